@@ -1,0 +1,94 @@
+package texel
+
+import (
+	"math"
+
+	"clconform/reference/numeric"
+)
+
+// arithmetic bounds the float rounding of a filter, conversions included,
+// relative to its largest texel.
+const arithmetic = 0x1p-20
+
+// nearIdeal is the short way to accept a filtered result. It measures from the
+// exact result, by a margin that filtered allows as well.
+func (r *Reader) nearIdeal(f *footprint, seen *Color) bool {
+	for i, x := range r.blend(f) {
+		miss := math.Abs(seen[i] - x)
+		if miss <= arithmetic*math.Abs(x) || miss <= r.step[i] && r.layout.source[i] >= 0 && !r.srgb {
+			continue
+		}
+		least, most := x, x
+		for _, index := range f.index[:f.n] {
+			least, most = min(least, r.colors[index][i]), max(most, r.colors[index][i])
+		}
+		if !(miss <= r.margin(i, least, most)) { // so that a NaN misses
+			return false
+		}
+	}
+	return true
+}
+
+// filtered returns the hull of the exact results at every point that a device
+// may stray to, widened by the rounding of the filter itself.
+func (r *Reader) filtered(p, slack *point, base int) (b Bounds) {
+	var f footprint
+	var e extremes
+	inf := math.Inf(1)
+	lo, hi := Color{inf, inf, inf, inf}, Color{-inf, -inf, -inf, -inf}
+	least, most := lo, hi
+	var previous [8]int
+	r.stray(&e, p, slack)
+	for i := range e.n {
+		r.gather(&f, &e.points[i], base)
+		result := r.blend(&f)
+		enclose(&lo, &hi, &result)
+		if i == 0 || f.index != previous {
+			for _, index := range f.index[:f.n] {
+				enclose(&least, &most, &r.colors[index])
+			}
+			previous = f.index
+		}
+	}
+	for i := range b {
+		margin := r.margin(i, least[i], most[i])
+		b[i] = span(lo[i]-margin, hi[i]+margin)
+	}
+	return b
+}
+
+func enclose(lo, hi, c *Color) {
+	for i, x := range c {
+		lo[i], hi[i] = min(lo[i], x), max(hi[i], x)
+	}
+}
+
+// margin returns the rounding allowed in filtering one component of texels that
+// range from least to most.
+func (r *Reader) margin(component int, least, most float64) float64 {
+	largest := max(-least, most)
+	margin := arithmetic * largest
+	if r.precision.Result == numeric.Binary16 {
+		margin += 2*numeric.Binary16.ULP(largest) + numeric.Binary16.MinNormal()
+	}
+	source := r.layout.source[component]
+	if source < 0 && least == most {
+		return margin
+	}
+	// Hardware also rounds the product of the axes' weights, for each texel.
+	if r.dims > 1 {
+		margin += float64(int(1)<<(r.dims-2)) * r.subtexel * (most - least)
+	}
+	step := r.step[component]
+	switch {
+	case r.layout.Type == Float:
+		step = numeric.Binary32.MinNormal()
+	case r.layout.Type == HalfFloat:
+		step = numeric.Binary16.ULP(largest)
+	case source >= 0 && r.layout.channels[source].srgb:
+		// The slope of the curve at the brightest texel, for a step and for the
+		// half step that decoding is allowed.
+		step *= 1.5 * max(2.28*math.Sqrt(largest), 1/12.92)
+	}
+	return margin + step*max(1, 256*r.subtexel)
+}
