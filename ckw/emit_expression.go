@@ -1,0 +1,196 @@
+package ckw
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"clconform/reference/tile"
+)
+
+// OpenCL C has no vectors of bool, so a Bool is computed as a uchar.
+var typeNames = [...]string{
+	tile.Bool: "uchar", tile.Int8: "char", tile.Uint8: "uchar", tile.Int16: "short", tile.Uint16: "ushort",
+	tile.Int32: "int", tile.Uint32: "uint", tile.Int64: "long", tile.Uint64: "ulong", tile.Half: "half", tile.Float: "float",
+}
+
+// The element-wise operations that are not here are built-in functions of the same name.
+var operators = map[tile.Op]string{
+	tile.Not: "!", tile.Complement: "~",
+	tile.Add: "+", tile.Sub: "-", tile.Mul: "*", tile.Div: "/", tile.Mod: "%",
+	tile.Equal: "==", tile.NotEqual: "!=", tile.Less: "<", tile.LessEqual: "<=", tile.Greater: ">", tile.GreaterEqual: ">=",
+	tile.And: "&&", tile.Or: "||", tile.BitAnd: "&", tile.BitOr: "|", tile.Xor: "^", tile.ShiftLeft: "<<", tile.ShiftRight: ">>",
+}
+
+func (e *emitter) typeName(t tile.Type, width int) string {
+	e.half = e.half || t == tile.Half
+	if width == 1 {
+		return typeNames[t]
+	}
+	return typeNames[t] + strconv.Itoa(width)
+}
+
+// The numbered prefixes keep names apart from each other, and from every keyword,
+// built-in and macro.
+func (e *emitter) tileName(i int) string {
+	e.variables[i] = true
+	return "t" + strconv.Itoa(i) + "_" + e.Tiles[i].Name
+}
+
+func (e *emitter) rowName(i, row int) string {
+	if e.Tiles[i].Height == 1 {
+		return e.tileName(i)
+	}
+	return e.tileName(i) + "_" + strconv.Itoa(row)
+}
+
+func (e *emitter) argument(a Argument) string {
+	e.arguments[a] = true
+	name := "a" + strconv.Itoa(a.Tensor) + "_" + e.Tensors[a.Tensor].Name
+	if a.Memory {
+		return name
+	}
+	return name + "_" + a.Component.String()
+}
+
+func columns(v tile.View, first, width int) tile.View {
+	v.Column, v.Width = v.Column+first, width
+	return v
+}
+
+// place returns row r of a view of a variable as an lvalue.
+func (e *emitter) place(v tile.View, r int) string {
+	name := e.rowName(v.Tile, v.Row+r)
+	if v.Width == e.Tiles[v.Tile].Width {
+		return name
+	}
+	return name + ".s" + "0123456789abcdef"[v.Column:][:v.Width]
+}
+
+// row returns row r of a view, or its only row, with exactly the view's type.
+func (e *emitter) row(v tile.View, r int) string {
+	t := &e.Tiles[v.Tile]
+	if v.Height == 1 {
+		r = 0
+	}
+	switch {
+	case t.Kind == tile.Parameter:
+		return e.argument(Argument{Tensor: t.Tensor, Component: t.Component})
+	case t.Kind == tile.Constant:
+		return e.constant(t.Type, t.Bits[(v.Row+r)*t.Width+v.Column:][:v.Width])
+	case t.Type == tile.Bool && t.Width == 1:
+		// A true bool would become -1 on its way into a vector.
+		return "(uchar)" + e.place(v, r)
+	}
+	return e.place(v, r)
+}
+
+func (e *emitter) splat(t tile.Type, width int, scalar string) string {
+	return "(" + e.typeName(t, width) + ")(" + scalar + ")"
+}
+
+func (e *emitter) broadcast(v tile.View, r, width int) string {
+	if v.Width == width {
+		return e.row(v, r)
+	}
+	return e.splat(e.TypeOf(v), width, e.row(v, r))
+}
+
+func (e *emitter) constant(t tile.Type, row []uint64) string {
+	list := make([]string, len(row))
+	for i, bits := range row {
+		if list[i] = literal(t, bits); t.Size() < 4 {
+			list[i] = "(" + e.typeName(t, 1) + ")" + list[i]
+		}
+	}
+	if len(row) == 1 {
+		return list[0]
+	}
+	return e.splat(t, len(row), strings.Join(list, ", "))
+}
+
+func literal(t tile.Type, bits uint64) string {
+	v := t.Value(bits)
+	suffix := map[tile.Type]string{tile.Uint32: "u", tile.Int64: "l", tile.Uint64: "ul"}[t]
+	switch least, _ := t.Limits(); {
+	case t.IsFloat() && v.Float.NaN:
+		return "NAN"
+	case t.IsFloat() && math.IsInf(v.Float.Lo, 0):
+		return map[bool]string{true: "INFINITY", false: "-INFINITY"}[v.Float.Lo > 0]
+	case t.IsFloat():
+		return strconv.FormatFloat(v.Float.Lo, 'x', -1, 64) + "f"
+	case !t.IsSigned():
+		return strconv.FormatUint(v.Int, 10) + suffix
+	case int64(v.Int) == least && t.Size() >= 4:
+		// Its magnitude is no literal of the type.
+		return fmt.Sprintf("(%d%s - 1)", least+1, suffix)
+	}
+	return strconv.FormatInt(int64(v.Int), 10) + suffix
+}
+
+// expression returns row r of an element-wise operation.
+func (e *emitter) expression(s *tile.Stmt, r int) string {
+	from, to, width := e.TypeOf(s.Args[0]), e.TypeOf(s.Dst), s.Dst.Width
+	args := make([]string, len(s.Args))
+	for i, a := range s.Args {
+		args[i] = e.broadcast(a, r, width)
+	}
+	operator, name := operators[s.Op], s.Op.String()
+	switch {
+	case s.Op == tile.Assign:
+		return args[0]
+	case s.Op == tile.Cast && to == tile.Bool:
+		return e.truth(args[0]+" != "+e.splat(from, width, "0"), from, to, width)
+	case s.Op == tile.Cast:
+		return e.convert(args[0], to, width, s.Conversion)
+	case s.Op == tile.Select:
+		return e.selection(s, r, args[1], args[2])
+	case operator == "":
+		if from.IsFloat() && (s.Op == tile.Min || s.Op == tile.Max) {
+			name = "f" + name // min and max are undefined on NaN and infinity
+		}
+		return name + "(" + strings.Join(args, ", ") + ")"
+	}
+	text := operator + args[0]
+	if len(args) == 2 {
+		text = args[0] + " " + operator + " " + args[1]
+	}
+	if s.Op.Tests() {
+		return e.truth(text, from, to, width)
+	}
+	return text
+}
+
+func (e *emitter) convert(value string, to tile.Type, width int, c tile.Conversion) string {
+	name := "convert_" + e.typeName(to, width)
+	if c.Saturate {
+		name += "_sat"
+	}
+	if c.Rounded {
+		name += "_" + c.Mode.String()
+	}
+	return name + "(" + value + ")"
+}
+
+// truth gives the result of a test on operands of type from the type to.
+func (e *emitter) truth(test string, from, to tile.Type, width int) string {
+	switch {
+	case width == 1 || to == from.Mask():
+		return test
+	case to == tile.Bool:
+		test = "-(" + test + ")"
+	}
+	return e.convert(test, to, width, tile.Conversion{})
+}
+
+func (e *emitter) selection(s *tile.Stmt, r int, yes, no string) string {
+	condition, width, mask := e.row(s.Args[0], r), s.Dst.Width, e.TypeOf(s.Dst).Mask()
+	if s.Args[0].Width != width {
+		return condition + " ? " + yes + " : " + no
+	}
+	if e.TypeOf(s.Args[0]) == tile.Bool {
+		condition = e.convert("-"+condition, mask, width, tile.Conversion{})
+	}
+	return "select(" + no + ", " + yes + ", " + condition + ")"
+}

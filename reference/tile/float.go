@@ -1,0 +1,271 @@
+package tile
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"clconform/reference/numeric"
+)
+
+// Device holds the liberties that a device claims. The zero value is a full
+// profile device with subnormals, infinities and rounding to nearest.
+type Device struct {
+	Embedded    bool // the embedded profile's ULP limits apply
+	Float, Half Arithmetic
+}
+
+// Arithmetic holds the liberties that a device claims for one number format.
+type Arithmetic struct {
+	Flush    bool             // it lacks CL_FP_DENORM
+	Finite   bool             // it lacks CL_FP_INF_NAN
+	Rounding numeric.Rounding // its default mode
+}
+
+func (d Device) arithmetic(t Type) Arithmetic {
+	if t == Half {
+		return d.Half
+	}
+	return d.Float
+}
+
+// ulpLimits holds the tables of OpenCL C, "Relative Error as ULPs". The columns
+// are float and half in the full profile, then in the embedded profile.
+var ulpLimits = [Clamp + 1][4]float64{
+	Div:  {2.5, 1, 3, 1},
+	Sqrt: {3, 1.5, 4, 1.5},
+	Exp:  {3, 2, 4, 3},
+	Log:  {3, 2, 4, 3},
+	Tanh: {5, 2, 5, 3},
+	Erf:  {16, 4, 16, 4},
+}
+
+func (d Device) ulps(op Op, t Type) float64 {
+	column := 0
+	if t == Half {
+		column++
+	}
+	if d.Embedded {
+		column += 2
+	}
+	return ulpLimits[op][column]
+}
+
+var (
+	minusZero = math.Copysign(0, -1)
+	zeros     = numeric.Interval{Lo: minusZero}
+)
+
+// corners appends the values of in at which a result can be extreme. Every
+// operation here is monotonic in each operand on either side of zero.
+func (d Device) corners(t Type, in numeric.Interval, list []float64) []float64 {
+	if d.arithmetic(t).Flush {
+		in = flushed(t, in)
+	}
+	if in.NaN {
+		list = append(list, math.NaN())
+	}
+	switch {
+	case in.Lo > in.Hi:
+		return list
+	case math.Signbit(in.Lo) != math.Signbit(in.Hi):
+		return append(list, in.Lo, minusZero, 0, in.Hi)
+	case in.Lo == in.Hi:
+		return append(list, in.Lo)
+	}
+	return append(list, in.Lo, in.Hi)
+}
+
+// flushed adds both zeros to an interval with a subnormal end, for the sign of
+// a flushed zero is undefined.
+func flushed(t Type, in numeric.Interval) numeric.Interval {
+	if f := t.Format(); f.Subnormal(in.Lo) || f.Subnormal(in.Hi) {
+		return in.Hull(zeros)
+	}
+	return in
+}
+
+// sum returns a + b rounded to odd, so that rounding it again to a narrower
+// format gives the correctly rounded result in every mode.
+func sum(a, b float64) float64 {
+	s := a + b
+	bPart := s - a
+	lost := (a - (s - bPart)) + (b - bPart)
+	if lost != 0 && !math.IsNaN(lost) && math.Float64bits(s)&1 == 0 {
+		return math.Nextafter(s, math.Copysign(math.Inf(1), lost))
+	}
+	return s
+}
+
+var functions = [Floor + 1]func(float64) float64{
+	Exp: math.Exp, Tanh: math.Tanh, Sqrt: math.Sqrt, Erf: math.Erf,
+	Fabs: math.Abs, Log: math.Log, Round: math.Round, Floor: math.Floor,
+}
+
+// precise returns an operation's result before rounding. MatMul stands for fma.
+// The product of two floats is exact in a float64.
+func precise(op Op, a, b, c float64) float64 {
+	switch op {
+	case Add:
+		return sum(a, b)
+	case Sub:
+		return sum(a, -b)
+	case Mul:
+		return a * b
+	case Div:
+		return a / b
+	case MatMul:
+		return sum(float64(a*b), c)
+	case Min, Max:
+		if math.IsNaN(a) || !math.IsNaN(b) && (b < a) == (op == Min) {
+			return b
+		}
+		return a
+	}
+	return functions[op](a)
+}
+
+func special(x float64) bool { return x == 0 || math.IsInf(x, 0) }
+
+func (d Device) float(op Op, t Type, args []Value) (Value, error) {
+	if op == Clamp {
+		return d.clampFloat(t, args[0], args[1], args[2])
+	}
+	var room [3][5]float64
+	corners := [3][]float64{nil, {1}, {1}}
+	for i, a := range args {
+		corners[i] = d.corners(t, a.Float, room[i][:0])
+	}
+	var ulps float64
+	if op != MatMul {
+		ulps = d.ulps(op, t)
+	}
+	out, unrounded, mode := numeric.Empty(), numeric.Empty(), d.arithmetic(t).Rounding
+	for _, a := range corners[0] {
+		for _, b := range corners[1] {
+			for _, c := range corners[2] {
+				x := precise(op, a, b, c)
+				unrounded = unrounded.Hull(numeric.Exactly(x))
+				switch {
+				case (op == Min || op == Max) && a == 0 && b == 0 && math.Signbit(a) != math.Signbit(b):
+					out = out.Hull(zeros)
+				// C99 Annex F prescribes the results at zero and infinity, and log(1).
+				case ulps == 0 || special(a) || special(b) || op == Log && a == 1:
+					out = out.Hull(numeric.Exactly(t.Format().Round(x, mode)))
+				default:
+					out = out.Hull(within(t, x, ulps))
+				}
+			}
+		}
+	}
+	if ulps > 0 && unrounded.Lo < unrounded.Hi {
+		out = out.Hull(acrossBinades(t, unrounded, ulps))
+	}
+	if d.arithmetic(t).Finite && slices.ContainsFunc(args, func(a Value) bool { return !finite(a.Float) }) {
+		out = numeric.Any()
+	}
+	return d.finish(t, out, unrounded), nil
+}
+
+func finite(i numeric.Interval) bool { return !i.NaN && !math.IsInf(i.Lo, 0) && !math.IsInf(i.Hi, 0) }
+
+// within is Format.Within with either zero allowed, as an error in ULPs has no sign.
+func within(t Type, x, ulps float64) numeric.Interval {
+	i := t.Format().Within(x, ulps)
+	if i.Contains(0) {
+		return i.Hull(zeros)
+	}
+	return i
+}
+
+// acrossBinades covers the inside of a range of results. The ULP doubles above a
+// power of two, so a result there may err further toward zero than the range's end.
+func acrossBinades(t Type, results numeric.Interval, ulps float64) numeric.Interval {
+	near := results.Lo
+	if results.Hi < 0 {
+		near = results.Hi
+	}
+	fraction, exponent := math.Frexp(near)
+	if math.Abs(fraction) == 0.5 {
+		exponent--
+	}
+	if x := math.Copysign(math.Ldexp(1+0x1p-52, exponent), near); results.Contains(x) {
+		return within(t, x, ulps)
+	}
+	return numeric.Empty()
+}
+
+// finish applies the device's liberties to a result.
+func (d Device) finish(t Type, out, unrounded numeric.Interval) Value {
+	a := d.arithmetic(t)
+	if a.Flush {
+		if out = flushed(t, out); !identical(flushed(t, unrounded), unrounded) {
+			out = out.Hull(zeros)
+		}
+	}
+	if a.Finite && (!finite(out) || max(-unrounded.Lo, unrounded.Hi) > t.Format().Max()) {
+		out = numeric.Any()
+	}
+	return Value{Float: out}
+}
+
+func (d Device) clampFloat(t Type, x, lo, hi Value) (Value, error) {
+	if lo.Float.NaN || hi.Float.NaN || lo.Float.Hi > hi.Float.Lo {
+		return Value{}, fmt.Errorf("%w: the limits %v and %v are not in order", ErrUndefined, lo.Float, hi.Float)
+	}
+	raised, err := d.float(Max, t, []Value{x, lo})
+	if err != nil {
+		return Value{}, err
+	}
+	return d.float(Min, t, []Value{raised, hi})
+}
+
+func (d Device) compareFloats(op Op, t Type, a, b numeric.Interval) (bool, error) {
+	var room [2][5]float64
+	var yes, no bool
+	for _, x := range d.corners(t, a, room[0][:0]) {
+		for _, y := range d.corners(t, b, room[1][:0]) {
+			h := holds(op, x, y)
+			yes, no = yes || h, no || !h
+		}
+	}
+	// Equality is not monotonic: ranges that meet may be equal between their corners.
+	meet := max(a.Lo, b.Lo) <= min(a.Hi, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi)
+	if yes && no || meet && (op == Equal || op == NotEqual) || d.arithmetic(t).Finite && (!finite(a) || !finite(b)) {
+		return false, fmt.Errorf("%w: comparing %v with %v", ErrOpen, a, b)
+	}
+	return yes, nil
+}
+
+func (d Device) castToFloat(o Operation, v Value) Value {
+	mode := d.arithmetic(o.To).Rounding
+	if o.Conversion.Rounded {
+		mode = o.Conversion.Mode
+	}
+	unrounded := numeric.Empty()
+	switch {
+	case o.From.IsFloat():
+		for _, x := range d.corners(o.From, v.Float, nil) {
+			unrounded = unrounded.Hull(numeric.Exactly(x))
+		}
+	case o.From.IsSigned() && int64(v.Int) < 0:
+		unrounded = numeric.Exactly(-toOdd(-v.Int))
+	default:
+		unrounded = numeric.Exactly(toOdd(v.Int))
+	}
+	if o.From.IsFloat() && d.arithmetic(o.From).Finite && !finite(v.Float) {
+		return Value{Float: numeric.Any()}
+	}
+	f := o.To.Format()
+	out := numeric.Interval{Lo: f.Round(unrounded.Lo, mode), Hi: f.Round(unrounded.Hi, mode), NaN: unrounded.NaN}
+	return d.finish(o.To, out, unrounded)
+}
+
+// toOdd converts n to a float64, rounding to odd as sum does.
+func toOdd(n uint64) float64 {
+	if dropped := uint64(1)<<max(0, bits.Len64(n)-53) - 1; n&dropped != 0 {
+		n = n&^dropped | (dropped + 1)
+	}
+	return float64(n)
+}

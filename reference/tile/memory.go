@@ -1,0 +1,180 @@
+package tile
+
+import (
+	"fmt"
+	"math"
+)
+
+// memory is shared storage that remembers who touched each element.
+type memory []word
+
+type word struct {
+	cell
+	write, read touch
+}
+
+// touch records the latest accesses of one kind to an element.
+type touch struct {
+	epoch   int32 // 0 if there was none
+	item    int32 // the latest work-item, numbered in the launch
+	several bool  // another work-item took part in the same epoch
+	foreign bool  // an earlier work-group took part
+}
+
+func newMemory(t Type, data []byte) memory {
+	mem := make(memory, len(data)/t.Size())
+	for i := range mem {
+		mem[i].cell = cell{t.Get(data, i), true}
+	}
+	return mem
+}
+
+func (mem memory) contents() ([]Value, []bool) {
+	values, written := make([]Value, len(mem)), make([]bool, len(mem))
+	for i := range mem {
+		values[i], written[i] = mem[i].Value, mem[i].write.epoch != 0
+	}
+	return values, written
+}
+
+// joined returns t with an access by item added.
+func (m *machine) joined(t touch, item int) touch {
+	now := touch{epoch: int32(m.epoch), item: int32(m.first + item)}
+	now.several = t.epoch == now.epoch && (t.several || t.item != now.item)
+	now.foreign = t.foreign || t.epoch != 0 && int(t.item) < m.first
+	return now
+}
+
+// move copies between a row of a tile and as many words. Two accesses race when
+// one is a write and no barrier can lie between them.
+func (m *machine) move(item int, row []cell, words memory, store bool) error {
+	for i := range row {
+		w := &words[i]
+		write, read := m.joined(w.write, item), m.joined(w.read, item)
+		switch {
+		case write.several || write.foreign:
+			return fmt.Errorf("%w: another work-item writes the element", ErrRace)
+		case store && (read.several || read.foreign):
+			return fmt.Errorf("%w: another work-item reads the element", ErrRace)
+		case store:
+			w.cell, w.write = row[i], write
+		case !w.set:
+			return fmt.Errorf("%w: local memory is read before it is set", ErrUndefined)
+		default:
+			row[i], w.read = w.cell, read
+		}
+	}
+	return nil
+}
+
+// movedRow returns row r of the tile that a load sets or a store reads.
+func (m *machine) movedRow(s *Stmt, item, r, width int) ([]cell, error) {
+	v := s.Moved()
+	v.Width = width
+	if s.Op == Store || s.Op == StoreLocal {
+		return m.read(item, v, r)
+	}
+	return m.row(item, v, r), nil
+}
+
+func (m *machine) accessLocal(s *Stmt, item int) error {
+	local := s.Args[0]
+	if m.locals[local.Tile] == nil {
+		m.locals[local.Tile] = make(memory, local.Height*local.Width)
+	}
+	at, err := m.scalar(item, s.Args[1], 0)
+	if err != nil {
+		return err
+	}
+	first, height := int(int64(at.Int)), s.Moved().Height
+	if first < 0 || first+height > local.Height {
+		return fmt.Errorf("%w: row %d is out of bounds", ErrUndefined, first)
+	}
+	for r := range height {
+		row, err := m.movedRow(s, item, r, local.Width)
+		if err != nil {
+			return err
+		}
+		if err := m.move(item, row, m.locals[local.Tile][(first+r)*local.Width:], s.Op == StoreLocal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *machine) accessTensor(s *Stmt, item int) error {
+	for r := range s.Moved().Height {
+		var at [5]int
+		for i := range at {
+			v, err := m.scalar(item, s.Args[i], r)
+			if err != nil {
+				return err
+			}
+			at[i] = int(int64(v.Int))
+		}
+		if step := r * at[4]; s.Args[1].Height == 1 {
+			if at[1] += step; min(step, at[1]) < math.MinInt32 || max(step, at[1]) > math.MaxInt32 {
+				return fmt.Errorf("%w: y overflows", ErrUndefined)
+			}
+		}
+		if err := m.accessRow(s, item, r, [4]int(at[:4])); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *machine) accessRow(s *Stmt, item, r int, at [4]int) error {
+	argument, tensor, width := m.program.Tensors[s.Tensor], &m.launch.Tensors[s.Tensor], s.Moved().Width
+	extent := [4]int(tensor.Dims[:4])
+	if s.Sampler.Layout == Dim0Dim1xDim21 {
+		if extent[2] > 1 && tensor.Strides[2] != extent[1]*tensor.Strides[1] {
+			return fmt.Errorf("%w: dimensions 1 and 2 are not contiguous", ErrUndefined)
+		}
+		extent[1], extent[2] = extent[1]*extent[2], 1
+	}
+	switch {
+	case s.Sampler.Y == SkipLessThanZero && at[1] < 0:
+		return nil
+	case s.Sampler.Y == ClampToBorderMaxOnly && at[1] >= extent[1]:
+		width = 0
+	case s.Sampler.Leftover > 0 && at[0] == 0:
+		width = s.Sampler.Leftover
+	}
+	for c := width; c < s.Dst.Width; c++ {
+		m.row(item, s.Dst, r)[c] = cell{set: true}
+	}
+	if width == 0 {
+		return nil
+	}
+	for d, c := range at {
+		if c < 0 || c >= extent[d] || at[0]+width > extent[0] || argument.Image && at[0]%4 != 0 {
+			return fmt.Errorf("%w: %d elements at %v are out of bounds of %v, or split a texel", ErrUndefined, width, at, extent)
+		}
+	}
+	row, err := m.movedRow(s, item, r, width)
+	if err != nil {
+		return err
+	}
+	return m.moveTensorRow(s, item, row, tensor.Index(at[:]...))
+}
+
+func (m *machine) moveTensorRow(s *Stmt, item int, row []cell, index int) error {
+	argument, mem := m.program.Tensors[s.Tensor], m.tensors[s.Tensor]
+	if mem == nil {
+		for c := range row {
+			row[c] = cell{argument.Type.Get(m.launch.Tensors[s.Tensor].Data, index+c), true}
+		}
+	} else if err := m.move(item, row, mem[index:], s.Op == Store); err != nil {
+		return err
+	}
+	// Any device may flush a subnormal on its way to or from an image.
+	for c := 0; c < len(row) && argument.Image; c++ {
+		moved := &row[c]
+		if s.Op == Store {
+			moved = &mem[index+c].cell
+		}
+		moved.Float = flushed(argument.Type, moved.Float)
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package tile
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"clconform/reference/numeric"
+)
+
+// Type is the type of a tile's elements.
+type Type uint8
+
+// The element types. A Bool is 0 or 1 at every width, and no tensor holds one.
+const (
+	Bool Type = iota
+	Int8
+	Uint8
+	Int16
+	Uint16
+	Int32
+	Uint32
+	Int64
+	Uint64
+	Half
+	Float
+)
+
+var types = [...]struct {
+	name string
+	size int
+}{
+	{"bool", 1}, {"int8", 1}, {"uint8", 1}, {"int16", 2}, {"uint16", 2}, {"int32", 4},
+	{"uint32", 4}, {"int64", 8}, {"uint64", 8}, {"half", 2}, {"float", 4},
+}
+
+// Types returns every element type.
+func Types() []Type {
+	return []Type{Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Half, Float}
+}
+
+// Widths returns the widths that a row may have, narrowest first.
+func Widths() []int { return []int{1, 2, 3, 4, 8, 16} }
+
+// String returns the type's name, such as "uint8".
+func (t Type) String() string {
+	if t > Float {
+		return fmt.Sprintf("Type(%d)", uint8(t))
+	}
+	return types[t].name
+}
+
+// Size returns the size of one element in bytes.
+func (t Type) Size() int { return types[t].size }
+
+// IsFloat reports whether t is Half or Float.
+func (t Type) IsFloat() bool { return t == Half || t == Float }
+
+// IsInteger reports whether t is one of the eight integer types.
+func (t Type) IsInteger() bool { return Int8 <= t && t <= Uint64 }
+
+// IsSigned reports whether t is a signed integer type.
+func (t Type) IsSigned() bool { return t.IsInteger() && t%2 == Int8%2 }
+
+// Mask returns the signed integer type of t's size: the type of a vector
+// comparison of t, and of the condition that selects between values of t.
+func (t Type) Mask() Type { return [...]Type{1: Int8, 2: Int16, 4: Int32, 8: Int64}[t.Size()] }
+
+// Format returns the number format of Half or Float.
+func (t Type) Format() numeric.Format {
+	if t == Half {
+		return numeric.Binary16
+	}
+	return numeric.Binary32
+}
+
+// Limits returns the least and the greatest value of Bool or an integer type.
+func (t Type) Limits() (least int64, greatest uint64) {
+	switch unused := 64 - 8*t.Size(); {
+	case t == Bool:
+		return 0, 1
+	case t.IsSigned():
+		return math.MinInt64 >> unused, math.MaxInt64 >> unused
+	default:
+		return 0, math.MaxUint64 >> unused
+	}
+}
+
+// Value is what one element may hold. Its Type says which field counts.
+type Value struct {
+	// Int is a Bool or an integer, extended to 64 bits by its own signedness.
+	Int uint64
+	// Float holds every acceptable Half or Float. Here -0 lies below +0, so the
+	// interval also tells which zeros are acceptable.
+	Float numeric.Interval
+}
+
+// Value returns the element whose bit pattern is the low bits given.
+func (t Type) Value(bits uint64) Value {
+	switch unused := 64 - 8*t.Size(); {
+	case t == Half:
+		return Value{Float: numeric.Exactly(numeric.Half(bits).Float64())}
+	case t == Float:
+		return Value{Float: numeric.Exactly(float64(math.Float32frombits(uint32(bits))))}
+	case t.IsSigned():
+		return Value{Int: uint64(int64(bits) << unused >> unused)}
+	default:
+		return Value{Int: bits << unused >> unused}
+	}
+}
+
+// Bits returns the bit pattern of v, or of the least number that v allows.
+func (t Type) Bits(v Value) uint64 {
+	x := v.Float.Lo
+	if x > v.Float.Hi {
+		x = math.NaN()
+	}
+	switch t {
+	case Half:
+		return uint64(numeric.ToHalf(x, numeric.NearestEven))
+	case Float:
+		return uint64(math.Float32bits(float32(x)))
+	default:
+		return v.Int & (math.MaxUint64 >> (64 - 8*t.Size()))
+	}
+}
+
+// Get returns element i of little-endian data.
+func (t Type) Get(data []byte, i int) Value {
+	var b [8]byte
+	copy(b[:], data[i*t.Size():][:t.Size()])
+	return t.Value(binary.LittleEndian.Uint64(b[:]))
+}
+
+// Put sets element i of little-endian data to Bits(v).
+func (t Type) Put(data []byte, i int, v Value) {
+	var b [8]byte
+	binary.LittleEndian.PutUint64(b[:], t.Bits(v))
+	copy(data[i*t.Size():][:t.Size()], b[:])
+}
+
+// Accepts reports whether the exact value got is one that want allows.
+func (t Type) Accepts(want, got Value) bool {
+	if !t.IsFloat() {
+		return want.Int == got.Int
+	}
+	return identical(want.Float.Hull(got.Float), want.Float)
+}
+
+// identical compares two intervals, telling the zeros apart.
+func identical(a, b numeric.Interval) bool {
+	return a == b && math.Signbit(a.Lo) == math.Signbit(b.Lo) && math.Signbit(a.Hi) == math.Signbit(b.Hi)
+}
