@@ -32,7 +32,7 @@ func (d Device) arithmetic(t Type) Arithmetic {
 
 // ulpLimits holds the tables of OpenCL C, "Relative Error as ULPs". The columns
 // are float and half in the full profile, then in the embedded profile.
-var ulpLimits = [Clamp + 1][4]float64{
+var ulpLimits = [MatMul + 1][4]float64{
 	Div:  {2.5, 1, 3, 1},
 	Sqrt: {3, 1.5, 4, 1.5},
 	Exp:  {3, 2, 4, 3},
@@ -126,7 +126,11 @@ func precise(op Op, a, b, c float64) float64 {
 	return functions[op](a)
 }
 
-func special(x float64) bool { return x == 0 || math.IsInf(x, 0) }
+// prescribed reports whether C99 Annex F fixes the result for this operand: it does
+// at zero and infinity, and for log(1).
+func prescribed(op Op, x numeric.Interval) bool {
+	return x.Lo == x.Hi && (x.Lo == 0 || math.IsInf(x.Lo, 0) || op == Log && x.Lo == 1)
+}
 
 func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	if op == Clamp {
@@ -137,10 +141,8 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	for i, a := range args {
 		corners[i] = d.corners(t, a.Float, room[i][:0])
 	}
-	var ulps float64
-	if op != MatMul {
-		ulps = d.ulps(op, t)
-	}
+	ulps := d.ulps(op, t)
+	exact := ulps == 0 || slices.ContainsFunc(args, func(a Value) bool { return prescribed(op, a.Float) })
 	out, unrounded, mode := numeric.Empty(), numeric.Empty(), d.arithmetic(t).Rounding
 	for _, a := range corners[0] {
 		for _, b := range corners[1] {
@@ -150,8 +152,7 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 				switch {
 				case (op == Min || op == Max) && a == 0 && b == 0 && math.Signbit(a) != math.Signbit(b):
 					out = out.Hull(zeros)
-				// C99 Annex F prescribes the results at zero and infinity, and log(1).
-				case ulps == 0 || special(a) || special(b) || op == Log && a == 1:
+				case exact:
 					out = out.Hull(numeric.Exactly(t.Format().Round(x, mode)))
 				default:
 					out = out.Hull(within(t, x, ulps))
@@ -159,7 +160,7 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 			}
 		}
 	}
-	if ulps > 0 && unrounded.Lo < unrounded.Hi {
+	if !exact && unrounded.Lo < unrounded.Hi {
 		out = out.Hull(acrossBinades(t, unrounded, ulps))
 	}
 	if d.arithmetic(t).Finite && slices.ContainsFunc(args, func(a Value) bool { return !finite(a.Float) }) {
