@@ -77,10 +77,10 @@ func (d Device) corners(t Type, in numeric.Interval, list []float64) []float64 {
 	return append(list, in.Lo, in.Hi)
 }
 
-// flushed adds both zeros to an interval with a subnormal end, for the sign of
+// flushed adds both zeros to an interval that holds a subnormal, for the sign of
 // a flushed zero is undefined.
 func flushed(t Type, in numeric.Interval) numeric.Interval {
-	if f := t.Format(); f.Subnormal(in.Lo) || f.Subnormal(in.Hi) {
+	if normal := t.Format().MinNormal(); in.Lo < normal && in.Hi > -normal && (in.Lo != 0 || in.Hi != 0) {
 		return in.Hull(zeros)
 	}
 	return in
