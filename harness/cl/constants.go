@@ -1,0 +1,181 @@
+package cl
+
+// DeviceKind is a cl_device_type.
+type DeviceKind uint64
+
+// The values of DeviceKind, named as in the Khronos headers.
+const (
+	DeviceTypeCPU         DeviceKind = 0x2
+	DeviceTypeGPU         DeviceKind = 0x4
+	DeviceTypeAccelerator DeviceKind = 0x8
+	DeviceTypeAll         DeviceKind = 0xffffffff
+)
+
+// FPConfig is a cl_device_fp_config.
+type FPConfig uint64
+
+// The values of FPConfig, named as in the Khronos headers.
+const (
+	FPDenorm                     FPConfig = 0x1
+	FPInfNaN                     FPConfig = 0x2
+	FPRoundToNearest             FPConfig = 0x4
+	FPRoundToZero                FPConfig = 0x8
+	FPRoundToInf                 FPConfig = 0x10
+	FPFMA                        FPConfig = 0x20
+	FPCorrectlyRoundedDivideSqrt FPConfig = 0x80
+)
+
+// MemFlags is a cl_mem_flags.
+type MemFlags uint64
+
+// The values of MemFlags, named as in the Khronos headers.
+const (
+	MemReadWrite          MemFlags = 0x1
+	MemWriteOnly          MemFlags = 0x2
+	MemReadOnly           MemFlags = 0x4
+	MemUseHostPtr         MemFlags = 0x8
+	MemAllocHostPtr       MemFlags = 0x10
+	MemCopyHostPtr        MemFlags = 0x20
+	MemHostWriteOnly      MemFlags = 0x80
+	MemHostReadOnly       MemFlags = 0x100
+	MemHostNoAccess       MemFlags = 0x200
+	MemKernelReadAndWrite MemFlags = 0x1000
+)
+
+// MapFlags is a cl_map_flags.
+type MapFlags uint64
+
+// The values of MapFlags, named as in the Khronos headers.
+const (
+	MapRead                  MapFlags = 0x1
+	MapWrite                 MapFlags = 0x2
+	MapWriteInvalidateRegion MapFlags = 0x4
+)
+
+// MemKind is a cl_mem_object_type.
+type MemKind uint32
+
+// The values of MemKind, named as in the Khronos headers.
+const (
+	MemObjectBuffer        MemKind = 0x10f0
+	MemObjectImage2D       MemKind = 0x10f1
+	MemObjectImage3D       MemKind = 0x10f2
+	MemObjectImage2DArray  MemKind = 0x10f3
+	MemObjectImage1D       MemKind = 0x10f4
+	MemObjectImage1DArray  MemKind = 0x10f5
+	MemObjectImage1DBuffer MemKind = 0x10f6
+)
+
+// CreateType is a cl_buffer_create_type.
+type CreateType uint32
+
+// The values of CreateType, named as in the Khronos headers.
+const (
+	BufferCreateTypeRegion CreateType = 0x1220
+)
+
+// Addressing is a cl_addressing_mode.
+type Addressing uint32
+
+// The values of Addressing, named as in the Khronos headers.
+const (
+	AddressNone           Addressing = 0x1130
+	AddressClampToEdge    Addressing = 0x1131
+	AddressClamp          Addressing = 0x1132
+	AddressRepeat         Addressing = 0x1133
+	AddressMirroredRepeat Addressing = 0x1134
+)
+
+// Filter is a cl_filter_mode.
+type Filter uint32
+
+// The values of Filter, named as in the Khronos headers.
+const (
+	FilterNearest Filter = 0x1140
+	FilterLinear  Filter = 0x1141
+)
+
+// Param names what a clGet*Info call asks for.
+type Param uint32
+
+// The values of Param, named as in the Khronos headers.
+const (
+	PlatformVersion                      Param = 0x901
+	PlatformName                         Param = 0x902
+	DeviceType                           Param = 0x1000
+	DeviceMaxComputeUnits                Param = 0x1002
+	DeviceMaxWorkGroupSize               Param = 0x1004
+	DeviceMaxWorkItemSizes               Param = 0x1005
+	DeviceAddressBits                    Param = 0x100d
+	DeviceMaxMemAllocSize                Param = 0x1010
+	DeviceImage2DMaxWidth                Param = 0x1011
+	DeviceImage2DMaxHeight               Param = 0x1012
+	DeviceImage3DMaxWidth                Param = 0x1013
+	DeviceImage3DMaxHeight               Param = 0x1014
+	DeviceImage3DMaxDepth                Param = 0x1015
+	DeviceImageSupport                   Param = 0x1016
+	DeviceMaxParameterSize               Param = 0x1017
+	DeviceMaxSamplers                    Param = 0x1018
+	DeviceMemBaseAddrAlign               Param = 0x1019
+	DeviceSingleFPConfig                 Param = 0x101b
+	DeviceGlobalMemCacheSize             Param = 0x101e
+	DeviceGlobalMemSize                  Param = 0x101f
+	DeviceLocalMemSize                   Param = 0x1023
+	DeviceProfilingTimerResolution       Param = 0x1025
+	DeviceName                           Param = 0x102b
+	DeviceVendor                         Param = 0x102c
+	DeviceProfile                        Param = 0x102e
+	DeviceVersion                        Param = 0x102f
+	DeviceExtensions                     Param = 0x1030
+	DeviceHalfFPConfig                   Param = 0x1033
+	DeviceHostUnifiedMemory              Param = 0x1035
+	DeviceOpenCLCVersion                 Param = 0x103d
+	DeviceBuiltInKernels                 Param = 0x103f
+	DeviceImageMaxBufferSize             Param = 0x1040
+	DeviceImageMaxArraySize              Param = 0x1041
+	DevicePrintfBufferSize               Param = 0x1049
+	DeviceImagePitchAlignment            Param = 0x104a
+	DeviceImageBaseAddressAlignment      Param = 0x104b
+	DeviceMaxReadWriteImageArgs          Param = 0x104c
+	DeviceMaxNumSubGroups                Param = 0x105c
+	DeviceNonUniformWorkGroupSupport     Param = 0x1065
+	DeviceOpenCLCFeatures                Param = 0x106f
+	DeviceSubGroupSizesIntel             Param = 0x4108
+	DeviceWarpSizeNV                     Param = 0x4003
+	DriverVersion                        Param = 0x102d
+	MemType                              Param = 0x1100
+	MemObjectFlags                       Param = 0x1101
+	MemSize                              Param = 0x1102
+	MemHostPtr                           Param = 0x1103
+	MemAssociatedMemObject               Param = 0x1107
+	MemOffset                            Param = 0x1108
+	MemProperties                        Param = 0x110a
+	ImageFormat                          Param = 0x1110
+	ImageElementSize                     Param = 0x1111
+	ImageRowPitch                        Param = 0x1112
+	ImageSlicePitch                      Param = 0x1113
+	ImageWidth                           Param = 0x1114
+	ImageHeight                          Param = 0x1115
+	ImageDepth                           Param = 0x1116
+	ImageArraySize                       Param = 0x1117
+	ImageBuffer                          Param = 0x1118
+	ImageNumMipLevels                    Param = 0x1119
+	ImageNumSamples                      Param = 0x111a
+	SamplerNormalizedCoords              Param = 0x1152
+	SamplerAddressingMode                Param = 0x1153
+	SamplerFilterMode                    Param = 0x1154
+	ProgramBinarySizes                   Param = 0x1165
+	ProgramBinaries                      Param = 0x1166
+	ProgramBuildLog                      Param = 0x1183
+	KernelWorkGroupSize                  Param = 0x11b0
+	KernelLocalMemSize                   Param = 0x11b2
+	KernelPreferredWorkGroupSizeMultiple Param = 0x11b3
+	KernelMaxSubGroupSizeForNDRange      Param = 0x2033
+	KernelSubGroupCountForNDRange        Param = 0x2034
+	KernelLocalSizeForSubGroupCount      Param = 0x11b8
+	KernelMaxNumSubGroups                Param = 0x11b9
+	KernelCompileSubGroupSizeIntel       Param = 0x410a
+	ProfilingCommandQueued               Param = 0x1280
+	ProfilingCommandStart                Param = 0x1282
+	ProfilingCommandEnd                  Param = 0x1283
+)

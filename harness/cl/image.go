@@ -1,0 +1,146 @@
+package cl
+
+// Format is a cl_image_format.
+type Format struct{ Order, Type uint32 }
+
+// Block lays the format out for C. A nil format is NULL.
+func (f *Format) Block() *Block {
+	if f == nil {
+		return nil
+	}
+	return &Block{Bytes: Bytes([]uint32{f.Order, f.Type})}
+}
+
+// ImageDesc is a cl_image_desc.
+type ImageDesc struct {
+	Kind                            MemKind
+	Width, Height, Depth, ArraySize int
+	RowPitch, SlicePitch            int
+	MipLevels, Samples              uint32
+	Buffer                          *Mem
+}
+
+// Block lays the descriptor out for C. A nil descriptor is NULL.
+func (d *ImageDesc) Block() *Block {
+	if d == nil {
+		return nil
+	}
+	words := []int{int(d.Kind), d.Width, d.Height, d.Depth, d.ArraySize, d.RowPitch, d.SlicePitch, int(d.Samples)<<32 | int(d.MipLevels), 0}
+	b := &Block{Bytes: Bytes(words)}
+	if d.Buffer != nil {
+		b.Links = []Link{{Offset: 64, Handle: d.Buffer.Handle}}
+	}
+	return b
+}
+
+// NewImage is clCreateImage. host may be nil.
+func (c *Context) NewImage(flags MemFlags, format *Format, desc *ImageDesc, host []byte) (*Mem, error) {
+	data := Data(host)
+	return c.newMem("clCreateImage", flags, data, Object(c.Handle), Int(flags), Pointer(format.Block()), Pointer(desc.Block()), data)
+}
+
+// ImageFormats is clGetSupportedImageFormats.
+func (c *Context) ImageFormats(flags MemFlags, kind MemKind) ([]Format, error) {
+	ask := func(into, count []uint32) error {
+		return c.call("clGetSupportedImageFormats", Object(c.Handle), Int(flags), Int(kind), Int(len(into)/2), Data(into), Data(count))
+	}
+	count := make([]uint32, 1)
+	if err := ask(nil, count); err != nil || count[0] == 0 {
+		return nil, err
+	}
+	words := make([]uint32, 2*min(count[0], 1<<16))
+	err := ask(words, nil)
+	formats := make([]Format, len(words)/2)
+	for i := range formats {
+		formats[i] = Format{words[2*i], words[2*i+1]}
+	}
+	return formats, err
+}
+
+// Box is a part of an image, in texels, as the origin and region arguments give it.
+type Box struct{ Origin, Region [3]int }
+
+// ImageInfo is clGetImageInfo.
+func (m *Mem) ImageInfo(p Param) ([]byte, error) {
+	return query(m.context.driver, "clGetImageInfo", Object(m.Handle), Int(p))
+}
+
+// ReadImage is clEnqueueReadImage.
+func (m *Mem) ReadImage(b Box, rowPitch, slicePitch int, into []byte) error {
+	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), blocking, Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
+}
+
+// WriteImage is clEnqueueWriteImage.
+func (m *Mem) WriteImage(b Box, rowPitch, slicePitch int, from []byte) error {
+	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), blocking, Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
+}
+
+// FillImage is clEnqueueFillImage. The colour is the bits of four floats or integers.
+func (m *Mem) FillImage(b Box, colour [4]uint32) error {
+	return m.context.enqueue("clEnqueueFillImage", Object(m.Handle), Data(colour[:]), Data(b.Origin[:]), Data(b.Region[:]))
+}
+
+// CopyImageTo is clEnqueueCopyImage.
+func (m *Mem) CopyImageTo(dst *Mem, from Box, to [3]int) error {
+	return m.context.enqueue("clEnqueueCopyImage", Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(to[:]), Data(from.Region[:]))
+}
+
+// CopyImageToBuffer is clEnqueueCopyImageToBuffer.
+func (m *Mem) CopyImageToBuffer(dst *Mem, from Box, offset int) error {
+	return m.context.enqueue("clEnqueueCopyImageToBuffer", Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(from.Region[:]), Int(offset))
+}
+
+// CopyBufferToImage is clEnqueueCopyBufferToImage.
+func (m *Mem) CopyBufferToImage(dst *Mem, offset int, to Box) error {
+	return m.context.enqueue("clEnqueueCopyBufferToImage", Object(m.Handle), Object(dst.Handle), Int(offset), Data(to.Origin[:]), Data(to.Region[:]))
+}
+
+// MapImage is clEnqueueMapImage. The mapping ends with the box's last texel, by the pitches that the driver reports.
+func (m *Mem) MapImage(flags MapFlags, b Box, kind MemKind, texelSize int) (*Mapping, error) {
+	row, slice := make([]int, 1), make([]int, 1)
+	mapping, err := m.mapping(flags, &Call{
+		Func: "clEnqueueMapImage",
+		Args: []Arg{Object(m.Handle), blocking, Int(flags), Data(b.Origin[:]), Data(b.Region[:]), Data(row), Data(slice)},
+		mappedSize: func() int {
+			second := row[0]
+			if kind == MemObjectImage1DArray {
+				second = slice[0]
+			}
+			return b.Region[0]*texelSize + (b.Region[1]-1)*second + (b.Region[2]-1)*slice[0]
+		},
+	})
+	if err == nil {
+		mapping.RowPitch, mapping.SlicePitch = row[0], slice[0]
+	}
+	return mapping, err
+}
+
+// Sampler is a cl_sampler.
+type Sampler struct{ *object }
+
+func (c *Context) newSampler(f Func, args ...Arg) (*Sampler, error) {
+	o, err := c.create("clReleaseSampler", &Call{Func: f, Args: append([]Arg{Object(c.Handle)}, args...)})
+	if err != nil {
+		return nil, err
+	}
+	return &Sampler{o}, nil
+}
+
+// NewSampler is clCreateSampler.
+func (c *Context) NewSampler(normalized bool, a Addressing, f Filter) (*Sampler, error) {
+	flag := 0
+	if normalized {
+		flag = 1
+	}
+	return c.newSampler("clCreateSampler", Int(flag), Int(a), Int(f))
+}
+
+// NewSamplerWithProperties is clCreateSamplerWithProperties. The terminator is added.
+func (c *Context) NewSamplerWithProperties(properties ...uint64) (*Sampler, error) {
+	return c.newSampler("clCreateSamplerWithProperties", Data(append(properties[:len(properties):len(properties)], 0)))
+}
+
+// Info is clGetSamplerInfo.
+func (s *Sampler) Info(p Param) ([]byte, error) {
+	return query(s.context.driver, "clGetSamplerInfo", Object(s.Handle), Int(p))
+}

@@ -1,0 +1,134 @@
+package cl
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Program is a cl_program.
+type Program struct{ *object }
+
+// NewProgram makes a program by any call that returns one; errcode_ret is added.
+func (c *Context) NewProgram(call *Call) (*Program, error) {
+	o, err := c.create("clReleaseProgram", call)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{o}, nil
+}
+
+// Build makes a program from source and builds it.
+func (c *Context) Build(source, options string) (*Program, error) {
+	return c.build(options, "clCreateProgramWithSource", Object(c.Handle), Int(1), Pointer(Pointers(Link{Block: Text(source)})), null)
+}
+
+// BuildBinary makes a program from what [Program.Binary] gave and builds it.
+func (c *Context) BuildBinary(binary []byte, options string) (*Program, error) {
+	return c.build(options, "clCreateProgramWithBinary", Object(c.Handle), Int(1), c.Device.list(),
+		Data([]int{len(binary)}), Pointer(Pointers(Link{Block: &Block{Bytes: binary}})), null)
+}
+
+func (c *Context) build(options string, f Func, args ...Arg) (*Program, error) {
+	p, err := c.NewProgram(&Call{Func: f, Args: args})
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Build(options); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Build is clBuildProgram. Its error carries the build log.
+func (p *Program) Build(options string) error {
+	c := p.context
+	err := c.call("clBuildProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)), null, null)
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		log, _ := query(c.driver, "clGetProgramBuildInfo", Object(p.Handle), Object(c.Device.Handle), Int(ProgramBuildLog))
+		refusal.Log = cString(log)
+	}
+	return err
+}
+
+// Binary gives the program's binary for the context's device.
+func (p *Program) Binary() ([]byte, error) {
+	size, err := query(p.context.driver, "clGetProgramInfo", Object(p.Handle), Int(ProgramBinarySizes))
+	if err != nil {
+		return nil, err
+	}
+	binary := make([]byte, Uint(size))
+	return binary, p.context.call("clGetProgramInfo", Object(p.Handle), Int(ProgramBinaries), Int(8),
+		Pointer(Pointers(Link{Block: &Block{Bytes: binary}})), null)
+}
+
+// Kernel is a cl_kernel.
+type Kernel struct{ *object }
+
+// Kernel is clCreateKernel.
+func (p *Program) Kernel(name string) (*Kernel, error) {
+	o, err := p.context.create("clReleaseKernel", &Call{Func: "clCreateKernel", Args: []Arg{Object(p.Handle), Pointer(Text(name))}})
+	if err != nil {
+		return nil, err
+	}
+	return &Kernel{o}, nil
+}
+
+// KernelArg is a *Mem, a *Sampler, a [Local] or a [Value].
+type KernelArg interface {
+	kernelArg() (size int, value Arg)
+}
+
+func (o *object) kernelArg() (int, Arg) { return 8, Pointer(Pointers(Link{Handle: o.Handle})) }
+
+// Local is a kernel argument of that many bytes of local memory.
+type Local int
+
+func (l Local) kernelArg() (int, Arg) { return int(l), null }
+
+type value []byte
+
+func (v value) kernelArg() (int, Arg) { return len(v), Data(v) }
+
+// Value is a scalar or vector kernel argument. Mind that Go's int is OpenCL's long.
+func Value[T Number](components ...T) KernelArg { return value(Bytes(components)) }
+
+// SetArg is clSetKernelArg.
+func (k *Kernel) SetArg(index int, arg KernelArg) error {
+	size, value := arg.kernelArg()
+	return k.context.call("clSetKernelArg", Object(k.Handle), Int(index), Int(size), value)
+}
+
+// Range is an NDRange of as many dimensions as Global has. Local and Offset may be nil.
+type Range struct{ Global, Local, Offset []int }
+
+// Launch sets the first len(args) arguments and queues the kernel.
+func (k *Kernel) Launch(r Range, args ...KernelArg) error {
+	if r.Local != nil && len(r.Local) != len(r.Global) || r.Offset != nil && len(r.Offset) != len(r.Global) {
+		return fmt.Errorf("the parts of the range %v differ in their dimensions", r)
+	}
+	for i, arg := range args {
+		if err := k.SetArg(i, arg); err != nil {
+			return err
+		}
+	}
+	return k.context.enqueue("clEnqueueNDRangeKernel", Object(k.Handle), Int(len(r.Global)), Data(r.Offset), Data(r.Global), Data(r.Local))
+}
+
+// WorkGroupInfo is clGetKernelWorkGroupInfo, for a parameter whose answer is one number.
+func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
+	answer := make([]int, 1)
+	err := k.context.call("clGetKernelWorkGroupInfo", Object(k.Handle), Object(k.context.Device.Handle), Int(p), Int(8), Data(answer), null)
+	return answer[0], err
+}
+
+// SubGroupInfo is clGetKernelSubGroupInfo, or its KHR form before OpenCL 2.1. It fills answer.
+func (k *Kernel) SubGroupInfo(p Param, input, answer []int) error {
+	d := k.context.Device
+	call := &Call{Func: "clGetKernelSubGroupInfo", Args: []Arg{
+		Object(k.Handle), Object(d.Handle), Int(p), Int(8 * len(input)), Data(input), Int(8 * len(answer)), Data(answer), null,
+	}}
+	if d.Version < since[call.Func] {
+		call.Func, call.Platform = call.Func+"KHR", d.PlatformHandle
+	}
+	return k.context.Do(call)
+}
