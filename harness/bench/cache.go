@@ -1,0 +1,102 @@
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+)
+
+const (
+	cacheFormat  = 1
+	maxCacheSize = 64 << 20
+)
+
+type cacheKey struct {
+	Device string `json:"device"`
+	Driver string `json:"driver"`
+	Case   string `json:"case"`
+	Kernel string `json:"kernel"` // a hash
+	Shape  string `json:"shape"`
+}
+
+type winner struct {
+	cacheKey
+	Launch
+}
+
+type cache struct {
+	Format  int      `json:"format"`
+	Winners []winner `json:"winners"`
+}
+
+var errNewer = errors.New("it was written by a newer release")
+
+func readCache(name string) (c cache, err error) {
+	file, err := os.Open(name)
+	if errors.Is(err, os.ErrNotExist) {
+		return cache{}, nil
+	} else if err != nil {
+		return cache{}, err
+	}
+	defer file.Close()
+	switch err = json.NewDecoder(io.LimitReader(file, maxCacheSize)).Decode(&c); {
+	case c.Format > cacheFormat:
+		return cache{}, errNewer
+	case err != nil:
+		return cache{}, fmt.Errorf("it is damaged (%w)", err)
+	case c.Format < 1:
+		return cache{}, errors.New("it is damaged (it has no format number)")
+	}
+	return c, nil
+}
+
+// PrepareCache gives the file for [harness.Settings.TunerCache]: the one named, or else the user's own. It warns of a
+// cache that will be ignored.
+func PrepareCache(named string) (file string, warnings []string) {
+	if file = named; file == "" {
+		dir, err := os.UserCacheDir()
+		if err != nil {
+			dir = filepath.Join(os.TempDir(), fmt.Sprint("cache-", os.Getuid()))
+		}
+		file = filepath.Join(dir, "clconform", "tuner.json")
+	}
+	if _, err := readCache(file); err != nil {
+		warnings = []string{fmt.Sprintf("the tuner cache %s is ignored: %v", file, err)}
+	}
+	return file, warnings
+}
+
+func lookUp(file string, key cacheKey) (Launch, bool) {
+	c, _ := readCache(file) // PrepareCache has warned
+	if i := slices.IndexFunc(c.Winners, func(w winner) bool { return w.cacheKey == key }); i >= 0 {
+		return c.Winners[i].Launch, true
+	}
+	return Launch{}, false
+}
+
+// store replaces the file in one step. A damaged one is first set aside; a newer release's is left alone.
+func store(file string, key cacheKey, launch Launch) error {
+	c, err := readCache(file)
+	if errors.Is(err, errNewer) {
+		return err
+	} else if info, statErr := os.Stat(file); statErr == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file", file)
+	} else if err != nil {
+		if err := os.Rename(file, file+".damaged"); err != nil {
+			return err
+		}
+	}
+	c.Format = cacheFormat
+	c.Winners = append(slices.DeleteFunc(c.Winners, func(w winner) bool { return w.cacheKey == key }), winner{key, launch})
+	text, err := json.Marshal(c)
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o777)); err != nil {
+		return err
+	}
+	return renameio.WriteFile(file, append(text, '\n'), 0o666)
+}

@@ -1,0 +1,120 @@
+package bench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// Launch is one way to launch a kernel.
+type Launch struct {
+	Local []int `json:"local"`
+	Items int   `json:"items,omitempty"` // that each work-item handles, if the kernel offers the choice
+}
+
+// Size is the number of work-items in a group.
+func (l Launch) Size() int {
+	size := 1
+	for _, n := range l.Local {
+		size *= n
+	}
+	return size
+}
+
+func (l Launch) String() string {
+	if l.Local == nil {
+		return ""
+	}
+	text := "local " + strings.ReplaceAll(strings.Trim(fmt.Sprint(l.Local), "[]"), " ", "x")
+	if l.Items > 1 {
+		text += fmt.Sprintf(", %d items", l.Items)
+	}
+	return text
+}
+
+// Space is the launches that a tuner may try: the default with its sizes doubled and halved at will.
+type Space struct {
+	// Key tells the kernel and the shape apart in the cache, together with the case's name. Put the source in it.
+	Key string
+	// Default is cut down to the device's limits, and used as it is if there is no tuning.
+	Default Launch
+	// Fixed keeps the default even when tuning is on.
+	Fixed bool
+	// Extent is the range in each dimension; no group is made much larger.
+	Extent []int
+	// Items lists the choices of Launch.Items, if any.
+	Items []int
+	// Kernel gives the kernel for a number of items, whose largest group is then a limit.
+	Kernel func(items int) *cl.Kernel
+	// Legal, if set, narrows the space further.
+	Legal func(Launch) bool
+}
+
+// legality gives a function that tells whether the device, the kernel and the space allow a launch.
+func (s Space) legality(t *harness.T) func(Launch) bool {
+	sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
+	return func(l Launch) bool {
+		if len(l.Local) != len(s.Extent) || l.Items != s.Default.Items && !slices.Contains(s.Items, l.Items) {
+			return false
+		}
+		for i, n := range l.Local {
+			if n < 1 || n > sides[i] || n/2 >= s.Extent[i] {
+				return false
+			}
+		}
+		return (s.Legal == nil || s.Legal(l)) && l.Size() <= harness.Must(s.Kernel(l.Items).WorkGroupInfo(cl.KernelWorkGroupSize))
+	}
+}
+
+// start is the default launch, halved until it is legal: first where it overhangs the range, then on its longest side.
+func (s Space) start(t *harness.T) Launch {
+	l := Launch{slices.Clone(s.Default.Local), s.Default.Items}
+	if l.Local == nil {
+		return l
+	}
+	for i := range l.Local {
+		for l.Local[i]/2 >= s.Extent[i] && l.Local[i] > 1 {
+			l.Local[i] /= 2
+		}
+	}
+	for legal := s.legality(t); !legal(l); {
+		if l.Size() <= 1 {
+			t.Skip("a work-group size that this benchmark can use")
+		}
+		l.Local[slices.Index(l.Local, slices.Max(l.Local))] /= 2
+	}
+	return l
+}
+
+// neighbours are the launches one step away, legal or not.
+func (s Space) neighbours(l Launch) (near []Launch) {
+	step := func(double, halve, items int) {
+		next := Launch{slices.Clone(l.Local), items}
+		if double >= 0 {
+			next.Local[double] *= 2
+		}
+		if halve >= 0 {
+			next.Local[halve] /= 2
+		}
+		near = append(near, next)
+	}
+	const none = -1
+	if at := slices.Index(s.Items, l.Items); at >= 0 {
+		for _, i := range []int{at + 1, at - 1} {
+			if i >= 0 && i < len(s.Items) {
+				step(none, none, s.Items[i])
+			}
+		}
+	}
+	for double := none; double < len(l.Local); double++ {
+		for halve := none; halve < len(l.Local); halve++ {
+			if double != halve {
+				step(double, halve, l.Items)
+			}
+		}
+	}
+	return near
+}

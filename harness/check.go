@@ -1,0 +1,253 @@
+package harness
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clconform/harness/cl"
+	"clconform/reference/numeric"
+)
+
+// Scalar is the type of the values in a check.
+type Scalar uint8
+
+// The scalar types.
+const (
+	Uint8 Scalar = iota
+	Uint16
+	Uint32
+	Uint64
+	Int8
+	Int16
+	Int32
+	Int64
+	Half
+	Float
+)
+
+var scalars = [...]struct {
+	name string
+	size int
+}{
+	{"uchar", 1}, {"ushort", 2}, {"uint", 4}, {"ulong", 8},
+	{"char", 1}, {"short", 2}, {"int", 4}, {"long", 8},
+	{"half", 2}, {"float", 4},
+}
+
+// String is the type's name in OpenCL C.
+func (s Scalar) String() string { return scalars[s].name }
+
+// Size is in bytes.
+func (s Scalar) Size() int { return scalars[s].size }
+
+func (s Scalar) signed(bits uint64) int64 {
+	shift := 64 - 8*s.Size()
+	return int64(bits) << shift >> shift
+}
+
+func (s Scalar) value(bits uint64) float64 {
+	switch {
+	case s == Half:
+		return numeric.Half(bits).Float64()
+	case s == Float:
+		return float64(math.Float32frombits(uint32(bits)))
+	case s >= Int8:
+		return float64(s.signed(bits))
+	}
+	return float64(bits)
+}
+
+func (s Scalar) format(bits uint64) string {
+	bits &= math.MaxUint64 >> (64 - 8*s.Size())
+	text := strconv.FormatUint(bits, 10)
+	if s >= Half {
+		text = fmt.Sprintf("%.9g", s.value(bits))
+	} else if s >= Int8 {
+		text = strconv.FormatInt(s.signed(bits), 10)
+	}
+	return fmt.Sprintf("%s (0x%0*x)", text, 2*s.Size(), bits)
+}
+
+// Range is what is acceptable for one value: certain bits if Mask is not 0, else an interval.
+type Range struct {
+	Lo, Hi     float64
+	NaN        bool // any NaN is acceptable too
+	Bits, Mask uint64
+}
+
+// Between accepts lo to hi, both included. It does not tell zeros apart by sign.
+func Between(lo, hi float64) Range { return Range{Lo: lo, Hi: hi} }
+
+// Bits accepts one bit pattern.
+func Bits(bits uint64) Range { return Range{Bits: bits, Mask: math.MaxUint64} }
+
+func (r Range) holds(s Scalar, bits uint64) bool {
+	if r.Mask != 0 {
+		return (bits^r.Bits)&r.Mask<<(64-8*s.Size()) == 0
+	}
+	v := s.value(bits)
+	return r.Lo <= v && v <= r.Hi || r.NaN && math.IsNaN(v)
+}
+
+func (r Range) format(s Scalar) string {
+	text := fmt.Sprintf("[%.10g, %.10g]", r.Lo, r.Hi)
+	switch {
+	case r.Mask == math.MaxUint64:
+		return s.format(r.Bits)
+	case r.Mask != 0:
+		return fmt.Sprintf("%s in the bits %#x", s.format(r.Bits), r.Mask)
+	case r.NaN && !(r.Lo <= r.Hi):
+		return "NaN"
+	case r.Lo == r.Hi:
+		text = fmt.Sprintf("%.10g", r.Lo)
+	}
+	if r.NaN {
+		text += " or NaN"
+	}
+	return text
+}
+
+// Check is one comparison, as data. Messages and reproducers are made from it.
+type Check struct {
+	// Cause is a short phrase, such as "wrong border colour". Failures are grouped by it, so it holds no values.
+	Cause string
+	// Where gives the inputs that led to the value. It may run over several lines.
+	Where string
+	// Rule, if set, replaces the case's.
+	Rule Rule
+
+	Got Evidence
+	// Export, if set, tells a reproducer what the recorded calls and Got cannot.
+	Export *Export
+}
+
+// Evidence is what was seen, with what was acceptable: [Values], [Status], [Printed] or [Finding].
+type Evidence interface {
+	// Holds tells whether what was seen is acceptable.
+	Holds() bool
+	// Describe puts both into words.
+	Describe() (seen, acceptable string)
+}
+
+// Values is evidence in memory.
+type Values struct {
+	Scalar Scalar
+	// Seen should be a part of the very slice that the driver filled, not a copy: that is how a reproducer finds it.
+	Seen []byte
+	// Want lists alternatives, each with one Range for each value in Seen.
+	Want [][]Range
+}
+
+func (v Values) bits(i int) uint64 { return cl.Uint(v.Seen[i*v.Scalar.Size():][:v.Scalar.Size()]) }
+
+// Holds tells whether all the values fit one of the alternatives.
+func (v Values) Holds() bool {
+	return slices.ContainsFunc(v.Want, func(want []Range) bool {
+		if len(want)*v.Scalar.Size() != len(v.Seen) {
+			return false
+		}
+		for i, r := range want {
+			if !r.holds(v.Scalar, v.bits(i)) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// Describe gives numbers with their bits.
+func (v Values) Describe() (seen, acceptable string) {
+	list := func(n int, item func(int) string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = item(i)
+		}
+		if n == 1 {
+			return items[0]
+		}
+		return "{" + strings.Join(items, ", ") + "}"
+	}
+	var alternatives []string
+	for _, want := range v.Want {
+		alternatives = append(alternatives, list(len(want), func(i int) string { return want[i].format(v.Scalar) }))
+	}
+	seen = list(len(v.Seen)/v.Scalar.Size(), func(i int) string { return v.Scalar.format(v.bits(i)) })
+	return v.Scalar.String() + " " + seen, strings.Join(slices.Compact(alternatives), " or ")
+}
+
+// Status is evidence in the status of the latest call.
+type Status struct {
+	Err *cl.Error // nil if the call succeeded
+	// Want lists the acceptable codes. If it is empty, any error code is.
+	Want []cl.Code
+}
+
+// Holds also demands that an error comes with a NULL object, and success with one that is not.
+func (s Status) Holds() bool {
+	if s.Err == nil {
+		return slices.Contains(s.Want, cl.Success)
+	}
+	return s.Err.Code < 0 && !s.Err.Stray && (len(s.Want) == 0 || slices.Contains(s.Want, s.Err.Code))
+}
+
+// Describe names the codes.
+func (s Status) Describe() (seen, acceptable string) {
+	seen = cl.Success.String()
+	if s.Err != nil {
+		seen = s.Err.Error()
+	}
+	if len(s.Want) == 0 {
+		return seen, "any error code"
+	}
+	names := make([]string, len(s.Want))
+	for i, code := range s.Want {
+		names[i] = code.String()
+	}
+	return seen, strings.Join(names, " or ")
+}
+
+// Printed is evidence in a kernel's output: one of the spellings in Want must be a whole line of it.
+type Printed struct {
+	Output string
+	Want   []string
+}
+
+// Holds looks for the line.
+func (p Printed) Holds() bool {
+	return slices.ContainsFunc(p.Want, func(line string) bool { return strings.Contains("\n"+p.Output, "\n"+line+"\n") })
+}
+
+// Describe quotes the text.
+func (p Printed) Describe() (seen, acceptable string) {
+	return strconv.Quote(p.Output), fmt.Sprintf("a line among %q", p.Want)
+}
+
+// Finding is evidence that the test has already judged to be wrong, and that fits no other kind. A reproducer can only
+// replay the calls that led to it, unless the check has an Export.
+type Finding struct{ Seen, Acceptable string }
+
+// Holds is false.
+func (Finding) Holds() bool { return false }
+
+// Describe gives the two fields.
+func (f Finding) Describe() (seen, acceptable string) { return f.Seen, f.Acceptable }
+
+// Export carries a check into a reproducer when the right answer depends on the driver's own choices, or when the
+// work was done outside OpenCL. Set either Judge or Command.
+type Export struct {
+	// Judge is C source that defines
+	//
+	//	static int judge(const unsigned char *const *data, const size_t *size)
+	//
+	// to print what it saw and what was acceptable, and to return 1 for a fault, else 0. It is given Data: a slice that
+	// an OpenCL call used is passed as the reproducer's own run left it, and any other is saved as it is.
+	Judge string
+	Data  [][]byte
+
+	// Command is a shell line that builds and runs Files, and exits with 1 on a fault. Files maps names to contents.
+	Command string
+	Files   map[string][]byte
+}

@@ -1,0 +1,30 @@
+package harness
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness/cl"
+)
+
+// Need is a feature without which a case is skipped.
+type Need struct {
+	Feature string // completes "the device does not claim ..."
+	Met     func(*cl.Device) bool
+}
+
+// Images needs image support.
+func Images() Need { return Need{"image support", func(d *cl.Device) bool { return d.Images }} }
+
+// Extension needs any one of the extensions or OpenCL C features.
+func Extension(anyOf ...string) Need {
+	return Need{strings.Join(anyOf, " or "), func(d *cl.Device) bool { return slices.ContainsFunc(anyOf, d.Has) }}
+}
+
+// OpenCL needs that version or a later one.
+func OpenCL(v cl.Version) Need {
+	return Need{"OpenCL " + v.String(), func(d *cl.Device) bool { return d.Version >= v }}
+}
+
+// Always gives all the cases of a test the same needs or labels.
+func Always[P, V any](values ...V) func(P) []V { return func(P) []V { return values } }

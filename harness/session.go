@@ -1,0 +1,164 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"clconform/harness/cl"
+	"clconform/internal/plain"
+	"clconform/reports"
+)
+
+// Settings are what a run tells a case.
+type Settings struct {
+	Seed     uint64
+	Subcase  string // if set, the only subcase to run
+	Pictures bool   // attach pictures to a failure
+	Input    []byte // for a case that a command drives, such as the fuzzer's
+
+	SYCLCompiler string // as the user gave it, or empty
+
+	Bench      bool   // measure; otherwise a benchmark only verifies its kernels on a small size
+	TunerCache string // the file of tuned launches; empty for the default launches
+}
+
+// File is an attachment.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Outcome is what a case leaves.
+type Outcome struct {
+	Result  reports.Result
+	Subcase string // the one that Result reports
+	Files   []File
+	Spoiled bool // the process should not run another case
+}
+
+// Observer follows a case from inside its process.
+type Observer interface {
+	// Entered announces a subcase, or with "" the end of one.
+	Entered(subcase string)
+	// Refused announces the check that the result will report, unless a graver one follows.
+	Refused(Check)
+}
+
+// Session runs cases in this process, one at a time. A driver's crash takes the process along, so the clconform
+// command and the package spec keep their sessions in child processes.
+type Session struct {
+	context  *cl.Context
+	observer Observer
+	builds   []build // the latest used comes last
+}
+
+// NewSession starts a session. The observer may be nil.
+func NewSession(context *cl.Context, observer Observer) *Session {
+	return &Session{context: context, observer: observer}
+}
+
+// Run runs one case.
+func (s *Session) Run(c Case, settings Settings) Outcome {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	start := time.Now()
+	t := &T{session: s, c: c, settings: settings}
+	t.guard(func() {
+		Do(s.trimBuilds())
+		t.Require(c.Needs...)
+		c.Run(t)
+	})
+	r := &t.outcome.Result
+	r.Kind, r.Name, r.Checks = reports.KindCase, c.Name, t.checks
+	if settings.Bench {
+		r.Kind = reports.KindBench
+	}
+	r.Status, r.Cause, r.Message = t.verdict()
+	if r.Repeats == 0 || r.Status != reports.Pass {
+		r.Figure, r.Seconds = reports.Figure{}, time.Since(start).Round(time.Microsecond).Seconds()
+	}
+	return t.outcome
+}
+
+// guard runs a case or subcase, then releases its objects.
+func (t *T) guard(run func()) {
+	release := t.CL().Scope()
+	t.catch(run)
+	t.catch(func() { Do(errors.Join(t.CL().Finish(), release())) })
+}
+
+// catch turns each way of leaving a case early into its part of the verdict.
+func (t *T) catch(run func()) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case skip:
+			t.skipped = cmp.Or(t.skipped, string(cause))
+		case refusal:
+			t.refused(cause.error)
+		case interface{ Addr() uintptr }: // not a nil dereference, and only a driver hands us raw addresses
+			t.Spoil()
+			t.Check(Check{Cause: "mapped memory is not accessible", Got: Finding{fmt.Sprintf("a fault at %#x", cause.Addr()), "no fault"}})
+		default:
+			t.bug = cmp.Or(t.bug, fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+		}
+	}()
+	run()
+}
+
+func (t *T) refused(err error) {
+	refused, ok := errors.AsType[*cl.Error](err)
+	if !ok {
+		t.bug = cmp.Or(t.bug, err.Error())
+		return
+	}
+	cause := fmt.Sprintf("%s refused a valid call with %v", refused.Func, refused.Code)
+	if refused.Code == cl.BuildProgramFailure {
+		cause = "a valid program does not build"
+	}
+	if refused.Func == "clFinish" || refused.Code == cl.OutOfResources || refused.Code == cl.OutOfHostMemory ||
+		refused.Code == cl.InvalidCommandQueue || refused.Code == cl.ExecStatusErrorForEventsInWaitList || refused.Code < -1000 {
+		t.Spoil()
+	}
+	t.Wrong(func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
+}
+
+func (t *T) verdict() (status reports.Status, cause, message string) {
+	switch {
+	case t.bug != "":
+		t.Spoil()
+		return reports.Error, "a fault in the suite itself", plain.Text(t.bug)
+	case t.wrong > 0:
+		return reports.Fail, t.headline.Cause, t.explain(t.wrong)
+	case t.warned > 0:
+		return reports.Warn, t.headline.Cause, t.explain(t.warned)
+	case t.checks > 0:
+		return reports.Pass, "", ""
+	case t.skipped != "":
+		return reports.Skip, t.skipped, t.skipped
+	}
+	return reports.Error, "a fault in the suite itself", "the case checked nothing"
+}
+
+func (t *T) explain(wrong int64) string {
+	c := t.headline
+	seen, acceptable := c.Got.Describe()
+	var b strings.Builder
+	b.WriteString(c.Cause)
+	for _, field := range [][2]string{
+		{"subcase", t.outcome.Subcase},
+		{"at", c.Where},
+		{"seen", seen},
+		{"acceptable", acceptable},
+		{"wrong", fmt.Sprintf("%d of %d", wrong, t.checks)},
+		{"rule", cmp.Or(c.Rule, t.c.Rule).String()},
+	} {
+		if field[1] != "" {
+			fmt.Fprintf(&b, "\n%s: %s", field[0], strings.ReplaceAll(plain.Cut(field[1], 4000), "\n", "\n  "))
+		}
+	}
+	return plain.Text(b.String())
+}

@@ -1,0 +1,68 @@
+package spec
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"clconform/internal/runner"
+	"clconform/internal/selection"
+	"clconform/internal/supervisor"
+)
+
+var errNoDevice = errors.New("there is no device to test")
+
+func setting(name, fallback string) string { return cmp.Or(os.Getenv("CLCONFORM_"+name), fallback) }
+
+// file reads a setting that names a file. Tests run in their package's folder, so it looks upwards from there.
+func file(name string) string {
+	path := setting(name, "")
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, path)); err == nil {
+			return filepath.Join(dir, path)
+		}
+	}
+	return path
+}
+
+func configure(ctx context.Context) (r *runner.Runner, profile selection.Profile, err error) {
+	r = new(runner.Runner)
+	if err := profile.Set(setting("PROFILE", string(selection.Quick))); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_PROFILE: %w", err)
+	}
+	if r.Settings.Seed, err = strconv.ParseUint(setting("SEED", "1"), 10, 64); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_SEED: %w", err)
+	}
+	if r.Worker.Timeout, err = time.ParseDuration(setting("TIMEOUT", supervisor.DefaultTimeout.String())); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
+	}
+	r.Settings.SYCLCompiler = file("SYCL_COMPILER")
+	// One baseline serves all the suites, so entries that match no case of this one are no cause for a warning.
+	files := runner.ExpectationFiles{Baseline: file("BASELINE"), Flakes: file("FLAKES"), Skips: file("SKIPS")}
+	if r.Expect, _, err = files.Load(nil); err != nil {
+		return nil, "", err
+	}
+	driver, selector := file("DRIVER"), setting("DEVICE", "")
+	inventory, err := supervisor.Survey(ctx, driver, r.Worker.Timeout)
+	if err != nil && driver+selector+os.Getenv("CI") == "" {
+		return nil, "", fmt.Errorf("%w: %w", errNoDevice, err)
+	} else if err != nil {
+		return nil, "", fmt.Errorf("%w %q", err, append(inventory.Broken, inventory.Notes...))
+	}
+	devices, err := inventory.Select(selector)
+	if err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_DEVICE: %w", err)
+	} else if len(devices) > 1 {
+		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
+	}
+	r.Worker.Device, r.Flags = devices[0], inventory.Flags(driver, devices[0])
+	return r, profile, nil
+}

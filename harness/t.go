@@ -1,0 +1,221 @@
+package harness
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"clconform/harness/cl"
+	"clconform/reports"
+)
+
+// T is a running case. It is not safe for concurrent use. Objects made during a case or subcase are released at its end.
+type T struct {
+	session  *Session
+	c        Case
+	settings Settings
+
+	subcase  string
+	random   *rand.Rand
+	advisory bool
+
+	checks, wrong, warned int64
+	headline              *Check // the first failure, or else the first warning
+	skipped               string
+	bug                   string
+	outcome               Outcome
+}
+
+// Name is the case's name.
+func (t *T) Name() string { return t.c.Name }
+
+// Settings are those of the run.
+func (t *T) Settings() Settings { return t.settings }
+
+// CL is the context that the worker's cases share.
+func (t *T) CL() *cl.Context { return t.session.context }
+
+// Device is the device under test.
+func (t *T) Device() *cl.Device { return t.session.context.Device }
+
+// Rand is seeded by the run's seed, the case's name and the subcase's.
+func (t *T) Rand() *rand.Rand {
+	if t.random == nil {
+		key := sha256.Sum256(fmt.Appendf(nil, "%d %s %s", t.settings.Seed, t.c.Name, t.subcase))
+		t.random = rand.New(rand.NewPCG(cl.Uint(key[:8]), cl.Uint(key[8:16])))
+	}
+	return t.random
+}
+
+// Random makes size bytes from Rand.
+func (t *T) Random(size int) []byte {
+	b := make([]byte, size+7)
+	source := rand.NewPCG(t.Rand().Uint64(), t.Rand().Uint64())
+	for i := 0; i < size; i += 8 {
+		binary.LittleEndian.PutUint64(b[i:], source.Uint64())
+	}
+	return b[:size:size]
+}
+
+// Sub runs a subcase, with its own random data and objects. A refused call or a skip ends the subcase alone, and a
+// reproducer runs only the subcase that failed. Subcases do not nest.
+func (t *T) Sub(name string, run func()) {
+	if t.subcase != "" {
+		panic("subcase " + name + " is nested in " + t.subcase)
+	}
+	if !t.Wants(name) {
+		return
+	}
+	random := t.random
+	t.enter(name, nil)
+	t.guard(run)
+	t.enter("", random)
+}
+
+func (t *T) enter(subcase string, random *rand.Rand) {
+	t.subcase, t.random = subcase, random
+	if t.session.observer != nil {
+		t.session.observer.Entered(subcase)
+	}
+}
+
+// Wants tells whether Sub would run the subcase, so that work shared by many can leave out the others.
+func (t *T) Wants(subcase string) bool {
+	return t.settings.Subcase == "" || t.settings.Subcase == subcase
+}
+
+type skip string
+
+// Skip ends the case or subcase because the device does not claim the feature. A case that has checked anything is
+// not a skip.
+func (t *T) Skip(feature string) { panic(skip("the device does not claim " + feature)) }
+
+// SkipWithout ends the case because the host lacks a tool, such as a SYCL compiler.
+func (t *T) SkipWithout(tool string) { panic(skip("there is no " + tool)) }
+
+// Require skips unless all the needs are met.
+func (t *T) Require(needs ...Need) {
+	for _, need := range needs {
+		if !need.Met(t.Device()) {
+			t.Skip(need.Feature)
+		}
+	}
+}
+
+type refusal struct{ error }
+
+// Do ends the case or subcase if err is not nil: as a failure if the driver refused a call, else as our own error.
+func Do(err error) {
+	if err != nil {
+		panic(refusal{err})
+	}
+}
+
+// Must is [Do] for a call that also returns a value.
+func Must[V any](v V, err error) V {
+	Do(err)
+	return v
+}
+
+// Right counts n values that the test found acceptable.
+func (t *T) Right(n int) { t.checks += int64(n) }
+
+// Wrong counts a value that the test found unacceptable. It calls explain only for the one that will be reported.
+func (t *T) Wrong(explain func() Check) {
+	t.checks++
+	first := t.wrong == 0
+	if t.advisory {
+		first = first && t.warned == 0
+		t.warned++
+	} else {
+		t.wrong++
+	}
+	if !first {
+		return
+	}
+	check := explain()
+	if check.Got.Holds() {
+		panic("a value was refused although its check accepts it: " + check.Cause + ": " + check.Where)
+	}
+	t.headline, t.outcome.Subcase = &check, t.subcase
+	if t.session.observer != nil {
+		t.session.observer.Refused(check)
+	}
+}
+
+// Check counts one comparison and tells whether it held.
+func (t *T) Check(c Check) bool {
+	if c.Got.Holds() {
+		t.Right(1)
+		return true
+	}
+	t.Wrong(func() Check { return c })
+	return false
+}
+
+// Equal compares values bit for bit. where describes the value at an index.
+func (t *T) Equal(cause string, s Scalar, seen, want []byte, where func(i int) string) bool {
+	size := s.Size()
+	if len(seen) != len(want) || len(want)%size != 0 {
+		panic(fmt.Sprintf("%s: cannot compare %d bytes with %d as %v", cause, len(seen), len(want), s))
+	}
+	if bytes.Equal(seen, want) {
+		t.Right(len(want) / size)
+		return true
+	}
+	for at := 0; at < len(want); at += size {
+		got, expected := seen[at:at+size], want[at:at+size]
+		if bytes.Equal(got, expected) {
+			t.Right(1)
+			continue
+		}
+		t.Wrong(func() Check {
+			return Check{Cause: cause, Where: where(at / size), Got: Values{s, got, [][]Range{{Bits(cl.Uint(expected))}}}}
+		})
+	}
+	return false
+}
+
+// Code checks the outcome of the call just made against the acceptable codes; with none listed, any error will do.
+func (t *T) Code(cause, where string, err error, want ...cl.Code) bool {
+	refused, ok := errors.AsType[*cl.Error](err)
+	if !ok {
+		Do(err)
+	}
+	return t.Check(Check{Cause: cause, Where: where, Got: Status{refused, want}})
+}
+
+// Advise runs checks whose failures are only warnings. A call that Do or Must finds refused is still a failure.
+func (t *T) Advise(run func()) {
+	defer func(outer bool) { t.advisory = outer }(t.advisory)
+	t.advisory = true
+	run()
+}
+
+// Failed tells whether a check has failed so far.
+func (t *T) Failed() bool { return t.wrong > 0 }
+
+// Spoil has the worker replaced after this case: the driver may have damaged its memory.
+func (t *T) Spoil() { t.outcome.Spoiled = true }
+
+// Note records a measured fact for the report.
+func (t *T) Note(key, value string) {
+	if t.outcome.Result.Facts == nil {
+		t.outcome.Result.Facts = map[string]string{}
+	}
+	t.outcome.Result.Facts[key] = value
+}
+
+// Attach adds a file, such as "seen.png", to the outcome. Pictures are worth making only if Settings ask for them.
+func (t *T) Attach(name string, content []byte) {
+	t.outcome.Files = append(t.outcome.Files, File{name, content})
+}
+
+// Measured records a benchmark's figure. It is dropped if a check fails.
+func (t *T) Measured(figure reports.Figure, median time.Duration) {
+	t.outcome.Result.Figure, t.outcome.Result.Seconds = figure, median.Seconds()
+}

@@ -1,0 +1,99 @@
+// Package lines reads the small text files that users edit, however an editor or a spreadsheet saved them.
+package lines
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the largest file that is read.
+const MaxSize = 256 << 20
+
+// Line is a line that says something, without its comment and surrounding space.
+type Line struct {
+	File   string
+	Number int
+	Text   string
+}
+
+func (l Line) String() string { return fmt.Sprintf("%s:%d", l.File, l.Number) }
+
+// ReadFile is Read of a file.
+func ReadFile(name string) ([]Line, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(name, file)
+}
+
+var (
+	newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "")
+	comment  = regexp.MustCompile(`(^|[\s,;])"?#.*`)
+)
+
+// Read takes UTF-8 or UTF-16, with or without a byte order mark, and any line ending. A # at the start of a line or
+// after a space or separator begins a comment.
+func Read(name string, r io.Reader) ([]Line, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if len(raw) > MaxSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB", name, MaxSize>>20)
+	}
+	fallback := unicode.UTF8
+	if zero := bytes.IndexByte(raw[:min(len(raw), 2)], 0); zero >= 0 {
+		fallback = unicode.UTF16(unicode.Endianness(zero == 0), unicode.IgnoreBOM)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
+	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+		return nil, fmt.Errorf("%s is not a text file", name)
+	}
+	var found []Line
+	number := 0
+	for text := range strings.SplitSeq(newlines.Replace(string(decoded)), "\n") {
+		number++
+		if strings.Contains(text, "#") {
+			text = comment.ReplaceAllString(text, "")
+		}
+		// A spreadsheet pads rows with separators, and may announce its own in a first line.
+		if text = strings.TrimSpace(strings.TrimRight(strings.TrimSpace(text), ",; \t")); strings.Trim(text, `",; `) != "" && text != "sep=" {
+			found = append(found, Line{name, number, text})
+		}
+	}
+	return found, nil
+}
+
+// Unquote takes off the space and the pair of quotes that may stand around a field.
+func Unquote(field string) string {
+	field = strings.TrimSpace(field)
+	if n := len(field); n >= 2 && field[0] == field[n-1] && (field[0] == '"' || field[0] == '\'') {
+		return strings.TrimSpace(field[1 : n-1])
+	}
+	return field
+}
+
+var heading = regexp.MustCompile(`(?i)^((test|case)[ _-]?)?(name|case|test|pattern|regexp?|flake|skip)s?$`)
+
+// IsHeading tells whether a first field is the title of a column of case names.
+func IsHeading(field string) bool { return heading.MatchString(field) }
+
+// ReadColumn reads a file with one entry a line, which may have a heading.
+func ReadColumn(name string) ([]Line, error) {
+	found, err := ReadFile(name)
+	for i := range found {
+		found[i].Text = Unquote(found[i].Text)
+	}
+	if len(found) > 0 && IsHeading(found[0].Text) {
+		found = found[1:]
+	}
+	return found, err
+}

@@ -1,0 +1,46 @@
+// Package pattern matches case names. A pattern is a leading run of a name's segments, in which * stands for any
+// characters, slashes too.
+package pattern
+
+import "strings"
+
+// Pattern is a parsed pattern: the literal text between its stars.
+type Pattern []string
+
+// Parse ignores letter case and a trailing slash.
+func Parse(text string) Pattern {
+	return strings.Split(strings.TrimSuffix(strings.ToLower(text), "/"), "*")
+}
+
+func (p Pattern) String() string { return strings.Join(p, "*") }
+
+// Is tells whether the pattern spells out the whole name.
+func (p Pattern) Is(name string) bool { return len(p) == 1 && p[0] == name }
+
+// Matches tells whether the pattern selects the name.
+func (p Pattern) Matches(name string) bool {
+	rest, ok := strings.CutPrefix(name, p[0])
+	if !ok {
+		return false
+	}
+	if len(p) == 1 {
+		return rest == "" || rest[0] == '/'
+	}
+	for _, part := range p[1 : len(p)-1] {
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
+		}
+	}
+	last := p[len(p)-1]
+	return strings.HasSuffix(rest, last) || strings.Contains(rest, last+"/")
+}
+
+// Group gives a name's suite and group, as in "images/sample".
+func Group(name string) string {
+	suite, rest, _ := strings.Cut(name, "/")
+	group, _, _ := strings.Cut(rest, "/")
+	if group == "" {
+		return name
+	}
+	return name[:len(suite)+1+len(group)]
+}

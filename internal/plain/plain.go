@@ -1,0 +1,103 @@
+// Package plain keeps text from drivers and users from being taken for anything but text.
+package plain
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text spells out invalid UTF-8 and the characters that steer a terminal or reorder text. Newlines and tabs stay.
+func Text(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x7f || r < ' ' && r != '\n' }) {
+		return s
+	}
+	var b strings.Builder
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		switch {
+		case r == '\n' || r == '\t':
+			b.WriteRune(r)
+		case size == 1 && (r == utf8.RuneError || unicode.IsControl(r)):
+			fmt.Fprintf(&b, `\x%02x`, s[0])
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			b.WriteRune(r)
+		}
+		s = s[size:]
+	}
+	return b.String()
+}
+
+var flatten = strings.NewReplacer("\n", " ", "\t", " ")
+
+// Line is Text on one line.
+func Line(s string) string { return flatten.Replace(Text(s)) }
+
+// Cut shortens s to at most limit characters, and shows where it did.
+func Cut(s string, limit int) string {
+	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
+		return s
+	}
+	return string([]rune(s)[:limit-3]) + "..."
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// Shell joins words into a POSIX shell command line.
+func Shell(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = word
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+var markdown = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#!@]")
+
+// Markdown is s as inline Markdown text, fit for a table cell.
+func Markdown(s string) string { return markdown.ReplaceAllString(Line(s), `\$0`) }
+
+// Fenced is s as a Markdown code block.
+func Fenced(s string) string {
+	fence := "```"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	return fence + "\n" + Text(strings.TrimRight(s, "\n")) + "\n" + fence + "\n"
+}
+
+// Cell is s as a CSV cell that no spreadsheet takes for a formula.
+func Cell(s string) string {
+	s = Text(s)
+	if t := strings.TrimLeft(s, " \t\n"); t != "" && strings.ContainsRune("=+-@", rune(t[0])) {
+		return "'" + s
+	}
+	return s
+}
+
+// C is s as a C string literal.
+func C(s string) string {
+	var b strings.Builder
+	b.WriteByte('"')
+	for _, c := range []byte(s) {
+		switch {
+		case c == '\n':
+			b.WriteString(`\n`)
+		case c == '"' || c == '\\' || c == '?': // a question mark could start a trigraph
+			b.Write([]byte{'\\', c})
+		case c < ' ' || c >= 0x7f:
+			fmt.Fprintf(&b, `\%03o`, c)
+		default:
+			b.WriteByte(c)
+		}
+	}
+	b.WriteByte('"')
+	return b.String()
+}

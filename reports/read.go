@@ -1,0 +1,104 @@
+package reports
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// FileName is the name of the results file in a run's folder.
+const FileName = "results.jsonl"
+
+// MaxLine is the longest line that a results file may hold.
+const MaxLine = 16 << 20
+
+// Reader reads a results file a line at a time.
+type Reader struct {
+	Run Run
+
+	lines       *bufio.Scanner
+	number      int
+	start, end  int64
+	whole, torn bool
+}
+
+// NewReader reads the first line, and refuses a file that is not ours or is of a newer format.
+func NewReader(input io.Reader) (*Reader, error) {
+	r := &Reader{lines: bufio.NewScanner(input)}
+	r.lines.Buffer(make([]byte, 64<<10), MaxLine+2)
+	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		if advance > 0 {
+			r.start, r.end, r.whole = r.end, r.end+int64(advance), data[advance-1] == '\n'
+		}
+		return advance, line, err
+	})
+	line, err := r.line()
+	if errors.Is(err, io.EOF) {
+		return nil, errors.New("the file is empty")
+	} else if err != nil {
+		return nil, err
+	}
+	// A newer format may give the fields other types, so its number is looked at first.
+	err = json.Unmarshal(line, &r.Run)
+	switch {
+	case r.Run.Kind == KindRun && r.Run.Format > Format:
+		return nil, fmt.Errorf("the file is of format %d, and this release reads up to %d: upgrade clconform", r.Run.Format, Format)
+	case err != nil || r.Run.Kind != KindRun || r.Run.Format < 1:
+		return nil, errors.New("this is not a clconform results file: its first line does not describe a run")
+	}
+	return r, nil
+}
+
+func (r *Reader) line() ([]byte, error) {
+	for r.lines.Scan() {
+		r.number++
+		if line := bytes.TrimSpace(bytes.TrimPrefix(r.lines.Bytes(), []byte("\ufeff"))); len(line) > 0 {
+			return line, nil
+		}
+	}
+	if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d is longer than %d MiB", r.number+1, MaxLine>>20)
+	} else if r.lines.Err() != nil {
+		return nil, r.lines.Err()
+	}
+	return nil, io.EOF
+}
+
+// Next gives the next result, or io.EOF. A last line that was cut short counts as the end: see Torn.
+func (r *Reader) Next() (Result, error) {
+	for {
+		line, err := r.line()
+		if err != nil {
+			return Result{}, err
+		}
+		var result Result
+		err = json.Unmarshal(line, &result)
+		switch known := result.Kind == KindCase || result.Kind == KindBench; {
+		case err != nil && !r.whole:
+			r.torn, r.end = true, r.start
+			return Result{}, io.EOF
+		case result.Kind == KindRun:
+			return result, fmt.Errorf("line %d starts a second run: keep each run in its own folder", r.number)
+		case !known && result.Kind != "":
+			continue
+		case err != nil:
+			return result, fmt.Errorf("line %d is damaged: %w", r.number, err)
+		case !known || result.Name == "" || !slices.Contains(statuses, result.Status):
+			return result, fmt.Errorf("line %d is not a result: it lacks a kind, a name or a known status", r.number)
+		case !slices.ContainsFunc(r.Run.Devices, func(d Device) bool { return d.ID == result.Device }):
+			return result, fmt.Errorf("line %d is of device %d, which the first line does not list", r.number, result.Device)
+		}
+		return result, nil
+	}
+}
+
+// Span tells where the latest line starts and ends. After io.EOF, end is the length of the file's sound part.
+func (r *Reader) Span() (start, end int64) { return r.start, r.end }
+
+// Torn tells whether the file ended in the middle of a line.
+func (r *Reader) Torn() bool { return r.torn }

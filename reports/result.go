@@ -1,0 +1,116 @@
+// Package reports reads what a run leaves behind: the results file, and the baselines that results are held against.
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Status is the verdict on a case.
+type Status string
+
+// The statuses.
+const (
+	Pass    Status = "pass"    // checked at least one value, all acceptable
+	Fail    Status = "fail"    // broke a stated rule
+	Crash   Status = "crash"   // the worker died in this case
+	Timeout Status = "timeout" // the worker hung in this case
+	Warn    Status = "warn"    // allowed or unspecified but likely to surprise, or breaks only a draft
+	Skip    Status = "skip"    // the device does not claim the feature
+	Error   Status = "error"   // the suite's own fault
+)
+
+var statuses = []Status{Pass, Fail, Crash, Timeout, Warn, Skip, Error}
+
+// Statuses lists the statuses in the order that tables show them.
+func Statuses() []Status { return slices.Clone(statuses) }
+
+// Faulty tells whether the status blames the driver.
+func (s Status) Faulty() bool { return s == Fail || s == Crash || s == Timeout }
+
+// Title is the status as a baseline spells it.
+func (s Status) Title() string {
+	if s == "" {
+		return ""
+	}
+	return strings.ToUpper(string(s[:1])) + string(s[1:])
+}
+
+// Kind tells the lines of a results file apart.
+type Kind string
+
+// The kinds of line. A reader passes over kinds that it does not know.
+const (
+	KindRun   Kind = "run"
+	KindCase  Kind = "case"
+	KindBench Kind = "bench"
+)
+
+// Format is the newest version of the results file.
+const Format = 1
+
+// Run is the first line of a results file.
+type Run struct {
+	Kind    Kind     `json:"kind"`
+	Format  int      `json:"format"`
+	Version string   `json:"version"`
+	Seed    uint64   `json:"seed"`
+	Profile string   `json:"profile"`
+	Devices []Device `json:"devices"`
+	Shard   Shard    `json:"shard,omitzero"`
+	Bench   bool     `json:"bench,omitempty"`
+	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
+	Started string   `json:"started,omitempty"` // RFC 3339
+}
+
+// Device identifies a device and its driver.
+type Device struct {
+	ID       int    `json:"id"`
+	Name     string `json:"name"`
+	Platform string `json:"platform"`
+	Driver   string `json:"driver"`
+}
+
+func (d Device) String() string { return fmt.Sprintf("%s (%s %s)", d.Name, d.Platform, d.Driver) }
+
+// Same tells whether two runs met the same device and driver, whatever its number was.
+func (d Device) Same(other Device) bool {
+	other.ID = d.ID
+	return d == other
+}
+
+// Shard is part Index of Count, counted from 1. The zero value is the whole.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+}
+
+// Result is the outcome of one case or benchmark on one device.
+type Result struct {
+	Kind    Kind    `json:"kind"`
+	Device  int     `json:"device"`
+	Name    string  `json:"name"`
+	Status  Status  `json:"status"`
+	Checks  int64   `json:"checks"`
+	Seconds float64 `json:"seconds"` // of the case; for a benchmark with a figure, the median of one repeat
+	Message string  `json:"message,omitempty"`
+	Cause   string  `json:"cause,omitempty"` // short, and the same for results that belong together
+	Flaky   bool    `json:"flaky,omitempty"`
+
+	Facts map[string]string `json:"facts,omitempty"` // what the case measured, such as filter precision
+	Files []string          `json:"files,omitempty"` // pictures and case lists, relative to the results folder
+	Figure
+}
+
+// Figure is what a benchmark measured.
+type Figure struct {
+	Bytes    int64   `json:"bytes,omitempty"`   // read plus written in one repeat; 0 for a latency
+	GBps     float64 `json:"gbps,omitempty"`    // Bytes over the median time, in 10^9 B/s
+	Spread   float64 `json:"spread,omitempty"`  // the interquartile range over the median
+	Repeats  int     `json:"repeats,omitempty"` // how many times were taken
+	Unsteady bool    `json:"unsteady,omitempty"`
+	Cached   bool    `json:"cached,omitempty"`    // the data may fit the device's cache
+	ZeroCopy bool    `json:"zero_copy,omitempty"` // no bytes moved, so there is no GBps
+	Config   string  `json:"config,omitempty"`    // the launch that was timed
+}
