@@ -1,0 +1,23 @@
+// Package catalogue gathers the suites.
+package catalogue
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/suites/bandwidth"
+)
+
+// Listed is every test that `list` shows and `run` runs.
+func Listed() harness.Suite {
+	return slices.Concat(
+		bandwidth.Suite,
+	)
+}
+
+// Served is what a worker can run: the listed tests, and those that only a command of their own drives.
+func Served() harness.Suite {
+	return slices.Concat(
+		Listed(),
+	)
+}

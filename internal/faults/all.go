@@ -1,0 +1,10 @@
+package faults
+
+import "slices"
+
+// All lists the faults and the legal variations, suite by suite.
+func All() []Fault {
+	return slices.Concat(
+		bandwidth,
+	)
+}

@@ -1,0 +1,97 @@
+// Package faults makes a real driver wrong, or unusual but right, in one way at a time. A fault changes calls, kernel
+// source or returned data; it knows nothing of the models, the comparisons or the cases.
+package faults
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// Fault is one change to a driver.
+type Fault struct {
+	Name  string // the suite that must notice it, a slash, and a few hyphenated words
+	Legal bool   // a conforming driver may behave so: it must raise no alarm
+	Needs []harness.Need
+	// Inject is given every call once the device is open, and passes it on with x.Do.
+	Inject func(x *Injector, c *cl.Call)
+}
+
+// Suite is the suite that the fault is aimed at.
+func (f Fault) Suite() string {
+	suite, _, _ := strings.Cut(f.Name, "/")
+	return suite
+}
+
+// Find looks a fault up by name.
+func Find(name string) (Fault, bool) {
+	all := All()
+	if i := slices.IndexFunc(all, func(f Fault) bool { return f.Name == name }); i >= 0 {
+		return all[i], true
+	}
+	return Fault{}, false
+}
+
+// Injector is a Driver that passes calls through a fault.
+type Injector struct {
+	next    cl.Driver
+	origins map[cl.Handle]*cl.Call
+}
+
+// Wrap puts the fault in front of a driver.
+func (f Fault) Wrap(next cl.Driver) cl.Driver {
+	x := &Injector{next: next, origins: map[cl.Handle]*cl.Call{}}
+	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
+}
+
+// Do passes a call to the real driver.
+func (x *Injector) Do(c *cl.Call) {
+	x.next.Do(c)
+	if c.Result != 0 {
+		x.origins[c.Result] = c
+	}
+}
+
+// Origin is the call that made the object in an argument, with its format, flags or name; or nil.
+func (x *Injector) Origin(object cl.Arg) *cl.Call { return x.origins[cl.Handle(object.Value)] }
+
+// before changes the arguments of each call to f.
+func before(f cl.Func, change func(*Injector, *cl.Call)) func(*Injector, *cl.Call) {
+	return func(x *Injector, c *cl.Call) {
+		if c.Func == f {
+			change(x, c)
+		}
+		x.Do(c)
+	}
+}
+
+// after changes the results of each call to f.
+func after(f cl.Func, change func(*Injector, *cl.Call)) func(*Injector, *cl.Call) {
+	return func(x *Injector, c *cl.Call) {
+		x.Do(c)
+		if c.Func == f {
+			change(x, c)
+		}
+	}
+}
+
+// rewrite changes the source of every program.
+func rewrite(change func(source string) string) func(*Injector, *cl.Call) {
+	return before("clCreateProgramWithSource", func(_ *Injector, c *cl.Call) {
+		source := strings.TrimSuffix(string(c.Args[2].Block.Links[0].Block.Bytes), "\x00")
+		c.Args[2] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(change(source))}))
+	})
+}
+
+// prepend puts OpenCL C, such as a macro that shadows a built-in, before each program that mentions trigger. The other
+// programs stay as they are, and so stay in the driver's cache.
+func prepend(trigger, text string) func(*Injector, *cl.Call) {
+	return rewrite(func(source string) string {
+		if !strings.Contains(source, trigger) {
+			return source
+		}
+		return text + "\n" + source
+	})
+}

@@ -1,0 +1,126 @@
+package repro
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/plain"
+)
+
+// ending is a check in C.
+type ending struct {
+	Steps      int      // how many steps lead up to it
+	LastStatus bool     // it is about the last step's status, so that step may fail
+	Captures   bool     // it is about what the kernels print
+	Unjudged   bool     // it can only tell what the suite saw
+	Judge      string   // C source, outside any function
+	Statements []string // they end by returning the exit status
+	Files      []string
+
+	Command string // if set, all the rest is unused but Files
+}
+
+// Conclude records the check that the reproducer is to end with, in place of any earlier one.
+func (r *Recorder) Conclude(check harness.Check) {
+	e := ending{Steps: len(r.steps)}
+	s := new(step) // collects files
+	switch got := check.Got.(type) {
+	case harness.Values:
+		r.values(&e, got)
+	case harness.Status:
+		r.status(&e, got)
+	case harness.Printed:
+		lines := make([]string, len(got.Want))
+		for i, line := range got.Want {
+			lines[i] = plain.C(line)
+		}
+		e.Captures, e.Statements = true, []string{fmt.Sprintf("return judge_printed(POINTERS(%s, NULL));", strings.Join(lines, ", "))}
+	}
+	if check.Export != nil {
+		e = r.exported(s, check.Export)
+	}
+	if e.Files = s.Files; e.Statements == nil && e.Command == "" {
+		seen, acceptable := check.Got.Describe()
+		e.Unjudged, e.Statements = true, []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
+	}
+	text, err := json.Marshal(e)
+	r.fail(err)
+	r.save(endingFile, text)
+}
+
+func (r *Recorder) values(e *ending, v harness.Values) {
+	seen, ok := r.locate(v.Seen)
+	if !ok {
+		return
+	}
+	kind := "UNSIGNED"
+	if v.Scalar >= harness.Half {
+		kind = "FLOATING"
+	} else if v.Scalar >= harness.Int8 {
+		kind = "SIGNED"
+	}
+	e.Statements = []string{"static const struct range acceptable[] = {"}
+	for _, alternative := range v.Want {
+		for _, want := range alternative {
+			nan := map[bool]string{true: ", .nan = 1"}[want.NaN]
+			text := fmt.Sprintf("\t{.lo = %s, .hi = %s%s},", double(want.Lo), double(want.Hi), nan)
+			if want.Mask != 0 {
+				text = fmt.Sprintf("\t{.bits = %#xu, .mask = %#xu},", want.Bits, want.Mask&(math.MaxUint64>>(64-8*v.Scalar.Size())))
+			}
+			e.Statements = append(e.Statements, text)
+		}
+	}
+	e.Statements = append(e.Statements, "};",
+		fmt.Sprintf("return judge_values(%s, %s, %d, %d, acceptable, %d);", seen, kind, v.Scalar.Size(), len(v.Seen)/v.Scalar.Size(), len(v.Want)))
+}
+
+var specials = strings.NewReplacer("+Inf", "INFINITY", "-Inf", "-INFINITY", "NaN", "NAN")
+
+func double(v float64) string { return specials.Replace(fmt.Sprintf("%.17g", v)) }
+
+func (r *Recorder) status(e *ending, got harness.Status) {
+	for i, s := range slices.Backward(r.steps) {
+		if got.Err != nil && (s.Func != got.Err.Func || s.Code != got.Err.Code) {
+			continue
+		}
+		codes, want := make([]string, len(got.Want)), "NULL"
+		for j, code := range got.Want {
+			codes[j] = fmt.Sprint(int32(code))
+		}
+		if len(codes) > 0 {
+			want = fmt.Sprintf("(cl_int[]){%s}", strings.Join(codes, ", "))
+		}
+		if s.Result != "" {
+			e.Statements = []string{fmt.Sprintf("if (mismatched(%s)) return FAULT;", s.Result)}
+		}
+		_, acceptable := got.Describe()
+		e.Steps, e.LastStatus = i+1, true
+		e.Statements = append(e.Statements, fmt.Sprintf("return judge_status(%s, %s, %d, %s);", plain.C(string(s.Func)), want, len(codes), plain.C(acceptable)))
+		return
+	}
+}
+
+func (r *Recorder) exported(s *step, x *harness.Export) ending {
+	if x.Command != "" {
+		for name, content := range x.Files {
+			r.file(s, name, content)
+		}
+		return ending{Command: x.Command}
+	}
+	data, sizes := make([]string, len(x.Data)), make([]string, len(x.Data))
+	for i, b := range x.Data {
+		if g, offset := r.find(b); g != nil {
+			data[i] = g.at(offset)
+		} else {
+			data[i] = r.pointer(s, cl.Data(b).Block)
+		}
+		sizes[i] = fmt.Sprint(len(b))
+	}
+	call := fmt.Sprintf("return judge(POINTERS(%s), (size_t[]){%s});", strings.Join(append(data, "NULL"), ", "), strings.Join(append(sizes, "0"), ", "))
+	return ending{Steps: len(r.steps), Judge: x.Judge, Statements: append(s.Prepare, call)}
+}

@@ -1,0 +1,167 @@
+package repro
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness/cl"
+	"clconform/internal/plain"
+)
+
+// region is host memory that has a name in the reproducer.
+type region struct {
+	name   string
+	bytes  []byte // the memory itself, which also keeps its address from being reused
+	shadow []byte // what it held after the latest call that used it
+	answer bool   // it belongs to a query
+
+	mapped bool
+	// For a mapped image, whose pitches are the driver's choice: the C arguments that turn an offset in this run's
+	// mapping into one in the reproducer's.
+	pitches     string
+	width, rows int
+}
+
+// find gives the newest region that holds all of b, and where.
+func (r *Recorder) find(b []byte) (*region, int) {
+	for _, g := range slices.Backward(r.regions) {
+		if offset := int(cl.Address(b) - cl.Address(g.bytes)); offset >= 0 && offset+len(b) <= len(g.bytes) {
+			return g, offset
+		}
+	}
+	return nil, 0
+}
+
+// at is a C expression for an address in the region.
+func (g *region) at(offset int) string {
+	switch {
+	case g.pitches != "":
+		return fmt.Sprintf("%s + repitch(%d, %s)", g.name, offset, g.pitches)
+	case offset == 0:
+		return g.name
+	}
+	return fmt.Sprintf("(char *)%s + %d", g.name, offset)
+}
+
+// pointer gives a C expression for a block, and adds to the step what it takes to fill it.
+func (r *Recorder) pointer(s *step, b *cl.Block) string {
+	const shortText, shortList = 200, 96
+	switch {
+	case b == nil || len(b.Bytes) == 0:
+		return "NULL"
+	case b.Text && len(b.Bytes) < shortText:
+		return plain.C(string(b.Bytes[:len(b.Bytes)-1]))
+	case b.Text:
+		return fmt.Sprintf("text(%s)", r.file(s, r.fresh("source")+".cl", b.Bytes[:len(b.Bytes)-1]))
+	}
+	links := make([]string, len(b.Links))
+	for i, link := range b.Links {
+		if links[i] = r.object(link.Handle); link.Block != nil {
+			links[i] = r.pointer(s, link.Block)
+		}
+	}
+	if len(links) > 0 && 8*len(links) == len(b.Bytes) {
+		return fmt.Sprintf("POINTERS(%s)", strings.Join(links, ", "))
+	}
+	g, offset := r.find(b.Bytes)
+	switch {
+	case g == nil || g.answer:
+		g, offset = &region{name: r.fresh("host"), bytes: b.Bytes, shadow: slices.Clone(b.Bytes)}, 0
+		r.regions, s.Defines = append(r.regions, g), append(s.Defines, g.name)
+		s.Prepare = append(s.Prepare, fmt.Sprintf("void *%s = %s;", g.name, r.content(s, b.Bytes, shortList)))
+	case !g.mapped && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
+		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes, shortList), len(b.Bytes)))
+	}
+	for i, link := range b.Links {
+		s.Prepare = append(s.Prepare, fmt.Sprintf("*(const void **)(%s) = %s;", g.at(offset+link.Offset), links[i]))
+	}
+	if offset == 0 && !g.mapped {
+		return g.name
+	}
+	return "(void *)(" + g.at(offset) + ")"
+}
+
+// content gives a C expression for new memory that holds b: a list of words if it is short, else a file's content.
+func (r *Recorder) content(s *step, b []byte, short int) string {
+	skew := cl.Address(b) % 4096 // drivers treat aligned memory differently
+	if len(b) <= short {
+		size, words := 4, []string(nil)
+		if len(b)%8 == 0 && !slices.ContainsFunc(cl.View[uint64](b), func(w uint64) bool { return w>>32 != 0 }) {
+			size = 8
+		}
+		for word := range slices.Chunk(b, size) {
+			words = append(words, number(cl.Uint(word)))
+		}
+		return fmt.Sprintf("WORDS%d(%s)", 8*size, strings.Join(words, ", "))
+	}
+	if bytes.Count(b, b[:1]) == len(b) {
+		return fmt.Sprintf("memset(allocate(%d, %d), %#x, %[1]d)", len(b), skew, b[0])
+	}
+	return fmt.Sprintf("load(%s, %d)", r.file(s, r.fresh("data")+".bin", b), skew)
+}
+
+func (r *Recorder) file(s *step, name string, content []byte) string {
+	r.save(name, content)
+	s.Files = append(s.Files, name)
+	return plain.C(name)
+}
+
+// settle notes what a call left in a block, so that only the host's own changes are written into the reproducer.
+func (r *Recorder) settle(b *cl.Block) {
+	if b == nil || len(b.Bytes) == 0 {
+		return
+	}
+	if g, offset := r.find(b.Bytes); g != nil && !g.mapped {
+		copy(g.shadow[offset:], b.Bytes)
+	}
+	for _, link := range b.Links {
+		r.settle(link.Block)
+	}
+}
+
+func (r *Recorder) addMapping(name string, c *cl.Call, args []string) {
+	g := &region{name: name, bytes: c.Mapped, mapped: true}
+	if c.Func == "clEnqueueMapImage" {
+		const extent, rowPitch, slicePitch = 5, 6, 7 // arguments
+		row, slice := int(cl.Uint(c.Args[rowPitch].Block.Bytes)), int(cl.Uint(c.Args[slicePitch].Block.Bytes))
+		g.pitches = fmt.Sprintf("%d, %d, %s, %s", row, slice, args[rowPitch], args[slicePitch])
+		g.width = len(c.Mapped) // what is left of it after the whole slices and rows
+		for _, pitch := range []int{slice, row} {
+			if pitch > 0 {
+				g.width = (g.width-1)%pitch + 1
+			}
+		}
+		g.rows = cl.View[int](c.Args[extent].Block.Bytes)[1]
+		if row > 0 && slice > 0 {
+			g.rows = min(g.rows, max(slice/row, 1)) // the second extent of a 1D array counts slices
+		}
+	}
+	r.regions = append(r.regions, g)
+}
+
+// storeMapped repeats what the host wrote through a mapping.
+func (r *Recorder) storeMapped(s *step, written []byte) {
+	switch g, _ := r.find(written); {
+	case g == nil:
+	case g.pitches != "":
+		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);", g.name, r.content(s, written, 0), len(written), g.width, g.pitches, g.rows))
+	default:
+		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.name, r.content(s, written, 0), len(written)))
+	}
+}
+
+// locate gives a C expression for the bytes of a check, as the reproducer's own run will have left them.
+func (r *Recorder) locate(seen []byte) (expression string, ok bool) {
+	if g, offset := r.find(seen); g != nil {
+		return g.at(offset), true
+	}
+	// A query's answer may have been copied into a number on its way to the check.
+	for _, g := range slices.Backward(r.regions) {
+		if g.answer && len(g.bytes) <= 8 && len(seen) <= 8 && cl.Uint(g.bytes) == cl.Uint(seen) {
+			return fmt.Sprintf("widen(%s, %d)", g.name, len(g.bytes)), true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,191 @@
+// Package repro turns the calls that a case made into a stand-alone C program.
+//
+// A Recorder in the worker writes each call down before it is made, so that the record survives a crash. Write, in the
+// supervisor, assembles the program from it.
+package repro
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"clconform/harness/cl"
+	"clconform/internal/plain"
+)
+
+const (
+	stepsFile  = "steps.jsonl"
+	endingFile = "ending.json"
+)
+
+// step is one call in C. It is written twice: before the call, and again with Code.
+type step struct {
+	Index   int
+	Func    cl.Func
+	Code    cl.Code
+	Prepare []string // statements that set up its host memory
+	Call    string   // a statement that sets status
+	Result  string   // the variable that receives its object
+	Defines []string // the variables that Prepare declares
+	Files   []string // the files that Prepare reads
+}
+
+// asks tells whether the step only asks a question.
+func (s step) asks() bool { return strings.HasPrefix(string(s.Func), "clGet") }
+
+// Recorder is a Driver that writes down the calls that pass through it.
+type Recorder struct {
+	next    cl.Driver
+	dir     string
+	err     error
+	steps   []step
+	names   map[cl.Handle]string
+	regions []*region
+	serial  int
+
+	binaryOf string // the program whose binary was last asked for
+}
+
+// NewRecorder records into dir the calls made in an open context.
+func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
+	return &Recorder{next: next, dir: dir, names: map[cl.Handle]string{
+		0: "NULL", c.Device.PlatformHandle: "platform", c.Device.Handle: "device", c.Handle: "context", c.Queue: "queue",
+	}}
+}
+
+// Err is what went wrong with writing the record.
+func (r *Recorder) Err() error { return r.err }
+
+func (r *Recorder) fresh(kind string) string {
+	r.serial++
+	return fmt.Sprintf("%s%d", kind, r.serial)
+}
+
+// Do writes the call down and makes it.
+func (r *Recorder) Do(c *cl.Call) {
+	s := &step{Index: len(r.steps), Func: c.Func}
+	used := len(r.regions)
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = r.argument(s, arg)
+	}
+	r.phrase(s, c, args)
+	r.log(s)
+	r.next.Do(c)
+	s.Code = c.Code
+	r.log(s)
+	r.steps = append(r.steps, *s)
+	if c.Result != 0 {
+		r.names[c.Result] = s.Result
+	}
+	for i, arg := range c.Args {
+		if arg.Kind == cl.EventArg {
+			r.names[cl.Handle(arg.Value)] = args[i][1:]
+		}
+		r.settle(arg.Block)
+	}
+	for _, added := range r.regions[used:] {
+		added.answer = s.asks()
+	}
+	if c.Mapped != nil {
+		r.addMapping(s.Result, c, args)
+	}
+}
+
+func (r *Recorder) argument(s *step, arg cl.Arg) string {
+	switch arg.Kind {
+	case cl.ObjectArg:
+		if arg.Block != nil {
+			r.storeMapped(s, arg.Block.Bytes)
+		}
+		return r.object(cl.Handle(arg.Value))
+	case cl.PointerArg:
+		return r.pointer(s, arg.Block)
+	case cl.StatusArg:
+		return "&status"
+	case cl.EventArg:
+		name := r.fresh("event")
+		s.Prepare = append(s.Prepare, fmt.Sprintf("cl_event %s = NULL;", name))
+		return "&" + name
+	case cl.IntArg:
+	}
+	return number(arg.Value)
+}
+
+func number(v uint64) string {
+	if v < 1<<12 {
+		return fmt.Sprint(v)
+	}
+	return fmt.Sprintf("%#x", v)
+}
+
+func (r *Recorder) object(h cl.Handle) string {
+	if name, ok := r.names[h]; ok {
+		return name
+	}
+	return fmt.Sprintf("(void *)%#x", h)
+}
+
+// results gives the C type and a variable name for what a function returns, by a part of its name.
+var results = [][3]string{
+	{"Map", "unsigned char *", "mapped"},
+	{"Program", "cl_program ", "program"},
+	{"Kernel", "cl_kernel ", "kernel"},
+	{"Sampler", "cl_sampler ", "sampler"},
+	{"Image", "cl_mem ", "image"},
+	{"Buffer", "cl_mem ", "buffer"},
+	{"", "void *", "object"},
+}
+
+func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
+	creates := c.Args[len(c.Args)-1].Kind == cl.StatusArg
+	function := string(c.Func)
+	if c.Platform != 0 {
+		types := make([]string, len(args))
+		for i, arg := range c.Args {
+			if types[i] = "const void *"; arg.Kind == cl.IntArg {
+				types[i] = "size_t"
+			}
+		}
+		returns := map[bool]string{true: "void *", false: "cl_int "}[creates]
+		function = fmt.Sprintf("((%s(*)(%s))extension(%s))", returns, strings.Join(types, ", "), plain.C(function))
+	}
+	expression := fmt.Sprintf("%s(%s)", function, strings.Join(args, ", "))
+	switch c.Func { // a binary is one driver's own, so the reproducer fetches it anew
+	case "clGetProgramInfo":
+		r.binaryOf = args[0]
+	case "clCreateProgramWithBinary":
+		if r.binaryOf != "" {
+			s.Prepare, s.Files, expression = nil, nil, fmt.Sprintf("program_from_binary_of(%s)", r.binaryOf)
+		}
+	}
+	s.Call = fmt.Sprintf("status = %s;", expression)
+	for _, result := range results {
+		if creates && strings.Contains(string(c.Func), result[0]) {
+			s.Result = r.fresh(result[2])
+			s.Call = fmt.Sprintf("%s%s = %s;", result[1], s.Result, expression)
+			break
+		}
+	}
+}
+
+func (r *Recorder) log(s *step) {
+	file, err := os.OpenFile(filepath.Join(r.dir, stepsFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+	if err == nil {
+		err = errors.Join(json.NewEncoder(file).Encode(s), file.Close())
+	}
+	r.fail(err)
+}
+
+func (r *Recorder) save(name string, content []byte) {
+	r.fail(os.WriteFile(filepath.Join(r.dir, name), content, 0o666))
+}
+
+func (r *Recorder) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}

@@ -1,0 +1,161 @@
+// Package runner takes cases to their verdicts: it runs them on workers, tries unexpected failures again, and keeps
+// the results. The command line and Ginkgo both go through it.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"sync"
+
+	"clconform/harness"
+	"clconform/internal/pattern"
+	"clconform/internal/plain"
+	"clconform/internal/results"
+	"clconform/internal/supervisor"
+	"clconform/reports"
+)
+
+const (
+	rerunBudget      = 20 // for a device; a time-out costs more, as it takes longest
+	rerunsPerCause   = 3
+	picturesPerGroup = 3
+)
+
+// Runner runs cases on one device.
+type Runner struct {
+	Worker   supervisor.Config
+	Settings harness.Settings
+	Expect   Expectations
+	Folder   *results.Folder // may be nil
+	Flags    []string        // those that choose the device, for the command in a failure's message
+
+	mu       sync.Mutex
+	spent    int
+	reruns   map[string]int // by cause
+	pictured map[string]int // by group
+}
+
+// cost weighs a fault by the time that it takes to see.
+func cost(status reports.Status) int {
+	if status == reports.Timeout {
+		return 4
+	}
+	return 1
+}
+
+// Case runs one case on a worker, and gives its result with the verdict on it.
+func (r *Runner) Case(ctx context.Context, w *supervisor.Worker, c harness.Case) (results.Row, error) {
+	if r.Expect.skips.match(c.Name) {
+		return r.keep(r.unrun(c, reports.Skip, skippedByUser))
+	}
+	device, settings := r.Worker.Device.ID, r.Settings
+	if r.Folder != nil {
+		if r.Folder.Deaths(device, c.Name) >= 2 {
+			return r.keep(r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
+		}
+		if err := r.Folder.Starting(device, c.Name); err != nil {
+			return results.Row{}, err
+		}
+		settings.Pictures = r.wantsPictures(c.Name, 0)
+	}
+	outcome, err := w.Run(ctx, c, settings)
+	if err == nil && r.mayRerun(outcome.Result) {
+		err = r.rerun(ctx, c, &outcome, w.History())
+	}
+	if err != nil {
+		if r.Folder != nil {
+			r.Folder.Abandoned(device, c.Name)
+		}
+		return results.Row{}, err
+	}
+	if r.Folder != nil && len(outcome.Files) > 0 {
+		r.wantsPictures(c.Name, 1)
+		for _, file := range outcome.Files {
+			path, err := r.Folder.Save(device, c.Name, file.Name, file.Content)
+			if err != nil {
+				return results.Row{}, err
+			}
+			outcome.Result.Files = append(outcome.Result.Files, path)
+		}
+	}
+	return r.keep(outcome.Result)
+}
+
+func (r *Runner) unrun(c harness.Case, status reports.Status, why string) reports.Result {
+	result := reports.Result{Kind: reports.KindCase, Device: r.Worker.Device.ID, Name: c.Name, Status: status, Cause: why, Message: why}
+	if r.Settings.Bench {
+		result.Kind = reports.KindBench
+	}
+	return result
+}
+
+func (r *Runner) keep(result reports.Result) (row results.Row, err error) {
+	if result.Status != reports.Pass && result.Status != reports.Skip {
+		result.Message += "\nagain: " + r.again(result.Name)
+	}
+	if r.Folder != nil {
+		err = r.Folder.Append(result)
+	}
+	return results.Row{Result: result, Verdict: r.Expect.Judge(result)}, err
+}
+
+func (r *Runner) again(name string) string {
+	words := []string{"clconform", "run", name, "--seed", strconv.FormatUint(r.Settings.Seed, 10)}
+	if r.Settings.Bench {
+		words = []string{"clconform", "bench", name}
+	}
+	return plain.Line(plain.Shell(append(words, r.Flags...)...))
+}
+
+// wantsPictures counts cases of the name's group that had pictures saved, and tells whether more are welcome.
+func (r *Runner) wantsPictures(name string, saved int) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pictured == nil {
+		r.pictured = map[string]int{}
+	}
+	r.pictured[pattern.Group(name)] += saved
+	return r.pictured[pattern.Group(name)] < picturesPerGroup
+}
+
+func (r *Runner) mayRerun(result reports.Result) bool {
+	if !result.Status.Faulty() || !r.Expect.baseline.Judge(result).Unexpected() {
+		return false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.reruns == nil {
+		r.reruns = map[string]int{}
+	}
+	if r.spent >= rerunBudget || r.reruns[result.Cause] >= rerunsPerCause {
+		return false
+	}
+	r.spent += cost(result.Status)
+	r.reruns[result.Cause]++
+	return true
+}
+
+// rerun tries a failed case in a fresh worker. If the two disagree, the first worker's history may be the cause.
+func (r *Runner) rerun(ctx context.Context, c harness.Case, first *harness.Outcome, history []string) error {
+	fresh := supervisor.NewWorker(r.Worker)
+	defer fresh.Close()
+	second, err := fresh.Run(ctx, c, r.Settings)
+	if err != nil || second.Result.Status == first.Result.Status {
+		return err
+	}
+	r.mu.Lock()
+	r.reruns[first.Result.Cause]-- // a cause that does not repeat is worth more tries
+	r.mu.Unlock()
+	first.Result.Flaky = true
+	first.Result.Message += fmt.Sprintf("\nflaky: %s in a fresh worker; the first had run %d cases before it", second.Result.Status, len(history)-1)
+	if r.Folder == nil {
+		first.Result.Message += " (--out saves their list)"
+		return nil
+	}
+	path, err := r.Folder.Save(r.Worker.Device.ID, c.Name, "cases.txt", []byte(strings.Join(history, "\n")+"\n"))
+	first.Result.Files = append(first.Result.Files, path)
+	first.Result.Message += ", which --cases replays from " + path
+	return err
+}

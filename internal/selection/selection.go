@@ -1,0 +1,173 @@
+// Package selection picks the cases of a run from the catalogue.
+package selection
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2/types"
+
+	"clconform/harness"
+	"clconform/internal/lines"
+	"clconform/internal/pattern"
+	"clconform/reports"
+)
+
+// Profile is a named part of the catalogue. It is a command-line flag's value.
+type Profile string
+
+// The profiles.
+const (
+	Quick Profile = "quick"
+	Full  Profile = "full"
+)
+
+func (p *Profile) String() string { return string(*p) }
+
+// Type names the values for a command's help.
+func (p *Profile) Type() string { return "quick|full" }
+
+// Set parses a profile's name.
+func (p *Profile) Set(text string) error {
+	if *p = Profile(strings.ToLower(text)); *p != Quick && *p != Full {
+		return fmt.Errorf("the profiles are %s and %s", Quick, Full)
+	}
+	return nil
+}
+
+// Shard is a reports.Shard as a command-line flag's value.
+type Shard reports.Shard
+
+func (s *Shard) String() string {
+	if s.Count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Index, s.Count)
+}
+
+// Type names the form for a command's help.
+func (s *Shard) Type() string { return "I/N" }
+
+// Set parses "I/N".
+func (s *Shard) Set(text string) error {
+	index, count, _ := strings.Cut(text, "/")
+	s.Index, _ = strconv.Atoi(index) // what is no number is 0
+	s.Count, _ = strconv.Atoi(count)
+	if s.Index < 1 || s.Index > s.Count || s.Count > 1<<16 {
+		return fmt.Errorf("a shard is I/N with I from 1 to N, as in 2/4, and N at most %d", 1<<16)
+	}
+	return nil
+}
+
+// Query is what the user asked for.
+type Query struct {
+	Patterns []string
+	Profile  Profile
+	Label    string // a Ginkgo label filter
+	Cases    string // a file of whole names, to be run in its order
+	Shard    Shard
+}
+
+// Labels gives a case's labels as Ginkgo's filters see them.
+func Labels(c harness.Case) []string {
+	labels := make([]string, 0, len(c.Labels)+1)
+	for _, label := range c.Labels {
+		labels = append(labels, string(label))
+	}
+	if c.Quick {
+		labels = append(labels, string(Quick))
+	}
+	return labels
+}
+
+// Select answers the query. It is an error if a pattern selects nothing, or if nothing is left.
+func (q Query) Select(catalogue []harness.Case) (cases []harness.Case, warnings []string, err error) {
+	if q.Cases != "" {
+		if catalogue, warnings, err = listed(catalogue, q.Cases); err != nil {
+			return nil, warnings, err
+		}
+		q.Profile = Full
+	}
+	if cases, err = q.match(catalogue); err != nil {
+		return nil, warnings, err
+	}
+	if q.Label != "" {
+		filter, err := types.ParseLabelFilter(q.Label)
+		if err != nil {
+			return nil, warnings, fmt.Errorf("--label %q is not a label filter such as 'images && !sycl2020'", q.Label)
+		}
+		if cases = slices.DeleteFunc(cases, func(c harness.Case) bool { return !filter(Labels(c)) }); len(cases) == 0 {
+			return nil, warnings, fmt.Errorf("no selected case has the labels %q: `clconform list --labels` shows them", q.Label)
+		}
+	}
+	if q.Shard.Count > 0 {
+		all := len(cases)
+		turn := 0
+		cases = slices.DeleteFunc(cases, func(harness.Case) bool {
+			turn = turn%q.Shard.Count + 1
+			return turn != q.Shard.Index
+		})
+		if len(cases) == 0 {
+			return nil, warnings, fmt.Errorf("shard %v of %d cases is empty: use fewer shards", &q.Shard, all)
+		}
+	}
+	return cases, warnings, nil
+}
+
+func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
+	texts := q.Patterns
+	if len(texts) == 0 {
+		texts = []string{"*"}
+	}
+	chosen := make([]bool, len(catalogue))
+	for _, text := range texts {
+		p, matched, taken := pattern.Parse(text), 0, 0
+		for i, c := range catalogue {
+			if p.Matches(c.Name) {
+				matched++
+				if c.Quick || q.Profile == Full || p.Is(c.Name) {
+					chosen[i] = true
+					taken++
+				}
+			}
+		}
+		if matched == 0 {
+			return nil, fmt.Errorf("no case matches %q: `clconform list --profile full` shows the names", text)
+		} else if taken == 0 {
+			return nil, fmt.Errorf("%q matches no case of the quick profile: add --profile full to run the %d that it matches there", text, matched)
+		}
+	}
+	cases := make([]harness.Case, 0, len(catalogue))
+	for i, c := range catalogue {
+		if chosen[i] {
+			cases = append(cases, c)
+		}
+	}
+	return cases, nil
+}
+
+func listed(catalogue []harness.Case, file string) (cases []harness.Case, warnings []string, err error) {
+	entries, err := lines.ReadColumn(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	const taken = -1
+	index := make(map[string]int, len(catalogue))
+	for i, c := range catalogue {
+		index[c.Name] = i
+	}
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Text)
+		if i, ok := index[name]; !ok {
+			warnings = append(warnings, fmt.Sprintf("%v: %s is not the name of a case", entry, entry.Text))
+		} else if i != taken {
+			cases, index[name] = append(cases, catalogue[i]), taken
+		}
+	}
+	if len(cases) == 0 {
+		return nil, warnings, fmt.Errorf("%s names no case: give one whole name a line", file)
+	}
+	return cases, warnings, nil
+}

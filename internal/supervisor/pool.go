@@ -1,0 +1,87 @@
+package supervisor
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"clconform/harness"
+)
+
+// DefaultJobs is how many workers run at once unless the user says.
+func DefaultJobs() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// worthSharing is the fewest cases for which a second worker repeats a build rather than stand idle.
+const worthSharing = 16
+
+// queue hands out cases so that those with one program stay on one worker.
+type queue struct {
+	mu      sync.Mutex
+	waiting [][]harness.Case
+	held    [][]harness.Case // by worker
+}
+
+func newQueue(cases []harness.Case, jobs int) *queue {
+	q := &queue{held: make([][]harness.Case, jobs)}
+	if jobs == 1 { // a replayed list keeps its order
+		q.held[0] = cases
+		return q
+	}
+	q.waiting = Batches(cases)
+	return q
+}
+
+// Batches groups the cases that share a program, in the order in which they first appear.
+func Batches(cases []harness.Case) (batches [][]harness.Case) {
+	index := map[string]int{}
+	for _, c := range cases {
+		i, ok := index[c.Program]
+		if !ok {
+			i, index[c.Program], batches = len(batches), len(batches), append(batches, nil)
+		}
+		batches[i] = append(batches[i], c)
+	}
+	return batches
+}
+
+func (q *queue) next(worker int) (c harness.Case, ok bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	mine := &q.held[worker]
+	if len(*mine) == 0 && len(q.waiting) > 0 {
+		*mine, q.waiting = q.waiting[0], q.waiting[1:]
+	}
+	for i := 0; len(*mine) == 0 && i < len(q.held); i++ {
+		if theirs := q.held[i]; len(theirs) >= 2*worthSharing {
+			q.held[i], *mine = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
+		}
+	}
+	if len(*mine) == 0 {
+		return c, false
+	}
+	c, *mine = (*mine)[0], (*mine)[1:]
+	return c, true
+}
+
+// Each calls visit for every case, on up to jobs workers at once; a single worker takes the cases in their order.
+// The first error ends the others' contexts and is returned.
+func Each(ctx context.Context, config Config, jobs int, cases []harness.Case, visit func(context.Context, *Worker, harness.Case) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	jobs = min(jobs, len(cases))
+	q := newQueue(cases, jobs)
+	var workers sync.WaitGroup
+	for i := range jobs {
+		workers.Go(func() {
+			w := NewWorker(config)
+			defer w.Close()
+			for c, ok := q.next(i); ok && ctx.Err() == nil; c, ok = q.next(i) {
+				if err := visit(ctx, w, c); err != nil {
+					cancel(err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return context.Cause(ctx)
+}

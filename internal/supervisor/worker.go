@@ -1,0 +1,109 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"clconform/harness"
+	"clconform/internal/plain"
+	"clconform/internal/worker"
+	"clconform/reports"
+)
+
+// DefaultTimeout is the time limit of one case.
+const DefaultTimeout = time.Minute
+
+// Config says what a worker runs on.
+type Config struct {
+	Device  Device
+	Timeout time.Duration // for one case
+	Fault   string        // to inject
+	Record  string        // a folder to record the calls in
+}
+
+// Worker runs cases in a child process, which it starts when there is none. It is not safe for concurrent use.
+type Worker struct {
+	config  Config
+	process *process
+	history []string
+}
+
+// NewWorker starts nothing yet.
+func NewWorker(config Config) *Worker { return &Worker{config: config} }
+
+// Unmet is the error of a fault that does not apply: the feature that the device lacks.
+type Unmet string
+
+func (u Unmet) Error() string { return "the device does not claim " + string(u) }
+
+// Run runs a case; only its name, rule and patience are used here. A crash or time-out is an outcome. An error means
+// that the context ended or that no worker could be started.
+func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	var outcome harness.Outcome
+	if err := w.revive(ctx); err != nil {
+		return outcome, err
+	}
+	w.history = append(w.history, c.Name)
+	began := time.Now()
+	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, w.config.Timeout*time.Duration(max(c.Patience, 1)))
+	if d, died := errors.AsType[*death](err); died {
+		outcome = harness.Outcome{Subcase: d.subcase, Spoiled: true, Result: reports.Result{
+			Kind: reports.KindCase, Name: c.Name, Status: d.status, Cause: d.cause, Message: fmt.Sprintf("%v\nrule: %v", d, c.Rule),
+			Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
+		}}
+		if settings.Bench {
+			outcome.Result.Kind = reports.KindBench
+		}
+		err = nil
+	} else if err == nil && outcome.Result.Status == reports.Fail {
+		if printed := w.process.output.recent(); printed != "" {
+			outcome.Result.Message += "\noutput: " + strings.ReplaceAll(plain.Text(printed), "\n", "\n  ")
+		}
+	}
+	if err != nil || outcome.Spoiled {
+		w.Close()
+	}
+	outcome.Result.Device = w.config.Device.ID
+	return outcome, err
+}
+
+func (w *Worker) revive(ctx context.Context) error {
+	if ctx.Err() != nil || w.process != nil {
+		return ctx.Err()
+	}
+	d := w.config.Device
+	request := worker.Start{Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: w.config.Record}
+	// A short limit meant for cases should not starve a driver's start-up.
+	p, ready, err := start(ctx, request, max(w.config.Timeout, 20*time.Second))
+	if err != nil {
+		return fmt.Errorf("cannot open %v: %w", d.Identity(), err)
+	}
+	if ready.Unmet != "" {
+		p.stop()
+		return Unmet(ready.Unmet)
+	}
+	w.process, w.history = p, nil
+	return nil
+}
+
+// History lists the cases that the latest child process was given, in order.
+func (w *Worker) History() []string { return w.history }
+
+// Printed gives the last lines that the driver printed during the latest case, if it survived it.
+func (w *Worker) Printed() string {
+	if w.process == nil {
+		return ""
+	}
+	return w.process.output.recent()
+}
+
+// Close ends the child process. The worker can still be used.
+func (w *Worker) Close() {
+	if w.process != nil {
+		w.process.stop()
+		w.process = nil
+	}
+}

@@ -1,0 +1,52 @@
+// Package worker is the child process that holds a driver and runs cases for a supervisor.
+package worker
+
+import (
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// Env is set in a worker's environment.
+const Env = "CLCONFORM_WORKER"
+
+// The files that a worker inherits. Standard output and error belong to the driver.
+const (
+	requestFD  = 3 + iota // one Start, then Jobs, in gob
+	replyFD               // one Ready, then an Outcome for each Job
+	lifelineFD            // never written; it closes when the supervisor ends
+	blackBoxFD            // see BlackBox
+)
+
+// Start is the first request.
+type Start struct {
+	Library string
+	List    bool   // describe the devices, and open none
+	Device  int    // counted through the driver's platforms
+	Fault   string // to inject
+	Record  string // a folder to record the calls in
+}
+
+// Ready answers Start.
+type Ready struct {
+	Devices  []Device
+	Notes    []string // platforms without devices, or why there is no platform
+	Problem  string   // why the worker cannot go on
+	NoLoader bool
+	Unmet    string // what the fault needs and the device lacks
+}
+
+// Device is what a listing shows of a device.
+type Device struct {
+	Name, Platform, Driver string
+	Kind                   cl.DeviceKind
+	Version                cl.Version
+	Memory                 int
+	Images                 bool
+	Extensions             []string
+}
+
+// Job asks for one case.
+type Job struct {
+	Name     string
+	Settings harness.Settings
+}

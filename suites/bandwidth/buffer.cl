@@ -1,0 +1,56 @@
+// Streaming kernels on vectors of WIDTH uints. A work-group takes one contiguous block, and each of its work-items N
+// vectors of it, a group's width apart. N is compiled in, so that all the loads of a work-item are in flight at once.
+
+#if WIDTH == 1
+typedef uint vector;
+#define LANES 0u
+#define TOTAL(v) (v)
+#elif WIDTH == 2
+typedef uint2 vector;
+#define LANES (uint2)(0, 1)
+#define TOTAL(v) (v.x + v.y)
+#elif WIDTH == 4
+typedef uint4 vector;
+#define LANES (uint4)(0, 1, 2, 3)
+#define TOTAL(v) (v.x + v.y + v.z + v.w)
+#elif WIDTH == 8
+typedef uint8 vector;
+#define LANES (uint8)(0, 1, 2, 3, 4, 5, 6, 7)
+#define TOTAL(v) (v.s0 + v.s1 + v.s2 + v.s3 + v.s4 + v.s5 + v.s6 + v.s7)
+#else
+typedef uint16 vector;
+#define LANES (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#define TOTAL(v) (v.s0 + v.s1 + v.s2 + v.s3 + v.s4 + v.s5 + v.s6 + v.s7 + v.s8 + v.s9 + v.sa + v.sb + v.sc + v.sd + v.se + v.sf)
+#endif
+
+#define EACH(N) _Pragma("unroll") for (int i = 0; i < N; i++)
+#define AT(N) ((get_group_id(0) * N + i) * get_local_size(0) + get_local_id(0))
+
+#define READ(N) \
+kernel void read##N(global uint *restrict sums, global const vector *restrict a) \
+{ \
+	vector sum = 0; \
+	EACH(N) sum += a[AT(N)]; \
+	sums[get_global_id(0)] = TOTAL(sum); \
+}
+
+#define MOVE(N) \
+kernel void write##N(global vector *restrict out, uint seed) \
+{ \
+	EACH(N) out[AT(N)] = SCRAMBLE((uint)AT(N) * WIDTH + LANES, seed); \
+} \
+kernel void copy##N(global vector *restrict out, global const vector *restrict a) \
+{ \
+	vector v[N]; \
+	EACH(N) v[i] = a[AT(N)]; \
+	EACH(N) out[AT(N)] = v[i]; \
+} \
+kernel void triad##N(global vector *restrict out, global const vector *restrict a, global const vector *restrict b, uint scale) \
+{ \
+	vector v[N]; \
+	EACH(N) v[i] = a[AT(N)] + scale * b[AT(N)]; \
+	EACH(N) out[AT(N)] = v[i]; \
+}
+
+READ(8) READ(16) READ(32) READ(64)
+MOVE(1) MOVE(2) MOVE(4) MOVE(8)

@@ -1,0 +1,171 @@
+package bandwidth
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// stream gives the bytes that belong at an offset. It may return scratch, filled, or as much of its own memory.
+type stream func(offset int, scratch []byte) []byte
+
+// piece is the most that a stream is asked for at once.
+const piece = 256 << 10
+
+// noise is random data of any length. It repeats, so that gigabytes cost nothing to make, but with a period too long
+// for a device's compression and with a prime factor that no stride shares.
+type noise []byte
+
+const period = 16 * 65521
+
+func newNoise(t *harness.T) noise {
+	b := t.Random(period)
+	return append(b, b[:piece]...)
+}
+
+// tame makes every 16-bit and 32-bit word of the noise a normal number, which images keep bit for bit.
+func (n noise) tame() noise {
+	words := cl.View[uint32](n)
+	for i, w := range words {
+		words[i] = w&^tameClear | tameSet
+	}
+	return n
+}
+
+const tameClear, tameSet = 0x4000_4000, 0x2000_2000 // the top two bits of each exponent
+
+func (n noise) stream(offset int, scratch []byte) []byte { return n[offset%period:][:len(scratch)] }
+
+func (n noise) word(i int) uint32 { return cl.View[uint32](n)[i%(period/4)] }
+
+// sum adds up the words of the first size bytes.
+func (n noise) sum(size int) uint32 {
+	return uint32(size/period)*sum(n[:period]) + sum(n[:size%period])
+}
+
+func sum(b []byte) (total uint32) {
+	for _, word := range cl.View[uint32](b) {
+		total += word
+	}
+	return total
+}
+
+// fill writes size bytes of the noise into b.
+func (n noise) fill(b []byte) []byte {
+	for at := 0; at < len(b); at += period {
+		copy(b[at:], n[:period])
+	}
+	return b
+}
+
+// upload makes a buffer of the noise: one period from the host, doubled on the device.
+func (n noise) upload(t *harness.T, size int) *cl.Mem {
+	buffer := newBuffer(t, size)
+	harness.Do(buffer.Write(0, n[:min(size, period)]))
+	for done := period; done < size; done *= 2 {
+		harness.Do(buffer.CopyTo(buffer, 0, done, min(done, size-done)))
+	}
+	return buffer
+}
+
+func newBuffer(t *harness.T, size int) *cl.Mem {
+	return harness.Must(t.CL().NewBuffer(cl.MemReadWrite, size, nil))
+}
+
+func scrub(buffer *cl.Mem, size int) func() {
+	return func() { harness.Do(buffer.Fill(bytes.Repeat([]byte{0xff}, 16), 0, size)) }
+}
+
+// scrambled is the stream of scramble.cl, with the bits of off taken out of each word and those of on put in.
+func scrambled(seed, off, on uint32) stream {
+	return func(offset int, scratch []byte) []byte {
+		out := cl.View[uint32](scratch)
+		for i := range out {
+			x := (uint32(offset/4+i) + seed) * 0x9e3779b1
+			out[i] = (x^x>>15)&^off | on
+		}
+		return scratch
+	}
+}
+
+//go:embed scramble.cl
+var scrambleSource string
+
+// pinned gives host memory that the driver can transfer at full speed, until release is called.
+func pinned(t *harness.T, size int) (memory []byte, release func()) {
+	buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite|cl.MemAllocHostPtr, size, nil))
+	mapping := harness.Must(buffer.Map(cl.MapRead|cl.MapWrite, 0, size))
+	return mapping.Bytes, func() { harness.Do(mapping.Unmap()) }
+}
+
+// fetch reads size bytes from the device in chunks, each a multiple of unit, and shows them to visit until it is false.
+func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool) {
+	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
+	staging, unmap := pinned(t, min(size, max(32<<20/unit, 1)*unit))
+	defer unmap()
+	for offset := 0; offset < size; offset += len(staging) {
+		chunk := staging[:min(len(staging), size-offset)]
+		if harness.Do(read(offset, chunk)); !visit(offset, chunk) {
+			return
+		}
+	}
+}
+
+// expect compares the whole of a buffer with a stream.
+func expect(t *harness.T, buffer *cl.Mem, size int, want stream) {
+	fetch(t, size, 4, buffer.Read, func(offset int, chunk []byte) bool { return compare(t, offset, chunk, want) })
+}
+
+// compare checks bytes that belong at an offset, on all cores.
+func compare(t *harness.T, offset int, seen []byte, want stream) bool {
+	cores := runtime.GOMAXPROCS(0)
+	wrong := make([]bool, (len(seen)+piece-1)/piece)
+	part := func(i int, scratch []byte) (got, expected []byte) {
+		got = seen[i*piece : min((i+1)*piece, len(seen))]
+		return got, want(offset+i*piece, scratch[:len(got)])
+	}
+	var all sync.WaitGroup
+	for core := range min(cores, len(wrong)) {
+		all.Go(func() {
+			scratch := make([]byte, piece)
+			for i := core; i < len(wrong); i += cores {
+				wrong[i] = !bytes.Equal(part(i, scratch))
+			}
+		})
+	}
+	all.Wait()
+	for i := range wrong {
+		if wrong[i] {
+			got, expected := part(i, make([]byte, piece))
+			return t.Equal("wrong output from a benchmark", harness.Uint32, got, expected, func(word int) string {
+				return fmt.Sprintf("byte %d of the output", offset+i*piece+4*word)
+			})
+		}
+	}
+	t.Right(len(seen) / 4)
+	return true
+}
+
+//go:embed sum.c.txt
+var sumJudge string
+
+// expectSum checks the partial sums that a reading kernel left. A word that it skipped or read twice changes their total.
+func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
+	var total uint32
+	fetch(t, 4*count, 4, partials.Read, func(offset int, chunk []byte) bool {
+		if total += sum(chunk); offset+len(chunk) == 4*count {
+			before := total - sum(chunk)
+			t.Check(harness.Check{
+				Cause: "wrong sum from a reading benchmark", Where: fmt.Sprintf("the total of %d partial sums", count),
+				Got:    harness.Values{Scalar: harness.Uint32, Seen: cl.Bytes([]uint32{total}), Want: [][]harness.Range{{harness.Bits(uint64(want))}}},
+				Export: &harness.Export{Judge: sumJudge, Data: [][]byte{chunk, cl.Bytes([]uint32{want - before})}},
+			})
+		}
+		return true
+	})
+}

@@ -1,0 +1,62 @@
+// Package bandwidth measures how fast a device moves data, and verifies on the host all that it moved.
+//
+// Under `clconform bench` its cases are tuned and timed. Anywhere else they run once, on a small size, as checks.
+package bandwidth
+
+import (
+	"math/bits"
+
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+)
+
+// Suite holds the benchmarks, in the order of their table.
+var Suite = harness.Suite{
+	timer,
+	buffer,
+	sweep,
+}
+
+var kernelRule = harness.API("Executing Kernels")
+
+// footprint is the device memory that a headline benchmark spreads over: well past the cache, and on a GPU enough to
+// make the launch a negligible part of the time.
+func footprint(t *harness.T) int {
+	if !t.Settings().Bench {
+		return 1 << 20
+	}
+	size := 2 * bench.PastCache(t)
+	if d := t.Device(); d.Kind&cl.DeviceTypeCPU == 0 {
+		size = max(size, min(d.Int(cl.DeviceGlobalMemSize)/16, 4<<30))
+	}
+	return floorPower(min(size, t.MemoryLimit()/2))
+}
+
+// share is the size of each of n buffers that together fill a footprint.
+func share(t *harness.T, footprint, n int) int {
+	return floorPower(min(footprint/n, t.Device().Int(cl.DeviceMaxMemAllocSize)))
+}
+
+func floorPower(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
+
+// operation is what a benchmark does with memory.
+type operation string
+
+const (
+	opRead  operation = "read"
+	opWrite operation = "write"
+	opCopy  operation = "copy"
+	opTriad operation = "triad"
+)
+
+// kernels makes each of a program's kernels once. Their names are a prefix and the items that a work-item handles.
+func kernels(t *harness.T, source, options string, name func(items int) string) func(items int) *cl.Kernel {
+	made := map[string]*cl.Kernel{}
+	return func(items int) *cl.Kernel {
+		if made[name(items)] == nil {
+			made[name(items)] = t.Kernel(source, options, name(items))
+		}
+		return made[name(items)]
+	}
+}
