@@ -46,7 +46,10 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		listCommand(),
 		runCommand(),
 		benchCommand(),
+		reportCommand(),
+		compareCommand(),
 		reproCommand(),
+		selftestCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())

@@ -4,7 +4,10 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"clconform/harness"
@@ -94,15 +97,17 @@ func enough(times []time.Duration, spent time.Duration) bool {
 	return spent > timeBudget || len(times) == most || spent > leastTime && len(times) > 2*fewest && summarize(times).doubt < steadyDoubt/4
 }
 
-// PastCache is a footprint that the device's caches cannot hold. A GPU may report only its first level, so the figure
-// also grows with its memory.
+// PastCache is a footprint that the device's caches cannot hold. Drivers may report an inner level only, so for a CPU
+// the host's last level counts too, and for a GPU the figure grows with its memory.
 func PastCache(t *harness.T) int {
 	d := t.Device()
-	size := max(4*d.Int(cl.DeviceGlobalMemCacheSize), 32<<20)
+	cache := max(d.Int(cl.DeviceGlobalMemCacheSize), 8<<20)
 	if d.Kind&cl.DeviceTypeCPU == 0 {
-		size = max(size, d.Int(cl.DeviceGlobalMemSize)/256)
+		return 4 * max(cache, d.Int(cl.DeviceGlobalMemSize)/1024)
 	}
-	return size
+	text, _ := os.ReadFile("/sys/devices/system/cpu/cpu0/cache/index3/size") // not every host has a third level
+	kibibytes, _ := strconv.Atoi(strings.TrimSuffix(string(text), "K\n"))
+	return 4 * max(cache, kibibytes<<10)
 }
 
 // sample is one repeat, by both clocks.

@@ -15,6 +15,8 @@ type Fault struct {
 	Name  string // the suite that must notice it, a slash, and a few hyphenated words
 	Legal bool   // a conforming driver may behave so: it must raise no alarm
 	Needs []harness.Need
+	// BreaksBuild is set if the fault is that a build fails. Otherwise a failed build is a mistake in the fault.
+	BreaksBuild bool
 	// Inject is given every call once the device is open, and passes it on with x.Do.
 	Inject func(x *Injector, c *cl.Call)
 }

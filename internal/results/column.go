@@ -3,8 +3,10 @@ package results
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -47,6 +49,40 @@ type Column struct {
 // NewColumn makes an empty column.
 func NewColumn(device reports.Device) *Column {
 	return &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device}
+}
+
+// Whole yields the rows with their messages, which it reads ahead on all cores.
+func (c *Column) Whole() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		const batch = 256
+		ahead, quit := make(chan chan []Row, runtime.GOMAXPROCS(0)), make(chan struct{})
+		defer close(quit)
+		go func() {
+			defer close(ahead)
+			for part := range slices.Chunk(c.Rows, batch) {
+				loaded := make(chan []Row, 1)
+				select {
+				case ahead <- loaded:
+				case <-quit:
+					return
+				}
+				go func() {
+					rows := make([]Row, len(part))
+					for i, r := range part {
+						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict}
+					}
+					loaded <- rows
+				}()
+			}
+		}()
+		for loaded := range ahead {
+			for _, row := range <-loaded {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Tally counts results.

@@ -29,6 +29,9 @@ func (d Device) Identity() reports.Device {
 	return reports.Device{ID: d.ID, Name: plain.Line(d.Name), Platform: plain.Line(d.Platform), Driver: plain.Line(d.Driver)}
 }
 
+// usable tells whether the device is new enough to be opened.
+func (d Device) usable() bool { return d.Version >= 120 }
+
 // Inventory is what the drivers offer.
 type Inventory struct {
 	Devices []Device
@@ -86,7 +89,8 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 }
 
 // Select picks devices by index, by a part of a platform's or device's name, or by "gpu", "cpu" or "all". With no
-// selector it picks the first GPU, or else the first device. Anything but "all" picks one device.
+// selector it picks the first GPU, or else the first device, passing over any older than OpenCL 1.2.
+// Anything but "all" picks one device.
 func (v Inventory) Select(selector string) ([]Device, error) {
 	text := strings.ToLower(strings.TrimSpace(selector))
 	match := func(d Device) bool {
@@ -107,7 +111,10 @@ func (v Inventory) Select(selector string) ([]Device, error) {
 	if i < 0 && text != "" {
 		return nil, fmt.Errorf("no device matches %q: `clconform devices` lists the %d that there are", selector, len(v.Devices))
 	}
-	return v.Devices[max(i, 0):][:1], nil
+	if text == "" && (i < 0 || !v.Devices[i].usable()) {
+		i = max(slices.IndexFunc(v.Devices, Device.usable), 0)
+	}
+	return v.Devices[i : i+1], nil
 }
 
 // Flags gives the command-line flags that choose the device again, given the driver file that was surveyed.

@@ -1,0 +1,14 @@
+name: test
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    container: golang:1.26-bookworm # the baselines are of Debian 12's drivers
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$PWD" && apt-get update && apt-get install -y bzip2
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run

@@ -1,0 +1,60 @@
+GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+# Rusticl shows its CPU device only when asked to.
+RUSTICL := RUSTICL_ENABLE=llvmpipe LP_CL=1
+
+.PHONY: help build run test lint drivers test-unit test-drivers test-sycl selftest benchmarks benchmark-docs dist
+
+help: ## List the targets
+	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
+
+build: ## Build bin/clconform
+	$(BUILD) -o bin/clconform ./cmd/clconform
+
+run: build ## Check the machine's driver (installing PoCL if there is none) and measure it
+	@scripts/drivers.sh any
+	@scripts/run.sh $(ARGS)
+
+test: lint test-unit test-drivers ## Everything that CI runs
+
+lint: drivers ## Vet and lint the code and the workflows
+	go vet -tags clheaders ./...
+	go run $(GOLANGCI_LINT) run
+	go run $(ACTIONLINT) .github/workflows/*.yml docs/ci/github.yml
+
+drivers: ## Install the test drivers
+	@scripts/drivers.sh test
+
+test-unit: drivers ## Test all but the suites
+	$(RUSTICL) go test -count=1 -tags clheaders -skip '^TestSuite$$' ./...
+
+test-drivers: drivers ## Run the Ginkgo suites on each test driver, against its baseline
+	@$(RUSTICL) scripts/test-drivers.sh
+
+test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU runtime
+	@scripts/drivers.sh sycl
+	bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
+		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
+
+selftest: build drivers ## Inject every fault, and see that each is caught
+	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
+	bin/clconform selftest tensor_ext --driver .drivers/icd/pocl-7.1.icd
+
+benchmarks: ## Time the Go side against its speed goals
+	go test -run '^$$' -bench . ./...
+
+benchmark-docs: ## Write the tables of docs/benchmarks.md from docs/results
+	go test -count=1 ./docs -update
+
+dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
+	rm -rf dist
+	set -e; for arch in amd64 arm64; do \
+		name=clconform-$(VERSION)-linux-$$arch; \
+		GOOS=linux GOARCH=$$arch $(BUILD) -o dist/$$name/clconform ./cmd/clconform; \
+		cp -r README.md docs baselines dist/$$name; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && sha256sum *.tar.gz >SHA256SUMS

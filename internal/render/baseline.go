@@ -1,0 +1,73 @@
+package render
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"clconform/internal/plain"
+	"clconform/internal/results"
+	"clconform/reports"
+)
+
+func (r Report) baseline(w io.Writer) error {
+	if len(r.Columns) != 1 {
+		return errors.New("a baseline is of one device and one run: give only that run's folders, made with one --device")
+	}
+	c, out := r.Columns[0], bufio.NewWriter(w)
+	fmt.Fprintf(out, "# Known faults of %s\n", plain.Line(c.Device.String()))
+	line := func(row *results.Row) string { return row.Name }
+	if r.Fold {
+		line = folder(c.Rows)
+	}
+	written := map[string]bool{}
+	for _, cause := range c.Causes(func(row *results.Row) bool { return row.Status.Faulty() }) {
+		comment := "\n# " + plain.Line(cause.Text) + "\n"
+		for _, row := range cause.Rows {
+			if name := line(row); !written[name] {
+				out.WriteString(comment + plain.Cell(plain.Line(name)) + "," + row.Status.Title() + "\n")
+				written[name], comment = true, ""
+			}
+		}
+	}
+	return out.Flush()
+}
+
+// folder gives a function that finds the shortest leading run of a row's name under which there are several rows, all
+// with one status. Failing that, it gives the whole name.
+func folder(rows []*results.Row) func(*results.Row) string {
+	type group struct {
+		status reports.Status // empty if mixed
+		rows   int
+	}
+	prefixes := func(name string) (runs []string) {
+		for i := strings.IndexByte(name, '/') + 1; i < len(name); i++ {
+			if name[i] == '/' {
+				runs = append(runs, name[:i])
+			}
+		}
+		return runs
+	}
+	groups := map[string]group{}
+	for _, row := range rows {
+		for _, prefix := range prefixes(row.Name) {
+			g := groups[prefix]
+			if g.rows++; g.rows == 1 {
+				g.status = row.Status
+			} else if g.status != row.Status {
+				g.status = ""
+			}
+			groups[prefix] = g
+		}
+	}
+	return func(row *results.Row) string {
+		for _, prefix := range prefixes(row.Name) {
+			if g := groups[prefix]; g.rows > 1 && g.status != "" {
+				return prefix
+			}
+		}
+		return row.Name
+	}
+}

@@ -1,0 +1,148 @@
+'use strict';
+// Text from the results reaches the page only as text nodes and attribute values, never as markup.
+const data = JSON.parse(document.getElementById('data').textContent);
+const $ = selector => document.querySelector(selector);
+const gravity = ['skip', 'pass', 'warn', 'fail', 'timeout', 'crash', 'error'];
+const hiddenStatuses = new Set();
+let column;
+
+function el(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+const row = (cell, ...items) => el('tr', {}, ...items.map(item => el(cell, {}, ...[item].flat())));
+const tag = (status, text = status) => el('span', {className: 'tag ' + status}, text);
+const note = text => el('p', {className: 'note'}, text);
+const statusOf = (c, i) => data.Statuses[c.Statuses[i]];
+const groupOf = name => name.split('/', 2).join('/');
+
+function fill(section, nodes) {
+  $(section).hidden = nodes.length === 0;
+  $(section + ' > div').replaceChildren(...nodes);
+}
+
+// A disclosure whose content is made when it is first opened.
+function lazy(summary, content) {
+  const node = el('details', {}, el('summary', {}, ...summary));
+  node.addEventListener('toggle', () => node.append(...content()), {once: true});
+  return node;
+}
+
+// Shows a long list a page at a time.
+function paged(items, size, show) {
+  const list = el('div', {}), more = el('button', {onclick: next});
+  function next() {
+    list.append(...items.slice(list.children.length, list.children.length + size).map(show));
+    more.textContent = `Show more of the other ${items.length - list.children.length}`;
+    more.hidden = list.children.length === items.length;
+  }
+  next();
+  return [list, more];
+}
+
+function detail(i) {
+  const d = column.Details[i], cause = column.causeOf.get(i);
+  if (!d) return [el('pre', {}, (cause ? cause + '\n' : '') + 'again: clconform run ' + column.Names[i] + ' --seed ' + column.Runs[0].seed)];
+  return [el('pre', {}, d.Message), ...(d.Pictures || []).map(p =>
+    el('figure', {}, el('img', {src: 'data:image/png;base64,' + p.PNG, alt: p.Title}), el('figcaption', {}, p.Title)))];
+}
+const caseItem = i => lazy([tag(statusOf(column, i)), el('span', {className: 'name'}, column.Names[i])], () => detail(i));
+
+function showSummary() {
+  const groups = new Map(), total = data.Columns.map(() => ({}));
+  data.Columns.forEach((c, k) => c.Names.forEach((name, i) => {
+    const group = groupOf(name), status = statusOf(c, i);
+    if (!groups.has(group)) groups.set(group, data.Columns.map(() => ({})));
+    for (const counts of [groups.get(group)[k], total[k]]) counts[status] = (counts[status] || 0) + 1;
+  }));
+  const cells = counts => counts.map(count => data.Statuses.filter(s => count[s]).map(s => tag(s, `${count[s]} ${s}`)));
+  const link = group => el('a', {href: '#cases', onclick: () => search(group + '/')}, group);
+  fill('#summary', [
+    ...(data.Warnings || []).map(text => el('p', {}, tag('warn', 'Incomplete'), text)),
+    el('table', {}, row('th', 'Group', ...data.Columns.map(c => c.Title)),
+      ...[...groups.keys()].sort().map(group => row('td', link(group), ...cells(groups.get(group)))), row('th', 'Total', ...cells(total))),
+    ...data.Columns.map(c => note(`${c.Device}: ${c.Runs[0].profile} profile, seed ${c.Runs[0].seed}, clconform ${c.Runs[0].version}` +
+      (c.Facts || []).map(fact => `; ${fact.Key}: ${fact.Value}`).join(''))),
+  ]);
+}
+
+function showHeat() {
+  const formats = new Map(), samplers = new Map();
+  column.Names.forEach((name, i) => {
+    const m = /^images\/sample\/.*\/(order=([^/]+)\/type=([^/]+))\/(filter=([^/]+)\/address=([^/]+)\/coords=([^/]+))/.exec(name);
+    if (!m) return;
+    if (!formats.has(m[1])) formats.set(m[1], {label: `${m[2]} ${m[3]}`, worst: new Map()});
+    samplers.set(m[4], `${m[5]} ${m[6]} ${m[7]}`);
+    const worst = formats.get(m[1]).worst;
+    worst.set(m[4], Math.max(worst.get(m[4]) || 0, gravity.indexOf(statusOf(column, i))));
+  });
+  const claimed = [...formats].filter(([, f]) => [...f.worst.values()].some(worst => worst > 0));
+  const cell = (format, f, sampler) => {
+    const status = gravity[f.worst.get(sampler)];
+    if (!status) return el('td', {});
+    const onclick = () => { search(`${format}/${sampler}`); $('#cases').scrollIntoView(); };
+    return el('td', {className: status, title: `${f.label}, ${samplers.get(sampler)}: ${status}`, onclick}, {pass: '', skip: '', warn: '!'}[status] ?? '×');
+  };
+  fill('#heat', claimed.length === 0 ? [] : [
+    el('table', {}, row('th', '', ...claimed.map(([, f]) => f.label)), ...[...samplers.keys()].sort().map(sampler =>
+      el('tr', {}, el('th', {}, samplers.get(sampler)), ...claimed.map(([format, f]) => cell(format, f, sampler))))),
+    el('p', {className: 'note'}, ...['pass', 'warn', 'fail', 'crash'].map(s => tag(s, '■ ' + s)),
+      'Each cell is the worst over the image shapes; a blank one is undefined or was not run. Click one for its cases.'),
+  ]);
+}
+
+function showCauses() {
+  const causes = column.Causes.filter(cause => cause.Status !== 'skip');
+  fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 50, cause =>
+    lazy([tag(cause.Status, `${cause.Cases.length} ${cause.Status}`), groupOf(column.Names[cause.Cases[0]]).split('/')[0] + ': ' + cause.Text], () => {
+      const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];
+      return [el('p', {className: 'name'}, column.Names[first]), ...detail(first), ...paged(cause.Cases.filter(i => i !== first), 20, caseItem)];
+    })));
+}
+
+function showCases() {
+  const words = $('#search').value.toLowerCase().split(/\s+/).filter(Boolean), found = [];
+  column.Names.forEach((name, i) => {
+    if (!hiddenStatuses.has(statusOf(column, i)) && words.every(w => name.includes(w) || column.causeOf.get(i)?.toLowerCase().includes(w))) found.push(i);
+  });
+  fill('#cases', [note(`${found.length} of ${column.Names.length} cases`), ...paged(found, 25, caseItem)]);
+}
+
+function search(text) {
+  $('#search').value = text;
+  showCases();
+}
+
+function showBench() {
+  const groups = new Map();
+  for (const b of column.Bench) groups.set(groupOf(b.Name), [...groups.get(groupOf(b.Name)) || [], b]);
+  fill('#bench', [...groups].flatMap(([group, rows]) => {
+    const top = Math.max(...rows.map(b => b.GBps)) || 1;
+    return [el('h3', {}, group), el('table', {}, ...rows.map(b => row('td',
+      el('span', {className: 'name'}, b.Name.slice(group.length + 1)),
+      el('div', {className: 'bar' + (b.Cached ? ' cached' : ''), style: `width: ${100 * b.GBps / top}%`}),
+      b.GBps ? b.GBps.toFixed(1) + ' GB/s' : b.Repeats ? (b.Seconds * 1e6).toFixed(1) + ' µs' : '',
+      el('span', {className: 'note'}, [b.Repeats && `spread ${(100 * b.Spread).toFixed(1)} % of ${b.Repeats}`, b.Notes].filter(Boolean).join(', ')))))];
+  }));
+}
+
+function showDevice() {
+  column = data.Columns[$('#device').selectedIndex];
+  [showHeat, showCauses, showCases, showBench].forEach(show => show());
+}
+
+data.Columns ||= [];
+for (const c of data.Columns) {
+  for (const list of ['Names', 'Causes', 'Bench']) c[list] ||= [];
+  c.causeOf = new Map(c.Causes.flatMap(cause => cause.Cases.map(i => [i, cause.Text])));
+  $('#device').append(el('option', {}, `${c.Title}: ${c.Device.split(' (')[0]}`));
+}
+$('#filters').append(...data.Statuses.map(status => el('label', {}, el('input', {
+  type: 'checkbox', checked: true, id: 'show-' + status,
+  onchange: event => { hiddenStatuses[event.target.checked ? 'delete' : 'add'](status); showCases(); },
+}), tag(status))));
+$('#device').onchange = showDevice;
+$('#search').oninput = showCases;
+showSummary();
+if (data.Columns.length > 0) showDevice();

@@ -1,0 +1,85 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"clconform/internal/pattern"
+	"clconform/internal/plain"
+	"clconform/internal/results"
+	"clconform/reports"
+)
+
+var xmlEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
+
+// xml is s as XML text or a quoted attribute. plain.Text spells out every character that XML forbids.
+func xml(s string) string { return xmlEscapes.Replace(plain.Text(s)) }
+
+// junitElement names the child of a testcase, if it has one. A known fault is a skip, so that it does not fail a build.
+func junitElement(r *results.Row) string {
+	switch {
+	case r.Verdict == reports.Broken:
+		return "error"
+	case r.Verdict.Unexpected():
+		return "failure"
+	case r.Verdict == reports.Known || r.Status == reports.Skip:
+		return "skipped"
+	case r.Status == reports.Warn:
+		return "system-out"
+	}
+	return ""
+}
+
+func junitCounts(columns ...*results.Column) string {
+	count, tests, seconds := map[string]int{}, 0, 0.0
+	for _, c := range columns {
+		for _, row := range c.Rows {
+			count[junitElement(row)]++
+			tests, seconds = tests+1, seconds+row.Seconds
+		}
+	}
+	text := fmt.Sprintf(`tests="%d" failures="%d" errors="%d" time="%.3f"`, tests, count["failure"], count["error"], seconds)
+	return text + fmt.Sprintf(` skipped="%d"`, count["skipped"])
+}
+
+func (r Report) junit(w io.Writer) error {
+	out := bufio.NewWriterSize(w, 1<<16)
+	totals, _, _ := strings.Cut(junitCounts(r.Columns...), " skipped") // the schema has no such attribute at the root
+	fmt.Fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\" %s>\n", totals)
+	for _, c := range r.Columns {
+		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Device.String())), junitCounts(c))
+		prefix := "" // servers tell tests apart by class and name alone
+		if len(r.Columns) > 1 {
+			prefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."
+		}
+		for row := range c.Whole() {
+			class := prefix + strings.ReplaceAll(pattern.Group(row.Name), "/", ".")
+			if row.Kind == reports.KindBench {
+				class += ".bench"
+			}
+			out.WriteString(`<testcase classname="` + xml(class) + `" name="` + xml(row.Name) + `" time="` + strconv.FormatFloat(row.Seconds, 'f', 3, 64) + `">`)
+			headline := string(row.Status) + ": " + row.Cause
+			if row.Verdict == reports.Known {
+				headline = "known " + headline
+			} else if row.Verdict == reports.Fixed || row.Verdict == reports.Changed {
+				headline = string(row.Status) + ", unlike in the baseline"
+			}
+			switch element := junitElement(&row); element {
+			case "":
+			case "system-out":
+				out.WriteString("<system-out>" + xml("warn: "+row.Message) + "</system-out>")
+			case "skipped":
+				out.WriteString(`<skipped message="` + xml(headline) + `"/>`)
+			default:
+				out.WriteString("<" + element + ` type="` + string(row.Status) + `" message="` + xml(headline) + `">` + xml(row.Message) + "</" + element + ">")
+			}
+			out.WriteString("</testcase>\n")
+		}
+		out.WriteString("</testsuite>\n")
+	}
+	out.WriteString("</testsuites>\n")
+	return out.Flush()
+}

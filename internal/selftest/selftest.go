@@ -1,0 +1,160 @@
+// Package selftest shows that the suites notice a wrong driver, and do not mind an unusual but right one.
+package selftest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"clconform/harness"
+	"clconform/internal/faults"
+	"clconform/internal/supervisor"
+	"clconform/reports"
+)
+
+// Verdict is what became of a fault or a legal variation.
+type Verdict string
+
+// The verdicts.
+const (
+	Caught       Verdict = "caught"
+	Accepted     Verdict = "no alarm"
+	Inapplicable Verdict = "does not apply"
+	Survived     Verdict = "SURVIVED"
+	FalseAlarm   Verdict = "FALSE ALARM"
+	Malformed    Verdict = "MALFORMED" // the fault broke a build or the suite, which proves nothing
+)
+
+// Bad tells whether the verdict is against the suite.
+func (v Verdict) Bad() bool { return v == Survived || v == FalseAlarm || v == Malformed }
+
+// Report is the outcome for one fault.
+type Report struct {
+	Verdict Verdict
+	Result  reports.Result // of the first case that noticed; if the fault does not apply, its Message says why
+	Took    time.Duration
+}
+
+// Tester injects faults into one device.
+type Tester struct {
+	Worker   supervisor.Config
+	Jobs     int
+	Settings harness.Settings
+	Cases    []harness.Case // the catalogue; the quick cases are used
+
+	mu    sync.Mutex
+	clean *supervisor.Worker
+	plain map[string]reports.Status // of cases without any fault, as far as they were needed
+}
+
+// Close ends the worker that runs cases without a fault.
+func (t *Tester) Close() {
+	if t.clean != nil {
+		t.clean.Close()
+	}
+}
+
+var errNoticed = errors.New("noticed")
+
+// Try runs the quick cases of the fault's suite, until one that is sound without the fault is not with it.
+func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
+	began, config := time.Now(), t.Worker
+	config.Fault = fault.Name
+	var (
+		mu      sync.Mutex
+		noticed reports.Result
+		ran     bool
+	)
+	err := supervisor.Each(ctx, config, t.Jobs, t.schedule(fault.Suite()), func(own context.Context, w *supervisor.Worker, c harness.Case) error {
+		if status, known := t.known(c.Name); known && !sound(status) {
+			return nil
+		}
+		outcome, err := w.Run(own, c, t.Settings)
+		if err != nil || outcome.Result.Status == reports.Skip {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if ran = true; outcome.Result.Status == reports.Pass || noticed.Name != "" {
+			return nil
+		}
+		without, err := t.without(ctx, c)
+		if err != nil || !sound(without) || without == outcome.Result.Status {
+			return err
+		}
+		noticed = outcome.Result
+		return errNoticed
+	})
+	report := Report{Result: noticed, Took: time.Since(began)}
+	unmet, lacking := errors.AsType[supervisor.Unmet](err)
+	switch {
+	case lacking:
+		report.Verdict, report.Result.Message = Inapplicable, unmet.Error()
+	case err != nil && !errors.Is(err, errNoticed):
+		return report, fmt.Errorf("%s: %w", fault.Name, err)
+	case !ran:
+		report.Verdict, report.Result.Message = Inapplicable, "the device skips the whole suite"
+	default:
+		report.Verdict = judge(fault, noticed)
+	}
+	return report, nil
+}
+
+func judge(fault faults.Fault, noticed reports.Result) Verdict {
+	switch {
+	case noticed.Name == "" && fault.Legal:
+		return Accepted
+	case noticed.Name == "":
+		return Survived
+	case noticed.Status == reports.Error || strings.Contains(noticed.Message, "CL_BUILD_PROGRAM_FAILURE") && !fault.BreaksBuild:
+		return Malformed
+	case fault.Legal:
+		return FalseAlarm
+	}
+	return Caught
+}
+
+// sound tells whether a case can still show a new fault.
+func sound(s reports.Status) bool { return s == reports.Pass || s == reports.Warn }
+
+func (t *Tester) known(name string) (reports.Status, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	status, ok := t.plain[name]
+	return status, ok
+}
+
+// without gives a case's status on the driver as it is. Its callers take turns.
+func (t *Tester) without(ctx context.Context, c harness.Case) (reports.Status, error) {
+	if status, ok := t.known(c.Name); ok {
+		return status, nil
+	}
+	if t.clean == nil {
+		t.clean = supervisor.NewWorker(t.Worker)
+	}
+	outcome, err := t.clean.Run(ctx, c, t.Settings)
+	if err == nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.plain == nil {
+			t.plain = map[string]reports.Status{}
+		}
+		t.plain[c.Name] = outcome.Result.Status
+	}
+	return outcome.Result.Status, err
+}
+
+// schedule shuffles the programs, the same way each time, so that a fault in the last group waits no longer than one
+// in the first.
+func (t *Tester) schedule(suite string) []harness.Case {
+	batches := supervisor.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
+		return !c.Quick || !strings.HasPrefix(c.Name, suite+"/")
+	}))
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	return slices.Concat(batches...)
+}
