@@ -190,7 +190,10 @@ func (e *emitter) selection(s *tile.Stmt, r int, yes, no string) string {
 		return condition + " ? " + yes + " : " + no
 	}
 	if e.TypeOf(s.Args[0]) == tile.Bool {
-		condition = e.convert("-"+condition, mask, width, tile.Conversion{})
+		condition = e.convert(condition, mask, width, tile.Conversion{})
+		if width > 1 {
+			condition = "-" + condition
+		}
 	}
 	return "select(" + no + ", " + yes + ", " + condition + ")"
 }

@@ -49,6 +49,7 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		reportCommand(),
 		compareCommand(),
 		reproCommand(),
+		fuzzCommand(),
 		selftestCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

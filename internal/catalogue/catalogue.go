@@ -5,13 +5,16 @@ import (
 	"slices"
 
 	"clconform/harness"
+	"clconform/internal/fuzz"
 	"clconform/suites/bandwidth"
+	"clconform/suites/kernelwriter"
 )
 
 // Listed is every test that `list` shows and `run` runs.
 func Listed() harness.Suite {
 	return slices.Concat(
 		bandwidth.Suite,
+		kernelwriter.Suite,
 	)
 }
 
@@ -19,5 +22,6 @@ func Listed() harness.Suite {
 func Served() harness.Suite {
 	return slices.Concat(
 		Listed(),
+		harness.Suite{fuzz.Served},
 	)
 }

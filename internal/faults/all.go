@@ -6,5 +6,6 @@ import "slices"
 func All() []Fault {
 	return slices.Concat(
 		bandwidth,
+		kernelwriter,
 	)
 }

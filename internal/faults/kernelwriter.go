@@ -1,0 +1,152 @@
+package faults
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// The faults of a compiler are made by rewriting the source of emitted kernels, which has one operation to a line.
+const emittedKernel = "kernel void ckw_"
+
+// The patterns of miscompile use A for a variable or a swizzle of one, which they capture.
+// In a replacement, T(x, n) is the number n in the type of x.
+var (
+	operandPattern = strings.NewReplacer("A", `(t\d+_[\w.]+)`)
+	typedNumber    = regexp.MustCompile(`T\((\$\d), ([^)]+)\)`)
+)
+
+func miscompiler(pattern, replacement string) func(string) string {
+	re := regexp.MustCompile(operandPattern.Replace(pattern))
+	replacement = typedNumber.ReplaceAllString(replacement, "(__typeof__($1))($2)")
+	return func(source string) string {
+		if !strings.Contains(source, emittedKernel) {
+			return source
+		}
+		return re.ReplaceAllString(source, replacement)
+	}
+}
+
+func miscompile(pattern, replacement string) func(*Injector, *cl.Call) {
+	return rewrite(miscompiler(pattern, replacement))
+}
+
+// displaced makes float functions return the value so many steps nearer zero than the correctly rounded one.
+func displaced(steps map[string]int) func(*Injector, *cl.Call) {
+	const function = `__attribute__((overloadable)) floatN displaced_NAME(floatN x) {
+	floatN r = convert_floatN(NAME(convert_doubleN(x)));
+	return select(r, as_floatN(as_intN(r) - STEPS), isnormal(x) && isnormal(r));
+}
+#ifdef cl_khr_fp16
+__attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
+#endif
+`
+	return rewrite(func(source string) string {
+		var head string
+		for _, name := range []string{"erf", "exp", "log", "sqrt", "tanh"} {
+			if steps[name] == 0 || !strings.Contains(source, emittedKernel) || !strings.Contains(source, "= "+name+"(") {
+				continue
+			}
+			source = strings.ReplaceAll(source, "= "+name+"(", "= displaced_"+name+"(")
+			for _, width := range []string{"", "2", "3", "4", "8", "16"} {
+				head += strings.NewReplacer("NAME", name, "STEPS", fmt.Sprint(steps[name]), "N", width).Replace(function)
+			}
+		}
+		if head == "" {
+			return source
+		}
+		return "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n" + head + source
+	})
+}
+
+func buildOptions(c *cl.Call) string {
+	if c.Args[3].Block == nil {
+		return ""
+	}
+	return strings.TrimSuffix(string(c.Args[3].Block.Bytes), "\x00")
+}
+
+func addBuildOption(c *cl.Call, option string) {
+	c.Args[3] = cl.Pointer(cl.Text(buildOptions(c) + " " + option))
+}
+
+// emittedProgram tells whether a program was made from the source of an emitted kernel.
+func emittedProgram(x *Injector, program cl.Arg) bool {
+	made := x.Origin(program)
+	return made != nil && made.Func == "clCreateProgramWithSource" && bytes.Contains(made.Args[2].Block.Links[0].Block.Bytes, []byte(emittedKernel))
+}
+
+var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
+
+var kernelwriter = []Fault{
+	{Name: "kernelwriter/round-ties-to-even", Inject: miscompile(`= round\(`, "= rint(")},
+	{Name: "kernelwriter/round-adds-a-half", Inject: miscompile(`= round\(A\)`, "= copysign(floor(fabs($1) + T($1, 0.5f)), $1)")},
+	{Name: "kernelwriter/fabs-keeps-minus-zero", Inject: miscompile(`= fabs\(A\)`, "= $1 < T($1, 0) ? -$1 : $1")},
+	{Name: "kernelwriter/fmin-returns-nan", Inject: miscompile(`= fmin\(A, A\)`, "= $1 < $2 ? $1 : $2")},
+	{Name: "kernelwriter/fma-not-fused", Inject: miscompile(`= fma\(A, A, A\)`, "= $1 * $2 + $3")},
+	{Name: "kernelwriter/exp-4-ulp-low", Needs: doubles, Inject: displaced(map[string]int{"exp": 4})},
+	{
+		Name: "kernelwriter/floor-flushes-claimed-subnormals",
+		Needs: []harness.Need{{Feature: "float subnormals", Met: func(d *cl.Device) bool {
+			return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPDenorm != 0
+		}}},
+		Inject: miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN) ? $1 * T($1, 0) : $1)"),
+	},
+	{Name: "kernelwriter/saturated-nan-not-zero", Inject: miscompile(`(convert_int\d*_sat)\(A\)`, "$1($2 != $2 ? T($2, 1) : $2)")},
+	{Name: "kernelwriter/float-conversion-ignores-rtp", Inject: miscompile(`(convert_float\d*)_rtp`, "${1}_rte")},
+	{Name: "kernelwriter/vector-select-tests-non-zero", Inject: miscompile(`= select\(A, A, A\)`, "= select($1, $2, (__typeof__($3))($3 != T($3, 0)))")},
+	{Name: "kernelwriter/shift-count-not-masked", Inject: miscompile(`= A << A;`, "= $2 > T($2, 63) ? T($1, 0) : (__typeof__($1))($1 << $2);")},
+	{Name: "kernelwriter/division-by-16-shifts", Inject: miscompile(`= A / 16;`, "= $1 >> 4;")},
+	{Name: "kernelwriter/inverted-branch-forgets-nan", Inject: miscompile(`if \(A >= A\)`, "if (!($1 < $2))")},
+	{Name: "kernelwriter/vstore3-writes-four", Inject: miscompile(`vstore3\(A, 0, (.*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;")},
+	{Name: "kernelwriter/vload16-assumes-alignment", Inject: miscompile(`vload16\(0, (\([^)]+\))(.*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));")},
+	{Name: "kernelwriter/barrier-in-nested-block-dropped", Inject: miscompile(`(?m)^ {12,}barrier\(.*$`, "")},
+	{Name: "kernelwriter/third-local-id-is-second", Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))")},
+	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
+	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
+	{Name: "kernelwriter/wrong-only-unoptimised", Inject: func() func(*Injector, *cl.Call) {
+		hook := miscompiler(`= A \^ A;`, "= $1 XOR $2;")
+		source := rewrite(func(source string) string {
+			if hooked := hook(source); hooked != source {
+				return "#ifndef XOR\n#define XOR ^\n#endif\n" + hooked
+			}
+			return source
+		})
+		return func(x *Injector, c *cl.Call) {
+			if c.Func == "clBuildProgram" && strings.Contains(buildOptions(c), "-cl-opt-disable") {
+				addBuildOption(c, "-DXOR=+")
+			}
+			source(x, c)
+		}
+	}()},
+	{Name: "kernelwriter/reloaded-binary-loses-a-group", Inject: before("clEnqueueNDRangeKernel", func(x *Injector, c *cl.Call) {
+		if made := x.Origin(x.Origin(c.Args[1]).Args[0]); made != nil && made.Func == "clCreateProgramWithBinary" && c.Args[5].Block != nil {
+			global := cl.View[int](bytes.Clone(c.Args[4].Block.Bytes))
+			if local := cl.View[int](c.Args[5].Block.Bytes); global[0] > local[0] {
+				global[0] -= local[0]
+			}
+			c.Args[4] = cl.Data(global)
+		}
+	})},
+
+	{
+		Name: "kernelwriter/functions-at-their-ulp-limits", Legal: true, Needs: doubles,
+		Inject: displaced(map[string]int{"sqrt": 2, "exp": 2, "log": 2, "tanh": 4, "erf": 15}),
+	},
+	{Name: "kernelwriter/fmin-prefers-the-other-zero", Legal: true, Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)")},
+	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: func(x *Injector, c *cl.Call) {
+		if c.Func == "clBuildProgram" && emittedProgram(x, c.Args[0]) {
+			addBuildOption(c, "-cl-denorms-are-zero")
+		}
+		x.Do(c)
+		if c.Func == "clGetDeviceInfo" && c.Args[3].Block != nil {
+			if p := cl.Param(c.Args[1].Value); p == cl.DeviceSingleFPConfig || p == cl.DeviceHalfFPConfig {
+				c.Args[3].Block.Bytes[0] &^= byte(cl.FPDenorm)
+			}
+		}
+	}},
+}

@@ -1,0 +1,281 @@
+// Package fuzz makes random tile programs, runs them on a device, and shrinks those
+// that a driver gets wrong.
+package fuzz
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/ckw"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// Target is what random programs must know of a device.
+type Target struct {
+	Model tile.Device
+	Types []tile.Type // the number types to use; never empty
+}
+
+// Size is the usual number of statements in a random program.
+const Size = 50
+
+const (
+	inputColumns = 24
+	attempts     = 50
+)
+
+// Generate returns the random program of a seed, with about size statements, and
+// its result. Guards on the operands keep it free of undefined behaviour, and every
+// value that it computes reaches a tensor. The rare program that the interpreter
+// finds open, as when a branch hangs on a flushed subnormal, is drawn again.
+func Generate(target Target, seed uint64, size int) (job launch.Job, want *tile.Result, err error) {
+	for attempt := range uint64(attempts) {
+		g := newGenerator(target, fmt.Sprint("seed", seed), rand.New(rand.NewPCG(seed, attempt)))
+		g.block(size)
+		if job, err = g.finish(); err == nil {
+			want, err = target.Model.Run(job.Program, job.Launch)
+		}
+		if !errors.Is(err, tile.ErrOpen) {
+			break
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("random program %d: %w", seed, err)
+	}
+	return job, want, err
+}
+
+// value is a tile with what is known of it for any input.
+type value struct {
+	ckw.Tile
+	inexact bool // it may be an interval, so no branch or integer may hang on it
+	bits    int  // an integer's magnitude is at most 1<<bits
+	used    bool
+}
+
+type generator struct {
+	*rand.Rand
+	w      *ckw.Writer
+	launch tile.Launch
+	types  []tile.Type
+	widths []int
+
+	ids       [2]ckw.Tile // global; the second is left out of a 1D range
+	pool      []*value    // the values in scope
+	scope     int         // the first of them that the open block made
+	written   int         // statements
+	depth     int
+	divergent bool // some work-items of a group may not be here
+
+	inputs  map[tile.Type]ckw.Tensor
+	outputs map[tile.Type]*output
+}
+
+type output struct {
+	ckw.Tensor
+	index, columns int
+}
+
+func pick[T any](g *generator, among ...T) T { return among[g.IntN(len(among))] }
+
+func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
+
+func newGenerator(target Target, name string, r *rand.Rand) *generator {
+	g := &generator{Rand: r, w: ckw.New(name), inputs: map[tile.Type]ckw.Tensor{}, outputs: map[tile.Type]*output{}}
+	g.types = []tile.Type{pick(g, target.Types...), pick(g, target.Types...), pick(g, target.Types...)}
+	if g.oneIn(2) && slices.Contains(target.Types, tile.Float) {
+		g.types[0] = tile.Float
+	}
+	g.widths = []int{1, pick(g, 1, 2, 3, 4), pick(g, 1, 2, 3, 4, 4, 8, 16)}
+	// Groups of 16 and more fill the lanes of drivers that vectorise across work-items.
+	g.launch.Local = pick(g, [3]int{16, 1, 1}, [3]int{19, 1, 1}, [3]int{35, 1, 1}, [3]int{4, 1, 1}, [3]int{8, 2, 1}, [3]int{5, 3, 1})
+	g.launch.Global = g.launch.Local
+	g.launch.Global[0] *= 2
+	for d := range g.ids {
+		if g.launch.Global[d] > 1 {
+			id := g.id(g.w.GlobalID, d)
+			g.ids[d], id.used = id.Tile, true
+		}
+	}
+	return g
+}
+
+func (g *generator) finish() (launch.Job, error) {
+	for t, out := range g.outputs {
+		g.launch.Tensors[out.index] = Blank(t, out.columns, g.launch.Global[0], g.launch.Global[1])
+	}
+	p, err := g.w.Program()
+	return launch.Job{Program: p, Launch: g.launch}, err
+}
+
+// declare makes the destination of the next statement.
+func (g *generator) declare(t tile.Type, height, width int) *value {
+	v := &value{Tile: g.w.Tile("v", t, height, width), bits: 8 * t.Size()}
+	g.pool = append(g.pool, v)
+	g.written++
+	return v
+}
+
+func (g *generator) id(get func(ckw.Tile, int), dim int) *value {
+	v := g.declare(tile.Int32, 1, 1)
+	get(v.Tile, dim)
+	v.bits = 7
+	return v
+}
+
+// block writes about size statements, then stores the values that nothing has read.
+func (g *generator) block(size int) {
+	unused := func() []*value {
+		return slices.DeleteFunc(slices.Clone(g.pool[g.scope:]), func(v *value) bool { return v.used })
+	}
+	for end := g.written + size; g.written+len(unused()) < end; {
+		g.step(end - g.written)
+	}
+	for _, v := range unused() {
+		g.store(v)
+	}
+}
+
+func (g *generator) step(room int) {
+	nest := room > 10 && g.depth < 2
+	switch n := g.IntN(100); {
+	case n < 6 && nest:
+		g.branch(room / 2)
+	case n < 12 && nest:
+		g.loop(room / 2)
+	case n < 15 && !g.divergent:
+		g.exchange(g.subject())
+	case n == 15 && g.depth == 0 && room < 25:
+		g.leave()
+	case n < 20:
+		g.load(pick(g, g.types...), pick(g, 1, 1, 1, 2), pick(g, g.widths...))
+	case n < 30:
+		g.cast(g.subject(), pick(g, g.types...))
+	case n < 34:
+		g.patch(g.subject())
+	case n < 44:
+		g.choose(g.subject())
+	default:
+		g.compute(g.subject())
+	}
+}
+
+func (g *generator) load(t tile.Type, height, width int) *value {
+	if _, ok := g.inputs[t]; !ok {
+		g.inputs[t] = g.w.Buffer("in", t)
+		g.launch.Tensors = append(g.launch.Tensors, Filled(g.Rand, t, inputColumns, g.launch.Global[0]+3, g.launch.Global[1]))
+	}
+	at := ckw.At{X: g.w.Int(g.IntN(inputColumns - width + 1)), Y: g.ids[0], Z: g.ids[1], Dilation: g.w.Int(1 + g.IntN(3))}
+	var s tile.Sampler
+	if height > 1 && g.oneIn(2) {
+		s.Y, at.Dilation = tile.ClampToBorderMaxOnly, g.w.Int(4+g.IntN(4))
+	} else if g.oneIn(8) {
+		at.Y = g.w.Int(g.IntN(3)) // the same for a whole row of work-items
+	}
+	v := g.declare(t, height, width)
+	g.w.Load(v.Tile, g.inputs[t], s, at)
+	return v
+}
+
+func (g *generator) store(v *value) {
+	if v.Type() == tile.Bool {
+		v = g.cast(v, tile.Uint8)
+	}
+	out := g.outputs[v.Type()]
+	if out == nil {
+		out = &output{Tensor: g.w.Buffer("out", v.Type()), index: len(g.launch.Tensors)}
+		g.outputs[v.Type()], g.launch.Tensors = out, append(g.launch.Tensors, tile.Tensor{})
+	}
+	for r := range v.Height() {
+		g.w.Store(out.Tensor, v.Row(r), tile.Sampler{}, ckw.At{X: g.w.Int(out.columns), Y: g.ids[0], Z: g.ids[1]})
+		out.columns += v.Width()
+		g.written++
+	}
+	v.used = true
+}
+
+// find returns a value in scope that suits, preferring those that nothing has read.
+func (g *generator) find(suits func(*value) bool) *value {
+	var all, unused []*value
+	for _, v := range g.pool {
+		if suits(v) {
+			if all = append(all, v); !v.used {
+				unused = append(unused, v)
+			}
+		}
+	}
+	if len(unused) > 0 && !g.oneIn(5) {
+		return pick(g, unused...)
+	} else if len(all) > 0 {
+		return pick(g, all...)
+	}
+	return nil
+}
+
+// subject returns the value that the next operation starts from.
+func (g *generator) subject() *value {
+	if v := g.find(func(v *value) bool { return slices.Contains(g.types, v.Type()) }); v != nil {
+		return v
+	}
+	return g.load(g.types[0], 1, pick(g, g.widths...))
+}
+
+// partner returns another operand of a's type that broadcasts to a's shape.
+func (g *generator) partner(a *value, exact bool) *value {
+	v := g.find(func(v *value) bool { return v != a && v.Type() == a.Type() && (!exact || !v.inexact) })
+	switch {
+	case g.oneIn(5):
+		return g.constant(a.Type(), pick(g, 1, a.Width()))
+	case v == nil || g.oneIn(10):
+		return g.load(a.Type(), pick(g, 1, a.Height()), a.Width())
+	}
+	return g.view(v, a.Height(), a.Width())
+}
+
+// view returns v, or a part of it, that broadcasts to a shape.
+func (g *generator) view(v *value, height, width int) *value {
+	if v.Height() < height {
+		height = 1
+	}
+	if v.Width() < width {
+		width = 1
+	}
+	if height == v.Height() && width == v.Width() {
+		return v
+	}
+	part := *v
+	part.Tile = v.View(g.IntN(v.Height()-height+1), g.IntN(v.Width()-width+1), height, width)
+	return &part
+}
+
+func (g *generator) constant(t tile.Type, width int) *value {
+	row := make([]tile.Value, width)
+	for i := range row {
+		row[i] = Tame(g.Rand, t)
+	}
+	return &value{Tile: Literal(g.w, t, row), bits: 8 * t.Size()}
+}
+
+// Literal returns a constant row of exact values.
+func Literal(w *ckw.Writer, t tile.Type, row []tile.Value) ckw.Tile {
+	var floats []float64
+	var signed []int64
+	var unsigned []uint64
+	for _, v := range row {
+		if v.Float.NaN {
+			v.Float.Lo = math.NaN()
+		}
+		floats, signed, unsigned = append(floats, v.Float.Lo), append(signed, int64(v.Int)), append(unsigned, v.Int)
+	}
+	switch {
+	case t.IsFloat():
+		return ckw.Constant(w, t, floats)
+	case t.IsSigned():
+		return ckw.Constant(w, t, signed)
+	}
+	return ckw.Constant(w, t, unsigned)
+}

@@ -1,0 +1,132 @@
+package fuzz
+
+import (
+	"clconform/ckw"
+	"clconform/reference/tile"
+)
+
+// variable returns a copy of a value for blocks to change. It counts as used until
+// they end, so that they neither store it nor hide their changes by reading it.
+func (g *generator) variable() *value {
+	v := g.do(tile.Assign, g.subject())
+	v.used = true
+	return v
+}
+
+// body returns a block of about size statements that ends by changing the variable.
+func (g *generator) body(variable *value, size int, divergent bool, first ...*value) func() {
+	return func() {
+		scope, wasDivergent := g.scope, g.divergent
+		g.scope, g.divergent = len(g.pool), wasDivergent || divergent
+		g.pool = append(g.pool, first...)
+		g.depth++
+		for end := g.written + size - 2; g.written < end; {
+			g.step(end - g.written)
+		}
+		g.fold(variable, g.partner(variable, !variable.inexact))
+		g.block(0)
+		g.depth--
+		g.pool, g.scope, g.divergent = g.pool[:g.scope], scope, wasDivergent
+	}
+}
+
+// condition returns the parts of a comparison; a uniform one is the same for a whole group.
+func (g *generator) condition(uniform bool) (ckw.Tile, tile.Op, ckw.Tile) {
+	g.written++
+	if uniform {
+		group := g.id(g.w.GroupID, 0)
+		group.used = true
+		return group.Tile, pick(g, tile.Equal, tile.NotEqual), g.w.Int(g.IntN(2))
+	}
+	if g.oneIn(3) {
+		item := g.id(g.w.LocalID, 0)
+		item.used = true
+		return item.Tile, g.comparison(), g.w.Int(g.IntN(g.launch.Local[0]))
+	}
+	a := g.decider(1, 1)
+	b := g.partner(a, true)
+	a.used, b.used = true, true
+	return a.Tile, pick(g, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual), b.Tile
+}
+
+func (g *generator) branch(size int) {
+	variable, uniform, arms := g.variable(), g.oneIn(3), 1+g.IntN(3)
+	a, compare, b := g.condition(uniform)
+	// The operands of a later condition must be ready before the first.
+	var c, d ckw.Tile
+	var second tile.Op
+	if arms == 3 {
+		c, second, d = g.condition(false)
+	}
+	chain := g.w.If(a, compare, b, g.body(variable, size/arms, !uniform))
+	if arms == 3 {
+		chain = chain.ElseIf(c, second, d, g.body(variable, size/arms, true))
+	}
+	if arms > 1 {
+		chain.Else(g.body(variable, size/arms, !uniform || arms == 3))
+	}
+	variable.used = false
+}
+
+// loop writes a loop of up to four rounds, counted up or down, to a constant, to a
+// bound of the group, or to one of each work-item's own.
+func (g *generator) loop(size int) {
+	variable, bound, uniform := g.variable(), g.number(tile.Int32, 1+g.IntN(3)), true
+	switch g.IntN(3) {
+	case 0:
+		bound = g.do(tile.Add, g.id(g.w.GroupID, 0), g.number(tile.Int32, 1+g.IntN(2)))
+	case 1:
+		source := g.decider(1, 1)
+		if !source.Type().IsInteger() {
+			source = g.id(g.w.LocalID, 0)
+		}
+		if source.Type() != tile.Int32 {
+			source = g.cast(source, tile.Int32)
+		}
+		bound, uniform = g.do(tile.BitAnd, source, g.number(tile.Int32, 3)), false
+	}
+	bound.used = true
+	start := g.number(tile.Int32, 0)
+	head := ckw.Loop{Compare: pick(g, tile.Less, tile.LessEqual), Limit: bound.Tile, Step: tile.Add, By: g.w.Int(pick(g, 1, 1, 2))}
+	if g.oneIn(3) {
+		head.Compare, head.Limit, head.Step, start = pick(g, tile.Greater, tile.GreaterEqual), start.Tile, tile.Sub, bound
+	}
+	counter := g.do(tile.Assign, start)
+	counter.used, counter.bits, head.Counter = true, 3, counter.Tile
+	inside := *counter
+	inside.used = g.oneIn(2)
+	g.w.For(head, g.body(variable, size, !uniform, &inside))
+	g.written++
+	variable.used = false
+}
+
+// leave ends some work-items early. No barrier may follow.
+func (g *generator) leave() {
+	g.w.If(g.ids[0], tile.Equal, g.w.Int(g.IntN(g.launch.Global[0])), g.w.Return)
+	g.written += 2
+	g.divergent = true
+}
+
+// exchange hands a value to another work-item through local memory.
+func (g *generator) exchange(a *value) {
+	a = g.view(a, 1, a.Width())
+	size := g.launch.Local[0] * g.launch.Local[1]
+	item := g.id(g.w.LocalID, 0)
+	if g.launch.Local[1] > 1 {
+		item = g.do(tile.Add, item, g.do(tile.Mul, g.id(g.w.LocalID, 1), g.number(tile.Int32, g.launch.Local[0])))
+	}
+	shared := g.w.Local("shared", a.Type(), size, a.Width())
+	g.w.StoreLocal(shared, a.Tile, item.Tile)
+	other := g.do(tile.Sub, g.number(tile.Int32, size-1), item)
+	if g.oneIn(2) {
+		other = g.do(tile.Mod, g.do(tile.Add, other, g.number(tile.Int32, 1+g.IntN(size))), g.number(tile.Int32, size))
+	}
+	g.w.Barrier()
+	v := g.declare(a.Type(), 1, a.Width())
+	g.w.LoadLocal(v.Tile, shared, other.Tile)
+	if g.depth > 0 { // the next round of a loop stores again
+		g.w.Barrier()
+	}
+	a.used, other.used, v.inexact = true, true, a.inexact
+	g.written += 2
+}

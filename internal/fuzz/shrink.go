@@ -1,0 +1,221 @@
+package fuzz
+
+import (
+	"maps"
+	"slices"
+
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// Shrink returns the smallest job it can find that still fails. Each candidate that
+// fails is given is valid and has a defined result under the model.
+func Shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) launch.Job {
+	s := &shrinker{model: model, best: job, fails: fails}
+	for before := -1; before != Operations(s.best.Program); {
+		before = Operations(s.best.Program)
+		s.remove()
+		s.flatten()
+		s.isolate()
+		s.expose()
+		s.cut()
+	}
+	s.clearInputs()
+	s.try(compact(s.best))
+	return s.best
+}
+
+// Operations counts the statements of a program.
+func Operations(p *tile.Program) int { return len(slices.Collect(p.Statements())) }
+
+type shrinker struct {
+	model tile.Device
+	best  launch.Job
+	fails func(launch.Job) bool
+}
+
+func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Program.Statements()) }
+
+// try keeps a candidate that is defined and still fails.
+func (s *shrinker) try(j launch.Job) bool {
+	if _, err := s.model.Run(j.Program, j.Launch); err != nil || !s.fails(j) {
+		return false
+	}
+	s.best = j
+	return true
+}
+
+// trySmaller drops a candidate's dead code, and tries it if it has become smaller.
+func (s *shrinker) trySmaller(j launch.Job) bool {
+	j = prune(j)
+	return Operations(j.Program) < Operations(s.best.Program) && s.try(j)
+}
+
+// edit returns a copy of a job in which change has replaced each statement. It is
+// given the statement's number in source order, and its blocks already edited.
+func edit(j launch.Job, change func(i int, s tile.Stmt) []tile.Stmt) launch.Job {
+	next := 0
+	var walk func([]tile.Stmt) []tile.Stmt
+	walk = func(block []tile.Stmt) (edited []tile.Stmt) {
+		for _, s := range block {
+			i := next
+			next++
+			s.Args, s.Body = slices.Clone(s.Args), walk(s.Body)
+			s.Else = walk(s.Else)
+			edited = append(edited, change(i, s)...)
+		}
+		return edited
+	}
+	p := *j.Program
+	p.Tiles, p.Tensors, p.Body = slices.Clone(p.Tiles), slices.Clone(p.Tensors), walk(p.Body)
+	j.Program, j.Tensors = &p, slices.Clone(j.Tensors)
+	return j
+}
+
+func replace(j launch.Job, index int, by ...tile.Stmt) launch.Job {
+	return edit(j, func(i int, s tile.Stmt) []tile.Stmt {
+		if i == index {
+			return by
+		}
+		return []tile.Stmt{s}
+	})
+}
+
+// prune drops the statements that set only tiles that nothing reads, and empty branches.
+func prune(j launch.Job) launch.Job {
+	for before := -1; before != Operations(j.Program); {
+		before = Operations(j.Program)
+		read := map[int]bool{}
+		for s := range j.Program.Statements() {
+			for i, a := range s.Args {
+				itself := s.Dst.Height > 0 && a.Tile == s.Dst.Tile && s.Op != tile.For || s.Op == tile.StoreLocal && i == 0
+				read[a.Tile] = read[a.Tile] || !itself
+			}
+		}
+		j = edit(j, func(_ int, s tile.Stmt) []tile.Stmt {
+			if s.Dst.Height > 0 && s.Op != tile.For && !read[s.Dst.Tile] || s.Op == tile.StoreLocal && !read[s.Args[0].Tile] ||
+				s.Op == tile.If && len(s.Body)+len(s.Else) == 0 {
+				return nil
+			}
+			return []tile.Stmt{s}
+		})
+	}
+	return j
+}
+
+// remove deletes runs of statements, long ones first. A run of stores takes along all
+// that fed them, so those are tried before the others.
+func (s *shrinker) remove() {
+	for _, storesOnly := range []bool{true, false} {
+		for length := len(s.statements()); length > 0; length /= 2 {
+			for start := 0; start < len(s.statements()); {
+				if !s.trySmaller(edit(s.best, func(i int, st tile.Stmt) []tile.Stmt {
+					if start <= i && i < start+length && (!storesOnly || st.Op == tile.Store) {
+						return nil
+					}
+					return []tile.Stmt{st}
+				})) {
+					start += length
+				}
+			}
+		}
+	}
+}
+
+// flatten replaces a branch or a loop by one of its blocks.
+func (s *shrinker) flatten() {
+	for i := 0; i < len(s.statements()); i++ {
+		st := s.statements()[i]
+		for _, block := range [][]tile.Stmt{st.Body, st.Else} {
+			if len(block) > 0 && s.trySmaller(replace(s.best, i, block...)) {
+				i = -1
+				break
+			}
+		}
+	}
+}
+
+// isolate tries to launch one work-item alone, its ids turned into constants.
+func (s *shrinker) isolate() {
+	l := s.best.Launch
+	items := l.Global[0] * l.Global[1] * l.Global[2]
+	for n := 0; n < items && items > 1; n++ {
+		id := [3]int{n % l.Global[0], n / l.Global[0] % l.Global[1], n / l.Global[0] / l.Global[1]}
+		j := edit(s.best, keep)
+		for st := range j.Program.Statements() {
+			value, isID := map[tile.Op]int{
+				tile.GlobalID: id[st.Dim], tile.LocalID: id[st.Dim] % l.Local[st.Dim], tile.GroupID: id[st.Dim] / l.Local[st.Dim],
+			}[st.Op]
+			if isID {
+				*st = assign(j.Program, st.Dst, uint64(value))
+			}
+		}
+		j.Global, j.Local = [3]int{1, 1, 1}, [3]int{1, 1, 1}
+		if s.try(j) {
+			return
+		}
+	}
+}
+
+func keep(_ int, s tile.Stmt) []tile.Stmt { return []tile.Stmt{s} }
+
+// expose stores the result of an early statement in place of all the other stores.
+func (s *shrinker) expose() {
+	for i, st := range s.statements() {
+		if j, ok := probe(s.best, i, st); ok && s.trySmaller(j) {
+			return
+		}
+	}
+}
+
+// cut replaces a computed value by what the interpreter says it is: by constants if
+// the failure survives their folding, else by a load.
+func (s *shrinker) cut() {
+	for i := len(s.statements()) - 1; i >= 0; i-- {
+		all := s.statements()
+		if i >= len(all) {
+			continue
+		}
+		st := all[i]
+		probed, ok := probe(s.best, i, st)
+		if !ok {
+			continue
+		}
+		result, err := s.model.Run(probed.Program, probed.Launch)
+		if err != nil {
+			continue
+		}
+		values, t := result.Tensors[len(result.Tensors)-1], s.best.Program.TypeOf(st.Dst)
+		if s.trySmaller(asConstant(s.best, st.Dst, values)) {
+			continue
+		}
+		j := edit(s.best, keep)
+		load := transfer(&j, tile.Load, st.Dst)
+		for k, v := range values {
+			t.Put(j.Tensors[load.Tensor].Data, k, v)
+		}
+		s.trySmaller(replace(j, i+Operations(j.Program)-len(all), load))
+	}
+}
+
+// clearInputs zeroes the data that the failure does not need.
+func (s *shrinker) clearInputs() {
+	loaded := map[int]bool{}
+	for st := range s.best.Program.Statements() {
+		loaded[st.Tensor] = loaded[st.Tensor] || st.Op == tile.Load
+	}
+	for _, i := range slices.Sorted(maps.Keys(loaded)) {
+		size := s.best.Program.Tensors[i].Type.Size()
+		count := len(s.best.Tensors[i].Data) / size
+		for length := count; loaded[i] && length > count/16; length /= 2 {
+			for start := 0; start < count; start += length {
+				j := edit(s.best, keep)
+				j.Tensors[i].Data = slices.Clone(j.Tensors[i].Data)
+				if part := j.Tensors[i].Data[start*size : min(start+length, count)*size]; slices.Max(part) != 0 {
+					clear(part)
+					s.try(j)
+				}
+			}
+		}
+	}
+}

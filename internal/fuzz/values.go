@@ -1,0 +1,118 @@
+package fuzz
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/reference/numeric"
+	"clconform/reference/tile"
+)
+
+// Nearest returns the Half or Float nearest to x.
+func Nearest(t tile.Type, x float64) tile.Value {
+	return tile.Value{Float: numeric.Exactly(t.Format().Round(x, numeric.NearestEven))}
+}
+
+// Edges returns the values of a type at which operations tend to go wrong: limits,
+// zeros of both signs, ties, subnormals, infinities and NaN.
+func Edges(t tile.Type) []tile.Value {
+	if t == tile.Bool {
+		return []tile.Value{{Int: 0}, {Int: 1}}
+	}
+	var edges []tile.Value
+	if t.IsInteger() {
+		bits := uint64(8 * t.Size())
+		top, root := uint64(1)<<(bits-1), uint64(1)<<(bits/2)
+		for _, n := range []uint64{0, 1, 2, 3, 7, bits - 1, bits, 33, root - 1, root, top / 2, top - 1, top, 0x5555555555555555} {
+			for _, v := range []tile.Value{t.Value(n), t.Value(-n)} {
+				if !slices.Contains(edges, v) {
+					edges = append(edges, v)
+				}
+			}
+		}
+		return edges
+	}
+	f := t.Format()
+	least, epsilon := f.ULP(0), f.ULP(1.5)
+	for _, x := range []float64{
+		0, least, f.MinNormal() - least, f.MinNormal(), epsilon / 2, 0.5 - epsilon/4, 0.5, 1, 1 + epsilon, 1.5, 2.5, 3,
+		0.5/epsilon + 0.5, 1/epsilon + 1, math.Log(f.Max()), f.Max(), math.Inf(1),
+	} {
+		edges = append(edges, Nearest(t, x), Nearest(t, -x))
+	}
+	return append(edges, Nearest(t, math.NaN()))
+}
+
+// Wild returns a value of any magnitude. It is never a signalling NaN.
+func Wild(r *rand.Rand, t tile.Type) tile.Value {
+	switch {
+	case t == tile.Bool:
+		return t.Value(r.Uint64N(2))
+	case t.IsFloat() && r.IntN(2) == 0:
+		return Nearest(t, math.Ldexp(r.NormFloat64(), r.IntN(12)-6))
+	case t.IsInteger() && r.IntN(2) == 0:
+		return t.Value(uint64(int64(r.Uint64()) >> (63 - r.IntN(8*t.Size()))))
+	}
+	return t.Value(r.Uint64())
+}
+
+// Tame returns a value that survives a chain of operations: floats are moderate,
+// and often whole or halfway, so that comparisons meet ties.
+func Tame(r *rand.Rand, t tile.Type) tile.Value {
+	switch {
+	case t.IsFloat() && r.IntN(4) == 0:
+		return Nearest(t, float64(1+r.IntN(8))/2*float64(1-2*r.IntN(2)))
+	case t.IsFloat():
+		return Nearest(t, math.Ldexp(1+r.Float64(), r.IntN(5)-2)*float64(1-2*r.IntN(2)))
+	case r.IntN(5) == 0:
+		edges := Edges(t)
+		return edges[r.IntN(len(edges))]
+	}
+	return Wild(r, t)
+}
+
+// Filled returns a dense tensor of tame values.
+func Filled(r *rand.Rand, t tile.Type, dims ...int) tile.Tensor {
+	return Fill(r, t, tile.NewTensor(t, dims...))
+}
+
+// Fill sets all the data of a tensor, padding included, to tame values.
+func Fill(r *rand.Rand, t tile.Type, n tile.Tensor) tile.Tensor {
+	for i := range len(n.Data) / t.Size() {
+		t.Put(n.Data, i, Tame(r, t))
+	}
+	return n
+}
+
+// Blank returns a dense tensor for results. Each byte is 0x5a, a normal number as
+// a half or float, so that a missing store shows.
+func Blank(t tile.Type, dims ...int) tile.Tensor {
+	n := tile.NewTensor(t, dims...)
+	for i := range n.Data {
+		n.Data[i] = 0x5a
+	}
+	return n
+}
+
+// Bite counts the floats that programs store, and those among them that are sharp
+// enough to show an error: finite, in an interval of at most 64 ULP.
+type Bite struct{ Floats, Sharp int }
+
+// Count adds the results of one program.
+func (b *Bite) Count(p *tile.Program, r *tile.Result) {
+	for tensor, values := range r.Tensors {
+		t := p.Tensors[tensor].Type
+		for i := 0; i < len(values) && t.IsFloat(); i++ {
+			if f := values[i].Float; r.Written[tensor][i] {
+				b.Floats++
+				if !f.NaN && f.Hi-f.Lo <= 64*t.Format().ULP(max(-f.Lo, f.Hi)) {
+					b.Sharp++
+				}
+			}
+		}
+	}
+}
+
+// Percent is the share of sharp floats.
+func (b Bite) Percent() float64 { return 100 * float64(b.Sharp) / float64(max(b.Floats, 1)) }

@@ -1,0 +1,113 @@
+package launch
+
+import (
+	"fmt"
+	"strings"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/reference/tile"
+)
+
+var scalars = [...]harness.Scalar{
+	tile.Int8: harness.Int8, tile.Uint8: harness.Uint8, tile.Int16: harness.Int16, tile.Uint16: harness.Uint16,
+	tile.Int32: harness.Int32, tile.Uint32: harness.Uint32, tile.Int64: harness.Int64, tile.Uint64: harness.Uint64,
+	tile.Half: harness.Half, tile.Float: harness.Float,
+}
+
+// StrayStore is the cause of a failure outside the elements that a program stores.
+const StrayStore = "an element that no work-item stores has changed"
+
+// Expect interprets a job for the device under test.
+func Expect(t *harness.T, j Job) *tile.Result {
+	return harness.Must(Model(t.Device()).Run(j.Program, j.Launch))
+}
+
+// Run builds a job's kernel alone and runs it; see [Execute].
+func Run(t *harness.T, j Job, m Mode) [][]byte {
+	k := harness.Must(ckw.Emit(j.Program))
+	return Execute(t, harness.Must(Build(t, k.Source, m)), k, j)
+}
+
+// Check runs a job and holds its tensors against the interpreter's.
+func Check(t *harness.T, j Job, m Mode) {
+	want := Expect(t, j)
+	Compare(t, j, want, Run(t, j, m))
+}
+
+// CheckBatch checks jobs that share one build, each as the subcase of its program's
+// name. If the build fails, each is built alone, which names the kernel at fault.
+// want holds each job's result from [Expect].
+func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) {
+	kernels := make([]*ckw.Kernel, len(jobs))
+	var source strings.Builder
+	for i, j := range jobs {
+		if t.Wants(j.Program.Name) {
+			kernels[i] = harness.Must(ckw.Emit(j.Program))
+			source.WriteString(kernels[i].Source + "\n")
+		}
+	}
+	program, err := Build(t, source.String(), m)
+	for i, j := range jobs {
+		t.Sub(j.Program.Name, func() {
+			if err != nil {
+				Compare(t, j, want[i], Run(t, j, m))
+			} else {
+				Compare(t, j, want[i], Execute(t, program, kernels[i], j))
+			}
+		})
+	}
+	if !t.Failed() {
+		harness.Do(err)
+	}
+}
+
+// Compare checks every element of the tensors that [Execute] returned, those that
+// no work-item stores included.
+func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
+	for tensor, values := range want.Tensors {
+		a := j.Program.Tensors[tensor]
+		for i, v := range values {
+			if a.Type.Accepts(v, a.Type.Get(seen[tensor], i)) {
+				t.Right(1)
+				continue
+			}
+			got := harness.Values{
+				Scalar: scalars[a.Type], Seen: seen[tensor][i*a.Type.Size():][:a.Type.Size()],
+				Want: [][]harness.Range{{acceptable(a.Type, v)}},
+			}
+			if got.Holds() { // a range of several numbers does not tell the zeros apart
+				t.Right(1)
+				continue
+			}
+			t.Wrong(func() harness.Check {
+				c := harness.Check{Cause: "wrong " + a.Type.String() + " result", Where: position(a, j.Tensors[tensor], i), Got: got}
+				if !want.Written[tensor][i] {
+					c.Cause = StrayStore
+				} else if j.Explain != nil {
+					c.Where += "\n" + j.Explain(tensor, i)
+				}
+				return c
+			})
+		}
+	}
+}
+
+func acceptable(t tile.Type, v tile.Value) harness.Range {
+	f := v.Float
+	if !t.IsFloat() || !f.NaN && t.Accepts(t.Value(t.Bits(v)), v) {
+		return harness.Bits(t.Bits(v))
+	}
+	return harness.Range{Lo: f.Lo, Hi: f.Hi, NaN: f.NaN}
+}
+
+func position(a tile.Argument, n tile.Tensor, index int) string {
+	var at [4]int
+	rest := index*a.Type.Size() - n.Offset
+	for d := len(at) - 1; d >= 0; d-- {
+		if n.Dims[d] > 1 || d == 0 {
+			at[d], rest = rest/n.Strides[d], rest%n.Strides[d]
+		}
+	}
+	return fmt.Sprintf("tensor %s, x=%d y=%d z=%d batch=%d", a.Name, at[0], at[1], at[2], at[3])
+}

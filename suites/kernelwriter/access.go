@@ -1,0 +1,196 @@
+package kernelwriter
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+type (
+	storage    uint8
+	addressing uint8
+	layout     tile.Layout
+	border     tile.BorderY
+)
+
+const (
+	buffer storage = iota
+	image
+)
+
+const (
+	plain addressing = iota
+	dilated
+	indirect
+)
+
+func (s storage) String() string    { return [...]string{"buffer", "image"}[s] }
+func (a addressing) String() string { return [...]string{"plain", "dilated", "indirect"}[a] }
+func (l layout) String() string     { return [...]string{"dim0_dim1_dim2", "dim0_dim1xdim2_1"}[l] }
+func (b border) String() string     { return [...]string{"none", "clamp_max", "skip_negative"}[b] }
+
+func (s storage) needs(t tile.Type) []harness.Need {
+	if s == image {
+		return append(launch.Needs(t), harness.Images())
+	}
+	return launch.Needs(t)
+}
+
+// source is what the accesses of one kernel have in common.
+type source struct {
+	storage storage
+	typ     tile.Type
+	width   int
+	layout  layout
+	border  border
+}
+
+// move is one access to a source.
+type move struct {
+	op       tile.Op
+	rows     addressing
+	leftover int
+}
+
+type transfer struct {
+	source
+	move
+}
+
+// A case moves tiles of moveHeight rows, enough of them to cover moveRows rows.
+const (
+	moveHeight = 2
+	moveRows   = 8
+	moveBlocks = 3 // in x
+)
+
+// quickSources has each width, element size, layout and border.
+var quickSources = []source{
+	{buffer, tile.Uint32, 1, 1, 1}, {buffer, tile.Int64, 2, 0, 2}, {buffer, tile.Int16, 3, 0, 1}, {buffer, tile.Float, 4, 1, 2},
+	{buffer, tile.Half, 8, 0, 0}, {buffer, tile.Uint8, 16, 1, 0}, {image, tile.Float, 4, 0, 1}, {image, tile.Half, 4, 1, 2},
+}
+
+// family returns the accesses to a source. Each work-item moves one tile between the
+// tensor under test and its own place in a dense one.
+func (s source) family() family[move] {
+	f := family[move]{tensors: []tile.Argument{
+		{Name: "places", Type: tile.Int32}, {Name: "dense", Type: s.typ},
+		{Name: "from", Type: s.typ, Image: s.storage == image}, {Name: "to", Type: s.typ, Image: s.storage == image},
+	}}
+	for _, op := range []tile.Op{tile.Load, tile.Store} {
+		for _, rows := range []addressing{plain, dilated, indirect} {
+			for leftover := range s.leftovers() {
+				f.members = append(f.members, move{op, rows, leftover})
+			}
+		}
+	}
+	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, c choice[move]) {
+		own := ckw.At{Z: id(w, w.GlobalID, 0)}
+		place, v := load(w, tensors[0], tile.Int32, moveHeight, 4, own), load(w, tensors[1], s.typ, moveHeight, s.width, own)
+		c.each(func(m move) {
+			at := ckw.At{X: place.At(0, 0), Y: place.At(0, 1), Z: place.At(0, 2), Batch: place.At(0, 3)}
+			if m.rows == dilated {
+				at.Dilation = apply(w, tile.Sub, place.At(1, 1), at.Y)
+			} else if m.rows == indirect {
+				at.Y = place.View(0, 1, moveHeight, 1)
+			}
+			sampler := tile.Sampler{Layout: tile.Layout(s.layout), Y: tile.BorderY(s.border), Leftover: m.leftover}
+			if m.leftover > 0 {
+				sampler.X = tile.OverlappingMin
+			}
+			if m.op == tile.Load {
+				w.Load(v, tensors[2], sampler, at)
+			} else {
+				w.Store(tensors[3], v, sampler, at)
+			}
+		})
+		store(w, tensors[1], v, own)
+	}
+	return f
+}
+
+func (s source) leftovers() int {
+	if s.storage == image {
+		return 1
+	}
+	return s.width
+}
+
+// guarded returns a tensor with gaps before it, after it, and between its rows and planes.
+func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
+	if s.storage == image {
+		dims[0] += 4 // a column of texels that no access reaches
+		return fuzz.Filled(r, s.typ, dims...)
+	}
+	n, size := tile.NewTensor(s.typ, dims...), s.typ.Size()
+	n.Strides[1] = (dims[0] + s.width + 1) * size
+	n.Strides[2] = dims[1] * n.Strides[1]
+	if tile.Layout(s.layout) == tile.Dim0Dim1Dim2 {
+		n.Strides[2] += 2*n.Strides[1] + size
+	}
+	n.Strides[3] = dims[2]*n.Strides[2] + 2*n.Strides[1] + size
+	n.Offset = 3*n.Strides[1] + size
+	n.Data = make([]byte, n.Offset+dims[3]*n.Strides[3])
+	return fuzz.Fill(r, s.typ, n)
+}
+
+func (s source) job(r *rand.Rand, m move) launch.Job {
+	// With a border, two of the rows lie outside the tensor.
+	first, height := 0, moveRows
+	if tile.BorderY(s.border) != tile.NoBorderY {
+		height -= 2
+	}
+	if tile.BorderY(s.border) == tile.SkipLessThanZero {
+		first = -2
+	}
+	shift := (s.width - m.leftover) % s.width
+	dims, planes := []int{moveBlocks*s.width - shift, height, 2, 2}, 2
+	if tile.Layout(s.layout) == tile.Dim0Dim1xDim21 {
+		dims[1], planes = height/2, 1
+	}
+	var places []tile.Value
+	for n := range moveBlocks * planes * 2 {
+		x, z, batch := max(0, n%moveBlocks*s.width-shift), n/moveBlocks%planes, n/moveBlocks/planes
+		for _, y := range [...][]int{{0, 1, 2, 3, 4, 5, 6, 7}, {0, 3, 1, 4, 2, 6, 7, 5}, r.Perm(moveRows)}[m.rows] {
+			for _, c := range []int{x, first + y, z, batch} {
+				places = append(places, tile.Value{Int: uint64(c)})
+			}
+		}
+	}
+	items := len(places) / 4 / moveHeight
+	return line(items, 12, tensorOf(tile.Int32, places, 4, moveHeight, items), fuzz.Filled(r, s.typ, s.width, moveHeight, items),
+		s.guarded(r, slices.Clone(dims)...), s.guarded(r, dims...))
+}
+
+var access = harness.Test[transfer]{
+	Name: "kernelwriter/memory",
+	Rule: harness.OpenCLC("Vector Data Load and Store Functions; Image Read and Write Functions"),
+	Params: quickOnly(harness.Cross(
+		harness.Over("", func(p *transfer) *tile.Op { return &p.op }, tile.Load, tile.Store),
+		harness.Over("storage", func(p *transfer) *storage { return &p.storage }, buffer, image),
+		harness.Over("type", func(p *transfer) *tile.Type { return &p.typ }, tile.Types()[1:]...),
+		harness.Over("width", func(p *transfer) *int { return &p.width }, tile.Widths()...),
+		harness.Over("layout", func(p *transfer) *layout { return &p.layout }, 0, 1),
+		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
+		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
+	).Where(func(p transfer) bool { return p.storage == buffer || p.width == 4 && p.typ.IsFloat() }),
+		func(p transfer) bool { return slices.Contains(quickSources, p.source) }),
+	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
+	Program: func(p transfer) string { return fmt.Sprint("kernelwriter memory ", p.source) },
+	Run: func(t *harness.T, p transfer) {
+		f := p.family()
+		run := f.runner(t)
+		for p.leftover = range p.leftovers() {
+			t.Sub(fmt.Sprint("leftover=", p.leftover), func() {
+				j := f.alone(p.move, p.job(t.Rand(), p.move))
+				launch.Compare(t, j, launch.Expect(t, j), run(p.move, j))
+			})
+		}
+	},
+}

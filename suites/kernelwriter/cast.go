@@ -1,0 +1,145 @@
+package kernelwriter
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/numeric"
+	"clconform/reference/tile"
+)
+
+// rounding is a numeric.Rounding, or noRounding.
+type rounding int
+
+const noRounding rounding = -1
+
+var roundings = []rounding{noRounding, 0, 1, 2, 3}
+
+func (r rounding) String() string {
+	if r == noRounding {
+		return "default"
+	}
+	return numeric.Rounding(r).String()
+}
+
+type conversion struct {
+	from, to tile.Type
+	saturate bool
+	rounding rounding
+}
+
+// exists leaves out the rounding modes between integers, which change nothing.
+func (c conversion) exists() bool {
+	return (!c.saturate || c.to.IsInteger()) &&
+		(c.rounding == noRounding || c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat()))
+}
+
+func (c conversion) modifiers() tile.Conversion {
+	return tile.Conversion{Saturate: c.saturate, Rounded: c.rounding != noRounding, Mode: numeric.Rounding(max(c.rounding, 0))}
+}
+
+// critical returns the source's edge values and those around the places where the
+// conversion changes its behaviour: powers of two, limits and ties.
+func (c conversion) critical(r *rand.Rand) (tuples [][]tile.Value) {
+	around := func(v tile.Value) {
+		for _, step := range []uint64{math.MaxUint64, 0, 1} {
+			if near := c.from.Value(c.from.Bits(v) + step); !near.Float.NaN {
+				tuples = append(tuples, []tile.Value{near})
+			}
+		}
+	}
+	for _, v := range fuzz.Edges(c.from) {
+		tuples = append(tuples, []tile.Value{v})
+	}
+	for _, bits := range []int{7, 8, 15, 16, 31, 32, 63, 64} {
+		if x := math.Ldexp(1, bits); c.from.IsFloat() {
+			for _, x := range []float64{x, x - 0.5, x - 1, -x, -x - 0.5, -x - 1} {
+				around(fuzz.Nearest(c.from, x))
+			}
+		} else if c.from.IsInteger() {
+			around(c.from.Value(1 << bits))
+			around(c.from.Value(-(1 << bits)))
+		}
+	}
+	for i := 0; i < 100 && c.from != tile.Bool; i++ {
+		around(c.tie(r))
+	}
+	return tuples
+}
+
+// tie returns a value halfway between two of the destination's, where the source has one.
+func (c conversion) tie(r *rand.Rand) tile.Value {
+	sign := 1 - 2*r.IntN(2)
+	if !c.from.IsFloat() {
+		digits := 24
+		if c.to == tile.Half {
+			digits = 11
+		}
+		odd := uint64(1)<<digits | r.Uint64N(1<<digits) | 1
+		return c.from.Value(uint64(sign) * odd << r.IntN(max(1, min(8*c.from.Size(), 4*digits-27)-digits)))
+	}
+	if c.to == tile.Half {
+		below := numeric.Half(r.IntN(0x7c00) >> (6 * r.IntN(2))).Float64()
+		return fuzz.Nearest(c.from, float64(sign)*(below+numeric.Binary16.ULP(math.Nextafter(below, math.Inf(1)))/2))
+	}
+	return fuzz.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
+}
+
+// conversionsFrom returns the family of a source type. Tensor 0 is the source, and the
+// others are numbered by the type that they receive.
+func conversionsFrom(t *harness.T, from tile.Type) family[conversion] {
+	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(from)}}}
+	for _, to := range tile.Types() {
+		if to != tile.Bool {
+			f.tensors = append(f.tensors, tile.Argument{Name: to.String(), Type: to})
+		}
+		for _, r := range roundings {
+			for _, saturate := range []bool{false, true} {
+				if c := (conversion{from, to, saturate, r}); c.exists() && launch.Supports(t.Device(), to) {
+					f.members = append(f.members, c)
+				}
+			}
+		}
+	}
+	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, members choice[conversion]) {
+		atEveryWidth(w, func(width int, in, out ckw.At) {
+			source := load(w, tensors[0], from, 1, width, in)
+			members.runs(func(a, b conversion) bool { return a.to == b.to }, func(last conversion) {
+				dst := w.Tile("result", last.to, 1, width)
+				members.among(func(c conversion) bool { return c.to == last.to }, func(c conversion) { w.Cast(dst, source, c.modifiers()) })
+				store(w, tensors[stored(last.to)], dst, out)
+			})
+		})
+	}
+	return f
+}
+
+var cast = harness.Test[conversion]{
+	Name: "kernelwriter/cast/convert",
+	Rule: harness.OpenCLC("Explicit Conversions"),
+	Params: quickOnly(harness.Cross(
+		harness.Over("from", func(c *conversion) *tile.Type { return &c.from }, tile.Types()...),
+		harness.Over("to", func(c *conversion) *tile.Type { return &c.to }, tile.Types()...),
+		harness.Over("saturate", func(c *conversion) *bool { return &c.saturate }, false, true),
+		harness.Over("rounding", func(c *conversion) *rounding { return &c.rounding }, roundings...),
+	).Where(conversion.exists), func(conversion) bool { return true }),
+	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
+	Program: func(c conversion) string { return "kernelwriter cast " + c.from.String() },
+	Run: func(t *harness.T, c conversion) {
+		d := domain{tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}, launch.Model(t.Device()), []tile.Type{c.from}}
+		const critical = 500 // room for all of them
+		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
+			d.random(samples-critical, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })...)
+		f := conversionsFrom(t, c.from)
+		job := line(samples, 16, tensorOf(c.from, column(tuples, 0), samples))
+		for _, a := range f.tensors[1:] {
+			job.Tensors = append(job.Tensors, fuzz.Blank(a.Type))
+		}
+		job.Tensors[stored(c.to)], job.Explain = fuzz.Blank(c.to, samples, len(tile.Widths())), d.explain(tuples)
+		f.check(t, c, job)
+	},
+}

@@ -1,0 +1,166 @@
+package kernelwriter
+
+import (
+	"slices"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// family is a set of small programs that share one kernel, in which an argument picks
+// the member to run. Some drivers compile every kernel anew at its first launch, so
+// this saves far more than sharing a build does.
+type family[M comparable] struct {
+	tensors []tile.Argument
+	members []M
+	write   func(w *ckw.Writer, tensors []ckw.Tensor, c choice[M])
+}
+
+// choice writes the parts of a kernel in which its members differ.
+type choice[M comparable] struct {
+	w        *ckw.Writer
+	members  []M
+	selector ckw.Tile // numbers the member from 1
+}
+
+// each writes body for every member.
+func (c choice[M]) each(body func(M)) { c.among(func(M) bool { return true }, body) }
+
+// among is each inside a run: the member at hand is known to be one of those kept.
+func (c choice[M]) among(keep func(M) bool, body func(M)) {
+	c.chain(func(i int) bool { return keep(c.members[i]) }, body)
+}
+
+// runs writes body once for every run of members that are alike, given its last.
+func (c choice[M]) runs(alike func(a, b M) bool, body func(M)) {
+	c.chain(func(i int) bool { return i+1 == len(c.members) || !alike(c.members[i], c.members[i+1]) }, body)
+}
+
+// chain writes an arm for each member that ends one, up to an else for the last.
+func (c choice[M]) chain(ends func(int) bool, body func(M)) {
+	var arms []int
+	for i := range c.members {
+		if ends(i) {
+			arms = append(arms, i)
+		}
+	}
+	next, otherwise := c.w.If, func(body func()) { body() }
+	for _, i := range arms[:len(arms)-1] {
+		b := next(c.selector, tile.LessEqual, c.w.Int(i+1), func() { body(c.members[i]) })
+		next, otherwise = b.ElseIf, b.Else
+	}
+	otherwise(func() { body(c.members[arms[len(arms)-1]]) })
+}
+
+// apart is the write of a family whose members share no code.
+func apart[M comparable](write func(*ckw.Writer, []ckw.Tensor, M)) func(*ckw.Writer, []ckw.Tensor, choice[M]) {
+	return func(w *ckw.Writer, tensors []ckw.Tensor, c choice[M]) { c.each(func(m M) { write(w, tensors, m) }) }
+}
+
+func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
+	w := ckw.New("test")
+	tensors := make([]ckw.Tensor, len(f.tensors))
+	for i, a := range f.tensors {
+		if a.Image {
+			tensors[i] = w.Image(a.Name, a.Type)
+		} else {
+			tensors[i] = w.Buffer(a.Name, a.Type)
+		}
+	}
+	return w, tensors
+}
+
+// alone completes a job with the program of one member.
+func (f family[M]) alone(member M, j launch.Job) launch.Job {
+	w, tensors := f.begin()
+	f.write(w, tensors, choice[M]{members: []M{member}})
+	j.Program = harness.Must(w.Program())
+	return j
+}
+
+// together returns the shared kernel. Its last tensor has no use but for its Dim0,
+// which is the selector.
+func (f family[M]) together() (*tile.Program, *ckw.Kernel) {
+	w, tensors := f.begin()
+	f.write(w, tensors, choice[M]{w, f.members, w.Buffer("member", tile.Uint8).Component(tile.Dim0)})
+	p := harness.Must(w.Program())
+	return p, harness.Must(ckw.Emit(p))
+}
+
+// runner returns a function that runs a job from alone inside the shared kernel. If
+// that does not build, the member is built alone, so the blame falls where it belongs.
+func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
+	p, kernel := f.together()
+	program, err := launch.Build(t, kernel.Source, launch.Optimised)
+	return func(member M, j launch.Job) [][]byte {
+		if err != nil {
+			t.Advise(func() {
+				t.Check(harness.Check{Cause: "a kernel of several tests does not build", Got: harness.Finding{Seen: err.Error(), Acceptable: "a build"}})
+			})
+			return launch.Run(t, j, launch.Optimised)
+		}
+		j.Program = p
+		j.Tensors = append(slices.Clone(j.Tensors), tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1))
+		return launch.Execute(t, program, kernel, j)
+	}
+}
+
+// check holds one member against the interpreter.
+func (f family[M]) check(t *harness.T, member M, j launch.Job) {
+	j = f.alone(member, j)
+	launch.Compare(t, j, launch.Expect(t, j), f.runner(t)(member, j))
+}
+
+// line is a range of one dimension.
+func line(items, group int, tensors ...tile.Tensor) launch.Job {
+	return launch.Job{Launch: tile.Launch{Global: [3]int{items, 1, 1}, Local: [3]int{group, 1, 1}, Tensors: tensors}}
+}
+
+// stored returns the type of a tensor that holds values of t.
+func stored(t tile.Type) tile.Type {
+	if t == tile.Bool {
+		return tile.Uint8
+	}
+	return t
+}
+
+// converted returns v, or a copy of it in another type.
+func converted(w *ckw.Writer, v ckw.Tile, t tile.Type) ckw.Tile {
+	if v.Type() == t {
+		return v
+	}
+	dst := w.Tile("converted", t, v.Height(), v.Width())
+	w.Cast(dst, v, tile.Conversion{})
+	return dst
+}
+
+func load(w *ckw.Writer, from ckw.Tensor, t tile.Type, height, width int, at ckw.At) ckw.Tile {
+	v := w.Tile("loaded", stored(t), height, width)
+	w.Load(v, from, tile.Sampler{}, at)
+	return converted(w, v, t)
+}
+
+func store(w *ckw.Writer, to ckw.Tensor, v ckw.Tile, at ckw.At) {
+	w.Store(to, converted(w, v, stored(v.Type())), tile.Sampler{}, at)
+}
+
+// apply returns the result of an operation in a new tile like its first operand.
+func apply(w *ckw.Writer, op tile.Op, operands ...ckw.Tile) ckw.Tile {
+	dst := w.Tile(op.String(), operands[0].Type(), operands[0].Height(), operands[0].Width())
+	w.Apply(dst, op, operands...)
+	return dst
+}
+
+func id(w *ckw.Writer, get func(ckw.Tile, int), dim int) ckw.Tile {
+	v := w.Tile("id", tile.Int32, 1, 1)
+	get(v, dim)
+	return v
+}
+
+// count writes a loop from 0 up to limit.
+func count(w *ckw.Writer, limit ckw.Tile, by int, body func(i ckw.Tile)) {
+	i := apply(w, tile.Assign, w.Int(0))
+	w.For(ckw.Loop{Counter: i, Compare: tile.Less, Limit: limit, Step: tile.Add, By: w.Int(by)}, func() { body(i) })
+}

@@ -1,0 +1,48 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+type product struct {
+	typ tile.Type
+	k   int
+}
+
+var matMul = harness.Test[product]{
+	Name: "kernelwriter/op/matmul",
+	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
+	Params: quickOnly(harness.Cross(
+		harness.Over("type", func(p *product) *tile.Type { return &p.typ }, tile.Half, tile.Float),
+		harness.Over("k", func(p *product) *int { return &p.k }, tile.Widths()...),
+	), func(p product) bool { return p.k == 2 }),
+	Needs: func(p product) []harness.Need { return launch.Needs(p.typ) },
+	Run: func(t *harness.T, p product) {
+		const items = 64
+		w := ckw.New("matmul")
+		in, sums := w.Buffer("in", p.typ), w.Buffer("sums", p.typ)
+		item, x := id(w, w.GlobalID, 0), 0
+		both := load(w, in, p.typ, 18, p.k, ckw.At{Z: item})
+		for _, n := range tile.Widths() {
+			m, at := 1+n%2, ckw.At{X: w.Int(x), Z: item}
+			sum := load(w, sums, p.typ, m, n, at)
+			w.MatMul(sum, both.View(0, 0, m, p.k), both.View(2, 0, n, p.k))
+			store(w, sums, sum, at)
+			x += n
+		}
+		job := line(items, 16, fuzz.Filled(t.Rand(), p.typ, p.k, 18, items), fuzz.Filled(t.Rand(), p.typ, x, 2, items))
+		// The first half of the work-items also meet edge values.
+		edges := fuzz.Edges(p.typ)
+		for _, n := range job.Tensors {
+			for i := 0; i < len(n.Data)/p.typ.Size()/2; i += 1 + t.Rand().IntN(2*p.k) {
+				p.typ.Put(n.Data, i, edges[t.Rand().IntN(len(edges))])
+			}
+		}
+		job.Program = harness.Must(w.Program())
+		launch.Check(t, job, launch.Optimised)
+	},
+}

@@ -1,0 +1,314 @@
+package kernelwriter
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+var operationRule = harness.OpenCLC("Operators; Built-in Functions; Relative Error as ULPs")
+
+// operation is an element-wise operation on one type.
+type operation struct {
+	op    tile.Op
+	typ   tile.Type
+	edges bool
+}
+
+func operationsOn(t tile.Type) (ops []tile.Op) {
+	for op := tile.Assign; op.Elementwise(); op++ {
+		if op != tile.Cast && op.Takes(t) {
+			ops = append(ops, op)
+		}
+	}
+	return ops
+}
+
+func operations(more ...harness.Axis[operation]) harness.Params[operation] {
+	ops := slices.Compact(slices.Sorted(slices.Values(append(operationsOn(tile.Int32), operationsOn(tile.Float)...))))
+	return harness.Cross(append([]harness.Axis[operation]{
+		harness.Over("op", func(o *operation) *tile.Op { return &o.op }, ops...),
+		harness.Over("type", func(o *operation) *tile.Type { return &o.typ }, tile.Types()...),
+	}, more...)...).Where(func(o operation) bool { return o.op.Takes(o.typ) })
+}
+
+func (o operation) needs() []harness.Need { return launch.Needs(o.typ) }
+
+// The tensors of an operation's kernel. The first three hold operands of its type.
+const (
+	conditionTensor = iota + 3
+	resultTensor
+	truthTensor
+)
+
+func (o operation) truth() tile.Type {
+	if o.typ == tile.Bool {
+		return tile.Bool
+	}
+	return o.typ.Mask()
+}
+
+func (o operation) tensors() []tile.Argument {
+	t, truth := stored(o.typ), stored(o.truth())
+	return []tile.Argument{
+		{Name: "a", Type: t}, {Name: "b", Type: t}, {Name: "c", Type: t},
+		{Name: "condition", Type: truth}, {Name: "result", Type: t}, {Name: "truth", Type: truth},
+	}
+}
+
+// operand returns the tensor and the type of an operand.
+func (o operation) operand(i int) (int, tile.Type) {
+	if o.op == tile.Select && i == 0 {
+		return conditionTensor, o.truth()
+	}
+	return i, o.typ
+}
+
+func (o operation) result() (int, tile.Type) {
+	if o.op.Tests() {
+		return truthTensor, o.truth()
+	}
+	return resultTensor, o.typ
+}
+
+func (o operation) domain(model tile.Device) domain {
+	d := domain{model: model}
+	for i := range o.op.Operands() {
+		_, t := o.operand(i)
+		d.operands = append(d.operands, t)
+	}
+	_, to := o.result()
+	d.Operation = tile.Operation{Op: o.op, From: d.operands[0], To: to}
+	return d
+}
+
+// data returns the kernel's tensors: the operands in rows of a width, and blank results.
+func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tensors []tile.Tensor) {
+	for _, a := range o.tensors() { // a shared kernel loads the operands of the other members too
+		tensors = append(tensors, fuzz.Blank(a.Type, len(tuples)))
+	}
+	for i := range o.op.Operands() {
+		tensor, t := o.operand(i)
+		tensors[tensor] = tensorOf(t, column(tuples, i), width, len(tuples)/width)
+	}
+	tensor, t := o.result()
+	tensors[tensor] = fuzz.Blank(t, results...)
+	return tensors
+}
+
+func (o operation) load(w *ckw.Writer, tensors []ckw.Tensor, height, width int, at ckw.At) (operands []ckw.Tile) {
+	for i := range o.op.Operands() {
+		tensor, t := o.operand(i)
+		operands = append(operands, load(w, tensors[tensor], t, height, width, at))
+	}
+	return operands
+}
+
+func (o operation) apply(w *ckw.Writer, height, width int, operands []ckw.Tile) ckw.Tile {
+	_, t := o.result()
+	dst := w.Tile("result", t, height, width)
+	w.Apply(dst, o.op, operands...)
+	return dst
+}
+
+// family returns every operation on o's type.
+func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation])) family[operation] {
+	f := family[operation]{tensors: o.tensors(), write: write}
+	for _, op := range operationsOn(o.typ) {
+		f.members = append(f.members, operation{op: op, typ: o.typ})
+	}
+	return f
+}
+
+// writeElementwise shares the loads and stores, which cost compilers the most.
+func writeElementwise(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+	atEveryWidth(w, func(width int, from, to ckw.At) {
+		var loaded, results [truthTensor + 1]ckw.Tile
+		for _, m := range c.members {
+			for i := range m.op.Operands() {
+				if tensor, t := m.operand(i); loaded[tensor] == (ckw.Tile{}) {
+					loaded[tensor] = load(w, tensors[tensor], t, 1, width, from)
+				}
+			}
+			if tensor, t := m.result(); results[tensor] == (ckw.Tile{}) {
+				results[tensor] = w.Tile("result", t, 1, width)
+			}
+		}
+		c.each(func(m operation) {
+			operands := make([]ckw.Tile, m.op.Operands())
+			for i := range operands {
+				tensor, _ := m.operand(i)
+				operands[i] = loaded[tensor]
+			}
+			out, _ := m.result()
+			w.Apply(results[out], m.op, operands...)
+		})
+		c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation) {
+			out, _ := m.result()
+			store(w, tensors[out], results[out], to)
+		})
+	})
+}
+
+var elementwise = harness.Test[operation]{
+	Name:    "kernelwriter/op/elementwise",
+	Rule:    operationRule,
+	Params:  quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(operation) bool { return true }),
+	Needs:   operation.needs,
+	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
+	Run: func(t *harness.T, o operation) {
+		d := o.domain(launch.Model(t.Device()))
+		var tuples [][]tile.Value
+		if o.edges {
+			tuples = d.edges(t.Rand(), samples)
+		} else {
+			tuples = d.random(samples, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })
+		}
+		job := line(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
+		job.Explain = d.explain(tuples)
+		o.family(writeElementwise).check(t, operation{op: o.op, typ: o.typ}, job)
+	},
+}
+
+// foldedWidths gives the rows of a kernel with literal operands.
+var foldedWidths = []int{1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 8, 16}
+
+const foldedSamples = 41 // their sum
+
+// constant lets the compiler see operands: all of them, which it folds, and all but the
+// first, which invites strength reduction.
+var constant = harness.Test[operation]{
+	Name:    "kernelwriter/op/constant",
+	Rule:    operationRule,
+	Params:  quickOnly(operations(), func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
+	Needs:   operation.needs,
+	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
+	Run: func(t *harness.T, o operation) {
+		model := launch.Model(t.Device())
+		literals := func(o operation) [][]tile.Value { // of the seed alone, as the family's cases share them
+			return o.domain(model).edges(rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op))), foldedSamples)
+		}
+		tuples := literals(o)
+		job := line(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
+		job.Explain = func(_, i int) string {
+			return o.domain(model).describe(tuples[i%foldedSamples]) + []string{", all literals", ", literals but for the first"}[i/foldedSamples]
+		}
+		o.family(apart(func(w *ckw.Writer, tensors []ckw.Tensor, o operation) {
+			tuples, x := literals(o), 0
+			out, _ := o.result()
+			for _, width := range foldedWidths {
+				operands := make([]ckw.Tile, o.op.Operands())
+				for i := range operands {
+					_, typ := o.operand(i)
+					operands[i] = fuzz.Literal(w, typ, column(tuples[x:x+width], i))
+				}
+				store(w, tensors[out], o.apply(w, 1, width, operands), ckw.At{X: w.Int(x)})
+				first, typ := o.operand(0)
+				operands[0] = load(w, tensors[first], typ, 1, width, ckw.At{X: w.Int(x)})
+				store(w, tensors[out], o.apply(w, 1, width, operands), ckw.At{X: w.Int(x), Y: w.Int(1)})
+				x += width
+			}
+		})).check(t, o, job)
+	},
+}
+
+// mixable returns n tuples whose operands stay defined in any combination.
+func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
+	draw := func(t tile.Type) tile.Value { return fuzz.Tame(r, t) }
+	pool := d.random(1, draw)
+	for _, candidate := range d.random(400, draw) {
+		if wider := append(slices.Clip(pool), candidate); len(pool) < 6 && d.mixes(wider, nil) {
+			pool = wider
+		}
+	}
+	tuples := make([][]tile.Value, n)
+	for i := range tuples {
+		for operand := range d.operands {
+			tuples[i] = append(tuples[i], pool[r.IntN(len(pool))][operand])
+		}
+	}
+	return tuples
+}
+
+func (d domain) mixes(pool [][]tile.Value, start []tile.Value) bool {
+	if len(start) == len(d.operands) {
+		return d.defined(start)
+	}
+	return !slices.ContainsFunc(pool, func(tuple []tile.Value) bool { return !d.mixes(pool, append(slices.Clip(start), tuple[len(start)])) })
+}
+
+// broadcast gives each operand each of four forms: a whole tile of two rows, a row, a
+// column and a scalar.
+var broadcast = harness.Test[operation]{
+	Name: "kernelwriter/op/broadcast",
+	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
+	Params: quickOnly(operations(), func(o operation) bool {
+		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
+	}),
+	Needs:   operation.needs,
+	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
+	Run: func(t *harness.T, o operation) {
+		const items, columns = 8, 34
+		forms := 1 << (2 * o.op.Operands())
+		w, tensors := family[tile.Op]{tensors: o.tensors()}.begin()
+		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
+		whole, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
+		out, _ := o.result()
+		for _, width := range tile.Widths() {
+			for form := range forms {
+				operands := make([]ckw.Tile, len(whole))
+				for i, v := range whole {
+					height, width := 2-form>>(2*i)&1, []int{width, 1}[form>>(2*i+1)&1]
+					operands[i] = v.View(2-height, (form+5*i)%(17-width), height, width)
+				}
+				store(w, tensors[out], o.apply(w, 2, width, operands), ckw.At{X: w.Int(x), Y: y, Z: w.Int(form)})
+			}
+			x += width
+		}
+		tuples := o.domain(launch.Model(t.Device())).mixable(t.Rand(), 2*items*16)
+		job := line(items, items, o.data(tuples, 16, columns, 2*items, forms)...)
+		job.Program = harness.Must(w.Program())
+		launch.Check(t, job, launch.Optimised)
+	},
+}
+
+// divisor divides by literals, which compilers turn into multiplications and shifts.
+var divisor = harness.Test[tile.Type]{
+	Name:   "kernelwriter/op/divisor",
+	Rule:   harness.OpenCLC("Arithmetic Operators"),
+	Params: quickOnly(harness.Each("type", tile.Types()[tile.Int8:tile.Half]...), func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
+	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Run: func(t *harness.T, typ tile.Type) {
+		const items, width = 128, 4
+		divisors := slices.DeleteFunc(fuzz.Edges(typ), func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 })
+		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
+		dividends := fuzz.Edges(typ)
+		for len(dividends) < items*width {
+			dividends = append(dividends, fuzz.Wild(t.Rand(), typ))
+		}
+		w := ckw.New("divisor")
+		in, out := w.Buffer("in", typ), w.Buffer("out", typ)
+		x := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(width))
+		vector := load(w, in, typ, 1, width, ckw.At{X: x})
+		for y, d := range divisors {
+			for z, a := range []ckw.Tile{vector.At(0, 0), vector} {
+				for batch, op := range []tile.Op{tile.Div, tile.Mod} {
+					store(w, out, apply(w, op, a, fuzz.Literal(w, typ, []tile.Value{d})), ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
+				}
+			}
+		}
+		job := line(items, 16, tensorOf(typ, dividends, items*width), fuzz.Blank(typ, items*width, len(divisors), 2, 2))
+		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
+			row := i / len(dividends)
+			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
+			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]})
+		}
+		launch.Check(t, job, launch.Optimised)
+	},
+}
