@@ -7,12 +7,14 @@ import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/suites/bandwidth"
+	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
 )
 
 // Listed is every test that `list` shows and `run` runs.
 func Listed() harness.Suite {
 	return slices.Concat(
+		images.Suite,
 		bandwidth.Suite,
 		kernelwriter.Suite,
 	)

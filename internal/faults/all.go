@@ -5,6 +5,7 @@ import "slices"
 // All lists the faults and the legal variations, suite by suite.
 func All() []Fault {
 	return slices.Concat(
+		images,
 		bandwidth,
 		kernelwriter,
 	)

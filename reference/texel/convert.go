@@ -170,7 +170,7 @@ func (l *layout) write(x float64, c *channel) allowed {
 	}
 	exact := min(max(x*hi, lo), hi)
 	// The two least snorm codes both mean -1, so saturating to either is right.
-	return allowed{Interval: span(math.Ceil(exact-writeError), max(math.Floor(exact+writeError), -hi))}
+	return allowed{Interval: span(float64(int(math.Ceil(exact-writeError))), max(math.Floor(exact+writeError), -hi))}
 }
 
 // AcceptsWrite reports whether writing color may leave the texel that raw

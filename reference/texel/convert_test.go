@@ -172,3 +172,20 @@ func TestWriteListsWhatAcceptsWriteAccepts(t *testing.T) {
 		}
 	})
 }
+
+func TestBitsAndPadding(t *testing.T) {
+	for _, c := range []struct {
+		format  Format
+		bits    [4]int
+		padding []byte
+	}{
+		{format(RGB, UnormShort555), [4]int{5, 5, 5, 0}, []byte{0, 0x80}},
+		{format(Rx, SignedInt8), [4]int{8}, []byte{0, 0xff}},
+		{format(R, UnormInt12X4), [4]int{12}, []byte{0x0f, 0}},
+		{format(Luminance, HalfFloat), [4]int{16, 16, 16, 0}, []byte{0, 0}},
+	} {
+		if bits, padding := c.format.Bits(), c.format.Padding(); bits != c.bits || !slices.Equal(padding, c.padding) {
+			t.Errorf("%v: bits %v and padding % x", c.format, bits, padding)
+		}
+	}
+}

@@ -282,3 +282,27 @@ func (o Order) border() Color {
 	}
 	return Color{}
 }
+
+// Bits returns the width of the channel behind each component that a read
+// returns, and 0 for a component that is not stored.
+func (f Format) Bits() (bits [4]int) {
+	l := f.layout()
+	for i, source := range l.source {
+		if source >= 0 {
+			bits[i] = l.channels[source].bits
+		}
+	}
+	return bits
+}
+
+// Padding returns a texel whose set bits are those that belong to no channel.
+func (f Format) Padding() []byte {
+	l := f.layout()
+	mask := slices.Repeat([]byte{0xff}, l.size)
+	for _, c := range l.channels {
+		for bit := c.shift; bit < c.shift+c.bits; bit++ {
+			mask[c.word*l.word+bit/8] &^= 1 << (bit % 8)
+		}
+	}
+	return mask
+}

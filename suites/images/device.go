@@ -1,0 +1,248 @@
+package images
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/texel"
+)
+
+//go:embed *.cl
+var sources embed.FS
+
+var readWriteImages = harness.Need{Feature: "read_write images", Met: func(d *cl.Device) bool {
+	return d.Version >= 200 && d.Int(cl.DeviceMaxReadWriteImageArgs) > 0
+}}
+
+// core needs an extension that OpenCL 2 made mandatory and OpenCL 3 optional again.
+func core(extension string) harness.Need {
+	return harness.Need{Feature: extension, Met: func(d *cl.Device) bool { return d.Has(extension) || d.Version/100 == 2 }}
+}
+
+var (
+	writes3D     = core("cl_khr_3d_image_writes")
+	depthImages  = core("cl_khr_depth_images")
+	sharedImages = core("cl_khr_image2d_from_buffer")
+)
+
+// writesShape needs kernels that can write the shape.
+func (p params) writesShape() harness.Need {
+	if p.shape == texel.Image3D {
+		return writes3D
+	}
+	const arrays = "cles_khr_2d_image_array_writes"
+	return harness.Need{Feature: arrays, Met: func(d *cl.Device) bool { return p.shape != texel.Array2D || !d.Embedded || d.Has(arrays) }}
+}
+
+func (p params) needs() []harness.Need {
+	needs := []harness.Need{harness.Images()}
+	if p.color == half {
+		needs = append(needs, harness.Extension("cl_khr_fp16"))
+	}
+	if p.access == readWrite {
+		needs = append(needs, readWriteImages)
+	}
+	if p.shape == texel.Image3D {
+		needs = append(needs, harness.Need{Feature: "3D images", Met: func(d *cl.Device) bool { return !d.Embedded || d.Int(cl.DeviceImage3DMaxWidth) > 0 }})
+	}
+	if p.format.Order == texel.Depth {
+		needs = append(needs, depthImages)
+	}
+	return needs
+}
+
+// build names the program of a source file that serves the parameters.
+func build(file string) func(params) string {
+	return func(p params) string { return "images/" + file + " " + p.options() }
+}
+
+// options are those that shape.cl describes.
+func (p params) options() string {
+	name, axes := "image"+p.shape.String(), [...]string{1: "x", 2: "xy", 3: "xyzw"}[p.shape.Axes()]
+	if p.format.Order == texel.Depth {
+		return fmt.Sprintf("-DIMAGE=%s_depth_t -DAXES=%s -DDEPTH", name, axes) + flag(p.access == readWrite, "READ_WRITE")
+	}
+	return fmt.Sprintf("-DIMAGE=%s_t -DAXES=%s", name, axes) + flag(p.color == half, "HALF") + flag(p.access == readWrite, "READ_WRITE")
+}
+
+func flag(set bool, name string) string {
+	if set {
+		return " -D" + name
+	}
+	return ""
+}
+
+func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kernel {
+	d := t.Device()
+	options := p.options() + flag(p.writesShape().Met(d), "WRITES") + strings.Join(more, "")
+	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
+		options += fmt.Sprintf(" -cl-std=CL%d.0", d.Version/100)
+	}
+	return t.Kernel(string(harness.Must(sources.ReadFile("shape.cl")))+string(harness.Must(sources.ReadFile(file))), options, name)
+}
+
+// launch runs a kernel whose arguments begin (image, coords, colors, count), and returns the buffer of colours. The
+// local size never changes, because some drivers compile again for each.
+func launch(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, colors []byte, more ...cl.KernelArg) *cl.Mem {
+	points := make([]float32, 4*len(at))
+	for i, c := range at {
+		copy(points[4*i:], c[:])
+	}
+	local := max(1, min(64, harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))))
+	buffer := t.Buffer(colors)
+	args := append([]cl.KernelArg{image, t.Buffer(cl.Bytes(points)), buffer, cl.Value(int32(len(at)))}, more...)
+	harness.Do(k.Launch(cl.Range{Global: []int{(len(at) + local - 1) / local * local}, Local: []int{local}}, args...))
+	return buffer
+}
+
+// colorSize is the bytes of a float4, int4 or uint4.
+const colorSize = 16
+
+// readAt launches a kernel that reads, and returns the colours' bytes.
+func readAt(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, more ...cl.KernelArg) []byte {
+	unwritten := slices.Repeat([]byte{0xdb}, colorSize*len(at))
+	return t.Read(launch(t, k, image, at, unwritten, more...), len(unwritten))
+}
+
+// kind is the argument of that name in shape.cl.
+func kind(f texel.Format) cl.KernelArg {
+	return cl.Value(map[texel.Class]int32{texel.Signed: 1, texel.Unsigned: 2}[f.Type.Class()])
+}
+
+func colorOf(class texel.Class, bits []uint32) (c texel.Color) {
+	for i := range c {
+		switch class {
+		case texel.Signed:
+			c[i] = float64(int32(bits[i]))
+		case texel.Unsigned:
+			c[i] = float64(bits[i])
+		default:
+			c[i] = float64(math.Float32frombits(bits[i]))
+		}
+	}
+	return c
+}
+
+func bitsOf(class texel.Class, c texel.Color) (bits [4]uint32) {
+	for i, x := range c {
+		if bits[i] = math.Float32bits(float32(x)); class.Integer() {
+			bits[i] = uint32(int64(x))
+		}
+	}
+	return bits
+}
+
+func (a access) flags() cl.MemFlags {
+	switch a {
+	case writeOnly:
+		return cl.MemWriteOnly
+	case readWrite:
+		return cl.MemReadWrite
+	default:
+		return cl.MemReadOnly
+	}
+}
+
+// offered lists the formats that the device claims for a shape and an access qualifier.
+func offered(t *harness.T, shape texel.Shape, a access) []texel.Format {
+	flags := a.flags()
+	if a == readWrite {
+		flags = cl.MemKernelReadAndWrite
+	}
+	var list []texel.Format
+	for _, f := range harness.Must(t.CL().ImageFormats(flags, cl.MemKind(shape))) {
+		list = append(list, texel.Format{Order: texel.Order(f.Order), Type: texel.Type(f.Type)})
+	}
+	return list
+}
+
+func (p params) requireFormat(t *harness.T) {
+	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && t.Device().Embedded {
+		t.Skip("the full profile, without which floats are not filtered")
+	}
+	if !slices.Contains(offered(t, p.shape, p.access), p.format) {
+		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.shape))
+	}
+}
+
+// eachType runs a subcase for every format of the order that the device claims for the shape.
+func (p params) eachType(t *harness.T, run func(params)) {
+	claimed := slices.DeleteFunc(offered(t, p.shape, p.access), func(f texel.Format) bool { return f.Order != p.format.Order || !f.Valid() })
+	if len(claimed) == 0 {
+		t.Skip(fmt.Sprintf("the order %v for %v images", p.format.Order, p.shape))
+	}
+	slices.SortFunc(claimed, func(a, b texel.Format) int { return cmp.Compare(a.Type, b.Type) })
+	for _, p.format = range slices.Compact(claimed) {
+		t.Sub(p.format.Type.String(), func() { run(p) })
+	}
+}
+
+// limits is the greatest size that the device claims for a shape.
+func limits(d *cl.Device, shape texel.Shape) [3]int {
+	width, layers := d.Int(cl.DeviceImage2DMaxWidth), d.Int(cl.DeviceImageMaxArraySize)
+	switch shape {
+	case texel.Image3D:
+		return [3]int{d.Int(cl.DeviceImage3DMaxWidth), d.Int(cl.DeviceImage3DMaxHeight), d.Int(cl.DeviceImage3DMaxDepth)}
+	case texel.Buffer1D:
+		return [3]int{d.Int(cl.DeviceImageMaxBufferSize)}
+	case texel.Array1D:
+		return [3]int{width, layers}
+	default:
+		return [3]int{width, d.Int(cl.DeviceImage2DMaxHeight), layers}
+	}
+}
+
+func clFormat(f texel.Format) *cl.Format {
+	return &cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)}
+}
+
+func describe(m texel.Image) *cl.ImageDesc {
+	desc := &cl.ImageDesc{Kind: cl.MemKind(m.Shape), Width: m.Size[0]}
+	if m.Shape.Dims() > 1 {
+		desc.Height = m.Size[1]
+	}
+	if m.Shape.Dims() > 2 {
+		desc.Depth = m.Size[2]
+	}
+	if m.Shape.Layered() {
+		desc.ArraySize = m.Size[m.Shape.Dims()]
+	}
+	return desc
+}
+
+// upload makes an image that holds a copy of m.
+func upload(t *harness.T, m texel.Image, a access) *cl.Mem {
+	desc := describe(m)
+	if m.Shape == texel.Buffer1D {
+		desc.Buffer = t.Buffer(m.Data)
+		return harness.Must(t.CL().NewImage(a.flags(), clFormat(m.Format), desc, nil))
+	}
+	return harness.Must(t.CL().NewImage(a.flags()|cl.MemCopyHostPtr, clFormat(m.Format), desc, m.Data))
+}
+
+// download reads back an image that is like m.
+func download(image *cl.Mem, m texel.Image) texel.Image {
+	m.Data = make([]byte, len(m.Data))
+	harness.Do(image.ReadImage(cl.Box{Region: m.Size}, 0, 0, m.Data))
+	return m
+}
+
+// overBuffer makes an image over a buffer that holds m, with bytes to spare after each row.
+func overBuffer(t *harness.T, m texel.Image, a access) (image, buffer *cl.Mem, stored view) {
+	unit := max(1, t.Device().Int(cl.DeviceImagePitchAlignment))
+	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), describe(m)
+	if m.Shape == texel.Image2D {
+		t.Require(sharedImages)
+		desc.RowPitch = row
+	}
+	stored = view{t.Random(row * m.Size[1]), [3]int{m.Format.Size(), row}}
+	stored.copyFrom(viewOf(m), m.Size)
+	desc.Buffer = t.Buffer(stored.bytes)
+	return harness.Must(t.CL().NewImage(a.flags(), clFormat(m.Format), desc, nil)), desc.Buffer, stored
+}

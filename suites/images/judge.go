@@ -1,0 +1,198 @@
+package images
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/numeric"
+	"clconform/reference/texel"
+)
+
+// coarseBits is the subtexel precision down to which a sampler draws only a warning.
+const coarseBits = 6
+
+// oracle judges the reads of one image through one sampler.
+type oracle struct {
+	*texel.Reader
+	image     texel.Image
+	sampler   texel.Sampler
+	precision texel.Precision
+}
+
+// samplerless is how a read without a sampler is specified to behave.
+var samplerless = texel.Sampler{Filter: texel.Nearest, Address: texel.AddressNone}
+
+func (p params) oracle(t *harness.T, m texel.Image, s texel.Sampler) oracle {
+	precision := texel.FullProfile()
+	if p.color == half {
+		precision.Result = numeric.Binary16
+	}
+	if t.Device().Embedded {
+		precision.ReadULPs = 2
+	}
+	return oracle{harness.Must(texel.NewReader(m, s, precision)), m, s, precision}
+}
+
+// judge checks the colours that a kernel read at the coordinates.
+func (o oracle) judge(t *harness.T, at []texel.Coord, seen []byte) {
+	class, bits := o.image.Format.Type.Class(), cl.View[uint32](seen)
+	var coarse *texel.Reader
+	pictured := t.Failed()
+	for i, c := range at {
+		color := colorOf(class, bits[4*i:])
+		if o.Accepts(c, color) {
+			t.Right(1)
+			continue
+		}
+		if coarse == nil {
+			loose := o.precision
+			loose.SubtexelBits = coarseBits
+			coarse = harness.Must(texel.NewReader(o.image, o.sampler, loose))
+		}
+		raw := seen[colorSize*i:][:colorSize]
+		if coarse.Accepts(c, color) {
+			t.Advise(func() {
+				t.Wrong(func() harness.Check {
+					return o.explain("the sampler keeps fewer than 8 bits of a coordinate or weight", c, raw)
+				})
+			})
+			continue
+		}
+		t.Wrong(func() harness.Check { return o.explain(o.cause(c), c, raw) })
+	}
+	if !pictured && t.Failed() && t.Settings().Pictures {
+		o.draw(at, bits).attach(t)
+	}
+}
+
+func (o oracle) cause(at texel.Coord) string {
+	border := slices.ContainsFunc(o.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
+	switch {
+	case border:
+		return "wrong colour at the border"
+	case o.sampler.Filter == texel.Linear:
+		return "wrong filtered colour"
+	}
+	return "wrong colour read"
+}
+
+func (o oracle) explain(cause string, at texel.Coord, seen []byte) harness.Check {
+	var where strings.Builder
+	fmt.Fprintf(&where, "coordinate %.9g of a %v image", at[:o.image.Shape.Axes()], o.image)
+	for _, tap := range o.Taps(at) {
+		fmt.Fprintf(&where, "\n%v", tap)
+	}
+	got := harness.Values{Scalar: harness.Float, Seen: seen}
+	if class := o.image.Format.Type.Class(); class.Integer() {
+		got.Scalar = map[texel.Class]harness.Scalar{texel.Signed: harness.Int32, texel.Unsigned: harness.Uint32}[class]
+	}
+	for _, bounds := range o.Acceptable(at) {
+		got.Want = append(got.Want, ranges(bounds[:]))
+	}
+	return harness.Check{Cause: cause, Where: where.String(), Got: got}
+}
+
+func ranges(intervals []numeric.Interval) []harness.Range {
+	all := make([]harness.Range, len(intervals))
+	for i, v := range intervals {
+		all[i] = harness.Range{Lo: v.Lo, Hi: v.Hi, NaN: v.NaN}
+	}
+	return all
+}
+
+// wordScalar is the type of a stored word, as texel.Format.Write has it.
+func wordScalar(typ texel.Type) harness.Scalar {
+	switch class := typ.Class(); {
+	case typ == texel.HalfFloat:
+		return harness.Half
+	case typ == texel.Float:
+		return harness.Float
+	case class == texel.Snorm || class == texel.Signed:
+		return map[int]harness.Scalar{1: harness.Int8, 2: harness.Int16, 4: harness.Int32}[typ.WordSize()]
+	}
+	return map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32}[typ.WordSize()]
+}
+
+// judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
+func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color) {
+	f, pictured := before.Format, t.Failed()
+	want := before
+	want.Data = bytes.Clone(before.Data)
+	written := make([]bool, before.Len())
+	for i, index := range indices {
+		written[index] = true
+		raw := seen.texel(before.Position(index))
+		if f.AcceptsWrite(colors[i], raw) {
+			t.Right(1)
+			copy(want.Texel(index), raw)
+			continue
+		}
+		f.Encode(want.Texel(index), colors[i])
+		t.Wrong(func() harness.Check {
+			got := harness.Values{Scalar: wordScalar(f.Type), Seen: raw}
+			for _, words := range f.Write(colors[i]) {
+				got.Want = append(got.Want, ranges(words))
+			}
+			return harness.Check{Cause: "wrong texel stored", Got: got, Where: fmt.Sprintf("colour %.10g written to texel %v of a %v image, over the bytes % x",
+				colors[i], before.Position(index), before, before.Texel(index))}
+		})
+	}
+	compareTexels(t, "a texel that was not written changed", "", want, seen, written)
+	if !pictured && t.Failed() && t.Settings().Pictures {
+		drawTexels(want, seen).attach(t)
+	}
+}
+
+// judgeTexels checks that seen holds the image, bit for bit. command describes what led to it.
+func judgeTexels(t *harness.T, cause, command string, want texel.Image, seen view) {
+	pictured := t.Failed()
+	if compareTexels(t, cause, command, want, seen, make([]bool, want.Len())); !pictured && t.Failed() && t.Settings().Pictures {
+		drawTexels(want, seen).attach(t)
+	}
+}
+
+// compareTexels leaves out the texels marked in skip, and the padding bits of the others.
+func compareTexels(t *harness.T, cause, command string, want texel.Image, seen view, skip []bool) {
+	padding := want.Format.Padding()
+	for index := range want.Len() {
+		if skip[index] {
+			continue
+		}
+		raw, expected := seen.texel(want.Position(index)), want.Texel(index)
+		var differs byte
+		for i, b := range raw {
+			differs |= (b ^ expected[i]) &^ padding[i]
+		}
+		if differs == 0 {
+			t.Right(1)
+			continue
+		}
+		t.Wrong(func() harness.Check {
+			bits := make([]harness.Range, len(raw))
+			for i := range bits {
+				if bits[i] = harness.Bits(uint64(expected[i])); padding[i] == 0xff {
+					bits[i] = harness.Between(0, 255)
+				} else if padding[i] != 0 {
+					bits[i].Mask = uint64(^padding[i])
+				}
+			}
+			return harness.Check{
+				Cause: cause, Where: strings.TrimSpace(fmt.Sprintf("texel %v of a %v image\n%s", want.Position(index), want, command)),
+				Got: harness.Values{Scalar: harness.Uint8, Seen: raw, Want: [][]harness.Range{bits}},
+			}
+		})
+	}
+}
+
+// judgeGaps checks that the bytes of host memory or of a buffer that lie around a box of texels are as they were.
+func judgeGaps(t *harness.T, before, seen []byte, offset int, box view, region [3]int) {
+	want := bytes.Clone(before)
+	view{want[offset:], box.stride}.copyFrom(view{seen[offset:], box.stride}, region)
+	t.Equal("bytes outside the region changed", harness.Uint8, seen, want, func(i int) string {
+		return fmt.Sprintf("byte %d, around a region of %v texels that starts at byte %d with strides of %v bytes", i, region, offset, box.stride)
+	})
+}

@@ -1,0 +1,118 @@
+package images
+
+import (
+	"math"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/texel"
+)
+
+func accesses(values ...access) []axis {
+	return []axis{harness.Over("access", func(p *params) *access { return &p.access }, values...)}
+}
+
+func readable(p params) bool { return p.valid() && p.halfDefined(false) }
+
+// fewBuilds keeps the quick profile to one program for each shape, and tries the variants on 2D images.
+func fewBuilds(p params) bool {
+	variants := 0
+	for _, variant := range []bool{p.access == readWrite, p.color == half, p.format.Order == texel.Depth, p.shape != texel.Image2D} {
+		if variant {
+			variants++
+		}
+	}
+	return variants <= 1
+}
+
+// usual picks the required formats with a kernel's usual functions.
+func usual(p params) bool { return required(p.format) && p.access != readWrite && p.color != half }
+
+var (
+	flat     = shapes(texel.Image2D)
+	floating = formats([]texel.Order{texel.RGBA}, texel.HalfFloat, texel.Float)
+)
+
+func readTests() harness.Suite {
+	rule, program := harness.OpenCLC("Built-in Image Sampler-less Read Functions"), build("access.cl")
+	return declare(test{
+		Name: "read", Rule: rule, Labels: syclLabels, Program: program,
+		Params: cross(shapes(allShapes...), everyFormat, accesses(readOnly, readWrite), []axis{colorTypes}).
+			Where(readable).QuickAmong(fewBuilds).QuickAlso(usual),
+		Run: func(t *harness.T, p params) {
+			p.eachSize(t, func(m texel.Image) { p.fetch(t, m, upload(t, m, p.access)) })
+		},
+	}, test{
+		Name: "read/codes", Rule: harness.OpenCLC("Conversion Rules"), Labels: syclLabels, Program: program,
+		Params: cross(flat, everyFormat, []axis{colorTypes}).Where(readable).QuickAlso(func(p params) bool { return p.color == natural }),
+		Run: func(t *harness.T, p params) {
+			p.requireFormat(t)
+			m := p.codes(t)
+			p.fetch(t, m, upload(t, m, readOnly))
+		},
+	}, test{
+		Name: "read/negative_zero", Rule: harness.OpenCLC("Conversion Rules"), Program: program,
+		Params: cross(flat, floating),
+		Run: func(t *harness.T, p params) {
+			p.requireFormat(t)
+			m, want := p.signedZeros()
+			seen := readAt(t, p.kernel(t, "access.cl", "fetch"), upload(t, m, readOnly), everyTexel(m), kind(p.format))
+			t.Equal("the sign of zero is lost", harness.Float, seen, want, componentOf(m))
+		},
+	}, test{
+		Name: "read/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
+		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined).QuickAlso(always),
+		Run: func(t *harness.T, p params) {
+			for _, typ := range []texel.Type{texel.UnsignedInt8, texel.UnsignedInt32} {
+				p.format = texel.Format{Order: texel.RGBA, Type: typ}
+				t.Sub(p.format.String(), func() {
+					p.requireFormat(t)
+					m := p.noise(t, transferSize)
+					image, _ := p.fromHost(t, m)
+					p.fetch(t, m, image)
+				})
+			}
+		},
+	}, test{
+		Name: "read/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
+		Params: cross(flat, everyFormat).Where(params.valid),
+		Run: func(t *harness.T, p params) {
+			t.Require(sharedImages)
+			p.eachSize(t, func(m texel.Image) {
+				image, buffer, stored := overBuffer(t, m, readOnly)
+				p.fetch(t, m, image)
+				// The image shares the buffer's store, so it must show a later change.
+				m = p.noise(t, m.Size)
+				stored.copyFrom(viewOf(m), m.Size)
+				harness.Do(buffer.Write(0, stored.bytes))
+				p.fetch(t, m, image)
+			})
+		},
+	}, test{
+		Name: "read/largest_buffer", Rule: harness.API("Image Descriptor"), Program: program,
+		Params: cross(shapes(texel.Buffer1D), formats([]texel.Order{texel.RGBA}, texel.UnsignedInt8)),
+		Run: func(t *harness.T, p params) {
+			p.requireFormat(t)
+			m := p.noise(t, [3]int{min(max(limits(t.Device(), p.shape)[0], 1), 4*longestAxis)})
+			p.fetch(t, m, upload(t, m, readOnly))
+		},
+	})
+}
+
+func always(params) bool { return true }
+
+// fetch checks that a kernel reads m from every texel of the image.
+func (p params) fetch(t *harness.T, m texel.Image, image *cl.Mem) {
+	at := everyTexel(m)
+	p.oracle(t, m, samplerless).judge(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kind(p.format)))
+}
+
+// signedZeros is one texel of zeros of both signs, and its colour's bytes.
+func (p params) signedZeros() (m texel.Image, color []byte) {
+	zeros := texel.Color{math.Copysign(0, -1), 0, 0, math.Copysign(0, -1)}
+	m = texel.NewImage(p.format, p.shape, [3]int{1, 1, 1})
+	p.format.Encode(m.Data, zeros)
+	bits := bitsOf(texel.Floating, zeros)
+	return m, slices.Clone(cl.Bytes(bits[:]))
+}

@@ -1,0 +1,149 @@
+// Package images checks image objects: sampling, reads and writes in kernels, transfers, queries, and a channel slice.
+//
+// Shape, format and sampler are data, so each rule has one test. What is right comes from the package texel.
+package images
+
+import (
+	"cmp"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/texel"
+)
+
+// SYCL2020 labels the cases on the formats and shapes that SYCL 2020 images have.
+const SYCL2020 harness.Label = "sycl2020"
+
+// Suite lists the tests.
+var Suite = slices.Concat(sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests())
+
+// params holds every parameter of the suite. A test crosses the axes that matter to it.
+type params struct {
+	shape, to texel.Shape
+	format    texel.Format
+	filter    texel.Filter
+	address   texel.Address
+	coords    coords
+	access    access
+	color     colorType
+	axis      int
+	values    values
+	pitch     pitch
+	host      host
+	mapping   mapping
+}
+
+type (
+	test = harness.Test[params]
+	axis = harness.Axis[params]
+)
+
+// coords is the kind of coordinate that a kernel passes with a sampler.
+type coords string
+
+const (
+	normalized   coords = "normalized"
+	unnormalized coords = "unnormalized"
+	integer      coords = "integer"
+)
+
+// access is a kernel's access qualifier for an image.
+type access string
+
+const (
+	readOnly  access = "read_only"
+	writeOnly access = "write_only"
+	readWrite access = "read_write"
+)
+
+// colorType tells read_imageh and write_imageh from the functions for the format's class.
+type colorType string
+
+const (
+	natural colorType = "natural"
+	half    colorType = "half"
+)
+
+var (
+	sampledShapes = []texel.Shape{texel.Image1D, texel.Image2D, texel.Image3D, texel.Array1D, texel.Array2D}
+	allShapes     = append(slices.Clone(sampledShapes), texel.Buffer1D)
+
+	// everyFormat needs Where(params.valid).
+	everyFormat = func() []axis {
+		var orders []texel.Order
+		var types []texel.Type
+		for _, f := range texel.Formats() {
+			orders, types = append(orders, f.Order), append(types, f.Type)
+		}
+		slices.Sort(types)
+		return formats(slices.Compact(orders), slices.Compact(types)...)
+	}()
+
+	// commonFormats are required of every device, and take one path each through a sampler.
+	commonFormats = formats([]texel.Order{texel.RGBA}, texel.UnormInt8, texel.SignedInt16, texel.UnsignedInt32, texel.HalfFloat, texel.Float)
+
+	colorTypes = harness.Over("color", func(p *params) *colorType { return &p.color }, natural, half)
+)
+
+func shapes(values ...texel.Shape) []axis {
+	return []axis{harness.Over("", func(p *params) *texel.Shape { return &p.shape }, values...)}
+}
+
+func formats(orders []texel.Order, types ...texel.Type) []axis {
+	return []axis{
+		harness.Over("order", func(p *params) *texel.Order { return &p.format.Order }, orders...),
+		harness.Over("type", func(p *params) *texel.Type { return &p.format.Type }, types...),
+	}
+}
+
+func cross(axes ...[]axis) harness.Params[params] { return harness.Cross(slices.Concat(axes...)...) }
+
+// byOrder crosses shapes, channel orders and further axes, for a test that takes the types as subcases.
+func byOrder(values []texel.Shape, more ...axis) harness.Params[params] {
+	return cross(shapes(values...), everyFormat[:1], more).Where(params.orderFits).
+		QuickAlso(func(p params) bool { return p.format.Order == texel.RGBA }).QuickSingles()
+}
+
+func (p params) orderFits() bool {
+	return p.format.Order != texel.Depth || p.shape == texel.Image2D || p.shape == texel.Array2D
+}
+
+// valid tells whether the format exists, and in that shape.
+func (p params) valid() bool { return p.format.Valid() && p.orderFits() }
+
+// halfDefined tells whether the format can be used with the colour type. Only a write takes halves for floats.
+func (p params) halfDefined(writing bool) bool {
+	return p.color != half || !p.format.Type.Class().Integer() && p.format.Order != texel.Depth && (writing || p.format.Type != texel.Float)
+}
+
+// basic tells the twelve types that fill their words and need no extension.
+func basic(t texel.Type) bool {
+	return t <= texel.UnormInt16 || t >= texel.SignedInt8 && t <= texel.Float
+}
+
+// required tells whether every full-profile device has the format. These are also the formats of SYCL 2020.
+func required(f texel.Format) bool {
+	return f == texel.Format{Order: texel.BGRA, Type: texel.UnormInt8} ||
+		f.Order == texel.RGBA && basic(f.Type) && f.Type.Class() != texel.Snorm
+}
+
+func syclLabels(p params) []harness.Label {
+	if p.format.Type == 0 { // the types are subcases
+		p.format = texel.Format{Order: cmp.Or(p.format.Order, texel.RGBA), Type: texel.UnormInt8}
+	}
+	if p.shape.Layered() || p.shape == texel.Buffer1D || !required(p.format) {
+		return nil
+	}
+	return []harness.Label{SYCL2020}
+}
+
+// declare fills in what the tests have in common.
+func declare(tests ...test) harness.Suite {
+	suite := make(harness.Suite, len(tests))
+	for i, t := range tests {
+		t.Name = "images/" + t.Name
+		t.Needs = params.needs
+		suite[i] = t
+	}
+	return suite
+}

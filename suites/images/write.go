@@ -1,0 +1,173 @@
+package images
+
+import (
+	"bytes"
+	"fmt"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/texel"
+)
+
+func writable(p params) bool { return p.valid() && p.halfDefined(true) && p.valuesDefined() }
+
+func writeTests() harness.Suite {
+	rule, conversion := harness.OpenCLC("Built-in Image Write Functions"), harness.OpenCLC("Conversion Rules")
+	program := build("access.cl")
+	edges := harness.Over("values", func(p *params) *values { return &p.values }, ties, saturation, notANumber, infinity, subnormal)
+	return declare(test{
+		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
+		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []axis{colorTypes}).
+			Where(writable).QuickAmong(fewBuilds).QuickAlso(usual),
+		Run: func(t *harness.T, p params) {
+			p = p.forWriting(t)
+			p.eachSize(t, func(m texel.Image) { p.write(t, m) })
+		},
+	}, test{
+		Name: "write/edge", Rule: conversion, Labels: syclLabels, Program: program,
+		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).Where(writable).QuickAmong(fewBuilds).
+			QuickAlso(func(p params) bool { return usual(p) || p.shape == texel.Image2D && p.color == natural }),
+		Run: func(t *harness.T, p params) {
+			p = p.forWriting(t)
+			p.requireFormat(t)
+			p.write(t, p.noise(t, [3]int{[...]int{1: 320, 2: 64, 3: 16}[p.shape.Axes()], 5, 4}))
+		},
+	}, test{
+		Name: "write/codes", Rule: conversion, Labels: syclLabels, Program: program,
+		Params: cross(flat, everyFormat).Where(params.valid).QuickAmong(func(p params) bool {
+			return p.format.Order == texel.RGBA || p.format.Order == texel.RGB || p.format.Order == texel.SRGBA
+		}),
+		Run: writeCodes,
+	}, test{
+		Name: "write/negative_zero", Rule: conversion, Program: program,
+		Params: cross(flat, floating),
+		Run: func(t *harness.T, p params) {
+			p = p.forWriting(t)
+			p.requireFormat(t)
+			want, color := p.signedZeros()
+			image := upload(t, p.noise(t, want.Size), p.access)
+			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kind(p.format))
+			t.Equal("the sign of zero is lost", wordScalar(p.format.Type), download(image, want).Data, want.Data, componentOf(want))
+		},
+	}, test{
+		Name: "write/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
+		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined),
+		Run: func(t *harness.T, p params) {
+			p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8}
+			p = p.forWriting(t)
+			p.requireFormat(t)
+			m := p.noise(t, transferSize)
+			image, _ := p.fromHost(t, m)
+			p.writeInto(t, m, image)
+		},
+	}, test{
+		Name: "write/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
+		Params: cross(shapes(texel.Image2D, texel.Buffer1D), commonFormats).QuickAlso(always),
+		Run:    writeThroughToBuffer,
+	}, test{
+		Name: "write/fence", Rule: harness.OpenCLC("Reading and Writing to the Same Image in a Kernel"), Program: build("fence.cl"),
+		Params: cross(shapes(texel.Image1D, texel.Image2D, texel.Array1D, texel.Array2D, texel.Buffer1D), accesses(readWrite)).
+			QuickAmong(fewBuilds),
+		Run: writeFence,
+	})
+}
+
+// componentOf describes a word of an RGBA image by its index.
+func componentOf(m texel.Image) func(int) string {
+	return func(i int) string {
+		return fmt.Sprintf("component %d of texel %v of a %v image", i%4, m.Position(i/4), m)
+	}
+}
+
+// forWriting skips unless the device's kernels can write the shape and the order.
+func (p params) forWriting(t *harness.T) params {
+	t.Require(p.writesShape())
+	if p.format.Order.SRGB() {
+		t.Require(harness.Extension("cl_khr_srgb_image_writes"))
+	}
+	if p.access != readWrite {
+		p.access = writeOnly
+	}
+	return p
+}
+
+// scatter draws colours for three texels in four, in random order.
+func (p params) scatter(t *harness.T, m texel.Image) (indices []int, colors []texel.Color) {
+	indices = t.Rand().Perm(m.Len())[:m.Len()-m.Len()/4]
+	colors = make([]texel.Color, len(indices))
+	draw := p.colorSource(t.Rand())
+	for i := range colors {
+		colors[i] = draw()
+	}
+	return indices, colors
+}
+
+func (p params) store(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
+	all, class := everyTexel(m), p.format.Type.Class()
+	at, bits := make([]texel.Coord, len(indices)), make([]uint32, 4*len(indices))
+	for i, index := range indices {
+		at[i] = all[index]
+		*(*[4]uint32)(bits[4*i:]) = bitsOf(class, colors[i])
+	}
+	launch(t, p.kernel(t, "access.cl", "store"), image, at, cl.Bytes(bits), kind(p.format))
+}
+
+func (p params) write(t *harness.T, m texel.Image) { p.writeInto(t, m, upload(t, m, p.access)) }
+
+func (p params) writeInto(t *harness.T, m texel.Image, image *cl.Mem) {
+	indices, colors := p.scatter(t, m)
+	p.writeColors(t, m, image, indices, colors)
+}
+
+func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
+	p.store(t, m, image, indices, colors)
+	judgeWrites(t, m, viewOf(download(image, m)), indices, colors)
+}
+
+// writeCodes writes the value of every code. NaNs, infinities and subnormals are left to the edge cases.
+func writeCodes(t *harness.T, p params) {
+	p = p.forWriting(t)
+	p.requireFormat(t)
+	codes := p.codes(t)
+	indices, colors := make([]int, codes.Len()), make([]texel.Color, codes.Len())
+	least := map[texel.Type]float64{texel.HalfFloat: 0x1p-14, texel.Float: 0x1p-126}[p.format.Type]
+	for i := range indices {
+		color := p.format.Decode(codes.Texel(i))
+		for k, x := range color {
+			if x-x != 0 || max(x, -x) < least {
+				color[k] = 1
+			}
+		}
+		indices[i], colors[i] = i, p.passable(color)
+	}
+	m := p.noise(t, codes.Size)
+	p.writeColors(t, m, upload(t, m, p.access), indices, colors)
+}
+
+// writeThroughToBuffer judges a kernel's writes in the buffer that the image was made from.
+func writeThroughToBuffer(t *harness.T, p params) {
+	p = p.forWriting(t)
+	p.eachSize(t, func(m texel.Image) {
+		image, buffer, stored := overBuffer(t, m, p.access)
+		indices, colors := p.scatter(t, m)
+		p.store(t, m, image, indices, colors)
+		harness.Do(t.CL().Finish())
+		seen := t.Read(buffer, len(stored.bytes))
+		judgeWrites(t, m, view{seen, stored.stride}, indices, colors)
+		judgeGaps(t, stored.bytes, seen, 0, stored, m.Size)
+	})
+}
+
+func writeFence(t *harness.T, p params) {
+	p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt32}
+	p.eachSize(t, func(m texel.Image) {
+		image, want := upload(t, m, p.access), m
+		want.Data = bytes.Clone(m.Data)
+		for i := range want.Data {
+			want.Data[i] ^= 0xff
+		}
+		seen := readAt(t, p.kernel(t, "fence.cl", "fence"), image, everyTexel(m))
+		t.Equal("a read after a fence misses the write", harness.Uint32, seen, want.Data, componentOf(m))
+		judgeTexels(t, "wrong texel stored", "", want, viewOf(download(image, m)))
+	})
+}
