@@ -4,6 +4,7 @@
 //   -DAXES=xy          the part of a four-component coordinate that it takes
 //   -DDEPTH            it is a depth image, whose texels are one float
 //   -DHALF             floats go through read_imageh and write_imageh
+//   -DLINEAR           the sampler is known to filter, so integers may not be read
 //   -DREAD_WRITE       images are declared read_write
 //   -DWRITES           the device can write this image type
 //
@@ -25,6 +26,8 @@
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define READ(kind, args) as_uint4(convert_float4(read_imageh args))
 #define WRITE(kind, image, at, bits) write_imageh(image, at, convert_half4(as_float4(bits)))
+#elif defined(LINEAR)
+#define READ(kind, args) as_uint4(read_imagef args)
 #else
 #define READ(kind, args) \
     (kind == FLOAT ? as_uint4(read_imagef args) : \
