@@ -176,3 +176,9 @@ func checkTimer(t *harness.T, first, last sample) {
 		t.Right(1)
 	}
 }
+
+// Fastest is the best of a few runs of some commands, by the host's clock.
+func Fastest(t *harness.T, enqueue func() error) time.Duration {
+	w := Work{Clock: Host, Run: func(Launch) error { return enqueue() }}
+	return min(w.repeat(t, Launch{}).took, w.repeat(t, Launch{}).took, w.repeat(t, Launch{}).took)
+}

@@ -52,5 +52,11 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
-READ(8) READ(16) READ(32) READ(64)
-MOVE(1) MOVE(2) MOVE(4) MOVE(8)
+READ(32) MOVE(1)
+#ifdef TUNING
+READ(8) READ(16) READ(64)
+MOVE(2) MOVE(4) MOVE(8)
+#endif
+
+// Changes nothing, but a driver cannot know that.
+kernel void touch(global uint *data, uint zero) { data[0] += zero; }

@@ -23,7 +23,9 @@ var buffer = harness.Test[streaming]{
 	Params: harness.Cross(
 		harness.Over("", func(p *streaming) *operation { return &p.op }, opRead, opWrite, opCopy, opTriad),
 		harness.Over("width", func(p *streaming) *int { return &p.width }, 1, 2, 4, 8, 16),
-	).QuickAmong(func(p streaming) bool { return p.width == 4 || p.op == opRead || p.op == opCopy && p.width%15 == 1 }),
+	).QuickAmong(func(p streaming) bool {
+		return p.width == 4 || p.width != 2 && p.width != 8 && (p.op == opRead || p.op == opCopy)
+	}),
 	Run: func(t *harness.T, p streaming) { bench.Measure(t, p.work(t, footprint(t))) },
 }
 
@@ -88,11 +90,8 @@ func (p streaming) work(t *harness.T, footprint int) bench.Work {
 	case opCopy:
 		args, want = []cl.KernelArg{a.upload(t, size)}, a.stream
 	case opTriad:
-		b, result := newNoise(t), make(noise, len(a))
-		for i := range len(result) / 4 {
-			cl.View[uint32](result)[i] = a.word(i) + key*b.word(i)
-		}
-		args, want = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}, result.stream
+		b := newNoise(t)
+		args, want = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}, a.combine(b, func(x, y uint32) uint32 { return x + key*y }).stream
 	}
 	out := newBuffer(t, outSize)
 	return bench.Work{

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"clconform/harness"
@@ -41,7 +42,26 @@ const tameClear, tameSet = 0x4000_4000, 0x2000_2000 // the top two bits of each 
 
 func (n noise) stream(offset int, scratch []byte) []byte { return n[offset%period:][:len(scratch)] }
 
-func (n noise) word(i int) uint32 { return cl.View[uint32](n)[i%(period/4)] }
+// rows is the stream of width bytes out of every pitch bytes of the noise, from first on.
+func (n noise) rows(width, pitch, first int) stream {
+	return func(offset int, scratch []byte) []byte {
+		for rest := scratch; len(rest) > 0; {
+			part := rest[:min(len(rest), width-offset%width)]
+			copy(part, n.stream(offset/width*pitch+first+offset%width, part))
+			rest, offset = rest[len(part):], offset+len(part)
+		}
+		return scratch
+	}
+}
+
+// combine makes new noise from two, word by word.
+func (n noise) combine(other noise, f func(x, y uint32) uint32) noise {
+	result, ys := slices.Clone(n), cl.View[uint32](other)
+	for i, xs := 0, cl.View[uint32](result); i < len(xs); i++ {
+		xs[i] = f(xs[i], ys[i])
+	}
+	return result
+}
 
 // sum adds up the words of the first size bytes.
 func (n noise) sum(size int) uint32 {

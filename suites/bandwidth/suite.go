@@ -16,6 +16,14 @@ var Suite = harness.Suite{
 	timer,
 	buffer,
 	sweep,
+	hostTransfer,
+	deviceTransfer,
+	imageMove,
+	imageSample,
+	channelSlice,
+	laneCopy,
+	tensorCopy,
+	generated,
 }
 
 var kernelRule = harness.API("Executing Kernels")
@@ -50,8 +58,12 @@ const (
 	opTriad operation = "triad"
 )
 
-// kernels makes each of a program's kernels once. Their names are a prefix and the items that a work-item handles.
+// kernels makes each of a program's kernels once, by the items that a work-item handles. The kernels that only a tuner
+// would try stand under TUNING, to keep the other builds short.
 func kernels(t *harness.T, source, options string, name func(items int) string) func(items int) *cl.Kernel {
+	if t.Settings().TunerCache != "" {
+		options += " -DTUNING"
+	}
 	made := map[string]*cl.Kernel{}
 	return func(items int) *cl.Kernel {
 		if made[name(items)] == nil {
@@ -59,4 +71,9 @@ func kernels(t *harness.T, source, options string, name func(items int) string) 
 		}
 		return made[name(items)]
 	}
+}
+
+// only is the choice of kernels when there is just one.
+func only(kernel *cl.Kernel) func(items int) *cl.Kernel {
+	return func(int) *cl.Kernel { return kernel }
 }

@@ -1,0 +1,83 @@
+package bandwidth
+
+import (
+	_ "embed"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+//go:embed generated.cl
+var byHandSource string
+
+type (
+	author   string
+	authored struct {
+		op     operation
+		author author
+	}
+)
+
+const (
+	opClampSum operation = "clamp_sum"
+	ceiling              = 0xc000_0000
+
+	byWriter author = "ckw"
+	byHand   author = "hand"
+)
+
+// write is generated.cl in the kernel writer's terms. The output is tensor 0.
+func write(op operation) (*ckw.Kernel, error) {
+	w := ckw.New(string(op))
+	out, a := w.Buffer("out", tile.Uint32), w.Buffer("a", tile.Uint32)
+	y, v := w.Tile("y", tile.Int32, 1, 1), w.Tile("v", tile.Uint32, 1, 4)
+	w.GlobalID(y, 0)
+	w.Load(v, a, tile.Sampler{}, ckw.At{Y: y})
+	if op == opClampSum {
+		u := w.Tile("u", tile.Uint32, 1, 4)
+		w.Load(u, w.Buffer("b", tile.Uint32), tile.Sampler{}, ckw.At{Y: y})
+		w.Apply(v, tile.Add, v, u)
+		w.Apply(v, tile.Min, v, ckw.Scalar(w, tile.Uint32, ceiling))
+	}
+	w.Store(out, v, tile.Sampler{}, ckw.At{Y: y})
+	return w.Emit()
+}
+
+var generated = harness.Test[authored]{
+	Name: "bandwidth/generated",
+	Rule: kernelRule,
+	Params: harness.Cross(
+		harness.Over("", func(p *authored) *operation { return &p.op }, opCopy, opClampSum),
+		harness.Over("by", func(p *authored) *author { return &p.author }, byWriter, byHand),
+	),
+	Run: func(t *harness.T, p authored) {
+		size := min(share(t, footprint(t), 2), 1<<30) // the writer's offsets are ints
+		a := newNoise(t)
+		want, memory := a, []*cl.Mem{newBuffer(t, size), a.upload(t, size)}
+		if p.op == opClampSum {
+			b := newNoise(t)
+			want, memory = a.combine(b, func(x, y uint32) uint32 { return min(x+y, ceiling) }), append(memory, b.upload(t, size))
+		}
+		source, name, args := byHandSource, string(p.op), make([]cl.KernelArg, len(memory))
+		for i, buffer := range memory {
+			args[i] = buffer
+		}
+		if p.author == byWriter {
+			k, rows := harness.Must(write(p.op)), tile.Tensor{Dims: [5]int{4, size / 16, 1, 1, 1}, Strides: [5]int{4, 16, size, size, size}}
+			source, name, args = k.Source, k.Name, launch.Arguments(k, []tile.Tensor{rows, rows, rows}, memory)
+		}
+		kernel := t.Kernel(source, "", name)
+		bench.Measure(t, bench.Work{
+			Bytes: len(memory) * size, Scrub: scrub(memory[0], size),
+			Space: bench.Space{Key: source, Default: bench.Launch{Local: []int{256}}, Extent: []int{size / 16}, Kernel: only(kernel)},
+			Run: func(l bench.Launch) error {
+				return kernel.Launch(cl.Range{Global: []int{size / 16}, Local: l.Local}, args...)
+			},
+			Verify: func(bench.Launch) { expect(t, memory[0], size, want.stream) },
+		})
+	},
+}

@@ -1,0 +1,69 @@
+// Streaming kernels on images. A work-group takes one box of texels, and each of its work-items N texels of one row,
+// a group's width apart. sum adds up the words in which a texel is stored, and texel makes one from scrambled words.
+
+#define TAME(words) ((words) & ~0x40004000u | 0x20002000u) // normal numbers, as floats and as halves
+
+#if defined(RGBA_FLOAT)
+uint sum(float4 c) { uint4 w = as_uint4(c); return w.x + w.y + w.z + w.w; }
+float4 texel(uint i, uint seed) { return as_float4(TAME(SCRAMBLE(4 * i + (uint4)(0, 1, 2, 3), seed))); }
+#elif defined(RGBA_HALF)
+// The halves are normal and their exponents begin with 01, so a shift and a bias convert them.
+uint sum(float4 c) { uint4 f = as_uint4(c), h = f >> 16 & 0x8000 | f >> 13 & 0x3fff; return h.x + h.z + (h.y + h.w << 16); }
+float4 texel(uint i, uint seed)
+{
+	uint2 w = TAME(SCRAMBLE(2 * i + (uint2)(0, 1), seed));
+	uint4 h = (uint4)(w.x, w.x >> 16, w.y, w.y >> 16);
+	return as_float4((h & 0x8000) << 16 | (h & 0x3fff) << 13 | 0x38000000);
+}
+#elif defined(RGBA_UNORM8)
+uint sum(float4 c) { uint4 b = convert_uint4(c * 255 + 0.5f); return b.x + (b.y << 8) + (b.z << 16) + (b.w << 24); }
+float4 texel(uint i, uint seed) { return convert_float4((uint4)(TAME(SCRAMBLE(i, seed))) >> (uint4)(0, 8, 16, 24) & 255) * (1.0f / 255); }
+#else
+uint sum(float4 c) { return as_uint(c.x); }
+float4 texel(uint i, uint seed) { return as_float(TAME(SCRAMBLE(i, seed))); }
+#endif
+
+constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+
+#define EACH(N) _Pragma("unroll") for (int i = 0; i < N; i++)
+#define X(N) (int)((get_group_id(0) * N + i) * get_local_size(0) + get_local_id(0))
+#define Y (int)get_global_id(1)
+#define Z (int)get_global_id(2)
+#define ITEM ((Z * get_global_size(1) + Y) * get_global_size(0) + get_global_id(0))
+
+// The reads are at texel centres, where a linear filter fetches all its texels and gives one of them all the weight.
+#define READ(N) \
+kernel void image_read##N(global uint *restrict sums, read_only image2d_t in, sampler_t sampler) \
+{ \
+	uint total = 0; \
+	EACH(N) total += sum(read_imagef(in, sampler, (float2)(X(N), Y) + 0.5f)); \
+	sums[ITEM] = total; \
+}
+
+#define READ_3D(N) \
+kernel void image_read_3d##N(global uint *restrict sums, read_only image3d_t in, sampler_t sampler) \
+{ \
+	uint total = 0; \
+	EACH(N) total += sum(read_imagef(in, sampler, (float4)(X(N), Y, Z, 0) + 0.5f)); \
+	sums[ITEM] = total; \
+}
+
+#define MOVE(N) \
+kernel void image_write##N(write_only image2d_t out, uint seed) \
+{ \
+	EACH(N) write_imagef(out, (int2)(X(N), Y), texel((uint)Y * get_global_size(0) * N + X(N), seed)); \
+} \
+kernel void image_copy##N(write_only image2d_t out, read_only image2d_t in) \
+{ \
+	float4 c[N]; \
+	EACH(N) c[i] = read_imagef(in, exact, (int2)(X(N), Y)); \
+	EACH(N) write_imagef(out, (int2)(X(N), Y), c[i]); \
+}
+
+READ(8) MOVE(2)
+#ifdef RGBA_UNORM8
+READ_3D(8)
+#endif
+#ifdef TUNING
+READ(16) MOVE(1) MOVE(4) MOVE(8)
+#endif

@@ -1,0 +1,116 @@
+package bandwidth
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+	"clconform/reference/texel"
+)
+
+//go:embed image.cl
+var imageSource string
+
+type imageFormat struct {
+	name   string
+	format texel.Format
+}
+
+func (f imageFormat) String() string { return f.name }
+
+var (
+	rgbaFloat  = imageFormat{"rgba_float", texel.Format{Order: texel.RGBA, Type: texel.Float}}
+	rgbaHalf   = imageFormat{"rgba_half", texel.Format{Order: texel.RGBA, Type: texel.HalfFloat}}
+	rgbaUnorm8 = imageFormat{"rgba_unorm8", texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}}
+	rFloat     = imageFormat{"r_float", texel.Format{Order: texel.R, Type: texel.Float}}
+)
+
+type imaging struct {
+	op     operation
+	format imageFormat
+	shape  texel.Shape
+	filter texel.Filter
+}
+
+var imageRule = harness.OpenCLC("Image Read and Write Functions")
+
+var imageMove = harness.Test[imaging]{
+	Name: "bandwidth/image",
+	Rule: imageRule,
+	Params: harness.Cross(
+		harness.Over("", func(p *imaging) *operation { return &p.op }, opRead, opWrite, opCopy),
+		harness.Over("format", func(p *imaging) *imageFormat { return &p.format }, rgbaFloat, rgbaHalf, rgbaUnorm8, rFloat),
+	).QuickAmong(func(p imaging) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
+	Needs: harness.Always[imaging](harness.Images()),
+	Run: func(t *harness.T, p imaging) {
+		p.shape, p.filter = texel.Image2D, texel.Nearest
+		p.measure(t)
+	},
+}
+
+var imageSample = harness.Test[imaging]{
+	Name: "bandwidth/image/sample",
+	Rule: imageRule,
+	Params: harness.Cross(
+		harness.Over("", func(p *imaging) *texel.Shape { return &p.shape }, texel.Image2D, texel.Image3D),
+		harness.Over("filter", func(p *imaging) *texel.Filter { return &p.filter }, texel.Nearest, texel.Linear),
+	),
+	Needs:   harness.Always[imaging](harness.Images()),
+	Program: func(imaging) string { return imageMove.Name },
+	Run: func(t *harness.T, p imaging) {
+		p.op, p.format = opRead, rgbaUnorm8
+		p.measure(t)
+	},
+}
+
+// imageFootprint is the least that is past the cache on a CPU, which samples in software and slowly.
+func imageFootprint(t *harness.T) int {
+	if t.Device().Kind&cl.DeviceTypeCPU != 0 {
+		return footprint(t) / 2
+	}
+	return footprint(t)
+}
+
+func (p imaging) measure(t *harness.T) {
+	images, dimensions, limit := 1, 2, min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
+	name, items, start := "image_"+string(p.op), []int{1, 2, 4, 8}, bench.Launch{Local: []int{32, 4}, Items: 2}
+	if p.op == opCopy {
+		images = 2
+	} else if p.op == opRead {
+		items, start.Items = []int{8, 16}, 8
+	}
+	if p.shape == texel.Image3D {
+		dimensions, limit = 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
+		name, items, start.Local = name+"_3d", []int{8}, []int{8, 8, 2}
+	}
+	size := spread(share(t, imageFootprint(t), images)/p.format.format.Size(), dimensions, limit)
+	options := "-D" + strings.ToUpper(p.format.name)
+	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
+	work := bench.Work{Bytes: images * image.bytes(), Scrub: image.scrub, Space: bench.Space{
+		Key: imageSource + options, Default: start, Extent: []int{size[0] / start.Items, size[1], size[2]}[:dimensions], Items: items,
+		Kernel: kernels(t, scrambleSource+imageSource, options, func(items int) string { return fmt.Sprint(name, items) }),
+		Legal:  func(l bench.Launch) bool { return size[0]%(l.Local[0]*l.Items) == 0 },
+	}}
+	var args []cl.KernelArg
+	switch p.op {
+	case opRead:
+		texels := size[0] * size[1] * size[2]
+		sums := newBuffer(t, 4*texels/items[0])
+		args = []cl.KernelArg{sums, image.load(t, data), harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter)))}
+		work.Scrub = scrub(sums, 4*texels/items[0])
+		work.Verify = func(l bench.Launch) { expectSum(t, sums, texels/l.Items, data.sum(image.bytes())) }
+	case opWrite:
+		seed := t.Rand().Uint32()
+		args, work.Verify = []cl.KernelArg{image, cl.Value(seed)}, func(bench.Launch) { image.expect(t, scrambled(seed, tameClear, tameSet)) }
+	default:
+		args = []cl.KernelArg{image, newPicture(t, p.format.format, size).load(t, data)}
+		work.Verify = func(bench.Launch) { image.expect(t, data.stream) }
+	}
+	work.Run = func(l bench.Launch) error {
+		return work.Space.Kernel(l.Items).Launch(cl.Range{Global: []int{size[0] / l.Items, size[1], size[2]}[:dimensions], Local: l.Local}, args...)
+	}
+	bench.Measure(t, work)
+}

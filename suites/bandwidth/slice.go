@@ -1,0 +1,84 @@
+package bandwidth
+
+import (
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+	"clconform/internal/slice"
+)
+
+type (
+	// sliceShape is a tensor, or if zero the largest that the footprint holds.
+	sliceShape slice.Tensor
+	element    string
+	tuning     string
+	slicing    struct {
+		element element
+		shape   sliceShape
+		local   tuning
+	}
+)
+
+const (
+	floats element = "float"
+	halves element = "half"
+
+	untuned tuning = "default"
+	tuned   tuning = "tuned"
+)
+
+func (s sliceShape) String() string {
+	if s.N == 0 {
+		return "large"
+	}
+	return slice.Tensor(s).String()
+}
+
+var channelSlice = harness.Test[slicing]{
+	Name: "bandwidth/slice",
+	Rule: imageRule,
+	Params: harness.Cross(
+		harness.Over("type", func(p *slicing) *element { return &p.element }, floats, halves),
+		harness.Over("shape", func(p *slicing) *sliceShape { return &p.shape },
+			sliceShape{1, 32, 32, 32}, sliceShape{1, 32, 32, 128}, sliceShape{1, 32, 32, 256},
+			sliceShape{1, 128, 128, 32}, sliceShape{1, 128, 128, 128}, sliceShape{}),
+		harness.Over("local", func(p *slicing) *tuning { return &p.local }, untuned, tuned),
+	).QuickAmong(func(p slicing) bool { return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128 }),
+	Needs: harness.Always[slicing](harness.Images()),
+	Run: func(t *harness.T, p slicing) {
+		const outputs, channels = 2, 128
+		config := slice.Config{Tensor: slice.Tensor(p.shape), Outputs: outputs, Half: p.element == halves}
+		format := config.Format()
+		if p.shape.N == 0 {
+			limit := min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
+			size := spread(share(t, imageFootprint(t), 2)/format.Size(), 2, limit)
+			config.Tensor = slice.Tensor{N: 1, H: size[1], W: size[0] / (channels / 4), C: channels}
+		}
+		extent, data := config.Range(), newNoise(t).tame()
+		input := newPicture(t, format, [3]int{outputs * extent[0] * extent[1], extent[2], 1}).load(t, data)
+		var parts [outputs]picture
+		for k := range parts {
+			parts[k] = newPicture(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
+		}
+		slicer := harness.Must(slice.Over(harness.Must(t.Program(slice.Source, config.Options(t.Device()))), config, input.Mem, parts[0].Mem, parts[1].Mem))
+		largest := harness.Must(slicer.Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
+		bench.Measure(t, bench.Work{
+			Bytes: config.Bytes(),
+			Space: bench.Space{
+				Key: slice.Source, Default: bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}}, Fixed: p.local == untuned,
+				Extent: extent[:], Kernel: only(slicer.Kernel),
+			},
+			Run: func(l bench.Launch) error { return slicer.Launch([3]int(l.Local)) },
+			Scrub: func() {
+				for _, part := range parts {
+					part.scrub()
+				}
+			},
+			Verify: func(bench.Launch) {
+				for k, part := range parts { // its channel blocks lie side by side in each row of the input
+					part.expect(t, data.rows(part.rowBytes(), input.rowBytes(), k*part.rowBytes()))
+				}
+			},
+		})
+	},
+}

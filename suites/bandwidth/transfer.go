@@ -1,0 +1,155 @@
+package bandwidth
+
+import (
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+)
+
+var transferRule = harness.API("Reading, Writing and Copying Buffer Objects")
+
+type (
+	direction  string
+	hostMemory string
+	transfer   struct {
+		direction direction
+		host      hostMemory
+	}
+)
+
+const (
+	toDevice direction = "to_device"
+	toHost   direction = "to_host"
+
+	pageable   hostMemory = "pageable"
+	unaligned  hostMemory = "unaligned" // pageable, at an odd address
+	pinnedHost hostMemory = "pinned"
+	mapped     hostMemory = "mapped"
+)
+
+// touch gives a function that queues the smallest kernel on a buffer. A driver may put a transfer off until a kernel
+// needs the data, or keep a host copy until a kernel could have changed it.
+func touch(t *harness.T, buffer *cl.Mem) func() error {
+	kernel := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "touch")
+	return func() error { return kernel.Launch(cl.Range{Global: []int{1}}, buffer, cl.Value[uint32](0)) }
+}
+
+var hostTransfer = harness.Test[transfer]{
+	Name: "bandwidth/transfer",
+	Rule: transferRule,
+	Params: harness.Cross(
+		harness.Over("", func(p *transfer) *direction { return &p.direction }, toDevice, toHost),
+		harness.Over("host", func(p *transfer) *hostMemory { return &p.host }, pageable, unaligned, pinnedHost, mapped),
+	),
+	Program: func(transfer) string { return buffer.Name },
+	Run: func(t *harness.T, p transfer) {
+		size, data := min(share(t, footprint(t), 2), 256<<20), newNoise(t)
+		device := data.upload(t, size)
+		use := touch(t, device)
+		work := bench.Work{Bytes: size, Clock: bench.Host}
+		if t.Settings().Bench { // to move the bytes once takes more than an eighth of the time to read and write them
+			other := newBuffer(t, size)
+			work.Floor = bench.Fastest(t, func() error { return device.CopyTo(other, 0, 0, size) }) / 8
+			harness.Do(other.Release())
+		}
+		var host []byte
+		switch p.host {
+		case mapped:
+			mappedTransfer(t, p.direction, work, device, data, use)
+			return
+		case pinnedHost:
+			var release func()
+			host, release = pinned(t, size)
+			defer release()
+		case pageable:
+			host = cl.Aligned(size, 4096)
+		case unaligned:
+			host = cl.Aligned(size+1, 4096)[1:]
+		}
+		if p.direction == toDevice {
+			data.fill(host)
+			work.Scrub, work.Verify = scrub(device, size), func(bench.Launch) { expect(t, device, size, data.stream) }
+			work.Run = func(bench.Launch) error {
+				harness.Do(device.Write(0, host))
+				return use()
+			}
+		} else {
+			work.Scrub, work.Verify = func() { clear(host) }, func(bench.Launch) { compare(t, 0, host, data.stream) }
+			work.Prepare, work.Run = func() { harness.Do(use()) }, func(bench.Launch) error { return device.Read(0, host) }
+		}
+		bench.Measure(t, work)
+	},
+}
+
+// mappedTransfer times the map that brings data to the host, or the unmap that takes it to the device.
+func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, data noise, use func() error) {
+	var mapping *cl.Mapping
+	unmap := func() {
+		if mapping != nil {
+			harness.Do(mapping.Unmap())
+			mapping = nil
+		}
+	}
+	defer unmap()
+	size := work.Bytes
+	if d == toDevice {
+		work.Scrub, work.Verify = scrub(device, size), func(bench.Launch) { expect(t, device, size, data.stream) }
+		work.Prepare = func() {
+			mapping = harness.Must(device.Map(cl.MapWriteInvalidateRegion, 0, size))
+			data.fill(mapping.Bytes)
+		}
+		work.Run = func(bench.Launch) error {
+			unmap()
+			return use()
+		}
+	} else {
+		work.Scrub, work.Verify = func() {}, func(bench.Launch) { compare(t, 0, mapping.Bytes, data.stream) }
+		work.Prepare = func() {
+			unmap()
+			harness.Do(use())
+		}
+		work.Run = func(bench.Launch) (err error) {
+			mapping, err = device.Map(cl.MapRead, 0, size)
+			return err
+		}
+	}
+	bench.Measure(t, work)
+}
+
+const (
+	opFill    operation = "fill"
+	opLatency operation = "latency"
+)
+
+var deviceTransfer = harness.Test[operation]{
+	Name:    "bandwidth/transfer",
+	Rule:    transferRule,
+	Params:  harness.Each("", opCopy, opFill, opLatency),
+	Program: func(operation) string { return buffer.Name },
+	Run: func(t *harness.T, op operation) {
+		size, data := share(t, footprint(t), 2), newNoise(t)
+		var work bench.Work
+		var out *cl.Mem
+		want := data.stream
+		switch op {
+		case opCopy:
+			in := data.upload(t, size)
+			work = bench.Work{Bytes: 2 * size, Run: func(bench.Launch) error { return in.CopyTo(out, 0, 0, size) }}
+		case opFill:
+			pattern := t.Random(16)
+			for at := 0; at < len(data); at += len(pattern) {
+				copy(data[at:], pattern)
+			}
+			work = bench.Work{Bytes: size, Run: func(bench.Launch) error { return out.Fill(pattern, 0, size) }}
+		default:
+			size, want = 16, scrambled(1, 0, 0)
+			kernel := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "write1")
+			work = bench.Work{Clock: bench.Latency, Run: func(bench.Launch) error {
+				return kernel.Launch(cl.Range{Global: []int{1}}, out, cl.Value[uint32](1))
+			}}
+		}
+		out = newBuffer(t, size)
+		work.Scrub, work.Verify = scrub(out, size), func(bench.Launch) { expect(t, out, size, want) }
+		bench.Measure(t, work)
+	},
+}
