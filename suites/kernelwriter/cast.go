@@ -1,6 +1,7 @@
 package kernelwriter
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -30,12 +31,23 @@ type conversion struct {
 	from, to tile.Type
 	saturate bool
 	rounding rounding
+	width    int
 }
 
 // exists leaves out the rounding modes between integers, which change nothing.
 func (c conversion) exists() bool {
 	return (!c.saturate || c.to.IsInteger()) &&
 		(c.rounding == noRounding || c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat()))
+}
+
+// quick takes each conversion at one width, in rotation, so that a pair of types with
+// rounding modes still meets most widths.
+func (c conversion) quick() bool {
+	turn := int(c.from) + int(c.to) + int(c.rounding+1)
+	if c.saturate {
+		turn += len(roundings)
+	}
+	return c.width == tile.Widths()[turn%len(tile.Widths())]
 }
 
 func (c conversion) modifiers() tile.Conversion {
@@ -89,29 +101,34 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	return fuzz.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
 
-// conversionsFrom returns the family of a source type. Tensor 0 is the source, and the
-// others are numbered by the type that they receive.
-func conversionsFrom(t *harness.T, from tile.Type) family[conversion] {
-	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(from)}}}
+// family returns the conversions from c's source type that are in the same profile.
+// Tensor 0 is the source, and the others are numbered by the type that they receive.
+func (c conversion) family(t *harness.T) family[conversion] {
+	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
 	for _, to := range tile.Types() {
 		if to != tile.Bool {
 			f.tensors = append(f.tensors, tile.Argument{Name: to.String(), Type: to})
 		}
-		for _, r := range roundings {
-			for _, saturate := range []bool{false, true} {
-				if c := (conversion{from, to, saturate, r}); c.exists() && launch.Supports(t.Device(), to) {
-					f.members = append(f.members, c)
+	}
+	for _, width := range tile.Widths() {
+		for _, to := range tile.Types() {
+			for i := range 2 * len(roundings) {
+				m := conversion{c.from, to, i%2 == 1, roundings[i/2], width}
+				if m.exists() && m.quick() == c.quick() && launch.Supports(t.Device(), to) {
+					f.members = append(f.members, m)
 				}
 			}
 		}
 	}
 	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, members choice[conversion]) {
-		atEveryWidth(w, func(width int, in, out ckw.At) {
-			source := load(w, tensors[0], from, 1, width, in)
-			members.runs(func(a, b conversion) bool { return a.to == b.to }, func(last conversion) {
-				dst := w.Tile("result", last.to, 1, width)
-				members.among(func(c conversion) bool { return c.to == last.to }, func(c conversion) { w.Cast(dst, source, c.modifiers()) })
-				store(w, tensors[stored(last.to)], dst, out)
+		item := id(w, w.GlobalID, 0)
+		members.runs(func(a, b conversion) bool { return a.width == b.width }, func(m conversion, members choice[conversion]) {
+			at := ckw.At{X: apply(w, tile.Mul, item, w.Int(m.width))}
+			source := load(w, tensors[0], m.from, 1, m.width, at)
+			members.runs(func(a, b conversion) bool { return a.to == b.to }, func(m conversion, members choice[conversion]) {
+				dst := w.Tile("result", m.to, 1, m.width)
+				members.each(func(m conversion) { w.Cast(dst, source, m.modifiers()) })
+				store(w, tensors[stored(m.to)], dst, at)
 			})
 		})
 	}
@@ -126,20 +143,23 @@ var cast = harness.Test[conversion]{
 		harness.Over("to", func(c *conversion) *tile.Type { return &c.to }, tile.Types()...),
 		harness.Over("saturate", func(c *conversion) *bool { return &c.saturate }, false, true),
 		harness.Over("rounding", func(c *conversion) *rounding { return &c.rounding }, roundings...),
-	).Where(conversion.exists), func(conversion) bool { return true }),
+		harness.Over("width", func(c *conversion) *int { return &c.width }, tile.Widths()...),
+	).Where(conversion.exists), conversion.quick),
 	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
-	Program: func(c conversion) string { return "kernelwriter cast " + c.from.String() },
+	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
 	Run: func(t *harness.T, c conversion) {
 		d := domain{tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}, launch.Model(t.Device()), []tile.Type{c.from}}
 		const critical = 500 // room for all of them
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
 			d.random(samples-critical, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })...)
-		f := conversionsFrom(t, c.from)
-		job := line(samples, 16, tensorOf(c.from, column(tuples, 0), samples))
+		f := c.family(t)
+		job := line(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
 		for _, a := range f.tensors[1:] {
 			job.Tensors = append(job.Tensors, fuzz.Blank(a.Type))
 		}
-		job.Tensors[stored(c.to)], job.Explain = fuzz.Blank(c.to, samples, len(tile.Widths())), d.explain(tuples)
+		job.Tensors[stored(c.to)], job.Explain = fuzz.Blank(c.to, samples), func(_, i int) string {
+			return fmt.Sprintf("%s in element %d", d.describe(tuples[i]), i%c.width)
+		}
 		f.check(t, c, job)
 	},
 }

@@ -23,35 +23,29 @@ type choice[M comparable] struct {
 	w        *ckw.Writer
 	members  []M
 	selector ckw.Tile // numbers the member from 1
+	before   int      // the members of the family before these
 }
 
 // each writes body for every member.
-func (c choice[M]) each(body func(M)) { c.among(func(M) bool { return true }, body) }
-
-// among is each inside a run: the member at hand is known to be one of those kept.
-func (c choice[M]) among(keep func(M) bool, body func(M)) {
-	c.chain(func(i int) bool { return keep(c.members[i]) }, body)
+func (c choice[M]) each(body func(M)) {
+	c.runs(func(a, b M) bool { return a == b }, func(m M, _ choice[M]) { body(m) })
 }
 
-// runs writes body once for every run of members that are alike, given its last.
-func (c choice[M]) runs(alike func(a, b M) bool, body func(M)) {
-	c.chain(func(i int) bool { return i+1 == len(c.members) || !alike(c.members[i], c.members[i+1]) }, body)
-}
-
-// chain writes an arm for each member that ends one, up to an else for the last.
-func (c choice[M]) chain(ends func(int) bool, body func(M)) {
-	var arms []int
-	for i := range c.members {
-		if ends(i) {
-			arms = append(arms, i)
+// runs writes body once for every run of members that are alike. It is given the first
+// of them, and the choice that is left among them.
+func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
+	next, otherwise := c.w.If, func(last func()) { last() }
+	for len(c.members) > 0 {
+		run := c
+		n := slices.IndexFunc(c.members, func(m M) bool { return !alike(c.members[0], m) })
+		if n < 0 {
+			otherwise(func() { body(run.members[0], run) })
+			return
 		}
+		run.members, c.members, c.before = c.members[:n], c.members[n:], c.before+n
+		arm := next(c.selector, tile.LessEqual, c.w.Int(c.before), func() { body(run.members[0], run) })
+		next, otherwise = arm.ElseIf, arm.Else
 	}
-	next, otherwise := c.w.If, func(body func()) { body() }
-	for _, i := range arms[:len(arms)-1] {
-		b := next(c.selector, tile.LessEqual, c.w.Int(i+1), func() { body(c.members[i]) })
-		next, otherwise = b.ElseIf, b.Else
-	}
-	otherwise(func() { body(c.members[arms[len(arms)-1]]) })
 }
 
 // apart is the write of a family whose members share no code.
@@ -84,7 +78,7 @@ func (f family[M]) alone(member M, j launch.Job) launch.Job {
 // which is the selector.
 func (f family[M]) together() (*tile.Program, *ckw.Kernel) {
 	w, tensors := f.begin()
-	f.write(w, tensors, choice[M]{w, f.members, w.Buffer("member", tile.Uint8).Component(tile.Dim0)})
+	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: w.Buffer("member", tile.Uint8).Component(tile.Dim0)})
 	p := harness.Must(w.Program())
 	return p, harness.Must(ckw.Emit(p))
 }

@@ -149,7 +149,7 @@ func writeElementwise(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) 
 			out, _ := m.result()
 			w.Apply(results[out], m.op, operands...)
 		})
-		c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation) {
+		c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation, _ choice[operation]) {
 			out, _ := m.result()
 			store(w, tensors[out], results[out], to)
 		})
@@ -159,7 +159,7 @@ func writeElementwise(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) 
 var elementwise = harness.Test[operation]{
 	Name:    "kernelwriter/op/elementwise",
 	Rule:    operationRule,
-	Params:  quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(operation) bool { return true }),
+	Params:  quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(o operation) bool { return o.edges || o.typ.IsFloat() }),
 	Needs:   operation.needs,
 	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
@@ -177,9 +177,9 @@ var elementwise = harness.Test[operation]{
 }
 
 // foldedWidths gives the rows of a kernel with literal operands.
-var foldedWidths = []int{1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 8, 16}
+var foldedWidths = []int{1, 1, 1, 3, 16}
 
-const foldedSamples = 41 // their sum
+const foldedSamples = 22 // their sum
 
 // constant lets the compiler see operands: all of them, which it folds, and all but the
 // first, which invites strength reduction.

@@ -11,7 +11,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// samples is the number of operand tuples that a case tries; every width divides it.
+// samples is the number of operand tuples that a case tries; there is room for every
+// pair of edge values, and every width divides it into a multiple of 26.
 const samples = 1248
 
 // domain is an element-wise operation with the types of its operands.
@@ -46,7 +47,7 @@ func (d domain) random(n int, draw func(tile.Type) tile.Value) (tuples [][]tile.
 }
 
 // edges returns the defined tuples of edge values, in a random order and repeated or
-// cut to n. Samples has room for every pair.
+// cut to n.
 func (d domain) edges(r *rand.Rand, n int) [][]tile.Value {
 	tuples := [][]tile.Value{nil}
 	for _, t := range d.operands {
