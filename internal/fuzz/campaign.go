@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -16,6 +17,9 @@ import (
 
 // batchSize is the number of programs that share a build.
 const batchSize = 16
+
+// warningCount is what Clang prints for, say, a comparison that is always true.
+var warningCount = regexp.MustCompile(`\d+ warnings? generated\.`)
 
 // Worker runs cases in a process of its own, so that a crash is only an outcome.
 type Worker interface {
@@ -112,7 +116,7 @@ func (c *Campaign) batch(ctx context.Context, w Worker, first uint64, count int)
 		if err == nil && result.Status.Faulty() {
 			err = c.split(ctx, w, r, result, known)
 		} else if total.Chatter == "" {
-			total.Chatter = w.Printed()
+			total.Chatter = strings.TrimSpace(warningCount.ReplaceAllString(w.Printed(), ""))
 		}
 		if err != nil {
 			return err

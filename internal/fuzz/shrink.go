@@ -14,14 +14,16 @@ func Shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) laun
 	s := &shrinker{model: model, best: job, fails: fails}
 	for before := -1; before != Operations(s.best.Program); {
 		before = Operations(s.best.Program)
-		s.remove()
+		s.remove(true)
+		s.expose()
 		s.flatten()
 		s.isolate()
-		s.expose()
 		s.cut()
+		s.bypass()
+		s.remove(false)
 	}
-	s.clearInputs()
 	s.try(compact(s.best))
+	s.clearInputs()
 	return s.best
 }
 
@@ -103,20 +105,41 @@ func prune(j launch.Job) launch.Job {
 	return j
 }
 
-// remove deletes runs of statements, long ones first. A run of stores takes along all
-// that fed them, so those are tried before the others.
-func (s *shrinker) remove() {
-	for _, storesOnly := range []bool{true, false} {
-		for length := len(s.statements()); length > 0; length /= 2 {
-			for start := 0; start < len(s.statements()); {
-				if !s.trySmaller(edit(s.best, func(i int, st tile.Stmt) []tile.Stmt {
-					if start <= i && i < start+length && (!storesOnly || st.Op == tile.Store) {
-						return nil
-					}
-					return []tile.Stmt{st}
-				})) {
-					start += length
+// remove deletes runs of statements, or only the stores in them, long runs first.
+func (s *shrinker) remove(storesOnly bool) {
+	for length := len(s.statements()); length > 0; length /= 2 {
+		for start := 0; start < len(s.statements()); {
+			if !s.trySmaller(edit(s.best, func(i int, st tile.Stmt) []tile.Stmt {
+				if start <= i && i < start+length && (!storesOnly || st.Op == tile.Store) {
+					return nil
 				}
+				return []tile.Stmt{st}
+			})) {
+				start += length
+			}
+		}
+	}
+}
+
+// bypass uses one of an operation's operands wherever its result was read.
+func (s *shrinker) bypass() {
+	for i := len(s.statements()) - 1; i >= 0; i = min(i, len(s.statements())) - 1 {
+		st, tiles := s.statements()[i], s.best.Program.Tiles
+		for _, a := range st.Args {
+			from, to := tiles[st.Dst.Tile], tiles[a.Tile]
+			if !st.Op.Elementwise() || from.Type != to.Type || from.Height > to.Height || from.Width > to.Width {
+				continue
+			}
+			j := replace(s.best, i)
+			for reader := range j.Program.Statements() {
+				for k := range reader.Args {
+					if reader.Args[k].Tile == st.Dst.Tile {
+						reader.Args[k].Tile = a.Tile
+					}
+				}
+			}
+			if s.trySmaller(j) {
+				break
 			}
 		}
 	}

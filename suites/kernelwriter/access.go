@@ -72,8 +72,17 @@ const (
 
 // quickSources has each width, element size, layout and border.
 var quickSources = []source{
-	{buffer, tile.Uint32, 1, 1, 1}, {buffer, tile.Int64, 2, 0, 2}, {buffer, tile.Int16, 3, 0, 1}, {buffer, tile.Float, 4, 1, 2},
-	{buffer, tile.Half, 8, 0, 0}, {buffer, tile.Uint8, 16, 1, 0}, {image, tile.Float, 4, 0, 1}, {image, tile.Half, 4, 1, 2},
+	{buffer, tile.Int32, 1, 1, 2}, {buffer, tile.Int64, 2, 0, 2}, {buffer, tile.Uint16, 3, 0, 0}, {buffer, tile.Float, 4, 0, 1},
+	{buffer, tile.Half, 8, 0, 1}, {buffer, tile.Uint8, 16, 0, 1}, {image, tile.Float, 4, 1, 1}, {image, tile.Half, 4, 0, 2},
+}
+
+// exists deals the types of buffers out among the six samplers, so that every type
+// meets every width and every sampler does. Images take them all.
+func (s source) exists() bool {
+	if s.storage == image {
+		return s.width == 4 && s.typ.IsFloat()
+	}
+	return (int(s.typ)+slices.Index(tile.Widths(), s.width))%6 == 3*int(s.layout)+int(s.border)
 }
 
 // family returns the accesses to a source. Each work-item moves one tile between the
@@ -179,7 +188,7 @@ var access = harness.Test[transfer]{
 		harness.Over("layout", func(p *transfer) *layout { return &p.layout }, 0, 1),
 		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
-	).Where(func(p transfer) bool { return p.storage == buffer || p.width == 4 && p.typ.IsFloat() }),
+	).Where(transfer.exists),
 		func(p transfer) bool { return slices.Contains(quickSources, p.source) }),
 	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
 	Program: func(p transfer) string { return fmt.Sprint("kernelwriter memory ", p.source) },

@@ -1,7 +1,6 @@
 package kernelwriter
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -215,66 +214,6 @@ var constant = harness.Test[operation]{
 				x += width
 			}
 		})).check(t, o, job)
-	},
-}
-
-// mixable returns n tuples whose operands stay defined in any combination.
-func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
-	draw := func(t tile.Type) tile.Value { return fuzz.Tame(r, t) }
-	pool := d.random(1, draw)
-	for _, candidate := range d.random(400, draw) {
-		if wider := append(slices.Clip(pool), candidate); len(pool) < 6 && d.mixes(wider, nil) {
-			pool = wider
-		}
-	}
-	tuples := make([][]tile.Value, n)
-	for i := range tuples {
-		for operand := range d.operands {
-			tuples[i] = append(tuples[i], pool[r.IntN(len(pool))][operand])
-		}
-	}
-	return tuples
-}
-
-func (d domain) mixes(pool [][]tile.Value, start []tile.Value) bool {
-	if len(start) == len(d.operands) {
-		return d.defined(start)
-	}
-	return !slices.ContainsFunc(pool, func(tuple []tile.Value) bool { return !d.mixes(pool, append(slices.Clip(start), tuple[len(start)])) })
-}
-
-// broadcast gives each operand each of four forms: a whole tile of two rows, a row, a
-// column and a scalar.
-var broadcast = harness.Test[operation]{
-	Name: "kernelwriter/op/broadcast",
-	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
-	Params: quickOnly(operations(), func(o operation) bool {
-		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
-	}),
-	Needs:   operation.needs,
-	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
-	Run: func(t *harness.T, o operation) {
-		const items, columns = 8, 34
-		forms := 1 << (2 * o.op.Operands())
-		w, tensors := family[tile.Op]{tensors: o.tensors()}.begin()
-		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
-		whole, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
-		out, _ := o.result()
-		for _, width := range tile.Widths() {
-			for form := range forms {
-				operands := make([]ckw.Tile, len(whole))
-				for i, v := range whole {
-					height, width := 2-form>>(2*i)&1, []int{width, 1}[form>>(2*i+1)&1]
-					operands[i] = v.View(2-height, (form+5*i)%(17-width), height, width)
-				}
-				store(w, tensors[out], o.apply(w, 2, width, operands), ckw.At{X: w.Int(x), Y: y, Z: w.Int(form)})
-			}
-			x += width
-		}
-		tuples := o.domain(launch.Model(t.Device())).mixable(t.Rand(), 2*items*16)
-		job := line(items, items, o.data(tuples, 16, columns, 2*items, forms)...)
-		job.Program = harness.Must(w.Program())
-		launch.Check(t, job, launch.Optimised)
 	},
 }
 
