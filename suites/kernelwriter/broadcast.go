@@ -1,0 +1,99 @@
+package kernelwriter
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// mixable returns n tuples whose operands stay defined in any combination.
+func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
+	draw := func(t tile.Type) tile.Value { return fuzz.Tame(r, t) }
+	pool := d.random(1, draw)
+	for _, candidate := range d.random(400, draw) {
+		if wider := append(slices.Clip(pool), candidate); len(pool) < 6 && d.mixes(wider, nil) {
+			pool = wider
+		}
+	}
+	tuples := make([][]tile.Value, n)
+	for i := range tuples {
+		for operand := range d.operands {
+			tuples[i] = append(tuples[i], pool[r.IntN(len(pool))][operand])
+		}
+	}
+	return tuples
+}
+
+func (d domain) mixes(pool [][]tile.Value, start []tile.Value) bool {
+	if len(start) == len(d.operands) {
+		return d.defined(start)
+	}
+	return !slices.ContainsFunc(pool, func(tuple []tile.Value) bool { return !d.mixes(pool, append(slices.Clip(start), tuple[len(start)])) })
+}
+
+// form is how an operand is broadcast: a set of the directions in which it has size 1.
+type form uint8
+
+const (
+	asRow form = 1 << iota
+	asColumn
+	asScalar = asRow | asColumn
+)
+
+// forms gives each operand each form beside whole tiles, then all of them as scalars,
+// then a column against rows.
+func forms(operands int) (list [][3]form) {
+	for i := range operands {
+		for f := asRow; f <= asScalar; f++ {
+			list = append(list, [3]form{})
+			list[len(list)-1][i] = f
+		}
+	}
+	if operands > 1 {
+		list = append(list, [3]form{asScalar, asScalar, asScalar}, [3]form{asColumn, asRow, asRow})
+	}
+	return list
+}
+
+var broadcast = harness.Test[operation]{
+	Name: "kernelwriter/op/broadcast",
+	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
+	Params: quickOnly(operations(), func(o operation) bool {
+		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
+	}),
+	Needs:   operation.needs,
+	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
+	Run: func(t *harness.T, o operation) {
+		const items, columns = 8, 34
+		forms := forms(o.op.Operands())
+		w, tensors := family[tile.Op]{tensors: o.tensors()}.begin()
+		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
+		whole, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
+		out, _ := o.result()
+		for _, width := range tile.Widths() {
+			for z, form := range forms {
+				operands := make([]ckw.Tile, len(whole))
+				for i, v := range whole {
+					if v = v.View(0, (z+5*i)%(17-width), 2, width); form[i]&asRow != 0 {
+						v = v.Row(1)
+					}
+					if operands[i] = v; form[i]&asColumn != 0 {
+						operands[i] = v.View(0, width-1, v.Height(), 1)
+					}
+				}
+				store(w, tensors[out], o.apply(w, 2, width, operands), ckw.At{X: w.Int(x), Y: y, Z: w.Int(z)})
+			}
+			x += width
+		}
+		tuples := o.domain(launch.Model(t.Device())).mixable(t.Rand(), 2*items*16)
+		job := line(items, items, o.data(tuples, 16, columns, 2*items, len(forms))...)
+		job.Program = harness.Must(w.Program())
+		launch.Check(t, job, launch.Optimised)
+	},
+}
