@@ -84,20 +84,30 @@ func (f Finding) Save(dir, report string) error {
 	return err
 }
 
-// Load reads a saved program, and makes sure that it has a defined result.
-func Load(file string) (j launch.Job, err error) {
+// Load reads a saved program from a file; see [Decode].
+func Load(file string) (launch.Job, error) {
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return j, err
+		return launch.Job{}, err
 	}
-	if err = json.Unmarshal(data, &j); err == nil && j.Program == nil {
-		err = errors.New("it holds no program")
-	}
-	if err == nil {
-		_, err = tile.Device{}.Run(j.Program, j.Launch)
-	}
+	j, err := Decode(data)
 	if err != nil {
 		return j, fmt.Errorf("%s is not a program saved by fuzz: %w", file, err)
 	}
 	return j, nil
+}
+
+// Decode reads a saved program, and makes sure that it has a defined result.
+func Decode(data []byte) (j launch.Job, err error) {
+	const mostItems = 1 << 16
+	switch err = json.Unmarshal(data, &j); {
+	case err != nil:
+	case j.Program == nil:
+		err = errors.New("it holds no program")
+	case slices.Max(j.Global[:]) > mostItems || j.Global[0]*j.Global[1]*j.Global[2] > mostItems:
+		err = fmt.Errorf("it has more than %d work-items", mostItems)
+	default:
+		_, err = tile.Device{}.Run(j.Program, j.Launch)
+	}
+	return j, err
 }

@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // Shrink returns the smallest job it can find that still fails. Each candidate that
 // fails is given is valid and has a defined result under the model.
 func Shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) launch.Job {
-	s := &shrinker{model: model, best: job, fails: fails}
+	s := &shrinker{model: model, best: compact(job), fails: fails}
 	for before := -1; before != Operations(s.best.Program); {
 		before = Operations(s.best.Program)
 		s.remove(true)
@@ -22,7 +23,6 @@ func Shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) laun
 		s.bypass()
 		s.remove(false)
 	}
-	s.try(compact(s.best))
 	s.clearInputs()
 	return s.best
 }
@@ -40,6 +40,7 @@ func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Prog
 
 // try keeps a candidate that is defined and still fails.
 func (s *shrinker) try(j launch.Job) bool {
+	j = compact(j)
 	if _, err := s.model.Run(j.Program, j.Launch); err != nil || !s.fails(j) {
 		return false
 	}
@@ -47,69 +48,30 @@ func (s *shrinker) try(j launch.Job) bool {
 	return true
 }
 
-// trySmaller drops a candidate's dead code, and tries it if it has become smaller.
+// trySmaller drops a candidate's dead code, and tries it if it has fewer statements,
+// or as many and less data.
 func (s *shrinker) trySmaller(j launch.Job) bool {
-	j = prune(j)
-	return Operations(j.Program) < Operations(s.best.Program) && s.try(j)
+	j = compact(prune(j))
+	return cmp.Or(Operations(j.Program)-Operations(s.best.Program), dataSize(j)-dataSize(s.best)) < 0 && s.try(j)
 }
 
-// edit returns a copy of a job in which change has replaced each statement. It is
-// given the statement's number in source order, and its blocks already edited.
-func edit(j launch.Job, change func(i int, s tile.Stmt) []tile.Stmt) launch.Job {
-	next := 0
-	var walk func([]tile.Stmt) []tile.Stmt
-	walk = func(block []tile.Stmt) (edited []tile.Stmt) {
-		for _, s := range block {
-			i := next
-			next++
-			s.Args, s.Body = slices.Clone(s.Args), walk(s.Body)
-			s.Else = walk(s.Else)
-			edited = append(edited, change(i, s)...)
-		}
-		return edited
+func dataSize(j launch.Job) (size int) {
+	for _, t := range j.Tensors {
+		size += len(t.Data)
 	}
-	p := *j.Program
-	p.Tiles, p.Tensors, p.Body = slices.Clone(p.Tiles), slices.Clone(p.Tensors), walk(p.Body)
-	j.Program, j.Tensors = &p, slices.Clone(j.Tensors)
-	return j
-}
-
-func replace(j launch.Job, index int, by ...tile.Stmt) launch.Job {
-	return edit(j, func(i int, s tile.Stmt) []tile.Stmt {
-		if i == index {
-			return by
-		}
-		return []tile.Stmt{s}
-	})
-}
-
-// prune drops the statements that set only tiles that nothing reads, and empty branches.
-func prune(j launch.Job) launch.Job {
-	for before := -1; before != Operations(j.Program); {
-		before = Operations(j.Program)
-		read := map[int]bool{}
-		for s := range j.Program.Statements() {
-			for i, a := range s.Args {
-				itself := s.Dst.Height > 0 && a.Tile == s.Dst.Tile && s.Op != tile.For || s.Op == tile.StoreLocal && i == 0
-				read[a.Tile] = read[a.Tile] || !itself
-			}
-		}
-		j = edit(j, func(_ int, s tile.Stmt) []tile.Stmt {
-			if s.Dst.Height > 0 && s.Op != tile.For && !read[s.Dst.Tile] || s.Op == tile.StoreLocal && !read[s.Args[0].Tile] ||
-				s.Op == tile.If && len(s.Body)+len(s.Else) == 0 {
-				return nil
-			}
-			return []tile.Stmt{s}
-		})
-	}
-	return j
+	return size
 }
 
 // remove deletes runs of statements, or only the stores in them, long runs first.
+// Dead code may be what crashes a compiler, so only the stores take theirs along.
 func (s *shrinker) remove(storesOnly bool) {
+	try := s.try
+	if storesOnly {
+		try = s.trySmaller
+	}
 	for length := len(s.statements()); length > 0; length /= 2 {
 		for start := 0; start < len(s.statements()); {
-			if !s.trySmaller(edit(s.best, func(i int, st tile.Stmt) []tile.Stmt {
+			if !try(edit(s.best, func(i int, st tile.Stmt) []tile.Stmt {
 				if start <= i && i < start+length && (!storesOnly || st.Op == tile.Store) {
 					return nil
 				}
@@ -225,12 +187,14 @@ func (s *shrinker) cut() {
 func (s *shrinker) clearInputs() {
 	loaded := map[int]bool{}
 	for st := range s.best.Program.Statements() {
-		loaded[st.Tensor] = loaded[st.Tensor] || st.Op == tile.Load
+		if st.Op == tile.Load {
+			loaded[st.Tensor] = true
+		}
 	}
 	for _, i := range slices.Sorted(maps.Keys(loaded)) {
 		size := s.best.Program.Tensors[i].Type.Size()
 		count := len(s.best.Tensors[i].Data) / size
-		for length := count; loaded[i] && length > count/16; length /= 2 {
+		for length := count; length > count/16; length /= 2 {
 			for start := 0; start < count; start += length {
 				j := edit(s.best, keep)
 				j.Tensors[i].Data = slices.Clone(j.Tensors[i].Data)

@@ -7,6 +7,58 @@ import (
 	"clconform/reference/tile"
 )
 
+// edit returns a copy of a job in which change has replaced each statement. It is
+// given the statement's number in source order, and its blocks already edited.
+func edit(j launch.Job, change func(i int, s tile.Stmt) []tile.Stmt) launch.Job {
+	next := 0
+	var walk func([]tile.Stmt) []tile.Stmt
+	walk = func(block []tile.Stmt) (edited []tile.Stmt) {
+		for _, s := range block {
+			i := next
+			next++
+			s.Args, s.Body = slices.Clone(s.Args), walk(s.Body)
+			s.Else = walk(s.Else)
+			edited = append(edited, change(i, s)...)
+		}
+		return edited
+	}
+	p := *j.Program
+	p.Tiles, p.Tensors, p.Body = slices.Clone(p.Tiles), slices.Clone(p.Tensors), walk(p.Body)
+	j.Program, j.Tensors = &p, slices.Clone(j.Tensors)
+	return j
+}
+
+func replace(j launch.Job, index int, by ...tile.Stmt) launch.Job {
+	return edit(j, func(i int, s tile.Stmt) []tile.Stmt {
+		if i == index {
+			return by
+		}
+		return []tile.Stmt{s}
+	})
+}
+
+// prune drops the statements that set only tiles that nothing reads, and empty branches.
+func prune(j launch.Job) launch.Job {
+	for before := -1; before != Operations(j.Program); {
+		before = Operations(j.Program)
+		read := map[int]bool{}
+		for s := range j.Program.Statements() {
+			for i, a := range s.Args {
+				itself := s.Dst.Height > 0 && a.Tile == s.Dst.Tile && s.Op != tile.For || s.Op == tile.StoreLocal && i == 0
+				read[a.Tile] = read[a.Tile] || !itself
+			}
+		}
+		j = edit(j, func(_ int, s tile.Stmt) []tile.Stmt {
+			if s.Dst.Height > 0 && s.Op != tile.For && !read[s.Dst.Tile] || s.Op == tile.StoreLocal && !read[s.Args[0].Tile] ||
+				s.Op == tile.If && len(s.Body)+len(s.Else) == 0 {
+				return nil
+			}
+			return []tile.Stmt{s}
+		})
+	}
+	return j
+}
+
 func declare(p *tile.Program, t tile.Tile) tile.View {
 	p.Tiles = append(p.Tiles, t)
 	return tile.View{Tile: len(p.Tiles) - 1, Height: t.Height, Width: t.Width}

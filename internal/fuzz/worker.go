@@ -28,6 +28,15 @@ func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite
 	return bite
 }
 
+// CheckSaved checks one program that was made for some device, if this one has its types.
+func CheckSaved(t *harness.T, j launch.Job, m launch.Mode) {
+	for _, declared := range j.Program.Tiles {
+		t.Require(launch.Needs(declared.Type)...)
+	}
+	launch.Check(t, j, m)
+	t.Right(1) // it has built and run, which is all that a program without stores can show
+}
+
 // request asks a worker to check one job, or else the programs of some seeds.
 type request struct {
 	Job   *launch.Job
@@ -52,11 +61,7 @@ var Served = harness.Test[struct{}]{
 		answer := reply{Target: TargetOf(t)}
 		switch {
 		case r.Job != nil:
-			for _, declared := range r.Job.Program.Tiles {
-				t.Require(launch.Needs(declared.Type)...)
-			}
-			launch.Check(t, *r.Job, r.Mode)
-			t.Right(1) // it has built and run, which is all that a program without stores can show
+			CheckSaved(t, *r.Job, r.Mode)
 		case r.Count > 0:
 			answer.Bite = CheckSeeds(t, r.First, r.Count, r.Mode)
 		default:

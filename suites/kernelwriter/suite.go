@@ -10,7 +10,7 @@ import (
 // Suite holds the tests.
 var Suite = harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
-	branch, flow, barrier, access, printing, operator, random,
+	branch, flow, barrier, access, printing, operator, random, regression,
 }
 
 // quickOnly makes the quick profile exactly the combinations that in accepts. Builds
