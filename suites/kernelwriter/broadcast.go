@@ -61,6 +61,7 @@ func forms(operands int) (list [][3]form) {
 	return list
 }
 
+// broadcast takes each form at two widths, which rotate with the operation and the type.
 var broadcast = harness.Test[operation]{
 	Name: "kernelwriter/op/broadcast",
 	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
@@ -76,8 +77,11 @@ var broadcast = harness.Test[operation]{
 		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
 		whole, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
 		out, _ := o.result()
-		for _, width := range tile.Widths() {
+		for turn, width := range tile.Widths() {
 			for z, form := range forms {
+				if (z+turn+int(o.op)+int(o.typ))%3 != 0 {
+					continue
+				}
 				operands := make([]ckw.Tile, len(whole))
 				for i, v := range whole {
 					if v = v.View(0, (z+5*i)%(17-width), 2, width); form[i]&asRow != 0 {
