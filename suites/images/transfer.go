@@ -186,6 +186,9 @@ func copyRegions(t *harness.T, p params) {
 		viewOf(want).from(to).copyFrom(viewOf(m).from(box.Origin), box.Region)
 		judgeTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v of a %v image", to, box, m), want, viewOf(download(target, want)))
 	})
+	if t.Failed() {
+		t.Spoil() // texels that missed their place may have landed in the driver's own memory
+	}
 }
 
 // copyWithin copies between regions of one image that lie apart along one axis only.
@@ -259,7 +262,7 @@ func fill(t *harness.T, p params) {
 		image := upload(t, m, readOnly)
 		indices, colors := p.scatter(t, m)
 		for i, x := range indices {
-			harness.Do(image.FillImage(box(x, 0, 0, 1, 1, 1), bitsOf(class, colors[i])))
+			harness.Do(image.FillImage(box(x, 0, 1, 1, 1), bitsOf(class, colors[i])))
 		}
 		judgeWrites(t, m, viewOf(download(image, m)), indices, colors)
 	})
