@@ -44,6 +44,8 @@ list_debian() { # name, package, library
 
 test_drivers() {
 	apt_install ocl-icd-libopencl1 ocl-icd-opencl-dev gcc g++ libc6-dev pocl-opencl-icd mesa-opencl-icd oclgrind
+	# The HTML report is tested in a browser. Ubuntu's package of it is only a stub.
+	command -v chromium >/dev/null || ! grep -qx ID=debian /etc/os-release || apt_install chromium
 	rm -rf "$root/icd"
 	mkdir -p "$root/icd"
 	list_debian pocl pocl-opencl-icd "$(cat /etc/OpenCL/vendors/pocl.icd 2>/dev/null)"

@@ -132,3 +132,10 @@ func cString(b []byte) string {
 	s, _, _ := strings.Cut(string(b), "\x00")
 	return strings.TrimSpace(s)
 }
+
+// Offers tells whether the device's platform has an extension function.
+func (d *Device) Offers(f Func) bool {
+	call := &Call{Func: lookUp, Args: []Arg{Object(d.PlatformHandle), Pointer(Text(string(f)))}}
+	d.driver.Do(call)
+	return call.Result != 0
+}

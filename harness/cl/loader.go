@@ -15,6 +15,8 @@ const (
 	codeMissing Code = math.MaxInt32 - 1 // there is no such function
 )
 
+const lookUp Func = "clGetExtensionFunctionAddressForPlatform"
+
 // loader is the Driver that calls the real ICD loader.
 type loader struct {
 	library uintptr
@@ -50,7 +52,7 @@ func (l *loader) symbol(f Func, platform Handle) uintptr {
 		return l.symbols[f]
 	}
 	name := Text(string(f))
-	address, _, _ := purego.SyscallN(l.symbol("clGetExtensionFunctionAddressForPlatform", 0),
+	address, _, _ := purego.SyscallN(l.symbol(lookUp, 0),
 		uintptr(platform), uintptr(unsafe.Pointer(&name.Bytes[0])))
 	return address
 }
@@ -83,7 +85,10 @@ func (l *loader) Do(c *Call) {
 	l.signals.enterDriver()
 	result, _, _ := purego.SyscallN(function, words...)
 	l.signals.leaveDriver()
-	if code == nil {
+	if c.Func == lookUp {
+		c.Result = Handle(result)
+		return
+	} else if code == nil {
 		c.Code = Code(int32(result))
 		return
 	}

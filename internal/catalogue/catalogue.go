@@ -9,12 +9,14 @@ import (
 	"clconform/suites/bandwidth"
 	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
+	tensorext "clconform/suites/tensor_ext"
 )
 
 // Listed is every test that `list` shows and `run` runs.
 func Listed() harness.Suite {
 	return slices.Concat(
 		images.Suite,
+		tensorext.Suite,
 		bandwidth.Suite,
 		kernelwriter.Suite,
 	)

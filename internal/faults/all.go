@@ -6,6 +6,7 @@ import "slices"
 func All() []Fault {
 	return slices.Concat(
 		images,
+		tensors,
 		bandwidth,
 		kernelwriter,
 	)

@@ -26,13 +26,20 @@ typedef uint16 vector;
 #define EACH(N) _Pragma("unroll") for (int i = 0; i < N; i++)
 #define AT(N) ((get_group_id(0) * N + i) * get_local_size(0) + get_local_id(0))
 
-#define READ(N) \
-kernel void read##N(global uint *restrict sums, global const vector *restrict a) \
+// A read leaves one sum for each work-group, so that next to nothing is written.
+#define SUM_UP(name, N, at) \
+kernel void name##N(global uint *restrict sums, global const vector *restrict a, uint mask) \
 { \
+	local uint total; \
+	if (get_local_id(0) == 0) total = 0; \
 	vector sum = 0; \
-	EACH(N) sum += a[AT(N)]; \
-	sums[get_global_id(0)] = TOTAL(sum); \
+	EACH(N) sum += a[at]; \
+	barrier(CLK_LOCAL_MEM_FENCE); \
+	atomic_add(&total, TOTAL(sum)); \
+	barrier(CLK_LOCAL_MEM_FENCE); \
+	if (get_local_id(0) == 0) sums[get_group_id(0)] = total; \
 }
+#define READ(N) SUM_UP(read, N, AT(N))
 
 #define MOVE(N) \
 kernel void write##N(global vector *restrict out, uint seed) \
@@ -52,9 +59,10 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
-READ(32) MOVE(1)
+READ(16) MOVE(1)
+SUM_UP(cycle, 16, (uint)AT(16) & mask) // goes round a small buffer many times
 #ifdef TUNING
-READ(8) READ(16) READ(64)
+READ(4) READ(8) READ(32) READ(64)
 MOVE(2) MOVE(4) MOVE(8)
 #endif
 

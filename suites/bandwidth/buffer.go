@@ -26,7 +26,7 @@ var buffer = harness.Test[streaming]{
 	).QuickAmong(func(p streaming) bool {
 		return p.width == 4 || p.width != 2 && p.width != 8 && (p.op == opRead || p.op == opCopy)
 	}),
-	Run: func(t *harness.T, p streaming) { bench.Measure(t, p.work(t, footprint(t))) },
+	Run: func(t *harness.T, p streaming) { bench.Measure(t, p.work(t)) },
 }
 
 // kibibytes is a size in a case's name.
@@ -39,28 +39,46 @@ func (k kibibytes) String() string {
 	return fmt.Sprintf("%dkib", int(k))
 }
 
-// sweep copies ever larger buffers, so that the cache levels show.
+// sweep reads ever larger buffers round and round within one launch, so that the cache levels show and the launch does not.
 var sweep = harness.Test[kibibytes]{
 	Name: "bandwidth/buffer/sweep",
 	Rule: kernelRule,
-	Params: harness.Each[kibibytes]("size", 16, 64, 256, 1<<10, 2<<10, 4<<10, 8<<10, 16<<10, 32<<10, 64<<10, 128<<10, 256<<10, 512<<10).
-		QuickAmong(func(size kibibytes) bool { return size%3 == 1 }), // the powers of four
+	Params: harness.Each[kibibytes]("size", 16, 64, 256, 1<<10, 2<<10, 4<<10, 8<<10, 16<<10, 32<<10, 64<<10, 128<<10, 256<<10, 512<<10, 1<<20).
+		QuickAmong(func(size kibibytes) bool { return size%3 == 1 && size < 1<<20 }), // the powers of four
 	Program: func(kibibytes) string { return buffer.Name },
 	Run: func(t *harness.T, size kibibytes) {
 		bytes := int(size) << 10
 		if !t.Settings().Bench {
 			bytes = min(bytes, footprint(t))
-		} else if bytes > t.MemoryLimit()/2 {
-			t.Skip(fmt.Sprintf("%v of memory", 8*size))
+		} else if bytes > share(t, t.MemoryLimit(), 2) {
+			t.Skip(fmt.Sprintf("room for a buffer of %v", size))
 		}
-		work := streaming{opCopy, 4}.work(t, bytes)
-		work.Space.Fixed = true // one launch for the whole curve
+		rounds := footprint(t)/2/bytes | 1 // an even number would shift bits out of the sum
+		work := reading(t, "cycle", 4, bytes, rounds, 16)
+		work.Space.Fixed, work.Footprint = true, bytes // one launch for the whole curve
 		bench.Measure(t, work)
 	},
 }
 
+// reading is the work of going through a buffer some number of times.
+func reading(t *harness.T, kernel string, width, size, rounds int, items ...int) bench.Work {
+	vectors, data := size/(4*width), newNoise(t)
+	space, launch := streamSpace(t, width, kernel, rounds*vectors, items...)
+	sumsSize := max(4*rounds*vectors/items[0], 16) // for groups of one work-item
+	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
+	space.Default.Items = 16
+	return bench.Work{
+		Bytes: rounds * size, Space: space, Scrub: scrub(sums, sumsSize),
+		Run: func(l bench.Launch) error { return launch(l, sums, in, cl.Value(uint32(vectors-1))) },
+		Verify: func(l bench.Launch) {
+			expectSum(t, sums, rounds*vectors/l.Items/l.Size(), uint32(rounds)*data.sum(size))
+		},
+	}
+}
+
 // streamSpace is the launches of a one-dimensional kernel over count elements, which must divide evenly.
-func streamSpace(t *harness.T, source, options, prefix string, count int, items ...int) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
+func streamSpace(t *harness.T, width int, prefix string, count int, items ...int) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
+	source, options := scrambleSource+bufferSource, fmt.Sprintf("-DWIDTH=%d", width)
 	space := bench.Space{
 		Key: source + options, Default: bench.Launch{Local: []int{256}, Items: items[0]}, Extent: []int{count}, Items: items,
 		Kernel: kernels(t, source, options, func(items int) string { return fmt.Sprint(prefix, items) }),
@@ -71,39 +89,30 @@ func streamSpace(t *harness.T, source, options, prefix string, count int, items 
 	}
 }
 
-func (p streaming) work(t *harness.T, footprint int) bench.Work {
+func (p streaming) work(t *harness.T) bench.Work {
 	buffers := map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}[p.op]
-	size := share(t, footprint, buffers)
-	count, items := size/(4*p.width), []int{1, 2, 4, 8}
+	size := share(t, footprint(t), buffers)
 	if p.op == opRead {
-		items = []int{8, 16, 32, 64}
+		return reading(t, string(p.op), p.width, size, 1, 4, 8, 16, 32, 64)
 	}
-	space, launch := streamSpace(t, scrambleSource+bufferSource, fmt.Sprintf("-DWIDTH=%d", p.width), string(p.op), count, items...)
-	a, key, outSize := newNoise(t), t.Rand().Uint32(), size
+	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), 1, 2, 4, 8)
+	a, key := newNoise(t), t.Rand().Uint32()
 	var want stream
 	var args []cl.KernelArg
 	switch p.op {
-	case opRead:
-		args, outSize, space.Default.Items = []cl.KernelArg{a.upload(t, size)}, 4*count/items[0], 32
 	case opWrite:
 		args, want = []cl.KernelArg{cl.Value(key)}, scrambled(key, 0, 0)
 	case opCopy:
 		args, want = []cl.KernelArg{a.upload(t, size)}, a.stream
-	case opTriad:
+	default:
 		b := newNoise(t)
 		args, want = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}, a.combine(b, func(x, y uint32) uint32 { return x + key*y }).stream
 	}
-	out := newBuffer(t, outSize)
+	out := newBuffer(t, size)
 	return bench.Work{
-		Bytes: buffers * size, Space: space, Scrub: scrub(out, outSize),
-		Run: func(l bench.Launch) error { return launch(l, append([]cl.KernelArg{out}, args...)...) },
-		Verify: func(l bench.Launch) {
-			if p.op == opRead {
-				expectSum(t, out, count/l.Items, a.sum(size))
-			} else {
-				expect(t, out, size, want)
-			}
-		},
+		Bytes: buffers * size, Space: space, Scrub: scrub(out, size),
+		Run:    func(l bench.Launch) error { return launch(l, append([]cl.KernelArg{out}, args...)...) },
+		Verify: func(bench.Launch) { expect(t, out, size, want) },
 	}
 }
 
@@ -114,7 +123,7 @@ var timer = harness.Test[struct{}]{
 	Program: func(struct{}) string { return buffer.Name },
 	Run: func(t *harness.T, _ struct{}) {
 		const size = 4096
-		space, launch := streamSpace(t, scrambleSource+bufferSource, "-DWIDTH=4", string(opWrite), size/16, 1)
+		space, launch := streamSpace(t, 4, string(opWrite), size/16, 1)
 		out := newBuffer(t, size)
 		bench.CheckTimer(t, func() error { return launch(bench.Launch{Items: space.Default.Items}, out, cl.Value[uint32](1)) })
 	},

@@ -1,0 +1,60 @@
+// Package testdriver gives tests the real drivers that `make drivers` installs.
+package testdriver
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"clconform/internal/supervisor"
+)
+
+// Name is a pattern for a driver's file in .drivers/icd.
+type Name string
+
+// The test drivers.
+const (
+	PoCL     Name = "pocl-*" // the first is the system's
+	PoCL3    Name = "pocl-3.1"
+	PoCL7    Name = "pocl-7.1"
+	Intel    Name = "intel-2026.2"
+	Rusticl  Name = "rusticl-22.3"
+	Oclgrind Name = "oclgrind-*"
+)
+
+// Root is the module's folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(file, "../../..")
+}
+
+// File is the driver's .icd file. Without it the test is skipped, or in CI fails.
+func File(t testing.TB, name Name) string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
+	if len(files) == 0 && os.Getenv("CI") != "" {
+		t.Fatalf("the driver %s is missing", name)
+	} else if len(files) == 0 {
+		t.Skipf("the driver %s is not installed: see `make drivers`", name)
+	}
+	return files[0]
+}
+
+// Config is for the driver's first device. The test's TestMain must serve as a worker.
+func Config(t testing.TB, name Name) supervisor.Config {
+	t.Helper()
+	inventory, err := supervisor.Survey(t.Context(), File(t, name), supervisor.DefaultTimeout)
+	if err != nil {
+		t.Fatal(err, inventory.Broken, inventory.Notes)
+	}
+	return supervisor.Config{Device: inventory.Devices[0], Timeout: supervisor.DefaultTimeout}
+}
+
+// Worker runs cases on the driver until the test ends.
+func Worker(t testing.TB, name Name) *supervisor.Worker {
+	t.Helper()
+	w := supervisor.NewWorker(Config(t, name))
+	t.Cleanup(w.Close)
+	return w
+}

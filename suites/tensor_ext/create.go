@@ -1,0 +1,213 @@
+package tensorext
+
+import (
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/tensor"
+)
+
+const refusedValid = "a valid descriptor is refused"
+
+var descriptorRule = header("cl_tensor_desc_exp")
+
+// createAny keeps a driver that takes no type at all from getting by on skips.
+var createAny = harness.Test[struct{}]{
+	Name: "tensor_ext/create/any", Rule: descriptorRule, Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		dtypes := tensor.DTypes()
+		dtype := dtypes[max(slices.IndexFunc(dtypes, func(dtype tensor.DType) bool { return offers(t, dtype) }), 0)]
+		t.Check(accepted(t, "no element type is accepted", exactly)(tensor.New(dtype, 2)))
+	},
+}
+
+type padding string
+
+const (
+	least  padding = "minimum"
+	padded padding = "padded"
+)
+
+type laidOut struct {
+	dtype  tensor.DType
+	rank   int
+	stride padding
+}
+
+var dtypeAxis = harness.Over("type", func(p *laidOut) *tensor.DType { return &p.dtype }, tensor.DTypes()...)
+
+func ranks(values ...int) harness.Axis[laidOut] {
+	return harness.Over("rank", func(p *laidOut) *int { return &p.rank }, values...)
+}
+
+var createPacked = harness.Test[laidOut]{
+	Name: "tensor_ext/create/packed", Rule: header("cl_tensor_layout_blas_exp"), Needs: needs[laidOut],
+	Params: harness.Cross(dtypeAxis, ranks(1, 2, 3, 4)),
+	Run: func(t *harness.T, p laidOut) {
+		offered(t, p.dtype)
+		sweep{
+			tries: 40 * p.rank * p.rank, next: func() tensor.Descriptor { return packed(t.Rand(), p.dtype, p.rank) },
+			try: accepted(t, refusedValid, exactly),
+		}.run(t)
+	},
+}
+
+var createPitched = harness.Test[laidOut]{
+	Name: "tensor_ext/create/pitched", Rule: draft("BLAS Tensor Layout"), Needs: needs[laidOut],
+	Params: harness.Cross(harness.Over("stride", func(p *laidOut) *padding { return &p.stride }, least, padded), dtypeAxis, ranks(2, 3, 4)),
+	Run: func(t *harness.T, p laidOut) {
+		offered(t, p.dtype)
+		sweep{
+			tries: 400,
+			next: func() tensor.Descriptor {
+				d := packed(t.Rand(), p.dtype, p.rank)
+				if p.stride == least {
+					return d.Padded()
+				}
+				return pitched(t.Rand(), d)
+			},
+			about: func(d tensor.Descriptor) bool {
+				g, err := d.Geometry()
+				return err == nil && g.Span <= sureElements && draftAllows(d) && (d == d.Padded()) == (p.stride == least)
+			},
+			try: accepted(t, "strides that keep elements apart are refused", exactly), advice: true,
+		}.run(t)
+	},
+}
+
+var createML = harness.Test[tensor.MLType]{
+	Name: "tensor_ext/create/ml", Rule: header("cl_tensor_layout_ml_exp"), Needs: needs[tensor.MLType],
+	Params: harness.Each("layout", tensor.C, tensor.NC, tensor.CN, tensor.HW, tensor.WH, tensor.CHW, tensor.NCHW, tensor.NHWC),
+	Run: func(t *harness.T, m tensor.MLType) {
+		dtypes := offered(t, tensor.DTypes()...)
+		sweep{
+			tries: 500, next: func() tensor.Descriptor { return packed(t.Rand(), pick(t.Rand(), dtypes...), m.Rank()).As(m) },
+			try: accepted(t, refusedValid, exactly),
+		}.run(t)
+	},
+}
+
+// variant is a named way to change a random valid descriptor.
+type variant struct {
+	name   string
+	rule   harness.Rule
+	change func(*harness.T, *tensor.Descriptor)
+	size   func(tensor.Geometry) uint64
+	cause  string
+	advice bool
+}
+
+func (v variant) String() string { return v.name }
+
+var createValid = harness.Test[variant]{
+	Name: "tensor_ext/create/valid", Rule: descriptorRule, Needs: needs[variant],
+	Params: harness.Each("",
+		variant{name: "random", cause: refusedValid},
+		variant{name: "properties", cause: "known properties are refused", change: func(t *harness.T, d *tensor.Descriptor) {
+			*d = d.With([]tensor.Property{tensor.MutableLayout, tensor.MutableShape, tensor.MutableDType}[t.Rand().IntN(3):]...)
+		}},
+		variant{name: "unused_entries", cause: "entries past the rank are not ignored", change: func(t *harness.T, d *tensor.Descriptor) {
+			for i := d.Rank; i < tensor.MaxRank; i++ {
+				d.Leading[i-1], d.Shape[i] = t.Rand().Uint32N(40), t.Rand().Uint64()
+			}
+			d.Properties[tensor.MaxProperties-1] = 99
+		}},
+		variant{name: "largest", cause: "a tensor of 65,536 elements is refused", advice: true, rule: draft("Querying Devices"),
+			change: func(t *harness.T, d *tensor.Descriptor) {
+				copy(d.Shape[:], slices.Repeat([]uint64{1}, int(d.Rank)))
+				for range 16 {
+					d.Shape[t.Rand().Uint32N(d.Rank)] *= 2
+				}
+			}},
+		variant{name: "opaque", cause: "the opaque layout is refused", advice: true, rule: draft("Tensor Descriptions"),
+			change: func(_ *harness.T, d *tensor.Descriptor) { *d = d.Hidden() }},
+		variant{name: "size_larger", cause: "a size with room to spare is refused", size: func(g tensor.Geometry) uint64 { return 2*g.Size + 1 }},
+		variant{name: "size_zero", cause: "size 0 is refused, not derived from the descriptor", advice: true, rule: draft("Creating Buffer Objects"),
+			size: func(tensor.Geometry) uint64 { return 0 }},
+	),
+	Run: func(t *harness.T, v variant) {
+		if v.size == nil {
+			v.size = exactly
+		}
+		dtypes, try := offered(t, tensor.DTypes()...), accepted(t, v.cause, v.size)
+		sweep{
+			tries: 3000, advice: v.advice,
+			next: func() tensor.Descriptor {
+				d := valid(t.Rand(), dtypes)
+				if v.change != nil {
+					v.change(t, &d)
+				}
+				return d
+			},
+			try: func(d tensor.Descriptor) harness.Check {
+				check := try(d)
+				check.Rule = v.rule
+				return check
+			},
+		}.run(t)
+	},
+}
+
+var createSized = harness.Test[struct{}]{
+	Name: "tensor_ext/create/size_too_small", Rule: draft("Creating Buffer Objects"), Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		dtypes := offered(t, tensor.DTypes()...)
+		sweep{
+			tries: 2000, advice: true, next: func() tensor.Descriptor { return valid(t.Rand(), dtypes) },
+			about: func(d tensor.Descriptor) bool { return d.Validate() == nil && geometry(d).SpanBytes > 1 },
+			try: func(d tensor.Descriptor) harness.Check {
+				size := geometry(d).SpanBytes - 1
+				mem, err := create(t, d, size)
+				if err != nil {
+					return outcome("an error is not given in good form", d.String(), err)
+				}
+				check := covers(mem, d)
+				check.Cause, check.Where = "a size too small for the elements is neither refused nor raised", fmt.Sprintf("%v, size %d", d, size)
+				return check
+			},
+		}.run(t)
+	},
+}
+
+// openCase is a descriptor on which the texts are silent or disagree.
+type openCase struct {
+	name string
+	make func(tensor.Descriptor) tensor.Descriptor
+}
+
+func (o openCase) String() string { return o.name }
+
+var createOpen = harness.Test[openCase]{
+	Name: "tensor_ext/create/open", Rule: descriptorRule, Needs: needs[openCase],
+	Params: harness.Each("",
+		openCase{"rank_zero", func(d tensor.Descriptor) tensor.Descriptor { return tensor.New(d.DType).As(tensor.C) }},
+		openCase{"zero_extent", func(d tensor.Descriptor) tensor.Descriptor { return tensor.New(d.DType, 2, 0) }},
+		openCase{"repeated_property", func(d tensor.Descriptor) tensor.Descriptor { return d.With(tensor.MutableShape, tensor.MutableShape) }},
+		openCase{"opaque_with_layout", func(d tensor.Descriptor) tensor.Descriptor { d.Layout = tensor.Opaque; return d }},
+		openCase{"ml_of_other_rank", func(d tensor.Descriptor) tensor.Descriptor { return d.As(tensor.NHWC) }},
+		openCase{"zero_stride", func(d tensor.Descriptor) tensor.Descriptor { d.Layout = tensor.Pitched; return d }},
+	),
+	Run: func(t *harness.T, o openCase) {
+		d := o.make(tensor.New(offered(t, tensor.DTypes()...)[0], 2, 3))
+		_, err := create(t, d, 4096)
+		either(t, d.Validate().Error(), err)
+	},
+}
+
+var highRank = harness.Test[struct{}]{
+	Name: "tensor_ext/create/high_rank", Rule: descriptorRule, Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		dtype, highest := offered(t, tensor.DTypes()...)[0], sureRank
+		for rank := sureRank + 1; rank <= tensor.MaxRank; rank++ {
+			d := tensor.New(dtype, append(slices.Repeat([]uint64{1}, rank-3), 2, 3, 5)...).InOrder(t.Rand().Perm(rank)...)
+			mem, err := create(t, d, geometry(d).Size)
+			if err != nil {
+				t.Code("an error is not given in good form", d.String(), err)
+			} else if t.Check(covers(mem, d)) {
+				highest = rank
+			}
+		}
+		t.Note("tensor rank, highest accepted", fmt.Sprint(highest))
+	},
+}

@@ -1,0 +1,169 @@
+package tensorext
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/reference/tensor"
+)
+
+// What the draft guarantees of every device.
+const (
+	sureRank     = 4
+	sureElements = 65536 // and the largest stride
+)
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// packed is a small tensor in a random dimension order.
+func packed(r *rand.Rand, dtype tensor.DType, rank int) tensor.Descriptor {
+	shape := make([]uint64, rank)
+	for i := range shape {
+		shape[i] = 1 + r.Uint64N(pick[uint64](r, 3, 3, 9))
+	}
+	return tensor.New(dtype, shape...).InOrder(r.Perm(rank)...)
+}
+
+// pitched pads each level beyond the least stride of both our reading and the draft's literal one.
+func pitched(r *rand.Rand, d tensor.Descriptor) tensor.Descriptor {
+	d.Layout = tensor.Pitched
+	step, previous := uint64(1), uint64(0)
+	for k := range d.Rank - 1 {
+		extent := d.Shape[d.Leading[k]]
+		step, previous = step*max(extent, previous)+1+r.Uint64N(3), extent
+		d.Strides[k] = step
+	}
+	return d
+}
+
+// draftAllows applies the draft's own conditions on strides, word for word.
+func draftAllows(d tensor.Descriptor) bool {
+	if d.Layout != tensor.Pitched || d.Rank < 2 {
+		return true
+	}
+	for i := range d.Rank - 2 {
+		if d.Strides[i+1] < d.Shape[d.Leading[i]]*d.Strides[i] {
+			return false
+		}
+	}
+	return d.Strides[0] >= d.Shape[d.Leading[0]] && slices.Max(d.Strides[:d.Rank-1]) <= sureElements
+}
+
+// valid is a descriptor that the header gives no ground to refuse: packed or ML, with any properties.
+func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
+	d := packed(r, pick(r, dtypes...), 1+r.IntN(sureRank))
+	if m := tensor.MLType(1 + r.IntN(int(tensor.NHWC))); m.Rank() == int(d.Rank) {
+		d = d.As(m)
+	}
+	if r.IntN(3) == 0 {
+		for i, p := range r.Perm(3)[:1+r.IntN(3)] {
+			d.Properties[i] = tensor.Property(p + 1)
+		}
+	}
+	return d
+}
+
+// shared tells whether two elements of a pitched tensor plainly have one place: a level's stride is a whole number of
+// the steps below it, and fewer than their extent.
+func shared(d tensor.Descriptor) bool {
+	order := geometry(d.Padded()).Order
+	step := uint64(1)
+	for k, stride := range d.Strides[:d.Rank-1] {
+		if stride%step == 0 && stride/step < d.Shape[order[k]] && d.Shape[order[k+1]] > 1 {
+			return true
+		}
+		step = stride
+	}
+	return false
+}
+
+// weight orders descriptors from plain to intricate.
+func weight(d tensor.Descriptor) float64 {
+	w := 1e4*float64(d.Rank) + float64(d.DType)/100
+	for i, extent := range d.Extents() {
+		w += math.Log2(1+float64(extent)) + math.Log2(1+float64(d.Strides[i]))
+	}
+	for _, p := range d.Properties {
+		w += math.Log2(1 + float64(p))
+	}
+	return w
+}
+
+// several gives the distinct descriptors of n tries that keep accepts, plainest first. A crash ends a case before any
+// shrinking, and is then at least met on a small descriptor.
+func several(n int, keep func(tensor.Descriptor) bool, next func() tensor.Descriptor) []tensor.Descriptor {
+	type weighed struct {
+		*tensor.Descriptor
+		weight float64
+	}
+	var found []weighed
+	seen := map[string]bool{}
+	for range n {
+		if d := next(); keep(d) && !seen[d.String()] {
+			seen[d.String()], found = true, append(found, weighed{&d, weight(d)})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b weighed) int { return cmp.Compare(a.weight, b.weight) })
+	all := make([]tensor.Descriptor, len(found))
+	for i := range all {
+		all[i] = *found[i].Descriptor
+	}
+	return all
+}
+
+// simpler lists the descriptors that are one step plainer.
+func simpler(d tensor.Descriptor) (all []tensor.Descriptor) {
+	edit := func(change func(*tensor.Descriptor)) {
+		c := d
+		if change(&c); weight(c) < weight(d) {
+			all = append(all, c)
+		}
+	}
+	for dim := range d.Extents() {
+		if d.Rank <= tensor.MaxRank {
+			edit(func(c *tensor.Descriptor) { dropDimension(c, dim) })
+		}
+		edit(func(c *tensor.Descriptor) { c.Shape[dim] /= 2 })
+		edit(func(c *tensor.Descriptor) { c.Shape[dim]-- })
+		edit(func(c *tensor.Descriptor) { c.Strides[dim] /= 2 })
+		edit(func(c *tensor.Descriptor) { c.Strides[dim]-- })
+		if d.Layout == tensor.Pitched {
+			edit(func(c *tensor.Descriptor) { c.Shape[dim]--; *c = c.Padded() })
+		}
+	}
+	for i := range d.Properties {
+		edit(func(c *tensor.Descriptor) { *c = c.With(slices.Delete(c.Properties[:], i, i+1)...) })
+	}
+	return all
+}
+
+func dropDimension(d *tensor.Descriptor, dim int) {
+	level := slices.Index(d.Leading[:d.Rank-1], uint32(dim))
+	if level < 0 {
+		level = max(int(d.Rank)-2, 0)
+	}
+	_ = slices.Delete(d.Shape[:], dim, dim+1) // each moves the rest of its array down
+	_ = slices.Delete(d.Leading[:], level, level+1)
+	_ = slices.Delete(d.Strides[:], level, level+1)
+	d.Rank--
+	for i, leading := range d.Leading {
+		if leading > uint32(dim) {
+			d.Leading[i]--
+		}
+	}
+}
+
+// shrink gives a plainest descriptor near d that still fails.
+func shrink(d tensor.Descriptor, fails func(tensor.Descriptor) bool) tensor.Descriptor {
+	for range 200 {
+		candidates := simpler(d)
+		i := slices.IndexFunc(candidates, fails)
+		if i < 0 {
+			break
+		}
+		d = candidates[i]
+	}
+	return d
+}

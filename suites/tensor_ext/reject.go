@@ -1,0 +1,191 @@
+package tensorext
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/tensor"
+)
+
+// flaw is a way to give a valid descriptor one defect.
+type flaw struct {
+	name   string
+	defect tensor.Defect
+	rule   harness.Rule
+	advice bool
+	spoil  func(*rand.Rand, *tensor.Descriptor)
+}
+
+func (f flaw) String() string { return f.name }
+
+// beyond is a value past the last known one: just past, or one that a narrow or signed comparison would let through.
+func beyond(r *rand.Rand, last uint32) uint32 {
+	return pick(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
+}
+
+func repack(r *rand.Rand, d *tensor.Descriptor, leastRank int) {
+	*d = packed(r, d.DType, leastRank+r.IntN(sureRank+1-leastRank)).With(d.Properties[:]...)
+	if r.IntN(2) == 0 {
+		*d = pitched(r, *d)
+	}
+}
+
+var blasRule = header("cl_tensor_layout_blas_pitched_exp")
+
+var flaws = []flaw{
+	{name: "rank_too_high", defect: tensor.RankTooHigh, rule: descriptorRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		for i := d.Rank; i < tensor.MaxRank; i++ {
+			d.Shape[i] = 1
+		}
+		*d = tensor.New(d.DType, d.Shape[:]...)
+		d.Rank = beyond(r, tensor.MaxRank)
+	}},
+	{name: "unknown_type", defect: tensor.UnknownDType, rule: header("cl_tensor_datatype_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		d.DType = tensor.DType(pick(r, 0, beyond(r, uint32(tensor.Complex128))))
+	}},
+	{name: "unknown_property", defect: tensor.UnknownProperty, rule: header("cl_tensor_properties_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		d.Properties[r.IntN(3)] = pick(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
+	}},
+	{name: "unterminated_properties", defect: tensor.Unterminated, rule: descriptorRule, advice: true, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		// A driver that reads on finds the shape, whose unused entries stop it inside the struct.
+		for i := range d.Properties {
+			d.Properties[i] = tensor.Property(1 + r.IntN(3))
+		}
+	}},
+	{name: "unknown_layout", defect: tensor.UnknownLayout, rule: header("cl_tensor_layout_type_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		repack(r, d, 1)
+		d.Layout = tensor.LayoutType(beyond(r, uint32(tensor.ML)))
+	}},
+	{name: "missing_layout", defect: tensor.MissingLayout, rule: header("cl_tensor_layout_type_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		d.Layout, d.NullLayout = pick(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
+	}},
+	{name: "unknown_ml", defect: tensor.UnknownML, rule: header("cl_tensor_layout_ml_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		*d = d.As(tensor.MLType(pick(r, 0, beyond(r, uint32(tensor.NHWC)))))
+	}},
+	{name: "dimension_out_of_range", defect: tensor.DimOutOfRange, rule: blasRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		repack(r, d, 2)
+		d.Leading[r.Uint32N(d.Rank-1)] = beyond(r, d.Rank-1)
+	}},
+	{name: "dimension_repeated", defect: tensor.DimRepeated, rule: blasRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		repack(r, d, 3)
+		d.Leading[r.Uint32N(d.Rank-1)] = d.Leading[r.Uint32N(d.Rank-1)]
+	}},
+	{name: "overlapping_strides", defect: tensor.StrideTooSmall, rule: draft("BLAS Tensor Layout"), advice: true, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		*d = pitched(r, packed(r, d.DType, 2+r.IntN(sureRank-1)))
+		level, step := r.Uint32N(d.Rank-1), uint64(1)
+		if level > 0 {
+			step = d.Strides[level-1]
+		}
+		d.Strides[level] = step * max(d.Shape[d.Leading[level]]-1, 1)
+	}},
+	{name: "overflowing_shape", defect: tensor.Overflow, rule: buffersRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+		// The product wraps round to something small, which is the size that a careless caller then passes.
+		d.Shape[r.Uint32N(d.Rank)] += 1 << pick(r, 63, 62, 61)
+	}},
+}
+
+type (
+	route     string
+	rejection struct {
+		flaw flaw
+		via  route
+	}
+)
+
+const (
+	viaBuffer route = "buffer"
+	viaView   route = "view"
+
+	roomy = 1 << 20 // bytes that hold any small tensor of these tests
+)
+
+var reject = harness.Test[rejection]{
+	Name: "tensor_ext/reject/descriptor", Rule: descriptorRule, Needs: needs[rejection],
+	Params: harness.Cross(
+		harness.Over("defect", func(p *rejection) *flaw { return &p.flaw }, flaws...),
+		harness.Over("via", func(p *rejection) *route { return &p.via }, viaBuffer, viaView),
+	),
+	Run: func(t *harness.T, p rejection) {
+		dtypes, parent := offered(t, tensor.DTypes()...), harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
+		sweep{
+			tries: 1200, advice: p.flaw.advice,
+			next: func() tensor.Descriptor {
+				d := valid(t.Rand(), dtypes)
+				p.flaw.spoil(t.Rand(), &d)
+				return d
+			},
+			about: func(d tensor.Descriptor) bool {
+				return errors.Is(d.Validate(), p.flaw.defect) && (p.flaw.defect != tensor.StrideTooSmall || shared(d))
+			},
+			try: func(d tensor.Descriptor) harness.Check { // the memory of an object that is made all the same is never touched
+				var err error
+				if p.via == viaView {
+					_, err = view(parent, 0, block(d))
+				} else {
+					_, err = create(t, d, roomy)
+				}
+				check := outcome("a descriptor is accepted though "+p.flaw.defect.Error(), d.String(), err)
+				check.Rule = p.flaw.rule
+				return check
+			},
+		}.run(t)
+	},
+}
+
+// badList is a call to clCreateBufferWithProperties that core OpenCL has an error for.
+type badList struct {
+	name string
+	list func(tensor.Descriptor) *cl.Block
+	want []cl.Code
+}
+
+func (b badList) String() string { return b.name }
+
+var rejectList = harness.Test[badList]{
+	Name: "tensor_ext/reject/call", Rule: buffersRule, Needs: needs[badList],
+	Params: harness.Each("",
+		badList{"null_descriptor", func(tensor.Descriptor) *cl.Block { return propertyList(nil) }, []cl.Code{cl.InvalidProperty}},
+		badList{"property_twice", func(d tensor.Descriptor) *cl.Block {
+			return propertyList(block(d), block(d))
+		}, []cl.Code{cl.InvalidProperty}},
+		badList{"unknown_property_after", func(d tensor.Descriptor) *cl.Block {
+			list := propertyList(block(d), nil)
+			cl.View[uint64](list.Bytes)[2] = 0x7fff_fff0
+			return list
+		}, []cl.Code{cl.InvalidProperty}},
+		// The size stays small, so the driver is never asked for the memory; the shape is beyond any machine's.
+		badList{"over_allocation_limit", func(d tensor.Descriptor) *cl.Block {
+			return propertyList(block(tensor.New(d.DType, 1<<28, 1<<28)))
+		}, nil},
+	),
+	Run: func(t *harness.T, b badList) {
+		d := tensor.New(offered(t, tensor.DTypes()...)[0], 2)
+		_, err := t.CL().NewBufferWithProperties(b.list(d), cl.MemReadWrite, 4096, nil)
+		t.Code("a bad call is not refused as it must be: "+b.name, fmt.Sprintf("a tensor of %v, size 4096", d.DType), err, b.want...)
+	},
+}
+
+func without(also ...harness.Need) func(struct{}) []harness.Need {
+	absent := harness.Need{Feature: "to be without " + extension, Met: func(d *cl.Device) bool { return !d.Has(extension) }}
+	return harness.Always[struct{}](append(also, absent)...)
+}
+
+var absentProperty = harness.Test[struct{}]{
+	Name: "tensor_ext/absent/property", Rule: buffersRule, Needs: without(harness.OpenCL(300)),
+	Run: func(t *harness.T, _ struct{}) {
+		_, err := create(t, tensor.New(tensor.FP32, 2), 8)
+		t.Code("an unsupported buffer property is not refused with CL_INVALID_PROPERTY", "CL_MEM_TENSOR_EXP", err, cl.InvalidProperty)
+	},
+}
+
+var absentView = harness.Test[struct{}]{
+	Name: "tensor_ext/absent/view", Rule: buffersRule, Needs: without(),
+	Run: func(t *harness.T, _ struct{}) {
+		_, err := view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(tensor.FP32, 2)))
+		t.Code("an unsupported sub-buffer type is not refused with CL_INVALID_VALUE", "CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP", err, cl.InvalidValue)
+	},
+}

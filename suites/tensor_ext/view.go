@@ -1,0 +1,287 @@
+package tensorext
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/tensor"
+)
+
+var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
+
+// alignment is in bytes; the device gives it in bits.
+func alignment(t *harness.T) uint64 { return uint64(t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8) }
+
+var viewOrigin = harness.Test[struct{}]{
+	Name: "tensor_ext/view/origin", Rule: viewRule, Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		d, align := tensor.New(offered(t, wholeBytes...)[0], 3, 5), alignment(t)
+		for _, origin := range []uint64{0, align, 3 * align, 64 * align} {
+			t.Sub(fmt.Sprint("origin ", origin), func() {
+				parent := t.Buffer(make([]byte, origin+geometry(d).Size)) // the view ends with its parent
+				v := harness.Must(view(parent, origin, block(d)))
+				t.Check(harness.Check{Cause: "CL_MEM_OFFSET of a view is not its origin", Rule: queriesRule,
+					Got: number(harness.Must(v.Info(cl.MemOffset)), harness.Bits(origin))})
+				seen := cl.Handle(cl.Uint(harness.Must(v.Info(cl.MemAssociatedMemObject))))
+				if seen == parent.Handle {
+					t.Right(1)
+				} else {
+					t.Check(harness.Check{Cause: "CL_MEM_ASSOCIATED_MEMOBJECT of a view is not its parent", Rule: queriesRule,
+						Got: harness.Finding{Seen: fmt.Sprintf("%#x", seen), Acceptable: fmt.Sprintf("%#x", parent.Handle)}})
+				}
+			})
+		}
+	},
+}
+
+// viewType demands that a type which the device takes for a tensor will also do for a view.
+var viewType = harness.Test[tensor.DType]{
+	Name: "tensor_ext/view/create", Rule: viewRule, Needs: needs[tensor.DType], Params: harness.Each("type", tensor.DTypes()...),
+	Run: func(t *harness.T, dtype tensor.DType) {
+		d := tensor.New(offered(t, dtype)[0], 1)
+		_, err := view(t.Buffer(make([]byte, 4096)), 0, block(d))
+		t.Code("a view is refused for a type that a tensor may have", d.String(), err, cl.Success)
+	},
+}
+
+var viewSize = harness.Test[moving]{
+	Name: "tensor_ext/view/size", Rule: viewRule, Needs: needs[moving], Params: harness.Cross(layoutAxis),
+	Run: func(t *harness.T, p moving) {
+		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
+		dtypes := slices.DeleteFunc(offered(t, tensor.DTypes()...), func(dtype tensor.DType) bool { // viewType reports these
+			_, err := view(parent, 0, block(tensor.New(dtype, 1)))
+			return err != nil
+		})
+		if len(dtypes) == 0 {
+			t.Skip("views of any type")
+		}
+		sweep{
+			tries: 2000,
+			next: func() tensor.Descriptor {
+				d := valid(t.Rand(), dtypes).With()
+				if p.layout == tensor.Pitched && d.Layout == tensor.BLAS {
+					d = pitched(t.Rand(), d)
+				}
+				return d
+			},
+			about: func(d tensor.Descriptor) bool {
+				return d.Layout == p.layout && d.Validate() == nil && draftAllows(d) && geometry(d).Size <= roomy
+			},
+			try: func(d tensor.Descriptor) harness.Check {
+				v, err := view(parent, 0, block(d))
+				if err == nil {
+					return covers(v, d)
+				} else if d.Layout == tensor.Pitched { // whether strides are accepted is the matter of create/pitched
+					return outcome("an error is not given in good form", d.String(), err)
+				}
+				return outcome("a valid view is refused", d.String(), err, cl.Success)
+			},
+		}.run(t)
+	},
+}
+
+// badView is a view that must be refused. By default it is of one aligned block of bytes, at the start of four.
+type badView struct {
+	name   string
+	defect tensor.Defect
+	change func(v *tensor.View, align uint64)
+	parent func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error)
+	call   func(parent *cl.Mem) (*cl.Mem, error)
+	want   []cl.Code
+}
+
+func (b badView) String() string { return b.name }
+
+var (
+	invalidValue  = []cl.Code{cl.InvalidValue}
+	invalidParent = []cl.Code{cl.InvalidMemObject}
+)
+
+var viewReject = harness.Test[badView]{
+	Name: "tensor_ext/view/reject", Rule: buffersRule, Needs: needs[badView],
+	Params: harness.Each("",
+		badView{name: "misaligned", defect: tensor.Misaligned, want: []cl.Code{cl.MisalignedSubBufferOffset},
+			change: func(v *tensor.View, align uint64) { v.Origin = align + align/2 }},
+		badView{name: "past_the_end", defect: tensor.PastTheEnd, want: invalidValue,
+			change: func(v *tensor.View, align uint64) { v.Origin, v.Shape[0] = 3*align, v.Shape[0]+1 }},
+		badView{name: "origin_past_the_end", defect: tensor.PastTheEnd, want: invalidValue,
+			change: func(v *tensor.View, align uint64) { v.Origin = 4 * align }},
+		badView{name: "origin_wraps_around", defect: tensor.PastTheEnd, want: invalidValue,
+			change: func(v *tensor.View, align uint64) { v.Origin = -align }},
+		badView{name: "pitched_past_the_end", defect: tensor.PastTheEnd,
+			change: func(v *tensor.View, align uint64) { v.Descriptor = tensor.New(v.DType, 2, 2).Padded(4 * align) }},
+		badView{name: "opaque", defect: tensor.OpaqueView, change: func(v *tensor.View, _ uint64) { v.Descriptor = v.Hidden() }},
+		badView{name: "zero_extent", defect: tensor.ZeroExtent, change: func(v *tensor.View, _ uint64) { v.Shape[0] = 0 }},
+		badView{name: "of_a_view", want: invalidParent,
+			parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) { return view(whole, 0, block(d)) }},
+		badView{name: "of_a_sub_buffer", want: invalidParent, parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
+			return whole.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, int(geometry(d).Size)))
+		}},
+		badView{name: "null_info", want: invalidValue,
+			call: func(parent *cl.Mem) (*cl.Mem, error) { return parent.SubBuffer(cl.MemReadWrite, tensorView, nil) }},
+		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) { return view(parent, 0, nil) }},
+	),
+	Run: func(t *harness.T, b badView) {
+		dtype, align := offered(t, wholeBytes...)[0], alignment(t)
+		v, parent := tensor.View{Descriptor: tensor.New(dtype, 8*align/dtype.Bits())}, t.Buffer(make([]byte, 4*align))
+		if b.change != nil {
+			if b.change(&v, align); !errors.Is(v.Fits(4*align, align), b.defect) {
+				panic("the model does not find this view's defect")
+			}
+		}
+		if b.parent != nil {
+			parent = harness.Must(b.parent(parent, v.Descriptor))
+		}
+		if b.call == nil {
+			b.call = func(parent *cl.Mem) (*cl.Mem, error) { return view(parent, v.Origin, block(v.Descriptor)) }
+		}
+		_, err := b.call(parent)
+		t.Code("a bad view is not refused as it must be: "+b.name, fmt.Sprintf("%v at origin %d of %d bytes", v.Descriptor, v.Origin, 4*align), err, b.want...)
+	},
+}
+
+// family is a parent and two views of it, which overlap or not. All three share the bytes that they should hold.
+type family [3]stored
+
+type (
+	kinship string
+	means   string
+	sharing struct {
+		parent  kinship
+		views   kinship
+		through means
+	}
+)
+
+const (
+	ofBuffer, ofTensor  kinship = "buffer", "tensor"
+	apart, overlapping  kinship = "apart", "overlapping"
+	byWrite, byFill     means   = "write", "fill"
+	byKernel, byMapping means   = "kernel", "map"
+)
+
+var members = [...]string{"the parent", "the first view", "the second view"}
+
+func newFamily(t *harness.T, p sharing) (f family, ok bool) {
+	dtype, align := offered(t, wholeBytes...)[0], alignment(t)
+	perBlock := 8 * align / dtype.Bits()
+	whole := tensor.New(dtype, 6, perBlock)
+	if p.parent == ofTensor {
+		if f[0], ok = store(t, whole, 0); !ok {
+			return f, false
+		}
+	} else {
+		f[0] = stored{d: whole, want: t.Random(int(6 * align))}
+		f[0].Mem = t.Buffer(f[0].want)
+	}
+	origins := []uint64{align, map[kinship]uint64{apart: 3 * align, overlapping: 2 * align}[p.views]}
+	for i, d := range []tensor.Descriptor{tensor.New(dtype, 2, perBlock), tensor.New(dtype, perBlock, 2).InOrder(0)} {
+		f[i+1] = stored{harness.Must(view(f[0].Mem, origins[i], block(d))), d, f[0].want[origins[i]:][:2*align]}
+		if !t.Check(covers(f[i+1].Mem, d)) {
+			return f, false
+		}
+	}
+	return f, true
+}
+
+// change gives a member new bytes, and waits: only concurrent use of overlapping objects is undefined.
+func (s stored) change(t *harness.T, through means) {
+	switch through {
+	case byKernel:
+		walkTensor(t, s, true)
+	case byFill:
+		pattern := t.Random(4)
+		copy(s.want, bytes.Repeat(pattern, len(s.want)/4))
+		harness.Do(s.Fill(pattern, 0, len(s.want)))
+	case byMapping:
+		mapping := harness.Must(s.Map(cl.MapWrite, 0, len(s.want)))
+		copy(s.want, t.Random(len(s.want)))
+		copy(mapping.Bytes, s.want)
+		harness.Do(mapping.Unmap())
+	default:
+		copy(s.want, t.Random(len(s.want)))
+		harness.Do(s.Write(0, s.want))
+	}
+	harness.Do(t.CL().Finish())
+}
+
+var viewShare = harness.Test[sharing]{
+	Name: "tensor_ext/view/share", Rule: viewRule, Needs: needs[sharing],
+	Params: harness.Cross(
+		harness.Over("views", func(p *sharing) *kinship { return &p.views }, apart, overlapping),
+		harness.Over("parent", func(p *sharing) *kinship { return &p.parent }, ofBuffer, ofTensor),
+		harness.Over("through", func(p *sharing) *means { return &p.through }, byWrite, byFill, byMapping, byKernel),
+	),
+	Program: func(sharing) string { return walk.Name },
+	Run: func(t *harness.T, p sharing) {
+		for writer := range members {
+			t.Sub("changing "+members[writer], func() {
+				f, ok := newFamily(t, p)
+				if !ok {
+					return
+				}
+				f[writer].change(t, p.through)
+				for _, reader := range f {
+					reader.check(t, "a view and its parent, or two views, do not share their bytes")
+				}
+			})
+		}
+	},
+}
+
+// releasing spells the order of release with p for the parent, and a and b for the views.
+type releasing struct {
+	sharing
+	order string
+}
+
+var viewRelease = harness.Test[releasing]{
+	Name: "tensor_ext/view/release", Rule: harness.API("Retaining and Releasing Memory Objects"), Needs: needs[releasing],
+	Params: harness.Cross(
+		harness.Over("views", func(p *releasing) *kinship { return &p.views }, apart, overlapping),
+		harness.Over("order", func(p *releasing) *string { return &p.order }, "pab", "pba", "apb", "abp", "bpa", "bap"),
+	),
+	Run: func(t *harness.T, p releasing) {
+		p.parent = ofTensor
+		f, ok := newFamily(t, p.sharing)
+		if !ok {
+			return
+		}
+		named := map[rune]stored{'p': f[0], 'a': f[1], 'b': f[2]}
+		for _, member := range f {
+			member.change(t, byWrite)
+		}
+		for i, gone := range p.order {
+			harness.Do(named[gone].Release())
+			for _, left := range p.order[i+1:] {
+				named[left].change(t, byWrite)
+				named[left].check(t, "a view or its parent loses its bytes when another is released")
+			}
+		}
+	},
+}
+
+var viewProperties = harness.Test[struct{}]{
+	Name: "tensor_ext/view/properties", Rule: queriesRule, Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		v := harness.Must(view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(offered(t, wholeBytes...)[0], 2))))
+		t.Check(answerSize(t, v, "an object from clCreateSubBuffer has CL_MEM_PROPERTIES", 0))
+	},
+}
+
+var viewOpen = harness.Test[struct{}]{
+	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
+	Run: func(t *harness.T, _ struct{}) {
+		parent := t.Buffer(make([]byte, 4096))
+		_, err := view(parent, 0, block(tensor.New(offered(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
+		either(t, "a view is mutable", err)
+		nibbles := tensor.New(tensor.Int4, 64)
+		if v, err := view(parent, 0, block(nibbles)); err == nil && t.Check(covers(v, nibbles)) {
+			t.Note("tensor of 64 4-bit elements, bytes", fmt.Sprint(cl.Uint(harness.Must(v.Info(cl.MemSize)))))
+		}
+	},
+}
