@@ -51,7 +51,7 @@ func Read(name string, r io.Reader) ([]Line, error) {
 	}
 	fallback := unicode.UTF8
 	if zero := bytes.IndexByte(raw[:min(len(raw), 2)], 0); zero >= 0 {
-		fallback = unicode.UTF16(unicode.Endianness(zero == 0), unicode.IgnoreBOM)
+		fallback = unicode.UTF16(map[int]unicode.Endianness{0: unicode.BigEndian, 1: unicode.LittleEndian}[zero], unicode.IgnoreBOM)
 	}
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {

@@ -4,7 +4,12 @@
 //
 //   -DHALF         the elements are halves
 //   -DFP16         and move as halves, not through floats
+//   -DROWS=n       each work-item of slice takes n rows, a range's height apart
 //   -DNON_UNIFORM  the range is exact, not rounded up to whole work-groups
+
+#ifndef ROWS
+#define ROWS 1
+#endif
 
 #ifdef FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -61,6 +66,12 @@ kernel void slice(int4 range, read_only image2d_t input, int first_block, write_
     int block = get_global_id(0), w = get_global_id(1), row = get_global_id(2);
     if (BEYOND(block, w, row))
         return;
-    TEXEL texel = READ(input, exact, (int2)((first_block + block) * range.y + w, row));
-    WRITE(output, (int2)(block * range.y + w, row), texel);
+    // All the reads come first, so that they are in flight together.
+    int step = get_global_size(2);
+    TEXEL texels[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        texels[i] = READ(input, exact, (int2)((first_block + block) * range.y + w, min(row + i * step, range.z - 1)));
+    for (int i = 0; i < ROWS; i++)
+        if (i == 0 || row + i * step < range.z)
+            WRITE(output, (int2)(block * range.y + w, row + i * step), texels[i]);
 }

@@ -35,6 +35,8 @@ type Config struct {
 	// NonUniform launches the exact range. Otherwise the range is rounded up to
 	// whole work-groups and the kernel checks its bounds.
 	NonUniform bool
+	// Rows is how many rows each work-item takes, if more than one.
+	Rows int
 }
 
 // Validate says why the tensor cannot be sliced, if it cannot. A single output
@@ -70,6 +72,9 @@ func (c Config) Options(d *cl.Device) string {
 	var options string
 	if c.NonUniform {
 		options = fmt.Sprintf("-cl-std=CL%d.0 -DNON_UNIFORM", d.Version/100)
+	}
+	if c.Rows > 1 {
+		options += fmt.Sprintf(" -DROWS=%d", c.Rows)
 	}
 	if c.Half {
 		options += " -DHALF"
@@ -185,12 +190,15 @@ func (s *Slicer) pack(context *cl.Context, program *cl.Program) error {
 
 func (s *Slicer) launch(kernel *cl.Kernel, size, local [3]int, from *cl.Mem, n int, to *cl.Mem) error {
 	global := size
+	if rows := s.config.Rows; rows > 1 && kernel == s.Kernel {
+		global[2] = (size[2] + rows - 1) / rows
+	}
 	for i := range global {
 		if local[i] < 1 {
 			return fmt.Errorf("the local size %v is not at least 1 along every axis", local)
 		}
 		if !s.config.NonUniform {
-			global[i] = (size[i] + local[i] - 1) / local[i] * local[i]
+			global[i] = (global[i] + local[i] - 1) / local[i] * local[i]
 		}
 	}
 	return kernel.Launch(cl.Range{Global: global[:], Local: local[:]},

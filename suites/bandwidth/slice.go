@@ -60,15 +60,26 @@ var channelSlice = harness.Test[slicing]{
 		for k := range parts {
 			parts[k] = newPicture(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
 		}
-		slicer := harness.Must(slice.Over(harness.Must(t.Program(slice.Source, config.Options(t.Device()))), config, input.Mem, parts[0].Mem, parts[1].Mem))
-		largest := harness.Must(slicer.Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
+		slicers := map[int]*slice.Slicer{}
+		slicer := func(rows int) *slice.Slicer {
+			if config.Rows = rows; slicers[rows] == nil {
+				program := harness.Must(t.Program(slice.Source, config.Options(t.Device())))
+				slicers[rows] = harness.Must(slice.Over(program, config, input.Mem, parts[0].Mem, parts[1].Mem))
+			}
+			return slicers[rows]
+		}
+		largest := harness.Must(slicer(1).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
+		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}, Items: 1} // MACE's default
+		if p.local == tuned && t.Settings().TunerCache != "" {
+			start = bench.Launch{Local: []int{1, 8, 16}, Items: 2} // a box of neighbouring texels is a nearer start
+		}
 		bench.Measure(t, bench.Work{
 			Bytes: config.Bytes(),
 			Space: bench.Space{
-				Key: slice.Source, Default: bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}}, Fixed: p.local == untuned,
-				Extent: extent[:], Kernel: only(slicer.Kernel),
+				Key: slice.Source, Default: start, Fixed: p.local == untuned, Extent: extent[:], Items: []int{1, 2, 4},
+				Kernel: func(rows int) *cl.Kernel { return slicer(rows).Kernel },
 			},
-			Run: func(l bench.Launch) error { return slicer.Launch([3]int(l.Local)) },
+			Run: func(l bench.Launch) error { return slicer(l.Items).Launch([3]int(l.Local)) },
 			Scrub: func() {
 				for _, part := range parts {
 					part.scrub()

@@ -1,0 +1,47 @@
+package results
+
+import (
+	"testing"
+
+	"clconform/reports"
+)
+
+func TestCompare(t *testing.T) {
+	is := func(s reports.Status) *Row { return &Row{Result: reports.Result{Name: "a/b", Status: s}} }
+	moves := func(gbps, spread float64) *Row {
+		row := is(reports.Pass)
+		row.GBps, row.Spread = gbps, spread
+		return row
+	}
+	set := func(row *Row) *Set {
+		c := new(Column)
+		if row != nil {
+			c.Rows = []*Row{row}
+		}
+		return &Set{Columns: []*Column{c}}
+	}
+	for i, c := range []struct {
+		old, now *Row
+		want     string
+	}{
+		{is("pass"), is("fail"), "regression"}, {is("pass"), is("skip"), "regression"}, {is("pass"), nil, "regression"},
+		{nil, is("crash"), "regression"}, {is("skip"), is("fail"), "regression"}, {is("warn"), is("timeout"), "regression"},
+		{is("fail"), is("pass"), "fix"}, {is("fail"), is("skip"), "other"}, {is("fail"), is("crash"), "other"}, {is("pass"), is("warn"), "other"},
+		{nil, is("pass"), "added"}, {is("fail"), is("fail"), "same"},
+		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
+		{moves(100, 0.01), moves(96, 0.01), "same"}, {moves(100, 0.06), moves(90, 0.06), "same"},
+	} {
+		all, err := Compare(set(c.old), set(c.now), 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := all[0]
+		counts := map[string]int{
+			"regression": len(got.Regressions), "fix": len(got.Fixes), "other": len(got.Others),
+			"slower": len(got.Slower), "faster": len(got.Faster), "same": got.Same, "added": got.Added,
+		}
+		if counts[c.want] != 1 || got.Regressed() != (c.want == "regression" || c.want == "slower") {
+			t.Errorf("pair %d: got %v, want %s", i, counts, c.want)
+		}
+	}
+}
