@@ -10,6 +10,10 @@ linters:
         # A bufio.Writer keeps its first error for Flush.
         - (*bufio.Writer).WriteString
         - (*bufio.Writer).Write
+    gocritic:
+      disabled-checks: [dupSubExpr] # it misreads the code that cgo generates
+    staticcheck:
+      checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
     misspell:
       ignore-rules: [colour]
     revive:

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,7 @@ func newUser(t *testing.T, driver testdriver.Name) *user {
 
 func (u *user) with(env ...string) *user {
 	changed := *u
-	changed.env = append(u.env[:len(u.env):len(u.env)], env...)
+	changed.env = slices.Concat(u.env, env)
 	return &changed
 }
 

@@ -4,7 +4,7 @@
 //
 //   -DHALF         the elements are halves
 //   -DFP16         and move as halves, not through floats
-//   -DROWS=n       each work-item of slice takes n rows, a range's height apart
+//   -DROWS=n       each work-item of slice takes n rows, a work-group's height apart
 //   -DNON_UNIFORM  the range is exact, not rounded up to whole work-groups
 
 #ifndef ROWS
@@ -64,10 +64,11 @@ kernel void pack(int4 range, global const ELEMENT *tensor, int channels, write_o
 kernel void slice(int4 range, read_only image2d_t input, int first_block, write_only image2d_t output)
 {
     int block = get_global_id(0), w = get_global_id(1), row = get_global_id(2);
+    row += (ROWS - 1) * get_group_id(2) * get_local_size(2);
     if (BEYOND(block, w, row))
         return;
     // All the reads come first, so that they are in flight together.
-    int step = get_global_size(2);
+    int step = get_local_size(2);
     TEXEL texels[ROWS];
     for (int i = 0; i < ROWS; i++)
         texels[i] = READ(input, exact, (int2)((first_block + block) * range.y + w, min(row + i * step, range.z - 1)));

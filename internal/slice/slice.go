@@ -35,7 +35,7 @@ type Config struct {
 	// NonUniform launches the exact range. Otherwise the range is rounded up to
 	// whole work-groups and the kernel checks its bounds.
 	NonUniform bool
-	// Rows is how many rows each work-item takes, if more than one.
+	// Rows is how many rows each work-item takes, if more than one. It needs whole work-groups.
 	Rows int
 }
 

@@ -75,12 +75,11 @@ func sum(b []byte) (total uint32) {
 	return total
 }
 
-// fill writes size bytes of the noise into b.
-func (n noise) fill(b []byte) []byte {
+// fill writes the noise into b.
+func (n noise) fill(b []byte) {
 	for at := 0; at < len(b); at += period {
 		copy(b[at:], n[:period])
 	}
-	return b
 }
 
 // upload makes a buffer of the noise: one period from the host, doubled on the device.

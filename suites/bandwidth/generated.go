@@ -24,11 +24,12 @@ type (
 
 const (
 	opClampSum operation = "clamp_sum"
-	ceiling              = 0xc000_0000
 
 	byWriter author = "ckw"
 	byHand   author = "hand"
 )
+
+const ceiling = 0xc000_0000
 
 // write is generated.cl in the kernel writer's terms. The output is tensor 0.
 func write(op operation) (*ckw.Kernel, error) {

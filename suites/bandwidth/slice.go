@@ -71,7 +71,10 @@ var channelSlice = harness.Test[slicing]{
 		largest := harness.Must(slicer(1).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
 		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}, Items: 1} // MACE's default
 		if p.local == tuned && t.Settings().TunerCache != "" {
-			start = bench.Launch{Local: []int{1, 8, 16}, Items: 2} // a box of neighbouring texels is a nearer start
+			// Texels that are neighbours in memory make a nearer start: a column of a GPU's tiles, a row on a CPU.
+			if start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2}); t.Device().Kind&cl.DeviceTypeCPU != 0 {
+				start = bench.Launch{Local: []int{1, 64, 1}, Items: 1}
+			}
 		}
 		bench.Measure(t, bench.Work{
 			Bytes: config.Bytes(),
