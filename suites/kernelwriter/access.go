@@ -104,9 +104,10 @@ func (s source) family() family[move] {
 		place, v := load(w, tensors[0], tile.Int32, moveHeight, 4, own), load(w, tensors[1], s.typ, moveHeight, s.width, own)
 		c.each(func(m move) {
 			at := ckw.At{X: place.At(0, 0), Y: place.At(0, 1), Z: place.At(0, 2), Batch: place.At(0, 3)}
-			if m.rows == dilated {
+			switch m.rows {
+			case dilated:
 				at.Dilation = apply(w, tile.Sub, place.At(1, 1), at.Y)
-			} else if m.rows == indirect {
+			case indirect:
 				at.Y = place.View(0, 1, moveHeight, 1)
 			}
 			sampler := tile.Sampler{Layout: tile.Layout(s.layout), Y: tile.BorderY(s.border), Leftover: m.leftover}
@@ -190,8 +191,9 @@ var access = harness.Test[transfer]{
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
 	).Where(transfer.exists),
 		func(p transfer) bool { return slices.Contains(quickSources, p.source) }),
-	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
-	Program: func(p transfer) string { return fmt.Sprint("kernelwriter memory ", p.source) },
+	Needs:    func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
+	Patience: patience,
+	Program:  func(p transfer) string { return fmt.Sprint("kernelwriter memory ", p.source) },
 	Run: func(t *harness.T, p transfer) {
 		f := p.family()
 		run := f.runner(t)

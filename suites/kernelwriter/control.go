@@ -58,7 +58,7 @@ type scenario struct {
 	write func(scene)
 }
 
-func (s scenario) String() string { return s.name }
+func (c scenario) String() string { return c.name }
 
 func (s scene) mix(v ckw.Tile) {
 	s.Apply(s.state, tile.Mul, s.state, ckw.Scalar(s.Writer, tile.Uint32, 1000003))

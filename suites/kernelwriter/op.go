@@ -156,11 +156,12 @@ func writeElementwise(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) 
 }
 
 var elementwise = harness.Test[operation]{
-	Name:    "kernelwriter/op/elementwise",
-	Rule:    operationRule,
-	Params:  quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(o operation) bool { return o.edges || o.typ.IsFloat() }),
-	Needs:   operation.needs,
-	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
+	Name:     "kernelwriter/op/elementwise",
+	Rule:     operationRule,
+	Params:   quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(o operation) bool { return o.edges || o.typ.IsFloat() }),
+	Needs:    operation.needs,
+	Patience: patience,
+	Program:  func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		d := o.domain(launch.Model(t.Device()))
 		var tuples [][]tile.Value

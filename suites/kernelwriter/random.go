@@ -31,7 +31,7 @@ var random = harness.Test[batch]{
 		harness.Over("build", func(b *batch) *launch.Mode { return &b.build }, launch.Modes()...),
 	), func(b batch) bool { return b.number == 0 }),
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
-	Patience: 3,
+	Patience: patience,
 	Run: func(t *harness.T, b batch) {
 		// The three builds get the same programs, each of which `fuzz --seed` can replay.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
