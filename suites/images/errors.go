@@ -81,8 +81,8 @@ type misuse struct {
 
 func (m misuse) String() string { return m.name }
 
-func box(x, z, width, height, depth int) cl.Box {
-	return cl.Box{Origin: [3]int{x, 0, z}, Region: [3]int{width, height, depth}}
+func box(x, z, width, height int) cl.Box {
+	return cl.Box{Origin: [3]int{x, 0, z}, Region: [3]int{width, height, 1}}
 }
 
 func badRead(name string, b cl.Box, slicePitch int) misuse {
@@ -90,23 +90,23 @@ func badRead(name string, b cl.Box, slicePitch int) misuse {
 }
 
 var misuses = []misuse{
-	badRead("read_past_the_edge", box(1, 0, 8, 1, 1), 0),
-	badRead("read_an_empty_region", box(0, 0, 0, 1, 1), 0),
-	badRead("read_a_second_slice", box(0, 1, 1, 1, 1), 0),
-	badRead("read_2d_with_a_slice_pitch", box(0, 0, 8, 8, 1), 256),
+	badRead("read_past_the_edge", box(1, 0, 8, 1), 0),
+	badRead("read_an_empty_region", box(0, 0, 0, 1), 0),
+	badRead("read_a_second_slice", box(0, 1, 1, 1), 0),
+	badRead("read_2d_with_a_slice_pitch", box(0, 0, 8, 8), 256),
 	{"write_past_the_edge", func(_ *harness.T, image *cl.Mem) error {
-		return image.WriteImage(box(7, 0, 2, 1, 1), 0, 0, make([]byte, 8))
+		return image.WriteImage(box(7, 0, 2, 1), 0, 0, make([]byte, 8))
 	}, cl.InvalidValue},
-	{"fill_past_the_edge", func(_ *harness.T, image *cl.Mem) error { return image.FillImage(box(7, 0, 2, 1, 1), [4]uint32{}) }, cl.InvalidValue},
+	{"fill_past_the_edge", func(_ *harness.T, image *cl.Mem) error { return image.FillImage(box(7, 0, 2, 1), [4]uint32{}) }, cl.InvalidValue},
 	{"copy_overlapping", func(_ *harness.T, image *cl.Mem) error {
-		return image.CopyImageTo(image, box(0, 0, 4, 4, 1), [3]int{3, 3})
+		return image.CopyImageTo(image, box(0, 0, 4, 4), [3]int{3, 3})
 	}, cl.MemCopyOverlap},
 	{"copy_to_another_format", func(t *harness.T, image *cl.Mem) error {
 		other := texel.NewImage(texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8}, texel.Image2D, [3]int{8, 8})
-		return image.CopyImageTo(upload(t, other, readOnly), box(0, 0, 4, 4, 1), [3]int{})
+		return image.CopyImageTo(upload(t, other, readOnly), box(0, 0, 4, 4), [3]int{})
 	}, cl.ImageFormatMismatch},
 	{"copy_past_the_buffer", func(t *harness.T, image *cl.Mem) error {
-		return image.CopyImageToBuffer(t.Buffer(make([]byte, 256)), box(0, 0, 8, 8, 1), 4)
+		return image.CopyImageToBuffer(t.Buffer(make([]byte, 256)), box(0, 0, 8, 8), 4)
 	}, cl.InvalidValue},
 }
 

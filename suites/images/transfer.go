@@ -262,7 +262,7 @@ func fill(t *harness.T, p params) {
 		image := upload(t, m, readOnly)
 		indices, colors := p.scatter(t, m)
 		for i, x := range indices {
-			harness.Do(image.FillImage(box(x, 0, 1, 1, 1), bitsOf(class, colors[i])))
+			harness.Do(image.FillImage(box(x, 0, 1, 1), bitsOf(class, colors[i])))
 		}
 		judgeWrites(t, m, viewOf(download(image, m)), indices, colors)
 	})
