@@ -28,7 +28,7 @@ drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
 test-unit: drivers ## Test all but the suites
-	$(RUSTICL) go test -count=1 -tags clheaders -skip '^TestSuite$$' ./...
+	go test -count=1 -timeout 15m -tags clheaders -skip '^TestSuite$$' ./...
 
 test-drivers: drivers ## Run the Ginkgo suites on each test driver, against its baseline
 	@$(RUSTICL) scripts/test-drivers.sh

@@ -47,6 +47,9 @@ func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	for i, line := range found {
 		fields := append(separator.Split(line.Text, 3), "")
 		name, word := lines.Unquote(fields[0]), lines.Unquote(fields[1])
+		if first := Status(strings.ToLower(name)); word != "" && (first == "status" || slices.Contains(statuses, first)) {
+			name, word = word, name // a spreadsheet's columns the other way round
+		}
 		status := Status(strings.ToLower(word))
 		if alias, ok := statusAliases[status]; ok {
 			status = alias

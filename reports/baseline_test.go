@@ -36,6 +36,7 @@ func TestBaselineReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"spaces":     strings.NewReplacer("\n", " \n\n\t", ",", " , ").Replace(text),
 		"heading":    "Test name,Status\n" + text,
 		"semicolons": "sep=;\n" + strings.NewReplacer(",", ";", "\n", ";;\n;;\n").Replace(text),
+		"swapped":    strings.ReplaceAll("Status,Name\n"+text, "images/sample,Fail", "Fail,images/sample"),
 		"capitals":   strings.ToUpper(text),
 		"quotes":     strings.ReplaceAll(text, "images/sample,Fail", `"images/sample","ExpectedFail",0.2`),
 	} {

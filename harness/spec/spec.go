@@ -1,5 +1,7 @@
 // Package spec runs a suite under Ginkgo, through the same runner as the clconform command. Only tests import it:
 //
+//	import _ "github.com/onsi/ginkgo/v2" // the ginkgo command knows a suite by this import
+//
 //	func TestMain(m *testing.M)  { spec.Main(m, images.Suite) }
 //	func TestSuite(t *testing.T) { spec.Run(t, images.Suite) }
 //

@@ -38,6 +38,10 @@ func File(t testing.TB, name Name) string {
 	} else if len(files) == 0 {
 		t.Skipf("the driver %s is not installed: see `make drivers`", name)
 	}
+	if name == Rusticl { // it shows its CPU device only when asked to
+		t.Setenv("RUSTICL_ENABLE", "llvmpipe")
+		t.Setenv("LP_CL", "1")
+	}
 	return files[0]
 }
 

@@ -3,6 +3,8 @@ package tensorext
 import (
 	"testing"
 
+	_ "github.com/onsi/ginkgo/v2" // the ginkgo command knows a suite by this import
+
 	"clconform/harness/spec"
 	"clconform/internal/worker"
 )

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/testdriver"
+)
+
+// Each is a real fault, exported on the driver that has it, and run there and on one that does not.
+func TestReproducersOfRealFaults(t *testing.T) {
+	for _, c := range []struct {
+		name          string
+		faulty, right testdriver.Name
+	}{
+		{"images/sample/2d/order=r/type=float/filter=nearest/address=clamp/coords=unnormalized", testdriver.PoCL7, testdriver.Intel},
+		{"images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", testdriver.Intel, testdriver.PoCL7},
+		{"images/transfer/to_buffer/1d_buffer/order=rgba", testdriver.PoCL3, testdriver.Intel}, // a crash
+		{"images/query/bad_descriptor/samples", testdriver.PoCL3, testdriver.Intel},            // a call to exit
+		{"images/transfer/map/1d_array/order=rgba/map=read/host=copied/pitch=default", testdriver.Rusticl, testdriver.Intel},
+		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
+		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			u := newUser(t, c.faulty)
+			u.clconform(0, "repro", c.name, "--out", "bug")
+			u.Expect(u.read("bug/report.md")).To(ContainSubstring("again: clconform run " + c.name))
+			u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+			u.Expect(u.exec(1, "./a.out")).To(And(ContainSubstring("seen"), ContainSubstring("acceptable")))
+			if c.right != "" {
+				u.on(c.right).exec(0, "./a.out")
+			}
+			u.Expect(u.clconform(2, "repro", c.name, "--out", "bug")).To(ContainSubstring("not an empty folder"))
+		})
+	}
+}
+
+func TestTheReproducerOfAHang(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	hanging := u.hostile("clCreateSubBuffer", "hang")
+	hanging.clconform(0, "repro", victim, "--timeout", "2s", "--out", "bug")
+	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
+	u.Expect(hanging.exec(1, "./a.out")).To(ContainSubstring("seen a hang"))
+	u.exec(0, "./a.out")
+}
