@@ -80,7 +80,7 @@ func (p *process) spawn(library string) error {
 		return err
 	}
 	p.cleanup = append(p.cleanup, func() error { return os.RemoveAll(vendors) })
-	if err := os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(library+"\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(vendors, worker.ICDFile), []byte(library+"\n"), 0o600); err != nil {
 		return err
 	}
 	if p.box, err = worker.NewBlackBox(); err != nil {

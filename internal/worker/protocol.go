@@ -9,6 +9,9 @@ import (
 // Env is set in a worker's environment.
 const Env = "CLCONFORM_WORKER"
 
+// ICDFile is the one file in the folder that a worker is given as OCL_ICD_VENDORS.
+const ICDFile = "clconform-worker.icd"
+
 // The files that a worker inherits. Standard output and error belong to the driver.
 const (
 	requestFD  = 3 + iota // one Start, then Jobs, in gob

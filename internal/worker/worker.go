@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
@@ -19,11 +20,19 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	if os.Getenv(Env) == "" {
 		return
 	}
+	page, err := openPage()
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s is set, but no supervisor started this process: unset it\n", Env)
+		os.Exit(2)
+	}
 	for fd := requestFD; fd <= blackBoxFD; fd++ {
 		unix.CloseOnExec(fd)
 	}
 	go func() {
 		_, _ = os.NewFile(lifelineFD, "lifeline").Read(make([]byte, 1))
+		// A supervisor that was killed has not tidied up.
+		_ = os.Remove(filepath.Join(os.Getenv("OCL_ICD_VENDORS"), ICDFile))
+		_ = os.Remove(os.Getenv("OCL_ICD_VENDORS"))
 		_ = unix.Kill(-os.Getpid(), unix.SIGKILL) // the process group, with whatever the driver started
 		os.Exit(1)
 	}()
@@ -31,6 +40,7 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 		requests: gob.NewDecoder(os.NewFile(requestFD, "requests")),
 		replies:  gob.NewEncoder(os.NewFile(replyFD, "replies")),
 		decorate: decorate,
+		page:     page,
 	}
 	if err := w.serve(suite); err != nil {
 		panic(err) // so that it reaches the black box as a fault of ours
@@ -54,10 +64,7 @@ func (w *worker) Refused(check harness.Check) {
 	}
 }
 
-func (w *worker) serve(suite harness.Suite) (err error) {
-	if w.page, err = openPage(); err != nil {
-		return fmt.Errorf("%s is set, but no supervisor started this process: %w", Env, err)
-	}
+func (w *worker) serve(suite harness.Suite) error {
 	var start Start
 	if w.requests.Decode(&start) != nil {
 		return nil
