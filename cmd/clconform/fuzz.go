@@ -177,6 +177,9 @@ func (l *findings) close(s fuzz.Summary, took time.Duration) {
 	}
 	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes\n",
 		s.Programs, took.Seconds(), float64(s.Programs)/took.Minutes(), s.Checks, total, len(l.causes))
+	if s.Skipped > 0 {
+		fmt.Fprintf(out, "%d of the programs were built but not checked: the device did not take their launch\n", s.Skipped)
+	}
 	if s.Bite.Floats > 0 {
 		fmt.Fprintf(out, "%.1f %% of the float results are finite and known to 64 ULP\n", s.Bite.Percent())
 	}

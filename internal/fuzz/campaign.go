@@ -45,6 +45,7 @@ type Campaign struct {
 // Summary is what a campaign has covered.
 type Summary struct {
 	Programs int
+	Skipped  int // of those, because the device cannot launch their work-group
 	Checks   int64
 	Bite     Bite
 	// Chatter is the first thing that the driver printed while its results were right,
@@ -83,7 +84,8 @@ func (c *Campaign) next(end time.Time) (first uint64, count int) {
 	return first, count
 }
 
-// ask sends a request. A fault of our own is an error, and so is a device that cannot run it.
+// ask sends a request. A fault of our own is an error, and so is a device that cannot run it,
+// unless it is a single seed of a batch that is being split.
 func ask(ctx context.Context, w Worker, r request) (reports.Result, reply, error) {
 	var answer reply
 	input, err := json.Marshal(r)
@@ -93,7 +95,7 @@ func ask(ctx context.Context, w Worker, r request) (reports.Result, reply, error
 	outcome, err := w.Run(ctx, harness.Case{Name: Served.Name, Rule: Served.Rule}, harness.Settings{Input: input})
 	switch status := outcome.Result.Status; {
 	case err != nil:
-	case status == reports.Error || status == reports.Skip:
+	case status == reports.Error || status == reports.Skip && r.Count != 1:
 		err = errors.New(outcome.Result.Message)
 	case len(outcome.Files) > 0:
 		err = json.Unmarshal(outcome.Files[0].Content, &answer)
@@ -121,6 +123,7 @@ func (c *Campaign) batch(ctx context.Context, w Worker, first uint64, count int)
 		if err != nil {
 			return err
 		}
+		total.Skipped = max(total.Skipped, answer.Skipped)
 		if total.Checks += result.Checks; answer.Bite.Floats > 0 {
 			total.Bite = answer.Bite
 		}
@@ -128,7 +131,7 @@ func (c *Campaign) batch(ctx context.Context, w Worker, first uint64, count int)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := &c.summary
-	s.Programs, s.Checks = s.Programs+count, s.Checks+total.Checks
+	s.Programs, s.Skipped, s.Checks = s.Programs+count, s.Skipped+total.Skipped, s.Checks+total.Checks
 	s.Bite = Bite{s.Bite.Floats + total.Bite.Floats, s.Bite.Sharp + total.Bite.Sharp}
 	if s.Chatter == "" {
 		s.Chatter = total.Chatter

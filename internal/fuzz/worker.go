@@ -16,7 +16,7 @@ func TargetOf(t *harness.T) Target {
 }
 
 // CheckSeeds checks the programs of count seeds in one build, each as a subcase.
-func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite) {
+func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite, skipped int) {
 	target, jobs, want := TargetOf(t), make([]launch.Job, count), make([]*tile.Result, count)
 	for i := range jobs {
 		var err error
@@ -24,8 +24,7 @@ func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite
 		harness.Do(err)
 		bite.Count(jobs[i].Program, want[i])
 	}
-	launch.CheckBatch(t, jobs, want, m)
-	return bite
+	return bite, launch.CheckBatch(t, jobs, want, m)
 }
 
 // CheckSaved checks one program that was made for some device, if this one has its types.
@@ -47,8 +46,9 @@ type request struct {
 
 // reply is attached to the outcome of a request.
 type reply struct {
-	Target Target
-	Bite   Bite
+	Target  Target
+	Bite    Bite
+	Skipped int
 }
 
 // Served is the unlisted test through which a [Campaign] drives its workers.
@@ -63,7 +63,7 @@ var Served = harness.Test[struct{}]{
 		case r.Job != nil:
 			CheckSaved(t, *r.Job, r.Mode)
 		case r.Count > 0:
-			answer.Bite = CheckSeeds(t, r.First, r.Count, r.Mode)
+			answer.Bite, answer.Skipped = CheckSeeds(t, r.First, r.Count, r.Mode)
 		default:
 			t.Right(1) // only the target is wanted
 		}

@@ -37,8 +37,10 @@ func Check(t *harness.T, j Job, m Mode) {
 
 // CheckBatch checks jobs that share one build, each as the subcase of its program's
 // name. If the build fails, each is built alone, which names the kernel at fault.
-// want holds each job's result from [Expect].
-func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) {
+// want holds each job's result from [Expect]. It returns how many jobs did not get to
+// a comparison, as when the device has no room for their work-group.
+func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) (skipped int) {
+	skipped = len(jobs)
 	kernels := make([]*ckw.Kernel, len(jobs))
 	var source strings.Builder
 	for i, j := range jobs {
@@ -55,11 +57,13 @@ func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) {
 			} else {
 				Compare(t, j, want[i], Execute(t, program, kernels[i], j))
 			}
+			skipped--
 		})
 	}
 	if !t.Failed() {
 		harness.Do(err)
 	}
+	return skipped
 }
 
 // Compare checks every element of the tensors that [Execute] returned, those that

@@ -140,7 +140,12 @@ var barrier = harness.Test[staging]{
 	Name: "kernelwriter/control/barrier",
 	Rule: harness.OpenCLC("Synchronization Functions"),
 	Params: quickOnly(stagings(barriers, group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3}),
-		func(s staging) bool { return s.group[2] > 1 && s.build == launch.Optimised }),
+		func(s staging) bool {
+			if s.build == launch.Unoptimised { // small enough for any device
+				return s.group[0] == 2 && s.scenario.name == "branch_in_loop"
+			}
+			return s.group[2] > 1
+		}),
 	Program: staging.program,
 	Run:     func(t *harness.T, s staging) { s.run(t) },
 }
