@@ -70,15 +70,7 @@ func buildOptions(c *cl.Call) string {
 	return strings.TrimSuffix(string(c.Args[3].Block.Bytes), "\x00")
 }
 
-func addBuildOption(c *cl.Call, option string) {
-	c.Args[3] = cl.Pointer(cl.Text(buildOptions(c) + " " + option))
-}
-
-// emittedProgram tells whether a program was made from the source of an emitted kernel.
-func emittedProgram(x *Injector, program cl.Arg) bool {
-	made := x.Origin(program)
-	return made != nil && made.Func == "clCreateProgramWithSource" && bytes.Contains(made.Args[2].Block.Links[0].Block.Bytes, []byte(emittedKernel))
-}
+var flushingFloor = miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN) ? $1 * T($1, 0) : $1)")
 
 var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
 
@@ -94,7 +86,7 @@ var kernelwriter = []Fault{
 		Needs: []harness.Need{{Feature: "float subnormals", Met: func(d *cl.Device) bool {
 			return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPDenorm != 0
 		}}},
-		Inject: miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN) ? $1 * T($1, 0) : $1)"),
+		Inject: flushingFloor,
 	},
 	{Name: "kernelwriter/saturated-nan-not-zero", Inject: miscompile(`(convert_int\d*_sat)\(A\)`, "$1($2 != $2 ? T($2, 1) : $2)")},
 	{Name: "kernelwriter/float-conversion-ignores-rtp", Inject: miscompile(`(convert_float\d*)_rtp`, "${1}_rte")},
@@ -118,7 +110,7 @@ var kernelwriter = []Fault{
 		})
 		return func(x *Injector, c *cl.Call) {
 			if c.Func == "clBuildProgram" && strings.Contains(buildOptions(c), "-cl-opt-disable") {
-				addBuildOption(c, "-DXOR=+")
+				c.Args[3] = cl.Pointer(cl.Text(buildOptions(c) + " -DXOR=+"))
 			}
 			source(x, c)
 		}
@@ -139,10 +131,7 @@ var kernelwriter = []Fault{
 	},
 	{Name: "kernelwriter/fmin-prefers-the-other-zero", Legal: true, Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)")},
 	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: func(x *Injector, c *cl.Call) {
-		if c.Func == "clBuildProgram" && emittedProgram(x, c.Args[0]) {
-			addBuildOption(c, "-cl-denorms-are-zero")
-		}
-		x.Do(c)
+		flushingFloor(x, c)
 		if c.Func == "clGetDeviceInfo" && c.Args[3].Block != nil {
 			if p := cl.Param(c.Args[1].Value); p == cl.DeviceSingleFPConfig || p == cl.DeviceHalfFPConfig {
 				c.Args[3].Block.Bytes[0] &^= byte(cl.FPDenorm)
