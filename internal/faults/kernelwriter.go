@@ -75,6 +75,8 @@ var flushingFloor = miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN
 var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
 
 var kernelwriter = []Fault{
+	{Name: "kernelwriter/barrier-in-nested-block-dropped", Inject: miscompile(`(?m)^ {12,}barrier\(.*$`, "")},
+	{Name: "kernelwriter/third-local-id-is-second", Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))")},
 	{Name: "kernelwriter/round-ties-to-even", Inject: miscompile(`= round\(`, "= rint(")},
 	{Name: "kernelwriter/round-adds-a-half", Inject: miscompile(`= round\(A\)`, "= copysign(floor(fabs($1) + T($1, 0.5f)), $1)")},
 	{Name: "kernelwriter/fabs-keeps-minus-zero", Inject: miscompile(`= fabs\(A\)`, "= $1 < T($1, 0) ? -$1 : $1")},
@@ -96,8 +98,6 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/inverted-branch-forgets-nan", Inject: miscompile(`if \(A >= A\)`, "if (!($1 < $2))")},
 	{Name: "kernelwriter/vstore3-writes-four", Inject: miscompile(`vstore3\(A, 0, (.*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;")},
 	{Name: "kernelwriter/vload16-assumes-alignment", Inject: miscompile(`vload16\(0, (\([^)]+\))(.*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));")},
-	{Name: "kernelwriter/barrier-in-nested-block-dropped", Inject: miscompile(`(?m)^ {12,}barrier\(.*$`, "")},
-	{Name: "kernelwriter/third-local-id-is-second", Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))")},
 	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
 	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
 	{Name: "kernelwriter/wrong-only-unoptimised", Inject: func() func(*Injector, *cl.Call) {
