@@ -102,3 +102,18 @@ var broadcast = harness.Test[operation]{
 		launch.Check(t, job, launch.Optimised)
 	},
 }
+
+func (o operation) load(w *ckw.Writer, tensors []ckw.Tensor, height, width int, at ckw.At) (operands []ckw.Tile) {
+	for i := range o.op.Operands() {
+		tensor, t := o.operand(i)
+		operands = append(operands, load(w, tensors[tensor], t, height, width, at))
+	}
+	return operands
+}
+
+func (o operation) apply(w *ckw.Writer, height, width int, operands []ckw.Tile) ckw.Tile {
+	_, t := o.result()
+	dst := w.Tile("result", t, height, width)
+	w.Apply(dst, o.op, operands...)
+	return dst
+}

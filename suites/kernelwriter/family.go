@@ -48,11 +48,6 @@ func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
 	}
 }
 
-// apart is the write of a family whose members share no code.
-func apart[M comparable](write func(*ckw.Writer, []ckw.Tensor, M)) func(*ckw.Writer, []ckw.Tensor, choice[M]) {
-	return func(w *ckw.Writer, tensors []ckw.Tensor, c choice[M]) { c.each(func(m M) { write(w, tensors, m) }) }
-}
-
 func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
 	w := ckw.New("test")
 	tensors := make([]ckw.Tensor, len(f.tensors))

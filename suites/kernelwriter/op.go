@@ -101,21 +101,6 @@ func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tenso
 	return tensors
 }
 
-func (o operation) load(w *ckw.Writer, tensors []ckw.Tensor, height, width int, at ckw.At) (operands []ckw.Tile) {
-	for i := range o.op.Operands() {
-		tensor, t := o.operand(i)
-		operands = append(operands, load(w, tensors[tensor], t, height, width, at))
-	}
-	return operands
-}
-
-func (o operation) apply(w *ckw.Writer, height, width int, operands []ckw.Tile) ckw.Tile {
-	_, t := o.result()
-	dst := w.Tile("result", t, height, width)
-	w.Apply(dst, o.op, operands...)
-	return dst
-}
-
 // family returns every operation on o's type.
 func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation])) family[operation] {
 	f := family[operation]{tensors: o.tensors(), write: write}
@@ -125,33 +110,34 @@ func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation
 	return f
 }
 
-// writeElementwise shares the loads and stores, which cost compilers the most.
-func writeElementwise(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
-	atEveryWidth(w, func(width int, from, to ckw.At) {
-		var loaded, results [truthTensor + 1]ckw.Tile
-		for _, m := range c.members {
-			for i := range m.op.Operands() {
-				if tensor, t := m.operand(i); loaded[tensor] == (ckw.Tile{}) {
-					loaded[tensor] = load(w, tensors[tensor], t, 1, width, from)
-				}
-			}
-			if tensor, t := m.result(); results[tensor] == (ckw.Tile{}) {
-				results[tensor] = w.Tile("result", t, 1, width)
+// share loads a row of each operand, lets compute fill a result for the chosen operation,
+// and stores it. The members share the loads and stores, which cost compilers the most.
+func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, width int, from, to ckw.At,
+	compute func(o operation, result ckw.Tile, operands []ckw.Tile),
+) {
+	var loaded, results [truthTensor + 1]ckw.Tile
+	for _, m := range c.members {
+		for i := range m.op.Operands() {
+			if tensor, t := m.operand(i); loaded[tensor] == (ckw.Tile{}) {
+				loaded[tensor] = load(w, tensors[tensor], t, 1, width, from)
 			}
 		}
-		c.each(func(m operation) {
-			operands := make([]ckw.Tile, m.op.Operands())
-			for i := range operands {
-				tensor, _ := m.operand(i)
-				operands[i] = loaded[tensor]
-			}
-			out, _ := m.result()
-			w.Apply(results[out], m.op, operands...)
-		})
-		c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation, _ choice[operation]) {
-			out, _ := m.result()
-			store(w, tensors[out], results[out], to)
-		})
+		if tensor, t := m.result(); results[tensor] == (ckw.Tile{}) {
+			results[tensor] = w.Tile("result", t, height, width)
+		}
+	}
+	c.each(func(m operation) {
+		operands := make([]ckw.Tile, m.op.Operands())
+		for i := range operands {
+			tensor, _ := m.operand(i)
+			operands[i] = loaded[tensor]
+		}
+		out, _ := m.result()
+		compute(m, results[out], operands)
+	})
+	c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation, _ choice[operation]) {
+		out, _ := m.result()
+		store(w, tensors[out], results[out], to)
 	})
 }
 
@@ -172,7 +158,13 @@ var elementwise = harness.Test[operation]{
 		}
 		job := line(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
-		o.family(writeElementwise).check(t, operation{op: o.op, typ: o.typ}, job)
+		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+			atEveryWidth(w, func(width int, from, to ckw.At) {
+				share(w, tensors, c, 1, width, from, to, func(o operation, result ckw.Tile, operands []ckw.Tile) {
+					w.Apply(result, o.op, operands...)
+				})
+			})
+		}).check(t, operation{op: o.op, typ: o.typ}, job)
 	},
 }
 
@@ -200,22 +192,24 @@ var constant = harness.Test[operation]{
 		job.Explain = func(_, i int) string {
 			return o.domain(model).describe(tuples[i%foldedSamples]) + []string{", all literals", ", literals but for the first"}[i/foldedSamples]
 		}
-		o.family(apart(func(w *ckw.Writer, tensors []ckw.Tensor, o operation) {
-			tuples, x := literals(o), 0
-			out, _ := o.result()
+		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+			known, x := map[operation][][]tile.Value{}, 0
+			for _, m := range c.members {
+				known[m] = literals(m)
+			}
 			for _, width := range foldedWidths {
-				operands := make([]ckw.Tile, o.op.Operands())
-				for i := range operands {
-					_, typ := o.operand(i)
-					operands[i] = fuzz.Literal(w, typ, column(tuples[x:x+width], i))
-				}
-				store(w, tensors[out], o.apply(w, 1, width, operands), ckw.At{X: w.Int(x)})
-				first, typ := o.operand(0)
-				operands[0] = load(w, tensors[first], typ, 1, width, ckw.At{X: w.Int(x)})
-				store(w, tensors[out], o.apply(w, 1, width, operands), ckw.At{X: w.Int(x), Y: w.Int(1)})
+				at := ckw.At{X: w.Int(x)}
+				share(w, tensors, c, 2, width, at, at, func(o operation, result ckw.Tile, operands []ckw.Tile) {
+					first := operands[0]
+					for i, v := range operands {
+						operands[i] = fuzz.Literal(w, v.Type(), column(known[o][x:x+width], i))
+					}
+					w.Apply(result.Row(0), o.op, operands...)
+					w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
+				})
 				x += width
 			}
-		})).check(t, o, job)
+		}).check(t, o, job)
 	},
 }
 
