@@ -124,6 +124,7 @@ func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, wid
 		}
 		if tensor, t := m.result(); results[tensor] == (ckw.Tile{}) {
 			results[tensor] = w.Tile("result", t, height, width)
+			w.Assign(results[tensor], ckw.Scalar(w, t, 0)) // the compiler cannot see that every path sets it
 		}
 	}
 	c.each(func(m operation) {
