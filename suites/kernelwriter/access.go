@@ -85,9 +85,25 @@ func (s source) exists() bool {
 	return (int(s.typ)+slices.Index(tile.Widths(), s.width))%6 == 3*int(s.layout)+int(s.border)
 }
 
-// family returns the accesses to a source. Each work-item moves one tile between the
-// tensor under test and its own place in a dense one.
-func (s source) family() family[move] {
+// wide sources have so many leftovers that each kind of move needs a kernel of its own:
+// some compilers take minutes over all of them together.
+func (s source) wide() bool { return s.width > 4 }
+
+func (p transfer) quick() bool {
+	return slices.Contains(quickSources, p.source) && (!p.wide() || int(p.rows) == (p.width/8+int(p.op-tile.Load))%3)
+}
+
+func (p transfer) program() string {
+	if p.wide() {
+		return fmt.Sprint("kernelwriter memory ", p.source, p.op, p.rows)
+	}
+	return fmt.Sprint("kernelwriter memory ", p.source)
+}
+
+// family returns the accesses that share p's kernel. Each work-item moves one tile
+// between the tensor under test and its own place in a dense one.
+func (p transfer) family() family[move] {
+	s := p.source
 	f := family[move]{tensors: []tile.Argument{
 		{Name: "places", Type: tile.Int32}, {Name: "dense", Type: s.typ},
 		{Name: "from", Type: s.typ, Image: s.storage == image}, {Name: "to", Type: s.typ, Image: s.storage == image},
@@ -95,7 +111,9 @@ func (s source) family() family[move] {
 	for _, op := range []tile.Op{tile.Load, tile.Store} {
 		for _, rows := range []addressing{plain, dilated, indirect} {
 			for leftover := range s.leftovers() {
-				f.members = append(f.members, move{op, rows, leftover})
+				if !s.wide() || op == p.op && rows == p.rows {
+					f.members = append(f.members, move{op, rows, leftover})
+				}
 			}
 		}
 	}
@@ -189,11 +207,10 @@ var access = harness.Test[transfer]{
 		harness.Over("layout", func(p *transfer) *layout { return &p.layout }, 0, 1),
 		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
-	).Where(transfer.exists),
-		func(p transfer) bool { return slices.Contains(quickSources, p.source) }),
+	).Where(transfer.exists), transfer.quick),
 	Needs:    func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
 	Patience: patience,
-	Program:  func(p transfer) string { return fmt.Sprint("kernelwriter memory ", p.source) },
+	Program:  transfer.program,
 	Run: func(t *harness.T, p transfer) {
 		f := p.family()
 		run := f.runner(t)
