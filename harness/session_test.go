@@ -32,6 +32,11 @@ var scenes = []scene{
 	{"pass", reports.Pass, "", func(t *harness.T) { t.Right(1) }},
 	{"nothing", reports.Error, "checked nothing", func(*harness.T) {}},
 	{"fail", reports.Fail, "differs\nat: here\nseen: uchar 2 (0x02)\nacceptable: 9 (0x09)\nwrong: 2 of 3\nrule: OpenCL API", wrongByte},
+	{"seen_at_the_time", reports.Fail, "seen: uchar 7", func(t *harness.T) {
+		seen := []byte{7}
+		t.Equal("differs", harness.Uint8, seen, []byte{0}, func(int) string { return "here" })
+		clear(seen)
+	}},
 	{"warn", reports.Warn, "differs", func(t *harness.T) { t.Advise(func() { wrongByte(t) }) }},
 	{"fail_beats_warn", reports.Fail, "subcase: second", func(t *harness.T) {
 		t.Sub("first", func() { t.Advise(func() { wrongByte(t) }) })

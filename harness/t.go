@@ -141,7 +141,10 @@ func (t *T) Wrong(explain func() Check) {
 	if check.Got.Holds() {
 		panic("a value was refused although its check accepts it: " + check.Cause + ": " + check.Where)
 	}
-	t.headline, t.outcome.Subcase = &check, t.subcase
+	told := check // in words now, while the memory that it points to is still as it was seen
+	seen, acceptable := check.Got.Describe()
+	told.Got = Finding{seen, acceptable}
+	t.headline, t.outcome.Subcase = &told, t.subcase
 	if t.session.observer != nil {
 		t.session.observer.Refused(check)
 	}
