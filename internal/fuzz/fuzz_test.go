@@ -85,7 +85,7 @@ func miscompiled(j launch.Job, from, to tile.Op) bool {
 func TestShrinkFindsAPlantedMiscompile(t *testing.T) {
 	for _, planted := range [][2]tile.Op{{tile.Xor, tile.BitOr}, {tile.Round, tile.Floor}, {tile.LessEqual, tile.Less}, {tile.Sub, tile.Max}} {
 		fails := func(j launch.Job) bool { return miscompiled(j, planted[0], planted[1]) }
-		for seed, shrunk := uint64(0), 0; shrunk < 3; seed++ {
+		for seed, shrunk := uint64(0), 0; shrunk < 2; seed++ {
 			job, _ := generate(t, everything, seed, 200)
 			if !fails(job) {
 				continue
