@@ -22,6 +22,7 @@ type T struct {
 	subcase  string
 	random   *rand.Rand
 	advisory bool
+	export   func(Check) *Export
 
 	checks, wrong, warned int64
 	headline              *Check // the first failure, or else the first warning
@@ -141,6 +142,9 @@ func (t *T) Wrong(explain func() Check) {
 	if check.Got.Holds() {
 		panic("a value was refused although its check accepts it: " + check.Cause + ": " + check.Where)
 	}
+	if t.export != nil {
+		check.Export = t.export(check)
+	}
 	told := check // in words now, while the memory that it points to is still as it was seen
 	seen, acceptable := check.Got.Describe()
 	told.Got = Finding{seen, acceptable}
@@ -196,6 +200,13 @@ func (t *T) Code(cause, where string, err error, want ...cl.Code) bool {
 func (t *T) Advise(run func()) {
 	defer func(outer bool) { t.advisory = outer }(t.advisory)
 	t.advisory = true
+	run()
+}
+
+// Exporting runs checks of work that was done outside OpenCL. The one that is reported gets its Export from export.
+func (t *T) Exporting(export func(Check) *Export, run func()) {
+	defer func(outer func(Check) *Export) { t.export = outer }(t.export)
+	t.export = export
 	run()
 }
 

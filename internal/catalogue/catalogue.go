@@ -9,6 +9,7 @@ import (
 	"clconform/suites/bandwidth"
 	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
+	"clconform/suites/subgroup"
 	tensorext "clconform/suites/tensor_ext"
 )
 
@@ -17,6 +18,7 @@ func Listed() harness.Suite {
 	return slices.Concat(
 		images.Suite,
 		tensorext.Suite,
+		subgroup.Suite,
 		bandwidth.Suite,
 		kernelwriter.Suite,
 	)

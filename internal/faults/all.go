@@ -7,6 +7,7 @@ func All() []Fault {
 	return slices.Concat(
 		images,
 		tensors,
+		subgroups,
 		bandwidth,
 		kernelwriter,
 	)

@@ -90,24 +90,30 @@ func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kern
 // launch runs a kernel whose arguments begin (image, coords, colors, count), and returns the buffer of colours. The
 // local size never changes, because some drivers compile again for each.
 func launch(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, colors []byte, more ...cl.KernelArg) *cl.Mem {
+	local := max(1, min(64, harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))))
+	buffer := t.Buffer(colors)
+	args := append([]cl.KernelArg{image, t.Buffer(float4s(at)), buffer, cl.Value(int32(len(at)))}, more...)
+	harness.Do(k.Launch(cl.Range{Global: []int{(len(at) + local - 1) / local * local}, Local: []int{local}}, args...))
+	return buffer
+}
+
+func float4s(at []texel.Coord) []byte {
 	points := make([]float32, 4*len(at))
 	for i, c := range at {
 		copy(points[4*i:], c[:])
 	}
-	local := max(1, min(64, harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))))
-	buffer := t.Buffer(colors)
-	args := append([]cl.KernelArg{image, t.Buffer(cl.Bytes(points)), buffer, cl.Value(int32(len(at)))}, more...)
-	harness.Do(k.Launch(cl.Range{Global: []int{(len(at) + local - 1) / local * local}, Local: []int{local}}, args...))
-	return buffer
+	return cl.Bytes(points)
 }
+
+// unwritten is room for n colours.
+func unwritten(n int) []byte { return slices.Repeat([]byte{0xdb}, colorSize*n) }
 
 // colorSize is the bytes of a float4, int4 or uint4.
 const colorSize = 16
 
 // readAt launches a kernel that reads, and returns the colours' bytes.
 func readAt(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, more ...cl.KernelArg) []byte {
-	unwritten := slices.Repeat([]byte{0xdb}, colorSize*len(at))
-	return t.Read(launch(t, k, image, at, unwritten, more...), len(unwritten))
+	return t.Read(launch(t, k, image, at, unwritten(len(at)), more...), colorSize*len(at))
 }
 
 // kind is the argument of that name in shape.cl.

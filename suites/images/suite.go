@@ -15,7 +15,7 @@ import (
 const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
-var Suite = slices.Concat(sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests())
+var Suite = slices.Concat(sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests())
 
 // params holds every parameter of the suite. A test crosses the axes that matter to it.
 type params struct {

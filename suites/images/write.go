@@ -102,14 +102,20 @@ func (p params) scatter(t *harness.T, m texel.Image) (indices []int, colors []te
 	return indices, colors
 }
 
-func (p params) store(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
-	all, class := everyTexel(m), p.format.Type.Class()
+// writes gives a kernel's coordinates and the bytes of its colours.
+func writes(m texel.Image, indices []int, colors []texel.Color) ([]texel.Coord, []byte) {
+	all, class := everyTexel(m), m.Format.Type.Class()
 	at, bits := make([]texel.Coord, len(indices)), make([]uint32, 4*len(indices))
 	for i, index := range indices {
 		at[i] = all[index]
 		*(*[4]uint32)(bits[4*i:]) = bitsOf(class, colors[i])
 	}
-	launch(t, p.kernel(t, "access.cl", "store"), image, at, cl.Bytes(bits), kind(p.format))
+	return at, cl.Bytes(bits)
+}
+
+func (p params) store(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
+	at, bits := writes(m, indices, colors)
+	launch(t, p.kernel(t, "access.cl", "store"), image, at, bits, kind(p.format))
 }
 
 func (p params) write(t *harness.T, m texel.Image) { p.writeInto(t, m, upload(t, m, p.access)) }

@@ -1,0 +1,105 @@
+package faults
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// These pick programs by their text: a block function takes other arguments on an image.
+const (
+	onBuffers = "global T *memory"
+	onImages  = "image2d_t image, global T *held"
+	anywhere  = "get_sub_group_local_id"
+)
+
+func subGroupAnswer(p cl.Param, change func(input, answer []int)) func(*Injector, *cl.Call) {
+	return after("clGetKernelSubGroupInfo", func(_ *Injector, c *cl.Call) {
+		if cl.Param(c.Args[2].Value) != p {
+			return
+		}
+		var input []int
+		if block := c.Args[4].Block; block != nil {
+			input = cl.View[int](block.Bytes)
+		}
+		change(input, cl.View[int](c.Args[6].Block.Bytes))
+	})
+}
+
+var subgroups = func() []Fault {
+	all := slices.Concat(subGroupQueries, subGroupBuiltIns)
+	for i := range all {
+		all[i].Needs = append(all[i].Needs, harness.Extension("cl_intel_subgroups"), harness.Extension("cl_intel_required_subgroup_size"))
+	}
+	return all
+}()
+
+var subGroupQueries = []Fault{
+	{Name: "subgroup/count-query-sees-one-dimension", Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
+		for _, n := range local[1:] {
+			count[0] = max(count[0]/n, 1)
+		}
+	})},
+	{Name: "subgroup/count-query-rounds-down", Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
+		if len(local) == 1 && count[0] > 1 && local[0]%count[0] != 0 {
+			count[0]--
+		}
+	})},
+	{Name: "subgroup/local-size-leaves-a-short-sub-group", Inject: subGroupAnswer(cl.KernelLocalSizeForSubGroupCount, func(count, local []int) {
+		if count[0] > 1 && local[0] > 0 {
+			local[0]--
+		}
+	})},
+	{Name: "subgroup/compile-size-is-the-default-width", Inject: subGroupAnswer(cl.KernelCompileSubGroupSizeIntel, func(_, size []int) {
+		size[0] = max(size[0], 4)
+	})},
+	{Name: "subgroup/kernel-limit-is-too-low", Inject: subGroupAnswer(cl.KernelMaxNumSubGroups, func(_, limit []int) { limit[0] = min(limit[0], 32) })},
+}
+
+var localBlocks = []harness.Need{harness.Extension("cl_intel_subgroup_local_block_io")}
+
+var subGroupBuiltIns = []Fault{
+	{Name: "subgroup/required-size-stops-at-32", Inject: prepend(anywhere,
+		"#define intel_reqd_sub_group_size(n) intel_reqd_sub_group_size(n > 32 ? 32 : n)")},
+	{Name: "subgroup/short-sub-group-claims-full-size", Inject: prepend(anywhere, "#define get_sub_group_size get_max_sub_group_size")},
+	{Name: "subgroup/id-ignores-the-second-dimension", Inject: prepend(anywhere,
+		"#define get_sub_group_id() (uint)(get_local_id(0) / get_max_sub_group_size())")},
+	{Name: "subgroup/enqueued-count-is-the-real-one", Inject: prepend(anywhere, "#define get_enqueued_num_sub_groups get_num_sub_groups")},
+	{Name: "subgroup/block-io-is-blocked-both-ways", Inject: prepend(onBuffers, `
+#define intel_sub_group_block_read4(p) vload4(get_sub_group_local_id(), p)
+#define intel_sub_group_block_write4(p, v) vstore4(v, get_sub_group_local_id(), p)`)},
+	{Name: "subgroup/block-read-drops-low-address-bits", Inject: prepend(onBuffers,
+		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)p % 16 / 4)")},
+	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers,
+		"#define intel_sub_group_block_read2(p) (uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + 16])")},
+	{Name: "subgroup/wide-char-read-swaps-halves", Needs: []harness.Need{harness.Extension("cl_intel_subgroups_char")}, Inject: prepend(onBuffers,
+		"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567")},
+	{Name: "subgroup/block-write-runs-one-past", Inject: prepend(onBuffers, `
+#define intel_sub_group_block_write8(p, v) { \
+	intel_sub_group_block_write8(p, v); \
+	if (get_sub_group_local_id() == 0 && get_sub_group_id() == get_num_sub_groups() - 1) p[8 * get_max_sub_group_size()] = 0; \
+}`)},
+	{Name: "subgroup/local-block-write-loses-a-lane", Needs: localBlocks, Inject: prepend(onBuffers, `
+#ifdef LOCAL
+#define intel_sub_group_block_write(p, v) if (get_sub_group_local_id() + 1 < get_sub_group_size()) p[get_sub_group_local_id()] = v
+#endif`)},
+	{Name: "subgroup/shuffle-moves-half-a-long", Needs: []harness.Need{harness.Extension("cl_khr_subgroup_shuffle")}, Inject: prepend(onBuffers,
+		"#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))")},
+	{Name: "subgroup/image-x-counts-texels", Inject: prepend(onImages,
+		"#define intel_sub_group_block_read4(image, at) intel_sub_group_block_read4(image, at / (int2)(4, 1))")},
+	{Name: "subgroup/image-write-aligns-x-to-16", Inject: prepend(onImages,
+		"#define intel_sub_group_block_write2(image, at, v) intel_sub_group_block_write2(image, (int2)(at.x & ~15, at.y), v)")},
+	{Name: "subgroup/staging-barrier-is-dropped", Inject: prepend("void stage(", "#define barrier(fence)")},
+
+	// Which work-items form a sub-group is the driver's choice, and so is the size when none is required.
+	{Name: "subgroup/sub-groups-are-numbered-backwards", Legal: true, Inject: prepend(anywhere, `
+#define UNEVEN (get_local_size(0) % get_max_sub_group_size())
+#define get_sub_group_id() (UNEVEN ? get_sub_group_id() : get_num_sub_groups() - 1 - get_sub_group_id())`)},
+	{Name: "subgroup/lanes-are-numbered-backwards", Legal: true, Inject: prepend(onBuffers, `
+#ifdef ROUTE_indexed
+#define get_sub_group_local_id() (get_sub_group_size() - 1 - get_sub_group_local_id())
+#endif`)},
+	{Name: "subgroup/block-read-is-plain-loads", Legal: true, Inject: prepend(onBuffers,
+		"#define intel_sub_group_block_read2(p) (uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + get_max_sub_group_size()])")},
+}

@@ -1,0 +1,129 @@
+// Package subgroups tells what a device claims about sub-groups, and builds kernels that use them.
+package subgroups
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// prelude goes before a kernel's source. It gives each route the same names.
+//
+//go:embed prelude.cl
+var prelude string
+
+// Route is the way that a kernel finds its lane and moves its elements.
+type Route string
+
+// The routes.
+const (
+	Indexed      Route = "indexed"       // indexing by the sub-group built-ins
+	Block        Route = "block"         // intel_sub_group_block_read and _write
+	Shuffle      Route = "shuffle"       // the other placement, transposed with sub_group_shuffle
+	IntelShuffle Route = "intel_shuffle" // the same with intel_sub_group_shuffle
+	Warp         Route = "warp"          // NVIDIA's %laneid and shfl.sync, as inline PTX
+	Emulated     Route = "emulated"      // consecutive local ids stand in for a sub-group
+	WorkGroup    Route = "work_group"    // the whole work-group shares one block
+)
+
+// Native tells whether the route uses the device's sub-group functions.
+func (r Route) Native() bool { return r != Warp && r != Emulated && r != WorkGroup }
+
+// Size is the number of lanes that a kernel requires.
+type Size int
+
+// AnySize leaves the choice to the device.
+const AnySize Size = 0
+
+// WarpSize is the size on the route Warp.
+const WarpSize Size = 32
+
+func (s Size) String() string {
+	if s == AnySize {
+		return "any"
+	}
+	return fmt.Sprint(int(s))
+}
+
+// Offered lists the sizes that a device lets a kernel require.
+func Offered(d *cl.Device) []int {
+	if !d.Has("cl_intel_required_subgroup_size") {
+		return nil
+	}
+	sizes, _ := d.Info(cl.DeviceSubGroupSizesIntel) // a refusal offers nothing, and has a case of its own
+	return cl.View[int](sizes)
+}
+
+// Needs lists what the route needs, with that size and elements of that many bytes.
+func (r Route) Needs(size Size, element int) []harness.Need {
+	var needs []harness.Need
+	switch r {
+	case Indexed:
+		needs = append(needs, harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups", "cl_intel_subgroups"))
+	case Shuffle:
+		needs = append(needs, harness.Extension("cl_khr_subgroup_shuffle"))
+	case Warp:
+		needs = append(needs, harness.Extension("cl_nv_device_attribute_query"))
+	case Block, IntelShuffle:
+		needs = append(needs, harness.Extension("cl_intel_subgroups"))
+		if suffix := map[int]string{1: "char", 2: "short", 8: "long"}[element]; suffix != "" && (r == Block || element < 4) {
+			needs = append(needs, harness.Extension("cl_intel_subgroups_"+suffix))
+		}
+	}
+	if r.Native() && size != AnySize {
+		needs = append(needs, harness.Need{
+			Feature: fmt.Sprintf("the required sub-group size %d", size),
+			Met:     func(d *cl.Device) bool { return slices.Contains(Offered(d), int(size)) },
+		})
+	}
+	return needs
+}
+
+// LocalBlockIO is needed for block functions on local memory.
+var LocalBlockIO = harness.Extension("cl_intel_subgroup_local_block_io")
+
+// LocalMemory needs that many bytes of it.
+func LocalMemory(size int) harness.Need {
+	return harness.Need{
+		Feature: fmt.Sprintf("%d KiB of local memory", (size+1023)/1024),
+		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceLocalMemSize) >= size },
+	}
+}
+
+// Kernel builds source, after the prelude. cl_intel_required_subgroup_size lets a build fail for the size alone, so
+// if the program builds without the size, the case is skipped.
+func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl.Kernel {
+	options = fmt.Sprintf("-DROUTE_%s -DS=%d %s", r, size, options)
+	if version := t.Device().Version; r.Native() && version >= 300 {
+		options += " -cl-std=CL3.0"
+	} else if r.Native() && t.Device().CVersion >= 200 {
+		options += " -cl-std=CL2.0"
+	}
+	if !r.Native() || size == AnySize {
+		return t.Kernel(prelude+source, options, name)
+	}
+	program, err := t.Program(prelude+source, options+" -DREQUIRE")
+	if err != nil {
+		t.Kernel(prelude+source, options, name)
+		t.Skip(fmt.Sprintf("that this kernel builds with the sub-group size %d", size))
+	}
+	return harness.Must(program.Kernel(name))
+}
+
+// RequireGroup skips unless the kernel can be launched with that local size.
+func RequireGroup(t *harness.T, k *cl.Kernel, local ...int) {
+	limits, total := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes))), 1
+	for i, n := range local {
+		if total *= n; n > limits[i] || total > harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize)) {
+			t.Skip(fmt.Sprintf("work-groups of %v for this kernel", local))
+		}
+	}
+}
+
+// BlockOptions defines T as the unsigned type of that many bytes, and SUFFIX as the ending of its block functions.
+func BlockOptions(element int) string {
+	return map[int]string{1: "-DT=uchar -DSUFFIX=_uc", 2: "-DT=ushort -DSUFFIX=_us", 4: "-DT=uint -DSUFFIX=", 8: "-DT=ulong -DSUFFIX=_ul"}[element]
+}

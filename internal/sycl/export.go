@@ -1,0 +1,63 @@
+package sycl
+
+import (
+	_ "embed"
+	"fmt"
+	"math"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+var (
+	//go:embed judge.c.txt
+	judgeMain string
+	//go:embed values.c.txt
+	valuesJudge string
+)
+
+// replay builds and runs the program on the first OpenCL device, or the one that $DEVICE names.
+func (r run) replay() *harness.Export {
+	files := sources(r.program)
+	files["input"] = r.input
+	return &harness.Export{Files: files, Command: fmt.Sprintf(
+		`c=$(command -v "${SYCL_COMPILER:-icpx}") || exit 2; "$c" %s -Wl,-rpath,"${c%%/*}/../lib" || exit 1; `+
+			`./program "$DEVICE" '' input output || { test $? = %d && exit 2; exit 1; }`, strings.Join(flags, " "), lacking)}
+}
+
+// export follows the replay with the check's judge, as a C program over the replay's own output.
+func (r run) export(check harness.Check) *harness.Export {
+	judge := check.Export
+	if judge == nil {
+		judge = judgeOf(check.Got.(harness.Values))
+	}
+	x := r.replay()
+	x.Files["judge.c"] = []byte(strings.Replace(judgeMain, "/* JUDGE */", judge.Judge, 1))
+	x.Command += "; cc judge.c -o judge -lm || exit 2; ./judge"
+	for i, data := range judge.Data {
+		file, offset := "output", int(cl.Address(data)-cl.Address(r.output))
+		if offset < 0 || offset >= len(r.output) {
+			file, offset = fmt.Sprint("data", i), 0
+			x.Files[file] = data
+		}
+		x.Command += fmt.Sprintf(" %s %d %d", file, offset, len(data))
+	}
+	return x
+}
+
+func judgeOf(v harness.Values) *harness.Export {
+	var kind uint64
+	if v.Scalar >= harness.Half {
+		kind = 2
+	} else if v.Scalar >= harness.Int8 {
+		kind = 1
+	}
+	var ranges []uint64
+	for _, alternative := range v.Want {
+		for _, r := range alternative {
+			ranges = append(ranges, math.Float64bits(r.Lo), math.Float64bits(r.Hi), map[bool]uint64{true: 1}[r.NaN], r.Bits, r.Mask)
+		}
+	}
+	return &harness.Export{Judge: valuesJudge, Data: [][]byte{v.Seen, cl.Bytes([]uint64{kind, uint64(v.Scalar.Size())}), cl.Bytes(ranges)}}
+}

@@ -1,0 +1,55 @@
+package bandwidth
+
+import (
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/internal/staging"
+	"clconform/internal/subgroups"
+	"clconform/reference/lanes"
+)
+
+// tileStaging passes every tile of two large matrices through local memory once.
+var tileStaging = harness.Test[staging.Config]{
+	Name: "bandwidth/subgroup/staging",
+	Rule: kernelRule,
+	Params: harness.Cross(
+		harness.Over("type", func(c *staging.Config) *staging.Type { return &c.Type }, staging.Int8, staging.BFloat16, staging.Float),
+		harness.Over("route", func(c *staging.Config) *subgroups.Route { return &c.Route }, subgroups.Emulated, subgroups.Block),
+	).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 }),
+	Run: func(t *harness.T, c staging.Config) {
+		// B is packed into words, and each sub-group moves one packed row of it.
+		size, width := c.Type.Size(), laneCount(t.Device())
+		for width*width*size/4 > 256 { // the largest work-group that GPUs commonly allow
+			width /= 2
+		}
+		groups := width * size / 4
+		c.Shape = lanes.Staging{M: 8 * groups, N: 8 * groups, K: width, Groups: groups, Lanes: width, VNNI: 4 / size}
+		c.Constant = true
+		s, kernel := c.Shape, c.Dump(t)
+
+		// A is down x across tiles, and B across x down.
+		tiles := share(t, footprint(t), 2) / c.Bytes()
+		across := min(tiles, 64)
+		down := tiles / across
+		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
+		data := map[bool]noise{true: newNoise(t), false: newNoise(t)}
+		a, b, out := data[true].upload(t, total/2), data[false].upload(t, total/2), newBuffer(t, total)
+
+		staged := func(offset int, scratch []byte) []byte {
+			for rest := scratch; len(rest) > 0; {
+				tile, at := offset/c.Bytes(), cut
+				at.M, at.N, at.K = tile/across, tile/across, tile%across
+				inA, index, run := s.Source(at, offset%c.Bytes()/size)
+				part := rest[:min(len(rest), run*size)]
+				copy(part, data[inA].stream(index*size, part))
+				rest, offset = rest[len(part):], offset+len(part)
+			}
+			return scratch
+		}
+		bench.Measure(t, bench.Work{
+			Bytes: 2 * total, Scrub: scrub(out, total),
+			Run:    func(bench.Launch) error { return kernel.Launch(out, a, b, cut, across, down) },
+			Verify: func(bench.Launch) { expect(t, out, total, staged) },
+		})
+	},
+}

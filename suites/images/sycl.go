@@ -1,0 +1,83 @@
+package images
+
+import (
+	_ "embed"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/sycl"
+	"clconform/reference/texel"
+)
+
+//go:embed sycl.cpp.txt
+var syclProgram string
+
+// The operations of sycl.cpp.txt.
+const (
+	syclFetch uint32 = iota
+	syclSample
+	syclStore
+)
+
+// syclSize is that of every image, because each launch costs a process.
+var syclSize = [3]int{13, 6, 5}
+
+func syclTests() harness.Suite {
+	spatial := shapes(texel.Image1D, texel.Image2D, texel.Image3D)
+	offered := cross(spatial, everyFormat).Where(func(p params) bool { return required(p.format) }).QuickSingles()
+	declared := func(name string, rule harness.Rule, among harness.Params[params], run func(*harness.T, params)) test {
+		return test{
+			Name: "sycl/" + name, Rule: rule, Params: among, Patience: sycl.Patience, Labels: harness.Always[params](sycl.Label),
+			Program: func(params) string { return "sycl.cpp" },
+			Run: func(t *harness.T, p params) {
+				sycl.Compiler(t)
+				run(t, p)
+			},
+		}
+	}
+	sampled := sampling(spatial, formats([]texel.Order{texel.RGBA}, texel.UnormInt8, texel.SignedInt16, texel.Float)).
+		Where(func(p params) bool {
+			return p.coords != integer && (p.shape == texel.Image2D || p.format.Type == texel.Float)
+		}).QuickSingles()
+	return declare(
+		declared("read", harness.OpenCLC("Built-in Image Sampler-less Read Functions"), offered, func(t *harness.T, p params) {
+			p.requireFormat(t)
+			m := p.noise(t, syclSize)
+			readInSYCL(t, syclFetch, p.oracle(t, m, samplerless), everyTexel(m))
+		}),
+		declared("sample", harness.OpenCLC("Addressing and Filter Modes"), sampled, func(t *harness.T, p params) {
+			p.requireFormat(t)
+			o := p.oracle(t, p.noise(t, syclSize), p.sampler())
+			at := p.probes(t.Rand(), o.image, nearby, 0, p.shape.Dims())
+			readInSYCL(t, syclSample, o, slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }))
+		}),
+		declared("write", harness.OpenCLC("Built-in Image Write Functions"), offered, writeInSYCL),
+	)
+}
+
+func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coord, colors []byte) [][]byte {
+	job := []uint32{
+		operation, uint32(m.Shape.Dims()), map[texel.Class]uint32{texel.Signed: 1, texel.Unsigned: 2}[m.Format.Type.Class()],
+		uint32(m.Format.Order), uint32(m.Format.Type), uint32(m.Size[0]), uint32(m.Size[1]), uint32(m.Size[2]),
+		map[bool]uint32{true: 1}[s.Normalized], uint32(s.Address), uint32(s.Filter),
+	}
+	return [][]byte{cl.Bytes(job), m.Data, float4s(at), colors}
+}
+
+func readInSYCL(t *harness.T, operation uint32, o oracle, at []texel.Coord) {
+	sycl.Run(t, syclProgram, syclBlobs(operation, o.image, o.sampler, at, unwritten(len(at))), func(after [][]byte) { o.judge(t, at, after[3]) })
+}
+
+func writeInSYCL(t *harness.T, p params) {
+	p = p.forWriting(t)
+	p.requireFormat(t)
+	m := p.noise(t, syclSize)
+	indices, colors := p.scatter(t, m)
+	at, bits := writes(m, indices, colors)
+	sycl.Run(t, syclProgram, syclBlobs(syclStore, m, samplerless, at, bits), func(after [][]byte) {
+		seen := m
+		seen.Data = after[1]
+		judgeWrites(t, m, viewOf(seen), indices, colors)
+	})
+}

@@ -1,0 +1,202 @@
+package subgroup
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+)
+
+// The judges of reproducers repeat the rules in C, because another run may lay its sub-groups out differently.
+var (
+	//go:embed layout.c.txt
+	layoutRules string
+	//go:embed field.c.txt
+	fieldJudge string
+	//go:embed move.c.txt
+	moveJudge string
+)
+
+// itemSize is the bytes of the prelude's item.
+const itemSize = 24
+
+func words(values ...int) []byte {
+	all := make([]int32, len(values))
+	for i, v := range values {
+		all[i] = int32(v)
+	}
+	return cl.Bytes(all)
+}
+
+// blank is room for n items, with no valid one in it.
+func blank(n int) []byte { return slices.Repeat([]byte{0xff}, n*itemSize) }
+
+// layout is the items that a launch wrote. Only the last work-group may be smaller than the first.
+type layout struct {
+	raw    []byte
+	sizes  []int
+	groups [][]lanes.Item
+}
+
+func readLayout(raw []byte, sizes ...int) layout {
+	l := layout{raw: raw, sizes: sizes}
+	for g, size := range sizes {
+		items := make([]lanes.Item, size)
+		for i := range items {
+			w := cl.View[uint32](raw[(g*sizes[0]+i)*itemSize:])
+			items[i] = lanes.Item{SubGroup: int(w[0]), Lane: int(w[1]), Size: int(w[2]), MaxSize: int(w[3]), Count: int(w[4])}
+		}
+		l.groups = append(l.groups, items)
+	}
+	return l
+}
+
+func (l layout) export(judge string, more ...[]byte) *harness.Export {
+	return &harness.Export{Judge: layoutRules + judge, Data: append([][]byte{l.raw, words(l.sizes...)}, more...)}
+}
+
+// check tells whether the sub-groups divide the work-groups.
+func (l layout) check(t *harness.T) bool {
+	wrong, found := errors.AsType[*lanes.LayoutError](lanes.CheckLayout(l.groups))
+	if !found {
+		t.Right(len(l.raw) / itemSize)
+		return true
+	}
+	return t.Check(harness.Check{
+		Cause: wrong.Rule, Rule: idRule,
+		Where: fmt.Sprintf("work-item %d of the %d in work-group %d", wrong.Item, l.sizes[wrong.Group], wrong.Group),
+		Got: harness.Finding{
+			Seen:       fmt.Sprintf("%+v", l.groups[wrong.Group][wrong.Item]),
+			Acceptable: "a lane for each work-item, in sub-groups of the maximum size of which only the last may be short",
+		},
+		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) { return wrong_layout(data, size); }\n"),
+	})
+}
+
+// field is the index of a word in an item.
+type field int
+
+const (
+	sizeField field = iota + 2
+	maxSizeField
+	countField
+	enqueuedField
+)
+
+func (f field) String() string {
+	return [...]string{"get_sub_group_size", "get_max_sub_group_size", "get_num_sub_groups", "get_enqueued_num_sub_groups"}[f-sizeField]
+}
+
+// agree checks a field of every item against a number, which is a query's own answer if it has to be asked again.
+func (l layout) agree(t *harness.T, cause string, f field, atMost bool, bound []byte, what string) {
+	want := harness.Between(float64(cl.Uint(bound)), float64(cl.Uint(bound)))
+	if atMost {
+		want.Lo = 0
+	}
+	for at := 0; at < len(l.raw); at += itemSize {
+		got := harness.Values{Scalar: harness.Uint32, Seen: l.raw[at+4*int(f):][:4], Want: [][]harness.Range{{want}}}
+		if got.Holds() {
+			t.Right(1)
+			continue
+		}
+		t.Wrong(func() harness.Check {
+			return harness.Check{
+				Cause: cause, Where: fmt.Sprintf("%v() in work-item %d, against %s", f, at/itemSize, what), Got: got,
+				Export: l.export(fieldJudge, words(int(f), number(atMost)), bound),
+			}
+		})
+	}
+}
+
+// transfer is a load or store that a kernel made, with the memory and the lanes' values before and after it.
+type transfer struct {
+	direction direction
+	layout    layout
+	access    lanes.Access
+	// For an image, the access gives only sizes, and each sub-group has a byte coordinate.
+	image  lanes.Image
+	coords []int32
+
+	memory, held []byte // before
+	seen         []byte // held after a load, or memory after a store
+}
+
+// address is where a byte of a work-item's element i lies in memory.
+func (x transfer) address(g int, it lanes.Item, i, b int) int {
+	if x.coords != nil {
+		return x.image.Address(int(x.coords[2*it.SubGroup])+it.Lane*x.access.Size+b, int(x.coords[2*it.SubGroup+1])+i, x.direction == store)
+	}
+	if at := x.access.Address(it, i); at != lanes.Nowhere {
+		return g*region + at + b
+	}
+	return lanes.Nowhere
+}
+
+// each visits the bytes that move, by their offsets in held and in memory.
+func (x transfer) each(visit func(held, memory int)) {
+	held := 0
+	for g, items := range x.layout.groups {
+		for _, it := range items {
+			for i := range x.access.PerLane * x.access.Size {
+				if at := x.address(g, it, i/x.access.Size, i%x.access.Size); at != lanes.Nowhere {
+					visit(held, at)
+				}
+				held++
+			}
+		}
+	}
+}
+
+// check compares every byte: those that should have moved, and all the others.
+func (x transfer) check(t *harness.T) {
+	if !x.layout.check(t) {
+		return
+	}
+	want := bytes.Clone(x.held)
+	if x.direction == load {
+		x.each(func(held, memory int) { want[held] = x.memory[memory] })
+	} else {
+		want = bytes.Clone(x.memory)
+		x.each(func(held, memory int) { want[memory] = x.held[held] })
+	}
+	size := min(x.access.Size, 8)
+	for at := 0; at < len(want); at += size {
+		if bytes.Equal(x.seen[at:at+size], want[at:at+size]) {
+			t.Right(1)
+			continue
+		}
+		t.Wrong(func() harness.Check { return x.explain(at, want[at:at+size]) })
+	}
+}
+
+func (x transfer) explain(at int, want []byte) harness.Check {
+	a, size := x.access, len(want)
+	check := harness.Check{
+		Cause: "bytes that no lane moves changed", Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
+		Got: harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
+		Export: x.layout.export(moveJudge, x.memory, x.held, x.seen, append(words(
+			number(x.direction == store), number(a.Placement == lanes.Striped), a.Size, a.PerLane, a.Offset, a.Gap, a.Unit,
+			number(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch), cl.Bytes(x.coords)...)),
+	}
+	x.each(func(held, memory int) {
+		if x.direction == load && held != at || x.direction == store && memory != at {
+			return
+		}
+		index, all := held/a.Size/a.PerLane, x.layout.sizes[0]
+		it := x.layout.groups[index/all][index%all]
+		check.Cause = fmt.Sprintf("wrong element from a %s", x.direction)
+		check.Where = fmt.Sprintf("element %d of lane %d of %d, in sub-group %d of work-group %d: byte %d of memory",
+			held/a.Size%a.PerLane, it.Lane, it.Size, it.SubGroup, index/all, memory)
+		if x.coords != nil {
+			check.Where += fmt.Sprintf("\nbyte coordinate %v of an image %+v", x.coords[2*it.SubGroup:][:2], x.image)
+		}
+	})
+	return check
+}
+
+var unsigned = map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32, 8: harness.Uint64}

@@ -1,0 +1,66 @@
+// Package subgroup checks how sub-groups are laid out and how they load and store: striped and blocked, with block
+// functions on buffers and images, and in staging matrix tiles, from OpenCL C and from SYCL.
+//
+// What is right comes from the package lanes.
+package subgroup
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/internal/subgroups"
+)
+
+// Suite lists the tests.
+var Suite = slices.Concat(layoutTests(), moveTests(), imageTests(), stagingTests(), syclTests())
+
+var (
+	builtInRule = harness.OpenCLC("Sub-Group Functions")
+	idRule      = harness.OpenCLC("Work-Item Functions")
+	queryRule   = harness.API("Kernel Object Queries")
+	blockRule   = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Read and Write Functions"}
+	sizeRule    = harness.Rule{Document: "cl_intel_required_subgroup_size", Section: "Optional Attribute Qualifiers"}
+)
+
+const anySize = subgroups.AnySize
+
+// direction is load or store. Each is checked alone: a round trip would hide a permutation that both share.
+type direction string
+
+const (
+	load  direction = "load"
+	store direction = "store"
+)
+
+// group is a local size. The dimensions that it does not have are 0.
+type group [3]int
+
+func (g group) local() []int { return slices.DeleteFunc(g[:], func(n int) bool { return n == 0 }) }
+
+func (g group) items() int { return g[0] * max(g[1], 1) * max(g[2], 1) }
+
+func (g group) String() string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(g.local()), "[]"), " ", "x")
+}
+
+// times gives the global size of n work-groups along the first dimension.
+func (g group) times(n int) []int {
+	g[0] *= n
+	return g.local()
+}
+
+func flag(set bool, name string) string {
+	if set {
+		return " -D" + name
+	}
+	return ""
+}
+
+func number(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

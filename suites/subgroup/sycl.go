@@ -1,0 +1,172 @@
+package subgroup
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/staging"
+	"clconform/internal/subgroups"
+	"clconform/internal/sycl"
+	"clconform/reference/lanes"
+)
+
+var (
+	//go:embed move.cpp.txt
+	moveProgram string
+	//go:embed staging.cpp.txt
+	stagingProgram string
+)
+
+var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
+
+// values is what a lane holds. move.cpp.txt has a kernel for each.
+type values struct {
+	element element
+	perLane int
+}
+
+func (v values) String() string { return fmt.Sprintf("%vx%d", v.element, v.perLane) }
+
+type syclMove struct {
+	direction direction
+	memory    memory
+	values    values
+	fullGroup bool
+}
+
+// variant is one launch of a case.
+type variant struct {
+	placement                                lanes.Placement
+	workGroup, multiPtr, contiguous, aligned bool
+	fit                                      fit
+	align                                    int
+}
+
+func (v variant) String() string {
+	text := fmt.Sprintf("%s, %s, align %d", v.placement, v.fit, v.align)
+	for i, set := range []bool{v.workGroup, v.multiPtr, v.contiguous, v.aligned} {
+		if set {
+			text += []string{", work-group", ", multi_ptr", ", contiguous_memory", ", alignment<16>"}[i]
+		}
+	}
+	return text
+}
+
+// variants crosses the pointers and the properties with the alignments at which an implementation changes its route.
+func (m syclMove) variants() (all []variant) {
+	for _, v := range []variant{
+		{}, {contiguous: true}, {multiPtr: true}, {multiPtr: true, contiguous: true}, {contiguous: true, aligned: true},
+		{workGroup: true, contiguous: true}, {workGroup: true, multiPtr: true},
+	} {
+		for _, v.placement = range []lanes.Placement{lanes.Striped, lanes.Blocked} {
+			for _, v.fit = range []fit{whole, partial} {
+				for _, v.align = range slices.Compact([]int{m.values.element.size(), max(m.values.element.size(), 4), 16}) {
+					if (v.fit == whole || !m.fullGroup) && (v.align == 16 || !v.aligned) {
+						all = append(all, v)
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (m syclMove) run(t *harness.T) {
+	sycl.Compiler(t)
+	e := m.values.element
+	blobs := [][]byte{words(e.size(), number(e.scalar >= harness.Half), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
+	var transfers []transfer
+	variants := m.variants()
+	for _, v := range variants {
+		one, g := move{direction: m.direction, element: e, placement: v.placement, perLane: m.values.perLane}, v.fit.group()
+		a := one.access(v.align)
+		if x := one.prepare(t, a, g); t.Wants(v.String()) {
+			transfers = append(transfers, x)
+			blobs = append(blobs, words(g.items(), workGroups, a.Offset, a.Gap, a.Unit, number(v.placement == lanes.Striped),
+				number(v.workGroup), number(v.multiPtr), number(v.contiguous), number(v.aligned)), blank(workGroups*g.items()), x.memory, x.held)
+		}
+	}
+	sycl.Run(t, moveProgram, blobs, func(after [][]byte) {
+		for i, v := range slices.DeleteFunc(variants, func(v variant) bool { return !t.Wants(v.String()) }) {
+			x, launch, items := transfers[i], after[1+4*i:], v.fit.group().items()
+			x.layout, x.seen = readLayout(launch[1], items, items), launch[3-number(m.direction == store)]
+			t.Sub(v.String(), func() { x.check(t) })
+		}
+	})
+}
+
+// result is what staging.cpp.txt makes of the tiles.
+type result int
+
+const (
+	tiles result = iota
+	product
+	jointProduct
+)
+
+func (r result) run(t *harness.T, s stage) {
+	sycl.Compiler(t)
+	m := s.matrices(t)
+	if items := m.shape.Groups * m.shape.Lanes; items > t.Device().Int(cl.DeviceMaxWorkGroupSize) {
+		t.Skip(fmt.Sprint("work-groups of ", items))
+	}
+	want := m.blankTiles()
+	if r != tiles {
+		want = m.exact(t)
+	}
+	h, c := m.shape, m.cut
+	job := words(int(s.typ), int(r), h.M, h.N, h.K, h.Groups, h.Lanes, h.VNNI, c.ColumnsA, c.ColumnsB, c.M, c.N, steps)
+	sycl.Run(t, stagingProgram, [][]byte{job, m.a, m.b, make([]byte, len(want))}, func(after [][]byte) {
+		if r == tiles {
+			m.checkTiles(t, after[3])
+		} else {
+			m.checkProduct(t, after[3], want)
+		}
+	})
+}
+
+func syclTests() harness.Suite {
+	suite := harness.Suite{harness.Test[syclMove]{
+		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.Patience, Labels: harness.Always[syclMove](sycl.Label),
+		Params: harness.Cross(
+			harness.Over("", func(m *syclMove) *direction { return &m.direction }, load, store),
+			harness.Over("memory", func(m *syclMove) *memory { return &m.memory }, global, local),
+			harness.Over("full_group", func(m *syclMove) *bool { return &m.fullGroup }, false, true),
+			harness.Over("values", func(m *syclMove) *values { return &m.values },
+				values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4}, values{f32, 3}),
+		).QuickSingles(),
+		Needs: func(m syclMove) []harness.Need {
+			return move{route: subgroups.Indexed, memory: m.memory, element: m.values.element}.needs()
+		},
+		Run: func(t *harness.T, m syclMove) { m.run(t) },
+	}}
+	for r, name := range []string{tiles: "tiles", product: "product", jointProduct: "joint_matrix"} {
+		// Each case is a process, so the small shapes have one sub-group size, and only the tiles are checked at them.
+		params := harness.Cross(stageAxes...).Where(stage.defined).Where(func(s stage) bool {
+			if result(r) == jointProduct {
+				return s.tiling.upstream() && s.tiling.lanes == 16 && s.vnni > 1
+			}
+			return s.tiling.upstream() || result(r) == tiles && s.tiling.lanes == 8
+		})
+		rule := syclRule
+		if result(r) == jointProduct {
+			rule = harness.Rule{Document: "sycl_ext_oneapi_matrix", Section: "Multiply and Add"}
+		}
+		suite = append(suite, harness.Test[stage]{
+			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.Patience, Labels: harness.Always[stage](sycl.Label),
+			Params: params.QuickSingles(), Run: result(r).run,
+			Program: func(stage) string { return "staging.cpp" },
+			Needs: func(s stage) []harness.Need {
+				s.route = subgroups.Indexed
+				if s.typ == staging.Half {
+					return append(s.config().Needs(), harness.Extension("cl_khr_fp16"))
+				}
+				return s.config().Needs()
+			},
+		})
+	}
+	return suite
+}
