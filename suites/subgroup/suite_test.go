@@ -3,6 +3,8 @@ package subgroup_test
 import (
 	"testing"
 
+	_ "github.com/onsi/ginkgo/v2" // the ginkgo command knows a suite by this import
+
 	"clconform/harness/spec"
 	"clconform/suites/subgroup"
 )
