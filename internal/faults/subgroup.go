@@ -28,7 +28,7 @@ func subGroupAnswer(p cl.Param, change func(input, answer []int)) func(*Injector
 }
 
 var subgroups = func() []Fault {
-	all := slices.Concat(subGroupQueries, subGroupBuiltIns)
+	all := slices.Concat(subGroupBuiltIns, subGroupQueries)
 	for i := range all {
 		all[i].Needs = append(all[i].Needs, harness.Extension("cl_intel_subgroups"), harness.Extension("cl_intel_required_subgroup_size"))
 	}
@@ -60,15 +60,15 @@ var subGroupQueries = []Fault{
 var localBlocks = []harness.Need{harness.Extension("cl_intel_subgroup_local_block_io")}
 
 var subGroupBuiltIns = []Fault{
-	{Name: "subgroup/required-size-stops-at-32", Inject: prepend(anywhere,
-		"#define intel_reqd_sub_group_size(n) intel_reqd_sub_group_size(n > 32 ? 32 : n)")},
 	{Name: "subgroup/short-sub-group-claims-full-size", Inject: prepend(anywhere, "#define get_sub_group_size get_max_sub_group_size")},
-	{Name: "subgroup/id-ignores-the-second-dimension", Inject: prepend(anywhere,
-		"#define get_sub_group_id() (uint)(get_local_id(0) / get_max_sub_group_size())")},
-	{Name: "subgroup/enqueued-count-is-the-real-one", Inject: prepend(anywhere, "#define get_enqueued_num_sub_groups get_num_sub_groups")},
 	{Name: "subgroup/block-io-is-blocked-both-ways", Inject: prepend(onBuffers, `
 #define intel_sub_group_block_read4(p) vload4(get_sub_group_local_id(), p)
 #define intel_sub_group_block_write4(p, v) vstore4(v, get_sub_group_local_id(), p)`)},
+	{Name: "subgroup/required-size-stops-at-32", Inject: prepend(anywhere,
+		"#define intel_reqd_sub_group_size(n) intel_reqd_sub_group_size(n > 32 ? 32 : n)")},
+	{Name: "subgroup/id-ignores-the-second-dimension", Inject: prepend(anywhere,
+		"#define get_sub_group_id() (uint)(get_local_id(0) / get_max_sub_group_size())")},
+	{Name: "subgroup/enqueued-count-is-the-real-one", Inject: prepend(anywhere, "#define get_enqueued_num_sub_groups get_num_sub_groups")},
 	{Name: "subgroup/block-read-drops-low-address-bits", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)p % 16 / 4)")},
 	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers,
