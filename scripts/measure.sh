@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures one device for docs/benchmarks.md: three runs of `bench`, the first from cold caches, and then its peers.
+# Measures one device for docs/benchmarks.md: `bench` from cold caches, its peers, and `bench` twice more.
 #
 #   measure.sh FOLDER DRIVER.icd
 #
@@ -13,12 +13,14 @@ cp "$2" "$scratch/vendors/driver.icd"
 unset OCL_ICD_FILENAMES
 export OCL_ICD_VENDORS=$scratch/vendors/ XDG_CACHE_HOME=$scratch CUDA_CACHE_PATH=$scratch/cuda
 
-for run in 1 2 3; do
-	began=$(date +%s%N)
-	"${CLCONFORM:-bin/clconform}" bench --out "$scratch/$run" >&2
-	((run > 1)) || seconds=$((($(date +%s%N) - began + 999999999) / 1000000000))
-	cp "$scratch/$run/results.jsonl" "$out/run-$run.jsonl"
-done
+bench() {
+	"${CLCONFORM:-bin/clconform}" bench --out "$scratch/$1" >&2
+	cp "$scratch/$1/results.jsonl" "$out/run-$1.jsonl"
+}
+
+began=$(date +%s%N)
+bench 1
+seconds=$((($(date +%s%N) - began + 999999999) / 1000000000))
 
 # shellcheck disable=SC2086 # CLPEAK may be a command with arguments
 clpeak=$(timeout 300 ${CLPEAK:-clpeak} --global-bandwidth | awk '/float[0-9]* *:/ && $3 > best { best = $3 } END { print best + 0 }')
@@ -44,3 +46,5 @@ print(json.dumps({
 PYTHON
 )
 echo "{\"cold_seconds\": $seconds, \"clpeak\": $clpeak, \"cuda\": $cuda}" | tee "$out/peers.json"
+bench 2
+bench 3

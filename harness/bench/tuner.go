@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	tuningBudget = 300 * time.Millisecond
+	tuningBudget = 200 * time.Millisecond
 	promising    = 1.04 // a launch slower than this times the best is dropped after one timing
 	finalists    = 4
 	finalRounds  = 5

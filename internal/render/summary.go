@@ -161,6 +161,8 @@ func (p *Page) benchmarks(c *results.Column) {
 		if r.Status == reports.Skip {
 			skipped++
 			continue
+		} else if r.Status == reports.Pass && r.Repeats == 0 && r.GBps == 0 { // a check with no figure
+			continue
 		}
 		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
 		if r.GBps > 0 {

@@ -4,12 +4,8 @@
 //
 //   -DHALF         the elements are halves
 //   -DFP16         and move as halves, not through floats
-//   -DROWS=n       each work-item of slice takes n rows, a work-group's height apart
+//   -DROWS=n       slice is the streaming form, in which a work-item takes n rows
 //   -DNON_UNIFORM  the range is exact, not rounded up to whole work-groups
-
-#ifndef ROWS
-#define ROWS 1
-#endif
 
 #ifdef FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
@@ -63,16 +59,24 @@ kernel void pack(int4 range, global const ELEMENT *tensor, int channels, write_o
 
 kernel void slice(int4 range, read_only image2d_t input, int first_block, write_only image2d_t output)
 {
+#ifndef ROWS
     int block = get_global_id(0), w = get_global_id(1), row = get_global_id(2);
-    row += (ROWS - 1) * get_group_id(2) * get_local_size(2);
     if (BEYOND(block, w, row))
         return;
-    // All the reads come first, so that they are in flight together.
-    int step = get_local_size(2);
+    TEXEL texel = READ(input, exact, (int2)((first_block + block) * range.y + w, row));
+    WRITE(output, (int2)(block * range.y + w, row), texel);
+#else
+    // The blocks of a row lie end to end, so the work-groups can go along it in the order in which they start.
+    int width = get_local_size(0) * get_local_size(1), step = get_local_size(2);
+    int x = (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * width + get_local_id(1) * get_local_size(0) + get_local_id(0);
+    int row = get_group_id(2) * ROWS * step + get_local_id(2);
+    if (x >= range.x * range.y)
+        return;
     TEXEL texels[ROWS];
     for (int i = 0; i < ROWS; i++)
-        texels[i] = READ(input, exact, (int2)((first_block + block) * range.y + w, min(row + i * step, range.z - 1)));
+        texels[i] = READ(input, exact, (int2)(first_block * range.y + x, min(row + i * step, range.z - 1)));
     for (int i = 0; i < ROWS; i++)
-        if (i == 0 || row + i * step < range.z)
-            WRITE(output, (int2)(block * range.y + w, row + i * step), texels[i]);
+        if (row + i * step < range.z)
+            WRITE(output, (int2)(x, row + i * step), texels[i]);
+#endif
 }

@@ -35,7 +35,7 @@ type Config struct {
 	// NonUniform launches the exact range. Otherwise the range is rounded up to
 	// whole work-groups and the kernel checks its bounds.
 	NonUniform bool
-	// Rows is how many rows each work-item takes, if more than one. It needs whole work-groups.
+	// Rows, if not 0, picks the streaming form of the kernel, with that many rows to a work-item. It needs whole work-groups.
 	Rows int
 }
 
@@ -73,7 +73,7 @@ func (c Config) Options(d *cl.Device) string {
 	if c.NonUniform {
 		options = fmt.Sprintf("-cl-std=CL%d.0 -DNON_UNIFORM", d.Version/100)
 	}
-	if c.Rows > 1 {
+	if c.Rows > 0 {
 		options += fmt.Sprintf(" -DROWS=%d", c.Rows)
 	}
 	if c.Half {

@@ -68,8 +68,8 @@ var channelSlice = harness.Test[slicing]{
 			}
 			return slicers[rows]
 		}
-		largest := harness.Must(slicer(1).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
-		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}, Items: 1} // MACE's default
+		largest := harness.Must(slicer(0).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
+		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}} // MACE's default
 		if p.local == tuned && t.Settings().TunerCache != "" {
 			// Texels that are neighbours in memory make a nearer start: a column of a GPU's tiles, a row on a CPU.
 			if start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2}); t.Device().Kind&cl.DeviceTypeCPU != 0 {
