@@ -3,6 +3,7 @@ package sycl
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"math"
 	"strings"
 
@@ -17,13 +18,14 @@ var (
 	valuesJudge string
 )
 
-// replay builds and runs the program on the first OpenCL device, or the one that $DEVICE names.
-func (r run) replay() *harness.Export {
+// replay builds and runs the program on the first OpenCL device, or the one that $DEVICE names, and then runs more.
+// It is a subshell, so that it can be pasted at a prompt.
+func (r run) replay(more string) *harness.Export {
 	files := sources(r.program)
 	files["input"] = r.input
 	return &harness.Export{Files: files, Command: fmt.Sprintf(
-		`c=$(command -v "${SYCL_COMPILER:-icpx}") || exit 2; "$c" %s -Wl,-rpath,"${c%%/*}/../lib" || exit 1; `+
-			`./program "$DEVICE" '' input output || { test $? = %d && exit 2; exit 1; }`, strings.Join(flags, " "), lacking)}
+		`(c=$(command -v "${SYCL_COMPILER:-icpx}") || exit 2; "$c" %s -Wl,-rpath,"${c%%/*}/../lib" || exit 1; `+
+			`./program "$DEVICE" '' input output || { test $? = %d && exit 2; exit 1; }%s)`, strings.Join(flags, " "), lacking, more)}
 }
 
 // export follows the replay with the check's judge, as a C program over the replay's own output.
@@ -32,17 +34,18 @@ func (r run) export(check harness.Check) *harness.Export {
 	if judge == nil {
 		judge = judgeOf(check.Got.(harness.Values))
 	}
-	x := r.replay()
-	x.Files["judge.c"] = []byte(strings.Replace(judgeMain, "/* JUDGE */", judge.Judge, 1))
-	x.Command += "; cc judge.c -o judge -lm || exit 2; ./judge"
+	files := map[string][]byte{"judge.c": []byte(strings.Replace(judgeMain, "/* JUDGE */", judge.Judge, 1))}
+	command := "; cc judge.c -o judge -lm || exit 2; ./judge"
 	for i, data := range judge.Data {
 		file, offset := "output", int(cl.Address(data)-cl.Address(r.output))
 		if offset < 0 || offset >= len(r.output) {
 			file, offset = fmt.Sprint("data", i), 0
-			x.Files[file] = data
+			files[file] = data
 		}
-		x.Command += fmt.Sprintf(" %s %d %d", file, offset, len(data))
+		command += fmt.Sprintf(" %s %d %d", file, offset, len(data))
 	}
+	x := r.replay(command)
+	maps.Copy(x.Files, files)
 	return x
 }
 

@@ -51,7 +51,7 @@ func Run(t *harness.T, program string, blobs [][]byte, judge func(blobs [][]byte
 		r.input = append(r.input, make([]byte, -len(blob)&7)...)
 	}
 	fail := func(cause, seen string) {
-		t.Check(harness.Check{Cause: cause, Got: harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"}, Export: r.replay()})
+		t.Check(harness.Check{Cause: cause, Got: harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"}, Export: r.replay("")})
 	}
 	executable, err := build(Compiler(t), program)
 	if refusal, ok := errors.AsType[buildError](err); ok {
