@@ -176,10 +176,23 @@ func (l *layout) write(x float64, c *channel) allowed {
 // AcceptsWrite reports whether writing color may leave the texel that raw
 // begins with. Padding may hold anything. It does not allocate.
 func (f Format) AcceptsWrite(color Color, raw []byte) bool {
-	l := f.layout()
+	return f.layout().acceptsWrite(color, raw, 0)
+}
+
+// NearWrite is [Format.AcceptsWrite] with one more code allowed either way in a
+// normalized channel.
+func (f Format) NearWrite(color Color, raw []byte) bool {
+	return f.layout().acceptsWrite(color, raw, 1)
+}
+
+func (l *layout) acceptsWrite(color Color, raw []byte, slack float64) bool {
 	for i := range l.channels {
 		c := &l.channels[i]
-		if !l.write(color[c.component], c).contains(l.code(raw, c)) {
+		codes := l.write(color[c.component], c)
+		if slack > 0 && l.normalized() {
+			codes.Interval = span(codes.Lo-slack, codes.Hi+slack)
+		}
+		if !codes.contains(l.code(raw, c)) {
 			return false
 		}
 	}

@@ -189,3 +189,14 @@ func TestBitsAndPadding(t *testing.T) {
 		}
 	}
 }
+
+func TestNearWriteAllowsOneMoreCode(t *testing.T) {
+	for code, want := range map[byte]bool{99: false, 100: true, 101: true, 102: true, 103: false} {
+		if got := format(R, UnormInt8).NearWrite(Color{100.9 / 255}, []byte{code}); got != want {
+			t.Errorf("code %d for 100.9: got %v, want %v", code, got, want)
+		}
+	}
+	if format(R, UnsignedInt8).NearWrite(Color{100}, []byte{101}) {
+		t.Error("an integer may be one off")
+	}
+}

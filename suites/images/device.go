@@ -175,6 +175,23 @@ func (p params) requireFormat(t *harness.T) {
 	if !slices.Contains(offered(t, p.shape, p.access), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.shape))
 	}
+	p.requireRoom(t)
+}
+
+// roomless tells whether the device stores an offered format without its ignored channel x. The table of orders counts
+// x as a channel, but that makes an RGx texel break the rule that its bits are a power of two, so neither is a fault.
+func (p params) roomless(t *harness.T) bool {
+	if !strings.HasSuffix(p.format.Order.String(), "x") {
+		return false
+	}
+	image := upload(t, texel.NewImage(p.format, p.shape, [3]int{1, 1, 1}), p.access)
+	return int(cl.Uint(harness.Must(image.ImageInfo(cl.ImageElementSize)))) == p.format.Size()-p.format.Type.WordSize()
+}
+
+func (p params) requireRoom(t *harness.T) {
+	if p.roomless(t) {
+		t.Skip(fmt.Sprintf("room for x in a texel of the order %v", p.format.Order))
+	}
 }
 
 // eachType runs a subcase for every format of the order that the device claims for the shape.
@@ -184,6 +201,8 @@ func (p params) eachType(t *harness.T, run func(params)) {
 		t.Skip(fmt.Sprintf("the order %v for %v images", p.format.Order, p.shape))
 	}
 	slices.SortFunc(claimed, func(a, b texel.Format) int { return cmp.Compare(a.Type, b.Type) })
+	p.format = claimed[0]
+	p.requireRoom(t)
 	for _, p.format = range slices.Compact(claimed) {
 		t.Sub(p.format.Type.String(), func() { run(p) })
 	}

@@ -118,7 +118,8 @@ func wordScalar(typ texel.Type) harness.Scalar {
 }
 
 // judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
-func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color) {
+// A wrong texel is only a warning if excused, which may be nil, says so.
+func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color, excused func(texel.Color, []byte) bool) {
 	f, pictured := before.Format, t.Failed()
 	want := before
 	want.Data = bytes.Clone(before.Data)
@@ -132,14 +133,19 @@ func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, col
 			continue
 		}
 		f.Encode(want.Texel(index), colors[i])
-		t.Wrong(func() harness.Check {
+		wrong := func() harness.Check {
 			got := harness.Values{Scalar: wordScalar(f.Type), Seen: raw}
 			for _, words := range f.Write(colors[i]) {
 				got.Want = append(got.Want, ranges(words))
 			}
 			return harness.Check{Cause: "wrong texel stored", Got: got, Where: fmt.Sprintf("colour %.10g written to texel %v of a %v image, over the bytes % x",
 				colors[i], before.Position(index), before, before.Texel(index))}
-		})
+		}
+		if excused != nil && excused(colors[i], raw) {
+			t.Advise(func() { t.Wrong(wrong) })
+		} else {
+			t.Wrong(wrong)
+		}
 	}
 	compareTexels(t, "a texel that was not written changed", "", want, seen, written)
 	if !pictured && t.Failed() && t.Settings().Pictures {

@@ -57,7 +57,7 @@ func measureHalfRounding(t *harness.T, p params) {
 	image := upload(t, m, p.access)
 	p.store(t, m, image, []int{0}, []texel.Color{color})
 	seen := download(image, m)
-	judgeWrites(t, m, viewOf(seen), []int{0}, []texel.Color{color})
+	judgeWrites(t, m, viewOf(seen), []int{0}, []texel.Color{color}, nil)
 
 	stored, rounding, subnormals := p.format.Decode(seen.Data), "mixed rounding", "kept"
 	for mode, name := range map[numeric.Rounding]string{numeric.NearestEven: "to nearest even", numeric.TowardZero: "toward zero"} {

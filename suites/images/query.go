@@ -156,8 +156,9 @@ func queryRequired(t *harness.T, p params) {
 func queryKnown(t *harness.T, _ params) {
 	var unknown []string
 	for _, shape := range allShapes {
-		for _, f := range slices.Concat(offered(t, shape, readOnly), offered(t, shape, writeOnly)) {
-			if f.Valid() {
+		readable := offered(t, shape, readOnly)
+		for _, f := range slices.Concat(readable, offered(t, shape, writeOnly)) {
+			if p := (params{shape: shape, format: f, access: readOnly}); f.Valid() && (!slices.Contains(readable, f) || !p.roomless(t)) {
 				t.Right(1)
 			} else {
 				unknown = append(unknown, f.String())
@@ -167,7 +168,7 @@ func queryKnown(t *harness.T, _ params) {
 	if slices.Sort(unknown); len(unknown) > 0 {
 		t.Advise(func() {
 			t.Check(harness.Check{
-				Cause: "the device offers formats that the model does not know, and they are not tested",
+				Cause: "the device offers formats that the model does not know or that have no room for x, and they are not tested",
 				Got:   harness.Finding{Seen: fmt.Sprintf("%q", slices.Compact(unknown)), Acceptable: "the formats of the specification's tables"},
 			})
 		})

@@ -78,6 +78,6 @@ func writeInSYCL(t *harness.T, p params) {
 	sycl.Run(t, syclProgram, syclBlobs(syclStore, m, samplerless, at, bits), func(after [][]byte) {
 		seen := m
 		seen.Data = after[1]
-		judgeWrites(t, m, viewOf(seen), indices, colors)
+		judgeWrites(t, m, viewOf(seen), indices, colors, nil)
 	})
 }

@@ -257,6 +257,10 @@ func (p params) judgeMapping(t *harness.T, mapped *cl.Mapping, region view, box 
 func fill(t *harness.T, p params) {
 	p.requireFormat(t)
 	class := p.format.Type.Class()
+	// OpenCL 1.2 converts a fill colour by the rules for kernels. Later versions give no precision and no saturation.
+	excused := func(color texel.Color, raw []byte) bool {
+		return t.Device().Version >= 200 && (p.values == saturation || p.format.NearWrite(color, raw))
+	}
 	t.Sub("colours", func() {
 		m := p.noise(t, [3]int{48, 1, 1})
 		image := upload(t, m, readOnly)
@@ -264,7 +268,7 @@ func fill(t *harness.T, p params) {
 		for i, x := range indices {
 			harness.Do(image.FillImage(box(x, 0, 1, 1), bitsOf(class, colors[i])))
 		}
-		judgeWrites(t, m, viewOf(download(image, m)), indices, colors)
+		judgeWrites(t, m, viewOf(download(image, m)), indices, colors, excused)
 	})
 	t.Sub("regions", func() {
 		draw := p.colorSource(t.Rand())
@@ -278,7 +282,7 @@ func fill(t *harness.T, p params) {
 			}
 			harness.Do(image.FillImage(box, bitsOf(class, color)))
 			seen := download(image, m)
-			judgeWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)))
+			judgeWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)), excused)
 			copy(m.Data, seen.Data)
 		})
 	})

@@ -127,7 +127,7 @@ func (p params) writeInto(t *harness.T, m texel.Image, image *cl.Mem) {
 
 func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
 	p.store(t, m, image, indices, colors)
-	judgeWrites(t, m, viewOf(download(image, m)), indices, colors)
+	judgeWrites(t, m, viewOf(download(image, m)), indices, colors, nil)
 }
 
 // writeCodes writes the value of every code. NaNs, infinities and subnormals are left to the edge cases.
@@ -159,7 +159,7 @@ func writeThroughToBuffer(t *harness.T, p params) {
 		p.store(t, m, image, indices, colors)
 		harness.Do(t.CL().Finish())
 		seen := t.Read(buffer, len(stored.bytes))
-		judgeWrites(t, m, view{seen, stored.stride}, indices, colors)
+		judgeWrites(t, m, view{seen, stored.stride}, indices, colors, nil)
 		judgeGaps(t, stored.bytes, seen, 0, stored, m.Size)
 	})
 }

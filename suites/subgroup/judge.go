@@ -2,6 +2,7 @@ package subgroup
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ func (l layout) check(t *harness.T) bool {
 		t.Right(len(l.raw) / itemSize)
 		return true
 	}
-	return t.Check(harness.Check{
+	check := harness.Check{
 		Cause: wrong.Rule, Rule: idRule,
 		Where: fmt.Sprintf("work-item %d of the %d in work-group %d", wrong.Item, l.sizes[wrong.Group], wrong.Group),
 		Got: harness.Finding{
@@ -75,7 +76,31 @@ func (l layout) check(t *harness.T) bool {
 			Acceptable: "a lane for each work-item, in sub-groups of the maximum size of which only the last may be short",
 		},
 		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) { return wrong_layout(data, size); }\n"),
-	})
+	}
+	if !l.narrow() {
+		return t.Check(check)
+	}
+	check.Cause = "the sub-groups are equal, but smaller than the maximum size"
+	t.Advise(func() { t.Check(check) })
+	return false
+}
+
+// narrow tells whether the layout would be right with a smaller maximum size. The specification wants sub-groups to be
+// of one size, but does not plainly say that it is the maximum.
+func (l layout) narrow() bool {
+	all := slices.Concat(l.groups...)
+	widest := slices.MaxFunc(all, func(a, b lanes.Item) int { return cmp.Compare(a.Size, b.Size) })
+	if slices.ContainsFunc(all, func(it lanes.Item) bool { return it.MaxSize != widest.MaxSize || it.Size >= it.MaxSize }) {
+		return false
+	}
+	groups := make([][]lanes.Item, len(l.groups))
+	for g, items := range l.groups {
+		for _, it := range items {
+			it.MaxSize = widest.Size
+			groups[g] = append(groups[g], it)
+		}
+	}
+	return lanes.CheckLayout(groups) == nil
 }
 
 // field is the index of a word in an item.

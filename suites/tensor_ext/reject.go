@@ -34,7 +34,10 @@ func repack(r *rand.Rand, d *tensor.Descriptor, leastRank int) {
 	}
 }
 
-var blasRule = header("cl_tensor_layout_blas_pitched_exp")
+var (
+	blasRule        = header("cl_tensor_layout_blas_pitched_exp")
+	derivedSizeRule = draft("Creating Buffer Objects")
+)
 
 var flaws = []flaw{
 	{name: "rank_too_high", defect: tensor.RankTooHigh, rule: descriptorRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
@@ -111,8 +114,14 @@ var reject = harness.Test[rejection]{
 	),
 	Run: func(t *harness.T, p rejection) {
 		dtypes, parent := offered(t, tensor.DTypes()...), harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
+		// Only the draft takes a buffer's size from the shape. A view has no other size, and must fit its parent.
+		draftOnly := p.flaw.defect == tensor.Overflow && p.via == viaBuffer
+		rule := p.flaw.rule
+		if draftOnly {
+			rule = derivedSizeRule
+		}
 		sweep{
-			tries: 1200, advice: p.flaw.advice,
+			tries: 1200, advice: p.flaw.advice || draftOnly,
 			next: func() tensor.Descriptor {
 				d := valid(t.Rand(), dtypes)
 				p.flaw.spoil(t.Rand(), &d)
@@ -129,18 +138,18 @@ var reject = harness.Test[rejection]{
 					_, err = create(t, d, roomy)
 				}
 				check := outcome("a descriptor is accepted though "+p.flaw.defect.Error(), d.String(), err)
-				check.Rule = p.flaw.rule
+				check.Rule = rule
 				return check
 			},
 		}.run(t)
 	},
 }
 
-// badList is a call to clCreateBufferWithProperties that core OpenCL has an error for.
+// badList is a call to clCreateBufferWithProperties that must be refused.
 type badList struct {
 	name string
 	list func(tensor.Descriptor) *cl.Block
-	want []cl.Code
+	want []cl.Code // nil where only the draft forbids the call: any error will do, and success is a warning
 }
 
 func (b badList) String() string { return b.name }
@@ -165,7 +174,13 @@ var rejectList = harness.Test[badList]{
 	Run: func(t *harness.T, b badList) {
 		d := tensor.New(offered(t, tensor.DTypes()...)[0], 2)
 		_, err := t.CL().NewBufferWithProperties(b.list(d), cl.MemReadWrite, 4096, nil)
-		t.Code("a bad call is not refused as it must be: "+b.name, fmt.Sprintf("a tensor of %v, size 4096", d.DType), err, b.want...)
+		check := outcome("a bad call is not refused as it must be: "+b.name, fmt.Sprintf("a tensor of %v, size 4096", d.DType), err, b.want...)
+		if b.want != nil {
+			t.Check(check)
+			return
+		}
+		check.Rule = derivedSizeRule
+		t.Advise(func() { t.Check(check) })
 	},
 }
 
