@@ -35,7 +35,6 @@ var random = harness.Test[batch]{
 	Run: func(t *harness.T, b batch) {
 		// The three builds get the same programs, each of which `fuzz --seed` can replay.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
-		bite, _ := fuzz.CheckSeeds(t, first, batchSize, b.build)
-		t.Note("sharp floats", fmt.Sprintf("%d of %d", bite.Sharp, bite.Floats))
+		fuzz.CheckSeeds(t, first, batchSize, b.build)
 	},
 }
