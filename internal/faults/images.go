@@ -103,10 +103,10 @@ var imageCalls = []Fault{
 			slices.Reverse(edit[uint32](c, 2)[:3])
 		}
 	})},
-	{Name: "images/fill-loses-the-sign", Inject: before("clEnqueueFillImage", func(x *Injector, c *cl.Call) {
+	{Name: "images/fill-does-not-saturate", Inject: before("clEnqueueFillImage", func(x *Injector, c *cl.Call) {
 		if format, _ := imageOf(x, c.Args[1]); format[1] == typeInt8 {
 			color := edit[int32](c, 2)
-			color[0] = int32(uint8(color[0]))
+			color[0] = int32(int8(color[0]))
 		}
 	})},
 	{Name: "images/map-ignores-the-first-row", Inject: before("clEnqueueMapImage", func(x *Injector, c *cl.Call) {
