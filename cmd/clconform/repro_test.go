@@ -19,6 +19,9 @@ func TestReproducersOfRealFaults(t *testing.T) {
 		{"images/transfer/to_buffer/1d_buffer/order=rgba", testdriver.PoCL3, testdriver.Intel}, // a crash
 		{"images/query/bad_descriptor/samples", testdriver.PoCL3, testdriver.Intel},            // a call to exit
 		{"images/transfer/map/1d_array/order=rgba/map=read/host=copied/pitch=default", testdriver.Rusticl, testdriver.Intel},
+		{"kernelwriter/random/regression/negation_across_barrier", testdriver.Intel, testdriver.PoCL3},
+		{"kernelwriter/print/text/type=uint8/width=1", testdriver.Rusticl, testdriver.Intel},
+		{"subgroup/load/block/memory=global/type=uint/size=4/fit=partial/placement=striped/per_lane=2/align=least", testdriver.PoCL7, testdriver.Intel},
 		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
 		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
 	} {
