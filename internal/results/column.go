@@ -104,11 +104,6 @@ func (t *Tally) add(r *Row) {
 	t.Seconds += r.Seconds
 }
 
-// Faults counts failures, crashes and time-outs.
-func (t Tally) Faults() int {
-	return t.Count[reports.Fail] + t.Count[reports.Crash] + t.Count[reports.Timeout]
-}
-
 // Tallies counts the cases, benchmarks aside, by suite and group.
 func (c *Column) Tallies() (groups []Tally, total Tally) {
 	byName := map[string]*Tally{}
