@@ -92,7 +92,7 @@ func enough(times []time.Duration, spent time.Duration) bool {
 	case n < 3:
 		return false
 	case n < fewest:
-		return spent > 3*timeBudget
+		return spent > 2*timeBudget
 	}
 	return spent > timeBudget || len(times) == most || spent > leastTime && len(times) > 2*fewest && summarize(times).doubt < steadyDoubt/4
 }

@@ -55,7 +55,8 @@ var sweep = harness.Test[kibibytes]{
 		}
 		rounds := footprint(t)/2/bytes | 1 // an even number would shift bits out of the sum
 		work := reading(t, "cycle", 4, bytes, rounds, 16)
-		work.Space.Fixed, work.Footprint = true, bytes // one launch for the whole curve
+		// One launch for the whole curve, with a work-item's loads too close to collide in a CPU's first cache.
+		work.Space.Default.Local, work.Space.Fixed, work.Footprint = []int{64}, true, bytes
 		bench.Measure(t, work)
 	},
 }

@@ -86,7 +86,11 @@ func (p imaging) measure(t *harness.T) {
 		dimensions, limit = 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
 		name, items, start.Local = name+"_3d", []int{8}, []int{8, 8, 2}
 	}
-	size := spread(share(t, imageFootprint(t), images)/p.format.format.Size(), dimensions, limit)
+	footprint := imageFootprint(t)
+	if p.op == opRead && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+		footprint /= 8 // software takes longer to sample a texel than any memory takes to bring it
+	}
+	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
 	options := "-D" + strings.ToUpper(p.format.name)
 	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
 	work := bench.Work{Bytes: images * image.bytes(), Scrub: image.scrub, Space: bench.Space{
