@@ -41,7 +41,7 @@ type Work struct {
 }
 
 const (
-	timeBudget = 250 * time.Millisecond
+	timeBudget = 180 * time.Millisecond
 	leastTime  = 20 * time.Millisecond // short repeats go on for this long, to meet more than one clock state
 	fewest     = 5
 	most       = 2000
