@@ -1,0 +1,118 @@
+// Package docs holds the manual. Its tests keep the generated parts in step with the result files.
+package docs
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/pattern"
+	"clconform/internal/render"
+	"clconform/internal/results"
+)
+
+var update = flag.Bool("update", false, "write the generated part of benchmarks.md")
+
+const marker = "<!-- The rest is written by `make benchmark-docs`. -->\n"
+
+// measurement is a folder that scripts/measure.sh made.
+type measurement struct {
+	runs        []*results.Column
+	ColdSeconds float64 `json:"cold_seconds"`
+	Clpeak      float64
+	CUDA        map[string]float64
+}
+
+// best is the highest figure of the first run among the benchmarks that a pattern selects.
+func (m measurement) best(text string) (gbps float64) {
+	for _, row := range m.runs[0].Rows {
+		if pattern.Parse("bandwidth/" + text).Matches(row.Name) {
+			gbps = max(gbps, row.GBps)
+		}
+	}
+	return gbps
+}
+
+// unrepeatable lists the rows whose figure is, in some run, more than 2 % from the median of the three.
+func (m measurement) unrepeatable() (rows []string, of int) {
+	for i, row := range m.runs[0].Rows {
+		if row.Repeats == 0 || row.ZeroCopy {
+			continue
+		}
+		of++
+		times := []float64{row.Seconds, m.runs[1].Rows[i].Seconds, m.runs[2].Rows[i].Seconds}
+		slices.Sort(times)
+		if worst := max(times[2]/times[1]-1, 1-times[0]/times[1]); worst > 0.02 {
+			rows = append(rows, fmt.Sprintf("%s (%.1f %%)", strings.TrimPrefix(row.Name, "bandwidth/"), 100*worst))
+		}
+	}
+	return rows, of
+}
+
+func (m measurement) goals(page *render.Page) {
+	var rows [][]string
+	add := func(what, figures, goal string, met bool) {
+		rows = append(rows, []string{what, figures, goal, map[bool]string{true: "met", false: "MISSED"}[met]})
+	}
+	ratio := func(what string, ours, peer, goal float64) {
+		add(what, fmt.Sprintf("%.1f / %.1f = %.3f", ours, peer, ours/peer), fmt.Sprintf("%.2f or more", goal), ours/peer >= goal)
+	}
+	limit, copied := 60.0, m.best("buffer/copy")
+	var drifting []string
+	if len(m.CUDA) == 0 {
+		ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak, 1)
+	} else {
+		ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak, 1.04)
+		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"], 1.02)
+		ratio("striped copy / buffer copy", m.best("subgroup/copy/*/per_lane=8/placement=striped"), copied, 0.97)
+		ratio("RGBA float image copy / buffer copy", m.best("image/copy/format=rgba_float"), copied, 0.97)
+		ratio("large float slice / buffer copy", m.best("slice/type=float/shape=large"), copied, 0.97)
+		ratio("RGBA half image copy / buffer copy", m.best("image/copy/format=rgba_half"), copied, 0.9)
+		ratio("large half slice / buffer copy", m.best("slice/type=half/shape=large"), copied, 0.9)
+		ratio("pinned to the device / CUDA's", m.best("transfer/to_device/host=pinned"), m.CUDA["to_device"], 0.97)
+		ratio("pinned to the host / CUDA's", m.best("transfer/to_host/host=pinned"), m.CUDA["to_host"], 0.97)
+		var of int
+		drifting, of = m.unrepeatable()
+		add("rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of), "all", len(drifting) == 0)
+		limit = 30
+	}
+	add("default bench from cold caches", fmt.Sprintf("%.0f s", m.ColdSeconds), fmt.Sprintf("%.0f s or less", limit), m.ColdSeconds <= limit)
+	page.Table([]string{"figure", "measured", "goal", ""}, rows)
+	if drifting != nil {
+		page.Text("Not within 2 %: " + strings.Join(drifting, ", ") + ".")
+	}
+}
+
+func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
+	g := NewWithT(t)
+	var generated strings.Builder
+	page := render.Markdown(&generated)
+	for _, name := range []string{"nvidia-580", "intel-2026.2", "pocl-7.1"} {
+		dir := "results/" + name
+		set, err := results.Load(dir+"/run-1.jsonl", dir+"/run-2.jsonl", dir+"/run-3.jsonl")
+		g.Expect(err).To(Succeed())
+		defer set.Close()
+		m := measurement{runs: set.Columns}
+		peers, err := os.ReadFile(dir + "/peers.json")
+		g.Expect(err).To(Succeed())
+		g.Expect(json.Unmarshal(peers, &m)).To(Succeed())
+		page.Summary(m.runs[:1])
+		m.goals(page)
+	}
+	g.Expect(page.Flush()).To(Succeed())
+	document, err := os.ReadFile("benchmarks.md")
+	g.Expect(err).To(Succeed())
+	prose, _, _ := strings.Cut(string(document), marker)
+	want := prose + marker + "\n" + generated.String()
+	if *update {
+		g.Expect(os.WriteFile("benchmarks.md", []byte(want), 0o644)).To(Succeed())
+	} else if string(document) != want {
+		t.Error("benchmarks.md is out of date: run `make benchmark-docs`")
+	}
+}
