@@ -1,6 +1,7 @@
 package harness_test
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"os"
@@ -27,6 +28,8 @@ func (s scene) String() string { return s.name }
 func wrongByte(t *harness.T) {
 	t.Equal("differs", harness.Uint8, []byte{1, 2, 3}, []byte{1, 9, 9}, func(int) string { return "here" })
 }
+
+var hoard []byte
 
 var scenes = []scene{
 	{"pass", reports.Pass, "", func(t *harness.T) { t.Right(1) }},
@@ -63,6 +66,12 @@ var scenes = []scene{
 		kernel := t.Kernel(`kernel void k() { printf("%d\n", 42); }`, "", "k")
 		t.Check(harness.Check{Got: harness.Printed{Output: t.Stdout(func() { harness.Do(kernel.Launch(cl.Range{Global: []int{1}})) }), Want: []string{"42"}}})
 	}},
+	{"hoard", reports.Pass, "", func(t *harness.T) {
+		kept := t.Buffer(bytes.Repeat([]byte{1}, 400<<20))
+		kept.Keep()
+		hoard = t.Read(kept, 400<<20)
+		t.Right(len(hoard))
+	}},
 	{"random", reports.Pass, "", func(t *harness.T) {
 		for _, name := range []string{"a", "b"} {
 			t.Sub(name, func() { t.Note(name, string(t.Random(8))); t.Right(1) })
@@ -87,6 +96,9 @@ func TestVerdicts(t *testing.T) {
 				outcome, err := w.Run(t.Context(), c, harness.Settings{})
 				g.Expect(err).To(Succeed())
 				g.Expect(outcome.Result.Status).To(Equal(scenes[i].status), c.Name+": "+outcome.Result.Message)
+				if scenes[i].name == "hoard" {
+					g.Expect(outcome.Spoiled).To(BeTrue(), "a worker that has grown so much is replaced")
+				}
 				g.Expect(outcome.Result.Message).To(ContainSubstring(scenes[i].message), c.Name)
 			}
 		})

@@ -78,6 +78,7 @@ func (w *worker) serve(suite harness.Suite) error {
 		return nil
 	}
 	session, find := harness.NewSession(context, w), suite.Finder()
+	growth := watchGrowth()
 	for {
 		var job Job
 		if w.requests.Decode(&job) != nil {
@@ -88,6 +89,9 @@ func (w *worker) serve(suite harness.Suite) error {
 			return fmt.Errorf("the worker has no case %s", job.Name)
 		}
 		outcome := session.Run(c, job.Settings)
+		if !job.Settings.Bench && growth.excessive() {
+			outcome.Spoiled = true
+		}
 		if w.recorder != nil && w.recorder.Err() != nil {
 			return w.recorder.Err()
 		}

@@ -67,7 +67,9 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 	space, launch := streamSpace(t, width, kernel, rounds*vectors, items...)
 	sumsSize := max(4*rounds*vectors/items[0], 16) // for groups of one work-item
 	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
-	space.Default.Items = 16
+	if space.Default.Items = 16; len(items) > 1 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+		space.Default.Items = 8 // as many streams as a first-level cache has ways
+	}
 	return bench.Work{
 		Bytes: rounds * size, Space: space, Scrub: scrub(sums, sumsSize),
 		Run: func(l bench.Launch) error { return launch(l, sums, in, cl.Value(uint32(vectors-1))) },
