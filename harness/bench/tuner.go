@@ -31,10 +31,7 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	if cached, ok := lookUp(file, key); ok && legal(cached) {
 		return cached, func() {}
 	}
-	// This first run also touches the memory. If it takes all the budget, no other launch could be tried.
-	if w.repeat(t, start).took > tuningBudget {
-		return start, func() {}
-	}
+	w.repeat(t, start) // the first touch of the memory is slow
 	deadline := time.Now().Add(tuningBudget)
 	launch = w.Space.search(start, legal, func(l Launch) time.Duration { return w.repeat(t, l).took }, func() bool { return time.Now().After(deadline) })
 	return launch, func() {

@@ -69,7 +69,7 @@ func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {
 }
 
 func TestDecodeRefusesOtherData(t *testing.T) {
-	for _, data := range []string{"", "{}", `{"Program":{"Name":"p","Body":[{"Op":12}]}}`, `{"Program":{"Name":"p"},"Global":[65536,65536,1],"Local":[1,1,1]}`} {
+	for _, data := range []string{`{"Format":2}`, "", "{}", `{"Program":{"Name":"p","Body":[{"Op":12}]}}`, `{"Program":{"Name":"p"},"Global":[65536,65536,1],"Local":[1,1,1]}`} {
 		if _, err := Decode([]byte(data)); err == nil {
 			t.Errorf("%s: no error", data)
 		}

@@ -72,7 +72,7 @@ func (f Finding) Source() (string, error) {
 // Save writes the report, the kernel, and the program with its inputs to a folder.
 func (f Finding) Save(dir, report string) error {
 	source, err := f.Source()
-	program, encoding := json.Marshal(f.Job)
+	program, encoding := json.Marshal(saved{savedFormat, f.Job})
 	files := map[string]string{"report.txt": report}
 	if source != "" {
 		files["kernel.cl"], files[ProgramFile] = source, string(program)+"\n"
@@ -97,10 +97,22 @@ func Load(file string) (launch.Job, error) {
 	return j, nil
 }
 
+// savedFormat is the newest version of program.json.
+const savedFormat = 1
+
+type saved struct {
+	Format int
+	launch.Job
+}
+
 // Decode reads a saved program, and makes sure that it has a defined result.
 func Decode(data []byte) (j launch.Job, err error) {
 	const mostItems = 1 << 16
-	switch err = json.Unmarshal(data, &j); {
+	var file saved
+	err = json.Unmarshal(data, &file)
+	switch j = file.Job; {
+	case file.Format > savedFormat:
+		err = fmt.Errorf("it is of format %d, and this release reads up to %d: upgrade clconform", file.Format, savedFormat)
 	case err != nil:
 	case j.Program == nil:
 		err = errors.New("it holds no program")
