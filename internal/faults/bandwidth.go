@@ -44,10 +44,9 @@ func clock(change func(ticks uint64) uint64) func(*Injector, *cl.Call) {
 func dropLastGroup(prefix string) func(*Injector, *cl.Call) {
 	return before("clEnqueueNDRangeKernel", func(x *Injector, c *cl.Call) {
 		if name := x.Origin(c.Args[1]).Args[1].Block.Bytes; strings.HasPrefix(string(name), prefix) && c.Args[5].Block != nil {
-			global, local := append([]int{}, cl.View[int](c.Args[4].Block.Bytes)...), cl.View[int](c.Args[5].Block.Bytes)
+			global, local := edit[int](c, 4), cl.View[int](c.Args[5].Block.Bytes)
 			if global[0] > local[0] {
 				global[0] -= local[0]
-				c.Args[4] = cl.Data(global)
 			}
 		}
 	})

@@ -4,7 +4,6 @@
 package slice
 
 import (
-	"bytes"
 	_ "embed"
 	"encoding/binary"
 	"fmt"
@@ -252,22 +251,4 @@ func (s *Slicer) read(image *cl.Mem, first, channels int) (seen, want []byte, er
 	}
 	seen = make([]byte, len(want))
 	return seen, want, image.ReadImage(box, 0, 0, seen)
-}
-
-// Verify reads every output back. mismatch describes the first that is wrong,
-// and is "" if none is.
-func (s *Slicer) Verify() (mismatch string, err error) {
-	for k := range s.outputs {
-		seen, want, err := s.Output(k)
-		if err != nil {
-			return "", err
-		}
-		size := s.config.Format().Size()
-		for i := 0; i < len(want); i += size {
-			if !bytes.Equal(seen[i:i+size], want[i:i+size]) {
-				return fmt.Sprintf("texel %d of output %d is % x, not % x", i/size, k, seen[i:i+size], want[i:i+size]), nil
-			}
-		}
-	}
-	return "", nil
 }
