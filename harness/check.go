@@ -124,7 +124,7 @@ type Check struct {
 	Export *Export
 }
 
-// Evidence is what was seen, with what was acceptable: [Values], [Status], [Printed] or [Finding].
+// Evidence is what was seen, with what was acceptable: [Values], [Status], [Printed], [Breached] or [Finding].
 type Evidence interface {
 	// Holds tells whether what was seen is acceptable.
 	Holds() bool
@@ -224,6 +224,15 @@ func (p Printed) Holds() bool {
 func (p Printed) Describe() (seen, acceptable string) {
 	return strconv.Quote(p.Output), fmt.Sprintf("a line among %q", p.Want)
 }
+
+// Breached is evidence that the binding found in a call, such as a write outside the host's memory.
+type Breached struct{ *cl.Breach }
+
+// Holds is false.
+func (Breached) Holds() bool { return false }
+
+// Describe gives the breach's two fields.
+func (b Breached) Describe() (seen, acceptable string) { return b.Seen, b.Acceptable }
 
 // Finding is evidence that the test has already judged to be wrong, and that fits no other kind. A reproducer can only
 // replay the calls that led to it, unless the check has an Export.

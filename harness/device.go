@@ -20,8 +20,12 @@ type build struct {
 	err             error
 }
 
-// Program builds source, or finds it among the worker's latest builds, failed ones included.
+// Program builds source, or finds it among the worker's latest builds, failed ones included. It skips the case
+// on an embedded device that has no compiler.
 func (t *T) Program(source, options string) (*cl.Program, error) {
+	if t.Device().Int(cl.DeviceCompilerAvailable) == 0 { // only the embedded profile gets this far without one
+		t.Skip("a compiler")
+	}
 	s := t.session
 	var b build
 	if i := slices.IndexFunc(s.builds, func(b build) bool { return b.options == options && b.source == source }); i >= 0 {

@@ -14,7 +14,9 @@ type Need struct {
 }
 
 // Images needs image support.
-func Images() Need { return Need{"image support", func(d *cl.Device) bool { return d.Images }} }
+func Images() Need {
+	return Need{"image support", func(d *cl.Device) bool { return d.Int(cl.DeviceImageSupport) != 0 }}
+}
 
 // Extension needs any one of the extensions or OpenCL C features.
 func Extension(anyOf ...string) Need {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"clconform/harness/cl"
+	"clconform/internal/claims"
 	"clconform/internal/plain"
 	"clconform/reports"
 )
@@ -54,11 +55,12 @@ type Session struct {
 	context  *cl.Context
 	observer Observer
 	builds   []build // the latest used comes last
+	claims   map[cl.Param]claims.Soundness
 }
 
 // NewSession starts a session. The observer may be nil.
 func NewSession(context *cl.Context, observer Observer) *Session {
-	return &Session{context: context, observer: observer}
+	return &Session{context: context, observer: observer, claims: map[cl.Param]claims.Soundness{}}
 }
 
 // Run runs one case.
@@ -66,17 +68,22 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
 	t := &T{session: s, c: c, settings: settings}
+	defer t.Device().Watch(t.uses)()
 	t.guard(func() {
 		Do(s.trimBuilds())
 		t.Require(c.Needs...)
 		c.Run(t)
 	})
+	t.blameClaim()
 	r := &t.outcome.Result
 	r.Kind, r.Name, r.Checks = reports.KindCase, c.Name, t.checks
 	if settings.Bench {
 		r.Kind = reports.KindBench
 	}
 	r.Status, r.Cause, r.Message = t.verdict()
+	if r.Status == reports.Fail {
+		r.Wrong, r.Symptom = t.wrong, t.failures.symptom()
+	}
 	if r.Repeats == 0 || r.Status != reports.Pass {
 		r.Figure, r.Seconds = reports.Figure{}, time.Since(start).Round(time.Microsecond).Seconds()
 	}
@@ -94,7 +101,7 @@ func (t *T) guard(run func()) {
 func (t *T) catch(run func()) {
 	defer func() {
 		switch cause := recover().(type) {
-		case nil:
+		case nil, ended:
 		case skip:
 			t.skipped = cmp.Or(t.skipped, string(cause))
 		case refusal:
@@ -109,7 +116,26 @@ func (t *T) catch(run func()) {
 	run()
 }
 
+// blameClaim fails a case that broke down after it had used a limit below the minimum, which it need not cope with.
+func (t *T) blameClaim() {
+	brokeDown := t.bug != "" || t.checks == 0 && t.skipped == ""
+	if t.lowClaim == 0 || !brokeDown {
+		return
+	}
+	t.Spoil()
+	t.catch(func() {
+		if !t.CheckClaim(t.lowClaim) {
+			t.bug = ""
+		}
+	})
+}
+
 func (t *T) refused(err error) {
+	if breach, ok := errors.AsType[*cl.Breach](err); ok {
+		t.Spoil()
+		t.Check(Check{Cause: breach.Cause, Where: string(breach.Func), Got: Breached{breach}})
+		return
+	}
 	refused, ok := errors.AsType[*cl.Error](err)
 	if !ok {
 		t.bug = cmp.Or(t.bug, err.Error())
@@ -123,7 +149,7 @@ func (t *T) refused(err error) {
 		refused.Code == cl.InvalidCommandQueue || refused.Code == cl.ExecStatusErrorForEventsInWaitList || refused.Code < -1000 {
 		t.Spoil()
 	}
-	t.Wrong(func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
+	t.wrongBy(cause, func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
 }
 
 func (t *T) verdict() (status reports.Status, cause, message string) {
@@ -154,6 +180,7 @@ func (t *T) explain(wrong int64) string {
 		{"seen", seen},
 		{"acceptable", acceptable},
 		{"wrong", fmt.Sprintf("%d of %d", wrong, t.checks)},
+		{"failing subcases", t.failures.subcases()},
 		{"rule", cmp.Or(c.Rule, t.c.Rule).String()},
 	} {
 		if field[1] != "" {

@@ -26,6 +26,8 @@ type T struct {
 
 	checks, wrong, warned int64
 	headline              *Check // the first failure, or else the first warning
+	failures              failures
+	lowClaim              cl.Param // the latest claim used that is below its minimum
 	skipped               string
 	bug                   string
 	outcome               Outcome
@@ -126,7 +128,10 @@ func Must[V any](v V, err error) V {
 func (t *T) Right(n int) { t.checks += int64(n) }
 
 // Wrong counts a value that the test found unacceptable. It calls explain only for the one that will be reported.
-func (t *T) Wrong(explain func() Check) {
+func (t *T) Wrong(explain func() Check) { t.wrongBy("", explain) }
+
+// wrongBy is Wrong with the cause, if that is known without explain.
+func (t *T) wrongBy(cause string, explain func() Check) {
 	t.checks++
 	first := t.wrong == 0
 	if t.advisory {
@@ -134,6 +139,7 @@ func (t *T) Wrong(explain func() Check) {
 		t.warned++
 	} else {
 		t.wrong++
+		t.failures.add(t.subcase, cause)
 	}
 	if !first {
 		return
@@ -141,6 +147,9 @@ func (t *T) Wrong(explain func() Check) {
 	check := explain()
 	if check.Got.Holds() {
 		panic("a value was refused although its check accepts it: " + check.Cause + ": " + check.Where)
+	}
+	if !t.advisory {
+		t.failures.add(t.subcase, check.Cause)
 	}
 	if t.export != nil {
 		check.Export = t.export(check)
@@ -160,7 +169,7 @@ func (t *T) Check(c Check) bool {
 		t.Right(1)
 		return true
 	}
-	t.Wrong(func() Check { return c })
+	t.wrongBy(c.Cause, func() Check { return c })
 	return false
 }
 
@@ -180,7 +189,7 @@ func (t *T) Equal(cause string, s Scalar, seen, want []byte, where func(i int) s
 			t.Right(1)
 			continue
 		}
-		t.Wrong(func() Check {
+		t.wrongBy(cause, func() Check {
 			return Check{Cause: cause, Where: where(at / size), Got: Values{s, got, [][]Range{{Bits(cl.Uint(expected))}}}}
 		})
 	}

@@ -9,6 +9,7 @@ package cl
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -38,10 +39,40 @@ type Call struct {
 	Platform Handle
 
 	Code   Code   // the status, whether returned or stored through errcode_ret
-	Result Handle // the object or pointer that a function with an errcode_ret returned
+	Result Handle // the object or pointer that the function returned
 	Mapped []byte // the memory that a map call exposed
 
 	mappedSize func() int
+	breach     *Breach
+}
+
+// Return says what a function returns.
+type Return uint8
+
+// The kinds of function.
+const (
+	ReturnsStatus  Return = iota
+	ReturnsObject         // or a mapping, with the status in errcode_ret
+	ReturnsPointer        // and no status at all; NULL is an answer, not an error
+	ReturnsNothing
+)
+
+// unusualReturns lists the functions that have no status.
+var unusualReturns = map[Func]Return{
+	"clSVMAlloc":                    ReturnsPointer,
+	"clSVMAllocARM":                 ReturnsPointer,
+	"clGetExtensionFunctionAddress": ReturnsPointer,
+	lookUp:                          ReturnsPointer,
+	"clSVMFree":                     ReturnsNothing,
+	"clSVMFreeARM":                  ReturnsNothing,
+}
+
+// Returns tells what the call's function returns.
+func (c *Call) Returns() Return {
+	if slices.ContainsFunc(c.Args, func(a Arg) bool { return a.Kind == StatusArg }) {
+		return ReturnsObject
+	}
+	return unusualReturns[c.Func]
 }
 
 // ArgKind says how an argument is passed.
@@ -68,6 +99,8 @@ type Block struct {
 	Bytes []byte
 	Links []Link // pointers and handles inside Bytes, stored there just before the call
 	Text  bool   // Bytes is a C string, with its terminator
+
+	guarded bool // Bytes has guards of its own
 }
 
 // Link is a pointer-sized field of a Block: the address of another Block or, if that is nil, a Handle.
@@ -173,14 +206,24 @@ func (e *Error) Error() string {
 	return text
 }
 
+// Breach is a rule that the driver broke although its status was good.
+type Breach struct {
+	Func                    Func // empty if it is not known which call did it
+	Cause, Seen, Acceptable string
+	Overrun                 *Block // the memory that the call wrote outside of, if that was the breach
+}
+
+func (b *Breach) Error() string { return b.Cause + ": " + b.Seen }
+
 // invoke makes the call and turns its status into an error.
 func invoke(d Driver, c *Call) error {
 	d.Do(c)
-	creates := len(c.Args) > 0 && c.Args[len(c.Args)-1].Kind == StatusArg
 	switch {
 	case c.Code == codeMissing:
 		return fmt.Errorf("%s is not offered by the OpenCL loader or the platform: update them", c.Func)
-	case c.Code != Success || creates && c.Result == 0:
+	case c.breach != nil:
+		return c.breach
+	case c.Code != Success || c.Returns() == ReturnsObject && c.Result == 0:
 		return &Error{Func: c.Func, Code: c.Code, Stray: c.Result != 0}
 	}
 	return nil

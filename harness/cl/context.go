@@ -13,16 +13,19 @@ type Context struct {
 	Device        *Device
 	Handle, Queue Handle
 
-	driver Driver
-	live   []*object
-	made   int
-	events *[]Handle // non-nil while commands are being timed
+	driver  Driver
+	live    []*object
+	made    int
+	guarded []guarded
+	events  *[]Handle // non-nil while commands are being timed
 }
 
 // since holds the version that brought each function newer than OpenCL 1.2. Calling one on an older platform jumps
 // through the end of its dispatch table.
 var since = map[Func]Version{
 	"clCreateSamplerWithProperties": 200,
+	"clSVMAlloc":                    200,
+	"clSVMFree":                     200,
 	"clCreateProgramWithIL":         210,
 	"clGetKernelSubGroupInfo":       210,
 	"clCreateBufferWithProperties":  300,
@@ -31,6 +34,9 @@ var since = map[Func]Version{
 
 // Open makes a context and its queue.
 func (d *Device) Open() (*Context, error) {
+	if _, err := d.Claim(DeviceVersion); err != nil {
+		return nil, fmt.Errorf("%s does not tell its CL_DEVICE_VERSION: %w", d.Name, err)
+	}
 	if d.Version < 120 {
 		return nil, fmt.Errorf("%s offers OpenCL %v, and 1.2 or later is needed", d.Name, d.Version)
 	}
@@ -54,6 +60,11 @@ func (c *Context) Do(call *Call) error {
 	if c.Device.Version < since[call.Func] {
 		return fmt.Errorf("%s needs OpenCL %v, and the device offers %v", call.Func, since[call.Func], c.Device.Version)
 	}
+	if len(c.guarded) > 0 {
+		for _, block := range call.filled() {
+			block.guarded = slices.ContainsFunc(c.guarded, func(g guarded) bool { return g.holds(block.Bytes) })
+		}
+	}
 	return invoke(c.driver, call)
 }
 
@@ -64,7 +75,7 @@ type object struct {
 	Handle Handle
 
 	context  *Context
-	release  Func
+	end      func() error
 	serial   int
 	released bool
 	retains  []Arg // host memory that the driver may still refer to
@@ -76,10 +87,16 @@ func (c *Context) create(release Func, call *Call) (*object, error) {
 	if err := c.Do(call); err != nil {
 		return nil, err
 	}
+	handle := call.Result
+	return c.track(&object{Handle: handle, end: func() error { return c.call(release, Object(handle)) }}), nil
+}
+
+// track puts an object into the current scope.
+func (c *Context) track(o *object) *object {
 	c.made++
-	o := &object{Handle: call.Result, context: c, release: release, serial: c.made}
+	o.context, o.serial = c, c.made
 	c.live = append(c.live, o)
-	return o, nil
+	return o
 }
 
 // Release gives up the object before its scope ends. A second call does nothing.
@@ -93,7 +110,7 @@ func (o *object) Release() error {
 	}
 	o.released = true
 	o.Keep()
-	return errors.Join(err, o.context.call(o.release, Object(o.Handle)))
+	return errors.Join(err, o.end())
 }
 
 // Keep takes the object out of its scope: it lives until it is released.

@@ -25,7 +25,7 @@ func parseVersion(s string) Version {
 	return Version(v)
 }
 
-// Device is what a device says of itself. Anything else is asked with [Device.Info] or [Device.Int].
+// Device is what a device says of itself. Anything else is asked with [Device.Claim] or [Device.Int].
 type Device struct {
 	Handle, PlatformHandle Handle
 
@@ -37,7 +37,15 @@ type Device struct {
 	Images                        bool
 	Extensions                    []string // with the OpenCL C features, such as __opencl_c_subgroups
 
-	driver Driver
+	driver  Driver
+	claims  map[Param]claim
+	watcher func(Param)
+}
+
+// claim is the driver's answer to one query.
+type claim struct {
+	value []byte
+	err   error
 }
 
 // Platform is a platform and its devices, of which there may be none.
@@ -98,7 +106,7 @@ func (d *Device) describe(platform Version) {
 	d.Extensions = strings.Fields(d.Text(DeviceExtensions))
 	if d.Version >= 300 {
 		const entry, version = 68, 4 // a cl_name_version and the number that it starts with
-		features, _ := d.Info(DeviceOpenCLCFeatures)
+		features, _ := d.Claim(DeviceOpenCLCFeatures)
 		for ; len(features) >= entry; features = features[entry:] {
 			d.Extensions = append(d.Extensions, cString(features[version:entry]))
 		}
@@ -106,25 +114,70 @@ func (d *Device) describe(platform Version) {
 }
 
 // Has tells whether the device claims an extension or an OpenCL C feature.
-func (d *Device) Has(extension string) bool { return slices.Contains(d.Extensions, extension) }
+func (d *Device) Has(extension string) bool {
+	if d.watcher != nil && strings.HasPrefix(extension, "__opencl_c_") {
+		d.watcher(DeviceOpenCLCFeatures)
+	} else if d.watcher != nil {
+		d.watcher(DeviceExtensions)
+	}
+	return slices.Contains(d.Extensions, extension)
+}
 
-// Info is clGetDeviceInfo.
+// Int64 tells whether the device has 64-bit integers, which the embedded profile may lack.
+func (d *Device) Int64() bool {
+	return !d.Embedded || d.Has("cles_khr_int64") || d.Has("__opencl_c_int64")
+}
+
+// Info is clGetDeviceInfo, called anew. It is for checks of the query itself; see [Device.Claim].
 func (d *Device) Info(p Param) ([]byte, error) {
 	return query(d.driver, "clGetDeviceInfo", Object(d.Handle), Int(p))
 }
 
-// Int is a numeric property, or 0 if the device does not know it.
+// Claim is the driver's answer to a query, or its error. The driver is asked only once.
+func (d *Device) Claim(p Param) ([]byte, error) {
+	if d.watcher != nil {
+		d.watcher(p)
+	}
+	c, known := d.claims[p]
+	if !known {
+		c.value, c.err = d.Info(p)
+		if d.claims == nil {
+			d.claims = map[Param]claim{}
+		}
+		d.claims[p] = c
+	}
+	return slices.Clone(c.value), c.err
+}
+
+// Watch has watcher told of each claim that is about to be used, until restore is called. It may be nil.
+// That is how the harness fails a case that rests on a failed query.
+func (d *Device) Watch(watcher func(Param)) (restore func()) {
+	outer := d.watcher
+	d.watcher = watcher
+	return func() { d.watcher = outer }
+}
+
+// Int is a numeric claim, or 0 if the device does not know it.
 func (d *Device) Int(p Param) int {
-	b, err := d.Info(p)
+	b, err := d.Claim(p)
 	if err != nil {
 		return 0
 	}
 	return int(Uint(b))
 }
 
-// Text is a string property, or "" if the device does not know it.
+// Sizes is a claim that is a list of size_t, or nil if the device does not know it.
+func (d *Device) Sizes(p Param) []int {
+	b, err := d.Claim(p)
+	if err != nil {
+		return nil
+	}
+	return View[int](b)
+}
+
+// Text is a string claim, or "" if the device does not know it.
 func (d *Device) Text(p Param) string {
-	b, _ := d.Info(p)
+	b, _ := d.Claim(p)
 	return cString(b)
 }
 

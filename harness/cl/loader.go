@@ -22,6 +22,7 @@ type loader struct {
 	library uintptr
 	symbols map[Func]uintptr
 	signals *signals
+	bouncer bouncer
 }
 
 // Load opens the system's ICD loader. Call it only in a process that is allowed to die.
@@ -65,6 +66,7 @@ func (l *loader) Do(c *Call) {
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
+	settle := l.bouncer.lend(c)
 	var code *Code
 	words := make([]uintptr, len(c.Args))
 	for i := range c.Args {
@@ -85,14 +87,16 @@ func (l *loader) Do(c *Call) {
 	l.signals.enterDriver()
 	result, _, _ := purego.SyscallN(function, words...)
 	l.signals.leaveDriver()
-	if c.Func == lookUp {
-		c.Result = Handle(result)
-		return
-	} else if code == nil {
+	c.breach = settle()
+	switch c.Returns() {
+	case ReturnsStatus:
 		c.Code = Code(int32(result))
-		return
+	case ReturnsObject:
+		c.Code, c.Result = *code, Handle(result)
+	case ReturnsPointer:
+		c.Result = Handle(result)
+	case ReturnsNothing:
 	}
-	c.Code, c.Result = *code, Handle(result)
 	if c.mappedSize != nil && c.Code == Success && result != 0 {
 		c.Mapped = unsafe.Slice(*(**byte)(unsafe.Pointer(&result)), max(c.mappedSize(), 0))
 	}

@@ -118,6 +118,12 @@ func (k *Kernel) Launch(r Range, args ...KernelArg) error {
 func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
 	answer := make([]int, 1)
 	err := k.context.call("clGetKernelWorkGroupInfo", Object(k.Handle), Object(k.context.Device.Handle), Int(p), Int(8), Data(answer), null)
+	if err == nil && p == KernelWorkGroupSize && answer[0] < 1 {
+		err = &Breach{
+			Func: "clGetKernelWorkGroupInfo", Cause: "CL_KERNEL_WORK_GROUP_SIZE is below the specification's minimum",
+			Seen: fmt.Sprint(answer[0]), Acceptable: "at least 1",
+		}
+	}
 	return answer[0], err
 }
 

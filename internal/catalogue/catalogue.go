@@ -7,6 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/suites/bandwidth"
+	"clconform/suites/commands"
 	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
 	"clconform/suites/subgroup"
@@ -21,6 +22,7 @@ func Listed() harness.Suite {
 		subgroup.Suite,
 		bandwidth.Suite,
 		kernelwriter.Suite,
+		commands.Suite,
 	)
 }
 

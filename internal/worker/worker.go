@@ -111,8 +111,9 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 	for _, decorate := range w.decorate {
 		driver = decorate(driver)
 	}
-	// The injector and the recorder join the chain below, once the device is open.
-	devices, err := list(w.page.watch(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) })), start.Library, ready)
+	// The injector and the recorder join the chain below.
+	chain := w.page.watch(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) }))
+	devices, err := list(chain, start.Library, ready)
 	if err != nil || start.List {
 		return nil, err
 	}
@@ -120,19 +121,24 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 		return nil, fmt.Errorf("the driver no longer lists device %d", start.Device)
 	}
 	device := devices[start.Device]
-	context, err := device.Open()
-	if err != nil {
-		return nil, err
-	}
 	if fault, ok := faults.Find(start.Fault); ok {
 		for _, need := range fault.Needs {
 			if !need.Met(device) {
 				ready.Unmet = need.Feature
 			}
 		}
+		// A fault may change what the device claims, so the device is described anew.
 		driver = fault.Wrap(driver)
+		if devices, err = list(chain, start.Library, new(Ready)); err != nil {
+			return nil, err
+		}
+		device = devices[start.Device]
 	} else if start.Fault != "" {
 		return nil, fmt.Errorf("there is no fault %s", start.Fault)
+	}
+	context, err := device.Open()
+	if err != nil {
+		return nil, err
 	}
 	if start.Record != "" {
 		w.recorder = repro.NewRecorder(start.Record, context, driver)

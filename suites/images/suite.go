@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"clconform/harness"
+	"clconform/internal/claims"
+	"clconform/internal/claims/claimtest"
 	"clconform/reference/texel"
 )
 
@@ -15,7 +17,10 @@ import (
 const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
-var Suite = slices.Concat(sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests())
+var Suite = slices.Concat(
+	sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests(),
+	claimtest.Tests("images/query", claims.Images),
+)
 
 // params holds every parameter of the suite. A test crosses the axes that matter to it.
 type params struct {

@@ -10,11 +10,16 @@ import (
 	"strings"
 
 	"clconform/harness"
+	"clconform/internal/claims"
+	"clconform/internal/claims/claimtest"
 	"clconform/internal/subgroups"
 )
 
 // Suite lists the tests.
-var Suite = slices.Concat(layoutTests(), moveTests(), imageTests(), stagingTests(), syclTests())
+var Suite = slices.Concat(
+	layoutTests(), moveTests(), imageTests(), stagingTests(), syclTests(),
+	claimtest.Tests("subgroup/layout", claims.Groups),
+)
 
 var (
 	builtInRule = harness.OpenCLC("Sub-Group Functions")

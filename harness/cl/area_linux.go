@@ -1,0 +1,29 @@
+package cl
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// area is memory between two fences that cannot be touched.
+type area struct{ whole, usable []byte }
+
+const fenceSize = 1 << 20
+
+func (a *area) allocate(size int) (err error) {
+	page := os.Getpagesize()
+	size = (size + page - 1) / page * page
+	if a.whole, err = unix.Mmap(-1, 0, size+2*fenceSize, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON); err != nil {
+		return err
+	}
+	a.usable = a.whole[fenceSize:][:size]
+	return unix.Mprotect(a.usable, unix.PROT_READ|unix.PROT_WRITE)
+}
+
+func (a *area) free() {
+	if a.whole != nil {
+		_ = unix.Munmap(a.whole) // it fails only for memory that Mmap did not give
+	}
+	*a = area{}
+}

@@ -1,0 +1,115 @@
+package cl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Host memory that a driver fills stands between two guards of a known byte. Memory from [Context.HostMemory] and
+// [Context.PinnedMemory] has its own. For any other, the driver is given a guarded copy for the length of the call.
+const (
+	guardSize = 64 << 10
+	guardByte = 0xcb
+	pageSize  = 4096
+)
+
+var intactGuard = bytes.Repeat([]byte{guardByte}, guardSize)
+
+// guarded is memory with a guard at each end.
+type guarded []byte
+
+func guard(whole []byte) guarded {
+	copy(whole, intactGuard)
+	copy(whole[len(whole)-guardSize:], intactGuard)
+	return whole
+}
+
+func (g guarded) inner() []byte { return g[guardSize : len(g)-guardSize : len(g)-guardSize] }
+
+// holds tells whether b lies between the guards.
+func (g guarded) holds(b []byte) bool {
+	offset := int(Address(b) - Address(g.inner()))
+	return offset >= 0 && offset+len(b) <= len(g.inner())
+}
+
+// breach is nil if both guards are intact.
+func (g guarded) breach() *Breach {
+	size := len(g.inner())
+	for _, start := range []int{guardSize + size, 0} {
+		zone := g[start:][:guardSize]
+		if bytes.Equal(zone, intactGuard) {
+			continue
+		}
+		first := start - guardSize + slices.IndexFunc(zone, func(b byte) bool { return b != guardByte })
+		changed := guardSize - bytes.Count(zone, intactGuard[:1])
+		return &Breach{
+			Cause:      "the driver writes outside the host memory that it was given",
+			Seen:       fmt.Sprintf("%d bytes changed, from offset %d on", changed, first),
+			Acceptable: fmt.Sprintf("changes at offsets 0 to %d alone", size-1),
+		}
+	}
+	return nil
+}
+
+// HostMemory allocates memory for the driver to use as it is: behind an object, or in a timed transfer. It starts skew
+// bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
+func (c *Context) HostMemory(size, skew int) []byte {
+	whole := Aligned(skew+size+2*guardSize, pageSize)[skew:]
+	return c.watch(guard(whole), func() error { return nil })
+}
+
+// PinnedMemory is [Context.HostMemory] that the driver allocates, and so can transfer at full speed. It must not be
+// touched once its scope has ended.
+func (c *Context) PinnedMemory(size int) ([]byte, error) {
+	buffer, err := c.NewBuffer(MemReadWrite|MemAllocHostPtr, size+2*guardSize, nil)
+	if err != nil {
+		return nil, err
+	}
+	mapping, err := buffer.Map(MapRead|MapWrite, 0, size+2*guardSize)
+	if err != nil {
+		return nil, err
+	}
+	return c.watch(guard(mapping.Bytes), mapping.Unmap), nil
+}
+
+// watch checks the guards when the current scope ends, and then frees the memory.
+func (c *Context) watch(g guarded, free func() error) []byte {
+	c.guarded = append(c.guarded, g)
+	c.track(&object{end: func() error {
+		c.guarded = slices.DeleteFunc(c.guarded, func(other guarded) bool { return &other[0] == &g[0] })
+		if breach := g.breach(); breach != nil {
+			return errors.Join(breach, free())
+		}
+		return free()
+	}})
+	return g.inner()
+}
+
+// filledArguments gives, for each command that can block, the arguments that it fills.
+var filledArguments = map[Func][]int{
+	"clEnqueueReadBuffer":     {5},
+	"clEnqueueReadImage":      {7},
+	"clEnqueueReadBufferRect": {10},
+	"clEnqueueMapImage":       {6, 7},
+}
+
+// filled lists the blocks that the driver may fill, and is done with when the call returns.
+func (c *Call) filled() (blocks []*Block) {
+	const blockingArgument = 2
+	isQuery := strings.HasPrefix(string(c.Func), "clGet")
+	for i, arg := range c.Args {
+		if arg.Kind != PointerArg || arg.Block == nil {
+			continue
+		}
+		if isQuery || slices.Contains(filledArguments[c.Func], i) && c.Args[blockingArgument].Value != 0 {
+			blocks = append(blocks, arg.Block)
+			for _, link := range arg.Block.Links {
+				blocks = append(blocks, link.Block)
+			}
+		}
+	}
+	return slices.DeleteFunc(blocks, func(b *Block) bool { return b == nil || len(b.Bytes) == 0 || b.guarded })
+}

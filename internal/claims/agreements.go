@@ -1,0 +1,178 @@
+package claims
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"clconform/harness/cl"
+)
+
+// Agreement is a rule that ties several claims together, or says more of one than its minimum.
+type Agreement struct {
+	Name    string
+	Subject Subject
+	Section string // of the API specification
+	Policy  bool   // no text demands it, so a breach is a warning
+	Needs   func(*cl.Device) string
+	Compare func(*cl.Device) Comparison
+}
+
+// Comparison is what a device says, beside what an agreement lets it say.
+type Comparison struct {
+	Holds            bool
+	Seen, Acceptable string
+}
+
+func (a Agreement) String() string { return a.Name }
+
+// Agreements lists those of one subject.
+func Agreements(s Subject) []Agreement {
+	return slices.DeleteFunc(slices.Clone(agreements), func(a Agreement) bool { return a.Subject != s })
+}
+
+const (
+	querySection      = "Querying Devices"
+	extensionsSection = "Required OpenCL Extensions"
+	featureSection    = "OpenCL 3.0 Backwards Compatibility"
+)
+
+var agreements = []Agreement{
+	{Name: "profile", Section: querySection, Compare: knownProfile},
+	{Name: "language_version", Section: querySection, Needs: compiler, Compare: languageVersion},
+	{Name: "required_extensions", Section: extensionsSection, Compare: requiredExtensions},
+	{Name: "float_capabilities", Section: querySection, Compare: floatCapabilities},
+	{Name: "half_capabilities", Section: querySection, Needs: extension("cl_khr_fp16"), Compare: halfCapabilities},
+	{Name: "double_capabilities", Section: querySection, Needs: extension("cl_khr_fp64"), Compare: doubleCapabilities},
+	{Name: "double_extension", Section: extensionsSection, Compare: together("cl_khr_fp64", cl.DeviceDoubleFPConfig)},
+	{Name: "double_feature", Section: featureSection, Needs: features, Compare: together("__opencl_c_fp64", cl.DeviceDoubleFPConfig)},
+	{Name: "long_feature", Section: featureSection, Needs: features, Compare: longFeature},
+	{Name: "allocation_fits_memory", Section: querySection, Policy: true, Compare: allocationFits},
+	{
+		Subject: Groups, Name: "sub_group_feature", Section: featureSection, Needs: features,
+		Compare: together("__opencl_c_subgroups", cl.DeviceMaxNumSubGroups),
+	},
+	{
+		Subject: Images, Name: "image_feature", Section: featureSection, Needs: features,
+		Compare: together("__opencl_c_images", cl.DeviceImageSupport),
+	},
+	{
+		Subject: Images, Name: "read_write_feature", Section: featureSection, Needs: features,
+		Compare: together("__opencl_c_read_write_images", cl.DeviceMaxReadWriteImageArgs),
+	},
+	{Subject: Images, Name: "3d_write_feature", Section: featureSection, Needs: features, Compare: writes3D},
+	{Subject: Images, Name: "alignments", Section: querySection, Needs: imagesFromBuffers, Compare: imageAlignments},
+}
+
+func compiler(d *cl.Device) string { return unless(hasCompiler(d), "a compiler") }
+
+func features(d *cl.Device) string {
+	return unless(d.Version >= 300 && hasCompiler(d), "a compiler for OpenCL C 3.0")
+}
+
+func listing(d *cl.Device, name string) string {
+	if d.Has(name) {
+		return name + " is listed"
+	}
+	return name + " is not listed"
+}
+
+// together is the rule that a name is listed just if a query's answer is not 0.
+func together(name string, p cl.Param) func(*cl.Device) Comparison {
+	return func(d *cl.Device) Comparison {
+		q, _ := Find(p)
+		seen := fmt.Sprintf("%s, and %s is %d", listing(d, name), q.CName(), d.Int(p))
+		return Comparison{d.Has(name) == (d.Int(p) != 0), seen, "that it is listed just if the other is not 0"}
+	}
+}
+
+func knownProfile(d *cl.Device) Comparison {
+	profile := d.Text(cl.DeviceProfile)
+	return Comparison{profile == "FULL_PROFILE" || profile == "EMBEDDED_PROFILE", profile, "FULL_PROFILE or EMBEDDED_PROFILE"}
+}
+
+func languageVersion(d *cl.Device) Comparison {
+	least := cl.Version(120)
+	if d.Version/100 == 2 {
+		least = 200
+	}
+	return Comparison{d.CVersion >= least, d.Text(cl.DeviceOpenCLCVersion), fmt.Sprintf("OpenCL C %v or later", least)}
+}
+
+func requiredExtensions(d *cl.Device) Comparison {
+	required := []string{
+		"cl_khr_byte_addressable_store",
+		"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+		"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
+	}
+	if d.Embedded && d.Version < 200 { // its atomics were optional
+		required = required[:1]
+	}
+	if d.Version/100 == 2 && d.Images && !d.Embedded {
+		required = append(required, "cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer")
+	}
+	if d.Version >= 310 {
+		required = append(required,
+			"cl_khr_device_uuid", "cl_khr_extended_bit_ops", "cl_khr_integer_dot_product", "cl_khr_spirv_queries",
+			"cl_khr_subgroup_extended_types", "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle",
+			"cl_khr_subgroup_shuffle_relative", "cl_khr_suggested_local_work_size")
+	}
+	missing := slices.DeleteFunc(required, d.Has)
+	return Comparison{len(missing) == 0, "a list without " + strings.Join(missing, ", "), "a list with them"}
+}
+
+// capabilities is the rule that a floating-point configuration has all the bits of one of the choices.
+func capabilities(d *cl.Device, p cl.Param, choices ...cl.FPConfig) Comparison {
+	q, _ := Find(p)
+	config := cl.FPConfig(d.Int(p))
+	holds := slices.ContainsFunc(choices, func(bits cl.FPConfig) bool { return config&bits == bits })
+	return Comparison{holds, fmt.Sprintf("%s is %#x", q.CName(), config), fmt.Sprintf("all the bits of one of %#x", choices)}
+}
+
+func floatCapabilities(d *cl.Device) Comparison {
+	if d.Embedded {
+		return capabilities(d, cl.DeviceSingleFPConfig, cl.FPRoundToNearest, cl.FPRoundToZero)
+	}
+	return capabilities(d, cl.DeviceSingleFPConfig, cl.FPRoundToNearest|cl.FPInfNaN)
+}
+
+func halfCapabilities(d *cl.Device) Comparison {
+	return capabilities(d, cl.DeviceHalfFPConfig, cl.FPRoundToNearest|cl.FPInfNaN, cl.FPRoundToZero)
+}
+
+func doubleCapabilities(d *cl.Device) Comparison {
+	least := cl.FPFMA | cl.FPRoundToNearest | cl.FPInfNaN | cl.FPDenorm
+	if d.Version < 200 {
+		least |= cl.FPRoundToZero | cl.FPRoundToInf
+	}
+	return capabilities(d, cl.DeviceDoubleFPConfig, least)
+}
+
+func longFeature(d *cl.Device) Comparison {
+	const feature = "__opencl_c_int64"
+	if !d.Embedded {
+		return Comparison{d.Has(feature), listing(d, feature), "that the full profile lists it"}
+	}
+	return bothOrNeither(d, feature, "cles_khr_int64")
+}
+
+func writes3D(d *cl.Device) Comparison {
+	return bothOrNeither(d, "__opencl_c_3d_image_writes", "cl_khr_3d_image_writes")
+}
+
+func bothOrNeither(d *cl.Device, feature, extension string) Comparison {
+	return Comparison{d.Has(feature) == d.Has(extension), listing(d, feature) + ", and " + listing(d, extension), "both or neither"}
+}
+
+func allocationFits(d *cl.Device) Comparison {
+	largest, memory := d.Int(cl.DeviceMaxMemAllocSize), d.Int(cl.DeviceGlobalMemSize)
+	seen := fmt.Sprintf("allocations of %d bytes in a memory of %d", largest, memory)
+	return Comparison{largest <= memory, seen, "no allocation larger than the memory"}
+}
+
+func imageAlignments(d *cl.Device) Comparison {
+	pitch, base := d.Int(cl.DeviceImagePitchAlignment), d.Int(cl.DeviceImageBaseAddressAlignment)
+	seen := fmt.Sprintf("a pitch alignment of %d and a base address alignment of %d", pitch, base)
+	return Comparison{bits.OnesCount(uint(pitch)) == 1 && bits.OnesCount(uint(base)) == 1, seen, "powers of 2"}
+}

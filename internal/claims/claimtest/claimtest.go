@@ -1,0 +1,57 @@
+// Package claimtest makes cases of the rules in the package claims.
+package claimtest
+
+import (
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/claims"
+)
+
+// Tests gives a group a case for each query and each agreement of a subject.
+func Tests(group string, subject claims.Subject) harness.Suite {
+	return harness.Suite{
+		harness.Test[claims.Query]{
+			Name:   group + "/claim",
+			Rule:   harness.API("Querying Devices"),
+			Params: harness.Each("", claims.Queries(subject)...),
+			Run: func(t *harness.T, q claims.Query) {
+				require(t, q.Needs)
+				t.CheckClaim(q.Param)
+			},
+		},
+		harness.Test[claims.Agreement]{
+			Name:   group + "/agreement",
+			Rule:   harness.API("Querying Devices"),
+			Params: harness.Each("", claims.Agreements(subject)...),
+			Run:    checkAgreement,
+		},
+	}
+}
+
+func require(t *harness.T, lacks func(*cl.Device) string) {
+	if lacks == nil {
+		return
+	}
+	if feature := lacks(t.Device()); feature != "" {
+		t.Skip(feature)
+	}
+}
+
+func checkAgreement(t *harness.T, a claims.Agreement) {
+	require(t, a.Needs)
+	comparison := a.Compare(t.Device())
+	check := harness.Check{
+		Cause: "the device's claims break a rule: " + a.Name,
+		Where: claims.Describe(t.Device()),
+		Rule:  harness.API(a.Section),
+		Got:   harness.Finding{Seen: comparison.Seen, Acceptable: comparison.Acceptable},
+	}
+	switch {
+	case comparison.Holds:
+		t.Right(1)
+	case a.Policy:
+		t.Advise(func() { t.Check(check) })
+	default:
+		t.Check(check)
+	}
+}

@@ -1,0 +1,10 @@
+// Package commands checks the host's side of a device. So far that is what the device claims of itself.
+package commands
+
+import (
+	"clconform/internal/claims"
+	"clconform/internal/claims/claimtest"
+)
+
+// Suite lists the tests.
+var Suite = claimtest.Tests("commands/device", claims.General)
