@@ -59,7 +59,7 @@ func (f *deviceFlags) targets(cmd *cobra.Command) ([]runner.Target, error) {
 	}
 	targets := make([]runner.Target, len(devices))
 	for i, device := range devices {
-		targets[i] = runner.Target{Device: device, Flags: inventory.Flags(f.driver, device)}
+		targets[i] = runner.Target{Device: device, Flags: inventory.Flags(f.driver, device, f.timeout)}
 	}
 	return targets, nil
 }

@@ -63,6 +63,6 @@ func configure(ctx context.Context) (r *runner.Runner, profile selection.Profile
 	} else if len(devices) > 1 {
 		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
-	r.Worker.Device, r.Flags = devices[0], inventory.Flags(driver, devices[0])
+	r.Worker.Device, r.Flags = devices[0], inventory.Flags(driver, devices[0], r.Worker.Timeout)
 	return r, profile, nil
 }

@@ -59,8 +59,8 @@ func Run(t *testing.T, suite harness.Suite) {
 			for _, c := range batch {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {
 					row, err := r.Case(ctx, w, c)
-					gomega.Expect(err).NotTo(gomega.HaveOccurred())
 					gomega.Expect(row).To(beExpected())
+					gomega.Expect(err).NotTo(gomega.HaveOccurred())
 					if row.Status == reports.Skip {
 						ginkgo.Skip(row.Message)
 					} else if row.Status != reports.Pass {

@@ -24,14 +24,14 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 	)
 	return supervisor.Each(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *supervisor.Worker, c harness.Case) error {
 		row, err := r.Case(ctx, w, c)
-		if err != nil {
+		if row.Name == "" {
 			return err
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		done(row)
-		if trusted || row.Status == reports.Skip {
-			return nil
+		if err != nil || trusted || row.Status == reports.Skip {
+			return err
 		}
 		trusted = !died(row.Status) || !row.Verdict.Unexpected()
 		if deaths += cost(row.Status); trusted || deaths < deathsToDoubt {

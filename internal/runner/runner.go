@@ -3,8 +3,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,7 +31,7 @@ type Runner struct {
 	Settings harness.Settings
 	Expect   Expectations
 	Folder   *results.Folder // may be nil
-	Flags    []string        // those that choose the device, for the command in a failure's message
+	Flags    []string        // those that choose the device and its limit, for the command in a failure's message
 
 	mu       sync.Mutex
 	spent    int
@@ -45,7 +47,8 @@ func cost(status reports.Status) int {
 	return 1
 }
 
-// Case runs one case on a worker, and gives its result with the verdict on it.
+// Case runs one case on a worker, and gives its result with the verdict on it. A row with a name is good even
+// if there is an error, which then says why no more cases can be run.
 func (r *Runner) Case(ctx context.Context, w *supervisor.Worker, c harness.Case) (results.Row, error) {
 	if r.Expect.skips.match(c.Name) {
 		return r.keep(r.unrun(c, reports.Skip, skippedByUser))
@@ -61,26 +64,49 @@ func (r *Runner) Case(ctx context.Context, w *supervisor.Worker, c harness.Case)
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
 	outcome, err := w.Run(ctx, c, settings)
-	if err == nil && r.mayRerun(outcome.Result) {
-		err = r.rerun(ctx, c, &outcome, w.History())
-	}
 	if err != nil {
 		if r.Folder != nil {
 			r.Folder.Abandoned(device, c.Name)
 		}
 		return results.Row{}, err
 	}
-	if r.Folder != nil && len(outcome.Files) > 0 {
-		r.wantsPictures(c.Name, 1)
-		for _, file := range outcome.Files {
-			path, err := r.Folder.Save(device, c.Name, file.Name, file.Content)
-			if err != nil {
-				return results.Row{}, err
-			}
-			outcome.Result.Files = append(outcome.Result.Files, path)
+	// The result stands even if the rerun cannot be made, as when the case has lost the device.
+	var rerunErr error
+	if r.mayRerun(outcome.Result) {
+		rerunErr = r.rerun(ctx, w, c, &outcome)
+	}
+	if err := r.saveFiles(&outcome); err != nil {
+		return results.Row{}, err
+	}
+	row, err := r.keep(outcome.Result)
+	return row, cmp.Or(err, rerunErr)
+}
+
+// saveFiles keeps a failure's pictures, or the dumps of a driver that died.
+func (r *Runner) saveFiles(outcome *harness.Outcome) error {
+	result := &outcome.Result
+	switch {
+	case len(outcome.Files) == 0:
+		return nil
+	case r.Folder == nil && died(result.Status):
+		result.Message += fmt.Sprintf("\ndumps: the driver wrote %d files, which --out would keep", len(outcome.Files))
+		return nil
+	case r.Folder == nil:
+		return nil
+	case !died(result.Status):
+		r.wantsPictures(result.Name, 1)
+	}
+	for _, file := range outcome.Files {
+		path, err := r.Folder.Save(result.Device, result.Name, file.Name, file.Content)
+		if err != nil {
+			return err
+		}
+		result.Files = append(result.Files, path)
+		if died(result.Status) {
+			result.Message += "\ndump: " + plain.Line(path)
 		}
 	}
-	return r.keep(outcome.Result)
+	return nil
 }
 
 func (r *Runner) unrun(c harness.Case, status reports.Status, why string) reports.Result {
@@ -101,12 +127,18 @@ func (r *Runner) keep(result reports.Result) (row results.Row, err error) {
 	return results.Row{Result: result, Verdict: r.Expect.Judge(result)}, err
 }
 
+// again is the command that runs one case as this run did.
 func (r *Runner) again(name string) string {
-	words := []string{"clconform", "run", name, "--seed", strconv.FormatUint(r.Settings.Seed, 10)}
+	seed := []string{"--seed", strconv.FormatUint(r.Settings.Seed, 10)}
+	words := []string{"clconform", "run", name}
 	if r.Settings.Bench {
-		words = []string{"clconform", "bench", name}
+		words[1] = "bench"
 	}
-	return plain.Line(plain.Shell(append(words, r.Flags...)...))
+	words = slices.Concat(words, seed, r.Flags)
+	if r.Settings.SYCLCompiler != "" {
+		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
+	}
+	return plain.Line(plain.Shell(words...))
 }
 
 // wantsPictures counts cases of the name's group that had pictures saved, and tells whether more are welcome.
@@ -138,10 +170,17 @@ func (r *Runner) mayRerun(result reports.Result) bool {
 }
 
 // rerun tries a failed case in a fresh worker. If the two disagree, the first worker's history may be the cause.
-func (r *Runner) rerun(ctx context.Context, c harness.Case, first *harness.Outcome, history []string) error {
-	fresh := supervisor.NewWorker(r.Worker)
+func (r *Runner) rerun(ctx context.Context, w *supervisor.Worker, c harness.Case, first *harness.Outcome) error {
+	history, timeout := w.History(), r.Worker.Timeout
+	if first.Result.Status == reports.Timeout {
+		timeout /= 4 // the case has had its full limit, and this try can only mark it as flaky
+	}
+	fresh := w.Twin(timeout)
 	defer fresh.Close()
 	second, err := fresh.Run(ctx, c, r.Settings)
+	if err != nil && ctx.Err() == nil {
+		first.Result.Message += "\nafterwards: " + plain.Line(err.Error())
+	}
 	if err != nil || second.Result.Status == first.Result.Status {
 		return err
 	}

@@ -71,7 +71,7 @@ func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if ctx.Err() != nil {
 		err = ctx.Err()
 	}
-	if err != nil && ctx.Err() == nil && len(columns) == 1 {
+	if err != nil && ctx.Err() == nil && len(columns) == 1 && len(columns[0].Rows) == 0 {
 		return exit.CannotRun.Wrap(err)
 	}
 	verdict := s.close(render.Terminal(stdout), columns, time.Since(began), err == nil)

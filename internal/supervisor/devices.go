@@ -70,7 +70,7 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 		return inventory, ctx.Err()
 	}
 	for i, library := range libraries {
-		if answers[i].NoLoader {
+		if answers[i].NoLoader || errors.Is(failures[i], ErrTemporaryFolder) {
 			return inventory, failures[i]
 		} else if failures[i] != nil {
 			inventory.Broken = append(inventory.Broken, fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i]))
@@ -117,13 +117,16 @@ func (v Inventory) Select(selector string) ([]Device, error) {
 	return v.Devices[i : i+1], nil
 }
 
-// Flags gives the command-line flags that choose the device again, given the driver file that was surveyed.
-func (v Inventory) Flags(file string, d Device) (flags []string) {
+// Flags gives the command-line flags that give the same worker again, given the driver file that was surveyed.
+func (v Inventory) Flags(file string, d Device, timeout time.Duration) (flags []string) {
 	if file != "" {
 		flags = []string{"--driver", file}
 	}
 	if len(v.Devices) > 1 {
 		flags = append(flags, "--device", strconv.Itoa(d.ID))
+	}
+	if timeout != DefaultTimeout {
+		flags = append(flags, "--timeout", timeout.String())
 	}
 	return flags
 }

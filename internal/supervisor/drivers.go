@@ -33,6 +33,9 @@ func libraryOf(file string) (string, error) {
 	if len(entries) == 0 {
 		return "", fmt.Errorf("%s names no library", file)
 	}
+	if library := entries[0].Text; strings.Contains(library, "/") {
+		return absolute(library), nil
+	}
 	return entries[0].Text, nil
 }
 

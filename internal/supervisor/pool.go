@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"clconform/harness"
 )
 
@@ -66,22 +68,32 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 // Each calls visit for every case, on up to jobs workers at once; a single worker takes the cases in their order.
 // The first error ends the others' contexts and is returned.
 func Each(ctx context.Context, config Config, jobs int, cases []harness.Case, visit func(context.Context, *Worker, harness.Case) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
 	jobs = min(jobs, len(cases))
-	q := newQueue(cases, jobs)
-	var workers sync.WaitGroup
-	for i := range jobs {
-		workers.Go(func() {
+	q, room := newQueue(cases, jobs), newRoom(config.Timeout)
+	workers, ctx := errgroup.WithContext(ctx)
+	var hire func(place int)
+	hire = func(place int) {
+		workers.Go(func() error {
 			w := NewWorker(config)
+			if jobs > 1 {
+				w.seat = &seat{room: room, refill: func() { hire(place) }}
+			}
+			defer w.seat.leave()
 			defer w.Close()
-			for c, ok := q.next(i); ok && ctx.Err() == nil; c, ok = q.next(i) {
+			for ctx.Err() == nil && !w.seat.isVacated() {
+				c, ok := q.next(place)
+				if !ok {
+					break
+				}
 				if err := visit(ctx, w, c); err != nil {
-					cancel(err)
+					return err
 				}
 			}
+			return ctx.Err()
 		})
 	}
-	workers.Wait()
-	return context.Cause(ctx)
+	for place := range jobs {
+		hire(place)
+	}
+	return workers.Wait()
 }

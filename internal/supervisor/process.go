@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +24,7 @@ import (
 // process is one life of a worker.
 type process struct {
 	cmd      *exec.Cmd
+	home     worker.Home
 	requests *gob.Encoder
 	replies  *gob.Decoder
 	replyEnd *os.File
@@ -41,6 +41,7 @@ type death struct {
 	status  reports.Status
 	cause   string
 	subcase string
+	refused string // what had failed in the case before
 	output  string
 }
 
@@ -48,6 +49,9 @@ func (d *death) Error() string {
 	text := d.cause
 	if d.subcase != "" {
 		text += "\nsubcase: " + d.subcase
+	}
+	if d.refused != "" {
+		text += "\nbefore that: " + d.refused
 	}
 	if d.output != "" {
 		text += "\noutput: " + strings.ReplaceAll(d.output, "\n", "\n  ")
@@ -63,7 +67,7 @@ func start(ctx context.Context, request worker.Start, timeout time.Duration) (*p
 	err := p.spawn(request.Library)
 	if err != nil {
 		err = fmt.Errorf("cannot start a worker: %w", err)
-	} else if err = exchange(ctx, p, request, &ready, timeout); err == nil && ready.Problem != "" {
+	} else if err = exchange(ctx, p, request, &ready, limit{timeout: timeout}); err == nil && ready.Problem != "" {
 		err = errors.New(plain.Text(ready.Problem))
 	}
 	if err != nil {
@@ -73,16 +77,11 @@ func start(ctx context.Context, request worker.Start, timeout time.Duration) (*p
 	return p, ready, nil
 }
 
-func (p *process) spawn(library string) error {
-	// Drivers can be fatal to each other, so the loader is shown a folder that lists this one alone.
-	vendors, err := os.MkdirTemp("", "clconform-icd-")
-	if err != nil {
+func (p *process) spawn(library string) (err error) {
+	if p.home, err = newHome(library); err != nil {
 		return err
 	}
-	p.cleanup = append(p.cleanup, func() error { return os.RemoveAll(vendors) })
-	if err := os.WriteFile(filepath.Join(vendors, worker.ICDFile), []byte(library+"\n"), 0o600); err != nil {
-		return err
-	}
+	p.cleanup = append(p.cleanup, func() error { return os.RemoveAll(string(p.home)) })
 	if p.box, err = worker.NewBlackBox(); err != nil {
 		return err
 	}
@@ -96,10 +95,10 @@ func (p *process) spawn(library string) error {
 		p.cleanup = append(p.cleanup, read[i].Close, write[i].Close)
 	}
 	cmd := &exec.Cmd{
-		Path: "/proc/self/exe", // still this very program after a rebuild or an upgrade
-		Args: []string{os.Args[0]},
-		Env: append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "OCL_ICD_FILENAMES=") }),
-			worker.Env+"=1", "OCL_ICD_VENDORS="+vendors+"/"),
+		Path:        "/proc/self/exe", // still this very program after a rebuild or an upgrade
+		Args:        []string{os.Args[0]},
+		Env:         environment(p.home),
+		Dir:         p.home.Work(),
 		Stdout:      write[printed],
 		Stderr:      write[printed],
 		ExtraFiles:  []*os.File{read[requests], write[replies], read[lifeline], p.box.File},
@@ -154,17 +153,15 @@ func (p *process) end() {
 }
 
 // exchange sends a request and waits for its reply. Its error is the context's, or a *death.
-func exchange[Request, Reply any](ctx context.Context, p *process, request Request, reply *Reply, timeout time.Duration) error {
+func exchange[Request, Reply any](ctx context.Context, p *process, request Request, reply *Reply, l limit) error {
 	p.output.reset()
-	timer := time.AfterFunc(timeout, func() {
-		p.kill(&death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", timeout)})
-	})
+	watchdog := watch(p, l)
 	unwatch := context.AfterFunc(ctx, func() { p.kill(new(death)) })
 	err := p.requests.Encode(request)
 	if err == nil {
 		err = p.replies.Decode(reply)
 	}
-	timer.Stop()
+	watchdog.stop(err == nil)
 	unwatch()
 	switch {
 	case err == nil && p.verdict.Load() == nil:
@@ -172,7 +169,29 @@ func exchange[Request, Reply any](ctx context.Context, p *process, request Reque
 	case ctx.Err() != nil:
 		return ctx.Err()
 	}
-	return p.autopsy()
+	d := p.autopsy()
+	if p.wasAskedToEnd() {
+		select { // a signal to all processes reaches us a moment later, and then this is no crash
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(500 * time.Millisecond):
+		}
+	}
+	return d
+}
+
+// signal is the one that the reaped process died of, or 0.
+func (p *process) signal() syscall.Signal {
+	if p.cmd.ProcessState != nil {
+		if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+			return status.Signal()
+		}
+	}
+	return 0
+}
+
+func (p *process) wasAskedToEnd() bool {
+	return slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM}, p.signal())
 }
 
 func (p *process) autopsy() *death {
@@ -183,21 +202,19 @@ func (p *process) autopsy() *death {
 	}
 	p.reap()
 	d := *p.verdict.Load()
-	call, subcase, goCrash := p.box.Last()
-	d.subcase, d.output = subcase, p.output.tail()
-	if d.status == "" {
+	last := p.box.Activity()
+	d.subcase, d.refused, d.output = last.Subcase, last.Refused, p.output.tail()
+	switch {
+	case d.status != "":
+	case last.GoCrash != "" && last.Call == "":
+		d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", last.GoCrash
+	case p.signal() != 0:
+		d.status, d.cause = reports.Crash, "the worker died of "+unix.SignalName(p.signal())
+	default:
 		d.status, d.cause = reports.Crash, fmt.Sprintf("the driver called exit(%d)", p.cmd.ProcessState.ExitCode())
-		if p.cmd.ProcessState != nil {
-			if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-				d.cause = "the worker died of " + unix.SignalName(status.Signal())
-			}
-		}
-		if goCrash != "" && call == "" {
-			d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", goCrash
-		}
 	}
-	if call != "" {
-		d.cause += " in " + call
+	if last.Call != "" {
+		d.cause += " in " + last.Call
 	}
 	return &d
 }

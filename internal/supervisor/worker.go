@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"clconform/harness"
+	"clconform/internal/digest"
 	"clconform/internal/plain"
 	"clconform/internal/worker"
 	"clconform/reports"
@@ -29,10 +30,18 @@ type Worker struct {
 	config  Config
 	process *process
 	history []string
+	seat    *seat
 }
 
 // NewWorker starts nothing yet.
 func NewWorker(config Config) *Worker { return &Worker{config: config} }
+
+// Twin is a fresh worker that takes this one's place for a while, with a time limit of its own.
+func (w *Worker) Twin(timeout time.Duration) *Worker {
+	twin := &Worker{config: w.config, seat: w.seat}
+	twin.config.Timeout = timeout
+	return twin
+}
 
 // Unmet is the error of a fault that does not apply: the feature that the device lacks.
 type Unmet string
@@ -48,12 +57,11 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 	}
 	w.history = append(w.history, c.Name)
 	began := time.Now()
-	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, w.config.Timeout*time.Duration(max(c.Patience, 1)))
+	settings.TunerCache = absolute(settings.TunerCache)
+	allowed := limit{timeout: w.config.Timeout * time.Duration(max(c.Patience, 1)), seat: w.seat}
+	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, allowed)
 	if d, died := errors.AsType[*death](err); died {
-		outcome = harness.Outcome{Subcase: d.subcase, Spoiled: true, Result: reports.Result{
-			Kind: reports.KindCase, Name: c.Name, Status: d.status, Cause: d.cause, Message: fmt.Sprintf("%v\nrule: %v", d, c.Rule),
-			Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
-		}}
+		outcome = w.obituary(c, d, began)
 		if settings.Bench {
 			outcome.Result.Kind = reports.KindBench
 		}
@@ -70,12 +78,27 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 	return outcome, err
 }
 
+// obituary is the outcome of a case that the worker did not survive. Its files are the driver's dumps.
+func (w *Worker) obituary(c harness.Case, d *death, began time.Time) harness.Outcome {
+	files, tooLarge := dumps(w.process.home, began)
+	message := fmt.Sprintf("%v\nrule: %v", d, c.Rule)
+	if len(tooLarge) > 0 {
+		message += "\ndumps past the limit, and not kept: " + plain.Line(plain.Cut(strings.Join(tooLarge, ", "), 200))
+	}
+	return harness.Outcome{Subcase: d.subcase, Spoiled: true, Files: files, Result: reports.Result{
+		Kind: reports.KindCase, Name: c.Name, Status: d.status, Cause: d.cause, Message: message,
+		Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
+		// Not the call: a driver's own thread may die during any.
+		Symptom: digest.Of(d.subcase, d.refused).String(),
+	}}
+}
+
 func (w *Worker) revive(ctx context.Context) error {
 	if ctx.Err() != nil || w.process != nil {
 		return ctx.Err()
 	}
 	d := w.config.Device
-	request := worker.Start{Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: w.config.Record}
+	request := worker.Start{Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: absolute(w.config.Record)}
 	// A short limit meant for cases should not starve a driver's start-up.
 	p, ready, err := start(ctx, request, max(w.config.Timeout, 20*time.Second))
 	if err != nil {

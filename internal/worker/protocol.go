@@ -6,11 +6,17 @@ import (
 	"clconform/harness/cl"
 )
 
-// Env is set in a worker's environment.
+// Env is set in a worker's environment, to its Home.
 const Env = "CLCONFORM_WORKER"
 
-// ICDFile is the one file in the folder that a worker is given as OCL_ICD_VENDORS.
-const ICDFile = "clconform-worker.icd"
+// Home is a temporary folder that belongs to one worker.
+type Home string
+
+// Vendors is the worker's OCL_ICD_VENDORS, which lists one driver.
+func (h Home) Vendors() string { return string(h) + "/vendors/" }
+
+// Work is the worker's current folder, into which drivers drop their dumps.
+func (h Home) Work() string { return string(h) + "/work" }
 
 // The files that a worker inherits. Standard output and error belong to the driver.
 const (

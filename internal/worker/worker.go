@@ -4,7 +4,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -17,11 +17,12 @@ import (
 // Main serves a supervisor and exits, if this process was started as a worker. Otherwise it returns at once.
 // A test may stand decorators in front of the driver.
 func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
-	if os.Getenv(Env) == "" {
+	home := Home(os.Getenv(Env))
+	if home == "" {
 		return
 	}
 	page, err := openPage()
-	if err != nil {
+	if err != nil || home.Vendors() != os.Getenv("OCL_ICD_VENDORS") {
 		fmt.Fprintf(os.Stderr, "%s is set, but no supervisor started this process: unset it\n", Env)
 		os.Exit(2)
 	}
@@ -30,9 +31,7 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	}
 	go func() {
 		_, _ = os.NewFile(lifelineFD, "lifeline").Read(make([]byte, 1))
-		// A supervisor that was killed has not tidied up.
-		_ = os.Remove(filepath.Join(os.Getenv("OCL_ICD_VENDORS"), ICDFile))
-		_ = os.Remove(os.Getenv("OCL_ICD_VENDORS"))
+		_ = os.RemoveAll(string(home))            // a supervisor that was killed has not tidied up
 		_ = unix.Kill(-os.Getpid(), unix.SIGKILL) // the process group, with whatever the driver started
 		os.Exit(1)
 	}()
@@ -53,12 +52,17 @@ type worker struct {
 	replies  *gob.Encoder
 	decorate []func(cl.Driver) cl.Driver
 	page     page
+	subcase  string
 	recorder *repro.Recorder
 }
 
-func (w *worker) Entered(subcase string) { w.page.setSubcase(subcase) }
+func (w *worker) Entered(subcase string) {
+	w.subcase = subcase
+	w.page.setSubcase(subcase)
+}
 
 func (w *worker) Refused(check harness.Check) {
+	w.page.setRefused(strings.TrimSpace(w.subcase + " " + check.Cause))
 	if w.recorder != nil {
 		w.recorder.Conclude(check)
 	}
@@ -88,6 +92,7 @@ func (w *worker) serve(suite harness.Suite) error {
 		if !ok {
 			return fmt.Errorf("the worker has no case %s", job.Name)
 		}
+		w.page.setRefused("")
 		outcome := session.Run(c, job.Settings)
 		if !job.Settings.Bench && growth.excessive() {
 			outcome.Spoiled = true
