@@ -2,10 +2,8 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
-# Rusticl shows its CPU device only when asked to.
-RUSTICL := RUSTICL_ENABLE=llvmpipe LP_CL=1
 
-.PHONY: help build run test lint drivers test-unit test-drivers test-sycl selftest benchmarks benchmark-docs dist
+.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -30,12 +28,15 @@ drivers: ## Install the test drivers
 test-unit: drivers ## Test all but the suites
 	go test -count=1 -timeout 15m -tags clheaders -skip '^TestSuite$$' ./...
 
-test-drivers: drivers ## Run the Ginkgo suites on each test driver, against its baseline
-	@$(RUSTICL) scripts/test-drivers.sh
+test-drivers: build drivers ## Run the Ginkgo suites on each test driver, against its baseline
+	@scripts/test-drivers.sh
+
+baselines: build drivers ## Renew the test drivers' records of which cases run, and of how their faults show
+	set -e; for icd in .drivers/icd/*.icd; do scripts/record.sh baselines/$$(basename $$icd .icd).csv $$icd; done
 
 test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU runtime
 	@scripts/drivers.sh sycl
-	bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
+	env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv) bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
 		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
 
 selftest: build drivers ## Inject every fault, and see that each is caught

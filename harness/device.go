@@ -2,6 +2,7 @@ package harness
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -55,6 +56,13 @@ func (s *Session) trimBuilds() (err error) {
 // Kernel makes a kernel of a cached program.
 func (t *T) Kernel(source, options, name string) *cl.Kernel {
 	return Must(Must(t.Program(source, options)).Kernel(name))
+}
+
+// RequireGroup skips unless the kernel can be launched with that local size.
+func (t *T) RequireGroup(k *cl.Kernel, local ...int) {
+	if !Must(k.Fits(local...)) {
+		t.Skip(fmt.Sprintf("work-groups of %v for this kernel", local))
+	}
 }
 
 // Buffer makes a read-write buffer that holds a copy of data.

@@ -66,6 +66,15 @@ var scenes = []scene{
 		kernel := t.Kernel(`kernel void k() { printf("%d\n", 42); }`, "", "k")
 		t.Check(harness.Check{Got: harness.Printed{Output: t.Stdout(func() { harness.Do(kernel.Launch(cl.Range{Global: []int{1}})) }), Want: []string{"42"}}})
 	}},
+	{"returned_pointer", reports.Pass, "", func(t *harness.T) {
+		context := cl.Object(t.CL().Handle)
+		allocate := &cl.Call{Func: "clSVMAlloc", Args: []cl.Arg{context, cl.Int(cl.MemReadWrite), cl.Int(64), cl.Int(0)}}
+		harness.Do(t.CL().Do(allocate))
+		harness.Do(t.CL().Do(&cl.Call{Func: "clSVMFree", Args: []cl.Arg{context, cl.Object(allocate.Result)}}))
+		if allocate.Result != 0 {
+			t.Right(1)
+		}
+	}},
 	{"hoard", reports.Pass, "", func(t *harness.T) {
 		kept := t.Buffer(bytes.Repeat([]byte{1}, 400<<20))
 		kept.Keep()

@@ -2,14 +2,13 @@ package reports
 
 import (
 	"fmt"
-	"io"
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
 
 	"clconform/internal/lines"
+	"clconform/internal/memento"
 	"clconform/internal/pattern"
-	"clconform/internal/plain"
 )
 
 // BaselineFormat is the newest version of the baseline file. A file says which it is with a line "format,N", and is of
@@ -20,7 +19,11 @@ const BaselineFormat = 1
 type Baseline struct {
 	entries []*entry
 	byText  map[string]*entry
-	starred []*entry // longest first
+	starred []*entry       // longest first
+	sieve   *pattern.Sieve // of starred
+
+	memento  memento.Memento
+	warnings []string
 }
 
 type entry struct {
@@ -30,60 +33,12 @@ type entry struct {
 	status  Status
 }
 
-var (
-	separator   = regexp.MustCompile(`\s*[,;\t|]\s*`)
-	namePattern = regexp.MustCompile(`^[^\s"']+$`)
-	// deqp-runner's results name an expected failure so.
-	statusAliases = map[Status]Status{"expectedfail": Fail}
-)
-
-// ReadBaseline reads lines of "name,Status", where a name may be a pattern. Errors begin with file and a line number.
-func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
-	found, err := lines.Read(file, r)
-	if err != nil {
-		return nil, err
-	}
-	b := &Baseline{byText: map[string]*entry{}}
-	for i, line := range found {
-		fields := append(separator.Split(line.Text, 3), "")
-		name, word := lines.Unquote(fields[0]), lines.Unquote(fields[1])
-		if first := Status(strings.ToLower(name)); word != "" && (first == "status" || slices.Contains(statuses, first)) {
-			name, word = word, name // a spreadsheet's columns the other way round
-		}
-		status := Status(strings.ToLower(word))
-		if alias, ok := statusAliases[status]; ok {
-			status = alias
-		}
-		switch known := slices.Contains(statuses, status) && status != Error; {
-		case known && namePattern.MatchString(name):
-			if err := b.add(line, pattern.Parse(name), status); err != nil {
-				return nil, err
-			}
-		case strings.EqualFold(name, "format"):
-			if word != fmt.Sprint(BaselineFormat) {
-				return nil, fmt.Errorf("%v: the baseline is of format %q, and this release reads %d: upgrade clconform", line, plain.Cut(word, 20), BaselineFormat)
-			}
-		case i > 1 || len(b.entries) > 0 || !lines.IsHeading(name):
-			return nil, fmt.Errorf("%v: %q is not a name, a comma and one of Fail, Crash, Timeout, Warn, Skip or Pass", line, plain.Cut(line.Text, 200))
-		}
-	}
-	slices.SortStableFunc(b.starred, func(x, y *entry) int { return len(y.text) - len(x.text) })
-	return b, nil
-}
-
-func (b *Baseline) add(line lines.Line, p pattern.Pattern, status Status) error {
-	e := &entry{line, p.String(), p, status}
-	if earlier, ok := b.byText[e.text]; ok {
-		if earlier.status != status {
-			return fmt.Errorf("%v: %s is %s here and %s on line %d: keep one", line, e.text, status.Title(), earlier.status.Title(), earlier.line.Number)
-		}
+// Warnings describes the lines that were passed over.
+func (b *Baseline) Warnings() []string {
+	if b == nil {
 		return nil
 	}
-	b.entries, b.byText[e.text] = append(b.entries, e), e
-	if len(p) > 1 {
-		b.starred = append(b.starred, e)
-	}
-	return nil
+	return b.warnings
 }
 
 // prefixes yields the entries without a star that select the name, longest first.
@@ -107,14 +62,27 @@ func (b *Baseline) Expected(name string) (status Status, listed bool) {
 		best = *e
 		break
 	}
-	for _, e := range b.starred {
-		if best.text == name || len(e.text) <= len(best.text) {
-			break
-		} else if e.pattern.Matches(name) {
-			best = *e
+	if best.text == name {
+		return best.status, true
+	}
+	first := len(b.starred)
+	for i := range b.candidates(name) {
+		if e := b.starred[i]; i < first && len(e.text) > len(best.text) && e.pattern.Matches(name) {
+			first = i
 		}
 	}
+	if first < len(b.starred) {
+		best = *b.starred[first]
+	}
 	return best.status, best.status != ""
+}
+
+// candidates yields the indices of the starred entries that may select the name.
+func (b *Baseline) candidates(name string) iter.Seq[int] {
+	if b.sieve == nil {
+		return slices.Values([]int(nil))
+	}
+	return b.sieve.Candidates(name)
 }
 
 // Unmatched describes the entries that select none of the names.
@@ -127,9 +95,14 @@ func (b *Baseline) Unmatched(names []string) (warnings []string) {
 		for e := range b.prefixes(name) {
 			used[e] = true
 		}
+		for i := range b.candidates(name) {
+			if e := b.starred[i]; e.pattern.Matches(name) {
+				used[e] = true
+			}
+		}
 	}
 	for _, e := range b.entries {
-		if !used[e] && (len(e.pattern) == 1 || !slices.ContainsFunc(names, e.pattern.Matches)) {
+		if !used[e] {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", e.line, e.text))
 		}
 	}
@@ -145,27 +118,74 @@ const (
 	Known                     // as the baseline says, or a listed flake
 	NewFailure                // a fault that is not listed
 	Fixed                     // a listed case that passes or is skipped
-	Changed                   // a listed case with some other status
+	Changed                   // a listed case with some other status or symptom, or a skip of a case that ran before
 	Broken                    // the suite's own error
 )
 
 // Unexpected tells whether the verdict makes a run fail.
 func (v Verdict) Unexpected() bool { return v >= NewFailure }
 
-// Judge holds a result against the baseline.
+// Judge holds a result against the baseline. The result is taken to be of the baseline's seed: see [Baseline.For].
 func (b *Baseline) Judge(r Result) Verdict {
+	verdict, _ := b.Explain(r)
+	return verdict
+}
+
+// Explain is Judge that also says, for the verdict Changed, what has changed.
+func (b *Baseline) Explain(r Result) (verdict Verdict, change string) {
 	expected, listed := b.Expected(r.Name)
-	switch clean := r.Status == Pass || r.Status == Skip; {
+	clean := r.Status == Pass || r.Status == Skip
+	switch {
 	case r.Status == Error:
-		return Broken
+		return Broken, ""
 	case r.Status.Faulty() && (!listed || expected == Pass):
-		return NewFailure
+		return NewFailure, ""
+	case r.Status == Skip && expected != Skip && b.recorded(r).Ran:
+		return Changed, "it ran when the baseline was made"
 	case !listed || clean && r.Status == expected:
-		return Fine
-	case r.Status == expected && !r.Flaky:
-		return Known
+		return Fine, ""
 	case clean && expected != Pass:
-		return Fixed
+		return Fixed, ""
+	case r.Status != expected:
+		return Changed, "the baseline lists it as " + expected.Title()
+	case r.Flaky:
+		return Changed, "a second try disagreed"
 	}
-	return Changed
+	if change := b.recorded(r).Change(r.Symptom, r.Wrong); change != "" {
+		return Changed, change
+	}
+	return Known, ""
+}
+
+func (b *Baseline) recorded(r Result) memento.Case {
+	if b == nil {
+		return memento.Case{}
+	}
+	return b.memento.Case(r.Name, r.Kind == KindBench)
+}
+
+// For fits the baseline to a run's seed and device, and says how these differ from the ones that it was made with.
+// Symptoms depend on the data, so under another seed only statuses are compared.
+func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, differences []string) {
+	if b == nil {
+		return nil, nil
+	}
+	fitted = new(*b)
+	then := b.memento
+	if now := device.Platform + " " + device.Driver; differs(then.Driver, now) {
+		differences = append(differences, fmt.Sprintf("the baseline was made with the driver %s, and this is %s", then.Driver, now))
+	}
+	if differs(then.Device, device.Name) {
+		differences = append(differences, fmt.Sprintf("the baseline was made on the device %s, and this is %s", then.Device, device.Name))
+	}
+	if then.Seed != nil && *then.Seed != seed {
+		fitted.memento.Symptomless = true
+		differences = append(differences, fmt.Sprintf("the baseline was made with seed %d, so a new fault inside a listed case goes unseen", *then.Seed))
+	}
+	return fitted, differences
+}
+
+// differs ignores what saving a file may change. What was not recorded does not differ.
+func differs(then, now string) bool {
+	return then != "" && !strings.EqualFold(then, strings.Join(strings.Fields(now), " "))
 }

@@ -2,6 +2,7 @@ package reports_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -57,15 +58,65 @@ func TestBaselineReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestBadBaselinesNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"a/b,Fail\n\na/c,Fale\n":  "b.csv:3:",
-		"a/b\n":                   "b.csv:1:",
-		"a/b,Fail\nname,status\n": "b.csv:2:",
-		"a/b,Fail\nA/B,Crash\n":   "b.csv:2: a/b is Crash here and Fail on line 1",
-		"format,2\n":              "upgrade clconform",
-		"PK\x03\x04\x00\x00":      "not a text file",
+		"a/b,Fail\n\na/c,Fale\n":       "b.csv:3:",
+		"a/b\n":                        "b.csv:1:",
+		"a/b,Fail\nname,status\n":      "b.csv:2:",
+		"a/b,Fail\nA/B,Crash\n":        "b.csv:2: a/b is Crash here and Fail on line 1",
+		"# clconform: ran a/b 12345\n": "b.csv:1: this line of the baseline's record is damaged",
+		"format,2\n":                   "upgrade clconform",
+		"PK\x03\x04\x00\x00":           "not a text file",
 	} {
 		_, err := baseline(text)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))
+	}
+}
+
+func TestOtherToolsLinesArePassedOver(t *testing.T) {
+	g := NewWithT(t)
+	b, err := baseline(`a/b,Fail
+dEQP-VK.api.x,Flake
+a/c,KnownFlake
+a/d,Missing,0.1
+a/e,UnexpectedPass
+a/f,UnexpectedImprovement(Pass)
+spec@!opengl 1.1@draw pixels,Fail
+program@execute@a, b and c,Crash
+spec@A,Fail
+spec@a,Crash
+`)
+	g.Expect(err).To(Succeed())
+	g.Expect(b.Warnings()).To(And(HaveLen(7), ContainElement(HavePrefix("b.csv:7: "))))
+	g.Expect(b.Judge(reports.Result{Name: "a/b", Status: reports.Fail})).To(Equal(reports.Known))
+	g.Expect(b.Judge(reports.Result{Name: "a/c", Status: reports.Fail})).To(Equal(reports.NewFailure))
+}
+
+func TestTheRecordOfARun(t *testing.T) {
+	text := fixture(t, "baseline-1-record.csv")
+	spreadsheet := regexp.MustCompile(`(?m)^(#.*)$`).ReplaceAllString(text, `"$1",`)
+	for _, text := range []string{text, strings.ToUpper(text), "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n"), spreadsheet} {
+		g := NewWithT(t)
+		b, err := baseline(text)
+		g.Expect(err).To(Succeed())
+		b, differences := b.For(1, reports.Device{Name: "Example GPU", Platform: "Example", Driver: "1.0"})
+		g.Expect(differences).To(BeEmpty())
+		for i, c := range []struct {
+			result reports.Result
+			want   reports.Verdict
+		}{
+			{reports.Result{Name: "a/b/passed", Status: "pass"}, reports.Fine},
+			{reports.Result{Name: "a/b/passed", Status: "warn"}, reports.Fine},
+			{reports.Result{Name: "a/b/passed", Status: "skip"}, reports.Changed},
+			{reports.Result{Name: "a/b/passed", Status: "skip", Kind: reports.KindBench}, reports.Fine},
+			{reports.Result{Name: "a/b/other", Status: "skip"}, reports.Fine},
+			{reports.Result{Name: "a/b/failed", Status: "skip"}, reports.Changed},
+			{reports.Result{Name: "a/b/failed", Status: "pass"}, reports.Fixed},
+			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456789", Wrong: 36}, reports.Known},
+			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456789", Wrong: 37}, reports.Changed},
+			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456780", Wrong: 10}, reports.Changed},
+			{reports.Result{Name: "a/b/failed", Status: "fail"}, reports.Known}, // as the first release saved it
+		} {
+			g.Expect(b.Judge(c.result)).To(Equal(c.want), "result %d", i)
+		}
 	}
 }
 

@@ -62,6 +62,20 @@ type Run struct {
 	Bench   bool     `json:"bench,omitempty"`
 	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
+	// Selection is nil in files from before it was recorded.
+	Selection *Selection `json:"selection,omitempty"`
+}
+
+// Selection is what, beside its profile and shard, decided which cases a run would run.
+type Selection struct {
+	Patterns []string `json:"patterns,omitempty"` // in lower case, and sorted
+	Label    string   `json:"label,omitempty"`
+	Cases    string   `json:"cases,omitempty"` // a digest of the names in the file of --cases
+	Skips    string   `json:"skips,omitempty"` // a digest of the expressions in the file of --skips
+	SYCL     bool     `json:"sycl,omitempty"`  // a SYCL compiler was named
+	// Names is a digest of the names of all the cases selected, before they were split into shards. A later release
+	// may select more by the same words.
+	Names string `json:"names,omitempty"`
 }
 
 // Device identifies a device and its driver.

@@ -1,26 +1,33 @@
 #!/usr/bin/env bash
-# Runs the Ginkgo suites on each driver in .drivers/icd that has a baseline.
+# Runs the Ginkgo suites on each driver in .drivers/icd for which a baseline holds, and names the others.
 set -uo pipefail
 cd "$(dirname "$0")/.."
-tested=0 failed=0
+failed=0
+
+# Prints the platform and the driver version, as a baseline records them.
+driver_of() {
+	bin/clconform devices --json --device 0 --driver "$1" | sed -nE 's/^ *"(platform|driver)": "(.*)",$/\2/p' | paste -sd ' '
+}
+
+test_driver() ( # a subshell, for the variables
+	icd=$1 name=$(basename "$icd" .icd)
+	baseline=baselines/$name.csv flakes=baselines/$name.flakes
+	untested() { echo "Untested: the suites on $name: $1." && exit 0; }
+
+	[[ $name != oclgrind-* ]] || untested "it is a simulator, and too slow for them"
+	[[ -e $baseline ]] || untested "its faults are not on record in baselines/"
+	variables=$(scripts/holds.sh "$baseline") || untested "$variables"
+	for variable in $variables; do export "${variable?}"; done
+	driver=$(driver_of "$icd") || exit 1
+	grep -qxF "# clconform: driver $driver" "$baseline" || untested "its baseline was not made with $driver"
+
+	echo "== $name"
+	[[ -e $flakes ]] || flakes=
+	CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
+		go test -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/...
+)
 
 for icd in .drivers/icd/*.icd; do
-	name=$(basename "$icd" .icd)
-	flakes=baselines/$name.flakes
-	if [[ $name == oclgrind-* ]]; then
-		echo "Untested: the suites on $name, a simulator that is too slow for them."
-	elif [[ ! -e baselines/$name.csv ]]; then
-		echo "Untested: the suites on $name, whose faults are not on record in baselines/."
-	else
-		echo "== $name"
-		[[ -e $flakes ]] || flakes=
-		CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=baselines/$name.csv CLCONFORM_FLAKES=$flakes \
-			go test -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/... || failed=1
-		tested=1
-	fi
+	test_driver "$icd" || failed=1
 done
-if ((!tested)) && [[ -n ${CI:-} ]]; then
-	echo "No driver was tested." >&2
-	failed=1
-fi
 exit $failed

@@ -20,13 +20,13 @@ func listCommand() *cobra.Command {
 	labels := cmd.Flags().Bool("labels", false, "show each case's labels")
 	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
 		query.Patterns = patterns
-		cases, warnings, err := query.Select(catalogue.Listed().Cases())
-		warn(cmd, warnings)
+		selected, err := query.Select(catalogue.Listed().Cases())
+		warn(cmd, selected.Warnings)
 		if err != nil {
 			return err
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		for _, c := range cases {
+		for _, c := range selected.Cases {
 			out.WriteString(c.Name)
 			if *labels {
 				out.WriteString("\t" + strings.Join(selection.Labels(c), " "))

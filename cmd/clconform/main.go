@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,9 +24,25 @@ var version string
 
 func main() {
 	worker.Main(catalogue.Served())
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends us at once
-	os.Exit(int(execute(ctx, os.Args[1:], os.Stdout, os.Stderr)))
+	os.Exit(int(execute(interruptible(), os.Args[1:], os.Stdout, os.Stderr)))
+}
+
+// grace is how long a command has to wind up after a signal.
+const grace = 700 * time.Millisecond
+
+// interruptible gives a context that a signal ends. A command that has not wound up soon after is ended where it is,
+// since it may be waiting for a pipe or deep in a computation. More signals change nothing: a terminal that closes sends two.
+func interruptible() context.Context {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, _ := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		os.Exit(int(exit.Interrupted))
+	})
+	return ctx
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) exit.Status {
@@ -56,9 +73,10 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
 	})
 	root.SetArgs(args)
-	root.SetOut(stdout)
+	out := &output{name: "standard output", writer: stdout}
+	root.SetOut(out)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	err := out.explain(root.ExecuteContext(ctx))
 	if ctx.Err() != nil {
 		fmt.Fprintln(stderr, "clconform: interrupted")
 		return exit.Interrupted

@@ -44,8 +44,8 @@ type user struct {
 func newUser(t *testing.T, driver testdriver.Name) *user {
 	t.Helper()
 	u := &user{WithT: NewWithT(t), t: t, dir: t.TempDir()}
-	u.env = append(os.Environ(), "RUSTICL_ENABLE=llvmpipe", "LP_CL=1", asCommand+"=1", "TMPDIR="+t.TempDir(), "OCL_ICD_FILENAMES=")
-	return u.on(driver)
+	vendors := "OCL_ICD_VENDORS=" + testdriver.File(t, driver)
+	return u.with(os.Environ()...).with(asCommand+"=1", "TMPDIR="+t.TempDir(), "OCL_ICD_FILENAMES=", vendors)
 }
 
 func (u *user) with(env ...string) *user {

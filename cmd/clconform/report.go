@@ -5,18 +5,16 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"clconform/internal/exit"
+	"clconform/internal/plain"
 	"clconform/internal/render"
 	"clconform/internal/results"
 	"clconform/internal/runner"
-	"clconform/reports"
 )
 
 // reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.
@@ -28,6 +26,7 @@ func reportCommand() *cobra.Command {
 		report render.Report
 		files  runner.ExpectationFiles
 		output string
+		check  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
@@ -41,8 +40,8 @@ func reportCommand() *cobra.Command {
 			if report.Fold && format != "baseline" {
 				return errors.New("--fold goes with --format baseline")
 			}
-			expect, _, err := files.Load(nil)
-			if err != nil {
+			expect, warnings, err := files.Load(nil)
+			if warn(cmd, warnings); err != nil {
 				return err
 			}
 			if report.Set, err = load(cmd, dirs...); err != nil {
@@ -50,21 +49,39 @@ func reportCommand() *cobra.Command {
 			}
 			defer report.Close()
 			report.WithBaseline = files.Baseline != ""
-			for _, c := range report.Columns {
-				for _, row := range c.Rows {
-					row.Verdict = expect.Judge(row.Result)
-				}
+			unexpected := judge(cmd, report.Columns, expect)
+			err = write(cmd, output, func(w io.Writer) error { return report.Write(w, format) })
+			if err == nil && check && unexpected+len(report.Gaps()) > 0 {
+				return exit.Unexpected.Wrap(fmt.Errorf("%d unexpected results, %d gaps in the run", unexpected, len(report.Gaps())))
 			}
-			return write(cmd, output, func(w io.Writer) error { return report.Write(w, format) })
+			return err
 		},
 	}
 	cmd.Flags().Var(&format, "format", strings.Join(render.Formats(), ", "))
 	cmd.Flags().StringVar(&output, "output", "", "write to a `file` in place of standard output")
 	cmd.Flags().BoolVar(&report.Fold, "fold", false, "in a baseline, make one line of a group that fails whole")
+	cmd.Flags().BoolVar(&check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
+	cmd.Flags().BoolVar(&report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
 	cmd.Flags().StringVar(&files.Baseline, "baseline", "", "a `file` of expected outcomes, to set known faults apart")
 	cmd.Flags().StringVar(&files.Flakes, "flakes", "", "a `file` of regular expressions: cases whose outcome may vary")
 	completeFlag(cmd, "format", render.Formats()...)
 	return cmd
+}
+
+// judge gives each row its verdict, and counts the unexpected ones.
+func judge(cmd *cobra.Command, columns []*results.Column, expect runner.Expectations) (unexpected int) {
+	for _, c := range columns {
+		fitted, differences := expect.For(c.Seed(), c.Device)
+		for _, difference := range differences {
+			cmd.PrintErrln("clconform: note:", plain.Line(difference))
+		}
+		for _, row := range c.Rows {
+			if fitted.Judge(row); row.Verdict.Unexpected() {
+				unexpected++
+			}
+		}
+	}
+	return unexpected
 }
 
 func compareCommand() *cobra.Command {
@@ -126,29 +143,4 @@ func load(cmd *cobra.Command, dirs ...string) (*results.Set, error) {
 		warn(cmd, set.Warnings)
 	}
 	return set, err
-}
-
-// write sends content to standard output, or to a file that is replaced only once the content is whole.
-func write(cmd *cobra.Command, name string, content func(io.Writer) error) error {
-	if name == "" || name == "-" {
-		return content(cmd.OutOrStdout())
-	} else if filepath.Base(name) == reports.FileName {
-		return fmt.Errorf("--output would replace the results in %s: give another name", name)
-	}
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link is written through
-		file, err := os.Create(name)
-		if err != nil {
-			return fmt.Errorf("--output: %w", err)
-		}
-		return errors.Join(content(file), file.Close())
-	}
-	file, err := renameio.NewPendingFile(name, renameio.WithTempDir(filepath.Dir(name)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return fmt.Errorf("cannot write %s (%w): give --output a file in a folder that exists and can be written", name, errors.Unwrap(err))
-	}
-	defer func() { _ = file.Cleanup() }() // the error that led here says more
-	if err := content(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -46,4 +47,22 @@ func TestTheReproducerOfAHang(t *testing.T) {
 	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
 	u.Expect(hanging.exec(1, "./a.out")).To(ContainSubstring("seen a hang"))
 	u.exec(0, "./a.out")
+}
+
+func TestTheReproducerOfAnOverrun(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	overrunning := u.hostile("clEnqueueReadImage", "overrun", "HOSTILE_N=4")
+	overrunning.clconform(0, "repro", "images/transfer/create/2d/order=rgba/host=copied/pitch=default", "--out", "bug")
+	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+	u.Expect(overrunning.exec(1, "./a.out")).To(ContainSubstring("seen 4 bytes changed outside"))
+	u.exec(0, "./a.out")
+}
+
+func TestAReproducerNeverFallsToAnotherDriver(t *testing.T) {
+	u := newUser(t, testdriver.PoCL) // it is installed, and does not have the fault
+	out := u.clconform(0, "repro", bystander, "--driver", testdriver.File(t, testdriver.Intel), "--out", "bug")
+	_, printed, _ := strings.Cut(out, "To see the fault:\n")
+	u.exec(1, "sh", "-c", printed)
+	u.Expect(u.path("bug/vendors")).To(BeADirectory())
+	u.Expect(u.exec(2, "env", "-u", "OCL_ICD_VENDORS", "-u", "OCL_ICD_FILENAMES", "bug/repro")).To(ContainSubstring("no such device"))
 }

@@ -3,8 +3,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -44,12 +47,13 @@ func (f *sessionFlags) run(cmd *cobra.Command, patterns []string, among, all []h
 	if s.Resume && s.Out == "" {
 		return errors.New("--resume needs --out with the folder of the run to go on with")
 	}
-	var warnings []string
 	f.query.Patterns = patterns
-	s.Cases, warnings, err = f.query.Select(among)
-	if warn(cmd, warnings); err != nil {
+	selected, err := f.query.Select(among)
+	if warn(cmd, selected.Warnings); err != nil {
 		return err
 	}
+	s.Cases, s.Selection = selected.Cases, selected.Record
+	var warnings []string
 	s.Expect, warnings, err = f.expect.Load(all)
 	if warn(cmd, warnings); err != nil {
 		return err
@@ -59,6 +63,8 @@ func (f *sessionFlags) run(cmd *cobra.Command, patterns []string, among, all []h
 	}
 	s.Timeout = f.devices.timeout
 	s.Header = reports.Run{Version: release(), Profile: string(f.query.Profile), Shard: reports.Shard(f.query.Shard)}
+	// To die of a reader that has gone away would count against the cases that were running.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return s.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }
 

@@ -1,5 +1,6 @@
 # A driver's own workflow. It takes clconform's source from third_party/clconform, and the known faults from
-# ci/baseline.csv. Replace the PoCL package with the steps that build your driver, and pass that as --driver.
+# ci/baseline.csv, which `clconform report shards/* --format baseline` writes: that form also notices a lost feature.
+# Replace the PoCL package with the steps that build your driver, and pass that as --driver.
 name: conformance
 on: [push, pull_request]
 jobs:
@@ -39,10 +40,12 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           path: shards
+      # --check also fails on a shard that is missing or unfinished, so this job alone can guard a merge.
       - run: |
-          clconform report shards/* --format markdown --baseline ci/baseline.csv >>"$GITHUB_STEP_SUMMARY"
           clconform report shards/* --format html --output report.html
+          clconform report shards/* --format markdown --baseline ci/baseline.csv --check >>"$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
+        if: always()
         with:
           name: report
           path: report.html

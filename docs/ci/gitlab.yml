@@ -1,5 +1,6 @@
 # A driver's own .gitlab-ci.yml. It takes clconform's source from third_party/clconform, and the known faults from
-# ci/baseline.csv. Replace the PoCL package with the steps that build your driver, and pass that as --driver.
+# ci/baseline.csv, which `clconform report shards/* --format baseline` writes: that form also notices a lost feature.
+# Replace the PoCL package with the steps that build your driver, and pass that as --driver.
 variables:
   GIT_SUBMODULE_STRATEGY: normal
 
@@ -22,9 +23,11 @@ report:
   stage: .post
   when: always
   script:
-    - clconform report shards/* --format junit --baseline ci/baseline.csv --output junit.xml
     - clconform report shards/* --format html --output report.html
+    # --check also fails on a shard that is missing or unfinished, so this job alone can guard a merge.
+    - clconform report shards/* --format junit --baseline ci/baseline.csv --check --output junit.xml
   artifacts:
+    when: always
     paths: [report.html]
     reports:
       junit: junit.xml

@@ -45,11 +45,19 @@ func (c *Context) ImageFormats(flags MemFlags, kind MemKind) ([]Format, error) {
 		return c.call("clGetSupportedImageFormats", Object(c.Handle), Int(flags), Int(kind), Int(len(into)/2), Data(into), Data(count))
 	}
 	count := make([]uint32, 1)
-	if err := ask(nil, count); err != nil || count[0] == 0 {
+	err := ask(nil, count)
+	// Every version and profile requires some formats of plain 2D images.
+	if err == nil && count[0] == 0 && c.Device.Images && kind == MemObjectImage2D && flags&MemKernelReadAndWrite == 0 {
+		err = &Breach{
+			Func: "clGetSupportedImageFormats", Cause: "a device with images offers no 2D format",
+			Seen: "an empty list", Acceptable: "the minimum list of formats",
+		}
+	}
+	if err != nil || count[0] == 0 {
 		return nil, err
 	}
 	words := make([]uint32, 2*min(count[0], 1<<16))
-	err := ask(words, nil)
+	err = ask(words, nil)
 	formats := make([]Format, len(words)/2)
 	for i := range formats {
 		formats[i] = Format{words[2*i], words[2*i+1]}

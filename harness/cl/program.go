@@ -127,6 +127,19 @@ func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
 	return answer[0], err
 }
 
+// Fits tells whether the device and the kernel allow work-groups of that local size.
+func (k *Kernel) Fits(local ...int) (bool, error) {
+	sides, items := k.context.Device.Sizes(DeviceMaxWorkItemSizes), 1
+	for i, n := range local {
+		if i >= len(sides) || n < 1 || n > sides[i] {
+			return false, nil
+		}
+		items *= n
+	}
+	most, err := k.WorkGroupInfo(KernelWorkGroupSize)
+	return items <= most, err
+}
+
 // SubGroupInfo is clGetKernelSubGroupInfo, or its KHR form before OpenCL 2.1. It fills answer.
 func (k *Kernel) SubGroupInfo(p Param, input, answer []int) error {
 	d := k.context.Device

@@ -64,5 +64,6 @@ func configure(ctx context.Context) (r *runner.Runner, profile selection.Profile
 		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
 	r.Worker.Device, r.Flags = devices[0], inventory.Flags(driver, devices[0], r.Worker.Timeout)
+	r.Expect, _ = r.Expect.For(r.Settings.Seed, devices[0].Identity())
 	return r, profile, nil
 }

@@ -48,13 +48,13 @@ func Run(t *testing.T, suite harness.Suite) {
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	cases, _, err := selection.Query{Profile: profile}.Select(suite.Cases())
+	selected, err := selection.Query{Profile: profile}.Select(suite.Cases())
 	if err != nil {
 		t.Fatal(err)
 	}
 	w := supervisor.NewWorker(r.Worker)
 	defer w.Close()
-	for _, batch := range supervisor.Batches(cases) {
+	for _, batch := range supervisor.Batches(selected.Cases) {
 		ginkgo.Describe("", ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
 			for _, c := range batch {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {
@@ -71,15 +71,15 @@ func Run(t *testing.T, suite harness.Suite) {
 		})
 	}
 	gomega.RegisterFailHandler(ginkgo.Fail)
-	name, _, _ := strings.Cut(cases[0].Name, "/")
+	name, _, _ := strings.Cut(selected.Cases[0].Name, "/")
 	ginkgo.RunSpecs(t, name+" on "+r.Worker.Device.Identity().String())
 }
 
 // beExpected matches a result that the baseline allows.
 func beExpected() types.GomegaMatcher {
 	return gcustom.MakeMatcher(func(row results.Row) (bool, error) { return !row.Verdict.Unexpected(), nil }).
-		WithTemplate("{{.Actual.Status}}{{index .Data .Actual.Verdict}}: {{.Actual.Message}}", map[reports.Verdict]string{
+		WithTemplate("{{.Actual.Status}}{{index .Data .Actual.Verdict}}{{.Actual.Change}}: {{.Actual.Message}}", map[reports.Verdict]string{
 			reports.Fixed:   ", though the baseline lists it",
-			reports.Changed: ", though the baseline lists another status",
+			reports.Changed: ", but ",
 		})
 }

@@ -43,33 +43,59 @@ var (
 // Read takes UTF-8 or UTF-16, with or without a byte order mark, and any line ending. A # at the start of a line or
 // after a space or separator begins a comment.
 func Read(name string, r io.Reader) ([]Line, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	found, _, err := ReadWithComments(name, r)
+	return found, err
+}
+
+// ReadWithComments is Read that also gives the lines which hold nothing but a comment, without their #.
+func ReadWithComments(name string, r io.Reader) (found, comments []Line, err error) {
+	content, err := decode(name, r)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	} else if len(raw) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB", name, MaxSize>>20)
+		return nil, nil, err
 	}
-	fallback := unicode.UTF8
-	if zero := bytes.IndexByte(raw[:min(len(raw), 2)], 0); zero >= 0 {
-		fallback = unicode.UTF16(map[int]unicode.Endianness{0: unicode.BigEndian, 1: unicode.LittleEndian}[zero], unicode.IgnoreBOM)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
-	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return nil, fmt.Errorf("%s is not a text file", name)
-	}
-	var found []Line
 	number := 0
-	for text := range strings.SplitSeq(newlines.Replace(string(decoded)), "\n") {
+	for text := range strings.SplitSeq(newlines.Replace(content), "\n") {
 		number++
-		if strings.Contains(text, "#") {
-			text = comment.ReplaceAllString(text, "")
+		text = unpad(text)
+		if remark, ok := strings.CutPrefix(Unquote(text), "#"); ok {
+			comments = append(comments, Line{name, number, strings.TrimSpace(remark)})
+			continue
 		}
-		// A spreadsheet pads rows with separators, and may announce its own in a first line.
-		if text = strings.TrimSpace(strings.TrimRight(strings.TrimSpace(text), ",; \t")); strings.Trim(text, `",; `) != "" && text != "sep=" {
+		if strings.Contains(text, "#") {
+			text = unpad(comment.ReplaceAllString(text, ""))
+		}
+		// A spreadsheet may announce its separator in a first line.
+		if strings.Trim(text, `",; `) != "" && text != "sep=" {
 			found = append(found, Line{name, number, text})
 		}
 	}
-	return found, nil
+	return found, comments, nil
+}
+
+// unpad takes off space, and the separators that a spreadsheet pads its rows with.
+func unpad(text string) string {
+	return strings.TrimSpace(strings.TrimRight(strings.TrimSpace(text), ",; \t"))
+}
+
+func decode(name string, r io.Reader) (string, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	} else if len(raw) > MaxSize {
+		return "", fmt.Errorf("%s is larger than %d MiB", name, MaxSize>>20)
+	}
+	fallback := unicode.UTF8
+	switch bytes.IndexByte(raw[:min(len(raw), 2)], 0) {
+	case 0:
+		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case 1:
+		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
+	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
+		return "", fmt.Errorf("%s is not a text file", name)
+	}
+	return string(decoded), nil
 }
 
 // Unquote takes off the space and the pair of quotes that may stand around a field.

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,4 +25,20 @@ func TestGroup(t *testing.T) {
 			t.Errorf("Group(%q) = %q, want %q", name, got, want)
 		}
 	}
+}
+
+func TestASieveLosesNoMatch(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var patterns [][]string
+		for _, text := range rapid.SliceOf(rapid.StringMatching(`[ab/*]{1,6}`)).Draw(t, "patterns") {
+			patterns = append(patterns, Parse(text))
+		}
+		name := rapid.StringMatching(`[ab/]{0,12}`).Draw(t, "name")
+		candidates := slices.Collect(NewSieve(patterns).Candidates(name))
+		for i, p := range patterns {
+			if Pattern(p).Matches(name) && !slices.Contains(candidates, i) {
+				t.Fatalf("%v is lost", p)
+			}
+		}
+	})
 }

@@ -5,8 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
+	"clconform/internal/memento"
+	"clconform/internal/pattern"
 	"clconform/internal/plain"
 	"clconform/internal/results"
 	"clconform/reports"
@@ -16,8 +20,12 @@ func (r Report) baseline(w io.Writer) error {
 	if len(r.Columns) != 1 {
 		return errors.New("a baseline is of one device and one run: give only that run's folders, made with one --device")
 	}
+	if len(r.Gaps()) > 0 {
+		return errors.New("a baseline of an incomplete run would miss faults: finish it with --resume, give all its shards, or add --partial")
+	}
 	c, out := r.Columns[0], bufio.NewWriter(w)
 	fmt.Fprintf(out, "# Known faults of %s\n", plain.Line(c.Device.String()))
+	writeMemento(out, c)
 	line := func(row *results.Row) string { return row.Name }
 	if r.Fold {
 		line = folder(c.Rows)
@@ -33,6 +41,22 @@ func (r Report) baseline(w io.Writer) error {
 		}
 	}
 	return out.Flush()
+}
+
+// writeMemento comes first in the file, so that people can add lines at its end.
+func writeMemento(out *bufio.Writer, c *results.Column) {
+	w := memento.Writer{Writer: out}
+	w.Origin(c.Device.Platform+" "+c.Device.Driver, c.Device.Name, c.Seed())
+	groups := map[string][]memento.Word{}
+	for _, row := range c.Rows {
+		if row.Status != reports.Skip {
+			group := pattern.Group(row.Name)
+			groups[group] = append(groups[group], memento.NewWord(row.Name, row.Kind == reports.KindBench, row.Symptom, row.Wrong))
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		w.Ran(group, groups[group])
+	}
 }
 
 // folder gives a function that finds the shortest leading run of a row's name under which there are several rows, all

@@ -21,6 +21,7 @@ type Report struct {
 	*results.Set
 	WithBaseline bool // the rows' verdicts come from one
 	Fold         bool // in a baseline, make one line of a group that fails whole
+	Partial      bool // an unfinished run or a missing shard is meant to be so
 }
 
 // Format is a report's format. It is a command-line flag's value.
@@ -55,6 +56,14 @@ func (f *Format) Set(text string) error {
 		return fmt.Errorf("the formats are %s", strings.Join(Formats(), ", "))
 	}
 	return nil
+}
+
+// Gaps describes the results that should be there and are not.
+func (r Report) Gaps() []string {
+	if r.Partial {
+		return nil
+	}
+	return r.Warnings
 }
 
 // Write writes the report.

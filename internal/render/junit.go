@@ -33,8 +33,9 @@ func junitElement(r *results.Row) string {
 	return ""
 }
 
-func junitCounts(columns ...*results.Column) string {
-	count, tests, seconds := map[string]int{}, 0, 0.0
+// junitCounts counts the columns' results, and the gaps in them as errors.
+func junitCounts(gaps int, columns ...*results.Column) string {
+	count, tests, seconds := map[string]int{"error": gaps}, gaps, 0.0
 	for _, c := range columns {
 		for _, row := range c.Rows {
 			count[junitElement(row)]++
@@ -47,10 +48,11 @@ func junitCounts(columns ...*results.Column) string {
 
 func (r Report) junit(w io.Writer) error {
 	out := bufio.NewWriterSize(w, 1<<16)
-	totals, _, _ := strings.Cut(junitCounts(r.Columns...), " skipped") // the schema has no such attribute at the root
+	gaps := r.Gaps()
+	totals, _, _ := strings.Cut(junitCounts(len(gaps), r.Columns...), " skipped") // the schema has no such attribute at the root
 	fmt.Fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\" %s>\n", totals)
 	for _, c := range r.Columns {
-		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Device.String())), junitCounts(c))
+		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Device.String())), junitCounts(0, c))
 		prefix := "" // servers tell tests apart by class and name alone
 		if len(r.Columns) > 1 {
 			prefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."
@@ -64,7 +66,9 @@ func (r Report) junit(w io.Writer) error {
 			headline := string(row.Status) + ": " + row.Cause
 			if row.Verdict == reports.Known {
 				headline = "known " + headline
-			} else if row.Verdict == reports.Fixed || row.Verdict == reports.Changed {
+			} else if row.Change != "" {
+				headline = string(row.Status) + ", but " + row.Change
+			} else if row.Verdict == reports.Fixed {
 				headline = string(row.Status) + ", unlike in the baseline"
 			}
 			switch element := junitElement(&row); element {
@@ -77,6 +81,14 @@ func (r Report) junit(w io.Writer) error {
 				out.WriteString("<" + element + ` type="` + string(row.Status) + `" message="` + xml(headline) + `">` + xml(row.Message) + "</" + element + ">")
 			}
 			out.WriteString("</testcase>\n")
+		}
+		out.WriteString("</testsuite>\n")
+	}
+	if len(gaps) > 0 {
+		fmt.Fprintf(out, "<testsuite name=\"completeness\" %s>\n", junitCounts(len(gaps)))
+		for _, gap := range gaps {
+			text := xml(plain.Line(gap))
+			fmt.Fprintf(out, `<testcase classname="clconform" name="%s" time="0.000"><error type="incomplete" message="%[1]s"/></testcase>`+"\n", text)
 		}
 		out.WriteString("</testsuite>\n")
 	}

@@ -35,6 +35,9 @@ func Terminal(w io.Writer) *Page {
 func Markdown(w io.Writer) *Page { return &Page{out: bufio.NewWriter(w), markdown: true} }
 
 func isTerminal(w io.Writer) bool {
+	if wrapper, ok := w.(interface{ Unwrap() io.Writer }); ok {
+		w = wrapper.Unwrap()
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

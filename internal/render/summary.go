@@ -135,7 +135,9 @@ func (p *Page) Unexpected(c *results.Column, withBaseline bool) {
 	var flaky []string
 	for _, r := range c.Rows {
 		line := r.Name + "," + r.Status.Title()
-		if r.Verdict.Unexpected() {
+		if r.Verdict == reports.Changed {
+			lists[r.Verdict] = append(lists[r.Verdict], line+"\n"+change(r))
+		} else if r.Verdict.Unexpected() {
 			lists[r.Verdict] = append(lists[r.Verdict], line)
 		}
 		if r.Flaky {
@@ -151,6 +153,13 @@ func (p *Page) Unexpected(c *results.Column, withBaseline bool) {
 		show("Changed statuses", lists[reports.Changed])
 	}
 	show("Flaky", flaky)
+}
+
+func change(r *results.Row) string {
+	if r.Status == reports.Skip {
+		return r.Change + ", and now " + plain.Line(r.Cause)
+	}
+	return r.Change
 }
 
 func (p *Page) benchmarks(c *results.Column) {

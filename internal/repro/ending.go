@@ -34,6 +34,8 @@ func (r *Recorder) Conclude(check harness.Check) {
 		r.values(&e, got)
 	case harness.Status:
 		r.status(&e, got)
+	case harness.Breached:
+		r.overrun(&e, got.Breach)
 	case harness.Printed:
 		lines := make([]string, len(got.Want))
 		for i, line := range got.Want {
@@ -44,7 +46,7 @@ func (r *Recorder) Conclude(check harness.Check) {
 	if check.Export != nil {
 		e = r.exported(s, check.Export)
 	}
-	if e.Files = s.Files; e.Statements == nil && e.Command == "" {
+	if e.Files = append(e.Files, s.Files...); e.Statements == nil && e.Command == "" {
 		seen, acceptable := check.Got.Describe()
 		e.Unjudged, e.Statements = true, []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
 	}
@@ -77,6 +79,26 @@ func (r *Recorder) values(e *ending, v harness.Values) {
 	}
 	e.Statements = append(e.Statements, "};",
 		fmt.Sprintf("return judge_values(%s, %s, %d, %d, acceptable, %d);", seen, kind, v.Scalar.Size(), len(v.Seen)/v.Scalar.Size(), len(v.Want)))
+}
+
+// overrun makes the call that wrote outside its memory with guards around that memory.
+func (r *Recorder) overrun(e *ending, breach *cl.Breach) {
+	for i, s := range slices.Backward(r.steps) {
+		argument, ok := s.blocks[breach.Overrun]
+		if !ok {
+			continue
+		}
+		size, skew := len(breach.Overrun.Bytes), cl.Address(breach.Overrun.Bytes)%4096
+		args := slices.Clone(s.args)
+		args[argument] = "memory"
+		e.Steps, e.Statements = i, slices.Concat(s.Prepare, []string{
+			fmt.Sprintf("void *memory = guarded(%d, %d);", size, skew),
+			fmt.Sprintf("%s(%s);", s.function, strings.Join(args, ", ")),
+			fmt.Sprintf("return judge_guards(memory, %d);", size),
+		})
+		e.Files = s.Files
+		return
+	}
 }
 
 var specials = strings.NewReplacer("+Inf", "INFINITY", "-Inf", "-INFINITY", "NaN", "NAN")

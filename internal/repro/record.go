@@ -31,6 +31,10 @@ type step struct {
 	Result  string   // the variable that receives its object
 	Defines []string // the variables that Prepare declares
 	Files   []string // the files that Prepare reads
+
+	function string // the parts of Call
+	args     []string
+	blocks   map[*cl.Block]int // the argument that each block was
 }
 
 // asks tells whether the step only asks a question.
@@ -66,11 +70,14 @@ func (r *Recorder) fresh(kind string) string {
 
 // Do writes the call down and makes it.
 func (r *Recorder) Do(c *cl.Call) {
-	s := &step{Index: len(r.steps), Func: c.Func}
+	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}}
 	used := len(r.regions)
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
 		args[i] = r.argument(s, arg)
+		if arg.Block != nil {
+			s.blocks[arg.Block] = i
+		}
 	}
 	r.phrase(s, c, args)
 	r.log(s)
@@ -141,7 +148,7 @@ var results = [][3]string{
 }
 
 func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
-	creates := c.Args[len(c.Args)-1].Kind == cl.StatusArg
+	creates := c.Returns() == cl.ReturnsObject || c.Returns() == cl.ReturnsPointer
 	function := string(c.Func)
 	if c.Platform != 0 {
 		types := make([]string, len(args))
@@ -150,9 +157,13 @@ func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
 				types[i] = "size_t"
 			}
 		}
-		returns := map[bool]string{true: "void *", false: "cl_int "}[creates]
+		returns := "cl_int "
+		if creates {
+			returns = "void *"
+		}
 		function = fmt.Sprintf("((%s(*)(%s))extension(%s))", returns, strings.Join(types, ", "), plain.C(function))
 	}
+	s.function, s.args = function, args
 	expression := fmt.Sprintf("%s(%s)", function, strings.Join(args, ", "))
 	switch c.Func { // a binary is one driver's own, so the reproducer fetches it anew
 	case "clGetProgramInfo":
@@ -163,12 +174,18 @@ func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
 		}
 	}
 	s.Call = fmt.Sprintf("status = %s;", expression)
+	if c.Returns() == cl.ReturnsNothing {
+		s.Call = fmt.Sprintf("%s, status = CL_SUCCESS;", expression)
+	}
 	for _, result := range results {
 		if creates && strings.Contains(string(c.Func), result[0]) {
 			s.Result = r.fresh(result[2])
 			s.Call = fmt.Sprintf("%s%s = %s;", result[1], s.Result, expression)
 			break
 		}
+	}
+	if c.Returns() == cl.ReturnsPointer {
+		s.Call += " status = CL_SUCCESS;"
 	}
 }
 

@@ -2,6 +2,7 @@ package repro
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -34,6 +35,7 @@ var (
 type Finding struct {
 	Result  reports.Result
 	Device  reports.Device
+	Library string // the driver's
 	Seed    uint64
 	Version string
 	Seconds int // after which the reproducer counts as hung
@@ -49,13 +51,15 @@ type Bundle struct {
 // Judges tells whether the reproducer reaches a verdict of its own. Otherwise it only replays the calls.
 func (b *Bundle) Judges() bool { return !b.Unjudged }
 
-// Run is the shell line that builds and runs the reproducer.
+// Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
+func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL -o repro && ./repro") }
+
+// Run is Build with the loader shown the faulty driver alone. Khronos's loader takes a folder, and no file.
 func (b *Bundle) Run() string {
-	if b.Command != "" {
-		return b.Command
-	}
-	return "cc repro.c -lOpenCL -o repro && ./repro"
+	return fmt.Sprintf(`(unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS="$PWD/%s/"; %s)`, vendorsFolder, b.Build())
 }
+
+const vendorsFolder = "vendors"
 
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record.
 func Write(out, record string, f Finding) (*Bundle, error) {
@@ -72,6 +76,10 @@ func Write(out, record string, f Finding) (*Bundle, error) {
 		return nil, err
 	}
 	b.assemble(steps[:b.Steps])
+	vendors := filepath.Join(out, vendorsFolder)
+	if err := errors.Join(os.Mkdir(vendors, 0o777), os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(f.Library+"\n"), 0o666)); err != nil {
+		return nil, err
+	}
 	for _, name := range b.Files {
 		content, err := os.ReadFile(filepath.Join(record, name))
 		if err = errors.Join(err, os.WriteFile(filepath.Join(out, name), content, 0o666)); err != nil {

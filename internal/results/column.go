@@ -18,6 +18,7 @@ import (
 type Row struct {
 	reports.Result
 	Verdict reports.Verdict
+	Change  string // what has changed, if that is the verdict
 
 	// A loaded row leaves its message in the file, so that a million failures fit in memory.
 	file        *os.File
@@ -51,6 +52,16 @@ func NewColumn(device reports.Device) *Column {
 	return &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device}
 }
 
+// Seed is that of the column's cases or, if it has only benchmarks, theirs.
+func (c *Column) Seed() (seed uint64) {
+	for _, run := range c.Runs {
+		if seed = run.Seed; !run.Bench {
+			break
+		}
+	}
+	return seed
+}
+
 // Whole yields the rows with their messages, which it reads ahead on all cores.
 func (c *Column) Whole() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
@@ -69,7 +80,7 @@ func (c *Column) Whole() iter.Seq[Row] {
 				go func() {
 					rows := make([]Row, len(part))
 					for i, r := range part {
-						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict}
+						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict, Change: r.Change}
 					}
 					loaded <- rows
 				}()

@@ -57,6 +57,11 @@ func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
 		}
 		comparisons[i] = compare(o, partner[o], threshold)
 	}
+	for _, n := range now.Columns {
+		if !taken[n] { // all its faults are new
+			comparisons = append(comparisons, compare(&Column{Title: "no such device"}, n, threshold))
+		}
+	}
 	return comparisons, nil
 }
 

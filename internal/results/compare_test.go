@@ -45,3 +45,15 @@ func TestCompare(t *testing.T) {
 		}
 	}
 }
+
+func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
+	column := func(name string, s reports.Status) *Column {
+		return &Column{Device: reports.Device{Name: name}, Rows: []*Row{{Result: reports.Result{Name: "a/b", Status: s}}}}
+	}
+	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
+	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}
+	all, err := Compare(old, now, 5)
+	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
+		t.Errorf("got %v, %v", all, err)
+	}
+}

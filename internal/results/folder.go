@@ -37,8 +37,9 @@ type Folder struct {
 	synced        time.Time
 }
 
-// Open starts a run in dir or, with resume, goes on with the one there and passes its results to earlier.
-func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result)) (f *Folder, err error) {
+// Open starts a run in dir or, with resume, goes on with the one there and passes its results to earlier, which
+// may refuse them.
+func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
 	f = &Folder{dir: dir, deaths: map[string]int{}}
 	if err = os.MkdirAll(dir, 0o777); err == nil {
 		f.file, err = os.OpenFile(filepath.Join(dir, reports.FileName), os.O_RDWR|os.O_CREATE, 0o666)
@@ -53,7 +54,7 @@ func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result)
 	return f, nil
 }
 
-func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result)) error {
+func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result) error) error {
 	if err := unix.Flock(int(f.file.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
 		return fmt.Errorf("another run is writing to %s: wait for it, or give --out another folder", f.dir)
 	}
@@ -75,7 +76,7 @@ func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result
 	return err
 }
 
-func (f *Folder) resume(run reports.Run, earlier func(reports.Result)) error {
+func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) error {
 	reader, err := reports.NewReader(f.file)
 	if err == nil {
 		err = sameRun(reader.Run, run)
@@ -83,7 +84,7 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result)) error {
 	for err == nil {
 		var result reports.Result
 		if result, err = reader.Next(); err == nil {
-			earlier(result)
+			err = earlier(result)
 		}
 	}
 	if !errors.Is(err, io.EOF) {
@@ -124,6 +125,8 @@ func sameRun(then, now reports.Run) error {
 		return differs("device and driver", fmt.Sprint(then.Devices), fmt.Sprint(now.Devices))
 	case !slices.Equal(then.Devices, now.Devices):
 		return errors.New("the devices are numbered differently now: choose them with the same --driver and environment as before")
+	case selectionsDiffer(then, now) != "":
+		return fmt.Errorf("it was run with another selection (%s): use the same, or give --out another folder", selectionsDiffer(then, now))
 	}
 	return nil
 }

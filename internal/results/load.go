@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"unique"
 
 	"clconform/reports"
@@ -39,6 +40,7 @@ func Load(paths ...string) (*Set, error) {
 			return strings.Compare(a.Name, b.Name)
 		})
 		s.warnOfShards(c)
+		s.warnOfOverlap(c)
 	}
 	return s, nil
 }
@@ -66,7 +68,14 @@ func (s *Set) load(path string) error {
 	}
 	run, columns, count := reader.Run, map[int]*Column{}, 0
 	for _, device := range run.Devices {
-		columns[device.ID] = s.column(device, run, path)
+		c := s.column(device, run, path)
+		for _, other := range c.Runs {
+			if why := selectionsDiffer(other, run); why != "" && other.Bench == run.Bench {
+				return fmt.Errorf("%s is a shard of another selection than shard %d/%d (%s): report them apart",
+					path, other.Shard.Index, other.Shard.Count, why)
+			}
+		}
+		columns[device.ID] = c
 	}
 	for ; ; count++ {
 		result, err := reader.Next()
@@ -85,8 +94,12 @@ func (s *Set) load(path string) error {
 	if reader.Torn() {
 		s.Warnings = append(s.Warnings, name+": the last line is cut short, and is left out")
 	}
+	// A run that a later release resumed may have more cases than it began with, and then only its journal tells.
+	_, noJournal := os.Stat(filepath.Join(filepath.Dir(name), journalName))
 	if want := run.Cases * len(run.Devices); count < want {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d of %d results", name, count, want))
+	} else if count > want && noJournal == nil {
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d results", name, count))
 	}
 	return nil
 }
@@ -128,16 +141,36 @@ func (s *Set) warnOfShards(c *Column) {
 	}
 }
 
-// Attachment reads one of a loaded row's Files. It refuses a path that leads out of the run's folder.
+// warnOfOverlap notices shards that recorded no selection and were cut from different ones: what two of them share,
+// they leave out elsewhere. The rows are sorted.
+func (s *Set) warnOfOverlap(c *Column) {
+	for i := 1; i < len(c.Rows) && len(c.Runs) > 1; i++ {
+		if a, b := c.Rows[i-1], c.Rows[i]; a.Name == b.Name && a.Kind == b.Kind {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: two shards hold %s, so they are not of one selection", c.Title, a.Name))
+			return
+		}
+	}
+}
+
+// Attachment reads one of a loaded row's Files. It refuses a path that leads out of the run's folder, and anything
+// but a plain file.
 func (r *Row) Attachment(path string, limit int64) ([]byte, error) {
 	if r.file == nil {
 		return nil, os.ErrNotExist
 	}
-	file, err := os.OpenInRoot(filepath.Dir(r.file.Name()), path)
+	root, err := os.OpenRoot(filepath.Dir(r.file.Name()))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a FIFO would wait for its writer
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file", path)
+	}
 	content, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if int64(len(content)) > limit {
 		return nil, fmt.Errorf("%s is larger than %d bytes", path, limit)

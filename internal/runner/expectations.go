@@ -1,13 +1,11 @@
 package runner
 
 import (
-	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"clconform/harness"
-	"clconform/internal/lines"
+	"clconform/internal/results"
 	"clconform/reports"
 )
 
@@ -22,7 +20,7 @@ type Expectations struct {
 
 const skippedByUser = "listed in the skips file"
 
-// Load reads the files, and warns of entries that match no case of the catalogue.
+// Load reads the files. Given a catalogue, it warns of entries that match none of its cases, or all.
 func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnings []string, err error) {
 	if f.Baseline != "" {
 		file, err := os.Open(f.Baseline)
@@ -40,61 +38,40 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 	if e.skips, err = readExpressions(f.Skips); err != nil {
 		return e, nil, err
 	}
+	if len(catalogue) == 0 {
+		return e, e.baseline.Warnings(), nil
+	}
 	names := make([]string, len(catalogue))
 	for i, c := range catalogue {
 		names[i] = c.Name
 	}
-	warnings = e.baseline.Unmatched(names)
-	for _, x := range slices.Concat(e.flakes, e.skips) {
-		if !slices.ContainsFunc(names, x.MatchString) {
-			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", x.line, x.line.Text))
-		}
-	}
-	return e, warnings, nil
+	return e, slices.Concat(e.flakes.survey(names), e.skips.survey(names), e.baseline.Warnings(), e.baseline.Unmatched(names)), nil
 }
 
-// Judge is the baseline's verdict, except that a listed flake or skip is never unexpected.
-func (e Expectations) Judge(r reports.Result) reports.Verdict {
-	verdict := e.baseline.Judge(r)
+// For fits the expectations to a run's seed and device, and says how these differ from the baseline's.
+func (e Expectations) For(seed uint64, device reports.Device) (fitted Expectations, differences []string) {
+	e.baseline, differences = e.baseline.For(seed, device)
+	return e, differences
+}
+
+// Judge gives a row the baseline's verdict, except that a listed flake or skip is never unexpected. A flake may
+// not become a skip, though: that is a feature lost.
+func (e Expectations) Judge(row *results.Row) {
+	row.Verdict, row.Change = e.baseline.Explain(row.Result)
+	lost := row.Status == reports.Skip && row.Verdict == reports.Changed
 	switch {
-	case r.Cause == skippedByUser:
-		return reports.Fine
-	case !verdict.Unexpected() || verdict == reports.Broken || !e.flakes.match(r.Name):
-		return verdict
-	case r.Status.Faulty():
-		return reports.Known
+	case row.Cause == skippedByUser:
+		row.Verdict, row.Change = reports.Fine, ""
+	case !row.Verdict.Unexpected() || row.Verdict == reports.Broken || lost || !e.flakes.match(row.Name):
+	case row.Status.Faulty():
+		row.Verdict, row.Change = reports.Known, ""
+	default:
+		row.Verdict, row.Change = reports.Fine, ""
 	}
-	return reports.Fine
 }
 
-type expression struct {
-	*regexp.Regexp
-	line lines.Line
-}
-
-type expressions []expression
-
-func (xs expressions) match(name string) bool {
-	return slices.ContainsFunc(xs, func(x expression) bool { return x.MatchString(name) })
-}
-
-func readExpressions(file string) (xs expressions, err error) {
-	if file == "" {
-		return nil, nil
-	}
-	entries, err := lines.ReadColumn(file)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if _, err := regexp.Compile(entry.Text); err != nil {
-			return nil, fmt.Errorf("%v: %w", entry, err)
-		}
-		compiled, err := regexp.Compile("(?i)" + entry.Text)
-		if err != nil {
-			return nil, fmt.Errorf("%v: %w", entry, err)
-		}
-		xs = append(xs, expression{compiled, entry})
-	}
-	return xs, nil
+func (e Expectations) row(result reports.Result) results.Row {
+	row := results.Row{Result: result}
+	e.Judge(&row)
+	return row
 }

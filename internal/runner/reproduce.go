@@ -49,7 +49,8 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, out, version str
 		if second.Result.Status == first.Result.Status {
 			second.Result.Message += "\nagain: " + r.again(c.Name)
 			bundle, err := repro.Write(out, record, repro.Finding{
-				Result: second.Result, Device: r.Worker.Device.Identity(), Seed: r.Settings.Seed, Version: version,
+				Result: second.Result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
+				Seed: r.Settings.Seed, Version: version,
 				Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1) + 1,
 			})
 			return bundle, exit.CannotRun.Wrap(err)

@@ -124,7 +124,7 @@ func (r *Runner) keep(result reports.Result) (row results.Row, err error) {
 	if r.Folder != nil {
 		err = r.Folder.Append(result)
 	}
-	return results.Row{Result: result, Verdict: r.Expect.Judge(result)}, err
+	return r.Expect.row(result), err
 }
 
 // again is the command that runs one case as this run did.
@@ -135,6 +135,9 @@ func (r *Runner) again(name string) string {
 		words[1] = "bench"
 	}
 	words = slices.Concat(words, seed, r.Flags)
+	if r.Settings.Bench && r.Settings.TunerCache == "" {
+		words = append(words, "--no-tune")
+	}
 	if r.Settings.SYCLCompiler != "" {
 		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
 	}

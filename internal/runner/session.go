@@ -11,6 +11,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/exit"
+	"clconform/internal/plain"
 	"clconform/internal/render"
 	"clconform/internal/results"
 	"clconform/internal/supervisor"
@@ -25,11 +26,12 @@ type Target struct {
 
 // Session is one `run` or `bench`: some cases on some devices.
 type Session struct {
-	Header   reports.Run // its seed, profile, shard and version; the rest is filled in
-	Targets  []Target
-	Cases    []harness.Case
-	Settings harness.Settings
-	Expect   Expectations
+	Header    reports.Run       // its profile, shard and version; the rest is filled in
+	Selection reports.Selection // all but its skips and its SYCL compiler
+	Targets   []Target
+	Cases     []harness.Case
+	Settings  harness.Settings
+	Expect    Expectations
 
 	Jobs      int
 	Timeout   time.Duration
@@ -43,19 +45,23 @@ func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	began := time.Now()
 	s.Header.Kind, s.Header.Format, s.Header.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	s.Header.Seed, s.Header.Bench, s.Header.Cases = s.Settings.Seed, s.Settings.Bench, len(s.Cases)
+	s.Selection.Skips, s.Selection.SYCL = s.Expect.skips.digest(), s.Settings.SYCLCompiler != ""
+	s.Header.Selection = &s.Selection
 	var columns []*results.Column
 	gathered := map[int]*gatherer{}
 	for _, target := range s.Targets {
 		device := target.Device.Identity()
-		g := newGatherer(device, s.Cases)
+		expect, differences := s.Expect.For(s.Settings.Seed, device)
+		for _, difference := range differences {
+			fmt.Fprintln(stderr, "clconform: note:", plain.Line(difference))
+		}
+		g := newGatherer(device, s.Cases, expect)
 		s.Header.Devices, columns, gathered[device.ID] = append(s.Header.Devices, device), append(columns, g.column), g
 	}
 	var folder *results.Folder
 	var err error
 	if s.Out != "" {
-		folder, err = results.Open(s.Out, s.Header, s.Resume, func(r reports.Result) {
-			gathered[r.Device].add(results.Row{Result: r, Verdict: s.Expect.Judge(r)})
-		})
+		folder, err = results.Open(s.Out, s.Header, s.Resume, func(r reports.Result) error { return gathered[r.Device].resume(r) })
 		if err != nil {
 			return exit.Usage.Wrap(err)
 		}
@@ -90,7 +96,7 @@ func (s *Session) runOn(ctx context.Context, target Target, folder *results.Fold
 	fmt.Fprintf(stderr, "running %d cases on %v\n", len(cases), g.column.Device)
 	r := &Runner{
 		Worker:   supervisor.Config{Device: target.Device, Timeout: s.Timeout},
-		Settings: s.Settings, Expect: s.Expect, Folder: folder, Flags: target.Flags,
+		Settings: s.Settings, Expect: g.expect, Folder: folder, Flags: target.Flags,
 	}
 	progress := render.NewProgress(stderr, len(cases))
 	defer progress.Close()
@@ -125,7 +131,7 @@ func (s *Session) close(page *render.Page, columns []*results.Column, took time.
 		parts = append(parts, "unfinished")
 	case verdicts[reports.Broken] > 0:
 		err = exit.CannotRun.Wrap(fmt.Errorf("%d cases met a fault in clconform itself, not in the driver: please report it", verdicts[reports.Broken]))
-	case skips == all:
+	case skips == all && verdicts[reports.Changed] == 0: // else a feature has gone, which is a verdict
 		err = exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
 	case unexpected > 0:
 		err = exit.Unexpected
@@ -143,6 +149,7 @@ func (s *Session) close(page *render.Page, columns []*results.Column, took time.
 // gatherer fills a column with the results of the selected cases.
 type gatherer struct {
 	column  *results.Column
+	expect  Expectations
 	pending map[string]bool
 	told    map[story]bool
 }
@@ -154,18 +161,25 @@ type story struct {
 	suite, cause string
 }
 
-func newGatherer(device reports.Device, cases []harness.Case) *gatherer {
-	g := &gatherer{column: results.NewColumn(device), pending: make(map[string]bool, len(cases)), told: map[story]bool{}}
+func newGatherer(device reports.Device, cases []harness.Case, expect Expectations) *gatherer {
+	g := &gatherer{column: results.NewColumn(device), expect: expect, pending: make(map[string]bool, len(cases)), told: map[story]bool{}}
 	for _, c := range cases {
 		g.pending[c.Name] = true
 	}
 	return g
 }
 
-func (g *gatherer) add(row results.Row) {
-	if !g.pending[row.Name] {
-		return
+// resume takes an earlier result. A folder that recorded no selection may hold results from outside this one, and
+// they count in the verdict like the others.
+func (g *gatherer) resume(r reports.Result) error {
+	if r.Cause == skippedByUser && !g.expect.skips.match(r.Name) {
+		return fmt.Errorf("it was run with a --skips file that lists %s: use the same, or give --out another folder", r.Name)
 	}
+	g.add(g.expect.row(r))
+	return nil
+}
+
+func (g *gatherer) add(row results.Row) {
 	delete(g.pending, row.Name)
 	suite, _, _ := strings.Cut(row.Name, "/")
 	s := story{row.Status, row.Verdict, suite, row.Cause}

@@ -3,15 +3,20 @@ package runner_test
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"clconform/harness"
+	"clconform/internal/results"
 	"clconform/internal/runner"
 	"clconform/internal/selection"
 	"clconform/internal/testdriver"
 	"clconform/internal/worker"
+	"clconform/reports"
 )
 
 // suite has 100,000 cases that do next to nothing, with names as long as real ones. One in ten fails.
@@ -36,8 +41,8 @@ func TestMain(m *testing.M) {
 // The goal is under a second.
 func BenchmarkList100000(b *testing.B) {
 	for b.Loop() {
-		if cases, _, err := (selection.Query{Profile: selection.Full}).Select(suite.Cases()); err != nil || len(cases) != 100_000 {
-			b.Fatal(len(cases), err)
+		if s, err := (selection.Query{Profile: selection.Full}).Select(suite.Cases()); err != nil || len(s.Cases) != 100_000 {
+			b.Fatal(len(s.Cases), err)
 		}
 	}
 }
@@ -57,4 +62,49 @@ func BenchmarkRun100000(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(cases)), "us/case")
 	b.ReportMetric(float64(usage.Maxrss)/1000, "peak-MB")
+}
+
+// benchmarkExpectations loads a file against 100,000 names, and judges a failure of each. The goals are a load in
+// under a second, and the judging in under 5 s.
+func benchmarkExpectations(b *testing.B, count int, line func(name string) string, files func(string) runner.ExpectationFiles) {
+	cases, file := suite.Cases(), filepath.Join(b.TempDir(), "file")
+	var text strings.Builder
+	for i := range count {
+		text.WriteString(line(cases[i*7919%len(cases)].Name) + "\n")
+	}
+	if err := os.WriteFile(file, []byte(text.String()), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	var loading time.Duration
+	for b.Loop() {
+		began := time.Now()
+		expect, warnings, err := files(file).Load(cases)
+		loading += time.Since(began)
+		known := 0
+		for _, c := range cases {
+			row := results.Row{Result: reports.Result{Name: c.Name, Status: reports.Fail}}
+			if expect.Judge(&row); row.Verdict == reports.Known {
+				known++
+			}
+		}
+		if err != nil || len(warnings) > 0 || known < count {
+			b.Fatal(err, warnings, known)
+		}
+	}
+	b.ReportMetric(loading.Seconds()/float64(b.N), "load-s")
+	b.ReportMetric((b.Elapsed()-loading).Seconds()/float64(b.N), "judge-s")
+}
+
+func BenchmarkFlakes1000(b *testing.B) {
+	benchmarkExpectations(b, 1000, func(name string) string { return name },
+		func(file string) runner.ExpectationFiles { return runner.ExpectationFiles{Flakes: file} })
+}
+
+func BenchmarkBaselinePatterns10000(b *testing.B) {
+	for _, starred := range []string{"empty", "channel_order=", "filter_mode="} {
+		b.Run(starred, func(b *testing.B) {
+			benchmarkExpectations(b, 10_000, func(name string) string { return strings.Replace(name, starred, "*", 1) + ",Fail" },
+				func(file string) runner.ExpectationFiles { return runner.ExpectationFiles{Baseline: file} })
+		})
+	}
 }

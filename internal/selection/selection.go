@@ -10,6 +10,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"clconform/harness"
+	"clconform/internal/digest"
 	"clconform/internal/lines"
 	"clconform/internal/pattern"
 	"clconform/reports"
@@ -82,38 +83,70 @@ func Labels(c harness.Case) []string {
 	return labels
 }
 
+// Selection is the answer to a query.
+type Selection struct {
+	Cases    []harness.Case
+	Record   reports.Selection // all but its skips and its SYCL compiler
+	Warnings []string
+}
+
 // Select answers the query. It is an error if a pattern selects nothing, or if nothing is left.
-func (q Query) Select(catalogue []harness.Case) (cases []harness.Case, warnings []string, err error) {
+func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	if q.Cases != "" {
-		if catalogue, warnings, err = listed(catalogue, q.Cases); err != nil {
-			return nil, warnings, err
+		if catalogue, s.Warnings, err = listed(catalogue, q.Cases); err != nil {
+			return s, err
 		}
-		q.Profile = Full
+		q.Profile, s.Record.Cases = Full, namesDigest(catalogue)
 	}
-	if cases, err = q.match(catalogue); err != nil {
-		return nil, warnings, err
+	if s.Cases, err = q.match(catalogue); err != nil {
+		return s, err
 	}
-	if q.Label != "" {
-		filter, err := types.ParseLabelFilter(q.Label)
-		if err != nil {
-			return nil, warnings, fmt.Errorf("--label %q is not a label filter such as 'images && !sycl2020'", q.Label)
-		}
-		if cases = slices.DeleteFunc(cases, func(c harness.Case) bool { return !filter(Labels(c)) }); len(cases) == 0 {
-			return nil, warnings, fmt.Errorf("no selected case has the labels %q: `clconform list --labels` shows them", q.Label)
-		}
+	if s.Cases, err = q.filter(s.Cases); err != nil {
+		return s, err
 	}
-	if q.Shard.Count > 0 {
-		all := len(cases)
-		turn := 0
-		cases = slices.DeleteFunc(cases, func(harness.Case) bool {
-			turn = turn%q.Shard.Count + 1
-			return turn != q.Shard.Index
-		})
-		if len(cases) == 0 {
-			return nil, warnings, fmt.Errorf("shard %v of %d cases is empty: use fewer shards", &q.Shard, all)
-		}
+	for _, text := range q.Patterns {
+		s.Record.Patterns = append(s.Record.Patterns, pattern.Parse(text).String())
 	}
-	return cases, warnings, nil
+	slices.Sort(s.Record.Patterns)
+	s.Record.Label, s.Record.Names = q.Label, namesDigest(s.Cases)
+	s.Cases, err = q.Shard.cut(s.Cases)
+	return s, err
+}
+
+func namesDigest(cases []harness.Case) string {
+	names := make([]string, len(cases))
+	for i, c := range cases {
+		names[i] = c.Name
+	}
+	return digest.Of(names...).String()
+}
+
+func (q Query) filter(cases []harness.Case) ([]harness.Case, error) {
+	if q.Label == "" {
+		return cases, nil
+	}
+	keeps, err := types.ParseLabelFilter(q.Label)
+	if err != nil {
+		return nil, fmt.Errorf("--label %q is not a label filter such as 'images && !sycl2020'", q.Label)
+	}
+	cases = slices.DeleteFunc(cases, func(c harness.Case) bool { return !keeps(Labels(c)) })
+	if len(cases) == 0 {
+		return nil, fmt.Errorf("no selected case has the labels %q: `clconform list --labels` shows them", q.Label)
+	}
+	return cases, nil
+}
+
+func (s Shard) cut(cases []harness.Case) (part []harness.Case, err error) {
+	if s.Count == 0 {
+		return cases, nil
+	}
+	for i := s.Index - 1; i < len(cases); i += s.Count {
+		part = append(part, cases[i])
+	}
+	if len(part) == 0 {
+		return nil, fmt.Errorf("shard %v of %d cases is empty: use fewer shards", &s, len(cases))
+	}
+	return part, nil
 }
 
 func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {

@@ -32,7 +32,8 @@ func TestSelect(t *testing.T) {
 		{Query{Shard: Shard{2, 3}, Profile: Full}, []int{1}},
 		{Query{Cases: list}, []int{3, 2}},
 	} {
-		cases, warnings, err := c.query.Select(catalogue)
+		selected, err := c.query.Select(catalogue)
+		cases, warnings := selected.Cases, selected.Warnings
 		g.Expect(err).To(Succeed())
 		g.Expect(cases).To(HaveLen(len(c.want)), "%+v", c.query)
 		for i, want := range c.want {
@@ -49,7 +50,7 @@ func TestSelect(t *testing.T) {
 		"has the labels":     {Label: "none"},
 		"use fewer shards":   {Shard: Shard{3, 3}},
 	} {
-		_, _, err := query.Select(catalogue)
+		_, err := query.Select(catalogue)
 		g.Expect(err).To(MatchError(ContainSubstring(want)))
 	}
 }

@@ -53,8 +53,7 @@ func Offered(d *cl.Device) []int {
 	if !d.Has("cl_intel_required_subgroup_size") {
 		return nil
 	}
-	sizes, _ := d.Info(cl.DeviceSubGroupSizesIntel) // a refusal offers nothing, and has a case of its own
-	return cl.View[int](sizes)
+	return d.Sizes(cl.DeviceSubGroupSizesIntel)
 }
 
 // Needs lists what the route needs, with that size and elements of that many bytes.
@@ -115,12 +114,7 @@ func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl
 
 // RequireGroup skips unless the kernel can be launched with that local size.
 func RequireGroup(t *harness.T, k *cl.Kernel, local ...int) {
-	limits, total := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes))), 1
-	for i, n := range local {
-		if total *= n; n > limits[i] || total > harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize)) {
-			t.Skip(fmt.Sprintf("work-groups of %v for this kernel", local))
-		}
-	}
+	t.RequireGroup(k, local...)
 }
 
 // BlockOptions defines T as the unsigned type of that many bytes, and SUFFIX as the ending of its block functions.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -70,8 +71,10 @@ func environment(home worker.Home) (variables []string) {
 
 func isPath(variable, value string) bool {
 	endsIn := func(suffix string) bool { return strings.HasSuffix(variable, suffix) }
+	_, err := strconv.ParseBool(value)
+	isSwitch := err == nil
 	switch {
-	case strings.HasPrefix(value, "$"): // as in $ORIGIN
+	case isSwitch || strings.HasPrefix(value, "$"): // as in FAST_PATH=1, and $ORIGIN
 		return false
 	case slices.Contains(libraryVariables, variable):
 		return strings.Contains(value, "/")

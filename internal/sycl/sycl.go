@@ -24,10 +24,8 @@ const Patience = 10
 // lacking is the exit status of a program that needs what the device does not have.
 const lacking = 77
 
-const deviceILVersion cl.Param = 0x105b
-
 var spirv = harness.Need{Feature: "SPIR-V", Met: func(d *cl.Device) bool {
-	return (d.Version >= 210 || d.Has("cl_khr_il_program")) && strings.Contains(d.Text(deviceILVersion), "SPIR-V")
+	return (d.Version >= 210 || d.Has("cl_khr_il_program")) && strings.Contains(d.Text(cl.DeviceILVersion), "SPIR-V")
 }}
 
 // Compiler gives the compiler's path. It skips the case if there is none, or the device cannot take its output.

@@ -2,9 +2,13 @@
 package testdriver
 
 import (
+	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
+	"sync"
 	"testing"
 
 	"clconform/internal/supervisor"
@@ -29,7 +33,8 @@ func Root() string {
 	return filepath.Join(file, "../../..")
 }
 
-// File is the driver's .icd file. Without it the test is skipped, or in CI fails.
+// File is the driver's .icd file. Without it the test is skipped, or in CI fails. It also puts into the environment
+// what the driver's baseline holds for, or skips the test if that is another processor.
 func File(t testing.TB, name Name) string {
 	t.Helper()
 	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
@@ -38,12 +43,31 @@ func File(t testing.TB, name Name) string {
 	} else if len(files) == 0 {
 		t.Skipf("the driver %s is not installed: see `make drivers`", name)
 	}
-	if name == Rusticl { // it shows its CPU device only when asked to
-		t.Setenv("RUSTICL_ENABLE", "llvmpipe")
-		t.Setenv("LP_CL", "1")
+	if why := pin()[name]; why != "" {
+		t.Skipf("the driver %s is untested: %s", name, why)
 	}
 	return files[0]
 }
+
+// pin sets the variables of every baseline that holds, and tells for each other driver why its does not.
+var pin = sync.OnceValue(func() map[Name]string {
+	reasons := map[Name]string{}
+	for _, name := range []Name{PoCL3, PoCL7, Intel, Rusticl} {
+		script, baseline := filepath.Join(Root(), "scripts/holds.sh"), filepath.Join(Root(), "baselines", string(name)+".csv")
+		out, err := exec.Command(script, baseline).Output()
+		if _, refused := errors.AsType[*exec.ExitError](err); refused {
+			reasons[name] = strings.TrimSpace(string(out))
+			continue
+		} else if err != nil {
+			panic(err)
+		}
+		for variable := range strings.FieldsSeq(string(out)) {
+			key, value, _ := strings.Cut(variable, "=")
+			_ = os.Setenv(key, value) // the key is not empty
+		}
+	}
+	return reasons
+})
 
 // Config is for the driver's first device. The test's TestMain must serve as a worker.
 func Config(t testing.TB, name Name) supervisor.Config {

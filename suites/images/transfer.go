@@ -87,7 +87,7 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 		return image, view{nil, l.stride}
 	}
 	desc.RowPitch, desc.SlicePitch = l.row, l.slice
-	memory := view{cl.Aligned(l.size, 128), l.stride}
+	memory := view{t.CL().HostMemory(l.size, 128), l.stride}
 	copy(memory.bytes, t.Random(l.size))
 	memory.copyFrom(viewOf(m), m.Size)
 	flags := map[host]cl.MemFlags{copied: cl.MemCopyHostPtr, used: cl.MemUseHostPtr, allocated: cl.MemCopyHostPtr | cl.MemAllocHostPtr}[p.host]

@@ -52,7 +52,7 @@ func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok b
 	s = stored{d: d, want: t.Random(int(geometry(d).Size))}
 	var host []byte
 	if flags&(cl.MemCopyHostPtr|cl.MemUseHostPtr) != 0 {
-		host = cl.Aligned(len(s.want), 4096)
+		host = t.CL().HostMemory(len(s.want), 0)
 		copy(host, s.want)
 	}
 	var err error

@@ -1,8 +1,13 @@
 /* An OpenCL layer that makes a real driver misbehave.
  *
- *   HOSTILE_AT     the call: clGetDeviceIDs, clCreateSubBuffer or clFinish
- *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor) or rename (the device)
+ *   HOSTILE_AT     the call: clGetDeviceIDs, clCreateSubBuffer, clFinish, clEnqueueReadBuffer, clEnqueueReadImage,
+ *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo or clGetSupportedImageFormats
+ *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
+ *                  dump (writes a file and aborts), lose (the device, until the mark is removed), stall (until the mark
+ *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte) or zero (the answer)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
+ *   HOSTILE_TYPE   if set, only images of this channel type are misread
+ *   HOSTILE_xxxx   the answer to the device query of that hexadecimal number: a number, text, or "error"
  */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
@@ -15,30 +20,53 @@
 static struct _cl_icd_dispatch real, ours;
 
 static int is(const char *variable, const char *value) { return getenv(variable) && !strcmp(getenv(variable), value); }
+static int does(const char *what) { return is("HOSTILE_DOES", what); }
+static int marked(void) { return getenv("HOSTILE_MARK") && !access(getenv("HOSTILE_MARK"), F_OK); }
 
-/* Tells whether to refuse the call, if it returns at all. */
+static void write_pid(const char *name)
+{
+	FILE *file = fopen(name, "w");
+	fprintf(file, "%d\n", getpid());
+	fclose(file);
+}
+
+/* Tells whether to get the call wrong, if it returns at all. */
 static int misbehave(const char *call)
 {
-	const char *mark = getenv("HOSTILE_MARK");
-	if (!is("HOSTILE_AT", call) || (getenv("HOSTILE_ONCE") && !access(mark, F_OK))) return 0;
-	if (mark) {
-		FILE *file = fopen(mark, "w");
-		fprintf(file, "%d\n", getpid());
-		fclose(file);
-	}
+	if (!is("HOSTILE_AT", call) || (getenv("HOSTILE_ONCE") && marked())) return 0;
+	if (getenv("HOSTILE_MARK")) write_pid(getenv("HOSTILE_MARK"));
 	fputs("last words \033[2J\n", stderr);
-	if (is("HOSTILE_DOES", "segfault")) *(volatile int *)0 = 0;
-	if (is("HOSTILE_DOES", "abort")) abort();
-	if (is("HOSTILE_DOES", "exit")) exit(0);
-	if (is("HOSTILE_DOES", "murder")) kill(getppid(), SIGKILL);
-	while (is("HOSTILE_DOES", "hang") || is("HOSTILE_DOES", "murder")) pause();
-	while (is("HOSTILE_DOES", "flood")) puts("last words, again and again and again and again and again and again");
-	return 1;
+	if (does("segfault")) *(volatile int *)0 = 0;
+	if (does("dump")) write_pid("driver.dump");
+	if (does("abort") || does("dump")) abort();
+	if (does("exit")) exit(0);
+	if (does("murder")) kill(getppid(), SIGKILL);
+	while (does("hang") || does("murder")) pause();
+	while (does("stall") && marked()) usleep(10000);
+	while (does("flood")) puts("last words, again and again and again and again and again and again");
+	return !does("stall");
+}
+
+/* Spoils what a call has put into the host's memory. */
+static cl_int spoil(const char *call, cl_int status, void *memory, size_t size)
+{
+	if (status || !memory || !misbehave(call)) return status;
+	if (does("overrun")) memset((char *)memory + size, 0xa5, atoi(getenv("HOSTILE_N")));
+	if (does("flip")) *(unsigned char *)memory ^= 0x40;
+	if (does("zero")) memset(memory, 0, size);
+	return status;
 }
 
 static cl_int get_device_ids(cl_platform_id p, cl_device_type t, cl_uint n, cl_device_id *d, cl_uint *count)
 {
 	return misbehave("clGetDeviceIDs") ? CL_OUT_OF_RESOURCES : real.clGetDeviceIDs(p, t, n, d, count);
+}
+
+static cl_context create_context(const cl_context_properties *p, cl_uint n, const cl_device_id *d,
+				 void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *status)
+{
+	if (does("lose") && marked()) return *status = CL_DEVICE_NOT_AVAILABLE, NULL;
+	return real.clCreateContext(p, n, d, notify, data, status);
 }
 
 static cl_mem create_sub_buffer(cl_mem m, cl_mem_flags f, cl_buffer_create_type t, const void *info, cl_int *status)
@@ -49,13 +77,58 @@ static cl_mem create_sub_buffer(cl_mem m, cl_mem_flags f, cl_buffer_create_type 
 
 static cl_int finish(cl_command_queue q) { return misbehave("clFinish") ? CL_OUT_OF_RESOURCES : real.clFinish(q); }
 
+static cl_int read_buffer(cl_command_queue q, cl_mem m, cl_bool block, size_t offset, size_t size, void *to,
+			  cl_uint n, const cl_event *wait, cl_event *event)
+{
+	return spoil("clEnqueueReadBuffer", real.clEnqueueReadBuffer(q, m, block, offset, size, to, n, wait, event), to, size);
+}
+
+static cl_int read_image(cl_command_queue q, cl_mem m, cl_bool block, const size_t *origin, const size_t *region,
+			 size_t row, size_t slice, void *to, cl_uint n, const cl_event *wait, cl_event *event)
+{
+	cl_image_format format;
+	size_t texel;
+	cl_int status = real.clEnqueueReadImage(q, m, block, origin, region, row, slice, to, n, wait, event);
+	real.clGetImageInfo(m, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
+	real.clGetImageInfo(m, CL_IMAGE_ELEMENT_SIZE, sizeof texel, &texel, NULL);
+	char type[16];
+	sprintf(type, "%x", format.image_channel_data_type);
+	if (getenv("HOSTILE_TYPE") && !strstr(getenv("HOSTILE_TYPE"), type)) return status;
+	return spoil("clEnqueueReadImage", status, to, texel * region[0] * region[1] * region[2]);
+}
+
+static cl_int get_mem_info(cl_mem m, cl_mem_info what, size_t size, void *value, size_t *needed)
+{
+	return spoil("clGetMemObjectInfo", real.clGetMemObjectInfo(m, what, size, value, needed), value, size);
+}
+
+static cl_int get_group_info(cl_kernel k, cl_device_id d, cl_kernel_work_group_info what, size_t size, void *value, size_t *needed)
+{
+	return spoil("clGetKernelWorkGroupInfo", real.clGetKernelWorkGroupInfo(k, d, what, size, value, needed), value, size);
+}
+
+static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t, cl_uint n, cl_image_format *list, cl_uint *count)
+{
+	return spoil("clGetSupportedImageFormats", real.clGetSupportedImageFormats(c, f, t, n, list, count), count, sizeof *count);
+}
+
 static cl_int get_device_info(cl_device_id d, cl_device_info what, size_t size, void *value, size_t *needed)
 {
-	static const char name[] = "=1+1 </script><img src=x> \"*/ ??/ \033[31m\xff\n|`";
-	if (what != CL_DEVICE_NAME || !is("HOSTILE_DOES", "rename")) return real.clGetDeviceInfo(d, what, size, value, needed);
-	if (needed) *needed = sizeof name;
-	if (value) memcpy(value, name, size < sizeof name ? size : sizeof name);
-	return CL_SUCCESS;
+	char variable[32], *end;
+	sprintf(variable, "HOSTILE_%x", what);
+	const char *answer = getenv(variable);
+	if (what == CL_DEVICE_NAME && does("rename")) answer = "=1+1 </script><img src=x> \"*/ ??/ \033[31m\xff\n|`";
+	if (!answer) return real.clGetDeviceInfo(d, what, size, value, needed);
+	if (!strcmp(answer, "error")) return CL_OUT_OF_RESOURCES;
+	cl_ulong number = strtoull(answer, &end, 0);
+	if (*end) {
+		if (needed) *needed = strlen(answer) + 1;
+		if (value) snprintf(value, size, "%s", answer);
+		return CL_SUCCESS;
+	}
+	for (size_t at = 0; value && at < size; at += sizeof number)
+		memcpy((char *)value + at, &number, size - at < sizeof number ? size - at : sizeof number);
+	return real.clGetDeviceInfo(d, what, 0, NULL, needed ? needed : &size);
 }
 
 cl_int clGetLayerInfo(cl_layer_info what, size_t size, void *value, size_t *needed)
@@ -72,8 +145,14 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
 	memcpy(&real, target, size);
 	ours = real;
 	ours.clGetDeviceIDs = get_device_ids;
+	ours.clCreateContext = create_context;
 	ours.clCreateSubBuffer = create_sub_buffer;
 	ours.clFinish = finish;
+	ours.clEnqueueReadBuffer = read_buffer;
+	ours.clEnqueueReadImage = read_image;
+	ours.clGetMemObjectInfo = get_mem_info;
+	ours.clGetKernelWorkGroupInfo = get_group_info;
+	ours.clGetSupportedImageFormats = get_formats;
 	ours.clGetDeviceInfo = get_device_info;
 	*our_entries = size / sizeof(void *);
 	*layer = &ours;

@@ -1,0 +1,101 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/internal/lines"
+	"clconform/internal/memento"
+	"clconform/internal/pattern"
+	"clconform/internal/plain"
+)
+
+var (
+	separator   = regexp.MustCompile(`\s*[,;\t|]\s*`)
+	namePattern = regexp.MustCompile(`^[^\s"']+$`)
+)
+
+// baselineStatuses gives the meaning of each status that a baseline may hold, deqp-runner's among them.
+var baselineStatuses = map[string]Status{
+	"pass": Pass, "fail": Fail, "crash": Crash, "timeout": Timeout, "warn": Warn, "skip": Skip, "expectedfail": Fail,
+}
+
+// foreignStatuses are deqp-runner's others. They tell how a run went and not what to expect, so their lines are passed over.
+var foreignStatuses = []string{"flake", "knownflake", "missing", "unexpectedpass", "unexpectedimprovement"}
+
+func isStatus(word string) bool {
+	word, _, _ = strings.Cut(strings.ToLower(word), "(") // as in UnexpectedImprovement(Pass)
+	return baselineStatuses[word] != "" || slices.Contains(foreignStatuses, word)
+}
+
+// ReadBaseline reads lines of "name,Status", where a name may be a pattern. Errors begin with file and a line number.
+// Lines that are another tool's are passed over: see [Baseline.Warnings].
+func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
+	found, comments, err := lines.ReadWithComments(file, r)
+	if err != nil {
+		return nil, err
+	}
+	b := &Baseline{byText: map[string]*entry{}}
+	for i, line := range found {
+		if err := b.read(line, i <= 1 && len(b.entries) == 0); err != nil {
+			return nil, fmt.Errorf("%v: %w", line, err)
+		}
+	}
+	if b.memento, err = memento.Read(comments); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(b.starred, func(x, y *entry) int { return len(y.text) - len(x.text) })
+	parts := make([][]string, len(b.starred))
+	for i, e := range b.starred {
+		parts[i] = e.pattern
+	}
+	b.sieve = pattern.NewSieve(parts)
+	return b, nil
+}
+
+func (b *Baseline) read(line lines.Line, mayBeHeading bool) error {
+	fields := append(separator.Split(line.Text, -1), "")
+	for i := range fields {
+		fields[i] = lines.Unquote(fields[i])
+	}
+	name, word := fields[0], fields[1]
+	if word != "" && (strings.EqualFold(name, "status") || isStatus(name)) {
+		name, word = word, name // a spreadsheet's columns the other way round
+	}
+	status := baselineStatuses[strings.ToLower(word)]
+	// Another suite's name may hold spaces, and separators too.
+	isForeign := isStatus(word) || !strings.Contains(name, "/") && slices.ContainsFunc(fields[1:], isStatus)
+	switch {
+	case status != "" && namePattern.MatchString(name):
+		return b.add(line, pattern.Parse(name), status)
+	case strings.EqualFold(name, "format") && word != fmt.Sprint(BaselineFormat):
+		return fmt.Errorf("the baseline is of format %q, and this release reads %d: upgrade clconform", plain.Cut(word, 20), BaselineFormat)
+	case strings.EqualFold(name, "format"), mayBeHeading && lines.IsHeading(name):
+		return nil
+	case isForeign && name != "":
+		b.warnings = append(b.warnings, fmt.Sprintf("%v: %q has a name or status that is not ours, and is passed over", line, plain.Cut(line.Text, 200)))
+		return nil
+	}
+	return fmt.Errorf("%q is not a name, a comma and one of Fail, Crash, Timeout, Warn, Skip or Pass", plain.Cut(line.Text, 200))
+}
+
+func (b *Baseline) add(line lines.Line, p pattern.Pattern, status Status) error {
+	e := &entry{line, p.String(), p, status}
+	earlier, listed := b.byText[e.text]
+	switch {
+	case listed && earlier.status == status:
+		return nil
+	case listed && !strings.ContainsAny(e.text, "/*") && strings.ContainsAny(e.text, ".@"):
+		return nil // two tests of dEQP's or piglit's, whose names differ only in letter case
+	case listed:
+		return fmt.Errorf("%s is %s here and %s on line %d: keep one", e.text, status.Title(), earlier.status.Title(), earlier.line.Number)
+	}
+	b.entries, b.byText[e.text] = append(b.entries, e), e
+	if len(p) > 1 {
+		b.starred = append(b.starred, e)
+	}
+	return nil
+}
