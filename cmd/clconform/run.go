@@ -52,7 +52,7 @@ func (f *sessionFlags) run(cmd *cobra.Command, patterns []string, among, all []h
 	if warn(cmd, selected.Warnings); err != nil {
 		return err
 	}
-	s.Cases, s.Selection = selected.Cases, selected.Record
+	s.Selection = selected
 	var warnings []string
 	s.Expect, warnings, err = f.expect.Load(all)
 	if warn(cmd, warnings); err != nil {

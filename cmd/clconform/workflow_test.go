@@ -44,7 +44,7 @@ func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 	run("-j", "3", "--shard", "1/2", "--out", "one")
 	run("-j", "2", "--shard", "2/2", "--out", "two")
 	whole, one, two := u.results("whole"), u.results("one"), u.results("two")
-	u.Expect(len(one) - len(two)).To(BeElementOf(0, 1))
+	u.Expect(min(len(one), len(two))).To(BeNumerically(">", len(whole)/4))
 	u.Expect(whole).To(HaveLen(len(one) + len(two)))
 	for name, want := range whole {
 		got := one[name]

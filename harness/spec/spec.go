@@ -54,7 +54,7 @@ func Run(t *testing.T, suite harness.Suite) {
 	}
 	w := supervisor.NewWorker(r.Worker)
 	defer w.Close()
-	for _, batch := range supervisor.Batches(selected.Cases) {
+	for _, batch := range selection.Batches(selected.Cases) {
 		ginkgo.Describe("", ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
 			for _, c := range batch {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {

@@ -70,7 +70,7 @@ func (s *Set) load(path string) error {
 	for _, device := range run.Devices {
 		c := s.column(device, run, path)
 		for _, other := range c.Runs {
-			if why := selectionsDiffer(other, run); why != "" && other.Bench == run.Bench {
+			if why := shardsDiffer(other, run); why != "" && other.Bench == run.Bench {
 				return fmt.Errorf("%s is a shard of another selection than shard %d/%d (%s): report them apart",
 					path, other.Shard.Index, other.Shard.Count, why)
 			}

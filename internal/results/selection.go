@@ -10,7 +10,6 @@ import (
 )
 
 // selectionsDiffer says in what two runs' selections differ, or gives "". One that was not recorded fits any.
-// Shards must also have been cut from the very same cases.
 func selectionsDiffer(a, b reports.Run) string {
 	x, y := a.Selection, b.Selection
 	if x == nil || y == nil {
@@ -30,8 +29,17 @@ func selectionsDiffer(a, b reports.Run) string {
 		return fmt.Sprintf("the --label filters are %q and %q", x.Label, y.Label)
 	case x.Cases != y.Cases:
 		return "the --cases files differ"
-	case a.Shard.Count > 1:
-		return fmt.Sprintf("clconform %s and %s cut different cases into shards", a.Version, b.Version)
+	}
+	return ""
+}
+
+// shardsDiffer is selectionsDiffer for shards that are to be merged, which must have been cut from the very same cases.
+func shardsDiffer(a, b reports.Run) string {
+	x, y := a.Selection, b.Selection
+	if why := selectionsDiffer(a, b); why != "" {
+		return why
+	} else if (x == nil) != (y == nil) || x != nil && x.Names != y.Names {
+		return fmt.Sprintf("clconform %s and %s cut their shards differently", a.Version, b.Version)
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/results"
+	"clconform/internal/selection"
 	"clconform/reports"
 )
 
@@ -41,10 +42,7 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 	if len(catalogue) == 0 {
 		return e, e.baseline.Warnings(), nil
 	}
-	names := make([]string, len(catalogue))
-	for i, c := range catalogue {
-		names[i] = c.Name
-	}
+	names := selection.Names(catalogue)
 	return e, slices.Concat(e.flakes.survey(names), e.skips.survey(names), e.baseline.Warnings(), e.baseline.Unmatched(names)), nil
 }
 

@@ -14,6 +14,7 @@ import (
 	"clconform/internal/plain"
 	"clconform/internal/render"
 	"clconform/internal/results"
+	"clconform/internal/selection"
 	"clconform/internal/supervisor"
 	"clconform/reports"
 )
@@ -26,10 +27,9 @@ type Target struct {
 
 // Session is one `run` or `bench`: some cases on some devices.
 type Session struct {
-	Header    reports.Run       // its profile, shard and version; the rest is filled in
-	Selection reports.Selection // all but its skips and its SYCL compiler
+	Header    reports.Run // its profile, shard and version; the rest is filled in
+	Selection selection.Selection
 	Targets   []Target
-	Cases     []harness.Case
 	Settings  harness.Settings
 	Expect    Expectations
 
@@ -43,10 +43,10 @@ type Session struct {
 // Run runs the cases and prints the closing tables. Its error carries the exit status.
 func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	began := time.Now()
-	s.Header.Kind, s.Header.Format, s.Header.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
-	s.Header.Seed, s.Header.Bench, s.Header.Cases = s.Settings.Seed, s.Settings.Bench, len(s.Cases)
-	s.Selection.Skips, s.Selection.SYCL = s.Expect.skips.digest(), s.Settings.SYCLCompiler != ""
-	s.Header.Selection = &s.Selection
+	if err := s.keepShard(); err != nil {
+		return exit.Usage.Wrap(err)
+	}
+	s.fillHeader(began)
 	var columns []*results.Column
 	gathered := map[int]*gatherer{}
 	for _, target := range s.Targets {
@@ -55,7 +55,7 @@ func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		for _, difference := range differences {
 			fmt.Fprintln(stderr, "clconform: note:", plain.Line(difference))
 		}
-		g := newGatherer(device, s.Cases, expect)
+		g := newGatherer(device, s.Selection.Cases, expect)
 		s.Header.Devices, columns, gathered[device.ID] = append(s.Header.Devices, device), append(columns, g.column), g
 	}
 	var folder *results.Folder
@@ -64,6 +64,12 @@ func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		folder, err = results.Open(s.Out, s.Header, s.Resume, func(r reports.Result) error { return gathered[r.Device].resume(r) })
 		if err != nil {
 			return exit.Usage.Wrap(err)
+		}
+		if s.Header.Shard.Count > 0 {
+			err = folder.SaveShard(selection.Names(s.Selection.Cases))
+		}
+		if err != nil {
+			return exit.CannotRun.Wrap(errors.Join(err, folder.Close(false)))
 		}
 	}
 	for _, target := range s.Targets {
@@ -87,8 +93,31 @@ func (s *Session) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	return verdict
 }
 
+func (s *Session) fillHeader(began time.Time) {
+	selected := s.Selection.Record
+	selected.Skips, selected.SYCL = s.Expect.skips.digest(), s.Settings.SYCLCompiler != ""
+	h := &s.Header
+	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
+	h.Seed, h.Bench = s.Settings.Seed, s.Settings.Bench
+	h.Cases, h.Selection = len(s.Selection.Cases), &selected
+}
+
+// keepShard has a resumed shard go on with the cases that it began with, which another release may have cut.
+func (s *Session) keepShard() error {
+	if !s.Resume || s.Header.Shard.Count == 0 {
+		return nil
+	}
+	shard, err := results.ReadShard(s.Out)
+	if shard.FirstRelease {
+		s.Selection.Cases = s.Selection.AsFirstReleased()
+	} else if shard.Names != nil {
+		s.Selection.Cases = s.Selection.Among(shard.Names)
+	}
+	return err
+}
+
 func (s *Session) runOn(ctx context.Context, target Target, folder *results.Folder, g *gatherer, stderr io.Writer) error {
-	cases := s.Cases
+	cases := s.Selection.Cases
 	if len(g.column.Rows) > 0 {
 		cases = slices.DeleteFunc(slices.Clone(cases), func(c harness.Case) bool { return !g.pending[c.Name] })
 		fmt.Fprintf(stderr, "%d cases have their results already\n", len(g.column.Rows))

@@ -51,7 +51,7 @@ func BenchmarkList100000(b *testing.B) {
 func BenchmarkRun100000(b *testing.B) {
 	config, cases := testdriver.Config(b, testdriver.PoCL), suite.Cases()
 	for b.Loop() {
-		s := runner.Session{Targets: []runner.Target{{Device: config.Device}}, Cases: slices.Clone(cases), Jobs: 1, Timeout: config.Timeout, Out: b.TempDir()}
+		s := runner.Session{Targets: []runner.Target{{Device: config.Device}}, Selection: selection.Selection{Cases: slices.Clone(cases)}, Jobs: 1, Timeout: config.Timeout, Out: b.TempDir()}
 		if err := s.Run(b.Context(), io.Discard, io.Discard); err == nil || err.Error() != "" {
 			b.Fatal("the run should end with unexpected results, not", err)
 		}

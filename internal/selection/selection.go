@@ -4,7 +4,6 @@ package selection
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/onsi/ginkgo/v2/types"
@@ -38,30 +37,6 @@ func (p *Profile) Set(text string) error {
 	return nil
 }
 
-// Shard is a reports.Shard as a command-line flag's value.
-type Shard reports.Shard
-
-func (s *Shard) String() string {
-	if s.Count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.Index, s.Count)
-}
-
-// Type names the form for a command's help.
-func (s *Shard) Type() string { return "I/N" }
-
-// Set parses "I/N".
-func (s *Shard) Set(text string) error {
-	index, count, _ := strings.Cut(text, "/")
-	s.Index, _ = strconv.Atoi(index) // what is no number is 0
-	s.Count, _ = strconv.Atoi(count)
-	if s.Index < 1 || s.Index > s.Count || s.Count > 1<<16 {
-		return fmt.Errorf("a shard is I/N with I from 1 to N, as in 2/4, and N at most %d", 1<<16)
-	}
-	return nil
-}
-
 // Query is what the user asked for.
 type Query struct {
 	Patterns []string
@@ -88,6 +63,9 @@ type Selection struct {
 	Cases    []harness.Case
 	Record   reports.Selection // all but its skips and its SYCL compiler
 	Warnings []string
+
+	query Query
+	whole []harness.Case // of all the shards
 }
 
 // Select answers the query. It is an error if a pattern selects nothing, or if nothing is left.
@@ -98,6 +76,7 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 		}
 		q.Profile, s.Record.Cases = Full, namesDigest(catalogue)
 	}
+	s.query = q
 	if s.Cases, err = q.match(catalogue); err != nil {
 		return s, err
 	}
@@ -109,17 +88,21 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	}
 	slices.Sort(s.Record.Patterns)
 	s.Record.Label, s.Record.Names = q.Label, namesDigest(s.Cases)
-	s.Cases, err = q.Shard.cut(s.Cases)
+	s.whole = s.Cases
+	s.Cases, err = q.Shard.cut(s.whole)
 	return s, err
 }
 
-func namesDigest(cases []harness.Case) string {
+// Names gives the cases' names.
+func Names(cases []harness.Case) []string {
 	names := make([]string, len(cases))
 	for i, c := range cases {
 		names[i] = c.Name
 	}
-	return digest.Of(names...).String()
+	return names
 }
+
+func namesDigest(cases []harness.Case) string { return digest.Of(Names(cases)...).String() }
 
 func (q Query) filter(cases []harness.Case) ([]harness.Case, error) {
 	if q.Label == "" {
@@ -134,19 +117,6 @@ func (q Query) filter(cases []harness.Case) ([]harness.Case, error) {
 		return nil, fmt.Errorf("no selected case has the labels %q: `clconform list --labels` shows them", q.Label)
 	}
 	return cases, nil
-}
-
-func (s Shard) cut(cases []harness.Case) (part []harness.Case, err error) {
-	if s.Count == 0 {
-		return cases, nil
-	}
-	for i := s.Index - 1; i < len(cases); i += s.Count {
-		part = append(part, cases[i])
-	}
-	if len(part) == 0 {
-		return nil, fmt.Errorf("shard %v of %d cases is empty: use fewer shards", &s, len(cases))
-	}
-	return part, nil
 }
 
 func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {

@@ -1,11 +1,14 @@
 package selection
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
 	"clconform/harness"
 )
@@ -28,8 +31,8 @@ func TestSelect(t *testing.T) {
 		{Query{Patterns: []string{"a/x/n=2", "b/"}}, []int{1, 3}},
 		{Query{Patterns: []string{"*/n=1", "a/y"}, Profile: Full}, []int{0, 2, 3}},
 		{Query{Label: "a && !rare", Profile: Full}, []int{0, 2}},
-		{Query{Shard: Shard{1, 3}, Profile: Full}, []int{0, 3}},
-		{Query{Shard: Shard{2, 3}, Profile: Full}, []int{1}},
+		{Query{Shard: Shard{1, 2}, Profile: Full}, []int{0, 1}},
+		{Query{Shard: Shard{2, 2}, Profile: Full}, []int{2, 3}},
 		{Query{Cases: list}, []int{3, 2}},
 	} {
 		selected, err := c.query.Select(catalogue)
@@ -53,4 +56,32 @@ func TestSelect(t *testing.T) {
 		_, err := query.Select(catalogue)
 		g.Expect(err).To(MatchError(ContainSubstring(want)))
 	}
+}
+
+func TestShardsHoldEachCaseOnceAndKeepBuildsTogether(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var cases []harness.Case
+		sizes := rapid.SliceOfN(rapid.IntRange(1, buildWeight), 1, 12).Draw(t, "batches")
+		for program, size := range sizes {
+			for i := range size {
+				cases = append(cases, harness.Case{Name: fmt.Sprint(program, "/", i), Program: fmt.Sprint(program)})
+			}
+		}
+		count := rapid.IntRange(1, min(len(cases), 16)).Draw(t, "shards")
+		var all []string
+		builds := 0
+		for index := 1; index <= count; index++ {
+			part, err := Shard{Index: index, Count: count}.cut(cases)
+			if err != nil || len(part) == 0 {
+				t.Fatalf("shard %d is empty: %v", index, err)
+			}
+			all, builds = append(all, Names(part)...), builds+len(Batches(part))
+		}
+		if !slices.Equal(slices.Sorted(slices.Values(all)), slices.Sorted(slices.Values(Names(cases)))) {
+			t.Fatal("the shards are not the whole")
+		}
+		if builds != max(len(sizes), count) {
+			t.Fatalf("%d builds in all", builds)
+		}
+	})
 }

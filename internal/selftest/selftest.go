@@ -13,6 +13,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/faults"
+	"clconform/internal/selection"
 	"clconform/internal/supervisor"
 	"clconform/reports"
 )
@@ -152,7 +153,7 @@ func (t *Tester) without(ctx context.Context, c harness.Case) (reports.Status, e
 // schedule shuffles the programs, the same way each time, so that a fault in the last group waits no longer than one
 // in the first.
 func (t *Tester) schedule(suite string) []harness.Case {
-	batches := supervisor.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
+	batches := selection.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
 		return !c.Quick || !strings.HasPrefix(c.Name, suite+"/")
 	}))
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"clconform/harness"
+	"clconform/internal/selection"
 )
 
 // DefaultJobs is how many workers run at once unless the user says.
@@ -29,21 +30,8 @@ func newQueue(cases []harness.Case, jobs int) *queue {
 		q.held[0] = cases
 		return q
 	}
-	q.waiting = Batches(cases)
+	q.waiting = selection.Batches(cases)
 	return q
-}
-
-// Batches groups the cases that share a program, in the order in which they first appear.
-func Batches(cases []harness.Case) (batches [][]harness.Case) {
-	index := map[string]int{}
-	for _, c := range cases {
-		i, ok := index[c.Program]
-		if !ok {
-			i, index[c.Program], batches = len(batches), len(batches), append(batches, nil)
-		}
-		batches[i] = append(batches[i], c)
-	}
-	return batches
 }
 
 func (q *queue) next(worker int) (c harness.Case, ok bool) {
