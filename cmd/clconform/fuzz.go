@@ -16,6 +16,7 @@ import (
 	"clconform/internal/launch"
 	"clconform/internal/plain"
 	"clconform/internal/supervisor"
+	"clconform/reports"
 )
 
 type fuzzFlags struct {
@@ -98,10 +99,15 @@ func (f *fuzzFlags) run(cmd *cobra.Command) error {
 	began := time.Now()
 	summary, err := f.campaign.Run(cmd.Context(), workers...)
 	log.close(summary, time.Since(began))
-	if err == nil && len(log.causes) > 0 {
+	switch {
+	case err != nil:
+		return exit.CannotRun.Wrap(err)
+	case len(log.causes) > 0:
 		return exit.Unexpected
+	case summary.Checks == 0:
+		return exit.CannotRun.Wrap(errors.New("every program was skipped: choose other seeds or another device"))
 	}
-	return exit.CannotRun.Wrap(err)
+	return nil
 }
 
 func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
@@ -116,6 +122,7 @@ func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
 	w := supervisor.NewWorker(config)
 	defer w.Close()
 	var verdict error
+	skipped := 0
 	for _, m := range f.campaign.Modes {
 		result, err := fuzz.Replay(cmd.Context(), w, job, m)
 		if err != nil {
@@ -125,6 +132,12 @@ func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
 		if result.Status.Faulty() {
 			verdict = exit.Unexpected
 		}
+		if result.Status == reports.Skip {
+			skipped++
+		}
+	}
+	if skipped == len(f.campaign.Modes) {
+		return exit.CannotRun.Wrap(errors.New("the program was skipped: choose another device"))
 	}
 	return verdict
 }
@@ -133,7 +146,7 @@ func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
 type findings struct {
 	cmd    *cobra.Command
 	out    string
-	flags  []string // those that choose the device
+	flags  []string // those that choose the device and its time limit
 	causes []string
 	seeds  map[string][]string // by cause
 }
@@ -178,7 +191,7 @@ func (l *findings) close(s fuzz.Summary, took time.Duration) {
 	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes\n",
 		s.Programs, took.Seconds(), float64(s.Programs)/took.Minutes(), s.Checks, total, len(l.causes))
 	if s.Skipped > 0 {
-		fmt.Fprintf(out, "%d of the programs were built but not checked: the device did not take their launch\n", s.Skipped)
+		fmt.Fprintf(out, "%d of the programs were skipped: the device has no room for them\n", s.Skipped)
 	}
 	if s.Bite.Floats > 0 {
 		fmt.Fprintf(out, "%.1f %% of the float results are finite and known to 64 ULP\n", s.Bite.Percent())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -45,7 +46,7 @@ type Campaign struct {
 // Summary is what a campaign has covered.
 type Summary struct {
 	Programs int
-	Skipped  int // of those, because the device cannot launch their work-group
+	Skipped  int // of those, because the device has no room for them
 	Checks   int64
 	Bite     Bite
 	// Chatter is the first thing that the driver printed while its results were right,
@@ -84,8 +85,7 @@ func (c *Campaign) next(end time.Time) (first uint64, count int) {
 	return first, count
 }
 
-// ask sends a request. A fault of our own is an error, and so is a device that cannot run it,
-// unless it is a single seed of a batch that is being split.
+// ask sends a request. A fault of our own is an error.
 func ask(ctx context.Context, w Worker, r request) (reports.Result, reply, error) {
 	var answer reply
 	input, err := json.Marshal(r)
@@ -93,12 +93,15 @@ func ask(ctx context.Context, w Worker, r request) (reports.Result, reply, error
 		return reports.Result{}, answer, err
 	}
 	outcome, err := w.Run(ctx, harness.Case{Name: Served.Name, Rule: Served.Rule}, harness.Settings{Input: input})
+	replied := slices.IndexFunc(outcome.Files, func(f harness.File) bool { return f.Name == replyFile })
 	switch status := outcome.Result.Status; {
 	case err != nil:
-	case status == reports.Error || status == reports.Skip && r.Count != 1:
+	case status == reports.Error:
 		err = errors.New(outcome.Result.Message)
-	case len(outcome.Files) > 0:
-		err = json.Unmarshal(outcome.Files[0].Content, &answer)
+	case status == reports.Skip:
+		answer.Skipped = r.Count
+	case replied >= 0:
+		err = json.Unmarshal(outcome.Files[replied].Content, &answer)
 	}
 	return outcome.Result, answer, err
 }
@@ -194,7 +197,8 @@ func (c *Campaign) shrink(ctx context.Context, w Worker, f *Finding) error {
 		if err != nil || !time.Now().Before(end) {
 			return false
 		}
-		if result, err = Replay(ctx, w, j, f.Mode); err != nil || symptom(result) != kind {
+		result, err = Replay(ctx, w, j, f.Mode)
+		if err != nil || !result.Status.Faulty() || symptom(result) != kind {
 			return false
 		}
 		f.Result = result

@@ -34,10 +34,11 @@ func (f fragile) Run(_ context.Context, _ harness.Case, settings harness.Setting
 		crashes = crashes || hasErf(job)
 	}
 	if crashes {
-		return harness.Outcome{Result: reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}}, nil
+		dump := harness.File{Name: "broken.dot", Content: []byte("digraph {}")}
+		return harness.Outcome{Result: reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}, Files: []harness.File{dump}}, nil
 	}
 	answer, err := json.Marshal(reply{Target: everything})
-	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: []harness.File{{Content: answer}}}, err
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: []harness.File{{Name: replyFile, Content: answer}}}, err
 }
 
 func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {

@@ -86,7 +86,7 @@ func (f Finding) Save(dir, report string) error {
 
 // Load reads a saved program from a file; see [Decode].
 func Load(file string) (launch.Job, error) {
-	data, err := os.ReadFile(file)
+	data, err := readRegular(file)
 	if err != nil {
 		return launch.Job{}, err
 	}
@@ -105,9 +105,11 @@ type saved struct {
 	launch.Job
 }
 
-// Decode reads a saved program, and makes sure that it has a defined result.
+// Decode reads a saved program, and makes sure that it keeps to the limits and has a defined result.
 func Decode(data []byte) (j launch.Job, err error) {
-	const mostItems = 1 << 16
+	if err := checkText(data); err != nil {
+		return j, err
+	}
 	var file saved
 	err = json.Unmarshal(data, &file)
 	switch j = file.Job; {
@@ -116,10 +118,8 @@ func Decode(data []byte) (j launch.Job, err error) {
 	case err != nil:
 	case j.Program == nil:
 		err = errors.New("it holds no program")
-	case slices.Max(j.Global[:]) > mostItems || j.Global[0]*j.Global[1]*j.Global[2] > mostItems:
-		err = fmt.Errorf("it has more than %d work-items", mostItems)
 	default:
-		_, err = tile.Device{}.Run(j.Program, j.Launch)
+		_, err = runLimited(tile.Device{}, j)
 	}
 	return j, err
 }

@@ -10,7 +10,8 @@ import (
 )
 
 // Shrink returns the smallest job it can find that still fails. Each candidate that
-// fails is given is valid and has a defined result under the model.
+// fails is given is valid, within the limits of a saved program, and has a defined
+// result under the model.
 func Shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) launch.Job {
 	s := &shrinker{model: model, best: compact(job), fails: fails}
 	for before := -1; before != Operations(s.best.Program); {
@@ -41,7 +42,7 @@ func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Prog
 // try keeps a candidate that is defined and still fails.
 func (s *shrinker) try(j launch.Job) bool {
 	j = compact(j)
-	if _, err := s.model.Run(j.Program, j.Launch); err != nil || !s.fails(j) {
+	if _, err := runLimited(s.model, j); err != nil || !s.fails(j) {
 		return false
 	}
 	s.best = j
@@ -166,7 +167,7 @@ func (s *shrinker) cut() {
 		if !ok {
 			continue
 		}
-		result, err := s.model.Run(probed.Program, probed.Launch)
+		result, err := runLimited(s.model, probed)
 		if err != nil {
 			continue
 		}

@@ -44,6 +44,9 @@ type request struct {
 	Mode  launch.Mode
 }
 
+// replyFile names the reply among the files of an outcome, which may also hold a driver's dumps.
+const replyFile = "reply.json"
+
 // reply is attached to the outcome of a request.
 type reply struct {
 	Target  Target
@@ -67,6 +70,6 @@ var Served = harness.Test[struct{}]{
 		default:
 			t.Right(1) // only the target is wanted
 		}
-		t.Attach("reply.json", harness.Must(json.Marshal(answer)))
+		t.Attach(replyFile, harness.Must(json.Marshal(answer)))
 	},
 }

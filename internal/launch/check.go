@@ -6,6 +6,7 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/reference/tile"
 )
 
@@ -26,6 +27,7 @@ func Expect(t *harness.T, j Job) *tile.Result {
 // Run builds a job's kernel alone and runs it; see [Execute].
 func Run(t *harness.T, j Job, m Mode) [][]byte {
 	k := harness.Must(ckw.Emit(j.Program))
+	t.Require(room(j.Program, k)...)
 	return Execute(t, harness.Must(Build(t, k.Source, m)), k, j)
 }
 
@@ -44,14 +46,19 @@ func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) (skipped 
 	kernels := make([]*ckw.Kernel, len(jobs))
 	var source strings.Builder
 	for i, j := range jobs {
-		if t.Wants(j.Program.Name) {
-			kernels[i] = harness.Must(ckw.Emit(j.Program))
+		kernels[i] = harness.Must(ckw.Emit(j.Program))
+		if t.Wants(j.Program.Name) && meets(t.Device(), room(j.Program, kernels[i])) {
 			source.WriteString(kernels[i].Source + "\n")
 		}
 	}
-	program, err := Build(t, source.String(), m)
+	var program *cl.Program
+	var err error
+	if source.Len() > 0 {
+		program, err = Build(t, source.String(), m)
+	}
 	for i, j := range jobs {
 		t.Sub(j.Program.Name, func() {
+			t.Require(room(j.Program, kernels[i])...)
 			if err != nil {
 				Compare(t, j, want[i], Run(t, j, m))
 			} else {
@@ -84,17 +91,35 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 				t.Right(1)
 				continue
 			}
-			t.Wrong(func() harness.Check {
-				c := harness.Check{Cause: "wrong " + a.Type.String() + " result", Where: position(a, j.Tensors[tensor], i), Got: got}
-				if !want.Written[tensor][i] {
-					c.Cause = StrayStore
-				} else if j.Explain != nil {
-					c.Where += "\n" + j.Explain(tensor, i)
+			explain := func(cause string) harness.Check {
+				where := position(a, j.Tensors[tensor], i)
+				if want.Written[tensor][i] && j.Explain != nil {
+					where += "\n" + j.Explain(tensor, i)
 				}
-				return c
-			})
+				return harness.Check{Cause: cause, Where: where, Got: got}
+			}
+			switch excuse := excuse(t.Device(), want.Assumes(tensor, i)); {
+			case excuse != "":
+				t.Advise(func() { t.Wrong(func() harness.Check { return explain(excuse) }) })
+			case want.Written[tensor][i]:
+				t.Wrong(func() harness.Check { return explain("wrong " + a.Type.String() + " result") })
+			default:
+				t.Wrong(func() harness.Check { return explain(StrayStore) })
+			}
 		}
 	}
+}
+
+// excuse gives the cause of a warning if an expected value rests on something that the
+// device's version does not demand, or else "".
+func excuse(d *cl.Device, assumes tile.Assumption) string {
+	switch {
+	case assumes&tile.NaNSaturatesToZero != 0 && d.Version < 310:
+		return "a result differs that rests on a saturated NaN being 0, as it should be"
+	case assumes&tile.NarrowVectorsWrap != 0:
+		return "a result differs that rests on char or short vectors wrapping"
+	}
+	return ""
 }
 
 func acceptable(t tile.Type, v tile.Value) harness.Range {
@@ -109,7 +134,7 @@ func position(a tile.Argument, n tile.Tensor, index int) string {
 	var at [4]int
 	rest := index*a.Type.Size() - n.Offset
 	for d := len(at) - 1; d >= 0; d-- {
-		if n.Dims[d] > 1 || d == 0 {
+		if n.Dims[d] > 1 && n.Strides[d] > 0 || d == 0 {
 			at[d], rest = rest/n.Strides[d], rest%n.Strides[d]
 		}
 	}

@@ -45,5 +45,5 @@ func Needs(types ...tile.Type) []harness.Need {
 
 // Supports reports whether the device computes with a type.
 func Supports(d *cl.Device, t tile.Type) bool {
-	return !slices.ContainsFunc(Needs(t), func(n harness.Need) bool { return !n.Met(d) })
+	return meets(d, Needs(t))
 }

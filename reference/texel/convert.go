@@ -185,6 +185,22 @@ func (f Format) NearWrite(color Color, raw []byte) bool {
 	return f.layout().acceptsWrite(color, raw, 1)
 }
 
+// AcceptsWriteBesideNaN is [Format.AcceptsWrite] with any code allowed for a NaN that
+// goes through a saturated conversion, which before OpenCL 3.1 only should give 0.
+// The sRGB encoding has a rule of its own for NaN, which always holds.
+func (f Format) AcceptsWriteBesideNaN(color Color, raw []byte) bool {
+	l := f.layout()
+	for i := range l.channels {
+		c := &l.channels[i]
+		x := color[c.component]
+		open := math.IsNaN(x) && l.normalized() && !c.srgb
+		if !open && !l.write(x, c).contains(l.code(raw, c)) {
+			return false
+		}
+	}
+	return true
+}
+
 func (l *layout) acceptsWrite(color Color, raw []byte, slack float64) bool {
 	for i := range l.channels {
 		c := &l.channels[i]

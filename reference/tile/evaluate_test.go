@@ -37,6 +37,8 @@ func cast(from, to Type, saturate bool, mode ...numeric.Rounding) Operation {
 
 func TestEvaluate(t *testing.T) {
 	flush := Device{Float: Arithmetic{Flush: true}}
+	embedded := Device{Embedded: true}
+	finite := Device{Embedded: true, Float: Arithmetic{Finite: true}}
 	chop := Device{Half: Arithmetic{Rounding: numeric.TowardZero, Finite: true}, Float: Arithmetic{Rounding: numeric.TowardZero}}
 	for name, c := range map[string]struct {
 		device Device
@@ -65,7 +67,14 @@ func TestEvaluate(t *testing.T) {
 		"round to minus zero":    {op: on(Round, Half), args: []Value{f(-0.25)}, want: f(minusZero)},
 		"either zero":            {op: on(Min, Float), args: []Value{f(0), f(minusZero)}, want: span(minusZero, 0)},
 		"sqrt":                   {op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x3p-22, 3+0x3p-22)},
-		"embedded sqrt":          {device: Device{Embedded: true}, op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x4p-22, 3+0x4p-22)},
+		"embedded sqrt":          {device: embedded, op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x4p-22, 3+0x4p-22)},
+		"signed zero product":    {op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: f(minusZero)},
+		"embedded zero product":  {device: embedded, op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: span(minusZero, 0)},
+		"embedded plus zero":     {device: embedded, op: on(Sub, Float), args: []Value{f(1), f(1)}, want: f(0)},
+		"embedded built-in zero": {device: embedded, op: on(Round, Float), args: []Value{f(-0.25)}, want: f(minusZero)},
+		"finite sum":             {device: finite, op: on(Add, Float), args: []Value{f(inf), f(1)}, want: Value{Float: numeric.Any()}},
+		"finite built-in":        {device: finite, op: on(Tanh, Float), args: []Value{f(inf)}, want: f(1)},
+		"finite conversion":      {device: finite, op: cast(Float, Half, false), args: []Value{f(inf)}, want: f(inf)},
 		"half quotient":          {op: on(Div, Half), args: []Value{f(3), f(2)}, want: span(1.5-0x1p-10, 1.5+0x1p-10)},
 		"prescribed exp":         {op: on(Exp, Float), args: []Value{f(0)}, want: f(1)},
 		"prescribed log":         {op: on(Log, Float), args: []Value{f(minusZero)}, want: f(-inf)},

@@ -12,7 +12,7 @@ import (
 // Device holds the liberties that a device claims. The zero value is a full
 // profile device with subnormals, infinities and rounding to nearest.
 type Device struct {
-	Embedded    bool // the embedded profile's ULP limits apply
+	Embedded    bool // the embedded profile's ULP limits apply, and its leave to lose the sign of a zero
 	Float, Half Arithmetic
 }
 
@@ -163,10 +163,23 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	if !exact && unrounded.Lo < unrounded.Hi {
 		out = out.Hull(acrossBinades(t, unrounded, ulps))
 	}
-	if d.arithmetic(t).Finite && slices.ContainsFunc(args, func(a Value) bool { return !finite(a.Float) }) {
+	if d.finiteOnly(op, t) && slices.ContainsFunc(args, func(a Value) bool { return !finite(a.Float) }) {
 		out = numeric.Any()
 	}
-	return d.finish(t, out, unrounded), nil
+	// API, "OpenCL Embedded Profile": a zero from a float operator may always be +0.
+	if d.Embedded && t == Float && basic(op) && out.Contains(0) {
+		out = out.Hull(numeric.Exactly(0))
+	}
+	return d.finish(op, t, out, unrounded), nil
+}
+
+// basic tells the four operators from the built-in functions and conversions, which
+// the embedded profile holds to the full profile's edge cases.
+func basic(op Op) bool { return Add <= op && op <= Div }
+
+// finiteOnly tells whether an operation may give anything once it meets an infinity or a NaN.
+func (d Device) finiteOnly(op Op, t Type) bool {
+	return d.arithmetic(t).Finite && (t == Half || basic(op))
 }
 
 func finite(i numeric.Interval) bool { return !i.NaN && !math.IsInf(i.Lo, 0) && !math.IsInf(i.Hi, 0) }
@@ -198,14 +211,13 @@ func acrossBinades(t Type, results numeric.Interval, ulps float64) numeric.Inter
 }
 
 // finish applies the device's liberties to a result.
-func (d Device) finish(t Type, out, unrounded numeric.Interval) Value {
-	a := d.arithmetic(t)
-	if a.Flush {
+func (d Device) finish(op Op, t Type, out, unrounded numeric.Interval) Value {
+	if d.arithmetic(t).Flush {
 		if out = flushed(t, out); !identical(flushed(t, unrounded), unrounded) {
 			out = out.Hull(zeros)
 		}
 	}
-	if a.Finite && (!finite(out) || max(-unrounded.Lo, unrounded.Hi) > t.Format().Max()) {
+	if d.finiteOnly(op, t) && (!finite(out) || max(-unrounded.Lo, unrounded.Hi) > t.Format().Max()) {
 		out = numeric.Any()
 	}
 	return Value{Float: out}
@@ -255,12 +267,12 @@ func (d Device) castToFloat(o Operation, v Value) Value {
 	default:
 		unrounded = numeric.Exactly(toOdd(v.Int))
 	}
-	if o.From.IsFloat() && d.arithmetic(o.From).Finite && !finite(v.Float) {
+	if o.From.IsFloat() && d.finiteOnly(Cast, o.From) && !finite(v.Float) {
 		return Value{Float: numeric.Any()}
 	}
 	f := o.To.Format()
 	out := numeric.Interval{Lo: f.Round(unrounded.Lo, mode), Hi: f.Round(unrounded.Hi, mode), NaN: unrounded.NaN}
-	return d.finish(o.To, out, unrounded)
+	return d.finish(Cast, o.To, out, unrounded)
 }
 
 // toOdd converts n to a float64, rounding to odd as sum does.

@@ -24,17 +24,19 @@ type touch struct {
 func newMemory(t Type, data []byte) memory {
 	mem := make(memory, len(data)/t.Size())
 	for i := range mem {
-		mem[i].cell = cell{t.Get(data, i), true}
+		mem[i].cell = known(t.Get(data, i))
 	}
 	return mem
 }
 
-func (mem memory) contents() ([]Value, []bool) {
+func (mem memory) contents() ([]Value, []bool, []Assumption) {
 	values, written := make([]Value, len(mem)), make([]bool, len(mem))
+	assumptions := make([]Assumption, len(mem))
 	for i := range mem {
 		values[i], written[i] = mem[i].Value, mem[i].write.epoch != 0
+		assumptions[i] = mem[i].assumes
 	}
-	return values, written
+	return values, written, assumptions
 }
 
 // joined returns t with an access by item added.
@@ -163,7 +165,7 @@ func (m *machine) moveTensorRow(s *Stmt, item int, row []cell, index int) error 
 	argument, mem := m.program.Tensors[s.Tensor], m.tensors[s.Tensor]
 	if mem == nil {
 		for c := range row {
-			row[c] = cell{argument.Type.Get(m.launch.Tensors[s.Tensor].Data, index+c), true}
+			row[c] = known(argument.Type.Get(m.launch.Tensors[s.Tensor].Data, index+c))
 		}
 	} else if err := m.move(item, row, mem[index:], s.Op == Store); err != nil {
 		return err

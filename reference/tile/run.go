@@ -2,6 +2,7 @@ package tile
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -18,13 +19,19 @@ type Result struct {
 	// Printed holds the text of each Print executed. Infinity is spelt "inf" and NaN
 	// "nan", with no sign of its own. The order across work-items is unspecified.
 	Printed []string
+
+	assumptions [][]Assumption // for each element of Tensors
+	steering    Assumption
 }
 
 // cell is one element of a tile.
 type cell struct {
 	Value
-	set bool
+	set     bool
+	assumes Assumption
 }
+
+func known(v Value) cell { return cell{Value: v, set: true} }
 
 // machine runs one work-group at a time, all its active work-items in step. A
 // program without races cannot tell that from any other order.
@@ -34,8 +41,11 @@ type machine struct {
 	launch  Launch
 	size    int // work-items in a group
 
-	tensors []memory
-	printed []string
+	tensors  []memory
+	printed  []string
+	steering Assumption // what the branches and addresses so far rest on
+
+	steps, mostSteps int
 
 	group      [3]int
 	first      int // the number, in the launch, of the group's first work-item
@@ -46,14 +56,18 @@ type machine struct {
 }
 
 // Run interprets one launch of p. It does not change the launch's tensors.
-func (d Device) Run(p *Program, l Launch) (*Result, error) {
+func (d Device) Run(p *Program, l Launch) (*Result, error) { return d.RunWithin(p, l, math.MaxInt) }
+
+// RunWithin is [Device.Run] with a limit on its work. A step is one work-item's
+// computing or moving one element, or its passing any other statement.
+func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
 	if err := l.Check(p); err != nil {
 		return nil, err
 	}
-	m := &machine{device: d, program: p, launch: l, size: l.Local[0] * l.Local[1] * l.Local[2]}
+	m := &machine{device: d, program: p, launch: l, size: l.Local[0] * l.Local[1] * l.Local[2], mostSteps: steps}
 	m.tiles, m.tensors = make([][]cell, len(p.Tiles)), make([]memory, len(p.Tensors))
 	for s := range p.Statements() {
 		if s.Op == Store && m.tensors[s.Tensor] == nil {
@@ -66,10 +80,16 @@ func (d Device) Run(p *Program, l Launch) (*Result, error) {
 			return nil, err
 		}
 	}
-	r := &Result{Tensors: make([][]Value, len(p.Tensors)), Written: make([][]bool, len(p.Tensors)), Printed: m.printed}
+	r := &Result{
+		Tensors:     make([][]Value, len(p.Tensors)),
+		Written:     make([][]bool, len(p.Tensors)),
+		Printed:     m.printed,
+		assumptions: make([][]Assumption, len(p.Tensors)),
+		steering:    m.steering,
+	}
 	for i, mem := range m.tensors {
 		if mem != nil {
-			r.Tensors[i], r.Written[i] = mem.contents()
+			r.Tensors[i], r.Written[i], r.assumptions[i] = mem.contents()
 		}
 	}
 	return r, nil
@@ -112,11 +132,28 @@ func (m *machine) blame(s *Stmt, item int, err error) error {
 	return fmt.Errorf("%s in work-item %v: %w", m.program.Describe(s), m.id(GlobalID, item), err)
 }
 
+// spend counts the steps of a statement before it runs.
+func (m *machine) spend(s *Stmt, items int) error {
+	elements := max(1, s.Moved().Height*s.Moved().Width)
+	if s.Op == MatMul {
+		elements *= s.Args[0].Width
+	}
+	m.steps += items * elements
+	if m.steps > m.mostSteps {
+		return fmt.Errorf("it exceeds the limit of %d steps", m.mostSteps)
+	}
+	return nil
+}
+
 // block runs statements for the active items, and returns those that did not return.
 func (m *machine) block(body []Stmt, active []int) ([]int, error) {
 	for i := 0; i < len(body) && len(active) > 0; i++ {
-		var err error
-		switch s := &body[i]; s.Op {
+		s := &body[i]
+		err := m.spend(s, len(active))
+		if err != nil {
+			return nil, err
+		}
+		switch s.Op {
 		case Return:
 			active = nil
 		case If:
@@ -176,7 +213,10 @@ func (m *machine) loop(s *Stmt, active []int) ([]int, error) {
 	var done []int
 	for len(active) > 0 {
 		if m.iterations++; m.iterations > maxIterations {
-			return nil, m.blame(s, active[0], ErrEndless)
+			return nil, m.blame(s, active[0], fmt.Errorf("%w within the limit of %d rounds", ErrEndless, maxIterations))
+		}
+		if err := m.spend(s, 2*len(active)); err != nil { // the test and the update
+			return nil, err
 		}
 		yes, no, err := m.split(s, active)
 		if err != nil {
@@ -200,7 +240,7 @@ func (m *machine) each(s *Stmt, active []int) error {
 		switch s.Op {
 		case Comment:
 		case GlobalID, LocalID, GroupID:
-			m.row(item, s.Dst, 0)[0] = cell{Value{Int: uint64(m.id(s.Op, item)[s.Dim])}, true}
+			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.id(s.Op, item)[s.Dim])})
 		case MatMul:
 			err = m.matMul(s, item)
 		case Load, Store:
@@ -236,11 +276,11 @@ func (m *machine) row(item int, v View, r int) []cell {
 func (m *machine) allocate(t *Tile) []cell {
 	switch t.Kind {
 	case Parameter:
-		return []cell{{Value{Int: uint64(m.launch.Tensors[t.Tensor].Component(t.Component))}, true}}
+		return []cell{known(Value{Int: uint64(m.launch.Tensors[t.Tensor].Component(t.Component))})}
 	case Constant:
 		cells := make([]cell, len(t.Bits))
 		for i, bits := range t.Bits {
-			cells[i] = cell{t.Type.Value(bits), true}
+			cells[i] = known(t.Type.Value(bits))
 		}
 		return cells
 	}
@@ -257,16 +297,18 @@ func (m *machine) read(item int, v View, r int) ([]cell, error) {
 	return row, nil
 }
 
+// scalar reads a value that steers the program: part of a condition or of an address.
 func (m *machine) scalar(item int, v View, r int) (Value, error) {
 	row, err := m.read(item, v, r)
 	if err != nil {
 		return Value{}, err
 	}
+	m.steering |= row[0].assumes
 	return row[0].Value, nil
 }
 
 // apply sets each element of Dst to f of the matching, broadcast, operands.
-func (m *machine) apply(s *Stmt, item int, f func([]Value) (Value, error)) (err error) {
+func (m *machine) apply(s *Stmt, item int, f func([]Value) (cell, error)) (err error) {
 	rows, args := make([][]cell, len(s.Args)), make([]Value, len(s.Args))
 	for r := range s.Dst.Height {
 		for i, a := range s.Args {
@@ -276,13 +318,16 @@ func (m *machine) apply(s *Stmt, item int, f func([]Value) (Value, error)) (err 
 		}
 		var out [16]cell
 		for c := range s.Dst.Width {
+			var inherited Assumption
 			for i, row := range rows {
-				args[i] = row[min(c, len(row)-1)].Value
+				operand := &row[min(c, len(row)-1)]
+				args[i] = operand.Value
+				inherited |= operand.assumes
 			}
-			out[c].set = true
-			if out[c].Value, err = f(args); err != nil {
+			if out[c], err = f(args); err != nil {
 				return err
 			}
+			out[c].assumes |= inherited
 		}
 		copy(m.row(item, s.Dst, r), out[:])
 	}
@@ -294,7 +339,10 @@ func (m *machine) elementwise(s *Stmt, item int) error {
 	if s.Op == Select {
 		o.Vector = s.Args[0].Width > 1
 	}
-	return m.apply(s, item, func(args []Value) (Value, error) { return m.device.Evaluate(o, args...) })
+	return m.apply(s, item, func(args []Value) (cell, error) {
+		v, err := m.device.Evaluate(o, args...)
+		return cell{Value: v, set: true, assumes: assumed(o, args)}, err
+	})
 }
 
 func (m *machine) raw(s *Stmt, item int) error {
@@ -302,11 +350,11 @@ func (m *machine) raw(s *Stmt, item int) error {
 		return ErrEmitOnly
 	}
 	t := m.program.TypeOf(s.Dst)
-	return m.apply(s, item, func(args []Value) (Value, error) {
+	return m.apply(s, item, func(args []Value) (cell, error) {
 		if t.IsFloat() {
-			return s.Model(args), nil
+			return known(s.Model(args)), nil
 		}
-		return t.Value(s.Model(args).Int), nil
+		return known(t.Value(s.Model(args).Int)), nil
 	})
 }
 
@@ -324,6 +372,7 @@ func (m *machine) matMul(s *Stmt, item int) error {
 			b, err := m.read(item, s.Args[1], x)
 			for k := 0; k < len(b) && err == nil; k++ {
 				dst[x].Value, err = m.device.float(MatMul, m.program.TypeOf(s.Dst), []Value{a[k].Value, b[k].Value, dst[x].Value})
+				dst[x].assumes |= a[k].assumes | b[k].assumes
 			}
 			if err != nil {
 				return err

@@ -31,13 +31,23 @@ var (
 	sharedImages = core("cl_khr_image2d_from_buffer")
 )
 
+// earlyEmbedded tells whether a device may lack 3D images, writes to 2D arrays and the filtering of floats.
+// API, "OpenCL Embedded Profile", ends these allowances with OpenCL 2.0.
+func earlyEmbedded(d *cl.Device) bool { return d.Embedded && d.Version < 200 }
+
+var images3D = harness.Need{Feature: "3D images", Met: func(d *cl.Device) bool {
+	return !earlyEmbedded(d) || d.Int(cl.DeviceImage3DMaxWidth) > 0
+}}
+
 // writesShape needs kernels that can write the shape.
 func (p params) writesShape() harness.Need {
 	if p.shape == texel.Image3D {
 		return writes3D
 	}
 	const arrays = "cles_khr_2d_image_array_writes"
-	return harness.Need{Feature: arrays, Met: func(d *cl.Device) bool { return p.shape != texel.Array2D || !d.Embedded || d.Has(arrays) }}
+	return harness.Need{Feature: arrays, Met: func(d *cl.Device) bool {
+		return p.shape != texel.Array2D || !earlyEmbedded(d) || d.Has(arrays)
+	}}
 }
 
 func (p params) needs() []harness.Need {
@@ -49,7 +59,7 @@ func (p params) needs() []harness.Need {
 		needs = append(needs, readWriteImages)
 	}
 	if p.shape == texel.Image3D {
-		needs = append(needs, harness.Need{Feature: "3D images", Met: func(d *cl.Device) bool { return !d.Embedded || d.Int(cl.DeviceImage3DMaxWidth) > 0 }})
+		needs = append(needs, images3D)
 	}
 	if p.format.Order == texel.Depth {
 		needs = append(needs, depthImages)
@@ -169,8 +179,8 @@ func offered(t *harness.T, shape texel.Shape, a access) []texel.Format {
 }
 
 func (p params) requireFormat(t *harness.T) {
-	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && t.Device().Embedded {
-		t.Skip("the full profile, without which floats are not filtered")
+	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && earlyEmbedded(t.Device()) {
+		t.Skip("the full profile or OpenCL 2.0, without which floats are not filtered")
 	}
 	if !slices.Contains(offered(t, p.shape, p.access), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.shape))

@@ -19,16 +19,26 @@ type mistake struct {
 	name  string
 	shape texel.Shape
 	spoil func(*harness.T, *request)
-	// want has two codes where the specification's conditions overlap.
+	// want has two codes where the specification's conditions overlap; the one that fits best comes first.
 	want []cl.Code
 }
 
 func (m mistake) String() string { return m.name }
 
+// codes lists what the device must answer; none means any error. OpenCL 3.1 has no condition for
+// CL_INVALID_IMAGE_DESCRIPTOR, so it prescribes no code for the mistakes that had that one first.
+func (m mistake) codes(d *cl.Device) []cl.Code {
+	if d.Version >= 310 && len(m.want) > 0 && m.want[0] == cl.InvalidImageDescriptor {
+		return nil
+	}
+	return m.want
+}
+
 var (
 	badFormat     = []cl.Code{cl.InvalidImageFormatDescriptor, cl.ImageFormatNotSupported}
 	badDescriptor = []cl.Code{cl.InvalidImageDescriptor}
 	badSize       = []cl.Code{cl.InvalidImageSize, cl.InvalidImageDescriptor}
+	badPitches    = []cl.Code{cl.InvalidImageDescriptor, cl.InvalidImageSize}
 	badValue      = []cl.Code{cl.InvalidValue}
 )
 
@@ -39,7 +49,7 @@ func tooLarge(name string, shape texel.Shape, axis int, field func(*cl.ImageDesc
 func badPitch(name string, shape texel.Shape, row, slice int) mistake {
 	return mistake{name, shape, func(_ *harness.T, r *request) {
 		r.flags, r.host, r.desc.RowPitch, r.desc.SlicePitch = r.flags|cl.MemCopyHostPtr, make([]byte, 1<<14), row, slice
-	}, badSize}
+	}, badPitches}
 }
 
 var mistakes = []mistake{
@@ -58,7 +68,7 @@ var mistakes = []mistake{
 	tooLarge("too_high", texel.Image2D, 1, func(d *cl.ImageDesc) *int { return &d.Height }),
 	tooLarge("too_deep", texel.Image3D, 2, func(d *cl.ImageDesc) *int { return &d.Depth }),
 	tooLarge("too_many_layers", texel.Array2D, 2, func(d *cl.ImageDesc) *int { return &d.ArraySize }),
-	{"pitch_without_host", texel.Image2D, func(_ *harness.T, r *request) { r.desc.RowPitch = 64 }, badSize},
+	{"pitch_without_host", texel.Image2D, func(_ *harness.T, r *request) { r.desc.RowPitch = 64 }, badPitches},
 	badPitch("row_pitch_too_small", texel.Image2D, 28, 0),
 	badPitch("row_pitch_splits_a_texel", texel.Image2D, 34, 0),
 	badPitch("slice_pitch_too_small", texel.Image3D, 32, 224),
@@ -123,14 +133,15 @@ func errorTests() harness.Suite {
 	}
 	return harness.Suite{harness.Test[mistake]{
 		Name: "images/query/bad_descriptor", Rule: harness.API("Creating Image Objects"),
-		Params: harness.Each("", mistakes...), Needs: harness.Always[mistake](harness.Images()),
+		Params: harness.Each("", mistakes...),
+		Needs:  func(m mistake) []harness.Need { return params{shape: m.shape}.needs() },
 		Run: func(t *harness.T, m mistake) {
 			image := valid(m.shape)
 			params{shape: m.shape, format: image.Format}.requireFormat(t)
 			r := request{flags: cl.MemReadOnly, format: clFormat(image.Format), desc: describe(image)}
 			m.spoil(t, &r)
 			_, err := t.CL().NewImage(r.flags, r.format, r.desc, r.host)
-			t.Code(misjudged("image", err), m.name, err, m.want...)
+			t.Code(misjudged("image", err), m.name, err, m.codes(t.Device())...)
 		},
 	}, harness.Test[misuse]{
 		Name: "images/query/bad_command", Rule: harness.API("Reading, Writing and Copying Image Objects"),

@@ -3,6 +3,7 @@ package images
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -54,19 +55,35 @@ func (o oracle) judge(t *harness.T, at []texel.Coord, seen []byte) {
 			coarse = harness.Must(texel.NewReader(o.image, o.sampler, loose))
 		}
 		raw := seen[colorSize*i:][:colorSize]
-		if coarse.Accepts(c, color) {
-			t.Advise(func() {
-				t.Wrong(func() harness.Check {
-					return o.explain("the sampler keeps fewer than 8 bits of a coordinate or weight", c, raw)
-				})
-			})
-			continue
+		warn := func(cause string) {
+			t.Advise(func() { t.Wrong(func() harness.Check { return o.explain(cause, c, raw) }) })
 		}
-		t.Wrong(func() harness.Check { return o.explain(o.cause(c), c, raw) })
+		switch {
+		case coarse.Accepts(c, color):
+			warn("the sampler keeps fewer than 8 bits of a coordinate or weight")
+		case !o.sampler.Exact() && o.far(c): // the specification gives such a sampler no precision, and so no range
+			warn("the sampler loses a coordinate far outside the image")
+		default:
+			t.Wrong(func() harness.Check { return o.explain(o.cause(c), c, raw) })
+		}
 	}
 	if !pictured && t.Failed() && t.Settings().Pictures {
 		o.draw(at, bits).attach(t)
 	}
+}
+
+// far tells whether a coordinate lies beyond all those that nearby probes.
+func (o oracle) far(at texel.Coord) bool {
+	for axis, n := range o.image.Size[:o.image.Shape.Dims()] {
+		texels := math.Abs(float64(at[axis]))
+		if o.sampler.Normalized {
+			texels *= float64(n)
+		}
+		if texels > float64(3*n+2) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o oracle) cause(at texel.Coord) string {
@@ -118,7 +135,7 @@ func wordScalar(typ texel.Type) harness.Scalar {
 }
 
 // judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
-// A wrong texel is only a warning if excused, which may be nil, says so.
+// A wrong texel is only a warning if excused, which may be nil, says so, or before OpenCL 3.1 if only its NaNs are wrong.
 func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color, excused func(texel.Color, []byte) bool) {
 	f, pictured := before.Format, t.Failed()
 	want := before
@@ -141,7 +158,8 @@ func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, col
 			return harness.Check{Cause: "wrong texel stored", Got: got, Where: fmt.Sprintf("colour %.10g written to texel %v of a %v image, over the bytes % x",
 				colors[i], before.Position(index), before, before.Texel(index))}
 		}
-		if excused != nil && excused(colors[i], raw) {
+		onlyNaN := t.Device().Version < 310 && f.AcceptsWriteBesideNaN(colors[i], raw)
+		if onlyNaN || excused != nil && excused(colors[i], raw) {
 			t.Advise(func() { t.Wrong(wrong) })
 		} else {
 			t.Wrong(wrong)

@@ -169,6 +169,7 @@ func copyRegions(t *harness.T, p params) {
 	if other.shape = p.to; !other.valid() || !slices.Contains(offered(t, p.to, readOnly), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.to))
 	}
+	t.Require(other.needs()...)
 	want := other.noise(t, [3]int{14, 9, 7})
 	target := upload(t, want, readOnly)
 	p.eachBox(t, func(m texel.Image, image *cl.Mem, box cl.Box) {

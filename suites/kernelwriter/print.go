@@ -6,10 +6,12 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"clconform/ckw"
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
@@ -80,36 +82,112 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 	return values
 }
 
-func (p printout) write(w *ckw.Writer, item, v ckw.Tile) {
+func (p printout) write(w *ckw.Writer, label, v ckw.Tile) {
 	if v = v.View(0, 0, 2, p.width); p.style.name == "tile" {
 		w.Print("100% of a tile", v)
 		return
 	}
 	directives := harness.Must(tile.ParseFormat(p.format()))
-	w.Printf("%d: "+p.format()+"\n", append([]ckw.Tile{item}, slices.Repeat([]ckw.Tile{v.Row(0)}, len(directives)-1)...)...)
+	w.Printf("%d: "+p.format()+"\n", append([]ckw.Tile{label}, slices.Repeat([]ckw.Tile{v.Row(0)}, len(directives)-1)...)...)
 }
 
 // otherSpellings matches the spellings of infinity and NaN that an implementation may choose.
 var otherSpellings = regexp.MustCompile(`(inf)inity|(INF)INITY|-?(nan|NAN)(?:\(\w*\))?`)
 
-func checkPrinted(t *harness.T, output string, want []string) {
-	lines := map[string]int{}
-	for line := range strings.Lines(otherSpellings.ReplaceAllString(output, "$1$2$3")) {
-		lines[line]++
+// checkText holds what one work-item printed against the exact text.
+func checkText(t *harness.T, output, want string) {
+	spelt := otherSpellings.ReplaceAllString(output, "$1$2$3")
+	if spelt == want {
+		t.Right(1)
+		return
 	}
-	for line := range strings.Lines(strings.Join(want, "")) {
-		if lines[line]--; lines[line] >= 0 {
-			t.Right(1)
-		} else if got := (harness.Printed{Output: output, Want: []string{strings.TrimSuffix(line, "\n")}}); !got.Holds() {
-			t.Check(harness.Check{Cause: "wrong printed text", Got: got})
+	var got harness.Evidence = harness.Finding{Seen: strconv.Quote(output), Acceptable: strconv.Quote(want)}
+	for line := range strings.Lines(want) { // a reproducer can look for a line that is missing
+		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(line, "\n")}}
+		if !missing.Holds() {
+			got = missing
+			break
 		}
 	}
-	for line, excess := range lines {
-		if excess != 0 && !t.Failed() {
-			t.Check(harness.Check{Cause: "a line is printed too often or too seldom", Got: harness.Finding{
-				Seen: fmt.Sprintf("%q, off by %+d times", line, excess), Acceptable: "once for each call",
-			}})
+	t.Check(harness.Check{Cause: "wrong printed text", Got: got})
+}
+
+// checkIntermixed holds what several work-items printed at once against their texts.
+func checkIntermixed(t *harness.T, output string, texts []string) {
+	if intermixes(output, texts) {
+		t.Right(1)
+		return
+	}
+	t.Check(harness.Check{
+		Cause: "the text of several work-items is lost, repeated or changed",
+		Rule:  harness.OpenCLC("printf Output Synchronization"),
+		Got:   harness.Finding{Seen: strconv.Quote(output), Acceptable: fmt.Sprintf("any intermixing of %q", texts)},
+	})
+}
+
+// printGroup is the size of a work-group when several work-items print.
+const printGroup = 2
+
+// fitting tells how many work-items, in whole groups, can print their texts into a buffer of that size. A driver may
+// keep the text there or the call, so each is given room for both.
+func (p printout) fitting(texts []string, buffer int) int {
+	const mostOperands, elementSize, overhead = 4, 8, 64
+	items := 0
+	for _, text := range texts {
+		buffer -= len(text) + mostOperands*p.width*elementSize + overhead
+		if buffer >= 0 {
+			items++
 		}
+	}
+	return items - items%printGroup
+}
+
+// family returns every printout of p's type. Each work-item prints the row of the first tensor that the second names.
+func (p printout) family() family[printout] {
+	f := family[printout]{
+		tensors: []tile.Argument{{Name: "in", Type: p.typ}, {Name: "rows", Type: tile.Int32}},
+		write: func(w *ckw.Writer, tensors []ckw.Tensor, c choice[printout]) {
+			row := load(w, tensors[1], tile.Int32, 1, 1, ckw.At{X: id(w, w.GlobalID, 0)})
+			v := load(w, tensors[0], p.typ, 2, 16, ckw.At{Y: row})
+			c.each(func(p printout) { p.write(w, row, v) })
+		},
+	}
+	for _, s := range styles {
+		for _, width := range tile.Widths() {
+			if m := (printout{s, p.typ, width}); m.format() != "" {
+				f.members = append(f.members, m)
+			}
+		}
+	}
+	return f
+}
+
+// run prints each row in a launch of its own, whose text is certain and fits the least buffer of 1 KB. Then as many
+// rows as fit are printed in one launch.
+func (p printout) run(t *harness.T) {
+	rows := make([]tile.Value, printGroup*max(1, mostItems/printGroup/p.width))
+	for i := range rows {
+		rows[i].Int = uint64(i)
+	}
+	in := tensorOf(p.typ, p.values(t.Rand(), 16*(len(rows)+1)), 16, len(rows)+1)
+	f := p.family()
+	run := f.runner(t)
+	jobOf := func(rows []tile.Value, group int) launch.Job {
+		return f.alone(p, line(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
+	}
+
+	texts := make([]string, len(rows)) // in the driver's spelling of infinity and NaN
+	for i := range rows {
+		job := jobOf(rows[i:i+1], 1)
+		texts[i] = t.Stdout(func() { run(p, job) })
+		checkText(t, texts[i], strings.Join(launch.Expect(t, job).Printed, ""))
+		if t.Failed() {
+			return
+		}
+	}
+	if items := p.fitting(texts, t.Device().Int(cl.DevicePrintfBufferSize)); items > 0 {
+		job := jobOf(rows[:items], printGroup)
+		checkIntermixed(t, t.Stdout(func() { run(p, job) }), texts[:items])
 	}
 }
 
@@ -125,25 +203,5 @@ var printing = harness.Test[printout]{
 	Needs:    func(p printout) []harness.Need { return launch.Needs(p.typ) },
 	Patience: patience,
 	Program:  func(p printout) string { return "kernelwriter print " + p.typ.String() },
-	Run: func(t *harness.T, p printout) {
-		f := family[printout]{
-			tensors: []tile.Argument{{Name: "in", Type: p.typ}},
-			write: func(w *ckw.Writer, tensors []ckw.Tensor, c choice[printout]) {
-				item := id(w, w.GlobalID, 0)
-				v := load(w, tensors[0], p.typ, 2, 16, ckw.At{Y: item})
-				c.each(func(p printout) { p.write(w, item, v) })
-			},
-		}
-		for _, s := range styles {
-			for _, width := range tile.Widths() {
-				if m := (printout{s, p.typ, width}); m.format() != "" {
-					f.members = append(f.members, m)
-				}
-			}
-		}
-		items := 2 * max(1, 14/p.width)
-		job := f.alone(p, line(items, 2, tensorOf(p.typ, p.values(t.Rand(), 16*(items+1)), 16, items+1)))
-		run := f.runner(t)
-		checkPrinted(t, t.Stdout(func() { run(p, job) }), launch.Expect(t, job).Printed)
-	},
+	Run:      func(t *harness.T, p printout) { p.run(t) },
 }

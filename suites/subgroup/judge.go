@@ -121,7 +121,7 @@ func (f field) String() string {
 func (l layout) agree(t *harness.T, cause string, f field, atMost bool, bound []byte, what string) {
 	want := harness.Between(float64(cl.Uint(bound)), float64(cl.Uint(bound)))
 	if atMost {
-		want.Lo = 0
+		want.Lo = 1 // no size or count is 0, but memory that nothing has written may be
 	}
 	for at := 0; at < len(l.raw); at += itemSize {
 		got := harness.Values{Scalar: harness.Uint32, Seen: l.raw[at+4*int(f):][:4], Want: [][]harness.Range{{want}}}

@@ -112,7 +112,9 @@ func checkNonUniform(t *harness.T, d dispatch) {
 	}
 }
 
+// checkEnqueued holds one answer of the kernel against another, so it first makes sure that there are answers.
 func (l layout) checkEnqueued(t *harness.T) {
+	l.agree(t, "an impossible sub-group count", countField, true, words(l.sizes[0]), "the size of a work-group")
 	l.agree(t, "wrong enqueued sub-group count", enqueuedField, false, l.raw[4*countField:][:4], "the count in the first work-group")
 }
 

@@ -8,8 +8,10 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/launch"
 	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
+	"clconform/reference/tile"
 )
 
 //go:embed move.cl
@@ -177,7 +179,7 @@ func (m move) needs() []harness.Need {
 		needs = append(needs, harness.Extension("cl_khr_fp16"))
 	}
 	if m.element == u64 {
-		needs = append(needs, harness.Need{Feature: "64-bit integers", Met: func(d *cl.Device) bool { return !d.Embedded || d.Has("cles_khr_int64") }})
+		needs = append(needs, launch.Needs(tile.Uint64)...)
 	}
 	if m.memory == local {
 		needs = append(needs, subgroups.LocalMemory(region))

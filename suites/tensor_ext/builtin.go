@@ -61,6 +61,7 @@ func (b builtIn) kernel(t *harness.T, attributes *cl.Block) (*cl.Kernel, error) 
 var once = cl.Range{Global: []int{1}}
 
 func tensorOf(t *harness.T, d tensor.Descriptor, data []byte) *cl.Mem {
+	offered(t, d.DType)
 	mem := harness.Must(t.CL().NewBufferWithProperties(propertyList(block(d)), cl.MemReadWrite|cl.MemCopyHostPtr, uint64(len(data)), data))
 	if !t.Check(covers(mem, d)) {
 		t.Skip("storage for its tensors") // the failure stands; this only keeps the kernel from writing

@@ -16,10 +16,26 @@ var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 // alignment is in bytes; the device gives it in bits.
 func alignment(t *harness.T) uint64 { return uint64(t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8) }
 
+// views tells whether the device takes views of a type at all.
+func views(t *harness.T, dtype tensor.DType) bool {
+	_, err := view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(dtype, 1)))
+	return err == nil
+}
+
+// viewable keeps the types that the device takes both as tensors and as views, and skips if there is none.
+// viewType reports the others.
+func viewable(t *harness.T, dtypes ...tensor.DType) []tensor.DType {
+	kept := slices.DeleteFunc(offered(t, dtypes...), func(dtype tensor.DType) bool { return !views(t, dtype) })
+	if len(kept) == 0 {
+		t.Skip(fmt.Sprintf("views of %v", dtypes))
+	}
+	return kept
+}
+
 var viewOrigin = harness.Test[struct{}]{
 	Name: "tensor_ext/view/origin", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		d, align := tensor.New(offered(t, wholeBytes...)[0], 3, 5), alignment(t)
+		d, align := tensor.New(viewable(t, wholeBytes...)[0], 3, 5), alignment(t)
 		for _, origin := range []uint64{0, align, 3 * align, 64 * align} {
 			t.Sub(fmt.Sprint("origin ", origin), func() {
 				parent := t.Buffer(make([]byte, origin+geometry(d).Size)) // the view ends with its parent
@@ -38,13 +54,19 @@ var viewOrigin = harness.Test[struct{}]{
 	},
 }
 
-// viewType demands that a type which the device takes for a tensor will also do for a view.
+// viewType expects that a type which the device takes for a tensor will also do for a view. No text makes any one type
+// mandatory, so only a device that takes views of none fails.
 var viewType = harness.Test[tensor.DType]{
 	Name: "tensor_ext/view/create", Rule: viewRule, Needs: needs[tensor.DType], Params: harness.Each("type", tensor.DTypes()...),
 	Run: func(t *harness.T, dtype tensor.DType) {
 		d := tensor.New(offered(t, dtype)[0], 1)
+		anyType := slices.ContainsFunc(tensor.DTypes(), func(other tensor.DType) bool { return views(t, other) })
 		_, err := view(t.Buffer(make([]byte, 4096)), 0, block(d))
-		t.Code("a view is refused for a type that a tensor may have", d.String(), err, cl.Success)
+		if !anyType {
+			t.Code("views are refused for every type", d.String(), err, cl.Success)
+			return
+		}
+		t.Advise(func() { t.Code("a view is refused for a type that a tensor may have", d.String(), err, cl.Success) })
 	},
 }
 
@@ -52,13 +74,7 @@ var viewSize = harness.Test[moving]{
 	Name: "tensor_ext/view/size", Rule: viewRule, Needs: needs[moving], Params: harness.Cross(layoutAxis),
 	Run: func(t *harness.T, p moving) {
 		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
-		dtypes := slices.DeleteFunc(offered(t, tensor.DTypes()...), func(dtype tensor.DType) bool { // viewType reports these
-			_, err := view(parent, 0, block(tensor.New(dtype, 1)))
-			return err != nil
-		})
-		if len(dtypes) == 0 {
-			t.Skip("views of any type")
-		}
+		dtypes := viewable(t, tensor.DTypes()...)
 		sweep{
 			tries: 2000,
 			next: func() tensor.Descriptor {
@@ -126,7 +142,7 @@ var viewReject = harness.Test[badView]{
 		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) { return view(parent, 0, nil) }},
 	),
 	Run: func(t *harness.T, b badView) {
-		dtype, align := offered(t, wholeBytes...)[0], alignment(t)
+		dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
 		v, parent := tensor.View{Descriptor: tensor.New(dtype, 8*align/dtype.Bits())}, t.Buffer(make([]byte, 4*align))
 		if b.change != nil {
 			if b.change(&v, align); !errors.Is(v.Fits(4*align, align), b.defect) {
@@ -167,7 +183,7 @@ const (
 var members = [...]string{"the parent", "the first view", "the second view"}
 
 func newFamily(t *harness.T, p sharing) (f family, ok bool) {
-	dtype, align := offered(t, wholeBytes...)[0], alignment(t)
+	dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
 	perBlock := 8 * align / dtype.Bits()
 	whole := tensor.New(dtype, 6, perBlock)
 	if p.parent == ofTensor {
@@ -268,7 +284,7 @@ var viewRelease = harness.Test[releasing]{
 var viewProperties = harness.Test[struct{}]{
 	Name: "tensor_ext/view/properties", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		v := harness.Must(view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(offered(t, wholeBytes...)[0], 2))))
+		v := harness.Must(view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(viewable(t, wholeBytes...)[0], 2))))
 		t.Check(answerSize(t, v, "an object from clCreateSubBuffer has CL_MEM_PROPERTIES", 0))
 	},
 }
@@ -277,7 +293,7 @@ var viewOpen = harness.Test[struct{}]{
 	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		parent := t.Buffer(make([]byte, 4096))
-		_, err := view(parent, 0, block(tensor.New(offered(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
+		_, err := view(parent, 0, block(tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
 		either(t, "a view is mutable", err)
 		nibbles := tensor.New(tensor.Int4, 64)
 		if v, err := view(parent, 0, block(nibbles)); err == nil && t.Check(covers(v, nibbles)) {

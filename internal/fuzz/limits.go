@@ -1,0 +1,126 @@
+package fuzz
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// The limits of a saved program, which bound the memory and the time that a file can ask for.
+// Random programs stay far below each.
+const (
+	mostFileBytes      = 4 << 20
+	mostJSONValues     = 1 << 17
+	mostStatements     = 1 << 12
+	mostNesting        = 32
+	mostItems          = 1 << 16
+	mostTileRows       = 1 << 13 // each is a variable in the kernel's source
+	mostTileElements   = 1 << 21 // of all the work-items together
+	mostTensors        = 1 << 8
+	mostTensorElements = 1 << 20 // of all the tensors together
+	mostSteps          = 1 << 24 // see [tile.Device.RunWithin]
+)
+
+func exceeds(limit int, what string) error {
+	return fmt.Errorf("it exceeds the limit of %d %s", limit, what)
+}
+
+// readRegular reads a file, but no more of it than it takes to see that it is too long.
+func readRegular(name string) ([]byte, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
+}
+
+// checkText comes before decoding, in which a value of two bytes can become a statement of hundreds.
+func checkText(data []byte) error {
+	switch {
+	case len(data) > mostFileBytes:
+		return exceeds(mostFileBytes, "bytes")
+	case bytes.Count(data, []byte(",")) > mostJSONValues:
+		return exceeds(mostJSONValues, "JSON values")
+	}
+	return nil
+}
+
+// runLimited interprets a job, unless it exceeds a limit.
+func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
+	switch {
+	case Operations(j.Program) > mostStatements:
+		return nil, exceeds(mostStatements, "statements")
+	case nesting(j.Program.Body) > mostNesting:
+		return nil, exceeds(mostNesting, "nested blocks")
+	case len(j.Program.Tensors) > mostTensors:
+		return nil, exceeds(mostTensors, "tensors")
+	}
+	for s := range j.Program.Statements() {
+		if s.Op == tile.Raw || s.Op == tile.Print {
+			return nil, errors.New("it holds raw code or printf, which a replay cannot check")
+		}
+	}
+	if err := checkSizes(j); err != nil {
+		return nil, err
+	}
+	return model.RunWithin(j.Program, j.Launch, mostSteps)
+}
+
+func nesting(block []tile.Stmt) (depth int) {
+	for _, s := range block {
+		if s.Op == tile.If || s.Op == tile.For {
+			depth = max(depth, 1+nesting(s.Body), 1+nesting(s.Else))
+		}
+	}
+	return depth
+}
+
+func checkSizes(j launch.Job) error {
+	items := product(j.Global[:]...)
+	var rows, tileElements, tensorElements int
+	for _, t := range j.Program.Tiles {
+		rows += product(t.Height)
+		tileElements += product(t.Height, t.Width, items)
+	}
+	for _, t := range j.Tensors {
+		// Strides of 0 make the shape larger than the data, and padding makes it smaller.
+		tensorElements += max(product(t.Dims[:]...), len(t.Data)/max(t.Strides[0], 1))
+	}
+	switch {
+	case items > mostItems:
+		return exceeds(mostItems, "work-items")
+	case rows > mostTileRows:
+		return exceeds(mostTileRows, "rows of tiles")
+	case tileElements > mostTileElements:
+		return exceeds(mostTileElements, "tile elements in all work-items")
+	case tensorElements > mostTensorElements:
+		return exceeds(mostTensorElements, "tensor elements")
+	}
+	return nil
+}
+
+// product multiplies sizes, and stops above every limit so that it cannot overflow.
+// A negative size counts as 0: validation refuses it later.
+func product(sizes ...int) int {
+	const ceiling = 1 << 30
+	total := 1
+	for _, size := range sizes {
+		total = min(total*min(max(size, 0), ceiling), ceiling)
+	}
+	return total
+}

@@ -1,0 +1,43 @@
+package tile
+
+// Assumption is a set of choices that the interpreter makes where not every
+// version of OpenCL C demands them.
+type Assumption uint8
+
+// The assumptions.
+const (
+	// NaNSaturatesToZero is only a "should" before OpenCL 3.1.
+	NaNSaturatesToZero Assumption = 1 << iota
+	// NarrowVectorsWrap is about overflow in vectors of char and short. They are not
+	// promoted to int, and no rule gives their overflow a result.
+	NarrowVectorsWrap
+)
+
+// assumed returns what the result of one operation rests on, apart from its operands.
+func assumed(o Operation, args []Value) Assumption {
+	switch o.Op {
+	case Cast:
+		if o.Conversion.Saturate && o.From.IsFloat() && args[0].Float.NaN {
+			return NaNSaturatesToZero
+		}
+	case Add, Sub, Mul:
+		if !o.Vector || o.From != Int8 && o.From != Int16 {
+			return 0
+		}
+		exact, _ := arithmetic(o.Op, Int64, args[0].Int, args[1].Int) // such narrow operands cannot overflow it
+		if o.From.Value(exact).Int != exact {
+			return NarrowVectorsWrap
+		}
+	default:
+	}
+	return 0
+}
+
+// Assumes returns what the expected value of an element of a tensor rests on. Once an
+// assumption has decided a branch or an address, every element rests on it.
+func (r *Result) Assumes(tensor, index int) Assumption {
+	if r.assumptions == nil {
+		return 0
+	}
+	return r.steering | r.assumptions[tensor][index]
+}
