@@ -76,3 +76,36 @@ func TestDecodeRefusesOtherData(t *testing.T) {
 		}
 	}
 }
+
+// cramped stands in for a worker that skips every program but one, which crashes it.
+type cramped struct{ crashing uint64 }
+
+func (cramped) Printed() string { return "" }
+
+func (c cramped) Run(_ context.Context, _ harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	var r request
+	if err := json.Unmarshal(settings.Input, &r); err != nil {
+		return harness.Outcome{}, err
+	}
+	switch {
+	case r.First <= c.crashing && c.crashing < r.First+uint64(r.Count):
+		return harness.Outcome{Result: reports.Result{Status: reports.Crash}}, nil
+	case r.Count > 0 || r.Job != nil:
+		return harness.Outcome{Result: reports.Result{Status: reports.Skip}}, nil
+	}
+	answer, err := json.Marshal(reply{Target: everything})
+	files := []harness.File{{Name: "dump"}, {Name: replyFile, Content: answer}}
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
+}
+
+func TestSkippedProgramsDoNotEndACampaign(t *testing.T) {
+	var found []uint64
+	c := Campaign{Programs: batchSize + 2, Modes: launch.Modes()[:1], Shrink: time.Hour, Found: func(f Finding) error {
+		found = append(found, f.Seed)
+		return nil
+	}}
+	summary, err := c.Run(t.Context(), cramped{crashing: 5})
+	if err != nil || summary.Programs != c.Programs || summary.Skipped != 2 || !slices.Equal(found, []uint64{5}) {
+		t.Errorf("found %v; %+v, %v", found, summary, err)
+	}
+}

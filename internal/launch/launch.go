@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -84,6 +85,9 @@ func upload(t *harness.T, a tile.Argument, n tile.Tensor, stored bool) *cl.Mem {
 	return harness.Must(t.CL().NewImage(access|cl.MemCopyHostPtr, &format, shape, n.Data))
 }
 
+// unread fills the host's memory before a read, since zeros may well be the right result.
+const unread = 0xa5
+
 // Execute runs a job's kernel, which program holds. It returns the data of each
 // tensor that the kernel has a store for, and nil for the others.
 func Execute(t *harness.T, program *cl.Program, k *ckw.Kernel, j Job) [][]byte {
@@ -92,7 +96,7 @@ func Execute(t *harness.T, program *cl.Program, k *ckw.Kernel, j Job) [][]byte {
 	seen, memory := make([][]byte, len(j.Tensors)), make([]*cl.Mem, len(j.Tensors))
 	for s := range j.Program.Statements() {
 		if s.Op == tile.Store && seen[s.Tensor] == nil {
-			seen[s.Tensor] = make([]byte, len(j.Tensors[s.Tensor].Data))
+			seen[s.Tensor] = bytes.Repeat([]byte{unread}, len(j.Tensors[s.Tensor].Data))
 		}
 	}
 	for _, a := range k.Arguments {

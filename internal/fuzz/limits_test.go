@@ -1,0 +1,101 @@
+package fuzz
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// spinning is a job whose one statement is a loop that does not end.
+func spinning() launch.Job {
+	p := &tile.Program{Name: "p"}
+	counter := declare(p, tile.Tile{Name: "i", Type: tile.Int32, Height: 1, Width: 1})
+	zero := scalar(p, tile.Int32, 0)
+	p.Body = []tile.Stmt{
+		assign(p, counter, 0),
+		{Op: tile.For, Dst: counter, Args: []tile.View{counter, zero, zero}, Compare: tile.Equal, Step: tile.Add},
+	}
+	return launch.Job{Program: p, Launch: tile.Launch{Global: [3]int{1, 1, 1}, Local: [3]int{1, 1, 1}}}
+}
+
+func TestDecodeNamesTheLimit(t *testing.T) {
+	items := func(j *launch.Job, n int) { j.Global[0], j.Local[0] = n, n }
+	tileOf := func(j *launch.Job, kind tile.Kind, height int) tile.View {
+		return declare(j.Program, tile.Tile{Name: "t", Kind: kind, Type: tile.Int32, Height: height, Width: 16})
+	}
+	for _, c := range []struct {
+		limit string
+		spoil func(*launch.Job)
+	}{
+		{"1048576 rounds", func(*launch.Job) {}},
+		{"16777216 steps", func(j *launch.Job) {
+			items(j, 64)
+			j.Program.Body[1].Body = slices.Repeat([]tile.Stmt{{Op: tile.Barrier}}, 1000)
+		}},
+		{"65536 work-items", func(j *launch.Job) { j.Global = [3]int{1 << 32, 1 << 32, 1} }},
+		{"8192 rows of tiles", func(j *launch.Job) { tileOf(j, tile.Local, 1<<16) }},
+		{"8192 rows of tiles", func(j *launch.Job) { tileOf(j, tile.Private, math.MaxInt) }},
+		{"2097152 tile elements", func(j *launch.Job) {
+			items(j, 1<<16)
+			tileOf(j, tile.Private, 1<<12)
+		}},
+		{"1048576 tensor elements", func(j *launch.Job) {
+			j.Tensors = []tile.Tensor{{Dims: [5]int{1, 1 << 30, 1 << 30, 1 << 30, 1}, Strides: [5]int{1}, Data: []byte{0}}}
+		}},
+		{"256 tensors", func(j *launch.Job) { j.Program.Tensors = make([]tile.Argument, 257) }},
+		{"4096 statements", func(j *launch.Job) { j.Program.Body = make([]tile.Stmt, 4097) }},
+		{"131072 JSON values", func(j *launch.Job) { j.Program.Body = make([]tile.Stmt, 1<<18) }},
+		{"32 nested blocks", func(j *launch.Job) {
+			for range 32 {
+				j.Program.Body = []tile.Stmt{{Op: tile.If, Else: j.Program.Body}}
+			}
+		}},
+		{"raw code", func(j *launch.Job) { j.Program.Body = []tile.Stmt{{Op: tile.Return}, {Op: tile.Raw, Text: "}"}} }},
+	} {
+		j := spinning()
+		c.spoil(&j)
+		data, err := json.Marshal(saved{savedFormat, j})
+		if err == nil {
+			_, err = Decode(data)
+		}
+		if err == nil || !strings.Contains(err.Error(), c.limit) {
+			t.Errorf("%s: %v", c.limit, err)
+		}
+	}
+}
+
+func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
+	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
+	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(long, make([]byte, mostFileBytes+1), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "4194304 bytes"} {
+		if _, err := Load(file); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", file, err)
+		}
+	}
+}
+
+func TestRandomProgramsKeepToTheLimits(t *testing.T) {
+	for seed := range uint64(100) {
+		job, _ := generate(t, everything, seed, 4*Size)
+		data, err := json.Marshal(saved{savedFormat, job})
+		if err == nil {
+			_, err = Decode(data)
+		}
+		if err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}

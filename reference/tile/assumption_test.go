@@ -1,0 +1,46 @@
+package tile_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"clconform/ckw"
+	"clconform/reference/tile"
+)
+
+func TestAssumptionsReachWhatIsComputedFromThem(t *testing.T) {
+	const nan, wrap = tile.NaNSaturatesToZero, tile.NarrowVectorsWrap
+	for name, c := range map[string]struct {
+		floats   []float64
+		addends  []int
+		branches bool
+		want     []tile.Assumption // the last element is not stored
+	}{
+		"none":             {floats: []float64{1, 300}, addends: []int{1, -1}, want: []tile.Assumption{0, 0, 0}},
+		"one each":         {floats: []float64{math.NaN(), 300}, addends: []int{1, 1}, want: []tile.Assumption{nan, wrap, 0}},
+		"through a branch": {floats: []float64{math.NaN(), 1}, addends: []int{1, 1}, branches: true, want: []tile.Assumption{nan, nan, nan}},
+		"beside a branch":  {floats: []float64{1, math.NaN()}, addends: []int{1, 1}, branches: true, want: []tile.Assumption{0, nan, 0}},
+	} {
+		w := ckw.New("p")
+		out, v := w.Buffer("out", tile.Int8), w.Tile("v", tile.Int8, 1, 2)
+		w.Cast(v, ckw.Constant(w, tile.Float, c.floats), tile.Conversion{Saturate: true})
+		w.Apply(v, tile.Add, v, ckw.Constant(w, tile.Int8, c.addends))
+		if c.branches {
+			w.If(v.At(0, 0), tile.Equal, ckw.Scalar(w, tile.Int8, 99), w.Return)
+		}
+		w.Store(out, v, tile.Sampler{}, ckw.At{})
+		p, err := w.Program()
+		if err != nil {
+			t.Fatal(err)
+		}
+		one := [3]int{1, 1, 1}
+		r, err := tile.Device{}.Run(p, tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Int8, 3)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := []tile.Assumption{r.Assumes(0, 0), r.Assumes(0, 1), r.Assumes(0, 2)}; !slices.Equal(got, c.want) {
+			t.Errorf("%s: %v, want %v", name, got, c.want)
+		}
+	}
+}
