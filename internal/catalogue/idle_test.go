@@ -21,8 +21,8 @@ type idleness []cl.Func
 // idled tells whether the worker's current case has made such a call.
 var idled bool
 
-// emittedBody matches the statements of a kernel from ckw. They never run here, and building them takes most of the time.
-var emittedBody = regexp.MustCompile(`(?ms)^(kernel void ckw_[^\n]*\n\{\n).*?^\}`)
+// emittedBody matches the statements of a kernel from ckw. They never run here, and are slow to build.
+var emittedBody = regexp.MustCompile(`(?ms)^(kernel void ckw_[^{]*\{).*?^\}`)
 
 func (calls idleness) decorate(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
