@@ -104,8 +104,12 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		},
 		"zeros of the full profile": {disguise: plusZeros(false), want: verdicts{floatProduct: reports.Fail}},
 		"the least printf buffer": {
-			disguise: disguise{Embedded: true, Sizes: map[cl.Param]int{cl.DevicePrintfBufferSize: 1024}, Printing: truncated},
-			want:     verdicts{printMost: reports.Pass, printFields: reports.Pass},
+			disguise: disguise{
+				Embedded: true,
+				Sizes:    map[cl.Param]int{cl.DevicePrintfBufferSize: 1024},
+				Printing: truncated,
+			},
+			want: verdicts{printMost: reports.Pass, printFields: reports.Pass},
 		},
 		"too little local memory": {
 			disguise: disguise{Sizes: map[cl.Param]int{cl.DeviceLocalMemSize: 1000}},

@@ -35,10 +35,12 @@ func (f fragile) Run(_ context.Context, _ harness.Case, settings harness.Setting
 	}
 	if crashes {
 		dump := harness.File{Name: "broken.dot", Content: []byte("digraph {}")}
-		return harness.Outcome{Result: reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}, Files: []harness.File{dump}}, nil
+		crash := reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}
+		return harness.Outcome{Result: crash, Files: []harness.File{dump}}, nil
 	}
 	answer, err := json.Marshal(reply{Target: everything})
-	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: []harness.File{{Name: replyFile, Content: answer}}}, err
+	files := []harness.File{{Name: replyFile, Content: answer}}
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
 }
 
 func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {

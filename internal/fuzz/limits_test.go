@@ -28,8 +28,8 @@ func spinning() launch.Job {
 
 func TestDecodeNamesTheLimit(t *testing.T) {
 	items := func(j *launch.Job, n int) { j.Global[0], j.Local[0] = n, n }
-	tileOf := func(j *launch.Job, kind tile.Kind, height int) tile.View {
-		return declare(j.Program, tile.Tile{Name: "t", Kind: kind, Type: tile.Int32, Height: height, Width: 16})
+	addTile := func(j *launch.Job, kind tile.Kind, height int) {
+		declare(j.Program, tile.Tile{Name: "t", Kind: kind, Type: tile.Int32, Height: height, Width: 16})
 	}
 	for _, c := range []struct {
 		limit string
@@ -41,11 +41,11 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 			j.Program.Body[1].Body = slices.Repeat([]tile.Stmt{{Op: tile.Barrier}}, 1000)
 		}},
 		{"65536 work-items", func(j *launch.Job) { j.Global = [3]int{1 << 32, 1 << 32, 1} }},
-		{"8192 rows of tiles", func(j *launch.Job) { tileOf(j, tile.Local, 1<<16) }},
-		{"8192 rows of tiles", func(j *launch.Job) { tileOf(j, tile.Private, math.MaxInt) }},
+		{"8192 rows of tiles", func(j *launch.Job) { addTile(j, tile.Local, 1<<16) }},
+		{"8192 rows of tiles", func(j *launch.Job) { addTile(j, tile.Private, math.MaxInt) }},
 		{"2097152 tile elements", func(j *launch.Job) {
 			items(j, 1<<16)
-			tileOf(j, tile.Private, 1<<12)
+			addTile(j, tile.Private, 1<<12)
 		}},
 		{"1048576 tensor elements", func(j *launch.Job) {
 			j.Tensors = []tile.Tensor{{Dims: [5]int{1, 1 << 30, 1 << 30, 1 << 30, 1}, Strides: [5]int{1}, Data: []byte{0}}}

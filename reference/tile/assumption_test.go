@@ -17,10 +17,22 @@ func TestAssumptionsReachWhatIsComputedFromThem(t *testing.T) {
 		branches bool
 		want     []tile.Assumption // the last element is not stored
 	}{
-		"none":             {floats: []float64{1, 300}, addends: []int{1, -1}, want: []tile.Assumption{0, 0, 0}},
-		"one each":         {floats: []float64{math.NaN(), 300}, addends: []int{1, 1}, want: []tile.Assumption{nan, wrap, 0}},
-		"through a branch": {floats: []float64{math.NaN(), 1}, addends: []int{1, 1}, branches: true, want: []tile.Assumption{nan, nan, nan}},
-		"beside a branch":  {floats: []float64{1, math.NaN()}, addends: []int{1, 1}, branches: true, want: []tile.Assumption{0, nan, 0}},
+		"none": {
+			floats: []float64{1, 300}, addends: []int{1, -1},
+			want: []tile.Assumption{0, 0, 0},
+		},
+		"one each": {
+			floats: []float64{math.NaN(), 300}, addends: []int{1, 1},
+			want: []tile.Assumption{nan, wrap, 0},
+		},
+		"through a branch": {
+			floats: []float64{math.NaN(), 1}, addends: []int{1, 1}, branches: true,
+			want: []tile.Assumption{nan, nan, nan},
+		},
+		"beside a branch": {
+			floats: []float64{1, math.NaN()}, addends: []int{1, 1}, branches: true,
+			want: []tile.Assumption{0, nan, 0},
+		},
 	} {
 		w := ckw.New("p")
 		out, v := w.Buffer("out", tile.Int8), w.Tile("v", tile.Int8, 1, 2)
@@ -35,7 +47,8 @@ func TestAssumptionsReachWhatIsComputedFromThem(t *testing.T) {
 			t.Fatal(err)
 		}
 		one := [3]int{1, 1, 1}
-		r, err := tile.Device{}.Run(p, tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Int8, 3)}})
+		tensors := []tile.Tensor{tile.NewTensor(tile.Int8, 3)}
+		r, err := tile.Device{}.Run(p, tile.Launch{Global: one, Local: one, Tensors: tensors})
 		if err != nil {
 			t.Fatal(err)
 		}
