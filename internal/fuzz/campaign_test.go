@@ -34,10 +34,13 @@ func (f fragile) Run(_ context.Context, _ harness.Case, settings harness.Setting
 		crashes = crashes || hasErf(job)
 	}
 	if crashes {
-		return harness.Outcome{Result: reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}}, nil
+		dump := harness.File{Name: "broken.dot", Content: []byte("digraph {}")}
+		crash := reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}
+		return harness.Outcome{Result: crash, Files: []harness.File{dump}}, nil
 	}
 	answer, err := json.Marshal(reply{Target: everything})
-	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: []harness.File{{Content: answer}}}, err
+	files := []harness.File{{Name: replyFile, Content: answer}}
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
 }
 
 func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {
@@ -73,5 +76,38 @@ func TestDecodeRefusesOtherData(t *testing.T) {
 		if _, err := Decode([]byte(data)); err == nil {
 			t.Errorf("%s: no error", data)
 		}
+	}
+}
+
+// cramped stands in for a worker that skips every program but one, which crashes it.
+type cramped struct{ crashing uint64 }
+
+func (cramped) Printed() string { return "" }
+
+func (c cramped) Run(_ context.Context, _ harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	var r request
+	if err := json.Unmarshal(settings.Input, &r); err != nil {
+		return harness.Outcome{}, err
+	}
+	switch {
+	case r.First <= c.crashing && c.crashing < r.First+uint64(r.Count):
+		return harness.Outcome{Result: reports.Result{Status: reports.Crash}}, nil
+	case r.Count > 0 || r.Job != nil:
+		return harness.Outcome{Result: reports.Result{Status: reports.Skip}}, nil
+	}
+	answer, err := json.Marshal(reply{Target: everything})
+	files := []harness.File{{Name: "dump"}, {Name: replyFile, Content: answer}}
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
+}
+
+func TestSkippedProgramsDoNotEndACampaign(t *testing.T) {
+	var found []uint64
+	c := Campaign{Programs: batchSize + 2, Modes: launch.Modes()[:1], Shrink: time.Hour, Found: func(f Finding) error {
+		found = append(found, f.Seed)
+		return nil
+	}}
+	summary, err := c.Run(t.Context(), cramped{crashing: 5})
+	if err != nil || summary.Programs != c.Programs || summary.Skipped != 2 || !slices.Equal(found, []uint64{5}) {
+		t.Errorf("found %v; %+v, %v", found, summary, err)
 	}
 }
