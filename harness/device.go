@@ -5,58 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 
 	"golang.org/x/sys/unix"
 
 	"clconform/harness/cl"
 )
-
-// cachedPrograms bounds the programs that a worker keeps, and so its memory.
-const cachedPrograms = 48
-
-type build struct {
-	source, options string
-	program         *cl.Program
-	err             error
-}
-
-// Program builds source, or finds it among the worker's latest builds, failed ones included. It skips the case
-// on an embedded device that has no compiler.
-func (t *T) Program(source, options string) (*cl.Program, error) {
-	if t.Device().Int(cl.DeviceCompilerAvailable) == 0 { // only the embedded profile gets this far without one
-		t.Skip("a compiler")
-	}
-	s := t.session
-	var b build
-	if i := slices.IndexFunc(s.builds, func(b build) bool { return b.options == options && b.source == source }); i >= 0 {
-		b = s.builds[i]
-		s.builds = slices.Delete(s.builds, i, i+1)
-	} else {
-		b = build{source: source, options: options}
-		if b.program, b.err = s.context.Build(source, options); b.err == nil {
-			b.program.Keep()
-		}
-	}
-	s.builds = append(s.builds, b)
-	return b.program, b.err
-}
-
-// trimBuilds runs between cases, when no program is in use.
-func (s *Session) trimBuilds() (err error) {
-	for len(s.builds) > cachedPrograms {
-		if oldest := s.builds[0]; oldest.err == nil {
-			err = errors.Join(err, oldest.program.Release())
-		}
-		s.builds = slices.Delete(s.builds, 0, 1)
-	}
-	return err
-}
-
-// Kernel makes a kernel of a cached program.
-func (t *T) Kernel(source, options, name string) *cl.Kernel {
-	return Must(Must(t.Program(source, options)).Kernel(name))
-}
 
 // RequireGroup skips unless the kernel can be launched with that local size.
 func (t *T) RequireGroup(k *cl.Kernel, local ...int) {

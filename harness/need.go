@@ -28,5 +28,11 @@ func OpenCL(v cl.Version) Need {
 	return Need{"OpenCL " + v.String(), func(d *cl.Device) bool { return d.Version >= v }}
 }
 
+// LongIntegers needs 64-bit integers.
+func LongIntegers() Need { return Need{"64-bit integers", (*cl.Device).Int64} }
+
+// NonUniformGroups needs ranges that are not a multiple of their local size.
+func NonUniformGroups() Need { return Need{"non-uniform work-groups", (*cl.Device).NonUniformGroups} }
+
 // Always gives all the cases of a test the same needs or labels.
 func Always[P, V any](values ...V) func(P) []V { return func(P) []V { return values } }

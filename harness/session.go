@@ -21,7 +21,8 @@ type Settings struct {
 	Pictures bool   // attach pictures to a failure
 	Input    []byte // for a case that a command drives, such as the fuzzer's
 
-	SYCLCompiler string // as the user gave it, or empty
+	Build        BuildMode // of the programs whose cases do not choose their own
+	SYCLCompiler string    // as the user gave it, or empty
 
 	Bench      bool   // measure; otherwise a benchmark only verifies its kernels on a small size
 	TunerCache string // the file of tuned launches; empty for the default launches

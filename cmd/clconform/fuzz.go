@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/harness"
 	"clconform/internal/exit"
 	"clconform/internal/fuzz"
-	"clconform/internal/launch"
 	"clconform/internal/plain"
 	"clconform/internal/supervisor"
 	"clconform/reports"
@@ -62,7 +62,7 @@ func (f *fuzzFlags) check(cmd *cobra.Command) error {
 		return errors.New("--programs and --duration must be positive, and --shrink not negative")
 	}
 	known := []string{"all"}
-	for _, m := range launch.Modes() {
+	for _, m := range harness.BuildModes() {
 		if known = append(known, m.String()); slices.Contains(f.builds, m.String()) || slices.Contains(f.builds, "all") {
 			c.Modes = append(c.Modes, m)
 		}

@@ -32,7 +32,7 @@ type Device struct {
 	Name, Platform, DriverVersion string
 	Kind                          DeviceKind
 	Version                       Version // the lower of the platform's and the device's
-	CVersion                      Version // of OpenCL C; an OpenCL 3.0 device also takes -cl-std=CL3.0
+	CVersion                      Version // of OpenCL C, and fully compatible with 1.2; see Language
 	Embedded                      bool    // it claims the embedded profile
 	Images                        bool
 	Extensions                    []string // with the OpenCL C features, such as __opencl_c_subgroups
@@ -40,12 +40,6 @@ type Device struct {
 	driver  Driver
 	claims  map[Param]claim
 	watcher func(Param)
-}
-
-// claim is the driver's answer to one query.
-type claim struct {
-	value []byte
-	err   error
 }
 
 // Platform is a platform and its devices, of which there may be none.
@@ -111,74 +105,6 @@ func (d *Device) describe(platform Version) {
 			d.Extensions = append(d.Extensions, cString(features[version:entry]))
 		}
 	}
-}
-
-// Has tells whether the device claims an extension or an OpenCL C feature.
-func (d *Device) Has(extension string) bool {
-	if d.watcher != nil && strings.HasPrefix(extension, "__opencl_c_") {
-		d.watcher(DeviceOpenCLCFeatures)
-	} else if d.watcher != nil {
-		d.watcher(DeviceExtensions)
-	}
-	return slices.Contains(d.Extensions, extension)
-}
-
-// Int64 tells whether the device has 64-bit integers, which the embedded profile may lack.
-func (d *Device) Int64() bool {
-	return !d.Embedded || d.Has("cles_khr_int64") || d.Has("__opencl_c_int64")
-}
-
-// Info is clGetDeviceInfo, called anew. It is for checks of the query itself; see [Device.Claim].
-func (d *Device) Info(p Param) ([]byte, error) {
-	return query(d.driver, "clGetDeviceInfo", Object(d.Handle), Int(p))
-}
-
-// Claim is the driver's answer to a query, or its error. The driver is asked only once.
-func (d *Device) Claim(p Param) ([]byte, error) {
-	if d.watcher != nil {
-		d.watcher(p)
-	}
-	c, known := d.claims[p]
-	if !known {
-		c.value, c.err = d.Info(p)
-		if d.claims == nil {
-			d.claims = map[Param]claim{}
-		}
-		d.claims[p] = c
-	}
-	return slices.Clone(c.value), c.err
-}
-
-// Watch has watcher told of each claim that is about to be used, until restore is called. It may be nil.
-// That is how the harness fails a case that rests on a failed query.
-func (d *Device) Watch(watcher func(Param)) (restore func()) {
-	outer := d.watcher
-	d.watcher = watcher
-	return func() { d.watcher = outer }
-}
-
-// Int is a numeric claim, or 0 if the device does not know it.
-func (d *Device) Int(p Param) int {
-	b, err := d.Claim(p)
-	if err != nil {
-		return 0
-	}
-	return int(Uint(b))
-}
-
-// Sizes is a claim that is a list of size_t, or nil if the device does not know it.
-func (d *Device) Sizes(p Param) []int {
-	b, err := d.Claim(p)
-	if err != nil {
-		return nil
-	}
-	return View[int](b)
-}
-
-// Text is a string claim, or "" if the device does not know it.
-func (d *Device) Text(p Param) string {
-	b, _ := d.Claim(p)
-	return cString(b)
 }
 
 func cString(b []byte) string {

@@ -30,11 +30,11 @@ type Worker interface {
 
 // Campaign runs the random programs of consecutive seeds.
 type Campaign struct {
-	Seed     uint64        // of the first program
-	Programs int           // how many, or 0 to run for Duration
-	Duration time.Duration // after which no more batches start
-	Modes    []launch.Mode // each program is built in each
-	Shrink   time.Duration // the most to spend on one finding
+	Seed     uint64              // of the first program
+	Programs int                 // how many, or 0 to run for Duration
+	Duration time.Duration       // after which no more batches start
+	Modes    []harness.BuildMode // each program is built in each
+	Shrink   time.Duration       // the most to spend on one finding
 	// Found is given each finding, one at a time.
 	Found func(Finding) error
 
@@ -107,7 +107,7 @@ func ask(ctx context.Context, w Worker, r request) (reports.Result, reply, error
 }
 
 // Replay checks one saved program.
-func Replay(ctx context.Context, w Worker, j launch.Job, m launch.Mode) (reports.Result, error) {
+func Replay(ctx context.Context, w Worker, j launch.Job, m harness.BuildMode) (reports.Result, error) {
 	result, _, err := ask(ctx, w, request{Job: &j, Mode: m})
 	return result, err
 }

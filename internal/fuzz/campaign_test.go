@@ -51,7 +51,7 @@ func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {
 			want = append(want, seed)
 		}
 	}
-	c := Campaign{Programs: programs, Modes: launch.Modes()[:2], Shrink: time.Hour, Found: func(f Finding) error {
+	c := Campaign{Programs: programs, Modes: harness.BuildModes()[:2], Shrink: time.Hour, Found: func(f Finding) error {
 		got = append(got, f.Seed)
 		dir := t.TempDir()
 		if err := f.Save(dir, "report"); err != nil {
@@ -102,7 +102,7 @@ func (c cramped) Run(_ context.Context, _ harness.Case, settings harness.Setting
 
 func TestSkippedProgramsDoNotEndACampaign(t *testing.T) {
 	var found []uint64
-	c := Campaign{Programs: batchSize + 2, Modes: launch.Modes()[:1], Shrink: time.Hour, Found: func(f Finding) error {
+	c := Campaign{Programs: batchSize + 2, Modes: harness.BuildModes()[:1], Shrink: time.Hour, Found: func(f Finding) error {
 		found = append(found, f.Seed)
 		return nil
 	}}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"clconform/ckw"
+	"clconform/harness"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 	"clconform/reports"
@@ -24,7 +25,7 @@ type Finding struct {
 	// Programs is 1, unless a batch from Seed failed and neither half of it did.
 	// Then there is no Job.
 	Programs int
-	Mode     launch.Mode
+	Mode     harness.BuildMode
 	Job      launch.Job // the smallest that still fails
 	Result   reports.Result
 }

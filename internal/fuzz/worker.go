@@ -16,7 +16,7 @@ func TargetOf(t *harness.T) Target {
 }
 
 // CheckSeeds checks the programs of count seeds in one build, each as a subcase.
-func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite, skipped int) {
+func CheckSeeds(t *harness.T, first uint64, count int, m harness.BuildMode) (bite Bite, skipped int) {
 	target, jobs, want := TargetOf(t), make([]launch.Job, count), make([]*tile.Result, count)
 	for i := range jobs {
 		var err error
@@ -28,7 +28,7 @@ func CheckSeeds(t *harness.T, first uint64, count int, m launch.Mode) (bite Bite
 }
 
 // CheckSaved checks one program that was made for some device, if this one has its types.
-func CheckSaved(t *harness.T, j launch.Job, m launch.Mode) {
+func CheckSaved(t *harness.T, j launch.Job, m harness.BuildMode) {
 	for _, declared := range j.Program.Tiles {
 		t.Require(launch.Needs(declared.Type)...)
 	}
@@ -41,7 +41,7 @@ type request struct {
 	Job   *launch.Job
 	First uint64
 	Count int
-	Mode  launch.Mode
+	Mode  harness.BuildMode
 }
 
 // replyFile names the reply among the files of an outcome, which may also hold a driver's dumps.

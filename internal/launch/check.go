@@ -25,14 +25,14 @@ func Expect(t *harness.T, j Job) *tile.Result {
 }
 
 // Run builds a job's kernel alone and runs it; see [Execute].
-func Run(t *harness.T, j Job, m Mode) [][]byte {
+func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
 	k := harness.Must(ckw.Emit(j.Program))
 	t.Require(room(j.Program, k)...)
-	return Execute(t, harness.Must(Build(t, k.Source, m)), k, j)
+	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, "")), k, j)
 }
 
 // Check runs a job and holds its tensors against the interpreter's.
-func Check(t *harness.T, j Job, m Mode) {
+func Check(t *harness.T, j Job, m harness.BuildMode) {
 	want := Expect(t, j)
 	Compare(t, j, want, Run(t, j, m))
 }
@@ -41,7 +41,7 @@ func Check(t *harness.T, j Job, m Mode) {
 // name. If the build fails, each is built alone, which names the kernel at fault.
 // want holds each job's result from [Expect]. It returns how many jobs did not get to
 // a comparison, as when the device has no room for their work-group.
-func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) (skipped int) {
+func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m harness.BuildMode) (skipped int) {
 	skipped = len(jobs)
 	kernels := make([]*ckw.Kernel, len(jobs))
 	var source strings.Builder
@@ -54,7 +54,7 @@ func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m Mode) (skipped 
 	var program *cl.Program
 	var err error
 	if source.Len() > 0 {
-		program, err = Build(t, source.String(), m)
+		program, err = t.ProgramAs(m, source.String(), "")
 	}
 	for i, j := range jobs {
 		t.Sub(j.Program.Name, func() {

@@ -36,9 +36,7 @@ func Needs(types ...tile.Type) []harness.Need {
 		needs = append(needs, harness.Extension("cl_khr_fp16"))
 	}
 	if slices.Contains(types, tile.Int64) || slices.Contains(types, tile.Uint64) {
-		needs = append(needs, harness.Need{Feature: "64-bit integers", Met: func(d *cl.Device) bool {
-			return !d.Embedded || d.Has("cles_khr_int64") || d.Has("__opencl_c_int64")
-		}})
+		needs = append(needs, harness.LongIntegers())
 	}
 	return needs
 }

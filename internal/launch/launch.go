@@ -2,8 +2,6 @@ package launch
 
 import (
 	"bytes"
-	"fmt"
-	"slices"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -18,37 +16,6 @@ type Job struct {
 	tile.Launch
 	// Explain, if set, tells in a failure's message what an element of a tensor was computed from.
 	Explain func(tensor, index int) string `json:"-"`
-}
-
-// Mode is a way to turn source into a program.
-type Mode uint8
-
-// The modes.
-const (
-	Optimised   Mode = iota
-	Unoptimised      // with -cl-opt-disable
-	Reloaded         // optimised, then made anew from the program's binary
-)
-
-// Modes returns every mode.
-func Modes() []Mode { return []Mode{Optimised, Unoptimised, Reloaded} }
-
-func (m Mode) String() string { return [...]string{"optimised", "unoptimised", "reloaded"}[m] }
-
-// Build makes a program, from the worker's cache as far as it can.
-func Build(t *harness.T, source string, m Mode) (*cl.Program, error) {
-	if m == Unoptimised {
-		return t.Program(source, "-cl-opt-disable")
-	}
-	program, err := t.Program(source, "")
-	if err != nil || m == Optimised {
-		return program, err
-	}
-	binary, err := program.Binary()
-	if err != nil {
-		return nil, err
-	}
-	return t.CL().BuildBinary(binary, "")
 }
 
 // Arguments returns a kernel's arguments, given the shape and the memory of each
@@ -92,7 +59,7 @@ const unread = 0xa5
 // tensor that the kernel has a store for, and nil for the others.
 func Execute(t *harness.T, program *cl.Program, k *ckw.Kernel, j Job) [][]byte {
 	kernel := harness.Must(program.Kernel(k.Name))
-	requireGroup(t, kernel, j.Local)
+	t.RequireGroup(kernel, j.Local[:]...)
 	seen, memory := make([][]byte, len(j.Tensors)), make([]*cl.Mem, len(j.Tensors))
 	for s := range j.Program.Statements() {
 		if s.Op == tile.Store && seen[s.Tensor] == nil {
@@ -113,12 +80,4 @@ func Execute(t *harness.T, program *cl.Program, k *ckw.Kernel, j Job) [][]byte {
 		}
 	}
 	return seen
-}
-
-func requireGroup(t *harness.T, kernel *cl.Kernel, local [3]int) {
-	limits := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
-	fits := local[0]*local[1]*local[2] <= harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
-	if !fits || slices.ContainsFunc([]int{0, 1, 2}, func(d int) bool { return local[d] > limits[d] }) {
-		t.Skip(fmt.Sprintf("work-groups of %dx%dx%d for this kernel", local[0], local[1], local[2]))
-	}
 }

@@ -58,7 +58,7 @@ func (c Config) Lacks(d *cl.Device) string {
 	switch {
 	case !d.Images:
 		return "images"
-	case c.NonUniform && (d.Version < 200 || d.Version >= 300 && d.Int(cl.DeviceNonUniformWorkGroupSupport) == 0):
+	case c.NonUniform && !d.NonUniformGroups():
 		return "non-uniform work-groups"
 	case width > d.Int(cl.DeviceImage2DMaxWidth) || height > d.Int(cl.DeviceImage2DMaxHeight) || c.Bytes()/2 > d.Int(cl.DeviceMaxMemAllocSize):
 		return fmt.Sprintf("images of %dx%d texels", width, height)
@@ -70,7 +70,7 @@ func (c Config) Lacks(d *cl.Device) string {
 func (c Config) Options(d *cl.Device) string {
 	var options string
 	if c.NonUniform {
-		options = fmt.Sprintf("-cl-std=CL%d.0 -DNON_UNIFORM", d.Version/100)
+		options = d.Language() + " -DNON_UNIFORM"
 	}
 	if c.Rows > 0 {
 		options += fmt.Sprintf(" -DROWS=%d", c.Rows)

@@ -115,7 +115,7 @@ func (c Config) build(t *harness.T, name, options string) Kernel {
 	harness.Do(c.Shape.Validate())
 	t.Require(c.Needs()...)
 	k := c.Route.Kernel(t, subgroups.Size(c.Shape.Lanes), Source, c.Options()+options, name)
-	subgroups.RequireGroup(t, k, c.Shape.Groups*c.Shape.Lanes)
+	t.RequireGroup(k, c.Shape.Groups*c.Shape.Lanes)
 	t.Require(subgroups.LocalMemory(c.Bytes() + harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))))
 	return Kernel{c, k}
 }

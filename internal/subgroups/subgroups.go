@@ -96,10 +96,8 @@ func LocalMemory(size int) harness.Need {
 // if the program builds without the size, the case is skipped.
 func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl.Kernel {
 	options = fmt.Sprintf("-DROUTE_%s -DS=%d %s", r, size, options)
-	if version := t.Device().Version; r.Native() && version >= 300 {
-		options += " -cl-std=CL3.0"
-	} else if r.Native() && t.Device().CVersion >= 200 {
-		options += " -cl-std=CL2.0"
+	if r.Native() {
+		options += " " + t.Device().Language()
 	}
 	if !r.Native() || size == AnySize {
 		return t.Kernel(prelude+source, options, name)
@@ -110,11 +108,6 @@ func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl
 		t.Skip(fmt.Sprintf("that this kernel builds with the sub-group size %d", size))
 	}
 	return harness.Must(program.Kernel(name))
-}
-
-// RequireGroup skips unless the kernel can be launched with that local size.
-func RequireGroup(t *harness.T, k *cl.Kernel, local ...int) {
-	t.RequireGroup(k, local...)
 }
 
 // BlockOptions defines T as the unsigned type of that many bytes, and SUFFIX as the ending of its block functions.

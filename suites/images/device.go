@@ -92,7 +92,7 @@ func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kern
 	d := t.Device()
 	options := p.options() + flag(p.writesShape().Met(d), "WRITES") + strings.Join(more, "")
 	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
-		options += fmt.Sprintf(" -cl-std=CL%d.0", d.Version/100)
+		options += " " + d.Language()
 	}
 	return t.Kernel(string(harness.Must(sources.ReadFile("shape.cl")))+string(harness.Must(sources.ReadFile(file))), options, name)
 }

@@ -3,7 +3,6 @@ package kernelwriter
 import (
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
 
@@ -141,7 +140,7 @@ var barrier = harness.Test[staging]{
 	Rule: harness.OpenCLC("Synchronization Functions"),
 	Params: quickOnly(stagings(barriers, group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3}),
 		func(s staging) bool {
-			if s.build == launch.Unoptimised { // small enough for any device
+			if s.build == harness.Unoptimised { // small enough for any device
 				return s.group[0] == 2 && s.scenario.name == "branch_in_loop"
 			}
 			return s.group[2] > 1

@@ -99,7 +99,7 @@ var broadcast = harness.Test[operation]{
 		tuples := o.domain(launch.Model(t.Device())).mixable(t.Rand(), 2*items*16)
 		job := line(items, items, o.data(tuples, 16, columns, 2*items, len(forms))...)
 		job.Program = harness.Must(w.Program())
-		launch.Check(t, job, launch.Optimised)
+		launch.Check(t, job, t.Settings().Build)
 	},
 }
 

@@ -36,7 +36,7 @@ var branch = harness.Test[tile.Type]{
 			d.Op = comparisons[i/samples]
 			return "the arm taken for " + d.describe(tuples[i%samples])
 		}
-		launch.Check(t, job, launch.Optimised)
+		launch.Check(t, job, t.Settings().Build)
 	},
 }
 
@@ -167,14 +167,14 @@ func (g group) String() string { return fmt.Sprintf("%dx%dx%d", g[0], g[1], g[2]
 type staging struct {
 	scenario scenario
 	group    group
-	build    launch.Mode
+	build    harness.BuildMode
 }
 
 func stagings(scenarios []scenario, groups ...group) harness.Params[staging] {
 	return harness.Cross(
 		harness.Over("", func(s *staging) *scenario { return &s.scenario }, scenarios...),
 		harness.Over("group", func(s *staging) *group { return &s.group }, groups...),
-		harness.Over("build", func(s *staging) *launch.Mode { return &s.build }, launch.Optimised, launch.Unoptimised),
+		harness.Over("build", func(s *staging) *harness.BuildMode { return &s.build }, harness.Optimised, harness.Unoptimised),
 	)
 }
 
@@ -185,7 +185,7 @@ func (s staging) run(t *harness.T) { launch.Check(t, s.scenario.job(t, s.group),
 var flow = harness.Test[staging]{
 	Name:    "kernelwriter/control/flow",
 	Rule:    harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Work-Item Functions; Vector Components"),
-	Params:  quickOnly(stagings(flows, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}), func(s staging) bool { return s.group[2] > 1 && s.build == launch.Optimised }),
+	Params:  quickOnly(stagings(flows, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}), func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised }),
 	Program: staging.program,
 	Run:     func(t *harness.T, s staging) { s.run(t) },
 }

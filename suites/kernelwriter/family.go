@@ -82,13 +82,13 @@ func (f family[M]) together() (*tile.Program, *ckw.Kernel) {
 // that does not build, the member is built alone, so the blame falls where it belongs.
 func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 	p, kernel := f.together()
-	program, err := launch.Build(t, kernel.Source, launch.Optimised)
+	program, err := t.Program(kernel.Source, "")
 	return func(member M, j launch.Job) [][]byte {
 		if err != nil {
 			t.Advise(func() {
 				t.Check(harness.Check{Cause: "a kernel of several tests does not build", Got: harness.Finding{Seen: err.Error(), Acceptable: "a build"}})
 			})
-			return launch.Run(t, j, launch.Optimised)
+			return launch.Run(t, j, t.Settings().Build)
 		}
 		j.Program = p
 		j.Tensors = append(slices.Clone(j.Tensors), tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1))

@@ -44,6 +44,6 @@ var matMul = harness.Test[product]{
 			}
 		}
 		job.Program = harness.Must(w.Program())
-		launch.Check(t, job, launch.Optimised)
+		launch.Check(t, job, t.Settings().Build)
 	},
 }

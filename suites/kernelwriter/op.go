@@ -246,6 +246,6 @@ var divisor = harness.Test[tile.Type]{
 			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
 			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]})
 		}
-		launch.Check(t, job, launch.Optimised)
+		launch.Check(t, job, t.Settings().Build)
 	},
 }

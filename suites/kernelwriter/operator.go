@@ -253,6 +253,6 @@ var operator = harness.Test[network]{
 	Program: func(n network) string { return fmt.Sprint("kernelwriter ", n.layer, n.typ, n.storage, n.channels) },
 	Run: func(t *harness.T, n network) {
 		job := harness.Must(n.job(t.Rand()))
-		launch.Compare(t, job, n.byLoops(job), launch.Run(t, job, launch.Optimised))
+		launch.Compare(t, job, n.byLoops(job), launch.Run(t, job, t.Settings().Build))
 	},
 }

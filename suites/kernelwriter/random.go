@@ -5,7 +5,6 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
-	"clconform/internal/launch"
 )
 
 const (
@@ -15,7 +14,7 @@ const (
 
 type batch struct {
 	number int
-	build  launch.Mode
+	build  harness.BuildMode
 }
 
 var random = harness.Test[batch]{
@@ -28,7 +27,7 @@ var random = harness.Test[batch]{
 			}
 			return numbers
 		}()...),
-		harness.Over("build", func(b *batch) *launch.Mode { return &b.build }, launch.Modes()...),
+		harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
 	), func(b batch) bool { return b.number == 0 }),
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
 	Patience: patience,

@@ -6,7 +6,6 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
-	"clconform/internal/launch"
 )
 
 // regressions holds programs, as `clconform fuzz` saves them, that some driver got wrong.
@@ -27,6 +26,6 @@ var regression = harness.Test[string]{
 	Params:  harness.Each("", regressionNames()...),
 	Program: func(name string) string { return "kernelwriter regression " + name },
 	Run: func(t *harness.T, name string) {
-		fuzz.CheckSaved(t, harness.Must(fuzz.Decode(harness.Must(regressions.ReadFile("regressions/"+name+".json")))), launch.Optimised)
+		fuzz.CheckSaved(t, harness.Must(fuzz.Decode(harness.Must(regressions.ReadFile("regressions/"+name+".json")))), t.Settings().Build)
 	},
 }

@@ -140,7 +140,7 @@ func (m imageMove) run(t *harness.T) {
 		t.Skip("the image format " + m.format.String())
 	}
 	k, items := m.route.Kernel(t, m.size, imageSource, m.options(), "move"), count*int(m.size)
-	subgroups.RequireGroup(t, k, items)
+	t.RequireGroup(k, items)
 
 	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.size(), PerLane: m.perLane}}
 	x.image, x.coords = m.arrange(t.Rand(), count)

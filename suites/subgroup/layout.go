@@ -26,10 +26,6 @@ var (
 
 	sizeAxis  = harness.Over("size", func(d *dispatch) *subgroups.Size { return &d.size }, sizes...)
 	groupAxis = harness.Over("group", func(d *dispatch) *group { return &d.group }, groups...)
-
-	nonUniform = harness.Need{Feature: "non-uniform work-groups", Met: func(d *cl.Device) bool {
-		return d.Version >= 300 && d.Int(cl.DeviceNonUniformWorkGroupSupport) != 0 || d.Version < 300 && d.CVersion >= 200
-	}}
 )
 
 func layoutTests() harness.Suite {
@@ -54,7 +50,7 @@ func layoutTests() harness.Suite {
 		QuickAmong(func(d dispatch) bool { return d.size == 16 }),
 		func(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "-DMEMBERS")).check(t) })
 	add("enqueued", idRule, bySize, func(t *harness.T, d dispatch) { groups[0].observe(t, d.kernel(t, "")).checkEnqueued(t) })
-	add("non_uniform", idRule, bySize, checkNonUniform, nonUniform)
+	add("non_uniform", idRule, bySize, checkNonUniform, harness.NonUniformGroups())
 	add("required", sizeRule, every.Where(func(d dispatch) bool { return d.size != anySize }), checkRequired)
 	add("offered", sizeRule, harness.Params[dispatch]{}, checkOffered, required)
 	add("query/sizes", sizeRule, harness.Params[dispatch]{}, checkSizes, required)
@@ -83,7 +79,7 @@ func (g group) observe(t *harness.T, k *cl.Kernel) layout {
 }
 
 func (g group) launch(t *harness.T, k *cl.Kernel, global []int, sizes ...int) layout {
-	subgroups.RequireGroup(t, k, g.local()...)
+	t.RequireGroup(k, g.local()...)
 	room := blank((len(sizes)-1)*g.items() + sizes[len(sizes)-1])
 	items := t.Buffer(room)
 	harness.Do(k.Launch(cl.Range{Global: global, Local: g.local()}, items, cl.Value(uint32(g.items()))))
@@ -196,7 +192,7 @@ func checkNoLocalSize(t *harness.T, d dispatch) {
 
 // largest launches the kernel's largest 1D work-group.
 func largest(t *harness.T, k *cl.Kernel) layout {
-	g := group{min(harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize)), cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))[0])}
+	g := group{min(harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize)), t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])}
 	return g.launch(t, k, g.local(), g.items())
 }
 

@@ -8,10 +8,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/launch"
 	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
-	"clconform/reference/tile"
 )
 
 //go:embed move.cl
@@ -160,11 +158,9 @@ func (m move) defined() bool {
 	return m.element == u32 && (m.memory == global || m.size == 16) || m.memory == global && m.fit == whole && m.size == 16
 }
 
-const deviceExtensionsWithVersion cl.Param = 0x1060
-
 // wideShorts came with version 1.1 of the extension. A cl_name_version is a word and 64 characters.
 var wideShorts = harness.Need{Feature: "cl_intel_subgroups_short 1.1", Met: func(d *cl.Device) bool {
-	list, _ := d.Info(deviceExtensionsWithVersion) // a device that has no such list claims no version
+	list, _ := d.Claim(cl.DeviceExtensionsWithVersion) // a device that has no such list claims no version
 	at := bytes.Index(list, []byte("cl_intel_subgroups_short\x00"))
 	return at >= 4 && cl.Uint(list[at-4:at]) >= 1<<22|1<<12
 }}
@@ -179,7 +175,7 @@ func (m move) needs() []harness.Need {
 		needs = append(needs, harness.Extension("cl_khr_fp16"))
 	}
 	if m.element == u64 {
-		needs = append(needs, launch.Needs(tile.Uint64)...)
+		needs = append(needs, harness.LongIntegers())
 	}
 	if m.memory == local {
 		needs = append(needs, subgroups.LocalMemory(region))
@@ -238,7 +234,7 @@ func (m move) run(t *harness.T) {
 	if limit := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize)); !m.route.Native() && limit < g.items() {
 		g = group{max(limit-5*number(m.fit == partial), 1)}
 	}
-	subgroups.RequireGroup(t, k, g.local()...)
+	t.RequireGroup(k, g.local()...)
 	a := m.access(m.align())
 	a.WholeOnly = m.route == subgroups.Block
 	x, room := m.prepare(t, a, g), blank(workGroups*g.items())

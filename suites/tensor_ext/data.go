@@ -8,9 +8,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/launch"
 	"clconform/reference/tensor"
-	"clconform/reference/tile"
 )
 
 // wholeBytes are types of each element size from 1 to 16 bytes.
@@ -143,7 +141,7 @@ var walkSource string
 
 // walkTensor has a kernel load every element by the tensor's steps, or store new ones, and does the same to s.want.
 func walkTensor(t *harness.T, s stored, store bool) {
-	t.Require(launch.Needs(tile.Uint64)...)
+	t.Require(harness.LongIntegers())
 	g, size := geometry(s.d), int(s.d.DType.Bits()/8)
 	indices := slices.Collect(g.Indices())
 	list := stored{d: s.d, want: t.Random(len(indices) * size)}
