@@ -1,11 +1,9 @@
 // Package bench times work on a device: it tunes the launch, repeats until the median is steady, and reports a figure
-// only for work whose output was then found right.
+// only if the output of every repeat was found right.
 package bench
 
 import (
-	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,8 +34,12 @@ type Work struct {
 	Space   Space              // the launches to choose from; the zero value offers no choice
 	Prepare func()             // optional, and untimed, before each repeat
 	Run     func(Launch) error // queues one repeat
-	Scrub   func()             // overwrites the output, so that Verify sees only what the timed launch left
-	Verify  func(Launch)       // checks the output through the T
+	Scrub   func()             // overwrites the output, so that Verify sees only what the next repeat leaves
+	Verify  func(Launch)       // checks the output through the T; it may be called twice for one repeat
+
+	// Witness, if set, is a quicker pair than Scrub and Verify, for work whose output is slow to check. It makes all of
+	// the output wrong, and returns the check that the next repeat put it right. Verify then sees only the last repeat.
+	Witness func(Launch) (check func())
 }
 
 const (
@@ -57,23 +59,16 @@ func Measure(t *harness.T, w Work) {
 		return
 	}
 	launch, remember := tune(t, w, launch)
-	w.Scrub()
-	first := w.repeat(t, launch) // the warm-up
-	last := first
-	var times []time.Duration
-	for !enough(times, time.Since(first.returned)) {
-		last = w.repeat(t, launch)
-		times = append(times, last.took)
+	samples := w.series(t, launch)
+	if t.Failed() {
+		return
 	}
-	if w.Clock != Host {
-		checkTimer(t, first, last)
-	}
-	if w.Verify(launch); t.Failed() {
+	s := summarize(each(samples, sample.time))
+	if w.Clock != Latency && s.median >= w.Floor && !w.borneOut(t, launch, samples) {
 		return
 	}
 	remember()
-	s := summarize(times)
-	figure := reports.Figure{Spread: s.spread, Repeats: len(times), Unsteady: !s.steady(), Config: launch.String()}
+	figure := reports.Figure{Spread: s.spread, Repeats: len(samples), Unsteady: !s.steady(), Config: launch.String()}
 	switch {
 	case s.median < w.Floor:
 		figure.ZeroCopy, figure.Unsteady = true, false
@@ -85,6 +80,27 @@ func Measure(t *harness.T, w Work) {
 		figure.Cached = w.Clock == Device && w.Footprint < PastCache(t)
 	}
 	t.Measured(figure, s.median)
+}
+
+// series gives the repeats that make the figure. It stops at the first that fails its check.
+func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
+	if t.Failed() {
+		return nil
+	}
+	warmUp := w.checked(t, launch)
+	for !t.Failed() && !enough(each(samples, sample.time), time.Since(warmUp.returned)) {
+		samples = append(samples, w.checked(t, launch))
+	}
+	if t.Failed() {
+		return nil
+	}
+	if w.Clock != Host {
+		checkTimer(t, append([]sample{warmUp}, samples...))
+	}
+	if w.Witness != nil {
+		w.Verify(launch)
+	}
+	return samples
 }
 
 func enough(times []time.Duration, spent time.Duration) bool {
@@ -115,6 +131,38 @@ type sample struct {
 	took             time.Duration
 	commands         []cl.Timing
 	called, returned time.Time
+
+	check    func()        // of its output, until the next repeat
+	checking time.Duration // how long that took
+}
+
+func (s sample) time() time.Duration { return s.took }
+
+func each(samples []sample, measure func(sample) time.Duration) []time.Duration {
+	times := make([]time.Duration, len(samples))
+	for i, s := range samples {
+		times[i] = measure(s)
+	}
+	return times
+}
+
+// checked is a repeat with evidence of its own: no earlier output can satisfy its check.
+func (w Work) checked(t *harness.T, launch Launch) sample {
+	check := func() { w.Verify(launch) }
+	if w.Witness != nil {
+		check = w.Witness(launch)
+	} else {
+		w.Scrub()
+	}
+	s := w.repeat(t, launch)
+	s.check, s.checking = check, timed(check)
+	return s
+}
+
+func timed(run func()) time.Duration {
+	began := time.Now()
+	run()
+	return time.Since(began)
 }
 
 func (w Work) repeat(t *harness.T, launch Launch) sample { return harness.Must(w.try(t, launch)) }
@@ -141,40 +189,6 @@ func (w Work) try(t *harness.T, launch Launch) (s sample, err error) {
 		s.took = s.commands[0].Start - s.commands[0].Queued
 	}
 	return s, nil
-}
-
-// CheckTimer holds the device's event timer against the host's clock, around two runs of some commands.
-func CheckTimer(t *harness.T, enqueue func() error) {
-	w := Work{Run: func(Launch) error { return enqueue() }}
-	w.repeat(t, Launch{}) // the first may compile, which would loosen the bounds
-	first := w.repeat(t, Launch{})
-	time.Sleep(100 * time.Millisecond)
-	checkTimer(t, first, w.repeat(t, Launch{}))
-}
-
-// checkTimer needs no quiet machine: each device reading was taken between two of the host's, whatever the delays.
-func checkTimer(t *harness.T, first, last sample) {
-	const drift = 0.01 // far more than two crystals differ by
-	tick := time.Duration(t.Device().Int(cl.DeviceProfilingTimerResolution))
-	slack := 2*tick + 200*time.Microsecond
-	lo := time.Duration(float64(last.called.Sub(first.returned))*(1-drift)) - slack
-	hi := time.Duration(float64(last.returned.Sub(first.called))*(1+drift)) + slack
-	span := last.commands[len(last.commands)-1].End - first.commands[0].Start
-	refuse := func(cause, seen, acceptable string) {
-		t.Check(harness.Check{
-			Cause: cause, Rule: harness.API("Profiling Operations on Memory Objects and Kernels"),
-			Got: harness.Finding{Seen: seen, Acceptable: acceptable},
-		})
-	}
-	switch {
-	case span < lo || span > hi:
-		refuse("the event timer does not count nanoseconds", fmt.Sprintf("%v between two commands", span),
-			fmt.Sprintf("%v to %v, by the host's clock", lo, hi))
-	case slices.ContainsFunc(last.commands, func(c cl.Timing) bool { return c.End < c.Start }):
-		refuse("a command ends before it starts", fmt.Sprint(last.commands), "start and end in order")
-	default:
-		t.Right(1)
-	}
 }
 
 // Fastest is the best of a few runs of some commands, by the host's clock.

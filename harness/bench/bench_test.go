@@ -19,30 +19,41 @@ func TestSummary(t *testing.T) {
 	g.Expect(summarize([]time.Duration{1000, 1001, 1002, 1003, 9000}).steady()).To(BeTrue())
 }
 
+func honest(measure func(Launch) time.Duration) stopwatch {
+	return stopwatch{glance: measure, checked: measure, late: func() bool { return false }}
+}
+
+func TestAnUncheckedTimeDoesNotWin(t *testing.T) {
+	watch := honest(func(l Launch) time.Duration { return time.Duration(1000 * l.Size()) })
+	watch.glance = func(Launch) time.Duration { return 10 }
+	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, watch)
+	NewWithT(t).Expect(got.Local).To(Equal([]int{1}))
+}
+
 func TestSearchFindsTheBestLegalLaunchInFewTrials(t *testing.T) {
 	g, space, trials := NewWithT(t), Space{Items: []int{1, 2, 4, 8}}, map[string]bool{}
 	legal := func(l Launch) bool { return l.Size() >= 1 && l.Size() <= 256 }
 	distance := func(n, best int) float64 { return math.Abs(math.Log2(float64(n) / float64(best))) }
-	got := space.search(Launch{[]int{8, 4, 8}, 1}, legal, func(l Launch) time.Duration {
+	got := space.search(Launch{[]int{8, 4, 8}, 1}, legal, honest(func(l Launch) time.Duration {
 		g.Expect(legal(l)).To(BeTrue())
 		trials[l.String()] = true
 		return time.Duration(1000 + 100*(distance(l.Local[0], 1)+distance(l.Local[1], 64)+distance(l.Local[2], 2)+distance(l.Items, 4)))
-	}, func() bool { return false })
+	}))
 	g.Expect(got).To(Equal(Launch{[]int{1, 64, 2}, 4}))
 	g.Expect(len(trials)).To(BeNumerically("<", 100)) // of 660
 }
 
 func TestOneLuckyTimingDoesNotWin(t *testing.T) {
-	lucky := true
-	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, func(l Launch) time.Duration {
+	lucky := 2 // its glance, and the timing that counts
+	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, honest(func(l Launch) time.Duration {
 		if l.Size() == 1 {
 			return 1000
-		} else if lucky {
-			lucky = false
+		} else if lucky > 0 {
+			lucky--
 			return 990
 		}
 		return 1100
-	}, func() bool { return false })
+	}))
 	NewWithT(t).Expect(got.Local).To(Equal([]int{1}))
 }
 

@@ -17,7 +17,7 @@ const (
 	finalRounds  = 5
 )
 
-// tune gives the launch to time, and a function that puts it in the cache once its output has been verified.
+// tune gives the launch to time, and a function that puts it in the cache once its figure stands.
 func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	file := t.Settings().TunerCache
 	if file == "" || start.Local == nil || w.Space.Fixed {
@@ -33,12 +33,23 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	}
 	w.repeat(t, start) // the first touch of the memory is slow
 	deadline := time.Now().Add(tuningBudget)
-	launch = w.Space.search(start, legal, func(l Launch) time.Duration { return w.repeat(t, l).took }, func() bool { return time.Now().After(deadline) })
+	launch = w.Space.search(start, legal, stopwatch{
+		glance:  func(l Launch) time.Duration { return w.repeat(t, l).took },
+		checked: func(l Launch) time.Duration { return w.checked(t, l).took },
+		late:    func() bool { return t.Failed() || time.Now().After(deadline) },
+	})
 	return launch, func() {
 		if err := store(file, key, launch); err != nil {
 			t.Note("tuner cache", "not saved: "+err.Error())
 		}
 	}
+}
+
+// stopwatch times launches for a search.
+type stopwatch struct {
+	glance  func(Launch) time.Duration // with the output unchecked: enough to rule a launch out, but not to let it win
+	checked func(Launch) time.Duration
+	late    func() bool
 }
 
 type trial struct {
@@ -51,26 +62,37 @@ func (t *trial) time() time.Duration { return summarize(t.times).median }
 
 // search is best-first: it tries the neighbours of the fastest launch not yet expanded, for as long as that launch is
 // promising. The fastest few then take turns, so that one lucky timing does not win.
-func (s Space) search(start Launch, legal func(Launch) bool, measure func(Launch) time.Duration, late func() bool) Launch {
+func (s Space) search(start Launch, legal func(Launch) bool, watch stopwatch) Launch {
 	var trials []*trial
 	seen := map[string]bool{}
+	var best time.Duration
 	try := func(l Launch) {
-		if name := fmt.Sprint(l.Local, l.Items); !seen[name] && legal(l) {
-			seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{measure(l)}})
+		name := fmt.Sprint(l.Local, l.Items)
+		if seen[name] || !legal(l) {
+			return
 		}
+		var took time.Duration
+		if trials == nil {
+			took = watch.checked(l)
+			best = took
+		} else if took = watch.glance(l); took < best {
+			took = watch.checked(l)
+			best = min(best, took)
+		}
+		seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{took}})
 	}
 	rank := func() {
 		slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
 	}
 	near := func(t *trial) bool { return float64(t.time()) <= promising*float64(trials[0].time()) }
-	for try(start); !late(); rank() {
+	for try(start); !watch.late(); rank() {
 		i := slices.IndexFunc(trials, func(t *trial) bool { return !t.expanded })
 		if i < 0 || !near(trials[i]) {
 			break
 		}
 		trials[i].expanded = true
 		for _, l := range s.neighbours(trials[i].launch) {
-			if !late() {
+			if !watch.late() {
 				try(l)
 			}
 		}
@@ -79,11 +101,10 @@ func (s Space) search(start Launch, legal func(Launch) bool, measure func(Launch
 		trials = trials[:dropped]
 	}
 	trials = trials[:min(len(trials), finalists)]
-	var spent time.Duration
-	for round := 0; round < finalRounds && len(trials) > 1 && spent < tuningBudget/4; round++ {
+	began := time.Now()
+	for round := 0; round < finalRounds && len(trials) > 1 && time.Since(began) < tuningBudget/4; round++ {
 		for _, t := range trials {
-			took := measure(t.launch)
-			t.times, spent = append(t.times, took), spent+took
+			t.times = append(t.times, watch.checked(t.launch))
 		}
 	}
 	rank()

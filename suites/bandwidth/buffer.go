@@ -70,13 +70,12 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 	if space.Default.Items = 16; len(items) > 1 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
 		space.Default.Items = 8 // as many streams as a first-level cache has ways
 	}
-	return bench.Work{
-		Bytes: rounds * size, Space: space, Scrub: scrub(sums, sumsSize),
+	work := bench.Work{
+		Bytes: rounds * size, Space: space,
 		Run: func(l bench.Launch) error { return launch(l, sums, in, cl.Value(uint32(vectors-1))) },
-		Verify: func(l bench.Launch) {
-			expectSum(t, sums, rounds*vectors/l.Items/l.Size(), uint32(rounds)*data.sum(size))
-		},
 	}
+	groups := func(l bench.Launch) int { return rounds * vectors / l.Items / l.Size() }
+	return summing(t, work, sums, sumsSize, groups, uint32(rounds)*data.sum(size))
 }
 
 // streamSpace is the launches of a one-dimensional kernel over count elements, which must divide evenly.
@@ -112,11 +111,10 @@ func (p streaming) work(t *harness.T) bench.Work {
 		args, want = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}, a.combine(b, func(x, y uint32) uint32 { return x + key*y }).stream
 	}
 	out := newBuffer(t, size)
-	return bench.Work{
-		Bytes: buffers * size, Space: space, Scrub: scrub(out, size),
-		Run:    func(l bench.Launch) error { return launch(l, append([]cl.KernelArg{out}, args...)...) },
-		Verify: func(bench.Launch) { expect(t, out, size, want) },
-	}
+	return writing(t, bench.Work{
+		Bytes: buffers * size, Space: space,
+		Run: func(l bench.Launch) error { return launch(l, append([]cl.KernelArg{out}, args...)...) },
+	}, out, size, want)
 }
 
 // timer checks the clock that every other figure rests on.

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -17,6 +18,28 @@ type stream func(offset int, scratch []byte) []byte
 
 // piece is the most that a stream is asked for at once.
 const piece = 256 << 10
+
+// eachPiece visits the pieces of size bytes on all cores, each with scratch of its length.
+func eachPiece(size int, visit func(offset int, scratch []byte)) {
+	cores := min(runtime.GOMAXPROCS(0), (size+piece-1)/piece)
+	var all sync.WaitGroup
+	for core := range cores {
+		all.Go(func() {
+			scratch := make([]byte, min(piece, size))
+			for offset := core * piece; offset < size; offset += cores * piece {
+				visit(offset, scratch[:min(piece, size-offset)])
+			}
+		})
+	}
+	all.Wait()
+}
+
+// sum adds up the words of the first size bytes.
+func (s stream) sum(size int) uint32 {
+	var total atomic.Uint32
+	eachPiece(size, func(offset int, scratch []byte) { total.Add(sum(s(offset, scratch))) })
+	return total.Load()
+}
 
 // noise is random data of any length. It repeats, so that gigabytes cost nothing to make, but with a period too long
 // for a device's compression and with a prime factor that no stride shares.
@@ -82,14 +105,19 @@ func (n noise) fill(b []byte) {
 	}
 }
 
-// upload makes a buffer of the noise: one period from the host, doubled on the device.
+// upload makes a buffer of the noise.
 func (n noise) upload(t *harness.T, size int) *cl.Mem {
 	buffer := newBuffer(t, size)
+	n.store(buffer, size)
+	return buffer
+}
+
+// store writes the noise into a buffer: one period from the host, doubled on the device.
+func (n noise) store(buffer *cl.Mem, size int) {
 	harness.Do(buffer.Write(0, n[:min(size, period)]))
 	for done := period; done < size; done *= 2 {
 		harness.Do(buffer.CopyTo(buffer, 0, done, min(done, size-done)))
 	}
-	return buffer
 }
 
 func newBuffer(t *harness.T, size int) *cl.Mem {
@@ -142,22 +170,12 @@ func expect(t *harness.T, buffer *cl.Mem, size int, want stream) {
 
 // compare checks bytes that belong at an offset, on all cores.
 func compare(t *harness.T, offset int, seen []byte, want stream) bool {
-	cores := runtime.GOMAXPROCS(0)
 	wrong := make([]bool, (len(seen)+piece-1)/piece)
 	part := func(i int, scratch []byte) (got, expected []byte) {
 		got = seen[i*piece : min((i+1)*piece, len(seen))]
 		return got, want(offset+i*piece, scratch[:len(got)])
 	}
-	var all sync.WaitGroup
-	for core := range min(cores, len(wrong)) {
-		all.Go(func() {
-			scratch := make([]byte, piece)
-			for i := core; i < len(wrong); i += cores {
-				wrong[i] = !bytes.Equal(part(i, scratch))
-			}
-		})
-	}
-	all.Wait()
+	eachPiece(len(seen), func(at int, scratch []byte) { wrong[at/piece] = !bytes.Equal(part(at/piece, scratch)) })
 	for i := range wrong {
 		if wrong[i] {
 			got, expected := part(i, make([]byte, piece))

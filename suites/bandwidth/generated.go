@@ -72,13 +72,12 @@ var generated = harness.Test[authored]{
 			source, name, args = k.Source, k.Name, launch.Arguments(k, []tile.Tensor{rows, rows, rows}, memory)
 		}
 		kernel := t.Kernel(source, "", name)
-		bench.Measure(t, bench.Work{
-			Bytes: len(memory) * size, Scrub: scrub(memory[0], size),
+		bench.Measure(t, writing(t, bench.Work{
+			Bytes: len(memory) * size,
 			Space: bench.Space{Key: source, Default: bench.Launch{Local: []int{256}}, Extent: []int{size / 16}, Kernel: only(kernel)},
 			Run: func(l bench.Launch) error {
 				return kernel.Launch(cl.Range{Global: []int{size / 16}, Local: l.Local}, args...)
 			},
-			Verify: func(bench.Launch) { expect(t, memory[0], size, want.stream) },
-		})
+		}, memory[0], size, want.stream))
 	},
 }

@@ -1,8 +1,6 @@
 // Streaming kernels on images. A work-group takes one box of texels, and each of its work-items N texels of one row,
 // a group's width apart. sum adds up the words in which a texel is stored, and texel makes one from scrambled words.
 
-#define TAME(words) ((words) & ~0x40004000u | 0x20002000u) // normal numbers, as floats and as halves
-
 #if defined(RGBA_FLOAT)
 uint sum(float4 c) { uint4 w = as_uint4(c); return w.x + w.y + w.z + w.w; }
 float4 texel(uint i, uint seed) { return as_float4(TAME(SCRAMBLE(4 * i + (uint4)(0, 1, 2, 3), seed))); }

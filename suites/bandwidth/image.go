@@ -93,7 +93,7 @@ func (p imaging) measure(t *harness.T) {
 	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
 	options := "-D" + strings.ToUpper(p.format.name)
 	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
-	work := bench.Work{Bytes: images * image.bytes(), Scrub: image.scrub, Space: bench.Space{
+	work := bench.Work{Bytes: images * image.bytes(), Space: bench.Space{
 		Key: imageSource + options, Default: start, Extent: []int{size[0] / start.Items, size[1], size[2]}[:dimensions], Items: items,
 		Kernel: kernels(t, scrambleSource+imageSource, options, func(items int) string { return fmt.Sprint(name, items) }),
 		Legal:  func(l bench.Launch) bool { return size[0]%(l.Local[0]*l.Items) == 0 },
@@ -104,14 +104,15 @@ func (p imaging) measure(t *harness.T) {
 		texels := size[0] * size[1] * size[2]
 		sums := newBuffer(t, 4*texels/items[0])
 		args = []cl.KernelArg{sums, image.load(t, data), harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter)))}
-		work.Scrub = scrub(sums, 4*texels/items[0])
-		work.Verify = func(l bench.Launch) { expectSum(t, sums, texels/l.Items, data.sum(image.bytes())) }
+		count := func(l bench.Launch) int { return texels / l.Items }
+		work = summing(t, work, sums, 4*texels/items[0], count, data.sum(image.bytes()))
 	case opWrite:
 		seed := t.Rand().Uint32()
-		args, work.Verify = []cl.KernelArg{image, cl.Value(seed)}, func(bench.Launch) { image.expect(t, scrambled(seed, tameClear, tameSet)) }
+		args = []cl.KernelArg{image, cl.Value(seed)}
+		work = drawing(t, work, painting{image, scrambled(seed, tameClear, tameSet)})
 	default:
 		args = []cl.KernelArg{image, newPicture(t, p.format.format, size).load(t, data)}
-		work.Verify = func(bench.Launch) { image.expect(t, data.stream) }
+		work = drawing(t, work, painting{image, data.stream})
 	}
 	work.Run = func(l bench.Launch) error {
 		return work.Space.Kernel(l.Items).Launch(cl.Range{Global: []int{size[0] / l.Items, size[1], size[2]}[:dimensions], Local: l.Local}, args...)

@@ -85,9 +85,8 @@ var laneCopy = harness.Test[laneMove]{
 func measureCopy(t *harness.T, size int, space bench.Space, launch func(l bench.Launch, out, in *cl.Mem) error) {
 	data := newNoise(t)
 	in, out := data.upload(t, size), newBuffer(t, size)
-	bench.Measure(t, bench.Work{
-		Bytes: 2 * size, Space: space, Scrub: scrub(out, size),
-		Run:    func(l bench.Launch) error { return launch(l, out, in) },
-		Verify: func(bench.Launch) { expect(t, out, size, data.stream) },
-	})
+	bench.Measure(t, writing(t, bench.Work{
+		Bytes: 2 * size, Space: space,
+		Run: func(l bench.Launch) error { return launch(l, out, in) },
+	}, out, size, data.stream))
 }

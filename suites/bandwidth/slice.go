@@ -56,9 +56,11 @@ var channelSlice = harness.Test[slicing]{
 		}
 		extent, data := config.Range(), newNoise(t).tame()
 		input := newPicture(t, format, [3]int{outputs * extent[0] * extent[1], extent[2], 1}).load(t, data)
-		var parts [outputs]picture
+		var parts [outputs]painting
 		for k := range parts {
-			parts[k] = newPicture(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
+			part := newPicture(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
+			// Its channel blocks lie side by side in each row of the input.
+			parts[k] = painting{part, data.rows(part.rowBytes(), input.rowBytes(), k*part.rowBytes())}
 		}
 		slicers := map[int]*slice.Slicer{}
 		slicer := func(rows int) *slice.Slicer {
@@ -76,23 +78,13 @@ var channelSlice = harness.Test[slicing]{
 				start = bench.Launch{Local: []int{1, 64, 1}, Items: 1}
 			}
 		}
-		bench.Measure(t, bench.Work{
+		bench.Measure(t, drawing(t, bench.Work{
 			Bytes: config.Bytes(),
 			Space: bench.Space{
 				Key: slice.Source, Default: start, Fixed: p.local == untuned, Extent: extent[:], Items: []int{1, 2, 4},
 				Kernel: func(rows int) *cl.Kernel { return slicer(rows).Kernel },
 			},
 			Run: func(l bench.Launch) error { return slicer(l.Items).Launch([3]int(l.Local)) },
-			Scrub: func() {
-				for _, part := range parts {
-					part.scrub()
-				}
-			},
-			Verify: func(bench.Launch) {
-				for k, part := range parts { // its channel blocks lie side by side in each row of the input
-					part.expect(t, data.rows(part.rowBytes(), input.rowBytes(), k*part.rowBytes()))
-				}
-			},
-		})
+		}, parts[:]...))
 	},
 }

@@ -46,10 +46,9 @@ var tileStaging = harness.Test[staging.Config]{
 			}
 			return scratch
 		}
-		bench.Measure(t, bench.Work{
-			Bytes: 2 * total, Scrub: scrub(out, total),
-			Run:    func(bench.Launch) error { return kernel.Launch(out, a, b, cut, across, down) },
-			Verify: func(bench.Launch) { expect(t, out, total, staged) },
-		})
+		bench.Measure(t, writing(t, bench.Work{
+			Bytes: 2 * total,
+			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, cut, across, down) },
+		}, out, total, staged))
 	},
 }

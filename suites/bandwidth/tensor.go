@@ -36,7 +36,7 @@ var tensorCopy = harness.Test[layout]{
 		in, out, want := data.upload(t, 4*pitch*rows), newBuffer(t, size), data.rows(4*columns, 4*pitch, 0)
 		kernel := t.Kernel(tensorSource, "", "copy_rows")
 		work := bench.Work{
-			Bytes: 2 * size, Scrub: scrub(out, size), Verify: func(bench.Launch) { expect(t, out, size, want) },
+			Bytes: 2 * size,
 			Space: bench.Space{Key: tensorSource, Default: bench.Launch{Local: []int{256, 1}}, Extent: []int{columns / 4, rows}},
 			Run: func(l bench.Launch) error {
 				return kernel.Launch(cl.Range{Global: []int{columns / 4, rows}, Local: l.Local}, out, in, cl.Value(uint32(pitch/4)))
@@ -51,7 +51,7 @@ var tensorCopy = harness.Test[layout]{
 			}
 		}
 		work.Space.Kernel = only(kernel)
-		bench.Measure(t, work)
+		bench.Measure(t, writing(t, work, out, size, want))
 	},
 }
 

@@ -68,17 +68,25 @@ var hostTransfer = harness.Test[transfer]{
 		}
 		if p.direction == toDevice {
 			data.fill(host)
-			work.Scrub, work.Verify = scrub(device, size), func(bench.Launch) { expect(t, device, size, data.stream) }
+			work = writing(t, work, device, size, data.stream)
 			work.Run = func(bench.Launch) error {
 				harness.Do(device.Write(0, host))
 				return use()
 			}
 		} else {
-			work.Scrub, work.Verify = func() { clear(host) }, func(bench.Launch) { compare(t, 0, host, data.stream) }
+			work.Scrub = func() { data = renew(t, device, size) }
+			work.Verify = func(bench.Launch) { compare(t, 0, host, data.stream) }
 			work.Prepare, work.Run = func() { harness.Do(use()) }, func(bench.Launch) error { return device.Read(0, host) }
 		}
 		bench.Measure(t, work)
 	},
+}
+
+// renew puts new data on the device, which outdates any copy on the host: ours, or one that the driver keeps.
+func renew(t *harness.T, device *cl.Mem, size int) noise {
+	data := newNoise(t)
+	data.store(device, size)
+	return data
 }
 
 // mappedTransfer times the map that brings data to the host, or the unmap that takes it to the device.
@@ -93,7 +101,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 	defer unmap()
 	size := work.Bytes
 	if d == toDevice {
-		work.Scrub, work.Verify = scrub(device, size), func(bench.Launch) { expect(t, device, size, data.stream) }
+		work = writing(t, work, device, size, data.stream)
 		work.Prepare = func() {
 			mapping = harness.Must(device.Map(cl.MapWriteInvalidateRegion, 0, size))
 			data.fill(mapping.Bytes)
@@ -103,11 +111,12 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 			return use()
 		}
 	} else {
-		work.Scrub, work.Verify = func() {}, func(bench.Launch) { compare(t, 0, mapping.Bytes, data.stream) }
-		work.Prepare = func() {
+		work.Scrub = func() {
 			unmap()
-			harness.Do(use())
+			data = renew(t, device, size)
 		}
+		work.Verify = func(bench.Launch) { compare(t, 0, mapping.Bytes, data.stream) }
+		work.Prepare = func() { harness.Do(use()) }
 		work.Run = func(bench.Launch) (err error) {
 			mapping, err = device.Map(cl.MapRead, 0, size)
 			return err
@@ -149,7 +158,6 @@ var deviceTransfer = harness.Test[operation]{
 			}}
 		}
 		out = newBuffer(t, size)
-		work.Scrub, work.Verify = scrub(out, size), func(bench.Launch) { expect(t, out, size, want) }
-		bench.Measure(t, work)
+		bench.Measure(t, writing(t, work, out, size, want))
 	},
 }

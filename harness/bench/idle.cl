@@ -1,0 +1,1 @@
+kernel void idle(global uint *out) { out[0] = 0; }
