@@ -22,7 +22,8 @@ func selftestCommand() *cobra.Command {
 		Use:   "selftest [PATTERN...]",
 		Short: "Make a real driver wrong in one way at a time, and see that the suites notice",
 		Long: `Runs the quick profile through each injected fault until a case catches it, and through each legal variation to
-see that none raises an alarm. Patterns select faults by name.`,
+see that none raises an alarm. Those that only measuring can show go through a few benchmarks instead.
+Patterns select faults by name.`,
 		Example: "  clconform selftest\n  clconform selftest images --list",
 	}
 	devices.register(cmd)

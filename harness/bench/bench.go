@@ -87,7 +87,10 @@ func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 	if t.Failed() {
 		return nil
 	}
-	warmUp := w.checked(t, launch)
+	if w.Witness == nil {
+		w.Scrub()
+	}
+	warmUp := w.repeat(t, launch)
 	for !t.Failed() && !enough(each(samples, sample.time), time.Since(warmUp.returned)) {
 		samples = append(samples, w.checked(t, launch))
 	}

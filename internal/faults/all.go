@@ -9,6 +9,7 @@ func All() []Fault {
 		tensors,
 		subgroups,
 		bandwidth,
+		cheats,
 		kernelwriter,
 	)
 }

@@ -17,6 +17,8 @@ type Fault struct {
 	Needs []harness.Need
 	// BreaksBuild is set if the fault is that a build fails. Otherwise a failed build is a mistake in the fault.
 	BreaksBuild bool
+	// Benchmarks is set if only measuring shows the change. These rows are measured in place of the quick profile.
+	Benchmarks []string
 	// Inject is given every call once the device is open, and passes it on with x.Do.
 	Inject func(x *Injector, c *cl.Call)
 }

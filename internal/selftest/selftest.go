@@ -49,7 +49,13 @@ type Tester struct {
 
 	mu    sync.Mutex
 	clean *supervisor.Worker
-	plain map[string]reports.Status // of cases without any fault, as far as they were needed
+	plain map[job]reports.Status // of cases without any fault, as far as they were needed
+}
+
+// job is a case, measured or not.
+type job struct {
+	name  string
+	bench bool
 }
 
 // Close ends the worker that runs cases without a fault.
@@ -61,20 +67,25 @@ func (t *Tester) Close() {
 
 var errNoticed = errors.New("noticed")
 
-// Try runs the quick cases of the fault's suite, until one that is sound without the fault is not with it.
+// Try runs the quick cases of the fault's suite, or measures its benchmarks, until one that is sound without the fault
+// is not with it.
 func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 	began, config := time.Now(), t.Worker
 	config.Fault = fault.Name
+	settings, jobs := t.Settings, t.Jobs
+	if fault.Benchmarks != nil {
+		settings.Bench, jobs = true, 1
+	}
 	var (
 		mu      sync.Mutex
 		noticed reports.Result
 		ran     bool
 	)
-	err := supervisor.Each(ctx, config, t.Jobs, t.schedule(fault.Suite()), func(own context.Context, w *supervisor.Worker, c harness.Case) error {
-		if status, known := t.known(c.Name); known && !sound(status) {
+	err := supervisor.Each(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *supervisor.Worker, c harness.Case) error {
+		if status, known := t.known(job{c.Name, settings.Bench}); known && !sound(status) {
 			return nil
 		}
-		outcome, err := w.Run(own, c, t.Settings)
+		outcome, err := w.Run(own, c, settings)
 		if err != nil || outcome.Result.Status == reports.Skip {
 			return err
 		}
@@ -83,7 +94,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		if ran = true; outcome.Result.Status == reports.Pass || noticed.Name != "" {
 			return nil
 		}
-		without, err := t.without(ctx, c)
+		without, err := t.without(ctx, c, settings)
 		if err != nil || !sound(without) || without == outcome.Result.Status {
 			return err
 		}
@@ -122,38 +133,42 @@ func judge(fault faults.Fault, noticed reports.Result) Verdict {
 // sound tells whether a case can still show a new fault.
 func sound(s reports.Status) bool { return s == reports.Pass || s == reports.Warn }
 
-func (t *Tester) known(name string) (reports.Status, bool) {
+func (t *Tester) known(j job) (reports.Status, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status, ok := t.plain[name]
+	status, ok := t.plain[j]
 	return status, ok
 }
 
 // without gives a case's status on the driver as it is. Its callers take turns.
-func (t *Tester) without(ctx context.Context, c harness.Case) (reports.Status, error) {
-	if status, ok := t.known(c.Name); ok {
+func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.Settings) (reports.Status, error) {
+	j := job{c.Name, settings.Bench}
+	if status, ok := t.known(j); ok {
 		return status, nil
 	}
 	if t.clean == nil {
 		t.clean = supervisor.NewWorker(t.Worker)
 	}
-	outcome, err := t.clean.Run(ctx, c, t.Settings)
+	outcome, err := t.clean.Run(ctx, c, settings)
 	if err == nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		if t.plain == nil {
-			t.plain = map[string]reports.Status{}
+			t.plain = map[job]reports.Status{}
 		}
-		t.plain[c.Name] = outcome.Result.Status
+		t.plain[j] = outcome.Result.Status
 	}
 	return outcome.Result.Status, err
 }
 
 // schedule shuffles the programs, the same way each time, so that a fault in the last group waits no longer than one
 // in the first.
-func (t *Tester) schedule(suite string) []harness.Case {
+func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 	batches := supervisor.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
-		return !c.Quick || !strings.HasPrefix(c.Name, suite+"/")
+		if fault.Benchmarks != nil {
+			return !slices.Contains(fault.Benchmarks, c.Name)
+		}
+		return !c.Quick || !strings.HasPrefix(c.Name, fault.Suite()+"/")
 	}))
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
 	return slices.Concat(batches...)

@@ -17,7 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	worker.Main(catalogue.Served())
+	worker.Main(append(catalogue.Served(), plainWork))
 	os.Exit(m.Run())
 }
 

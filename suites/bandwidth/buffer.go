@@ -75,7 +75,8 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 		Run: func(l bench.Launch) error { return launch(l, sums, in, cl.Value(uint32(vectors-1))) },
 	}
 	groups := func(l bench.Launch) int { return rounds * vectors / l.Items / l.Size() }
-	return summing(t, work, sums, sumsSize, groups, uint32(rounds)*data.sum(size))
+	input := source{data: data, size: size, rounds: rounds, unit: 4, store: in.Write}
+	return summing(t, work, input, sums, sumsSize, groups)
 }
 
 // streamSpace is the launches of a one-dimensional kernel over count elements, which must divide evenly.

@@ -105,7 +105,9 @@ func (p imaging) measure(t *harness.T) {
 		sums := newBuffer(t, 4*texels/items[0])
 		args = []cl.KernelArg{sums, image.load(t, data), harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter)))}
 		count := func(l bench.Launch) int { return texels / l.Items }
-		work = summing(t, work, sums, 4*texels/items[0], count, data.sum(image.bytes()))
+		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
+		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }
+		work = summing(t, work, input, sums, 4*texels/items[0], count)
 	case opWrite:
 		seed := t.Rand().Uint32()
 		args = []cl.KernelArg{image, cl.Value(seed)}

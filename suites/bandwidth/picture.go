@@ -46,6 +46,12 @@ func spread(texels, dimensions, limit int) [3]int {
 func (p picture) rowBytes() int { return p.size[0] * p.texelSize }
 func (p picture) bytes() int    { return p.rowBytes() * p.size[1] * p.size[2] }
 
+// texelAt is the texel that holds a byte of the stream.
+func (p picture) texelAt(offset int) cl.Box {
+	i, width, height := offset/p.texelSize, p.size[0], p.size[1]
+	return cl.Box{Origin: [3]int{i % width, i / width % height, i / width / height}, Region: [3]int{1, 1, 1}}
+}
+
 // load fills the picture with noise.
 func (p picture) load(t *harness.T, data noise) picture {
 	buffer := data.upload(t, p.bytes())

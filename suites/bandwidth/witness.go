@@ -23,10 +23,11 @@ type witness struct {
 }
 
 func newWitness(t *harness.T) *witness {
-	source := scrambleSource + witnessSource
-	w := &witness{t: t, spoil: t.Kernel(source, "", "spoil"), addUp: t.Kernel(source, "", "add_up"), local: 1, spread: 256}
+	kernel := func(name string) *cl.Kernel { return t.Kernel(scrambleSource+witnessSource, "", name) }
+	w := &witness{t: t, spoil: kernel("spoil"), addUp: kernel("add_up"), local: 1, spread: 256}
 	if t.Device().Kind&cl.DeviceTypeCPU == 0 {
-		w.local, w.spread = min(256, cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))[0]), 1<<17
+		sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
+		w.local, w.spread = min(256, sides[0]), 1<<17
 		for _, kernel := range []*cl.Kernel{w.spoil, w.addUp} {
 			w.local = min(w.local, max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize)), 1))
 		}
@@ -73,15 +74,33 @@ func writing(t *harness.T, work bench.Work, out *cl.Mem, size int, want stream) 
 	return work
 }
 
-// summing completes work that must leave partial sums of a total in a buffer. A launch leaves count of them.
-func summing(t *harness.T, work bench.Work, sums *cl.Mem, size int, count func(bench.Launch) int, total uint32) bench.Work {
+// source is the input of a reading kernel.
+type source struct {
+	data         noise
+	size, rounds int // it reads size bytes, that many times
+	unit         int // the fewest bytes that store can write
+	store        func(offset int, b []byte) error
+}
+
+// summing completes work that must leave partial sums of a source in a buffer. A launch leaves count of them.
+func summing(t *harness.T, work bench.Work, in source, sums *cl.Mem, size int, count func(bench.Launch) int) bench.Work {
+	total := uint32(in.rounds) * in.data.sum(in.size)
 	work.Scrub = scrub(sums, size)
 	work.Verify = func(l bench.Launch) { expectSum(t, sums, count(l), total) }
 	if !t.Settings().Bench {
 		return work
 	}
-	witness := newWitness(t)
+	witness, changed := newWitness(t), map[int][]byte{}
 	work.Witness = func(l bench.Launch) func() {
+		// The sums are so few that a driver could keep them, so the input changes too.
+		offset, fresh := in.unit*t.Rand().IntN(in.size/in.unit), noise(t.Random(in.unit)).tame()
+		old, ok := changed[offset]
+		if !ok {
+			old = in.data.stream(offset, fresh)
+		}
+		harness.Do(in.store(offset, fresh))
+		changed[offset] = fresh
+		total += uint32(in.rounds) * (sum(fresh) - sum(old))
 		_, check := witness.watch(sums, 4*count(l))
 		return func() { check(total) }
 	}
@@ -134,12 +153,12 @@ func (p painting) watcher(t *harness.T) func() (check func()) {
 	return func() func() {
 		spoilt, check := witness.watch(buffer, p.bytes())
 		harness.Do(buffer.CopyBufferToImage(p.Mem, 0, whole))
-		for _, texel := range []int{t.Rand().IntN(texels), texels - 1} { // a copy leaves no receipts
-			box := cl.Box{Origin: [3]int{texel % p.size[0], texel / p.size[0], 0}, Region: [3]int{1, 1, 1}}
+		for _, offset := range []int{t.Rand().IntN(texels) * p.texelSize, p.bytes() - p.texelSize} { // a copy leaves no receipts
+			box := p.texelAt(offset)
 			seen := make([]byte, p.texelSize)
 			harness.Do(p.ReadImage(box, 0, 0, seen))
 			t.Equal("a copy to an image stores the wrong bytes", harness.Uint8,
-				seen, spoilt(texel*p.texelSize, make([]byte, p.texelSize)),
+				seen, spoilt(offset, make([]byte, p.texelSize)),
 				func(i int) string { return fmt.Sprintf("byte %d of texel %v", i, box.Origin[:2]) })
 		}
 		return func() {
