@@ -20,12 +20,12 @@ func TestSummary(t *testing.T) {
 }
 
 func honest(measure func(Launch) time.Duration) stopwatch {
-	return stopwatch{glance: measure, checked: measure, late: func() bool { return false }}
+	return stopwatch{unchecked: measure, checked: measure, late: func() bool { return false }}
 }
 
 func TestAnUncheckedTimeDoesNotWin(t *testing.T) {
 	watch := honest(func(l Launch) time.Duration { return time.Duration(1000 * l.Size()) })
-	watch.glance = func(Launch) time.Duration { return 10 }
+	watch.unchecked = func(l Launch) time.Duration { return time.Duration(1000 / l.Size()) }
 	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, watch)
 	NewWithT(t).Expect(got.Local).To(Equal([]int{1}))
 }
@@ -44,12 +44,12 @@ func TestSearchFindsTheBestLegalLaunchInFewTrials(t *testing.T) {
 }
 
 func TestOneLuckyTimingDoesNotWin(t *testing.T) {
-	lucky := 2 // its glance, and the timing that counts
+	lucky := true
 	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, honest(func(l Launch) time.Duration {
 		if l.Size() == 1 {
 			return 1000
-		} else if lucky > 0 {
-			lucky--
+		} else if lucky {
+			lucky = false
 			return 990
 		}
 		return 1100

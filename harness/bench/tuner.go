@@ -15,6 +15,7 @@ const (
 	promising    = 1.04 // a launch slower than this times the best is dropped after one timing
 	finalists    = 4
 	finalRounds  = 5
+	confirming   = 1.25 // a checked repeat that takes longer than this times the unchecked ones overrules them
 )
 
 // tune gives the launch to time, and a function that puts it in the cache once its figure stands.
@@ -34,9 +35,9 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	w.repeat(t, start) // the first touch of the memory is slow
 	deadline := time.Now().Add(tuningBudget)
 	launch = w.Space.search(start, legal, stopwatch{
-		glance:  func(l Launch) time.Duration { return w.repeat(t, l).took },
-		checked: func(l Launch) time.Duration { return w.checked(t, l).took },
-		late:    func() bool { return t.Failed() || time.Now().After(deadline) },
+		unchecked: func(l Launch) time.Duration { return w.repeat(t, l).took },
+		checked:   func(l Launch) time.Duration { return w.checked(t, l).took },
+		late:      func() bool { return time.Now().After(deadline) },
 	})
 	return launch, func() {
 		if err := store(file, key, launch); err != nil {
@@ -47,15 +48,16 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 
 // stopwatch times launches for a search.
 type stopwatch struct {
-	glance  func(Launch) time.Duration // with the output unchecked: enough to rule a launch out, but not to let it win
-	checked func(Launch) time.Duration
-	late    func() bool
+	unchecked func(Launch) time.Duration // enough to rule a launch out, but not to let it win
+	checked   func(Launch) time.Duration
+	late      func() bool
 }
 
 type trial struct {
 	launch   Launch
 	times    []time.Duration
 	expanded bool
+	checked  bool
 }
 
 func (t *trial) time() time.Duration { return summarize(t.times).median }
@@ -65,27 +67,13 @@ func (t *trial) time() time.Duration { return summarize(t.times).median }
 func (s Space) search(start Launch, legal func(Launch) bool, watch stopwatch) Launch {
 	var trials []*trial
 	seen := map[string]bool{}
-	var best time.Duration
 	try := func(l Launch) {
-		name := fmt.Sprint(l.Local, l.Items)
-		if seen[name] || !legal(l) {
-			return
+		if name := fmt.Sprint(l.Local, l.Items); !seen[name] && legal(l) {
+			seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{watch.unchecked(l)}})
 		}
-		var took time.Duration
-		if trials == nil {
-			took = watch.checked(l)
-			best = took
-		} else if took = watch.glance(l); took < best {
-			took = watch.checked(l)
-			best = min(best, took)
-		}
-		seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{took}})
-	}
-	rank := func() {
-		slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
 	}
 	near := func(t *trial) bool { return float64(t.time()) <= promising*float64(trials[0].time()) }
-	for try(start); !watch.late(); rank() {
+	for try(start); !watch.late(); rank(trials) {
 		i := slices.IndexFunc(trials, func(t *trial) bool { return !t.expanded })
 		if i < 0 || !near(trials[i]) {
 			break
@@ -97,16 +85,34 @@ func (s Space) search(start Launch, legal func(Launch) bool, watch stopwatch) La
 			}
 		}
 	}
-	if dropped := slices.IndexFunc(trials, func(t *trial) bool { return !near(t) }); dropped >= 0 {
-		trials = trials[:dropped]
+	final := 1
+	for final < min(len(trials), finalists) && near(trials[final]) {
+		final++
 	}
-	trials = trials[:min(len(trials), finalists)]
-	began := time.Now()
-	for round := 0; round < finalRounds && len(trials) > 1 && time.Since(began) < tuningBudget/4; round++ {
-		for _, t := range trials {
-			t.times = append(t.times, watch.checked(t.launch))
+	var spent time.Duration
+	for round := 0; round < finalRounds && final > 1 && spent < tuningBudget/4; round++ {
+		for _, t := range trials[:final] {
+			took := watch.unchecked(t.launch)
+			t.times, spent = append(t.times, took), spent+took
 		}
 	}
-	rank()
+	rank(trials[:final])
+	return confirm(trials, watch)
+}
+
+func rank(trials []*trial) {
+	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
+}
+
+// confirm gives the first of the trials whose lead survives a checked repeat.
+func confirm(trials []*trial, watch stopwatch) Launch {
+	for len(trials) > 1 && !trials[0].checked {
+		leader := trials[0]
+		leader.checked = true
+		if took := watch.checked(leader.launch); float64(took) > confirming*float64(leader.time()) {
+			leader.times = []time.Duration{took}
+			rank(trials)
+		}
+	}
 	return trials[0].launch
 }

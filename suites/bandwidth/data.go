@@ -105,6 +105,20 @@ func (n noise) fill(b []byte) {
 	}
 }
 
+// stir changes a word in every 4 KiB of the noise, and likewise in b, which it has filled.
+func (n noise) stir(t *harness.T, b []byte) {
+	const page = 4096
+	for at := 0; at < period; at += page {
+		cl.View[uint32](n[at:])[0] = t.Rand().Uint32()
+	}
+	copy(n[period:], n)
+	for start := 0; start < len(b); start += period {
+		for at := 0; at < min(period, len(b)-start); at += page {
+			copy(b[start+at:], n[at:at+4])
+		}
+	}
+}
+
 // upload makes a buffer of the noise.
 func (n noise) upload(t *harness.T, size int) *cl.Mem {
 	buffer := newBuffer(t, size)

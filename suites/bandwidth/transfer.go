@@ -68,7 +68,7 @@ var hostTransfer = harness.Test[transfer]{
 		}
 		if p.direction == toDevice {
 			data.fill(host)
-			work = writing(t, work, device, size, data.stream)
+			work = sending(t, work, device, data, host)
 			work.Run = func(bench.Launch) error {
 				harness.Do(device.Write(0, host))
 				return use()
@@ -101,7 +101,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 	defer unmap()
 	size := work.Bytes
 	if d == toDevice {
-		work = writing(t, work, device, size, data.stream)
+		work = sending(t, work, device, data, nil)
 		work.Prepare = func() {
 			mapping = harness.Must(device.Map(cl.MapWriteInvalidateRegion, 0, size))
 			data.fill(mapping.Bytes)

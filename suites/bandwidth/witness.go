@@ -74,6 +74,25 @@ func writing(t *harness.T, work bench.Work, out *cl.Mem, size int, want stream) 
 	return work
 }
 
+// sending completes work that must bring noise from the host to a buffer. The noise changes from repeat to repeat, so
+// that a copy which the driver keeps is of no use. host is nil if the work fills its own memory each time.
+func sending(t *harness.T, work bench.Work, out *cl.Mem, data noise, host []byte) bench.Work {
+	size := work.Bytes
+	work.Scrub = scrub(out, size)
+	work.Verify = func(bench.Launch) { expect(t, out, size, data.stream) }
+	if !t.Settings().Bench {
+		return work
+	}
+	witness := newWitness(t)
+	work.Witness = func(bench.Launch) func() {
+		data.stir(t, host)
+		total := data.sum(size)
+		_, check := witness.watch(out, size)
+		return func() { check(total) }
+	}
+	return work
+}
+
 // source is the input of a reading kernel.
 type source struct {
 	data         noise
