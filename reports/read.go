@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	fastjson "github.com/goccy/go-json"
 )
 
 // FileName is the name of the results file in a run's folder.
@@ -76,8 +78,7 @@ func (r *Reader) Next() (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		var result Result
-		err = json.Unmarshal(line, &result)
+		result, err := decode(line)
 		switch known := result.Kind == KindCase || result.Kind == KindBench; {
 		case err != nil && !r.whole:
 			r.torn, r.end = true, r.start
@@ -95,6 +96,17 @@ func (r *Reader) Next() (Result, error) {
 		}
 		return result, nil
 	}
+}
+
+// decode leaves a line that the fast decoder refuses to the standard one, which keeps the fields that it could read.
+func decode(line []byte) (Result, error) {
+	var result Result
+	if fastjson.Unmarshal(line, &result) == nil {
+		return result, nil
+	}
+	result = Result{}
+	err := json.Unmarshal(line, &result)
+	return result, err
 }
 
 // Span tells where the latest line starts and ends. After io.EOF, end is the length of the file's sound part.

@@ -45,6 +45,7 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			limitMemory(reportMemory)
 			if report.Set, err = load(cmd, dirs...); err != nil {
 				return err
 			}
@@ -87,6 +88,7 @@ func compareCommand() *cobra.Command {
 			return errors.New("--threshold is a percentage, 0 or more")
 		}
 		var sets [2]*results.Set
+		limitMemory(int64(len(sets)) * reportMemory)
 		for i, dir := range dirs {
 			set, err := load(cmd, dir)
 			if err != nil {
@@ -117,10 +119,13 @@ func compareCommand() *cobra.Command {
 	return cmd
 }
 
-func load(cmd *cobra.Command, dirs ...string) (*results.Set, error) {
+func limitMemory(bytes int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(reportMemory)
+		debug.SetMemoryLimit(bytes)
 	}
+}
+
+func load(cmd *cobra.Command, dirs ...string) (*results.Set, error) {
 	set, err := results.Load(dirs...)
 	if err == nil {
 		warn(cmd, set.Warnings)

@@ -3,6 +3,7 @@ package results
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"clconform/reports"
 )
@@ -61,24 +62,46 @@ func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
 }
 
 func compare(old, now *Column, threshold float64) *Comparison {
+	c := &Comparison{Old: old, New: now}
+	partners, added := pair(old.Rows, now.Rows)
+	for i, o := range old.Rows {
+		c.add(Change{Old: o, New: partners[i]}, threshold)
+	}
+	for _, n := range added {
+		c.add(Change{New: n}, threshold)
+	}
+	return c
+}
+
+// pair gives each old row the new one of its kind and name, or nil, and lists the new rows that are left.
+func pair(old, now []*Row) (partners, added []*Row) {
 	type key struct {
 		kind reports.Kind
 		name string
 	}
-	c, unpaired := &Comparison{Old: old, New: now}, make(map[key]*Row, len(now.Rows))
-	for _, n := range now.Rows {
-		unpaired[key{n.Kind, n.Name}] = n
-	}
-	for _, o := range old.Rows {
-		c.add(Change{Old: o, New: unpaired[key{o.Kind, o.Name}]}, threshold)
-		delete(unpaired, key{o.Kind, o.Name})
-	}
-	for _, n := range now.Rows {
-		if unpaired[key{n.Kind, n.Name}] != nil {
-			c.add(Change{New: n}, threshold)
+	// Loaded cases are in the order of their names, so a walk along both sides pairs them. A map, which is slow when
+	// large, takes what the walk passes over.
+	partners, passed := make([]*Row, len(old)), []*Row{}
+	for i, o := range old {
+		for len(now) > 0 && now[0].Name < o.Name {
+			passed, now = append(passed, now[0]), now[1:]
+		}
+		if len(now) > 0 && now[0].Name == o.Name && now[0].Kind == o.Kind {
+			partners[i], now = now[0], now[1:]
 		}
 	}
-	return c
+	passed = append(passed, now...)
+	unpaired := make(map[key]*Row, len(passed))
+	for _, n := range passed {
+		unpaired[key{n.Kind, n.Name}] = n
+	}
+	for i, o := range old {
+		if partners[i] == nil {
+			partners[i] = unpaired[key{o.Kind, o.Name}]
+			delete(unpaired, key{o.Kind, o.Name})
+		}
+	}
+	return partners, slices.DeleteFunc(passed, func(n *Row) bool { return unpaired[key{n.Kind, n.Name}] == nil })
 }
 
 func (r *Row) status() reports.Status {

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"testing"
 
 	"clconform/reports"
@@ -43,5 +44,15 @@ func TestCompare(t *testing.T) {
 		if counts[c.want] != 1 || got.Regressed() != (c.want == "regression" || c.want == "slower") {
 			t.Errorf("pair %d: got %v, want %s", i, counts, c.want)
 		}
+	}
+}
+
+func TestRowsPairByKindAndNameInAnyOrder(t *testing.T) {
+	row := func(kind reports.Kind, name string) *Row { return &Row{Result: reports.Result{Kind: kind, Name: name}} }
+	old := []*Row{row("case", "a"), row("case", "c"), row("case", "d"), row("bench", "z"), row("bench", "c")}
+	now := []*Row{row("case", "a"), row("case", "b"), row("case", "d"), row("bench", "c"), row("bench", "z")}
+	partners, added := pair(old, now)
+	if !slices.Equal(partners, []*Row{now[0], nil, now[2], now[4], now[3]}) || !slices.Equal(added, now[1:2]) {
+		t.Errorf("got the partners %v and the added rows %v, out of %v", partners, added, now)
 	}
 }

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -31,16 +32,32 @@ func Load(paths ...string) (*Set, error) {
 		}
 	}
 	for _, c := range s.Columns {
-		// Cases end in any order, benchmarks in that of their tables.
-		slices.SortStableFunc(c.Rows, func(a, b *Row) int {
-			if a.Kind != reports.KindCase || b.Kind != reports.KindCase {
-				return strings.Compare(string(b.Kind), string(a.Kind))
-			}
-			return strings.Compare(a.Name, b.Name)
-		})
+		sortRows(c.Rows)
 		s.warnOfShards(c)
 	}
 	return s, nil
+}
+
+// sortRows puts the cases first, by name, since they end in any order. Benchmarks keep the order of their tables.
+func sortRows(rows []*Row) {
+	type entry struct {
+		name  string // at hand, so that a comparison does not wait for the row to come from memory
+		index int
+		row   *Row
+	}
+	cases, benchmarks := make([]entry, 0, len(rows)), []*Row{}
+	for i, row := range rows {
+		if row.Kind == reports.KindCase {
+			cases = append(cases, entry{row.Name, i, row})
+		} else {
+			benchmarks = append(benchmarks, row)
+		}
+	}
+	slices.SortFunc(cases, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), a.index-b.index) })
+	for i, e := range cases {
+		rows[i] = e.row
+	}
+	copy(rows[len(cases):], benchmarks)
 }
 
 // Close closes the files.
