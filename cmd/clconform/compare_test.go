@@ -51,6 +51,7 @@ func cpuTime(b *testing.B) time.Duration {
 // The goal is 15 s of CPU or less.
 func BenchmarkCompareAMillion(b *testing.B) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	for name, every := range map[string]int{"a tenth fail": 10, "all fail": 1} {
 		b.Run(name, func(b *testing.B) {
 			dirs := []string{savedRun(b, 1_000_000, every), savedRun(b, 1_000_000, every)}

@@ -122,6 +122,7 @@ func compareCommand() *cobra.Command {
 func limitMemory(bytes int64) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(bytes)
+		debug.SetGCPercent(400) // most of what is loaded stays, so early collections find little
 	}
 }
 

@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -36,28 +35,6 @@ func Load(paths ...string) (*Set, error) {
 		s.warnOfShards(c)
 	}
 	return s, nil
-}
-
-// sortRows puts the cases first, by name, since they end in any order. Benchmarks keep the order of their tables.
-func sortRows(rows []*Row) {
-	type entry struct {
-		name  string // at hand, so that a comparison does not wait for the row to come from memory
-		index int
-		row   *Row
-	}
-	cases, benchmarks := make([]entry, 0, len(rows)), []*Row{}
-	for i, row := range rows {
-		if row.Kind == reports.KindCase {
-			cases = append(cases, entry{row.Name, i, row})
-		} else {
-			benchmarks = append(benchmarks, row)
-		}
-	}
-	slices.SortFunc(cases, func(a, b entry) int { return cmp.Or(strings.Compare(a.name, b.name), a.index-b.index) })
-	for i, e := range cases {
-		rows[i] = e.row
-	}
-	copy(rows[len(cases):], benchmarks)
 }
 
 // Close closes the files.
