@@ -27,7 +27,8 @@ func savedRun(b *testing.B, n, every int) string {
 	defer file.Close()
 	out := bufio.NewWriter(file)
 	encoder := json.NewEncoder(out)
-	g.Expect(encoder.Encode(reports.Run{Kind: reports.KindRun, Format: 1, Devices: []reports.Device{{Name: "GPU"}}})).To(Succeed())
+	run := reports.Run{Kind: reports.KindRun, Format: 1, Devices: []reports.Device{{Name: "GPU"}}}
+	g.Expect(encoder.Encode(run)).To(Succeed())
 	for _, i := range rand.Perm(n) {
 		r := reports.Result{Kind: reports.KindCase, Status: reports.Pass, Checks: 64, Seconds: 0.25}
 		r.Name = fmt.Sprintf("images/sample/shape=%d/order=o%d/type=t/filter=linear/address=a%d/coords=normalized",

@@ -45,7 +45,8 @@ func TestSearchFindsTheBestLegalLaunchInFewTrials(t *testing.T) {
 
 func TestOneLuckyTimingDoesNotWin(t *testing.T) {
 	lucky := true
-	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, honest(func(l Launch) time.Duration {
+	legal := func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }
+	got := Space{}.search(Launch{Local: []int{1}}, legal, honest(func(l Launch) time.Duration {
 		if l.Size() == 1 {
 			return 1000
 		} else if lucky {

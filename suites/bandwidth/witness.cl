@@ -15,7 +15,8 @@ kernel void spoil(global uint4 *data, uint vectors, uint left_over, uint each, g
 	receipts[get_global_id(0)] = SCRAMBLE((uint)get_global_id(0), salt);
 }
 
-kernel void add_up(global const uint4 *data, uint vectors, uint left_over, uint each, global const uint *receipts, global uint *sums)
+kernel void add_up(global const uint4 *data, uint vectors, uint left_over, uint each,
+	global const uint *receipts, global uint *sums)
 {
 	uint4 sum = 0;
 	EACH_VECTOR sum += data[at];

@@ -172,7 +172,8 @@ func (p painting) watcher(t *harness.T) func() (check func()) {
 	return func() func() {
 		spoilt, check := witness.watch(buffer, p.bytes())
 		harness.Do(buffer.CopyBufferToImage(p.Mem, 0, whole))
-		for _, offset := range []int{t.Rand().IntN(texels) * p.texelSize, p.bytes() - p.texelSize} { // a copy leaves no receipts
+		// A copy leaves no receipts.
+		for _, offset := range []int{t.Rand().IntN(texels) * p.texelSize, p.bytes() - p.texelSize} {
 			box := p.texelAt(offset)
 			seen := make([]byte, p.texelSize)
 			harness.Do(p.ReadImage(box, 0, 0, seen))
