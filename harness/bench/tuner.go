@@ -15,9 +15,10 @@ const (
 	promising    = 1.04 // a launch slower than this times the best is dropped after one timing
 	finalists    = 4
 	finalRounds  = 5
+	confirming   = 1.25 // a checked repeat that takes longer than this times the unchecked ones overrules them
 )
 
-// tune gives the launch to time, and a function that puts it in the cache once its output has been verified.
+// tune gives the launch to time, and a function that puts it in the cache once its figure stands.
 func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	file := t.Settings().TunerCache
 	if file == "" || start.Local == nil || w.Space.Fixed {
@@ -33,7 +34,11 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	}
 	w.repeat(t, start) // the first touch of the memory is slow
 	deadline := time.Now().Add(tuningBudget)
-	launch = w.Space.search(start, legal, func(l Launch) time.Duration { return w.repeat(t, l).took }, func() bool { return time.Now().After(deadline) })
+	launch = w.Space.search(start, legal, stopwatch{
+		unchecked: func(l Launch) time.Duration { return w.repeat(t, l).took },
+		checked:   func(l Launch) time.Duration { return w.checked(t, l).took },
+		late:      func() bool { return time.Now().After(deadline) },
+	})
 	return launch, func() {
 		if err := store(file, key, launch); err != nil {
 			t.Note("tuner cache", "not saved: "+err.Error())
@@ -41,51 +46,73 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	}
 }
 
+// stopwatch times launches for a search.
+type stopwatch struct {
+	unchecked func(Launch) time.Duration // enough to rule a launch out, but not to let it win
+	checked   func(Launch) time.Duration
+	late      func() bool
+}
+
 type trial struct {
 	launch   Launch
 	times    []time.Duration
 	expanded bool
+	checked  bool
 }
 
 func (t *trial) time() time.Duration { return summarize(t.times).median }
 
 // search is best-first: it tries the neighbours of the fastest launch not yet expanded, for as long as that launch is
 // promising. The fastest few then take turns, so that one lucky timing does not win.
-func (s Space) search(start Launch, legal func(Launch) bool, measure func(Launch) time.Duration, late func() bool) Launch {
+func (s Space) search(start Launch, legal func(Launch) bool, watch stopwatch) Launch {
 	var trials []*trial
 	seen := map[string]bool{}
 	try := func(l Launch) {
 		if name := fmt.Sprint(l.Local, l.Items); !seen[name] && legal(l) {
-			seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{measure(l)}})
+			seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{watch.unchecked(l)}})
 		}
 	}
-	rank := func() {
-		slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
-	}
 	near := func(t *trial) bool { return float64(t.time()) <= promising*float64(trials[0].time()) }
-	for try(start); !late(); rank() {
+	for try(start); !watch.late(); rank(trials) {
 		i := slices.IndexFunc(trials, func(t *trial) bool { return !t.expanded })
 		if i < 0 || !near(trials[i]) {
 			break
 		}
 		trials[i].expanded = true
 		for _, l := range s.neighbours(trials[i].launch) {
-			if !late() {
+			if !watch.late() {
 				try(l)
 			}
 		}
 	}
-	if dropped := slices.IndexFunc(trials, func(t *trial) bool { return !near(t) }); dropped >= 0 {
-		trials = trials[:dropped]
+	final := 1
+	for final < min(len(trials), finalists) && near(trials[final]) {
+		final++
 	}
-	trials = trials[:min(len(trials), finalists)]
 	var spent time.Duration
-	for round := 0; round < finalRounds && len(trials) > 1 && spent < tuningBudget/4; round++ {
-		for _, t := range trials {
-			took := measure(t.launch)
+	for round := 0; round < finalRounds && final > 1 && spent < tuningBudget/4; round++ {
+		for _, t := range trials[:final] {
+			took := watch.unchecked(t.launch)
 			t.times, spent = append(t.times, took), spent+took
 		}
 	}
-	rank()
+	rank(trials[:final])
+	return confirm(trials, watch)
+}
+
+func rank(trials []*trial) {
+	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
+}
+
+// confirm gives the first of the trials whose lead survives a checked repeat.
+func confirm(trials []*trial, watch stopwatch) Launch {
+	for len(trials) > 1 && !trials[0].checked {
+		leader := trials[0]
+		leader.checked = true
+		if took := watch.checked(leader.launch); float64(took) > confirming*float64(leader.time()) {
+			leader.times = []time.Duration{took}
+			rank(trials)
+		}
+	}
 	return trials[0].launch
 }

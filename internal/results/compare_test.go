@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"testing"
 
 	"clconform/reports"
@@ -55,5 +56,15 @@ func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
 	all, err := Compare(old, now, 5)
 	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
 		t.Errorf("got %v, %v", all, err)
+	}
+}
+
+func TestRowsPairByKindAndNameInAnyOrder(t *testing.T) {
+	row := func(kind reports.Kind, name string) *Row { return &Row{Result: reports.Result{Kind: kind, Name: name}} }
+	old := []*Row{row("case", "a"), row("case", "c"), row("case", "d"), row("bench", "z"), row("bench", "c")}
+	now := []*Row{row("case", "a"), row("case", "b"), row("case", "d"), row("bench", "c"), row("bench", "z")}
+	partners, added := pair(old, now)
+	if !slices.Equal(partners, []*Row{now[0], nil, now[2], now[4], now[3]}) || !slices.Equal(added, now[1:2]) {
+		t.Errorf("got the partners %v and the added rows %v, out of %v", partners, added, now)
 	}
 }

@@ -32,13 +32,7 @@ func Load(paths ...string) (*Set, error) {
 		}
 	}
 	for _, c := range s.Columns {
-		// Cases end in any order, benchmarks in that of their tables.
-		slices.SortStableFunc(c.Rows, func(a, b *Row) int {
-			if a.Kind != reports.KindCase || b.Kind != reports.KindCase {
-				return strings.Compare(string(b.Kind), string(a.Kind))
-			}
-			return strings.Compare(a.Name, b.Name)
-		})
+		sortRows(c.Rows)
 		s.warnOfShards(c)
 		s.warnOfOverlap(c)
 	}
