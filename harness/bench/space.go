@@ -55,17 +55,16 @@ type Space struct {
 
 // legality gives a function that tells whether the device, the kernel and the space allow a launch.
 func (s Space) legality(t *harness.T) func(Launch) bool {
-	sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
 	return func(l Launch) bool {
 		if len(l.Local) != len(s.Extent) || l.Items != s.Default.Items && !slices.Contains(s.Items, l.Items) {
 			return false
 		}
 		for i, n := range l.Local {
-			if n < 1 || n > sides[i] || n/2 >= s.Extent[i] {
+			if n < 1 || n/2 >= s.Extent[i] {
 				return false
 			}
 		}
-		return (s.Legal == nil || s.Legal(l)) && l.Size() <= harness.Must(s.Kernel(l.Items).WorkGroupInfo(cl.KernelWorkGroupSize))
+		return (s.Legal == nil || s.Legal(l)) && harness.Must(s.Kernel(l.Items).Fits(l.Local...))
 	}
 }
 

@@ -60,8 +60,8 @@ var watched = harness.Test[struct{}]{
 
 // resultless are the cases whose verdict is not about what their kernels compute.
 var resultless = []string{
-	"bandwidth/timer", // it checks the clock
-	"bandwidth/transfer/to_host/host=mapped",
+	"bandwidth/timer",                        // it checks the clock
+	"bandwidth/transfer/to_host/host=mapped", // it maps what was written, and its kernel changes nothing
 	"kernelwriter/random/regression/barriers_in_nested_uniform_branches", // it only has to build, and stores nothing
 }
 

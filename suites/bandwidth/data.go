@@ -157,18 +157,14 @@ func scrambled(seed, off, on uint32) stream {
 //go:embed scramble.cl
 var scrambleSource string
 
-// pinned gives host memory that the driver can transfer at full speed, until release is called.
-func pinned(t *harness.T, size int) (memory []byte, release func()) {
-	buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite|cl.MemAllocHostPtr, size, nil))
-	mapping := harness.Must(buffer.Map(cl.MapRead|cl.MapWrite, 0, size))
-	return mapping.Bytes, func() { harness.Do(mapping.Unmap()) }
-}
+// largestPinned leaves room in an allocation for the guards of pinned memory.
+func largestPinned(t *harness.T) int { return floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize) / 2) }
 
 // fetch reads size bytes from the device in chunks, each a multiple of unit, and shows them to visit until it is false.
 func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool) {
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	staging, unmap := pinned(t, min(size, max(32<<20/unit, 1)*unit))
-	defer unmap()
+	units := max(min(32<<20, largestPinned(t))/unit, 1)
+	staging := harness.Must(t.CL().PinnedMemory(min(size, units*unit)))
 	for offset := 0; offset < size; offset += len(staging) {
 		chunk := staging[:min(len(staging), size-offset)]
 		if harness.Do(read(offset, chunk)); !visit(offset, chunk) {

@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/internal/subgroups"
 )
 
 //go:embed lanes.cl
@@ -40,8 +41,8 @@ func laneCount(d *cl.Device) int {
 	if d.Has("cl_nv_device_attribute_query") {
 		return d.Int(cl.DeviceWarpSizeNV)
 	}
-	if offered, _ := d.Info(cl.DeviceSubGroupSizesIntel); len(offered) > 0 && !slices.Contains(cl.View[int](offered), 16) {
-		return slices.Max(cl.View[int](offered))
+	if offered := subgroups.Offered(d); len(offered) > 0 && !slices.Contains(offered, 16) {
+		return slices.Max(offered)
 	}
 	return 16
 }

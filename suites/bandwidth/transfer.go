@@ -43,7 +43,7 @@ var hostTransfer = harness.Test[transfer]{
 	),
 	Program: func(transfer) string { return buffer.Name },
 	Run: func(t *harness.T, p transfer) {
-		size, data := min(share(t, footprint(t), 2), 256<<20), newNoise(t)
+		size, data := min(share(t, footprint(t), 2), 256<<20, largestPinned(t)), newNoise(t)
 		device := data.upload(t, size)
 		use := touch(t, device)
 		work := bench.Work{Bytes: size, Clock: bench.Host}
@@ -58,13 +58,11 @@ var hostTransfer = harness.Test[transfer]{
 			mappedTransfer(t, p.direction, work, device, data, use)
 			return
 		case pinnedHost:
-			var release func()
-			host, release = pinned(t, size)
-			defer release()
+			host = harness.Must(t.CL().PinnedMemory(size))
 		case pageable:
-			host = cl.Aligned(size, 4096)
+			host = t.CL().HostMemory(size, 0)
 		case unaligned:
-			host = cl.Aligned(size+1, 4096)[1:]
+			host = t.CL().HostMemory(size, 1)
 		}
 		if p.direction == toDevice {
 			data.fill(host)
