@@ -27,32 +27,72 @@ linters:
         - name: receiver-naming
         - name: unreachable-code
     depguard:
+      # The floors of docs/architecture.md, from the bottom up. Tests may reach upwards for a driver or a suite.
       rules:
         only-the-binding-touches-c:
           files: ["!**/harness/cl/**"]
           deny:
             - {pkg: unsafe, desc: only harness/cl touches C memory}
             - {pkg: github.com/ebitengine/purego, desc: only harness/cl calls C}
-        models-stand-alone:
-          files: ["**/reference/**", "!$test"]
-          list-mode: strict
-          allow: [$gostd, clconform/reference]
-        writer-knows-only-programs:
-          files: ["**/ckw/**", "!$test"]
-          list-mode: strict
-          allow: [$gostd, clconform/reference]
-        reports-know-no-device:
-          files: ["**/reports/**", "**/internal/results/**", "**/internal/render/**"]
+        linux-stays-in-its-files:
+          files: ["!**/*_linux.go", "!$test"]
           deny:
-            - {pkg: clconform/harness, desc: results are read without a device}
+            - {pkg: golang.org/x/sys/unix, desc: put it into internal/isolate/system}
+        the-ground-stands-alone:
+          files: ["**/internal/text/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/harness/cl/*.go", "!$test"]
+          list-mode: lax
+          allow: [clconform/internal/text]
+          deny:
+            - {pkg: clconform, desc: the ground floor imports nothing above it}
+        models-stand-alone:
+          files: ["**/reference/**", "**/ckw/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, clconform/reference]
+        claims-know-only-the-binding:
+          files: ["**/internal/claims/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, clconform/harness/cl]
+        results-know-no-device:
+          files: ["**/reports/**", "**/internal/record/**", "!$test"]
+          list-mode: lax
+          allow: [clconform/reports, clconform/internal/record, clconform/internal/text, clconform/internal/isolate/system]
+          deny:
+            - {pkg: clconform, desc: results are read without a device}
+        a-case-knows-no-run:
+          files: ["**/harness/**", "**/internal/launch/**", "**/suites/**", "!**/harness/spec/**", "!$test"]
+          list-mode: lax
+          allow:
+            - clconform/ckw
+            - clconform/harness$
+            - clconform/harness/bench
+            - clconform/harness/cl
+            - clconform/harness/tiles
+            - clconform/internal/claims
+            - clconform/internal/fuzz
+            - clconform/internal/isolate/system
+            - clconform/internal/launch
+            - clconform/internal/released
+            - clconform/internal/text
+            - clconform/reference
+            - clconform/reports
+            - clconform/suites/internal
+          deny:
+            - {pkg: clconform, desc: "a case knows nothing of workers and runs, and no suite imports another"}
         faults-know-no-models:
-          files: ["**/internal/faults/**", "!$test"]
+          files: ["**/internal/selftest/faults/**", "!$test"]
           deny:
             - {pkg: clconform/reference, desc: a fault must not share a mistake with the model that catches it}
-        suites-are-leaves:
-          files: ["!**/cmd/**", "!**/internal/catalogue/**", "!$test"]
+        workers-know-no-run:
+          files: ["**/internal/isolate/**", "**/internal/repro/**", "**/internal/selftest/faults/**", "!$test"]
           deny:
-            - {pkg: clconform/suites, desc: only the catalogue and the command import a suite}
+            - {pkg: clconform/internal/run, desc: "a run drives workers, not the other way"}
+            - {pkg: clconform/internal/record, desc: a run keeps the results}
+            - {pkg: clconform/internal/fuzz, desc: a campaign drives workers}
+        only-the-command-line-knows-the-suites:
+          files: ["!**/cli/**", "!**/cmd/**", "!**/suites/**", "!$test"]
+          deny:
+            - {pkg: clconform/suites, desc: only the command line gathers the suites}
+            - {pkg: clconform/cli, desc: only cmd/clconform imports the command line}
             - {pkg: clconform/harness/spec, desc: only tests import the Ginkgo bridge}
   exclusions:
     presets: [std-error-handling]

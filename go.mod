@@ -6,6 +6,7 @@ require (
 	github.com/coregx/ahocorasick v0.3.1
 	github.com/ebitengine/purego v0.11.3
 	github.com/goccy/go-json v0.12.0
+	github.com/gofrs/flock v0.13.2
 	github.com/google/renameio/v2 v2.0.2
 	github.com/olekukonko/tablewriter v1.1.5
 	github.com/onsi/ginkgo/v2 v2.34.0

@@ -12,9 +12,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"clconform/internal/pattern"
-	"clconform/internal/render"
-	"clconform/internal/results"
+	"clconform/internal/record"
+	"clconform/internal/record/render"
+	"clconform/internal/text/pattern"
 )
 
 var update = flag.Bool("update", false, "write the generated part of benchmarks.md")
@@ -23,7 +23,7 @@ const marker = "<!-- The rest is written by `make benchmark-docs`. -->\n"
 
 // measurement is a folder that scripts/measure.sh made.
 type measurement struct {
-	runs        []*results.Column
+	runs        []*record.Column
 	ColdSeconds float64 `json:"cold_seconds"`
 	Clpeak      float64
 	CUDA        map[string]float64
@@ -95,7 +95,7 @@ func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
 	page := render.Markdown(&generated)
 	for _, name := range []string{"nvidia-580", "intel-2026.2", "pocl-7.1"} {
 		dir := "results/" + name
-		set, err := results.Load(dir+"/run-1.jsonl", dir+"/run-2.jsonl", dir+"/run-3.jsonl")
+		set, err := record.Load(dir+"/run-1.jsonl", dir+"/run-2.jsonl", dir+"/run-3.jsonl")
 		g.Expect(err).To(Succeed())
 		defer set.Close()
 		m := measurement{runs: set.Columns}

@@ -1,14 +1,11 @@
 package harness
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
-
-	"golang.org/x/sys/unix"
 
 	"clconform/harness/cl"
+	"clconform/internal/isolate/system"
 )
 
 // RequireGroup skips unless the kernel can be launched with that local size.
@@ -33,22 +30,19 @@ func (t *T) Read(buffer *cl.Mem, size int) []byte {
 // MemoryLimit is the most that a case may ask the driver for in all: a quarter of the device's memory or the host's,
 // whichever is less.
 func (t *T) MemoryLimit() int {
-	var host unix.Sysinfo_t
-	Do(unix.Sysinfo(&host))
-	return min(t.Device().Int(cl.DeviceGlobalMemSize), int(host.Totalram)*int(host.Unit)) / 4
+	return min(t.Device().Int(cl.DeviceGlobalMemSize), Must(system.Memory())) / 4
 }
 
 // Stdout runs launch, waits for the queue, and returns what the kernels printed, up to 16 MiB.
 func (t *T) Stdout(launch func()) string {
-	capture := os.NewFile(uintptr(Must(unix.MemfdCreate("stdout", unix.MFD_CLOEXEC))), "stdout")
+	capture := Must(system.MemoryFile("stdout"))
 	defer capture.Close()
 	cl.FlushStdio()
-	saved := Must(unix.Dup(unix.Stdout))
+	restore := Must(system.RedirectStdout(capture))
 	defer func() {
 		cl.FlushStdio()
-		Do(errors.Join(unix.Dup3(saved, unix.Stdout, 0), unix.Close(saved)))
+		Do(restore())
 	}()
-	Do(unix.Dup3(int(capture.Fd()), unix.Stdout, 0))
 	launch()
 	Do(t.CL().Finish())
 	cl.FlushStdio()

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"clconform/internal/digest"
+	"clconform/internal/text/digest"
 )
 
 // failures is the ways in which a case has failed. A baseline records their digest, so that a known failure cannot

@@ -10,7 +10,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/internal/claims"
-	"clconform/internal/plain"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/testdriver"
-	"clconform/internal/worker"
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/isolate/worker"
 	"clconform/reports"
 )
 

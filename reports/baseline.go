@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"clconform/internal/lines"
-	"clconform/internal/memento"
-	"clconform/internal/pattern"
+	"clconform/internal/text/lines"
+	"clconform/internal/text/memento"
+	"clconform/internal/text/pattern"
 )
 
 // BaselineFormat is the newest version of the baseline file. A file says which it is with a line "format,N", and is of

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"clconform/internal/lines"
-	"clconform/internal/memento"
-	"clconform/internal/pattern"
-	"clconform/internal/plain"
+	"clconform/internal/text/lines"
+	"clconform/internal/text/memento"
+	"clconform/internal/text/pattern"
+	"clconform/internal/text/plain"
 )
 
 var (

@@ -3,13 +3,11 @@
 package bench
 
 import (
-	"os"
-	"strconv"
-	"strings"
 	"time"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/isolate/system"
 	"clconform/reports"
 )
 
@@ -124,9 +122,7 @@ func PastCache(t *harness.T) int {
 	if d.Kind&cl.DeviceTypeCPU == 0 {
 		return 4 * max(cache, d.Int(cl.DeviceGlobalMemSize)/1024)
 	}
-	text, _ := os.ReadFile("/sys/devices/system/cpu/cpu0/cache/index3/size") // not every host has a third level
-	kibibytes, _ := strconv.Atoi(strings.TrimSuffix(string(text), "K\n"))
-	return 4 * max(cache, kibibytes<<10)
+	return 4 * max(cache, system.LastCache())
 }
 
 // sample is one repeat, by both clocks.

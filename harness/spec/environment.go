@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
-	"clconform/internal/runner"
-	"clconform/internal/selection"
-	"clconform/internal/supervisor"
+	"clconform/internal/isolate"
+	"clconform/internal/run"
+	"clconform/internal/run/selection"
+	"clconform/internal/text/plain"
 )
 
 var errNoDevice = errors.New("there is no device to test")
@@ -33,25 +37,25 @@ func file(name string) string {
 	return path
 }
 
-func configure(ctx context.Context) (r *runner.Runner, profile selection.Profile, err error) {
-	r = new(runner.Runner)
+func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, err error) {
+	r = new(run.Runner)
 	if err := profile.Set(setting("PROFILE", string(selection.Quick))); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_PROFILE: %w", err)
 	}
 	if r.Settings.Seed, err = strconv.ParseUint(setting("SEED", "1"), 10, 64); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_SEED: %w", err)
 	}
-	if r.Worker.Timeout, err = time.ParseDuration(setting("TIMEOUT", supervisor.DefaultTimeout.String())); err != nil {
+	if r.Worker.Timeout, err = time.ParseDuration(setting("TIMEOUT", isolate.DefaultTimeout.String())); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
 	}
 	r.Settings.SYCLCompiler = file("SYCL_COMPILER")
 	// One baseline serves all the suites, so entries that match no case of this one are no cause for a warning.
-	files := runner.ExpectationFiles{Baseline: file("BASELINE"), Flakes: file("FLAKES"), Skips: file("SKIPS")}
+	files := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: file("FLAKES"), Skips: file("SKIPS")}
 	if r.Expect, _, err = files.Load(nil); err != nil {
 		return nil, "", err
 	}
 	driver, selector := file("DRIVER"), setting("DEVICE", "")
-	inventory, err := supervisor.Survey(ctx, driver, r.Worker.Timeout)
+	inventory, err := isolate.Survey(ctx, driver, r.Worker.Timeout)
 	if err != nil && driver+selector+os.Getenv("CI") == "" {
 		return nil, "", fmt.Errorf("%w: %w", errNoDevice, err)
 	} else if err != nil {
@@ -63,7 +67,24 @@ func configure(ctx context.Context) (r *runner.Runner, profile selection.Profile
 	} else if len(devices) > 1 {
 		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
-	r.Worker.Device, r.Flags = devices[0], inventory.Flags(driver, devices[0], r.Worker.Timeout)
+	r.Worker = inventory.Config(devices[0], r.Worker.Timeout)
+	r.Again = againOutside(r.Settings.Seed, driver, devices[0])
 	r.Expect, _ = r.Expect.For(r.Settings.Seed, devices[0].Identity())
 	return r, profile, nil
+}
+
+// againOutside gives the `again` lines of a suite in another module, whose cases the clconform command does not have.
+func againOutside(seed uint64, driver string, device isolate.Target) func(name string) string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Path == "clconform" {
+		return nil
+	}
+	return func(name string) string {
+		words := []string{"env", "CLCONFORM_PROFILE=full", fmt.Sprint("CLCONFORM_SEED=", seed), fmt.Sprint("CLCONFORM_DEVICE=", device.ID)}
+		if driver != "" {
+			words = append(words, "CLCONFORM_DRIVER="+driver)
+		}
+		focus := "-ginkgo.focus= " + regexp.QuoteMeta(name) + "$"
+		return plain.Shell(append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)...)
+	}
 }

@@ -23,10 +23,10 @@ import (
 	"github.com/onsi/gomega/types"
 
 	"clconform/harness"
-	"clconform/internal/results"
-	"clconform/internal/selection"
-	"clconform/internal/supervisor"
-	"clconform/internal/worker"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/worker"
+	"clconform/internal/record"
+	"clconform/internal/run/selection"
 	"clconform/reports"
 )
 
@@ -52,7 +52,7 @@ func Run(t *testing.T, suite harness.Suite) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := supervisor.NewWorker(r.Worker)
+	w := isolate.NewWorker(r.Worker)
 	defer w.Close()
 	for _, batch := range selection.Batches(selected.Cases) {
 		ginkgo.Describe("", ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
@@ -77,7 +77,7 @@ func Run(t *testing.T, suite harness.Suite) {
 
 // beExpected matches a result that the baseline allows.
 func beExpected() types.GomegaMatcher {
-	return gcustom.MakeMatcher(func(row results.Row) (bool, error) { return !row.Verdict.Unexpected(), nil }).
+	return gcustom.MakeMatcher(func(row record.Row) (bool, error) { return !row.Verdict.Unexpected(), nil }).
 		WithTemplate("{{.Actual.Status}}{{index .Data .Actual.Verdict}}{{.Actual.Change}}: {{.Actual.Message}}", map[reports.Verdict]string{
 			reports.Fixed:   ", though the baseline lists it",
 			reports.Changed: ", but ",

@@ -8,7 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"clconform/internal/testdriver"
+	"clconform/internal/isolate/testdriver"
 )
 
 func TestGinkgoRunsTheCasesAgainstABaseline(t *testing.T) {

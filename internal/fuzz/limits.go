@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"syscall"
 
+	"clconform/internal/isolate/system"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
@@ -34,7 +34,7 @@ func exceeds(limit int, what string) error {
 // readRegular reads a file, but no more of it than it takes to see that it is too long.
 func readRegular(name string) ([]byte, error) {
 	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(name, os.O_RDONLY|system.NoWait, 0)
 	if err != nil {
 		return nil, err
 	}

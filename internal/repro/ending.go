@@ -9,7 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/plain"
+	"clconform/internal/text/plain"
 )
 
 // ending is a check in C.

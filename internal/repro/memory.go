@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
-	"clconform/internal/plain"
+	"clconform/internal/text/plain"
 )
 
 // region is host memory that has a name in the reproducer.

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
-	"clconform/internal/plain"
+	"clconform/internal/text/plain"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 	"text/template"
 
 	"clconform/harness/cl"
-	"clconform/internal/plain"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -31,8 +31,8 @@ var (
 	report    = template.Must(template.New("report.md").Funcs(functions).Parse(reportText))
 )
 
-// Finding is the fault that a record shows.
-type Finding struct {
+// Subject is the fault that a record shows.
+type Subject struct {
 	Result  reports.Result
 	Device  reports.Device
 	Library string // the driver's
@@ -43,7 +43,7 @@ type Finding struct {
 
 // Bundle is a reproducer.
 type Bundle struct {
-	Finding
+	Subject
 	ending
 	Body []string
 }
@@ -62,12 +62,12 @@ func (b *Bundle) Run() string {
 const vendorsFolder = "vendors"
 
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record.
-func Write(out, record string, f Finding) (*Bundle, error) {
+func Write(out, record string, f Subject) (*Bundle, error) {
 	steps, err := readSteps(record)
 	if err != nil {
 		return nil, err
 	}
-	b := &Bundle{Finding: f}
+	b := &Bundle{Subject: f}
 	if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
 		b.ending = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
 	} else if text, err := os.ReadFile(filepath.Join(record, endingFile)); err != nil {

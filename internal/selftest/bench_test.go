@@ -10,16 +10,15 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/internal/catalogue"
-	"clconform/internal/faults"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/testdriver"
 	"clconform/internal/selftest"
-	"clconform/internal/supervisor"
-	"clconform/internal/testdriver"
+	"clconform/internal/selftest/faults"
 	"clconform/reports"
 )
 
 func TestMeasuringNoticesEachCheatAndNothingElse(t *testing.T) {
-	tester := selftest.Tester{Worker: testdriver.Config(t, testdriver.Intel), Cases: catalogue.Listed().Cases()}
+	tester := selftest.Tester{Worker: testdriver.Config(t, testdriver.Intel), Cases: suites.Cases()}
 	defer tester.Close()
 	for _, fault := range faults.All() {
 		if fault.Benchmarks == nil {
@@ -64,7 +63,7 @@ var plainWork = harness.Test[struct{}]{
 }
 
 func TestACheatLeavesNoFigureAndNoTunedLaunch(t *testing.T) {
-	witnessed, _ := catalogue.Listed().Finder()("bandwidth/buffer/copy/width=4")
+	witnessed, _ := suites.Finder()("bandwidth/buffer/copy/width=4")
 	plain := harness.Suite{plainWork}.Cases()[0]
 	for _, c := range []struct {
 		row   harness.Case
@@ -82,7 +81,7 @@ func TestACheatLeavesNoFigureAndNoTunedLaunch(t *testing.T) {
 		t.Run(c.row.Name+" "+c.fault, func(t *testing.T) {
 			g, config := NewWithT(t), testdriver.Config(t, testdriver.Intel)
 			config.Fault = c.fault
-			worker, cache := supervisor.NewWorker(config), filepath.Join(t.TempDir(), "tuner.json")
+			worker, cache := isolate.NewWorker(config), filepath.Join(t.TempDir(), "tuner.json")
 			defer worker.Close()
 			outcome, err := worker.Run(t.Context(), c.row, harness.Settings{Bench: true, TunerCache: cache})
 			g.Expect(err).To(Succeed())

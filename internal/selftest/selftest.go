@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"clconform/harness"
-	"clconform/internal/faults"
-	"clconform/internal/selection"
-	"clconform/internal/supervisor"
+	"clconform/internal/isolate"
+	"clconform/internal/run/pool"
+	"clconform/internal/run/selection"
+	"clconform/internal/selftest/faults"
 	"clconform/reports"
 )
 
@@ -43,13 +44,13 @@ type Report struct {
 
 // Tester injects faults into one device.
 type Tester struct {
-	Worker   supervisor.Config
+	Worker   isolate.Config
 	Jobs     int
 	Settings harness.Settings
 	Cases    []harness.Case // the catalogue; the quick cases are used
 
 	mu    sync.Mutex
-	clean *supervisor.Worker
+	clean *isolate.Worker
 	plain map[job]reports.Status // of cases without any fault, as far as they were needed
 }
 
@@ -82,7 +83,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		noticed reports.Result
 		ran     bool
 	)
-	err := supervisor.Each(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *supervisor.Worker, c harness.Case) error {
+	err := pool.Cases(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *isolate.Worker, c harness.Case) error {
 		if status, known := t.known(job{c.Name, settings.Bench}); known && !sound(status) {
 			return nil
 		}
@@ -103,7 +104,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		return errNoticed
 	})
 	report := Report{Result: noticed, Took: time.Since(began)}
-	unmet, lacking := errors.AsType[supervisor.Unmet](err)
+	unmet, lacking := errors.AsType[isolate.Unmet](err)
 	switch {
 	case lacking:
 		report.Verdict, report.Result.Message = Inapplicable, unmet.Error()
@@ -148,7 +149,7 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 		return status, nil
 	}
 	if t.clean == nil {
-		t.clean = supervisor.NewWorker(t.Worker)
+		t.clean = isolate.NewWorker(t.Worker)
 	}
 	outcome, err := t.clean.Run(ctx, c, settings)
 	if err == nil {

@@ -9,22 +9,28 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/harness"
-	"clconform/internal/catalogue"
-	"clconform/internal/faults"
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/isolate/worker"
 	"clconform/internal/selftest"
-	"clconform/internal/testdriver"
-	"clconform/internal/worker"
+	"clconform/internal/selftest/faults"
+	"clconform/suites/bandwidth"
+	"clconform/suites/images"
+	"clconform/suites/kernelwriter"
+	"clconform/suites/subgroup"
+	tensorext "clconform/suites/tensor_ext"
 )
 
+var suites = slices.Concat(images.Suite, tensorext.Suite, subgroup.Suite, bandwidth.Suite, kernelwriter.Suite)
+
 func TestMain(m *testing.M) {
-	worker.Main(append(catalogue.Served(), plainWork))
+	worker.Main(append(suites, plainWork))
 	os.Exit(m.Run())
 }
 
 func try(t *testing.T, driver testdriver.Name, fault faults.Fault, under string) selftest.Report {
 	t.Helper()
 	tester := selftest.Tester{Worker: testdriver.Config(t, driver), Jobs: 2, Settings: harness.Settings{Seed: 1}}
-	tester.Cases = slices.DeleteFunc(catalogue.Listed().Cases(), func(c harness.Case) bool { return !strings.HasPrefix(c.Name, under) })
+	tester.Cases = slices.DeleteFunc(suites.Cases(), func(c harness.Case) bool { return !strings.HasPrefix(c.Name, under) })
 	defer tester.Close()
 	report, err := tester.Try(t.Context(), fault)
 	NewWithT(t).Expect(err).To(Succeed())

@@ -8,7 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/internal/subgroups"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed lanes.cl

@@ -4,7 +4,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/internal/slice"
+	"clconform/suites/internal/slice"
 )
 
 type (

@@ -3,9 +3,9 @@ package bandwidth
 import (
 	"clconform/harness"
 	"clconform/harness/bench"
-	"clconform/internal/staging"
-	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/staging"
+	"clconform/suites/internal/subgroups"
 )
 
 // tileStaging passes every tile of two large matrices through local memory once.

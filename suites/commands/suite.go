@@ -3,7 +3,7 @@ package commands
 
 import (
 	"clconform/internal/claims"
-	"clconform/internal/claims/claimtest"
+	"clconform/suites/internal/claimtest"
 )
 
 // Suite lists the tests.

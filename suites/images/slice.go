@@ -5,8 +5,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/slice"
 	"clconform/reference/texel"
+	"clconform/suites/internal/slice"
 )
 
 // groups tells whether a range may end in a partial work-group.

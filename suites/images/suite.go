@@ -9,8 +9,8 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/claims"
-	"clconform/internal/claims/claimtest"
 	"clconform/reference/texel"
+	"clconform/suites/internal/claimtest"
 )
 
 // SYCL2020 labels the cases on the formats and shapes that SYCL 2020 images have.

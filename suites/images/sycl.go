@@ -6,8 +6,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/sycl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/sycl"
 )
 
 //go:embed sycl.cpp.txt

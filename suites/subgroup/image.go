@@ -8,9 +8,9 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
 	"clconform/reference/texel"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed image.cl

@@ -7,7 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/subgroups"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed layout.cl

@@ -8,8 +8,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed move.cl

@@ -6,9 +6,9 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/staging"
-	"clconform/internal/subgroups"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/staging"
+	"clconform/suites/internal/subgroups"
 )
 
 // tiling names a staging shape: one of upstream DPC++'s joint_matrix tests, or the smallest with some counts a lane.

@@ -11,8 +11,8 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/claims"
-	"clconform/internal/claims/claimtest"
-	"clconform/internal/subgroups"
+	"clconform/suites/internal/claimtest"
+	"clconform/suites/internal/subgroups"
 )
 
 // Suite lists the tests.

@@ -7,10 +7,10 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/staging"
-	"clconform/internal/subgroups"
-	"clconform/internal/sycl"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/staging"
+	"clconform/suites/internal/subgroups"
+	"clconform/suites/internal/sycl"
 )
 
 var (

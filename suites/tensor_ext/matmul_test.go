@@ -8,7 +8,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/testdriver"
+	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
 

@@ -6,7 +6,7 @@ import (
 	_ "github.com/onsi/ginkgo/v2" // the ginkgo command knows a suite by this import
 
 	"clconform/harness/spec"
-	"clconform/internal/worker"
+	"clconform/internal/isolate/worker"
 )
 
 func TestMain(m *testing.M) {

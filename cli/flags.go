@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"clconform/harness"
+	"clconform/internal/isolate"
+	"clconform/internal/run"
+	"clconform/internal/run/exit"
+	"clconform/internal/run/pool"
+	"clconform/internal/run/selection"
+)
+
+// deviceFlags are those of every command that uses a device.
+type deviceFlags struct {
+	selector, driver string
+	timeout          time.Duration
+}
+
+func (f *deviceFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.selector, "device", "",
+		"an index, part of a platform or device name, gpu, cpu or all (default: the first GPU, else the first device)")
+	flags.StringVar(&f.driver, "driver", "", "an .icd `file` or driver library to use in place of the installed ones")
+	flags.DurationVar(&f.timeout, "timeout", isolate.DefaultTimeout, "the time limit of one case")
+}
+
+func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
+	if f.timeout <= 0 {
+		return isolate.Inventory{}, errors.New("--timeout must be a positive duration, such as 60s")
+	}
+	inventory, err := isolate.Survey(cmd.Context(), f.driver, min(max(f.timeout, 3*time.Second), 30*time.Second))
+	warn(cmd, inventory.Broken)
+	if errors.Is(err, isolate.ErrDriverFile) {
+		return inventory, fmt.Errorf("--driver: %w", err)
+	} else if err != nil {
+		warn(cmd, inventory.Notes)
+	}
+	return inventory, exit.CannotRun.Wrap(err)
+}
+
+// workers gives a configuration for each chosen device.
+func (f *deviceFlags) workers(cmd *cobra.Command) ([]isolate.Config, error) {
+	inventory, err := f.survey(cmd)
+	if err != nil {
+		return nil, err
+	}
+	devices, err := inventory.Select(f.selector)
+	if err != nil {
+		warn(cmd, inventory.Notes)
+		return nil, exit.CannotRun.Wrap(err)
+	}
+	configs := make([]isolate.Config, len(devices))
+	for i, device := range devices {
+		configs[i] = inventory.Config(device, f.timeout)
+	}
+	return configs, nil
+}
+
+// worker is workers for a command that cannot take several devices.
+func (f *deviceFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
+	configs, err := f.workers(cmd)
+	if err != nil {
+		return isolate.Config{}, err
+	}
+	if len(configs) > 1 {
+		return isolate.Config{}, fmt.Errorf("%s takes one device: give --device its index", cmd.Name())
+	}
+	return configs[0], nil
+}
+
+// jobs is the value of -j.
+type jobs int
+
+func (j *jobs) register(cmd *cobra.Command) {
+	*j = jobs(pool.DefaultJobs())
+	cmd.Flags().VarP(j, "jobs", "j", "how many workers run at once")
+}
+
+func (j *jobs) String() string { return strconv.Itoa(int(*j)) }
+func (j *jobs) Type() string   { return "N" }
+
+func (j *jobs) Set(text string) error {
+	const most = 256
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || n > most {
+		return fmt.Errorf("give a number from 1 to %d", most)
+	}
+	*j = jobs(n)
+	return nil
+}
+
+func registerQuery(cmd *cobra.Command, q *selection.Query) {
+	q.Profile = selection.Quick
+	flags := cmd.Flags()
+	flags.Var(&q.Profile, "profile", "quick covers every test, full crosses every parameter")
+	flags.StringVar(&q.Label, "label", "", "keep the cases whose labels satisfy a Ginkgo filter `expression`")
+	flags.Var(&q.Shard, "shard", "take part I of N, counted from 1")
+	flags.StringVar(&q.Cases, "cases", "", "take the cases named in a `file`, in its order")
+	completeFlag(cmd, "profile", string(selection.Quick), string(selection.Full))
+}
+
+func registerSeed(cmd *cobra.Command, settings *harness.Settings) {
+	cmd.Flags().Uint64Var(&settings.Seed, "seed", 1, "the seed of every case's data")
+}
+
+func registerSYCL(cmd *cobra.Command, settings *harness.Settings) {
+	const usage = "the `file` of the SYCL compiler (default: icpx, if it is on PATH)"
+	cmd.Flags().Func("sycl-compiler", usage, func(name string) error {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return fmt.Errorf("it is not a program that can be run (%w)", err)
+		}
+		settings.SYCLCompiler, err = filepath.Abs(path)
+		return err
+	})
+}
+
+func registerExpectations(cmd *cobra.Command, files *run.ExpectationFiles) {
+	cmd.Flags().StringVar(&files.Baseline, "baseline", "", "a `file` of expected outcomes, as name,Status lines")
+	cmd.Flags().StringVar(&files.Flakes, "flakes", "", "a `file` of regular expressions: cases whose outcome may vary")
+}
+
+func registerOutput(cmd *cobra.Command, name *string) {
+	cmd.Flags().StringVar(name, "output", "", "write to a `file` in place of standard output")
+}
+
+func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// completeNames completes a pattern a segment at a time.
+func (a *app) completeNames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	choices := map[string]bool{}
+	for _, c := range a.suite().Cases() {
+		if rest, ok := strings.CutPrefix(c.Name, typed); ok {
+			choices[typed+strings.SplitAfterN(rest, "/", 2)[0]] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(choices)), cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+}
+
+// emptyFolder makes sure that a command's output can be written without overwriting anything.
+func emptyFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot write to the folder %s (%w): give --out another", dir, err)
+	}
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
+		return fmt.Errorf("%s is not an empty folder: give --out another", dir)
+	}
+	return nil
+}

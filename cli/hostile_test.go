@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/isolate/testdriver"
+	"clconform/reports"
+)
+
+var deaths = []struct {
+	does, cause string
+	status      reports.Status
+}{
+	{"segfault", "died of SIGSEGV in ", reports.Crash},
+	{"abort", "died of SIGABRT in ", reports.Crash},
+	{"exit", "called exit(0) in ", reports.Crash},
+	{"flood", "printed over 64 MiB in ", reports.Crash},
+	{"hang", "no answer within 4s in ", reports.Timeout},
+}
+
+func TestADyingDriverCostsOneCase(t *testing.T) {
+	for _, d := range deaths {
+		t.Run(d.does, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, testdriver.PoCL)
+			u.write("order", victim+"\n"+bystander)
+			out := u.hostile("clCreateSubBuffer", d.does).clconform(1, "run", "--cases", "order", "--timeout", "4s", "--out", "out")
+			u.Expect(out).NotTo(ContainSubstring("\x1b"))
+			results := u.results("out")
+			u.Expect(results[bystander].Status).To(Equal(reports.Pass))
+			u.Expect(results[victim].Status).To(Equal(d.status))
+			u.Expect(results[victim].Message).To(And(ContainSubstring(d.cause+"clCreateSubBuffer"), ContainSubstring("last words")))
+
+			out = u.hostile("clGetDeviceIDs", d.does).clconform(3, "devices", "--timeout", "4s")
+			u.Expect(out).To(And(ContainSubstring(d.cause+"clGetDeviceIDs"), ContainSubstring("last words")))
+		})
+	}
+}
+
+func TestADriverThatAlwaysDiesEndsTheRunEarly(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("clFinish", "abort")
+	out := u.clconform(3, "run", "images/query", "images/transfer", "--out", "out")
+	u.Expect(strings.Count(out, "dies in every case")).To(Equal(1))
+	u.Expect(len(u.results("out"))).To(BeNumerically("<", 20))
+}
+
+// stuck starts a run whose worker hangs, and gives a function that tells whether that worker is still there.
+func (u *user) stuck(args ...string) (run *exec.Cmd, workerAlive func() bool) {
+	_ = os.Remove(u.path("mark"))
+	run = u.hostile("clCreateSubBuffer", "hang").command(self(), args...)
+	u.Expect(run.Start()).To(Succeed())
+	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
+	return run, func() bool {
+		stat, err := os.ReadFile("/proc/" + strings.TrimSpace(u.read("mark")) + "/stat")
+		return err == nil && !strings.Contains(string(stat), ") Z ")
+	}
+}
+
+func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	args := []string{"run", cheap, "-j", "1", "--out", "out", "--resume"}
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {
+		run, workerAlive := u.stuck(args...)
+		u.Expect(u.clconform(2, args...)).To(ContainSubstring("another run is writing"))
+		u.Expect(run.Process.Signal(signal)).To(Succeed())
+		_ = run.Wait()
+		u.Expect(run.ProcessState.ExitCode()).To(Equal(map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1}[signal]))
+		u.Eventually(workerAlive, "10s").Should(BeFalse())
+	}
+	u.write("out/results.jsonl", u.read("out/results.jsonl")+`{"kind":"case","device":0,"na`+"\x00\x00")
+	u.Expect(u.clconform(0, "report", "out")).To(And(ContainSubstring("cut short"), ContainSubstring("1 of 2 results")))
+	u.Expect(u.on(testdriver.Oclgrind).clconform(2, args...)).To(ContainSubstring("device and driver"))
+	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 1 cases"))
+	u.Expect(u.results("out")).To(HaveEach(HaveField("Status", reports.Pass)))
+	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 0 cases"))
+}
+
+func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "murder")
+	for _, status := range []int{-1, -1, 1} {
+		u.clconform(status, "run", cheap, "-j", "1", "--out", "out", "--resume")
+	}
+	u.Expect(u.results("out")[victim].Status).To(Equal(reports.Crash))
+}
+
+func TestAFullDiskLeavesReadableResults(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
+	u.Expect(u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8; exec "$0" `+args, self())).To(ContainSubstring("make room, then add --resume"))
+	kept := len(u.results("out"))
+	u.Expect(u.read("out/results.jsonl")).To(HaveSuffix("}\n"))
+	u.clconform(0, strings.Fields(args)...)
+	u.Expect(len(u.results("out"))).To(BeNumerically(">", kept))
+}
+
+func TestAFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse", "HOSTILE_ONCE=1")
+	u.Expect(u.clconform(1, "run", cheap, "-j", "1", "--out", "out")).To(ContainSubstring("Flaky on"))
+	result := u.results("out")[victim]
+	u.Expect(result).To(And(HaveField("Status", reports.Fail), HaveField("Flaky", true)))
+	u.Expect(u.clconform(0, "list", "--cases", "out/"+result.Files[0])).To(Equal(bystander + "\n" + victim + "\n"))
+
+	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
+	u.write("flakes", "\ufeffPattern\r\nABSENT/V.*w$\r\nnothing\r\n")
+	u.Expect(u.clconform(0, "run", cheap, "--flakes", "flakes")).To(And(ContainSubstring("1 known"), ContainSubstring("flakes:3: nothing matches no case")))
+}

@@ -1,0 +1,140 @@
+package catalogue
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"clconform/harness/cl"
+	"clconform/internal/isolate/worker"
+)
+
+// disguise is how a test's workers make their driver look. It reaches them in the environment.
+type disguise struct {
+	Version  string           // such as "1.2"
+	Embedded bool             // claim the embedded profile
+	Sizes    map[cl.Param]int // the device's answers of eight bytes
+
+	Pattern, Replacement string  // a regular expression to replace in every program's source
+	ImageCode            cl.Code // the code of every refused image
+	RefuseViews          bool
+	Printing             printing
+	Idle                 idleness
+}
+
+const disguiseVariable = "CLCONFORM_TEST_DISGUISE"
+
+func (d disguise) wear(t *testing.T) {
+	t.Helper()
+	text, err := json.Marshal(d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv(disguiseVariable, string(text))
+}
+
+func TestMain(m *testing.M) {
+	var d disguise
+	_ = json.Unmarshal([]byte(os.Getenv(disguiseVariable)), &d) // only workers have one
+	worker.Main(append(Served(), watched), d.claim, d.misbehave, d.print, d.Idle.decorate)
+	os.Exit(m.Run())
+}
+
+func (d disguise) claim(next cl.Driver) cl.Driver {
+	answers := map[cl.Param][]byte{}
+	if d.Version != "" {
+		answers[cl.DeviceVersion] = cl.Text("OpenCL " + d.Version + " disguised").Bytes
+	}
+	if d.Embedded {
+		answers[cl.DeviceProfile] = cl.Text("EMBEDDED_PROFILE").Bytes
+	}
+	for param, size := range d.Sizes {
+		answers[param] = cl.Bytes([]int{size})
+	}
+	const paramArg, valueArg, sizeArg = 1, 3, 4
+	return cl.DriverFunc(func(c *cl.Call) {
+		if c.Func != "clGetDeviceInfo" || answers[cl.Param(c.Args[paramArg].Value)] == nil {
+			next.Do(c)
+			return
+		}
+		answer := answers[cl.Param(c.Args[paramArg].Value)]
+		if value := c.Args[valueArg].Block; value != nil {
+			copy(value.Bytes, answer)
+		}
+		if size := c.Args[sizeArg].Block; size != nil {
+			cl.View[int](size.Bytes)[0] = len(answer)
+		}
+	})
+}
+
+func (d disguise) misbehave(next cl.Driver) cl.Driver {
+	const sourcesArg = 2
+	return cl.DriverFunc(func(c *cl.Call) {
+		if c.Func == "clCreateSubBuffer" && d.RefuseViews {
+			c.Code = cl.InvalidValue
+			return
+		}
+		if c.Func == "clCreateProgramWithSource" && d.Pattern != "" {
+			source := strings.TrimSuffix(string(c.Args[sourcesArg].Block.Links[0].Block.Bytes), "\x00")
+			source = regexp.MustCompile(d.Pattern).ReplaceAllString(source, d.Replacement)
+			c.Args[sourcesArg] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
+		}
+		next.Do(c)
+		if c.Func == "clCreateImage" && c.Code != cl.Success && d.ImageCode != 0 {
+			c.Code = d.ImageCode
+		}
+	})
+}
+
+// printing is what becomes of a launch's printed text.
+type printing string
+
+const (
+	intermixed printing = "intermixed" // the lines take turns, a byte at a time
+	firstLine  printing = "first line"
+	truncated  printing = "truncated" // to the size that the device claims for its buffer
+)
+
+func (d disguise) printed(text string) string {
+	switch d.Printing {
+	case truncated:
+		return text[:min(len(text), d.Sizes[cl.DevicePrintfBufferSize])]
+	case firstLine:
+		return strings.SplitAfter(text, "\n")[0]
+	}
+	var mixed []byte
+	for column := 0; len(mixed) < len(text); column++ {
+		for line := range strings.Lines(text) {
+			if column < len(line) {
+				mixed = append(mixed, line[column])
+			}
+		}
+	}
+	return string(mixed)
+}
+
+// print changes the file in which a case captures the standard output.
+func (d disguise) print(next cl.Driver) cl.Driver {
+	return cl.DriverFunc(func(c *cl.Call) {
+		next.Do(c)
+		if c.Func != "clFinish" || d.Printing == "" {
+			return
+		}
+		cl.FlushStdio()
+		captured := make([]byte, 1<<20)
+		n, err := unix.Pread(unix.Stdout, captured, 0)
+		if err != nil { // it is the pipe to the supervisor
+			return
+		}
+		if err := unix.Ftruncate(unix.Stdout, 0); err != nil {
+			panic(err)
+		}
+		if _, err := unix.Pwrite(unix.Stdout, []byte(d.printed(string(captured[:n]))), 0); err != nil {
+			panic(err)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package catalogue
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/run/pool"
+	"clconform/reports"
+)
+
+// idleness lists the calls that succeed and do nothing.
+type idleness []cl.Func
+
+// idled tells whether the worker's current case has made such a call.
+var idled bool
+
+// emittedBody matches the statements of a kernel from ckw. They never run here, and are slow to build.
+var emittedBody = regexp.MustCompile(`(?ms)^(kernel void ckw_[^{]*\{).*?^\}`)
+
+func (calls idleness) decorate(next cl.Driver) cl.Driver {
+	return cl.DriverFunc(func(c *cl.Call) {
+		if !slices.Contains(calls, c.Func) {
+			next.Do(c)
+			return
+		}
+		idled = true
+		// A command's first argument is its queue, and its last three are the wait list and the event.
+		marker := &cl.Call{Func: "clEnqueueMarkerWithWaitList", Args: slices.Concat(c.Args[:1], c.Args[len(c.Args)-3:])}
+		next.Do(marker)
+		c.Code, c.Args[len(c.Args)-1] = marker.Code, marker.Args[len(marker.Args)-1]
+	})
+}
+
+const idledFact = "idled"
+
+var findListed = Listed().Finder()
+
+// watched runs the case that its input names, and notes whether that met an idle call.
+var watched = harness.Test[struct{}]{
+	Name: "test/watched",
+	Run: func(t *harness.T, _ struct{}) {
+		c, _ := findListed(string(t.Settings().Input))
+		idled = false
+		defer func() {
+			if idled {
+				t.Note(idledFact, "yes")
+			}
+		}()
+		t.Require(c.Needs...)
+		c.Run(t)
+	},
+}
+
+// resultless are the cases whose verdict is not about what their kernels compute.
+var resultless = []string{
+	"bandwidth/timer",                        // it checks the clock
+	"bandwidth/transfer/to_host/host=mapped", // it maps what was written, and its kernel changes nothing
+	"kernelwriter/random/regression/barriers_in_nested_uniform_branches", // it only has to build, and stores nothing
+}
+
+func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
+	launches := idleness{"clEnqueueNDRangeKernel"}
+	everything := idleness{"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueReadImage"}
+	for name, c := range map[string]struct {
+		driver testdriver.Name
+		under  string
+		idle   idleness
+	}{
+		"launches and reads":            {testdriver.Intel, "", everything},
+		"launches and reads of tensors": {testdriver.PoCL7, "tensor_ext/", everything},
+		// What a kernel's buffer was filled with is then read back, in place of zeros.
+		"launches of sub-groups": {testdriver.Intel, "subgroup/layout/", launches},
+		"launches of tensors":    {testdriver.PoCL7, "tensor_ext/", launches},
+	} {
+		t.Run(name, func(t *testing.T) {
+			disguise{Idle: c.idle, Pattern: emittedBody.String(), Replacement: "$1}"}.wear(t)
+			cases := slices.DeleteFunc(Listed().Cases(), func(listed harness.Case) bool {
+				return !listed.Quick || !strings.HasPrefix(listed.Name, c.under) || slices.Contains(resultless, listed.Name)
+			})
+			var met atomic.Int64
+			visit := func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
+				wrapper := harness.Case{Name: watched.Name, Patience: listed.Patience}
+				outcome, err := w.Run(ctx, wrapper, harness.Settings{Seed: 1, Input: []byte(listed.Name)})
+				result := outcome.Result
+				if result.Facts[idledFact] == "" {
+					return err
+				}
+				met.Add(1)
+				if result.Status != reports.Fail && result.Status != reports.Warn {
+					t.Errorf("%s: %s %s", listed.Name, result.Status, result.Message)
+				}
+				return err
+			}
+			err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
+			if err != nil || met.Load() == 0 {
+				t.Errorf("%d cases met an idle call: %v", met.Load(), err)
+			}
+			t.Logf("%d of %d cases met an idle call", met.Load(), len(cases))
+		})
+	}
+}

@@ -1,0 +1,144 @@
+package catalogue
+
+import (
+	"cmp"
+	"testing"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/testdriver"
+	"clconform/reports"
+)
+
+// Intel's runtime claims OpenCL 3.1, and really is wrong in the first two.
+const (
+	castOfNaN  = "kernelwriter/cast/convert/from=float/to=uint32/saturate=true/rounding=default/width=4"
+	writeOfNaN = "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural"
+
+	floatFilter = "images/sample/2d/order=rgba/type=float/filter=linear/address=clamp/coords=normalized"
+	arrayWrite  = "images/write/2d_array/order=rgba/type=float/access=write_only/color=natural"
+	read3D      = "images/read/3d/order=rgba/type=float/access=read_only/color=natural"
+	farLinear   = "images/sample/far/2d/order=rgba/type=float/filter=linear/address=clamp_to_edge/coords=unnormalized"
+	farVolume   = "images/sample/far/3d/order=rgba/type=float/filter=linear/address=clamp_to_edge/coords=unnormalized"
+	farNearest  = "images/sample/far/2d/order=rgba/type=float/filter=nearest/address=clamp_to_edge/coords=unnormalized"
+
+	noDescriptor = "images/query/bad_descriptor/null_descriptor"
+	smallPitch   = "images/query/bad_descriptor/row_pitch_too_small"
+	tooWide      = "images/query/bad_descriptor/too_wide"
+
+	printScalars = "kernelwriter/print/plain/type=uint8/width=1"
+	printFields  = "kernelwriter/print/field/type=uint8/width=1"
+	printMost    = "kernelwriter/print/base/type=uint64/width=16"
+
+	floatProduct = "kernelwriter/op/elementwise/op=mul/type=float/edges=true"
+	floatFloor   = "kernelwriter/op/elementwise/op=floor/type=float/edges=true"
+	charSum      = "kernelwriter/op/elementwise/op=add/type=int8/edges=true"
+	charMaximum  = "kernelwriter/op/elementwise/op=max/type=int8/edges=true"
+	largeLocals  = "kernelwriter/control/barrier/live_vectors/group=128x1x1/build=optimised"
+)
+
+// variable captures a variable of an emitted kernel.
+const variable = `(t\d+_[\w.]+)`
+
+// plusZeros has products and floors lose the sign of a zero.
+func plusZeros(embedded bool) disguise {
+	return disguise{
+		Embedded:    embedded,
+		Pattern:     `(t\d+_result\w*) = (t[\w.]+ \* t[\w.]+|floor\(.*\));`,
+		Replacement: "$1 = ($2) + 0.0f;",
+	}
+}
+
+func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
+	type verdicts map[string]reports.Status
+	for name, c := range map[string]struct {
+		driver   testdriver.Name // Intel's by default
+		disguise disguise
+		fault    string
+		want     verdicts
+	}{
+		"NaN from 3.1 on": {want: verdicts{castOfNaN: reports.Fail, writeOfNaN: reports.Fail}},
+		"NaN before 3.1": {
+			disguise: disguise{Version: "3.0"},
+			want:     verdicts{castOfNaN: reports.Warn, writeOfNaN: reports.Warn},
+		},
+		"another wrong value beside a NaN": {
+			disguise: disguise{Version: "3.0", Pattern: `convert_uint4_sat\(.*\)`, Replacement: "min($0, 0xfffffffeu)"},
+			want:     verdicts{castOfNaN: reports.Fail},
+		},
+		"narrow vectors that saturate": {
+			disguise: disguise{
+				Pattern:     `(t\d+_result\w*) = ` + variable + ` \+ ` + variable + `;`,
+				Replacement: "$1 = sizeof $1 > 1 ? add_sat($2, $3) : $2 + $3;",
+			},
+			want: verdicts{charSum: reports.Warn, charMaximum: reports.Pass},
+		},
+		"far coordinates that wrap": {
+			fault: "images/coordinates-wrap-at-16-bits",
+			want:  verdicts{farLinear: reports.Warn, farNearest: reports.Fail},
+		},
+		"near coordinates among far ones": {
+			fault: "images/half-texel-lost-in-depth",
+			want:  verdicts{farVolume: reports.Fail},
+		},
+		"another code from 3.1 on": {
+			disguise: disguise{ImageCode: cl.InvalidValue},
+			want:     verdicts{noDescriptor: reports.Pass, smallPitch: reports.Pass, tooWide: reports.Fail},
+		},
+		"another code before 3.1": {
+			disguise: disguise{Version: "3.0", ImageCode: cl.InvalidValue},
+			want:     verdicts{noDescriptor: reports.Fail, smallPitch: reports.Fail},
+		},
+		"embedded images before 2.0": {
+			disguise: disguise{Version: "1.2", Embedded: true, Sizes: map[cl.Param]int{cl.DeviceImage3DMaxWidth: 0}},
+			want:     verdicts{floatFilter: reports.Skip, arrayWrite: reports.Skip, read3D: reports.Skip},
+		},
+		"embedded images from 2.0 on": {
+			disguise: disguise{Embedded: true},
+			want:     verdicts{floatFilter: reports.Pass, arrayWrite: reports.Pass, read3D: reports.Pass},
+		},
+		"zeros of the embedded profile": {
+			disguise: plusZeros(true),
+			want:     verdicts{floatProduct: reports.Pass, floatFloor: reports.Fail},
+		},
+		"zeros of the full profile": {disguise: plusZeros(false), want: verdicts{floatProduct: reports.Fail}},
+		"the least printf buffer": {
+			disguise: disguise{
+				Embedded: true,
+				Sizes:    map[cl.Param]int{cl.DevicePrintfBufferSize: 1024},
+				Printing: truncated,
+			},
+			want: verdicts{printMost: reports.Pass, printFields: reports.Pass},
+		},
+		"too little local memory": {
+			disguise: disguise{Sizes: map[cl.Param]int{cl.DeviceLocalMemSize: 1000}},
+			want:     verdicts{largeLocals: reports.Skip},
+		},
+		"intermixed text": {disguise: disguise{Printing: intermixed}, want: verdicts{printScalars: reports.Pass}},
+		"lost text":       {disguise: disguise{Printing: firstLine}, want: verdicts{printScalars: reports.Fail}},
+		"no views of one type": {
+			driver: testdriver.PoCL7,
+			want:   verdicts{"tensor_ext/view/create/type=bfloat16": reports.Warn},
+		},
+		"no views of any type": {
+			driver:   testdriver.PoCL7,
+			disguise: disguise{RefuseViews: true},
+			want:     verdicts{"tensor_ext/view/create/type=int8": reports.Fail, "tensor_ext/view/origin": reports.Skip},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c.disguise.wear(t)
+			config := testdriver.Config(t, cmp.Or(c.driver, testdriver.Intel))
+			config.Fault = c.fault
+			w := isolate.NewWorker(config)
+			defer w.Close()
+			for name, want := range c.want {
+				outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1})
+				if got := outcome.Result; err != nil || got.Status != want {
+					t.Errorf("%s: %s, want %s: %v\n%s", name, got.Status, want, err, got.Message)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+	"github.com/spf13/cobra"
+
+	"clconform/internal/run/exit"
+	"clconform/reports"
+)
+
+// output is a writer that keeps its first error, so that no command can end well with its output lost.
+type output struct {
+	name   string
+	writer io.Writer
+	err    error
+}
+
+func (o *output) Write(b []byte) (int, error) {
+	n, err := o.writer.Write(b)
+	if o.err == nil {
+		o.err = err
+	}
+	return n, err
+}
+
+// Unwrap lets a page see whether it goes to a terminal.
+func (o *output) Unwrap() io.Writer { return o.writer }
+
+// explain gives the error in writing, if there was one, in place of what came of it.
+func (o *output) explain(consequence error) error {
+	if o.err == nil {
+		return consequence
+	}
+	return exit.CannotRun.Wrap(fmt.Errorf("cannot write to %s: %w", o.name, cmp.Or(errors.Unwrap(o.err), o.err)))
+}
+
+// write sends content to standard output, or to a file that is replaced only once the content is whole.
+func write(cmd *cobra.Command, name string, content func(io.Writer) error) error {
+	if name == "" || name == "-" {
+		return content(cmd.OutOrStdout())
+	} else if filepath.Base(name) == reports.FileName {
+		return fmt.Errorf("--output would replace the results in %s: give another name", name)
+	}
+	fill := func(file io.Writer) error {
+		out := &output{name: name, writer: file}
+		return out.explain(content(out))
+	}
+	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link is written through
+		file, err := os.Create(name)
+		if err != nil {
+			return fmt.Errorf("--output: %w", err)
+		}
+		return errors.Join(fill(file), exit.CannotRun.Wrap(file.Close()))
+	}
+	file, err := renameio.NewPendingFile(name,
+		renameio.WithTempDir(filepath.Dir(name)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err != nil {
+		return fmt.Errorf("cannot write %s (%w): give --output a file in a folder that exists and can be written", name, errors.Unwrap(err))
+	}
+	defer func() { _ = file.Cleanup() }() // the error that led here says more
+	// A signal may end the process before the content is whole.
+	defer context.AfterFunc(cmd.Context(), func() { _ = os.Remove(file.Name()) })()
+	if err := fill(file); err != nil {
+		return err
+	}
+	return exit.CannotRun.Wrap(file.CloseAtomicallyReplace())
+}

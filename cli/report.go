@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"clconform/internal/record"
+	"clconform/internal/record/render"
+	"clconform/internal/run"
+	"clconform/internal/run/exit"
+	"clconform/internal/text/plain"
+)
+
+// reportFlags are those of `report`.
+type reportFlags struct {
+	format render.Format
+	report render.Report
+	expect run.ExpectationFiles
+	output string
+	check  bool
+}
+
+func reportCommand() *cobra.Command {
+	f := reportFlags{format: "table"}
+	cmd := &cobra.Command{
+		Use:   "report DIR...",
+		Short: "Show saved results, of one device or of several side by side",
+		Long:  "Shows the results that --out saved. The shards of a run are merged, and so are a run and a benchmark of one device.",
+		Example: `  clconform report results/today --format html --output report.html
+  clconform report shards/* --format junit --baseline known.csv --check --output junit.xml
+  clconform report results/today --format baseline --output known.csv`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: f.run,
+	}
+	registerExpectations(cmd, &f.expect)
+	registerOutput(cmd, &f.output)
+	flags := cmd.Flags()
+	flags.Var(&f.format, "format", strings.Join(render.Formats(), ", "))
+	flags.BoolVar(&f.report.Fold, "fold", false, "in a baseline, make one line of a group that fails whole")
+	flags.BoolVar(&f.report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
+	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
+	completeFlag(cmd, "format", render.Formats()...)
+	return cmd
+}
+
+func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
+	report := f.report
+	if report.Fold && f.format != "baseline" {
+		return errors.New("--fold goes with --format baseline")
+	}
+	expect, warnings, err := f.expect.Load(nil)
+	warn(cmd, warnings)
+	if err != nil {
+		return err
+	}
+	limitMemory(reportMemory)
+	report.Set, err = load(cmd, dirs...)
+	if err != nil {
+		return err
+	}
+	defer report.Close()
+	report.WithBaseline = f.expect.Baseline != ""
+	unexpected, gaps := judge(cmd, report.Columns, expect), len(report.Gaps())
+	if err := write(cmd, f.output, func(w io.Writer) error { return report.Write(w, f.format) }); err != nil {
+		return err
+	}
+	if f.check && unexpected+gaps > 0 {
+		return exit.Unexpected.Wrap(fmt.Errorf("unexpected results: %d; gaps in the run: %d", unexpected, gaps))
+	}
+	return nil
+}
+
+// judge gives each row its verdict, and counts the unexpected ones.
+func judge(cmd *cobra.Command, columns []*record.Column, expect run.Expectations) (unexpected int) {
+	for _, c := range columns {
+		fitted, differences := expect.For(c.Seed(), c.Device)
+		for _, difference := range differences {
+			cmd.PrintErrln("clconform: note:", plain.Line(difference))
+		}
+		for _, row := range c.Rows {
+			fitted.Judge(row)
+			if row.Verdict.Unexpected() {
+				unexpected++
+			}
+		}
+	}
+	return unexpected
+}
+
+// reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.
+const reportMemory = 800 << 20
+
+func limitMemory(bytes int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes)
+		debug.SetGCPercent(400) // most of what is loaded stays, so early collections find little
+	}
+}
+
+func load(cmd *cobra.Command, dirs ...string) (*record.Set, error) {
+	set, err := record.Load(dirs...)
+	if err == nil {
+		warn(cmd, set.Warnings)
+	}
+	return set, err
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/isolate/testdriver"
+)
+
+// Each is a real fault, exported on the driver that has it, and run there and on one that does not.
+func TestReproducersOfRealFaults(t *testing.T) {
+	for _, c := range []struct {
+		name          string
+		faulty, right testdriver.Name
+	}{
+		{"images/sample/2d/order=r/type=float/filter=nearest/address=clamp/coords=unnormalized", testdriver.PoCL7, testdriver.Intel},
+		{"images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", testdriver.Intel, testdriver.PoCL7},
+		{"images/transfer/to_buffer/1d_buffer/order=rgba", testdriver.PoCL3, testdriver.Intel}, // a crash
+		{"images/query/bad_descriptor/samples", testdriver.PoCL3, testdriver.Intel},            // a call to exit
+		{"images/transfer/map/1d_array/order=rgba/map=read/host=copied/pitch=default", testdriver.Rusticl, testdriver.Intel},
+		{"kernelwriter/random/regression/negation_across_barrier", testdriver.Intel, testdriver.PoCL3},
+		{"kernelwriter/print/text/type=uint8/width=1", testdriver.Rusticl, testdriver.Intel},
+		{"subgroup/load/block/memory=global/type=uint/size=4/fit=partial/placement=striped/per_lane=2/align=least", testdriver.PoCL7, testdriver.Intel},
+		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
+		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			u := newUser(t, c.faulty)
+			u.clconform(0, "repro", c.name, "--out", "bug")
+			u.Expect(u.read("bug/report.md")).To(ContainSubstring("again: clconform run " + c.name))
+			u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+			u.Expect(u.exec(1, "./a.out")).To(And(ContainSubstring("seen"), ContainSubstring("acceptable")))
+			if c.right != "" {
+				u.on(c.right).exec(0, "./a.out")
+			}
+			u.Expect(u.clconform(2, "repro", c.name, "--out", "bug")).To(ContainSubstring("not an empty folder"))
+		})
+	}
+}
+
+func TestTheReproducerOfAHang(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	hanging := u.hostile("clCreateSubBuffer", "hang")
+	hanging.clconform(0, "repro", victim, "--timeout", "2s", "--out", "bug")
+	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
+	u.Expect(hanging.exec(1, "./a.out")).To(ContainSubstring("seen a hang"))
+	u.exec(0, "./a.out")
+}
+
+func TestTheReproducerOfAnOverrun(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	overrunning := u.hostile("clEnqueueReadImage", "overrun", "HOSTILE_N=4")
+	overrunning.clconform(0, "repro", "images/transfer/create/2d/order=rgba/host=copied/pitch=default", "--out", "bug")
+	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+	u.Expect(overrunning.exec(1, "./a.out")).To(ContainSubstring("seen 4 bytes changed outside"))
+	u.exec(0, "./a.out")
+}
+
+func TestAReproducerNeverFallsToAnotherDriver(t *testing.T) {
+	u := newUser(t, testdriver.PoCL) // it is installed, and does not have the fault
+	out := u.clconform(0, "repro", bystander, "--driver", testdriver.File(t, testdriver.Intel), "--out", "bug")
+	_, printed, _ := strings.Cut(out, "To see the fault:\n")
+	u.exec(1, "sh", "-c", printed)
+	u.Expect(u.path("bug/vendors")).To(BeADirectory())
+	u.Expect(u.exec(2, "env", "-u", "OCL_ICD_VENDORS", "-u", "OCL_ICD_FILENAMES", "bug/repro")).To(ContainSubstring("no such device"))
+}

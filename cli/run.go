@@ -1,0 +1,36 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// runFlags are those of `run`.
+type runFlags struct {
+	planFlags
+	jobs jobs
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [PATTERN...]",
+		Short: "Check a driver against the specification",
+		Long: `Runs the cases that the patterns select, or all of the profile. A pattern is a leading run of a name's
+segments, in which * stands for any characters. A whole name runs that case whatever the profile.`,
+		Example: `  clconform run
+  clconform run images/sample --profile full --device gpu --out results/today
+  clconform run --driver ./libmydriver.so --baseline known.csv`,
+		ValidArgsFunction: a.completeNames,
+		RunE:              func(cmd *cobra.Command, patterns []string) error { return f.run(cmd, a, patterns) },
+	}
+	f.register(cmd)
+	f.jobs.register(cmd)
+	registerSYCL(cmd, &f.plan.Settings)
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
+	f.plan.Jobs = int(f.jobs)
+	if f.query.Cases != "" && !cmd.Flags().Changed("jobs") {
+		f.plan.Jobs = 1 // a list is replayed in its order
+	}
+	return f.carryOut(cmd, a, patterns)
+}

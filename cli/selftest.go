@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"clconform/cli/internal/catalogue"
+	"clconform/harness"
+	"clconform/internal/record/render"
+	"clconform/internal/run/exit"
+	"clconform/internal/selftest"
+	"clconform/internal/selftest/faults"
+	"clconform/internal/text/pattern"
+)
+
+// selftestFlags are those of `selftest`.
+type selftestFlags struct {
+	devices  deviceFlags
+	jobs     jobs
+	settings harness.Settings
+	list     bool
+}
+
+func selftestCommand() *cobra.Command {
+	var f selftestFlags
+	cmd := &cobra.Command{
+		Use:   "selftest [PATTERN...]",
+		Short: "Make a real driver wrong in one way at a time, and see that the suites notice",
+		Long: `Runs the quick profile through each injected fault until a case catches it, and through each legal variation to
+see that none raises an alarm. Those that only measuring can show go through a few benchmarks instead.
+Patterns select faults by name.`,
+		Example: "  clconform selftest\n  clconform selftest images --list",
+		RunE:    f.run,
+	}
+	f.devices.register(cmd)
+	f.jobs.register(cmd)
+	registerSeed(cmd, &f.settings)
+	cmd.Flags().BoolVar(&f.list, "list", false, "only list the faults")
+	return cmd
+}
+
+func (f *selftestFlags) run(cmd *cobra.Command, patterns []string) error {
+	chosen, err := chooseFaults(patterns)
+	if err != nil {
+		return err
+	}
+	if f.list {
+		listFaults(cmd.OutOrStdout(), chosen)
+		return nil
+	}
+	config, err := f.devices.worker(cmd)
+	if err != nil {
+		return err
+	}
+	tester := &selftest.Tester{Worker: config, Jobs: int(f.jobs), Settings: f.settings, Cases: catalogue.Listed().Cases()}
+	defer tester.Close()
+	return runSelftest(cmd, tester, chosen)
+}
+
+func listFaults(out io.Writer, chosen []faults.Fault) {
+	for _, fault := range chosen {
+		if fault.Legal {
+			fmt.Fprintln(out, fault.Name+"\tlegal")
+		} else {
+			fmt.Fprintln(out, fault.Name)
+		}
+	}
+}
+
+func chooseFaults(patterns []string) ([]faults.Fault, error) {
+	all := faults.All()
+	if len(patterns) == 0 {
+		return all, nil
+	}
+	chosen := map[string]bool{}
+	for _, text := range patterns {
+		matched := false
+		for _, fault := range all {
+			if pattern.Parse(text).Matches(fault.Name) {
+				chosen[fault.Name], matched = true, true
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf("no fault matches %q: `clconform selftest --list` shows the names", text)
+		}
+	}
+	return slices.DeleteFunc(all, func(f faults.Fault) bool { return !chosen[f.Name] }), nil
+}
+
+func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fault) error {
+	page := render.Terminal(cmd.OutOrStdout())
+	page.Heading(tester.Worker.Device.Identity().String())
+	var rows [][]string
+	count, bad := map[selftest.Verdict]int{}, 0
+	for i, fault := range chosen {
+		report, err := tester.Try(cmd.Context(), fault)
+		if err != nil {
+			return exit.CannotRun.Wrap(err)
+		}
+		cmd.PrintErrf("%d of %d: %s: %s\n", i+1, len(chosen), fault.Name, report.Verdict)
+		rows = append(rows, []string{
+			fault.Name, string(report.Verdict), fmt.Sprintf("%.1f", report.Took.Seconds()), cmp.Or(report.Result.Name, report.Result.Message),
+		})
+		count[report.Verdict]++
+		if report.Verdict.Bad() {
+			bad++
+			page.Heading(fault.Name + ": " + string(report.Verdict))
+			page.Block(cmp.Or(report.Result.Message, "no case noticed it"))
+		}
+	}
+	page.Table([]string{"fault", "verdict", "seconds", "first case that noticed"}, rows)
+	page.Verdict(bad == 0, fmt.Sprintf(
+		"%d faults caught, %d survived; %d legal variations accepted, %d false alarms; %d malformed, %d do not apply",
+		count[selftest.Caught], count[selftest.Survived], count[selftest.Accepted], count[selftest.FalseAlarm],
+		count[selftest.Malformed], count[selftest.Inapplicable]))
+	switch err := page.Flush(); {
+	case err != nil:
+		return err
+	case count[selftest.Inapplicable] == len(chosen):
+		return exit.CannotRun
+	case bad > 0:
+		return exit.Unexpected
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+// Package isolate finds drivers and runs each in child processes, so that one that crashes, hangs, prints or exits
+// costs a single case. The supervising process never loads a driver.
+package isolate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"clconform/harness/cl"
+	"clconform/internal/isolate/worker"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// Target is a device and the way to it.
+type Target struct {
+	worker.Listing
+	ID      int // in the inventory
+	Library string
+	index   int // within the driver
+}
+
+// Identity is the device as results record it.
+func (d Target) Identity() reports.Device {
+	return reports.Device{ID: d.ID, Name: plain.Line(d.Name), Platform: plain.Line(d.Platform), Driver: plain.Line(d.Driver)}
+}
+
+// usable tells whether the device is new enough to be opened.
+func (d Target) usable() bool { return d.Version >= 120 }
+
+// Inventory is what the drivers offer.
+type Inventory struct {
+	file    string // the driver file that was surveyed, if any
+	Devices []Target
+	Notes   []string // about drivers that offer nothing
+	Broken  []string // about drivers that died, hung or failed when asked
+}
+
+// ErrDriverFile marks a driver file that cannot be read.
+var ErrDriverFile = errors.New("give an .icd file or a driver library")
+
+// Survey asks each installed driver, or else the one in file, for its devices. It is an error if there are none.
+func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory, error) {
+	inventory := Inventory{file: file}
+	var libraries []string
+	if file == "" {
+		libraries, inventory.Notes = installed()
+	} else {
+		library, err := libraryOf(file)
+		if err != nil {
+			return inventory, fmt.Errorf("%w: %w", err, ErrDriverFile)
+		}
+		libraries = []string{library}
+	}
+	answers, failures := make([]worker.Ready, len(libraries)), make([]error, len(libraries))
+	var asking errgroup.Group
+	for i, library := range libraries {
+		asking.Go(func() error {
+			var p *process
+			p, answers[i], failures[i] = start(ctx, worker.Start{Library: library, List: true}, timeout)
+			if p != nil {
+				p.stop()
+			}
+			if answers[i].NoLoader || errors.Is(failures[i], ErrTemporaryFolder) {
+				return failures[i] // no driver can be asked
+			}
+			return nil
+		})
+	}
+	if err := asking.Wait(); err != nil {
+		return inventory, err
+	}
+	if ctx.Err() != nil {
+		return inventory, ctx.Err()
+	}
+	for i, library := range libraries {
+		if failures[i] != nil {
+			inventory.Broken = append(inventory.Broken, fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i]))
+		}
+		for _, note := range answers[i].Notes {
+			inventory.Notes = append(inventory.Notes, fmt.Sprintf("driver %s: %s", library, note))
+		}
+		for index, device := range answers[i].Devices {
+			inventory.Devices = append(inventory.Devices, Target{Listing: device, ID: len(inventory.Devices), Library: library, index: index})
+		}
+	}
+	if len(inventory.Devices) == 0 {
+		return inventory, errors.New("no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, or name a working one with --driver")
+	}
+	return inventory, nil
+}
+
+// Select picks devices by index, by a part of a platform's or device's name, or by "gpu", "cpu" or "all". With no
+// selector it picks the first GPU, or else the first device, passing over any older than OpenCL 1.2.
+// Anything but "all" picks one device.
+func (v Inventory) Select(selector string) ([]Target, error) {
+	text := strings.ToLower(strings.TrimSpace(selector))
+	match := func(d Target) bool {
+		return strings.Contains(strings.ToLower(d.Name), text) || strings.Contains(strings.ToLower(d.Platform), text)
+	}
+	switch id, err := strconv.Atoi(text); {
+	case text == "all":
+		return v.Devices, nil
+	case text == "" || text == "gpu":
+		// A simulator may claim every type at once.
+		match = func(d Target) bool { return d.Kind&(cl.DeviceTypeGPU|cl.DeviceTypeCPU) == cl.DeviceTypeGPU }
+	case text == "cpu":
+		match = func(d Target) bool { return d.Kind&cl.DeviceTypeCPU != 0 }
+	case err == nil:
+		match = func(d Target) bool { return d.ID == id }
+	}
+	i := slices.IndexFunc(v.Devices, match)
+	if i < 0 && text != "" {
+		return nil, fmt.Errorf("no device matches %q: `clconform devices` lists the %d that there are", selector, len(v.Devices))
+	}
+	if text == "" && (i < 0 || !v.Devices[i].usable()) {
+		i = max(slices.IndexFunc(v.Devices, Target.usable), 0)
+	}
+	return v.Devices[i : i+1], nil
+}
+
+// Config is for workers on one of the devices.
+func (v Inventory) Config(d Target, timeout time.Duration) Config {
+	config := Config{Device: d, Timeout: timeout}
+	if v.file != "" {
+		config.Flags = []string{"--driver", v.file}
+	}
+	if len(v.Devices) > 1 {
+		config.Flags = append(config.Flags, "--device", strconv.Itoa(d.ID))
+	}
+	if timeout != DefaultTimeout {
+		config.Flags = append(config.Flags, "--timeout", timeout.String())
+	}
+	return config
+}

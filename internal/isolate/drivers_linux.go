@@ -1,0 +1,78 @@
+package isolate
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"clconform/internal/text/lines"
+)
+
+const nvidiaLibrary = "libnvidia-opencl.so.1"
+
+// libraryOf gives the library that an .icd file names, or the library itself.
+func libraryOf(file string) (string, error) {
+	if !strings.EqualFold(filepath.Ext(file), ".icd") {
+		if _, err := os.Stat(file); err == nil {
+			return filepath.Abs(file)
+		} else if strings.Contains(file, "/") {
+			return "", err
+		}
+		return file, nil // the dynamic linker will search for it
+	}
+	entries, err := lines.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	if len(entries) == 0 {
+		return "", fmt.Errorf("%s names no library", file)
+	}
+	if library := entries[0].Text; strings.Contains(library, "/") {
+		return absolute(library), nil
+	}
+	return entries[0].Text, nil
+}
+
+// installed lists the driver libraries that the ICD loader would find.
+func installed() (libraries, notes []string) {
+	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
+	vendors := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), system)
+	files := filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES"))
+	if entries, err := os.ReadDir(vendors); err == nil {
+		for _, entry := range entries {
+			if strings.HasSuffix(entry.Name(), ".icd") {
+				files = append(files, filepath.Join(vendors, entry.Name()))
+			}
+		}
+	} else if _, err := os.Stat(filepath.Join(system, vendors)); err == nil {
+		files = append(files, filepath.Join(system, vendors))
+	} else if vendors != system {
+		files = append(files, vendors)
+	}
+	for _, file := range files {
+		if library, err := libraryOf(file); err != nil {
+			notes = append(notes, err.Error())
+		} else if library != "" && !slices.Contains(libraries, library) {
+			libraries = append(libraries, library)
+		}
+	}
+	if !slices.ContainsFunc(libraries, func(l string) bool { return strings.Contains(l, "libnvidia-opencl") }) && present(nvidiaLibrary) {
+		notes = append(notes, "NVIDIA's driver is installed, but no .icd file lists it: add --driver "+nvidiaLibrary)
+	}
+	return libraries, notes
+}
+
+// present tells whether the dynamic linker would find a library, without loading it.
+func present(library string) bool {
+	for _, dir := range append(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH")), "/usr/lib64", "/usr/lib") {
+		if _, err := os.Stat(filepath.Join(dir, library)); err == nil {
+			return true
+		}
+	}
+	cache, _ := os.ReadFile("/etc/ld.so.cache")
+	return bytes.Contains(cache, []byte(library+"\x00"))
+}

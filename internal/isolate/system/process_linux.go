@@ -1,0 +1,84 @@
+package system
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// stat gives the fields of a /proc stat file that follow the command's name, or nil.
+func stat(file string) []string {
+	text, _ := os.ReadFile(file)
+	return strings.Fields(string(text[strings.LastIndexByte(string(text), ')')+1:]))
+}
+
+// ProcessorTime is what a process and the children that it has waited for have used.
+func ProcessorTime(pid int) (total time.Duration) {
+	const first, count = 11, 4 // utime, stime, cutime and cstime
+	const clockTick = 10 * time.Millisecond
+	fields := stat(fmt.Sprintf("/proc/%d/stat", pid))
+	if len(fields) < first+count {
+		return 0
+	}
+	for _, field := range fields[first:][:count] {
+		ticks, _ := strconv.Atoi(field)
+		total += time.Duration(ticks) * clockTick
+	}
+	return total
+}
+
+// IsRunnable tells whether any thread of a process wants a processor, as on a machine that is too busy to give it one.
+func IsRunnable(pid int) bool {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", pid))
+	for _, thread := range threads {
+		if fields := stat(thread); len(fields) > 0 && fields[0] == "R" {
+			return true
+		}
+	}
+	return false
+}
+
+// Resident is how many bytes of memory this process holds, or 0 if the system does not tell.
+func Resident() int {
+	var size, pages int
+	text, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(text), &size, &pages)
+	return pages * os.Getpagesize()
+}
+
+// Self is a path to this very program, even after a rebuild or an upgrade.
+const Self = "/proc/self/exe"
+
+// OwnGroup has a child lead a process group, which then holds whatever its driver starts.
+func OwnGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// KillGroup kills the group that a process leads.
+func KillGroup(pid int) {
+	_ = unix.Kill(-pid, unix.SIGKILL) // it fails only if they are gone
+}
+
+// AwaitExit waits for a child without reaping it, so that its group's number is not yet given to another.
+func AwaitExit(pid int) {
+	for errors.Is(unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
+		continue
+	}
+}
+
+// FatalSignal names the signal that a process died of, as in "SIGSEGV", or gives "".
+func FatalSignal(state *os.ProcessState) string {
+	if state == nil {
+		return ""
+	}
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return cmp.Or(unix.SignalName(status.Signal()), status.Signal().String())
+	}
+	return ""
+}

@@ -1,0 +1,91 @@
+package isolate
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"clconform/internal/isolate/system"
+	"clconform/reports"
+)
+
+const (
+	tick = 50 * time.Millisecond
+	// longestTick is the most that one tick counts for. A longer gap means that we were suspended, perhaps with the
+	// worker, and that time is not the driver's.
+	longestTick = 5 * tick
+)
+
+// limit is the time that a worker has for one exchange.
+type limit struct {
+	timeout time.Duration
+	seat    *seat // nil for a worker that keeps nobody waiting
+}
+
+// watchdog kills a process that outlasts its limit, and tells its seat when it sits idle in a call.
+type watchdog struct {
+	limit
+	process *process
+
+	mu        sync.Mutex
+	timer     *time.Timer // nil once stopped
+	looked    time.Time
+	spent     time.Duration
+	reprieves int64
+
+	call     uint64        // the serial of the call last seen
+	idle     time.Duration // how long it has been under way with next to no work done
+	idleFrom time.Duration // the processor time at the start of that
+}
+
+func watch(p *process, l limit) *watchdog {
+	w := &watchdog{limit: l, process: p, looked: time.Now(), reprieves: l.seat.reprieves()}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timer = time.AfterFunc(min(tick, l.timeout), w.look)
+	return w
+}
+
+// stop ends the watch. answered tells whether the worker has replied.
+func (w *watchdog) stop(answered bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.timer.Stop()
+	w.timer = nil
+	w.seat.finished(answered, w.spent)
+}
+
+func (w *watchdog) look() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.timer == nil {
+		return
+	}
+	step := min(time.Since(w.looked), longestTick)
+	w.looked = time.Now()
+	w.spent += step
+	if now := w.seat.reprieves(); now != w.reprieves {
+		w.reprieves, w.spent = now, 0
+	}
+	if w.spent >= w.timeout {
+		w.process.kill(&death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)})
+		return
+	}
+	if w.seat.isHeld() {
+		w.lookForIdleness(step)
+	}
+	w.timer.Reset(tick)
+}
+
+func (w *watchdog) lookForIdleness(step time.Duration) {
+	pid, activity := w.process.cmd.Process.Pid, w.process.box.Activity()
+	used := system.ProcessorTime(pid)
+	w.idle += step
+	// A driver that polls uses a little time, and the system counts it in steps of 10 ms.
+	busy := used-w.idleFrom > w.idle/10+10*time.Millisecond
+	if activity.Call == "" || activity.Serial != w.call || busy {
+		w.call, w.idle, w.idleFrom = activity.Serial, 0, used
+	} else if w.idle >= w.seat.patience() && !system.IsRunnable(pid) {
+		w.seat.vacate()
+	}
+}

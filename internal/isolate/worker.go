@@ -1,0 +1,133 @@
+package isolate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"clconform/harness"
+	"clconform/internal/isolate/worker"
+	"clconform/internal/text/digest"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// DefaultTimeout is the time limit of one case.
+const DefaultTimeout = time.Minute
+
+// Config says what a worker runs on.
+type Config struct {
+	Device  Target
+	Timeout time.Duration // for one case
+	Flags   []string      // the command-line flags that give this device and limit again
+	Fault   string        // to inject
+	Record  string        // a folder to record the calls in
+}
+
+// Worker runs cases in a child process, which it starts when there is none. It is not safe for concurrent use.
+type Worker struct {
+	config  Config
+	process *process
+	history []string
+	seat    *seat
+}
+
+// NewWorker starts nothing yet.
+func NewWorker(config Config) *Worker { return &Worker{config: config} }
+
+// Twin is a fresh worker that takes this one's place for a while, with a time limit of its own.
+func (w *Worker) Twin(timeout time.Duration) *Worker {
+	twin := &Worker{config: w.config, seat: w.seat}
+	twin.config.Timeout = timeout
+	return twin
+}
+
+// Unmet is the error of a fault that does not apply: the feature that the device lacks.
+type Unmet string
+
+func (u Unmet) Error() string { return "the device does not claim " + string(u) }
+
+// Run runs a case; only its name, rule and patience are used here. A crash or time-out is an outcome. An error means
+// that the context ended or that no worker could be started.
+func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	var outcome harness.Outcome
+	if err := w.revive(ctx); err != nil {
+		return outcome, err
+	}
+	w.history = append(w.history, c.Name)
+	began := time.Now()
+	settings.TunerCache = absolute(settings.TunerCache)
+	allowed := limit{timeout: w.config.Timeout * time.Duration(max(c.Patience, 1)), seat: w.seat}
+	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, allowed)
+	if d, died := errors.AsType[*death](err); died {
+		outcome = w.obituary(c, d, began)
+		if settings.Bench {
+			outcome.Result.Kind = reports.KindBench
+		}
+		err = nil
+	} else if err == nil && outcome.Result.Status == reports.Fail {
+		if printed := w.process.output.recent(); printed != "" {
+			outcome.Result.Message += "\noutput: " + strings.ReplaceAll(plain.Text(printed), "\n", "\n  ")
+		}
+	}
+	if err != nil || outcome.Spoiled {
+		w.Close()
+	}
+	outcome.Result.Device = w.config.Device.ID
+	return outcome, err
+}
+
+// obituary is the outcome of a case that the worker did not survive. Its files are the driver's dumps.
+func (w *Worker) obituary(c harness.Case, d *death, began time.Time) harness.Outcome {
+	files, tooLarge := dumps(w.process.home, began)
+	message := fmt.Sprintf("%v\nrule: %v", d, c.Rule)
+	if len(tooLarge) > 0 {
+		message += "\ndumps past the limit, and not kept: " + plain.Line(plain.Cut(strings.Join(tooLarge, ", "), 200))
+	}
+	return harness.Outcome{Subcase: d.subcase, Spoiled: true, Files: files, Result: reports.Result{
+		Kind: reports.KindCase, Name: c.Name, Status: d.status, Cause: d.cause, Message: message,
+		Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
+		// Not the call: a driver's own thread may die during any.
+		Symptom: digest.Of(d.subcase, d.refused).String(),
+	}}
+}
+
+func (w *Worker) revive(ctx context.Context) error {
+	if ctx.Err() != nil || w.process != nil {
+		return ctx.Err()
+	}
+	d := w.config.Device
+	request := worker.Start{Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: absolute(w.config.Record)}
+	// A short limit meant for cases should not starve a driver's start-up.
+	p, ready, err := start(ctx, request, max(w.config.Timeout, 20*time.Second))
+	if err != nil {
+		return fmt.Errorf("cannot open %v: %w", d.Identity(), err)
+	}
+	if ready.Unmet != "" {
+		p.stop()
+		return Unmet(ready.Unmet)
+	}
+	w.process, w.history = p, nil
+	return nil
+}
+
+// History lists the cases that the latest child process was given, in order.
+func (w *Worker) History() []string { return w.history }
+
+// Printed gives the last lines that the driver printed during the latest case, if it survived it.
+func (w *Worker) Printed() string {
+	if w.process == nil {
+		return ""
+	}
+	return w.process.output.recent()
+}
+
+// Close ends the child process. The worker can still be used.
+func (w *Worker) Close() {
+	if w.process != nil {
+		w.process.stop()
+		w.process = nil
+	}
+}

@@ -1,0 +1,174 @@
+package worker
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/isolate/system"
+	"clconform/internal/repro"
+	"clconform/internal/selftest/faults"
+)
+
+// Main serves a supervisor and exits, if this process was started as a worker. Otherwise it returns at once.
+// A test may stand decorators in front of the driver.
+func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
+	home := Home(os.Getenv(Env))
+	if home == "" {
+		return
+	}
+	page, err := openPage(system.Inherited(blackBoxFD, "blackbox"))
+	if err != nil || home.Vendors() != os.Getenv("OCL_ICD_VENDORS") {
+		fmt.Fprintf(os.Stderr, "%s is set, but no supervisor started this process: unset it\n", Env)
+		os.Exit(2)
+	}
+	lifeline := system.Inherited(lifelineFD, "lifeline")
+	go func() {
+		_, _ = lifeline.Read(make([]byte, 1))
+		_ = os.RemoveAll(string(home)) // a supervisor that was killed has not tidied up
+		system.KillGroup(os.Getpid())
+		os.Exit(1)
+	}()
+	w := &worker{
+		requests: gob.NewDecoder(system.Inherited(requestFD, "requests")),
+		replies:  gob.NewEncoder(system.Inherited(replyFD, "replies")),
+		decorate: decorate,
+		page:     page,
+	}
+	if err := w.serve(suite); err != nil {
+		panic(err) // so that it reaches the black box as a fault of ours
+	}
+	select {} // the lifeline ends us; a driver's exit handlers never run
+}
+
+type worker struct {
+	requests *gob.Decoder
+	replies  *gob.Encoder
+	decorate []func(cl.Driver) cl.Driver
+	page     page
+	subcase  string
+	recorder *repro.Recorder
+}
+
+func (w *worker) Entered(subcase string) {
+	w.subcase = subcase
+	w.page.setSubcase(subcase)
+}
+
+func (w *worker) Refused(check harness.Check) {
+	w.page.setRefused(strings.TrimSpace(w.subcase + " " + check.Cause))
+	if w.recorder != nil {
+		w.recorder.Conclude(check)
+	}
+}
+
+func (w *worker) serve(suite harness.Suite) error {
+	var start Start
+	if w.requests.Decode(&start) != nil {
+		return nil
+	}
+	var ready Ready
+	context, err := w.open(start, &ready)
+	if err != nil {
+		ready.Problem = err.Error()
+	}
+	if w.replies.Encode(ready) != nil || context == nil {
+		return nil
+	}
+	session, find := harness.NewSession(context, w), suite.Finder()
+	growth := watchGrowth()
+	for {
+		var job Job
+		if w.requests.Decode(&job) != nil {
+			return nil
+		}
+		c, ok := find(job.Name)
+		if !ok {
+			return fmt.Errorf("the worker has no case %s", job.Name)
+		}
+		w.page.setRefused("")
+		outcome := session.Run(c, job.Settings)
+		if !job.Settings.Bench && growth.excessive() {
+			outcome.Spoiled = true
+		}
+		if w.recorder != nil && w.recorder.Err() != nil {
+			return w.recorder.Err()
+		}
+		if w.replies.Encode(outcome) != nil {
+			return nil
+		}
+	}
+}
+
+// open gives no context when there is nothing more to do.
+func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
+	driver, err := cl.Load()
+	if err != nil {
+		ready.NoLoader = true
+		return nil, err
+	}
+	for _, decorate := range w.decorate {
+		driver = decorate(driver)
+	}
+	// The injector and the recorder join the chain below.
+	chain := w.page.watch(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) }))
+	devices, err := list(chain, start.Library, ready)
+	if err != nil || start.List {
+		return nil, err
+	}
+	if start.Device >= len(devices) {
+		return nil, fmt.Errorf("the driver no longer lists device %d", start.Device)
+	}
+	device := devices[start.Device]
+	if fault, ok := faults.Find(start.Fault); ok {
+		for _, need := range fault.Needs {
+			if !need.Met(device) {
+				ready.Unmet = need.Feature
+			}
+		}
+		// A fault may change what the device claims, so the device is described anew.
+		driver = fault.Wrap(driver)
+		if devices, err = list(chain, start.Library, new(Ready)); err != nil {
+			return nil, err
+		}
+		device = devices[start.Device]
+	} else if start.Fault != "" {
+		return nil, fmt.Errorf("there is no fault %s", start.Fault)
+	}
+	context, err := device.Open()
+	if err != nil {
+		return nil, err
+	}
+	if start.Record != "" {
+		w.recorder = repro.NewRecorder(start.Record, context, driver)
+		driver = w.recorder
+	}
+	return context, nil
+}
+
+func list(driver cl.Driver, library string, ready *Ready) (devices []*cl.Device, err error) {
+	platforms, err := cl.Platforms(driver)
+	if err == nil && len(platforms) == 0 {
+		note := "it offers no platform"
+		if why := cl.Probe(library); why != nil {
+			note = "it does not load: " + why.Error()
+		}
+		ready.Notes = append(ready.Notes, note)
+	}
+	for _, platform := range platforms {
+		if len(platform.Devices) == 0 {
+			ready.Notes = append(ready.Notes, fmt.Sprintf("its platform %s has no device", platform.Name))
+		}
+		devices = append(devices, platform.Devices...)
+	}
+	for _, d := range devices {
+		ready.Devices = append(ready.Devices, Listing{
+			Name: d.Name, Platform: d.Platform, Driver: d.DriverVersion, Kind: d.Kind, Version: d.Version,
+			Memory: d.Int(cl.DeviceGlobalMemSize), Images: d.Images, Extensions: d.Extensions,
+		})
+	}
+	return devices, err
+}

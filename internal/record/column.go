@@ -1,0 +1,200 @@
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"iter"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"clconform/internal/text/pattern"
+	"clconform/reports"
+)
+
+// Row is a result and the verdict on it.
+type Row struct {
+	reports.Result
+	Verdict reports.Verdict
+	Change  string // what has changed, if that is the verdict
+
+	// A loaded row leaves its message in the file, so that a million failures fit in memory.
+	file        *os.File
+	start, size int64
+}
+
+// Whole is the result with its message.
+func (r *Row) Whole() reports.Result {
+	result := r.Result
+	if r.size > 0 {
+		var stored struct{ Message string }
+		line := make([]byte, r.size)
+		if _, err := r.file.ReadAt(line, r.start); err != nil || json.Unmarshal(line, &stored) != nil {
+			stored.Message = "(the results file changed while it was being read)"
+		}
+		result.Message = stored.Message
+	}
+	return result
+}
+
+// Column is the results of one device.
+type Column struct {
+	Title  string
+	Device reports.Device
+	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
+	Rows   []*Row
+}
+
+// NewColumn makes an empty column.
+func NewColumn(device reports.Device) *Column {
+	return &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device}
+}
+
+// Seed is that of the column's cases or, if it has only benchmarks, theirs.
+func (c *Column) Seed() (seed uint64) {
+	for _, run := range c.Runs {
+		if seed = run.Seed; !run.Bench {
+			break
+		}
+	}
+	return seed
+}
+
+// Whole yields the rows with their messages, which it reads ahead on all cores.
+func (c *Column) Whole() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		const batch = 256
+		ahead, quit := make(chan chan []Row, runtime.GOMAXPROCS(0)), make(chan struct{})
+		defer close(quit)
+		go func() {
+			defer close(ahead)
+			for part := range slices.Chunk(c.Rows, batch) {
+				loaded := make(chan []Row, 1)
+				select {
+				case ahead <- loaded:
+				case <-quit:
+					return
+				}
+				go func() {
+					rows := make([]Row, len(part))
+					for i, r := range part {
+						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict, Change: r.Change}
+					}
+					loaded <- rows
+				}()
+			}
+		}()
+		for loaded := range ahead {
+			for _, row := range <-loaded {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Tally counts results.
+type Tally struct {
+	Name    string
+	Count   map[reports.Status]int
+	Cases   int
+	Checks  int64
+	Seconds float64
+}
+
+func (t *Tally) add(r *Row) {
+	if t.Count == nil {
+		t.Count = map[reports.Status]int{}
+	}
+	t.Count[r.Status]++
+	t.Cases++
+	t.Checks += r.Checks
+	t.Seconds += r.Seconds
+}
+
+// Tallies counts the cases, benchmarks aside, by suite and group.
+func (c *Column) Tallies() (groups []Tally, total Tally) {
+	byName := map[string]*Tally{}
+	total.Name = "total"
+	for _, r := range c.Rows {
+		if r.Kind == reports.KindCase {
+			name := pattern.Group(r.Name)
+			if byName[name] == nil {
+				byName[name] = &Tally{Name: name}
+			}
+			byName[name].add(r)
+			total.add(r)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		groups = append(groups, *byName[name])
+	}
+	return groups, total
+}
+
+// Cause is the results that share a suite, a status and a cause.
+type Cause struct {
+	Status reports.Status
+	Text   string
+	Rows   []*Row
+}
+
+// Causes groups the rows that keep accepts: warnings and skips last, and otherwise the largest group first.
+func (c *Column) Causes(keep func(*Row) bool) []*Cause {
+	type key struct {
+		status      reports.Status
+		suite, text string
+	}
+	var causes []*Cause
+	byKey := map[key]*Cause{}
+	for _, r := range c.Rows {
+		if !keep(r) {
+			continue
+		}
+		suite, _, _ := strings.Cut(r.Name, "/")
+		k := key{r.Status, suite, r.Cause}
+		if byKey[k] == nil {
+			byKey[k] = &Cause{Status: r.Status, Text: cmp.Or(r.Cause, pattern.Group(r.Name))}
+			causes = append(causes, byKey[k])
+		}
+		byKey[k].Rows = append(byKey[k].Rows, r)
+	}
+	rank := map[reports.Status]int{reports.Error: -1, reports.Warn: 1, reports.Skip: 2}
+	slices.SortFunc(causes, func(a, b *Cause) int {
+		return cmp.Or(rank[a.Status]-rank[b.Status], len(b.Rows)-len(a.Rows), strings.Compare(a.Rows[0].Name, b.Rows[0].Name))
+	})
+	return causes
+}
+
+// Troubled tells whether a row is neither a pass nor a skip.
+func Troubled(r *Row) bool { return r.Status != reports.Pass && r.Status != reports.Skip }
+
+// Benchmarks gives the rows that `bench` made, and the best bandwidth among those that reach past the cache.
+func (c *Column) Benchmarks() (rows []*Row, best float64) {
+	for _, r := range c.Rows {
+		if r.Kind == reports.KindBench {
+			rows = append(rows, r)
+			if !r.Cached {
+				best = max(best, r.GBps)
+			}
+		}
+	}
+	return rows, best
+}
+
+// Fact is something that a case measured.
+type Fact struct{ Key, Value string }
+
+// Facts lists each distinct fact once.
+func (c *Column) Facts() (facts []Fact) {
+	for _, r := range c.Rows {
+		for key, value := range r.Facts {
+			facts = append(facts, Fact{key, value})
+		}
+	}
+	slices.SortFunc(facts, func(a, b Fact) int { return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value)) })
+	return slices.Compact(facts)
+}

@@ -1,0 +1,163 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"clconform/reports"
+)
+
+// Change is one result in two runs. Either row may be nil.
+type Change struct {
+	Old, New *Row
+	// Percent is how much faster a benchmark became, and Noise how much of that chance could explain.
+	Percent, Noise float64
+}
+
+// Comparison is what differs between two columns.
+type Comparison struct {
+	Old, New *Column
+
+	Regressions []Change // a pass that is none any more, or a fault where there was none
+	Fixes       []Change // a fault or warning that passes now
+	Others      []Change // any other change of status
+	Slower      []Change
+	Faster      []Change
+	Same, Added int
+}
+
+// Regressed tells whether anything got worse.
+func (c *Comparison) Regressed() bool { return len(c.Regressions)+len(c.Slower) > 0 }
+
+// Compare pairs the columns of two sets, by device name or else in order, and compares each pair. A figure has changed
+// if it moved by more than both threshold percent and its measured noise.
+func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
+	if len(old.Columns) != len(now.Columns) && (len(old.Columns) == 0 || len(now.Columns) == 0) {
+		return nil, fmt.Errorf("one run has %d devices and the other %d", len(old.Columns), len(now.Columns))
+	}
+	partner, taken := map[*Column]*Column{}, map[*Column]bool{}
+	for _, alike := range []func(a, b reports.Device) bool{
+		reports.Device.Same,
+		func(a, b reports.Device) bool { return a.Name == b.Name && a.Platform == b.Platform },
+		func(a, b reports.Device) bool { return a.Platform == b.Platform },
+		func(_, _ reports.Device) bool { return true },
+	} {
+		for _, o := range old.Columns {
+			for _, n := range now.Columns {
+				if partner[o] == nil && !taken[n] && alike(o.Device, n.Device) {
+					partner[o], taken[n] = n, true
+				}
+			}
+		}
+	}
+	comparisons := make([]*Comparison, len(old.Columns))
+	for i, o := range old.Columns {
+		if partner[o] == nil { // all its passes went missing
+			partner[o] = &Column{Title: "no such device"}
+		}
+		comparisons[i] = compare(o, partner[o], threshold)
+	}
+	for _, n := range now.Columns {
+		if !taken[n] { // all its faults are new
+			comparisons = append(comparisons, compare(&Column{Title: "no such device"}, n, threshold))
+		}
+	}
+	return comparisons, nil
+}
+
+func compare(old, now *Column, threshold float64) *Comparison {
+	c := &Comparison{Old: old, New: now}
+	partners, added := pair(old.Rows, now.Rows)
+	for i, o := range old.Rows {
+		c.add(Change{Old: o, New: partners[i]}, threshold)
+	}
+	for _, n := range added {
+		c.add(Change{New: n}, threshold)
+	}
+	return c
+}
+
+// pair gives each old row the new one of its kind and name, or nil, and lists the new rows that are left.
+func pair(old, now []*Row) (partners, added []*Row) {
+	type key struct {
+		kind reports.Kind
+		name string
+	}
+	// Loaded cases are in the order of their names, so a walk along both sides pairs them. A map, which is slow when
+	// large, takes what the walk passes over.
+	partners, passed := make([]*Row, len(old)), []*Row{}
+	for i, o := range old {
+		for len(now) > 0 && now[0].Name < o.Name {
+			passed, now = append(passed, now[0]), now[1:]
+		}
+		if len(now) > 0 && now[0].Name == o.Name && now[0].Kind == o.Kind {
+			partners[i], now = now[0], now[1:]
+		}
+	}
+	passed = append(passed, now...)
+	unpaired := make(map[key]*Row, len(passed))
+	for _, n := range passed {
+		unpaired[key{n.Kind, n.Name}] = n
+	}
+	for i, o := range old {
+		if partners[i] == nil {
+			partners[i] = unpaired[key{o.Kind, o.Name}]
+			delete(unpaired, key{o.Kind, o.Name})
+		}
+	}
+	return partners, slices.DeleteFunc(passed, func(n *Row) bool { return unpaired[key{n.Kind, n.Name}] == nil })
+}
+
+func (r *Row) status() reports.Status {
+	if r == nil {
+		return "missing"
+	}
+	return r.Status
+}
+
+// Statuses gives the old and the new status, either of which may be "missing".
+func (c Change) Statuses() (old, now reports.Status) { return c.Old.status(), c.New.status() }
+
+// Name is the case's.
+func (c Change) Name() string {
+	if c.Old != nil {
+		return c.Old.Name
+	}
+	return c.New.Name
+}
+
+func (c *Comparison) add(change Change, threshold float64) {
+	bad := func(s reports.Status) bool { return s.Faulty() || s == reports.Error }
+	switch old, now := change.Statuses(); {
+	case old == now:
+		change.Percent, change.Noise = movement(change.Old.Result, change.New.Result)
+		switch {
+		case math.Abs(change.Percent) <= max(threshold, change.Noise):
+			c.Same++
+		case change.Percent < 0:
+			c.Slower = append(c.Slower, change)
+		default:
+			c.Faster = append(c.Faster, change)
+		}
+	case old == reports.Pass && now != reports.Warn, bad(now) && !bad(old):
+		c.Regressions = append(c.Regressions, change)
+	case change.Old == nil:
+		c.Added++
+	case now == reports.Pass && old != reports.Skip:
+		c.Fixes = append(c.Fixes, change)
+	default:
+		c.Others = append(c.Others, change)
+	}
+}
+
+// movement compares bandwidths, or else latencies. The noise is the sum of the two spreads.
+func movement(old, now reports.Result) (percent, noise float64) {
+	switch {
+	case old.GBps > 0 && now.GBps > 0:
+		percent = 100 * (now.GBps/old.GBps - 1)
+	case old.Repeats > 0 && now.Repeats > 0 && now.Seconds > 0 && !(old.ZeroCopy && now.ZeroCopy):
+		percent = 100 * (old.Seconds/now.Seconds - 1)
+	}
+	return percent, 100 * (old.Spread + now.Spread)
+}

@@ -1,0 +1,70 @@
+package record
+
+import (
+	"slices"
+	"testing"
+
+	"clconform/reports"
+)
+
+func TestCompare(t *testing.T) {
+	is := func(s reports.Status) *Row { return &Row{Result: reports.Result{Name: "a/b", Status: s}} }
+	moves := func(gbps, spread float64) *Row {
+		row := is(reports.Pass)
+		row.GBps, row.Spread = gbps, spread
+		return row
+	}
+	set := func(row *Row) *Set {
+		c := new(Column)
+		if row != nil {
+			c.Rows = []*Row{row}
+		}
+		return &Set{Columns: []*Column{c}}
+	}
+	for i, c := range []struct {
+		old, now *Row
+		want     string
+	}{
+		{is("pass"), is("fail"), "regression"}, {is("pass"), is("skip"), "regression"}, {is("pass"), nil, "regression"},
+		{nil, is("crash"), "regression"}, {is("skip"), is("fail"), "regression"}, {is("warn"), is("timeout"), "regression"},
+		{is("fail"), is("pass"), "fix"}, {is("fail"), is("skip"), "other"}, {is("fail"), is("crash"), "other"}, {is("pass"), is("warn"), "other"},
+		{nil, is("pass"), "added"}, {is("fail"), is("fail"), "same"},
+		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
+		{moves(100, 0.01), moves(96, 0.01), "same"}, {moves(100, 0.06), moves(90, 0.06), "same"},
+	} {
+		all, err := Compare(set(c.old), set(c.now), 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := all[0]
+		counts := map[string]int{
+			"regression": len(got.Regressions), "fix": len(got.Fixes), "other": len(got.Others),
+			"slower": len(got.Slower), "faster": len(got.Faster), "same": got.Same, "added": got.Added,
+		}
+		if counts[c.want] != 1 || got.Regressed() != (c.want == "regression" || c.want == "slower") {
+			t.Errorf("pair %d: got %v, want %s", i, counts, c.want)
+		}
+	}
+}
+
+func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
+	column := func(name string, s reports.Status) *Column {
+		return &Column{Device: reports.Device{Name: name}, Rows: []*Row{{Result: reports.Result{Name: "a/b", Status: s}}}}
+	}
+	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
+	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}
+	all, err := Compare(old, now, 5)
+	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
+		t.Errorf("got %v, %v", all, err)
+	}
+}
+
+func TestRowsPairByKindAndNameInAnyOrder(t *testing.T) {
+	row := func(kind reports.Kind, name string) *Row { return &Row{Result: reports.Result{Kind: kind, Name: name}} }
+	old := []*Row{row("case", "a"), row("case", "c"), row("case", "d"), row("bench", "z"), row("bench", "c")}
+	now := []*Row{row("case", "a"), row("case", "b"), row("case", "d"), row("bench", "c"), row("bench", "z")}
+	partners, added := pair(old, now)
+	if !slices.Equal(partners, []*Row{now[0], nil, now[2], now[4], now[3]}) || !slices.Equal(added, now[1:2]) {
+		t.Errorf("got the partners %v and the added rows %v, out of %v", partners, added, now)
+	}
+}

@@ -1,0 +1,217 @@
+// Package record writes a run's folder, and gathers folders into columns for reports.
+package record
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"clconform/internal/text/pattern"
+	"clconform/reports"
+)
+
+// journalName is the file that lists the cases started, a "+" line each, and those given up in good order, with "-".
+// It is removed when a run is complete.
+const journalName = "started.log"
+
+// Folder is a run's folder, locked for writing. It is safe for concurrent use.
+type Folder struct {
+	dir     string
+	lock    *flock.Flock
+	deaths  map[string]int
+	careful time.Time // until then, each start is forced to disk
+
+	mu            sync.Mutex
+	file, journal *os.File
+	size          int64
+	synced        time.Time
+}
+
+// Open starts a run in dir or, with resume, goes on with the one there and passes its results to earlier, which
+// may refuse them.
+func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
+	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), deaths: map[string]int{}}
+	if err = os.MkdirAll(dir, 0o777); err == nil {
+		f.file, err = os.OpenFile(filepath.Join(dir, reports.FileName), os.O_RDWR|os.O_CREATE, 0o666)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", dir, err)
+	}
+	if err = f.claim(run, resume, earlier); err != nil {
+		_, _ = f.file.Close(), f.lock.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result) error) error {
+	// A file system without locks is no reason not to run.
+	if locked, err := f.lock.TryLock(); !locked && err == nil {
+		return fmt.Errorf("another run is writing to %s: wait for it, or give --out another folder", f.dir)
+	}
+	info, err := f.file.Stat()
+	mode := os.O_WRONLY | os.O_CREATE | os.O_APPEND
+	switch {
+	case err != nil:
+	case info.Size() == 0:
+		mode |= os.O_TRUNC
+		err = errors.Join(appendLine(f, run), f.file.Sync())
+	case resume:
+		err = f.resume(run, earlier)
+	default:
+		err = fmt.Errorf("%s already holds a run: give --out another folder, or --resume to go on with it", f.dir)
+	}
+	if err == nil {
+		f.journal, err = os.OpenFile(filepath.Join(f.dir, journalName), mode, 0o666)
+	}
+	return err
+}
+
+func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) error {
+	reader, err := reports.NewReader(f.file)
+	if err == nil {
+		err = sameRun(reader.Run, run)
+	}
+	for err == nil {
+		var result reports.Result
+		if result, err = reader.Next(); err == nil {
+			err = earlier(result)
+		}
+	}
+	if !errors.Is(err, io.EOF) {
+		return fmt.Errorf("cannot resume %s: %w", f.file.Name(), err)
+	}
+	journal, _ := os.ReadFile(filepath.Join(f.dir, journalName)) // a complete run has none
+	for line := range strings.Lines(string(journal)) {
+		switch entry := line[1:]; line[0] {
+		case '+':
+			f.deaths[entry]++
+		case '-':
+			f.deaths[entry]--
+		}
+	}
+	// A case that takes the machine down comes up early in a resumed run, and its start must survive that.
+	f.careful = time.Now().Add(30 * time.Second)
+	_, f.size = reader.Span()
+	last := make([]byte, 1)
+	if _, err := f.file.ReadAt(last, f.size-1); err != nil {
+		return err
+	} else if last[0] != '\n' {
+		return f.write([]byte{'\n'})
+	}
+	return f.file.Truncate(f.size)
+}
+
+func sameRun(then, now reports.Run) error {
+	differs := func(what string, then, now string) error {
+		return fmt.Errorf("it was run with %s %s, not %s: use the same, or give --out another folder", what, then, now)
+	}
+	switch {
+	case then.Bench != now.Bench:
+		return errors.New("one is a run and the other a benchmark: give --out another folder")
+	case then.Seed != now.Seed:
+		return differs("seed", fmt.Sprint(then.Seed), fmt.Sprint(now.Seed))
+	case then.Profile != now.Profile:
+		return differs("profile", then.Profile, now.Profile)
+	case then.Shard != now.Shard:
+		return differs("shard", fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count), fmt.Sprintf("%d/%d", now.Shard.Index, now.Shard.Count))
+	case !slices.EqualFunc(then.Devices, now.Devices, reports.Device.Same):
+		return differs("device and driver", fmt.Sprint(then.Devices), fmt.Sprint(now.Devices))
+	case !slices.Equal(then.Devices, now.Devices):
+		return errors.New("the devices are numbered differently now: choose them with the same --driver and environment as before")
+	case selectionsDiffer(then, now) != "":
+		return fmt.Errorf("it was run with another selection (%s): use the same, or give --out another folder", selectionsDiffer(then, now))
+	}
+	return nil
+}
+
+func appendLine[Line reports.Run | reports.Result](f *Folder, line Line) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(line); err != nil {
+		return err
+	}
+	return f.write(text.Bytes())
+}
+
+func (f *Folder) write(text []byte) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_, err := f.file.WriteAt(text, f.size)
+	if err != nil {
+		_ = f.file.Truncate(f.size) // if this fails too, readers pass over the torn line
+		return f.trouble(err)
+	}
+	f.size += int64(len(text))
+	if time.Since(f.synced) > time.Second {
+		err = f.file.Sync()
+		f.synced = time.Now()
+	}
+	return f.trouble(err)
+}
+
+func (f *Folder) trouble(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot save results (%w): those so far are safe in %s; make room, then add --resume", err, f.dir)
+}
+
+// Append adds a result.
+func (f *Folder) Append(result reports.Result) error { return appendLine(f, result) }
+
+func journalEntry(device int, name string) string { return fmt.Sprintf("%d %s\n", device, name) }
+
+// Starting notes that a case is about to run.
+func (f *Folder) Starting(device int, name string) error {
+	_, err := f.journal.WriteString("+" + journalEntry(device, name))
+	if err == nil && time.Now().Before(f.careful) {
+		err = f.journal.Sync()
+	}
+	return f.trouble(err)
+}
+
+// Abandoned notes that a started case was given up through no fault of its own.
+func (f *Folder) Abandoned(device int, name string) {
+	_, _ = f.journal.WriteString("-" + journalEntry(device, name)) // the run is already ending with a better error
+}
+
+// Deaths counts the earlier runs that died while a case without a result was running.
+func (f *Folder) Deaths(device int, name string) int {
+	if len(f.deaths) == 0 {
+		return 0
+	}
+	return f.deaths[journalEntry(device, name)]
+}
+
+// Save stores a case's file and gives its path within the folder.
+func (f *Folder) Save(device int, caseName, name string, content []byte) (string, error) {
+	sum := sha256.Sum256([]byte(journalEntry(device, caseName)))
+	path := filepath.Join("files", pattern.Group(caseName), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(name)))
+	err := os.MkdirAll(filepath.Join(f.dir, filepath.Dir(path)), 0o777)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(f.dir, path), content, 0o666)
+	}
+	return path, f.trouble(err)
+}
+
+// Close unlocks the folder.
+func (f *Folder) Close(complete bool) error {
+	err := errors.Join(f.file.Sync(), f.journal.Close())
+	if complete {
+		err = errors.Join(err, os.Remove(f.journal.Name()))
+	}
+	return f.trouble(errors.Join(err, f.file.Close(), f.lock.Close()))
+}

@@ -1,0 +1,142 @@
+package render
+
+import (
+	"bufio"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// Report is what `clconform report` shows.
+type Report struct {
+	*record.Set
+	WithBaseline bool // the rows' verdicts come from one
+	Fold         bool // in a baseline, make one line of a group that fails whole
+	Partial      bool // an unfinished run or a missing shard is meant to be so
+}
+
+// Format is a report's format. It is a command-line flag's value.
+type Format string
+
+var formats = map[Format]func(Report, io.Writer) error{
+	"table":    func(r Report, w io.Writer) error { return r.page(Terminal(w)) },
+	"markdown": func(r Report, w io.Writer) error { return r.page(Markdown(w)) },
+	"html":     Report.html,
+	"csv":      Report.csv,
+	"junit":    Report.junit,
+	"json":     Report.json,
+	"baseline": Report.baseline,
+}
+
+// Formats lists the names of the formats.
+func Formats() (names []string) {
+	for _, format := range slices.Sorted(maps.Keys(formats)) {
+		names = append(names, string(format))
+	}
+	return names
+}
+
+func (f *Format) String() string { return string(*f) }
+
+// Type names the value for a command's help.
+func (f *Format) Type() string { return "name" }
+
+// Set parses a format's name.
+func (f *Format) Set(text string) error {
+	if *f = Format(strings.ToLower(text)); formats[*f] == nil {
+		return fmt.Errorf("the formats are %s", strings.Join(Formats(), ", "))
+	}
+	return nil
+}
+
+// Gaps describes the results that should be there and are not.
+func (r Report) Gaps() []string {
+	if r.Partial {
+		return nil
+	}
+	return r.Warnings
+}
+
+// Write writes the report.
+func (r Report) Write(w io.Writer, format Format) error { return formats[format](r, w) }
+
+func (r Report) page(p *Page) error {
+	p.Summary(r.Columns)
+	for _, c := range r.Columns {
+		p.Unexpected(c, r.WithBaseline)
+	}
+	if p.markdown {
+		p.List("Incomplete", r.Warnings, p.room(0))
+	}
+	return p.Flush()
+}
+
+func (r Report) csv(w io.Writer) error {
+	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16))
+	_ = out.Write([]string{ // Error reports it
+		"device", "driver", "kind", "name", "status", "checks", "seconds", "flaky", "bytes", "gbps", "spread", "repeats", "notes", "cause", "message",
+	})
+	number := func(v float64) string {
+		if v == 0 {
+			return ""
+		}
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	for _, c := range r.Columns {
+		device, driver := plain.Cell(c.Device.Name), plain.Cell(c.Title)
+		for row := range c.Whole() {
+			notes := ""
+			if row.Kind == reports.KindBench {
+				notes = plain.Cell(remarks(row.Result))
+			}
+			_ = out.Write([]string{
+				device, driver, string(row.Kind), plain.Cell(row.Name), string(row.Status), strconv.FormatInt(row.Checks, 10),
+				number(row.Seconds), strconv.FormatBool(row.Flaky), number(float64(row.Bytes)), number(row.GBps), number(row.Spread),
+				number(float64(row.Repeats)), notes, plain.Cell(row.Cause), plain.Cell(row.Message),
+			})
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// json writes one document, a result at a time.
+func (r Report) json(w io.Writer) error {
+	type head struct {
+		Device reports.Device         `json:"device"`
+		Runs   []reports.Run          `json:"runs"`
+		Counts map[reports.Status]int `json:"counts"`
+	}
+	out := bufio.NewWriterSize(w, 1<<16)
+	encoder := json.NewEncoder(out)
+	warnings, _ := json.Marshal(append([]string{}, r.Warnings...)) // strings always encode
+	fmt.Fprintf(out, `{"format":%d,"warnings":%s,"devices":[`, reports.Format, warnings)
+	for i, c := range r.Columns {
+		_, total := c.Tallies()
+		text, err := json.Marshal(head{c.Device, c.Runs, total.Count})
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n%s,\"results\":[\n", strings.Repeat(",", min(i, 1)), text[:len(text)-1])
+		separator := ""
+		for row := range c.Whole() {
+			out.WriteString(separator)
+			if err := encoder.Encode(row.Result); err != nil {
+				return err
+			}
+			separator = ","
+		}
+		out.WriteString("]}")
+	}
+	out.WriteString("]}\n")
+	return out.Flush()
+}

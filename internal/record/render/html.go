@@ -1,0 +1,130 @@
+package render
+
+import (
+	"bufio"
+	"cmp"
+	_ "embed"
+	"html/template"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+var (
+	//go:embed html/report.html
+	htmlText string
+	//go:embed html/report.css
+	htmlStyle string
+	//go:embed html/report.js
+	htmlScript string
+
+	htmlPage = template.Must(template.New("report").Parse(htmlText))
+)
+
+// What a page holds of each device, so that it stays quick to open.
+const (
+	messageBudget    = 8 << 20 // bytes, beyond the first few messages of each cause
+	messagesPerCause = 3
+	pictureBudget    = 16 << 20
+	pictureLimit     = 1 << 20
+)
+
+// htmlColumn is a column as report.js reads it. The cases are parallel arrays, which parse fastest.
+type htmlColumn struct {
+	Title, Device string
+	Runs          []reports.Run
+	Facts         []record.Fact
+	Names         []string
+	Statuses      string // a digit a case: its index in reports.Statuses
+	Causes        []htmlCause
+	Details       map[int]htmlDetail // by case
+	Bench         []htmlBench
+}
+
+type htmlCause struct {
+	Status reports.Status
+	Text   string
+	Cases  []int
+}
+
+type htmlDetail struct {
+	Message  string
+	Pictures []htmlPicture `json:",omitempty"`
+}
+
+type htmlPicture struct {
+	Title string
+	PNG   []byte
+}
+
+type htmlBench struct {
+	Name, Notes           string
+	GBps, Seconds, Spread float64
+	Repeats               int
+	Cached                bool
+}
+
+func (r Report) html(w io.Writer) error {
+	type data struct {
+		Statuses []reports.Status
+		Warnings []string
+		Columns  []htmlColumn
+	}
+	d := data{Statuses: reports.Statuses(), Warnings: r.Warnings}
+	for _, c := range r.Columns {
+		d.Columns = append(d.Columns, newHTMLColumn(c))
+	}
+	out := bufio.NewWriter(w)
+	err := htmlPage.Execute(out, struct {
+		Style  template.CSS
+		Script template.JS
+		Data   data
+	}{template.CSS(htmlStyle), template.JS(htmlScript), d})
+	return cmp.Or(err, out.Flush())
+}
+
+func newHTMLColumn(c *record.Column) htmlColumn {
+	h := htmlColumn{
+		Title: plain.Line(c.Title), Device: plain.Line(c.Device.String()), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
+	}
+	statuses, digits, index := reports.Statuses(), make([]byte, len(c.Rows)), map[*record.Row]int{}
+	for i, row := range c.Rows {
+		h.Names, digits[i] = append(h.Names, plain.Line(row.Name)), byte('0'+slices.Index(statuses, row.Status))
+		if row.Status != reports.Pass {
+			index[row] = i
+		}
+		if row.Kind == reports.KindBench && (row.Repeats > 0 || row.GBps > 0 || record.Troubled(row)) {
+			h.Bench = append(h.Bench, htmlBench{h.Names[i], plain.Line(remarks(row.Result)), row.GBps, row.Seconds, row.Spread, row.Repeats, row.Cached})
+		}
+	}
+	h.Statuses = string(digits)
+	messages, pictures := 0, 0
+	for _, cause := range c.Causes(func(row *record.Row) bool { return row.Status != reports.Pass }) {
+		group := htmlCause{Status: cause.Status, Text: plain.Line(cause.Text)}
+		for n, row := range cause.Rows {
+			group.Cases = append(group.Cases, index[row])
+			wanted := messages < messageBudget || messages < 2*messageBudget && (n < messagesPerCause || len(row.Files) > 0)
+			if row.Status == reports.Skip || !wanted {
+				continue
+			}
+			detail := htmlDetail{Message: plain.Text(row.Whole().Message)}
+			messages += len(detail.Message)
+			for _, file := range row.Files {
+				if name, ok := strings.CutSuffix(path.Base(file), ".png"); ok && pictures < pictureBudget {
+					if content, err := row.Attachment(file, pictureLimit); err == nil { // the page does without one that is gone
+						_, title, _ := strings.Cut(name, "-")
+						detail.Pictures, pictures = append(detail.Pictures, htmlPicture{title, content}), pictures+len(content)
+					}
+				}
+			}
+			h.Details[index[row]] = detail
+		}
+		h.Causes = append(h.Causes, group)
+	}
+	return h
+}

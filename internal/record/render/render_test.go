@@ -1,0 +1,144 @@
+package render_test
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/record"
+	"clconform/internal/record/render"
+	"clconform/reports"
+)
+
+var update = flag.Bool("update", false, "write the golden files")
+
+const markup = `</script><img id=injected src=x onerror="document.title='injected'">`
+
+// saved writes a run of n sampling cases, every tenth or else every one of which fails, and one benchmark.
+func saved(t testing.TB, n int, allFail bool) string {
+	g, dir := NewWithT(t), t.TempDir()
+	file, err := os.Create(filepath.Join(dir, reports.FileName))
+	g.Expect(err).To(Succeed())
+	defer file.Close()
+	var picture bytes.Buffer
+	g.Expect(png.Encode(&picture, image.NewGray(image.Rect(0, 0, 7, 5)))).To(Succeed())
+	g.Expect(os.WriteFile(filepath.Join(dir, "0-seen.png"), picture.Bytes(), 0o600)).To(Succeed())
+	out := bufio.NewWriter(file)
+	encoder := json.NewEncoder(out)
+	_ = encoder.Encode(reports.Run{Kind: "run", Format: 1, Seed: 1, Profile: "full", Devices: []reports.Device{{Name: markup, Platform: "P", Driver: "1"}}})
+	for i := range n {
+		r := reports.Result{Kind: "case", Status: "pass", Checks: 64, Seconds: 0.25,
+			Name: fmt.Sprintf("images/sample/shape=%d/order=o%d/type=t/filter=linear/address=a%d/coords=normalized", i/1000, i/10%100, i%10)}
+		if allFail || i%10 == 3 {
+			r.Status, r.Cause = "fail", fmt.Sprint("wrong texel ", i%40)
+			r.Message = r.Cause + "\nat: " + markup + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 8) + "\nagain: clconform run " + r.Name
+		}
+		if i == 3 {
+			r.Files = []string{"0-seen.png", "../outside.png"}
+		}
+		_ = encoder.Encode(r)
+	}
+	_ = encoder.Encode(reports.Result{Kind: "bench", Name: "bandwidth/buffer/copy", Status: "pass", Seconds: 0.001,
+		Figure: reports.Figure{Bytes: 1e9, GBps: 1000, Spread: 0.01, Repeats: 9, Config: "local 128"}})
+	g.Expect(out.Flush()).To(Succeed())
+	return dir
+}
+
+func write(t testing.TB, w io.Writer, dir string, format render.Format, fold bool) {
+	set, err := record.Load(dir)
+	NewWithT(t).Expect(err).To(Succeed())
+	defer set.Close()
+	NewWithT(t).Expect(render.Report{Set: set, Fold: fold}.Write(w, format)).To(Succeed())
+}
+
+func text(t testing.TB, dir string, format render.Format, fold bool) string {
+	var b strings.Builder
+	write(t, &b, dir, format, fold)
+	return b.String()
+}
+
+func TestGolden(t *testing.T) {
+	g, dir := NewWithT(t), saved(t, 4, false)
+	for _, format := range render.Formats() {
+		if format == "html" {
+			continue
+		}
+		got, golden := text(t, dir, render.Format(format), false), "testdata/"+format+".golden"
+		if *update {
+			g.Expect(os.WriteFile(golden, []byte(got), 0o600)).To(Succeed())
+		}
+		g.Expect(os.ReadFile(golden)).To(BeEquivalentTo(got), format)
+	}
+}
+
+func TestTenThousandFailuresFitAScreen(t *testing.T) {
+	NewWithT(t).Expect(strings.Count(text(t, saved(t, 10_000, true), "table", false), "\n")).To(BeNumerically("<=", 50))
+}
+
+func TestFoldKeepsExactlyTheFailures(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(text(t, saved(t, 30, true), "baseline", true)).To(HaveSuffix("\n\n# wrong texel 0\nimages/sample,Fail\n"))
+	mixed := saved(t, 30, false)
+	g.Expect(text(t, mixed, "baseline", true)).To(Equal(text(t, mixed, "baseline", false)))
+}
+
+// driver uses the page as a reader would, and leaves what it saw in the document's title.
+const driver = `<script>
+const seen = {cases: $('#cases .note').textContent, heat: document.querySelectorAll('#heat td.fail').length, bars: document.querySelectorAll('.bar').length};
+$('#show-pass').click();
+seen.failing = $('#cases .note').textContent;
+search('shape=0/order=o0/');
+const item = $('#cases details');
+item.open = true;
+item.dispatchEvent(new Event('toggle'));
+Object.assign(seen, {found: $('#cases .note').textContent, message: item.querySelector('pre').textContent.includes('<img id=injected'),
+  pictures: item.querySelectorAll('img').length, injected: !!$('#injected'), nodes: document.querySelectorAll('*').length < 5000});
+document.title = JSON.stringify(seen);
+</script>`
+
+func TestHTMLInABrowser(t *testing.T) {
+	g := NewWithT(t)
+	browser, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("chromium is not on PATH")
+	}
+	page := filepath.Join(t.TempDir(), "report.html")
+	g.Expect(os.WriteFile(page, []byte(text(t, saved(t, 100_000, false), "html", false)+driver), 0o600)).To(Succeed())
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + page,
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // it does not start as root otherwise
+	}
+	dom, err := exec.CommandContext(t.Context(), browser, args...).Output()
+	g.Expect(err).To(Succeed())
+	_, title, _ := strings.Cut(string(dom), "<title>")
+	title, _, _ = strings.Cut(title, "</title>")
+	g.Expect(title).To(MatchJSON(`{"cases": "100001 of 100001 cases", "heat": 100, "bars": 1, "failing": "10000 of 100001 cases",
+		"found": "1 of 100001 cases", "message": true, "pictures": 1, "injected": false, "nodes": true}`))
+}
+
+// The goal is 10 s or less in each format.
+func BenchmarkMillionLines(b *testing.B) {
+	dir := saved(b, 1_000_000, false)
+	for _, format := range render.Formats() {
+		b.Run(format, func(b *testing.B) {
+			for b.Loop() {
+				write(b, io.Discard, dir, render.Format(format), false)
+			}
+		})
+	}
+}

@@ -1,0 +1,213 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// Summary shows the columns' cases by group, their troubles by cause, and their benchmarks.
+func (p *Page) Summary(columns []*record.Column) {
+	if len(columns) > 1 {
+		p.sideBySide(columns)
+	}
+	for _, c := range columns {
+		p.Heading(c.Device.String())
+		if len(columns) == 1 {
+			p.tallies(c)
+		}
+		p.benchmarks(c)
+		var facts []string
+		for _, fact := range c.Facts() {
+			facts = append(facts, fact.Key+": "+fact.Value)
+		}
+		p.List("Measured", facts, p.room(6))
+		p.causes(c)
+	}
+}
+
+// room is how many items a list shows: a terminal's screen is small, a document is not.
+func (p *Page) room(screen int) int {
+	if p.markdown {
+		return 100
+	}
+	return screen
+}
+
+func (p *Page) tallies(c *record.Column) {
+	groups, total := c.Tallies()
+	if total.Cases == 0 {
+		return
+	}
+	header := []string{"group"}
+	for _, status := range reports.Statuses() {
+		header = append(header, string(status))
+	}
+	var rows [][]string
+	for _, t := range append(groups, total) {
+		row := []string{t.Name}
+		for _, status := range reports.Statuses() {
+			row = append(row, count(t.Count[status]))
+		}
+		rows = append(rows, append(row, strconv.FormatInt(t.Checks, 10), fmt.Sprintf("%.1f", t.Seconds)))
+	}
+	p.Table(append(header, "checks", "seconds"), rows)
+}
+
+func count(n int) string {
+	if n == 0 {
+		return "-"
+	}
+	return strconv.Itoa(n)
+}
+
+// brief words a tally for one cell.
+func brief(t record.Tally) string {
+	if t.Cases > 0 && t.Count[reports.Skip] == t.Cases {
+		return "skip"
+	}
+	var parts []string
+	for _, status := range reports.Statuses() {
+		if n := t.Count[status]; n > 0 && status != reports.Skip {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "-")
+}
+
+func (p *Page) sideBySide(columns []*record.Column) {
+	header, totals := []string{"group"}, []string{"total"}
+	cells, cases := map[string][]string{}, 0
+	for i, c := range columns {
+		groups, total := c.Tallies()
+		header, totals, cases = append(header, c.Title), append(totals, brief(total)), cases+total.Cases
+		for _, t := range groups {
+			if cells[t.Name] == nil {
+				cells[t.Name] = slices.Repeat([]string{"-"}, len(columns))
+			}
+			cells[t.Name][i] = brief(t)
+		}
+	}
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(cells)) {
+		rows = append(rows, append([]string{name}, cells[name]...))
+	}
+	if cases > 0 {
+		p.Table(header, append(rows, totals))
+	}
+}
+
+func (p *Page) causes(c *record.Column) {
+	causes := c.Causes(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
+	items := make([]string, len(causes))
+	for i, cause := range causes {
+		items[i] = fmt.Sprintf("%d %s: %s\n%s", len(cause.Rows), cause.Status, plain.Line(plain.Cut(cause.Text, 120)), cause.Rows[0].Name)
+	}
+	p.List("By cause, each with one of its cases", items, p.room(6))
+	if len(causes) > 0 {
+		first := causes[0].Rows[0].Whole()
+		message := strings.Split(first.Message, "\n")
+		if keep := p.room(20); len(causes[0].Rows)+len(causes) > 2 && len(message) > keep {
+			message = slices.Concat(message[:keep-7], []string{"..."}, message[len(message)-6:])
+		}
+		p.Heading(first.Name)
+		p.Block(strings.Join(message, "\n"))
+	}
+	if _, total := c.Tallies(); total.Count[reports.Skip] > 0 && len(causes) == 0 {
+		var reasons []string
+		for _, cause := range c.Causes(func(r *record.Row) bool { return r.Status == reports.Skip }) {
+			reasons = append(reasons, fmt.Sprintf("%d: %s", len(cause.Rows), plain.Line(cause.Text)))
+		}
+		p.List("Skipped", reasons, p.room(3))
+	}
+}
+
+// Unexpected lists apart the new failures, fixed cases, changed statuses and flaky cases of a run.
+func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
+	lists := map[reports.Verdict][]string{}
+	var flaky []string
+	for _, r := range c.Rows {
+		line := r.Name + "," + r.Status.Title()
+		if r.Verdict == reports.Changed {
+			lists[r.Verdict] = append(lists[r.Verdict], line+"\n"+change(r))
+		} else if r.Verdict.Unexpected() {
+			lists[r.Verdict] = append(lists[r.Verdict], line)
+		}
+		if r.Flaky {
+			flaky = append(flaky, line)
+		}
+	}
+	show := func(title string, items []string) {
+		p.List(fmt.Sprintf("%s on %s (%d)", title, c.Title, len(items)), items, p.room(5))
+	}
+	if withBaseline {
+		show("New failures", lists[reports.NewFailure])
+		show("Fixed, to take out of the baseline", lists[reports.Fixed])
+		show("Changed statuses", lists[reports.Changed])
+	}
+	show("Flaky", flaky)
+}
+
+func change(r *record.Row) string {
+	if r.Status == reports.Skip {
+		return r.Change + ", and now " + plain.Line(r.Cause)
+	}
+	return r.Change
+}
+
+func (p *Page) benchmarks(c *record.Column) {
+	benchmarks, best := c.Benchmarks()
+	var rows [][]string
+	skipped := 0
+	for _, r := range benchmarks {
+		if r.Status == reports.Skip {
+			skipped++
+			continue
+		} else if r.Status == reports.Pass && r.Repeats == 0 && r.GBps == 0 { // a check with no figure
+			continue
+		}
+		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
+		if r.GBps > 0 {
+			row[1] = fmt.Sprintf("%.1f", r.GBps)
+			if best > 0 {
+				row[2] = fmt.Sprintf("%.0f%%", 100*r.GBps/best)
+			}
+		}
+		if r.Repeats > 0 {
+			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
+		}
+		rows = append(rows, row)
+	}
+	if len(rows) > 0 {
+		p.Table([]string{"benchmark", "GB/s", "of best", "median us", "spread", "n", "notes"}, rows)
+	}
+	if skipped > 0 {
+		p.Text(fmt.Sprintf("%d benchmarks need features that the device does not claim.", skipped))
+	}
+}
+
+func remarks(r reports.Result) string {
+	var notes []string
+	for _, note := range []struct {
+		applies bool
+		text    string
+	}{
+		{r.Status != reports.Pass, strings.ToUpper(string(r.Status))},
+		{r.Unsteady, "unsteady"},
+		{r.ZeroCopy, "zero-copy"},
+		{r.Cached, "may fit the cache"},
+		{r.Config != "", r.Config},
+	} {
+		if note.applies {
+			notes = append(notes, note.text)
+		}
+	}
+	return strings.Join(notes, ", ")
+}

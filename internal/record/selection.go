@@ -1,0 +1,45 @@
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/reports"
+)
+
+// selectionsDiffer says in what two runs' selections differ, or gives "". One that was not recorded fits any.
+func selectionsDiffer(a, b reports.Run) string {
+	x, y := a.Selection, b.Selection
+	if x == nil || y == nil {
+		return ""
+	}
+	words := func(patterns []string) string { return cmp.Or(strings.Join(patterns, " "), "*") }
+	switch {
+	case x.Skips != y.Skips:
+		return "the --skips files differ"
+	case x.SYCL != y.SYCL:
+		return "only one has a --sycl-compiler"
+	case x.Names == y.Names:
+		return ""
+	case !slices.Equal(x.Patterns, y.Patterns):
+		return fmt.Sprintf("the patterns are %q and %q", words(x.Patterns), words(y.Patterns))
+	case x.Label != y.Label:
+		return fmt.Sprintf("the --label filters are %q and %q", x.Label, y.Label)
+	case x.Cases != y.Cases:
+		return "the --cases files differ"
+	}
+	return ""
+}
+
+// shardsDiffer is selectionsDiffer for shards that are to be merged, which must have been cut from the very same cases.
+func shardsDiffer(a, b reports.Run) string {
+	x, y := a.Selection, b.Selection
+	if why := selectionsDiffer(a, b); why != "" {
+		return why
+	} else if (x == nil) != (y == nil) || x != nil && x.Names != y.Names {
+		return fmt.Sprintf("clconform %s and %s cut their shards differently", a.Version, b.Version)
+	}
+	return ""
+}
