@@ -20,6 +20,7 @@ test: lint test-unit test-drivers ## Everything that CI runs
 lint: drivers ## Vet and lint the code and the workflows
 	go vet -tags clheaders ./...
 	go run $(GOLANGCI_LINT) run
+	cd testdata/acme && go vet ./... && go run $(GOLANGCI_LINT) run --disable depguard
 	go run $(ACTIONLINT) .github/workflows/*.yml docs/ci/github.yml
 
 drivers: ## Install the test drivers
@@ -43,7 +44,7 @@ selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
 	bin/clconform selftest tensor_ext --driver .drivers/icd/pocl-7.1.icd
 
-benchmarks: ## Time the Go side against its speed goals
+benchmarks: ## Time the Go side (docs/speed.md)
 	go test -run '^$$' -bench . ./...
 
 benchmark-docs: ## Write the tables of docs/benchmarks.md from docs/results
@@ -54,7 +55,8 @@ dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
 	set -e; for arch in amd64 arm64; do \
 		name=clconform-$(VERSION)-linux-$$arch; \
 		GOOS=linux GOARCH=$$arch $(BUILD) -o dist/$$name/clconform ./cmd/clconform; \
-		cp -r README.md docs baselines dist/$$name; \
+		cp -r README.md CONTRIBUTING.md docs baselines dist/$$name; \
+		find dist/$$name -name '*.go' -delete; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
 	done

@@ -55,35 +55,30 @@ func (m measurement) unrepeatable() (rows []string, of int) {
 	return rows, of
 }
 
-func (m measurement) goals(page *render.Page) {
+// ratios sets figures of the first run beside their peers'.
+func (m measurement) ratios(page *render.Page) {
 	var rows [][]string
-	add := func(what, figures, goal string, met bool) {
-		rows = append(rows, []string{what, figures, goal, map[bool]string{true: "met", false: "MISSED"}[met]})
+	ratio := func(what string, ours, peer float64) {
+		rows = append(rows, []string{what, fmt.Sprintf("%.1f / %.1f = %.3f", ours, peer, ours/peer)})
 	}
-	ratio := func(what string, ours, peer, goal float64) {
-		add(what, fmt.Sprintf("%.1f / %.1f = %.3f", ours, peer, ours/peer), fmt.Sprintf("%.2f or more", goal), ours/peer >= goal)
-	}
-	limit, copied := 60.0, m.best("buffer/copy")
+	ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak)
 	var drifting []string
-	if len(m.CUDA) == 0 {
-		ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak, 1)
-	} else {
-		ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak, 1.04)
-		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"], 1.02)
-		ratio("striped copy / buffer copy", m.best("subgroup/copy/*/per_lane=8/placement=striped"), copied, 0.97)
-		ratio("RGBA float image copy / buffer copy", m.best("image/copy/format=rgba_float"), copied, 0.97)
-		ratio("large float slice / buffer copy", m.best("slice/type=float/shape=large"), copied, 0.97)
-		ratio("RGBA half image copy / buffer copy", m.best("image/copy/format=rgba_half"), copied, 0.9)
-		ratio("large half slice / buffer copy", m.best("slice/type=half/shape=large"), copied, 0.9)
-		ratio("pinned to the device / CUDA's", m.best("transfer/to_device/host=pinned"), m.CUDA["to_device"], 0.97)
-		ratio("pinned to the host / CUDA's", m.best("transfer/to_host/host=pinned"), m.CUDA["to_host"], 0.97)
+	if len(m.CUDA) > 0 {
+		copied := m.best("buffer/copy")
+		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"])
+		ratio("striped copy / buffer copy", m.best("subgroup/copy/*/per_lane=8/placement=striped"), copied)
+		ratio("RGBA float image copy / buffer copy", m.best("image/copy/format=rgba_float"), copied)
+		ratio("large float slice / buffer copy", m.best("slice/type=float/shape=large"), copied)
+		ratio("RGBA half image copy / buffer copy", m.best("image/copy/format=rgba_half"), copied)
+		ratio("large half slice / buffer copy", m.best("slice/type=half/shape=large"), copied)
+		ratio("pinned to the device / CUDA's", m.best("transfer/to_device/host=pinned"), m.CUDA["to_device"])
+		ratio("pinned to the host / CUDA's", m.best("transfer/to_host/host=pinned"), m.CUDA["to_host"])
 		var of int
 		drifting, of = m.unrepeatable()
-		add("rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of), "all", len(drifting) == 0)
-		limit = 30
+		rows = append(rows, []string{"rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of)})
 	}
-	add("default bench from cold caches", fmt.Sprintf("%.0f s", m.ColdSeconds), fmt.Sprintf("%.0f s or less", limit), m.ColdSeconds <= limit)
-	page.Table([]string{"figure", "measured", "goal", ""}, rows)
+	rows = append(rows, []string{"default bench from cold caches", fmt.Sprintf("%.0f s", m.ColdSeconds)})
+	page.Table([]string{"figure", "measured"}, rows)
 	if drifting != nil {
 		page.Text("Not within 2 %: " + strings.Join(drifting, ", ") + ".")
 	}
@@ -103,7 +98,7 @@ func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
 		g.Expect(err).To(Succeed())
 		g.Expect(json.Unmarshal(peers, &m)).To(Succeed())
 		page.Summary(m.runs[:1])
-		m.goals(page)
+		m.ratios(page)
 	}
 	g.Expect(page.Flush()).To(Succeed())
 	document, err := os.ReadFile("benchmarks.md")

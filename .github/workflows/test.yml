@@ -9,6 +9,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the tests build the release
       - run: git config --global --add safe.directory "$PWD" && apt-get update && apt-get install -y bzip2
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run

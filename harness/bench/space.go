@@ -53,19 +53,17 @@ type Space struct {
 	Legal func(Launch) bool
 }
 
-// legality gives a function that tells whether the device, the kernel and the space allow a launch.
-func (s Space) legality(t *harness.T) func(Launch) bool {
-	return func(l Launch) bool {
-		if len(l.Local) != len(s.Extent) || l.Items != s.Default.Items && !slices.Contains(s.Items, l.Items) {
+// allows tells whether the device, the kernel and the space allow a launch.
+func (s Space) allows(l Launch) bool {
+	if len(l.Local) != len(s.Extent) || l.Items != s.Default.Items && !slices.Contains(s.Items, l.Items) {
+		return false
+	}
+	for i, n := range l.Local {
+		if n < 1 || n/2 >= s.Extent[i] {
 			return false
 		}
-		for i, n := range l.Local {
-			if n < 1 || n/2 >= s.Extent[i] {
-				return false
-			}
-		}
-		return (s.Legal == nil || s.Legal(l)) && harness.Must(s.Kernel(l.Items).Fits(l.Local...))
 	}
+	return (s.Legal == nil || s.Legal(l)) && harness.Must(s.Kernel(l.Items).Fits(l.Local...))
 }
 
 // start is the default launch, halved until it is legal: first where it overhangs the range, then on its longest side.
@@ -79,7 +77,7 @@ func (s Space) start(t *harness.T) Launch {
 			l.Local[i] /= 2
 		}
 	}
-	for legal := s.legality(t); !legal(l); {
+	for !s.allows(l) {
 		if l.Size() <= 1 {
 			t.Skip("a work-group size that this benchmark can use")
 		}

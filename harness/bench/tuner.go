@@ -24,7 +24,7 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	if file == "" || start.Local == nil || w.Space.Fixed {
 		return start, func() {}
 	}
-	d, legal := t.Device(), w.Space.legality(t)
+	d, legal := t.Device(), w.Space.allows
 	key := cacheKey{
 		Device: d.Name, Driver: d.Platform + " " + d.DriverVersion, Case: t.Name(),
 		Kernel: fmt.Sprintf("%.8x", sha256.Sum256([]byte(w.Space.Key))), Shape: fmt.Sprint(w.Space.Extent),

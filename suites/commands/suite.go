@@ -2,9 +2,13 @@
 package commands
 
 import (
+	"slices"
+
 	"clconform/internal/claims"
 	"clconform/suites/internal/claimtest"
 )
 
 // Suite lists the tests.
-var Suite = claimtest.Tests("commands/device", claims.General)
+var Suite = slices.Concat(
+	claimtest.Tests("commands/device", claims.General),
+)

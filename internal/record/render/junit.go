@@ -33,6 +33,18 @@ func junitElement(r *record.Row) string {
 	return ""
 }
 
+func junitHeadline(r *record.Row) string {
+	switch r.Verdict {
+	case reports.Known:
+		return "known " + string(r.Status) + ": " + r.Cause
+	case reports.Changed:
+		return string(r.Status) + ", but " + r.Change
+	case reports.Fixed:
+		return string(r.Status) + ", unlike in the baseline"
+	}
+	return string(r.Status) + ": " + r.Cause
+}
+
 // junitCounts counts the columns' results, and the gaps in them as errors.
 func junitCounts(gaps int, columns ...*record.Column) string {
 	count, tests, seconds := map[string]int{"error": gaps}, gaps, 0.0
@@ -63,14 +75,7 @@ func (r Report) junit(w io.Writer) error {
 				class += ".bench"
 			}
 			out.WriteString(`<testcase classname="` + xml(class) + `" name="` + xml(row.Name) + `" time="` + strconv.FormatFloat(row.Seconds, 'f', 3, 64) + `">`)
-			headline := string(row.Status) + ": " + row.Cause
-			if row.Verdict == reports.Known {
-				headline = "known " + headline
-			} else if row.Change != "" {
-				headline = string(row.Status) + ", but " + row.Change
-			} else if row.Verdict == reports.Fixed {
-				headline = string(row.Status) + ", unlike in the baseline"
-			}
+			headline := junitHeadline(&row)
 			switch element := junitElement(&row); element {
 			case "":
 			case "system-out":

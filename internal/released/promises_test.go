@@ -1,0 +1,213 @@
+package released_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/record"
+	"clconform/internal/released"
+)
+
+// These tests hold today's code against the release itself, which they take from the repository's history and build.
+
+const apidiff = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5"
+
+var scratch string
+
+func TestMain(m *testing.M) {
+	var err error
+	if scratch, err = os.MkdirTemp("", "clconform-released-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(scratch)
+	m.Run()
+}
+
+// version is a checkout and its executable.
+type version struct{ source, executable string }
+
+var build = sync.OnceValues(func() ([]byte, error) {
+	const script = `mkdir "$1/source" && git archive "$2" | tar -xC "$1/source" &&
+		go build -o "$1/today" ./cmd/clconform && go build -C "$1/source" -buildvcs=false -o "$1/release" ./cmd/clconform`
+	cmd := exec.Command("sh", "-c", script, "sh", scratch, released.Commit)
+	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0")
+	return cmd.CombinedOutput()
+})
+
+func versions(t *testing.T) (release, today version) {
+	t.Helper()
+	inHistory := exec.Command("git", "-C", testdriver.Root(), "cat-file", "-e", released.Commit).Run() == nil
+	if !inHistory && os.Getenv("CI") == "" {
+		t.Skipf("the release %s is not in this checkout's history", released.Commit)
+	}
+	if out, err := build(); err != nil {
+		t.Fatalf("cannot build the release %s, which needs the whole history: %v\n%s", released.Commit, err, out)
+	}
+	release = version{filepath.Join(scratch, "source"), filepath.Join(scratch, "release")}
+	return release, version{testdriver.Root(), filepath.Join(scratch, "today")}
+}
+
+// run demands an exit status, and gives the standard output.
+func run(t *testing.T, status int, dir, program string, args ...string) string {
+	t.Helper()
+	var diagnostics strings.Builder
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Stderr = dir, &diagnostics
+	out, _ := cmd.Output()
+	if got := cmd.ProcessState.ExitCode(); got != status {
+		t.Fatalf("%v ended with %d, not %d:\n%s%s", args, got, status, out, &diagnostics)
+	}
+	return string(out)
+}
+
+func (v version) lines(t *testing.T, args ...string) []string {
+	t.Helper()
+	return strings.Split(strings.TrimSpace(run(t, 0, "", v.executable, args...)), "\n")
+}
+
+// lost lists what is in then and not in now.
+func lost(then, now []string) []string {
+	kept := map[string]bool{}
+	for _, item := range now {
+		kept[item] = true
+	}
+	return slices.DeleteFunc(slices.Clone(then), func(item string) bool { return kept[item] })
+}
+
+func TestTheGoAPIOnlyGrows(t *testing.T) {
+	g := NewWithT(t)
+	release, today := versions(t)
+	then, now := filepath.Join(scratch, "release.api"), filepath.Join(scratch, "today.api")
+	run(t, 0, release.source, "go", "run", apidiff, "-m", "-w", then, "clconform")
+	run(t, 0, today.source, "go", "run", apidiff, "-m", "-w", now, "clconform")
+	g.Expect(run(t, 0, "", "go", "run", apidiff, "-m", "-incompatible", then, now)).To(BeEmpty())
+	g.Expect(run(t, 0, "", "go", "run", apidiff, "-m", "-incompatible", now, then)).To(ContainSubstring("removed"),
+		"going back in time must count as a break")
+}
+
+// promises lists each case once for each of its labels, of which "quick" is one.
+func (v version) promises(t *testing.T) (list []string) {
+	for _, line := range v.lines(t, "list", "--profile", "full", "--labels") {
+		name, labels, _ := strings.Cut(line, "\t")
+		for label := range strings.FieldsSeq(labels) {
+			list = append(list, name+" with the label "+label)
+		}
+	}
+	return list
+}
+
+func TestEveryCaseKeepsItsNameAndLabels(t *testing.T) {
+	g := NewWithT(t)
+	release, today := versions(t)
+	then, now := release.promises(t), today.promises(t)
+	g.Expect(lost(then, now)).To(BeEmpty())
+	g.Expect(lost(now, then)).NotTo(BeEmpty(), "going back in time must lose cases")
+	g.Expect(lost(release.lines(t, "selftest", "--list"), today.lines(t, "selftest", "--list"))).To(BeEmpty())
+}
+
+func TestTheRememberedCatalogueIsTheReleases(t *testing.T) {
+	release, _ := versions(t)
+	var all, quick []string
+	for _, c := range released.Cases() {
+		all = append(all, c.Name)
+		if released.WasQuick(c.Name) {
+			quick = append(quick, c.Name)
+		}
+	}
+	if !slices.Equal(all, release.lines(t, "list", "--profile", "full")) || !slices.Equal(quick, release.lines(t, "list")) {
+		t.Error("they differ")
+	}
+}
+
+var (
+	commandInHelp = regexp.MustCompile(`(?m)^  ([a-z]+)  `)
+	flagInHelp    = regexp.MustCompile(`(?m)^ +((?:-\w, )?--[a-z-]+)`)
+)
+
+func (v version) flags(t *testing.T) (list []string) {
+	for _, command := range commandInHelp.FindAllStringSubmatch(run(t, 0, "", v.executable, "--help"), -1) {
+		for _, flag := range flagInHelp.FindAllStringSubmatch(run(t, 0, "", v.executable, command[1], "--help"), -1) {
+			list = append(list, command[1]+" "+flag[1])
+		}
+	}
+	return list
+}
+
+func TestEveryCommandKeepsItsFlags(t *testing.T) {
+	g := NewWithT(t)
+	release, today := versions(t)
+	then, now := release.flags(t), today.flags(t)
+	g.Expect(then).To(ContainElement("run -j, --jobs"))
+	g.Expect(lost(then, now)).To(BeEmpty())
+	g.Expect(lost(now, then)).To(ContainElement("report --check"))
+}
+
+func names(t *testing.T, dirs ...string) (list []string) {
+	t.Helper()
+	set, err := record.Load(dirs...)
+	NewWithT(t).Expect(err).To(Succeed())
+	defer set.Close()
+	NewWithT(t).Expect(set.Columns).To(HaveLen(1))
+	for _, row := range set.Columns[0].Rows {
+		list = append(list, row.Name)
+	}
+	return list
+}
+
+func TestTheReleasesShardsResumeAndMerge(t *testing.T) {
+	release, today := versions(t)
+	for _, profile := range []string{"quick", "full"} {
+		g, dir := NewWithT(t), t.TempDir()
+		g.Expect(os.WriteFile(filepath.Join(dir, "skips"), []byte("^[^t]\n/(view|data)/"), 0o600)).To(Succeed())
+		shard := func(index int) []string {
+			return []string{
+				"run", "--profile", profile, "--skips", "skips", "--driver", testdriver.File(t, testdriver.PoCL),
+				"--shard", fmt.Sprint(index, "/2"), "--out", fmt.Sprint(index), "--resume",
+			}
+		}
+		run(t, 0, dir, release.executable, shard(1)...)
+		run(t, 0, dir, release.executable, shard(2)...)
+		whole := names(t, dir+"/1")
+
+		g.Expect(os.Truncate(dir+"/1/results.jsonl", 50_000)).To(Succeed())
+		run(t, 1, dir, today.executable, "report", "1", "2", "--check")
+		run(t, 0, dir, today.executable, shard(1)...)
+		g.Expect(slices.Equal(names(t, dir+"/1"), whole)).To(BeTrue(), "the shard has the cases that it began with")
+		run(t, 0, dir, today.executable, "report", "1", "2", "--check")
+	}
+}
+
+func TestWhatTheReleaseStoredOpens(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	release, today := versions(t)
+	intel := []string{"--driver", testdriver.File(t, testdriver.Intel)}
+	cases := slices.Concat([]string{"run", "tensor_ext/absent"}, intel)
+	run(t, 1, dir, release.executable, append(cases, "--out", "then")...)
+	run(t, 0, dir, release.executable, "report", "then", "--format", "baseline", "--output", "known.csv")
+	run(t, 0, dir, today.executable, append(cases, "--baseline", "known.csv", "--out", "now")...)
+	run(t, 0, dir, today.executable, "compare", "then", "now")
+	for _, format := range []string{"csv", "json", "junit"} {
+		report := []string{"report", "then", "--format", format}
+		g.Expect(run(t, 0, dir, today.executable, report...)).To(Equal(run(t, 0, dir, release.executable, report...)))
+	}
+
+	bench := slices.Concat([]string{"bench", "bandwidth/tensor/copy/layout=packed", "--tuner-cache", "tuner.json"}, intel)
+	run(t, 0, dir, release.executable, bench...)
+	tuned, err := os.ReadFile(filepath.Join(dir, "tuner.json"))
+	g.Expect(err).To(Succeed())
+	run(t, 0, dir, today.executable, bench...)
+	g.Expect(os.ReadFile(filepath.Join(dir, "tuner.json"))).To(Equal(tuned), "the cached launch is used, not tuned anew")
+
+	program := filepath.Join(release.source, "suites/kernelwriter/regressions/negation_across_barrier.json")
+	run(t, 1, dir, today.executable, slices.Concat([]string{"fuzz", "--replay", program}, intel)...)
+}
