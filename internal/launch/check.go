@@ -31,8 +31,9 @@ func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
 	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, "")), k, j)
 }
 
-// Check runs a job and holds its tensors against the interpreter's.
+// Check runs a job and holds its tensors against the interpreter's. It skips a job that is beyond the device.
 func Check(t *harness.T, j Job, m harness.BuildMode) {
+	t.Require(j.needs()...)
 	want := Expect(t, j)
 	Compare(t, j, want, Run(t, j, m))
 }

@@ -10,6 +10,47 @@ import (
 	"clconform/reference/tile"
 )
 
+// needs is what a device must claim for a job's types and tensors.
+func (j Job) needs() []harness.Need {
+	var needs []harness.Need
+	for _, t := range j.Program.Tiles {
+		needs = append(needs, Needs(t.Type)...)
+	}
+	for i, a := range j.Program.Tensors {
+		if a.Image {
+			needs = append(needs, harness.Images(), imageOf(imageBox(j.Tensors[i])))
+		}
+		needs = append(needs, bytesOf("memory in one object", cl.DeviceMaxMemAllocSize, len(j.Tensors[i].Data)))
+	}
+	return append(needs,
+		imageArguments(j.Program, tile.Load, "read", cl.DeviceMaxReadImageArgs),
+		imageArguments(j.Program, tile.Store, "write", cl.DeviceMaxWriteImageArgs))
+}
+
+// imageArguments needs room among a kernel's arguments for the images that it loads, or those that it stores.
+func imageArguments(p *tile.Program, access tile.Op, verb string, limit cl.Param) harness.Need {
+	images := map[int]bool{}
+	for s := range p.Statements() {
+		if s.Op == access && p.Tensors[s.Tensor].Image {
+			images[s.Tensor] = true
+		}
+	}
+	return harness.Need{
+		Feature: fmt.Sprintf("%d images to %s in one kernel", len(images), verb),
+		Met:     func(d *cl.Device) bool { return len(images) == 0 || d.Int(limit) >= len(images) },
+	}
+}
+
+func imageOf(box cl.Box) harness.Need {
+	width, height := box.Region[0], box.Region[1]
+	return harness.Need{
+		Feature: fmt.Sprintf("an image of %d by %d texels", width, height),
+		Met: func(d *cl.Device) bool {
+			return width <= d.Int(cl.DeviceImage2DMaxWidth) && height <= d.Int(cl.DeviceImage2DMaxHeight)
+		},
+	}
+}
+
 // room is what a kernel needs even to build. The embedded profile may have as little
 // as 1 KB of local memory and 256 bytes of arguments.
 func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
