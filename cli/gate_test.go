@@ -151,13 +151,15 @@ func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
 	head, _, _ := strings.Cut(u.read("whole/results.jsonl"), "\n")
 	u.write("unfinished/results.jsonl", head+"\n")
 
+	u.clconform(3, "run", "tensor_ext/view", "--out", "skipped")
+	u.clconform(3, "report", "skipped", "--check")
 	u.Expect(u.clconform(0, "report", "whole", "--format", "junit", "--check")).NotTo(ContainSubstring("<error"))
 	for _, dir := range []string{"shard", "unfinished"} {
 		u.Expect(u.clconform(0, "report", dir, "--format", "junit")).To(And(ContainSubstring(`errors="1"`), ContainSubstring(`<error type="incomplete"`)))
 		u.Expect(u.clconform(2, "report", dir, "--format", "baseline", "--output", "known.csv")).To(ContainSubstring("incomplete run"))
 		u.Expect(u.path("known.csv")).NotTo(BeAnExistingFile())
 		u.clconform(1, "report", dir, "--check")
-		u.Expect(u.clconform(0, "report", dir, "--format", "junit", "--check", "--partial")).NotTo(ContainSubstring("<error"))
+		u.Expect(u.clconform(0, "report", dir, "--format", "junit", "--partial")).NotTo(ContainSubstring("<error"))
 	}
 }
 

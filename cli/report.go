@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
 	"clconform/internal/text/plain"
+	"clconform/reports"
 )
 
 // reportFlags are those of `report`.
@@ -70,10 +72,17 @@ func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
 	if err := write(cmd, f.output, func(w io.Writer) error { return report.Write(w, f.format) }); err != nil {
 		return err
 	}
-	if f.check && unexpected+gaps > 0 {
+	switch {
+	case f.check && unexpected+gaps > 0:
 		return exit.Unexpected.Wrap(fmt.Errorf("unexpected results: %d; gaps in the run: %d", unexpected, gaps))
+	case f.check && !slices.ContainsFunc(report.Columns, anyRan):
+		return exit.CannotRun.Wrap(errors.New("every case was skipped"))
 	}
 	return nil
+}
+
+func anyRan(c *record.Column) bool {
+	return slices.ContainsFunc(c.Rows, func(r *record.Row) bool { return r.Status != reports.Skip })
 }
 
 // judge gives each row its verdict, and counts the unexpected ones.

@@ -57,6 +57,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 		return r.keep(r.unrun(c, reports.Skip, skippedByUser))
 	}
 	device, settings := r.Worker.Device.ID, r.Settings
+	abandon := func() {}
 	if r.Folder != nil {
 		if r.Folder.Deaths(device, c.Name) >= 2 {
 			return r.keep(r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
@@ -64,13 +65,14 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 		if err := r.Folder.Starting(device, c.Name); err != nil {
 			return record.Row{}, err
 		}
+		// After a signal the process may end before the worker has, and that must not count against the case.
+		abandon = sync.OnceFunc(func() { r.Folder.Abandoned(device, c.Name) })
+		defer context.AfterFunc(ctx, abandon)()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
 	outcome, err := w.Run(ctx, c, settings)
 	if err != nil {
-		if r.Folder != nil {
-			r.Folder.Abandoned(device, c.Name)
-		}
+		abandon()
 		return record.Row{}, err
 	}
 	// The result stands even if the rerun cannot be made, as when the case has lost the device.
