@@ -2,11 +2,9 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,8 +13,6 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
-	"clconform/internal/text/plain"
-	"clconform/reports"
 )
 
 // reportFlags are those of `report`.
@@ -68,38 +64,20 @@ func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
 	}
 	defer report.Close()
 	report.WithBaseline = f.expect.Baseline != ""
-	unexpected, gaps := judge(cmd, report.Columns, expect), len(report.Gaps())
-	if err := write(cmd, f.output, func(w io.Writer) error { return report.Write(w, f.format) }); err != nil {
-		return err
-	}
-	switch {
-	case f.check && unexpected+gaps > 0:
-		return exit.Unexpected.Wrap(fmt.Errorf("unexpected results: %d; gaps in the run: %d", unexpected, gaps))
-	case f.check && !slices.ContainsFunc(report.Columns, anyRan):
-		return exit.CannotRun.Wrap(errors.New("every case was skipped"))
-	}
-	return nil
-}
-
-func anyRan(c *record.Column) bool {
-	return slices.ContainsFunc(c.Rows, func(r *record.Row) bool { return r.Status != reports.Skip })
-}
-
-// judge gives each row its verdict, and counts the unexpected ones.
-func judge(cmd *cobra.Command, columns []*record.Column, expect run.Expectations) (unexpected int) {
-	for _, c := range columns {
-		fitted, differences := expect.For(c.Seed(), c.Device)
-		for _, difference := range differences {
-			cmd.PrintErrln("clconform: note:", plain.Line(difference))
-		}
+	for _, c := range report.Columns {
+		fitted := expect.For(c.Seed(), c.Device, cmd.ErrOrStderr())
 		for _, row := range c.Rows {
 			fitted.Judge(row)
-			if row.Verdict.Unexpected() {
-				unexpected++
-			}
 		}
 	}
-	return unexpected
+	err = write(cmd, f.output, func(w io.Writer) error { return report.Write(w, f.format) })
+	switch {
+	case err != nil || !f.check:
+		return err
+	case len(report.Gaps()) > 0:
+		return exit.Unexpected.Wrap(errors.New("the results are incomplete"))
+	}
+	return run.CountOf(report.Columns).Verdict()
 }
 
 // reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.

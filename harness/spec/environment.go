@@ -69,7 +69,7 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 	}
 	r.Worker = inventory.Config(devices[0], r.Worker.Timeout)
 	r.Again = againOutside(r.Settings.Seed, driver, devices[0])
-	r.Expect, _ = r.Expect.For(r.Settings.Seed, devices[0].Identity())
+	r.Expect = r.Expect.For(r.Settings.Seed, devices[0].Identity(), os.Stderr)
 	return r, profile, nil
 }
 

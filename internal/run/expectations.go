@@ -1,12 +1,15 @@
 package run
 
 import (
+	"fmt"
+	"io"
 	"os"
 	"slices"
 
 	"clconform/harness"
 	"clconform/internal/record"
 	"clconform/internal/run/selection"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -46,10 +49,14 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 	return e, slices.Concat(e.flakes.survey(names), e.skips.survey(names), e.baseline.Warnings(), e.baseline.Unmatched(names)), nil
 }
 
-// For fits the expectations to a run's seed and device, and says how these differ from the baseline's.
-func (e Expectations) For(seed uint64, device reports.Device) (fitted Expectations, differences []string) {
+// For fits the expectations to a run's seed and device, and notes how these differ from the baseline's.
+func (e Expectations) For(seed uint64, device reports.Device, notes io.Writer) Expectations {
+	var differences []string
 	e.baseline, differences = e.baseline.For(seed, device)
-	return e, differences
+	for _, difference := range differences {
+		fmt.Fprintln(notes, "clconform: note:", plain.Line(difference))
+	}
+	return e
 }
 
 // Judge gives a row the baseline's verdict, except that a listed flake or skip is never unexpected. A flake may

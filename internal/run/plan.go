@@ -1,12 +1,12 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"clconform/harness"
@@ -15,7 +15,6 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
 	"clconform/internal/run/selection"
-	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -41,34 +40,16 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return exit.Usage.Wrap(err)
 	}
 	p.fillHeader(began)
+	gatherers := p.gatherers(stderr)
+	folder, err := p.openFolder(gatherers)
+	if err != nil {
+		return err
+	}
 	var columns []*record.Column
-	gathered := map[int]*gatherer{}
-	for _, config := range p.Workers {
-		device := config.Device.Identity()
-		expect, differences := p.Expect.For(p.Settings.Seed, device)
-		for _, difference := range differences {
-			fmt.Fprintln(stderr, "clconform: note:", plain.Line(difference))
-		}
-		g := newGatherer(device, p.Selection.Cases, expect)
-		p.Header.Devices, columns, gathered[device.ID] = append(p.Header.Devices, device), append(columns, g.column), g
-	}
-	var folder *record.Folder
-	var err error
-	if p.Out != "" {
-		folder, err = record.Open(p.Out, p.Header, p.Resume, func(r reports.Result) error { return gathered[r.Device].resume(r) })
-		if err != nil {
-			return exit.Usage.Wrap(err)
-		}
-		if p.Header.Shard.Count > 0 {
-			err = folder.SaveShard(selection.Names(p.Selection.Cases))
-		}
-		if err != nil {
-			return exit.CannotRun.Wrap(errors.Join(err, folder.Close(false)))
-		}
-	}
-	for _, config := range p.Workers {
+	for i, config := range p.Workers {
+		columns = append(columns, gatherers[i].column)
 		if ctx.Err() == nil { // one dead device does not keep the others from their turn
-			err = errors.Join(err, p.runOn(ctx, config, folder, gathered[config.Device.ID], stderr))
+			err = errors.Join(err, p.runOn(ctx, config, folder, gatherers[i], stderr))
 		}
 	}
 	if folder != nil {
@@ -76,15 +57,38 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
+	} else if err != nil && len(columns) == 1 && len(columns[0].Rows) == 0 {
+		return exit.CannotRun.Wrap(err) // there is nothing to show
 	}
-	if err != nil && ctx.Err() == nil && len(columns) == 1 && len(columns[0].Rows) == 0 {
-		return exit.CannotRun.Wrap(err)
+	verdict := p.conclude(render.Terminal(stdout), columns, time.Since(began), err == nil)
+	return cmp.Or(exit.CannotRun.Wrap(err), verdict)
+}
+
+// gatherers makes one for each device.
+func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer) {
+	for _, device := range p.Header.Devices {
+		expect := p.Expect.For(p.Settings.Seed, device, stderr)
+		gatherers = append(gatherers, newGatherer(device, p.Selection.Cases, expect))
 	}
-	verdict := p.close(render.Terminal(stdout), columns, time.Since(began), err == nil)
-	if err != nil {
-		return exit.CannotRun.Wrap(err)
+	return gatherers
+}
+
+// openFolder gives nil if results are not to be saved. It hands those of a resumed run to their gatherers.
+func (p *Plan) openFolder(gatherers []*gatherer) (*record.Folder, error) {
+	if p.Out == "" {
+		return nil, nil
 	}
-	return verdict
+	folder, err := record.Open(p.Out, p.Header, p.Resume, func(r reports.Result) error {
+		i := slices.IndexFunc(p.Header.Devices, func(d reports.Device) bool { return d.ID == r.Device })
+		return gatherers[i].resume(r)
+	})
+	if err != nil || p.Header.Shard.Count == 0 {
+		return folder, exit.Usage.Wrap(err)
+	}
+	if err := folder.SaveShard(selection.Names(p.Selection.Cases)); err != nil {
+		return nil, exit.CannotRun.Wrap(errors.Join(err, folder.Close(false)))
+	}
+	return folder, nil
 }
 
 func (p *Plan) fillHeader(began time.Time) {
@@ -94,6 +98,9 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	h.Seed, h.Bench = p.Settings.Seed, p.Settings.Bench
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
+	for _, config := range p.Workers {
+		h.Devices = append(h.Devices, config.Device.Identity())
+	}
 }
 
 // keepShard has a resumed shard go on with the cases that it began with, which another release may have cut.
@@ -117,54 +124,11 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 		fmt.Fprintf(stderr, "%d cases have their results already\n", len(g.column.Rows))
 	}
 	fmt.Fprintf(stderr, "running %d cases on %v\n", len(cases), g.column.Device)
-	r := &Runner{
-		Worker:   config,
-		Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program,
-	}
+	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program}
 	progress := render.NewProgress(stderr, len(cases))
 	defer progress.Close()
 	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {
 		g.add(row)
 		progress.Add(row.Verdict.Unexpected())
 	})
-}
-
-// close prints the tables and gives the verdict on the whole run.
-func (p *Plan) close(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
-	page.Summary(columns)
-	verdicts, all, skips := map[reports.Verdict]int{}, 0, 0
-	for _, c := range columns {
-		page.Unexpected(c, p.Expect.baseline != nil)
-		for _, r := range c.Rows {
-			verdicts[r.Verdict]++
-			all++
-			if r.Status == reports.Skip {
-				skips++
-			}
-		}
-	}
-	unexpected := verdicts[reports.NewFailure] + verdicts[reports.Fixed] + verdicts[reports.Changed]
-	parts := []string{fmt.Sprintf("%d cases in %.1f s", all, took.Seconds()), fmt.Sprintf("%d unexpected", unexpected)}
-	if n := verdicts[reports.Known]; n > 0 {
-		parts = append(parts, fmt.Sprintf("%d known", n))
-	}
-	var err error
-	switch {
-	case !complete:
-		parts = append(parts, "unfinished")
-	case verdicts[reports.Broken] > 0:
-		err = exit.CannotRun.Wrap(fmt.Errorf("%d cases met a fault in clconform itself, not in the driver: please report it", verdicts[reports.Broken]))
-	case skips == all && verdicts[reports.Changed] == 0: // else a feature has gone, which is a verdict
-		err = exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
-	case unexpected > 0:
-		err = exit.Unexpected
-	}
-	if p.Out != "" {
-		parts = append(parts, "results in "+p.Out)
-	}
-	page.Verdict(complete && err == nil, strings.Join(parts, ", "))
-	if failed := page.Flush(); failed != nil {
-		return exit.CannotRun.Wrap(failed)
-	}
-	return err
 }

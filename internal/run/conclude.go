@@ -1,0 +1,77 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"clconform/internal/record"
+	"clconform/internal/record/render"
+	"clconform/internal/run/exit"
+	"clconform/reports"
+)
+
+// Count is how the results of a run stand to what was expected.
+type Count struct {
+	Cases, Skips int
+	verdicts     map[reports.Verdict]int
+}
+
+// CountOf counts the rows of the columns.
+func CountOf(columns []*record.Column) Count {
+	count := Count{verdicts: map[reports.Verdict]int{}}
+	for _, c := range columns {
+		for _, r := range c.Rows {
+			count.Cases++
+			count.verdicts[r.Verdict]++
+			if r.Status == reports.Skip {
+				count.Skips++
+			}
+		}
+	}
+	return count
+}
+
+func (c Count) unexpected() int {
+	return c.verdicts[reports.NewFailure] + c.verdicts[reports.Fixed] + c.verdicts[reports.Changed]
+}
+
+// Verdict is the gate on a whole run: nil, or an error that carries the exit status.
+func (c Count) Verdict() error {
+	switch broken := c.verdicts[reports.Broken]; {
+	case broken > 0:
+		return exit.CannotRun.Wrap(fmt.Errorf("%d cases met a fault in clconform itself, not in the driver: please report it", broken))
+	case c.Skips == c.Cases && c.verdicts[reports.Changed] == 0: // else a feature has gone, which is a verdict
+		return exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
+	case c.unexpected() > 0:
+		return exit.Unexpected
+	}
+	return nil
+}
+
+// conclude prints the tables and gives the verdict on the whole run.
+func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
+	page.Summary(columns)
+	for _, c := range columns {
+		page.Unexpected(c, p.Expect.baseline != nil)
+	}
+	count := CountOf(columns)
+	parts := []string{
+		fmt.Sprintf("%d cases in %.1f s", count.Cases, took.Seconds()),
+		fmt.Sprintf("%d unexpected", count.unexpected()),
+	}
+	if known := count.verdicts[reports.Known]; known > 0 {
+		parts = append(parts, fmt.Sprintf("%d known", known))
+	}
+	if !complete {
+		parts = append(parts, "unfinished")
+	}
+	if p.Out != "" {
+		parts = append(parts, "results in "+p.Out)
+	}
+	verdict := count.Verdict()
+	page.Verdict(complete && verdict == nil, strings.Join(parts, ", "))
+	return cmp.Or(exit.CannotRun.Wrap(page.Flush()), verdict)
+}
