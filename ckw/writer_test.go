@@ -92,6 +92,7 @@ func TestArbitraryStatementsNeverPanic(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const unknownOp tile.Op = 255
 	one, small := [3]int{1, 1, 1}, rapid.SampledFrom([]int{1, 1, 1, 1, 1, 1, 0, 2, 4, -1})
 	view := rapid.Custom(func(t *rapid.T) tile.View {
 		return tile.View{
@@ -101,7 +102,7 @@ func TestArbitraryStatementsNeverPanic(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		views := rapid.SliceOfN(view, 7, 7).Draw(t, "views")
-		for op := range tile.Raw + 2 {
+		for _, op := range append(tile.Ops(), unknownOp) {
 			for n := range 2 * len(views) {
 				s := tile.Stmt{Op: op, Args: views[1:][:n/2], Compare: tile.Less, Step: tile.Add, Dst: []tile.View{{}, views[0]}[n%2]}
 				p := *start

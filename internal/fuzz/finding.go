@@ -40,9 +40,9 @@ func (f Finding) Cause() string {
 	var control, operations []string
 	for s := range f.Job.Program.Statements() {
 		switch {
-		case s.Op == tile.If || s.Op == tile.For || s.Op == tile.Return || s.Op == tile.Barrier:
+		case s.Op.Steers():
 			control = append(control, s.Op.String())
-		case s.Op > tile.Assign && s.Op <= tile.MatMul:
+		case s.Op.Computes():
 			kind := "integer"
 			if t := f.Job.Program.TypeOf(s.Args[len(s.Args)-1]); t.IsFloat() {
 				kind = t.String()

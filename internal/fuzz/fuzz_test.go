@@ -39,8 +39,8 @@ func TestProgramsAreDefinedAndBite(t *testing.T) {
 				seen[s.Op] = true
 			}
 		}
-		for op := tile.Assign; op < tile.Print; op++ {
-			if !seen[op] {
+		for _, op := range tile.Ops() {
+			if text := op == tile.Print || op == tile.Comment || op == tile.Raw; !seen[op] && !text {
 				t.Errorf("no program has %v", op)
 			}
 		}

@@ -11,7 +11,7 @@ import (
 // apply writes an element-wise operation whose result has type t and the shape
 // that its operands broadcast to.
 func (g *generator) apply(t tile.Type, op tile.Op, operands ...*value) *value {
-	height, width, inexact := 1, 1, op == tile.Div || tile.Exp <= op && op <= tile.Log && op != tile.Fabs
+	height, width, inexact := 1, 1, op.Approximate()
 	tiles := make([]ckw.Tile, len(operands))
 	for i, a := range operands {
 		height, width, inexact = max(height, a.Height()), max(width, a.Width()), inexact || a.inexact

@@ -30,26 +30,17 @@ func (d Device) arithmetic(t Type) Arithmetic {
 	return d.Float
 }
 
-// ulpLimits holds the tables of OpenCL C, "Relative Error as ULPs". The columns
-// are float and half in the full profile, then in the embedded profile.
-var ulpLimits = [MatMul + 1][4]float64{
-	Div:  {2.5, 1, 3, 1},
-	Sqrt: {3, 1.5, 4, 1.5},
-	Exp:  {3, 2, 4, 3},
-	Log:  {3, 2, 4, 3},
-	Tanh: {5, 2, 5, 3},
-	Erf:  {16, 4, 16, 4},
-}
-
 func (d Device) ulps(op Op, t Type) float64 {
-	column := 0
-	if t == Half {
-		column++
+	limit := ops[op].ulps
+	switch {
+	case d.Embedded && t == Half:
+		return limit.embeddedHalf
+	case d.Embedded:
+		return limit.embeddedFloat
+	case t == Half:
+		return limit.half
 	}
-	if d.Embedded {
-		column += 2
-	}
-	return ulpLimits[op][column]
+	return limit.float
 }
 
 var (
@@ -98,11 +89,6 @@ func sum(a, b float64) float64 {
 	return s
 }
 
-var functions = [Floor + 1]func(float64) float64{
-	Exp: math.Exp, Tanh: math.Tanh, Sqrt: math.Sqrt, Erf: math.Erf,
-	Fabs: math.Abs, Log: math.Log, Round: math.Round, Floor: math.Floor,
-}
-
 // precise returns an operation's result before rounding. MatMul stands for fma.
 // The product of two floats is exact in a float64.
 func precise(op Op, a, b, c float64) float64 {
@@ -123,7 +109,7 @@ func precise(op Op, a, b, c float64) float64 {
 		}
 		return a
 	}
-	return functions[op](a)
+	return ops[op].function(a)
 }
 
 // prescribed reports whether C99 Annex F fixes the result for this operand: it does
@@ -167,19 +153,16 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 		out = numeric.Any()
 	}
 	// API, "OpenCL Embedded Profile": a zero from a float operator may always be +0.
-	if d.Embedded && t == Float && basic(op) && out.Contains(0) {
+	if d.Embedded && t == Float && op.has(basic) && out.Contains(0) {
 		out = out.Hull(numeric.Exactly(0))
 	}
 	return d.finish(op, t, out, unrounded), nil
 }
 
-// basic tells the four operators from the built-in functions and conversions, which
-// the embedded profile holds to the full profile's edge cases.
-func basic(op Op) bool { return Add <= op && op <= Div }
-
 // finiteOnly tells whether an operation may give anything once it meets an infinity or a NaN.
+// The embedded profile holds float functions and conversions to the full profile's edge cases.
 func (d Device) finiteOnly(op Op, t Type) bool {
-	return d.arithmetic(t).Finite && (t == Half || basic(op))
+	return d.arithmetic(t).Finite && (t == Half || op.has(basic))
 }
 
 func finite(i numeric.Interval) bool { return !i.NaN && !math.IsInf(i.Lo, 0) && !math.IsInf(i.Hi, 0) }

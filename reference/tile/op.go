@@ -1,8 +1,11 @@
 package tile
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
-// Op is what a statement does.
+// Op is what a statement does. Its number says nothing about it: ask its methods.
 type Op uint8
 
 // The element-wise operations. Each sets Dst from Args; an operand of width or
@@ -55,7 +58,7 @@ const (
 	Clamp
 )
 
-// The other statements.
+// The other statements. Stored programs hold these numbers, so a new operation of any kind goes at the end.
 const (
 	MatMul     Op = iota + Clamp + 1 // Dst += Args[0] * transposed Args[1], as a chain of fma
 	If                               // if Args[0] Compare Args[1] then Body, else Else
@@ -82,44 +85,122 @@ const (
 	integers
 	floats
 	numbers = integers | floats
+	anyType = bools | numbers
 )
 
-var ops = [...]struct {
-	name     string
+// trait is a set of facts about an operation.
+type trait uint16
+
+const (
+	elementwise trait = 1 << iota // it sets each element of Dst from the matching ones of Args
+	computes                      // it works out new values from its operands, and does not just move them
+	tests                         // it gives a truth value
+	compares                      // it can be the condition of an If or a For
+	basic                         // it is one of + - * /, for which the embedded profile has rules of their own
+	steers                        // it decides which statement comes next, or when
+	noDst                         // it takes no destination
+	variadic                      // it takes any number of operands
+
+	formula    = elementwise | computes
+	logic      = formula | tests
+	comparison = logic | compares
+)
+
+// ulpLimit is an operation's row in OpenCL C, "Relative Error as ULPs". Zero means correctly rounded.
+type ulpLimit struct{ float, half, embeddedFloat, embeddedHalf float64 }
+
+// definition holds all the traits of an operation.
+type definition struct {
+	name     string // saved programs hold it, so it never changes
 	operands int
 	takes    class
-}{
-	Assign: {"assign", 1, bools | numbers}, Cast: {"cast", 1, bools | numbers},
-	Not: {"not", 1, bools | integers}, Complement: {"complement", 1, integers},
-	Exp: {"exp", 1, floats}, Tanh: {"tanh", 1, floats}, Sqrt: {"sqrt", 1, floats}, Erf: {"erf", 1, floats},
-	Fabs: {"fabs", 1, floats}, Log: {"log", 1, floats}, Round: {"round", 1, floats}, Floor: {"floor", 1, floats},
-	Add: {"add", 2, numbers}, Sub: {"sub", 2, numbers}, Mul: {"mul", 2, numbers}, Div: {"div", 2, numbers},
-	Mod:   {"mod", 2, integers},
-	Equal: {"equal", 2, bools | numbers}, NotEqual: {"not_equal", 2, bools | numbers},
-	Less: {"less", 2, numbers}, LessEqual: {"less_equal", 2, numbers},
-	Greater: {"greater", 2, numbers}, GreaterEqual: {"greater_equal", 2, numbers},
-	And: {"and", 2, bools | integers}, Or: {"or", 2, bools | integers},
-	BitAnd: {"bit_and", 2, integers}, BitOr: {"bit_or", 2, integers}, Xor: {"xor", 2, bools | integers},
-	ShiftLeft: {"shift_left", 2, integers}, ShiftRight: {"shift_right", 2, integers},
-	Min: {"min", 2, numbers}, Max: {"max", 2, numbers},
-	Select: {"select", 3, bools | numbers}, Clamp: {"clamp", 3, numbers},
-	MatMul: {"matmul", 2, floats}, If: {"if", 2, 0}, For: {"for", 3, 0}, Return: {"return", 0, 0},
-	GlobalID: {"global_id", 0, 0}, LocalID: {"local_id", 0, 0}, GroupID: {"group_id", 0, 0},
-	Barrier: {"barrier", 0, 0}, Load: {"load", 5, 0}, Store: {"store", 6, 0},
-	LoadLocal: {"load_local", 2, 0}, StoreLocal: {"store_local", 3, 0},
-	Print: {"print", 0, 0}, Comment: {"comment", 0, 0}, Raw: {"raw", 0, 0},
+	traits   trait
+	ulps     ulpLimit
+	function func(float64) float64 // the precise result of a function of one float
 }
+
+// ops has a row for every possible Op. Those of no operation are empty.
+var ops = [math.MaxUint8 + 1]definition{
+	Assign: {name: "assign", operands: 1, takes: anyType, traits: elementwise},
+	Cast:   {name: "cast", operands: 1, takes: anyType, traits: formula},
+
+	Not:        {name: "not", operands: 1, takes: bools | integers, traits: logic},
+	Complement: {name: "complement", operands: 1, takes: integers, traits: formula},
+	Exp:        {name: "exp", operands: 1, takes: floats, traits: formula, function: math.Exp, ulps: ulpLimit{3, 2, 4, 3}},
+	Tanh:       {name: "tanh", operands: 1, takes: floats, traits: formula, function: math.Tanh, ulps: ulpLimit{5, 2, 5, 3}},
+	Sqrt:       {name: "sqrt", operands: 1, takes: floats, traits: formula, function: math.Sqrt, ulps: ulpLimit{3, 1.5, 4, 1.5}},
+	Erf:        {name: "erf", operands: 1, takes: floats, traits: formula, function: math.Erf, ulps: ulpLimit{16, 4, 16, 4}},
+	Fabs:       {name: "fabs", operands: 1, takes: floats, traits: formula, function: math.Abs},
+	Log:        {name: "log", operands: 1, takes: floats, traits: formula, function: math.Log, ulps: ulpLimit{3, 2, 4, 3}},
+	Round:      {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
+	Floor:      {name: "floor", operands: 1, takes: floats, traits: formula, function: math.Floor},
+
+	Add:          {name: "add", operands: 2, takes: numbers, traits: formula | basic},
+	Sub:          {name: "sub", operands: 2, takes: numbers, traits: formula | basic},
+	Mul:          {name: "mul", operands: 2, takes: numbers, traits: formula | basic},
+	Div:          {name: "div", operands: 2, takes: numbers, traits: formula | basic, ulps: ulpLimit{2.5, 1, 3, 1}},
+	Mod:          {name: "mod", operands: 2, takes: integers, traits: formula},
+	Equal:        {name: "equal", operands: 2, takes: anyType, traits: comparison},
+	NotEqual:     {name: "not_equal", operands: 2, takes: anyType, traits: comparison},
+	Less:         {name: "less", operands: 2, takes: numbers, traits: comparison},
+	LessEqual:    {name: "less_equal", operands: 2, takes: numbers, traits: comparison},
+	Greater:      {name: "greater", operands: 2, takes: numbers, traits: comparison},
+	GreaterEqual: {name: "greater_equal", operands: 2, takes: numbers, traits: comparison},
+	And:          {name: "and", operands: 2, takes: bools | integers, traits: logic},
+	Or:           {name: "or", operands: 2, takes: bools | integers, traits: logic},
+	BitAnd:       {name: "bit_and", operands: 2, takes: integers, traits: formula},
+	BitOr:        {name: "bit_or", operands: 2, takes: integers, traits: formula},
+	Xor:          {name: "xor", operands: 2, takes: bools | integers, traits: formula},
+	ShiftLeft:    {name: "shift_left", operands: 2, takes: integers, traits: formula},
+	ShiftRight:   {name: "shift_right", operands: 2, takes: integers, traits: formula},
+	Min:          {name: "min", operands: 2, takes: numbers, traits: formula},
+	Max:          {name: "max", operands: 2, takes: numbers, traits: formula},
+
+	Select: {name: "select", operands: 3, takes: anyType, traits: formula},
+	Clamp:  {name: "clamp", operands: 3, takes: numbers, traits: formula},
+	MatMul: {name: "matmul", operands: 2, takes: floats, traits: computes},
+
+	If:         {name: "if", operands: 2, traits: steers | noDst},
+	For:        {name: "for", operands: 3, traits: steers},
+	Return:     {name: "return", traits: steers | noDst},
+	GlobalID:   {name: "global_id"},
+	LocalID:    {name: "local_id"},
+	GroupID:    {name: "group_id"},
+	Barrier:    {name: "barrier", traits: steers | noDst},
+	Load:       {name: "load", operands: 5},
+	Store:      {name: "store", operands: 6, traits: noDst},
+	LoadLocal:  {name: "load_local", operands: 2},
+	StoreLocal: {name: "store_local", operands: 3, traits: noDst},
+	Print:      {name: "print", traits: variadic | noDst},
+	Comment:    {name: "comment", traits: noDst},
+	Raw:        {name: "raw", traits: variadic},
+}
+
+// Ops returns every operation, in the order of their numbers.
+func Ops() []Op {
+	var all []Op
+	for number := range ops {
+		if o := Op(number); o.known() {
+			all = append(all, o)
+		}
+	}
+	return all
+}
+
+func (o Op) known() bool { return ops[o].name != "" }
+
+func (o Op) has(t trait) bool { return ops[o].traits&t != 0 }
 
 // String returns the operation's name, such as "less_equal".
 func (o Op) String() string {
-	if o > Raw {
+	if !o.known() {
 		return fmt.Sprintf("Op(%d)", uint8(o))
 	}
 	return ops[o].name
 }
 
-// Elementwise reports whether o is one of Assign to Clamp.
-func (o Op) Elementwise() bool { return o <= Clamp }
+// Elementwise reports whether o sets each element of Dst from the matching elements of its operands.
+func (o Op) Elementwise() bool { return o.has(elementwise) }
 
 // Operands returns how many operands an element-wise operation takes.
 func (o Op) Operands() int { return ops[o].operands }
@@ -127,8 +208,6 @@ func (o Op) Operands() int { return ops[o].operands }
 // Takes reports whether an element-wise operation or MatMul is defined on t.
 func (o Op) Takes(t Type) bool {
 	switch {
-	case o > MatMul:
-		return false
 	case t.IsFloat():
 		return ops[o].takes&floats != 0
 	case t.IsInteger():
@@ -139,7 +218,16 @@ func (o Op) Takes(t Type) bool {
 }
 
 // Compares reports whether o is one of the six comparisons.
-func (o Op) Compares() bool { return Equal <= o && o <= GreaterEqual }
+func (o Op) Compares() bool { return o.has(compares) }
 
 // Tests reports whether o gives a truth value.
-func (o Op) Tests() bool { return o.Compares() || o == Not || o == And || o == Or }
+func (o Op) Tests() bool { return o.has(tests) }
+
+// Computes reports whether o works out new values from its operands, as Add, Cast and MatMul do and Assign does not.
+func (o Op) Computes() bool { return o.has(computes) }
+
+// Steers reports whether o is control flow or a barrier.
+func (o Op) Steers() bool { return o.has(steers) }
+
+// Approximate reports whether o need not round a float result correctly.
+func (o Op) Approximate() bool { return ops[o].ulps != ulpLimit{} }

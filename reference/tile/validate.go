@@ -103,11 +103,11 @@ func require(ok bool, otherwise string) error {
 }
 
 func (p *Program) checkOperands(s *Stmt) error {
-	if s.Op > Raw {
+	if !s.Op.known() {
 		return errors.New("unknown operation")
 	}
-	if want := ops[s.Op].operands; len(s.Args) != want && s.Op != Print && s.Op != Raw {
-		return fmt.Errorf("it takes %d operands", want)
+	if len(s.Args) != s.Op.Operands() && !s.Op.has(variadic) {
+		return fmt.Errorf("it takes %d operands", s.Op.Operands())
 	}
 	for i, a := range s.Args {
 		if err := p.checkView(a, i == 0 && (s.Op == LoadLocal || s.Op == StoreLocal)); err != nil {
@@ -117,13 +117,11 @@ func (p *Program) checkOperands(s *Stmt) error {
 	if s.Op != If && len(s.Else) > 0 || s.Op != If && s.Op != For && len(s.Body) > 0 {
 		return errors.New("it takes no block")
 	}
-	switch s.Op {
-	case If, Return, Barrier, Store, StoreLocal, Print, Comment:
+	switch {
+	case s.Op.has(noDst):
 		return require(s.Dst == View{}, "it takes no destination")
-	case Raw:
-		if s.Dst == (View{}) {
-			return require(len(s.Args) == 0 && s.Model == nil, "raw code with operands or a model needs a destination")
-		}
+	case s.Op == Raw && s.Dst == View{}:
+		return require(len(s.Args) == 0 && s.Model == nil, "raw code with operands or a model needs a destination")
 	}
 	if err := p.checkView(s.Dst, false); err != nil {
 		return err

@@ -20,9 +20,10 @@ type operation struct {
 	edges bool
 }
 
-func operationsOn(t tile.Type) (ops []tile.Op) {
-	for op := tile.Assign; op.Elementwise(); op++ {
-		if op != tile.Cast && op.Takes(t) {
+// operationsOn lists the element-wise operations, but for casts, that take any of the types.
+func operationsOn(types ...tile.Type) (ops []tile.Op) {
+	for _, op := range tile.Ops() {
+		if op.Elementwise() && op != tile.Cast && slices.ContainsFunc(types, op.Takes) {
 			ops = append(ops, op)
 		}
 	}
@@ -30,7 +31,7 @@ func operationsOn(t tile.Type) (ops []tile.Op) {
 }
 
 func operations(more ...harness.Axis[operation]) harness.Params[operation] {
-	ops := slices.Compact(slices.Sorted(slices.Values(append(operationsOn(tile.Int32), operationsOn(tile.Float)...))))
+	ops := operationsOn(tile.Int32, tile.Float)
 	return harness.Cross(append([]harness.Axis[operation]{
 		harness.Over("op", func(o *operation) *tile.Op { return &o.op }, ops...),
 		harness.Over("type", func(o *operation) *tile.Type { return &o.typ }, tile.Types()...),
