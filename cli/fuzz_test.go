@@ -2,6 +2,9 @@ package cli
 
 import (
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -23,4 +26,53 @@ func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
 func TestReplayRefusesAFileWithoutEnd(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	u.Expect(u.clconform(2, "fuzz", "--replay", "/dev/zero")).To(ContainSubstring("not a regular file"))
+}
+
+func TestACommandMeansOneGenerator(t *testing.T) {
+	const newest = 3
+	for _, c := range []struct {
+		flags       string
+		asked, want int
+	}{
+		{"", newest, newest},
+		{"seed programs", newest, newest},
+		{"seed duration build", newest, newest},
+		{"seed programs build", newest, 1},
+		{"seed programs build generator", 2, 2},
+		{"generator", 1, 1},
+	} {
+		given := func(flag string) bool { return slices.Contains(strings.Fields(c.flags), flag) }
+		NewWithT(t).Expect(chooseGenerator(c.asked, newest, given)).To(Equal(c.want), c.flags)
+	}
+}
+
+func TestFuzzRefusesAnUnknownGenerator(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	for _, version := range []string{"0", "99"} {
+		u.Expect(u.clconform(2, "fuzz", "--generator", version)).To(ContainSubstring("--generator " + version + ": "))
+	}
+}
+
+func TestAFindingComesBackByEveryWayThatNamesIt(t *testing.T) {
+	// Oclgrind gets && wrong between two vectors. This is how the first release's report spells the program.
+	const cause = "cause 1: wrong result with integer and"
+	u := newUser(t, testdriver.Oclgrind)
+	out := u.clconform(1, "fuzz", "--seed", "270", "--programs", "1", "--build", "optimised", "--out", "found")
+	u.Expect(out).To(ContainSubstring(cause))
+	report := u.read("found/1/seed270/report.txt")
+	u.Expect(report).To(ContainSubstring("--seed 270 --programs 1 --build optimised --generator 1"))
+	u.Expect(u.read("found/1/seed270/kernel.cl")).To(ContainSubstring("kernel void ckw_seed270"))
+	u.Expect(u.read("found/1/seed270/program.json")).To(HavePrefix(`{"Format":2,"Generator":1,`))
+
+	follow := func(label string) string {
+		line := regexp.MustCompile(label + `: clconform (.*)`).FindStringSubmatch(report)
+		u.Expect(line).NotTo(BeNil(), label)
+		return u.clconform(1, strings.Fields(line[1])...)
+	}
+	u.Expect(follow("again")).To(ContainSubstring(cause))
+	u.Expect(follow("shrunk")).To(ContainSubstring("optimised: fail\nwrong int32 result"))
+
+	released := filepath.Join(testdriver.Root(), "suites/internal/programs/testdata/format1.json")
+	u.Expect(u.clconform(1, "fuzz", "--replay", released)).To(ContainSubstring("optimised: fail\nwrong int32 result"))
+	u.Expect(u.on(testdriver.PoCL).clconform(0, "fuzz", "--replay", released)).To(ContainSubstring("optimised: pass"))
 }

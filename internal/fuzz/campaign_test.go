@@ -1,113 +1,194 @@
 package fuzz
 
 import (
-	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
+
 	"clconform/harness"
-	"clconform/internal/launch"
-	"clconform/reference/tile"
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/isolate/worker"
 	"clconform/reports"
 )
 
-// fragile stands in for a worker whose compiler crashes on erf.
-type fragile struct{ t *testing.T }
+// lists is a target that is nothing like kernels. The program of a seed is a list of numbers, some of which the
+// "driver" gets wrong.
+type lists struct{}
 
-func hasErf(j launch.Job) bool {
-	return slices.ContainsFunc(slices.Collect(j.Program.Statements()), func(s *tile.Stmt) bool { return s.Op == tile.Erf })
+type list []uint64
+
+// The numbers with a meaning.
+const (
+	wrong       = 5
+	crashing    = 21
+	unoptimised = 25  // wrong in that mode alone
+	together    = 101 // wrong only in a batch of more than two
+	chatty      = 201
+	firstUnfit  = 300 // from here on, the device has no room
+)
+
+func listOf(generator int, seed uint64) list { return list{1000, seed * uint64(generator), 2000} }
+
+func (lists) Case() (string, harness.Rule)          { return "lists/fuzz", harness.API("any") }
+func (lists) NewestGenerator() int                  { return 2 }
+func (lists) Survey(*harness.T) []byte              { return []byte("surveyed") }
+func (lists) Symptom(failure reports.Result) string { return string(failure.Status) }
+
+func (lists) Generate(survey []byte, generator int, seed uint64) (Program, error) {
+	if string(survey) != "surveyed" {
+		return nil, errors.New("the survey is lost")
+	}
+	return listOf(generator, seed), nil
 }
 
-func (fragile) Printed() string { return "2 warnings generated.\n" }
-
-func (f fragile) Run(_ context.Context, _ harness.Case, settings harness.Settings) (harness.Outcome, error) {
-	var r request
-	if err := json.Unmarshal(settings.Input, &r); err != nil {
-		return harness.Outcome{}, err
-	}
-	crashes := r.Job != nil && hasErf(*r.Job)
-	for i := range uint64(r.Count) {
-		job, _ := generate(f.t, everything, r.First+i, Size)
-		crashes = crashes || hasErf(job)
-	}
-	if crashes {
-		dump := harness.File{Name: "broken.dot", Content: []byte("digraph {}")}
-		crash := reports.Result{Status: reports.Crash, Cause: "SIGSEGV"}
-		return harness.Outcome{Result: crash, Files: []harness.File{dump}}, nil
-	}
-	answer, err := json.Marshal(reply{Target: everything})
-	files := []harness.File{{Name: replyFile, Content: answer}}
-	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
+func (lists) Decode(saved []byte) (Program, error) {
+	var l list
+	err := json.Unmarshal(saved, &l)
+	return l, err
 }
 
-func TestACampaignNamesAndShrinksEveryCrash(t *testing.T) {
-	const programs = 24
-	var want, got []uint64
-	for seed := range uint64(programs) {
-		if job, _ := generate(t, everything, seed, Size); hasErf(job) {
-			want = append(want, seed)
-		}
+func (lists) CheckSeeds(t *harness.T, b Batch) Coverage {
+	fmt.Println("2 warnings generated.")
+	coverage := Coverage{Sharp: Share{Part: b.Count, Whole: 2 * b.Count, Meaning: "them"}}
+	for i := range uint64(b.Count) {
+		seed := b.First + i
+		t.Sub(fmt.Sprint("seed", seed), func() {
+			switch {
+			case seed >= firstUnfit:
+				coverage.Skipped++
+				t.Skip("room")
+			case seed == chatty:
+				fmt.Println("an invalid read")
+			case seed == together && b.Count > 2:
+				refuse(t)
+			}
+			listOf(b.Generator, seed).check(t, b.Mode)
+		})
 	}
-	c := Campaign{Programs: programs, Modes: harness.BuildModes()[:2], Shrink: time.Hour, Found: func(f Finding) error {
-		got = append(got, f.Seed)
-		dir := t.TempDir()
-		if err := f.Save(dir, "report"); err != nil {
-			return err
-		}
-		saved, err := Load(filepath.Join(dir, ProgramFile))
-		if err == nil && (!hasErf(saved) || Operations(saved.Program) > 5 ||
-			f.Cause() != "SIGSEGV with float erf" && f.Cause() != "SIGSEGV with half erf") {
-			source, _ := f.Source()
-			t.Errorf("seed %d: %q in\n%s", f.Seed, f.Cause(), source)
-		}
-		return err
-	}}
-	summary, err := c.Run(t.Context(), fragile{t}, fragile{t})
-	if slices.Sort(got); err != nil || summary.Programs != programs || summary.Chatter != "" || len(want) == 0 || !slices.Equal(got, want) {
-		t.Errorf("found %v, want %v; %+v, %v", got, want, summary, err)
-	}
+	return coverage
 }
 
-func TestDecodeRefusesOtherData(t *testing.T) {
-	for _, data := range []string{`{"Format":2}`, "", "{}", `{"Program":{"Name":"p","Body":[{"Op":12}]}}`, `{"Program":{"Name":"p"},"Global":[65536,65536,1],"Local":[1,1,1]}`} {
-		if _, err := Decode([]byte(data)); err == nil {
-			t.Errorf("%s: no error", data)
-		}
-	}
+func (target lists) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
+	harness.Must(target.Decode(saved)).(list).check(t, mode)
 }
 
-// cramped stands in for a worker that skips every program but one, which crashes it.
-type cramped struct{ crashing uint64 }
+func refuse(t *harness.T) {
+	t.Check(harness.Check{Cause: "wrong", Got: harness.Finding{Seen: "this", Acceptable: "that"}})
+}
 
-func (cramped) Printed() string { return "" }
-
-func (c cramped) Run(_ context.Context, _ harness.Case, settings harness.Settings) (harness.Outcome, error) {
-	var r request
-	if err := json.Unmarshal(settings.Input, &r); err != nil {
-		return harness.Outcome{}, err
-	}
+func (l list) check(t *harness.T, mode harness.BuildMode) {
 	switch {
-	case r.First <= c.crashing && c.crashing < r.First+uint64(r.Count):
-		return harness.Outcome{Result: reports.Result{Status: reports.Crash}}, nil
-	case r.Count > 0 || r.Job != nil:
-		return harness.Outcome{Result: reports.Result{Status: reports.Skip}}, nil
+	case slices.Contains(l, crashing):
+		harness.Do(syscall.Kill(os.Getpid(), syscall.SIGKILL))
+	case slices.Contains(l, wrong), slices.Contains(l, unoptimised) && mode == harness.Unoptimised:
+		refuse(t)
+	case len(l) == 1 && l[0] == 2000: // another fault, into which shrinking the crash must not slip
+		refuse(t)
 	}
-	answer, err := json.Marshal(reply{Target: everything})
-	files := []harness.File{{Name: "dump"}, {Name: replyFile, Content: answer}}
-	return harness.Outcome{Result: reports.Result{Status: reports.Pass}, Files: files}, err
+	t.Right(1)
 }
 
-func TestSkippedProgramsDoNotEndACampaign(t *testing.T) {
-	var found []uint64
-	c := Campaign{Programs: batchSize + 2, Modes: harness.BuildModes()[:1], Shrink: time.Hour, Found: func(f Finding) error {
-		found = append(found, f.Seed)
+func (l list) Shrink(fails func(Program) bool) Program {
+	for i := len(l) - 1; i >= 0; i-- {
+		if shorter := slices.Delete(slices.Clone(l), i, i+1); fails(shorter) {
+			l = shorter
+		}
+	}
+	if slices.Contains(l, crashing) && fails(list{2000}) {
+		return list{2000}
+	}
+	return l
+}
+
+func (l list) Shape() string         { return fmt.Sprint([]uint64(l)) }
+func (l list) Save() ([]byte, error) { return json.Marshal(l) }
+
+func (l list) Listing(mode harness.BuildMode) (harness.File, error) {
+	return harness.File{Name: "list.txt", Content: []byte(mode.String())}, nil
+}
+
+func TestMain(m *testing.M) {
+	worker.Main(harness.Suite{Served(lists{})})
+	os.Exit(m.Run())
+}
+
+// run gives the summary of a campaign in two modes, and what it found by the first seed.
+func run(t *testing.T, c *Campaign) (Summary, map[uint64]Counterexample) {
+	t.Helper()
+	all := map[uint64]Counterexample{}
+	c.Target, c.Shrink = lists{}, time.Hour
+	c.Modes = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
+	c.Found = func(found Counterexample) error {
+		if _, again := all[found.Batch.First]; again && found.Program != nil {
+			t.Errorf("seed %d is reported twice", found.Batch.First)
+		}
+		all[found.Batch.First] = found
 		return nil
-	}}
-	summary, err := c.Run(t.Context(), cramped{crashing: 5})
-	if err != nil || summary.Programs != c.Programs || summary.Skipped != 2 || !slices.Equal(found, []uint64{5}) {
-		t.Errorf("found %v; %+v, %v", found, summary, err)
+	}
+	summary, err := c.Run(t.Context(), testdriver.Config(t, testdriver.PoCL), 2)
+	NewWithT(t).Expect(err).To(Succeed())
+	return summary, all
+}
+
+func TestACampaignNamesShrinksAndSavesEveryFault(t *testing.T) {
+	g := NewWithT(t)
+	summary, found := run(t, &Campaign{Generator: 1, Programs: 40})
+	g.Expect(found).To(HaveLen(3))
+	g.Expect(found[wrong].Cause()).To(Equal("fail with [5]"))
+	g.Expect(found[crashing].Cause()).To(Equal("crash with [21]"))
+	g.Expect(found[unoptimised].Batch).
+		To(Equal(Batch{Generator: 1, First: unoptimised, Count: 1, Mode: harness.Unoptimised}))
+	g.Expect(summary.Programs).To(Equal(40))
+	g.Expect(summary.Chatter).To(BeEmpty())
+
+	dir := filepath.Join(t.TempDir(), "new")
+	g.Expect(found[unoptimised].Save(dir, "the report")).To(Succeed())
+	g.Expect(os.ReadFile(filepath.Join(dir, "report.txt"))).To(BeEquivalentTo("the report"))
+	g.Expect(os.ReadFile(filepath.Join(dir, "list.txt"))).To(BeEquivalentTo("unoptimised"))
+	g.Expect(Load(lists{}, filepath.Join(dir, ProgramFile))).To(Equal(list{unoptimised}))
+}
+
+func TestACampaignKeepsToItsGenerator(t *testing.T) {
+	_, found := run(t, &Campaign{Generator: 2, Programs: 32})
+	NewWithT(t).Expect(found).To(BeEmpty()) // its lists hold even numbers only
+}
+
+func TestAFaultOfAWholeBatchIsReported(t *testing.T) {
+	g := NewWithT(t)
+	_, found := run(t, &Campaign{Generator: 1, Seed: 100, Programs: 8})
+	g.Expect(found).To(HaveLen(1))
+	g.Expect(found[100].Batch.Count).To(Equal(4))
+	g.Expect(found[100].Cause()).To(Equal("fail, only in a batch or only sometimes"))
+}
+
+func TestSkippedProgramsCountOnceAndDoNotEndACampaign(t *testing.T) {
+	summary, _ := run(t, &Campaign{Generator: 1, Seed: firstUnfit - 2, Programs: batchSize + 4})
+	sharp := Share{Part: batchSize, Whole: 2 * batchSize, Meaning: "them"}
+	NewWithT(t).Expect(summary).
+		To(Equal(Summary{Programs: batchSize + 4, Checks: 4, Coverage: Coverage{Skipped: batchSize + 2, Sharp: sharp}}))
+}
+
+func TestTheShortestCampaignRunsOneBatchAndHearsTheDriver(t *testing.T) {
+	g := NewWithT(t)
+	summary, _ := run(t, &Campaign{Generator: 1, Seed: chatty, Duration: time.Nanosecond})
+	g.Expect(summary.Programs).To(Equal(batchSize))
+	g.Expect(summary.Chatter).To(Equal("an invalid read"))
+}
+
+func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
+	g := NewWithT(t)
+	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
+	g.Expect(syscall.Mkfifo(fifo, 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(long, make([]byte, mostFileBytes+1), 0o600)).To(Succeed())
+	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "4194304 bytes"} {
+		g.Expect(Load(lists{}, file)).Error().To(MatchError(ContainSubstring(want)))
 	}
 }

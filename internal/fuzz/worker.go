@@ -1,75 +1,107 @@
 package fuzz
 
 import (
+	"context"
 	"encoding/json"
-	"slices"
+	"errors"
+	"fmt"
 
 	"clconform/harness"
-	"clconform/internal/launch"
-	"clconform/reference/tile"
+	"clconform/internal/isolate"
+	"clconform/reports"
 )
 
-// TargetOf returns the target that uses every type the device has.
-func TargetOf(t *harness.T) Target {
-	types := slices.DeleteFunc(tile.Types(), func(typ tile.Type) bool { return typ == tile.Bool || !launch.Supports(t.Device(), typ) })
-	return Target{Model: launch.Model(t.Device()), Types: types}
-}
-
-// CheckSeeds checks the programs of count seeds in one build, each as a subcase.
-func CheckSeeds(t *harness.T, first uint64, count int, m harness.BuildMode) (bite Bite, skipped int) {
-	target, jobs, want := TargetOf(t), make([]launch.Job, count), make([]*tile.Result, count)
-	for i := range jobs {
-		var err error
-		jobs[i], want[i], err = Generate(target, first+uint64(i), Size)
-		harness.Do(err)
-		bite.Count(jobs[i].Program, want[i])
-	}
-	return bite, launch.CheckBatch(t, jobs, want, m)
-}
-
-// CheckSaved checks one program that was made for some device, if this one has its types.
-func CheckSaved(t *harness.T, j launch.Job, m harness.BuildMode) {
-	for _, declared := range j.Program.Tiles {
-		t.Require(launch.Needs(declared.Type)...)
-	}
-	launch.Check(t, j, m)
-	t.Right(1) // it has built and run, which is all that a program without stores can show
-}
-
-// request asks a worker to check one job, or else the programs of some seeds.
+// request asks a worker for one of three things.
 type request struct {
-	Job   *launch.Job
-	First uint64
-	Count int
-	Mode  harness.BuildMode
+	Survey bool
+	Saved  []byte // a program to check, in Batch.Mode
+	Batch  Batch  // or else the seeds to check
+}
+
+// reply is attached to the outcome of a request.
+type reply struct {
+	Survey   []byte
+	Coverage Coverage
 }
 
 // replyFile names the reply among the files of an outcome, which may also hold a driver's dumps.
 const replyFile = "reply.json"
 
-// reply is attached to the outcome of a request.
-type reply struct {
-	Target  Target
-	Bite    Bite
-	Skipped int
+// Served is the test that workers must know to take part in a campaign on the target.
+func Served(target Target) harness.Declaration {
+	name, rule := target.Case()
+	return harness.Test[struct{}]{
+		Name: name,
+		Rule: rule,
+		Run:  func(t *harness.T, _ struct{}) { serve(t, target) },
+	}
 }
 
-// Served is the unlisted test through which a [Campaign] drives its workers.
-var Served = harness.Test[struct{}]{
-	Name: "kernelwriter/fuzz",
-	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-	Run: func(t *harness.T, _ struct{}) {
-		var r request
-		harness.Do(json.Unmarshal(t.Settings().Input, &r))
-		answer := reply{Target: TargetOf(t)}
-		switch {
-		case r.Job != nil:
-			CheckSaved(t, *r.Job, r.Mode)
-		case r.Count > 0:
-			answer.Bite, answer.Skipped = CheckSeeds(t, r.First, r.Count, r.Mode)
-		default:
-			t.Right(1) // only the target is wanted
+func serve(t *harness.T, target Target) {
+	var r request
+	harness.Do(json.Unmarshal(t.Settings().Input, &r))
+	var answer reply
+	switch {
+	case r.Survey:
+		answer.Survey = target.Survey(t)
+		t.Right(1) // a case that checks nothing would be an error
+	case r.Saved != nil:
+		target.CheckSaved(t, r.Saved, r.Batch.Mode)
+	default:
+		answer.Coverage = target.CheckSeeds(t, r.Batch)
+	}
+	t.Attach(replyFile, harness.Must(json.Marshal(answer)))
+}
+
+// client is the campaign's end of a worker. A driver's fault is a result; one of our own is an error.
+type client struct {
+	target Target
+	worker *isolate.Worker
+}
+
+func (c client) ask(ctx context.Context, r request) (reports.Result, reply, error) {
+	var answer reply
+	input, err := json.Marshal(r)
+	if err != nil {
+		return reports.Result{}, answer, err
+	}
+	name, rule := c.target.Case()
+	outcome, err := c.worker.Run(ctx, harness.Case{Name: name, Rule: rule}, harness.Settings{Input: input})
+	if err != nil {
+		return outcome.Result, answer, err
+	}
+	if outcome.Result.Status == reports.Error {
+		return outcome.Result, answer, errors.New(outcome.Result.Message)
+	}
+	for _, file := range outcome.Files {
+		if file.Name == replyFile {
+			err = json.Unmarshal(file.Content, &answer)
 		}
-		t.Attach(replyFile, harness.Must(json.Marshal(answer)))
-	},
+	}
+	return outcome.Result, answer, err
+}
+
+func (c client) survey(ctx context.Context) ([]byte, error) {
+	result, answer, err := c.ask(ctx, request{Survey: true})
+	if err == nil && result.Status != reports.Pass {
+		err = fmt.Errorf("the driver cannot be queried: %s", result.Message)
+	}
+	return answer.Survey, err
+}
+
+func (c client) checkSeeds(ctx context.Context, b Batch) (reports.Result, Coverage, error) {
+	result, answer, err := c.ask(ctx, request{Batch: b})
+	if result.Status == reports.Skip {
+		return result, Coverage{Skipped: b.Count}, err
+	}
+	return result, answer.Coverage, err
+}
+
+func (c client) check(ctx context.Context, p Program, mode harness.BuildMode) (reports.Result, error) {
+	saved, err := p.Save()
+	if err != nil {
+		return reports.Result{}, err
+	}
+	result, _, err := c.ask(ctx, request{Saved: saved, Batch: Batch{Mode: mode}})
+	return result, err
 }

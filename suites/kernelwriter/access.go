@@ -7,9 +7,9 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 type (
@@ -154,7 +154,7 @@ func (s source) leftovers() int {
 func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
 	if s.storage == image {
 		dims[0] += 4 // a column of texels that no access reaches
-		return fuzz.Filled(r, s.typ, dims...)
+		return tiledata.Filled(r, s.typ, dims...)
 	}
 	n, size := tile.NewTensor(s.typ, dims...), s.typ.Size()
 	n.Strides[1] = (dims[0] + s.width + 1) * size
@@ -165,7 +165,7 @@ func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
 	n.Strides[3] = dims[2]*n.Strides[2] + 2*n.Strides[1] + size
 	n.Offset = 3*n.Strides[1] + size
 	n.Data = make([]byte, n.Offset+dims[3]*n.Strides[3])
-	return fuzz.Fill(r, s.typ, n)
+	return tiledata.Fill(r, s.typ, n)
 }
 
 func (s source) job(r *rand.Rand, m move) launch.Job {
@@ -192,7 +192,7 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 		}
 	}
 	items := len(places) / 4 / moveHeight
-	return line(items, 12, tensorOf(tile.Int32, places, 4, moveHeight, items), fuzz.Filled(r, s.typ, s.width, moveHeight, items),
+	return line(items, 12, tensorOf(tile.Int32, places, 4, moveHeight, items), tiledata.Filled(r, s.typ, s.width, moveHeight, items),
 		s.guarded(r, slices.Clone(dims)...), s.guarded(r, dims...))
 }
 

@@ -7,14 +7,14 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // mixable returns n tuples whose operands stay defined in any combination.
 func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
-	draw := func(t tile.Type) tile.Value { return fuzz.Tame(r, t) }
+	draw := func(t tile.Type) tile.Value { return tiledata.Tame(r, t) }
 	pool := d.random(1, draw)
 	for _, candidate := range d.random(400, draw) {
 		if wider := append(slices.Clip(pool), candidate); len(pool) < 6 && d.mixes(wider, nil) {

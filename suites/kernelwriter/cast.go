@@ -7,10 +7,10 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // rounding is a numeric.Rounding, or noRounding.
@@ -64,13 +64,13 @@ func (c conversion) critical(r *rand.Rand) (tuples [][]tile.Value) {
 			}
 		}
 	}
-	for _, v := range fuzz.Edges(c.from) {
+	for _, v := range tiledata.Edges(c.from) {
 		tuples = append(tuples, []tile.Value{v})
 	}
 	for _, bits := range []int{7, 8, 15, 16, 31, 32, 63, 64} {
 		if x := math.Ldexp(1, bits); c.from.IsFloat() {
 			for _, x := range []float64{x, x - 0.5, x - 1, -x, -x - 0.5, -x - 1} {
-				around(fuzz.Nearest(c.from, x))
+				around(tiledata.Nearest(c.from, x))
 			}
 		} else if c.from.IsInteger() {
 			around(c.from.Value(1 << bits))
@@ -96,9 +96,9 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	}
 	if c.to == tile.Half {
 		below := numeric.Half(r.IntN(0x7c00) >> (6 * r.IntN(2))).Float64()
-		return fuzz.Nearest(c.from, float64(sign)*(below+numeric.Binary16.ULP(math.Nextafter(below, math.Inf(1)))/2))
+		return tiledata.Nearest(c.from, float64(sign)*(below+numeric.Binary16.ULP(math.Nextafter(below, math.Inf(1)))/2))
 	}
-	return fuzz.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
+	return tiledata.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
 
 // family returns the conversions from c's source type that are in the same profile.
@@ -152,13 +152,13 @@ var cast = harness.Test[conversion]{
 		d := domain{tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}, launch.Model(t.Device()), []tile.Type{c.from}}
 		const critical = 500 // room for all of them
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
-			d.random(samples-critical, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })...)
+			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })...)
 		f := c.family(t)
 		job := line(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
 		for _, a := range f.tensors[1:] {
-			job.Tensors = append(job.Tensors, fuzz.Blank(a.Type))
+			job.Tensors = append(job.Tensors, tiledata.Blank(a.Type))
 		}
-		job.Tensors[stored(c.to)], job.Explain = fuzz.Blank(c.to, samples), func(_, i int) string {
+		job.Tensors[stored(c.to)], job.Explain = tiledata.Blank(c.to, samples), func(_, i int) string {
 			return fmt.Sprintf("%s in element %d", d.describe(tuples[i]), i%c.width)
 		}
 		f.check(t, c, job)

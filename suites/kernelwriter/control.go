@@ -6,9 +6,9 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual}
@@ -31,7 +31,7 @@ var branch = harness.Test[tile.Type]{
 		d := operation{op: tile.Equal, typ: typ}.domain(launch.Model(t.Device()))
 		tuples := d.edges(t.Rand(), samples)
 		job := line(samples, 16, tensorOf(typ, column(tuples, 0), samples), tensorOf(typ, column(tuples, 1), samples),
-			fuzz.Blank(tile.Int32, samples, len(comparisons)))
+			tiledata.Blank(tile.Int32, samples, len(comparisons)))
 		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
 			d.Op = comparisons[i/samples]
 			return "the arm taken for " + d.describe(tuples[i%samples])
@@ -94,7 +94,7 @@ func (c scenario) job(t *harness.T, local [3]int) launch.Job {
 	items := sceneGroups * s.size
 	return launch.Job{Program: harness.Must(w.Program()), Launch: tile.Launch{
 		Global: [3]int{sceneGroups * local[0], local[1], local[2]}, Local: local,
-		Tensors: []tile.Tensor{{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: t.Random(64 * items)}, fuzz.Blank(tile.Uint32, 16, items)},
+		Tensors: []tile.Tensor{{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: t.Random(64 * items)}, tiledata.Blank(tile.Uint32, 16, items)},
 	}}
 }
 

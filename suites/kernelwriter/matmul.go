@@ -3,9 +3,9 @@ package kernelwriter
 import (
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 type product struct {
@@ -35,9 +35,9 @@ var matMul = harness.Test[product]{
 			store(w, sums, sum, at)
 			x += n
 		}
-		job := line(items, 16, fuzz.Filled(t.Rand(), p.typ, p.k, 18, items), fuzz.Filled(t.Rand(), p.typ, x, 2, items))
+		job := line(items, 16, tiledata.Filled(t.Rand(), p.typ, p.k, 18, items), tiledata.Filled(t.Rand(), p.typ, x, 2, items))
 		// The first half of the work-items also meet edge values.
-		edges := fuzz.Edges(p.typ)
+		edges := tiledata.Edges(p.typ)
 		for _, n := range job.Tensors {
 			for i := 0; i < len(n.Data)/p.typ.Size()/2; i += 1 + t.Rand().IntN(2*p.k) {
 				p.typ.Put(n.Data, i, edges[t.Rand().IntN(len(edges))])

@@ -6,9 +6,9 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 var operationRule = harness.OpenCLC("Operators; Built-in Functions; Relative Error as ULPs")
@@ -91,14 +91,14 @@ func (o operation) domain(model tile.Device) domain {
 // data returns the kernel's tensors: the operands in rows of a width, and blank results.
 func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tensors []tile.Tensor) {
 	for _, a := range o.tensors() { // a shared kernel loads the operands of the other members too
-		tensors = append(tensors, fuzz.Blank(a.Type, len(tuples)))
+		tensors = append(tensors, tiledata.Blank(a.Type, len(tuples)))
 	}
 	for i := range o.op.Operands() {
 		tensor, t := o.operand(i)
 		tensors[tensor] = tensorOf(t, column(tuples, i), width, len(tuples)/width)
 	}
 	tensor, t := o.result()
-	tensors[tensor] = fuzz.Blank(t, results...)
+	tensors[tensor] = tiledata.Blank(t, results...)
 	return tensors
 }
 
@@ -156,7 +156,7 @@ var elementwise = harness.Test[operation]{
 		if o.edges {
 			tuples = d.edges(t.Rand(), samples)
 		} else {
-			tuples = d.random(samples, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })
+			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })
 		}
 		job := line(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
@@ -204,7 +204,7 @@ var constant = harness.Test[operation]{
 				share(w, tensors, c, 2, width, at, at, func(o operation, result ckw.Tile, operands []ckw.Tile) {
 					first := operands[0]
 					for i, v := range operands {
-						operands[i] = fuzz.Literal(w, v.Type(), column(known[o][x:x+width], i))
+						operands[i] = tiledata.Literal(w, v.Type(), column(known[o][x:x+width], i))
 					}
 					w.Apply(result.Row(0), o.op, operands...)
 					w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
@@ -224,11 +224,11 @@ var divisor = harness.Test[tile.Type]{
 	Patience: patience,
 	Run: func(t *harness.T, typ tile.Type) {
 		const items, width = 128, 4
-		divisors := slices.DeleteFunc(fuzz.Edges(typ), func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 })
+		divisors := slices.DeleteFunc(tiledata.Edges(typ), func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 })
 		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
-		dividends := fuzz.Edges(typ)
+		dividends := tiledata.Edges(typ)
 		for len(dividends) < items*width {
-			dividends = append(dividends, fuzz.Wild(t.Rand(), typ))
+			dividends = append(dividends, tiledata.Wild(t.Rand(), typ))
 		}
 		w := ckw.New("divisor")
 		in, out := w.Buffer("in", typ), w.Buffer("out", typ)
@@ -237,11 +237,11 @@ var divisor = harness.Test[tile.Type]{
 		for y, d := range divisors {
 			for z, a := range []ckw.Tile{vector.At(0, 0), vector} {
 				for batch, op := range []tile.Op{tile.Div, tile.Mod} {
-					store(w, out, apply(w, op, a, fuzz.Literal(w, typ, []tile.Value{d})), ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
+					store(w, out, apply(w, op, a, tiledata.Literal(w, typ, []tile.Value{d})), ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
 				}
 			}
 		}
-		job := line(items, 16, tensorOf(typ, dividends, items*width), fuzz.Blank(typ, items*width, len(divisors), 2, 2))
+		job := line(items, 16, tensorOf(typ, dividends, items*width), tiledata.Blank(typ, items*width, len(divisors), 2, 2))
 		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
 			row := i / len(dividends)
 			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"clconform/ckw"
-	"clconform/internal/fuzz"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // samples is the number of operand tuples that a case tries; there is room for every
@@ -52,7 +52,7 @@ func (d domain) edges(r *rand.Rand, n int) [][]tile.Value {
 	tuples := [][]tile.Value{nil}
 	for _, t := range d.operands {
 		var longer [][]tile.Value
-		for _, v := range fuzz.Edges(t) {
+		for _, v := range tiledata.Edges(t) {
 			for _, tuple := range tuples {
 				longer = append(longer, append(slices.Clip(tuple), v))
 			}

@@ -7,10 +7,10 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // layer is a neural-network operator on tensors of (channel, x, y, batch), written
@@ -206,11 +206,11 @@ func (n network) job(r *rand.Rand) (launch.Job, error) {
 	for _, shape := range shapes[:2] {
 		in := tile.NewTensor(n.typ, shape[:]...)
 		for i := range len(in.Data) / n.typ.Size() {
-			n.typ.Put(in.Data, i, fuzz.Nearest(n.typ, float64(r.IntN(9)-4)))
+			n.typ.Put(in.Data, i, tiledata.Nearest(n.typ, float64(r.IntN(9)-4)))
 		}
 		l.Tensors = append(l.Tensors, in)
 	}
-	l.Tensors = append(l.Tensors, fuzz.Blank(n.typ, size[:]...))
+	l.Tensors = append(l.Tensors, tiledata.Blank(n.typ, size[:]...))
 	p, err := w.Program()
 	return launch.Job{Program: p, Launch: l}, err
 }

@@ -12,9 +12,9 @@ import (
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // style is one feature of printf, with a format for each kind of number that has it.
@@ -55,7 +55,7 @@ func (p printout) format() string {
 
 // values avoids floats that lie halfway between two outputs, as rounding there is open.
 func (p printout) values(r *rand.Rand, n int) []tile.Value {
-	fixed := fuzz.Edges(p.typ)
+	fixed := tiledata.Edges(p.typ)
 	if p.typ.IsFloat() {
 		numbers := []float64{0, math.Copysign(0, -1), 1, -3, 1024, 0x1.004p-14, 9.9921875 - 0x1p-6}
 		if p.style.name == "special" {
@@ -63,7 +63,7 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 		}
 		fixed = nil
 		for _, x := range numbers {
-			fixed = append(fixed, fuzz.Nearest(p.typ, x))
+			fixed = append(fixed, tiledata.Nearest(p.typ, x))
 		}
 	}
 	values := make([]tile.Value, n)
@@ -74,9 +74,9 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 		case r.IntN(3) == 0 || p.style.name == "special":
 			values[i] = fixed[r.IntN(len(fixed))]
 		case p.typ.IsFloat(): // an odd last bit makes the decimal expansion long
-			values[i] = p.typ.Value(p.typ.Bits(fuzz.Nearest(p.typ, (r.Float64()+0.1)*float64(3-6*r.IntN(2)))) | 1)
+			values[i] = p.typ.Value(p.typ.Bits(tiledata.Nearest(p.typ, (r.Float64()+0.1)*float64(3-6*r.IntN(2)))) | 1)
 		default:
-			values[i] = fuzz.Wild(r, p.typ)
+			values[i] = tiledata.Wild(r, p.typ)
 		}
 	}
 	return values

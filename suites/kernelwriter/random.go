@@ -2,15 +2,23 @@ package kernelwriter
 
 import (
 	"fmt"
+	"strconv"
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	"clconform/suites/internal/programs"
 )
 
 const (
 	batches   = 32
 	batchSize = 8
+	// generator is the version that these cases draw from. Baselines list them, so a newer one needs cases of its own.
+	generator = 1
 )
+
+// FuzzTarget gives package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
+// modules have no use for it.
+func FuzzTarget() fuzz.Target { return programs.Kernels{} }
 
 type batch struct {
 	number int
@@ -32,8 +40,11 @@ var random = harness.Test[batch]{
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
 	Patience: patience,
 	Run: func(t *harness.T, b batch) {
-		// The three builds get the same programs, each of which `fuzz --seed` can replay.
+		// The three builds get the same programs, each of which `fuzz --seed --generator` can replay.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
-		fuzz.CheckSeeds(t, first, batchSize, b.build)
+		programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
+		if t.Failed() {
+			t.Note("generator of the random programs", strconv.Itoa(generator))
+		}
 	},
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"clconform/harness"
-	"clconform/internal/fuzz"
+	"clconform/suites/internal/programs"
 )
 
 // regressions holds programs, as `clconform fuzz` saves them, that some driver got wrong.
@@ -26,6 +26,7 @@ var regression = harness.Test[string]{
 	Params:  harness.Each("", regressionNames()...),
 	Program: func(name string) string { return "kernelwriter regression " + name },
 	Run: func(t *harness.T, name string) {
-		fuzz.CheckSaved(t, harness.Must(fuzz.Decode(harness.Must(regressions.ReadFile("regressions/"+name+".json")))), t.Settings().Build)
+		saved := harness.Must(regressions.ReadFile("regressions/" + name + ".json"))
+		programs.Kernels{}.CheckSaved(t, saved, t.Settings().Build)
 	},
 }

@@ -30,6 +30,6 @@ func Listed() harness.Suite {
 func Served() harness.Suite {
 	return slices.Concat(
 		Listed(),
-		harness.Suite{fuzz.Served},
+		harness.Suite{fuzz.Served(kernelwriter.FuzzTarget())},
 	)
 }

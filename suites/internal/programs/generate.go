@@ -1,52 +1,28 @@
-// Package fuzz makes random tile programs, runs them on a device, and shrinks those
-// that a driver gets wrong.
-package fuzz
+package programs
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"clconform/ckw"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
-// Target is what random programs must know of a device.
-type Target struct {
-	Model tile.Device
-	Types []tile.Type // the number types to use; never empty
-}
+const inputColumns = 24
 
-// Size is the usual number of statements in a random program.
-const Size = 50
-
-const (
-	inputColumns = 24
-	attempts     = 50
-)
-
-// Generate returns the random program of a seed, with about size statements, and
-// its result. Guards on the operands keep it free of undefined behaviour, and every
-// value that it computes reaches a tensor. The rare program that the interpreter
-// finds open, as when a branch hangs on a flushed subnormal, is drawn again.
-func Generate(target Target, seed uint64, size int) (job launch.Job, want *tile.Result, err error) {
-	for attempt := range uint64(attempts) {
-		g := newGenerator(target, fmt.Sprint("seed", seed), rand.New(rand.NewPCG(seed, attempt)))
-		g.block(size)
-		if job, err = g.finish(); err == nil {
-			want, err = target.Model.Run(job.Program, job.Launch)
-		}
-		if !errors.Is(err, tile.ErrOpen) {
-			break
-		}
+// drawVersion1 writes a program whose operands are guarded against undefined behaviour, and all of whose values reach
+// a tensor. Even the order of its draws from r is fixed.
+func drawVersion1(d device, name string, r *rand.Rand, size int) (launch.Job, error) {
+	types := []tile.Type{
+		tile.Int8, tile.Uint8, tile.Int16, tile.Uint16, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64,
+		tile.Half, tile.Float,
 	}
-	if err != nil {
-		err = fmt.Errorf("random program %d: %w", seed, err)
-	}
-	return job, want, err
+	types = slices.DeleteFunc(types, func(t tile.Type) bool { return !slices.Contains(d.Types, t) })
+	g := newGenerator(types, name, r)
+	g.block(size)
+	return g.finish()
 }
 
 // value is a tile with what is known of it for any input.
@@ -84,15 +60,15 @@ func pick[T any](g *generator, among ...T) T { return among[g.IntN(len(among))] 
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-func newGenerator(target Target, name string, r *rand.Rand) *generator {
+func newGenerator(types []tile.Type, name string, r *rand.Rand) *generator {
 	g := &generator{Rand: r, w: ckw.New(name), inputs: map[tile.Type]ckw.Tensor{}, outputs: map[tile.Type]*output{}}
-	g.types = []tile.Type{pick(g, target.Types...), pick(g, target.Types...), pick(g, target.Types...)}
-	if g.oneIn(2) && slices.Contains(target.Types, tile.Float) {
+	g.types = []tile.Type{pick(g, types...), pick(g, types...), pick(g, types...)}
+	if g.oneIn(2) && slices.Contains(types, tile.Float) {
 		g.types[0] = tile.Float
 	}
 	g.widths = []int{1, pick(g, 1, 2, 3, 4), pick(g, 1, 2, 3, 4, 4, 8, 16)}
 	// Groups of 16 and more fill the lanes of drivers that vectorise across work-items.
-	g.launch.Local = pick(g, [3]int{16, 1, 1}, [3]int{19, 1, 1}, [3]int{35, 1, 1}, [3]int{4, 1, 1}, [3]int{8, 2, 1}, [3]int{5, 3, 1})
+	g.launch.Local = pick(g, [][3]int{{16, 1, 1}, {19, 1, 1}, {35, 1, 1}, {4, 1, 1}, {8, 2, 1}, {5, 3, 1}}...)
 	g.launch.Global = g.launch.Local
 	g.launch.Global[0] *= 2
 	for d := range g.ids {
@@ -106,7 +82,7 @@ func newGenerator(target Target, name string, r *rand.Rand) *generator {
 
 func (g *generator) finish() (launch.Job, error) {
 	for t, out := range g.outputs {
-		g.launch.Tensors[out.index] = Blank(t, out.columns, g.launch.Global[0], g.launch.Global[1])
+		g.launch.Tensors[out.index] = tiledata.Blank(t, out.columns, g.launch.Global[0], g.launch.Global[1])
 	}
 	p, err := g.w.Program()
 	return launch.Job{Program: p, Launch: g.launch}, err
@@ -167,9 +143,15 @@ func (g *generator) step(room int) {
 func (g *generator) load(t tile.Type, height, width int) *value {
 	if _, ok := g.inputs[t]; !ok {
 		g.inputs[t] = g.w.Buffer("in", t)
-		g.launch.Tensors = append(g.launch.Tensors, Filled(g.Rand, t, inputColumns, g.launch.Global[0]+3, g.launch.Global[1]))
+		data := tiledata.Filled(g.Rand, t, inputColumns, g.launch.Global[0]+3, g.launch.Global[1])
+		g.launch.Tensors = append(g.launch.Tensors, data)
 	}
-	at := ckw.At{X: g.w.Int(g.IntN(inputColumns - width + 1)), Y: g.ids[0], Z: g.ids[1], Dilation: g.w.Int(1 + g.IntN(3))}
+	at := ckw.At{
+		X:        g.w.Int(g.IntN(inputColumns - width + 1)),
+		Y:        g.ids[0],
+		Z:        g.ids[1],
+		Dilation: g.w.Int(1 + g.IntN(3)),
+	}
 	var s tile.Sampler
 	if height > 1 && g.oneIn(2) {
 		s.Y, at.Dilation = tile.ClampToBorderMaxOnly, g.w.Int(4+g.IntN(4))
@@ -188,7 +170,8 @@ func (g *generator) store(v *value) {
 	out := g.outputs[v.Type()]
 	if out == nil {
 		out = &output{Tensor: g.w.Buffer("out", v.Type()), index: len(g.launch.Tensors)}
-		g.outputs[v.Type()], g.launch.Tensors = out, append(g.launch.Tensors, tile.Tensor{})
+		g.outputs[v.Type()] = out
+		g.launch.Tensors = append(g.launch.Tensors, tile.Tensor{}) // finish makes it, once its width is known
 	}
 	for r := range v.Height() {
 		g.w.Store(out.Tensor, v.Row(r), tile.Sampler{}, ckw.At{X: g.w.Int(out.columns), Y: g.ids[0], Z: g.ids[1]})
@@ -202,15 +185,18 @@ func (g *generator) store(v *value) {
 func (g *generator) find(suits func(*value) bool) *value {
 	var all, unused []*value
 	for _, v := range g.pool {
-		if suits(v) {
-			if all = append(all, v); !v.used {
-				unused = append(unused, v)
-			}
+		if !suits(v) {
+			continue
+		}
+		all = append(all, v)
+		if !v.used {
+			unused = append(unused, v)
 		}
 	}
-	if len(unused) > 0 && !g.oneIn(5) {
+	switch {
+	case len(unused) > 0 && !g.oneIn(5):
 		return pick(g, unused...)
-	} else if len(all) > 0 {
+	case len(all) > 0:
 		return pick(g, all...)
 	}
 	return nil
@@ -255,27 +241,7 @@ func (g *generator) view(v *value, height, width int) *value {
 func (g *generator) constant(t tile.Type, width int) *value {
 	row := make([]tile.Value, width)
 	for i := range row {
-		row[i] = Tame(g.Rand, t)
+		row[i] = tiledata.Tame(g.Rand, t)
 	}
-	return &value{Tile: Literal(g.w, t, row), bits: 8 * t.Size()}
-}
-
-// Literal returns a constant row of exact values.
-func Literal(w *ckw.Writer, t tile.Type, row []tile.Value) ckw.Tile {
-	var floats []float64
-	var signed []int64
-	var unsigned []uint64
-	for _, v := range row {
-		if v.Float.NaN {
-			v.Float.Lo = math.NaN()
-		}
-		floats, signed, unsigned = append(floats, v.Float.Lo), append(signed, int64(v.Int)), append(unsigned, v.Int)
-	}
-	switch {
-	case t.IsFloat():
-		return ckw.Constant(w, t, floats)
-	case t.IsSigned():
-		return ckw.Constant(w, t, signed)
-	}
-	return ckw.Constant(w, t, unsigned)
+	return &value{Tile: tiledata.Literal(g.w, t, row), bits: 8 * t.Size()}
 }

@@ -1,13 +1,10 @@
-package fuzz
+package programs
 
 import (
 	"encoding/json"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"clconform/internal/launch"
@@ -62,40 +59,14 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 	} {
 		j := spinning()
 		c.spoil(&j)
-		data, err := json.Marshal(saved{savedFormat, j})
-		if err == nil {
-			_, err = Decode(data)
-		}
-		if err == nil || !strings.Contains(err.Error(), c.limit) {
-			t.Errorf("%s: %v", c.limit, err)
-		}
-	}
-}
-
-func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
-	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
-	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(long, make([]byte, mostFileBytes+1), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "4194304 bytes"} {
-		if _, err := Load(file); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: %v", file, err)
-		}
-	}
-}
-
-func TestRandomProgramsKeepToTheLimits(t *testing.T) {
-	for seed := range uint64(100) {
-		job, _ := generate(t, everything, seed, 4*Size)
-		data, err := json.Marshal(saved{savedFormat, job})
-		if err == nil {
-			_, err = Decode(data)
-		}
+		numbered, err := json.Marshal(format1{j.Program, j.Launch})
 		if err != nil {
-			t.Errorf("seed %d: %v", seed, err)
+			t.Fatal(err)
+		}
+		for _, data := range [][]byte{numbered, []byte(mustSave(t, kernel{job: j}))} {
+			if _, err := (Kernels{}).Decode(data); err == nil || !strings.Contains(err.Error(), c.limit) {
+				t.Errorf("%s: %v", c.limit, err)
+			}
 		}
 	}
 }

@@ -1,10 +1,13 @@
-package fuzz
+// Package tiledata makes the values and tensors that tile programs are given. The random programs of every generator
+// version depend on what it draws.
+package tiledata
 
 import (
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"clconform/ckw"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
 )
@@ -24,7 +27,8 @@ func Edges(t tile.Type) []tile.Value {
 	if t.IsInteger() {
 		bits := uint64(8 * t.Size())
 		top, root := uint64(1)<<(bits-1), uint64(1)<<(bits/2)
-		for _, n := range []uint64{0, 1, 2, 3, 7, bits - 1, bits, 33, root - 1, root, top / 2, top - 1, top, 0x5555555555555555} {
+		const stripes = 0x5555555555555555
+		for _, n := range []uint64{0, 1, 2, 3, 7, bits - 1, bits, 33, root - 1, root, top / 2, top - 1, top, stripes} {
 			for _, v := range []tile.Value{t.Value(n), t.Value(-n)} {
 				if !slices.Contains(edges, v) {
 					edges = append(edges, v)
@@ -95,24 +99,24 @@ func Blank(t tile.Type, dims ...int) tile.Tensor {
 	return n
 }
 
-// Bite counts the floats that programs store, and those among them that are sharp
-// enough to show an error: finite, in an interval of at most 64 ULP.
-type Bite struct{ Floats, Sharp int }
-
-// Count adds the results of one program.
-func (b *Bite) Count(p *tile.Program, r *tile.Result) {
-	for tensor, values := range r.Tensors {
-		t := p.Tensors[tensor].Type
-		for i := 0; i < len(values) && t.IsFloat(); i++ {
-			if f := values[i].Float; r.Written[tensor][i] {
-				b.Floats++
-				if !f.NaN && f.Hi-f.Lo <= 64*t.Format().ULP(max(-f.Lo, f.Hi)) {
-					b.Sharp++
-				}
-			}
+// Literal returns a constant row of exact values.
+func Literal(w *ckw.Writer, t tile.Type, row []tile.Value) ckw.Tile {
+	var floats []float64
+	var signed []int64
+	var unsigned []uint64
+	for _, v := range row {
+		if v.Float.NaN {
+			v.Float.Lo = math.NaN()
 		}
+		floats = append(floats, v.Float.Lo)
+		signed = append(signed, int64(v.Int))
+		unsigned = append(unsigned, v.Int)
 	}
+	switch {
+	case t.IsFloat():
+		return ckw.Constant(w, t, floats)
+	case t.IsSigned():
+		return ckw.Constant(w, t, signed)
+	}
+	return ckw.Constant(w, t, unsigned)
 }
-
-// Percent is the share of sharp floats.
-func (b Bite) Percent() float64 { return 100 * float64(b.Sharp) / float64(max(b.Floats, 1)) }

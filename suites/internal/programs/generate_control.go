@@ -1,4 +1,4 @@
-package fuzz
+package programs
 
 import (
 	"clconform/ckw"
@@ -50,7 +50,9 @@ func (g *generator) condition(uniform bool) (ckw.Tile, tile.Op, ckw.Tile) {
 }
 
 func (g *generator) branch(size int) {
-	variable, uniform, arms := g.variable(), g.oneIn(3), 1+g.IntN(3)
+	variable := g.variable()
+	uniform := g.oneIn(3)
+	arms := 1 + g.IntN(3)
 	a, compare, b := g.condition(uniform)
 	// The operands of a later condition must be ready before the first.
 	var c, d ckw.Tile
@@ -71,7 +73,9 @@ func (g *generator) branch(size int) {
 // loop writes a loop of up to four rounds, counted up or down, to a constant, to a
 // bound of the group, or to one of each work-item's own.
 func (g *generator) loop(size int) {
-	variable, bound, uniform := g.variable(), g.number(tile.Int32, 1+g.IntN(3)), true
+	variable := g.variable()
+	bound := g.number(tile.Int32, 1+g.IntN(3))
+	uniform := true
 	switch g.IntN(3) {
 	case 0:
 		bound = g.do(tile.Add, g.id(g.w.GroupID, 0), g.number(tile.Int32, 1+g.IntN(2)))
@@ -87,12 +91,20 @@ func (g *generator) loop(size int) {
 	}
 	bound.used = true
 	start := g.number(tile.Int32, 0)
-	head := ckw.Loop{Compare: pick(g, tile.Less, tile.LessEqual), Limit: bound.Tile, Step: tile.Add, By: g.w.Int(pick(g, 1, 1, 2))}
-	if g.oneIn(3) {
-		head.Compare, head.Limit, head.Step, start = pick(g, tile.Greater, tile.GreaterEqual), start.Tile, tile.Sub, bound
+	head := ckw.Loop{
+		Compare: pick(g, tile.Less, tile.LessEqual),
+		Limit:   bound.Tile,
+		Step:    tile.Add,
+		By:      g.w.Int(pick(g, 1, 1, 2)),
+	}
+	if g.oneIn(3) { // count down
+		head.Compare = pick(g, tile.Greater, tile.GreaterEqual)
+		head.Limit, head.Step = start.Tile, tile.Sub
+		start = bound
 	}
 	counter := g.do(tile.Assign, start)
-	counter.used, counter.bits, head.Counter = true, 3, counter.Tile
+	counter.used, counter.bits = true, 3
+	head.Counter = counter.Tile
 	inside := *counter
 	inside.used = g.oneIn(2)
 	g.w.For(head, g.body(variable, size, !uniform, &inside))
@@ -119,7 +131,8 @@ func (g *generator) exchange(a *value) {
 	g.w.StoreLocal(shared, a.Tile, item.Tile)
 	other := g.do(tile.Sub, g.number(tile.Int32, size-1), item)
 	if g.oneIn(2) {
-		other = g.do(tile.Mod, g.do(tile.Add, other, g.number(tile.Int32, 1+g.IntN(size))), g.number(tile.Int32, size))
+		rotated := g.do(tile.Add, other, g.number(tile.Int32, 1+g.IntN(size)))
+		other = g.do(tile.Mod, rotated, g.number(tile.Int32, size))
 	}
 	g.w.Barrier()
 	v := g.declare(a.Type(), 1, a.Width())

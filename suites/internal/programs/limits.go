@@ -1,21 +1,17 @@
-package fuzz
+package programs
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
-	"clconform/internal/isolate/system"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
 
 // The limits of a saved program, which bound the memory and the time that a file can ask for.
-// Random programs stay far below each.
+// Random programs stay far below each. The length of the file is for package fuzz to limit.
 const (
-	mostFileBytes      = 4 << 20
 	mostJSONValues     = 1 << 17
 	mostStatements     = 1 << 12
 	mostNesting        = 32
@@ -31,30 +27,9 @@ func exceeds(limit int, what string) error {
 	return fmt.Errorf("it exceeds the limit of %d %s", limit, what)
 }
 
-// readRegular reads a file, but no more of it than it takes to see that it is too long.
-func readRegular(name string) ([]byte, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(name, os.O_RDONLY|system.NoWait, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", name)
-	}
-	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
-}
-
 // checkText comes before decoding, in which a value of two bytes can become a statement of hundreds.
 func checkText(data []byte) error {
-	switch {
-	case len(data) > mostFileBytes:
-		return exceeds(mostFileBytes, "bytes")
-	case bytes.Count(data, []byte(",")) > mostJSONValues:
+	if bytes.Count(data, []byte(",")) > mostJSONValues {
 		return exceeds(mostJSONValues, "JSON values")
 	}
 	return nil
@@ -63,7 +38,7 @@ func checkText(data []byte) error {
 // runLimited interprets a job, unless it exceeds a limit.
 func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 	switch {
-	case Operations(j.Program) > mostStatements:
+	case statementCount(j.Program) > mostStatements:
 		return nil, exceeds(mostStatements, "statements")
 	case nesting(j.Program.Body) > mostNesting:
 		return nil, exceeds(mostNesting, "nested blocks")

@@ -1,4 +1,4 @@
-package fuzz
+package programs
 
 import (
 	"math/bits"
@@ -11,11 +11,14 @@ import (
 // apply writes an element-wise operation whose result has type t and the shape
 // that its operands broadcast to.
 func (g *generator) apply(t tile.Type, op tile.Op, operands ...*value) *value {
-	height, width, inexact := 1, 1, op.Approximate()
+	height, width := 1, 1
+	inexact := op.Approximate()
 	tiles := make([]ckw.Tile, len(operands))
 	for i, a := range operands {
-		height, width, inexact = max(height, a.Height()), max(width, a.Width()), inexact || a.inexact
-		tiles[i], a.used = a.Tile, true
+		height, width = max(height, a.Height()), max(width, a.Width())
+		inexact = inexact || a.inexact
+		tiles[i] = a.Tile
+		a.used = true
 	}
 	v := g.declare(t, height, width)
 	v.inexact = inexact && t.IsFloat()
@@ -36,8 +39,10 @@ func (g *generator) compute(a *value) *value {
 	if a.Type().IsFloat() {
 		return g.computeFloat(a)
 	}
-	op := pick(g, tile.Add, tile.Add, tile.Sub, tile.Sub, tile.Mul, tile.Mul, tile.Div, tile.Mod, tile.BitAnd, tile.BitOr,
-		tile.Xor, tile.Xor, tile.ShiftLeft, tile.ShiftRight, tile.Min, tile.Max, tile.Clamp, tile.Complement)
+	op := pick(g,
+		tile.Add, tile.Add, tile.Sub, tile.Sub, tile.Mul, tile.Mul, tile.Div, tile.Mod,
+		tile.BitAnd, tile.BitOr, tile.Xor, tile.Xor, tile.ShiftLeft, tile.ShiftRight,
+		tile.Min, tile.Max, tile.Clamp, tile.Complement)
 	if op == tile.Complement {
 		return g.do(op, a)
 	}
@@ -64,7 +69,8 @@ func (g *generator) arithmetic(op tile.Op, a, b *value) *value {
 	room := 8*t.Size() - 2
 	if t == tile.Uint16 && op == tile.Mul && a.Width() == 1 {
 		return g.do(op, a, g.narrow(b, 15))
-	} else if t != tile.Int32 && t != tile.Int64 {
+	}
+	if t != tile.Int32 && t != tile.Int64 {
 		return g.do(op, a, b)
 	}
 	limit := room - 1
@@ -73,7 +79,8 @@ func (g *generator) arithmetic(op tile.Op, a, b *value) *value {
 	}
 	a, b = g.narrow(a, limit), g.narrow(b, limit)
 	v := g.do(op, a, b)
-	if v.bits = max(a.bits, b.bits) + 1; op == tile.Mul {
+	v.bits = max(a.bits, b.bits) + 1
+	if op == tile.Mul {
 		v.bits = a.bits + b.bits
 	}
 	return v
@@ -117,8 +124,10 @@ func (g *generator) limited(a *value, lo, hi int) *value {
 }
 
 func (g *generator) computeFloat(a *value) *value {
-	op := pick(g, tile.Add, tile.Add, tile.Add, tile.Sub, tile.Sub, tile.Mul, tile.Mul, tile.Mul, tile.Div, tile.Min, tile.Max,
-		tile.Clamp, tile.Fabs, tile.Round, tile.Floor, tile.Exp, tile.Log, tile.Sqrt, tile.Tanh, tile.Erf, tile.MatMul)
+	op := pick(g,
+		tile.Add, tile.Add, tile.Add, tile.Sub, tile.Sub, tile.Mul, tile.Mul, tile.Mul, tile.Div,
+		tile.Min, tile.Max, tile.Clamp, tile.Fabs, tile.Round, tile.Floor,
+		tile.Exp, tile.Log, tile.Sqrt, tile.Tanh, tile.Erf, tile.MatMul)
 	// These would blow an interval up, by cancellation or at a step.
 	if a.inexact && (op == tile.Sub || op == tile.Round || op == tile.Floor || op == tile.Log || op == tile.Exp) {
 		op = tile.Mul
@@ -168,7 +177,8 @@ func (g *generator) cast(a *value, to tile.Type) *value {
 }
 
 func (g *generator) comparison() tile.Op {
-	return pick(g, tile.Equal, tile.NotEqual, tile.Less, tile.Less, tile.LessEqual, tile.Greater, tile.Greater, tile.GreaterEqual)
+	return pick(g, tile.Equal, tile.NotEqual,
+		tile.Less, tile.Less, tile.LessEqual, tile.Greater, tile.Greater, tile.GreaterEqual)
 }
 
 // decider returns an exact value that broadcasts to a shape.

@@ -1,0 +1,58 @@
+package fuzz
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"clconform/harness"
+	"clconform/reports"
+)
+
+// ProgramFile is the file of a saved counterexample that [Load] reads.
+const ProgramFile = "program.json"
+
+// Counterexample is a program that a driver gets wrong.
+type Counterexample struct {
+	// Batch holds the one seed, unless a batch failed and neither half of it did. Then there is no Program.
+	Batch   Batch
+	Program Program // the smallest that still fails
+	Result  reports.Result
+	Symptom string
+}
+
+// Cause is the same for counterexamples that are likely to be one fault: the symptom, and what shrinking has left.
+func (c Counterexample) Cause() string {
+	if c.Program == nil {
+		return c.Symptom + ", only in a batch or only sometimes"
+	}
+	return c.Symptom + " with " + c.Program.Shape()
+}
+
+// Listing is the program for people to read. It is empty if there is none.
+func (c Counterexample) Listing() (harness.File, error) {
+	if c.Program == nil {
+		return harness.File{}, nil
+	}
+	return c.Program.Listing(c.Batch.Mode)
+}
+
+// Save writes the report, the listing, and the program with its inputs to a folder.
+func (c Counterexample) Save(dir, report string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	write := func(name string, content []byte) error { return os.WriteFile(filepath.Join(dir, name), content, 0o666) }
+	if err := write("report.txt", []byte(report)); err != nil || c.Program == nil {
+		return err
+	}
+	listing, err := c.Listing()
+	if err != nil {
+		return err
+	}
+	saved, err := c.Program.Save()
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(listing.Name, listing.Content), write(ProgramFile, saved))
+}

@@ -1,0 +1,61 @@
+package fuzz
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"clconform/harness"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/system"
+	"clconform/reports"
+)
+
+// mostFileBytes bounds a saved program. Its target limits what it may hold.
+const mostFileBytes = 4 << 20
+
+// Load reads a saved program from a file.
+func Load(target Target, file string) (Program, error) {
+	data, err := readRegular(file)
+	if err != nil {
+		return nil, err
+	}
+	p, err := decode(target, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a program saved by fuzz: %w", file, err)
+	}
+	return p, nil
+}
+
+func decode(target Target, data []byte) (Program, error) {
+	if len(data) > mostFileBytes {
+		return nil, fmt.Errorf("it exceeds the limit of %d bytes", mostFileBytes)
+	}
+	return target.Decode(data)
+}
+
+// readRegular reads a file, but no more of it than it takes to see that it is too long.
+func readRegular(name string) ([]byte, error) {
+	// Without O_NONBLOCK, opening a FIFO waits for a writer.
+	file, err := os.OpenFile(name, os.O_RDONLY|system.NoWait, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
+}
+
+// Replay checks one program of the target.
+func Replay(
+	ctx context.Context, w *isolate.Worker, target Target, p Program, mode harness.BuildMode,
+) (reports.Result, error) {
+	return client{target, w}.check(ctx, p, mode)
+}

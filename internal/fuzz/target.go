@@ -1,0 +1,83 @@
+// Package fuzz runs a campaign of random programs on a device, names those that a driver gets wrong, and shrinks them.
+// What a program is, it leaves to a [Target].
+package fuzz
+
+import (
+	"clconform/harness"
+	"clconform/reports"
+)
+
+// Target is a kind of random program, such as kernels. The methods that take a [harness.T] run in a worker, where the
+// driver may crash. The others run in the campaign's process, several at once.
+type Target interface {
+	// Case gives the name and the rule of the unlisted case through which workers are asked; see [Served].
+	Case() (name string, rule harness.Rule)
+	// NewestGenerator is the generator's latest version. They count from 1, and a released one never changes.
+	NewestGenerator() int
+
+	// Survey encodes what Generate must know of the device.
+	Survey(t *harness.T) []byte
+	// Generate returns the program that CheckSeeds runs for a seed on the surveyed device.
+	Generate(survey []byte, generator int, seed uint64) (Program, error)
+	// Decode reads what [Program.Save] wrote in any release. The data comes from a user, and may be anything.
+	Decode(saved []byte) (Program, error)
+
+	// CheckSeeds generates the programs of a batch and checks them.
+	CheckSeeds(t *harness.T, b Batch) Coverage
+	// CheckSaved checks one program, as [Program.Save] has just written it.
+	CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode)
+	// Symptom is the part of a failure's cause that must stay the same while its program shrinks.
+	Symptom(failure reports.Result) string
+}
+
+// Program is one program of a [Target], with its inputs.
+type Program interface {
+	// Shrink returns the smallest program that it can find for which fails holds.
+	Shrink(fails func(Program) bool) Program
+	// Shape names what the program does in a few words. Shrunk programs of one shape are likely to show one fault.
+	Shape() string
+	// Listing is the program for people to read.
+	Listing(mode harness.BuildMode) (harness.File, error)
+	// Save is the program for [Target.Decode] to read.
+	Save() ([]byte, error)
+}
+
+// Batch is the programs of consecutive seeds, built in one way.
+type Batch struct {
+	Generator int
+	First     uint64
+	Count     int
+	Mode      harness.BuildMode
+}
+
+func (b Batch) halves() [2]Batch {
+	low, high := b, b
+	low.Count = b.Count / 2
+	high.First += uint64(low.Count)
+	high.Count -= low.Count
+	return [2]Batch{low, high}
+}
+
+// Coverage tells how much of a batch was put to the test.
+type Coverage struct {
+	Skipped int   // programs for which the device has no room
+	Sharp   Share // of the results, those that could show an error
+}
+
+// Share is a part of a whole.
+type Share struct {
+	Part, Whole int
+	Meaning     string // completes "97 % of ..."
+}
+
+// Percent is 0 for a share of nothing.
+func (s Share) Percent() float64 { return 100 * float64(s.Part) / float64(max(s.Whole, 1)) }
+
+// Add takes in another share of the same meaning.
+func (s *Share) Add(other Share) {
+	s.Part += other.Part
+	s.Whole += other.Whole
+	if other.Meaning != "" {
+		s.Meaning = other.Meaning
+	}
+}

@@ -1,0 +1,66 @@
+package programs
+
+import (
+	"slices"
+
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
+)
+
+// The functions in this file add to a program in place, so they are given a clone.
+
+func declare(p *tile.Program, t tile.Tile) tile.View {
+	p.Tiles = append(p.Tiles, t)
+	return tile.View{Tile: len(p.Tiles) - 1, Height: t.Height, Width: t.Width}
+}
+
+func scalar(p *tile.Program, t tile.Type, n int) tile.View {
+	return declare(p, tile.Tile{Kind: tile.Constant, Type: t, Height: 1, Width: 1, Bits: []uint64{uint64(n)}})
+}
+
+func assign(p *tile.Program, dst tile.View, n int) tile.Stmt {
+	return tile.Stmt{Op: tile.Assign, Dst: dst, Args: []tile.View{scalar(p, p.TypeOf(dst), n)}}
+}
+
+// globalID returns a tile that holds the id from the program's start. It may put a statement there.
+func globalID(j *launch.Job, dim int) tile.View {
+	p := j.Program
+	if j.Global[dim] == 1 {
+		return scalar(p, tile.Int32, 0)
+	}
+	for _, s := range p.Body {
+		if s.Op != tile.GlobalID {
+			break
+		}
+		if s.Dim == dim && p.TypeOf(s.Dst) == tile.Int32 {
+			return s.Dst
+		}
+	}
+	id := declare(p, tile.Tile{Name: "id", Type: tile.Int32, Height: 1, Width: 1})
+	p.Body = slices.Insert(p.Body, 0, tile.Stmt{Op: tile.GlobalID, Dst: id, Dim: dim})
+	return id
+}
+
+// spill is a tensor with room for each work-item's copy of a view.
+type spill struct {
+	tensor int
+	at     []tile.View // the operands by which a load or a store finds its work-item's copy
+	shift  int         // how many statements were put at the program's start to compute them
+}
+
+// addSpill adds a last tensor, named after the access that it is for.
+func addSpill(j *launch.Job, access tile.Op, v tile.View) spill {
+	p, t := j.Program, j.Program.TypeOf(v)
+	before := len(p.Body)
+	p.Tensors = append(p.Tensors, tile.Argument{Name: access.String(), Type: t})
+	j.Tensors = append(j.Tensors, tiledata.Blank(t, v.Width, v.Height, j.Global[0], j.Global[1]))
+	zero := scalar(p, tile.Int32, 0)
+	z, batch := globalID(j, 0), globalID(j, 1)
+	dilation := scalar(p, tile.Int32, 1)
+	return spill{
+		tensor: len(p.Tensors) - 1,
+		at:     []tile.View{zero, zero, z, batch, dilation},
+		shift:  len(p.Body) - before,
+	}
+}

@@ -1,0 +1,161 @@
+package programs
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+	"clconform/reports"
+)
+
+// Kernels is tile programs as the target of a campaign. [fuzz.Target] says what its methods do.
+type Kernels struct{}
+
+// Case implements [fuzz.Target].
+func (Kernels) Case() (string, harness.Rule) {
+	return "kernelwriter/fuzz", harness.OpenCLC("The OpenCL C Programming Language")
+}
+
+// NewestGenerator implements [fuzz.Target].
+func (Kernels) NewestGenerator() int { return len(generators) }
+
+// Survey implements [fuzz.Target].
+func (Kernels) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(deviceOf(t.Device()))) }
+
+// Generate implements [fuzz.Target].
+func (Kernels) Generate(survey []byte, generator int, seed uint64) (fuzz.Program, error) {
+	var d device
+	if err := json.Unmarshal(survey, &d); err != nil {
+		return nil, err
+	}
+	job, _, err := generate(d, generator, seed, usualSize)
+	if err != nil {
+		return nil, err
+	}
+	return kernel{job: job, generator: generator, model: d.Model}, nil
+}
+
+// Decode also makes sure that the program keeps to the limits and has a defined result.
+func (Kernels) Decode(saved []byte) (fuzz.Program, error) {
+	k, err := decode(saved)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := runLimited(k.model, k.job); err != nil {
+		return nil, err
+	}
+	return k, nil
+}
+
+// CheckSeeds checks the programs in one build, each as a subcase.
+func (Kernels) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
+	d := deviceOf(t.Device())
+	jobs, want := make([]launch.Job, b.Count), make([]*tile.Result, b.Count)
+	var coverage fuzz.Coverage
+	for i := range jobs {
+		var err error
+		jobs[i], want[i], err = generate(d, b.Generator, b.First+uint64(i), usualSize)
+		harness.Do(err)
+		coverage.Sharp.Add(sharpFloats(jobs[i].Program, want[i]))
+	}
+	coverage.Skipped = launch.CheckBatch(t, jobs, want, b.Mode)
+	return coverage
+}
+
+// CheckSaved skips a program that was made for a device with more types or room.
+func (Kernels) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
+	launch.Check(t, harness.Must(decode(saved)).job, mode)
+	t.Right(1) // it has built and run, which is all that a program without stores can show
+}
+
+// Symptom is a failure's cause without the type of the value, which shrinking may change.
+func (Kernels) Symptom(failure reports.Result) string {
+	if strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore {
+		return "wrong result"
+	}
+	return failure.Cause
+}
+
+// sharpFloats counts the floats that a program stores, and those among them that could show an error.
+func sharpFloats(p *tile.Program, r *tile.Result) fuzz.Share {
+	share := fuzz.Share{Meaning: "the float results are finite and known to 64 ULP"}
+	for tensor, values := range r.Tensors {
+		t := p.Tensors[tensor].Type
+		for i, v := range values {
+			if !t.IsFloat() || !r.Written[tensor][i] {
+				continue
+			}
+			share.Whole++
+			f := v.Float
+			if !f.NaN && f.Hi-f.Lo <= 64*t.Format().ULP(max(-f.Lo, f.Hi)) {
+				share.Part++
+			}
+		}
+	}
+	return share
+}
+
+// kernel is a [fuzz.Program].
+type kernel struct {
+	job       launch.Job
+	generator int         // the version that drew it, or 0 if that is not known
+	model     tile.Device // under which it has a defined result
+}
+
+func (k kernel) with(j launch.Job) kernel {
+	k.job = j
+	return k
+}
+
+func (k kernel) Shrink(fails func(fuzz.Program) bool) fuzz.Program {
+	return k.with(shrink(k.model, k.job, func(j launch.Job) bool { return fails(k.with(j)) }))
+}
+
+// Shape lists the operations. Where there is control flow, the arithmetic that is left only feeds it and does not count.
+func (k kernel) Shape() string {
+	var control, arithmetic []string
+	for s := range k.job.Program.Statements() {
+		switch {
+		case s.Op.Steers():
+			control = append(control, s.Op.String())
+		case s.Op.Computes():
+			lastOperand := k.job.Program.TypeOf(s.Args[len(s.Args)-1])
+			arithmetic = append(arithmetic, family(lastOperand)+" "+s.Op.String())
+		}
+	}
+	switch {
+	case len(control) > 0:
+		return distinct(control)
+	case len(arithmetic) > 0:
+		return distinct(arithmetic)
+	}
+	return "moves alone"
+}
+
+func family(t tile.Type) string {
+	if t.IsFloat() {
+		return t.String()
+	}
+	return "integer"
+}
+
+func distinct(words []string) string {
+	slices.Sort(words)
+	return strings.Join(slices.Compact(words), ", ")
+}
+
+// Listing is the kernel's source, with its range in a comment.
+func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
+	emitted, err := ckw.Emit(k.job.Program)
+	if err != nil {
+		return harness.File{}, err
+	}
+	heading := fmt.Sprintf("// Global size %v, local size %v, %v.\n", k.job.Global, k.job.Local, mode)
+	return harness.File{Name: "kernel.cl", Content: []byte(heading + emitted.Source)}, nil
+}
