@@ -126,14 +126,29 @@ var ops = [math.MaxUint8 + 1]definition{
 
 	Not:        {name: "not", operands: 1, takes: bools | integers, traits: logic},
 	Complement: {name: "complement", operands: 1, takes: integers, traits: formula},
-	Exp:        {name: "exp", operands: 1, takes: floats, traits: formula, function: math.Exp, ulps: ulpLimit{3, 2, 4, 3}},
-	Tanh:       {name: "tanh", operands: 1, takes: floats, traits: formula, function: math.Tanh, ulps: ulpLimit{5, 2, 5, 3}},
-	Sqrt:       {name: "sqrt", operands: 1, takes: floats, traits: formula, function: math.Sqrt, ulps: ulpLimit{3, 1.5, 4, 1.5}},
-	Erf:        {name: "erf", operands: 1, takes: floats, traits: formula, function: math.Erf, ulps: ulpLimit{16, 4, 16, 4}},
-	Fabs:       {name: "fabs", operands: 1, takes: floats, traits: formula, function: math.Abs},
-	Log:        {name: "log", operands: 1, takes: floats, traits: formula, function: math.Log, ulps: ulpLimit{3, 2, 4, 3}},
-	Round:      {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
-	Floor:      {name: "floor", operands: 1, takes: floats, traits: formula, function: math.Floor},
+	Exp: {
+		name: "exp", operands: 1, takes: floats, traits: formula,
+		function: math.Exp, ulps: ulpLimit{3, 2, 4, 3},
+	},
+	Tanh: {
+		name: "tanh", operands: 1, takes: floats, traits: formula,
+		function: math.Tanh, ulps: ulpLimit{5, 2, 5, 3},
+	},
+	Sqrt: {
+		name: "sqrt", operands: 1, takes: floats, traits: formula,
+		function: math.Sqrt, ulps: ulpLimit{3, 1.5, 4, 1.5},
+	},
+	Erf: {
+		name: "erf", operands: 1, takes: floats, traits: formula,
+		function: math.Erf, ulps: ulpLimit{16, 4, 16, 4},
+	},
+	Fabs: {name: "fabs", operands: 1, takes: floats, traits: formula, function: math.Abs},
+	Log: {
+		name: "log", operands: 1, takes: floats, traits: formula,
+		function: math.Log, ulps: ulpLimit{3, 2, 4, 3},
+	},
+	Round: {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
+	Floor: {name: "floor", operands: 1, takes: floats, traits: formula, function: math.Floor},
 
 	Add:          {name: "add", operands: 2, takes: numbers, traits: formula | basic},
 	Sub:          {name: "sub", operands: 2, takes: numbers, traits: formula | basic},

@@ -192,8 +192,11 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 		}
 	}
 	items := len(places) / 4 / moveHeight
-	return line(items, 12, tensorOf(tile.Int32, places, 4, moveHeight, items), tiledata.Filled(r, s.typ, s.width, moveHeight, items),
-		s.guarded(r, slices.Clone(dims)...), s.guarded(r, dims...))
+	return line(items, 12,
+		tensorOf(tile.Int32, places, 4, moveHeight, items),
+		tiledata.Filled(r, s.typ, s.width, moveHeight, items),
+		s.guarded(r, slices.Clone(dims)...),
+		s.guarded(r, dims...))
 }
 
 var access = harness.Test[transfer]{

@@ -149,7 +149,8 @@ var cast = harness.Test[conversion]{
 	Patience: patience,
 	Program:  func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
 	Run: func(t *harness.T, c conversion) {
-		d := domain{tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}, launch.Model(t.Device()), []tile.Type{c.from}}
+		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
+		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}
 		const critical = 500 // room for all of them
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
 			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })...)
@@ -158,7 +159,8 @@ var cast = harness.Test[conversion]{
 		for _, a := range f.tensors[1:] {
 			job.Tensors = append(job.Tensors, tiledata.Blank(a.Type))
 		}
-		job.Tensors[stored(c.to)], job.Explain = tiledata.Blank(c.to, samples), func(_, i int) string {
+		job.Tensors[stored(c.to)] = tiledata.Blank(c.to, samples)
+		job.Explain = func(_, i int) string {
 			return fmt.Sprintf("%s in element %d", d.describe(tuples[i]), i%c.width)
 		}
 		f.check(t, c, job)

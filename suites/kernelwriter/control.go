@@ -15,10 +15,13 @@ var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual
 
 // branch takes each comparison of edge values as the condition of an if, an else-if and an else.
 var branch = harness.Test[tile.Type]{
-	Name:   "kernelwriter/control/branch",
-	Rule:   harness.OpenCLC("Relational Operators; Equality Operators"),
-	Params: quickOnly(harness.Each("type", tile.Types()[1:]...), func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 }),
-	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Name: "kernelwriter/control/branch",
+	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
+	Params: quickOnly(
+		harness.Each("type", tile.Types()[1:]...),
+		func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 },
+	),
+	Needs: func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Run: func(t *harness.T, typ tile.Type) {
 		w := ckw.New("branch")
 		left, right, out := w.Buffer("a", typ), w.Buffer("b", typ), w.Buffer("arm", tile.Int32)
@@ -32,7 +35,8 @@ var branch = harness.Test[tile.Type]{
 		tuples := d.edges(t.Rand(), samples)
 		job := line(samples, 16, tensorOf(typ, column(tuples, 0), samples), tensorOf(typ, column(tuples, 1), samples),
 			tiledata.Blank(tile.Int32, samples, len(comparisons)))
-		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
+		job.Program = harness.Must(w.Program())
+		job.Explain = func(_, i int) string {
 			d.Op = comparisons[i/samples]
 			return "the arm taken for " + d.describe(tuples[i%samples])
 		}
@@ -92,9 +96,11 @@ func (c scenario) job(t *harness.T, local [3]int) launch.Job {
 	c.write(s)
 	s.save()
 	items := sceneGroups * s.size
+	in := tile.Tensor{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: t.Random(64 * items)}
 	return launch.Job{Program: harness.Must(w.Program()), Launch: tile.Launch{
-		Global: [3]int{sceneGroups * local[0], local[1], local[2]}, Local: local,
-		Tensors: []tile.Tensor{{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: t.Random(64 * items)}, tiledata.Blank(tile.Uint32, 16, items)},
+		Global:  [3]int{sceneGroups * local[0], local[1], local[2]},
+		Local:   local,
+		Tensors: []tile.Tensor{in, tiledata.Blank(tile.Uint32, 16, items)},
 	}}
 }
 
@@ -183,9 +189,12 @@ func (s staging) program() string { return fmt.Sprint("kernelwriter ", s.scenari
 func (s staging) run(t *harness.T) { launch.Check(t, s.scenario.job(t, s.group), s.build) }
 
 var flow = harness.Test[staging]{
-	Name:    "kernelwriter/control/flow",
-	Rule:    harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Work-Item Functions; Vector Components"),
-	Params:  quickOnly(stagings(flows, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}), func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised }),
+	Name: "kernelwriter/control/flow",
+	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Work-Item Functions; Vector Components"),
+	Params: quickOnly(
+		stagings(flows, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}),
+		func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised },
+	),
 	Program: staging.program,
 	Run:     func(t *harness.T, s staging) { s.run(t) },
 }

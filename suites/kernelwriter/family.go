@@ -86,7 +86,10 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 	return func(member M, j launch.Job) [][]byte {
 		if err != nil {
 			t.Advise(func() {
-				t.Check(harness.Check{Cause: "a kernel of several tests does not build", Got: harness.Finding{Seen: err.Error(), Acceptable: "a build"}})
+				t.Check(harness.Check{
+					Cause: "a kernel of several tests does not build",
+					Got:   harness.Finding{Seen: err.Error(), Acceptable: "a build"},
+				})
 			})
 			return launch.Run(t, j, t.Settings().Build)
 		}

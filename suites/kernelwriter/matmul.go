@@ -35,7 +35,9 @@ var matMul = harness.Test[product]{
 			store(w, sums, sum, at)
 			x += n
 		}
-		job := line(items, 16, tiledata.Filled(t.Rand(), p.typ, p.k, 18, items), tiledata.Filled(t.Rand(), p.typ, x, 2, items))
+		job := line(items, 16,
+			tiledata.Filled(t.Rand(), p.typ, p.k, 18, items),
+			tiledata.Filled(t.Rand(), p.typ, x, 2, items))
 		// The first half of the work-items also meet edge values.
 		edges := tiledata.Edges(p.typ)
 		for _, n := range job.Tensors {

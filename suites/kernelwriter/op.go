@@ -144,9 +144,12 @@ func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, wid
 }
 
 var elementwise = harness.Test[operation]{
-	Name:     "kernelwriter/op/elementwise",
-	Rule:     operationRule,
-	Params:   quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(o operation) bool { return o.edges || o.typ.IsFloat() }),
+	Name: "kernelwriter/op/elementwise",
+	Rule: operationRule,
+	Params: quickOnly(
+		operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)),
+		func(o operation) bool { return o.edges || o.typ.IsFloat() },
+	),
 	Needs:    operation.needs,
 	Patience: patience,
 	Program:  func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
@@ -192,7 +195,11 @@ var constant = harness.Test[operation]{
 		tuples := literals(o)
 		job := line(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
 		job.Explain = func(_, i int) string {
-			return o.domain(model).describe(tuples[i%foldedSamples]) + []string{", all literals", ", literals but for the first"}[i/foldedSamples]
+			operands := o.domain(model).describe(tuples[i%foldedSamples])
+			if i < foldedSamples {
+				return operands + ", all literals"
+			}
+			return operands + ", literals but for the first"
 		}
 		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
 			known, x := map[operation][][]tile.Value{}, 0
@@ -217,14 +224,18 @@ var constant = harness.Test[operation]{
 
 // divisor divides by literals, which compilers turn into multiplications and shifts.
 var divisor = harness.Test[tile.Type]{
-	Name:     "kernelwriter/op/divisor",
-	Rule:     harness.OpenCLC("Arithmetic Operators"),
-	Params:   quickOnly(harness.Each("type", tile.Types()[tile.Int8:tile.Half]...), func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
+	Name: "kernelwriter/op/divisor",
+	Rule: harness.OpenCLC("Arithmetic Operators"),
+	Params: quickOnly(
+		harness.Each("type", tile.Types()[tile.Int8:tile.Half]...),
+		func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 },
+	),
 	Needs:    func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Patience: patience,
 	Run: func(t *harness.T, typ tile.Type) {
 		const items, width = 128, 4
-		divisors := slices.DeleteFunc(tiledata.Edges(typ), func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 })
+		undefined := func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 }
+		divisors := slices.DeleteFunc(tiledata.Edges(typ), undefined)
 		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
 		dividends := tiledata.Edges(typ)
 		for len(dividends) < items*width {
@@ -237,12 +248,16 @@ var divisor = harness.Test[tile.Type]{
 		for y, d := range divisors {
 			for z, a := range []ckw.Tile{vector.At(0, 0), vector} {
 				for batch, op := range []tile.Op{tile.Div, tile.Mod} {
-					store(w, out, apply(w, op, a, tiledata.Literal(w, typ, []tile.Value{d})), ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
+					result := apply(w, op, a, tiledata.Literal(w, typ, []tile.Value{d}))
+					store(w, out, result, ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
 				}
 			}
 		}
-		job := line(items, 16, tensorOf(typ, dividends, items*width), tiledata.Blank(typ, items*width, len(divisors), 2, 2))
-		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
+		job := line(items, 16,
+			tensorOf(typ, dividends, items*width),
+			tiledata.Blank(typ, items*width, len(divisors), 2, 2))
+		job.Program = harness.Must(w.Program())
+		job.Explain = func(_, i int) string {
 			row := i / len(dividends)
 			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
 			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]})

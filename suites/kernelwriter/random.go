@@ -25,22 +25,25 @@ type batch struct {
 	build  harness.BuildMode
 }
 
+func batchNumbers() []int {
+	numbers := make([]int, batches)
+	for n := range numbers {
+		numbers[n] = n
+	}
+	return numbers
+}
+
 var random = harness.Test[batch]{
 	Name: "kernelwriter/random/programs",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
 	Params: quickOnly(harness.Cross(
-		harness.Over("batch", func(b *batch) *int { return &b.number }, func() (numbers []int) {
-			for n := range batches {
-				numbers = append(numbers, n)
-			}
-			return numbers
-		}()...),
+		harness.Over("batch", func(b *batch) *int { return &b.number }, batchNumbers()...),
 		harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
 	), func(b batch) bool { return b.number == 0 }),
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
 	Patience: patience,
 	Run: func(t *harness.T, b batch) {
-		// The three builds get the same programs, each of which `fuzz --seed --generator` can replay.
+		// The three builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
 		programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
 		if t.Failed() {
