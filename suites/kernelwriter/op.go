@@ -6,9 +6,9 @@ import (
 
 	"clconform/ckw"
 	"clconform/harness"
-	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 var operationRule = harness.OpenCLC("Operators; Built-in Functions; Relative Error as ULPs")
@@ -20,9 +20,10 @@ type operation struct {
 	edges bool
 }
 
-func operationsOn(t tile.Type) (ops []tile.Op) {
-	for op := tile.Assign; op.Elementwise(); op++ {
-		if op != tile.Cast && op.Takes(t) {
+// operationsOn lists the element-wise operations, but for casts, that take any of the types.
+func operationsOn(types ...tile.Type) (ops []tile.Op) {
+	for _, op := range tile.Ops() {
+		if op.Elementwise() && op != tile.Cast && slices.ContainsFunc(types, op.Takes) {
 			ops = append(ops, op)
 		}
 	}
@@ -30,7 +31,7 @@ func operationsOn(t tile.Type) (ops []tile.Op) {
 }
 
 func operations(more ...harness.Axis[operation]) harness.Params[operation] {
-	ops := slices.Compact(slices.Sorted(slices.Values(append(operationsOn(tile.Int32), operationsOn(tile.Float)...))))
+	ops := operationsOn(tile.Int32, tile.Float)
 	return harness.Cross(append([]harness.Axis[operation]{
 		harness.Over("op", func(o *operation) *tile.Op { return &o.op }, ops...),
 		harness.Over("type", func(o *operation) *tile.Type { return &o.typ }, tile.Types()...),
@@ -90,14 +91,14 @@ func (o operation) domain(model tile.Device) domain {
 // data returns the kernel's tensors: the operands in rows of a width, and blank results.
 func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tensors []tile.Tensor) {
 	for _, a := range o.tensors() { // a shared kernel loads the operands of the other members too
-		tensors = append(tensors, fuzz.Blank(a.Type, len(tuples)))
+		tensors = append(tensors, tiledata.Blank(a.Type, len(tuples)))
 	}
 	for i := range o.op.Operands() {
 		tensor, t := o.operand(i)
 		tensors[tensor] = tensorOf(t, column(tuples, i), width, len(tuples)/width)
 	}
 	tensor, t := o.result()
-	tensors[tensor] = fuzz.Blank(t, results...)
+	tensors[tensor] = tiledata.Blank(t, results...)
 	return tensors
 }
 
@@ -143,9 +144,12 @@ func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, wid
 }
 
 var elementwise = harness.Test[operation]{
-	Name:     "kernelwriter/op/elementwise",
-	Rule:     operationRule,
-	Params:   quickOnly(operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)), func(o operation) bool { return o.edges || o.typ.IsFloat() }),
+	Name: "kernelwriter/op/elementwise",
+	Rule: operationRule,
+	Params: quickOnly(
+		operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)),
+		func(o operation) bool { return o.edges || o.typ.IsFloat() },
+	),
 	Needs:    operation.needs,
 	Patience: patience,
 	Program:  func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
@@ -155,7 +159,7 @@ var elementwise = harness.Test[operation]{
 		if o.edges {
 			tuples = d.edges(t.Rand(), samples)
 		} else {
-			tuples = d.random(samples, func(typ tile.Type) tile.Value { return fuzz.Wild(t.Rand(), typ) })
+			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })
 		}
 		job := line(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
@@ -191,7 +195,11 @@ var constant = harness.Test[operation]{
 		tuples := literals(o)
 		job := line(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
 		job.Explain = func(_, i int) string {
-			return o.domain(model).describe(tuples[i%foldedSamples]) + []string{", all literals", ", literals but for the first"}[i/foldedSamples]
+			operands := o.domain(model).describe(tuples[i%foldedSamples])
+			if i < foldedSamples {
+				return operands + ", all literals"
+			}
+			return operands + ", literals but for the first"
 		}
 		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
 			known, x := map[operation][][]tile.Value{}, 0
@@ -203,7 +211,7 @@ var constant = harness.Test[operation]{
 				share(w, tensors, c, 2, width, at, at, func(o operation, result ckw.Tile, operands []ckw.Tile) {
 					first := operands[0]
 					for i, v := range operands {
-						operands[i] = fuzz.Literal(w, v.Type(), column(known[o][x:x+width], i))
+						operands[i] = tiledata.Literal(w, v.Type(), column(known[o][x:x+width], i))
 					}
 					w.Apply(result.Row(0), o.op, operands...)
 					w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
@@ -216,18 +224,22 @@ var constant = harness.Test[operation]{
 
 // divisor divides by literals, which compilers turn into multiplications and shifts.
 var divisor = harness.Test[tile.Type]{
-	Name:     "kernelwriter/op/divisor",
-	Rule:     harness.OpenCLC("Arithmetic Operators"),
-	Params:   quickOnly(harness.Each("type", tile.Types()[tile.Int8:tile.Half]...), func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
+	Name: "kernelwriter/op/divisor",
+	Rule: harness.OpenCLC("Arithmetic Operators"),
+	Params: quickOnly(
+		harness.Each("type", tile.Types()[tile.Int8:tile.Half]...),
+		func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 },
+	),
 	Needs:    func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Patience: patience,
 	Run: func(t *harness.T, typ tile.Type) {
 		const items, width = 128, 4
-		divisors := slices.DeleteFunc(fuzz.Edges(typ), func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 })
+		undefined := func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 }
+		divisors := slices.DeleteFunc(tiledata.Edges(typ), undefined)
 		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
-		dividends := fuzz.Edges(typ)
+		dividends := tiledata.Edges(typ)
 		for len(dividends) < items*width {
-			dividends = append(dividends, fuzz.Wild(t.Rand(), typ))
+			dividends = append(dividends, tiledata.Wild(t.Rand(), typ))
 		}
 		w := ckw.New("divisor")
 		in, out := w.Buffer("in", typ), w.Buffer("out", typ)
@@ -236,12 +248,16 @@ var divisor = harness.Test[tile.Type]{
 		for y, d := range divisors {
 			for z, a := range []ckw.Tile{vector.At(0, 0), vector} {
 				for batch, op := range []tile.Op{tile.Div, tile.Mod} {
-					store(w, out, apply(w, op, a, fuzz.Literal(w, typ, []tile.Value{d})), ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
+					result := apply(w, op, a, tiledata.Literal(w, typ, []tile.Value{d}))
+					store(w, out, result, ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
 				}
 			}
 		}
-		job := line(items, 16, tensorOf(typ, dividends, items*width), fuzz.Blank(typ, items*width, len(divisors), 2, 2))
-		job.Program, job.Explain = harness.Must(w.Program()), func(_, i int) string {
+		job := line(items, 16,
+			tensorOf(typ, dividends, items*width),
+			tiledata.Blank(typ, items*width, len(divisors), 2, 2))
+		job.Program = harness.Must(w.Program())
+		job.Explain = func(_, i int) string {
 			row := i / len(dividends)
 			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
 			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]})

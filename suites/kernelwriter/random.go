@@ -2,38 +2,52 @@ package kernelwriter
 
 import (
 	"fmt"
+	"strconv"
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	"clconform/suites/internal/programs"
 )
 
 const (
 	batches   = 32
 	batchSize = 8
+	// generator is the version that these cases draw from. Baselines list them, so a newer one needs cases of its own.
+	generator = 1
 )
+
+// FuzzTarget gives package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
+// modules have no use for it.
+func FuzzTarget() fuzz.Target { return programs.Kernels{} }
 
 type batch struct {
 	number int
 	build  harness.BuildMode
 }
 
+func batchNumbers() []int {
+	numbers := make([]int, batches)
+	for n := range numbers {
+		numbers[n] = n
+	}
+	return numbers
+}
+
 var random = harness.Test[batch]{
 	Name: "kernelwriter/random/programs",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
 	Params: quickOnly(harness.Cross(
-		harness.Over("batch", func(b *batch) *int { return &b.number }, func() (numbers []int) {
-			for n := range batches {
-				numbers = append(numbers, n)
-			}
-			return numbers
-		}()...),
+		harness.Over("batch", func(b *batch) *int { return &b.number }, batchNumbers()...),
 		harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
 	), func(b batch) bool { return b.number == 0 }),
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
 	Patience: patience,
 	Run: func(t *harness.T, b batch) {
-		// The three builds get the same programs, each of which `fuzz --seed` can replay.
+		// The three builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
-		fuzz.CheckSeeds(t, first, batchSize, b.build)
+		programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
+		if t.Failed() {
+			t.Note("generator of the random programs", strconv.Itoa(generator))
+		}
 	},
 }
