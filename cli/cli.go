@@ -87,7 +87,7 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		a.listCommand(),
 		a.runCommand(),
 		a.benchCommand(),
-		reportCommand(),
+		a.reportCommand(),
 		compareCommand(),
 		a.reproCommand(),
 		a.fuzzCommand(),

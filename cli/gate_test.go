@@ -38,6 +38,14 @@ func TestAFeatureThatDisappearsIsUnexpected(t *testing.T) {
 	without.clconform(0, "run", tensors, others, "--baseline", "known.csv")
 }
 
+func TestSubcasesThatDisappearAreUnexpected(t *testing.T) {
+	const name = "images/transfer/create/2d/order=rgba/host=copied/pitch=default"
+	u := newUser(t, testdriver.PoCL)
+	u.accept(0, "known.csv", name)
+	fewer := u.hostile("clGetSupportedImageFormats", "halve")
+	u.Expect(fewer.clconform(1, "run", name, "--baseline", "known.csv")).To(ContainSubstring("of its subcases ran"))
+}
+
 func TestAKnownFailureHidesNoNewOne(t *testing.T) {
 	const name, unorm8, float = "images/transfer/create/2d/order=rgba/host=copied/pitch=default", "10d2", "10de"
 	u := newUser(t, testdriver.PoCL)
@@ -65,6 +73,9 @@ func TestABadClaimFailsTheCasesThatRestOnIt(t *testing.T) {
 		{"tensor_ext/view/release", "1019=3", "CL_DEVICE_MEM_BASE_ADDR_ALIGN is below"},
 		{"images/write/fence", "1028=0", "CL_DEVICE_COMPILER_AVAILABLE is below"},
 		{"images/query/claim/image3d_max_depth", "1015=2047", "CL_DEVICE_IMAGE3D_MAX_DEPTH is below"},
+		{"commands/device/agreement/address_bits", "100d=48", "32 or 64"},
+		{"images/query/agreement/limits_without_images", "1016=0", "CL_DEVICE_IMAGE2D_MAX_WIDTH"},
+		{"images/query/agreement/alignments", "104a=3", "a pitch alignment of 3"},
 		{"images/query/agreement/image_feature", "1016=0", "__opencl_c_images is listed, and CL_DEVICE_IMAGE_SUPPORT is 0"},
 	} {
 		t.Run(c.name+"/"+c.answer, func(t *testing.T) {
@@ -163,6 +174,26 @@ func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
 	}
 }
 
+func TestARunsShardsDoNotStandInForABenchmarks(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	u.clconform(0, "run", cheap, "--shard", "1/2", "--out", "one")
+	u.clconform(0, "run", cheap, "--shard", "2/2", "--out", "two")
+	u.clconform(0, "report", "one", "two", "--check")
+	u.write("bench/results.jsonl", strings.Replace(u.read("one/results.jsonl"), `"cases":`, `"bench":true,"cases":`, 1))
+	u.Expect(u.clconform(1, "report", "one", "two", "bench", "--check")).To(ContainSubstring("missing shard 2/2"))
+}
+
+func TestARefusedReportSparesTheTargetOfALink(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	u.clconform(0, "run", cheap, "--shard", "1/2", "--out", "shard")
+	u.write("known.csv", "kept")
+	u.Expect(os.Symlink("known.csv", u.path("link"))).To(Succeed())
+	u.clconform(2, "report", "shard", "--format", "baseline", "--output", "link")
+	u.Expect(u.read("known.csv")).To(Equal("kept"))
+	u.clconform(0, "report", "shard", "--format", "baseline", "--output", "link", "--partial")
+	u.Expect(u.read("known.csv")).To(HavePrefix("# Known faults"))
+}
+
 func TestTheCaseThatLosesTheDeviceIsSaved(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "lose")
 	u.write("order", victim+"\n"+bystander)
@@ -182,7 +213,8 @@ func TestAFlakesLineThatMatchesEverything(t *testing.T) {
 	}
 	for _, line := range []string{".*", "/"} {
 		u.write("flakes", line)
-		u.Expect(u.clconform(0, "run", victim, "--flakes", "flakes")).To(ContainSubstring("matches every case"))
+		u.Expect(u.clconform(0, "run", victim, "--flakes", "flakes", "--out", "out", "--resume")).To(ContainSubstring("matches every case"))
+		u.Expect(u.clconform(0, "report", "out", "--check", "--flakes", "flakes")).To(ContainSubstring("matches every case"))
 	}
 }
 

@@ -92,7 +92,10 @@ func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
 func TestAFullDiskLeavesReadableResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
-	u.Expect(u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8; exec "$0" `+args, self())).To(ContainSubstring("make room, then add --resume"))
+	for range 3 { // the case whose result finds no room has not crashed, however often that happens
+		out := u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8; exec "$0" `+args, self())
+		u.Expect(out).To(ContainSubstring("make room, then add --resume"))
+	}
 	kept := len(u.results("out"))
 	u.Expect(u.read("out/results.jsonl")).To(HaveSuffix("}\n"))
 	u.clconform(0, strings.Fields(args)...)

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
@@ -46,14 +47,19 @@ func (o *output) explain(consequence error) error {
 func write(cmd *cobra.Command, name string, content func(io.Writer) error) error {
 	if name == "" || name == "-" {
 		return content(cmd.OutOrStdout())
-	} else if filepath.Base(name) == reports.FileName {
+	}
+	// A link's target is replaced like any file. Those in /dev stand for what is open already.
+	if target, err := filepath.EvalSymlinks(name); err == nil && !strings.HasPrefix(name, "/dev/") {
+		name = target
+	}
+	if filepath.Base(name) == reports.FileName {
 		return fmt.Errorf("--output would replace the results in %s: give another name", name)
 	}
 	fill := func(file io.Writer) error {
 		out := &output{name: name, writer: file}
 		return out.explain(content(out))
 	}
-	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() { // a device, a pipe or a link is written through
+	if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() { // a device or a pipe is written through
 		file, err := os.Create(name)
 		if err != nil {
 			return fmt.Errorf("--output: %w", err)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/harness"
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run"
@@ -24,7 +25,7 @@ type reportFlags struct {
 	check  bool
 }
 
-func reportCommand() *cobra.Command {
+func (a *app) reportCommand() *cobra.Command {
 	f := reportFlags{format: "table"}
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
@@ -34,7 +35,7 @@ func reportCommand() *cobra.Command {
   clconform report shards/* --format junit --baseline known.csv --check --output junit.xml
   clconform report results/today --format baseline --output known.csv`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: f.run,
+		RunE: func(cmd *cobra.Command, dirs []string) error { return f.run(cmd, a.suite(), dirs) },
 	}
 	registerExpectations(cmd, &f.expect)
 	registerOutput(cmd, &f.output)
@@ -47,12 +48,16 @@ func reportCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *reportFlags) run(cmd *cobra.Command, dirs []string) error {
+func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string) error {
 	report := f.report
 	if report.Fold && f.format != "baseline" {
 		return errors.New("--fold goes with --format baseline")
 	}
-	expect, warnings, err := f.expect.Load(nil)
+	var catalogue []harness.Case
+	if f.expect.Flakes != "" { // a line that matches every case would open the gate
+		catalogue = suite.Cases()
+	}
+	expect, warnings, err := f.expect.Load(catalogue)
 	warn(cmd, warnings)
 	if err != nil {
 		return err

@@ -104,6 +104,7 @@ func (t *T) catch(run func()) {
 		switch cause := recover().(type) {
 		case nil, ended:
 		case skip:
+			t.skips++
 			t.skipped = cmp.Or(t.skipped, string(cause))
 		case refusal:
 			t.refused(cause.error)
@@ -150,7 +151,7 @@ func (t *T) refused(err error) {
 		refused.Code == cl.InvalidCommandQueue || refused.Code == cl.ExecStatusErrorForEventsInWaitList || refused.Code < -1000 {
 		t.Spoil()
 	}
-	t.wrongBy(cause, func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
+	t.WrongBy(cause, func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
 }
 
 func (t *T) verdict() (status reports.Status, cause, message string) {

@@ -28,7 +28,8 @@ type T struct {
 	headline              *Check // the first failure, or else the first warning
 	failures              failures
 	lowClaim              cl.Param // the latest claim used that is below its minimum
-	skipped               string
+	skips                 int
+	skipped               string // the reason for the first
 	bug                   string
 	outcome               Outcome
 }
@@ -75,7 +76,11 @@ func (t *T) Sub(name string, run func()) {
 	}
 	random := t.random
 	t.enter(name, nil)
+	skips := t.skips
 	t.guard(run)
+	if t.skips == skips {
+		t.outcome.Result.Subcases++
+	}
 	t.enter("", random)
 }
 
@@ -128,10 +133,11 @@ func Must[V any](v V, err error) V {
 func (t *T) Right(n int) { t.checks += int64(n) }
 
 // Wrong counts a value that the test found unacceptable. It calls explain only for the one that will be reported.
-func (t *T) Wrong(explain func() Check) { t.wrongBy("", explain) }
+func (t *T) Wrong(explain func() Check) { t.WrongBy("", explain) }
 
-// wrongBy is Wrong with the cause, if that is known without explain.
-func (t *T) wrongBy(cause string, explain func() Check) {
+// WrongBy is [T.Wrong] for a judge that can find several causes. With the cause of every value known, a failure that a
+// baseline lists cannot hide another.
+func (t *T) WrongBy(cause string, explain func() Check) {
 	t.checks++
 	first := t.wrong == 0
 	if t.advisory {
@@ -169,7 +175,7 @@ func (t *T) Check(c Check) bool {
 		t.Right(1)
 		return true
 	}
-	t.wrongBy(c.Cause, func() Check { return c })
+	t.WrongBy(c.Cause, func() Check { return c })
 	return false
 }
 
@@ -189,7 +195,7 @@ func (t *T) Equal(cause string, s Scalar, seen, want []byte, where func(i int) s
 			t.Right(1)
 			continue
 		}
-		t.wrongBy(cause, func() Check {
+		t.WrongBy(cause, func() Check {
 			return Check{Cause: cause, Where: where(at / size), Got: Values{s, got, [][]Range{{Bits(cl.Uint(expected))}}}}
 		})
 	}

@@ -118,7 +118,7 @@ const (
 	Known                     // as the baseline says, or a listed flake
 	NewFailure                // a fault that is not listed
 	Fixed                     // a listed case that passes or is skipped
-	Changed                   // a listed case with some other status or symptom, or a skip of a case that ran before
+	Changed                   // a listed case with some other status or symptom, or one that has lost what it ran before
 	Broken                    // the suite's own error
 )
 
@@ -134,34 +134,40 @@ func (b *Baseline) Judge(r Result) Verdict {
 // Explain is Judge that also says, for the verdict Changed, what has changed.
 func (b *Baseline) Explain(r Result) (verdict Verdict, change string) {
 	expected, listed := b.Expected(r.Name)
+	then, twin := b.recorded(r.Name, r.Kind == KindBench), b.recorded(r.Name, r.Kind != KindBench)
+	if then.Ran && !then.Faulty && twin.Faulty && expected.Faulty() {
+		expected, listed = "", false // the entry is for the benchmark, or the check, of the same name
+	}
 	clean := r.Status == Pass || r.Status == Skip
 	switch {
 	case r.Status == Error:
 		return Broken, ""
 	case r.Status.Faulty() && (!listed || expected == Pass):
 		return NewFailure, ""
-	case r.Status == Skip && expected != Skip && b.recorded(r).Ran:
+	case r.Status == Skip && expected != Skip && then.Ran:
 		return Changed, "it ran when the baseline was made"
-	case !listed || clean && r.Status == expected:
-		return Fine, ""
-	case clean && expected != Pass:
+	case listed && r.Status != expected && clean && expected != Pass:
 		return Fixed, ""
-	case r.Status != expected:
+	case listed && r.Status != expected:
 		return Changed, "the baseline lists it as " + expected.Title()
-	case r.Flaky:
+	case listed && r.Flaky && !clean:
 		return Changed, "a second try disagreed"
 	}
-	if change := b.recorded(r).Change(r.Symptom, r.Wrong); change != "" {
+	change = then.Change(memento.Case{Subcases: r.Subcases, Symptom: r.Symptom, Wrong: r.Wrong})
+	switch {
+	case change != "":
 		return Changed, change
+	case !listed || clean:
+		return Fine, ""
 	}
 	return Known, ""
 }
 
-func (b *Baseline) recorded(r Result) memento.Case {
+func (b *Baseline) recorded(name string, bench bool) memento.Case {
 	if b == nil {
 		return memento.Case{}
 	}
-	return b.memento.Case(r.Name, r.Kind == KindBench)
+	return b.memento.Case(name, bench)
 }
 
 // For fits the baseline to a run's seed and device, and says how these differ from the ones that it was made with.
@@ -179,7 +185,7 @@ func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, difference
 		differences = append(differences, fmt.Sprintf("the baseline was made on the device %s, and this is %s", then.Device, device.Name))
 	}
 	if then.Seed != nil && *then.Seed != seed {
-		fitted.memento.Symptomless = true
+		fitted.memento.OtherSeed = true
 		differences = append(differences, fmt.Sprintf("the baseline was made with seed %d, so a new fault inside a listed case goes unseen", *then.Seed))
 	}
 	return fitted, differences

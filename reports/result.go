@@ -112,8 +112,9 @@ type Result struct {
 	Cause   string  `json:"cause,omitempty"` // short, and the same for results that belong together
 	Flaky   bool    `json:"flaky,omitempty"`
 
-	Wrong   int64  `json:"wrong,omitempty"`   // how many of the checks failed
-	Symptom string `json:"symptom,omitempty"` // of a fault: a digest of the subcases that it shows in, and their causes
+	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
+	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
+	Symptom  string `json:"symptom,omitempty"`  // of a fault: a digest of the subcases that it shows in, and their causes
 
 	Facts map[string]string `json:"facts,omitempty"` // what the case measured, such as filter precision
 	Files []string          `json:"files,omitempty"` // pictures and case lists, relative to the results folder

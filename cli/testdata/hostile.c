@@ -4,7 +4,7 @@
  *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo or clGetSupportedImageFormats
  *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
  *                  dump (writes a file and aborts), lose (the device, until the mark is removed), stall (until the mark
- *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte) or zero (the answer)
+ *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), halve or zero (the answer)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
  *   HOSTILE_TYPE   if set, only images of this channel type are misread
  *   HOSTILE_xxxx   the answer to the device query of that hexadecimal number: a number, text, or "error"
@@ -53,6 +53,7 @@ static cl_int spoil(const char *call, cl_int status, void *memory, size_t size)
 	if (status || !memory || !misbehave(call)) return status;
 	if (does("overrun")) memset((char *)memory + size, 0xa5, atoi(getenv("HOSTILE_N")));
 	if (does("flip")) *(unsigned char *)memory ^= 0x40;
+	if (does("halve")) *(cl_uint *)memory /= 2;
 	if (does("zero")) memset(memory, 0, size);
 	return status;
 }
@@ -109,6 +110,11 @@ static cl_int get_group_info(cl_kernel k, cl_device_id d, cl_kernel_work_group_i
 
 static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t, cl_uint n, cl_image_format *list, cl_uint *count)
 {
+	if (list && does("halve")) { /* a driver may refuse a list that is too short */
+		cl_image_format all[1024];
+		cl_int status = real.clGetSupportedImageFormats(c, f, t, 1024, all, NULL);
+		return memcpy(list, all, n * sizeof *list), status;
+	}
 	return spoil("clGetSupportedImageFormats", real.clGetSupportedImageFormats(c, f, t, n, list, count), count, sizeof *count);
 }
 

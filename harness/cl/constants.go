@@ -149,6 +149,7 @@ const (
 	DeviceMaxNumSubGroups                Param = 0x105c
 	DeviceExtensionsWithVersion          Param = 0x1060
 	DeviceNonUniformWorkGroupSupport     Param = 0x1065
+	DeviceOpenCLCAllVersions             Param = 0x1066
 	DeviceOpenCLCFeatures                Param = 0x106f
 	DeviceSubGroupSizesIntel             Param = 0x4108
 	DeviceWarpSizeNV                     Param = 0x4003

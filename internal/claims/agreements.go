@@ -40,6 +40,11 @@ const (
 
 var agreements = []Agreement{
 	{Name: "profile", Section: querySection, Compare: knownProfile},
+	{Name: "type", Section: querySection, Needs: version(310), Compare: singleType},
+	{Name: "address_bits", Section: querySection, Compare: addressBits},
+	{Name: "intermediate_language", Section: querySection, Needs: compiler, Compare: intermediateLanguage},
+	{Name: "language_versions", Section: querySection, Needs: features, Compare: languageVersions},
+	{Name: "long_integers", Section: "OpenCL Embedded Profile", Compare: longIntegers},
 	{Name: "language_version", Section: querySection, Needs: compiler, Compare: languageVersion},
 	{Name: "required_extensions", Section: extensionsSection, Compare: requiredExtensions},
 	{Name: "float_capabilities", Section: querySection, Compare: floatCapabilities},
@@ -62,7 +67,8 @@ var agreements = []Agreement{
 		Compare: together("__opencl_c_read_write_images", cl.DeviceMaxReadWriteImageArgs),
 	},
 	{Subject: Images, Name: "3d_write_feature", Section: featureSection, Needs: features, Compare: writes3D},
-	{Subject: Images, Name: "alignments", Section: querySection, Needs: imagesFromBuffers, Compare: imageAlignments},
+	{Subject: Images, Name: "alignments", Section: querySection, Compare: imageAlignments},
+	{Subject: Images, Name: "limits_without_images", Section: querySection, Needs: version(300), Compare: limitsWithoutImages},
 }
 
 func compiler(d *cl.Device) string { return unless(hasCompiler(d), "a compiler") }
@@ -106,7 +112,7 @@ func requiredExtensions(d *cl.Device) Comparison {
 		"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
 		"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
 	}
-	if d.Embedded && d.Version < 200 { // its atomics were optional
+	if d.Embedded && d.Version < 200 || d.Version/100 == 2 { // the texts of those versions do not list the atomics
 		required = required[:1]
 	}
 	if d.Version/100 == 2 && d.Images && !d.Embedded {
@@ -174,5 +180,61 @@ func allocationFits(d *cl.Device) Comparison {
 func imageAlignments(d *cl.Device) Comparison {
 	pitch, base := d.Int(cl.DeviceImagePitchAlignment), d.Int(cl.DeviceImageBaseAddressAlignment)
 	seen := fmt.Sprintf("a pitch alignment of %d and a base address alignment of %d", pitch, base)
+	if imagesFromBuffers(d) != "" {
+		return Comparison{d.Version < 300 || pitch == 0 && base == 0, seen, "0, since it has no 2D images from buffers"}
+	}
 	return Comparison{bits.OnesCount(uint(pitch)) == 1 && bits.OnesCount(uint(base)) == 1, seen, "powers of 2"}
+}
+
+func limitsWithoutImages(d *cl.Device) Comparison {
+	var stray []string
+	for _, q := range Queries(Images) {
+		if !d.Images && d.Int(q.Param) != 0 {
+			stray = append(stray, q.CName())
+		}
+	}
+	return Comparison{stray == nil, "no image support, and limits in " + strings.Join(stray, ", "), "limits of 0"}
+}
+
+// singleType became a rule after 3.0 was first published.
+func singleType(d *cl.Device) Comparison {
+	const defaultType = 1
+	holds := bits.OnesCount64(uint64(d.Kind)) == 1 && d.Kind != defaultType
+	return Comparison{holds, fmt.Sprintf("CL_DEVICE_TYPE is %#x", d.Kind), "one type, and not the default one"}
+}
+
+func addressBits(d *cl.Device) Comparison {
+	n := d.Int(cl.DeviceAddressBits)
+	return Comparison{n == 32 || n == 64, fmt.Sprint("CL_DEVICE_ADDRESS_BITS is ", n), "32 or 64"}
+}
+
+// intermediateLanguage lets OpenCL 3.0 off, which made SPIR-V optional.
+func intermediateLanguage(d *cl.Device) Comparison {
+	if d.Version < 210 || d.Version == 300 {
+		return Comparison{Holds: true}
+	}
+	list := d.Text(cl.DeviceILVersion)
+	return Comparison{strings.Contains(list, "SPIR-V"), fmt.Sprintf("CL_DEVICE_IL_VERSION is %q", list), "a list with SPIR-V"}
+}
+
+func languageVersions(d *cl.Device) Comparison {
+	const entry = 68 // a cl_name_version starts with its version, which has 10 bits each of major and minor
+	var offered []cl.Version
+	list, _ := d.Claim(cl.DeviceOpenCLCAllVersions) // an error has failed the case already
+	for ; len(list) >= entry; list = list[entry:] {
+		packed := cl.Uint(list[:4])
+		offered = append(offered, cl.Version(100*(packed>>22)+10*(packed>>12&0x3ff)))
+	}
+	required := []cl.Version{100, 110, 120, 300, min(d.Version, 310), d.CVersion}
+	missing := slices.ContainsFunc(required, func(v cl.Version) bool { return !slices.Contains(offered, v) })
+	slices.Sort(required)
+	return Comparison{!missing, fmt.Sprint("OpenCL C ", offered), fmt.Sprint("at least ", slices.Compact(required))}
+}
+
+// longIntegers holds for any device of the full profile, which always has them.
+func longIntegers(d *cl.Device) Comparison {
+	hasDoubles := d.Int(cl.DeviceDoubleFPConfig) != 0
+	hasWidePointers := d.Version >= 300 && hasCompiler(d) && d.Int(cl.DeviceAddressBits) == 64
+	holds := d.Int64() || !hasDoubles && !hasWidePointers
+	return Comparison{holds, "doubles or 64-bit pointers, but no 64-bit integers", "64-bit integers too"}
 }

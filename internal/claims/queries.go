@@ -22,6 +22,7 @@ var queries = []Query{
 	{Param: cl.DeviceExtensions, Name: "EXTENSIONS"},
 	{Param: cl.DeviceExtensionsWithVersion, Name: "EXTENSIONS_WITH_VERSION", Needs: version(300)},
 	{Param: cl.DeviceOpenCLCVersion, Name: "OPENCL_C_VERSION"},
+	{Param: cl.DeviceOpenCLCAllVersions, Name: "OPENCL_C_ALL_VERSIONS", Needs: version(300)},
 	{Param: cl.DeviceOpenCLCFeatures, Name: "OPENCL_C_FEATURES", Needs: version(300)},
 	{Param: cl.DeviceILVersion, Name: "IL_VERSION", Needs: version(210)},
 	{Param: cl.DeviceBuiltInKernels, Name: "BUILT_IN_KERNELS"},

@@ -79,6 +79,7 @@ func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m harness.BuildMo
 func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 	for tensor, values := range want.Tensors {
 		a := j.Program.Tensors[tensor]
+		wrongResult := "wrong " + a.Type.String() + " result"
 		for i, v := range values {
 			if a.Type.Accepts(v, a.Type.Get(seen[tensor], i)) {
 				t.Right(1)
@@ -103,9 +104,9 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 			case excuse != "":
 				t.Advise(func() { t.Wrong(func() harness.Check { return explain(excuse) }) })
 			case want.Written[tensor][i]:
-				t.Wrong(func() harness.Check { return explain("wrong " + a.Type.String() + " result") })
+				t.WrongBy(wrongResult, func() harness.Check { return explain(wrongResult) })
 			default:
-				t.Wrong(func() harness.Check { return explain(StrayStore) })
+				t.WrongBy(StrayStore, func() harness.Check { return explain(StrayStore) })
 			}
 		}
 	}

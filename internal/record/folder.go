@@ -30,6 +30,7 @@ type Folder struct {
 	dir     string
 	lock    *flock.Flock
 	deaths  map[string]int
+	earlier int64     // the length of the journal that earlier runs left
 	careful time.Time // until then, each start is forced to disk
 
 	mu            sync.Mutex
@@ -93,6 +94,7 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 		return fmt.Errorf("cannot resume %s: %w", f.file.Name(), err)
 	}
 	journal, _ := os.ReadFile(filepath.Join(f.dir, journalName)) // a complete run has none
+	f.earlier = int64(len(journal))
 	for line := range strings.Lines(string(journal)) {
 		switch entry := line[1:]; line[0] {
 		case '+':
@@ -209,7 +211,8 @@ func (f *Folder) Save(device int, caseName, name string, content []byte) (string
 
 // Close unlocks the folder.
 func (f *Folder) Close(complete bool) error {
-	err := errors.Join(f.file.Sync(), f.journal.Close())
+	// This run has not died, so it counts against no case. A full disk may refuse a line, but not a cut.
+	err := errors.Join(f.file.Sync(), f.journal.Truncate(f.earlier), f.journal.Close())
 	if complete {
 		err = errors.Join(err, os.Remove(f.journal.Name()))
 	}

@@ -33,7 +33,8 @@ func Load(paths ...string) (*Set, error) {
 	}
 	for _, c := range s.Columns {
 		sortRows(c.Rows)
-		s.warnOfShards(c)
+		s.warnOfShards(c, false)
+		s.warnOfShards(c, true)
 		s.warnOfOverlap(c)
 	}
 	return s, nil
@@ -119,10 +120,14 @@ func (s *Set) column(device reports.Device, run reports.Run, path string) *Colum
 	return added
 }
 
-func (s *Set) warnOfShards(c *Column) {
+// warnOfShards looks at the column's benchmarks, or at its other runs.
+func (s *Set) warnOfShards(c *Column, bench bool) {
 	present, count := map[int]bool{}, 0
 	for _, run := range c.Runs {
-		present[run.Shard.Index], count = true, max(count, run.Shard.Count)
+		if run.Bench == bench {
+			present[run.Shard.Index] = true
+			count = max(count, run.Shard.Count)
+		}
 	}
 	var missing []string
 	for i := 1; i <= count && len(missing) < 20; i++ {

@@ -57,7 +57,6 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 		return r.keep(r.unrun(c, reports.Skip, skippedByUser))
 	}
 	device, settings := r.Worker.Device.ID, r.Settings
-	abandon := func() {}
 	if r.Folder != nil {
 		if r.Folder.Deaths(device, c.Name) >= 2 {
 			return r.keep(r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
@@ -66,13 +65,11 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 			return record.Row{}, err
 		}
 		// After a signal the process may end before the worker has, and that must not count against the case.
-		abandon = sync.OnceFunc(func() { r.Folder.Abandoned(device, c.Name) })
-		defer context.AfterFunc(ctx, abandon)()
+		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
 	outcome, err := w.Run(ctx, c, settings)
 	if err != nil {
-		abandon()
 		return record.Row{}, err
 	}
 	// The result stands even if the rerun cannot be made, as when the case has lost the device.

@@ -187,6 +187,7 @@ var constants = map[string][2]int64{
 	"DeviceLinkerAvailable":                {int64(cl.DeviceLinkerAvailable), C.CL_DEVICE_LINKER_AVAILABLE},
 	"DeviceILVersion":                      {int64(cl.DeviceILVersion), C.CL_DEVICE_IL_VERSION},
 	"DeviceExtensionsWithVersion":          {int64(cl.DeviceExtensionsWithVersion), C.CL_DEVICE_EXTENSIONS_WITH_VERSION},
+	"DeviceOpenCLCAllVersions":             {int64(cl.DeviceOpenCLCAllVersions), C.CL_DEVICE_OPENCL_C_ALL_VERSIONS},
 	"DriverVersion":                        {int64(cl.DriverVersion), C.CL_DRIVER_VERSION},
 	"MemType":                              {int64(cl.MemType), C.CL_MEM_TYPE},
 	"MemObjectFlags":                       {int64(cl.MemObjectFlags), C.CL_MEM_FLAGS},

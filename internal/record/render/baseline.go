@@ -51,7 +51,8 @@ func writeMemento(out *bufio.Writer, c *record.Column) {
 	for _, row := range c.Rows {
 		if row.Status != reports.Skip {
 			group := pattern.Group(row.Name)
-			groups[group] = append(groups[group], memento.NewWord(row.Name, row.Kind == reports.KindBench, row.Symptom, row.Wrong))
+			seen := memento.Case{Subcases: row.Subcases, Symptom: row.Symptom, Wrong: row.Wrong}
+			groups[group] = append(groups[group], memento.NewWord(row.Name, row.Kind == reports.KindBench, seen))
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {

@@ -22,17 +22,18 @@ const mark = "clconform:"
 type Memento struct {
 	Driver, Device string
 	Seed           *uint64
-	// Symptomless forgets how the faults showed.
-	Symptomless bool
+	// OtherSeed forgets what depends on the data: the subcases, and how the faults showed.
+	OtherSeed bool
 
 	cases map[digest.Digest]Case
 }
 
 // Case is what is remembered of one case.
 type Case struct {
-	Ran     bool
-	Symptom string // of a fault, if known
-	Wrong   int64
+	Ran, Faulty bool
+	Subcases    int    // that were not skipped
+	Symptom     string // of a fault, if known
+	Wrong       int64
 }
 
 // key tells a benchmark from the check of the same name, since the two may differ in what they need.
@@ -49,23 +50,25 @@ func (m Memento) Case(name string, bench bool) Case {
 		return Case{}
 	}
 	c := m.cases[key(name, bench)]
-	if m.Symptomless {
-		return Case{Ran: c.Ran}
+	if m.OtherSeed {
+		return Case{Ran: c.Ran, Faulty: c.Faulty}
 	}
 	return c
 }
 
-// Change says how a fault differs from the remembered one, or gives "". The count of wrong values may wander, as
-// where a driver returns whatever was in memory, so only a jump counts.
-func (c Case) Change(symptom string, wrong int64) string {
+// Change says how a case differs from the remembered one, or gives "". The count of wrong values may wander, as
+// where a driver returns whatever was in memory, so only a jump counts. What a result does not tell, it has not changed.
+func (c Case) Change(now Case) string {
 	const factor, margin = 2, 16
 	switch {
-	case c.Symptom == "" || symptom == "":
+	case now.Subcases > 0 && now.Subcases < c.Subcases:
+		return fmt.Sprintf("%d of its subcases ran, and %d did when the baseline was made", now.Subcases, c.Subcases)
+	case c.Symptom == "" || now.Symptom == "":
 		return ""
-	case c.Symptom != symptom:
+	case c.Symptom != now.Symptom:
 		return "it fails in other subcases, or for other causes, than when the baseline was made"
-	case wrong > factor*c.Wrong+margin:
-		return fmt.Sprintf("%d values are wrong, and %d were when the baseline was made", wrong, c.Wrong)
+	case now.Wrong > factor*c.Wrong+margin:
+		return fmt.Sprintf("%d values are wrong, and %d were when the baseline was made", now.Wrong, c.Wrong)
 	}
 	return ""
 }
@@ -105,14 +108,20 @@ func (m *Memento) read(key string, words []string) error {
 	return nil
 }
 
-// readCase reads NAME, or NAME:SYMPTOM:WRONG.
+// readCase reads NAME, then /SUBCASES if it has any, then :SYMPTOM:WRONG for a fault.
 func (m *Memento) readCase(word string) error {
-	nameText, fault, isFault := strings.Cut(word, ":")
+	head, fault, isFault := strings.Cut(word, ":")
+	nameText, subcases, hasSubcases := strings.Cut(head, "/")
 	name, err := digest.Parse(nameText)
 	if err != nil {
 		return err
 	}
-	c := Case{Ran: true}
+	c := Case{Ran: true, Faulty: isFault}
+	if hasSubcases {
+		if c.Subcases, err = strconv.Atoi(subcases); err != nil {
+			return errors.Unwrap(err)
+		}
+	}
 	if isFault {
 		symptomText, wrongText, _ := strings.Cut(fault, ":")
 		symptom, err := digest.Parse(symptomText)
@@ -141,12 +150,16 @@ func (w Writer) Origin(driver, device string, seed uint64) {
 // Word stands for one case that ran.
 type Word string
 
-// NewWord describes a case. symptom is empty unless it is a fault.
-func NewWord(name string, bench bool, symptom string, wrong int64) Word {
-	if parsed, err := digest.Parse(symptom); err == nil {
-		return Word(fmt.Sprintf("%v:%v:%d", key(name, bench), parsed, wrong))
+// NewWord describes a case.
+func NewWord(name string, bench bool, c Case) Word {
+	word := key(name, bench).String()
+	if c.Subcases > 0 {
+		word += fmt.Sprint("/", c.Subcases)
 	}
-	return Word(key(name, bench).String())
+	if symptom, err := digest.Parse(c.Symptom); err == nil {
+		word += fmt.Sprintf(":%v:%d", symptom, c.Wrong)
+	}
+	return Word(word)
 }
 
 // Ran writes the cases of one group. Lines end by their content, so that one more case changes one line.
