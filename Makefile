@@ -3,10 +3,10 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 
-.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl selftest benchmarks benchmark-docs dist
+.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-arm64 selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
-	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
+	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
 
 build: ## Build bin/clconform
 	$(BUILD) -o bin/clconform ./cmd/clconform
@@ -38,6 +38,9 @@ test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU
 	@scripts/drivers.sh sycl
 	env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv) bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
 		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
+
+test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 build on a few cases
+	@scripts/test-arm64.sh
 
 selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
