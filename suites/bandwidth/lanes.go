@@ -3,7 +3,6 @@ package bandwidth
 import (
 	_ "embed"
 	"fmt"
-	"slices"
 
 	"clconform/harness"
 	"clconform/harness/bench"
@@ -28,23 +27,20 @@ const (
 	blockIO placement = "block_io"
 )
 
-// laneTypes gives each element size its type, the suffix of its block functions, and the extension that has them.
-var laneTypes = map[int]struct{ name, suffix, extension string }{
-	8:  {"uchar", "_uc", "cl_intel_subgroups_char"},
-	16: {"ushort", "_us", "cl_intel_subgroups_short"},
-	32: {"uint", "", "cl_intel_subgroups"},
-	64: {"ulong", "_ul", "cl_intel_subgroups_long"},
-}
+func (p laneMove) element() subgroups.BlockType { return subgroups.BlockTypes[p.bits/8] }
 
-// laneCount is the device's warp size, or else a sub-group size that it offers.
-func laneCount(d *cl.Device) int {
-	if d.Has("cl_nv_device_attribute_query") {
-		return d.Int(cl.DeviceWarpSizeNV)
+func (p laneMove) options(lanes int) string {
+	options := fmt.Sprintf("-DT=%s -DN=%d -DS=%d", p.element().Name, p.perLane, lanes)
+	if p.placement != blockIO {
+		return options
 	}
-	if offered := subgroups.Offered(d); len(offered) > 0 && !slices.Contains(offered, 16) {
-		return slices.Max(offered)
+	suffix := p.element().Suffix
+	if p.perLane > 1 {
+		suffix += fmt.Sprint(p.perLane)
 	}
-	return 16
+	options += " -DBLOCK_READ=intel_sub_group_block_read" + suffix
+	options += " -DBLOCK_WRITE=intel_sub_group_block_write" + suffix
+	return options
 }
 
 var laneCopy = harness.Test[laneMove]{
@@ -57,25 +53,22 @@ var laneCopy = harness.Test[laneMove]{
 	).QuickAmong(func(p laneMove) bool { return p.bits == 32 && p.perLane >= 4 }),
 	Needs: func(p laneMove) []harness.Need {
 		if p.placement == blockIO {
-			return []harness.Need{harness.Extension(laneTypes[p.bits].extension)}
+			return []harness.Need{harness.Extension(p.element().Extension)}
 		}
 		return nil
 	},
 	Run: func(t *harness.T, p laneMove) {
-		lanes, element := laneCount(t.Device()), laneTypes[p.bits]
-		options := fmt.Sprintf("-DT=%s -DN=%d -DS=%d", element.name, p.perLane, lanes)
-		if p.placement == blockIO {
-			suffix := element.suffix
-			if p.perLane > 1 {
-				suffix += fmt.Sprint(p.perLane)
-			}
-			options += fmt.Sprintf(" -DBLOCK_READ=intel_sub_group_block_read%s -DBLOCK_WRITE=intel_sub_group_block_write%[1]s", suffix)
-		}
-		size, kernel := share(t, footprint(t), 2), t.Kernel(lanesSource, options, string(p.placement))
+		lanes := subgroups.Usual(t.Device())
+		options := p.options(lanes)
+		size := share(t, footprint(t), 2)
+		kernel := t.Kernel(lanesSource, options, string(p.placement))
 		items := size / (p.bits / 8) / p.perLane
 		measureCopy(t, size, bench.Space{
-			Key: lanesSource + options, Default: bench.Launch{Local: []int{256}}, Extent: []int{items}, Kernel: only(kernel),
-			Legal: func(l bench.Launch) bool { return l.Size()%lanes == 0 },
+			Key:     lanesSource + options,
+			Default: bench.Launch{Local: []int{256}},
+			Extent:  []int{items},
+			Kernel:  only(kernel),
+			Legal:   func(l bench.Launch) bool { return l.Size()%lanes == 0 },
 		}, func(l bench.Launch, out, in *cl.Mem) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local}, out, in)
 		})

@@ -18,7 +18,7 @@ var tileStaging = harness.Test[staging.Config]{
 	).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 }),
 	Run: func(t *harness.T, c staging.Config) {
 		// B is packed into words, and each sub-group moves one packed row of it.
-		size, width := c.Type.Size(), laneCount(t.Device())
+		size, width := c.Type.Size(), subgroups.Usual(t.Device())
 		for width*width*size/4 > 256 { // the largest work-group that GPUs commonly allow
 			width /= 2
 		}

@@ -11,6 +11,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/macro"
 )
 
 //go:embed *.cl
@@ -74,23 +75,19 @@ func build(file string) func(params) string {
 
 // options are those that shape.cl describes.
 func (p params) options() string {
-	name, axes := "image"+p.shape.String(), [...]string{1: "x", 2: "xy", 3: "xyzw"}[p.shape.Axes()]
+	axes := [...]string{1: "x", 2: "xy", 3: "xyzw"}[p.shape.Axes()]
+	var options string
 	if p.format.Order == texel.Depth {
-		return fmt.Sprintf("-DIMAGE=%s_depth_t -DAXES=%s -DDEPTH", name, axes) + flag(p.access == readWrite, "READ_WRITE")
+		options = fmt.Sprintf("-DIMAGE=image%v_depth_t -DAXES=%s -DDEPTH", p.shape, axes)
+	} else {
+		options = fmt.Sprintf("-DIMAGE=image%v_t -DAXES=%s", p.shape, axes) + macro.If(p.color == half, "HALF")
 	}
-	return fmt.Sprintf("-DIMAGE=%s_t -DAXES=%s", name, axes) + flag(p.color == half, "HALF") + flag(p.access == readWrite, "READ_WRITE")
-}
-
-func flag(set bool, name string) string {
-	if set {
-		return " -D" + name
-	}
-	return ""
+	return options + macro.If(p.access == readWrite, "READ_WRITE")
 }
 
 func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kernel {
 	d := t.Device()
-	options := p.options() + flag(p.writesShape().Met(d), "WRITES") + strings.Join(more, "")
+	options := p.options() + macro.If(p.writesShape().Met(d), "WRITES") + strings.Join(more, "")
 	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
 		options += " " + d.Language()
 	}
@@ -204,18 +201,28 @@ func (p params) requireRoom(t *harness.T) {
 	}
 }
 
-// eachType runs a subcase for every format of the order that the device claims for the shape.
-func (p params) eachType(t *harness.T, run func(params)) {
-	claimed := slices.DeleteFunc(offered(t, p.shape, p.access), func(f texel.Format) bool { return f.Order != p.format.Order || !f.Valid() })
-	if len(claimed) == 0 {
-		t.Skip(fmt.Sprintf("the order %v for %v images", p.format.Order, p.shape))
+// forEachType runs a subcase for every format of the order that the device claims for the shape.
+func forEachType(run func(*harness.T, params)) func(*harness.T, params) {
+	return func(t *harness.T, p params) {
+		claimed := p.claimedOfOrder(t)
+		if len(claimed) == 0 {
+			t.Skip(fmt.Sprintf("the order %v for %v images", p.format.Order, p.shape))
+		}
+		p.format = claimed[0]
+		p.requireRoom(t)
+		for _, format := range claimed {
+			p.format = format
+			t.Sub(format.Type.String(), func() { run(t, p) })
+		}
 	}
+}
+
+func (p params) claimedOfOrder(t *harness.T) []texel.Format {
+	claimed := slices.DeleteFunc(offered(t, p.shape, p.access), func(f texel.Format) bool {
+		return f.Order != p.format.Order || !f.Valid()
+	})
 	slices.SortFunc(claimed, func(a, b texel.Format) int { return cmp.Compare(a.Type, b.Type) })
-	p.format = claimed[0]
-	p.requireRoom(t)
-	for _, p.format = range slices.Compact(claimed) {
-		t.Sub(p.format.Type.String(), func() { run(p) })
-	}
+	return slices.Compact(claimed)
 }
 
 // limits is the greatest size that the device claims for a shape.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"clconform/reference/texel"
+	"clconform/suites/internal/draw"
 )
 
 // A prober lists the coordinates to try along one axis of n texels, in the sampler's own units.
@@ -97,7 +98,7 @@ func (p params) probes(r *rand.Rand, m texel.Image, along prober, first, end int
 		at := inside()
 		all = append(all, at)
 		for axis := first; axis < end; axis++ {
-			at[axis] = pick(r, lists[axis]...)
+			at[axis] = draw.One(r, lists[axis]...)
 		}
 		all = append(all, at)
 	}

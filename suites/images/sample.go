@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/macro"
 )
 
 var everySampler = []axis{
@@ -129,7 +130,7 @@ func (p params) fromProperties(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 // declaration is the options that declared.cl describes.
 func (p params) declaration() string {
 	modes := strings.ToUpper(fmt.Sprintf(" -DCOORDS=CLK_NORMALIZED_COORDS_%t -DFILTER=CLK_FILTER_%v", p.coords == normalized, p.filter))
-	return modes + flag(p.coords == normalized, "WRAPS") + flag(p.filter == texel.Linear, "LINEAR")
+	return modes + macro.If(p.coords == normalized, "WRAPS") + macro.If(p.filter == texel.Linear, "LINEAR")
 }
 
 func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {

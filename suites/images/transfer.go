@@ -45,7 +45,7 @@ const guard = 192
 func transfer(name, section string, set harness.Params[params], run func(*harness.T, params)) test {
 	return test{
 		Name: "transfer/" + name, Rule: harness.API(section), Labels: syclLabels, Params: set,
-		Run: func(t *harness.T, p params) { p.eachType(t, func(p params) { run(t, p) }) },
+		Run: forEachType(run),
 	}
 }
 

@@ -65,7 +65,7 @@ func imageTests() harness.Suite {
 		suite = append(suite, harness.Test[imageMove]{
 			Name: "subgroup/image/" + string(d), Rule: blockRule,
 			Params: harness.Cross(
-				harness.Over("type", func(m *imageMove) *element { return &m.element }, u8, u16, u32, u64),
+				harness.Over("type", func(m *imageMove) *element { return &m.element }, integers...),
 				harness.Over("size", func(m *imageMove) *subgroups.Size { return &m.size }, sizes[1:]...),
 				harness.Over("at", func(m *imageMove) *place { return &m.place }, inside, unaligned, pastSide, pastEnd),
 				harness.Over("format", func(m *imageMove) *format { return &m.format }, formats...),

@@ -23,6 +23,7 @@ var Suite = slices.Concat(
 
 var (
 	builtInRule = harness.OpenCLC("Sub-Group Functions")
+	barrierRule = harness.OpenCLC("Synchronization Functions")
 	idRule      = harness.OpenCLC("Work-Item Functions")
 	queryRule   = harness.API("Kernel Object Queries")
 	blockRule   = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Read and Write Functions"}
@@ -54,13 +55,6 @@ func (g group) String() string {
 func (g group) times(n int) []int {
 	g[0] *= n
 	return g.local()
-}
-
-func flag(set bool, name string) string {
-	if set {
-		return " -D" + name
-	}
-	return ""
 }
 
 func number(b bool) int {

@@ -77,7 +77,7 @@ func (m syclMove) variants() (all []variant) {
 func (m syclMove) run(t *harness.T) {
 	sycl.Compiler(t)
 	e := m.values.element
-	blobs := [][]byte{words(e.size(), number(e.scalar >= harness.Half), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
+	blobs := [][]byte{words(e.size(), number(e.floating()), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
 	var transfers []transfer
 	variants := m.variants()
 	for _, v := range variants {

@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/draw"
 )
 
 // flaw is a way to give a valid descriptor one defect.
@@ -24,7 +25,7 @@ func (f flaw) String() string { return f.name }
 
 // beyond is a value past the last known one: just past, or one that a narrow or signed comparison would let through.
 func beyond(r *rand.Rand, last uint32) uint32 {
-	return pick(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
+	return draw.One(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
 }
 
 func repack(r *rand.Rand, d *tensor.Descriptor, leastRank int) {
@@ -48,10 +49,10 @@ var flaws = []flaw{
 		d.Rank = beyond(r, tensor.MaxRank)
 	}},
 	{name: "unknown_type", defect: tensor.UnknownDType, rule: header("cl_tensor_datatype_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.DType = tensor.DType(pick(r, 0, beyond(r, uint32(tensor.Complex128))))
+		d.DType = tensor.DType(draw.One(r, 0, beyond(r, uint32(tensor.Complex128))))
 	}},
 	{name: "unknown_property", defect: tensor.UnknownProperty, rule: header("cl_tensor_properties_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.Properties[r.IntN(3)] = pick(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
+		d.Properties[r.IntN(3)] = draw.One(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
 	}},
 	{name: "unterminated_properties", defect: tensor.Unterminated, rule: descriptorRule, advice: true, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
 		// A driver that reads on finds the shape, whose unused entries stop it inside the struct.
@@ -64,10 +65,10 @@ var flaws = []flaw{
 		d.Layout = tensor.LayoutType(beyond(r, uint32(tensor.ML)))
 	}},
 	{name: "missing_layout", defect: tensor.MissingLayout, rule: header("cl_tensor_layout_type_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.Layout, d.NullLayout = pick(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
+		d.Layout, d.NullLayout = draw.One(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
 	}},
 	{name: "unknown_ml", defect: tensor.UnknownML, rule: header("cl_tensor_layout_ml_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		*d = d.As(tensor.MLType(pick(r, 0, beyond(r, uint32(tensor.NHWC)))))
+		*d = d.As(tensor.MLType(draw.One(r, 0, beyond(r, uint32(tensor.NHWC)))))
 	}},
 	{name: "dimension_out_of_range", defect: tensor.DimOutOfRange, rule: blasRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
 		repack(r, d, 2)
@@ -87,7 +88,7 @@ var flaws = []flaw{
 	}},
 	{name: "overflowing_shape", defect: tensor.Overflow, rule: buffersRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
 		// The product wraps round to something small, which is the size that a careless caller then passes.
-		d.Shape[r.Uint32N(d.Rank)] += 1 << pick(r, 63, 62, 61)
+		d.Shape[r.Uint32N(d.Rank)] += 1 << draw.One(r, 63, 62, 61)
 	}},
 }
 

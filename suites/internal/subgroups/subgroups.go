@@ -29,6 +29,11 @@ const (
 	WorkGroup    Route = "work_group"    // the whole work-group shares one block
 )
 
+const (
+	intelExtension = "cl_intel_subgroups"
+	warpExtension  = "cl_nv_device_attribute_query" // only a device with warps has it
+)
+
 // Native tells whether the route uses the device's sub-group functions.
 func (r Route) Native() bool { return r != Warp && r != Emulated && r != WorkGroup }
 
@@ -56,20 +61,37 @@ func Offered(d *cl.Device) []int {
 	return d.Sizes(cl.DeviceSubGroupSizesIntel)
 }
 
+// Usual is the number of lanes that suits a device: its warp size, or else 16 unless it offers only others.
+func Usual(d *cl.Device) int {
+	if d.Has(warpExtension) {
+		return d.Int(cl.DeviceWarpSizeNV)
+	}
+	offered := Offered(d)
+	if len(offered) == 0 || slices.Contains(offered, 16) {
+		return 16
+	}
+	return slices.Max(offered)
+}
+
 // Needs lists what the route needs, with that size and elements of that many bytes.
 func (r Route) Needs(size Size, element int) []harness.Need {
 	var needs []harness.Need
 	switch r {
 	case Indexed:
-		needs = append(needs, harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups", "cl_intel_subgroups"))
+		needs = append(needs, harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups", intelExtension))
 	case Shuffle:
 		needs = append(needs, harness.Extension("cl_khr_subgroup_shuffle"))
 	case Warp:
-		needs = append(needs, harness.Extension("cl_nv_device_attribute_query"))
-	case Block, IntelShuffle:
-		needs = append(needs, harness.Extension("cl_intel_subgroups"))
-		if suffix := map[int]string{1: "char", 2: "short", 8: "long"}[element]; suffix != "" && (r == Block || element < 4) {
-			needs = append(needs, harness.Extension("cl_intel_subgroups_"+suffix))
+		needs = append(needs, harness.Extension(warpExtension))
+	case Block:
+		needs = append(needs, harness.Extension(intelExtension))
+		if element != 4 {
+			needs = append(needs, harness.Extension(BlockTypes[element].Extension))
+		}
+	case IntelShuffle:
+		needs = append(needs, harness.Extension(intelExtension))
+		if element < 4 { // the first extension already shuffles longs
+			needs = append(needs, harness.Extension(BlockTypes[element].Extension))
 		}
 	}
 	if r.Native() && size != AnySize {
@@ -110,7 +132,23 @@ func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl
 	return harness.Must(program.Kernel(name))
 }
 
+// BlockType is an unsigned type that has block functions.
+type BlockType struct {
+	Name      string
+	Suffix    string // of the functions' names
+	Extension string // that has them
+}
+
+// BlockTypes has them by their size in bytes.
+var BlockTypes = map[int]BlockType{
+	1: {Name: "uchar", Suffix: "_uc", Extension: "cl_intel_subgroups_char"},
+	2: {Name: "ushort", Suffix: "_us", Extension: "cl_intel_subgroups_short"},
+	4: {Name: "uint", Suffix: "", Extension: intelExtension},
+	8: {Name: "ulong", Suffix: "_ul", Extension: "cl_intel_subgroups_long"},
+}
+
 // BlockOptions defines T as the unsigned type of that many bytes, and SUFFIX as the ending of its block functions.
 func BlockOptions(element int) string {
-	return map[int]string{1: "-DT=uchar -DSUFFIX=_uc", 2: "-DT=ushort -DSUFFIX=_us", 4: "-DT=uint -DSUFFIX=", 8: "-DT=ulong -DSUFFIX=_ul"}[element]
+	typ := BlockTypes[element]
+	return fmt.Sprintf("-DT=%s -DSUFFIX=%s", typ.Name, typ.Suffix)
 }

@@ -1,0 +1,186 @@
+package subgroup
+
+import (
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
+)
+
+// routeTest is a test of loads and a test of stores, by one route.
+type routeTest struct {
+	route subgroups.Route
+	rule  harness.Rule
+	types []element
+	sizes []subgroups.Size
+	quick []program // the builds that the quick profile pays for
+}
+
+// program stands for the moves that share one build.
+type program struct {
+	only    direction // if it is empty, both
+	memory  memory
+	element element
+	size    subgroups.Size
+	fit     fit
+	wide    bool
+}
+
+var routeTests = []routeTest{
+	{
+		route: subgroups.Indexed,
+		rule:  idRule,
+		types: allElements,
+		sizes: sizes,
+		quick: []program{
+			{memory: global, element: u32, size: 8, fit: whole},
+			{memory: global, element: u32, size: 8, fit: partial},
+		},
+	},
+	{
+		route: subgroups.Block,
+		rule:  blockRule,
+		types: integers,
+		sizes: sizes,
+		quick: []program{
+			{memory: global, element: u8, size: 16, fit: whole},
+			{memory: global, element: u8, size: 16, fit: whole, wide: true},
+			{memory: global, element: u16, size: 8, fit: whole},
+			{memory: global, element: u32, size: 32, fit: whole},
+			{memory: global, element: u64, size: 16, fit: whole},
+			{memory: local, element: u32, size: 16, fit: partial},
+		},
+	},
+	{
+		route: subgroups.Shuffle,
+		rule:  builtInRule,
+		types: scalars,
+		sizes: sizes,
+		quick: []program{
+			{only: load, memory: global, element: u64, size: 16, fit: whole},
+			{only: store, memory: global, element: u8, size: 16, fit: whole},
+		},
+	},
+	{
+		route: subgroups.IntelShuffle,
+		rule:  harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"},
+		types: allElements,
+		sizes: sizes,
+		quick: []program{
+			{only: load, memory: global, element: u32, size: 16, fit: whole},
+			{only: store, memory: global, element: f32x2, size: 16, fit: whole},
+		},
+	},
+	{
+		route: subgroups.Warp,
+		rule:  harness.Rule{Document: "PTX ISA", Section: "shfl.sync"},
+		types: allElements,
+		sizes: []subgroups.Size{subgroups.WarpSize},
+		quick: []program{
+			{memory: global, element: u8, size: subgroups.WarpSize, fit: partial},
+			{memory: local, element: f32x2, size: subgroups.WarpSize, fit: whole},
+		},
+	},
+	{
+		route: subgroups.Emulated,
+		rule:  barrierRule,
+		types: allElements,
+		sizes: []subgroups.Size{16},
+		quick: []program{{memory: local, element: u32x4, size: 16, fit: partial}},
+	},
+	{
+		route: subgroups.WorkGroup,
+		rule:  idRule,
+		types: allElements,
+		sizes: []subgroups.Size{anySize},
+		quick: []program{{memory: global, element: u8x4, size: anySize, fit: whole}},
+	},
+}
+
+func moveTests() harness.Suite {
+	var suite harness.Suite
+	for _, d := range []direction{load, store} {
+		for _, r := range routeTests {
+			suite = append(suite, r.test(d))
+		}
+	}
+	return suite
+}
+
+func (r routeTest) test(d direction) harness.Test[move] {
+	// The direction and the route are in the test's name, so no axis sets them.
+	complete := func(m move) move {
+		m.direction, m.route = d, r.route
+		return m
+	}
+	quick := func(m move) bool { return slices.ContainsFunc(r.quick, complete(m).runsIn) }
+	// A launch costs nothing beside its build, so the quick profile has more of a program's cases than a cover needs.
+	alsoQuick := func(m move) bool { return quick(m) && (m.alignment == least || r.route == subgroups.Block) }
+	defined := func(m move) bool { return complete(m).defined() }
+
+	return harness.Test[move]{
+		Name:    fmt.Sprintf("subgroup/%s/%s", d, r.route),
+		Rule:    r.rule,
+		Params:  r.params().Where(defined).QuickAmong(quick).QuickAlso(alsoQuick),
+		Needs:   func(m move) []harness.Need { return complete(m).needs() },
+		Program: func(m move) string { return fmt.Sprint("move.cl ", r.route, m.size, complete(m).options()) },
+		Run:     func(t *harness.T, m move) { complete(m).run(t) },
+	}
+}
+
+func (r routeTest) params() harness.Params[move] {
+	placements := []lanes.Placement{lanes.Striped, lanes.Blocked}
+	counts := []int{1, 2, 3, 4, 8, 16}
+	if r.route == subgroups.Block {
+		placements = []lanes.Placement{lanes.Striped}
+		counts = []int{1, 2, 4, 8, 16}
+	}
+	return harness.Cross(
+		harness.Over("memory", func(m *move) *memory { return &m.memory }, global, local),
+		harness.Over("type", func(m *move) *element { return &m.element }, r.types...),
+		harness.Over("size", func(m *move) *subgroups.Size { return &m.size }, r.sizes...),
+		harness.Over("fit", func(m *move) *fit { return &m.fit }, whole, partial),
+		harness.Over("placement", func(m *move) *lanes.Placement { return &m.placement }, placements...),
+		harness.Over("per_lane", func(m *move) *int { return &m.perLane }, counts...),
+		harness.Over("align", func(m *move) *alignment { return &m.alignment }, least, ample),
+	)
+}
+
+func (m move) runsIn(p program) bool {
+	if p.only != "" && p.only != m.direction {
+		return false
+	}
+	return m.memory == p.memory && m.element == p.element && m.size == p.size && m.fit == p.fit && m.wide() == p.wide
+}
+
+// defined tells whether there is such a case: the move must be possible, and worth a build.
+func (m move) defined() bool {
+	if m.element.size()*m.perLane > mostPerLane {
+		return false
+	}
+	if m.wide() && m.element.size() > 2 { // the extensions have these for char and short only
+		return false
+	}
+	return m.worthABuild()
+}
+
+// worthABuild keeps the builds down. Only block functions, whose every type is other code in a driver, cross all types
+// with all sizes, in global memory.
+func (m move) worthABuild() bool {
+	inGlobal, usualSize := m.memory == global, m.size == 16
+	switch m.route {
+	case subgroups.Indexed:
+		return m.element == u32 || m.size == anySize
+	case subgroups.Block:
+		return m.element == u32 || m.fit == whole && (inGlobal || usualSize)
+	case subgroups.Shuffle, subgroups.IntelShuffle:
+		if m.element == u32 {
+			return inGlobal || usualSize
+		}
+		return inGlobal && usualSize && m.fit == whole
+	default:
+		return true
+	}
+}
