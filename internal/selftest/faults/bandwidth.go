@@ -14,40 +14,55 @@ var bandwidth = []Fault{
 	{Name: "bandwidth/copy-drops-last-group", Inject: dropLastGroup("copy")},
 	{Name: "bandwidth/read-drops-last-group", Inject: dropLastGroup("read")},
 	{Name: "bandwidth/triad-drops-last-group", Inject: dropLastGroup("triad")},
-	{Name: "bandwidth/image-copy-drops-last-group", Needs: []harness.Need{harness.Images()}, Inject: dropLastGroup("image_copy")},
-	{Name: "bandwidth/fill-stops-short", Inject: before("clEnqueueFillBuffer", func(_ *Injector, c *cl.Call) {
-		if pattern, size := c.Args[3].Value, &c.Args[5].Value; *size > pattern {
-			*size -= pattern
-		}
-	})},
-	{Name: "bandwidth/unaligned-write-loses-its-tail", Inject: before("clEnqueueWriteBuffer", func(_ *Injector, c *cl.Call) {
-		c.Args[4].Value -= uint64(cl.Address(c.Args[5].Block.Bytes) % 4)
-	})},
-	{Name: "bandwidth/timer-with-another-epoch", Legal: true, Inject: clock(func(ticks uint64) uint64 { return ticks + 1<<60 })},
-	{Name: "bandwidth/small-work-groups", Legal: true, Inject: after("clGetKernelWorkGroupInfo", func(_ *Injector, c *cl.Call) {
-		if cl.Param(c.Args[2].Value) == cl.KernelWorkGroupSize {
-			size := cl.View[int](c.Args[4].Block.Bytes)
-			size[0] = min(size[0], 64)
-		}
-	})},
+	{
+		Name:   "bandwidth/image-copy-drops-last-group",
+		Needs:  []harness.Need{harness.Images()},
+		Inject: dropLastGroup("image_copy"),
+	},
+	{
+		Name: "bandwidth/fill-stops-short",
+		Inject: before(func(_ *Injector, c clEnqueueFillBuffer) {
+			if c.Size.Value > c.PatternSize.Value {
+				c.Size.Value -= c.PatternSize.Value
+			}
+		}),
+	},
+	{
+		Name: "bandwidth/unaligned-write-loses-its-tail",
+		Inject: before(func(_ *Injector, c clEnqueueWriteBuffer) {
+			c.Size.Value -= uint64(cl.Address(view[byte](c.Ptr)) % 4)
+		}),
+	},
+	{
+		Name:   "bandwidth/timer-with-another-epoch",
+		Legal:  true,
+		Inject: clock(func(ticks uint64) uint64 { return ticks + 1<<60 }),
+	},
+	{
+		Name:  "bandwidth/small-work-groups",
+		Legal: true,
+		Inject: after(func(_ *Injector, c clGetKernelWorkGroupInfo) {
+			if cl.Param(c.ParamName.Value) == cl.KernelWorkGroupSize {
+				size := view[int](c.ParamValue)
+				size[0] = min(size[0], 64)
+			}
+		}),
+	},
 }
 
 // clock changes every reading of the event timer.
-func clock(change func(ticks uint64) uint64) func(*Injector, *cl.Call) {
-	return after("clGetEventProfilingInfo", func(_ *Injector, c *cl.Call) {
-		ticks := cl.View[uint64](c.Args[3].Block.Bytes)
+func clock(change func(ticks uint64) uint64) injection {
+	return after(func(_ *Injector, c clGetEventProfilingInfo) {
+		ticks := view[uint64](c.ParamValue)
 		ticks[0] = change(ticks[0])
 	})
 }
 
 // dropLastGroup shortens the range of the kernels whose names start so.
-func dropLastGroup(prefix string) func(*Injector, *cl.Call) {
-	return before("clEnqueueNDRangeKernel", func(x *Injector, c *cl.Call) {
-		if name := x.Origin(c.Args[1]).Args[1].Block.Bytes; strings.HasPrefix(string(name), prefix) && c.Args[5].Block != nil {
-			global, local := edit[int](c, 4), cl.View[int](c.Args[5].Block.Bytes)
-			if global[0] > local[0] {
-				global[0] -= local[0]
-			}
+func dropLastGroup(prefix string) injection {
+	return before(func(x *Injector, c clEnqueueNDRangeKernel) {
+		if strings.HasPrefix(c.kernelName(x), prefix) {
+			c.dropLastGroup()
 		}
 	})
 }

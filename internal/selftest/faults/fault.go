@@ -20,7 +20,17 @@ type Fault struct {
 	// Benchmarks is set if only measuring shows the change. These rows are measured in place of the quick profile.
 	Benchmarks []string
 	// Inject is given every call once the device is open, and passes it on with x.Do.
-	Inject func(x *Injector, c *cl.Call)
+	Inject injection
+}
+
+type injection = func(x *Injector, c *cl.Call)
+
+// needing adds needs to each of the faults.
+func needing(faults []Fault, needs ...harness.Need) []Fault {
+	for i := range faults {
+		faults[i].Needs = slices.Concat(faults[i].Needs, needs)
+	}
+	return faults
 }
 
 // Suite is the suite that the fault is aimed at.
@@ -59,43 +69,43 @@ func (x *Injector) Do(c *cl.Call) {
 }
 
 // Origin is the call that made the object in an argument, with its format, flags or name; or nil.
-func (x *Injector) Origin(object cl.Arg) *cl.Call { return x.origins[cl.Handle(object.Value)] }
+func (x *Injector) Origin(object *cl.Arg) *cl.Call { return x.origins[cl.Handle(object.Value)] }
 
-// before changes the arguments of each call to f.
-func before(f cl.Func, change func(*Injector, *cl.Call)) func(*Injector, *cl.Call) {
-	return func(x *Injector, c *cl.Call) {
-		if c.Func == f {
+// before changes the arguments of each call to the function whose prototype is P.
+func before[P any](change func(*Injector, P)) injection {
+	return func(x *Injector, call *cl.Call) {
+		if c, ok := as[P](call); ok {
 			change(x, c)
 		}
-		x.Do(c)
+		x.Do(call)
 	}
 }
 
-// after changes the results of each call to f.
-func after(f cl.Func, change func(*Injector, *cl.Call)) func(*Injector, *cl.Call) {
-	return func(x *Injector, c *cl.Call) {
-		x.Do(c)
-		if c.Func == f {
+// after changes the results of each call to the function whose prototype is P.
+func after[P any](change func(*Injector, P)) injection {
+	return func(x *Injector, call *cl.Call) {
+		x.Do(call)
+		if c, ok := as[P](call); ok {
 			change(x, c)
 		}
 	}
 }
 
 // rewrite changes the source of every program.
-func rewrite(change func(source string) string) func(*Injector, *cl.Call) {
-	return before("clCreateProgramWithSource", func(_ *Injector, c *cl.Call) {
-		source := strings.TrimSuffix(string(c.Args[2].Block.Links[0].Block.Bytes), "\x00")
-		c.Args[2] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(change(source))}))
+func rewrite(change func(source string) string) injection {
+	return before(func(_ *Injector, c clCreateProgramWithSource) {
+		changed := change(text(follow(c.Strings)))
+		*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
 	})
 }
 
 // prepend puts OpenCL C, such as a macro that shadows a built-in, before each program that mentions trigger. The other
 // programs stay as they are, and so stay in the driver's cache.
-func prepend(trigger, text string) func(*Injector, *cl.Call) {
+func prepend(trigger, head string) injection {
 	return rewrite(func(source string) string {
 		if !strings.Contains(source, trigger) {
 			return source
 		}
-		return text + "\n" + source
+		return head + "\n" + source
 	})
 }

@@ -11,7 +11,7 @@ import (
 const overloaded = "#define OVERLOADED static __attribute__((overloadable))\n"
 
 // shadow replaces a built-in by a macro with the given parameters and body.
-func shadow(builtin, helpers, macro string) func(*Injector, *cl.Call) {
+func shadow(builtin, helpers, macro string) injection {
 	return rewrite(func(source string) string {
 		if !strings.Contains(source, builtin) {
 			return source
@@ -32,13 +32,13 @@ const formatOf = "get_image_channel_data_type(image), get_image_channel_order(im
 var vectors = map[string]string{"f": "float4", "i": "int4", "ui": "uint4"}
 
 // onRead changes what read_imagef, read_imagei or read_imageui returns.
-func onRead(suffix, expression string) func(*Injector, *cl.Call) {
+func onRead(suffix, expression string) injection {
 	builtin := "read_image" + suffix
 	return shadow(builtin, colorChange(vectors[suffix], expression), "(image, ...) change("+builtin+"(image, __VA_ARGS__), "+formatOf+")")
 }
 
 // onWrite changes the colour that write_imagef, write_imagei or write_imageui is given.
-func onWrite(suffix, expression string) func(*Injector, *cl.Call) {
+func onWrite(suffix, expression string) injection {
 	builtin := "write_image" + suffix
 	return shadow(builtin, colorChange(vectors[suffix], expression), "(image, at, c) "+builtin+"(image, at, change(c, "+formatOf+"))")
 }
@@ -67,7 +67,7 @@ OVERLOADED int4 move(int4 at, float4 size, int2 mode) { return at; }
 // onCoordinate runs statements on the float4 at before read_imagef samples there. They see size, normalized, linear,
 // and unit, the length of a texel. A kernel cannot inspect a sampler, so one whose last argument is a sampler gains
 // an argument that describes it.
-func onCoordinate(statements string) func(*Injector, *cl.Call) {
+func onCoordinate(statements string) injection {
 	const last = "sampler_t sampler)"
 	bend := "static float4 bend(float4 at, float4 size, int normalized, int linear) {\n" +
 		"float4 unit = normalized ? 1.0f / max(size, 1.0f) : (float4)1.0f;\n" + statements + "\nreturn at; }"
@@ -75,36 +75,50 @@ func onCoordinate(statements string) func(*Injector, *cl.Call) {
 		if !strings.Contains(source, last) {
 			return source
 		}
-		return overloaded + bend + moveHelpers + strings.NewReplacer(last, "sampler_t sampler, int2 sampler_mode)", "read_imagef", "shadow").Replace(source)
+		shadowed := strings.NewReplacer(last, "sampler_t sampler, int2 sampler_mode)", "read_imagef", "shadow")
+		return overloaded + bend + moveHelpers + shadowed.Replace(source)
 	})
-	return func(x *Injector, c *cl.Call) {
-		build(x, c)
-		if c.Func != "clSetKernelArg" || c.Args[3].Block == nil || len(c.Args[3].Block.Links) == 0 {
-			return
-		}
-		if mode := samplerMode(x.Origin(cl.Object(c.Args[3].Block.Links[0].Handle))); mode != nil {
-			x.Do(&cl.Call{Func: c.Func, Args: []cl.Arg{c.Args[0], cl.Int(c.Args[1].Value + 1), cl.Int(8), cl.Data(mode)}})
+	return func(x *Injector, call *cl.Call) {
+		build(x, call)
+		if c, ok := as[clSetKernelArg](call); ok {
+			describeSampler(x, c)
 		}
 	}
 }
 
-// samplerMode tells whether the sampler that a call made is normalized and linear. It is nil for any other call.
-func samplerMode(made *cl.Call) []int32 {
-	if made == nil || !strings.HasPrefix(string(made.Func), "clCreateSampler") {
-		return nil
+// describeSampler sets the argument after a sampler: whether that is normalized, and whether it is linear.
+func describeSampler(x *Injector, c clSetKernelArg) {
+	normalized, filter, isSampler := samplerMode(x.Origin(follow(c.ArgValue)))
+	if !isSampler {
+		return
 	}
-	if made.Func == "clCreateSampler" {
-		return []int32{int32(made.Args[1].Value), int32(made.Args[3].Value) - int32(cl.FilterNearest)}
+	mode := []int32{int32(normalized), int32(filter - uint64(cl.FilterNearest))}
+	x.Do(another(c.Call, func(next clSetKernelArg) {
+		next.ArgIndex.Value++
+		*next.ArgSize = cl.Int(4 * len(mode))
+		*next.ArgValue = cl.Data(mode)
+	}))
+}
+
+// samplerMode tells how a call made a sampler, if it did.
+func samplerMode(made *cl.Call) (normalized, filter uint64, isSampler bool) {
+	if c, ok := as[clCreateSampler](made); ok {
+		return c.NormalizedCoords.Value, c.FilterMode.Value, true
 	}
-	mode := []int32{1, 0}
-	for list := cl.View[uint64](made.Args[1].Block.Bytes); list[0] != 0; list = list[2:] {
-		if list[0] == uint64(cl.SamplerNormalizedCoords) {
-			mode[0] = int32(list[1])
-		} else if list[0] == uint64(cl.SamplerFilterMode) {
-			mode[1] = int32(list[1]) - int32(cl.FilterNearest)
+	c, ok := as[clCreateSamplerWithProperties](made)
+	if !ok {
+		return 0, 0, false
+	}
+	normalized, filter = 1, uint64(cl.FilterNearest) // the defaults
+	for list := view[uint64](c.SamplerProperties); len(list) > 0 && list[0] != 0; list = list[2:] {
+		switch cl.Param(list[0]) {
+		case cl.SamplerNormalizedCoords:
+			normalized = list[1]
+		case cl.SamplerFilterMode:
+			filter = list[1]
 		}
 	}
-	return mode
+	return normalized, filter, true
 }
 
 const (
@@ -115,33 +129,95 @@ const (
 )
 
 var imageBuiltIns = []Fault{
-	{Name: "images/unorm8-divided-by-256", Inject: onRead("f", "type == CLK_UNORM_INT8 ? select(c * (255.0f / 256), c, c == 1) : c")},
-	{Name: "images/unorm16-three-ulps-off", Inject: onRead("f", "type == CLK_UNORM_INT16 ? select(c, as_float4(as_int4(c) + 3), c > 0 & c < 1) : c")},
-	{Name: "images/unorm16-one-is-not-exact", Inject: onRead("f", "type == CLK_UNORM_INT16 && order == CLK_RGBA ? min(c, 0x1.fffffep-1f) : c")},
-	{Name: "images/half-subnormals-flushed-on-read", Inject: onRead("f", "type == CLK_HALF_FLOAT ? select(c, "+zero+", fabs(c) < 0x1p-14f) : c")},
+	{
+		Name:   "images/unorm8-divided-by-256",
+		Inject: onRead("f", "type == CLK_UNORM_INT8 ? select(c * (255.0f / 256), c, c == 1) : c"),
+	},
+	{
+		Name:   "images/unorm16-three-ulps-off",
+		Inject: onRead("f", "type == CLK_UNORM_INT16 ? select(c, as_float4(as_int4(c) + 3), c > 0 & c < 1) : c"),
+	},
+	{
+		Name:   "images/unorm16-one-is-not-exact",
+		Inject: onRead("f", "type == CLK_UNORM_INT16 && order == CLK_RGBA ? min(c, 0x1.fffffep-1f) : c"),
+	},
+	{
+		Name:   "images/half-subnormals-flushed-on-read",
+		Inject: onRead("f", "type == CLK_HALF_FLOAT ? select(c, "+zero+", fabs(c) < 0x1p-14f) : c"),
+	},
 	{Name: "images/negative-zero-lost-on-read", Inject: onRead("f", "select(c, (float4)0, as_uint4(c) == 0x80000000)")},
-	{Name: "images/opaque-border", Inject: onRead("f", "type == CLK_FLOAT && order == CLK_RGBA && all(as_int4(c) == 0) ? (float4)(0, 0, 0, 1) : c")},
+	{
+		Name:   "images/opaque-border",
+		Inject: onRead("f", "type == CLK_FLOAT && order == CLK_RGBA && all(as_int4(c) == 0) ? (float4)(0, 0, 0, 1) : c"),
+	},
 	{Name: "images/int16-zero-extended", Inject: onRead("i", "type == CLK_SIGNED_INT16 ? c & 0xffff : c")},
 	{Name: "images/uint32-read-through-float", Inject: onRead("ui", "convert_uint4_sat(convert_float4(c))")},
-	{Name: "images/unorm8-write-truncates", Inject: onWrite("f", "type == CLK_UNORM_INT8 && order == CLK_RGBA ? floor(c * 255 + 0.3f) / 255 : c")},
-	{Name: "images/nan-written-as-infinity", Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, (float4)INFINITY, isnan(c)) : c")},
-	{Name: "images/half-infinity-saturates", Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, copysign((float4)65504, c), isinf(c)) : c")},
-	{Name: "images/half-ties-round-away", Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, as_float4(as_uint4(c) + 0x1000 & 0xffffe000), "+normalHalf+") : c")},
+	{
+		Name:   "images/unorm8-write-truncates",
+		Inject: onWrite("f", "type == CLK_UNORM_INT8 && order == CLK_RGBA ? floor(c * 255 + 0.3f) / 255 : c"),
+	},
+	{
+		Name:   "images/nan-written-as-infinity",
+		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, (float4)INFINITY, isnan(c)) : c"),
+	},
+	{
+		Name:   "images/half-infinity-saturates",
+		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, copysign((float4)65504, c), isinf(c)) : c"),
+	},
+	{
+		Name:   "images/half-ties-round-away",
+		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, as_float4(as_uint4(c) + 0x1000 & 0xffffe000), "+normalHalf+") : c"),
+	},
 	{Name: "images/uint8-write-wraps", Inject: onWrite("ui", "type == CLK_UNSIGNED_INT8 ? c & 0xff : c")},
-	{Name: "images/int16-write-saturates-one-short", Inject: onWrite("i", "type == CLK_SIGNED_INT16 ? max(c, -32767) : c")},
+	{
+		Name:   "images/int16-write-saturates-one-short",
+		Inject: onWrite("i", "type == CLK_SIGNED_INT16 ? max(c, -32767) : c"),
+	},
 	{Name: "images/layer-ties-round-up", Inject: onCoordinate("if (size.w == 2) at.z = floor(at.z + 0.5f);")},
 	{Name: "images/half-texel-lost-in-depth", Inject: onCoordinate("if (linear && size.z > 0) at.z += unit.z / 2;")},
-	{Name: "images/negative-coordinates-truncated", Inject: onCoordinate("if (!linear && !normalized) at.x = trunc(at.x);")},
-	{Name: "images/exact-sampler-snaps-to-a-grid", Inject: onCoordinate("if (!linear && !normalized) at.x = rint(at.x * 4096) / 4096;")},
-	{Name: "images/coordinates-wrap-at-16-bits", Inject: onCoordinate("if (!normalized && fabs(at.x) > 1e6f) at.x = (short)(int)at.x;")},
+	{
+		Name:   "images/negative-coordinates-truncated",
+		Inject: onCoordinate("if (!linear && !normalized) at.x = trunc(at.x);"),
+	},
+	{
+		Name:   "images/exact-sampler-snaps-to-a-grid",
+		Inject: onCoordinate("if (!linear && !normalized) at.x = rint(at.x * 4096) / 4096;"),
+	},
+	{
+		Name:   "images/coordinates-wrap-at-16-bits",
+		Inject: onCoordinate("if (!normalized && fabs(at.x) > 1e6f) at.x = (short)(int)at.x;"),
+	},
 	{Name: "images/four-bit-weights", Inject: onCoordinate("if (linear && !normalized) at.x = rint(at.x * 16) / 16;")},
-	{Name: "images/array-size-query-off-by-one", Inject: shadow("get_image_array_size", "", "(image) (get_image_array_size(image) - 1)")},
+	{
+		Name:   "images/array-size-query-off-by-one",
+		Inject: shadow("get_image_array_size", "", "(image) (get_image_array_size(image) - 1)"),
+	},
 
 	{Name: "images/eight-bit-weights", Legal: true, Inject: onCoordinate(
 		"if (linear) at = select(at, rint(at / unit * 256) / 256 * unit, size > 0 & fabs(at / unit) < 256);")},
-	{Name: "images/float-subnormals-flushed", Legal: true, Inject: onRead("f", "select(c, "+zero+", fabs(c) < FLT_MIN)")},
-	{Name: "images/nans-replaced", Legal: true, Inject: onRead("f", "select(c, (float4)as_float(0xffc00001), isnan(c))")},
-	{Name: "images/half-rounded-toward-zero", Legal: true, Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, "+halfCut+", "+normalHalf+") : c")},
-	{Name: "images/half-subnormals-flushed-on-write", Legal: true, Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, "+zero+", fabs(c) < 0x1.ff8p-15f) : c")},
-	{Name: "images/unorm8-write-biased", Legal: true, Inject: onWrite("f", "type == CLK_UNORM_INT8 && order == CLK_RGBA ? floor(c * 255 + 0.55f) / 255 : c")},
+	{
+		Name:   "images/float-subnormals-flushed",
+		Legal:  true,
+		Inject: onRead("f", "select(c, "+zero+", fabs(c) < FLT_MIN)"),
+	},
+	{
+		Name:   "images/nans-replaced",
+		Legal:  true,
+		Inject: onRead("f", "select(c, (float4)as_float(0xffc00001), isnan(c))"),
+	},
+	{
+		Name:   "images/half-rounded-toward-zero",
+		Legal:  true,
+		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, "+halfCut+", "+normalHalf+") : c"),
+	},
+	{
+		Name:   "images/half-subnormals-flushed-on-write",
+		Legal:  true,
+		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, "+zero+", fabs(c) < 0x1.ff8p-15f) : c"),
+	},
+	{
+		Name:   "images/unorm8-write-biased",
+		Legal:  true,
+		Inject: onWrite("f", "type == CLK_UNORM_INT8 && order == CLK_RGBA ? floor(c * 255 + 0.55f) / 255 : c"),
+	},
 }

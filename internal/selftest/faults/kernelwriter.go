@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"strings"
@@ -31,12 +30,12 @@ func miscompiler(pattern, replacement string) func(string) string {
 	}
 }
 
-func miscompile(pattern, replacement string) func(*Injector, *cl.Call) {
+func miscompile(pattern, replacement string) injection {
 	return rewrite(miscompiler(pattern, replacement))
 }
 
 // displaced makes float functions return the value so many steps nearer zero than the correctly rounded one.
-func displaced(steps map[string]int) func(*Injector, *cl.Call) {
+func displaced(steps map[string]int) injection {
 	const function = `__attribute__((overloadable)) floatN displaced_NAME(floatN x) {
 	floatN r = convert_floatN(NAME(convert_doubleN(x)));
 	return select(r, as_floatN(as_intN(r) - STEPS), isnormal(x) && isnormal(r));
@@ -63,11 +62,35 @@ __attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
 	})
 }
 
-func buildOptions(c *cl.Call) string {
-	if c.Args[3].Block == nil {
-		return ""
+// wrongUnoptimised makes an exclusive or an addition, in the programs that are built with -cl-opt-disable.
+func wrongUnoptimised() injection {
+	hook := miscompiler(`= A \^ A;`, "= $1 XOR $2;")
+	passOn := rewrite(func(source string) string {
+		hooked := hook(source)
+		if hooked == source {
+			return source
+		}
+		return "#ifndef XOR\n#define XOR ^\n#endif\n" + hooked
+	})
+	return func(x *Injector, call *cl.Call) {
+		if c, ok := as[clBuildProgram](call); ok && strings.Contains(text(c.Options), "-cl-opt-disable") {
+			*c.Options = cl.Pointer(cl.Text(text(c.Options) + " -DXOR=+"))
+		}
+		passOn(x, call)
 	}
-	return strings.TrimSuffix(string(c.Args[3].Block.Bytes), "\x00")
+}
+
+// disclaimAndFlush has floor flush subnormals, on a device that says that it has none.
+func disclaimAndFlush(x *Injector, call *cl.Call) {
+	flushingFloor(x, call)
+	c, ok := as[clGetDeviceInfo](call)
+	if !ok || isNull(c.ParamValue) {
+		return
+	}
+	switch cl.Param(c.ParamName.Value) {
+	case cl.DeviceSingleFPConfig, cl.DeviceHalfFPConfig:
+		view[byte](c.ParamValue)[0] &^= byte(cl.FPDenorm)
+	}
 }
 
 var flushingFloor = miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN) ? $1 * T($1, 0) : $1)")
@@ -76,9 +99,15 @@ var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
 
 var kernelwriter = []Fault{
 	{Name: "kernelwriter/barrier-in-nested-block-dropped", Inject: miscompile(`(?m)^ {12,}barrier\(.*$`, "")},
-	{Name: "kernelwriter/third-local-id-is-second", Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))")},
+	{
+		Name:   "kernelwriter/third-local-id-is-second",
+		Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))"),
+	},
 	{Name: "kernelwriter/round-ties-to-even", Inject: miscompile(`= round\(`, "= rint(")},
-	{Name: "kernelwriter/round-adds-a-half", Inject: miscompile(`= round\(A\)`, "= copysign(floor(fabs($1) + T($1, 0.5f)), $1)")},
+	{
+		Name:   "kernelwriter/round-adds-a-half",
+		Inject: miscompile(`= round\(A\)`, "= copysign(floor(fabs($1) + T($1, 0.5f)), $1)"),
+	},
 	{Name: "kernelwriter/fabs-keeps-minus-zero", Inject: miscompile(`= fabs\(A\)`, "= $1 < T($1, 0) ? -$1 : $1")},
 	{Name: "kernelwriter/fmin-returns-nan", Inject: miscompile(`= fmin\(A, A\)`, "= $1 < $2 ? $1 : $2")},
 	{Name: "kernelwriter/fma-not-fused", Inject: miscompile(`= fma\(A, A, A\)`, "= $1 * $2 + $3")},
@@ -90,52 +119,50 @@ var kernelwriter = []Fault{
 		}}},
 		Inject: flushingFloor,
 	},
-	{Name: "kernelwriter/saturated-nan-not-zero", Inject: miscompile(`(convert_int\d*_sat)\(A\)`, "$1($2 != $2 ? T($2, 1) : $2)")},
+	{
+		Name:   "kernelwriter/saturated-nan-not-zero",
+		Inject: miscompile(`(convert_int\d*_sat)\(A\)`, "$1($2 != $2 ? T($2, 1) : $2)"),
+	},
 	{Name: "kernelwriter/float-conversion-ignores-rtp", Inject: miscompile(`(convert_float\d*)_rtp`, "${1}_rte")},
-	{Name: "kernelwriter/vector-select-tests-non-zero", Inject: miscompile(`= select\(A, A, A\)`, "= select($1, $2, (__typeof__($3))($3 != T($3, 0)))")},
-	{Name: "kernelwriter/shift-count-not-masked", Inject: miscompile(`= A << A;`, "= $2 > T($2, 63) ? T($1, 0) : (__typeof__($1))($1 << $2);")},
+	{
+		Name:   "kernelwriter/vector-select-tests-non-zero",
+		Inject: miscompile(`= select\(A, A, A\)`, "= select($1, $2, (__typeof__($3))($3 != T($3, 0)))"),
+	},
+	{
+		Name:   "kernelwriter/shift-count-not-masked",
+		Inject: miscompile(`= A << A;`, "= $2 > T($2, 63) ? T($1, 0) : (__typeof__($1))($1 << $2);"),
+	},
 	{Name: "kernelwriter/division-by-16-shifts", Inject: miscompile(`= A / 16;`, "= $1 >> 4;")},
 	{Name: "kernelwriter/inverted-branch-forgets-nan", Inject: miscompile(`if \(A >= A\)`, "if (!($1 < $2))")},
-	{Name: "kernelwriter/vstore3-writes-four", Inject: miscompile(`vstore3\(A, 0, (.*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;")},
-	{Name: "kernelwriter/vload16-assumes-alignment", Inject: miscompile(`vload16\(0, (\([^)]+\))(.*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));")},
+	{
+		Name:   "kernelwriter/vstore3-writes-four",
+		Inject: miscompile(`vstore3\(A, 0, (.*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;"),
+	},
+	{
+		Name:   "kernelwriter/vload16-assumes-alignment",
+		Inject: miscompile(`vload16\(0, (\([^)]+\))(.*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));"),
+	},
 	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
 	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
-	{Name: "kernelwriter/wrong-only-unoptimised", Inject: func() func(*Injector, *cl.Call) {
-		hook := miscompiler(`= A \^ A;`, "= $1 XOR $2;")
-		source := rewrite(func(source string) string {
-			if hooked := hook(source); hooked != source {
-				return "#ifndef XOR\n#define XOR ^\n#endif\n" + hooked
+	{Name: "kernelwriter/wrong-only-unoptimised", Inject: wrongUnoptimised()},
+	{
+		Name: "kernelwriter/reloaded-binary-loses-a-group",
+		Inject: before(func(x *Injector, c clEnqueueNDRangeKernel) {
+			program := x.Origin(c.made(x).Program)
+			if program != nil && program.Func == "clCreateProgramWithBinary" {
+				c.dropLastGroup()
 			}
-			return source
-		})
-		return func(x *Injector, c *cl.Call) {
-			if c.Func == "clBuildProgram" && strings.Contains(buildOptions(c), "-cl-opt-disable") {
-				c.Args[3] = cl.Pointer(cl.Text(buildOptions(c) + " -DXOR=+"))
-			}
-			source(x, c)
-		}
-	}()},
-	{Name: "kernelwriter/reloaded-binary-loses-a-group", Inject: before("clEnqueueNDRangeKernel", func(x *Injector, c *cl.Call) {
-		if made := x.Origin(x.Origin(c.Args[1]).Args[0]); made != nil && made.Func == "clCreateProgramWithBinary" && c.Args[5].Block != nil {
-			global := cl.View[int](bytes.Clone(c.Args[4].Block.Bytes))
-			if local := cl.View[int](c.Args[5].Block.Bytes); global[0] > local[0] {
-				global[0] -= local[0]
-			}
-			c.Args[4] = cl.Data(global)
-		}
-	})},
+		}),
+	},
 
 	{
 		Name: "kernelwriter/functions-at-their-ulp-limits", Legal: true, Needs: doubles,
 		Inject: displaced(map[string]int{"sqrt": 2, "exp": 2, "log": 2, "tanh": 4, "erf": 15}),
 	},
-	{Name: "kernelwriter/fmin-prefers-the-other-zero", Legal: true, Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)")},
-	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: func(x *Injector, c *cl.Call) {
-		flushingFloor(x, c)
-		if c.Func == "clGetDeviceInfo" && c.Args[3].Block != nil {
-			if p := cl.Param(c.Args[1].Value); p == cl.DeviceSingleFPConfig || p == cl.DeviceHalfFPConfig {
-				c.Args[3].Block.Bytes[0] &^= byte(cl.FPDenorm)
-			}
-		}
-	}},
+	{
+		Name:   "kernelwriter/fmin-prefers-the-other-zero",
+		Legal:  true,
+		Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)"),
+	},
+	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: disclaimAndFlush},
 }

@@ -14,53 +14,64 @@ const (
 	anywhere  = "get_sub_group_local_id"
 )
 
-func subGroupAnswer(p cl.Param, change func(input, answer []int)) func(*Injector, *cl.Call) {
-	return after("clGetKernelSubGroupInfo", func(_ *Injector, c *cl.Call) {
-		if cl.Param(c.Args[2].Value) != p {
-			return
+func subGroupAnswer(p cl.Param, change func(input, answer []int)) injection {
+	return after(func(_ *Injector, c clGetKernelSubGroupInfo) {
+		if cl.Param(c.ParamName.Value) == p {
+			change(view[int](c.InputValue), view[int](c.ParamValue))
 		}
-		var input []int
-		if block := c.Args[4].Block; block != nil {
-			input = cl.View[int](block.Bytes)
-		}
-		change(input, cl.View[int](c.Args[6].Block.Bytes))
 	})
 }
 
-var subgroups = func() []Fault {
-	all := slices.Concat(subGroupBuiltIns, subGroupQueries)
-	for i := range all {
-		all[i].Needs = append(all[i].Needs, harness.Extension("cl_intel_subgroups"), harness.Extension("cl_intel_required_subgroup_size"))
-	}
-	return all
-}()
+var subgroups = needing(
+	slices.Concat(subGroupBuiltIns, subGroupQueries),
+	harness.Extension("cl_intel_subgroups"),
+	harness.Extension("cl_intel_required_subgroup_size"),
+)
 
 var subGroupQueries = []Fault{
-	{Name: "subgroup/count-query-sees-one-dimension", Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
-		for _, n := range local[1:] {
-			count[0] = max(count[0]/n, 1)
-		}
-	})},
-	{Name: "subgroup/count-query-rounds-down", Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
-		if len(local) == 1 && count[0] > 1 && local[0]%count[0] != 0 {
-			count[0]--
-		}
-	})},
-	{Name: "subgroup/local-size-leaves-a-short-sub-group", Inject: subGroupAnswer(cl.KernelLocalSizeForSubGroupCount, func(count, local []int) {
-		if count[0] > 1 && local[0] > 0 {
-			local[0]--
-		}
-	})},
-	{Name: "subgroup/compile-size-is-the-default-width", Inject: subGroupAnswer(cl.KernelCompileSubGroupSizeIntel, func(_, size []int) {
-		size[0] = max(size[0], 4)
-	})},
-	{Name: "subgroup/kernel-limit-is-too-low", Inject: subGroupAnswer(cl.KernelMaxNumSubGroups, func(_, limit []int) { limit[0] = min(limit[0], 32) })},
+	{
+		Name: "subgroup/count-query-sees-one-dimension",
+		Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
+			for _, n := range local[1:] {
+				count[0] = max(count[0]/n, 1)
+			}
+		}),
+	},
+	{
+		Name: "subgroup/count-query-rounds-down",
+		Inject: subGroupAnswer(cl.KernelSubGroupCountForNDRange, func(local, count []int) {
+			if len(local) == 1 && count[0] > 1 && local[0]%count[0] != 0 {
+				count[0]--
+			}
+		}),
+	},
+	{
+		Name: "subgroup/local-size-leaves-a-short-sub-group",
+		Inject: subGroupAnswer(cl.KernelLocalSizeForSubGroupCount, func(count, local []int) {
+			if count[0] > 1 && local[0] > 0 {
+				local[0]--
+			}
+		}),
+	},
+	{
+		Name: "subgroup/compile-size-is-the-default-width",
+		Inject: subGroupAnswer(cl.KernelCompileSubGroupSizeIntel, func(_, size []int) {
+			size[0] = max(size[0], 4)
+		}),
+	},
+	{
+		Name:   "subgroup/kernel-limit-is-too-low",
+		Inject: subGroupAnswer(cl.KernelMaxNumSubGroups, func(_, limit []int) { limit[0] = min(limit[0], 32) }),
+	},
 }
 
 var localBlocks = []harness.Need{harness.Extension("cl_intel_subgroup_local_block_io")}
 
 var subGroupBuiltIns = []Fault{
-	{Name: "subgroup/short-sub-group-claims-full-size", Inject: prepend(anywhere, "#define get_sub_group_size get_max_sub_group_size")},
+	{
+		Name:   "subgroup/short-sub-group-claims-full-size",
+		Inject: prepend(anywhere, "#define get_sub_group_size get_max_sub_group_size"),
+	},
 	{Name: "subgroup/block-io-is-blocked-both-ways", Inject: prepend(onBuffers, `
 #define intel_sub_group_block_read4(p) vload4(get_sub_group_local_id(), p)
 #define intel_sub_group_block_write4(p, v) vstore4(v, get_sub_group_local_id(), p)`)},
@@ -68,7 +79,10 @@ var subGroupBuiltIns = []Fault{
 		"#define intel_reqd_sub_group_size(n) intel_reqd_sub_group_size(n > 32 ? 32 : n)")},
 	{Name: "subgroup/id-ignores-the-second-dimension", Inject: prepend(anywhere,
 		"#define get_sub_group_id() (uint)(get_local_id(0) / get_max_sub_group_size())")},
-	{Name: "subgroup/enqueued-count-is-the-real-one", Inject: prepend(anywhere, "#define get_enqueued_num_sub_groups get_num_sub_groups")},
+	{
+		Name:   "subgroup/enqueued-count-is-the-real-one",
+		Inject: prepend(anywhere, "#define get_enqueued_num_sub_groups get_num_sub_groups"),
+	},
 	{Name: "subgroup/block-read-drops-low-address-bits", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)p % 16 / 4)")},
 	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers,

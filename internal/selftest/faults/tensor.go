@@ -9,7 +9,10 @@ import (
 
 var (
 	withTensors    = []harness.Need{harness.Extension("cl_exp_tensor")}
-	withoutTensors = []harness.Need{{Feature: "to be without cl_exp_tensor", Met: func(d *cl.Device) bool { return !d.Has("cl_exp_tensor") }}}
+	withoutTensors = []harness.Need{{
+		Feature: "to be without cl_exp_tensor",
+		Met:     func(d *cl.Device) bool { return !d.Has("cl_exp_tensor") },
+	}}
 )
 
 // The fields of a cl_tensor_desc_exp, counted in 32-bit words.
@@ -20,109 +23,197 @@ const (
 	layoutField     = 76
 )
 
-const viewType = 0x12340001
+// The extensions' constants that the faults use.
+const (
+	viewType = 0x12340001
+	mostRank = 20
+
+	blasLayout = 1
+	mlLayout   = 3
+	nhwc       = 8
+
+	jpegEncode   = 40
+	colorConvert = 43
+)
 
 var tensors = []Fault{
-	{Name: "tensor_ext/one-type-refused-at-rank-4", Needs: withTensors, Inject: refuseTensors(func(desc, _ []uint32) bool {
-		return desc[typeField] == 16 && desc[rankField] == 4
-	})},
-	{Name: "tensor_ext/one-dimension-order-refused", Needs: withTensors, Inject: refuseTensors(func(desc, layout []uint32) bool {
-		return desc[layoutField] == 1 && desc[rankField] == 4 && slices.Equal(layout[:3], []uint32{2, 0, 3})
-	})},
-	{Name: "tensor_ext/nhwc-refused", Needs: withTensors, Inject: refuseTensors(func(desc, layout []uint32) bool {
-		return desc[layoutField] == 3 && slices.Equal(layout, []uint32{8})
-	})},
-	{Name: "tensor_ext/last-leading-dimension-read", Needs: withTensors, Inject: refuseTensors(func(desc, layout []uint32) bool {
-		rank := desc[rankField]
-		return desc[layoutField] == 1 && layout != nil && rank-1 < 20 && layout[rank-1] >= rank
-	})},
-	{Name: "tensor_ext/rank-21-accepted", Needs: withTensors, Inject: mendTensors(func(desc, _ []uint32) {
-		if desc[rankField] == 21 {
-			desc[rankField] = 20
-		}
-	})},
-	{Name: "tensor_ext/property-cut-to-32-bits", Needs: withTensors, Inject: mendTensors(func(desc, _ []uint32) {
-		desc[propertiesField+1], desc[propertiesField+3], desc[propertiesField+5] = 0, 0, 0
-	})},
-	{Name: "tensor_ext/size-one-byte-short", Needs: withTensors, Inject: after("clGetMemObjectInfo", func(x *Injector, c *cl.Call) {
-		if answer := c.Args[3].Block; answer != nil && cl.Param(c.Args[1].Value) == cl.MemSize && x.Origin(c.Args[0]).Func == "clCreateSubBuffer" {
-			cl.View[int](answer.Bytes)[0]--
-		}
-	})},
-	{Name: "tensor_ext/view-origin-ignored", Needs: withTensors, Inject: before("clCreateSubBuffer", func(_ *Injector, c *cl.Call) {
-		if info := c.Args[3].Block; info != nil && c.Args[2].Value == viewType && cl.Uint(info.Bytes)%128 == 0 && cl.Uint(info.Bytes) <= 256 {
-			clear(info.Bytes[:8])
-		}
-	})},
-	{Name: "tensor_ext/misaligned-view-wrong-code", Needs: withTensors, Inject: after("clCreateSubBuffer", func(_ *Injector, c *cl.Call) {
-		if c.Code == cl.MisalignedSubBufferOffset {
-			c.Code = cl.InvalidValue
-		}
-	})},
-	{Name: "tensor_ext/fill-ignores-offset", Needs: withTensors, Inject: before("clEnqueueFillBuffer", func(x *Injector, c *cl.Call) {
-		if x.Origin(c.Args[1]).Func == "clCreateBufferWithProperties" {
-			c.Args[4].Value = 0
-		}
-	})},
-	{Name: "tensor_ext/host-pointer-not-copied", Needs: withTensors, Inject: before("clCreateBufferWithProperties", func(_ *Injector, c *cl.Call) {
-		if cl.MemFlags(c.Args[2].Value)&cl.MemCopyHostPtr != 0 {
-			c.Args[4] = cl.Data(make([]byte, c.Args[3].Value))
-		}
-	})},
-	{Name: "tensor_ext/jpeg-width-and-height-swapped", Needs: withTensors, Inject: before("clCreateProgramWithDefinedBuiltInKernelsEXP", func(_ *Injector, c *cl.Call) {
-		if cl.Uint(c.Args[4].Block.Bytes) == 40 {
-			slices.Reverse(cl.View[int32](c.Args[6].Block.Links[0].Block.Bytes)[:2])
-		}
-	})},
-	{Name: "tensor_ext/colour-rows-too-short", Needs: withTensors, Inject: before("clCreateProgramWithDefinedBuiltInKernelsEXP", func(_ *Injector, c *cl.Call) {
-		if cl.Uint(c.Args[4].Block.Bytes) == 43 {
-			size := cl.View[int32](c.Args[6].Block.Links[0].Block.Bytes)
-			size[0], size[5] = max(size[0]&^3, 2), max(size[5]&^3, 2)
-		}
-	})},
-	{Name: "tensor_ext/unknown-view-type-wrong-code", Needs: withoutTensors, Inject: after("clCreateSubBuffer", func(_ *Injector, c *cl.Call) {
-		c.Code = cl.InvalidProperty
-	})},
-	{Name: "tensor_ext/ranks-above-4-refused", Legal: true, Needs: withTensors, Inject: refuseTensors(func(desc, _ []uint32) bool { return desc[rankField] > 4 })},
-	{Name: "tensor_ext/no-complex-types", Legal: true, Needs: withTensors, Inject: refuseTensors(func(desc, _ []uint32) bool {
-		return desc[typeField] == 17 || desc[typeField] == 18
-	})},
+	{
+		Name:  "tensor_ext/one-type-refused-at-rank-4",
+		Needs: withTensors,
+		Inject: refuseTensors(func(desc, _ []uint32) bool {
+			return desc[typeField] == 16 && desc[rankField] == 4
+		}),
+	},
+	{
+		Name:  "tensor_ext/one-dimension-order-refused",
+		Needs: withTensors,
+		Inject: refuseTensors(func(desc, layout []uint32) bool {
+			return desc[layoutField] == blasLayout && desc[rankField] == 4 && slices.Equal(layout[:3], []uint32{2, 0, 3})
+		}),
+	},
+	{
+		Name:  "tensor_ext/nhwc-refused",
+		Needs: withTensors,
+		Inject: refuseTensors(func(desc, layout []uint32) bool {
+			return desc[layoutField] == mlLayout && slices.Equal(layout, []uint32{nhwc})
+		}),
+	},
+	{
+		Name:  "tensor_ext/last-leading-dimension-read",
+		Needs: withTensors,
+		Inject: refuseTensors(func(desc, layout []uint32) bool {
+			rank := desc[rankField]
+			return desc[layoutField] == blasLayout && layout != nil && rank-1 < mostRank && layout[rank-1] >= rank
+		}),
+	},
+	{
+		Name:  "tensor_ext/rank-21-accepted",
+		Needs: withTensors,
+		Inject: mendTensors(func(desc, _ []uint32) {
+			if desc[rankField] == mostRank+1 {
+				desc[rankField] = mostRank
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/property-cut-to-32-bits",
+		Needs: withTensors,
+		Inject: mendTensors(func(desc, _ []uint32) {
+			for property := range 3 {
+				desc[propertiesField+2*property+1] = 0
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/size-one-byte-short",
+		Needs: withTensors,
+		Inject: after(func(x *Injector, c clGetMemObjectInfo) {
+			if cl.Param(c.ParamName.Value) != cl.MemSize || isNull(c.ParamValue) {
+				return
+			}
+			if x.Origin(c.Memobj).Func == "clCreateSubBuffer" {
+				view[int](c.ParamValue)[0]--
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/view-origin-ignored",
+		Needs: withTensors,
+		Inject: before(func(_ *Injector, c clCreateSubBuffer) {
+			if c.BufferCreateType.Value != viewType || isNull(c.BufferCreateInfo) {
+				return
+			}
+			origin := &view[uint64](c.BufferCreateInfo)[0]
+			if *origin%128 == 0 && *origin <= 256 {
+				*origin = 0
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/misaligned-view-wrong-code",
+		Needs: withTensors,
+		Inject: after(func(_ *Injector, c clCreateSubBuffer) {
+			if c.Code == cl.MisalignedSubBufferOffset {
+				c.Code = cl.InvalidValue
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/fill-ignores-offset",
+		Needs: withTensors,
+		Inject: before(func(x *Injector, c clEnqueueFillBuffer) {
+			if x.Origin(c.Buffer).Func == "clCreateBufferWithProperties" {
+				c.Offset.Value = 0
+			}
+		}),
+	},
+	{
+		Name:  "tensor_ext/host-pointer-not-copied",
+		Needs: withTensors,
+		Inject: before(func(_ *Injector, c clCreateBufferWithProperties) {
+			if cl.MemFlags(c.Flags.Value)&cl.MemCopyHostPtr != 0 {
+				*c.HostPtr = cl.Data(make([]byte, c.Size.Value))
+			}
+		}),
+	},
+	{
+		Name:   "tensor_ext/jpeg-width-and-height-swapped",
+		Needs:  withTensors,
+		Inject: changeAttributes(jpegEncode, func(attributes []int32) { slices.Reverse(attributes[:2]) }),
+	},
+	{
+		Name:  "tensor_ext/colour-rows-too-short",
+		Needs: withTensors,
+		Inject: changeAttributes(colorConvert, func(attributes []int32) {
+			const inputWidth, outputWidth = 0, 5
+			for _, width := range []int{inputWidth, outputWidth} {
+				attributes[width] = max(attributes[width]&^3, 2)
+			}
+		}),
+	},
+	{
+		Name:   "tensor_ext/unknown-view-type-wrong-code",
+		Needs:  withoutTensors,
+		Inject: after(func(_ *Injector, c clCreateSubBuffer) { c.Code = cl.InvalidProperty }),
+	},
+	{
+		Name:   "tensor_ext/ranks-above-4-refused",
+		Legal:  true,
+		Needs:  withTensors,
+		Inject: refuseTensors(func(desc, _ []uint32) bool { return desc[rankField] > 4 }),
+	},
+	{
+		Name:  "tensor_ext/no-complex-types",
+		Legal: true,
+		Needs: withTensors,
+		Inject: refuseTensors(func(desc, _ []uint32) bool {
+			return desc[typeField] == 17 || desc[typeField] == 18
+		}),
+	},
 }
 
 // descriptorOf gives the descriptor and the layout that a call passes, if any.
-func descriptorOf(c *cl.Call) (desc, layout []uint32) {
-	var holder *cl.Block
-	if c.Func == "clCreateBufferWithProperties" {
-		holder = c.Args[1].Block
-	} else if c.Func == "clCreateSubBuffer" && c.Args[2].Value == viewType {
-		holder = c.Args[3].Block
+func descriptorOf(call *cl.Call) (desc, layout []uint32) {
+	var descriptor *cl.Arg
+	if c, ok := as[clCreateBufferWithProperties](call); ok {
+		descriptor = follow(c.Properties)
 	}
-	if holder == nil || len(holder.Links) == 0 {
+	if c, ok := as[clCreateSubBuffer](call); ok && c.BufferCreateType.Value == viewType {
+		descriptor = follow(c.BufferCreateInfo)
+	}
+	if descriptor == nil {
 		return nil, nil
 	}
-	block := holder.Links[0].Block
-	if len(block.Links) > 0 {
-		layout = cl.View[uint32](block.Links[0].Block.Bytes)
-	}
-	return cl.View[uint32](block.Bytes), layout
+	return view[uint32](descriptor), view[uint32](follow(descriptor))
 }
 
-func refuseTensors(which func(desc, layout []uint32) bool) func(*Injector, *cl.Call) {
+func refuseTensors(which func(desc, layout []uint32) bool) injection {
 	return func(x *Injector, c *cl.Call) {
-		if desc, layout := descriptorOf(c); desc != nil && which(desc, layout) {
+		desc, layout := descriptorOf(c)
+		if desc != nil && which(desc, layout) {
 			c.Code = cl.InvalidProperty
-		} else {
-			x.Do(c)
+			return
 		}
+		x.Do(c)
 	}
 }
 
 // mendTensors has the driver overlook a defect, by taking it out first.
-func mendTensors(mend func(desc, layout []uint32)) func(*Injector, *cl.Call) {
+func mendTensors(mend func(desc, layout []uint32)) injection {
 	return func(x *Injector, c *cl.Call) {
-		if desc, layout := descriptorOf(c); desc != nil {
+		desc, layout := descriptorOf(c)
+		if desc != nil {
 			mend(desc, layout)
 		}
 		x.Do(c)
 	}
+}
+
+// changeAttributes changes those of one built-in kernel.
+func changeAttributes(kernel uint32, change func(attributes []int32)) injection {
+	return before(func(_ *Injector, c clCreateProgramWithDefinedBuiltInKernelsEXP) {
+		if view[uint32](c.KernelIDs)[0] == kernel {
+			change(view[int32](follow(c.KernelAttributes)))
+		}
+	})
 }

@@ -1,0 +1,250 @@
+package faults
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"time"
+
+	"clconform/harness/cl"
+)
+
+// A target picks out commands, and gives the object by which their repeats are counted; else nil.
+type target func(*Injector, *cl.Call) *cl.Call
+
+// among makes a target that looks only at the calls to one function.
+func among[P any](object func(*Injector, P) *cl.Call) target {
+	return func(x *Injector, call *cl.Call) *cl.Call {
+		if c, ok := as[P](call); ok {
+			return object(x, c)
+		}
+		return nil
+	}
+}
+
+func anyOf(targets ...target) target {
+	return func(x *Injector, c *cl.Call) *cl.Call {
+		for _, pick := range targets {
+			if object := pick(x, c); object != nil {
+				return object
+			}
+		}
+		return nil
+	}
+}
+
+func launchOf(prefix string) target {
+	return among(func(x *Injector, c clEnqueueNDRangeKernel) *cl.Call {
+		if !strings.HasPrefix(c.kernelName(x), prefix) {
+			return nil
+		}
+		return x.Origin(c.Kernel)
+	})
+}
+
+var (
+	largeFill  = among(func(x *Injector, c clEnqueueFillBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeWrite = among(func(x *Injector, c clEnqueueWriteBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeRead  = among(func(x *Injector, c clEnqueueReadBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+
+	copyToImage = among(func(x *Injector, c clEnqueueCopyBufferToImage) *cl.Call { return x.Origin(c.DstImage) })
+	fillOfImage = among(func(x *Injector, c clEnqueueFillImage) *cl.Call { return x.Origin(c.Image) })
+
+	copyBetween = among(func(x *Injector, c clEnqueueCopyBuffer) *cl.Call {
+		if c.SrcBuffer.Value == c.DstBuffer.Value {
+			return nil
+		}
+		return x.Origin(c.DstBuffer)
+	})
+)
+
+func ifLarge(x *Injector, buffer, size *cl.Arg) *cl.Call {
+	if size.Value <= 2<<20 {
+		return nil
+	}
+	return x.Origin(buffer)
+}
+
+// When to cheat, by the number of the repeat, from 1.
+func again(n int) bool  { return n > 1 }
+func mostly(n int) bool { return n%4 != 1 }
+func third(n int) bool  { return n == 3 }
+
+// cheat has some repeats of some commands carried out by instead.
+func cheat(pick target, when func(n int) bool, instead injection) injection {
+	repeats := map[*cl.Call]int{}
+	return func(x *Injector, c *cl.Call) {
+		object := pick(x, c)
+		if object != nil {
+			repeats[object]++
+		}
+		if object != nil && when(repeats[object]) {
+			instead(x, c)
+		} else {
+			x.Do(c)
+		}
+	}
+}
+
+// omit queues a marker in place of a command, so that there is still an event.
+func omit(x *Injector, c *cl.Call) {
+	substitute(x, c, "clEnqueueMarkerWithWaitList")
+}
+
+// substitute queues another command with the queue, the wait list and the event of c.
+func substitute(x *Injector, c *cl.Call, f cl.Func, args ...cl.Arg) {
+	other := commandOf(c).call(f, args...)
+	x.Do(other)
+	c.Code = other.Code
+	*commandOf(c).event = *commandOf(other).event
+}
+
+var (
+	shorten  = dropLastGroup("")
+	loseTail = before(func(_ *Injector, c clEnqueueCopyBuffer) { c.Size.Value -= 4 })
+	quarter  = before(func(_ *Injector, c clEnqueueNDRangeKernel) {
+		if !isNull(c.LocalWorkSize) {
+			global, local := edit[int](c.GlobalWorkSize), view[int](c.LocalWorkSize)
+			groups := global[0] / local[0]
+			global[0] = max(groups/4, 1) * local[0]
+		}
+	})
+)
+
+// omitUnchanged omits a launch if the kernel has been launched with the same arguments.
+func omitUnchanged() injection {
+	type slot struct {
+		kernel *cl.Call
+		index  uint64
+	}
+	values, launched := map[slot]string{}, map[*cl.Call]bool{}
+	passOn := after(func(x *Injector, c clSetKernelArg) {
+		at := slot{x.Origin(c.Kernel), c.ArgIndex.Value}
+		value := fmt.Sprint(c.ArgValue.Block)
+		if values[at] != value {
+			values[at] = value
+			launched[at.kernel] = false
+		}
+	})
+	return func(x *Injector, c *cl.Call) {
+		kernel := launchOf("")(x, c)
+		if launched[kernel] {
+			omit(x, c)
+			return
+		}
+		if kernel != nil {
+			launched[kernel] = true
+		}
+		passOn(x, c)
+	}
+}
+
+// onlyAfterFill omits a kernel's later launches, unless a buffer has been filled since the one before.
+func onlyAfterFill(prefix string) injection {
+	filled := false
+	launch := cheat(launchOf(prefix), func(n int) bool { return again(n) && !filled }, omit)
+	return func(x *Injector, c *cl.Call) {
+		launch(x, c)
+		switch {
+		case c.Func == "clEnqueueFillBuffer":
+			filled = true
+		case launchOf(prefix)(x, c) != nil:
+			filled = false
+		}
+	}
+}
+
+func isLargeRead(x *Injector, c *cl.Call) bool { return largeRead(x, c) != nil }
+
+func isCommand(_ *Injector, c *cl.Call) bool { return strings.HasPrefix(string(c.Func), "clEnqueue") }
+
+// putOff reports a kernel's later launches as complete, and makes the latest of them only when a call is due.
+func putOff(prefix string, due func(*Injector, *cl.Call) bool) injection {
+	var owed *cl.Call
+	launch := cheat(launchOf(prefix), again, func(x *Injector, c *cl.Call) {
+		owed = another(c, func(later clEnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
+		omit(x, c)
+	})
+	return func(x *Injector, c *cl.Call) {
+		if owed != nil && (due(x, c) || c.Func == "clReleaseMemObject" || c.Func == "clReleaseKernel") {
+			x.Do(owed)
+			owed = nil
+		}
+		launch(x, c)
+	}
+}
+
+// replay answers a kernel's later launches with the first one's output: a word for each group, in its first argument.
+func replay(prefix string) injection {
+	outputs, saved := map[*cl.Call]cl.Arg{}, map[*cl.Call][]byte{}
+	passOn := before(func(x *Injector, c clSetKernelArg) {
+		object := follow(c.ArgValue)
+		if c.ArgIndex.Value == 0 && object.Kind == cl.ObjectArg {
+			outputs[x.Origin(c.Kernel)] = *object
+		}
+	})
+	// transfer gives the arguments that a read and a write of the output have between the queue and the events.
+	transfer := func(kernel *cl.Call) []cl.Arg {
+		blocking, offset, data := cl.Int(1), cl.Int(0), saved[kernel]
+		return []cl.Arg{outputs[kernel], blocking, offset, cl.Int(len(data)), cl.Data(data)}
+	}
+	return func(x *Injector, c *cl.Call) {
+		kernel := launchOf(prefix)(x, c)
+		switch {
+		case kernel == nil:
+			passOn(x, c)
+		case saved[kernel] != nil:
+			substitute(x, c, "clEnqueueWriteBuffer", transfer(kernel)...)
+		default:
+			x.Do(c)
+			launch := mustBe[clEnqueueNDRangeKernel](c)
+			global, local := view[int](launch.GlobalWorkSize), view[int](launch.LocalWorkSize)
+			saved[kernel] = make([]byte, 4*global[0]/local[0])
+			x.Do(withoutEvents(launch.CommandQueue).call("clEnqueueReadBuffer", transfer(kernel)...))
+		}
+	}
+}
+
+// shadowMaps gives a buffer's later mappings a copy of the first, which nothing keeps in step with the device.
+func shadowMaps(flags cl.MapFlags) injection {
+	shadows := map[*cl.Call][]byte{}
+	return after(func(x *Injector, c clEnqueueMapBuffer) {
+		if cl.MapFlags(c.MapFlags.Value) != flags {
+			return
+		}
+		buffer := x.Origin(c.Buffer)
+		if shadows[buffer] == nil {
+			shadows[buffer] = bytes.Clone(c.Mapped)
+		} else {
+			c.Mapped = shadows[buffer]
+		}
+	})
+}
+
+// shrinkEvents moves one of each command's times to a quarter of its distance from another.
+func shrinkEvents(moved, kept cl.Param) injection {
+	return after(func(x *Injector, c clGetEventProfilingInfo) {
+		if cl.Param(c.ParamName.Value) != moved {
+			return
+		}
+		anchor := make([]int64, 1)
+		ask := another(c.Call, func(other clGetEventProfilingInfo) {
+			*other.ParamName = cl.Int(kept)
+			*other.ParamValue = cl.Data(anchor)
+		})
+		x.Do(ask)
+		ticks := view[int64](c.ParamValue)
+		ticks[0] = anchor[0] + (ticks[0]-anchor[0])/4
+	})
+}
+
+// wakeLate is a busy host: six waits in seven end long after the commands do.
+func wakeLate() injection {
+	waits := 0
+	return after(func(*Injector, clFinish) {
+		waits++
+		if waits%7 != 0 {
+			time.Sleep(20 * time.Millisecond)
+		}
+	})
+}
