@@ -4,12 +4,15 @@
 # Workers, PoCL's linker and the C compiler are all arm64 programs that start one another, so the kernel must hand them
 # to qemu. That is arranged in a user namespace with a binfmt_misc of its own, which takes Linux 6.7 or later. Nothing is
 # installed or registered on the machine: all files are in .drivers/arm64.
+#
+# Pages are 4 KiB. With a larger QEMU_PAGESIZE, qemu 7.2 crashes in any program that loads PoCL.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 home=$PWD/.drivers/arm64
 root=$home/root
 qemu=$home/qemu
 work=$root/work
+clconform=/work/clconform # whole: qemu takes this path for /proc/self/exe, and workers have another current folder
 
 die() {
 	echo "$*" >&2
@@ -49,7 +52,7 @@ prepare() {
 		die "This takes user namespaces that may mount binfmt_misc: Linux 6.7 or later."
 	unpack "$qemu" "$(dpkg --print-architecture)" qemu-user-static
 	unpack "$root" arm64 pocl-opencl-icd ocl-icd-opencl-dev gcc libc6-dev
-	rm -rf "$work"
+	rm -rf "$work" "${root:?}/tmp" # PoCL's cache is there, and its compiler should run
 	mkdir -p "$work" "$root"/{proc,dev,sys,tmp}
 }
 
@@ -66,8 +69,7 @@ furnish() {
 
 # Runs an arm64 program with $root as its root folder, and none of this machine's settings.
 guest() { # program, argument...
-	env -i PATH=/usr/bin:/bin HOME=/tmp QEMU_PAGESIZE="$page_size" "${variables[@]}" \
-		"$(command -v unshare)" --root "$root" --wd /work "$@"
+	env -i PATH=/usr/bin:/bin HOME=/tmp unshare --root "$root" --wd /work "$@"
 }
 
 exits_with() { # status, program, argument...
@@ -118,15 +120,12 @@ crash images/transfer/to_buffer/1d_buffer/order=rgba
 crash images/query/kernel/1d_buffer/order=rgba
 crash images/query/bad_descriptor/samples"
 
-test_pages() {
-	local page_size=$1
-	echo "== Calls, faults and crashes, with pages of $page_size bytes"
-	local variables=(LD_SHOW_AUXV=1)
-	exits_with 0 "$clconform" --version
-	printed "^AT_PAGESZ: +$page_size$"
-	variables=()
-
+test_cases() {
+	echo "== Calls without kernels"
 	judge "$host_calls" 0
+	echo "== Kernels"
+	judge "$kernels" 0
+	echo "== A fault and three crashes"
 	judge "$faults" 1
 	printed 'the worker died of SIGSEGV in clEnqueueCopyImageToBuffer'
 	printed 'the worker died of SIGABRT'
@@ -138,7 +137,7 @@ test_reproducer() {
 	exits_with 0 "$clconform" repro "$wrong_texel" --out bug --timeout 10m
 	exits_with 0 /usr/bin/gcc -Wall -Werror bug/repro.c -lOpenCL -o bug/repro
 	exits_with 1 /work/bug/repro
-	printed 'wrong texel read by the host'
+	printed '^seen .*, acceptable .* <- outside'
 }
 
 if [[ ${1:-} != in-namespace ]]; then
@@ -150,14 +149,7 @@ if [[ ${1:-} != in-namespace ]]; then
 	exec unshare --user --map-root-user --mount scripts/test-arm64.sh in-namespace
 fi
 
-clconform=/work/clconform # qemu finds /proc/self/exe by the path that it was given, and workers have another folder
-page_size=4096
-variables=()
 furnish
-for size in 4096 16384 65536; do
-	test_pages "$size"
-done
-echo "== Kernels"
-judge "$kernels" 0
+test_cases
 test_reproducer
 echo "All is as expected on arm64."
