@@ -67,7 +67,8 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 	space, launch := streamSpace(t, width, kernel, rounds*vectors, items...)
 	sumsSize := max(4*rounds*vectors/items[0], 16) // for groups of one work-item
 	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
-	if space.Default.Items = 16; len(items) > 1 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+	space.Default.Items = 16
+	if len(items) > 1 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
 		space.Default.Items = 8 // as many streams as a first-level cache has ways
 	}
 	work := bench.Work{
@@ -92,8 +93,11 @@ func streamSpace(t *harness.T, width int, prefix string, count int, items ...int
 	}
 }
 
+// buffersOf is how many buffers an operation passes over.
+var buffersOf = map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}
+
 func (p streaming) work(t *harness.T) bench.Work {
-	buffers := map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}[p.op]
+	buffers := buffersOf[p.op]
 	size := share(t, footprint(t), buffers)
 	if p.op == opRead {
 		return reading(t, string(p.op), p.width, size, 1, 4, 8, 16, 32, 64)

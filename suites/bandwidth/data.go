@@ -167,7 +167,8 @@ func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) erro
 	staging := harness.Must(t.CL().PinnedMemory(min(size, units*unit)))
 	for offset := 0; offset < size; offset += len(staging) {
 		chunk := staging[:min(len(staging), size-offset)]
-		if harness.Do(read(offset, chunk)); !visit(offset, chunk) {
+		harness.Do(read(offset, chunk))
+		if !visit(offset, chunk) {
 			return
 		}
 	}
@@ -205,7 +206,8 @@ var sumJudge string
 func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
 	var total uint32
 	fetch(t, 4*count, 4, partials.Read, func(offset int, chunk []byte) bool {
-		if total += sum(chunk); offset+len(chunk) == 4*count {
+		total += sum(chunk)
+		if offset+len(chunk) == 4*count {
 			before := total - sum(chunk)
 			t.Check(harness.Check{
 				Cause: "wrong sum from a reading benchmark", Where: fmt.Sprintf("the total of %d partial sums", count),

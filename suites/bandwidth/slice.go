@@ -64,7 +64,8 @@ var channelSlice = harness.Test[slicing]{
 		}
 		slicers := map[int]*slice.Slicer{}
 		slicer := func(rows int) *slice.Slicer {
-			if config.Rows = rows; slicers[rows] == nil {
+			config.Rows = rows
+			if slicers[rows] == nil {
 				program := harness.Must(t.Program(slice.Source, config.Options(t.Device())))
 				slicers[rows] = harness.Must(slice.Over(program, config, input.Mem, parts[0].Mem, parts[1].Mem))
 			}
@@ -74,7 +75,8 @@ var channelSlice = harness.Test[slicing]{
 		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}} // MACE's default
 		if p.local == tuned && t.Settings().TunerCache != "" {
 			// Texels that are neighbours in memory make a nearer start: a column of a GPU's tiles, a row on a CPU.
-			if start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2}); t.Device().Kind&cl.DeviceTypeCPU != 0 {
+			start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2})
+			if t.Device().Kind&cl.DeviceTypeCPU != 0 {
 				start = bench.Launch{Local: []int{1, 64, 1}, Items: 1}
 			}
 		}

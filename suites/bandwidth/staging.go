@@ -32,8 +32,8 @@ var tileStaging = harness.Test[staging.Config]{
 		across := min(tiles, 64)
 		down := tiles / across
 		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
-		data := map[bool]noise{true: newNoise(t), false: newNoise(t)}
-		a, b, out := data[true].upload(t, total/2), data[false].upload(t, total/2), newBuffer(t, total)
+		dataA, dataB := newNoise(t), newNoise(t)
+		a, b, out := dataA.upload(t, total/2), dataB.upload(t, total/2), newBuffer(t, total)
 
 		staged := func(offset int, scratch []byte) []byte {
 			for rest := scratch; len(rest) > 0; {
@@ -41,7 +41,11 @@ var tileStaging = harness.Test[staging.Config]{
 				at.M, at.N, at.K = tile/across, tile/across, tile%across
 				inA, index, run := s.Source(at, offset%c.Bytes()/size)
 				part := rest[:min(len(rest), run*size)]
-				copy(part, data[inA].stream(index*size, part))
+				data := dataB
+				if inA {
+					data = dataA
+				}
+				copy(part, data.stream(index*size, part))
 				rest, offset = rest[len(part):], offset+len(part)
 			}
 			return scratch

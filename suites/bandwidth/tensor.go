@@ -64,7 +64,8 @@ func (n noise) columns(columns, rows int) stream {
 		at := (column*rows + row) % words
 		for i, out := 0, cl.View[uint32](scratch); i < len(out); i++ {
 			out[i] = source[at]
-			if column, at = column+1, at+step; column == columns {
+			column, at = column+1, at+step
+			if column == columns {
 				row, column, at = row+1, 0, (row+1)%words
 			} else if at >= words {
 				at -= words

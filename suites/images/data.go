@@ -36,18 +36,22 @@ var edgeWords = []uint32{
 	0x80000000, 0x80000001, 0x807fffff, 0xff7fffff, 0xff800000, 0xffffffff,
 }
 
+// codeSides is the side of an image of codes, by the size of a word.
+var codeSides = map[int]int{1: 16, 2: 256, 4: 128}
+
 // codes makes a 2D image with every code of an 8-bit or 16-bit word in every channel. Words of 32 bits are edgeWords,
 // then random.
 func (p params) codes(t *harness.T) texel.Image {
 	word := p.format.Type.WordSize()
-	side := map[int]int{1: 16, 2: 256, 4: 128}[word]
+	side := codeSides[word]
 	m := texel.NewImage(p.format, texel.Image2D, [3]int{side, side})
 	words := p.format.Size() / word
 	for i := range m.Len() * words {
 		index, channel := uint32(i/words), uint32(i%words)
 		code := index*(1+74*channel) + 91*channel // an odd factor permutes the codes
 		if word == 4 {
-			if code = t.Rand().Uint32(); int(index) < len(edgeWords) {
+			code = t.Rand().Uint32()
+			if int(index) < len(edgeWords) {
 				code = edgeWords[int(index+channel)%len(edgeWords)]
 			}
 		}
@@ -117,7 +121,8 @@ func (p params) passable(c texel.Color) texel.Color {
 	for i, x := range c {
 		switch {
 		case p.color == half:
-			if c[i] = numeric.Binary16.Round(x, numeric.NearestEven); numeric.Binary16.Subnormal(c[i]) && p.format.Type != texel.HalfFloat {
+			c[i] = numeric.Binary16.Round(x, numeric.NearestEven)
+			if numeric.Binary16.Subnormal(c[i]) && p.format.Type != texel.HalfFloat {
 				c[i] = 0 // a device may flush it before it converts
 			}
 		case !p.format.Type.Class().Integer():
@@ -137,7 +142,8 @@ func (v values) integer(r *rand.Rand, class texel.Class, bits int) float64 {
 		lo, hi, least, most = -(hi+1)/2, (hi-1)/2, math.MinInt32, math.MaxInt32
 	}
 	if v == saturation {
-		return max(least, draw.One(r, lo-1, hi+1, 2*hi+2, 65536, 1<<31-1, least, most, math.Floor(least+r.Float64()*(most-least))))
+		anywhere := math.Floor(least + r.Float64()*(most-least))
+		return max(least, draw.One(r, lo-1, hi+1, 2*hi+2, 65536, 1<<31-1, least, most, anywhere))
 	}
 	inside := math.Floor(lo + r.Float64()*(hi-lo+1))
 	return draw.One(r, lo, hi, inside, inside, inside, inside)
@@ -150,7 +156,9 @@ func (v values) special(r *rand.Rand, otherwise float64) float64 {
 	case infinity:
 		return math.Inf(draw.One(r, 1, -1))
 	case subnormal: // of a float, or of a half
-		return draw.One(r, 1.0, -1) * draw.One(r, 0x1p-149, r.Float64()*0x1p-126, 0x1p-25, 0x1p-24, 0x3p-25, r.Float64()*0x1p-14, r.Float64()*0x1p-14)
+		sign := draw.One(r, 1.0, -1)
+		ofFloat, ofHalf, ofHalfToo := r.Float64()*0x1p-126, r.Float64()*0x1p-14, r.Float64()*0x1p-14
+		return sign * draw.One(r, 0x1p-149, ofFloat, 0x1p-25, 0x1p-24, 0x3p-25, ofHalf, ofHalfToo)
 	default:
 		return otherwise
 	}

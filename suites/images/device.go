@@ -91,7 +91,8 @@ func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kern
 	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
 		options += " " + d.Language()
 	}
-	return t.Kernel(string(harness.Must(sources.ReadFile("shape.cl")))+string(harness.Must(sources.ReadFile(file))), options, name)
+	prelude, source := harness.Must(sources.ReadFile("shape.cl")), harness.Must(sources.ReadFile(file))
+	return t.Kernel(string(prelude)+string(source), options, name)
 }
 
 // launch runs a kernel whose arguments begin (image, coords, colors, count), and returns the buffer of colours. The
@@ -124,8 +125,18 @@ func readAt(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, more ..
 }
 
 // kind is the argument of that name in shape.cl.
-func kind(f texel.Format) cl.KernelArg {
-	return cl.Value(map[texel.Class]int32{texel.Signed: 1, texel.Unsigned: 2}[f.Type.Class()])
+func kind(f texel.Format) cl.KernelArg { return cl.Value(kindCode(f)) }
+
+// kindCode tells a kernel whether the colours are floats, ints or uints.
+func kindCode(f texel.Format) int32 {
+	switch f.Type.Class() {
+	case texel.Signed:
+		return 1
+	case texel.Unsigned:
+		return 2
+	default:
+		return 0
+	}
 }
 
 func colorOf(class texel.Class, bits []uint32) (c texel.Color) {
@@ -144,7 +155,8 @@ func colorOf(class texel.Class, bits []uint32) (c texel.Color) {
 
 func bitsOf(class texel.Class, c texel.Color) (bits [4]uint32) {
 	for i, x := range c {
-		if bits[i] = math.Float32bits(float32(x)); class.Integer() {
+		bits[i] = math.Float32bits(float32(x))
+		if class.Integer() {
 			bits[i] = uint32(int64(x))
 		}
 	}

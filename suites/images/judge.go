@@ -104,8 +104,11 @@ func (o oracle) explain(cause string, at texel.Coord, seen []byte) harness.Check
 		fmt.Fprintf(&where, "\n%v", tap)
 	}
 	got := harness.Values{Scalar: harness.Float, Seen: seen}
-	if class := o.image.Format.Type.Class(); class.Integer() {
-		got.Scalar = map[texel.Class]harness.Scalar{texel.Signed: harness.Int32, texel.Unsigned: harness.Uint32}[class]
+	switch o.image.Format.Type.Class() {
+	case texel.Signed:
+		got.Scalar = harness.Int32
+	case texel.Unsigned:
+		got.Scalar = harness.Uint32
 	}
 	for _, bounds := range o.Acceptable(at) {
 		got.Want = append(got.Want, ranges(bounds[:]))
@@ -121,6 +124,12 @@ func ranges(intervals []numeric.Interval) []harness.Range {
 	return all
 }
 
+// The integer types, by their size.
+var (
+	signedWords   = map[int]harness.Scalar{1: harness.Int8, 2: harness.Int16, 4: harness.Int32}
+	unsignedWords = map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32}
+)
+
 // wordScalar is the type of a stored word, as texel.Format.Write has it.
 func wordScalar(typ texel.Type) harness.Scalar {
 	switch class := typ.Class(); {
@@ -129,9 +138,9 @@ func wordScalar(typ texel.Type) harness.Scalar {
 	case typ == texel.Float:
 		return harness.Float
 	case class == texel.Snorm || class == texel.Signed:
-		return map[int]harness.Scalar{1: harness.Int8, 2: harness.Int16, 4: harness.Int32}[typ.WordSize()]
+		return signedWords[typ.WordSize()]
 	}
-	return map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32}[typ.WordSize()]
+	return unsignedWords[typ.WordSize()]
 }
 
 // judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
@@ -174,7 +183,8 @@ func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, col
 // judgeTexels checks that seen holds the image, bit for bit. command describes what led to it.
 func judgeTexels(t *harness.T, cause, command string, want texel.Image, seen view) {
 	pictured := t.Failed()
-	if compareTexels(t, cause, command, want, seen, make([]bool, want.Len())); !pictured && t.Failed() && t.Settings().Pictures {
+	compareTexels(t, cause, command, want, seen, make([]bool, want.Len()))
+	if !pictured && t.Failed() && t.Settings().Pictures {
 		drawTexels(want, seen).attach(t)
 	}
 }
@@ -198,7 +208,8 @@ func compareTexels(t *harness.T, cause, command string, want texel.Image, seen v
 		t.Wrong(func() harness.Check {
 			bits := make([]harness.Range, len(raw))
 			for i := range bits {
-				if bits[i] = harness.Bits(uint64(expected[i])); padding[i] == 0xff {
+				bits[i] = harness.Bits(uint64(expected[i]))
+				if padding[i] == 0xff {
 					bits[i] = harness.Between(0, 255)
 				} else if padding[i] != 0 {
 					bits[i].Mask = uint64(^padding[i])

@@ -31,7 +31,8 @@ func (o oracle) draw(at []texel.Coord, bits []uint32) picture {
 			if o.sampler.Normalized && axis < o.image.Shape.Dims() {
 				u *= n
 			}
-			if place[axis] = int(math.Floor(4 * min(max(u, -n-1), 2*n+1))); o.sampler == samplerless {
+			place[axis] = int(math.Floor(4 * min(max(u, -n-1), 2*n+1)))
+			if o.sampler == samplerless {
 				place[axis] /= 4
 			}
 		}

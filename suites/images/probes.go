@@ -32,7 +32,8 @@ func nearby(r *rand.Rand, p params, n int) []float32 {
 	}
 	var all []float32
 	for _, i := range texels {
-		if all = append(all, p.coordinate(float64(i), n)); p.coords == integer {
+		all = append(all, p.coordinate(float64(i), n))
+		if p.coords == integer {
 			continue
 		}
 		for _, offset := range []float64{0.25, 0.5, 0.75, r.Float64(), r.Float64()} {
@@ -65,7 +66,8 @@ func layers(_ *rand.Rand, p params, n int) []float32 {
 	all := []float32{-1e6, -256, 65536, 1e6}
 	for i := -2; i <= n+1; i++ {
 		x := float32(i) + 0.5
-		if all = append(all, float32(i)); p.coords != integer {
+		all = append(all, float32(i))
+		if p.coords != integer {
 			all = append(all, x-0.25, x, x+0.25, math.Nextafter32(x, 0), math.Nextafter32(x, 2*x))
 		}
 	}

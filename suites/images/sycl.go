@@ -8,6 +8,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/texel"
 	"clconform/suites/internal/sycl"
+	"clconform/suites/internal/truth"
 )
 
 //go:embed sycl.cpp.txt
@@ -58,9 +59,9 @@ func syclTests() harness.Suite {
 
 func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coord, colors []byte) [][]byte {
 	job := []uint32{
-		operation, uint32(m.Shape.Dims()), map[texel.Class]uint32{texel.Signed: 1, texel.Unsigned: 2}[m.Format.Type.Class()],
+		operation, uint32(m.Shape.Dims()), uint32(kindCode(m.Format)),
 		uint32(m.Format.Order), uint32(m.Format.Type), uint32(m.Size[0]), uint32(m.Size[1]), uint32(m.Size[2]),
-		map[bool]uint32{true: 1}[s.Normalized], uint32(s.Address), uint32(s.Filter),
+		truth.Of[uint32](s.Normalized), uint32(s.Address), uint32(s.Filter),
 	}
 	return [][]byte{cl.Bytes(job), m.Data, float4s(at), colors}
 }

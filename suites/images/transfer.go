@@ -49,6 +49,18 @@ func transfer(name, section string, set harness.Params[params], run func(*harnes
 	}
 }
 
+var hostFlags = map[host]cl.MemFlags{
+	copied:    cl.MemCopyHostPtr,
+	used:      cl.MemUseHostPtr,
+	allocated: cl.MemCopyHostPtr | cl.MemAllocHostPtr,
+}
+
+var mapFlags = map[mapping]cl.MapFlags{
+	mapRead:       cl.MapRead,
+	mapWrite:      cl.MapWrite,
+	mapInvalidate: cl.MapWriteInvalidateRegion,
+}
+
 func transferTests() harness.Suite {
 	const moving, buffers = "Reading, Writing and Copying Image Objects", "Copying Between Image and Buffer Objects"
 	pitched := byOrder(allShapes, pitches).Where(params.pitchDefined)
@@ -90,8 +102,8 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 	memory := view{t.CL().HostMemory(l.size, 128), l.stride}
 	copy(memory.bytes, t.Random(l.size))
 	memory.copyFrom(viewOf(m), m.Size)
-	flags := map[host]cl.MemFlags{copied: cl.MemCopyHostPtr, used: cl.MemUseHostPtr, allocated: cl.MemCopyHostPtr | cl.MemAllocHostPtr}[p.host]
-	image := harness.Must(t.CL().NewImage(p.access.flags()|flags, clFormat(m.Format), desc, memory.bytes))
+	flags := p.access.flags() | hostFlags[p.host]
+	image := harness.Must(t.CL().NewImage(flags, clFormat(m.Format), desc, memory.bytes))
 	if p.host != used {
 		clear(memory.bytes) // the driver has had its chance to copy
 	}
@@ -166,7 +178,8 @@ func copyFromBuffer(t *harness.T, p params) {
 
 func copyRegions(t *harness.T, p params) {
 	other := p
-	if other.shape = p.to; !other.valid() || !slices.Contains(offered(t, p.to, readOnly), p.format) {
+	other.shape = p.to
+	if !other.valid() || !slices.Contains(offered(t, p.to, readOnly), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.to))
 	}
 	t.Require(other.needs()...)
@@ -209,7 +222,7 @@ func copyWithin(t *harness.T, p params) {
 func mapRegions(t *harness.T, p params) {
 	m := p.noise(t, transferSize)
 	image, memory := p.fromHost(t, m)
-	flags := map[mapping]cl.MapFlags{mapRead: cl.MapRead, mapWrite: cl.MapWrite, mapInvalidate: cl.MapWriteInvalidateRegion}[p.mapping]
+	flags := mapFlags[p.mapping]
 	for _, box := range boxes(t.Rand(), m.Size) {
 		mapped := harness.Must(image.MapImage(flags, box, cl.MemKind(p.shape), p.format.Size()))
 		region := view{mapped.Bytes, [3]int{p.format.Size(), mapped.RowPitch, mapped.SlicePitch}}
@@ -225,7 +238,8 @@ func mapRegions(t *harness.T, p params) {
 			region.copyFrom(part, box.Region)
 			viewOf(m).from(box.Origin).copyFrom(part, box.Region)
 		}
-		if harness.Do(mapped.Unmap()); !sound {
+		harness.Do(mapped.Unmap())
+		if !sound {
 			return
 		}
 		judgeTexels(t, "wrong texel after an unmap", fmt.Sprintf("mapped at %+v", box), m, viewOf(download(image, m)))

@@ -136,7 +136,13 @@ func writeCodes(t *harness.T, p params) {
 	p.requireFormat(t)
 	codes := p.codes(t)
 	indices, colors := make([]int, codes.Len()), make([]texel.Color, codes.Len())
-	least := map[texel.Type]float64{texel.HalfFloat: 0x1p-14, texel.Float: 0x1p-126}[p.format.Type]
+	var least float64 // the least normal number
+	switch p.format.Type {
+	case texel.HalfFloat:
+		least = 0x1p-14
+	case texel.Float:
+		least = 0x1p-126
+	}
 	for i := range indices {
 		color := p.format.Decode(codes.Texel(i))
 		for k, x := range color {

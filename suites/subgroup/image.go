@@ -134,7 +134,10 @@ func (m imageMove) arrange(r *rand.Rand, count int) (image lanes.Image, coords [
 
 func (m imageMove) run(t *harness.T) {
 	const count = 6 // sub-groups
-	flags := map[direction]cl.MemFlags{load: cl.MemReadOnly, store: cl.MemWriteOnly}[m.direction]
+	flags := cl.MemReadOnly
+	if m.direction == store {
+		flags = cl.MemWriteOnly
+	}
 	f := cl.Format{Order: uint32(m.format.Order), Type: uint32(m.format.Type)}
 	if !slices.Contains(harness.Must(t.CL().ImageFormats(flags, cl.MemObjectImage2D)), f) {
 		t.Skip("the image format " + m.format.String())
@@ -145,7 +148,8 @@ func (m imageMove) run(t *harness.T) {
 	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.size(), PerLane: m.perLane}}
 	x.image, x.coords = m.arrange(t.Rand(), count)
 	desc := cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: x.image.Width / m.format.Size(), Height: x.image.Height}
-	if x.image.Pitch = x.image.Width; m.backing == buffer {
+	x.image.Pitch = x.image.Width
+	if m.backing == buffer {
 		unit := max(64, t.Device().Int(cl.DeviceImagePitchAlignment)*m.format.Size())
 		x.image.Pitch = (x.image.Width/unit + 1) * unit
 	}
@@ -157,10 +161,12 @@ func (m imageMove) run(t *harness.T) {
 		flags |= cl.MemCopyHostPtr
 	}
 	image, ids, held := harness.Must(t.CL().NewImage(flags, &f, &desc, host)), t.Buffer(blank(items)), t.Buffer(x.held)
-	harness.Do(k.Launch(cl.Range{Global: []int{items}, Local: []int{items}}, ids, image, held, cl.Value(uint32(m.perLane)), t.Buffer(cl.Bytes(x.coords))))
+	oneGroup := cl.Range{Global: []int{items}, Local: []int{items}}
+	harness.Do(k.Launch(oneGroup, ids, image, held, cl.Value(uint32(m.perLane)), t.Buffer(cl.Bytes(x.coords))))
 
 	x.layout = readLayout(t.Read(ids, items*itemSize), items)
-	if x.layout.hasSize(t, m.size); t.Failed() {
+	x.layout.hasSize(t, m.size)
+	if t.Failed() {
 		return
 	}
 	switch {
@@ -172,7 +178,8 @@ func (m imageMove) run(t *harness.T) {
 		x.seen = make([]byte, len(x.memory))
 		harness.Do(image.ReadImage(cl.Box{Region: [3]int{desc.Width, desc.Height, 1}}, 0, 0, x.seen))
 	}
-	if x.check(t); t.Failed() && m.direction == store {
+	x.check(t)
+	if t.Failed() && m.direction == store {
 		t.Spoil() // a stray write may have left the image
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"clconform/internal/claims"
 	"clconform/suites/internal/claimtest"
 	"clconform/suites/internal/subgroups"
+	"clconform/suites/internal/truth"
 )
 
 // Suite lists the tests.
@@ -57,9 +58,4 @@ func (g group) times(n int) []int {
 	return g.local()
 }
 
-func number(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
+func number(b bool) int { return truth.Of[int](b) }

@@ -61,7 +61,8 @@ func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok b
 		t.Advise(func() { t.Code("strides that keep elements apart are refused", d.String(), err, cl.Success) })
 		return s, false
 	}
-	if harness.Do(err); !t.Check(covers(s.Mem, d)) {
+	harness.Do(err)
+	if !t.Check(covers(s.Mem, d)) {
 		return s, false
 	}
 	// The padding after the last element is the driver's to drop.

@@ -116,7 +116,8 @@ func several(n int, keep func(tensor.Descriptor) bool, next func() tensor.Descri
 func simpler(d tensor.Descriptor) (all []tensor.Descriptor) {
 	edit := func(change func(*tensor.Descriptor)) {
 		c := d
-		if change(&c); weight(c) < weight(d) {
+		change(&c)
+		if weight(c) < weight(d) {
 			all = append(all, c)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/truth"
 )
 
 // matrix is a batch of matrices of small integers, whose products are exact in any order.
@@ -115,8 +116,8 @@ func (p product) attributes() *cl.Block {
 		all.Bytes = append(all.Bytes, b.Bytes...)
 	}
 	ta, tb := p.transposed()
-	flag := map[bool]uint32{true: 1}
-	if all.Bytes = append(all.Bytes, cl.Bytes([]uint32{flag[ta], flag[tb]})...); p.kernel == gemm {
+	all.Bytes = append(all.Bytes, cl.Bytes([]uint32{truth.Of[uint32](ta), truth.Of[uint32](tb)})...)
+	if p.kernel == gemm {
 		all.Bytes = slices.Concat(all.Bytes, p.scalar(alpha), p.scalar(beta))
 	}
 	all.Bytes = append(all.Bytes, make([]byte, 16*8)...) // no kernel properties

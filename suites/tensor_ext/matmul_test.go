@@ -31,7 +31,8 @@ func parseDescriptor(desc, layout []byte) (e emulated) {
 	step, last := uint64(1), rank*(rank-1)/2
 	for k, dim := range cl.View[uint32](layout)[:rank-1] {
 		e.steps[dim], last = step, last-int(dim)
-		if step *= e.shape[dim]; len(layout) > 80 {
+		step *= e.shape[dim]
+		if len(layout) > 80 {
 			step = cl.View[uint64](layout[80:])[k]
 		}
 	}
@@ -79,7 +80,8 @@ func (e *emulator) Do(c *cl.Call) {
 	case c.Func == "clEnqueueNDRangeKernel":
 		e.multiply(c.Args[0])
 	case c.Args[0].Kind != cl.ObjectArg || c.Args[0].Value != fake:
-		if e.next.Do(c); c.Func == "clCreateBufferWithProperties" {
+		e.next.Do(c)
+		if c.Func == "clCreateBufferWithProperties" {
 			desc := c.Args[1].Block.Links[0].Block
 			e.tensors[c.Result] = parseDescriptor(desc.Bytes, desc.Links[0].Block.Bytes)
 		}
@@ -109,7 +111,8 @@ func (e *emulator) multiply(queue cl.Arg) {
 	for i := range operands {
 		operands[i] = e.tensors[e.args[i]]
 		data[i] = make([]byte, operands[i].bytes)
-		if move("clEnqueueReadBuffer", i); e.flaw == "goes-by-attributes" {
+		move("clEnqueueReadBuffer", i)
+		if e.flaw == "goes-by-attributes" {
 			operands[i] = e.expected[i]
 		}
 	}

@@ -41,55 +41,88 @@ var (
 )
 
 var flaws = []flaw{
-	{name: "rank_too_high", defect: tensor.RankTooHigh, rule: descriptorRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		for i := d.Rank; i < tensor.MaxRank; i++ {
-			d.Shape[i] = 1
-		}
-		*d = tensor.New(d.DType, d.Shape[:]...)
-		d.Rank = beyond(r, tensor.MaxRank)
-	}},
-	{name: "unknown_type", defect: tensor.UnknownDType, rule: header("cl_tensor_datatype_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.DType = tensor.DType(draw.One(r, 0, beyond(r, uint32(tensor.Complex128))))
-	}},
-	{name: "unknown_property", defect: tensor.UnknownProperty, rule: header("cl_tensor_properties_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.Properties[r.IntN(3)] = draw.One(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
-	}},
-	{name: "unterminated_properties", defect: tensor.Unterminated, rule: descriptorRule, advice: true, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		// A driver that reads on finds the shape, whose unused entries stop it inside the struct.
-		for i := range d.Properties {
-			d.Properties[i] = tensor.Property(1 + r.IntN(3))
-		}
-	}},
-	{name: "unknown_layout", defect: tensor.UnknownLayout, rule: header("cl_tensor_layout_type_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		repack(r, d, 1)
-		d.Layout = tensor.LayoutType(beyond(r, uint32(tensor.ML)))
-	}},
-	{name: "missing_layout", defect: tensor.MissingLayout, rule: header("cl_tensor_layout_type_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		d.Layout, d.NullLayout = draw.One(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
-	}},
-	{name: "unknown_ml", defect: tensor.UnknownML, rule: header("cl_tensor_layout_ml_exp"), spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		*d = d.As(tensor.MLType(draw.One(r, 0, beyond(r, uint32(tensor.NHWC)))))
-	}},
-	{name: "dimension_out_of_range", defect: tensor.DimOutOfRange, rule: blasRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		repack(r, d, 2)
-		d.Leading[r.Uint32N(d.Rank-1)] = beyond(r, d.Rank-1)
-	}},
-	{name: "dimension_repeated", defect: tensor.DimRepeated, rule: blasRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		repack(r, d, 3)
-		d.Leading[r.Uint32N(d.Rank-1)] = d.Leading[r.Uint32N(d.Rank-1)]
-	}},
-	{name: "overlapping_strides", defect: tensor.StrideTooSmall, rule: draft("BLAS Tensor Layout"), advice: true, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		*d = pitched(r, packed(r, d.DType, 2+r.IntN(sureRank-1)))
-		level, step := r.Uint32N(d.Rank-1), uint64(1)
-		if level > 0 {
-			step = d.Strides[level-1]
-		}
-		d.Strides[level] = step * max(d.Shape[d.Leading[level]]-1, 1)
-	}},
-	{name: "overflowing_shape", defect: tensor.Overflow, rule: buffersRule, spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-		// The product wraps round to something small, which is the size that a careless caller then passes.
-		d.Shape[r.Uint32N(d.Rank)] += 1 << draw.One(r, 63, 62, 61)
-	}},
+	{
+		name: "rank_too_high", defect: tensor.RankTooHigh, rule: descriptorRule,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			for i := d.Rank; i < tensor.MaxRank; i++ {
+				d.Shape[i] = 1
+			}
+			*d = tensor.New(d.DType, d.Shape[:]...)
+			d.Rank = beyond(r, tensor.MaxRank)
+		},
+	},
+	{
+		name: "unknown_type", defect: tensor.UnknownDType, rule: header("cl_tensor_datatype_exp"),
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			d.DType = tensor.DType(draw.One(r, 0, beyond(r, uint32(tensor.Complex128))))
+		},
+	},
+	{
+		name: "unknown_property", defect: tensor.UnknownProperty, rule: header("cl_tensor_properties_exp"),
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			d.Properties[r.IntN(3)] = draw.One(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
+		},
+	},
+	{
+		name: "unterminated_properties", defect: tensor.Unterminated, rule: descriptorRule, advice: true,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			// A driver that reads on finds the shape, whose unused entries stop it inside the struct.
+			for i := range d.Properties {
+				d.Properties[i] = tensor.Property(1 + r.IntN(3))
+			}
+		},
+	},
+	{
+		name: "unknown_layout", defect: tensor.UnknownLayout, rule: header("cl_tensor_layout_type_exp"),
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			repack(r, d, 1)
+			d.Layout = tensor.LayoutType(beyond(r, uint32(tensor.ML)))
+		},
+	},
+	{
+		name: "missing_layout", defect: tensor.MissingLayout, rule: header("cl_tensor_layout_type_exp"),
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			d.Layout, d.NullLayout = draw.One(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
+		},
+	},
+	{
+		name: "unknown_ml", defect: tensor.UnknownML, rule: header("cl_tensor_layout_ml_exp"),
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			*d = d.As(tensor.MLType(draw.One(r, 0, beyond(r, uint32(tensor.NHWC)))))
+		},
+	},
+	{
+		name: "dimension_out_of_range", defect: tensor.DimOutOfRange, rule: blasRule,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			repack(r, d, 2)
+			d.Leading[r.Uint32N(d.Rank-1)] = beyond(r, d.Rank-1)
+		},
+	},
+	{
+		name: "dimension_repeated", defect: tensor.DimRepeated, rule: blasRule,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			repack(r, d, 3)
+			d.Leading[r.Uint32N(d.Rank-1)] = d.Leading[r.Uint32N(d.Rank-1)]
+		},
+	},
+	{
+		name: "overlapping_strides", defect: tensor.StrideTooSmall, rule: draft("BLAS Tensor Layout"), advice: true,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			*d = pitched(r, packed(r, d.DType, 2+r.IntN(sureRank-1)))
+			level, step := r.Uint32N(d.Rank-1), uint64(1)
+			if level > 0 {
+				step = d.Strides[level-1]
+			}
+			d.Strides[level] = step * max(d.Shape[d.Leading[level]]-1, 1)
+		},
+	},
+	{
+		name: "overflowing_shape", defect: tensor.Overflow, rule: buffersRule,
+		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
+			// The product wraps round to something small, which is the size that a careless caller then passes.
+			d.Shape[r.Uint32N(d.Rank)] += 1 << draw.One(r, 63, 62, 61)
+		},
+	},
 }
 
 type (

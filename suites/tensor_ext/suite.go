@@ -59,7 +59,8 @@ func block(d tensor.Descriptor) *cl.Block {
 func propertyList(descriptors ...*cl.Block) *cl.Block {
 	words, list := make([]uint64, 2*len(descriptors)+1), new(cl.Block)
 	for i, descriptor := range descriptors {
-		if words[2*i] = memTensor; descriptor != nil {
+		words[2*i] = memTensor
+		if descriptor != nil {
 			list.Links = append(list.Links, cl.Link{Offset: 16*i + 8, Block: descriptor})
 		}
 	}

@@ -145,7 +145,8 @@ var viewReject = harness.Test[badView]{
 		dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
 		v, parent := tensor.View{Descriptor: tensor.New(dtype, 8*align/dtype.Bits())}, t.Buffer(make([]byte, 4*align))
 		if b.change != nil {
-			if b.change(&v, align); !errors.Is(v.Fits(4*align, align), b.defect) {
+			b.change(&v, align)
+			if !errors.Is(v.Fits(4*align, align), b.defect) {
 				panic("the model does not find this view's defect")
 			}
 		}
@@ -187,14 +188,18 @@ func newFamily(t *harness.T, p sharing) (f family, ok bool) {
 	perBlock := 8 * align / dtype.Bits()
 	whole := tensor.New(dtype, 6, perBlock)
 	if p.parent == ofTensor {
-		if f[0], ok = store(t, whole, 0); !ok {
+		f[0], ok = store(t, whole, 0)
+		if !ok {
 			return f, false
 		}
 	} else {
 		f[0] = stored{d: whole, want: t.Random(int(6 * align))}
 		f[0].Mem = t.Buffer(f[0].want)
 	}
-	origins := []uint64{align, map[kinship]uint64{apart: 3 * align, overlapping: 2 * align}[p.views]}
+	origins := []uint64{align, 3 * align}
+	if p.views == overlapping {
+		origins[1] = 2 * align
+	}
 	for i, d := range []tensor.Descriptor{tensor.New(dtype, 2, perBlock), tensor.New(dtype, perBlock, 2).InOrder(0)} {
 		f[i+1] = stored{harness.Must(view(f[0].Mem, origins[i], block(d))), d, f[0].want[origins[i]:][:2*align]}
 		if !t.Check(covers(f[i+1].Mem, d)) {

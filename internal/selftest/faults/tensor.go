@@ -28,6 +28,10 @@ const (
 	viewType = 0x12340001
 	mostRank = 20
 
+	bfloat16Type   = 16
+	complex64Type  = 17
+	complex128Type = 18
+
 	blasLayout = 1
 	mlLayout   = 3
 	nhwc       = 8
@@ -41,7 +45,7 @@ var tensors = []Fault{
 		Name:  "tensor_ext/one-type-refused-at-rank-4",
 		Needs: withTensors,
 		Inject: refuseTensors(func(desc, _ []uint32) bool {
-			return desc[typeField] == 16 && desc[rankField] == 4
+			return desc[typeField] == bfloat16Type && desc[rankField] == 4
 		}),
 	},
 	{
@@ -167,7 +171,7 @@ var tensors = []Fault{
 		Legal: true,
 		Needs: withTensors,
 		Inject: refuseTensors(func(desc, _ []uint32) bool {
-			return desc[typeField] == 17 || desc[typeField] == 18
+			return desc[typeField] == complex64Type || desc[typeField] == complex128Type
 		}),
 	},
 }

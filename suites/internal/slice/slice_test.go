@@ -27,7 +27,8 @@ func TestElementsAreNormalNumbers(t *testing.T) {
 		c := Config{Tensor: Tensor{2, 16, 16, 32}, Outputs: 2, Half: half}
 		for data := c.elements(1); len(data) > 0; data = data[c.Format().Size():] {
 			for _, x := range c.Format().Decode(data) {
-				if x = max(x, -x); !(x >= format.MinNormal() && x <= format.Max()) {
+				x = max(x, -x)
+				if !(x >= format.MinNormal() && x <= format.Max()) {
 					t.Fatalf("%v holds %v", c.Format(), x)
 				}
 			}

@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/suites/internal/truth"
 )
 
 var (
@@ -59,8 +60,10 @@ func judgeOf(v harness.Values) *harness.Export {
 	var ranges []uint64
 	for _, alternative := range v.Want {
 		for _, r := range alternative {
-			ranges = append(ranges, math.Float64bits(r.Lo), math.Float64bits(r.Hi), map[bool]uint64{true: 1}[r.NaN], r.Bits, r.Mask)
+			lo, hi := math.Float64bits(r.Lo), math.Float64bits(r.Hi)
+			ranges = append(ranges, lo, hi, truth.Of[uint64](r.NaN), r.Bits, r.Mask)
 		}
 	}
-	return &harness.Export{Judge: valuesJudge, Data: [][]byte{v.Seen, cl.Bytes([]uint64{kind, uint64(v.Scalar.Size())}), cl.Bytes(ranges)}}
+	typ := []uint64{kind, uint64(v.Scalar.Size())}
+	return &harness.Export{Judge: valuesJudge, Data: [][]byte{v.Seen, cl.Bytes(typ), cl.Bytes(ranges)}}
 }
