@@ -52,7 +52,8 @@ var tensors = []Fault{
 		Name:  "tensor_ext/one-dimension-order-refused",
 		Needs: withTensors,
 		Inject: refuseTensors(func(desc, layout []uint32) bool {
-			return desc[layoutField] == blasLayout && desc[rankField] == 4 && slices.Equal(layout[:3], []uint32{2, 0, 3})
+			hasOrder := desc[layoutField] == blasLayout && layout != nil
+			return hasOrder && desc[rankField] == 4 && slices.Equal(layout[:3], []uint32{2, 0, 3})
 		}),
 	},
 	{
