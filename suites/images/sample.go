@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/macro"
 )
 
 var everySampler = []axis{
@@ -129,7 +130,7 @@ func (p params) fromProperties(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 // declaration is the options that declared.cl describes.
 func (p params) declaration() string {
 	modes := strings.ToUpper(fmt.Sprintf(" -DCOORDS=CLK_NORMALIZED_COORDS_%t -DFILTER=CLK_FILTER_%v", p.coords == normalized, p.filter))
-	return modes + flag(p.coords == normalized, "WRAPS") + flag(p.filter == texel.Linear, "LINEAR")
+	return modes + macro.If(p.coords == normalized, "WRAPS") + macro.If(p.filter == texel.Linear, "LINEAR")
 }
 
 func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
@@ -139,7 +140,8 @@ func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 // sample reads the image at those of the coordinates for which the result is defined.
 func (p params) sample(t *harness.T, m texel.Image, via route, at []texel.Coord) {
 	o := p.oracle(t, m, p.sampler())
-	if at = slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }); len(at) > 0 {
+	at = slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) })
+	if len(at) > 0 {
 		kernel, args := via(t)
 		o.judge(t, at, readAt(t, kernel, upload(t, m, readOnly), at, args...))
 	}

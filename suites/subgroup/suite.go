@@ -13,6 +13,7 @@ import (
 	"clconform/internal/claims"
 	"clconform/suites/internal/claimtest"
 	"clconform/suites/internal/subgroups"
+	"clconform/suites/internal/truth"
 )
 
 // Suite lists the tests.
@@ -23,6 +24,7 @@ var Suite = slices.Concat(
 
 var (
 	builtInRule = harness.OpenCLC("Sub-Group Functions")
+	barrierRule = harness.OpenCLC("Synchronization Functions")
 	idRule      = harness.OpenCLC("Work-Item Functions")
 	queryRule   = harness.API("Kernel Object Queries")
 	blockRule   = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Read and Write Functions"}
@@ -56,16 +58,4 @@ func (g group) times(n int) []int {
 	return g.local()
 }
 
-func flag(set bool, name string) string {
-	if set {
-		return " -D" + name
-	}
-	return ""
-}
-
-func number(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
+func number(b bool) int { return truth.Of[int](b) }
