@@ -42,7 +42,7 @@ func TestSubcasesThatDisappearAreUnexpected(t *testing.T) {
 	const name = "images/transfer/create/2d/order=rgba/host=copied/pitch=default"
 	u := newUser(t, testdriver.PoCL)
 	u.accept(0, "known.csv", name)
-	fewer := u.hostile("clGetSupportedImageFormats", "halve")
+	fewer := u.hostile("clGetSupportedImageFormats", "unlist", "HOSTILE_TYPE=10de") // CL_FLOAT
 	u.Expect(fewer.clconform(1, "run", name, "--baseline", "known.csv")).To(ContainSubstring("of its subcases ran"))
 }
 
@@ -81,6 +81,19 @@ func TestABadClaimFailsTheCasesThatRestOnIt(t *testing.T) {
 		t.Run(c.name+"/"+c.answer, func(t *testing.T) {
 			u := newUser(t, testdriver.PoCL7).hostile("", "", "HOSTILE_"+c.answer)
 			u.Expect(u.clconform(1, "run", c.name)).To(ContainSubstring(c.want))
+		})
+	}
+}
+
+func TestOddClaimsAreNoErrorOfOurs(t *testing.T) {
+	for _, c := range []struct{ name, answer string }{
+		{"bandwidth/subgroup/staging/type=int8/route=emulated", "4108=1"}, // CL_DEVICE_SUB_GROUP_SIZES_INTEL
+		{"bandwidth/subgroup/staging/type=int8/route=emulated", "4108=31"},
+		{"tensor_ext/view/origin", "1019=0x80000000"}, // CL_DEVICE_MEM_BASE_ADDR_ALIGN
+	} {
+		t.Run(c.name+"/"+c.answer, func(t *testing.T) {
+			u := newUser(t, testdriver.PoCL7).hostile("", "", "HOSTILE_"+c.answer)
+			u.clconform(0, "run", c.name, bystander)
 		})
 	}
 }

@@ -4,9 +4,9 @@
  *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo or clGetSupportedImageFormats
  *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
  *                  dump (writes a file and aborts), lose (the device, until the mark is removed), stall (until the mark
- *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), halve or zero (the answer)
+ *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
- *   HOSTILE_TYPE   if set, only images of this channel type are misread
+ *   HOSTILE_TYPE   if set, only images of these channel types are misread or unlisted
  *   HOSTILE_xxxx   the answer to the device query of that hexadecimal number: a number, text, or "error"
  */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -22,6 +22,13 @@ static struct _cl_icd_dispatch real, ours;
 static int is(const char *variable, const char *value) { return getenv(variable) && !strcmp(getenv(variable), value); }
 static int does(const char *what) { return is("HOSTILE_DOES", what); }
 static int marked(void) { return getenv("HOSTILE_MARK") && !access(getenv("HOSTILE_MARK"), F_OK); }
+
+static int is_chosen(cl_image_format format)
+{
+	char type[16];
+	sprintf(type, "%x", format.image_channel_data_type);
+	return !getenv("HOSTILE_TYPE") || strstr(getenv("HOSTILE_TYPE"), type);
+}
 
 static void write_pid(const char *name)
 {
@@ -53,7 +60,6 @@ static cl_int spoil(const char *call, cl_int status, void *memory, size_t size)
 	if (status || !memory || !misbehave(call)) return status;
 	if (does("overrun")) memset((char *)memory + size, 0xa5, atoi(getenv("HOSTILE_N")));
 	if (does("flip")) *(unsigned char *)memory ^= 0x40;
-	if (does("halve")) *(cl_uint *)memory /= 2;
 	if (does("zero")) memset(memory, 0, size);
 	return status;
 }
@@ -92,9 +98,7 @@ static cl_int read_image(cl_command_queue q, cl_mem m, cl_bool block, const size
 	cl_int status = real.clEnqueueReadImage(q, m, block, origin, region, row, slice, to, n, wait, event);
 	real.clGetImageInfo(m, CL_IMAGE_FORMAT, sizeof format, &format, NULL);
 	real.clGetImageInfo(m, CL_IMAGE_ELEMENT_SIZE, sizeof texel, &texel, NULL);
-	char type[16];
-	sprintf(type, "%x", format.image_channel_data_type);
-	if (getenv("HOSTILE_TYPE") && !strstr(getenv("HOSTILE_TYPE"), type)) return status;
+	if (!is_chosen(format)) return status;
 	return spoil("clEnqueueReadImage", status, to, texel * region[0] * region[1] * region[2]);
 }
 
@@ -110,10 +114,15 @@ static cl_int get_group_info(cl_kernel k, cl_device_id d, cl_kernel_work_group_i
 
 static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t, cl_uint n, cl_image_format *list, cl_uint *count)
 {
-	if (list && does("halve")) { /* a driver may refuse a list that is too short */
+	if (does("unlist")) {
 		cl_image_format all[1024];
-		cl_int status = real.clGetSupportedImageFormats(c, f, t, 1024, all, NULL);
-		return memcpy(list, all, n * sizeof *list), status;
+		cl_uint listed = 0, kept = 0;
+		cl_int status = real.clGetSupportedImageFormats(c, f, t, 1024, all, &listed);
+		for (cl_uint i = 0; i < listed; i++)
+			if (!is_chosen(all[i])) all[kept++] = all[i];
+		if (list) memcpy(list, all, (n < kept ? n : kept) * sizeof *list);
+		if (count) *count = kept;
+		return status;
 	}
 	return spoil("clGetSupportedImageFormats", real.clGetSupportedImageFormats(c, f, t, n, list, count), count, sizeof *count);
 }

@@ -64,7 +64,8 @@ func (o oracle) judge(t *harness.T, at []texel.Coord, seen []byte) {
 		case !o.sampler.Exact() && o.far(c): // the specification gives such a sampler no precision, and so no range
 			warn("the sampler loses a coordinate far outside the image")
 		default:
-			t.Wrong(func() harness.Check { return o.explain(o.cause(c), c, raw) })
+			cause := o.cause(c)
+			t.WrongBy(cause, func() harness.Check { return o.explain(cause, c, raw) })
 		}
 	}
 	if !pictured && t.Failed() && t.Settings().Pictures {
@@ -146,6 +147,7 @@ func wordScalar(typ texel.Type) harness.Scalar {
 // judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
 // A wrong texel is only a warning if excused, which may be nil, says so, or before OpenCL 3.1 if only its NaNs are wrong.
 func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color, excused func(texel.Color, []byte) bool) {
+	const cause = "wrong texel stored"
 	f, pictured := before.Format, t.Failed()
 	want := before
 	want.Data = bytes.Clone(before.Data)
@@ -164,14 +166,15 @@ func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, col
 			for _, words := range f.Write(colors[i]) {
 				got.Want = append(got.Want, ranges(words))
 			}
-			return harness.Check{Cause: "wrong texel stored", Got: got, Where: fmt.Sprintf("colour %.10g written to texel %v of a %v image, over the bytes % x",
-				colors[i], before.Position(index), before, before.Texel(index))}
+			where := fmt.Sprintf("colour %.10g written to texel %v of a %v image, over the bytes % x",
+				colors[i], before.Position(index), before, before.Texel(index))
+			return harness.Check{Cause: cause, Where: where, Got: got}
 		}
 		onlyNaN := t.Device().Version < 310 && f.AcceptsWriteBesideNaN(colors[i], raw)
 		if onlyNaN || excused != nil && excused(colors[i], raw) {
 			t.Advise(func() { t.Wrong(wrong) })
 		} else {
-			t.Wrong(wrong)
+			t.WrongBy(cause, wrong)
 		}
 	}
 	compareTexels(t, "a texel that was not written changed", "", want, seen, written)
@@ -205,7 +208,7 @@ func compareTexels(t *harness.T, cause, command string, want texel.Image, seen v
 			t.Right(1)
 			continue
 		}
-		t.Wrong(func() harness.Check {
+		t.WrongBy(cause, func() harness.Check {
 			bits := make([]harness.Range, len(raw))
 			for i := range bits {
 				bits[i] = harness.Bits(uint64(expected[i]))

@@ -129,7 +129,7 @@ func (l layout) agree(t *harness.T, cause string, f field, atMost bool, bound []
 			t.Right(1)
 			continue
 		}
-		t.Wrong(func() harness.Check {
+		t.WrongBy(cause, func() harness.Check {
 			return harness.Check{
 				Cause: cause, Where: fmt.Sprintf("%v() in work-item %d, against %s", f, at/itemSize, what), Got: got,
 				Export: l.export(fieldJudge, words(int(f), number(atMost)), bound),
@@ -183,26 +183,35 @@ func (x transfer) check(t *harness.T) {
 		return
 	}
 	want := bytes.Clone(x.held)
-	if x.direction == load {
-		x.each(func(held, memory int) { want[held] = x.memory[memory] })
-	} else {
+	if x.direction == store {
 		want = bytes.Clone(x.memory)
-		x.each(func(held, memory int) { want[memory] = x.held[held] })
 	}
+	moved := make([]bool, len(want))
+	x.each(func(held, memory int) {
+		if x.direction == load {
+			want[held], moved[held] = x.memory[memory], true
+		} else {
+			want[memory], moved[memory] = x.held[held], true
+		}
+	})
 	size := min(x.access.Size, 8)
 	for at := 0; at < len(want); at += size {
 		if bytes.Equal(x.seen[at:at+size], want[at:at+size]) {
 			t.Right(1)
 			continue
 		}
-		t.Wrong(func() harness.Check { return x.explain(at, want[at:at+size]) })
+		cause := "bytes that no lane moves changed"
+		if moved[at] {
+			cause = "wrong element from a " + string(x.direction)
+		}
+		t.WrongBy(cause, func() harness.Check { return x.explain(cause, at, want[at:at+size]) })
 	}
 }
 
-func (x transfer) explain(at int, want []byte) harness.Check {
+func (x transfer) explain(cause string, at int, want []byte) harness.Check {
 	a, size := x.access, len(want)
 	check := harness.Check{
-		Cause: "bytes that no lane moves changed", Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
+		Cause: cause, Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
 		Got: harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
 		Export: x.layout.export(moveJudge, x.memory, x.held, x.seen, append(words(
 			number(x.direction == store), number(a.Placement == lanes.Striped), a.Size, a.PerLane, a.Offset, a.Gap, a.Unit,
@@ -214,7 +223,6 @@ func (x transfer) explain(at int, want []byte) harness.Check {
 		}
 		index, all := held/a.Size/a.PerLane, x.layout.sizes[0]
 		it := x.layout.groups[index/all][index%all]
-		check.Cause = fmt.Sprintf("wrong element from a %s", x.direction)
 		check.Where = fmt.Sprintf("element %d of lane %d of %d, in sub-group %d of work-group %d: byte %d of memory",
 			held/a.Size%a.PerLane, it.Lane, it.Size, it.SubGroup, index/all, memory)
 		if x.coords != nil {

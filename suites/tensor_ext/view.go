@@ -13,8 +13,15 @@ import (
 
 var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 
-// alignment is in bytes; the device gives it in bits.
-func alignment(t *harness.T) uint64 { return uint64(t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8) }
+// alignment is in bytes; the device gives it in bits. It skips if the largest parent of a view would not fit.
+func alignment(t *harness.T) uint64 {
+	const largestParent = 65 // alignments
+	align := t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8
+	if largestParent*align > min(t.MemoryLimit(), t.Device().Int(cl.DeviceMaxMemAllocSize)) {
+		t.Skip(fmt.Sprintf("room for %d times its alignment of %d bytes", largestParent, align))
+	}
+	return uint64(align)
+}
 
 // views tells whether the device takes views of a type at all.
 func views(t *harness.T, dtype tensor.DType) bool {

@@ -62,15 +62,18 @@ func Offered(d *cl.Device) []int {
 }
 
 // Usual is the number of lanes that suits a device: its warp size, or else 16 unless it offers only others.
+// It is a power of two from 4 to 128, which is what the kernels' shapes can be cut to.
 func Usual(d *cl.Device) int {
+	sizes := Offered(d)
 	if d.Has(warpExtension) {
-		return d.Int(cl.DeviceWarpSizeNV)
+		sizes = []int{d.Int(cl.DeviceWarpSizeNV)}
 	}
-	offered := Offered(d)
-	if len(offered) == 0 || slices.Contains(offered, 16) {
-		return 16
+	for _, size := range []int{16, 128, 64, 32, 8, 4} {
+		if slices.Contains(sizes, size) {
+			return size
+		}
 	}
-	return slices.Max(offered)
+	return 16
 }
 
 // Needs lists what the route needs, with that size and elements of that many bytes.
