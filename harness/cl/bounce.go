@@ -5,8 +5,12 @@ import (
 	"slices"
 )
 
-// keptArea is the largest area that is kept from one call to the next.
-const keptArea = 8 << 20
+const (
+	// keptArea is the largest area that is kept from one call to the next.
+	keptArea = 8 << 20
+	// bounceGuard is narrow, since it is written and checked in every query, and a fence lies behind it.
+	bounceGuard = 2 * pageSize
+)
 
 // bouncer gives the driver guarded copies of the blocks that a call fills. The copies lie outside Go's heap and
 // between pages that cannot be touched, so an overrun that passes its guard is the driver's crash and not ours.
@@ -42,7 +46,7 @@ func (b *bouncer) place(index int, data []byte) guarded {
 		b.areas = append(b.areas, area{})
 	}
 	skew := int(Address(data) % pageSize)
-	size := (skew+len(data)+pageSize-1)/pageSize*pageSize + 2*guardSize
+	size := (skew+len(data)+pageSize-1)/pageSize*pageSize + 2*bounceGuard
 	a := &b.areas[index]
 	if len(a.usable) < size {
 		a.free()
@@ -50,7 +54,7 @@ func (b *bouncer) place(index int, data []byte) guarded {
 			panic(fmt.Errorf("cannot allocate %d bytes of guarded memory: %w", size, err))
 		}
 	}
-	g := guard(a.usable[len(a.usable)-size+skew:][:len(data)+2*guardSize])
+	g := guard(a.usable[len(a.usable)-size+skew:][:len(data)+2*bounceGuard], bounceGuard)
 	copy(g.inner(), data)
 	return g
 }

@@ -19,15 +19,21 @@ const (
 var intactGuard = bytes.Repeat([]byte{guardByte}, guardSize)
 
 // guarded is memory with a guard at each end.
-type guarded []byte
-
-func guard(whole []byte) guarded {
-	copy(whole, intactGuard)
-	copy(whole[len(whole)-guardSize:], intactGuard)
-	return whole
+type guarded struct {
+	whole []byte
+	width int // of each guard
 }
 
-func (g guarded) inner() []byte { return g[guardSize : len(g)-guardSize : len(g)-guardSize] }
+func guard(whole []byte, width int) guarded {
+	copy(whole, intactGuard[:width])
+	copy(whole[len(whole)-width:], intactGuard)
+	return guarded{whole, width}
+}
+
+func (g guarded) inner() []byte {
+	end := len(g.whole) - g.width
+	return g.whole[g.width:end:end]
+}
 
 // holds tells whether b lies between the guards.
 func (g guarded) holds(b []byte) bool {
@@ -38,13 +44,13 @@ func (g guarded) holds(b []byte) bool {
 // breach is nil if both guards are intact.
 func (g guarded) breach() *Breach {
 	size := len(g.inner())
-	for _, start := range []int{guardSize + size, 0} {
-		zone := g[start:][:guardSize]
-		if bytes.Equal(zone, intactGuard) {
+	for _, start := range []int{g.width + size, 0} {
+		zone := g.whole[start:][:g.width]
+		if bytes.Equal(zone, intactGuard[:g.width]) {
 			continue
 		}
-		first := start - guardSize + slices.IndexFunc(zone, func(b byte) bool { return b != guardByte })
-		changed := guardSize - bytes.Count(zone, intactGuard[:1])
+		first := start - g.width + slices.IndexFunc(zone, func(b byte) bool { return b != guardByte })
+		changed := g.width - bytes.Count(zone, intactGuard[:1])
 		return &Breach{
 			Cause:      "the driver writes outside the host memory that it was given",
 			Seen:       fmt.Sprintf("%d bytes changed, from offset %d on", changed, first),
@@ -58,7 +64,7 @@ func (g guarded) breach() *Breach {
 // bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
 func (c *Context) HostMemory(size, skew int) []byte {
 	whole := Aligned(skew+size+2*guardSize, pageSize)[skew:]
-	return c.watch(guard(whole), func() error { return nil })
+	return c.watch(guard(whole, guardSize), func() error { return nil })
 }
 
 // PinnedMemory is [Context.HostMemory] that the driver allocates, and so can transfer at full speed. It must not be
@@ -72,14 +78,14 @@ func (c *Context) PinnedMemory(size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.watch(guard(mapping.Bytes), mapping.Unmap), nil
+	return c.watch(guard(mapping.Bytes, guardSize), mapping.Unmap), nil
 }
 
 // watch checks the guards when the current scope ends, and then frees the memory.
 func (c *Context) watch(g guarded, free func() error) []byte {
 	c.guarded = append(c.guarded, g)
 	c.track(&object{end: func() error {
-		c.guarded = slices.DeleteFunc(c.guarded, func(other guarded) bool { return &other[0] == &g[0] })
+		c.guarded = slices.DeleteFunc(c.guarded, func(other guarded) bool { return &other.whole[0] == &g.whole[0] })
 		if breach := g.breach(); breach != nil {
 			return errors.Join(breach, free())
 		}
