@@ -26,6 +26,7 @@ const (
 	Int64
 	Half
 	Float
+	Double
 )
 
 var scalars = [...]struct {
@@ -34,7 +35,7 @@ var scalars = [...]struct {
 }{
 	{"uchar", 1}, {"ushort", 2}, {"uint", 4}, {"ulong", 8},
 	{"char", 1}, {"short", 2}, {"int", 4}, {"long", 8},
-	{"half", 2}, {"float", 4},
+	{"half", 2}, {"float", 4}, {"double", 8},
 }
 
 // String is the type's name in OpenCL C.
@@ -54,6 +55,8 @@ func (s Scalar) value(bits uint64) float64 {
 		return numeric.Half(bits).Float64()
 	case s == Float:
 		return float64(math.Float32frombits(uint32(bits)))
+	case s == Double:
+		return math.Float64frombits(bits)
 	case s >= Int8:
 		return float64(s.signed(bits))
 	}
@@ -63,7 +66,9 @@ func (s Scalar) value(bits uint64) float64 {
 func (s Scalar) format(bits uint64) string {
 	bits &= math.MaxUint64 >> (64 - 8*s.Size())
 	text := strconv.FormatUint(bits, 10)
-	if s >= Half {
+	if s == Double {
+		text = fmt.Sprintf("%.17g", s.value(bits))
+	} else if s >= Half {
 		text = fmt.Sprintf("%.9g", s.value(bits))
 	} else if s >= Int8 {
 		text = strconv.FormatInt(s.signed(bits), 10)

@@ -1,8 +1,8 @@
 // Package lanes models how the work-items of a sub-group share out memory: which element each lane loads or stores, in
-// buffers and images, and how a work-group stages matrix tiles.
+// buffers and images, and how a work-group stages matrix tiles. It also has each sub-group and work-group [Function].
 //
 // A device chooses which work-items form a sub-group. So the models take the [Item] records that a kernel wrote, once
-// [CheckLayout] has accepted them.
+// [CheckLayout] or [Members] has accepted them.
 package lanes
 
 import "fmt"

@@ -28,7 +28,12 @@ var (
 	allElements = []element{u8, u16, u32, u64, f16, f32, u8x4, f32x2, u32x4}
 )
 
-func (e element) size() int { return e.scalar.Size() * e.count }
+func (e element) size() int {
+	if e.count == 3 {
+		return e.scalar.Size() * 4
+	}
+	return e.scalar.Size() * e.count
+}
 
 func (e element) floating() bool { return e.scalar >= harness.Half }
 

@@ -8,6 +8,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/suites/internal/macro"
 )
 
 // prelude goes before a kernel's source. It gives each route the same names.
@@ -76,14 +77,20 @@ func Usual(d *cl.Device) int {
 	return 16
 }
 
+// Core needs one of the extensions or features, or else OpenCL 3.1, which has made them mandatory.
+func Core(anyOf ...string) harness.Need {
+	listed := harness.Extension(anyOf...)
+	return harness.Need{Feature: listed.Feature, Met: func(d *cl.Device) bool { return d.Version >= 310 || listed.Met(d) }}
+}
+
 // Needs lists what the route needs, with that size and elements of that many bytes.
 func (r Route) Needs(size Size, element int) []harness.Need {
 	var needs []harness.Need
 	switch r {
 	case Indexed:
-		needs = append(needs, harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups", intelExtension))
+		needs = append(needs, Core("cl_khr_subgroups", "__opencl_c_subgroups", intelExtension))
 	case Shuffle:
-		needs = append(needs, harness.Extension("cl_khr_subgroup_shuffle"))
+		needs = append(needs, Core("cl_khr_subgroup_shuffle"))
 	case Warp:
 		needs = append(needs, harness.Extension(warpExtension))
 	case Block:
@@ -117,22 +124,30 @@ func LocalMemory(size int) harness.Need {
 	}
 }
 
-// Kernel builds source, after the prelude. cl_intel_required_subgroup_size lets a build fail for the size alone, so
-// if the program builds without the size, the case is skipped.
-func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl.Kernel {
+// Program builds source, after the prelude.
+func (r Route) Program(t *harness.T, mode harness.BuildMode, size Size, source, options string) (*cl.Program, error) {
 	options = fmt.Sprintf("-DROUTE_%s -DS=%d %s", r, size, options)
 	if r.Native() {
 		options += " " + t.Device().Language()
 	}
-	if !r.Native() || size == AnySize {
-		return t.Kernel(prelude+source, options, name)
-	}
-	program, err := t.Program(prelude+source, options+" -DREQUIRE")
-	if err != nil {
-		t.Kernel(prelude+source, options, name)
+	options += macro.If(r.Native() && size != AnySize, "REQUIRE")
+	return t.ProgramAs(mode, prelude+source, options)
+}
+
+// Kernel is KernelAs in the run's build mode.
+func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl.Kernel {
+	return r.KernelAs(t, t.Settings().Build, size, source, options, name)
+}
+
+// KernelAs makes a kernel of a [Route.Program]. cl_intel_required_subgroup_size lets a build fail for the size alone,
+// so if the program builds without the size, the case is skipped.
+func (r Route) KernelAs(t *harness.T, mode harness.BuildMode, size Size, source, options, name string) *cl.Kernel {
+	program, err := r.Program(t, mode, size, source, options)
+	if err != nil && r.Native() && size != AnySize {
+		harness.Must(r.Program(t, mode, AnySize, source, options))
 		t.Skip(fmt.Sprintf("that this kernel builds with the sub-group size %d", size))
 	}
-	return harness.Must(program.Kernel(name))
+	return harness.Must(harness.Must(program, err).Kernel(name))
 }
 
 // BlockType is an unsigned type that has block functions.
