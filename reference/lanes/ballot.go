@@ -1,0 +1,119 @@
+package lanes
+
+// BallotBits is the size of a ballot, which is a Value of four words. Lane 0 is the lowest bit of the first.
+const BallotBits = 128
+
+// BallotOf has the bits of the lanes that set accepts.
+func BallotOf(set func(id int) bool) Value {
+	ballot := make(Value, BallotBits/32)
+	for id := range BallotBits {
+		ballot[id/32] |= truth(set(id)) << (id % 32)
+	}
+	return ballot
+}
+
+func (v Value) bit(id int) uint64 { return v[id/32] >> (id % 32) & 1 }
+
+// below lists the set bits of a ballot that lie below a lane.
+func (v Value) below(end int) []uint64 {
+	var ids []uint64
+	for id := range min(end, BallotBits) {
+		if v.bit(id) == 1 {
+			ids = append(ids, uint64(id))
+		}
+	}
+	return ids
+}
+
+func (v Value) countBelow(end int) Value { return Value{uint64(len(v.below(end)))} }
+
+// Ballot has the bits of the active lanes whose predicate is true.
+func Ballot(t Team) []Value {
+	return t.all(BallotOf(func(id int) bool {
+		l := t.lane(id)
+		return l.Active && l.X[0] != 0
+	}))
+}
+
+// InverseBallot is each lane's own bit of X.
+func InverseBallot(t Team) []Value {
+	return t.each(func(id int, l Lane) Value { return Value{l.X.bit(id)} })
+}
+
+// BallotBitExtract is lane N's bit of X.
+func BallotBitExtract(t Team) []Value {
+	return t.each(func(_ int, l Lane) Value {
+		if int(l.N) >= len(t.Lanes) {
+			return nil
+		}
+		return Value{l.X.bit(int(l.N))}
+	})
+}
+
+// BallotBitCount counts the bits of X below the maximum size.
+func BallotBitCount(t Team) []Value {
+	return t.each(func(_ int, l Lane) Value { return l.X.countBelow(t.MaxSize) })
+}
+
+// BallotInclusiveScan counts the bits of X up to each lane's own.
+func BallotInclusiveScan(t Team) []Value {
+	return t.each(func(id int, l Lane) Value { return l.X.countBelow(id + 1) })
+}
+
+// BallotExclusiveScan counts the bits of X below each lane's own.
+func BallotExclusiveScan(t Team) []Value {
+	return t.each(func(id int, l Lane) Value { return l.X.countBelow(id) })
+}
+
+// BallotFindLSB is the lowest bit of X. It is undefined if no lane of the sub-group has its bit set.
+func BallotFindLSB(t Team) []Value { return t.find(func(ids []uint64) uint64 { return ids[0] }) }
+
+// BallotFindMSB is the highest bit of X below the maximum size, and undefined like BallotFindLSB.
+func BallotFindMSB(t Team) []Value {
+	return t.find(func(ids []uint64) uint64 { return ids[len(ids)-1] })
+}
+
+func (t Team) find(pick func(ids []uint64) uint64) []Value {
+	return t.each(func(_ int, l Lane) Value {
+		ids := l.X.below(t.MaxSize)
+		if len(ids) == 0 || int(ids[0]) >= len(t.Lanes) {
+			return nil
+		}
+		return Value{pick(ids)}
+	})
+}
+
+// Relation is that of a mask's bits to the lane's own, named as in get_sub_group_eq_mask.
+type Relation string
+
+// The relations.
+const (
+	Eq Relation = "eq"
+	Ge Relation = "ge"
+	Gt Relation = "gt"
+	Le Relation = "le"
+	Lt Relation = "lt"
+)
+
+func (r Relation) holds(bit, id int) bool {
+	switch r {
+	case Ge:
+		return bit >= id
+	case Gt:
+		return bit > id
+	case Le:
+		return bit <= id
+	case Lt:
+		return bit < id
+	}
+	return bit == id
+}
+
+// Mask has the bits below the maximum size that stand in the relation to each lane's own.
+func Mask(r Relation) Function {
+	return func(t Team) []Value {
+		return t.each(func(id int, _ Lane) Value {
+			return BallotOf(func(bit int) bool { return bit < t.MaxSize && r.holds(bit, id) })
+		})
+	}
+}
