@@ -35,6 +35,9 @@ type Case struct {
 	Quick  bool // it is in the quick profile
 	// Program is the same for cases that share a build; they run on one worker.
 	Program string
+	// Batched is set if the program has other cases' code too, and the case heeds [Settings.Alone]. A driver that dies
+	// of one case's code then fails only that case.
+	Batched bool
 	// Patience multiplies the time limit, if above 1.
 	Patience int
 	Run      func(*T)
@@ -49,6 +52,7 @@ type Test[P any] struct {
 	Needs  func(P) []Need
 	// Program tells which of the cases share a build. By default all the test's cases do.
 	Program  func(P) string
+	Batched  bool
 	Patience int
 	Run      func(*T, P)
 }
@@ -71,7 +75,7 @@ func (t Test[P]) expand(choose bool) []Case {
 		p := point.value
 		c := Case{
 			Name: point.name, Rule: t.Rule, Labels: labels, Quick: point.quick, Program: t.Name, Patience: t.Patience,
-			Run: func(tt *T) { t.Run(tt, p) },
+			Batched: t.Batched, Run: func(tt *T) { t.Run(tt, p) },
 		}
 		if t.Labels != nil {
 			c.Labels = slices.Concat(labels, t.Labels(p))

@@ -18,6 +18,7 @@ import (
 type Settings struct {
 	Seed     uint64
 	Subcase  string // if set, the only subcase to run
+	Alone    bool   // a batched case is to build only its own kernel
 	Pictures bool   // attach pictures to a failure
 	Input    []byte // for a case that a command drives, such as the fuzzer's
 

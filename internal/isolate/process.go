@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"clconform/harness/cl"
 	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
@@ -38,6 +39,7 @@ type process struct {
 type death struct {
 	status  reports.Status
 	cause   string
+	call    cl.Func // the one under way, if any
 	subcase string
 	refused string // what had failed in the case before
 	output  string
@@ -191,7 +193,7 @@ func (p *process) autopsy() *death {
 	p.reap()
 	d := *p.verdict.Load()
 	last := p.box.Activity()
-	d.subcase, d.refused, d.output = last.Subcase, last.Refused, p.output.tail()
+	d.call, d.subcase, d.refused, d.output = cl.Func(last.Call), last.Subcase, last.Refused, p.output.tail()
 	switch {
 	case d.status != "":
 	case last.GoCrash != "" && last.Call == "":

@@ -32,6 +32,12 @@ type Worker struct {
 	process *process
 	history []string
 	seat    *seat
+
+	// fatalBuild is the latest batched program that a child died building, so that its other cases need not try it.
+	fatalBuild struct {
+		program string
+		death   *death
+	}
 }
 
 // NewWorker starts nothing yet.
@@ -49,19 +55,46 @@ type Unmet string
 
 func (u Unmet) Error() string { return "the device does not claim " + string(u) }
 
-// Run runs a case; only its name, rule and patience are used here. A crash or time-out is an outcome. An error means
-// that the context ended or that no worker could be started.
+// Run runs a case, which the child looks up by its name. A crash or time-out is an outcome. An error means that the
+// context ended or that no worker could be started.
+//
+// A batched case that kills the child runs again with its own kernel, and only warns if that passes.
 func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	if !c.Batched || settings.Alone || w.config.Record != "" { // a record holds the calls of one process
+		outcome, _, err := w.try(ctx, c, settings)
+		return outcome, err
+	}
+	shared := w.fatalBuild.death
+	if shared == nil || w.fatalBuild.program != c.Program {
+		outcome, d, err := w.try(ctx, c, settings)
+		if d == nil || d.status == reports.Error {
+			return outcome, err
+		}
+		if shared = d; d.call == "clBuildProgram" {
+			w.fatalBuild.program, w.fatalBuild.death = c.Program, d
+		}
+	}
+	settings.Alone = true
+	outcome, _, err := w.try(ctx, c, settings)
+	if r := &outcome.Result; r.Status == reports.Pass {
+		r.Status, r.Cause = reports.Warn, "the driver does not survive a kernel of several tests"
+		r.Message = fmt.Sprintf("%s\n%v", r.Cause, shared)
+	}
+	return outcome, err
+}
+
+func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, *death, error) {
 	var outcome harness.Outcome
 	if err := w.revive(ctx); err != nil {
-		return outcome, err
+		return outcome, nil, err
 	}
 	w.history = append(w.history, c.Name)
 	began := time.Now()
 	settings.TunerCache = absolute(settings.TunerCache)
 	allowed := limit{timeout: w.config.Timeout * time.Duration(max(c.Patience, 1)), seat: w.seat}
 	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, allowed)
-	if d, died := errors.AsType[*death](err); died {
+	d, died := errors.AsType[*death](err)
+	if died {
 		outcome = w.obituary(c, d, began)
 		if settings.Bench {
 			outcome.Result.Kind = reports.KindBench
@@ -76,7 +109,7 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 		w.Close()
 	}
 	outcome.Result.Device = w.config.Device.ID
-	return outcome, err
+	return outcome, d, err
 }
 
 // obituary is the outcome of a case that the worker did not survive. Its files are the driver's dumps.

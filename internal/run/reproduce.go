@@ -13,21 +13,21 @@ import (
 )
 
 // Reproduce runs a case with its calls recorded, and writes its reproducer into the folder out. It records the failing
-// subcase alone, if that still fails by itself. Its error carries the exit status.
+// subcase and kernel alone, if that still fails by itself. Its error carries the exit status.
 func (r *Runner) Reproduce(ctx context.Context, c harness.Case, out, version string) (*repro.Bundle, error) {
 	scratch, err := os.MkdirTemp(out, "record")
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", out, err)
 	}
 	defer os.RemoveAll(scratch)
-	attempt := func(subcase, record string) (harness.Outcome, error) {
+	attempt := func(subcase string, alone bool, record string) (harness.Outcome, error) {
 		config, settings := r.Worker, r.Settings
-		config.Record, settings.Subcase = record, subcase
+		config.Record, settings.Subcase, settings.Alone = record, subcase, alone
 		w := isolate.NewWorker(config)
 		defer w.Close()
 		return w.Run(ctx, c, settings)
 	}
-	first, err := attempt("", "")
+	first, err := attempt("", false, "")
 	switch status := first.Result.Status; {
 	case err != nil:
 		return nil, exit.CannotRun.Wrap(err)
@@ -37,12 +37,12 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, out, version str
 	case status == reports.Skip || status == reports.Error:
 		return nil, exit.CannotRun.Wrap(fmt.Errorf("the case did not run (%s): %s", status, first.Result.Message))
 	}
-	for _, subcase := range []string{first.Subcase, ""} {
+	for i, subcase := range []string{first.Subcase, ""} {
 		record, err := os.MkdirTemp(scratch, "")
 		if err != nil {
 			return nil, exit.CannotRun.Wrap(err)
 		}
-		second, err := attempt(subcase, record)
+		second, err := attempt(subcase, i == 0, record)
 		if err != nil {
 			return nil, exit.CannotRun.Wrap(err)
 		}

@@ -2,11 +2,8 @@ package subgroup
 
 import (
 	"fmt"
-	"strings"
 
 	"clconform/harness"
-	"clconform/harness/cl"
-	"clconform/reference/lanes"
 )
 
 // element is a type of OpenCL C.
@@ -31,28 +28,7 @@ var (
 	allElements = []element{u8, u16, u32, u64, f16, f32, u8x4, f32x2, u32x4}
 )
 
-func elements(scalars ...harness.Scalar) (all []element) {
-	for _, s := range scalars {
-		all = append(all, element{s, 1})
-	}
-	return all
-}
-
-func widened(scalars []element, counts ...int) (all []element) {
-	for _, e := range scalars {
-		for _, count := range counts {
-			all = append(all, element{e.scalar, count})
-		}
-	}
-	return all
-}
-
-func (e element) size() int {
-	if e.count == 3 {
-		return e.scalar.Size() * 4
-	}
-	return e.scalar.Size() * e.count
-}
+func (e element) size() int { return e.scalar.Size() * e.count }
 
 func (e element) floating() bool { return e.scalar >= harness.Half }
 
@@ -75,60 +51,4 @@ func (e element) random(t *harness.T, size int) []byte {
 		data[i] = data[i]&^first | second
 	}
 	return data
-}
-
-// needs lists what a device must claim to have the type at all.
-func (e element) needs() []harness.Need {
-	switch e.scalar {
-	case harness.Int64, harness.Uint64:
-		return []harness.Need{harness.LongIntegers()}
-	case harness.Half:
-		return []harness.Need{harness.Extension("cl_khr_fp16")}
-	case harness.Double:
-		return []harness.Need{harness.Extension("cl_khr_fp64", "__opencl_c_fp64")}
-	}
-	return nil
-}
-
-// hasSpecials tells whether the device has infinities and NaNs of the type.
-func (e element) hasSpecials(d *cl.Device) bool {
-	switch e.scalar {
-	case harness.Half:
-		return cl.FPConfig(d.Int(cl.DeviceHalfFPConfig))&cl.FPInfNaN != 0
-	case harness.Float:
-		return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPInfNaN != 0
-	}
-	return e.scalar == harness.Double
-}
-
-func (e element) number() lanes.Number {
-	n := lanes.Number{Kind: lanes.Unsigned, Bits: 8 * e.scalar.Size()}
-	if e.floating() {
-		n.Kind = lanes.Floating
-	} else if e.scalar >= harness.Int8 {
-		n.Kind = lanes.Signed
-	}
-	return n
-}
-
-func (e element) store(to []byte, value lanes.Value) {
-	size := e.scalar.Size()
-	for i := range value {
-		copy(to[i*size:][:size], cl.Bytes(value[i:i+1]))
-	}
-}
-
-func (e element) format(value lanes.Value) string {
-	n, parts := e.number(), make([]string, len(value))
-	for i, bits := range value {
-		switch n.Kind {
-		case lanes.Floating:
-			parts[i] = fmt.Sprint(n.Float(bits))
-		case lanes.Signed:
-			parts[i] = fmt.Sprint(int64(bits^n.SignBit()) - int64(n.SignBit()))
-		case lanes.Unsigned:
-			parts[i] = fmt.Sprintf("%#x", bits)
-		}
-	}
-	return strings.Join(parts, ",")
 }

@@ -1,5 +1,6 @@
 // Package subgroup checks how sub-groups are laid out and how they load and store: striped and blocked, with block
-// functions on buffers and images, and in staging matrix tiles, from OpenCL C and from SYCL.
+// functions on buffers and images, and in staging matrix tiles, from OpenCL C and from SYCL. It also calls every
+// sub-group and work-group function.
 //
 // What is right comes from the package lanes.
 package subgroup
@@ -14,11 +15,12 @@ import (
 	"clconform/suites/internal/claimtest"
 	"clconform/suites/internal/subgroups"
 	"clconform/suites/internal/truth"
+	"clconform/suites/subgroup/internal/functions"
 )
 
 // Suite lists the tests.
 var Suite = slices.Concat(
-	layoutTests(), moveTests(), imageTests(), stagingTests(), syclTests(),
+	layoutTests(), moveTests(), imageTests(), stagingTests(), functions.Tests(), syclTests(),
 	claimtest.Tests("subgroup/layout", claims.Groups),
 )
 

@@ -1,0 +1,132 @@
+package functions
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/internal/subgroups"
+)
+
+//go:embed function.cl
+var functionSource string
+
+// batch names the probes that share a kernel, since a kernel costs a compiler many times what one more call in it does.
+type batch struct {
+	setting   setting
+	workGroup bool
+	quick     bool
+	family    string
+	scalar    harness.Scalar
+	only      string // a function's name and type, if it shares with none
+}
+
+func (p probe) batch() batch {
+	b := batch{setting: p.setting, workGroup: p.family.workGroup, quick: quickProbes()[p]}
+	if !b.quick || p.setting == p.family.usualSetting() {
+		b.family = p.family.name
+	}
+	if !b.quick {
+		b.scalar = p.element.Scalar
+	}
+	if !b.quick && p.setting == plainly && p.inEverySetting() {
+		b.only = fmt.Sprint(p.function.name, p.function.overload, p.element)
+	}
+	return b
+}
+
+func (b batch) program() string { return fmt.Sprint("function.cl ", b) }
+
+func (family *family) probes() (all []probe) {
+	for i := range family.functions {
+		f := &family.functions[i]
+		for _, e := range f.types {
+			for _, s := range settings {
+				all = append(all, probe{family, f, e, s})
+			}
+		}
+	}
+	return slices.DeleteFunc(all, func(p probe) bool { return !p.defined() })
+}
+
+var batches = sync.OnceValue(func() map[batch][]probe {
+	all := map[batch][]probe{}
+	for i := range families {
+		for _, p := range families[i].probes() {
+			all[p.batch()] = append(all[p.batch()], p)
+		}
+	}
+	return all
+})
+
+func (p probe) route() subgroups.Route {
+	if p.family.workGroup {
+		return subgroups.WorkGroup
+	}
+	return subgroups.Indexed
+}
+
+func source(probes []probe) string {
+	var text strings.Builder
+	text.WriteString("#define CALLS(each)")
+	for i, p := range probes {
+		f := p.function
+		fmt.Fprintf(&text, " \\\n\teach(%d, %v, %v, %s(%s))", i, p.element, p.resultType(), f.form, f.name)
+	}
+	return text.String() + "\n\n" + functionSource
+}
+
+// size is the one to require.
+func (p probe) size(t *harness.T) subgroups.Size {
+	if !p.setting.sized() {
+		return subgroups.AnySize
+	}
+	offered := slices.DeleteFunc(subgroups.Offered(t.Device()), func(n int) bool { return n < 1 || n > largestGroup })
+	if len(offered) == 0 {
+		t.Skip(fmt.Sprint("a required sub-group size of at most ", largestGroup))
+	}
+	if p.setting == smallest {
+		return subgroups.Size(slices.Min(offered))
+	}
+	return subgroups.Size(slices.Max(offered))
+}
+
+func (p probe) mode(t *harness.T) harness.BuildMode {
+	if p.setting == unoptimised {
+		return harness.Unoptimised
+	}
+	return t.Settings().Build
+}
+
+func (p probe) options(t *harness.T) string {
+	options := "-DSETTING_" + string(p.setting)
+	if p.family.workGroup { // the other route asks for the language itself
+		options += " " + t.Device().Language()
+	}
+	return options
+}
+
+// claimed lists the batch's probes whose needs the device meets.
+func (b batch) claimed(d *cl.Device) []probe {
+	return slices.DeleteFunc(slices.Clone(batches()[b]), func(p probe) bool {
+		return slices.ContainsFunc(p.needs(), func(need harness.Need) bool { return !need.Met(d) })
+	})
+}
+
+// kernel is the probe's own.
+func (p probe) kernel(t *harness.T) *cl.Kernel {
+	return p.route().KernelAs(t, p.mode(t), p.size(t), source([]probe{p}), p.options(t), "test")
+}
+
+// shared builds the kernel of several probes.
+func (p probe) shared(t *harness.T, probes []probe) (*cl.Kernel, error) {
+	program, err := p.route().Program(t, p.mode(t), p.size(t), source(probes), p.options(t)+" -DSHARED")
+	if err != nil {
+		return nil, err
+	}
+	return program.Kernel("test")
+}

@@ -1,0 +1,169 @@
+package functions
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/truth"
+)
+
+const (
+	// idsSize is the bytes in which a work-item tells its ids: one each for its lane and sub-group, two for the maximum size.
+	idsSize = 4
+	// loopRounds divides the number of patterns.
+	loopRounds = 3
+	// untouched fills the results before a launch.
+	untouched = 0xa5
+)
+
+// seated is a team, and where its lanes' inputs and results lie.
+type seated struct {
+	lanes.Team
+	group int
+	items []int // the lanes' linear local ids
+}
+
+// run tries the batch's kernel first. If anything is amiss there, the verdict is that of the call's own kernel, so that
+// one broken function does not fail the others.
+func (c call) run(t *harness.T) {
+	seed := t.Rand().Uint64()
+	var amiss string
+	if probes := c.batch().claimed(t.Device()); len(probes) > 1 && !t.Settings().Alone {
+		k, err := c.shared(t, probes)
+		if err != nil {
+			amiss = err.Error()
+		} else if found := c.try(t, k, slices.Index(probes, c.probe), seed); len(found.wrong) > 0 {
+			amiss = found.wrong[0].cause
+		} else if found.right > 0 {
+			found.report(t)
+			return
+		}
+	}
+	c.try(t, c.kernel(t), 0, seed).report(t)
+	if amiss != "" {
+		t.Advise(func() {
+			t.Check(harness.Check{
+				Cause: "a function is right alone, but not in a kernel of several tests",
+				Got:   harness.Finding{Seen: amiss, Acceptable: "the same result in both"},
+			})
+		})
+	}
+}
+
+// try launches a kernel twice: to learn how the device forms its sub-groups, and then with inputs made for those.
+func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found findings) {
+	for c.group[0] > 1 && !harness.Must(k.Fits(c.group.Local()...)) {
+		c.group[0] = (c.group[0] + 1) / 2
+	}
+	t.RequireGroup(k, c.group.Local()...)
+
+	layout, _ := c.launch(t, k, which, c.blankArguments())
+	teams := c.teams(&found, layout)
+	if teams == nil {
+		return found
+	}
+	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
+	ids, results := c.launch(t, k, which, c.arguments(teams))
+	if !bytes.Equal(ids, layout) {
+		c.teams(&found, ids)
+	}
+	for _, team := range teams {
+		if bytes.Equal(c.idsOf(ids, team.group), c.idsOf(layout, team.group)) {
+			c.judge(&found, team, ids, results)
+		}
+	}
+	return found
+}
+
+func (c call) idsOf(ids []byte, group int) []byte {
+	size := c.group.Items() * idsSize
+	return ids[group*size:][:size]
+}
+
+// teams reads the layout, or gives nil for an impossible one. All lanes are active, with values of 0.
+func (c call) teams(found *findings, ids []byte) (teams []seated) {
+	items := make([]lanes.Item, c.group.Items())
+	for g := range patterns {
+		for i, word := range cl.View[uint32](c.idsOf(ids, g)) {
+			items[i] = lanes.Item{Lane: int(word & 0xff), SubGroup: int(word >> 8 & 0xff), MaxSize: int(word >> 16)}
+		}
+		members, err := lanes.Members(items)
+		if wrong, ok := errors.AsType[*lanes.LayoutError](err); ok {
+			found.add(wrong.Rule, func() harness.Check { return explainLayout(wrong, items, g) })
+			return nil
+		}
+		for _, list := range members {
+			team := lanes.Team{Lanes: c.blankLanes(len(list)), MaxSize: items[0].MaxSize, Type: c.element.Number()}
+			teams = append(teams, seated{team, g, list})
+		}
+	}
+	return teams
+}
+
+func (c call) blankLanes(n int) []lanes.Lane {
+	width := c.element.Count
+	all, room := make([]lanes.Lane, n), make(lanes.Value, 2*n*width)
+	for id := range all {
+		all[id] = lanes.Lane{Active: true, X: room[2*id*width:][:width], Y: room[(2*id+1)*width:][:width]}
+	}
+	return all
+}
+
+// arguments are a launch's inputs, with an entry for each work-item.
+type arguments struct {
+	xs, ys               []byte
+	ns, clusters, active []uint32
+}
+
+// blankArguments are legal in any layout.
+func (c call) blankArguments() arguments {
+	n := len(patterns) * c.group.Items()
+	a := arguments{
+		xs: make([]byte, n*c.element.Size()), ys: make([]byte, n*c.element.Size()),
+		ns: make([]uint32, n), clusters: slices.Repeat([]uint32{1}, n), active: make([]uint32, n),
+	}
+	if c.function.form.fence() {
+		for i := range a.ns {
+			a.ns[i] = uint32(i % c.group.Items())
+		}
+	}
+	return a
+}
+
+func (c call) arguments(teams []seated) arguments {
+	a := c.blankArguments()
+	for _, team := range teams {
+		for id, l := range team.Lanes {
+			at := team.group*c.group.Items() + team.items[id]
+			c.element.Store(a.xs[at*c.element.Size():], l.X)
+			c.element.Store(a.ys[at*c.element.Size():], l.Y)
+			a.ns[at], a.clusters[at], a.active[at] = l.N, uint32(team.Cluster), truth.Of[uint32](l.Active)
+			if c.function.form.fence() {
+				a.ns[at] = uint32(team.items[l.N])
+			}
+		}
+	}
+	return a
+}
+
+func (c call) launch(t *harness.T, k *cl.Kernel, which int, a arguments) (ids, results []byte) {
+	n, workGroups := len(a.ns), len(patterns)
+	if c.setting == inLoop {
+		workGroups /= loopRounds
+	}
+	global := c.group.Local()
+	global[len(global)-1] *= workGroups
+	idBytes, resultBytes := n*idsSize, n*c.resultType().Size()
+	idsBuffer := t.Buffer(bytes.Repeat([]byte{untouched}, idBytes))
+	resultsBuffer := t.Buffer(bytes.Repeat([]byte{untouched}, resultBytes))
+	harness.Do(k.Launch(cl.Range{Global: global, Local: c.group.Local()},
+		idsBuffer, resultsBuffer, t.Buffer(a.xs), t.Buffer(a.ys),
+		t.Buffer(cl.Bytes(a.ns)), t.Buffer(cl.Bytes(a.clusters)), t.Buffer(cl.Bytes(a.active)),
+		cl.Local(c.group.Items()*u32.Size()), cl.Value(uint32(n)), cl.Value(uint32(which))))
+	return t.Read(idsBuffer, idBytes), t.Read(resultsBuffer, resultBytes)
+}

@@ -1,0 +1,317 @@
+package functions
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
+)
+
+// family is the functions of one section of a specification.
+type family struct {
+	name       string
+	rule       harness.Rule
+	needs      func(element) []harness.Need // besides sub-groups and the type itself
+	nonUniform bool                         // its functions need not be called by every lane
+	workGroup  bool                         // they span a work-group
+	functions  []function
+}
+
+func (family *family) String() string { return family.name }
+
+// function is one built-in, or one of its overloads that differ in more than the type.
+type function struct {
+	name     string
+	overload string
+	types    []element // of its value; if it takes none, that of its result
+	form     form
+	model    lanes.Function
+	values   values
+	argument argument
+	result   result
+	needs    []harness.Need
+}
+
+// form is a macro of function.cl.
+type form string
+
+const (
+	alone            form = "ALONE"
+	ofValue          form = "VALUE"
+	indexed          form = "INDEXED"
+	twoSources       form = "TWO_SOURCES"
+	previousFirst    form = "PREVIOUS_FIRST"
+	rotated          form = "ROTATED"
+	at2D             form = "AT_2D"
+	at3D             form = "AT_3D"
+	clustered        form = "CLUSTERED"
+	clusteredRotated form = "CLUSTERED_ROTATED"
+	localFence       form = "LOCAL_FENCE"
+	globalFence      form = "GLOBAL_FENCE"
+	scopedFence      form = "SCOPED_FENCE"
+)
+
+func (f form) fence() bool { return f == localFence || f == globalFence || f == scopedFence }
+
+// result is what a function returns.
+type result int
+
+const (
+	moved    result = iota // its type, bit for bit
+	computed               // its type, with a zero of either sign
+	verdict                // an int that is 0 or not
+	count                  // a uint
+	ballot                 // a uint4
+)
+
+var (
+	basicOps   = []lanes.Op{lanes.Add, lanes.Min, lanes.Max}
+	arithmetic = []lanes.Op{lanes.Add, lanes.Mul, lanes.Min, lanes.Max}
+	bitwise    = []lanes.Op{lanes.And, lanes.Or, lanes.Xor}
+	logical    = []lanes.Op{lanes.LogicalAnd, lanes.LogicalOr, lanes.LogicalXor}
+)
+
+var families = []family{
+	{
+		name: "core",
+		rule: harness.OpenCLC("Sub-Group Functions"),
+		needs: func(e element) []harness.Need {
+			if e.Count > 1 || slices.Contains(narrowInts, e) {
+				return []harness.Need{subgroups.Core("cl_khr_subgroup_extended_types")}
+			}
+			return nil
+		},
+		functions: append(
+			reductionsAndScans("sub_group_", basicOps, anyScalar),
+			vote("sub_group_all", lanes.LogicalAnd),
+			vote("sub_group_any", lanes.LogicalOr),
+			exchange("sub_group_broadcast", anyVector, indexed, lanes.Shuffle, oneLane),
+		),
+	},
+	{
+		name: "barrier",
+		rule: harness.OpenCLC("Synchronization Functions"),
+		functions: []function{
+			barrier("local", localFence),
+			barrier("global", globalFence),
+			barrier("scoped", scopedFence, scopes),
+		},
+	},
+	{
+		name:       "vote",
+		rule:       harness.OpenCLC("Built-in Sub-Group Non-Uniform Vote Functions"),
+		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_vote")),
+		nonUniform: true,
+		functions: []function{
+			{name: "sub_group_elect", types: predicates, form: alone, model: lanes.Elect, values: anyValues, result: verdict},
+			vote("sub_group_non_uniform_all", lanes.LogicalAnd),
+			vote("sub_group_non_uniform_any", lanes.LogicalOr),
+			{
+				name: "sub_group_non_uniform_all_equal", types: anyScalar, form: ofValue,
+				model: lanes.AllEqual, values: nearlyEqual, result: verdict,
+			},
+		},
+	},
+	{
+		name:       "ballot",
+		rule:       harness.OpenCLC("Built-in Sub-Group Ballot Functions"),
+		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_ballot")),
+		nonUniform: true,
+		functions: []function{
+			exchange("sub_group_non_uniform_broadcast", anyVector, indexed, lanes.Shuffle, oneLane),
+			exchange("sub_group_broadcast_first", anyScalar, ofValue, lanes.BroadcastFirst, nil),
+			{
+				name: "sub_group_ballot", types: predicates, form: ofValue,
+				model: lanes.Ballot, values: operands(lanes.LogicalOr), result: ballot,
+			},
+			{
+				name: "sub_group_inverse_ballot", types: ballots, form: ofValue,
+				model: lanes.InverseBallot, values: oneBallot, result: verdict,
+			},
+			{
+				name: "sub_group_ballot_bit_extract", types: ballots, form: indexed,
+				model: lanes.BallotBitExtract, values: anyBallots, argument: anyLanes, result: verdict,
+			},
+			counting("sub_group_ballot_bit_count", lanes.BallotBitCount),
+			counting("sub_group_ballot_inclusive_scan", lanes.BallotInclusiveScan),
+			counting("sub_group_ballot_exclusive_scan", lanes.BallotExclusiveScan),
+			counting("sub_group_ballot_find_lsb", lanes.BallotFindLSB),
+			counting("sub_group_ballot_find_msb", lanes.BallotFindMSB),
+			mask(lanes.Eq), mask(lanes.Ge), mask(lanes.Gt), mask(lanes.Le), mask(lanes.Lt),
+		},
+	},
+	{
+		name:       "arithmetic",
+		rule:       harness.OpenCLC("Built-in Sub-Group Non-Uniform Scan and Reduction Functions"),
+		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_arithmetic")),
+		nonUniform: true,
+		functions: slices.Concat(
+			reductionsAndScans("sub_group_non_uniform_", arithmetic, anyScalar),
+			reductionsAndScans("sub_group_non_uniform_", bitwise, anyInt),
+			reductionsAndScans("sub_group_non_uniform_", logical, predicates),
+		),
+	},
+	{
+		name:       "clustered",
+		rule:       harness.OpenCLC("Built-in Sub-Group Clustered Reduction Functions"),
+		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_clustered_reduce")),
+		nonUniform: true,
+		functions: slices.Concat(
+			clusteredReductions(arithmetic, anyScalar),
+			clusteredReductions(bitwise, anyInt),
+			clusteredReductions(logical, predicates),
+		),
+	},
+	{
+		name:       "shuffle",
+		rule:       harness.OpenCLC("Built-in Sub-Group General Purpose Shuffle Functions"),
+		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle")),
+		nonUniform: true,
+		functions: []function{
+			exchange("sub_group_shuffle", anyScalar, indexed, lanes.Shuffle, anyLanes),
+			exchange("sub_group_shuffle_xor", anyScalar, indexed, lanes.ShuffleXor, anyDistances),
+		},
+	},
+	{
+		name:       "relative",
+		rule:       harness.OpenCLC("Built-in Sub-Group Relative Shuffle Functions"),
+		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle_relative")),
+		nonUniform: true,
+		functions: []function{
+			exchange("sub_group_shuffle_up", anyScalar, indexed, lanes.ShuffleUp, anyDistances),
+			exchange("sub_group_shuffle_down", anyScalar, indexed, lanes.ShuffleDown, anyDistances),
+		},
+	},
+	{
+		name:       "rotate",
+		rule:       harness.OpenCLC("Built-in Sub-Group Rotation Functions"),
+		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_rotate")),
+		nonUniform: true,
+		functions: []function{
+			exchange("sub_group_rotate", anyScalar, rotated, lanes.Rotate, oneTurn),
+			exchange("sub_group_clustered_rotate", anyScalar, clusteredRotated, lanes.ClusteredRotate, oneTurn),
+		},
+	},
+	{
+		name:       "intel_shuffle",
+		rule:       intelShuffleRule,
+		needs:      intelNeeds,
+		nonUniform: true,
+		functions: []function{
+			exchange("intel_sub_group_shuffle", intelShuffled, indexed, lanes.Shuffle, anyLanes),
+			exchange("intel_sub_group_shuffle_xor", intelShuffled, indexed, lanes.ShuffleXor, anyDistances),
+			exchange("intel_sub_group_shuffle_up", intelShuffled, previousFirst, lanes.IntelShuffleUp, farDistances),
+			exchange("intel_sub_group_shuffle_down", intelShuffled, twoSources, lanes.IntelShuffleDown, farDistances),
+		},
+	},
+	{
+		name:  "intel_narrow",
+		rule:  harness.Rule{Document: "cl_intel_subgroups_char and _short", Section: "Sub-group Functions"},
+		needs: intelNeeds,
+		functions: append(
+			reductionsAndScans("intel_sub_group_", basicOps, narrowInts),
+			exchange("intel_sub_group_broadcast", narrowInts, indexed, lanes.Shuffle, oneLane),
+		),
+	},
+	{
+		name:      "work_group",
+		rule:      harness.OpenCLC("Work-group Collective Functions"),
+		needs:     harness.Always[element](workGroupFunctions),
+		workGroup: true,
+		functions: append(
+			reductionsAndScans("work_group_", basicOps, slices.Concat(wideInts, floats)),
+			vote("work_group_all", lanes.LogicalAnd),
+			vote("work_group_any", lanes.LogicalOr),
+			workGroupBroadcast("1d", indexed),
+			workGroupBroadcast("2d", at2D),
+			workGroupBroadcast("3d", at3D),
+		),
+	},
+	{
+		name:      "work_group_arithmetic",
+		rule:      harness.OpenCLC("Work-group Collective Uniform Arithmetic Functions"),
+		needs:     harness.Always[element](harness.Extension("cl_khr_work_group_uniform_arithmetic")),
+		workGroup: true,
+		functions: slices.Concat(
+			reductionsAndScans("work_group_", []lanes.Op{lanes.Mul}, slices.Concat(wideInts, floats)),
+			reductionsAndScans("work_group_", bitwise, wideInts),
+			reductionsAndScans("work_group_", logical, predicates),
+		),
+	},
+}
+
+var intelShuffleRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"}
+
+var (
+	scopes = harness.Need{Feature: "OpenCL C 2.0 or later", Met: func(d *cl.Device) bool { return d.Language() != "" }}
+
+	workGroupFunctions = harness.Need{Feature: "work-group collective functions", Met: func(d *cl.Device) bool {
+		return d.Version < 300 && d.CVersion >= 200 || d.Has("__opencl_c_work_group_collective_functions")
+	}}
+)
+
+func intelNeeds(e element) []harness.Need {
+	if e.Floating() {
+		return subgroups.IntelShuffle.Needs(subgroups.AnySize, 4) // half needs no extension for short
+	}
+	return subgroups.IntelShuffle.Needs(subgroups.AnySize, e.Scalar.Size())
+}
+
+func combining(name string, op lanes.Op, types []element, model lanes.Function) function {
+	f := function{name: name, types: types, form: ofValue, model: model, values: operands(op), result: computed}
+	if slices.Contains(logical, op) {
+		f.result = verdict
+	}
+	return f
+}
+
+func vote(name string, op lanes.Op) function {
+	return combining(name, op, predicates, lanes.Reduce(op))
+}
+
+func reductionsAndScans(prefix string, ops []lanes.Op, types []element) (all []function) {
+	for _, op := range ops {
+		all = append(all,
+			combining(prefix+"reduce_"+string(op), op, types, lanes.Reduce(op)),
+			combining(prefix+"scan_inclusive_"+string(op), op, types, lanes.ScanInclusive(op)),
+			combining(prefix+"scan_exclusive_"+string(op), op, types, lanes.ScanExclusive(op)),
+		)
+	}
+	return all
+}
+
+func clusteredReductions(ops []lanes.Op, types []element) (all []function) {
+	for _, op := range ops {
+		f := combining("sub_group_clustered_reduce_"+string(op), op, types, lanes.ClusteredReduce(op))
+		f.form = clustered
+		all = append(all, f)
+	}
+	return all
+}
+
+func exchange(name string, types []element, form form, model lanes.Function, argument argument) function {
+	return function{name: name, types: types, form: form, model: model, values: anyValues, argument: argument}
+}
+
+func barrier(overload string, form form, needs ...harness.Need) function {
+	f := exchange("sub_group_barrier", []element{u32}, form, lanes.Shuffle, anyLanes)
+	f.overload, f.needs = overload, needs
+	return f
+}
+
+func workGroupBroadcast(overload string, form form) function {
+	f := exchange("work_group_broadcast", slices.Concat(wideInts, floats), form, lanes.Shuffle, oneLane)
+	f.overload = overload
+	return f
+}
+
+func counting(name string, model lanes.Function) function {
+	return function{name: name, types: ballots, form: ofValue, model: model, values: anyBallots, result: count}
+}
+
+func mask(r lanes.Relation) function {
+	name := "get_sub_group_" + string(r) + "_mask"
+	return function{name: name, types: ballots, form: alone, model: lanes.Mask(r), values: anyValues, result: ballot}
+}

@@ -1,0 +1,130 @@
+// Package functions calls every sub-group and work-group function, on every type that it takes and in several settings.
+//
+// A function is a row in families.go, with its model from the package lanes and the inputs that suit it.
+package functions
+
+import (
+	"path"
+	"slices"
+
+	"clconform/harness"
+	"clconform/suites/internal/subgroups"
+)
+
+// setting is what surrounds a function's call.
+type setting string
+
+const (
+	plainly     setting = "plain"
+	someLanes   setting = "some_lanes"  // a branch that only some lanes take
+	someGroups  setting = "some_groups" // a branch that only some work-groups take
+	inLoop      setting = "loop"
+	inHelper    setting = "helper"  // that is not inlined
+	uniform     setting = "uniform" // the compiler can tell that all lanes have the same arguments
+	unoptimised setting = "unoptimised"
+	smallest    setting = "smallest" // of the sizes on offer
+	largest     setting = "largest"
+)
+
+var settings = []setting{plainly, someLanes, someGroups, inLoop, inHelper, uniform, unoptimised, smallest, largest}
+
+func (s setting) sized() bool { return s == smallest || s == largest }
+
+// largestGroup is the most work-items in a group, and so the most lanes: as many as a ballot has bits.
+const largestGroup = 128
+
+// probe is one call in function.cl.
+type probe struct {
+	family   *family
+	function *function
+	element  element
+	setting  setting
+}
+
+// call is one case.
+type call struct {
+	probe
+	group group
+}
+
+// Tests has one for each function.
+func Tests() harness.Suite {
+	var suite harness.Suite
+	for i := range families {
+		family := &families[i]
+		for j := range family.functions {
+			suite = append(suite, test(family, &family.functions[j]))
+		}
+	}
+	return suite
+}
+
+func test(family *family, f *function) harness.Test[call] {
+	// The function is in the test's name, so no axis sets it.
+	complete := func(c call) call {
+		c.family, c.function = family, f
+		return c
+	}
+	params := harness.Cross(
+		harness.Over("type", func(c *call) *element { return &c.element }, f.types...),
+		harness.Over("setting", func(c *call) *setting { return &c.setting }, settings...),
+		harness.Over("group", func(c *call) *group { return &c.group }, family.groups(f)...),
+	)
+	quick := func(c call) bool { return complete(c).quick() }
+	return harness.Test[call]{
+		Name:    path.Join("subgroup/function", family.name, f.name, f.overload),
+		Rule:    family.rule,
+		Params:  params.Where(func(c call) bool { return complete(c).defined() }).QuickAmong(quick).QuickAlso(quick),
+		Needs:   func(c call) []harness.Need { return complete(c).needs() },
+		Program: func(c call) string { return complete(c).batch().program() },
+		Batched: true,
+		Run:     func(t *harness.T, c call) { complete(c).run(t) },
+	}
+}
+
+// groups begins with a shape that ends in a short sub-group, whatever their size.
+func (family *family) groups(f *function) []group {
+	switch {
+	case f.form == at2D:
+		return []group{{5, 7}, {16, 8}}
+	case f.form == at3D:
+		return []group{{5, 7, 3}, {8, 4, 4}}
+	case family.workGroup && f.form != indexed:
+		return []group{{5, 7, 3}, {101}, {128}, {1}}
+	}
+	return []group{{101}, {128}}
+}
+
+// settingTypes are those with which a function meets every setting: one of each width, and both kinds.
+var settingTypes = elements(harness.Int8, harness.Uint16, harness.Int32, harness.Uint64, harness.Float)
+
+// defined tells whether there is such a case: the call must be legal, and worth a build.
+func (p probe) defined() bool {
+	switch {
+	case p.setting == someLanes:
+		return p.family.nonUniform
+	case p.setting == uniform && (p.function.form == alone || p.function.form.fence()):
+		return false
+	case p.setting.sized() && p.family.workGroup:
+		return false
+	}
+	return p.setting == plainly || p.inEverySetting()
+}
+
+func (p probe) inEverySetting() bool {
+	return len(p.function.types) == 1 || slices.Contains(settingTypes, p.element)
+}
+
+func (p probe) needs() []harness.Need {
+	var needs []harness.Need
+	if !p.family.workGroup {
+		needs = p.route().Needs(subgroups.AnySize, 4)
+	}
+	if p.family.needs != nil {
+		needs = append(needs, p.family.needs(p.element)...)
+	}
+	if p.setting.sized() {
+		needs = append(needs, harness.Extension("cl_intel_required_subgroup_size"))
+	}
+	return slices.Concat(needs, p.function.needs, p.element.Needs())
+}

@@ -1,0 +1,175 @@
+package functions
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/truth"
+)
+
+//go:embed function.c.txt
+var functionJudge string
+
+// findings are the checks of one kernel, which may yet be set aside.
+type findings struct {
+	right int
+	wrong []mistake
+}
+
+type mistake struct {
+	cause   string
+	explain func() harness.Check
+}
+
+func (f *findings) add(cause string, explain func() harness.Check) {
+	f.wrong = append(f.wrong, mistake{cause, explain})
+}
+
+func (f findings) report(t *harness.T) {
+	if f.right == 0 && len(f.wrong) == 0 {
+		t.Skip("sub-groups that are the same in two launches")
+	}
+	t.Right(f.right)
+	for _, m := range f.wrong {
+		t.WrongBy(m.cause, m.explain)
+	}
+}
+
+func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, group int) harness.Check {
+	it := items[wrong.Item]
+	return harness.Check{
+		Cause: wrong.Rule,
+		Rule:  harness.OpenCLC("Work-Item Functions"),
+		Where: fmt.Sprintf("work-item %d of the %d in work-group %d", wrong.Item, len(items), group),
+		Got: harness.Finding{
+			Seen:       fmt.Sprintf("lane %d of at most %d, in sub-group %d", it.Lane, it.MaxSize, it.SubGroup),
+			Acceptable: "a lane of its own, below the size of its sub-group",
+		},
+	}
+}
+
+func (p probe) resultType() element {
+	switch p.function.result {
+	case verdict:
+		return predicates[0]
+	case count:
+		return u32
+	case ballot:
+		return u32x4
+	}
+	return p.element
+}
+
+// expectation is the bits that each component of a result must have, under a mask.
+type expectation struct {
+	bits    lanes.Value
+	mask    uint64
+	nonZero bool // any value but 0 will do instead
+}
+
+func (p probe) expect(want lanes.Value) expectation {
+	n := p.resultType().Number()
+	switch {
+	case p.function.result == verdict && want[0] != 0:
+		return expectation{bits: lanes.Value{0}, mask: n.Mask(), nonZero: true}
+	case p.function.result == computed && n.Kind == lanes.Floating && n.Float(want[0]) == 0:
+		return expectation{bits: want, mask: n.Mask() &^ n.SignBit()}
+	}
+	return expectation{bits: want, mask: n.Mask()}
+}
+
+func (e expectation) holds(seen []byte) bool {
+	size, differs := len(seen)/len(e.bits), false
+	for i, bits := range e.bits {
+		differs = differs || (cl.Uint(seen[i*size:][:size])^bits)&e.mask != 0
+	}
+	return differs == e.nonZero
+}
+
+func (e expectation) ranges(n lanes.Number) [][]harness.Range {
+	if e.nonZero {
+		return [][]harness.Range{{harness.Between(math.MinInt32, -1)}, {harness.Between(1, math.MaxInt32)}}
+	}
+	ranges := make([]harness.Range, len(e.bits))
+	for i, bits := range e.bits {
+		ranges[i] = harness.Bits(bits)
+		if e.mask != n.Mask() {
+			ranges[i] = harness.Between(0, 0)
+		}
+	}
+	return [][]harness.Range{ranges}
+}
+
+// judge checks the results that are defined, and that a lane which makes no call stores none.
+func (c call) judge(found *findings, team seated, ids, results []byte) {
+	typ, wrongResult := c.resultType(), "wrong result from the "+c.family.name+" functions"
+	mask := typ.Number().Mask()
+	blank := expectation{bits: slices.Repeat(lanes.Value{untouched * 0x0101010101010101 & mask}, typ.Count), mask: mask}
+	for id, want := range c.function.model(team.Team) {
+		cause, expected := "a work-item that makes no call stores a result", blank
+		if want != nil {
+			cause, expected = wrongResult, c.expect(want)
+		} else if team.Lanes[id].Active {
+			continue
+		}
+		at := team.group*c.group.Items() + team.items[id]
+		seen := results[at*typ.Size():][:typ.Count*typ.Scalar.Size()]
+		if expected.holds(seen) {
+			found.right++
+			continue
+		}
+		found.add(cause, func() harness.Check {
+			layout := c.idsOf(ids, team.group)
+			return harness.Check{
+				Cause: cause, Where: c.describe(team, id),
+				Got:    harness.Values{Scalar: typ.Scalar, Seen: seen, Want: expected.ranges(typ.Number())},
+				Export: expected.export(typ, layout, seen),
+			}
+		})
+	}
+}
+
+func (e expectation) export(typ element, layout, seen []byte) *harness.Export {
+	bits, mask := make([]byte, len(seen)), make([]byte, len(seen))
+	typ.Store(bits, e.bits)
+	typ.Store(mask, slices.Repeat(lanes.Value{e.mask}, typ.Count))
+	return &harness.Export{
+		Judge: functionJudge,
+		Data:  [][]byte{layout, bytes.Clone(layout), seen, bits, mask, {truth.Of[byte](e.nonZero)}},
+	}
+}
+
+// describe gives a lane's arguments, and the values of all the lanes.
+func (c call) describe(team seated, id int) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s in lane %d of %d (at most %d), which is work-item %d of work-group %d",
+		c.function.name, id, len(team.Lanes), team.MaxSize, team.items[id], team.group)
+	if c.function.argument != nil {
+		fmt.Fprintf(&text, "\nindex, mask or delta: %d", team.Lanes[id].N)
+	}
+	if c.function.form == clustered || c.function.form == clusteredRotated {
+		fmt.Fprintf(&text, "\ncluster size: %d", team.Cluster)
+	}
+	list := func(title string, of func(lanes.Lane) lanes.Value) {
+		text.WriteString("\n" + title + ", with - for an inactive lane:")
+		for _, l := range team.Lanes {
+			if l.Active {
+				text.WriteString(" " + c.element.Format(of(l)))
+			} else {
+				text.WriteString(" -")
+			}
+		}
+	}
+	list("values", func(l lanes.Lane) lanes.Value { return l.X })
+	if c.function.form == twoSources || c.function.form == previousFirst {
+		list("previous or next", func(l lanes.Lane) lanes.Value { return l.Y })
+	}
+	return text.String()
+}

@@ -1,0 +1,49 @@
+package functions
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/suites/internal/subgroups"
+)
+
+type (
+	element = subgroups.Element
+	group   = subgroups.Group
+)
+
+var (
+	u32   = subgroups.Scalar(harness.Uint32)
+	u32x4 = subgroups.Vector(harness.Uint32, 4)
+
+	wideInts   = elements(harness.Int32, harness.Uint32, harness.Int64, harness.Uint64)
+	narrowInts = elements(harness.Int8, harness.Uint8, harness.Int16, harness.Uint16)
+	floats     = elements(harness.Float, harness.Half, harness.Double)
+	anyInt     = slices.Concat(wideInts, narrowInts)
+	anyScalar  = slices.Concat(anyInt, floats)
+	anyVector  = widened(anyScalar, 1, 2, 3, 4, 8, 16)
+	predicates = elements(harness.Int32)
+	ballots    = []element{u32x4}
+
+	intelShuffled = slices.Concat(
+		widened(elements(harness.Int32, harness.Uint32, harness.Float, harness.Int16, harness.Uint16), 1, 2, 3, 4, 8, 16),
+		widened(elements(harness.Int8, harness.Uint8), 1, 2, 4, 8, 16),
+		elements(harness.Int64, harness.Uint64, harness.Half, harness.Double),
+	)
+)
+
+func elements(scalars ...harness.Scalar) (all []element) {
+	for _, s := range scalars {
+		all = append(all, subgroups.Scalar(s))
+	}
+	return all
+}
+
+func widened(scalars []element, counts ...int) (all []element) {
+	for _, e := range scalars {
+		for _, count := range counts {
+			all = append(all, subgroups.Vector(e.Scalar, count))
+		}
+	}
+	return all
+}
