@@ -8,6 +8,7 @@ func All() []Fault {
 		images,
 		tensors,
 		subgroups,
+		subGroupFunctions,
 		bandwidth,
 		cheats,
 		kernelwriter,

@@ -22,7 +22,7 @@ type batch struct {
 	quick     bool
 	family    string
 	scalar    harness.Scalar
-	only      string // a function's name and type, if it shares with none
+	only      string // the function's name, if it shares with none: each is tried once in its own kernel
 }
 
 func (p probe) batch() batch {
@@ -33,8 +33,8 @@ func (p probe) batch() batch {
 	if !b.quick {
 		b.scalar = p.element.Scalar
 	}
-	if !b.quick && p.setting == plainly && p.inEverySetting() {
-		b.only = fmt.Sprint(p.function.name, p.function.overload, p.element)
+	if !b.quick && p.setting == plainly && p.element == p.function.types[0] {
+		b.only = p.function.name + p.function.overload
 	}
 	return b
 }

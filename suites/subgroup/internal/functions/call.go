@@ -49,7 +49,7 @@ func (c call) run(t *harness.T) {
 		t.Advise(func() {
 			t.Check(harness.Check{
 				Cause: "a function is right alone, but not in a kernel of several tests",
-				Got:   harness.Finding{Seen: amiss, Acceptable: "the same result in both"},
+				Got:   harness.Finding{Seen: amiss, Acceptable: "a build, and the same results"},
 			})
 		})
 	}

@@ -11,15 +11,24 @@ import (
 
 // family is the functions of one section of a specification.
 type family struct {
-	name       string
-	rule       harness.Rule
-	needs      func(element) []harness.Need // besides sub-groups and the type itself
-	nonUniform bool                         // its functions need not be called by every lane
-	workGroup  bool                         // they span a work-group
-	functions  []function
+	name      string
+	rule      harness.Rule
+	needs     func(element) []harness.Need // besides sub-groups and the type itself
+	activity  activity
+	workGroup bool // its functions span a work-group
+	functions []function
 }
 
 func (family *family) String() string { return family.name }
+
+// activity is what a family's functions make of lanes that do not call them.
+type activity int
+
+const (
+	required activity = iota // all must call
+	allowed                  // it is only that their values cannot be taken
+	heeded                   // the results depend on which lanes call
+)
 
 // function is one built-in, or one of its overloads that differ in more than the type.
 type function struct {
@@ -100,10 +109,10 @@ var families = []family{
 		},
 	},
 	{
-		name:       "vote",
-		rule:       harness.OpenCLC("Built-in Sub-Group Non-Uniform Vote Functions"),
-		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_vote")),
-		nonUniform: true,
+		name:     "vote",
+		rule:     harness.OpenCLC("Built-in Sub-Group Non-Uniform Vote Functions"),
+		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_vote")),
+		activity: heeded,
 		functions: []function{
 			{name: "sub_group_elect", types: predicates, form: alone, model: lanes.Elect, values: anyValues, result: verdict},
 			vote("sub_group_non_uniform_all", lanes.LogicalAnd),
@@ -115,10 +124,10 @@ var families = []family{
 		},
 	},
 	{
-		name:       "ballot",
-		rule:       harness.OpenCLC("Built-in Sub-Group Ballot Functions"),
-		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_ballot")),
-		nonUniform: true,
+		name:     "ballot",
+		rule:     harness.OpenCLC("Built-in Sub-Group Ballot Functions"),
+		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_ballot")),
+		activity: heeded,
 		functions: []function{
 			exchange("sub_group_non_uniform_broadcast", anyVector, indexed, lanes.Shuffle, oneLane),
 			exchange("sub_group_broadcast_first", anyScalar, ofValue, lanes.BroadcastFirst, nil),
@@ -143,10 +152,10 @@ var families = []family{
 		},
 	},
 	{
-		name:       "arithmetic",
-		rule:       harness.OpenCLC("Built-in Sub-Group Non-Uniform Scan and Reduction Functions"),
-		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_arithmetic")),
-		nonUniform: true,
+		name:     "arithmetic",
+		rule:     harness.OpenCLC("Built-in Sub-Group Non-Uniform Scan and Reduction Functions"),
+		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_arithmetic")),
+		activity: heeded,
 		functions: slices.Concat(
 			reductionsAndScans("sub_group_non_uniform_", arithmetic, anyScalar),
 			reductionsAndScans("sub_group_non_uniform_", bitwise, anyInt),
@@ -154,10 +163,10 @@ var families = []family{
 		),
 	},
 	{
-		name:       "clustered",
-		rule:       harness.OpenCLC("Built-in Sub-Group Clustered Reduction Functions"),
-		needs:      harness.Always[element](harness.Extension("cl_khr_subgroup_clustered_reduce")),
-		nonUniform: true,
+		name:     "clustered",
+		rule:     harness.OpenCLC("Built-in Sub-Group Clustered Reduction Functions"),
+		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_clustered_reduce")),
+		activity: heeded,
 		functions: slices.Concat(
 			clusteredReductions(arithmetic, anyScalar),
 			clusteredReductions(bitwise, anyInt),
@@ -165,40 +174,40 @@ var families = []family{
 		),
 	},
 	{
-		name:       "shuffle",
-		rule:       harness.OpenCLC("Built-in Sub-Group General Purpose Shuffle Functions"),
-		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle")),
-		nonUniform: true,
+		name:     "shuffle",
+		rule:     harness.OpenCLC("Built-in Sub-Group General Purpose Shuffle Functions"),
+		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle")),
+		activity: allowed,
 		functions: []function{
 			exchange("sub_group_shuffle", anyScalar, indexed, lanes.Shuffle, anyLanes),
 			exchange("sub_group_shuffle_xor", anyScalar, indexed, lanes.ShuffleXor, anyDistances),
 		},
 	},
 	{
-		name:       "relative",
-		rule:       harness.OpenCLC("Built-in Sub-Group Relative Shuffle Functions"),
-		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle_relative")),
-		nonUniform: true,
+		name:     "relative",
+		rule:     harness.OpenCLC("Built-in Sub-Group Relative Shuffle Functions"),
+		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle_relative")),
+		activity: allowed,
 		functions: []function{
 			exchange("sub_group_shuffle_up", anyScalar, indexed, lanes.ShuffleUp, anyDistances),
 			exchange("sub_group_shuffle_down", anyScalar, indexed, lanes.ShuffleDown, anyDistances),
 		},
 	},
 	{
-		name:       "rotate",
-		rule:       harness.OpenCLC("Built-in Sub-Group Rotation Functions"),
-		needs:      harness.Always[element](subgroups.Core("cl_khr_subgroup_rotate")),
-		nonUniform: true,
+		name:     "rotate",
+		rule:     harness.OpenCLC("Built-in Sub-Group Rotation Functions"),
+		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_rotate")),
+		activity: allowed,
 		functions: []function{
 			exchange("sub_group_rotate", anyScalar, rotated, lanes.Rotate, oneTurn),
 			exchange("sub_group_clustered_rotate", anyScalar, clusteredRotated, lanes.ClusteredRotate, oneTurn),
 		},
 	},
 	{
-		name:       "intel_shuffle",
-		rule:       intelShuffleRule,
-		needs:      intelNeeds,
-		nonUniform: true,
+		name:     "intel_shuffle",
+		rule:     intelShuffleRule,
+		needs:    intelNeeds,
+		activity: allowed,
 		functions: []function{
 			exchange("intel_sub_group_shuffle", intelShuffled, indexed, lanes.Shuffle, anyLanes),
 			exchange("intel_sub_group_shuffle_xor", intelShuffled, indexed, lanes.ShuffleXor, anyDistances),

@@ -95,24 +95,22 @@ func (family *family) groups(f *function) []group {
 	return []group{{101}, {128}}
 }
 
-// settingTypes are those with which a function meets every setting: one of each width, and both kinds.
-var settingTypes = elements(harness.Int8, harness.Uint16, harness.Int32, harness.Uint64, harness.Float)
+// settingTypes are those with which a function meets every setting.
+var settingTypes = elements(harness.Int8, harness.Int32, harness.Uint64, harness.Float)
 
 // defined tells whether there is such a case: the call must be legal, and worth a build.
 func (p probe) defined() bool {
 	switch {
 	case p.setting == someLanes:
-		return p.family.nonUniform
+		return p.family.activity != required
 	case p.setting == uniform && (p.function.form == alone || p.function.form.fence()):
 		return false
 	case p.setting.sized() && p.family.workGroup:
 		return false
+	case p.setting == largest && slices.Contains(p.function.types, u16): // wide sub-groups take seconds to build
+		return p.element == u16
 	}
-	return p.setting == plainly || p.inEverySetting()
-}
-
-func (p probe) inEverySetting() bool {
-	return len(p.function.types) == 1 || slices.Contains(settingTypes, p.element)
+	return p.setting == plainly || len(p.function.types) == 1 || slices.Contains(settingTypes, p.element)
 }
 
 func (p probe) needs() []harness.Need {

@@ -11,16 +11,17 @@ func (c call) quick() bool {
 	return quickProbes()[c.probe] && c.group == c.family.groups(c.function)[0]
 }
 
-// usualSetting is the one in which the quick profile has all of a family's functions.
+// usualSetting is the one in which the quick profile has all of a family's types.
 func (family *family) usualSetting() setting {
-	if family.nonUniform {
+	if family.activity == heeded {
 		return someLanes // in some of its sub-groups all lanes are active
 	}
 	return plainly
 }
 
-// quickProbes has, of each family: every function, on a type that needs nothing more; every scalar type; two vectors;
-// and every setting. A kernel that requires a size is slow to build, so two families stand for all there.
+// quickProbes has, of each family: every function, on a type that needs nothing more, and with some lanes inactive if
+// it may be; every scalar type; two vectors; and every setting.
+// A kernel that requires a size is slow to build, so two families stand for all there.
 var quickProbes = sync.OnceValue(func() map[probe]bool {
 	quick := map[probe]bool{}
 	for i := range families {
@@ -38,6 +39,9 @@ var quickProbes = sync.OnceValue(func() map[probe]bool {
 		for j := range family.functions {
 			take(func(p probe) bool { return usual(p) && p.function == &family.functions[j] && p.common() })
 		}
+		for j := range family.functions {
+			take(func(p probe) bool { return p.setting == someLanes && p.function == &family.functions[j] && p.common() })
+		}
 		for _, e := range anyScalar {
 			take(func(p probe) bool { return usual(p) && p.element == e })
 		}
@@ -46,7 +50,7 @@ var quickProbes = sync.OnceValue(func() map[probe]bool {
 		}
 		for _, s := range settings {
 			if !s.sized() || family.name == "core" || family.name == "shuffle" {
-				take(func(p probe) bool { return p.setting == s && p.common() })
+				take(func(p probe) bool { return p.setting == s && (p.common() || s == largest) })
 			}
 		}
 	}

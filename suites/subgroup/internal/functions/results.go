@@ -167,7 +167,9 @@ func (c call) describe(team seated, id int) string {
 			}
 		}
 	}
-	list("values", func(l lanes.Lane) lanes.Value { return l.X })
+	if c.function.form != alone {
+		list("values", func(l lanes.Lane) lanes.Value { return l.X })
+	}
 	if c.function.form == twoSources || c.function.form == previousFirst {
 		list("previous or next", func(l lanes.Lane) lanes.Value { return l.Y })
 	}

@@ -13,6 +13,7 @@ type (
 )
 
 var (
+	u16   = subgroups.Scalar(harness.Uint16)
 	u32   = subgroups.Scalar(harness.Uint32)
 	u32x4 = subgroups.Vector(harness.Uint32, 4)
 
