@@ -71,6 +71,23 @@ func CheckLayout(groups [][]Item) error {
 	return nil
 }
 
+// CheckSizes is what a load or store needs of one work-group: that [Members] accepts it, and that the lanes of a
+// sub-group are told one size that has room for them. With exact, that must be their number. The error is a
+// [*LayoutError].
+func CheckSizes(items []Item, exact bool) error {
+	teams, err := Members(items)
+	for _, team := range teams {
+		for _, i := range team {
+			size := items[i].Size
+			fits := size >= len(team) && size <= items[i].MaxSize && size == items[team[0]].Size
+			if !fits || exact && size != len(team) {
+				return &LayoutError{Rule: "a sub-group has the wrong size", Item: i}
+			}
+		}
+	}
+	return err
+}
+
 // Nowhere is the address of a byte that is not moved.
 const Nowhere = -1
 

@@ -10,12 +10,11 @@
 #define MOVE(n) vstore##n(BLOCK_READ(n)(image, at), 0, held)
 #endif
 
-KERNEL void move(global item *items, ACCESS image2d_t image, global T *held, uint n, global const int2 *coords)
+KERNEL void move(global uint *items, ACCESS image2d_t image, global T *held, uint n, global const int2 *coords)
 {
-	item me = whoami();
-	items[LOCAL_ID] = me;
+	vstore4((uint4)(SUB_GROUP_ID, SUB_GROUP_LANE, SUB_GROUP_SIZE, SUB_GROUP_MAX_SIZE), 0, items + 6 * LOCAL_ID);
 	held += LOCAL_ID * n;
-	int2 at = coords[me.sub_group];
+	int2 at = coords[SUB_GROUP_ID];
 #ifdef WIDE
 	MOVE(16);
 #else

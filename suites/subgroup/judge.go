@@ -23,7 +23,7 @@ var (
 	moveJudge string
 )
 
-// itemSize is the bytes of the prelude's item.
+// itemSize is the bytes of the six numbers that layout.cl writes. A load or store writes only the first four.
 const itemSize = 24
 
 func words(values ...int) []byte {
@@ -143,6 +143,7 @@ type transfer struct {
 	direction direction
 	layout    layout
 	access    lanes.Access
+	indexed   bool // each lane moves its own elements, so the sub-group's size is only a stride
 	// For an image, the access gives only sizes, and each sub-group has a byte coordinate.
 	image  lanes.Image
 	coords []int32
@@ -177,9 +178,63 @@ func (x transfer) each(visit func(held, memory int)) {
 	}
 }
 
+// checkLanes tells whether the layout is good enough to judge the move by. Its other rules have their own cases.
+func (x transfer) checkLanes(t *harness.T) bool {
+	for g, items := range x.layout.groups {
+		if wrong, found := errors.AsType[*lanes.LayoutError](lanes.CheckSizes(items, !x.indexed)); found {
+			return t.Check(harness.Check{
+				Cause: wrong.Rule, Rule: idRule,
+				Where: fmt.Sprintf("work-item %d of the %d in work-group %d", wrong.Item, len(items), g),
+				Got: harness.Finding{
+					Seen:       describe(items[wrong.Item]),
+					Acceptable: "a lane for each work-item, in a sub-group of the size that it is told",
+				},
+				Export: x.export(),
+			})
+		}
+	}
+	if x.judgeable() {
+		return true
+	}
+	t.Advise(func() {
+		t.Check(harness.Check{
+			Cause: "the sub-groups are too far below the maximum size to check the move", Rule: idRule,
+			Got: harness.Finding{Seen: describe(x.layout.groups[0][0]), Acceptable: "sub-groups of the maximum size"},
+		})
+	})
+	return false
+}
+
+func describe(it lanes.Item) string {
+	return fmt.Sprintf("lane %d of %d (at most %d) in sub-group %d", it.Lane, it.Size, it.MaxSize, it.SubGroup)
+}
+
+// judgeable tells whether every sub-group has a block, and some sub-group is whole if it has to be and can be.
+func (x transfer) judgeable() bool {
+	moves := false
+	for _, it := range slices.Concat(x.layout.groups...) {
+		if x.coords != nil && 2*it.SubGroup >= len(x.coords) {
+			return false
+		}
+		if x.coords == nil && x.access.Address(it, x.access.PerLane-1)+x.access.Size > region {
+			return false
+		}
+		moves = moves || !x.access.WholeOnly || it.Size == it.MaxSize || it.MaxSize > x.layout.sizes[0]
+	}
+	return moves
+}
+
+func (x transfer) export() *harness.Export {
+	a := x.access
+	how := words(
+		number(x.direction == store), number(x.indexed), number(a.Placement == lanes.Striped), a.Size, a.PerLane,
+		a.Offset, a.Gap, a.Unit, number(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch)
+	return x.layout.export(moveJudge, x.memory, x.held, x.seen, append(how, cl.Bytes(x.coords)...))
+}
+
 // check compares every byte: those that should have moved, and all the others.
 func (x transfer) check(t *harness.T) {
-	if !x.layout.check(t) {
+	if !x.checkLanes(t) {
 		return
 	}
 	want := bytes.Clone(x.held)
@@ -213,9 +268,7 @@ func (x transfer) explain(cause string, at int, want []byte) harness.Check {
 	check := harness.Check{
 		Cause: cause, Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
 		Got: harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
-		Export: x.layout.export(moveJudge, x.memory, x.held, x.seen, append(words(
-			number(x.direction == store), number(a.Placement == lanes.Striped), a.Size, a.PerLane, a.Offset, a.Gap, a.Unit,
-			number(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch), cl.Bytes(x.coords)...)),
+		Export: x.export(),
 	}
 	x.each(func(held, memory int) {
 		if x.direction == load && held != at || x.direction == store && memory != at {

@@ -1,14 +1,45 @@
-// Each work-item writes what it is told. Work-groups lie room items apart.
-KERNEL void ids(global item *items, uint room)
-{
-	item me = whoami();
-#ifdef MEMBERS
-	// The same numbers, from those who really take part in the sub-group's collective functions.
-	me.lane = sub_group_scan_exclusive_add(1u);
-	me.size = sub_group_reduce_add(1u);
-	me.sub_group = sub_group_broadcast(me.sub_group, 0);
-	// A lane that is not where get_sub_group_local_id says is put out of range.
-	if (me.lane != get_sub_group_local_id()) me.lane += 1000000;
+// Each work-item writes the six numbers that it is told. Work-groups lie room items apart.
+
+#if __OPENCL_C_VERSION__ >= 200
+#define ENQUEUED get_enqueued_num_sub_groups()
+#else
+#define ENQUEUED get_num_sub_groups()
 #endif
-	items[GROUP_ID * room + LOCAL_ID] = me;
+
+#ifndef HELPER
+KERNEL void ids(global uint *items, uint room)
+{
+	global uint *me = items + 6 * (GROUP_ID * room + LOCAL_ID);
+#ifdef MEMBERS
+	// The same numbers, from those who really take part in the sub-group's collective functions. A lane that is not
+	// where get_sub_group_local_id says is put out of range.
+	uint lane = sub_group_scan_exclusive_add(1u);
+	me[0] = sub_group_broadcast(get_sub_group_id(), 0);
+	me[1] = lane == get_sub_group_local_id() ? lane : lane + 1000000;
+	me[2] = sub_group_reduce_add(1u);
+#else
+	me[0] = get_sub_group_id();
+	me[1] = get_sub_group_local_id();
+	me[2] = get_sub_group_size();
+#endif
+	me[3] = get_max_sub_group_size();
+	me[4] = get_num_sub_groups();
+	me[5] = ENQUEUED;
 }
+#else
+typedef struct { uint sub_group, lane, size, max_size, count, enqueued; } item;
+
+item gather(void)
+{
+	item me;
+	me.sub_group = get_sub_group_id();
+	me.lane = get_sub_group_local_id();
+	me.size = get_sub_group_size();
+	me.max_size = get_max_sub_group_size();
+	me.count = get_num_sub_groups();
+	me.enqueued = ENQUEUED;
+	return me;
+}
+
+KERNEL void ids(global item *items, uint room) { items[GROUP_ID * room + LOCAL_ID] = gather(); }
+#endif

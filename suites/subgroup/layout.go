@@ -57,6 +57,7 @@ var kernelLayoutTests = []layoutTest{
 			QuickAmong(func(d dispatch) bool { return d.size == 16 }),
 		run: checkMembers,
 	},
+	{name: "helper", rule: idRule, run: checkHelper},
 	{name: "enqueued", rule: idRule, params: bySize, run: checkEnqueuedCount},
 	{
 		name:   "non_uniform",
@@ -109,6 +110,9 @@ func (g group) launch(t *harness.T, k *cl.Kernel, global []int, sizes ...int) la
 func checkIDs(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "")).check(t) }
 
 func checkMembers(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "-DMEMBERS")).check(t) }
+
+// checkHelper asks in a function that returns a struct. Every other kernel asks in its own body.
+func checkHelper(t *harness.T, d dispatch) { groups[0].observe(t, d.kernel(t, "-DHELPER")).check(t) }
 
 func checkEnqueuedCount(t *harness.T, d dispatch) {
 	groups[0].observe(t, d.kernel(t, "")).checkEnqueued(t)

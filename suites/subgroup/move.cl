@@ -7,7 +7,7 @@
 
 #define LENGTH (REGION / sizeof(T))
 #define EACH(n) for (uint i = 0; i < n; i++)
-#define INDEX(striped, n) (striped ? me.lane + i * me.size : me.lane * n + i)
+#define INDEX(striped, n) (striped ? lane + i * size : lane * n + i)
 
 #ifdef LOCAL
 #define SPACE local
@@ -17,7 +17,7 @@
 
 // Block functions are undefined in a short sub-group. Where there cannot be one, the call is unconditional.
 #ifdef GUARD
-#define TAKES_PART (me.size == me.max_size)
+#define TAKES_PART (size == max_size)
 #else
 #define TAKES_PART true
 #endif
@@ -44,7 +44,7 @@
 #elif defined ROUTE_intel_shuffle
 #define SHUFFLE intel_sub_group_shuffle
 #elif defined ROUTE_warp
-#define SHUFFLE(value, lane) warp_shuffle(value, lane, ~0u >> (S - me.size))
+#define SHUFFLE(value, from) warp_shuffle(value, from, ~0u >> (S - size))
 T warp_shuffle(T value, uint lane, uint members)
 {
 	union { T value; uint word[(sizeof(T) + 3) / 4]; } u = {value};
@@ -60,9 +60,9 @@ T warp_shuffle(T value, uint lane, uint members)
 	T was[16]; \
 	EACH(n) was[i] = v[i]; \
 	EACH(n * n) { \
-		uint mine = i / n, at = striped ? me.lane + mine * me.size : me.lane * n + mine; \
-		T offered = SHUFFLE(was[i % n], striped ? at / n : at % me.size); \
-		if (i % n == (striped ? at % n : at / me.size)) v[mine] = offered; \
+		uint mine = i / n, at = striped ? lane + mine * size : lane * n + mine; \
+		T offered = SHUFFLE(was[i % n], striped ? at / n : at % size); \
+		if (i % n == (striped ? at % n : at / size)) v[mine] = offered; \
 	} \
 }
 #define OTHER_PLACEMENT striped = !striped
@@ -71,11 +71,11 @@ T warp_shuffle(T value, uint lane, uint members)
 #define OTHER_PLACEMENT
 #endif
 
-KERNEL void move(global item *items, global T *memory, global T *held, uint n, uint striped, uint4 blocks)
+KERNEL void move(global uint *items, global T *memory, global T *held, uint n, uint striped, uint4 blocks)
 {
-	item me = whoami();
+	uint sub_group = SUB_GROUP_ID, lane = SUB_GROUP_LANE, size = SUB_GROUP_SIZE, max_size = SUB_GROUP_MAX_SIZE;
 	uint id = GROUP_ID * LOCAL_SIZE + LOCAL_ID;
-	items[id] = me;
+	vstore4((uint4)(sub_group, lane, size, max_size), 0, items + 6 * id);
 	held += id * n, memory += GROUP_ID * LENGTH;
 #ifdef LOCAL
 	local T tile[LENGTH] __attribute__((aligned(128)));
@@ -86,8 +86,8 @@ KERNEL void move(global item *items, global T *memory, global T *held, uint n, u
 	SPACE T *p = memory;
 #endif
 	// blocks is the offset, the gap and the unit. Only wrong ids can put a block outside the region.
-	uint start = blocks.x + me.sub_group * ((me.max_size * n * sizeof(T) + blocks.y + blocks.z - 1) / blocks.z * blocks.z);
-	p += start + me.size * n * sizeof(T) <= REGION ? start / sizeof(T) : 0;
+	uint start = blocks.x + sub_group * ((max_size * n * sizeof(T) + blocks.y + blocks.z - 1) / blocks.z * blocks.z);
+	p += start + size * n * sizeof(T) <= REGION ? start / sizeof(T) : 0;
 
 	T v[16];
 	EACH(n) v[i] = held[i];

@@ -148,6 +148,7 @@ func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 	return transfer{
 		direction: m.direction,
 		access:    a,
+		indexed:   m.route == subgroups.Indexed,
 		memory:    m.element.random(t, workGroups*region),
 		held:      m.element.random(t, workGroups*g.items()*a.PerLane*a.Size),
 	}

@@ -104,17 +104,17 @@ type Kernel struct {
 
 // Dump builds the kernel in which work-group (k, i) stages the tiles of the cut moved by i along M and N and by k along
 // K, and writes them to its place in the output.
-func (c Config) Dump(t *harness.T) Kernel { return c.build(t, "dump", "") }
+func (c Config) Dump(t *harness.T) Kernel { return c.build(t, " -DOUT=uint4") }
 
 // Multiply builds the kernel in which one work-group adds to the output the products of as many tiles as the cut's K.
 func (c Config) Multiply(t *harness.T) Kernel {
-	return c.build(t, "multiply", fmt.Sprintf(" -DVALUE=%s -DSUM=%v", strings.ToUpper(c.Type.String()), c.Type.Sum()))
+	return c.build(t, fmt.Sprintf(" -DVALUE=%s -DOUT=%v", strings.ToUpper(c.Type.String()), c.Type.Sum()))
 }
 
-func (c Config) build(t *harness.T, name, options string) Kernel {
+func (c Config) build(t *harness.T, options string) Kernel {
 	harness.Do(c.Shape.Validate())
 	t.Require(c.Needs()...)
-	k := c.Route.Kernel(t, subgroups.Size(c.Shape.Lanes), Source, c.Options()+options, name)
+	k := c.Route.Kernel(t, subgroups.Size(c.Shape.Lanes), Source, c.Options()+options, "stage")
 	t.RequireGroup(k, c.Shape.Groups*c.Shape.Lanes)
 	t.Require(subgroups.LocalMemory(c.Bytes() + harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))))
 	return Kernel{c, k}

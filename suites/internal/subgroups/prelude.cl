@@ -20,26 +20,25 @@
 #define LOCAL_SIZE (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 #define GROUP_ID (uint)(get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)))
 
-typedef struct { uint sub_group, lane, size, max_size, count, enqueued; } item;
-
-item whoami(void)
-{
-	item me;
+// These are macros because a built-in that is called from a helper function is something else that a driver can break.
 #if defined ROUTE_work_group
-	me.sub_group = 0, me.lane = LOCAL_ID, me.size = me.max_size = LOCAL_SIZE, me.count = me.enqueued = 1;
+#define SUB_GROUP_ID 0u
+#define SUB_GROUP_LANE LOCAL_ID
+#define SUB_GROUP_SIZE LOCAL_SIZE
+#define SUB_GROUP_MAX_SIZE LOCAL_SIZE
 #elif defined ROUTE_emulated || defined ROUTE_warp
-	me.sub_group = LOCAL_ID / S, me.lane = LOCAL_ID % S, me.max_size = S;
-	me.size = min((uint)S, LOCAL_SIZE - me.sub_group * S), me.count = me.enqueued = (LOCAL_SIZE + S - 1) / S;
+#define SUB_GROUP_ID (LOCAL_ID / S)
+#define SUB_GROUP_SIZE min((uint)S, LOCAL_SIZE - SUB_GROUP_ID * S)
+#define SUB_GROUP_MAX_SIZE (uint)S
 #ifdef ROUTE_warp
-	__asm__("mov.u32 %0, %%laneid;" : "=r"(me.lane));
+#define SUB_GROUP_LANE ({ uint id; __asm__("mov.u32 %0, %%laneid;" : "=r"(id)); id; })
+#else
+#define SUB_GROUP_LANE (LOCAL_ID % S)
 #endif
 #else
-	me.sub_group = get_sub_group_id(), me.lane = get_sub_group_local_id();
-	me.size = get_sub_group_size(), me.max_size = get_max_sub_group_size(), me.count = me.enqueued = get_num_sub_groups();
-#if __OPENCL_C_VERSION__ >= 200
-	me.enqueued = get_enqueued_num_sub_groups();
+#define SUB_GROUP_ID get_sub_group_id()
+#define SUB_GROUP_LANE get_sub_group_local_id()
+#define SUB_GROUP_SIZE get_sub_group_size()
+#define SUB_GROUP_MAX_SIZE get_max_sub_group_size()
 #endif
-#endif
-	return me;
-}
 
