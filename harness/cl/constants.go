@@ -152,6 +152,7 @@ const (
 	DeviceOpenCLCAllVersions             Param = 0x1066
 	DeviceOpenCLCFeatures                Param = 0x106f
 	DeviceSubGroupSizesIntel             Param = 0x4108
+	DeviceComputeCapabilityMajorNV       Param = 0x4000
 	DeviceWarpSizeNV                     Param = 0x4003
 	DriverVersion                        Param = 0x102d
 	MemType                              Param = 0x1100

@@ -51,6 +51,10 @@ var queries = []Query{
 	{Subject: Groups, Param: cl.DeviceNonUniformWorkGroupSupport, Name: "NON_UNIFORM_WORK_GROUP_SUPPORT", Needs: version(300)},
 	{Subject: Groups, Param: cl.DeviceSubGroupSizesIntel, Name: "SUB_GROUP_SIZES_INTEL", Needs: extension("cl_intel_required_subgroup_size")},
 	{Subject: Groups, Param: cl.DeviceWarpSizeNV, Name: "WARP_SIZE_NV", Needs: extension("cl_nv_device_attribute_query"), Least: always(1)},
+	{
+		Subject: Groups, Param: cl.DeviceComputeCapabilityMajorNV, Name: "COMPUTE_CAPABILITY_MAJOR_NV",
+		Needs: extension("cl_nv_device_attribute_query"), Least: always(1),
+	},
 
 	{Subject: Images, Param: cl.DeviceImageSupport, Name: "IMAGE_SUPPORT"},
 	image(cl.DeviceImage2DMaxWidth, "IMAGE2D_MAX_WIDTH", side2D.of),

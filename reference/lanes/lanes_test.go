@@ -85,6 +85,7 @@ func TestStagingNamesTheFailingCondition(t *testing.T) {
 		"Lanes must divide K":  {M: 256, N: 256, K: 24, Groups: 32, Lanes: 16, VNNI: 1},
 		"VNNI must divide K":   {M: 256, N: 256, K: 32, Groups: 32, Lanes: 16, VNNI: 3},
 		"must divide N*K":      {M: 256, N: 264, K: 32, Groups: 32, Lanes: 16, VNNI: 1},
+		"Runs must divide":     {M: 256, N: 256, K: 32, Groups: 32, Lanes: 16, VNNI: 1, Runs: 3},
 		"1, 2 or 4":            {M: 256, N: 256, K: 48, Groups: 32, Lanes: 16, VNNI: 1},
 		"8 or 16":              {M: 256, N: 64, K: 32, Groups: 32, Lanes: 16, VNNI: 1},
 		"packed row":           {M: 256, N: 128, K: 32, Groups: 16, Lanes: 16, VNNI: 1},
@@ -96,6 +97,37 @@ func TestStagingNamesTheFailingCondition(t *testing.T) {
 	for _, upstream := range [][2]int{{32, 16}, {32, 32}, {64, 8}, {64, 16}} {
 		if err := (lanes.Staging{M: 256, N: 256, K: 32, Groups: upstream[0], Lanes: upstream[1], VNNI: 2}).Validate(); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+func TestShapesWithinALimitKeepTheirCounts(t *testing.T) {
+	for _, size := range []int{4, 8, 16, 32, 64, 128} {
+		for _, counts := range [][3]int{{1, 8, 1}, {1, 16, 4}, {2, 8, 2}, {4, 8, 4}, {4, 16, 1}} {
+			s := lanes.Within(256, size, counts[0], counts[1], counts[2])
+			if a, b := s.PerLane(); s.Validate() != nil || a != counts[0] || b != counts[1] || s.Groups*size > 256 {
+				t.Errorf("%v: %+v moves %d and %d: %v", counts, s, a, b, s.Validate())
+			}
+		}
+	}
+}
+
+func TestAMoveNeedsOnlyLanesAndSizes(t *testing.T) {
+	// Two sub-groups, of two lanes and of one. The count is wrong throughout.
+	for name, c := range map[string]struct {
+		last         lanes.Item
+		loose, exact bool
+	}{
+		"right":               {lanes.Item{SubGroup: 1, Size: 1, MaxSize: 2}, true, true},
+		"short claims full":   {lanes.Item{SubGroup: 1, Size: 2, MaxSize: 2}, true, false},
+		"no room":             {lanes.Item{SubGroup: 1, Size: 0, MaxSize: 2}, false, false},
+		"above the maximum":   {lanes.Item{SubGroup: 1, Size: 3, MaxSize: 2}, false, false},
+		"a lane out of range": {lanes.Item{SubGroup: 1, Lane: 1, Size: 2, MaxSize: 2}, false, false},
+	} {
+		items := []lanes.Item{{Size: 2, MaxSize: 2}, {Lane: 1, Size: 2, MaxSize: 2}, c.last}
+		loose, exact := lanes.CheckSizes(items, false), lanes.CheckSizes(items, true)
+		if (loose == nil) != c.loose || (exact == nil) != c.exact {
+			t.Errorf("%s: %v, and when exact %v", name, loose, exact)
 		}
 	}
 }

@@ -9,10 +9,14 @@ type Staging struct {
 	Groups, Lanes int
 	// VNNI is how many rows of B are interleaved, element by element. With 1, B is row-major.
 	VNNI int
+	// Runs, if above 1, is how many runs of B each sub-group moves. With one, B's tile dictates the number of sub-groups.
+	Runs int
 }
 
 // PerLane gives the elements that a lane holds in one access to A and to B.
-func (s Staging) PerLane() (a, b int) { return s.K / s.Lanes, s.N * s.K / (s.Groups * s.Lanes) }
+func (s Staging) PerLane() (a, b int) {
+	return s.K / s.Lanes, s.N * s.K / (s.Groups * s.Lanes * max(s.Runs, 1))
+}
 
 // Validate refuses a shape whose accesses would not cover each tile exactly once, and names the condition that fails.
 func (s Staging) Validate() error {
@@ -28,15 +32,27 @@ func (s Staging) Validate() error {
 		{s.K%s.Lanes == 0, "Lanes must divide K"},
 		{s.K%s.VNNI == 0, "VNNI must divide K"},
 		{s.N*s.K%(s.Groups*s.Lanes) == 0, "Groups*Lanes must divide N*K"},
+		{s.N*s.K%(s.Groups*s.Lanes*max(s.Runs, 1)) == 0, "Runs must divide N*K/(Groups*Lanes)"},
 		{a == 1 || a == 2 || a == 4, "K/Lanes must be 1, 2 or 4"},
-		{b == 8 || b == 16, "N*K/(Groups*Lanes) must be 8 or 16"},
-		{s.N*s.VNNI%max(b*s.Lanes, 1) == 0, "a sub-group's run of B, N*K/Groups, must divide the packed row, N*VNNI"},
+		{b == 8 || b == 16, "N*K/(Groups*Lanes) must be 8 or 16 for each run"},
+		{s.N*s.VNNI%max(b*s.Lanes, 1) == 0, "a sub-group's run of B must divide the packed row, N*VNNI"},
 	} {
 		if !condition.holds {
 			return fmt.Errorf("staging %+v does not tile: %s", s, condition.text)
 		}
 	}
 	return nil
+}
+
+// Within is the smallest shape in which lanes move a elements of A and b of B at a time, in a work-group of at most
+// that many items, or else of one sub-group. Each run is one packed row of B. All arguments are powers of two.
+func Within(items, lanes, a, b, vnni int) Staging {
+	rows := max(a*lanes/vnni, 1)
+	groups := min(rows, max(items/lanes, 1))
+	return Staging{
+		M: 2 * groups, N: b * lanes / vnni, K: a * lanes,
+		Groups: groups, Lanes: lanes, VNNI: vnni, Runs: rows / groups,
+	}
 }
 
 // Packed is the index of (row, column) in a matrix B of that many columns.

@@ -68,7 +68,12 @@ var laneCopy = harness.Test[laneMove]{
 			Default: bench.Launch{Local: []int{256}},
 			Extent:  []int{items},
 			Kernel:  only(kernel),
-			Legal:   func(l bench.Launch) bool { return l.Size()%lanes == 0 },
+			Legal: func(l bench.Launch) bool {
+				if p.placement == blockIO && len(subgroups.Offered(t.Device())) == 0 { // the device chooses the size
+					return wholeSubGroups(kernel, l)
+				}
+				return l.Size()%lanes == 0
+			},
 		}, func(l bench.Launch, out, in *cl.Mem) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local}, out, in)
 		})

@@ -8,24 +8,54 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+var (
+	stagedTypes  = []staging.Type{staging.Int8, staging.BFloat16, staging.Float}
+	stagedRoutes = []subgroups.Route{subgroups.Emulated, subgroups.Block, subgroups.Indexed}
+)
+
+// stagedShape packs B into words. A sub-group moves one packed row of it, or more if the work-group would otherwise be
+// larger than GPUs commonly allow.
+func stagedShape(width int, typ staging.Type) lanes.Staging {
+	s := lanes.Within(256, width, 1, 8, 4/typ.Size())
+	s.M = s.N
+	return s
+}
+
+// stagingKernel leaves the size to the device, except where a row is about the size that suits it and can have that.
+func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
+	c.Constant = true
+	c.OwnSize = c.Route == subgroups.Indexed || c.Route == subgroups.Block && len(subgroups.Offered(t.Device())) == 0
+	if c.OwnSize {
+		var shapes []lanes.Staging
+		for _, width := range subgroups.OwnSizes {
+			shapes = append(shapes, stagedShape(width, c.Type))
+		}
+		return c.Fit(t, shapes)
+	}
+	width := subgroups.Usual(t.Device())
+	for stagedShape(width, c.Type).Runs > 1 {
+		width /= 2
+	}
+	c.Shape = stagedShape(width, c.Type)
+	kernel := c.Build(t)
+	if !kernel.Fits() {
+		kernel.Skip(t)
+	}
+	return kernel
+}
+
 // tileStaging passes every tile of two large matrices through local memory once.
 var tileStaging = harness.Test[staging.Config]{
 	Name: "bandwidth/subgroup/staging",
 	Rule: kernelRule,
 	Params: harness.Cross(
-		harness.Over("type", func(c *staging.Config) *staging.Type { return &c.Type }, staging.Int8, staging.BFloat16, staging.Float),
-		harness.Over("route", func(c *staging.Config) *subgroups.Route { return &c.Route }, subgroups.Emulated, subgroups.Block),
-	).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 }),
+		harness.Over("type", func(c *staging.Config) *staging.Type { return &c.Type }, stagedTypes...),
+		harness.Over("route", func(c *staging.Config) *subgroups.Route { return &c.Route }, stagedRoutes...),
+	).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 || c.Route != subgroups.Emulated }),
 	Run: func(t *harness.T, c staging.Config) {
-		// B is packed into words, and each sub-group moves one packed row of it.
-		size, width := c.Type.Size(), subgroups.Usual(t.Device())
-		for width*width*size/4 > 256 { // the largest work-group that GPUs commonly allow
-			width /= 2
-		}
-		groups := width * size / 4
-		c.Shape = lanes.Staging{M: 8 * groups, N: 8 * groups, K: width, Groups: groups, Lanes: width, VNNI: 4 / size}
-		c.Constant = true
-		s, kernel := c.Shape, c.Dump(t)
+		kernel := stagingKernel(t, c)
+		c = kernel.Config
+		s, size := c.Shape, c.Type.Size()
 
 		// A is down x across tiles, and B across x down.
 		tiles := share(t, footprint(t), 2) / c.Bytes()

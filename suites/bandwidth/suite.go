@@ -22,6 +22,7 @@ var Suite = harness.Suite{
 	imageSample,
 	channelSlice,
 	laneCopy,
+	ownLaneCopy,
 	tileStaging,
 	tensorCopy,
 	generated,

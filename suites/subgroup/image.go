@@ -10,6 +10,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/texel"
+	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -38,6 +39,8 @@ type format struct{ texel.Format }
 
 func (f format) String() string { return fmt.Sprintf("%v_%v", f.Order, f.Type) }
 
+func (f format) cl() cl.Format { return cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)} }
+
 var formats = []format{
 	{texel.Format{Order: texel.R, Type: texel.UnsignedInt8}},
 	{texel.Format{Order: texel.R, Type: texel.UnsignedInt16}},
@@ -50,34 +53,78 @@ type imageMove struct {
 	place   place
 	format  format
 	backing backing
+	// readWrite gives the image that qualifier.
+	readWrite bool
 }
+
+// blocks is the number of sub-groups, each with a block of its own.
+const blocks = 6
+
+var (
+	imageTypeAxis = harness.Over("type", func(m *imageMove) *element { return &m.element }, integers...)
+	imageRowsAxis = harness.Over("rows", func(m *imageMove) *int { return &m.perLane }, 1, 2, 4, 8, 16)
+)
 
 func imageTests() harness.Suite {
 	var suite harness.Suite
 	for _, d := range []direction{load, store} {
-		complete := func(m imageMove) imageMove { m.direction, m.route = d, subgroups.Block; return m }
-		quick := func(m imageMove) bool {
-			return m.size == 16 && m.perLane < 16 && m.element == u32 && (m.place == inside || m.place == unaligned)
-		}
-		edge := func(m imageMove) bool {
-			return m.element == u32 && m.perLane == 4 && m.backing == plain && m.format == formats[3]
-		}
-		suite = append(suite, harness.Test[imageMove]{
-			Name: "subgroup/image/" + string(d), Rule: blockRule,
-			Params: harness.Cross(
-				harness.Over("type", func(m *imageMove) *element { return &m.element }, integers...),
-				harness.Over("size", func(m *imageMove) *subgroups.Size { return &m.size }, sizes[1:]...),
-				harness.Over("at", func(m *imageMove) *place { return &m.place }, inside, unaligned, pastSide, pastEnd),
-				harness.Over("format", func(m *imageMove) *format { return &m.format }, formats...),
-				harness.Over("rows", func(m *imageMove) *int { return &m.perLane }, 1, 2, 4, 8, 16),
-				harness.Over("backing", func(m *imageMove) *backing { return &m.backing }, plain, buffer),
-			).Where(func(m imageMove) bool { return complete(m).defined() }).QuickAmong(quick).QuickAlso(edge),
-			Needs:   func(m imageMove) []harness.Need { return complete(m).needs() },
-			Program: func(m imageMove) string { return fmt.Sprint("image.cl ", m.size, complete(m).options()) },
-			Run:     func(t *harness.T, m imageMove) { complete(m).run(t) },
-		})
+		suite = append(suite, placedImages(d), housedImages(d), readWriteImages(d))
 	}
 	return suite
+}
+
+// imageTest declares the defined cases among params. fixed sets what no axis does.
+func imageTest(name string, d direction, params harness.Params[imageMove], fixed func(*imageMove)) harness.Test[imageMove] {
+	complete := func(m imageMove) imageMove {
+		m.direction, m.route = d, subgroups.Block
+		fixed(&m)
+		return m
+	}
+	return harness.Test[imageMove]{
+		Name:    "subgroup/image/" + string(d) + name,
+		Rule:    blockRule,
+		Params:  params.Where(func(m imageMove) bool { return complete(m).defined() }),
+		Needs:   func(m imageMove) []harness.Need { return complete(m).needs() },
+		Program: func(m imageMove) string { return fmt.Sprint("image.cl ", m.size, complete(m).options()) },
+		Run:     func(t *harness.T, m imageMove) { complete(m).run(t) },
+	}
+}
+
+func (m imageMove) cheap() bool { return m.element == u32 && m.perLane < 16 }
+
+func placedImages(d direction) harness.Test[imageMove] {
+	params := harness.Cross(
+		imageTypeAxis,
+		harness.Over("size", func(m *imageMove) *subgroups.Size { return &m.size }, sizes...),
+		harness.Over("at", func(m *imageMove) *place { return &m.place }, inside, unaligned, pastSide, pastEnd),
+		harness.Over("format", func(m *imageMove) *format { return &m.format }, formats...),
+		imageRowsAxis,
+		harness.Over("backing", func(m *imageMove) *backing { return &m.backing }, plain, buffer),
+	)
+	quick := func(m imageMove) bool {
+		return m.cheap() && m.size == 16 && (m.place == inside || m.place == unaligned)
+	}
+	alsoQuick := func(m imageMove) bool {
+		edge := m.perLane == 4 && m.backing == plain && m.format == formats[3]
+		return m.cheap() && (edge || m.size == anySize)
+	}
+	return imageTest("", d, params.QuickAmong(quick).QuickAlso(alsoQuick), func(*imageMove) {})
+}
+
+// housedImages are made from the other kinds of buffer.
+func housedImages(d direction) harness.Test[imageMove] {
+	homeAxis := harness.Over("", func(m *imageMove) *home { return &m.home }, homes...)
+	params := harness.Cross(homeAxis, imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
+	return imageTest("_in", d, params, func(m *imageMove) { m.place, m.format, m.backing = inside, formats[3], buffer })
+}
+
+// readWriteImages only warns. The extensions give their image2d_t no qualifier, and do not say which they have overloads
+// for.
+func readWriteImages(d direction) harness.Test[imageMove] {
+	params := harness.Cross(imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
+	return imageTest("_read_write", d, params, func(m *imageMove) {
+		m.place, m.format, m.backing, m.readWrite = inside, formats[3], plain, true
+	})
 }
 
 // defined leaves out access past an edge unless texels have four bytes. For a read past the side, the extensions do
@@ -86,6 +133,8 @@ func (m imageMove) defined() bool {
 	switch {
 	case m.perLane == 16 && m.element.size() > 2:
 		return false
+	case m.home != "" || m.readWrite:
+		return true
 	case m.size != 16 && (m.place != inside || m.backing != plain || m.format != formats[0]):
 		return false
 	case m.place == unaligned:
@@ -103,16 +152,38 @@ func (m imageMove) needs() []harness.Need {
 			return d.Has("cl_khr_image2d_from_buffer") || d.Version >= 200 && d.Version < 300
 		}})
 	}
+	if m.readWrite {
+		needs = append(needs, harness.Need{Feature: "read_write images", Met: func(d *cl.Device) bool {
+			return d.Version >= 200 && d.Int(cl.DeviceMaxReadWriteImageArgs) > 0
+		}})
+	}
 	return needs
 }
 
+// qualifier is the image's in the kernel, with the flag that lists its formats.
+func (m imageMove) qualifier() (string, cl.MemFlags) {
+	switch {
+	case m.readWrite:
+		return "read_write", cl.MemKernelReadAndWrite
+	case m.direction == store:
+		return "write_only", cl.MemWriteOnly
+	}
+	return "read_only", cl.MemReadOnly
+}
+
+func (m imageMove) options() string {
+	qualifier, _ := m.qualifier()
+	return fmt.Sprint(subgroups.BlockOptions(m.element.size()), " -DACCESS=", qualifier,
+		macro.If(m.wide(), "WIDE"), macro.If(m.direction == store, "STORING"))
+}
+
 // arrange sizes an image and gives each sub-group a block of its own, so that no two write the same byte.
-func (m imageMove) arrange(r *rand.Rand, count int) (image lanes.Image, coords []int32) {
-	span, rows, unit := int(m.size)*m.element.size(), m.perLane, max(4, m.element.size())
-	image = lanes.Image{Width: count*span + 24, Height: count*rows + 3}
+func (m imageMove) arrange(r *rand.Rand, size int) (image lanes.Image, coords []int32) {
+	span, rows, unit := size*m.element.size(), m.perLane, max(4, m.element.size())
+	image = lanes.Image{Width: blocks*span + 24, Height: blocks*rows + 3}
 	lastX, lastY := image.Width-span, image.Height-rows
-	for i := range count {
-		x, y := unit*r.IntN(lastX/unit), i*rows+i/(count-1)*3
+	for i := range blocks {
+		x, y := unit*r.IntN(lastX/unit), i*rows+i/(blocks-1)*3
 		switch {
 		case m.place == unaligned && m.direction == load:
 			x += 1 + i%3
@@ -133,20 +204,42 @@ func (m imageMove) arrange(r *rand.Rand, count int) (image lanes.Image, coords [
 }
 
 func (m imageMove) run(t *harness.T) {
-	const count = 6 // sub-groups
-	flags := cl.MemReadOnly
-	if m.direction == store {
-		flags = cl.MemWriteOnly
-	}
-	f := cl.Format{Order: uint32(m.format.Order), Type: uint32(m.format.Type)}
-	if !slices.Contains(harness.Must(t.CL().ImageFormats(flags, cl.MemObjectImage2D)), f) {
+	_, flags := m.qualifier()
+	if !slices.Contains(harness.Must(t.CL().ImageFormats(flags, cl.MemObjectImage2D)), m.format.cl()) {
 		t.Skip("the image format " + m.format.String())
 	}
-	k, items := m.route.Kernel(t, m.size, imageSource, m.options(), "move"), count*int(m.size)
-	t.RequireGroup(k, items)
+	if !m.readWrite {
+		m.launch(t, flags)
+		return
+	}
+	t.Advise(func() {
+		_, err := m.route.Program(t, t.Settings().Build, m.size, imageSource, m.options())
+		if t.Code("the block functions do not take a read_write image", "", err, cl.Success) {
+			m.launch(t, cl.MemReadWrite)
+		}
+	})
+}
+
+// group is a work-group of whole sub-groups, one for each block.
+func (m imageMove) group(t *harness.T, k *cl.Kernel) group {
+	if m.size != anySize {
+		t.RequireGroup(k, blocks*int(m.size))
+		return group{blocks * int(m.size)}
+	}
+	i := slices.IndexFunc(subgroups.OwnSizes, func(size int) bool { return subgroups.Chooses(k, size, blocks) })
+	if i < 0 {
+		t.Skip(fmt.Sprintf("work-groups of %d whole sub-groups for this kernel", blocks))
+	}
+	return group{subgroups.OwnSizes[i], blocks}
+}
+
+func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
+	k := m.route.Kernel(t, m.size, imageSource, m.options(), "move")
+	g := m.group(t, k)
+	items, size := g.items(), g.items()/blocks
 
 	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.size(), PerLane: m.perLane}}
-	x.image, x.coords = m.arrange(t.Rand(), count)
+	x.image, x.coords = m.arrange(t.Rand(), size)
 	desc := cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: x.image.Width / m.format.Size(), Height: x.image.Height}
 	x.image.Pitch = x.image.Width
 	if m.backing == buffer {
@@ -155,25 +248,31 @@ func (m imageMove) run(t *harness.T) {
 	}
 	x.memory, x.held = t.Random(x.image.Pitch*x.image.Height), t.Random(items*m.perLane*m.element.size())
 	host := x.memory
+	var behind housed
 	if m.backing == buffer {
-		desc.Buffer, desc.RowPitch, host = t.Buffer(x.memory), x.image.Pitch, nil
+		behind = m.home.house(t, x.memory, max(32, t.Device().Int(cl.DeviceImageBaseAddressAlignment)*m.format.Size()))
+		desc.Buffer, desc.RowPitch, host = behind.buffer, x.image.Pitch, nil
 	} else {
 		flags |= cl.MemCopyHostPtr
 	}
-	image, ids, held := harness.Must(t.CL().NewImage(flags, &f, &desc, host)), t.Buffer(blank(items)), t.Buffer(x.held)
-	oneGroup := cl.Range{Global: []int{items}, Local: []int{items}}
-	harness.Do(k.Launch(oneGroup, ids, image, held, cl.Value(uint32(m.perLane)), t.Buffer(cl.Bytes(x.coords))))
+	image := harness.Must(t.CL().NewImage(flags, new(m.format.cl()), &desc, host))
+	ids, held, coords := t.Buffer(blank(items)), t.Buffer(x.held), t.Buffer(cl.Bytes(x.coords))
+	harness.Do(k.Launch(cl.Range{Global: g.local(), Local: g.local()}, ids, image, held, cl.Value(uint32(m.perLane)), coords))
 
 	x.layout = readLayout(t.Read(ids, items*itemSize), items)
-	x.layout.hasSize(t, m.size)
-	if t.Failed() {
+	if m.size == anySize {
+		x.layout.agree(t, "a sub-group query disagrees with the kernel", maxSizeField, false, words(size), maxSizeQuery)
+	} else {
+		x.layout.hasSize(t, m.size)
+	}
+	if x.layout.groups[0][0].MaxSize != size {
 		return
 	}
 	switch {
 	case m.direction == load:
 		x.seen = t.Read(held, len(x.held))
 	case m.backing == buffer:
-		x.seen = t.Read(desc.Buffer, len(x.memory))
+		x.seen = behind.read(t)
 	default:
 		x.seen = make([]byte, len(x.memory))
 		harness.Do(image.ReadImage(cl.Box{Region: [3]int{desc.Width, desc.Height, 1}}, 0, 0, x.seen))

@@ -267,7 +267,7 @@ func (x transfer) explain(cause string, at int, want []byte) harness.Check {
 	a, size := x.access, len(want)
 	check := harness.Check{
 		Cause: cause, Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
-		Got: harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
+		Got:    harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
 		Export: x.export(),
 	}
 	x.each(func(held, memory int) {

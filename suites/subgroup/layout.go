@@ -76,7 +76,7 @@ var kernelLayoutTests = []layoutTest{
 }
 
 func layoutTests() harness.Suite {
-	var suite harness.Suite
+	suite := harness.Suite{groupLimit}
 	for _, test := range slices.Concat(kernelLayoutTests, queryTests) {
 		suite = append(suite, harness.Test[dispatch]{
 			Name:    "subgroup/layout/" + test.name,

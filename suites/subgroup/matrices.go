@@ -29,13 +29,13 @@ var drawnAs = map[staging.Type]element{
 	staging.Float:    f32,
 }
 
-func (s stage) matrices(t *harness.T) matrices {
-	shape, e := s.shape(), drawnAs[s.typ]
+func newMatrices(t *harness.T, shape lanes.Staging, typ staging.Type) matrices {
+	e := drawnAs[typ]
 	cut := lanes.Cut{M: 1, N: 2, ColumnsA: steps*shape.K + 20, ColumnsB: 3*shape.N + 12}
 	rowsA, rowsB := 2*shape.M, steps*shape.K
 	return matrices{
 		shape: shape,
-		typ:   s.typ,
+		typ:   typ,
 		cut:   cut,
 		a:     e.random(t, rowsA*cut.ColumnsA*e.size()),
 		b:     e.random(t, rowsB*cut.ColumnsB*e.size()),

@@ -61,6 +61,7 @@ type move struct {
 	direction direction
 	route     subgroups.Route
 	memory    memory
+	home      home
 	element   element
 	size      subgroups.Size
 	fit       fit
@@ -116,9 +117,10 @@ func (m move) options() string {
 	}
 	options += fmt.Sprint(" -DREGION=", region)
 	options += macro.If(m.memory == local, "LOCAL")
-	options += macro.If(m.direction == store, "STORING")
 	return options
 }
+
+func (m move) program() string { return fmt.Sprint("move.cl ", m.route, m.size, m.options()) }
 
 // access spaces the blocks so that each starts at an odd multiple of align, or at any multiple if that is ample.
 func (m move) access(align int) lanes.Access {
@@ -127,6 +129,9 @@ func (m move) access(align int) lanes.Access {
 		a.Unit = align
 	} else {
 		a.Gap, a.Unit = 1, 2*align
+	}
+	if m.home.onHost() {
+		a.Offset = 0 // the host pointer is an odd multiple already
 	}
 	return a
 }
@@ -176,18 +181,19 @@ func (m move) run(t *harness.T) {
 	x := m.prepare(t, a, g)
 
 	room := blank(workGroups * g.items())
-	items, memory, held := t.Buffer(room), t.Buffer(x.memory), t.Buffer(x.held)
+	items, memory, held := t.Buffer(room), m.home.house(t, x.memory, m.align()), t.Buffer(x.held)
+	storing := cl.Value(uint32(number(m.direction == store)))
 	perLane := cl.Value(uint32(m.perLane))
 	striped := cl.Value(uint32(number(m.placement == lanes.Striped)))
 	spacing := cl.Value(words(a.Offset, a.Gap, a.Unit, 0)...)
 	extent := cl.Range{Global: g.times(workGroups), Local: g.local()}
-	harness.Do(k.Launch(extent, items, memory, held, perLane, striped, spacing))
+	harness.Do(k.Launch(extent, items, memory.buffer, held, storing, perLane, striped, spacing))
 
 	x.layout = readLayout(t.Read(items, len(room)), g.items(), g.items())
 	if m.direction == load {
 		x.seen = t.Read(held, len(x.held))
 	} else {
-		x.seen = t.Read(memory, len(x.memory))
+		x.seen = memory.read(t)
 	}
 	x.check(t)
 }

@@ -27,7 +27,7 @@ var queryTests = []layoutTest{
 		name:   "query/max_size",
 		rule:   queryRule,
 		params: everyDispatch,
-		run:    forRange(cl.KernelMaxSubGroupSizeForNDRange, "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE", maxSizeField),
+		run:    forRange(cl.KernelMaxSubGroupSizeForNDRange, maxSizeQuery, maxSizeField),
 	},
 	{
 		name:   "query/count",
@@ -91,7 +91,10 @@ func forRange(p cl.Param, name string, f field) func(*harness.T, dispatch) {
 	}
 }
 
-const localSizeQuery = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT"
+const (
+	maxSizeQuery   = "CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE"
+	localSizeQuery = "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT"
+)
 
 func checkLocalSize(t *harness.T, d dispatch) {
 	for count := 1; count <= 3; count++ {

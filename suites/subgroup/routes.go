@@ -20,7 +20,6 @@ type routeTest struct {
 
 // program stands for the moves that share one build.
 type program struct {
-	only    direction // if it is empty, both
 	memory  memory
 	element element
 	size    subgroups.Size
@@ -51,6 +50,7 @@ var routeTests = []routeTest{
 			{memory: global, element: u32, size: 32, fit: whole},
 			{memory: global, element: u64, size: 16, fit: whole},
 			{memory: local, element: u32, size: 16, fit: partial},
+			{memory: local, element: u32, size: anySize, fit: whole},
 		},
 	},
 	{
@@ -59,8 +59,8 @@ var routeTests = []routeTest{
 		types: scalars,
 		sizes: sizes,
 		quick: []program{
-			{only: load, memory: global, element: u64, size: 16, fit: whole},
-			{only: store, memory: global, element: u8, size: 16, fit: whole},
+			{memory: global, element: u64, size: 16, fit: whole},
+			{memory: global, element: u8, size: 16, fit: whole},
 		},
 	},
 	{
@@ -69,8 +69,8 @@ var routeTests = []routeTest{
 		types: allElements,
 		sizes: sizes,
 		quick: []program{
-			{only: load, memory: global, element: u32, size: 16, fit: whole},
-			{only: store, memory: global, element: f32x2, size: 16, fit: whole},
+			{memory: global, element: u32, size: 16, fit: whole},
+			{memory: global, element: f32x2, size: 16, fit: whole},
 		},
 	},
 	{
@@ -106,7 +106,17 @@ func moveTests() harness.Suite {
 			suite = append(suite, r.test(d))
 		}
 	}
-	return suite
+	return append(suite, homeTests()...)
+}
+
+// atOwnSize is what every route with sub-group functions has in the quick profile: each element width at the size that
+// the device chooses, which is the only size on most devices.
+var atOwnSize = []program{
+	{memory: global, element: u8, size: anySize, fit: whole},
+	{memory: global, element: u16, size: anySize, fit: whole},
+	{memory: global, element: u32, size: anySize, fit: whole},
+	{memory: global, element: u32, size: anySize, fit: partial},
+	{memory: global, element: u64, size: anySize, fit: whole},
 }
 
 func (r routeTest) test(d direction) harness.Test[move] {
@@ -115,7 +125,11 @@ func (r routeTest) test(d direction) harness.Test[move] {
 		m.direction, m.route = d, r.route
 		return m
 	}
-	quick := func(m move) bool { return slices.ContainsFunc(r.quick, complete(m).runsIn) }
+	programs := r.quick
+	if r.route.Native() {
+		programs = slices.Concat(programs, atOwnSize)
+	}
+	quick := func(m move) bool { return slices.ContainsFunc(programs, complete(m).runsIn) }
 	// A launch costs nothing beside its build, so the quick profile has more of a program's cases than a cover needs.
 	alsoQuick := func(m move) bool { return quick(m) && (m.alignment == least || r.route == subgroups.Block) }
 	defined := func(m move) bool { return complete(m).defined() }
@@ -125,7 +139,7 @@ func (r routeTest) test(d direction) harness.Test[move] {
 		Rule:    r.rule,
 		Params:  r.params().Where(defined).QuickAmong(quick).QuickAlso(alsoQuick),
 		Needs:   func(m move) []harness.Need { return complete(m).needs() },
-		Program: func(m move) string { return fmt.Sprint("move.cl ", r.route, m.size, complete(m).options()) },
+		Program: func(m move) string { return complete(m).program() },
 		Run:     func(t *harness.T, m move) { complete(m).run(t) },
 	}
 }
@@ -149,9 +163,6 @@ func (r routeTest) params() harness.Params[move] {
 }
 
 func (m move) runsIn(p program) bool {
-	if p.only != "" && p.only != m.direction {
-		return false
-	}
 	return m.memory == p.memory && m.element == p.element && m.size == p.size && m.fit == p.fit && m.wide() == p.wide
 }
 
@@ -179,7 +190,7 @@ func (m move) worthABuild() bool {
 		if m.element == u32 {
 			return inGlobal || usualSize
 		}
-		return inGlobal && usualSize && m.fit == whole
+		return inGlobal && (m.size == anySize || usualSize && m.fit == whole)
 	default:
 		return true
 	}

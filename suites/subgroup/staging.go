@@ -1,10 +1,10 @@
 package subgroup
 
 import (
-	"fmt"
 	"slices"
 
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/suites/internal/staging"
 	"clconform/suites/internal/subgroups"
@@ -15,6 +15,7 @@ const localBlock subgroups.Route = "local_block"
 
 // stage is one way for sub-groups to copy the tiles of two matrices to local memory.
 type stage struct {
+	job    staging.Job
 	route  subgroups.Route
 	typ    staging.Type
 	vnni   int
@@ -36,41 +37,79 @@ var (
 func stagingTests() harness.Suite {
 	route := harness.Over("route", func(s *stage) *subgroups.Route { return &s.route }, stageRoutes...)
 	every := harness.Cross(slices.Concat([]harness.Axis[stage]{route}, stageAxes)...).Where(stage.defined)
+	dumps := every.QuickAmong(stage.quick).QuickAlso(stage.alsoQuick)
+	products := every.Where(stage.worthAProduct).QuickAmong(stage.quickProduct).QuickAlso(stage.alsoQuickProduct)
+	onTensorCores := harness.Cross(stageAxes...).Where(stage.suitsTensorCores)
 	return harness.Suite{
-		stagingTest("tiles", every.QuickAmong(stage.quick), stageTiles),
-		stagingTest("product", every.Where(stage.worthAProduct).QuickAmong(stage.quickProduct), multiplyTiles),
+		stagingTest("tiles", staging.Dump, barrierRule, dumps),
+		stagingTest("product", staging.Multiply, barrierRule, products),
+		stagingTest("tensor_cores", staging.TensorCores, harness.Rule{Document: "PTX ISA", Section: "mma"}, onTensorCores),
 	}
 }
 
-func stagingTest(name string, params harness.Params[stage], run func(*harness.T, stage)) harness.Test[stage] {
+func stagingTest(name string, job staging.Job, rule harness.Rule, params harness.Params[stage]) harness.Test[stage] {
+	complete := func(s stage) stage {
+		s.job = job
+		if job == staging.TensorCores {
+			s.route = subgroups.Warp
+		}
+		return s
+	}
 	return harness.Test[stage]{
 		Name:    "subgroup/staging/" + name,
-		Rule:    barrierRule,
+		Rule:    rule,
 		Params:  params,
-		Needs:   func(s stage) []harness.Need { return s.config().Needs() },
-		Program: func(s stage) string { return fmt.Sprint(name, s.route, s.tiling.lanes, s.config().Options()) },
-		Run:     run,
+		Needs:   func(s stage) []harness.Need { return complete(s).config().Needs() },
+		Program: func(s stage) string { return complete(s).config().Program() },
+		Run:     func(t *harness.T, s stage) { complete(s).run(t) },
 	}
 }
 
-func stageTiles(t *harness.T, s stage) {
-	k := s.config().Dump(t)
-	m := s.matrices(t)
-	room := m.blankTiles()
-	out := t.Buffer(room)
-	harness.Do(k.Launch(out, t.Buffer(m.a), t.Buffer(m.b), m.cut, steps, 1))
-	m.checkTiles(t, t.Read(out, len(room)))
+func (s stage) build(t *harness.T) staging.Kernel {
+	if !s.tiling.ownSize() {
+		return s.config().Build(t)
+	}
+	unaligned := func(shape lanes.Staging) bool { return !s.aligned(shape) }
+	return s.config().Fit(t, slices.DeleteFunc(s.tiling.choices(s.vnni), unaligned))
 }
 
-func multiplyTiles(t *harness.T, s stage) {
-	k := s.config().Multiply(t)
-	m := s.matrices(t)
-	want := m.exact(t)
-	cut := m.cut
-	cut.K = steps
-	out := t.Buffer(make([]byte, len(want)))
-	harness.Do(k.Launch(out, t.Buffer(m.a), t.Buffer(m.b), cut, 1, 1))
-	m.checkProduct(t, t.Read(out, len(want)), want)
+func (s stage) run(t *harness.T) {
+	k := s.build(t)
+	fits := k.Fits()
+	most := min(t.Device().Int(cl.DeviceMaxWorkGroupSize), t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])
+	if k.Local()[0] > most {
+		k.Skip(t)
+	}
+
+	m := newMatrices(t, k.Shape, s.typ)
+	size, cut, across := len(m.blankTiles()), m.cut, steps
+	check := func(seen []byte) { m.checkTiles(t, seen) }
+	if s.job != staging.Dump {
+		want := m.exact(t)
+		size, cut.K, across = len(want), steps, 1
+		check = func(seen []byte) { m.checkProduct(t, seen, want) }
+	}
+	out := t.Buffer(make([]byte, size))
+	err := k.Launch(out, t.Buffer(m.a), t.Buffer(m.b), cut, across, 1)
+	if fits {
+		harness.Do(err)
+		check(t.Read(out, size))
+		return
+	}
+
+	// A driver that accepts a work-group above the kernel's limit fails subgroup/layout/group_limit, and has promised
+	// nothing about the result.
+	if err != nil {
+		k.Skip(t)
+	}
+	t.Advise(func() {
+		seen := make([]byte, size)
+		if t.Code("an accepted launch above the kernel's limit fails later", "", out.Read(0, seen), cl.Success) {
+			check(seen)
+		} else {
+			t.Spoil()
+		}
+	})
 }
 
 func (s stage) shape() lanes.Staging { return s.tiling.shape(s.vnni) }
@@ -78,7 +117,7 @@ func (s stage) shape() lanes.Staging { return s.tiling.shape(s.vnni) }
 func (s stage) byBlocks() bool { return s.route == subgroups.Block || s.route == localBlock }
 
 func (s stage) config() staging.Config {
-	c := staging.Config{Shape: s.shape(), Type: s.typ, Route: s.route}
+	c := staging.Config{Job: s.job, Shape: s.shape(), Type: s.typ, Route: s.route, OwnSize: s.tiling.ownSize()}
 	if s.route == localBlock {
 		c.Route, c.LocalBlock = subgroups.Block, true
 	}
@@ -94,10 +133,35 @@ func (s stage) defined() bool {
 		return false
 	case s.route == subgroups.Warp:
 		return shape.Lanes == int(subgroups.WarpSize)
-	case s.route == localBlock:
-		return shape.K*s.typ.Size()%16 == 0 // each row of A's tile is aligned
+	case s.tiling.ownSize():
+		return s.route != subgroups.Emulated
 	}
-	return true
+	return s.tiling.items == 0 && s.aligned(shape)
+}
+
+// aligned tells whether each row of A's tile is aligned for a block write, if there is one.
+func (s stage) aligned(shape lanes.Staging) bool {
+	return s.route != localBlock || shape.K*s.typ.Size()%16 == 0
+}
+
+func (s stage) suitsTensorCores() bool {
+	s.route = subgroups.Warp
+	return s.defined() && s.typ != staging.Float
+}
+
+func (s stage) packed() bool { return s.vnni*s.typ.Size() == 4 }
+
+// alsoQuick has every count of elements at the device's own size, for each width, and in NVIDIA's limit. Half moves as
+// bfloat16 does, in the same program.
+func (s stage) alsoQuick() bool {
+	if s.route == localBlock && s.typ != staging.BFloat16 || s.typ == staging.Half || !s.packed() {
+		return false
+	}
+	return (s.tiling.ownSize() || s.tiling.items != 0) && s.tiling.perA*s.tiling.perB != 32
+}
+
+func (s stage) alsoQuickProduct() bool {
+	return s.alsoQuick() && s.typ == staging.Int8 && !s.byBlocks()
 }
 
 // quick picks one program of each route, and local sizes that it shares among its shapes.

@@ -109,7 +109,7 @@ const (
 
 func (r result) run(t *harness.T, s stage) {
 	sycl.Compiler(t)
-	m := s.matrices(t)
+	m := newMatrices(t, s.shape(), s.typ)
 	if items := m.shape.Groups * m.shape.Lanes; items > t.Device().Int(cl.DeviceMaxWorkGroupSize) {
 		t.Skip(fmt.Sprint("work-groups of ", items))
 	}

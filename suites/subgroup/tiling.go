@@ -4,14 +4,25 @@ import (
 	"fmt"
 
 	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
 )
 
 // tiling names a staging shape: one of upstream DPC++'s joint_matrix tests, or the smallest with some counts a lane.
 type tiling struct {
-	lanes      int
+	lanes      int // or 0 for the device's own size
 	groups     int // of an upstream shape
 	perA, perB int // of any other: the elements that a lane copies of each matrix's row
+	items      int // if set, the work-group is no larger, and each sub-group moves several runs of B instead
 }
+
+const (
+	// ownItems is the work-group of the shapes for the device's own size.
+	ownItems = 128
+	// warpItems is the most that NVIDIA's driver reports for any kernel.
+	warpItems = 256
+)
+
+func (l tiling) ownSize() bool { return l.lanes == 0 }
 
 func (l tiling) upstream() bool { return l.groups != 0 }
 
@@ -19,10 +30,34 @@ func (l tiling) String() string {
 	if l.upstream() {
 		return fmt.Sprintf("s%d_upstream%d", l.lanes, l.groups)
 	}
+	if l.ownSize() {
+		return fmt.Sprintf("any_a%d_b%d", l.perA, l.perB)
+	}
+	if l.items != 0 {
+		return fmt.Sprintf("s%d_a%d_b%d_in%d", l.lanes, l.perA, l.perB, l.items)
+	}
 	return fmt.Sprintf("s%d_a%d_b%d", l.lanes, l.perA, l.perB)
 }
 
+// choices are the shapes for each size that a device may choose. The last ones have a single sub-group, for a device
+// that does not divide its work-groups.
+func (l tiling) choices(vnni int) (shapes []lanes.Staging) {
+	for _, items := range []int{ownItems, 1} {
+		for _, size := range subgroups.OwnSizes {
+			shapes = append(shapes, lanes.Within(items, size, l.perA, l.perB, vnni))
+		}
+	}
+	return shapes
+}
+
+// shape is empty for the device's own size.
 func (l tiling) shape(vnni int) lanes.Staging {
+	if l.ownSize() {
+		return lanes.Staging{}
+	}
+	if l.items != 0 {
+		return lanes.Within(l.items, l.lanes, l.perA, l.perB, vnni)
+	}
 	if l.upstream() {
 		return lanes.Staging{M: 256, N: 256, K: 32, Groups: l.groups, Lanes: l.lanes, VNNI: vnni}
 	}
@@ -41,10 +76,11 @@ func tilings() []tiling {
 		{lanes: 8, groups: 64},
 		{lanes: 16, groups: 64},
 	}
-	for _, size := range []int{4, 8, 16, 32} {
-		for _, perA := range []int{1, 2, 4} {
-			for _, perB := range []int{8, 16} {
-				all = append(all, tiling{lanes: size, perA: perA, perB: perB})
+	families := []tiling{{lanes: 4}, {lanes: 8}, {lanes: 16}, {lanes: 32}, {lanes: 32, items: warpItems}, {}}
+	for _, l := range families {
+		for _, l.perA = range []int{1, 2, 4} {
+			for _, l.perB = range []int{8, 16} {
+				all = append(all, l)
 			}
 		}
 	}

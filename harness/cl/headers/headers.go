@@ -176,6 +176,7 @@ var constants = map[string][2]int64{
 	"DeviceNonUniformWorkGroupSupport":     {int64(cl.DeviceNonUniformWorkGroupSupport), C.CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT},
 	"DeviceOpenCLCFeatures":                {int64(cl.DeviceOpenCLCFeatures), C.CL_DEVICE_OPENCL_C_FEATURES},
 	"DeviceSubGroupSizesIntel":             {int64(cl.DeviceSubGroupSizesIntel), C.CL_DEVICE_SUB_GROUP_SIZES_INTEL},
+	"DeviceComputeCapabilityMajorNV":       {int64(cl.DeviceComputeCapabilityMajorNV), C.CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV},
 	"DeviceWarpSizeNV":                     {int64(cl.DeviceWarpSizeNV), C.CL_DEVICE_WARP_SIZE_NV},
 	"DeviceMaxWorkItemDimensions":          {int64(cl.DeviceMaxWorkItemDimensions), C.CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS},
 	"DeviceMaxReadImageArgs":               {int64(cl.DeviceMaxReadImageArgs), C.CL_DEVICE_MAX_READ_IMAGE_ARGS},

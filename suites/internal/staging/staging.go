@@ -5,19 +5,21 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
-	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
+	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
-// Source is the kernels' text.
-//
-//go:embed staging.cl
-var Source string
+var (
+	//go:embed staging.cl
+	source string
+	//go:embed tensor_cores.cl
+	tensorCoreSource string
+)
 
 // Type is the type of a matrix's elements.
 type Type uint32
@@ -61,11 +63,28 @@ func (y Type) Encode(values []int8) []byte {
 	return data
 }
 
+// Job is what a kernel does with the staged tiles.
+type Job int
+
+// The jobs.
+const (
+	// Dump has work-group (k, i) stage the tiles of the cut moved by i along M and N and by k along K, and write them to
+	// its place in the output.
+	Dump Job = iota
+	// Multiply has one work-group add to the output the products of as many tiles as the cut's K.
+	Multiply
+	// TensorCores is Multiply with mma.sync, on the route Warp. M must be a multiple of 16.
+	TensorCores
+)
+
 // Config picks a kernel.
 type Config struct {
+	Job   Job
 	Shape lanes.Staging
 	Type  Type
 	Route subgroups.Route // Indexed, Block, Warp or Emulated
+	// OwnSize leaves the number of lanes to the device. [Config.Fit] then finds the shape.
+	OwnSize bool
 	// LocalBlock has the route Block write local memory with block functions too.
 	LocalBlock bool
 	// Constant compiles the shape in.
@@ -75,49 +94,105 @@ type Config struct {
 // Bytes is the size of both tiles.
 func (c Config) Bytes() int { return c.Shape.Len() * c.Type.Size() }
 
+func (c Config) size() subgroups.Size {
+	if c.OwnSize {
+		return subgroups.AnySize
+	}
+	return subgroups.Size(c.Shape.Lanes)
+}
+
+// ampere has every form of mma.sync that tensor_cores.cl uses.
+var ampere = harness.Need{
+	Feature: "compute capability 8.0",
+	Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceComputeCapabilityMajorNV) >= 8 },
+}
+
 // Needs lists what the device must claim.
 func (c Config) Needs() []harness.Need {
-	needs := append(c.Route.Needs(subgroups.Size(c.Shape.Lanes), c.Type.Size()), subgroups.LocalMemory(c.Bytes()))
+	needs := append(c.Route.Needs(c.size(), c.Type.Size()), subgroups.LocalMemory(c.Bytes()))
 	if c.LocalBlock {
 		needs = append(needs, subgroups.LocalBlockIO)
+	}
+	if c.Job == TensorCores {
+		needs = append(needs, ampere)
 	}
 	return needs
 }
 
-// Options are what tells one program from another, with the route and the number of lanes.
-func (c Config) Options() string {
+// Program is the same for the configurations that share a build.
+func (c Config) Program() string {
+	return fmt.Sprint("staging.cl ", c.Job, c.Route, c.size(), c.options())
+}
+
+func (c Config) options() string {
 	s, options := c.Shape, subgroups.BlockOptions(c.Type.Size())
-	if c.LocalBlock {
-		options += " -DLOCAL_BLOCK"
+	if c.Job == Dump {
+		options += " -DOUT=uint4"
+	} else {
+		options += fmt.Sprintf(" -DTYPE_%v -DOUT=%v", c.Type, c.Type.Sum())
 	}
+	options += macro.If(c.LocalBlock, "LOCAL_BLOCK")
 	if c.Constant {
-		options += fmt.Sprintf(" -DM=%du -DN=%du -DK=%du -DGROUPS=%du -DVNNI=%du", s.M, s.N, s.K, s.Groups, s.VNNI)
+		options += fmt.Sprintf(" -DM=%du -DN=%du -DK=%du -DGROUPS=%du -DVNNI=%du -DRUNS=%du",
+			s.M, s.N, s.K, s.Groups, s.VNNI, max(s.Runs, 1))
 	}
 	return options
 }
 
+func (c Config) compile(t *harness.T) Kernel {
+	text := source
+	if c.Job == TensorCores {
+		text = tensorCoreSource + source
+	}
+	return Kernel{c, c.Route.Kernel(t, c.size(), text, c.options(), "stage")}
+}
+
 // Kernel is a built kernel. It runs in work-groups of Shape.Groups sub-groups.
 type Kernel struct {
-	config Config
+	Config
 	kernel *cl.Kernel
 }
 
-// Dump builds the kernel in which work-group (k, i) stages the tiles of the cut moved by i along M and N and by k along
-// K, and writes them to its place in the output.
-func (c Config) Dump(t *harness.T) Kernel { return c.build(t, " -DOUT=uint4") }
-
-// Multiply builds the kernel in which one work-group adds to the output the products of as many tiles as the cut's K.
-func (c Config) Multiply(t *harness.T) Kernel {
-	return c.build(t, fmt.Sprintf(" -DVALUE=%s -DOUT=%v", strings.ToUpper(c.Type.String()), c.Type.Sum()))
-}
-
-func (c Config) build(t *harness.T, options string) Kernel {
+// Build makes the kernel for the configuration's shape. The kernel's limit may be below its work-group: see
+// [Kernel.Fits].
+func (c Config) Build(t *harness.T) Kernel {
 	harness.Do(c.Shape.Validate())
 	t.Require(c.Needs()...)
-	k := c.Route.Kernel(t, subgroups.Size(c.Shape.Lanes), Source, c.Options()+options, "stage")
-	t.RequireGroup(k, c.Shape.Groups*c.Shape.Lanes)
-	t.Require(subgroups.LocalMemory(c.Bytes() + harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))))
-	return Kernel{c, k}
+	return c.compile(t).requireMemory(t)
+}
+
+// Fit makes the kernel for the first of the shapes whose number of lanes the device chooses for it.
+func (c Config) Fit(t *harness.T, shapes []lanes.Staging) Kernel {
+	t.Require(c.Needs()...)
+	for _, c.Shape = range shapes {
+		harness.Do(c.Shape.Validate())
+		if k := c.compile(t); subgroups.Chooses(k.kernel, c.Shape.Lanes, c.Shape.Groups) {
+			return k.requireMemory(t)
+		}
+	}
+	t.Skip("a sub-group size for this kernel that the tiles can be cut to")
+	return Kernel{}
+}
+
+func (k Kernel) requireMemory(t *harness.T) Kernel {
+	t.Require(subgroups.LocalMemory(k.Bytes() + harness.Must(k.kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
+	return k
+}
+
+// Local is the local size.
+func (k Kernel) Local() []int {
+	if k.OwnSize {
+		return []int{k.Shape.Lanes, k.Shape.Groups}
+	}
+	return []int{k.Shape.Lanes * k.Shape.Groups, 1}
+}
+
+// Fits tells whether the work-group is within the limit that the kernel reports.
+func (k Kernel) Fits() bool { return harness.Must(k.kernel.Fits(k.Local()...)) }
+
+// Skip ends the case because the work-group is too large.
+func (k Kernel) Skip(t *harness.T) {
+	t.Skip(fmt.Sprintf("work-groups of [%d] for this kernel", k.Shape.Lanes*k.Shape.Groups))
 }
 
 // Launch queues across x down work-groups.
@@ -129,7 +204,9 @@ func (k Kernel) Launch(out, a, b *cl.Mem, cut lanes.Cut, across, down int) error
 		}
 		return cl.Value(words...)
 	}
-	s := k.config.Shape
-	return k.kernel.Launch(cl.Range{Global: []int{across * s.Groups * s.Lanes, down}, Local: []int{s.Groups * s.Lanes, 1}}, out, a, b,
-		cl.Local(k.config.Bytes()), vector(s.M, s.N, s.K, s.Groups, s.VNNI), vector(cut.M, cut.N, cut.K, cut.ColumnsA, cut.ColumnsB))
+	s, local := k.Shape, k.Local()
+	extent := cl.Range{Global: []int{across * local[0], down * local[1]}, Local: local}
+	shape := vector(s.M, s.N, s.K, s.Groups, s.VNNI, max(s.Runs, 1))
+	place := vector(cut.M, cut.N, cut.K, cut.ColumnsA, cut.ColumnsB)
+	return k.kernel.Launch(extent, out, a, b, cl.Local(k.Bytes()), shape, place)
 }

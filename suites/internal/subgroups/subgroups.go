@@ -77,6 +77,22 @@ func Usual(d *cl.Device) int {
 	return 16
 }
 
+// OwnSizes are the sizes that a launch can be shaped for when the device chooses, in the order to try them.
+var OwnSizes = []int{16, 8, 32, 64, 4, 128}
+
+// MaxSize asks for the size of a kernel's sub-groups in work-groups of a local size, on which it may depend.
+func MaxSize(k *cl.Kernel, local ...int) int {
+	size := []int{0}
+	harness.Do(k.SubGroupInfo(cl.KernelMaxSubGroupSizeForNDRange, local, size))
+	return size[0]
+}
+
+// Chooses tells whether the device divides a work-group of lanes x count items into count whole sub-groups. That local
+// size suits a device with a width of its own, and one that makes a sub-group of each row.
+func Chooses(k *cl.Kernel, lanes, count int) bool {
+	return harness.Must(k.Fits(lanes, count)) && MaxSize(k, lanes, count) == lanes
+}
+
 // Core needs one of the extensions or features, or else OpenCL 3.1, which has made them mandatory.
 func Core(anyOf ...string) harness.Need {
 	listed := harness.Extension(anyOf...)

@@ -1,0 +1,59 @@
+package bandwidth
+
+import (
+	_ "embed"
+	"fmt"
+
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+	"clconform/suites/internal/subgroups"
+)
+
+//go:embed lanes_own.cl
+var ownLanesSource string
+
+type routeMove struct {
+	route         subgroups.Route
+	bits, perLane int
+}
+
+var copyRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Shuffle, subgroups.IntelShuffle, subgroups.Block}
+
+// ownLaneCopy copies with real sub-groups, of the size that the device chooses.
+var ownLaneCopy = harness.Test[routeMove]{
+	Name: "bandwidth/subgroup/any_size",
+	Rule: kernelRule,
+	Params: harness.Cross(
+		harness.Over("route", func(p *routeMove) *subgroups.Route { return &p.route }, copyRoutes...),
+		harness.Over("bits", func(p *routeMove) *int { return &p.bits }, 8, 16, 32, 64),
+		harness.Over("per_lane", func(p *routeMove) *int { return &p.perLane }, 1, 2, 4, 8),
+	).QuickAmong(func(p routeMove) bool { return p.perLane == 4 }),
+	Needs: func(p routeMove) []harness.Need {
+		needs := p.route.Needs(subgroups.AnySize, p.bits/8)
+		if p.bits == 64 {
+			needs = append(needs, harness.LongIntegers())
+		}
+		return needs
+	},
+	Run: func(t *harness.T, p routeMove) {
+		options := fmt.Sprintf("%s -DN=%d", subgroups.BlockOptions(p.bits/8), p.perLane)
+		kernel := p.route.Kernel(t, subgroups.AnySize, ownLanesSource, options, "copy")
+		size := share(t, footprint(t), 2)
+		items := size / (p.bits / 8) / p.perLane
+		measureCopy(t, size, bench.Space{
+			Key:     ownLanesSource + options,
+			Default: bench.Launch{Local: []int{256}},
+			Extent:  []int{items},
+			Kernel:  only(kernel),
+			Legal:   func(l bench.Launch) bool { return wholeSubGroups(kernel, l) },
+		}, func(l bench.Launch, out, in *cl.Mem) error {
+			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local}, out, in)
+		})
+	},
+}
+
+// wholeSubGroups tells whether a launch is possible, and leaves no sub-group short.
+func wholeSubGroups(kernel *cl.Kernel, l bench.Launch) bool {
+	return harness.Must(kernel.Fits(l.Local...)) && l.Size()%max(subgroups.MaxSize(kernel, l.Local...), 1) == 0
+}

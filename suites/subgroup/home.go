@@ -1,0 +1,100 @@
+package subgroup
+
+import (
+	"fmt"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
+)
+
+// home is the kind of buffer that a move's memory lies in. The zero value is one that the driver allocates.
+type home string
+
+const (
+	subBuffer     home = "sub_buffer"
+	hostPointer   home = "host_pointer"
+	hostSubBuffer home = "sub_buffer_of_host_pointer"
+)
+
+var (
+	homes    = []home{subBuffer, hostPointer, hostSubBuffer}
+	homeRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Restrictions"}
+)
+
+func (h home) onHost() bool { return h == hostPointer || h == hostSubBuffer }
+
+// housed is a buffer, perhaps in the middle of another.
+type housed struct {
+	buffer, parent *cl.Mem
+	origin         int
+	before         []byte // all of the parent
+}
+
+// house makes a buffer that holds data. A host pointer is an odd multiple of align, and a sub-buffer's origin is the
+// least that both align and the device allow.
+func (h home) house(t *harness.T, data []byte, align int) housed {
+	b := housed{before: data}
+	if h == subBuffer || h == hostSubBuffer {
+		b.origin = max(align, t.Device().Int(cl.DeviceMemBaseAddrAlign)/8)
+		b.before = t.Random(len(data) + 2*b.origin)
+		copy(b.before[b.origin:], data)
+	}
+	if h.onHost() {
+		host := t.CL().HostMemory(len(b.before), align%pageSize)
+		copy(host, b.before)
+		b.parent = harness.Must(t.CL().NewBuffer(cl.MemReadWrite|cl.MemUseHostPtr, len(host), host))
+	} else {
+		b.parent = t.Buffer(b.before)
+	}
+	b.buffer = b.parent
+	if b.origin != 0 {
+		part := cl.Region(b.origin, len(data))
+		b.buffer = harness.Must(b.parent.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, part))
+	}
+	return b
+}
+
+const pageSize = 4096
+
+// read fetches the buffer, and checks that the rest of its parent has not changed.
+func (b housed) read(t *harness.T) []byte {
+	all := t.Read(b.parent, len(b.before))
+	end := len(all) - b.origin
+	if b.origin != 0 {
+		for _, start := range []int{0, end} {
+			seen, want := all[start:][:b.origin], b.before[start:][:b.origin]
+			t.Equal("bytes outside the sub-buffer changed", harness.Uint8, seen, want, func(i int) string {
+				return fmt.Sprintf("byte %d of the parent, whose bytes %d to %d are the sub-buffer", start+i, b.origin, end-1)
+			})
+		}
+	}
+	return all[b.origin:end]
+}
+
+// homeTests run the block functions on the other kinds of buffer, with the programs of the route Block.
+func homeTests() harness.Suite {
+	var suite harness.Suite
+	for _, d := range []direction{load, store} {
+		complete := func(m move) move {
+			m.direction, m.route, m.memory, m.size = d, subgroups.Block, global, anySize
+			m.fit, m.placement, m.alignment = whole, lanes.Striped, least
+			return m
+		}
+		suite = append(suite, harness.Test[move]{
+			Name: fmt.Sprintf("subgroup/%s/block_in", d),
+			Rule: homeRule,
+			Params: harness.Cross(
+				harness.Over("", func(m *move) *home { return &m.home }, homes...),
+				harness.Over("type", func(m *move) *element { return &m.element }, integers...),
+				harness.Over("per_lane", func(m *move) *int { return &m.perLane }, 1, 2, 4, 8, 16),
+			).Where(func(m move) bool { return complete(m).defined() }).
+				QuickAmong(func(m move) bool { return m.perLane < 16 }),
+			Needs:   func(m move) []harness.Need { return complete(m).needs() },
+			Program: func(m move) string { return complete(m).program() },
+			Run:     func(t *harness.T, m move) { complete(m).run(t) },
+		})
+	}
+	return suite
+}

@@ -1,0 +1,45 @@
+package subgroup
+
+import (
+	_ "embed"
+	"fmt"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+//go:embed limit.cl
+var limitSource string
+
+// groupLimit launches a work-group just above CL_KERNEL_WORK_GROUP_SIZE. A driver that accepts it either reports a limit
+// that is not the maximum, or lacks the error. The staging cases make use of such launches, and leave the verdict here.
+var groupLimit = harness.Test[struct{}]{
+	Name: "subgroup/layout/group_limit",
+	Rule: harness.API("Executing Kernels"),
+	Run: func(t *harness.T, _ struct{}) {
+		k := t.Kernel(limitSource, "", "mark")
+		limit := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
+		sides := t.Device().Sizes(cl.DeviceMaxWorkItemSizes)
+
+		// A kernel's limit comes from its resources, so the error for a lack of them applies too.
+		codes := []cl.Code{cl.InvalidWorkGroupSize, cl.OutOfResources}
+		g := group{limit + 1, 1}
+		if g[0] > sides[0] {
+			g = group{limit/2 + 1, 2}
+		}
+		if g[0] > sides[0] || g[1] > sides[1] {
+			codes = append(codes, cl.InvalidWorkItemSize)
+		}
+		check := func() {
+			err := k.Launch(cl.Range{Global: g.local(), Local: g.local()}, t.Buffer(make([]byte, g.items())))
+			where := fmt.Sprintf("a local size of %v, where CL_KERNEL_WORK_GROUP_SIZE is %d", g, limit)
+			t.Code("a work-group above the kernel's limit is not refused", where, err, codes...)
+		}
+		// Older texts name only the device's limit among the errors.
+		if t.Device().Version < 300 && g.items() <= t.Device().Int(cl.DeviceMaxWorkGroupSize) {
+			t.Advise(check)
+		} else {
+			check()
+		}
+	},
+}
