@@ -54,7 +54,7 @@ var kernelLayoutTests = []layoutTest{
 		rule: builtInRule,
 		params: harness.Cross(sizeAxis, groupAxis).
 			Where(func(d dispatch) bool { return d.group == groups[0] || d.group == group{16, 4} && d.size <= 16 }).
-			QuickAmong(func(d dispatch) bool { return d.size == 16 }),
+			QuickAmong(func(d dispatch) bool { return d.size == 16 || d.size == anySize && d.group == groups[0] }),
 		run: checkMembers,
 	},
 	{name: "helper", rule: idRule, run: checkHelper},

@@ -46,6 +46,7 @@ var routeTests = []routeTest{
 		quick: []program{
 			{memory: global, element: u8, size: 16, fit: whole},
 			{memory: global, element: u8, size: 16, fit: whole, wide: true},
+			{memory: global, element: u8, size: anySize, fit: whole, wide: true},
 			{memory: global, element: u16, size: 8, fit: whole},
 			{memory: global, element: u32, size: 32, fit: whole},
 			{memory: global, element: u64, size: 16, fit: whole},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,9 +16,12 @@ import (
 
 // disguise is how a test's workers make their driver look. It reaches them in the environment.
 type disguise struct {
-	Version  string           // such as "1.2"
-	Embedded bool             // claim the embedded profile
-	Sizes    map[cl.Param]int // the device's answers of eight bytes
+	Version    string           // such as "1.2"
+	Embedded   bool             // claim the embedded profile
+	Sizes      map[cl.Param]int // the device's answers of eight bytes
+	Hidden     string           // a regular expression for the extensions and features that the device does not list
+	Extensions string           // if set, the whole list
+	GroupLimit int              // if set, what every kernel reports for CL_KERNEL_WORK_GROUP_SIZE
 
 	Pattern, Replacement string  // a regular expression to replace in every program's source
 	ImageCode            cl.Code // the code of every refused image
@@ -40,7 +44,7 @@ func (d disguise) wear(t *testing.T) {
 func TestMain(m *testing.M) {
 	var d disguise
 	_ = json.Unmarshal([]byte(os.Getenv(disguiseVariable)), &d) // only workers have one
-	worker.Main(append(Served(), watched), d.claim, d.misbehave, d.print, d.Idle.decorate)
+	worker.Main(append(Served(), watched), d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
 	os.Exit(m.Run())
 }
 
@@ -51,6 +55,9 @@ func (d disguise) claim(next cl.Driver) cl.Driver {
 	}
 	if d.Embedded {
 		answers[cl.DeviceProfile] = cl.Text("EMBEDDED_PROFILE").Bytes
+	}
+	if d.Extensions != "" {
+		answers[cl.DeviceExtensions] = cl.Text(d.Extensions).Bytes
 	}
 	for param, size := range d.Sizes {
 		answers[param] = cl.Bytes([]int{size})
@@ -71,8 +78,29 @@ func (d disguise) claim(next cl.Driver) cl.Driver {
 	})
 }
 
+// hide misspells names where they stand, which suits the lists of text and those with versions alike.
+func (d disguise) hide(next cl.Driver) cl.Driver {
+	if d.Hidden == "" {
+		return next
+	}
+	const paramArg, valueArg = 1, 3
+	hidden := regexp.MustCompile(`\b(` + d.Hidden + `)\b`)
+	lists := []cl.Param{cl.DeviceExtensions, cl.DeviceExtensionsWithVersion, cl.DeviceOpenCLCFeatures}
+	return cl.DriverFunc(func(c *cl.Call) {
+		next.Do(c)
+		if c.Func != "clGetDeviceInfo" || !slices.Contains(lists, cl.Param(c.Args[paramArg].Value)) {
+			return
+		}
+		if value := c.Args[valueArg].Block; value != nil {
+			for _, name := range hidden.FindAll(value.Bytes, -1) {
+				name[0] = 'x'
+			}
+		}
+	})
+}
+
 func (d disguise) misbehave(next cl.Driver) cl.Driver {
-	const sourcesArg = 2
+	const sourcesArg, kernelParamArg, kernelValueArg = 2, 2, 4
 	return cl.DriverFunc(func(c *cl.Call) {
 		if c.Func == "clCreateSubBuffer" && d.RefuseViews {
 			c.Code = cl.InvalidValue
@@ -86,6 +114,10 @@ func (d disguise) misbehave(next cl.Driver) cl.Driver {
 		next.Do(c)
 		if c.Func == "clCreateImage" && c.Code != cl.Success && d.ImageCode != 0 {
 			c.Code = d.ImageCode
+		}
+		asksLimit := c.Func == "clGetKernelWorkGroupInfo" && cl.Param(c.Args[kernelParamArg].Value) == cl.KernelWorkGroupSize
+		if asksLimit && d.GroupLimit != 0 && c.Args[kernelValueArg].Block != nil {
+			cl.View[int](c.Args[kernelValueArg].Block.Bytes)[0] = d.GroupLimit
 		}
 	})
 }

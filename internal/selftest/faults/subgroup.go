@@ -2,6 +2,7 @@ package faults
 
 import (
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -9,9 +10,10 @@ import (
 
 // These pick programs by their text: a block function takes other arguments on an image.
 const (
-	onBuffers = "global T *memory"
+	onBuffers = "global T *restrict memory"
 	onImages  = "image2d_t image, global T *held"
 	anywhere  = "get_sub_group_local_id"
+	inStaging = "void stage("
 )
 
 func subGroupAnswer(p cl.Param, change func(input, answer []int)) injection {
@@ -22,11 +24,75 @@ func subGroupAnswer(p cl.Param, change func(input, answer []int)) injection {
 	})
 }
 
-var subgroups = needing(
-	slices.Concat(subGroupBuiltIns, subGroupQueries),
-	harness.Extension("cl_intel_subgroups"),
-	harness.Extension("cl_intel_required_subgroup_size"),
+var subgroups = slices.Concat(
+	needing(
+		slices.Concat(subGroupBuiltIns, subGroupQueries),
+		harness.Extension("cl_intel_subgroups"),
+		harness.Extension("cl_intel_required_subgroup_size"),
+	),
+	needing(subGroupsOfAnySize, harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups")),
+	needing(blocksInOtherMemory, harness.Extension("cl_intel_subgroups")),
+	stagingLaunches,
 )
+
+// subGroupsOfAnySize need no extension of Intel's.
+var subGroupsOfAnySize = []Fault{
+	{Name: "subgroup/lane-is-lost-in-a-helper", Inject: prepend("item gather(", `
+#ifdef HELPER
+#define get_sub_group_local_id() 0
+#endif`)},
+	{Name: "subgroup/count-rounds-down", Inject: prepend(anywhere,
+		"#define get_num_sub_groups() max(LOCAL_SIZE / get_max_sub_group_size(), 1u)")},
+	{
+		Name:  "subgroup/short-shuffle-swaps-bytes-at-own-size",
+		Needs: []harness.Need{harness.Extension("cl_khr_subgroup_shuffle")},
+		Inject: prepend(onBuffers, `
+#ifndef REQUIRE
+#define sub_group_shuffle(v, lane) rotate(sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
+#endif`),
+	},
+	{Name: "subgroup/staging-barrier-is-dropped-at-own-size", Inject: prepend(inStaging, `
+#if defined ROUTE_indexed && !defined REQUIRE
+#define barrier(fence)
+#endif`)},
+}
+
+var blocksInOtherMemory = []Fault{
+	{
+		Name: "subgroup/sub-buffer-starts-at-its-parent",
+		Inject: before(func(_ *Injector, c clCreateSubBuffer) {
+			edit[int](c.BufferCreateInfo)[0] = 0
+		}),
+	},
+	{Name: "subgroup/block-read-takes-the-buffer-as-aligned", Inject: prepend(onBuffers,
+		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)memory % 16 / 4)")},
+	{
+		Name:  "subgroup/read-write-image-loses-the-row",
+		Needs: []harness.Need{harness.Extension("__opencl_c_read_write_images")},
+		Inject: prepend(onImages, `
+#define ROW_read_only 1
+#define ROW_read_write 0
+#define intel_sub_group_block_read2(image, at) intel_sub_group_block_read2(image, at * (int2)(1, JOIN(ROW_, ACCESS,)))`),
+	},
+}
+
+var stagingLaunches = []Fault{
+	{
+		Name: "subgroup/group-limit-is-below-what-launches",
+		Inject: after(func(_ *Injector, c clGetKernelWorkGroupInfo) {
+			if limit := view[int](c.ParamValue); cl.Param(c.ParamName.Value) == cl.KernelWorkGroupSize && limit != nil {
+				limit[0] = (limit[0] + 1) / 2
+			}
+		}),
+	},
+	{
+		Name:  "subgroup/tensor-cores-take-bytes-as-unsigned",
+		Needs: []harness.Need{harness.Extension("cl_nv_device_attribute_query")},
+		Inject: rewrite(func(source string) string {
+			return strings.ReplaceAll(source, ".s32.s8.s8.s32", ".s32.s8.u8.s32")
+		}),
+	},
+}
 
 var subGroupQueries = []Fault{
 	{
@@ -90,13 +156,14 @@ var subGroupBuiltIns = []Fault{
 	{Name: "subgroup/wide-char-read-swaps-halves", Needs: []harness.Need{harness.Extension("cl_intel_subgroups_char")}, Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567")},
 	{Name: "subgroup/block-write-runs-one-past", Inject: prepend(onBuffers, `
-#define intel_sub_group_block_write8(p, v) { \
+#define intel_sub_group_block_write8(p, v) do { \
 	intel_sub_group_block_write8(p, v); \
 	if (get_sub_group_local_id() == 0 && get_sub_group_id() == get_num_sub_groups() - 1) p[8 * get_max_sub_group_size()] = 0; \
-}`)},
+} while (0)`)},
 	{Name: "subgroup/local-block-write-loses-a-lane", Needs: localBlocks, Inject: prepend(onBuffers, `
 #ifdef LOCAL
-#define intel_sub_group_block_write(p, v) if (get_sub_group_local_id() + 1 < get_sub_group_size()) p[get_sub_group_local_id()] = v
+#define intel_sub_group_block_write(p, v) \
+	do if (get_sub_group_local_id() + 1 < get_sub_group_size()) p[get_sub_group_local_id()] = v; while (0)
 #endif`)},
 	{Name: "subgroup/shuffle-moves-half-a-long", Needs: []harness.Need{harness.Extension("cl_khr_subgroup_shuffle")}, Inject: prepend(onBuffers,
 		"#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))")},
@@ -104,7 +171,7 @@ var subGroupBuiltIns = []Fault{
 		"#define intel_sub_group_block_read4(image, at) intel_sub_group_block_read4(image, at / (int2)(4, 1))")},
 	{Name: "subgroup/image-write-aligns-x-to-16", Inject: prepend(onImages,
 		"#define intel_sub_group_block_write2(image, at, v) intel_sub_group_block_write2(image, (int2)(at.x & ~15, at.y), v)")},
-	{Name: "subgroup/staging-barrier-is-dropped", Inject: prepend("void stage(", "#define barrier(fence)")},
+	{Name: "subgroup/staging-barrier-is-dropped", Inject: prepend(inStaging, "#define barrier(fence)")},
 
 	// Which work-items form a sub-group is the driver's choice, and so is the size when none is required.
 	{Name: "subgroup/sub-groups-are-numbered-backwards", Legal: true, Inject: prepend(anywhere, `
