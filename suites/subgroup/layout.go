@@ -54,9 +54,10 @@ var kernelLayoutTests = []layoutTest{
 		rule: builtInRule,
 		params: harness.Cross(sizeAxis, groupAxis).
 			Where(func(d dispatch) bool { return d.group == groups[0] || d.group == group{16, 4} && d.size <= 16 }).
-			QuickAmong(func(d dispatch) bool { return d.size == 16 }),
+			QuickAmong(func(d dispatch) bool { return d.size == 16 || d.size == anySize && d.group == groups[0] }),
 		run: checkMembers,
 	},
+	{name: "helper", rule: idRule, run: checkHelper},
 	{name: "enqueued", rule: idRule, params: bySize, run: checkEnqueuedCount},
 	{
 		name:   "non_uniform",
@@ -75,7 +76,7 @@ var kernelLayoutTests = []layoutTest{
 }
 
 func layoutTests() harness.Suite {
-	var suite harness.Suite
+	suite := harness.Suite{groupLimit}
 	for _, test := range slices.Concat(kernelLayoutTests, queryTests) {
 		suite = append(suite, harness.Test[dispatch]{
 			Name:    "subgroup/layout/" + test.name,
@@ -109,6 +110,9 @@ func (g group) launch(t *harness.T, k *cl.Kernel, global []int, sizes ...int) la
 func checkIDs(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "")).check(t) }
 
 func checkMembers(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "-DMEMBERS")).check(t) }
+
+// checkHelper asks in a function that returns a struct. Every other kernel asks in its own body.
+func checkHelper(t *harness.T, d dispatch) { groups[0].observe(t, d.kernel(t, "-DHELPER")).check(t) }
 
 func checkEnqueuedCount(t *harness.T, d dispatch) {
 	groups[0].observe(t, d.kernel(t, "")).checkEnqueued(t)
