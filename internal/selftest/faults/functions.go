@@ -8,8 +8,8 @@ import (
 	"clconform/harness/cl"
 )
 
-// shadow puts a macro in the place of a built-in, in each program that calls it.
-func shadow(function, definition string) injection {
+// standIn puts a macro in the place of a built-in, in each program that calls it.
+func standIn(function, definition string) injection {
 	return prepend(function+")", "#define "+function+definition)
 }
 
@@ -37,16 +37,16 @@ const halfShuffle = "#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)
 var subGroupFunctions = []Fault{
 	{
 		Name: "subgroup/all-looks-at-the-low-half", Needs: subGroups,
-		Inject: shadow("sub_group_all", "(p) sub_group_all((p) & 0xffff)"),
+		Inject: standIn("sub_group_all", "(p) sub_group_all((p) & 0xffff)"),
 	},
 	{
 		Name: "subgroup/min-scan-starts-at-zero", Needs: subGroups,
-		Inject: shadow("sub_group_scan_exclusive_min",
+		Inject: standIn("sub_group_scan_exclusive_min",
 			"(x) ({ __auto_type s = sub_group_scan_exclusive_min(x); get_sub_group_local_id() ? s : 0; })"),
 	},
 	{
 		Name: "subgroup/sum-loses-the-last-lane-of-a-short-sub-group", Needs: subGroups,
-		Inject: shadow("sub_group_reduce_add", `(x) sub_group_reduce_add((__typeof__(x))( \
+		Inject: standIn("sub_group_reduce_add", `(x) sub_group_reduce_add((__typeof__(x))( \
 	get_sub_group_local_id() + 1 == get_sub_group_size() && get_sub_group_size() < get_max_sub_group_size() ? 0 : x))`),
 	},
 	{
@@ -56,48 +56,48 @@ var subGroupFunctions = []Fault{
 	},
 	{
 		Name: "subgroup/elect-takes-lane-zero", Needs: claiming("cl_khr_subgroup_non_uniform_vote"),
-		Inject: shadow("sub_group_elect", "() (get_sub_group_local_id() == 0)"),
+		Inject: standIn("sub_group_elect", "() (get_sub_group_local_id() == 0)"),
 	},
 	{
 		Name: "subgroup/all-equal-compares-as-floats", Needs: claiming("cl_khr_subgroup_non_uniform_vote"),
-		Inject: shadow("sub_group_non_uniform_all_equal", "(x) sub_group_non_uniform_all_equal((float)(x))"),
+		Inject: standIn("sub_group_non_uniform_all_equal", "(x) sub_group_non_uniform_all_equal((float)(x))"),
 	},
 	{
 		Name: "subgroup/bit-count-heeds-the-whole-word", Needs: claiming("cl_khr_subgroup_ballot"),
-		Inject: shadow("sub_group_ballot_bit_count", "(v) popcount((v).x)"),
+		Inject: standIn("sub_group_ballot_bit_count", "(v) popcount((v).x)"),
 	},
 	{
 		Name: "subgroup/first-lane-is-lane-zero", Needs: claiming("cl_khr_subgroup_ballot"),
-		Inject: shadow("sub_group_broadcast_first", "(x) sub_group_non_uniform_broadcast(x, 0)"),
+		Inject: standIn("sub_group_broadcast_first", "(x) sub_group_non_uniform_broadcast(x, 0)"),
 	},
 	{
 		Name: "subgroup/and-scan-starts-at-one", Needs: claiming("cl_khr_subgroup_non_uniform_arithmetic"),
-		Inject: shadow("sub_group_non_uniform_scan_exclusive_and",
+		Inject: standIn("sub_group_non_uniform_scan_exclusive_and",
 			"(x) ({ __auto_type s = sub_group_non_uniform_scan_exclusive_and(x); sub_group_elect() ? 1 : s; })"),
 	},
 	{
 		Name: "subgroup/clusters-stop-at-four", Needs: claiming("cl_khr_subgroup_clustered_reduce"),
-		Inject: shadow("sub_group_clustered_reduce_max", "(x, n) sub_group_clustered_reduce_max(x, n > 4 ? 4 : n)"),
+		Inject: standIn("sub_group_clustered_reduce_max", "(x, n) sub_group_clustered_reduce_max(x, n > 4 ? 4 : n)"),
 	},
 	{
 		Name: "subgroup/shuffle-takes-the-first-lanes-mask", Needs: claiming("cl_khr_subgroup_shuffle"),
-		Inject: shadow("sub_group_shuffle_xor", "(x, n) sub_group_shuffle_xor(x, sub_group_shuffle(n, 0))"),
+		Inject: standIn("sub_group_shuffle_xor", "(x, n) sub_group_shuffle_xor(x, sub_group_shuffle(n, 0))"),
 	},
 	{
 		Name: "subgroup/shuffle-down-reaches-four-lanes", Needs: claiming("cl_khr_subgroup_shuffle_relative"),
-		Inject: shadow("sub_group_shuffle_down", "(x, n) sub_group_shuffle_down(x, (n) & 3)"),
+		Inject: standIn("sub_group_shuffle_down", "(x, n) sub_group_shuffle_down(x, (n) & 3)"),
 	},
 	{
 		Name: "subgroup/rotation-wraps-at-a-short-size", Needs: claiming("cl_khr_subgroup_rotate"),
-		Inject: shadow("sub_group_rotate", "(x, n) sub_group_shuffle(x, (get_sub_group_local_id() + (n)) % get_sub_group_size())"),
+		Inject: standIn("sub_group_rotate", "(x, n) sub_group_shuffle(x, (get_sub_group_local_id() + (n)) % get_sub_group_size())"),
 	},
 	{
 		Name: "subgroup/intel-shuffle-ignores-next", Needs: claiming("cl_intel_subgroups"),
-		Inject: shadow("intel_sub_group_shuffle_down", "(current, next, n) intel_sub_group_shuffle_down(current, current, n)"),
+		Inject: standIn("intel_sub_group_shuffle_down", "(current, next, n) intel_sub_group_shuffle_down(current, current, n)"),
 	},
 	{
 		Name: "subgroup/narrow-scan-is-exclusive", Needs: claiming("cl_intel_subgroups_short"),
-		Inject: shadow("intel_sub_group_scan_inclusive_max", "(x) intel_sub_group_scan_exclusive_max(x)"),
+		Inject: standIn("intel_sub_group_scan_inclusive_max", "(x) intel_sub_group_scan_exclusive_max(x)"),
 	},
 	{
 		Name: "subgroup/work-group-broadcast-ignores-z", Needs: workGroupFunctions,
@@ -107,7 +107,7 @@ var subGroupFunctions = []Fault{
 	},
 	{
 		Name: "subgroup/work-group-scan-stops-at-a-sub-group", Needs: slices.Concat(subGroups, workGroupFunctions),
-		Inject: shadow("work_group_scan_inclusive_add", "(x) sub_group_scan_inclusive_add(x)"),
+		Inject: standIn("work_group_scan_inclusive_add", "(x) sub_group_scan_inclusive_add(x)"),
 	},
 	{
 		Name: "subgroup/unoptimised-lanes-are-swapped", Needs: subGroups,
@@ -122,17 +122,17 @@ var subGroupFunctions = []Fault{
 	},
 	{
 		Name: "subgroup/khronos-only-sum-is-a-scan", Needs: subGroups,
-		Inject: withoutIntel(shadow("sub_group_reduce_add", "(x) sub_group_scan_inclusive_add(x)")),
+		Inject: withoutIntel(standIn("sub_group_reduce_add", "(x) sub_group_scan_inclusive_add(x)")),
 	},
 
 	{Name: "subgroup/khronos-only", Legal: true, Needs: subGroups, Inject: withoutIntel((*Injector).Do)},
 	{
 		Name: "subgroup/true-is-any-number", Legal: true, Needs: subGroups,
-		Inject: shadow("sub_group_any", "(p) (sub_group_any(p) ? -256 : 0)"),
+		Inject: standIn("sub_group_any", "(p) (sub_group_any(p) ? -256 : 0)"),
 	},
 	{
 		Name: "subgroup/undefined-shuffles-give-zero", Legal: true, Needs: claiming("cl_khr_subgroup_shuffle_relative"),
-		Inject: shadow("sub_group_shuffle_up",
+		Inject: standIn("sub_group_shuffle_up",
 			"(x, n) ({ __auto_type s = sub_group_shuffle_up(x, n); (n) > get_sub_group_local_id() ? 0 : s; })"),
 	},
 }
