@@ -19,39 +19,12 @@ die() {
 	exit 1
 }
 
-# Unpacks packages and all that they depend on. apt is given a state of its own, in which nothing is installed.
-unpack() { # folder, architecture, package...
-	local folder=$1 architecture=$2 state=$home/apt archive
-	shift 2
-	[[ $(cat "$folder/.installed" 2>/dev/null) == "$*" ]] && return
-	echo "Downloading with apt-get and unpacking in $folder: $* ($architecture)" >&2
-	rm -rf "$folder" "$state"
-	mkdir -p "$folder" "$state/lists/partial" "$state/archives/partial"
-	touch "$state/status"
-	cat >"$state/apt.conf" <<-END
-		#clear APT::Architectures;
-		#clear APT::Update::Post-Invoke-Success;
-		APT::Architecture "$architecture";
-		APT::Architectures { "$architecture"; };
-		Dir::State "$state";
-		Dir::State::status "$state/status";
-		Dir::Cache "$state";
-	END
-	apt-get -qq -c "$state/apt.conf" update
-	apt-get -qq -c "$state/apt.conf" install --download-only --no-install-recommends "$@"
-	for archive in "$state"/archives/*.deb; do
-		dpkg -x "$archive" "$folder"
-	done
-	rm -rf "$state"
-	echo "$*" >"$folder/.installed"
-}
-
 prepare() {
 	command -v apt-get >/dev/null || die "The arm64 files are Debian's packages, and there is no apt-get here."
 	unshare --user --map-root-user --mount mount -t binfmt_misc none /proc/sys/fs/binfmt_misc ||
 		die "This takes user namespaces that may mount binfmt_misc: Linux 6.7 or later."
-	unpack "$qemu" "$(dpkg --print-architecture)" qemu-user-static
-	unpack "$root" arm64 pocl-opencl-icd ocl-icd-opencl-dev gcc libc6-dev
+	scripts/unpack.sh "$qemu" own "$(dpkg --print-architecture)" qemu-user-static
+	scripts/unpack.sh "$root" own arm64 pocl-opencl-icd ocl-icd-opencl-dev gcc libc6-dev
 	rm -rf "$work" "${root:?}/tmp" # PoCL's cache is there, and its compiler should run
 	mkdir -p "$work" "$root"/{proc,dev,sys,tmp}
 }
