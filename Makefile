@@ -3,7 +3,8 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 
-.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-arm64 selftest benchmarks benchmark-docs dist
+.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
+.PHONY: selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
 	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -39,6 +40,9 @@ test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU
 	@scripts/drivers.sh sycl
 	env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv) bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
 		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
+
+test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 (0.5 GB), and run the quick profile against its baseline
+	scripts/rusticl25.sh run --baseline baselines/rusticl-25.0.csv --flakes baselines/rusticl-25.0.flakes $(ARGS)
 
 test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 build on a few cases
 	@scripts/test-arm64.sh

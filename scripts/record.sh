@@ -3,6 +3,7 @@
 # how the faults showed. Its entries and comments stay, and the record goes last.
 #
 #   record.sh BASELINE DRIVER       run on the driver
+#   record.sh BASELINE SCRIPT.sh    run through a script that stands for clconform on one driver, such as rusticl25.sh
 #   record.sh BASELINE RUN_FOLDER   take a run that was made elsewhere
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,8 +17,10 @@ expected=(--baseline "$scratch/entries.csv")
 [[ ! -e ${baseline%.csv}.flakes ]] || expected+=(--flakes "${baseline%.csv}.flakes")
 if [[ ! -d $run ]]; then
 	variables=$(scripts/holds.sh "$baseline") || { echo "$baseline: $variables" >&2 && exit 1; }
+	command=(bin/clconform run --driver "$run")
+	[[ $run != *.sh ]] || command=("$run" run)
 	# shellcheck disable=SC2086 # one word for each variable
-	env $variables bin/clconform run --driver "$run" "${expected[@]}" --out "$scratch/run" >/dev/null || (($? == 1))
+	env $variables "${command[@]}" "${expected[@]}" --out "$scratch/run" >/dev/null || (($? == 1))
 	run=$scratch/run
 fi
 bin/clconform report "$run" "${expected[@]}" --check --output "$scratch/report" || { cat "$scratch/report" && exit 1; }
