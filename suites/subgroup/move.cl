@@ -7,17 +7,17 @@
 #endif
 
 #define LENGTH (REGION / sizeof(T))
-#define EACH(n) for (uint i = 0; i < n; i++)
+// Unrolling a loop of unknown length only slows the build.
+#define LOOP _Pragma("unroll 1") for
 #define INDEX(striped, n, i) (striped ? lane + i * size : lane * n + i)
 
 #ifdef ROUTE_block
 #define MOVE_1 if (storing) BLOCK_WRITE()(p, held[0]); else held[0] = BLOCK_READ()(p)
 #define MOVE(n) if (storing) BLOCK_WRITE(n)(p, vload##n(0, held)); else vstore##n(BLOCK_READ(n)(p), 0, held)
 #else
-#define PLACE(striped, n) \
-	if (storing) EACH(n) p[INDEX(striped, n, i)] = held[i]; \
-	else EACH(n) held[i] = p[INDEX(striped, n, i)]
-#define MOVE(n) if (striped) PLACE(true, n); else PLACE(false, n)
+#define PLACE(each, striped, n) \
+	if (storing) each (uint i = 0; i < n; i++) p[INDEX(striped, n, i)] = held[i]; \
+	else each (uint i = 0; i < n; i++) held[i] = p[INDEX(striped, n, i)]
 #endif
 
 #if defined ROUTE_shuffle
@@ -29,7 +29,7 @@
 T warp_shuffle(T value, uint lane, uint members)
 {
 	union { T value; uint word[(sizeof(T) + 3) / 4]; } u = {value};
-	EACH((sizeof(T) + 3) / 4)
+	for (uint i = 0; i < (sizeof(T) + 3) / 4; i++)
 		__asm__ volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;" : "+r"(u.word[i]) : "r"(lane), "r"(members));
 	return u.value;
 }
@@ -44,7 +44,7 @@ KERNEL void move(global uint *restrict items, global T *restrict memory, global 
 	items[0] = sub_group, items[1] = lane, items[2] = size, items[3] = max_size;
 #ifdef LOCAL
 	local T tile[LENGTH] __attribute__((aligned(128)));
-	for (uint i = get_local_id(0); i < LENGTH; i += get_local_size(0)) tile[i] = memory[i];
+	LOOP (uint i = get_local_id(0); i < LENGTH; i += get_local_size(0)) tile[i] = memory[i];
 	barrier(CLK_LOCAL_MEM_FENCE);
 	local T *p = tile;
 #else
@@ -57,16 +57,16 @@ KERNEL void move(global uint *restrict items, global T *restrict memory, global 
 #if defined SHUFFLE
 	// Memory is accessed in the other placement, and the lanes trade elements: each offers all that it has, in turn.
 	bool to_striped = storing ? !striped : striped;
-	T kept[16];
-	EACH(n) {
+	LOOP (uint i = 0; i < n; i++) {
 		uint at = INDEX(to_striped, n, i), divisor = to_striped ? n : size;
 		uint owner = to_striped ? at / divisor : at % divisor, wanted = to_striped ? at % divisor : at / divisor;
-		for (uint j = 0; j < n; j++) {
+		T kept = 0;
+		LOOP (uint j = 0; j < n; j++) {
 			T offered = SHUFFLE(storing ? held[j] : p[INDEX(!striped, n, j)], owner);
-			if (j == wanted) kept[i] = offered;
+			if (j == wanted) kept = offered;
 		}
+		if (storing) p[at] = kept; else held[i] = kept;
 	}
-	EACH(n) if (storing) p[INDEX(!striped, n, i)] = kept[i]; else held[i] = kept[i];
 #elif defined ROUTE_block
 #ifdef GUARD
 	// Block functions are undefined in a short sub-group. Where there cannot be one, the call is unconditional.
@@ -80,12 +80,17 @@ KERNEL void move(global uint *restrict items, global T *restrict memory, global 
 #endif
 	}
 #else
-	// The compiler sees each count and placement as a constant, and so can use its wide and interleaved accesses.
-	switch (n) { case 2: MOVE(2); break; case 3: MOVE(3); break; case 4: MOVE(4); break; default: MOVE(n); }
+	// The compiler sees a lane's short run with a constant length, and so can use its wide and interleaved accesses.
+	switch (striped ? 0 : n) {
+	case 2: PLACE(for, false, 2); break;
+	case 3: PLACE(for, false, 3); break;
+	case 4: PLACE(for, false, 4); break;
+	default: if (striped) PLACE(LOOP, true, n); else PLACE(LOOP, false, n);
+	}
 #endif
 
 #ifdef LOCAL
 	barrier(CLK_LOCAL_MEM_FENCE);
-	for (uint i = get_local_id(0); i < LENGTH; i += get_local_size(0)) memory[i] = tile[i];
+	LOOP (uint i = get_local_id(0); i < LENGTH; i += get_local_size(0)) memory[i] = tile[i];
 #endif
 }

@@ -1,5 +1,6 @@
 // Sub-groups copy a tile of A and a tile of B to local memory, striped. T is the unsigned type of an element's size.
-// A benchmark gives the shape as constants; otherwise one program serves all shapes.
+// A benchmark gives the shape as constants; otherwise one program serves all shapes, and unrolling its loops would only
+// slow the build.
 
 #ifndef M
 #define M shape.s0
@@ -8,6 +9,9 @@
 #define GROUPS shape.s3
 #define VNNI shape.s4
 #define RUNS shape.s5
+#define LOOP _Pragma("unroll 1") for
+#else
+#define LOOP _Pragma("unroll") for
 #endif
 
 #if S
@@ -16,22 +20,12 @@
 #define LANES SUB_GROUP_MAX_SIZE
 #endif
 
-#define EACH(n) _Pragma("unroll") for (int i = 0; i < n; i++)
-
-#ifdef ROUTE_block
-#define TAKE_1 v[0] = BLOCK_READ()(from)
-#define TAKE(n) vstore##n(BLOCK_READ(n)(from), 0, v)
-#else
-#define TAKE_1 v[0] = from[lane]
-#define TAKE(n) EACH(n) v[i] = from[lane + i * LANES]
-#endif
-
 #ifdef LOCAL_BLOCK
-#define PUT_1 BLOCK_WRITE()(to, v[0])
-#define PUT(n) BLOCK_WRITE(n)(to, vload##n(0, v))
+#define COPY_1 BLOCK_WRITE()(to, BLOCK_READ()(from))
+#define COPY(n) BLOCK_WRITE(n)(to, BLOCK_READ(n)(from))
 #else
-#define PUT_1 to[lane] = v[0]
-#define PUT(n) EACH(n) to[lane + i * LANES] = v[i]
+#define COPY_1 v[0] = BLOCK_READ()(from)
+#define COPY(n) vstore##n(BLOCK_READ(n)(from), 0, v)
 #endif
 
 #if defined TYPE_int8
@@ -44,7 +38,8 @@
 #define VALUE(i) as_float(staged[i])
 #endif
 
-typedef union { uint4 all; T element[16 / sizeof(T)]; } chunk;
+#define PER_CHUNK (16 / sizeof(OUT))
+typedef union { uint4 aligned; OUT out[PER_CHUNK]; T element[16 / sizeof(T)]; } chunk;
 
 // A cut is (M, N, K) in tiles, then the columns of A and of B.
 // Given a TYPE, one work-group adds to out the products of the first K tiles. Otherwise work-group (k, i) stages the
@@ -64,21 +59,25 @@ KERNEL void stage(global OUT *restrict out, global const T *restrict a, global c
 #endif
 	{
 		// The sub-group's rows of A, then its runs of B.
-		for (uint part = 0; part < rows + RUNS; part++) {
+		LOOP (uint part = 0; part < rows + RUNS; part++) {
 			bool in_a = part < rows;
 			uint row = SUB_GROUP_ID * rows + part, at = (SUB_GROUP_ID * RUNS + part - rows) * run;
 			local T *to = staged + (in_a ? row * K : M * K + at);
 			global const T *from = in_a ? a + row * cut.s3 + step * K
 			                            : b + (size_t)(step * K + at / width * VNNI) * cut.s4 + at % width;
-			T v[8];
 			uint count = (in_a ? K : run) / LANES;
-			switch (count) {
-			case 1: TAKE_1; PUT_1; break;
-			case 2: TAKE(2); PUT(2); break;
-			case 4: TAKE(4); PUT(4); break;
-			default: // Not every type has a block function of 16.
-				for (; count >= 8; count -= 8, from += 8 * LANES, to += 8 * LANES) { TAKE(8); PUT(8); }
+#ifdef ROUTE_block
+			// Not every type has a block function of 16, so that is two of 8.
+			LOOP (uint done = 0; done < count; done += 8, from += 8 * LANES, to += 8 * LANES) {
+				T v[8];
+				switch (count) { case 1: COPY_1; break; case 2: COPY(2); break; case 4: COPY(4); break; default: COPY(8); }
+#ifndef LOCAL_BLOCK
+				LOOP (uint i = 0; i < min(count, 8u); i++) to[lane + i * LANES] = v[i];
+#endif
 			}
+#else
+			LOOP (uint i = 0; i < count; i++) to[lane + i * LANES] = from[lane + i * LANES];
+#endif
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
 #if defined MMA
@@ -93,8 +92,9 @@ KERNEL void stage(global OUT *restrict out, global const T *restrict a, global c
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
 #else
-		uint chunks = (M + N) * K * sizeof(T) / 16;
-		for (uint i = id; i < chunks; i += GROUPS * LANES) out[(size_t)GROUP_ID * chunks + i] = tiles[i].all;
+		uint length = (M + N) * K * sizeof(T) / sizeof(OUT);
+		out += (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * length;
+		for (uint i = id; i < length; i += GROUPS * LANES) out[i] = tiles[i / PER_CHUNK].out[i % PER_CHUNK];
 #endif
 	}
 }

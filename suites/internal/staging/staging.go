@@ -126,10 +126,13 @@ func (c Config) Program() string {
 
 func (c Config) options() string {
 	s, options := c.Shape, subgroups.BlockOptions(c.Type.Size())
-	if c.Job == Dump {
-		options += " -DOUT=uint4"
-	} else {
+	switch {
+	case c.Job != Dump:
 		options += fmt.Sprintf(" -DTYPE_%v -DOUT=%v", c.Type, c.Type.Sum())
+	case c.Constant: // the faster to run
+		options += " -DOUT=uint4"
+	default: // the faster to build
+		options += " -DOUT=uint"
 	}
 	options += macro.If(c.LocalBlock, "LOCAL_BLOCK")
 	if c.Constant {
