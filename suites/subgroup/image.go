@@ -131,7 +131,7 @@ func readWriteImages(d direction) harness.Test[imageMove] {
 // not say which part of the edge texel an element of another size takes. Only one sub-group size is crossed with all.
 func (m imageMove) defined() bool {
 	switch {
-	case m.perLane == 16 && m.element.size() > 2:
+	case m.perLane == 16 && m.element.Size() > 2:
 		return false
 	case m.home != "" || m.readWrite:
 		return true
@@ -173,13 +173,13 @@ func (m imageMove) qualifier() (string, cl.MemFlags) {
 
 func (m imageMove) options() string {
 	qualifier, _ := m.qualifier()
-	return fmt.Sprint(subgroups.BlockOptions(m.element.size()), " -DACCESS=", qualifier,
+	return fmt.Sprint(subgroups.BlockOptions(m.element.Size()), " -DACCESS=", qualifier,
 		macro.If(m.wide(), "WIDE"), macro.If(m.direction == store, "STORING"))
 }
 
 // arrange sizes an image and gives each sub-group a block of its own, so that no two write the same byte.
 func (m imageMove) arrange(r *rand.Rand, size int) (image lanes.Image, coords []int32) {
-	span, rows, unit := size*m.element.size(), m.perLane, max(4, m.element.size())
+	span, rows, unit := size*m.element.Size(), m.perLane, max(4, m.element.Size())
 	image = lanes.Image{Width: blocks*span + 24, Height: blocks*rows + 3}
 	lastX, lastY := image.Width-span, image.Height-rows
 	for i := range blocks {
@@ -236,9 +236,9 @@ func (m imageMove) group(t *harness.T, k *cl.Kernel) group {
 func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	k := m.route.Kernel(t, m.size, imageSource, m.options(), "move")
 	g := m.group(t, k)
-	items, size := g.items(), g.items()/blocks
+	items, size := g.Items(), g.Items()/blocks
 
-	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.size(), PerLane: m.perLane}}
+	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.Size(), PerLane: m.perLane}}
 	x.image, x.coords = m.arrange(t.Rand(), size)
 	desc := cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: x.image.Width / m.format.Size(), Height: x.image.Height}
 	x.image.Pitch = x.image.Width
@@ -246,7 +246,7 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 		unit := max(64, t.Device().Int(cl.DeviceImagePitchAlignment)*m.format.Size())
 		x.image.Pitch = (x.image.Width/unit + 1) * unit
 	}
-	x.memory, x.held = t.Random(x.image.Pitch*x.image.Height), t.Random(items*m.perLane*m.element.size())
+	x.memory, x.held = t.Random(x.image.Pitch*x.image.Height), t.Random(items*m.perLane*m.element.Size())
 	host := x.memory
 	var behind housed
 	if m.backing == buffer {
@@ -257,7 +257,7 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	}
 	image := harness.Must(t.CL().NewImage(flags, new(m.format.cl()), &desc, host))
 	ids, held, coords := t.Buffer(blank(items)), t.Buffer(x.held), t.Buffer(cl.Bytes(x.coords))
-	harness.Do(k.Launch(cl.Range{Global: g.local(), Local: g.local()}, ids, image, held, cl.Value(uint32(m.perLane)), coords))
+	harness.Do(k.Launch(cl.Range{Global: g.Local(), Local: g.Local()}, ids, image, held, cl.Value(uint32(m.perLane)), coords))
 
 	x.layout = readLayout(t.Read(ids, items*itemSize), items)
 	if m.size == anySize {

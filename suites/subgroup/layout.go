@@ -95,33 +95,33 @@ func (d dispatch) kernel(t *harness.T, options string) *cl.Kernel {
 }
 
 // observe launches three work-groups.
-func (g group) observe(t *harness.T, k *cl.Kernel) layout {
-	return g.launch(t, k, g.times(3), g.items(), g.items(), g.items())
+func observe(t *harness.T, k *cl.Kernel, g group) layout {
+	return launch(t, k, g, g.Times(3), g.Items(), g.Items(), g.Items())
 }
 
-func (g group) launch(t *harness.T, k *cl.Kernel, global []int, sizes ...int) layout {
-	t.RequireGroup(k, g.local()...)
-	room := blank((len(sizes)-1)*g.items() + sizes[len(sizes)-1])
+func launch(t *harness.T, k *cl.Kernel, g group, global []int, sizes ...int) layout {
+	t.RequireGroup(k, g.Local()...)
+	room := blank((len(sizes)-1)*g.Items() + sizes[len(sizes)-1])
 	items := t.Buffer(room)
-	harness.Do(k.Launch(cl.Range{Global: global, Local: g.local()}, items, cl.Value(uint32(g.items()))))
+	harness.Do(k.Launch(cl.Range{Global: global, Local: g.Local()}, items, cl.Value(uint32(g.Items()))))
 	return readLayout(t.Read(items, len(room)), sizes...)
 }
 
-func checkIDs(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "")).check(t) }
+func checkIDs(t *harness.T, d dispatch) { observe(t, d.kernel(t, ""), d.group).check(t) }
 
-func checkMembers(t *harness.T, d dispatch) { d.group.observe(t, d.kernel(t, "-DMEMBERS")).check(t) }
+func checkMembers(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DMEMBERS"), d.group).check(t) }
 
 // checkHelper asks in a function that returns a struct. Every other kernel asks in its own body.
-func checkHelper(t *harness.T, d dispatch) { groups[0].observe(t, d.kernel(t, "-DHELPER")).check(t) }
+func checkHelper(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DHELPER"), groups[0]).check(t) }
 
 func checkEnqueuedCount(t *harness.T, d dispatch) {
-	groups[0].observe(t, d.kernel(t, "")).checkEnqueued(t)
+	observe(t, d.kernel(t, ""), groups[0]).checkEnqueued(t)
 }
 
 func checkNonUniform(t *harness.T, d dispatch) {
 	for _, last := range []int{1, 37, 64} {
 		t.Sub(fmt.Sprint("last group of ", last), func() {
-			l := groups[0].launch(t, d.kernel(t, ""), []int{256 + last}, 128, 128, last)
+			l := launch(t, d.kernel(t, ""), groups[0], []int{256 + last}, 128, 128, last)
 			l.check(t)
 			l.checkEnqueued(t)
 		})
@@ -136,7 +136,7 @@ func (l layout) checkEnqueued(t *harness.T) {
 }
 
 func checkRequired(t *harness.T, d dispatch) {
-	d.group.observe(t, d.kernel(t, "")).hasSize(t, d.size)
+	observe(t, d.kernel(t, ""), d.group).hasSize(t, d.size)
 }
 
 func (l layout) hasSize(t *harness.T, size subgroups.Size) {
@@ -155,7 +155,7 @@ func checkOffered(t *harness.T, _ dispatch) {
 	}
 	for _, size := range others {
 		t.Sub(fmt.Sprint("size ", size), func() {
-			l := group{2 * size}.observe(t, dispatch{size: subgroups.Size(size)}.kernel(t, ""))
+			l := observe(t, dispatch{size: subgroups.Size(size)}.kernel(t, ""), group{2 * size})
 			l.check(t)
 			l.hasSize(t, subgroups.Size(size))
 		})

@@ -31,12 +31,12 @@ var groupLimit = harness.Test[struct{}]{
 			codes = append(codes, cl.InvalidWorkItemSize)
 		}
 		check := func() {
-			err := k.Launch(cl.Range{Global: g.local(), Local: g.local()}, t.Buffer(make([]byte, g.items())))
+			err := k.Launch(cl.Range{Global: g.Local(), Local: g.Local()}, t.Buffer(make([]byte, g.Items())))
 			where := fmt.Sprintf("a local size of %v, where CL_KERNEL_WORK_GROUP_SIZE is %d", g, limit)
 			t.Code("a work-group above the kernel's limit is not refused", where, err, codes...)
 		}
 		// Older texts name only the device's limit among the errors.
-		if t.Device().Version < 300 && g.items() <= t.Device().Int(cl.DeviceMaxWorkGroupSize) {
+		if t.Device().Version < 300 && g.Items() <= t.Device().Int(cl.DeviceMaxWorkGroupSize) {
 			t.Advise(check)
 		} else {
 			check()

@@ -37,8 +37,8 @@ func newMatrices(t *harness.T, shape lanes.Staging, typ staging.Type) matrices {
 		shape: shape,
 		typ:   typ,
 		cut:   cut,
-		a:     e.random(t, rowsA*cut.ColumnsA*e.size()),
-		b:     e.random(t, rowsB*cut.ColumnsB*e.size()),
+		a:     randomData(t, e, rowsA*cut.ColumnsA*e.Size()),
+		b:     randomData(t, e, rowsB*cut.ColumnsB*e.Size()),
 	}
 }
 

@@ -82,17 +82,11 @@ var wideShorts = harness.Need{Feature: "cl_intel_subgroups_short 1.1", Met: func
 }}
 
 func (m move) needs() []harness.Need {
-	width := m.element.scalar.Size()
+	width := m.element.Scalar.Size()
 	if m.element == f16 {
 		width = 4 // its shuffles need no extension for short
 	}
-	needs := m.route.Needs(m.size, width)
-	if m.element == f16 {
-		needs = append(needs, harness.Extension("cl_khr_fp16"))
-	}
-	if m.element == u64 {
-		needs = append(needs, harness.LongIntegers())
-	}
+	needs := append(m.route.Needs(m.size, width), m.element.Needs()...)
 	if m.memory == local {
 		needs = append(needs, subgroups.LocalMemory(region))
 	}
@@ -108,7 +102,7 @@ func (m move) needs() []harness.Need {
 func (m move) options() string {
 	var options string
 	if m.route == subgroups.Block {
-		options = subgroups.BlockOptions(m.element.size())
+		options = subgroups.BlockOptions(m.element.Size())
 		options += macro.If(m.wide(), "WIDE")
 		options += macro.If(m.fit == partial || m.size == anySize, "GUARD")
 	} else {
@@ -124,7 +118,7 @@ func (m move) program() string { return fmt.Sprint("move.cl ", m.route, m.size, 
 
 // access spaces the blocks so that each starts at an odd multiple of align, or at any multiple if that is ample.
 func (m move) access(align int) lanes.Access {
-	a := lanes.Access{Placement: m.placement, Size: m.element.size(), PerLane: m.perLane, Offset: align}
+	a := lanes.Access{Placement: m.placement, Size: m.element.Size(), PerLane: m.perLane, Offset: align}
 	if align == ampleBytes {
 		a.Unit = align
 	} else {
@@ -141,9 +135,9 @@ func (m move) align() int {
 	case m.alignment == ample:
 		return ampleBytes
 	case m.route != subgroups.Block:
-		return m.element.size()
+		return m.element.Size()
 	case m.direction == load && m.memory == global:
-		return max(m.element.size(), 4)
+		return max(m.element.Size(), 4)
 	}
 	return 16
 }
@@ -154,8 +148,8 @@ func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 		direction: m.direction,
 		access:    a,
 		indexed:   m.route == subgroups.Indexed,
-		memory:    m.element.random(t, workGroups*region),
-		held:      m.element.random(t, workGroups*g.items()*a.PerLane*a.Size),
+		memory:    randomData(t, m.element, workGroups*region),
+		held:      randomData(t, m.element, workGroups*g.Items()*a.PerLane*a.Size),
 	}
 }
 
@@ -163,7 +157,7 @@ func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 func (m move) group(k *cl.Kernel) group {
 	usual := m.fit.group()
 	limit := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
-	if m.route.Native() || limit >= usual.items() {
+	if m.route.Native() || limit >= usual.Items() {
 		return usual
 	}
 	if m.fit == partial {
@@ -175,21 +169,21 @@ func (m move) group(k *cl.Kernel) group {
 func (m move) run(t *harness.T) {
 	k := m.route.Kernel(t, m.size, moveSource, m.options(), "move")
 	g := m.group(k)
-	t.RequireGroup(k, g.local()...)
+	t.RequireGroup(k, g.Local()...)
 	a := m.access(m.align())
 	a.WholeOnly = m.route == subgroups.Block
 	x := m.prepare(t, a, g)
 
-	room := blank(workGroups * g.items())
+	room := blank(workGroups * g.Items())
 	items, memory, held := t.Buffer(room), m.home.house(t, x.memory, m.align()), t.Buffer(x.held)
 	storing := cl.Value(uint32(number(m.direction == store)))
 	perLane := cl.Value(uint32(m.perLane))
 	striped := cl.Value(uint32(number(m.placement == lanes.Striped)))
 	spacing := cl.Value(words(a.Offset, a.Gap, a.Unit, 0)...)
-	extent := cl.Range{Global: g.times(workGroups), Local: g.local()}
+	extent := cl.Range{Global: g.Times(workGroups), Local: g.Local()}
 	harness.Do(k.Launch(extent, items, memory.buffer, held, storing, perLane, striped, spacing))
 
-	x.layout = readLayout(t.Read(items, len(room)), g.items(), g.items())
+	x.layout = readLayout(t.Read(items, len(room)), g.Items(), g.Items())
 	if m.direction == load {
 		x.seen = t.Read(held, len(x.held))
 	} else {

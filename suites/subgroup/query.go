@@ -85,8 +85,8 @@ func checkCompileSize(t *harness.T, d dispatch) {
 func forRange(p cl.Param, name string, f field) func(*harness.T, dispatch) {
 	return func(t *harness.T, d dispatch) {
 		k := d.kernel(t, "")
-		l := d.group.observe(t, k)
-		answer := ask(k, p, 1, d.group.local()...)
+		l := observe(t, k, d.group)
+		answer := ask(k, p, 1, d.group.Local()...)
 		l.agree(t, "a sub-group query disagrees with the kernel", f, false, cl.Bytes(answer), name)
 	}
 }
@@ -117,7 +117,7 @@ func launchCount(t *harness.T, k *cl.Kernel, count, dims int) {
 	if !expectNumber(t, "the local size for a sub-group count has several dimensions", localSizeQuery, local[1:], 1, 1) {
 		return
 	}
-	l := group{local[0]}.observe(t, k)
+	l := observe(t, k, group{local[0]})
 	l.agree(t, "the local size for a sub-group count gives another",
 		countField, false, words(count), "the count given to "+localSizeQuery)
 	l.agree(t, "the local size for a sub-group count leaves a short sub-group",
@@ -135,7 +135,7 @@ func checkNoLocalSize(t *harness.T, d dispatch) {
 func checkLimit(t *harness.T, k *cl.Kernel, limit []byte, query string) {
 	most := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
 	g := group{min(most, t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])}
-	l := g.launch(t, k, g.local(), g.items())
+	l := launch(t, k, g, g.Local(), g.Items())
 	l.agree(t, "a work-group has more sub-groups than the limit", countField, true, limit, query)
 }
 

@@ -169,10 +169,10 @@ func (m move) runsIn(p program) bool {
 
 // defined tells whether there is such a case: the move must be possible, and worth a build.
 func (m move) defined() bool {
-	if m.element.size()*m.perLane > mostPerLane {
+	if m.element.Size()*m.perLane > mostPerLane {
 		return false
 	}
-	if m.wide() && m.element.size() > 2 { // the extensions have these for char and short only
+	if m.wide() && m.element.Size() > 2 { // the extensions have these for char and short only
 		return false
 	}
 	return m.worthABuild()

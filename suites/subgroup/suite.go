@@ -6,9 +6,7 @@
 package subgroup
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"clconform/harness"
 	"clconform/internal/claims"
@@ -43,21 +41,6 @@ const (
 	store direction = "store"
 )
 
-// group is a local size. The dimensions that it does not have are 0.
-type group [3]int
-
-func (g group) local() []int { return slices.DeleteFunc(g[:], func(n int) bool { return n == 0 }) }
-
-func (g group) items() int { return g[0] * max(g[1], 1) * max(g[2], 1) }
-
-func (g group) String() string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(g.local()), "[]"), " ", "x")
-}
-
-// times gives the global size of n work-groups along the first dimension.
-func (g group) times(n int) []int {
-	g[0] *= n
-	return g.local()
-}
+type group = subgroups.Group
 
 func number(b bool) int { return truth.Of[int](b) }

@@ -63,7 +63,7 @@ func (m syclMove) variants() (all []variant) {
 	} {
 		for _, v.placement = range []lanes.Placement{lanes.Striped, lanes.Blocked} {
 			for _, v.fit = range []fit{whole, partial} {
-				for _, v.align = range slices.Compact([]int{m.values.element.size(), max(m.values.element.size(), 4), 16}) {
+				for _, v.align = range slices.Compact([]int{m.values.element.Size(), max(m.values.element.Size(), 4), 16}) {
 					if (v.fit == whole || !m.fullGroup) && (v.align == 16 || !v.aligned) {
 						all = append(all, v)
 					}
@@ -77,7 +77,7 @@ func (m syclMove) variants() (all []variant) {
 func (m syclMove) run(t *harness.T) {
 	sycl.Compiler(t)
 	e := m.values.element
-	blobs := [][]byte{words(e.size(), number(e.floating()), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
+	blobs := [][]byte{words(e.Size(), number(e.Floating()), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
 	var transfers []transfer
 	variants := m.variants()
 	for _, v := range variants {
@@ -85,13 +85,13 @@ func (m syclMove) run(t *harness.T) {
 		a := one.access(v.align)
 		if x := one.prepare(t, a, g); t.Wants(v.String()) {
 			transfers = append(transfers, x)
-			blobs = append(blobs, words(g.items(), workGroups, a.Offset, a.Gap, a.Unit, number(v.placement == lanes.Striped),
-				number(v.workGroup), number(v.multiPtr), number(v.contiguous), number(v.aligned)), blank(workGroups*g.items()), x.memory, x.held)
+			blobs = append(blobs, words(g.Items(), workGroups, a.Offset, a.Gap, a.Unit, number(v.placement == lanes.Striped),
+				number(v.workGroup), number(v.multiPtr), number(v.contiguous), number(v.aligned)), blank(workGroups*g.Items()), x.memory, x.held)
 		}
 	}
 	sycl.Run(t, moveProgram, blobs, func(after [][]byte) {
 		for i, v := range slices.DeleteFunc(variants, func(v variant) bool { return !t.Wants(v.String()) }) {
-			x, launch, items := transfers[i], after[1+4*i:], v.fit.group().items()
+			x, launch, items := transfers[i], after[1+4*i:], v.fit.group().Items()
 			x.layout, x.seen = readLayout(launch[1], items, items), launch[3-number(m.direction == store)]
 			t.Sub(v.String(), func() { x.check(t) })
 		}

@@ -31,8 +31,6 @@ var (
 	workGroupFunctions = claiming("__opencl_c_work_group_collective_functions")
 )
 
-const halfShuffle = "#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))"
-
 // subGroupFunctions has a fault for each family of functions.
 var subGroupFunctions = []Fault{
 	{
@@ -118,7 +116,7 @@ var subGroupFunctions = []Fault{
 	},
 	{
 		Name: "subgroup/khronos-only-shuffle-moves-half-a-long", Needs: claiming("cl_khr_subgroup_shuffle"),
-		Inject: withoutIntel(prepend(onBuffers, halfShuffle)),
+		Inject: withoutIntel(shufflingHalfALong),
 	},
 	{
 		Name: "subgroup/khronos-only-sum-is-a-scan", Needs: subGroups,

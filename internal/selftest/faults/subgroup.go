@@ -45,7 +45,7 @@ var subGroupsOfAnySize = []Fault{
 		"#define get_num_sub_groups() max(LOCAL_SIZE / get_max_sub_group_size(), 1u)")},
 	{
 		Name:  "subgroup/short-shuffle-swaps-bytes-at-own-size",
-		Needs: []harness.Need{harness.Extension("cl_khr_subgroup_shuffle")},
+		Needs: claiming("cl_khr_subgroup_shuffle"),
 		Inject: prepend(onBuffers, `
 #ifndef REQUIRE
 #define sub_group_shuffle(v, lane) rotate(sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
@@ -68,7 +68,7 @@ var blocksInOtherMemory = []Fault{
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)memory % 16 / 4)")},
 	{
 		Name:  "subgroup/read-write-image-loses-the-row",
-		Needs: []harness.Need{harness.Extension("__opencl_c_read_write_images")},
+		Needs: claiming("__opencl_c_read_write_images"),
 		Inject: prepend(onImages, `
 #define ROW_read_only 1
 #define ROW_read_write 0
@@ -87,7 +87,7 @@ var stagingLaunches = []Fault{
 	},
 	{
 		Name:  "subgroup/tensor-cores-take-bytes-as-unsigned",
-		Needs: []harness.Need{harness.Extension("cl_nv_device_attribute_query")},
+		Needs: claiming("cl_nv_device_attribute_query"),
 		Inject: rewrite(func(source string) string {
 			return strings.ReplaceAll(source, ".s32.s8.s8.s32", ".s32.s8.u8.s32")
 		}),
@@ -131,7 +131,10 @@ var subGroupQueries = []Fault{
 	},
 }
 
-var localBlocks = []harness.Need{harness.Extension("cl_intel_subgroup_local_block_io")}
+var localBlocks = claiming("cl_intel_subgroup_local_block_io")
+
+var shufflingHalfALong = prepend(onBuffers,
+	"#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))")
 
 var subGroupBuiltIns = []Fault{
 	{
@@ -153,7 +156,7 @@ var subGroupBuiltIns = []Fault{
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)p % 16 / 4)")},
 	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) (uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + 16])")},
-	{Name: "subgroup/wide-char-read-swaps-halves", Needs: []harness.Need{harness.Extension("cl_intel_subgroups_char")}, Inject: prepend(onBuffers,
+	{Name: "subgroup/wide-char-read-swaps-halves", Needs: claiming("cl_intel_subgroups_char"), Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567")},
 	{Name: "subgroup/block-write-runs-one-past", Inject: prepend(onBuffers, `
 #define intel_sub_group_block_write8(p, v) do { \
@@ -165,8 +168,7 @@ var subGroupBuiltIns = []Fault{
 #define intel_sub_group_block_write(p, v) \
 	do if (get_sub_group_local_id() + 1 < get_sub_group_size()) p[get_sub_group_local_id()] = v; while (0)
 #endif`)},
-	{Name: "subgroup/shuffle-moves-half-a-long", Needs: []harness.Need{harness.Extension("cl_khr_subgroup_shuffle")}, Inject: prepend(onBuffers,
-		"#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))")},
+	{Name: "subgroup/shuffle-moves-half-a-long", Needs: claiming("cl_khr_subgroup_shuffle"), Inject: shufflingHalfALong},
 	{Name: "subgroup/image-x-counts-texels", Inject: prepend(onImages,
 		"#define intel_sub_group_block_read4(image, at) intel_sub_group_block_read4(image, at / (int2)(4, 1))")},
 	{Name: "subgroup/image-write-aligns-x-to-16", Inject: prepend(onImages,
