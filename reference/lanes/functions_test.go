@@ -83,6 +83,7 @@ func TestFunctions(t *testing.T) {
 		"rotate":              {Rotate, eight(11), []int64{13, 14, 15, 16, 17, 10, 11, 12}},
 		"rotate a short one":  {Rotate, short(4), []int64{14, out, out, out, 10}},
 		"rotate clusters":     {ClusteredRotate, eight(3), []int64{11, 10, 13, 12, 15, 14, 17, 16}},
+		"rotate backwards":    {Rotate, eight(1<<32 - 2), []int64{out, out, 10, 11, 12, 13, 14, 15}},
 		"Intel's down":        {IntelShuffleDown, eight(6), []int64{16, 17, 110, 111, 112, 113, 114, 115}},
 		"Intel's down, far":   {IntelShuffleDown, eight(14), []int64{116, 117, out, out, out, out, out, out}},
 		"Intel's up":          {IntelShuffleUp, eight(2), []int64{116, 117, 10, 11, 12, 13, 14, 15}},

@@ -20,16 +20,21 @@ func ShuffleUp(t Team) []Value { return t.from(func(id, delta int) int { return 
 // ShuffleDown takes the value from N lanes above.
 func ShuffleDown(t Team) []Value { return t.from(func(id, delta int) int { return id + delta }) }
 
-// Rotate takes the value from N lanes above, around the maximum size. N is not negative.
-func Rotate(t Team) []Value {
-	return t.from(func(id, delta int) int { return (id + delta) % t.MaxSize })
-}
+// Rotate takes the value from N lanes above, around the maximum size. N is signed. A sum below 0 is left undefined,
+// since the specification does not say what its remainder is.
+func Rotate(t Team) []Value { return t.rotate(t.MaxSize) }
 
-// ClusteredRotate takes the value from N lanes above, around the lane's cluster. N is not negative.
-func ClusteredRotate(t Team) []Value {
-	return t.from(func(id, delta int) int {
-		within := id % t.Cluster
-		return id - within + (within+delta)%t.Cluster
+// ClusteredRotate is Rotate within each cluster.
+func ClusteredRotate(t Team) []Value { return t.rotate(t.Cluster) }
+
+func (t Team) rotate(size int) []Value {
+	return t.from(func(id, n int) int {
+		within := id % size
+		sum := within + int(int32(n))
+		if sum < 0 {
+			return Nowhere
+		}
+		return id - within + sum%size
 	})
 }
 

@@ -5,8 +5,6 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/reference/lanes"
-	"clconform/suites/internal/subgroups"
 )
 
 // home is the kind of buffer that a move's memory lies in. The zero value is one that the driver allocates.
@@ -42,6 +40,9 @@ func (h home) house(t *harness.T, data []byte, align int) housed {
 		copy(b.before[b.origin:], data)
 	}
 	if h.onHost() {
+		if align > pageSize {
+			t.Skip("that a host pointer needs no more alignment than a page's")
+		}
 		host := t.CL().HostMemory(len(b.before), align%pageSize)
 		copy(host, b.before)
 		b.parent = harness.Must(t.CL().NewBuffer(cl.MemReadWrite|cl.MemUseHostPtr, len(host), host))
@@ -71,30 +72,4 @@ func (b housed) read(t *harness.T) []byte {
 		}
 	}
 	return all[b.origin:end]
-}
-
-// homeTests run the block functions on the other kinds of buffer, with the programs of the route Block.
-func homeTests() harness.Suite {
-	var suite harness.Suite
-	for _, d := range []direction{load, store} {
-		complete := func(m move) move {
-			m.direction, m.route, m.memory, m.size = d, subgroups.Block, global, anySize
-			m.fit, m.placement, m.alignment = whole, lanes.Striped, least
-			return m
-		}
-		suite = append(suite, harness.Test[move]{
-			Name: fmt.Sprintf("subgroup/%s/block_in", d),
-			Rule: homeRule,
-			Params: harness.Cross(
-				harness.Over("", func(m *move) *home { return &m.home }, homes...),
-				harness.Over("type", func(m *move) *element { return &m.element }, integers...),
-				harness.Over("per_lane", func(m *move) *int { return &m.perLane }, 1, 2, 4, 8, 16),
-			).Where(func(m move) bool { return complete(m).defined() }).
-				QuickAmong(func(m move) bool { return m.perLane < 16 }),
-			Needs:   func(m move) []harness.Need { return complete(m).needs() },
-			Program: func(m move) string { return complete(m).program() },
-			Run:     func(t *harness.T, m move) { complete(m).run(t) },
-		})
-	}
-	return suite
 }

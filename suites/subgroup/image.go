@@ -68,7 +68,7 @@ var (
 func imageTests() harness.Suite {
 	var suite harness.Suite
 	for _, d := range []direction{load, store} {
-		suite = append(suite, placedImages(d), housedImages(d), readWriteImages(d))
+		suite = append(suite, placedImages(d), housedImages(d), aliasedImages(d), readWriteImages(d))
 	}
 	return suite
 }
@@ -118,6 +118,12 @@ func housedImages(d direction) harness.Test[imageMove] {
 	return imageTest("_in", d, params, func(m *imageMove) { m.place, m.format, m.backing = inside, formats[3], buffer })
 }
 
+func aliasedImages(d direction) harness.Test[imageMove] {
+	return imageTest("_ui", d, harness.Cross(imageRowsAxis), func(m *imageMove) {
+		m.element, m.alias, m.place, m.format, m.backing = u32, true, inside, formats[3], plain
+	})
+}
+
 // readWriteImages only warns. The extensions give their image2d_t no qualifier, and do not say which they have overloads
 // for.
 func readWriteImages(d direction) harness.Test[imageMove] {
@@ -133,7 +139,7 @@ func (m imageMove) defined() bool {
 	switch {
 	case m.perLane == 16 && m.element.Size() > 2:
 		return false
-	case m.home != "" || m.readWrite:
+	case m.home != "" || m.alias || m.readWrite:
 		return true
 	case m.size != 16 && (m.place != inside || m.backing != plain || m.format != formats[0]):
 		return false
@@ -173,7 +179,7 @@ func (m imageMove) qualifier() (string, cl.MemFlags) {
 
 func (m imageMove) options() string {
 	qualifier, _ := m.qualifier()
-	return fmt.Sprint(subgroups.BlockOptions(m.element.Size()), " -DACCESS=", qualifier,
+	return fmt.Sprint(m.blockOptions(), " -DACCESS=", qualifier,
 		macro.If(m.wide(), "WIDE"), macro.If(m.direction == store, "STORING"))
 }
 

@@ -19,6 +19,8 @@ var (
 	layoutRules string
 	//go:embed field.c.txt
 	fieldJudge string
+	//go:embed invariant.c.txt
+	invariantJudge string
 	//go:embed move.c.txt
 	moveJudge string
 )

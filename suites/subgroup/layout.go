@@ -7,6 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/lanes"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -57,6 +58,7 @@ var kernelLayoutTests = []layoutTest{
 			QuickAmong(func(d dispatch) bool { return d.size == 16 || d.size == anySize && d.group == groups[0] }),
 		run: checkMembers,
 	},
+	{name: "invariant", rule: subgroups.MappingRule, params: bySize, run: checkInvariant},
 	{name: "helper", rule: idRule, run: checkHelper},
 	{name: "enqueued", rule: idRule, params: bySize, run: checkEnqueuedCount},
 	{
@@ -113,6 +115,40 @@ func checkMembers(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DMEMBERS"
 
 // checkHelper asks in a function that returns a struct. Every other kernel asks in its own body.
 func checkHelper(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DHELPER"), groups[0]).check(t) }
+
+// checkInvariant holds the work-groups of two launches against the first. Whether that one is right is for checkIDs.
+func checkInvariant(t *harness.T, d dispatch) {
+	k, g := d.kernel(t, ""), groups[0]
+	first, second := observe(t, k, g), observe(t, k, g)
+	first.agree(t, "an impossible sub-group count", countField, true, words(g.Items()), "the size of a work-group")
+	model := first.raw[:g.Items()*itemSize]
+	for n, l := range []layout{first, second} {
+		for group := range l.groups {
+			seen := l.raw[group*len(model):][:len(model)]
+			if slices.Equal(l.groups[group], first.groups[0]) {
+				t.Right(g.Items())
+				continue
+			}
+			t.Check(harness.Check{
+				Cause:  "the sub-groups differ between work-groups or launches",
+				Where:  fmt.Sprintf("work-group %d of launch %d", group, n+1),
+				Got:    firstDifference(l.groups[group], first.groups[0]),
+				Export: &harness.Export{Judge: invariantJudge, Data: [][]byte{seen, model}},
+			})
+		}
+	}
+}
+
+func firstDifference(seen, want []lanes.Item) harness.Finding {
+	i := 0
+	for seen[i] == want[i] {
+		i++
+	}
+	return harness.Finding{
+		Seen:       fmt.Sprintf("work-item %d is %+v", i, seen[i]),
+		Acceptable: fmt.Sprintf("%+v, as in the first work-group", want[i]),
+	}
+}
 
 func checkEnqueuedCount(t *harness.T, d dispatch) {
 	observe(t, d.kernel(t, ""), groups[0]).checkEnqueued(t)

@@ -63,6 +63,7 @@ type move struct {
 	memory    memory
 	home      home
 	element   element
+	alias     bool // call the block functions for uint by their names with _ui
 	size      subgroups.Size
 	fit       fit
 	placement lanes.Placement
@@ -93,16 +94,26 @@ func (m move) needs() []harness.Need {
 	if m.route == subgroups.Block && m.memory == local {
 		needs = append(needs, subgroups.LocalBlockIO)
 	}
+	if m.alias {
+		needs = append(needs, harness.Extension("cl_intel_subgroups_char", "cl_intel_subgroups_short", "cl_intel_subgroups_long"))
+	}
 	if m.wide() && m.element == u16 {
 		needs = append(needs, wideShorts)
 	}
 	return needs
 }
 
+func (m move) blockOptions() string {
+	if m.alias {
+		return "-DT=uint -DSUFFIX=_ui"
+	}
+	return subgroups.BlockOptions(m.element.Size())
+}
+
 func (m move) options() string {
 	var options string
 	if m.route == subgroups.Block {
-		options = subgroups.BlockOptions(m.element.Size())
+		options = m.blockOptions()
 		options += macro.If(m.wide(), "WIDE")
 		options += macro.If(m.fit == partial || m.size == anySize, "GUARD")
 	} else {

@@ -107,7 +107,7 @@ func moveTests() harness.Suite {
 			suite = append(suite, r.test(d))
 		}
 	}
-	return append(suite, homeTests()...)
+	return append(suite, blockVariants()...)
 }
 
 // atOwnSize is what every route with sub-group functions has in the quick profile: each element width at the size that

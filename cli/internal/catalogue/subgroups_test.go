@@ -63,6 +63,7 @@ var features = []struct {
 }{
 	{"local memory", everyKind, "subgroup/{load,store}/{emulated,work_group}"},
 	{"staging without sub-groups", everyKind, "subgroup/staging/{tiles,product}/route=emulated"},
+	{"work-group functions", everyKind, "subgroup/function/work_group"},
 	{"the limit on work-groups", everyKind, "subgroup/layout/group_limit"},
 
 	{"ids", withSubGroups, "subgroup/layout/{ids,members,helper,enqueued,query/max_size,query/count}"},
@@ -73,17 +74,21 @@ var features = []struct {
 	{"staging's product", withSubGroups, "subgroup/staging/product/route=indexed"},
 	{"copy benchmarks", withSubGroups, "bandwidth/subgroup/any_size/route={indexed,shuffle}/bits={8,16,32,64}"},
 	{"staging benchmarks", withSubGroups, "bandwidth/subgroup/staging/type={int8,bfloat16,float}/route=indexed"},
+	{"functions", withSubGroups, "subgroup/function/{core,barrier,vote,ballot,arithmetic,clustered,shuffle,relative,rotate}"},
+	{"settings", withSubGroups, "subgroup/function/core/*/*/setting={some_sub_groups,some_groups,loop,helper,unoptimised}"},
 
+	{"Intel's functions", withIntels, "subgroup/function/{intel_shuffle,intel_narrow}"},
 	{"Intel's moves", withIntels, "subgroup/{load,store}/{block,intel_shuffle}/memory=global/" + widths},
 	{"blocks of 16", withIntels, "subgroup/{load,store}/block/*/*/*/*/*/per_lane=16"},
 	{"local blocks", withIntels, "subgroup/{load,store}/block/memory=local"},
 	{"blocks in other buffers", withIntels, "subgroup/{load,store}/block_in/{sub_buffer,host_pointer}"},
-	{"image blocks", withIntels, "subgroup/image/{load,store}{,_in,_read_write}"},
+	{"image blocks", withIntels, "subgroup/image/{load,store}{,_in,_ui,_read_write}"},
 	{"staging by blocks", withIntels, "subgroup/staging/tiles/route=block/type={int8,bfloat16,float}"},
 	{"staging by local blocks", withIntels, "subgroup/staging/tiles/route=local_block"},
 	{"Intel's copies", withIntels, "bandwidth/subgroup/any_size/route={block,intel_shuffle}/bits={8,16,32,64}"},
 	{"block staging benchmarks", withIntels, "bandwidth/subgroup/staging/type={int8,bfloat16,float}/route=block"},
 	{"required sizes", []kind{intel}, "subgroup/layout/required"},
+	{"functions at those sizes", []kind{intel}, "subgroup/function/core/*/*/setting={smallest,largest}"},
 
 	{"warps", []kind{nvidia}, "subgroup/{load,store}/warp"},
 	{"staging by warps", []kind{nvidia}, "subgroup/staging/tiles/route=warp/*/*/shape=s32_{a1_*,a2_*,a4_*,*_b8,*_b16}_in256"},

@@ -3,6 +3,7 @@ package faults
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -112,6 +113,33 @@ var subGroupFunctions = []Fault{
 		Inject: prepend("CALLS(CALL)", `
 #ifdef SETTING_unoptimised
 #define get_sub_group_local_id() (get_sub_group_local_id() ^ (get_sub_group_size() == get_max_sub_group_size()))
+#endif`),
+	},
+	{
+		Name: "subgroup/clusters-of-eight-take-max-for-or", Needs: claiming("cl_khr_subgroup_clustered_reduce"),
+		Inject: standIn("sub_group_clustered_reduce_or",
+			"(x, n) (n == 8 ? sub_group_clustered_reduce_max(x, n) : sub_group_clustered_reduce_or(x, n))"),
+	},
+	{
+		Name: "subgroup/constant-mask-is-added", Needs: claiming("cl_khr_subgroup_shuffle"),
+		Inject: standIn("sub_group_shuffle_xor",
+			"(x, n) sub_group_shuffle(x, __builtin_constant_p(n) ? get_sub_group_local_id() + n : get_sub_group_local_id() ^ n)"),
+	},
+	{
+		Name: "subgroup/every-sub-group-takes-the-branch", Needs: subGroups,
+		Inject: rewrite(func(source string) string {
+			return strings.Replace(source, " || defined SETTING_some_sub_groups", "", 1)
+		}),
+	},
+	{
+		Name: "subgroup/work-group-sum-stops-at-128", Needs: workGroupFunctions,
+		Inject: standIn("work_group_reduce_add", "(x) work_group_reduce_add((__typeof__(x))(get_local_linear_id() < 128 ? x : 0))"),
+	},
+	{
+		Name: "subgroup/wrong-beside-other-functions", Needs: subGroups,
+		Inject: prepend("sub_group_any)", `
+#ifdef SHARED
+#define sub_group_any sub_group_all
 #endif`),
 	},
 	{

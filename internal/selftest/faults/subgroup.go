@@ -41,6 +41,11 @@ var subGroupsOfAnySize = []Fault{
 #ifdef HELPER
 #define get_sub_group_local_id() 0
 #endif`)},
+	{Name: "subgroup/lanes-differ-by-work-group", Inject: prepend("item gather(", `
+#ifndef MEMBERS
+#define get_sub_group_local_id() \
+	(GROUP_ID == 1 ? get_sub_group_size() - 1 - get_sub_group_local_id() : get_sub_group_local_id())
+#endif`)},
 	{Name: "subgroup/count-rounds-down", Inject: prepend(anywhere,
 		"#define get_num_sub_groups() max(LOCAL_SIZE / get_max_sub_group_size(), 1u)")},
 	{
@@ -48,7 +53,7 @@ var subGroupsOfAnySize = []Fault{
 		Needs: claiming("cl_khr_subgroup_shuffle"),
 		Inject: prepend(onBuffers, `
 #ifndef REQUIRE
-#define sub_group_shuffle(v, lane) rotate(sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
+#define sub_group_shuffle(v, lane) rotate((T)sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
 #endif`),
 	},
 	{Name: "subgroup/staging-barrier-is-dropped-at-own-size", Inject: prepend(inStaging, `
@@ -63,6 +68,10 @@ var blocksInOtherMemory = []Fault{
 		Inject: before(func(_ *Injector, c clCreateSubBuffer) {
 			edit[int](c.BufferCreateInfo)[0] = 0
 		}),
+	},
+	{
+		Name: "subgroup/alias-reads-blocked", Needs: claiming("cl_intel_subgroups_short"),
+		Inject: prepend(onBuffers, "#define intel_sub_group_block_read_ui4(p) vload4(get_sub_group_local_id(), p)"),
 	},
 	{Name: "subgroup/block-read-takes-the-buffer-as-aligned", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)memory % 16 / 4)")},

@@ -93,6 +93,9 @@ func Chooses(k *cl.Kernel, lanes, count int) bool {
 	return harness.Must(k.Fits(lanes, count)) && MaxSize(k, lanes, count) == lanes
 }
 
+// MappingRule says that the same work-items form each sub-group in every work-group and every launch of a kernel.
+var MappingRule = harness.API("Mapping Work-items Onto an ND-range")
+
 // Core needs one of the extensions or features, or else OpenCL 3.1, which has made them mandatory.
 func Core(anyOf ...string) harness.Need {
 	listed := harness.Extension(anyOf...)

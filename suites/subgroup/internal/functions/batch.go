@@ -85,9 +85,9 @@ func (p probe) size(t *harness.T) subgroups.Size {
 	if !p.setting.sized() {
 		return subgroups.AnySize
 	}
-	offered := slices.DeleteFunc(subgroups.Offered(t.Device()), func(n int) bool { return n < 1 || n > largestGroup })
+	offered := slices.DeleteFunc(subgroups.Offered(t.Device()), func(n int) bool { return n < 1 || n > mostLanes })
 	if len(offered) == 0 {
-		t.Skip(fmt.Sprint("a required sub-group size of at most ", largestGroup))
+		t.Skip(fmt.Sprint("a required sub-group size of at most ", mostLanes))
 	}
 	if p.setting == smallest {
 		return subgroups.Size(slices.Min(offered))

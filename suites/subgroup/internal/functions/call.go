@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// idsSize is the bytes in which a work-item tells its ids: one each for its lane and sub-group, two for the maximum size.
+	// idsSize is the word in which a work-item tells its ids: 10 bits of its lane, 8 of its sub-group, and the maximum size.
 	idsSize = 4
 	// loopRounds divides the number of patterns.
 	loopRounds = 3
@@ -28,30 +28,29 @@ type seated struct {
 	items []int // the lanes' linear local ids
 }
 
-// run tries the batch's kernel first. If anything is amiss there, the verdict is that of the call's own kernel, so that
-// one broken function does not fail the others.
+// run tries the batch's kernel first, and the call's own if anything is amiss there. A batch that does not build may
+// have another function to blame, whose own case fails, so that is only a warning here. A wrong result has no such excuse.
 func (c call) run(t *harness.T) {
-	seed := t.Rand().Uint64()
-	var amiss string
-	if probes := c.batch().claimed(t.Device()); len(probes) > 1 && !t.Settings().Alone {
-		k, err := c.shared(t, probes)
-		if err != nil {
-			amiss = err.Error()
-		} else if found := c.try(t, k, slices.Index(probes, c.probe), seed); len(found.wrong) > 0 {
-			amiss = found.wrong[0].cause
-		} else if found.right > 0 {
-			found.report(t)
+	seed, probes := t.Rand().Uint64(), c.batch().claimed(t.Device())
+	if len(probes) == 1 || t.Settings().Alone {
+		c.try(t, c.kernel(t), 0, seed).report(t)
+		return
+	}
+	var together findings
+	k, err := c.shared(t, probes)
+	if err == nil {
+		if together = c.try(t, k, slices.Index(probes, c.probe), seed); len(together.wrong) == 0 {
+			together.report(t)
 			return
 		}
 	}
 	c.try(t, c.kernel(t), 0, seed).report(t)
-	if amiss != "" {
-		t.Advise(func() {
-			t.Check(harness.Check{
-				Cause: "a function is right alone, but not in a kernel of several tests",
-				Got:   harness.Finding{Seen: amiss, Acceptable: "a build, and the same results"},
-			})
-		})
+	switch {
+	case t.Failed():
+	case err != nil:
+		t.Advise(func() { t.Code("a function builds alone, but not in a kernel of several tests", "", err, cl.Success) })
+	default:
+		together.reportAs(t, "a function is right alone, but wrong in a kernel of several tests")
 	}
 }
 
@@ -70,12 +69,11 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found fin
 	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
 	ids, results := c.launch(t, k, which, c.arguments(teams))
 	if !bytes.Equal(ids, layout) {
-		c.teams(&found, ids)
+		found.add(changedLayout, func() harness.Check { return explainChange(ids, layout) })
+		return found
 	}
 	for _, team := range teams {
-		if bytes.Equal(c.idsOf(ids, team.group), c.idsOf(layout, team.group)) {
-			c.judge(&found, team, ids, results)
-		}
+		c.judge(t.Device(), &found, team, ids, results)
 	}
 	return found
 }
@@ -90,7 +88,7 @@ func (c call) teams(found *findings, ids []byte) (teams []seated) {
 	items := make([]lanes.Item, c.group.Items())
 	for g := range patterns {
 		for i, word := range cl.View[uint32](c.idsOf(ids, g)) {
-			items[i] = lanes.Item{Lane: int(word & 0xff), SubGroup: int(word >> 8 & 0xff), MaxSize: int(word >> 16)}
+			items[i] = lanes.Item{Lane: int(word & 0x3ff), SubGroup: int(word >> 10 & 0xff), MaxSize: int(word >> 18)}
 		}
 		members, err := lanes.Members(items)
 		if wrong, ok := errors.AsType[*lanes.LayoutError](err); ok {

@@ -7,6 +7,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/truth"
 )
 
 // deal gives the teams their inputs.
@@ -15,8 +16,7 @@ func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
 	turns := map[int]int{} // by the team's size
 	for i := range teams {
 		team := &teams[i]
-		clusterSizes := bits.Len(uint(min(team.MaxSize, largestGroup)))
-		team.Cluster = 1 << (team.group % clusterSizes)
+		team.Cluster = clusterSize(team.group, team.MaxSize)
 		size := len(team.Lanes)
 		h := hand{Team: team.Team, Rand: r, pattern: patterns[team.group], chosen: r.IntN(size), specials: specials}
 		if h.pattern == oddOneOut {
@@ -28,19 +28,28 @@ func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
 			h.pattern = same
 		case someLanes:
 			h.thin()
+		case someSubGroups:
+			h.activate(r.IntN(3) != 0)
 		case someGroups:
-			for id := range team.Lanes {
-				team.Lanes[id].Active = team.group%5 != 0
-			}
+			h.activate(team.group%5 != 0)
 		}
 		c.function.values(h)
 		if c.function.argument != nil {
 			c.function.argument(h)
 		}
 	}
-	if c.setting == uniform {
-		unify(teams)
+	if c.setting == uniform || c.setting.sharesIndex() {
+		c.unify(teams)
 	}
+}
+
+// clusterSize takes the work-groups of each pattern through the sizes in turn.
+func clusterSize(group, maxSize int) int {
+	turn := int(patterns[group])
+	for _, earlier := range patterns[:group] {
+		turn += truth.Of[int](earlier == patterns[group])
+	}
+	return 1 << (turn % bits.Len(uint(min(maxSize, mostLanes))))
 }
 
 // fromBothEnds counts 0, size-1, 1, size-2 and so on.
@@ -52,17 +61,28 @@ func fromBothEnds(turn, size int) int {
 	return size - 1 - turn/2
 }
 
-// unify gives all the lanes of each work-group the same arguments, with an index that even the shortest team has.
-func unify(teams []seated) {
-	shortest := slices.MinFunc(teams, func(a, b seated) int { return len(a.Lanes) - len(b.Lanes) })
+// constants are the literals of function.cl.
+var constants = []uint32{0, 1, 2, 4, 7, 16}
+
+// unify gives all the lanes of each work-group one index, which even the shortest team has, and in the setting uniform
+// the same values too.
+func (c call) unify(teams []seated) {
+	shortest := uint32(len(slices.MinFunc(teams, func(a, b seated) int { return len(a.Lanes) - len(b.Lanes) }).Lanes))
+	literals := slices.DeleteFunc(slices.Clone(constants), func(n uint32) bool { return n >= shortest })
 	var model lanes.Lane
 	for i, team := range teams {
 		if i == 0 || team.group != teams[i-1].group {
 			model = team.Lanes[0]
-			model.N %= uint32(len(shortest.Lanes))
+			model.N %= shortest
+			if c.setting == constantIndex {
+				model.N = literals[team.group%len(literals)]
+			}
 		}
 		for id := range team.Lanes {
-			team.Lanes[id] = model
+			team.Lanes[id].N = model.N
+			if c.setting == uniform {
+				team.Lanes[id] = model
+			}
 		}
 	}
 }

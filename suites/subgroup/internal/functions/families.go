@@ -2,6 +2,7 @@ package functions
 
 import (
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -60,9 +61,10 @@ const (
 	localFence       form = "LOCAL_FENCE"
 	globalFence      form = "GLOBAL_FENCE"
 	scopedFence      form = "SCOPED_FENCE"
+	widerFence       form = "WIDER_FENCE"
 )
 
-func (f form) fence() bool { return f == localFence || f == globalFence || f == scopedFence }
+func (f form) fence() bool { return strings.HasSuffix(string(f), "_FENCE") }
 
 // result is what a function returns.
 type result int
@@ -106,6 +108,7 @@ var families = []family{
 			barrier("local", localFence),
 			barrier("global", globalFence),
 			barrier("scoped", scopedFence, scopes),
+			barrier("wider_scope", widerFence, scopes),
 		},
 	},
 	{
@@ -254,7 +257,10 @@ var families = []family{
 var intelShuffleRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"}
 
 var (
-	scopes = harness.Need{Feature: "OpenCL C 2.0 or later", Met: func(d *cl.Device) bool { return d.Language() != "" }}
+	// cl_intel_subgroups alone has the scoped barrier only with OpenCL C 2.0.
+	scopes = harness.Need{Feature: "sub-group barriers with a scope", Met: func(d *cl.Device) bool {
+		return d.CVersion == 200 || d.Language() != "" && subgroups.Core("cl_khr_subgroups", "__opencl_c_subgroups").Met(d)
+	}}
 
 	workGroupFunctions = harness.Need{Feature: "work-group collective functions", Met: func(d *cl.Device) bool {
 		return d.Version < 300 && d.CVersion >= 200 || d.Has("__opencl_c_work_group_collective_functions")

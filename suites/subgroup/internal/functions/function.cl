@@ -39,6 +39,7 @@
 #define LOCAL_FENCE(f) TRADE(in_local, f(CLK_LOCAL_MEM_FENCE))
 #define GLOBAL_FENCE(f) TRADE(in_global, f(CLK_GLOBAL_MEM_FENCE))
 #define SCOPED_FENCE(f) TRADE(in_global, f(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_sub_group))
+#define WIDER_FENCE(f) TRADE(in_local, f(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group))
 
 // Sub-groups are tried in one dimension. Work-groups of more lie along the last, so each has a run of linear ids.
 #ifdef ROUTE_work_group
@@ -46,17 +47,17 @@
 #define LOCAL get_local_linear_id()
 #define GROUP_START (size_t)GROUP_ID * LOCAL_SIZE
 #define ALL_ITEMS get_global_size(0) * get_global_size(1) * get_global_size(2)
-#define IDS LOCAL_SIZE << 16 | LOCAL
+#define IDS LOCAL_SIZE << 18 | LOCAL
 #else
 #define GLOBAL get_global_id(0)
 #define LOCAL get_local_id(0)
 #define GROUP_START get_group_id(0) * get_local_size(0)
 #define ALL_ITEMS get_global_size(0)
-#define IDS get_max_sub_group_size() << 16 | get_sub_group_id() << 8 | get_sub_group_local_id()
+#define IDS get_max_sub_group_size() << 18 | get_sub_group_id() << 10 | get_sub_group_local_id()
 #endif
 
 // A work-group's inputs and results start at first, and a work-item's own are at mine.
-#if defined SETTING_some_lanes
+#if defined SETTING_some_lanes || defined SETTING_some_sub_groups
 #define TAKES_PART if (active[mine])
 #elif defined SETTING_some_groups
 #define TAKES_PART if (active[first])
@@ -64,10 +65,15 @@
 #define TAKES_PART
 #endif
 
-#ifdef SETTING_uniform
-#define INPUT first
+#if defined SETTING_uniform
+#define VALUE_AT first
+#define INDEX_AT first
+#elif defined SETTING_uniform_index || defined SETTING_constant_index
+#define VALUE_AT mine
+#define INDEX_AT first
 #else
-#define INPUT mine
+#define VALUE_AT mine
+#define INDEX_AT mine
 #endif
 
 #ifdef SETTING_loop
@@ -82,7 +88,7 @@
 #define WHEN(number)
 #endif
 
-#ifdef SETTING_helper
+#if defined SETTING_helper
 #define HELPER(number, T, R, call) \
 __attribute__((noinline)) R helper##number(T x, T y, uint n, uint cluster, local uint *in_local, global uint *in_global) \
 { \
@@ -92,12 +98,22 @@ __attribute__((noinline)) R helper##number(T x, T y, uint n, uint cluster, local
 }
 CALLS(HELPER)
 #define MAKE(number, call) r = helper##number(x, y, n, cluster, in_local, in_global)
+#elif defined SETTING_constant_index
+#define WITH(literal, call) { const uint n = literal; call; } break
+#define MAKE(number, call) switch (n) { \
+	case 1: WITH(1, call); \
+	case 2: WITH(2, call); \
+	case 4: WITH(4, call); \
+	case 7: WITH(7, call); \
+	case 16: WITH(16, call); \
+	default: WITH(0, call); \
+}
 #else
 #define MAKE(number, call) call
 #endif
 
 #define CALL(number, T, R, call) WHEN(number) { \
-	T x = ((global const T *)xs)[INPUT], y = ((global const T *)ys)[INPUT]; \
+	T x = ((global const T *)xs)[VALUE_AT], y = ((global const T *)ys)[VALUE_AT]; \
 	R r; \
 	MAKE(number, call); \
 	((global R *)results)[mine] = r; \
@@ -109,7 +125,7 @@ KERNEL void test(global uint *ids, global void *results, global const void *xs, 
 	size_t first = GROUP_START, mine = GLOBAL;
 	REPEAT {
 		ids[mine] = IDS;
-		uint n = ns[INPUT], cluster = clusters[first];
+		uint n = ns[INDEX_AT], cluster = clusters[first];
 		global uint *in_global = (global uint *)ys + first;
 		TAKES_PART {
 			CALLS(CALL)

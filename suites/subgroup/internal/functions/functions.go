@@ -15,23 +15,34 @@ import (
 type setting string
 
 const (
-	plainly     setting = "plain"
-	someLanes   setting = "some_lanes"  // a branch that only some lanes take
-	someGroups  setting = "some_groups" // a branch that only some work-groups take
-	inLoop      setting = "loop"
-	inHelper    setting = "helper"  // that is not inlined
-	uniform     setting = "uniform" // the compiler can tell that all lanes have the same arguments
-	unoptimised setting = "unoptimised"
-	smallest    setting = "smallest" // of the sizes on offer
-	largest     setting = "largest"
+	plainly       setting = "plain"
+	someLanes     setting = "some_lanes"      // a branch that only some lanes take
+	someSubGroups setting = "some_sub_groups" // a branch that only some sub-groups take
+	someGroups    setting = "some_groups"     // a branch that only some work-groups take
+	inLoop        setting = "loop"
+	inHelper      setting = "helper"         // that is not inlined
+	uniform       setting = "uniform"        // the compiler can tell that all lanes have the same arguments
+	uniformIndex  setting = "uniform_index"  // it can tell that of the index, mask or delta alone
+	constantIndex setting = "constant_index" // that argument is a literal
+	unoptimised   setting = "unoptimised"
+	smallest      setting = "smallest" // of the sizes on offer
+	largest       setting = "largest"
 )
 
-var settings = []setting{plainly, someLanes, someGroups, inLoop, inHelper, uniform, unoptimised, smallest, largest}
+var settings = []setting{
+	plainly, someLanes, someSubGroups, someGroups, inLoop, inHelper,
+	uniform, uniformIndex, constantIndex, unoptimised, smallest, largest,
+}
+
+func (s setting) sharesIndex() bool { return s == uniformIndex || s == constantIndex }
 
 func (s setting) sized() bool { return s == smallest || s == largest }
 
-// largestGroup is the most work-items in a group, and so the most lanes: as many as a ballot has bits.
-const largestGroup = 128
+// mostLanes is the most work-items in a group for the sub-group functions: as many as a ballot has bits.
+const mostLanes = 128
+
+// crowd is a work-group with more sub-groups than a sub-group has lanes. Like any, it is halved until the kernel takes it.
+var crowd = group{1023}
 
 // probe is one call in function.cl.
 type probe struct {
@@ -74,7 +85,7 @@ func test(family *family, f *function) harness.Test[call] {
 	return harness.Test[call]{
 		Name:    path.Join("subgroup/function", family.name, f.name, f.overload),
 		Rule:    family.rule,
-		Params:  params.Where(func(c call) bool { return complete(c).defined() }).QuickAmong(quick).QuickAlso(quick),
+		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickAmong(quick).QuickAlso(quick),
 		Needs:   func(c call) []harness.Need { return complete(c).needs() },
 		Program: func(c call) string { return complete(c).batch().program() },
 		Batched: true,
@@ -89,8 +100,10 @@ func (family *family) groups(f *function) []group {
 		return []group{{5, 7}, {16, 8}}
 	case f.form == at3D:
 		return []group{{5, 7, 3}, {8, 4, 4}}
-	case family.workGroup && f.form != indexed:
-		return []group{{5, 7, 3}, {101}, {128}, {1}}
+	case family.workGroup && f.form == indexed:
+		return []group{{101}, {128}, crowd}
+	case family.workGroup:
+		return []group{{5, 7, 3}, {101}, {128}, {1}, crowd}
 	}
 	return []group{{101}, {128}}
 }
@@ -98,11 +111,17 @@ func (family *family) groups(f *function) []group {
 // settingTypes are those with which a function meets every setting.
 var settingTypes = elements(harness.Int8, harness.Int32, harness.Uint64, harness.Float)
 
-// defined tells whether there is such a case: the call must be legal, and worth a build.
+func (c call) exists() bool { return c.defined() && (c.group != crowd || c.setting == plainly) }
+
+// defined tells whether there is such a probe: the call must be legal, and worth a build.
 func (p probe) defined() bool {
 	switch {
 	case p.setting == someLanes:
 		return p.family.activity != required
+	case p.setting == someSubGroups && (p.family.activity != required || p.family.workGroup):
+		return false
+	case p.setting.sharesIndex() && (p.function.argument == nil || p.function.form.fence()):
+		return false
 	case p.setting == uniform && (p.function.form == alone || p.function.form.fence()):
 		return false
 	case p.setting.sized() && p.family.workGroup:

@@ -24,10 +24,10 @@ const (
 	oddOneOut // one lane differs from the others; in the next such sub-group it is another
 )
 
-// patterns has one for each work-group of a launch.
+// patterns has one for each work-group of a launch, and a random one for each size that a cluster can have.
 var patterns = slices.Concat(
-	slices.Repeat([]pattern{random, neutral, same, oneAtLimit, random, rising, falling, oneAtLimit}, 2),
-	slices.Repeat([]pattern{oddOneOut}, 32),
+	slices.Repeat([]pattern{random, neutral, random, same, oneAtLimit, random, rising, random, falling, oneAtLimit}, 2),
+	slices.Repeat([]pattern{oddOneOut}, 34),
 )
 
 // hand is a team that is being given its inputs.
@@ -56,9 +56,13 @@ func (h hand) anyValue() uint64 {
 	return value&^first&^second | draw.One(h.Rand, first, second)
 }
 
+func infinite(n lanes.Number, value uint64) bool {
+	return n.Kind == lanes.Floating && math.IsInf(n.Float(value), 0)
+}
+
 // held gives the greatest finite number in place of an infinity that the device lacks.
 func (h hand) held(value uint64) uint64 {
-	if h.Type.Kind == lanes.Floating && !h.specials && math.IsInf(h.Type.Float(value), 0) {
+	if !h.specials && infinite(h.Type, value) {
 		return value - 1
 	}
 	return value
@@ -107,7 +111,7 @@ func (h hand) term() uint64 {
 	if h.Type.Kind == lanes.Unsigned {
 		return max(h.anyValue(), 1)
 	}
-	most := exactUpTo(h.Type) / int64(min(h.MaxSize, largestGroup))
+	most := exactUpTo(h.Type) / int64(max(len(h.Lanes), min(h.MaxSize, mostLanes)))
 	if most == 0 { // 128 lanes of char
 		return h.Type.FromInt(-1)
 	}
@@ -256,11 +260,11 @@ func oneLane(h hand) {
 	h.point(func() int { return id })
 }
 
-// oneTurn is a rotation, sometimes by more than a whole sub-group.
+// oneTurn is a rotation, sometimes backwards or by more than a whole sub-group.
 func oneTurn(h hand) {
 	delta := h.chosen
 	if h.pattern != oddOneOut {
-		delta = h.IntN(2*h.MaxSize + 1)
+		delta = h.IntN(3*h.MaxSize) - h.MaxSize/2
 	}
 	h.point(func() int { return delta })
 }
@@ -281,6 +285,12 @@ func anyDistances(h hand) { h.below(h.MaxSize) }
 
 // farDistances reach through both of the sources of Intel's shuffles.
 func farDistances(h hand) { h.below(draw.One(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
+
+func (h hand) activate(all bool) {
+	for id := range h.Lanes {
+		h.Lanes[id].Active = all
+	}
+}
 
 // thin lets only some lanes take part.
 func (h hand) thin() {

@@ -8,7 +8,11 @@ import (
 )
 
 func (c call) quick() bool {
-	return quickProbes()[c.probe] && c.group == c.family.groups(c.function)[0]
+	groups := c.family.groups(c.function)
+	if c.setting.sharesIndex() { // a short sub-group would keep the index low
+		groups = groups[1:]
+	}
+	return quickProbes()[c.probe] && (c.group == groups[0] || c.group == crowd)
 }
 
 // usualSetting is the one in which the quick profile has all of a family's types.
@@ -19,9 +23,9 @@ func (family *family) usualSetting() setting {
 	return plainly
 }
 
-// quickProbes has, of each family: every function, on a type that needs nothing more, and with some lanes inactive if
-// it may be; every scalar type; two vectors; and every setting.
-// A kernel that requires a size is slow to build, so two families stand for all there.
+// quickProbes has, of each family: every function on a type that needs nothing more, also with some lanes inactive and
+// with a constant index where it can have those; every scalar type; two vectors; and every setting. A kernel that
+// requires a size is slow to build, so two families stand for all there.
 var quickProbes = sync.OnceValue(func() map[probe]bool {
 	quick := map[probe]bool{}
 	for i := range families {
@@ -36,11 +40,10 @@ var quickProbes = sync.OnceValue(func() map[probe]bool {
 			}
 		}
 		usual := func(p probe) bool { return p.setting == family.usualSetting() }
-		for j := range family.functions {
-			take(func(p probe) bool { return usual(p) && p.function == &family.functions[j] && p.common() })
-		}
-		for j := range family.functions {
-			take(func(p probe) bool { return p.setting == someLanes && p.function == &family.functions[j] && p.common() })
+		for _, s := range []setting{family.usualSetting(), someLanes, constantIndex} {
+			for j := range family.functions {
+				take(func(p probe) bool { return p.setting == s && p.function == &family.functions[j] && p.common() })
+			}
 		}
 		for _, e := range anyScalar {
 			take(func(p probe) bool { return usual(p) && p.element == e })
@@ -48,6 +51,7 @@ var quickProbes = sync.OnceValue(func() map[probe]bool {
 		for _, width := range []int{3, 16} {
 			take(func(p probe) bool { return usual(p) && p.element.Count == width && p.element.Needs() == nil })
 		}
+		take(func(p probe) bool { return p.setting == inHelper && p.function.form == alone }) // it needs the caller's ids
 		for _, s := range settings {
 			if !s.sized() || family.name == "core" || family.name == "shuffle" {
 				take(func(p probe) bool { return p.setting == s && (p.common() || s == largest) })

@@ -11,6 +11,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/subgroups"
 	"clconform/suites/internal/truth"
 )
 
@@ -33,12 +34,38 @@ func (f *findings) add(cause string, explain func() harness.Check) {
 }
 
 func (f findings) report(t *harness.T) {
-	if f.right == 0 && len(f.wrong) == 0 {
-		t.Skip("sub-groups that are the same in two launches")
-	}
 	t.Right(f.right)
 	for _, m := range f.wrong {
 		t.WrongBy(m.cause, m.explain)
+	}
+}
+
+// reportAs gives all the mistakes one cause.
+func (f findings) reportAs(t *harness.T, cause string) {
+	for _, m := range f.wrong {
+		t.WrongBy(cause, func() harness.Check {
+			check := m.explain()
+			check.Cause = cause
+			return check
+		})
+	}
+}
+
+const changedLayout = "the sub-groups differ from one launch to the next"
+
+func explainChange(ids, before []byte) harness.Check {
+	at := 0
+	for bytes.Equal(ids[at:][:idsSize], before[at:][:idsSize]) {
+		at += idsSize
+	}
+	return harness.Check{
+		Cause: changedLayout,
+		Rule:  subgroups.MappingRule,
+		Where: fmt.Sprintf("work-item %d of the launch: its maximum size << 18 | sub-group << 10 | lane", at/idsSize),
+		Got: harness.Values{
+			Scalar: harness.Uint32, Seen: ids[at:][:idsSize],
+			Want: [][]harness.Range{{harness.Bits(cl.Uint(before[at:][:idsSize]))}},
+		},
 	}
 }
 
@@ -107,17 +134,19 @@ func (e expectation) ranges(n lanes.Number) [][]harness.Range {
 	return [][]harness.Range{ranges}
 }
 
-// judge checks the results that are defined, and that a lane which makes no call stores none.
-func (c call) judge(found *findings, team seated, ids, results []byte) {
+// judge checks the results that are defined, and that a lane which makes no call stores none. An identity of infinity
+// is not asked of a device that has none.
+func (c call) judge(d *cl.Device, found *findings, team seated, ids, results []byte) {
 	typ, wrongResult := c.resultType(), "wrong result from the "+c.family.name+" functions"
-	mask := typ.Number().Mask()
+	mask, specials := typ.Number().Mask(), typ.HasSpecials(d)
 	blank := expectation{bits: slices.Repeat(lanes.Value{untouched * 0x0101010101010101 & mask}, typ.Count), mask: mask}
 	for id, want := range c.function.model(team.Team) {
 		cause, expected := "a work-item that makes no call stores a result", blank
-		if want != nil {
+		if team.Lanes[id].Active {
+			if want == nil || !specials && infinite(typ.Number(), want[0]) {
+				continue
+			}
 			cause, expected = wrongResult, c.expect(want)
-		} else if team.Lanes[id].Active {
-			continue
 		}
 		at := team.group*c.group.Items() + team.items[id]
 		seen := results[at*typ.Size():][:typ.Count*typ.Scalar.Size()]
