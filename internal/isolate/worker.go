@@ -33,8 +33,9 @@ type Worker struct {
 	history []string
 	seat    *seat
 
-	// fatalBuild is the latest batched program that a child died building, so that its other cases need not try it.
-	fatalBuild struct {
+	// fatalBatch is the latest batched program that a child died building or hung in, so that its other cases need not
+	// try it.
+	fatalBatch struct {
 		program string
 		death   *death
 	}
@@ -64,14 +65,14 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 		outcome, _, err := w.try(ctx, c, settings)
 		return outcome, err
 	}
-	shared := w.fatalBuild.death
-	if shared == nil || w.fatalBuild.program != c.Program {
+	shared := w.fatalBatch.death
+	if shared == nil || w.fatalBatch.program != c.Program {
 		outcome, d, err := w.try(ctx, c, settings)
 		if d == nil || d.status == reports.Error {
 			return outcome, err
 		}
-		if shared = d; d.call == "clBuildProgram" {
-			w.fatalBuild.program, w.fatalBuild.death = c.Program, d
+		if shared = d; d.call == "clBuildProgram" || d.status == reports.Timeout {
+			w.fatalBatch.program, w.fatalBatch.death = c.Program, d
 		}
 	}
 	settings.Alone = true

@@ -17,6 +17,8 @@ const (
 	idsSize = 4
 	// loopRounds divides the number of patterns.
 	loopRounds = 3
+	// noCall is no probe's number, so a shared kernel that is given it only tells its ids.
+	noCall = -1
 	// untouched fills the results before a launch.
 	untouched = 0xa5
 )
@@ -61,7 +63,7 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found fin
 	}
 	t.RequireGroup(k, c.group.Local()...)
 
-	layout, _ := c.launch(t, k, which, c.blankArguments())
+	layout, _ := c.launch(t, k, noCall, c.blankArguments())
 	teams := c.teams(&found, layout)
 	if teams == nil {
 		return found
