@@ -10,7 +10,7 @@ import (
 
 var (
 	stagedTypes  = []staging.Type{staging.Int8, staging.BFloat16, staging.Float}
-	stagedRoutes = []subgroups.Route{subgroups.Emulated, subgroups.Block, subgroups.Indexed}
+	stagedRoutes = []subgroups.Route{subgroups.Emulated, subgroups.Block, subgroups.Indexed, subgroups.Warp}
 )
 
 // stagedShape packs B into words. A sub-group moves one packed row of it, or more if the work-group would otherwise be
@@ -33,7 +33,7 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 		return c.Fit(t, shapes)
 	}
 	width := subgroups.Usual(t.Device())
-	for stagedShape(width, c.Type).Runs > 1 {
+	for c.Route != subgroups.Warp && stagedShape(width, c.Type).Runs > 1 {
 		width /= 2
 	}
 	c.Shape = stagedShape(width, c.Type)

@@ -82,6 +82,9 @@ var routeTests = []routeTest{
 		quick: []program{
 			{memory: global, element: u8, size: subgroups.WarpSize, fit: partial},
 			{memory: local, element: f32x2, size: subgroups.WarpSize, fit: whole},
+			{memory: global, element: u16, size: subgroups.WarpSize, fit: whole},
+			{memory: global, element: u32, size: subgroups.WarpSize, fit: whole},
+			{memory: global, element: u64, size: subgroups.WarpSize, fit: whole},
 		},
 	},
 	{

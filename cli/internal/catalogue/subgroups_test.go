@@ -3,6 +3,7 @@ package catalogue
 import (
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"clconform/harness"
@@ -90,7 +91,8 @@ var features = []struct {
 	{"required sizes", []kind{intel}, "subgroup/layout/required"},
 	{"functions at those sizes", []kind{intel}, "subgroup/function/core/*/*/setting={smallest,largest}"},
 
-	{"warps", []kind{nvidia}, "subgroup/{load,store}/warp"},
+	{"warps", []kind{nvidia}, "subgroup/{load,store}/warp/*/" + widths},
+	{"warp staging benchmarks", []kind{nvidia}, "bandwidth/subgroup/staging/type={int8,bfloat16}/route=warp"},
 	{"staging by warps", []kind{nvidia}, "subgroup/staging/tiles/route=warp/*/*/shape=s32_{a1_*,a2_*,a4_*,*_b8,*_b16}_in256"},
 	{"upstream's shape", []kind{nvidia}, "subgroup/staging/tiles/route=warp/*/*/shape=s32_upstream32"},
 	{"tensor cores", []kind{nvidia}, "subgroup/staging/tensor_cores/type={int8,half,bfloat16}/*/shape=*_in256"},
@@ -110,6 +112,14 @@ func expand(text string) (all []string) {
 	return all
 }
 
+var listed = sync.OnceValue(func() map[string]harness.Case {
+	byName := map[string]harness.Case{}
+	for _, c := range Listed().Cases() {
+		byName[c.Name] = c
+	}
+	return byName
+})
+
 // disguised gives a function that runs a case on Intel's runtime in the disguise.
 func disguised(t *testing.T, d disguise) func(name string) reports.Result {
 	t.Helper()
@@ -117,7 +127,7 @@ func disguised(t *testing.T, d disguise) func(name string) reports.Result {
 	w := isolate.NewWorker(testdriver.Config(t, testdriver.Intel))
 	t.Cleanup(func() { w.Close() })
 	return func(name string) reports.Result {
-		outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1})
+		outcome, err := w.Run(t.Context(), listed()[name], harness.Settings{Seed: 1})
 		if err != nil {
 			t.Fatal(name, err)
 		}
