@@ -29,8 +29,9 @@ KERNEL void ids(global uint *items, uint room)
 #else
 typedef struct { uint sub_group, lane, size, max_size, count, enqueued; } item;
 
-item gather(void)
+__attribute__((noinline)) item gather(global uint *spare, uint zero)
 {
+	STAY_OUT_OF_LINE(spare, zero);
 	item me;
 	me.sub_group = get_sub_group_id();
 	me.lane = get_sub_group_local_id();
@@ -41,5 +42,8 @@ item gather(void)
 	return me;
 }
 
-KERNEL void ids(global item *items, uint room) { items[GROUP_ID * room + LOCAL_ID] = gather(); }
+KERNEL void ids(global item *items, uint room)
+{
+	items[GROUP_ID * room + LOCAL_ID] = gather((global uint *)items, room >> 16);
+}
 #endif

@@ -76,7 +76,7 @@ var features = []struct {
 	{"copy benchmarks", withSubGroups, "bandwidth/subgroup/any_size/route={indexed,shuffle}/bits={8,16,32,64}"},
 	{"staging benchmarks", withSubGroups, "bandwidth/subgroup/staging/type={int8,bfloat16,float}/route=indexed"},
 	{"functions", withSubGroups, "subgroup/function/{core,barrier,vote,ballot,arithmetic,clustered,shuffle,relative,rotate}"},
-	{"settings", withSubGroups, "subgroup/function/core/*/*/setting={some_sub_groups,some_groups,loop,helper,unoptimised}"},
+	{"settings", withSubGroups, "subgroup/function/core/*/*/setting={some_sub_groups,some_groups,loop,helper,long_helper,unoptimised}"},
 
 	{"Intel's functions", withIntels, "subgroup/function/{intel_shuffle,intel_narrow}"},
 	{"Intel's moves", withIntels, "subgroup/{load,store}/{block,intel_shuffle}/memory=global/" + widths},

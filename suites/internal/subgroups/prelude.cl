@@ -16,6 +16,9 @@
 #define BLOCK_READ(n) JOIN(intel_sub_group_block_read, SUFFIX, n)
 #define BLOCK_WRITE(n) JOIN(intel_sub_group_block_write, SUFFIX, n)
 
+// Some compilers inline any function that is short and has no branches, whatever its attributes. This loop never runs.
+#define STAY_OUT_OF_LINE(memory, zero) for (uint i = 0; i < zero; i++) memory[i] = memory[i] * i + 1
+
 #define LOCAL_ID (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)))
 #define LOCAL_SIZE (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2))
 #define GROUP_ID (uint)(get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)))

@@ -94,7 +94,7 @@ func (c call) teams(found *findings, ids []byte) (teams []seated) {
 		}
 		members, err := lanes.Members(items)
 		if wrong, ok := errors.AsType[*lanes.LayoutError](err); ok {
-			found.add(wrong.Rule, func() harness.Check { return explainLayout(wrong, items, g) })
+			found.add(wrong.Rule, func() harness.Check { return explainLayout(wrong, items, c.idsOf(ids, g), g) })
 			return nil
 		}
 		for _, list := range members {

@@ -88,16 +88,24 @@
 #define WHEN(number)
 #endif
 
-#if defined SETTING_helper
+#ifdef SETTING_long_helper
+#define PADDING STAY_OUT_OF_LINE(in_global, zero)
+#else
+#define PADDING
+#endif
+
+#if defined SETTING_helper || defined SETTING_long_helper
 #define HELPER(number, T, R, call) \
-__attribute__((noinline)) R helper##number(T x, T y, uint n, uint cluster, local uint *in_local, global uint *in_global) \
+__attribute__((noinline)) \
+R helper##number(T x, T y, uint n, uint cluster, local uint *in_local, global uint *in_global, uint zero) \
 { \
+	PADDING; \
 	R r; \
 	call; \
 	return r; \
 }
 CALLS(HELPER)
-#define MAKE(number, call) r = helper##number(x, y, n, cluster, in_local, in_global)
+#define MAKE(number, call) r = helper##number(x, y, n, cluster, in_local, in_global, end >> 24)
 #elif defined SETTING_constant_index
 #define WITH(literal, call) { const uint n = literal; call; } break
 #define MAKE(number, call) switch (n) { \

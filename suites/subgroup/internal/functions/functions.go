@@ -20,7 +20,8 @@ const (
 	someSubGroups setting = "some_sub_groups" // a branch that only some sub-groups take
 	someGroups    setting = "some_groups"     // a branch that only some work-groups take
 	inLoop        setting = "loop"
-	inHelper      setting = "helper"         // that is not inlined
+	inHelper      setting = "helper"         // that is marked as not to be inlined
+	inLongHelper  setting = "long_helper"    // that is too long for a compiler to inline regardless
 	uniform       setting = "uniform"        // the compiler can tell that all lanes have the same arguments
 	uniformIndex  setting = "uniform_index"  // it can tell that of the index, mask or delta alone
 	constantIndex setting = "constant_index" // that argument is a literal
@@ -30,7 +31,7 @@ const (
 )
 
 var settings = []setting{
-	plainly, someLanes, someSubGroups, someGroups, inLoop, inHelper,
+	plainly, someLanes, someSubGroups, someGroups, inLoop, inHelper, inLongHelper,
 	uniform, uniformIndex, constantIndex, unoptimised, smallest, largest,
 }
 

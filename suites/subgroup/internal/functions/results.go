@@ -15,8 +15,12 @@ import (
 	"clconform/suites/internal/truth"
 )
 
-//go:embed function.c.txt
-var functionJudge string
+var (
+	//go:embed function.c.txt
+	functionJudge string
+	//go:embed members.c.txt
+	membersJudge string
+)
 
 // findings are the checks of one kernel, which may yet be set aside.
 type findings struct {
@@ -69,7 +73,7 @@ func explainChange(ids, before []byte) harness.Check {
 	}
 }
 
-func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, group int) harness.Check {
+func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, ids []byte, group int) harness.Check {
 	it := items[wrong.Item]
 	return harness.Check{
 		Cause: wrong.Rule,
@@ -79,6 +83,7 @@ func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, group int) harn
 			Seen:       fmt.Sprintf("lane %d of at most %d, in sub-group %d", it.Lane, it.MaxSize, it.SubGroup),
 			Acceptable: "a lane of its own, below the size of its sub-group",
 		},
+		Export: &harness.Export{Judge: membersJudge, Data: [][]byte{ids}},
 	}
 }
 
