@@ -66,11 +66,12 @@ func (s Scalar) value(bits uint64) float64 {
 func (s Scalar) format(bits uint64) string {
 	bits &= math.MaxUint64 >> (64 - 8*s.Size())
 	text := strconv.FormatUint(bits, 10)
-	if s == Double {
+	switch {
+	case s == Double:
 		text = fmt.Sprintf("%.17g", s.value(bits))
-	} else if s >= Half {
+	case s >= Half:
 		text = fmt.Sprintf("%.9g", s.value(bits))
-	} else if s >= Int8 {
+	case s >= Int8:
 		text = strconv.FormatInt(s.signed(bits), 10)
 	}
 	return fmt.Sprintf("%s (0x%0*x)", text, 2*s.Size(), bits)

@@ -63,12 +63,12 @@ func (l layout) export(judge string, more ...[]byte) *harness.Export {
 	return &harness.Export{Judge: layoutRules + judge, Data: append([][]byte{l.raw, words(l.sizes...)}, more...)}
 }
 
-// check tells whether the sub-groups divide the work-groups.
-func (l layout) check(t *harness.T) bool {
+// check demands that the sub-groups divide the work-groups.
+func (l layout) check(t *harness.T) {
 	wrong, found := errors.AsType[*lanes.LayoutError](lanes.CheckLayout(l.groups))
 	if !found {
 		t.Right(len(l.raw) / itemSize)
-		return true
+		return
 	}
 	check := harness.Check{
 		Cause: wrong.Rule, Rule: idRule,
@@ -80,11 +80,11 @@ func (l layout) check(t *harness.T) bool {
 		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) { return wrong_layout(data, size); }\n"),
 	}
 	if !l.narrow() {
-		return t.Check(check)
+		t.Check(check)
+		return
 	}
 	check.Cause = "the sub-groups are equal, but smaller than the maximum size"
 	t.Advise(func() { t.Check(check) })
-	return false
 }
 
 // narrow tells whether the layout would be right with a smaller maximum size. The specification wants sub-groups to be
