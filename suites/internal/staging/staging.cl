@@ -10,8 +10,10 @@
 #define VNNI shape.s4
 #define RUNS shape.s5
 #define LOOP _Pragma("unroll 1") for
-#else
+#elif S
 #define LOOP _Pragma("unroll") for
+#else
+#define LOOP for // the lengths depend on the device's own size
 #endif
 
 #if S
