@@ -52,6 +52,12 @@ linters:
           files: ["**/internal/claims/**", "!$test"]
           list-mode: strict
           allow: [$gostd, clconform/harness/cl]
+        the-front-end-knows-only-the-binding:
+          files: ["**/internal/spirv/**", "!$test"]
+          list-mode: lax
+          allow: [clconform/harness/cl, clconform/internal/text]
+          deny:
+            - {pkg: clconform, desc: a front end is told of a device and of nothing else}
         results-know-no-device:
           files: ["**/reports/**", "**/internal/record/**", "!$test"]
           list-mode: lax
@@ -72,6 +78,7 @@ linters:
             - clconform/internal/isolate/system
             - clconform/internal/launch
             - clconform/internal/released
+            - clconform/internal/spirv
             - clconform/internal/text
             - clconform/reference
             - clconform/reports

@@ -116,15 +116,42 @@ func registerSeed(cmd *cobra.Command, settings *harness.Settings) {
 }
 
 func registerSYCL(cmd *cobra.Command, settings *harness.Settings) {
-	const usage = "the `file` of the SYCL compiler (default: icpx, if it is on PATH)"
-	cmd.Flags().Func("sycl-compiler", usage, func(name string) error {
+	registerProgram(cmd, "sycl-compiler", &settings.SYCLCompiler, "the `file` of the SYCL compiler (default: icpx, if it is on PATH)")
+}
+
+func registerProgram(cmd *cobra.Command, flag string, file *string, usage string) {
+	cmd.Flags().Func(flag, usage, func(name string) error {
 		path, err := exec.LookPath(name)
 		if err != nil {
 			return fmt.Errorf("it is not a program that can be run (%w)", err)
 		}
-		settings.SYCLCompiler, err = filepath.Abs(path)
+		*file, err = filepath.Abs(path)
 		return err
 	})
+}
+
+// registerBuild adds the flags for how kernels reach the driver.
+func registerBuild(cmd *cobra.Command, settings *harness.Settings) {
+	usage := "the `way` to build every kernel: " + strings.Join(buildModeNames(), ", ") + " (default optimised)"
+	cmd.Flags().Func("build", usage, settings.Build.Set)
+	completeFlag(cmd, "build", buildModeNames()...)
+	registerCompiler(cmd, settings)
+}
+
+func registerCompiler(cmd *cobra.Command, settings *harness.Settings) {
+	cmd.Flags().Func("build-options", "`text` to add to every kernel's build options", func(text string) (err error) {
+		settings.BuildOptions, err = run.BuildOptions(settings.BuildOptions + " " + text)
+		return err
+	})
+	registerProgram(cmd, "spirv-compiler", &settings.SPIRVCompiler,
+		"the `file` of a program that makes SPIR-V (default: clang and llvm-spirv from PATH)")
+}
+
+func buildModeNames() (names []string) {
+	for _, mode := range harness.BuildModes() {
+		names = append(names, mode.String())
+	}
+	return names
 }
 
 func registerExpectations(cmd *cobra.Command, files *run.ExpectationFiles) {

@@ -12,6 +12,7 @@ import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/isolate"
+	"clconform/internal/run"
 	"clconform/internal/run/exit"
 	"clconform/reports"
 	"clconform/suites/kernelwriter"
@@ -50,11 +51,12 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
 	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the most time to spend shrinking one finding")
 	flags.StringSliceVar(&f.builds, "build", []string{"optimised"},
-		"the `ways` to build each program: optimised, unoptimised, reloaded or all")
+		"the `ways` to build each program: "+strings.Join(buildModeNames(), ", ")+", or all for those from source")
+	registerCompiler(cmd, &c.Settings)
 	flags.StringVar(&f.out, "out", "", "save each finding in this new or empty `folder`")
 	flags.StringVar(&f.replay, "replay", "", "run only the program saved in a `file`")
 	cmd.MarkFlagsMutuallyExclusive("programs", "duration", "replay")
-	completeFlag(cmd, "build", "optimised", "unoptimised", "reloaded", "all")
+	completeFlag(cmd, "build", append(buildModeNames(), "all")...)
 	return cmd
 }
 
@@ -82,18 +84,34 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 
 func chooseBuilds(names []string) ([]harness.BuildMode, error) {
 	var chosen []harness.BuildMode
-	known := []string{"all"}
-	for _, mode := range harness.BuildModes() {
-		known = append(known, mode.String())
-		if slices.Contains(names, mode.String()) || slices.Contains(names, "all") {
-			chosen = append(chosen, mode)
+	for _, name := range names {
+		if name == "all" {
+			chosen = append(chosen, slices.DeleteFunc(harness.BuildModes(), harness.BuildMode.NeedsFrontEnd)...)
+			continue
+		}
+		var mode harness.BuildMode
+		if err := mode.Set(name); err != nil {
+			return nil, fmt.Errorf("--build %q: %w, all", name, err)
+		}
+		chosen = append(chosen, mode)
+	}
+	if chosen == nil {
+		return nil, errors.New("--build names no way to build")
+	}
+	slices.Sort(chosen)
+	return slices.Compact(chosen), nil
+}
+
+// worker gives the device's configuration, once every way to build has been tried on it.
+func (f *fuzzFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
+	config, err := f.devices.worker(cmd)
+	settings := f.campaign.Settings
+	for _, settings.Build = range f.campaign.Modes {
+		if err == nil {
+			err = run.TryBuild(cmd.Context(), config, settings, cmd.ErrOrStderr())
 		}
 	}
-	unknown := func(name string) bool { return !slices.Contains(known, name) }
-	if len(names) == 0 || slices.ContainsFunc(names, unknown) {
-		return nil, fmt.Errorf("--build %q: choose among %s", strings.Join(names, ","), strings.Join(known, ", "))
-	}
-	return chosen, nil
+	return config, err
 }
 
 // chooseGenerator gives the version that a command means. given tells whether it has a flag.
@@ -110,7 +128,7 @@ func chooseGenerator(asked, newest int, given func(flag string) bool) (int, erro
 }
 
 func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
-	config, err := f.devices.worker(cmd)
+	config, err := f.worker(cmd)
 	if err != nil {
 		return err
 	}
@@ -119,7 +137,8 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	log := fuzzLog{cmd: cmd, out: f.out, program: f.program, deviceFlags: config.Flags, seeds: map[string][]string{}}
+	log := fuzzLog{cmd: cmd, out: f.out, program: f.program, seeds: map[string][]string{}}
+	log.flags = slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags)
 	f.campaign.Found = log.add
 	cmd.PrintErrf("fuzzing %v\n", config.Device.Identity())
 	began := time.Now()
@@ -142,7 +161,7 @@ func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
 	if err != nil {
 		return fmt.Errorf("--replay: %w", err)
 	}
-	config, err := f.devices.worker(cmd)
+	config, err := f.worker(cmd)
 	if err != nil {
 		return err
 	}
@@ -150,7 +169,7 @@ func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
 	defer w.Close()
 	var faulty, ran bool
 	for _, mode := range f.campaign.Modes {
-		result, err := fuzz.Replay(cmd.Context(), w, target, program, mode)
+		result, err := f.campaign.Replay(cmd.Context(), w, program, mode)
 		if err != nil {
 			return exit.CannotRun.Wrap(err)
 		}

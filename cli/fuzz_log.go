@@ -17,10 +17,10 @@ import (
 
 // fuzzLog groups what a campaign finds by cause, and tells the user.
 type fuzzLog struct {
-	cmd         *cobra.Command
-	out         string   // the folder to save in, if any
-	program     []string // the words that start this program
-	deviceFlags []string // those that choose the device and its time limit
+	cmd     *cobra.Command
+	out     string   // the folder to save in, if any
+	program []string // the words that start this program
+	flags   []string // those for the compiler, the device and its time limit
 
 	causes []string            // in the order in which they were found
 	seeds  map[string][]string // by cause
@@ -65,7 +65,7 @@ func (l *fuzzLog) report(found fuzz.Counterexample, cause int, dir string) strin
 
 // command spells `fuzz` with some flags, on the same device.
 func (l *fuzzLog) command(flags ...string) string {
-	words := slices.Concat(l.program, []string{"fuzz"}, flags, l.deviceFlags)
+	words := slices.Concat(l.program, []string{"fuzz"}, flags, l.flags)
 	return plain.Line(plain.Shell(words...))
 }
 
@@ -84,7 +84,7 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes\n",
 		s.Programs, took.Seconds(), float64(s.Programs)/took.Minutes(), s.Checks, total, len(l.causes))
 	if s.Skipped > 0 {
-		fmt.Fprintf(out, "%d of the programs were skipped: the device has no room for them\n", s.Skipped)
+		fmt.Fprintf(out, "%d of the programs were skipped: the device has no room for them, or they cannot be built in that way\n", s.Skipped)
 	}
 	if s.Sharp.Whole > 0 {
 		fmt.Fprintf(out, "%.1f %% of %s\n", s.Sharp.Percent(), s.Sharp.Meaning)

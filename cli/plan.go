@@ -24,6 +24,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	f.devices.register(cmd)
 	registerQuery(cmd, &f.query)
 	registerSeed(cmd, &f.plan.Settings)
+	registerBuild(cmd, &f.plan.Settings)
 	registerExpectations(cmd, &f.expect)
 	flags := cmd.Flags()
 	flags.StringVar(&f.expect.Skips, "skips", "", "a `file` of regular expressions: cases not to run")

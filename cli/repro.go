@@ -31,6 +31,7 @@ func (a *app) reproCommand() *cobra.Command {
 	}
 	f.devices.register(cmd)
 	registerSeed(cmd, &f.settings)
+	registerBuild(cmd, &f.settings)
 	registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
@@ -44,6 +45,9 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	}
 	config, err := f.devices.worker(cmd)
 	if err != nil {
+		return err
+	}
+	if err := run.TryBuild(cmd.Context(), config, f.settings, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	if err := emptyFolder(f.out); err != nil {

@@ -11,6 +11,7 @@ import (
 	"clconform/cli/internal/catalogue"
 	"clconform/harness"
 	"clconform/internal/record/render"
+	"clconform/internal/run"
 	"clconform/internal/run/exit"
 	"clconform/internal/selftest"
 	"clconform/internal/selftest/faults"
@@ -39,6 +40,7 @@ Patterns select faults by name.`,
 	f.devices.register(cmd)
 	f.jobs.register(cmd)
 	registerSeed(cmd, &f.settings)
+	registerBuild(cmd, &f.settings)
 	cmd.Flags().BoolVar(&f.list, "list", false, "only list the faults")
 	return cmd
 }
@@ -54,6 +56,9 @@ func (f *selftestFlags) run(cmd *cobra.Command, patterns []string) error {
 	}
 	config, err := f.devices.worker(cmd)
 	if err != nil {
+		return err
+	}
+	if err := run.TryBuild(cmd.Context(), config, f.settings, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
 	tester := &selftest.Tester{Worker: config, Jobs: int(f.jobs), Settings: f.settings, Cases: catalogue.Listed().Cases()}

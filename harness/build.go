@@ -1,7 +1,9 @@
 package harness
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,78 +15,83 @@ type BuildMode uint8
 
 // The build modes.
 const (
-	Optimised   BuildMode = iota
-	Unoptimised           // with -cl-opt-disable
-	Reloaded              // optimised, then made anew from the program's binary
+	Optimised        BuildMode = iota
+	Unoptimised                // with -cl-opt-disable
+	Reloaded                   // built in another context, then made anew from the program's binary
+	Linked                     // by clCompileProgram and clLinkProgram
+	SPIRV                      // from a module that a front end has optimised
+	SPIRVUnoptimised           // from a module that it has not; the driver still may
 )
 
+var buildModeNames = []string{"optimised", "unoptimised", "reloaded", "linked", "spirv", "spirv_unoptimised"}
+
 // BuildModes lists every mode.
-func BuildModes() []BuildMode { return []BuildMode{Optimised, Unoptimised, Reloaded} }
+func BuildModes() []BuildMode {
+	return []BuildMode{Optimised, Unoptimised, Reloaded, Linked, SPIRV, SPIRVUnoptimised}
+}
 
-func (m BuildMode) String() string { return [...]string{"optimised", "unoptimised", "reloaded"}[m] }
+func (m BuildMode) String() string { return buildModeNames[m] }
 
-// Program builds source in the run's mode, or finds it among the worker's latest builds, failed ones included.
-// It skips the case on an embedded device that has no compiler.
+// Set reads a mode's name.
+func (m *BuildMode) Set(name string) error {
+	i := slices.Index(buildModeNames, strings.ToLower(name))
+	if i < 0 {
+		return fmt.Errorf("choose among %s", strings.Join(buildModeNames, ", "))
+	}
+	*m = BuildMode(i)
+	return nil
+}
+
+// NeedsFrontEnd tells whether the mode takes a compiler besides the driver's.
+func (m BuildMode) NeedsFrontEnd() bool { return m == SPIRV || m == SPIRVUnoptimised }
+
+// path is the mode without its options.
+func (m BuildMode) path() BuildMode {
+	if m == Unoptimised {
+		return Optimised
+	}
+	return m
+}
+
+// Program builds source in the run's mode and with the run's options, or finds it among the worker's latest builds,
+// failed ones included. It skips the case on a device that the mode does not apply to.
 func (t *T) Program(source, options string) (*cl.Program, error) {
 	return t.ProgramAs(t.settings.Build, source, options)
 }
 
-// ProgramAs is [T.Program] for a case that is about one mode. Every program from source is built here.
+// ProgramAs is [T.Program] for a case that is about one mode. The run's mode still adds what that one leaves open: an
+// [Unoptimised] case in a [Linked] run is both. Every program from source is built here.
 func (t *T) ProgramAs(mode BuildMode, source, options string) (*cl.Program, error) {
-	if t.Device().Int(cl.DeviceCompilerAvailable) == 0 { // only the embedded profile gets this far without one
-		t.Skip("a compiler")
+	run := t.settings.Build
+	if mode == Unoptimised || run == Unoptimised {
+		options += " -cl-opt-disable"
 	}
-	if mode == Unoptimised {
-		options = strings.TrimSpace(options + " -cl-opt-disable")
+	r := recipe{path: cmp.Or(mode.path(), run.path()), source: source, options: t.BuildOptions(options)}
+	if !r.path.NeedsFrontEnd() {
+		t.Require(Compiler())
 	}
-	program, err := t.session.build(source, options)
-	if err != nil || mode != Reloaded {
-		return program, err
+	return t.cached(r)
+}
+
+var languageOption = regexp.MustCompile(`-cl-std=\S*`)
+
+// BuildOptions adds the run's options to a program's own, whose language version prevails.
+func (t *T) BuildOptions(own string) string {
+	added := t.settings.BuildOptions
+	if added != "" && languageOption.MatchString(own) {
+		added = languageOption.ReplaceAllString(added, "")
 	}
-	binary, err := program.Binary()
-	if err != nil {
-		return nil, err
-	}
-	return t.CL().BuildBinary(binary, options)
+	return strings.TrimSpace(added + " " + own)
+}
+
+// BuildingAs runs checks as if the run were in that mode.
+func (t *T) BuildingAs(mode BuildMode, run func()) {
+	defer func(outer BuildMode) { t.settings.Build = outer }(t.settings.Build)
+	t.settings.Build = mode
+	run()
 }
 
 // Kernel makes a kernel of a cached program.
 func (t *T) Kernel(source, options, name string) *cl.Kernel {
 	return Must(Must(t.Program(source, options)).Kernel(name))
-}
-
-// cachedPrograms bounds the programs that a worker keeps, and so its memory.
-const cachedPrograms = 48
-
-type build struct {
-	source, options string
-	program         *cl.Program
-	err             error
-}
-
-func (s *Session) build(source, options string) (*cl.Program, error) {
-	b := build{source: source, options: options}
-	i := slices.IndexFunc(s.builds, func(old build) bool { return old.options == options && old.source == source })
-	if i >= 0 {
-		b = s.builds[i]
-		s.builds = slices.Delete(s.builds, i, i+1)
-	} else {
-		b.program, b.err = s.context.Build(source, options)
-		if b.err == nil {
-			b.program.Keep()
-		}
-	}
-	s.builds = append(s.builds, b)
-	return b.program, b.err
-}
-
-// trimBuilds runs between cases, when no program is in use.
-func (s *Session) trimBuilds() (err error) {
-	for len(s.builds) > cachedPrograms {
-		if oldest := s.builds[0]; oldest.err == nil {
-			err = errors.Join(err, oldest.program.Release())
-		}
-		s.builds = slices.Delete(s.builds, 0, 1)
-	}
-	return err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/spirv"
 )
 
 // Need is a feature without which a case is skipped.
@@ -26,6 +27,16 @@ func Extension(anyOf ...string) Need {
 // OpenCL needs that version or a later one.
 func OpenCL(v cl.Version) Need {
 	return Need{"OpenCL " + v.String(), func(d *cl.Device) bool { return d.Version >= v }}
+}
+
+// Compiler needs one for OpenCL C, which the embedded profile may lack. A linker comes with it.
+func Compiler() Need {
+	return Need{"a compiler", func(d *cl.Device) bool { return d.Int(cl.DeviceCompilerAvailable) != 0 }}
+}
+
+// TakesSPIRV needs some version of SPIR-V.
+func TakesSPIRV() Need {
+	return Need{"SPIR-V", func(d *cl.Device) bool { return spirv.TargetOf(d).Versions != nil }}
 }
 
 // LongIntegers needs 64-bit integers.

@@ -10,6 +10,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/internal/claims"
+	"clconform/internal/spirv"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -22,8 +23,10 @@ type Settings struct {
 	Pictures bool   // attach pictures to a failure
 	Input    []byte // for a case that a command drives, such as the fuzzer's
 
-	Build        BuildMode // of the programs whose cases do not choose their own
-	SYCLCompiler string    // as the user gave it, or empty
+	Build         BuildMode // of every program, as far as its case does not choose
+	BuildOptions  string    // added to those of every program
+	SPIRVCompiler string    // the user's front end, or empty for the one on PATH
+	SYCLCompiler  string    // as the user gave it, or empty
 
 	Bench      bool   // measure; otherwise a benchmark only verifies its kernels on a small size
 	TunerCache string // the file of tuned launches; empty for the default launches
@@ -55,6 +58,7 @@ type Observer interface {
 // command and the package spec keep their sessions in child processes.
 type Session struct {
 	context  *cl.Context
+	origin   *cl.Context // where the programs that are to be reloaded are built first
 	observer Observer
 	builds   []build // the latest used comes last
 	claims   map[cl.Param]claims.Soundness
@@ -105,8 +109,7 @@ func (t *T) catch(run func()) {
 		switch cause := recover().(type) {
 		case nil, ended:
 		case skip:
-			t.skips++
-			t.skipped = cmp.Or(t.skipped, string(cause))
+			t.skip(string(cause))
 		case refusal:
 			t.refused(cause.error)
 		case interface{ Addr() uintptr }: // not a nil dereference, and only a driver hands us raw addresses
@@ -133,7 +136,16 @@ func (t *T) blameClaim() {
 	})
 }
 
+func (t *T) skip(reason string) {
+	t.skips++
+	t.skipped = cmp.Or(t.skipped, reason)
+}
+
 func (t *T) refused(err error) {
+	if missing, ok := errors.AsType[*spirv.NoModule](err); ok {
+		t.skip(missing.Error())
+		return
+	}
 	if breach, ok := errors.AsType[*cl.Breach](err); ok {
 		t.Spoil()
 		t.Check(Check{Cause: breach.Cause, Where: string(breach.Func), Got: Breached{breach}})
@@ -145,7 +157,7 @@ func (t *T) refused(err error) {
 		return
 	}
 	cause := fmt.Sprintf("%s refused a valid call with %v", refused.Func, refused.Code)
-	if refused.Code == cl.BuildProgramFailure {
+	if refused.Code == cl.BuildProgramFailure || refused.Code == cl.CompileProgramFailure || refused.Code == cl.LinkProgramFailure {
 		cause = "a valid program does not build"
 	}
 	if refused.Func == "clFinish" || refused.Code == cl.OutOfResources || refused.Code == cl.OutOfHostMemory ||

@@ -2,6 +2,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,10 +61,21 @@ type Run struct {
 	Devices []Device `json:"devices"`
 	Shard   Shard    `json:"shard,omitzero"`
 	Bench   bool     `json:"bench,omitempty"`
+	Build   Build    `json:"build,omitzero"`
 	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
 	// Selection is nil in files from before it was recorded.
 	Selection *Selection `json:"selection,omitempty"`
+}
+
+// Build is how a run built its programs. The zero value is the default: optimised, from source.
+type Build struct {
+	Mode    string `json:"mode,omitempty"` // as --build takes it
+	Options string `json:"options,omitempty"`
+}
+
+func (b Build) String() string {
+	return strings.TrimSpace(cmp.Or(b.Mode, "optimised") + " " + b.Options)
 }
 
 // Selection is what, beside its profile and shard, decided which cases a run would run.

@@ -44,6 +44,10 @@ list_debian() { # name, package, library
 
 test_drivers() {
 	apt_install ocl-icd-libopencl1 ocl-icd-opencl-dev gcc g++ libc6-dev pocl-opencl-icd mesa-opencl-icd oclgrind
+	# Debian 12 and Ubuntu 24.04 have a SPIR-V front end of LLVM 15, and later releases one of 19.
+	local llvm=15
+	! apt-cache show llvm-spirv-19 clang-19 2>/dev/null | grep -qx 'Package: llvm-spirv-19' || llvm=19
+	apt_install "clang-$llvm" "llvm-spirv-$llvm" spirv-tools
 	# The HTML report is tested in a browser. Ubuntu's package of it is only a stub.
 	command -v chromium >/dev/null || ! grep -qx ID=debian /etc/os-release || apt_install chromium
 	rm -rf "$root/icd"

@@ -23,7 +23,8 @@ program=("$checkout/bin/clconform" "$@")
 [[ -L /lib ]] || die "This takes a machine whose /lib is a link into /usr, as in Debian 12."
 unshare --user --map-root-user --mount true || die "This takes user namespaces."
 variables=$("$checkout/scripts/holds.sh" "$checkout/baselines/rusticl-25.0.csv") || die "Rusticl 25.0: $variables."
-"$checkout/scripts/unpack.sh" "$root" trixie amd64 mesa-opencl-icd ocl-icd-libopencl1 || exit 2
+"$checkout/scripts/unpack.sh" "$root" trixie amd64 mesa-opencl-icd ocl-icd-libopencl1 \
+	clang-19 llvm-spirv-19 spirv-tools || exit 2
 
 # The package also lists Clover, a platform with no device.
 rm -f "$root/etc/OpenCL/vendors/mesa.icd"

@@ -27,7 +27,7 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	d, legal := t.Device(), w.Space.allows
 	key := cacheKey{
 		Device: d.Name, Driver: d.Platform + " " + d.DriverVersion, Case: t.Name(),
-		Kernel: fmt.Sprintf("%.8x", sha256.Sum256([]byte(w.Space.Key))), Shape: fmt.Sprint(w.Space.Extent),
+		Kernel: fmt.Sprintf("%.8x", sha256.Sum256([]byte(w.Space.Key+buildKey(t.Settings())))), Shape: fmt.Sprint(w.Space.Extent),
 	}
 	if cached, ok := lookUp(file, key); ok && legal(cached) {
 		return cached, func() {}
@@ -44,6 +44,14 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 			t.Note("tuner cache", "not saved: "+err.Error())
 		}
 	}
+}
+
+// buildKey is empty for the default build, as it is in caches from before there were others.
+func buildKey(s harness.Settings) string {
+	if s.Build == harness.Optimised && s.BuildOptions == "" {
+		return ""
+	}
+	return fmt.Sprintln(s.Build, s.BuildOptions, s.SPIRVCompiler)
 }
 
 // stopwatch times launches for a search.

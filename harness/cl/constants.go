@@ -178,6 +178,7 @@ const (
 	SamplerFilterMode                    Param = 0x1154
 	ProgramBinarySizes                   Param = 0x1165
 	ProgramBinaries                      Param = 0x1166
+	ProgramBinaryType                    Param = 0x1184
 	ProgramBuildLog                      Param = 0x1183
 	KernelWorkGroupSize                  Param = 0x11b0
 	KernelLocalMemSize                   Param = 0x11b2

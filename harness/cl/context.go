@@ -23,13 +23,22 @@ type Context struct {
 // since holds the version that brought each function newer than OpenCL 1.2. Calling one on an older platform jumps
 // through the end of its dispatch table.
 var since = map[Func]Version{
-	"clCreateSamplerWithProperties": 200,
-	"clSVMAlloc":                    200,
-	"clSVMFree":                     200,
-	"clCreateProgramWithIL":         210,
-	"clGetKernelSubGroupInfo":       210,
-	"clCreateBufferWithProperties":  300,
-	"clCreateImageWithProperties":   300,
+	"clCreateSamplerWithProperties":      200,
+	"clSVMAlloc":                         200,
+	"clSVMFree":                          200,
+	"clCreateProgramWithIL":              210,
+	"clGetKernelSubGroupInfo":            210,
+	"clSetProgramSpecializationConstant": 220,
+	"clCreateBufferWithProperties":       300,
+	"clCreateImageWithProperties":        300,
+}
+
+// orKHR turns a call that is too new for the device into one to the extension that it came from.
+func (d *Device) orKHR(call *Call) *Call {
+	if d.Version < since[call.Func] {
+		call.Func, call.Platform = call.Func+"KHR", d.PlatformHandle
+	}
+	return call
 }
 
 // Open makes a context and its queue.
@@ -87,8 +96,11 @@ func (c *Context) create(release Func, call *Call) (*object, error) {
 	if err := c.Do(call); err != nil {
 		return nil, err
 	}
-	handle := call.Result
-	return c.track(&object{Handle: handle, end: func() error { return c.call(release, Object(handle)) }}), nil
+	return c.adopt(release, call.Result), nil
+}
+
+func (c *Context) adopt(release Func, handle Handle) *object {
+	return c.track(&object{Handle: handle, end: func() error { return c.call(release, Object(handle)) }})
 }
 
 // track puts an object into the current scope.

@@ -17,23 +17,57 @@ func (c *Context) NewProgram(call *Call) (*Program, error) {
 	return &Program{o}, nil
 }
 
+// Source makes a program from source.
+func (c *Context) Source(source string) (*Program, error) {
+	return c.program("clCreateProgramWithSource", Object(c.Handle), Int(1), Pointer(Pointers(Link{Block: Text(source)})), null)
+}
+
+// Binary makes a program from what [Program.Binary] gave. If status is not nil, it receives the binary_status.
+func (c *Context) Binary(binary []byte, status []Code) (*Program, error) {
+	return c.program("clCreateProgramWithBinary", Object(c.Handle), Int(1), c.Device.list(),
+		Data([]int{len(binary)}), Pointer(Pointers(Link{Block: &Block{Bytes: binary}})), Data(status))
+}
+
+// IL makes a program from a SPIR-V module, with the KHR function before OpenCL 2.1.
+func (c *Context) IL(module []byte) (*Program, error) {
+	call := &Call{Func: "clCreateProgramWithIL", Args: []Arg{Object(c.Handle), Data(module), Int(len(module))}}
+	return c.NewProgram(c.Device.orKHR(call))
+}
+
+func (c *Context) program(f Func, args ...Arg) (*Program, error) {
+	return c.NewProgram(&Call{Func: f, Args: args})
+}
+
 // Build makes a program from source and builds it.
 func (c *Context) Build(source, options string) (*Program, error) {
-	return c.build(options, "clCreateProgramWithSource", Object(c.Handle), Int(1), Pointer(Pointers(Link{Block: Text(source)})), null)
+	p, err := c.Source(source)
+	return p.built(err, options)
 }
 
 // BuildBinary makes a program from what [Program.Binary] gave and builds it.
 func (c *Context) BuildBinary(binary []byte, options string) (*Program, error) {
-	return c.build(options, "clCreateProgramWithBinary", Object(c.Handle), Int(1), c.Device.list(),
-		Data([]int{len(binary)}), Pointer(Pointers(Link{Block: &Block{Bytes: binary}})), null)
+	p, err := c.Binary(binary, nil)
+	return p.built(err, options)
 }
 
-func (c *Context) build(options string, f Func, args ...Arg) (*Program, error) {
-	p, err := c.NewProgram(&Call{Func: f, Args: args})
+// CompileAndLink is [Context.Build] by way of clCompileProgram and clLinkProgram.
+func (c *Context) CompileAndLink(source, options string) (*Program, error) {
+	object, err := c.Source(source)
+	if err == nil {
+		err = object.Compile(options)
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := p.Build(options); err != nil {
+	return c.Link("", object)
+}
+
+// built builds a program, unless err says that it was not made.
+func (p *Program) built(err error, options string) (*Program, error) {
+	if err == nil {
+		err = p.Build(options)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -42,12 +76,60 @@ func (c *Context) build(options string, f Func, args ...Arg) (*Program, error) {
 // Build is clBuildProgram. Its error carries the build log.
 func (p *Program) Build(options string) error {
 	c := p.context
-	err := c.call("clBuildProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)), null, null)
+	return p.withLog(c.call("clBuildProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)), null, null))
+}
+
+// Header is a program that others include by a name.
+type Header struct {
+	Name    string
+	Program *Program
+}
+
+// Compile is clCompileProgram. Its error carries the build log.
+func (p *Program) Compile(options string, headers ...Header) error {
+	var programs, names []Link
+	for _, h := range headers {
+		programs, names = append(programs, Link{Handle: h.Program.Handle}), append(names, Link{Block: Text(h.Name)})
+	}
+	c := p.context
+	return p.withLog(c.call("clCompileProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)),
+		Int(len(headers)), Pointer(Pointers(programs...)), Pointer(Pointers(names...)), null, null))
+}
+
+// Link is clLinkProgram. Its error carries the build log, if the driver made a program to hold one.
+func (c *Context) Link(options string, inputs ...*Program) (*Program, error) {
+	list := make([]Link, len(inputs))
+	for i, p := range inputs {
+		list[i].Handle = p.Handle
+	}
+	call := &Call{Func: "clLinkProgram", Args: []Arg{
+		Object(c.Handle), Int(1), c.Device.list(), Pointer(Text(options)), Int(len(list)), Pointer(Pointers(list...)), null, null,
+	}}
+	p, err := c.NewProgram(call)
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == LinkProgramFailure && refusal.Stray {
+		refusal.Stray = false // this call alone may return an object with its error
+		failed := &Program{c.adopt("clReleaseProgram", call.Result)}
+		return nil, failed.withLog(err)
+	}
+	return p, err
+}
+
+func (p *Program) withLog(err error) error {
 	if refusal, ok := errors.AsType[*Error](err); ok {
-		log, _ := query(c.driver, "clGetProgramBuildInfo", Object(p.Handle), Object(c.Device.Handle), Int(ProgramBuildLog))
+		log, _ := p.BuildInfo(ProgramBuildLog)
 		refusal.Log = cString(log)
 	}
 	return err
+}
+
+// BuildInfo is clGetProgramBuildInfo.
+func (p *Program) BuildInfo(param Param) ([]byte, error) {
+	return query(p.context.driver, "clGetProgramBuildInfo", Object(p.Handle), Object(p.context.Device.Handle), Int(param))
+}
+
+// Specialise is clSetProgramSpecializationConstant.
+func (p *Program) Specialise(id int, value []byte) error {
+	return p.context.call("clSetProgramSpecializationConstant", Object(p.Handle), Int(id), Int(len(value)), Data(value))
 }
 
 // Binary gives the program's binary for the context's device.
@@ -56,98 +138,14 @@ func (p *Program) Binary() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	const limit = 1 << 30
+	if n := Uint(size); n == 0 || n > limit {
+		return nil, &Breach{
+			Func: "clGetProgramInfo", Cause: "a built program has no binary of a sensible size",
+			Seen: fmt.Sprint(n, " bytes"), Acceptable: "1 byte to 1 GiB",
+		}
+	}
 	binary := make([]byte, Uint(size))
 	return binary, p.context.call("clGetProgramInfo", Object(p.Handle), Int(ProgramBinaries), Int(8),
 		Pointer(Pointers(Link{Block: &Block{Bytes: binary}})), null)
-}
-
-// Kernel is a cl_kernel.
-type Kernel struct{ *object }
-
-// Kernel is clCreateKernel.
-func (p *Program) Kernel(name string) (*Kernel, error) {
-	o, err := p.context.create("clReleaseKernel", &Call{Func: "clCreateKernel", Args: []Arg{Object(p.Handle), Pointer(Text(name))}})
-	if err != nil {
-		return nil, err
-	}
-	return &Kernel{o}, nil
-}
-
-// KernelArg is a *Mem, a *Sampler, a [Local] or a [Value].
-type KernelArg interface {
-	kernelArg() (size int, value Arg)
-}
-
-func (o *object) kernelArg() (int, Arg) { return 8, Pointer(Pointers(Link{Handle: o.Handle})) }
-
-// Local is a kernel argument of that many bytes of local memory.
-type Local int
-
-func (l Local) kernelArg() (int, Arg) { return int(l), null }
-
-type value []byte
-
-func (v value) kernelArg() (int, Arg) { return len(v), Data(v) }
-
-// Value is a scalar or vector kernel argument. Mind that Go's int is OpenCL's long.
-func Value[T Number](components ...T) KernelArg { return value(Bytes(components)) }
-
-// SetArg is clSetKernelArg.
-func (k *Kernel) SetArg(index int, arg KernelArg) error {
-	size, value := arg.kernelArg()
-	return k.context.call("clSetKernelArg", Object(k.Handle), Int(index), Int(size), value)
-}
-
-// Range is an NDRange of as many dimensions as Global has. Local and Offset may be nil.
-type Range struct{ Global, Local, Offset []int }
-
-// Launch sets the first len(args) arguments and queues the kernel.
-func (k *Kernel) Launch(r Range, args ...KernelArg) error {
-	if r.Local != nil && len(r.Local) != len(r.Global) || r.Offset != nil && len(r.Offset) != len(r.Global) {
-		return fmt.Errorf("the parts of the range %v differ in their dimensions", r)
-	}
-	for i, arg := range args {
-		if err := k.SetArg(i, arg); err != nil {
-			return err
-		}
-	}
-	return k.context.enqueue("clEnqueueNDRangeKernel", Object(k.Handle), Int(len(r.Global)), Data(r.Offset), Data(r.Global), Data(r.Local))
-}
-
-// WorkGroupInfo is clGetKernelWorkGroupInfo, for a parameter whose answer is one number.
-func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
-	answer := make([]int, 1)
-	err := k.context.call("clGetKernelWorkGroupInfo", Object(k.Handle), Object(k.context.Device.Handle), Int(p), Int(8), Data(answer), null)
-	if err == nil && p == KernelWorkGroupSize && answer[0] < 1 {
-		err = &Breach{
-			Func: "clGetKernelWorkGroupInfo", Cause: "CL_KERNEL_WORK_GROUP_SIZE is below the specification's minimum",
-			Seen: fmt.Sprint(answer[0]), Acceptable: "at least 1",
-		}
-	}
-	return answer[0], err
-}
-
-// Fits tells whether the device and the kernel allow work-groups of that local size.
-func (k *Kernel) Fits(local ...int) (bool, error) {
-	sides, items := k.context.Device.Sizes(DeviceMaxWorkItemSizes), 1
-	for i, n := range local {
-		if i >= len(sides) || n < 1 || n > sides[i] {
-			return false, nil
-		}
-		items *= n
-	}
-	most, err := k.WorkGroupInfo(KernelWorkGroupSize)
-	return items <= most, err
-}
-
-// SubGroupInfo is clGetKernelSubGroupInfo, or its KHR form before OpenCL 2.1. It fills answer.
-func (k *Kernel) SubGroupInfo(p Param, input, answer []int) error {
-	d := k.context.Device
-	call := &Call{Func: "clGetKernelSubGroupInfo", Args: []Arg{
-		Object(k.Handle), Object(d.Handle), Int(p), Int(8 * len(input)), Data(input), Int(8 * len(answer)), Data(answer), null,
-	}}
-	if d.Version < since[call.Func] {
-		call.Func, call.Platform = call.Func+"KHR", d.PlatformHandle
-	}
-	return k.context.Do(call)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"clconform/harness"
 	"clconform/internal/isolate"
 	"clconform/internal/run"
 	"clconform/internal/run/selection"
@@ -48,7 +49,13 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 	if r.Worker.Timeout, err = time.ParseDuration(setting("TIMEOUT", isolate.DefaultTimeout.String())); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
 	}
-	r.Settings.SYCLCompiler = file("SYCL_COMPILER")
+	if err := r.Settings.Build.Set(setting("BUILD", harness.Optimised.String())); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_BUILD: %w", err)
+	}
+	if r.Settings.BuildOptions, err = run.BuildOptions(setting("BUILD_OPTIONS", "")); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_BUILD_OPTIONS: %w", err)
+	}
+	r.Settings.SYCLCompiler, r.Settings.SPIRVCompiler = file("SYCL_COMPILER"), file("SPIRV_COMPILER")
 	// One baseline serves all the suites, so entries that match no case of this one are no cause for a warning.
 	files := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: file("FLAKES"), Skips: file("SKIPS")}
 	if r.Expect, _, err = files.Load(nil); err != nil {
@@ -68,21 +75,25 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
 	r.Worker = inventory.Config(devices[0], r.Worker.Timeout)
-	r.Again = againOutside(r.Settings.Seed, driver, devices[0])
+	r.Again = againOutside(r.Settings, driver, devices[0])
 	r.Expect = r.Expect.For(r.Settings.Seed, devices[0].Identity(), os.Stderr)
-	return r, profile, nil
+	return r, profile, run.TryBuild(ctx, r.Worker, r.Settings, os.Stderr)
 }
 
 // againOutside gives the `again` lines of a suite in another module, whose cases the clconform command does not have.
-func againOutside(seed uint64, driver string, device isolate.Target) func(name string) string {
+func againOutside(s harness.Settings, driver string, device isolate.Target) func(name string) string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Path == "clconform" {
 		return nil
 	}
 	return func(name string) string {
-		words := []string{"env", "CLCONFORM_PROFILE=full", fmt.Sprint("CLCONFORM_SEED=", seed), fmt.Sprint("CLCONFORM_DEVICE=", device.ID)}
-		if driver != "" {
-			words = append(words, "CLCONFORM_DRIVER="+driver)
+		words := []string{"env", "CLCONFORM_PROFILE=full", fmt.Sprint("CLCONFORM_SEED=", s.Seed), fmt.Sprint("CLCONFORM_DEVICE=", device.ID)}
+		for _, variable := range []string{
+			"DRIVER=" + driver, "BUILD=" + run.BuildOf(s).Mode, "BUILD_OPTIONS=" + s.BuildOptions, "SPIRV_COMPILER=" + s.SPIRVCompiler,
+		} {
+			if _, value, _ := strings.Cut(variable, "="); value != "" {
+				words = append(words, "CLCONFORM_"+variable)
+			}
 		}
 		focus := "-ginkgo.focus= " + regexp.QuoteMeta(name) + "$"
 		return plain.Shell(append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)...)

@@ -28,6 +28,7 @@ type Campaign struct {
 	Programs  int                 // how many, or 0 to run for Duration
 	Duration  time.Duration       // after which no more batches start
 	Modes     []harness.BuildMode // each program is built in each
+	Settings  harness.Settings    // for the compiler
 	Shrink    time.Duration       // the most to spend on one counterexample
 	// Found is given each counterexample, one at a time.
 	Found func(Counterexample) error
@@ -81,7 +82,7 @@ func (c *Campaign) next(int) (Batch, bool) {
 
 // visit checks a batch in every mode.
 func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
-	h := hunt{campaign: c, client: client{c.Target, w}, named: map[uint64]bool{}}
+	h := hunt{campaign: c, client: client{c.Target, c.Settings, w}, named: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}
 	for _, b.Mode = range c.Modes {
 		result, coverage, err := h.client.checkSeeds(ctx, b)

@@ -53,9 +53,7 @@ func readRegular(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
 }
 
-// Replay checks one program of the target.
-func Replay(
-	ctx context.Context, w *isolate.Worker, target Target, p Program, mode harness.BuildMode,
-) (reports.Result, error) {
-	return client{target, w}.check(ctx, p, mode)
+// Replay checks one program of the campaign's target.
+func (c *Campaign) Replay(ctx context.Context, w *isolate.Worker, p Program, mode harness.BuildMode) (reports.Result, error) {
+	return client{c.Target, c.Settings, w}.check(ctx, p, mode)
 }

@@ -55,8 +55,9 @@ func serve(t *harness.T, target Target) {
 
 // client is the campaign's end of a worker. A driver's fault is a result; one of our own is an error.
 type client struct {
-	target Target
-	worker *isolate.Worker
+	target   Target
+	settings harness.Settings
+	worker   *isolate.Worker
 }
 
 func (c client) ask(ctx context.Context, r request) (reports.Result, reply, error) {
@@ -66,7 +67,8 @@ func (c client) ask(ctx context.Context, r request) (reports.Result, reply, erro
 		return reports.Result{}, answer, err
 	}
 	name, rule := c.target.Case()
-	outcome, err := c.worker.Run(ctx, harness.Case{Name: name, Rule: rule}, harness.Settings{Input: input})
+	c.settings.Input = input
+	outcome, err := c.worker.Run(ctx, harness.Case{Name: name, Rule: rule}, c.settings)
 	if err != nil {
 		return outcome.Result, answer, err
 	}

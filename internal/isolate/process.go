@@ -208,3 +208,7 @@ func (p *process) autopsy() *death {
 	}
 	return &d
 }
+
+func (d *death) building() bool {
+	return d.call == "clBuildProgram" || d.call == "clCompileProgram" || d.call == "clLinkProgram"
+}

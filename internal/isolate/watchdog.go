@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"clconform/internal/isolate/system"
+	"clconform/internal/isolate/worker"
 	"clconform/reports"
 )
 
@@ -63,7 +64,9 @@ func (w *watchdog) look() {
 	}
 	step := min(time.Since(w.looked), longestTick)
 	w.looked = time.Now()
-	w.spent += step
+	if w.process.box.Activity().Call != worker.InFrontEnd {
+		w.spent += step
+	}
 	if now := w.seat.reprieves(); now != w.reprieves {
 		w.reprieves, w.spent = now, 0
 	}

@@ -71,7 +71,7 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 		if d == nil || d.status == reports.Error {
 			return outcome, err
 		}
-		if shared = d; d.call == "clBuildProgram" || d.status == reports.Timeout {
+		if shared = d; d.building() || d.status == reports.Timeout {
 			w.fatalBatch.program, w.fatalBatch.death = c.Program, d
 		}
 	}

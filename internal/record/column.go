@@ -43,13 +43,26 @@ func (r *Row) Whole() reports.Result {
 type Column struct {
 	Title  string
 	Device reports.Device
+	Build  reports.Build
 	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
 	Rows   []*Row
 }
 
 // NewColumn makes an empty column.
-func NewColumn(device reports.Device) *Column {
-	return &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device}
+func NewColumn(device reports.Device, build reports.Build) *Column {
+	c := &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device, Build: build}
+	c.Title += c.built()
+	return c
+}
+
+// Heading names the device in full, and the build unless it is the default.
+func (c *Column) Heading() string { return c.Device.String() + c.built() }
+
+func (c *Column) built() string {
+	if c.Build == (reports.Build{}) {
+		return ""
+	}
+	return ", built " + c.Build.String()
 }
 
 // Seed is that of the column's cases or, if it has only benchmarks, theirs.

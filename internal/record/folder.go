@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -126,6 +127,8 @@ func sameRun(then, now reports.Run) error {
 		return differs("seed", fmt.Sprint(then.Seed), fmt.Sprint(now.Seed))
 	case then.Profile != now.Profile:
 		return differs("profile", then.Profile, now.Profile)
+	case then.Build != now.Build:
+		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
 	case then.Shard != now.Shard:
 		return differs("shard", fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count), fmt.Sprintf("%d/%d", now.Shard.Index, now.Shard.Count))
 	case !slices.EqualFunc(then.Devices, now.Devices, reports.Device.Same):

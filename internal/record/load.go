@@ -22,7 +22,7 @@ type Set struct {
 	files []*os.File
 }
 
-// Load reads folders, or results files. The shards of a run, and a run and a benchmark of one device, share a column.
+// Load reads folders, or results files. The shards of a run, and a run and a benchmark of one device and build, share a column.
 func Load(paths ...string) (*Set, error) {
 	s := new(Set)
 	for _, path := range paths {
@@ -106,9 +106,9 @@ func (s *Set) column(device reports.Device, run reports.Run, path string) *Colum
 			other.Seed == run.Seed && other.Profile == run.Profile
 		return other.Bench == run.Bench && !siblings
 	}
-	added := NewColumn(device)
+	added := NewColumn(device, run.Build)
 	for _, c := range s.Columns {
-		if c.Device.Same(device) && !slices.ContainsFunc(c.Runs, clashes) {
+		if c.Device.Same(device) && c.Build == run.Build && !slices.ContainsFunc(c.Runs, clashes) {
 			c.Runs = append(c.Runs, run)
 			return c
 		}

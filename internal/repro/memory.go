@@ -86,6 +86,9 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 // content gives a C expression for new memory that holds b: a list of words if it is short, else a file's content.
 func (r *Recorder) content(s *step, b []byte, short int) string {
 	skew := cl.Address(b) % 4096 // drivers treat aligned memory differently
+	if name := r.moduleFile(s, b); name != "" {
+		return fmt.Sprintf("load(%s, %d)", name, skew)
+	}
 	if len(b) <= short {
 		size, words := 4, []string(nil)
 		if len(b)%8 == 0 && !slices.ContainsFunc(cl.View[uint64](b), func(w uint64) bool { return w>>32 != 0 }) {

@@ -40,6 +40,18 @@ type step struct {
 // asks tells whether the step only asks a question.
 func (s step) asks() bool { return strings.HasPrefix(string(s.Func), "clGet") }
 
+// logged names the program whose build log the step writes, if it is such a step.
+func (s step) logged() string {
+	if s.Func == "clBuildProgram" || s.Func == "clCompileProgram" {
+		program, _, _ := strings.Cut(strings.TrimPrefix(s.Call, fmt.Sprintf("status = %s(", s.Func)), ",")
+		return program
+	}
+	if s.Func == "clLinkProgram" {
+		return s.Result
+	}
+	return ""
+}
+
 // Recorder is a Driver that writes down the calls that pass through it.
 type Recorder struct {
 	next    cl.Driver
@@ -50,7 +62,8 @@ type Recorder struct {
 	regions []*region
 	serial  int
 
-	binaryOf string // the program whose binary was last asked for
+	binaries []fetched
+	modules  []module
 }
 
 // NewRecorder records into dir the calls made in an open context.
@@ -140,6 +153,8 @@ func (r *Recorder) object(h cl.Handle) string {
 var results = [][3]string{
 	{"Map", "unsigned char *", "mapped"},
 	{"Program", "cl_program ", "program"},
+	{"Context", "cl_context ", "context"},
+	{"Queue", "cl_command_queue ", "queue"},
 	{"Kernel", "cl_kernel ", "kernel"},
 	{"Sampler", "cl_sampler ", "sampler"},
 	{"Image", "cl_mem ", "image"},
@@ -165,14 +180,10 @@ func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
 	}
 	s.function, s.args = function, args
 	expression := fmt.Sprintf("%s(%s)", function, strings.Join(args, ", "))
-	switch c.Func { // a binary is one driver's own, so the reproducer fetches it anew
-	case "clGetProgramInfo":
-		r.binaryOf = args[0]
-	case "clCreateProgramWithBinary":
-		if r.binaryOf != "" {
-			s.Prepare, s.Files, expression = nil, nil, fmt.Sprintf("program_from_binary_of(%s)", r.binaryOf)
-		}
+	if original := r.originalOf(c); original != "" { // a binary is one driver's own, so the reproducer fetches it anew
+		s.Prepare, s.Files, expression = nil, nil, original
 	}
+	r.noteBinary(c, args)
 	s.Call = fmt.Sprintf("status = %s;", expression)
 	if c.Returns() == cl.ReturnsNothing {
 		s.Call = fmt.Sprintf("%s, status = CL_SUCCESS;", expression)

@@ -126,8 +126,7 @@ func (b *Bundle) assemble(steps []step) {
 			continue
 		}
 		b.Body, b.Files = append(append(b.Body, s.Prepare...), s.Call), append(b.Files, s.Files...)
-		if s.Func == "clBuildProgram" {
-			program, _, _ := strings.Cut(strings.TrimPrefix(s.Call, "status = clBuildProgram("), ",")
+		if program := s.logged(); program != "" {
 			b.Body = append(b.Body, fmt.Sprintf("show_log(%s);", program))
 		}
 		if s.Code == cl.Success && !last {

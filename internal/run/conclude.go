@@ -16,6 +16,7 @@ import (
 // Count is how the results of a run stand to what was expected.
 type Count struct {
 	Cases, Skips int
+	noModule     int // of the skips
 	verdicts     map[reports.Verdict]int
 }
 
@@ -28,6 +29,9 @@ func CountOf(columns []*record.Column) Count {
 			count.verdicts[r.Verdict]++
 			if r.Status == reports.Skip {
 				count.Skips++
+			}
+			if lacksModule(r.Result) {
+				count.noModule++
 			}
 		}
 	}
@@ -64,6 +68,9 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 	}
 	if known := count.verdicts[reports.Known]; known > 0 {
 		parts = append(parts, fmt.Sprintf("%d known", known))
+	}
+	if count.noModule > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped for want of a SPIR-V module", count.noModule))
 	}
 	if !complete {
 		parts = append(parts, "unfinished")

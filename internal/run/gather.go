@@ -24,8 +24,8 @@ type story struct {
 	suite, cause string
 }
 
-func newGatherer(device reports.Device, cases []harness.Case, expect Expectations) *gatherer {
-	g := &gatherer{column: record.NewColumn(device), expect: expect, pending: make(map[string]bool, len(cases)), told: map[story]bool{}}
+func newGatherer(column *record.Column, cases []harness.Case, expect Expectations) *gatherer {
+	g := &gatherer{column: column, expect: expect, pending: make(map[string]bool, len(cases)), told: map[story]bool{}}
 	for _, c := range cases {
 		g.pending[c.Name] = true
 	}

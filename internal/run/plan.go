@@ -39,6 +39,11 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err := p.keepShard(); err != nil {
 		return exit.Usage.Wrap(err)
 	}
+	for _, config := range p.Workers {
+		if err := TryBuild(ctx, config, p.Settings, stderr); err != nil {
+			return err
+		}
+	}
 	p.fillHeader(began)
 	gatherers := p.gatherers(stderr)
 	folder, err := p.openFolder(gatherers)
@@ -68,7 +73,7 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer) {
 	for _, device := range p.Header.Devices {
 		expect := p.Expect.For(p.Settings.Seed, device, stderr)
-		gatherers = append(gatherers, newGatherer(device, p.Selection.Cases, expect))
+		gatherers = append(gatherers, newGatherer(record.NewColumn(device, p.Header.Build), p.Selection.Cases, expect))
 	}
 	return gatherers
 }
@@ -96,7 +101,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	selected.Skips, selected.SYCL = p.Expect.skips.digest(), p.Settings.SYCLCompiler != ""
 	h := &p.Header
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
-	h.Seed, h.Bench = p.Settings.Seed, p.Settings.Bench
+	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
 	for _, config := range p.Workers {
 		h.Devices = append(h.Devices, config.Device.Identity())
@@ -123,7 +128,7 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 		cases = slices.DeleteFunc(slices.Clone(cases), func(c harness.Case) bool { return !g.pending[c.Name] })
 		fmt.Fprintf(stderr, "%d cases have their results already\n", len(g.column.Rows))
 	}
-	fmt.Fprintf(stderr, "running %d cases on %v\n", len(cases), g.column.Device)
+	fmt.Fprintf(stderr, "running %d cases on %v\n", len(cases), g.column.Heading())
 	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program}
 	progress := render.NewProgress(stderr, len(cases))
 	defer progress.Close()

@@ -147,6 +147,10 @@ func (r *Runner) again(name string) string {
 	if r.Settings.Bench && r.Settings.TunerCache == "" {
 		words = append(words, "--no-tune")
 	}
+	if r.Settings.Build != harness.Optimised {
+		words = append(words, "--build", r.Settings.Build.String())
+	}
+	words = append(words, CompilerFlags(r.Settings)...)
 	if r.Settings.SYCLCompiler != "" {
 		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
 	}

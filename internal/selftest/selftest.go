@@ -124,7 +124,7 @@ func judge(fault faults.Fault, noticed reports.Result) Verdict {
 		return Accepted
 	case noticed.Name == "":
 		return Survived
-	case noticed.Status == reports.Error || strings.Contains(noticed.Message, "CL_BUILD_PROGRAM_FAILURE") && !fault.BreaksBuild:
+	case noticed.Status == reports.Error || strings.Contains(noticed.Message, "_PROGRAM_FAILURE") && !fault.BreaksBuild:
 		return Malformed
 	case fault.Legal:
 		return FalseAlarm

@@ -9,10 +9,13 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/suites/internal/modes"
 )
 
 // Suite holds the benchmarks, in the order of their table.
-var Suite = harness.Suite{
+var Suite = modes.Sampled("bandwidth", tests, modes.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
+
+var tests = harness.Suite{
 	timer,
 	buffer,
 	sweep,

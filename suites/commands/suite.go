@@ -1,9 +1,10 @@
-// Package commands checks the host's side of a device. So far that is what the device claims of itself.
+// Package commands checks the host's side of a device: what it claims of itself, and the ways to make a program.
 package commands
 
 import (
 	"slices"
 
+	"clconform/harness"
 	"clconform/internal/claims"
 	"clconform/suites/internal/claimtest"
 )
@@ -11,4 +12,17 @@ import (
 // Suite lists the tests.
 var Suite = slices.Concat(
 	claimtest.Tests("commands/device", claims.General),
+	harness.Suite{headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
 )
+
+// named is a row of a table, and a segment of its case's name.
+type named[V any] struct {
+	name  string
+	value V
+}
+
+func (n named[V]) String() string { return n.name }
+
+func rows[V any](table ...named[V]) harness.Params[named[V]] {
+	return harness.Cross(harness.Over("", func(n *named[V]) *named[V] { return n }, table...))
+}

@@ -11,13 +11,19 @@ import (
 	"clconform/internal/claims"
 	"clconform/reference/texel"
 	"clconform/suites/internal/claimtest"
+	"clconform/suites/internal/modes"
 )
 
 // SYCL2020 labels the cases on the formats and shapes that SYCL 2020 images have.
 const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
-var Suite = slices.Concat(
+var Suite = modes.Sampled("images", tests,
+	modes.Sample{Name: "sample", Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
+	modes.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
+)
+
+var tests = slices.Concat(
 	sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests(),
 	claimtest.Tests("images/query", claims.Images),
 )

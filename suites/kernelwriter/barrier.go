@@ -138,13 +138,15 @@ var barriers = []scenario{
 var barrier = harness.Test[staging]{
 	Name: "kernelwriter/control/barrier",
 	Rule: harness.OpenCLC("Synchronization Functions"),
-	Params: quickOnly(stagings(barriers, group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3}),
-		func(s staging) bool {
-			if s.build == harness.Unoptimised { // small enough for any device
-				return s.group[0] == 2 && s.scenario.name == "branch_in_loop"
-			}
+	Params: quickOnly(stagings(barriers,
+		[]harness.BuildMode{harness.Optimised, harness.Unoptimised, harness.Reloaded},
+		group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3},
+	), func(s staging) bool {
+		if s.build == harness.Optimised {
 			return s.group[2] > 1
-		}),
+		}
+		return s.group[0] <= 2 // small enough for any device, even unoptimised
+	}),
 	Program: staging.program,
 	Run:     func(t *harness.T, s staging) { s.run(t) },
 }

@@ -176,11 +176,11 @@ type staging struct {
 	build    harness.BuildMode
 }
 
-func stagings(scenarios []scenario, groups ...group) harness.Params[staging] {
+func stagings(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[staging] {
 	return harness.Cross(
 		harness.Over("", func(s *staging) *scenario { return &s.scenario }, scenarios...),
 		harness.Over("group", func(s *staging) *group { return &s.group }, groups...),
-		harness.Over("build", func(s *staging) *harness.BuildMode { return &s.build }, harness.Optimised, harness.Unoptimised),
+		harness.Over("build", func(s *staging) *harness.BuildMode { return &s.build }, builds...),
 	)
 }
 
@@ -192,7 +192,7 @@ var flow = harness.Test[staging]{
 	Name: "kernelwriter/control/flow",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Work-Item Functions; Vector Components"),
 	Params: quickOnly(
-		stagings(flows, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}),
+		stagings(flows, []harness.BuildMode{harness.Optimised, harness.Unoptimised}, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}),
 		func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised },
 	),
 	Program: staging.program,

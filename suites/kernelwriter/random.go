@@ -43,7 +43,7 @@ var random = harness.Test[batch]{
 	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
 	Patience: patience,
 	Run: func(t *harness.T, b batch) {
-		// The three builds get the same programs, each of which `fuzz` can replay by its generator and seed.
+		// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
 		programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
 		if t.Failed() {

@@ -8,10 +8,13 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/modes"
 )
 
 // Suite holds the tests.
-var Suite = harness.Suite{
+var Suite = modes.Sampled("tensor_ext", tests, modes.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
+
+var tests = harness.Suite{
 	createAny, createPacked, createPitched, createML, createValid, createSized, createOpen, highRank,
 	reject, rejectList,
 	querySize, queryProperties,

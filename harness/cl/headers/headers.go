@@ -213,6 +213,7 @@ var constants = map[string][2]int64{
 	"SamplerFilterMode":                    {int64(cl.SamplerFilterMode), C.CL_SAMPLER_FILTER_MODE},
 	"ProgramBinarySizes":                   {int64(cl.ProgramBinarySizes), C.CL_PROGRAM_BINARY_SIZES},
 	"ProgramBinaries":                      {int64(cl.ProgramBinaries), C.CL_PROGRAM_BINARIES},
+	"ProgramBinaryType":                    {int64(cl.ProgramBinaryType), C.CL_PROGRAM_BINARY_TYPE},
 	"ProgramBuildLog":                      {int64(cl.ProgramBuildLog), C.CL_PROGRAM_BUILD_LOG},
 	"KernelWorkGroupSize":                  {int64(cl.KernelWorkGroupSize), C.CL_KERNEL_WORK_GROUP_SIZE},
 	"KernelLocalMemSize":                   {int64(cl.KernelLocalMemSize), C.CL_KERNEL_LOCAL_MEM_SIZE},

@@ -25,6 +25,9 @@ const (
 	pageSize  = 4096
 )
 
+// InFrontEnd stands for a call while a SPIR-V front end is at work, which has a time limit of its own.
+const InFrontEnd = "the SPIR-V front end"
+
 // Activity is what a worker is doing, or was when it ended.
 type Activity struct {
 	Serial  uint64 // it differs from one call to the next

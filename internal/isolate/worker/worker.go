@@ -11,6 +11,7 @@ import (
 	"clconform/internal/isolate/system"
 	"clconform/internal/repro"
 	"clconform/internal/selftest/faults"
+	"clconform/internal/spirv"
 )
 
 // Main serves a supervisor and exits, if this process was started as a worker. Otherwise it returns at once.
@@ -50,6 +51,7 @@ type worker struct {
 	decorate []func(cl.Driver) cl.Driver
 	page     page
 	subcase  string
+	fault    *faults.Fault
 	recorder *repro.Recorder
 }
 
@@ -65,6 +67,20 @@ func (w *worker) Refused(check harness.Check) {
 	}
 }
 
+// Translate lets an injected fault change the source that a front end reads, and gives the recorder that source.
+func (w *worker) Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error)) ([]byte, error) {
+	if w.fault != nil {
+		job.Source, job.Options = w.fault.Changed(job.Source, job.Options)
+	}
+	w.page.setCall(InFrontEnd)
+	module, err := compile(job)
+	w.page.setCall("")
+	if err == nil && w.recorder != nil {
+		w.recorder.Module(module, job.Source, job.Arguments())
+	}
+	return module, err
+}
+
 func (w *worker) serve(suite harness.Suite) error {
 	var start Start
 	if w.requests.Decode(&start) != nil {
@@ -78,7 +94,7 @@ func (w *worker) serve(suite harness.Suite) error {
 	if w.replies.Encode(ready) != nil || context == nil {
 		return nil
 	}
-	session, find := harness.NewSession(context, w), suite.Finder()
+	session, find := harness.NewSession(context, w), append(harness.Suite{trial}, suite...).Finder()
 	growth := watchGrowth()
 	for {
 		var job Job
@@ -130,7 +146,7 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 			}
 		}
 		// A fault may change what the device claims, so the device is described anew.
-		driver = fault.Wrap(driver)
+		driver, w.fault = fault.Wrap(driver), &fault
 		if devices, err = list(chain, start.Library, new(Ready)); err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ func (r Report) baseline(w io.Writer) error {
 		return errors.New("a baseline of an incomplete run would miss faults: finish it with --resume, give all its shards, or add --partial")
 	}
 	c, out := r.Columns[0], bufio.NewWriter(w)
-	fmt.Fprintf(out, "# Known faults of %s\n", plain.Line(c.Device.String()))
+	fmt.Fprintf(out, "# Known faults of %s\n", plain.Line(c.Heading()))
 	writeMemento(out, c)
 	line := func(row *record.Row) string { return row.Name }
 	if r.Fold {

@@ -90,7 +90,7 @@ func (r Report) html(w io.Writer) error {
 
 func newHTMLColumn(c *record.Column) htmlColumn {
 	h := htmlColumn{
-		Title: plain.Line(c.Title), Device: plain.Line(c.Device.String()), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
+		Title: plain.Line(c.Title), Device: plain.Line(c.Heading()), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
 	}
 	statuses, digits, index := reports.Statuses(), make([]byte, len(c.Rows)), map[*record.Row]int{}
 	for i, row := range c.Rows {

@@ -64,7 +64,7 @@ func (r Report) junit(w io.Writer) error {
 	totals, _, _ := strings.Cut(junitCounts(len(gaps), r.Columns...), " skipped") // the schema has no such attribute at the root
 	fmt.Fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\" %s>\n", totals)
 	for _, c := range r.Columns {
-		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Device.String())), junitCounts(0, c))
+		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Heading())), junitCounts(0, c))
 		prefix := "" // servers tell tests apart by class and name alone
 		if len(r.Columns) > 1 {
 			prefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."

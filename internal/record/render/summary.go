@@ -19,7 +19,7 @@ func (p *Page) Summary(columns []*record.Column) {
 		p.sideBySide(columns)
 	}
 	for _, c := range columns {
-		p.Heading(c.Device.String())
+		p.Heading(c.Heading())
 		if len(columns) == 1 {
 			p.tallies(c)
 		}

@@ -12,5 +12,6 @@ func All() []Fault {
 		bandwidth,
 		cheats,
 		kernelwriter,
+		programs,
 	)
 }

@@ -63,6 +63,17 @@ func (m command) call(f cl.Func, own ...cl.Arg) *cl.Call {
 	return &cl.Call{Func: f, Args: slices.Concat([]cl.Arg{*m.queue}, own, events)}
 }
 
+// compilerOptions gives the options of a call that compiles, or nil.
+func compilerOptions(call *cl.Call) *cl.Arg {
+	if c, ok := as[clBuildProgram](call); ok {
+		return c.Options
+	}
+	if c, ok := as[clCompileProgram](call); ok {
+		return c.Options
+	}
+	return nil
+}
+
 func isNull(pointer *cl.Arg) bool { return pointer.Block == nil }
 
 // view gives the array that an argument points to, or nil for NULL.

@@ -60,6 +60,24 @@ func (f Fault) Wrap(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
 }
 
+// Changed gives what the fault makes of a program's source and options on their way to a compiler. That is how it
+// reaches a SPIR-V front end, which no call passes through.
+func (f Fault) Changed(source, options string) (string, string) {
+	null := cl.Pointer(nil)
+	compiler := f.Wrap(cl.DriverFunc(func(call *cl.Call) {
+		if c, ok := as[clCreateProgramWithSource](call); ok {
+			source = text(follow(c.Strings))
+		}
+		if c, ok := as[clBuildProgram](call); ok {
+			options = text(c.Options)
+		}
+	}))
+	sources := cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
+	compiler.Do(&cl.Call{Func: "clCreateProgramWithSource", Args: []cl.Arg{null, cl.Int(1), sources, null, null}})
+	compiler.Do(&cl.Call{Func: "clBuildProgram", Args: []cl.Arg{null, cl.Int(0), null, cl.Pointer(cl.Text(options)), null, null}})
+	return source, options
+}
+
 // Do passes a call to the real driver.
 func (x *Injector) Do(c *cl.Call) {
 	x.next.Do(c)

@@ -73,8 +73,8 @@ func wrongUnoptimised() injection {
 		return "#ifndef XOR\n#define XOR ^\n#endif\n" + hooked
 	})
 	return func(x *Injector, call *cl.Call) {
-		if c, ok := as[clBuildProgram](call); ok && strings.Contains(text(c.Options), "-cl-opt-disable") {
-			*c.Options = cl.Pointer(cl.Text(text(c.Options) + " -DXOR=+"))
+		if options := compilerOptions(call); options != nil && strings.Contains(text(options), "-cl-opt-disable") {
+			*options = cl.Pointer(cl.Text(text(options) + " -DXOR=+"))
 		}
 		passOn(x, call)
 	}
@@ -145,15 +145,7 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
 	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
 	{Name: "kernelwriter/wrong-only-unoptimised", Inject: wrongUnoptimised()},
-	{
-		Name: "kernelwriter/reloaded-binary-loses-a-group",
-		Inject: before(func(x *Injector, c clEnqueueNDRangeKernel) {
-			program := x.Origin(c.made(x).Program)
-			if program != nil && program.Func == "clCreateProgramWithBinary" {
-				c.dropLastGroup()
-			}
-		}),
-	},
+	{Name: "kernelwriter/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
 
 	{
 		Name: "kernelwriter/functions-at-their-ulp-limits", Legal: true, Needs: doubles,

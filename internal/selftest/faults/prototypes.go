@@ -126,6 +126,31 @@ type (
 		*cl.Call
 		Program, NumDevices, DeviceList, Options, PfnNotify, UserData *cl.Arg
 	}
+	clCompileProgram struct {
+		*cl.Call
+		Program, NumDevices, DeviceList, Options, NumInputHeaders, InputHeaders, HeaderIncludeNames *cl.Arg
+		PfnNotify, UserData                                                                         *cl.Arg
+	}
+	clLinkProgram struct {
+		*cl.Call
+		Context, NumDevices, DeviceList, Options, NumInputPrograms, InputPrograms, PfnNotify, UserData, ErrcodeRet *cl.Arg
+	}
+	clCreateProgramWithBinary struct {
+		*cl.Call
+		Context, NumDevices, DeviceList, Lengths, Binaries, BinaryStatus, ErrcodeRet *cl.Arg
+	}
+	clCreateProgramWithIL struct {
+		*cl.Call
+		Context, IL, Length, ErrcodeRet *cl.Arg
+	}
+	clSetProgramSpecializationConstant struct {
+		*cl.Call
+		Program, SpecID, SpecSize, SpecValue *cl.Arg
+	}
+	clGetProgramBuildInfo struct {
+		*cl.Call
+		Program, Device, ParamName, ParamValueSize, ParamValue, ParamValueSizeRet *cl.Arg
+	}
 	clCreateKernel struct {
 		*cl.Call
 		Program, KernelName, ErrcodeRet *cl.Arg

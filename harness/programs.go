@@ -1,0 +1,121 @@
+package harness
+
+import (
+	"errors"
+	"slices"
+
+	"clconform/harness/cl"
+	"clconform/internal/spirv"
+)
+
+// cachedPrograms bounds the programs that a worker keeps, and so its memory.
+const cachedPrograms = 48
+
+// recipe is all that decides a program.
+type recipe struct {
+	path            BuildMode
+	options, source string
+}
+
+type build struct {
+	recipe
+	program *cl.Program
+	err     error
+}
+
+func (t *T) cached(r recipe) (*cl.Program, error) {
+	s, b := t.session, build{recipe: r}
+	if i := slices.IndexFunc(s.builds, func(old build) bool { return old.recipe == r }); i >= 0 {
+		b = s.builds[i]
+		s.builds = slices.Delete(s.builds, i, i+1)
+	} else if b.program, b.err = t.build(r); b.err == nil {
+		b.program.Keep()
+	}
+	s.builds = append(s.builds, b)
+	return b.program, b.err
+}
+
+// trimBuilds runs between cases, when no program is in use.
+func (s *Session) trimBuilds() (err error) {
+	for len(s.builds) > cachedPrograms {
+		if oldest := s.builds[0]; oldest.err == nil {
+			err = errors.Join(err, oldest.program.Release())
+		}
+		s.builds = slices.Delete(s.builds, 0, 1)
+	}
+	return err
+}
+
+func (t *T) build(r recipe) (*cl.Program, error) {
+	switch {
+	case r.path == Reloaded:
+		return t.session.reload(r)
+	case r.path == Linked:
+		return t.CL().CompileAndLink(r.source, r.options)
+	case r.path.NeedsFrontEnd():
+		return t.buildModule(r)
+	}
+	return t.CL().Build(r.source, r.options)
+}
+
+// reload builds the source in a second context, so that the one which runs the program has seen only its binary.
+func (s *Session) reload(r recipe) (program *cl.Program, err error) {
+	if s.origin == nil {
+		if s.origin, err = s.context.Device.Open(); err != nil {
+			return nil, err
+		}
+	}
+	release := s.origin.Scope()
+	program, err = s.copyOf(r)
+	if err := errors.Join(err, release()); err != nil {
+		return nil, err
+	}
+	return program, program.Build(r.options)
+}
+
+func (s *Session) copyOf(r recipe) (*cl.Program, error) {
+	original, err := s.origin.Build(r.source, r.options)
+	if err != nil {
+		return nil, err
+	}
+	binary, err := original.Binary()
+	if err != nil {
+		return nil, err
+	}
+	return s.context.Binary(binary, nil)
+}
+
+// frontEndObserver is an [Observer] that takes part in making modules, as a worker does.
+type frontEndObserver interface {
+	// Translate stands in for compile.
+	Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error)) ([]byte, error)
+}
+
+func (t *T) buildModule(r recipe) (*cl.Program, error) {
+	t.Require(TakesSPIRV())
+	module, err := t.translate(spirv.Job{
+		Target: spirv.TargetOf(t.Device()), Source: r.source, Options: r.options, Optimise: r.path == SPIRV,
+	})
+	if err != nil {
+		return nil, err
+	}
+	program, err := t.CL().IL(module)
+	if err == nil {
+		err = program.Build(r.options)
+	}
+	if refused, ok := errors.AsType[*cl.Error](err); ok && refused.Code == cl.CompilerNotAvailable {
+		t.Require(Compiler())
+	}
+	return program, err
+}
+
+func (t *T) translate(job spirv.Job) ([]byte, error) {
+	frontEnd, err := spirv.Find(t.settings.SPIRVCompiler)
+	if err != nil {
+		return nil, err
+	}
+	if observer, ok := t.session.observer.(frontEndObserver); ok {
+		return observer.Translate(job, frontEnd.Compile)
+	}
+	return frontEnd.Compile(job)
+}

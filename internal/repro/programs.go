@@ -1,0 +1,62 @@
+package repro
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"clconform/harness/cl"
+	"clconform/internal/text/plain"
+)
+
+// fetched is a program's binary that a case has asked for.
+type fetched struct {
+	program string
+	bytes   []byte
+}
+
+func (r *Recorder) noteBinary(c *cl.Call, args []string) {
+	const program, param, value = 0, 1, 3 // arguments
+	if c.Func == "clGetProgramInfo" && cl.Param(c.Args[param].Value) == cl.ProgramBinaries && c.Args[value].Block != nil {
+		r.binaries = append(r.binaries, fetched{args[program], c.Args[value].Block.Links[0].Block.Bytes})
+	}
+}
+
+// originalOf gives a C expression for a call that makes a program from a fetched binary or from its start, or else "".
+func (r *Recorder) originalOf(c *cl.Call) string {
+	const binaries = 4 // the argument
+	if c.Func != "clCreateProgramWithBinary" {
+		return ""
+	}
+	given := c.Args[binaries].Block.Links[0].Block.Bytes
+	for _, b := range r.binaries {
+		if len(given) > 0 && cl.Address(given) == cl.Address(b.bytes) {
+			return fmt.Sprintf("program_from_binary_of(%s, %d)", b.program, 100*len(given)/len(b.bytes))
+		}
+	}
+	return ""
+}
+
+// module is SPIR-V, and the source that it came from.
+type module struct {
+	bytes  []byte
+	source string
+}
+
+// Module tells the recorder where a module came from, so that the reproducer can carry both.
+func (r *Recorder) Module(spirv []byte, source string, arguments []string) {
+	head := "// The .spv file of this name was compiled from this, with: " + plain.Line(strings.Join(arguments, " "))
+	r.modules = append(r.modules, module{spirv, strings.TrimRight(head, `\`) + "\n" + source})
+}
+
+// moduleFile saves b with its source if it is a module, and gives the file's name in C, or else "".
+func (r *Recorder) moduleFile(s *step, b []byte) string {
+	for _, m := range r.modules {
+		if bytes.Equal(m.bytes, b) {
+			name := r.fresh("module")
+			r.file(s, name+".cl", []byte(m.source))
+			return r.file(s, name+".spv", b)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,121 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"clconform/harness"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/worker"
+	"clconform/internal/run/exit"
+	"clconform/internal/spirv"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+const mostOptionBytes = 4096
+
+// unfitOptions would have a sound driver fail.
+var unfitOptions = []struct {
+	names *regexp.Regexp
+	why   string
+}{
+	{
+		anyOf(`-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros -cl-mad-enable
+			-cl-denorms-are-zero -cl-single-precision-constant
+			-Ofast -ffast-math -funsafe-math-optimizations -ffinite-math-only -fno-signed-zeros -freciprocal-math
+			-fassociative-math -fapprox-func -fno-honor-.* -ffp-contract=fast.* -ffp-model=(fast|aggressive)
+			-fdenormal-fp-math.* --?use_fast_math`),
+		"relaxes the arithmetic, and the expected values do not allow for that",
+	},
+	{anyOf(`-cl-std=CL1\.[01] -cl-std=CL[Cc]\+\+.*`), "picks a language that the kernels are not written in"},
+	{anyOf(`-cl-uniform-work-group-size`), "forbids launches that some cases make"},
+	{anyOf(`-Werror.*`), "makes a failure of any warning, and a compiler may warn as it likes"},
+	{anyOf(`-create-library -enable-link-options`), "is for the linker alone"},
+}
+
+func anyOf(expressions string) *regexp.Regexp {
+	return regexp.MustCompile(`^(` + strings.Join(strings.Fields(expressions), "|") + `)$`)
+}
+
+// BuildOptions tidies a user's options, and refuses by name those under which the verdicts would not hold.
+func BuildOptions(text string) (string, error) {
+	if len(text) > mostOptionBytes {
+		return "", fmt.Errorf("the limit is %d bytes", mostOptionBytes)
+	}
+	options := strings.Fields(text)
+	for _, option := range options {
+		if strings.ContainsFunc(option, unicode.IsControl) {
+			return "", fmt.Errorf("%q has a control character", option)
+		}
+		for _, unfit := range unfitOptions {
+			if unfit.names.MatchString(strings.Trim(option, `"'`)) {
+				return "", fmt.Errorf("%s %s: leave it out", option, unfit.why)
+			}
+		}
+	}
+	return strings.Join(options, " "), nil
+}
+
+// BuildOf is how the settings' programs are built, as results record it.
+func BuildOf(s harness.Settings) reports.Build {
+	b := reports.Build{Options: s.BuildOptions}
+	if s.Build != harness.Optimised {
+		b.Mode = s.Build.String()
+	}
+	return b
+}
+
+// CompilerFlags spells the settings' options and front end as flags.
+func CompilerFlags(s harness.Settings) (words []string) {
+	if s.BuildOptions != "" {
+		words = append(words, "--build-options", s.BuildOptions)
+	}
+	if s.SPIRVCompiler != "" {
+		words = append(words, "--spirv-compiler", s.SPIRVCompiler)
+	}
+	return words
+}
+
+// TryBuild sees that a front end and options which the user asked for work at all, so that their failure is not laid
+// on the driver case by case. Its error carries the exit status.
+func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, notes io.Writer) error {
+	if s.BuildOptions == "" && !s.Build.NeedsFrontEnd() {
+		return nil
+	}
+	try := func(s harness.Settings) (reports.Result, error) {
+		w := isolate.NewWorker(config)
+		defer w.Close()
+		outcome, err := w.Run(ctx, harness.Case{Name: worker.Trial}, s)
+		return outcome.Result, exit.CannotRun.Wrap(err)
+	}
+	result, err := try(s)
+	switch {
+	case err != nil:
+		return err
+	case lacksModule(result):
+		return exit.CannotRun.Wrap(errors.New(result.Cause))
+	case result.Status == reports.Skip:
+		fmt.Fprintf(notes, "clconform: note: %s, so every case with a kernel is skipped\n", plain.Line(result.Cause))
+	case result.Status == reports.Fail && s.BuildOptions != "":
+		options := s.BuildOptions
+		s.BuildOptions = ""
+		if without, err := try(s); err != nil || without.Status != reports.Pass {
+			return err
+		}
+		return exit.Usage.Wrap(fmt.Errorf("--build-options: the driver builds nothing with %q: %s", options, result.Message))
+	}
+	if frontEnd, err := spirv.Find(s.SPIRVCompiler); s.Build.NeedsFrontEnd() && err == nil && !frontEnd.Validates() {
+		fmt.Fprintln(notes, "clconform: note: there is no spirv-val on PATH, so a front end's mistake may be laid on the driver")
+	}
+	return nil
+}
+
+func lacksModule(r reports.Result) bool {
+	return r.Status == reports.Skip && strings.HasPrefix(r.Cause, spirv.NoModulePrefix)
+}

@@ -1,0 +1,93 @@
+package faults
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// losingAGroup drops the last work-group of each kernel whose program that function made.
+func losingAGroup(maker cl.Func) injection {
+	return before(func(x *Injector, c clEnqueueNDRangeKernel) {
+		if program := x.Origin(c.made(x).Program); program != nil && program.Func == maker {
+			c.dropLastGroup()
+		}
+	})
+}
+
+// recoding gives another code where a function gave one.
+func recoding(f cl.Func, from, to cl.Code) injection {
+	return func(x *Injector, c *cl.Call) {
+		if x.Do(c); c.Func == f && c.Code == from {
+			c.Code = to
+		}
+	}
+}
+
+var takesSPIRV = []harness.Need{harness.TakesSPIRV()}
+
+// programs are faults in the ways that a kernel reaches a driver.
+var programs = []Fault{
+	{Name: "images/linked-program-loses-a-group", Inject: losingAGroup("clLinkProgram")},
+	{Name: "subgroup/module-loses-a-group", Needs: takesSPIRV, Inject: losingAGroup("clCreateProgramWithIL")},
+	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
+	{
+		Name: "kernelwriter/reloaded-group-of-one-does-not-run",
+		Inject: before(func(x *Injector, c clEnqueueNDRangeKernel) {
+			_, reloaded := as[clCreateProgramWithBinary](x.Origin(c.made(x).Program))
+			if local := view[int](c.LocalWorkSize); reloaded && local != nil && slices.Max(local) == 1 {
+				c.dropLastGroup()
+			}
+		}),
+	},
+
+	{
+		Name: "commands/last-header-of-a-name-is-taken",
+		Inject: before(func(_ *Injector, c clCompileProgram) {
+			if c.NumInputHeaders.Value == 2 && text(follow(c.HeaderIncludeNames)) == "numbers.h" {
+				links, names := slices.Clone(c.InputHeaders.Block.Links), slices.Clone(c.HeaderIncludeNames.Block.Links)
+				slices.Reverse(links)
+				slices.Reverse(names)
+				*c.InputHeaders, *c.HeaderIncludeNames = cl.Pointer(cl.Pointers(links...)), cl.Pointer(cl.Pointers(names...))
+			}
+		}),
+	},
+	{
+		Name:   "commands/linked-function-is-wrong",
+		Inject: rewrite(func(source string) string { return strings.Replace(source, "{ return 7; }", "{ return 0; }", 1) }),
+	},
+	{
+		Name: "commands/library-is-called-an-object",
+		Inject: after(func(_ *Injector, c clGetProgramBuildInfo) {
+			if kind := view[uint32](c.ParamValue); cl.Param(c.ParamName.Value) == cl.ProgramBinaryType && kind != nil && kind[0] == 2 {
+				kind[0] = 1
+			}
+		}),
+	},
+	{Name: "commands/failed-compile-gives-the-build-code", BreaksBuild: true, Inject: recoding("clCompileProgram", cl.CompileProgramFailure, cl.BuildProgramFailure)},
+	{Name: "commands/bad-binary-is-an-invalid-value", Inject: recoding("clCreateProgramWithBinary", cl.InvalidBinary, cl.InvalidValue)},
+	{
+		Name:   "commands/binary-status-is-always-success",
+		Inject: after(func(_ *Injector, c clCreateProgramWithBinary) { clear(view[int32](c.BinaryStatus)) }),
+	},
+	{Name: "commands/bad-module-is-an-invalid-binary", Needs: takesSPIRV, Inject: recoding("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary)},
+	{
+		Name: "commands/newest-module-is-refused", Needs: takesSPIRV,
+		Inject: before(func(_ *Injector, c clCreateProgramWithIL) {
+			if words := view[uint32](c.IL); len(words) > 1 && words[1] == 0x010400 {
+				edit[uint32](c.IL)[0] = 0
+			}
+		}),
+	},
+	{
+		Name: "commands/long-constant-loses-its-top", Needs: takesSPIRV,
+		Inject: before(func(_ *Injector, c clSetProgramSpecializationConstant) {
+			if c.SpecSize.Value == 8 {
+				edit[uint32](c.SpecValue)[1] = 0
+			}
+		}),
+	},
+	{Name: "commands/unknown-constant-is-ignored", Needs: takesSPIRV, Inject: recoding("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success)},
+}

@@ -1,0 +1,86 @@
+package spirv
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness/cl"
+)
+
+// Target is what a front end must know of a device.
+type Target struct {
+	Versions    []Version // of SPIR-V, rising; none if the device takes no SPIR-V
+	OpenCL      cl.Version
+	AddressBits int
+	Embedded    bool
+	Images      bool
+	Extensions  []string // with the OpenCL C features
+}
+
+// TargetOf reads a device's claims.
+func TargetOf(d *cl.Device) Target {
+	if d.Version < 210 && !d.Has("cl_khr_il_program") {
+		return Target{}
+	}
+	t := Target{OpenCL: d.Version, AddressBits: d.Int(cl.DeviceAddressBits), Embedded: d.Embedded, Images: d.Images}
+	for name := range strings.FieldsSeq(d.Text(cl.DeviceILVersion)) {
+		var major, minor int
+		if _, err := fmt.Sscanf(name, "SPIR-V_%d.%d", &major, &minor); err == nil {
+			t.Versions = append(t.Versions, NewVersion(major, minor))
+		}
+	}
+	slices.Sort(t.Versions)
+	t.Extensions = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(d.Extensions))), func(name string) bool {
+		return !identifier.MatchString(name) // the names become macros and arguments
+	})
+	return t
+}
+
+// newest gives the target's latest version up to a limit, or else its oldest.
+func (t Target) newest(limit Version) Version {
+	i, found := slices.BinarySearch(t.Versions, limit)
+	if found {
+		return limit
+	}
+	return t.Versions[max(i-1, 0)]
+}
+
+// spirvExtensions has the SPIR-V extension that an OpenCL extension lets a module use.
+var spirvExtensions = map[string]string{
+	"cl_intel_spirv_subgroups":                "SPV_INTEL_subgroups",
+	"cl_khr_spirv_no_integer_wrap_decoration": "SPV_KHR_no_integer_wrap_decoration",
+	"cl_khr_subgroup_rotate":                  "SPV_KHR_subgroup_rotate",
+	"cl_khr_work_group_uniform_arithmetic":    "SPV_KHR_uniform_group_instructions",
+}
+
+func (t Target) allowed() (extensions []string) {
+	for _, name := range t.Extensions {
+		if extension, ok := spirvExtensions[name]; ok {
+			extensions = append(extensions, extension)
+		}
+	}
+	return extensions
+}
+
+// macros are those that the device's own compiler would define.
+func (t Target) macros() []string {
+	macros := []string{fmt.Sprint("-D__OPENCL_VERSION__=", int(t.OpenCL))}
+	if t.Embedded {
+		macros = append(macros, "-D__EMBEDDED_PROFILE__=1")
+	}
+	if t.Images {
+		macros = append(macros, "-D__IMAGE_SUPPORT__=1")
+	}
+	return macros
+}
+
+// environment tells a user's front end about the target.
+func (t Target) environment() []string {
+	return []string{
+		fmt.Sprint("SPIRV_VERSION=", t.Versions[len(t.Versions)-1]),
+		"SPIRV_EXTENSIONS=" + strings.Join(t.allowed(), " "),
+		"DEVICE_EXTENSIONS=" + strings.Join(t.Extensions, " "),
+		fmt.Sprint("DEVICE_ADDRESS_BITS=", t.AddressBits),
+	}
+}

@@ -1,0 +1,81 @@
+package commands
+
+import (
+	"bytes"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/spirv"
+)
+
+var createRule = harness.API("Creating Program Objects")
+
+// damage is what has become of a binary or a module.
+type damage string
+
+const (
+	empty   damage = "empty"
+	garbage damage = "garbage"
+	halved  damage = "halved"
+)
+
+var damages = harness.Cross(harness.Over("", func(d *damage) *damage { return d }, empty, garbage, halved))
+
+func (d damage) apply(whole []byte) []byte {
+	switch d {
+	case empty:
+		return whole[:0]
+	case garbage:
+		return bytes.Repeat([]byte{0xc3, 0x5a, 0x00, 0x81}, 256)
+	}
+	return whole[:len(whole)/2]
+}
+
+var damagedBinary = harness.Test[damage]{
+	Name:   "commands/build/damaged_binary",
+	Rule:   createRule,
+	Params: damages,
+	Needs:  harness.Always[damage](harness.Compiler()),
+	Run: func(t *harness.T, d damage) {
+		var whole []byte
+		if d == halved {
+			whole = harness.Must(harness.Must(t.CL().Build(callerSource+scaledSource+offsetSource, "")).Binary())
+		}
+		t.Spoil() // a driver may read past what it was given
+		status := []cl.Code{1}
+		program, err := t.CL().Binary(d.apply(whole), status)
+		const cause = "a damaged binary is not refused rightly"
+		switch {
+		case d == empty:
+			t.Code(cause, "", err, cl.InvalidValue)
+		case err == nil && d == garbage: // clBuildProgram has the code too
+			t.Code(cause, "", program.Build(""), cl.InvalidBinary, cl.BuildProgramFailure)
+		case err == nil: // nothing says that a binary needs its second half
+			t.Advise(func() {
+				t.Code("half a binary is taken", "", program.Build(""), cl.InvalidBinary, cl.BuildProgramFailure)
+			})
+		case t.Code(cause, "", err, cl.InvalidBinary) && d == garbage:
+			t.Equal("wrong binary_status", harness.Int32, cl.Bytes(status), cl.Bytes([]cl.Code{cl.InvalidBinary}), func(int) string { return "" })
+		}
+	},
+}
+
+var damagedModule = harness.Test[damage]{
+	Name:   "commands/build/damaged_module",
+	Rule:   createRule,
+	Params: damages,
+	Needs:  harness.Always[damage](harness.TakesSPIRV()),
+	Run: func(t *harness.T, d damage) {
+		target := spirv.TargetOf(t.Device())
+		t.Spoil()
+		program, err := t.CL().IL(d.apply(assemble(target, target.Versions[0], uintConstant, false)))
+		const cause = "a damaged module is not refused rightly"
+		if err != nil || d != halved {
+			t.Code(cause, "", err, cl.InvalidValue)
+			return
+		}
+		// Drivers commonly look at the header alone until the build. That is too late, but does no harm.
+		t.Advise(func() { t.Code("half a module is not refused until it is built", "", err, cl.InvalidValue) })
+		t.Code(cause, "", program.Build(""))
+	},
+}

@@ -1,0 +1,1 @@
+uint offset(void) { return 7; }

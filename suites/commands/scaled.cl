@@ -1,0 +1,3 @@
+uint offset(void);
+
+uint scaled(uint x) { return 3 * x + offset(); }

@@ -1,0 +1,43 @@
+// Package modes runs a few of a suite's cases in every build mode, so that the quick profile meets each mode.
+package modes
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"clconform/harness"
+)
+
+// Sample is a case of the suite, under a short name.
+type Sample struct{ Name, Case string }
+
+func (s Sample) String() string { return s.Name }
+
+type sampled struct {
+	sample Sample
+	mode   harness.BuildMode
+}
+
+// Sampled gives the suite with one more test, whose cases are NAME/build/SAMPLE/build=MODE.
+func Sampled(name string, suite harness.Suite, samples ...Sample) harness.Suite {
+	finder := sync.OnceValue(suite.Finder)
+	params := harness.Cross(
+		harness.Over("", func(s *sampled) *Sample { return &s.sample }, samples...),
+		harness.Over("build", func(s *sampled) *harness.BuildMode { return &s.mode }, harness.BuildModes()[1:]...),
+	)
+	return append(slices.Clip(suite), harness.Test[sampled]{
+		Name:    name + "/build",
+		Rule:    harness.API("Program Objects"),
+		Params:  params,
+		Program: func(s sampled) string { return fmt.Sprint(name, " ", s) },
+		Run: func(t *harness.T, s sampled) {
+			c, found := finder()(s.sample.Case)
+			if !found {
+				panic("there is no case " + s.sample.Case)
+			}
+			t.Require(c.Needs...)
+			t.BuildingAs(s.mode, func() { c.Run(t) })
+		},
+	})
+}
