@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/google/renameio/v2"
 )
@@ -15,9 +16,14 @@ const (
 	recipe = 1
 	// perFolder bounds each of the cache's 256 folders, which a fuzzer would otherwise fill without end.
 	perFolder = 32
+	// refusalLife is short, since a front end may have failed for want of room or time.
+	refusalLife = time.Hour
+
+	moduleEnding, refusalEnding = ".spv", ".txt"
 )
 
-// entry is a module's file in the cache, or "" if there is no cache. A cache that fails only costs time.
+// entry is a job's file in the cache, without its ending, or "" if there is no cache. A cache
+// that fails only costs time.
 type entry string
 
 func (f FrontEnd) entry(j Job) entry {
@@ -33,15 +39,23 @@ func (f FrontEnd) entry(j Job) entry {
 	}
 	fmt.Fprintln(key, recipe, j.Target, j.Arguments(), j.Source)
 	sum := key.Sum(nil)
-	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
+	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x", sum[:1], sum[1:16])))
 }
 
-func (e entry) read() []byte {
-	module, _ := os.ReadFile(string(e))
+func (e entry) module() []byte {
+	module, _ := os.ReadFile(string(e) + moduleEnding)
 	return module
 }
 
-func (e entry) write(module []byte) {
+func (e entry) refusal() string {
+	if info, err := os.Stat(string(e) + refusalEnding); err != nil || time.Since(info.ModTime()) > refusalLife {
+		return ""
+	}
+	reason, _ := os.ReadFile(string(e) + refusalEnding)
+	return string(reason)
+}
+
+func (e entry) write(ending string, content []byte) {
 	dir := filepath.Dir(string(e))
 	if e == "" || os.MkdirAll(dir, 0o700) != nil {
 		return
@@ -57,5 +71,5 @@ func (e entry) write(module []byte) {
 		oldest := slices.MinFunc(others, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 		_ = os.Remove(filepath.Join(dir, oldest.Name()))
 	}
-	_ = renameio.WriteFile(string(e), module, 0o600)
+	_ = renameio.WriteFile(string(e)+ending, content, 0o600)
 }

@@ -1,9 +1,11 @@
 package spirv
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -35,34 +37,75 @@ func findClang() (clang, error) {
 		"(on Debian 12: apt-get install clang-15 llvm-spirv-15 spirv-tools), or give --spirv-compiler")
 }
 
-func (c clang) compile(run runner, j Job) error {
-	const bitcodeFile = "kernel.bc"
-	args := c.arguments(j, bitcodeFile)
+//go:embed intel.h
+var intelHeader []byte
+
+// The files between the source and the module.
+const headerFile, textFile, bitcodeFile = "intel.h", "kernel.ll", "kernel.bc"
+
+func (c clang) compile(s scratch, j Job) error {
 	// The whole header is slow to parse, and only it declares some extensions' functions.
-	if run(c.compiler, args...) != nil {
-		if err := run(c.compiler, append(args, "-cl-no-stdinc", "-include", "opencl-c.h")...); err != nil {
+	args := c.arguments(j)
+	if s.run(c.compiler, args...) != nil {
+		if err := s.write(headerFile, intelHeader); err != nil {
+			return err
+		}
+		if err := s.run(c.compiler, append(args, "-cl-no-stdinc", "-include", "opencl-c.h", "-include", headerFile)...); err != nil {
 			return err
 		}
 	}
+	text, err := s.read(textFile)
+	if err == nil {
+		err = s.write(textFile, freeze.ReplaceAll(text, []byte("= or $1 $2, zeroinitializer")))
+	}
+	if err == nil {
+		err = s.run(c.compiler, append(c.common(j), "-c", "-Xclang", "-disable-llvm-passes", textFile, "-o", bitcodeFile)...)
+	}
+	if err != nil {
+		return err
+	}
+	return c.translate(s, j)
+}
+
+func (c clang) translate(s scratch, j Job) error {
 	// Every translator that we take knows SPIR-V 1.4, and OpenCL C needs nothing later.
-	args = []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", j.Target.newest(NewVersion(1, 4)))}
+	args := []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", j.Target.newest(NewVersion(1, 4)))}
 	if allowed := j.Target.allowed(); allowed != nil {
 		args = append(args, "--spirv-ext=+"+strings.Join(allowed, ",+"))
 	}
-	return run(c.translator, args...)
+	if err := s.run(c.translator, args...); err != nil {
+		return err
+	}
+	module, err := s.read(moduleFile)
+	if err == nil {
+		module, err = mend(module)
+	}
+	if err != nil {
+		return err
+	}
+	return s.write(moduleFile, module)
 }
 
-func (c clang) arguments(j Job, output string) []string {
-	triple := "spir64"
+// freeze matches an instruction that older translators refuse. It only matters to a value that is undefined.
+var freeze = regexp.MustCompile(`= freeze (i\d+|<\d+ x i\d+>) ([^,\n]+)`)
+
+func (c clang) common(j Job) []string {
+	args := []string{"-emit-llvm", "-w", "-target", "spir64"}
 	if j.Target.AddressBits == 32 {
-		triple = "spir"
-	}
-	args := slices.Concat([]string{"-c", "-emit-llvm", "-w", "-target", triple, sourceFile, "-o", output}, j.Arguments())
-	if i := slices.Index(args, "-cl-std=CL3.1"); i >= 0 { // a kernel means the same in 3.0, given the features
-		args[i] = "-cl-std=CL3.0"
+		args[len(args)-1] = "spir"
 	}
 	if c.version == 15 { // its translator reads only typed pointers
 		args = append(args, "-Xclang", "-no-opaque-pointers")
+	}
+	return args
+}
+
+func (c clang) arguments(j Job) []string {
+	args := slices.Concat(c.common(j), j.Arguments(), []string{"-S", sourceFile, "-o", textFile})
+	// These optimisations make what SPIR-V cannot say: reductions of vectors, and a choice among samplers.
+	args = append(args, "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-sink-common-insts=false")
+	if i := slices.Index(args, "-cl-std=CL3.1"); i >= 0 { // a kernel means the same in 3.0, given the features
+		args[i] = "-cl-std=CL3.0"
 	}
 	args = append(args, "-Xclang", "-cl-ext=-all,+"+strings.Join(j.Target.Extensions, ",+"))
 	for _, name := range j.Target.Extensions {

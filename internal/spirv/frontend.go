@@ -1,13 +1,10 @@
 package spirv
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,15 +59,21 @@ func (f FrontEnd) Validates() bool { return f.validator != "" }
 // Compile gives the job's module, from the cache if it is there. The error is a [*NoModule].
 func (f FrontEnd) Compile(j Job) ([]byte, error) {
 	entry := f.entry(j)
-	if module := entry.read(); j.Target.fit(module) == nil {
+	if module := entry.module(); j.Target.fit(module) == nil {
 		return module, nil
 	}
-	module, err := f.make(j)
-	if err != nil {
-		return nil, &NoModule{err}
+	if reason := entry.refusal(); reason != "" {
+		return nil, &NoModule{errors.New(reason)}
 	}
-	entry.write(module)
-	return module, nil
+	module, err := f.make(j)
+	if err == nil {
+		entry.write(moduleEnding, module)
+		return module, nil
+	}
+	if f.own == "" { // the user's may be mended at any moment, in a file that it calls
+		entry.write(refusalEnding, []byte(err.Error()))
+	}
+	return nil, &NoModule{err}
 }
 
 // The files of a scratch folder.
@@ -82,24 +85,21 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(j.Source), 0o600); err != nil {
-		return nil, err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
-	run := func(program string, args ...string) error {
-		return runIn(ctx, dir, j.Target.environment(), program, args)
-	}
+	s := scratch{ctx: ctx, dir: dir, environment: j.Target.environment()}
 
-	if f.own != "" {
-		err = run(f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
-	} else {
-		err = f.clang.compile(run, j)
+	switch err = s.write(sourceFile, []byte(j.Source)); {
+	case err != nil:
+	case f.own != "":
+		err = s.run(f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
+	default:
+		err = f.clang.compile(s, j)
 	}
 	if err != nil {
 		return nil, err
 	}
-	module, err := os.ReadFile(filepath.Join(dir, moduleFile))
+	module, err := s.read(moduleFile)
 	if err != nil {
 		return nil, errors.New("the front end wrote no file")
 	}
@@ -107,7 +107,7 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 		return nil, err
 	}
 	if f.Validates() {
-		err = run(f.validator, moduleFile)
+		err = s.run(f.validator, moduleFile)
 	}
 	return module, err
 }
@@ -116,7 +116,6 @@ var (
 	identifier = regexp.MustCompile(`^\w+$`)
 	// frontEndOption matches what bears on the source's meaning, with its value. The other options are the driver's.
 	frontEndOption = regexp.MustCompile(`(?:^|\s)(-[DI]\s*\S+|-cl-std=\S+)`)
-	errorLine      = regexp.MustCompile(`(?im)^.*(error|invalid|unsupported).*$`)
 )
 
 // Arguments are what a front end is told besides the files, in clang's form.
@@ -134,18 +133,4 @@ func (j Job) Arguments() []string {
 		}
 	}
 	return append([]string{level, language}, macros...)
-}
-
-// runner runs a program in the scratch folder. Its error has the program's first complaint.
-type runner func(program string, args ...string) error
-
-func runIn(ctx context.Context, dir string, environment []string, program string, args []string) error {
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = dir, append(os.Environ(), environment...), time.Second
-	output, err := cmd.CombinedOutput()
-	if err == nil {
-		return nil
-	}
-	complaint := cmp.Or(errorLine.FindString(string(output)), strings.TrimSpace(string(output)), cmp.Or(ctx.Err(), err).Error())
-	return fmt.Errorf("%s: %s", filepath.Base(program), complaint)
 }

@@ -25,41 +25,89 @@ const Magic = 0x07230203
 const (
 	headerWords = 5
 
-	opFunction    = 54
-	opFunctionEnd = 56
-	opDecorate    = 71
+	opTypeImage, opTypeSampler, opTypeSampledImage = 25, 26, 27
+	opFunction, opFunctionEnd                      = 54, 56
+	opDecorate                                     = 71
+	opSelect, opPhi                                = 169, 245
+	opLoopMerge, opLabel                           = 246, 248
+	opBranch, opBranchConditional, opSwitch        = 249, 250, 251
 
-	linkageAttributes = 41
-	linkageImport     = 1
+	linkageAttributes, linkageImport = 41, 1
 )
 
-// fit refuses a module that is not whole, or that the target need not take although a validator would.
-func (t Target) fit(module []byte) error {
-	words := cl.View[uint32](module)
-	if len(words) < headerWords || len(module)%4 != 0 || words[0] != Magic {
-		return errors.New("the front end's output is not SPIR-V")
+type instruction struct {
+	opcode   uint32
+	operands []uint32
+}
+
+// operand gives 0, which is no id, for one that is missing.
+func (in instruction) operand(i int) uint32 {
+	if i < 0 || i >= len(in.operands) {
+		return 0
 	}
-	if v := Version(words[1]); !slices.Contains(t.Versions, v) {
+	return in.operands[i]
+}
+
+type module struct {
+	header       []uint32
+	instructions []instruction
+}
+
+func parse(binary []byte) (m module, err error) {
+	words := cl.View[uint32](binary)
+	if len(words) < headerWords || len(binary)%4 != 0 || words[0] != Magic {
+		return m, errors.New("the front end's output is not SPIR-V")
+	}
+	m.header, words = words[:headerWords], words[headerWords:]
+	for len(words) > 0 {
+		length := int(words[0] >> 16)
+		if length == 0 || length > len(words) {
+			break
+		}
+		m.instructions = append(m.instructions, instruction{words[0] & 0xffff, words[1:length]})
+		words = words[length:]
+	}
+	if len(words) > 0 || m.instructions == nil || m.instructions[len(m.instructions)-1].opcode != opFunctionEnd {
+		return m, errors.New("the front end's module is cut short")
+	}
+	return m, nil
+}
+
+func (m module) bytes() []byte {
+	words := slices.Clone(m.header)
+	for _, in := range m.instructions {
+		words = append(append(words, uint32(1+len(in.operands))<<16|in.opcode), in.operands...)
+	}
+	return cl.Bytes(words)
+}
+
+// fit refuses a module that is not whole, or that the target need not take although spirv-val would.
+func (t Target) fit(binary []byte) error {
+	m, err := parse(binary)
+	if err != nil {
+		return err
+	}
+	if v := Version(m.header[1]); !slices.Contains(t.Versions, v) {
 		return fmt.Errorf("the front end made SPIR-V %v, which the device does not take", v)
 	}
-	imports, last := map[uint32][]byte{}, uint32(0)
-	for words = words[headerWords:]; len(words) > 0; {
-		length, opcode := int(words[0]>>16), words[0]&0xffff
-		if length == 0 || length > len(words) {
-			return errors.New("the front end's module is cut short")
+	imports, opaque := map[uint32][]byte{}, map[uint32]bool{}
+	for _, in := range m.instructions {
+		switch in.opcode {
+		case opDecorate:
+			if len(in.operands) > 3 && in.operands[1] == linkageAttributes && in.operand(len(in.operands)-1) == linkageImport {
+				imports[in.operands[0]], _, _ = bytes.Cut(cl.Bytes(in.operands[2:]), []byte{0})
+			}
+		case opFunction: // a translator leaves a built-in that it does not know as a function from elsewhere
+			if name := imports[in.operand(1)]; name != nil {
+				return fmt.Errorf("the front end left %s untranslated", name)
+			}
+		case opTypeImage, opTypeSampler, opTypeSampledImage:
+			opaque[in.operand(0)] = true
+		case opPhi, opSelect: // SPIR-V, "Universal Validation Rules"
+			if opaque[in.operand(0)] {
+				return errors.New("the front end chooses among images or samplers at run time")
+			}
 		}
-		operands := words[1:length]
-		switch {
-		case opcode == opDecorate && len(operands) > 3 && operands[1] == linkageAttributes && operands[len(operands)-1] == linkageImport:
-			imports[operands[0]], _, _ = bytes.Cut(cl.Bytes(operands[2:]), []byte{0})
-		case opcode == opFunction && len(operands) > 1 && imports[operands[1]] != nil:
-			// A translator leaves a built-in that it does not know as a call to a function from elsewhere.
-			return fmt.Errorf("the front end left %s untranslated", imports[operands[1]])
-		}
-		words, last = words[length:], opcode
-	}
-	if last != opFunctionEnd {
-		return errors.New("the front end's module is cut short")
 	}
 	return nil
 }

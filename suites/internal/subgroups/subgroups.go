@@ -3,6 +3,7 @@ package subgroups
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -162,7 +163,7 @@ func (r Route) Kernel(t *harness.T, size Size, source, options, name string) *cl
 // so if the program builds without the size, the case is skipped.
 func (r Route) KernelAs(t *harness.T, mode harness.BuildMode, size Size, source, options, name string) *cl.Kernel {
 	program, err := r.Program(t, mode, size, source, options)
-	if err != nil && r.Native() && size != AnySize {
+	if _, refused := errors.AsType[*cl.Error](err); refused && r.Native() && size != AnySize {
 		harness.Must(r.Program(t, mode, AnySize, source, options))
 		t.Skip(fmt.Sprintf("that this kernel builds with the sub-group size %d", size))
 	}
