@@ -107,7 +107,7 @@ func TestAnswersOfNothingAreFailures(t *testing.T) {
 
 func TestAnEmbeddedDeviceNeedsNoCompiler(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7).hostile("", "", "HOSTILE_102e=EMBEDDED_PROFILE", "HOSTILE_1028=0", "HOSTILE_103e=0")
-	u.clconform(0, "run", "images/write/fence", "commands", "--out", "out")
+	u.clconform(0, "run", "images/write/fence", "commands/device", "--out", "out")
 	for name, result := range u.results("out") {
 		if strings.HasPrefix(name, "images/") {
 			u.Expect(result.Status).To(Equal(reports.Skip))

@@ -59,7 +59,8 @@ func TestAnOutsideModuleRunsUnderGinkgo(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).with("GOFLAGS=-buildvcs=false")
 	u.Expect(u.inModule(0, "go tool ginkgo --no-color ./suite")).To(ContainSubstring("10 Passed"))
 	broken := u.hostile("clEnqueueReadBuffer", "flip")
-	again := u.again(broken.inModule(1, "go test -count=1 ./suite -ginkgo.no-color"))
+	again := u.again(broken.inModule(1, "CLCONFORM_BUILD=linked CLCONFORM_BUILD_OPTIONS=-DA go test -count=1 ./suite -ginkgo.no-color"))
+	u.Expect(again).To(ContainSubstring("CLCONFORM_BUILD=linked CLCONFORM_BUILD_OPTIONS=-DA "))
 	u.Expect(broken.inModule(1, again+" -ginkgo.no-color")).To(ContainSubstring("0 Passed | 1 Failed"))
 }
 

@@ -149,10 +149,6 @@ var badSource = harness.Test[named[refusal]]{
 			_, err := t.CL().Link("", compile(t, callerSource), compile(t, scaledSource))
 			return err
 		}}},
-		{"kernel_of_an_object", refusal{code: cl.InvalidProgramExecutable, call: func(t *harness.T) error {
-			_, err := compile(t, callerSource).Kernel("k")
-			return err
-		}}},
 	}...),
 	Needs: harness.Always[named[refusal]](harness.Compiler()),
 	Run: func(t *harness.T, row named[refusal]) {

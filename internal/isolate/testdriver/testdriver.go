@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"clconform/internal/isolate"
+	"clconform/internal/spirv"
 )
 
 // Name is a pattern for a driver's file in .drivers/icd.
@@ -47,6 +48,17 @@ func File(t testing.TB, name Name) string {
 		t.Skipf("the driver %s is untested: %s", name, why)
 	}
 	return files[0]
+}
+
+// FrontEnd skips a test that needs clang, llvm-spirv and spirv-val where they are missing, or under CI fails it.
+func FrontEnd(t testing.TB) {
+	t.Helper()
+	if f, err := spirv.Find(""); err == nil && f.Validates() {
+		return
+	} else if os.Getenv("CI") != "" {
+		t.Fatalf("the SPIR-V tools are missing: %v", err)
+	}
+	t.Skip("the SPIR-V tools are not installed: see `make drivers`")
 }
 
 // pin sets the variables of every baseline that holds, and tells for each other driver why its does not.
