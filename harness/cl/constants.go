@@ -151,6 +151,7 @@ const (
 	DeviceNonUniformWorkGroupSupport     Param = 0x1065
 	DeviceOpenCLCAllVersions             Param = 0x1066
 	DeviceOpenCLCFeatures                Param = 0x106f
+	DeviceSPIRVExtensions                Param = 0x12BA
 	DeviceSubGroupSizesIntel             Param = 0x4108
 	DeviceComputeCapabilityMajorNV       Param = 0x4000
 	DeviceWarpSizeNV                     Param = 0x4003

@@ -117,7 +117,7 @@ func (r *Recorder) status(e *ending, got harness.Status) {
 		if len(codes) > 0 {
 			want = fmt.Sprintf("(cl_int[]){%s}", strings.Join(codes, ", "))
 		}
-		if s.Result != "" {
+		if s.Result != "" && s.Func != "clLinkProgram" { // that may return a program with its error
 			e.Statements = []string{fmt.Sprintf("if (mismatched(%s)) return FAULT;", s.Result)}
 		}
 		_, acceptable := got.Describe()

@@ -70,8 +70,8 @@ func (c clang) compile(s scratch, j Job) error {
 func (c clang) translate(s scratch, j Job) error {
 	// Every translator that we take knows SPIR-V 1.4, and OpenCL C needs nothing later.
 	args := []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", j.Target.newest(NewVersion(1, 4)))}
-	if allowed := j.Target.allowed(); allowed != nil {
-		args = append(args, "--spirv-ext=+"+strings.Join(allowed, ",+"))
+	if j.Target.Allowed != nil {
+		args = append(args, "--spirv-ext=+"+strings.Join(j.Target.Allowed, ",+"))
 	}
 	if err := s.run(c.translator, args...); err != nil {
 		return err

@@ -16,6 +16,7 @@ type Target struct {
 	Embedded    bool
 	Images      bool
 	Extensions  []string // with the OpenCL C features
+	Allowed     []string // the SPIR-V extensions that a module may use
 }
 
 // TargetOf reads a device's claims.
@@ -34,6 +35,15 @@ func TargetOf(d *cl.Device) Target {
 	t.Extensions = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(d.Extensions))), func(name string) bool {
 		return !identifier.MatchString(name) // the names become macros and arguments
 	})
+	var listed []string
+	if d.Version >= 310 || d.Has("cl_khr_spirv_queries") {
+		listed = d.Texts(cl.DeviceSPIRVExtensions)
+	}
+	for _, e := range spirvExtensions {
+		if d.Has(e.openCL) || slices.Contains(listed, e.spirv) {
+			t.Allowed = append(t.Allowed, e.spirv)
+		}
+	}
 	return t
 }
 
@@ -46,21 +56,12 @@ func (t Target) newest(limit Version) Version {
 	return t.Versions[max(i-1, 0)]
 }
 
-// spirvExtensions has the SPIR-V extension that an OpenCL extension lets a module use.
-var spirvExtensions = map[string]string{
-	"cl_intel_spirv_subgroups":                "SPV_INTEL_subgroups",
-	"cl_khr_spirv_no_integer_wrap_decoration": "SPV_KHR_no_integer_wrap_decoration",
-	"cl_khr_subgroup_rotate":                  "SPV_KHR_subgroup_rotate",
-	"cl_khr_work_group_uniform_arithmetic":    "SPV_KHR_uniform_group_instructions",
-}
-
-func (t Target) allowed() (extensions []string) {
-	for _, name := range t.Extensions {
-		if extension, ok := spirvExtensions[name]; ok {
-			extensions = append(extensions, extension)
-		}
-	}
-	return extensions
+// spirvExtensions are those that our kernels have a use for, each with the OpenCL extension that allows it.
+var spirvExtensions = []struct{ spirv, openCL string }{
+	{"SPV_INTEL_subgroups", "cl_intel_spirv_subgroups"},
+	{"SPV_KHR_no_integer_wrap_decoration", "cl_khr_spirv_no_integer_wrap_decoration"},
+	{"SPV_KHR_subgroup_rotate", "cl_khr_subgroup_rotate"},
+	{"SPV_KHR_uniform_group_instructions", "cl_khr_work_group_uniform_arithmetic"},
 }
 
 // macros are those that the device's own compiler would define.
@@ -79,7 +80,7 @@ func (t Target) macros() []string {
 func (t Target) environment() []string {
 	return []string{
 		fmt.Sprint("SPIRV_VERSION=", t.Versions[len(t.Versions)-1]),
-		"SPIRV_EXTENSIONS=" + strings.Join(t.allowed(), " "),
+		"SPIRV_EXTENSIONS=" + strings.Join(t.Allowed, " "),
 		"DEVICE_EXTENSIONS=" + strings.Join(t.Extensions, " "),
 		fmt.Sprint("DEVICE_ADDRESS_BITS=", t.AddressBits),
 	}

@@ -40,8 +40,8 @@ var damagedBinary = harness.Test[damage]{
 		var whole []byte
 		if d == halved {
 			whole = harness.Must(harness.Must(t.CL().Build(callerSource+scaledSource+offsetSource, "")).Binary())
+			t.Spoil() // a driver may go past what it was given
 		}
-		t.Spoil() // a driver may read past what it was given
 		status := []cl.Code{1}
 		program, err := t.CL().Binary(d.apply(whole), status)
 		const cause = "a damaged binary is not refused rightly"
@@ -67,7 +67,9 @@ var damagedModule = harness.Test[damage]{
 	Needs:  harness.Always[damage](harness.TakesSPIRV()),
 	Run: func(t *harness.T, d damage) {
 		target := spirv.TargetOf(t.Device())
-		t.Spoil()
+		if d == halved {
+			t.Spoil()
+		}
 		program, err := t.CL().IL(d.apply(assemble(target, target.Versions[0], uintConstant, false)))
 		const cause = "a damaged module is not refused rightly"
 		if err != nil || d != halved {

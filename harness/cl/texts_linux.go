@@ -1,0 +1,19 @@
+package cl
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Texts is a claim that is a list of pointers to strings, or nil if the device does not know it.
+func (d *Device) Texts(p Param) (texts []string) {
+	b, err := d.Claim(p)
+	if err != nil {
+		return nil
+	}
+	for _, text := range unsafe.Slice((**byte)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8) {
+		texts = append(texts, unix.BytePtrToString(text))
+	}
+	return texts
+}
