@@ -131,10 +131,6 @@ type (
 		Program, NumDevices, DeviceList, Options, NumInputHeaders, InputHeaders, HeaderIncludeNames *cl.Arg
 		PfnNotify, UserData                                                                         *cl.Arg
 	}
-	clLinkProgram struct {
-		*cl.Call
-		Context, NumDevices, DeviceList, Options, NumInputPrograms, InputPrograms, PfnNotify, UserData, ErrcodeRet *cl.Arg
-	}
 	clCreateProgramWithBinary struct {
 		*cl.Call
 		Context, NumDevices, DeviceList, Lengths, Binaries, BinaryStatus, ErrcodeRet *cl.Arg
