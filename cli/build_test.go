@@ -33,7 +33,7 @@ func (u *user) script(name, body string) string {
 // A reproducer holds the calls that were made, so it shows that each mode takes its own path.
 func TestEachModeTakesItsPathIntoTheReproducer(t *testing.T) {
 	for mode, calls := range map[string][]string{
-		"optimised":         {`WithSource\(context,`, `clBuildProgram\(.*"-DMARK=1 -DROUTE`},
+		"optimised":         {`WithSource\(context,`, `clBuildProgram\(.*"-DMARK=1 -D ROUTE`},
 		"unoptimised":       {`WithSource\(context,`, `clBuildProgram\(.*-cl-opt-disable`},
 		"reloaded":          {`WithSource\(context\d+,`, `= program_from_binary_of\(`},
 		"linked":            {`clCompileProgram\(.*"-DMARK=1`, `= clLinkProgram\(`},
@@ -104,7 +104,7 @@ func TestAMissingFrontEndSaysWhatToInstall(t *testing.T) {
 	const sample = "subgroup/build/scan/build=spirv"
 	u := newUser(t, testdriver.Intel).with("PATH=" + t.TempDir())
 	u.Expect(u.clconform(3, "run", small, "--build", "spirv")).To(ContainSubstring("install clang and llvm-spirv"))
-	u.Expect(u.clconform(0, "run", small, sample, "--out", "out")).To(ContainSubstring("1 skipped for want of a SPIR-V module"))
+	u.Expect(u.clconform(0, "run", small, sample, "--out", "out")).To(ContainSubstring("1 skipped or cut short for want of a SPIR-V module"))
 	u.Expect(u.results("out")[sample].Message).To(ContainSubstring("install clang and llvm-spirv"))
 }
 
@@ -120,11 +120,11 @@ func TestAUsersFrontEndIsToldOfTheDeviceAndNeverBlamesIt(t *testing.T) {
 	}
 
 	slow := frontEnd("slow", `echo "$@ $SPIRV_VERSION $DEVICE_EXTENSIONS" >>`+u.path("log")+`; sleep 3; cp `+modules[0]+` "$2"`)
-	for range 2 {
-		u.clconform(1, "run", faulty, "--build", "spirv", "--spirv-compiler", slow, "--timeout", "2s", "--out", t.TempDir())
-	}
-	u.Expect(u.read("log")).To(MatchRegexp(`^kernel.cl kernel.spv -O2 -cl-std=CL3.1 .*-DS=4 .*1\.4 .*cl_khr_fp16.*\n$`))
+	u.clconform(1, "run", faulty, "--build", "spirv", "--spirv-compiler", slow, "--timeout", "2s", "--out", "slow.out")
 	u.Expect(u.clconform(1, "run", faulty, "--build", "spirv", "--spirv-compiler", slow)).To(ContainSubstring("--spirv-compiler " + slow))
+	u.Expect(u.read("log")).To(MatchRegexp(`^kernel.cl kernel.spv -O2 -cl-std=CL3.1 .*-DS=4 .*1\.4 .*cl_khr_fp16.*\n$`), "called once")
+
+	u.Expect(u.clconform(2, "run", faulty, "--build", "spirv", "--out", "slow.out", "--resume")).To(ContainSubstring(`"spirv with slow"`))
 
 	for name, c := range map[string][2]string{
 		"fails":   {"echo error: no such type >&2; exit 1", "fails: error: no such type"},

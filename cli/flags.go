@@ -170,7 +170,7 @@ func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
 // completeNames completes a pattern a segment at a time.
 func (a *app) completeNames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	choices := map[string]bool{}
-	for _, c := range a.suite().Cases() {
+	for _, c := range a.suite().Under(typed).Cases() {
 		if rest, ok := strings.CutPrefix(c.Name, typed); ok {
 			choices[typed+strings.SplitAfterN(rest, "/", 2)[0]] = true
 		}

@@ -93,7 +93,7 @@ func TestOddClaimsAreNoErrorOfOurs(t *testing.T) {
 	} {
 		t.Run(c.name+"/"+c.answer, func(t *testing.T) {
 			u := newUser(t, testdriver.PoCL7).hostile("", "", "HOSTILE_"+c.answer)
-			u.clconform(0, "run", c.name, bystander)
+			u.clconform(0, "run", c.name, "tensor_ext/view/release")
 		})
 	}
 }
@@ -164,7 +164,7 @@ func (u *user) forgetSelection(dir string) {
 func TestShardsOfDifferentSelectionsDoNotMerge(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	u.clconform(0, "run", cheap, "--shard", "1/2", "--out", "one")
-	u.clconform(0, "run", "commands", "--shard", "2/2", "--out", "two")
+	u.clconform(0, "run", "commands/device", "--shard", "2/2", "--out", "two")
 	u.Expect(u.clconform(2, "report", "one", "two")).To(ContainSubstring("another selection"))
 }
 

@@ -32,7 +32,7 @@ func (a *app) listCommand() *cobra.Command {
 
 func (f *listFlags) run(cmd *cobra.Command, suite harness.Suite, patterns []string) error {
 	f.query.Patterns = patterns
-	selected, err := f.query.Select(suite.Cases())
+	selected, err := f.query.Select(f.query.Reach(suite).Cases())
 	warn(cmd, selected.Warnings)
 	if err != nil {
 		return err

@@ -39,12 +39,16 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 	if plan.Resume && plan.Out == "" {
 		return errors.New("--resume needs --out with the folder of the run to go on with")
 	}
-	all := a.suite().Cases()
+	f.query.Patterns = patterns
+	suite := a.suite()
+	if f.expect == (run.ExpectationFiles{}) { // else their entries are held against every case
+		suite = f.query.Reach(suite)
+	}
+	all := suite.Cases()
 	among := all
 	if plan.Settings.Bench {
 		among = benchmarks(all)
 	}
-	f.query.Patterns = patterns
 	plan.Selection, err = f.query.Select(among)
 	warn(cmd, plan.Selection.Warnings)
 	if err != nil {

@@ -38,7 +38,9 @@ func TestBaselinesAndComparisons(t *testing.T) {
 func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7)
 	run := func(args ...string) {
-		u.clconform(1, append([]string{"run", "tensor_ext/view/create", "tensor_ext/view/reject", "tensor_ext/view/size"}, args...)...)
+		cmd := u.command(self(), append([]string{"run", "tensor_ext/view/create", "tensor_ext/view/reject", "tensor_ext/view/size"}, args...)...)
+		out, _ := cmd.CombinedOutput()
+		u.Expect(cmd.ProcessState.ExitCode()).To(BeElementOf(0, 1), "a shard need not have a failing case:\n%s", out)
 	}
 	run("-j", "1", "--out", "whole")
 	run("-j", "3", "--shard", "1/2", "--out", "one")

@@ -73,7 +73,11 @@ func (t *T) ProgramAs(mode BuildMode, source, options string) (*cl.Program, erro
 	return t.cached(r)
 }
 
-var languageOption = regexp.MustCompile(`-cl-std=\S*`)
+var (
+	languageOption = regexp.MustCompile(`-cl-std=\S*`)
+	// joinedMacro matches -DNAME, which without a space is implementation-defined.
+	joinedMacro = regexp.MustCompile(`(^|\s)-D(\w)`)
+)
 
 // BuildOptions adds the run's options to a program's own, whose language version prevails.
 func (t *T) BuildOptions(own string) string {
@@ -81,14 +85,18 @@ func (t *T) BuildOptions(own string) string {
 	if added != "" && languageOption.MatchString(own) {
 		added = languageOption.ReplaceAllString(added, "")
 	}
-	return strings.TrimSpace(added + " " + own)
+	return strings.TrimSpace(added + " " + joinedMacro.ReplaceAllString(own, "$1-D $2"))
 }
 
-// BuildingAs runs checks as if the run were in that mode.
-func (t *T) BuildingAs(mode BuildMode, run func()) {
-	defer func(outer BuildMode) { t.settings.Build = outer }(t.settings.Build)
-	t.settings.Build = mode
-	run()
+// BuildingAs runs checks with every program built as by [T.ProgramAs].
+func (t *T) BuildingAs(mode BuildMode, checks func()) {
+	defer func(outer Settings) { t.settings = outer }(t.settings)
+	run := t.settings.Build
+	t.settings.Build = cmp.Or(mode.path(), run.path(), mode, run)
+	if t.settings.Build != Unoptimised && (mode == Unoptimised || run == Unoptimised) {
+		t.settings.BuildOptions += " -cl-opt-disable"
+	}
+	checks()
 }
 
 // Kernel makes a kernel of a cached program.

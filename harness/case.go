@@ -103,6 +103,15 @@ func (s Suite) Cases() []Case {
 	return slices.Concat(parts...)
 }
 
+// Under keeps the tests that may have a case whose name begins with one of the prefixes, and expands none.
+func (s Suite) Under(prefixes ...string) Suite {
+	return slices.DeleteFunc(slices.Clone(s), func(test Declaration) bool {
+		return !slices.ContainsFunc(prefixes, func(prefix string) bool {
+			return strings.HasPrefix(prefix, test.name()) || strings.HasPrefix(test.name(), prefix)
+		})
+	})
+}
+
 // Finder returns a function that looks up a case by its whole name. It expands only the tests that it has to, and
 // leaves Quick unset.
 func (s Suite) Finder() func(name string) (Case, bool) {

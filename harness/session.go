@@ -87,6 +87,9 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 		r.Kind = reports.KindBench
 	}
 	r.Status, r.Cause, r.Message = t.verdict()
+	if t.noModule && r.Status != reports.Skip {
+		t.Note(spirv.PartialFact, "missing for a part of some cases")
+	}
 	if r.Status == reports.Fail {
 		r.Wrong, r.Symptom = t.wrong, t.failures.symptom()
 	}
@@ -144,6 +147,7 @@ func (t *T) skip(reason string) {
 func (t *T) refused(err error) {
 	if missing, ok := errors.AsType[*spirv.NoModule](err); ok {
 		t.skip(missing.Error())
+		t.noModule = true
 		return
 	}
 	if breach, ok := errors.AsType[*cl.Breach](err); ok {

@@ -13,6 +13,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/isolate/worker"
+	"clconform/internal/spirv"
 	"clconform/reports"
 )
 
@@ -31,6 +32,8 @@ func wrongByte(t *harness.T) {
 
 var hoard []byte
 
+var noModule = &spirv.NoModule{Reason: errors.New("none")}
+
 var scenes = []scene{
 	{"pass", reports.Pass, "", func(t *harness.T) { t.Right(1) }},
 	{"nothing", reports.Error, "checked nothing", func(*harness.T) {}},
@@ -47,6 +50,11 @@ var scenes = []scene{
 	}},
 	{"skip", reports.Skip, "does not claim cl_nothing", func(t *harness.T) { t.Require(harness.Extension("cl_nothing")) }},
 	{"skip_hides_no_failure", reports.Fail, "differs", func(t *harness.T) { wrongByte(t); t.Skip("more") }},
+	{"no_module", reports.Skip, "no SPIR-V module: none", func(*harness.T) { harness.Do(noModule) }},
+	{"some_modules", reports.Pass, "", func(t *harness.T) {
+		t.Sub("first", func() { harness.Do(noModule) })
+		t.Sub("second", func() { t.Right(1) })
+	}},
 	{"refused", reports.Fail, "clCreateBuffer: CL_INVALID_BUFFER_SIZE (-61)", func(t *harness.T) { harness.Must(t.CL().NewBuffer(0, 0, nil)) }},
 	{"build_log", reports.Fail, "undeclared_thing", func(t *harness.T) { t.Kernel("kernel void k() { undeclared_thing++; }", "", "k") }},
 	{"our_error", reports.Error, "ours", func(*harness.T) { harness.Do(errors.New("ours")) }},
@@ -105,6 +113,7 @@ func TestVerdicts(t *testing.T) {
 				outcome, err := w.Run(t.Context(), c, harness.Settings{})
 				g.Expect(err).To(Succeed())
 				g.Expect(outcome.Result.Status).To(Equal(scenes[i].status), c.Name+": "+outcome.Result.Message)
+				g.Expect(outcome.Result.Facts[spirv.PartialFact] != "").To(Equal(scenes[i].name == "some_modules"), c.Name)
 				if scenes[i].name == "hoard" {
 					g.Expect(outcome.Spoiled).To(BeTrue(), "a worker that has grown so much is replaced")
 				}

@@ -30,6 +30,7 @@ type T struct {
 	lowClaim              cl.Param // the latest claim used that is below its minimum
 	skips                 int
 	skipped               string // the reason for the first
+	noModule              bool   // a part was skipped for want of a SPIR-V module
 	bug                   string
 	outcome               Outcome
 }

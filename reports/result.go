@@ -72,10 +72,16 @@ type Run struct {
 type Build struct {
 	Mode    string `json:"mode,omitempty"` // as --build takes it
 	Options string `json:"options,omitempty"`
+	// FrontEnd is the name of the program of --spirv-compiler, without its folder.
+	FrontEnd string `json:"front_end,omitempty"`
 }
 
 func (b Build) String() string {
-	return strings.TrimSpace(cmp.Or(b.Mode, "optimised") + " " + b.Options)
+	text := strings.TrimSpace(cmp.Or(b.Mode, "optimised") + " " + b.Options)
+	if b.FrontEnd != "" {
+		text += " with " + b.FrontEnd
+	}
+	return text
 }
 
 // Selection is what, beside its profile and shard, decided which cases a run would run.

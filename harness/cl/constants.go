@@ -148,6 +148,7 @@ const (
 	DeviceILVersion                      Param = 0x105b
 	DeviceMaxNumSubGroups                Param = 0x105c
 	DeviceExtensionsWithVersion          Param = 0x1060
+	DeviceAtomicFenceCapabilities        Param = 0x1064
 	DeviceNonUniformWorkGroupSupport     Param = 0x1065
 	DeviceOpenCLCAllVersions             Param = 0x1066
 	DeviceOpenCLCFeatures                Param = 0x106f

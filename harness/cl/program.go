@@ -102,8 +102,12 @@ func (c *Context) Link(options string, inputs ...*Program) (*Program, error) {
 	for i, p := range inputs {
 		list[i].Handle = p.Handle
 	}
+	text := null // which, unlike "", also suits an input that was reloaded from a binary
+	if options != "" {
+		text = Pointer(Text(options))
+	}
 	call := &Call{Func: "clLinkProgram", Args: []Arg{
-		Object(c.Handle), Int(1), c.Device.list(), Pointer(Text(options)), Int(len(list)), Pointer(Pointers(list...)), null, null,
+		Object(c.Handle), Int(1), c.Device.list(), text, Int(len(list)), Pointer(Pointers(list...)), null, null,
 	}}
 	p, err := c.NewProgram(call)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == LinkProgramFailure && refusal.Stray {

@@ -40,7 +40,7 @@ var build = sync.OnceValues(func() ([]byte, error) {
 	const script = `mkdir "$1/source" && git archive "$2" | tar -xC "$1/source" &&
 		go build -o "$1/today" ./cmd/clconform && go build -C "$1/source" -buildvcs=false -o "$1/release" ./cmd/clconform`
 	cmd := exec.Command("sh", "-c", script, "sh", scratch, released.Commit)
-	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS=-trimpath") // as `make build`, whose cache it shares
 	return cmd.CombinedOutput()
 })
 

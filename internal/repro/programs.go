@@ -31,7 +31,7 @@ func (r *Recorder) originalOf(c *cl.Call) string {
 	given := c.Args[binaries].Block.Links[0].Block.Bytes
 	for _, b := range r.binaries {
 		if len(given) > 0 && cl.Address(given) == cl.Address(b.bytes) {
-			return fmt.Sprintf("program_from_binary_of(%s, %d)", b.program, 100*len(given)/len(b.bytes))
+			return fmt.Sprintf("program_from_binary_of(%s, %d)", b.program, len(b.bytes)/len(given))
 		}
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"unicode"
@@ -67,6 +68,9 @@ func BuildOf(s harness.Settings) reports.Build {
 	b := reports.Build{Options: s.BuildOptions}
 	if s.Build != harness.Optimised {
 		b.Mode = s.Build.String()
+	}
+	if s.SPIRVCompiler != "" {
+		b.FrontEnd = filepath.Base(s.SPIRVCompiler)
 	}
 	return b
 }

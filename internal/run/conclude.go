@@ -10,13 +10,14 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
+	"clconform/internal/spirv"
 	"clconform/reports"
 )
 
 // Count is how the results of a run stand to what was expected.
 type Count struct {
 	Cases, Skips int
-	noModule     int // of the skips
+	noModule     int // skipped, wholly or in part
 	verdicts     map[reports.Verdict]int
 }
 
@@ -30,7 +31,7 @@ func CountOf(columns []*record.Column) Count {
 			if r.Status == reports.Skip {
 				count.Skips++
 			}
-			if lacksModule(r.Result) {
+			if lacksModule(r.Result) || r.Facts[spirv.PartialFact] != "" {
 				count.noModule++
 			}
 		}
@@ -70,7 +71,7 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 		parts = append(parts, fmt.Sprintf("%d known", known))
 	}
 	if count.noModule > 0 {
-		parts = append(parts, fmt.Sprintf("%d skipped for want of a SPIR-V module", count.noModule))
+		parts = append(parts, fmt.Sprintf("%d skipped or cut short for want of a SPIR-V module", count.noModule))
 	}
 	if !complete {
 		parts = append(parts, "unfinished")

@@ -78,7 +78,7 @@ func (c clang) translate(s scratch, j Job) error {
 	}
 	module, err := s.read(moduleFile)
 	if err == nil {
-		module, err = mend(module)
+		module, err = j.Target.mend(module)
 	}
 	if err != nil {
 		return err

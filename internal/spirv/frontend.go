@@ -19,6 +19,9 @@ type NoModule struct{ Reason error }
 // NoModulePrefix begins the text of every [NoModule].
 const NoModulePrefix = "there is no SPIR-V module: "
 
+// PartialFact is noted on a result that ran, but not all of it, for want of a module.
+const PartialFact = "SPIR-V modules"
+
 func (e *NoModule) Error() string {
 	return NoModulePrefix + plain.Line(plain.Cut(e.Reason.Error(), 300))
 }

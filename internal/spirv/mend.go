@@ -4,7 +4,7 @@ import "slices"
 
 // mend puts right what llvm-spirv gets wrong about optimised control flow, none of which changes a result. It leaves
 // blocks before their dominators, names a block twice in a phi, and gives two loops one merge block.
-func mend(binary []byte) ([]byte, error) {
+func (t Target) mend(binary []byte) ([]byte, error) {
 	m, err := parse(binary)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,40 @@ func mend(binary []byte) ([]byte, error) {
 		}
 	}
 	m.instructions = mended
+	if t.WeakFences {
+		m.weakenFences()
+	}
 	return m.bytes(), nil
+}
+
+// weakenFences gives barriers the order acquire-release, which is all that OpenCL C asks of them. llvm-spirv makes them
+// sequentially consistent. Their constants may have other uses, so each gets a weaker twin.
+func (m *module) weakenFences() {
+	const acquireRelease, sequentiallyConsistent, boundWord = 0x8, 0x10, 3
+	var semantics []*uint32 // the barriers' last operands
+	for _, in := range m.instructions {
+		if (in.opcode == opControlBarrier || in.opcode == opMemoryBarrier) && len(in.operands) > 0 {
+			semantics = append(semantics, &in.operands[len(in.operands)-1])
+		}
+	}
+	var all []instruction
+	for _, in := range m.instructions {
+		all = append(all, in)
+		kind, id, value := in.operand(0), in.operand(1), in.operand(2)
+		isOrder := slices.ContainsFunc(semantics, func(use *uint32) bool { return *use == id })
+		if in.opcode != opConstant || !isOrder || value&sequentiallyConsistent == 0 {
+			continue
+		}
+		twin := m.header[boundWord]
+		m.header[boundWord]++
+		all = append(all, instruction{opConstant, []uint32{kind, twin, value&^sequentiallyConsistent | acquireRelease}})
+		for _, use := range semantics {
+			if *use == id {
+				*use = twin
+			}
+		}
+	}
+	m.instructions = all
 }
 
 // eachParentOnce takes a phi's type and id, and then its pairs of a value and a block.

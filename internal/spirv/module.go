@@ -25,6 +25,8 @@ const Magic = 0x07230203
 const (
 	headerWords = 5
 
+	opCapability, opConstant                       = 17, 43
+	opControlBarrier, opMemoryBarrier              = 224, 225
 	opTypeImage, opTypeSampler, opTypeSampledImage = 25, 26, 27
 	opFunction, opFunctionEnd                      = 54, 56
 	opDecorate                                     = 71
@@ -93,6 +95,12 @@ func (t Target) fit(binary []byte) error {
 	imports, opaque := map[uint32][]byte{}, map[uint32]bool{}
 	for _, in := range m.instructions {
 		switch in.opcode {
+		case opCapability:
+			for _, lacked := range t.Lacking {
+				if in.operand(0) == lacked.number {
+					return fmt.Errorf("the front end uses the capability %s, which the device need not take", lacked.name)
+				}
+			}
 		case opDecorate:
 			if len(in.operands) > 3 && in.operands[1] == linkageAttributes && in.operand(len(in.operands)-1) == linkageImport {
 				imports[in.operands[0]], _, _ = bytes.Cut(cl.Bytes(in.operands[2:]), []byte{0})

@@ -20,7 +20,7 @@ func assembled(v Version, instructions ...instruction) []byte {
 
 var (
 	v10, v12, v13 = NewVersion(1, 0), NewVersion(1, 2), NewVersion(1, 3)
-	target        = Target{Versions: []Version{v10, v12}, OpenCL: 300, AddressBits: 64}
+	target        = Target{Versions: []Version{v10, v12}, OpenCL: 300, AddressBits: 64, Lacking: []capability{{11, "Int64"}}, WeakFences: true}
 )
 
 func TestAModuleThatTheDeviceNeedNotTakeIsRefused(t *testing.T) {
@@ -29,6 +29,7 @@ func TestAModuleThatTheDeviceNeedNotTakeIsRefused(t *testing.T) {
 		"not SPIR-V":            []byte("kernel void k() {}      "),
 		"cut short":             assembled(v10, op(opFunction, 1, 5, 0, 2))[:28],
 		"made SPIR-V 1.3":       assembled(v13),
+		"capability Int64":      assembled(v10, op(opCapability, 11)),
 		"left f untranslated":   assembled(v10, imported, op(opFunction, 1, 5, 0, 2)),
 		"images or samplers at": assembled(v10, op(opTypeSampler, 3), op(opPhi, 3, 9, 7, 20, 8, 21)),
 	} {
@@ -42,7 +43,7 @@ func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
 	const opReturn = 253
 	function := op(opFunction, 1, 2, 0, 3)
 	choose := op(opSwitch, 50, 12, 11, 0, 12, 5, 0, 12) // its literals have two words, and one looks like a label
-	mended, err := mend(assembled(v10, function,
+	mended, err := target.mend(assembled(v10, function,
 		op(opLabel, 10), choose,
 		op(opLabel, 11), op(opReturn),
 		op(opLabel, 13), op(opBranch, 11), // unreachable
@@ -58,14 +59,25 @@ func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
 	))))
 }
 
+func TestBarriersAreNoStrongerThanTheDeviceTakes(t *testing.T) {
+	const opStore = 62
+	strong, other := op(opConstant, 1, 7, 0x110), op(opStore, 9, 7)
+	mended, err := target.mend(assembled(v10, strong, op(opControlBarrier, 2, 2, 7), other))
+	g := NewWithT(t)
+	g.Expect(err).To(Succeed())
+	m, _ := parse(mended)
+	g.Expect(m.header[3]).To(BeEquivalentTo(101), "the bound on ids")
+	g.Expect(m.instructions[:4]).To(Equal([]instruction{strong, op(opConstant, 1, 100, 0x108), op(opControlBarrier, 2, 2, 100), other}))
+}
+
 func TestMendingAnyInstructionsGivesAWholeModule(t *testing.T) {
-	opcodes := []uint32{opLabel, opPhi, opBranch, opBranchConditional, opSwitch, opFunction, opFunctionEnd, opDecorate}
+	opcodes := []uint32{opLabel, opPhi, opBranch, opBranchConditional, opSwitch, opFunction, opFunctionEnd, opDecorate, opControlBarrier, opConstant}
 	one := rapid.Custom(func(t *rapid.T) instruction {
 		operands := rapid.SliceOfN(rapid.Uint32Range(0, 5), 0, 8).Draw(t, "operands")
 		return op(rapid.SampledFrom(opcodes).Draw(t, "opcode"), operands...)
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		mended, err := mend(assembled(v10, rapid.SliceOf(one).Draw(t, "instructions")...))
+		mended, err := target.mend(assembled(v10, rapid.SliceOf(one).Draw(t, "instructions")...))
 		if err == nil {
 			err = target.fit(mended)
 		}

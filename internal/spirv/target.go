@@ -17,6 +17,29 @@ type Target struct {
 	Images      bool
 	Extensions  []string // with the OpenCL C features
 	Allowed     []string // the SPIR-V extensions that a module may use
+	Lacking     []capability
+	// WeakFences tells that a barrier must not be sequentially consistent.
+	WeakFences bool
+}
+
+// capability is one of SPIR-V's that a front end may declare although the source has no use for it.
+type capability struct {
+	number uint32
+	name   string
+}
+
+// lacking follows the OpenCL SPIR-V environment's "Required Capabilities".
+func lacking(d *cl.Device) (list []capability) {
+	if !d.Has("cl_khr_fp64") && !d.Has("__opencl_c_fp64") {
+		list = append(list, capability{10, "Float64"})
+	}
+	if !d.Int64() {
+		list = append(list, capability{11, "Int64"})
+	}
+	if d.Version < 200 || d.Version >= 300 && !d.Has("__opencl_c_generic_address_space") {
+		list = append(list, capability{38, "GenericPointer"})
+	}
+	return list
 }
 
 // TargetOf reads a device's claims.
@@ -35,6 +58,8 @@ func TargetOf(d *cl.Device) Target {
 	t.Extensions = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(d.Extensions))), func(name string) bool {
 		return !identifier.MatchString(name) // the names become macros and arguments
 	})
+	const orderSeqCst = 1 << 2 // CL_DEVICE_ATOMIC_ORDER_SEQ_CST
+	t.Lacking, t.WeakFences = lacking(d), d.Version >= 300 && d.Int(cl.DeviceAtomicFenceCapabilities)&orderSeqCst == 0
 	var listed []string
 	if d.Version >= 310 || d.Has("cl_khr_spirv_queries") {
 		listed = d.Texts(cl.DeviceSPIRVExtensions)

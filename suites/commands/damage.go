@@ -72,12 +72,9 @@ var damagedModule = harness.Test[damage]{
 		}
 		program, err := t.CL().IL(d.apply(assemble(target, target.Versions[0], uintConstant, false)))
 		const cause = "a damaged module is not refused rightly"
-		if err != nil || d != halved {
-			t.Code(cause, "", err, cl.InvalidValue)
-			return
+		t.Code(cause, "", err, cl.InvalidValue)
+		if err == nil && d == halved { // a driver that looks at the header alone must at least survive the build
+			t.Code(cause, "", program.Build(""))
 		}
-		// Drivers commonly look at the header alone until the build. That is too late, but does no harm.
-		t.Advise(func() { t.Code("half a module is not refused until it is built", "", err, cl.InvalidValue) })
-		t.Code(cause, "", program.Build(""))
 	},
 }

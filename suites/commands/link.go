@@ -126,9 +126,18 @@ var linking = harness.Test[named[linker]]{
 type refusal struct {
 	call func(*harness.T) error
 	code cl.Code
+	// mayPass is for a call that every usual driver refuses, but that no rule says must fail.
+	mayPass bool
 }
 
-func (r refusal) check(t *harness.T, cause string) { t.Code(cause, "", r.call(t), r.code) }
+func (r refusal) check(t *harness.T, cause string) {
+	err := r.call(t)
+	if err == nil && r.mayPass {
+		t.Advise(func() { t.Code(cause, "", err, r.code) })
+		return
+	}
+	t.Code(cause, "", err, r.code)
+}
 
 const notOpenCLC = "kernel void k(global uint *out) { out[0] = undeclared; }"
 
@@ -145,7 +154,7 @@ var badSource = harness.Test[named[refusal]]{
 		{"missing_header", refusal{code: cl.CompileProgramFailure, call: func(t *harness.T) error {
 			return harness.Must(t.CL().Source(includerSource)).Compile("")
 		}}},
-		{"missing_function", refusal{code: cl.LinkProgramFailure, call: func(t *harness.T) error {
+		{"missing_function", refusal{code: cl.LinkProgramFailure, mayPass: true, call: func(t *harness.T) error {
 			_, err := t.CL().Link("", compile(t, callerSource), compile(t, scaledSource))
 			return err
 		}}},

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,9 +10,17 @@ import (
 	"clconform/internal/spirv"
 )
 
+// compiling passes on the error of a call that a device without a compiler may refuse, even for a module.
+func compiling(t *harness.T, err error) error {
+	if refused, ok := errors.AsType[*cl.Error](err); ok && refused.Code == cl.CompilerNotAvailable {
+		t.Require(harness.Compiler())
+	}
+	return err
+}
+
 // checkConstants builds and runs a program from [assemble].
 func (c constant) checkConstants(t *harness.T, program *cl.Program, want [2]uint64, cause string) {
-	harness.Do(program.Build(t.BuildOptions("")))
+	harness.Do(compiling(t, program.Build(t.BuildOptions(""))))
 	size := c.scalar.Size()
 	outs := []*cl.Mem{t.Buffer(slices.Repeat([]byte{0xa5}, size)), t.Buffer(slices.Repeat([]byte{0xa5}, size))}
 	harness.Do(harness.Must(program.Kernel("k")).Launch(cl.Range{Global: []int{1}}, outs[0], outs[1]))
@@ -78,7 +87,7 @@ var constants = harness.Test[constant]{
 				program, want := c.program(t), c.defaults()
 				given, stored := c.other(i)
 				want[i] = stored
-				harness.Do(program.Specialise(id, slices.Repeat([]byte{byte(i)}, len(given))))
+				harness.Do(compiling(t, program.Specialise(id, slices.Repeat([]byte{byte(i)}, len(given)))))
 				harness.Do(program.Specialise(id, given))
 				c.checkConstants(t, program, want, "a specialisation constant has the wrong value")
 			})
@@ -91,10 +100,10 @@ var badConstant = harness.Test[named[refusal]]{
 	Rule: constantRule,
 	Params: rows([]named[refusal]{
 		{"unknown_id", refusal{code: cl.InvalidSpecID, call: func(t *harness.T) error {
-			return uintConstant.program(t).Specialise(specIDs[0]+1, make([]byte, 4))
+			return compiling(t, uintConstant.program(t).Specialise(specIDs[0]+1, make([]byte, 4)))
 		}}},
 		{"wrong_size", refusal{code: cl.InvalidValue, call: func(t *harness.T) error {
-			return uintConstant.program(t).Specialise(specIDs[0], make([]byte, 2))
+			return compiling(t, uintConstant.program(t).Specialise(specIDs[0], make([]byte, 2)))
 		}}},
 		{"program_from_source", refusal{code: cl.InvalidProgram, call: func(t *harness.T) error {
 			t.Require(harness.Compiler())

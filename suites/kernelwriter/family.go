@@ -1,10 +1,12 @@
 package kernelwriter
 
 import (
+	"errors"
 	"slices"
 
 	"clconform/ckw"
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
@@ -84,13 +86,15 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 	p, kernel := f.together()
 	program, err := t.Program(kernel.Source, "")
 	return func(member M, j launch.Job) [][]byte {
-		if err != nil {
+		if refused, byDriver := errors.AsType[*cl.Error](err); byDriver {
 			t.Advise(func() {
 				t.Check(harness.Check{
 					Cause: "a kernel of several tests does not build",
-					Got:   harness.Finding{Seen: err.Error(), Acceptable: "a build"},
+					Got:   harness.Finding{Seen: refused.Error(), Acceptable: "a build"},
 				})
 			})
+		}
+		if err != nil {
 			return launch.Run(t, j, t.Settings().Build)
 		}
 		j.Program = p

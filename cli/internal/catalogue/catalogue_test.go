@@ -2,16 +2,30 @@ package catalogue
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/run"
+	"clconform/internal/run/selection"
 )
 
 func TestNamesAreSound(t *testing.T) {
 	if err := Listed().Validate(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAQueryReachesAllThatItSelects(t *testing.T) {
+	all := Listed().Cases()
+	for _, text := range []string{"tensor_ext", "Tensor_Ext/view/", "tensor_e*/view", "*/timer", "images/sample/far", "images/write/fence"} {
+		query := selection.Query{Patterns: []string{text}, Profile: selection.Full}
+		want, err := query.Select(all)
+		got, _ := query.Select(query.Reach(Listed()).Cases())
+		if err != nil || !slices.Equal(selection.Names(got.Cases), selection.Names(want.Cases)) {
+			t.Errorf("%s: %d of %d cases: %v", text, len(got.Cases), len(want.Cases), err)
+		}
 	}
 }
 

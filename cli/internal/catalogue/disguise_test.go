@@ -18,6 +18,7 @@ import (
 type disguise struct {
 	Version    string           // such as "1.2"
 	Embedded   bool             // claim the embedded profile
+	NoCompiler bool             // claim none, and refuse to build even a module
 	Sizes      map[cl.Param]int // the device's answers of eight bytes
 	Hidden     string           // a regular expression for the extensions and features that the device does not list
 	Extensions string           // if set, the whole list
@@ -55,6 +56,9 @@ func (d disguise) claim(next cl.Driver) cl.Driver {
 	}
 	if d.Embedded {
 		answers[cl.DeviceProfile] = cl.Text("EMBEDDED_PROFILE").Bytes
+	}
+	if d.NoCompiler {
+		answers[cl.DeviceCompilerAvailable] = make([]byte, 4)
 	}
 	if d.Extensions != "" {
 		answers[cl.DeviceExtensions] = cl.Text(d.Extensions).Bytes
@@ -104,6 +108,10 @@ func (d disguise) misbehave(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
 		if c.Func == "clCreateSubBuffer" && d.RefuseViews {
 			c.Code = cl.InvalidValue
+			return
+		}
+		if (c.Func == "clBuildProgram" || c.Func == "clSetProgramSpecializationConstant") && d.NoCompiler {
+			c.Code = cl.CompilerNotAvailable
 			return
 		}
 		if c.Func == "clCreateProgramWithSource" && d.Pattern != "" {

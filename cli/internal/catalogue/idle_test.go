@@ -22,8 +22,8 @@ type idleness []cl.Func
 // idled tells whether the worker's current case has made such a call.
 var idled bool
 
-// emittedBody matches the statements of a kernel from ckw. They never run here, and are slow to build.
-var emittedBody = regexp.MustCompile(`(?ms)^(kernel void ckw_[^{]*\{).*?^\}`)
+// kernelBody matches a kernel's statements, except in a macro. They never run here, and are slow to build.
+var kernelBody = regexp.MustCompile(`(?ms)^((?:kernel|KERNEL) void \w+\([^{\\]*\{)$.*?^\}$`)
 
 func (calls idleness) decorate(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
@@ -81,7 +81,7 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 		"launches of tensors":    {testdriver.PoCL7, "tensor_ext/", launches},
 	} {
 		t.Run(name, func(t *testing.T) {
-			disguise{Idle: c.idle, Pattern: emittedBody.String(), Replacement: "$1}"}.wear(t)
+			disguise{Idle: c.idle, Pattern: kernelBody.String(), Replacement: "$1}"}.wear(t)
 			cases := slices.DeleteFunc(Listed().Cases(), func(listed harness.Case) bool {
 				return !listed.Quick || !strings.HasPrefix(listed.Name, c.under) || slices.Contains(resultless, listed.Name)
 			})

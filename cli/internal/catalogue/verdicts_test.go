@@ -56,6 +56,7 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		driver   testdriver.Name // Intel's by default
 		disguise disguise
 		fault    string
+		build    harness.BuildMode
 		want     verdicts
 	}{
 		"NaN from 3.1 on": {want: verdicts{castOfNaN: reports.Fail, writeOfNaN: reports.Fail}},
@@ -117,6 +118,23 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		},
 		"intermixed text": {disguise: disguise{Printing: intermixed}, want: verdicts{printScalars: reports.Pass}},
 		"lost text":       {disguise: disguise{Printing: firstLine}, want: verdicts{printScalars: reports.Fail}},
+		"modules without a compiler": {
+			disguise: disguise{Embedded: true, NoCompiler: true},
+			want: verdicts{
+				"commands/build/module":                  reports.Skip,
+				"commands/build/constant/type=uint":      reports.Skip,
+				"commands/build/bad_constant/unknown_id": reports.Skip,
+			},
+		},
+		"an undefined function that links": {
+			driver: testdriver.Oclgrind,
+			want:   verdicts{"commands/build/bad_source/missing_function": reports.Warn},
+		},
+		"a sample keeps the run's path": {
+			fault: "images/linked-program-loses-a-group",
+			build: harness.Linked,
+			want:  verdicts{"images/build/write/build=unoptimised": reports.Fail, "images/build/write/build=reloaded": reports.Pass},
+		},
 		"no views of one type": {
 			driver: testdriver.PoCL7,
 			want:   verdicts{"tensor_ext/view/create/type=bfloat16": reports.Warn},
@@ -134,7 +152,7 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			w := isolate.NewWorker(config)
 			defer w.Close()
 			for name, want := range c.want {
-				outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1})
+				outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1, Build: c.build})
 				if got := outcome.Result; err != nil || got.Status != want {
 					t.Errorf("%s: %s, want %s: %v\n%s", name, got.Status, want, err, got.Message)
 				}

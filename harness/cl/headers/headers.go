@@ -173,6 +173,7 @@ var constants = map[string][2]int64{
 	"DeviceImageBaseAddressAlignment":      {int64(cl.DeviceImageBaseAddressAlignment), C.CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT},
 	"DeviceMaxReadWriteImageArgs":          {int64(cl.DeviceMaxReadWriteImageArgs), C.CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS},
 	"DeviceMaxNumSubGroups":                {int64(cl.DeviceMaxNumSubGroups), C.CL_DEVICE_MAX_NUM_SUB_GROUPS},
+	"DeviceAtomicFenceCapabilities":        {int64(cl.DeviceAtomicFenceCapabilities), C.CL_DEVICE_ATOMIC_FENCE_CAPABILITIES},
 	"DeviceNonUniformWorkGroupSupport":     {int64(cl.DeviceNonUniformWorkGroupSupport), C.CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT},
 	"DeviceOpenCLCFeatures":                {int64(cl.DeviceOpenCLCFeatures), C.CL_DEVICE_OPENCL_C_FEATURES},
 	"DeviceSubGroupSizesIntel":             {int64(cl.DeviceSubGroupSizesIntel), C.CL_DEVICE_SUB_GROUP_SIZES_INTEL},

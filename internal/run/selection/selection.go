@@ -68,6 +68,18 @@ type Selection struct {
 	whole []harness.Case // of all the shards
 }
 
+// Reach leaves out the tests that the query cannot select from, since expanding them all takes a while.
+func (q Query) Reach(suite harness.Suite) harness.Suite {
+	if len(q.Patterns) == 0 || q.Cases != "" {
+		return suite
+	}
+	var prefixes []string
+	for _, text := range q.Patterns {
+		prefixes = append(prefixes, pattern.Parse(text).Prefix())
+	}
+	return suite.Under(prefixes...)
+}
+
 // Select answers the query. It is an error if a pattern selects nothing, or if nothing is left.
 func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	if q.Cases != "" {

@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/spirv"
 )
 
 // losingAGroup drops the last work-group of each kernel whose program that function made.
@@ -26,12 +27,25 @@ func recoding(f cl.Func, from, to cl.Code) injection {
 	}
 }
 
-var takesSPIRV = []harness.Need{harness.TakesSPIRV()}
+var (
+	takesSPIRV  = []harness.Need{harness.TakesSPIRV()}
+	getsModules = []harness.Need{harness.TakesSPIRV(), {Feature: "a front end on PATH", Met: func(*cl.Device) bool {
+		_, err := spirv.Find("")
+		return err == nil
+	}}}
+	specialises = []harness.Need{harness.OpenCL(220), harness.LongIntegers(), listsSPIRV(spirv.NewVersion(1, 1))}
+)
+
+func listsSPIRV(v spirv.Version) harness.Need {
+	return harness.Need{Feature: "SPIR-V " + v.String(), Met: func(d *cl.Device) bool {
+		return slices.Contains(spirv.TargetOf(d).Versions, v)
+	}}
+}
 
 // programs are faults in the ways that a kernel reaches a driver.
 var programs = []Fault{
 	{Name: "images/linked-program-loses-a-group", Inject: losingAGroup("clLinkProgram")},
-	{Name: "subgroup/module-loses-a-group", Needs: takesSPIRV, Inject: losingAGroup("clCreateProgramWithIL")},
+	{Name: "subgroup/module-loses-a-group", Needs: getsModules, Inject: losingAGroup("clCreateProgramWithIL")},
 	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
 	{
 		Name: "kernelwriter/reloaded-group-of-one-does-not-run",
@@ -74,20 +88,20 @@ var programs = []Fault{
 	},
 	{Name: "commands/bad-module-is-an-invalid-binary", Needs: takesSPIRV, Inject: recoding("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary)},
 	{
-		Name: "commands/newest-module-is-refused", Needs: takesSPIRV,
+		Name: "commands/module-of-one-version-is-refused", Needs: []harness.Need{listsSPIRV(spirv.NewVersion(1, 4))},
 		Inject: before(func(_ *Injector, c clCreateProgramWithIL) {
-			if words := view[uint32](c.IL); len(words) > 1 && words[1] == 0x010400 {
+			if words := view[uint32](c.IL); len(words) > 1 && spirv.Version(words[1]) == spirv.NewVersion(1, 4) {
 				edit[uint32](c.IL)[0] = 0
 			}
 		}),
 	},
 	{
-		Name: "commands/long-constant-loses-its-top", Needs: takesSPIRV,
+		Name: "commands/long-constant-loses-its-top", Needs: specialises,
 		Inject: before(func(_ *Injector, c clSetProgramSpecializationConstant) {
 			if c.SpecSize.Value == 8 {
 				edit[uint32](c.SpecValue)[1] = 0
 			}
 		}),
 	},
-	{Name: "commands/unknown-constant-is-ignored", Needs: takesSPIRV, Inject: recoding("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success)},
+	{Name: "commands/unknown-constant-is-ignored", Needs: specialises, Inject: recoding("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success)},
 }

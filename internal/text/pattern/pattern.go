@@ -14,6 +14,9 @@ func Parse(text string) Pattern {
 
 func (p Pattern) String() string { return strings.Join(p, "*") }
 
+// Prefix is what every name that the pattern selects begins with.
+func (p Pattern) Prefix() string { return p[0] }
+
 // Is tells whether the pattern spells out the whole name.
 func (p Pattern) Is(name string) bool { return len(p) == 1 && p[0] == name }
 

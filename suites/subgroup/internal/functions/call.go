@@ -66,7 +66,9 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found fin
 	layout, _ := c.launch(t, k, noCall, c.blankArguments())
 	teams := c.teams(&found, layout)
 	if teams == nil {
-		t.Spoil() // a function that went by such ids may have written anywhere
+		if ran := bytes.Count(layout, []byte{untouched}) < len(layout); ran {
+			t.Spoil() // a function that went by such ids may have written anywhere
+		}
 		return found
 	}
 	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
