@@ -1,7 +1,7 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
-BUILD := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
+BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 
 .PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
 .PHONY: selftest benchmarks benchmark-docs dist
@@ -28,7 +28,7 @@ drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
 test-unit: drivers ## Test all but the suites
-	go test -count=1 -timeout 15m -tags clheaders -skip '^TestSuite$$' ./...
+	go test -short -count=1 -timeout 20m -tags clheaders -skip '^TestSuite$$' ./...
 
 test-drivers: build drivers ## Run the Ginkgo suites on each test driver, against its baseline
 	@scripts/test-drivers.sh
@@ -50,6 +50,7 @@ test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 bui
 selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
 	bin/clconform selftest tensor_ext --driver .drivers/icd/pocl-7.1.icd
+	go test -count=1 -tags clheaders -run DoesNothing ./cli/internal/catalogue
 
 benchmarks: ## Time the Go side (docs/speed.md)
 	go test -run '^$$' -bench . ./...
@@ -61,7 +62,7 @@ dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
 	rm -rf dist
 	set -e; for arch in amd64 arm64; do \
 		name=clconform-$(VERSION)-linux-$$arch; \
-		GOOS=linux GOARCH=$$arch $(BUILD) -o dist/$$name/clconform ./cmd/clconform; \
+		GOOS=linux GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/clconform ./cmd/clconform; \
 		cp -r README.md CONTRIBUTING.md docs baselines dist/$$name; \
 		find dist/$$name -name '*.go' -delete; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \

@@ -95,7 +95,7 @@ func TestTheBuildIsPartOfTheResults(t *testing.T) {
 func TestEachBuildIsTunedApart(t *testing.T) {
 	u := newUser(t, testdriver.Intel)
 	for _, flags := range [][]string{nil, {"--build", "linked"}, {"--build-options", "-DA"}, nil} {
-		u.clconform(0, append([]string{"bench", "bandwidth/buffer/copy/width=4", "--tuner-cache", "tuner.json"}, flags...)...)
+		u.clconform(0, append([]string{"bench", "bandwidth/slice/type=float/shape=1x128x128x128/local=tuned", "--tuner-cache", "tuner.json"}, flags...)...)
 	}
 	u.Expect(strings.Count(u.read("tuner.json"), `"kernel"`)).To(Equal(3))
 }

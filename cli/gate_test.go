@@ -93,7 +93,7 @@ func TestOddClaimsAreNoErrorOfOurs(t *testing.T) {
 	} {
 		t.Run(c.name+"/"+c.answer, func(t *testing.T) {
 			u := newUser(t, testdriver.PoCL7).hostile("", "", "HOSTILE_"+c.answer)
-			u.clconform(0, "run", c.name, "tensor_ext/view/release")
+			u.clconform(0, "run", c.name, "commands/device/claim/printf_buffer_size") // so that something runs
 		})
 	}
 }

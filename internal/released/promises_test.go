@@ -40,7 +40,7 @@ var build = sync.OnceValues(func() ([]byte, error) {
 	const script = `mkdir "$1/source" && git archive "$2" | tar -xC "$1/source" &&
 		go build -o "$1/today" ./cmd/clconform && go build -C "$1/source" -buildvcs=false -o "$1/release" ./cmd/clconform`
 	cmd := exec.Command("sh", "-c", script, "sh", scratch, released.Commit)
-	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0", "GOFLAGS=-trimpath") // as `make build`, whose cache it shares
+	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0")
 	return cmd.CombinedOutput()
 })
 
@@ -87,6 +87,7 @@ func lost(then, now []string) []string {
 func TestTheGoAPIOnlyGrows(t *testing.T) {
 	g := NewWithT(t)
 	release, today := versions(t)
+	t.Setenv("CGO_ENABLED", "0") // as they were built, so that nothing is compiled again
 	then, now := filepath.Join(scratch, "release.api"), filepath.Join(scratch, "today.api")
 	run(t, 0, release.source, "go", "run", apidiff, "-m", "-w", then, "clconform")
 	run(t, 0, today.source, "go", "run", apidiff, "-m", "-w", now, "clconform")

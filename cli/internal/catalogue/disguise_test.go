@@ -25,6 +25,7 @@ type disguise struct {
 	GroupLimit int              // if set, what every kernel reports for CL_KERNEL_WORK_GROUP_SIZE
 
 	Pattern, Replacement string  // a regular expression to replace in every program's source
+	Hollow               bool    // take the statements out of every kernel, since they are slow to build
 	ImageCode            cl.Code // the code of every refused image
 	RefuseViews          bool
 	Printing             printing
@@ -103,6 +104,19 @@ func (d disguise) hide(next cl.Driver) cl.Driver {
 	})
 }
 
+// kernelBody matches a kernel's statements, except in a macro.
+var kernelBody = regexp.MustCompile(`(?ms)^((?:kernel|KERNEL) void \w+\([^{\\]*\{)$.*?^\}$`)
+
+func (d disguise) rewrite(source string) string {
+	if d.Pattern != "" {
+		source = regexp.MustCompile(d.Pattern).ReplaceAllString(source, d.Replacement)
+	}
+	if d.Hollow {
+		source = kernelBody.ReplaceAllString(source, "$1}")
+	}
+	return source
+}
+
 func (d disguise) misbehave(next cl.Driver) cl.Driver {
 	const sourcesArg, kernelParamArg, kernelValueArg = 2, 2, 4
 	return cl.DriverFunc(func(c *cl.Call) {
@@ -114,10 +128,9 @@ func (d disguise) misbehave(next cl.Driver) cl.Driver {
 			c.Code = cl.CompilerNotAvailable
 			return
 		}
-		if c.Func == "clCreateProgramWithSource" && d.Pattern != "" {
+		if c.Func == "clCreateProgramWithSource" {
 			source := strings.TrimSuffix(string(c.Args[sourcesArg].Block.Links[0].Block.Bytes), "\x00")
-			source = regexp.MustCompile(d.Pattern).ReplaceAllString(source, d.Replacement)
-			c.Args[sourcesArg] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
+			c.Args[sourcesArg] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(d.rewrite(source))}))
 		}
 		next.Do(c)
 		if c.Func == "clCreateImage" && c.Code != cl.Success && d.ImageCode != 0 {

@@ -2,7 +2,6 @@ package catalogue
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"clconform/internal/isolate"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/run/pool"
+	"clconform/internal/run/selection"
 	"clconform/reports"
 )
 
@@ -21,9 +21,6 @@ type idleness []cl.Func
 
 // idled tells whether the worker's current case has made such a call.
 var idled bool
-
-// kernelBody matches a kernel's statements, except in a macro. They never run here, and are slow to build.
-var kernelBody = regexp.MustCompile(`(?ms)^((?:kernel|KERNEL) void \w+\([^{\\]*\{)$.*?^\}$`)
 
 func (calls idleness) decorate(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
@@ -66,6 +63,18 @@ var resultless = []string{
 	"kernelwriter/random/regression/barriers_in_nested_uniform_branches", // it only has to build, and stores nothing
 }
 
+// firstFunctionOfEachKernel keeps the other cases whole. A sub-group function that fails builds a kernel of its own, and
+// so they all take minutes, on one path that ends before the function matters.
+func firstFunctionOfEachKernel(cases []harness.Case) (kept []harness.Case) {
+	for _, batch := range selection.Batches(cases) {
+		if strings.HasPrefix(batch[0].Name, "subgroup/function/") {
+			batch = batch[:1]
+		}
+		kept = append(kept, batch...)
+	}
+	return kept
+}
+
 func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 	launches := idleness{"clEnqueueNDRangeKernel"}
 	everything := idleness{"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueReadImage"}
@@ -81,10 +90,13 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 		"launches of tensors":    {testdriver.PoCL7, "tensor_ext/", launches},
 	} {
 		t.Run(name, func(t *testing.T) {
-			disguise{Idle: c.idle, Pattern: kernelBody.String(), Replacement: "$1}"}.wear(t)
+			disguise{Idle: c.idle, Hollow: true}.wear(t)
 			cases := slices.DeleteFunc(Listed().Cases(), func(listed harness.Case) bool {
 				return !listed.Quick || !strings.HasPrefix(listed.Name, c.under) || slices.Contains(resultless, listed.Name)
 			})
+			if testing.Short() {
+				cases = firstFunctionOfEachKernel(cases)
+			}
 			var met atomic.Int64
 			visit := func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
 				wrapper := harness.Case{Name: watched.Name, Patience: listed.Patience}

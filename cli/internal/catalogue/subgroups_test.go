@@ -139,7 +139,9 @@ func TestEveryClaimedFeatureHasAQuickCaseThatRuns(t *testing.T) {
 	quick := slices.DeleteFunc(Listed().Cases(), func(c harness.Case) bool { return !c.Quick })
 	for _, k := range everyKind {
 		t.Run(string(k), func(t *testing.T) {
-			run := disguised(t, kinds[k])
+			d := kinds[k]
+			d.Hollow = true // whether a case runs is decided before its kernel does anything
+			run := disguised(t, d)
 			for _, feature := range features {
 				for _, text := range expand(feature.patterns) {
 					wanted := pattern.Parse(text)
