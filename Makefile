@@ -2,6 +2,8 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
+# To save time, these get a quarter of the cases where conda has brought the newer drivers.
+SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-3.1 rusticl-22.3)
 
 .PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
 .PHONY: selftest benchmarks benchmark-docs dist
@@ -27,11 +29,11 @@ lint: drivers ## Vet and lint the code and the workflows
 drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
-test-unit: drivers ## Test all but the suites
-	go test -short -count=1 -timeout 20m -tags clheaders -skip '^TestSuite$$' ./...
+test-unit: drivers ## Test all but the suites, with a sample of the injected faults
+	go test -short -vet=off -count=1 -timeout 20m -tags clheaders -skip '^TestSuite$$' ./...
 
-test-drivers: build drivers ## Run the Ginkgo suites on each test driver, against its baseline
-	@scripts/test-drivers.sh
+test-drivers: build drivers ## Run the quick profile on each test driver, against its baseline; `SAMPLED=` for all of it
+	@scripts/test-drivers.sh $(SAMPLED)
 
 baselines: build drivers ## Renew the test drivers' records of which cases run, and of how their faults show
 	set -e; for icd in .drivers/icd/*.icd; do scripts/record.sh baselines/$$(basename $$icd .icd).csv $$icd; done

@@ -152,5 +152,5 @@ func TestFuzzAndSelftestTakeEveryMode(t *testing.T) {
 	// The options make the compiler wrong, and so must be in the line that repeats the finding.
 	u.Expect(u.clconform(1, "fuzz", "--programs", "1", "--shrink", "0s", "--build", "spirv", "--build-options", "-Dget_global_id(d)=0")).
 		To(MatchRegexp(`again: .* --build spirv .*--build-options '-Dget_global_id\(d\)=0'`))
-	u.clconform(0, "selftest", "subgroup/count-rounds-down", "--build", "spirv")
+	u.clconform(0, "selftest", "kernelwriter/third-local-id-is-second", "--build", "spirv")
 }

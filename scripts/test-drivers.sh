@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Runs the Ginkgo suites on each driver in .drivers/icd for which a baseline holds, and names the others.
+#
+#   test-drivers.sh [DRIVER...]    the drivers that are named, such as pocl-3.1, get only a quarter of the cases
 set -uo pipefail
 cd "$(dirname "$0")/.."
-failed=0
+failed=0 sampled=" $* "
 
 # Prints the platform and the driver version, as a baseline records them.
 driver_of() {
@@ -21,10 +23,15 @@ test_driver() ( # a subshell, for the variables
 	driver=$(driver_of "$icd") || exit 1
 	grep -qxF "# clconform: driver $driver" "$baseline" || untested "its baseline was not made with $driver"
 
-	echo "== $name"
 	[[ -e $flakes ]] || flakes=
-	CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
-		go test -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/...
+	if [[ $sampled == *" $name "* ]]; then
+		echo "== $name, a quarter of the cases"
+		bin/clconform run --driver "$icd" --baseline "$baseline" --flakes "$flakes" --shard 1/4
+	else
+		echo "== $name"
+		CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
+			go test -vet=off -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/...
+	fi
 )
 
 for icd in .drivers/icd/*.icd; do

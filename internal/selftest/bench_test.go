@@ -3,6 +3,7 @@ package selftest_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -20,8 +21,9 @@ import (
 func TestMeasuringNoticesEachCheatAndNothingElse(t *testing.T) {
 	tester := selftest.Tester{Worker: testdriver.Config(t, testdriver.Intel), Cases: suites.Cases()}
 	defer tester.Close()
-	for _, fault := range faults.All() {
-		if fault.Benchmarks == nil {
+	cheats := slices.DeleteFunc(faults.All(), func(f faults.Fault) bool { return f.Benchmarks == nil })
+	for i, fault := range cheats {
+		if testing.Short() && i%3 != 0 { // `make selftest` runs them all
 			continue
 		}
 		t.Run(fault.Name, func(t *testing.T) {

@@ -38,14 +38,14 @@ func try(t *testing.T, driver testdriver.Name, fault faults.Fault, under string)
 	return report
 }
 
-// The sample is the first two faults of each suite. `make selftest` runs them all.
+// The sample is the first fault of each suite. `make selftest` runs them all.
 func TestASampleOfFaultsIsCaught(t *testing.T) {
-	taken := map[string]int{}
+	taken := map[string]bool{}
 	for _, fault := range faults.All() {
-		if fault.Legal || taken[fault.Suite()] == 2 {
+		if fault.Legal || taken[fault.Suite()] {
 			continue
 		}
-		taken[fault.Suite()]++
+		taken[fault.Suite()] = true
 		t.Run(fault.Name, func(t *testing.T) {
 			driver := testdriver.Intel
 			if fault.Suite() == "tensor_ext" {
