@@ -99,7 +99,11 @@ func (r Range) holds(s Scalar, bits uint64) bool {
 }
 
 func (r Range) format(s Scalar) string {
-	text := fmt.Sprintf("[%.10g, %.10g]", r.Lo, r.Hi)
+	digits := 10
+	if s == Double {
+		digits = 17
+	}
+	text := fmt.Sprintf("[%.*g, %.*g]", digits, r.Lo, digits, r.Hi)
 	switch {
 	case r.Mask == math.MaxUint64:
 		return s.format(r.Bits)
@@ -108,7 +112,7 @@ func (r Range) format(s Scalar) string {
 	case r.NaN && !(r.Lo <= r.Hi):
 		return "NaN"
 	case r.Lo == r.Hi:
-		text = fmt.Sprintf("%.10g", r.Lo)
+		text = fmt.Sprintf("%.*g", digits, r.Lo)
 	}
 	if r.NaN {
 		text += " or NaN"

@@ -2,21 +2,21 @@ package subgroup
 
 import (
 	"clconform/harness"
-	"clconform/suites/internal/subgroups"
+	"clconform/suites/internal/ctype"
 )
 
-type element = subgroups.Element
+type element = ctype.Type
 
 var (
-	u8    = subgroups.Scalar(harness.Uint8)
-	u16   = subgroups.Scalar(harness.Uint16)
-	u32   = subgroups.Scalar(harness.Uint32)
-	u64   = subgroups.Scalar(harness.Uint64)
-	f16   = subgroups.Scalar(harness.Half)
-	f32   = subgroups.Scalar(harness.Float)
-	u8x4  = subgroups.Vector(harness.Uint8, 4)
-	f32x2 = subgroups.Vector(harness.Float, 2)
-	u32x4 = subgroups.Vector(harness.Uint32, 4)
+	u8    = ctype.Scalar(harness.Uint8)
+	u16   = ctype.Scalar(harness.Uint16)
+	u32   = ctype.Scalar(harness.Uint32)
+	u64   = ctype.Scalar(harness.Uint64)
+	f16   = ctype.Scalar(harness.Half)
+	f32   = ctype.Scalar(harness.Float)
+	u8x4  = ctype.Vector(harness.Uint8, 4)
+	f32x2 = ctype.Vector(harness.Float, 2)
+	u32x4 = ctype.Vector(harness.Uint32, 4)
 
 	integers    = []element{u8, u16, u32, u64}
 	scalars     = []element{u8, u16, u32, u64, f16, f32}

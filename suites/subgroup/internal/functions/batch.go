@@ -15,8 +15,8 @@ import (
 //go:embed function.cl
 var functionSource string
 
-// batch names the probes that share a kernel, since a kernel costs a compiler many times what one more call in it does.
-type batch struct {
+// company names the probes that share a kernel.
+type company struct {
 	setting   setting
 	workGroup bool
 	quick     bool
@@ -25,21 +25,21 @@ type batch struct {
 	only      string // the function's name, if it shares with none: each is tried once in its own kernel
 }
 
-func (p probe) batch() batch {
-	b := batch{setting: p.setting, workGroup: p.family.workGroup, quick: quickProbes()[p]}
-	if !b.quick || p.setting == p.family.usualSetting() {
-		b.family = p.family.name
+func (p probe) company() company {
+	c := company{setting: p.setting, workGroup: p.family.workGroup, quick: quickProbes()[p]}
+	if !c.quick || p.setting == p.family.usualSetting() {
+		c.family = p.family.name
 	}
-	if !b.quick {
-		b.scalar = p.element.Scalar
+	if !c.quick {
+		c.scalar = p.element.Scalar
 	}
-	if !b.quick && p.setting == plainly && p.element == p.function.types[0] {
-		b.only = p.function.name + p.function.overload
+	if !c.quick && p.setting == plainly && p.element == p.function.types[0] {
+		c.only = p.function.name + p.function.overload
 	}
-	return b
+	return c
 }
 
-func (b batch) program() string { return fmt.Sprint("function.cl ", b) }
+func (c company) program() string { return fmt.Sprint("function.cl ", c) }
 
 func (family *family) probes() (all []probe) {
 	for i := range family.functions {
@@ -53,11 +53,11 @@ func (family *family) probes() (all []probe) {
 	return slices.DeleteFunc(all, func(p probe) bool { return !p.defined() })
 }
 
-var batches = sync.OnceValue(func() map[batch][]probe {
-	all := map[batch][]probe{}
+var batches = sync.OnceValue(func() map[company][]probe {
+	all := map[company][]probe{}
 	for i := range families {
 		for _, p := range families[i].probes() {
-			all[p.batch()] = append(all[p.batch()], p)
+			all[p.company()] = append(all[p.company()], p)
 		}
 	}
 	return all
@@ -110,9 +110,9 @@ func (p probe) options(t *harness.T) string {
 	return options
 }
 
-// claimed lists the batch's probes whose needs the device meets.
-func (b batch) claimed(d *cl.Device) []probe {
-	return slices.DeleteFunc(slices.Clone(batches()[b]), func(p probe) bool {
+// claimed lists the company's probes whose needs the device meets.
+func (c company) claimed(d *cl.Device) []probe {
+	return slices.DeleteFunc(slices.Clone(batches()[c]), func(p probe) bool {
 		return slices.ContainsFunc(p.needs(), func(need harness.Need) bool { return !need.Met(d) })
 	})
 }

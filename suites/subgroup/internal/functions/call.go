@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/batch"
 	"clconform/suites/internal/truth"
 )
 
@@ -30,34 +31,19 @@ type seated struct {
 	items []int // the lanes' linear local ids
 }
 
-// run tries the batch's kernel first, and the call's own if anything is amiss there. A batch that does not build may
-// have another function to blame, whose own case fails, so that is only a warning here. A wrong result has no such excuse.
 func (c call) run(t *harness.T) {
-	seed, probes := t.Rand().Uint64(), c.batch().claimed(t.Device())
-	if len(probes) == 1 || t.Settings().Alone {
-		c.try(t, c.kernel(t), 0, seed).report(t)
-		return
-	}
-	var together findings
-	k, err := c.shared(t, probes)
-	if err == nil {
-		if together = c.try(t, k, slices.Index(probes, c.probe), seed); len(together.wrong) == 0 {
-			together.report(t)
-			return
-		}
-	}
-	c.try(t, c.kernel(t), 0, seed).report(t)
-	switch {
-	case t.Failed():
-	case err != nil:
-		t.Advise(func() { t.Code("a function builds alone, but not in a kernel of several tests", "", err, cl.Success) })
-	default:
-		together.reportAs(t, "a function is right alone, but wrong in a kernel of several tests")
-	}
+	seed, probes := t.Rand().Uint64(), c.company().claimed(t.Device())
+	batch.Member{
+		Index:  slices.Index(probes, c.probe),
+		Count:  len(probes),
+		Shared: func() (*cl.Kernel, error) { return c.shared(t, probes) },
+		Own:    func() *cl.Kernel { return c.kernel(t) },
+		Try:    func(k *cl.Kernel, which int) batch.Findings { return c.try(t, k, which, seed) },
+	}.Run(t)
 }
 
 // try launches a kernel twice: to learn how the device forms its sub-groups, and then with inputs made for those.
-func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found findings) {
+func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found batch.Findings) {
 	for c.group[0] > 1 && !harness.Must(k.Fits(c.group.Local()...)) {
 		c.group[0] = (c.group[0] + 1) / 2
 	}
@@ -74,7 +60,7 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found fin
 	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
 	ids, results := c.launch(t, k, which, c.arguments(teams))
 	if !bytes.Equal(ids, layout) {
-		found.add(changedLayout, func() harness.Check { return explainChange(ids, layout) })
+		found.Wrong(changedLayout, func() harness.Check { return explainChange(ids, layout) })
 		return found
 	}
 	for _, team := range teams {
@@ -89,7 +75,7 @@ func (c call) idsOf(ids []byte, group int) []byte {
 }
 
 // teams reads the layout, or gives nil for an impossible one. All lanes are active, with values of 0.
-func (c call) teams(found *findings, ids []byte) (teams []seated) {
+func (c call) teams(found *batch.Findings, ids []byte) (teams []seated) {
 	items := make([]lanes.Item, c.group.Items())
 	for g := range patterns {
 		for i, word := range cl.View[uint32](c.idsOf(ids, g)) {
@@ -97,7 +83,7 @@ func (c call) teams(found *findings, ids []byte) (teams []seated) {
 		}
 		members, err := lanes.Members(items)
 		if wrong, ok := errors.AsType[*lanes.LayoutError](err); ok {
-			found.add(wrong.Rule, func() harness.Check { return explainLayout(wrong, items, c.idsOf(ids, g), g) })
+			found.Wrong(wrong.Rule, func() harness.Check { return explainLayout(wrong, items, c.idsOf(ids, g), g) })
 			return nil
 		}
 		for _, list := range members {

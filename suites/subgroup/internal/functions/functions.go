@@ -88,7 +88,7 @@ func test(family *family, f *function) harness.Test[call] {
 		Rule:    family.rule,
 		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickAmong(quick).QuickAlso(quick),
 		Needs:   func(c call) []harness.Need { return complete(c).needs() },
-		Program: func(c call) string { return complete(c).batch().program() },
+		Program: func(c call) string { return complete(c).company().program() },
 		Batched: true,
 		Run:     func(t *harness.T, c call) { complete(c).run(t) },
 	}

@@ -11,6 +11,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/batch"
 	"clconform/suites/internal/subgroups"
 	"clconform/suites/internal/truth"
 )
@@ -21,39 +22,6 @@ var (
 	//go:embed members.c.txt
 	membersJudge string
 )
-
-// findings are the checks of one kernel, which may yet be set aside.
-type findings struct {
-	right int
-	wrong []mistake
-}
-
-type mistake struct {
-	cause   string
-	explain func() harness.Check
-}
-
-func (f *findings) add(cause string, explain func() harness.Check) {
-	f.wrong = append(f.wrong, mistake{cause, explain})
-}
-
-func (f findings) report(t *harness.T) {
-	t.Right(f.right)
-	for _, m := range f.wrong {
-		t.WrongBy(m.cause, m.explain)
-	}
-}
-
-// reportAs gives all the mistakes one cause.
-func (f findings) reportAs(t *harness.T, cause string) {
-	for _, m := range f.wrong {
-		t.WrongBy(cause, func() harness.Check {
-			check := m.explain()
-			check.Cause = cause
-			return check
-		})
-	}
-}
 
 const changedLayout = "the sub-groups differ from one launch to the next"
 
@@ -141,7 +109,7 @@ func (e expectation) ranges(n lanes.Number) [][]harness.Range {
 
 // judge checks the results that are defined, and that a lane which makes no call stores none. An identity of infinity
 // is not asked of a device that has none.
-func (c call) judge(d *cl.Device, found *findings, team seated, ids, results []byte) {
+func (c call) judge(d *cl.Device, found *batch.Findings, team seated, ids, results []byte) {
 	typ, wrongResult := c.resultType(), "wrong result from the "+c.family.name+" functions"
 	mask, specials := typ.Number().Mask(), typ.HasSpecials(d)
 	blank := expectation{bits: slices.Repeat(lanes.Value{untouched * 0x0101010101010101 & mask}, typ.Count), mask: mask}
@@ -156,10 +124,10 @@ func (c call) judge(d *cl.Device, found *findings, team seated, ids, results []b
 		at := team.group*c.group.Items() + team.items[id]
 		seen := results[at*typ.Size():][:typ.Count*typ.Scalar.Size()]
 		if expected.holds(seen) {
-			found.right++
+			found.Right()
 			continue
 		}
-		found.add(cause, func() harness.Check {
+		found.Wrong(cause, func() harness.Check {
 			layout := c.idsOf(ids, team.group)
 			return harness.Check{
 				Cause: cause, Where: c.describe(team, id),

@@ -4,18 +4,19 @@ import (
 	"slices"
 
 	"clconform/harness"
+"clconform/suites/internal/ctype"
 	"clconform/suites/internal/subgroups"
 )
 
 type (
-	element = subgroups.Element
+	element = ctype.Type
 	group   = subgroups.Group
 )
 
 var (
-	u16   = subgroups.Scalar(harness.Uint16)
-	u32   = subgroups.Scalar(harness.Uint32)
-	u32x4 = subgroups.Vector(harness.Uint32, 4)
+	u16   = ctype.Scalar(harness.Uint16)
+	u32   = ctype.Scalar(harness.Uint32)
+	u32x4 = ctype.Vector(harness.Uint32, 4)
 
 	wideInts   = elements(harness.Int32, harness.Uint32, harness.Int64, harness.Uint64)
 	narrowInts = elements(harness.Int8, harness.Uint8, harness.Int16, harness.Uint16)
@@ -35,7 +36,7 @@ var (
 
 func elements(scalars ...harness.Scalar) (all []element) {
 	for _, s := range scalars {
-		all = append(all, subgroups.Scalar(s))
+		all = append(all, ctype.Scalar(s))
 	}
 	return all
 }
@@ -43,7 +44,7 @@ func elements(scalars ...harness.Scalar) (all []element) {
 func widened(scalars []element, counts ...int) (all []element) {
 	for _, e := range scalars {
 		for _, count := range counts {
-			all = append(all, subgroups.Vector(e.Scalar, count))
+			all = append(all, ctype.Vector(e.Scalar, count))
 		}
 	}
 	return all

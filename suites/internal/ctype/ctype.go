@@ -1,4 +1,5 @@
-package subgroups
+// Package ctype names the scalar and vector types of OpenCL C.
+package ctype
 
 import (
 	"fmt"
@@ -9,39 +10,39 @@ import (
 	"clconform/reference/lanes"
 )
 
-// Element is a scalar or vector type of OpenCL C.
-type Element struct {
+// Type is a scalar or vector type of OpenCL C.
+type Type struct {
 	Scalar harness.Scalar
 	Count  int
 }
 
-// Scalar gives the element with one component.
-func Scalar(s harness.Scalar) Element { return Element{s, 1} }
+// Scalar gives the type with one component.
+func Scalar(s harness.Scalar) Type { return Type{s, 1} }
 
-// Vector gives the element with that many.
-func Vector(s harness.Scalar, count int) Element { return Element{s, count} }
+// Vector gives the type with that many.
+func Vector(s harness.Scalar, count int) Type { return Type{s, count} }
 
 // Size is in bytes. Three components take the room of four.
-func (e Element) Size() int {
-	if e.Count == 3 {
-		return e.Scalar.Size() * 4
+func (t Type) Size() int {
+	if t.Count == 3 {
+		return t.Scalar.Size() * 4
 	}
-	return e.Scalar.Size() * e.Count
+	return t.Scalar.Size() * t.Count
 }
 
 // Floating tells a floating-point type.
-func (e Element) Floating() bool { return e.Scalar >= harness.Half }
+func (t Type) Floating() bool { return t.Scalar >= harness.Half }
 
-func (e Element) String() string {
-	if e.Count == 1 {
-		return e.Scalar.String()
+func (t Type) String() string {
+	if t.Count == 1 {
+		return t.Scalar.String()
 	}
-	return fmt.Sprintf("%v%d", e.Scalar, e.Count)
+	return fmt.Sprintf("%v%d", t.Scalar, t.Count)
 }
 
 // Needs lists what a device must claim to have the type at all.
-func (e Element) Needs() []harness.Need {
-	switch e.Scalar {
+func (t Type) Needs() []harness.Need {
+	switch t.Scalar {
 	case harness.Int64, harness.Uint64:
 		return []harness.Need{harness.LongIntegers()}
 	case harness.Half:
@@ -53,38 +54,38 @@ func (e Element) Needs() []harness.Need {
 }
 
 // HasSpecials tells whether the device has infinities and NaNs of the type.
-func (e Element) HasSpecials(d *cl.Device) bool {
-	switch e.Scalar {
+func (t Type) HasSpecials(d *cl.Device) bool {
+	switch t.Scalar {
 	case harness.Half:
 		return cl.FPConfig(d.Int(cl.DeviceHalfFPConfig))&cl.FPInfNaN != 0
 	case harness.Float:
 		return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPInfNaN != 0
 	}
-	return e.Scalar == harness.Double
+	return t.Scalar == harness.Double
 }
 
 // Number is the type of a component, for the models.
-func (e Element) Number() lanes.Number {
-	n := lanes.Number{Kind: lanes.Unsigned, Bits: 8 * e.Scalar.Size()}
-	if e.Floating() {
+func (t Type) Number() lanes.Number {
+	n := lanes.Number{Kind: lanes.Unsigned, Bits: 8 * t.Scalar.Size()}
+	if t.Floating() {
 		n.Kind = lanes.Floating
-	} else if e.Scalar >= harness.Int8 {
+	} else if t.Scalar >= harness.Int8 {
 		n.Kind = lanes.Signed
 	}
 	return n
 }
 
 // Store writes a value as a device holds it.
-func (e Element) Store(to []byte, value lanes.Value) {
-	size := e.Scalar.Size()
+func (t Type) Store(to []byte, value lanes.Value) {
+	size := t.Scalar.Size()
 	for i := range value {
 		copy(to[i*size:][:size], cl.Bytes(value[i:i+1]))
 	}
 }
 
 // Format writes a value for a message.
-func (e Element) Format(value lanes.Value) string {
-	n, parts := e.Number(), make([]string, len(value))
+func (t Type) Format(value lanes.Value) string {
+	n, parts := t.Number(), make([]string, len(value))
 	for i, bits := range value {
 		switch n.Kind {
 		case lanes.Floating:
