@@ -83,6 +83,7 @@ linters:
             - clconform/reference
             - clconform/reports
             - clconform/suites/internal
+            - clconform/suites/kernelwriter/internal
             - clconform/suites/subgroup/internal
           deny:
             - {pkg: clconform, desc: "a case knows nothing of workers and runs, and no suite imports another"}

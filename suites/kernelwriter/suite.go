@@ -1,17 +1,18 @@
 // Package kernelwriter tests a driver's compiler with kernels written by package
 // ckw: single operations, casts, control flow, barriers, loads and stores, printf,
-// whole operators and random programs.
+// whole operators and random programs. It also calls every built-in function.
 package kernelwriter
 
 import (
 	"clconform/harness"
+	"clconform/suites/kernelwriter/internal/calls"
 )
 
 // Suite holds the tests.
-var Suite = harness.Suite{
+var Suite = append(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
-}
+}, calls.Tests(patience)...)
 
 // patience allows for the large build that the first case of a family pays for.
 const patience = 3

@@ -31,8 +31,12 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 		"one does not build": {
 			pattern: callOfAll, replacement: "VALUE(undeclared)",
-			all:  verdict{reports.Fail, "a valid program does not build"},
-			some: verdict{reports.Warn, "a function builds alone, but not in a kernel of several tests"},
+			all: verdict{reports.Fail, "a valid program does not build"}, some: pass,
+		},
+		"the two do not build together": {
+			pattern: `(?s)` + callOfAll + `(.*VALUE\(sub_group_any\))`, replacement: "VALUE(undeclared)$1",
+			all:  verdict{reports.Warn, "a function builds alone"},
+			some: verdict{reports.Warn, "a function builds alone"},
 		},
 		"one crashes": {
 			pattern: callOfAll, replacement: "r = *(global volatile int *)8",

@@ -58,35 +58,60 @@ func (f Findings) reportAs(t *harness.T, cause string) {
 
 // Member is one function of a batch.
 type Member struct {
-	Index, Count int // its number among those of the shared kernel
-	Shared       func() (*cl.Kernel, error)
-	Own          func() *cl.Kernel
+	Index, Count int // its number among the batch's functions
+	// Shared builds a kernel of the functions from first up to end, and numbers them from 0.
+	Shared func(first, end int) (*cl.Kernel, error)
+	Own    func() *cl.Kernel
 	// Try launches a kernel in which the function has that number, with the same inputs each time.
 	Try func(k *cl.Kernel, which int) Findings
 }
 
-// Run tries the shared kernel first, and the function's own if anything is amiss there. A batch that does not build may
-// have another function to blame, whose own case fails, so that is only a warning here. A wrong result has no such excuse.
+// Run tries a shared kernel first, and the function's own if anything is amiss there.
 func (m Member) Run(t *harness.T) {
-	if m.Count == 1 || t.Settings().Alone {
+	if t.Settings().Alone {
 		m.Try(m.Own(), 0).report(t)
 		return
 	}
+	k, first := m.largestKernel(t)
 	var together Findings
-	k, err := m.Shared()
-	if err == nil {
-		if together = m.Try(k, m.Index); len(together.wrong) == 0 {
+	if k != nil {
+		if together = m.Try(k, m.Index-first); len(together.wrong) == 0 {
 			together.report(t)
 			return
 		}
 	}
-	m.Try(m.Own(), 0).report(t)
-	_, refused := errors.AsType[*cl.Error](err) // or else the SPIR-V front end made no module, which says nothing
-	switch {
-	case t.Failed():
-	case refused:
-		t.Advise(func() { t.Code("a function builds alone, but not in a kernel of several tests", "", err, cl.Success) })
-	case err == nil:
+	if m.Try(m.Own(), 0).report(t); !t.Failed() {
 		together.reportAs(t, "a function is right alone, but wrong in a kernel of several tests")
 	}
+}
+
+// largestKernel halves a batch that does not build, and gives nil if that leaves the member alone. The function to
+// blame has a case of its own. If there is none, because both halves build, that is a warning.
+func (m Member) largestKernel(t *harness.T) (k *cl.Kernel, first int) {
+	builds := func(first, end int) bool {
+		_, err := m.Shared(first, end)
+		return err == nil
+	}
+	for end := m.Count; end-first > 1; {
+		k, err := m.Shared(first, end)
+		if err == nil {
+			return k, first
+		}
+		middle := (first + end) / 2
+		_, byDriver := errors.AsType[*cl.Error](err) // or else the SPIR-V front end made no module
+		if byDriver && builds(first, middle) && builds(middle, end) {
+			t.Advise(func() {
+				t.Check(harness.Check{
+					Cause: "a function builds alone, but not in a kernel of several tests",
+					Got:   harness.Finding{Seen: err.Error(), Acceptable: "a build"},
+				})
+			})
+		}
+		if m.Index < middle {
+			end = middle
+		} else {
+			first = middle
+		}
+	}
+	return nil, 0
 }

@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -124,7 +125,8 @@ func (p probe) kernel(t *harness.T) *cl.Kernel {
 
 // shared builds the kernel of several probes.
 func (p probe) shared(t *harness.T, probes []probe) (*cl.Kernel, error) {
-	program, err := p.route().Program(t, p.mode(t), p.size(t), source(probes), p.options(t)+" -DSHARED")
+	options := p.options(t) + macro.If(len(probes) > 1, "SHARED")
+	program, err := p.route().Program(t, p.mode(t), p.size(t), source(probes), options)
 	if err != nil {
 		return nil, err
 	}

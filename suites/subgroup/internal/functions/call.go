@@ -36,7 +36,7 @@ func (c call) run(t *harness.T) {
 	batch.Member{
 		Index:  slices.Index(probes, c.probe),
 		Count:  len(probes),
-		Shared: func() (*cl.Kernel, error) { return c.shared(t, probes) },
+		Shared: func(first, end int) (*cl.Kernel, error) { return c.shared(t, probes[first:end]) },
 		Own:    func() *cl.Kernel { return c.kernel(t) },
 		Try:    func(k *cl.Kernel, which int) batch.Findings { return c.try(t, k, which, seed) },
 	}.Run(t)

@@ -1,0 +1,188 @@
+package builtin
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/suites/kernelwriter/internal/precise"
+)
+
+// vectorModel is a function of whole vectors. It gives nil for an open result.
+type vectorModel func(a arithmetic, p, q []float64) []Acceptable
+
+func geometricFunctions() []Function {
+	row := func(name string, arguments int, result Operand, m vectorModel) Function {
+		return Function{
+			Name: name, Types: floatTypes, Widths: []int{1, 2, 3, 4}, Arguments: gentypes(arguments),
+			Results: returns(result, m.model), rework: alikeInSize,
+		}
+	}
+	// A limit in ULP is a constant, and so much for each component.
+	lengthLimits := func(n float64) limits { return limits{2.75 + n/2, 5.5 + n, 0.25 + n/2, unlimited, unlimited} }
+	distanceLimits := func(n float64) limits { return limits{2.5 + 2*n, 5.5 + 2*n, 2 * n, unlimited, unlimited} }
+	normalLimits := func(n float64) limits { return limits{2 + n, 4.5 + n, 1 + n, unlimited, unlimited} }
+	fastLimits := func(constant, each float64) func(float64) limits {
+		return func(n float64) limits { return limits{float: constant + each*n, embeddedFloat: unlimited} }
+	}
+	scalar := gentype.scalar()
+	cross := row("cross", 2, gentype, crossProduct)
+	cross.Widths = []int{3, 4}
+	return []Function{
+		cross,
+		row("dot", 2, scalar, innerProduct),
+		row("length", 1, scalar, distance(lengthLimits)),
+		row("distance", 2, scalar, distance(distanceLimits)),
+		row("normalize", 1, gentype, direction(normalLimits)),
+		row("fast_length", 1, scalar, squaring(distance(fastLimits(8191.5, 1)))).on(floatOnly...),
+		row("fast_distance", 2, scalar, squaring(distance(fastLimits(8191.5, 2)))).on(floatOnly...),
+		row("fast_normalize", 1, gentype, squaring(direction(fastLimits(8192, 1)))).on(floatOnly...),
+	}
+}
+
+// model passes the origin for a missing second point. Where subnormals may be flushed, it judges no call that has one.
+func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
+	a, points := e.arithmetic(), [2][]float64{make([]float64, e.Type.Count), make([]float64, e.Type.Count)}
+	for i, arg := range args {
+		for j, bits := range arg {
+			points[i][j] = a.Float(bits)
+		}
+	}
+	p, q := points[0], points[1]
+	want, all := make([]Acceptable, e.result.Count), slices.Concat(p, q, differences(p, q))
+	if a.Flush && slices.ContainsFunc(all, a.subnormal) || a.Finite && !allFinite(all...) {
+		return want
+	}
+	for i, component := range m(a, p, q) {
+		want[i] = a.lenient(component)
+	}
+	return want
+}
+
+// alikeInSize gives all the components one scale, which is as often 1 as any other.
+func alikeInSize(r *rand.Rand, c Call, args []lanes.Value) {
+	tame(r, c, args)
+	if f := formats[c.Type.Scalar]; r.IntN(2) == 0 {
+		scale := f.randomExponent(r)
+		for _, arg := range args {
+			c.fill(arg, func() float64 { return math.Ldexp(between(r, -1, 1), scale) })
+		}
+	}
+}
+
+func differences(p, q []float64) []float64 {
+	d := make([]float64, len(p))
+	for i := range d {
+		d[i] = p[i] - q[i]
+	}
+	return d
+}
+
+func exactly(p []float64) []precise.Real {
+	reals := make([]precise.Real, len(p))
+	for i, x := range p {
+		reals[i] = precise.Of(x)
+	}
+	return reals
+}
+
+func sumOfProducts(p, q []precise.Real) precise.Real {
+	sum := precise.Of(0)
+	for i := range p {
+		sum = sum.Add(p[i].Mul(q[i]))
+	}
+	return sum
+}
+
+func norm(p []precise.Real) precise.Real { return precise.Sqrt(sumOfProducts(p, p)) }
+
+// withinOrRoughly applies the limit for the call's width.
+func (a arithmetic) withinOrRoughly(limit func(float64) limits, result precise.Real, operands []float64) Acceptable {
+	if ulps := a.pick(limit(float64(a.Type.Count))); ulps != unlimited {
+		return a.within(result, ulps)
+	}
+	return a.roughly(result.Float64(), operands...)
+}
+
+func distance(limit func(float64) limits) vectorModel {
+	return func(a arithmetic, p, q []float64) []Acceptable {
+		operands := slices.Concat(p, q)
+		if !allFinite(operands...) {
+			return nil
+		}
+		between := exactly(p)
+		for i := range between {
+			between[i] = between[i].Sub(precise.Of(q[i]))
+		}
+		return []Acceptable{a.withinOrRoughly(limit, norm(between), operands[:len(p)*len(a.Arguments)])}
+	}
+}
+
+func direction(limit func(float64) limits) vectorModel {
+	return func(a arithmetic, p, _ []float64) (want []Acceptable) {
+		if slices.ContainsFunc(p, math.IsNaN) {
+			return slices.Repeat([]Acceptable{a.prescribed(nan)}, len(p))
+		}
+		if !allFinite(p...) {
+			for i, x := range p {
+				p[i] = 0
+				if math.IsInf(x, 0) {
+					p[i] = math.Copysign(1, x)
+				}
+			}
+		}
+		length := norm(exactly(p))
+		for _, x := range p {
+			if length.Sign() == 0 {
+				want = append(want, a.prescribed(x))
+			} else {
+				want = append(want, a.withinOrRoughly(limit, precise.Of(x).Div(length), p))
+			}
+		}
+		return want
+	}
+}
+
+// squaring is for the fast functions, which are defined by their squares. Each must be 0 or normal, and their sum finite.
+func squaring(m vectorModel) vectorModel {
+	return func(a arithmetic, p, q []float64) []Acceptable {
+		for _, x := range differences(p, q) {
+			if x != 0 && !(a.minNormal() <= x*x && x*x <= a.largest()/8) {
+				return nil
+			}
+		}
+		return m(a, p, q)
+	}
+}
+
+// toProducts accepts so many epsilons of the largest operand's square: a float's epsilons, for double too. It leaves out
+// the operands whose products overflow, or whose limit underflows.
+func (a arithmetic) toProducts(epsilons float64, operands []float64, result func() precise.Real) Acceptable {
+	largest := largestMagnitude(operands...)
+	square, epsilon := largest*largest, max(a.epsilon(), formats[harness.Float].epsilon())
+	switch {
+	case !(square <= a.largest()/8 && square*epsilon >= a.minNormal()):
+		return anything
+	case a.device.Embedded && a.Type.Scalar != harness.Double:
+		return a.roughly(result().Float64(), operands...)
+	}
+	return a.around(result(), precise.Of(square*epsilons*epsilon))
+}
+
+func innerProduct(a arithmetic, p, q []float64) []Acceptable {
+	result := func() precise.Real { return sumOfProducts(exactly(p), exactly(q)) }
+	return []Acceptable{a.toProducts(float64(2*len(p)-1), slices.Concat(p, q), result)}
+}
+
+func crossProduct(a arithmetic, p, q []float64) (want []Acceptable) {
+	for i := range 3 {
+		j, k := (i+1)%3, (i+2)%3
+		result := func() precise.Real {
+			return sumOfProducts(exactly([]float64{p[j], -p[k]}), exactly([]float64{q[k], q[j]}))
+		}
+		want = append(want, a.toProducts(3, slices.Concat(p[:3], q[:3]), result))
+	}
+	return append(want, eitherZero)[:len(p)]
+}

@@ -1,0 +1,170 @@
+package builtin
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/reference/numeric"
+	"clconform/suites/internal/ctype"
+)
+
+// access is a vector load or store.
+type access struct {
+	name    string
+	halves  bool // memory holds halves, whatever the type
+	aligned bool
+	mode    *numeric.Rounding // of a store of halves, unless it is the default
+}
+
+// strides is the length of a window: one before the pointer, and one for each offset.
+const strides = 4
+
+func memoryFunctions() (rows []Function) {
+	for _, load := range []access{
+		{name: "vload"}, {name: "vload_half", halves: true}, {name: "vloada_half", halves: true, aligned: true},
+	} {
+		f := load.row(Load)
+		if f.Results = returns(gentype, load.loaded); load.halves {
+			f.Types = floatOnly
+		}
+		rows = append(rows, inSpaces(f, Constant)...)
+	}
+	stores := []access{{name: "vstore"}}
+	for _, store := range []access{{name: "vstore_half", halves: true}, {name: "vstorea_half", halves: true, aligned: true}} {
+		stores = append(stores, store)
+		for mode := range numeric.TowardNegative + 1 {
+			store.mode = &mode
+			stores = append(stores, store)
+		}
+	}
+	for _, store := range stores {
+		f := store.row(Store)
+		f.Arguments, f.Results = append(f.Arguments, gentype), returns(f.Arguments[0], store.stored)
+		if store.mode != nil {
+			f.Suffix = "_" + store.mode.String()
+		}
+		rows = append(rows, inSpaces(f)...)
+	}
+	return rows
+}
+
+func (a access) row(shape Shape) Function {
+	window := Operand{Of: func(c Call) ctype.Type {
+		if a.halves {
+			return ctype.Vector(harness.Half, strides*a.stride(c))
+		}
+		return ctype.Vector(c.Type.Scalar, strides*a.stride(c))
+	}}
+	index := vectorOf(harness.Uint32).scalar()
+	f := Function{Name: a.name, Shape: shape, Types: everyType, Widths: vectorWidths, Arguments: []Operand{window, index, index}, inputs: a.inputs}
+	if a.halves {
+		f.Types = []harness.Scalar{harness.Float, harness.Double}
+	}
+	if a.halves && !a.aligned {
+		f.Widths = everyWidth
+	}
+	return f
+}
+
+func (a access) stride(c Call) int {
+	if a.aligned && c.Type.Count == 3 {
+		return 4
+	}
+	return c.Type.Count
+}
+
+// first is the place in the window of the first component.
+func (a access) first(c Call, args []lanes.Value) int {
+	return int(args[1][0]) + int(args[2][0])*a.stride(c)
+}
+
+// inputs go through the edge values first, and take every pointer and offset in turn.
+func (a access) inputs(r *rand.Rand, c Call) [][]lanes.Value {
+	data := c.edgesOf(c.Arguments[0])
+	if c.Shape == Store && a.halves {
+		data = append(c.edgesOf(gentype), aroundHalves(r, formats[c.Type.Scalar])...)
+	}
+	r.Shuffle(len(data), func(i, j int) { data[i], data[j] = data[j], data[i] })
+	var calls [][]lanes.Value
+	for n := 0; n < 64 || len(data) > 0; n++ {
+		args, start := c.assemble(func(int) []uint64 { return c.randomTuple(r) }), n/(strides-1)%(a.stride(c)+1)
+		if a.aligned {
+			start = n % 2 * a.stride(c)
+		}
+		args[1][0], args[2][0] = uint64(start), uint64(n%(strides-1))
+		moved := args[0][a.first(c, args):][:c.Type.Count]
+		if c.Shape == Store {
+			moved = args[3]
+		}
+		data = data[copy(moved, data):]
+		calls = append(calls, args)
+	}
+	return calls
+}
+
+// aroundHalves gives halves, the ties between them, and the nearest values of the format on both sides of each.
+func aroundHalves(r *rand.Rand, f format) (values []uint64) {
+	halves := []numeric.Half{0, 1, 2, 0x3ff, 0x400, 0x3c00, 0x3c01, 0x7bfe, 0x7bff}
+	for range 16 {
+		halves = append(halves, numeric.Half(r.IntN(0x7c00)))
+	}
+	for _, h := range halves {
+		x := h.Float64()
+		tie := (x + min((h+1).Float64(), 1<<16)) / 2
+		for _, y := range []float64{x, f.next(x, inf), f.next(x, -inf), tie, f.next(tie, inf), f.next(tie, 0)} {
+			values = append(values, f.FromFloat(y), f.FromFloat(-y))
+		}
+	}
+	return values
+}
+
+// The embedded profile may flush the subnormal halves of a load or store.
+func (a access) loaded(e evaluation, args []lanes.Value) (want []Acceptable) {
+	for _, bits := range args[0][a.first(e.Call, args):][:e.Type.Count] {
+		if !a.halves {
+			want = append(want, copied(e.Type.Number(), bits))
+			continue
+		}
+		x, float := numeric.Half(bits).Float64(), e.arithmetic()
+		component := float.lenient(float.exactly(x))
+		if e.device.Embedded && numeric.Binary16.Subnormal(x) {
+			component = component.or(eitherZero)
+		}
+		want = append(want, component)
+	}
+	return want
+}
+
+func (a access) stored(e evaluation, args []lanes.Value) (want []Acceptable) {
+	for _, bits := range args[0] {
+		want = append(want, exactBits(bits))
+	}
+	target := want[a.first(e.Call, args):][:a.stride(e.Call)]
+	target[len(target)-1] = anything // if it is the padding of three aligned halves
+	for i, bits := range args[3] {
+		if a.halves {
+			target[i] = a.converted(e.arithmetic(), e.Type.Number().Float(bits))
+		} else {
+			target[i] = copied(e.Type.Number(), bits)
+		}
+	}
+	return want
+}
+
+func (a access) converted(from arithmetic, x float64) Acceptable {
+	if from.Finite && !finite(x) {
+		return anything
+	}
+	modes := []numeric.Rounding{numeric.NearestEven, from.Rounding}
+	if a.mode != nil {
+		modes = []numeric.Rounding{*a.mode, *a.mode}
+	}
+	half := formats[harness.Half]
+	want := half.exactly(numeric.Binary16.Round(x, modes[0])).or(half.exactly(numeric.Binary16.Round(x, modes[1])))
+	if from.Flush && from.subnormal(x) || from.device.Embedded && math.Abs(x) < half.minNormal() {
+		return want.or(eitherZero)
+	}
+	return want
+}

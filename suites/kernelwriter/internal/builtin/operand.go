@@ -1,0 +1,71 @@
+package builtin
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"clconform/harness"
+	"clconform/suites/internal/ctype"
+)
+
+var (
+	signedTypes   = []harness.Scalar{harness.Int8, harness.Int16, harness.Int32, harness.Int64}
+	unsignedTypes = []harness.Scalar{harness.Uint8, harness.Uint16, harness.Uint32, harness.Uint64}
+	integerTypes  = slices.Concat(signedTypes, unsignedTypes)
+	floatTypes    = []harness.Scalar{harness.Float, harness.Double, harness.Half}
+	floatOnly     = []harness.Scalar{harness.Float}
+	everyType     = slices.Concat(integerTypes, floatTypes)
+
+	everyWidth   = []int{1, 2, 3, 4, 8, 16}
+	vectorWidths = everyWidth[1:]
+)
+
+// Operand is an argument or a result.
+type Operand struct {
+	Of func(Call) ctype.Type
+	// values, if set, replaces the edge values and the random ones of an integer's type.
+	values *values
+}
+
+type values struct {
+	edges func(bits int) []int64 // for a function on a type of that many bits
+	draw  func(r *rand.Rand, bits int) int64
+}
+
+func (o Operand) taking(v values) Operand {
+	o.values = &v
+	return o
+}
+
+func (o Operand) scalar() Operand { return o.times(1) }
+
+func (o Operand) times(width int) Operand {
+	of := o.Of
+	o.Of = func(c Call) ctype.Type { return ctype.Vector(of(c).Scalar, width) }
+	return o
+}
+
+// vectorOf has the call's width.
+func vectorOf(s harness.Scalar) Operand {
+	return Operand{Of: func(c Call) ctype.Type { return ctype.Vector(s, c.Type.Count) }}
+}
+
+// asWide has the call's width, and the type in the list whose size is so many times the call's.
+func asWide(among []harness.Scalar, times int) Operand {
+	return Operand{Of: func(c Call) ctype.Type {
+		i := slices.IndexFunc(among, func(s harness.Scalar) bool { return s.Size() == times*c.Type.Scalar.Size() })
+		return ctype.Vector(among[i], c.Type.Count)
+	}}
+}
+
+// The operands, by the specification's names.
+var (
+	gentype  = Operand{Of: func(c Call) ctype.Type { return c.Type }}
+	igentype = asWide(signedTypes, 1)
+	ugentype = asWide(unsignedTypes, 1)
+	intn     = vectorOf(harness.Int32)
+)
+
+func gentypes(n int) []Operand { return slices.Repeat([]Operand{gentype}, n) }
+
+func returns(o Operand, m model) []Result { return []Result{{o, m}} }

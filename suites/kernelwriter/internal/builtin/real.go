@@ -1,0 +1,163 @@
+package builtin
+
+import (
+	"math"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/reference/numeric"
+	"clconform/reference/tile"
+	"clconform/suites/kernelwriter/internal/precise"
+)
+
+var (
+	inf, nan     = math.Inf(1), math.NaN()
+	negativeZero = math.Copysign(0, -1)
+)
+
+func finite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
+
+func allFinite(x ...float64) bool {
+	return !slices.ContainsFunc(x, func(x float64) bool { return !finite(x) })
+}
+
+func largestMagnitude(x ...float64) (largest float64) {
+	for _, x := range x {
+		largest = max(largest, math.Abs(x))
+	}
+	return largest
+}
+
+// limits are a function's limits on its error, in ULP, by type and profile.
+type limits struct{ float, double, half, embeddedFloat, embeddedHalf float64 }
+
+// unlimited stands for a limit that the specification leaves to the implementation.
+const unlimited = -1
+
+var noLimits = limits{unlimited, unlimited, unlimited, unlimited, unlimited}
+
+// ulps gives the usual limits: double has those of float, and the embedded profile allows float at least 4.
+func ulps(float, half, embeddedHalf float64) limits {
+	return limits{float, float, half, max(float, 4), embeddedHalf}
+}
+
+// arithmetic is an evaluation on a floating-point type.
+type arithmetic struct {
+	evaluation
+	format
+	tile.Arithmetic
+}
+
+func (e evaluation) arithmetic() arithmetic {
+	a := arithmetic{evaluation: e, format: formats[e.Type.Scalar]}
+	switch e.Type.Scalar {
+	case harness.Float:
+		a.Arithmetic = e.device.Float
+	case harness.Half:
+		a.Arithmetic = e.device.Half
+	}
+	a.Flush = a.Flush || e.flushes
+	return a
+}
+
+// pick gives the limit that holds for the type and the device.
+func (a arithmetic) pick(l limits) float64 {
+	switch {
+	case a.Type.Scalar == harness.Double:
+		return l.double
+	case a.Type.Scalar == harness.Half && a.device.Embedded:
+		return l.embeddedHalf
+	case a.Type.Scalar == harness.Half:
+		return l.half
+	case a.device.Embedded:
+		return l.embeddedFloat
+	}
+	return l.float
+}
+
+// near accepts what the function's limit allows.
+func (a arithmetic) near(x precise.Real) Acceptable { return a.within(x, a.pick(a.limits)) }
+
+// roughly is our policy where accuracy is left open: on operands of 1/4 to 4, a result of up to 16 is right to 1/8.
+func (a arithmetic) roughly(result float64, operands ...float64) Acceptable {
+	if slices.ContainsFunc(operands, wild) || !(math.Abs(result) <= 16) {
+		return anything
+	}
+	return a.around(precise.Of(result), precise.Of(0.125)).as(Policy)
+}
+
+func wild(x float64) bool { return !(0.25 <= math.Abs(x) && math.Abs(x) <= 4) }
+
+// rounded accepts a correctly rounded result, which is not 0. The built-in functions round to nearest, but a device
+// that lacks that mode may round them in its own.
+func (a arithmetic) rounded(x precise.Real) Acceptable {
+	want := a.exactly(a.round(x, numeric.NearestEven))
+	if a.Rounding == numeric.TowardZero {
+		want = want.or(a.exactly(max(-a.largest(), min(a.round(x, a.Rounding), a.largest()))))
+	}
+	if a.Flush && x.Exponent() < a.minExponent {
+		want = want.or(eitherZero)
+	}
+	return want
+}
+
+// lenient adds what the device's claims allow for a result: 0 for a subnormal, and anything for what it cannot hold.
+func (a arithmetic) lenient(want Acceptable) Acceptable {
+	if !a.result.Floating() {
+		return want
+	}
+	for _, r := range want.Ranges {
+		if a.Finite && (r.NaN || !allFinite(r.Lo, r.Hi)) {
+			return anything
+		}
+		if a.Flush && (a.subnormal(r.Lo) || a.subnormal(r.Hi)) {
+			want = want.or(eitherZero)
+		}
+	}
+	return want
+}
+
+// realModel is a function of scalars. An integer argument comes as a float64 too.
+type realModel func(a arithmetic, x []float64) Acceptable
+
+// flushing also accepts the results for each way of flushing the operands from the first onwards.
+func (m realModel) flushing(a arithmetic, x []float64, first int) Acceptable {
+	if first == len(x) {
+		return a.lenient(m(a, x))
+	}
+	want := m.flushing(a, x, first+1)
+	if a.Flush && a.subnormal(x[first]) {
+		flushed := slices.Clone(x)
+		for _, zero := range []float64{0, negativeZero} {
+			flushed[first] = zero
+			want = want.or(m.flushing(a, flushed, first+1))
+		}
+	}
+	return want
+}
+
+func reals(m realModel) model {
+	return componentwise(func(e evaluation, bits []uint64) Acceptable {
+		a, x := e.arithmetic(), make([]float64, len(bits))
+		for i := range x {
+			if n := e.Arguments[i].Of(e.Call).Number(); n.Kind == lanes.Floating {
+				x[i] = n.Float(bits[i])
+			} else {
+				x[i] = float64(signExtended(n, bits[i]))
+			}
+		}
+		if a.Finite && !allFinite(x...) {
+			return anything
+		}
+		return m.flushing(a, x, 0)
+	})
+}
+
+// integer accepts one value of the result's type.
+func (e evaluation) integer(n int64) Acceptable { return exactBits(e.result.Number().FromInt(n)) }
+
+// onReals is a row for a function of so many floating-point arguments.
+func onReals(name string, arguments int, m realModel) Function {
+	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(gentype, reals(m))}
+}

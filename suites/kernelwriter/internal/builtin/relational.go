@@ -1,0 +1,101 @@
+package builtin
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/ctype"
+	"clconform/suites/internal/truth"
+)
+
+// verdict is an int for scalars, and as wide as the operands for vectors.
+var verdict = Operand{Of: func(c Call) ctype.Type {
+	if c.Type.Count == 1 {
+		return ctype.Scalar(harness.Int32)
+	}
+	return igentype.Of(c)
+}}
+
+// relation gives 1 for true, or all the bits in a vector.
+func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
+	m := func(a arithmetic, x []float64) Acceptable {
+		if a.Type.Count == 1 {
+			return a.integer(truth.Of[int64](holds(a.format, x)))
+		}
+		return a.integer(-truth.Of[int64](holds(a.format, x)))
+	}
+	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(verdict, reals(m))}
+}
+
+func relationalFunctions() []Function {
+	comparison := func(name string, holds func(x, y float64) bool) Function {
+		return relation(name, 2, func(_ format, x []float64) bool { return holds(x[0], x[1]) })
+	}
+	class := func(name string, holds func(x float64) bool) Function {
+		return relation(name, 1, func(_ format, x []float64) bool { return holds(x[0]) })
+	}
+	unordered := func(x, y float64) bool { return math.IsNaN(x) || math.IsNaN(y) }
+	return []Function{
+		comparison("isequal", func(x, y float64) bool { return x == y }),
+		comparison("isnotequal", func(x, y float64) bool { return x != y }),
+		comparison("isgreater", func(x, y float64) bool { return x > y }),
+		comparison("isgreaterequal", func(x, y float64) bool { return x >= y }),
+		comparison("isless", func(x, y float64) bool { return x < y }),
+		comparison("islessequal", func(x, y float64) bool { return x <= y }),
+		comparison("islessgreater", func(x, y float64) bool { return x < y || x > y }),
+		comparison("isordered", func(x, y float64) bool { return !unordered(x, y) }),
+		comparison("isunordered", unordered),
+		class("isfinite", finite),
+		class("isinf", func(x float64) bool { return math.IsInf(x, 0) }),
+		class("isnan", math.IsNaN),
+		class("signbit", math.Signbit),
+		relation("isnormal", 1, func(f format, x []float64) bool { return finite(x[0]) && math.Abs(x[0]) >= f.minNormal() }),
+
+		bySignBits("any", func(set, _ int) bool { return set > 0 }),
+		bySignBits("all", func(set, of int) bool { return set == of }),
+		onBits("bitselect", gentypes(3), gentype, func(_ lanes.Number, x []uint64) uint64 {
+			return x[0]&^x[2] | x[1]&x[2]
+		}).on(everyType...),
+		selectBy(Plain, igentype),
+		selectBy("unsigned", ugentype),
+	}
+}
+
+func bySignBits(name string, holds func(set, of int) bool) Function {
+	m := func(e evaluation, args []lanes.Value) []Acceptable {
+		clear := func(bits uint64) bool { return bits&e.Type.Number().SignBit() == 0 }
+		set := len(slices.DeleteFunc(slices.Clone(args[0]), clear))
+		return []Acceptable{e.integer(truth.Of[int64](holds(set, len(args[0]))))}
+	}
+	return Function{Name: name, Types: signedTypes, Arguments: gentypes(1), Results: returns(intn.scalar(), m), rework: alikeButForOne}
+}
+
+// alikeButForOne gives all the components one sign, and then perhaps one of them the other.
+func alikeButForOne(r *rand.Rand, c Call, args []lanes.Value) {
+	bit := c.Type.Number().SignBit()
+	sign, odd := args[0][0]&bit, r.IntN(c.Type.Count+2)
+	for i := range args[0] {
+		args[0][i] = args[0][i]&^bit | sign
+		if i == odd {
+			args[0][i] ^= bit
+		}
+	}
+}
+
+// selectBy goes by all of a scalar's bits, and by the highest of a vector's.
+func selectBy(form Form, condition Operand) Function {
+	m := func(e evaluation, x []uint64) Acceptable {
+		n := e.Type.Number()
+		if e.Type.Count == 1 && x[2] != 0 || x[2]&n.SignBit() != 0 {
+			return copied(n, x[1])
+		}
+		return copied(n, x[0])
+	}
+	return Function{
+		Name: "select", Form: form, Types: everyType, Arguments: []Operand{gentype, gentype, condition},
+		Results: returns(gentype, componentwise(m)),
+	}
+}

@@ -1,0 +1,47 @@
+// The kernel calls one built-in function. CALLS, which is defined above, lists those that it has: the number and the
+// statement of each. Only with SHARED are there several. Each work-item has its own arguments and results.
+
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define ARGUMENT(from, T) ((global const T *)from)[i]
+#define RESULT(T) ((global T *)results)[i]
+#define OUTPUT(T) ((global T *)outputs)[i]
+
+// These make `room`, a pointer to n values of T that are this work-item's own. A generic one points to private memory in
+// some work-items, and to local memory in the others.
+#define ROOM_global(T, n) global T *room = (global T *)outputs + i * n
+#define ROOM_local(T, n) local T *room = (local T *)scratch + get_local_id(0) * n
+#define ROOM_private(T, n) T own[n] __attribute__((aligned(ALIGNMENT))); private T *room = own
+#define ROOM_generic(T, n) \
+	T own[n] __attribute__((aligned(ALIGNMENT))); \
+	T *room = i % 2 ? (T *)own : (T *)((local T *)scratch + get_local_id(0) * n)
+
+// These make `room` a copy of the first argument. It moves as bytes, since a device may lack arithmetic on halves.
+#define WINDOW_constant(T, n) constant T *room = (constant T *)constants + i * n
+#define WINDOW_global(T, n) ROOM_global(T, n); FILL(global, n * sizeof(T))
+#define WINDOW_local(T, n) ROOM_local(T, n); FILL(local, n * sizeof(T))
+#define WINDOW_private(T, n) ROOM_private(T, n); FILL(private, n * sizeof(T))
+#define WINDOW_generic(T, n) ROOM_generic(T, n); FILL(, n * sizeof(T))
+#define FILL(space, size) for (uint j = 0; j < size; j++) ((space uchar *)room)[j] = a[i * size + j]
+#define KEEP(space, size) for (uint j = 0; j < size; j++) results[i * size + j] = ((space uchar *)room)[j]
+
+#ifdef SHARED
+#define CALL(number, statements) case number: { statements; } break;
+#else
+#define CALL(number, statements) statements;
+#endif
+
+kernel void test(global uchar *results, global uchar *outputs, global const uchar *a, global const uchar *b,
+                 global const uchar *c, global const uchar *d, constant uchar *constants, local WIDEST *scratch, uint which) {
+	size_t i = get_global_id(0);
+#ifdef SHARED
+	switch (which) { CALLS }
+#else
+	CALLS
+#endif
+}

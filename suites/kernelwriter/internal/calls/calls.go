@@ -1,0 +1,121 @@
+// Package calls tests each row of the package builtin on a device.
+package calls
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/internal/batch"
+	"clconform/suites/internal/ctype"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+// call is one case.
+type call struct{ builtin.Call }
+
+// String is the case's name below its function's.
+func (c call) String() string {
+	return fmt.Sprintf("type=%v/width=%d/form=%s", c.Type.Scalar, c.Type.Count, c.Form)
+}
+
+func callsOf(f *builtin.Function) (calls []call) {
+	for _, scalar := range f.Types {
+		for _, width := range f.Widths {
+			calls = append(calls, call{builtin.Call{Function: f, Type: ctype.Vector(scalar, width)}})
+		}
+	}
+	return calls
+}
+
+func everyCall() (calls []call) {
+	functions := builtin.All()
+	for i := range functions {
+		calls = append(calls, callsOf(&functions[i])...)
+	}
+	return calls
+}
+
+// Tests has one for each name of a function, with that much patience for its builds.
+func Tests(patience int) (suite harness.Suite) {
+	var titles []string
+	byTitle := map[string][]call{}
+	for _, c := range everyCall() {
+		if byTitle[c.Title()] == nil {
+			titles = append(titles, c.Title())
+		}
+		byTitle[c.Title()] = append(byTitle[c.Title()], c)
+	}
+	for _, title := range titles {
+		suite = append(suite, harness.Test[call]{
+			Name:     "kernelwriter/builtin/" + title,
+			Rule:     harness.OpenCLC(string(byTitle[title][0].Section)),
+			Params:   harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
+			Needs:    call.needs,
+			Program:  func(c call) string { return fmt.Sprint("call.cl ", c.company()) },
+			Batched:  true,
+			Patience: patience,
+			Run:      func(t *harness.T, c call) { c.run(t) },
+		})
+	}
+	return suite
+}
+
+func (c call) needs() []harness.Need {
+	needs := slices.Concat(c.Needs, c.Type.Needs())
+	if result := c.Results[0].Of(c.Call); !result.Floating() {
+		needs = append(needs, result.Needs()...)
+	}
+	return needs
+}
+
+// company names the calls that share a kernel.
+type company struct {
+	section builtin.Section
+	scalar  harness.Scalar
+	modern  bool // they need more than OpenCL C 1.2
+	width   int  // 0 in the quick profile
+}
+
+func (c call) company() company {
+	all := company{section: c.Section, scalar: c.Type.Scalar, modern: c.Needs != nil, width: c.Type.Count}
+	if c.quick() {
+		all.width = 0
+		if c.Section != builtin.Maths {
+			all.section = ""
+		}
+	}
+	return all
+}
+
+var companies = sync.OnceValue(func() map[company][]call {
+	all := map[company][]call{}
+	for _, c := range everyCall() {
+		all[c.company()] = append(all[c.company()], c)
+	}
+	return all
+})
+
+func (c call) run(t *harness.T) {
+	inputs := c.Inputs(t.Rand())
+	kernel := func(calls ...call) (*cl.Kernel, error) {
+		p, err := program(t, calls)
+		if err != nil {
+			return nil, err
+		}
+		return p.Kernel("test")
+	}
+	together := slices.DeleteFunc(slices.Clone(companies()[c.company()]), func(other call) bool {
+		return slices.ContainsFunc(other.needs(), func(need harness.Need) bool { return !need.Met(t.Device()) })
+	})
+	judge := c.judge(t.Device(), inputs)
+	batch.Member{
+		Index:  slices.Index(together, c),
+		Count:  len(together),
+		Shared: func(first, end int) (*cl.Kernel, error) { return kernel(together[first:end]...) },
+		Own:    func() *cl.Kernel { return harness.Must(kernel(c)) },
+		Try:    func(k *cl.Kernel, which int) batch.Findings { return judge(c.launch(t, k, which, inputs)) },
+	}.Run(t)
+}

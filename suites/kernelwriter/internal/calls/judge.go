@@ -1,0 +1,88 @@
+package calls
+
+import (
+	"fmt"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/launch"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/batch"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+// judge works out what is acceptable, and gives a function that holds a launch's results against that.
+func (c call) judge(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte) batch.Findings {
+	model, expected := launch.Model(d), make([][][]builtin.Acceptable, len(inputs))
+	for item, args := range inputs {
+		expected[item] = c.Expect(model, args)
+	}
+	return func(results [][]byte) (found batch.Findings) {
+		for result, all := range results {
+			typ := c.Results[result].Of(c.Call)
+			for item := range len(all) / typ.Size() {
+				for component, want := range expected[item][result] {
+					seen := all[item*typ.Size()+component*typ.Scalar.Size():][:typ.Scalar.Size()]
+					where := func() string { return c.describe(inputs[item], result, component) }
+					c.compare(&found, want, harness.Values{Scalar: typ.Scalar, Seen: seen}, where)
+				}
+			}
+		}
+		return found
+	}
+}
+
+func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harness.Values, where func() string) {
+	if want.Standing == builtin.Open {
+		return
+	}
+	for i := range want.Ranges {
+		got.Want = append(got.Want, want.Ranges[i:i+1])
+	}
+	if got.Holds() {
+		found.Right()
+		return
+	}
+	cause, section, count := "wrong result from "+c.Title(), string(c.Section), found.Wrong
+	switch want.Standing {
+	case builtin.Prescribed:
+		cause, section = c.Title()+" does not give a prescribed result", "Edge Case Behavior"
+	case builtin.Approximate:
+		cause, section = c.Title()+" passes the limit on its error", "Relative Error as ULPs"
+	case builtin.Policy:
+		cause, count = c.Title()+" gives a strange result, where no rule sets one", found.Warn
+	}
+	count(cause, func() harness.Check {
+		return harness.Check{Cause: cause, Rule: harness.OpenCLC(section), Where: where(), Got: got}
+	})
+}
+
+// describe writes the call, with only the component that counts of a function that works by components.
+func (c call) describe(args []lanes.Value, result, component int) string {
+	byComponents := c.Section != builtin.Geometric && c.Section != builtin.Vectors && c.Results[result].Of(c.Call).Count == c.Type.Count
+	texts := make([]string, len(args))
+	for i, arg := range args {
+		if byComponents && c.Section != builtin.Memory {
+			arg = arg[component%len(arg):][:1]
+		}
+		texts[i] = c.Arguments[i].Of(c.Call).Format(arg)
+		if len(arg) > 1 {
+			texts[i] = "{" + texts[i] + "}"
+		}
+	}
+	switch c.Shape {
+	case builtin.Load:
+		return fmt.Sprintf("component %d of %s(%s, p + %s)\np: %s", component, c.Callee(), texts[2], texts[1], texts[0])
+	case builtin.Store:
+		return fmt.Sprintf("p[%d] after %s(%s, %s, p + %s)", component, c.Callee(), texts[3], texts[2], texts[1])
+	}
+	text := fmt.Sprintf("%s(%s)", c.Callee(), strings.Join(texts, ", "))
+	if result == 1 {
+		text = "what " + text + " stores"
+	}
+	if c.Results[result].Of(c.Call).Count > 1 {
+		text += fmt.Sprint(", in component ", component)
+	}
+	return text
+}

@@ -1,0 +1,68 @@
+package calls
+
+import (
+	"bytes"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/lanes"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+const (
+	// largestGroup is enough for a compiler to vectorise across work-items.
+	largestGroup = 16
+	// untouched fills the results before a launch.
+	untouched = 0xa5
+)
+
+// roomSize is that of the memory to which a work-item's pointer points, in bytes.
+func (c call) roomSize() int {
+	switch c.Shape {
+	case builtin.ByValue:
+		return 1
+	case builtin.WithOutput:
+		return c.Results[1].Of(c.Call).Size()
+	}
+	return c.Arguments[0].Of(c.Call).Size()
+}
+
+// launch makes a call in each work-item, and gives the bytes of each result. There are fewer than the inputs if
+// those do not fit the device's constant memory.
+func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Value) (results [][]byte) {
+	room, group := c.roomSize(), largestGroup
+	for group > 1 && (2*group*room > t.Device().Int(cl.DeviceLocalMemSize) || !harness.Must(k.Fits(group))) {
+		group /= 2
+	}
+	items := (len(inputs) + group - 1) / group * group
+	if c.Form == builtin.Constant {
+		most := t.Device().Int(cl.DeviceMaxConstantBufferSize) / 2 / room // the compiler may have tables there
+		group = min(group, max(most, 1))
+		items = max(min(items, most)/group, 1) * group
+	}
+
+	blank := func(size int) *cl.Mem { return t.Buffer(bytes.Repeat([]byte{untouched}, size)) }
+	resultSize, unused := c.Results[0].Of(c.Call).Size(), blank(1)
+	returned, outputs := blank(items*resultSize), blank(items*room)
+	args := []cl.KernelArg{returned, outputs, unused, unused, unused, unused, unused, cl.Local(max(group*room, 128)), cl.Value(uint32(which))}
+	const firstArgument, constants = 2, 6
+	for i, operand := range c.Arguments {
+		typ := operand.Of(c.Call)
+		data := make([]byte, items*typ.Size())
+		for item := range items {
+			typ.Store(data[item*typ.Size():], inputs[item%len(inputs)][i])
+		}
+		args[firstArgument+i] = t.Buffer(data)
+	}
+	if c.Form == builtin.Constant {
+		args[constants] = args[firstArgument]
+	}
+	harness.Do(k.Launch(cl.Range{Global: []int{items}, Local: []int{group}}, args...))
+
+	judged := min(items, len(inputs))
+	results = append(results, t.Read(returned, judged*resultSize))
+	if c.Shape == builtin.WithOutput {
+		results = append(results, t.Read(outputs, judged*room))
+	}
+	return results
+}

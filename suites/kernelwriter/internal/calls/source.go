@@ -1,0 +1,67 @@
+package calls
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/internal/macro"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+//go:embed call.cl
+var kernelSource string
+
+// argumentNames are the kernel's.
+var argumentNames = []string{"a", "b", "c", "d"}
+
+// statements make the call in call.cl's terms.
+func (c call) statements() string {
+	var args []string
+	for i, operand := range c.Arguments {
+		args = append(args, fmt.Sprintf("ARGUMENT(%s, %v)", argumentNames[i], operand.Of(c.Call)))
+	}
+	result := c.Results[0].Of(c.Call)
+	switch c.Shape {
+	case builtin.ByValue:
+		return fmt.Sprintf("RESULT(%v) = %s(%s)", result, c.Callee(), strings.Join(args, ", "))
+	case builtin.WithOutput:
+		output := c.Results[1].Of(c.Call)
+		return fmt.Sprintf("ROOM_%s(%v, 1); RESULT(%v) = %s(%s, room); OUTPUT(%[2]v) = *room",
+			c.Form, output, result, c.Callee(), strings.Join(args, ", "))
+	}
+
+	window, space := c.Arguments[0].Of(c.Call), string(c.Form)
+	if c.Form == builtin.Generic {
+		space = ""
+	}
+	storage := window.Scalar
+	if storage == harness.Half && c.Type.Scalar != harness.Half {
+		storage = harness.Uint16
+	}
+	prepare := fmt.Sprintf("WINDOW_%s(%v, %d)", c.Form, storage, window.Count)
+	place := fmt.Sprintf("%s, (%s %v *)(room + %s)", args[2], space, window.Scalar, args[1])
+	if c.Shape == builtin.Load {
+		return fmt.Sprintf("%s; RESULT(%v) = %s(%s)", prepare, result, c.Callee(), place)
+	}
+	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s, %d)", prepare, c.Callee(), args[3], place, space, window.Size())
+}
+
+// program builds the calls, which are of one company.
+func program(t *harness.T, calls []call) (*cl.Program, error) {
+	var text strings.Builder
+	text.WriteString("#define CALLS")
+	for i, c := range calls {
+		fmt.Fprintf(&text, " \\\n\tCALL(%d, %s)", i, c.statements())
+	}
+	options := "-DWIDEST=int16 -DALIGNMENT=64"
+	if calls[0].Type.Scalar == harness.Double {
+		options = "-DWIDEST=double16 -DALIGNMENT=128"
+	}
+	if calls[0].Needs != nil {
+		options += " " + t.Device().Language()
+	}
+	return t.Program(text.String()+"\n\n"+kernelSource, options+macro.If(len(calls) > 1, "SHARED"))
+}

@@ -1,0 +1,119 @@
+// Package precise computes the elementary and special functions of doubles to more than 110 bits, with no overflow or
+// underflow. It knows nothing of infinities, NaNs or the sign of zero: an argument must lie in its function's domain.
+package precise
+
+import (
+	"math/big"
+	"sync"
+)
+
+const (
+	// working leaves 110 bits after the worst cancellation.
+	working = 160
+	// wide holds a*b+c of any doubles exactly.
+	wide = 3300
+	// reducing leaves working bits of the fraction of any double over pi.
+	reducing = 1400
+)
+
+// Real is a number. An operation has as many bits as the wider of its operands.
+type Real struct{ f *big.Float }
+
+// Of gives x, which is finite.
+func Of(x float64) Real { return Real{new(big.Float).SetPrec(working).SetFloat64(x)} }
+
+// Exactly gives x with so many bits that a product of two doubles, and its sum with a third, are not rounded.
+func Exactly(x float64) Real { return Of(x).Rounded(wide) }
+
+var one, two, half = Of(1), Of(2), Of(0.5)
+
+// Rounded gives x with that many bits.
+func (x Real) Rounded(bits uint) Real { return Real{new(big.Float).SetPrec(bits).Set(x.f)} }
+
+// Add gives x + y.
+func (x Real) Add(y Real) Real { return Real{new(big.Float).Add(x.f, y.f)} }
+
+// Sub gives x - y.
+func (x Real) Sub(y Real) Real { return Real{new(big.Float).Sub(x.f, y.f)} }
+
+// Mul gives x * y.
+func (x Real) Mul(y Real) Real { return Real{new(big.Float).Mul(x.f, y.f)} }
+
+// Div gives x / y.
+func (x Real) Div(y Real) Real { return Real{new(big.Float).Quo(x.f, y.f)} }
+
+// Neg gives -x.
+func (x Real) Neg() Real { return Real{new(big.Float).Neg(x.f)} }
+
+// Abs gives |x|.
+func (x Real) Abs() Real { return Real{new(big.Float).Abs(x.f)} }
+
+// Scale gives x * 2^n.
+func (x Real) Scale(n int) Real { return Real{new(big.Float).SetMantExp(x.f, n)} }
+
+// Less tells whether x < y.
+func (x Real) Less(y Real) bool { return x.f.Cmp(y.f) < 0 }
+
+// Sign gives -1, 0 or 1.
+func (x Real) Sign() int { return x.f.Sign() }
+
+// Exponent gives the n for which 2^n <= |x| < 2^(n+1). x is not 0.
+func (x Real) Exponent() int { return x.f.MantExp(nil) - 1 }
+
+// Float64 gives the nearest double.
+func (x Real) Float64() float64 {
+	nearest, _ := x.f.Float64()
+	return nearest
+}
+
+func (x Real) String() string { return x.f.Text('g', 36) }
+
+// Nearest gives the whole number nearest to x, the even one of two, and what is left of x.
+func (x Real) Nearest() (whole *big.Int, rest Real) {
+	whole, _ = x.f.Int(nil)
+	rest = Real{new(big.Float).SetPrec(x.f.Prec()).Sub(x.f, new(big.Float).SetInt(whole))}
+	if beyond := rest.Abs().f.Cmp(half.f); beyond > 0 || beyond == 0 && whole.Bit(0) == 1 {
+		whole.Add(whole, big.NewInt(int64(x.Sign())))
+		rest = rest.Sub(Of(float64(x.Sign())))
+	}
+	return whole, rest
+}
+
+// withSignOf gives |x| with the sign of y.
+func (x Real) withSignOf(y Real) Real {
+	if y.Sign() < 0 {
+		return x.Abs().Neg()
+	}
+	return x.Abs()
+}
+
+// Sqrt gives the square root.
+func Sqrt(x Real) Real { return Real{new(big.Float).Sqrt(x.f)} }
+
+// series adds up terms 1, 2, ... to first, until one is too small to count.
+func series(first Real, term func(n float64) Real) Real {
+	sum := first
+	for n := 1.0; sum.Sign() != 0; n++ {
+		next := term(n)
+		if next.Sign() == 0 || next.Exponent() < sum.Exponent()-working {
+			break
+		}
+		sum = sum.Add(next)
+	}
+	return sum
+}
+
+// longPi comes from the arithmetic-geometric mean, each round of which doubles the right digits.
+var longPi = sync.OnceValue(func() Real {
+	a := one.Rounded(reducing + 64)
+	b, t := Sqrt(a.Scale(-1)), a.Scale(-2)
+	for round := range 12 {
+		mean := a.Add(b).Scale(-1)
+		step := a.Sub(mean)
+		a, b, t = mean, Sqrt(a.Mul(b)), t.Sub(step.Mul(step).Scale(round))
+	}
+	return a.Mul(a).Div(t).Rounded(reducing)
+})
+
+// Pi is what it says.
+var Pi = sync.OnceValue(func() Real { return longPi().Rounded(working) })

@@ -1,0 +1,59 @@
+package precise
+
+// SinPi gives sin(pi*x).
+func SinPi(x Real) Real {
+	halfTurns, rest := x.Nearest()
+	angle := rest.Rounded(working).Mul(Pi())
+	if halfTurns.Bit(0) == 1 {
+		angle = angle.Neg()
+	}
+	term, ratio := angle, angle.Mul(angle).Neg()
+	return series(angle, func(n float64) Real {
+		term = term.Mul(ratio).Div(Of(2 * n * (2*n + 1)))
+		return term
+	})
+}
+
+// CosPi gives cos(pi*x).
+func CosPi(x Real) Real { return SinPi(x.Rounded(reducing).Add(half)) }
+
+// TanPi gives tan(pi*x).
+func TanPi(x Real) Real { return SinPi(x).Div(CosPi(x)) }
+
+// Sin gives the sine.
+func Sin(x Real) Real { return SinPi(x.Div(longPi())) }
+
+// Cos gives the cosine.
+func Cos(x Real) Real { return CosPi(x.Div(longPi())) }
+
+// Tan gives the tangent.
+func Tan(x Real) Real { return TanPi(x.Div(longPi())) }
+
+// Atan is the inverse of Tan.
+func Atan(x Real) Real {
+	const halvings = 3 // of the angle
+	for range halvings {
+		x = x.Div(one.Add(Sqrt(one.Add(x.Mul(x)))))
+	}
+	return oddSeries(x, x.Mul(x).Neg()).Scale(halvings)
+}
+
+// Atan2 gives the angle of the point (x, y), which is not the origin, from -pi to pi.
+func Atan2(y, x Real) Real {
+	switch x.Sign() {
+	case 0:
+		return Pi().Scale(-1).withSignOf(y)
+	case 1:
+		return Atan(y.Div(x))
+	}
+	return Atan(y.Div(x)).Add(Pi().withSignOf(y))
+}
+
+// otherSide gives sqrt(1 - x^2).
+func otherSide(x Real) Real { return Sqrt(one.Sub(x).Mul(one.Add(x))) }
+
+// Asin is the inverse of Sin.
+func Asin(x Real) Real { return Atan2(x, otherSide(x)) }
+
+// Acos is the inverse of Cos.
+func Acos(x Real) Real { return Atan2(otherSide(x), x) }
