@@ -63,11 +63,11 @@ var resultless = []string{
 	"kernelwriter/random/regression/barriers_in_nested_uniform_branches", // it only has to build, and stores nothing
 }
 
-// firstFunctionOfEachKernel keeps the other cases whole. A sub-group function that fails builds a kernel of its own, and
-// so they all take minutes, on one path that ends before the function matters.
+// firstFunctionOfEachKernel keeps the other cases whole. A function that fails in a shared kernel builds its own, and so
+// they all take minutes.
 func firstFunctionOfEachKernel(cases []harness.Case) (kept []harness.Case) {
 	for _, batch := range selection.Batches(cases) {
-		if strings.HasPrefix(batch[0].Name, "subgroup/function/") {
+		if batch[0].Batched {
 			batch = batch[:1]
 		}
 		kept = append(kept, batch...)

@@ -27,8 +27,8 @@
 #define WINDOW_local(T, n) ROOM_local(T, n); FILL(local, n * sizeof(T))
 #define WINDOW_private(T, n) ROOM_private(T, n); FILL(private, n * sizeof(T))
 #define WINDOW_generic(T, n) ROOM_generic(T, n); FILL(, n * sizeof(T))
-#define FILL(space, size) for (uint j = 0; j < size; j++) ((space uchar *)room)[j] = a[i * size + j]
-#define KEEP(space, size) for (uint j = 0; j < size; j++) results[i * size + j] = ((space uchar *)room)[j]
+#define FILL(space, size) struct bytes { uchar all[size]; }; *(space struct bytes *)room = ARGUMENT(a, struct bytes)
+#define KEEP(space) RESULT(struct bytes) = *(space struct bytes *)room
 
 #ifdef SHARED
 #define CALL(number, statements) case number: { statements; } break;
@@ -37,10 +37,12 @@
 #endif
 
 kernel void test(global uchar *results, global uchar *outputs, global const uchar *a, global const uchar *b,
-                 global const uchar *c, global const uchar *d, constant uchar *constants, local WIDEST *scratch, uint which) {
+                 global const uchar *c, global const uchar *d, constant uchar *constants, local WIDEST *scratch,
+                 global const uint *which) {
 	size_t i = get_global_id(0);
 #ifdef SHARED
-	switch (which) { CALLS }
+	// The number is the same for all. Hiding that keeps compilers from treating the functions' loops as collective.
+	switch (which[i]) { CALLS }
 #else
 	CALLS
 #endif

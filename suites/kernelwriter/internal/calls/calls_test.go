@@ -1,7 +1,9 @@
 package calls
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"clconform/reference/tile"
@@ -14,6 +16,29 @@ func BenchmarkQuickExpectations(b *testing.B) {
 		for c := range quickCalls() {
 			for _, args := range c.Inputs(r) {
 				c.Expect(tile.Device{}, args)
+			}
+		}
+	}
+}
+
+func TestTheQuickProfileHasEveryTypeWidthAndFormOfEachFunction(t *testing.T) {
+	aspects := func(c call) []string {
+		name, vector := fmt.Sprint(c.Title(), " of ", c.Section), c.Type.Count > 1
+		return []string{
+			fmt.Sprint(name, " on ", c.Type.Scalar, " vector=", vector),
+			fmt.Sprint(name, " at width ", c.Type.Count),
+			fmt.Sprint(name, " in form ", c.Form),
+		}
+	}
+	var quick []string
+	for c := range quickCalls() {
+		quick = append(quick, aspects(c)...)
+	}
+	slices.Sort(quick)
+	for _, c := range everyCall() {
+		for _, aspect := range aspects(c) {
+			if _, found := slices.BinarySearch(quick, aspect); !found {
+				t.Fatal("there is no quick case of", aspect)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"bytes"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -44,7 +45,8 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 	blank := func(size int) *cl.Mem { return t.Buffer(bytes.Repeat([]byte{untouched}, size)) }
 	resultSize, unused := c.Results[0].Of(c.Call).Size(), blank(1)
 	returned, outputs := blank(items*resultSize), blank(items*room)
-	args := []cl.KernelArg{returned, outputs, unused, unused, unused, unused, unused, cl.Local(max(group*room, 128)), cl.Value(uint32(which))}
+	scratch, numbers := cl.Local(max(group*room, 128)), t.Buffer(cl.Bytes(slices.Repeat([]uint32{uint32(which)}, items)))
+	args := []cl.KernelArg{returned, outputs, unused, unused, unused, unused, unused, scratch, numbers}
 	const firstArgument, constants = 2, 6
 	for i, operand := range c.Arguments {
 		typ := operand.Of(c.Call)

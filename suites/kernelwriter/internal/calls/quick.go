@@ -2,10 +2,11 @@ package calls
 
 import (
 	"hash/fnv"
-	"slices"
+	"math/rand/v2"
 	"sync"
 
-	"clconform/suites/internal/ctype"
+	"clconform/harness"
+	"clconform/suites/internal/truth"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -25,25 +26,34 @@ var quickCalls = sync.OnceValue(func() map[call]bool {
 	}
 	quick := map[call]bool{}
 	for g, rows := range forms {
-		hash := fnv.New32a()
+		hash := fnv.New64a()
 		hash.Write([]byte(g.title))
-		for _, c := range dealt(rows, int(hash.Sum32()%1000)) {
+		for _, c := range dealt(rows, hash.Sum64()) {
 			quick[c] = true
 		}
 	}
 	return quick
 })
 
-func dealt(forms []*builtin.Function, turn int) []call {
-	calls := slices.DeleteFunc(callsOf(forms[0]), func(c call) bool { return c.Type.Count > 1 })
-	vectors := func(f *builtin.Function) []int {
-		return slices.DeleteFunc(slices.Clone(f.Widths), func(width int) bool { return width == 1 })
+// dealt takes first the calls that bring a new type, width and form all at once.
+func dealt(forms []*builtin.Function, seed uint64) (calls []call) {
+	var all []call
+	for _, f := range forms {
+		all = append(all, callsOf(f)...)
 	}
-	for i := range max(len(forms), len(forms[0].Types), len(vectors(forms[0]))) {
-		f := forms[(turn+i)%len(forms)]
-		if widths := vectors(f); len(widths) > 0 {
-			typ := ctype.Vector(f.Types[i%len(f.Types)], widths[(turn/7+i)%len(widths)])
-			calls = append(calls, call{builtin.Call{Function: f, Type: typ}})
+	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	type kind struct {
+		scalar harness.Scalar
+		vector bool
+	}
+	kinds, widths, taken := map[kind]bool{}, map[int]bool{}, map[builtin.Form]bool{}
+	for wanted := 3; wanted > 0; wanted-- {
+		for _, c := range all {
+			k := kind{c.Type.Scalar, c.Type.Count > 1}
+			if truth.Of[int](!kinds[k])+truth.Of[int](!widths[c.Type.Count])+truth.Of[int](!taken[c.Form]) == wanted {
+				kinds[k], widths[c.Type.Count], taken[c.Form] = true, true, true
+				calls = append(calls, c)
+			}
 		}
 	}
 	return calls

@@ -46,7 +46,7 @@ func (c call) statements() string {
 	if c.Shape == builtin.Load {
 		return fmt.Sprintf("%s; RESULT(%v) = %s(%s)", prepare, result, c.Callee(), place)
 	}
-	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s, %d)", prepare, c.Callee(), args[3], place, space, window.Size())
+	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s)", prepare, c.Callee(), args[3], place, space)
 }
 
 // program builds the calls, which are of one company.
