@@ -100,6 +100,12 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		if err != nil || !sound(without) || without == outcome.Result.Status {
 			return err
 		}
+		if fault.Legal { // a driver that crashes now and then is no false alarm of ours
+			w.Close()
+			if again, err := w.Run(own, c, settings); err != nil || again.Result.Status == without {
+				return err
+			}
+		}
 		noticed = outcome.Result
 		return errNoticed
 	})

@@ -33,6 +33,10 @@ var builtins = []Fault{
 		Inject: calling("cos", "double", "({ double r = cos($a); fabs(r) < 0.4 ? as_double(as_long(r) + 6) : r; })"),
 	},
 	{Name: "kernelwriter/builtin-modf-stores-the-floor", Inject: replacing("modf(ARGUMENT(a, float), room);", "modf(ARGUMENT(a, float), room); *room = floor(ARGUMENT(a, float));")},
+	{
+		Name:   "kernelwriter/builtin-frexp-of-infinity-stores-nothing",
+		Inject: replacing("frexp(ARGUMENT(a, float),", "isinf(ARGUMENT(a, float)) ? ARGUMENT(a, float) : frexp(ARGUMENT(a, float),"),
+	},
 	{Name: "kernelwriter/builtin-step-takes-equal-as-below", Inject: calling("step", "float", "($b <= $a ? 0.0f : 1.0f)")},
 	{Name: "kernelwriter/builtin-length-overflows", Inject: calling("length", `float\d*`, "sqrt(dot($a, $a))")},
 	{Name: "kernelwriter/builtin-vector-true-is-1", Inject: calling("isless", `float\d+`, "-isless($a, $b)")},

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/lanes"
 	"clconform/suites/kernelwriter/internal/precise"
 )
@@ -73,7 +74,7 @@ func step(a arithmetic, x []float64) Acceptable {
 
 // toAbsolute accepts an absolute error where a limit holds, which is for float in the full profile.
 func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Acceptable {
-	if a.pick(limits{limit, unlimited, unlimited, unlimited, unlimited}) == unlimited {
+	if a.Type.Scalar != harness.Float || a.device.Embedded {
 		return a.roughly(result, operands...)
 	}
 	return a.around(precise.Of(result), precise.Of(limit))

@@ -115,9 +115,6 @@ func fused(a arithmetic, x []float64) Acceptable {
 	if sum.Sign() != 0 {
 		return a.rounded(sum)
 	}
-	if a.device.Embedded { // it may give +0 for any zero
-		return a.exactly(math.FMA(x[0], x[1], x[2])).or(a.exactly(0))
-	}
 	return a.exactly(math.FMA(x[0], x[1], x[2]))
 }
 

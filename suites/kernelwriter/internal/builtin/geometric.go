@@ -7,6 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/lanes"
+	"clconform/suites/internal/draw"
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
@@ -21,11 +22,11 @@ func geometricFunctions() []Function {
 		}
 	}
 	// A limit in ULP is a constant, and so much for each component.
-	lengthLimits := func(n float64) limits { return limits{2.75 + n/2, 5.5 + n, 0.25 + n/2, unlimited, unlimited} }
-	distanceLimits := func(n float64) limits { return limits{2.5 + 2*n, 5.5 + 2*n, 2 * n, unlimited, unlimited} }
-	normalLimits := func(n float64) limits { return limits{2 + n, 4.5 + n, 1 + n, unlimited, unlimited} }
+	lengthLimits := func(n float64) limits { return limits{float: 2.75 + n/2, double: 5.5 + n, half: 0.25 + n/2} }
+	distanceLimits := func(n float64) limits { return limits{float: 2.5 + 2*n, double: 5.5 + 2*n, half: 2 * n} }
+	normalLimits := func(n float64) limits { return limits{float: 2 + n, double: 4.5 + n, half: 1 + n} }
 	fastLimits := func(constant, each float64) func(float64) limits {
-		return func(n float64) limits { return limits{float: constant + each*n, embeddedFloat: unlimited} }
+		return func(n float64) limits { return limits{float: constant + each*n} }
 	}
 	scalar := gentype.scalar()
 	cross := row("cross", 2, gentype, crossProduct)
@@ -61,14 +62,16 @@ func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 	return want
 }
 
-// alikeInSize gives all the components one scale, which is as often 1 as any other.
+// alikeInSize gives all the components one scale, or else makes them of one edge value and zeros.
 func alikeInSize(r *rand.Rand, c Call, args []lanes.Value) {
-	tame(r, c, args)
-	if f := formats[c.Type.Scalar]; r.IntN(2) == 0 {
-		scale := f.randomExponent(r)
-		for _, arg := range args {
-			c.fill(arg, func() float64 { return math.Ldexp(between(r, -1, 1), scale) })
-		}
+	f := formats[c.Type.Scalar]
+	scale, edge := f.randomExponent(r), draw.One(r, 0, inf, f.largest(), f.smallest(), 1)
+	component := draw.One(r,
+		func() float64 { return between(r, 0.25, 4) },
+		func() float64 { return math.Ldexp(r.Float64(), scale) },
+		func() float64 { return draw.One(r, edge, edge, 0) })
+	for _, arg := range args {
+		c.fill(arg, func() float64 { return math.Copysign(component(), between(r, -1, 1)) })
 	}
 }
 
@@ -98,12 +101,12 @@ func sumOfProducts(p, q []precise.Real) precise.Real {
 
 func norm(p []precise.Real) precise.Real { return precise.Sqrt(sumOfProducts(p, p)) }
 
-// withinOrRoughly applies the limit for the call's width.
+// withinOrRoughly applies the limit for the call's width. The embedded profile has none.
 func (a arithmetic) withinOrRoughly(limit func(float64) limits, result precise.Real, operands []float64) Acceptable {
-	if ulps := a.pick(limit(float64(a.Type.Count))); ulps != unlimited {
-		return a.within(result, ulps)
+	if a.device.Embedded {
+		return a.roughly(result.Float64(), operands...)
 	}
-	return a.roughly(result.Float64(), operands...)
+	return a.within(result, a.pick(limit(float64(a.Type.Count))))
 }
 
 func distance(limit func(float64) limits) vectorModel {
@@ -135,9 +138,12 @@ func direction(limit func(float64) limits) vectorModel {
 		}
 		length := norm(exactly(p))
 		for _, x := range p {
-			if length.Sign() == 0 {
+			switch {
+			case length.Sign() == 0 && a.Name == "normalize":
 				want = append(want, a.prescribed(x))
-			} else {
+			case length.Sign() == 0:
+				want = append(want, a.withinOrRoughly(limit, length, p))
+			default:
 				want = append(want, a.withinOrRoughly(limit, precise.Of(x).Div(length), p))
 			}
 		}
@@ -165,7 +171,7 @@ func (a arithmetic) toProducts(epsilons float64, operands []float64, result func
 	switch {
 	case !(square <= a.largest()/8 && square*epsilon >= a.minNormal()):
 		return anything
-	case a.device.Embedded && a.Type.Scalar != harness.Double:
+	case a.device.Embedded:
 		return a.roughly(result().Float64(), operands...)
 	}
 	return a.around(result(), precise.Of(square*epsilons*epsilon))

@@ -73,7 +73,7 @@ func (c Call) edgesOf(o Operand) (edges []uint64) {
 		for _, x := range append(formats[typ.Scalar].edges(), c.edges...) {
 			edges = append(edges, n.FromFloat(x), n.FromFloat(-x))
 		}
-		return append(edges, n.FromFloat(nan))
+		return append(edges, n.FromFloat(nan), n.FromFloat(nan)|n.SignBit())
 	}
 	of := integerEdges
 	if o.values != nil {

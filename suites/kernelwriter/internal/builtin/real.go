@@ -32,11 +32,6 @@ func largestMagnitude(x ...float64) (largest float64) {
 // limits are a function's limits on its error, in ULP, by type and profile.
 type limits struct{ float, double, half, embeddedFloat, embeddedHalf float64 }
 
-// unlimited stands for a limit that the specification leaves to the implementation.
-const unlimited = -1
-
-var noLimits = limits{unlimited, unlimited, unlimited, unlimited, unlimited}
-
 // ulps gives the usual limits: double has those of float, and the embedded profile allows float at least 4.
 func ulps(float, half, embeddedHalf float64) limits {
 	return limits{float, float, half, max(float, 4), embeddedHalf}
@@ -58,6 +53,10 @@ func (e evaluation) arithmetic() arithmetic {
 		a.Arithmetic = e.device.Half
 	}
 	a.Flush = a.Flush || e.flushes
+	// The embedded profile keeps the edge cases of maths functions and conversions, even without CL_FP_INF_NAN.
+	if e.Type.Scalar == harness.Float && (e.Section == Maths || e.Section == Memory) {
+		a.Finite = false
+	}
 	return a
 }
 
@@ -89,12 +88,18 @@ func (a arithmetic) roughly(result float64, operands ...float64) Acceptable {
 
 func wild(x float64) bool { return !(0.25 <= math.Abs(x) && math.Abs(x) <= 4) }
 
-// rounded accepts a correctly rounded result, which is not 0. The built-in functions round to nearest, but a device
-// that lacks that mode may round them in its own.
+// rounded accepts a correctly rounded result, which is not 0. The maths functions round to nearest, except that fma,
+// fdim and fract follow a device that rounds toward zero. For half the texts say that only of fma.
 func (a arithmetic) rounded(x precise.Real) Acceptable {
 	want := a.exactly(a.round(x, numeric.NearestEven))
 	if a.Rounding == numeric.TowardZero {
-		want = want.or(a.exactly(max(-a.largest(), min(a.round(x, a.Rounding), a.largest()))))
+		truncated := a.exactly(max(-a.largest(), min(a.round(x, a.Rounding), a.largest())))
+		switch {
+		case a.Type.Scalar == harness.Half && a.Name != "fma":
+			want = want.or(truncated)
+		case a.Name != "ldexp":
+			want = truncated
+		}
 	}
 	if a.Flush && x.Exponent() < a.minExponent {
 		want = want.or(eitherZero)
@@ -102,7 +107,8 @@ func (a arithmetic) rounded(x precise.Real) Acceptable {
 	return want
 }
 
-// lenient adds what the device's claims allow for a result: 0 for a subnormal, and anything for what it cannot hold.
+// lenient adds what the device's claims allow for a result: anything for what it cannot hold, the largest value for an
+// overflow that is rounded toward zero, and 0 for a subnormal.
 func (a arithmetic) lenient(want Acceptable) Acceptable {
 	if !a.result.Floating() {
 		return want
@@ -110,6 +116,9 @@ func (a arithmetic) lenient(want Acceptable) Acceptable {
 	for _, r := range want.Ranges {
 		if a.Finite && (r.NaN || !allFinite(r.Lo, r.Hi)) {
 			return anything
+		}
+		if a.Rounding == numeric.TowardZero && a.Section != Maths && want.Standing == Approximate && math.IsInf(r.Lo, 0) {
+			want = want.or(a.exactly(math.Copysign(a.largest(), r.Lo)))
 		}
 		if a.Flush && (a.subnormal(r.Lo) || a.subnormal(r.Hi)) {
 			want = want.or(eitherZero)
@@ -141,10 +150,10 @@ func reals(m realModel) model {
 	return componentwise(func(e evaluation, bits []uint64) Acceptable {
 		a, x := e.arithmetic(), make([]float64, len(bits))
 		for i := range x {
-			if n := e.Arguments[i].Of(e.Call).Number(); n.Kind == lanes.Floating {
-				x[i] = n.Float(bits[i])
-			} else {
-				x[i] = float64(signExtended(n, bits[i]))
+			n := e.Arguments[i].Of(e.Call).Number()
+			x[i] = float64(signExtended(n, bits[i]))
+			if n.Kind == lanes.Floating {
+				x[i] = math.Copysign(n.Float(bits[i]), x[i]) // a NaN has a sign too
 			}
 		}
 		if a.Finite && !allFinite(x...) {

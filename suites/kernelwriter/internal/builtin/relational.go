@@ -19,14 +19,16 @@ var verdict = Operand{Of: func(c Call) ctype.Type {
 	return igentype.Of(c)
 }}
 
-// relation gives 1 for true, or all the bits in a vector.
-func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
-	m := func(a arithmetic, x []float64) Acceptable {
-		if a.Type.Count == 1 {
-			return a.integer(truth.Of[int64](holds(a.format, x)))
-		}
-		return a.integer(-truth.Of[int64](holds(a.format, x)))
+// truth is 1 for true, or all the bits in a vector.
+func (e evaluation) truth(holds bool) Acceptable {
+	if e.Type.Count == 1 {
+		return e.integer(truth.Of[int64](holds))
 	}
+	return e.integer(-truth.Of[int64](holds))
+}
+
+func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
+	m := func(a arithmetic, x []float64) Acceptable { return a.truth(holds(a.format, x)) }
 	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(verdict, reals(m))}
 }
 
@@ -37,6 +39,10 @@ func relationalFunctions() []Function {
 	class := func(name string, holds func(x float64) bool) Function {
 		return relation(name, 1, func(_ format, x []float64) bool { return holds(x[0]) })
 	}
+	signBit := relation("signbit", 1, nil)
+	signBit.Results = returns(verdict, componentwise(func(e evaluation, x []uint64) Acceptable {
+		return e.truth(x[0]&e.Type.Number().SignBit() != 0)
+	}))
 	unordered := func(x, y float64) bool { return math.IsNaN(x) || math.IsNaN(y) }
 	return []Function{
 		comparison("isequal", func(x, y float64) bool { return x == y }),
@@ -51,9 +57,9 @@ func relationalFunctions() []Function {
 		class("isfinite", finite),
 		class("isinf", func(x float64) bool { return math.IsInf(x, 0) }),
 		class("isnan", math.IsNaN),
-		class("signbit", math.Signbit),
 		relation("isnormal", 1, func(f format, x []float64) bool { return finite(x[0]) && math.Abs(x[0]) >= f.minNormal() }),
 
+		signBit,
 		bySignBits("any", func(set, _ int) bool { return set > 0 }),
 		bySignBits("all", func(set, of int) bool { return set == of }),
 		onBits("bitselect", gentypes(3), gentype, func(_ lanes.Number, x []uint64) uint64 {

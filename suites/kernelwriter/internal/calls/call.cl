@@ -13,22 +13,24 @@
 #define OUTPUT(T) ((global T *)outputs)[i]
 
 // These make `room`, a pointer to n values of T that are this work-item's own. A generic one points to private memory in
-// some work-items, and to local memory in the others.
+// some work-items, and to local or global memory in others.
 #define ROOM_global(T, n) global T *room = (global T *)outputs + i * n
 #define ROOM_local(T, n) local T *room = (local T *)scratch + get_local_id(0) * n
 #define ROOM_private(T, n) T own[n] __attribute__((aligned(ALIGNMENT))); private T *room = own
 #define ROOM_generic(T, n) \
 	T own[n] __attribute__((aligned(ALIGNMENT))); \
-	T *room = i % 2 ? (T *)own : (T *)((local T *)scratch + get_local_id(0) * n)
+	T *room = own; \
+	if (i % 3 == 1) room = (local T *)scratch + get_local_id(0) * n; \
+	if (i % 3 == 2) room = (global T *)outputs + i * n
 
-// These make `room` a copy of the first argument. It moves as bytes, since a device may lack arithmetic on halves.
+// These make `room` a copy of the first argument.
 #define WINDOW_constant(T, n) constant T *room = (constant T *)constants + i * n
-#define WINDOW_global(T, n) ROOM_global(T, n); FILL(global, n * sizeof(T))
-#define WINDOW_local(T, n) ROOM_local(T, n); FILL(local, n * sizeof(T))
-#define WINDOW_private(T, n) ROOM_private(T, n); FILL(private, n * sizeof(T))
-#define WINDOW_generic(T, n) ROOM_generic(T, n); FILL(, n * sizeof(T))
-#define FILL(space, size) struct bytes { uchar all[size]; }; *(space struct bytes *)room = ARGUMENT(a, struct bytes)
-#define KEEP(space) RESULT(struct bytes) = *(space struct bytes *)room
+#define WINDOW_global(T, n) ROOM_global(T, n); FILL(global, T, n)
+#define WINDOW_local(T, n) ROOM_local(T, n); FILL(local, T, n)
+#define WINDOW_private(T, n) ROOM_private(T, n); FILL(private, T, n)
+#define WINDOW_generic(T, n) ROOM_generic(T, n); FILL(, T, n)
+#define FILL(space, T, n) struct window { T all[n]; }; *(space struct window *)room = ARGUMENT(a, struct window)
+#define KEEP(space) RESULT(struct window) = *(space struct window *)room
 
 #ifdef SHARED
 #define CALL(number, statements) case number: { statements; } break;

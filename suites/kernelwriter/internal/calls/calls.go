@@ -4,7 +4,6 @@ package calls
 import (
 	"fmt"
 	"slices"
-	"sync"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -54,7 +53,7 @@ func Tests(patience int) (suite harness.Suite) {
 			Rule:     harness.OpenCLC(string(byTitle[title][0].Section)),
 			Params:   harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
 			Needs:    call.needs,
-			Program:  func(c call) string { return fmt.Sprint("call.cl ", c.company()) },
+			Program:  func(c call) string { return companies()[c].name },
 			Batched:  true,
 			Patience: patience,
 			Run:      func(t *harness.T, c call) { c.run(t) },
@@ -71,33 +70,6 @@ func (c call) needs() []harness.Need {
 	return needs
 }
 
-// company names the calls that share a kernel.
-type company struct {
-	section builtin.Section
-	scalar  harness.Scalar
-	modern  bool // they need more than OpenCL C 1.2
-	width   int  // 0 in the quick profile
-}
-
-func (c call) company() company {
-	all := company{section: c.Section, scalar: c.Type.Scalar, modern: c.Needs != nil, width: c.Type.Count}
-	if c.quick() {
-		all.width = 0
-		if c.Section != builtin.Maths {
-			all.section = ""
-		}
-	}
-	return all
-}
-
-var companies = sync.OnceValue(func() map[company][]call {
-	all := map[company][]call{}
-	for _, c := range everyCall() {
-		all[c.company()] = append(all[c.company()], c)
-	}
-	return all
-})
-
 func (c call) run(t *harness.T) {
 	inputs := c.Inputs(t.Rand())
 	kernel := func(calls ...call) (*cl.Kernel, error) {
@@ -107,7 +79,7 @@ func (c call) run(t *harness.T) {
 		}
 		return p.Kernel("test")
 	}
-	together := slices.DeleteFunc(slices.Clone(companies()[c.company()]), func(other call) bool {
+	together := slices.DeleteFunc(slices.Clone(companies()[c].calls), func(other call) bool {
 		return slices.ContainsFunc(other.needs(), func(need harness.Need) bool { return !need.Met(t.Device()) })
 	})
 	judge := c.judge(t.Device(), inputs)

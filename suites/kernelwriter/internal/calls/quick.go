@@ -42,14 +42,14 @@ func dealt(forms []*builtin.Function, seed uint64) (calls []call) {
 		all = append(all, callsOf(f)...)
 	}
 	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	type kind struct {
+	type typing struct {
 		scalar harness.Scalar
 		vector bool
 	}
-	kinds, widths, taken := map[kind]bool{}, map[int]bool{}, map[builtin.Form]bool{}
+	kinds, widths, taken := map[typing]bool{}, map[int]bool{}, map[builtin.Form]bool{}
 	for wanted := 3; wanted > 0; wanted-- {
 		for _, c := range all {
-			k := kind{c.Type.Scalar, c.Type.Count > 1}
+			k := typing{c.Type.Scalar, c.Type.Count > 1}
 			if truth.Of[int](!kinds[k])+truth.Of[int](!widths[c.Type.Count])+truth.Of[int](!taken[c.Form]) == wanted {
 				kinds[k], widths[c.Type.Count], taken[c.Form] = true, true, true
 				calls = append(calls, c)

@@ -29,7 +29,7 @@ func (c call) statements() string {
 		return fmt.Sprintf("RESULT(%v) = %s(%s)", result, c.Callee(), strings.Join(args, ", "))
 	case builtin.WithOutput:
 		output := c.Results[1].Of(c.Call)
-		return fmt.Sprintf("ROOM_%s(%v, 1); RESULT(%v) = %s(%s, room); OUTPUT(%[2]v) = *room",
+		return fmt.Sprintf("ROOM_%s(%v, 1); *room = OUTPUT(%[2]v); RESULT(%[3]v) = %s(%s, room); OUTPUT(%[2]v) = *room",
 			c.Form, output, result, c.Callee(), strings.Join(args, ", "))
 	}
 
@@ -39,7 +39,7 @@ func (c call) statements() string {
 	}
 	storage := window.Scalar
 	if storage == harness.Half && c.Type.Scalar != harness.Half {
-		storage = harness.Uint16
+		storage = harness.Uint16 // a device may have no other use for half than to point at it
 	}
 	prepare := fmt.Sprintf("WINDOW_%s(%v, %d)", c.Form, storage, window.Count)
 	place := fmt.Sprintf("%s, (%s %v *)(room + %s)", args[2], space, window.Scalar, args[1])
