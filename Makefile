@@ -2,8 +2,8 @@ GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
-# To save time, these get a quarter of the cases where conda has brought the newer drivers.
-SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-3.1 rusticl-22.3)
+# To save time, these get a sample of the cases, provided that Intel's runtime is there to take them all.
+SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
 .PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
 .PHONY: selftest benchmarks benchmark-docs dist

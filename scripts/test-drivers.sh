@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the Ginkgo suites on each driver in .drivers/icd for which a baseline holds, and names the others.
 #
-#   test-drivers.sh [DRIVER...]    the drivers that are named, such as pocl-3.1, get only a quarter of the cases
+#   test-drivers.sh [DRIVER...]    the drivers that are named, such as pocl-3.1, get only the tensor suite and a quarter of the rest
 set -uo pipefail
 cd "$(dirname "$0")/.."
 failed=0 sampled=" $* "
@@ -25,8 +25,9 @@ test_driver() ( # a subshell, for the variables
 
 	[[ -e $flakes ]] || flakes=
 	if [[ $sampled == *" $name "* ]]; then
-		echo "== $name, a quarter of the cases"
-		bin/clconform run --driver "$icd" --baseline "$baseline" --flakes "$flakes" --shard 1/4
+		echo "== $name, a sample"
+		run=(bin/clconform run --driver "$icd" --baseline "$baseline" --flakes "$flakes")
+		"${run[@]}" tensor_ext && "${run[@]}" --shard 1/4
 	else
 		echo "== $name"
 		CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
