@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"clconform/harness"
-"clconform/suites/internal/ctype"
+	"clconform/suites/internal/ctype"
 	"clconform/suites/internal/subgroups"
 )
 
