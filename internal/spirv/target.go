@@ -29,7 +29,8 @@ type capability struct {
 }
 
 // lacking follows the OpenCL SPIR-V environment's "Required Capabilities".
-func lacking(d *cl.Device) (list []capability) {
+func lacking(d *cl.Device) []capability {
+	list := []capability{{1, "Shader"}} // llvm-spirv asks for it with bit instructions, unless it may use their extension
 	if !d.Has("cl_khr_fp64") && !d.Has("__opencl_c_fp64") {
 		list = append(list, capability{10, "Float64"})
 	}
@@ -84,6 +85,8 @@ func (t Target) newest(limit Version) Version {
 // spirvExtensions are those that our kernels have a use for, each with the OpenCL extension that allows it.
 var spirvExtensions = []struct{ spirv, openCL string }{
 	{"SPV_INTEL_subgroups", "cl_intel_spirv_subgroups"},
+	{"SPV_KHR_bit_instructions", "cl_khr_extended_bit_ops"},
+	{"SPV_KHR_integer_dot_product", "cl_khr_integer_dot_product"},
 	{"SPV_KHR_no_integer_wrap_decoration", "cl_khr_spirv_no_integer_wrap_decoration"},
 	{"SPV_KHR_subgroup_rotate", "cl_khr_subgroup_rotate"},
 	{"SPV_KHR_uniform_group_instructions", "cl_khr_work_group_uniform_arithmetic"},
