@@ -1,51 +1,60 @@
 package isolate
 
 import (
-	"io"
+	"errors"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
 const (
 	floodLimit = 64 << 20 // bytes that one case may print
+	pipeBytes  = 64 << 10 // all that a pipe holds
 	tailBytes  = 2000
 	tailLines  = 12
 )
 
 // output drains what a worker prints, and keeps the end of it.
 type output struct {
+	pipe   syscall.RawConn // which does not block
 	closed chan struct{}
 
-	mu    sync.Mutex
-	last  []byte
-	total int
+	mu          sync.Mutex
+	chunk, last []byte
+	total       int
 }
 
-func capture(pipe io.Reader, flooded func()) *output {
-	o := &output{closed: make(chan struct{})}
-	go func() {
-		defer close(o.closed)
-		for chunk := make([]byte, 64<<10); ; {
-			n, err := pipe.Read(chunk)
-			if o.add(chunk[:n]) > floodLimit {
+func capture(pipe syscall.RawConn, flooded func()) *output {
+	o := &output{pipe: pipe, closed: make(chan struct{}), chunk: make([]byte, pipeBytes)}
+	drain := func(fd uintptr) (ended bool) {
+		for {
+			n, total, err := o.take(fd)
+			if total > floodLimit {
 				flooded()
 			}
-			if err != nil {
-				return
+			if n <= 0 {
+				return !errors.Is(err, syscall.EAGAIN)
 			}
 		}
+	}
+	go func() {
+		defer close(o.closed)
+		_ = pipe.Read(drain) // fails only once the pipe is closed
 	}()
 	return o
 }
 
-func (o *output) add(chunk []byte) (total int) {
+// take reads and keeps under one lock, so that no text is ever on its way from the pipe to last.
+func (o *output) take(fd uintptr) (n, total int, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.total += len(chunk)
-	o.last = append(o.last, chunk[max(0, len(chunk)-tailBytes):]...)
-	o.last = append(o.last[:0], o.last[max(0, len(o.last)-tailBytes):]...)
-	return o.total
+	if n, err = syscall.Read(int(fd), o.chunk); n > 0 {
+		o.total += n
+		o.last = append(o.last, o.chunk[max(0, n-tailBytes):n]...)
+		o.last = append(o.last[:0], o.last[max(0, len(o.last)-tailBytes):]...)
+	}
+	return n, o.total, err
 }
 
 func (o *output) reset() {
@@ -63,8 +72,9 @@ func (o *output) tail() string {
 	return o.recent()
 }
 
-// recent gives the last lines that have arrived.
+// recent gives the last lines that were printed before the call.
 func (o *output) recent() string {
+	_ = o.pipe.Control(func(fd uintptr) { _, _, _ = o.take(fd) }) // an empty or closed pipe has nothing to add
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	lines := strings.Split(strings.TrimSpace(string(o.last)), "\n")

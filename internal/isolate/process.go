@@ -94,6 +94,10 @@ func (p *process) spawn(library string) (err error) {
 		}
 		p.cleanup = append(p.cleanup, read[i].Close, write[i].Close)
 	}
+	printing, err := read[printed].SyscallConn()
+	if err != nil {
+		return err
+	}
 	cmd := &exec.Cmd{
 		Path:        system.Self,
 		Args:        []string{os.Args[0]},
@@ -111,7 +115,7 @@ func (p *process) spawn(library string) (err error) {
 		_ = theirs.Close()
 	}
 	p.cmd, p.requests, p.replies, p.replyEnd = cmd, gob.NewEncoder(write[requests]), gob.NewDecoder(read[replies]), read[replies]
-	p.output = capture(read[printed], func() {
+	p.output = capture(printing, func() {
 		p.kill(&death{status: reports.Crash, cause: fmt.Sprintf("the driver printed over %d MiB", floodLimit>>20)})
 	})
 	go func() {

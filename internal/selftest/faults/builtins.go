@@ -32,7 +32,10 @@ var builtins = []Fault{
 		Name: "kernelwriter/builtin-double-cos-is-6-ulp-off", Needs: hasDouble,
 		Inject: calling("cos", "double", "({ double r = cos($a); fabs(r) < 0.4 ? as_double(as_long(r) + 6) : r; })"),
 	},
-	{Name: "kernelwriter/builtin-modf-stores-the-floor", Inject: replacing("modf(ARGUMENT(a, float), room);", "modf(ARGUMENT(a, float), room); *room = floor(ARGUMENT(a, float));")},
+	{
+		Name:   "kernelwriter/builtin-modf-stores-the-floor",
+		Inject: replacing("modf(ARGUMENT(a, float), room);", "modf(ARGUMENT(a, float), room); *room = floor(ARGUMENT(a, float));"),
+	},
 	{
 		Name:   "kernelwriter/builtin-frexp-of-infinity-stores-nothing",
 		Inject: replacing("frexp(ARGUMENT(a, float),", "isinf(ARGUMENT(a, float)) ? ARGUMENT(a, float) : frexp(ARGUMENT(a, float),"),

@@ -1,5 +1,5 @@
 // Package builtin has a row for each built-in function of OpenCL C: its signature, the inputs that suit it, and a model
-// of its acceptable results. It uses no device.
+// of its acceptable results. It calls no driver.
 package builtin
 
 import (

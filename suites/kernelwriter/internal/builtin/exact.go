@@ -31,7 +31,10 @@ func exactFunctions() []Function {
 	fma.rework, mad.rework = cancelTheProduct, tame
 	ilogb, ldexp := onReals("ilogb", 1, nil), onReals("ldexp", 1, scaled)
 	ilogb.Results, ldexp.Arguments = returns(intn, reals(wholeExponent)), []Operand{gentype, exponent}
-	quietNaN := Function{Name: "nan", Types: floatTypes, Arguments: []Operand{ugentype}, Results: returns(gentype, componentwise(anyQuietNaN))}
+	quietNaN := Function{
+		Name: "nan", Types: floatTypes,
+		Arguments: []Operand{ugentype}, Results: returns(gentype, componentwise(anyQuietNaN)),
+	}
 
 	return slices.Concat(
 		[]Function{

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"fmt"
 	"math/big"
 	"math/bits"
 	"math/rand/v2"
@@ -189,59 +188,4 @@ func bitFields() []Function {
 		rows[i] = rows[i].needing(subgroups.Core("cl_khr_extended_bit_ops"))
 	}
 	return rows
-}
-
-// dotProducts are those of four bytes by four, as vectors and packed into words.
-func dotProducts() (rows []Function) {
-	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
-	bytes := map[byte]harness.Scalar{'u': harness.Uint8, 's': harness.Int8}
-	for _, signs := range []string{"uu", "ss", "us", "su"} {
-		left, right, sum := bytes[signs[0]], bytes[signs[1]], harness.Int32
-		if signs == "uu" {
-			sum = harness.Uint32
-		}
-		form := Plain
-		if left != right {
-			form = "mixed"
-		}
-		total, word := vectorOf(sum).scalar(), vectorOf(harness.Uint32)
-		for _, name := range []string{"dot", "dot_acc_sat"} {
-			results := returns(total, dotProduct(left, right))
-			vectors := Function{Name: name, Form: form, Widths: []int{4}, Arguments: []Operand{gentype, vectorOf(right)}, Results: results}
-			packed := Function{
-				Name: fmt.Sprintf("%s_4x8packed_%s_%v", name, signs, sum), Widths: []int{1}, Arguments: []Operand{word, word}, Results: results,
-			}
-			if name == "dot_acc_sat" {
-				vectors.Arguments, packed.Arguments = append(vectors.Arguments, total), append(packed.Arguments, total)
-				nearLimits := values{edges: func(int) []int64 { return integerEdges(32) }, draw: nearALimit}
-				vectors.Arguments[2], packed.Arguments[2] = total.taking(nearLimits), total.taking(nearLimits)
-			}
-			rows = append(rows,
-				vectors.on(left).needing(harness.Extension(feature)),
-				packed.on(harness.Uint32).needing(harness.Extension(feature+"_packed")))
-		}
-	}
-	return rows
-}
-
-// nearALimit gives a word to which a dot product can make all the difference.
-func nearALimit(r *rand.Rand, _ int) int64 { return r.Int64N(2)<<31 + ofAnyLength(r, 18) }
-
-func dotProduct(left, right harness.Scalar) model {
-	factor := func(s harness.Scalar, arg lanes.Value, i int) whole {
-		if len(arg) == 1 {
-			return wholeOf(ctype.Scalar(s).Number(), arg[0]>>(8*i)&0xff)
-		}
-		return wholeOf(ctype.Scalar(s).Number(), arg[i])
-	}
-	return func(e evaluation, args []lanes.Value) []Acceptable {
-		n, sum := e.result.Number(), whole{new(big.Int)}
-		if len(args) == 3 {
-			sum = wholeOf(n, args[2][0])
-		}
-		for i := range 4 {
-			sum = sum.plus(factor(left, args[0], i).times(factor(right, args[1], i)))
-		}
-		return []Acceptable{sum.saturated(n).in(n)}
-	}
 }

@@ -39,9 +39,16 @@ var (
 	finiteOnly  = &[2]float64{-math.MaxFloat64, math.MaxFloat64}
 
 	// angles lie near the zeros and poles. The last three are the hardest to reduce, in half, float and double.
-	angles = []float64{math.Pi / 4, math.Pi / 2, math.Pi, 3 * math.Pi / 2, 1 << 16, 1e22, 355, 16367173 * 0x1p72, 6381956970095103 * 0x1p797}
+	angles = []float64{
+		math.Pi / 4, math.Pi / 2, math.Pi, 3 * math.Pi / 2, 1 << 16, 1e22,
+		355, 16367173 * 0x1p72, 6381956970095103 * 0x1p797,
+	}
 	// exponents lie where e^x, 2^x and 10^x leave the three types.
-	exponents = []float64{4.8, 7.2, 11.08, 15.99, 16, 17, 24, 38.5, 45, 88.7, 89.4, 103, 127.9, 128, 149, 308.25, 323, 709.78, 710.4, 745, 1023.9, 1074}
+	exponents = []float64{
+		4.8, 7.2, 11.08, 15.99, 16, 17, 24,
+		38.5, 45, 88.7, 89.4, 103, 127.9, 128, 149,
+		308.25, 323, 709.78, 710.4, 745, 1023.9, 1074,
+	}
 )
 
 func overPi(f func(precise.Real) precise.Real) func(precise.Real) precise.Real {
@@ -54,7 +61,10 @@ func exponential(name string, value func(precise.Real) precise.Real, prescribed 
 
 func logarithm(name string, base func() precise.Real) curve {
 	value := func(x precise.Real) precise.Real { return precise.Log(x).Div(base()) }
-	return curve{name: name, limits: ulps(3, 2, 3), value: value, domain: nonNegative, at: at{0: -inf, 1: 0, inf: inf}, span: [2]float64{0.5, 2}}
+	return curve{
+		name: name, limits: ulps(3, 2, 3), value: value,
+		domain: nonNegative, at: at{0: -inf, 1: 0, inf: inf}, span: [2]float64{0.5, 2},
+	}
 }
 
 func trigonometric(c curve) curve {
@@ -78,7 +88,10 @@ var curves = []curve{
 	trigonometric(curve{name: "sinpi", limits: ulps(4, 2, 2), value: precise.SinPi, odd: true, special: zerosOfSinPi}),
 	trigonometric(curve{name: "tanpi", limits: ulps(6, 2, 3), value: precise.TanPi, odd: true, special: zerosAndPolesOfTanPi}),
 
-	{name: "acosh", limits: ulps(4, 2, 3), value: precise.Acosh, domain: &[2]float64{1, inf}, at: at{1: 0, inf: inf}, span: [2]float64{1, 3}},
+	{
+		name: "acosh", limits: ulps(4, 2, 3), value: precise.Acosh,
+		domain: &[2]float64{1, inf}, at: at{1: 0, inf: inf}, span: [2]float64{1, 3},
+	},
 	{name: "asinh", limits: ulps(4, 2, 3), value: precise.Asinh, odd: true, at: at{inf: inf}},
 	{name: "atanh", limits: ulps(5, 2, 3), value: precise.Atanh, odd: true, domain: unit, at: at{1: inf}, span: *unit},
 	{name: "cosh", limits: ulps(4, 2, 3), value: precise.Cosh, at: at{0: 1, inf: inf, -inf: inf}, edges: exponents},
@@ -88,15 +101,24 @@ var curves = []curve{
 	exponential("exp", precise.Exp, at{0: 1, inf: inf, -inf: 0}),
 	exponential("exp2", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln2())) }, at{0: 1, inf: inf, -inf: 0}),
 	exponential("exp10", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln10())) }, at{inf: inf, -inf: 0}),
-	{name: "expm1", limits: ulps(3, 2, 3), value: precise.Expm1, at: at{inf: inf, -inf: -1}, special: keepsZero, edges: exponents},
+	{
+		name: "expm1", limits: ulps(3, 2, 3), value: precise.Expm1,
+		at: at{inf: inf, -inf: -1}, special: keepsZero, edges: exponents,
+	},
 	logarithm("log", func() precise.Real { return precise.Of(1) }),
 	logarithm("log2", precise.Ln2),
 	logarithm("log10", precise.Ln10),
-	{name: "log1p", limits: ulps(2, 2, 3), value: precise.Log1p, domain: &[2]float64{-1, inf}, at: at{-1: -inf, inf: inf}, special: keepsZero},
+	{
+		name: "log1p", limits: ulps(2, 2, 3), value: precise.Log1p,
+		domain: &[2]float64{-1, inf}, at: at{-1: -inf, inf: inf}, special: keepsZero,
+	},
 
 	{name: "cbrt", limits: ulps(2, 2, 2), value: func(x precise.Real) precise.Real { return root(x, 3) }, odd: true, at: at{inf: inf}},
 	{name: "erf", limits: ulps(16, 4, 4), value: precise.Erf, odd: true, at: at{inf: 1}, span: [2]float64{-6, 6}},
-	{name: "erfc", limits: ulps(16, 4, 4), value: precise.Erfc, at: at{-inf: 2, inf: 0}, edges: []float64{9, 10, 26, 27}, span: [2]float64{-2, 12}},
+	{
+		name: "erfc", limits: ulps(16, 4, 4), value: precise.Erfc,
+		at: at{-inf: 2, inf: 0}, edges: []float64{9, 10, 26, 27}, span: [2]float64{-2, 12},
+	},
 	{
 		name: "tgamma", limits: ulps(16, 4, 4), value: precise.Gamma, at: at{inf: inf, -inf: nan}, special: polesOfGamma,
 		edges: []float64{9, 9.5, 35, 35.5, 40.5, 171, 171.75, 177.5}, span: [2]float64{-40, 40},

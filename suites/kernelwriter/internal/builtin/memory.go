@@ -58,7 +58,10 @@ func (a access) row(shape Shape) Function {
 		return ctype.Vector(c.Type.Scalar, strides*a.stride(c))
 	}}
 	index := vectorOf(harness.Uint32).scalar()
-	f := Function{Name: a.name, Shape: shape, Types: everyType, Widths: vectorWidths, Arguments: []Operand{window, index, index}, inputs: a.inputs}
+	f := Function{
+		Name: a.name, Shape: shape, Types: everyType, Widths: vectorWidths,
+		Arguments: []Operand{window, index, index}, inputs: a.inputs,
+	}
 	if a.halves {
 		f.Types = []harness.Scalar{harness.Float, harness.Double}
 	}

@@ -3,7 +3,6 @@ package builtin
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"clconform/harness"
 	"clconform/reference/lanes"
@@ -72,11 +71,16 @@ func relationalFunctions() []Function {
 
 func bySignBits(name string, holds func(set, of int) bool) Function {
 	m := func(e evaluation, args []lanes.Value) []Acceptable {
-		clear := func(bits uint64) bool { return bits&e.Type.Number().SignBit() == 0 }
-		set := len(slices.DeleteFunc(slices.Clone(args[0]), clear))
+		set := 0
+		for _, bits := range args[0] {
+			set += truth.Of[int](bits&e.Type.Number().SignBit() != 0)
+		}
 		return []Acceptable{e.integer(truth.Of[int64](holds(set, len(args[0]))))}
 	}
-	return Function{Name: name, Types: signedTypes, Arguments: gentypes(1), Results: returns(intn.scalar(), m), rework: alikeButForOne}
+	return Function{
+		Name: name, Types: signedTypes,
+		Arguments: gentypes(1), Results: returns(intn.scalar(), m), rework: alikeButForOne,
+	}
 }
 
 // alikeButForOne gives all the components one sign, and then perhaps one of them the other.

@@ -1,0 +1,69 @@
+package builtin
+
+import (
+	"fmt"
+	"math/big"
+	"math/rand/v2"
+
+	"clconform/harness"
+	"clconform/reference/lanes"
+	"clconform/suites/internal/ctype"
+)
+
+// dotProducts are those of four bytes by four, as vectors and packed into words.
+func dotProducts() (rows []Function) {
+	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
+	word := vectorOf(harness.Uint32)
+	nearLimits := values{edges: func(int) []int64 { return integerEdges(32) }, draw: nearALimit}
+	for _, c := range []struct {
+		signs            string
+		form             Form
+		left, right, sum harness.Scalar
+	}{
+		{"uu", Plain, harness.Uint8, harness.Uint8, harness.Uint32},
+		{"ss", Plain, harness.Int8, harness.Int8, harness.Int32},
+		{"us", "mixed", harness.Uint8, harness.Int8, harness.Int32},
+		{"su", "mixed", harness.Int8, harness.Uint8, harness.Int32},
+	} {
+		total := vectorOf(c.sum).scalar()
+		results := returns(total, dotProduct(c.left, c.right))
+		add := func(name string, accumulator ...Operand) {
+			vectors := Function{
+				Name: name, Form: c.form, Widths: []int{4},
+				Arguments: append([]Operand{gentype, vectorOf(c.right)}, accumulator...), Results: results,
+			}
+			packed := Function{
+				Name: fmt.Sprintf("%s_4x8packed_%s_%v", name, c.signs, c.sum), Widths: []int{1},
+				Arguments: append([]Operand{word, word}, accumulator...), Results: results,
+			}
+			rows = append(rows,
+				vectors.on(c.left).needing(harness.Extension(feature)),
+				packed.on(harness.Uint32).needing(harness.Extension(feature+"_packed")))
+		}
+		add("dot")
+		add("dot_acc_sat", total.taking(nearLimits))
+	}
+	return rows
+}
+
+// nearALimit gives a word to which a dot product can make all the difference.
+func nearALimit(r *rand.Rand, _ int) int64 { return r.Int64N(2)<<31 + ofAnyLength(r, 18) }
+
+func dotProduct(left, right harness.Scalar) model {
+	factor := func(s harness.Scalar, arg lanes.Value, i int) whole {
+		if len(arg) == 1 {
+			return wholeOf(ctype.Scalar(s).Number(), arg[0]>>(8*i)&0xff)
+		}
+		return wholeOf(ctype.Scalar(s).Number(), arg[i])
+	}
+	return func(e evaluation, args []lanes.Value) []Acceptable {
+		n, sum := e.result.Number(), whole{new(big.Int)}
+		if len(args) == 3 {
+			sum = wholeOf(n, args[2][0])
+		}
+		for i := range 4 {
+			sum = sum.plus(factor(left, args[0], i).times(factor(right, args[1], i)))
+		}
+		return []Acceptable{sum.saturated(n).in(n)}
+	}
+}
