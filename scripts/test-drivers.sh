@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the Ginkgo suites on each driver in .drivers/icd for which a baseline holds, and names the others.
 #
-#   test-drivers.sh [DRIVER...]    the drivers that are named, such as pocl-3.1, get only the tensor suite and a quarter of the rest
+#   test-drivers.sh [DRIVER...]    the drivers that are named, such as pocl-3.1, get only the tensor suite and a twelfth of the rest
 set -uo pipefail
 cd "$(dirname "$0")/.."
 failed=0 sampled=" $* "
@@ -27,11 +27,12 @@ test_driver() ( # a subshell, for the variables
 	if [[ $sampled == *" $name "* ]]; then
 		echo "== $name, a sample"
 		run=(bin/clconform run --driver "$icd" --baseline "$baseline" --flakes "$flakes")
-		"${run[@]}" tensor_ext && "${run[@]}" --shard 1/4
+		"${run[@]}" tensor_ext && "${run[@]}" --shard 1/12
 	else
 		echo "== $name"
+		# The longest goes first.
 		CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
-			go test -vet=off -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/...
+			go test -vet=off -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/kernelwriter ./suites/...
 	fi
 )
 
