@@ -43,7 +43,7 @@ test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU
 	env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv) bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
 		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
 
-test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 (0.5 GB), and run the quick profile against its baseline
+test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 and its SPIR-V tools, and run the quick profile against its baseline
 	scripts/rusticl25.sh run --baseline baselines/rusticl-25.0.csv --flakes baselines/rusticl-25.0.flakes $(ARGS)
 
 test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 build on a few cases
