@@ -3,23 +3,19 @@ package faults
 import (
 	"regexp"
 	"strings"
-
-	"clconform/harness"
 )
 
 // calling rewrites each call of a built-in function on a type, such as `sin(ARGUMENT(a, float4))`. In the replacement
-// $a, $b and $c are the arguments, and $T is the type of the first.
+// $a, $b and $c are the arguments.
 func calling(function, scalar, replacement string) injection {
 	const others = `(?:, (?P<b>ARGUMENT\(b, \w+\)))?(?:, (?P<c>ARGUMENT\(c, \w+\)))?`
-	call := regexp.MustCompile(`\b` + function + `\((?P<a>ARGUMENT\(a, (?P<T>` + scalar + `)\))` + others + `\)`)
+	call := regexp.MustCompile(`\b` + function + `\((?P<a>ARGUMENT\(a, ` + scalar + `\))` + others + `\)`)
 	return rewrite(func(source string) string { return call.ReplaceAllString(source, replacement) })
 }
 
 func replacing(old, replacement string) injection {
 	return rewrite(func(source string) string { return strings.ReplaceAll(source, old, replacement) })
 }
-
-var hasDouble = []harness.Need{harness.Extension("cl_khr_fp64")}
 
 // builtins are faults in the built-in functions: one in each section, and of each kind of expectation.
 var builtins = []Fault{
@@ -29,7 +25,7 @@ var builtins = []Fault{
 	{Name: "kernelwriter/builtin-expm1-cancels", Inject: calling("expm1", `float\d*`, "(exp($a) - 1)")},
 	{Name: "kernelwriter/builtin-asin-loses-the-sign-of-zero", Inject: calling("asin", "float", "(asin($a) + 0.0f)")},
 	{
-		Name: "kernelwriter/builtin-double-cos-is-6-ulp-off", Needs: hasDouble,
+		Name: "kernelwriter/builtin-double-cos-is-6-ulp-off", Needs: doubles,
 		Inject: calling("cos", "double", "({ double r = cos($a); fabs(r) < 0.4 ? as_double(as_long(r) + 6) : r; })"),
 	},
 	{
@@ -49,7 +45,7 @@ var builtins = []Fault{
 	{Name: "kernelwriter/builtin-vloada-half3-is-packed", Inject: replacing("vloada_half3(", "vload_half3(")},
 	{Name: "kernelwriter/builtin-native-sin-is-cos", Inject: calling("native_sin", "float", "native_cos($a)")},
 	{
-		Name: "kernelwriter/builtins-take-their-liberties", Legal: true, Needs: hasDouble,
+		Name: "kernelwriter/builtins-take-their-liberties", Legal: true, Needs: doubles,
 		Inject: rewrite(strings.NewReplacer(
 			"= cos(ARGUMENT(a, float))", "= ({ float r = cos((double)ARGUMENT(a, float)); fabs(r) < 0.4f ? as_float(as_int(r) + 3) : r; })",
 			"= mad(ARGUMENT(a, float),", "= fma(ARGUMENT(a, float),",
