@@ -11,8 +11,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// Kernel is emitted OpenCL C 1.2. The sources of kernels with different names
-// can be joined into one program.
+// Kernel is emitted OpenCL C: 1.2, or later if its program's [tile.Feature.Newer]. The sources of kernels with
+// different names can be joined into one program.
 type Kernel struct {
 	Name      string // of the kernel function: the program's name after "ckw_"
 	Source    string
@@ -22,20 +22,24 @@ type Kernel struct {
 // Argument is one parameter of an emitted kernel. Only what the kernel uses is one.
 type Argument struct {
 	Tensor int // the tensor's number
-	// Memory marks the tensor's buffer or image. Any other argument is a cl_int
-	// that holds Component.
+	// Memory marks the tensor's buffer or image, or what [Writer.Pass] has made of it: in private memory its bytes, and
+	// in local memory their number. Any other argument is a cl_int that holds Component.
 	Memory    bool
 	Component tile.Component
 }
 
 type emitter struct {
 	*tile.Program
+	arguments map[Argument]bool
+	stored    map[int]bool
+	constants map[int]bool // the objects in constant memory that are in use
+	types     map[tile.Type]bool
+
+	// Of the function being written:
 	body      strings.Builder
 	depth     int
 	variables map[int]bool
-	arguments map[Argument]bool
-	stored    map[int]bool
-	half      bool
+	result    tile.View
 }
 
 // Emit turns a program into OpenCL C, or says why it is not valid.
@@ -43,66 +47,30 @@ func Emit(p *tile.Program) (*Kernel, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
 	}
-	e := &emitter{Program: p, variables: map[int]bool{}, arguments: map[Argument]bool{}, stored: map[int]bool{}}
-	e.block(p.Body)
-	k := &Kernel{Name: "ckw_" + p.Name}
-	k.Arguments = slices.SortedFunc(maps.Keys(e.arguments), func(a, b Argument) int {
-		if a.Tensor == b.Tensor && a.Memory != b.Memory {
-			return map[bool]int{true: -1, false: 1}[a.Memory]
-		}
-		return cmp.Or(a.Tensor-b.Tensor, cmp.Compare(a.Component, b.Component))
-	})
-	declarations := e.declarations()
-	source := "#pragma OPENCL FP_CONTRACT OFF\n"
-	if e.half {
-		source += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+	e := &emitter{
+		Program: p, arguments: map[Argument]bool{}, stored: map[int]bool{}, constants: map[int]bool{}, types: map[tile.Type]bool{},
 	}
-	k.Source = fmt.Sprintf("%s\nkernel void %s(%s)\n{\n%s%s}\n", source, k.Name, e.parameters(k.Arguments), declarations, &e.body)
+	var helpers string
+	for i := range p.Functions {
+		helpers += "\n" + e.helper(i)
+	}
+	body := e.definition(tile.Function{Body: p.Body})
+	k := &Kernel{Name: "ckw_" + p.Name, Arguments: slices.SortedFunc(maps.Keys(e.arguments), compareArguments)}
+	kernel := fmt.Sprintf("\nkernel void %s(%s)\n%s", k.Name, e.parameters(k.Arguments), body)
+	globals := e.globals()
+	k.Source = e.pragmas() + globals + helpers + kernel
 	return k, nil
 }
 
-func (e *emitter) parameters(arguments []Argument) string {
-	var list []string
-	for _, a := range arguments {
-		kind := "int "
-		switch image, stored := e.Tensors[a.Tensor].Image, e.stored[a.Tensor]; {
-		case !a.Memory:
-		case image && stored:
-			kind = "write_only image2d_t "
-		case image:
-			kind = "read_only image2d_t "
-		case stored:
-			kind = "global uchar *"
-		default:
-			kind = "global const uchar *"
+// compareArguments puts a tensor's memory before its components.
+func compareArguments(a, b Argument) int {
+	rank := func(a Argument) int {
+		if a.Memory {
+			return -1
 		}
-		list = append(list, "\n    "+kind+e.argument(a))
+		return int(a.Component)
 	}
-	return cmp.Or(strings.Join(list, ","), "void")
-}
-
-func (e *emitter) declarations() string {
-	var out strings.Builder
-	for _, i := range slices.Sorted(maps.Keys(e.variables)) {
-		t := e.Tiles[i]
-		kind := e.typeName(t.Type, t.Width)
-		if t.Kind == tile.Local {
-			fmt.Fprintf(&out, "    local %s %s[%d];\n", kind, e.tileName(i), t.Height)
-			continue
-		}
-		if t.Type == tile.Bool && t.Width == 1 {
-			kind = "bool"
-		}
-		names := make([]string, t.Height)
-		for r := range names {
-			names[r] = e.rowName(i, r)
-		}
-		fmt.Fprintf(&out, "    %s %s;\n", kind, strings.Join(names, ", "))
-	}
-	if out.Len() > 0 {
-		out.WriteByte('\n')
-	}
-	return out.String()
+	return cmp.Or(a.Tensor-b.Tensor, rank(a)-rank(b))
 }
 
 func (e *emitter) line(format string, args ...any) {
@@ -132,9 +100,35 @@ func (e *emitter) statement(s *tile.Stmt) {
 		e.line("for (; %s; %s %s= %s) {", e.condition(s), e.place(s.Dst, 0), operators[s.Step], e.row(s.Args[2], 0))
 		e.block(s.Body)
 		e.line("}")
+	case tile.While:
+		e.line("while (%s) {", e.condition(s))
+		e.block(s.Body)
+		e.line("}")
+	case tile.Do:
+		e.line("do {")
+		e.block(s.Body)
+		e.line("} while (%s);", e.condition(s))
+	case tile.Switch:
+		e.choice(s)
+	case tile.Break, tile.Continue:
+		e.line("%v;", s.Op)
+	case tile.Goto:
+		e.line("goto label%d;", s.Target)
+	case tile.Label:
+		e.line("label%d:;", s.Target)
 	case tile.Return:
-		e.line("return;")
-	case tile.GlobalID, tile.LocalID, tile.GroupID:
+		e.leave()
+	case tile.Call:
+		e.call(s)
+	case tile.Read, tile.Write, tile.Address, tile.SizeOf, tile.OffsetOf, tile.Remainder:
+		e.accessPlace(s)
+	case tile.Atomic:
+		e.atomic(s)
+	case tile.AsyncCopy:
+		e.asyncCopy(s)
+	case tile.Lane, tile.Reduce, tile.ScanInclusive, tile.ScanExclusive, tile.Broadcast:
+		e.subGroup(s)
+	case tile.GlobalID, tile.LocalID, tile.GroupID, tile.GlobalOffset:
 		e.line("%s = get_%v(%d);", e.place(s.Dst, 0), s.Op, s.Dim)
 	case tile.Barrier:
 		e.line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
@@ -176,6 +170,57 @@ func (e *emitter) branch(s *tile.Stmt) {
 	e.line("}")
 }
 
+func (e *emitter) choice(s *tile.Stmt) {
+	e.line("switch (%s) {", e.row(s.Args[0], 0))
+	for _, arm := range s.Body {
+		label := "default:"
+		if len(arm.Args) > 0 {
+			label = "case " + e.row(arm.Args[0], 0) + ":"
+		}
+		if len(arm.Body) == 0 {
+			label += ";"
+		}
+		e.line("%s", label)
+		e.block(arm.Body)
+	}
+	e.line("}")
+}
+
+func (e *emitter) leave() {
+	if e.result == (tile.View{}) {
+		e.line("return;")
+	} else {
+		e.line("return %s;", e.row(e.result, 0))
+	}
+}
+
+// assign writes an expression as a statement, which sets the destination if there is one.
+func (e *emitter) assign(dst tile.View, expression string) {
+	if dst != (tile.View{}) {
+		expression = e.place(dst, 0) + " = " + expression
+	}
+	e.line("%s;", expression)
+}
+
+func (e *emitter) call(s *tile.Stmt) {
+	var arguments []string
+	for _, a := range s.Args {
+		arguments = append(arguments, e.row(a, 0))
+	}
+	e.assign(s.Dst, e.global("f", s.Target)+"("+strings.Join(arguments, ", ")+")")
+}
+
+func (e *emitter) subGroup(s *tile.Stmt) {
+	switch s.Op {
+	case tile.Lane:
+		e.assign(s.Dst, "get_sub_group_local_id()")
+	case tile.Broadcast:
+		e.assign(s.Dst, "sub_group_broadcast("+e.row(s.Args[0], 0)+", 0u)")
+	default:
+		e.assign(s.Dst, fmt.Sprintf("sub_group_%v_%v(%s)", s.Op, s.Step, e.row(s.Args[0], 0)))
+	}
+}
+
 func (e *emitter) matMul(s *tile.Stmt) {
 	for y := range s.Dst.Height {
 		for x := range s.Dst.Width {
@@ -200,67 +245,4 @@ func (e *emitter) raw(s *tile.Stmt) {
 			e.line("%s", strings.TrimSuffix(line, "\n"))
 		}
 	}
-}
-
-// comment keeps each line of text in a block comment on one line of source, where
-// neither a backslash nor a trigraph can splice lines.
-func (e *emitter) comment(text string) {
-	for line := range strings.Lines(text) {
-		quoted := strconv.QuoteToASCII(strings.TrimSuffix(line, "\n"))
-		line = strings.NewReplacer(`\"`, `"`, `\\`, `\`).Replace(quoted[1 : len(quoted)-1])
-		for _, pair := range []string{"*/", "/*", "??", "??"} { // twice for overlapping pairs
-			line = strings.ReplaceAll(line, pair, pair[:1]+" "+pair[1:])
-		}
-		e.line("/* %s */", line)
-	}
-}
-
-func (e *emitter) print(s *tile.Stmt) {
-	directives, _ := tile.ParseFormat(s.Text) // the program is valid
-	var format, args strings.Builder
-	for i, d := range directives {
-		format.WriteString(escape(d.Text))
-		if d.Verb != 0 {
-			format.WriteString(conversion(d, e.TypeOf(s.Args[i]), s.Args[i].Width))
-			args.WriteString(", " + e.row(s.Args[i], 0))
-		}
-	}
-	e.line(`printf("%s"%s);`, &format, &args)
-}
-
-func conversion(d tile.Directive, t tile.Type, width int) string {
-	out := "%" + d.Flags
-	if d.Width > 0 {
-		out += strconv.Itoa(d.Width)
-	}
-	if d.Precision >= 0 {
-		out += "." + strconv.Itoa(d.Precision)
-	}
-	length := map[int]string{1: "hh", 2: "h", 4: "hl", 8: "l"}[t.Size()]
-	if width > 1 {
-		out += "v" + strconv.Itoa(width)
-	} else if t.IsFloat() || length == "hl" {
-		length = ""
-	}
-	return out + length + string(d.Verb)
-}
-
-// escape spells literal text inside the format string of printf.
-func escape(text string) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		switch {
-		case c == '%':
-			out.WriteString("%%")
-		case c == '\n':
-			out.WriteString(`\n`)
-		case c == '"' || c == '\\' || c == '?':
-			out.WriteString(`\` + string(c))
-		case c < ' ' || c > '~':
-			fmt.Fprintf(&out, `\%03o`, c)
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
 }

@@ -13,6 +13,7 @@ import (
 var typeNames = [...]string{
 	tile.Bool: "uchar", tile.Int8: "char", tile.Uint8: "uchar", tile.Int16: "short", tile.Uint16: "ushort",
 	tile.Int32: "int", tile.Uint32: "uint", tile.Int64: "long", tile.Uint64: "ulong", tile.Half: "half", tile.Float: "float",
+	tile.Double: "double",
 }
 
 // The element-wise operations that are not here are built-in functions of the same name.
@@ -24,7 +25,7 @@ var operators = map[tile.Op]string{
 }
 
 func (e *emitter) typeName(t tile.Type, width int) string {
-	e.half = e.half || t == tile.Half
+	e.types[t] = true
 	if width == 1 {
 		return typeNames[t]
 	}
@@ -34,6 +35,13 @@ func (e *emitter) typeName(t tile.Type, width int) string {
 // The numbered prefixes keep names apart from each other, and from every keyword,
 // built-in and macro.
 func (e *emitter) tileName(i int) string {
+	switch t := e.Tiles[i]; {
+	case t.Kind == tile.Passed:
+		return e.argument(Argument{Tensor: t.Tensor, Memory: true})
+	case t.Kind == tile.Object && t.Space == tile.ConstantSpace:
+		e.constants[i] = true
+		return e.global("c", i)
+	}
 	e.variables[i] = true
 	return "t" + strconv.Itoa(i) + "_" + e.Tiles[i].Name
 }
@@ -79,7 +87,7 @@ func (e *emitter) row(v tile.View, r int) string {
 		return e.argument(Argument{Tensor: t.Tensor, Component: t.Component})
 	case t.Kind == tile.Constant:
 		return e.constant(t.Type, t.Bits[(v.Row+r)*t.Width+v.Column:][:v.Width])
-	case t.Type == tile.Bool && t.Width == 1:
+	case t.Kind == tile.Private && t.Type == tile.Bool && t.Width == 1:
 		// A true bool would become -1 on its way into a vector.
 		return "(uchar)" + e.place(v, r)
 	}
@@ -100,7 +108,7 @@ func (e *emitter) broadcast(v tile.View, r, width int) string {
 func (e *emitter) constant(t tile.Type, row []uint64) string {
 	list := make([]string, len(row))
 	for i, bits := range row {
-		if list[i] = literal(t, bits); t.Size() < 4 {
+		if list[i] = literal(t, bits); t.Size() < 4 || t == tile.Double { // NAN and INFINITY are floats
 			list[i] = "(" + e.typeName(t, 1) + ")" + list[i]
 		}
 	}
@@ -118,6 +126,8 @@ func literal(t tile.Type, bits uint64) string {
 		return "NAN"
 	case t.IsFloat() && math.IsInf(v.Float.Lo, 0):
 		return map[bool]string{true: "INFINITY", false: "-INFINITY"}[v.Float.Lo > 0]
+	case t == tile.Double:
+		return strconv.FormatFloat(v.Float.Lo, 'x', -1, 64)
 	case t.IsFloat():
 		return strconv.FormatFloat(v.Float.Lo, 'x', -1, 64) + "f"
 	case !t.IsSigned():

@@ -30,7 +30,7 @@ func (w *Writer) Tile(name string, t tile.Type, height, width int) Tile {
 type Number interface{ int | int64 | uint64 | float64 }
 
 // Constant returns a tile of literals. A value must fit an integer type exactly;
-// for Half and Float it is rounded to nearest.
+// for Half, Float and Double it is rounded to nearest.
 func Constant[N Number](w *Writer, t tile.Type, rows ...[]N) Tile {
 	c := tile.Tile{Name: "constant", Kind: tile.Constant, Type: t, Height: len(rows)}
 	for _, row := range rows {
@@ -56,7 +56,7 @@ func encode[N Number](t tile.Type, n N) (bits uint64, ok bool) {
 	if t.IsFloat() {
 		return t.Bits(tile.Value{Float: numeric.Exactly(t.Format().Round(x, numeric.NearestEven))}), true
 	}
-	if t > tile.Float || x != math.Trunc(x) {
+	if t > tile.Double || x != math.Trunc(x) {
 		return 0, false
 	}
 	least, greatest := t.Limits()

@@ -25,6 +25,7 @@ type Writer struct {
 	block   []tile.Stmt // the statements of the innermost open block
 	blockID int
 	blocks  int
+	labels  int
 	err     error
 }
 
@@ -118,69 +119,6 @@ func (w *Writer) Apply(dst Tile, op tile.Op, operands ...Tile) {
 // as a chain of fused multiply-adds in the order of K.
 func (w *Writer) MatMul(dst, a, b Tile) { w.add(tile.Stmt{Op: tile.MatMul}, dst, a, b) }
 
-// Branch is an if statement that can still take an else.
-type Branch struct {
-	writer *Writer
-	// The chain starts at statement index of block blockID, depth else-ifs up.
-	blockID, index, depth int
-}
-
-// If writes a block that runs when the comparison of two scalars holds.
-func (w *Writer) If(a Tile, compare tile.Op, b Tile, body func()) Branch {
-	w.add(tile.Stmt{Op: tile.If, Compare: compare, Body: w.nested(body)}, Tile{}, a, b)
-	return Branch{w, w.blockID, len(w.block) - 1, 0}
-}
-
-// ElseIf continues the branch with another condition.
-func (b Branch) ElseIf(x Tile, compare tile.Op, y Tile, body func()) Branch {
-	b.Else(func() { b.writer.If(x, compare, y, body) })
-	b.depth++
-	return b
-}
-
-// Else ends the branch with a block that runs when no condition held.
-func (b Branch) Else(body func()) {
-	w := b.writer
-	if w == nil || w.err != nil {
-		return
-	}
-	if b.blockID != w.blockID || b.index != len(w.block)-1 {
-		w.fail("else: it must directly follow its if")
-		return
-	}
-	s := &w.block[b.index]
-	for range b.depth {
-		s.Else = slices.Clone(s.Else) // a program returned earlier keeps its own
-		s = &s.Else[0]
-	}
-	if s.Else != nil {
-		w.fail("else: %s already has one", w.program.Describe(s))
-	}
-	s.Else = w.nested(body)
-}
-
-// Loop is the head of a for statement, made of scalars:
-// for (; Counter Compare Limit; Update Step= By).
-type Loop struct {
-	Counter Tile
-	Compare tile.Op
-	Limit   Tile
-	Update  Tile    // Counter if left out
-	Step    tile.Op // tile.Add or tile.Sub
-	By      Tile
-}
-
-// For writes a loop. The counter must have been set before it.
-func (w *Writer) For(l Loop, body func()) {
-	if l.Update == (Tile{}) {
-		l.Update = l.Counter
-	}
-	w.add(tile.Stmt{Op: tile.For, Compare: l.Compare, Step: l.Step, Body: w.nested(body)}, l.Update, l.Counter, l.Limit, l.By)
-}
-
-// Return ends the work-item.
-func (w *Writer) Return() { w.add(tile.Stmt{Op: tile.Return}, Tile{}) }
-
 // GlobalID sets a 32-bit or 64-bit scalar to the global id in dimension 0, 1 or 2.
 func (w *Writer) GlobalID(dst Tile, dim int) { w.add(tile.Stmt{Op: tile.GlobalID, Dim: dim}, dst) }
 
@@ -189,6 +127,30 @@ func (w *Writer) LocalID(dst Tile, dim int) { w.add(tile.Stmt{Op: tile.LocalID, 
 
 // GroupID is like GlobalID for the id of the work-group.
 func (w *Writer) GroupID(dst Tile, dim int) { w.add(tile.Stmt{Op: tile.GroupID, Dim: dim}, dst) }
+
+// Offset gives every launch of the kernel a global offset.
+func (w *Writer) Offset(offset [3]int) { w.program.Offset = offset }
+
+// GlobalOffset is like GlobalID for that offset.
+func (w *Writer) GlobalOffset(dst Tile, dim int) {
+	w.add(tile.Stmt{Op: tile.GlobalOffset, Dim: dim}, dst)
+}
+
+// Lane sets a 32-bit or 64-bit scalar to the id within the sub-group. The interpreter refuses a program whose results
+// depend on how work-items are divided into sub-groups.
+func (w *Writer) Lane(dst Tile) { w.add(tile.Stmt{Op: tile.Lane}, dst) }
+
+// SubGroup writes tile.Reduce, tile.ScanInclusive or tile.ScanExclusive of an integer scalar, by tile.Add, tile.Min or
+// tile.Max. The whole work-group must reach it.
+func (w *Writer) SubGroup(dst Tile, op, step tile.Op, src Tile) {
+	if !op.OnSubGroup() {
+		w.fail("%v: it is not a sub-group function", op)
+	}
+	w.add(tile.Stmt{Op: op, Step: step}, dst, src)
+}
+
+// Broadcast is like SubGroup, and gives each lane the src of lane 0.
+func (w *Writer) Broadcast(dst, src Tile) { w.add(tile.Stmt{Op: tile.Broadcast}, dst, src) }
 
 // Barrier waits for the whole work-group, and orders local and global memory.
 func (w *Writer) Barrier() { w.add(tile.Stmt{Op: tile.Barrier}, Tile{}) }

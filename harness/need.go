@@ -39,6 +39,19 @@ func TakesSPIRV() Need {
 	return Need{"SPIR-V", func(d *cl.Device) bool { return spirv.TargetOf(d).Versions != nil }}
 }
 
+// Doubles needs the type double.
+func Doubles() Need {
+	return Need{Feature: "cl_khr_fp64 or __opencl_c_fp64", Met: (*cl.Device).Doubles}
+}
+
+// GenericSpace needs the generic address space.
+func GenericSpace() Need {
+	return Need{
+		Feature: "the generic address space",
+		Met:     func(d *cl.Device) bool { return d.Feature("__opencl_c_generic_address_space") },
+	}
+}
+
 // LongIntegers needs 64-bit integers.
 func LongIntegers() Need { return Need{"64-bit integers", (*cl.Device).Int64} }
 

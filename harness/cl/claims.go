@@ -79,6 +79,15 @@ func (d *Device) Int64() bool {
 	return !d.Embedded || d.Has("cles_khr_int64") || d.Has("__opencl_c_int64")
 }
 
+// Doubles tells whether the device has the type double.
+func (d *Device) Doubles() bool { return d.Has("cl_khr_fp64") || d.Has("__opencl_c_fp64") }
+
+// Feature tells whether the device has a feature that OpenCL C 2.0 demanded and 3.0 made optional, such as
+// __opencl_c_generic_address_space, in a program built with [Device.Language].
+func (d *Device) Feature(name string) bool {
+	return d.Has(name) || d.Version < 300 && d.CVersion >= 200
+}
+
 // NonUniformGroups tells whether a range need not be a multiple of its local size, in a program built with [Device.Language].
 func (d *Device) NonUniformGroups() bool {
 	if d.Version >= 300 {

@@ -4,6 +4,7 @@ package tiles
 
 import (
 	"fmt"
+	"slices"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -27,17 +28,8 @@ func Check(t *harness.T, w *ckw.Writer, launch tile.Launch) {
 	if err := launch.Check(program); err != nil {
 		harness.Do(fmt.Errorf("the test's launch does not suit its kernel: %w", err))
 	}
-	if !stores(program) {
+	if !slices.Contains(program.Outputs(), true) {
 		harness.Do(fmt.Errorf("the test's kernel %s stores to no tensor, so there is nothing to judge", program.Name))
 	}
 	launcher.Check(t, launcher.Job{Program: program, Launch: launch}, t.Settings().Build)
-}
-
-func stores(p *tile.Program) bool {
-	for s := range p.Statements() {
-		if s.Op == tile.Store {
-			return true
-		}
-	}
-	return false
 }

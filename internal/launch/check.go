@@ -1,8 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -13,7 +15,7 @@ import (
 var scalars = [...]harness.Scalar{
 	tile.Int8: harness.Int8, tile.Uint8: harness.Uint8, tile.Int16: harness.Int16, tile.Uint16: harness.Uint16,
 	tile.Int32: harness.Int32, tile.Uint32: harness.Uint32, tile.Int64: harness.Int64, tile.Uint64: harness.Uint64,
-	tile.Half: harness.Half, tile.Float: harness.Float,
+	tile.Half: harness.Half, tile.Float: harness.Float, tile.Double: harness.Double,
 }
 
 // StrayStore is the cause of a failure outside the elements that a program stores.
@@ -28,7 +30,7 @@ func Expect(t *harness.T, j Job) *tile.Result {
 func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
 	k := harness.Must(ckw.Emit(j.Program))
 	t.Require(room(j.Program, k)...)
-	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, "")), k, j)
+	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, options(t.Device(), j.Program))), k, j)
 }
 
 // Check runs a job and holds its tensors against the interpreter's. It skips a job that is beyond the device.
@@ -38,38 +40,55 @@ func Check(t *harness.T, j Job, m harness.BuildMode) {
 	Compare(t, j, want, Run(t, j, m))
 }
 
-// CheckBatch checks jobs that share one build, each as the subcase of its program's
-// name. If the build fails, each is built alone, which names the kernel at fault.
-// want holds each job's result from [Expect]. It returns how many jobs did not get to
-// a comparison, as when the device has no room for their work-group.
-func CheckBatch(t *harness.T, jobs []Job, want []*tile.Result, m harness.BuildMode) (skipped int) {
-	skipped = len(jobs)
-	kernels := make([]*ckw.Kernel, len(jobs))
-	var source strings.Builder
-	for i, j := range jobs {
+// Batch is jobs that share a build, or two if only some need a newer language.
+type Batch struct {
+	Jobs []Job
+	Want []*tile.Result // each job's, from [Expect]
+	Mode harness.BuildMode
+	// UntilFault leaves out the jobs after the first that fails.
+	UntilFault bool
+}
+
+// Check checks each job as the subcase of its program's name. If a build fails, each of its jobs is built alone, which
+// names the kernel at fault. It returns how many jobs were skipped, as when the device has no room for their work-group.
+func (b Batch) Check(t *harness.T) (skipped int) {
+	kernels := make([]*ckw.Kernel, len(b.Jobs))
+	sources := map[string]string{} // by their options
+	for i, j := range b.Jobs {
 		kernels[i] = harness.Must(ckw.Emit(j.Program))
 		if t.Wants(j.Program.Name) && meets(t.Device(), room(j.Program, kernels[i])) {
-			source.WriteString(kernels[i].Source + "\n")
+			sources[options(t.Device(), j.Program)] += kernels[i].Source + "\n"
 		}
 	}
-	var program *cl.Program
-	var err error
-	if source.Len() > 0 {
-		program, err = t.ProgramAs(m, source.String(), "")
+	built := map[string]*cl.Program{}
+	var refusal error
+	for _, options := range slices.Sorted(maps.Keys(sources)) {
+		program, err := t.ProgramAs(b.Mode, sources[options], options)
+		if err == nil {
+			built[options] = program
+		}
+		refusal = cmp.Or(refusal, err)
 	}
-	for i, j := range jobs {
+	for i, j := range b.Jobs {
+		if b.UntilFault && t.Failed() {
+			break
+		}
+		compared := false
 		t.Sub(j.Program.Name, func() {
 			t.Require(room(j.Program, kernels[i])...)
-			if err != nil {
-				Compare(t, j, want[i], Run(t, j, m))
+			if program := built[options(t.Device(), j.Program)]; program != nil {
+				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))
 			} else {
-				Compare(t, j, want[i], Execute(t, program, kernels[i], j))
+				Compare(t, j, b.Want[i], Run(t, j, b.Mode))
 			}
-			skipped--
+			compared = true
 		})
+		if !compared && !t.Failed() {
+			skipped++
+		}
 	}
 	if !t.Failed() {
-		harness.Do(err)
+		harness.Do(refusal)
 	}
 	return skipped
 }
@@ -81,6 +100,9 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 		a := j.Program.Tensors[tensor]
 		wrongResult := "wrong " + a.Type.String() + " result"
 		for i, v := range values {
+			if want.Unspecified(tensor, i) {
+				continue
+			}
 			if a.Type.Accepts(v, a.Type.Get(seen[tensor], i)) {
 				t.Right(1)
 				continue

@@ -35,6 +35,9 @@ func Needs(types ...tile.Type) []harness.Need {
 	if slices.Contains(types, tile.Half) {
 		needs = append(needs, harness.Extension("cl_khr_fp16"))
 	}
+	if slices.Contains(types, tile.Double) {
+		needs = append(needs, harness.Doubles())
+	}
 	if slices.Contains(types, tile.Int64) || slices.Contains(types, tile.Uint64) {
 		needs = append(needs, harness.LongIntegers())
 	}
@@ -44,4 +47,66 @@ func Needs(types ...tile.Type) []harness.Need {
 // Supports reports whether the device computes with a type.
 func Supports(d *cl.Device, t tile.Type) bool {
 	return meets(d, Needs(t))
+}
+
+func all(extensions ...string) func(*cl.Device) bool {
+	return func(d *cl.Device) bool {
+		return !slices.ContainsFunc(extensions, func(name string) bool { return !d.Has(name) })
+	}
+}
+
+var featureNeeds = []struct {
+	feature tile.Feature
+	harness.Need
+}{
+	{tile.Atomics32, harness.Need{Feature: "atomic functions", Met: func(d *cl.Device) bool {
+		return !d.Embedded || all(
+			"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+			"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics")(d)
+	}}},
+	{tile.Atomics64, harness.Need{
+		Feature: "cl_khr_int64_base_atomics and cl_khr_int64_extended_atomics",
+		Met:     all("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"),
+	}},
+	{tile.AtomicTypes, harness.Need{
+		Feature: "OpenCL C 2.0 or later",
+		Met:     func(d *cl.Device) bool { return d.Language() != "" },
+	}},
+	{tile.DeviceScope, harness.Need{
+		Feature: "__opencl_c_atomic_scope_device",
+		Met:     func(d *cl.Device) bool { return d.Feature("__opencl_c_atomic_scope_device") },
+	}},
+	{tile.GenericPointers, harness.GenericSpace()},
+	{tile.SubGroups, harness.Need{Feature: "sub-groups", Met: func(d *cl.Device) bool {
+		return d.Version >= 310 || d.Has("__opencl_c_subgroups") || d.Has("cl_intel_subgroups") ||
+			d.Has("cl_khr_subgroups") && d.Language() != ""
+	}}},
+}
+
+// NeedsOf returns what a device must claim for the features.
+func NeedsOf(features tile.Feature) (needs []harness.Need) {
+	for _, row := range featureNeeds {
+		if features&row.feature != 0 {
+			needs = append(needs, row.Need)
+		}
+	}
+	return needs
+}
+
+// Features returns those that a device claims.
+func Features(d *cl.Device) (claimed tile.Feature) {
+	for _, row := range featureNeeds {
+		if row.Met(d) {
+			claimed |= row.feature
+		}
+	}
+	return claimed
+}
+
+// options are those that a program is built with.
+func options(d *cl.Device, p *tile.Program) string {
+	if p.Features().Newer() {
+		return d.Language()
+	}
+	return ""
 }

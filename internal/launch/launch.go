@@ -56,22 +56,35 @@ func upload(t *harness.T, a tile.Argument, n tile.Tensor, stored bool) *cl.Mem {
 const unread = 0xa5
 
 // Execute runs a job's kernel, which program holds. It returns the data of each
-// tensor that the kernel has a store for, and nil for the others.
+// tensor that the kernel can change, and nil for the others.
 func Execute(t *harness.T, program *cl.Program, k *ckw.Kernel, j Job) [][]byte {
 	kernel := harness.Must(program.Kernel(k.Name))
 	t.RequireGroup(kernel, j.Local[:]...)
 	seen, memory := make([][]byte, len(j.Tensors)), make([]*cl.Mem, len(j.Tensors))
-	for s := range j.Program.Statements() {
-		if s.Op == tile.Store && seen[s.Tensor] == nil {
-			seen[s.Tensor] = bytes.Repeat([]byte{unread}, len(j.Tensors[s.Tensor].Data))
+	for i, isOutput := range j.Program.Outputs() {
+		if isOutput {
+			seen[i] = bytes.Repeat([]byte{unread}, len(j.Tensors[i].Data))
 		}
 	}
-	for _, a := range k.Arguments {
-		if i := a.Tensor; a.Memory {
+	args := Arguments(k, j.Tensors, memory)
+	for number, a := range k.Arguments {
+		i, passed := a.Tensor, j.Program.PassedAs(a.Tensor)
+		switch {
+		case !a.Memory:
+		case passed != nil && passed.Space == tile.PrivateSpace:
+			args[number] = cl.Value(j.Tensors[i].Data...)
+		case passed != nil && passed.Space == tile.LocalSpace:
+			args[number] = cl.Local(len(j.Tensors[i].Data))
+		default:
 			memory[i] = upload(t, j.Program.Tensors[i], j.Tensors[i], seen[i] != nil)
+			args[number] = memory[i]
 		}
 	}
-	harness.Do(kernel.Launch(cl.Range{Global: j.Global[:], Local: j.Local[:]}, Arguments(k, j.Tensors, memory)...))
+	r := cl.Range{Global: j.Global[:], Local: j.Local[:]}
+	if j.Program.Offset != [3]int{} {
+		r.Offset = j.Program.Offset[:]
+	}
+	harness.Do(kernel.Launch(r, args...))
 	for i, data := range seen {
 		if data != nil && j.Program.Tensors[i].Image {
 			harness.Do(memory[i].ReadImage(imageBox(j.Tensors[i]), 0, 0, data))

@@ -10,11 +10,16 @@ import (
 	"clconform/reference/tile"
 )
 
-// needs is what a device must claim for a job's types and tensors.
+// needs is what a device must claim for a job's features, types and tensors.
 func (j Job) needs() []harness.Need {
-	var needs []harness.Need
+	needs := NeedsOf(j.Program.Features())
 	for _, t := range j.Program.Tiles {
-		needs = append(needs, Needs(t.Type)...)
+		needs = append(needs, Needs(t.Type, t.Form.Type)...)
+	}
+	for _, a := range j.Program.Aggregates {
+		for _, member := range a.Members {
+			needs = append(needs, Needs(member.Type)...)
+		}
 	}
 	for i, a := range j.Program.Tensors {
 		if a.Image {
@@ -54,35 +59,45 @@ func imageOf(box cl.Box) harness.Need {
 // room is what a kernel needs even to build. The embedded profile may have as little
 // as 1 KB of local memory and 256 bytes of arguments.
 func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
-	var local, arguments int
+	sizes := harness.Must(tile.SizesOf(p.Aggregates))
+	var local, constant, constants, arguments int
 	for _, t := range p.Tiles {
-		if t.Kind == tile.Local {
-			local += t.Height * storedWidth(t.Width) * t.Type.Size()
+		switch {
+		case t.Kind == tile.Local:
+			local += sizes.Size(tile.Vector(t.Type, t.Width).Array(t.Height))
+		case t.Kind == tile.Pointer:
+		case t.Space == tile.LocalSpace:
+			local += sizes.Size(t.Form)
+		case t.Space == tile.ConstantSpace:
+			constant = max(constant, sizes.Size(t.Form))
+			constants++ // OpenCL C, "Address Space Qualifiers", lets an object count as an argument
 		}
 	}
 	for _, a := range k.Arguments {
-		if a.Memory {
-			arguments += pointerSize
-		} else {
+		switch passed := p.PassedAs(a.Tensor); {
+		case !a.Memory:
 			arguments += tile.Int32.Size()
+		case passed != nil && passed.Space == tile.PrivateSpace:
+			arguments += sizes.Size(passed.Form) + sizes.Alignment(passed.Form) - 1
+		default:
+			arguments += pointerSize
 		}
 	}
-	return []harness.Need{
+	needs := []harness.Need{
 		bytesOf("local memory", cl.DeviceLocalMemSize, local),
 		bytesOf("kernel arguments", cl.DeviceMaxParameterSize, arguments),
 	}
+	if constants == 0 {
+		return needs
+	}
+	return append(needs, bytesOf("constant memory", cl.DeviceMaxConstantBufferSize, constant), harness.Need{
+		Feature: fmt.Sprintf("%d constant arguments", constants),
+		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceMaxConstantArgs) >= constants },
+	})
 }
 
 // pointerSize is the most that a memory object takes among the arguments.
 const pointerSize = 8
-
-// storedWidth is the number of elements that a vector has room for.
-func storedWidth(width int) int {
-	if width == 3 {
-		return 4
-	}
-	return width
-}
 
 func bytesOf(what string, limit cl.Param, size int) harness.Need {
 	return harness.Need{

@@ -31,13 +31,13 @@ type capability struct {
 // lacking follows the OpenCL SPIR-V environment's "Required Capabilities".
 func lacking(d *cl.Device) []capability {
 	list := []capability{{1, "Shader"}} // llvm-spirv asks for it with bit instructions, unless it may use their extension
-	if !d.Has("cl_khr_fp64") && !d.Has("__opencl_c_fp64") {
+	if !d.Doubles() {
 		list = append(list, capability{10, "Float64"})
 	}
 	if !d.Int64() {
 		list = append(list, capability{11, "Int64"})
 	}
-	if d.Version < 200 || d.Version >= 300 && !d.Has("__opencl_c_generic_address_space") {
+	if !d.Feature("__opencl_c_generic_address_space") {
 		list = append(list, capability{38, "GenericPointer"})
 	}
 	return list

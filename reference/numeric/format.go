@@ -2,7 +2,7 @@
 // units in the last place, and the intervals by which inexact results are
 // judged.
 //
-// Values travel as float64, which holds every half and float exactly. A
+// Values travel as float64, which holds every half, float and double exactly. A
 // [Format] says which of them a device can store.
 package numeric
 
@@ -47,10 +47,11 @@ func (r Rounding) Integer(x float64) float64 {
 // Format is an IEEE 754 binary format.
 type Format uint8
 
-// The formats of OpenCL C's float and half.
+// The formats of OpenCL C's float, half and double.
 const (
 	Binary32 Format = iota
 	Binary16
+	Binary64
 )
 
 var formats = [...]struct {
@@ -59,9 +60,15 @@ var formats = [...]struct {
 }{
 	Binary32: {23, -126, math.MaxFloat32},
 	Binary16: {10, -14, 65504},
+	Binary64: {52, -1022, math.MaxFloat64},
 }
 
-func pow2(e int) float64 { return math.Float64frombits(uint64(e+1023) << 52) }
+func pow2(e int) float64 {
+	if e < -1022 {
+		return math.Ldexp(1, e)
+	}
+	return math.Float64frombits(uint64(e+1023) << 52)
+}
 
 // Max returns the largest finite value.
 func (f Format) Max() float64 { return formats[f].max }

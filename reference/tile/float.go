@@ -3,6 +3,7 @@ package tile
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // Device holds the liberties that a device claims. The zero value is a full
-// profile device with subnormals, infinities and rounding to nearest.
+// profile device with subnormals, infinities and rounding to nearest, which every device has for Double.
 type Device struct {
 	Embedded    bool // the embedded profile's ULP limits apply, and its leave to lose the sign of a zero
 	Float, Half Arithmetic
@@ -24,15 +25,22 @@ type Arithmetic struct {
 }
 
 func (d Device) arithmetic(t Type) Arithmetic {
-	if t == Half {
+	switch t {
+	case Half:
 		return d.Half
+	case Float:
+		return d.Float
 	}
-	return d.Float
+	return Arithmetic{}
 }
 
 func (d Device) ulps(op Op, t Type) float64 {
 	limit := ops[op].ulps
 	switch {
+	case t == Double && d.Embedded && limit.embeddedFloat > 0:
+		return limit.embeddedFloat + 0.5 // as for float, from a result that a float64 has already rounded
+	case t == Double:
+		return 0
 	case d.Embedded && t == Half:
 		return limit.embeddedHalf
 	case d.Embedded:
@@ -89,9 +97,19 @@ func sum(a, b float64) float64 {
 	return s
 }
 
-// precise returns an operation's result before rounding. MatMul stands for fma.
-// The product of two floats is exact in a float64.
-func precise(op Op, a, b, c float64) float64 {
+// precise returns an operation's result before it is rounded to t, or for Double rounded to nearest.
+// MatMul stands for fma. The product of two floats is exact in a float64.
+func precise(op Op, t Type, a, b, c float64) float64 {
+	if t == Double {
+		switch op {
+		case Add:
+			return a + b
+		case Sub:
+			return a - b
+		case MatMul:
+			return math.FMA(a, b, c)
+		}
+	}
 	switch op {
 	case Add:
 		return sum(a, b)
@@ -133,7 +151,7 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	for _, a := range corners[0] {
 		for _, b := range corners[1] {
 			for _, c := range corners[2] {
-				x := precise(op, a, b, c)
+				x := precise(op, t, a, b, c)
 				unrounded = unrounded.Hull(numeric.Exactly(x))
 				switch {
 				case (op == Min || op == Max) && a == 0 && b == 0 && math.Signbit(a) != math.Signbit(b):
@@ -245,6 +263,8 @@ func (d Device) castToFloat(o Operation, v Value) Value {
 		for _, x := range d.corners(o.From, v.Float, nil) {
 			unrounded = unrounded.Hull(numeric.Exactly(x))
 		}
+	case o.To == Double:
+		unrounded = numeric.Exactly(toDouble(o.From, v.Int, mode))
 	case o.From.IsSigned() && int64(v.Int) < 0:
 		unrounded = numeric.Exactly(-toOdd(-v.Int))
 	default:
@@ -264,4 +284,22 @@ func toOdd(n uint64) float64 {
 		n = n&^dropped | (dropped + 1)
 	}
 	return float64(n)
+}
+
+var bigModes = [...]big.RoundingMode{
+	numeric.NearestEven:    big.ToNearestEven,
+	numeric.TowardZero:     big.ToZero,
+	numeric.TowardPositive: big.ToPositiveInf,
+	numeric.TowardNegative: big.ToNegativeInf,
+}
+
+func toDouble(from Type, n uint64, mode numeric.Rounding) float64 {
+	x := new(big.Float).SetPrec(53).SetMode(bigModes[mode])
+	if from.IsSigned() {
+		x.SetInt64(int64(n))
+	} else {
+		x.SetUint64(n)
+	}
+	rounded, _ := x.Float64()
+	return rounded
 }

@@ -11,6 +11,8 @@ type memory []word
 type word struct {
 	cell
 	write, read touch
+	// The update that all writes have been, in the latest epoch that had one and in the whole launch.
+	lately, always update
 }
 
 // touch records the latest accesses of one kind to an element.
@@ -21,22 +23,19 @@ type touch struct {
 	foreign bool  // an earlier work-group took part
 }
 
+// update is the same for atomic writes that need no order among them.
+type update int32
+
+// plainWrite needs an order with every other access.
+const plainWrite update = 0
+
 func newMemory(t Type, data []byte) memory {
 	mem := make(memory, len(data)/t.Size())
 	for i := range mem {
 		mem[i].cell = known(t.Get(data, i))
+		mem[i].of = t
 	}
 	return mem
-}
-
-func (mem memory) contents() ([]Value, []bool, []Assumption) {
-	values, written := make([]Value, len(mem)), make([]bool, len(mem))
-	assumptions := make([]Assumption, len(mem))
-	for i := range mem {
-		values[i], written[i] = mem[i].Value, mem[i].write.epoch != 0
-		assumptions[i] = mem[i].assumes
-	}
-	return values, written, assumptions
 }
 
 // joined returns t with an access by item added.
@@ -47,24 +46,60 @@ func (m *machine) joined(t touch, item int) touch {
 	return now
 }
 
-// move copies between a row of a tile and as many words. Two accesses race when
-// one is a write and no barrier can lie between them.
+var (
+	errWritten = fmt.Errorf("%w: another work-item writes the element", ErrRace)
+	errRead    = fmt.Errorf("%w: another work-item reads the element", ErrRace)
+	errUnset   = fmt.Errorf("%w: memory is read before it is set", ErrUndefined)
+)
+
+// noteRead records a read. Two accesses race when one is a write and no barrier can lie between them.
+func (m *machine) noteRead(w *word, item int) error {
+	if write := m.joined(w.write, item); write.several || write.foreign {
+		return errWritten
+	}
+	w.read = m.joined(w.read, item)
+	return nil
+}
+
+// noteWrite records a write. Those of one atomic update do not race with each other.
+func (m *machine) noteWrite(w *word, item int, u update) error {
+	write, read := m.joined(w.write, item), m.joined(w.read, item)
+	merged := func(earlier update, isFirst bool) update {
+		if isFirst || earlier == u {
+			return u
+		}
+		return plainWrite
+	}
+	w.lately = merged(w.lately, w.write.epoch != write.epoch)
+	w.always = merged(w.always, w.write.epoch == 0)
+	switch {
+	case write.several && w.lately == plainWrite || write.foreign && w.always == plainWrite:
+		return errWritten
+	case read.several || read.foreign:
+		return errRead
+	}
+	w.write = write
+	return nil
+}
+
+// move copies between a row of a tile and as many words.
 func (m *machine) move(item int, row []cell, words memory, store bool) error {
 	for i := range row {
 		w := &words[i]
-		write, read := m.joined(w.write, item), m.joined(w.read, item)
-		switch {
-		case write.several || write.foreign:
-			return fmt.Errorf("%w: another work-item writes the element", ErrRace)
-		case store && (read.several || read.foreign):
-			return fmt.Errorf("%w: another work-item reads the element", ErrRace)
-		case store:
-			w.cell, w.write = row[i], write
-		case !w.set:
-			return fmt.Errorf("%w: local memory is read before it is set", ErrUndefined)
-		default:
-			row[i], w.read = w.cell, read
+		if store {
+			if err := m.noteWrite(w, item, plainWrite); err != nil {
+				return err
+			}
+			w.cell = row[i]
+			continue
 		}
+		if err := m.noteRead(w, item); err != nil {
+			return err
+		}
+		if !w.set {
+			return errUnset
+		}
+		row[i] = w.cell
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ const (
 
 	Not        // !a
 	Complement // ~a
-	Exp
+	Exp        // like Tanh, Erf and Log, it takes no Double
 	Tanh
 	Sqrt
 	Erf
@@ -77,13 +77,58 @@ const (
 	Raw                              // the code Text for each row of Dst, with the meaning Model
 )
 
+// More control flow.
+const (
+	While    Op = iota + Raw + 1 // while Args[0] Compare Args[1]: Body
+	Do                           // Body, and again while Args[0] Compare Args[1]
+	Switch                       // enters the Case in Body whose label equals the integer Args[0]
+	Case                         // Body, which falls through to the next Case; the label is Args[0], or none for the default
+	Break                        // leaves the innermost loop or Switch
+	Continue                     // ends the round of the innermost loop
+	Goto                         // goes forward to the Label with the number Target, but into no loop or Switch
+	Label                        // is numbered Target
+	Call                         // Dst = the function numbered Target, of Args; Dst is left out if it has no result
+)
+
+// The statements on a place in memory, which Args[0] and Path name: see [Stmt.Indices].
+// "The operand" is the first of [Stmt.Operands].
+const (
+	Read      Op = iota + Call + 1 // Dst, a row or a private Object, = the place
+	Write                          // the place = the operand, a row or a private Object
+	Address                        // Dst, a Pointer, = the address of the place
+	SizeOf                         // the Uint32 Dst = the size of the place
+	OffsetOf                       // the Uint32 Dst = the bytes from the start of Args[0] to the place
+	Remainder                      // the Uint32 Dst = the place's address modulo the Uint32 operand
+
+	// Atomic sets the place, a scalar in global or local memory, to itself Step the operand, and Dst, if there is one,
+	// to the value before. A Step of Assign exchanges. One of Equal stores the second operand if the place equals
+	// the first. A sum takes an unsigned type.
+	Atomic
+	// AsyncCopy has the work-group copy Args[2] elements from the Pointer Args[1] to the Pointer Args[0], and waits.
+	// One is local and one global, where the elements lie Args[3] apart. It is no barrier, and it needs one on either side.
+	AsyncCopy
+)
+
+// The range and its sub-groups. A sub-group function combines the integer scalar Args[0] by a Step of Add, Min or Max.
+// How work-items are divided into sub-groups is left open, so no result of a program may depend on it.
+const (
+	GlobalOffset  Op = iota + AsyncCopy + 1 // Dst = the program's Offset in dimension Dim
+	Lane                                    // Dst = the id within the sub-group
+	Reduce                                  // Dst = all lanes combined
+	ScanInclusive                           // Dst = the lanes up to this one combined
+	ScanExclusive                           // Dst = the lanes before this one combined
+	Broadcast                               // Dst = Args[0] of lane 0; it has no Step
+)
+
 // class is a set of element types.
 type class uint8
 
 const (
 	bools class = 1 << iota
 	integers
-	floats
+	narrowFloats
+	doubles
+	floats  = narrowFloats | doubles
 	numbers = integers | floats
 	anyType = bools | numbers
 )
@@ -100,6 +145,14 @@ const (
 	steers                        // it decides which statement comes next, or when
 	noDst                         // it takes no destination
 	variadic                      // it takes any number of operands
+	mayLackDst                    // it may do without a destination
+	hasBody                       // it has a block in Body
+	loops                         // it repeats its Body
+	placed                        // it names a place in memory
+	collective                    // all work-items of a group must reach it together
+	onSubGroup                    // it is a function of the sub-group
+	identifies                    // it gives a number of the launch in dimension Dim
+	ofKernel                      // it names an argument of the kernel, so no other function can hold it
 
 	formula    = elementwise | computes
 	logic      = formula | tests
@@ -127,11 +180,11 @@ var ops = [math.MaxUint8 + 1]definition{
 	Not:        {name: "not", operands: 1, takes: bools | integers, traits: logic},
 	Complement: {name: "complement", operands: 1, takes: integers, traits: formula},
 	Exp: {
-		name: "exp", operands: 1, takes: floats, traits: formula,
+		name: "exp", operands: 1, takes: narrowFloats, traits: formula,
 		function: math.Exp, ulps: ulpLimit{3, 2, 4, 3},
 	},
 	Tanh: {
-		name: "tanh", operands: 1, takes: floats, traits: formula,
+		name: "tanh", operands: 1, takes: narrowFloats, traits: formula,
 		function: math.Tanh, ulps: ulpLimit{5, 2, 5, 3},
 	},
 	Sqrt: {
@@ -139,12 +192,12 @@ var ops = [math.MaxUint8 + 1]definition{
 		function: math.Sqrt, ulps: ulpLimit{3, 1.5, 4, 1.5},
 	},
 	Erf: {
-		name: "erf", operands: 1, takes: floats, traits: formula,
+		name: "erf", operands: 1, takes: narrowFloats, traits: formula,
 		function: math.Erf, ulps: ulpLimit{16, 4, 16, 4},
 	},
 	Fabs: {name: "fabs", operands: 1, takes: floats, traits: formula, function: math.Abs},
 	Log: {
-		name: "log", operands: 1, takes: floats, traits: formula,
+		name: "log", operands: 1, takes: narrowFloats, traits: formula,
 		function: math.Log, ulps: ulpLimit{3, 2, 4, 3},
 	},
 	Round: {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
@@ -175,20 +228,46 @@ var ops = [math.MaxUint8 + 1]definition{
 	Clamp:  {name: "clamp", operands: 3, takes: numbers, traits: formula},
 	MatMul: {name: "matmul", operands: 2, takes: floats, traits: computes},
 
-	If:         {name: "if", operands: 2, traits: steers | noDst},
-	For:        {name: "for", operands: 3, traits: steers},
+	If:         {name: "if", operands: 2, traits: steers | noDst | hasBody},
+	For:        {name: "for", operands: 3, traits: steers | hasBody | loops},
 	Return:     {name: "return", traits: steers | noDst},
-	GlobalID:   {name: "global_id"},
-	LocalID:    {name: "local_id"},
-	GroupID:    {name: "group_id"},
-	Barrier:    {name: "barrier", traits: steers | noDst},
-	Load:       {name: "load", operands: 5},
-	Store:      {name: "store", operands: 6, traits: noDst},
+	GlobalID:   {name: "global_id", traits: identifies},
+	LocalID:    {name: "local_id", traits: identifies},
+	GroupID:    {name: "group_id", traits: identifies},
+	Barrier:    {name: "barrier", traits: steers | noDst | collective},
+	Load:       {name: "load", operands: 5, traits: ofKernel},
+	Store:      {name: "store", operands: 6, traits: noDst | ofKernel},
 	LoadLocal:  {name: "load_local", operands: 2},
 	StoreLocal: {name: "store_local", operands: 3, traits: noDst},
 	Print:      {name: "print", traits: variadic | noDst},
 	Comment:    {name: "comment", traits: noDst},
-	Raw:        {name: "raw", traits: variadic},
+	Raw:        {name: "raw", traits: variadic | mayLackDst},
+
+	While:    {name: "while", operands: 2, traits: steers | noDst | hasBody | loops},
+	Do:       {name: "do", operands: 2, traits: steers | noDst | hasBody | loops},
+	Switch:   {name: "switch", operands: 1, traits: steers | noDst | hasBody},
+	Case:     {name: "case", traits: steers | noDst | hasBody | variadic},
+	Break:    {name: "break", traits: steers | noDst},
+	Continue: {name: "continue", traits: steers | noDst},
+	Goto:     {name: "goto", traits: steers | noDst},
+	Label:    {name: "label", traits: steers | noDst},
+	Call:     {name: "call", traits: steers | variadic | mayLackDst},
+
+	Read:      {name: "read", traits: placed},
+	Write:     {name: "write", operands: 1, traits: placed | noDst},
+	Address:   {name: "address", traits: placed},
+	SizeOf:    {name: "size_of", traits: placed},
+	OffsetOf:  {name: "offset_of", traits: placed},
+	Remainder: {name: "remainder", operands: 1, traits: placed},
+	Atomic:    {name: "atomic", traits: placed | variadic | mayLackDst},
+	AsyncCopy: {name: "async_copy", operands: 4, traits: noDst | collective},
+
+	GlobalOffset:  {name: "global_offset", traits: identifies},
+	Lane:          {name: "lane", traits: onSubGroup},
+	Reduce:        {name: "reduce", operands: 1, traits: onSubGroup | collective},
+	ScanInclusive: {name: "scan_inclusive", operands: 1, traits: onSubGroup | collective},
+	ScanExclusive: {name: "scan_exclusive", operands: 1, traits: onSubGroup | collective},
+	Broadcast:     {name: "broadcast", operands: 1, traits: onSubGroup | collective},
 }
 
 // Ops returns every operation, in the order of their numbers.
@@ -223,8 +302,10 @@ func (o Op) Operands() int { return ops[o].operands }
 // Takes reports whether an element-wise operation or MatMul is defined on t.
 func (o Op) Takes(t Type) bool {
 	switch {
+	case t == Double:
+		return ops[o].takes&doubles != 0
 	case t.IsFloat():
-		return ops[o].takes&floats != 0
+		return ops[o].takes&narrowFloats != 0
 	case t.IsInteger():
 		return ops[o].takes&integers != 0
 	default:
@@ -243,6 +324,15 @@ func (o Op) Computes() bool { return o.has(computes) }
 
 // Steers reports whether o is control flow or a barrier.
 func (o Op) Steers() bool { return o.has(steers) }
+
+// Loops reports whether o repeats its Body.
+func (o Op) Loops() bool { return o.has(loops) }
+
+// Placed reports whether o names a place in memory.
+func (o Op) Placed() bool { return o.has(placed) }
+
+// OnSubGroup reports whether o is a function of the sub-group.
+func (o Op) OnSubGroup() bool { return o.has(onSubGroup) }
 
 // Approximate reports whether o need not round a float result correctly.
 func (o Op) Approximate() bool { return ops[o].ulps != ulpLimit{} }

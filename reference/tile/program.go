@@ -11,17 +11,41 @@ package tile
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"clconform/reference/numeric"
 )
 
-// Program is one kernel. Every tile lives for the whole of it.
+// Program is one kernel with its helper functions. A variable belongs to the one function that names it, and lives
+// for the whole of that.
 type Program struct {
-	Name    string
-	Tiles   []Tile
-	Tensors []Argument
-	Body    []Stmt
+	Name       string
+	Tiles      []Tile
+	Tensors    []Argument
+	Body       []Stmt
+	Functions  []Function  `json:",omitzero"`
+	Aggregates []Aggregate `json:",omitzero"`
+	Offset     [3]int      `json:",omitzero"` // of the global ids, in every launch
 }
+
+// Function is a helper of the kernel. It may call those before it, and reaches the kernel's arguments and local
+// memory only through pointers.
+type Function struct {
+	Inlining   Inlining `json:",omitzero"`
+	Parameters []View   `json:",omitzero"` // whole tiles: private rows, private Objects and Pointers
+	Result     View     `json:",omitzero"` // the whole row or private Object that it returns, if any
+	Body       []Stmt
+}
+
+// Inlining is what a function asks of the compiler.
+type Inlining uint8
+
+// The wishes.
+const (
+	Plain    Inlining = iota // nothing
+	Inline                   // static inline
+	NoInline                 // __attribute__((noinline))
+)
 
 // Kind says where a tile's elements live.
 type Kind uint8
@@ -32,17 +56,32 @@ const (
 	Constant              // literals
 	Parameter             // one Int32 component of a tensor argument
 	Local                 // shared by the work-group; reached by LoadLocal and StoreLocal only
+
+	// Object is a variable of a Form, in private, local or constant memory.
+	Object
+	// Passed is an argument of the kernel that has the bytes of a tensor. In private memory it is a value of its Form.
+	// In global, constant or local memory it points to an array; a local one takes only the size, and starts unset.
+	Passed
+	// Pointer is a private variable that points to a Form in a Space.
+	Pointer
 )
 
-// Tile declares a matrix of Height rows, each a vector of Width elements.
+// inMemory tells whether a tile has a Form, in place of a Type and a shape.
+func (k Kind) inMemory() bool { return k >= Object }
+
+// Tile declares a matrix of Height rows, each a vector of Width elements. An Object, a Passed and a Pointer have a Form
+// and a Space in place of a Type, and a Height and Width of 1.
 type Tile struct {
 	Name          string `json:",omitzero"`
 	Kind          Kind   `json:",omitzero"`
 	Type          Type
 	Height, Width int
-	Bits          []uint64  `json:",omitzero"` // a Constant's bit patterns, row by row
-	Tensor        int       `json:",omitzero"` // a Parameter's index in Program.Tensors
-	Component     Component `json:",omitzero"` // what a Parameter holds
+	// Bits holds a Constant's bit patterns, row by row, or an Object's initialiser in the order of [Sizes.Elements].
+	Bits      []uint64  `json:",omitzero"`
+	Tensor    int       `json:",omitzero"` // the index in Program.Tensors of a Parameter or a Passed
+	Component Component `json:",omitzero"` // what a Parameter holds
+	Form      Form      `json:",omitzero"`
+	Space     Space     `json:",omitzero"`
 }
 
 // View is a rectangle of the tile with index Tile. The zero View stands for none.
@@ -68,19 +107,89 @@ type Stmt struct {
 	Args       []View     `json:",omitzero"`
 	Conversion Conversion `json:",omitzero"`
 	Compare    Op         `json:",omitzero"`
-	Step       Op         `json:",omitzero"` // Add or Sub
+	Step       Op         `json:",omitzero"` // the update of a For, an Atomic or a sub-group function
 	Body       []Stmt     `json:",omitzero"`
 	Else       []Stmt     `json:",omitzero"`
 	Dim        int        `json:",omitzero"`
 	Tensor     int        `json:",omitzero"`
 	Sampler    Sampler    `json:",omitzero"`
 	Text       string     `json:",omitzero"`
-	Model      Model      `json:"-"` // nil makes a program with Raw emit-only
+	Model      Model      `json:"-"`         // nil makes a program with Raw emit-only
+	Target     int        `json:",omitzero"` // a label's number, or an index in Program.Functions
+	Path       []int      `json:",omitzero"` // each step is the number of a member, or Indexed
 }
 
-// Statements visits every statement, nested ones included, in source order.
+// Indexed is the step of a Path that picks an element: of an array, or first of all of what a Pointer points into.
+const Indexed = -1
+
+// Indices returns the integer scalars of a place, one for each Indexed step of Path. They follow Args[0], the Object,
+// Passed or Pointer from which Path leads.
+func (s *Stmt) Indices() []View {
+	count := 0
+	for _, step := range s.Path {
+		if step == Indexed {
+			count++
+		}
+	}
+	return s.Args[min(1, len(s.Args)):min(1+count, len(s.Args))]
+}
+
+// Operands returns those of Args that are no part of a place.
+func (s *Stmt) Operands() []View {
+	if !s.Op.Placed() || len(s.Args) == 0 {
+		return s.Args
+	}
+	return s.Args[1+len(s.Indices()):]
+}
+
+// Views returns Args, and then Dst if there is one.
+func (s *Stmt) Views() []View {
+	if s.Dst == (View{}) {
+		return s.Args
+	}
+	return append(slices.Clip(s.Args), s.Dst)
+}
+
+// Statements visits every statement, nested ones included, in source order: the kernel's, and then each function's.
 func (p *Program) Statements() iter.Seq[*Stmt] {
-	return func(yield func(*Stmt) bool) { visit(p.Body, yield) }
+	return func(yield func(*Stmt) bool) {
+		more := visit(p.Body, yield)
+		for i := 0; more && i < len(p.Functions); i++ {
+			more = visit(p.Functions[i].Body, yield)
+		}
+	}
+}
+
+// Within visits every statement of a block, nested ones included.
+func Within(block []Stmt) iter.Seq[*Stmt] {
+	return func(yield func(*Stmt) bool) { visit(block, yield) }
+}
+
+// PassedAs returns the Passed tile that has a tensor's bytes, or nil.
+func (p *Program) PassedAs(tensor int) *Tile {
+	for i := range p.Tiles {
+		if t := &p.Tiles[i]; t.Kind == Passed && t.Tensor == tensor {
+			return t
+		}
+	}
+	return nil
+}
+
+// Outputs tells for each tensor of a valid program whether the kernel can change it: by a Store, or because it is
+// passed in global memory.
+func (p *Program) Outputs() []bool {
+	outputs := make([]bool, len(p.Tensors))
+	for s := range p.Statements() {
+		switch {
+		case s.Op == Store:
+			outputs[s.Tensor] = true
+		case s.Op.Placed():
+			if root := &p.Tiles[s.Args[0].Tile]; root.Kind == Passed && root.Space == GlobalSpace {
+				outputs[root.Tensor] = true
+			}
+		}
+	}
+	return outputs
 }
 
 func visit(block []Stmt, yield func(*Stmt) bool) bool {
@@ -124,6 +233,10 @@ func (p *Program) describeView(v View) string {
 		t.Name = "constant"
 	case Parameter:
 		t.Name = t.Component.String()
+	case Object, Passed:
+		return fmt.Sprintf("%s %v %v", t.Name, t.Space, t.Form)
+	case Pointer:
+		return fmt.Sprintf("%s %v %v*", t.Name, t.Space, t.Form)
 	}
 	return fmt.Sprintf("%s %v[%dx%d]", t.Name, t.Type, v.Height, v.Width)
 }

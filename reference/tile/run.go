@@ -6,13 +6,10 @@ import (
 	"slices"
 )
 
-// maxIterations bounds the loop iterations of one work-group.
-const maxIterations = 1 << 20
-
 // Result is everything that a launch may leave behind.
 type Result struct {
-	// Tensors holds, for each tensor that the program has a Store for, every
-	// element of its Data, padding included. It is nil for the others.
+	// Tensors holds, for each of the program's [Program.Outputs], every element of its Data, padding included.
+	// It is nil for the others.
 	Tensors [][]Value
 	// Written tells which of those elements were stored.
 	Written [][]bool
@@ -21,14 +18,23 @@ type Result struct {
 	Printed []string
 
 	assumptions [][]Assumption // for each element of Tensors
+	unspecified [][]bool       // likewise
 	steering    Assumption
 }
 
-// cell is one element of a tile.
+// Unspecified tells whether an element of a tensor may hold anything, as the padding of a struct does.
+func (r *Result) Unspecified(tensor, index int) bool {
+	return r.unspecified != nil && r.unspecified[tensor][index]
+}
+
+// cell is one element of a tile, or one byte of an object.
 type cell struct {
 	Value
 	set     bool
 	assumes Assumption
+	// A byte is this part of a Value of this type.
+	of   Type
+	part uint8
 }
 
 func known(v Value) cell { return cell{Value: v, set: true} }
@@ -36,14 +42,17 @@ func known(v Value) cell { return cell{Value: v, set: true} }
 // machine runs one work-group at a time, all its active work-items in step. A
 // program without races cannot tell that from any other order.
 type machine struct {
-	device  Device
-	program *Program
-	launch  Launch
-	size    int // work-items in a group
+	device   Device
+	program  *Program
+	sizes    Sizes
+	launch   Launch
+	size     int // work-items in a group
+	schedule schedule
 
-	tensors  []memory
+	tensors  []memory // by element, or by byte for one that is passed
 	printed  []string
 	steering Assumption // what the branches and addresses so far rest on
+	swayed   bool       // another schedule might have given other values
 
 	steps, mostSteps int
 
@@ -51,7 +60,10 @@ type machine struct {
 	first      int // the number, in the launch, of the group's first work-item
 	epoch      int // counts groups and barriers: accesses within one epoch are unordered
 	iterations int
-	tiles      [][]cell // allocated on first use
+	jumps      jumps
+	tiles      [][]cell   // allocated on first use, as are the rest
+	objects    [][]memory // of each tile, for each work-item or for all
+	pointers   [][]place  // of each tile, for each work-item
 	locals     map[int]memory
 }
 
@@ -67,32 +79,76 @@ func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 	if err := l.Check(p); err != nil {
 		return nil, err
 	}
-	m := &machine{device: d, program: p, launch: l, size: l.Local[0] * l.Local[1] * l.Local[2], mostSteps: steps}
-	m.tiles, m.tensors = make([][]cell, len(p.Tiles)), make([]memory, len(p.Tensors))
-	for s := range p.Statements() {
-		if s.Op == Store && m.tensors[s.Tensor] == nil {
-			m.tensors[s.Tensor] = newMemory(p.Tensors[s.Tensor].Type, l.Tensors[s.Tensor].Data)
+	var first *Result
+	for _, order := range schedules(l.Local[0] * l.Local[1] * l.Local[2]) {
+		m := d.newMachine(p, l, order, steps)
+		r, err := m.run()
+		switch {
+		case err != nil || !m.swayed && first == nil:
+			return r, err
+		case first == nil:
+			first = r
+		case !first.sameAs(r):
+			return nil, fmt.Errorf("%w: the sub-groups, or the order of atomic updates", ErrOpen)
+		}
+		steps -= m.steps
+	}
+	return first, nil
+}
+
+func (d Device) newMachine(p *Program, l Launch, order schedule, steps int) *machine {
+	m := &machine{device: d, program: p, launch: l, size: len(order.items), schedule: order, mostSteps: steps}
+	m.sizes, _ = SizesOf(p.Aggregates) // the program is valid
+	m.tensors = make([]memory, len(p.Tensors))
+	for _, t := range p.Tiles {
+		if t.Kind == Passed && (t.Space == GlobalSpace || t.Space == ConstantSpace) {
+			m.tensors[t.Tensor] = newMemory(Uint8, l.Tensors[t.Tensor].Data)
 		}
 	}
+	for i, isOutput := range p.Outputs() {
+		if isOutput && m.tensors[i] == nil {
+			m.tensors[i] = newMemory(p.Tensors[i].Type, l.Tensors[i].Data)
+		}
+	}
+	m.tiles = make([][]cell, len(p.Tiles))
+	m.objects, m.pointers = make([][]memory, len(p.Tiles)), make([][]place, len(p.Tiles))
+	return m
+}
+
+func (m *machine) run() (*Result, error) {
+	l := m.launch
 	groups := [3]int{l.Global[0] / l.Local[0], l.Global[1] / l.Local[1], l.Global[2] / l.Local[2]}
 	for g := range groups[0] * groups[1] * groups[2] {
 		if err := m.runGroup(g, groups); err != nil {
 			return nil, err
 		}
 	}
+	count := len(m.tensors)
 	r := &Result{
-		Tensors:     make([][]Value, len(p.Tensors)),
-		Written:     make([][]bool, len(p.Tensors)),
+		Tensors:     make([][]Value, count),
+		Written:     make([][]bool, count),
 		Printed:     m.printed,
-		assumptions: make([][]Assumption, len(p.Tensors)),
+		assumptions: make([][]Assumption, count),
+		unspecified: make([][]bool, count),
 		steering:    m.steering,
 	}
-	for i, mem := range m.tensors {
-		if mem != nil {
-			r.Tensors[i], r.Written[i], r.assumptions[i] = mem.contents()
+	for i, isOutput := range m.program.Outputs() {
+		if !isOutput {
+			continue
+		}
+		for _, w := range m.elements(i) {
+			r.Tensors[i] = append(r.Tensors[i], w.Value)
+			r.Written[i] = append(r.Written[i], w.write.epoch != 0)
+			r.assumptions[i] = append(r.assumptions[i], w.assumes)
+			r.unspecified[i] = append(r.unspecified[i], !w.set)
 		}
 	}
 	return r, nil
+}
+
+func (r *Result) sameAs(other *Result) bool {
+	sorted := func(lines []string) []string { return slices.Sorted(slices.Values(lines)) }
+	return slices.EqualFunc(r.Tensors, other.Tensors, slices.Equal) && slices.Equal(sorted(r.Printed), sorted(other.Printed))
 }
 
 func coordinates(n int, size [3]int) [3]int {
@@ -100,19 +156,17 @@ func coordinates(n int, size [3]int) [3]int {
 }
 
 func (m *machine) runGroup(g int, groups [3]int) error {
-	m.group, m.first, m.iterations, m.locals = coordinates(g, groups), g*m.size, 0, map[int]memory{}
+	// One number more than there are work-items, for the engine of asynchronous copies.
+	m.group, m.first, m.iterations, m.locals = coordinates(g, groups), g*(m.size+1), 0, map[int]memory{}
 	m.epoch++
-	for i, cells := range m.tiles {
+	for i := range m.tiles {
 		if m.program.Tiles[i].Kind == Private {
-			clear(cells)
+			clear(m.tiles[i])
 		}
 	}
-	items := make([]int, m.size)
-	for i := range items {
-		items[i] = i
-	}
-	_, err := m.block(m.program.Body, items)
-	return err
+	clear(m.objects)
+	clear(m.pointers)
+	return m.function(m.program.Body, m.schedule.items)
 }
 
 func (m *machine) id(op Op, item int) [3]int {
@@ -120,9 +174,11 @@ func (m *machine) id(op Op, item int) [3]int {
 	switch op {
 	case GroupID:
 		return m.group
+	case GlobalOffset:
+		return m.program.Offset
 	case GlobalID:
 		for d := range id {
-			id[d] += m.group[d] * m.launch.Local[d]
+			id[d] += m.program.Offset[d] + m.group[d]*m.launch.Local[d]
 		}
 	}
 	return id
@@ -135,102 +191,20 @@ func (m *machine) blame(s *Stmt, item int, err error) error {
 // spend counts the steps of a statement before it runs.
 func (m *machine) spend(s *Stmt, items int) error {
 	elements := max(1, s.Moved().Height*s.Moved().Width)
-	if s.Op == MatMul {
+	switch {
+	case s.Op == MatMul:
 		elements *= s.Args[0].Width
+	case s.Op.Placed():
+		elements = len(s.Path) + m.sizes.unfolded(m.program.FormOf(s.Args[0]).Element())
 	}
-	m.steps += items * elements
-	if m.steps > m.mostSteps {
+	return m.count(items * elements)
+}
+
+func (m *machine) count(steps int) error {
+	if m.steps += steps; m.steps > m.mostSteps {
 		return fmt.Errorf("it exceeds the limit of %d steps", m.mostSteps)
 	}
 	return nil
-}
-
-// block runs statements for the active items, and returns those that did not return.
-func (m *machine) block(body []Stmt, active []int) ([]int, error) {
-	for i := 0; i < len(body) && len(active) > 0; i++ {
-		s := &body[i]
-		err := m.spend(s, len(active))
-		if err != nil {
-			return nil, err
-		}
-		switch s.Op {
-		case Return:
-			active = nil
-		case If:
-			active, err = m.branch(s, active)
-		case For:
-			active, err = m.loop(s, active)
-		case Barrier:
-			if m.epoch++; len(active) != m.size {
-				err = m.blame(s, active[0], fmt.Errorf("%w: %d of %d work-items reach it", ErrDivergent, len(active), m.size))
-			}
-		default:
-			err = m.each(s, active)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return active, nil
-}
-
-// split divides the active items by a statement's condition.
-func (m *machine) split(s *Stmt, active []int) (yes, no []int, err error) {
-	for _, item := range active {
-		var args [2]Value
-		for i := range args {
-			if args[i], err = m.scalar(item, s.Args[i], 0); err != nil {
-				return nil, nil, m.blame(s, item, err)
-			}
-		}
-		holds, err := m.device.test(s.Compare, m.program.TypeOf(s.Args[0]), args[:])
-		switch {
-		case err != nil:
-			return nil, nil, m.blame(s, item, err)
-		case holds:
-			yes = append(yes, item)
-		default:
-			no = append(no, item)
-		}
-	}
-	return yes, no, nil
-}
-
-func (m *machine) branch(s *Stmt, active []int) ([]int, error) {
-	yes, no, err := m.split(s, active)
-	if err != nil {
-		return nil, err
-	}
-	if yes, err = m.block(s.Body, yes); err != nil {
-		return nil, err
-	}
-	no, err = m.block(s.Else, no)
-	return slices.Concat(yes, no), err
-}
-
-func (m *machine) loop(s *Stmt, active []int) ([]int, error) {
-	update := Stmt{Op: s.Step, Dst: s.Dst, Args: []View{s.Dst, s.Args[2]}}
-	var done []int
-	for len(active) > 0 {
-		if m.iterations++; m.iterations > maxIterations {
-			return nil, m.blame(s, active[0], fmt.Errorf("%w within the limit of %d rounds", ErrEndless, maxIterations))
-		}
-		if err := m.spend(s, 2*len(active)); err != nil { // the test and the update
-			return nil, err
-		}
-		yes, no, err := m.split(s, active)
-		if err != nil {
-			return nil, err
-		}
-		done = append(done, no...)
-		if active, err = m.block(s.Body, yes); err != nil {
-			return nil, err
-		}
-		if err := m.each(&update, active); err != nil {
-			return nil, err
-		}
-	}
-	return done, nil
 }
 
 // each runs a statement that has no control flow.
@@ -239,8 +213,13 @@ func (m *machine) each(s *Stmt, active []int) error {
 		var err error
 		switch s.Op {
 		case Comment:
-		case GlobalID, LocalID, GroupID:
+		case GlobalID, LocalID, GroupID, GlobalOffset:
 			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.id(s.Op, item)[s.Dim])})
+		case Lane:
+			m.swayed = true
+			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.schedule.ranks[item] % m.schedule.lanes)})
+		case Read, Write, Address, SizeOf, OffsetOf, Remainder:
+			err = m.accessPlace(s, item)
 		case MatMul:
 			err = m.matMul(s, item)
 		case Load, Store:

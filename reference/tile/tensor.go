@@ -176,6 +176,9 @@ func (l Launch) Check(p *Program) error {
 		if n < 1 || l.Global[d] < 1 || l.Global[d]%n != 0 {
 			return fmt.Errorf("the local size %v does not divide the global size %v", l.Local, l.Global)
 		}
+		if p.Offset[d] < 0 || p.Offset[d] > math.MaxInt32-l.Global[d] {
+			return fmt.Errorf("the offset %v is negative, or the ids pass 31 bits", p.Offset)
+		}
 	}
 	if len(l.Tensors) != len(p.Tensors) {
 		return fmt.Errorf("%s takes %d tensors, not %d", p.Name, len(p.Tensors), len(l.Tensors))
@@ -185,5 +188,11 @@ func (l Launch) Check(p *Program) error {
 			return fmt.Errorf("tensor %s: %w", p.Tensors[i].Name, err)
 		}
 	}
-	return nil
+	sizes, err := SizesOf(p.Aggregates)
+	for _, t := range p.Tiles {
+		if err == nil && t.Kind == Passed && len(l.Tensors[t.Tensor].Data) != sizes.Size(t.Form) {
+			err = fmt.Errorf("tensor %s must have the %d bytes of %v", p.Tensors[t.Tensor].Name, sizes.Size(t.Form), t.Form)
+		}
+	}
+	return err
 }

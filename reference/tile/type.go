@@ -24,6 +24,7 @@ const (
 	Uint64
 	Half
 	Float
+	Double
 )
 
 var types = [...]struct {
@@ -31,12 +32,12 @@ var types = [...]struct {
 	size int
 }{
 	{"bool", 1}, {"int8", 1}, {"uint8", 1}, {"int16", 2}, {"uint16", 2}, {"int32", 4},
-	{"uint32", 4}, {"int64", 8}, {"uint64", 8}, {"half", 2}, {"float", 4},
+	{"uint32", 4}, {"int64", 8}, {"uint64", 8}, {"half", 2}, {"float", 4}, {"double", 8},
 }
 
 // Types returns every element type.
 func Types() []Type {
-	return []Type{Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Half, Float}
+	return []Type{Bool, Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Half, Float, Double}
 }
 
 // Widths returns the widths that a row may have, narrowest first.
@@ -44,7 +45,7 @@ func Widths() []int { return []int{1, 2, 3, 4, 8, 16} }
 
 // String returns the type's name, such as "uint8".
 func (t Type) String() string {
-	if t > Float {
+	if t > Double {
 		return fmt.Sprintf("Type(%d)", uint8(t))
 	}
 	return types[t].name
@@ -53,8 +54,8 @@ func (t Type) String() string {
 // Size returns the size of one element in bytes.
 func (t Type) Size() int { return types[t].size }
 
-// IsFloat reports whether t is Half or Float.
-func (t Type) IsFloat() bool { return t == Half || t == Float }
+// IsFloat reports whether t is Half, Float or Double.
+func (t Type) IsFloat() bool { return Half <= t && t <= Double }
 
 // IsInteger reports whether t is one of the eight integer types.
 func (t Type) IsInteger() bool { return Int8 <= t && t <= Uint64 }
@@ -66,10 +67,13 @@ func (t Type) IsSigned() bool { return t.IsInteger() && t%2 == Int8%2 }
 // comparison of t, and of the condition that selects between values of t.
 func (t Type) Mask() Type { return [...]Type{1: Int8, 2: Int16, 4: Int32, 8: Int64}[t.Size()] }
 
-// Format returns the number format of Half or Float.
+// Format returns the number format of Half, Float or Double.
 func (t Type) Format() numeric.Format {
-	if t == Half {
+	switch t {
+	case Half:
 		return numeric.Binary16
+	case Double:
+		return numeric.Binary64
 	}
 	return numeric.Binary32
 }
@@ -90,7 +94,7 @@ func (t Type) Limits() (least int64, greatest uint64) {
 type Value struct {
 	// Int is a Bool or an integer, extended to 64 bits by its own signedness.
 	Int uint64
-	// Float holds every acceptable Half or Float. Here -0 lies below +0, so the
+	// Float holds every acceptable Half, Float or Double. Here -0 lies below +0, so the
 	// interval also tells which zeros are acceptable.
 	Float numeric.Interval
 }
@@ -102,6 +106,8 @@ func (t Type) Value(bits uint64) Value {
 		return Value{Float: numeric.Exactly(numeric.Half(bits).Float64())}
 	case t == Float:
 		return Value{Float: numeric.Exactly(float64(math.Float32frombits(uint32(bits))))}
+	case t == Double:
+		return Value{Float: numeric.Exactly(math.Float64frombits(bits))}
 	case t.IsSigned():
 		return Value{Int: uint64(int64(bits) << unused >> unused)}
 	default:
@@ -120,6 +126,8 @@ func (t Type) Bits(v Value) uint64 {
 		return uint64(numeric.ToHalf(x, numeric.NearestEven))
 	case Float:
 		return uint64(math.Float32bits(float32(x)))
+	case Double:
+		return math.Float64bits(x)
 	default:
 		return v.Int & (math.MaxUint64 >> (64 - 8*t.Size()))
 	}
@@ -145,6 +153,11 @@ func (t Type) Accepts(want, got Value) bool {
 		return want.Int == got.Int
 	}
 	return identical(want.Float.Hull(got.Float), want.Float)
+}
+
+// exact reports whether v has one bit pattern. A NaN has many.
+func (t Type) exact(v Value) bool {
+	return !t.IsFloat() || !v.Float.NaN && identical(v.Float, t.Value(t.Bits(v)).Float)
 }
 
 // identical compares two intervals, telling the zeros apart.

@@ -27,27 +27,60 @@ func (p *Program) Validate() error {
 		if err := checkName("tensor", a.Name); err != nil {
 			return err
 		}
-		if !a.Type.IsFloat() && (a.Image || !a.Type.IsInteger()) {
+		if !a.Type.IsFloat() && !a.Type.IsInteger() || a.Image && a.Type != Half && a.Type != Float {
 			return fmt.Errorf("tensor %s cannot hold %v: a buffer holds numbers, an image half or float", a.Name, a.Type)
 		}
 	}
+	sizes, err := SizesOf(p.Aggregates)
+	if err != nil {
+		return err
+	}
 	for _, t := range p.Tiles {
-		if err := p.checkTile(t); err != nil {
+		if err := p.checkTile(t, sizes); err != nil {
 			return err
 		}
 	}
-	imageUse := map[int]Op{}
+	for i, f := range p.Functions {
+		if err := p.checkSignature(f); err != nil {
+			return fmt.Errorf("function %d: %w", i, err)
+		}
+	}
 	for s := range p.Statements() {
-		err := p.checkStmt(s)
-		if err == nil && (s.Op == Load || s.Op == Store) && p.Tensors[s.Tensor].Image {
-			if use, used := imageUse[s.Tensor]; used && use != s.Op {
-				err = errors.New("an image cannot be both loaded and stored")
-			}
-			imageUse[s.Tensor] = s.Op
+		if err := p.checkStmt(s); err != nil {
+			return p.about(s, err)
 		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", p.Describe(s), err)
+	}
+	if err := p.checkTensorUse(); err != nil {
+		return err
+	}
+	return p.checkScopes()
+}
+
+func (p *Program) about(s *Stmt, err error) error { return fmt.Errorf("%s: %w", p.Describe(s), err) }
+
+// checkTensorUse sees that the kernel has each tensor in one way.
+func (p *Program) checkTensorUse() error {
+	passed, imageUse := map[int]bool{}, map[int]Op{}
+	for _, t := range p.Tiles {
+		if t.Kind != Passed {
+			continue
 		}
+		if passed[t.Tensor] {
+			return fmt.Errorf("tensor %s is passed twice", p.Tensors[t.Tensor].Name)
+		}
+		passed[t.Tensor] = true
+	}
+	for s := range p.Statements() {
+		if s.Op != Load && s.Op != Store {
+			continue
+		}
+		if passed[s.Tensor] {
+			return p.about(s, errors.New("a tensor that is passed as a form cannot be loaded or stored"))
+		}
+		if use, used := imageUse[s.Tensor]; used && use != s.Op && p.Tensors[s.Tensor].Image {
+			return p.about(s, errors.New("an image cannot be both loaded and stored"))
+		}
+		imageUse[s.Tensor] = s.Op
 	}
 	return nil
 }
@@ -59,11 +92,15 @@ func checkName(what, name string) error {
 	return nil
 }
 
-func (p *Program) checkTile(t Tile) error {
+func (p *Program) checkTile(t Tile, sizes Sizes) error {
 	var problem string
 	switch {
-	case t.Type > Float || t.Kind > Local:
+	case t.Type > Double || t.Kind > Pointer:
 		problem = "unknown type or kind"
+	case t.Kind.inMemory():
+		return p.checkObject(t, sizes)
+	case t.Form != Form{} || t.Space != PrivateSpace:
+		problem = "only an object, a passed argument or a pointer has a form and a space"
 	case t.Height < 1 || t.Height > maxHeight || !slices.Contains(widths, t.Width):
 		problem = fmt.Sprintf("the height must be 1 to %d and the width one of %v", maxHeight, widths)
 	case t.Kind == Constant && len(t.Bits) != t.Height*t.Width:
@@ -81,6 +118,7 @@ func (p *Program) checkTile(t Tile) error {
 	return fmt.Errorf("tile %q %v[%dx%d]: %s", t.Name, t.Type, t.Height, t.Width, problem)
 }
 
+// checkView takes a tile in memory too. Where one cannot stand is for the statement to say.
 func (p *Program) checkView(v View, local bool) error {
 	if v == (View{}) || v.Tile < 0 || v.Tile >= len(p.Tiles) {
 		return errors.New("an operand is missing")
@@ -106,43 +144,67 @@ func (p *Program) checkOperands(s *Stmt) error {
 	if !s.Op.known() {
 		return errors.New("unknown operation")
 	}
-	if len(s.Args) != s.Op.Operands() && !s.Op.has(variadic) {
+	if !s.Op.Placed() && len(s.Path) > 0 {
+		return errors.New("it takes no path")
+	}
+	if len(s.Operands()) != s.Op.Operands() && !s.Op.has(variadic) {
 		return fmt.Errorf("it takes %d operands", s.Op.Operands())
 	}
-	for i, a := range s.Args {
-		if err := p.checkView(a, i == 0 && (s.Op == LoadLocal || s.Op == StoreLocal)); err != nil {
+	for i, v := range s.Views() {
+		if err := p.checkView(v, i == 0 && (s.Op == LoadLocal || s.Op == StoreLocal)); err != nil {
 			return err
 		}
+		if p.Tiles[v.Tile].Kind.inMemory() && !s.Op.Placed() && s.Op != Call && s.Op != AsyncCopy {
+			return errors.New("an object or a pointer is no operand: read it")
+		}
 	}
-	if s.Op != If && len(s.Else) > 0 || s.Op != If && s.Op != For && len(s.Body) > 0 {
+	if s.Op != If && len(s.Else) > 0 || !s.Op.has(hasBody) && len(s.Body) > 0 {
 		return errors.New("it takes no block")
 	}
 	switch {
 	case s.Op.has(noDst):
 		return require(s.Dst == View{}, "it takes no destination")
-	case s.Op == Raw && s.Dst == View{}:
-		return require(len(s.Args) == 0 && s.Model == nil, "raw code with operands or a model needs a destination")
+	case s.Dst == View{}:
+		return require(s.Op.has(mayLackDst), "an operand is missing")
 	}
-	if err := p.checkView(s.Dst, false); err != nil {
-		return err
-	}
-	return require(p.Tiles[s.Dst.Tile].Kind == Private, "the destination is read-only")
+	return require(p.isVariable(s.Dst), "the destination is read-only")
 }
+
+// isVariable tells whether a statement can set a view, and a function have it as a parameter.
+func (p *Program) isVariable(v View) bool {
+	t := &p.Tiles[v.Tile]
+	return t.Kind == Private || t.Kind == Pointer || t.Kind == Object && t.Space == PrivateSpace && t.Form.Length == 0
+}
+
+// isInteger tells whether a view is an integer scalar.
+func (p *Program) isInteger(v View) bool { return scalar(v) && p.TypeOf(v).IsInteger() }
 
 func (p *Program) checkStmt(s *Stmt) error {
 	if err := p.checkOperands(s); err != nil {
 		return err
 	}
+	switch {
+	case s.Op.Placed():
+		return p.checkPlaced(s)
+	case s.Op.OnSubGroup():
+		return p.checkSubGroup(s)
+	case s.Op.has(identifies):
+		return require(p.FormOf(s.Dst).counts() && scalar(s.Dst) && 0 <= s.Dim && s.Dim < 3,
+			"it needs a scalar of 32 or 64 bits and a dimension from 0 to 2")
+	}
 	switch s.Op {
-	case Return, Barrier, Comment:
+	case Return, Barrier, Comment, Break, Continue, Goto, Label, Case:
 		return nil
+	case Switch:
+		return p.checkSwitch(s)
+	case Call:
+		return p.checkCall(s)
+	case AsyncCopy:
+		return p.checkAsyncCopy(s)
 	case MatMul:
 		return p.checkMatMul(s)
-	case If, For:
+	case If, For, While, Do:
 		return p.checkControl(s)
-	case GlobalID, LocalID, GroupID:
-		return require(scalar(s.Dst) && p.TypeOf(s.Dst).Size() >= 4 && p.TypeOf(s.Dst).IsInteger() && 0 <= s.Dim && s.Dim < 3,
-			"it needs a scalar of 32 or 64 bits and a dimension from 0 to 2")
 	case Load, Store:
 		return p.checkAccess(s)
 	case LoadLocal, StoreLocal:
@@ -153,6 +215,9 @@ func (p *Program) checkStmt(s *Stmt) error {
 	case Print:
 		return p.checkPrint(s)
 	case Raw:
+		if s.Dst == (View{}) && (len(s.Args) > 0 || s.Model != nil) {
+			return errors.New("raw code with operands or a model needs a destination")
+		}
 		for _, m := range placeholder.FindAllString(s.Text, -1) {
 			if s.Dst != (View{}) && int(m[1]-'0') > len(s.Args) {
 				return fmt.Errorf("%s names no operand", m)
@@ -235,7 +300,7 @@ func (p *Program) checkControl(s *Stmt) error {
 	if !scalar(a) || !scalar(b) || p.TypeOf(a) != p.TypeOf(b) || !s.Compare.Compares() || !s.Compare.Takes(p.TypeOf(a)) {
 		return fmt.Errorf("the condition must compare two scalars of one type, and %v cannot compare these", s.Compare)
 	}
-	return require(s.Op == If || (s.Step == Add || s.Step == Sub) && scalar(s.Dst) && scalar(s.Args[2]) &&
+	return require(s.Op != For || (s.Step == Add || s.Step == Sub) && scalar(s.Dst) && scalar(s.Args[2]) &&
 		p.TypeOf(s.Dst) == p.TypeOf(s.Args[2]) && p.TypeOf(s.Dst) != Bool,
 		"the update must add or subtract two scalar numbers of one type")
 }
@@ -262,4 +327,16 @@ func (p *Program) checkAccess(s *Stmt) error {
 		return fmt.Errorf("a leftover of %d needs OverlappingMin and a wider tile", m.Leftover)
 	}
 	return require(!tensor.Image || moved.Width == 4 && m.Leftover == 0, "an image moves rows of width 4, with no leftover")
+}
+
+func (p *Program) checkSubGroup(s *Stmt) error {
+	t := p.TypeOf(s.Dst)
+	switch {
+	case !scalar(s.Dst) || !p.FormOf(s.Dst).counts() || s.Op != Lane && (!scalar(s.Args[0]) || p.TypeOf(s.Args[0]) != t):
+		return errors.New("it needs integer scalars of one type, of 32 or 64 bits")
+	case s.Op == Lane || s.Op == Broadcast:
+		return nil
+	}
+	return require(s.Step == Min || s.Step == Max || s.Step == Add && !t.IsSigned(),
+		"it combines by min or max, or an unsigned type by add")
 }

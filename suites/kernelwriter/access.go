@@ -80,7 +80,7 @@ var quickSources = []source{
 // meets every width and every sampler does. Images take them all.
 func (s source) exists() bool {
 	if s.storage == image {
-		return s.width == 4 && s.typ.IsFloat()
+		return s.width == 4 && (s.typ == tile.Half || s.typ == tile.Float)
 	}
 	return (int(s.typ)+slices.Index(tile.Widths(), s.width))%6 == 3*int(s.layout)+int(s.border)
 }

@@ -48,7 +48,7 @@ func (t Type) Needs() []harness.Need {
 	case harness.Half:
 		return []harness.Need{harness.Extension("cl_khr_fp16")}
 	case harness.Double:
-		return []harness.Need{harness.Extension("cl_khr_fp64", "__opencl_c_fp64")}
+		return []harness.Need{harness.Doubles()}
 	}
 	return nil
 }

@@ -46,6 +46,7 @@ type generator struct {
 	written   int         // statements
 	depth     int
 	divergent bool // some work-items of a group may not be here
+	inHelper  bool // there are no tensors to load, and every value must be exact
 
 	inputs  map[tile.Type]ckw.Tensor
 	outputs map[tile.Type]*output
@@ -141,6 +142,11 @@ func (g *generator) step(room int) {
 }
 
 func (g *generator) load(t tile.Type, height, width int) *value {
+	if g.inHelper {
+		v := g.declare(t, height, width)
+		g.w.Assign(v.Tile, g.constant(t, width).Tile)
+		return v
+	}
 	if _, ok := g.inputs[t]; !ok {
 		g.inputs[t] = g.w.Buffer("in", t)
 		data := tiledata.Filled(g.Rand, t, inputColumns, g.launch.Global[0]+3, g.launch.Global[1])

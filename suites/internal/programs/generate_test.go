@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	everything = device{Types: tile.Types()}
+	everything = device{Types: tile.Types(), Features: ^tile.Feature(0), Images: true}
 	flushing   = device{
-		Types: tile.Types(),
+		Types: tile.Types(), Features: ^tile.Feature(0), Images: true,
 		Model: tile.Device{Float: tile.Arithmetic{Flush: true}, Half: tile.Arithmetic{Flush: true}},
 	}
 )

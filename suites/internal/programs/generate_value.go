@@ -132,6 +132,9 @@ func (g *generator) computeFloat(a *value) *value {
 	if a.inexact && (op == tile.Sub || op == tile.Round || op == tile.Floor || op == tile.Log || op == tile.Exp) {
 		op = tile.Mul
 	}
+	if !op.Takes(a.Type()) || g.inHelper && op.Approximate() {
+		op = tile.Mul
+	}
 	switch op {
 	case tile.Exp:
 		return g.do(op, g.limited(a, -6, 4))

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
@@ -15,19 +16,27 @@ import (
 
 // device is what random programs must know of a device.
 type device struct {
-	Model tile.Device
-	Types []tile.Type // those that it computes with
+	Model    tile.Device
+	Types    []tile.Type // those that it computes with
+	Features tile.Feature
+	Images   bool
 }
 
 func deviceOf(d *cl.Device) device {
 	lacks := func(t tile.Type) bool { return !launch.Supports(d, t) }
-	return device{Model: launch.Model(d), Types: slices.DeleteFunc(tile.Types(), lacks)}
+	return device{
+		Model:    launch.Model(d),
+		Types:    slices.DeleteFunc(tile.Types(), lacks),
+		Features: launch.Features(d),
+		Images:   harness.Images().Met(d),
+	}
 }
 
 // generators holds every version of the generator, from 1. Reports name a program by a version and a seed, so a
 // released version never changes what it draws: add one.
 var generators = []func(d device, name string, r *rand.Rand, size int) (launch.Job, error){
 	drawVersion1,
+	drawVersion2,
 }
 
 const (

@@ -18,6 +18,9 @@ const (
 	mostItems          = 1 << 16
 	mostTileRows       = 1 << 13 // each is a variable in the kernel's source
 	mostTileElements   = 1 << 21 // of all the work-items together
+	mostFunctions      = 1 << 6
+	mostAggregates     = 1 << 6
+	mostObjectBytes    = 1 << 21 // of all the work-items together
 	mostTensors        = 1 << 8
 	mostTensorElements = 1 << 20 // of all the tensors together
 	mostSteps          = 1 << 24 // see [tile.Device.RunWithin]
@@ -40,8 +43,12 @@ func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 	switch {
 	case statementCount(j.Program) > mostStatements:
 		return nil, exceeds(mostStatements, "statements")
-	case nesting(j.Program.Body) > mostNesting:
+	case deepest(j.Program) > mostNesting:
 		return nil, exceeds(mostNesting, "nested blocks")
+	case len(j.Program.Functions) > mostFunctions:
+		return nil, exceeds(mostFunctions, "functions")
+	case len(j.Program.Aggregates) > mostAggregates:
+		return nil, exceeds(mostAggregates, "aggregates")
 	case len(j.Program.Tensors) > mostTensors:
 		return nil, exceeds(mostTensors, "tensors")
 	}
@@ -53,12 +60,23 @@ func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 	if err := checkSizes(j); err != nil {
 		return nil, err
 	}
+	if err := checkObjects(j); err != nil {
+		return nil, err
+	}
 	return model.RunWithin(j.Program, j.Launch, mostSteps)
+}
+
+func deepest(p *tile.Program) int {
+	depth := nesting(p.Body)
+	for _, f := range p.Functions {
+		depth = max(depth, nesting(f.Body))
+	}
+	return depth
 }
 
 func nesting(block []tile.Stmt) (depth int) {
 	for _, s := range block {
-		if s.Op == tile.If || s.Op == tile.For {
+		if s.Op.Loops() || len(s.Body)+len(s.Else) > 0 {
 			depth = max(depth, 1+nesting(s.Body), 1+nesting(s.Else))
 		}
 	}
@@ -87,6 +105,28 @@ func checkSizes(j launch.Job) error {
 		return exceeds(mostTensorElements, "tensor elements")
 	}
 	return nil
+}
+
+// checkObjects counts a private object once for each work-item, and any other once for each work-group.
+func checkObjects(j launch.Job) error {
+	if err := j.Program.Validate(); err != nil {
+		return err
+	}
+	sizes, err := tile.SizesOf(j.Program.Aggregates)
+	total := 0
+	for _, t := range j.Program.Tiles {
+		switch {
+		case t.Kind != tile.Object && t.Kind != tile.Passed:
+		case t.Space == tile.PrivateSpace:
+			total += product(sizes.Size(t.Form), product(j.Global[:]...))
+		default:
+			total += product(sizes.Size(t.Form), product(j.Global[:]...)/max(product(j.Local[:]...), 1))
+		}
+	}
+	if total > mostObjectBytes {
+		return exceeds(mostObjectBytes, "bytes of objects in all work-items")
+	}
+	return err
 }
 
 // product multiplies sizes, and stops above every limit so that it cannot overflow.

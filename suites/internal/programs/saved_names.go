@@ -27,6 +27,16 @@ var (
 		tile.Constant:  "constant",
 		tile.Parameter: "parameter",
 		tile.Local:     "local",
+		tile.Object:    "object",
+		tile.Passed:    "passed",
+		tile.Pointer:   "pointer",
+	}}
+	spaceNames = ownNames("address space",
+		tile.PrivateSpace, tile.LocalSpace, tile.GlobalSpace, tile.ConstantSpace, tile.GenericSpace)
+	inliningNames = vocabulary[tile.Inlining]{"inlining", map[tile.Inlining]string{
+		tile.Plain:    "plain",
+		tile.Inline:   "inline",
+		tile.NoInline: "noinline",
 	}}
 	layoutNames = vocabulary[tile.Layout]{"layout", map[tile.Layout]string{
 		tile.Dim0Dim1Dim2:   "dim0_dim1_dim2",

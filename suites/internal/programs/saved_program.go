@@ -6,19 +6,43 @@ import "clconform/reference/tile"
 // cannot marshal so themselves, since users have stored them with numbers.
 type (
 	namedProgram struct {
-		Name    string
-		Tiles   []namedTile
-		Tensors []namedArgument
-		Body    []namedStmt
+		Name       string
+		Tiles      []namedTile
+		Tensors    []namedArgument
+		Body       []namedStmt
+		Functions  []namedFunction  `json:",omitzero"`
+		Aggregates []namedAggregate `json:",omitzero"`
+		Offset     [3]int           `json:",omitzero"`
+	}
+	namedFunction struct {
+		Inlining   string      `json:",omitzero"`
+		Parameters []tile.View `json:",omitzero"`
+		Result     tile.View   `json:",omitzero"`
+		Body       []namedStmt
+	}
+	namedAggregate struct {
+		Members []namedForm
+		Union   bool `json:",omitzero"`
+		Packed  bool `json:",omitzero"`
+		Aligned int  `json:",omitzero"`
+	}
+	namedForm struct {
+		Type      string `json:",omitzero"`
+		Width     int    `json:",omitzero"`
+		Atomic    bool   `json:",omitzero"`
+		Aggregate int    `json:",omitzero"`
+		Length    int    `json:",omitzero"`
 	}
 	namedTile struct {
 		Name          string `json:",omitzero"`
 		Kind          string `json:",omitzero"`
-		Type          string
+		Type          string `json:",omitzero"`
 		Height, Width int
-		Bits          []uint64 `json:",omitzero"`
-		Tensor        int      `json:",omitzero"`
-		Component     string   `json:",omitzero"`
+		Bits          []uint64  `json:",omitzero"`
+		Tensor        int       `json:",omitzero"`
+		Component     string    `json:",omitzero"`
+		Form          namedForm `json:",omitzero"`
+		Space         string    `json:",omitzero"`
 	}
 	namedArgument struct {
 		Name  string
@@ -38,6 +62,8 @@ type (
 		Tensor     int             `json:",omitzero"`
 		Sampler    namedSampler    `json:",omitzero"`
 		Text       string          `json:",omitzero"`
+		Target     int             `json:",omitzero"`
+		Path       []int           `json:",omitzero"`
 	}
 	namedConversion struct {
 		Saturate bool   `json:",omitzero"`
@@ -61,33 +87,77 @@ func convert[From, To any](list []From, one func(From) To) (converted []To) {
 
 func nameProgram(p *tile.Program) *namedProgram {
 	return &namedProgram{
-		Name:    p.Name,
-		Tiles:   convert(p.Tiles, nameTile),
-		Tensors: convert(p.Tensors, nameArgument),
-		Body:    convert(p.Body, nameStmt),
+		Name:       p.Name,
+		Tiles:      convert(p.Tiles, nameTile),
+		Tensors:    convert(p.Tensors, nameArgument),
+		Body:       convert(p.Body, nameStmt),
+		Functions:  convert(p.Functions, nameFunction),
+		Aggregates: convert(p.Aggregates, nameAggregate),
+		Offset:     p.Offset,
 	}
 }
 
 func (p *namedProgram) resolve() (*tile.Program, error) {
 	var r resolver
 	program := &tile.Program{
-		Name:    p.Name,
-		Tiles:   convert(p.Tiles, r.tile),
-		Tensors: convert(p.Tensors, r.argument),
-		Body:    convert(p.Body, r.stmt),
+		Name:       p.Name,
+		Tiles:      convert(p.Tiles, r.tile),
+		Tensors:    convert(p.Tensors, r.argument),
+		Body:       convert(p.Body, r.stmt),
+		Functions:  convert(p.Functions, r.function),
+		Aggregates: convert(p.Aggregates, r.aggregate),
+		Offset:     p.Offset,
 	}
 	return program, r.err
+}
+
+func nameFunction(f tile.Function) namedFunction {
+	return namedFunction{
+		Inlining:   inliningNames.optionalName(f.Inlining),
+		Parameters: f.Parameters,
+		Result:     f.Result,
+		Body:       convert(f.Body, nameStmt),
+	}
+}
+
+func (r *resolver) function(f namedFunction) tile.Function {
+	return tile.Function{
+		Inlining:   inliningNames.optionalValue(r, f.Inlining),
+		Parameters: f.Parameters,
+		Result:     f.Result,
+		Body:       convert(f.Body, r.stmt),
+	}
+}
+
+func nameAggregate(a tile.Aggregate) namedAggregate {
+	return namedAggregate{Members: convert(a.Members, nameForm), Union: a.Union, Packed: a.Packed, Aligned: a.Aligned}
+}
+
+func (r *resolver) aggregate(a namedAggregate) tile.Aggregate {
+	return tile.Aggregate{Members: convert(a.Members, r.form), Union: a.Union, Packed: a.Packed, Aligned: a.Aligned}
+}
+
+func nameForm(f tile.Form) namedForm {
+	return namedForm{Type: typeNames.optionalName(f.Type), Width: f.Width, Atomic: f.Atomic, Aggregate: f.Aggregate, Length: f.Length}
+}
+
+func (r *resolver) form(f namedForm) tile.Form {
+	return tile.Form{Type: typeNames.optionalValue(r, f.Type), Width: f.Width, Atomic: f.Atomic, Aggregate: f.Aggregate, Length: f.Length}
 }
 
 func nameTile(t tile.Tile) namedTile {
 	named := namedTile{
 		Name:   t.Name,
 		Kind:   kindNames.optionalName(t.Kind),
-		Type:   typeNames.names[t.Type],
 		Height: t.Height,
 		Width:  t.Width,
 		Bits:   t.Bits,
 		Tensor: t.Tensor,
+		Form:   nameForm(t.Form),
+		Space:  spaceNames.optionalName(t.Space),
+	}
+	if t.Form == (tile.Form{}) {
+		named.Type = typeNames.names[t.Type]
 	}
 	if t.Kind == tile.Parameter {
 		named.Component = componentNames.names[t.Component]
@@ -96,16 +166,21 @@ func nameTile(t tile.Tile) namedTile {
 }
 
 func (r *resolver) tile(t namedTile) tile.Tile {
-	return tile.Tile{
+	resolved := tile.Tile{
 		Name:      t.Name,
 		Kind:      kindNames.optionalValue(r, t.Kind),
-		Type:      typeNames.value(r, t.Type),
 		Height:    t.Height,
 		Width:     t.Width,
 		Bits:      t.Bits,
 		Tensor:    t.Tensor,
 		Component: componentNames.optionalValue(r, t.Component),
+		Form:      r.form(t.Form),
+		Space:     spaceNames.optionalValue(r, t.Space),
 	}
+	if t.Form == (namedForm{}) || t.Type != "" {
+		resolved.Type = typeNames.value(r, t.Type)
+	}
+	return resolved
 }
 
 func nameArgument(a tile.Argument) namedArgument {
@@ -130,6 +205,8 @@ func nameStmt(s tile.Stmt) namedStmt {
 		Tensor:     s.Tensor,
 		Sampler:    nameSampler(s.Sampler),
 		Text:       s.Text,
+		Target:     s.Target,
+		Path:       s.Path,
 	}
 }
 
@@ -147,6 +224,8 @@ func (r *resolver) stmt(s namedStmt) tile.Stmt {
 		Tensor:     s.Tensor,
 		Sampler:    r.sampler(s.Sampler),
 		Text:       s.Text,
+		Target:     s.Target,
+		Path:       s.Path,
 	}
 }
 

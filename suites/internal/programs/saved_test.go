@@ -80,8 +80,14 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 // everyName uses each enumeration. It is not a valid program.
 func everyName() kernel {
 	return kernel{job: launch.Job{Program: &tile.Program{
-		Tiles:   []tile.Tile{{Kind: tile.Parameter, Type: tile.Int32, Tensor: 1, Component: tile.Dim1xDim2}},
-		Tensors: []tile.Argument{{Type: tile.Half, Image: true}},
+		Tiles: []tile.Tile{
+			{Kind: tile.Parameter, Type: tile.Int32, Tensor: 1, Component: tile.Dim1xDim2},
+			{Kind: tile.Pointer, Space: tile.GenericSpace, Form: tile.Form{Type: tile.Uint64, Width: 1, Atomic: true}},
+		},
+		Functions:  []tile.Function{{Inlining: tile.NoInline, Body: []tile.Stmt{{Op: tile.Read, Path: []int{tile.Indexed, 2}}}}},
+		Aggregates: []tile.Aggregate{{Members: []tile.Form{tile.Vector(tile.Double, 2).Array(3)}, Union: true, Aligned: 32}},
+		Offset:     [3]int{1, 2, 3},
+		Tensors:    []tile.Argument{{Type: tile.Half, Image: true}},
 		Body: []tile.Stmt{{Op: tile.For, Compare: tile.LessEqual, Step: tile.Sub, Text: "text", Else: []tile.Stmt{{
 			Op:         tile.Cast,
 			Conversion: tile.Conversion{Saturate: true, Rounded: true, Mode: numeric.TowardNegative},
@@ -99,6 +105,11 @@ func TestAnUnknownNameIsRefusedByName(t *testing.T) {
 		{"parameter", "kind of tile"},
 		{"int32", "type"},
 		{"half", "type"},
+		{"uint64", "type"},
+		{"double", "type"},
+		{"generic", "address space"},
+		{"noinline", "inlining"},
+		{"read", "operation"},
 		{"dim1xdim2", "component"},
 		{"for", "operation"},
 		{"less_equal", "operation"},
@@ -174,7 +185,18 @@ func validValues[E ~uint8](set func(*tile.Program, E)) (count int) {
 func TestEveryValidValueHasAName(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(kindNames.names).To(HaveLen(validValues(func(p *tile.Program, k tile.Kind) {
-		p.Tiles = append(p.Tiles, tile.Tile{Name: "t", Kind: k, Type: tile.Int32, Height: 1, Width: 1, Bits: []uint64{0}})
+		p.Tensors = append(p.Tensors, tile.Argument{Name: "other", Type: tile.Int32})
+		t := tile.Tile{Name: "t", Kind: k, Type: tile.Int32, Height: 1, Width: 1, Bits: []uint64{0}}
+		if k >= tile.Object {
+			t = tile.Tile{Name: "t", Kind: k, Form: tile.Vector(tile.Int32, 1), Height: 1, Width: 1, Tensor: 1}
+		}
+		p.Tiles = append(p.Tiles, t)
+	})))
+	g.Expect(spaceNames.names).To(HaveLen(validValues(func(p *tile.Program, s tile.Space) {
+		p.Tiles = append(p.Tiles, tile.Tile{Name: "t", Kind: tile.Pointer, Space: s, Form: tile.Vector(tile.Int32, 1), Height: 1, Width: 1})
+	})))
+	g.Expect(inliningNames.names).To(HaveLen(validValues(func(p *tile.Program, i tile.Inlining) {
+		p.Functions = []tile.Function{{Inlining: i}}
 	})))
 	g.Expect(componentNames.names).To(HaveLen(validValues(func(p *tile.Program, c tile.Component) {
 		p.Tiles[p.Body[0].Args[0].Tile].Component = c

@@ -64,7 +64,7 @@ func (Kernels) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 		harness.Do(err)
 		coverage.Sharp.Add(sharpFloats(jobs[i].Program, want[i]))
 	}
-	coverage.Skipped = launch.CheckBatch(t, jobs, want, b.Mode)
+	coverage.Skipped = launch.Batch{Jobs: jobs, Want: want, Mode: b.Mode}.Check(t)
 	return coverage
 }
 

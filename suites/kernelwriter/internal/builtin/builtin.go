@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"clconform/harness"
-	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/tile"
 	"clconform/suites/internal/ctype"
@@ -148,20 +147,13 @@ func withScalars(f Function, arguments ...int) []Function {
 	return []Function{f, form}
 }
 
-var genericSpace = harness.Need{
-	Feature: "the generic address space",
-	Met: func(d *cl.Device) bool {
-		return d.Has("__opencl_c_generic_address_space") || d.Version < 300 && d.CVersion >= 200
-	},
-}
-
 // inSpaces gives a form for each address space that can be written, and for the others that are named.
 func inSpaces(f Function, others ...Form) (forms []Function) {
 	for _, space := range append([]Form{Private, Global, Local, Generic}, others...) {
 		form := f
 		form.Form = space
 		if space == Generic {
-			form.Needs = []harness.Need{genericSpace}
+			form.Needs = []harness.Need{harness.GenericSpace()}
 		}
 		forms = append(forms, form)
 	}

@@ -1,0 +1,246 @@
+package tile
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// Space is an address space.
+type Space uint8
+
+// The address spaces. Only a Pointer can be generic, and then points into any but the constant one.
+const (
+	PrivateSpace Space = iota
+	LocalSpace
+	GlobalSpace
+	ConstantSpace
+	GenericSpace
+)
+
+// String returns the space's qualifier in OpenCL C.
+func (s Space) String() string {
+	if s > GenericSpace {
+		return fmt.Sprintf("Space(%d)", uint8(s))
+	}
+	return [...]string{"private", "local", "global", "constant", "generic"}[s]
+}
+
+// Form is the type of something in memory: a number, a vector or an aggregate, or an array of one of those.
+type Form struct {
+	Type      Type `json:",omitzero"`
+	Width     int  `json:",omitzero"`
+	Atomic    bool `json:",omitzero"` // a scalar such as atomic_uint, which takes the functions of C11 in place of the old ones
+	Aggregate int  `json:",omitzero"` // counted from 1 in Program.Aggregates; it replaces the fields above
+	Length    int  `json:",omitzero"` // of an array; 0 for a single one
+}
+
+// Vector returns the form of a vector, or with a width of 1 of a scalar.
+func Vector(t Type, width int) Form { return Form{Type: t, Width: width} }
+
+// Array returns the form of an array of f.
+func (f Form) Array(length int) Form {
+	f.Length = length
+	return f
+}
+
+// Element returns the form of an array's elements, and any other form as it is.
+func (f Form) Element() Form { return f.Array(0) }
+
+// String returns a text such as "uint8x4[3]" or "aggregate 2".
+func (f Form) String() string {
+	text := f.Type.String()
+	switch {
+	case f.Aggregate != 0:
+		text = fmt.Sprint("aggregate ", f.Aggregate)
+	case f.Atomic:
+		text = "atomic " + text
+	case f.Width != 1:
+		text += fmt.Sprint("x", f.Width)
+	}
+	if f.Length != 0 {
+		text += fmt.Sprintf("[%d]", f.Length)
+	}
+	return text
+}
+
+// Aggregate is a struct or a union. Its members may be of the aggregates before it.
+type Aggregate struct {
+	Members []Form
+	Union   bool `json:",omitzero"`
+	Packed  bool `json:",omitzero"` // its members are not aligned, and none is an aggregate
+	Aligned int  `json:",omitzero"` // a power of two up to 64 that it is aligned to at least
+}
+
+const (
+	mostBytes   = 1 << 24 // of a form, with the members of its unions laid end to end
+	mostAligned = 64      // the least that any device aligns a buffer to
+)
+
+// Sizes tells how the forms of a program lie in memory. Each member follows the one before it with the least padding
+// that aligns it.
+type Sizes struct {
+	aggregates []Aggregate
+	placings   []placing
+}
+
+type placing struct {
+	size, alignment int
+	unfolded        int // the size if unions were structs, which bounds the work of visiting every member
+	offsets         []int
+}
+
+// SizesOf lays aggregates out, or says why one is not valid.
+func SizesOf(aggregates []Aggregate) (Sizes, error) {
+	z := Sizes{aggregates: aggregates}
+	for i, a := range aggregates {
+		placed, err := z.place(a)
+		if err != nil {
+			return z, fmt.Errorf("aggregate %d: %w", i+1, err)
+		}
+		z.placings = append(z.placings, placed)
+	}
+	return z, nil
+}
+
+func (z Sizes) place(a Aggregate) (placing, error) {
+	if len(a.Members) == 0 || a.Aligned < 0 || a.Aligned > mostAligned || bits.OnesCount(uint(a.Aligned)) > 1 {
+		return placing{}, fmt.Errorf("it needs a member, and can be aligned to a power of two up to %d", mostAligned)
+	}
+	p := placing{alignment: max(a.Aligned, 1)}
+	for _, member := range a.Members {
+		if err := z.check(member); err != nil {
+			return p, err
+		}
+		if member.Atomic || a.Packed && member.Aggregate != 0 {
+			return p, errors.New("no member can be atomic, nor a packed one an aggregate")
+		}
+		alignment, offset := 1, 0
+		if !a.Packed {
+			alignment = z.Alignment(member)
+		}
+		if !a.Union {
+			offset = roundUp(p.size, alignment)
+		}
+		p.offsets = append(p.offsets, offset)
+		p.size = max(p.size, offset+z.Size(member))
+		p.alignment = max(p.alignment, alignment)
+		p.unfolded += z.unfolded(member)
+	}
+	p.size = roundUp(p.size, p.alignment)
+	p.unfolded = max(p.unfolded, p.size)
+	return p, require(p.unfolded <= mostBytes, "it is too large")
+}
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
+
+func (z Sizes) check(f Form) error {
+	switch {
+	case f.Aggregate != 0 && (f.Aggregate < 0 || f.Aggregate > len(z.placings) || f.Element() != Form{Aggregate: f.Aggregate}):
+		return fmt.Errorf("%v is not declared before its use, or has a type besides", f)
+	case f.Aggregate == 0 && (!f.Type.IsInteger() && !f.Type.IsFloat() || !slices.Contains(widths, f.Width)):
+		return fmt.Errorf("%v is no number, or has none of the widths %v", f, widths)
+	case f.Atomic && !f.counts():
+		return fmt.Errorf("%v is no integer scalar of 32 or 64 bits", f)
+	case f.Length < 0 || f.Length > mostBytes || z.unfolded(f) > mostBytes:
+		return fmt.Errorf("%v has a negative length, or more than %d bytes", f, mostBytes)
+	}
+	return nil
+}
+
+// counts tells whether atomic and sub-group functions take the elements of f.
+func (f Form) counts() bool { return f.Width == 1 && f.Type.IsInteger() && f.Type.Size() >= 4 }
+
+func (z Sizes) unfolded(f Form) int {
+	if f.Aggregate == 0 {
+		return z.Size(f)
+	}
+	return z.placings[f.Aggregate-1].unfolded * max(f.Length, 1)
+}
+
+// Size returns sizeof of a form.
+func (z Sizes) Size(f Form) int {
+	if f.Aggregate == 0 {
+		return z.Alignment(f) * max(f.Length, 1)
+	}
+	return z.placings[f.Aggregate-1].size * max(f.Length, 1)
+}
+
+// Alignment returns what the address of a form is a multiple of. A vector of 3 counts as one of 4.
+func (z Sizes) Alignment(f Form) int {
+	switch {
+	case f.Aggregate != 0:
+		return z.placings[f.Aggregate-1].alignment
+	case f.Width == 3:
+		return 4 * f.Type.Size()
+	}
+	return f.Width * f.Type.Size()
+}
+
+// Member returns the form and the offset of a member of an aggregate.
+func (z Sizes) Member(f Form, number int) (member Form, offset int) {
+	return z.aggregates[f.Aggregate-1].Members[number], z.placings[f.Aggregate-1].offsets[number]
+}
+
+// Elements yields the offset and the type of each number that an initialiser of the form sets. Of a union, that is its
+// first member.
+func (z Sizes) Elements(f Form) iter.Seq2[int, Type] {
+	return func(yield func(int, Type) bool) { z.walk(f, 0, false, yield) }
+}
+
+// padding tells for each byte of a form whether it is part of no number.
+func (z Sizes) padding(f Form) []bool {
+	unused := slices.Repeat([]bool{true}, z.Size(f))
+	z.walk(f, 0, true, func(offset int, t Type) bool {
+		clear(unused[offset:][:t.Size()])
+		return true
+	})
+	return unused
+}
+
+func (z Sizes) walk(f Form, start int, wholeUnions bool, yield func(int, Type) bool) bool {
+	for i := range max(f.Length, 1) {
+		at := start + i*z.Size(f.Element())
+		for column := range f.Width {
+			if !yield(at+column*f.Type.Size(), f.Type) {
+				return false
+			}
+		}
+		if f.Aggregate == 0 {
+			continue
+		}
+		a := z.aggregates[f.Aggregate-1]
+		if a.Union && !wholeUnions {
+			a.Members = a.Members[:1]
+		}
+		for number := range a.Members {
+			if member, offset := z.Member(f, number); !z.walk(member, at+offset, wholeUnions, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// FormOf returns the form of a tile in memory, or of a row of any other view.
+func (p *Program) FormOf(v View) Form {
+	if t := &p.Tiles[v.Tile]; t.Kind.inMemory() {
+		return t.Form
+	}
+	return Vector(p.TypeOf(v), v.Width)
+}
+
+// FormAt returns the form of the place that a statement of a valid program names.
+func (p *Program) FormAt(s *Stmt) Form {
+	f := p.FormOf(s.Args[0])
+	for _, step := range s.Path {
+		if step == Indexed {
+			f = f.Element()
+		} else {
+			f = p.Aggregates[f.Aggregate-1].Members[step]
+		}
+	}
+	return f
+}

@@ -1,0 +1,190 @@
+package programs
+
+import (
+	"slices"
+
+	"clconform/ckw"
+	"clconform/reference/tile"
+)
+
+// The moves in this file make work-items work together.
+
+func (c *composer) barrier() {
+	c.w.Barrier()
+	c.written++
+}
+
+// publish has every work-item set its element of a board, which all may have read before and may read from then on.
+func (c *composer) publish() {
+	boards := slices.DeleteFunc(slices.Clone(c.memories), func(m memory) bool { return !m.board })
+	switch {
+	case len(boards) > 0 && !c.oneIn(4):
+		board := pick(c.generator, boards...)
+		c.read(board)
+		c.fillBoard(board)
+	case c.inHelper:
+		c.barrier()
+	default:
+		board := c.localArray(c.elementForm().Array(c.groupSize()))
+		board.board = true
+		c.fillBoard(c.remember(board))
+	}
+}
+
+func (c *composer) fillBoard(board memory) {
+	c.barrier()
+	c.set(board.at(c.item()))
+	c.barrier()
+	c.read(board)
+}
+
+// copyInAndOut copies an argument to local memory, and maybe on to another, with a stride or without.
+func (c *composer) copyInAndOut() {
+	f, count := c.numberForm(), 1+c.IntN(2*c.groupSize())
+	local := c.localArray(f.Array(count))
+	transfer := func(inward bool) {
+		stride := pick(c.generator, 1, 1, 2, 3)
+		global := c.pass(tile.GlobalSpace, f.Array(2*count*stride)) // a half for each group
+		start := spent(c.do(tile.Mul, c.id(c.w.GroupID, 0), c.number(tile.Int32, count*stride)))
+		from, to := c.pointTo(local, tile.LocalSpace), c.pointTo(global.at(start), tile.GlobalSpace)
+		if inward {
+			from, to = to, from
+		}
+		c.w.AsyncCopy(to.Place, from.Place, c.w.Int(count), c.w.Int(stride))
+		c.barrier()
+	}
+	c.barrier()
+	transfer(true)
+	c.read(c.remember(local))
+	if c.oneIn(2) {
+		transfer(false)
+	}
+}
+
+// counterForm returns an integer that the device has atomic functions for, in the old style or in C11's.
+func (c *composer) counterForm(space tile.Space) tile.Form {
+	claims := func(f tile.Feature) bool { return c.device.Features&f == f }
+	f := tile.Vector(pick(c.generator, tile.Uint32, tile.Int32), 1)
+	if claims(tile.Atomics64) && slices.Contains(c.device.Types, tile.Int64) && c.oneIn(3) {
+		f.Type = pick(c.generator, tile.Uint64, tile.Int64)
+	}
+	f.Atomic = claims(tile.AtomicTypes) && (space == tile.LocalSpace || claims(tile.DeviceScope)) && c.oneIn(2)
+	return f
+}
+
+// commuting returns an update whose order does not matter, and which cannot overflow.
+func (c *composer) commuting(t tile.Type) tile.Op {
+	if !t.IsSigned() && c.oneIn(2) {
+		return pick(c.generator, tile.Add, tile.Sub)
+	}
+	return pick(c.generator, tile.Min, tile.Max, tile.BitAnd, tile.BitOr, tile.Xor)
+}
+
+// tally has the work-items update some counters in any order.
+func (c *composer) tally(counters memory) {
+	t := counters.form.Type
+	operand := c.exact(t, 1)
+	if c.oneIn(4) {
+		operand = c.number(t, 1)
+	}
+	c.w.Atomic(ckw.Tile{}, c.element(counters).Place, c.commuting(t), operand.Tile)
+	c.written++
+}
+
+func (c *composer) globalTally() {
+	c.tally(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(1+c.IntN(3))))
+}
+
+// ownAtomics updates a counter that no other work-item touches, so the values before are known.
+func (c *composer) ownAtomics() {
+	counter := c.ownGlobal(c.counterForm(tile.GlobalSpace))
+	t := counter.form.Type
+	for range 1 + c.IntN(2) {
+		step, operands := pick(c.generator, c.commuting(t), tile.Assign, tile.Equal), []ckw.Tile{c.exact(t, 1).Tile}
+		if step == tile.Equal {
+			operands = append(operands, spent(pick(c.generator, c.read(counter), c.exact(t, 1))))
+			slices.Reverse(operands)
+		}
+		c.w.Atomic(c.declare(t, 1, 1).Tile, counter.Place, step, operands...)
+	}
+}
+
+// localTally counts in local memory. Tickets go to the work-items in any order, so only a sum over them is read.
+func (c *composer) localTally() {
+	f := c.counterForm(tile.LocalSpace)
+	counters := c.localArray(f.Array(2))
+	total, next := counters.at(c.w.Int(0)), counters.at(c.w.Int(1))
+	c.barrier()
+	c.when(test{c.item(), c.w.Int(0), tile.Equal}, func() {
+		c.w.Write(total.Place, c.constant(f.Type, 1).Tile)
+		c.w.Write(next.Place, c.constant(f.Type, 1).Tile)
+	})
+	c.barrier()
+	update := func() { c.tally(counters) }
+	if !f.Type.IsSigned() && c.oneIn(2) {
+		update = func() {
+			ticket := c.w.Tile("ticket", f.Type, 1, 1)
+			c.w.Atomic(ticket, next.Place, tile.Add, ckw.Scalar(c.w, f.Type, 1))
+			c.w.Atomic(ckw.Tile{}, total.Place, tile.Add, c.hidden(tile.Mul, ticket, ticket))
+		}
+	}
+	c.when(c.someTest(true), func() { c.inBlock(true, update) })
+	c.barrier()
+	c.read(total)
+	c.read(next)
+}
+
+// hidden computes a scalar that depends on what a device may choose, so no other statement must find it.
+func (c *composer) hidden(op tile.Op, operands ...ckw.Tile) ckw.Tile {
+	v := c.w.Tile("open", operands[len(operands)-1].Type(), 1, 1)
+	c.w.Apply(v, op, operands...)
+	c.written++
+	return v
+}
+
+func (c *composer) across(op, step tile.Op, v ckw.Tile) ckw.Tile {
+	result := c.w.Tile("open", v.Type(), 1, 1)
+	c.w.SubGroup(result, op, step, v)
+	c.written++
+	return result
+}
+
+func (c *composer) lane(t tile.Type) ckw.Tile {
+	lane := c.w.Tile("lane", t, 1, 1)
+	c.w.Lane(lane)
+	return lane
+}
+
+// subGroupIdentity computes something that is the same however the group is divided into sub-groups.
+func (c *composer) subGroupIdentity() {
+	t := tile.Uint32
+	if slices.Contains(c.types, tile.Uint64) {
+		t = tile.Uint64
+	}
+	v, step := c.exact(t, 1).Tile, pick(c.generator, tile.Add, tile.Min, tile.Max)
+	var same, alike ckw.Tile
+	switch c.IntN(3) {
+	case 0:
+		same, alike = c.across(tile.ScanInclusive, step, v), c.hidden(step, c.across(tile.ScanExclusive, step, v), v)
+	case 1:
+		same, alike = c.lane(t), c.across(tile.ScanExclusive, tile.Add, c.hidden(tile.Assign, ckw.Scalar(c.w, t, 1)))
+	default:
+		same = c.w.Tile("open", t, 1, 1)
+		c.w.Broadcast(same, v)
+		first := c.hidden(tile.Select, c.lane(t), ckw.Scalar(c.w, t, 0), v)
+		alike = c.across(tile.Reduce, tile.Add, first)
+	}
+	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.hidden(tile.Sub, same, alike), v)
+}
+
+// subGroupTally reduces each sub-group, whose first lane then updates a counter.
+func (c *composer) subGroupTally() {
+	f := c.counterForm(tile.GlobalSpace)
+	step := pick(c.generator, tile.Min, tile.Max)
+	if !f.Type.IsSigned() && c.oneIn(2) {
+		step = tile.Add
+	}
+	counter := c.pass(tile.GlobalSpace, f.Array(1)).at(c.w.Int(0))
+	reduced := c.across(tile.Reduce, step, c.exact(f.Type, 1).Tile)
+	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() { c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced) })
+}

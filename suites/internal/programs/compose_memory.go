@@ -1,0 +1,347 @@
+package programs
+
+import (
+	"slices"
+
+	"clconform/ckw"
+	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
+)
+
+// memory is a place that is set all through.
+type memory struct {
+	ckw.Place
+	form  tile.Form  // an array's, if the place is a pointer to its first element
+	space tile.Space // as the kernel names it
+	lies  tile.Space // where it really is, or generic if that varies
+	own   bool       // to one work-item, which may write it. Otherwise all may read it.
+	board bool       // it is a local array with an element for each work-item of the group
+}
+
+func (c *composer) remember(m memory) memory {
+	c.memories = append(slices.Clip(c.memories), m)
+	return m
+}
+
+func (c *composer) sizes() tile.Sizes {
+	sizes, _ := tile.SizesOf(c.aggregates) // the writer reports a mistake
+	return sizes
+}
+
+// numberForm returns the form of a number or a short vector. There is no half, which an argument may not hold.
+func (c *composer) numberForm() tile.Form {
+	t := pick(c.generator, c.types...)
+	if t == tile.Half || c.oneIn(3) {
+		t = pick(c.generator, tile.Int8, tile.Uint8, tile.Int16, tile.Uint32)
+	}
+	return tile.Vector(t, min(pick(c.generator, c.widths...), 4))
+}
+
+func (c *composer) aggregateForm() tile.Form {
+	const most = 3
+	if len(c.aggregates) == most || len(c.aggregates) > 0 && c.oneIn(2) {
+		return tile.Form{Aggregate: 1 + c.IntN(len(c.aggregates))}
+	}
+	a := c.structure()
+	if c.oneIn(4) {
+		a = c.union()
+	}
+	c.aggregates = append(c.aggregates, a)
+	return c.w.Aggregate(a)
+}
+
+func (c *composer) structure() tile.Aggregate {
+	a := tile.Aggregate{Packed: c.oneIn(6), Aligned: pick(c.generator, 0, 0, 0, 0, 0, 8, 16)}
+	for range 1 + c.IntN(4) {
+		member := c.numberForm()
+		switch n := c.IntN(8); {
+		case a.Packed:
+		case n == 0:
+			member = member.Array(2 + c.IntN(2))
+		case n == 1 && len(c.aggregates) > 0:
+			member = tile.Form{Aggregate: 1} // the first has none in it, which keeps the sizes small
+		}
+		a.Members = append(a.Members, member)
+	}
+	return a
+}
+
+// union returns one whose members are integers that each fill it, so that a store leaves no byte unspecified.
+func (c *composer) union() tile.Aggregate {
+	a, bytes := tile.Aggregate{Union: true}, pick(c.generator, 4, 8)
+	for range 2 + c.IntN(2) {
+		t := pick(c.generator, tile.Int8, tile.Uint8, tile.Int16, tile.Uint16, tile.Int32, tile.Uint32)
+		member := tile.Vector(t, bytes/t.Size())
+		if member.Width > 1 && (!c.has(vectors) || c.oneIn(2)) {
+			member = tile.Vector(t, 1).Array(member.Width)
+		}
+		a.Members = append(a.Members, member)
+	}
+	return a
+}
+
+func (c *composer) elementForm() tile.Form {
+	if c.oneIn(2) {
+		return c.aggregateForm()
+	}
+	return c.numberForm()
+}
+
+func (c *composer) objectForm() tile.Form {
+	if c.oneIn(2) {
+		return c.aggregateForm()
+	}
+	return c.elementForm().Array(2 + c.IntN(4))
+}
+
+func (c *composer) object(space tile.Space, f tile.Form) memory {
+	var bits []uint64
+	for _, t := range c.sizes().Elements(f) {
+		bits = append(bits, t.Bits(tiledata.Tame(c.Rand, t)))
+	}
+	return memory{Place: c.w.Object("object", space, f, bits...), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+}
+
+func (c *composer) constantObject() { c.read(c.remember(c.object(tile.ConstantSpace, c.objectForm()))) }
+
+// someMemory returns one that is in scope, or a new private one.
+func (c *composer) someMemory(own bool) memory {
+	suitable := slices.DeleteFunc(slices.Clone(c.memories), func(m memory) bool { return own && !m.own })
+	if len(suitable) == 0 || c.oneIn(6) {
+		return c.remember(c.object(tile.PrivateSpace, c.objectForm()))
+	}
+	return pick(c.generator, suitable...)
+}
+
+// pass returns a new argument, filled with tame values.
+func (c *composer) pass(space tile.Space, f tile.Form) memory {
+	judged, sizes := f.Type, c.sizes()
+	if f.Aggregate != 0 {
+		judged = tile.Uint8
+	}
+	data := tiledata.Blank(judged, sizes.Size(f)/judged.Size())
+	for offset, t := range sizes.Elements(f) {
+		t.Put(data.Data[offset:], 0, tiledata.Tame(c.Rand, t))
+	}
+	c.launch.Tensors = append(c.launch.Tensors, data)
+	return memory{Place: c.w.Pass("data", space, f, judged), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+}
+
+func (c *composer) groupSize() int { return c.launch.Local[0] * c.launch.Local[1] }
+
+// item returns the work-item's number in its group.
+func (c *composer) item() ckw.Tile {
+	n := c.id(c.w.LocalID, 0)
+	if c.launch.Local[1] > 1 {
+		n = c.do(tile.Add, n, c.do(tile.Mul, c.id(c.w.LocalID, 1), c.number(tile.Int32, c.launch.Local[0])))
+	}
+	return spent(n)
+}
+
+// ownGlobal returns the work-item's element of a new argument.
+func (c *composer) ownGlobal(f tile.Form) memory {
+	n := c.ids[0]
+	if c.launch.Global[1] > 1 {
+		row := c.do(tile.Mul, &value{Tile: c.ids[1]}, c.number(tile.Int32, c.launch.Global[0]))
+		n = spent(c.do(tile.Add, row, &value{Tile: n}))
+	}
+	m := c.pass(tile.GlobalSpace, f.Array(c.launch.Global[0]*c.launch.Global[1])).at(n)
+	m.own = true
+	return m
+}
+
+// localArray returns a variable or an argument, which is still to be set.
+func (c *composer) localArray(f tile.Form) memory {
+	if c.has(arguments) && c.oneIn(2) {
+		return c.pass(tile.LocalSpace, f)
+	}
+	return memory{Place: c.w.Object("shared", tile.LocalSpace, f), form: f, space: tile.LocalSpace, lies: tile.LocalSpace}
+}
+
+func (c *composer) ownLocal() {
+	m := c.localArray(c.elementForm().Array(c.groupSize())).at(c.item())
+	m.own = true
+	c.set(m)
+	c.remember(m)
+}
+
+func (c *composer) argument() {
+	switch c.IntN(4) {
+	case 0:
+		c.read(c.remember(c.pass(tile.ConstantSpace, c.elementForm().Array(1+c.IntN(5)))))
+	case 1:
+		c.write(c.remember(c.ownGlobal(c.elementForm())))
+	default:
+		byValue := c.remember(c.pass(tile.PrivateSpace, c.elementForm()))
+		c.read(byValue)
+		if c.oneIn(2) {
+			c.write(byValue)
+		}
+	}
+}
+
+func (m memory) at(index ckw.Tile) memory {
+	m.Place, m.form, m.board = m.Index(index), m.form.Element(), false
+	return m
+}
+
+// element returns one of an array, and anything else as it is.
+func (c *composer) element(m memory) memory {
+	switch {
+	case m.form.Length == 0:
+		return m
+	case c.oneIn(3):
+		return m.at(c.w.Int(c.IntN(m.form.Length)))
+	}
+	return m.at(spent(c.below(m.form.Length)))
+}
+
+func (c *composer) member(m memory) memory {
+	members := c.aggregates[m.form.Aggregate-1].Members
+	n := c.IntN(len(members))
+	m.Place, m.form = m.Member(n), members[n]
+	return m
+}
+
+// leaf returns a number or a vector within a memory.
+func (c *composer) leaf(m memory) memory {
+	for m = c.element(m); m.form.Aggregate != 0; {
+		m = c.element(c.member(m))
+	}
+	return m
+}
+
+// addressable returns a memory, or a part of it that is in no union or packed struct.
+func (c *composer) addressable(m memory) memory {
+	for c.oneIn(2) {
+		if m.form.Length > 0 {
+			m = c.element(m)
+		} else if n := m.form.Aggregate; n != 0 && !c.aggregates[n-1].Union && !c.aggregates[n-1].Packed {
+			m = c.member(m)
+		}
+	}
+	return m
+}
+
+func (c *composer) read(m memory) *value {
+	m = c.leaf(m)
+	v := c.declare(m.form.Type, 1, m.form.Width)
+	c.w.Read(v.Tile, m.Place)
+	return v
+}
+
+// write sets a leaf of the work-item's own memory, or updates it.
+func (c *composer) write(m memory) {
+	m = c.leaf(m)
+	if c.oneIn(2) {
+		c.set(m)
+		return
+	}
+	operand := c.exact(m.form.Type, m.form.Width)
+	v := c.read(m)
+	c.fold(v, operand)
+	c.w.Write(m.Place, spent(v))
+}
+
+// set writes the whole of a memory that is no array.
+func (c *composer) set(m memory) {
+	c.written++
+	if m.form.Aggregate == 0 {
+		c.w.Write(m.Place, c.exact(m.form.Type, m.form.Width).Tile)
+		return
+	}
+	model := c.object(tile.PrivateSpace, m.form)
+	c.write(model)
+	c.w.Write(m.Place, model.Place)
+}
+
+// variableLike returns a private aggregate, which is still to be set.
+func (c *composer) variableLike(f tile.Form) memory {
+	return memory{Place: c.w.Object("copy", tile.PrivateSpace, f), form: f, own: true}
+}
+
+// copyOf returns a private copy of some aggregate.
+func (c *composer) copyOf() (original, copied memory) {
+	original = c.element(c.someMemory(false))
+	if original.form.Aggregate == 0 {
+		original = c.object(tile.PrivateSpace, c.aggregateForm())
+	}
+	copied = c.variableLike(original.form)
+	c.w.Read(copied.Place, original.Place)
+	c.written++
+	return original, copied
+}
+
+func (c *composer) copyAggregate() {
+	original, copied := c.copyOf()
+	c.write(c.remember(copied))
+	if original.own && c.oneIn(2) {
+		c.w.Write(original.Place, copied.Place)
+	}
+}
+
+// measure takes a size, an offset or an alignment.
+func (c *composer) measure() {
+	m := c.element(c.addressable(c.someMemory(false)))
+	inner := c.leaf(m)
+	v := c.declare(tile.Uint32, 1, 1)
+	switch c.IntN(3) {
+	case 0:
+		c.w.SizeOf(v.Tile, m.Place)
+	case 1:
+		c.w.OffsetOf(v.Tile, inner.Place)
+	default:
+		c.w.Remainder(v.Tile, m.Place, ckw.Scalar(c.w, tile.Uint32, c.sizes().Alignment(m.form)))
+	}
+}
+
+// pointerLike returns a pointer that can stand for a memory, and is still to be set.
+func (c *composer) pointerLike(m memory, space tile.Space) memory {
+	m.Place, m.space = c.w.Pointer("p", space, m.form.Element()), space
+	return m
+}
+
+// spaceFor returns the space of a pointer to a memory.
+func (c *composer) spaceFor(m memory) tile.Space {
+	switch {
+	case c.device.Features&tile.GenericPointers == 0 || m.space == tile.ConstantSpace || c.oneIn(2):
+		return m.space
+	case m.space == tile.GenericSpace:
+		return m.lies
+	}
+	return tile.GenericSpace
+}
+
+func (c *composer) aim(pointer, at memory) {
+	if at.form.Length > 0 {
+		at = at.at(c.w.Int(0))
+	}
+	c.w.Point(pointer.Place, at.Place)
+	c.written++
+}
+
+// pointTo returns a new pointer to a memory.
+func (c *composer) pointTo(m memory, space tile.Space) memory {
+	p := c.pointerLike(m, space)
+	c.aim(p, m)
+	return p
+}
+
+// indirect goes through a pointer, which for some work-items may lead to another object.
+func (c *composer) indirect() {
+	m := c.addressable(c.someMemory(false))
+	p := c.pointTo(m, c.spaceFor(m))
+	if (p.space == tile.PrivateSpace || p.space == tile.GenericSpace) && c.oneIn(2) {
+		other := c.remember(c.object(tile.PrivateSpace, m.form))
+		c.when(c.someTest(c.oneIn(2)), func() { c.aim(p, other) })
+		p.board = false
+		if p.lies != tile.PrivateSpace {
+			p.lies = tile.GenericSpace
+		}
+	}
+	if c.remember(p); p.own {
+		c.write(p)
+	} else {
+		c.read(p)
+	}
+}
