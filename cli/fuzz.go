@@ -12,6 +12,7 @@ import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/isolate"
+	"clconform/internal/record"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
 	"clconform/reports"
@@ -24,6 +25,7 @@ type fuzzFlags struct {
 	jobs        jobs
 	campaign    fuzz.Campaign
 	builds      []string
+	expect      run.ExpectationFiles
 	out, replay string
 	program     []string // the words that start this program
 }
@@ -36,6 +38,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 		Use:   "fuzz",
 		Short: "Check a driver's compiler with random programs, and shrink those that fail",
 		Example: `  clconform fuzz --duration 10m --out findings
+  clconform fuzz --duration 1h --seed "$(date +%s)000" --baseline known.csv
   clconform fuzz --seed 4711 --programs 1 --build unoptimised --generator 1
   clconform fuzz --replay findings/1/seed4711/program.json`,
 		Args: cobra.NoArgs,
@@ -53,7 +56,8 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags.StringSliceVar(&f.builds, "build", []string{"optimised"},
 		"the `ways` to build each program: "+strings.Join(buildModeNames(), ", ")+", or all for those from source")
 	registerCompiler(cmd, &c.Settings)
-	flags.StringVar(&f.out, "out", "", "save each finding in this new or empty `folder`")
+	registerExpectations(cmd, &f.expect)
+	flags.StringVar(&f.out, "out", "", "save results.jsonl and each finding in this new or empty `folder`")
 	flags.StringVar(&f.replay, "replay", "", "run only the program saved in a `file`")
 	cmd.MarkFlagsMutuallyExclusive("programs", "duration", "replay")
 	completeFlag(cmd, "build", append(buildModeNames(), "all")...)
@@ -128,31 +132,50 @@ func chooseGenerator(asked, newest int, given func(flag string) bool) (int, erro
 }
 
 func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
+	expect, warnings, err := f.expect.Load(nil)
+	warn(cmd, warnings)
+	if err != nil {
+		return err
+	}
 	config, err := f.worker(cmd)
 	if err != nil {
 		return err
 	}
+	log := fuzzLog{cmd: cmd, target: f.campaign.Target, device: config.Device.ID, expect: expect, out: f.out, program: f.program}
+	log.flags = slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags)
+	began := time.Now()
 	if f.out != "" {
-		if err := emptyFolder(f.out); err != nil {
+		if log.results, err = f.openResults(config, began); err != nil {
 			return err
 		}
 	}
-	log := fuzzLog{cmd: cmd, out: f.out, program: f.program, seeds: map[string][]string{}}
-	log.flags = slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags)
 	f.campaign.Found = log.add
 	cmd.PrintErrf("fuzzing %v\n", config.Device.Identity())
-	began := time.Now()
 	summary, err := f.campaign.Run(cmd.Context(), config, int(f.jobs))
 	log.summarise(summary, time.Since(began))
-	switch {
+	switch err := errors.Join(err, log.close(summary, time.Since(began), err == nil)); {
 	case err != nil:
 		return exit.CannotRun.Wrap(err)
-	case len(log.causes) > 0:
+	case log.unexpected() > 0:
 		return exit.Unexpected
-	case summary.Checks == 0:
+	case summary.Checks == 0 && len(log.causes) == 0:
 		return exit.CannotRun.Wrap(errors.New("every program was skipped: choose other seeds or another device"))
 	}
 	return nil
+}
+
+func (f *fuzzFlags) openResults(config isolate.Config, began time.Time) (*record.Folder, error) {
+	if err := emptyFolder(f.out); err != nil {
+		return nil, err
+	}
+	settings := f.campaign.Settings
+	if len(f.campaign.Modes) == 1 {
+		settings.Build = f.campaign.Modes[0]
+	}
+	return record.Open(f.out, reports.Run{
+		Kind: reports.KindRun, Format: reports.Format, Version: release(), Started: began.UTC().Format(time.RFC3339),
+		Seed: f.campaign.Seed, Profile: "fuzz", Devices: []reports.Device{config.Device.Identity()}, Build: run.BuildOf(settings),
+	}, false, nil)
 }
 
 func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -12,61 +13,130 @@ import (
 	"github.com/spf13/cobra"
 
 	"clconform/internal/fuzz"
+	"clconform/internal/record"
+	"clconform/internal/run"
 	"clconform/internal/text/plain"
+	"clconform/reports"
 )
 
 // fuzzLog groups what a campaign finds by cause, and tells the user.
 type fuzzLog struct {
 	cmd     *cobra.Command
-	out     string   // the folder to save in, if any
-	program []string // the words that start this program
-	flags   []string // those for the compiler, the device and its time limit
+	target  fuzz.Target
+	device  int
+	expect  run.Expectations
+	out     string         // the folder to save in, if any
+	results *record.Folder // in it
+	program []string       // the words that start this program
+	flags   []string       // those for the compiler, the device and its time limit
 
-	causes []string            // in the order in which they were found
-	seeds  map[string][]string // by cause
+	causes []*fuzzCause // in the order in which they were found
 }
 
-// add prints the first counterexample of each cause, and saves every one.
+type fuzzCause struct {
+	text  string
+	row   record.Row // of its first counterexample
+	seeds []string
+}
+
+// add saves every counterexample. The first of each cause is a result, and is printed unless it is expected.
 func (l *fuzzLog) add(found fuzz.Counterexample) error {
-	cause, seed := found.Cause(), strconv.FormatUint(found.Batch.First, 10)
-	isNew := len(l.seeds[cause]) == 0
-	if isNew {
-		l.causes = append(l.causes, cause)
+	at := slices.IndexFunc(l.causes, func(c *fuzzCause) bool { return c.text == found.Cause() })
+	if at < 0 {
+		at, l.causes = len(l.causes), append(l.causes, &fuzzCause{text: found.Cause()})
 	}
-	l.seeds[cause] = append(l.seeds[cause], seed)
+	cause := l.causes[at]
+	cause.seeds = append(cause.seeds, strconv.FormatUint(found.Batch.First, 10))
 
-	number := slices.Index(l.causes, cause) + 1
-	dir := filepath.Join(l.out, strconv.Itoa(number), "seed"+seed)
-	report := l.report(found, number, dir)
-	listing, err := found.Listing()
-	if isNew {
-		fmt.Fprintf(l.cmd.OutOrStdout(), "%s\n%s\n", report, listing.Content)
-	}
+	within := filepath.Join(strconv.Itoa(at+1), fuzz.Subcase(found.Batch.First))
+	message := l.message(found, filepath.Join(l.out, within))
+	report := fmt.Sprintf("cause %d: %s\n%s\n", at+1, cause.text, message)
 	if l.out != "" {
-		err = errors.Join(err, found.Save(dir, report))
+		if err := found.Save(filepath.Join(l.out, within), report); err != nil {
+			return err
+		}
 	}
-	return err
+	if len(cause.seeds) > 1 {
+		return nil
+	}
+	cause.row.Result = reports.Result{
+		Name: found.Name(l.target), Status: found.Result.Status, Checks: found.Result.Checks, Seconds: found.Result.Seconds,
+		Cause: cause.text, Message: message, Files: l.filesIn(within),
+	}
+	err := l.keep(&cause.row)
+	if !cause.row.Verdict.Unexpected() {
+		return err
+	}
+	listing, unlisted := found.Listing()
+	fmt.Fprintf(l.cmd.OutOrStdout(), "%sbaseline: %s,%s\n\n%s\n", report, cause.row.Name, cause.row.Status.Title(), listing.Content)
+	return errors.Join(err, unlisted)
 }
 
-func (l *fuzzLog) report(found fuzz.Counterexample, cause int, dir string) string {
+func (l *fuzzLog) filesIn(within string) (files []string) {
+	if l.out == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(l.out, within)) // it has just been written
+	for _, entry := range entries {
+		files = append(files, filepath.Join(within, entry.Name()))
+	}
+	return files
+}
+
+// keep judges a row and saves it.
+func (l *fuzzLog) keep(row *record.Row) error {
+	row.Kind, row.Device = reports.KindCase, l.device
+	l.expect.Judge(row)
+	if l.results == nil {
+		return nil
+	}
+	return l.results.Append(row.Result)
+}
+
+func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 	b := found.Batch
-	again := l.command(
+	message := found.Result.Message + "\nagain: " + l.command("fuzz",
 		"--seed", strconv.FormatUint(b.First, 10),
 		"--programs", strconv.Itoa(b.Count),
 		"--build", b.Mode.String(),
 		"--generator", strconv.Itoa(b.Generator))
-	report := fmt.Sprintf("cause %d: %s\n%s\nagain: %s\n", cause, found.Cause(), found.Result.Message, again)
 	if l.out != "" && found.Program != nil {
-		replay := l.command("--replay", filepath.Join(dir, fuzz.ProgramFile), "--build", b.Mode.String())
-		report += "shrunk: " + replay + "\n"
+		file := filepath.Join(dir, fuzz.ProgramFile)
+		message += "\nshrunk: " + l.command("fuzz", "--replay", file, "--build", b.Mode.String())
+		message += "\nas C: " + l.command("repro", file, "--build", b.Mode.String(), "--out", filepath.Join(dir, "repro"))
 	}
-	return report
+	return message
 }
 
-// command spells `fuzz` with some flags, on the same device.
-func (l *fuzzLog) command(flags ...string) string {
-	words := slices.Concat(l.program, []string{"fuzz"}, flags, l.flags)
-	return plain.Line(plain.Shell(words...))
+// command spells one on the same device.
+func (l *fuzzLog) command(words ...string) string {
+	return plain.Line(plain.Shell(slices.Concat(l.program, words, l.flags)...))
+}
+
+// unexpected counts the causes that the baseline does not list.
+func (l *fuzzLog) unexpected() (count int) {
+	for _, c := range l.causes {
+		if c.row.Verdict.Unexpected() {
+			count++
+		}
+	}
+	return count
+}
+
+// close adds a result for the programs that passed, so that a report of a clean campaign is not empty.
+func (l *fuzzLog) close(s fuzz.Summary, took time.Duration, complete bool) error {
+	if l.results == nil {
+		return nil
+	}
+	name, _ := l.target.Case()
+	row := record.Row{Result: reports.Result{
+		Name: name + "/other_programs", Status: reports.Pass, Checks: s.Checks, Seconds: took.Round(time.Millisecond).Seconds(),
+		Facts: map[string]string{"random programs": strconv.Itoa(s.Programs)},
+	}}
+	if s.Checks == 0 {
+		row.Status, row.Message = reports.Skip, "no program was checked to its end"
+	}
+	return errors.Join(l.keep(&row), l.results.Close(complete))
 }
 
 func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
@@ -75,14 +145,21 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 	if s.Chatter != "" {
 		warn(l.cmd, []string{"the driver printed: " + s.Chatter})
 	}
-	for i, cause := range l.causes {
-		seeds := l.seeds[cause]
-		total += len(seeds)
-		first := strings.Join(seeds[:min(len(seeds), mostSeeds)], " ")
-		fmt.Fprintf(out, "cause %d: %s: %d found, first seeds %s\n", i+1, cause, len(seeds), first)
+	for i, c := range l.causes {
+		total += len(c.seeds)
+		line := fmt.Sprintf("cause %d: %s: %d found, first seeds %s",
+			i+1, c.text, len(c.seeds), strings.Join(c.seeds[:min(len(c.seeds), mostSeeds)], " "))
+		if !c.row.Verdict.Unexpected() {
+			line += " (known)"
+		}
+		fmt.Fprintln(out, line)
 	}
-	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes\n",
+	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes",
 		s.Programs, took.Seconds(), float64(s.Programs)/took.Minutes(), s.Checks, total, len(l.causes))
+	if known := len(l.causes) - l.unexpected(); known > 0 {
+		fmt.Fprintf(out, ", %d of them known", known)
+	}
+	fmt.Fprintln(out)
 	if s.Skipped > 0 {
 		fmt.Fprintf(out, "%d of the programs were skipped: the device has no room for them, or they cannot be built in that way\n", s.Skipped)
 	}

@@ -2,13 +2,17 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"clconform/harness"
+	"clconform/internal/fuzz"
 	"clconform/internal/run"
 	"clconform/internal/text/plain"
+	"clconform/suites/kernelwriter"
 )
 
 // reproFlags are those of `repro`.
@@ -21,10 +25,11 @@ type reproFlags struct {
 func (a *app) reproCommand() *cobra.Command {
 	var f reproFlags
 	cmd := &cobra.Command{
-		Use:   "repro CASE --out DIR",
-		Short: "Export a failing case as a stand-alone C program, with a bug report",
+		Use:   "repro CASE|FILE --out DIR",
+		Short: "Export a failing case, or a program that fuzz saved, as a stand-alone C program, with a bug report",
 		Example: `  clconform repro images/sample/2d/order=rgba/type=float/filter=linear/address=clamp/coords=normalized --out bug
-  cd bug && cc repro.c -lOpenCL && OCL_ICD_VENDORS="$PWD/vendors/" ./a.out`,
+  cd bug && cc repro.c -lOpenCL && OCL_ICD_VENDORS="$PWD/vendors/" ./a.out
+  clconform repro findings/1/seed4711/program.json --out bug`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: a.completeNames,
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, a, args[0]) },
@@ -38,10 +43,33 @@ func (a *app) reproCommand() *cobra.Command {
 	return cmd
 }
 
+// subject prepares a runner for the case of a name, or for the program in a file.
+func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness.Case, err error) {
+	if c, found := a.suite().Finder()(strings.ToLower(name)); found {
+		return c, nil
+	}
+	if _, err := os.Stat(name); err != nil {
+		return c, fmt.Errorf("%q is not the whole name of a case, nor a program.json that fuzz saved: "+
+			"copy one from a report or from `clconform list`", name)
+	}
+	target := kernelwriter.FuzzTarget()
+	program, err := fuzz.Load(target, name)
+	if err != nil {
+		return c, err
+	}
+	runner.Again = func(string) string {
+		replay := []string{"fuzz", "--replay", name, "--build", f.settings.Build.String()}
+		return plain.Shell(slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)...)
+	}
+	c, runner.Settings, err = fuzz.Asking(target, program, f.settings)
+	return c, err
+}
+
 func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
-	c, found := a.suite().Finder()(strings.ToLower(name))
-	if !found {
-		return fmt.Errorf("%q is not the whole name of a case: copy one from a report or from `clconform list`", name)
+	runner := &run.Runner{Settings: f.settings, Program: a.program()}
+	c, err := f.subject(a, name, runner)
+	if err != nil {
+		return err
 	}
 	config, err := f.devices.worker(cmd)
 	if err != nil {
@@ -53,7 +81,7 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	if err := emptyFolder(f.out); err != nil {
 		return err
 	}
-	runner := run.Runner{Worker: config, Settings: f.settings, Program: a.program()}
+	runner.Worker = config
 	bundle, err := runner.Reproduce(cmd.Context(), c, f.out, release())
 	if err != nil {
 		return err

@@ -3,22 +3,16 @@ package fuzz
 import (
 	"cmp"
 	"context"
-	"regexp"
-	"strings"
 	"sync"
 	"time"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
 	"clconform/internal/run/pool"
-	"clconform/reports"
 )
 
 // batchSize is the number of programs that a worker is given at once.
 const batchSize = 16
-
-// warningCount is what Clang prints for, say, a comparison that is always true.
-var warningCount = regexp.MustCompile(`\d+ warnings? generated\.`)
 
 // Campaign runs the random programs of consecutive seeds.
 type Campaign struct {
@@ -33,11 +27,14 @@ type Campaign struct {
 	// Found is given each counterexample, one at a time.
 	Found func(Counterexample) error
 
-	end time.Time
+	end     time.Time
+	timeout time.Duration // the user's
 
 	mu      sync.Mutex
 	started int // programs
 	summary Summary
+	causes  map[string]bool
+	slowest time.Duration // of the answers so far
 }
 
 // Summary is what a campaign has covered.
@@ -60,7 +57,7 @@ func (s *Summary) add(other Summary) {
 
 // Run runs the campaign on so many workers at once. After an error the summary covers the batches that were finished.
 func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Summary, error) {
-	c.end = time.Now().Add(c.Duration)
+	c.end, c.timeout, c.causes = time.Now().Add(c.Duration), config.Timeout, map[string]bool{}
 	err := pool.Each(ctx, config, jobs, c.next, c.visit)
 	return c.summary, err
 }
@@ -82,26 +79,19 @@ func (c *Campaign) next(int) (Batch, bool) {
 
 // visit checks a batch in every mode.
 func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
-	h := hunt{campaign: c, client: client{c.Target, c.Settings, w}, named: map[uint64]bool{}}
+	h := &hunt{campaign: c, client: client{c.Target, c.Settings, w}, named: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}
 	for _, b.Mode = range c.Modes {
-		result, coverage, err := h.client.checkSeeds(ctx, b)
-		if err != nil {
+		h.covered = Summary{}
+		if _, err := h.search(ctx, b); err != nil {
 			return err
 		}
-		covered.Checks += result.Checks
+		covered.Checks += h.covered.Checks
+		covered.Chatter = cmp.Or(covered.Chatter, h.covered.Chatter)
 		// Every mode has the same programs, which count once.
-		covered.Skipped = max(covered.Skipped, coverage.Skipped)
-		if coverage.Sharp.Whole > 0 {
-			covered.Sharp = coverage.Sharp
-		}
-		if !result.Status.Faulty() {
-			printed := warningCount.ReplaceAllString(w.Printed(), "")
-			covered.Chatter = cmp.Or(covered.Chatter, strings.TrimSpace(printed))
-			continue
-		}
-		if err := h.split(ctx, b, result); err != nil {
-			return err
+		covered.Skipped = max(covered.Skipped, h.covered.Skipped)
+		if h.covered.Sharp.Whole > covered.Sharp.Whole {
+			covered.Sharp = h.covered.Sharp
 		}
 	}
 	c.mu.Lock()
@@ -113,77 +103,31 @@ func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error 
 func (c *Campaign) report(found Counterexample) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.causes[found.Cause()] = true
 	return c.Found(found)
 }
 
-// hunt looks for the counterexamples in one batch.
-type hunt struct {
-	campaign *Campaign
-	client   client
-	named    map[uint64]bool // a seed that is wrong in one mode is not shrunk again for the next
+// knows tells whether a counterexample's cause has been reported.
+func (c *Campaign) knows(found Counterexample) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.causes[found.Cause()]
 }
 
-// split halves a batch that has failed until it names the programs at fault.
-func (h hunt) split(ctx context.Context, b Batch, failure reports.Result) error {
-	found := Counterexample{Batch: b, Result: failure, Symptom: h.campaign.Target.Symptom(failure)}
-	if b.Count == 1 {
-		return h.name(ctx, found)
-	}
-	repeated := false
-	for _, half := range b.halves() {
-		result, _, err := h.client.checkSeeds(ctx, half)
-		if err != nil {
-			return err
-		}
-		if !result.Status.Faulty() {
-			continue
-		}
-		repeated = true
-		if err := h.split(ctx, half, result); err != nil {
-			return err
-		}
-	}
-	if repeated {
-		return nil
-	}
-	return h.campaign.report(found)
+// heard notes how long a batch took that did not hang.
+func (c *Campaign) heard(took time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.slowest = max(c.slowest, took)
 }
 
-// name shrinks and reports the program of one seed.
-func (h hunt) name(ctx context.Context, found Counterexample) error {
-	seed := found.Batch.First
-	if h.named[seed] {
-		return nil
+// patience is the time after which so many programs are suspected of hanging. Only the user's limit confirms that.
+func (c *Campaign) patience(programs int) time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.slowest == 0 {
+		return c.timeout
 	}
-	h.named[seed] = true
-	survey, err := h.client.survey(ctx)
-	if err != nil {
-		return err
-	}
-	found.Program, err = h.campaign.Target.Generate(survey, found.Batch.Generator, seed)
-	if err != nil {
-		return err
-	}
-	if err := h.shrink(ctx, &found); err != nil {
-		return err
-	}
-	return h.campaign.report(found)
-}
-
-// shrink keeps to candidates that fail in the same way, so that one fault does not turn into another.
-func (h hunt) shrink(ctx context.Context, found *Counterexample) (err error) {
-	end := time.Now().Add(h.campaign.Shrink)
-	found.Program = found.Program.Shrink(func(candidate Program) bool {
-		if err != nil || !time.Now().Before(end) {
-			return false
-		}
-		var result reports.Result
-		result, err = h.client.check(ctx, candidate, found.Batch.Mode)
-		if err != nil || !result.Status.Faulty() || h.campaign.Target.Symptom(result) != found.Symptom {
-			return false
-		}
-		found.Result = result
-		return true
-	})
-	return err
+	const least = 2 * time.Second
+	return min(c.timeout, least+2*c.slowest*time.Duration(programs+1)/batchSize).Round(time.Millisecond)
 }

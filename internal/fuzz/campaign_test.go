@@ -60,7 +60,7 @@ func (lists) CheckSeeds(t *harness.T, b Batch) Coverage {
 	coverage := Coverage{Sharp: Share{Part: b.Count, Whole: 2 * b.Count, Meaning: "them"}}
 	for i := range uint64(b.Count) {
 		seed := b.First + i
-		t.Sub(fmt.Sprint("seed", seed), func() {
+		t.Sub(Subcase(seed), func() {
 			switch {
 			case seed >= firstUnfit:
 				coverage.Skipped++
@@ -96,7 +96,7 @@ func (l list) check(t *harness.T, mode harness.BuildMode) {
 	t.Right(1)
 }
 
-func (l list) Shrink(fails func(Program) bool) Program {
+func (l list) Shrink(fails, _ func(Program) bool) Program {
 	for i := len(l) - 1; i >= 0; i-- {
 		if shorter := slices.Delete(slices.Clone(l), i, i+1); fails(shorter) {
 			l = shorter

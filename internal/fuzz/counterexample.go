@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
 
 	"clconform/harness"
 	"clconform/reports"
@@ -27,6 +29,21 @@ func (c Counterexample) Cause() string {
 		return c.Symptom + ", only in a batch or only sometimes"
 	}
 	return c.Symptom + " with " + c.Program.Shape()
+}
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Name is the cause as results and baselines spell it, below the target's case.
+func (c Counterexample) Name(target Target) string {
+	name, _ := target.Case()
+	shape := "batch"
+	if c.Program != nil {
+		shape = c.Program.Shape()
+	}
+	for _, words := range []string{c.Symptom, shape} {
+		name += "/" + strings.Trim(notInNames.ReplaceAllString(strings.ToLower(words), "_"), "_")
+	}
+	return name
 }
 
 // Listing is the program for people to read. It is empty if there is none.

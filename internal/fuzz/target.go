@@ -3,6 +3,8 @@
 package fuzz
 
 import (
+	"fmt"
+
 	"clconform/harness"
 	"clconform/reports"
 )
@@ -22,7 +24,7 @@ type Target interface {
 	// Decode reads what [Program.Save] wrote in any release. The data comes from a user, and may be anything.
 	Decode(saved []byte) (Program, error)
 
-	// CheckSeeds generates the programs of a batch and checks them.
+	// CheckSeeds generates the programs of a batch and checks each as its [Subcase].
 	CheckSeeds(t *harness.T, b Batch) Coverage
 	// CheckSaved checks one program, as [Program.Save] has just written it.
 	CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode)
@@ -32,8 +34,9 @@ type Target interface {
 
 // Program is one program of a [Target], with its inputs.
 type Program interface {
-	// Shrink returns the smallest program that it can find for which fails holds.
-	Shrink(fails func(Program) bool) Program
+	// Shrink returns the smallest program that it can find for which fails holds. It may stop early, once all that
+	// makes up its shape has proved needed and isKnown holds.
+	Shrink(fails, isKnown func(Program) bool) Program
 	// Shape names what the program does in a few words. Shrunk programs of one shape are likely to show one fault.
 	Shape() string
 	// Listing is the program for people to read.
@@ -48,14 +51,27 @@ type Batch struct {
 	First     uint64
 	Count     int
 	Mode      harness.BuildMode
+	// UntilFault lets the target leave out the programs after the first that fails.
+	UntilFault bool
 }
 
-func (b Batch) halves() [2]Batch {
-	low, high := b, b
-	low.Count = b.Count / 2
-	high.First += uint64(low.Count)
-	high.Count -= low.Count
-	return [2]Batch{low, high}
+// Subcase is the name under which a target checks the program of a seed.
+func Subcase(seed uint64) string { return fmt.Sprint("seed", seed) }
+
+// part returns the programs from one position up to another.
+func (b Batch) part(from, to int) Batch {
+	b.First, b.Count = b.First+uint64(from), to-from
+	return b
+}
+
+// position finds the program of a subcase, or is -1.
+func (b Batch) position(subcase string) int {
+	for i := range b.Count {
+		if Subcase(b.First+uint64(i)) == subcase {
+			return i
+		}
+	}
+	return -1
 }
 
 // Coverage tells how much of a batch was put to the test.

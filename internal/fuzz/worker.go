@@ -60,43 +60,64 @@ type client struct {
 	worker   *isolate.Worker
 }
 
-func (c client) ask(ctx context.Context, r request) (reports.Result, reply, error) {
-	var answer reply
-	input, err := json.Marshal(r)
+// answer is the outcome of a request.
+type answer struct {
+	reports.Result
+	reply
+	subcase string // the one at fault
+}
+
+// Asking returns the served case, and the settings under which it checks a program.
+func Asking(target Target, p Program, settings harness.Settings) (harness.Case, harness.Settings, error) {
+	saved, err := p.Save()
 	if err != nil {
-		return reports.Result{}, answer, err
+		return harness.Case{}, settings, err
 	}
-	name, rule := c.target.Case()
-	c.settings.Input = input
-	outcome, err := c.worker.Run(ctx, harness.Case{Name: name, Rule: rule}, c.settings)
+	return request{Saved: saved, Batch: Batch{Mode: settings.Build}}.asCase(target, settings)
+}
+
+func (r request) asCase(target Target, settings harness.Settings) (_ harness.Case, _ harness.Settings, err error) {
+	name, rule := target.Case()
+	settings.Input, err = json.Marshal(r)
+	return harness.Case{Name: name, Rule: rule}, settings, err
+}
+
+func (c client) ask(ctx context.Context, r request) (answer, error) {
+	served, settings, err := r.asCase(c.target, c.settings)
 	if err != nil {
-		return outcome.Result, answer, err
+		return answer{}, err
 	}
-	if outcome.Result.Status == reports.Error {
-		return outcome.Result, answer, errors.New(outcome.Result.Message)
+	outcome, err := c.worker.Run(ctx, served, settings)
+	a := answer{Result: outcome.Result, subcase: outcome.Subcase}
+	if err != nil {
+		return a, err
+	}
+	if a.Status == reports.Error {
+		return a, errors.New(a.Message)
 	}
 	for _, file := range outcome.Files {
 		if file.Name == replyFile {
-			err = json.Unmarshal(file.Content, &answer)
+			err = json.Unmarshal(file.Content, &a.reply)
 		}
 	}
-	return outcome.Result, answer, err
+	return a, err
 }
 
 func (c client) survey(ctx context.Context) ([]byte, error) {
-	result, answer, err := c.ask(ctx, request{Survey: true})
-	if err == nil && result.Status != reports.Pass {
-		err = fmt.Errorf("the driver cannot be queried: %s", result.Message)
+	a, err := c.ask(ctx, request{Survey: true})
+	if err == nil && a.Status != reports.Pass {
+		err = fmt.Errorf("the driver cannot be queried: %s", a.Message)
 	}
-	return answer.Survey, err
+	return a.Survey, err
 }
 
-func (c client) checkSeeds(ctx context.Context, b Batch) (reports.Result, Coverage, error) {
-	result, answer, err := c.ask(ctx, request{Batch: b})
-	if result.Status == reports.Skip {
-		return result, Coverage{Skipped: b.Count}, err
+func (c client) checkSeeds(ctx context.Context, b Batch) (answer, error) {
+	b.UntilFault = true
+	a, err := c.ask(ctx, request{Batch: b})
+	if a.Status == reports.Skip {
+		a.Coverage = Coverage{Skipped: b.Count}
 	}
-	return result, answer.Coverage, err
+	return a, err
 }
 
 func (c client) check(ctx context.Context, p Program, mode harness.BuildMode) (reports.Result, error) {
@@ -104,6 +125,6 @@ func (c client) check(ctx context.Context, p Program, mode harness.BuildMode) (r
 	if err != nil {
 		return reports.Result{}, err
 	}
-	result, _, err := c.ask(ctx, request{Saved: saved, Batch: Batch{Mode: mode}})
-	return result, err
+	a, err := c.ask(ctx, request{Saved: saved, Batch: Batch{Mode: mode}})
+	return a.Result, err
 }

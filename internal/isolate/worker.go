@@ -51,6 +51,9 @@ func (w *Worker) Twin(timeout time.Duration) *Worker {
 	return twin
 }
 
+// SetTimeout changes the time limit of the cases from now on.
+func (w *Worker) SetTimeout(timeout time.Duration) { w.config.Timeout = timeout }
+
 // Unmet is the error of a fault that does not apply: the feature that the device lacks.
 type Unmet string
 

@@ -10,6 +10,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
@@ -52,7 +53,7 @@ func generate(d device, version int, seed uint64, size int) (job launch.Job, wan
 	}
 	draw := generators[version-1]
 	for attempt := range uint64(attempts) {
-		job, err = draw(d, fmt.Sprint("seed", seed), rand.New(rand.NewPCG(seed, attempt)), size)
+		job, err = draw(d, fuzz.Subcase(seed), rand.New(rand.NewPCG(seed, attempt)), size)
 		if err == nil {
 			want, err = d.Model.Run(job.Program, job.Launch)
 		}

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"maps"
 	"slices"
 
@@ -9,20 +10,40 @@ import (
 	"clconform/reference/tile"
 )
 
-// shrink returns the smallest job it can find that still fails. Each candidate that fails is given is valid, within
-// the limits of a saved program, and has a defined result under the model.
-func shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) launch.Job {
-	s := &shrinker{model: model, best: compact(job), fails: fails}
-	for {
-		before := s.size()
-		s.removeStores()
+// shrinker holds the smallest failing job so far. Each try that succeeds replaces it, and so renumbers the statements.
+type shrinker struct {
+	model tile.Device
+	// fails is given only jobs that are valid, within the limits of a saved program, and defined under the model.
+	fails   func(launch.Job) bool
+	isKnown func(launch.Job) bool
+
+	best  launch.Job
+	tried map[[sha256.Size]byte]bool
+}
+
+// shrink returns the smallest job that it can find that still fails. The shape is settled first.
+func (s *shrinker) shrink(job launch.Job) launch.Job {
+	s.best, s.tried = compact(job), map[[sha256.Size]byte]bool{}
+	s.removeTraits()
+	for isolated := false; ; isolated = true {
+		before := s.weight()
+		s.removeBlocks()
+		s.removeTraits()
+		s.simplifyStatements()
+		if len(gather(s.best.Program, traitsOf)) > 0 && s.isKnown(s.best) {
+			return s.best
+		}
+		s.removeOutputs()
 		s.exposeResult()
-		s.flattenBlocks()
-		s.isolateWorkItem()
+		s.shrinkRange()
+		if !isolated {
+			s.isolateWorkItem()
+		}
+		s.removeParameters()
 		s.cutComputations()
 		s.bypassOperations()
 		s.removeStatements()
-		if s.size() == before {
+		if s.weight() >= before {
 			break
 		}
 	}
@@ -30,20 +51,22 @@ func shrink(model tile.Device, job launch.Job, fails func(launch.Job) bool) laun
 	return s.best
 }
 
-// shrinker holds the smallest failing job so far. Each try that succeeds replaces it, and so renumbers the statements.
-type shrinker struct {
-	model tile.Device
-	best  launch.Job
-	fails func(launch.Job) bool
-}
-
 func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Program.Statements()) }
 
 func (s *shrinker) size() int { return statementCount(s.best.Program) }
 
-// try keeps a candidate that is defined and still fails.
+// weight falls with each round that is worth another.
+func (s *shrinker) weight() int { return s.size() + 10*len(gather(s.best.Program, traitsOf)) }
+
+// try keeps a candidate that is new, is defined and still fails.
 func (s *shrinker) try(j launch.Job) bool {
 	j = compact(j)
+	saved, err := kernel{job: j}.Save()
+	key := sha256.Sum256(saved)
+	if err != nil || s.tried[key] {
+		return false
+	}
+	s.tried[key] = true
 	if _, err := runLimited(s.model, j); err != nil || !s.fails(j) {
 		return false
 	}
@@ -53,7 +76,7 @@ func (s *shrinker) try(j launch.Job) bool {
 
 // trySmaller drops a candidate's dead code, and tries it if it has fewer statements, or as many and less data.
 func (s *shrinker) trySmaller(j launch.Job) bool {
-	j = compact(prune(j))
+	j = prune(j)
 	growth := cmp.Or(statementCount(j.Program)-s.size(), dataSize(j)-dataSize(s.best))
 	return growth < 0 && s.try(j)
 }
@@ -65,39 +88,62 @@ func dataSize(j launch.Job) (size int) {
 	return size
 }
 
-// removeStores deletes stores, and with them the code that only fed them.
-func (s *shrinker) removeStores() { s.removeRuns(isStore, s.trySmaller) }
+// removeTraits drops each part of the language as a whole, which soon leaves the program's final shape.
+func (s *shrinker) removeTraits() {
+	for _, trait := range gather(s.best.Program, traitsOf) {
+		if trait != "if" && slices.Contains(gather(s.best.Program, traitsOf), trait) {
+			s.try(prune(withoutTrait(s.best, trait)))
+		}
+	}
+}
+
+// removeBlocks deletes control flow with all that it holds.
+func (s *shrinker) removeBlocks() {
+	s.removeRuns(func(st *tile.Stmt) bool { return st.Op.Steers() && !hasResult(s.best.Program, st) }, s.trySmaller)
+}
+
+// removeOutputs deletes stores, and with them the code that only fed them.
+func (s *shrinker) removeOutputs() {
+	s.removeRuns(func(st *tile.Stmt) bool { return shows(s.best.Program, st) || st.Op == tile.Write }, s.trySmaller)
+}
 
 // removeStatements leaves dead code where it is, since that may be what crashes a compiler.
-func (s *shrinker) removeStatements() { s.removeRuns(func(tile.Stmt) bool { return true }, s.try) }
+func (s *shrinker) removeStatements() { s.removeRuns(func(*tile.Stmt) bool { return true }, s.try) }
 
-// removeRuns deletes the removable statements from runs of statements, long runs first.
-func (s *shrinker) removeRuns(removable func(tile.Stmt) bool, try func(launch.Job) bool) {
-	for length := s.size(); length > 0; length /= 2 {
-		for start := 0; start < s.size(); {
-			candidate := without(s.best, func(i int, st tile.Stmt) bool {
-				return start <= i && i < start+length && removable(st)
-			})
-			if !try(candidate) {
+// removeRuns deletes runs of the removable statements, long runs first.
+func (s *shrinker) removeRuns(removable func(*tile.Stmt) bool, try func(launch.Job) bool) {
+	indices := func() (found []int) {
+		for i, st := range s.statements() {
+			if removable(st) {
+				found = append(found, i)
+			}
+		}
+		return found
+	}
+	for length := (len(indices()) + 1) / 2; length > 0; length /= 2 {
+		for start := 0; start < len(indices()); {
+			run := indices()[start:]
+			run = run[:min(length, len(run))]
+			if !try(without(s.best, func(i int, _ tile.Stmt) bool { return slices.Contains(run, i) })) {
 				start += length
 			}
 		}
 	}
 }
 
-// exposeResult stores the result of an early statement in place of all the other stores.
+// exposeResult stores the result of an early statement in place of all the other outputs.
 func (s *shrinker) exposeResult() {
 	for i, st := range s.statements() {
-		if canProbe(s.best.Program, st) && s.trySmaller(probe(s.best, i, st.Dst)) {
+		if canProbe(s.best.Program, i, st) && s.trySmaller(probe(s.best, i, st.Dst)) {
 			return
 		}
 	}
 }
 
-// flattenBlocks replaces branches and loops by one of their blocks.
-func (s *shrinker) flattenBlocks() {
+// simplifyStatements flattens blocks, inlines calls and takes away pointers.
+func (s *shrinker) simplifyStatements() {
 	for i := 0; i < s.size(); {
-		if s.flatten(i) {
+		if slices.ContainsFunc(plainer(s.best, i, s.statements()[i]), func(j launch.Job) bool { return s.try(prune(j)) }) {
 			i = 0 // an earlier one may give way now
 		} else {
 			i++
@@ -105,21 +151,25 @@ func (s *shrinker) flattenBlocks() {
 	}
 }
 
-func (s *shrinker) flatten(index int) bool {
-	st := s.statements()[index]
-	for _, block := range [][]tile.Stmt{st.Body, st.Else} {
-		if len(block) > 0 && s.trySmaller(replace(s.best, index, block...)) {
-			return true
+func (s *shrinker) removeParameters() {
+	for function := 0; function < len(s.best.Program.Functions); function++ {
+		for number := len(s.best.Program.Functions[function].Parameters) - 1; number >= 0; number-- {
+			s.try(withoutParameter(s.best, function, number))
 		}
 	}
-	return false
+}
+
+func (s *shrinker) shrinkRange() {
+	for slices.ContainsFunc(smallerRanges(s.best), s.try) {
+		continue
+	}
 }
 
 // isolateWorkItem looks for a work-item that fails when it is launched alone.
 func (s *shrinker) isolateWorkItem() {
 	size := s.best.Global
 	items := size[0] * size[1] * size[2]
-	if items == 1 {
+	if items == 1 || slices.Contains(gather(s.best.Program, traitsOf), "barrier") {
 		return
 	}
 	for n := range items {
@@ -139,8 +189,13 @@ func (s *shrinker) cutComputations() {
 
 // cut replaces a statement by constants if the failure survives their folding, else by a load.
 func (s *shrinker) cut(index int) {
-	st := s.statements()[index]
-	if !canProbe(s.best.Program, st) {
+	p, st := s.best.Program, s.statements()[index]
+	if !hasResult(p, st) {
+		return
+	}
+	if !canProbe(p, index, st) {
+		t := p.TypeOf(st.Dst)
+		s.trySmaller(asConstant(s.best, st.Dst, slices.Repeat([]tile.Value{t.Value(one(t))}, st.Dst.Height*st.Dst.Width)))
 		return
 	}
 	result, err := runLimited(s.model, probe(s.best, index, st.Dst))
@@ -162,13 +217,13 @@ func (s *shrinker) bypassOperations() {
 
 func (s *shrinker) bypass(index int) {
 	st, tiles := s.statements()[index], s.best.Program.Tiles
-	if !st.Op.Elementwise() {
+	if !st.Op.Elementwise() && st.Op != tile.Call || !hasDst(st) {
 		return
 	}
 	for _, a := range st.Args {
 		result, operand := tiles[st.Dst.Tile], tiles[a.Tile]
 		fits := operand.Type == result.Type && operand.Height >= result.Height && operand.Width >= result.Width
-		if fits && s.trySmaller(readInstead(replace(s.best, index), st.Dst.Tile, a.Tile)) {
+		if fits && s.trySmaller(renamed(replace(s.best, index), st.Dst.Tile, a.Tile)) {
 			return
 		}
 	}

@@ -18,7 +18,14 @@ func statementCount(p *tile.Program) (n int) {
 
 func hasDst(s *tile.Stmt) bool { return s.Dst != tile.View{} }
 
-func isStore(s tile.Stmt) bool { return s.Op == tile.Store }
+// shows tells whether a statement changes what the host reads back.
+func shows(p *tile.Program, s *tile.Stmt) bool {
+	changes := s.Op == tile.Write || s.Op == tile.Atomic || s.Op == tile.AsyncCopy
+	return s.Op == tile.Store || changes && p.Tiles[s.Args[0].Tile].Space == tile.GlobalSpace
+}
+
+// kernelSize is the number of the kernel's own statements, which come before those of its helpers.
+func kernelSize(p *tile.Program) int { return len(slices.Collect(tile.Within(p.Body))) }
 
 // edit replaces each statement by what change makes of it. The statement's blocks have been edited by then.
 func edit(j launch.Job, change func(index int, s tile.Stmt) []tile.Stmt) launch.Job {
@@ -38,13 +45,18 @@ func edit(j launch.Job, change func(index int, s tile.Stmt) []tile.Stmt) launch.
 	p := *j.Program
 	p.Tiles = slices.Clone(p.Tiles)
 	p.Tensors = slices.Clone(p.Tensors)
+	p.Functions = slices.Clone(p.Functions)
 	p.Body = editBlock(p.Body)
+	for i := range p.Functions {
+		f := &p.Functions[i]
+		f.Parameters, f.Body = slices.Clone(f.Parameters), editBlock(f.Body)
+	}
 	j.Program = &p
 	j.Tensors = slices.Clone(j.Tensors)
 	return j
 }
 
-// clone shares only the tensors' data and the constants' bits.
+// clone shares only what no edit changes: the tensors' data, the tiles' bits, the paths and the aggregates.
 func clone(j launch.Job) launch.Job {
 	return edit(j, func(_ int, s tile.Stmt) []tile.Stmt { return []tile.Stmt{s} })
 }
@@ -67,14 +79,17 @@ func replace(j launch.Job, index int, by ...tile.Stmt) launch.Job {
 	})
 }
 
-// readInstead makes every reader of one tile read another.
-func readInstead(j launch.Job, old, other int) launch.Job {
+// renamed makes the statements that name one tile name another.
+func renamed(j launch.Job, old, other int) launch.Job {
 	j = clone(j)
 	for s := range j.Program.Statements() {
 		for i := range s.Args {
 			if s.Args[i].Tile == old {
 				s.Args[i].Tile = other
 			}
+		}
+		if hasDst(s) && s.Dst.Tile == old {
+			s.Dst.Tile = other
 		}
 	}
 	return j
@@ -86,7 +101,7 @@ func alone(j launch.Job, id [3]int) launch.Job {
 	for s := range j.Program.Statements() {
 		switch s.Op {
 		case tile.GlobalID:
-			*s = assign(j.Program, s.Dst, id[s.Dim])
+			*s = assign(j.Program, s.Dst, j.Program.Offset[s.Dim]+id[s.Dim])
 		case tile.LocalID:
 			*s = assign(j.Program, s.Dst, id[s.Dim]%j.Local[s.Dim])
 		case tile.GroupID:
@@ -97,12 +112,17 @@ func alone(j launch.Job, id [3]int) launch.Job {
 	return j
 }
 
-// canProbe tells whether a statement has a result that a tensor can hold.
-func canProbe(p *tile.Program, s *tile.Stmt) bool {
+// hasResult tells whether a statement sets rows that a tensor or a constant can hold.
+func hasResult(p *tile.Program, s *tile.Stmt) bool {
 	return hasDst(s) && s.Op != tile.For && p.TypeOf(s.Dst) != tile.Bool
 }
 
-// probe stores the result of a statement to a new last tensor, and drops the other stores.
+// canProbe tells whether the result of a statement can be stored by the work-item's id.
+func canProbe(p *tile.Program, index int, s *tile.Stmt) bool {
+	return hasResult(p, s) && index < kernelSize(p) && p.Offset == [3]int{}
+}
+
+// probe stores the result of a statement to a new last tensor, and drops the other outputs.
 func probe(j launch.Job, index int, result tile.View) launch.Job {
 	j = clone(j)
 	spill := addSpill(&j, tile.Store, result)
@@ -111,7 +131,7 @@ func probe(j launch.Job, index int, result tile.View) launch.Job {
 		switch {
 		case i == index+spill.shift:
 			return []tile.Stmt{s, store}
-		case isStore(s):
+		case shows(j.Program, &s):
 			return nil
 		}
 		return []tile.Stmt{s}

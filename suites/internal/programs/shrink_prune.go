@@ -1,20 +1,27 @@
 package programs
 
 import (
+	"slices"
+
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
 
-// prune returns a job without its dead code: empty branches, and statements that set a tile which nothing reads.
+// prune returns a job without its dead code: empty blocks, labels that no goto names, and statements that set a tile
+// which nothing reads.
 func prune(j launch.Job) launch.Job {
 	for {
-		before := statementCount(j.Program)
-		read := tilesRead(j.Program)
+		j = compact(j)
+		p, before := j.Program, statementCount(j.Program)
+		read, labels := tilesRead(p), labelsNamed(p)
 		j = without(j, func(_ int, s tile.Stmt) bool {
-			if s.Op == tile.If {
+			switch s.Op {
+			case tile.If, tile.Switch, tile.For, tile.While, tile.Do:
 				return len(s.Body) == 0 && len(s.Else) == 0
+			case tile.Label:
+				return !labels[s.Target]
 			}
-			set, ok := tileSet(&s)
+			set, ok := tileSet(p, &s)
 			return ok && !read[set]
 		})
 		if statementCount(j.Program) == before {
@@ -23,61 +30,120 @@ func prune(j launch.Job) launch.Job {
 	}
 }
 
-// tileSet returns the tile that a statement is there to set. A loop is there for its block.
-func tileSet(s *tile.Stmt) (index int, ok bool) {
-	if s.Op == tile.StoreLocal {
+// tileSet returns the tile that a statement is there to set, if it does nothing else.
+func tileSet(p *tile.Program, s *tile.Stmt) (index int, ok bool) {
+	switch s.Op {
+	case tile.StoreLocal:
 		return s.Args[0].Tile, true
+	case tile.Write:
+		return s.Args[0].Tile, p.Tiles[s.Args[0].Tile].Kind != tile.Pointer && !shows(p, s)
+	case tile.For, tile.Call, tile.Atomic:
+		return 0, false
 	}
-	return s.Dst.Tile, hasDst(s) && s.Op != tile.For
+	return s.Dst.Tile, hasDst(s)
 }
 
 // tilesRead leaves out a tile that is read only to set that tile again.
 func tilesRead(p *tile.Program) map[int]bool {
 	read := map[int]bool{}
 	for s := range p.Statements() {
-		set, sets := tileSet(s)
+		set, sets := tileSet(p, s)
 		for _, a := range s.Args {
 			if !sets || a.Tile != set {
 				read[a.Tile] = true
 			}
 		}
 	}
+	for _, f := range p.Functions {
+		if f.Result != (tile.View{}) {
+			read[f.Result.Tile] = true
+		}
+	}
 	return read
 }
 
-// compact returns a job without the tiles and tensors that no statement names. The rest go in the order of their use.
-func compact(j launch.Job) launch.Job {
-	m := mover{from: j, to: clone(j), tiles: map[int]int{}, tensors: map[int]int{}}
-	m.to.Program.Tiles, m.to.Program.Tensors, m.to.Tensors = nil, nil, nil
-	for s := range m.to.Program.Statements() {
-		for i, a := range s.Args {
-			s.Args[i].Tile = m.tile(a.Tile)
-		}
-		if hasDst(s) {
-			s.Dst.Tile = m.tile(s.Dst.Tile)
-		}
-		if s.Op == tile.Load || s.Op == tile.Store {
-			s.Tensor = m.tensor(s.Tensor)
+func labelsNamed(p *tile.Program) map[int]bool {
+	named := map[int]bool{}
+	for s := range p.Statements() {
+		if s.Op == tile.Goto {
+			named[s.Target] = true
 		}
 	}
+	return named
+}
+
+// compact returns a job with only the functions, tiles, tensors and aggregates that its kernel comes to. They go in
+// the order of their use.
+func compact(j launch.Job) launch.Job {
+	m := mover{
+		from: clone(j), to: j,
+		functions: map[int]int{}, tiles: map[int]int{}, tensors: map[int]int{}, aggregates: map[int]int{},
+	}
+	m.to.Program, m.to.Tensors = &tile.Program{Name: j.Program.Name, Offset: j.Program.Offset}, nil
+	m.to.Program.Body = m.block(m.from.Program.Body)
 	return m.to
 }
 
-// mover copies a tile or a tensor from one job to another when it is first asked for its new index.
+// mover moves a part of one job to another when it is first asked for its new index.
 type mover struct {
-	from, to       launch.Job
-	tiles, tensors map[int]int // the new index for the old
+	from, to                              launch.Job
+	functions, tiles, tensors, aggregates map[int]int // the new index for the old
+}
+
+func (m *mover) block(body []tile.Stmt) []tile.Stmt {
+	for s := range tile.Within(body) {
+		for i, a := range s.Args {
+			s.Args[i] = m.view(a)
+		}
+		s.Dst = m.view(s.Dst)
+		switch s.Op {
+		case tile.Load, tile.Store:
+			s.Tensor = m.tensor(s.Tensor)
+		case tile.Call:
+			s.Target = m.function(s.Target)
+		}
+	}
+	return body
+}
+
+func (m *mover) function(old int) int {
+	if _, moved := m.functions[old]; !moved {
+		f := m.from.Program.Functions[old]
+		f.Parameters, f.Body, f.Result = convert(f.Parameters, m.view), m.block(f.Body), m.view(f.Result)
+		m.functions[old] = len(m.to.Program.Functions)
+		m.to.Program.Functions = append(m.to.Program.Functions, f)
+	}
+	return m.functions[old]
+}
+
+func (m *mover) view(v tile.View) tile.View {
+	if v != (tile.View{}) {
+		v.Tile = m.tile(v.Tile)
+	}
+	return v
 }
 
 func (m *mover) tile(old int) int {
 	if _, moved := m.tiles[old]; !moved {
 		t := m.from.Program.Tiles[old]
-		if t.Kind == tile.Parameter {
+		if t.Kind == tile.Parameter || t.Kind == tile.Passed {
 			t.Tensor = m.tensor(t.Tensor)
 		}
+		t.Form = m.form(t.Form)
 		m.tiles[old] = declare(m.to.Program, t).Tile
 	}
 	return m.tiles[old]
+}
+
+func (m *mover) form(f tile.Form) tile.Form {
+	if _, moved := m.aggregates[f.Aggregate]; !moved && f.Aggregate != 0 {
+		a := m.from.Program.Aggregates[f.Aggregate-1]
+		a.Members = convert(a.Members, m.form)
+		m.to.Program.Aggregates = append(slices.Clip(m.to.Program.Aggregates), a)
+		m.aggregates[f.Aggregate] = len(m.to.Program.Aggregates)
+	}
+	f.Aggregate = m.aggregates[f.Aggregate]
+	return f
 }
 
 func (m *mover) tensor(old int) int {

@@ -37,6 +37,8 @@ func (m miscompilation) shows(j launch.Job) bool {
 	return false
 }
 
+func never[T any](T) bool { return false }
+
 func TestShrinkFindsAPlantedMiscompile(t *testing.T) {
 	for _, planted := range []miscompilation{
 		{tile.Xor, tile.BitOr},
@@ -50,7 +52,8 @@ func TestShrinkFindsAPlantedMiscompile(t *testing.T) {
 				continue
 			}
 			shrunk++
-			small := shrink(everything.Model, job, planted.shows)
+			s := shrinker{model: everything.Model, fails: planted.shows, isKnown: never[launch.Job]}
+			small := s.shrink(job)
 			left, fails := statementCount(small.Program), planted.shows(small)
 			if left > 5 || !fails {
 				t.Errorf("%v to %v, seed %d: %d statements are left, failing: %v", planted.from, planted.to, seed, left, fails)
@@ -83,7 +86,7 @@ func TestTheShapeOfAShrunkCrashNamesItsOperation(t *testing.T) {
 				continue
 			}
 			shrunk++
-			saved := mustDecode(t, mustSave(t, k.Shrink(crashes).(kernel)))
+			saved := mustDecode(t, mustSave(t, k.Shrink(crashes, never).(kernel)))
 			g.Expect(saved.Shape()).To(BeElementOf(shapes), "seed %d", seed)
 			g.Expect(statementCount(saved.job.Program)).To(BeNumerically("<=", 5))
 			g.Expect(saved.generator).To(Equal(1))

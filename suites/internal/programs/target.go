@@ -3,7 +3,6 @@ package programs
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"clconform/ckw"
@@ -64,7 +63,7 @@ func (Kernels) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 		harness.Do(err)
 		coverage.Sharp.Add(sharpFloats(jobs[i].Program, want[i]))
 	}
-	coverage.Skipped = launch.Batch{Jobs: jobs, Want: want, Mode: b.Mode}.Check(t)
+	coverage.Skipped = launch.Batch{Jobs: jobs, Want: want, Mode: b.Mode, UntilFault: b.UntilFault}.Check(t)
 	return coverage
 }
 
@@ -74,10 +73,17 @@ func (Kernels) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	t.Right(1) // it has built and run, which is all that a program without stores can show
 }
 
-// Symptom is a failure's cause without the type of the value, which shrinking may change.
+// Symptom leaves out the type of a wrong value, which shrinking may change, and the call that a driver died in, since
+// its own threads may die during any.
 func (Kernels) Symptom(failure reports.Result) string {
-	if strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore {
+	switch {
+	case strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore:
 		return "wrong result"
+	case failure.Status == reports.Timeout:
+		return "hang"
+	case failure.Status == reports.Crash:
+		how, _, _ := strings.Cut(failure.Cause, " in cl")
+		return strings.Replace(how, "the worker died of", "crash by", 1)
 	}
 	return failure.Cause
 }
@@ -113,49 +119,27 @@ func (k kernel) with(j launch.Job) kernel {
 	return k
 }
 
-func (k kernel) Shrink(fails func(fuzz.Program) bool) fuzz.Program {
-	return k.with(shrink(k.model, k.job, func(j launch.Job) bool { return fails(k.with(j)) }))
-}
-
-// Shape lists the operations. Where there is control flow, the arithmetic that is left only feeds it and does not count.
-func (k kernel) Shape() string {
-	var control, arithmetic []string
-	for s := range k.job.Program.Statements() {
-		switch {
-		case s.Op.Steers():
-			control = append(control, s.Op.String())
-		case s.Op.Computes():
-			lastOperand := k.job.Program.TypeOf(s.Args[len(s.Args)-1])
-			arithmetic = append(arithmetic, family(lastOperand)+" "+s.Op.String())
-		}
+func (k kernel) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
+	s := shrinker{
+		model:   k.model,
+		fails:   func(j launch.Job) bool { return fails(k.with(j)) },
+		isKnown: func(j launch.Job) bool { return isKnown(k.with(j)) },
 	}
-	switch {
-	case len(control) > 0:
-		return distinct(control)
-	case len(arithmetic) > 0:
-		return distinct(arithmetic)
-	}
-	return "moves alone"
+	return k.with(s.shrink(k.job))
 }
 
-func family(t tile.Type) string {
-	if t.IsFloat() {
-		return t.String()
-	}
-	return "integer"
-}
+func (k kernel) Shape() string { return shape(k.job.Program) }
 
-func distinct(words []string) string {
-	slices.Sort(words)
-	return strings.Join(slices.Compact(words), ", ")
-}
-
-// Listing is the kernel's source, with its range in a comment.
+// Listing is the kernel's source in fewer lines, with its range in a comment.
 func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 	emitted, err := ckw.Emit(k.job.Program)
 	if err != nil {
 		return harness.File{}, err
 	}
-	heading := fmt.Sprintf("// Global size %v, local size %v, %v.\n", k.job.Global, k.job.Local, mode)
-	return harness.File{Name: "kernel.cl", Content: []byte(heading + emitted.Source)}, nil
+	heading := fmt.Sprintf("// Global size %v, local size %v", k.job.Global, k.job.Local)
+	if offset := k.job.Program.Offset; offset != [3]int{} {
+		heading += fmt.Sprintf(", offset %v", offset)
+	}
+	source := strings.NewReplacer(",\n    int ", ", int ", "\n\n", "\n").Replace(emitted.Source)
+	return harness.File{Name: "kernel.cl", Content: fmt.Appendf(nil, "%s, %v.\n%s", heading, mode, source)}, nil
 }

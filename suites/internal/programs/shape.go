@@ -1,0 +1,87 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/reference/tile"
+)
+
+// A trait is a word for a part of the language that a compiler has code of its own for. Baselines name findings by
+// these words, so they stay as they are.
+var operationTraits = map[tile.Op]string{
+	tile.If: "if", tile.Switch: "switch",
+	tile.For: "loop", tile.While: "loop", tile.Do: "loop",
+	tile.Return: "return", tile.Goto: "goto", tile.Continue: "continue",
+	tile.Barrier: "barrier", tile.Call: "call", tile.Atomic: "atomic", tile.AsyncCopy: "async copy",
+	tile.SizeOf: "layout", tile.OffsetOf: "layout", tile.Remainder: "layout",
+}
+
+// traitsOf returns those of a statement, without those of its blocks.
+func traitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
+	if trait, ok := operationTraits[s.Op]; ok {
+		traits = append(traits, trait)
+	}
+	switch {
+	case s.Op.OnSubGroup():
+		traits = append(traits, "sub-group")
+	case (s.Op == tile.Load || s.Op == tile.Store) && p.Tensors[s.Tensor].Image:
+		traits = append(traits, "image")
+	}
+	return traits
+}
+
+// memoryTraitsOf tells what kind of place a statement names.
+func memoryTraitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
+	if !s.Op.Placed() {
+		return nil
+	}
+	root := p.Tiles[s.Args[0].Tile]
+	kind := map[tile.Kind]string{tile.Object: "object", tile.Passed: "argument", tile.Pointer: "pointer"}[root.Kind]
+	traits = append(traits, root.Space.String()+" "+kind)
+	if root.Form.Aggregate == 0 {
+		return traits
+	}
+	switch a := p.Aggregates[root.Form.Aggregate-1]; {
+	case a.Union:
+		return append(traits, "union")
+	case a.Packed:
+		return append(traits, "packed struct")
+	}
+	return append(traits, "struct")
+}
+
+func arithmeticOf(p *tile.Program, s *tile.Stmt) []string {
+	if !s.Op.Computes() {
+		return nil
+	}
+	family := "integer"
+	if lastOperand := p.TypeOf(s.Args[len(s.Args)-1]); lastOperand.IsFloat() {
+		family = lastOperand.String()
+	}
+	return []string{family + " " + s.Op.String()}
+}
+
+// gather returns the distinct words for a program's statements, sorted.
+func gather(p *tile.Program, of func(*tile.Program, *tile.Stmt) []string) (words []string) {
+	for s := range p.Statements() {
+		words = append(words, of(p, s)...)
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// shape lists a program's traits. Memory and arithmetic only feed those, so they count in a program that has none.
+func shape(p *tile.Program) string {
+	words := gather(p, traitsOf)
+	if len(words) == 0 {
+		words = gather(p, memoryTraitsOf)
+	}
+	if len(words) == 0 {
+		words = gather(p, arithmeticOf)
+	}
+	if len(words) == 0 {
+		return "moves alone"
+	}
+	return strings.Join(words, ", ")
+}
