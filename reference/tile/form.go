@@ -179,6 +179,9 @@ func (z Sizes) Alignment(f Form) int {
 	return f.Width * f.Type.Size()
 }
 
+// Members returns the forms of an aggregate's members.
+func (z Sizes) Members(f Form) []Form { return slices.Clone(z.aggregates[f.Aggregate-1].Members) }
+
 // Member returns the form and the offset of a member of an aggregate.
 func (z Sizes) Member(f Form, number int) (member Form, offset int) {
 	return z.aggregates[f.Aggregate-1].Members[number], z.placings[f.Aggregate-1].offsets[number]

@@ -12,6 +12,7 @@ import (
 var Suite = append(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
+	nesting, helper, layouts, byValue, pointers, atomics, copies,
 }, calls.Tests(patience)...)
 
 // patience allows for the large build that the first case of a family pays for.

@@ -95,11 +95,7 @@ func (c *composer) objectForm() tile.Form {
 }
 
 func (c *composer) object(space tile.Space, f tile.Form) memory {
-	var bits []uint64
-	for _, t := range c.sizes().Elements(f) {
-		bits = append(bits, t.Bits(tiledata.Tame(c.Rand, t)))
-	}
-	return memory{Place: c.w.Object("object", space, f, bits...), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+	return memory{Place: tiledata.Object(c.w, c.Rand, space, f), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
 }
 
 func (c *composer) constantObject() { c.read(c.remember(c.object(tile.ConstantSpace, c.objectForm()))) }
@@ -115,16 +111,9 @@ func (c *composer) someMemory(own bool) memory {
 
 // pass returns a new argument, filled with tame values.
 func (c *composer) pass(space tile.Space, f tile.Form) memory {
-	judged, sizes := f.Type, c.sizes()
-	if f.Aggregate != 0 {
-		judged = tile.Uint8
-	}
-	data := tiledata.Blank(judged, sizes.Size(f)/judged.Size())
-	for offset, t := range sizes.Elements(f) {
-		t.Put(data.Data[offset:], 0, tiledata.Tame(c.Rand, t))
-	}
+	place, data := tiledata.Pass(c.w, c.Rand, space, f)
 	c.launch.Tensors = append(c.launch.Tensors, data)
-	return memory{Place: c.w.Pass("data", space, f, judged), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+	return memory{Place: place, form: f, space: space, lies: space, own: space == tile.PrivateSpace}
 }
 
 func (c *composer) groupSize() int { return c.launch.Local[0] * c.launch.Local[1] }

@@ -202,7 +202,13 @@ func (s *shrinker) cut(index int) {
 	if err != nil {
 		return
 	}
-	values := result.Tensors[len(result.Tensors)-1]
+	last := len(result.Tensors) - 1
+	values := result.Tensors[last]
+	for i, written := range result.Written[last] {
+		if !written {
+			values[i] = p.TypeOf(st.Dst).Value(0)
+		}
+	}
 	if !s.trySmaller(asConstant(s.best, st.Dst, values)) {
 		s.trySmaller(asLoad(s.best, index, st.Dst, values))
 	}

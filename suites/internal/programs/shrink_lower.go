@@ -30,6 +30,12 @@ func plainer(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
 		by(asBranches(s.Args[0], s.Body)...)
 	case tile.Goto, tile.Break, tile.Continue:
 		by(tile.Stmt{Op: tile.Return})
+	case tile.Atomic:
+		place := s.Args[:1+len(s.Indices())]
+		by(tile.Stmt{Op: tile.Write, Path: s.Path, Args: append(slices.Clone(place), s.Args[len(s.Args)-1])})
+		if hasDst(s) {
+			by(tile.Stmt{Op: tile.Read, Path: s.Path, Args: place, Dst: s.Dst})
+		}
 	case tile.Call:
 		candidates = append(candidates, inline(j, index, s))
 	case tile.Address:

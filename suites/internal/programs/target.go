@@ -3,6 +3,7 @@ package programs
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"clconform/ckw"
@@ -130,6 +131,9 @@ func (k kernel) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
 
 func (k kernel) Shape() string { return shape(k.job.Program) }
 
+// declarations matches up to six lines that each declare a variable and no more.
+var declarations = regexp.MustCompile(`(?m)(^    \w+ t\d+_\w+;\n){2,6}`)
+
 // Listing is the kernel's source in fewer lines, with its range in a comment.
 func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 	emitted, err := ckw.Emit(k.job.Program)
@@ -141,5 +145,6 @@ func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 		heading += fmt.Sprintf(", offset %v", offset)
 	}
 	source := strings.NewReplacer(",\n    int ", ", int ", "\n\n", "\n").Replace(emitted.Source)
+	source = declarations.ReplaceAllStringFunc(source, func(lines string) string { return strings.ReplaceAll(lines, ";\n    ", "; ") })
 	return harness.File{Name: "kernel.cl", Content: fmt.Appendf(nil, "%s, %v.\n%s", heading, mode, source)}, nil
 }

@@ -120,3 +120,27 @@ func Literal(w *ckw.Writer, t tile.Type, row []tile.Value) ckw.Tile {
 	}
 	return ckw.Constant(w, t, unsigned)
 }
+
+// Object declares a private or constant variable that starts with tame values.
+func Object(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) ckw.Place {
+	sizes, _ := w.Sizes() // the writer reports a mistake
+	var bits []uint64
+	for _, t := range sizes.Elements(f) {
+		bits = append(bits, t.Bits(Tame(r, t)))
+	}
+	return w.Object("object", space, f, bits...)
+}
+
+// Pass declares an argument, and returns it with a tensor of tame values. An aggregate is judged byte by byte.
+func Pass(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) (ckw.Place, tile.Tensor) {
+	sizes, _ := w.Sizes() // the writer reports a mistake
+	judged := f.Type
+	if f.Aggregate != 0 {
+		judged = tile.Uint8
+	}
+	data := Blank(judged, sizes.Size(f)/judged.Size())
+	for offset, t := range sizes.Elements(f) {
+		t.Put(data.Data[offset:], 0, Tame(r, t))
+	}
+	return w.Pass("data", space, f, judged), data
+}

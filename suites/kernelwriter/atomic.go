@@ -1,0 +1,115 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+// dialect is a set of atomic functions.
+type dialect string
+
+const (
+	oldStyle dialect = "old"
+	c11      dialect = "c11"
+)
+
+type counting struct {
+	style dialect
+	typ   tile.Type
+	space tile.Space
+	build harness.BuildMode
+}
+
+func (c counting) form() tile.Form { return tile.Form{Type: c.typ, Width: 1, Atomic: c.style == c11} }
+
+// updates are those whose order does not matter. A signed sum could overflow.
+func (c counting) updates() []tile.Op {
+	updates := []tile.Op{tile.Min, tile.Max, tile.BitAnd, tile.BitOr, tile.Xor}
+	if !c.typ.IsSigned() {
+		updates = append(updates, tile.Add, tile.Sub)
+	}
+	return updates
+}
+
+// own applies each function to a counter that one work-item has to itself, so the values before are known.
+func (c counting) own(s scene) {
+	f, operand := c.form(), s.varied(c.form())
+	var counter ckw.Place
+	if c.space == tile.GlobalSpace {
+		counter = s.pass(c.space, f.Array(sceneGroups*s.size)).Index(s.global)
+	} else {
+		counter = s.Object("own", c.space, f.Array(s.size)).Index(s.local)
+		s.Write(counter, s.varied(f))
+	}
+	update := func(step tile.Op, operands ...ckw.Tile) {
+		before := s.Tile("before", c.typ, 1, 1)
+		s.Atomic(before, counter, step, operands...)
+		s.mixBits(before)
+	}
+	for _, step := range append(c.updates(), tile.Assign) {
+		s.Apply(operand, tile.Xor, operand, converted(s.Writer, s.state, c.typ))
+		update(step, operand)
+	}
+	update(tile.Equal, operand, s.do(tile.Xor, operand, 1))
+	update(tile.Equal, operand, s.do(tile.Xor, operand, 2))
+	if !c.typ.IsSigned() {
+		update(tile.Add, ckw.Scalar(s.Writer, c.typ, 1))
+		update(tile.Sub, ckw.Scalar(s.Writer, c.typ, 1))
+	}
+	s.mixAll(counter, f)
+}
+
+// shared has most work-items update the same counters, one for each function.
+func (c counting) shared(s scene) {
+	f, operand := c.form().Array(len(c.updates())), s.varied(c.form())
+	updateAll := func(counters ckw.Place) {
+		s.If(s.own(4), tile.NotEqual, s.Int(0), func() {
+			for i, step := range c.updates() {
+				s.Atomic(ckw.Tile{}, counters.Index(s.Int(i)), step, c.sparse(s, step, operand))
+			}
+		})
+	}
+	if c.space == tile.GlobalSpace {
+		updateAll(s.pass(c.space, f))
+		return
+	}
+	counters := s.Object("counters", c.space, f)
+	s.If(s.local, tile.Less, s.Int(f.Length), func() { s.Write(counters.Index(s.local), operand) })
+	s.Barrier()
+	updateAll(counters)
+	s.Barrier()
+	s.mixAll(counters, f)
+}
+
+// sparse has an and or an or change one bit. Random operands would soon leave all bits alike, and hide a lost update.
+func (c counting) sparse(s scene, step tile.Op, operand ckw.Tile) ckw.Tile {
+	if step != tile.BitAnd && step != tile.BitOr {
+		return operand
+	}
+	bit := apply(s.Writer, tile.ShiftLeft, ckw.Scalar(s.Writer, c.typ, 1), converted(s.Writer, s.own(8*c.typ.Size()-1), c.typ))
+	if step == tile.BitAnd {
+		return apply(s.Writer, tile.Xor, bit, converted(s.Writer, s.Int(-1), c.typ))
+	}
+	return bit
+}
+
+func (c counting) write(s scene) {
+	c.own(s)
+	c.shared(s)
+}
+
+var atomics = harness.Test[counting]{
+	Name: "kernelwriter/language/atomic",
+	Rule: harness.OpenCLC("Atomic Functions"),
+	Params: harness.Cross(
+		harness.Over("style", func(c *counting) *dialect { return &c.style }, oldStyle, c11),
+		harness.Over("type", func(c *counting) *tile.Type { return &c.typ }, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64),
+		harness.Over("in", func(c *counting) *tile.Space { return &c.space }, tile.GlobalSpace, tile.LocalSpace),
+		harness.Over("build", func(c *counting) *harness.BuildMode { return &c.build }, optimisedAndNot...),
+	).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
+	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
+	Program: alone[counting],
+	Run:     func(t *harness.T, c counting) { scenario{"atomic", c.write}.check(t, oddGroup, c.build) },
+}

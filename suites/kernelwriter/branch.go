@@ -1,0 +1,42 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
+)
+
+var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual}
+
+// branch takes each comparison of edge values as the condition of an if, an else-if and an else.
+var branch = harness.Test[tile.Type]{
+	Name: "kernelwriter/control/branch",
+	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
+	Params: quickOnly(
+		harness.Each("type", tile.Types()[1:]...),
+		func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 },
+	),
+	Needs: func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Run: func(t *harness.T, typ tile.Type) {
+		w := ckw.New("branch")
+		left, right, out := w.Buffer("a", typ), w.Buffer("b", typ), w.Buffer("arm", tile.Int32)
+		x := id(w, w.GlobalID, 0)
+		a, b := load(w, left, typ, 1, 1, ckw.At{X: x}), load(w, right, typ, 1, 1, ckw.At{X: x})
+		for y, compare := range comparisons {
+			arm := func(n int) func() { return func() { store(w, out, w.Int(n), ckw.At{X: x, Y: w.Int(y)}) } }
+			w.If(a, compare, b, arm(1)).ElseIf(b, compare, a, arm(2)).Else(arm(3))
+		}
+		d := operation{op: tile.Equal, typ: typ}.domain(launch.Model(t.Device()))
+		tuples := d.edges(t.Rand(), samples)
+		job := line(samples, 16, tensorOf(typ, column(tuples, 0), samples), tensorOf(typ, column(tuples, 1), samples),
+			tiledata.Blank(tile.Int32, samples, len(comparisons)))
+		job.Program = harness.Must(w.Program())
+		job.Explain = func(_, i int) string {
+			d.Op = comparisons[i/samples]
+			return "the arm taken for " + d.describe(tuples[i%samples])
+		}
+		launch.Check(t, job, t.Settings().Build)
+	},
+}

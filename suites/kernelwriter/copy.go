@@ -1,0 +1,48 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+)
+
+type copying struct {
+	typ   tile.Type
+	width int
+	group group
+}
+
+// write copies more elements than the group has work-items: in plainly and out with a stride, then the other way.
+// The elements between and after those that are copied out must stay.
+func (c copying) write(s scene) {
+	const stride = 3
+	f, count := tile.Vector(c.typ, c.width), 2*s.size+3
+	local := s.pointer(tile.LocalSpace, f, s.Object("staged", tile.LocalSpace, f.Array(count)).Index(s.Int(0)))
+	global := func() ckw.Place {
+		share := count*stride + 1
+		array := s.pass(tile.GlobalSpace, f.Array(sceneGroups*share))
+		return s.pointer(tile.GlobalSpace, f, array.Index(s.do(tile.Mul, s.group, share)))
+	}
+	for _, strides := range [][2]int{{1, stride}, {stride, 1}} {
+		s.Barrier()
+		s.AsyncCopy(local, global(), s.Int(count), s.Int(strides[0]))
+		s.Barrier()
+		s.mixAll(local.Index(s.mirror()), f)
+		s.Barrier()
+		s.AsyncCopy(global(), local, s.Int(count), s.Int(strides[1]))
+	}
+}
+
+var copies = harness.Test[copying]{
+	Name: "kernelwriter/language/async_copy",
+	Rule: harness.OpenCLC("Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch"),
+	Params: harness.Cross(
+		harness.Over("type", func(c *copying) *tile.Type { return &c.typ }, tile.Types()[1:]...),
+		harness.Over("width", func(c *copying) *int { return &c.width }, tile.Widths()...),
+		harness.Over("group", func(c *copying) *group { return &c.group }, group{1, 1, 1}, oddGroup, group{4, 3, 2}),
+	).QuickSingles(),
+	Needs:   func(c copying) []harness.Need { return launch.Needs(c.typ) },
+	Program: alone[copying],
+	Run:     func(t *harness.T, c copying) { scenario{"copy", c.write}.check(t, c.group, t.Settings().Build) },
+}

@@ -1,0 +1,179 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/reference/tile"
+)
+
+// level is a branch or a loop. An uneven one differs between the work-items of a group, and the others between groups.
+type level struct {
+	name                  string
+	loop, uneven, barrier bool // a barrier stands at the top of the block
+}
+
+func (l level) String() string { return l.name }
+
+var (
+	noLevel    = level{name: "none"}
+	unevenIf   = level{name: "uneven_if", uneven: true}
+	unevenLoop = level{name: "uneven_loop", loop: true, uneven: true}
+
+	levels = []level{
+		noLevel,
+		{name: "if"}, unevenIf, {name: "barrier_if", barrier: true},
+		{name: "loop", loop: true}, unevenLoop, {name: "barrier_loop", loop: true, barrier: true},
+	}
+)
+
+func (l level) write(s scene, body func()) {
+	block := func() {
+		if l.barrier {
+			s.overwrite()
+		}
+		s.mark(1)()
+		body()
+		s.mark(2)()
+		s.save()
+	}
+	switch {
+	case l == noLevel:
+		body()
+	case l.loop && l.uneven:
+		count(s.Writer, s.do(tile.Mod, s.local, 4), 1, func(ckw.Tile) { block() })
+	case l.loop:
+		count(s.Writer, s.do(tile.Add, s.group, 1), 1, func(ckw.Tile) { block() })
+	case l.uneven:
+		s.If(s.local, tile.Less, s.Int(s.size/2), block)
+	default:
+		s.If(s.group, tile.Greater, s.Int(0), block)
+	}
+}
+
+// overwrite replaces what others may have read of local memory, and reads theirs.
+func (s scene) overwrite() {
+	s.Barrier()
+	s.publish()
+	s.Barrier()
+	s.peek(s.mirror())
+}
+
+// leaf is the guarded statement in the innermost block.
+type leaf string
+
+const (
+	barrierLeaf  leaf = "barrier"
+	returnLeaf   leaf = "return"
+	breakLeaf    leaf = "break"
+	continueLeaf leaf = "continue"
+	gotoLeaf     leaf = "goto" // to the end of the nest
+)
+
+// guard tells who comes to the leaf.
+type guard string
+
+const (
+	nobody       guard = "never"
+	nobodyByItem guard = "never_by_item" // the test differs between work-items, for all that the compiler knows
+	someGroups   guard = "some_groups"
+	someItems    guard = "some_items"
+)
+
+func (g guard) write(s scene, body func()) {
+	switch g {
+	case nobody:
+		s.If(s.never(), tile.NotEqual, s.Int(0), body)
+	case nobodyByItem:
+		s.If(s.local, tile.Less, s.never(), body)
+	case someGroups:
+		s.If(s.group, tile.Equal, s.Int(1), body)
+	case someItems:
+		s.If(s.own(3), tile.Equal, s.Int(0), body)
+	}
+}
+
+// surround is what stands before and after a nest.
+type surround string
+
+const (
+	bare   surround = "nothing"
+	fenced surround = "barriers"
+)
+
+type nest struct {
+	outer, inner level
+	leaf         leaf
+	guard        guard
+	around       surround
+	build        harness.BuildMode
+}
+
+// splits tells whether a part of a group may take the leaf.
+func (n nest) splits() bool {
+	return n.guard == someItems || n.guard == someGroups && (n.outer.uneven || n.inner.uneven)
+}
+
+// valid tells whether the nest is C, and whether all of a group or none come to each barrier.
+func (n nest) valid() bool {
+	hasLoop := n.outer.loop || n.inner.loop
+	innerRepeatsBarrier := n.inner.loop && n.inner.barrier
+	outerRepeatsBarrier := n.outer.loop && (n.outer.barrier || n.inner.barrier)
+	switch {
+	case n.outer == noLevel && n.inner != noLevel: // the same as the other way round
+		return false
+	case n.outer.uneven && n.inner.barrier:
+		return false
+	case !hasLoop && (n.leaf == breakLeaf || n.leaf == continueLeaf):
+		return false
+	case !n.splits() || n.leaf == continueLeaf:
+		return true
+	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around == fenced:
+		return false
+	case n.leaf == breakLeaf && n.inner.loop:
+		return !innerRepeatsBarrier
+	}
+	return !innerRepeatsBarrier && !outerRepeatsBarrier
+}
+
+func (n nest) write(s scene) {
+	end := s.Label()
+	leaves := map[leaf]func(){
+		barrierLeaf: s.overwrite, returnLeaf: s.Return, breakLeaf: s.Break, continueLeaf: s.Continue, gotoLeaf: end.Goto,
+	}
+	if n.around == fenced {
+		s.overwrite()
+	}
+	n.outer.write(s, func() {
+		n.inner.write(s, func() { n.guard.write(s, leaves[n.leaf]) })
+	})
+	if n.leaf == gotoLeaf {
+		s.mark(3)()
+		end.Here()
+	}
+	if n.around == fenced {
+		s.overwrite()
+	}
+}
+
+func (n nest) scenario() scenario { return scenario{"nest", n.write} }
+
+// isUntaken picks each exit and barrier that nobody takes, in an uneven block between barriers. Compilers that turn a
+// group into a loop over its work-items go wrong there most often.
+func (n nest) isUntaken() bool {
+	return n.outer.uneven && n.inner == noLevel && n.guard == nobodyByItem && n.around == fenced && n.build == harness.Optimised
+}
+
+var nesting = harness.Test[nest]{
+	Name: "kernelwriter/control/nest",
+	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions"),
+	Params: harness.Cross(
+		harness.Over("outer", func(n *nest) *level { return &n.outer }, levels...),
+		harness.Over("inner", func(n *nest) *level { return &n.inner }, levels...),
+		harness.Over("leaf", func(n *nest) *leaf { return &n.leaf }, barrierLeaf, returnLeaf, breakLeaf, continueLeaf, gotoLeaf),
+		harness.Over("guard", func(n *nest) *guard { return &n.guard }, nobody, nobodyByItem, someGroups, someItems),
+		harness.Over("around", func(n *nest) *surround { return &n.around }, fenced, bare),
+		harness.Over("build", func(n *nest) *harness.BuildMode { return &n.build }, optimisedAndNot...),
+	).Where(nest.valid).QuickAlso(nest.isUntaken),
+	Program: alone[nest],
+	Run:     func(t *harness.T, n nest) { n.scenario().check(t, oddGroup, n.build) },
+}

@@ -1,0 +1,215 @@
+package kernelwriter
+
+import (
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
+)
+
+func (s scene) initialised(space tile.Space, f tile.Form) ckw.Place {
+	return tiledata.Object(s.Writer, s.rand, space, f)
+}
+
+// leaves visits each number and vector within a place.
+func (s scene) leaves(p ckw.Place, f tile.Form, visit func(ckw.Place, tile.Form)) {
+	switch {
+	case f.Length > 0:
+		for i := range f.Length {
+			s.leaves(p.Index(s.Int(i)), f.Element(), visit)
+		}
+	case f.Aggregate != 0:
+		for number, member := range harness.Must(s.Sizes()).Members(f) {
+			s.leaves(p.Member(number), member, visit)
+		}
+	default:
+		visit(p, f)
+	}
+}
+
+func (s scene) mixAll(p ckw.Place, f tile.Form) {
+	s.leaves(p, f, func(p ckw.Place, f tile.Form) { s.mixBits(s.read(p, f)) })
+}
+
+// home is where an object lies, and how a kernel comes by it.
+type home struct {
+	name  string
+	space tile.Space
+	// object returns one that is set. Unless it is constant, it is the work-item's own.
+	object func(s scene, f tile.Form) ckw.Place
+}
+
+func (h home) String() string { return h.name }
+
+func (s scene) filled(p ckw.Place, f tile.Form) ckw.Place {
+	if f.Aggregate == 0 {
+		s.Write(p, s.varied(f))
+	} else {
+		s.Write(p, s.initialised(tile.PrivateSpace, f))
+	}
+	return p
+}
+
+var homes = []home{
+	{"private", tile.PrivateSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.initialised(tile.PrivateSpace, f.Array(2)).Index(s.own(2))
+	}},
+	{"argument", tile.PrivateSpace, func(s scene, f tile.Form) ckw.Place { return s.pass(tile.PrivateSpace, f) }},
+	{"local", tile.LocalSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.filled(s.Object("shared", tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
+	}},
+	{"local_argument", tile.LocalSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.filled(s.pass(tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
+	}},
+	{"global", tile.GlobalSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.pass(tile.GlobalSpace, f.Array(sceneGroups*s.size)).Index(s.global)
+	}},
+	{"constant", tile.ConstantSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.initialised(tile.ConstantSpace, f.Array(2)).Index(s.own(2))
+	}},
+	{"constant_argument", tile.ConstantSpace, func(s scene, f tile.Form) ckw.Place {
+		return s.pass(tile.ConstantSpace, f.Array(2)).Index(s.own(2))
+	}},
+}
+
+// compound is a named struct or union. A member whose Aggregate is 1 is the one before it in the list.
+type compound struct {
+	name  string
+	parts []tile.Aggregate
+}
+
+func (c compound) String() string { return c.name }
+
+func structOf(members ...tile.Form) tile.Aggregate { return tile.Aggregate{Members: members} }
+
+var (
+	char, short, long = tile.Vector(tile.Int8, 1), tile.Vector(tile.Int16, 1), tile.Vector(tile.Int64, 1)
+	firstAggregate    = tile.Form{Aggregate: 1}
+
+	compounds = []compound{
+		{"odd_size", []tile.Aggregate{structOf(char, char.Array(2))}},
+		{"padded", []tile.Aggregate{structOf(char, word, short, tile.Vector(tile.Float, 1), char)}},
+		{"long", []tile.Aggregate{structOf(char, long, word)}},
+		{"vectors", []tile.Aggregate{structOf(char, tile.Vector(tile.Int16, 3), char, tile.Vector(tile.Uint32, 8))}},
+		{"nested", []tile.Aggregate{structOf(short, char), structOf(char, firstAggregate.Array(2), word, firstAggregate)}},
+		{"packed", []tile.Aggregate{{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 2), char}}}},
+		{"aligned", []tile.Aggregate{{Aligned: 32, Members: []tile.Form{short}}, structOf(char, firstAggregate, char)}},
+		{"union", []tile.Aggregate{
+			{Union: true, Members: []tile.Form{word.Array(2), tile.Vector(tile.Int16, 4), char.Array(8)}},
+			structOf(char, firstAggregate),
+		}},
+	}
+)
+
+type placement struct {
+	compound compound
+	home     home
+	build    harness.BuildMode
+}
+
+// write measures the object, reads all of it, and then changes one member after another.
+func (l placement) write(s scene) {
+	var f tile.Form
+	for _, part := range l.compound.parts {
+		f = s.Aggregate(part)
+	}
+	object, n := l.home.object(s, f), s.Tile("n", tile.Uint32, 1, 1)
+	s.SizeOf(n, object)
+	s.mix(n)
+	s.Remainder(n, object, ckw.Scalar(s.Writer, tile.Uint32, harness.Must(s.Sizes()).Alignment(f)))
+	s.mix(n)
+	s.leaves(object, f, func(p ckw.Place, _ tile.Form) {
+		s.OffsetOf(n, p)
+		s.mix(n)
+	})
+	s.mixAll(object, f)
+	if l.home.space == tile.ConstantSpace {
+		return
+	}
+	s.leaves(object, f, func(p ckw.Place, f tile.Form) {
+		if f.Width == 1 && f.Type.IsInteger() {
+			s.If(s.own(2), tile.Equal, s.Int(0), func() { s.Write(p, converted(s.Writer, s.state, f.Type)) })
+			s.mark(1)()
+		}
+	})
+	s.mixAll(object, f)
+}
+
+var layouts = harness.Test[placement]{
+	Name: "kernelwriter/language/layout",
+	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
+	Params: harness.Cross(
+		harness.Over("", func(l *placement) *compound { return &l.compound }, compounds...),
+		harness.Over("in", func(l *placement) *home { return &l.home }, homes...),
+		harness.Over("build", func(l *placement) *harness.BuildMode { return &l.build }, optimisedAndNot...),
+	).QuickSingles().QuickAlso(func(l placement) bool { return l.home.name == "argument" && l.build == harness.Optimised }),
+	Program: alone[placement],
+	Run:     func(t *harness.T, l placement) { scenario{l.compound.name, l.write}.check(t, oddGroup, l.build) },
+}
+
+// byValue passes a type at every width, each after a char, and has some work-items change their copies.
+var byValue = harness.Test[tile.Type]{
+	Name: "kernelwriter/language/argument",
+	Rule: harness.API("Setting Kernel Arguments"),
+	Params: quickOnly(
+		harness.Each("type", tile.Types()[1:]...).Where(func(t tile.Type) bool { return t != tile.Half }),
+		func(t tile.Type) bool {
+			return t == tile.Int8 || t == tile.Uint16 || t == tile.Float || t == tile.Int64
+		},
+	),
+	Needs:   func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Program: alone[tile.Type],
+	Run: func(t *harness.T, typ tile.Type) {
+		scenario{"argument", func(s scene) {
+			for _, width := range tile.Widths() {
+				f := tile.Vector(typ, width)
+				s.mixAll(s.pass(tile.PrivateSpace, char), char)
+				argument := s.pass(tile.PrivateSpace, f)
+				s.If(s.own(3), tile.Equal, s.Int(0), func() { s.Write(argument, s.varied(f)) })
+				s.mixAll(argument, f)
+			}
+		}}.check(t, oddGroup, t.Settings().Build)
+	},
+}
+
+// indirection is a pointer into a home.
+type indirection struct {
+	home    home
+	generic bool
+	build   harness.BuildMode
+}
+
+// write hands a helper a pointer that leads to one of two objects. A generic one may lead to private memory instead.
+func (i indirection) write(s scene) {
+	f, space := s.Aggregate(structOf(char, word.Array(2))), i.home.space
+	first, second := i.home.object(s, f), i.home.object(s, f)
+	if i.generic {
+		space, second = tile.GenericSpace, s.initialised(tile.PrivateSpace, f)
+		named := s.pointer(i.home.space, f, s.pointer(space, f, first))
+		s.mixAll(named, f)
+	}
+	p, parameter := s.pointer(space, f, first), s.Pointer("parameter", space, f)
+	s.If(s.own(3), tile.Equal, s.Int(0), func() { s.Point(p, second) })
+	s.call(s.mixer(tile.NoInline, func(s scene) {
+		s.mixAll(parameter, f)
+		if space != tile.ConstantSpace {
+			s.Write(s.pointer(space, word, parameter.Member(1).Index(s.Int(0))).Index(s.own(2)), s.state)
+		}
+	}, parameter), p)
+	s.mixAll(first, f)
+	s.mixAll(second, f)
+}
+
+var pointers = harness.Test[indirection]{
+	Name: "kernelwriter/language/pointer",
+	Rule: harness.OpenCLC("Address Space Qualifiers"),
+	Params: harness.Cross(
+		harness.Over("into", func(i *indirection) *home { return &i.home }, homes...),
+		harness.Over("generic", func(i *indirection) *bool { return &i.generic }, false, true),
+		harness.Over("build", func(i *indirection) *harness.BuildMode { return &i.build }, optimisedAndNot...),
+	).Where(func(i indirection) bool { return !i.generic || i.home.space != tile.ConstantSpace }).
+		QuickAmong(func(i indirection) bool { return i.build == harness.Optimised }),
+	Program: alone[indirection],
+	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, oddGroup, i.build) },
+}

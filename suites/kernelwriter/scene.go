@@ -1,0 +1,155 @@
+package kernelwriter
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/internal/launch"
+	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
+)
+
+// scene is a kernel being written in which each work-item starts from a random uint
+// and mixes into it whatever it sees. Mixing is sensitive to order and to count.
+type scene struct {
+	*ckw.Writer
+	size         int      // of a work-group
+	local, group ckw.Tile // linear ids
+	global       ckw.Tile // the group's ids come one after another
+	state        ckw.Tile
+	in, out      ckw.Tensor // 16 columns for each work-item; column 0 of out takes the state
+	shared       ckw.Local  // one uint for each work-item
+	rand         *rand.Rand
+	launch       *tile.Launch
+}
+
+// scenario is one named way to fill a scene.
+type scenario struct {
+	name  string
+	write func(scene)
+}
+
+func (c scenario) String() string { return c.name }
+
+func (s scene) mix(v ckw.Tile) {
+	s.Apply(s.state, tile.Mul, s.state, ckw.Scalar(s.Writer, tile.Uint32, 1000003))
+	s.Apply(s.state, tile.Add, s.state, converted(s.Writer, v, tile.Uint32))
+}
+
+func (s scene) mark(n int) func() { return func() { s.mix(s.Int(n)) } }
+
+func (s scene) do(op tile.Op, a ckw.Tile, n int) ckw.Tile {
+	return apply(s.Writer, op, a, ckw.Scalar(s.Writer, a.Type(), n))
+}
+
+// own returns a number below limit that differs between work-items.
+func (s scene) own(limit int) ckw.Tile {
+	return converted(s.Writer, s.do(tile.Mod, s.do(tile.ShiftRight, s.state, 9), limit), tile.Int32)
+}
+
+func (s scene) save() { store(s.Writer, s.out, s.state, ckw.At{Y: s.global}) }
+
+// mixBits mixes in all of a row. A float is only moved, so it goes to a tensor of its own.
+func (s scene) mixBits(v ckw.Tile) {
+	if v.Type().IsFloat() {
+		s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), sceneGroups*s.size))
+		store(s.Writer, s.Buffer("floats", v.Type()), v, ckw.At{Y: s.global})
+		return
+	}
+	for column := range v.Width() {
+		s.mix(v.At(0, column))
+		if v.Type().Size() == 8 {
+			s.mix(s.do(tile.ShiftRight, v.At(0, column), 32))
+		}
+	}
+}
+
+// never is a zero that the compiler cannot see.
+func (s scene) never() ckw.Tile { return s.in.Component(tile.Offset) }
+
+// pass declares an argument of random values.
+func (s scene) pass(space tile.Space, f tile.Form) ckw.Place {
+	place, data := tiledata.Pass(s.Writer, s.rand, space, f)
+	s.launch.Tensors = append(s.launch.Tensors, data)
+	return place
+}
+
+func (s scene) read(from ckw.Place, f tile.Form) ckw.Tile {
+	v := s.Tile("read", f.Type, 1, f.Width)
+	s.Read(v, from)
+	return v
+}
+
+// varied returns a row that differs between work-items.
+func (s scene) varied(f tile.Form) ckw.Tile {
+	return s.read(s.pass(tile.GlobalSpace, tile.Vector(f.Type, f.Width).Array(sceneGroups*s.size)).Index(s.global), f)
+}
+
+func (s scene) pointer(space tile.Space, f tile.Form, to ckw.Place) ckw.Place {
+	p := s.Pointer("p", space, f)
+	s.Point(p, to)
+	return p
+}
+
+const sceneGroups = 3
+
+func (g group) items() int { return sceneGroups * g[0] * g[1] * g[2] }
+
+func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
+	launch.Check(t, c.job(t.Random(64*local.items()), t.Rand(), local), build)
+}
+
+// job takes 64 bytes of input for each work-item.
+func (c scenario) job(input []byte, r *rand.Rand, local group) launch.Job {
+	w, items := ckw.New(c.name), local.items()
+	s := scene{Writer: w, size: items / sceneGroups, in: w.Buffer("in", tile.Uint32), out: w.Buffer("out", tile.Uint32)}
+	in := tile.Tensor{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: input}
+	s.rand, s.launch = r, &tile.Launch{
+		Global:  [3]int{sceneGroups * local[0], local[1], local[2]},
+		Local:   local,
+		Tensors: []tile.Tensor{in, tiledata.Blank(tile.Uint32, 16, items)},
+	}
+	s.local, s.group, s.shared = id(w, w.LocalID, 2), id(w, w.GroupID, 0), w.Local("shared", tile.Uint32, s.size, 1)
+	for _, d := range []int{1, 0} {
+		s.local = apply(w, tile.Add, s.do(tile.Mul, s.local, local[d]), id(w, w.LocalID, d))
+	}
+	s.global = apply(w, tile.Add, s.do(tile.Mul, s.group, s.size), s.local)
+	s.state = load(w, s.in, tile.Uint32, 1, 1, ckw.At{Y: s.global})
+	c.write(s)
+	s.save()
+	return launch.Job{Program: harness.Must(w.Program()), Launch: *s.launch}
+}
+
+// group is a work-group's shape.
+type group [3]int
+
+func (g group) String() string { return fmt.Sprintf("%dx%dx%d", g[0], g[1], g[2]) }
+
+type staging struct {
+	scenario scenario
+	group    group
+	build    harness.BuildMode
+}
+
+func stagings(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[staging] {
+	return harness.Cross(
+		harness.Over("", func(s *staging) *scenario { return &s.scenario }, scenarios...),
+		harness.Over("group", func(s *staging) *group { return &s.group }, groups...),
+		harness.Over("build", func(s *staging) *harness.BuildMode { return &s.build }, builds...),
+	)
+}
+
+func (s staging) program() string { return fmt.Sprint("kernelwriter ", s.scenario, s.group, s.build) }
+
+func (s staging) run(t *harness.T) { s.scenario.check(t, s.group, s.build) }
+
+// oddGroup fills the lanes of a driver that vectorises across work-items, and leaves some over.
+var oddGroup = group{19, 1, 1}
+
+// optimisedAndNot are the builds that differ in what a compiler does.
+var optimisedAndNot = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
+
+// alone gives each case a build of its own.
+func alone[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }
