@@ -25,6 +25,26 @@ func (s scene) exchange() {
 	s.Barrier()
 }
 
+// overwrite replaces what others may have read of local memory, and reads theirs. The new value owes nothing to the
+// reads before, so only the barrier keeps those in place.
+func (s scene) overwrite() {
+	s.Barrier()
+	s.StoreLocal(s.shared, s.fresh(), s.local)
+	s.Barrier()
+	s.peek(s.mirror())
+}
+
+// holdRead reads local memory before some code, and uses the value only once that memory has been overwritten.
+func (s scene) holdRead(between func()) {
+	held := s.Tile("held", tile.Uint32, 1, 1)
+	s.StoreLocal(s.shared, s.fresh(), s.local)
+	s.Barrier()
+	s.LoadLocal(held, s.shared, s.mirror())
+	between()
+	s.overwrite()
+	s.mix(held)
+}
+
 func (s scene) diverge() {
 	s.If(s.own(3), tile.Equal, s.Int(0), s.mark(1)).ElseIf(s.local, tile.Less, s.Int(s.size/2), s.mark(2))
 }
@@ -124,6 +144,7 @@ var barriers = []scenario{
 		s.Barrier()
 		s.peek(s.Int(0))
 	}},
+	{"read_then_overwrite", func(s scene) { s.holdRead(func() {}) }},
 	{"global_memory", func(s scene) {
 		other := apply(s.Writer, tile.Add, s.do(tile.Mul, s.group, s.size), s.mirror())
 		count(s.Writer, s.Int(2), 1, func(ckw.Tile) {

@@ -29,6 +29,7 @@ func (c copying) write(s scene) {
 		s.AsyncCopy(local, global(), s.Int(count), s.Int(strides[0]))
 		s.Barrier()
 		s.mixAll(local.Index(s.mirror()), f)
+		s.save()
 		s.Barrier()
 		s.AsyncCopy(global(), local, s.Int(count), s.Int(strides[1]))
 	}

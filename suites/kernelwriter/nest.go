@@ -50,14 +50,6 @@ func (l level) write(s scene, body func()) {
 	}
 }
 
-// overwrite replaces what others may have read of local memory, and reads theirs.
-func (s scene) overwrite() {
-	s.Barrier()
-	s.publish()
-	s.Barrier()
-	s.peek(s.mirror())
-}
-
 // leaf is the guarded statement in the innermost block.
 type leaf string
 
@@ -69,6 +61,8 @@ const (
 	gotoLeaf     leaf = "goto" // to the end of the nest
 )
 
+var leaves = []leaf{barrierLeaf, returnLeaf, breakLeaf, continueLeaf, gotoLeaf}
+
 // guard tells who comes to the leaf.
 type guard string
 
@@ -78,6 +72,8 @@ const (
 	someGroups   guard = "some_groups"
 	someItems    guard = "some_items"
 )
+
+var guards = []guard{nobody, nobodyByItem, someGroups, someItems}
 
 func (g guard) write(s scene, body func()) {
 	switch g {
@@ -98,7 +94,10 @@ type surround string
 const (
 	bare   surround = "nothing"
 	fenced surround = "barriers"
+	held   surround = "held_read" // barriers too, and across them a value from local memory that is overwritten
 )
+
+var surrounds = []surround{fenced, held, bare}
 
 type nest struct {
 	outer, inner level
@@ -127,7 +126,7 @@ func (n nest) valid() bool {
 		return false
 	case !n.splits() || n.leaf == continueLeaf:
 		return true
-	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around == fenced:
+	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around != bare:
 		return false
 	case n.leaf == breakLeaf && n.inner.loop:
 		return !innerRepeatsBarrier
@@ -136,22 +135,29 @@ func (n nest) valid() bool {
 }
 
 func (n nest) write(s scene) {
+	switch n.around {
+	case bare:
+		n.writeBlocks(s)
+	case fenced:
+		s.overwrite()
+		n.writeBlocks(s)
+		s.overwrite()
+	case held:
+		s.holdRead(func() { n.writeBlocks(s) })
+	}
+}
+
+func (n nest) writeBlocks(s scene) {
 	end := s.Label()
-	leaves := map[leaf]func(){
+	jumps := map[leaf]func(){
 		barrierLeaf: s.overwrite, returnLeaf: s.Return, breakLeaf: s.Break, continueLeaf: s.Continue, gotoLeaf: end.Goto,
 	}
-	if n.around == fenced {
-		s.overwrite()
-	}
 	n.outer.write(s, func() {
-		n.inner.write(s, func() { n.guard.write(s, leaves[n.leaf]) })
+		n.inner.write(s, func() { n.guard.write(s, jumps[n.leaf]) })
 	})
 	if n.leaf == gotoLeaf {
 		s.mark(3)()
 		end.Here()
-	}
-	if n.around == fenced {
-		s.overwrite()
 	}
 }
 
@@ -169,9 +175,9 @@ var nesting = harness.Test[nest]{
 	Params: harness.Cross(
 		harness.Over("outer", func(n *nest) *level { return &n.outer }, levels...),
 		harness.Over("inner", func(n *nest) *level { return &n.inner }, levels...),
-		harness.Over("leaf", func(n *nest) *leaf { return &n.leaf }, barrierLeaf, returnLeaf, breakLeaf, continueLeaf, gotoLeaf),
-		harness.Over("guard", func(n *nest) *guard { return &n.guard }, nobody, nobodyByItem, someGroups, someItems),
-		harness.Over("around", func(n *nest) *surround { return &n.around }, fenced, bare),
+		harness.Over("leaf", func(n *nest) *leaf { return &n.leaf }, leaves...),
+		harness.Over("guard", func(n *nest) *guard { return &n.guard }, guards...),
+		harness.Over("around", func(n *nest) *surround { return &n.around }, surrounds...),
 		harness.Over("build", func(n *nest) *harness.BuildMode { return &n.build }, optimisedAndNot...),
 	).Where(nest.valid).QuickAlso(nest.isUntaken),
 	Program: alone[nest],

@@ -12,8 +12,6 @@ import (
 const (
 	batches   = 32
 	batchSize = 8
-	// generator is the version that these cases draw from. Baselines list them, so a newer one needs cases of its own.
-	generator = 1
 )
 
 // FuzzTarget gives package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
@@ -33,21 +31,32 @@ func batchNumbers() []int {
 	return numbers
 }
 
-var random = harness.Test[batch]{
-	Name: "kernelwriter/random/programs",
-	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-	Params: quickOnly(harness.Cross(
-		harness.Over("batch", func(b *batch) *int { return &b.number }, batchNumbers()...),
-		harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
-	), func(b batch) bool { return b.number == 0 }),
-	Program:  func(b batch) string { return fmt.Sprint("kernelwriter random ", b.number) },
-	Patience: patience,
-	Run: func(t *harness.T, b batch) {
-		// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
-		first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
-		programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
-		if t.Failed() {
-			t.Note("generator of the random programs", strconv.Itoa(generator))
-		}
-	},
+// randomTest draws from one version of the generator. Baselines list its cases, so a newer one needs a test of its own.
+func randomTest(name string, generator int, isQuick func(batch) bool) harness.Test[batch] {
+	return harness.Test[batch]{
+		Name: name,
+		Rule: harness.OpenCLC("The OpenCL C Programming Language"),
+		Params: quickOnly(harness.Cross(
+			harness.Over("batch", func(b *batch) *int { return &b.number }, batchNumbers()...),
+			harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
+		), isQuick),
+		Program:  func(b batch) string { return fmt.Sprint(name, b.number) },
+		Patience: patience,
+		Run: func(t *harness.T, b batch) {
+			// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
+			first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
+			programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
+			if t.Failed() {
+				t.Note("generator of the random programs", strconv.Itoa(generator))
+			}
+		},
+	}
 }
+
+var (
+	random = randomTest("kernelwriter/random/programs", 1, func(b batch) bool { return b.number == 0 })
+	// The first generator samples the build modes, so quick takes one build of this.
+	randomLanguage = randomTest("kernelwriter/random/language", 2, func(b batch) bool {
+		return b.number == 0 && b.build == harness.Optimised
+	})
+)

@@ -66,6 +66,11 @@ func (s scene) mixBits(v ckw.Tile) {
 	}
 }
 
+// fresh returns a value that differs between work-items, and between the places that ask for it.
+func (s scene) fresh() ckw.Tile {
+	return s.do(tile.Mul, converted(s.Writer, s.global, tile.Uint32), s.rand.IntN(1<<30))
+}
+
 // never is a zero that the compiler cannot see.
 func (s scene) never() ckw.Tile { return s.in.Component(tile.Offset) }
 

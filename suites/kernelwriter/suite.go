@@ -1,6 +1,6 @@
 // Package kernelwriter tests a driver's compiler with kernels written by package
-// ckw: single operations, casts, control flow, barriers, loads and stores, printf,
-// whole operators and random programs. It also calls every built-in function.
+// ckw: single operations, casts, control flow, barriers, helpers, objects, atomics,
+// loads and stores, printf, whole operators and random programs. It also calls every built-in function.
 package kernelwriter
 
 import (
@@ -12,7 +12,7 @@ import (
 var Suite = append(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
-	nesting, helper, layouts, byValue, pointers, atomics, copies,
+	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage,
 }, calls.Tests(patience)...)
 
 // patience allows for the large build that the first case of a family pays for.
