@@ -15,8 +15,8 @@ import (
 func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
 	// Rusticl has no half, and no room for the work-groups of 35 that both these seeds have.
 	u := newUser(t, testdriver.Rusticl)
-	u.Expect(u.clconform(3, "fuzz", "--seed", "34", "--programs", "2")).To(ContainSubstring("every program was skipped"))
-	out := u.clconform(0, "fuzz", "--seed", "34", "--programs", "3")
+	u.Expect(u.clconform(3, "fuzz", "--generator", "1", "--seed", "34", "--programs", "2")).To(ContainSubstring("every program was skipped"))
+	out := u.clconform(0, "fuzz", "--generator", "1", "--seed", "34", "--programs", "3")
 	u.Expect(out).To(ContainSubstring("2 of the programs were skipped"))
 
 	halves := filepath.Join(testdriver.Root(), "suites/kernelwriter/regressions/branch_before_barrier_in_loop.json")
@@ -75,4 +75,25 @@ func TestAFindingComesBackByEveryWayThatNamesIt(t *testing.T) {
 	released := filepath.Join(testdriver.Root(), "suites/internal/programs/testdata/format1.json")
 	u.Expect(u.clconform(1, "fuzz", "--replay", released)).To(ContainSubstring("optimised: fail\nwrong int32 result"))
 	u.Expect(u.on(testdriver.PoCL).clconform(0, "fuzz", "--replay", released)).To(ContainSubstring("optimised: pass"))
+}
+
+func TestANightlyJobIsGreenUntilSomethingIsNew(t *testing.T) {
+	const name = "kernelwriter/fuzz/wrong_result/integer_and"
+	u := newUser(t, testdriver.Oclgrind)
+	campaign := []string{"fuzz", "--seed", "269", "--programs", "2", "--generator", "1"}
+	u.Expect(u.clconform(1, append(campaign, "--out", "found")...)).To(ContainSubstring("baseline: " + name + ",Fail"))
+	u.Expect(u.clconform(0, "report", "found", "--format", "junit")).To(ContainSubstring("integer_and"))
+
+	u.write("known.csv", name+",Fail\n")
+	u.Expect(u.clconform(0, append(campaign, "--baseline", "known.csv")...)).To(ContainSubstring("1 of them known"))
+	u.write("other.csv", "kernelwriter/fuzz/wrong_result/loop,Fail\n")
+	u.clconform(1, append(campaign, "--baseline", "other.csv")...)
+
+	// One file serves both commands.
+	out := u.clconform(0, "run", "kernelwriter/control/flow/ids", "--baseline", "known.csv")
+	u.Expect(out).NotTo(ContainSubstring("warning"))
+
+	u.Expect(u.clconform(0, "repro", "found/1/seed270/program.json", "--out", "bug")).To(ContainSubstring("wrong int32 result"))
+	u.Expect(u.read("bug/report.md")).To(ContainSubstring("fuzz --replay found/1/seed270/program.json"))
+	u.Expect(u.read("bug/repro.c")).To(ContainSubstring("clEnqueueNDRangeKernel"))
 }

@@ -85,6 +85,9 @@ func (b *Baseline) candidates(name string) iter.Seq[int] {
 	return b.sieve.Candidates(name)
 }
 
+// NamesFinding tells whether a name or a pattern is for the findings of `clconform fuzz`, which no catalogue lists.
+func NamesFinding(text string) bool { return strings.Contains(strings.ToLower(text), "/fuzz/") }
+
 // Unmatched describes the entries that select none of the names.
 func (b *Baseline) Unmatched(names []string) (warnings []string) {
 	if b == nil {
@@ -102,7 +105,7 @@ func (b *Baseline) Unmatched(names []string) (warnings []string) {
 		}
 	}
 	for _, e := range b.entries {
-		if !used[e] {
+		if !used[e] && !NamesFinding(e.text) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", e.line, e.text))
 		}
 	}

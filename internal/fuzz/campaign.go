@@ -14,6 +14,9 @@ import (
 // batchSize is the number of programs that a worker is given at once.
 const batchSize = 16
 
+// leastPatience is the time that any request has before it is suspected of hanging.
+const leastPatience = 2 * time.Second
+
 // Campaign runs the random programs of consecutive seeds.
 type Campaign struct {
 	Target    Target
@@ -128,6 +131,5 @@ func (c *Campaign) patience(programs int) time.Duration {
 	if c.slowest == 0 {
 		return c.timeout
 	}
-	const least = 2 * time.Second
-	return min(c.timeout, least+2*c.slowest*time.Duration(programs+1)/batchSize).Round(time.Millisecond)
+	return min(c.timeout, leastPatience+2*c.slowest*time.Duration(programs+1)/batchSize).Round(time.Millisecond)
 }

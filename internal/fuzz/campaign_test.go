@@ -32,6 +32,8 @@ const (
 	unoptimised = 25  // wrong in that mode alone
 	together    = 101 // wrong only in a batch of more than two
 	chatty      = 201
+	hanging     = 221
+	slow        = 251
 	firstUnfit  = 300 // from here on, the device has no room
 )
 
@@ -88,6 +90,10 @@ func (l list) check(t *harness.T, mode harness.BuildMode) {
 	switch {
 	case slices.Contains(l, crashing):
 		harness.Do(syscall.Kill(os.Getpid(), syscall.SIGKILL))
+	case slices.Contains(l, hanging):
+		time.Sleep(time.Hour)
+	case slices.Contains(l, slow):
+		time.Sleep(leastPatience + time.Second)
 	case slices.Contains(l, wrong), slices.Contains(l, unoptimised) && mode == harness.Unoptimised:
 		refuse(t)
 	case len(l) == 1 && l[0] == 2000: // another fault, into which shrinking the crash must not slip
@@ -181,6 +187,22 @@ func TestTheShortestCampaignRunsOneBatchAndHearsTheDriver(t *testing.T) {
 	summary, _ := run(t, &Campaign{Generator: 1, Seed: chatty, Duration: time.Nanosecond})
 	g.Expect(summary.Programs).To(Equal(batchSize))
 	g.Expect(summary.Chatter).To(Equal("an invalid read"))
+}
+
+func TestAHangIsAFindingAndASlowProgramIsNot(t *testing.T) {
+	g := NewWithT(t)
+	var causes []string
+	c := Campaign{
+		Target: lists{}, Generator: 1, Seed: chatty + 1, Programs: 4 * batchSize, Modes: []harness.BuildMode{harness.Optimised},
+		Found: func(found Counterexample) error {
+			causes = append(causes, fmt.Sprint(found.Batch.First, " ", found.Symptom))
+			return nil
+		},
+	}
+	config := testdriver.Config(t, testdriver.PoCL)
+	config.Timeout = 3 * leastPatience
+	g.Expect(c.Run(t.Context(), config, 2)).Error().To(Succeed())
+	g.Expect(causes).To(ConsistOf("221 timeout"))
 }
 
 func TestLoadRefusesFilesWithoutEnd(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"clconform/internal/text/digest"
 	"clconform/internal/text/lines"
 	"clconform/internal/text/pattern"
+	"clconform/reports"
 )
 
 // expressions is a file of flakes or skips. The zero value matches nothing.
@@ -113,7 +114,7 @@ func (xs expressions) survey(names []string) (warnings []string) {
 		}
 	}
 	for i, x := range xs.list {
-		if !used[i] {
+		if !used[i] && !reports.NamesFinding(x.line.Text) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", x.line, x.line.Text))
 		} else if !slices.ContainsFunc(names, func(name string) bool { return !x.matches(name) }) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches every case, so no fault can fail the run", x.line, x.line.Text))

@@ -88,6 +88,7 @@ var flows = []scenario{
 			s.Switch(s.own(7),
 				ckw.Case{Label: s.Int(0), Body: s.mark(1)},
 				ckw.Case{Label: s.Int(5), Body: func() { s.mark(2)(); s.Break() }},
+				ckw.Case{Label: s.Int(4), Body: s.mark(5)},
 				ckw.Case{Body: s.mark(3)},
 				ckw.Case{Label: s.Int(2), Body: func() { s.mark(4)(); s.Continue() }},
 				ckw.Case{Label: s.Int(3), Body: func() {

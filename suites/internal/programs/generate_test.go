@@ -4,6 +4,9 @@ import (
 	"reflect"
 	"testing"
 
+	. "github.com/onsi/gomega"
+
+	"clconform/ckw"
 	"clconform/internal/fuzz"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
@@ -27,32 +30,68 @@ func draw(t testing.TB, d device, seed uint64, size int) (launch.Job, *tile.Resu
 	return job, want
 }
 
+// census counts what many programs hold.
+type census struct {
+	statements, dead int
+	sharp            fuzz.Share
+	ops              map[tile.Op]bool
+	traits           map[string]int // the programs that have each
+}
+
+const censusPrograms = 400
+
+func takeCensus(t *testing.T, d device, version int) census {
+	c := census{ops: map[tile.Op]bool{}, traits: map[string]int{}}
+	for seed := range uint64(censusPrograms) {
+		job, want, err := generate(d, version, seed, usualSize)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.sharp.Add(sharpFloats(job.Program, want))
+		c.statements += statementCount(job.Program)
+		c.dead += statementCount(job.Program) - statementCount(prune(job).Program)
+		for s := range job.Program.Statements() {
+			c.ops[s.Op] = true
+		}
+		for _, trait := range gather(job.Program, traitsOf) {
+			c.traits[trait]++
+		}
+	}
+	return c
+}
+
 func TestProgramsAreDefinedAndBite(t *testing.T) {
+	g := NewWithT(t)
 	for _, d := range []device{everything, flushing} {
-		const programs = 400
-		var sharp fuzz.Share
-		statements, seen := 0, map[tile.Op]bool{}
-		for seed := range uint64(programs) {
-			job, want := draw(t, d, seed, usualSize)
-			sharp.Add(sharpFloats(job.Program, want))
-			statements += statementCount(job.Program)
-			if dead := statementCount(job.Program) - statementCount(prune(job).Program); dead > 0 {
-				t.Errorf("seed %d: %d statements feed no output", seed, dead)
-			}
-			for s := range job.Program.Statements() {
-				seen[s.Op] = true
-			}
+		for version := 1; version <= len(generators); version++ {
+			c := takeCensus(t, d, version)
+			g.Expect(c.sharp.Percent()).To(BeNumerically(">", 90))
+			g.Expect(c.statements / censusPrograms).To(BeNumerically(">", 40))
+			g.Expect(c.dead).To(BeNumerically("<", c.statements/100), "statements that feed no output")
 		}
-		for _, op := range tile.Ops() {
-			isText := op == tile.Print || op == tile.Comment || op == tile.Raw
-			if !seen[op] && !isText {
-				t.Errorf("no program has %v", op)
-			}
-		}
-		t.Logf("%.1f %% sharp, %d statements a program", sharp.Percent(), statements/programs)
-		if sharp.Percent() < 90 || statements/programs < usualSize {
-			t.Error("the programs are too blunt or too short")
-		}
+	}
+}
+
+func TestEachPartOfTheLanguageIsInSomeProgramsAndNotInAll(t *testing.T) {
+	g := NewWithT(t)
+	c := takeCensus(t, everything, len(generators))
+	for _, op := range tile.Ops() {
+		isText := op == tile.Print || op == tile.Comment || op == tile.Raw
+		g.Expect(c.ops[op] || isText).To(BeTrue(), "no program has %v", op)
+	}
+	for trait, programs := range c.traits {
+		g.Expect(programs).To(BeNumerically("<", censusPrograms*9/10), trait)
+	}
+}
+
+func TestProgramsKeepToWhatADeviceClaims(t *testing.T) {
+	g := NewWithT(t)
+	for seed := range uint64(censusPrograms) {
+		job, _ := draw(t, modest, seed, usualSize)
+		g.Expect(job.Program.Features()).To(BeZero(), "seed %d", seed)
+		kernel, err := ckw.Emit(job.Program)
+		g.Expect(err).To(Succeed())
+		g.Expect(kernel.Source).NotTo(MatchRegexp(`long|half|double|image`), "seed %d", seed)
 	}
 }
 

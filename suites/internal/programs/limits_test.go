@@ -48,6 +48,12 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 			j.Tensors = []tile.Tensor{{Dims: [5]int{1, 1 << 30, 1 << 30, 1 << 30, 1}, Strides: [5]int{1}, Data: []byte{0}}}
 		}},
 		{"256 tensors", func(j *launch.Job) { j.Program.Tensors = make([]tile.Argument, 257) }},
+		{"64 functions", func(j *launch.Job) { j.Program.Functions = make([]tile.Function, 65) }},
+		{"64 aggregates", func(j *launch.Job) { j.Program.Aggregates = make([]tile.Aggregate, 65) }},
+		{"2097152 bytes", func(j *launch.Job) {
+			huge := tile.Vector(tile.Int32, 1).Array(1 << 20)
+			declare(j.Program, tile.Tile{Name: "t", Kind: tile.Object, Form: huge, Height: 1, Width: 1})
+		}},
 		{"4096 statements", func(j *launch.Job) { j.Program.Body = make([]tile.Stmt, 4097) }},
 		{"131072 JSON values", func(j *launch.Job) { j.Program.Body = make([]tile.Stmt, 1<<18) }},
 		{"32 nested blocks", func(j *launch.Job) {

@@ -73,10 +73,14 @@ func holding(op tile.Op) func(fuzz.Program) bool {
 func TestTheShapeOfAShrunkCrashNamesItsOperation(t *testing.T) {
 	g := NewWithT(t)
 	for op, shapes := range map[tile.Op][]string{
-		tile.Erf:     {"float erf", "half erf"},
-		tile.Mod:     {"integer mod"},
-		tile.Barrier: {"barrier"},
-		tile.Load:    {"moves alone"},
+		tile.Erf:       {"float erf", "half erf"},
+		tile.Mod:       {"integer mod"},
+		tile.Barrier:   {"barrier"},
+		tile.Load:      {"moves alone", "image"},
+		tile.Atomic:    {"atomic"},
+		tile.Switch:    {"switch"},
+		tile.Call:      {"call"},
+		tile.AsyncCopy: {"async copy"},
 	} {
 		crashes := holding(op)
 		for seed, shrunk := uint64(0), 0; shrunk < 3; seed++ {
