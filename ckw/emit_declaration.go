@@ -24,7 +24,12 @@ func (e *emitter) pragmas() string {
 		text += enable("cl_khr_int64_base_atomics") + enable("cl_khr_int64_extended_atomics")
 	}
 	if features&tile.SubGroups != 0 {
-		text += "#ifdef cl_khr_subgroups\n" + enable("cl_khr_subgroups") + "#endif\n"
+		for _, extension := range []string{"cl_khr_subgroups", "cl_intel_subgroups"} {
+			text += "#ifdef " + extension + "\n" + enable(extension) + "#endif\n"
+		}
+	}
+	if slices.ContainsFunc(e.Functions, func(f tile.Function) bool { return f.Inlining == tile.NoInline }) {
+		text += "#ifndef __has_attribute\n#define noinline\n#endif\n" // the attribute is Clang's, and no part of OpenCL C
 	}
 	return text
 }

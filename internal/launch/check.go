@@ -1,10 +1,7 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"slices"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -38,59 +35,6 @@ func Check(t *harness.T, j Job, m harness.BuildMode) {
 	t.Require(j.needs()...)
 	want := Expect(t, j)
 	Compare(t, j, want, Run(t, j, m))
-}
-
-// Batch is jobs that share a build, or two if only some need a newer language.
-type Batch struct {
-	Jobs []Job
-	Want []*tile.Result // each job's, from [Expect]
-	Mode harness.BuildMode
-	// UntilFault leaves out the jobs after the first that fails.
-	UntilFault bool
-}
-
-// Check checks each job as the subcase of its program's name. If a build fails, each of its jobs is built alone, which
-// names the kernel at fault. It returns how many jobs were skipped, as when the device has no room for their work-group.
-func (b Batch) Check(t *harness.T) (skipped int) {
-	kernels := make([]*ckw.Kernel, len(b.Jobs))
-	sources := map[string]string{} // by their options
-	for i, j := range b.Jobs {
-		kernels[i] = harness.Must(ckw.Emit(j.Program))
-		if t.Wants(j.Program.Name) && meets(t.Device(), room(j.Program, kernels[i])) {
-			sources[options(t.Device(), j.Program)] += kernels[i].Source + "\n"
-		}
-	}
-	built := map[string]*cl.Program{}
-	var refusal error
-	for _, options := range slices.Sorted(maps.Keys(sources)) {
-		program, err := t.ProgramAs(b.Mode, sources[options], options)
-		if err == nil {
-			built[options] = program
-		}
-		refusal = cmp.Or(refusal, err)
-	}
-	for i, j := range b.Jobs {
-		if b.UntilFault && t.Failed() {
-			break
-		}
-		compared := false
-		t.Sub(j.Program.Name, func() {
-			t.Require(room(j.Program, kernels[i])...)
-			if program := built[options(t.Device(), j.Program)]; program != nil {
-				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))
-			} else {
-				Compare(t, j, b.Want[i], Run(t, j, b.Mode))
-			}
-			compared = true
-		})
-		if !compared && !t.Failed() {
-			skipped++
-		}
-	}
-	if !t.Failed() {
-		harness.Do(refusal)
-	}
-	return skipped
 }
 
 // Compare checks every element of the tensors that [Execute] returned, those that

@@ -60,7 +60,7 @@ func imageOf(box cl.Box) harness.Need {
 // as 1 KB of local memory and 256 bytes of arguments.
 func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
 	sizes := harness.Must(tile.SizesOf(p.Aggregates))
-	var local, constant, constants, arguments int
+	var local, constant, arguments int
 	for _, t := range p.Tiles {
 		switch {
 		case t.Kind == tile.Local:
@@ -70,7 +70,6 @@ func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
 			local += sizes.Size(t.Form)
 		case t.Space == tile.ConstantSpace:
 			constant = max(constant, sizes.Size(t.Form))
-			constants++ // OpenCL C, "Address Space Qualifiers", lets an object count as an argument
 		}
 	}
 	for _, a := range k.Arguments {
@@ -87,6 +86,7 @@ func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
 		bytesOf("local memory", cl.DeviceLocalMemSize, local),
 		bytesOf("kernel arguments", cl.DeviceMaxParameterSize, arguments),
 	}
+	constants := constantCount(p)
 	if constants == 0 {
 		return needs
 	}
@@ -94,6 +94,16 @@ func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
 		Feature: fmt.Sprintf("%d constant arguments", constants),
 		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceMaxConstantArgs) >= constants },
 	})
+}
+
+// constantCount counts objects too: OpenCL C, "Address Space Qualifiers", lets each count as an argument.
+func constantCount(p *tile.Program) (count int) {
+	for _, t := range p.Tiles {
+		if t.Space == tile.ConstantSpace && t.Kind != tile.Pointer {
+			count++
+		}
+	}
+	return count
 }
 
 // pointerSize is the most that a memory object takes among the arguments.

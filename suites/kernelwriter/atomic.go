@@ -62,7 +62,7 @@ func (c counting) own(s scene) {
 }
 
 // shared has most work-items update the same counters, one for each function.
-func (c counting) shared(s scene) {
+func (c counting) shared(s scene, acrossGroups bool) {
 	f, operand := c.form().Array(len(c.updates())), s.varied(c.form())
 	updateAll := func(counters ckw.Place) {
 		s.If(s.own(4), tile.NotEqual, s.Int(0), func() {
@@ -72,7 +72,11 @@ func (c counting) shared(s scene) {
 		})
 	}
 	if c.space == tile.GlobalSpace {
-		updateAll(s.pass(c.space, f))
+		first := s.Int(0)
+		if !acrossGroups {
+			first = s.do(tile.Mul, s.group, f.Length)
+		}
+		updateAll(s.pointer(c.space, f.Element(), s.pass(c.space, f.Array(sceneGroups*f.Length)).Index(first)))
 		return
 	}
 	counters := s.Object("counters", c.space, f)
@@ -95,9 +99,22 @@ func (c counting) sparse(s scene, step tile.Op, operand ckw.Tile) ckw.Tile {
 	return bit
 }
 
-func (c counting) write(s scene) {
-	c.own(s)
-	c.shared(s)
+func (c counting) run(t *harness.T) {
+	scenario{"atomic", func(s scene) {
+		c.own(s)
+		c.shared(s, false)
+	}}.check(t, oddGroup, c.build)
+	if c.space == tile.LocalSpace {
+		return
+	}
+	acrossGroups := func() {
+		scenario{"across_groups", func(s scene) { c.shared(s, true) }}.check(t, oddGroup, c.build)
+	}
+	if c.style == oldStyle && t.Device().Version >= 200 {
+		t.Advise(acrossGroups) // "OpenCL C 1.x Legacy Atomics" gives them the scope of a group, though users count on more
+	} else {
+		acrossGroups()
+	}
 }
 
 var atomics = harness.Test[counting]{
@@ -111,5 +128,5 @@ var atomics = harness.Test[counting]{
 	).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
 	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
 	Program: alone[counting],
-	Run:     func(t *harness.T, c counting) { scenario{"atomic", c.write}.check(t, oddGroup, c.build) },
+	Run:     func(t *harness.T, c counting) { c.run(t) },
 }

@@ -81,6 +81,9 @@ type compound struct {
 
 func (c compound) String() string { return c.name }
 
+// overAligned tells whether it asks for an alignment that a compiler is free to cap.
+func (c compound) overAligned() bool { return c.parts[0].Aligned > 0 }
+
 func structOf(members ...tile.Form) tile.Aggregate { return tile.Aggregate{Members: members} }
 
 var (
@@ -93,7 +96,7 @@ var (
 		{"long", []tile.Aggregate{structOf(char, long, word)}},
 		{"vectors", []tile.Aggregate{structOf(char, tile.Vector(tile.Int16, 3), char, tile.Vector(tile.Uint32, 8))}},
 		{"nested", []tile.Aggregate{structOf(short, char), structOf(char, firstAggregate.Array(2), word, firstAggregate)}},
-		{"packed", []tile.Aggregate{{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 2), char}}}},
+		{"packed", []tile.Aggregate{{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}}}},
 		{"aligned", []tile.Aggregate{{Aligned: 32, Members: []tile.Form{short}}, structOf(char, firstAggregate, char)}},
 		{"union", []tile.Aggregate{
 			{Union: true, Members: []tile.Form{word.Array(2), tile.Vector(tile.Int16, 4), char.Array(8)}},
@@ -128,8 +131,10 @@ func (l placement) write(s scene) {
 		return
 	}
 	s.leaves(object, f, func(p ckw.Place, f tile.Form) {
-		if f.Width == 1 && f.Type.IsInteger() {
-			s.If(s.own(2), tile.Equal, s.Int(0), func() { s.Write(p, converted(s.Writer, s.state, f.Type)) })
+		if f.Type.IsInteger() {
+			v := s.Tile("v", f.Type, 1, f.Width)
+			s.Assign(v, converted(s.Writer, s.state, f.Type))
+			s.If(s.own(2), tile.Equal, s.Int(0), func() { s.Write(p, v) })
 			s.mark(1)()
 		}
 	})
@@ -143,9 +148,17 @@ var layouts = harness.Test[placement]{
 		harness.Over("", func(l *placement) *compound { return &l.compound }, compounds...),
 		harness.Over("in", func(l *placement) *home { return &l.home }, homes...),
 		harness.Over("build", func(l *placement) *harness.BuildMode { return &l.build }, optimisedAndNot...),
-	).QuickSingles().QuickAlso(func(l placement) bool { return l.home.name == "argument" && l.build == harness.Optimised }),
+	).Where(func(l placement) bool { return !l.compound.overAligned() || l.home.name != "argument" }). // its size may vary
+														QuickSingles().QuickAlso(func(l placement) bool { return l.home.name == "argument" && l.build == harness.Optimised }),
 	Program: alone[placement],
-	Run:     func(t *harness.T, l placement) { scenario{l.compound.name, l.write}.check(t, oddGroup, l.build) },
+	Run: func(t *harness.T, l placement) {
+		check := func() { scenario{l.compound.name, l.write}.check(t, oddGroup, l.build) }
+		if l.compound.overAligned() {
+			t.Advise(check)
+		} else {
+			check()
+		}
+	},
 }
 
 // byValue passes a type at every width, each after a char, and has some work-items change their copies.

@@ -149,9 +149,8 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/goto-falls-through", Inject: miscompile(`goto label\d+;`, "")},
 	{Name: "kernelwriter/switch-never-falls-through", Inject: miscompile(`default:`, "break; default:")},
 	{Name: "kernelwriter/global-offset-reads-zero", Inject: miscompile(`get_global_offset\(2\)`, "0")},
-	{Name: "kernelwriter/helper-sees-global-id-as-local", Inject: miscompile(`(?s)(noinline[^}]*?)get_local_id`, "${1}get_global_id")},
+	{Name: "kernelwriter/helper-sees-global-id-as-local", Inject: miscompile(`(?s)(\(noinline[^}]*?)get_local_id`, "${1}get_global_id")},
 	{Name: "kernelwriter/packed-ignored", Inject: miscompile(`__attribute__\(\(packed\)\)`, "")},
-	{Name: "kernelwriter/aligned-ignored", Inject: miscompile(`aligned\(\d+\)`, "aligned(1)")},
 	{Name: "kernelwriter/store-to-argument-lost", Inject: miscompile(`(?m)^ +a\d+_data = .*$`, "")},
 	{Name: "kernelwriter/pointer-choice-lost", Inject: miscompile(`(?m)^ {8}t\d+_p = &.*$`, "")},
 	{Name: "kernelwriter/atomic-or-is-xor", Inject: miscompile(`atomic_or\(`, "atomic_xor(")},
@@ -169,5 +168,6 @@ var kernelwriter = []Fault{
 		Legal:  true,
 		Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)"),
 	},
+	{Name: "kernelwriter/alignment-capped", Legal: true, Inject: miscompile(`aligned\(\d+\)`, "aligned(8)")},
 	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: disclaimAndFlush},
 }

@@ -91,9 +91,18 @@ func (c *composer) tally(counters memory) {
 	c.written++
 }
 
-func (c *composer) globalTally() {
-	c.tally(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(1+c.IntN(3))))
+// globalCounter returns one that work-items share. From OpenCL C 2.0 on, the old functions are atomic only within a
+// group, so each group has its own.
+func (c *composer) globalCounter() memory {
+	f := c.counterForm(tile.GlobalSpace)
+	counters := c.pass(tile.GlobalSpace, f.Array(2))
+	if f.Atomic {
+		return c.element(counters)
+	}
+	return counters.at(spent(c.id(c.w.GroupID, 0)))
 }
+
+func (c *composer) globalTally() { c.tally(c.globalCounter()) }
 
 // ownAtomics updates a counter that no other work-item touches, so the values before are known.
 func (c *composer) ownAtomics() {
@@ -179,12 +188,11 @@ func (c *composer) subGroupIdentity() {
 
 // subGroupTally reduces each sub-group, whose first lane then updates a counter.
 func (c *composer) subGroupTally() {
-	f := c.counterForm(tile.GlobalSpace)
-	step := pick(c.generator, tile.Min, tile.Max)
+	counter := c.globalCounter()
+	f, step := counter.form, pick(c.generator, tile.Min, tile.Max)
 	if !f.Type.IsSigned() && c.oneIn(2) {
 		step = tile.Add
 	}
-	counter := c.pass(tile.GlobalSpace, f.Array(1)).at(c.w.Int(0))
 	reduced := c.across(tile.Reduce, step, c.exact(f.Type, 1).Tile)
 	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() { c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced) })
 }

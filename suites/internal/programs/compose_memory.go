@@ -51,10 +51,12 @@ func (c *composer) aggregateForm() tile.Form {
 }
 
 func (c *composer) structure() tile.Aggregate {
-	a := tile.Aggregate{Packed: c.oneIn(6), Aligned: pick(c.generator, 0, 0, 0, 0, 0, 8, 16)}
+	a := tile.Aggregate{Packed: c.oneIn(6)} // never Aligned, which a compiler may cap
 	for range 1 + c.IntN(4) {
 		member := c.numberForm()
 		switch n := c.IntN(8); {
+		case a.Packed && member.Width == 3: // Oclgrind splits such a store, and then complains of its own alignment
+			member.Width = 4
 		case a.Packed:
 		case n == 0:
 			member = member.Array(2 + c.IntN(2))
