@@ -60,13 +60,23 @@ func (t *T) Program(source, options string) (*cl.Program, error) {
 }
 
 // ProgramAs is [T.Program] for a case that is about one mode. The run's mode still adds what that one leaves open: an
-// [Unoptimised] case in a [Linked] run is both. Every program from source is built here.
+// [Unoptimised] case in a [Linked] run is both.
 func (t *T) ProgramAs(mode BuildMode, source, options string) (*cl.Program, error) {
+	return t.program(t.CL(), mode, source, options)
+}
+
+// ProgramIn is [T.Program] for one of the contexts of [T.Pair].
+func (t *T) ProgramIn(c *cl.Context, source, options string) (*cl.Program, error) {
+	return t.program(c, t.settings.Build, source, options)
+}
+
+// program builds every program from source.
+func (t *T) program(c *cl.Context, mode BuildMode, source, options string) (*cl.Program, error) {
 	run := t.settings.Build
 	if mode == Unoptimised || run == Unoptimised {
 		options += " -cl-opt-disable"
 	}
-	r := recipe{path: cmp.Or(mode.path(), run.path()), source: source, options: t.BuildOptions(options)}
+	r := recipe{context: c, path: cmp.Or(mode.path(), run.path()), source: source, options: t.BuildOptions(options)}
 	if !r.path.NeedsFrontEnd() {
 		t.Require(Compiler())
 	}

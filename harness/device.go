@@ -48,3 +48,14 @@ func (t *T) Stdout(launch func()) string {
 	cl.FlushStdio()
 	return string(Must(io.ReadAll(io.NewSectionReader(capture, 0, 16<<20))))
 }
+
+// Pair gives a context that holds this device and another of its platform, as each of them sees it. The worker's cases
+// share it. It skips if there is no other device.
+func (t *T) Pair() (own, peer *cl.Context) {
+	t.Require(Peer())
+	if t.session.pair == nil {
+		t.session.pair = Must(t.CL().NewContext(t.Device(), t.Device().Peer()))
+		t.session.pair[0].Keep()
+	}
+	return t.session.pair[0], t.session.pair[1]
+}

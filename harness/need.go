@@ -58,5 +58,10 @@ func LongIntegers() Need { return Need{"64-bit integers", (*cl.Device).Int64} }
 // NonUniformGroups needs ranges that are not a multiple of their local size.
 func NonUniformGroups() Need { return Need{"non-uniform work-groups", (*cl.Device).NonUniformGroups} }
 
+// Peer needs a second device on the platform, of a version that the binding can use.
+func Peer() Need {
+	return Need{"a second device on its platform", func(d *cl.Device) bool { return d.Peer() != nil && d.Peer().Version >= 120 }}
+}
+
 // Always gives all the cases of a test the same needs or labels.
 func Always[P, V any](values ...V) func(P) []V { return func(P) []V { return values } }

@@ -13,6 +13,7 @@ const cachedPrograms = 48
 
 // recipe is all that decides a program.
 type recipe struct {
+	context         *cl.Context
 	path            BuildMode
 	options, source string
 }
@@ -51,30 +52,31 @@ func (t *T) build(r recipe) (*cl.Program, error) {
 	case r.path == Reloaded:
 		return t.session.reload(r)
 	case r.path == Linked:
-		return t.CL().CompileAndLink(r.source, r.options)
+		return r.context.CompileAndLink(r.source, r.options)
 	case r.path.NeedsFrontEnd():
 		return t.buildModule(r)
 	}
-	return t.CL().Build(r.source, r.options)
+	return r.context.Build(r.source, r.options)
 }
 
 // reload builds the source in a second context, so that the one which runs the program has seen only its binary.
 func (s *Session) reload(r recipe) (program *cl.Program, err error) {
-	if s.origin == nil {
-		if s.origin, err = s.context.Device.Open(); err != nil {
+	device := r.context.Device
+	if s.origins[device] == nil {
+		if s.origins[device], err = device.Open(); err != nil {
 			return nil, err
 		}
 	}
-	release := s.origin.Scope()
-	program, err = s.copyOf(r)
+	release := s.origins[device].Scope()
+	program, err = r.copyFrom(s.origins[device])
 	if err := errors.Join(err, release()); err != nil {
 		return nil, err
 	}
 	return program, program.Build(r.options)
 }
 
-func (s *Session) copyOf(r recipe) (*cl.Program, error) {
-	original, err := s.origin.Build(r.source, r.options)
+func (r recipe) copyFrom(origin *cl.Context) (*cl.Program, error) {
+	original, err := origin.Build(r.source, r.options)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (s *Session) copyOf(r recipe) (*cl.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.context.Binary(binary, nil)
+	return r.context.Binary(binary, nil)
 }
 
 // frontEndObserver is an [Observer] that takes part in making modules, as a worker does.
@@ -94,12 +96,12 @@ type frontEndObserver interface {
 func (t *T) buildModule(r recipe) (*cl.Program, error) {
 	t.Require(TakesSPIRV())
 	module, err := t.translate(spirv.Job{
-		Target: spirv.TargetOf(t.Device()), Source: r.source, Options: r.options, Optimise: r.path == SPIRV,
+		Target: spirv.TargetOf(r.context.Device), Source: r.source, Options: r.options, Optimise: r.path == SPIRV,
 	})
 	if err != nil {
 		return nil, err
 	}
-	program, err := t.CL().IL(module)
+	program, err := r.context.IL(module)
 	if err == nil {
 		err = program.Build(r.options)
 	}

@@ -58,7 +58,8 @@ type Observer interface {
 // command and the package spec keep their sessions in child processes.
 type Session struct {
 	context  *cl.Context
-	origin   *cl.Context // where the programs that are to be reloaded are built first
+	pair     []*cl.Context              // with another device, once a case has asked for that
+	origins  map[*cl.Device]*cl.Context // where the programs that are to be reloaded are built first
 	observer Observer
 	builds   []build // the latest used comes last
 	claims   map[cl.Param]claims.Soundness
@@ -66,7 +67,10 @@ type Session struct {
 
 // NewSession starts a session. The observer may be nil.
 func NewSession(context *cl.Context, observer Observer) *Session {
-	return &Session{context: context, observer: observer, claims: map[cl.Param]claims.Soundness{}}
+	return &Session{
+		context: context, observer: observer,
+		origins: map[*cl.Device]*cl.Context{}, claims: map[cl.Param]claims.Soundness{},
+	}
 }
 
 // Run runs one case.

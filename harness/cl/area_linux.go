@@ -21,6 +21,9 @@ func (a *area) allocate(size int) (err error) {
 	return unix.Mprotect(a.usable, unix.PROT_READ|unix.PROT_WRITE)
 }
 
+// protect makes the area read-only.
+func (a *area) protect() error { return unix.Mprotect(a.usable, unix.PROT_READ) }
+
 func (a *area) free() {
 	if a.whole != nil {
 		_ = unix.Munmap(a.whole) // it fails only for memory that Mmap did not give

@@ -1,9 +1,8 @@
 package cl
 
-// Mem is a buffer or an image. Reads, writes and maps block; copies and fills are only queued.
+// Mem is a buffer or an image. Its commands go to the default queue, where reads, writes and maps block, and the
+// others are only queued; see [Queue.Submit] for other ways.
 type Mem struct{ *object }
-
-var blocking = Int(1)
 
 // newMem keeps host, if the driver is to use it, alive for as long as the object.
 func (c *Context) newMem(f Func, flags MemFlags, host Arg, args ...Arg) (*Mem, error) {
@@ -48,12 +47,12 @@ func (m *Mem) Info(p Param) ([]byte, error) {
 
 // Read is clEnqueueReadBuffer.
 func (m *Mem) Read(offset int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadBuffer", Object(m.Handle), blocking, Int(offset), Int(len(into)), Data(into))
+	return m.context.enqueue("clEnqueueReadBuffer", Object(m.Handle), m.context.blocking(), Int(offset), Int(len(into)), Data(into))
 }
 
 // Write is clEnqueueWriteBuffer.
 func (m *Mem) Write(offset int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteBuffer", Object(m.Handle), blocking, Int(offset), Int(len(from)), Data(from))
+	return m.context.enqueue("clEnqueueWriteBuffer", Object(m.Handle), m.context.blocking(), Int(offset), Int(len(from)), Data(from))
 }
 
 // Fill is clEnqueueFillBuffer.
@@ -64,6 +63,11 @@ func (m *Mem) Fill(pattern []byte, offset, size int) error {
 // CopyTo is clEnqueueCopyBuffer.
 func (m *Mem) CopyTo(dst *Mem, from, to, size int) error {
 	return m.context.enqueue("clEnqueueCopyBuffer", Object(m.Handle), Object(dst.Handle), Int(from), Int(to), Int(size))
+}
+
+// Migrate is clEnqueueMigrateMemObjects.
+func (m *Mem) Migrate(flags MigrationFlags) error {
+	return m.context.enqueue("clEnqueueMigrateMemObjects", Int(1), Pointer(Pointers(Link{Handle: m.Handle})), Int(flags))
 }
 
 // Mapping is memory of a buffer or image that the host can reach until Unmap.
@@ -80,7 +84,7 @@ type Mapping struct {
 func (m *Mem) Map(flags MapFlags, offset, size int) (*Mapping, error) {
 	return m.mapping(flags, &Call{
 		Func:       "clEnqueueMapBuffer",
-		Args:       []Arg{Object(m.Handle), blocking, Int(flags), Int(offset), Int(size)},
+		Args:       []Arg{Object(m.Handle), m.context.blocking(), Int(flags), Int(offset), Int(size)},
 		mappedSize: func() int { return size },
 	})
 }

@@ -44,6 +44,7 @@ type Call struct {
 
 	mappedSize func() int
 	breach     *Breach
+	act        func(*Call) // if set, the call is something that the host does, and this does it
 }
 
 // Return says what a function returns.
@@ -65,6 +66,11 @@ var unusualReturns = map[Func]Return{
 	lookUp:                          ReturnsPointer,
 	"clSVMFree":                     ReturnsNothing,
 	"clSVMFreeARM":                  ReturnsNothing,
+	"fenced":                        ReturnsPointer,
+	"protect":                       ReturnsNothing,
+	"memcpy":                        ReturnsNothing,
+	"usleep":                        ReturnsNothing,
+	"await_callback":                ReturnsNothing,
 }
 
 // Returns tells what the call's function returns.
@@ -80,11 +86,12 @@ type ArgKind uint8
 
 // The kinds of argument.
 const (
-	IntArg     ArgKind = iota // Value is the number
-	ObjectArg                 // Value is a Handle; for an unmap, Block holds what the host wrote through the mapping
-	PointerArg                // the address of Block, or NULL if that is nil
-	StatusArg                 // errcode_ret
-	EventArg                  // a cl_event*; the call stores the event in Value
+	IntArg      ArgKind = iota // Value is the number
+	ObjectArg                  // Value is a Handle; for an unmap, Block holds what the host wrote through the mapping
+	PointerArg                 // the address of Block, or NULL if that is nil
+	StatusArg                  // errcode_ret
+	EventArg                   // a cl_event*; the call stores the event in Value
+	CallbackArg                // a function that keeps Notes; Value is EventCallback or DestructorCallback
 )
 
 // Arg is one argument of a Call.
@@ -99,6 +106,8 @@ type Block struct {
 	Bytes []byte
 	Links []Link // pointers and handles inside Bytes, stored there just before the call
 	Text  bool   // Bytes is a C string, with its terminator
+	// Changing is set if the driver may write to Bytes at any time, and the host never does.
+	Changing bool
 
 	guarded bool // Bytes has guards of its own
 }

@@ -52,6 +52,71 @@ const (
 	MapWriteInvalidateRegion MapFlags = 0x4
 )
 
+// MigrationFlags is a cl_mem_migration_flags.
+type MigrationFlags uint64
+
+// The values of MigrationFlags, named as in the Khronos headers.
+const (
+	MigrateMemObjectHost             MigrationFlags = 0x1
+	MigrateMemObjectContentUndefined MigrationFlags = 0x2
+)
+
+// QueueFlags is a cl_command_queue_properties.
+type QueueFlags uint64
+
+// The values of QueueFlags, named as in the Khronos headers.
+const (
+	QueueOutOfOrderExecModeEnable QueueFlags = 0x1
+	QueueProfilingEnable          QueueFlags = 0x2
+)
+
+// Execution is the status of an event. A negative one is an error.
+type Execution int32
+
+// The values of Execution, named as in the Khronos headers.
+const (
+	Complete  Execution = 0
+	Running   Execution = 1
+	Submitted Execution = 2
+	Queued    Execution = 3
+)
+
+// CommandType is a cl_command_type.
+type CommandType uint32
+
+// The values of CommandType, named as in the Khronos headers.
+const (
+	CommandNDRangeKernel     CommandType = 0x11f0
+	CommandReadBuffer        CommandType = 0x11f3
+	CommandWriteBuffer       CommandType = 0x11f4
+	CommandCopyBuffer        CommandType = 0x11f5
+	CommandReadImage         CommandType = 0x11f6
+	CommandWriteImage        CommandType = 0x11f7
+	CommandCopyImage         CommandType = 0x11f8
+	CommandCopyImageToBuffer CommandType = 0x11f9
+	CommandCopyBufferToImage CommandType = 0x11fa
+	CommandMapBuffer         CommandType = 0x11fb
+	CommandMapImage          CommandType = 0x11fc
+	CommandUnmapMemObject    CommandType = 0x11fd
+	CommandMarker            CommandType = 0x11fe
+	CommandReadBufferRect    CommandType = 0x1201
+	CommandWriteBufferRect   CommandType = 0x1202
+	CommandCopyBufferRect    CommandType = 0x1203
+	CommandUser              CommandType = 0x1204
+	CommandBarrier           CommandType = 0x1205
+	CommandMigrateMemObjects CommandType = 0x1206
+	CommandFillBuffer        CommandType = 0x1207
+	CommandFillImage         CommandType = 0x1208
+	CommandSVMFree           CommandType = 0x1209
+	CommandSVMMemcpy         CommandType = 0x120a
+	CommandSVMMemfill        CommandType = 0x120b
+	CommandSVMMap            CommandType = 0x120c
+	CommandSVMUnmap          CommandType = 0x120d
+)
+
+// DeviceSVMCoarseGrainBuffer is a bit of [DeviceSVMCapabilities].
+const DeviceSVMCoarseGrainBuffer = 0x1
+
 // MemKind is a cl_mem_object_type.
 type MemKind uint32
 
@@ -193,4 +258,13 @@ const (
 	ProfilingCommandQueued               Param = 0x1280
 	ProfilingCommandStart                Param = 0x1282
 	ProfilingCommandEnd                  Param = 0x1283
+	DeviceQueueProperties                Param = 0x102a
+	DeviceSVMCapabilities                Param = 0x1053
+	QueueProperties                      Param = 0x1093
+	EventCommandQueue                    Param = 0x11d0
+	EventCommandType                     Param = 0x11d1
+	EventCommandExecutionStatus          Param = 0x11d3
+	EventContext                         Param = 0x11d4
+	ProfilingCommandSubmit               Param = 0x1281
+	ProfilingCommandComplete             Param = 0x1284
 )

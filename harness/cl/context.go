@@ -4,20 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 )
 
-// Context is a context on one device, with one in-order profiling queue. It tracks the objects made in it, so that
-// [Context.Scope] can release them.
+// Context is a context as one of its devices sees it, with a default queue that is in order and profiles. It tracks the
+// objects made in it, so that [Context.Scope] can release them.
 type Context struct {
 	Device        *Device
 	Handle, Queue Handle
 
-	driver  Driver
-	live    []*object
-	made    int
-	guarded []guarded
-	events  *[]Handle // non-nil while commands are being timed
+	driver Driver
+	*ledger
+	owned  []*object // of a context from NewContext: the context itself and its default queues
+	failed bool      // one of its user events has been given an error
 }
 
 // since holds the version that brought each function newer than OpenCL 1.2. Calling one on an older platform jumps
@@ -26,6 +24,15 @@ var since = map[Func]Version{
 	"clCreateSamplerWithProperties":      200,
 	"clSVMAlloc":                         200,
 	"clSVMFree":                          200,
+	"clCreateCommandQueueWithProperties": 200,
+	"clSetKernelArgSVMPointer":           200,
+	"clEnqueueSVMMemcpy":                 200,
+	"clEnqueueSVMMemFill":                200,
+	"clEnqueueSVMMap":                    200,
+	"clEnqueueSVMUnmap":                  200,
+	"clEnqueueSVMFree":                   200,
+	"clEnqueueSVMMigrateMem":             210,
+	"clSetContextDestructorCallback":     300,
 	"clCreateProgramWithIL":              210,
 	"clGetKernelSubGroupInfo":            210,
 	"clSetProgramSpecializationConstant": 220,
@@ -43,22 +50,72 @@ func (d *Device) orKHR(call *Call) *Call {
 
 // Open makes a context and its queue.
 func (d *Device) Open() (*Context, error) {
-	if _, err := d.Claim(DeviceVersion); err != nil {
-		return nil, fmt.Errorf("%s does not tell its CL_DEVICE_VERSION: %w", d.Name, err)
-	}
-	if d.Version < 120 {
-		return nil, fmt.Errorf("%s offers OpenCL %v, and 1.2 or later is needed", d.Name, d.Version)
-	}
-	context := &Call{Func: "clCreateContext", Args: []Arg{null, Int(1), d.list(), null, null, status}}
-	if err := invoke(d.driver, context); err != nil {
+	contexts, err := open(new(ledger), d)
+	if err != nil {
 		return nil, err
 	}
-	const profiling = 1 << 1
-	queue := &Call{Func: "clCreateCommandQueue", Args: []Arg{Object(context.Result), Object(d.Handle), Int(profiling), status}}
-	if err := invoke(d.driver, queue); err != nil {
+	return contexts[0], nil
+}
+
+// NewContext makes another context, on devices of one platform, and gives it as each of them sees it. What is made
+// through one of those belongs to them all, but a program is built for that one's device. They share c's scopes.
+func (c *Context) NewContext(devices ...*Device) ([]*Context, error) {
+	contexts, err := open(c.ledger, devices...)
+	if err != nil {
 		return nil, err
 	}
-	return &Context{Device: d, Handle: context.Result, Queue: queue.Result, driver: d.driver}, nil
+	owned := []*object{c.adopt("clReleaseContext", contexts[0].Handle)}
+	for _, other := range contexts {
+		owned = append(owned, c.adopt("clReleaseCommandQueue", other.Queue))
+	}
+	for _, other := range contexts {
+		other.owned = owned
+	}
+	return contexts, nil
+}
+
+// Keep takes a context from [Context.NewContext] out of its scope.
+func (c *Context) Keep() {
+	for _, o := range c.owned {
+		o.Keep()
+	}
+}
+
+// Release gives up a context from [Context.NewContext], and its default queues, before its scope ends.
+func (c *Context) Release() (err error) {
+	for _, o := range slices.Backward(c.owned) {
+		err = errors.Join(err, o.Release())
+	}
+	return err
+}
+
+func open(shared *ledger, devices ...*Device) ([]*Context, error) {
+	list := make([]Link, len(devices))
+	for i, d := range devices {
+		if _, err := d.Claim(DeviceVersion); err != nil {
+			return nil, fmt.Errorf("%s does not tell its CL_DEVICE_VERSION: %w", d.Name, err)
+		}
+		if d.Version < 120 {
+			return nil, fmt.Errorf("%s offers OpenCL %v, and 1.2 or later is needed", d.Name, d.Version)
+		}
+		list[i].Handle = d.Handle
+	}
+	driver := devices[0].driver
+	context := &Call{Func: "clCreateContext", Args: []Arg{null, Int(len(list)), Pointer(Pointers(list...)), null, null, status}}
+	if err := invoke(driver, context); err != nil {
+		return nil, err
+	}
+	contexts := make([]*Context, len(devices))
+	for i, d := range devices {
+		queue := &Call{Func: "clCreateCommandQueue", Args: []Arg{
+			Object(context.Result), Object(d.Handle), Int(QueueProfilingEnable), status,
+		}}
+		if err := invoke(driver, queue); err != nil {
+			return nil, err
+		}
+		contexts[i] = &Context{Device: d, Handle: context.Result, Queue: queue.Result, driver: driver, ledger: shared}
+	}
+	return contexts, nil
 }
 
 // list is a device list that holds d alone.
@@ -79,112 +136,5 @@ func (c *Context) Do(call *Call) error {
 
 func (c *Context) call(f Func, args ...Arg) error { return c.Do(&Call{Func: f, Args: args}) }
 
-// object is what all reference-counted OpenCL objects share.
-type object struct {
-	Handle Handle
-
-	context  *Context
-	end      func() error
-	serial   int
-	released bool
-	retains  []Arg // host memory that the driver may still refer to
-}
-
-// create makes a call that returns an object; errcode_ret is added.
-func (c *Context) create(release Func, call *Call) (*object, error) {
-	call.Args = append(call.Args, status)
-	if err := c.Do(call); err != nil {
-		return nil, err
-	}
-	return c.adopt(release, call.Result), nil
-}
-
-func (c *Context) adopt(release Func, handle Handle) *object {
-	return c.track(&object{Handle: handle, end: func() error { return c.call(release, Object(handle)) }})
-}
-
-// track puts an object into the current scope.
-func (c *Context) track(o *object) *object {
-	c.made++
-	o.context, o.serial = c, c.made
-	c.live = append(c.live, o)
-	return o
-}
-
-// Release gives up the object before its scope ends. A second call does nothing.
-func (o *object) Release() error {
-	if o.released {
-		return nil
-	}
-	var err error
-	if o.retains != nil {
-		err = o.context.Finish() // queued commands may still use the host memory
-	}
-	o.released = true
-	o.Keep()
-	return errors.Join(err, o.end())
-}
-
-// Keep takes the object out of its scope: it lives until it is released.
-func (o *object) Keep() {
-	if i := slices.Index(o.context.live, o); i >= 0 {
-		o.context.live = slices.Delete(o.context.live, i, i+1)
-	}
-}
-
-// Scope returns a function that releases, newest first, the objects that are made from now on.
-func (c *Context) Scope() (release func() error) {
-	mark := c.made
-	return func() error {
-		var err error
-		for len(c.live) > 0 && c.live[len(c.live)-1].serial > mark {
-			err = errors.Join(err, c.live[len(c.live)-1].Release())
-		}
-		return err
-	}
-}
-
 // Finish is clFinish.
 func (c *Context) Finish() error { return c.call("clFinish", Object(c.Queue)) }
-
-// enqueue adds the queue, an empty wait list and the event to a command's own arguments.
-func (c *Context) enqueue(f Func, args ...Arg) error {
-	return c.submit(&Call{Func: f, Args: args})
-}
-
-func (c *Context) submit(call *Call, tail ...Arg) error {
-	event := null
-	if c.events != nil {
-		event = Arg{Kind: EventArg}
-	}
-	call.Args = slices.Concat([]Arg{Object(c.Queue)}, call.Args, []Arg{Int(0), null, event}, tail)
-	err := c.Do(call)
-	if err == nil && c.events != nil {
-		*c.events = append(*c.events, Handle(call.Args[len(call.Args)-len(tail)-1].Value))
-	}
-	return err
-}
-
-// Timing holds the device's clock readings for one command.
-type Timing struct{ Queued, Start, End time.Duration }
-
-// Time calls enqueue, waits for the commands that it queued, and returns their timings in order.
-func (c *Context) Time(enqueue func() error) ([]Timing, error) {
-	var events []Handle
-	c.events = &events
-	defer func() { c.events = nil }()
-	err := errors.Join(enqueue(), c.Finish())
-	timings := make([]Timing, len(events))
-	for i, event := range events {
-		read := func(p Param) time.Duration {
-			value := make([]time.Duration, 1)
-			if err == nil {
-				err = c.call("clGetEventProfilingInfo", Object(event), Int(p), Int(8), Data(value), null)
-			}
-			return value[0]
-		}
-		timings[i] = Timing{read(ProfilingCommandQueued), read(ProfilingCommandStart), read(ProfilingCommandEnd)}
-		err = errors.Join(err, c.call("clReleaseEvent", Object(event)))
-	}
-	return timings, err
-}

@@ -38,6 +38,7 @@ type Device struct {
 	Extensions                    []string // with the OpenCL C features, such as __opencl_c_subgroups
 
 	driver  Driver
+	fellows []*Device // all those of its platform
 	claims  map[Param]claim
 	watcher func(Param)
 }
@@ -67,6 +68,9 @@ func Platforms(d Driver) ([]Platform, error) {
 			device := &Device{Handle: handle, PlatformHandle: platform, Platform: platforms[i].Name, driver: d}
 			device.describe(parseVersion(cString(version)))
 			platforms[i].Devices = append(platforms[i].Devices, device)
+		}
+		for _, device := range platforms[i].Devices {
+			device.fellows = platforms[i].Devices
 		}
 	}
 	return platforms, nil
@@ -105,6 +109,16 @@ func (d *Device) describe(platform Version) {
 			d.Extensions = append(d.Extensions, cString(features[version:entry]))
 		}
 	}
+}
+
+// Peer is the first other device of the same platform, or nil.
+func (d *Device) Peer() *Device {
+	for _, other := range d.fellows {
+		if other != d {
+			return other
+		}
+	}
+	return nil
 }
 
 func cString(b []byte) string {

@@ -39,6 +39,23 @@ func (c *Context) NewImage(flags MemFlags, format *Format, desc *ImageDesc, host
 	return c.newMem("clCreateImage", flags, data, Object(c.Handle), Int(flags), Pointer(format.Block()), Pointer(desc.Block()), data)
 }
 
+// NewImageWithProperties is clCreateImageWithProperties, with an empty list.
+func (c *Context) NewImageWithProperties(flags MemFlags, format *Format, desc *ImageDesc, host []byte) (*Mem, error) {
+	data := Data(host)
+	return c.newMem("clCreateImageWithProperties", flags, data,
+		Object(c.Handle), Data([]uint64{0}), Int(flags), Pointer(format.Block()), Pointer(desc.Block()), data)
+}
+
+// NewLegacyImage is clCreateImage2D or clCreateImage3D, as desc.Kind says. Both are deprecated since OpenCL 1.2.
+func (c *Context) NewLegacyImage(flags MemFlags, format *Format, desc *ImageDesc, host []byte) (*Mem, error) {
+	data := Data(host)
+	head := []Arg{Object(c.Handle), Int(flags), Pointer(format.Block()), Int(desc.Width), Int(desc.Height)}
+	if desc.Kind == MemObjectImage3D {
+		return c.newMem("clCreateImage3D", flags, data, append(head, Int(desc.Depth), Int(desc.RowPitch), Int(desc.SlicePitch), data)...)
+	}
+	return c.newMem("clCreateImage2D", flags, data, append(head, Int(desc.RowPitch), data)...)
+}
+
 // ImageFormats is clGetSupportedImageFormats.
 func (c *Context) ImageFormats(flags MemFlags, kind MemKind) ([]Format, error) {
 	ask := func(into, count []uint32) error {
@@ -75,12 +92,12 @@ func (m *Mem) ImageInfo(p Param) ([]byte, error) {
 
 // ReadImage is clEnqueueReadImage.
 func (m *Mem) ReadImage(b Box, rowPitch, slicePitch int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), blocking, Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
+	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
 }
 
 // WriteImage is clEnqueueWriteImage.
 func (m *Mem) WriteImage(b Box, rowPitch, slicePitch int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), blocking, Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
+	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
 }
 
 // FillImage is clEnqueueFillImage. The colour is the bits of four floats or integers.
@@ -108,7 +125,7 @@ func (m *Mem) MapImage(flags MapFlags, b Box, kind MemKind, texelSize int) (*Map
 	row, slice := make([]int, 1), make([]int, 1)
 	mapping, err := m.mapping(flags, &Call{
 		Func: "clEnqueueMapImage",
-		Args: []Arg{Object(m.Handle), blocking, Int(flags), Data(b.Origin[:]), Data(b.Region[:]), Data(row), Data(slice)},
+		Args: []Arg{Object(m.Handle), m.context.blocking(), Int(flags), Data(b.Origin[:]), Data(b.Region[:]), Data(row), Data(slice)},
 		mappedSize: func() int {
 			second := row[0]
 			if kind == MemObjectImage1DArray {

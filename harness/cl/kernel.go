@@ -14,7 +14,7 @@ func (p *Program) Kernel(name string) (*Kernel, error) {
 	return &Kernel{o}, nil
 }
 
-// KernelArg is a *Mem, a *Sampler, a [Local] or a [Value].
+// KernelArg is a *Mem, a *Sampler, an *SVM, a [Local] or a [Value].
 type KernelArg interface {
 	kernelArg() (size int, value Arg)
 }
@@ -33,8 +33,11 @@ func (v value) kernelArg() (int, Arg) { return len(v), Data(v) }
 // Value is a scalar or vector kernel argument. Mind that Go's int is OpenCL's long.
 func Value[T Number](components ...T) KernelArg { return value(Bytes(components)) }
 
-// SetArg is clSetKernelArg.
+// SetArg is clSetKernelArg, or clSetKernelArgSVMPointer.
 func (k *Kernel) SetArg(index int, arg KernelArg) error {
+	if svm, ok := arg.(*SVM); ok {
+		return k.context.call("clSetKernelArgSVMPointer", Object(k.Handle), Int(index), Object(svm.Handle))
+	}
 	size, value := arg.kernelArg()
 	return k.context.call("clSetKernelArg", Object(k.Handle), Int(index), Int(size), value)
 }

@@ -59,6 +59,10 @@ func (l *loader) symbol(f Func, platform Handle) uintptr {
 }
 
 func (l *loader) Do(c *Call) {
+	if c.act != nil {
+		c.act(c)
+		return
+	}
 	function := l.symbol(c.Func, c.Platform)
 	if function == 0 {
 		c.Code = codeMissing
@@ -79,6 +83,8 @@ func (l *loader) Do(c *Call) {
 			code = new(codeUnset)
 			pins.Pin(code)
 			words[i] = uintptr(unsafe.Pointer(code))
+		case CallbackArg:
+			words[i] = callbacks()[arg.Value]
 		case EventArg:
 			pins.Pin(&arg.Value)
 			words[i] = uintptr(unsafe.Pointer(&arg.Value))

@@ -40,6 +40,8 @@ var queries = []Query{
 	{Param: cl.DeviceMaxParameterSize, Name: "MAX_PARAMETER_SIZE", Least: minimum{full: 1024, embedded: 256}.of},
 	{Param: cl.DevicePrintfBufferSize, Name: "PRINTF_BUFFER_SIZE", Least: minimum{full: mib, embedded: kib}.of},
 	{Param: cl.DeviceProfilingTimerResolution, Name: "PROFILING_TIMER_RESOLUTION", Least: always(0)},
+	{Param: cl.DeviceQueueProperties, Name: "QUEUE_ON_HOST_PROPERTIES", Least: always(int(cl.QueueProfilingEnable))},
+	{Param: cl.DeviceSVMCapabilities, Name: "SVM_CAPABILITIES", Needs: version(200), Least: always(0)},
 	{Param: cl.DeviceSingleFPConfig, Name: "SINGLE_FP_CONFIG", Least: always(1)},
 	{Param: cl.DeviceHalfFPConfig, Name: "HALF_FP_CONFIG", Needs: extension("cl_khr_fp16"), Least: always(1)},
 	{Param: cl.DeviceDoubleFPConfig, Name: "DOUBLE_FP_CONFIG"},

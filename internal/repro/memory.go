@@ -71,7 +71,7 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 		g, offset = &region{name: r.fresh("host"), bytes: b.Bytes, shadow: slices.Clone(b.Bytes)}, 0
 		r.regions, s.Defines = append(r.regions, g), append(s.Defines, g.name)
 		s.Prepare = append(s.Prepare, fmt.Sprintf("void *%s = %s;", g.name, r.content(s, b.Bytes, shortList)))
-	case !g.mapped && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
+	case !g.mapped && !b.Changing && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
 		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes, shortList), len(b.Bytes)))
 	}
 	for i, link := range b.Links {

@@ -68,9 +68,13 @@ type Recorder struct {
 
 // NewRecorder records into dir the calls made in an open context.
 func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
-	return &Recorder{next: next, dir: dir, names: map[cl.Handle]string{
+	names := map[cl.Handle]string{
 		0: "NULL", c.Device.PlatformHandle: "platform", c.Device.Handle: "device", c.Handle: "context", c.Queue: "queue",
-	}}
+	}
+	if peer := c.Device.Peer(); peer != nil {
+		names[peer.Handle] = "peer()"
+	}
+	return &Recorder{next: next, dir: dir, names: names}
 }
 
 // Err is what went wrong with writing the record.
@@ -130,12 +134,19 @@ func (r *Recorder) argument(s *step, arg cl.Arg) string {
 		name := r.fresh("event")
 		s.Prepare = append(s.Prepare, fmt.Sprintf("cl_event %s = NULL;", name))
 		return "&" + name
+	case cl.CallbackArg:
+		return callbacks[arg.Value]
 	case cl.IntArg:
 	}
 	return number(arg.Value)
 }
 
+var callbacks = [...]string{cl.EventCallback: "(void *)note_event", cl.DestructorCallback: "(void *)note_destruction"}
+
 func number(v uint64) string {
+	if negative := int64(v); negative < 0 && negative > -1<<12 {
+		return fmt.Sprint(negative)
+	}
 	if v < 1<<12 {
 		return fmt.Sprint(v)
 	}
@@ -155,6 +166,8 @@ var results = [][3]string{
 	{"Program", "cl_program ", "program"},
 	{"Context", "cl_context ", "context"},
 	{"Queue", "cl_command_queue ", "queue"},
+	{"Event", "cl_event ", "event"},
+	{"SVM", "void *", "svm"},
 	{"Kernel", "cl_kernel ", "kernel"},
 	{"Sampler", "cl_sampler ", "sampler"},
 	{"Image", "cl_mem ", "image"},

@@ -1,0 +1,96 @@
+package cl
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// Callback is a function that the driver has been asked to call. All that it does is to keep [Notes].
+type Callback struct {
+	context *Context
+	block   *Block
+}
+
+// Notes tell how a [Callback] has been called. Each is the bytes of a cl_int.
+type Notes struct {
+	Calls     []byte
+	Status    []byte // the latest that an event's callback was given
+	Turn      []byte // the place of the latest call among those of all callbacks
+	Strangers []byte // how many calls named another object than the one that the callback was set on
+}
+
+// notes is the callback's user data. Reproducers have the same struct.
+type notes struct {
+	calls, status, turn, strangers atomic.Int32
+	object                         Handle
+}
+
+// The values of a [CallbackArg].
+const (
+	EventCallback = iota
+	DestructorCallback
+)
+
+var (
+	turns atomic.Int32
+	// everyNotes is never emptied, since a wrong driver may call back at any time.
+	everyNotes []*notes
+
+	callbacks = sync.OnceValue(func() [2]uintptr {
+		return [...]uintptr{
+			EventCallback:      purego.NewCallback(func(event Handle, status int32, n *notes) { n.take(event, status) }),
+			DestructorCallback: purego.NewCallback(func(object Handle, n *notes) { n.take(object, 0) }),
+		}
+	})
+)
+
+func (n *notes) take(object Handle, status int32) {
+	if object != n.object {
+		n.strangers.Add(1)
+	}
+	n.status.Store(status)
+	n.turn.Store(turns.Add(1))
+	n.calls.Add(1)
+}
+
+// setCallback adds the function and its user data to a call whose first argument is the object.
+func (c *Context) setCallback(f Func, kind uint64, args ...Arg) (*Callback, error) {
+	n := new(notes)
+	everyNotes = append(everyNotes, n)
+	block := &Block{Bytes: unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)), Changing: true}
+	withObject := *block
+	withObject.Links = []Link{{Offset: int(unsafe.Offsetof(n.object)), Handle: Handle(args[0].Value)}}
+	return &Callback{c, block}, c.call(f, append(args, Arg{Kind: CallbackArg, Value: kind}, Pointer(&withObject))...)
+}
+
+// SetCallback is clSetEventCallback.
+func (e *Event) SetCallback(status Execution) (*Callback, error) {
+	return e.context.setCallback("clSetEventCallback", EventCallback, Object(e.Handle), Int(status))
+}
+
+// SetDestructorCallback is clSetMemObjectDestructorCallback.
+func (m *Mem) SetDestructorCallback() (*Callback, error) {
+	return m.context.setCallback("clSetMemObjectDestructorCallback", DestructorCallback, Object(m.Handle))
+}
+
+// SetDestructorCallback is clSetContextDestructorCallback.
+func (c *Context) SetDestructorCallback() (*Callback, error) {
+	return c.setCallback("clSetContextDestructorCallback", DestructorCallback, Object(c.Handle))
+}
+
+// Await gives the notes as soon as the callback has been called, or else when the time is up.
+func (b *Callback) Await(limit time.Duration) Notes {
+	n, copied := (*notes)(unsafe.Pointer(&b.block.Bytes[0])), make([]int32, 4)
+	b.context.onHost("await_callback", func(*Call) {
+		for end := time.Now().Add(limit); n.calls.Load() == 0 && time.Now().Before(end); {
+			time.Sleep(100 * time.Microsecond)
+		}
+		copy(copied, []int32{n.calls.Load(), n.status.Load(), n.turn.Load(), n.strangers.Load()})
+	}, Data(copied), Pointer(b.block), Int(limit.Milliseconds()))
+	field := func(i int) []byte { return Bytes(copied[i : i+1]) }
+	return Notes{Calls: field(0), Status: field(1), Turn: field(2), Strangers: field(3)}
+}

@@ -1,0 +1,51 @@
+package cl
+
+import "time"
+
+// What the host does between OpenCL calls passes through the [Driver] too, under the name of the C function that does
+// it in a reproducer.
+func (c *Context) onHost(f Func, act func(*Call), args ...Arg) *Call {
+	call := &Call{Func: f, Args: args, act: act}
+	c.driver.Do(call)
+	return call
+}
+
+// HostCopy is copy, for memory that the driver knows of, such as a mapping. A reproducer repeats it.
+func (c *Context) HostCopy(to, from []byte) {
+	size := min(len(to), len(from))
+	c.onHost("memcpy", func(*Call) { copy(to, from) }, Data(to[:size]), Data(from[:size]), Int(size))
+}
+
+// Pause gives the driver time to do what it must not. A reproducer repeats it.
+func (c *Context) Pause(d time.Duration) {
+	c.onHost("usleep", func(*Call) { time.Sleep(d) }, Int(d.Microseconds()))
+}
+
+// retiredAreas is how many areas stay mapped after their scope, for a driver that deletes its objects late.
+const retiredAreas = 512
+
+// FencedMemory gives a copy of content that ends just before a page which cannot be touched. Unless it is writable, a
+// write to it is a crash too. It lasts until its scope ends.
+func (c *Context) FencedMemory(content []byte, writable bool) (memory []byte, err error) {
+	var a area
+	c.onHost("fenced", func(call *Call) {
+		if err = a.allocate(len(content)); err == nil {
+			memory = a.usable[len(a.usable)-len(content):]
+			call.Mapped, call.Result = memory, Handle(Address(memory))
+		}
+	}, Int(len(content)))
+	if err != nil {
+		return nil, err
+	}
+	c.HostCopy(memory, content)
+	if !writable {
+		c.onHost("protect", func(*Call) { err = a.protect() }, Data(memory), Int(len(memory)))
+	}
+	return c.watch(guarded{whole: memory}, func() error {
+		if c.retired = append(c.retired, a); len(c.retired) > retiredAreas {
+			c.retired[0].free()
+			c.retired = c.retired[1:]
+		}
+		return nil
+	}), err
+}
