@@ -162,7 +162,7 @@ func (g *generator) load(t tile.Type, height, width int) *value {
 	if height > 1 && g.oneIn(2) {
 		s.Y, at.Dilation = tile.ClampToBorderMaxOnly, g.w.Int(4+g.IntN(4))
 	} else if g.oneIn(8) {
-		at.Y = g.w.Int(g.IntN(3)) // the same for a whole row of work-items
+		at.Y = g.w.Int(min(g.IntN(3), g.launch.Global[0]-1)) // the same for a whole row of work-items
 	}
 	v := g.declare(t, height, width)
 	g.w.Load(v.Tile, g.inputs[t], s, at)
