@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/cli/internal/catalogue"
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/isolate"
@@ -16,8 +17,9 @@ import (
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
 	"clconform/reports"
-	"clconform/suites/kernelwriter"
 )
+
+const defaultTarget = "kernels"
 
 // fuzzFlags are those of `fuzz`.
 type fuzzFlags struct {
@@ -26,6 +28,7 @@ type fuzzFlags struct {
 	campaign    fuzz.Campaign
 	builds      []string
 	expect      run.ExpectationFiles
+	target      string
 	out, replay string
 	program     []string // the words that start this program
 }
@@ -33,12 +36,12 @@ type fuzzFlags struct {
 func (a *app) fuzzCommand() *cobra.Command {
 	f := fuzzFlags{program: a.program()}
 	c := &f.campaign
-	c.Target = kernelwriter.FuzzTarget()
 	cmd := &cobra.Command{
 		Use:   "fuzz",
-		Short: "Check a driver's compiler with random programs, and shrink those that fail",
+		Short: "Check a driver with random kernels or sequences of commands, and shrink those that fail",
 		Example: `  clconform fuzz --duration 10m --out findings
   clconform fuzz --duration 1h --seed "$(date +%s)000" --baseline known.csv
+  clconform fuzz --target commands --programs 10000
   clconform fuzz --seed 4711 --programs 1 --build unoptimised --generator 1
   clconform fuzz --replay findings/1/seed4711/program.json`,
 		Args: cobra.NoArgs,
@@ -47,8 +50,9 @@ func (a *app) fuzzCommand() *cobra.Command {
 	f.devices.register(cmd)
 	f.jobs.register(cmd)
 	flags := cmd.Flags()
+	flags.StringVar(&f.target, "target", defaultTarget, "the `kind` of program: kernels, or commands for sequences of them")
 	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; each next one has the next seed")
-	flags.IntVar(&c.Generator, "generator", c.Target.NewestGenerator(),
+	flags.IntVar(&c.Generator, "generator", 0,
 		"the `version` of the generator; if left out, the newest, or 1 beside all of --seed, --programs and --build")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
@@ -60,6 +64,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags.StringVar(&f.out, "out", "", "save results.jsonl and each finding in this new or empty `folder`")
 	flags.StringVar(&f.replay, "replay", "", "run only the program saved in a `file`")
 	cmd.MarkFlagsMutuallyExclusive("programs", "duration", "replay")
+	completeFlag(cmd, "target", "kernels", "commands")
 	completeFlag(cmd, "build", append(buildModeNames(), "all")...)
 	return cmd
 }
@@ -76,6 +81,10 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
+	c.Target, err = chooseTarget(f.target)
+	if err != nil {
+		return err
+	}
 	c.Generator, err = chooseGenerator(c.Generator, c.Target.NewestGenerator(), given)
 	if err != nil {
 		return err
@@ -84,6 +93,15 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		return f.runSaved(cmd)
 	}
 	return f.runCampaign(cmd)
+}
+
+func chooseTarget(name string) (fuzz.Target, error) {
+	for _, target := range catalogue.Targets() {
+		if target.Name() == name {
+			return target, nil
+		}
+	}
+	return nil, fmt.Errorf("--target %q: choose kernels or commands", name)
 }
 
 func chooseBuilds(names []string) ([]harness.BuildMode, error) {
@@ -179,11 +197,11 @@ func (f *fuzzFlags) openResults(config isolate.Config, began time.Time) (*record
 }
 
 func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {
-	target := f.campaign.Target
-	program, err := fuzz.Load(target, f.replay)
+	target, program, err := fuzz.Load(f.replay, catalogue.Targets()...)
 	if err != nil {
 		return fmt.Errorf("--replay: %w", err)
 	}
+	f.campaign.Target = target
 	config, err := f.worker(cmd)
 	if err != nil {
 		return err

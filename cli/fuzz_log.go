@@ -95,11 +95,21 @@ func (l *fuzzLog) keep(row *record.Row) error {
 
 func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 	b := found.Batch
-	message := found.Result.Message + "\nagain: " + l.command("fuzz",
+	message := found.Result.Message
+	if found.Showed.Runs > 0 {
+		message += "\nrun again, it " + found.Showed.String()
+	}
+	again := []string{
+		"fuzz",
 		"--seed", strconv.FormatUint(b.First, 10),
 		"--programs", strconv.Itoa(b.Count),
 		"--build", b.Mode.String(),
-		"--generator", strconv.Itoa(b.Generator))
+		"--generator", strconv.Itoa(b.Generator),
+	}
+	if name := l.target.Name(); name != defaultTarget {
+		again = append(again, "--target", name)
+	}
+	message += "\nagain: " + l.command(again...)
 	if l.out != "" && found.Program != nil {
 		file := filepath.Join(dir, fuzz.ProgramFile)
 		message += "\nshrunk: " + l.command("fuzz", "--replay", file, "--build", b.Mode.String())

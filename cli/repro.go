@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/cli/internal/catalogue"
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/run"
 	"clconform/internal/text/plain"
-	"clconform/suites/kernelwriter"
 )
 
 // reproFlags are those of `repro`.
@@ -52,8 +52,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 		return c, fmt.Errorf("%q is not the whole name of a case, nor a program.json that fuzz saved: "+
 			"copy one from a report or from `clconform list`", name)
 	}
-	target := kernelwriter.FuzzTarget()
-	program, err := fuzz.Load(target, name)
+	target, program, err := fuzz.Load(name, catalogue.Targets()...)
 	if err != nil {
 		return c, err
 	}

@@ -16,6 +16,13 @@ func (c *Context) HostCopy(to, from []byte) {
 	c.onHost("memcpy", func(*Call) { copy(to, from) }, Data(to[:size]), Data(from[:size]), Int(size))
 }
 
+// HandleBytes gives a handle as a query would. A reproducer takes the one that its own run has.
+func (c *Context) HandleBytes(h Handle) []byte {
+	from, to := Pointers(Link{Handle: h}), make([]byte, 8)
+	c.onHost("memcpy", func(*Call) { copy(to, Bytes([]uint64{uint64(h)})) }, Data(to), Pointer(from), Int(len(to)))
+	return to
+}
+
 // Pause gives the driver time to do what it must not. A reproducer repeats it.
 func (c *Context) Pause(d time.Duration) {
 	c.onHost("usleep", func(*Call) { time.Sleep(d) }, Int(d.Microseconds()))

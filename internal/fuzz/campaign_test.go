@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 
 // lists is a target that is nothing like kernels. The program of a seed is a list of numbers, some of which the
 // "driver" gets wrong.
-type lists struct{}
+type lists struct{ reruns int }
 
 type list []uint64
 
@@ -31,6 +32,8 @@ const (
 	crashing    = 21
 	unoptimised = 25  // wrong in that mode alone
 	together    = 101 // wrong only in a batch of more than two
+	fickle      = 151 // wrong every fourth time
+	once        = 171 // wrong the first time
 	chatty      = 201
 	hanging     = 221
 	slow        = 251
@@ -39,6 +42,9 @@ const (
 
 func listOf(generator int, seed uint64) list { return list{1000, seed * uint64(generator), 2000} }
 
+func (lists) Name() string                          { return "lists" }
+func (lists) Owns([]byte) bool                      { return true }
+func (l lists) Reruns() int                         { return l.reruns }
 func (lists) Case() (string, harness.Rule)          { return "lists/fuzz", harness.API("any") }
 func (lists) NewestGenerator() int                  { return 2 }
 func (lists) Survey(*harness.T) []byte              { return []byte("surveyed") }
@@ -86,8 +92,16 @@ func refuse(t *harness.T) {
 	t.Check(harness.Check{Cause: "wrong", Got: harness.Finding{Seen: "this", Acceptable: "that"}})
 }
 
+// seen counts how often a worker has met each number.
+var seen = map[uint64]int{}
+
 func (l list) check(t *harness.T, mode harness.BuildMode) {
+	for _, number := range l {
+		seen[number]++
+	}
 	switch {
+	case slices.Contains(l, fickle) && seen[fickle]%4 == 1, slices.Contains(l, once) && seen[once] == 1:
+		refuse(t)
 	case slices.Contains(l, crashing):
 		harness.Do(syscall.Kill(os.Getpid(), syscall.SIGKILL))
 	case slices.Contains(l, hanging):
@@ -130,7 +144,7 @@ func TestMain(m *testing.M) {
 func run(t *testing.T, c *Campaign) (Summary, map[uint64]Counterexample) {
 	t.Helper()
 	all := map[uint64]Counterexample{}
-	c.Target, c.Shrink = lists{}, time.Hour
+	c.Target, c.Shrink = cmp.Or[Target](c.Target, lists{}), time.Hour
 	c.Modes = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
 	c.Found = func(found Counterexample) error {
 		if _, again := all[found.Batch.First]; again && found.Program != nil {
@@ -159,7 +173,8 @@ func TestACampaignNamesShrinksAndSavesEveryFault(t *testing.T) {
 	g.Expect(found[unoptimised].Save(dir, "the report")).To(Succeed())
 	g.Expect(os.ReadFile(filepath.Join(dir, "report.txt"))).To(BeEquivalentTo("the report"))
 	g.Expect(os.ReadFile(filepath.Join(dir, "list.txt"))).To(BeEquivalentTo("unoptimised"))
-	g.Expect(Load(lists{}, filepath.Join(dir, ProgramFile))).To(Equal(list{unoptimised}))
+	_, loaded, err := Load(filepath.Join(dir, ProgramFile), lists{})
+	g.Expect(loaded, err).To(Equal(list{unoptimised}))
 }
 
 func TestACampaignKeepsToItsGenerator(t *testing.T) {
@@ -173,6 +188,22 @@ func TestAFaultOfAWholeBatchIsReported(t *testing.T) {
 	g.Expect(found).To(HaveLen(1))
 	g.Expect(found[100].Batch.Count).To(Equal(4))
 	g.Expect(found[100].Cause()).To(Equal("fail, only in a batch or only sometimes"))
+}
+
+func TestAFailureThatComesAndGoesIsShrunkAndCounted(t *testing.T) {
+	g := NewWithT(t)
+	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: fickle - 3, Programs: 8})
+	g.Expect(found).To(HaveLen(1))
+	g.Expect(found[fickle].Cause()).To(Equal("fail with [151]"))
+	g.Expect(found[fickle].Showed.String()).To(Equal("showed in 5 of 20 runs"))
+}
+
+func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
+	g := NewWithT(t)
+	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: once - 3, Programs: 8})
+	g.Expect(found).To(HaveLen(1))
+	g.Expect(found[once].Cause()).To(Equal("fail, only in a batch or only sometimes"))
+	g.Expect(found[once].Showed).To(Equal(Frequency{Shown: 0, Runs: 21}))
 }
 
 func TestSkippedProgramsCountOnceAndDoNotEndACampaign(t *testing.T) {
@@ -211,6 +242,6 @@ func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
 	g.Expect(syscall.Mkfifo(fifo, 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(long, make([]byte, mostFileBytes+1), 0o600)).To(Succeed())
 	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "4194304 bytes"} {
-		g.Expect(Load(lists{}, file)).Error().To(MatchError(ContainSubstring(want)))
+		g.Expect(Load(file, lists{})).Error().To(MatchError(ContainSubstring(want)))
 	}
 }

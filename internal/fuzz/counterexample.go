@@ -16,11 +16,13 @@ const ProgramFile = "program.json"
 
 // Counterexample is a program that a driver gets wrong.
 type Counterexample struct {
-	// Batch holds the one seed, unless a batch failed and neither half of it did. Then there is no Program.
+	// Batch holds the one seed, unless a batch failed and neither half of it did. There is no Program then, nor if the
+	// seed never failed again.
 	Batch   Batch
 	Program Program // the smallest that still fails
 	Result  reports.Result
 	Symptom string
+	Showed  Frequency
 }
 
 // Cause is the same for counterexamples that are likely to be one fault: the symptom, and what shrinking has left.

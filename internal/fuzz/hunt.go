@@ -58,7 +58,7 @@ func (h *hunt) narrow(ctx context.Context, found Counterexample, a answer) (faul
 	b, at := found.Batch, found.Batch.position(a.subcase)
 	parts := []Batch{b.part(0, b.Count/2), b.part(b.Count/2, b.Count)}
 	if at >= 0 {
-		if faulty, err = h.search(ctx, b.part(at, at+1)); err != nil {
+		if faulty, err = h.insist(ctx, b.part(at, at+1)); err != nil {
 			return false, err
 		}
 	}
@@ -79,7 +79,20 @@ func (h *hunt) narrow(ctx context.Context, found Counterexample, a answer) (faul
 	case found.Result.Status == reports.Timeout && !h.patient:
 		return h.searchPatiently(ctx, b)
 	}
+	if reruns := h.campaign.Target.Reruns(); at >= 0 && reruns > 0 {
+		found.Batch, found.Showed = b.part(at, at+1), Frequency{Runs: 1 + reruns}
+	}
 	return true, h.campaign.report(found)
+}
+
+// insist searches until a fault shows, or the target's reruns are spent.
+func (h *hunt) insist(ctx context.Context, b Batch) (faulty bool, err error) {
+	covered := h.covered
+	for run := 0; run <= h.campaign.Target.Reruns() && !faulty && err == nil; run++ {
+		faulty, err = h.search(ctx, b)
+		h.covered = covered
+	}
+	return faulty, err
 }
 
 func (h *hunt) searchPatiently(ctx context.Context, b Batch) (faulty bool, err error) {
@@ -107,10 +120,11 @@ func (h *hunt) name(ctx context.Context, found Counterexample) (faulty bool, err
 	}
 	if found.Result.Status == reports.Timeout && !h.patient && !h.campaign.knows(found) {
 		h.client.worker.SetTimeout(h.campaign.timeout)
-		if found.Result, err = h.client.check(ctx, found.Program, found.Batch.Mode); err != nil {
+		hangs, err := h.shows(ctx, &found, found.Program)
+		if err != nil {
 			return false, err
 		}
-		if found.Result.Status != reports.Timeout {
+		if !hangs {
 			return h.searchPatiently(ctx, found.Batch)
 		}
 	}
@@ -122,19 +136,39 @@ func (h *hunt) name(ctx context.Context, found Counterexample) (faulty bool, err
 func (h *hunt) shrink(ctx context.Context, found *Counterexample) (err error) {
 	end := time.Now().Add(h.campaign.Shrink)
 	h.allow(1)
-	fails := func(candidate Program) bool {
-		if err != nil || !time.Now().Before(end) {
-			return false
+	if err := h.count(ctx, found); err != nil {
+		return err
+	}
+	fails := func(candidate Program) (shown bool) {
+		if err == nil && time.Now().Before(end) {
+			shown, err = h.shows(ctx, found, candidate)
 		}
-		var result reports.Result
-		result, err = h.client.check(ctx, candidate, found.Batch.Mode)
-		if err != nil || !result.Status.Faulty() || h.campaign.Target.Symptom(result) != found.Symptom {
-			return false
-		}
-		found.Result = result
-		return true
+		return shown
 	}
 	isKnown := func(p Program) bool { return h.campaign.knows(Counterexample{Program: p, Symptom: found.Symptom}) }
-	found.Program = found.Program.Shrink(fails, isKnown)
+	if found.Program = found.Program.Shrink(fails, isKnown); err != nil {
+		return err
+	}
+	return h.count(ctx, found)
+}
+
+// shows tells whether a program has found's symptom, in as many runs as that is likely to take. If so, found takes the
+// result.
+func (h *hunt) shows(ctx context.Context, found *Counterexample, p Program) (bool, error) {
+	for range found.Showed.likelyRuns() {
+		result, err := h.client.check(ctx, p, found.Batch.Mode)
+		if err != nil {
+			return false, err
+		}
+		if result.Status.Faulty() && h.campaign.Target.Symptom(result) == found.Symptom {
+			found.Result = result
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (h *hunt) count(ctx context.Context, found *Counterexample) (err error) {
+	_, found.Showed, err = h.client.rerun(ctx, found.Program, found.Batch.Mode, h.campaign.Target.Reruns())
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
@@ -15,17 +16,18 @@ import (
 // mostFileBytes bounds a saved program. Its target limits what it may hold.
 const mostFileBytes = 4 << 20
 
-// Load reads a saved program from a file.
-func Load(target Target, file string) (Program, error) {
+// Load reads a saved program from a file, as one of the first target that owns it. The last must own any.
+func Load(file string, targets ...Target) (Target, Program, error) {
 	data, err := readRegular(file)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	target := targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(data) })]
 	p, err := decode(target, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s is not a program saved by fuzz: %w", file, err)
+		return nil, nil, fmt.Errorf("%s is not a program saved by fuzz: %w", file, err)
 	}
-	return p, nil
+	return target, p, nil
 }
 
 func decode(target Target, data []byte) (Program, error) {
@@ -53,7 +55,11 @@ func readRegular(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
 }
 
-// Replay checks one program of the campaign's target.
+// Replay checks one program of the campaign's target, as often as that target reruns a failure.
 func (c *Campaign) Replay(ctx context.Context, w *isolate.Worker, p Program, mode harness.BuildMode) (reports.Result, error) {
-	return client{c.Target, c.Settings, w}.check(ctx, p, mode)
+	result, showed, err := client{c.Target, c.Settings, w}.rerun(ctx, p, mode, max(c.Target.Reruns(), 1))
+	if showed.Shown > 0 && showed.Runs > 1 {
+		result.Message += "\n" + showed.String()
+	}
+	return result, err
 }

@@ -4,6 +4,7 @@ package fuzz
 
 import (
 	"fmt"
+	"strings"
 
 	"clconform/harness"
 	"clconform/reports"
@@ -12,15 +13,22 @@ import (
 // Target is a kind of random program, such as kernels. The methods that take a [harness.T] run in a worker, where the
 // driver may crash. The others run in the campaign's process, several at once.
 type Target interface {
+	// Name is what `fuzz --target` calls it.
+	Name() string
 	// Case gives the name and the rule of the unlisted case through which workers are asked; see [Served].
 	Case() (name string, rule harness.Rule)
 	// NewestGenerator is the generator's latest version. They count from 1, and a released one never changes.
 	NewestGenerator() int
+	// Reruns is how often a failing program is run again, to tell how often its failure shows. It is 0 for programs
+	// that a driver treats the same each time.
+	Reruns() int
 
 	// Survey encodes what Generate must know of the device.
 	Survey(t *harness.T) []byte
 	// Generate returns the program that CheckSeeds runs for a seed on the surveyed device.
 	Generate(survey []byte, generator int, seed uint64) (Program, error)
+	// Owns tells whether a saved program is of this kind, or is meant to be.
+	Owns(saved []byte) bool
 	// Decode reads what [Program.Save] wrote in any release. The data comes from a user, and may be anything.
 	Decode(saved []byte) (Program, error)
 
@@ -30,6 +38,18 @@ type Target interface {
 	CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode)
 	// Symptom is the part of a failure's cause that must stay the same while its program shrinks.
 	Symptom(failure reports.Result) string
+}
+
+// Symptom is a failure's cause without the call that the driver died in, since its own threads may die during any.
+func Symptom(failure reports.Result) string {
+	switch failure.Status {
+	case reports.Timeout:
+		return "hang"
+	case reports.Crash:
+		how, _, _ := strings.Cut(failure.Cause, " in ")
+		return strings.Replace(how, "the worker died of", "crash by", 1)
+	}
+	return failure.Cause
 }
 
 // Program is one program of a [Target], with its inputs.

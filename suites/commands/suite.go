@@ -1,4 +1,5 @@
-// Package commands checks the host's side of a device: what it claims of itself, and the ways to make a program.
+// Package commands checks the host's side of a device: what it claims of itself, the ways to make a program, and
+// commands, events and memory objects in motion.
 package commands
 
 import (
@@ -13,6 +14,10 @@ import (
 var Suite = slices.Concat(
 	claimtest.Tests("commands/device", claims.General),
 	harness.Suite{headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
+	harness.Suite{objects, hostMemory, aliases, ordered, random},
+	harness.Suite{eventInfo, profiling, callbacks, userEvent, failedEvent},
+	harness.Suite{releaseMemory, releaseContext, destructors, contextDestructor, growth},
+	rejections,
 )
 
 // named is a row of a table, and a segment of its case's name.

@@ -13,6 +13,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/tensors"
 )
 
 // builtIn is a defined built-in kernel.
@@ -41,20 +42,17 @@ func (b builtIn) needs() []harness.Need {
 	}})
 }
 
+const kernelName = "under_test"
+
 func (b builtIn) kernel(t *harness.T, attributes *cl.Block) (*cl.Kernel, error) {
-	const name = "under_test"
-	d := t.Device()
-	program, err := t.CL().NewProgram(&cl.Call{Func: "clCreateProgramWithDefinedBuiltInKernelsEXP", Platform: d.PlatformHandle, Args: []cl.Arg{
-		cl.Object(t.CL().Handle), cl.Int(1), cl.Pointer(cl.Pointers(cl.Link{Handle: d.Handle})), cl.Int(1), cl.Data([]uint32{b.id}),
-		cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(name)})), cl.Pointer(cl.Pointers(cl.Link{Block: attributes})), cl.Data(make([]int32, 1)),
-	}})
+	program, err := b.request(t, attributes).program(t)
 	if err == nil {
 		err = program.Build("")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return program.Kernel(name)
+	return program.Kernel(kernelName)
 }
 
 // once is how a built-in kernel is launched, whatever its size.
@@ -62,7 +60,7 @@ var once = cl.Range{Global: []int{1}}
 
 func tensorOf(t *harness.T, d tensor.Descriptor, data []byte) *cl.Mem {
 	offered(t, d.DType)
-	mem := harness.Must(t.CL().NewBufferWithProperties(propertyList(block(d)), cl.MemReadWrite|cl.MemCopyHostPtr, uint64(len(data)), data))
+	mem := harness.Must(t.CL().NewBufferWithProperties(tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|cl.MemCopyHostPtr, uint64(len(data)), data))
 	if !t.Check(covers(mem, d)) {
 		t.Skip("storage for its tensors") // the failure stands; this only keeps the kernel from writing
 	}
@@ -94,18 +92,24 @@ func (e extent) near(t *harness.T, cause string, seen []byte, want func(x, y, ch
 	}
 }
 
+// conversion is the attributes of the colour kernel.
+func (e extent) conversion() *cl.Block {
+	const bt709, fullRange, rgb, nv12 = 1, 0, 0, 1
+	w, h := int32(e.width), int32(e.height)
+	return &cl.Block{Bytes: cl.Bytes([]int32{w, h, bt709, fullRange, nv12, w, h, bt709, fullRange, rgb})}
+}
+
 // colourConversion takes full-range BT.709 from NV12 to RGB. No text gives the rounding, so either neighbour of the
 // exact value will do, with coefficients of four decimals.
 var colourConversion = harness.Test[extent]{
 	Name: "tensor_ext/builtin/color_convert", Rule: colourKernel.rule(), Needs: harness.Always[extent](colourKernel.needs()...),
 	Params: harness.Each("size", extent{2, 2}, extent{6, 10}, extent{130, 64}),
 	Run: func(t *harness.T, e extent) {
-		const bt709, fullRange, rgb, nv12 = 1, 0, 0, 1
 		const kr, kb = 0.2126, 0.0722
-		w, h, pixels := int32(e.width), int32(e.height), e.width*e.height
-		kernel := harness.Must(colourKernel.kernel(t, &cl.Block{Bytes: cl.Bytes([]int32{w, h, bt709, fullRange, nv12, w, h, bt709, fullRange, rgb})}))
+		pixels := e.width * e.height
+		kernel := harness.Must(colourKernel.kernel(t, e.conversion()))
 		in := t.Random(pixels * 3 / 2)
-		out := tensorOf(t, tensor.New(tensor.Uint8, uint64(h), uint64(w), 3), t.Random(3*pixels))
+		out := tensorOf(t, tensor.New(tensor.Uint8, uint64(e.height), uint64(e.width), 3), t.Random(3*pixels))
 		harness.Do(kernel.Launch(once, bytesTensor(t, in), out))
 		e.near(t, "a converted colour is wrong", t.Read(out, 3*pixels), func(x, y, channel int) (lo, hi float64) {
 			chroma := in[pixels+y/2*e.width+x&^1:]

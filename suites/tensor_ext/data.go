@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/tensors"
 )
 
 // wholeBytes are types of each element size from 1 to 16 bytes.
@@ -56,7 +57,7 @@ func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok b
 		copy(host, s.want)
 	}
 	var err error
-	s.Mem, err = t.CL().NewBufferWithProperties(propertyList(block(d)), cl.MemReadWrite|flags, uint64(len(s.want)), host)
+	s.Mem, err = t.CL().NewBufferWithProperties(tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|flags, uint64(len(s.want)), host)
 	if err != nil && d.Layout == tensor.Pitched { // only the draft says which strides must do
 		t.Advise(func() { t.Code("strides that keep elements apart are refused", d.String(), err, cl.Success) })
 		return s, false
@@ -180,8 +181,8 @@ var forgotten = harness.Test[struct{}]{
 	Name: "tensor_ext/data/descriptor_freed", Rule: descriptorRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		d := tensor.New(offered(t, wholeBytes...)[0], 4, 8)
-		s, descriptor := stored{d: d, want: t.Random(int(geometry(d).Size))}, block(d)
-		s.Mem = harness.Must(t.CL().NewBufferWithProperties(propertyList(descriptor), cl.MemCopyHostPtr, uint64(len(s.want)), s.want))
+		s, descriptor := stored{d: d, want: t.Random(int(geometry(d).Size))}, tensors.Block(d)
+		s.Mem = harness.Must(t.CL().NewBufferWithProperties(tensors.PropertyList(descriptor), cl.MemCopyHostPtr, uint64(len(s.want)), s.want))
 		clear(descriptor.Links[0].Block.Bytes)
 		clear(descriptor.Bytes[:tensor.LayoutPointerAt])
 		t.Advise(func() {

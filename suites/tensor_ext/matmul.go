@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/tensors"
 	"clconform/suites/internal/truth"
 )
 
@@ -111,7 +112,7 @@ func (p product) scalar(v float64) []byte {
 func (p product) attributes() *cl.Block {
 	all := new(cl.Block)
 	for _, d := range p.operands() {
-		b := block(d)
+		b := tensors.Block(d)
 		all.Links = append(all.Links, cl.Link{Offset: len(all.Bytes) + tensor.LayoutPointerAt, Block: b.Links[0].Block})
 		all.Bytes = append(all.Bytes, b.Bytes...)
 	}

@@ -6,6 +6,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/tensors"
 )
 
 var querySize = harness.Test[struct{}]{
@@ -33,7 +34,7 @@ var queryProperties = harness.Test[struct{}]{
 	Name: "tensor_ext/query/properties", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		const cause = "CL_MEM_PROPERTIES is not the list that was passed"
-		list := propertyList(block(tensor.New(offered(t, tensor.DTypes()...)[0], 2)))
+		list := tensors.PropertyList(tensors.Block(tensor.New(offered(t, tensor.DTypes()...)[0], 2)))
 		mem := harness.Must(t.CL().NewBufferWithProperties(list, cl.MemReadWrite, 4096, nil))
 		if t.Check(answerSize(t, mem, cause, len(list.Bytes))) {
 			t.Equal(cause, harness.Uint64, harness.Must(mem.Info(cl.MemProperties)), list.Bytes, func(i int) string { return fmt.Sprint("entry ", i) })

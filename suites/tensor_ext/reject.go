@@ -10,6 +10,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
 	"clconform/suites/internal/draw"
+	"clconform/suites/internal/tensors"
 )
 
 // flaw is a way to give a valid descriptor one defect.
@@ -167,7 +168,7 @@ var reject = harness.Test[rejection]{
 			try: func(d tensor.Descriptor) harness.Check { // the memory of an object that is made all the same is never touched
 				var err error
 				if p.via == viaView {
-					_, err = view(parent, 0, block(d))
+					_, err = tensors.View(parent, 0, tensors.Block(d))
 				} else {
 					_, err = create(t, d, roomy)
 				}
@@ -191,18 +192,18 @@ func (b badList) String() string { return b.name }
 var rejectList = harness.Test[badList]{
 	Name: "tensor_ext/reject/call", Rule: buffersRule, Needs: needs[badList],
 	Params: harness.Each("",
-		badList{"null_descriptor", func(tensor.Descriptor) *cl.Block { return propertyList(nil) }, []cl.Code{cl.InvalidProperty}},
+		badList{"null_descriptor", func(tensor.Descriptor) *cl.Block { return tensors.PropertyList(nil) }, []cl.Code{cl.InvalidProperty}},
 		badList{"property_twice", func(d tensor.Descriptor) *cl.Block {
-			return propertyList(block(d), block(d))
+			return tensors.PropertyList(tensors.Block(d), tensors.Block(d))
 		}, []cl.Code{cl.InvalidProperty}},
 		badList{"unknown_property_after", func(d tensor.Descriptor) *cl.Block {
-			list := propertyList(block(d), nil)
+			list := tensors.PropertyList(tensors.Block(d), nil)
 			cl.View[uint64](list.Bytes)[2] = 0x7fff_fff0
 			return list
 		}, []cl.Code{cl.InvalidProperty}},
 		// The size stays small, so the driver is never asked for the memory; the shape is beyond any machine's.
 		badList{"over_allocation_limit", func(d tensor.Descriptor) *cl.Block {
-			return propertyList(block(tensor.New(d.DType, 1<<28, 1<<28)))
+			return tensors.PropertyList(tensors.Block(tensor.New(d.DType, 1<<28, 1<<28)))
 		}, nil},
 	),
 	Run: func(t *harness.T, b badList) {
@@ -219,7 +220,7 @@ var rejectList = harness.Test[badList]{
 }
 
 func without(also ...harness.Need) func(struct{}) []harness.Need {
-	absent := harness.Need{Feature: "to be without " + extension, Met: func(d *cl.Device) bool { return !d.Has(extension) }}
+	absent := harness.Need{Feature: "to be without " + tensors.Extension, Met: func(d *cl.Device) bool { return !d.Has(tensors.Extension) }}
 	return harness.Always[struct{}](append(also, absent)...)
 }
 
@@ -234,7 +235,7 @@ var absentProperty = harness.Test[struct{}]{
 var absentView = harness.Test[struct{}]{
 	Name: "tensor_ext/absent/view", Rule: buffersRule, Needs: without(),
 	Run: func(t *harness.T, _ struct{}) {
-		_, err := view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(tensor.FP32, 2)))
+		_, err := tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(tensor.New(tensor.FP32, 2)))
 		t.Code("an unsupported sub-buffer type is not refused with CL_INVALID_VALUE", "CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP", err, cl.InvalidValue)
 	},
 }

@@ -9,6 +9,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
 	"clconform/suites/internal/modes"
+	"clconform/suites/internal/tensors"
 )
 
 // Suite holds the tests.
@@ -20,16 +21,9 @@ var tests = harness.Suite{
 	querySize, queryProperties,
 	transfer, walk, forgotten, draftCommands,
 	viewOrigin, viewType, viewSize, viewReject, viewShare, viewRelease, viewProperties, viewOpen,
-	colourConversion, jpegEncode, jpegDecode, multiply, mutable,
+	colourConversion, jpegEncode, jpegDecode, multiply, mutable, rejectRequest, rejectUse,
 	absentProperty, absentView,
 }
-
-const (
-	extension = "cl_exp_tensor"
-
-	memTensor  = 0x8000                    // CL_MEM_TENSOR_EXP
-	tensorView = cl.CreateType(0x12340001) // CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP
-)
 
 func header(section string) harness.Rule {
 	return harness.Rule{Document: "cl_exp_tensor.h 0.2.1", Section: section}
@@ -44,43 +38,10 @@ var (
 	queriesRule = harness.API("Memory Object Queries")
 )
 
-func needs[P any](P) []harness.Need {
-	return []harness.Need{harness.Extension(extension), harness.OpenCL(300)}
-}
-
-// block is the descriptor as C sees it.
-func block(d tensor.Descriptor) *cl.Block {
-	descriptor, layout := d.Pack()
-	b := &cl.Block{Bytes: descriptor}
-	if layout != nil {
-		b.Links = []cl.Link{{Offset: tensor.LayoutPointerAt, Block: &cl.Block{Bytes: layout}}}
-	}
-	return b
-}
-
-// propertyList is a cl_mem_properties list with CL_MEM_TENSOR_EXP once for each descriptor, nil standing for NULL.
-func propertyList(descriptors ...*cl.Block) *cl.Block {
-	words, list := make([]uint64, 2*len(descriptors)+1), new(cl.Block)
-	for i, descriptor := range descriptors {
-		words[2*i] = memTensor
-		if descriptor != nil {
-			list.Links = append(list.Links, cl.Link{Offset: 16*i + 8, Block: descriptor})
-		}
-	}
-	list.Bytes = cl.Bytes(words)
-	return list
-}
+func needs[P any](P) []harness.Need { return tensors.Needs() }
 
 func create(t *harness.T, d tensor.Descriptor, size uint64) (*cl.Mem, error) {
-	return t.CL().NewBufferWithProperties(propertyList(block(d)), cl.MemReadWrite, size, nil)
-}
-
-func view(parent *cl.Mem, origin uint64, descriptor *cl.Block) (*cl.Mem, error) {
-	info := &cl.Block{Bytes: cl.Bytes([]uint64{origin, 0})}
-	if descriptor != nil {
-		info.Links = []cl.Link{{Offset: 8, Block: descriptor}}
-	}
-	return parent.SubBuffer(cl.MemReadWrite, tensorView, info)
+	return t.CL().NewBufferWithProperties(tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite, size, nil)
 }
 
 func geometry(d tensor.Descriptor) tensor.Geometry { return harness.Must(d.Geometry()) }

@@ -9,6 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
+	"clconform/suites/internal/tensors"
 )
 
 var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
@@ -25,7 +26,7 @@ func alignment(t *harness.T) uint64 {
 
 // views tells whether the device takes views of a type at all.
 func views(t *harness.T, dtype tensor.DType) bool {
-	_, err := view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(dtype, 1)))
+	_, err := tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(tensor.New(dtype, 1)))
 	return err == nil
 }
 
@@ -46,7 +47,7 @@ var viewOrigin = harness.Test[struct{}]{
 		for _, origin := range []uint64{0, align, 3 * align, 64 * align} {
 			t.Sub(fmt.Sprint("origin ", origin), func() {
 				parent := t.Buffer(make([]byte, origin+geometry(d).Size)) // the view ends with its parent
-				v := harness.Must(view(parent, origin, block(d)))
+				v := harness.Must(tensors.View(parent, origin, tensors.Block(d)))
 				t.Check(harness.Check{Cause: "CL_MEM_OFFSET of a view is not its origin", Rule: queriesRule,
 					Got: number(harness.Must(v.Info(cl.MemOffset)), harness.Bits(origin))})
 				seen := cl.Handle(cl.Uint(harness.Must(v.Info(cl.MemAssociatedMemObject))))
@@ -68,7 +69,7 @@ var viewType = harness.Test[tensor.DType]{
 	Run: func(t *harness.T, dtype tensor.DType) {
 		d := tensor.New(offered(t, dtype)[0], 1)
 		anyType := slices.ContainsFunc(tensor.DTypes(), func(other tensor.DType) bool { return views(t, other) })
-		_, err := view(t.Buffer(make([]byte, 4096)), 0, block(d))
+		_, err := tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(d))
 		if !anyType {
 			t.Code("views are refused for every type", d.String(), err, cl.Success)
 			return
@@ -95,7 +96,7 @@ var viewSize = harness.Test[moving]{
 				return d.Layout == p.layout && d.Validate() == nil && draftAllows(d) && geometry(d).Size <= roomy
 			},
 			try: func(d tensor.Descriptor) harness.Check {
-				v, err := view(parent, 0, block(d))
+				v, err := tensors.View(parent, 0, tensors.Block(d))
 				if err == nil {
 					return covers(v, d)
 				} else if d.Layout == tensor.Pitched { // whether strides are accepted is the matter of create/pitched
@@ -140,13 +141,17 @@ var viewReject = harness.Test[badView]{
 		badView{name: "opaque", defect: tensor.OpaqueView, change: func(v *tensor.View, _ uint64) { v.Descriptor = v.Hidden() }},
 		badView{name: "zero_extent", defect: tensor.ZeroExtent, change: func(v *tensor.View, _ uint64) { v.Shape[0] = 0 }},
 		badView{name: "of_a_view", want: invalidParent,
-			parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) { return view(whole, 0, block(d)) }},
+			parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
+				return tensors.View(whole, 0, tensors.Block(d))
+			}},
 		badView{name: "of_a_sub_buffer", want: invalidParent, parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
 			return whole.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, int(geometry(d).Size)))
 		}},
 		badView{name: "null_info", want: invalidValue,
-			call: func(parent *cl.Mem) (*cl.Mem, error) { return parent.SubBuffer(cl.MemReadWrite, tensorView, nil) }},
-		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) { return view(parent, 0, nil) }},
+			call: func(parent *cl.Mem) (*cl.Mem, error) {
+				return parent.SubBuffer(cl.MemReadWrite, tensors.CreateView, nil)
+			}},
+		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) { return tensors.View(parent, 0, nil) }},
 	),
 	Run: func(t *harness.T, b badView) {
 		dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
@@ -161,7 +166,9 @@ var viewReject = harness.Test[badView]{
 			parent = harness.Must(b.parent(parent, v.Descriptor))
 		}
 		if b.call == nil {
-			b.call = func(parent *cl.Mem) (*cl.Mem, error) { return view(parent, v.Origin, block(v.Descriptor)) }
+			b.call = func(parent *cl.Mem) (*cl.Mem, error) {
+				return tensors.View(parent, v.Origin, tensors.Block(v.Descriptor))
+			}
 		}
 		_, err := b.call(parent)
 		t.Code("a bad view is not refused as it must be: "+b.name, fmt.Sprintf("%v at origin %d of %d bytes", v.Descriptor, v.Origin, 4*align), err, b.want...)
@@ -208,7 +215,7 @@ func newFamily(t *harness.T, p sharing) (f family, ok bool) {
 		origins[1] = 2 * align
 	}
 	for i, d := range []tensor.Descriptor{tensor.New(dtype, 2, perBlock), tensor.New(dtype, perBlock, 2).InOrder(0)} {
-		f[i+1] = stored{harness.Must(view(f[0].Mem, origins[i], block(d))), d, f[0].want[origins[i]:][:2*align]}
+		f[i+1] = stored{harness.Must(tensors.View(f[0].Mem, origins[i], tensors.Block(d))), d, f[0].want[origins[i]:][:2*align]}
 		if !t.Check(covers(f[i+1].Mem, d)) {
 			return f, false
 		}
@@ -296,7 +303,7 @@ var viewRelease = harness.Test[releasing]{
 var viewProperties = harness.Test[struct{}]{
 	Name: "tensor_ext/view/properties", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		v := harness.Must(view(t.Buffer(make([]byte, 4096)), 0, block(tensor.New(viewable(t, wholeBytes...)[0], 2))))
+		v := harness.Must(tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(tensor.New(viewable(t, wholeBytes...)[0], 2))))
 		t.Check(answerSize(t, v, "an object from clCreateSubBuffer has CL_MEM_PROPERTIES", 0))
 	},
 }
@@ -305,10 +312,10 @@ var viewOpen = harness.Test[struct{}]{
 	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		parent := t.Buffer(make([]byte, 4096))
-		_, err := view(parent, 0, block(tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
+		_, err := tensors.View(parent, 0, tensors.Block(tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
 		either(t, "a view is mutable", err)
 		nibbles := tensor.New(tensor.Int4, 64)
-		if v, err := view(parent, 0, block(nibbles)); err == nil && t.Check(covers(v, nibbles)) {
+		if v, err := tensors.View(parent, 0, tensors.Block(nibbles)); err == nil && t.Check(covers(v, nibbles)) {
 			t.Note("tensor of 64 4-bit elements, bytes", fmt.Sprint(cl.Uint(harness.Must(v.Info(cl.MemSize)))))
 		}
 	},

@@ -28,8 +28,12 @@ func Listed() harness.Suite {
 
 // Served is what a worker can run: the listed tests, and those that only a command of their own drives.
 func Served() harness.Suite {
-	return slices.Concat(
-		Listed(),
-		harness.Suite{fuzz.Served(kernelwriter.FuzzTarget())},
-	)
+	served := Listed()
+	for _, target := range Targets() {
+		served = append(served, fuzz.Served(target))
+	}
+	return served
 }
+
+// Targets lists what `fuzz` can generate, in the order that [fuzz.Load] needs.
+func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), kernelwriter.FuzzTarget()} }

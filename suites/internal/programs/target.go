@@ -17,6 +17,9 @@ import (
 // Kernels is tile programs as the target of a campaign. [fuzz.Target] says what its methods do.
 type Kernels struct{}
 
+// Name implements [fuzz.Target].
+func (Kernels) Name() string { return "kernels" }
+
 // Case implements [fuzz.Target].
 func (Kernels) Case() (string, harness.Rule) {
 	return "kernelwriter/fuzz", harness.OpenCLC("The OpenCL C Programming Language")
@@ -24,6 +27,12 @@ func (Kernels) Case() (string, harness.Rule) {
 
 // NewestGenerator implements [fuzz.Target].
 func (Kernels) NewestGenerator() int { return len(generators) }
+
+// Reruns implements [fuzz.Target].
+func (Kernels) Reruns() int { return 0 }
+
+// Owns takes any file, since saved kernels do not name their kind.
+func (Kernels) Owns([]byte) bool { return true }
 
 // Survey implements [fuzz.Target].
 func (Kernels) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(deviceOf(t.Device()))) }
@@ -74,19 +83,12 @@ func (Kernels) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	t.Right(1) // it has built and run, which is all that a program without stores can show
 }
 
-// Symptom leaves out the type of a wrong value, which shrinking may change, and the call that a driver died in, since
-// its own threads may die during any.
+// Symptom leaves out the type of a wrong value, which shrinking may change.
 func (Kernels) Symptom(failure reports.Result) string {
-	switch {
-	case strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore:
+	if strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore {
 		return "wrong result"
-	case failure.Status == reports.Timeout:
-		return "hang"
-	case failure.Status == reports.Crash:
-		how, _, _ := strings.Cut(failure.Cause, " in cl")
-		return strings.Replace(how, "the worker died of", "crash by", 1)
 	}
-	return failure.Cause
+	return fuzz.Symptom(failure)
 }
 
 // sharpFloats counts the floats that a program stores, and those among them that could show an error.

@@ -1,0 +1,201 @@
+package memory
+
+import (
+	"cmp"
+	"iter"
+)
+
+// Layout is where the rows of a transfer lie on one of its sides, in bytes from the start of that object or host memory.
+type Layout struct {
+	Start                int
+	Width, Rows, Slices  int
+	RowPitch, SlicePitch int
+}
+
+// All yields the start of each row.
+func (l Layout) All() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for z := range l.Slices {
+			for y := range l.Rows {
+				if !yield(l.Start + z*l.SlicePitch + y*l.RowPitch) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// End is just past the last byte.
+func (l Layout) End() int {
+	return l.Start + (l.Slices-1)*l.SlicePitch + (l.Rows-1)*l.RowPitch + l.Width
+}
+
+// Bytes is how many are moved.
+func (l Layout) Bytes() int { return l.Width * l.Rows * l.Slices }
+
+func (l Layout) gather(memory []byte) []byte {
+	packed := make([]byte, 0, l.Bytes())
+	for at := range l.All() {
+		packed = append(packed, memory[at:at+l.Width]...)
+	}
+	return packed
+}
+
+func (l Layout) scatter(memory, packed []byte) {
+	for at := range l.All() {
+		packed = packed[copy(memory[at:at+l.Width], packed):]
+	}
+}
+
+// Unit is the size of what a step's extent counts.
+func (s Sequence) Unit(step Step) int {
+	return max(s.Object(step.From.Object).Unit(), s.Object(step.To.Object).Unit())
+}
+
+// Layout gives one side of a step.
+func (s Sequence) Layout(step Step, p Place) Layout {
+	l := Layout{Width: step.Extent[0] * s.Unit(step), Rows: step.Extent[1], Slices: step.Extent[2]}
+	l.RowPitch = cmp.Or(p.RowPitch, l.Width)
+	l.SlicePitch = cmp.Or(p.SlicePitch, l.RowPitch*l.Rows)
+	o := s.Object(p.Object)
+	if o.Kind.IsImage() {
+		l.RowPitch, l.SlicePitch = o.Pitch(), o.Pitch()*o.Size[1]
+	}
+	l.Start = p.Origin[0]*o.Unit() + p.Origin[1]*l.RowPitch + p.Origin[2]*l.SlicePitch
+	return l
+}
+
+// checkForm holds a step against the rules that do not depend on the steps before it.
+func (s Sequence) checkForm(step Step) error {
+	traits, known := ops[step.Op]
+	from, to := s.Object(step.From.Object), s.Object(step.To.Object)
+	switch {
+	case !known:
+		return invalid("there is no such operation")
+	case step.Queue < 0 || step.Queue >= len(s.Queues):
+		return invalid("there is no queue %d", step.Queue)
+	case traits.from != (from.Kind != "") || traits.to != (to.Kind != "") || traits.of != (step.Of != 0):
+		return invalid("it lacks an operand, or has one too many")
+	case !traits.from && step.From.Object != 0 || !traits.to && step.To.Object != 0:
+		return invalid("it names an object that does not exist")
+	case step.Blocking && !traits.canBlock:
+		return invalid("it cannot block")
+	case !traits.command && (step.Op == Wait) != (len(step.After) > 0):
+		return invalid("a wait needs events, and the host's other steps take none")
+	case step.Op == Free && to.Kind != SVM || step.Op == Release && to.Kind == SVM:
+		return invalid("SVM is freed, and all else is released")
+	case step.Op == Discard && to.Kind.IsImage() && to.Parent != 0:
+		return open("no rule says how much of its parent an image discards")
+	case !traits.moves:
+		return nil
+	}
+	return cmp.Or(s.checkTransfer(step, from, to), step.Placement.check(step.Op == Read))
+}
+
+func (s Sequence) checkTransfer(step Step, from, to Object) error {
+	hasImage, hasSVM := from.Kind.IsImage() || to.Kind.IsImage(), from.Kind == SVM || to.Kind == SVM
+	converted := from.Kind.IsImage() && !from.Format.IsInteger() || to.Kind.IsImage() && !to.Format.IsInteger()
+	switch {
+	case !within(step.Extent, 1) || !hasImage && !step.Rect && step.Extent[1]*step.Extent[2] != 1:
+		return invalid("it cannot have the extent %v", step.Extent)
+	case step.Rect && (hasImage || hasSVM || step.Op != Read && step.Op != Write && step.Op != Copy):
+		return invalid("it has no rectangular form")
+	case step.Op == Copy && hasSVM && from.Kind != to.Kind:
+		return invalid("no command copies between SVM and a memory object")
+	case from.Kind.IsImage() && to.Kind.IsImage() && (step.Op == Kernel || from.Format != to.Format):
+		return invalid("only a copy goes from image to image, and keeps the format")
+	case converted && (step.Op == Kernel || step.Op == Fill):
+		return open("the format's conversion is not exact")
+	case step.Op == Fill && !hasImage && !fits(step.Pattern, step.To.Origin[0], step.Extent[0]):
+		return invalid("it cannot have a pattern of %d bytes", step.Pattern)
+	}
+	if err := cmp.Or(s.checkPlace(step, step.From), s.checkPlace(step, step.To)); err != nil {
+		return err
+	}
+	return s.checkApart(step)
+}
+
+// fits tells whether a pattern has the size of an OpenCL type, and divides the offset and the size.
+func fits(pattern, offset, size int) bool {
+	return pattern > 0 && 128%pattern == 0 && offset%pattern == 0 && size%pattern == 0
+}
+
+func (s Sequence) checkPlace(step Step, p Place) error {
+	if !within(p.Origin, 0) || !within([3]int{p.RowPitch}, 0) || !within([3]int{p.SlicePitch}, 0) {
+		return invalid("an origin or pitch is out of range")
+	}
+	o, l := s.Object(p.Object), s.Layout(step, p)
+	switch {
+	case o.Kind.IsImage():
+		return checkBox(o, p, step.Extent)
+	case l.RowPitch < l.Width || l.SlicePitch < l.RowPitch*l.Rows || l.SlicePitch%l.RowPitch != 0:
+		return invalid("its pitches do not suit its extent")
+	case !step.Rect && !s.takesPitches(step, p):
+		return invalid("only the rectangular form takes such origins and pitches")
+	case l.SlicePitch > MostBytes || l.End() > MostBytes || p.Object != 0 && l.End() > o.Bytes():
+		return invalid("it ends past its memory")
+	case l.Start%s.Unit(step) != 0 || l.RowPitch%s.Unit(step) != 0:
+		return open("image data must be aligned to a texel")
+	}
+	return nil
+}
+
+// takesPitches tells whether a command that is not rectangular can express a place. A 1D array's pitch is left out.
+func (s Sequence) takesPitches(step Step, p Place) bool {
+	takes := Place{Object: p.Object}
+	if p.Object != 0 {
+		takes.Origin[0] = p.Origin[0]
+		return p == takes
+	}
+	switch s.Object(max(step.From.Object, step.To.Object)).Kind {
+	case Image2D:
+		takes.RowPitch = p.RowPitch
+	case Image2DArray, Image3D:
+		takes.RowPitch, takes.SlicePitch = p.RowPitch, p.SlicePitch
+	}
+	return p == takes
+}
+
+func checkBox(image Object, p Place, extent [3]int) error {
+	for i, side := range image.Size {
+		if p.Origin[i]+extent[i] > side {
+			return invalid("it ends past its image")
+		}
+	}
+	if p.RowPitch != 0 || p.SlicePitch != 0 {
+		return invalid("an image has pitches of its own")
+	}
+	return nil
+}
+
+// checkApart refuses a copy or kernel whose source and target could disturb each other.
+func (s Sequence) checkApart(step Step) error {
+	if step.From.Object == 0 || step.To.Object == 0 || step.Op == Kernel && step.From == step.To {
+		return nil
+	}
+	if step.From.Object != step.To.Object {
+		if s.overlap(step.From.Object, step.To.Object) {
+			return open("it goes between two objects that alias each other")
+		}
+		return nil
+	}
+	from, to := s.Layout(step, step.From), s.Layout(step, step.To)
+	if from.Start < to.End() && to.Start < from.End() || from.RowPitch != to.RowPitch || from.SlicePitch != to.SlicePitch {
+		return invalid("its source and target overlap, or differ in their pitches")
+	}
+	return nil
+}
+
+// overlap tells whether two objects alias each other. An image counts as the whole of the object that it lies over.
+func (s Sequence) overlap(a, b ObjectID) bool {
+	span := func(id ObjectID) (root ObjectID, start, end int) {
+		for s.Object(id).Kind.IsImage() && s.Object(id).Parent != 0 {
+			id = s.Object(id).Parent
+		}
+		root, start = s.Root(id)
+		return root, start, start + s.Object(id).Bytes()
+	}
+	rootA, startA, endA := span(a)
+	rootB, startB, endB := span(b)
+	return rootA == rootB && startA < endB && startB < endA
+}

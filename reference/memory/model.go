@@ -1,0 +1,287 @@
+package memory
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Blank is what host memory holds before a read.
+const Blank = 0xa5
+
+// Result is what a step takes from the host, and what the host must find.
+type Result struct {
+	// Give is the host memory of a write or a read, or the pattern of a fill. Of a map it is what the host stores at
+	// the start of each row, in equal parts.
+	Give []byte
+	// Want is the host memory of a read, or the rows of a mapping, once the command has ended.
+	Want []byte
+	// Ended lists the commands that the host knows to be complete from this step on.
+	Ended []StepID
+	// Held lists the commands that cannot have begun before this step, which is a Set.
+	Held []StepID
+}
+
+// Model takes a sequence one step at a time.
+type Model struct {
+	Sequence // so far
+	Results  []Result
+
+	stores   []store // by ObjectID; only a root has one
+	released []bool  // by ObjectID
+	moved    int
+
+	positions map[StepID]int
+	taken     []taken
+	lines     []line
+	ended     set // as far as the host knows
+}
+
+// store is the memory of an object and its aliases.
+type store struct {
+	bytes []byte
+	unset []byte // 1 for each byte that may hold anything
+}
+
+// New starts a sequence.
+func New(queues ...Queue) (*Model, error) {
+	if len(queues) < 1 || len(queues) > MostQueues {
+		return nil, invalid("a sequence has 1 to %d queues", MostQueues)
+	}
+	return &Model{
+		Sequence: Sequence{Queues: queues}, stores: make([]store, 1), released: make([]bool, 1),
+		positions: map[StepID]int{}, lines: make([]line, len(queues)),
+	}, nil
+}
+
+// Create takes the next object, or refuses it as [Model.Add] does a step.
+func (m *Model) Create(o Object) (ObjectID, error) {
+	id := ObjectID(len(m.Objects) + 1)
+	if err := m.checkObject(o); err != nil {
+		return 0, fmt.Errorf("object %d: %w", id, err)
+	}
+	m.Objects, m.stores, m.released = append(m.Objects, o), append(m.stores, store{}), append(m.released, false)
+	if o.Parent != 0 {
+		return id, nil
+	}
+	m.moved += o.Bytes()
+	m.stores[id] = store{o.Content(id), make([]byte, o.Bytes())}
+	if o.Source == Unset {
+		m.discard(id)
+	}
+	return id, nil
+}
+
+func (m *Model) checkObject(o Object) error {
+	if len(m.Objects) == MostObjects {
+		return invalid("a sequence has at most %d objects", MostObjects)
+	}
+	if o.Parent != 0 && (m.Object(o.Parent).Kind == "" || m.released[o.Parent]) {
+		return invalid("its parent must come before it")
+	}
+	if err := o.check(m.Object(o.Parent)); err != nil {
+		return err
+	}
+	root, _ := m.Root(o.Parent)
+	if under := m.Object(root); o.Kind.IsImage() && under.Source == Used && under.Placement != Aligned {
+		return open("the memory under an image must have the device's alignment")
+	}
+	if m.moved+o.Bytes() > MostMoved {
+		return errTooMuch
+	}
+	return nil
+}
+
+var errTooMuch = invalid("the sequence passes the limit of %d bytes in all", MostMoved)
+
+// Run takes all the steps of a sequence.
+func Run(s Sequence) (*Model, error) {
+	m, err := New(s.Queues...)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range s.Objects {
+		if _, err := m.Create(o); err != nil {
+			return nil, err
+		}
+	}
+	for _, step := range s.Steps {
+		if err := m.Add(step); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+// Step gives the zero Step for an ID that names none.
+func (m *Model) Step(id StepID) Step {
+	if position, known := m.positions[id]; known {
+		return m.Steps[position]
+	}
+	return Step{}
+}
+
+// Result gives that of a step which has been taken.
+func (m *Model) Result(id StepID) Result { return m.Results[m.positions[id]] }
+
+// IsReleased tells whether a step has released or freed an object.
+func (m *Model) IsReleased(id ObjectID) bool { return m.released[id] }
+
+// NextID is above that of every step so far.
+func (m *Model) NextID() StepID {
+	var most StepID
+	for i := range m.Steps {
+		most = max(most, m.Steps[i].ID)
+	}
+	return most + 1
+}
+
+// Add takes the next step, or refuses it with [ErrInvalid] or [ErrOpen] and stays as it was.
+func (m *Model) Add(step Step) error {
+	for _, check := range []func(Step) error{m.checkID, m.checkForm, m.checkReferences, m.checkMemory, m.checkOrder} {
+		if err := check(step); err != nil {
+			return fmt.Errorf("step %d (%.20q): %w", step.ID, step.Op, err)
+		}
+	}
+	result := m.apply(step)
+	m.moved += m.cost(step)
+	m.order(step, &result)
+	m.Results = append(m.Results, result)
+	return nil
+}
+
+// Conclude adds the steps after which nothing is held or mapped, and the host knows that every command has ended.
+func (m *Model) Conclude() (err error) {
+	add := func(step Step) {
+		step.ID = m.NextID()
+		err = cmp.Or(err, m.Add(step))
+	}
+	finish := func() {
+		for queue, q := range m.lines {
+			if m.commands(func(position int) bool { return q.all.has(position) && !m.ended.has(position) }) != nil {
+				add(Step{Op: Finish, Queue: queue})
+			}
+		}
+	}
+	maps, holds := m.Pending()
+	for _, id := range holds {
+		add(Step{Op: Set, Of: id})
+	}
+	finish()
+	for _, id := range maps {
+		add(Step{Op: Unmap, Of: id, Queue: m.Step(id).Queue})
+	}
+	finish()
+	return err
+}
+
+func (m *Model) checkID(step Step) error {
+	const mostID = 1 << 30
+	if _, used := m.positions[step.ID]; used || step.ID < 1 || step.ID > mostID {
+		return invalid("its ID is out of range, or is another step's")
+	}
+	if len(m.Steps) == MostSteps || len(step.After) > MostSteps {
+		return invalid("a sequence has at most %d steps", MostSteps)
+	}
+	return nil
+}
+
+// cost is what a step counts towards [MostMoved].
+func (m *Model) cost(step Step) int {
+	const leastRow = 16
+	if !ops[step.Op].moves {
+		return m.Object(step.To.Object).Bytes()
+	}
+	from, to := m.Layout(step, step.From), m.Layout(step, step.To)
+	return max(from.End()-from.Start, to.End()-to.Start, leastRow*to.Rows*to.Slices)
+}
+
+func (m *Model) checkMemory(step Step) error {
+	if m.released[step.From.Object] || m.released[step.To.Object] {
+		return invalid("its object has been released")
+	}
+	if m.moved+m.cost(step) > MostMoved {
+		return errTooMuch
+	}
+	read := step.From
+	if step.Op == MapRead || step.Op == MapWrite {
+		read = step.To
+	}
+	if read.Object != 0 && slices.Contains(m.Layout(step, read).gather(m.memory(read.Object).unset), 1) {
+		return open("it reads bytes that nothing has set")
+	}
+	return nil
+}
+
+// memory gives an object's part of its store.
+func (m *Model) memory(id ObjectID) store {
+	root, start := m.Root(id)
+	end := start + m.Object(id).Bytes()
+	return store{m.stores[root].bytes[start:end], m.stores[root].unset[start:end]}
+}
+
+func (m *Model) discard(id ObjectID) {
+	unset := m.memory(id).unset
+	for i := range unset {
+		unset[i] = 1
+	}
+}
+
+func (m *Model) load(step Step, p Place) []byte {
+	return m.Layout(step, p).gather(m.memory(p.Object).bytes)
+}
+
+func (m *Model) store(id ObjectID, l Layout, packed []byte) {
+	l.scatter(m.memory(id).bytes, packed)
+	l.scatter(m.memory(id).unset, make([]byte, len(packed)))
+}
+
+// apply does to memory what a step does. What the host stores through a mapping counts from the map on, since nothing
+// can look before the unmap.
+func (m *Model) apply(step Step) (r Result) {
+	from, to, target := m.Layout(step, step.From), m.Layout(step, step.To), step.To.Object
+	switch step.Op {
+	case Read:
+		r.Give = bytes.Repeat([]byte{Blank}, to.End())
+		r.Want = slices.Clone(r.Give)
+		to.scatter(r.Want, m.load(step, step.From))
+	case Write:
+		r.Give = noise(int(step.ID), from.End())
+		m.store(target, to, from.gather(r.Give))
+	case Copy:
+		m.store(target, to, m.load(step, step.From))
+	case Kernel:
+		m.store(target, to, m.mixed(step))
+	case Fill:
+		r.Give = noise(int(step.ID), cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
+		m.store(target, to, bytes.Repeat(r.Give, to.Bytes()/len(r.Give)))
+	case MapRead:
+		r.Want = m.load(step, step.To)
+	case MapWrite:
+		r.Want, to.Width = m.load(step, step.To), (to.Width+1)/2
+		fallthrough
+	case MapInvalidate:
+		r.Give = noise(int(step.ID), to.Bytes())
+		m.store(target, to, r.Give)
+	case Discard:
+		m.discard(target)
+	case Release, Free:
+		m.released[target] = true
+	}
+	return r
+}
+
+func (m *Model) mixed(step Step) []byte {
+	key := step.Key()
+	for _, o := range []Object{m.Object(step.From.Object), m.Object(step.To.Object)} {
+		if o.Kind.IsImage() {
+			key += byte(o.Size[0] + 3*o.Size[1] + 7*o.Size[2])
+		}
+	}
+	data := m.load(step, step.From)
+	for i, b := range data {
+		data[i] = Mix(b, key)
+	}
+	return data
+}

@@ -1,0 +1,224 @@
+// Package memory models what OpenCL's commands do to memory: bytes, the objects that alias them, and the order in which
+// commands happen. It says what each read must return, and refuses a sequence whose result the specification leaves open.
+//
+// A wait list can name only earlier steps, and no two commands that conflict may be unordered. So a [Sequence] has the
+// result that its steps would have one after another, whatever order a driver chooses.
+package memory
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+)
+
+// Kind is a kind of memory object.
+type Kind string
+
+// The kinds. An image may have a buffer, a sub-buffer or a 2D image for its parent.
+const (
+	Buffer        Kind = "buffer"
+	SubBuffer     Kind = "sub_buffer"
+	Tensor        Kind = "tensor" // of bytes, packed
+	TensorView    Kind = "tensor_view"
+	SVM           Kind = "svm" // coarse-grained
+	Image1D       Kind = "image_1d"
+	Image1DBuffer Kind = "image_1d_buffer"
+	Image1DArray  Kind = "image_1d_array"
+	Image2D       Kind = "image_2d"
+	Image2DArray  Kind = "image_2d_array"
+	Image3D       Kind = "image_3d"
+)
+
+type kindTraits struct {
+	sides   int // an array's layers are its last side
+	image   bool
+	parents []Kind // what it may lie over; "" stands for memory of its own
+}
+
+var ownMemory = []Kind{""}
+
+var kinds = map[Kind]kindTraits{
+	Buffer:        {sides: 1, parents: ownMemory},
+	SubBuffer:     {sides: 1, parents: []Kind{Buffer}},
+	Tensor:        {sides: 1, parents: ownMemory},
+	TensorView:    {sides: 1, parents: []Kind{Buffer, Tensor}},
+	SVM:           {sides: 1, parents: ownMemory},
+	Image1D:       {sides: 1, image: true, parents: ownMemory},
+	Image1DBuffer: {sides: 1, image: true, parents: []Kind{Buffer, SubBuffer}},
+	Image1DArray:  {sides: 2, image: true, parents: ownMemory},
+	Image2D:       {sides: 2, image: true, parents: []Kind{"", Buffer, SubBuffer, Image2D}},
+	Image2DArray:  {sides: 3, image: true, parents: ownMemory},
+	Image3D:       {sides: 3, image: true, parents: ownMemory},
+}
+
+// IsImage tells whether the kind counts texels. The others count bytes.
+func (k Kind) IsImage() bool { return kinds[k].image }
+
+// Sides is how many of a size's three numbers may be above 1.
+func (k Kind) Sides() int { return kinds[k].sides }
+
+// Format is an image's format. All have four channels.
+type Format string
+
+// The formats. An image over an image has Unorm8 where its parent has SRGB8, or the other way round.
+const (
+	Uint8  Format = "uint8"
+	Uint16 Format = "uint16"
+	Uint32 Format = "uint32"
+	Unorm8 Format = "unorm8"
+	SRGB8  Format = "srgb8"
+)
+
+var texelSizes = map[Format]int{Uint8: 4, Uint16: 8, Uint32: 16, Unorm8: 4, SRGB8: 4}
+
+// IsInteger tells whether fills and kernels move the format's texels without converting them.
+func (f Format) IsInteger() bool { return f == Uint8 || f == Uint16 || f == Uint32 }
+
+// Source is where an object's memory and first content come from.
+type Source string
+
+// The sources.
+const (
+	Unset     Source = ""          // the driver's memory with any content, or the parent's
+	Copied    Source = "copied"    // CL_MEM_COPY_HOST_PTR
+	Used      Source = "used"      // CL_MEM_USE_HOST_PTR
+	Allocated Source = "allocated" // CL_MEM_ALLOC_HOST_PTR, with CL_MEM_COPY_HOST_PTR
+)
+
+// Placement is where host memory lies.
+type Placement string
+
+// The placements.
+const (
+	Aligned   Placement = ""          // at the start of a page
+	Unaligned Placement = "unaligned" // one byte or texel into a page
+	Fenced    Placement = "fenced"    // just before a page that cannot be touched
+	ReadOnly  Placement = "read_only" // fenced, and not writable
+)
+
+// Maker is the call that creates an object.
+type Maker string
+
+// The makers.
+const (
+	Usual          Maker = ""
+	WithProperties Maker = "with_properties" // of buffers and images
+	Legacy         Maker = "legacy"          // OpenCL 1.1's, of 2D and 3D images
+)
+
+// ObjectID counts a sequence's objects from 1.
+type ObjectID int
+
+// Object is a memory object. It is made just before its first use, or before its parent is released.
+type Object struct {
+	Kind   Kind
+	Size   [3]int // in texels or bytes
+	Format Format `json:",omitzero"`
+
+	Parent   ObjectID `json:",omitzero"`
+	Offset   int      `json:",omitzero"` // of a sub-buffer or view
+	RowPitch int      `json:",omitzero"` // of a 2D image that has a parent; 0 for the least
+
+	Source    Source    `json:",omitzero"`
+	Placement Placement `json:",omitzero"` // of the source
+	Maker     Maker     `json:",omitzero"`
+}
+
+// Unit is the size of a texel, or 1.
+func (o Object) Unit() int { return max(texelSizes[o.Format], 1) }
+
+// Pitch is the distance in bytes from one row to the next.
+func (o Object) Pitch() int { return cmp.Or(o.RowPitch, o.Size[0]*o.Unit()) }
+
+// Bytes is how much memory the object spans.
+func (o Object) Bytes() int { return o.Pitch() * o.Size[1] * o.Size[2] }
+
+// Content is what an object with a source starts with.
+func (o Object) Content(id ObjectID) []byte { return noise(-int(id), o.Bytes()) }
+
+// noise is bytes that follow from a number.
+func noise(number, size int) []byte {
+	source, b := rand.NewPCG(uint64(number), 1), make([]byte, size+7)
+	for i := 0; i < size; i += 8 {
+		binary.LittleEndian.PutUint64(b[i:], source.Uint64())
+	}
+	return b[:size:size]
+}
+
+// check is given the zero Object for no parent.
+func (o Object) check(parent Object) error {
+	traits, known := kinds[o.Kind]
+	switch {
+	case !known:
+		return invalid("there is no kind %q", o.Kind)
+	case !slices.Contains(traits.parents, parent.Kind):
+		return invalid("a %s cannot lie over %s", o.Kind, cmp.Or(parent.Kind, "nothing"))
+	case !within(o.Size, 1) || slices.ContainsFunc(o.Size[traits.sides:], func(side int) bool { return side != 1 }):
+		return invalid("a %s cannot have the size %v", o.Kind, o.Size)
+	case o.Kind == Image3D && o.Size[2] == 1:
+		return invalid("a 3D image is at least 2 deep")
+	case traits.image != (texelSizes[o.Format] != 0) || !traits.image && o.Format != "":
+		return invalid("a %s cannot have the format %q", o.Kind, o.Format)
+	}
+	return cmp.Or(o.checkLayout(parent), o.checkSource(), o.checkMaker())
+}
+
+func (o Object) checkLayout(parent Object) error {
+	isPart := o.Kind == SubBuffer || o.Kind == TensorView
+	pitched := o.Kind == Image2D && o.Parent != 0
+	switch {
+	case o.Offset < 0 || o.Offset > MostBytes || o.Offset != 0 && !isPart:
+		return invalid("a %s cannot have the offset %d", o.Kind, o.Offset)
+	case o.RowPitch != 0 && (!pitched || o.RowPitch < o.Size[0]*o.Unit() || o.RowPitch%o.Unit() != 0):
+		return invalid("it cannot have the row pitch %d", o.RowPitch)
+	case o.RowPitch > MostBytes || o.Bytes() > MostBytes:
+		return invalid("it passes the limit of %d bytes", MostBytes)
+	case o.Parent != 0 && o.Offset+o.Bytes() > parent.Bytes():
+		return invalid("it ends past its parent")
+	case parent.Kind == Image2D && !o.recolours(parent):
+		return invalid("an image over an image differs from it in being sRGB, and in nothing else")
+	}
+	return nil
+}
+
+func (o Object) recolours(parent Object) bool {
+	formats := []Format{o.Format, parent.Format}
+	return o.Size == parent.Size && o.RowPitch == parent.RowPitch &&
+		slices.Contains(formats, Unorm8) && slices.Contains(formats, SRGB8)
+}
+
+func (o Object) checkSource() error {
+	switch {
+	case !slices.Contains([]Source{Unset, Copied, Used, Allocated}, o.Source):
+		return invalid("there is no source %q", o.Source)
+	case o.Source != Unset && (o.Parent != 0 || o.Kind == SVM):
+		return invalid("it cannot have a source")
+	case o.Source == Unset && o.Placement != Aligned:
+		return invalid("it has no host memory to place")
+	case o.Source == Used && o.Kind.IsImage() && o.Placement != Aligned:
+		return open("the memory that an image uses must have the device's alignment")
+	}
+	return o.Placement.check(o.Source == Used)
+}
+
+func (p Placement) check(written bool) error {
+	switch {
+	case !slices.Contains([]Placement{Aligned, Unaligned, Fenced, ReadOnly}, p):
+		return invalid("there is no placement %q", p)
+	case p == ReadOnly && written:
+		return invalid("the driver may write to this host memory, so it cannot be read-only")
+	}
+	return nil
+}
+
+func (o Object) checkMaker() error {
+	switch {
+	case o.Maker == Usual:
+	case o.Maker == WithProperties && (o.Kind == Buffer || o.Kind.IsImage()):
+	case o.Maker == Legacy && o.Parent == 0 && (o.Kind == Image2D || o.Kind == Image3D):
+	default:
+		return invalid("a %s cannot have the maker %q", o.Kind, o.Maker)
+	}
+	return nil
+}

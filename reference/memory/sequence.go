@@ -1,0 +1,188 @@
+package memory
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The limits of a sequence.
+const (
+	MostQueues  = 8
+	MostObjects = 32
+	MostSteps   = 1024
+	MostBytes   = 4 << 20  // of an object, or of a step's host memory
+	MostMoved   = 64 << 20 // bytes in all objects and steps, with each row counted as 16 at least
+)
+
+// The two reasons to refuse a sequence.
+var (
+	ErrInvalid = errors.New("invalid")
+	ErrOpen    = errors.New("the specification leaves the result open")
+)
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+func open(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrOpen, fmt.Sprintf(format, args...))
+}
+
+// within tells whether no number is below least, and their product is small enough to compute with.
+func within(numbers [3]int, least int) bool {
+	product := 1
+	for _, n := range numbers {
+		if n < least || n > MostBytes {
+			return false
+		}
+		if product *= max(n, 1); product > MostBytes {
+			return false
+		}
+	}
+	return true
+}
+
+// Sequence is what a host does with one context.
+type Sequence struct {
+	Queues  []Queue
+	Objects []Object
+	Steps   []Step
+}
+
+// Object gives the zero Object for an ID that names none.
+func (s Sequence) Object(id ObjectID) Object {
+	if id < 1 || int(id) > len(s.Objects) {
+		return Object{}
+	}
+	return s.Objects[id-1]
+}
+
+// Root gives the object whose memory id lies in, and where in it.
+func (s Sequence) Root(id ObjectID) (root ObjectID, offset int) {
+	for ; s.Object(id).Parent != 0; id = s.Object(id).Parent {
+		offset += s.Object(id).Offset
+	}
+	return id, offset
+}
+
+// Queue is a command-queue.
+type Queue struct {
+	OnPeer     bool `json:",omitzero"` // it belongs to a second device of the context
+	OutOfOrder bool `json:",omitzero"`
+	Profiling  bool `json:",omitzero"`
+}
+
+// Op is what a step does.
+type Op string
+
+// The commands.
+const (
+	Read  Op = "read"  // From an object To the host
+	Write Op = "write" // From the host To an object
+	Copy  Op = "copy"
+	Fill  Op = "fill"
+	// Kernel is a copy in which each byte goes through [Mix]. From may be the same as To, and at most one is an image.
+	Kernel Op = "kernel"
+
+	MapRead       Op = "map_read"       // the host reads it all
+	MapWrite      Op = "map_write"      // the host reads it all, and stores the first half of each row
+	MapInvalidate Op = "map_invalidate" // the host stores it all
+	Unmap         Op = "unmap"          // the host does that, and then unmaps
+
+	Migrate       Op = "migrate"
+	MigrateToHost Op = "migrate_to_host"
+	Discard       Op = "discard" // a migration with CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED
+	Free          Op = "free"    // of SVM
+	Marker        Op = "marker"
+	Barrier       Op = "barrier"
+)
+
+// What the host does itself.
+const (
+	Flush   Op = "flush"
+	Finish  Op = "finish"
+	Wait    Op = "wait"  // for the steps in After
+	Hold    Op = "hold"  // makes a user event, which later steps may wait for
+	Set     Op = "set"   // completes it
+	Pause   Op = "pause" // flushes every queue, and gives the driver time to run what it must not
+	Release Op = "release"
+)
+
+type opTraits struct {
+	command  bool
+	canBlock bool
+	maps     bool
+	moves    bool // it has an extent
+	from, to bool // that side is an object
+	writes   bool // to To
+	of       bool
+}
+
+var ops = map[Op]opTraits{
+	Read:          {command: true, moves: true, from: true, canBlock: true},
+	Write:         {command: true, moves: true, to: true, writes: true, canBlock: true},
+	Copy:          {command: true, moves: true, from: true, to: true, writes: true},
+	Fill:          {command: true, moves: true, to: true, writes: true},
+	Kernel:        {command: true, moves: true, from: true, to: true, writes: true},
+	MapRead:       {command: true, moves: true, to: true, canBlock: true, maps: true},
+	MapWrite:      {command: true, moves: true, to: true, canBlock: true, maps: true, writes: true},
+	MapInvalidate: {command: true, moves: true, to: true, canBlock: true, maps: true, writes: true},
+	Unmap:         {command: true, of: true},
+	Migrate:       {command: true, to: true, writes: true},
+	MigrateToHost: {command: true, to: true, writes: true},
+	Discard:       {command: true, to: true, writes: true},
+	Free:          {command: true, to: true, writes: true},
+	Marker:        {command: true},
+	Barrier:       {command: true},
+	Flush:         {},
+	Finish:        {},
+	Wait:          {},
+	Hold:          {},
+	Pause:         {},
+	Set:           {of: true},
+	Release:       {to: true},
+}
+
+// IsCommand tells whether the step goes into a queue.
+func (op Op) IsCommand() bool { return ops[op].command }
+
+// CanBlock tells whether the command has a blocking form.
+func (op Op) CanBlock() bool { return ops[op].canBlock }
+
+// Maps tells whether the command is a map.
+func (op Op) Maps() bool { return ops[op].maps }
+
+// StepID is a positive number that no other step of the sequence has. The step's data follows from it.
+type StepID int
+
+// Step is a command, or something that the host does.
+type Step struct {
+	ID    StepID
+	Op    Op
+	Queue int `json:",omitzero"` // an index
+
+	From, To Place  `json:",omitzero"` // a step that has one object, and is no read, has it in To
+	Extent   [3]int `json:",omitzero"` // in texels if a side is an image, else in bytes
+	Rect     bool   `json:",omitzero"` // the rectangular form of a buffer's read, write or copy
+	Pattern  int    `json:",omitzero"` // the size of a fill's pattern, unless it fills an image
+	Of       StepID `json:",omitzero"` // the map that an Unmap ends, or the Hold that a Set does
+
+	Placement Placement `json:",omitzero"` // of a read's or write's host memory
+	Blocking  bool      `json:",omitzero"`
+	Event     bool      `json:",omitzero"` // the command has an event even if no step waits for it
+	After     []StepID  `json:",omitzero"` // the wait list
+}
+
+// Place is one side of a transfer. With no object it is host memory, which ends with the last byte that is moved.
+type Place struct {
+	Object ObjectID `json:",omitzero"`
+	Origin [3]int   `json:",omitzero"` // in an image's texels, or else in bytes, rows and slices
+	// The pitches of a side that is no image. 0 is the least.
+	RowPitch, SlicePitch int `json:",omitzero"`
+}
+
+// Mix is what a kernel makes of each byte.
+func Mix(b, key byte) byte { return 5*b + key }
+
+// Key is the argument of a step's kernel. The kernel adds the sides of its image to it, times 1, 3 and 7.
+func (s Step) Key() byte { return byte(2*s.ID + 1) }

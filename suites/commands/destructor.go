@@ -1,0 +1,71 @@
+package commands
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+	"clconform/suites/commands/internal/sequences"
+)
+
+// destructible lists every kind of memory object, with what it lies over.
+func destructible() (all []stack) {
+	for _, kind := range rootKinds {
+		if kind != memory.SVM {
+			all = append(all, stack{name: string(kind), kinds: []memory.Kind{kind}})
+		}
+	}
+	return append(all, slices.DeleteFunc(slices.Clone(stacks), func(s stack) bool { return s.twice })...)
+}
+
+// destructors sets two callbacks on each object of a stack, and releases it from the root up.
+var destructors = harness.Test[stack]{
+	Name:   "commands/lifetime/destructor",
+	Rule:   releaseRule,
+	Params: harness.Cross(harness.Over("", func(s *stack) *stack { return s }, destructible()...)),
+	Run: func(t *harness.T, s stack) {
+		c := sequences.Compose(t.Rand(), sequences.Survey(t, false), memory.Queue{})
+		s.make(c, memory.Copied)
+		mems := c.MakeAll(t)
+		var set [][2]*cl.Callback
+		for _, mem := range mems {
+			set = append(set, [2]*cl.Callback{harness.Must(mem.SetDestructorCallback()), harness.Must(mem.SetDestructorCallback())})
+		}
+		for _, mem := range mems { // the top one keeps all the others alive
+			for _, pair := range set {
+				checkNotCalled(t, "a destructor callback comes while its object is in use", pair[1])
+			}
+			harness.Do(mem.Release())
+		}
+		for i := 0; i < len(set) && !t.Failed(); i++ {
+			checkReversed(t, set[i])
+		}
+	},
+}
+
+func checkReversed(t *harness.T, pair [2]*cl.Callback) {
+	first, called := checkCalled(t, pair[0])
+	if !called {
+		return
+	}
+	if second, called := checkCalled(t, pair[1]); called {
+		checkAscending(t, "destructor callbacks are not called in reverse order",
+			named[[]byte]{"the second", second.Turn}, named[[]byte]{"the first", first.Turn})
+	}
+}
+
+var contextDestructor = harness.Test[struct{}]{
+	Name:  "commands/lifetime/context_destructor",
+	Rule:  harness.API("Contexts"),
+	Needs: harness.Always[struct{}](harness.OpenCL(300)),
+	Run: func(t *harness.T, _ struct{}) {
+		c := harness.Must(t.CL().NewContext(t.Device()))[0]
+		pair := [2]*cl.Callback{harness.Must(c.SetDestructorCallback()), harness.Must(c.SetDestructorCallback())}
+		buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, small, nil))
+		harness.Do(c.Release())
+		checkNotCalled(t, "a destructor callback comes while its context has a buffer", pair[1])
+		harness.Do(buffer.Release())
+		checkReversed(t, pair)
+	},
+}

@@ -1,0 +1,187 @@
+package commands
+
+import (
+	"bytes"
+	"math"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+	"clconform/suites/commands/internal/sequences"
+)
+
+var eventRule = harness.API("Event Objects")
+
+func checkEventInfo(t *harness.T, e *cl.Event, command cl.CommandType, queue, context cl.Handle) {
+	checkIs(t, "wrong CL_EVENT_COMMAND_TYPE", harness.Must(e.Info(cl.EventCommandType, 4)), command)
+	checkHandle(t, "wrong CL_EVENT_COMMAND_QUEUE", harness.Must(e.Info(cl.EventCommandQueue, 8)), queue)
+	checkHandle(t, "wrong CL_EVENT_CONTEXT", harness.Must(e.Info(cl.EventContext, 8)), context)
+}
+
+func statusOf(e *cl.Event) []byte { return harness.Must(e.Info(cl.EventCommandExecutionStatus, 4)) }
+
+var eventInfo = harness.Test[named[action]]{
+	Name:    "commands/event/info",
+	Rule:    eventRule,
+	Params:  rows(actions...),
+	Program: programOfAction,
+	Run: func(t *harness.T, a named[action]) {
+		c, step := a.value.start(t)
+		c.Do(step)
+		c.Check(t, func(q sequences.Queued) {
+			checkEventInfo(t, q.Event, a.value.command, q.Queue.Handle, q.Context.Handle)
+		})
+	},
+}
+
+// profiling puts a command between two writes in an in-order queue.
+var profiling = harness.Test[named[action]]{
+	Name:    "commands/event/profiling",
+	Rule:    harness.API("Profiling Operations on Memory Objects and Kernels"),
+	Params:  rows(actions...),
+	Program: programOfAction,
+	Run: func(t *harness.T, a named[action]) {
+		if a.value.command == cl.CommandSVMFree {
+			t.Require(harness.OpenCL(300))
+		}
+		c, step := a.value.start(t)
+		write := c.Use(sequences.Plain(memory.Write), c.Ready(c.Shape(memory.Buffer, 64<<10)), sequences.Whole)
+		write.Event = true
+		for _, step := range []memory.Step{write, step, write} {
+			c.Do(step)
+		}
+		var events []*cl.Event
+		if c.Check(t, func(q sequences.Queued) { events = append(events, q.Event) }) {
+			checkTimes(t, events[0], events[1], events[2])
+		}
+	},
+}
+
+func checkTimes(t *harness.T, before, e, after *cl.Event) {
+	at := func(name string, e *cl.Event, p cl.Param) named[[]byte] {
+		return named[[]byte]{name, harness.Must(e.ProfilingInfo(p))}
+	}
+	start, end := at("START", e, cl.ProfilingCommandStart), at("END", e, cl.ProfilingCommandEnd)
+	times := []named[[]byte]{at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit), start, end}
+	if t.Device().Version >= 200 {
+		times = append(times, at("COMPLETE", e, cl.ProfilingCommandComplete))
+	}
+	for i := range times[1:] {
+		checkAscending(t, "a command's profiling times are out of order", times[i], times[i+1])
+	}
+	const cause = "the profiling times of an in-order queue's commands overlap"
+	checkAscending(t, cause, at("the END of the write before", before, cl.ProfilingCommandEnd), start)
+	checkAscending(t, cause, end, at("the START of the write after", after, cl.ProfilingCommandStart))
+}
+
+type callback struct {
+	action named[action]
+	status named[cl.Execution]
+	late   named[bool]
+}
+
+var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl.Running}, {"complete", cl.Complete}}
+
+// callbacks sets two on a command that is held behind a user event, or that has ended.
+var callbacks = harness.Test[callback]{
+	Name: "commands/event/callback",
+	Rule: eventRule,
+	Params: harness.Cross(
+		harness.Over("", func(p *callback) *named[action] { return &p.action }, actions...),
+		harness.Over("status", func(p *callback) *named[cl.Execution] { return &p.status }, statuses...),
+		harness.Over("set", func(p *callback) *named[bool] { return &p.late }, named[bool]{"before", false}, named[bool]{"after", true}),
+	).QuickSingles().QuickAlso(func(p callback) bool { return p.action.value.command == cl.CommandNDRangeKernel }),
+	Needs: func(p callback) []harness.Need {
+		if p.status.value == cl.Complete {
+			return nil
+		}
+		return []harness.Need{harness.OpenCL(200)} // 1.2 lists only CL_COMPLETE among the errors
+	},
+	Program: func(p callback) string { return programOfAction(p.action) },
+	Run:     runCallback,
+}
+
+func runCallback(t *harness.T, p callback) {
+	c, step := p.action.value.start(t)
+	step.After = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}
+	c.Do(step)
+	var event *cl.Event
+	var set []*cl.Callback
+	setTwo := func() {
+		for range 2 {
+			set = append(set, harness.Must(event.SetCallback(p.status.value)))
+		}
+	}
+	played := c.Check(t, func(q sequences.Queued) {
+		if event = q.Event; p.late.value {
+			return
+		}
+		setTwo()
+		if harness.Do(q.Queue.Flush()); p.status.value != cl.Submitted {
+			checkNotCalled(t, "a callback comes while its command is held", set[0])
+		}
+	})
+	if played && p.late.value {
+		setTwo()
+	}
+	for i := 0; i < len(set) && !t.Failed(); i++ {
+		if notes, called := checkCalled(t, set[i]); called {
+			checkIs(t, "a callback is not given the status that it was set for", notes.Status, p.status.value)
+		}
+	}
+}
+
+var userEvent = harness.Test[struct{}]{
+	Name: "commands/event/user",
+	Rule: eventRule,
+	Run: func(t *harness.T, _ struct{}) {
+		e := harness.Must(t.CL().NewUserEvent())
+		checkEventInfo(t, e, cl.CommandUser, 0, t.CL().Handle)
+		checkIs(t, "a new user event is not CL_SUBMITTED", statusOf(e), cl.Submitted)
+		callback := harness.Must(e.SetCallback(cl.Complete))
+		checkNotCalled(t, "a callback comes before its user event is set", callback)
+		harness.Do(e.Set(cl.Complete))
+		checkIs(t, "a user event that is set is not CL_COMPLETE", statusOf(e), cl.Complete)
+		harness.Do(t.CL().Wait(e))
+		checkCalled(t, callback)
+	},
+}
+
+// failedEvent makes a user event fail, alone in a read's wait list or beside one that completes.
+var failedEvent = harness.Test[int]{
+	Name:   "commands/event/failed",
+	Rule:   eventRule,
+	Params: harness.Each("events", 1, 2),
+	Run: func(t *harness.T, count int) {
+		t.Spoil()
+		c := harness.Must(t.CL().NewContext(t.Device()))[0]
+		queue := harness.Must(c.NewQueue(0))
+		buffer := harness.Must(c.NewBuffer(cl.MemCopyHostPtr, small, bytes.Repeat([]byte{1}, small)))
+		var holds []*cl.Event
+		for range count {
+			holds = append(holds, harness.Must(c.NewUserEvent()))
+		}
+		host := c.HostMemory(small, 0)
+		untouched := bytes.Clone(host)
+		read := harness.Must(queue.Submit(cl.Way{After: holds, Event: true}, func() error { return buffer.Read(0, host) }))
+		callback := harness.Must(read.SetCallback(cl.Complete))
+		harness.Do(queue.Flush())
+		if count > 1 {
+			harness.Do(holds[0].Set(cl.Complete))
+		}
+		harness.Do(holds[count-1].Set(-1000))
+
+		notes, called := checkCalled(t, callback)
+		if !called {
+			return
+		}
+		checkBetween(t, "the callback of a terminated command is given no error", notes.Status, math.MinInt32, -1)
+		t.Equal("a command runs though its event has failed", harness.Uint8, host, untouched, func(int) string { return "" })
+		t.Advise(func() { // what calls on this context do from here on is the driver's to define
+			t.Code("waiting for a terminated command gives no error", "", c.Wait(read), cl.ExecStatusErrorForEventsInWaitList)
+			if status, err := read.Info(cl.EventCommandExecutionStatus, 4); err == nil {
+				checkBetween(t, "a terminated command's status is no error", status, math.MinInt32, -1)
+			}
+		})
+	},
+}

@@ -1,0 +1,90 @@
+package commands
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/isolate/system"
+	"clconform/suites/commands/internal/sequences"
+)
+
+const (
+	rounds     = 2000     // in each stretch
+	roundBytes = 16 << 10 // of a round's object
+	mostGrowth = 512      // bytes a round
+)
+
+// round creates and uses objects, which its scope then releases.
+type round struct {
+	needs []harness.Need
+	run   func(t *harness.T, data []byte)
+}
+
+var churns = []named[round]{
+	{"buffer", round{run: func(t *harness.T, data []byte) { t.Read(t.Buffer(data), 1) }}},
+	{"sub_buffer", round{run: func(t *harness.T, data []byte) {
+		t.Read(harness.Must(t.Buffer(data).SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, 64))), 1)
+	}}},
+	{"mapping", round{run: func(t *harness.T, data []byte) {
+		harness.Do(harness.Must(t.Buffer(data).Map(cl.MapWrite, 0, len(data))).Unmap())
+		harness.Do(t.CL().Finish())
+	}}},
+	{"image", round{needs: []harness.Need{harness.Images()}, run: func(t *harness.T, data []byte) {
+		desc := &cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: 64, Height: len(data) / 4 / 64}
+		image := harness.Must(t.CL().NewImage(cl.MemCopyHostPtr, &rgba8, desc, data))
+		harness.Do(image.ReadImage(cl.Box{Region: [3]int{1, 1, 1}}, 0, 0, make([]byte, 4)))
+	}}},
+	{"svm", round{needs: []harness.Need{sequences.SVM()}, run: func(t *harness.T, data []byte) {
+		harness.Do(t.CL().CopySVM(harness.Must(t.CL().NewSVM(len(data))).Bytes, data))
+	}}},
+	{"queue_and_events", round{run: func(t *harness.T, _ []byte) {
+		way := cl.Way{After: []*cl.Event{harness.Must(t.CL().NewUserEvent())}, Event: true}
+		harness.Must(harness.Must(t.CL().NewQueue(0)).Submit(way, t.CL().Marker))
+	}}},
+	{"kernel", round{run: func(t *harness.T, data []byte) {
+		buffer, zero := t.Buffer(data), cl.Value[int32](0)
+		harness.Do(t.Kernel(sequences.Bytes, "", "move").Launch(cl.Range{Global: []int{1}, Local: []int{1}}, zero, buffer, zero, buffer, zero))
+		harness.Do(t.CL().Finish())
+	}}},
+}
+
+// growth warns of a process that grows in each of three stretches of rounds, as a cache that fills up would not.
+var growth = harness.Test[named[round]]{
+	Name:    "commands/lifetime/growth",
+	Rule:    releaseRule,
+	Params:  rows(churns...).QuickAmong(func(r named[round]) bool { return r.name == "buffer" }),
+	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
+	Program: named[round].String,
+	Run: func(t *harness.T, r named[round]) {
+		data := t.Random(roundBytes)
+		least := r.value.stretch(t, data)
+		for i := 0; i < 2 && least > mostGrowth; i++ {
+			least = min(least, r.value.stretch(t, data))
+		}
+		if least <= mostGrowth {
+			t.Right(1)
+			return
+		}
+		t.Spoil()
+		t.Advise(func() {
+			t.Check(harness.Check{Cause: "memory grows while objects are created and released", Got: harness.Finding{
+				Seen: fmt.Sprintf("%d bytes a round or more, over %d rounds", least, 3*rounds), Acceptable: fmt.Sprint(mostGrowth, " at most"),
+			}})
+		})
+	},
+}
+
+// stretch gives the growth for each round.
+func (r round) stretch(t *harness.T, data []byte) int {
+	debug.FreeOSMemory()
+	before := system.Resident()
+	for range rounds {
+		release := t.CL().Scope()
+		r.run(t, data)
+		harness.Do(release())
+	}
+	debug.FreeOSMemory()
+	return (system.Resident() - before) / rounds
+}

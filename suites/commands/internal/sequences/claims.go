@@ -1,0 +1,210 @@
+// Package sequences composes sequences of commands, plays them on a device, holds them against reference/memory, and
+// shrinks those that fail.
+package sequences
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+	"clconform/reference/tensor"
+	"clconform/reference/texel"
+	"clconform/suites/internal/tensors"
+)
+
+// Feature is something that a sequence may need. It completes "the device does not claim".
+type Feature string
+
+// The features, but for the images of each kind and format.
+const (
+	kernels      Feature = "a compiler or SPIR-V"
+	outOfOrder   Feature = "out-of-order queues"
+	properties   Feature = "OpenCL 3.0"
+	coarseSVM    Feature = "coarse-grained SVM"
+	svmMigration Feature = "OpenCL 2.1"
+	byteTensors  Feature = "cl_exp_tensor with tensors of uint8"
+	writes3D     Feature = "writes to 3D images"
+	overBuffers  Feature = "2D images from buffers"
+	overImages   Feature = "images from images"
+)
+
+func images(kind memory.Kind, format memory.Format) Feature {
+	return Feature(fmt.Sprintf("the format %s for an %s", format, kind))
+}
+
+var imageKinds = map[memory.Kind]cl.MemKind{
+	memory.Image1D: cl.MemObjectImage1D, memory.Image1DBuffer: cl.MemObjectImage1DBuffer,
+	memory.Image1DArray: cl.MemObjectImage1DArray, memory.Image2D: cl.MemObjectImage2D,
+	memory.Image2DArray: cl.MemObjectImage2DArray, memory.Image3D: cl.MemObjectImage3D,
+}
+
+var imageFormats = map[memory.Format]cl.Format{
+	memory.Uint8:  {Order: uint32(texel.RGBA), Type: uint32(texel.UnsignedInt8)},
+	memory.Uint16: {Order: uint32(texel.RGBA), Type: uint32(texel.UnsignedInt16)},
+	memory.Uint32: {Order: uint32(texel.RGBA), Type: uint32(texel.UnsignedInt32)},
+	memory.Unorm8: {Order: uint32(texel.RGBA), Type: uint32(texel.UnormInt8)},
+	memory.SRGB8:  {Order: uint32(texel.SRGBA), Type: uint32(texel.UnormInt8)},
+}
+
+// Claims is what all the devices of a context offer to a sequence.
+type Claims struct {
+	Has map[Feature]bool
+
+	PartAlign  int // of a sub-buffer's or view's offset, in bytes
+	PitchAlign int // of the rows of a 2D image over a buffer, in texels
+	BaseAlign  int // of its start, in texels
+}
+
+// Survey asks the device under test, and its peer too if the sequence is to use both.
+func Survey(t *harness.T, pair bool) Claims {
+	if !pair {
+		return claimsOf(t.CL())
+	}
+	own, peer := t.Pair()
+	c, other := claimsOf(own), claimsOf(peer)
+	maps.DeleteFunc(c.Has, func(f Feature, _ bool) bool { return !other.Has[f] })
+	c.PartAlign = max(c.PartAlign, other.PartAlign)
+	c.PitchAlign = max(c.PitchAlign, other.PitchAlign)
+	c.BaseAlign = max(c.BaseAlign, other.BaseAlign)
+	return c
+}
+
+func claimsOf(context *cl.Context) Claims {
+	d := context.Device
+	c := Claims{PartAlign: max(d.Int(cl.DeviceMemBaseAddrAlign)/8, 1), PitchAlign: 1, BaseAlign: 1}
+	c.Has = map[Feature]bool{
+		kernels:      harness.Compiler().Met(d) || harness.TakesSPIRV().Met(d),
+		outOfOrder:   OutOfOrder().Met(d),
+		properties:   d.Version >= 300,
+		coarseSVM:    SVM().Met(d),
+		svmMigration: d.Version >= 210,
+		byteTensors:  takesTensors(context),
+	}
+	if !harness.Images().Met(d) {
+		return c
+	}
+	c.Has[writes3D] = d.Has("cl_khr_3d_image_writes")
+	if d.Version/100 == 2 || d.Has("cl_khr_image2d_from_buffer") {
+		c.Has[overBuffers], c.Has[overImages] = true, d.Version >= 200
+		c.PitchAlign = max(d.Int(cl.DeviceImagePitchAlignment), 1)
+		c.BaseAlign = max(d.Int(cl.DeviceImageBaseAddressAlignment), 1)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(imageKinds)) {
+		listed := harness.Must(context.ImageFormats(cl.MemReadWrite, imageKinds[kind]))
+		for format, spelt := range imageFormats {
+			c.Has[images(kind, format)] = slices.Contains(listed, spelt) && hasSides(d, kind)
+		}
+	}
+	return c
+}
+
+// hasSides is false for the 3D images of an embedded device that has none.
+func hasSides(d *cl.Device, kind memory.Kind) bool {
+	return kind != memory.Image3D || d.Int(cl.DeviceImage3DMaxDepth) > 0
+}
+
+// takesTensors tries one, since no text makes any type mandatory.
+func takesTensors(c *cl.Context) bool {
+	for _, need := range tensors.Needs() {
+		if !need.Met(c.Device) {
+			return false
+		}
+	}
+	const size = 64
+	mem, err := c.NewBufferWithProperties(tensors.PropertyList(describeTensor(size)), cl.MemReadWrite, size, nil)
+	return err == nil && mem.Release() == nil
+}
+
+func describeTensor(size int) *cl.Block { return tensors.Block(tensor.New(tensor.Uint8, uint64(size))) }
+
+// OutOfOrder needs queues of that kind.
+func OutOfOrder() harness.Need {
+	return harness.Need{Feature: string(outOfOrder), Met: func(d *cl.Device) bool {
+		return cl.QueueFlags(d.Int(cl.DeviceQueueProperties))&cl.QueueOutOfOrderExecModeEnable != 0
+	}}
+}
+
+// SVM needs coarse-grained shared virtual memory.
+func SVM() harness.Need {
+	return harness.Need{Feature: string(coarseSVM), Met: func(d *cl.Device) bool {
+		return d.Version >= 200 && d.Int(cl.DeviceSVMCapabilities)&cl.DeviceSVMCoarseGrainBuffer != 0
+	}}
+}
+
+func (c Claims) firstMissing(features ...Feature) Feature {
+	for _, f := range features {
+		if !c.Has[f] {
+			return f
+		}
+	}
+	return ""
+}
+
+// Lacks names the first feature that the sequence needs and the devices do not claim, or is empty.
+func (c Claims) Lacks(s memory.Sequence) (missing Feature) {
+	for _, q := range s.Queues {
+		if q.OutOfOrder {
+			missing = cmp.Or(missing, c.firstMissing(outOfOrder))
+		}
+	}
+	for _, o := range s.Objects {
+		missing = cmp.Or(missing, c.lacksObject(s, o))
+	}
+	for _, step := range s.Steps {
+		missing = cmp.Or(missing, c.lacksStep(s, step))
+	}
+	return missing
+}
+
+func (c Claims) lacksObject(s memory.Sequence, o memory.Object) Feature {
+	var needs []Feature
+	parent := s.Object(o.Parent)
+	switch {
+	case o.Kind == memory.SVM:
+		needs = append(needs, coarseSVM)
+	case o.Kind == memory.Tensor || o.Kind == memory.TensorView:
+		needs = append(needs, byteTensors)
+	case parent.Kind == memory.Image2D:
+		needs = append(needs, overImages)
+	case o.Kind == memory.Image2D && o.Parent != 0:
+		needs = append(needs, overBuffers)
+	}
+	if o.Kind.IsImage() {
+		needs = append(needs, images(o.Kind, o.Format))
+	}
+	if o.Maker == memory.WithProperties {
+		needs = append(needs, properties)
+	}
+	if !c.aligns(o, parent) {
+		needs = append(needs, "the alignment of these objects")
+	}
+	return c.firstMissing(needs...)
+}
+
+func (c Claims) aligns(o, parent memory.Object) bool {
+	if !o.Kind.IsImage() || o.Parent == 0 || parent.Kind.IsImage() {
+		return o.Offset%c.PartAlign == 0
+	}
+	return parent.Offset%(c.BaseAlign*o.Unit()) == 0 && (o.Kind != memory.Image2D || o.Pitch()%(c.PitchAlign*o.Unit()) == 0)
+}
+
+func (c Claims) lacksStep(s memory.Sequence, step memory.Step) Feature {
+	target := s.Object(step.To.Object).Kind
+	switch {
+	case step.Op == memory.Kernel && target == memory.Image3D:
+		return c.firstMissing(kernels, writes3D)
+	case step.Op == memory.Kernel:
+		return c.firstMissing(kernels)
+	case target == memory.SVM && isMigration(step.Op):
+		return c.firstMissing(svmMigration)
+	}
+	return ""
+}
+
+func usesPeer(s memory.Sequence) bool {
+	return slices.ContainsFunc(s.Queues, func(q memory.Queue) bool { return q.OnPeer })
+}

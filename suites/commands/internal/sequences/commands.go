@@ -1,0 +1,152 @@
+package sequences
+
+import (
+	"slices"
+
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+)
+
+var (
+	mapFlags = map[memory.Op]cl.MapFlags{
+		memory.MapRead: cl.MapRead, memory.MapWrite: cl.MapWrite, memory.MapInvalidate: cl.MapWriteInvalidateRegion,
+	}
+	migrationFlags = map[memory.Op]cl.MigrationFlags{
+		memory.Migrate: 0, memory.MigrateToHost: cl.MigrateMemObjectHost, memory.Discard: cl.MigrateMemObjectContentUndefined,
+	}
+)
+
+func isMigration(op memory.Op) bool {
+	_, is := migrationFlags[op]
+	return is
+}
+
+// command is a step that has gone into a queue.
+type command struct {
+	event   *cl.Event
+	host    []byte // of a read or write, or a fill's pattern
+	mapping *cl.Mapping
+}
+
+func boxOf(step memory.Step, p memory.Place) cl.Box {
+	return cl.Box{Origin: p.Origin, Region: step.Extent}
+}
+
+func rectOf(p memory.Place) cl.Rect {
+	return cl.Rect{Origin: p.Origin, RowPitch: p.RowPitch, SlicePitch: p.SlicePitch}
+}
+
+func (p *player) svmAt(step memory.Step, place memory.Place) []byte {
+	return p.objects[place.Object].svm.Bytes[place.Origin[0]:][:step.Extent[0]]
+}
+
+// enqueue makes the call of a command.
+func (p *player) enqueue(step memory.Step, c *command) error {
+	target := p.objects[step.To.Object]
+	switch op := step.Op; {
+	case op == memory.Read:
+		return p.read(step, c.host)
+	case op == memory.Write:
+		return p.write(step, c.host)
+	case op == memory.Copy:
+		return p.copy(step)
+	case op == memory.Fill:
+		return p.fill(step, c.host)
+	case op == memory.Kernel:
+		return p.launch(step)
+	case op.Maps():
+		return p.mapInto(step, c)
+	case op == memory.Unmap:
+		return p.unmap(p.Step(step.Of))
+	case isMigration(op) && target.svm != nil:
+		return target.svm.Migrate(migrationFlags[op])
+	case isMigration(op):
+		return target.mem.Migrate(migrationFlags[op])
+	case op == memory.Free:
+		return target.svm.Free()
+	case op == memory.Marker:
+		return p.own.Marker()
+	}
+	return p.own.Barrier()
+}
+
+func (p *player) read(step memory.Step, into []byte) error {
+	from, host := p.objects[step.From.Object], step.To
+	switch {
+	case from.svm != nil:
+		return p.own.CopySVM(into, p.svmAt(step, step.From))
+	case p.Object(step.From.Object).Kind.IsImage():
+		return from.mem.ReadImage(boxOf(step, step.From), host.RowPitch, host.SlicePitch, into)
+	case step.Rect:
+		return from.mem.ReadRect(rectOf(step.From), rectOf(host), step.Extent, into)
+	}
+	return from.mem.Read(step.From.Origin[0], into)
+}
+
+func (p *player) write(step memory.Step, from []byte) error {
+	to, host := p.objects[step.To.Object], step.From
+	switch {
+	case to.svm != nil:
+		return p.own.CopySVM(p.svmAt(step, step.To), from)
+	case p.Object(step.To.Object).Kind.IsImage():
+		return to.mem.WriteImage(boxOf(step, step.To), host.RowPitch, host.SlicePitch, from)
+	case step.Rect:
+		return to.mem.WriteRect(rectOf(step.To), rectOf(host), step.Extent, from)
+	}
+	return to.mem.Write(step.To.Origin[0], from)
+}
+
+func (p *player) copy(step memory.Step) error {
+	from, to := p.objects[step.From.Object], p.objects[step.To.Object]
+	fromImage, toImage := p.Object(step.From.Object).Kind.IsImage(), p.Object(step.To.Object).Kind.IsImage()
+	switch {
+	case from.svm != nil:
+		return p.own.CopySVM(p.svmAt(step, step.To), p.svmAt(step, step.From))
+	case fromImage && toImage:
+		return from.mem.CopyImageTo(to.mem, boxOf(step, step.From), step.To.Origin)
+	case fromImage:
+		return from.mem.CopyImageToBuffer(to.mem, boxOf(step, step.From), step.To.Origin[0])
+	case toImage:
+		return from.mem.CopyBufferToImage(to.mem, step.From.Origin[0], boxOf(step, step.To))
+	case step.Rect:
+		return from.mem.CopyRectTo(to.mem, rectOf(step.From), rectOf(step.To), step.Extent)
+	}
+	return from.mem.CopyTo(to.mem, step.From.Origin[0], step.To.Origin[0], step.Extent[0])
+}
+
+func (p *player) fill(step memory.Step, pattern []byte) error {
+	to := p.objects[step.To.Object]
+	switch {
+	case to.svm != nil:
+		return p.own.FillSVM(p.svmAt(step, step.To), pattern)
+	case !p.Object(step.To.Object).Kind.IsImage():
+		return to.mem.Fill(pattern, step.To.Origin[0], step.Extent[0])
+	}
+	var colour [4]uint32
+	for i, channel := range slices.Collect(slices.Chunk(pattern, len(pattern)/4)) {
+		colour[i] = uint32(cl.Uint(channel))
+	}
+	return to.mem.FillImage(boxOf(step, step.To), colour)
+}
+
+func (p *player) mapInto(step memory.Step, c *command) (err error) {
+	to, o, flags := p.objects[step.To.Object], p.Object(step.To.Object), mapFlags[step.Op]
+	switch {
+	case to.svm != nil:
+		c.mapping = &cl.Mapping{Bytes: p.svmAt(step, step.To)}
+		err = p.own.MapSVM(flags, c.mapping.Bytes)
+	case o.Kind.IsImage():
+		c.mapping, err = to.mem.MapImage(flags, boxOf(step, step.To), imageKinds[o.Kind], o.Unit())
+	default:
+		c.mapping, err = to.mem.Map(flags, step.To.Origin[0], step.Extent[0])
+	}
+	return err
+}
+
+func (p *player) unmap(mapped memory.Step) error {
+	mapping := p.commands[mapped.ID].mapping
+	if p.objects[mapped.To.Object].svm != nil {
+		return p.own.UnmapSVM(mapping.Bytes)
+	}
+	return mapping.Unmap()
+}

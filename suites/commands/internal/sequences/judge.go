@@ -1,0 +1,126 @@
+package sequences
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+)
+
+// The causes of wrong data, which count as one symptom.
+const (
+	wrongRead    = "wrong data read"
+	wrongMapping = "wrong data mapped"
+)
+
+var (
+	orderRule = harness.API("Execution Model")
+	mapRule   = harness.API("Mapping Buffer Objects")
+)
+
+func (p *player) check(c harness.Check) { p.wrong = !p.t.Check(c) || p.wrong }
+
+// HasStatus is the check that an event's status lies in a range.
+func HasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harness.Check {
+	status := harness.Must(e.Info(cl.EventCommandExecutionStatus, 4))
+	want := harness.Between(float64(least), float64(most))
+	return harness.Check{
+		Cause: cause, Where: where, Rule: orderRule,
+		Got: harness.Values{Scalar: harness.Int32, Seen: status, Want: [][]harness.Range{{want}}},
+	}
+}
+
+func (p *player) judgeHeld(held []memory.StepID) {
+	for _, id := range held {
+		if e := p.commands[id].event; e != nil {
+			p.check(HasStatus(e, cl.Submitted, cl.Queued, "a command has begun before the user event that holds it is set", p.line(p.Step(id))))
+		}
+	}
+}
+
+// judgeEnded looks at a command as soon as the host may, which is after the step now.
+func (p *player) judgeEnded(step, now memory.Step) {
+	c := p.commands[step.ID]
+	if c.event != nil && (now.Op == memory.Finish && now.Queue == step.Queue || now.Op == memory.Wait && slices.Contains(now.After, step.ID)) {
+		p.check(HasStatus(c.event, cl.Complete, cl.Complete, "a command is not complete after the host has waited for it", p.line(step)))
+	}
+	if step.Op == memory.Read {
+		p.compare(wrongRead, step, c.host)
+	}
+}
+
+func (p *player) compare(cause string, step memory.Step, seen []byte) {
+	where := func(i int) string { return fmt.Sprintf("byte %d of step %d, in\n%s", i, step.ID, p.history(step)) }
+	p.wrong = !p.t.Equal(cause, harness.Uint8, seen, p.Result(step.ID).Want, where) || p.wrong
+}
+
+// useMapping reads and writes through the mapping that a step has made.
+func (p *player) useMapping(step memory.Step) {
+	mapping, result := p.commands[step.ID].mapping, p.Result(step.ID)
+	rows := p.Layout(step, step.To)
+	rows.Start, rows.RowPitch, rows.SlicePitch = 0, mapping.RowPitch, mapping.SlicePitch
+	if p.Object(step.To.Object).Kind == memory.Image1DArray {
+		rows.RowPitch = mapping.SlicePitch
+	}
+	if rows.Rows > 1 && rows.RowPitch < rows.Width || rows.Slices > 1 && rows.SlicePitch < (rows.Rows-1)*rows.RowPitch+rows.Width {
+		seen := fmt.Sprintf("a row pitch of %d and a slice pitch of %d", mapping.RowPitch, mapping.SlicePitch)
+		p.check(harness.Check{
+			Cause: "the rows of a mapping overlap", Where: p.line(step),
+			Got: harness.Finding{Seen: seen, Acceptable: "pitches that keep the rows apart"},
+		})
+		return
+	}
+	p.judgeAddress(step, mapping)
+	starts := slices.Collect(rows.All())
+	if result.Want != nil {
+		seen := make([]byte, rows.Bytes())
+		for i, at := range starts {
+			p.own.HostCopy(seen[i*rows.Width:][:rows.Width], mapping.Bytes[at:])
+		}
+		p.compare(wrongMapping, step, seen)
+	}
+	if part := len(result.Give) / len(starts); part > 0 {
+		for i, at := range starts {
+			p.own.HostCopy(mapping.Bytes[at:], result.Give[i*part:][:part])
+		}
+	}
+}
+
+//go:embed same_address.c.txt
+var sameAddress string
+
+// judgeAddress demands that a buffer which uses host memory is mapped there.
+func (p *player) judgeAddress(step memory.Step, mapping *cl.Mapping) {
+	root, offset := p.Root(step.To.Object)
+	used := p.objects[root].used
+	if used == nil || p.Object(step.To.Object).Kind.IsImage() {
+		return
+	}
+	want := used[offset+step.To.Origin[0]:][:step.Extent[0]]
+	if cl.Address(want) == cl.Address(mapping.Bytes) {
+		p.t.Right(1)
+		return
+	}
+	p.check(harness.Check{
+		Cause: "a buffer that uses host memory is mapped elsewhere", Where: p.history(step), Rule: mapRule,
+		Got:    harness.Finding{Seen: "another address", Acceptable: fmt.Sprintf("host_ptr + %d", offset+step.To.Origin[0])},
+		Export: &harness.Export{Judge: sameAddress, Data: [][]byte{mapping.Bytes, want}},
+	})
+}
+
+func (p *player) line(step memory.Step) string { return describeStep(p.Sequence, step) }
+
+// history lists the sequence if it is short, and else the last steps up to one.
+func (p *player) history(last memory.Step) string {
+	const most = 16
+	s := p.Sequence
+	if len(s.Steps) > most {
+		end := 1 + slices.IndexFunc(s.Steps, func(step memory.Step) bool { return step.ID == last.ID })
+		s.Steps = s.Steps[max(end-most, 0):end]
+	}
+	return strings.TrimSpace(listing(s))
+}

@@ -1,0 +1,92 @@
+package sequences
+
+import (
+	_ "embed"
+	"errors"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+)
+
+var (
+	// Bytes is the source of the kernel move, which gives each byte to [memory.Mix].
+	//
+	//go:embed bytes.cl
+	Bytes string
+	//go:embed texels.cl
+	texels string
+)
+
+// kernelName tells which kernel a step runs. All the steps that name the same one share its cl_kernel.
+type kernelName struct {
+	function string
+	image    memory.Kind
+	context  *cl.Context
+}
+
+func (p *player) kernelOf(step memory.Step) *cl.Kernel {
+	name := kernelName{function: "move", context: p.contextOf(step)}
+	if from := p.Object(step.From.Object).Kind; from.IsImage() {
+		name.function, name.image = "load", from
+	}
+	if to := p.Object(step.To.Object).Kind; to.IsImage() {
+		name.function, name.image = "store", to
+	}
+	if p.kernels[name] == nil {
+		p.kernels[name] = harness.Must(harness.Must(p.program(name)).Kernel(name.function))
+	}
+	return p.kernels[name]
+}
+
+func (p *player) program(name kernelName) (*cl.Program, error) {
+	if name.image == "" {
+		return p.t.ProgramIn(name.context, Bytes, "")
+	}
+	options := "-D " + string(name.image)
+	if name.image != memory.Image3D || p.claims.Has[writes3D] {
+		options += " -D STORES"
+	}
+	return p.t.ProgramIn(name.context, texels, options)
+}
+
+// launch queues a kernel, and then changes its arguments, which must make no difference.
+func (p *player) launch(step memory.Step) error {
+	// One group size, since some drivers compile a kernel anew for each.
+	r := cl.Range{Global: step.Extent[:], Local: []int{1, 1, 1}}
+	first, second := step.To, step.From
+	if p.Object(first.Object).Kind.IsImage() {
+		first, second = second, first
+	}
+	args := []cl.KernelArg{
+		cl.Value(uint32(step.Key())),
+		p.objects[first.Object].argument(), cl.Value(int32(first.Origin[0])),
+		p.objects[second.Object].argument(),
+	}
+	x, y, z := int32(second.Origin[0]), int32(second.Origin[1]), int32(second.Origin[2])
+	if image := p.Object(second.Object); image.Kind.IsImage() {
+		args = append(args, cl.Value(x, y, z, 0), cl.Value(int32(image.Unit()/4)))
+	} else {
+		args = append(args, cl.Value(x))
+	}
+	kernel := p.kernelOf(step)
+	if err := kernel.Launch(r, args...); err != nil {
+		return err
+	}
+	const key, buffer, offset = 0, 1, 2 // arguments
+	return errors.Join(
+		kernel.SetArg(key, cl.Value(uint32(step.Key()+1))), kernel.SetArg(buffer, p.decoy), kernel.SetArg(offset, cl.Value[int32](0)))
+}
+
+// prepareKernels builds them all before anything is held behind a user event.
+func (p *player) prepareKernels() {
+	const decoySize = 4096
+	for _, step := range p.Steps {
+		if step.Op == memory.Kernel {
+			p.kernelOf(step)
+		}
+	}
+	if len(p.kernels) > 0 {
+		p.decoy = harness.Must(p.own.NewBuffer(cl.MemReadWrite, decoySize, nil))
+	}
+}

@@ -1,0 +1,129 @@
+package sequences
+
+import (
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+	"clconform/suites/internal/tensors"
+)
+
+// object is a memory object or SVM on the device.
+type object struct {
+	mem  *cl.Mem
+	svm  *cl.SVM
+	used []byte // the host memory that it was told to use
+}
+
+func (o *object) argument() cl.KernelArg {
+	if o.svm != nil {
+		return o.svm
+	}
+	return o.mem
+}
+
+var sourceFlags = map[memory.Source]cl.MemFlags{
+	memory.Copied:    cl.MemCopyHostPtr,
+	memory.Used:      cl.MemUseHostPtr,
+	memory.Allocated: cl.MemAllocHostPtr | cl.MemCopyHostPtr,
+}
+
+// make creates an object, and before it its parent, unless that has been done.
+func (p *player) make(id memory.ObjectID) {
+	if id == 0 || p.objects[id] != nil {
+		return
+	}
+	o, made := p.Object(id), new(object)
+	p.make(o.Parent)
+	p.objects[id] = made
+	if o.Kind == memory.SVM {
+		made.svm = harness.Must(p.own.NewSVM(o.Bytes()))
+		return
+	}
+	var host []byte
+	if o.Source != memory.Unset {
+		host = p.hostMemory(o.Content(id), o.Placement, o.Unit(), o.Source == memory.Used)
+	}
+	made.mem = harness.Must(p.newMem(o, cl.MemReadWrite|sourceFlags[o.Source], host))
+	if o.Source == memory.Used {
+		made.used = host
+	} else {
+		p.reuse(host, o.Placement)
+	}
+}
+
+func (p *player) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
+	switch {
+	case o.Kind.IsImage():
+		return p.newImage(o, flags, host)
+	case o.Kind == memory.SubBuffer:
+		return p.objects[o.Parent].mem.SubBuffer(flags, cl.BufferCreateTypeRegion, cl.Region(o.Offset, o.Bytes()))
+	case o.Kind == memory.TensorView:
+		return tensors.View(p.objects[o.Parent].mem, uint64(o.Offset), describeTensor(o.Bytes()))
+	case o.Kind == memory.Tensor:
+		return p.own.NewBufferWithProperties(tensors.PropertyList(describeTensor(o.Bytes())), flags, uint64(o.Bytes()), host)
+	case o.Maker == memory.WithProperties:
+		return p.own.NewBufferWithProperties(cl.Data([]uint64{0}).Block, flags, uint64(o.Bytes()), host)
+	}
+	return p.own.NewBuffer(flags, o.Bytes(), host)
+}
+
+func (p *player) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
+	format, desc := imageFormats[o.Format], &cl.ImageDesc{Kind: imageKinds[o.Kind], Width: o.Size[0], RowPitch: o.RowPitch}
+	switch o.Kind {
+	case memory.Image1DArray:
+		desc.ArraySize = o.Size[1]
+	case memory.Image2D:
+		desc.Height = o.Size[1]
+	case memory.Image2DArray:
+		desc.Height, desc.ArraySize = o.Size[1], o.Size[2]
+	case memory.Image3D:
+		desc.Height, desc.Depth = o.Size[1], o.Size[2]
+	}
+	if o.Parent != 0 {
+		desc.Buffer = p.objects[o.Parent].mem
+	}
+	switch o.Maker {
+	case memory.WithProperties:
+		return p.own.NewImageWithProperties(flags, &format, desc, host)
+	case memory.Legacy:
+		return p.own.NewLegacyImage(flags, &format, desc, host)
+	}
+	return p.own.NewImage(flags, &format, desc, host)
+}
+
+// hostMemory places a copy of content. Memory that the driver writes to has guards.
+func (p *player) hostMemory(content []byte, where memory.Placement, unit int, written bool) []byte {
+	const page = 4096
+	if where == memory.Fenced || where == memory.ReadOnly {
+		return harness.Must(p.own.FencedMemory(content, where == memory.Fenced))
+	}
+	skew := 0
+	if where == memory.Unaligned {
+		skew = unit
+	}
+	var host []byte
+	if written {
+		host = p.own.HostMemory(len(content), skew)
+	} else {
+		host = cl.Aligned(skew+len(content), page)[skew:]
+	}
+	copy(host, content)
+	return host
+}
+
+// reuse overwrites host memory that the driver must be done with.
+func (p *player) reuse(host []byte, where memory.Placement) {
+	if len(host) > 0 && where != memory.ReadOnly {
+		p.own.HostCopy(host, make([]byte, len(host)))
+	}
+}
+
+// release gives up an object, once the objects that lie over it have been made.
+func (p *player) release(id memory.ObjectID) error {
+	for i, o := range p.Objects {
+		if o.Parent == id {
+			p.make(memory.ObjectID(i + 1))
+		}
+	}
+	return p.objects[id].mem.Release()
+}

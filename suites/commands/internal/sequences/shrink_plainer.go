@@ -1,0 +1,96 @@
+package sequences
+
+import "clconform/reference/memory"
+
+// Each change makes one thing plainer, or leaves it as it is. What a shrunk sequence still has, the fault needs.
+
+var plainerQueues = []func(memory.Sequence, *memory.Queue){
+	func(_ memory.Sequence, q *memory.Queue) { q.OnPeer = false },
+	func(_ memory.Sequence, q *memory.Queue) { q.OutOfOrder = false },
+	func(_ memory.Sequence, q *memory.Queue) { q.Profiling = false },
+}
+
+var plainerObjects = []func(memory.Sequence, *memory.Object){
+	func(_ memory.Sequence, o *memory.Object) { o.Maker = memory.Usual },
+	func(_ memory.Sequence, o *memory.Object) { o.Placement = memory.Aligned },
+	func(_ memory.Sequence, o *memory.Object) { o.Source = memory.Copied },
+	asOrdinaryKind,
+	withOwnMemory,
+}
+
+func asOrdinaryKind(_ memory.Sequence, o *memory.Object) {
+	switch o.Kind {
+	case memory.Tensor:
+		o.Kind = memory.Buffer
+	case memory.TensorView:
+		o.Kind = memory.SubBuffer
+	case memory.SVM:
+		o.Kind, o.Source = memory.Buffer, memory.Copied
+	case memory.Image1D, memory.Image1DArray:
+		o.Kind = memory.Image2D
+	}
+}
+
+func withOwnMemory(_ memory.Sequence, o *memory.Object) {
+	if o.Parent == 0 {
+		return
+	}
+	if *o = twinOf(*o); !o.Kind.IsImage() {
+		o.Kind = memory.Buffer
+	}
+	o.Source = memory.Copied
+}
+
+var plainerSteps = []func(memory.Sequence, *memory.Step){
+	asRead,
+	asWrite,
+	func(s memory.Sequence, step *memory.Step) { asWhole(s, step, false) },
+	func(s memory.Sequence, step *memory.Step) { asWhole(s, step, true) },
+	func(_ memory.Sequence, step *memory.Step) { step.Queue = 0 },
+	func(_ memory.Sequence, step *memory.Step) { step.Placement = memory.Aligned },
+	func(_ memory.Sequence, step *memory.Step) { step.Event = false },
+	func(_ memory.Sequence, step *memory.Step) { step.Blocking = false },
+	func(_ memory.Sequence, step *memory.Step) { step.After = nil },
+	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[min(len(step.After), 1):] },
+	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[:max(len(step.After)-1, 0)] },
+}
+
+// asTransfer keeps a step's place in the order, and moves its bytes from or to the host.
+func asTransfer(s memory.Sequence, step *memory.Step, op memory.Op, place memory.Place) {
+	if place.Object == 0 || step.Extent[0] == 0 || step.Op == op {
+		return
+	}
+	if !step.Rect && !s.Object(place.Object).Kind.IsImage() {
+		step.Extent = [3]int{s.Layout(*step, place).Bytes(), 1, 1}
+	}
+	step.Op, step.Pattern, step.From, step.To = op, 0, memory.Place{}, place
+	if op == memory.Read {
+		step.From, step.To = step.To, step.From
+	}
+}
+
+func asRead(s memory.Sequence, step *memory.Step) {
+	if step.Op.Maps() {
+		asTransfer(s, step, memory.Read, step.To)
+		return
+	}
+	asTransfer(s, step, memory.Read, step.From)
+}
+
+func asWrite(s memory.Sequence, step *memory.Step) { asTransfer(s, step, memory.Write, step.To) }
+
+// asWhole makes a read or write cover all of its object, or all of that object's parent.
+func asWhole(s memory.Sequence, step *memory.Step, ofParent bool) {
+	place := &step.From
+	if step.Op == memory.Write {
+		place = &step.To
+	}
+	id := place.Object
+	if ofParent {
+		id = s.Object(id).Parent
+	}
+	if id != 0 && (step.Op == memory.Read || step.Op == memory.Write) {
+		step.From, step.To, step.Rect = memory.Place{}, memory.Place{}, false
+		place.Object, step.Extent = id, s.Object(id).Size
+	}
+}

@@ -1,0 +1,154 @@
+package sequences
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/reference/memory"
+	"clconform/reports"
+)
+
+// Target is sequences as the target of a campaign. [fuzz.Target] says what its methods do.
+type Target struct{}
+
+// Name implements [fuzz.Target].
+func (Target) Name() string { return "commands" }
+
+// Case implements [fuzz.Target].
+func (Target) Case() (string, harness.Rule) { return "commands/fuzz", orderRule }
+
+// NewestGenerator implements [fuzz.Target].
+func (Target) NewestGenerator() int { return len(generators) }
+
+// Reruns implements [fuzz.Target]. A driver's threads race, so its faults come and go.
+func (Target) Reruns() int { return 40 }
+
+func survey(t *harness.T) devices {
+	d := devices{Own: Survey(t, false)}
+	if harness.Peer().Met(t.Device()) {
+		d.Pair = new(Survey(t, true))
+	}
+	return d
+}
+
+// Survey implements [fuzz.Target].
+func (Target) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(survey(t))) }
+
+// Generate implements [fuzz.Target].
+func (Target) Generate(survey []byte, generator int, seed uint64) (fuzz.Program, error) {
+	var d devices
+	if err := json.Unmarshal(survey, &d); err != nil {
+		return nil, err
+	}
+	model, err := generate(d, generator, seed, usualLength)
+	if err != nil {
+		return nil, err
+	}
+	return program{model.Sequence}, nil
+}
+
+// CheckSeeds checks each sequence as a subcase.
+func (Target) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
+	d, skipped := survey(t), 0
+	t.BuildingAs(b.Mode, func() {
+		for i := 0; i < b.Count && !(b.UntilFault && t.Failed()); i++ {
+			seed, played := b.First+uint64(i), false
+			t.Sub(fuzz.Subcase(seed), func() {
+				model := harness.Must(generate(d, b.Generator, seed, usualLength))
+				play(t, d.claimsFor(model.Sequence), model, nil)
+				played = true
+			})
+			if !played {
+				skipped++
+			}
+		}
+	})
+	return fuzz.Coverage{Skipped: skipped}
+}
+
+// CheckSaved skips a sequence that was made for a device with other claims.
+func (Target) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
+	s := harness.Must(decode(saved))
+	t.BuildingAs(mode, func() { Check(t, Survey(t, usesPeer(s)), s) })
+	t.Right(1) // every call was taken, which is all that a sequence without reads can show
+}
+
+// Symptom takes a wrong mapping and a wrong read for the same, since shrinking turns one into the other.
+func (Target) Symptom(failure reports.Result) string {
+	if failure.Cause == wrongRead || failure.Cause == wrongMapping {
+		return "wrong data"
+	}
+	return fuzz.Symptom(failure)
+}
+
+// savedFormat is the version of the format of a saved sequence.
+const savedFormat = 1
+
+// saved is a sequence in a file.
+type saved struct {
+	SequenceFormat int
+	memory.Sequence
+}
+
+// Owns implements [fuzz.Target].
+func (Target) Owns(data []byte) bool {
+	var head struct{ SequenceFormat json.RawMessage }
+	return decoderOf(data).Decode(&head) == nil && head.SequenceFormat != nil
+}
+
+func decoderOf(data []byte) *json.Decoder {
+	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+}
+
+// Decode also makes sure that the sequence keeps to the limits and has a defined result.
+func (Target) Decode(data []byte) (fuzz.Program, error) {
+	s, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	model, err := memory.Run(s)
+	if err != nil {
+		return nil, err
+	}
+	return program{s}, model.Conclude()
+}
+
+func decode(data []byte) (memory.Sequence, error) {
+	const mostValues = 1 << 16
+	if bytes.Count(data, []byte(",")) > mostValues {
+		return memory.Sequence{}, fmt.Errorf("it exceeds the limit of %d values", mostValues)
+	}
+	var file saved
+	decoder := decoderOf(data)
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&file)
+	if err == nil && decoder.More() {
+		err = errors.New("more text follows the sequence")
+	}
+	if file.SequenceFormat > savedFormat || err == nil && file.SequenceFormat < 1 {
+		err = fmt.Errorf("its format is %d, and this release reads format %d", file.SequenceFormat, savedFormat)
+	}
+	return file.Sequence, err
+}
+
+// program is a [fuzz.Program].
+type program struct{ memory.Sequence }
+
+func (p program) Shrink(fails, _ func(fuzz.Program) bool) fuzz.Program {
+	return program{shrink(p.Sequence, func(s memory.Sequence) bool { return fails(program{s}) })}
+}
+
+func (p program) Shape() string { return shape(p.Sequence) }
+
+func (p program) Listing(harness.BuildMode) (harness.File, error) {
+	return harness.File{Name: "sequence.txt", Content: []byte(listing(p.Sequence))}, nil
+}
+
+func (p program) Save() ([]byte, error) { return json.Marshal(saved{savedFormat, p.Sequence}) }

@@ -1,0 +1,275 @@
+package sequences
+
+import (
+	"math"
+	"slices"
+
+	"clconform/reference/memory"
+	"clconform/suites/internal/draw"
+)
+
+// Way is a way for a command to reach an object.
+type Way struct {
+	Name   string
+	Op     memory.Op
+	Writes bool // to the object; else it reads it
+	Rect   bool
+	Other  Other
+}
+
+// Other is what stands on the other side of a copy or a kernel.
+type Other int
+
+// The other sides.
+const (
+	NoOther     Other = iota
+	OtherBuffer       // or other SVM, for SVM
+	OtherImage
+	Itself
+)
+
+func (w Way) String() string { return w.Name }
+
+// Ways lists every way, those that write first.
+var Ways = []Way{
+	{Name: "write", Op: memory.Write, Writes: true},
+	{Name: "write_rect", Op: memory.Write, Writes: true, Rect: true},
+	{Name: "fill", Op: memory.Fill, Writes: true},
+	{Name: "copy_in", Op: memory.Copy, Writes: true, Other: OtherBuffer},
+	{Name: "copy_rect_in", Op: memory.Copy, Writes: true, Rect: true, Other: OtherBuffer},
+	{Name: "copy_from_image", Op: memory.Copy, Writes: true, Other: OtherImage},
+	{Name: "kernel_store", Op: memory.Kernel, Writes: true, Other: OtherBuffer},
+	{Name: "kernel_update", Op: memory.Kernel, Writes: true, Other: Itself},
+	{Name: "map_write", Op: memory.MapWrite, Writes: true},
+	{Name: "map_invalidate", Op: memory.MapInvalidate, Writes: true},
+
+	{Name: "read", Op: memory.Read},
+	{Name: "read_rect", Op: memory.Read, Rect: true},
+	{Name: "copy_out", Op: memory.Copy, Other: OtherBuffer},
+	{Name: "copy_rect_out", Op: memory.Copy, Rect: true, Other: OtherBuffer},
+	{Name: "copy_to_image", Op: memory.Copy, Other: OtherImage},
+	{Name: "kernel_load", Op: memory.Kernel, Other: OtherBuffer},
+	{Name: "map_read", Op: memory.MapRead},
+}
+
+// Plain is the first way of an operation.
+func Plain(op memory.Op) Way {
+	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Op == op })]
+}
+
+// Named gives the way of a name.
+func Named(name string) Way {
+	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Name == name })]
+}
+
+// Suits tells whether the way can reach an object of a kind, and of a format if it is an image.
+func (w Way) Suits(kind memory.Kind, format memory.Format) bool {
+	switch {
+	case kind == memory.SVM:
+		return !w.Rect && w.Other != OtherImage
+	case kind.IsImage():
+		converts := w.Op == memory.Fill || w.Op == memory.Kernel
+		return !w.Rect && w.Other != Itself && (format.IsInteger() || !converts)
+	}
+	return true
+}
+
+// WaysTo lists the ways that suit an object.
+func WaysTo(o memory.Object) []Way {
+	return slices.DeleteFunc(slices.Clone(Ways), func(w Way) bool { return !w.Suits(o.Kind, o.Format) })
+}
+
+// Span is how much of an object a command covers.
+type Span int
+
+// The spans. Any two but Anywhere overlap.
+const (
+	Whole Span = iota
+	Inner      // more than half of each side, about the middle
+	Tail       // the end, where a long command comes last
+	Anywhere
+)
+
+// kernelItems bounds a launch, since its work-groups have one work-item each.
+const kernelItems = 256
+
+// Use draws a step that reaches an object in a way, and adds whatever object it needs on its other side.
+func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
+	o := c.Object(id)
+	bytes := o.Bytes()
+	if span == Tail || w.Op == memory.Kernel {
+		bytes = min(bytes, 16*kernelItems)
+	}
+	var other memory.ObjectID
+	switch {
+	case w.Other == OtherBuffer && o.Kind == memory.SVM:
+		other = c.Ready(c.Shape(memory.SVM, bytes))
+	case w.Other == OtherBuffer:
+		other = c.Ready(c.Shape(memory.Buffer, bytes))
+	case w.Other == OtherImage && o.Kind.IsImage():
+		other = c.Ready(twinOf(o))
+	case w.Other == OtherImage:
+		other = c.Ready(c.Shape(memory.Image2D, bytes))
+	}
+	return c.Transfer(w, id, other, span)
+}
+
+// UseAround is [Composer.Use] for as much of an object as the way can reach. A kernel reaches little, so it is sent to
+// where another object lies in that one.
+func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
+	step := c.Use(w, id, Whole)
+	root, offset := c.Root(inner)
+	if w.Op != memory.Kernel || root != id || c.Object(id).Kind.IsImage() {
+		return step
+	}
+	for _, place := range []*memory.Place{&step.From, &step.To} {
+		if place.Object == id {
+			place.Origin[0] = offset
+		}
+	}
+	return step
+}
+
+// twinOf is an image like o with memory of its own.
+func twinOf(o memory.Object) memory.Object {
+	twin := memory.Object{Kind: o.Kind, Size: o.Size, Format: o.Format}
+	if o.Kind == memory.Image1DBuffer {
+		twin.Kind = memory.Image1D
+	}
+	return twin
+}
+
+// Transfer draws a step that reaches an object in a way. other is 0 unless the way needs another object.
+func (c *Composer) Transfer(w Way, id, other memory.ObjectID, span Span) memory.Step {
+	step := memory.Step{Op: w.Op, Rect: w.Rect}
+	near, far := c.grid(id, w.Rect), c.grid(other, w.Rect)
+	if id == other {
+		far = near
+	}
+	unit := max(c.Object(id).Unit(), c.Object(other).Unit())
+	step.Extent = c.extent(w, span, near, far, unit)
+	nearPlace := c.place(near, span, step.Extent, unit)
+	var farPlace memory.Place
+	switch {
+	case w.Other == Itself:
+		farPlace = nearPlace
+	case other != 0:
+		farPlace = c.place(far, Anywhere, step.Extent, unit)
+	case w.Op == memory.Read || w.Op == memory.Write:
+		farPlace = c.hostPlace(c.Object(id), step)
+	}
+	step.From, step.To = nearPlace, farPlace
+	if w.Writes || w.Op.Maps() {
+		step.From, step.To = farPlace, nearPlace
+	}
+	if w.Op == memory.Fill && unit == 1 {
+		c.pattern(&step, span)
+	}
+	return step
+}
+
+// grid is an object as a transfer sees it: a box of texels, a box of bytes with these pitches, or one run of bytes.
+type grid struct {
+	memory.Place
+	sides [3]int
+	isRun bool
+}
+
+func (c *Composer) grid(id memory.ObjectID, rect bool) grid {
+	o := c.Object(id)
+	g := grid{Place: memory.Place{Object: id}, sides: o.Size, isRun: !rect && !o.Kind.IsImage()}
+	if rect && id != 0 {
+		rows := c.between(2, 4)
+		g.RowPitch = max(o.Bytes()/c.between(2*rows, 4*rows), 1)
+		g.SlicePitch = rows * g.RowPitch
+		g.sides = [3]int{g.RowPitch, rows, o.Bytes() / g.SlicePitch}
+	}
+	return g
+}
+
+// extent fits both sides.
+func (c *Composer) extent(w Way, span Span, near, far grid, unit int) (extent [3]int) {
+	lead := near
+	if near.isRun && unit > 1 {
+		lead = far
+	}
+	most := math.MaxInt
+	if w.Op == memory.Kernel || span == Tail {
+		most = kernelItems
+	}
+	for i, side := range lead.sides {
+		extent[i] = c.length(span, side)
+	}
+	for _, g := range []grid{near, far} {
+		switch {
+		case g.Object == 0:
+		case g.isRun:
+			most = min(most, g.sides[0]/unit)
+		default:
+			extent = [3]int{min(extent[0], g.sides[0]), min(extent[1], g.sides[1]), min(extent[2], g.sides[2])}
+		}
+	}
+	for i := 2; i >= 0 && volume(extent) > most; i-- {
+		extent[i] = max(most/(volume(extent)/extent[i]), 1)
+	}
+	return extent
+}
+
+func volume(extent [3]int) int { return extent[0] * extent[1] * extent[2] }
+
+func (c *Composer) length(span Span, side int) int {
+	switch {
+	case span == Inner:
+		return c.between(side/2+1, max(side-2, side/2+1))
+	case span == Anywhere && !c.oneIn(4):
+		return c.between(1, side)
+	}
+	return side
+}
+
+func (c *Composer) place(g grid, span Span, extent [3]int, unit int) memory.Place {
+	start := func(room int) int {
+		switch span {
+		case Tail:
+			return room
+		case Anywhere:
+			return c.between(0, max(room, 0))
+		}
+		return room / 2
+	}
+	if g.isRun {
+		g.Origin[0] = unit * start(g.sides[0]/unit-volume(extent))
+		return g.Place
+	}
+	for i, side := range g.sides {
+		g.Origin[i] = start(side - extent[i])
+	}
+	return g.Place
+}
+
+// hostPlace pads the rows of host memory, half of the time, where the command allows.
+func (c *Composer) hostPlace(o memory.Object, step memory.Step) (p memory.Place) {
+	hasSlices := step.Rect || o.Kind.Sides() == 3
+	if !hasSlices && o.Kind != memory.Image2D || c.oneIn(2) {
+		return p
+	}
+	if step.Rect {
+		p.Origin = [3]int{c.IntN(4), c.IntN(2), c.IntN(2)}
+	}
+	p.RowPitch = o.Unit() * (p.Origin[0] + step.Extent[0] + c.IntN(4))
+	if hasSlices {
+		p.SlicePitch = p.RowPitch * (p.Origin[1] + step.Extent[1] + c.IntN(2))
+	}
+	return p
+}
+
+// pattern gives a fill of bytes its pattern, and trims it to suit.
+func (c *Composer) pattern(step *memory.Step, span Span) {
+	step.Pattern = draw.One(c.Rand, 1, 2, 4, 8, 16, 32, 64, 128)
+	start, end := step.To.Origin[0], step.To.Origin[0]+step.Extent[0]
+	for 4*step.Pattern > step.Extent[0] && step.Pattern > 1 || span == Whole && end%step.Pattern != 0 {
+		step.Pattern /= 2
+	}
+	start = roundUp(start, step.Pattern)
+	step.To.Origin[0], step.Extent[0] = start, (end-start)/step.Pattern*step.Pattern
+}

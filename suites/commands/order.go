@@ -1,0 +1,150 @@
+package commands
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/reference/memory"
+	"clconform/suites/commands/internal/sequences"
+)
+
+// bond is a means to make one command happen after another. The first goes to the first queue, and the second to the
+// last.
+type bond struct {
+	name   string
+	queues []memory.Queue
+	// held keeps the first behind a user event. Otherwise it is a long one, which the second would overtake.
+	held bool
+	// join adds the steps between the two, and gives the second its wait list.
+	join func(c *sequences.Composer, first memory.StepID) []memory.StepID
+}
+
+func (b bond) String() string { return b.name }
+
+var (
+	inOrder    = []memory.Queue{{}}
+	outOfOrder = []memory.Queue{{OutOfOrder: true}}
+	twoQueues  = []memory.Queue{{}, {}}
+)
+
+var bonds = []bond{
+	{name: "in_order", queues: inOrder, join: byNothing},
+	{name: "in_order_held", queues: inOrder, held: true, join: byNothing},
+	{name: "wait_list", queues: outOfOrder, held: true, join: byEvent},
+	{name: "long_wait_list", queues: outOfOrder, held: true, join: byOneOfMany},
+	{name: "marker", queues: outOfOrder, held: true, join: by(memory.Marker, false)},
+	{name: "marker_with_list", queues: outOfOrder, held: true, join: by(memory.Marker, true)},
+	{name: "barrier", queues: outOfOrder, held: true, join: by(memory.Barrier, false)},
+	{name: "barrier_with_list", queues: outOfOrder, held: true, join: by(memory.Barrier, true)},
+	{name: "two_queues", queues: twoQueues, held: true, join: byEvent},
+	{name: "two_queues_long_wait_list", queues: twoQueues, held: true, join: byOneOfMany},
+	{name: "two_queues_marker", queues: twoQueues, held: true, join: by(memory.Marker, true)},
+	{name: "two_queues_barrier", queues: twoQueues, held: true, join: by(memory.Barrier, true)},
+	{name: "two_devices", queues: []memory.Queue{{}, {OnPeer: true}}, held: true, join: byEvent},
+	{name: "wait", queues: twoQueues, join: by(memory.Wait, true)},
+	{name: "finish", queues: twoQueues, join: byFinish},
+	{name: "blocking_read", queues: twoQueues, join: byBlockingRead},
+}
+
+func byNothing(*sequences.Composer, memory.StepID) []memory.StepID { return nil }
+
+func byEvent(_ *sequences.Composer, first memory.StepID) []memory.StepID {
+	return []memory.StepID{first}
+}
+
+// byOneOfMany hides the event that matters among others that end at once.
+func byOneOfMany(c *sequences.Composer, first memory.StepID) (list []memory.StepID) {
+	spare := c.Ready(c.Shape(memory.Buffer, small))
+	for range 4 {
+		read := c.Use(sequences.Plain(memory.Read), spare, sequences.Inner)
+		read.Queue = len(c.Queues) - 1
+		list = append(list, c.Do(read))
+	}
+	return slices.Insert(list, c.IntN(len(list)+1), first)
+}
+
+// by puts a marker, a barrier or the host's wait between the two.
+func by(op memory.Op, listed bool) func(*sequences.Composer, memory.StepID) []memory.StepID {
+	return func(c *sequences.Composer, first memory.StepID) []memory.StepID {
+		step := memory.Step{Op: op, Queue: len(c.Queues) - 1}
+		if listed {
+			step.After = []memory.StepID{first}
+		}
+		if id := c.Do(step); op == memory.Marker && c.Queues[step.Queue].OutOfOrder {
+			return []memory.StepID{id}
+		}
+		return nil
+	}
+}
+
+func byFinish(c *sequences.Composer, _ memory.StepID) []memory.StepID {
+	c.Do(memory.Step{Op: memory.Finish})
+	return nil
+}
+
+func byBlockingRead(c *sequences.Composer, _ memory.StepID) []memory.StepID {
+	read := c.Use(sequences.Plain(memory.Read), c.Ready(c.Shape(memory.Buffer, small)), sequences.Whole)
+	read.Blocking = true
+	c.Do(read)
+	return nil
+}
+
+type ordering struct {
+	bond  bond
+	kind  memory.Kind
+	first sequences.Way
+}
+
+// ordered follows a command with each one that conflicts with it.
+var ordered = harness.Test[ordering]{
+	Name: "commands/order",
+	Rule: harness.API("Execution Model"),
+	Params: harness.Cross(
+		harness.Over("", func(p *ordering) *bond { return &p.bond }, bonds...),
+		harness.Over("", func(p *ordering) *memory.Kind { return &p.kind }, commandKinds...),
+		harness.Over("first", func(p *ordering) *sequences.Way { return &p.first }, sequences.Ways...),
+	).Where(func(p ordering) bool {
+		return slices.Contains(sequences.WaysTo(sample(p.kind)), p.first)
+	}).QuickSingles().QuickAlso(ordering.isCommon),
+	Program: func(p ordering) string { return programOf(p.kind) },
+	Run: func(t *harness.T, p ordering) {
+		claims := sequences.Survey(t, p.bond.queues[len(p.bond.queues)-1].OnPeer)
+		for _, second := range sequences.WaysTo(sample(p.kind)) {
+			if p.first.Writes || second.Writes {
+				t.Sub(second.Name, func() { p.compose(sequences.Compose(t.Rand(), claims, p.bond.queues...), second).Check(t) })
+			}
+		}
+	},
+}
+
+// isCommon picks every command in an in-order queue, and a buffer's fill under every bond.
+func (p ordering) isCommon() bool {
+	return p.bond.name == "in_order_held" || p.bond.name == "in_order" && p.kind == memory.Buffer && p.first.Writes ||
+		p.kind == memory.Buffer && p.first.Op == memory.Fill
+}
+
+func (p ordering) compose(c *sequences.Composer, way sequences.Way) *sequences.Composer {
+	const long = 512 << 10
+	size, firstSpan, secondSpan := long, sequences.Whole, sequences.Tail
+	if p.first.Op == memory.Kernel {
+		firstSpan = sequences.Tail
+	}
+	if p.bond.held {
+		size, firstSpan, secondSpan = small, sequences.Inner, sequences.Inner
+	}
+	id := c.Ready(c.Shape(p.kind, size))
+	first, second := c.Use(p.first, id, firstSpan), c.Use(way, id, secondSpan)
+	if first.Op.Maps() { // what must come first is its end
+		first.Blocking = true
+		first = memory.Step{Op: memory.Unmap, Of: c.Do(first)}
+	}
+	if p.bond.held {
+		first.After, second.Event = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}, true
+	}
+	second.Queue, second.After = len(c.Queues)-1, p.bond.join(c, c.Do(first))
+	c.Do(second)
+	if p.bond.held {
+		c.Do(memory.Step{Op: memory.Pause})
+	}
+	return c
+}

@@ -1,0 +1,76 @@
+package commands
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"time"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+var (
+	//go:embed same.c.txt
+	sameJudge string
+	//go:embed ascending.c.txt
+	ascendingJudge string
+)
+
+// checkHandle demands that a query has given a handle.
+func checkHandle(t *harness.T, cause string, seen []byte, handle cl.Handle) {
+	want := t.CL().HandleBytes(handle)
+	if bytes.Equal(seen, want) {
+		t.Right(1)
+		return
+	}
+	t.Check(harness.Check{
+		Cause:  cause,
+		Got:    harness.Finding{Seen: fmt.Sprintf("%#x", cl.Uint(seen)), Acceptable: fmt.Sprintf("%#x", handle)},
+		Export: &harness.Export{Judge: sameJudge, Data: [][]byte{seen, want}},
+	})
+}
+
+// checkAscending demands that one of the driver's unsigned numbers is not above another.
+func checkAscending(t *harness.T, cause string, earlier, later named[[]byte]) {
+	if cl.Uint(earlier.value) <= cl.Uint(later.value) {
+		t.Right(1)
+		return
+	}
+	t.Check(harness.Check{
+		Cause: cause,
+		Got: harness.Finding{
+			Seen:       fmt.Sprintf("%v at %d, and %v at %d", earlier, cl.Uint(earlier.value), later, cl.Uint(later.value)),
+			Acceptable: fmt.Sprintf("%v no later than %v", earlier, later),
+		},
+		Export: &harness.Export{Judge: ascendingJudge, Data: [][]byte{earlier.value, later.value}},
+	})
+}
+
+// checkBetween demands that a cl_int lies in a range.
+func checkBetween[T cl.Integer](t *harness.T, cause string, seen []byte, least, most T) bool {
+	want := harness.Between(float64(least), float64(most))
+	return t.Check(harness.Check{Cause: cause, Got: harness.Values{Scalar: harness.Int32, Seen: seen, Want: [][]harness.Range{{want}}}})
+}
+
+func checkIs[T cl.Integer](t *harness.T, cause string, seen []byte, want T) bool {
+	return checkBetween(t, cause, seen, want, want)
+}
+
+// No rule says how soon a callback comes. One that is due gets long, and one that is not gets a moment to come anyway.
+const (
+	duePatience   = 5 * time.Second
+	earlyPatience = time.Millisecond
+)
+
+// checkCalled demands that a callback is called once, with its own object.
+func checkCalled(t *harness.T, callback *cl.Callback) (notes cl.Notes, called bool) {
+	notes = callback.Await(duePatience)
+	called = checkIs(t, "a callback is not called exactly once", notes.Calls, 1)
+	checkIs(t, "a callback is given another object", notes.Strangers, 0)
+	return notes, called
+}
+
+func checkNotCalled(t *harness.T, cause string, callback *cl.Callback) {
+	checkIs(t, cause, callback.Await(earlyPatience).Calls, 0)
+}

@@ -1,0 +1,156 @@
+package commands
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/memory"
+	"clconform/reference/texel"
+	"clconform/suites/commands/internal/sequences"
+)
+
+var releaseRule = harness.API("Retaining and Releasing Memory Objects")
+
+// part is an object that a case releases.
+type part string
+
+const (
+	theBuffer    part = "buffer"
+	theSubBuffer part = "sub_buffer"
+	theImage     part = "image"
+	theQueue     part = "queue"
+	theKernel    part = "kernel"
+	theProgram   part = "program"
+	theContext   part = "context"
+)
+
+type order []part
+
+func (o order) String() string {
+	names := make([]string, len(o))
+	for i, p := range o {
+		names[i] = string(p)
+	}
+	return strings.Join(names, "-")
+}
+
+func orders(parts ...part) (all []order) {
+	if len(parts) == 0 {
+		return []order{nil}
+	}
+	for i, first := range parts {
+		for _, rest := range orders(slices.Concat(parts[:i], parts[i+1:])...) {
+			all = append(all, append(order{first}, rest...))
+		}
+	}
+	return all
+}
+
+// pendingBytes is enough to keep a queue busy while the host releases.
+const pendingBytes = 256 << 10
+
+// pending is a write, a kernel and a read that have been queued.
+type pending struct {
+	context  *cl.Context
+	queue    *cl.Queue
+	read     *cl.Event
+	host     []byte
+	want     []byte
+	releases map[part]func() error
+}
+
+// startPending queues a write of a buffer and a kernel on it, and leaves the read to its caller.
+func startPending(t *harness.T, c *cl.Context, buffer *cl.Mem, kernel *cl.Kernel) *pending {
+	const key, items = 7, 64
+	p := &pending{context: c, queue: harness.Must(c.NewQueue(0))}
+	p.releases = map[part]func() error{theQueue: p.queue.Release, theKernel: kernel.Release}
+	data := t.Random(pendingBytes)
+	p.host, p.want = c.HostMemory(4*items, 0), slices.Clone(data[:4*items])
+	for i, b := range p.want[:items] {
+		p.want[i] = memory.Mix(b, key)
+	}
+	harness.Must(p.queue.Submit(cl.Way{}, func() error { return buffer.Write(0, data) }))
+	harness.Must(p.queue.Submit(cl.Way{}, func() error {
+		start := cl.Value[int32](0)
+		return kernel.Launch(cl.Range{Global: []int{items}, Local: []int{1}}, cl.Value[uint32](key), buffer, start, buffer, start)
+	}))
+	return p
+}
+
+func (p *pending) release(parts ...part) {
+	for _, part := range parts {
+		harness.Do(p.releases[part]())
+	}
+}
+
+func (p *pending) check(t *harness.T) {
+	harness.Do(p.context.Wait(p.read))
+	t.Equal("a pending command goes wrong when its objects are released", harness.Uint8, p.host, p.want, func(int) string { return "" })
+}
+
+// releaseMemory releases everything that pending commands use, in every order. The parameter is what goes first.
+var releaseMemory = harness.Test[part]{
+	Name:    "commands/lifetime/pending",
+	Rule:    releaseRule,
+	Params:  harness.Each("first", memoryParts...),
+	Program: func(part) string { return programOf(memory.Buffer) },
+	Run: func(t *harness.T, first part) {
+		for _, o := range orders(memoryParts...) {
+			if o[0] == first {
+				t.Sub(o.String(), func() { releaseInOrder(t, o) })
+			}
+		}
+	},
+}
+
+var memoryParts = []part{theBuffer, theSubBuffer, theImage, theKernel, theQueue}
+
+func releaseInOrder(t *harness.T, o order) {
+	c, kernel := t.CL(), t.Kernel(sequences.Bytes, "", "move")
+	buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, 2*pendingBytes, nil))
+	sub := harness.Must(buffer.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(pendingBytes, pendingBytes)))
+	p := startPending(t, c, sub, kernel)
+	p.releases[theBuffer], p.releases[theSubBuffer] = buffer.Release, sub.Release
+	read := func() error { return sub.Read(0, p.host) }
+	if harness.Images().Met(t.Device()) {
+		texels := len(p.host) / 4
+		image := harness.Must(c.NewImage(cl.MemReadWrite, &rgba8, &cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: texels, Buffer: sub}, nil))
+		read = func() error { return image.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, p.host) }
+		p.releases[theImage] = image.Release
+	}
+	p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, read))
+	p.release(slices.DeleteFunc(slices.Clone(o), func(part part) bool { return p.releases[part] == nil })...)
+	p.check(t)
+}
+
+// rgba8 is a format that every device with images has.
+var rgba8 = cl.Format{Order: uint32(texel.RGBA), Type: uint32(texel.UnsignedInt8)}
+
+var contextParts = []part{theContext, theProgram, theKernel, theBuffer, theQueue}
+
+// releaseContext does the same with a context and a program of its own. Commands may be terminated once the context
+// has no object left, so the last release comes after the wait.
+var releaseContext = harness.Test[order]{
+	Name: "commands/lifetime/context",
+	Rule: harness.API("Contexts"),
+	Params: harness.Each("order", orders(contextParts...)...).QuickAmong(func(o order) bool {
+		return slices.Equal(o, contextParts) || o.String() == "queue-buffer-kernel-program-context"
+	}),
+	Needs:   harness.Always[order](harness.Compiler()),
+	Program: order.String,
+	Run: func(t *harness.T, o order) {
+		c := harness.Must(t.CL().NewContext(t.Device()))[0]
+		program := harness.Must(c.Build(sequences.Bytes, t.BuildOptions("")))
+		buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, pendingBytes, nil))
+		p := startPending(t, c, buffer, harness.Must(program.Kernel("move")))
+		p.releases[theContext], p.releases[theProgram], p.releases[theBuffer] = c.Release, program.Release, buffer.Release
+		p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return buffer.Read(0, p.host) }))
+		harness.Do(p.queue.Flush())
+		last := len(o) - 1
+		p.release(o[:last]...)
+		p.check(t)
+		p.release(o[last])
+	},
+}
