@@ -48,8 +48,10 @@ func orders(parts ...part) (all []order) {
 	return all
 }
 
-// pendingBytes is enough to keep a queue busy while the host releases.
-const pendingBytes = 256 << 10
+const (
+	pendingBytes = 256 << 10 // enough to keep a queue busy while the host releases
+	readBytes    = 256
+)
 
 // pending is a write, a kernel and a read that have been queued.
 type pending struct {
@@ -67,7 +69,7 @@ func startPending(t *harness.T, c *cl.Context, buffer *cl.Mem, kernel *cl.Kernel
 	p := &pending{context: c, queue: harness.Must(c.NewQueue(0))}
 	p.releases = map[part]func() error{theQueue: p.queue.Release, theKernel: kernel.Release}
 	data := t.Random(pendingBytes)
-	p.host, p.want = c.HostMemory(4*items, 0), slices.Clone(data[:4*items])
+	p.host, p.want = c.HostMemory(readBytes, 0), slices.Clone(data[:readBytes])
 	for i, b := range p.want[:items] {
 		p.want[i] = memory.Mix(b, key)
 	}
@@ -90,39 +92,63 @@ func (p *pending) check(t *harness.T) {
 	t.Equal("a pending command goes wrong when its objects are released", harness.Uint8, p.host, p.want, func(int) string { return "" })
 }
 
-// releaseMemory releases everything that pending commands use, in every order. The parameter is what goes first.
+// releaseMemory releases everything that pending commands use, in every order. The parameter is what is read, and
+// lies over the buffer.
 var releaseMemory = harness.Test[part]{
 	Name:    "commands/lifetime/pending",
 	Rule:    releaseRule,
-	Params:  harness.Each("first", memoryParts...),
+	Params:  harness.Each("read", theSubBuffer, theImage),
 	Program: func(part) string { return programOf(memory.Buffer) },
-	Run: func(t *harness.T, first part) {
-		for _, o := range orders(memoryParts...) {
-			if o[0] == first {
-				t.Sub(o.String(), func() { releaseInOrder(t, o) })
-			}
+	Run: func(t *harness.T, upper part) {
+		for _, o := range orders(theBuffer, upper, theKernel, theQueue) {
+			t.Sub(o.String(), func() {
+				buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, pendingBytes, nil))
+				mem, read := layOver(t, buffer, upper)
+				p := startPending(t, t.CL(), buffer, t.Kernel(sequences.Bytes, "", "move"))
+				p.releases[theBuffer], p.releases[upper] = buffer.Release, mem.Release
+				p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return read(p.host) }))
+				p.release(o...)
+				p.check(t)
+			})
 		}
 	},
 }
 
-var memoryParts = []part{theBuffer, theSubBuffer, theImage, theKernel, theQueue}
-
-func releaseInOrder(t *harness.T, o order) {
-	c, kernel := t.CL(), t.Kernel(sequences.Bytes, "", "move")
-	buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, 2*pendingBytes, nil))
-	sub := harness.Must(buffer.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(pendingBytes, pendingBytes)))
-	p := startPending(t, c, sub, kernel)
-	p.releases[theBuffer], p.releases[theSubBuffer] = buffer.Release, sub.Release
-	read := func() error { return sub.Read(0, p.host) }
-	if harness.Images().Met(t.Device()) {
-		texels := len(p.host) / 4
-		image := harness.Must(c.NewImage(cl.MemReadWrite, &rgba8, &cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: texels, Buffer: sub}, nil))
-		read = func() error { return image.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, p.host) }
-		p.releases[theImage] = image.Release
+func layOver(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(into []byte) error) {
+	if upper == theSubBuffer {
+		mem = harness.Must(subBuffer(buffer, cl.MemReadWrite, 0, readBytes))
+		return mem, func(into []byte) error { return mem.Read(0, into) }
 	}
-	p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, read))
-	p.release(slices.DeleteFunc(slices.Clone(o), func(part part) bool { return p.releases[part] == nil })...)
-	p.check(t)
+	t.Require(harness.Images())
+	const texels = readBytes / 4
+	desc := &cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: texels, Buffer: buffer}
+	mem = harness.Must(t.CL().NewImage(cl.MemReadWrite, &rgba8, desc, nil))
+	return mem, func(into []byte) error { return mem.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, into) }
+}
+
+// orphans releases all that an object lies over, and then reaches it in every way.
+var orphans = harness.Test[stack]{
+	Name:    "commands/lifetime/orphan",
+	Rule:    releaseRule,
+	Params:  harness.Cross(harness.Over("", func(s *stack) *stack { return s }, stacks...)).Where(func(s stack) bool { return !s.twice }),
+	Program: func(s stack) string { return programOf(s.top()) },
+	Run: func(t *harness.T, s stack) {
+		claims := sequences.Survey(t, false)
+		for _, way := range sequences.Ways {
+			t.Sub(way.Name, func() {
+				c := sequences.Compose(t.Rand(), claims, memory.Queue{})
+				ids := s.make(c, memory.Copied)
+				top := ids[len(ids)-1]
+				for _, id := range ids[:len(ids)-1] {
+					c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: id}})
+				}
+				if slices.Contains(sequences.WaysTo(c.Object(top)), way) {
+					c.Follow(c.Use(way, top, sequences.Inner), 0)
+					c.Check(t)
+				}
+			})
+		}
+	},
 }
 
 // rgba8 is a format that every device with images has.

@@ -16,7 +16,7 @@ var Suite = slices.Concat(
 	harness.Suite{headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random},
 	harness.Suite{eventInfo, profiling, callbacks, userEvent, failedEvent},
-	harness.Suite{releaseMemory, releaseContext, destructors, contextDestructor, growth},
+	harness.Suite{releaseMemory, orphans, releaseContext, destructors, contextDestructor, growth},
 	rejections,
 )
 

@@ -14,5 +14,9 @@ func All() []Fault {
 		kernelwriter,
 		builtins,
 		programs,
+		ordering,
+		aliasing,
+		lifetimes,
+		events,
 	)
 }

@@ -44,11 +44,15 @@ func another[P any](c *cl.Call, change func(P)) *cl.Call {
 	return other
 }
 
-// command is the arguments that the clEnqueue functions have in common, but for those that map.
+// command is the arguments that the clEnqueue functions have in common.
 type command struct{ queue, numEventsInWaitList, eventWaitList, event *cl.Arg }
 
 func commandOf(c *cl.Call) command {
-	tail := c.Args[len(c.Args)-3:]
+	args := c.Args
+	if c.Returns() == cl.ReturnsObject {
+		args = args[:len(args)-1]
+	}
+	tail := args[len(args)-3:]
 	return command{queue: &c.Args[0], numEventsInWaitList: &tail[0], eventWaitList: &tail[1], event: &tail[2]}
 }
 

@@ -15,6 +15,22 @@ type (
 		*cl.Call
 		Event, ParamName, ParamValueSize, ParamValue, ParamValueSizeRet *cl.Arg
 	}
+	clGetEventInfo struct {
+		*cl.Call
+		Event, ParamName, ParamValueSize, ParamValue, ParamValueSizeRet *cl.Arg
+	}
+	clSetEventCallback struct {
+		*cl.Call
+		Event, CommandExecCallbackType, PfnNotify, UserData *cl.Arg
+	}
+	clSetUserEventStatus struct {
+		*cl.Call
+		Event, ExecutionStatus *cl.Arg
+	}
+	clCreateCommandQueueWithProperties struct {
+		*cl.Call
+		Context, Device, Properties, ErrcodeRet *cl.Arg
+	}
 	clFinish struct {
 		*cl.Call
 		CommandQueue *cl.Arg
@@ -23,6 +39,23 @@ type (
 
 // Buffers.
 type (
+	clCreateBuffer struct {
+		*cl.Call
+		Context, Flags, Size, HostPtr, ErrcodeRet *cl.Arg
+	}
+	clSetMemObjectDestructorCallback struct {
+		*cl.Call
+		Memobj, PfnNotify, UserData *cl.Arg
+	}
+	clReleaseMemObject struct {
+		*cl.Call
+		Memobj *cl.Arg
+	}
+	clEnqueueMigrateMemObjects struct {
+		*cl.Call
+		CommandQueue, NumMemObjects, MemObjects, Flags *cl.Arg
+		NumEventsInWaitList, EventWaitList, Event      *cl.Arg
+	}
 	clCreateBufferWithProperties struct {
 		*cl.Call
 		Context, Properties, Flags, Size, HostPtr, ErrcodeRet *cl.Arg

@@ -147,6 +147,18 @@ var tensors = []Fault{
 		Inject: changeAttributes(jpegEncode, func(attributes []int32) { slices.Reverse(attributes[:2]) }),
 	},
 	{
+		Name:   "tensor_ext/missing-argument-has-another-code",
+		Needs:  withTensors,
+		Inject: recoding("clEnqueueNDRangeKernel", cl.InvalidKernelArgs, cl.InvalidValue),
+	},
+	{
+		Name:  "tensor_ext/request-for-no-kernels-is-taken",
+		Needs: withTensors,
+		Inject: before(func(_ *Injector, c clCreateProgramWithDefinedBuiltInKernelsEXP) {
+			c.NumKernels.Value = max(c.NumKernels.Value, 1)
+		}),
+	},
+	{
 		Name:  "tensor_ext/colour-rows-too-short",
 		Needs: withTensors,
 		Inject: changeAttributes(colorConvert, func(attributes []int32) {

@@ -1,0 +1,59 @@
+package faults
+
+import "clconform/harness/cl"
+
+// settingFor sets each callback for one status that was meant for another.
+func settingFor(meant, instead cl.Execution) injection {
+	return before(func(_ *Injector, c clSetEventCallback) {
+		if *c.CommandExecCallbackType == cl.Int(meant) {
+			*c.CommandExecCallbackType = cl.Int(instead)
+		}
+	})
+}
+
+// timingBy answers with one of a command's times when another is asked for.
+func timingBy(asked, instead cl.Param) injection {
+	return before(func(_ *Injector, c clGetEventProfilingInfo) {
+		if *c.ParamName == cl.Int(asked) {
+			*c.ParamName = cl.Int(instead)
+		}
+	})
+}
+
+var events = []Fault{
+	{
+		Name: "commands/fill-is-reported-as-a-write",
+		Inject: after(func(_ *Injector, c clGetEventInfo) {
+			answer := view[cl.CommandType](c.ParamValue)
+			if *c.ParamName == cl.Int(cl.EventCommandType) && c.Code == cl.Success && answer[0] == cl.CommandFillBuffer {
+				answer[0] = cl.CommandWriteBuffer
+			}
+		}),
+	},
+	{
+		Name: "commands/event-names-its-context-as-its-queue",
+		Inject: before(func(_ *Injector, c clGetEventInfo) {
+			if *c.ParamName == cl.Int(cl.EventCommandQueue) {
+				*c.ParamName = cl.Int(cl.EventContext)
+			}
+		}),
+	},
+	{Name: "commands/submitted-after-the-start", Inject: timingBy(cl.ProfilingCommandSubmit, cl.ProfilingCommandEnd)},
+	{Name: "commands/callback-for-running-is-told-complete", Needs: ownQueues, Inject: settingFor(cl.Running, cl.Complete)},
+	{Name: "commands/callback-for-complete-comes-on-submission", Needs: ownQueues, Inject: settingFor(cl.Complete, cl.Submitted)},
+	{
+		Name: "commands/callback-is-set-twice",
+		Inject: before(func(x *Injector, c clSetEventCallback) {
+			x.Do(another(c.Call, func(clSetEventCallback) {}))
+		}),
+	},
+	{
+		Name: "commands/failed-user-event-completes",
+		Inject: before(func(_ *Injector, c clSetUserEventStatus) {
+			if cl.Execution(c.ExecutionStatus.Value) < cl.Complete {
+				*c.ExecutionStatus = cl.Int(cl.Complete)
+			}
+		}),
+	},
+	{Name: "commands/foreign-event-has-another-code", Inject: recoding("clEnqueueMarkerWithWaitList", cl.InvalidContext, cl.InvalidEvent)},
+}

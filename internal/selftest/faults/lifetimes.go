@@ -1,0 +1,77 @@
+package faults
+
+import (
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// clearingParents clears a buffer as it is released, if a sub-buffer was made of it.
+func clearingParents() injection {
+	var queue clCreateCommandQueueWithProperties
+	var parent clCreateBuffer
+	return func(x *Injector, call *cl.Call) {
+		if c, ok := as[clCreateCommandQueueWithProperties](call); ok {
+			queue = c
+		}
+		if c, ok := as[clCreateSubBuffer](call); ok {
+			parent, _ = as[clCreateBuffer](x.Origin(c.Buffer))
+		}
+		c, ok := as[clReleaseMemObject](call)
+		if ok && parent.Call != nil && x.Origin(c.Memobj) == parent.Call && queue.Call != nil && *queue.Context == *parent.Context {
+			x.atOnce(queue, zeroFill(withoutEvents(c.Memobj), *c.Memobj, parent.Size.Value))
+		}
+		x.Do(call)
+	}
+}
+
+// swappingDestructors sets each two callbacks on an object the other way round.
+func swappingDestructors() injection {
+	var first *cl.Call
+	return func(x *Injector, call *cl.Call) {
+		c, ok := as[clSetMemObjectDestructorCallback](call)
+		if ok && first == nil && c.PfnNotify.Kind == cl.CallbackArg {
+			first = call
+			return
+		}
+		if x.Do(call); first != nil {
+			x.Do(first)
+			first = nil
+		}
+	}
+}
+
+var lifetimes = needing([]Fault{
+	{Name: "commands/parent-is-cleared-under-its-sub-buffer", Inject: clearingParents()},
+	{Name: "commands/destructors-run-in-the-order-of-setting", Inject: swappingDestructors()},
+	{Name: "commands/context-destructor-never-runs", Needs: []harness.Need{harness.OpenCL(300)}, Inject: dropping("clSetContextDestructorCallback")},
+	{
+		Name: "commands/destructor-runs-at-once",
+		Inject: func(x *Injector, call *cl.Call) {
+			if c, ok := as[clSetMemObjectDestructorCallback](call); ok {
+				if made, ok := as[clCreateBuffer](x.Origin(c.Memobj)); ok {
+					*c.Memobj = x.call(made.Func, made.Args...)
+					defer x.call("clReleaseMemObject", *c.Memobj)
+				}
+			}
+			x.Do(call)
+		},
+	},
+	{
+		Name: "commands/image-is-never-deleted", Needs: withImages,
+		Inject: after(func(x *Injector, c clCreateImage) {
+			if c.Result != 0 {
+				x.call("clRetainMemObject", cl.Object(c.Result))
+			}
+		}),
+	},
+	{
+		Name: "commands/each-small-buffer-leaks-a-twin",
+		Inject: before(func(x *Injector, c clCreateBuffer) {
+			if c.Size.Value <= 16<<10 {
+				x.call(c.Func, slices.Clone(c.Args)...)
+			}
+		}),
+	},
+}, ownQueues...)

@@ -1,0 +1,133 @@
+package faults
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// overtaking runs a command at once if it follows one of another function, and leaves a marker in its place.
+func overtaking(first, second cl.Func) injection {
+	var previous cl.Func
+	return func(x *Injector, c *cl.Call) {
+		queue, own := x.queueOf(c)
+		overtakes := own && c.Func == second && previous == first
+		if own {
+			previous = c.Func
+		}
+		if !overtakes {
+			x.Do(c)
+			return
+		}
+		x.atOnce(queue, c)
+		x.replace(c, commandOf(c).call("clEnqueueMarkerWithWaitList"))
+	}
+}
+
+// readingLate keeps a command that has no event until the host does something else than the one thing.
+func readingLate(f, during cl.Func) injection {
+	var kept *cl.Call
+	return func(x *Injector, c *cl.Call) {
+		if kept != nil && c.Func != during {
+			x.Do(kept)
+			kept = nil
+		}
+		if _, own := x.queueOf(c); own && c.Func == f && commandOf(c).event.Kind != cl.EventArg {
+			kept = c
+			return
+		}
+		x.Do(c)
+	}
+}
+
+// ignoringWaits empties the wait list of each command of a function.
+func ignoringWaits(f cl.Func) injection {
+	return changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+		if c.Func == f {
+			*commandOf(c).numEventsInWaitList, *commandOf(c).eventWaitList = cl.Int(0), cl.Pointer(nil)
+		}
+	})
+}
+
+// gating holds back every command for as long as it may, behind a user event of its own. When the host needs a result
+// it lets them go in some order.
+func gating(order func([]cl.Arg)) injection {
+	var gates []cl.Arg
+	return func(x *Injector, c *cl.Call) {
+		queue, own := x.queueOf(c)
+		switch {
+		case needsResults(c):
+			order(gates)
+			for _, gate := range gates {
+				x.call("clSetUserEventStatus", gate, cl.Int(cl.Complete))
+				x.call("clReleaseEvent", gate)
+			}
+			gates = nil
+		case own && !strings.HasSuffix(string(c.Func), "WithWaitList"): // a list would change what these wait for
+			gate := x.call("clCreateUserEvent", *queue.Context, *queue.ErrcodeRet)
+			gates = append(gates, gate)
+			commandOf(c).waitAlsoFor(gate)
+		}
+		x.Do(c)
+	}
+}
+
+// needsResults counts a release too, which may not come while a user event is unset.
+func needsResults(c *cl.Call) bool {
+	releases := strings.HasPrefix(string(c.Func), "clRelease") && c.Func != "clReleaseEvent"
+	return releases || blocks(c) || slices.Contains([]cl.Func{"clFinish", "clWaitForEvents", "await_callback"}, c.Func)
+}
+
+func (m command) waitAlsoFor(event cl.Arg) {
+	list := []cl.Link{{Handle: cl.Handle(event.Value)}}
+	if !isNull(m.eventWaitList) {
+		list = append(list, m.eventWaitList.Block.Links...)
+	}
+	*m.numEventsInWaitList, *m.eventWaitList = cl.Int(len(list)), cl.Pointer(cl.Pointers(list...))
+}
+
+var ordering = needing([]Fault{
+	{Name: "commands/kernel-overtakes-a-fill", Inject: overtaking("clEnqueueFillBuffer", "clEnqueueNDRangeKernel")},
+	{Name: "commands/write-overtakes-a-read", Inject: overtaking("clEnqueueReadBuffer", "clEnqueueWriteBuffer")},
+	{Name: "commands/copy-overtakes-an-image-write", Needs: withImages, Inject: overtaking("clEnqueueWriteImage", "clEnqueueCopyImageToBuffer")},
+	{Name: "commands/rect-read-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueReadBufferRect")},
+	{Name: "commands/marker-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueMarkerWithWaitList")},
+	{Name: "commands/barrier-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueBarrierWithWaitList")},
+	{
+		Name: "commands/wait-list-ends-after-four-events",
+		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+			count := commandOf(c).numEventsInWaitList
+			count.Value = min(count.Value, 4)
+		}),
+	},
+	{
+		Name: "commands/out-of-order-barrier-is-a-marker", Needs: []harness.Need{unordered},
+		Inject: changingCommands(func(queue clCreateCommandQueueWithProperties, c *cl.Call) {
+			if queue.isOutOfOrder() && c.Func == "clEnqueueBarrierWithWaitList" {
+				c.Func = "clEnqueueMarkerWithWaitList"
+			}
+		}),
+	},
+	{
+		Name: "commands/every-queue-is-out-of-order", Needs: []harness.Need{unordered},
+		Inject: before(func(_ *Injector, c clCreateCommandQueueWithProperties) {
+			edit[cl.QueueFlags](c.Properties)[flagsAt] |= cl.QueueOutOfOrderExecModeEnable
+		}),
+	},
+	{
+		Name: "commands/blocking-read-does-not-block",
+		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+			if c.Func == "clEnqueueReadBuffer" {
+				blockingArg(c).Value = 0
+			}
+		}),
+	},
+	{Name: "commands/wait-does-not-wait", Inject: dropping("clWaitForEvents")},
+	{Name: "commands/kernel-takes-later-arguments", Inject: readingLate("clEnqueueNDRangeKernel", "clSetKernelArg")},
+	{Name: "commands/fill-reads-its-pattern-late", Inject: readingLate("clEnqueueFillBuffer", "memcpy")},
+
+	{Name: "commands/commands-start-as-late-as-they-may", Legal: true, Inject: gating(func([]cl.Arg) {})},
+	{Name: "commands/free-commands-run-backwards", Legal: true, Inject: gating(slices.Reverse)},
+}, ownQueues...)

@@ -1,0 +1,85 @@
+package faults
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+)
+
+// The faults of commands keep to the queues that a case has made for itself.
+var ownQueues = []harness.Need{harness.OpenCL(200)}
+
+var unordered = harness.Need{Feature: "out-of-order queues", Met: func(d *cl.Device) bool {
+	return cl.QueueFlags(d.Int(cl.DeviceQueueProperties))&cl.QueueOutOfOrderExecModeEnable != 0
+}}
+
+// queueOf gives the call that made a command's queue, if a case made it.
+func (x *Injector) queueOf(c *cl.Call) (clCreateCommandQueueWithProperties, bool) {
+	if !isCommand(x, c) {
+		return clCreateCommandQueueWithProperties{}, false
+	}
+	return as[clCreateCommandQueueWithProperties](x.Origin(commandOf(c).queue))
+}
+
+// flagsAt is where the properties of a queue have its flags.
+const flagsAt = 1
+
+func (c clCreateCommandQueueWithProperties) isOutOfOrder() bool {
+	return view[cl.QueueFlags](c.Properties)[flagsAt]&cl.QueueOutOfOrderExecModeEnable != 0
+}
+
+// blockingArg gives the argument of that name, or nil for a command that cannot block.
+func blockingArg(c *cl.Call) *cl.Arg {
+	for _, prefix := range []string{"clEnqueueRead", "clEnqueueWrite", "clEnqueueMap"} {
+		if strings.HasPrefix(string(c.Func), prefix) {
+			return &c.Args[2]
+		}
+	}
+	if c.Func == "clEnqueueSVMMemcpy" || c.Func == "clEnqueueSVMMap" {
+		return &c.Args[1]
+	}
+	return nil
+}
+
+func blocks(c *cl.Call) bool { return blockingArg(c) != nil && blockingArg(c).Value != 0 }
+
+func (x *Injector) call(f cl.Func, args ...cl.Arg) cl.Arg {
+	c := &cl.Call{Func: f, Args: args}
+	x.Do(c)
+	return cl.Object(c.Result)
+}
+
+// atOnce runs a command to its end in a new queue like another, whatever it should have waited for.
+func (x *Injector) atOnce(like clCreateCommandQueueWithProperties, c *cl.Call) {
+	queue := x.call(like.Func, slices.Clone(like.Args)...)
+	x.Do(withoutEvents(&queue).call(c.Func, c.Args[1:len(c.Args)-3]...))
+	x.call("clFinish", queue)
+	x.call("clReleaseCommandQueue", queue)
+}
+
+// replace makes another call in c's stead, with as many arguments after the command's own.
+func (x *Injector) replace(c, other *cl.Call) {
+	x.Do(other)
+	c.Code, *commandOf(c).event = other.Code, *commandOf(other).event
+}
+
+// changingCommands changes each command in a case's own queue.
+func changingCommands(change func(queue clCreateCommandQueueWithProperties, c *cl.Call)) injection {
+	return func(x *Injector, c *cl.Call) {
+		if queue, own := x.queueOf(c); own {
+			change(queue, c)
+		}
+		x.Do(c)
+	}
+}
+
+// dropping lets each call of a function succeed without being made.
+func dropping(f cl.Func) injection {
+	return func(x *Injector, c *cl.Call) {
+		if c.Func != f {
+			x.Do(c)
+		}
+	}
+}

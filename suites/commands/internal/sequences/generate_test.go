@@ -1,0 +1,89 @@
+package sequences
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
+)
+
+// everything is a device that claims it all, and has a peer.
+func everything() devices {
+	c := Claims{PartAlign: 128, PitchAlign: 16, BaseAlign: 64, Has: map[Feature]bool{}}
+	for _, f := range []Feature{kernels, outOfOrder, properties, coarseSVM, svmMigration, byteTensors, writes3D, overBuffers, overImages} {
+		c.Has[f] = true
+	}
+	for kind := range imageKinds {
+		for format := range imageFormats {
+			c.Has[images(kind, format)] = true
+		}
+	}
+	return devices{Own: c, Pair: &c}
+}
+
+func TestGenerator1NeverChanges(t *testing.T) {
+	digest := sha256.New()
+	for seed := range uint64(200) {
+		model, err := generate(everything(), 1, seed, usualLength)
+		NewWithT(t).Expect(err).To(Succeed())
+		fmt.Fprint(digest, listing(model.Sequence), model.Results)
+	}
+	NewWithT(t).Expect(fmt.Sprintf("%.8x", digest.Sum(nil))).To(Equal("DIGEST"))
+}
+
+func TestRandomSequencesKeepToWhatADeviceClaims(t *testing.T) {
+	features := slices.Sorted(maps.Keys(everything().Own.Has))
+	rapid.Check(t, func(t *rapid.T) {
+		d := devices{Own: Claims{
+			PartAlign:  1 << rapid.IntRange(0, 12).Draw(t, "part"),
+			PitchAlign: 1 << rapid.IntRange(0, 8).Draw(t, "pitch"),
+			BaseAlign:  1 << rapid.IntRange(0, 12).Draw(t, "base"),
+			Has:        map[Feature]bool{},
+		}}
+		for _, f := range features {
+			d.Own.Has[f] = rapid.IntRange(0, 3).Draw(t, string(f)) > 0
+		}
+		g := NewWithT(t)
+		model, err := generate(d, 1, rapid.Uint64().Draw(t, "seed"), usualLength)
+		g.Expect(err).To(Succeed())
+		g.Expect(d.Own.Lacks(model.Sequence)).To(BeEmpty())
+		g.Expect(usesPeer(model.Sequence)).To(BeFalse())
+		g.Expect(commandsIn(model.Sequence)).To(BeNumerically(">=", usualLength-len(model.Objects)))
+
+		saved, err := program{model.Sequence}.Save()
+		g.Expect(err).To(Succeed())
+		loaded, err := Target{}.Decode(saved)
+		g.Expect(err).To(Succeed())
+		g.Expect(listing(loaded.(program).Sequence)).To(Equal(listing(model.Sequence)))
+	})
+}
+
+func TestRandomSequencesHaveEveryKindAndStep(t *testing.T) {
+	var words []string
+	for seed := range uint64(300) {
+		model, _ := generate(everything(), 1, seed, usualLength)
+		words = append(words, strings.Split(shape(model.Sequence), ", ")...)
+	}
+	slices.Sort(words)
+	NewWithT(t).Expect(slices.Compact(words)).To(ContainElements(
+		"sub_buffer", "tensor", "tensor_view", "svm", "image_1d", "image_1d_buffer", "image_1d_array", "image_2d", "image_2d_array",
+		"image_3d", "2d over buffer", "2d over sub_buffer", "2d over image_2d", "with_properties", "legacy",
+		"used", "allocated", "unaligned", "fenced", "read_only",
+		"copy", "fill", "kernel", "map", "rect", "migrate", "migrate_to_host", "discard", "free", "release",
+		"marker", "barrier", "hold", "wait", "flush", "queues", "out of order", "two devices"))
+}
+
+func BenchmarkGenerate(b *testing.B) {
+	d, seed := everything(), uint64(0)
+	for b.Loop() {
+		seed++
+		if _, err := generate(d, 1, seed, usualLength); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
