@@ -64,9 +64,9 @@ func (c *Context) NewContext(devices ...*Device) ([]*Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	owned := []*object{c.adopt("clReleaseContext", contexts[0].Handle)}
+	owned := []*object{contexts[0].adopt("clReleaseContext", contexts[0].Handle)}
 	for _, other := range contexts {
-		owned = append(owned, c.adopt("clReleaseCommandQueue", other.Queue))
+		owned = append(owned, other.adopt("clReleaseCommandQueue", other.Queue))
 	}
 	for _, other := range contexts {
 		other.owned = owned

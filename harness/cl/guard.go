@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -64,7 +65,12 @@ func (g guarded) breach() *Breach {
 // bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
 func (c *Context) HostMemory(size, skew int) []byte {
 	whole := Aligned(skew+size+2*guardSize, pageSize)[skew:]
-	return c.watch(guard(whole, guardSize), func() error { return nil })
+	return c.watch(guard(whole, guardSize), func() error {
+		if size <= mostRetiredBytes {
+			c.retire(func() { runtime.KeepAlive(whole) })
+		}
+		return nil
+	})
 }
 
 // PinnedMemory is [Context.HostMemory] that the driver allocates, and so can transfer at full speed. It must not be

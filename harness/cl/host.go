@@ -1,6 +1,9 @@
 package cl
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // What the host does between OpenCL calls passes through the [Driver] too, under the name of the C function that does
 // it in a reproducer.
@@ -28,8 +31,18 @@ func (c *Context) Pause(d time.Duration) {
 	c.onHost("usleep", func(*Call) { time.Sleep(d) }, Int(d.Microseconds()))
 }
 
-// retiredAreas is how many areas stay mapped after their scope, for a driver that deletes its objects late.
-const retiredAreas = 512
+// Small host memory outlives its scope by this many others, for a driver that deletes its objects late.
+const (
+	mostRetired      = 256
+	mostRetiredBytes = 256 << 10
+)
+
+func (l *ledger) retire(free func()) {
+	if l.retired = append(l.retired, free); len(l.retired) > mostRetired {
+		l.retired[0]()
+		l.retired = slices.Delete(l.retired, 0, 1)
+	}
+}
 
 // FencedMemory gives a copy of content that ends just before a page which cannot be touched. Unless it is writable, a
 // write to it is a crash too. It lasts until its scope ends.
@@ -49,10 +62,7 @@ func (c *Context) FencedMemory(content []byte, writable bool) (memory []byte, er
 		c.onHost("protect", func(*Call) { err = a.protect() }, Data(memory), Int(len(memory)))
 	}
 	return c.watch(guarded{whole: memory}, func() error {
-		if c.retired = append(c.retired, a); len(c.retired) > retiredAreas {
-			c.retired[0].free()
-			c.retired = c.retired[1:]
-		}
+		c.retire(a.free)
 		return nil
 	}), err
 }

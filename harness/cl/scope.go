@@ -10,7 +10,7 @@ type ledger struct {
 	live    []*object
 	made    int
 	guarded []guarded
-	retired []area // fenced memory whose scope has ended
+	retired []func() // each frees host memory whose scope has ended
 
 	events     *[]Handle   // non-nil while commands are being timed
 	submission *submission // non-nil during Queue.Submit
@@ -46,7 +46,7 @@ func (l *ledger) drain() (err error) {
 // unlessFailed drops an error once a user event has been made to fail: the state of the context is then the driver's
 // to define.
 func (c *Context) unlessFailed(err error) error {
-	if c.failed {
+	if _, refused := errors.AsType[*Error](err); refused && c.failed {
 		return nil
 	}
 	return err
@@ -113,7 +113,8 @@ func (c *Context) Scope() (release func() error) {
 	return func() error {
 		err := c.drain()
 		for len(c.live) > 0 && c.live[len(c.live)-1].serial > mark {
-			err = errors.Join(err, c.live[len(c.live)-1].Release())
+			newest := c.live[len(c.live)-1]
+			err = errors.Join(err, newest.context.unlessFailed(newest.Release()))
 		}
 		return err
 	}

@@ -19,6 +19,8 @@ type Result struct {
 	Want []byte
 	// Ended lists the commands that the host knows to be complete from this step on.
 	Ended []StepID
+	// Twins lists the mappings that an Unmap may end, its own among them. The host must be done with them all.
+	Twins []StepID
 	// Held lists the commands that cannot have begun before this step, which is a Set.
 	Held []StepID
 }
@@ -201,6 +203,9 @@ func (m *Model) checkMemory(step Step) error {
 	if m.released[step.From.Object] || m.released[step.To.Object] {
 		return invalid("its object has been released")
 	}
+	if step.Op != Release && (m.isOrphan(step.From.Object) || m.isOrphan(step.To.Object)) {
+		return open("no rule makes an image keep alive what it lies over")
+	}
 	if m.moved+m.cost(step) > MostMoved {
 		return errTooMuch
 	}
@@ -212,6 +217,12 @@ func (m *Model) checkMemory(step Step) error {
 		return open("it reads bytes that nothing has set")
 	}
 	return nil
+}
+
+// isOrphan tells whether an image, or an image under it, lies over an object that has been released.
+func (m *Model) isOrphan(id ObjectID) bool {
+	o := m.Object(id)
+	return o.Kind.IsImage() && (m.released[o.Parent] || m.isOrphan(o.Parent))
 }
 
 // memory gives an object's part of its store.

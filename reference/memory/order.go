@@ -1,5 +1,7 @@
 package memory
 
+import "slices"
+
 // set is a set of steps, by their positions.
 type set [MostSteps / 64]uint64
 
@@ -112,6 +114,13 @@ func (m *Model) Pending() (maps, holds []StepID) {
 	return maps, holds
 }
 
+// twins lists the pending maps that may have the same address as one of them. An unmap is given only that address.
+func (m *Model) twins(id StepID) []StepID {
+	maps, _ := m.Pending()
+	place := m.Step(id).To
+	return slices.DeleteFunc(maps, func(other StepID) bool { return m.Step(other).To != place })
+}
+
 func (m *Model) checkReferences(step Step) error {
 	if step.Queue < 0 || step.Queue >= len(m.Queues) {
 		return invalid("there is no queue %d", step.Queue)
@@ -138,7 +147,7 @@ func (m *Model) checkOrder(step Step) error {
 		return open("the host waits while a user event is unset, and a driver need not make progress")
 	case len(holds) > 0 && step.Op == Release:
 		return open("an object is released while a user event is unset")
-	case step.Op == Unmap && !m.HasEnded(step.Of):
+	case step.Op == Unmap && slices.ContainsFunc(m.twins(step.Of), func(id StepID) bool { return !m.HasEnded(id) }):
 		return open("the host uses a mapping before it knows that the map has ended")
 	case step.Op == Unmap && m.Queues[step.Queue].OnPeer != m.Queues[m.Step(step.Of).Queue].OnPeer:
 		return open("one device unmaps what another has mapped")
@@ -166,6 +175,9 @@ func (m *Model) order(step Step, result *Result) {
 		t.upTo, t.accesses = m.before(step), m.accesses(step)
 	}
 	t.upTo.add(position)
+	if step.Op == Unmap {
+		result.Twins = m.twins(step.Of)
+	}
 	if step.Of != 0 {
 		m.taken[m.positions[step.Of]].pending = false
 	}

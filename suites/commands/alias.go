@@ -1,8 +1,6 @@
 package commands
 
 import (
-	"slices"
-
 	"clconform/harness"
 	"clconform/reference/memory"
 	"clconform/suites/commands/internal/sequences"
@@ -57,6 +55,18 @@ func (s stack) pair(c *sequences.Composer, source memory.Source) (lower, upper m
 	return lower, upper
 }
 
+// samples stand for the pair, to tell which ways suit it.
+func (s stack) samples() (lower, upper memory.Object) {
+	lower, upper = sample(s.kinds[0]), sample(s.top())
+	switch {
+	case s.twice:
+		lower = upper
+	case lower.Kind.IsImage():
+		lower.Format, upper.Format = memory.Unorm8, memory.SRGB8
+	}
+	return lower, upper
+}
+
 // devices tells who reads what the device under test has written.
 type devices string
 
@@ -88,8 +98,12 @@ var aliases = harness.Test[aliasing]{
 	Program: func(p aliasing) string { return programOf(p.stack.top()) },
 	Run: func(t *harness.T, p aliasing) {
 		claims := sequences.Survey(t, p.devices != oneDevice)
-		for _, write := range sequences.Ways {
-			for _, read := range sequences.Ways {
+		writer, reader := p.stack.samples()
+		if p.upperWrites.value {
+			writer, reader = reader, writer
+		}
+		for _, write := range sequences.WaysTo(writer) {
+			for _, read := range sequences.WaysTo(reader) {
 				if write.Writes && !read.Writes {
 					p.check(t, claims, write, read)
 				}
@@ -109,9 +123,6 @@ func (p aliasing) check(t *harness.T, claims sequences.Claims, write, read seque
 		upper := reader
 		if p.upperWrites.value {
 			writer, reader = reader, writer
-		}
-		if !slices.Contains(sequences.WaysTo(c.Object(writer)), write) || !slices.Contains(sequences.WaysTo(c.Object(reader)), read) {
-			return
 		}
 		if p.primed {
 			c.Follow(c.UseAround(read, reader, upper), readers)

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"math"
 	"slices"
 
 	"clconform/harness"
@@ -32,27 +33,49 @@ var destructors = harness.Test[stack]{
 		for _, mem := range mems {
 			set = append(set, [2]*cl.Callback{harness.Must(mem.SetDestructorCallback()), harness.Must(mem.SetDestructorCallback())})
 		}
-		for _, mem := range mems { // the top one keeps all the others alive
-			for _, pair := range set {
-				checkNotCalled(t, "a destructor callback comes while its object is in use", pair[1])
-			}
+		for i, mem := range mems {
+			checkNotCalled(t, "a destructor callback comes before its object is released", set[i][1])
 			harness.Do(mem.Release())
+			if i+1 < len(mems) {
+				checkKeptAlive(t, s.kinds[i+1], set[i][1])
+			}
 		}
-		for i := 0; i < len(set) && !t.Failed(); i++ {
-			checkReversed(t, set[i])
+		harness.Do(t.CL().Finish())
+		for _, pair := range slices.Backward(set) {
+			if !checkReversed(t, pair) {
+				return
+			}
 		}
 	},
 }
 
-func checkReversed(t *harness.T, pair [2]*cl.Callback) {
-	first, called := checkCalled(t, pair[0])
-	if !called {
+// checkKeptAlive only advises under an image, which no rule makes keep its parent.
+func checkKeptAlive(t *harness.T, child memory.Kind, parent *cl.Callback) {
+	check := func() {
+		checkNotCalled(t, "a destructor callback comes while another object lies over its own", parent)
+	}
+	if child.IsImage() {
+		t.Advise(check)
 		return
 	}
-	if second, called := checkCalled(t, pair[1]); called {
-		checkAscending(t, "destructor callbacks are not called in reverse order",
-			named[[]byte]{"the second", second.Turn}, named[[]byte]{"the first", first.Turn})
+	check()
+}
+
+// checkReversed tells whether the callbacks came. A driver may keep references of its own, so that is only advised.
+func checkReversed(t *harness.T, pair [2]*cl.Callback) (called bool) {
+	for _, callback := range pair {
+		t.Advise(func() {
+			called = checkBetween(t, "a released object is not deleted", callback.Await(duePatience).Calls, 1, math.MaxInt32)
+		})
+		if !called {
+			return false
+		}
 	}
+	first, _ := checkCalled(t, pair[0])
+	second, _ := checkCalled(t, pair[1])
+	checkAscending(t, "destructor callbacks are not called in reverse order",
+		named[[]byte]{"the second", second.Turn}, named[[]byte]{"the first", first.Turn})
+	return true
 }
 
 var contextDestructor = harness.Test[struct{}]{

@@ -3,6 +3,7 @@ package commands
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -70,8 +71,32 @@ func checkTimes(t *harness.T, before, e, after *cl.Event) {
 		checkAscending(t, "a command's profiling times are out of order", times[i], times[i+1])
 	}
 	const cause = "the profiling times of an in-order queue's commands overlap"
-	checkAscending(t, cause, at("the END of the write before", before, cl.ProfilingCommandEnd), start)
-	checkAscending(t, cause, end, at("the START of the write after", after, cl.ProfilingCommandStart))
+	t.Advise(func() { // a driver may reorder commands that do not depend on each other
+		checkAscending(t, cause, at("the END of the write before", before, cl.ProfilingCommandEnd), start)
+		checkAscending(t, cause, end, at("the START of the write after", after, cl.ProfilingCommandStart))
+	})
+}
+
+// blockingWrite puts one behind a long command. Before 3.0 it may return as soon as it has taken the data.
+var blockingWrite = harness.Test[named[action]]{
+	Name: "commands/event/blocking",
+	Rule: harness.API("Reading, Writing and Copying Buffer Objects"),
+	Params: rows(actions...).Where(func(a named[action]) bool {
+		return slices.Contains([]cl.CommandType{cl.CommandWriteBuffer, cl.CommandWriteBufferRect, cl.CommandWriteImage}, a.value.command)
+	}),
+	Needs: harness.Always[named[action]](harness.OpenCL(300)),
+	Run: func(t *harness.T, a named[action]) {
+		c, step := a.value.start(t)
+		step.Blocking = true
+		long := c.Use(sequences.Plain(memory.Fill), c.Ready(c.Shape(memory.Buffer, 1<<20)), sequences.Whole)
+		for range 8 {
+			c.Do(long)
+			c.Do(step)
+		}
+		c.Check(t, func(q sequences.Queued) {
+			checkIs(t, "a blocking write returns before it is complete", statusOf(q.Event), cl.Complete)
+		})
+	},
 }
 
 type callback struct {

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"slices"
 
 	"clconform/harness"
@@ -45,7 +46,11 @@ var badEventCalls = []badCall{
 	{"unknown_time", cl.InvalidValue, func(s stage) error { return failure(s.write(cl.QueueProfilingEnable).ProfilingInfo(unknownParam)) }},
 	{"time_without_profiling", cl.ProfilingInfoNotAvailable, func(s stage) error { return endOf(s.write(0)) }},
 	{"time_of_a_user_event", cl.ProfilingInfoNotAvailable, func(s stage) error { return endOf(s.setEvent()) }},
-	{"time_of_a_held_command", cl.ProfilingInfoNotAvailable, func(s stage) error { return endOf(s.write(cl.QueueProfilingEnable, s.userEvent())) }},
+	{"time_of_a_held_command", cl.ProfilingInfoNotAvailable, func(s stage) error {
+		hold := s.userEvent()
+		err := endOf(s.write(cl.QueueProfilingEnable, hold))
+		return cmp.Or(hold.Set(cl.Complete), err)
+	}},
 }
 
 func endOf(e *cl.Event) error { return failure(e.ProfilingInfo(cl.ProfilingCommandEnd)) }
@@ -99,7 +104,9 @@ func (s stage) launch(r cl.Range) error {
 var badLaunches = []badCall{
 	{"argument_past_the_last", cl.InvalidArgIndex, func(s stage) error { return s.kernel().SetArg(5, cl.Value[int32](0)) }},
 	{"short_argument", cl.InvalidArgSize, func(s stage) error { return s.kernel().SetArg(0, cl.Value[int16](0)) }},
-	{"short_buffer_argument", cl.InvalidArgSize, func(s stage) error { return s.kernel().SetArg(1, cl.Value[int16](0)) }},
+	{"short_buffer_argument", cl.InvalidArgSize, func(s stage) error {
+		return s.call("clSetKernelArg", cl.Object(s.kernel().Handle), cl.Int(1), cl.Int(2), list(s.buffer().Handle))
+	}},
 	{"null_value", cl.InvalidArgValue, func(s stage) error { return s.kernel().SetArg(0, cl.Local(4)) }},
 	{"unset_argument", cl.InvalidKernelArgs, func(s stage) error {
 		return s.kernel().Launch(cl.Range{Global: []int{1}}, cl.Value[int32](0), s.buffer())

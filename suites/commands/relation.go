@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"math"
 	"time"
 
 	"clconform/harness"
@@ -65,10 +66,14 @@ const (
 
 // checkCalled demands that a callback is called once, with its own object.
 func checkCalled(t *harness.T, callback *cl.Callback) (notes cl.Notes, called bool) {
-	notes = callback.Await(duePatience)
-	called = checkIs(t, "a callback is not called exactly once", notes.Calls, 1)
+	if !checkBetween(t, "a callback is not called", callback.Await(duePatience).Calls, 1, math.MaxInt32) {
+		return notes, false
+	}
+	t.CL().Pause(earlyPatience)
+	notes = callback.Await(0)
+	checkIs(t, "a callback is called more than once", notes.Calls, 1)
 	checkIs(t, "a callback is given another object", notes.Strangers, 0)
-	return notes, called
+	return notes, true
 }
 
 func checkNotCalled(t *harness.T, cause string, callback *cl.Callback) {

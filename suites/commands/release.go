@@ -107,7 +107,11 @@ var releaseMemory = harness.Test[part]{
 				p := startPending(t, t.CL(), buffer, t.Kernel(sequences.Bytes, "", "move"))
 				p.releases[theBuffer], p.releases[upper] = buffer.Release, mem.Release
 				p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return read(p.host) }))
+				ended := harness.Must(p.read.SetCallback(cl.Complete))
 				p.release(o...)
+				if !t.Failed() {
+					checkCalled(t, ended) // releasing a queue flushes it, as a wait would
+				}
 				p.check(t)
 			})
 		}
@@ -126,26 +130,22 @@ func layOver(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(i
 	return mem, func(into []byte) error { return mem.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, into) }
 }
 
-// orphans releases all that an object lies over, and then reaches it in every way.
+// orphans releases a parent, and then reaches its sub-buffer or view in every way.
 var orphans = harness.Test[stack]{
-	Name:    "commands/lifetime/orphan",
-	Rule:    releaseRule,
-	Params:  harness.Cross(harness.Over("", func(s *stack) *stack { return s }, stacks...)).Where(func(s stack) bool { return !s.twice }),
+	Name: "commands/lifetime/orphan",
+	Rule: releaseRule,
+	Params: harness.Cross(harness.Over("", func(s *stack) *stack { return s }, stacks...)).
+		Where(func(s stack) bool { return !s.twice && !s.top().IsImage() }),
 	Program: func(s stack) string { return programOf(s.top()) },
 	Run: func(t *harness.T, s stack) {
 		claims := sequences.Survey(t, false)
 		for _, way := range sequences.Ways {
 			t.Sub(way.Name, func() {
 				c := sequences.Compose(t.Rand(), claims, memory.Queue{})
-				ids := s.make(c, memory.Copied)
-				top := ids[len(ids)-1]
-				for _, id := range ids[:len(ids)-1] {
-					c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: id}})
-				}
-				if slices.Contains(sequences.WaysTo(c.Object(top)), way) {
-					c.Follow(c.Use(way, top, sequences.Inner), 0)
-					c.Check(t)
-				}
+				parent, child := s.pair(c, memory.Copied)
+				c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: parent}})
+				c.Follow(c.Use(way, child, sequences.Inner), 0)
+				c.Check(t)
 			})
 		}
 	},

@@ -14,8 +14,8 @@ import (
 var Suite = slices.Concat(
 	claimtest.Tests("commands/device", claims.General),
 	harness.Suite{headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
-	harness.Suite{objects, hostMemory, aliases, ordered, random},
-	harness.Suite{eventInfo, profiling, callbacks, userEvent, failedEvent},
+	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
+	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},
 	harness.Suite{releaseMemory, orphans, releaseContext, destructors, contextDestructor, growth},
 	rejections,
 )

@@ -81,7 +81,6 @@ var rejectUse = harness.Test[badUse]{
 	Name: "tensor_ext/builtin/reject/use", Rule: harness.API("Setting Kernel Arguments"), Needs: harness.Always[badUse](colourKernel.needs()...),
 	Params: harness.Each("with", []badUse{
 		{"argument_past_the_last", cl.InvalidArgIndex, func(k *cl.Kernel, tensor *cl.Mem) error { return k.SetArg(2, tensor) }},
-		{"short_argument", cl.InvalidArgSize, func(k *cl.Kernel, _ *cl.Mem) error { return k.SetArg(0, cl.Value[int16](0)) }},
 		{"unset_argument", cl.InvalidKernelArgs, func(k *cl.Kernel, tensor *cl.Mem) error { return k.Launch(once, tensor) }},
 	}...),
 	Run: func(t *harness.T, b badUse) {

@@ -124,6 +124,14 @@ var ordering = needing([]Fault{
 			}
 		}),
 	},
+	{
+		Name: "commands/blocking-rect-write-does-not-block",
+		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+			if c.Func == "clEnqueueWriteBufferRect" {
+				blockingArg(c).Value = 0
+			}
+		}),
+	},
 	{Name: "commands/wait-does-not-wait", Inject: dropping("clWaitForEvents")},
 	{Name: "commands/kernel-takes-later-arguments", Inject: readingLate("clEnqueueNDRangeKernel", "clSetKernelArg")},
 	{Name: "commands/fill-reads-its-pattern-late", Inject: readingLate("clEnqueueFillBuffer", "memcpy")},

@@ -27,6 +27,8 @@ const (
 	coarseSVM    Feature = "coarse-grained SVM"
 	svmMigration Feature = "OpenCL 2.1"
 	byteTensors  Feature = "cl_exp_tensor with tensors of uint8"
+	widePatterns Feature = "a type of 128 bytes"
+	writesArrays Feature = "writes to 2D image arrays"
 	writes3D     Feature = "writes to 3D images"
 	overBuffers  Feature = "2D images from buffers"
 	overImages   Feature = "images from images"
@@ -64,8 +66,8 @@ func Survey(t *harness.T, pair bool) Claims {
 	if !pair {
 		return claimsOf(t.CL())
 	}
-	own, peer := t.Pair()
-	c, other := claimsOf(own), claimsOf(peer)
+	_, peer := t.Pair() // a context of two lists the formats that either device has
+	c, other := claimsOf(t.CL()), claimsOf(harness.Must(t.CL().NewContext(peer.Device))[0])
 	maps.DeleteFunc(c.Has, func(f Feature, _ bool) bool { return !other.Has[f] })
 	c.PartAlign = max(c.PartAlign, other.PartAlign)
 	c.PitchAlign = max(c.PitchAlign, other.PitchAlign)
@@ -82,12 +84,14 @@ func claimsOf(context *cl.Context) Claims {
 		properties:   d.Version >= 300,
 		coarseSVM:    SVM().Met(d),
 		svmMigration: d.Version >= 210,
+		widePatterns: harness.LongIntegers().Met(d) || harness.Doubles().Met(d),
 		byteTensors:  takesTensors(context),
 	}
 	if !harness.Images().Met(d) {
 		return c
 	}
 	c.Has[writes3D] = d.Has("cl_khr_3d_image_writes")
+	c.Has[writesArrays] = !d.Embedded || d.Version >= 200 || d.Has("cles_khr_2d_image_array_writes")
 	if d.Version/100 == 2 || d.Has("cl_khr_image2d_from_buffer") {
 		c.Has[overBuffers], c.Has[overImages] = true, d.Version >= 200
 		c.PitchAlign = max(d.Int(cl.DeviceImagePitchAlignment), 1)
@@ -179,7 +183,9 @@ func (c Claims) lacksObject(s memory.Sequence, o memory.Object) Feature {
 	if o.Maker == memory.WithProperties {
 		needs = append(needs, properties)
 	}
-	if !c.aligns(o, parent) {
+	root, _ := s.Root(o.Parent)
+	usesHost := o.Source == memory.Used || s.Object(root).Source == memory.Used
+	if !c.aligns(o, parent) || usesHost && o.Kind.IsImage() && c.BaseAlign*o.Unit() > page {
 		needs = append(needs, "the alignment of these objects")
 	}
 	return c.firstMissing(needs...)
@@ -195,12 +201,25 @@ func (c Claims) aligns(o, parent memory.Object) bool {
 func (c Claims) lacksStep(s memory.Sequence, step memory.Step) Feature {
 	target := s.Object(step.To.Object).Kind
 	switch {
-	case step.Op == memory.Kernel && target == memory.Image3D:
-		return c.firstMissing(kernels, writes3D)
 	case step.Op == memory.Kernel:
-		return c.firstMissing(kernels)
+		return cmp.Or(c.firstMissing(kernels), c.lacksStores(target))
+	case step.Pattern == widePattern:
+		return c.firstMissing(widePatterns)
 	case target == memory.SVM && isMigration(step.Op):
 		return c.firstMissing(svmMigration)
+	}
+	return ""
+}
+
+// widePattern is the size of a long16 or a double16.
+const widePattern = 128
+
+func (c Claims) lacksStores(kind memory.Kind) Feature {
+	switch kind {
+	case memory.Image3D:
+		return c.firstMissing(writes3D)
+	case memory.Image2DArray:
+		return c.firstMissing(writesArrays)
 	}
 	return ""
 }

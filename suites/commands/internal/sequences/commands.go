@@ -26,6 +26,7 @@ type command struct {
 	event   *cl.Event
 	host    []byte // of a read or write, or a fill's pattern
 	mapping *cl.Mapping
+	isUsed  bool // the host is done with the mapping
 }
 
 func boxOf(step memory.Step, p memory.Place) cl.Box {

@@ -15,7 +15,7 @@ import (
 // everything is a device that claims it all, and has a peer.
 func everything() devices {
 	c := Claims{PartAlign: 128, PitchAlign: 16, BaseAlign: 64, Has: map[Feature]bool{}}
-	for _, f := range []Feature{kernels, outOfOrder, properties, coarseSVM, svmMigration, byteTensors, writes3D, overBuffers, overImages} {
+	for _, f := range []Feature{kernels, outOfOrder, properties, coarseSVM, svmMigration, byteTensors, widePatterns, writesArrays, writes3D, overBuffers, overImages} {
 		c.Has[f] = true
 	}
 	for kind := range imageKinds {
@@ -31,9 +31,12 @@ func TestGenerator1NeverChanges(t *testing.T) {
 	for seed := range uint64(200) {
 		model, err := generate(everything(), 1, seed, usualLength)
 		NewWithT(t).Expect(err).To(Succeed())
-		fmt.Fprint(digest, listing(model.Sequence), model.Results)
+		fmt.Fprint(digest, listing(model.Sequence))
+		for _, result := range model.Results {
+			digest.Write(result.Give)
+		}
 	}
-	NewWithT(t).Expect(fmt.Sprintf("%.8x", digest.Sum(nil))).To(Equal("DIGEST"))
+	NewWithT(t).Expect(fmt.Sprintf("%.8x", digest.Sum(nil))).To(Equal("61b40bf7b34800e3"))
 }
 
 func TestRandomSequencesKeepToWhatADeviceClaims(t *testing.T) {

@@ -24,8 +24,8 @@ var (
 
 func (p *player) check(c harness.Check) { p.wrong = !p.t.Check(c) || p.wrong }
 
-// HasStatus is the check that an event's status lies in a range.
-func HasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harness.Check {
+// hasStatus is the check that an event's status lies in a range.
+func hasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harness.Check {
 	status := harness.Must(e.Info(cl.EventCommandExecutionStatus, 4))
 	want := harness.Between(float64(least), float64(most))
 	return harness.Check{
@@ -37,7 +37,7 @@ func HasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harne
 func (p *player) judgeHeld(held []memory.StepID) {
 	for _, id := range held {
 		if e := p.commands[id].event; e != nil {
-			p.check(HasStatus(e, cl.Submitted, cl.Queued, "a command has begun before the user event that holds it is set", p.line(p.Step(id))))
+			p.check(hasStatus(e, cl.Submitted, cl.Queued, "a command has begun before the user event that holds it is set", p.line(p.Step(id))))
 		}
 	}
 }
@@ -46,10 +46,12 @@ func (p *player) judgeHeld(held []memory.StepID) {
 func (p *player) judgeEnded(step, now memory.Step) {
 	c := p.commands[step.ID]
 	if c.event != nil && (now.Op == memory.Finish && now.Queue == step.Queue || now.Op == memory.Wait && slices.Contains(now.After, step.ID)) {
-		p.check(HasStatus(c.event, cl.Complete, cl.Complete, "a command is not complete after the host has waited for it", p.line(step)))
+		p.check(hasStatus(c.event, cl.Complete, cl.Complete, "a command is not complete after the host has waited for it", p.line(step)))
 	}
 	if step.Op == memory.Read {
-		p.compare(wrongRead, step, c.host)
+		seen := make([]byte, len(c.host)) // a read that has not really ended goes on writing
+		p.own.HostCopy(seen, c.host)
+		p.compare(wrongRead, step, seen)
 	}
 }
 

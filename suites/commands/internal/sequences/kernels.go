@@ -21,33 +21,31 @@ var (
 // kernelName tells which kernel a step runs. All the steps that name the same one share its cl_kernel.
 type kernelName struct {
 	function string
-	image    memory.Kind
 	context  *cl.Context
 }
 
 func (p *player) kernelOf(step memory.Step) *cl.Kernel {
-	name := kernelName{function: "move", context: p.contextOf(step)}
+	name, source, options := kernelName{"move", p.contextOf(step)}, Bytes, ""
 	if from := p.Object(step.From.Object).Kind; from.IsImage() {
-		name.function, name.image = "load", from
+		name.function, source, options = "load_"+string(from), texels, p.claims.texelOptions()
 	}
 	if to := p.Object(step.To.Object).Kind; to.IsImage() {
-		name.function, name.image = "store", to
+		name.function, source, options = "store_"+string(to), texels, p.claims.texelOptions()
 	}
 	if p.kernels[name] == nil {
-		p.kernels[name] = harness.Must(harness.Must(p.program(name)).Kernel(name.function))
+		p.kernels[name] = harness.Must(harness.Must(p.t.ProgramIn(name.context, source, options)).Kernel(name.function))
 	}
 	return p.kernels[name]
 }
 
-func (p *player) program(name kernelName) (*cl.Program, error) {
-	if name.image == "" {
-		return p.t.ProgramIn(name.context, Bytes, "")
+func (c Claims) texelOptions() (options string) {
+	if c.Has[writesArrays] {
+		options += " -D WRITES_ARRAYS"
 	}
-	options := "-D " + string(name.image)
-	if name.image != memory.Image3D || p.claims.Has[writes3D] {
-		options += " -D STORES"
+	if c.Has[writes3D] {
+		options += " -D WRITES_3D"
 	}
-	return p.t.ProgramIn(name.context, texels, options)
+	return options
 }
 
 // launch queues a kernel, and then changes its arguments, which must make no difference.

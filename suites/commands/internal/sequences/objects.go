@@ -91,9 +91,11 @@ func (p *player) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.
 	return p.own.NewImage(flags, &format, desc, host)
 }
 
+// page is the alignment of host memory that has no other placement.
+const page = 4096
+
 // hostMemory places a copy of content. Memory that the driver writes to has guards.
 func (p *player) hostMemory(content []byte, where memory.Placement, unit int, written bool) []byte {
-	const page = 4096
 	if where == memory.Fenced || where == memory.ReadOnly {
 		return harness.Must(p.own.FencedMemory(content, where == memory.Fenced))
 	}

@@ -163,7 +163,12 @@ func (p *player) submit(step memory.Step, result memory.Result) {
 	case memory.Fill:
 		c.host = slices.Clone(result.Give)
 	case memory.Unmap:
-		p.useMapping(p.Step(step.Of))
+		for _, id := range result.Twins {
+			if twin := p.commands[id]; !twin.isUsed {
+				twin.isUsed = true
+				p.useMapping(p.Step(id))
+			}
+		}
 	}
 	way := cl.Way{Blocking: step.Blocking, After: p.events(step.After), Event: step.Event || p.lastUse[step.ID] != 0}
 	queue := p.queues[step.Queue]

@@ -1,6 +1,7 @@
 package sequences
 
 import (
+	"reflect"
 	"slices"
 
 	"clconform/reference/memory"
@@ -8,14 +9,15 @@ import (
 
 // shrinker keeps the smallest sequence so far that fails.
 type shrinker struct {
-	best  memory.Sequence
-	fails func(memory.Sequence) bool
-	tried map[string]bool
+	best           memory.Sequence
+	fails, isKnown func(memory.Sequence) bool
+	tried          map[string]bool
+	done           bool
 }
 
-// shrink removes steps and then makes what is left plainer, until neither helps.
-func shrink(s memory.Sequence, fails func(memory.Sequence) bool) memory.Sequence {
-	k := &shrinker{best: s, fails: fails, tried: map[string]bool{listing(s): true}}
+// shrink removes steps and then makes what is left plainer, until neither helps or the cause is a known one.
+func shrink(s memory.Sequence, fails, isKnown func(memory.Sequence) bool) memory.Sequence {
+	k := &shrinker{best: s, fails: fails, isKnown: isKnown, tried: map[string]bool{listing(s): true}}
 	for before := ""; before != listing(k.best); {
 		before = listing(k.best)
 		k.dropSteps()
@@ -26,6 +28,9 @@ func shrink(s memory.Sequence, fails func(memory.Sequence) bool) memory.Sequence
 
 // try takes a candidate if it can be given a defined result, and then still fails.
 func (k *shrinker) try(s memory.Sequence) bool {
+	if k.done {
+		return false
+	}
 	s, ok := mended(pruned(s))
 	text := listing(s)
 	if !ok || k.tried[text] || commandsIn(s) > commandsIn(k.best) {
@@ -34,7 +39,7 @@ func (k *shrinker) try(s memory.Sequence) bool {
 	if k.tried[text] = true; !k.fails(s) {
 		return false
 	}
-	k.best = s
+	k.best, k.done = s, k.isKnown(s)
 	return true
 }
 
@@ -128,6 +133,9 @@ func pruned(s memory.Sequence) memory.Sequence {
 			queues[i], kept.Queues = len(kept.Queues), append(kept.Queues, q)
 		}
 	}
+	if kept.Queues == nil {
+		kept.Queues = make([]memory.Queue, 1)
+	}
 	for i, o := range s.Objects {
 		if o.Parent = objects[o.Parent]; usedObjects[i+1] {
 			kept.Objects = append(kept.Objects, o)
@@ -154,7 +162,9 @@ func simplifyEach[T any](k *shrinker, list func(*memory.Sequence) *[]T, changes 
 			candidate := k.best
 			*list(&candidate) = slices.Clone(*list(&candidate))
 			change(k.best, &(*list(&candidate))[i])
-			k.try(candidate)
+			if !reflect.DeepEqual(candidate, k.best) {
+				k.try(candidate)
+			}
 		}
 	}
 }

@@ -42,6 +42,7 @@ func withOwnMemory(_ memory.Sequence, o *memory.Object) {
 }
 
 var plainerSteps = []func(memory.Sequence, *memory.Step){
+	asMarker,
 	asRead,
 	asWrite,
 	func(s memory.Sequence, step *memory.Step) { asWhole(s, step, false) },
@@ -53,6 +54,13 @@ var plainerSteps = []func(memory.Sequence, *memory.Step){
 	func(_ memory.Sequence, step *memory.Step) { step.After = nil },
 	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[min(len(step.After), 1):] },
 	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[:max(len(step.After)-1, 0)] },
+}
+
+// asMarker keeps only a command's place in the order.
+func asMarker(_ memory.Sequence, step *memory.Step) {
+	if step.Op.IsCommand() {
+		*step = memory.Step{ID: step.ID, Op: memory.Marker, Queue: step.Queue, Event: step.Event, After: step.After}
+	}
 }
 
 // asTransfer keeps a step's place in the order, and moves its bytes from or to the host.

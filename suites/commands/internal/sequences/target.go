@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/language"
 	"golang.org/x/text/transform"
 
 	"clconform/harness"
@@ -103,8 +105,10 @@ func (Target) Owns(data []byte) bool {
 	return decoderOf(data).Decode(&head) == nil && head.SequenceFormat != nil
 }
 
+// decoderOf reads any letter case, since the values of a sequence are in lower case and its names match in any.
 func decoderOf(data []byte) *json.Decoder {
-	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+	text := transform.Chain(unicode.BOMOverride(transform.Nop), cases.Lower(language.Und))
+	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), text))
 }
 
 // Decode also makes sure that the sequence keeps to the limits and has a defined result.
@@ -141,8 +145,11 @@ func decode(data []byte) (memory.Sequence, error) {
 // program is a [fuzz.Program].
 type program struct{ memory.Sequence }
 
-func (p program) Shrink(fails, _ func(fuzz.Program) bool) fuzz.Program {
-	return program{shrink(p.Sequence, func(s memory.Sequence) bool { return fails(program{s}) })}
+func (p program) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
+	ofSequence := func(holds func(fuzz.Program) bool) func(memory.Sequence) bool {
+		return func(s memory.Sequence) bool { return holds(program{s}) }
+	}
+	return program{shrink(p.Sequence, ofSequence(fails), ofSequence(isKnown))}
 }
 
 func (p program) Shape() string { return shape(p.Sequence) }

@@ -115,16 +115,14 @@ func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 }
 
 // UseAround is [Composer.Use] for as much of an object as the way can reach. A kernel reaches little, so it is sent to
-// where another object lies in that one.
+// where an inner object begins, which is that one or lies in it.
 func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
 	step := c.Use(w, id, Whole)
-	root, offset := c.Root(inner)
-	if w.Op != memory.Kernel || root != id || c.Object(id).Kind.IsImage() {
-		return step
-	}
+	_, own := c.Root(id)
+	_, offset := c.Root(inner)
 	for _, place := range []*memory.Place{&step.From, &step.To} {
-		if place.Object == id {
-			place.Origin[0] = offset
+		if w.Op == memory.Kernel && place.Object == id {
+			place.Origin = [3]int{offset - own}
 		}
 	}
 	return step
@@ -265,7 +263,10 @@ func (c *Composer) hostPlace(o memory.Object, step memory.Step) (p memory.Place)
 
 // pattern gives a fill of bytes its pattern, and trims it to suit.
 func (c *Composer) pattern(step *memory.Step, span Span) {
-	step.Pattern = draw.One(c.Rand, 1, 2, 4, 8, 16, 32, 64, 128)
+	step.Pattern = draw.One(c.Rand, 1, 2, 4, 8, 16, 32, 64, widePattern)
+	if !c.claims.Has[widePatterns] {
+		step.Pattern = min(step.Pattern, widePattern/2)
+	}
 	start, end := step.To.Origin[0], step.To.Origin[0]+step.Extent[0]
 	for 4*step.Pattern > step.Extent[0] && step.Pattern > 1 || span == Whole && end%step.Pattern != 0 {
 		step.Pattern /= 2
