@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/internal/isolate/testdriver"
+	"clconform/reports"
 )
 
 func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
@@ -96,4 +97,35 @@ func TestANightlyJobIsGreenUntilSomethingIsNew(t *testing.T) {
 	u.Expect(u.clconform(0, "repro", "found/1/seed270/program.json", "--out", "bug")).To(ContainSubstring("wrong int32 result"))
 	u.Expect(u.read("bug/report.md")).To(ContainSubstring("fuzz --replay found/1/seed270/program.json"))
 	u.Expect(u.read("bug/repro.c")).To(ContainSubstring("clEnqueueNDRangeKernel"))
+}
+
+func TestAFailingSequenceComesBackByEveryWayThatNamesIt(t *testing.T) {
+	// PoCL 7.1 refuses an image over a sub-buffer.
+	const cause = "cause 1: clCreateImage refused a valid call"
+	u := newUser(t, testdriver.PoCL7)
+	u.Expect(u.clconform(2, "fuzz", "--target", "images")).To(ContainSubstring("choose kernels or commands"))
+	out := u.clconform(1, "fuzz", "--target", "commands", "--programs", "48", "-j", "1", "--out", "found")
+	u.Expect(out).To(And(ContainSubstring(cause), ContainSubstring("showed in 3 of 3 runs")))
+
+	follow := func(label string, status int) string {
+		return u.clconform(status, strings.Fields(regexp.MustCompile(label + `: clconform (.*)`).FindStringSubmatch(out)[1])...)
+	}
+	u.Expect(follow("again", 1)).To(ContainSubstring(cause))
+	u.Expect(follow("shrunk", 1)).To(ContainSubstring("optimised: fail"))
+	u.Expect(follow("as C", 0)).To(ContainSubstring("fail: clCreateImage"))
+
+	known := regexp.MustCompile(`(?m)^baseline: (.*)`).FindAllStringSubmatch(out, -1)
+	u.Expect(known).To(HaveLen(1))
+	u.write("known.csv", known[0][1])
+	u.clconform(0, "fuzz", "--target", "commands", "--programs", "48", "-j", "1", "--baseline", "known.csv")
+}
+
+func TestMemoryMovesBetweenTwoDevices(t *testing.T) {
+	const aliased, ordered = "commands/alias/sub_buffer/writer=upper/primed=true/devices=two_migrating/source=copied",
+		"commands/order/two_devices/buffer/first=fill"
+	u := newUser(t, testdriver.PoCL7)
+	u.with("POCL_DEVICES=cpu cpu").clconform(0, "run", aliased, ordered, "--profile", "full", "--out", "two")
+	u.Expect(u.results("two")).To(And(HaveLen(2), HaveEach(HaveField("Status", reports.Pass))))
+	u.clconform(0, "run", aliased, "commands/event/user", "--profile", "full", "--out", "one")
+	u.Expect(u.results("one")[aliased].Status).To(Equal(reports.Skip))
 }
