@@ -23,7 +23,10 @@ func schedules(size int) []schedule {
 	downward := slices.Clone(upward)
 	slices.Reverse(downward)
 	shuffled := rand.New(rand.NewPCG(0, 0)).Perm(size)
-	all := []schedule{{items: upward, lanes: 4}, {items: downward, lanes: size}, {items: shuffled, lanes: 3}, {items: upward, lanes: 1}}
+	all := []schedule{
+		{items: upward, lanes: 4}, {items: downward, lanes: size}, {items: shuffled, lanes: 3},
+		{items: upward, lanes: 1}, {items: upward, lanes: size},
+	}
 	for i := range all {
 		all[i].ranks = make([]int, size)
 		for rank, item := range all[i].items {

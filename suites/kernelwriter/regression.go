@@ -23,10 +23,13 @@ func regressionNames() (names []string) {
 var regression = harness.Test[string]{
 	Name:    "kernelwriter/random/regression",
 	Rule:    harness.OpenCLC("The OpenCL C Programming Language"),
-	Params:  harness.Each("", regressionNames()...),
+	Params:  harness.Each("", regressionNames()...).QuickAmong(endsSoon),
 	Program: func(name string) string { return "kernelwriter regression " + name },
 	Run: func(t *harness.T, name string) {
 		saved := harness.Must(regressions.ReadFile("regressions/" + name + ".json"))
 		programs.Kernels{}.CheckSaved(t, saved, t.Settings().Build)
 	},
 }
+
+// endsSoon keeps out of the quick profile the programs that cost some driver a whole time limit.
+func endsSoon(name string) bool { return !strings.HasPrefix(name, "hang_") }

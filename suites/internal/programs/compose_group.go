@@ -91,18 +91,19 @@ func (c *composer) tally(counters memory) {
 	c.written++
 }
 
-// globalCounter returns one that work-items share. From OpenCL C 2.0 on, the old functions are atomic only within a
+// globalTally updates counters that work-items share. From OpenCL C 2.0 on, the old functions are atomic only within a
 // group, so each group has its own.
-func (c *composer) globalCounter() memory {
+func (c *composer) globalTally() {
 	f := c.counterForm(tile.GlobalSpace)
 	counters := c.pass(tile.GlobalSpace, f.Array(2))
 	if f.Atomic {
-		return c.element(counters)
+		c.tally(c.element(counters))
+		return
 	}
-	return counters.at(spent(c.id(c.w.GroupID, 0)))
+	c.tally(c.groupsOwn(counters))
 }
 
-func (c *composer) globalTally() { c.tally(c.globalCounter()) }
+func (c *composer) groupsOwn(counters memory) memory { return counters.at(spent(c.id(c.w.GroupID, 0))) }
 
 // ownAtomics updates a counter that no other work-item touches, so the values before are known.
 func (c *composer) ownAtomics() {
@@ -186,9 +187,10 @@ func (c *composer) subGroupIdentity() {
 	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.hidden(tile.Sub, same, alike), v)
 }
 
-// subGroupTally reduces each sub-group, whose first lane then updates a counter.
+// subGroupTally reduces each sub-group, whose first lane then updates a counter. Any work-item may be that one,
+// so they must all name the same counter.
 func (c *composer) subGroupTally() {
-	counter := c.globalCounter()
+	counter := c.groupsOwn(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(2)))
 	f, step := counter.form, pick(c.generator, tile.Min, tile.Max)
 	if !f.Type.IsSigned() && c.oneIn(2) {
 		step = tile.Add
