@@ -7,10 +7,8 @@ import (
 
 // What the host does between OpenCL calls passes through the [Driver] too, under the name of the C function that does
 // it in a reproducer.
-func (c *Context) onHost(f Func, act func(*Call), args ...Arg) *Call {
-	call := &Call{Func: f, Args: args, act: act}
-	c.driver.Do(call)
-	return call
+func (c *Context) onHost(f Func, act func(*Call), args ...Arg) {
+	c.driver.Do(&Call{Func: f, Args: args, act: act})
 }
 
 // HostCopy is copy, for memory that the driver knows of, such as a mapping. A reproducer repeats it.

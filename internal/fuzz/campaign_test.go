@@ -44,7 +44,7 @@ func listOf(generator int, seed uint64) list { return list{1000, seed * uint64(g
 
 func (lists) Name() string                          { return "lists" }
 func (lists) Owns([]byte) bool                      { return true }
-func (l lists) Reruns() int                         { return l.reruns }
+func (target lists) Reruns() int                    { return target.reruns }
 func (lists) Case() (string, harness.Rule)          { return "lists/fuzz", harness.API("any") }
 func (lists) NewestGenerator() int                  { return 2 }
 func (lists) Survey(*harness.T) []byte              { return []byte("surveyed") }

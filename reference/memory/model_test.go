@@ -56,7 +56,7 @@ func on(op Op, id ObjectID, queue int, after ...StepID) Step {
 
 func bare(op Op, queue int, after ...StepID) Step { return Step{Op: op, Queue: queue, After: after} }
 
-func of(op Op, id StepID) Step { return Step{Op: op, Of: id} }
+func ofFirst(op Op) Step { return Step{Op: op, Of: 1} }
 
 func blocking(step Step) Step {
 	step.Blocking = true
@@ -103,10 +103,10 @@ func TestWhichSequencesHaveADefinedResult(t *testing.T) {
 		"a read of what is mapped":       {[]Step{on(MapRead, buffer, first), read(first)}, nil},
 		"a write to what is mapped":      {[]Step{on(MapRead, low, first), write(first)}, ErrOpen},
 		"a read under a map for writing": {[]Step{on(MapWrite, buffer, first), read(first)}, ErrOpen},
-		"an unmap before the map's end":  {[]Step{on(MapRead, buffer, first), of(Unmap, 1)}, ErrOpen},
-		"an unmap before a twin's end":   {[]Step{blocking(on(MapRead, buffer, first)), on(MapRead, buffer, first), of(Unmap, 1)}, ErrOpen},
-		"a second unmap":                 {[]Step{blocking(on(MapRead, buffer, first)), of(Unmap, 1), of(Unmap, 1)}, ErrInvalid},
-		"an unmap by another device":     {[]Step{blocking(on(MapRead, buffer, peer)), of(Unmap, 1)}, ErrOpen},
+		"an unmap before the map's end":  {[]Step{on(MapRead, buffer, first), ofFirst(Unmap)}, ErrOpen},
+		"an unmap before a twin's end":   {[]Step{blocking(on(MapRead, buffer, first)), on(MapRead, buffer, first), ofFirst(Unmap)}, ErrOpen},
+		"a second unmap":                 {[]Step{blocking(on(MapRead, buffer, first)), ofFirst(Unmap), ofFirst(Unmap)}, ErrInvalid},
+		"an unmap by another device":     {[]Step{blocking(on(MapRead, buffer, peer)), ofFirst(Unmap)}, ErrOpen},
 		"a wait while held":              {[]Step{bare(Hold, first), blocking(read(first))}, ErrOpen},
 		"a release while held":           {[]Step{bare(Hold, first), on(Release, other, first)}, ErrOpen},
 		"a release while pending":        {[]Step{write(first), on(Release, buffer, first)}, nil},
@@ -158,7 +158,7 @@ func TestTheHostLearnsWhatHasEndedAndWhatIsHeld(t *testing.T) {
 	g := NewWithT(t)
 	m, err := play(
 		bare(Hold, first), on(Write, buffer, first, 1), on(Read, buffer, first), on(Read, other, second),
-		of(Set, 1), bare(Wait, first, 3), bare(Finish, first), bare(Finish, second))
+		ofFirst(Set), bare(Wait, first, 3), bare(Finish, first), bare(Finish, second))
 	g.Expect(err).To(Succeed())
 	g.Expect(m.Result(5).Held).To(Equal([]StepID{2, 3}))
 	g.Expect(m.Result(6).Ended).To(Equal([]StepID{2, 3}))

@@ -31,5 +31,8 @@ var random = harness.Test[int]{
 	Run: func(t *harness.T, batch int) {
 		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed
 		sequences.Target{}.CheckSeeds(t, fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build})
+		if t.Failed() {
+			t.Spoil() // nobody knows what else the fault has written to
+		}
 	},
 }

@@ -195,7 +195,7 @@ func (g *generator) test(truth tile.Type, height, width int) *value {
 }
 
 // choose selects between a and another value, by comparisons and logic.
-func (g *generator) choose(a *value) *value {
+func (g *generator) choose(a *value) {
 	truth := pick(g, tile.Bool, a.Type().Mask(), a.Type().Mask())
 	condition := g.test(truth, a.Height(), a.Width())
 	switch g.IntN(6) {
@@ -204,11 +204,11 @@ func (g *generator) choose(a *value) *value {
 	case 1, 2:
 		condition = g.do(pick(g, tile.And, tile.Or, tile.Xor), condition, g.test(truth, a.Height(), a.Width()))
 	}
-	return g.apply(a.Type(), tile.Select, condition, a, g.partner(a, false))
+	g.apply(a.Type(), tile.Select, condition, a, g.partner(a, false))
 }
 
 // patch copies a, widening a scalar, and changes a part of the copy through a view.
-func (g *generator) patch(a *value) *value {
+func (g *generator) patch(a *value) {
 	width := a.Width()
 	if width == 1 {
 		width = max(2, pick(g, g.widths...))
@@ -223,7 +223,6 @@ func (g *generator) patch(a *value) *value {
 	v.inexact = a.inexact
 	g.fold(into, g.partner(into, !a.inexact))
 	g.pool = append(g.pool, v)
-	return v
 }
 
 // fold changes a variable by b, with an operation that needs no guard however often it runs.

@@ -152,7 +152,7 @@ func (s *shrinker) simplifyStatements() {
 }
 
 func (s *shrinker) removeParameters() {
-	for function := 0; function < len(s.best.Program.Functions); function++ {
+	for function := 0; function < len(s.best.Program.Functions); function++ { //nolint:intrange // try may drop functions
 		for number := len(s.best.Program.Functions[function].Parameters) - 1; number >= 0; number-- {
 			s.try(withoutParameter(s.best, function, number))
 		}

@@ -27,20 +27,18 @@ func shrink(s memory.Sequence, fails, isKnown func(memory.Sequence) bool) memory
 }
 
 // try takes a candidate if it can be given a defined result, and then still fails.
-func (k *shrinker) try(s memory.Sequence) bool {
+func (k *shrinker) try(s memory.Sequence) {
 	if k.done {
-		return false
+		return
 	}
 	s, ok := mended(pruned(s))
 	text := listing(s)
 	if !ok || k.tried[text] || commandsIn(s) > commandsIn(k.best) {
-		return false
+		return
 	}
-	if k.tried[text] = true; !k.fails(s) {
-		return false
+	if k.tried[text] = true; k.fails(s) {
+		k.best, k.done = s, k.isKnown(s)
 	}
-	k.best, k.done = s, k.isKnown(s)
-	return true
 }
 
 func commandsIn(s memory.Sequence) (count int) {
@@ -158,7 +156,7 @@ func (k *shrinker) simplify() {
 // simplifyEach tries each change on each element of one of a sequence's lists.
 func simplifyEach[T any](k *shrinker, list func(*memory.Sequence) *[]T, changes []func(memory.Sequence, *T)) {
 	for _, change := range changes {
-		for i := 0; i < len(*list(&k.best)); i++ {
+		for i := 0; i < len(*list(&k.best)); i++ { //nolint:intrange // the list gets shorter
 			candidate := k.best
 			*list(&candidate) = slices.Clone(*list(&candidate))
 			change(k.best, &(*list(&candidate))[i])

@@ -111,7 +111,18 @@ func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 	case w.Other == OtherImage:
 		other = c.Ready(c.Shape(memory.Image2D, bytes))
 	}
+	if w.Op == memory.Copy && o.Kind.IsImage() != c.Object(other).Kind.IsImage() {
+		return c.plainCopy(w, id, other)
+	}
 	return c.Transfer(w, id, other, span)
+}
+
+// plainCopy goes between an image and the start of a buffer. Other offsets are for the images suite and for random
+// sequences, so that a fault in them does not fail every case that has such a copy.
+func (c *Composer) plainCopy(w Way, id, other memory.ObjectID) memory.Step {
+	step := c.Transfer(w, id, other, Whole)
+	step.From.Origin, step.To.Origin = [3]int{}, [3]int{}
+	return step
 }
 
 // UseAround is [Composer.Use] for as much of an object as the way can reach. A kernel reaches little, so it is sent to
