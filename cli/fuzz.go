@@ -54,6 +54,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; each next one has the next seed")
 	flags.IntVar(&c.Generator, "generator", 0,
 		"the `version` of the generator; if left out, the newest, or 1 beside all of --seed, --programs and --build")
+	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of sequences, such as svm,discard")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
 	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the most time to spend shrinking one finding")
@@ -89,6 +90,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := checkFeatures(c.Target, c.Without); err != nil {
+		return err
+	}
 	if f.replay != "" {
 		return f.runSaved(cmd)
 	}
@@ -102,6 +106,19 @@ func chooseTarget(name string) (fuzz.Target, error) {
 		}
 	}
 	return nil, fmt.Errorf("--target %q: choose kernels or commands", name)
+}
+
+func checkFeatures(target fuzz.Target, without []string) error {
+	features := target.Features()
+	for _, feature := range without {
+		if features == nil {
+			return errors.New("--without goes with --target commands")
+		}
+		if !slices.Contains(features, feature) {
+			return fmt.Errorf("--without %q: choose among %s", feature, strings.Join(features, ", "))
+		}
+	}
+	return nil
 }
 
 func chooseBuilds(names []string) ([]harness.BuildMode, error) {

@@ -109,6 +109,9 @@ func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 	if name := l.target.Name(); name != defaultTarget {
 		again = append(again, "--target", name)
 	}
+	if len(b.Without) > 0 {
+		again = append(again, "--without", strings.Join(b.Without, ","))
+	}
 	message += "\nagain: " + l.command(again...)
 	if l.out != "" && found.Program != nil {
 		file := filepath.Join(dir, fuzz.ProgramFile)

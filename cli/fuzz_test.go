@@ -118,6 +118,12 @@ func TestAFailingSequenceComesBackByEveryWayThatNamesIt(t *testing.T) {
 	u.Expect(known).To(HaveLen(1))
 	u.write("known.csv", known[0][1])
 	u.clconform(0, "fuzz", "--target", "commands", "--programs", "48", "-j", "1", "--baseline", "known.csv")
+
+	u.clconform(0, "fuzz", "--target", "commands", "--programs", "48", "--without", "sub_buffer")
+	out = u.clconform(1, "fuzz", "--target", "commands", "--programs", "48", "--without", "svm,fill")
+	u.Expect(follow("again", 1)).To(ContainSubstring("--without svm,fill"))
+	u.Expect(u.clconform(2, "fuzz", "--target", "commands", "--without", "write")).To(ContainSubstring("choose among sub_buffer"))
+	u.Expect(u.clconform(2, "fuzz", "--without", "svm")).To(ContainSubstring("goes with --target commands"))
 }
 
 func TestMemoryMovesBetweenTwoDevices(t *testing.T) {

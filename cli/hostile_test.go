@@ -110,6 +110,6 @@ func TestAFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
 	u.Expect(u.clconform(0, "list", "--cases", "out/"+result.Files[0])).To(Equal(bystander + "\n" + victim + "\n"))
 
 	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
-	u.write("flakes", "\ufeffPattern\r\nABSENT/V.*w$\r\nnothing\r\n")
-	u.Expect(u.clconform(0, "run", cheap, "--flakes", "flakes")).To(And(ContainSubstring("1 known"), ContainSubstring("flakes:3: nothing matches no case")))
+	u.write("flakes", "\ufeffPattern\r\nABSENT/V.*w$\r\nno_such_case\r\n")
+	u.Expect(u.clconform(0, "run", cheap, "--flakes", "flakes")).To(And(ContainSubstring("1 known"), ContainSubstring("flakes:3: no_such_case matches no case")))
 }

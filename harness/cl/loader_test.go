@@ -23,7 +23,8 @@ func TestErrorsNameTheCallAndTheCode(t *testing.T) {
 		"clCreateBuffer: CL_SUCCESS (0) with a NULL result":                     {},
 		"clCreateBuffer: CL_INVALID_VALUE (-30) with a result that is not NULL": {Code: InvalidValue, Result: 1},
 	} {
-		c := &Context{Device: new(Device), driver: DriverFunc(func(c *Call) { c.Code, c.Result = answer.Code, answer.Result })}
+		driver := DriverFunc(func(c *Call) { c.Code, c.Result = answer.Code, answer.Result })
+		c := &Context{Device: new(Device), driver: driver, ledger: new(ledger)}
 		_, err := c.NewBuffer(MemReadWrite, 4, nil)
 		NewWithT(t).Expect(err).To(MatchError(want))
 	}

@@ -86,6 +86,7 @@ var (
 		cl.DeviceMaxParameterSize: number(256), cl.DevicePrintfBufferSize: number(kib),
 		cl.DeviceSingleFPConfig: number(int(cl.FPRoundToZero)), cl.DeviceMaxWorkItemDimensions: number(3),
 		cl.DeviceMaxWorkItemSizes: cl.Bytes([]int{1, 1, 1}), cl.DeviceMaxWorkGroupSize: number(1),
+		cl.DeviceQueueProperties: number(int(cl.QueueProfilingEnable)),
 	}
 	// plainest is the least that an OpenCL 3.0 device of the full profile may be.
 	plainest = smallest.with(answers{

@@ -21,6 +21,7 @@ const leastPatience = 2 * time.Second
 type Campaign struct {
 	Target    Target
 	Generator int                 // its version
+	Without   []string            // the features to leave out
 	Seed      uint64              // of the first program
 	Programs  int                 // how many, or 0 to run for Duration
 	Duration  time.Duration       // after which no more batches start
@@ -69,7 +70,7 @@ func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Su
 func (c *Campaign) next(int) (Batch, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b := Batch{Generator: c.Generator, First: c.Seed + uint64(c.started)}
+	b := Batch{Generator: c.Generator, Without: c.Without, First: c.Seed + uint64(c.started)}
 	switch {
 	case c.Programs > 0:
 		b.Count = min(batchSize, c.Programs-c.started)

@@ -43,6 +43,7 @@ const (
 func listOf(generator int, seed uint64) list { return list{1000, seed * uint64(generator), 2000} }
 
 func (lists) Name() string                          { return "lists" }
+func (lists) Features() []string                    { return nil }
 func (lists) Owns([]byte) bool                      { return true }
 func (target lists) Reruns() int                    { return target.reruns }
 func (lists) Case() (string, harness.Rule)          { return "lists/fuzz", harness.API("any") }
@@ -50,11 +51,11 @@ func (lists) NewestGenerator() int                  { return 2 }
 func (lists) Survey(*harness.T) []byte              { return []byte("surveyed") }
 func (lists) Symptom(failure reports.Result) string { return string(failure.Status) }
 
-func (lists) Generate(survey []byte, generator int, seed uint64) (Program, error) {
+func (lists) Generate(survey []byte, b Batch) (Program, error) {
 	if string(survey) != "surveyed" {
 		return nil, errors.New("the survey is lost")
 	}
-	return listOf(generator, seed), nil
+	return listOf(b.Generator, b.First), nil
 }
 
 func (lists) Decode(saved []byte) (Program, error) {

@@ -112,7 +112,7 @@ func (h *hunt) name(ctx context.Context, found Counterexample) (faulty bool, err
 	if err != nil {
 		return false, err
 	}
-	if found.Program, err = h.campaign.Target.Generate(survey, found.Batch.Generator, seed); err != nil {
+	if found.Program, err = h.campaign.Target.Generate(survey, found.Batch); err != nil {
 		return false, err
 	}
 	if err := h.shrink(ctx, &found); err != nil {

@@ -22,11 +22,13 @@ type Target interface {
 	// Reruns is how often a failing program is run again, to tell how often its failure shows. It is 0 for programs
 	// that a driver treats the same each time.
 	Reruns() int
+	// Features lists what a campaign may leave out of its programs.
+	Features() []string
 
 	// Survey encodes what Generate must know of the device.
 	Survey(t *harness.T) []byte
-	// Generate returns the program that CheckSeeds runs for a seed on the surveyed device.
-	Generate(survey []byte, generator int, seed uint64) (Program, error)
+	// Generate returns the program that CheckSeeds runs for a batch's first seed on the surveyed device.
+	Generate(survey []byte, b Batch) (Program, error)
 	// Owns tells whether a saved program is of this kind, or is meant to be.
 	Owns(saved []byte) bool
 	// Decode reads what [Program.Save] wrote in any release. The data comes from a user, and may be anything.
@@ -68,6 +70,7 @@ type Program interface {
 // Batch is the programs of consecutive seeds, built in one way.
 type Batch struct {
 	Generator int
+	Without   []string // some of the target's features
 	First     uint64
 	Count     int
 	Mode      harness.BuildMode

@@ -60,7 +60,11 @@ var watched = harness.Test[struct{}]{
 var resultless = []string{
 	"bandwidth/timer",                        // it checks the clock
 	"bandwidth/transfer/to_host/host=mapped", // it maps what was written, and its kernel changes nothing
-	"kernelwriter/random/regression/barriers_in_nested_uniform_branches", // it only has to build, and stores nothing
+	"commands/lifetime/growth/buffer",        // it checks the size of the process
+	// These only have to be accepted, and read nothing back.
+	"commands/random/regression/buffer_argument_after_svm",
+	"kernelwriter/random/regression/barriers_in_nested_uniform_branches",
+	"kernelwriter/random/regression/struct_through_helper_with_barrier",
 }
 
 // firstFunctionOfEachKernel keeps the other cases whole. A function that fails in a shared kernel builds its own, and so

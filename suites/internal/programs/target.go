@@ -31,6 +31,9 @@ func (Kernels) NewestGenerator() int { return len(generators) }
 // Reruns implements [fuzz.Target].
 func (Kernels) Reruns() int { return 0 }
 
+// Features implements [fuzz.Target].
+func (Kernels) Features() []string { return nil }
+
 // Owns takes any file, since saved kernels do not name their kind.
 func (Kernels) Owns([]byte) bool { return true }
 
@@ -38,16 +41,16 @@ func (Kernels) Owns([]byte) bool { return true }
 func (Kernels) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(deviceOf(t.Device()))) }
 
 // Generate implements [fuzz.Target].
-func (Kernels) Generate(survey []byte, generator int, seed uint64) (fuzz.Program, error) {
+func (Kernels) Generate(survey []byte, b fuzz.Batch) (fuzz.Program, error) {
 	var d device
 	if err := json.Unmarshal(survey, &d); err != nil {
 		return nil, err
 	}
-	job, _, err := generate(d, generator, seed, usualSize)
+	job, _, err := generate(d, b.Generator, b.First, usualSize)
 	if err != nil {
 		return nil, err
 	}
-	return kernel{job: job, generator: generator, model: d.Model}, nil
+	return kernel{job: job, generator: b.Generator, model: d.Model}, nil
 }
 
 // Decode also makes sure that the program keeps to the limits and has a defined result.

@@ -14,7 +14,7 @@ const usualLength = 50
 
 // generators holds every version of the generator, from 1. Reports name a sequence by a version and a seed, so a
 // released version never changes what it draws, through the [Composer] either: add one.
-var generators = []func(d devices, r *rand.Rand, length int) (*memory.Model, error){drawVersion1}
+var generators = []func(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error){drawVersion1}
 
 // devices is what random sequences must know of a platform.
 type devices struct {
@@ -30,11 +30,11 @@ func (d devices) claimsFor(s memory.Sequence) Claims {
 }
 
 // generate gives the sequence of a seed, concluded.
-func generate(d devices, version int, seed uint64, length int) (*memory.Model, error) {
+func generate(d devices, version int, seed uint64, length int, without ...string) (*memory.Model, error) {
 	if version < 1 || version > len(generators) {
 		return nil, fmt.Errorf("there is no generator %d", version)
 	}
-	model, err := generators[version-1](d, rand.New(rand.NewPCG(seed, 0)), length)
+	model, err := generators[version-1](d, rand.New(rand.NewPCG(seed, 0)), length, without)
 	if err != nil {
 		return nil, fmt.Errorf("random sequence %d: %w", seed, err)
 	}
@@ -45,6 +45,7 @@ func generate(d devices, version int, seed uint64, length int) (*memory.Model, e
 // one common fault does not hide the rest.
 type generator struct {
 	*Composer
+	without    exclusion
 	ways       []Way
 	placements []memory.Placement
 	others     []func() // what happens between the transfers
@@ -53,12 +54,12 @@ type generator struct {
 	commands   int
 }
 
-func drawVersion1(d devices, r *rand.Rand, length int) (*memory.Model, error) {
+func drawVersion1(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error) {
 	claims, pair := d.Own, d.Pair != nil && r.IntN(2) == 0
 	if pair {
 		claims = *d.Pair
 	}
-	g := &generator{Composer: Compose(r, claims, drawQueues(r, claims, pair)...)}
+	g := &generator{Composer: Compose(r, claims, drawQueues(r, claims, pair)...), without: without}
 	g.chooseFeatures()
 	g.drawObjects()
 	for g.commands < length-len(g.Objects) {
@@ -96,7 +97,7 @@ func (g *generator) chooseFeatures() {
 }
 
 func (g *generator) create(o memory.Object) (id memory.ObjectID) {
-	if g.claims.lacksObject(g.Sequence, o) == "" {
+	if g.claims.lacksObject(g.Sequence, o) == "" && !g.without.barsObject(o) {
 		id, _ = g.Create(o) // it is 0 for one that the model refuses
 	}
 	return id

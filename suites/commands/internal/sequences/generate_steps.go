@@ -10,7 +10,7 @@ import (
 // try adds a step if the model and the devices take it, and gives its ID or 0.
 func (g *generator) try(step memory.Step) memory.StepID {
 	step.ID = g.NextID()
-	if g.claims.lacksStep(g.Sequence, step) != "" || g.Add(step) != nil {
+	if g.claims.lacksStep(g.Sequence, step) != "" || g.without.barsStep(step) || g.Add(step) != nil {
 		return 0
 	}
 	if step.Op.IsCommand() {

@@ -81,6 +81,19 @@ func TestRandomSequencesHaveEveryKindAndStep(t *testing.T) {
 		"marker", "barrier", "hold", "wait", "flush", "queues", "out of order", "two devices"))
 }
 
+func TestRandomSequencesLeaveOutWhatTheyAreToldTo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g, without := NewWithT(t), rapid.SliceOfDistinct(rapid.SampledFrom(features), rapid.ID).Draw(t, "without")
+		model, err := generate(everything(), 1, rapid.Uint64().Draw(t, "seed"), usualLength, without...)
+		g.Expect(err).To(Succeed())
+		g.Expect(commandsIn(model.Sequence)).To(BeNumerically(">=", usualLength-len(model.Objects)))
+		words := strings.Fields(strings.ReplaceAll(listing(model.Sequence)+shape(model.Sequence), ",", ""))
+		for _, feature := range without {
+			g.Expect(words).NotTo(ContainElement(feature))
+		}
+	})
+}
+
 func BenchmarkGenerate(b *testing.B) {
 	d, seed := everything(), uint64(0)
 	for b.Loop() {

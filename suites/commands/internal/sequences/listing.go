@@ -111,7 +111,7 @@ func shape(s memory.Sequence) string {
 		plain := slices.Contains([]memory.Op{memory.Read, memory.Write, memory.Unmap, memory.Set, memory.Pause}, step.Op)
 		p.add(!plain && !step.Op.Maps(), "%s", step.Op)
 		p.add(step.Op.Maps(), "map")
-		p.add(step.Rect, "rect")
+		p.add(step.Rect, rectangular)
 		p.add(step.Placement != memory.Aligned, "%s", step.Placement)
 	}
 	slices.Sort(p)

@@ -45,6 +45,7 @@ var plainerSteps = []func(memory.Sequence, *memory.Step){
 	asMarker,
 	asRead,
 	asWrite,
+	asRewrite,
 	func(s memory.Sequence, step *memory.Step) { asWhole(s, step, false) },
 	func(s memory.Sequence, step *memory.Step) { asWhole(s, step, true) },
 	func(_ memory.Sequence, step *memory.Step) { step.Queue = 0 },
@@ -86,6 +87,13 @@ func asRead(s memory.Sequence, step *memory.Step) {
 }
 
 func asWrite(s memory.Sequence, step *memory.Step) { asTransfer(s, step, memory.Write, step.To) }
+
+// asRewrite writes all of an object in place of a step that names it and moves no bytes, such as a migration.
+func asRewrite(s memory.Sequence, step *memory.Step) {
+	if step.To.Object != 0 && step.Extent[0] == 0 {
+		step.Op, step.Extent = memory.Write, s.Object(step.To.Object).Size
+	}
+}
 
 // asWhole makes a read or write cover all of its object, or all of that object's parent.
 func asWhole(s memory.Sequence, step *memory.Step, ofParent bool) {

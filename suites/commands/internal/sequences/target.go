@@ -32,6 +32,9 @@ func (Target) NewestGenerator() int { return len(generators) }
 // Reruns implements [fuzz.Target]. A driver's threads race, so its faults come and go.
 func (Target) Reruns() int { return 40 }
 
+// Features implements [fuzz.Target].
+func (Target) Features() []string { return features }
+
 func survey(t *harness.T) devices {
 	d := devices{Own: Survey(t, false)}
 	if harness.Peer().Met(t.Device()) {
@@ -44,12 +47,12 @@ func survey(t *harness.T) devices {
 func (Target) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(survey(t))) }
 
 // Generate implements [fuzz.Target].
-func (Target) Generate(survey []byte, generator int, seed uint64) (fuzz.Program, error) {
+func (Target) Generate(survey []byte, b fuzz.Batch) (fuzz.Program, error) {
 	var d devices
 	if err := json.Unmarshal(survey, &d); err != nil {
 		return nil, err
 	}
-	model, err := generate(d, generator, seed, usualLength)
+	model, err := generate(d, b.Generator, b.First, usualLength, b.Without...)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func (Target) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 		for i := 0; i < b.Count && !(b.UntilFault && t.Failed()); i++ {
 			seed, played := b.First+uint64(i), false
 			t.Sub(fuzz.Subcase(seed), func() {
-				model := harness.Must(generate(d, b.Generator, seed, usualLength))
+				model := harness.Must(generate(d, b.Generator, seed, usualLength, b.Without...))
 				play(t, d.claimsFor(model.Sequence), model, nil)
 				played = true
 			})
