@@ -13,7 +13,7 @@ import (
 
 const (
 	// recipe counts the changes to how we call a front end, which outdate the cached modules.
-	recipe = 1
+	recipe = 2
 	// perFolder bounds each of the cache's 256 folders, which a fuzzer would otherwise fill without end.
 	perFolder = 32
 	// refusalLife is short, since a front end may have failed for want of room or time.

@@ -28,10 +28,33 @@ func (t Target) mend(binary []byte) ([]byte, error) {
 		}
 	}
 	m.instructions = mended
+	if Version(m.header[1]) >= NewVersion(1, 4) {
+		m.listConstants()
+	}
 	if t.WeakFences {
 		m.weakenFences()
 	}
 	return m.bytes(), nil
+}
+
+// listConstants adds every constant variable to each entry point's interface. From SPIR-V 1.4 on that must hold all that
+// the kernel uses, and may hold more; llvm-spirv leaves out those that initialise private arrays.
+func (m *module) listConstants() {
+	var constants []uint32
+	for _, in := range m.instructions {
+		if in.opcode == opVariable && in.operand(2) == uniformConstant {
+			constants = append(constants, in.operand(1))
+		}
+	}
+	for i, in := range m.instructions {
+		if in.opcode != opEntryPoint || len(in.operands) < 3 {
+			continue
+		}
+		name := in.operands[2:] // and then the interface
+		listed := name[1+slices.IndexFunc(name, func(word uint32) bool { return word>>24 == 0 }):]
+		missing := slices.DeleteFunc(slices.Clone(constants), func(id uint32) bool { return slices.Contains(listed, id) })
+		m.instructions[i].operands = slices.Concat(in.operands, missing)
+	}
 }
 
 // weakenFences gives barriers the order acquire-release, which is all that OpenCL C asks of them. llvm-spirv makes them

@@ -25,6 +25,7 @@ const Magic = 0x07230203
 const (
 	headerWords = 5
 
+	opEntryPoint, opVariable                       = 15, 59
 	opCapability, opConstant                       = 17, 43
 	opControlBarrier, opMemoryBarrier              = 224, 225
 	opTypeImage, opTypeSampler, opTypeSampledImage = 25, 26, 27
@@ -35,6 +36,7 @@ const (
 	opBranch, opBranchConditional, opSwitch        = 249, 250, 251
 
 	linkageAttributes, linkageImport = 41, 1
+	uniformConstant                  = 0 // a storage class
 )
 
 type instruction struct {

@@ -59,6 +59,17 @@ func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
 	))))
 }
 
+func TestAnEntryPointListsTheConstantsFromVersion14(t *testing.T) {
+	const kernel, name, workgroup = 6, 'k', 4
+	variables := []instruction{op(opVariable, 1, 7, uniformConstant), op(opVariable, 1, name, uniformConstant), op(opVariable, 1, 9, workgroup)}
+	for version, want := range map[Version][]uint32{v10: {kernel, 2, name, 7}, NewVersion(1, 4): {kernel, 2, name, 7, name}} {
+		mended, err := target.mend(assembled(version, append([]instruction{op(opEntryPoint, kernel, 2, name, 7)}, variables...)...))
+		NewWithT(t).Expect(err).To(Succeed())
+		m, _ := parse(mended)
+		NewWithT(t).Expect(m.instructions[0].operands).To(Equal(want))
+	}
+}
+
 func TestBarriersAreNoStrongerThanTheDeviceTakes(t *testing.T) {
 	const opStore = 62
 	strong, other := op(opConstant, 1, 7, 0x110), op(opStore, 9, 7)

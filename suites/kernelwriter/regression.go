@@ -2,9 +2,9 @@ package kernelwriter
 
 import (
 	"embed"
-	"strings"
 
 	"clconform/harness"
+	"clconform/suites/internal/kept"
 	"clconform/suites/internal/programs"
 )
 
@@ -13,23 +13,13 @@ import (
 //go:embed regressions/*.json
 var regressions embed.FS
 
-func regressionNames() (names []string) {
-	for _, file := range harness.Must(regressions.ReadDir("regressions")) {
-		names = append(names, strings.TrimSuffix(file.Name(), ".json"))
-	}
-	return names
-}
-
 var regression = harness.Test[string]{
 	Name:    "kernelwriter/random/regression",
 	Rule:    harness.OpenCLC("The OpenCL C Programming Language"),
-	Params:  harness.Each("", regressionNames()...).QuickAmong(endsSoon),
+	Params:  kept.Findings{FS: regressions}.Params(),
 	Program: func(name string) string { return "kernelwriter regression " + name },
 	Run: func(t *harness.T, name string) {
-		saved := harness.Must(regressions.ReadFile("regressions/" + name + ".json"))
+		saved := kept.Findings{FS: regressions}.Saved(name)
 		programs.Kernels{}.CheckSaved(t, saved, t.Settings().Build)
 	},
 }
-
-// endsSoon keeps out of the quick profile the programs that cost some driver a whole time limit.
-func endsSoon(name string) bool { return !strings.HasPrefix(name, "hang_") }
