@@ -82,7 +82,6 @@ linters:
             - clconform/internal/text
             - clconform/reference
             - clconform/reports
-            - clconform/suites/commands/internal
             - clconform/suites/internal
             - clconform/suites/kernelwriter/internal
             - clconform/suites/subgroup/internal

@@ -3,6 +3,7 @@ module clconform
 go 1.26.0
 
 require (
+	github.com/bits-and-blooms/bitset v1.30.1
 	github.com/coregx/ahocorasick v0.3.1
 	github.com/ebitengine/purego v0.11.3
 	github.com/goccy/go-json v0.12.0

@@ -89,6 +89,7 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		a.benchCommand(),
 		a.reportCommand(),
 		compareCommand(),
+		a.coverageCommand(),
 		a.reproCommand(),
 		a.fuzzCommand(),
 		selftestCommand(),

@@ -5,7 +5,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,12 +15,11 @@ import (
 
 // compareFlags are those of `compare`.
 type compareFlags struct {
-	threshold      float64
-	format, output string
-	all            bool
+	threshold float64
+	format    pageFormat
+	output    string
+	all       bool
 }
-
-var comparisonPages = map[string]func(io.Writer) *render.Page{"table": render.Terminal, "markdown": render.Markdown}
 
 func compareCommand() *cobra.Command {
 	var f compareFlags
@@ -37,17 +35,12 @@ func compareCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Float64Var(&f.threshold, "threshold", 5,
 		"ignore bandwidth changes up to this many `percent`, and any within the measured noise")
-	flags.StringVar(&f.format, "format", "table", "table or markdown")
+	f.format.register(cmd)
 	flags.BoolVar(&f.all, "all", false, "list every change, not only the first few")
-	completeFlag(cmd, "format", "table", "markdown")
 	return cmd
 }
 
 func (f *compareFlags) run(cmd *cobra.Command, oldDir, newDir string) error {
-	newPage := comparisonPages[strings.ToLower(f.format)]
-	if newPage == nil {
-		return errors.New("--format is table or markdown here; `clconform report OLD NEW` offers the others, side by side")
-	}
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
 		return errors.New("--threshold is a percentage, 0 or more")
 	}
@@ -66,15 +59,18 @@ func (f *compareFlags) run(cmd *cobra.Command, oldDir, newDir string) error {
 	if err != nil {
 		return err
 	}
-	err = write(cmd, f.output, func(w io.Writer) error {
-		page := newPage(w)
-		for _, c := range comparisons {
-			page.Comparison(c, f.all)
-		}
-		return page.Flush()
-	})
+	err = write(cmd, f.output, func(w io.Writer) error { return f.show(w, comparisons) })
 	if err == nil && slices.ContainsFunc(comparisons, (*record.Comparison).Regressed) {
 		return exit.Unexpected
 	}
 	return err
+}
+
+func (f *compareFlags) show(w io.Writer, comparisons []*record.Comparison) error {
+	if f.format == asJSON {
+		return render.ComparisonsAsJSON(w, comparisons)
+	}
+	page := f.format.page(w)
+	page.Comparisons(comparisons, f.all)
+	return page.Flush()
 }

@@ -210,6 +210,7 @@ func (f *fuzzFlags) openResults(config isolate.Config, began time.Time) (*record
 	return record.Open(f.out, reports.Run{
 		Kind: reports.KindRun, Format: reports.Format, Version: release(), Started: began.UTC().Format(time.RFC3339),
 		Seed: f.campaign.Seed, Profile: "fuzz", Devices: []reports.Device{config.Device.Identity()}, Build: run.BuildOf(settings),
+		Claims: map[int][]string{config.Device.ID: config.Device.Claims()},
 	}, false, nil)
 }
 

@@ -167,8 +167,9 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 		}
 		fmt.Fprintln(out, line)
 	}
-	fmt.Fprintf(out, "%d programs in %.1f s (%.0f a minute), %d values checked, %d findings with %d causes",
-		s.Programs, took.Seconds(), float64(s.Programs)/took.Minutes(), s.Checks, total, len(l.causes))
+	fmt.Fprintf(out, "%s in %.1f s (%.0f a minute), %s checked, %s with %s",
+		plain.Count(s.Programs, "program"), took.Seconds(), float64(s.Programs)/took.Minutes(),
+		plain.Count(int(s.Checks), "value"), plain.Count(total, "finding"), plain.Count(len(l.causes), "cause"))
 	if known := len(l.causes) - l.unexpected(); known > 0 {
 		fmt.Fprintf(out, ", %d of them known", known)
 	}

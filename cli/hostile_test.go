@@ -76,7 +76,7 @@ func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
 	u.write("out/results.jsonl", u.read("out/results.jsonl")+`{"kind":"case","device":0,"na`+"\x00\x00")
 	u.Expect(u.clconform(0, "report", "out")).To(And(ContainSubstring("cut short"), ContainSubstring("1 of 2 results")))
 	u.Expect(u.on(testdriver.Oclgrind).clconform(2, args...)).To(ContainSubstring("device and driver"))
-	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 1 cases"))
+	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 1 case "))
 	u.Expect(u.results("out")).To(HaveEach(HaveField("Status", reports.Pass)))
 	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 0 cases"))
 }

@@ -13,6 +13,7 @@ import (
 // listFlags are those of `list`.
 type listFlags struct {
 	query  selection.Query
+	files  filePaths
 	labels bool
 }
 
@@ -26,12 +27,17 @@ func (a *app) listCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, patterns []string) error { return f.run(cmd, a.suite(), patterns) },
 	}
 	registerQuery(cmd, &f.query)
+	f.files.register(cmd)
 	cmd.Flags().BoolVar(&f.labels, "labels", false, "show each case's labels")
 	return cmd
 }
 
 func (f *listFlags) run(cmd *cobra.Command, suite harness.Suite, patterns []string) error {
-	f.query.Patterns = patterns
+	f.files.ask(&f.query, patterns)
+	suite, err := f.files.addTo(suite)
+	if err != nil {
+		return err
+	}
 	selected, err := f.query.Select(f.query.Reach(suite).Cases())
 	warn(cmd, selected.Warnings)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
+	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
 	"clconform/reports"
 )
@@ -78,4 +79,32 @@ func write(cmd *cobra.Command, name string, content func(io.Writer) error) error
 		return err
 	}
 	return exit.CannotRun.Wrap(file.CloseAtomicallyReplace())
+}
+
+// pageFormat is the value of --format, for the commands that have fewer formats than `report`.
+type pageFormat string
+
+const asTable, asMarkdown, asJSON pageFormat = "table", "markdown", "json"
+
+func (f *pageFormat) register(cmd *cobra.Command) {
+	*f = asTable
+	cmd.Flags().Var(f, "format", "table, markdown or json")
+	completeFlag(cmd, "format", string(asTable), string(asMarkdown), string(asJSON))
+}
+
+func (f *pageFormat) String() string { return string(*f) }
+func (f *pageFormat) Type() string   { return "name" }
+
+func (f *pageFormat) Set(text string) error {
+	if *f = pageFormat(strings.ToLower(text)); *f != asTable && *f != asMarkdown && *f != asJSON {
+		return errors.New("it is table, markdown or json here; `clconform report` offers others")
+	}
+	return nil
+}
+
+func (f *pageFormat) page(w io.Writer) *render.Page {
+	if *f == asMarkdown {
+		return render.Markdown(w)
+	}
+	return render.Terminal(w)
 }

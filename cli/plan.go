@@ -17,6 +17,7 @@ type planFlags struct {
 	devices deviceFlags
 	query   selection.Query
 	expect  run.ExpectationFiles
+	files   filePaths
 	plan    run.Plan
 }
 
@@ -39,8 +40,11 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 	if plan.Resume && plan.Out == "" {
 		return errors.New("--resume needs --out with the folder of the run to go on with")
 	}
-	f.query.Patterns = patterns
-	suite := a.suite()
+	f.files.ask(&f.query, patterns)
+	suite, err := f.files.addTo(a.suite())
+	if err != nil {
+		return err
+	}
 	if f.expect == (run.ExpectationFiles{}) { // else their entries are held against every case
 		suite = f.query.Reach(suite)
 	}
@@ -64,7 +68,7 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 	if err != nil {
 		return err
 	}
-	plan.Program = a.program()
+	plan.Program, plan.Files = a.program(), f.files
 	plan.Header = reports.Run{Version: release(), Profile: string(f.query.Profile), Shard: reports.Shard(f.query.Shard)}
 	outliveReader()
 	return plan.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())

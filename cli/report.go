@@ -1,19 +1,24 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
 	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"clconform/cli/internal/catalogue"
 	"clconform/harness"
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
+	"clconform/internal/run/selection"
+	"clconform/internal/text/lines"
 )
 
 // reportFlags are those of `report`.
@@ -41,7 +46,7 @@ func (a *app) reportCommand() *cobra.Command {
 	registerOutput(cmd, &f.output)
 	flags := cmd.Flags()
 	flags.Var(&f.format, "format", strings.Join(render.Formats(), ", "))
-	flags.BoolVar(&f.report.Fold, "fold", false, "in a baseline, make one line of a group that fails whole")
+	flags.BoolVar(&f.report.Fold, "fold", false, "in a baseline, make one line of the cases that fail under one condition")
 	flags.BoolVar(&f.report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
 	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
 	completeFlag(cmd, "format", render.Formats()...)
@@ -53,11 +58,11 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	if report.Fold && f.format != "baseline" {
 		return errors.New("--fold goes with --format baseline")
 	}
-	var catalogue []harness.Case
+	var cases []harness.Case
 	if f.expect.Flakes != "" { // a line that matches every case would open the gate
-		catalogue = suite.Cases()
+		cases = suite.Cases()
 	}
-	expect, warnings, err := f.expect.Load(catalogue)
+	expect, warnings, err := f.expect.Load(cases)
 	warn(cmd, warnings)
 	if err != nil {
 		return err
@@ -69,6 +74,14 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	}
 	defer report.Close()
 	report.WithBaseline = f.expect.Baseline != ""
+	switch f.format {
+	case "html":
+		report.Checks = catalogue.Checks(suite.Cases())
+	case "baseline":
+		if report.Earlier, err = f.earlier(suite); err != nil {
+			return err
+		}
+	}
 	for _, c := range report.Columns {
 		fitted := expect.For(c.Seed(), c.Device, cmd.ErrOrStderr())
 		for _, row := range c.Rows {
@@ -83,6 +96,20 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 		return exit.Unexpected.Wrap(errors.New("the results are incomplete"))
 	}
 	return run.CountOf(report.Columns).Verdict()
+}
+
+// earlier reads the baseline to update: that of --baseline, or else the one that --output would replace.
+func (f *reportFlags) earlier(suite harness.Suite) (e render.Earlier, err error) {
+	e.File = cmp.Or(f.expect.Baseline, f.output)
+	if info, err := os.Stat(e.File); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(e.File, "/dev/") {
+		return e, nil
+	}
+	raw, err := lines.ReadRegular(e.File, lines.MaxSize)
+	if err == nil {
+		e.Text, err = lines.Decode(e.File, raw)
+	}
+	e.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
+	return e, err
 }
 
 // reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.

@@ -19,6 +19,7 @@ import (
 type reproFlags struct {
 	devices  deviceFlags
 	settings harness.Settings
+	files    filePaths
 	out      string
 }
 
@@ -35,6 +36,7 @@ func (a *app) reproCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.run(cmd, a, args[0]) },
 	}
 	f.devices.register(cmd)
+	f.files.register(cmd)
 	registerSeed(cmd, &f.settings)
 	registerBuild(cmd, &f.settings)
 	registerSYCL(cmd, &f.settings)
@@ -45,7 +47,11 @@ func (a *app) reproCommand() *cobra.Command {
 
 // subject prepares a runner for the case of a name, or for the program in a file.
 func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness.Case, err error) {
-	if c, found := a.suite().Finder()(strings.ToLower(name)); found {
+	suite, err := f.files.addTo(a.suite())
+	if err != nil {
+		return c, err
+	}
+	if c, found := suite.Finder()(strings.ToLower(name)); found {
 		return c, nil
 	}
 	if _, err := os.Stat(name); err != nil {
@@ -65,7 +71,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 }
 
 func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
-	runner := &run.Runner{Settings: f.settings, Program: a.program()}
+	runner := &run.Runner{Settings: f.settings, Program: a.program(), Files: f.files}
 	c, err := f.subject(a, name, runner)
 	if err != nil {
 		return err

@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+)
 
 // runFlags are those of `run`.
 type runFlags struct {
@@ -17,13 +21,19 @@ func (a *app) runCommand() *cobra.Command {
 segments, in which * stands for any characters. A whole name runs that case whatever the profile.`,
 		Example: `  clconform run
   clconform run images/sample --profile full --device gpu --out results/today
-  clconform run --driver ./libmydriver.so --baseline known.csv`,
+  clconform run --driver ./libmydriver.so --baseline known.csv
+  clconform run --files my-kernels/`,
 		ValidArgsFunction: a.completeNames,
 		RunE:              func(cmd *cobra.Command, patterns []string) error { return f.run(cmd, a, patterns) },
 	}
 	f.register(cmd)
 	f.jobs.register(cmd)
+	f.files.register(cmd)
 	registerSYCL(cmd, &f.plan.Settings)
+	flags := cmd.Flags()
+	flags.StringVar(&f.plan.Debug.Wrap, "wrap", "",
+		"start one worker under a `command` such as 'gdb -ex run --args', on this terminal and with no time limit")
+	flags.BoolVar(&f.plan.Debug.KeepOutput, "keep-output", false, "save all that the driver prints in the --out folder")
 	return cmd
 }
 
@@ -31,6 +41,12 @@ func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 	f.plan.Jobs = int(f.jobs)
 	if f.query.Cases != "" && !cmd.Flags().Changed("jobs") {
 		f.plan.Jobs = 1 // a list is replayed in its order
+	}
+	if f.plan.Debug.Wrap != "" {
+		f.plan.Jobs = 1
+	}
+	if f.plan.Debug.KeepOutput && f.plan.Out == "" {
+		return errors.New("--keep-output needs --out with a folder to save in")
 	}
 	return f.carryOut(cmd, a, patterns)
 }

@@ -16,6 +16,7 @@ import (
 	"clconform/internal/selftest"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/text/pattern"
+	"clconform/internal/text/plain"
 )
 
 // selftestFlags are those of `selftest`.
@@ -119,8 +120,9 @@ func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fa
 	}
 	page.Table([]string{"fault", "verdict", "seconds", "first case that noticed"}, rows)
 	page.Verdict(bad == 0, fmt.Sprintf(
-		"%d faults caught, %d survived; %d legal variations accepted, %d false alarms; %d malformed, %d do not apply",
-		count[selftest.Caught], count[selftest.Survived], count[selftest.Accepted], count[selftest.FalseAlarm],
+		"%s caught, %d survived; %s accepted, %s; %d malformed, %d not applicable",
+		plain.Count(count[selftest.Caught], "fault"), count[selftest.Survived],
+		plain.Count(count[selftest.Accepted], "legal variation"), plain.Count(count[selftest.FalseAlarm], "false alarm"),
 		count[selftest.Malformed], count[selftest.Inapplicable]))
 	switch err := page.Flush(); {
 	case err != nil:

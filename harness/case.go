@@ -41,7 +41,19 @@ type Case struct {
 	// Patience multiplies the time limit, if above 1.
 	Patience int
 	Run      func(*T)
+	// File stands in for Run in a case that was read from a user's file.
+	File *FromFile
 }
+
+// FromFile describes a case that no worker has in its catalogue. A worker runs another test under the case's name.
+type FromFile struct {
+	Path  string        // as the case's result gives it
+	Test  string        // the name of that test
+	Input func() []byte // its [Settings.Input]
+}
+
+func (c Case) name() string       { return c.Name }
+func (c Case) expand(bool) []Case { return []Case{c} }
 
 // Test declares one case for each of its parameters. Only Name, Rule and Run are required.
 type Test[P any] struct {
@@ -57,7 +69,7 @@ type Test[P any] struct {
 	Run      func(*T, P)
 }
 
-// Declaration is a [Test] of any parameter type.
+// Declaration is a [Test] of any parameter type, or a single [Case].
 type Declaration interface {
 	name() string
 	// expand leaves Quick unset unless it is asked to choose.

@@ -49,7 +49,8 @@ func (s Scalar) signed(bits uint64) int64 {
 	return int64(bits) << shift >> shift
 }
 
-func (s Scalar) value(bits uint64) float64 {
+// Value is the number that has these bits.
+func (s Scalar) Value(bits uint64) float64 {
 	switch {
 	case s == Half:
 		return numeric.Half(bits).Float64()
@@ -68,9 +69,9 @@ func (s Scalar) format(bits uint64) string {
 	text := strconv.FormatUint(bits, 10)
 	switch {
 	case s == Double:
-		text = fmt.Sprintf("%.17g", s.value(bits))
+		text = fmt.Sprintf("%.17g", s.Value(bits))
 	case s >= Half:
-		text = fmt.Sprintf("%.9g", s.value(bits))
+		text = fmt.Sprintf("%.9g", s.Value(bits))
 	case s >= Int8:
 		text = strconv.FormatInt(s.signed(bits), 10)
 	}
@@ -94,7 +95,7 @@ func (r Range) holds(s Scalar, bits uint64) bool {
 	if r.Mask != 0 {
 		return (bits^r.Bits)&r.Mask<<(64-8*s.Size()) == 0
 	}
-	v := s.value(bits)
+	v := s.Value(bits)
 	return r.Lo <= v && v <= r.Hi || r.NaN && math.IsNaN(v)
 }
 

@@ -177,6 +177,8 @@ func (t *T) refused(err error) {
 
 func (t *T) verdict() (status reports.Status, cause, message string) {
 	switch {
+	case t.unusable != nil:
+		return reports.Error, reports.BadFile, plain.Text(t.unusable.Error())
 	case t.bug != "":
 		t.Spoil()
 		return reports.Error, "a fault in the suite itself", plain.Text(t.bug)

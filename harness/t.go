@@ -32,6 +32,7 @@ type T struct {
 	skipped               string // the reason for the first
 	noModule              bool   // a part was skipped for want of a SPIR-V module
 	bug                   string
+	unusable              error
 	outcome               Outcome
 }
 
@@ -101,10 +102,16 @@ type skip string
 
 // Skip ends the case or subcase because the device does not claim the feature. A case that has checked anything is
 // not a skip.
-func (t *T) Skip(feature string) { panic(skip("the device does not claim " + feature)) }
+func (t *T) Skip(feature string) { panic(skip(reports.NotClaimed + feature)) }
 
 // SkipWithout ends the case because the host lacks a tool, such as a SYCL compiler.
 func (t *T) SkipWithout(tool string) { panic(skip("there is no " + tool)) }
+
+// Unusable ends the case because the user's file is at fault, and neither the driver nor the suite.
+func (t *T) Unusable(why error) {
+	t.unusable = why
+	panic(ended{})
+}
 
 // Require skips unless all the needs are met.
 func (t *T) Require(needs ...Need) {

@@ -17,6 +17,7 @@ const BaselineFormat = 1
 
 // Baseline holds the outcomes that are expected of a driver. A nil Baseline expects no fault.
 type Baseline struct {
+	listed  []Entry
 	entries []*entry
 	byText  map[string]*entry
 	starred []*entry       // longest first
@@ -39,6 +40,21 @@ func (b *Baseline) Warnings() []string {
 		return nil
 	}
 	return b.warnings
+}
+
+// Entry is a line of a baseline that lists a name or a pattern.
+type Entry struct {
+	Line    int
+	Pattern string // in lower case
+	Status  Status
+}
+
+// Entries lists them in the file's order, a repeated one as often as it stands there.
+func (b *Baseline) Entries() []Entry {
+	if b == nil {
+		return nil
+	}
+	return slices.Clone(b.listed)
 }
 
 // prefixes yields the entries without a star that select the name, longest first.
@@ -147,7 +163,7 @@ func (b *Baseline) Explain(r Result) (verdict Verdict, change string) {
 		return Broken, ""
 	case r.Status.Faulty() && (!listed || expected == Pass):
 		return NewFailure, ""
-	case r.Status == Skip && expected != Skip && then.Ran:
+	case r.Status == Skip && expected != Skip && then.Ran && !r.Outgrown():
 		return Changed, "it ran when the baseline was made"
 	case listed && r.Status != expected && clean && expected != Pass:
 		return Fixed, ""

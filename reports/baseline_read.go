@@ -84,6 +84,7 @@ func (b *Baseline) read(line lines.Line, mayBeHeading bool) error {
 
 func (b *Baseline) add(line lines.Line, p pattern.Pattern, status Status) error {
 	e := &entry{line, p.String(), p, status}
+	b.listed = append(b.listed, Entry{line.Number, e.text, status})
 	earlier, listed := b.byText[e.text]
 	switch {
 	case listed && earlier.status == status:

@@ -19,8 +19,14 @@ const (
 	Timeout Status = "timeout" // the worker hung in this case
 	Warn    Status = "warn"    // allowed or unspecified but likely to surprise, or breaks only a draft
 	Skip    Status = "skip"    // the device does not claim the feature
-	Error   Status = "error"   // the suite's own fault
+	Error   Status = "error"   // the suite's own fault, or a [BadFile]
 )
+
+// BadFile is the cause of an [Error] that is the fault of a user's file.
+const BadFile = "the file cannot be used"
+
+// NotClaimed begins the cause of a [Skip] that is down to the device.
+const NotClaimed = "the device does not claim "
 
 var statuses = []Status{Pass, Fail, Crash, Timeout, Warn, Skip, Error}
 
@@ -64,6 +70,8 @@ type Run struct {
 	Build   Build    `json:"build,omitzero"`
 	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
+	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
+	Claims map[int][]string `json:"claims,omitempty"`
 	// Selection is nil in files from before it was recorded.
 	Selection *Selection `json:"selection,omitempty"`
 }
@@ -129,6 +137,7 @@ type Result struct {
 	Message string  `json:"message,omitempty"`
 	Cause   string  `json:"cause,omitempty"` // short, and the same for results that belong together
 	Flaky   bool    `json:"flaky,omitempty"`
+	File    string  `json:"file,omitempty"` // that the case was read from, below the folder that --files gave
 
 	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
@@ -137,6 +146,11 @@ type Result struct {
 	Facts map[string]string `json:"facts,omitempty"` // what the case measured, such as filter precision
 	Files []string          `json:"files,omitempty"` // pictures and case lists, relative to the results folder
 	Figure
+}
+
+// Outgrown tells whether a case was skipped because it is for devices without an extension that this one has.
+func (r Result) Outgrown() bool {
+	return r.Status == Skip && strings.HasPrefix(r.Cause, NotClaimed+"to be without ")
 }
 
 // Figure is what a benchmark measured.

@@ -167,6 +167,7 @@ type Param uint32
 const (
 	PlatformVersion                      Param = 0x901
 	PlatformName                         Param = 0x902
+	PlatformExtensions                   Param = 0x904
 	DeviceType                           Param = 0x1000
 	DeviceMaxComputeUnits                Param = 0x1002
 	DeviceMaxWorkItemDimensions          Param = 0x1003

@@ -121,6 +121,12 @@ func (d *Device) Peer() *Device {
 	return nil
 }
 
+// PlatformExtensions lists those of the device's platform.
+func (d *Device) PlatformExtensions() ([]string, error) {
+	text, err := query(d.driver, "clGetPlatformInfo", Object(d.PlatformHandle), Int(PlatformExtensions))
+	return strings.Fields(cString(text)), err
+}
+
 func cString(b []byte) string {
 	s, _, _ := strings.Cut(string(b), "\x00")
 	return strings.TrimSpace(s)

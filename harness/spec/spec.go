@@ -14,6 +14,7 @@ package spec
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -62,9 +63,12 @@ func Run(t *testing.T, suite harness.Suite) {
 					row, err := r.Case(ctx, w, c)
 					gomega.Expect(row).To(beExpected())
 					gomega.Expect(err).NotTo(gomega.HaveOccurred())
-					if row.Status == reports.Skip {
+					switch {
+					case row.Status == reports.Skip:
 						ginkgo.Skip(row.Message)
-					} else if row.Status != reports.Pass {
+					case row.Verdict == reports.Known: // as in the JUnit of `clconform report`
+						ginkgo.Skip(fmt.Sprintf("known %s: %s", row.Status, row.Cause))
+					case row.Status != reports.Pass:
 						ginkgo.AddReportEntry(string(row.Status), row.Message, ginkgo.ReportEntryVisibilityFailureOrVerbose)
 					}
 				})

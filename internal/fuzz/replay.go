@@ -3,56 +3,48 @@ package fuzz
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
-	"clconform/internal/isolate/system"
+	"clconform/internal/text/lines"
 	"clconform/reports"
 )
 
-// mostFileBytes bounds a saved program. Its target limits what it may hold.
-const mostFileBytes = 4 << 20
+// MostFileBytes bounds a saved program. Its target limits what it may hold.
+const MostFileBytes = 4 << 20
 
-// Load reads a saved program from a file, as one of the first target that owns it. The last must own any.
+// Load reads a saved program from a file; see [Decode].
 func Load(file string, targets ...Target) (Target, Program, error) {
-	data, err := readRegular(file)
+	data, err := lines.ReadRegular(file, MostFileBytes)
 	if err != nil {
 		return nil, nil, err
 	}
-	target := targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(data) })]
-	p, err := decode(target, data)
+	return Decode(file, data, targets...)
+}
+
+// Decode reads a file's data as a program of its [Owner].
+func Decode(file string, data []byte, targets ...Target) (Target, Program, error) {
+	target := Owner(data, targets...)
+	p, err := target.Decode(data)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s is not a program saved by fuzz: %w", file, err)
 	}
 	return target, p, nil
 }
 
-func decode(target Target, data []byte) (Program, error) {
-	if len(data) > mostFileBytes {
-		return nil, fmt.Errorf("it exceeds the limit of %d bytes", mostFileBytes)
-	}
-	return target.Decode(data)
+// Owner is the first target that owns a saved program. The last must own any.
+func Owner(saved []byte, targets ...Target) Target {
+	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
-// readRegular reads a file, but no more of it than it takes to see that it is too long.
-func readRegular(name string) ([]byte, error) {
-	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	file, err := os.OpenFile(name, os.O_RDONLY|system.NoWait, 0)
-	if err != nil {
-		return nil, err
+// CheckKept checks a finding that is kept as a case, as often as it may take to show.
+func CheckKept(t *harness.T, target Target, saved []byte) {
+	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
+		release := t.CL().Scope()
+		target.CheckSaved(t, saved, t.Settings().Build)
+		harness.Do(release())
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", name)
-	}
-	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
 }
 
 // Replay checks one program of the campaign's target, as often as that target reruns a failure.

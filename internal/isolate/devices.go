@@ -32,6 +32,16 @@ func (d Target) Identity() reports.Device {
 	return reports.Device{ID: d.ID, Name: plain.Line(d.Name), Platform: plain.Line(d.Platform), Driver: plain.Line(d.Driver)}
 }
 
+// Claims lists the device's extensions and OpenCL C features, as results record them.
+func (d Target) Claims() []string {
+	claims := []string{}
+	for _, name := range d.Extensions {
+		claims = append(claims, plain.Line(name))
+	}
+	slices.Sort(claims)
+	return slices.Compact(claims)
+}
+
 // usable tells whether the device is new enough to be opened.
 func (d Target) usable() bool { return d.Version >= 120 }
 
@@ -64,7 +74,7 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 	for i, library := range libraries {
 		asking.Go(func() error {
 			var p *process
-			p, answers[i], failures[i] = start(ctx, worker.Start{Library: library, List: true}, timeout)
+			p, answers[i], failures[i] = start(ctx, worker.Start{Library: library, List: true}, timeout, Debug{})
 			if p != nil {
 				p.stop()
 			}

@@ -23,10 +23,12 @@ type output struct {
 	mu          sync.Mutex
 	chunk, last []byte
 	total       int
+	keeps       bool
+	kept        []byte // all that was printed since it was last taken
 }
 
-func capture(pipe syscall.RawConn, flooded func()) *output {
-	o := &output{pipe: pipe, closed: make(chan struct{}), chunk: make([]byte, pipeBytes)}
+func capture(pipe syscall.RawConn, keeps bool, flooded func()) *output {
+	o := &output{pipe: pipe, keeps: keeps, closed: make(chan struct{}), chunk: make([]byte, pipeBytes)}
 	drain := func(fd uintptr) (ended bool) {
 		for {
 			n, total, err := o.take(fd)
@@ -51,6 +53,9 @@ func (o *output) take(fd uintptr) (n, total int, err error) {
 	defer o.mu.Unlock()
 	if n, err = syscall.Read(int(fd), o.chunk); n > 0 {
 		o.total += n
+		if o.keeps {
+			o.kept = append(o.kept, o.chunk[:n]...)
+		}
 		o.last = append(o.last, o.chunk[max(0, n-tailBytes):n]...)
 		o.last = append(o.last[:0], o.last[max(0, len(o.last)-tailBytes):]...)
 	}
@@ -79,4 +84,16 @@ func (o *output) recent() string {
 	defer o.mu.Unlock()
 	lines := strings.Split(strings.TrimSpace(string(o.last)), "\n")
 	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+}
+
+// takeKept gives what was printed before the call, if that is kept.
+func (o *output) takeKept() (kept []byte) {
+	if !o.keeps {
+		return nil
+	}
+	o.recent()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	kept, o.kept = o.kept, nil
+	return kept
 }

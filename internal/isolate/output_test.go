@@ -16,7 +16,7 @@ func TestWhatWasPrintedIsNeverLate(t *testing.T) {
 	defer write.Close()
 	pipe, err := read.SyscallConn()
 	g.Expect(err).To(Succeed())
-	o := capture(pipe, func() {})
+	o := capture(pipe, false, func() {})
 	for i := range 1000 {
 		o.reset()
 		g.Expect(fmt.Fprintln(write, i)).To(BeNumerically(">", 0))

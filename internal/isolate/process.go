@@ -22,6 +22,7 @@ import (
 
 // process is one life of a worker.
 type process struct {
+	Debug
 	cmd      *exec.Cmd
 	home     worker.Home
 	requests *gob.Encoder
@@ -31,6 +32,7 @@ type process struct {
 	output   *output
 	exited   chan struct{}
 	verdict  atomic.Pointer[death] // why we killed it
+	lifeline *os.File
 	cleanup  []func() error
 	stop     func()
 }
@@ -60,9 +62,9 @@ func (d *death) Error() string {
 }
 
 // start runs a worker and waits until it is ready. If there is an error, no process is left.
-func start(ctx context.Context, request worker.Start, timeout time.Duration) (*process, worker.Ready, error) {
+func start(ctx context.Context, request worker.Start, timeout time.Duration, debug Debug) (*process, worker.Ready, error) {
 	var ready worker.Ready
-	p := &process{exited: make(chan struct{})}
+	p := &process{Debug: debug, exited: make(chan struct{})}
 	p.stop = sync.OnceFunc(p.end)
 	err := p.spawn(request.Library)
 	if err != nil {
@@ -108,6 +110,11 @@ func (p *process) spawn(library string) (err error) {
 		ExtraFiles:  []*os.File{read[requests], write[replies], read[lifeline], p.box.File},
 		SysProcAttr: system.OwnGroup(),
 	}
+	if p.Wrap != "" {
+		if err := p.wrap(cmd); err != nil {
+			return err
+		}
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -115,7 +122,8 @@ func (p *process) spawn(library string) (err error) {
 		_ = theirs.Close()
 	}
 	p.cmd, p.requests, p.replies, p.replyEnd = cmd, gob.NewEncoder(write[requests]), gob.NewDecoder(read[replies]), read[replies]
-	p.output = capture(printing, func() {
+	p.lifeline = write[lifeline]
+	p.output = capture(printing, p.KeepOutput, func() {
 		p.kill(&death{status: reports.Crash, cause: fmt.Sprintf("the driver printed over %d MiB", floodLimit>>20)})
 	})
 	go func() {
@@ -130,6 +138,7 @@ func (p *process) spawn(library string) (err error) {
 func (p *process) kill(why *death) {
 	if p.verdict.CompareAndSwap(nil, why) {
 		system.KillGroup(p.cmd.Process.Pid)
+		_ = p.cmd.Process.Kill() // a wrapper leads no group
 		_ = p.replyEnd.SetReadDeadline(time.Now())
 	}
 }
@@ -146,6 +155,7 @@ func (p *process) reap() {
 
 func (p *process) end() {
 	if p.cmd != nil {
+		p.awaitWrapper()
 		p.reap()
 	}
 	for _, clean := range p.cleanup {
@@ -189,6 +199,7 @@ func (p *process) wasAskedToEnd() bool {
 }
 
 func (p *process) autopsy() *death {
+	p.awaitWrapper()
 	select { // the pipes close a moment before the status is there
 	case <-p.exited:
 	case <-time.After(time.Second):
@@ -204,6 +215,8 @@ func (p *process) autopsy() *death {
 		d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", last.GoCrash
 	case p.signal() != "":
 		d.status, d.cause = reports.Crash, "the worker died of "+p.signal()
+	case p.Wrap != "":
+		d.status, d.cause = reports.Crash, fmt.Sprintf("the worker ended, and its wrapper gave status %d", p.cmd.ProcessState.ExitCode())
 	default:
 		d.status, d.cause = reports.Crash, fmt.Sprintf("the driver called exit(%d)", p.cmd.ProcessState.ExitCode())
 	}

@@ -64,7 +64,7 @@ func (w *watchdog) look() {
 	}
 	step := min(time.Since(w.looked), longestTick)
 	w.looked = time.Now()
-	if w.process.box.Activity().Call != worker.InFrontEnd {
+	if w.process.box.Activity().Call != worker.InFrontEnd && w.process.Wrap == "" {
 		w.spent += step
 	}
 	if now := w.seat.reprieves(); now != w.reprieves {

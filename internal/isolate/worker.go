@@ -24,7 +24,20 @@ type Config struct {
 	Flags   []string      // the command-line flags that give this device and limit again
 	Fault   string        // to inject
 	Record  string        // a folder to record the calls in
+	Debug
 }
+
+// Debug is how a user watches workers.
+type Debug struct {
+	// Wrap is a shell command that is given the worker's program as its last word. The worker then has the user's
+	// terminal and folder, and no time limit.
+	Wrap string
+	// KeepOutput adds what the driver prints in a case to the outcome's files, as OutputFile.
+	KeepOutput bool
+}
+
+// OutputFile is the name under which an outcome holds what the driver printed.
+const OutputFile = "output.txt"
 
 // Worker runs cases in a child process, which it starts when there is none. It is not safe for concurrent use.
 type Worker struct {
@@ -94,9 +107,8 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 	}
 	w.history = append(w.history, c.Name)
 	began := time.Now()
-	settings.TunerCache = absolute(settings.TunerCache)
 	allowed := limit{timeout: w.config.Timeout * time.Duration(max(c.Patience, 1)), seat: w.seat}
-	err := exchange(ctx, w.process, worker.Job{Name: c.Name, Settings: settings}, &outcome, allowed)
+	err := exchange(ctx, w.process, jobOf(c, settings), &outcome, allowed)
 	d, died := errors.AsType[*death](err)
 	if died {
 		outcome = w.obituary(c, d, began)
@@ -109,11 +121,23 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 			outcome.Result.Message += "\noutput: " + strings.ReplaceAll(plain.Text(printed), "\n", "\n  ")
 		}
 	}
+	if printed := w.process.output.takeKept(); len(printed) > 0 {
+		outcome.Files = append(outcome.Files, harness.File{Name: OutputFile, Content: printed})
+	}
 	if err != nil || outcome.Spoiled {
 		w.Close()
 	}
 	outcome.Result.Device = w.config.Device.ID
 	return outcome, d, err
+}
+
+func jobOf(c harness.Case, settings harness.Settings) worker.Job {
+	job := worker.Job{Name: c.Name, Settings: settings}
+	job.Settings.TunerCache = absolute(settings.TunerCache)
+	if c.File != nil {
+		job.Test, job.Rule, job.Settings.Input = c.File.Test, c.Rule, c.File.Input()
+	}
+	return job
 }
 
 // obituary is the outcome of a case that the worker did not survive. Its files are the driver's dumps.
@@ -138,7 +162,7 @@ func (w *Worker) revive(ctx context.Context) error {
 	d := w.config.Device
 	request := worker.Start{Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: absolute(w.config.Record)}
 	// A short limit meant for cases should not starve a driver's start-up.
-	p, ready, err := start(ctx, request, max(w.config.Timeout, 20*time.Second))
+	p, ready, err := start(ctx, request, max(w.config.Timeout, 20*time.Second), w.config.Debug)
 	if err != nil {
 		return fmt.Errorf("cannot open %v: %w", d.Identity(), err)
 	}

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"iter"
 	"maps"
 	"os"
@@ -14,11 +15,15 @@ import (
 	"clconform/reports"
 )
 
+// SkippedByUser is the cause of a case that --skips kept from running.
+const SkippedByUser = "listed in the skips file"
+
 // Row is a result and the verdict on it.
 type Row struct {
 	reports.Result
 	Verdict reports.Verdict
 	Change  string // what has changed, if that is the verdict
+	Excused bool   // the verdict would be unexpected, but the case is a listed flake
 
 	// A loaded row leaves its message in the file, so that a million failures fit in memory.
 	file        *os.File
@@ -45,6 +50,7 @@ type Column struct {
 	Device reports.Device
 	Build  reports.Build
 	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
+	Claims []string      // the device's extensions and features; nil if no run recorded them
 	Rows   []*Row
 }
 
@@ -128,6 +134,20 @@ func (t *Tally) add(r *Row) {
 	t.Seconds += r.Seconds
 }
 
+// String leaves out the skips, unless there is nothing else.
+func (t Tally) String() string {
+	if t.Cases > 0 && t.Count[reports.Skip] == t.Cases {
+		return "skip"
+	}
+	var parts []string
+	for _, status := range reports.Statuses() {
+		if n := t.Count[status]; n > 0 && status != reports.Skip {
+			parts = append(parts, fmt.Sprintf("%d %s", n, status))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "-")
+}
+
 // Tallies counts the cases, benchmarks aside, by suite and group.
 func (c *Column) Tallies() (groups []Tally, total Tally) {
 	byName := map[string]*Tally{}
@@ -155,6 +175,8 @@ type Cause struct {
 	Rows   []*Row
 }
 
+var rank = map[reports.Status]int{reports.Error: -1, reports.Warn: 1, reports.Skip: 2}
+
 // Causes groups the rows that keep accepts: warnings and skips last, and otherwise the largest group first.
 func (c *Column) Causes(keep func(*Row) bool) []*Cause {
 	type key struct {
@@ -175,7 +197,6 @@ func (c *Column) Causes(keep func(*Row) bool) []*Cause {
 		}
 		byKey[k].Rows = append(byKey[k].Rows, r)
 	}
-	rank := map[reports.Status]int{reports.Error: -1, reports.Warn: 1, reports.Skip: 2}
 	slices.SortFunc(causes, func(a, b *Cause) int {
 		return cmp.Or(rank[a.Status]-rank[b.Status], len(b.Rows)-len(a.Rows), strings.Compare(a.Rows[0].Name, b.Rows[0].Name))
 	})

@@ -1,10 +1,13 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -19,22 +22,61 @@ type Change struct {
 type Comparison struct {
 	Old, New *Column
 
-	Regressions []Change // a pass that is none any more, or a fault where there was none
-	Fixes       []Change // a fault or warning that passes now
-	Others      []Change // any other change of status
-	Slower      []Change
-	Faster      []Change
+	Broke    []Change // a fault where there was a pass or a warning
+	Lost     []Change // a pass that is skipped now, or missing
+	Unlocked []Change // a fault in a feature that the device did not claim before
+	Fresh    []Change // a fault in a case that did not run before, for another reason
+	Fixes    []Change // a fault or warning that passes now
+	Others   []Change // any other change of status
+	Slower   []Change
+	Faster   []Change
+	// Added counts the cases that are new and no faults, and those that were skipped and pass now.
 	Same, Added int
 }
 
-// Regressed tells whether anything got worse.
-func (c *Comparison) Regressed() bool { return len(c.Regressions)+len(c.Slower) > 0 }
+// Regressed tells whether anything got worse, or is newly wrong.
+func (c *Comparison) Regressed() bool {
+	return len(c.Broke)+len(c.Lost)+len(c.Unlocked)+len(c.Fresh)+len(c.Slower) > 0
+}
+
+// Claims gives the extensions and features that only the new device claims, and those that only the old one did. Both
+// are empty unless both runs recorded them.
+func (c *Comparison) Claims() (gained, lost []string) {
+	if c.Old.Claims == nil || c.New.Claims == nil {
+		return nil, nil
+	}
+	only := func(these, others []string) []string {
+		return slices.DeleteFunc(slices.Clone(these), func(claim string) bool { return slices.Contains(others, claim) })
+	}
+	return only(c.New.Claims, c.Old.Claims), only(c.Old.Claims, c.New.Claims)
+}
+
+// After groups changes by what their cases give now.
+func (c *Comparison) After(changes []Change) []*Fault {
+	return faultsAmong(c.New, changes, func(change Change) *Row { return change.New })
+}
+
+// Before groups changes by what their cases gave before.
+func (c *Comparison) Before(changes []Change) []*Fault {
+	return faultsAmong(c.Old, changes, func(change Change) *Row { return change.Old })
+}
+
+func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
+	if len(changes) == 0 {
+		return nil
+	}
+	rows := make(map[*Row]bool, len(changes))
+	for _, change := range changes {
+		rows[side(change)] = true
+	}
+	return c.Faults(func(r *Row) bool { return rows[r] })
+}
 
 // Compare pairs the columns of two sets, by device name or else in order, and compares each pair. A figure has changed
 // if it moved by more than both threshold percent and its measured noise.
 func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
 	if len(old.Columns) != len(now.Columns) && (len(old.Columns) == 0 || len(now.Columns) == 0) {
-		return nil, fmt.Errorf("one run has %d devices and the other %d", len(old.Columns), len(now.Columns))
+		return nil, fmt.Errorf("one run has %s and the other %d", plain.Count(len(old.Columns), "device"), len(now.Columns))
 	}
 	partner, taken := map[*Column]*Column{}, map[*Column]bool{}
 	for _, alike := range []func(a, b reports.Device) bool{
@@ -140,11 +182,17 @@ func (c *Comparison) add(change Change, threshold float64) {
 		default:
 			c.Faster = append(c.Faster, change)
 		}
-	case old == reports.Pass && now != reports.Warn, bad(now) && !bad(old):
-		c.Regressions = append(c.Regressions, change)
-	case change.Old == nil:
+	case bad(now) && (old == reports.Pass || old == reports.Warn):
+		c.Broke = append(c.Broke, change)
+	case bad(now) && old == reports.Skip && strings.HasPrefix(cmp.Or(change.Old.Cause, reports.NotClaimed), reports.NotClaimed):
+		c.Unlocked = append(c.Unlocked, change)
+	case bad(now) && !bad(old):
+		c.Fresh = append(c.Fresh, change)
+	case old == reports.Pass && (change.New == nil || now == reports.Skip && !change.New.Outgrown()):
+		c.Lost = append(c.Lost, change)
+	case change.Old == nil || old == reports.Skip && now == reports.Pass:
 		c.Added++
-	case now == reports.Pass && old != reports.Skip:
+	case now == reports.Pass:
 		c.Fixes = append(c.Fixes, change)
 	default:
 		c.Others = append(c.Others, change)

@@ -9,6 +9,9 @@ import (
 
 func TestCompare(t *testing.T) {
 	is := func(s reports.Status) *Row { return &Row{Result: reports.Result{Name: "a/b", Status: s}} }
+	skips := func(why string) *Row {
+		return &Row{Result: reports.Result{Name: "a/b", Status: reports.Skip, Cause: why}}
+	}
 	moves := func(gbps, spread float64) *Row {
 		row := is(reports.Pass)
 		row.GBps, row.Spread = gbps, spread
@@ -25,8 +28,10 @@ func TestCompare(t *testing.T) {
 		old, now *Row
 		want     string
 	}{
-		{is("pass"), is("fail"), "regression"}, {is("pass"), is("skip"), "regression"}, {is("pass"), nil, "regression"},
-		{nil, is("crash"), "regression"}, {is("skip"), is("fail"), "regression"}, {is("warn"), is("timeout"), "regression"},
+		{is("pass"), is("fail"), "broke"}, {is("warn"), is("timeout"), "broke"}, {is("pass"), is("skip"), "lost"}, {is("pass"), nil, "lost"},
+		{nil, is("crash"), "fresh"}, {skips("there is no SYCL compiler"), is("fail"), "fresh"},
+		{skips(reports.NotClaimed + "cl_khr_fp16"), is("fail"), "unlocked"}, {is("skip"), is("pass"), "added"},
+		{is("pass"), skips(reports.NotClaimed + "to be without cl_exp_tensor"), "other"},
 		{is("fail"), is("pass"), "fix"}, {is("fail"), is("skip"), "other"}, {is("fail"), is("crash"), "other"}, {is("pass"), is("warn"), "other"},
 		{nil, is("pass"), "added"}, {is("fail"), is("fail"), "same"},
 		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
@@ -38,10 +43,11 @@ func TestCompare(t *testing.T) {
 		}
 		got := all[0]
 		counts := map[string]int{
-			"regression": len(got.Regressions), "fix": len(got.Fixes), "other": len(got.Others),
+			"broke": len(got.Broke), "lost": len(got.Lost), "fresh": len(got.Fresh), "unlocked": len(got.Unlocked),
+			"fix": len(got.Fixes), "other": len(got.Others),
 			"slower": len(got.Slower), "faster": len(got.Faster), "same": got.Same, "added": got.Added,
 		}
-		if counts[c.want] != 1 || got.Regressed() != (c.want == "regression" || c.want == "slower") {
+		if counts[c.want] != 1 || got.Regressed() != slices.Contains([]string{"broke", "lost", "fresh", "unlocked", "slower"}, c.want) {
 			t.Errorf("pair %d: got %v, want %s", i, counts, c.want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"unique"
 
 	"clconform/internal/isolate/system"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -71,6 +72,9 @@ func (s *Set) load(path string) error {
 			}
 		}
 		columns[device.ID] = c
+		if claims, ok := run.Claims[device.ID]; ok {
+			c.Claims = append([]string{}, claims...)
+		}
 	}
 	for ; ; count++ {
 		result, err := reader.Next()
@@ -92,7 +96,7 @@ func (s *Set) load(path string) error {
 	// A run that a later release resumed may have more cases than it began with, and then only its journal tells.
 	_, noJournal := os.Stat(filepath.Join(filepath.Dir(name), journalName))
 	if want := run.Cases * len(run.Devices); count < want {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d of %d results", name, count, want))
+		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, count, plain.Count(want, "result")))
 	} else if count > want && noJournal == nil {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d results", name, count))
 	}

@@ -11,6 +11,7 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
 	"clconform/internal/spirv"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -18,6 +19,7 @@ import (
 type Count struct {
 	Cases, Skips int
 	noModule     int // skipped, wholly or in part
+	badFiles     int
 	verdicts     map[reports.Verdict]int
 }
 
@@ -30,6 +32,9 @@ func CountOf(columns []*record.Column) Count {
 			count.verdicts[r.Verdict]++
 			if r.Status == reports.Skip {
 				count.Skips++
+			}
+			if r.Cause == reports.BadFile {
+				count.badFiles++
 			}
 			if lacksModule(r.Result) || r.Facts[spirv.PartialFact] != "" {
 				count.noModule++
@@ -45,9 +50,11 @@ func (c Count) unexpected() int {
 
 // Verdict is the gate on a whole run: nil, or an error that carries the exit status.
 func (c Count) Verdict() error {
-	switch broken := c.verdicts[reports.Broken]; {
+	switch broken := c.verdicts[reports.Broken] - c.badFiles; {
 	case broken > 0:
-		return exit.CannotRun.Wrap(fmt.Errorf("%d cases met a fault in clconform itself, not in the driver: please report it", broken))
+		return exit.CannotRun.Wrap(fmt.Errorf("%s met a fault in clconform itself, not in the driver: please report it", plain.Count(broken, "case")))
+	case c.badFiles > 0:
+		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(c.badFiles, "file")))
 	case c.Skips == c.Cases && c.verdicts[reports.Changed] == 0: // else a feature has gone, which is a verdict
 		return exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
 	case c.unexpected() > 0:
@@ -64,7 +71,7 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 	}
 	count := CountOf(columns)
 	parts := []string{
-		fmt.Sprintf("%d cases in %.1f s", count.Cases, took.Seconds()),
+		fmt.Sprintf("%s in %.1f s", plain.Count(count.Cases, "case"), took.Seconds()),
 		fmt.Sprintf("%d unexpected", count.unexpected()),
 	}
 	if known := count.verdicts[reports.Known]; known > 0 {

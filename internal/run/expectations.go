@@ -22,8 +22,6 @@ type Expectations struct {
 	flakes, skips expressions
 }
 
-const skippedByUser = "listed in the skips file"
-
 // Load reads the files. Given a catalogue, it warns of entries that match none of its cases, or all.
 func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnings []string, err error) {
 	if f.Baseline != "" {
@@ -65,13 +63,13 @@ func (e Expectations) Judge(row *record.Row) {
 	row.Verdict, row.Change = e.baseline.Explain(row.Result)
 	lost := row.Status == reports.Skip && row.Verdict == reports.Changed
 	switch {
-	case row.Cause == skippedByUser:
+	case row.Cause == record.SkippedByUser:
 		row.Verdict, row.Change = reports.Fine, ""
 	case !row.Verdict.Unexpected() || row.Verdict == reports.Broken || lost || !e.flakes.match(row.Name):
 	case row.Status.Faulty():
-		row.Verdict, row.Change = reports.Known, ""
+		row.Verdict, row.Change, row.Excused = reports.Known, "", true
 	default:
-		row.Verdict, row.Change = reports.Fine, ""
+		row.Verdict, row.Change, row.Excused = reports.Fine, "", true
 	}
 }
 

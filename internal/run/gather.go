@@ -35,7 +35,7 @@ func newGatherer(column *record.Column, cases []harness.Case, expect Expectation
 // resume takes an earlier result. A folder that recorded no selection may hold results from outside this one, and
 // they count in the verdict like the others.
 func (g *gatherer) resume(r reports.Result) error {
-	if r.Cause == skippedByUser && !g.expect.skips.match(r.Name) {
+	if r.Cause == record.SkippedByUser && !g.expect.skips.match(r.Name) {
 		return fmt.Errorf("it was run with a --skips file that lists %s: use the same, or give --out another folder", r.Name)
 	}
 	g.add(g.expect.row(r))
@@ -46,7 +46,7 @@ func (g *gatherer) add(row record.Row) {
 	delete(g.pending, row.Name)
 	suite, _, _ := strings.Cut(row.Name, "/")
 	s := story{row.Status, row.Verdict, suite, row.Cause}
-	if g.told[s] {
+	if g.told[s] && row.Cause != reports.BadFile {
 		row.Message = ""
 	}
 	g.told[s] = true

@@ -15,6 +15,7 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
 	"clconform/internal/run/selection"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -26,11 +27,11 @@ type Plan struct {
 	Settings  harness.Settings
 	Expect    Expectations
 
-	Jobs      int
-	KeepGoing bool
-	Out       string // a folder, or empty
-	Resume    bool
-	Program   []string // see Runner
+	Jobs           int
+	KeepGoing      bool
+	Out            string // a folder, or empty
+	Resume         bool
+	Program, Files []string // see Runner
 }
 
 // Run runs the cases and prints the closing tables. Its error carries the exit status.
@@ -103,8 +104,9 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
+	h.Claims = map[int][]string{}
 	for _, config := range p.Workers {
-		h.Devices = append(h.Devices, config.Device.Identity())
+		h.Devices, h.Claims[config.Device.ID] = append(h.Devices, config.Device.Identity()), config.Device.Claims()
 	}
 }
 
@@ -126,10 +128,13 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 	cases := p.Selection.Cases
 	if len(g.column.Rows) > 0 {
 		cases = slices.DeleteFunc(slices.Clone(cases), func(c harness.Case) bool { return !g.pending[c.Name] })
-		fmt.Fprintf(stderr, "%d cases have their results already\n", len(g.column.Rows))
+		fmt.Fprintf(stderr, "found the results of %s\n", plain.Count(len(g.column.Rows), "case"))
 	}
-	fmt.Fprintf(stderr, "running %d cases on %v\n", len(cases), g.column.Heading())
-	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program}
+	fmt.Fprintf(stderr, "running %s on %v\n", plain.Count(len(cases), "case"), g.column.Heading())
+	if config.Debug = p.Debug; p.Debug.Wrap != "" {
+		stderr = io.Discard // the terminal is the wrapper's
+	}
+	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program, Files: p.Files}
 	progress := render.NewProgress(stderr, len(cases))
 	defer progress.Close()
 	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {

@@ -47,7 +47,7 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, out, version str
 			return nil, exit.CannotRun.Wrap(err)
 		}
 		if second.Result.Status == first.Result.Status {
-			second.Result.Message += "\nagain: " + r.again(c.Name)
+			second.Result.Message += "\nagain: " + r.again(c)
 			bundle, err := repro.Write(out, record, repro.Subject{
 				Result: second.Result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
 				Seed: r.Settings.Seed, Version: version,

@@ -33,6 +33,7 @@ type Runner struct {
 	Folder   *record.Folder // may be nil
 	// Program is the words that start this program, for the command in a failure's message. By default, "clconform".
 	Program []string
+	Files   []string // what cases were read from, as --files takes it
 	// Again, if set, makes that whole command.
 	Again func(name string) string
 
@@ -54,12 +55,12 @@ func cost(status reports.Status) int {
 // if there is an error, which then says why no more cases can be run.
 func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (record.Row, error) {
 	if r.Expect.skips.match(c.Name) {
-		return r.keep(r.unrun(c, reports.Skip, skippedByUser))
+		return r.keep(c, r.unrun(c, reports.Skip, record.SkippedByUser))
 	}
 	device, settings := r.Worker.Device.ID, r.Settings
 	if r.Folder != nil {
 		if r.Folder.Deaths(device, c.Name) >= 2 {
-			return r.keep(r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
+			return r.keep(c, r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
 		}
 		if err := r.Folder.Starting(device, c.Name); err != nil {
 			return record.Row{}, err
@@ -80,22 +81,22 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 	if err := r.saveFiles(&outcome); err != nil {
 		return record.Row{}, err
 	}
-	row, err := r.keep(outcome.Result)
+	row, err := r.keep(c, outcome.Result)
 	return row, cmp.Or(err, rerunErr)
 }
 
-// saveFiles keeps a failure's pictures, or the dumps of a driver that died.
+// saveFiles keeps a failure's pictures, the dumps of a driver that died, and what it printed.
 func (r *Runner) saveFiles(outcome *harness.Outcome) error {
 	result := &outcome.Result
 	switch {
 	case len(outcome.Files) == 0:
 		return nil
 	case r.Folder == nil && died(result.Status):
-		result.Message += fmt.Sprintf("\ndumps: the driver wrote %d files, which --out would keep", len(outcome.Files))
+		result.Message += fmt.Sprintf("\ndumps: the driver wrote %s, which --out would keep", plain.Count(len(outcome.Files), "file"))
 		return nil
 	case r.Folder == nil:
 		return nil
-	case !died(result.Status):
+	case !died(result.Status) && outcome.Files[0].Name != isolate.OutputFile:
 		r.wantsPictures(result.Name, 1)
 	}
 	for _, file := range outcome.Files {
@@ -119,9 +120,12 @@ func (r *Runner) unrun(c harness.Case, status reports.Status, why string) report
 	return result
 }
 
-func (r *Runner) keep(result reports.Result) (row record.Row, err error) {
+func (r *Runner) keep(c harness.Case, result reports.Result) (row record.Row, err error) {
+	if c.File != nil {
+		result.File = c.File.Path
+	}
 	if result.Status != reports.Pass && result.Status != reports.Skip {
-		result.Message += "\nagain: " + r.again(result.Name)
+		result.Message += "\nagain: " + r.again(c)
 	}
 	if r.Folder != nil {
 		err = r.Folder.Append(result)
@@ -130,9 +134,9 @@ func (r *Runner) keep(result reports.Result) (row record.Row, err error) {
 }
 
 // again is the command that runs one case as this run did.
-func (r *Runner) again(name string) string {
+func (r *Runner) again(c harness.Case) string {
 	if r.Again != nil {
-		return plain.Line(r.Again(name))
+		return plain.Line(r.Again(c.Name))
 	}
 	words := slices.Clone(r.Program)
 	if words == nil {
@@ -142,7 +146,10 @@ func (r *Runner) again(name string) string {
 	if r.Settings.Bench {
 		command = "bench"
 	}
-	words = append(words, command, name, "--seed", strconv.FormatUint(r.Settings.Seed, 10))
+	words = append(words, command, c.Name, "--seed", strconv.FormatUint(r.Settings.Seed, 10))
+	for i := 0; c.File != nil && i < len(r.Files); i++ {
+		words = append(words, "--files", r.Files[i])
+	}
 	words = append(words, r.Worker.Flags...)
 	if r.Settings.Bench && r.Settings.TunerCache == "" {
 		words = append(words, "--no-tune")
@@ -169,7 +176,7 @@ func (r *Runner) wantsPictures(name string, saved int) bool {
 }
 
 func (r *Runner) mayRerun(result reports.Result) bool {
-	if !result.Status.Faulty() || !r.Expect.baseline.Judge(result).Unexpected() {
+	if r.Worker.Wrap != "" || !result.Status.Faulty() || !r.Expect.baseline.Judge(result).Unexpected() {
 		return false
 	}
 	r.mu.Lock()
@@ -204,7 +211,8 @@ func (r *Runner) rerun(ctx context.Context, w *isolate.Worker, c harness.Case, f
 	r.reruns[first.Result.Cause]-- // a cause that does not repeat is worth more tries
 	r.mu.Unlock()
 	first.Result.Flaky = true
-	first.Result.Message += fmt.Sprintf("\nflaky: %s in a fresh worker; the first had run %d cases before it", second.Result.Status, len(history)-1)
+	first.Result.Message += fmt.Sprintf("\nflaky: %s in a fresh worker; the first had run %s before it",
+		second.Result.Status, plain.Count(len(history)-1, "case"))
 	if r.Folder == nil {
 		first.Result.Message += " (--out saves their list)"
 		return nil

@@ -3,7 +3,7 @@ package commands
 import (
 	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // stack is a root, and kinds that each lie over the one before.

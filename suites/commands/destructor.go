@@ -7,7 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // destructible lists every kind of memory object, with what it lies over.

@@ -8,7 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 var eventRule = harness.API("Event Objects")

@@ -4,7 +4,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // commandKinds are the kinds of object that have commands of their own.

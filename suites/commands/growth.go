@@ -7,7 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/isolate/system"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 const (

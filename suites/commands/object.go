@@ -3,7 +3,7 @@ package commands
 import (
 	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // small is a size at which a kernel reaches the whole of an object.

@@ -5,7 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // bond is a means to make one command happen after another. The first goes to the first queue, and the second to the

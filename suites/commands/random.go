@@ -3,7 +3,7 @@ package commands
 import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // FuzzTarget gives package cli the random sequences that `clconform fuzz` runs. Its type is internal, and other

@@ -4,8 +4,9 @@ import (
 	"embed"
 
 	"clconform/harness"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/internal/fuzz"
 	"clconform/suites/internal/kept"
+	"clconform/suites/internal/sequences"
 )
 
 // regressions holds sequences, as `clconform fuzz` saves them, that some driver got wrong.
@@ -18,11 +19,6 @@ var regression = harness.Test[string]{
 	Rule:   harness.API("Execution Model"),
 	Params: kept.Findings{FS: regressions}.Params(),
 	Run: func(t *harness.T, name string) {
-		target, saved := sequences.Target{}, kept.Findings{FS: regressions}.Saved(name)
-		for run := 0; run < target.Reruns() && !t.Failed(); run++ {
-			release := t.CL().Scope()
-			target.CheckSaved(t, saved, t.Settings().Build)
-			harness.Do(release())
-		}
+		fuzz.CheckKept(t, sequences.Target{}, kept.Findings{FS: regressions}.Saved(name))
 	},
 }

@@ -3,7 +3,7 @@ package commands
 import (
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 // badCall breaks one rule. The stage has all else that the call needs.

@@ -6,7 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 func (s stage) userEvent() *cl.Event { return harness.Must(s.NewUserEvent()) }

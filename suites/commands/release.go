@@ -8,7 +8,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/memory"
 	"clconform/reference/texel"
-	"clconform/suites/commands/internal/sequences"
+	"clconform/suites/internal/sequences"
 )
 
 var releaseRule = harness.API("Retaining and Releasing Memory Objects")

@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"clconform/harness"
+	"clconform/internal/fuzz"
 	"clconform/suites/internal/kept"
 	"clconform/suites/internal/programs"
 )
@@ -19,7 +20,6 @@ var regression = harness.Test[string]{
 	Params:  kept.Findings{FS: regressions}.Params(),
 	Program: func(name string) string { return "kernelwriter regression " + name },
 	Run: func(t *harness.T, name string) {
-		saved := kept.Findings{FS: regressions}.Saved(name)
-		programs.Kernels{}.CheckSaved(t, saved, t.Settings().Build)
+		fuzz.CheckKept(t, programs.Kernels{}, kept.Findings{FS: regressions}.Saved(name))
 	},
 }

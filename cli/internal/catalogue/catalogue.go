@@ -8,6 +8,7 @@ import (
 	"clconform/internal/fuzz"
 	"clconform/suites/bandwidth"
 	"clconform/suites/commands"
+	"clconform/suites/files"
 	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
 	"clconform/suites/subgroup"
@@ -28,7 +29,7 @@ func Listed() harness.Suite {
 
 // Served is what a worker can run: the listed tests, and those that only a command of their own drives.
 func Served() harness.Suite {
-	served := Listed()
+	served := append(Listed(), files.Served)
 	for _, target := range Targets() {
 		served = append(served, fuzz.Served(target))
 	}

@@ -137,6 +137,7 @@ var constants = map[string][2]int64{
 	"FilterLinear":                         {int64(cl.FilterLinear), C.CL_FILTER_LINEAR},
 	"PlatformVersion":                      {int64(cl.PlatformVersion), C.CL_PLATFORM_VERSION},
 	"PlatformName":                         {int64(cl.PlatformName), C.CL_PLATFORM_NAME},
+	"PlatformExtensions":                   {int64(cl.PlatformExtensions), C.CL_PLATFORM_EXTENSIONS},
 	"DeviceType":                           {int64(cl.DeviceType), C.CL_DEVICE_TYPE},
 	"DeviceMaxComputeUnits":                {int64(cl.DeviceMaxComputeUnits), C.CL_DEVICE_MAX_COMPUTE_UNITS},
 	"DeviceMaxWorkGroupSize":               {int64(cl.DeviceMaxWorkGroupSize), C.CL_DEVICE_MAX_WORK_GROUP_SIZE},

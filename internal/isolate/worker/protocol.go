@@ -9,6 +9,9 @@ import (
 // Env is set in a worker's environment, to its Home.
 const Env = "CLCONFORM_WORKER"
 
+// WrappedEnv is set for a worker under a debugger or the like, which should see it end in good order.
+const WrappedEnv = "CLCONFORM_WRAPPED"
+
 // Home is a temporary folder that belongs to one worker.
 type Home string
 
@@ -58,4 +61,7 @@ type Listing struct {
 type Job struct {
 	Name     string
 	Settings harness.Settings
+	// For a case from a file, Test is the one to run under its name and Rule.
+	Test string
+	Rule harness.Rule
 }

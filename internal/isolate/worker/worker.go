@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"encoding/gob"
 	"fmt"
 	"os"
@@ -30,8 +31,10 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	go func() {
 		_, _ = lifeline.Read(make([]byte, 1))
 		_ = os.RemoveAll(string(home)) // a supervisor that was killed has not tidied up
-		system.KillGroup(os.Getpid())
-		os.Exit(1)
+		if os.Getenv(WrappedEnv) == "" {
+			system.KillGroup(os.Getpid())
+		}
+		os.Exit(0)
 	}()
 	w := &worker{
 		requests: gob.NewDecoder(system.Inherited(requestFD, "requests")),
@@ -101,12 +104,16 @@ func (w *worker) serve(suite harness.Suite) error {
 		if w.requests.Decode(&job) != nil {
 			return nil
 		}
-		c, ok := find(job.Name)
+		c, ok := find(cmp.Or(job.Test, job.Name))
 		if !ok {
 			return fmt.Errorf("the worker has no case %s", job.Name)
 		}
+		if job.Test != "" {
+			c.Name, c.Rule = job.Name, job.Rule
+		}
 		w.page.setRefused("")
 		outcome := session.Run(c, job.Settings)
+		cl.FlushStdio() // what the driver has printed belongs to this case
 		if !job.Settings.Bench && growth.excessive() {
 			outcome.Spoiled = true
 		}

@@ -16,6 +16,8 @@ import (
 	"clconform/reports"
 )
 
+const baselineTitle = "# Known faults of "
+
 func (r Report) baseline(w io.Writer) error {
 	if len(r.Columns) != 1 {
 		return errors.New("a baseline is of one device and one run: give only that run's folders, made with one --device")
@@ -24,75 +26,84 @@ func (r Report) baseline(w io.Writer) error {
 		return errors.New("a baseline of an incomplete run would miss faults: finish it with --resume, give all its shards, or add --partial")
 	}
 	c, out := r.Columns[0], bufio.NewWriter(w)
-	fmt.Fprintf(out, "# Known faults of %s\n", plain.Line(c.Heading()))
-	writeMemento(out, c)
-	line := func(row *record.Row) string { return row.Name }
-	if r.Fold {
-		line = folder(c.Rows)
+	u, err := r.Earlier.update(c)
+	if err != nil {
+		return err
 	}
-	written := map[string]bool{}
-	for _, cause := range c.Causes(func(row *record.Row) bool { return row.Status.Faulty() }) {
-		comment := "\n# " + plain.Line(cause.Text) + "\n"
-		for _, row := range cause.Rows {
-			if name := line(row); !written[name] {
-				out.WriteString(comment + plain.Cell(plain.Line(name)) + "," + row.Status.Title() + "\n")
-				written[name], comment = true, ""
-			}
+	for _, line := range u.lines {
+		switch {
+		case line == recordPlace:
+			writeMemento(out, c, u)
+		case strings.HasPrefix(line, baselineTitle):
+			fmt.Fprintln(out, baselineTitle+plain.Line(c.Heading()))
+		default:
+			fmt.Fprintln(out, line)
 		}
 	}
+	r.writeEntries(out, c, u.unlisted)
 	return out.Flush()
 }
 
-// writeMemento comes first in the file, so that people can add lines at its end.
-func writeMemento(out *bufio.Writer, c *record.Column) {
+func (r Report) writeEntries(out *bufio.Writer, c *record.Column, unlisted map[*record.Row]bool) {
+	var folder *folder
+	if r.Fold {
+		folder = newFolder(c.Rows)
+	}
+	written := map[string]bool{}
+	add := func(comment, name string, status reports.Status) string {
+		if written[name] {
+			return comment
+		}
+		written[name] = true
+		out.WriteString(comment + plain.Cell(plain.Line(name)) + "," + status.Title() + "\n")
+		return ""
+	}
+	for _, f := range c.Faults(func(row *record.Row) bool { return unlisted[row] && row.Status.Faulty() }) {
+		comment := "\n# " + f.Symptom()
+		if f.Condition != nil {
+			comment += ", when " + plain.Line(f.Condition.String())
+		}
+		comment += "\n"
+		for _, row := range f.Rows {
+			name := row.Name
+			if r.Fold {
+				name = folder.line(row, f.Condition)
+			}
+			comment = add(comment, name, row.Status)
+		}
+	}
+	comment := "\n# Exceptions to the patterns above\n"
+	for _, row := range c.Rows {
+		if unlisted[row] && !row.Status.Faulty() {
+			comment = add(comment, row.Name, row.Status)
+		}
+	}
+}
+
+// writeMemento records the cases that ran, beside those that the earlier baseline had and this run did not try.
+func writeMemento(out *bufio.Writer, c *record.Column, u update) {
 	w := memento.Writer{Writer: out}
 	w.Origin(c.Device.Platform+" "+c.Device.Driver, c.Device.Name, c.Seed())
-	groups := map[string][]memento.Word{}
-	for _, row := range c.Rows {
-		if row.Status != reports.Skip {
+	groups, tried := map[string][]memento.Word{}, map[memento.Word]bool{}
+	for _, row := range u.tried {
+		seen := memento.Case{Subcases: row.Subcases, Symptom: row.Symptom, Wrong: row.Wrong}
+		word := memento.NewWord(row.Name, row.Kind == reports.KindBench, seen)
+		if tried[word.Bare()] = true; row.Status != reports.Skip {
 			group := pattern.Group(row.Name)
-			seen := memento.Case{Subcases: row.Subcases, Symptom: row.Symptom, Wrong: row.Wrong}
-			groups[group] = append(groups[group], memento.NewWord(row.Name, row.Kind == reports.KindBench, seen))
+			groups[group] = append(groups[group], word)
+		}
+	}
+	for group, words := range u.memento.Words() {
+		for _, word := range words {
+			if seed := u.memento.Seed; seed != nil && *seed != c.Seed() {
+				word = word.Bare()
+			}
+			if !tried[word.Bare()] {
+				groups[group] = append(groups[group], word)
+			}
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		w.Ran(group, groups[group])
-	}
-}
-
-// folder gives a function that finds the shortest leading run of a row's name under which there are several rows, all
-// with one status. Failing that, it gives the whole name.
-func folder(rows []*record.Row) func(*record.Row) string {
-	type group struct {
-		status reports.Status // empty if mixed
-		rows   int
-	}
-	prefixes := func(name string) (runs []string) {
-		for i := strings.IndexByte(name, '/') + 1; i < len(name); i++ {
-			if name[i] == '/' {
-				runs = append(runs, name[:i])
-			}
-		}
-		return runs
-	}
-	groups := map[string]group{}
-	for _, row := range rows {
-		for _, prefix := range prefixes(row.Name) {
-			g := groups[prefix]
-			if g.rows++; g.rows == 1 {
-				g.status = row.Status
-			} else if g.status != row.Status {
-				g.status = ""
-			}
-			groups[prefix] = g
-		}
-	}
-	return func(row *record.Row) string {
-		for _, prefix := range prefixes(row.Name) {
-			if g := groups[prefix]; g.rows > 1 && g.status != "" {
-				return prefix
-			}
-		}
-		return row.Name
 	}
 }

@@ -1,45 +1,192 @@
 package render
 
 import (
+	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
+	"strings"
 
 	"clconform/internal/record"
+	"clconform/internal/text/pattern"
+	"clconform/internal/text/plain"
+	"clconform/reports"
 )
 
-// Comparison shows what changed. Unless all is set, each list is cut to what the page has room for.
-func (p *Page) Comparison(c *record.Comparison, all bool) {
-	p.Heading(fmt.Sprintf("From %s to %s", c.Old.Title, c.New.Title))
-	if len(c.New.Rows) > 0 {
-		before, after := *c.Old, *c.New
-		before.Title, after.Title = "old", "new"
-		p.sideBySide([]*record.Column{&before, &after})
+// changes is one kind of change between two runs.
+type changes struct {
+	Kind   string        `json:"kind"`
+	Count  int           `json:"count"`
+	Groups []changeGroup `json:"groups"`
+
+	title, phrase string // the phrase follows the count
+}
+
+// changeGroup is cases that changed alike.
+type changeGroup struct {
+	Summary   string   `json:"summary"`
+	Condition string   `json:"condition,omitempty"`
+	Cases     []string `json:"cases"`
+
+	diagnosis string
+}
+
+func changesOf(c *record.Comparison) []changes {
+	kind := func(key, title, phrase string, list []record.Change, groups []changeGroup) changes {
+		return changes{Kind: key, Count: len(list), Groups: append([]changeGroup{}, groups...), title: title, phrase: phrase}
 	}
-	list := func(title string, changes []record.Change, describe func(record.Change) string) {
-		items, limit := make([]string, len(changes)), p.room(10)
-		for i, change := range changes {
-			items[i] = describe(change) + ": " + change.Name()
-		}
-		if all {
-			limit = len(items)
-		}
-		p.List(fmt.Sprintf("%s (%d)", title, len(items)), items, limit)
+	return []changes{
+		kind("broke", "Regressions", "broke", c.Broke, byFault(c.After(c.Broke))),
+		kind("lost", "Passed before, and did not run", "no longer ran", c.Lost, byStatus(c.Lost)),
+		kind("slower", "Slower", "slower", c.Slower, byFigure(c.Slower)),
+		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features", c.Unlocked, byFault(c.After(c.Unlocked))),
+		kind("newly_run", "Faults in cases that did not run before", "wrong and new", c.Fresh, byFault(c.After(c.Fresh))),
+		kind("fixed", "Fixes", "fixed", c.Fixes, byFault(c.Before(c.Fixes))),
+		kind("faster", "Faster", "faster", c.Faster, byFigure(c.Faster)),
+		kind("other", "Other changes", "changed otherwise", c.Others, byStatus(c.Others)),
 	}
-	status := func(change record.Change) string {
+}
+
+func byFault(faults []*record.Fault) (groups []changeGroup) {
+	for _, f := range faults {
+		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition.String(), diagnosis: f.Diagnosis()}
+		for _, r := range f.Rows {
+			g.Cases = append(g.Cases, r.Name)
+		}
+		groups = append(groups, g)
+	}
+	return groups
+}
+
+// byStatus groups by the two statuses, and by the reason of a skip or else the cases' group.
+func byStatus(list []record.Change) (groups []changeGroup) {
+	index := map[string]int{}
+	for _, change := range list {
 		old, now := change.Statuses()
-		return fmt.Sprintf("%s to %s", old, now)
+		summary := fmt.Sprintf("%s to %s in %s", old, now, pattern.Group(change.Name()))
+		if now == reports.Skip && change.New.Cause != "" {
+			summary = fmt.Sprintf("%s to %s: %s", old, now, change.New.Cause)
+		}
+		if _, known := index[summary]; !known {
+			index[summary], groups = len(groups), append(groups, changeGroup{Summary: summary})
+		}
+		groups[index[summary]].Cases = append(groups[index[summary]].Cases, change.Name())
 	}
-	figure := func(change record.Change) string {
+	for i, g := range groups {
+		groups[i].Summary = fmt.Sprint(len(g.Cases), " ", plain.Line(g.Summary))
+	}
+	slices.SortStableFunc(groups, func(a, b changeGroup) int { return len(b.Cases) - len(a.Cases) })
+	return groups
+}
+
+func byFigure(list []record.Change) (groups []changeGroup) {
+	for _, change := range list {
 		text := fmt.Sprintf("%.1f to %.1f GB/s", change.Old.GBps, change.New.GBps)
 		if change.Old.GBps == 0 || change.New.GBps == 0 {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
-		return fmt.Sprintf("%s (%+.1f%%, noise %.1f%%)", text, change.Percent, change.Noise)
+		text += fmt.Sprintf(" (%+.1f%%, noise %.1f%%)", change.Percent, change.Noise)
+		groups = append(groups, changeGroup{Summary: text, Cases: []string{change.Name()}})
 	}
-	list("Regressions", c.Regressions, status)
-	list("Slower", c.Slower, figure)
-	list("Fixes", c.Fixes, status)
-	list("Faster", c.Faster, figure)
-	list("Other changes", c.Others, status)
-	p.Verdict(!c.Regressed(), fmt.Sprintf("%d regressions, %d slower, %d fixes, %d faster, %d other changes, %d new, %d the same",
-		len(c.Regressions), len(c.Slower), len(c.Fixes), len(c.Faster), len(c.Others), c.Added, c.Same))
+	return groups
+}
+
+func verdictOn(c *record.Comparison, kinds []changes) string {
+	var parts []string
+	for _, k := range kinds {
+		if k.Count > 0 {
+			parts = append(parts, fmt.Sprint(k.Count, " ", k.phrase))
+		}
+	}
+	if c.Added > 0 {
+		parts = append(parts, fmt.Sprint(c.Added, " new"))
+	}
+	verdict := "No regressions"
+	if n := len(c.Broke) + len(c.Lost) + len(c.Slower); n > 0 {
+		verdict = plain.Count(n, "regression")
+	}
+	if n := len(c.Unlocked) + len(c.Fresh); n > 0 {
+		verdict += " and " + plain.Count(n, "new fault")
+	}
+	return fmt.Sprintf("%s: %s", verdict, strings.Join(append(parts, fmt.Sprint(c.Same, " the same")), ", "))
+}
+
+// Comparisons leads with the verdicts. Unless all is set, it shows the largest groups of changes, and one case of each.
+func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
+	kinds := make([][]changes, len(comparisons))
+	for i, c := range comparisons {
+		kinds[i] = changesOf(c)
+		p.Verdict(!c.Regressed(), verdictOn(c, kinds[i]))
+		p.Text(fmt.Sprintf("From %s to %s", c.Old.Title, c.New.Title))
+	}
+	for i, c := range comparisons {
+		suffix := ""
+		if len(comparisons) > 1 {
+			suffix = " on " + c.New.Title
+		}
+		for _, k := range kinds[i] {
+			p.changes(fmt.Sprintf("%s%s (%d)", k.title, suffix, k.Count), k.Groups, all)
+		}
+		gained, lost := c.Claims()
+		p.words("Claims gained"+suffix, gained)
+		p.words("Claims lost"+suffix, lost)
+		if all && len(c.New.Rows) > 0 {
+			before, after := *c.Old, *c.New
+			before.Title, after.Title = "old", "new"
+			p.sideBySide([]*record.Column{&before, &after})
+		}
+	}
+}
+
+func (p *Page) changes(title string, groups []changeGroup, all bool) {
+	items, limit := make([]string, len(groups)), 5
+	for i, g := range groups {
+		names := g.Cases[:1]
+		if all {
+			names, limit = g.Cases, len(groups)
+		}
+		items[i] = entry(g.Summary, g.diagnosis, names...)
+	}
+	p.List(title, items, limit)
+}
+
+// words shows a title and a paragraph of words, if there are any.
+func (p *Page) words(title string, words []string) {
+	if len(words) > 0 {
+		p.List(fmt.Sprintf("%s (%d)", title, len(words)), []string{strings.Join(words, ", ")}, 1)
+	}
+}
+
+// comparisonFormat is the version of the document that ComparisonsAsJSON writes.
+const comparisonFormat = 1
+
+// ComparisonsAsJSON writes every change.
+func ComparisonsAsJSON(w io.Writer, comparisons []*record.Comparison) error {
+	type device struct {
+		Old       reports.Device `json:"old"`
+		New       reports.Device `json:"new"`
+		Regressed bool           `json:"regressed"`
+		Verdict   string         `json:"verdict"`
+		Same      int            `json:"same"`
+		Added     int            `json:"added"`
+		Gained    []string       `json:"claims_gained"`
+		Lost      []string       `json:"claims_lost"`
+		Changes   []changes      `json:"changes"`
+	}
+	document := struct {
+		Format    int      `json:"format"`
+		Regressed bool     `json:"regressed"`
+		Devices   []device `json:"devices"`
+	}{comparisonFormat, slices.ContainsFunc(comparisons, (*record.Comparison).Regressed), []device{}}
+	for _, c := range comparisons {
+		kinds := changesOf(c)
+		gained, lost := c.Claims()
+		document.Devices = append(document.Devices, device{
+			Old: c.Old.Device, New: c.New.Device, Regressed: c.Regressed(), Verdict: verdictOn(c, kinds), Same: c.Same, Added: c.Added,
+			Gained: append([]string{}, gained...), Lost: append([]string{}, lost...), Changes: kinds,
+		})
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(document)
 }

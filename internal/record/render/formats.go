@@ -19,9 +19,11 @@ import (
 // Report is what `clconform report` shows.
 type Report struct {
 	*record.Set
-	WithBaseline bool // the rows' verdicts come from one
-	Fold         bool // in a baseline, make one line of a group that fails whole
-	Partial      bool // an unfinished run or a missing shard is meant to be so
+	WithBaseline bool          // the rows' verdicts come from one
+	Fold         bool          // in a baseline, make one line of the cases that fail under one condition
+	Earlier      Earlier       // the baseline to update
+	Checks       record.Checks // for the coverage in HTML
+	Partial      bool          // an unfinished run or a missing shard is meant to be so
 }
 
 // Format is a report's format. It is a command-line flag's value.

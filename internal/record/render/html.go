@@ -36,20 +36,23 @@ const (
 
 // htmlColumn is a column as report.js reads it. The cases are parallel arrays, which parse fastest.
 type htmlColumn struct {
-	Title, Device string
-	Runs          []reports.Run
-	Facts         []record.Fact
-	Names         []string
-	Statuses      string // a digit a case: its index in reports.Statuses
-	Causes        []htmlCause
-	Details       map[int]htmlDetail // by case
-	Bench         []htmlBench
+	Title, Short, Device string
+	Unexpected, Known    int
+	Coverage             []record.Coverage
+	Runs                 []reports.Run
+	Facts                []record.Fact
+	Names                []string
+	Statuses             string // a digit a case: its index in reports.Statuses
+	Causes               []htmlCause
+	Details              map[int]htmlDetail // by case
+	Bench                []htmlBench
 }
 
 type htmlCause struct {
-	Status reports.Status
-	Text   string
-	Cases  []int
+	Status                  reports.Status
+	Counts, Text, Diagnosis string
+	Known                   bool
+	Cases                   []int
 }
 
 type htmlDetail struct {
@@ -76,8 +79,10 @@ func (r Report) html(w io.Writer) error {
 		Columns  []htmlColumn
 	}
 	d := data{Statuses: reports.Statuses(), Warnings: r.Warnings}
-	for _, c := range r.Columns {
-		d.Columns = append(d.Columns, newHTMLColumn(c))
+	for i, short := range shortNames(r.Columns) {
+		h := newHTMLColumn(r.Columns[i])
+		h.Short, h.Coverage = plain.Line(short), r.Columns[i].Coverage(r.Checks)
+		d.Columns = append(d.Columns, h)
 	}
 	out := bufio.NewWriter(w)
 	err := htmlPage.Execute(out, struct {
@@ -98,15 +103,24 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 		if row.Status != reports.Pass {
 			index[row] = i
 		}
+		if row.Verdict.Unexpected() {
+			h.Unexpected++
+		} else if row.Verdict == reports.Known {
+			h.Known++
+		}
 		if row.Kind == reports.KindBench && (row.Repeats > 0 || row.GBps > 0 || record.Troubled(row)) {
 			h.Bench = append(h.Bench, htmlBench{h.Names[i], plain.Line(remarks(row.Result)), row.GBps, row.Seconds, row.Spread, row.Repeats, row.Cached})
 		}
 	}
 	h.Statuses = string(digits)
 	messages, pictures := 0, 0
-	for _, cause := range c.Causes(func(row *record.Row) bool { return row.Status != reports.Pass }) {
-		group := htmlCause{Status: cause.Status, Text: plain.Line(cause.Text)}
-		for n, row := range cause.Rows {
+	isKnown := func(row *record.Row) bool { return row.Verdict == reports.Known }
+	others := c.Faults(func(row *record.Row) bool { return row.Status != reports.Pass && !isKnown(row) })
+	for _, f := range append(others, c.Faults(isKnown)...) {
+		group := htmlCause{
+			Status: f.Status(), Counts: f.Counts(), Text: f.Symptom(), Diagnosis: plain.Line(f.Diagnosis()), Known: isKnown(f.Rows[0]),
+		}
+		for n, row := range f.Rows {
 			group.Cases = append(group.Cases, index[row])
 			wanted := messages < messageBudget || messages < 2*messageBudget && (n < messagesPerCause || len(row.Files) > 0)
 			if row.Status == reports.Skip || !wanted {

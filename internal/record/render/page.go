@@ -84,7 +84,15 @@ func (p *Page) Text(text string) { p.part(p.inline(text) + "\n") }
 
 // Verdict is a paragraph that stands out as good or bad news.
 func (p *Page) Verdict(good bool, text string) {
-	p.part(p.paint(map[bool]string{true: green, false: red}[good], p.inline(text)) + "\n")
+	style := red
+	if good {
+		style = green
+	}
+	if p.markdown {
+		p.part("**" + p.inline(text) + "**\n")
+	} else {
+		p.part(p.paint(style, p.inline(text)) + "\n")
+	}
 }
 
 // Block is text whose lines and spaces matter.

@@ -90,16 +90,18 @@ func TestTenThousandFailuresFitAScreen(t *testing.T) {
 func TestFoldKeepsExactlyTheFailures(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(text(t, saved(t, 30, true), "baseline", true)).To(HaveSuffix("\n\n# wrong texel 0\nimages/sample,Fail\n"))
-	mixed := saved(t, 30, false)
-	g.Expect(text(t, mixed, "baseline", true)).To(Equal(text(t, mixed, "baseline", false)))
+	g.Expect(text(t, saved(t, 200, false), "baseline", true)).To(HaveSuffix(", when address=a3\nimages/sample/*/address=a3,Fail\n"))
+	few := saved(t, 10, false)
+	g.Expect(text(t, few, "baseline", true)).To(Equal(text(t, few, "baseline", false)))
 }
 
 // driver uses the page as a reader would, and leaves what it saw in the document's title.
 const driver = `<script>
 const seen = {cases: $('#cases .note').textContent, heat: document.querySelectorAll('#heat td.fail').length, bars: document.querySelectorAll('.bar').length};
+seen.verdict = $('.card strong').textContent, seen.when = $('#causes .when').textContent;
 $('#show-pass').click();
-seen.failing = $('#cases .note').textContent;
-search('shape=0/order=o0/');
+seen.all = $('#cases .note').textContent;
+search('shape=0/order=o0/ a3');
 const item = $('#cases details');
 item.open = true;
 item.dispatchEvent(new Event('toggle'));
@@ -127,7 +129,8 @@ func TestHTMLInABrowser(t *testing.T) {
 	g.Expect(err).To(Succeed())
 	_, title, _ := strings.Cut(string(dom), "<title>")
 	title, _, _ = strings.Cut(title, "</title>")
-	g.Expect(title).To(MatchJSON(`{"cases": "100001 of 100001 cases", "heat": 100, "bars": 1, "failing": "10000 of 100001 cases",
+	g.Expect(title).To(MatchJSON(`{"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
+		"verdict": "10000 unexpected results", "when": "in images/sample when address=a3: 10000 of 10000",
 		"found": "1 of 100001 cases", "message": true, "pictures": 1, "injected": false, "nodes": true}`))
 }
 

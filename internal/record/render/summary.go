@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"clconform/internal/record"
+	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -29,7 +30,8 @@ func (p *Page) Summary(columns []*record.Column) {
 			facts = append(facts, fact.Key+": "+fact.Value)
 		}
 		p.List("Measured", facts, p.room(6))
-		p.causes(c)
+		p.faults(c)
+		p.skips(c)
 	}
 }
 
@@ -68,31 +70,17 @@ func count(n int) string {
 	return strconv.Itoa(n)
 }
 
-// brief words a tally for one cell.
-func brief(t record.Tally) string {
-	if t.Cases > 0 && t.Count[reports.Skip] == t.Cases {
-		return "skip"
-	}
-	var parts []string
-	for _, status := range reports.Statuses() {
-		if n := t.Count[status]; n > 0 && status != reports.Skip {
-			parts = append(parts, fmt.Sprintf("%d %s", n, status))
-		}
-	}
-	return cmp.Or(strings.Join(parts, ", "), "-")
-}
-
 func (p *Page) sideBySide(columns []*record.Column) {
 	header, totals := []string{"group"}, []string{"total"}
 	cells, cases := map[string][]string{}, 0
 	for i, c := range columns {
 		groups, total := c.Tallies()
-		header, totals, cases = append(header, c.Title), append(totals, brief(total)), cases+total.Cases
+		header, totals, cases = append(header, c.Title), append(totals, total.String()), cases+total.Cases
 		for _, t := range groups {
 			if cells[t.Name] == nil {
 				cells[t.Name] = slices.Repeat([]string{"-"}, len(columns))
 			}
-			cells[t.Name][i] = brief(t)
+			cells[t.Name][i] = t.String()
 		}
 	}
 	var rows [][]string
@@ -104,29 +92,57 @@ func (p *Page) sideBySide(columns []*record.Column) {
 	}
 }
 
-func (p *Page) causes(c *record.Column) {
-	causes := c.Causes(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
-	items := make([]string, len(causes))
-	for i, cause := range causes {
-		items[i] = fmt.Sprintf("%d %s: %s\n%s", len(cause.Rows), cause.Status, plain.Line(plain.Cut(cause.Text, 120)), cause.Rows[0].Name)
+// entry is an item of a list of faults.
+func entry(summary, diagnosis string, cases ...string) string {
+	if diagnosis != "" {
+		summary += ", " + diagnosis
 	}
-	p.List("By cause, each with one of its cases", items, p.room(6))
-	if len(causes) > 0 {
-		first := causes[0].Rows[0].Whole()
-		message := strings.Split(first.Message, "\n")
-		if keep := p.room(20); len(causes[0].Rows)+len(causes) > 2 && len(message) > keep {
-			message = slices.Concat(message[:keep-7], []string{"..."}, message[len(message)-6:])
+	return summary + "\n" + strings.Join(cases, "\n")
+}
+
+func (p *Page) faults(c *record.Column) {
+	faults := c.Faults(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
+	items := make([]string, len(faults))
+	var unusable []string
+	for i, f := range faults {
+		items[i] = entry(f.Counts()+": "+f.Symptom(), f.Diagnosis(), f.Rows[0].Name)
+		for j := 0; f.Symptoms[0] == reports.BadFile && j < len(f.Rows); j++ {
+			problem, _, _ := strings.Cut(f.Rows[j].Whole().Message, "\n")
+			unusable = append(unusable, problem)
 		}
-		p.Heading(first.Name)
-		p.Block(strings.Join(message, "\n"))
 	}
-	if _, total := c.Tallies(); total.Count[reports.Skip] > 0 && len(causes) == 0 {
-		var reasons []string
-		for _, cause := range c.Causes(func(r *record.Row) bool { return r.Status == reports.Skip }) {
-			reasons = append(reasons, fmt.Sprintf("%d: %s", len(cause.Rows), plain.Line(cause.Text)))
+	p.List("Files that cannot be used", unusable, len(unusable))
+	p.List("By cause and condition, each with one of its cases", items, p.room(6))
+	for _, f := range faults {
+		// A run keeps the message of only one case of each cause.
+		if i := slices.IndexFunc(f.Rows, func(r *record.Row) bool { return r.Cause != reports.BadFile && r.Whole().Message != "" }); i >= 0 {
+			p.message(f.Rows[i].Whole(), len(faults)+len(f.Rows) > 2)
+			return
 		}
-		p.List("Skipped", reasons, p.room(3))
 	}
+}
+
+func (p *Page) message(r reports.Result, cut bool) {
+	message := strings.Split(r.Message, "\n")
+	if keep := p.room(20); cut && len(message) > keep {
+		message = slices.Concat(message[:keep-7], []string{"..."}, message[len(message)-6:])
+	}
+	p.Heading(r.Name)
+	p.Block(strings.Join(message, "\n"))
+}
+
+func (p *Page) skips(c *record.Column) {
+	counts := map[string]int{}
+	for _, r := range c.Rows {
+		if r.Status == reports.Skip && r.Kind == reports.KindCase {
+			counts[cmp.Or(r.Cause, pattern.Group(r.Name))]++
+		}
+	}
+	var items []string
+	for _, reason := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
+		items = append(items, fmt.Sprintf("%d: %s", counts[reason], plain.Line(reason)))
+	}
+	p.List("Skipped", items, p.room(3))
 }
 
 // Unexpected lists apart the new failures, fixed cases, changed statuses and flaky cases of a run.
@@ -189,7 +205,7 @@ func (p *Page) benchmarks(c *record.Column) {
 		p.Table([]string{"benchmark", "GB/s", "of best", "median us", "spread", "n", "notes"}, rows)
 	}
 	if skipped > 0 {
-		p.Text(fmt.Sprintf("%d benchmarks need features that the device does not claim.", skipped))
+		p.Text(fmt.Sprintf("The device does not claim the features of %s.", plain.Count(skipped, "benchmark")))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"clconform/harness"
 	"clconform/internal/released"
 	"clconform/internal/text/pattern"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -64,7 +65,7 @@ func (s Shard) cut(cases []harness.Case) ([]harness.Case, error) {
 	if s.Count == 0 {
 		return cases, nil
 	} else if s.Index > len(cases) {
-		return nil, fmt.Errorf("shard %v of %d cases is empty: use fewer shards", &s, len(cases))
+		return nil, fmt.Errorf("shard %v of %s is empty: use fewer shards", &s, plain.Count(len(cases), "case"))
 	}
 	batches := halved(Batches(cases), s.Count)
 	slices.SortStableFunc(batches, func(a, b []harness.Case) int { return cmp.Compare(weight(b), weight(a)) })

@@ -49,12 +49,16 @@ func Read(name string, r io.Reader) ([]Line, error) {
 
 // ReadWithComments is Read that also gives the lines which hold nothing but a comment, without their #.
 func ReadWithComments(name string, r io.Reader) (found, comments []Line, err error) {
-	content, err := decode(name, r)
+	raw, err := readUpTo(name, r, MaxSize)
+	if err != nil {
+		return nil, nil, err
+	}
+	content, err := Decode(name, raw)
 	if err != nil {
 		return nil, nil, err
 	}
 	number := 0
-	for text := range strings.SplitSeq(newlines.Replace(content), "\n") {
+	for text := range strings.SplitSeq(content, "\n") {
 		number++
 		text = unpad(text)
 		if remark, ok := strings.CutPrefix(Unquote(text), "#"); ok {
@@ -77,13 +81,31 @@ func unpad(text string) string {
 	return strings.TrimSpace(strings.TrimRight(strings.TrimSpace(text), ",; \t"))
 }
 
-func decode(name string, r io.Reader) (string, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	} else if len(raw) > MaxSize {
-		return "", fmt.Errorf("%s is larger than %d MiB", name, MaxSize>>20)
+// ReadRegular reads a file of up to so many bytes. It refuses a device or a FIFO, which may never end.
+func ReadRegular(name string, limit int64) ([]byte, error) {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", name)
 	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return readUpTo(name, file, limit)
+}
+
+func readUpTo(name string, r io.Reader, limit int64) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	} else if int64(len(raw)) > limit {
+		return nil, fmt.Errorf("%s exceeds the limit of %d MiB", name, limit>>20)
+	}
+	return raw, nil
+}
+
+// Decode gives a file's text, with plain line endings.
+func Decode(name string, raw []byte) (string, error) {
 	fallback := unicode.UTF8
 	switch bytes.IndexByte(raw[:min(len(raw), 2)], 0) {
 	case 0:
@@ -95,7 +117,7 @@ func decode(name string, r io.Reader) (string, error) {
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return "", fmt.Errorf("%s is not a text file", name)
 	}
-	return string(decoded), nil
+	return newlines.Replace(string(decoded)), nil
 }
 
 // Unquote takes off the space and the pair of quotes that may stand around a field.

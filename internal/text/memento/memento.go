@@ -25,7 +25,8 @@ type Memento struct {
 	// OtherSeed forgets what depends on the data: the subcases, and how the faults showed.
 	OtherSeed bool
 
-	cases map[digest.Digest]Case
+	cases  map[digest.Digest]Case
+	groups map[string][]Word
 }
 
 // Case is what is remembered of one case.
@@ -75,17 +76,24 @@ func (c Case) Change(now Case) string {
 
 // Read picks the memento out of a baseline's comments. Keys that it does not know are a later release's, or a script's.
 func Read(comments []lines.Line) (Memento, error) {
-	m := Memento{cases: map[digest.Digest]Case{}}
+	m := Memento{cases: map[digest.Digest]Case{}, groups: map[string][]Word{}}
 	for _, line := range comments {
-		words := strings.Fields(line.Text)
-		if len(words) < 3 || !strings.EqualFold(words[0], mark) {
+		if !Holds(line) {
 			continue
 		}
+		words := strings.Fields(line.Text)
 		if err := m.read(strings.ToLower(words[1]), words[2:]); err != nil {
 			return m, fmt.Errorf("%v: this line of the baseline's record is damaged (%w): make the baseline anew, or delete the line", line, err)
 		}
 	}
 	return m, nil
+}
+
+// Holds tells whether a comment is a part of the memento.
+func Holds(comment lines.Line) bool {
+	words := strings.Fields(comment.Text)
+	return len(words) >= 3 && strings.EqualFold(words[0], mark) &&
+		slices.Contains([]string{"driver", "device", "seed", "ran"}, strings.ToLower(words[1]))
 }
 
 func (m *Memento) read(key string, words []string) error {
@@ -103,6 +111,7 @@ func (m *Memento) read(key string, words []string) error {
 			if err := m.readCase(word); err != nil {
 				return err
 			}
+			m.groups[words[0]] = append(m.groups[words[0]], Word(strings.ToLower(word)))
 		}
 	}
 	return nil
@@ -161,6 +170,17 @@ func NewWord(name string, bench bool, c Case) Word {
 	}
 	return Word(word)
 }
+
+// Bare is the word without what depends on the data.
+func (w Word) Bare() Word {
+	if end := strings.IndexAny(string(w), "/:"); end >= 0 {
+		return w[:end]
+	}
+	return w
+}
+
+// Words gives what is remembered of the cases, by group.
+func (m Memento) Words() map[string][]Word { return m.groups }
 
 // Ran writes the cases of one group. Lines end by their content, so that one more case changes one line.
 func (w Writer) Ran(group string, words []Word) {

@@ -45,5 +45,8 @@ func Group(name string) string {
 	if group == "" {
 		return name
 	}
+	if suite == "files" && strings.Contains(group, ".") { // a file that lies in no folder
+		return suite
+	}
 	return name[:len(suite)+1+len(group)]
 }

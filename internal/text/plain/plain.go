@@ -45,6 +45,17 @@ func Cut(s string, limit int) string {
 	return string([]rune(s)[:limit-3]) + "..."
 }
 
+// Count is a number and a noun, as in "1 case" and "2 fixes".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+		return "1 " + noun
+	case strings.HasSuffix(noun, "x"), strings.HasSuffix(noun, "sh"):
+		return fmt.Sprintf("%d %ses", n, noun)
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 var shellSafe = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
 // Shell joins words into a POSIX shell command line.

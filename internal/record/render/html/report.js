@@ -3,7 +3,7 @@
 const data = JSON.parse(document.getElementById('data').textContent);
 const $ = selector => document.querySelector(selector);
 const gravity = ['skip', 'pass', 'warn', 'fail', 'timeout', 'crash', 'error'];
-const hiddenStatuses = new Set();
+const hiddenStatuses = new Set(['pass', 'skip']);
 let column;
 
 function el(tag, properties, ...children) {
@@ -15,7 +15,8 @@ const row = (cell, ...items) => el('tr', {}, ...items.map(item => el(cell, {}, .
 const tag = (status, text = status) => el('span', {className: 'tag ' + status}, text);
 const note = text => el('p', {className: 'note'}, text);
 const statusOf = (c, i) => data.Statuses[c.Statuses[i]];
-const groupOf = name => name.split('/', 2).join('/');
+const groupOf = name => /^files\/[^/]*\./.test(name) ? 'files' : name.split('/', 2).join('/');
+const counted = (n, noun) => `${n} ${noun}${n === 1 ? '' : 's'}`;
 
 function fill(section, nodes) {
   $(section).hidden = nodes.length === 0;
@@ -49,6 +50,24 @@ function detail(i) {
 }
 const caseItem = i => lazy([tag(statusOf(column, i)), el('span', {className: 'name'}, column.Names[i])], () => detail(i));
 
+function showVerdict() {
+  const card = (c, k) => {
+    const count = {};
+    for (const digit of c.Statuses) count[data.Statuses[digit]] = (count[data.Statuses[digit]] || 0) + 1;
+    const ran = c.Names.length - (count.skip || 0);
+    const [status, verdict] = c.Unexpected ? ['fail', counted(c.Unexpected, 'unexpected result')] : ran ? ['pass', 'Nothing unexpected'] : ['skip', 'Nothing ran'];
+    const onclick = () => { $('#device').selectedIndex = k; showDevice(); };
+    return el('button', {className: `card ${status}`, title: c.Device, ariaPressed: String(c === column), onclick},
+      el('b', {}, c.Short), el('strong', {}, verdict + (c.Known ? `, ${c.Known} known` : '')),
+      el('span', {}, ...data.Statuses.filter(s => count[s]).flatMap(s => [tag(s, `${count[s]} ${s}`), ' '])));
+  };
+  fill('#verdict', [
+    ...(data.Warnings || []).map(text => el('p', {}, tag('warn', 'Incomplete'), text)),
+    el('div', {className: 'cards'}, ...data.Columns.map(card)),
+    note(`${column.Device}: ${column.Runs[0].profile} profile, seed ${column.Runs[0].seed}, clconform ${column.Runs[0].version}`),
+  ]);
+}
+
 function showSummary() {
   const groups = new Map(), total = data.Columns.map(() => ({}));
   data.Columns.forEach((c, k) => c.Names.forEach((name, i) => {
@@ -56,14 +75,12 @@ function showSummary() {
     if (!groups.has(group)) groups.set(group, data.Columns.map(() => ({})));
     for (const counts of [groups.get(group)[k], total[k]]) counts[status] = (counts[status] || 0) + 1;
   }));
-  const cells = counts => counts.map(count => data.Statuses.filter(s => count[s]).map(s => tag(s, `${count[s]} ${s}`)));
+  const cells = counts => counts.map(count => data.Statuses.filter(s => count[s]).flatMap(s => [tag(s, `${count[s]} ${s}`), ' ']));
   const link = group => el('a', {href: '#cases', onclick: () => search(group + '/')}, group);
   fill('#summary', [
-    ...(data.Warnings || []).map(text => el('p', {}, tag('warn', 'Incomplete'), text)),
-    el('table', {}, row('th', 'Group', ...data.Columns.map(c => c.Title)),
+    el('table', {}, row('th', 'Group', ...data.Columns.map(c => c.Short)),
       ...[...groups.keys()].sort().map(group => row('td', link(group), ...cells(groups.get(group)))), row('th', 'Total', ...cells(total))),
-    ...data.Columns.map(c => note(`${c.Device}: ${c.Runs[0].profile} profile, seed ${c.Runs[0].seed}, clconform ${c.Runs[0].version}` +
-      (c.Facts || []).map(fact => `; ${fact.Key}: ${fact.Value}`).join(''))),
+    ...data.Columns.filter(c => c.Facts).map(c => note(`${c.Short}: ` + c.Facts.map(fact => `${fact.Key}: ${fact.Value}`).join('; '))),
   ]);
 }
 
@@ -93,12 +110,26 @@ function showHeat() {
 }
 
 function showCauses() {
-  const causes = column.Causes.filter(cause => cause.Status !== 'skip');
-  fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 50, cause =>
-    lazy([tag(cause.Status, `${cause.Cases.length} ${cause.Status}`), groupOf(column.Names[cause.Cases[0]]).split('/')[0] + ': ' + cause.Text], () => {
-      const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];
-      return [el('p', {className: 'name'}, column.Names[first]), ...detail(first), ...paged(cause.Cases.filter(i => i !== first), 20, caseItem)];
-    })));
+  // A driver that dies is worse than one that is wrong, and a fault that is known matters least.
+  const weight = cause => (cause.Known ? 0 : 10) + ({warn: 1, fail: 2, timeout: 3, crash: 3, error: 4})[cause.Status];
+  const causes = column.Causes.filter(cause => cause.Status !== 'skip').sort((a, b) => weight(b) - weight(a));
+  const heading = cause => [tag(cause.Status, cause.Counts + (cause.Known ? ', known' : '')), cause.Text, el('span', {className: 'when'}, cause.Diagnosis)];
+  fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 12, cause => lazy(heading(cause), () => {
+    const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];
+    return [el('p', {className: 'name'}, column.Names[first]), ...detail(first), ...paged(cause.Cases.filter(i => i !== first), 20, caseItem)];
+  })));
+}
+
+function showCoverage() {
+  const colours = {'skipped': 'warn', 'not covered': 'skip', 'checked': 'pass'};
+  const claims = Object.keys(colours).map(standing => [standing, column.Coverage.filter(c => c.standing === standing)]);
+  const skips = column.Causes.filter(cause => cause.Status === 'skip');
+  fill('#coverage', [
+    ...claims.filter(([, list]) => list.length > 0).map(([standing, list]) => lazy([tag(colours[standing], counted(list.length, 'claim')), standing],
+      () => [el('table', {}, ...list.map(c => row('td', el('span', {className: 'name'}, c.claim), `${standing} ${c.detail}`)))])),
+    ...(skips.length === 0 ? [] : paged(skips, 8, cause => lazy([tag('skip', cause.Cases.length + ' skip'), cause.Text, el('span', {className: 'when'}, cause.Diagnosis)],
+      () => paged(cause.Cases, 20, caseItem)))),
+  ]);
 }
 
 function showCases() {
@@ -106,11 +137,13 @@ function showCases() {
   column.Names.forEach((name, i) => {
     if (!hiddenStatuses.has(statusOf(column, i)) && words.every(w => name.includes(w) || column.causeOf.get(i)?.toLowerCase().includes(w))) found.push(i);
   });
-  fill('#cases', [note(`${found.length} of ${column.Names.length} cases`), ...paged(found, 25, caseItem)]);
+  fill('#cases', [note(`${found.length} of ${counted(column.Names.length, 'case')}`), ...paged(found, 25, caseItem)]);
 }
 
 function search(text) {
   $('#search').value = text;
+  hiddenStatuses.clear();
+  for (const box of document.querySelectorAll('#filters input')) box.checked = true;
   showCases();
 }
 
@@ -129,17 +162,17 @@ function showBench() {
 
 function showDevice() {
   column = data.Columns[$('#device').selectedIndex];
-  [showHeat, showCauses, showCases, showBench].forEach(show => show());
+  [showVerdict, showCauses, showHeat, showCoverage, showCases, showBench].forEach(show => show());
 }
 
 data.Columns ||= [];
 for (const c of data.Columns) {
-  for (const list of ['Names', 'Causes', 'Bench']) c[list] ||= [];
+  for (const list of ['Names', 'Causes', 'Coverage', 'Bench']) c[list] ||= [];
   c.causeOf = new Map(c.Causes.flatMap(cause => cause.Cases.map(i => [i, cause.Text])));
-  $('#device').append(el('option', {}, `${c.Title}: ${c.Device.split(' (')[0]}`));
+  $('#device').append(el('option', {}, c.Short));
 }
 $('#filters').append(...data.Statuses.map(status => el('label', {}, el('input', {
-  type: 'checkbox', checked: true, id: 'show-' + status,
+  type: 'checkbox', checked: !hiddenStatuses.has(status), id: 'show-' + status,
   onchange: event => { hiddenStatuses[event.target.checked ? 'delete' : 'add'](status); showCases(); },
 }), tag(status))));
 $('#device').onchange = showDevice;

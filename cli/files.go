@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"clconform/harness"
+	"clconform/internal/run/selection"
+	"clconform/suites/files"
+)
+
+// filePaths is the value of --files.
+type filePaths []string
+
+func (p *filePaths) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(p), "files", nil,
+		"a `path` to tests of your own: a .cl or .program_test file, a program that fuzz saved, or a folder of them")
+}
+
+// addTo gives a suite the files' cases.
+func (p filePaths) addTo(suite harness.Suite) (harness.Suite, error) {
+	if len(p) == 0 {
+		return suite, nil
+	}
+	loaded, err := files.Load(p...)
+	if err != nil {
+		return nil, fmt.Errorf("--files: %w", err)
+	}
+	return slices.Concat(suite, loaded), nil
+}
+
+// ask gives a query its patterns. With files and nothing else to go by, it takes only those.
+func (p filePaths) ask(q *selection.Query, patterns []string) {
+	if q.Patterns = patterns; len(p) > 0 && len(patterns) == 0 && q.Cases == "" {
+		q.Patterns = []string{"files"}
+	}
+}

@@ -1,0 +1,49 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+)
+
+var (
+	// padding is the words that tell no platform or device from another.
+	padding      = regexp.MustCompile(`(?i)\((r|tm)\)|\b(opencl|cuda|platform|processor)\b|@.*`)
+	shortVersion = regexp.MustCompile(`^\d+(\.\d+)?`)
+)
+
+func shorten(name string) string {
+	const longest = 24
+	return plain.Cut(cmp.Or(strings.Join(strings.Fields(padding.ReplaceAllString(name, "")), " "), name), longest)
+}
+
+// shortNames heads each column with its platform and the start of its version, and with as much more as tells it from
+// the others.
+func shortNames(columns []*record.Column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		platform := strings.Replace(c.Device.Platform, "Portable Computing Language", "PoCL", 1)
+		names[i] = shorten(platform) + " " + cmp.Or(shortVersion.FindString(c.Device.Driver), shorten(c.Device.Driver))
+	}
+	for _, detail := range []func(i int) string{
+		func(i int) string { return shorten(columns[i].Device.Driver) },
+		func(i int) string { return shorten(columns[i].Device.Name) },
+		func(i int) string { return shorten(columns[i].Build.String()) },
+		func(i int) string { return fmt.Sprint("run ", i+1) },
+	} {
+		before := slices.Clone(names)
+		for i := range names {
+			for j := range names {
+				if before[j] == before[i] && detail(j) != detail(i) {
+					names[i] = before[i] + ", " + detail(i)
+				}
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,159 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/files/internal/piglit"
+)
+
+// check builds a program, and runs one of its tests unless that is nil.
+func check(t *harness.T, p *piglit.Program, test *piglit.Test) {
+	t.Require(needs(p)...)
+	program, err := build(t, p)
+	if p.MustNotBuild {
+		t.Code("a program builds that must not", "", err)
+		return
+	}
+	harness.Do(err)
+	switch {
+	case test != nil:
+		run(t, harness.Must(program.Kernel(test.Kernel)), test)
+	case p.Kernel != "":
+		harness.Must(program.Kernel(p.Kernel))
+	}
+	if test == nil || len(test.Out) == 0 {
+		t.Right(1) // every call was taken, which is all that the file asks
+	}
+}
+
+func needs(p *piglit.Program) []harness.Need {
+	all := []harness.Need{
+		{Feature: "OpenCL C " + p.LeastC.String(), Met: func(d *cl.Device) bool { return p.Language(d) >= p.LeastC }},
+		matching("a platform", p.PlatformPattern, func(d *cl.Device) string { return d.Platform }),
+		matching("a device", p.DevicePattern, func(d *cl.Device) string { return d.Name }),
+	}
+	if p.NeedsImages {
+		all = append(all, harness.Images())
+	}
+	for _, extension := range p.DeviceExtensions {
+		all = append(all, harness.Extension(extension))
+	}
+	for _, extension := range p.PlatformExtensions {
+		all = append(all, harness.Need{Feature: extension + " for its platform", Met: func(d *cl.Device) bool {
+			return slices.Contains(harness.Must(d.PlatformExtensions()), extension)
+		}})
+	}
+	return all
+}
+
+func matching(what, pattern string, name func(*cl.Device) string) harness.Need {
+	return harness.Need{
+		Feature: fmt.Sprintf("to be %s that matches %s", what, pattern),
+		Met:     func(d *cl.Device) bool { return regexp.MustCompile(pattern).MatchString(name(d)) },
+	}
+}
+
+func build(t *harness.T, p *piglit.Program) (*cl.Program, error) {
+	options := p.Options
+	chosen := strings.Contains(options+t.Settings().BuildOptions, "-cl-std")
+	if v := p.Language(t.Device()); !chosen && v > 100 { // there is no option for 1.0
+		options += " -cl-std=CL" + v.String()
+	}
+	if p.Binary != nil {
+		return t.CL().BuildBinary(p.Binary, t.BuildOptions(options))
+	}
+	return t.Program(p.Source, options)
+}
+
+func run(t *harness.T, kernel *cl.Kernel, test *piglit.Test) {
+	if test.Range.Local != nil {
+		t.RequireGroup(kernel, test.Range.Local...)
+	}
+	if bytes := test.Bytes(); bytes > t.MemoryLimit() || test.Largest()+len(guard) > t.Device().Int(cl.DeviceMaxMemAllocSize) {
+		t.Skip(fmt.Sprintf("room for arguments of %d bytes", bytes))
+	}
+	memory := map[int]*cl.Mem{}
+	for _, a := range test.In {
+		memory[a.Index] = give(t, kernel, a, cl.MemReadOnly, a.Content(t.Random))
+	}
+	for _, a := range test.Out {
+		if memory[a.Index] == nil {
+			memory[a.Index] = give(t, kernel, a, cl.MemWriteOnly, unlike(a.Content(nil)))
+		}
+	}
+	harness.Do(kernel.Launch(test.Range))
+	for _, a := range test.Out {
+		seen := unlike(a.Content(nil))
+		if a.Kind == piglit.Image {
+			harness.Do(memory[a.Index].ReadImage(cl.Box{Region: [3]int{a.Width, a.Height, 1}}, 0, 0, seen))
+		} else {
+			harness.Do(memory[a.Index].Read(0, seen))
+		}
+		judge(t, a, seen, test.MustDiffer)
+	}
+	for _, a := range test.Arguments() {
+		if a.Kind == piglit.Buffer && a.Fill != piglit.Null {
+			judgeGuard(t, a, memory[a.Index])
+		}
+	}
+}
+
+// unlike turns the expected content into one that nothing could take for it.
+func unlike(content []byte) []byte {
+	for i := range content {
+		content[i] ^= 0x5a
+	}
+	return content
+}
+
+// give sets an argument, and returns its buffer or image if it has one. access is for an image.
+func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags, content []byte) (memory *cl.Mem) {
+	var value cl.KernelArg
+	switch {
+	case a.Fill == piglit.Null:
+		harness.Do(giveNull(kernel, a))
+		return nil
+	case a.Kind == piglit.Value:
+		value = cl.Value(content...)
+	case a.Kind == piglit.Buffer:
+		memory = t.Buffer(slices.Concat(content, guard))
+		value = memory
+	case a.Kind == piglit.Image:
+		memory = newImage(t, a, access, content)
+		value = memory
+	case a.Kind == piglit.Sampler:
+		t.Require(harness.Images())
+		value = harness.Must(t.CL().NewSampler(a.Normalized, a.Addressing, a.Filter))
+	}
+	harness.Do(kernel.SetArg(a.Index, value))
+	return memory
+}
+
+// giveNull stands for local memory of the argument's size or, where the kernel takes none, for a null pointer.
+func giveNull(kernel *cl.Kernel, a piglit.Argument) error {
+	const pointerBytes = 8
+	err := kernel.SetArg(a.Index, cl.Local(a.Bytes()))
+	if _, refused := errors.AsType[*cl.Error](err); refused && a.Kind == piglit.Buffer {
+		return kernel.SetArg(a.Index, cl.Local(pointerBytes))
+	}
+	return err
+}
+
+func newImage(t *harness.T, a piglit.Argument, access cl.MemFlags, content []byte) *cl.Mem {
+	t.Require(harness.Images())
+	format := cl.Format{Order: uint32(a.Format.Order), Type: uint32(a.Format.Type)}
+	if !slices.Contains(harness.Must(t.CL().ImageFormats(access, cl.MemObjectImage2D)), format) {
+		t.Skip("the image format " + a.Format.String())
+	}
+	if a.Width > t.Device().Int(cl.DeviceImage2DMaxWidth) || a.Height > t.Device().Int(cl.DeviceImage2DMaxHeight) {
+		t.Skip(fmt.Sprintf("images of %dx%d", a.Width, a.Height))
+	}
+	shape := &cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: a.Width, Height: a.Height}
+	return harness.Must(t.CL().NewImage(access|cl.MemCopyHostPtr, &format, shape, content))
+}

@@ -1,0 +1,105 @@
+package piglit
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"clconform/internal/text/plain"
+)
+
+// entry is a "key: value", or a "[section]" with the text of a program as its value.
+type entry struct {
+	line         int
+	section, key string
+	value        string
+}
+
+type lineError struct {
+	line int
+	error
+}
+
+func errorAt(line int, format string, args ...any) error {
+	return &lineError{line, fmt.Errorf(format, args...)}
+}
+
+func quoted(text string) string { return fmt.Sprintf("%q", plain.Cut(text, 60)) }
+
+const sourceSection, binarySection = "program source", "program binary"
+
+var (
+	sectionLine = regexp.MustCompile(`^\[\s*(\w[\w\s]*)\]$`)
+	// knownSection ends a program, in which "[i]" may stand on a line by itself.
+	knownSection = regexp.MustCompile(`(?i)^\s*\[\s*(config|test|program\s+(source|binary))\s*\]\s*$`)
+	keyStart     = regexp.MustCompile(`^(\w+)\s*:`)
+)
+
+func uncommented(line string) string {
+	line, _, _ = strings.Cut(line, "#")
+	return strings.TrimSpace(line)
+}
+
+// scanner reads a configuration a line at a time.
+type scanner struct {
+	rest []string
+	line int // the number of the first of them
+}
+
+func (s *scanner) take() string {
+	line := s.rest[0]
+	s.rest, s.line = s.rest[1:], s.line+1
+	return line
+}
+
+// entries splits a configuration that starts on a line of its file.
+func entries(text string, firstLine int) (all []entry, err error) {
+	for s := (scanner{strings.Split(text, "\n"), firstLine}); len(s.rest) > 0; {
+		e := entry{line: s.line}
+		line := uncommented(s.take())
+		section, key := sectionLine.FindStringSubmatch(line), keyStart.FindStringSubmatch(line)
+		switch {
+		case line == "":
+			continue
+		case section != nil:
+			e.section = strings.ToLower(strings.Join(strings.Fields(section[1]), " "))
+			if e.section == sourceSection || e.section == binarySection {
+				e.value = s.program()
+			}
+		case key != nil:
+			e.key, e.value = strings.ToLower(key[1]), s.continued(line[len(key[0]):])
+		default:
+			return nil, errorAt(e.line, "%s is neither a [section] nor a key, a colon and a value", quoted(line))
+		}
+		all = append(all, e)
+	}
+	return all, nil
+}
+
+func (s *scanner) program() string {
+	var text []string
+	for len(s.rest) > 0 && !knownSection.MatchString(s.rest[0]) {
+		text = append(text, s.take())
+	}
+	return strings.Join(text, "\n")
+}
+
+// continued joins the lines that a backslash adds to a value.
+func (s *scanner) continued(part string) string {
+	var value strings.Builder
+	for {
+		text, goesOn := strings.CutSuffix(part, `\`)
+		value.WriteString(text + " ")
+		for goesOn && len(s.rest) > 0 && uncommented(s.rest[0]) == "" {
+			s.take()
+		}
+		if !goesOn || len(s.rest) == 0 {
+			break
+		}
+		if part = uncommented(s.rest[0]); sectionLine.MatchString(part) || keyStart.MatchString(part) {
+			break
+		}
+		s.take()
+	}
+	return strings.TrimSpace(value.String())
+}

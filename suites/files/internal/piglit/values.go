@@ -1,0 +1,168 @@
+package piglit
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"clconform/harness"
+	"clconform/reference/numeric"
+)
+
+var floatFormats = map[harness.Scalar]numeric.Format{
+	harness.Half: numeric.Binary16, harness.Float: numeric.Binary32, harness.Double: numeric.Binary64,
+}
+
+func parseBool(word string) (bool, error) {
+	value, err := strconv.ParseBool(strings.ToLower(word))
+	if err != nil {
+		return false, fmt.Errorf("%s is not true or false", quoted(word))
+	}
+	return value, nil
+}
+
+func parseCount(word string, most int) (int, error) {
+	n, err := strconv.ParseInt(word, 0, 64)
+	if err != nil || n < 0 || n > int64(most) {
+		return 0, fmt.Errorf("%s is not a number from 0 to %d", quoted(word), most)
+	}
+	return int(n), nil
+}
+
+// parseFloat takes what C's strtod does. A number too large for a double is infinite.
+func parseFloat(word string) (float64, error) {
+	digits := strings.TrimLeft(word, "+-")
+	if digits == "nan" {
+		return math.NaN(), nil
+	}
+	text := word
+	if strings.HasPrefix(digits, "0x") && !strings.Contains(digits, "p") {
+		text += "p0"
+	}
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil && !errors.Is(err, strconv.ErrRange) {
+		return 0, fmt.Errorf("%s is not a number", quoted(word))
+	}
+	return x, nil
+}
+
+// parseValue gives a value's bits. An integer that is too wide loses its upper bits, as in C.
+func parseValue(s harness.Scalar, word string) (uint64, error) {
+	if _, isFloat := floatFormats[s]; isFloat {
+		x, err := parseFloat(word)
+		return floatBits(s, math.Copysign(x, sign(word))), err
+	}
+	n, err := strconv.ParseUint(strings.TrimLeft(word, "+-"), 0, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%s is not an integer of up to 64 bits", quoted(word))
+	}
+	if sign(word) < 0 {
+		n = -n
+	}
+	return n & (math.MaxUint64 >> (64 - 8*s.Size())), nil
+}
+
+func sign(word string) float64 {
+	if strings.HasPrefix(word, "-") {
+		return -1
+	}
+	return 1
+}
+
+func floatBits(s harness.Scalar, x float64) uint64 {
+	switch s {
+	case harness.Half:
+		return uint64(numeric.ToHalf(x, numeric.NearestEven))
+	case harness.Float:
+		return uint64(math.Float32bits(float32(numeric.Binary32.Round(x, numeric.NearestEven))))
+	}
+	return math.Float64bits(x)
+}
+
+// Tolerance is how far a value may lie from the one that is listed.
+type Tolerance struct {
+	Amount float64
+	InULPs bool
+}
+
+func parseTolerance(s harness.Scalar, word string, inULPs bool) (Tolerance, error) {
+	amount, err := parseFloat(word)
+	if _, isFloat := floatFormats[s]; inULPs && !isFloat {
+		err = errors.New("only a floating-point type has ulps")
+	}
+	if err == nil && (amount < 0 || math.IsNaN(amount)) {
+		err = fmt.Errorf("the tolerance %s is not 0 or more", quoted(word))
+	}
+	return Tolerance{amount, inULPs}, err
+}
+
+// Components is the number of values that the argument holds.
+func (a Argument) Components() int { return a.Length * a.Lanes }
+
+// stride is the room of one vector, in values.
+func (a Argument) stride() int {
+	if a.Lanes == 3 {
+		return 4
+	}
+	return a.Lanes
+}
+
+// Bytes is the argument's size.
+func (a Argument) Bytes() int { return a.Length * a.stride() * a.Scalar.Size() }
+
+// component gives the bytes of one value in the argument's memory.
+func (a Argument) component(memory []byte, i int) []byte {
+	return memory[(i/a.Lanes*a.stride()+i%a.Lanes)*a.Scalar.Size():][:a.Scalar.Size()]
+}
+
+// Content lays the values out in memory.
+func (a Argument) Content(random func(size int) []byte) []byte {
+	if a.Fill == Random {
+		return random(a.Bytes())
+	}
+	content := make([]byte, a.Bytes())
+	for i := 0; len(a.Values) > 0 && i < a.Components(); i++ {
+		var bits [8]byte
+		binary.LittleEndian.PutUint64(bits[:], a.Values[i%len(a.Values)])
+		copy(a.component(content, i), bits[:])
+	}
+	return content
+}
+
+// Evidence is one value in what was read back, with those that are acceptable there.
+func (a Argument) Evidence(seen []byte, i int) harness.Evidence {
+	want, got := a.Values[i%len(a.Values)], a.component(seen, i)
+	format, isFloat := floatFormats[a.Scalar]
+	x, amount := a.Scalar.Value(want), a.Tolerance.Amount
+	acceptable := harness.Between(x-amount, x+amount)
+	switch {
+	case !isFloat && amount == 0:
+		acceptable = harness.Bits(want)
+	case !isFloat && a.Scalar.Size() == 8:
+		return wideEvidence(a.Scalar, got, want, amount)
+	case math.IsNaN(x):
+		acceptable = harness.Range{Lo: 1, Hi: 0, NaN: true}
+	case math.IsInf(x, 0):
+		acceptable = harness.Between(x, x)
+	case a.Tolerance.InULPs:
+		within := format.Within(x, amount)
+		acceptable = harness.Between(within.Lo, within.Hi)
+	}
+	return harness.Values{Scalar: a.Scalar, Seen: got, Want: [][]harness.Range{{acceptable}}}
+}
+
+// wideEvidence is for 64-bit integers, which an interval of doubles cannot tell apart. It offers the acceptable value
+// that is nearest to the one seen.
+func wideEvidence(s harness.Scalar, got []byte, want uint64, tolerance float64) harness.Evidence {
+	var bias uint64 // which puts signed values in the order of unsigned ones
+	if s == harness.Int64 {
+		bias = 1 << 63
+	}
+	seen, middle, amount := binary.LittleEndian.Uint64(got)^bias, want^bias, uint64(min(tolerance, 1<<63))
+	least, most := middle-min(amount, middle), middle+min(amount, math.MaxUint64-middle)
+	nearest := min(max(seen, least), most) ^ bias
+	return harness.Values{Scalar: s, Seen: got, Want: [][]harness.Range{{harness.Bits(nearest)}}}
+}

@@ -1,0 +1,147 @@
+// Package files makes cases of a user's own files: those in the format of piglit's program tester, and the programs
+// that `clconform fuzz` saves.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/internal/fuzz"
+	"clconform/internal/text/lines"
+	"clconform/suites/files/internal/piglit"
+)
+
+// mostFiles bounds a search, so that a wrong folder is refused quickly.
+const mostFiles = 20000
+
+// The endings of the files.
+const (
+	sourceEnding = ".cl"
+	testEnding   = ".program_test"
+	savedEnding  = ".json"
+)
+
+// file is one that was given, or found below a folder that was.
+type file struct {
+	path  string // to open
+	shown string // below the folder given
+	found bool
+}
+
+func (f file) ending() string { return strings.ToLower(filepath.Ext(f.path)) }
+
+// Load makes cases of files, and of those below folders. A file that is bad gives one case, which ends as an error and
+// says why. The cases can only run in workers that have [Served].
+func Load(paths ...string) (harness.Suite, error) {
+	var all []file
+	for _, path := range paths {
+		found, err := find(path)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	var suite harness.Suite
+	names := namer{}
+	for _, d := range withoutParts(readAll(all)) {
+		for _, c := range d.cases(names) {
+			suite = append(suite, c)
+		}
+	}
+	if len(suite) == 0 {
+		return nil, fmt.Errorf("there is no %s or %s file, nor a program that fuzz saved, in %s",
+			sourceEnding, testEnding, strings.Join(paths, " or "))
+	}
+	return suite, nil
+}
+
+func find(path string) (found []file, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return []file{{path: path, shown: filepath.Base(path)}}, nil
+	}
+	seen := 0
+	// The separator has a link to a folder followed.
+	err = filepath.WalkDir(path+string(filepath.Separator), func(below string, entry fs.DirEntry, err error) error {
+		if seen++; seen > mostFiles {
+			return fmt.Errorf("%s holds more than the limit of %d files: give a folder below it", path, mostFiles)
+		}
+		if err != nil {
+			return err
+		}
+		f := file{path: filepath.Clean(below), found: true}
+		f.shown, err = filepath.Rel(path, below)
+		switch {
+		case entry.IsDir() && entry.Name() == ".git":
+			return fs.SkipDir
+		case !entry.IsDir() && slices.Contains([]string{sourceEnding, testEnding, savedEnding}, f.ending()):
+			found = append(found, f)
+		}
+		return err
+	})
+	return found, err
+}
+
+// document is a file that has been read. It has a program, a saved one, or an error.
+type document struct {
+	file
+	program *piglit.File
+	saved   []byte
+	err     error
+}
+
+func readAll(all []file) (documents []document) {
+	read := map[string]bool{}
+	for _, f := range all {
+		if whole, _ := filepath.Abs(f.path); !read[whole] {
+			read[whole], documents = true, append(documents, f.read())
+		}
+	}
+	return documents
+}
+
+func (f file) read() document {
+	d := document{file: f}
+	switch f.ending() {
+	case sourceEnding, testEnding:
+		d.program, d.err = piglit.Read(f.path, f.ending() == sourceEnding)
+	case savedEnding:
+		if d.saved, d.err = lines.ReadRegular(f.path, fuzz.MostFileBytes); d.err == nil {
+			_, _, d.err = fuzz.Decode(f.path, d.saved, targets...)
+		}
+	default:
+		d.err = errors.New(f.path + " is not a .cl or .program_test file, nor a program.json that fuzz saved")
+	}
+	return d
+}
+
+var savedMark = regexp.MustCompile(`(?i)"(Program|SequenceFormat)"`)
+
+// withoutParts leaves out what a search has found that is no test by itself: the source of another file's program, the
+// listing beside a saved program, and JSON of other kinds.
+func withoutParts(documents []document) []document {
+	parts := map[string]bool{}
+	for _, d := range documents {
+		if d.program != nil && d.program.SourceFile != "" {
+			parts[d.program.SourceFile] = true
+		}
+		if filepath.Base(d.path) == fuzz.ProgramFile {
+			parts[filepath.Join(filepath.Dir(d.path), "kernel.cl")] = true
+		}
+	}
+	return slices.DeleteFunc(documents, func(d document) bool {
+		isPart := parts[d.path] && d.program != nil && !d.program.Configured
+		isOther := d.ending() == savedEnding && filepath.Base(d.path) != fuzz.ProgramFile && !savedMark.Match(d.saved)
+		return d.found && (isPart || isOther)
+	})
+}
