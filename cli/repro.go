@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +21,7 @@ type reproFlags struct {
 	devices  deviceFlags
 	settings harness.Settings
 	files    filePaths
+	shrink   time.Duration
 	out      string
 }
 
@@ -41,6 +43,7 @@ func (a *app) reproCommand() *cobra.Command {
 	registerBuild(cmd, &f.settings)
 	registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
+	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second, "the most time to spend shrinking a generated kernel; 0 keeps it whole")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }
@@ -87,12 +90,19 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 		return err
 	}
 	runner.Worker = config
-	bundle, err := runner.Reproduce(cmd.Context(), c, f.out, release())
+	var reduce run.Reducer
+	if f.shrink > 0 && runner.Settings.Input == nil { // what fuzz saved, it has shrunk
+		reduce = (&fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}).Reduce
+	}
+	bundle, err := runner.Reproduce(cmd.Context(), c, reduce, f.out, release())
 	if err != nil {
 		return err
 	}
 	if !bundle.Judges() {
 		warn(cmd, []string{"this kind of check cannot be put into C: the program replays the calls, and report.md tells what to look for"})
+	}
+	if bundle.Uncut != nil {
+		cmd.PrintErrln("clconform: note: the program has all the calls, since", bundle.Uncut)
 	}
 	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "%s: %s\n", bundle.Result.Status, plain.Line(bundle.Result.Cause))

@@ -21,7 +21,9 @@ type Settings struct {
 	Subcase  string // if set, the only subcase to run
 	Alone    bool   // a batched case is to build only its own kernel
 	Pictures bool   // attach pictures to a failure
-	Input    []byte // for a case that a command drives, such as the fuzzer's
+	// JobFile, if set, is where a case saves each generated kernel before it builds it, until one has failed.
+	JobFile string
+	Input   []byte // for a case that a command drives, such as the fuzzer's
 
 	Build         BuildMode // of every program, as far as its case does not choose
 	BuildOptions  string    // added to those of every program

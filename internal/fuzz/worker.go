@@ -69,11 +69,15 @@ type answer struct {
 
 // Asking returns the served case, and the settings under which it checks a program.
 func Asking(target Target, p Program, settings harness.Settings) (harness.Case, harness.Settings, error) {
+	return asking(target, p, settings.Build, settings)
+}
+
+func asking(target Target, p Program, mode harness.BuildMode, settings harness.Settings) (harness.Case, harness.Settings, error) {
 	saved, err := p.Save()
 	if err != nil {
 		return harness.Case{}, settings, err
 	}
-	return request{Saved: saved, Batch: Batch{Mode: settings.Build}}.asCase(target, settings)
+	return request{Saved: saved, Batch: Batch{Mode: mode}}.asCase(target, settings)
 }
 
 func (r request) asCase(target Target, settings harness.Settings) (_ harness.Case, _ harness.Settings, err error) {

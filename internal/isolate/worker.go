@@ -133,7 +133,7 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 
 func jobOf(c harness.Case, settings harness.Settings) worker.Job {
 	job := worker.Job{Name: c.Name, Settings: settings}
-	job.Settings.TunerCache = absolute(settings.TunerCache)
+	job.Settings.TunerCache, job.Settings.JobFile = absolute(settings.TunerCache), absolute(settings.JobFile)
 	if c.File != nil {
 		job.Test, job.Rule, job.Settings.Input = c.File.Test, c.Rule, c.File.Input()
 	}

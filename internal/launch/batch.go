@@ -50,6 +50,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 		t.Sub(j.Program.Name, func() {
 			t.Require(needs[i]...)
 			if program := built[kernels[i]]; program != nil {
+				Offer(t, j, b.Mode)
 				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))
 			} else {
 				Compare(t, j, b.Want[i], Run(t, j, b.Mode))

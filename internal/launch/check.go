@@ -1,7 +1,10 @@
 package launch
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
+	"os"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -25,9 +28,21 @@ func Expect(t *harness.T, j Job) *tile.Result {
 
 // Run builds a job's kernel alone and runs it; see [Execute].
 func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
+	Offer(t, j, m)
 	k := harness.Must(ckw.Emit(j.Program))
 	t.Require(room(j.Program, k)...)
 	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, options(t.Device(), j.Program))), k, j)
+}
+
+// Offer saves a job for `clconform repro` to shrink: as a program of the fuzzer's first format, and how it is built.
+func Offer(t *harness.T, j Job, m harness.BuildMode) {
+	if s := t.Settings(); s.JobFile != "" && !t.Failed() {
+		saved := harness.Must(json.Marshal(struct {
+			Job
+			Build harness.BuildMode
+		}{j, cmp.Or(m, s.Build)}))
+		harness.Do(os.WriteFile(s.JobFile, saved, 0o600))
+	}
 }
 
 // Check runs a job and holds its tensors against the interpreter's. It skips a job that is beyond the device.

@@ -112,7 +112,7 @@ func (r *Recorder) status(e *ending, got harness.Status) {
 		}
 		codes, want := make([]string, len(got.Want)), "NULL"
 		for j, code := range got.Want {
-			codes[j] = fmt.Sprint(int32(code))
+			codes[j] = statuses.name(uint64(code))
 		}
 		if len(codes) > 0 {
 			want = fmt.Sprintf("(cl_int[]){%s}", strings.Join(codes, ", "))

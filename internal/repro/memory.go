@@ -3,11 +3,19 @@ package repro
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"clconform/harness/cl"
 	"clconform/internal/text/plain"
+)
+
+// The most bytes that stand in the program itself, and not in a file.
+const (
+	shortText = 200
+	shortList = 96   // on the stack
+	shortData = 2048 // copied to where they lay in a page
 )
 
 // region is host memory that has a name in the reproducer.
@@ -47,7 +55,6 @@ func (g *region) at(offset int) string {
 
 // pointer gives a C expression for a block, and adds to the step what it takes to fill it.
 func (r *Recorder) pointer(s *step, b *cl.Block) string {
-	const shortText, shortList = 200, 96
 	switch {
 	case b == nil || len(b.Bytes) == 0:
 		return "NULL"
@@ -62,15 +69,17 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 			links[i] = r.pointer(s, link.Block)
 		}
 	}
+	if len(links) == 1 && len(b.Bytes) == 8 && b.Links[0].Block == nil && isVariable.MatchString(links[0]) {
+		return "&" + links[0]
+	}
 	if len(links) > 0 && 8*len(links) == len(b.Bytes) {
 		return fmt.Sprintf("POINTERS(%s)", strings.Join(links, ", "))
 	}
 	g, offset := r.find(b.Bytes)
 	switch {
 	case g == nil || g.answer:
-		g, offset = &region{name: r.fresh("host"), bytes: b.Bytes, shadow: slices.Clone(b.Bytes)}, 0
-		r.regions, s.Defines = append(r.regions, g), append(s.Defines, g.name)
-		s.Prepare = append(s.Prepare, fmt.Sprintf("void *%s = %s;", g.name, r.content(s, b.Bytes, shortList)))
+		name := r.fresh("host")
+		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes, shortList))), 0
 	case !g.mapped && !b.Changing && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
 		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes, shortList), len(b.Bytes)))
 	}
@@ -83,24 +92,49 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	return "(void *)(" + g.at(offset) + ")"
 }
 
+var isVariable = regexp.MustCompile(`^[a-z]+\d*$`)
+
+// declare adds a variable to a step. address is the C expression for its memory, which stands for the block's.
+func (r *Recorder) declare(s *step, name, address string, b *cl.Block, statement string) *region {
+	g := &region{name: address, bytes: b.Bytes, shadow: slices.Clone(b.Bytes)}
+	r.regions, s.Defines, s.Prepare = append(r.regions, g), append(s.Defines, name), append(s.Prepare, statement)
+	return g
+}
+
+// words spells memory as numbers of a size.
+func words(b []byte, size int, name func(uint64) string) (list []string) {
+	for word := range slices.Chunk(b, size) {
+		list = append(list, name(cl.Uint(word)))
+	}
+	return list
+}
+
+func wordList(b []byte) string {
+	const perLine = 8
+	size := 4
+	if len(b)%8 == 0 && !slices.ContainsFunc(cl.View[uint64](b), func(w uint64) bool { return w>>32 != 0 }) {
+		size = 8
+	}
+	var lines []string
+	for line := range slices.Chunk(words(b, size, number), perLine) {
+		lines = append(lines, strings.Join(line, ", "))
+	}
+	return fmt.Sprintf("WORDS%d(%s)", 8*size, strings.Join(lines, ",\n\t\t"))
+}
+
 // content gives a C expression for new memory that holds b: a list of words if it is short, else a file's content.
 func (r *Recorder) content(s *step, b []byte, short int) string {
 	skew := cl.Address(b) % 4096 // drivers treat aligned memory differently
 	if name := r.moduleFile(s, b); name != "" {
 		return fmt.Sprintf("load(%s, %d)", name, skew)
 	}
-	if len(b) <= short {
-		size, words := 4, []string(nil)
-		if len(b)%8 == 0 && !slices.ContainsFunc(cl.View[uint64](b), func(w uint64) bool { return w>>32 != 0 }) {
-			size = 8
-		}
-		for word := range slices.Chunk(b, size) {
-			words = append(words, number(cl.Uint(word)))
-		}
-		return fmt.Sprintf("WORDS%d(%s)", 8*size, strings.Join(words, ", "))
-	}
-	if bytes.Count(b, b[:1]) == len(b) {
+	switch {
+	case len(b) > 16 && bytes.Count(b, b[:1]) == len(b):
 		return fmt.Sprintf("memset(allocate(%d, %d), %#x, %[1]d)", len(b), skew, b[0])
+	case len(b) <= short:
+		return wordList(b)
+	case len(b) <= shortData:
+		return fmt.Sprintf("memcpy(allocate(%d, %d), %s, %[1]d)", len(b), skew, wordList(b))
 	}
 	return fmt.Sprintf("load(%s, %d)", r.file(s, r.fresh("data")+".bin", b), skew)
 }

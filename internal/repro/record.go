@@ -91,7 +91,12 @@ func (r *Recorder) Do(c *cl.Call) {
 	used := len(r.regions)
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
-		args[i] = r.argument(s, arg)
+		if spell := spellingOf(c, i); spell != nil {
+			args[i] = spell(r, s, arg)
+		}
+		if args[i] == "" {
+			args[i] = r.argument(s, arg)
+		}
 		if arg.Block != nil {
 			s.blocks[arg.Block] = i
 		}
@@ -147,7 +152,7 @@ func number(v uint64) string {
 	if negative := int64(v); negative < 0 && negative > -1<<12 {
 		return fmt.Sprint(negative)
 	}
-	if v < 1<<12 {
+	if v <= 1<<20 {
 		return fmt.Sprint(v)
 	}
 	return fmt.Sprintf("%#x", v)

@@ -3,19 +3,21 @@ package repro
 import (
 	"bytes"
 	"cmp"
+	"context"
 	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"text/template"
 
 	"clconform/harness/cl"
+	"clconform/internal/isolate/system"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -45,7 +47,8 @@ type Subject struct {
 type Bundle struct {
 	Subject
 	ending
-	Body []string
+	Body  []string
+	Uncut error // why it has calls that its check does not rest on, if it has
 }
 
 // Judges tells whether the reproducer reaches a verdict of its own. Otherwise it only replays the calls.
@@ -61,29 +64,63 @@ func (b *Bundle) Run() string {
 
 const vendorsFolder = "vendors"
 
-// Write makes a reproducer and a bug report in out, from what a Recorder left in record.
-func Write(out, record string, f Subject) (*Bundle, error) {
+// Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
+// the fault's check does not rest on, provided that the program then still shows the fault.
+func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
 	steps, err := readSteps(record)
 	if err != nil {
 		return nil, err
 	}
-	b := &Bundle{Subject: f}
+	var e ending
 	if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
-		b.ending = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
+		e = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
 	} else if text, err := os.ReadFile(filepath.Join(record, endingFile)); err != nil {
 		return nil, err
-	} else if err := json.Unmarshal(text, &b.ending); err != nil {
+	} else if err := json.Unmarshal(text, &e); err != nil {
 		return nil, err
 	}
-	b.assemble(steps[:b.Steps])
+	whole, short := assemble(f, e, steps[:e.Steps]), assemble(f, e, cut(steps[:e.Steps], e))
+	if len(short.Body) < len(whole.Body) && e.Command == "" {
+		trial := filepath.Join(record, "trial")
+		if err := errors.Join(os.Mkdir(trial, 0o777), short.save(trial, record)); err != nil {
+			return nil, err
+		}
+		if whole.Uncut = short.try(ctx, trial); whole.Uncut == nil {
+			whole = short
+		}
+	}
+	return whole, cmp.Or(ctx.Err(), whole.save(out, record))
+}
+
+// try builds and runs the reproducer in its folder, and says why not if it does not show the fault.
+func (b *Bundle) try(ctx context.Context, dir string) error {
+	build := exec.CommandContext(ctx, "cc", "repro.c", "-lOpenCL", "-o", "repro")
+	if build.Dir = dir; build.Run() != nil {
+		return errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
+	}
+	run := exec.CommandContext(ctx, "./repro") // it has a time limit of its own
+	run.Dir, run.Env = dir, append(os.Environ(), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
+	run.SysProcAttr = system.OwnGroup()
+	run.Cancel = func() error {
+		system.KillGroup(run.Process.Pid)
+		return nil
+	}
+	const fault = 1 // its exit status
+	if _ = run.Run(); run.ProcessState == nil || run.ProcessState.ExitCode() != fault {
+		return errors.New("the fault does not show without calls that ought to have no part in it")
+	}
+	return nil
+}
+
+func (b *Bundle) save(out, record string) error {
 	vendors := filepath.Join(out, vendorsFolder)
-	if err := errors.Join(os.Mkdir(vendors, 0o777), os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(f.Library+"\n"), 0o666)); err != nil {
-		return nil, err
+	if err := errors.Join(os.Mkdir(vendors, 0o777), os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(b.Library+"\n"), 0o666)); err != nil {
+		return err
 	}
 	for _, name := range b.Files {
 		content, err := os.ReadFile(filepath.Join(record, name))
 		if err = errors.Join(err, os.WriteFile(filepath.Join(out, name), content, 0o666)); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, t := range []*template.Template{report, program} {
@@ -92,10 +129,10 @@ func Write(out, record string, f Subject) (*Bundle, error) {
 		}
 		var text bytes.Buffer
 		if err := errors.Join(t.Execute(&text, b), os.WriteFile(filepath.Join(out, t.Name()), text.Bytes(), 0o666)); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return b, nil
+	return nil
 }
 
 func readSteps(record string) (steps []step, err error) {
@@ -115,17 +152,17 @@ func readSteps(record string) (steps []step, err error) {
 	return steps, err
 }
 
-var hostName = regexp.MustCompile(`\bhost\d+\b`)
-
 // assemble lists the statements, without the queries whose answers nothing uses.
-func (b *Bundle) assemble(steps []step) {
-	used := hostName.FindAllString(strings.Join(b.Statements, " "), -1)
+func assemble(f Subject, e ending, steps []step) *Bundle {
+	b := &Bundle{Subject: f, ending: e}
+	b.Files, b.Statements = slices.Clone(e.Files), slices.Clone(e.Statements)
+	used := variablesIn(b.Statements...)
 	for i, s := range steps {
 		last := b.LastStatus && i == len(steps)-1
 		if s.asks() && !last && !slices.ContainsFunc(s.Defines, func(name string) bool { return slices.Contains(used, name) }) {
 			continue
 		}
-		b.Body, b.Files = append(append(b.Body, s.Prepare...), s.Call), append(b.Files, s.Files...)
+		b.Body, b.Files = append(append(b.Body, s.Prepare...), strings.ReplaceAll(s.Call, ", &(", ",\n\t\t&(")), append(b.Files, s.Files...)
 		if program := s.logged(); program != "" {
 			b.Body = append(b.Body, fmt.Sprintf("show_log(%s);", program))
 		}
@@ -133,6 +170,8 @@ func (b *Bundle) assemble(steps []step) {
 			b.Body[len(b.Body)-1] += " MUST;"
 		}
 	}
+	renumber(b.Body, b.Statements)
+	return b
 }
 
 // Uses tells the template whether the program calls any of these functions.

@@ -27,6 +27,7 @@ type Plan struct {
 	Settings  harness.Settings
 	Expect    Expectations
 
+	Debug          isolate.Debug
 	Jobs           int
 	KeepGoing      bool
 	Out            string // a folder, or empty

@@ -37,4 +37,7 @@ func Served() harness.Suite {
 }
 
 // Targets lists what `fuzz` can generate, in the order that [fuzz.Load] needs.
-func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), kernelwriter.FuzzTarget()} }
+func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), Kernels()} }
+
+// Kernels is the target whose programs the cases of the kernel writer are too.
+func Kernels() fuzz.Target { return kernelwriter.FuzzTarget() }

@@ -1,0 +1,174 @@
+package repro
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// variable matches one of the recorder's, or else a string, which may hold anything.
+	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context)\d+\b`)
+	// orders matches what may order a command after another that it shares no memory with.
+	orders      = regexp.MustCompile(`^(event|queue|context)`)
+	memory      = regexp.MustCompile(`^(buffer|image|svm|object)`)
+	hostMemory  = regexp.MustCompile(`^(host|mapped|svm|object)`)
+	setArgument = regexp.MustCompile(`clSetKernelArg\w*\((kernel\d+), (\w+),`)
+)
+
+func variablesIn(statements ...string) []string {
+	return slices.DeleteFunc(variable.FindAllString(strings.Join(statements, " "), -1), isString)
+}
+
+func isString(word string) bool { return word[0] == '"' }
+
+// renumber has the variables of each kind count from 1.
+func renumber(lists ...[]string) {
+	names, count := map[string]string{}, map[string]int{}
+	rename := func(old string) string {
+		if kind := strings.TrimRight(old, "0123456789"); names[old] == "" && !isString(old) {
+			count[kind]++
+			names[old] = fmt.Sprint(kind, count[kind])
+		}
+		return cmp.Or(names[old], old)
+	}
+	for _, statements := range lists {
+		for i := range statements {
+			statements[i] = variable.ReplaceAllStringFunc(statements[i], rename)
+		}
+	}
+}
+
+func (s step) variables() []string { return variablesIn(append(slices.Clone(s.Prepare), s.Call)...) }
+
+func (s step) launches() bool { return s.Func == "clEnqueueNDRangeKernel" }
+
+// cutter finds the steps that an ending rests on. To leave out the others changes nothing on a right driver, so a
+// shorter reproducer raises no false alarm. It may have lost what a faulty one needs, which only a run can tell.
+type cutter struct {
+	steps     []step
+	arguments map[int][]int       // for each launch, the steps that set those of its kernel
+	aliases   map[string][]string // variables that may share memory
+	needed    map[string]bool     // variables that a kept statement has
+	shared    map[string]bool     // those and their aliases
+	kept      map[int]bool
+}
+
+// cut gives the steps that the ending needs, or all of them where that cannot be told.
+func cut(steps []step, e ending) []step {
+	c := &cutter{
+		steps: steps, arguments: map[int][]int{}, aliases: map[string][]string{},
+		needed: map[string]bool{}, shared: map[string]bool{}, kept: map[int]bool{},
+	}
+	if e.Captures || e.Unjudged || !c.survey() {
+		return steps
+	}
+	c.need(variablesIn(e.Statements...))
+	if e.LastStatus && len(steps) > 0 {
+		c.keepLast()
+	}
+	for i, s := range slices.Backward(steps) {
+		if c.matters(i, s) {
+			c.keep(i)
+		}
+	}
+	var kept []step
+	for i, s := range steps {
+		repeats := s.Func == "clFinish" && i < len(steps)-1 && (kept == nil || kept[len(kept)-1].Func == s.Func)
+		if c.kept[i] && !repeats {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+// survey notes the launches' arguments and the aliases, and tells whether the steps are all in one queue's order.
+func (c *cutter) survey() bool {
+	set := map[string]map[string]int{} // by kernel and index
+	for i, s := range c.steps {
+		variables := s.variables()
+		if slices.ContainsFunc(variables, orders.MatchString) {
+			return false
+		}
+		switch argument := setArgument.FindStringSubmatch(s.Call); {
+		case argument != nil:
+			if set[argument[1]] == nil {
+				set[argument[1]] = map[string]int{}
+			}
+			set[argument[1]][argument[2]] = i
+		case s.launches() && len(variables) > 0:
+			for _, j := range set[variables[len(variables)-1]] {
+				c.arguments[i] = append(c.arguments[i], j)
+			}
+		case s.Result != "" && s.Func != "clCreateKernel" && !strings.Contains(s.Call, "CL_MEM_COPY_HOST_PTR"):
+			for _, other := range variables {
+				c.aliases[other], c.aliases[s.Result] = append(c.aliases[other], s.Result), append(c.aliases[s.Result], other)
+			}
+		}
+	}
+	return true
+}
+
+func (c *cutter) need(variables []string) {
+	for _, v := range variables {
+		c.needed[v] = true
+	}
+	c.share(variables)
+}
+
+func (c *cutter) share(variables []string) {
+	for _, v := range variables {
+		if !c.shared[v] {
+			c.shared[v] = true
+			c.share(c.aliases[v])
+		}
+	}
+}
+
+func (c *cutter) keep(i int) {
+	c.kept[i] = true
+	c.need(c.steps[i].variables())
+	for _, j := range c.arguments[i] {
+		c.keep(j)
+	}
+}
+
+// keepLast keeps the last call and, since a driver may die of a command later, the last command before it.
+func (c *cutter) keepLast() {
+	last := len(c.steps) - 1
+	c.keep(last)
+	for i := last; i >= 0 && len(c.steps[last].variables()) == 0; i-- {
+		if strings.HasPrefix(string(c.steps[i].Func), "clEnqueue") {
+			c.keep(i)
+			return
+		}
+	}
+}
+
+func anyOf(set map[string]bool, variables []string) bool {
+	return slices.ContainsFunc(variables, func(v string) bool { return set[v] })
+}
+
+// matters tells whether a step makes or may change something that a later one needs.
+func (c *cutter) matters(i int, s step) bool {
+	variables := s.variables()
+	only := func(pattern *regexp.Regexp, variables []string) []string {
+		return slices.DeleteFunc(variables, func(v string) bool { return !pattern.MatchString(v) })
+	}
+	storesToHost := len(s.Prepare) > len(s.Defines) && anyOf(c.shared, variablesIn(s.Prepare...))
+	switch {
+	case len(variables) == 0 || c.needed[s.Result] || anyOf(c.needed, s.Defines) || storesToHost:
+		return true
+	case s.Result != "" || setArgument.MatchString(s.Call):
+		return false
+	case s.launches():
+		return slices.ContainsFunc(c.arguments[i], func(j int) bool { return anyOf(c.shared, only(memory, c.steps[j].variables())) })
+	case strings.HasPrefix(string(s.Func), "clRelease"):
+		return anyOf(c.needed, variables)
+	case s.asks() || strings.HasPrefix(string(s.Func), "clEnqueueRead"):
+		return anyOf(c.shared, only(hostMemory, variables))
+	}
+	return anyOf(c.shared, variables)
+}
