@@ -82,6 +82,7 @@ linters:
             - clconform/internal/text
             - clconform/reference
             - clconform/reports
+            - clconform/suites/files/internal
             - clconform/suites/internal
             - clconform/suites/kernelwriter/internal
             - clconform/suites/subgroup/internal

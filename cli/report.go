@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -98,6 +99,8 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	return run.CountOf(report.Columns).Verdict()
 }
 
+var baselineMark = regexp.MustCompile(`(?im)^#|\b(fail|crash|timeout|warn|skip|pass)\b`)
+
 // earlier reads the baseline to update: that of --baseline, or else the one that --output would replace.
 func (f *reportFlags) earlier(suite harness.Suite) (e render.Earlier, err error) {
 	e.File = cmp.Or(f.expect.Baseline, f.output)
@@ -107,6 +110,9 @@ func (f *reportFlags) earlier(suite harness.Suite) (e render.Earlier, err error)
 	raw, err := lines.ReadRegular(e.File, lines.MaxSize)
 	if err == nil {
 		e.Text, err = lines.Decode(e.File, raw)
+	}
+	if f.expect.Baseline == "" && (err != nil || !baselineMark.MatchString(e.Text)) {
+		return render.Earlier{}, nil // some other file, which is replaced as in any format
 	}
 	e.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
 	return e, err

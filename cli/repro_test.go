@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -42,6 +43,23 @@ func TestReproducersOfRealFaults(t *testing.T) {
 			u.Expect(u.clconform(2, "repro", c.name, "--out", "bug")).To(ContainSubstring("not an empty folder"))
 		})
 	}
+}
+
+func TestReproducersAreShort(t *testing.T) {
+	u := newUser(t, testdriver.PoCL7)
+	u.clconform(0, "repro", "tensor_ext/view/size/layout=pitched", "--out", "tensor")
+	u.Expect(os.ReadDir(u.path("tensor"))).To(HaveLen(3), "the program, the report and the list of drivers")
+	calls := u.read("tensor/repro.c")
+	u.Expect(calls).To(And(ContainSubstring(".dtype = CL_TENSOR_DTYPE_"), ContainSubstring("clGetMemObjectInfo(buffer2, CL_MEM_SIZE")))
+	u.Expect(strings.Count(calls, "clCreateSubBuffer")).To(Equal(1))
+
+	u.clconform(0, "repro", "kernelwriter/op/elementwise/op=tanh/type=float/edges=true", "--shrink", "5m", "--out", "tanh")
+	kernel := u.exec(0, "sh", "-c", "cat tanh/*.cl")
+	u.Expect(kernel).To(ContainSubstring("tanh("))
+	u.Expect(strings.Count(kernel, "\n")).To(BeNumerically("<", 25))
+	u.exec(0, "cc", "-Werror", "tanh/repro.c", "-lOpenCL")
+	u.exec(1, "./a.out")
+	u.on(testdriver.Intel).exec(0, "./a.out")
 }
 
 func TestTheReproducerOfAHang(t *testing.T) {

@@ -35,6 +35,34 @@ func TestBaselinesAndComparisons(t *testing.T) {
 	u.Expect(u.clconform(0, "compare", "bad", "good", "--format", "markdown")).To(ContainSubstring("### Fixes (1)"))
 }
 
+func TestUpdatingABaselineKeepsWhatTheRunDidNotTry(t *testing.T) {
+	const others = "# ticket 7\nimages/read/2d,Crash # since March\n\ndEQP-VK.api.smoke,Fail\n"
+	u := newUser(t, testdriver.PoCL)
+	update := func(dir string) string {
+		u.clconform(0, "report", dir, "--format", "baseline", "--output", "known.csv")
+		return u.read("known.csv")
+	}
+	broken := u.hostile("clCreateSubBuffer", "refuse")
+	broken.clconform(1, "run", victim, "--out", "bad")
+	u.clconform(0, "run", victim, "--out", "good")
+	u.clconform(0, "run", bystander, "--out", "other")
+
+	u.write("known.csv", others)
+	first := update("bad")
+	u.Expect(first).To(And(ContainSubstring(others), HaveSuffix(victim+",Fail\n")))
+	u.Expect(update("bad")).To(Equal(first))
+	u.Expect(update("other")).To(And(ContainSubstring(others), ContainSubstring(victim+",Fail"), MatchRegexp(`ran tensor_ext/absent \S+ \S+\n`)))
+	broken.clconform(0, "run", cheap, "--baseline", "known.csv")
+	u.Expect(update("good")).To(And(ContainSubstring(others), Not(ContainSubstring(victim))))
+
+	u.write("known.csv", cheap+",Fail\n")
+	u.Expect(update("good")).To(And(ContainSubstring(cheap+",Fail\n"), HaveSuffix(victim+",Pass\n")), "the pattern has an untried case")
+	u.clconform(0, "run", cheap, "--out", "whole")
+	u.Expect(u.clconform(0, "report", "whole", "--format", "baseline", "--baseline", "known.csv")).NotTo(ContainSubstring(",Fail"))
+	u.write("known.csv", others+"a typo\n")
+	u.Expect(u.clconform(2, "report", "whole", "--format", "baseline", "--output", "known.csv")).To(ContainSubstring("known.csv:5"))
+}
+
 func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7)
 	run := func(args ...string) {

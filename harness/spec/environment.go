@@ -25,8 +25,17 @@ var errNoDevice = errors.New("there is no device to test")
 func setting(name, fallback string) string { return cmp.Or(os.Getenv("CLCONFORM_"+name), fallback) }
 
 // file reads a setting that names a file. Tests run in their package's folder, so it looks upwards from there.
-func file(name string) string {
-	path := setting(name, "")
+func file(name string) string { return upwards(setting(name, "")) }
+
+// Files gives the paths in CLCONFORM_FILES, which stands for --files. Colons part them.
+func Files() (paths []string) {
+	for _, path := range filepath.SplitList(setting("FILES", "")) {
+		paths = append(paths, upwards(path))
+	}
+	return paths
+}
+
+func upwards(path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
@@ -39,7 +48,7 @@ func file(name string) string {
 }
 
 func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, err error) {
-	r = new(run.Runner)
+	r = &run.Runner{Files: Files()}
 	if err := profile.Set(setting("PROFILE", string(selection.Quick))); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_PROFILE: %w", err)
 	}

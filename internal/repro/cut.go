@@ -43,6 +43,8 @@ func renumber(lists ...[]string) {
 
 func (s step) variables() []string { return variablesIn(append(slices.Clone(s.Prepare), s.Call)...) }
 
+func (s step) isCommand() bool { return strings.HasPrefix(string(s.Func), "clEnqueue") }
+
 func (s step) launches() bool { return s.Func == "clEnqueueNDRangeKernel" }
 
 // cutter finds the steps that an ending rests on. To leave out the others changes nothing on a right driver, so a
@@ -75,10 +77,11 @@ func cut(steps []step, e ending) []step {
 		}
 	}
 	var kept []step
+	queued := false // a command, since the last clFinish
 	for i, s := range steps {
-		repeats := s.Func == "clFinish" && i < len(steps)-1 && (kept == nil || kept[len(kept)-1].Func == s.Func)
-		if c.kept[i] && !repeats {
+		if c.kept[i] && (s.Func != "clFinish" || queued || i == len(steps)-1) {
 			kept = append(kept, s)
+			queued = s.Func != "clFinish" && (queued || s.isCommand())
 		}
 	}
 	return kept
@@ -140,7 +143,7 @@ func (c *cutter) keepLast() {
 	last := len(c.steps) - 1
 	c.keep(last)
 	for i := last; i >= 0 && len(c.steps[last].variables()) == 0; i-- {
-		if strings.HasPrefix(string(c.steps[i].Func), "clEnqueue") {
+		if c.steps[i].isCommand() {
 			c.keep(i)
 			return
 		}

@@ -29,6 +29,7 @@ type changeGroup struct {
 	Cases     []string `json:"cases"`
 
 	diagnosis string
+	lines     []string // if set, they stand for Cases on a page
 }
 
 func changesOf(c *record.Comparison) []changes {
@@ -36,22 +37,27 @@ func changesOf(c *record.Comparison) []changes {
 		return changes{Kind: key, Count: len(list), Groups: append([]changeGroup{}, groups...), title: title, phrase: phrase}
 	}
 	return []changes{
-		kind("broke", "Regressions", "broke", c.Broke, byFault(c.After(c.Broke))),
+		kind("broke", "Regressions", "broke", c.Broke, byFault(c.Broke, c.After)),
 		kind("lost", "Passed before, and did not run", "no longer ran", c.Lost, byStatus(c.Lost)),
 		kind("slower", "Slower", "slower", c.Slower, byFigure(c.Slower)),
-		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features", c.Unlocked, byFault(c.After(c.Unlocked))),
-		kind("newly_run", "Faults in cases that did not run before", "wrong and new", c.Fresh, byFault(c.After(c.Fresh))),
-		kind("fixed", "Fixes", "fixed", c.Fixes, byFault(c.Before(c.Fixes))),
+		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features", c.Unlocked, byFault(c.Unlocked, c.After)),
+		kind("newly_run", "Faults in cases that did not run before", "wrong and new", c.Fresh, byFault(c.Fresh, c.After)),
+		kind("fixed", "Fixes", "fixed", c.Fixes, byFault(c.Fixes, c.Before)),
 		kind("faster", "Faster", "faster", c.Faster, byFigure(c.Faster)),
 		kind("other", "Other changes", "changed otherwise", c.Others, byStatus(c.Others)),
 	}
 }
 
-func byFault(faults []*record.Fault) (groups []changeGroup) {
-	for _, f := range faults {
+func byFault(list []record.Change, faultsOf func([]record.Change) []*record.Fault) (groups []changeGroup) {
+	byRow := map[*record.Row]record.Change{}
+	for _, change := range list {
+		byRow[change.Old], byRow[change.New] = change, change
+	}
+	for _, f := range faultsOf(list) {
 		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition.String(), diagnosis: f.Diagnosis()}
 		for _, r := range f.Rows {
-			g.Cases = append(g.Cases, r.Name)
+			old, now := byRow[r].Statuses()
+			g.Cases, g.lines = append(g.Cases, r.Name), append(g.lines, fmt.Sprintf("%s to %s: %s", old, now, r.Name))
 		}
 		groups = append(groups, g)
 	}
@@ -141,9 +147,14 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 func (p *Page) changes(title string, groups []changeGroup, all bool) {
 	items, limit := make([]string, len(groups)), 5
 	for i, g := range groups {
-		names := g.Cases[:1]
+		names := g.Cases
+		if g.lines != nil {
+			names = g.lines
+		}
 		if all {
-			names, limit = g.Cases, len(groups)
+			limit = len(groups)
+		} else {
+			names = names[:1]
 		}
 		items[i] = entry(g.Summary, g.diagnosis, names...)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/text/plain"
 	"clconform/reference/texel"
 )
 
@@ -161,7 +162,7 @@ func (a *Argument) parseData(w *words) (err error) {
 		err = a.parseImage(w)
 	}
 	if count := len(a.Values); err == nil && a.Fill == Listed && count != a.Components() && (!repeats || count == 0) {
-		return fmt.Errorf("the argument holds %d values, and the line has %d", a.Components(), count)
+		return fmt.Errorf("the argument holds %s, and the line has %d", plain.Count(a.Components(), "value"), count)
 	}
 	return err
 }

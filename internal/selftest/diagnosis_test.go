@@ -1,0 +1,46 @@
+package selftest_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/harness"
+	"clconform/internal/isolate"
+	"clconform/internal/isolate/testdriver"
+	"clconform/internal/record"
+	"clconform/internal/run/pool"
+	"clconform/reports"
+	"clconform/suites/images"
+)
+
+func TestTheConditionsOfInjectedFaultsAreFound(t *testing.T) {
+	for _, c := range []struct{ fault, under, want string }{
+		{"images/int16-zero-extended", "images/read/2d/", "type=signed_int16"},
+		{"images/unorm16-one-is-not-exact", "images/read/2d/", "order=rgba and type=unorm_int16"},
+		{"images/fill-ignores-bgra", "images/transfer/fill/2d", "order=bgra"},
+		{"images/linear-mirror-repeats", "images/sample/2d/order=rgba/", "filter=linear and address=mirrored_repeat"},
+	} {
+		t.Run(c.fault, func(t *testing.T) {
+			config := testdriver.Config(t, testdriver.Intel)
+			config.Fault = c.fault
+			cases := slices.DeleteFunc(images.Suite.Cases(), func(listed harness.Case) bool { return !strings.HasPrefix(listed.Name, c.under) })
+			var mu sync.Mutex
+			column := new(record.Column)
+			err := pool.Cases(t.Context(), config, 2, cases, func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
+				outcome, err := w.Run(ctx, listed, harness.Settings{Seed: 1})
+				mu.Lock()
+				defer mu.Unlock()
+				column.Rows = append(column.Rows, &record.Row{Result: outcome.Result})
+				return err
+			})
+			NewWithT(t).Expect(err).To(Succeed())
+			faults := column.Faults(func(r *record.Row) bool { return r.Status != reports.Pass && r.Status != reports.Skip })
+			NewWithT(t).Expect(faults).To(ContainElement(HaveField("Diagnosis()", ContainSubstring(" when "+c.want+":"))))
+		})
+	}
+}
