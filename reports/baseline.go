@@ -101,8 +101,12 @@ func (b *Baseline) candidates(name string) iter.Seq[int] {
 	return b.sieve.Candidates(name)
 }
 
-// NamesFinding tells whether a name or a pattern is for the findings of `clconform fuzz`, which no catalogue lists.
-func NamesFinding(text string) bool { return strings.Contains(strings.ToLower(text), "/fuzz/") }
+// Uncatalogued tells whether a name or a pattern is for the findings of `clconform fuzz` or a user's files, which no
+// catalogue lists.
+func Uncatalogued(text string) bool {
+	text = strings.ToLower(text)
+	return strings.Contains(text, "/fuzz/") || strings.HasPrefix(strings.TrimPrefix(text, "^"), "files/")
+}
 
 // Unmatched describes the entries that select none of the names.
 func (b *Baseline) Unmatched(names []string) (warnings []string) {
@@ -121,7 +125,7 @@ func (b *Baseline) Unmatched(names []string) (warnings []string) {
 		}
 	}
 	for _, e := range b.entries {
-		if !used[e] && !NamesFinding(e.text) {
+		if !used[e] && !Uncatalogued(e.text) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", e.line, e.text))
 		}
 	}

@@ -217,14 +217,24 @@ func intermediateLanguage(d *cl.Device) Comparison {
 	return Comparison{strings.Contains(list, "SPIR-V"), fmt.Sprintf("CL_DEVICE_IL_VERSION is %q", list), "a list with SPIR-V"}
 }
 
-func languageVersions(d *cl.Device) Comparison {
-	const entry = 68 // a cl_name_version starts with its version, which has 10 bits each of major and minor
-	var offered []cl.Version
+// listedLanguages gives the versions of OpenCL C that a device of OpenCL 3.0 or later lists.
+func listedLanguages(d *cl.Device) (offered []cl.Version) {
+	const entry = 68                                // a cl_name_version starts with its version, which has 10 bits each of major and minor
 	list, _ := d.Claim(cl.DeviceOpenCLCAllVersions) // an error has failed the case already
 	for ; len(list) >= entry; list = list[entry:] {
 		packed := cl.Uint(list[:4])
 		offered = append(offered, cl.Version(100*(packed>>22)+10*(packed>>12&0x3ff)))
 	}
+	return offered
+}
+
+// Speaks tells whether a device claims a version of OpenCL C.
+func Speaks(d *cl.Device, v cl.Version) bool {
+	return v <= min(d.CVersion, 120) || d.Version < 300 && v <= d.CVersion || d.Version >= 300 && slices.Contains(listedLanguages(d), v)
+}
+
+func languageVersions(d *cl.Device) Comparison {
+	offered := listedLanguages(d)
 	required := []cl.Version{100, 110, 120, 300, min(d.Version, 310), d.CVersion}
 	missing := slices.ContainsFunc(required, func(v cl.Version) bool { return !slices.Contains(offered, v) })
 	slices.Sort(required)

@@ -114,7 +114,7 @@ func (xs expressions) survey(names []string) (warnings []string) {
 		}
 	}
 	for i, x := range xs.list {
-		if !used[i] && !reports.NamesFinding(x.line.Text) {
+		if !used[i] && !reports.Uncatalogued(x.line.Text) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", x.line, x.line.Text))
 		} else if !slices.ContainsFunc(names, func(name string) bool { return !x.matches(name) }) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches every case, so no fault can fail the run", x.line, x.line.Text))

@@ -14,14 +14,13 @@ import (
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/record"
 	"clconform/internal/run/pool"
-	"clconform/reports"
 	"clconform/suites/images"
 )
 
 func TestTheConditionsOfInjectedFaultsAreFound(t *testing.T) {
 	for _, c := range []struct{ fault, under, want string }{
 		{"images/int16-zero-extended", "images/read/2d/", "type=signed_int16"},
-		{"images/unorm16-one-is-not-exact", "images/read/2d/", "order=rgba and type=unorm_int16"},
+		{"images/unorm8-write-truncates", "images/write/2d/", "order=rgba and type=unorm_int8 and color=natural"}, // write_imagef alone
 		{"images/fill-ignores-bgra", "images/transfer/fill/2d", "order=bgra"},
 		{"images/linear-mirror-repeats", "images/sample/2d/order=rgba/", "filter=linear and address=mirrored_repeat"},
 	} {
@@ -39,8 +38,11 @@ func TestTheConditionsOfInjectedFaultsAreFound(t *testing.T) {
 				return err
 			})
 			NewWithT(t).Expect(err).To(Succeed())
-			faults := column.Faults(func(r *record.Row) bool { return r.Status != reports.Pass && r.Status != reports.Skip })
-			NewWithT(t).Expect(faults).To(ContainElement(HaveField("Diagnosis()", ContainSubstring(" when "+c.want+":"))))
+			var diagnoses []string
+			for _, f := range column.Faults(record.Troubled) {
+				diagnoses = append(diagnoses, f.Diagnosis())
+			}
+			NewWithT(t).Expect(diagnoses).To(ContainElement(ContainSubstring(" when " + c.want + ":")))
 		})
 	}
 }

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -117,7 +116,7 @@ func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags
 	var value cl.KernelArg
 	switch {
 	case a.Fill == piglit.Null:
-		harness.Do(giveNull(kernel, a))
+		giveNull(kernel, a)
 		return nil
 	case a.Kind == piglit.Value:
 		value = cl.Value(content...)
@@ -135,14 +134,18 @@ func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags
 	return memory
 }
 
-// giveNull stands for local memory of the argument's size or, where the kernel takes none, for a null pointer.
-func giveNull(kernel *cl.Kernel, a piglit.Argument) error {
+// giveNull stands for local memory of the argument's size or, where the kernel takes none, for a null pointer. The
+// size of a pointer is valid for both, and only for local memory does it add to the kernel's.
+func giveNull(kernel *cl.Kernel, a piglit.Argument) {
 	const pointerBytes = 8
-	err := kernel.SetArg(a.Index, cl.Local(a.Bytes()))
-	if _, refused := errors.AsType[*cl.Error](err); refused && a.Kind == piglit.Buffer {
-		return kernel.SetArg(a.Index, cl.Local(pointerBytes))
+	if a.Kind == piglit.Buffer {
+		before := harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize))
+		harness.Do(kernel.SetArg(a.Index, cl.Local(pointerBytes)))
+		if harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize)) == before {
+			return
+		}
 	}
-	return err
+	harness.Do(kernel.SetArg(a.Index, cl.Local(a.Bytes())))
 }
 
 func newImage(t *harness.T, a piglit.Argument, access cl.MemFlags, content []byte) *cl.Mem {

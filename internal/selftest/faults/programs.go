@@ -69,6 +69,10 @@ var programs = []Fault{
 		}),
 	},
 	{
+		Name:   "commands/language-version-is-ignored",
+		Inject: rewrite(func(source string) string { return strings.Replace(source, "+= __OPENCL_C_VERSION__", "+= 110", 1) }),
+	},
+	{
 		Name:   "commands/linked-function-is-wrong",
 		Inject: rewrite(func(source string) string { return strings.Replace(source, "{ return 7; }", "{ return 0; }", 1) }),
 	},

@@ -110,9 +110,10 @@ function showHeat() {
 }
 
 function showCauses() {
-  // A driver that dies is worse than one that is wrong, and a fault that is known matters least.
-  const weight = cause => (cause.Known ? 0 : 10) + ({warn: 1, fail: 2, timeout: 3, crash: 3, error: 4})[cause.Status];
-  const causes = column.Causes.filter(cause => cause.Status !== 'skip').sort((a, b) => weight(b) - weight(a));
+  // A fault that is known matters least, and a case that kills the driver counts as several that are wrong.
+  const rank = cause => cause.Known ? 0 : ({warn: 1, error: 3})[cause.Status] ?? 2;
+  const weight = cause => cause.Cases.length * (['crash', 'timeout'].includes(cause.Status) ? 8 : 1);
+  const causes = column.Causes.filter(cause => cause.Status !== 'skip').sort((a, b) => rank(b) - rank(a) || weight(b) - weight(a));
   const heading = cause => [tag(cause.Status, cause.Counts + (cause.Known ? ', known' : '')), cause.Text, el('span', {className: 'when'}, cause.Diagnosis)];
   fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 12, cause => lazy(heading(cause), () => {
     const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/claims"
 	"clconform/internal/text/lines"
 )
 
@@ -46,8 +47,8 @@ type Program struct {
 // Language is the version of OpenCL C that the program is built for on a device.
 func (p *Program) Language(d *cl.Device) cl.Version {
 	own := d.CVersion
-	if p.LeastC >= 300 && d.Version >= 300 { // such a device may report 1.2, to say what it is compatible with
-		own = d.Version
+	if p.LeastC > own && claims.Speaks(d, p.LeastC) { // from OpenCL 3.0 on, a device may offer more than it reports
+		own = p.LeastC
 	}
 	return min(own, d.Version, cmp.Or(p.MostC, own))
 }

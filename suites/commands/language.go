@@ -1,0 +1,41 @@
+package commands
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/claims"
+)
+
+//go:embed language.cl
+var languageSource string
+
+type dialect struct {
+	version cl.Version
+	feature named[harness.Need]
+}
+
+// languages asks for each version by name, as applications do. The other tests ask for the newest, or for none.
+var languages = harness.Test[dialect]{
+	Name: "commands/build/language",
+	Rule: harness.API("Options Controlling the OpenCL C Version"),
+	Params: harness.Cross(
+		harness.Over("version", func(d *dialect) *cl.Version { return &d.version }, 110, 120, 200, 300),
+		harness.Over("with", func(d *dialect) *named[harness.Need] { return &d.feature },
+			named[harness.Need]{"core", harness.Compiler()},
+			named[harness.Need]{"images", harness.Images()},
+			named[harness.Need]{"doubles", harness.Doubles()},
+		),
+	),
+	Needs: func(d dialect) []harness.Need {
+		speaks := func(device *cl.Device) bool { return claims.Speaks(device, d.version) }
+		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: speaks}, d.feature.value}
+	},
+	Run: func(t *harness.T, d dialect) {
+		options := fmt.Sprintf("-cl-std=CL%v -D VERSION=%d -D %s", d.version, int(d.version), strings.ToUpper(d.feature.name))
+		checkLine(t, harness.Must(t.Program(languageSource, options)), "a program is built as another version of the language")
+	},
+}
