@@ -7,7 +7,7 @@
 //
 // These environment variables stand for the command's flags: CLCONFORM_DEVICE, CLCONFORM_DRIVER, CLCONFORM_PROFILE,
 // CLCONFORM_SEED, CLCONFORM_TIMEOUT, CLCONFORM_BASELINE, CLCONFORM_FLAKES, CLCONFORM_SKIPS, CLCONFORM_BUILD,
-// CLCONFORM_BUILD_OPTIONS, CLCONFORM_SPIRV_COMPILER and CLCONFORM_SYCL_COMPILER.
+// CLCONFORM_BUILD_OPTIONS, CLCONFORM_SPIRV_COMPILER and CLCONFORM_SYCL_COMPILER. For CLCONFORM_FILES see [Files].
 // A relative file name is looked for from the package's folder upwards. Without a device the suite is skipped, unless CI is set or a
 // device or driver was named.
 package spec
