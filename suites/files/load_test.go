@@ -26,7 +26,7 @@ func TestCasesAreNamedAfterTheirFilesAndTests(t *testing.T) {
 	const twins = "/*!\n[config]\nkernel_name: k\n[test]\nname: A < B\n[test]\nname: a > b\n[test]\n!*/"
 	for name, content := range map[string]string{
 		"My Kernels/Add.CL": twins, "My Kernels/add.cl": "", "notes.txt": "", "package.json": "{}",
-		"7/program.json": "{", "7/kernel.cl": "",
+		"7/program.json": "{", "7/kernel.cl": ";",
 	} {
 		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)).To(Succeed())

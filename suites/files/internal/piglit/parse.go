@@ -37,14 +37,11 @@ func parse(text string, isSource bool) (*parser, error) {
 	firstLine := 1
 	if isSource {
 		p.Source, p.programs = text, 1
-		before, rest, opened := strings.Cut(text, "/*!")
+		before, rest, _ := strings.Cut(text, "/*!")
 		configuration, _, closed := strings.Cut(rest, "!*/")
 		text, firstLine = configuration, 1+strings.Count(before, "\n")
-		if !closed && opened && strings.Contains(strings.ToLower(rest), "[config]") {
-			return p, errorAt(firstLine, "the configuration that begins here has no !*/ at its end")
-		}
 		if !closed {
-			return p, nil
+			return p, checkBare(p.Source)
 		}
 	}
 	all, err := entries(text, firstLine)
@@ -62,6 +59,17 @@ func parse(text string, isSource bool) (*parser, error) {
 	}
 	p.Kernel = p.defaults.kernel
 	return p, nil
+}
+
+// checkBare looks at a source without a configuration, which would pass by building alone.
+func checkBare(source string) error {
+	if strings.TrimSpace(source) == "" {
+		return errorAt(1, "the file is empty")
+	}
+	if i := slices.IndexFunc(strings.Split(source, "\n"), knownSection.MatchString); i >= 0 {
+		return errorAt(i+1, "a configuration must stand between /*! and !*/")
+	}
+	return nil
 }
 
 func (p *parser) take(e entry) (err error) {

@@ -56,6 +56,13 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 	NewWithT(t).Expect(read(t, head+strings.Repeat("\n", mostFileBytes))).Error().To(MatchError(ContainSubstring("exceeds the limit of 4 MiB")))
 }
 
+func TestASourceCannotLoseItsTestsInSilence(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(parse(" \n", true)).Error().To(MatchError("the file is empty"))
+	g.Expect(parse("/*!\n[config]\n*/", true)).Error().To(MatchError(ContainSubstring("between /*! and !*/")))
+	g.Expect(parse("/*! A kernel. */ kernel void k() {}", true)).Error().To(Succeed())
+}
+
 func TestAnEditorChangesNothing(t *testing.T) {
 	g := NewWithT(t)
 	content, err := os.ReadFile("../../testdata/arguments.program_test")
