@@ -23,6 +23,13 @@ func TestAWrapperHasTheUsersFolderAndNoTimeLimit(t *testing.T) {
 	u.Expect(u.clconform(3, "run", cheap, "--wrap", "no-such-tool")).To(ContainSubstring("status 127"))
 }
 
+func TestCtrlCBelongsToTheWrapper(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	u.write("prompt.sh", `kill -INT $PPID; sleep 1; exec "$@"`)
+	u.clconform(0, "run", cheap, "--wrap", "sh prompt.sh")
+	u.hostile("clCreateSubBuffer", "hang").clconform(130, "run", victim, "--wrap", `sh -c '(sleep 2; kill -INT $$) & exec "$0"'`)
+}
+
 func TestWhatADriverPrintsIsKeptForPassingCases(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).with("POCL_DEBUG=err")
 	u.Expect(u.clconform(2, "run", cheap, "--keep-output")).To(ContainSubstring("needs --out"))

@@ -37,6 +37,9 @@ func TestEachFileHasItsOwnVerdict(t *testing.T) {
 		"platform.cl":     {kernelFile("require_platform_extensions: cl_khr_icd\nplatform_regex: ^Port", ""), reports.Pass},
 		"other_device.cl": {kernelFile("device_regex: RV300", ""), reports.Skip},
 		"version.cl":      {kernelFile("clc_version_min: 40", ""), reports.Skip},
+		"missing.cl":      {kernelFile("[test]", ""), reports.Error},
+		"extra.cl":        {kernelFile(expects7+"\narg_in: 1 int 1", ""), reports.Error},
+		"uneven.cl":       {kernelFile("global_size: 7\nlocal_size: 4\n"+expects7, ""), reports.Skip},
 		"bad.cl":          {kernelFile("[test]\narg_out: 0 buffer int[2] 7", ""), reports.Error},
 	} {
 		u.write("mine/"+name, c.content)
@@ -48,7 +51,7 @@ func TestEachFileHasItsOwnVerdict(t *testing.T) {
 	want["twice.json"] = reports.Pass
 
 	out := u.clconform(2, "run", "--files", "mine", "--out", "out")
-	u.Expect(out).To(And(ContainSubstring("mine/bad.cl:5: the argument holds 2 values"), ContainSubstring("1 file cannot be used")))
+	u.Expect(out).To(And(ContainSubstring("mine/bad.cl:5: the argument holds 2 values"), ContainSubstring("3 files cannot be used")))
 	got := map[string]reports.Status{}
 	for _, r := range u.results("out") {
 		got[r.File] = r.Status

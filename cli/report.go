@@ -79,9 +79,10 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	case "html":
 		report.Checks = catalogue.Checks(suite.Cases())
 	case "baseline":
-		if report.Earlier, err = f.earlier(suite); err != nil {
+		if report.Earlier, err = f.earlier(cmd, suite, report.Columns); err != nil {
 			return err
 		}
+		report.Earlier.IsFlake = expect.IsFlake
 	}
 	for _, c := range report.Columns {
 		fitted := expect.For(c.Seed(), c.Device, cmd.ErrOrStderr())
@@ -102,19 +103,23 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 var baselineMark = regexp.MustCompile(`(?im)^#|\b(fail|crash|timeout|warn|skip|pass)\b`)
 
 // earlier reads the baseline to update: that of --baseline, or else the one that --output would replace.
-func (f *reportFlags) earlier(suite harness.Suite) (e render.Earlier, err error) {
+func (f *reportFlags) earlier(cmd *cobra.Command, suite harness.Suite, columns []*record.Column) (e render.Earlier, err error) {
 	e.File = cmp.Or(f.expect.Baseline, f.output)
-	if info, err := os.Stat(e.File); err != nil || !info.Mode().IsRegular() || strings.HasPrefix(e.File, "/dev/") {
-		return e, nil
-	}
+	e.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
 	raw, err := lines.ReadRegular(e.File, lines.MaxSize)
 	if err == nil {
 		e.Text, err = lines.Decode(e.File, raw)
 	}
-	if f.expect.Baseline == "" && (err != nil || !baselineMark.MatchString(e.Text)) {
-		return render.Earlier{}, nil // some other file, which is replaced as in any format
+	if f.expect.Baseline != "" {
+		return e, err
 	}
-	e.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
+	if err != nil || strings.HasPrefix(e.File, "/dev/") || !baselineMark.MatchString(e.Text) {
+		return render.Earlier{}, nil // no file, or another kind, which is replaced as in any format
+	}
+	old, _, err := run.ExpectationFiles{Baseline: e.File}.Load(nil)
+	for _, c := range columns {
+		old.For(c.Seed(), c.Device, cmd.ErrOrStderr()) // for its notes
+	}
 	return e, err
 }
 

@@ -44,6 +44,7 @@ func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 	}
 	if f.plan.Debug.Wrap != "" {
 		f.plan.Jobs = 1
+		leaveInterruptsToWrapper()
 	}
 	if f.plan.Debug.KeepOutput && f.plan.Out == "" {
 		return errors.New("--keep-output needs --out with a folder to save in")

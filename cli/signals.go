@@ -28,6 +28,12 @@ func interruptible() context.Context {
 	return ctx
 }
 
+// leaveInterruptsToWrapper keeps Ctrl-C at a debugger's prompt from ending the run. A wrapper that dies of it still does.
+func leaveInterruptsToWrapper() {
+	signal.Reset(os.Interrupt)
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+}
+
 // outliveReader turns a reader that has gone away into an error in writing. To die of it would count against the
 // cases that were running.
 func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

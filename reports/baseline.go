@@ -124,8 +124,10 @@ func (b *Baseline) Unmatched(names []string) (warnings []string) {
 			}
 		}
 	}
+	isFile := func(name string) bool { return strings.HasPrefix(name, "files/") }
+	hasFiles := slices.ContainsFunc(names, isFile)
 	for _, e := range b.entries {
-		if !used[e] && !Uncatalogued(e.text) {
+		if !used[e] && (!Uncatalogued(e.text) || hasFiles && isFile(e.text)) {
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", e.line, e.text))
 		}
 	}

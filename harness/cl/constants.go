@@ -248,7 +248,9 @@ const (
 	ProgramBinaries                      Param = 0x1166
 	ProgramBinaryType                    Param = 0x1184
 	ProgramBuildLog                      Param = 0x1183
+	KernelNumArgs                        Param = 0x1191
 	KernelWorkGroupSize                  Param = 0x11b0
+	KernelCompileWorkGroupSize           Param = 0x11b1
 	KernelLocalMemSize                   Param = 0x11b2
 	KernelPreferredWorkGroupSizeMultiple Param = 0x11b3
 	KernelMaxSubGroupSizeForNDRange      Param = 0x2033

@@ -71,6 +71,20 @@ func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
 	return answer[0], err
 }
 
+// Arguments is CL_KERNEL_NUM_ARGS.
+func (k *Kernel) Arguments() (int, error) {
+	answer := make([]uint32, 1)
+	err := k.context.call("clGetKernelInfo", Object(k.Handle), Int(KernelNumArgs), Int(4), Data(answer), null)
+	return int(answer[0]), err
+}
+
+// RequiredGroup is CL_KERNEL_COMPILE_WORK_GROUP_SIZE: three sizes, which are 0 unless the kernel requires them.
+func (k *Kernel) RequiredGroup() ([]int, error) {
+	answer := make([]int, 3)
+	return answer, k.context.call("clGetKernelWorkGroupInfo",
+		Object(k.Handle), Object(k.context.Device.Handle), Int(KernelCompileWorkGroupSize), Int(8*len(answer)), Data(answer), null)
+}
+
 // Fits tells whether the device and the kernel allow work-groups of that local size.
 func (k *Kernel) Fits(local ...int) (bool, error) {
 	sides, items := k.context.Device.Sizes(DeviceMaxWorkItemSizes), 1

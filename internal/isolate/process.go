@@ -181,6 +181,7 @@ func exchange[Request, Reply any](ctx context.Context, p *process, request Reque
 		return ctx.Err()
 	}
 	d := p.autopsy()
+	p.passOnInterrupt()
 	if p.wasAskedToEnd() {
 		select { // a signal to all processes reaches us a moment later, and then this is no crash
 		case <-ctx.Done():

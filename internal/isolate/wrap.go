@@ -3,6 +3,7 @@ package isolate
 import (
 	"os"
 	"os/exec"
+	"syscall"
 
 	"clconform/internal/isolate/worker"
 )
@@ -25,5 +26,12 @@ func (p *process) awaitWrapper() {
 	if p.Wrap != "" && p.verdict.Load() == nil {
 		_ = p.lifeline.Close()
 		<-p.exited
+	}
+}
+
+// passOnInterrupt ends the run if the wrapper has died of Ctrl-C, which we leave to it.
+func (p *process) passOnInterrupt() {
+	if self, err := os.FindProcess(os.Getpid()); err == nil && p.Wrap != "" && p.signal() == "SIGINT" {
+		_ = self.Signal(syscall.SIGTERM)
 	}
 }

@@ -23,7 +23,6 @@ type Row struct {
 	reports.Result
 	Verdict reports.Verdict
 	Change  string // what has changed, if that is the verdict
-	Excused bool   // the verdict would be unexpected, but the case is a listed flake
 
 	// A loaded row leaves its message in the file, so that a million failures fit in memory.
 	file        *os.File

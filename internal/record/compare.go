@@ -186,7 +186,7 @@ func (c *Comparison) add(change Change, threshold float64) {
 		c.Broke = append(c.Broke, change)
 	case bad(now) && old == reports.Skip && strings.HasPrefix(cmp.Or(change.Old.Cause, reports.NotClaimed), reports.NotClaimed):
 		c.Unlocked = append(c.Unlocked, change)
-	case bad(now) && !bad(old):
+	case bad(now) && !bad(old), now.Faulty() && !old.Faulty():
 		c.Fresh = append(c.Fresh, change)
 	case old == reports.Pass && (change.New == nil || now == reports.Skip && !change.New.Outgrown()):
 		c.Lost = append(c.Lost, change)

@@ -29,7 +29,7 @@ func TestCompare(t *testing.T) {
 		want     string
 	}{
 		{is("pass"), is("fail"), "broke"}, {is("warn"), is("timeout"), "broke"}, {is("pass"), is("skip"), "lost"}, {is("pass"), nil, "lost"},
-		{nil, is("crash"), "fresh"}, {skips("there is no SYCL compiler"), is("fail"), "fresh"},
+		{nil, is("crash"), "fresh"}, {is("error"), is("fail"), "fresh"}, {skips("there is no SYCL compiler"), is("fail"), "fresh"},
 		{skips(reports.NotClaimed + "cl_khr_fp16"), is("fail"), "unlocked"}, {is("skip"), is("pass"), "added"},
 		{is("pass"), skips(reports.NotClaimed + "to be without cl_exp_tensor"), "other"},
 		{is("fail"), is("pass"), "fix"}, {is("fail"), is("skip"), "other"}, {is("fail"), is("crash"), "other"}, {is("pass"), is("warn"), "other"},

@@ -20,9 +20,9 @@ const mostDiagnosed = 300
 type Fault struct {
 	Symptoms []string
 	Rows     []*Row
-	// Condition is nil if none was found. See [diagnose.Part] for it and the next two.
+	// Condition is nil if none was found. See [diagnose.Part] for it and the other fields.
 	Condition, Rival diagnose.Condition
-	Passing          int
+	Meeting, Passing int
 }
 
 // Faults groups the rows that keep accepts, in the order of [Column.Causes].
@@ -39,6 +39,7 @@ func (c *Column) Faults(keep func(*Row) bool) (faults []*Fault) {
 		for _, f := range cause.split(&passing, i < mostDiagnosed) {
 			if twin := byCondition[f.identity()]; twin != nil {
 				twin.Symptoms, twin.Rows = append(twin.Symptoms, cause.Text), append(twin.Rows, f.Rows...)
+				twin.Meeting += f.Meeting
 				continue
 			}
 			if faults = append(faults, f); f.identity() != "" {
@@ -59,7 +60,7 @@ func (c *Cause) split(passing *diagnose.Passing, diagnosed bool) (faults []*Faul
 		names[i] = r.Name
 	}
 	for _, part := range passing.Split(names) {
-		f := &Fault{Symptoms: []string{c.Text}, Condition: part.Condition, Rival: part.Rival, Passing: part.Passing}
+		f := &Fault{Symptoms: []string{c.Text}, Condition: part.Condition, Rival: part.Rival, Meeting: part.Meeting, Passing: part.Passing}
 		for _, i := range part.Failing {
 			f.Rows = append(f.Rows, c.Rows[i])
 		}
@@ -129,9 +130,9 @@ func (f *Fault) Diagnosis() string {
 	case f.Condition == nil:
 		return place + ": nothing in the names parts these from the cases that pass"
 	case f.Condition.String() == some(f.Groups(), ""):
-		return fmt.Sprintf("%s: %d of %d", place, len(f.Rows), len(f.Rows)+f.Passing)
+		return fmt.Sprintf("%s: %d of %d", place, f.Meeting, f.Meeting+f.Passing)
 	}
-	text := fmt.Sprintf("%s when %v: %d of %d", place, f.Condition, len(f.Rows), len(f.Rows)+f.Passing)
+	text := fmt.Sprintf("%s when %v: %d of %d", place, f.Condition, f.Meeting, f.Meeting+f.Passing)
 	if f.Rival != nil {
 		text += fmt.Sprintf(" (too few cases to tell that from %v)", f.Rival)
 	}

@@ -77,6 +77,8 @@ func TestFaultsSayWhenTheyShow(t *testing.T) {
 			return when(has("read", "order=r", "type=half") || has("read", "order=rg", "type=a", "y=0"), "A")
 		},
 			[]string{"A in images/read when order=r and type=half: 18 of 18", "A in images/read when order=rg and type=a and y=0: 9 of 9"}},
+		"conditions that overlap": {1, func(has has) string { return when(has("read", "order=r") || has("read", "type=a"), "A") },
+			[]string{"A in images/read when order=r: 90 of 90", "A in images/read when type=a: 54 of 54"}},
 		"two symptoms, one condition": {1, func(has has) string { return when(has("read", "type=d"), "A") + when(has("write", "type=d"), "B") },
 			[]string{"A; B in images/read, images/write when type=d: 108 of 108"}},
 		"now and then": {1, func(has has) string { return when(has("read", "type=d") && coin.IntN(2) == 0, "A") },

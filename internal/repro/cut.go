@@ -87,12 +87,13 @@ func cut(steps []step, e ending) []step {
 	return kept
 }
 
-// survey notes the launches' arguments and the aliases, and tells whether the steps are all in one queue's order.
+// survey notes the launches' arguments and the aliases, and tells whether the steps are all in one queue's order. A
+// callback depends on calls that come before it is needed, such as a release.
 func (c *cutter) survey() bool {
 	set := map[string]map[string]int{} // by kernel and index
 	for i, s := range c.steps {
 		variables := s.variables()
-		if slices.ContainsFunc(variables, orders.MatchString) {
+		if slices.ContainsFunc(variables, orders.MatchString) || strings.Contains(string(s.Func), "Callback") {
 			return false
 		}
 		switch argument := setArgument.FindStringSubmatch(s.Call); {

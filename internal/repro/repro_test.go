@@ -3,6 +3,7 @@ package repro
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,6 +70,8 @@ func TestCuttingKeepsWhatTheCheckRestsOn(t *testing.T) {
 	}
 	g, check := NewWithT(t), ending{Statements: []string{"return judge_values(host8);"}}
 	g.Expect(cut(steps, check)).To(Equal(want))
+	watched := append(slices.Clone(steps), step{Func: "clSetMemObjectDestructorCallback"})
+	g.Expect(cut(watched, check)).To(Equal(watched))
 	steps = append(steps, step{Call: "status = clWaitForEvents(1, &event9)"})
 	g.Expect(cut(steps, check)).To(Equal(steps), "an event may order anything")
 }

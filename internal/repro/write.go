@@ -74,6 +74,9 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 	var e ending
 	if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
 		e = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
+		if buildsSource(steps) {
+			e.Statements = []string{"MUST;", "return survived();"}
+		}
 	} else if text, err := os.ReadFile(filepath.Join(record, endingFile)); err != nil {
 		return nil, err
 	} else if err := json.Unmarshal(text, &e); err != nil {
@@ -90,6 +93,12 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 		}
 	}
 	return whole, cmp.Or(ctx.Err(), whole.save(out, record))
+}
+
+// buildsSource tells whether the last step does. Any other call may be a bad one, which a right driver refuses.
+func buildsSource(steps []step) bool {
+	damageable := func(s step) bool { return s.Func == "clCreateProgramWithIL" || s.Func == "clCreateProgramWithBinary" }
+	return len(steps) > 0 && steps[len(steps)-1].logged() != "" && !slices.ContainsFunc(steps, damageable)
 }
 
 // try builds and runs the reproducer in its folder, and says why not if it does not show the fault.

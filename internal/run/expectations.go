@@ -67,11 +67,14 @@ func (e Expectations) Judge(row *record.Row) {
 		row.Verdict, row.Change = reports.Fine, ""
 	case !row.Verdict.Unexpected() || row.Verdict == reports.Broken || lost || !e.flakes.match(row.Name):
 	case row.Status.Faulty():
-		row.Verdict, row.Change, row.Excused = reports.Known, "", true
+		row.Verdict, row.Change = reports.Known, ""
 	default:
-		row.Verdict, row.Change, row.Excused = reports.Fine, "", true
+		row.Verdict, row.Change = reports.Fine, ""
 	}
 }
+
+// IsFlake tells whether the flakes file lists a case.
+func (e Expectations) IsFlake(name string) bool { return e.flakes.match(name) }
 
 func (e Expectations) row(result reports.Result) record.Row {
 	row := record.Row{Result: result}

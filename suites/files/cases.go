@@ -79,7 +79,7 @@ func (d document) cases(names namer) (cases []harness.Case) {
 	}
 	for i := 0; d.err == nil && d.program != nil && i < len(d.program.Tests); i++ {
 		test := &d.program.Tests[i]
-		rule := harness.Rule{Document: fmt.Sprintf("%s:%d", d.path, test.Line), Section: test.Name}
+		rule := harness.Rule{Document: test.Place, Section: test.Name}
 		add(names.unique(name+"/"+segment(test.Name)), rule, job{Program: &d.program.Program, Test: test})
 	}
 	return cases

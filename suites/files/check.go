@@ -14,15 +14,19 @@ import (
 // check builds a program, and runs one of its tests unless that is nil.
 func check(t *harness.T, p *piglit.Program, test *piglit.Test) {
 	t.Require(needs(p)...)
-	program, err := build(t, p)
+	program, options, err := build(t, p)
 	if p.MustNotBuild {
 		t.Code("a program builds that must not", "", err)
 		return
 	}
-	harness.Do(err)
+	if err != nil && !t.Code("the program does not build", "with the options "+options, err, cl.Success) {
+		return
+	}
 	switch {
 	case test != nil:
-		run(t, harness.Must(program.Kernel(test.Kernel)), test)
+		kernel := harness.Must(program.Kernel(test.Kernel))
+		fit(t, kernel, test, p.Language(t.Device()))
+		run(t, kernel, test)
 	case p.Kernel != "":
 		harness.Must(program.Kernel(p.Kernel))
 	}
@@ -41,14 +45,18 @@ func needs(p *piglit.Program) []harness.Need {
 		all = append(all, harness.Images())
 	}
 	for _, extension := range p.DeviceExtensions {
-		all = append(all, harness.Extension(extension))
+		all = append(all, harness.Need{Feature: extension, Met: func(d *cl.Device) bool { return lists(d.Extensions, extension) }})
 	}
 	for _, extension := range p.PlatformExtensions {
 		all = append(all, harness.Need{Feature: extension + " for its platform", Met: func(d *cl.Device) bool {
-			return slices.Contains(harness.Must(d.PlatformExtensions()), extension)
+			return lists(harness.Must(d.PlatformExtensions()), extension)
 		}})
 	}
 	return all
+}
+
+func lists(extensions []string, wanted string) bool {
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.EqualFold(e, wanted) })
 }
 
 func matching(what, pattern string, name func(*cl.Device) string) harness.Need {
@@ -58,37 +66,39 @@ func matching(what, pattern string, name func(*cl.Device) string) harness.Need {
 	}
 }
 
-func build(t *harness.T, p *piglit.Program) (*cl.Program, error) {
-	options := p.Options
+func build(t *harness.T, p *piglit.Program) (program *cl.Program, options string, err error) {
+	options = p.Options
 	chosen := strings.Contains(options+t.Settings().BuildOptions, "-cl-std")
 	if v := p.Language(t.Device()); !chosen && v > 100 { // there is no option for 1.0
 		options += " -cl-std=CL" + v.String()
 	}
 	if p.Binary != nil {
-		return t.CL().BuildBinary(p.Binary, t.BuildOptions(options))
+		program, err = t.CL().BuildBinary(p.Binary, t.BuildOptions(options))
+	} else {
+		program, err = t.Program(p.Source, options)
 	}
-	return t.Program(p.Source, options)
+	return program, t.BuildOptions(options), err
 }
 
 func run(t *harness.T, kernel *cl.Kernel, test *piglit.Test) {
-	if test.Range.Local != nil {
-		t.RequireGroup(kernel, test.Range.Local...)
-	}
-	if bytes := test.Bytes(); bytes > t.MemoryLimit() || test.Largest()+len(guard) > t.Device().Int(cl.DeviceMaxMemAllocSize) {
-		t.Skip(fmt.Sprintf("room for arguments of %d bytes", bytes))
-	}
 	memory := map[int]*cl.Mem{}
 	for _, a := range test.In {
 		memory[a.Index] = give(t, kernel, a, cl.MemReadOnly, a.Content(t.Random))
 	}
 	for _, a := range test.Out {
 		if memory[a.Index] == nil {
-			memory[a.Index] = give(t, kernel, a, cl.MemWriteOnly, unlike(a.Content(nil)))
+			memory[a.Index] = give(t, kernel, a, cl.MemWriteOnly, a.Unlike().Content(nil))
 		}
+	}
+	if t.Failed() {
+		return
+	}
+	if local := harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize)); local > t.Device().Int(cl.DeviceLocalMemSize) {
+		t.Skip(fmt.Sprintf("%d bytes of local memory", local))
 	}
 	harness.Do(kernel.Launch(test.Range))
 	for _, a := range test.Out {
-		seen := unlike(a.Content(nil))
+		seen := a.Unlike().Content(nil)
 		if a.Kind == piglit.Image {
 			harness.Do(memory[a.Index].ReadImage(cl.Box{Region: [3]int{a.Width, a.Height, 1}}, 0, 0, seen))
 		} else {
@@ -103,20 +113,12 @@ func run(t *harness.T, kernel *cl.Kernel, test *piglit.Test) {
 	}
 }
 
-// unlike turns the expected content into one that nothing could take for it.
-func unlike(content []byte) []byte {
-	for i := range content {
-		content[i] ^= 0x5a
-	}
-	return content
-}
-
 // give sets an argument, and returns its buffer or image if it has one. access is for an image.
 func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags, content []byte) (memory *cl.Mem) {
 	var value cl.KernelArg
 	switch {
 	case a.Fill == piglit.Null:
-		giveNull(kernel, a)
+		giveNull(t, kernel, a)
 		return nil
 	case a.Kind == piglit.Value:
 		value = cl.Value(content...)
@@ -130,13 +132,15 @@ func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags
 		t.Require(harness.Images())
 		value = harness.Must(t.CL().NewSampler(a.Normalized, a.Addressing, a.Filter))
 	}
-	harness.Do(kernel.SetArg(a.Index, value))
+	if err := kernel.SetArg(a.Index, value); err != nil {
+		t.Code("an argument is refused: see that its type is the kernel's", fmt.Sprintf("argument %d, line %d", a.Index, a.Line), err, cl.Success)
+	}
 	return memory
 }
 
 // giveNull stands for local memory of the argument's size or, where the kernel takes none, for a null pointer. The
 // size of a pointer is valid for both, and only for local memory does it add to the kernel's.
-func giveNull(kernel *cl.Kernel, a piglit.Argument) {
+func giveNull(t *harness.T, kernel *cl.Kernel, a piglit.Argument) {
 	const pointerBytes = 8
 	if a.Kind == piglit.Buffer {
 		before := harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize))
@@ -144,6 +148,9 @@ func giveNull(kernel *cl.Kernel, a piglit.Argument) {
 		if harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize)) == before {
 			return
 		}
+	}
+	if a.Bytes() > t.Device().Int(cl.DeviceLocalMemSize) {
+		t.Skip(fmt.Sprintf("%d bytes of local memory", a.Bytes()))
 	}
 	harness.Do(kernel.SetArg(a.Index, cl.Local(a.Bytes())))
 }

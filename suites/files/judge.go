@@ -13,6 +13,10 @@ import (
 func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 	const cause = "wrong result"
 	differs := false
+	if !mustDiffer && bytes.Equal(seen, a.Content(nil)) {
+		t.Right(a.Components())
+		return
+	}
 	for i := range a.Components() {
 		got := a.Evidence(seen, i)
 		switch holds := got.Holds(); {

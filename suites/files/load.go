@@ -30,9 +30,10 @@ const (
 
 // file is one that was given, or found below a folder that was.
 type file struct {
-	path  string // to open
-	shown string // below the folder given
-	found bool
+	path       string // to open
+	shown      string // below the folder given
+	found      bool
+	unreadable error // of a folder
 }
 
 func (f file) ending() string { return strings.ToLower(filepath.Ext(f.path)) }
@@ -76,13 +77,12 @@ func find(path string) (found []file, err error) {
 		if seen++; seen > mostFiles {
 			return fmt.Errorf("%s holds more than the limit of %d files: give a folder below it", path, mostFiles)
 		}
-		if err != nil {
-			return err
-		}
-		f := file{path: filepath.Clean(below), found: true}
+		f := file{path: filepath.Clean(below), found: true, unreadable: err}
 		f.shown, err = filepath.Rel(path, below)
 		switch {
-		case entry.IsDir() && entry.Name() == ".git":
+		case f.unreadable != nil:
+			found = append(found, f)
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && f.shown != ".":
 			return fs.SkipDir
 		case !entry.IsDir() && slices.Contains([]string{sourceEnding, testEnding, savedEnding}, f.ending()):
 			found = append(found, f)
@@ -111,7 +111,10 @@ func readAll(all []file) (documents []document) {
 }
 
 func (f file) read() document {
-	d := document{file: f}
+	d := document{file: f, err: f.unreadable}
+	if d.err != nil {
+		return d
+	}
 	switch f.ending() {
 	case sourceEnding, testEnding:
 		d.program, d.err = piglit.Read(f.path, f.ending() == sourceEnding)
@@ -125,7 +128,7 @@ func (f file) read() document {
 	return d
 }
 
-var savedMark = regexp.MustCompile(`(?i)"(Program|SequenceFormat)"`)
+var savedMark = regexp.MustCompile(`(?i)"Program"\s*:\s*\{|"SequenceFormat"`)
 
 // withoutParts leaves out what a search has found that is no test by itself: the source of another file's program, the
 // listing beside a saved program, and JSON of other kinds.

@@ -23,9 +23,9 @@ func names(t *testing.T, paths ...string) (all []string) {
 
 func TestCasesAreNamedAfterTheirFilesAndTests(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
-	const twins = "/*!\n[config]\nkernel_name: k\n[test]\nname: A < B\n[test]\nname: a > b\n[test]\n!*/"
+	const twins = "/*!\n[config]\nkernel_name: k\n[test]\nname: A < B\n[test]\nname: a > b\n[test]\n!*/k"
 	for name, content := range map[string]string{
-		"My Kernels/Add.CL": twins, "My Kernels/add.cl": "", "notes.txt": "", "package.json": "{}",
+		"My Kernels/Add.CL": twins, ".git/x.cl": ";", "launch.json": `{"program": "a.out"}`, "My Kernels/add.cl": ";", "notes.txt": "", "package.json": "{}",
 		"7/program.json": "{", "7/kernel.cl": ";",
 	} {
 		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())

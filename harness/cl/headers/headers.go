@@ -218,6 +218,8 @@ var constants = map[string][2]int64{
 	"ProgramBinaryType":                    {int64(cl.ProgramBinaryType), C.CL_PROGRAM_BINARY_TYPE},
 	"ProgramBuildLog":                      {int64(cl.ProgramBuildLog), C.CL_PROGRAM_BUILD_LOG},
 	"KernelWorkGroupSize":                  {int64(cl.KernelWorkGroupSize), C.CL_KERNEL_WORK_GROUP_SIZE},
+	"KernelNumArgs":                        {int64(cl.KernelNumArgs), C.CL_KERNEL_NUM_ARGS},
+	"KernelCompileWorkGroupSize":           {int64(cl.KernelCompileWorkGroupSize), C.CL_KERNEL_COMPILE_WORK_GROUP_SIZE},
 	"KernelLocalMemSize":                   {int64(cl.KernelLocalMemSize), C.CL_KERNEL_LOCAL_MEM_SIZE},
 	"KernelPreferredWorkGroupSizeMultiple": {int64(cl.KernelPreferredWorkGroupSizeMultiple), C.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE},
 	"KernelMaxSubGroupSizeForNDRange":      {int64(cl.KernelMaxSubGroupSizeForNDRange), C.CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE},

@@ -27,6 +27,10 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 		fmt.Fprintf(os.Stderr, "%s is set, but no supervisor started this process: unset it\n", Env)
 		os.Exit(2)
 	}
+	if os.Getenv(WrappedEnv) != "" && os.Mkdir(string(home)+"/served", 0o700) != nil {
+		fmt.Fprintln(os.Stderr, "A worker serves once: leave the debugger, and run the command again.")
+		os.Exit(2)
+	}
 	lifeline := system.Inherited(lifelineFD, "lifeline")
 	go func() {
 		_, _ = lifeline.Read(make([]byte, 1))

@@ -63,6 +63,13 @@ func (c Condition) String() string {
 	return strings.Join(words, " and ")
 }
 
+func (c Condition) holds(name string) bool {
+	words := slices.Collect(wordsOf(name))
+	return !slices.ContainsFunc(c, func(t Term) bool {
+		return t.Negated == slices.ContainsFunc(words, func(w word) bool { return w.key == t.Key && slices.Contains(t.Values, w.value) })
+	})
+}
+
 // HasParameter tells whether the condition says more than which tests fail.
 func (c Condition) HasParameter() bool {
 	return slices.ContainsFunc(c, func(t Term) bool { return t.Key != "" })

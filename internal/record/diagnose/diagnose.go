@@ -48,6 +48,8 @@ func (g *group) index() map[word][]uint32 {
 type Part struct {
 	Failing   []int // indices
 	Condition Condition
+	// Meeting counts the failing cases that meet the condition, those of earlier parts too.
+	Meeting int
 	// Passing counts the cases in the same groups that meet the condition and pass. Without a condition, that is all.
 	Passing int
 	// Rival, if set, is as short and fits as well, so the run has too few cases to tell which it is.
@@ -76,7 +78,14 @@ func (p *Passing) Split(failing []string) []Part {
 			parts = loose
 		}
 	}
-	return merge(parts)
+	parts = merge(parts)
+	parts[0].Meeting = len(parts[0].Failing)
+	for i := range parts {
+		if len(parts) > 1 && parts[i].Condition != nil {
+			parts[i].Meeting = len(slices.DeleteFunc(slices.Clone(failing), func(name string) bool { return !parts[i].Condition.holds(name) }))
+		}
+	}
+	return parts
 }
 
 // cover takes the best condition, and then the best for the cases that are left. With exact, none may hold for a case

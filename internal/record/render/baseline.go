@@ -2,12 +2,12 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"clconform/internal/record"
 	"clconform/internal/text/memento"
@@ -15,8 +15,6 @@ import (
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
-
-const baselineTitle = "# Known faults of "
 
 func (r Report) baseline(w io.Writer) error {
 	if len(r.Columns) != 1 {
@@ -30,24 +28,30 @@ func (r Report) baseline(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if u.Text == "" {
+		fmt.Fprintln(out, "# Known faults of", plain.Line(c.Heading()))
+	}
 	for _, line := range u.lines {
-		switch {
-		case line == recordPlace:
+		if line == recordPlace {
 			writeMemento(out, c, u)
-		case strings.HasPrefix(line, baselineTitle):
-			fmt.Fprintln(out, baselineTitle+plain.Line(c.Heading()))
-		default:
+		} else {
 			fmt.Fprintln(out, line)
 		}
 	}
-	r.writeEntries(out, c, u.unlisted)
+	r.writeEntries(out, c, u)
 	return out.Flush()
 }
 
-func (r Report) writeEntries(out *bufio.Writer, c *record.Column, unlisted map[*record.Row]bool) {
-	var folder *folder
+func (r Report) writeEntries(out *bufio.Writer, c *record.Column, u *update) {
+	unlisted := map[*record.Row]bool{}
+	for _, row := range u.tried {
+		if u.lacks(row) {
+			unlisted[row] = true
+		}
+	}
+	folder := &folder{kept: u.kept, whole: map[string]bool{}}
 	if r.Fold {
-		folder = newFolder(c.Rows)
+		folder.rows = sortByName(c.Rows)
 	}
 	written := map[string]bool{}
 	add := func(comment, name string, status reports.Status) string {
@@ -80,29 +84,36 @@ func (r Report) writeEntries(out *bufio.Writer, c *record.Column, unlisted map[*
 	}
 }
 
-// writeMemento records the cases that ran, beside those that the earlier baseline had and this run did not try.
-func writeMemento(out *bufio.Writer, c *record.Column, u update) {
+// writeMemento records the cases that ran, beside those that the earlier baseline had and this run did not try. As long
+// as there are any such, it keeps their driver and seed.
+func writeMemento(out *bufio.Writer, c *record.Column, u *update) {
+	words, tried := make([]memento.Word, len(u.tried)), map[memento.Word]bool{}
+	for i, row := range u.tried {
+		words[i] = memento.NewWord(row.Name, row.Kind == reports.KindBench, memento.Case{Subcases: row.Subcases, Symptom: row.Symptom, Wrong: row.Wrong})
+		if len(u.memento.Words()) > 0 {
+			tried[words[i].Bare()] = true
+		}
+	}
+	groups := map[string][]memento.Word{}
+	for group, old := range u.memento.Words() {
+		if left := slices.DeleteFunc(slices.Clone(old), func(w memento.Word) bool { return tried[w.Bare()] }); len(left) > 0 {
+			groups[group] = left
+		}
+	}
+	driver, device, seed := c.Device.Platform+" "+c.Device.Driver, c.Device.Name, c.Seed()
+	if old := u.memento; len(groups) > 0 && old.Seed != nil {
+		driver, device, seed = cmp.Or(old.Driver, driver), cmp.Or(old.Device, device), *old.Seed
+	}
+	for i, row := range u.tried {
+		if seed != c.Seed() {
+			words[i] = words[i].Bare()
+		}
+		if group := pattern.Group(row.Name); row.Status != reports.Skip {
+			groups[group] = append(groups[group], words[i])
+		}
+	}
 	w := memento.Writer{Writer: out}
-	w.Origin(c.Device.Platform+" "+c.Device.Driver, c.Device.Name, c.Seed())
-	groups, tried := map[string][]memento.Word{}, map[memento.Word]bool{}
-	for _, row := range u.tried {
-		seen := memento.Case{Subcases: row.Subcases, Symptom: row.Symptom, Wrong: row.Wrong}
-		word := memento.NewWord(row.Name, row.Kind == reports.KindBench, seen)
-		if tried[word.Bare()] = true; row.Status != reports.Skip {
-			group := pattern.Group(row.Name)
-			groups[group] = append(groups[group], word)
-		}
-	}
-	for group, words := range u.memento.Words() {
-		for _, word := range words {
-			if seed := u.memento.Seed; seed != nil && *seed != c.Seed() {
-				word = word.Bare()
-			}
-			if !tried[word.Bare()] {
-				groups[group] = append(groups[group], word)
-			}
-		}
-	}
+	w.Origin(driver, device, seed)
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		w.Ran(group, groups[group])
 	}

@@ -37,12 +37,12 @@ func changesOf(c *record.Comparison) []changes {
 		return changes{Kind: key, Count: len(list), Groups: append([]changeGroup{}, groups...), title: title, phrase: phrase}
 	}
 	return []changes{
-		kind("broke", "Regressions", "broke", c.Broke, byFault(c.Broke, c.After)),
+		kind("broke", "Broke", "broke", c.Broke, byFault(c.Broke, c.After)),
 		kind("lost", "Passed before, and did not run", "no longer ran", c.Lost, byStatus(c.Lost)),
 		kind("slower", "Slower", "slower", c.Slower, byFigure(c.Slower)),
 		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features", c.Unlocked, byFault(c.Unlocked, c.After)),
 		kind("newly_run", "Faults in cases that did not run before", "wrong and new", c.Fresh, byFault(c.Fresh, c.After)),
-		kind("fixed", "Fixes", "fixed", c.Fixes, byFault(c.Fixes, c.Before)),
+		kind("fixed", "Fixes", "fixed", c.Fixes, formerly(byFault(c.Fixes, c.Before))),
 		kind("faster", "Faster", "faster", c.Faster, byFigure(c.Faster)),
 		kind("other", "Other changes", "changed otherwise", c.Others, byStatus(c.Others)),
 	}
@@ -60,6 +60,13 @@ func byFault(list []record.Change, faultsOf func([]record.Change) []*record.Faul
 			g.Cases, g.lines = append(g.Cases, r.Name), append(g.lines, fmt.Sprintf("%s to %s: %s", old, now, r.Name))
 		}
 		groups = append(groups, g)
+	}
+	return groups
+}
+
+func formerly(groups []changeGroup) []changeGroup {
+	for i := range groups {
+		groups[i].Summary = "formerly " + groups[i].Summary
 	}
 	return groups
 }
@@ -105,7 +112,7 @@ func verdictOn(c *record.Comparison, kinds []changes) string {
 		}
 	}
 	if c.Added > 0 {
-		parts = append(parts, fmt.Sprint(c.Added, " new"))
+		parts = append(parts, fmt.Sprint(c.Added, " more that run now"))
 	}
 	verdict := "No regressions"
 	if n := len(c.Broke) + len(c.Lost) + len(c.Slower); n > 0 {
@@ -117,13 +124,20 @@ func verdictOn(c *record.Comparison, kinds []changes) string {
 	return fmt.Sprintf("%s: %s", verdict, strings.Join(append(parts, fmt.Sprint(c.Same, " the same")), ", "))
 }
 
+func describeRun(c *record.Column) string {
+	if len(c.Runs) == 0 {
+		return c.Title
+	}
+	return fmt.Sprintf("%s (%s profile, seed %d)", c.Heading(), c.Runs[0].Profile, c.Seed())
+}
+
 // Comparisons leads with the verdicts. Unless all is set, it shows the largest groups of changes, and one case of each.
 func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 	kinds := make([][]changes, len(comparisons))
 	for i, c := range comparisons {
 		kinds[i] = changesOf(c)
 		p.Verdict(!c.Regressed(), verdictOn(c, kinds[i]))
-		p.Text(fmt.Sprintf("From %s to %s", c.Old.Title, c.New.Title))
+		p.Text(fmt.Sprintf("From %s to %s", describeRun(c.Old), describeRun(c.New)))
 	}
 	for i, c := range comparisons {
 		suffix := ""
@@ -158,7 +172,10 @@ func (p *Page) changes(title string, groups []changeGroup, all bool) {
 		}
 		items[i] = entry(g.Summary, g.diagnosis, names...)
 	}
-	p.List(title, items, limit)
+	if len(items) > limit+1 {
+		items = append(items[:limit], fmt.Sprintf("and %d smaller groups, which --all lists", len(items)-limit))
+	}
+	p.List(title, items, len(items))
 }
 
 // words shows a title and a paragraph of words, if there are any.

@@ -11,21 +11,24 @@ import (
 	"clconform/reports"
 )
 
-// folder finds patterns that stand for several rows of one status, and for no other row.
-type folder struct {
-	rows  []*record.Row   // in the order of their names
-	whole map[string]bool // by pattern
-}
+// byName is rows in the order of their names.
+type byName []*record.Row
 
-func newFolder(rows []*record.Row) *folder {
-	byName := func(a, b *record.Row) int { return strings.Compare(a.Name, b.Name) }
-	return &folder{rows: slices.SortedFunc(slices.Values(rows), byName), whole: map[string]bool{}}
+func sortByName(rows []*record.Row) byName {
+	return slices.SortedFunc(slices.Values(rows), func(a, b *record.Row) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // under gives the rows whose names begin with a text.
-func (f *folder) under(prefix string) []*record.Row {
-	rows := f.rows[sort.Search(len(f.rows), func(i int) bool { return f.rows[i].Name >= prefix }):]
+func (rows byName) under(prefix string) []*record.Row {
+	rows = rows[sort.Search(len(rows), func(i int) bool { return rows[i].Name >= prefix }):]
 	return rows[:sort.Search(len(rows), func(i int) bool { return !strings.HasPrefix(rows[i].Name, prefix) })]
+}
+
+// folder finds patterns that stand for several rows of one status, and for no other row.
+type folder struct {
+	rows  byName
+	kept  *reports.Baseline // whose entries a new pattern must not vie with
+	whole map[string]bool   // by status and pattern
 }
 
 // line is the shortest leading run of a row's name that will do, alone or with the segments that the condition concerns.
@@ -62,11 +65,12 @@ func (f *folder) standsFor(text string, status reports.Status) bool {
 		return whole
 	}
 	p, count := pattern.Parse(text), 0
-	for _, row := range f.under(p.Prefix()) {
+	for _, row := range f.rows.under(p.Prefix()) {
 		if !p.Matches(row.Name) {
 			continue
 		}
-		if count++; row.Status != status {
+		_, listed := f.kept.Expected(row.Name)
+		if count++; row.Status != status || listed {
 			count = 0
 			break
 		}

@@ -95,6 +95,24 @@ func TestFoldKeepsExactlyTheFailures(t *testing.T) {
 	g.Expect(text(t, few, "baseline", true)).To(Equal(text(t, few, "baseline", false)))
 }
 
+func TestAFoldNeverViesWithAnEntryThatIsKept(t *testing.T) {
+	g := NewWithT(t)
+	set, err := record.Load(saved(t, 200, false))
+	g.Expect(err).To(Succeed())
+	defer set.Close()
+	earlier := render.Earlier{
+		Text:      "images/sample/*/address=a3,Crash\n",
+		Catalogue: func() []string { return []string{"images/sample/untried/address=a3"} }, IsFlake: func(string) bool { return false },
+	}
+	var text strings.Builder
+	g.Expect(render.Report{Set: set, Fold: true, Earlier: earlier}.Write(&text, "baseline")).To(Succeed())
+	baseline, err := reports.ReadBaseline("updated", strings.NewReader(text.String()))
+	g.Expect(err).To(Succeed())
+	for _, row := range set.Columns[0].Rows {
+		g.Expect(baseline.Judge(row.Result).Unexpected()).To(BeFalse(), row.Name)
+	}
+}
+
 // driver uses the page as a reader would, and leaves what it saw in the document's title.
 const driver = `<script>
 const seen = {cases: $('#cases .note').textContent, heat: document.querySelectorAll('#heat td.fail').length, bars: document.querySelectorAll('.bar').length};

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type Earlier struct {
 	File, Text string
 	// Catalogue lists every case, so that a pattern can go once all that it selects have been tried.
 	Catalogue func() []string
+	IsFlake   func(name string) bool
 }
 
 // recordPlace stands among the lines for the memento.
@@ -23,89 +25,110 @@ const recordPlace = "\x00"
 
 // update is what a run leaves of an earlier baseline, and what it has to add.
 type update struct {
-	lines    []string
-	memento  memento.Memento
-	tried    []*record.Row // those that tell something of the driver
-	unlisted map[*record.Row]bool
+	Earlier
+	memento memento.Memento
+	tried   []*record.Row   // those that tell something of the driver
+	faulty  map[string]bool // by name, which a check and a benchmark share; an untried one counts as it was
+
+	lines []string
+	kept  *reports.Baseline // what those say
 }
 
-func (e Earlier) update(c *record.Column) (u update, err error) {
+func (e Earlier) update(c *record.Column) (*update, error) {
+	old, err := reports.ReadBaseline(e.File, strings.NewReader(e.Text))
+	if err != nil {
+		return nil, err
+	}
+	u := &update{Earlier: e, faulty: map[string]bool{}}
+	_, comments, _ := lines.ReadWithComments(e.File, strings.NewReader(e.Text)) // it has just been read, and the memento too
+	u.memento, _ = memento.Read(comments)
 	u.tried = slices.DeleteFunc(slices.Clone(c.Rows), func(r *record.Row) bool {
 		return r.Status == reports.Error || r.Cause == record.SkippedByUser
 	})
-	old, err := reports.ReadBaseline(e.File, strings.NewReader(e.Text))
-	if err != nil {
-		return u, err
-	}
-	_, comments, _ := lines.ReadWithComments(e.File, strings.NewReader(e.Text)) // it has just been read, and the memento too
-	u.memento, _ = memento.Read(comments)
-	dropped := e.outdated(old.Entries(), u.tried)
-	u.lines = e.keep(dropped, comments)
-	kept, err := reports.ReadBaseline(e.File, strings.NewReader(strings.ReplaceAll(strings.Join(u.lines, "\n"), recordPlace, "")))
-	if err != nil {
-		return u, err
-	}
-	u.unlisted = map[*record.Row]bool{}
-	faulty := faultyNames(u.tried)
+	u.findFaults()
+	u.keep(old.Entries(), comments)
+	u.kept, err = reports.ReadBaseline(e.File, strings.NewReader(strings.ReplaceAll(strings.Join(u.lines, "\n"), recordPlace, "")))
+	return u, err
+}
+
+func (u *update) findFaults() {
+	rows := map[string]int{}
 	for _, row := range u.tried {
-		status, listed := kept.Expected(row.Name)
-		if status != row.Status && (row.Status.Faulty() || listed && !faulty[row.Name]) && !row.Excused {
-			u.unlisted[row] = true
+		if row.Status.Faulty() || u.memento.Case(row.Name, row.Kind != reports.KindBench).Faulty {
+			rows[row.Name] = 0
 		}
 	}
-	return u, nil
-}
-
-// faultyNames is for a check and a benchmark of one name, which share a line if either is at fault.
-func faultyNames(rows []*record.Row) map[string]bool {
-	faulty := map[string]bool{}
-	for _, row := range rows {
-		if row.Status.Faulty() {
-			faulty[row.Name] = true
+	for _, row := range u.tried {
+		if _, suspect := rows[row.Name]; suspect {
+			rows[row.Name]++
+			u.faulty[row.Name] = u.faulty[row.Name] || row.Status.Faulty()
 		}
 	}
-	return faulty
+	for name, count := range rows {
+		u.faulty[name] = u.faulty[name] || count == 1
+	}
 }
 
-// outdated gives the lines of the entries whose cases have all been tried, none with the status that is listed.
-func (e Earlier) outdated(entries []reports.Entry, tried []*record.Row) map[int]bool {
-	dropped := map[int]bool{}
-	if len(entries) == 0 {
-		return dropped
-	}
-	rows := newFolder(tried)
-	for _, entry := range entries {
-		p, names, holds := pattern.Parse(entry.Pattern), map[string]bool{}, false
-		for _, row := range rows.under(p.Prefix()) {
-			if p.Matches(row.Name) {
-				names[row.Name], holds = true, holds || row.Status == entry.Status || row.Excused
-			}
-		}
-		untried := func(name string) bool { return p.Matches(name) && !names[name] }
-		dropped[entry.Line] = !holds && len(names) > 0 && (names[entry.Pattern] || !slices.ContainsFunc(e.Catalogue(), untried))
-	}
-	return dropped
+// leaves tells whether a row has no say in its entry.
+func (u *update) leaves(row *record.Row) bool {
+	return u.Text != "" && u.IsFlake(row.Name) || !row.Status.Faulty() && u.faulty[row.Name]
 }
 
-// keep gives the lines that stay. The memento takes the place of the old one, or else comes first, so that people can
+// lacks tells whether a row needs an entry beside those that are kept.
+func (u *update) lacks(row *record.Row) bool {
+	status, listed := u.kept.Expected(row.Name)
+	return status != row.Status && (listed || row.Status.Faulty()) && !u.leaves(row)
+}
+
+// keep finds the lines that stay. The memento takes the place of the old one, or else comes first, so that people can
 // add lines at the end.
-func (e Earlier) keep(dropped map[int]bool, comments []lines.Line) (kept []string) {
-	if strings.TrimSpace(e.Text) == "" {
-		return []string{baselineTitle, recordPlace}
+func (u *update) keep(entries []reports.Entry, comments []lines.Line) {
+	if strings.TrimSpace(u.Text) == "" {
+		u.lines = []string{recordPlace}
+		return
 	}
-	place := 0
+	text, dropped, place := strings.Split(strings.TrimRight(u.Text, "\n"), "\n"), map[int]bool{}, 1
+	rows := sortByName(u.tried)
+	for _, entry := range entries {
+		text[entry.Line-1] = u.revise(text[entry.Line-1], entry, rows)
+		dropped[entry.Line] = text[entry.Line-1] == ""
+	}
 	for _, comment := range slices.Backward(comments) {
 		if memento.Holds(comment) {
 			dropped[comment.Number], place = true, comment.Number
 		}
 	}
-	for i, line := range strings.Split(strings.TrimRight(e.Text, "\n"), "\n") {
-		if i+1 == max(place, 1) {
-			kept = append(kept, recordPlace)
+	for i, line := range text {
+		if i+1 == place {
+			u.lines = append(u.lines, recordPlace)
 		}
 		if !dropped[i+1] {
-			kept = append(kept, line)
+			u.lines = append(u.lines, line)
 		}
 	}
-	return kept
 }
+
+// revise gives an entry's line as it is to be: the same, with another status, or with nothing left but its comment.
+func (u *update) revise(line string, entry reports.Entry, rows byName) string {
+	p, matched := pattern.Parse(entry.Pattern), map[string]*record.Row{}
+	for _, row := range rows.under(p.Prefix()) {
+		if !p.Matches(row.Name) {
+			continue
+		}
+		if matched[row.Name] = row; row.Status == entry.Status || u.leaves(row) {
+			return line
+		}
+	}
+	exact := matched[entry.Pattern]
+	untried := func(name string) bool { return p.Matches(name) && matched[name] == nil }
+	switch {
+	case exact != nil && exact.Status.Faulty():
+		word := regexp.MustCompile(`(?i)(^|[\s,;|"'])(expectedfail|` + string(entry.Status) + `)([\s,;|"']|$)`)
+		return word.ReplaceAllString(line, "${1}"+exact.Status.Title()+"${3}")
+	case exact == nil && (len(matched) == 0 || reports.Uncatalogued(entry.Pattern) || slices.ContainsFunc(u.Catalogue(), untried)):
+		return line
+	}
+	return inlineComment.FindString(line)
+}
+
+var inlineComment = regexp.MustCompile(`#.*`)

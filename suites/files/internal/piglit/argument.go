@@ -222,5 +222,8 @@ func (a *Argument) parseSampler(w *words) error {
 		return fmt.Errorf("%s is not an addressing mode and a filter", quoted(p[addressing]+" "+p[filter]))
 	}
 	a.Normalized, err = parseBool(p[coords])
+	if err == nil && !a.Normalized && strings.HasSuffix(p[addressing], "repeat") {
+		err = errors.New("only normalized coordinates can repeat")
+	}
 	return err
 }

@@ -78,7 +78,7 @@ func entries(text string, firstLine int) (all []entry, err error) {
 
 func (s *scanner) program() string {
 	var text []string
-	for len(s.rest) > 0 && !knownSection.MatchString(s.rest[0]) {
+	for len(s.rest) > 0 && !knownSection.MatchString(uncommented(s.rest[0])) {
 		text = append(text, s.take())
 	}
 	return strings.Join(text, "\n")

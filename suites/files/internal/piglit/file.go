@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"clconform/harness/cl"
@@ -19,7 +19,7 @@ import (
 // The limits.
 const (
 	mostFileBytes = 4 << 20
-	mostTestBytes = 256 << 20 // in the arguments of one test
+	mostTestBytes = 64 << 20 // in the arguments of one test
 )
 
 // File is a program and its tests.
@@ -46,17 +46,20 @@ type Program struct {
 
 // Language is the version of OpenCL C that the program is built for on a device.
 func (p *Program) Language(d *cl.Device) cl.Version {
-	own := d.CVersion
-	if p.LeastC > own && claims.Speaks(d, p.LeastC) { // from OpenCL 3.0 on, a device may offer more than it reports
-		own = p.LeastC
+	most := min(max(d.CVersion, p.LeastC), d.Version) // from OpenCL 3.0 on, a device may offer more than it reports
+	for _, v := range []cl.Version{310, 300, 200, 120, 110} {
+		if v <= min(most, cmp.Or(p.MostC, most)) && claims.Speaks(d, v) {
+			return v
+		}
 	}
-	return min(own, d.Version, cmp.Or(p.MostC, own))
+	return 100
 }
 
 // Test is one launch.
 type Test struct {
 	Name       string
 	Line       int
+	Place      string // the file and the line
 	Kernel     string
 	Range      cl.Range
 	MustDiffer bool // each of Out must be wrong
@@ -95,6 +98,9 @@ func Read(path string, isSource bool) (*File, error) {
 	if at, ok := errors.AsType[*lineError](err); ok {
 		return nil, fmt.Errorf("%s:%d: %w", path, at.line, at.error)
 	}
+	for i, test := range f.Tests {
+		f.Tests[i].Place = fmt.Sprintf("%s:%d", path, test.Line)
+	}
 	return &f.File, err
 }
 
@@ -120,8 +126,28 @@ func (p *parser) fetch(dir string) (err error) {
 		}
 		dir = filepath.Dir(p.SourceFile)
 	}
-	if strings.Contains(p.Source, "include") {
-		p.Options = withFolders(p.Options, dir)
+	if strings.TrimSpace(p.Source) == "" && len(p.Binary) == 0 {
+		return errorAt(p.programLine, "the program is empty")
+	}
+	if p.Source, p.Options, err = include(p.Source, p.Options, dir); err != nil {
+		return &lineError{p.programLine, err}
+	}
+	return p.checkKernels()
+}
+
+var configuration = regexp.MustCompile(`(?is)\[\s*config\s*\].*?!\*/`)
+
+// checkKernels looks for each test's kernel in a source that cannot put names together.
+func (p *parser) checkKernels() error {
+	if p.Binary != nil || strings.Contains(p.Source, "##") || strings.Contains(p.Source, "include") {
+		return nil
+	}
+	code, found := p.Options+" "+configuration.ReplaceAllString(p.Source, ""), map[string]bool{}
+	for _, test := range p.Tests {
+		if !found[test.Kernel] && !strings.Contains(code, test.Kernel) {
+			return errorAt(test.Line, "the program has no kernel %s", quoted(test.Kernel))
+		}
+		found[test.Kernel] = true
 	}
 	return nil
 }
@@ -131,29 +157,4 @@ func beside(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, path)
-}
-
-// withFolders makes the folders of -I absolute, since a driver runs elsewhere, and adds the source's own. A relative
-// one is looked for from the current folder, as piglit does, and then from the source.
-func withFolders(options, dir string) string {
-	var words, folders []string
-	for rest := strings.Fields(options); len(rest) > 0; rest = rest[1:] {
-		folder, isFolder := strings.CutPrefix(rest[0], "-I")
-		if isFolder && folder == "" && len(rest) > 1 {
-			folder, rest = rest[1], rest[1:]
-		}
-		if !isFolder {
-			words = append(words, rest[0])
-			continue
-		}
-		folders = append(folders, folder, beside(dir, folder))
-	}
-	for _, folder := range append(folders, dir) {
-		folder, _ = filepath.Abs(folder)
-		if strings.ContainsAny(folder, " \t\"") {
-			folder = strconv.Quote(folder)
-		}
-		words = append(words, "-I", folder)
-	}
-	return strings.Join(words, " ")
 }

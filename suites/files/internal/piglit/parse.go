@@ -17,14 +17,14 @@ const sourceFileKey, binaryFileKey = "program_source_file", "program_binary_file
 type launch struct {
 	kernel                string
 	mustDiffer            bool
-	dimensions            int
+	dimensions            int   // 0 if it is not given
 	global, local, offset []int // each has three numbers, or is nil
 }
 
 type parser struct {
 	File
-	programFile entry
-	programs    int
+	programFile           entry
+	programs, programLine int
 
 	section  string
 	defaults launch
@@ -33,16 +33,16 @@ type parser struct {
 
 // parse reads a whole file's text.
 func parse(text string, isSource bool) (*parser, error) {
-	p := &parser{defaults: launch{dimensions: 1, global: []int{1, 1, 1}, local: []int{1, 1, 1}}}
+	p := &parser{programLine: 1, defaults: launch{global: []int{1, 1, 1}, local: []int{1, 1, 1}}}
 	firstLine := 1
 	if isSource {
 		p.Source, p.programs = text, 1
-		before, rest, _ := strings.Cut(text, "/*!")
-		configuration, _, closed := strings.Cut(rest, "!*/")
-		text, firstLine = configuration, 1+strings.Count(before, "\n")
-		if !closed {
+		upToEnd, _, closed := strings.Cut(text, "!*/")
+		start := strings.LastIndex(upToEnd, "/*!") // Doxygen's comments begin so too
+		if !closed || start < 0 {
 			return p, checkBare(p.Source)
 		}
+		text, firstLine = upToEnd[start+len("/*!"):], 1+strings.Count(upToEnd[:start], "\n")
 	}
 	all, err := entries(text, firstLine)
 	for i := 0; err == nil && i < len(all); i++ {
@@ -63,9 +63,6 @@ func parse(text string, isSource bool) (*parser, error) {
 
 // checkBare looks at a source without a configuration, which would pass by building alone.
 func checkBare(source string) error {
-	if strings.TrimSpace(source) == "" {
-		return errorAt(1, "the file is empty")
-	}
 	if i := slices.IndexFunc(strings.Split(source, "\n"), knownSection.MatchString); i >= 0 {
 		return errorAt(i+1, "a configuration must stand between /*! and !*/")
 	}
@@ -110,17 +107,18 @@ func (p *parser) begin(e entry) error {
 		}
 	case sourceSection:
 		p.Source = e.value
-		return p.countProgram()
+		return p.countProgram(e)
 	case binarySection:
 		p.Binary = []byte(e.value)
-		return p.countProgram()
+		return p.countProgram(e)
 	default:
 		return fmt.Errorf("the sections are [config], [test], [%s] and [%s], not %s", sourceSection, binarySection, quoted(e.section))
 	}
 	return nil
 }
 
-func (p *parser) countProgram() error {
+func (p *parser) countProgram(e entry) error {
+	p.programLine = e.line
 	if p.programs++; p.programs > 1 {
 		return errors.New("the file has a program already")
 	}
@@ -141,17 +139,19 @@ func (p *parser) configure(e entry) (err error) {
 		p.DevicePattern = e.value
 		_, err = regexp.Compile(e.value)
 	case "require_platform_extensions":
-		p.PlatformExtensions = strings.Fields(strings.ToLower(e.value))
+		p.PlatformExtensions = strings.Fields(e.value)
 	case "require_device_extensions":
-		p.DeviceExtensions = strings.Fields(strings.ToLower(e.value))
+		p.DeviceExtensions = strings.Fields(e.value)
 	case "need_image_support":
 		p.NeedsImages, err = parseBool(e.value)
 	case "build_options":
 		p.Options = e.value
 	case "expect_build_fail":
 		p.MustNotBuild, err = parseBool(e.value)
+	case "arg_in", "arg_out":
+		err = fmt.Errorf("%s needs a [test] section before it", e.key)
 	case sourceFileKey, binaryFileKey:
-		p.programFile, err = e, p.countProgram()
+		p.programFile, err = e, p.countProgram(e)
 	default:
 		err = p.defaults.set(e)
 	}
@@ -244,7 +244,7 @@ func (p *parser) endTest() error {
 		return nil
 	}
 	test, l := &p.Tests[len(p.Tests)-1], p.current
-	used := func(sizes []int) []int { return sizes[:min(len(sizes), l.dimensions)] }
+	used := func(sizes []int) []int { return sizes[:min(len(sizes), max(l.dimensions, 1))] }
 	test.Kernel, test.MustDiffer = l.kernel, l.mustDiffer
 	test.Range = cl.Range{Global: used(l.global), Local: used(l.local), Offset: used(l.offset)}
 	switch {
@@ -252,6 +252,8 @@ func (p *parser) endTest() error {
 		return errorAt(test.Line, "the test has no kernel_name, nor has [config]")
 	case l.global == nil || slices.Contains(test.Range.Global, 0) || slices.Contains(test.Range.Local, 0):
 		return errorAt(test.Line, "global_size and local_size need a number above 0 for each dimension")
+	case l.dimensions == 0 && max(l.global[1], l.global[2]) > 1:
+		return errorAt(test.Line, "global_size has several dimensions: add the key dimensions")
 	case test.Bytes() > mostTestBytes:
 		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", mostTestBytes>>20)
 	}

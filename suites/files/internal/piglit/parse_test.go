@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-const head = "[config]\nkernel_name: k\n[program source]\n[test]\n"
+const head = "[config]\nkernel_name: k\n[program source]\nk\n[test] # its only one\n"
 
 func read(t *testing.T, text string) (*File, error) {
 	path := filepath.Join(t.TempDir(), "t.program_test")
@@ -31,25 +32,30 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		"[config]\n\nwhat":                    `3: "what" is neither`,
 		"[config]\ndevice_regex: (":           "2: error parsing regexp",
 		"[config]\nprogram_source_file: x.cl": "2: open",
-		"[config]\nprogram_source_file: /dev/zero":                       "2: /dev/zero is not a regular file",
-		"[config]\nexpect_build_fail: 1\n[test]":                         "3: a [test] needs",
-		"[config]\n[program source]\n[test]":                             "3: the test has no kernel_name",
-		head + "[program source]":                                        "5: the file has a program already",
-		head + "size: 3":                                                 `5: "size" is no key`,
-		head + "dimensions: 4":                                           "5: dimensions is 1, 2 or 3",
-		head + "dimensions: 2\nglobal_size: 4":                           "4: global_size and local_size need",
-		head + "arg_in: 0 int5 1":                                        `5: "int5" is not a type`,
-		head + "arg_in: 0 buffer int[3] 1 \\\n 2":                        "5: the argument holds 3 values, and the line has 2",
-		head + "arg_in: 0 buffer int[1] repeat":                          "5: the argument holds 1 value, and the line has 0",
-		head + "arg_in: 0 int 1.5":                                       `5: "1.5" is not an integer`,
-		head + "arg_in: 0 int 1\narg_in: 0 int 1":                        "6: argument 0 has an arg_in already",
-		head + "arg_in: 0 int 1 tolerance 1":                             `5: "tolerance" does not belong`,
-		head + "arg_out: 0 int 1":                                        "5: an arg_out is a buffer or an image",
-		head + "arg_out: 0 buffer int[1] 1 tolerance 1 ulp":              "5: only a floating-point type",
-		head + "arg_in: 0 buffer int[1] 1\narg_out: 0 buffer int[2] 1 1": "6: argument 0 is on line 5 too",
-		head + "arg_in: 0 buffer long16[200000000] random":               "4: the test's arguments pass the limit",
-		head + "arg_in: 0 image float 1" + image:                         "5: a texel of",
-		head + "arg_in: 0 sampler normalized_coords 1":                   "5: addressing_mode and its value are missing",
+		"[config]\nprogram_source_file: /dev/zero": "2: /dev/zero is not a regular file",
+		"[config]\nexpect_build_fail: 1\n[test]":   "3: a [test] needs",
+		"[config]\n[program source]\n[test]":       "3: the test has no kernel_name",
+		head + "[program source]":                  "6: the file has a program already",
+		"[config]\n[program source]":               "2: the program is empty",
+		"[config]\narg_in: 0 int 1":                "2: arg_in needs a [test]",
+		head + "kernel_name: other":                `5: the program has no kernel "other"`,
+		head + "global_size: 4 2":                  "5: global_size has several dimensions",
+		head + "arg_in: 0 sampler normalized_coords 0 addressing_mode repeat filter_mode linear": "6: only normalized",
+		head + "size: 3":                                                 `6: "size" is no key`,
+		head + "dimensions: 4":                                           "6: dimensions is 1, 2 or 3",
+		head + "dimensions: 2\nglobal_size: 4":                           "5: global_size and local_size need",
+		head + "arg_in: 0 int5 1":                                        `6: "int5" is not a type`,
+		head + "arg_in: 0 buffer int[3] 1 \\\n 2":                        "6: the argument holds 3 values, and the line has 2",
+		head + "arg_in: 0 buffer int[1] repeat":                          "6: the argument holds 1 value, and the line has 0",
+		head + "arg_in: 0 int 1.5":                                       `6: "1.5" is not an integer`,
+		head + "arg_in: 0 int 1\narg_in: 0 int 1":                        "7: argument 0 has an arg_in already",
+		head + "arg_in: 0 int 1 tolerance 1":                             `6: "tolerance" does not belong`,
+		head + "arg_out: 0 int 1":                                        "6: an arg_out is a buffer or an image",
+		head + "arg_out: 0 buffer int[1] 1 tolerance 1 ulp":              "6: only a floating-point type",
+		head + "arg_in: 0 buffer int[1] 1\narg_out: 0 buffer int[2] 1 1": "7: argument 0 is on line 6 too",
+		head + "arg_in: 0 buffer long16[200000000] random":               "5: the test's arguments pass the limit",
+		head + "arg_in: 0 image float 1" + image:                         "6: a texel of",
+		head + "arg_in: 0 sampler normalized_coords 1":                   "6: addressing_mode and its value are missing",
 	} {
 		NewWithT(t).Expect(read(t, text)).Error().To(MatchError(ContainSubstring("t.program_test:"+want)), text)
 	}
@@ -58,9 +64,29 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 
 func TestASourceCannotLoseItsTestsInSilence(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(parse(" \n", true)).Error().To(MatchError("the file is empty"))
-	g.Expect(parse("/*!\n[config]\n*/", true)).Error().To(MatchError(ContainSubstring("between /*! and !*/")))
-	g.Expect(parse("/*! A kernel. */ kernel void k() {}", true)).Error().To(Succeed())
+	_, err := parse("/*!\n[config]\n*/", true)
+	g.Expect(err).To(MatchError(ContainSubstring("between /*! and !*/")))
+	p, err := parse("/*! Doxygen's. */\n/*!\n[config]\nkernel_name: k\n[test]\n!*/", true)
+	g.Expect(err).To(Succeed())
+	g.Expect(p.Tests).To(ConsistOf(HaveField("Line", 5)))
+}
+
+func TestHeadersBecomePartOfTheSource(t *testing.T) {
+	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "my kernels")
+	g.Expect(os.MkdirAll(filepath.Join(dir, "my headers"), 0o700)).To(Succeed())
+	for name, text := range map[string]string{
+		"a.h": "#pragma once\nA\n#include <b.h>", "my headers/b.h": "B\n#include \"b.h\"",
+		"bomb.h": strings.Repeat("#include \"big.h\"\n", 20), "big.h": strings.Repeat("x", 1<<20),
+	} {
+		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
+	}
+	source, options, err := include("#include \"a.h\"\n#include \"a.h\"\nC", `-D X -I "my headers"`, dir)
+	g.Expect(err).To(Succeed())
+	g.Expect(regexp.MustCompile(`#line \d+|\s`).ReplaceAllString(source, "") + options).To(Equal("ABC-D X"))
+	_, options, _ = include("#include NAME", "", dir)
+	g.Expect(options).To(HaveSuffix(`/my kernels"`))
+	_, _, err = include(`#include "bomb.h"`, "", dir)
+	g.Expect(err).To(MatchError(ContainSubstring("exceeds the limit")))
 }
 
 func TestAnEditorChangesNothing(t *testing.T) {
@@ -69,10 +95,10 @@ func TestAnEditorChangesNothing(t *testing.T) {
 	g.Expect(err).To(Succeed())
 	configuration, _, _ := strings.Cut(string(content), "[program source]")
 	meaning := func(text string) string {
-		f, err := read(t, text+"[Program Source]")
+		f, err := read(t, text+"[Program Source]\n##")
 		g.Expect(err).To(Succeed())
 		for i := range f.Tests {
-			f.Tests[i].Line = 0
+			f.Tests[i].Line, f.Tests[i].Place = 0, ""
 			for _, list := range [][]Argument{f.Tests[i].In, f.Tests[i].Out} {
 				for j := range list {
 					list[j].Line = 0
@@ -105,6 +131,7 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 		{"float[1] 10 tolerance 0.5", single(9.5), single(9.4)},
 		{"float[1] -nan tolerance 1e30", single(math.NaN()), single(0)},
 		{"float[1] infinity tolerance 4 ulp", single(math.Inf(1)), single(math.MaxFloat32)},
+		{"float[1] 2 tolerance 3", single(0), single(6)},
 		{"half[1] 0.1", 0x2e66, 0x2e67},
 		{"double[1] 0.1", math.Float64bits(0.1), math.Float64bits(float64(float32(0.1)))},
 	} {
@@ -113,6 +140,7 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 		g.Expect(err).To(Succeed())
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.accepts), 0).Holds()).To(BeTrue(), c.line)
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.fails), 0).Holds()).To(BeFalse(), c.line)
+		g.Expect(a.Evidence(a.Unlike().Content(nil), 0).Holds()).To(BeFalse(), c.line)
 	}
 }
 

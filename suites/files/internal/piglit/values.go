@@ -132,6 +132,22 @@ func (a Argument) Content(random func(size int) []byte) []byte {
 	return content
 }
 
+// Unlike is the argument with values that it does not accept, as far as there are any.
+func (a Argument) Unlike() Argument {
+	const mixed, top = 0x5a5a5a5a5a5a5a5a, 0x8080808080808080
+	single, values := a, make([]uint64, len(a.Values))
+	for i, want := range a.Values {
+		single.Values = a.Values[i:]
+		for _, values[i] = range []uint64{want ^ mixed, math.MaxUint64, top, ^uint64(top), 0} {
+			if !single.Evidence(binary.LittleEndian.AppendUint64(nil, values[i]), 0).Holds() {
+				break
+			}
+		}
+	}
+	a.Values = values
+	return a
+}
+
 // Evidence is one value in what was read back, with those that are acceptable there.
 func (a Argument) Evidence(seen []byte, i int) harness.Evidence {
 	want, got := a.Values[i%len(a.Values)], a.component(seen, i)
