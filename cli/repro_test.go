@@ -27,7 +27,7 @@ func TestReproducersOfRealFaults(t *testing.T) {
 		{"subgroup/function/work_group/work_group_all/type=int/setting=plain/group=5x7x3", testdriver.Intel, ""}, // in OpenCL C 3.1
 		{"commands/random/regression/listed_marker_behind_barrier", testdriver.Intel, testdriver.PoCL7},
 		{"commands/event/failed/events=2", testdriver.PoCL7, testdriver.Intel},
-		{"commands/alias/sub_buffer/writer=lower/primed=true/devices=one/source=copied", testdriver.Rusticl, ""},
+		{"commands/alias/sub_buffer/writer=lower/primed=true/devices=one/source=copied", testdriver.Rusticl, testdriver.PoCL7},
 		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
 		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
 	} {

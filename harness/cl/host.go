@@ -14,7 +14,9 @@ func (c *Context) onHost(f Func, act func(*Call), args ...Arg) {
 // HostCopy is copy, for memory that the driver knows of, such as a mapping. A reproducer repeats it.
 func (c *Context) HostCopy(to, from []byte) {
 	size := min(len(to), len(from))
-	c.onHost("memcpy", func(*Call) { copy(to, from) }, Data(to[:size]), Data(from[:size]), Int(size))
+	// A command that did not block may have filled either since the last call, which is no doing of the host's.
+	target, source := &Block{Bytes: to[:size], Changing: true}, &Block{Bytes: from[:size], Changing: true}
+	c.onHost("memcpy", func(*Call) { copy(to, from) }, Pointer(target), Pointer(source), Int(size))
 }
 
 // HandleBytes gives a handle as a query would. A reproducer takes the one that its own run has.
