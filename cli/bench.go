@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"clconform/harness/bench"
@@ -9,6 +12,7 @@ import (
 // benchFlags are those of `bench`.
 type benchFlags struct {
 	planFlags
+	repeats    int
 	noTune     bool
 	tunerCache string
 }
@@ -24,6 +28,8 @@ func (a *app) benchCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
+	flags.IntVar(&f.repeats, "repeats", 1, "measure each row `N` times, in turns; with 3 or more, compare can test a difference")
+	flags.DurationVar(&f.plan.Settings.RowTime, "row-time", 0, fmt.Sprintf("the most time for the timings of one row (default %v)", bench.DefaultRowTime))
 	flags.BoolVar(&f.noTune, "no-tune", false, "use the default work-group sizes")
 	flags.StringVar(&f.tunerCache, "tuner-cache", "",
 		"the `file` of tuned sizes (default: clconform/tuner.json in the user's cache folder)")
@@ -31,7 +37,14 @@ func (a *app) benchCommand() *cobra.Command {
 }
 
 func (f *benchFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
-	f.plan.Jobs, f.plan.Settings.Bench = 1, true
+	const mostRepeats = 1000
+	if f.repeats < 1 || f.repeats > mostRepeats {
+		return fmt.Errorf("--repeats is a number from 1 to %d", mostRepeats)
+	}
+	if rowTime := f.plan.Settings.RowTime; rowTime < 0 || rowTime > max(f.devices.timeout/4, 0) {
+		return errors.New("--row-time is from 0 to a quarter of --timeout")
+	}
+	f.plan.Jobs, f.plan.Rehearsals, f.plan.Settings.Bench = 1, f.repeats-1, true
 	if !f.noTune {
 		file, warnings := bench.PrepareCache(f.tunerCache)
 		warn(cmd, warnings)

@@ -24,38 +24,52 @@ type compareFlags struct {
 func compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use:   "compare OLD NEW",
+		Use:   "compare OLD NEW | OLD... -- NEW...",
 		Short: "Show what changed between two runs; exit with 1 on a regression",
 		Example: `  clconform compare results/monday results/tuesday
-  clconform compare old new --format markdown --output changes.md`,
-		Args: cobra.ExactArgs(2),
-		RunE: func(cmd *cobra.Command, dirs []string) error { return f.run(cmd, dirs[0], dirs[1]) },
+  clconform compare old new --format markdown --output changes.md
+  clconform compare bench/old/* -- bench/new/*`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: f.run,
 	}
 	registerOutput(cmd, &f.output)
 	flags := cmd.Flags()
 	flags.Float64Var(&f.threshold, "threshold", 5,
-		"ignore bandwidth changes up to this many `percent`, and any within the measured noise")
+		"ignore changes of a figure up to this many `percent`; if left out, 3 where there are rounds enough for a test")
 	f.format.register(cmd)
 	flags.BoolVar(&f.all, "all", false, "list every change, not only the first few")
 	return cmd
 }
 
-func (f *compareFlags) run(cmd *cobra.Command, oldDir, newDir string) error {
+func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
+	split := 1
+	if len(dirs) > 2 {
+		split = cmd.ArgsLenAtDash()
+	}
+	if split < 1 || split >= len(dirs) {
+		return errors.New("give two runs, or put -- between the old ones and the new")
+	}
+	threshold := record.Threshold{Tested: 3, Untested: f.threshold}
+	if cmd.Flags().Changed("threshold") {
+		threshold.Tested = f.threshold
+	}
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
 		return errors.New("--threshold is a percentage, 0 or more")
 	}
 	limitMemory(2 * reportMemory)
-	old, err := load(cmd, oldDir)
+	old, err := load(cmd, dirs[:split]...)
 	if err != nil {
 		return err
 	}
 	defer old.Close()
-	now, err := load(cmd, newDir)
+	now, err := load(cmd, dirs[split:]...)
 	if err != nil {
 		return err
 	}
 	defer now.Close()
-	comparisons, err := record.Compare(old, now, f.threshold)
+	old.Pool()
+	now.Pool()
+	comparisons, err := record.Compare(old, now, threshold)
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,9 @@ type Settings struct {
 	SPIRVCompiler string    // the user's front end, or empty for the one on PATH
 	SYCLCompiler  string    // as the user gave it, or empty
 
-	Bench      bool   // measure; otherwise a benchmark only verifies its kernels on a small size
-	TunerCache string // the file of tuned launches; empty for the default launches
+	Bench      bool          // measure; otherwise a benchmark only verifies its kernels on a small size
+	RowTime    time.Duration // to repeat a benchmark for, or 0 for the default
+	TunerCache string        // the file of tuned launches; empty for the default launches
 }
 
 // File is an attachment.

@@ -143,6 +143,9 @@ type Result struct {
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
 	Symptom  string `json:"symptom,omitempty"`  // of a fault: a digest of the subcases that it shows in, and their causes
 
+	// Rounds holds the Seconds of each time that a benchmark was measured, if that was more than once.
+	Rounds []float64 `json:"rounds,omitempty"`
+
 	Facts map[string]string `json:"facts,omitempty"` // what the case measured, such as filter precision
 	Files []string          `json:"files,omitempty"` // pictures and case lists, relative to the results folder
 	Figure

@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"cmp"
 	"time"
 
 	"clconform/harness"
@@ -40,9 +41,11 @@ type Work struct {
 	Witness func(Launch) (check func())
 }
 
+// DefaultRowTime is how long a benchmark is repeated at most, unless [harness.Settings.RowTime] is set.
+const DefaultRowTime = 180 * time.Millisecond
+
 const (
-	timeBudget = 180 * time.Millisecond
-	leastTime  = 20 * time.Millisecond // short repeats go on for this long, to meet more than one clock state
+	leastShare = 9 // short repeats go on for this part of the time, to meet more than one clock state
 	fewest     = 5
 	most       = 2000
 )
@@ -88,8 +91,8 @@ func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 	if w.Witness == nil {
 		w.Scrub()
 	}
-	warmUp := w.repeat(t, launch)
-	for !t.Failed() && !enough(each(samples, sample.time), time.Since(warmUp.returned)) {
+	warmUp, budget := w.repeat(t, launch), cmp.Or(t.Settings().RowTime, DefaultRowTime)
+	for !t.Failed() && !enough(each(samples, sample.time), time.Since(warmUp.returned), budget) {
 		samples = append(samples, w.checked(t, launch))
 	}
 	if t.Failed() {
@@ -104,14 +107,14 @@ func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 	return samples
 }
 
-func enough(times []time.Duration, spent time.Duration) bool {
+func enough(times []time.Duration, spent, budget time.Duration) bool {
 	switch n := len(times); {
 	case n < 3:
 		return false
 	case n < fewest:
-		return spent > 2*timeBudget
+		return spent > 2*budget
 	}
-	return spent > timeBudget || len(times) == most || spent > leastTime && len(times) > 2*fewest && summarize(times).doubt < steadyDoubt/4
+	return spent > budget || len(times) == most || spent > budget/leastShare && len(times) > 2*fewest && summarize(times).doubt < steadyDoubt/4
 }
 
 // PastCache is a footprint that the device's caches cannot hold. Drivers may report an inner level only, so for a CPU

@@ -46,6 +46,7 @@ func (r *Row) Whole() reports.Result {
 // Column is the results of one device.
 type Column struct {
 	Title  string
+	Source string // the folder of its first run
 	Device reports.Device
 	Build  reports.Build
 	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged

@@ -16,6 +16,8 @@ type Change struct {
 	Old, New *Row
 	// Percent is how much faster a benchmark became, and Noise how much of that chance could explain.
 	Percent, Noise float64
+	// Chance takes the place of Noise where both sides have enough rounds for a test. Otherwise it is NaN.
+	Chance float64
 }
 
 // Comparison is what differs between two columns.
@@ -32,6 +34,10 @@ type Comparison struct {
 	Faster   []Change
 	// Added counts the cases that are new and no faults, and those that were skipped and pass now.
 	Same, Added int
+	Untested    int // figures with too few rounds for a test
+
+	threshold Threshold
+	alpha     float64 // for one row
 }
 
 // Regressed tells whether anything got worse, or is newly wrong.
@@ -72,9 +78,11 @@ func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
 	return c.Faults(func(r *Row) bool { return rows[r] })
 }
 
-// Compare pairs the columns of two sets, by device name or else in order, and compares each pair. A figure has changed
-// if it moved by more than both threshold percent and its measured noise.
-func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
+// Threshold is the percentage by which a figure must move to have changed, however sure that is.
+type Threshold struct{ Tested, Untested float64 }
+
+// Compare pairs the columns of two sets, by device name or else in order, and compares each pair.
+func Compare(old, now *Set, threshold Threshold) ([]*Comparison, error) {
 	if len(old.Columns) != len(now.Columns) && (len(old.Columns) == 0 || len(now.Columns) == 0) {
 		return nil, fmt.Errorf("one run has %s and the other %d", plain.Count(len(old.Columns), "device"), len(now.Columns))
 	}
@@ -108,14 +116,15 @@ func Compare(old, now *Set, threshold float64) ([]*Comparison, error) {
 	return comparisons, nil
 }
 
-func compare(old, now *Column, threshold float64) *Comparison {
-	c := &Comparison{Old: old, New: now}
+func compare(old, now *Column, threshold Threshold) *Comparison {
+	figures, _ := now.Benchmarks()
+	c := &Comparison{Old: old, New: now, threshold: threshold, alpha: familyAlpha / float64(max(len(figures), 1))}
 	partners, added := pair(old.Rows, now.Rows)
 	for i, o := range old.Rows {
-		c.add(Change{Old: o, New: partners[i]}, threshold)
+		c.add(Change{Old: o, New: partners[i]})
 	}
 	for _, n := range added {
-		c.add(Change{New: n}, threshold)
+		c.add(Change{New: n})
 	}
 	return c
 }
@@ -169,19 +178,11 @@ func (c Change) Name() string {
 	return c.New.Name
 }
 
-func (c *Comparison) add(change Change, threshold float64) {
+func (c *Comparison) add(change Change) {
 	bad := func(s reports.Status) bool { return s.Faulty() || s == reports.Error }
 	switch old, now := change.Statuses(); {
 	case old == now:
-		change.Percent, change.Noise = movement(change.Old.Result, change.New.Result)
-		switch {
-		case math.Abs(change.Percent) <= max(threshold, change.Noise):
-			c.Same++
-		case change.Percent < 0:
-			c.Slower = append(c.Slower, change)
-		default:
-			c.Faster = append(c.Faster, change)
-		}
+		c.addFigure(change)
 	case bad(now) && (old == reports.Pass || old == reports.Warn):
 		c.Broke = append(c.Broke, change)
 	case bad(now) && old == reports.Skip && strings.HasPrefix(cmp.Or(change.Old.Cause, reports.NotClaimed), reports.NotClaimed):
@@ -196,6 +197,26 @@ func (c *Comparison) add(change Change, threshold float64) {
 		c.Fixes = append(c.Fixes, change)
 	default:
 		c.Others = append(c.Others, change)
+	}
+}
+
+func (c *Comparison) addFigure(change Change) {
+	change.Percent, change.Noise = movement(change.Old.Result, change.New.Result)
+	change.Chance = chance(change.Old.Result, change.New.Result)
+	moved := change.Chance < c.alpha && math.Abs(change.Percent) > c.threshold.Tested
+	if math.IsNaN(change.Chance) {
+		moved = math.Abs(change.Percent) > max(c.threshold.Untested, change.Noise)
+		if change.Old.Repeats > 0 && change.New.Repeats > 0 {
+			c.Untested++
+		}
+	}
+	switch {
+	case !moved:
+		c.Same++
+	case change.Percent < 0:
+		c.Slower = append(c.Slower, change)
+	default:
+		c.Faster = append(c.Faster, change)
 	}
 }
 

@@ -37,7 +37,7 @@ func TestCompare(t *testing.T) {
 		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
 		{moves(100, 0.01), moves(96, 0.01), "same"}, {moves(100, 0.06), moves(90, 0.06), "same"},
 	} {
-		all, err := Compare(set(c.old), set(c.now), 5)
+		all, err := Compare(set(c.old), set(c.now), Threshold{3, 5})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,7 +59,7 @@ func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
 	}
 	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
 	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}
-	all, err := Compare(old, now, 5)
+	all, err := Compare(old, now, Threshold{3, 5})
 	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
 		t.Errorf("got %v, %v", all, err)
 	}

@@ -111,6 +111,7 @@ func (s *Set) column(device reports.Device, run reports.Run, path string) *Colum
 		return other.Bench == run.Bench && !siblings
 	}
 	added := NewColumn(device, run.Build)
+	added.Source = filepath.Clean(path)
 	for _, c := range s.Columns {
 		if c.Device.Same(device) && c.Build == run.Build && !slices.ContainsFunc(c.Runs, clashes) {
 			c.Runs = append(c.Runs, run)

@@ -28,6 +28,7 @@ type Plan struct {
 	Expect    Expectations
 
 	Debug          isolate.Debug
+	Rehearsals     int // the rounds of benchmarks before the last
 	Jobs           int
 	KeepGoing      bool
 	Out            string // a folder, or empty
@@ -136,8 +137,11 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 		stderr = io.Discard // the terminal is the wrapper's
 	}
 	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program, Files: p.Files}
-	progress := render.NewProgress(stderr, len(cases))
+	progress := render.NewProgress(stderr, (p.Rehearsals+1)*len(cases))
 	defer progress.Close()
+	if err := r.Rehearse(ctx, cases, p.Rehearsals, func() { progress.Add(false) }); err != nil {
+		return err
+	}
 	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {
 		g.add(row)
 		progress.Add(row.Verdict.Unexpected())

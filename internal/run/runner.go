@@ -37,6 +37,8 @@ type Runner struct {
 	// Again, if set, makes that whole command.
 	Again func(name string) string
 
+	rounds map[string][]harness.Outcome // by case; see Rehearse
+
 	mu       sync.Mutex
 	spent    int
 	reruns   map[string]int // by cause
@@ -69,7 +71,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (r
 		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
-	outcome, err := w.Run(ctx, c, settings)
+	outcome, err := r.measure(ctx, w, c, settings)
 	if err != nil {
 		return record.Row{}, err
 	}
@@ -153,6 +155,9 @@ func (r *Runner) again(c harness.Case) string {
 	words = append(words, r.Worker.Flags...)
 	if r.Settings.Bench && r.Settings.TunerCache == "" {
 		words = append(words, "--no-tune")
+	}
+	if r.Settings.RowTime != 0 {
+		words = append(words, "--row-time", r.Settings.RowTime.String())
 	}
 	if r.Settings.Build != harness.Optimised {
 		words = append(words, "--build", r.Settings.Build.String())

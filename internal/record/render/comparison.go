@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -98,7 +99,11 @@ func byFigure(list []record.Change) (groups []changeGroup) {
 		if change.Old.GBps == 0 || change.New.GBps == 0 {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
-		text += fmt.Sprintf(" (%+.1f%%, noise %.1f%%)", change.Percent, change.Noise)
+		doubt := fmt.Sprintf("p=%.1g, n=%d+%d", change.Chance, len(change.Old.Rounds), len(change.New.Rounds))
+		if math.IsNaN(change.Chance) {
+			doubt = fmt.Sprintf("noise %.1f%%", change.Noise)
+		}
+		text += fmt.Sprintf(" (%+.1f%%, %s)", change.Percent, doubt)
 		groups = append(groups, changeGroup{Summary: text, Cases: []string{change.Name()}})
 	}
 	return groups
@@ -146,6 +151,9 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 		}
 		for _, k := range kinds[i] {
 			p.changes(fmt.Sprintf("%s%s (%d)", k.title, suffix, k.Count), k.Groups, all)
+		}
+		if c.Untested > 0 && len(c.Slower)+len(c.Faster) > 0 {
+			p.Text("Figures differ more from run to run than within one. To test them, give several runs a side, or bench --repeats 5.")
 		}
 		gained, lost := c.Claims()
 		p.words("Claims gained"+suffix, gained)

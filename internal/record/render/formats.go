@@ -30,13 +30,14 @@ type Report struct {
 type Format string
 
 var formats = map[Format]func(Report, io.Writer) error{
-	"table":    func(r Report, w io.Writer) error { return r.page(Terminal(w)) },
-	"markdown": func(r Report, w io.Writer) error { return r.page(Markdown(w)) },
-	"html":     Report.html,
-	"csv":      Report.csv,
-	"junit":    Report.junit,
-	"json":     Report.json,
-	"baseline": Report.baseline,
+	"table":     func(r Report, w io.Writer) error { return r.page(Terminal(w)) },
+	"markdown":  func(r Report, w io.Writer) error { return r.page(Markdown(w)) },
+	"html":      Report.html,
+	"csv":       Report.csv,
+	"junit":     Report.junit,
+	"json":      Report.json,
+	"baseline":  Report.baseline,
+	"benchstat": Report.benchstat,
 }
 
 // Formats lists the names of the formats.

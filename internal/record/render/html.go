@@ -37,6 +37,7 @@ const (
 // htmlColumn is a column as report.js reads it. The cases are parallel arrays, which parse fastest.
 type htmlColumn struct {
 	Title, Short, Device string
+	Hardware             string // the same for the columns of one trend
 	Unexpected, Known    int
 	Coverage             []record.Coverage
 	Runs                 []reports.Run
@@ -95,7 +96,8 @@ func (r Report) html(w io.Writer) error {
 
 func newHTMLColumn(c *record.Column) htmlColumn {
 	h := htmlColumn{
-		Title: plain.Line(c.Title), Device: plain.Line(c.Heading()), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
+		Title: plain.Line(c.Title), Device: plain.Line(c.Heading()), Hardware: plain.Line(c.Device.Name + c.Device.Platform + c.Build.String()),
+		Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
 	}
 	statuses, digits, index := reports.Statuses(), make([]byte, len(c.Rows)), map[*record.Row]int{}
 	for i, row := range c.Rows {

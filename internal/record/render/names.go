@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ func shortNames(columns []*record.Column) []string {
 		func(i int) string { return shorten(columns[i].Device.Driver) },
 		func(i int) string { return shorten(columns[i].Device.Name) },
 		func(i int) string { return shorten(columns[i].Build.String()) },
+		func(i int) string { return filepath.Base(columns[i].Source) },
 		func(i int) string { return fmt.Sprint("run ", i+1) },
 	} {
 		before := slices.Clone(names)

@@ -19,12 +19,21 @@ func (p *Page) Summary(columns []*record.Column) {
 	if len(columns) > 1 {
 		p.sideBySide(columns)
 	}
-	for _, c := range columns {
-		p.Heading(c.Heading())
+	measured := slices.DeleteFunc(slices.Clone(columns), func(c *record.Column) bool { return !hasFigures(c) })
+	if len(measured) > 1 {
+		p.figuresSideBySide(measured)
+	}
+	for i, name := range shortNames(columns) {
+		c := columns[i]
 		if len(columns) == 1 {
+			p.Heading(c.Heading())
 			p.tallies(c)
+		} else {
+			p.Heading(name + ": " + c.Heading())
 		}
-		p.benchmarks(c)
+		if len(measured) < 2 {
+			p.benchmarks(c)
+		}
 		var facts []string
 		for _, fact := range c.Facts() {
 			facts = append(facts, fact.Key+": "+fact.Value)
@@ -176,54 +185,4 @@ func change(r *record.Row) string {
 		return r.Change + ", and now " + plain.Line(r.Cause)
 	}
 	return r.Change
-}
-
-func (p *Page) benchmarks(c *record.Column) {
-	benchmarks, best := c.Benchmarks()
-	var rows [][]string
-	skipped := 0
-	for _, r := range benchmarks {
-		if r.Status == reports.Skip {
-			skipped++
-			continue
-		} else if r.Status == reports.Pass && r.Repeats == 0 && r.GBps == 0 { // a check with no figure
-			continue
-		}
-		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
-		if r.GBps > 0 {
-			row[1] = fmt.Sprintf("%.1f", r.GBps)
-			if best > 0 {
-				row[2] = fmt.Sprintf("%.0f%%", 100*r.GBps/best)
-			}
-		}
-		if r.Repeats > 0 {
-			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
-		}
-		rows = append(rows, row)
-	}
-	if len(rows) > 0 {
-		p.Table([]string{"benchmark", "GB/s", "of best", "median us", "spread", "n", "notes"}, rows)
-	}
-	if skipped > 0 {
-		p.Text(fmt.Sprintf("The device does not claim the features of %s.", plain.Count(skipped, "benchmark")))
-	}
-}
-
-func remarks(r reports.Result) string {
-	var notes []string
-	for _, note := range []struct {
-		applies bool
-		text    string
-	}{
-		{r.Status != reports.Pass, strings.ToUpper(string(r.Status))},
-		{r.Unsteady, "unsteady"},
-		{r.ZeroCopy, "zero-copy"},
-		{r.Cached, "may fit the cache"},
-		{r.Config != "", r.Config},
-	} {
-		if note.applies {
-			notes = append(notes, note.text)
-		}
-	}
-	return strings.Join(notes, ", ")
 }

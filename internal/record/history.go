@@ -1,0 +1,100 @@
+package record
+
+import (
+	"math"
+	"slices"
+
+	"golang.org/x/perf/benchmath"
+
+	"clconform/reports"
+)
+
+// Samples gives the median time of each round of a benchmark, or nil if it has no figure.
+func Samples(r reports.Result) []float64 {
+	if r.Rounds == nil && r.Repeats > 0 {
+		return []float64{r.Seconds}
+	}
+	return r.Rounds
+}
+
+// Join makes one figure of several of one benchmark: the last, with the median of all their rounds.
+func Join(results []reports.Result) reports.Result {
+	joined := results[len(results)-1]
+	joined.Rounds, joined.Repeats, joined.Checks = nil, 0, 0
+	for _, r := range results {
+		for _, seconds := range Samples(r) {
+			if r.Bytes > 0 && joined.Bytes > 0 { // a size follows the device's memory, which may have changed
+				seconds *= float64(joined.Bytes) / float64(r.Bytes)
+			}
+			joined.Rounds = append(joined.Rounds, seconds)
+		}
+		joined.Repeats, joined.Checks = joined.Repeats+r.Repeats, joined.Checks+r.Checks
+		joined.Spread, joined.Unsteady = max(joined.Spread, r.Spread), joined.Unsteady || r.Unsteady
+	}
+	joined.Seconds = benchmath.AssumeNothing.Summary(sampleOf(joined.Rounds), 1-familyAlpha).Center
+	if joined.GBps > 0 && joined.Bytes > 0 && joined.Seconds > 0 {
+		joined.GBps = float64(joined.Bytes) / joined.Seconds / 1e9
+	}
+	return joined
+}
+
+func sampleOf(values []float64) *benchmath.Sample {
+	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+}
+
+// Pool makes one column of the runs of each device and build. A case has the first fault that any gave, and a
+// benchmark the rounds of all.
+func (s *Set) Pool() {
+	var pooled []*Column
+	for _, c := range s.Columns {
+		i := slices.IndexFunc(pooled, func(p *Column) bool {
+			return p.Device == c.Device && p.Build == c.Build
+		})
+		if i < 0 {
+			pooled = append(pooled, c)
+		} else {
+			pooled[i].absorb(c)
+		}
+	}
+	s.Columns = pooled
+}
+
+func (c *Column) absorb(other *Column) {
+	partners, added := pair(c.Rows, other.Rows)
+	for i, row := range partners {
+		switch own := c.Rows[i]; {
+		case row == nil || own.Status.Faulty():
+		case own.Repeats > 0 && row.Repeats > 0:
+			own.Result = Join([]reports.Result{row.Result, own.Result})
+		case row.Status.Faulty() || own.Repeats == 0 && (row.Repeats > 0 || own.Status == reports.Skip):
+			c.Rows[i] = row
+		}
+	}
+	c.Rows, c.Runs = append(c.Rows, added...), append(c.Runs, other.Runs...)
+	sortRows(c.Rows)
+}
+
+const (
+	leastSamples = 3    // on each side, for a test
+	familyAlpha  = 0.05 // the chance of any alarm among all the rows of a driver that has not changed
+)
+
+// chance is how likely chance alone makes two figures differ so, by Welch's test on the logarithms of their rounds.
+// It is NaN if they have too few.
+func chance(old, now reports.Result) float64 {
+	logarithms := func(r reports.Result) *benchmath.Sample {
+		values := slices.Clone(Samples(r))
+		for i, seconds := range values {
+			values[i] = math.Log(seconds / float64(max(r.Bytes, 1)))
+		}
+		return sampleOf(values)
+	}
+	if min(len(old.Rounds), len(now.Rounds)) < leastSamples || slices.Min(old.Rounds) <= 0 || slices.Min(now.Rounds) <= 0 {
+		return math.NaN()
+	}
+	test := benchmath.AssumeNormal.Compare(logarithms(old), logarithms(now))
+	if test.Warnings != nil { // neither side varies at all
+		return 0
+	}
+	return test.P
+}

@@ -1,0 +1,64 @@
+package record
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/reports"
+)
+
+// measured is some runs of 70 rows. Row i varies by i/10 % from run to run, though by next to nothing within a run.
+func measured(r *rand.Rand, runs int, slowdown float64) *Set {
+	s := new(Set)
+	for range runs {
+		c := new(Column)
+		for i := range 70 {
+			seconds := 1 + r.NormFloat64()*float64(i)/1000
+			if i == 3 {
+				seconds *= slowdown
+			}
+			c.Rows = append(c.Rows, &Row{Result: reports.Result{
+				Kind: reports.KindBench, Name: fmt.Sprint("bandwidth/row", i), Status: reports.Pass, Seconds: seconds,
+				Figure: reports.Figure{Bytes: 1e9, GBps: 1 / seconds, Repeats: 9, Spread: 0.001},
+			}})
+		}
+		s.Columns = append(s.Columns, c)
+	}
+	s.Pool()
+	return s
+}
+
+func TestPooledRunsDoNotCryWolf(t *testing.T) {
+	g, r := NewWithT(t), rand.New(rand.NewPCG(1, 1))
+	alarms := func(runs int, slowdown float64) (count int) {
+		for range 100 {
+			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), Threshold{3, 5})
+			g.Expect(err).To(Succeed())
+			if g.Expect(all).To(HaveLen(1)); all[0].Regressed() {
+				count++
+			}
+		}
+		return count
+	}
+	g.Expect(alarms(1, 1)).To(BeNumerically(">", 90), "single runs")
+	g.Expect(alarms(5, 1)).To(BeNumerically("<=", 5))
+	g.Expect(alarms(5, 1.05)).To(Equal(100))
+}
+
+func TestAFaultInAnyRunSurvivesPooling(t *testing.T) {
+	for faulty := range 3 {
+		s := new(Set)
+		for i := range 3 {
+			row := &Row{Result: reports.Result{Kind: reports.KindBench, Name: "a/b", Status: reports.Pass, Seconds: 1, Figure: reports.Figure{Repeats: 3}}}
+			if i == faulty {
+				row.Status, row.Repeats = reports.Fail, 0
+			}
+			s.Columns = append(s.Columns, &Column{Rows: []*Row{row}})
+		}
+		s.Pool()
+		NewWithT(t).Expect(s.Columns).To(ConsistOf(HaveField("Rows", ConsistOf(HaveField("Status", reports.Fail)))))
+	}
+}

@@ -1,0 +1,134 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+func (p *Page) benchmarks(c *record.Column) {
+	benchmarks, best := c.Benchmarks()
+	var rows [][]string
+	skipped := 0
+	for _, r := range benchmarks {
+		if r.Status == reports.Skip {
+			skipped++
+			continue
+		} else if r.Status == reports.Pass && r.Repeats == 0 && r.GBps == 0 { // a check with no figure
+			continue
+		}
+		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
+		if r.GBps > 0 {
+			row[1] = fmt.Sprintf("%.1f", r.GBps)
+			if best > 0 {
+				row[2] = fmt.Sprintf("%.0f%%", 100*r.GBps/best)
+			}
+		}
+		if r.Repeats > 0 {
+			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
+		}
+		rows = append(rows, row)
+	}
+	if len(rows) > 0 {
+		p.Table([]string{"benchmark", "GB/s", "of best", "median us", "spread", "n", "notes"}, rows)
+	}
+	if skipped > 0 {
+		p.Text(fmt.Sprintf("The device does not claim the features of %s.", plain.Count(skipped, "benchmark")))
+	}
+}
+
+func remarks(r reports.Result) string {
+	var notes []string
+	for _, note := range []struct {
+		applies bool
+		text    string
+	}{
+		{r.Status != reports.Pass, strings.ToUpper(string(r.Status))},
+		{r.Unsteady, "unsteady"},
+		{r.ZeroCopy, "zero-copy"},
+		{r.Cached, "may fit the cache"},
+		{r.Config != "", r.Config},
+	} {
+		if note.applies {
+			notes = append(notes, note.text)
+		}
+	}
+	return strings.Join(notes, ", ")
+}
+
+// figuresSideBySide has a column for each run or device that has benchmarks.
+func (p *Page) figuresSideBySide(columns []*record.Column) {
+	header := append([]string{"benchmark", "unit"}, shortNames(columns)...)
+	var rows [][]string
+	index := map[[2]string]int{}
+	for i, c := range columns {
+		benchmarks, _ := c.Benchmarks()
+		for _, r := range benchmarks {
+			value, unit := figure(r.Result)
+			key := [2]string{r.Name, unit}
+			if value == "" {
+				continue
+			}
+			if _, known := index[key]; !known {
+				row := append([]string{strings.TrimPrefix(r.Name, "bandwidth/"), unit}, slices.Repeat([]string{"-"}, len(columns))...)
+				index[key], rows = len(rows), append(rows, row)
+			}
+			rows[index[key]][2+i] = value
+		}
+	}
+	p.Table(header, rows)
+}
+
+// figure is a bandwidth, or else a time. It is empty for a row that has neither.
+func figure(r reports.Result) (value, unit string) {
+	switch {
+	case r.GBps > 0:
+		return fmt.Sprintf("%.1f", r.GBps), "GB/s"
+	case r.ZeroCopy:
+		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us, zero-copy"
+	case r.Repeats > 0:
+		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us"
+	}
+	return "", ""
+}
+
+func hasFigures(c *record.Column) bool {
+	return slices.ContainsFunc(c.Rows, func(r *record.Row) bool { return r.Repeats > 0 })
+}
+
+var notInBenchmarkNames = regexp.MustCompile(`\s`)
+
+// benchstat writes Go's benchmark format, with a line for each round.
+func (r Report) benchstat(w io.Writer) error {
+	buffered := bufio.NewWriter(w)
+	out := benchfmt.NewWriter(buffered)
+	for _, c := range r.Columns {
+		line := new(benchfmt.Result)
+		for _, setting := range [][2]string{{"device", c.Device.Name}, {"driver", c.Device.Platform + " " + c.Device.Driver}, {"build", c.Build.String()}} {
+			line.Config = append(line.Config, benchfmt.Config{Key: setting[0], Value: []byte(plain.Line(setting[1])), File: true})
+		}
+		for _, row := range c.Rows {
+			name := notInBenchmarkNames.ReplaceAllString(plain.Line(row.Name), "_")
+			for _, seconds := range record.Samples(row.Result) {
+				line.Name, line.Iters = benchfmt.Name(strings.ToUpper(name[:1])+name[1:]), max(row.Repeats/max(len(row.Rounds), 1), 1)
+				line.Values = []benchfmt.Value{{Value: math.Round(seconds * 1e9), Unit: "ns/op"}}
+				if row.GBps > 0 && seconds > 0 {
+					line.Values = append(line.Values, benchfmt.Value{Value: math.Round(float64(row.Bytes)/seconds/1e4) / 100, Unit: "MB/s"})
+				}
+				_ = out.Write(line) // Flush tells
+			}
+		}
+	}
+	return buffered.Flush()
+}
