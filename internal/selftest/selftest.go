@@ -93,7 +93,9 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if ran = true; outcome.Result.Status == reports.Pass || noticed.Name != "" {
+		// A warning is for what is allowed, so of a legal variation it is no alarm.
+		harmless := outcome.Result.Status == reports.Pass || fault.Legal && outcome.Result.Status == reports.Warn
+		if ran = true; harmless || noticed.Name != "" {
 			return nil
 		}
 		without, err := t.without(ctx, c, settings)

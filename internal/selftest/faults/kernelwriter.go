@@ -40,6 +40,7 @@ func displaced(steps map[string]int) injection {
 	floatN r = convert_floatN(NAME(convert_doubleN(x)));
 	return select(r, as_floatN(as_intN(r) - STEPS), isnormal(x) && isnormal(r));
 }
+__attribute__((overloadable)) doubleN displaced_NAME(doubleN x) { return NAME(x); }
 #ifdef cl_khr_fp16
 __attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
 #endif
@@ -93,7 +94,9 @@ func disclaimAndFlush(x *Injector, call *cl.Call) {
 	}
 }
 
-var flushingFloor = miscompile(`= floor\(A\)`, "= floor(fabs($1) < T($1, FLT_MIN) ? $1 * T($1, 0) : $1)")
+// flushingFloor spares double, in which the square of FLT_MIN is not 0.
+var flushingFloor = miscompile(`= floor\(A\)`,
+	"= floor(fabs($1) < T($1, FLT_MIN) && T($1, FLT_MIN) * T($1, FLT_MIN) == T($1, 0) ? $1 * T($1, 0) : $1)")
 
 var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
 
