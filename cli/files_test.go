@@ -25,13 +25,18 @@ func TestEachFileHasItsOwnVerdict(t *testing.T) {
 		content string
 		status  reports.Status
 	}{
-		"Right.cl":        {kernelFile(expects7, "*out = 7;"), reports.Pass},
-		"sub/wrong.cl":    {kernelFile(expects7, "*out = 8;"), reports.Fail},
-		"idle.cl":         {kernelFile("[test]\narg_out: 0 buffer int[1] 0", ""), reports.Fail},
-		"not_failing.cl":  {kernelFile("expect_test_fail: true\n"+expects7, "*out = 7;"), reports.Fail},
-		"builds.cl":       {kernelFile("expect_build_fail: true", ""), reports.Fail},
-		"broken.cl":       {"kernel void k(", reports.Fail},
-		"overrun.cl":      {kernelFile(expects7, "out[0] = out[9] = 7;"), reports.Warn},
+		"Right.cl":       {kernelFile(expects7, "*out = 7;"), reports.Pass},
+		"sub/wrong.cl":   {kernelFile(expects7, "*out = 8;"), reports.Fail},
+		"idle.cl":        {kernelFile("[test]\narg_out: 0 buffer int[1] 0", ""), reports.Fail},
+		"not_failing.cl": {kernelFile("expect_test_fail: true\n"+expects7, "*out = 7;"), reports.Fail},
+		"builds.cl":      {kernelFile("expect_build_fail: true", ""), reports.Fail},
+		"broken.cl":      {"kernel void k(", reports.Fail},
+		"overrun.cl":     {kernelFile(expects7, "out[0] = out[9] = 7;"), reports.Warn},
+		"long_copy.cl": {
+			"/*!\n[config]\nkernel_name: k\n" + expects7 + "\narg_in: 1 buffer int[1] 7\n!*/\n" +
+				"kernel void k(global int *out, global int *in) { out[0] = in[0]; out[1] = in[1]; }",
+			reports.Warn,
+		},
 		"crash.cl":        {kernelFile(expects7, "out[1L << 44] = 7;"), reports.Crash},
 		"extension.cl":    {kernelFile("require_device_extensions: cl_nothing", ""), reports.Skip},
 		"platform.cl":     {kernelFile("require_platform_extensions: cl_khr_icd\nplatform_regex: ^Port", ""), reports.Pass},

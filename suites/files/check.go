@@ -123,7 +123,7 @@ func give(t *harness.T, kernel *cl.Kernel, a piglit.Argument, access cl.MemFlags
 	case a.Kind == piglit.Value:
 		value = cl.Value(content...)
 	case a.Kind == piglit.Buffer:
-		memory = t.Buffer(slices.Concat(content, guard))
+		memory = t.Buffer(slices.Concat(content, guardOf(a)))
 		value = memory
 	case a.Kind == piglit.Image:
 		memory = newImage(t, a, access, content)

@@ -23,7 +23,7 @@ func fit(t *harness.T, kernel *cl.Kernel, test *piglit.Test, language cl.Version
 	if len(given) < count {
 		t.Unusable(fmt.Errorf("%s: the kernel has %s, and the test gives %d", test.Place, plain.Count(count, "argument"), len(given)))
 	}
-	if bytes := test.Bytes(); bytes > t.MemoryLimit() || test.Largest()+len(guard) > t.Device().Int(cl.DeviceMaxMemAllocSize) {
+	if bytes := test.Bytes(); bytes > t.MemoryLimit() || test.Largest()+guardSize > t.Device().Int(cl.DeviceMaxMemAllocSize) {
 		t.Skip(fmt.Sprintf("room for arguments of %d bytes", bytes))
 	}
 	fitGroups(t, kernel, test, language)

@@ -41,12 +41,17 @@ func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 	}
 }
 
-// guard follows each buffer's content, so that a kernel which overruns it does not damage the worker for other files.
-var guard = bytes.Repeat([]byte{0xcb}, 4096)
+// guardSize bytes follow each buffer's content, so that a kernel which overruns it does not damage the worker for other files.
+const guardSize = 4096
+
+// guardOf is different for each argument, so that a copy from one guard to another shows.
+func guardOf(a piglit.Argument) []byte {
+	return bytes.Repeat([]byte{0xcb + byte(a.Index)}, guardSize)
+}
 
 // judgeGuard only warns, since the file's kernel may be at fault as well as the driver.
 func judgeGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem) {
-	seen := make([]byte, len(guard))
+	seen, guard := make([]byte, guardSize), guardOf(a)
 	if harness.Do(buffer.Read(a.Bytes(), seen)); bytes.Equal(seen, guard) {
 		return
 	}

@@ -167,7 +167,7 @@ function trend(name) {
   return [
     svg('svg', {class: 'trend', viewBox: '0 0 160 30'}, svg('polyline', {points: points.map((_, i) => at(i)).join(' ')}),
       ...points.map(({c, b}, i) => svg('circle', {cx: at(i)[0], cy: at(i)[1], r: c === column ? 3.5 : 2}, svg('title', {}, `${c.Short}: ${figureText(b)}`)))),
-    ` ${(100 * (speeds.at(-1) / speeds[0] - 1)).toLocaleString('en', {signDisplay: 'always', maximumFractionDigits: 1})} %`,
+    ` ${(100 * (speeds.at(-1) / speeds[0] - 1)).toLocaleString('en', {signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1})} %`,
   ];
 }
 

@@ -53,7 +53,7 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		head + "arg_out: 0 int 1":                                        "6: an arg_out is a buffer or an image",
 		head + "arg_out: 0 buffer int[1] 1 tolerance 1 ulp":              "6: only a floating-point type",
 		head + "arg_in: 0 buffer int[1] 1\narg_out: 0 buffer int[2] 1 1": "7: argument 0 is on line 6 too",
-		head + "arg_in: 0 buffer long16[20000000] random":               "5: the test's arguments pass the limit",
+		head + "arg_in: 0 buffer long16[20000000] random":                "5: the test's arguments pass the limit",
 		head + "arg_in: 0 image float 1" + image:                         "6: a texel of",
 		head + "arg_in: 0 sampler normalized_coords 1":                   "6: addressing_mode and its value are missing",
 	} {
