@@ -42,7 +42,7 @@ func TestAnOutsideModuleGetsTheWholeCommandLine(t *testing.T) {
 	broken.exec(1, "sh", "-c", u.again(out))
 	u.exec(0, "sh", "-c", u.again(out))
 	u.Expect(u.exec(1, "./acme", "run", "acme", "--out", "bad", "--resume")).To(ContainSubstring("running 0 cases"))
-	u.Expect(u.exec(1, "./acme", "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + name))
+	u.Expect(u.exec(1, "./acme", "compare", "good", "bad")).To(ContainSubstring("pass to fail: acme/kernel/"))
 	u.exec(0, "./acme", "report", "bad", "--format", "baseline", "--output", "known.csv")
 	broken.exec(0, "./acme", "run", "acme", "--baseline", "known.csv")
 

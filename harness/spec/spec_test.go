@@ -29,7 +29,8 @@ func TestGinkgoRunsTheCasesAgainstABaseline(t *testing.T) {
 
 	out, err = ginkgo(intel, "CLCONFORM_BASELINE=baselines/intel-2026.2.csv")
 	g.Expect(err).To(Succeed(), out)
-	g.Expect(out).To(ContainSubstring("2 Passed | 0 Failed"))
+	g.Expect(out).To(ContainSubstring("1 Passed | 0 Failed"))
+	g.Expect(os.ReadFile(junit)).To(MatchRegexp(`tensor_ext/absent/property [^>]*status="skipped"`))
 
 	out, err = ginkgo("OCL_ICD_VENDORS="+t.TempDir(), "OCL_ICD_FILENAMES=", "CI=true")
 	g.Expect(err).To(HaveOccurred())

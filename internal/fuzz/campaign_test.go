@@ -242,7 +242,7 @@ func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
 	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
 	g.Expect(syscall.Mkfifo(fifo, 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(long, make([]byte, MostFileBytes+1), 0o600)).To(Succeed())
-	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "4194304 bytes"} {
+	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "limit of 4 MiB"} {
 		g.Expect(Load(file, lists{})).Error().To(MatchError(ContainSubstring(want)))
 	}
 }

@@ -63,6 +63,7 @@ var resultless = []string{
 	"commands/lifetime/growth/buffer",        // it checks the size of the process
 	// These only have to be accepted, and read nothing back.
 	"commands/random/regression/buffer_argument_after_svm",
+	"commands/random/regression/release_of_image_over_buffer_behind_kernel",
 	"kernelwriter/random/regression/barriers_in_nested_uniform_branches",
 	"kernelwriter/random/regression/struct_through_helper_with_barrier",
 }
