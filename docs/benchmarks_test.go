@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -25,19 +26,46 @@ const marker = "<!-- The rest is written by `make benchmark-docs`. -->\n"
 type measurement struct {
 	runs        []*record.Column
 	ColdSeconds float64 `json:"cold_seconds"`
-	Clpeak      float64
+	Version     string  `json:"clpeak_version"`
+	Clpeak      map[string]float64
 	CUDA        map[string]float64
 }
 
-// best is the highest figure of the first run among the benchmarks that a pattern selects.
-func (m measurement) best(text string) (gbps float64) {
+// best is the highest rate of the first run among the benchmarks that a pattern selects, in GB/s or Gop/s.
+func (m measurement) best(text string) (rate float64) {
 	for _, row := range m.runs[0].Rows {
-		if pattern.Parse("bandwidth/" + text).Matches(row.Name) {
-			gbps = max(gbps, row.GBps)
+		if pattern.Parse("bandwidth/"+text).Matches(row.Name) && row.Seconds > 0 {
+			rate = max(rate, row.GBps, float64(row.Ops)/row.Seconds/1e9)
 		}
 	}
-	return gbps
+	return rate
 }
+
+func (m measurement) microseconds(name string) float64 {
+	rows := m.runs[0].Rows
+	return 1e6 * rows[slices.IndexFunc(rows, func(r *record.Row) bool { return r.Name == "bandwidth/"+name })].Seconds
+}
+
+// counterpart is a test of clpeak's and our rows for the same thing.
+type counterpart struct{ test, rows string }
+
+var (
+	rates = []counterpart{
+		{"global_memory_bandwidth", "buffer/read"},
+		{"local_memory_bandwidth", "local/read"},
+		{"image_memory_bandwidth", "image/read"},
+		{"enqueuewritebuffer", "transfer/to_device/host=pinned"},
+		{"enqueuereadbuffer", "transfer/to_host/host=pinned"},
+		{"enqueuewritebuffer_nonblocking", "transfer/queued/to_device"},
+		{"enqueuereadbuffer_nonblocking", "transfer/queued/to_host"},
+		{"single_precision_compute", "compute/peak/type=float"},
+		{"half_precision_compute", "compute/peak/type=half"},
+		{"double_precision_compute", "compute/peak/type=double"},
+		{"integer_compute", "compute/peak/type=int"},
+		{"integer_compute_int8_dp", "compute/peak/type=dot8"},
+	}
+	latencies = []counterpart{{"dispatch", "transfer/latency"}, {"roundtrip", "latency/round_trip"}}
+)
 
 // unrepeatable lists the rows whose figure is, in some run, more than 2 % from the median of the three.
 func (m measurement) unrepeatable() (rows []string, of int) {
@@ -61,7 +89,16 @@ func (m measurement) ratios(page *render.Page) {
 	ratio := func(what string, ours, peer float64) {
 		rows = append(rows, []string{what, fmt.Sprintf("%.1f / %.1f = %.3f", ours, peer, ours/peer)})
 	}
-	ratio("buffer read / clpeak's best", m.best("buffer/read"), m.Clpeak)
+	for _, c := range rates {
+		if ours, peer := m.best(c.rows), m.Clpeak[c.test]; ours > 0 && peer > 0 {
+			ratio(c.rows+" / clpeak "+m.Version, ours, peer)
+		}
+	}
+	for _, c := range latencies {
+		if peer := m.Clpeak[c.test]; peer > 0 {
+			ratio("clpeak "+m.Version+" / "+c.rows+", in us", peer, m.microseconds(c.rows))
+		}
+	}
 	var drifting []string
 	if len(m.CUDA) > 0 {
 		copied := m.best("buffer/copy")
@@ -90,7 +127,9 @@ func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
 	page := render.Markdown(&generated)
 	for _, name := range []string{"nvidia-580", "intel-2026.2", "pocl-7.1"} {
 		dir := "results/" + name
-		set, err := record.Load(dir+"/run-1.jsonl", dir+"/run-2.jsonl", dir+"/run-3.jsonl")
+		runs, err := filepath.Glob(dir + "/run-*.jsonl")
+		g.Expect(err).To(Succeed())
+		set, err := record.Load(runs...)
 		g.Expect(err).To(Succeed())
 		defer set.Close()
 		m := measurement{runs: set.Columns}

@@ -166,4 +166,6 @@ type Figure struct {
 	Cached   bool    `json:"cached,omitempty"`    // the data may fit the device's cache
 	ZeroCopy bool    `json:"zero_copy,omitempty"` // no bytes moved, so there is no GBps
 	Config   string  `json:"config,omitempty"`    // the launch that was timed
+	Ops      int64   `json:"ops,omitempty"`       // arithmetic operations in one repeat; such a row has no GBps
+	Steps    int     `json:"steps,omitempty"`     // dependent loads in one repeat; nor has this
 }

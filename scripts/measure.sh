@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Measures one device for docs/benchmarks.md: `bench` from cold caches, its peers, and `bench` twice more.
+# Measures one device for docs/benchmarks.md: `bench` from cold caches, its peers, and beside CUDA `bench` twice more.
 #
 #   measure.sh FOLDER DRIVER.icd
 #
-# CLCONFORM and CLPEAK name the programs. CUDA's figures need a python3 with torch, and are left out without one.
+# CLCONFORM and CLPEAK name the programs; clpeak must be 2.0 or later. CUDA's figures need a python3 with torch, and are left out without one.
 set -euo pipefail
 out=$1
 scratch=$(mktemp -d)
@@ -22,8 +22,16 @@ began=$(date +%s%N)
 bench 1
 seconds=$((($(date +%s%N) - began + 999999999) / 1000000000))
 
-# shellcheck disable=SC2086 # CLPEAK may be a command with arguments
-clpeak=$(timeout 300 ${CLPEAK:-clpeak} --global-bandwidth | awk '/float[0-9]* *:/ && $3 > best { best = $3 } END { print best + 0 }')
+peer=${CLPEAK:-clpeak}
+version=$("$peer" --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -1)
+timeout 600 "$peer" --opencl --use-event-timer --csv-file "$scratch/clpeak.csv" >&2
+# The best figure of each test, and of each kind of transfer and latency. Fields count from the end, since names may hold commas.
+clpeak=$(tr -d '"' <"$scratch/clpeak.csv" | awk -F, '
+	NF > 5 && $(NF - 2) == "ok" {
+		name = $(NF - 5) ~ /transfer|latency/ ? $(NF - 4) : $(NF - 5)
+		if ($(NF - 1) > best[name] + 0) best[name] = $(NF - 1)
+	}
+	END { for (name in best) if (best[name] > 0) printf "\"%s\": %s\n", name, best[name] }' | sort | paste -sd ,)
 cuda=$(timeout 120 python3 - 2>/dev/null <<'PYTHON' || echo '{}'
 import json, statistics, torch
 
@@ -45,6 +53,8 @@ print(json.dumps({
 }))
 PYTHON
 )
-echo "{\"cold_seconds\": $seconds, \"clpeak\": $clpeak, \"cuda\": $cuda}" | tee "$out/peers.json"
-bench 2
-bench 3
+printf '{"cold_seconds": %s, "clpeak_version": "%s", "clpeak": {%s}, "cuda": %s}\n' "$seconds" "$version" "$clpeak" "$cuda" | tee "$out/peers.json"
+if [[ $cuda != '{}' ]]; then
+	bench 2
+	bench 3
+fi

@@ -39,6 +39,10 @@ type Work struct {
 	// Witness, if set, is a quicker pair than Scrub and Verify, for work whose output is slow to check. It makes all of
 	// the output wrong, and returns the check that the next repeat put it right. Verify then sees only the last repeat.
 	Witness func(Launch) (check func())
+
+	// Either of these makes the figure another than a bandwidth.
+	Ops   int64 // arithmetic operations in one repeat
+	Steps int   // dependent steps in one repeat, whose latency is wanted
 }
 
 // DefaultRowTime is how long a benchmark is repeated at most, unless [harness.Settings.RowTime] is set.
@@ -73,6 +77,8 @@ func Measure(t *harness.T, w Work) {
 	switch {
 	case s.median < w.Floor:
 		figure.ZeroCopy, figure.Unsteady = true, false
+	case w.Ops > 0 || w.Steps > 0:
+		figure.Bytes, figure.Ops, figure.Steps = int64(w.Bytes), w.Ops, w.Steps
 	case w.Bytes > 0 && s.median > 0:
 		if w.Footprint == 0 {
 			w.Footprint = w.Bytes

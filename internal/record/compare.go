@@ -220,11 +220,13 @@ func (c *Comparison) addFigure(change Change) {
 	}
 }
 
-// movement compares bandwidths, or else latencies. The noise is the sum of the two spreads.
+// movement compares rates, or else times. The noise is the sum of the two spreads.
 func movement(old, now reports.Result) (percent, noise float64) {
 	switch {
 	case old.GBps > 0 && now.GBps > 0:
 		percent = 100 * (now.GBps/old.GBps - 1)
+	case amount(old) > 0 && amount(now) > 0 && now.Seconds > 0:
+		percent = 100 * (old.Seconds/now.Seconds*amount(now)/amount(old) - 1)
 	case old.Repeats > 0 && now.Repeats > 0 && now.Seconds > 0 && !(old.ZeroCopy && now.ZeroCopy):
 		percent = 100 * (old.Seconds/now.Seconds - 1)
 	}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,14 +18,17 @@ func Samples(r reports.Result) []float64 {
 	return r.Rounds
 }
 
+// amount is the work in one repeat of a benchmark, in the unit of its figure, or 0 if the figure is just a time.
+func amount(r reports.Result) float64 { return float64(cmp.Or(r.Ops, int64(r.Steps), r.Bytes)) }
+
 // Join makes one figure of several of one benchmark: the last, with the median of all their rounds.
 func Join(results []reports.Result) reports.Result {
 	joined := results[len(results)-1]
 	joined.Rounds, joined.Repeats, joined.Checks = nil, 0, 0
 	for _, r := range results {
 		for _, seconds := range Samples(r) {
-			if r.Bytes > 0 && joined.Bytes > 0 { // a size follows the device's memory, which may have changed
-				seconds *= float64(joined.Bytes) / float64(r.Bytes)
+			if amount(r) > 0 && amount(joined) > 0 { // a size follows the device's memory, which may have changed
+				seconds *= amount(joined) / amount(r)
 			}
 			joined.Rounds = append(joined.Rounds, seconds)
 		}
@@ -85,7 +89,7 @@ func chance(old, now reports.Result) float64 {
 	logarithms := func(r reports.Result) *benchmath.Sample {
 		values := slices.Clone(Samples(r))
 		for i, seconds := range values {
-			values[i] = math.Log(seconds / float64(max(r.Bytes, 1)))
+			values[i] = math.Log(seconds / max(amount(r), 1))
 		}
 		return sampleOf(values)
 	}

@@ -62,3 +62,13 @@ func TestAFaultInAnyRunSurvivesPooling(t *testing.T) {
 		NewWithT(t).Expect(s.Columns).To(ConsistOf(HaveField("Rows", ConsistOf(HaveField("Status", reports.Fail)))))
 	}
 }
+
+func TestArithmeticIsComparedByItsRate(t *testing.T) {
+	peak := func(ops int64, seconds float64) reports.Result {
+		return reports.Result{Seconds: seconds, Figure: reports.Figure{Bytes: 8, Ops: ops, Repeats: 9}}
+	}
+	g := NewWithT(t)
+	percent, _ := movement(peak(1000, 1), peak(2000, 4))
+	g.Expect(percent).To(BeNumerically("~", -50))
+	g.Expect(Join([]reports.Result{peak(1000, 1), peak(2000, 2)}).Rounds).To(Equal([]float64{2, 2}))
+}

@@ -28,7 +28,7 @@ typedef uint16 vector;
 
 // A read leaves one sum for each work-group, so that next to nothing is written.
 #define SUM_UP(name, N, at) \
-kernel void name##N(global uint *restrict sums, global const vector *restrict a, uint mask) \
+kernel __attribute__((vec_type_hint(vector))) void name##N(global uint *restrict sums, global const vector *restrict a, uint mask) \
 { \
 	local uint total; \
 	if (get_local_id(0) == 0) total = 0; \

@@ -39,6 +39,18 @@ func (k kibibytes) String() string {
 	return fmt.Sprintf("%dkib", int(k))
 }
 
+// bytes is the size of the row's buffer, which is small for a check.
+func (k kibibytes) bytes(t *harness.T) int {
+	bytes := int(k) << 10
+	if !t.Settings().Bench {
+		return min(bytes, footprint(t))
+	}
+	if bytes > share(t, t.MemoryLimit(), 2) {
+		t.Skip(fmt.Sprintf("room for a buffer of %v", k))
+	}
+	return bytes
+}
+
 // sweep reads ever larger buffers round and round within one launch, so that the cache levels show and the launch does not.
 var sweep = harness.Test[kibibytes]{
 	Name: "bandwidth/buffer/sweep",
@@ -47,12 +59,7 @@ var sweep = harness.Test[kibibytes]{
 		QuickAmong(func(size kibibytes) bool { return size%3 == 1 && size < 1<<20 }), // the powers of four
 	Program: func(kibibytes) string { return buffer.Name },
 	Run: func(t *harness.T, size kibibytes) {
-		bytes := int(size) << 10
-		if !t.Settings().Bench {
-			bytes = min(bytes, footprint(t))
-		} else if bytes > share(t, t.MemoryLimit(), 2) {
-			t.Skip(fmt.Sprintf("room for a buffer of %v", size))
-		}
+		bytes := size.bytes(t)
 		rounds := footprint(t)/2/bytes | 1 // an even number would shift bits out of the sum
 		work := reading(t, "cycle", 4, bytes, rounds, 16)
 		// One launch for the whole curve, with a work-item's loads too close to collide in a CPU's first cache.

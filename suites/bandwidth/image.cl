@@ -21,25 +21,31 @@ uint sum(float4 c) { return as_uint(c.x); }
 float4 texel(uint i, uint seed) { return as_float(TAME(SCRAMBLE(i, seed))); }
 #endif
 
-constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
-
 #define EACH(N) _Pragma("unroll") for (int i = 0; i < N; i++)
 #define X(N) (int)((get_group_id(0) * N + i) * get_local_size(0) + get_local_id(0))
 #define Y (int)get_global_id(1)
 #define Z (int)get_global_id(2)
 #define ITEM ((Z * get_global_size(1) + Y) * get_global_size(0) + get_global_id(0))
 
-// The reads are at texel centres, where a linear filter fetches all its texels and gives one of them all the weight.
 #define READ(N) \
-kernel void image_read##N(global uint *restrict sums, read_only image2d_t in, sampler_t sampler) \
+kernel void image_read##N(global uint *restrict sums, read_only image2d_t in) \
+{ \
+	uint total = 0; \
+	EACH(N) total += sum(read_imagef(in, exact, (int2)(X(N), Y))); \
+	sums[ITEM] = total; \
+}
+
+// The samples are at texel centres, where a linear filter fetches all its texels and gives one of them all the weight.
+#define SAMPLE(N) \
+kernel void image_sample##N(global uint *restrict sums, read_only image2d_t in, sampler_t sampler) \
 { \
 	uint total = 0; \
 	EACH(N) total += sum(read_imagef(in, sampler, (float2)(X(N), Y) + 0.5f)); \
 	sums[ITEM] = total; \
 }
 
-#define READ_3D(N) \
-kernel void image_read_3d##N(global uint *restrict sums, read_only image3d_t in, sampler_t sampler) \
+#define SAMPLE_3D(N) \
+kernel void image_sample_3d##N(global uint *restrict sums, read_only image3d_t in, sampler_t sampler) \
 { \
 	uint total = 0; \
 	EACH(N) total += sum(read_imagef(in, sampler, (float4)(X(N), Y, Z, 0) + 0.5f)); \
@@ -58,10 +64,20 @@ kernel void image_copy##N(write_only image2d_t out, read_only image2d_t in) \
 	EACH(N) write_imagef(out, (int2)(X(N), Y), c[i]); \
 }
 
-READ(8) MOVE(2)
-#ifdef RGBA_UNORM8
-READ_3D(8)
+// Samplers of both kinds in one program are too much for some SPIR-V front ends.
+#ifdef SAMPLED
+SAMPLE(8) SAMPLE_3D(8)
+#ifdef TUNING
+SAMPLE(16)
 #endif
+#else
+constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+
+READ(8) MOVE(2)
 #ifdef TUNING
 READ(16) MOVE(1) MOVE(4) MOVE(8)
+#endif
+
+// Needs the image on the device.
+kernel void touch_image(global uint *out, read_only image2d_t in) { *out = sum(read_imagef(in, exact, (int2)0)); }
 #endif

@@ -35,6 +35,8 @@ type imaging struct {
 	filter texel.Filter
 }
 
+const opSample operation = "sample"
+
 var imageRule = harness.OpenCLC("Image Read and Write Functions")
 
 var imageMove = harness.Test[imaging]{
@@ -46,7 +48,7 @@ var imageMove = harness.Test[imaging]{
 	).QuickAmong(func(p imaging) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
 	Needs: harness.Always[imaging](harness.Images()),
 	Run: func(t *harness.T, p imaging) {
-		p.shape, p.filter = texel.Image2D, texel.Nearest
+		p.shape = texel.Image2D
 		p.measure(t)
 	},
 }
@@ -58,11 +60,39 @@ var imageSample = harness.Test[imaging]{
 		harness.Over("", func(p *imaging) *texel.Shape { return &p.shape }, texel.Image2D, texel.Image3D),
 		harness.Over("filter", func(p *imaging) *texel.Filter { return &p.filter }, texel.Nearest, texel.Linear),
 	),
-	Needs:   harness.Always[imaging](harness.Images()),
-	Program: func(imaging) string { return imageMove.Name },
+	Needs: harness.Always[imaging](harness.Images()),
 	Run: func(t *harness.T, p imaging) {
-		p.op, p.format = opRead, rgbaUnorm8
+		p.op, p.format = opSample, rgbaUnorm8
 		p.measure(t)
+	},
+}
+
+// imageTransfer brings pinned memory to an image, and lasts until a kernel has read from that.
+var imageTransfer = harness.Test[imageFormat]{
+	Name:    "bandwidth/transfer/to_image",
+	Rule:    harness.API("Reading, Writing and Copying Image Objects"),
+	Params:  harness.Each("format", rgbaFloat, rgbaUnorm8).QuickAmong(func(f imageFormat) bool { return f == rgbaFloat }),
+	Needs:   harness.Always[imageFormat](harness.Images()),
+	Program: func(imageFormat) string { return imageMove.Name },
+	Run: func(t *harness.T, f imageFormat) {
+		limit := min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
+		image := newPicture(t, f.format, spread(transferSize(t)/f.format.Size(), 2, limit))
+		host, out := harness.Must(t.CL().PinnedMemory(image.bytes())), newBuffer(t, 4)
+		use := kernels(t, scrambleSource+imageSource, "-D"+strings.ToUpper(f.name), func(int) string { return "touch_image" })(0)
+		var data noise
+		bench.Measure(t, bench.Work{
+			Bytes: image.bytes(), Clock: bench.Host,
+			Scrub: func() {
+				data = newNoise(t).tame()
+				data.fill(host)
+				image.scrub()
+			},
+			Run: func(bench.Launch) error {
+				harness.Do(image.WriteImage(cl.Box{Region: image.size}, 0, 0, host))
+				return use.Launch(cl.Range{Global: []int{1}}, out, image)
+			},
+			Verify: func(bench.Launch) { image.expect(t, data.stream) },
+		})
 	},
 }
 
@@ -77,9 +107,10 @@ func imageFootprint(t *harness.T) int {
 func (p imaging) measure(t *harness.T) {
 	images, dimensions, limit := 1, 2, min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
 	name, items, start := "image_"+string(p.op), []int{1, 2, 4, 8}, bench.Launch{Local: []int{32, 4}, Items: 2}
+	reads := p.op == opRead || p.op == opSample
 	if p.op == opCopy {
 		images = 2
-	} else if p.op == opRead {
+	} else if reads {
 		items, start.Items = []int{8, 16}, 8
 	}
 	if p.shape == texel.Image3D {
@@ -87,11 +118,14 @@ func (p imaging) measure(t *harness.T) {
 		name, items, start.Local = name+"_3d", []int{8}, []int{8, 8, 2}
 	}
 	footprint := imageFootprint(t)
-	if p.op == opRead && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+	if reads && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
 		footprint /= 8 // software takes longer to sample a texel than any memory takes to bring it
 	}
 	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
 	options := "-D" + strings.ToUpper(p.format.name)
+	if p.op == opSample {
+		options += " -DSAMPLED"
+	}
 	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
 	work := bench.Work{Bytes: images * image.bytes(), Space: bench.Space{
 		Key: imageSource + options, Default: start, Extent: []int{size[0] / start.Items, size[1], size[2]}[:dimensions], Items: items,
@@ -100,10 +134,13 @@ func (p imaging) measure(t *harness.T) {
 	}}
 	var args []cl.KernelArg
 	switch p.op {
-	case opRead:
+	case opRead, opSample:
 		texels := size[0] * size[1] * size[2]
 		sums := newBuffer(t, 4*texels/items[0])
-		args = []cl.KernelArg{sums, image.load(t, data), harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter)))}
+		args = []cl.KernelArg{sums, image.load(t, data)}
+		if p.op == opSample {
+			args = append(args, harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter))))
+		}
 		count := func(l bench.Launch) int { return texels / l.Items }
 		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
 		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }

@@ -20,6 +20,8 @@ var tests = harness.Suite{
 	buffer,
 	sweep,
 	hostTransfer,
+	queuedTransfer,
+	imageTransfer,
 	deviceTransfer,
 	imageMove,
 	imageSample,
@@ -29,6 +31,12 @@ var tests = harness.Suite{
 	tileStaging,
 	tensorCopy,
 	generated,
+	localWidths,
+	bankConflicts,
+	pointerChase,
+	roundTrip,
+	peak,
+	matrixProduct,
 }
 
 var kernelRule = harness.API("Executing Kernels")
@@ -50,6 +58,8 @@ func footprint(t *harness.T) int {
 func share(t *harness.T, footprint, n int) int {
 	return floorPower(min(footprint/n, t.Device().Int(cl.DeviceMaxMemAllocSize)))
 }
+
+func computeUnits(t *harness.T) int { return max(t.Device().Int(cl.DeviceMaxComputeUnits), 1) }
 
 func floorPower(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
 

@@ -1,6 +1,8 @@
 package bandwidth
 
 import (
+	"time"
+
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
@@ -43,15 +45,10 @@ var hostTransfer = harness.Test[transfer]{
 	),
 	Program: func(transfer) string { return buffer.Name },
 	Run: func(t *harness.T, p transfer) {
-		size, data := min(share(t, footprint(t), 2), 256<<20, largestPinned(t)), newNoise(t)
+		size, data := transferSize(t), newNoise(t)
 		device := data.upload(t, size)
 		use := touch(t, device)
-		work := bench.Work{Bytes: size, Clock: bench.Host}
-		if t.Settings().Bench { // to move the bytes once takes more than an eighth of the time to read and write them
-			other := newBuffer(t, size)
-			work.Floor = bench.Fastest(t, func() error { return device.CopyTo(other, 0, 0, size) }) / 8
-			harness.Do(other.Release())
-		}
+		work := bench.Work{Bytes: size, Clock: bench.Host, Floor: transferFloor(t, device, size)}
 		var host []byte
 		switch p.host {
 		case mapped:
@@ -78,6 +75,18 @@ var hostTransfer = harness.Test[transfer]{
 		}
 		bench.Measure(t, work)
 	},
+}
+
+func transferSize(t *harness.T) int { return min(share(t, footprint(t), 2), 256<<20, largestPinned(t)) }
+
+// transferFloor is an eighth of the time to read and write the bytes on the device. To move them once takes longer.
+func transferFloor(t *harness.T, device *cl.Mem, size int) time.Duration {
+	if !t.Settings().Bench {
+		return 0
+	}
+	other := newBuffer(t, size)
+	defer func() { harness.Do(other.Release()) }()
+	return bench.Fastest(t, func() error { return device.CopyTo(other, 0, 0, size) }) / 8
 }
 
 // renew puts new data on the device, which outdates any copy on the host: ours, or one that the driver keeps.
@@ -134,28 +143,24 @@ var deviceTransfer = harness.Test[operation]{
 	Params:  harness.Each("", opCopy, opFill, opLatency),
 	Program: func(operation) string { return buffer.Name },
 	Run: func(t *harness.T, op operation) {
+		if op == opLatency {
+			bench.Measure(t, smallestLaunch(t, bench.Latency))
+			return
+		}
 		size, data := share(t, footprint(t), 2), newNoise(t)
 		var work bench.Work
 		var out *cl.Mem
-		want := data.stream
-		switch op {
-		case opCopy:
+		if op == opCopy {
 			in := data.upload(t, size)
 			work = bench.Work{Bytes: 2 * size, Run: func(bench.Launch) error { return in.CopyTo(out, 0, 0, size) }}
-		case opFill:
+		} else {
 			pattern := t.Random(16)
 			for at := 0; at < len(data); at += len(pattern) {
 				copy(data[at:], pattern)
 			}
 			work = bench.Work{Bytes: size, Run: func(bench.Launch) error { return out.Fill(pattern, 0, size) }}
-		default:
-			size, want = 16, scrambled(1, 0, 0)
-			kernel := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "write1")
-			work = bench.Work{Clock: bench.Latency, Run: func(bench.Launch) error {
-				return kernel.Launch(cl.Range{Global: []int{1}}, out, cl.Value[uint32](1))
-			}}
 		}
 		out = newBuffer(t, size)
-		bench.Measure(t, writing(t, work, out, size, want))
+		bench.Measure(t, writing(t, work, out, size, data.stream))
 	},
 }

@@ -13,7 +13,7 @@ import (
 // Suite lists the tests.
 var Suite = slices.Concat(
 	claimtest.Tests("commands/device", claims.General),
-	harness.Suite{languages, headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
+	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
 	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},
 	harness.Suite{releaseMemory, orphans, releaseContext, destructors, contextDestructor, growth},

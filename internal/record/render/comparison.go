@@ -95,8 +95,10 @@ func byStatus(list []record.Change) (groups []changeGroup) {
 
 func byFigure(list []record.Change) (groups []changeGroup) {
 	for _, change := range list {
-		text := fmt.Sprintf("%.1f to %.1f GB/s", change.Old.GBps, change.New.GBps)
-		if change.Old.GBps == 0 || change.New.GBps == 0 {
+		old, oldUnit := figure(change.Old.Result)
+		now, unit := figure(change.New.Result)
+		text := fmt.Sprintf("%s to %s %s", old, now, unit)
+		if oldUnit != unit {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
 		doubt := fmt.Sprintf("p=%.1g, n=%d+%d", change.Chance, len(change.Old.Rounds), len(change.New.Rounds))

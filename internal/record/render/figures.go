@@ -19,7 +19,7 @@ import (
 
 func (p *Page) benchmarks(c *record.Column) {
 	benchmarks, best := c.Benchmarks()
-	var rows [][]string
+	var rows, others [][]string
 	skipped := 0
 	for _, r := range benchmarks {
 		if r.Status == reports.Skip {
@@ -29,19 +29,27 @@ func (p *Page) benchmarks(c *record.Column) {
 			continue
 		}
 		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
+		if r.Repeats > 0 {
+			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
+		}
+		if r.Ops > 0 || r.Steps > 0 {
+			row[1], row[2] = figure(r.Result)
+			others = append(others, row)
+			continue
+		}
 		if r.GBps > 0 {
 			row[1] = fmt.Sprintf("%.1f", r.GBps)
 			if best > 0 {
 				row[2] = fmt.Sprintf("%.0f%%", 100*r.GBps/best)
 			}
 		}
-		if r.Repeats > 0 {
-			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
-		}
 		rows = append(rows, row)
 	}
 	if len(rows) > 0 {
 		p.Table([]string{"benchmark", "GB/s", "of best", "median us", "spread", "n", "notes"}, rows)
+	}
+	if len(others) > 0 {
+		p.Table([]string{"benchmark", "figure", "unit", "median us", "spread", "n", "notes"}, others)
 	}
 	if skipped > 0 {
 		p.Text(fmt.Sprintf("The device does not claim the features of %s.", plain.Count(skipped, "benchmark")))
@@ -90,11 +98,15 @@ func (p *Page) figuresSideBySide(columns []*record.Column) {
 	p.Table(header, rows)
 }
 
-// figure is a bandwidth, or else a time. It is empty for a row that has neither.
+// figure is a rate, or else a time. It is empty for a row that has neither.
 func figure(r reports.Result) (value, unit string) {
 	switch {
 	case r.GBps > 0:
 		return fmt.Sprintf("%.1f", r.GBps), "GB/s"
+	case r.Ops > 0 && r.Seconds > 0:
+		return fmt.Sprintf("%.1f", float64(r.Ops)/r.Seconds/1e9), "Gop/s"
+	case r.Steps > 0:
+		return fmt.Sprintf("%.1f", r.Seconds*1e9/float64(r.Steps)), "ns/load"
 	case r.ZeroCopy:
 		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us, zero-copy"
 	case r.Repeats > 0:
@@ -125,6 +137,9 @@ func (r Report) benchstat(w io.Writer) error {
 				line.Values = []benchfmt.Value{{Value: math.Round(seconds * 1e9), Unit: "ns/op"}}
 				if row.GBps > 0 && seconds > 0 {
 					line.Values = append(line.Values, benchfmt.Value{Value: math.Round(float64(row.Bytes)/seconds/1e4) / 100, Unit: "MB/s"})
+				}
+				if row.Ops > 0 && seconds > 0 {
+					line.Values = append(line.Values, benchfmt.Value{Value: math.Round(float64(row.Ops) / seconds), Unit: "op/s"})
 				}
 				_ = out.Write(line) // Flush tells
 			}

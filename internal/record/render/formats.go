@@ -101,6 +101,10 @@ func (r Report) csv(w io.Writer) error {
 			if row.Kind == reports.KindBench {
 				notes = plain.Cell(remarks(row.Result))
 			}
+			if row.Ops > 0 || row.Steps > 0 { // these figures have no column
+				value, unit := figure(row.Result)
+				notes = strings.TrimSuffix(plain.Cell(value+" "+unit+", "+notes), ", ")
+			}
 			_ = out.Write([]string{
 				device, driver, string(row.Kind), plain.Cell(row.Name), string(row.Status), strconv.FormatInt(row.Checks, 10),
 				number(row.Seconds), strconv.FormatBool(row.Flaky), number(float64(row.Bytes)), number(row.GBps), number(row.Spread),

@@ -22,6 +22,8 @@ var (
 	htmlStyle string
 	//go:embed html/report.js
 	htmlScript string
+	//go:embed html/charts.js
+	htmlCharts string
 
 	htmlPage = template.Must(template.New("report").Parse(htmlText))
 )
@@ -71,6 +73,8 @@ type htmlBench struct {
 	GBps, Seconds, Spread float64
 	Repeats               int
 	Cached                bool
+	Bytes, Ops            int64
+	Steps                 int
 }
 
 func (r Report) html(w io.Writer) error {
@@ -90,7 +94,7 @@ func (r Report) html(w io.Writer) error {
 		Style  template.CSS
 		Script template.JS
 		Data   data
-	}{template.CSS(htmlStyle), template.JS(htmlScript), d})
+	}{template.CSS(htmlStyle), template.JS(htmlCharts + htmlScript), d})
 	return cmp.Or(err, out.Flush())
 }
 
@@ -111,7 +115,10 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 			h.Known++
 		}
 		if row.Kind == reports.KindBench && (row.Repeats > 0 || row.GBps > 0 || record.Troubled(row)) {
-			h.Bench = append(h.Bench, htmlBench{h.Names[i], plain.Line(remarks(row.Result)), row.GBps, row.Seconds, row.Spread, row.Repeats, row.Cached})
+			h.Bench = append(h.Bench, htmlBench{
+				Name: h.Names[i], Notes: plain.Line(remarks(row.Result)), GBps: row.GBps, Seconds: row.Seconds, Spread: row.Spread,
+				Repeats: row.Repeats, Cached: row.Cached, Bytes: row.Bytes, Ops: row.Ops, Steps: row.Steps,
+			})
 		}
 	}
 	h.Statuses = string(digits)

@@ -128,14 +128,14 @@ Object.assign(seen, {found: $('#cases .note').textContent, message: item.querySe
 document.title = JSON.stringify(seen);
 </script>`
 
-func TestHTMLInABrowser(t *testing.T) {
+func titleInABrowser(t *testing.T, html string) string {
 	g := NewWithT(t)
 	browser, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("chromium is not on PATH")
 	}
 	page := filepath.Join(t.TempDir(), "report.html")
-	g.Expect(os.WriteFile(page, []byte(text(t, saved(t, 100_000, false), "html", false)+driver), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(page, []byte(html), 0o600)).To(Succeed())
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + page,
@@ -147,7 +147,12 @@ func TestHTMLInABrowser(t *testing.T) {
 	g.Expect(err).To(Succeed())
 	_, title, _ := strings.Cut(string(dom), "<title>")
 	title, _, _ = strings.Cut(title, "</title>")
-	g.Expect(title).To(MatchJSON(`{"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
+	return title
+}
+
+func TestHTMLInABrowser(t *testing.T) {
+	title := titleInABrowser(t, text(t, saved(t, 100_000, false), "html", false)+driver)
+	NewWithT(t).Expect(title).To(MatchJSON(`{"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
 		"verdict": "10000 unexpected results", "when": "in images/sample when address=a3: 10000 of 10000",
 		"found": "1 of 100001 cases", "message": true, "pictures": 1, "injected": false, "nodes": true}`))
 }

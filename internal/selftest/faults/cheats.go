@@ -78,6 +78,30 @@ var cheats = []Fault{
 		Inject: shadowMaps(cl.MapWriteInvalidateRegion),
 	},
 	{
+		Name: "bandwidth/local-kernel-drops-a-group", Benchmarks: []string{"bandwidth/local/read/width=4"},
+		Inject: cheat(launchOf("local_read"), third, shorten),
+	},
+	{
+		Name: "bandwidth/local-updates-are-made-once", Benchmarks: []string{"bandwidth/local/update/width=4"},
+		Inject: cheat(launchOf("local_update"), again, omit),
+	},
+	{
+		Name: "bandwidth/one-chase-does-nothing", Benchmarks: []string{"bandwidth/latency/chase/size=16kib"},
+		Inject: cheat(launchOf("chase"), third, omit),
+	},
+	{
+		Name: "bandwidth/arithmetic-again-does-a-quarter", Benchmarks: []string{"bandwidth/compute/peak/type=float"},
+		Inject: cheat(launchOf("peak"), again, quarter),
+	},
+	{
+		Name: "bandwidth/one-product-drops-a-group", Benchmarks: []string{"bandwidth/compute/matrix/type=float"},
+		Inject: cheat(launchOf("product"), third, shorten),
+	},
+	{
+		Name: "bandwidth/second-queued-write-does-nothing", Benchmarks: []string{transferRow + "queued/both"},
+		Inject: cheat(largeWrite, again, omit),
+	},
+	{
 		Name: "bandwidth/events-end-early", Benchmarks: []string{copyRow},
 		Inject: shrinkEvents(cl.ProfilingCommandEnd, cl.ProfilingCommandStart),
 	},

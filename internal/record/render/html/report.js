@@ -1,4 +1,3 @@
-'use strict';
 // Text from the results reaches the page only as text nodes and attribute values, never as markup.
 const data = JSON.parse(document.getElementById('data').textContent);
 const $ = selector => document.querySelector(selector);
@@ -148,40 +147,18 @@ function search(text) {
   showCases();
 }
 
-function svg(tag, attributes, ...children) {
-  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-const figureText = b => b.GBps ? b.GBps.toFixed(1) + ' GB/s' : b.Repeats ? (b.Seconds * 1e6).toFixed(1) + ' µs' : '';
-
-// A benchmark over the runs of this device, oldest first. Up is faster, and the height spans at least a fifth of the best.
-function trend(name) {
-  const started = c => c.Runs.find(run => run.bench)?.started ?? '';
-  const points = data.Columns.filter(c => c.Hardware === column.Hardware).sort((a, b) => started(a).localeCompare(started(b)))
-    .map(c => ({c, b: c.Bench.find(b => b.Name === name && b.Repeats && b.Seconds)})).filter(point => point.b);
-  if (points.length < 2) return '';
-  const speeds = points.map(({b}) => b.GBps || 1 / b.Seconds), top = Math.max(...speeds), bottom = Math.min(...speeds, 0.8 * top);
-  const at = i => [5 + 150 * i / (points.length - 1), 4 + 22 * (top - speeds[i]) / (top - bottom)];
-  return [
-    svg('svg', {class: 'trend', viewBox: '0 0 160 30'}, svg('polyline', {points: points.map((_, i) => at(i)).join(' ')}),
-      ...points.map(({c, b}, i) => svg('circle', {cx: at(i)[0], cy: at(i)[1], r: c === column ? 3.5 : 2}, svg('title', {}, `${c.Short}: ${figureText(b)}`)))),
-    ` ${(100 * (speeds.at(-1) / speeds[0] - 1)).toLocaleString('en', {signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1})} %`,
-  ];
-}
-
 function showBench() {
   const groups = new Map();
   for (const b of column.Bench) groups.set(groupOf(b.Name), [...groups.get(groupOf(b.Name)) || [], b]);
-  fill('#bench', [...groups].flatMap(([group, rows]) => {
-    const top = Math.max(...rows.map(b => b.GBps)) || 1;
+  const tables = [...groups].flatMap(([group, rows]) => {
+    const top = Math.max(...rows.map(figureOf)) || 1;
     return [el('h3', {}, group), el('table', {}, ...rows.map(b => row('td',
       el('span', {className: 'name'}, b.Name.slice(group.length + 1)),
-      el('div', {className: 'bar' + (b.Cached ? ' cached' : ''), style: `width: ${100 * b.GBps / top}%`}),
+      el('div', {className: 'bar' + (b.Cached ? ' cached' : ''), style: `width: ${100 * figureOf(b) / top}%`}),
       figureText(b), trend(b.Name),
       el('span', {className: 'note'}, [b.Repeats && `spread ${(100 * b.Spread).toFixed(1)} % of ${b.Repeats}`, b.Notes].filter(Boolean).join(', ')))))];
-  }));
+  });
+  fill('#bench', [...charts(), ...tables]);
 }
 
 function showDevice() {

@@ -1,0 +1,55 @@
+package render_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/record/render"
+	"clconform/reports"
+)
+
+// everyFigure writes a run with a row of each kind, each of which took a millisecond.
+func everyFigure(t *testing.T) string {
+	g, dir := NewWithT(t), t.TempDir()
+	file, err := os.Create(filepath.Join(dir, reports.FileName))
+	g.Expect(err).To(Succeed())
+	defer file.Close()
+	encoder := json.NewEncoder(file)
+	g.Expect(encoder.Encode(reports.Run{Kind: "run", Format: 1, Profile: "quick", Devices: []reports.Device{{Name: "D"}}})).To(Succeed())
+	for name, figure := range map[string]reports.Figure{
+		"buffer/sweep/size=16kib":   {Bytes: 4e8, GBps: 400, Cached: true},
+		"buffer/sweep/size=256mib":  {Bytes: 1e8, GBps: 100},
+		"latency/chase/size=16kib":  {Steps: 500_000},
+		"latency/chase/size=256mib": {Steps: 10_000},
+		"compute/peak/type=float":   {Bytes: 1e4, Ops: 8e8},
+		"compute/matrix/type=float": {Bytes: 1e7, Ops: 2e8},
+	} {
+		figure.Repeats = 9
+		g.Expect(encoder.Encode(reports.Result{Kind: "bench", Name: "bandwidth/" + name, Status: "pass", Seconds: 0.001, Figure: figure})).To(Succeed())
+	}
+	return dir
+}
+
+func TestArithmeticAndLatencyHaveTheirOwnUnits(t *testing.T) {
+	dir := everyFigure(t)
+	for format, want := range map[render.Format]string{
+		"markdown":  `chase/size=256mib +\| +100.0 \| +ns/load`,
+		"csv":       `peak/type=float,.*,800.0 Gop/s,`,
+		"benchstat": `peak/type=float 9 1e\+06 ns/op 8e\+11 op/s`,
+	} {
+		NewWithT(t).Expect(text(t, dir, format, false)).To(MatchRegexp(want), string(format))
+	}
+}
+
+func TestChartsInABrowser(t *testing.T) {
+	const dots = `<script>
+document.title = JSON.stringify([...document.querySelectorAll('.chart')].map(chart => [...chart.querySelectorAll('circle')]
+  .sort((a, b) => a.cy.baseVal.value - b.cy.baseVal.value).map(dot => dot.textContent.split(': ')[1])));
+</script>`
+	NewWithT(t).Expect(titleInABrowser(t, text(t, everyFigure(t), "html", false)+dots)).To(MatchJSON(
+		`[["800.0 Gop/s", "200.0 Gop/s"], ["400.0 GB/s", "100.0 GB/s"], ["100.0 ns/load", "2.0 ns/load"]]`))
+}

@@ -1,0 +1,36 @@
+// Peaks of arithmetic on TYPE. Each word of the input starts CHAINS chains of dependent steps, enough to fill the
+// pipelines, and a work-item takes a vector of N words. The values stay whole and small, so every step is exact.
+
+#if defined(HALF)
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#elif defined(DOUBLE)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#ifdef DOT8
+#define STEP(x) (dot_4x8packed_uu_uint(x, a) + x)
+#else
+#define STEP(x) (x * a + b)
+#endif
+
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+#define EACH(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
+
+#define PEAK(N, WIDTH) \
+kernel void peak##N(global uint##WIDTH *out, global const uint##WIDTH *in, uint factor, uint addend, int steps) \
+{ \
+	uint##WIDTH word = in[get_global_id(0)], total = 0; \
+	TYPE a = factor, b = addend; \
+	JOIN(TYPE, WIDTH) x[CHAINS]; \
+	EACH(i, CHAINS) x[i] = JOIN(convert_, JOIN(TYPE, WIDTH))(word >> i & STARTS - 1); \
+	for (int done = 0; done < steps; done += 4) \
+		EACH(step, 4) EACH(i, CHAINS) x[i] = STEP(x[i]); \
+	EACH(i, CHAINS) total += convert_uint##WIDTH(x[i]); \
+	out[get_global_id(0)] = total; \
+}
+
+PEAK(1, )
+#if defined(TUNING) && !defined(DOT8)
+PEAK(2, 2) PEAK(4, 4) PEAK(8, 8) PEAK(16, 16)
+#endif

@@ -1,0 +1,125 @@
+package bandwidth
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+)
+
+//go:embed compute.cl
+var computeSource string
+
+// arithmetic is a kind of step that a chain repeats.
+type arithmetic string
+
+const (
+	floatSteps  arithmetic = "float"
+	halfSteps   arithmetic = "half"
+	doubleSteps arithmetic = "double"
+	intSteps    arithmetic = "int"
+	dotSteps    arithmetic = "dot8"
+)
+
+const (
+	chains = 12 // for each word of the input
+	starts = 64 // the values that a chain may start from
+)
+
+var peak = harness.Test[arithmetic]{
+	Name:   "bandwidth/compute/peak",
+	Rule:   harness.OpenCLC("Arithmetic Operators"),
+	Params: harness.Each("type", floatSteps, halfSteps, doubleSteps, intSteps, dotSteps),
+	Needs: func(a arithmetic) []harness.Need {
+		return map[arithmetic][]harness.Need{
+			halfSteps:   {harness.Extension("cl_khr_fp16")},
+			doubleSteps: {harness.Doubles()},
+			dotSteps:    {harness.Extension("__opencl_c_integer_dot_product_input_4x8bit_packed")},
+		}[a]
+	},
+	Program: func(a arithmetic) string { return "bandwidth/peak/" + string(a) },
+	Run: func(t *harness.T, a arithmetic) {
+		words, c := 1024, a.chain(t)
+		if t.Settings().Bench {
+			words = min(floorPower(computeUnits(t)<<15), share(t, footprint(t), 2)/4)
+		}
+		data := newNoise(t)
+		in, out, space := data.upload(t, 4*words), newBuffer(t, 4*words), a.space(t, words)
+		bench.Measure(t, writing(t, bench.Work{
+			Bytes: 8 * words, Ops: int64(words) * int64(chains*c.steps*c.ops), Space: space,
+			Run: func(l bench.Launch) error {
+				return space.Kernel(l.Items).Launch(cl.Range{Global: []int{words / l.Items}, Local: l.Local},
+					out, in, cl.Value(c.factor), cl.Value(c.addend), cl.Value(int32(c.steps)))
+			},
+		}, out, 4*words, c.totals(data).stream))
+	},
+}
+
+// chain is the host's model of the kernel's.
+type chain struct {
+	factor, addend uint32
+	steps, ops     int // and the operations in a step
+	step           func(x uint32) uint32
+}
+
+func (a arithmetic) chain(t *harness.T) chain {
+	c := chain{factor: 1, addend: 1, steps: 8, ops: 2} // a floating-point chain counts its steps
+	if t.Settings().Bench {
+		c.steps = 1024 // a half counts exactly up to 2048
+	}
+	if a == intSteps || a == dotSteps {
+		c.factor, c.addend = t.Rand().Uint32()|1, t.Rand().Uint32()|1
+	}
+	c.step = func(x uint32) uint32 { return x*c.factor + c.addend }
+	if a == dotSteps {
+		c.steps = max(c.steps/4, 8)
+		c.ops, c.step = 8, func(x uint32) uint32 { return byteProducts(x, c.factor) + x }
+	}
+	return c
+}
+
+func byteProducts(x, y uint32) (total uint32) {
+	for shift := 0; shift < 32; shift += 8 {
+		total += (x >> shift & 0xff) * (y >> shift & 0xff)
+	}
+	return total
+}
+
+// totals is the output for an input.
+func (c chain) totals(input noise) noise {
+	var ends [starts]uint32
+	for start := range ends {
+		ends[start] = uint32(start)
+		for range c.steps {
+			ends[start] = c.step(ends[start])
+		}
+	}
+	return input.combine(input, func(word, _ uint32) (total uint32) {
+		for i := range chains {
+			total += ends[word>>i%starts]
+		}
+		return total
+	})
+}
+
+// space lets the tuner choose the vector width, as the items of a launch.
+func (a arithmetic) space(t *harness.T, words int) bench.Space {
+	scalar, widths, width := string(a), []int{1, 2, 4, 8, 16}, 1
+	if a == intSteps || a == dotSteps {
+		scalar = "uint"
+	}
+	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d", strings.ToUpper(string(a)), scalar, chains, starts)
+	if a == dotSteps {
+		widths, options = []int{1}, options+" "+t.Device().Language()
+	} else if t.Settings().TunerCache != "" && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+		width = 8
+	}
+	return bench.Space{
+		Key: computeSource + options, Default: bench.Launch{Local: []int{128}, Items: width}, Extent: []int{words}, Items: widths,
+		Kernel: kernels(t, computeSource, options, func(items int) string { return fmt.Sprint("peak", items) }),
+		Legal:  func(l bench.Launch) bool { return words%(l.Size()*l.Items) == 0 },
+	}
+}
