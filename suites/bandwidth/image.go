@@ -75,8 +75,7 @@ var imageTransfer = harness.Test[imageFormat]{
 	Needs:   harness.Always[imageFormat](harness.Images()),
 	Program: func(imageFormat) string { return imageMove.Name },
 	Run: func(t *harness.T, f imageFormat) {
-		limit := min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
-		image := newPicture(t, f.format, spread(transferSize(t)/f.format.Size(), 2, limit))
+		image := newPicture(t, f.format, spread(transferSize(t)/f.format.Size(), 2, longestSide(t)))
 		host, out := harness.Must(t.CL().PinnedMemory(image.bytes())), newBuffer(t, 4)
 		use := kernels(t, scrambleSource+imageSource, "-D"+strings.ToUpper(f.name), func(int) string { return "touch_image" })(0)
 		var data noise
@@ -105,7 +104,7 @@ func imageFootprint(t *harness.T) int {
 }
 
 func (p imaging) measure(t *harness.T) {
-	images, dimensions, limit := 1, 2, min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
+	images, dimensions, limit := 1, 2, longestSide(t)
 	name, items, start := "image_"+string(p.op), []int{1, 2, 4, 8}, bench.Launch{Local: []int{32, 4}, Items: 2}
 	reads := p.op == opRead || p.op == opSample
 	if p.op == opCopy {

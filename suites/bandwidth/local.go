@@ -7,6 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed local.cl
@@ -34,7 +35,7 @@ var localWidths = harness.Test[localTraffic]{
 	Rule: kernelRule,
 	Params: harness.Cross(localOperations, harness.Over("width", func(p *localTraffic) *int { return &p.width }, 1, 2, 4, 8, 16)).
 		QuickAmong(func(p localTraffic) bool { return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16) }),
-	Needs:   harness.Always[localTraffic](localMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](subgroups.LocalMemory(tileBytes + overhang)),
 	Program: func(p localTraffic) string { return fmt.Sprint("bandwidth/local/", p.width) },
 	Run: func(t *harness.T, p localTraffic) {
 		p.stride = 1
@@ -48,19 +49,12 @@ var bankConflicts = harness.Test[localTraffic]{
 	Rule: kernelRule,
 	Params: harness.Cross(localOperations, harness.Over("stride", func(p *localTraffic) *int { return &p.stride }, 2, 4, 8, 16, 32)).
 		QuickAmong(func(p localTraffic) bool { return p.op == opRead && (p.stride == 2 || p.stride == 32) }),
-	Needs:   harness.Always[localTraffic](localMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](subgroups.LocalMemory(tileBytes + overhang)),
 	Program: func(localTraffic) string { return "bandwidth/local/1" },
 	Run: func(t *harness.T, p localTraffic) {
 		p.width = 1
 		p.measure(t)
 	},
-}
-
-func localMemory(size int) harness.Need {
-	return harness.Need{
-		Feature: fmt.Sprintf("%d KiB of local memory", size>>10),
-		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceLocalMemSize) >= size },
-	}
 }
 
 func (p localTraffic) columns() int { return tileBytes / tileRows / (4 * p.width) }

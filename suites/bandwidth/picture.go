@@ -34,6 +34,11 @@ func newPicture(t *harness.T, f texel.Format, size [3]int) picture {
 	return picture{harness.Must(t.CL().NewImage(cl.MemReadWrite, &format, desc, nil)), size, f.Size()}
 }
 
+// longestSide is that of the largest square 2D image.
+func longestSide(t *harness.T) int {
+	return min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
+}
+
 // spread shapes a power of two of texels as squarely as the limit on each side allows; those past it are left out.
 func spread(texels, dimensions, limit int) [3]int {
 	size := [3]int{1, 1, 1}

@@ -6,6 +6,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/suites/internal/subgroups"
 )
 
 //go:embed product.cl
@@ -15,7 +16,7 @@ var matrixProduct = harness.Test[arithmetic]{
 	Name:   "bandwidth/compute/matrix",
 	Rule:   kernelRule,
 	Params: harness.Each("type", floatSteps),
-	Needs:  harness.Always[arithmetic](localMemory(8 << 10)),
+	Needs:  harness.Always[arithmetic](subgroups.LocalMemory(8 << 10)),
 	Run: func(t *harness.T, _ arithmetic) {
 		side := 128
 		for t.Settings().Bench && side < min(256*computeUnits(t), 4096) && 16*side*side <= share(t, footprint(t), 3) {

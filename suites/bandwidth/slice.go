@@ -50,8 +50,7 @@ var channelSlice = harness.Test[slicing]{
 		config := slice.Config{Tensor: slice.Tensor(p.shape), Outputs: outputs, Half: p.element == halves}
 		format := config.Format()
 		if p.shape.N == 0 {
-			limit := min(t.Device().Int(cl.DeviceImage2DMaxWidth), t.Device().Int(cl.DeviceImage2DMaxHeight))
-			size := spread(share(t, imageFootprint(t), 2)/format.Size(), 2, limit)
+			size := spread(share(t, imageFootprint(t), 2)/format.Size(), 2, longestSide(t))
 			config.Tensor = slice.Tensor{N: 1, H: size[1], W: size[0] / (channels / 4), C: channels}
 		}
 		extent, data := config.Range(), newNoise(t).tame()
