@@ -49,9 +49,9 @@ func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
 	if split < 1 || split >= len(dirs) {
 		return errors.New("give two runs, or put -- between the old ones and the new")
 	}
-	threshold := record.Threshold{Tested: 3, Untested: f.threshold}
+	threshold := record.Threshold{Tested: 3, Untested: f.threshold, HostBound: 40}
 	if cmd.Flags().Changed("threshold") {
-		threshold.Tested = f.threshold
+		threshold.Tested, threshold.HostBound = f.threshold, f.threshold
 	}
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
 		return errors.New("--threshold is a percentage, 0 or more")

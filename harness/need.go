@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -37,6 +38,14 @@ func Compiler() Need {
 // TakesSPIRV needs some version of SPIR-V.
 func TakesSPIRV() Need {
 	return Need{"SPIR-V", func(d *cl.Device) bool { return spirv.TargetOf(d).Versions != nil }}
+}
+
+// LocalMemory needs that many bytes of it.
+func LocalMemory(size int) Need {
+	return Need{
+		Feature: fmt.Sprintf("%d KiB of local memory", (size+1023)/1024),
+		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceLocalMemSize) >= size },
+	}
 }
 
 // Doubles needs the type double.

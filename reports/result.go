@@ -158,14 +158,15 @@ func (r Result) Outgrown() bool {
 
 // Figure is what a benchmark measured.
 type Figure struct {
-	Bytes    int64   `json:"bytes,omitempty"`   // read plus written in one repeat; 0 for a latency
-	GBps     float64 `json:"gbps,omitempty"`    // Bytes over the median time, in 10^9 B/s
-	Spread   float64 `json:"spread,omitempty"`  // the interquartile range over the median
-	Repeats  int     `json:"repeats,omitempty"` // how many times were taken
-	Unsteady bool    `json:"unsteady,omitempty"`
-	Cached   bool    `json:"cached,omitempty"`    // the data may fit the device's cache
-	ZeroCopy bool    `json:"zero_copy,omitempty"` // no bytes moved, so there is no GBps
-	Config   string  `json:"config,omitempty"`    // the launch that was timed
-	Ops      int64   `json:"ops,omitempty"`       // arithmetic operations in one repeat; such a row has no GBps
-	Steps    int     `json:"steps,omitempty"`     // dependent loads in one repeat; nor has this
+	Bytes     int64   `json:"bytes,omitempty"`   // read plus written in one repeat; 0 for a latency
+	GBps      float64 `json:"gbps,omitempty"`    // Bytes over the median time, in 10^9 B/s
+	Spread    float64 `json:"spread,omitempty"`  // the interquartile range over the median
+	Repeats   int     `json:"repeats,omitempty"` // how many times were taken
+	Unsteady  bool    `json:"unsteady,omitempty"`
+	Cached    bool    `json:"cached,omitempty"`     // the data may fit the device's cache
+	ZeroCopy  bool    `json:"zero_copy,omitempty"`  // no bytes moved, so there is no GBps
+	HostBound bool    `json:"host_bound,omitempty"` // the host's share of the work is in the time
+	Config    string  `json:"config,omitempty"`     // the launch that was timed
+	Ops       int64   `json:"ops,omitempty"`        // arithmetic operations in one repeat; such a row has no GBps
+	Steps     int     `json:"steps,omitempty"`      // dependent loads in one repeat; nor has this
 }

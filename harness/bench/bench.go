@@ -73,7 +73,9 @@ func Measure(t *harness.T, w Work) {
 		return
 	}
 	remember()
-	figure := reports.Figure{Spread: s.spread, Repeats: len(samples), Unsteady: !s.steady(), Config: launch.String()}
+	figure := reports.Figure{
+		Spread: s.spread, Repeats: len(samples), Unsteady: !s.steady(), HostBound: w.Clock != Device, Config: launch.String(),
+	}
 	switch {
 	case s.median < w.Floor:
 		figure.ZeroCopy, figure.Unsteady = true, false

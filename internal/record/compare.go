@@ -32,6 +32,7 @@ type Comparison struct {
 	Others   []Change // any other change of status
 	Slower   []Change
 	Faster   []Change
+	Unsure   []Change // a host-bound figure that moved, with too few rounds to lay that on the driver
 	// Added counts the cases that are new and no faults, and those that were skipped and pass now.
 	Same, Added int
 	Untested    int // figures with too few rounds for a test
@@ -79,7 +80,10 @@ func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
 }
 
 // Threshold is the percentage by which a figure must move to have changed, however sure that is.
-type Threshold struct{ Tested, Untested float64 }
+type Threshold struct {
+	Tested, Untested float64
+	HostBound        float64 // for an untested figure, in which the host's other work can show
+}
 
 // Compare pairs the columns of two sets, by device name or else in order, and compares each pair.
 func Compare(old, now *Set, threshold Threshold) ([]*Comparison, error) {
@@ -213,6 +217,8 @@ func (c *Comparison) addFigure(change Change) {
 	switch {
 	case !moved:
 		c.Same++
+	case math.IsNaN(change.Chance) && (change.Old.HostBound || change.New.HostBound) && math.Abs(change.Percent) <= c.threshold.HostBound:
+		c.Unsure = append(c.Unsure, change)
 	case change.Percent < 0:
 		c.Slower = append(c.Slower, change)
 	default:

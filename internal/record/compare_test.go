@@ -17,6 +17,11 @@ func TestCompare(t *testing.T) {
 		row.GBps, row.Spread = gbps, spread
 		return row
 	}
+	transfers := func(gbps float64) *Row {
+		row := moves(gbps, 0.01)
+		row.HostBound = true
+		return row
+	}
 	set := func(row *Row) *Set {
 		c := new(Column)
 		if row != nil {
@@ -36,15 +41,16 @@ func TestCompare(t *testing.T) {
 		{nil, is("pass"), "added"}, {is("fail"), is("fail"), "same"},
 		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
 		{moves(100, 0.01), moves(96, 0.01), "same"}, {moves(100, 0.06), moves(90, 0.06), "same"},
+		{transfers(100), transfers(97), "same"}, {moves(100, 0.01), transfers(80), "unsure"}, {transfers(100), transfers(50), "slower"},
 	} {
-		all, err := Compare(set(c.old), set(c.now), Threshold{3, 5})
+		all, err := Compare(set(c.old), set(c.now), Threshold{3, 5, 40})
 		if err != nil {
 			t.Fatal(err)
 		}
 		got := all[0]
 		counts := map[string]int{
 			"broke": len(got.Broke), "lost": len(got.Lost), "fresh": len(got.Fresh), "unlocked": len(got.Unlocked),
-			"fix": len(got.Fixes), "other": len(got.Others),
+			"fix": len(got.Fixes), "other": len(got.Others), "unsure": len(got.Unsure),
 			"slower": len(got.Slower), "faster": len(got.Faster), "same": got.Same, "added": got.Added,
 		}
 		if counts[c.want] != 1 || got.Regressed() != slices.Contains([]string{"broke", "lost", "fresh", "unlocked", "slower"}, c.want) {
@@ -59,7 +65,7 @@ func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
 	}
 	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
 	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}
-	all, err := Compare(old, now, Threshold{3, 5})
+	all, err := Compare(old, now, Threshold{3, 5, 40})
 	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
 		t.Errorf("got %v, %v", all, err)
 	}

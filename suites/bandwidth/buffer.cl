@@ -59,10 +59,10 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
-READ(8) READ(16) MOVE(1)
+MOVE(1) READ(2) READ(8) READ(16)
 SUM_UP(cycle, 16, (uint)AT(16) & mask) // goes round a small buffer many times
 #ifdef TUNING
-READ(4) READ(32) READ(64)
+READ(1) READ(4) READ(32) READ(64)
 MOVE(2) MOVE(4) MOVE(8)
 #endif
 

@@ -74,9 +74,14 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 	space, launch := streamSpace(t, width, kernel, rounds*vectors, items...)
 	sumsSize := max(4*rounds*vectors/items[0], 16) // for groups of one work-item
 	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
-	space.Default.Items = 16
-	if len(items) > 1 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+	switch {
+	case len(items) == 1:
+	case t.Device().Kind&cl.DeviceTypeCPU != 0:
 		space.Default.Items = 8 // as many streams as a first-level cache has ways
+	case width > 4:
+		space.Default.Items = 2 // a GPU loads such a vector in parts, and its cache must hold the lines until the last
+	default:
+		space.Default.Items = 16
 	}
 	work := bench.Work{
 		Bytes: rounds * size, Space: space,
@@ -107,7 +112,11 @@ func (p streaming) work(t *harness.T) bench.Work {
 	buffers := buffersOf[p.op]
 	size := share(t, footprint(t), buffers)
 	if p.op == opRead {
-		return reading(t, string(p.op), p.width, size, 1, 4, 8, 16, 32, 64)
+		items := []int{4, 8, 16, 32, 64}
+		if p.width > 4 {
+			items = append([]int{1, 2}, items...)
+		}
+		return reading(t, string(p.op), p.width, size, 1, items...)
 	}
 	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), 1, 2, 4, 8)
 	a, key := newNoise(t), t.Rand().Uint32()

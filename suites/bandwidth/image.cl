@@ -1,5 +1,6 @@
-// Streaming kernels on images. A work-group takes one box of texels, and each of its work-items N texels of one row,
-// a group's width apart. sum adds up the words in which a texel is stored, and texel makes one from scrambled words.
+// Streaming kernels on images. A work-group takes one box of texels. Each of its work-items reads N texels of one
+// column, or moves N of one row, a group apart. sum adds up the words in which a texel is stored, and texel makes one
+// from scrambled words.
 
 #if defined(RGBA_FLOAT)
 uint sum(float4 c) { uint4 w = as_uint4(c); return w.x + w.y + w.z + w.w; }
@@ -24,32 +25,37 @@ float4 texel(uint i, uint seed) { return as_float(TAME(SCRAMBLE(i, seed))); }
 #define EACH(N) _Pragma("unroll") for (int i = 0; i < N; i++)
 #define X(N) (int)((get_group_id(0) * N + i) * get_local_size(0) + get_local_id(0))
 #define Y (int)get_global_id(1)
-#define Z (int)get_global_id(2)
-#define ITEM ((Z * get_global_size(1) + Y) * get_global_size(0) + get_global_id(0))
+#define DOWN(N) (int2)((int)get_global_id(0), (int)((get_group_id(1) * N + i) * get_local_size(1) + get_local_id(1)))
+
+// A read leaves one sum for each work-group, so that next to nothing is written.
+#define SUM_UP(N, colour) \
+	local uint total; \
+	bool first = (get_local_id(0) | get_local_id(1) | get_local_id(2)) == 0; \
+	if (first) total = 0; \
+	uint own = 0; \
+	EACH(N) own += sum(colour); \
+	barrier(CLK_LOCAL_MEM_FENCE); \
+	atomic_add(&total, own); \
+	barrier(CLK_LOCAL_MEM_FENCE); \
+	if (first) sums[(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)] = total;
 
 #define READ(N) \
 kernel void image_read##N(global uint *restrict sums, read_only image2d_t in) \
 { \
-	uint total = 0; \
-	EACH(N) total += sum(read_imagef(in, exact, (int2)(X(N), Y))); \
-	sums[ITEM] = total; \
+	SUM_UP(N, read_imagef(in, exact, DOWN(N))) \
 }
 
 // The samples are at texel centres, where a linear filter fetches all its texels and gives one of them all the weight.
 #define SAMPLE(N) \
 kernel void image_sample##N(global uint *restrict sums, read_only image2d_t in, sampler_t sampler) \
 { \
-	uint total = 0; \
-	EACH(N) total += sum(read_imagef(in, sampler, (float2)(X(N), Y) + 0.5f)); \
-	sums[ITEM] = total; \
+	SUM_UP(N, read_imagef(in, sampler, convert_float2(DOWN(N)) + 0.5f)) \
 }
 
 #define SAMPLE_3D(N) \
 kernel void image_sample_3d##N(global uint *restrict sums, read_only image3d_t in, sampler_t sampler) \
 { \
-	uint total = 0; \
-	EACH(N) total += sum(read_imagef(in, sampler, (float4)(X(N), Y, Z, 0) + 0.5f)); \
-	sums[ITEM] = total; \
+	SUM_UP(N, read_imagef(in, sampler, (float4)(convert_float2(DOWN(N)), get_global_id(2), 0) + 0.5f)) \
 }
 
 #define MOVE(N) \

@@ -3,6 +3,7 @@ package bandwidth
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"clconform/harness"
@@ -103,47 +104,61 @@ func imageFootprint(t *harness.T) int {
 	return footprint(t)
 }
 
+// launches gives the choices that do not depend on the image's size, and the axis along which a work-item's texels lie.
+func (p imaging) launches(t *harness.T) (space bench.Space, axis int) {
+	switch {
+	case p.op == opWrite || p.op == opCopy:
+		return bench.Space{Default: bench.Launch{Local: []int{32, 4}, Items: 2}, Items: []int{1, 2, 4, 8}}, 0
+	case p.shape == texel.Image3D:
+		return bench.Space{Default: bench.Launch{Local: []int{8, 8, 2}, Items: 8}, Items: []int{8}}, 1
+	case t.Device().Kind&cl.DeviceTypeCPU != 0: // whose images lie row by row
+		return bench.Space{Default: bench.Launch{Local: []int{128, 1}, Items: 8}, Items: []int{8, 16}}, 1
+	default:
+		return bench.Space{Default: bench.Launch{Local: []int{8, 16}, Items: 8}, Items: []int{8, 16}}, 1
+	}
+}
+
 func (p imaging) measure(t *harness.T) {
 	images, dimensions, limit := 1, 2, longestSide(t)
-	name, items, start := "image_"+string(p.op), []int{1, 2, 4, 8}, bench.Launch{Local: []int{32, 4}, Items: 2}
-	reads := p.op == opRead || p.op == opSample
+	name, options, footprint := "image_"+string(p.op), "-D"+strings.ToUpper(p.format.name), imageFootprint(t)
 	if p.op == opCopy {
 		images = 2
-	} else if reads {
-		items, start.Items = []int{8, 16}, 8
 	}
-	if p.shape == texel.Image3D {
-		dimensions, limit = 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
-		name, items, start.Local = name+"_3d", []int{8}, []int{8, 8, 2}
-	}
-	footprint := imageFootprint(t)
-	if reads && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
-		footprint /= 8 // software takes longer to sample a texel than any memory takes to bring it
-	}
-	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
-	options := "-D" + strings.ToUpper(p.format.name)
 	if p.op == opSample {
 		options += " -DSAMPLED"
 	}
+	if p.shape == texel.Image3D {
+		name, dimensions, limit = name+"_3d", 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
+	}
+	if (p.op == opRead || p.op == opSample) && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
+		footprint /= 8 // software takes longer to sample a texel than any memory takes to bring it
+	}
+	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
 	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
-	work := bench.Work{Bytes: images * image.bytes(), Space: bench.Space{
-		Key: imageSource + options, Default: start, Extent: []int{size[0] / start.Items, size[1], size[2]}[:dimensions], Items: items,
-		Kernel: kernels(t, scrambleSource+imageSource, options, func(items int) string { return fmt.Sprint(name, items) }),
-		Legal:  func(l bench.Launch) bool { return size[0]%(l.Local[0]*l.Items) == 0 },
-	}}
+	space, axis := p.launches(t)
+	global := func(items int) []int {
+		extent := slices.Clone(size[:dimensions])
+		extent[axis] /= items
+		return extent
+	}
+	space.Key, space.Extent = imageSource+options, global(space.Default.Items)
+	space.Kernel = kernels(t, scrambleSource+imageSource, options, func(items int) string { return fmt.Sprint(name, items) })
+	space.Legal = func(l bench.Launch) bool { return size[axis]%(l.Local[axis]*l.Items) == 0 }
+	work := bench.Work{Bytes: images * image.bytes(), Space: space}
 	var args []cl.KernelArg
 	switch p.op {
 	case opRead, opSample:
 		texels := size[0] * size[1] * size[2]
-		sums := newBuffer(t, 4*texels/items[0])
+		sumsSize := 4 * texels / space.Items[0] // for groups of one work-item
+		sums := newBuffer(t, sumsSize)
 		args = []cl.KernelArg{sums, image.load(t, data)}
 		if p.op == opSample {
 			args = append(args, harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter))))
 		}
-		count := func(l bench.Launch) int { return texels / l.Items }
+		groups := func(l bench.Launch) int { return texels / l.Items / l.Size() }
 		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
 		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }
-		work = summing(t, work, input, sums, 4*texels/items[0], count)
+		work = summing(t, work, input, sums, sumsSize, groups)
 	case opWrite:
 		seed := t.Rand().Uint32()
 		args = []cl.KernelArg{image, cl.Value(seed)}
@@ -153,7 +168,7 @@ func (p imaging) measure(t *harness.T) {
 		work = drawing(t, work, painting{image, data.stream})
 	}
 	work.Run = func(l bench.Launch) error {
-		return work.Space.Kernel(l.Items).Launch(cl.Range{Global: []int{size[0] / l.Items, size[1], size[2]}[:dimensions], Local: l.Local}, args...)
+		return space.Kernel(l.Items).Launch(cl.Range{Global: global(l.Items), Local: l.Local}, args...)
 	}
 	bench.Measure(t, work)
 }

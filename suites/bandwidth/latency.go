@@ -62,10 +62,14 @@ var roundTrip = harness.Test[struct{}]{
 	Run:     func(t *harness.T, _ struct{}) { bench.Measure(t, smallestLaunch(t, bench.Host)) },
 }
 
+// smallestLaunch follows another like it, as in a stream of small kernels, and not the checks of the repeat before.
 func smallestLaunch(t *harness.T, clock bench.Clock) bench.Work {
 	const size = 16
-	kernel, out := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "write1"), newBuffer(t, size)
-	return writing(t, bench.Work{Clock: clock, Run: func(bench.Launch) error {
-		return kernel.Launch(cl.Range{Global: []int{1}}, out, cl.Value[uint32](1))
-	}}, out, size, scrambled(1, 0, 0))
+	kernel, out, spare := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "write1"), newBuffer(t, size), newBuffer(t, size)
+	launch := func(to *cl.Mem) error { return kernel.Launch(cl.Range{Global: []int{1}}, to, cl.Value[uint32](1)) }
+	return writing(t, bench.Work{
+		Clock:   clock,
+		Prepare: func() { harness.Do(launch(spare)) },
+		Run:     func(bench.Launch) error { return launch(out) },
+	}, out, size, scrambled(1, 0, 0))
 }

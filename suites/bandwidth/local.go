@@ -7,7 +7,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/suites/internal/subgroups"
 )
 
 //go:embed local.cl
@@ -35,7 +34,7 @@ var localWidths = harness.Test[localTraffic]{
 	Rule: kernelRule,
 	Params: harness.Cross(localOperations, harness.Over("width", func(p *localTraffic) *int { return &p.width }, 1, 2, 4, 8, 16)).
 		QuickAmong(func(p localTraffic) bool { return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16) }),
-	Needs:   harness.Always[localTraffic](subgroups.LocalMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
 	Program: func(p localTraffic) string { return fmt.Sprint("bandwidth/local/", p.width) },
 	Run: func(t *harness.T, p localTraffic) {
 		p.stride = 1
@@ -49,7 +48,7 @@ var bankConflicts = harness.Test[localTraffic]{
 	Rule: kernelRule,
 	Params: harness.Cross(localOperations, harness.Over("stride", func(p *localTraffic) *int { return &p.stride }, 2, 4, 8, 16, 32)).
 		QuickAmong(func(p localTraffic) bool { return p.op == opRead && (p.stride == 2 || p.stride == 32) }),
-	Needs:   harness.Always[localTraffic](subgroups.LocalMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
 	Program: func(localTraffic) string { return "bandwidth/local/1" },
 	Run: func(t *harness.T, p localTraffic) {
 		p.width = 1
@@ -62,7 +61,7 @@ func (p localTraffic) columns() int { return tileBytes / tileRows / (4 * p.width
 func (p localTraffic) measure(t *harness.T) {
 	items, rounds, accesses := p.columns(), 20, 1
 	if t.Settings().Bench {
-		items, rounds = floorPower(computeUnits(t))*max(8192/p.width, 1024), 1536
+		items, rounds = computeUnits(t)*max(8192/p.width, 1024), 1536
 	}
 	if p.op == opUpdate {
 		accesses = 2
@@ -88,7 +87,7 @@ func (p localTraffic) measure(t *harness.T) {
 		Bytes: accesses * rounds * tileRows * size, Footprint: tileBytes,
 		Space: bench.Space{
 			Key: localSource + options, Default: bench.Launch{Local: []int{256}}, Extent: []int{items}, Kernel: only(kernel),
-			Legal: func(l bench.Launch) bool { return !oneRow || l.Size()*p.stride <= p.columns() },
+			Legal: func(l bench.Launch) bool { return items%l.Size() == 0 && (!oneRow || l.Size()*p.stride <= p.columns()) },
 		},
 		Run: func(l bench.Launch) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local},

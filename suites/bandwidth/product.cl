@@ -1,27 +1,30 @@
-// The product of two square matrices. A group of 8 by 8 work-items makes a tile of 64 by 64, from strips of both that it
-// stages in local memory, and each work-item keeps 8 by 8 sums.
+// The product of two square matrices. A group of W by W work-items makes a tile of 8 W by 8 W, from strips of both that
+// it stages in local memory. Each work-item keeps 8 by 8 sums; four of its columns are in either half of the tile, so
+// that neighbours read neighbouring vectors.
 
 #define STRIP 16
 #define EACH(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
 
-kernel void product(global float8 *restrict out, global const float8 *restrict a, global const float8 *restrict b, int side)
+kernel void product(global float4 *restrict out, global const float4 *restrict a, global const float4 *restrict b, uint side)
 {
-	local float left[STRIP][64];
-	local float8 right[STRIP][8];
-	int x = get_local_id(0), y = get_local_id(1), pitch = side / 8;
-	int column = get_global_id(0), staged_row = 64 * get_group_id(1) + 8 * y + x;
+	local float left[STRIP][8 * W] __attribute__((aligned(16))); // transposed
+	local float4 right[STRIP][2 * W];
+	int x = get_local_id(0), y = get_local_id(1), pitch = side / 4;
+	a += 8 * W * get_group_id(1) * pitch;
+	b += 2 * W * get_group_id(0);
 	float8 sums[8];
 	EACH(i, 8) sums[i] = 0;
 	for (int first = 0; first < side; first += STRIP) {
-		EACH(part, STRIP / 8) {
-			float8 v = a[staged_row * pitch + first / 8 + part];
-			float row[8] = {v.s0, v.s1, v.s2, v.s3, v.s4, v.s5, v.s6, v.s7};
-			EACH(k, 8) left[8 * part + k][8 * y + x] = row[k];
-			right[8 * part + y][x] = b[(first + 8 * part + y) * pitch + column];
+		EACH(part, 2 * STRIP / W) {
+			uint n = (part * W + y) * W + x, row = n % (8 * W), k = n / (8 * W) * 4;
+			float4 v = a[row * pitch + (first + k) / 4];
+			left[k][row] = v.x, left[k + 1][row] = v.y, left[k + 2][row] = v.z, left[k + 3][row] = v.w;
+			right[n / (2 * W)][n % (2 * W)] = b[(first + n / (2 * W)) * pitch + n % (2 * W)];
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
-		EACH(k, STRIP) EACH(i, 8) sums[i] += left[k][8 * y + i] * right[k][x];
+		EACH(k, STRIP) EACH(i, 8) sums[i] += left[k][8 * y + i] * (float8)(right[k][x], right[k][W + x]);
 		barrier(CLK_LOCAL_MEM_FENCE);
 	}
-	EACH(i, 8) out[(8 * get_global_id(1) + i) * pitch + column] = sums[i];
+	out += 8 * get_global_id(1) * pitch + 2 * W * get_group_id(0) + x;
+	EACH(i, 8) out[i * pitch] = sums[i].lo, out[i * pitch + W] = sums[i].hi;
 }

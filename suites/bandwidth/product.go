@@ -1,76 +1,136 @@
 package bandwidth
 
 import (
+	"bytes"
 	_ "embed"
+	"fmt"
+	"math"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/suites/internal/staging"
 	"clconform/suites/internal/subgroups"
 )
 
-//go:embed product.cl
-var productSource string
+var (
+	//go:embed product.cl
+	productSource string
+	//go:embed product_tensor_cores.cl
+	tensorCoreProductSource string
+)
 
-var matrixProduct = harness.Test[arithmetic]{
+var matrixProduct = harness.Test[staging.Type]{
 	Name:   "bandwidth/compute/matrix",
 	Rule:   kernelRule,
-	Params: harness.Each("type", floatSteps),
-	Needs:  harness.Always[arithmetic](subgroups.LocalMemory(8 << 10)),
-	Run: func(t *harness.T, _ arithmetic) {
-		side := 128
-		for t.Settings().Bench && side < min(256*computeUnits(t), 4096) && 16*side*side <= share(t, footprint(t), 3) {
-			side *= 2
+	Params: harness.Each("type", staging.Float),
+	Needs:  harness.Always[staging.Type](harness.LocalMemory(8 << 10)),
+	Run: func(t *harness.T, typ staging.Type) {
+		kernel, width := productKernel(t)
+		f := newFactors(t, typ, 128)
+		across := f.side / 8
+		f.measure(t, kernel, cl.Range{Global: []int{across, across}, Local: []int{width, width}}, f.right())
+	},
+}
+
+// productKernel has square work-groups: on a GPU of 16 by 16 if it can, and else of 8 by 8.
+func productKernel(t *harness.T) (kernel *cl.Kernel, width int) {
+	if d := t.Device(); d.Kind&cl.DeviceTypeCPU == 0 && harness.LocalMemory(32<<10).Met(d) {
+		if kernel = t.Kernel(productSource, "-DW=16", "product"); harness.Must(kernel.Fits(16, 16)) {
+			return kernel, 16
 		}
-		f, size := newFactors(t, side), 4*side*side
-		kernel, out := t.Kernel(productSource, "", "product"), newBuffer(t, size)
-		t.RequireGroup(kernel, 8, 8)
-		a := t.Buffer(matrixOf(side, func(row, k int) float32 { return f.rows[row%len(f.rows)][k] }))
-		b := t.Buffer(matrixOf(side, func(k, column int) float32 { return f.columns[column%len(f.columns)][k] }))
-		want := f.product(side)
-		bench.Measure(t, writing(t, bench.Work{
-			Bytes: 3 * size, Ops: 2 * int64(side) * int64(side) * int64(side),
-			Run: func(bench.Launch) error {
-				return kernel.Launch(cl.Range{Global: []int{side / 8, side / 8}, Local: []int{8, 8}}, out, a, b, cl.Value(int32(side)))
-			},
-		}, out, size, func(offset int, scratch []byte) []byte { return want[offset:][:len(scratch)] }))
+	}
+	kernel = t.Kernel(productSource, "-DW=8", "product")
+	t.RequireGroup(kernel, 8, 8)
+	return kernel, 8
+}
+
+var tensorCoreProduct = harness.Test[staging.Type]{
+	Name:   "bandwidth/compute/tensor_cores",
+	Rule:   kernelRule,
+	Params: harness.Each("type", staging.Half, staging.BFloat16, staging.Int8),
+	Needs: func(typ staging.Type) []harness.Need {
+		return append(subgroups.Warp.Needs(32, typ.Size()), staging.Ampere)
+	},
+	Run: func(t *harness.T, typ staging.Type) {
+		const tile, group = 128, 128 // elements along a side, and work-items
+		options := fmt.Sprintf("-DTYPE_%v -DSIZE=%d -DOUT=%v -DPAIR=%[3]v2", typ, typ.Size(), typ.Sum())
+		kernel, f := t.Kernel(staging.MMASource+tensorCoreProductSource, options, "product"), newFactors(t, typ, 2*tile)
+		tiles := f.side / tile
+		f.measure(t, kernel, cl.Range{Global: []int{tiles * group, tiles}, Local: []int{group, 1}}, f.matrix(f.columns))
 	},
 }
 
 // factors are the rows of the left matrix and the columns of the right one. They repeat, with periods that no tile
 // shares, so that the host has little to multiply; and they are small whole numbers, so that every sum is exact.
 type factors struct {
-	rows    [31][]float32
-	columns [29][]float32
+	typ           staging.Type
+	side          int
+	rows, columns [][]int8
 }
 
-func newFactors(t *harness.T, side int) (f factors) {
-	for _, lines := range [][][]float32{f.rows[:], f.columns[:]} {
+// newFactors has matrices of the least side for a check, and larger ones for a benchmark.
+func newFactors(t *harness.T, typ staging.Type, least int) factors {
+	side := least
+	for t.Settings().Bench && side < min(256*computeUnits(t), 4096) && 16*side*side <= share(t, footprint(t), 3) {
+		side *= 2
+	}
+	lines := func(count int) [][]int8 {
+		lines := make([][]int8, count)
 		for i := range lines {
 			for range side {
-				lines[i] = append(lines[i], float32(t.Rand().IntN(16)))
+				lines[i] = append(lines[i], int8(t.Rand().IntN(16)))
 			}
 		}
+		return lines
 	}
-	return f
+	return factors{typ: typ, side: side, rows: lines(31), columns: lines(29)}
 }
 
-func (f *factors) product(side int) []byte {
-	var sums [len(f.rows)][len(f.columns)]float32
-	for i, row := range f.rows {
+func (f factors) measure(t *harness.T, kernel *cl.Kernel, extent cl.Range, right []byte) {
+	want := f.product()
+	a, b, out := t.Buffer(f.matrix(f.rows)), t.Buffer(right), newBuffer(t, len(want))
+	bench.Measure(t, writing(t, bench.Work{
+		Bytes: 2*len(right) + len(want), Ops: 2 * int64(f.side) * int64(f.side) * int64(f.side),
+		Run: func(bench.Launch) error { return kernel.Launch(extent, out, a, b, cl.Value(uint32(f.side))) },
+	}, out, len(want), func(offset int, scratch []byte) []byte { return want[offset:][:len(scratch)] }))
+}
+
+// matrix has the lines as its rows.
+func (f factors) matrix(lines [][]int8) []byte {
+	return repeated(f.typ.Encode(slices.Concat(lines...)), f.side*f.side*f.typ.Size())
+}
+
+// right is the right matrix, row by row.
+func (f factors) right() []byte {
+	matrix, row := make([]byte, 0, f.side*f.side*f.typ.Size()), make([]int8, len(f.columns))
+	for k := range f.side {
 		for j, column := range f.columns {
-			for k := range side {
-				sums[i][j] += row[k] * column[k]
-			}
+			row[j] = column[k]
 		}
+		matrix = append(matrix, repeated(f.typ.Encode(row), f.side*f.typ.Size())...)
 	}
-	return matrixOf(side, func(row, column int) float32 { return sums[row%len(f.rows)][column%len(f.columns)] })
+	return matrix
 }
 
-func matrixOf(side int, element func(row, column int) float32) []byte {
-	elements := make([]float32, side*side)
-	for i := range elements {
-		elements[i] = element(i/side, i%side)
+func (f factors) product() []byte {
+	var rows []byte
+	for _, row := range f.rows {
+		sums := make([]uint32, len(f.columns))
+		for j, column := range f.columns {
+			for k := range f.side {
+				sums[j] += uint32(row[k]) * uint32(column[k])
+			}
+			if f.typ.Sum() == harness.Float {
+				sums[j] = math.Float32bits(float32(sums[j]))
+			}
+		}
+		rows = append(rows, repeated(cl.Bytes(sums), 4*f.side)...)
 	}
-	return cl.Bytes(elements)
+	return repeated(rows, 4*f.side*f.side)
+}
+
+func repeated(pattern []byte, size int) []byte {
+	return bytes.Repeat(pattern, size/len(pattern)+1)[:size]
 }

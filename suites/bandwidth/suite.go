@@ -37,6 +37,7 @@ var tests = harness.Suite{
 	roundTrip,
 	peak,
 	matrixProduct,
+	tensorCoreProduct,
 }
 
 var kernelRule = harness.API("Executing Kernels")

@@ -9,8 +9,12 @@ import (
 	"clconform/harness/cl"
 )
 
-//go:embed tensor.cl
-var tensorSource string
+var (
+	//go:embed tensor.cl
+	tensorSource string
+	//go:embed tensor_transpose.cl
+	transposeSource string
+)
 
 type layout string
 
@@ -26,33 +30,44 @@ var tensorCopy = harness.Test[layout]{
 	Rule:   kernelRule,
 	Params: harness.Each("layout", packed, pitched, transposed),
 	Run: func(t *harness.T, from layout) {
-		const tile, padding = 32, 48 // elements
+		const padding = 48 // elements
 		size, data := min(share(t, footprint(t), 2), floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize)/2)), newNoise(t)
 		shape := spread(size/4, 2, math.MaxInt)
 		columns, rows, pitch := shape[0], shape[1], shape[0]
 		if from == pitched {
 			pitch += padding
 		}
-		in, out, want := data.upload(t, 4*pitch*rows), newBuffer(t, size), data.rows(4*columns, 4*pitch, 0)
-		kernel := t.Kernel(tensorSource, "", "copy_rows")
-		work := bench.Work{
-			Bytes: 2 * size,
-			Space: bench.Space{Key: tensorSource, Default: bench.Launch{Local: []int{256, 1}}, Extent: []int{columns / 4, rows}},
-			Run: func(l bench.Launch) error {
-				return kernel.Launch(cl.Range{Global: []int{columns / 4, rows}, Local: l.Local}, out, in, cl.Value(uint32(pitch/4)))
-			},
-		}
+		in, out := data.upload(t, 4*pitch*rows), newBuffer(t, size)
 		if from == transposed {
-			kernel, want = t.Kernel(tensorSource, "", "transpose"), data.columns(columns, rows)
-			work.Space.Default.Local, work.Space.Extent = []int{tile, min(8, floorPower(max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize))/tile, 1)))}, []int{tile, tile}
-			work.Space.Legal = func(l bench.Launch) bool { return l.Local[0] == tile }
-			work.Run = func(l bench.Launch) error {
-				return kernel.Launch(cl.Range{Global: []int{rows, columns / tile * l.Local[1]}, Local: l.Local}, out, in)
-			}
+			bench.Measure(t, writing(t, transposing(t, out, in, columns, rows), out, size, data.columns(columns, rows)))
+			return
 		}
-		work.Space.Kernel = only(kernel)
-		bench.Measure(t, writing(t, work, out, size, want))
+		kernel, extent := t.Kernel(tensorSource, "", "copy_rows"), []int{columns / 4, rows}
+		bench.Measure(t, writing(t, bench.Work{
+			Bytes: 2 * size,
+			Space: bench.Space{Key: tensorSource, Default: bench.Launch{Local: []int{256, 1}}, Extent: extent, Kernel: only(kernel)},
+			Run: func(l bench.Launch) error {
+				return kernel.Launch(cl.Range{Global: extent, Local: l.Local}, out, in, cl.Value(uint32(pitch/4)))
+			},
+		}, out, size, data.rows(4*columns, 4*pitch, 0)))
 	},
+}
+
+func transposing(t *harness.T, out, in *cl.Mem, columns, rows int) bench.Work {
+	const tile, across = 64, 16 // elements, and the work-items that take four each
+	t.Require(harness.LocalMemory(4 * tile * (tile + 1)))
+	kernel := t.Kernel(transposeSource, "", "transpose")
+	down := min(16, floorPower(max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize))/across, 1)))
+	return bench.Work{
+		Bytes: 8 * columns * rows,
+		Space: bench.Space{
+			Key: transposeSource, Default: bench.Launch{Local: []int{across, down}}, Extent: []int{across, tile}, Kernel: only(kernel),
+			Legal: func(l bench.Launch) bool { return l.Local[0] == across },
+		},
+		Run: func(l bench.Launch) error {
+			return kernel.Launch(cl.Range{Global: []int{columns / 4, rows / tile * l.Local[1]}, Local: l.Local}, out, in)
+		},
+	}
 }
 
 // columns is the stream, row by row, of the noise taken as a column-major matrix of words.

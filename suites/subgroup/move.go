@@ -89,7 +89,7 @@ func (m move) needs() []harness.Need {
 	}
 	needs := append(m.route.Needs(m.size, width), m.element.Needs()...)
 	if m.memory == local {
-		needs = append(needs, subgroups.LocalMemory(region))
+		needs = append(needs, harness.LocalMemory(region))
 	}
 	if m.route == subgroups.Block && m.memory == local {
 		needs = append(needs, subgroups.LocalBlockIO)

@@ -46,6 +46,7 @@ func changesOf(c *record.Comparison) []changes {
 		kind("fixed", "Fixes", "fixed", c.Fixes, formerly(byFault(c.Fixes, c.Before))),
 		kind("faster", "Faster", "faster", c.Faster, byFigure(c.Faster)),
 		kind("other", "Other changes", "changed otherwise", c.Others, byStatus(c.Others)),
+		kind("unsure", "Moved, perhaps with the host's load", "in doubt", c.Unsure, byFigure(c.Unsure)),
 	}
 }
 
@@ -154,7 +155,7 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 		for _, k := range kinds[i] {
 			p.changes(fmt.Sprintf("%s%s (%d)", k.title, suffix, k.Count), k.Groups, all)
 		}
-		if c.Untested > 0 && len(c.Slower)+len(c.Faster) > 0 {
+		if c.Untested > 0 && len(c.Slower)+len(c.Faster)+len(c.Unsure) > 0 {
 			p.Text("Figures differ more from run to run than within one. To test them, give several runs a side, or bench --repeats 5.")
 		}
 		gained, lost := c.Claims()

@@ -21,6 +21,11 @@ var (
 	tensorCoreSource string
 )
 
+// MMASource defines ADD_PRODUCT for the type that TYPE_<name> picks. It needs [Ampere].
+//
+//go:embed mma.cl
+var MMASource string
+
 // Type is the type of a matrix's elements.
 type Type uint32
 
@@ -101,20 +106,20 @@ func (c Config) size() subgroups.Size {
 	return subgroups.Size(c.Shape.Lanes)
 }
 
-// ampere has every form of mma.sync that tensor_cores.cl uses.
-var ampere = harness.Need{
+// Ampere has every form of mma.sync in [MMASource].
+var Ampere = harness.Need{
 	Feature: "compute capability 8.0",
 	Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceComputeCapabilityMajorNV) >= 8 },
 }
 
 // Needs lists what the device must claim.
 func (c Config) Needs() []harness.Need {
-	needs := append(c.Route.Needs(c.size(), c.Type.Size()), subgroups.LocalMemory(c.Bytes()))
+	needs := append(c.Route.Needs(c.size(), c.Type.Size()), harness.LocalMemory(c.Bytes()))
 	if c.LocalBlock {
 		needs = append(needs, subgroups.LocalBlockIO)
 	}
 	if c.Job == TensorCores {
-		needs = append(needs, ampere)
+		needs = append(needs, Ampere)
 	}
 	return needs
 }
@@ -145,7 +150,7 @@ func (c Config) options() string {
 func (c Config) compile(t *harness.T) Kernel {
 	text := source
 	if c.Job == TensorCores {
-		text = tensorCoreSource + source
+		text = MMASource + tensorCoreSource + source
 	}
 	return Kernel{c, c.Route.Kernel(t, c.size(), text, c.options(), "stage")}
 }
@@ -178,7 +183,7 @@ func (c Config) Fit(t *harness.T, shapes []lanes.Staging) Kernel {
 }
 
 func (k Kernel) requireMemory(t *harness.T) Kernel {
-	t.Require(subgroups.LocalMemory(k.Bytes() + harness.Must(k.kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
+	t.Require(harness.LocalMemory(k.Bytes() + harness.Must(k.kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
 	return k
 }
 

@@ -136,14 +136,6 @@ func (r Route) Needs(size Size, element int) []harness.Need {
 // LocalBlockIO is needed for block functions on local memory.
 var LocalBlockIO = harness.Extension("cl_intel_subgroup_local_block_io")
 
-// LocalMemory needs that many bytes of it.
-func LocalMemory(size int) harness.Need {
-	return harness.Need{
-		Feature: fmt.Sprintf("%d KiB of local memory", (size+1023)/1024),
-		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceLocalMemSize) >= size },
-	}
-}
-
 // Program builds source, after the prelude.
 func (r Route) Program(t *harness.T, mode harness.BuildMode, size Size, source, options string) (*cl.Program, error) {
 	options = fmt.Sprintf("-DROUTE_%s -DS=%d %s", r, size, options)
