@@ -21,6 +21,16 @@ func stagedShape(width int, typ staging.Type) lanes.Staging {
 	return s
 }
 
+// warpShape has a small tile of A, since NVIDIA's local memory cannot hold a square one of floats. Rows of bytes are
+// a word long for each lane.
+func warpShape(typ staging.Type) lanes.Staging {
+	const warp = 32
+	if typ.Size() == 1 {
+		return lanes.Within(128, warp, 4, 8, 4)
+	}
+	return lanes.Within(256, warp, 1, 8, 4/typ.Size())
+}
+
 // stagingKernel leaves the size to the device, except where a row is about the size that suits it and can have that.
 func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 	c.Constant = true
@@ -32,11 +42,15 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 		}
 		return c.Fit(t, shapes)
 	}
-	width := subgroups.Usual(t.Device())
-	for c.Route != subgroups.Warp && stagedShape(width, c.Type).Runs > 1 {
-		width /= 2
+	if c.Route == subgroups.Warp {
+		c.Shape, c.Words = warpShape(c.Type), true
+	} else {
+		width := subgroups.Usual(t.Device())
+		for stagedShape(width, c.Type).Runs > 1 {
+			width /= 2
+		}
+		c.Shape = stagedShape(width, c.Type)
 	}
-	c.Shape = stagedShape(width, c.Type)
 	kernel := c.Build(t)
 	if !kernel.Fits() {
 		kernel.Skip(t)
@@ -63,7 +77,8 @@ var tileStaging = harness.Test[staging.Config]{
 		down := tiles / across
 		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
 		dataA, dataB := newNoise(t), newNoise(t)
-		a, b, out := dataA.upload(t, total/2), dataB.upload(t, total/2), newBuffer(t, total)
+		sizeA := total / (s.M + s.N) * s.M
+		a, b, out := dataA.upload(t, sizeA), dataB.upload(t, total-sizeA), newBuffer(t, total)
 
 		staged := func(offset int, scratch []byte) []byte {
 			for rest := scratch; len(rest) > 0; {

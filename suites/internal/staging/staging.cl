@@ -77,6 +77,14 @@ KERNEL void stage(global OUT *restrict out, global const T *restrict a, global c
 				LOOP (uint i = 0; i < min(count, 8u); i++) to[lane + i * LANES] = v[i];
 #endif
 			}
+#elif defined WORDS
+			// NVIDIA's memory serves only so many requests, whatever their size, so the lanes load whole words and trade.
+			LOOP (uint i = 0; i < 16; i++) if (i < count) {
+				uint at = lane + i * LANES, per_word = count * sizeof(T) < 4 ? 1 : 4 / sizeof(T);
+				uint word = per_word == 1 ? from[at] : ((global const uint *)from)[lane + i / per_word * LANES];
+				if (per_word > 1) __asm__("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(at / per_word % LANES));
+				to[at] = word >> 8 * sizeof(T) * (lane % per_word);
+			}
 #else
 			LOOP (uint i = 0; i < count; i++) to[lane + i * LANES] = from[lane + i * LANES];
 #endif

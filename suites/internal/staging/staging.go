@@ -94,6 +94,8 @@ type Config struct {
 	LocalBlock bool
 	// Constant compiles the shape in.
 	Constant bool
+	// Words has the route Warp load four bytes in each lane, and shuffle them. All rows must be aligned to that.
+	Words bool
 }
 
 // Bytes is the size of both tiles.
@@ -139,7 +141,7 @@ func (c Config) options() string {
 	default: // the faster to build
 		options += " -DOUT=uint"
 	}
-	options += macro.If(c.LocalBlock, "LOCAL_BLOCK")
+	options += macro.If(c.LocalBlock, "LOCAL_BLOCK") + macro.If(c.Words, "WORDS")
 	if c.Constant {
 		options += fmt.Sprintf(" -DM=%du -DN=%du -DK=%du -DGROUPS=%du -DVNNI=%du -DRUNS=%du",
 			s.M, s.N, s.K, s.Groups, s.VNNI, max(s.Runs, 1))
