@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	tuningBudget = 200 * time.Millisecond
+	tuningBudget = 150 * time.Millisecond
 	promising    = 1.04 // a launch slower than this times the best is dropped after one timing
 	finalists    = 4
 	finalRounds  = 5

@@ -202,6 +202,7 @@ const (
 	DeviceDoubleFPConfig                 Param = 0x1032
 	DeviceHalfFPConfig                   Param = 0x1033
 	DeviceHostUnifiedMemory              Param = 0x1035
+	DeviceNativeVectorWidthFloat         Param = 0x103a
 	DeviceOpenCLCVersion                 Param = 0x103d
 	DeviceLinkerAvailable                Param = 0x103e
 	DeviceBuiltInKernels                 Param = 0x103f

@@ -76,7 +76,7 @@ func reading(t *harness.T, kernel string, width, size, rounds int, items ...int)
 	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
 	switch {
 	case len(items) == 1:
-	case t.Device().Kind&cl.DeviceTypeCPU != 0:
+	case onCPU(t):
 		space.Default.Items = 8 // as many streams as a first-level cache has ways
 	case width > 4:
 		space.Default.Items = 2 // a GPU loads such a vector in parts, and its cache must hold the lines until the last

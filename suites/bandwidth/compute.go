@@ -46,6 +46,9 @@ var peak = harness.Test[arithmetic]{
 		if t.Settings().Bench {
 			words = min(floorPower(computeUnits(t)<<15), share(t, footprint(t), 2)/4)
 		}
+		if t.Settings().Bench && onCPU(t) && (a == halfSteps || a == dotSteps) {
+			words /= slowness
+		}
 		data := newNoise(t)
 		in, out, space := data.upload(t, 4*words), newBuffer(t, 4*words), a.space(t, words)
 		bench.Measure(t, writing(t, bench.Work{
@@ -114,8 +117,8 @@ func (a arithmetic) space(t *harness.T, words int) bench.Space {
 	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d", strings.ToUpper(string(a)), scalar, chains, starts)
 	if a == dotSteps {
 		widths, options = []int{1}, options+" "+t.Device().Language()
-	} else if t.Settings().TunerCache != "" && t.Device().Kind&cl.DeviceTypeCPU != 0 {
-		width = 8
+	} else if t.Settings().TunerCache != "" && onCPU(t) {
+		width = floorPower(min(max(t.Device().Int(cl.DeviceNativeVectorWidthFloat), 4), 16))
 	}
 	return bench.Space{
 		Key: computeSource + options, Default: bench.Launch{Local: []int{128}, Items: width}, Extent: []int{words}, Items: widths,

@@ -163,7 +163,7 @@ func largestPinned(t *harness.T) int { return floorPower(t.Device().Int(cl.Devic
 // fetch reads size bytes from the device in chunks, each a multiple of unit, and shows them to visit until it is false.
 func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool) {
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	units := max(min(32<<20, largestPinned(t))/unit, 1)
+	units := max(min(8<<20, largestPinned(t))/unit, 1)
 	staging := harness.Must(t.CL().PinnedMemory(min(size, units*unit)))
 	for offset := 0; offset < size; offset += len(staging) {
 		chunk := staging[:min(len(staging), size-offset)]

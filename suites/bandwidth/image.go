@@ -98,7 +98,7 @@ var imageTransfer = harness.Test[imageFormat]{
 
 // imageFootprint is the least that is past the cache on a CPU, which samples in software and slowly.
 func imageFootprint(t *harness.T) int {
-	if t.Device().Kind&cl.DeviceTypeCPU != 0 {
+	if onCPU(t) {
 		return footprint(t) / 2
 	}
 	return footprint(t)
@@ -111,7 +111,7 @@ func (p imaging) launches(t *harness.T) (space bench.Space, axis int) {
 		return bench.Space{Default: bench.Launch{Local: []int{32, 4}, Items: 2}, Items: []int{1, 2, 4, 8}}, 0
 	case p.shape == texel.Image3D:
 		return bench.Space{Default: bench.Launch{Local: []int{8, 8, 2}, Items: 8}, Items: []int{8}}, 1
-	case t.Device().Kind&cl.DeviceTypeCPU != 0: // whose images lie row by row
+	case onCPU(t): // whose images lie row by row
 		return bench.Space{Default: bench.Launch{Local: []int{128, 1}, Items: 8}, Items: []int{8, 16}}, 1
 	default:
 		return bench.Space{Default: bench.Launch{Local: []int{8, 16}, Items: 8}, Items: []int{8, 16}}, 1
@@ -130,8 +130,8 @@ func (p imaging) measure(t *harness.T) {
 	if p.shape == texel.Image3D {
 		name, dimensions, limit = name+"_3d", 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
 	}
-	if (p.op == opRead || p.op == opSample) && p.format == rgbaUnorm8 && t.Device().Kind&cl.DeviceTypeCPU != 0 {
-		footprint /= 8 // software takes longer to sample a texel than any memory takes to bring it
+	if p.format == rgbaUnorm8 && onCPU(t) {
+		footprint /= slowness
 	}
 	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
 	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()

@@ -40,6 +40,9 @@ var ownLaneCopy = harness.Test[routeMove]{
 		options := fmt.Sprintf("%s -DN=%d", subgroups.BlockOptions(p.bits/8), p.perLane)
 		kernel := p.route.Kernel(t, subgroups.AnySize, ownLanesSource, options, "copy")
 		size := share(t, footprint(t), 2)
+		if p.route == subgroups.Shuffle || p.route == subgroups.IntelShuffle {
+			size = share(t, slowFootprint(t), 2)
+		}
 		items := size / (p.bits / 8) / p.perLane
 		measureCopy(t, size, bench.Space{
 			Key:     ownLanesSource + options,

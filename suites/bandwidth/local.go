@@ -61,7 +61,7 @@ func (p localTraffic) columns() int { return tileBytes / tileRows / (4 * p.width
 func (p localTraffic) measure(t *harness.T) {
 	items, rounds, accesses := p.columns(), 20, 1
 	if t.Settings().Bench {
-		items, rounds = computeUnits(t)*max(8192/p.width, 1024), 1536
+		items, rounds = computeUnits(t)*max(8192/p.width, 1024), 1536/min(p.stride, 4)
 	}
 	if p.op == opUpdate {
 		accesses = 2

@@ -36,7 +36,7 @@ var matrixProduct = harness.Test[staging.Type]{
 
 // productKernel has square work-groups: on a GPU of 16 by 16 if it can, and else of 8 by 8.
 func productKernel(t *harness.T) (kernel *cl.Kernel, width int) {
-	if d := t.Device(); d.Kind&cl.DeviceTypeCPU == 0 && harness.LocalMemory(32<<10).Met(d) {
+	if !onCPU(t) && harness.LocalMemory(32<<10).Met(t.Device()) {
 		if kernel = t.Kernel(productSource, "-DW=16", "product"); harness.Must(kernel.Fits(16, 16)) {
 			return kernel, 16
 		}

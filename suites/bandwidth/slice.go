@@ -75,7 +75,7 @@ var channelSlice = harness.Test[slicing]{
 		if p.local == tuned && t.Settings().TunerCache != "" {
 			// Texels that are neighbours in memory make a nearer start: a column of a GPU's tiles, a row on a CPU.
 			start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2})
-			if t.Device().Kind&cl.DeviceTypeCPU != 0 {
+			if onCPU(t) {
 				start = bench.Launch{Local: []int{1, 64, 1}, Items: 1}
 			}
 		}

@@ -72,7 +72,7 @@ var tileStaging = harness.Test[staging.Config]{
 		s, size := c.Shape, c.Type.Size()
 
 		// A is down x across tiles, and B across x down.
-		tiles := share(t, footprint(t), 2) / c.Bytes()
+		tiles := share(t, slowFootprint(t), 2) / c.Bytes()
 		across := min(tiles, 64)
 		down := tiles / across
 		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}

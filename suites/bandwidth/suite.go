@@ -49,11 +49,24 @@ func footprint(t *harness.T) int {
 		return 1 << 20
 	}
 	size := 2 * bench.PastCache(t)
-	if d := t.Device(); d.Kind&cl.DeviceTypeCPU == 0 {
-		size = max(size, min(d.Int(cl.DeviceGlobalMemSize)/16, 4<<30))
+	if !onCPU(t) {
+		size = max(size, min(t.Device().Int(cl.DeviceGlobalMemSize)/16, 4<<30))
 	}
 	return floorPower(min(size, t.MemoryLimit()/2))
 }
+
+// slowness shrinks work that a GPU does in hardware, and a CPU far more slowly than any memory brings the data.
+const slowness = 8
+
+// slowFootprint is the footprint for such work.
+func slowFootprint(t *harness.T) int {
+	if t.Settings().Bench && onCPU(t) {
+		return footprint(t) / slowness
+	}
+	return footprint(t)
+}
+
+func onCPU(t *harness.T) bool { return t.Device().Kind&cl.DeviceTypeCPU != 0 }
 
 // share is the size of each of n buffers that together fill a footprint.
 func share(t *harness.T, footprint, n int) int {

@@ -25,7 +25,7 @@ type witness struct {
 func newWitness(t *harness.T) *witness {
 	kernel := func(name string) *cl.Kernel { return t.Kernel(scrambleSource+witnessSource, "", name) }
 	w := &witness{t: t, spoil: kernel("spoil"), addUp: kernel("add_up"), local: 1, spread: 256}
-	if t.Device().Kind&cl.DeviceTypeCPU == 0 {
+	if !onCPU(t) {
 		sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
 		w.local, w.spread = min(256, sides[0]), 1<<17
 		for _, kernel := range []*cl.Kernel{w.spoil, w.addUp} {

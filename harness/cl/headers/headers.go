@@ -156,6 +156,7 @@ var constants = map[string][2]int64{
 	"DeviceSingleFPConfig":                 {int64(cl.DeviceSingleFPConfig), C.CL_DEVICE_SINGLE_FP_CONFIG},
 	"DeviceGlobalMemCacheSize":             {int64(cl.DeviceGlobalMemCacheSize), C.CL_DEVICE_GLOBAL_MEM_CACHE_SIZE},
 	"DeviceGlobalMemSize":                  {int64(cl.DeviceGlobalMemSize), C.CL_DEVICE_GLOBAL_MEM_SIZE},
+	"DeviceNativeVectorWidthFloat":         {int64(cl.DeviceNativeVectorWidthFloat), C.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT},
 	"DeviceLocalMemSize":                   {int64(cl.DeviceLocalMemSize), C.CL_DEVICE_LOCAL_MEM_SIZE},
 	"DeviceProfilingTimerResolution":       {int64(cl.DeviceProfilingTimerResolution), C.CL_DEVICE_PROFILING_TIMER_RESOLUTION},
 	"DeviceName":                           {int64(cl.DeviceName), C.CL_DEVICE_NAME},
