@@ -101,8 +101,14 @@ func (m measurement) ratios(page *render.Page) {
 	}
 	var drifting []string
 	if len(m.CUDA) > 0 {
-		copied := m.best("buffer/copy")
+		read, copied := m.best("buffer/read"), m.best("buffer/copy")
+		ratio("buffer read at width 16 / at its best width", m.best("buffer/read/width=16"), read)
+		ratio("RGBA float image read / buffer read", m.best("image/read/format=rgba_float"), read)
+		for _, typ := range []string{"int8", "bfloat16", "float"} {
+			ratio("staging of "+typ+" over warps / buffer read", m.best("subgroup/staging/type="+typ+"/route=warp"), read)
+		}
 		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"])
+		ratio("transposed copy / buffer copy", m.best("tensor/copy/layout=transposed"), copied)
 		ratio("striped copy / buffer copy", m.best("subgroup/copy/*/per_lane=8/placement=striped"), copied)
 		ratio("RGBA float image copy / buffer copy", m.best("image/copy/format=rgba_float"), copied)
 		ratio("large float slice / buffer copy", m.best("slice/type=float/shape=large"), copied)

@@ -41,6 +41,18 @@ kernel __attribute__((vec_type_hint(vector))) void name##N(global uint *restrict
 }
 #define READ(N) SUM_UP(read, N, AT(N))
 
+// A CPU reads fastest when no barrier breaks its streams. A work-item, alone in its group, takes a run from each of N
+// parts of the buffer.
+#define READ_RUNS(N) \
+kernel void read_runs##N(global uint *restrict sums, global const vector *restrict a, uint unused) \
+{ \
+	vector sum = 0; \
+	for (int at = 0; at < RUN; at++) \
+		EACH(N) sum += a[(i * get_global_size(0) + get_global_id(0)) * RUN + at]; \
+	sums[get_global_id(0)] = TOTAL(sum); \
+}
+#define RUN (1024 / WIDTH)
+
 #define MOVE(N) \
 kernel void write##N(global vector *restrict out, uint seed) \
 { \
@@ -59,10 +71,11 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
-MOVE(1) READ(2) READ(8) READ(16)
+MOVE(1) READ(2) READ(8) READ(16) READ_RUNS(8)
 SUM_UP(cycle, 16, (uint)AT(16) & mask) // goes round a small buffer many times
 #ifdef TUNING
 READ(1) READ(4) READ(32) READ(64)
+READ_RUNS(4) READ_RUNS(16)
 MOVE(2) MOVE(4) MOVE(8)
 #endif
 

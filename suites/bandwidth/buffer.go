@@ -61,33 +61,51 @@ var sweep = harness.Test[kibibytes]{
 	Run: func(t *harness.T, size kibibytes) {
 		bytes := size.bytes(t)
 		rounds := footprint(t)/2/bytes | 1 // an even number would shift bits out of the sum
-		work := reading(t, "cycle", 4, bytes, rounds, 16)
+		work := reader{kernel: "cycle", width: 4, run: 1, items: []int{16}, start: 16}.work(t, bytes, rounds)
 		// One launch for the whole curve, with a work-item's loads too close to collide in a CPU's first cache.
 		work.Space.Default.Local, work.Space.Fixed, work.Footprint = []int{64}, true, bytes
 		bench.Measure(t, work)
 	},
 }
 
-// reading is the work of going through a buffer some number of times.
-func reading(t *harness.T, kernel string, width, size, rounds int, items ...int) bench.Work {
-	vectors, data := size/(4*width), newNoise(t)
-	space, launch := streamSpace(t, width, kernel, rounds*vectors, items...)
-	sumsSize := max(4*rounds*vectors/items[0], 16) // for groups of one work-item
-	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
+// reader is a family of kernels that add up a buffer.
+type reader struct {
+	kernel string
+	width  int
+	run    int   // vectors that make one item
+	items  []int // that a work-item may take, from the fewest
+	start  int   // the default among them
+}
+
+func newReader(t *harness.T, width int) reader {
+	r := reader{kernel: "read", width: width, run: 1, items: []int{4, 8, 16, 32, 64}, start: 16}
 	switch {
-	case len(items) == 1:
-	case onCPU(t):
-		space.Default.Items = 8 // as many streams as a first-level cache has ways
-	case width > 4:
-		space.Default.Items = 2 // a GPU loads such a vector in parts, and its cache must hold the lines until the last
-	default:
-		space.Default.Items = 16
+	case onCPU(t) && width > 1:
+		r.kernel, r.run, r.items, r.start = "read_runs", 1024/width, []int{4, 8, 16}, 8
+	case onCPU(t): // its compiler needs neighbouring work-items to make vectors of
+		r.start = 8 // as many streams as a first-level cache has ways
+	case width > 4: // a GPU loads such a vector in parts, and its cache must hold the lines until the last
+		r.items, r.start = append([]int{1, 2}, r.items...), 2
 	}
+	return r
+}
+
+// work goes through a buffer some number of times.
+func (r reader) work(t *harness.T, size, rounds int) bench.Work {
+	vectors, data := size/(4*r.width), newNoise(t)
+	count := rounds * vectors / r.run
+	space, launch := streamSpace(t, r.width, r.kernel, count, r.items...)
+	space.Default.Items = r.start
+	if r.run > 1 {
+		space.Extent = []int{1}
+	}
+	sumsSize := max(4*count/r.items[0], 16) // for groups of one work-item
+	in, sums := data.upload(t, size), newBuffer(t, sumsSize)
 	work := bench.Work{
 		Bytes: rounds * size, Space: space,
 		Run: func(l bench.Launch) error { return launch(l, sums, in, cl.Value(uint32(vectors-1))) },
 	}
-	groups := func(l bench.Launch) int { return rounds * vectors / l.Items / l.Size() }
+	groups := func(l bench.Launch) int { return count / l.Items / l.Size() }
 	input := source{data: data, size: size, rounds: rounds, unit: 4, store: in.Write}
 	return summing(t, work, input, sums, sumsSize, groups)
 }
@@ -112,11 +130,7 @@ func (p streaming) work(t *harness.T) bench.Work {
 	buffers := buffersOf[p.op]
 	size := share(t, footprint(t), buffers)
 	if p.op == opRead {
-		items := []int{4, 8, 16, 32, 64}
-		if p.width > 4 {
-			items = append([]int{1, 2}, items...)
-		}
-		return reading(t, string(p.op), p.width, size, 1, items...)
+		return newReader(t, p.width).work(t, size, 1)
 	}
 	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), 1, 2, 4, 8)
 	a, key := newNoise(t), t.Rand().Uint32()

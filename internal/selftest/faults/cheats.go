@@ -98,6 +98,10 @@ var cheats = []Fault{
 		Inject: cheat(launchOf("product"), third, shorten),
 	},
 	{
+		Name: "bandwidth/tensor-cores-drop-a-group", Benchmarks: []string{"bandwidth/compute/tensor_cores/type=half"},
+		Inject: cheat(launchOf("product"), third, shorten),
+	},
+	{
 		Name: "bandwidth/second-queued-write-does-nothing", Benchmarks: []string{transferRow + "queued/both"},
 		Inject: cheat(largeWrite, again, omit),
 	},

@@ -66,17 +66,19 @@ function againstFootprint(title, test) {
   return points.length < 2 ? [] : chart(title, 'footprint', kib => kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`, [{points}]);
 }
 
-// Each peak is a roof, which slopes where the best bandwidth past the cache cannot feed it. Other arithmetic is a dot.
+// Each peak, and each product on tensor cores, is a roof, which slopes where the best bandwidth past the cache cannot
+// feed it. Other arithmetic is a dot.
 function roofline() {
   const bandwidth = Math.max(0, ...column.Bench.filter(b => !b.Cached).map(b => b.GBps));
-  const rows = column.Bench.filter(b => b.Ops > 0 && b.Bytes > 0 && b.Seconds > 0), isPeak = b => b.Name.includes('/peak/');
+  const rows = column.Bench.filter(b => b.Ops > 0 && b.Bytes > 0 && b.Seconds > 0);
+  const onTensorCores = b => b.Name.includes('/tensor_cores/'), isPeak = b => b.Name.includes('/peak/') || onTensorCores(b);
   if (!bandwidth || !rows.some(isPeak)) return [];
   const intensity = b => isPeak(b) ? figureOf(b) / bandwidth : b.Ops / b.Bytes;
   const least = Math.min(...rows.map(intensity)) / 2, most = 16 ** Math.ceil(Math.log2(2 * Math.max(...rows.map(intensity))) / 4);
   return chart('Roofline, Gop/s', 'operations a byte', v => v < 1 ? `1/${1 / v}` : v, rows.map(b => {
     const own = [intensity(b), figureOf(b), `${b.Name}: ${figureText(b)}`];
     if (!isPeak(b)) return {label: b.Name.split('/').at(-2), points: [own]};
-    return {label: b.Name.split('=').at(-1), points: [[least, least * bandwidth], own, [most, figureOf(b)]]};
+    return {label: (onTensorCores(b) ? 'mma ' : '') + b.Name.split('=').at(-1), points: [[least, least * bandwidth], own, [most, figureOf(b)]]};
   }));
 }
 
