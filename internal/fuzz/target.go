@@ -120,3 +120,12 @@ func (s *Share) Add(other Share) {
 		s.Meaning = other.Meaning
 	}
 }
+
+// BatchNumbers counts that many batches from 0.
+func BatchNumbers(batches int) []int {
+	numbers := make([]int, batches)
+	for n := range numbers {
+		numbers[n] = n
+	}
+	return numbers
+}

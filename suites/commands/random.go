@@ -15,19 +15,11 @@ const (
 	batchSize = 32
 )
 
-func batchNumbers() []int {
-	numbers := make([]int, batches)
-	for n := range numbers {
-		numbers[n] = n
-	}
-	return numbers
-}
-
 // random draws from generator 1. Baselines list its cases, so a newer one needs a test of its own.
 var random = harness.Test[int]{
 	Name:   "commands/random",
 	Rule:   harness.API("Execution Model"),
-	Params: harness.Each("batch", batchNumbers()...).QuickAmong(func(batch int) bool { return batch < 2 }),
+	Params: harness.Each("batch", fuzz.BatchNumbers(batches)...).QuickAmong(func(batch int) bool { return batch < 2 }),
 	Run: func(t *harness.T, batch int) {
 		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed
 		sequences.Target{}.CheckSeeds(t, fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build})

@@ -93,9 +93,7 @@ func run(t *harness.T, kernel *cl.Kernel, test *piglit.Test) {
 	if t.Failed() {
 		return
 	}
-	if local := harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize)); local > t.Device().Int(cl.DeviceLocalMemSize) {
-		t.Skip(fmt.Sprintf("%d bytes of local memory", local))
-	}
+	t.Require(harness.LocalMemory(harness.Must(kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
 	harness.Do(kernel.Launch(test.Range))
 	for _, a := range test.Out {
 		seen := a.Unlike().Content(nil)
@@ -149,9 +147,7 @@ func giveNull(t *harness.T, kernel *cl.Kernel, a piglit.Argument) {
 			return
 		}
 	}
-	if a.Bytes() > t.Device().Int(cl.DeviceLocalMemSize) {
-		t.Skip(fmt.Sprintf("%d bytes of local memory", a.Bytes()))
-	}
+	t.Require(harness.LocalMemory(a.Bytes()))
 	harness.Do(kernel.SetArg(a.Index, cl.Local(a.Bytes())))
 }
 

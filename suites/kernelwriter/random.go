@@ -23,21 +23,13 @@ type batch struct {
 	build  harness.BuildMode
 }
 
-func batchNumbers() []int {
-	numbers := make([]int, batches)
-	for n := range numbers {
-		numbers[n] = n
-	}
-	return numbers
-}
-
 // randomTest draws from one version of the generator. Baselines list its cases, so a newer one needs a test of its own.
 func randomTest(name string, generator int, isQuick func(batch) bool) harness.Test[batch] {
 	return harness.Test[batch]{
 		Name: name,
 		Rule: harness.OpenCLC("The OpenCL C Programming Language"),
 		Params: quickOnly(harness.Cross(
-			harness.Over("batch", func(b *batch) *int { return &b.number }, batchNumbers()...),
+			harness.Over("batch", func(b *batch) *int { return &b.number }, fuzz.BatchNumbers(batches)...),
 			harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
 		), isQuick),
 		Program:  func(b batch) string { return fmt.Sprint(name, b.number) },
