@@ -71,12 +71,25 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
-MOVE(1) READ(2) READ(8) READ(16) READ_RUNS(8)
+MOVE(1)
 SUM_UP(cycle, 16, (uint)AT(16) & mask) // goes round a small buffer many times
+#if defined RUNS
+READ_RUNS(8)
+#elif WIDTH > 4
+READ(2)
+#else
+READ(8) READ(16)
+#endif
+
 #ifdef TUNING
-READ(1) READ(4) READ(32) READ(64)
-READ_RUNS(4) READ_RUNS(16)
 MOVE(2) MOVE(4) MOVE(8)
+#if defined RUNS
+READ_RUNS(4) READ_RUNS(16)
+#elif WIDTH > 4
+READ(1) READ(4) READ(8)
+#else
+READ(4) READ(32)
+#endif
 #endif
 
 // Changes nothing, but a driver cannot know that.

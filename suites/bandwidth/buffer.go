@@ -7,6 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/suites/internal/macro"
 )
 
 //go:embed buffer.cl
@@ -77,15 +78,22 @@ type reader struct {
 	start  int   // the default among them
 }
 
+// readsRuns leaves out scalars, of which a CPU's compiler makes vectors across neighbouring work-items.
+func readsRuns(t *harness.T, width int) bool { return onCPU(t) && width > 1 }
+
+func bufferOptions(t *harness.T, width int) string {
+	return fmt.Sprintf("-DWIDTH=%d", width) + macro.If(readsRuns(t, width), "RUNS")
+}
+
 func newReader(t *harness.T, width int) reader {
-	r := reader{kernel: "read", width: width, run: 1, items: []int{4, 8, 16, 32, 64}, start: 16}
+	r := reader{kernel: "read", width: width, run: 1, items: []int{4, 8, 16, 32}, start: 16}
 	switch {
-	case onCPU(t) && width > 1:
+	case readsRuns(t, width):
 		r.kernel, r.run, r.items, r.start = "read_runs", 1024/width, []int{4, 8, 16}, 8
-	case onCPU(t): // its compiler needs neighbouring work-items to make vectors of
+	case onCPU(t):
 		r.start = 8 // as many streams as a first-level cache has ways
 	case width > 4: // a GPU loads such a vector in parts, and its cache must hold the lines until the last
-		r.items, r.start = append([]int{1, 2}, r.items...), 2
+		r.items, r.start = []int{1, 2, 4, 8}, 2
 	}
 	return r
 }
@@ -112,7 +120,7 @@ func (r reader) work(t *harness.T, size, rounds int) bench.Work {
 
 // streamSpace is the launches of a one-dimensional kernel over count elements, which must divide evenly.
 func streamSpace(t *harness.T, width int, prefix string, count int, items ...int) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
-	source, options := scrambleSource+bufferSource, fmt.Sprintf("-DWIDTH=%d", width)
+	source, options := scrambleSource+bufferSource, bufferOptions(t, width)
 	space := bench.Space{
 		Key: source + options, Default: bench.Launch{Local: []int{256}, Items: items[0]}, Extent: []int{count}, Items: items,
 		Kernel: kernels(t, source, options, func(items int) string { return fmt.Sprint(prefix, items) }),

@@ -16,6 +16,7 @@
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 #define EACH(i, n) _Pragma("unroll") for (int i = 0; i < n; i++)
+#define UNROLLED(N) (N < 8 ? LONGEST / N : 4) // steps, so that the loop's own instructions hardly count
 
 #define PEAK(N, WIDTH) \
 kernel void peak##N(global uint##WIDTH *out, global const uint##WIDTH *in, uint factor, uint addend, int steps) \
@@ -24,13 +25,16 @@ kernel void peak##N(global uint##WIDTH *out, global const uint##WIDTH *in, uint 
 	TYPE a = factor, b = addend; \
 	JOIN(TYPE, WIDTH) x[CHAINS]; \
 	EACH(i, CHAINS) x[i] = JOIN(convert_, JOIN(TYPE, WIDTH))(word >> i & STARTS - 1); \
-	for (int done = 0; done < steps; done += 4) \
-		EACH(step, 4) EACH(i, CHAINS) x[i] = STEP(x[i]); \
+	for (int done = 0; done < steps; done += UNROLLED(N)) \
+		EACH(step, UNROLLED(N)) EACH(i, CHAINS) x[i] = STEP(x[i]); \
 	EACH(i, CHAINS) total += convert_uint##WIDTH(x[i]); \
 	out[get_global_id(0)] = total; \
 }
 
 PEAK(1, )
 #if defined(TUNING) && !defined(DOT8)
-PEAK(2, 2) PEAK(4, 4) PEAK(8, 8) PEAK(16, 16)
+PEAK(2, 2) PEAK(4, 4)
+#ifdef WIDE
+PEAK(8, 8) PEAK(16, 16)
+#endif
 #endif

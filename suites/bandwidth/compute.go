@@ -25,8 +25,9 @@ const (
 )
 
 const (
-	chains = 12 // for each word of the input
-	starts = 64 // the values that a chain may start from
+	chains  = 12 // for each word of the input
+	starts  = 64 // the values that a chain may start from
+	longest = 32 // steps in one turn of the kernel's loop
 )
 
 var peak = harness.Test[arithmetic]{
@@ -42,13 +43,7 @@ var peak = harness.Test[arithmetic]{
 	},
 	Program: func(a arithmetic) string { return "bandwidth/peak/" + string(a) },
 	Run: func(t *harness.T, a arithmetic) {
-		words, c := 1024, a.chain(t)
-		if t.Settings().Bench {
-			words = min(floorPower(computeUnits(t)<<15), share(t, footprint(t), 2)/4)
-		}
-		if t.Settings().Bench && onCPU(t) && (a == halfSteps || a == dotSteps) {
-			words /= slowness
-		}
+		words, c := a.words(t), a.chain(t)
 		data := newNoise(t)
 		in, out, space := data.upload(t, 4*words), newBuffer(t, 4*words), a.space(t, words)
 		bench.Measure(t, writing(t, bench.Work{
@@ -61,6 +56,20 @@ var peak = harness.Test[arithmetic]{
 	},
 }
 
+// words is the size of the input: the same for each compute unit, so that all end together.
+func (a arithmetic) words(t *harness.T) int {
+	each := 1 << 14
+	switch {
+	case !t.Settings().Bench:
+		return 256
+	case onCPU(t) && (a == halfSteps || a == dotSteps):
+		each /= 2 * slowness
+	case onCPU(t):
+		each /= 4
+	}
+	return computeUnits(t) * min(each, floorPower(share(t, footprint(t), 2)/4/computeUnits(t)))
+}
+
 // chain is the host's model of the kernel's.
 type chain struct {
 	factor, addend uint32
@@ -69,16 +78,19 @@ type chain struct {
 }
 
 func (a arithmetic) chain(t *harness.T) chain {
-	c := chain{factor: 1, addend: 1, steps: 8, ops: 2} // a floating-point chain counts its steps
+	c := chain{factor: 1, addend: 1, steps: longest, ops: 2} // a floating-point chain counts its steps
 	if t.Settings().Bench {
-		c.steps = 1024 // a half counts exactly up to 2048
+		c.steps = 8192
+	}
+	if a == halfSteps {
+		c.steps = min(c.steps, 1920) // a half counts exactly up to 2048
 	}
 	if a == intSteps || a == dotSteps {
 		c.factor, c.addend = t.Rand().Uint32()|1, t.Rand().Uint32()|1
 	}
 	c.step = func(x uint32) uint32 { return x*c.factor + c.addend }
 	if a == dotSteps {
-		c.steps = max(c.steps/4, 8)
+		c.steps = min(c.steps, 1024)
 		c.ops, c.step = 8, func(x uint32) uint32 { return byteProducts(x, c.factor) + x }
 	}
 	return c
@@ -110,14 +122,16 @@ func (c chain) totals(input noise) noise {
 
 // space lets the tuner choose the vector width, as the items of a launch.
 func (a arithmetic) space(t *harness.T, words int) bench.Space {
-	scalar, widths, width := string(a), []int{1, 2, 4, 8, 16}, 1
+	scalar, widths, width := string(a), []int{1, 2, 4}, 1
 	if a == intSteps || a == dotSteps {
 		scalar = "uint"
 	}
-	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d", strings.ToUpper(string(a)), scalar, chains, starts)
+	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d -DLONGEST=%d",
+		strings.ToUpper(string(a)), scalar, chains, starts, longest)
 	if a == dotSteps {
 		widths, options = []int{1}, options+" "+t.Device().Language()
 	} else if t.Settings().TunerCache != "" && onCPU(t) {
+		widths, options = append(widths, 8, 16), options+" -DWIDE"
 		width = floorPower(min(max(t.Device().Int(cl.DeviceNativeVectorWidthFloat), 4), 16))
 	}
 	return bench.Space{

@@ -19,14 +19,21 @@ type stream func(offset int, scratch []byte) []byte
 // piece is the most that a stream is asked for at once.
 const piece = 256 << 10
 
+var scratches = sync.Pool{New: func() any { return new([piece]byte) }}
+
 // eachPiece visits the pieces of size bytes on all cores, each with scratch of its length.
 func eachPiece(size int, visit func(offset int, scratch []byte)) {
-	cores := min(runtime.GOMAXPROCS(0), (size+piece-1)/piece)
+	var taken atomic.Int64 // the cores wake one by one, so none has a fixed share
 	var all sync.WaitGroup
-	for core := range cores {
+	for range min(runtime.GOMAXPROCS(0), (size+piece-1)/piece) {
 		all.Go(func() {
-			scratch := make([]byte, min(piece, size))
-			for offset := core * piece; offset < size; offset += cores * piece {
+			scratch := scratches.Get().(*[piece]byte)
+			defer scratches.Put(scratch)
+			for {
+				offset := int(taken.Add(piece)) - piece
+				if offset >= size {
+					return
+				}
 				visit(offset, scratch[:min(piece, size-offset)])
 			}
 		})
@@ -163,7 +170,8 @@ func largestPinned(t *harness.T) int { return floorPower(t.Device().Int(cl.Devic
 // fetch reads size bytes from the device in chunks, each a multiple of unit, and shows them to visit until it is false.
 func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool) {
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	units := max(min(8<<20, largestPinned(t))/unit, 1)
+	most := min(max(2<<20*runtime.GOMAXPROCS(0), 8<<20), 32<<20) // enough for every core to compare
+	units := max(min(most, largestPinned(t))/unit, 1)
 	staging := harness.Must(t.CL().PinnedMemory(min(size, units*unit)))
 	for offset := 0; offset < size; offset += len(staging) {
 		chunk := staging[:min(len(staging), size-offset)]

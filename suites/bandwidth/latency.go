@@ -65,7 +65,8 @@ var roundTrip = harness.Test[struct{}]{
 // smallestLaunch follows another like it, as in a stream of small kernels, and not the checks of the repeat before.
 func smallestLaunch(t *harness.T, clock bench.Clock) bench.Work {
 	const size = 16
-	kernel, out, spare := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "write1"), newBuffer(t, size), newBuffer(t, size)
+	kernel := t.Kernel(scrambleSource+bufferSource, bufferOptions(t, 4), "write1")
+	out, spare := newBuffer(t, size), newBuffer(t, size)
 	launch := func(to *cl.Mem) error { return kernel.Launch(cl.Range{Global: []int{1}}, to, cl.Value[uint32](1)) }
 	return writing(t, bench.Work{
 		Clock:   clock,

@@ -32,7 +32,7 @@ const (
 // touch gives a function that queues the smallest kernel on a buffer. A driver may put a transfer off until a kernel
 // needs the data, or keep a host copy until a kernel could have changed it.
 func touch(t *harness.T, buffer *cl.Mem) func() error {
-	kernel := t.Kernel(scrambleSource+bufferSource, "-DWIDTH=4", "touch")
+	kernel := t.Kernel(scrambleSource+bufferSource, bufferOptions(t, 4), "touch")
 	return func() error { return kernel.Launch(cl.Range{Global: []int{1}}, buffer, cl.Value[uint32](0)) }
 }
 
@@ -69,7 +69,10 @@ var hostTransfer = harness.Test[transfer]{
 				return use()
 			}
 		} else {
-			work.Scrub = func() { data = renew(t, device, size) }
+			work.Scrub = func() {
+				uncache(t, device, host)
+				data = renew(t, device, size)
+			}
 			work.Verify = func(bench.Launch) { compare(t, 0, host, data.stream) }
 			work.Prepare, work.Run = func() { harness.Do(use()) }, func(bench.Launch) error { return device.Read(0, host) }
 		}
@@ -94,6 +97,13 @@ func renew(t *harness.T, device *cl.Mem, size int) noise {
 	data := newNoise(t)
 	data.store(device, size)
 	return data
+}
+
+// uncache has a device overwrite host memory. The last check left that in the host's caches, where it slows a transfer.
+func uncache(t *harness.T, device *cl.Mem, host []byte) {
+	if t.Settings().Bench && !onCPU(t) {
+		harness.Do(device.Read(0, host))
+	}
 }
 
 // mappedTransfer times the map that brings data to the host, or the unmap that takes it to the device.

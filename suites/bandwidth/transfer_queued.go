@@ -69,6 +69,7 @@ func (l *leg) renew() {
 		l.data.fill(l.host)
 		scrub(l.device, len(l.host))()
 	} else {
+		uncache(l.t, l.device, l.host)
 		l.data = renew(l.t, l.device, len(l.host))
 	}
 	harness.Do(l.use())
