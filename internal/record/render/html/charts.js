@@ -33,7 +33,7 @@ function trend(name) {
 
 // Both axes are logarithmic. A series has points of [x, y, tooltip]; its label stands at the last, and a lone point is a dot.
 function chart(title, xTitle, xText, series) {
-  const [left, right, top, bottom] = [52, 330, 12, 232], points = series.flatMap(s => s.points);
+  const [left, right, top, bottom] = [66, 318, 12, 232], points = series.flatMap(s => s.points);
   function axis(values, base, from, to) {
     const log = v => Math.log2(v) / Math.log2(base);
     const low = Math.floor(log(Math.min(...values))), high = Math.max(Math.ceil(log(Math.max(...values))), low + 1);
