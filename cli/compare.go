@@ -35,7 +35,8 @@ func compareCommand() *cobra.Command {
 	registerOutput(cmd, &f.output)
 	flags := cmd.Flags()
 	flags.Float64Var(&f.threshold, "threshold", 5,
-		"ignore changes of a figure up to this many `percent`; if left out, 3 where there are rounds enough for a test")
+		"ignore changes of a figure up to this many `percent`; if left out, 3 where there are rounds enough for a test, "+
+			"and where there are not, 40 for a host transfer and 65 for a launch")
 	f.format.register(cmd)
 	flags.BoolVar(&f.all, "all", false, "list every change, not only the first few")
 	return cmd
@@ -49,9 +50,9 @@ func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
 	if split < 1 || split >= len(dirs) {
 		return errors.New("give two runs, or put -- between the old ones and the new")
 	}
-	threshold := record.Threshold{Tested: 3, Untested: f.threshold, HostBound: 40}
+	threshold := record.Threshold{Tested: 3, Untested: f.threshold, Transfer: 40, Launch: 65}
 	if cmd.Flags().Changed("threshold") {
-		threshold.Tested, threshold.HostBound = f.threshold, f.threshold
+		threshold = record.Threshold{Tested: f.threshold, Untested: f.threshold}
 	}
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
 		return errors.New("--threshold is a percentage, 0 or more")

@@ -82,7 +82,17 @@ func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
 // Threshold is the percentage by which a figure must move to have changed, however sure that is.
 type Threshold struct {
 	Tested, Untested float64
-	HostBound        float64 // for an untested figure, in which the host's other work can show
+	// An untested figure that is host-bound is in doubt up to these: the host's other work can show in a transfer, and
+	// where it wakes a thread can halve the speed of a launch.
+	Transfer, Launch float64
+}
+
+func (t Threshold) inDoubt(change Change) bool {
+	most := t.Transfer
+	if change.New.Bytes == 0 {
+		most = t.Launch
+	}
+	return math.IsNaN(change.Chance) && (change.Old.HostBound || change.New.HostBound) && math.Abs(change.Percent) <= most
 }
 
 // Compare pairs the columns of two sets, by device name or else in order, and compares each pair.
@@ -217,7 +227,7 @@ func (c *Comparison) addFigure(change Change) {
 	switch {
 	case !moved:
 		c.Same++
-	case math.IsNaN(change.Chance) && (change.Old.HostBound || change.New.HostBound) && math.Abs(change.Percent) <= c.threshold.HostBound:
+	case c.threshold.inDoubt(change):
 		c.Unsure = append(c.Unsure, change)
 	case change.Percent < 0:
 		c.Slower = append(c.Slower, change)

@@ -19,7 +19,12 @@ func TestCompare(t *testing.T) {
 	}
 	transfers := func(gbps float64) *Row {
 		row := moves(gbps, 0.01)
-		row.HostBound = true
+		row.HostBound, row.Bytes = true, 1<<20
+		return row
+	}
+	launches := func(seconds float64) *Row {
+		row := is(reports.Pass)
+		row.HostBound, row.Seconds, row.Repeats = true, seconds, 100
 		return row
 	}
 	set := func(row *Row) *Set {
@@ -42,8 +47,9 @@ func TestCompare(t *testing.T) {
 		{moves(100, 0.01), moves(90, 0.01), "slower"}, {moves(100, 0.01), moves(110, 0.01), "faster"},
 		{moves(100, 0.01), moves(96, 0.01), "same"}, {moves(100, 0.06), moves(90, 0.06), "same"},
 		{transfers(100), transfers(97), "same"}, {moves(100, 0.01), transfers(80), "unsure"}, {transfers(100), transfers(50), "slower"},
+		{launches(6e-6), launches(13e-6), "unsure"}, {launches(6e-6), launches(30e-6), "slower"},
 	} {
-		all, err := Compare(set(c.old), set(c.now), Threshold{3, 5, 40})
+		all, err := Compare(set(c.old), set(c.now), Threshold{3, 5, 40, 65})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -65,7 +71,7 @@ func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
 	}
 	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
 	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}
-	all, err := Compare(old, now, Threshold{3, 5, 40})
+	all, err := Compare(old, now, Threshold{3, 5, 40, 65})
 	if err != nil || len(all) != 2 || all[0].Regressed() || !all[1].Regressed() {
 		t.Errorf("got %v, %v", all, err)
 	}

@@ -35,7 +35,7 @@ func TestPooledRunsDoNotCryWolf(t *testing.T) {
 	g, r := NewWithT(t), rand.New(rand.NewPCG(1, 1))
 	alarms := func(runs int, slowdown float64) (count int) {
 		for range 100 {
-			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), Threshold{3, 5, 40})
+			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), Threshold{3, 5, 40, 65})
 			g.Expect(err).To(Succeed())
 			if g.Expect(all).To(HaveLen(1)); all[0].Regressed() {
 				count++

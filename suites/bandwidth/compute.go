@@ -43,31 +43,37 @@ var peak = harness.Test[arithmetic]{
 	},
 	Program: func(a arithmetic) string { return "bandwidth/peak/" + string(a) },
 	Run: func(t *harness.T, a arithmetic) {
-		words, c := a.words(t), a.chain(t)
-		data := newNoise(t)
+		words, data, c := peakWords(t), newNoise(t), a.chain(t)
 		in, out, space := data.upload(t, 4*words), newBuffer(t, 4*words), a.space(t, words)
+		launch := func(l bench.Launch, steps int) error {
+			return space.Kernel(l.Items).Launch(cl.Range{Global: []int{words / l.Items}, Local: l.Local},
+				out, in, cl.Value(c.factor), cl.Value(c.addend), cl.Value(int32(steps)))
+		}
+		trial := space.Default
+		if !space.Legal(trial) || !harness.Must(space.Kernel(trial.Items).Fits(trial.Local...)) {
+			trial.Local = nil
+		}
+		c.steps = grown(t, longest, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
 		bench.Measure(t, writing(t, bench.Work{
 			Bytes: 8 * words, Ops: int64(words) * int64(chains*c.steps*c.ops), Space: space,
-			Run: func(l bench.Launch) error {
-				return space.Kernel(l.Items).Launch(cl.Range{Global: []int{words / l.Items}, Local: l.Local},
-					out, in, cl.Value(c.factor), cl.Value(c.addend), cl.Value(int32(c.steps)))
-			},
+			Run: func(l bench.Launch) error { return launch(l, c.steps) },
 		}, out, 4*words, c.totals(data).stream))
 	},
 }
 
-// words is the size of the input: the same for each compute unit, so that all end together.
-func (a arithmetic) words(t *harness.T) int {
-	each := 1 << 14
-	switch {
-	case !t.Settings().Bench:
+// peakWords is the size of the input: the same for each compute unit, so that all end together.
+func peakWords(t *harness.T) int {
+	if !t.Settings().Bench {
 		return 256
-	case onCPU(t) && (a == halfSteps || a == dotSteps):
-		each /= 2 * slowness
-	case onCPU(t):
-		each /= 4
 	}
-	return computeUnits(t) * min(each, floorPower(share(t, footprint(t), 2)/4/computeUnits(t)))
+	return computeUnits(t) * min(1<<14, floorPower(share(t, footprint(t), 2)/4/computeUnits(t)))
+}
+
+func (a arithmetic) mostSteps() int {
+	if a == halfSteps {
+		return 1024 // a half counts exactly up to 2048
+	}
+	return 8192
 }
 
 // chain is the host's model of the kernel's.
@@ -78,19 +84,12 @@ type chain struct {
 }
 
 func (a arithmetic) chain(t *harness.T) chain {
-	c := chain{factor: 1, addend: 1, steps: longest, ops: 2} // a floating-point chain counts its steps
-	if t.Settings().Bench {
-		c.steps = 8192
-	}
-	if a == halfSteps {
-		c.steps = min(c.steps, 1920) // a half counts exactly up to 2048
-	}
+	c := chain{factor: 1, addend: 1, ops: 2} // a floating-point chain counts its steps
 	if a == intSteps || a == dotSteps {
 		c.factor, c.addend = t.Rand().Uint32()|1, t.Rand().Uint32()|1
 	}
 	c.step = func(x uint32) uint32 { return x*c.factor + c.addend }
 	if a == dotSteps {
-		c.steps = min(c.steps, 1024)
 		c.ops, c.step = 8, func(x uint32) uint32 { return byteProducts(x, c.factor) + x }
 	}
 	return c

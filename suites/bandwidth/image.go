@@ -96,7 +96,7 @@ var imageTransfer = harness.Test[imageFormat]{
 	},
 }
 
-// imageFootprint is the least that is past the cache on a CPU, which samples in software and slowly.
+// imageFootprint is halved on a CPU, which samples in software and slowly.
 func imageFootprint(t *harness.T) int {
 	if onCPU(t) {
 		return footprint(t) / 2
@@ -130,7 +130,7 @@ func (p imaging) measure(t *harness.T) {
 	if p.shape == texel.Image3D {
 		name, dimensions, limit = name+"_3d", 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
 	}
-	if p.format == rgbaUnorm8 && onCPU(t) {
+	if p.format == rgbaUnorm8 && onCPU(t) && (t.Settings().Bench || p.op == opRead || p.op == opSample) {
 		footprint /= slowness
 	}
 	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)

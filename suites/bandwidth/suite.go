@@ -5,6 +5,7 @@ package bandwidth
 
 import (
 	"math/bits"
+	"time"
 
 	"clconform/harness"
 	"clconform/harness/bench"
@@ -71,6 +72,19 @@ func onCPU(t *harness.T) bool { return t.Device().Kind&cl.DeviceTypeCPU != 0 }
 // share is the size of each of n buffers that together fill a footprint.
 func share(t *harness.T, footprint, n int) int {
 	return floorPower(min(footprint/n, t.Device().Int(cl.DeviceMaxMemAllocSize)))
+}
+
+// grown doubles a size of a benchmark, up to most, while a launch stays brief: a GPU's watchdog may end a long one.
+// Each doubling takes growth times as long.
+func grown(t *harness.T, size, most, growth int, launch func(size int) error) int {
+	const brief = 16 * time.Millisecond
+	for t.Settings().Bench && 2*size <= most {
+		if took := bench.Fastest(t, func() error { return launch(size) }); took > brief/time.Duration(growth) {
+			break
+		}
+		size *= 2
+	}
+	return size
 }
 
 func computeUnits(t *harness.T) int { return max(t.Device().Int(cl.DeviceMaxComputeUnits), 1) }

@@ -2,6 +2,7 @@ package bandwidth
 
 import (
 	_ "embed"
+	"fmt"
 	"math"
 
 	"clconform/harness"
@@ -24,7 +25,7 @@ const (
 	transposed layout = "transposed"
 )
 
-// tensorCopy uses plain buffers: to a kernel a tensor is its bytes, so every device can take part.
+// tensorCopy uses plain buffers: to a kernel a tensor is its bytes, so it needs no extension.
 var tensorCopy = harness.Test[layout]{
 	Name:   "bandwidth/tensor/copy",
 	Rule:   kernelRule,
@@ -54,14 +55,19 @@ var tensorCopy = harness.Test[layout]{
 }
 
 func transposing(t *harness.T, out, in *cl.Mem, columns, rows int) bench.Work {
-	const tile, across = 64, 16 // elements, and the work-items that take four each
+	tile := 64
+	if !harness.LocalMemory(32 << 10).Met(t.Device()) {
+		tile = 32
+	}
 	t.Require(harness.LocalMemory(4 * tile * (tile + 1)))
-	kernel := t.Kernel(transposeSource, "", "transpose")
+	options, across := fmt.Sprint("-DTILE=", tile), tile/4
+	kernel := t.Kernel(transposeSource, options, "transpose")
 	down := min(16, floorPower(max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize))/across, 1)))
 	return bench.Work{
 		Bytes: 8 * columns * rows,
 		Space: bench.Space{
-			Key: transposeSource, Default: bench.Launch{Local: []int{across, down}}, Extent: []int{across, tile}, Kernel: only(kernel),
+			Key: transposeSource + options, Default: bench.Launch{Local: []int{across, down}},
+			Extent: []int{across, tile}, Kernel: only(kernel),
 			Legal: func(l bench.Launch) bool { return l.Local[0] == across },
 		},
 		Run: func(l bench.Launch) error {

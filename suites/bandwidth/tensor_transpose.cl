@@ -2,8 +2,6 @@
 // over in local memory, so that both its reads and its writes run along memory. Neighbouring groups write side by side,
 // which memory likes better than reading so.
 
-#define TILE 64
-
 kernel void transpose(global uint4 *restrict out, global const uint4 *restrict in)
 {
 	local uint tile[TILE][TILE + 1]; // padded, so that a column lies in different banks

@@ -120,7 +120,7 @@ func verdictOn(c *record.Comparison, kinds []changes) string {
 		}
 	}
 	if c.Added > 0 {
-		parts = append(parts, fmt.Sprint(c.Added, " more that run now"))
+		parts = append(parts, fmt.Sprint(c.Added, " new or no longer skipped"))
 	}
 	verdict := "No regressions"
 	if n := len(c.Broke) + len(c.Lost) + len(c.Slower); n > 0 {
@@ -130,6 +130,13 @@ func verdictOn(c *record.Comparison, kinds []changes) string {
 		verdict += " and " + plain.Count(n, "new fault")
 	}
 	return fmt.Sprintf("%s: %s", verdict, strings.Join(append(parts, fmt.Sprint(c.Same, " the same")), ", "))
+}
+
+func versionOf(c *record.Column) string {
+	if len(c.Runs) == 0 {
+		return ""
+	}
+	return c.Runs[0].Version
 }
 
 func describeRun(c *record.Column) string {
@@ -157,6 +164,9 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 		}
 		if c.Untested > 0 && len(c.Slower)+len(c.Faster)+len(c.Unsure) > 0 {
 			p.Text("Figures differ more from run to run than within one. To test them, give several runs a side, or bench --repeats 5.")
+		}
+		if len(c.Slower)+len(c.Faster) > 0 && versionOf(c.Old) != versionOf(c.New) {
+			p.Text("The two sides are of different versions of clconform, whose benchmarks may differ too.")
 		}
 		gained, lost := c.Claims()
 		p.words("Claims gained"+suffix, gained)

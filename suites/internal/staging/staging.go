@@ -94,7 +94,8 @@ type Config struct {
 	LocalBlock bool
 	// Constant compiles the shape in.
 	Constant bool
-	// Words has the route Warp load four bytes in each lane, and shuffle them. All rows must be aligned to that.
+	// Words has the route Warp load four bytes in each lane where a row is long enough, and shuffle them. All rows must
+	// be aligned to that.
 	Words bool
 }
 

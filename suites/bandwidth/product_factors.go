@@ -1,0 +1,70 @@
+package bandwidth
+
+import (
+	"bytes"
+	"math"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/internal/staging"
+)
+
+// factors are the rows of the left matrix and the columns of the right one. They repeat, with periods that no tile
+// shares, so that the host has little to multiply; and they are small whole numbers, so that every sum is exact.
+type factors struct {
+	typ           staging.Type
+	side          int
+	rows, columns [][]int8
+}
+
+func newFactors(t *harness.T, typ staging.Type, side int) factors {
+	lines := func(count int) [][]int8 {
+		lines := make([][]int8, count)
+		for i := range lines {
+			for range side {
+				lines[i] = append(lines[i], int8(t.Rand().IntN(16)))
+			}
+		}
+		return lines
+	}
+	return factors{typ: typ, side: side, rows: lines(31), columns: lines(29)}
+}
+
+// matrix has the lines as its rows.
+func (f factors) matrix(lines [][]int8) []byte {
+	return repeated(f.typ.Encode(slices.Concat(lines...)), f.side*f.side*f.typ.Size())
+}
+
+// right is the right matrix, row by row.
+func (f factors) right() []byte {
+	matrix, row := make([]byte, 0, f.side*f.side*f.typ.Size()), make([]int8, len(f.columns))
+	for k := range f.side {
+		for j, column := range f.columns {
+			row[j] = column[k]
+		}
+		matrix = append(matrix, repeated(f.typ.Encode(row), f.side*f.typ.Size())...)
+	}
+	return matrix
+}
+
+func (f factors) product() []byte {
+	var rows []byte
+	for _, row := range f.rows {
+		sums := make([]uint32, len(f.columns))
+		for j, column := range f.columns {
+			for k := range f.side {
+				sums[j] += uint32(row[k]) * uint32(column[k])
+			}
+			if f.typ.Sum() == harness.Float {
+				sums[j] = math.Float32bits(float32(sums[j]))
+			}
+		}
+		rows = append(rows, repeated(cl.Bytes(sums), 4*f.side)...)
+	}
+	return repeated(rows, 4*f.side*f.side)
+}
+
+func repeated(pattern []byte, size int) []byte {
+	return bytes.Repeat(pattern, size/len(pattern)+1)[:size]
+}
