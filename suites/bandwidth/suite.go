@@ -75,7 +75,7 @@ func share(t *harness.T, footprint, n int) int {
 }
 
 // grown doubles a size of a benchmark, up to most, while a launch stays brief: a GPU's watchdog may end a long one.
-// Each doubling takes growth times as long.
+// Each doubling takes growth times as long. These trials enter no figure, and are not checked.
 func grown(t *harness.T, size, most, growth int, launch func(size int) error) int {
 	const brief = 16 * time.Millisecond
 	for t.Settings().Bench && 2*size <= most {

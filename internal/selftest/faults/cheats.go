@@ -94,12 +94,12 @@ var cheats = []Fault{
 		Inject: cheat(launchOf("peak"), again, quarter),
 	},
 	{
-		Name: "bandwidth/one-product-drops-a-group", Benchmarks: []string{"bandwidth/compute/matrix/type=float"},
-		Inject: cheat(launchOf("product"), third, shorten),
+		Name: "bandwidth/product-again-drops-a-group", Benchmarks: []string{"bandwidth/compute/matrix/type=float"},
+		Inject: cheat(launchOf("product"), again, shorten),
 	},
 	{
 		Name: "bandwidth/tensor-cores-drop-a-group", Benchmarks: []string{"bandwidth/compute/tensor_cores/type=half"},
-		Inject: cheat(launchOf("product"), third, shorten),
+		Inject: cheat(launchOf("product"), again, shorten),
 	},
 	{
 		Name: "bandwidth/second-queued-write-does-nothing", Benchmarks: []string{transferRow + "queued/both"},
