@@ -1,6 +1,7 @@
 package released_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -202,13 +203,24 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 		g.Expect(run(t, 0, dir, today.executable, report...)).To(Equal(run(t, 0, dir, release.executable, report...)))
 	}
 
-	bench := slices.Concat([]string{"bench", "bandwidth/tensor/copy/layout=packed", "--tuner-cache", "tuner.json"}, intel)
-	run(t, 0, dir, release.executable, bench...)
-	tuned, err := os.ReadFile(filepath.Join(dir, "tuner.json"))
-	g.Expect(err).To(Succeed())
-	run(t, 0, dir, today.executable, bench...)
-	g.Expect(os.ReadFile(filepath.Join(dir, "tuner.json"))).To(Equal(tuned), "the cached launch is used, not tuned anew")
-
 	program := filepath.Join(release.source, "suites/kernelwriter/regressions/negation_across_barrier.json")
 	run(t, 1, dir, today.executable, slices.Concat([]string{"fuzz", "--replay", program}, intel)...)
+}
+
+func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
+	const sameSource, otherSource = "bandwidth/generated/copy/by=hand", "bandwidth/tensor/copy/layout=packed"
+	g, file := NewWithT(t), filepath.Join(t.TempDir(), "tuner.json")
+	release, today := versions(t)
+	winnersAfter := func(v version, rows ...string) []json.RawMessage {
+		run(t, 0, "", v.executable, append([]string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}, rows...)...)
+		text, err := os.ReadFile(file)
+		g.Expect(err).To(Succeed())
+		var cache struct{ Winners []json.RawMessage }
+		g.Expect(json.Unmarshal(text, &cache)).To(Succeed())
+		return cache.Winners
+	}
+	then := winnersAfter(release, sameSource, otherSource)
+	g.Expect(then).To(HaveLen(2))
+	g.Expect(winnersAfter(today, sameSource)).To(Equal(then), "the cached launch is used, not tuned anew")
+	g.Expect(winnersAfter(today, otherSource)).To(And(HaveLen(3), ContainElements(then)), "a changed source gets an entry of its own")
 }
