@@ -56,27 +56,21 @@ func (m BuildMode) path() BuildMode {
 // Program builds source in the run's mode and with the run's options, or finds it among the worker's latest builds,
 // failed ones included. It skips the case on a device that the mode does not apply to.
 func (t *T) Program(source, options string) (*cl.Program, error) {
-	return t.ProgramAs(t.settings.Build, source, options)
+	return t.ProgramIn(t.CL(), source, options)
 }
 
-// ProgramAs is [T.Program] for a case that is about one mode. The run's mode still adds what that one leaves open: an
-// [Unoptimised] case in a [Linked] run is both.
-func (t *T) ProgramAs(mode BuildMode, source, options string) (*cl.Program, error) {
-	return t.program(t.CL(), mode, source, options)
+// ProgramAs is [T.Program] within [T.BuildingAs].
+func (t *T) ProgramAs(mode BuildMode, source, options string) (program *cl.Program, err error) {
+	t.BuildingAs(mode, func() { program, err = t.Program(source, options) })
+	return program, err
 }
 
 // ProgramIn is [T.Program] for one of the contexts of [T.Pair].
 func (t *T) ProgramIn(c *cl.Context, source, options string) (*cl.Program, error) {
-	return t.program(c, t.settings.Build, source, options)
-}
-
-// program builds every program from source.
-func (t *T) program(c *cl.Context, mode BuildMode, source, options string) (*cl.Program, error) {
-	run := t.settings.Build
-	if mode == Unoptimised || run == Unoptimised {
+	if t.settings.Build == Unoptimised {
 		options += " -cl-opt-disable"
 	}
-	r := recipe{context: c, path: cmp.Or(mode.path(), run.path()), source: source, options: t.BuildOptions(options)}
+	r := recipe{context: c, path: t.settings.Build.path(), source: source, options: t.BuildOptions(options)}
 	if !r.path.NeedsFrontEnd() {
 		t.Require(Compiler())
 	}
@@ -98,7 +92,8 @@ func (t *T) BuildOptions(own string) string {
 	return strings.TrimSpace(added + " " + joinedMacro.ReplaceAllString(own, "$1-D $2"))
 }
 
-// BuildingAs runs checks with every program built as by [T.ProgramAs].
+// BuildingAs runs checks that are about one mode. The run's mode still adds what that one leaves open: an [Unoptimised]
+// case in a [Linked] run is both.
 func (t *T) BuildingAs(mode BuildMode, checks func()) {
 	defer func(outer Settings) { t.settings = outer }(t.settings)
 	run := t.settings.Build
