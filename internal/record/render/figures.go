@@ -98,15 +98,25 @@ func (p *Page) figuresSideBySide(columns []*record.Column) {
 	p.Table(header, rows)
 }
 
-// figure is a rate, or else a time. It is empty for a row that has neither.
-func figure(r reports.Result) (value, unit string) {
+// rate is zero for a row that has only a time.
+func rate(r reports.Result) (value float64, unit string) {
 	switch {
 	case r.GBps > 0:
-		return fmt.Sprintf("%.1f", r.GBps), "GB/s"
+		return r.GBps, "GB/s"
 	case r.Ops > 0 && r.Seconds > 0:
-		return fmt.Sprintf("%.1f", float64(r.Ops)/r.Seconds/1e9), "Gop/s"
+		return float64(r.Ops) / r.Seconds / 1e9, "Gop/s"
 	case r.Steps > 0:
-		return fmt.Sprintf("%.1f", r.Seconds*1e9/float64(r.Steps)), "ns/load"
+		return r.Seconds * 1e9 / float64(r.Steps), "ns/load"
+	}
+	return 0, ""
+}
+
+// figure is a rate, or else a time. It is empty for a row that has neither.
+func figure(r reports.Result) (value, unit string) {
+	if number, unit := rate(r); unit != "" {
+		return fmt.Sprintf("%.1f", number), unit
+	}
+	switch {
 	case r.ZeroCopy:
 		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us, zero-copy"
 	case r.Repeats > 0:

@@ -69,12 +69,23 @@ type htmlPicture struct {
 }
 
 type htmlBench struct {
-	Name, Notes           string
-	GBps, Seconds, Spread float64
-	Repeats               int
-	Cached                bool
-	Bytes, Ops            int64
-	Steps                 int
+	Name, Notes, Figure         string
+	Rate, GBps, Seconds, Spread float64
+	Repeats                     int
+	Cached                      bool
+	Bytes, Ops                  int64
+	Steps                       int
+}
+
+func newHTMLBench(r reports.Result) htmlBench {
+	b := htmlBench{
+		Name: plain.Line(r.Name), Notes: plain.Line(remarks(r)), GBps: r.GBps, Seconds: r.Seconds, Spread: r.Spread,
+		Repeats: r.Repeats, Cached: r.Cached, Bytes: r.Bytes, Ops: r.Ops, Steps: r.Steps,
+	}
+	b.Rate, _ = rate(r)
+	value, unit := figure(r)
+	b.Figure = strings.TrimSpace(value + " " + unit)
+	return b
 }
 
 func (r Report) html(w io.Writer) error {
@@ -115,10 +126,7 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 			h.Known++
 		}
 		if row.Kind == reports.KindBench && (row.Repeats > 0 || row.GBps > 0 || record.Troubled(row)) {
-			h.Bench = append(h.Bench, htmlBench{
-				Name: h.Names[i], Notes: plain.Line(remarks(row.Result)), GBps: row.GBps, Seconds: row.Seconds, Spread: row.Spread,
-				Repeats: row.Repeats, Cached: row.Cached, Bytes: row.Bytes, Ops: row.Ops, Steps: row.Steps,
-			})
+			h.Bench = append(h.Bench, newHTMLBench(row.Result))
 		}
 	}
 	h.Statuses = string(digits)

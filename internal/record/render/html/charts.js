@@ -8,14 +8,6 @@ function svg(tag, attributes, ...children) {
   return node;
 }
 
-// The number that a benchmark's bar shows, if it has one.
-const figureOf = b => b.Ops ? b.Ops / b.Seconds / 1e9 : b.Steps ? 1e9 * b.Seconds / b.Steps : b.GBps;
-
-function figureText(b) {
-  if (figureOf(b)) return figureOf(b).toFixed(1) + (b.Ops ? ' Gop/s' : b.Steps ? ' ns/load' : ' GB/s');
-  return b.Repeats ? (b.Seconds * 1e6).toFixed(1) + ' µs' : '';
-}
-
 // A benchmark over the runs of this device, oldest first. Up is faster, and the height spans at least a fifth of the best.
 function trend(name) {
   const started = c => c.Runs.find(run => run.bench)?.started ?? '';
@@ -26,7 +18,7 @@ function trend(name) {
   const at = i => [5 + 150 * i / (points.length - 1), 4 + 22 * (top - speeds[i]) / (top - bottom)];
   return [
     svg('svg', {class: 'trend', viewBox: '0 0 160 30'}, svg('polyline', {points: points.map((_, i) => at(i)).join(' ')}),
-      ...points.map(({c, b}, i) => svg('circle', {cx: at(i)[0], cy: at(i)[1], r: c === column ? 3.5 : 2}, svg('title', {}, `${c.Short}: ${figureText(b)}`)))),
+      ...points.map(({c, b}, i) => svg('circle', {cx: at(i)[0], cy: at(i)[1], r: c === column ? 3.5 : 2}, svg('title', {}, `${c.Short}: ${b.Figure}`)))),
     ` ${(100 * (speeds.at(-1) / speeds[0] - 1)).toLocaleString('en', {signDisplay: 'exceptZero', minimumFractionDigits: 1, maximumFractionDigits: 1})} %`,
   ];
 }
@@ -59,9 +51,9 @@ function chart(title, xTitle, xText, series) {
 }
 
 function againstFootprint(title, test) {
-  const points = column.Bench.filter(b => b.Name.startsWith(test) && figureOf(b) > 0).flatMap(b => {
+  const points = column.Bench.filter(b => b.Name.startsWith(test) && b.Rate > 0).flatMap(b => {
     const size = /size=([1-9]\d{0,6})([km])ib$/.exec(b.Name);
-    return size ? [[size[1] * {k: 1, m: 1024}[size[2]], figureOf(b), `${size[0]}: ${figureText(b)}`]] : [];
+    return size ? [[size[1] * {k: 1, m: 1024}[size[2]], b.Rate, `${size[0]}: ${b.Figure}`]] : [];
   }).sort((a, b) => a[0] - b[0]);
   return points.length < 2 ? [] : chart(title, 'footprint', kib => kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`, [{points}]);
 }
@@ -73,12 +65,12 @@ function roofline() {
   const rows = column.Bench.filter(b => b.Ops > 0 && b.Bytes > 0 && b.Seconds > 0);
   const onTensorCores = b => b.Name.includes('/tensor_cores/'), isPeak = b => b.Name.includes('/peak/') || onTensorCores(b);
   if (!bandwidth || !rows.some(isPeak)) return [];
-  const intensity = b => isPeak(b) ? figureOf(b) / bandwidth : b.Ops / b.Bytes;
+  const intensity = b => isPeak(b) ? b.Rate / bandwidth : b.Ops / b.Bytes;
   const least = Math.min(...rows.map(intensity)) / 2, most = 16 ** Math.ceil(Math.log2(2 * Math.max(...rows.map(intensity))) / 4);
   return chart('Roofline, Gop/s', 'operations a byte', v => v < 1 ? `1/${1 / v}` : v, rows.map(b => {
-    const own = [intensity(b), figureOf(b), `${b.Name}: ${figureText(b)}`];
+    const own = [intensity(b), b.Rate, `${b.Name}: ${b.Figure}`];
     if (!isPeak(b)) return {label: b.Name.split('/').at(-2), points: [own]};
-    return {label: (onTensorCores(b) ? 'mma ' : '') + b.Name.split('=').at(-1), points: [[least, least * bandwidth], own, [most, figureOf(b)]]};
+    return {label: (onTensorCores(b) ? 'mma ' : '') + b.Name.split('=').at(-1), points: [[least, least * bandwidth], own, [most, b.Rate]]};
   }));
 }
 

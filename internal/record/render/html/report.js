@@ -151,11 +151,11 @@ function showBench() {
   const groups = new Map();
   for (const b of column.Bench) groups.set(groupOf(b.Name), [...groups.get(groupOf(b.Name)) || [], b]);
   const tables = [...groups].flatMap(([group, rows]) => {
-    const top = Math.max(...rows.map(figureOf)) || 1;
+    const top = Math.max(...rows.map(b => b.Rate)) || 1;
     return [el('h3', {}, group), el('table', {}, ...rows.map(b => row('td',
       el('span', {className: 'name'}, b.Name.slice(group.length + 1)),
-      el('div', {className: 'bar' + (b.Cached ? ' cached' : ''), style: `width: ${100 * figureOf(b) / top}%`}),
-      figureText(b), trend(b.Name),
+      el('div', {className: 'bar' + (b.Cached ? ' cached' : ''), style: `width: ${100 * b.Rate / top}%`}),
+      b.Figure, trend(b.Name),
       el('span', {className: 'note'}, [b.Repeats && `spread ${(100 * b.Spread).toFixed(1)} % of ${b.Repeats}`, b.Notes].filter(Boolean).join(', ')))))];
   });
   fill('#bench', [...charts(), ...tables]);
