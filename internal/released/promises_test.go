@@ -211,16 +211,19 @@ func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
 	const sameSource, otherSource = "bandwidth/generated/copy/by=hand", "bandwidth/tensor/copy/layout=packed"
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "tuner.json")
 	release, today := versions(t)
-	winnersAfter := func(v version, rows ...string) []json.RawMessage {
+	cacheAfter := func(v version, rows ...string) []byte {
 		run(t, 0, "", v.executable, append([]string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}, rows...)...)
 		text, err := os.ReadFile(file)
 		g.Expect(err).To(Succeed())
+		return text
+	}
+	winners := func(text []byte) []json.RawMessage {
 		var cache struct{ Winners []json.RawMessage }
 		g.Expect(json.Unmarshal(text, &cache)).To(Succeed())
 		return cache.Winners
 	}
-	then := winnersAfter(release, sameSource, otherSource)
-	g.Expect(then).To(HaveLen(2))
-	g.Expect(winnersAfter(today, sameSource)).To(Equal(then), "the cached launch is used, not tuned anew")
-	g.Expect(winnersAfter(today, otherSource)).To(And(HaveLen(3), ContainElements(then)), "a changed source gets an entry of its own")
+	then := cacheAfter(release, sameSource, otherSource)
+	g.Expect(winners(then)).To(HaveLen(2))
+	g.Expect(cacheAfter(today, sameSource)).To(Equal(then), "the cached launch is used, not tuned anew")
+	g.Expect(winners(cacheAfter(today, otherSource))).To(And(HaveLen(3), ContainElements(winners(then))), "a changed source gets an entry of its own")
 }
