@@ -21,6 +21,14 @@ func Samples(r reports.Result) []float64 {
 // amount is the work in one repeat of a benchmark, in the unit of its figure, or 0 if the figure is just a time.
 func amount(r reports.Result) float64 { return float64(cmp.Or(r.Ops, int64(r.Steps), r.Bytes)) }
 
+// Speed orders the runs of one benchmark, whatever its unit: more is faster. It is 0 for a run that timed no work.
+func Speed(r reports.Result) float64 {
+	if r.Repeats == 0 || r.Seconds <= 0 || r.ZeroCopy {
+		return 0
+	}
+	return max(amount(r), 1) / r.Seconds
+}
+
 // Join makes one figure of several of one benchmark: the last, with the median of all their rounds.
 func Join(results []reports.Result) reports.Result {
 	joined := results[len(results)-1]

@@ -96,8 +96,8 @@ func byStatus(list []record.Change) (groups []changeGroup) {
 
 func byFigure(list []record.Change) (groups []changeGroup) {
 	for _, change := range list {
-		old, oldUnit := figure(change.Old.Result)
-		now, unit := figure(change.New.Result)
+		old, oldUnit := loneFigure(change.Old.Result)
+		now, unit := loneFigure(change.New.Result)
 		text := fmt.Sprintf("%s to %s %s", old, now, unit)
 		if oldUnit != unit {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)

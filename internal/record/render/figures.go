@@ -83,7 +83,7 @@ func (p *Page) figuresSideBySide(columns []*record.Column) {
 	for i, c := range columns {
 		benchmarks, _ := c.Benchmarks()
 		for _, r := range benchmarks {
-			value, unit := figure(r.Result)
+			value, unit := loneFigure(r.Result)
 			key := [2]string{r.Name, unit}
 			if value == "" {
 				continue
@@ -116,13 +116,19 @@ func figure(r reports.Result) (value, unit string) {
 	if number, unit := rate(r); unit != "" {
 		return fmt.Sprintf("%.1f", number), unit
 	}
-	switch {
-	case r.ZeroCopy:
-		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us, zero-copy"
-	case r.Repeats > 0:
+	if r.Repeats > 0 {
 		return fmt.Sprintf("%.1f", r.Seconds*1e6), "us"
 	}
 	return "", ""
+}
+
+// loneFigure is for a place that has no remarks beside it, so its unit tells of a transfer that moved nothing.
+func loneFigure(r reports.Result) (value, unit string) {
+	value, unit = figure(r)
+	if r.ZeroCopy {
+		unit += ", zero-copy"
+	}
+	return value, unit
 }
 
 func hasFigures(c *record.Column) bool {

@@ -69,18 +69,17 @@ type htmlPicture struct {
 }
 
 type htmlBench struct {
-	Name, Notes, Figure         string
-	Rate, GBps, Seconds, Spread float64
-	Repeats                     int
-	Cached                      bool
-	Bytes, Ops                  int64
-	Steps                       int
+	Name, Notes, Figure       string
+	Rate, GBps, Speed, Spread float64
+	Repeats                   int
+	Cached                    bool
+	Bytes, Ops                int64
 }
 
 func newHTMLBench(r reports.Result) htmlBench {
 	b := htmlBench{
-		Name: plain.Line(r.Name), Notes: plain.Line(remarks(r)), GBps: r.GBps, Seconds: r.Seconds, Spread: r.Spread,
-		Repeats: r.Repeats, Cached: r.Cached, Bytes: r.Bytes, Ops: r.Ops, Steps: r.Steps,
+		Name: plain.Line(r.Name), Notes: plain.Line(remarks(r)), GBps: r.GBps, Speed: record.Speed(r), Spread: r.Spread,
+		Repeats: r.Repeats, Cached: r.Cached, Bytes: r.Bytes, Ops: r.Ops,
 	}
 	b.Rate, _ = rate(r)
 	value, unit := figure(r)

@@ -12,9 +12,9 @@ function svg(tag, attributes, ...children) {
 function trend(name) {
   const started = c => c.Runs.find(run => run.bench)?.started ?? '';
   const points = data.Columns.filter(c => c.Hardware === column.Hardware).sort((a, b) => started(a).localeCompare(started(b)))
-    .map(c => ({c, b: c.Bench.find(b => b.Name === name && b.Repeats && b.Seconds)})).filter(point => point.b);
+    .map(c => ({c, b: c.Bench.find(b => b.Name === name && b.Speed)})).filter(point => point.b);
   if (points.length < 2) return '';
-  const speeds = points.map(({b}) => b.GBps || (b.Ops || b.Steps || 1) / b.Seconds), top = Math.max(...speeds), bottom = Math.min(...speeds, 0.8 * top);
+  const speeds = points.map(({b}) => b.Speed), top = Math.max(...speeds), bottom = Math.min(...speeds, 0.8 * top);
   const at = i => [5 + 150 * i / (points.length - 1), 4 + 22 * (top - speeds[i]) / (top - bottom)];
   return [
     svg('svg', {class: 'trend', viewBox: '0 0 160 30'}, svg('polyline', {points: points.map((_, i) => at(i)).join(' ')}),
@@ -62,7 +62,7 @@ function againstFootprint(title, test) {
 // feed it. Other arithmetic is a dot.
 function roofline() {
   const bandwidth = Math.max(0, ...column.Bench.filter(b => !b.Cached).map(b => b.GBps));
-  const rows = column.Bench.filter(b => b.Ops > 0 && b.Bytes > 0 && b.Seconds > 0);
+  const rows = column.Bench.filter(b => b.Ops > 0 && b.Bytes > 0 && b.Rate > 0);
   const onTensorCores = b => b.Name.includes('/tensor_cores/'), isPeak = b => b.Name.includes('/peak/') || onTensorCores(b);
   if (!bandwidth || !rows.some(isPeak)) return [];
   const intensity = b => isPeak(b) ? b.Rate / bandwidth : b.Ops / b.Bytes;
