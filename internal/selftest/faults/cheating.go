@@ -69,6 +69,7 @@ func ifLarge(x *Injector, buffer, size *cl.Arg) *cl.Call {
 func again(n int) bool  { return n > 1 }
 func mostly(n int) bool { return n%4 != 1 }
 func third(n int) bool  { return n == 3 }
+func fourth(n int) bool { return n == 4 }
 
 // cheat has some repeats of some commands carried out by instead.
 func cheat(pick target, when func(n int) bool, instead injection) injection {

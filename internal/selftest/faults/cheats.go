@@ -67,7 +67,7 @@ var cheats = []Fault{
 	},
 	{
 		Name: "bandwidth/one-read-does-nothing", Benchmarks: []string{transferRow + "to_host/host=pageable"},
-		Inject: cheat(largeRead, third, omit),
+		Inject: cheat(largeRead, fourth, omit), // on a GPU, the odd ones are no repeats: they only clear the host's caches
 	},
 	{
 		Name: "bandwidth/second-map-is-stale", Benchmarks: []string{transferRow + "to_host/host=mapped"},
