@@ -3,6 +3,7 @@ package functions
 import (
 	_ "embed"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"sync"
@@ -118,17 +119,25 @@ func (c company) claimed(d *cl.Device) []probe {
 	})
 }
 
+// kernelName differs between programs. A driver that fails to load a kernel may run an earlier one of the same name,
+// which can hide the fault, and kill the worker many cases later.
+func (p probe) kernelName(t *harness.T, probes []probe) string {
+	return fmt.Sprintf("test_%08x", crc32.ChecksumIEEE(fmt.Append(nil, source(probes), p.options(t), p.mode(t))))
+}
+
 // kernel is the probe's own.
 func (p probe) kernel(t *harness.T) *cl.Kernel {
-	return p.route().KernelAs(t, p.mode(t), p.size(t), source([]probe{p}), p.options(t), "test")
+	name := p.kernelName(t, []probe{p})
+	return p.route().KernelAs(t, p.mode(t), p.size(t), source([]probe{p}), p.options(t)+" -DNAME="+name, name)
 }
 
 // shared builds the kernel of several probes.
 func (p probe) shared(t *harness.T, probes []probe) (*cl.Kernel, error) {
-	options := p.options(t) + macro.If(len(probes) > 1, "SHARED")
+	name := p.kernelName(t, probes)
+	options := p.options(t) + " -DNAME=" + name + macro.If(len(probes) > 1, "SHARED")
 	program, err := p.route().Program(t, p.mode(t), p.size(t), source(probes), options)
 	if err != nil {
 		return nil, err
 	}
-	return program.Kernel("test")
+	return program.Kernel(name)
 }

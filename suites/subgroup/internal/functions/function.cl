@@ -1,4 +1,4 @@
-// The kernel calls one function, in the setting that SETTING_<name> picks. CALLS, which is defined above, lists the
+// The kernel NAME calls one function, in the setting that SETTING_<name> picks. CALLS, which is defined above, lists the
 // functions that it has: the number, the type, the result's type and the call of each. Only with SHARED are there several.
 
 #ifdef cl_khr_fp16
@@ -127,7 +127,7 @@ CALLS(HELPER)
 	((global R *)results)[mine] = r; \
 }
 
-KERNEL void test(global uint *ids, global void *results, global const void *xs, global void *ys, global const uint *ns,
+KERNEL void NAME(global uint *ids, global void *results, global const void *xs, global void *ys, global const uint *ns,
 		 global const uint *clusters, global const uint *active, local uint *in_local, uint end, uint which)
 {
 	size_t first = GROUP_START, mine = GLOBAL;
