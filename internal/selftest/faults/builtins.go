@@ -21,7 +21,11 @@ func replacing(old, replacement string) injection {
 var builtins = []Fault{
 	{Name: "kernelwriter/builtin-hadd-overflows", Inject: calling("hadd", `uint\d*`, "(($a + $b) >> 1)")},
 	{Name: "kernelwriter/builtin-clz-of-short-counts-an-int", Inject: calling("clz", "ushort", "clz((uint)$a)")},
-	{Name: "kernelwriter/builtin-fma-is-not-fused", Inject: calling("fma", "float", "({ volatile float p = $a * $b; p + $c; })")},
+	{
+		// The id is 0, but no compiler knows that. One may see through a volatile, and fuse the two again.
+		Name:   "kernelwriter/builtin-fma-is-not-fused",
+		Inject: calling("fma", "float", "(as_float(as_uint($a * $b) ^ (uint)get_global_id(2)) + $c)"),
+	},
 	{Name: "kernelwriter/builtin-expm1-cancels", Inject: calling("expm1", `float\d*`, "(exp($a) - 1)")},
 	{Name: "kernelwriter/builtin-asin-loses-the-sign-of-zero", Inject: calling("asin", "float", "(asin($a) + 0.0f)")},
 	{
