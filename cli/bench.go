@@ -9,6 +9,9 @@ import (
 	"clconform/harness/bench"
 )
 
+// hostRounds is enough for `compare` to tell a loss of a third in a host transfer or a launch from the host's noise.
+const hostRounds = 5
+
 // benchFlags are those of `bench`.
 type benchFlags struct {
 	planFlags
@@ -28,7 +31,8 @@ func (a *app) benchCommand() *cobra.Command {
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
-	flags.IntVar(&f.repeats, "repeats", 1, "measure each row `N` times, in turns; with 3 or more, compare can test a difference")
+	flags.IntVar(&f.repeats, "repeats", 1, fmt.Sprintf("measure each row `N` times, in turns; with 3 or more, compare can "+
+		"test a difference; if left out, host-bound rows are measured %d times", hostRounds))
 	flags.DurationVar(&f.plan.Settings.RowTime, "row-time", 0, fmt.Sprintf("the most time for the timings of one row (default %v)", bench.DefaultRowTime))
 	flags.BoolVar(&f.noTune, "no-tune", false, "use the default work-group sizes")
 	flags.StringVar(&f.tunerCache, "tuner-cache", "",
@@ -45,6 +49,9 @@ func (f *benchFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 		return errors.New("--row-time is from 0 to a quarter of --timeout")
 	}
 	f.plan.Jobs, f.plan.Rehearsals, f.plan.Settings.Bench = 1, f.repeats-1, true
+	if !cmd.Flags().Changed("repeats") {
+		f.plan.HostRounds = hostRounds
+	}
 	if !f.noTune {
 		file, warnings := bench.PrepareCache(f.tunerCache)
 		warn(cmd, warnings)

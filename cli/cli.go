@@ -88,7 +88,7 @@ Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or inp
 		a.runCommand(),
 		a.benchCommand(),
 		a.reportCommand(),
-		compareCommand(),
+		a.compareCommand(),
 		a.coverageCommand(),
 		a.reproCommand(),
 		a.fuzzCommand(),

@@ -8,9 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/harness"
 	"clconform/internal/record"
 	"clconform/internal/record/render"
-	"clconform/internal/run/exit"
+	"clconform/internal/run"
+	"clconform/internal/run/selection"
 )
 
 // compareFlags are those of `compare`.
@@ -19,9 +21,10 @@ type compareFlags struct {
 	format    pageFormat
 	output    string
 	all       bool
+	expect    run.ExpectationFiles
 }
 
-func compareCommand() *cobra.Command {
+func (a *app) compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW | OLD... -- NEW...",
@@ -30,9 +33,10 @@ func compareCommand() *cobra.Command {
   clconform compare old new --format markdown --output changes.md
   clconform compare bench/old/* -- bench/new/*`,
 		Args: cobra.MinimumNArgs(2),
-		RunE: f.run,
+		RunE: func(cmd *cobra.Command, dirs []string) error { return f.run(cmd, a.suite(), dirs) },
 	}
 	registerOutput(cmd, &f.output)
+	registerFlakes(cmd, &f.expect)
 	flags := cmd.Flags()
 	flags.Float64Var(&f.threshold, "threshold", 5,
 		"ignore changes of a figure up to this many `percent`; if left out, 3 where there are rounds enough for a test, "+
@@ -42,7 +46,7 @@ func compareCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
+func (f *compareFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string) error {
 	split := 1
 	if len(dirs) > 2 {
 		split = cmd.ArgsLenAtDash()
@@ -57,6 +61,10 @@ func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
 		return errors.New("--threshold is a percentage, 0 or more")
 	}
+	expect, err := loadExpectations(cmd, f.expect, suite)
+	if err != nil {
+		return err
+	}
 	limitMemory(2 * reportMemory)
 	old, err := load(cmd, dirs[:split]...)
 	if err != nil {
@@ -70,15 +78,16 @@ func (f *compareFlags) run(cmd *cobra.Command, dirs []string) error {
 	defer now.Close()
 	old.Pool()
 	now.Pool()
-	comparisons, err := record.Compare(old, now, threshold)
+	options := record.Options{Threshold: threshold, IsFlake: expect.IsFlake, Selected: selection.Recorded(suite)}
+	comparisons, err := record.Compare(old, now, options)
 	if err != nil {
 		return err
 	}
-	err = write(cmd, f.output, func(w io.Writer) error { return f.show(w, comparisons) })
-	if err == nil && slices.ContainsFunc(comparisons, (*record.Comparison).Regressed) {
-		return exit.Unexpected
+	output := destination{name: f.output, inputs: slices.Concat(old.Files(), now.Files(), f.expect.Flakes)}
+	if err := output.write(cmd, func(w io.Writer) error { return f.show(w, comparisons) }); err != nil {
+		return err
 	}
-	return err
+	return run.VerdictOn(comparisons)
 }
 
 func (f *compareFlags) show(w io.Writer, comparisons []*record.Comparison) error {

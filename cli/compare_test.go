@@ -58,7 +58,7 @@ func BenchmarkCompareAMillion(b *testing.B) {
 			dirs := []string{savedRun(b, 1_000_000, every), savedRun(b, 1_000_000, every)}
 			before := cpuTime(b)
 			for b.Loop() {
-				cmd := compareCommand()
+				cmd := new(app).compareCommand()
 				cmd.SetArgs(dirs)
 				cmd.SetOut(io.Discard)
 				NewWithT(b).Expect(cmd.Execute()).To(Succeed())

@@ -44,7 +44,7 @@ func (f *coverageFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []stri
 		}
 	}
 	checks := catalogue.Checks(suite.Cases())
-	return write(cmd, f.output, func(w io.Writer) error {
+	return destination{name: f.output, inputs: set.Files()}.write(cmd, func(w io.Writer) error {
 		if f.format == asJSON {
 			return render.CoverageAsJSON(w, set.Columns, checks)
 		}

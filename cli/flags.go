@@ -155,8 +155,19 @@ func buildModeNames() (names []string) {
 }
 
 func registerExpectations(cmd *cobra.Command, files *run.ExpectationFiles) {
-	cmd.Flags().StringVar(&files.Baseline, "baseline", "", "a `file` of expected outcomes, as name,Status lines")
-	cmd.Flags().StringVar(&files.Flakes, "flakes", "", "a `file` of regular expressions: cases whose outcome may vary")
+	cmd.Flags().Func("baseline", "a `file` of expected outcomes, as name,Status lines", func(name string) error {
+		if files.Baseline != "" && files.Baseline != name {
+			return errors.New("a run has one baseline, and this is a second")
+		}
+		files.Baseline = name
+		return nil
+	})
+	registerFlakes(cmd, files)
+}
+
+func registerFlakes(cmd *cobra.Command, files *run.ExpectationFiles) {
+	cmd.Flags().StringArrayVar(&files.Flakes, "flakes", nil,
+		"a `file` of regular expressions: cases whose outcome may vary (may be repeated)")
 }
 
 func registerOutput(cmd *cobra.Command, name *string) {

@@ -176,22 +176,34 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	began := time.Now()
+	header := f.header(config, began)
+	if expect, err = expect.For(header, config.Device.Identity(), cmd.ErrOrStderr()); err != nil {
+		return err
+	}
 	log := fuzzLog{cmd: cmd, target: f.campaign.Target, device: config.Device.ID, expect: expect, out: f.out, program: f.program}
 	log.flags = slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags)
-	began := time.Now()
 	if f.out != "" {
-		if log.results, err = f.openResults(config, began); err != nil {
+		if err := emptyFolder(f.out); err != nil {
+			return err
+		}
+		if log.results, err = record.Open(f.out, header, false, nil); err != nil {
 			return err
 		}
 	}
 	f.campaign.Found = log.add
 	cmd.PrintErrf("fuzzing %v\n", config.Device.Identity())
 	summary, err := f.campaign.Run(cmd.Context(), config, int(f.jobs))
+	if err == nil {
+		runner := run.Runner{Worker: config, Settings: f.campaign.Settings, Expect: expect, Program: f.program}
+		log.exit, err = runner.Exit(cmd.Context(), summary.BadEnd)
+	}
+	log.judge(summary)
 	log.summarise(summary, time.Since(began))
 	switch err := errors.Join(err, log.close(summary, time.Since(began), err == nil)); {
 	case err != nil:
 		return exit.CannotRun.Wrap(err)
-	case log.unexpected() > 0:
+	case log.anyUnexpected():
 		return exit.Unexpected
 	case summary.Checks == 0 && len(log.causes) == 0:
 		return exit.CannotRun.Wrap(errors.New("every program was skipped: choose other seeds or another device"))
@@ -199,19 +211,19 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	return nil
 }
 
-func (f *fuzzFlags) openResults(config isolate.Config, began time.Time) (*record.Folder, error) {
-	if err := emptyFolder(f.out); err != nil {
-		return nil, err
+func (f *fuzzFlags) header(config isolate.Config, began time.Time) reports.Run {
+	settings, modes := f.campaign.Settings, f.campaign.Modes
+	settings.Build = modes[0]
+	build := run.BuildOf(settings)
+	for _, mode := range modes[1:] {
+		build.Mode = build.ModeName() + "," + mode.String()
 	}
-	settings := f.campaign.Settings
-	if len(f.campaign.Modes) == 1 {
-		settings.Build = f.campaign.Modes[0]
-	}
-	return record.Open(f.out, reports.Run{
+	return reports.Run{
 		Kind: reports.KindRun, Format: reports.Format, Version: release(), Started: began.UTC().Format(time.RFC3339),
-		Seed: f.campaign.Seed, Profile: "fuzz", Devices: []reports.Device{config.Device.Identity()}, Build: run.BuildOf(settings),
-		Claims: map[int][]string{config.Device.ID: config.Device.Claims()},
-	}, false, nil)
+		Seed: f.campaign.Seed, Profile: reports.FuzzProfile, Build: build, Layers: isolate.Layers(),
+		Devices: []reports.Device{config.Device.Identity()},
+		Claims:  map[int][]string{config.Device.ID: config.Device.Claims()},
+	}
 }
 
 func (f *fuzzFlags) runSaved(cmd *cobra.Command) error {

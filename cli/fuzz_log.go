@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clconform/internal/fuzz"
+	"clconform/internal/isolate"
 	"clconform/internal/record"
 	"clconform/internal/run"
 	"clconform/internal/text/plain"
@@ -31,17 +33,36 @@ type fuzzLog struct {
 	flags   []string       // those for the compiler, the device and its time limit
 
 	causes []*fuzzCause // in the order in which they were found
+	exit   []record.Row // that of a worker, if it was bad
 }
 
 type fuzzCause struct {
-	text  string
-	row   record.Row // of its first counterexample
-	seeds []string
+	text    string
+	row     record.Row // of its first counterexample
+	seeds   []string
+	example string // that counterexample for people, until it has been printed
+}
+
+// nameOf gives the name under which a counterexample counts. One whose cause is an earlier one with more words is taken
+// for that, since the words are likely to be what shrinking has left over.
+func (l *fuzzLog) nameOf(found fuzz.Counterexample) string {
+	name := found.Name(l.target)
+	if listed, known := l.expect.Baseline().Finding(name); known {
+		return listed
+	}
+	longest := ""
+	for _, c := range l.causes {
+		if reports.Extends(name, c.row.Name) && len(c.row.Name) > len(longest) {
+			longest = c.row.Name
+		}
+	}
+	return cmp.Or(longest, name)
 }
 
 // add saves every counterexample. The first of each cause is a result, and is printed unless it is expected.
 func (l *fuzzLog) add(found fuzz.Counterexample) error {
-	at := slices.IndexFunc(l.causes, func(c *fuzzCause) bool { return c.text == found.Cause() })
+	name := l.nameOf(found)
+	at := slices.IndexFunc(l.causes, func(c *fuzzCause) bool { return c.row.Name == name })
 	if at < 0 {
 		at, l.causes = len(l.causes), append(l.causes, &fuzzCause{text: found.Cause()})
 	}
@@ -50,7 +71,7 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 
 	within := filepath.Join(strconv.Itoa(at+1), fuzz.Subcase(found.Batch.First))
 	message := l.message(found, filepath.Join(l.out, within))
-	report := fmt.Sprintf("cause %d: %s\n%s\n", at+1, cause.text, message)
+	report := fmt.Sprintf("cause %d: %s\n%s\n", at+1, found.Cause(), message)
 	if l.out != "" {
 		if err := found.Save(filepath.Join(l.out, within), report); err != nil {
 			return err
@@ -59,17 +80,34 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 	if len(cause.seeds) > 1 {
 		return nil
 	}
-	cause.row.Result = reports.Result{
-		Name: found.Name(l.target), Status: found.Result.Status, Checks: found.Result.Checks, Seconds: found.Result.Seconds,
+	cause.row = l.expect.Row(reports.Result{
+		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true,
+		Status: found.Result.Status, Symptom: reports.Symptom(), Checks: found.Result.Checks, Seconds: found.Result.Seconds,
 		Cause: cause.text, Message: message, Files: l.filesIn(within),
+	})
+	listing, err := found.Listing()
+	cause.example = fmt.Sprintf("%sbaseline: %s,%s\n\n%s\n", report, name, cause.row.Status.Title(), listing.Content)
+	l.showIfUnexpected(cause)
+	if l.results != nil { // for a campaign that is killed; one that ends saves them again with their counts
+		err = errors.Join(err, l.results.Append(cause.row.Result))
 	}
-	err := l.keep(&cause.row)
-	if !cause.row.Verdict.Unexpected() {
-		return err
+	return err
+}
+
+func (l *fuzzLog) showIfUnexpected(c *fuzzCause) {
+	if c.row.Verdict.Unexpected() {
+		fmt.Fprint(l.cmd.OutOrStdout(), c.example)
+		c.example = ""
 	}
-	listing, unlisted := found.Listing()
-	fmt.Fprintf(l.cmd.OutOrStdout(), "%sbaseline: %s,%s\n\n%s\n", report, cause.row.Name, cause.row.Status.Title(), listing.Content)
-	return errors.Join(err, unlisted)
+}
+
+// judge judges each cause again, now that its rate is known.
+func (l *fuzzLog) judge(s fuzz.Summary) {
+	for _, c := range l.causes {
+		c.row.Findings, c.row.Programs = len(c.seeds), max(s.Programs, len(c.seeds))
+		l.expect.Judge(&c.row)
+		l.showIfUnexpected(c)
+	}
 }
 
 func (l *fuzzLog) filesIn(within string) (files []string) {
@@ -81,16 +119,6 @@ func (l *fuzzLog) filesIn(within string) (files []string) {
 		files = append(files, filepath.Join(within, entry.Name()))
 	}
 	return files
-}
-
-// keep judges a row and saves it.
-func (l *fuzzLog) keep(row *record.Row) error {
-	row.Kind, row.Device = reports.KindCase, l.device
-	l.expect.Judge(row)
-	if l.results == nil {
-		return nil
-	}
-	return l.results.Append(row.Result)
 }
 
 func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
@@ -123,17 +151,18 @@ func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 
 // command spells one on the same device.
 func (l *fuzzLog) command(words ...string) string {
-	return plain.Line(plain.Shell(slices.Concat(l.program, words, l.flags)...))
+	return isolate.Command(slices.Concat(l.program, words, l.flags)...)
 }
 
-// unexpected counts the causes that the baseline does not list.
-func (l *fuzzLog) unexpected() (count int) {
+func (l *fuzzLog) rows() (rows []record.Row) {
 	for _, c := range l.causes {
-		if c.row.Verdict.Unexpected() {
-			count++
-		}
+		rows = append(rows, c.row)
 	}
-	return count
+	return append(rows, l.exit...)
+}
+
+func (l *fuzzLog) anyUnexpected() bool {
+	return slices.ContainsFunc(l.rows(), func(row record.Row) bool { return row.Verdict.Unexpected() })
 }
 
 // close adds a result for the programs that passed, so that a report of a clean campaign is not empty.
@@ -142,19 +171,24 @@ func (l *fuzzLog) close(s fuzz.Summary, took time.Duration, complete bool) error
 		return nil
 	}
 	name, _ := l.target.Case()
-	row := record.Row{Result: reports.Result{
-		Name: name + "/other_programs", Status: reports.Pass, Checks: s.Checks, Seconds: took.Round(time.Millisecond).Seconds(),
+	others := reports.Result{
+		Kind: reports.KindCase, Device: l.device, Name: name + "/other_programs", Status: reports.Pass,
+		Checks: s.Checks, Seconds: took.Round(time.Millisecond).Seconds(),
 		Facts: map[string]string{"random programs": strconv.Itoa(s.Programs)},
-	}}
-	if s.Checks == 0 {
-		row.Status, row.Message = reports.Skip, "no program was checked to its end"
 	}
-	return errors.Join(l.keep(&row), l.results.Close(complete))
+	if s.Checks == 0 {
+		others.Status, others.Message = reports.Skip, "no program was checked to its end"
+	}
+	var results []reports.Result
+	for _, row := range l.rows() {
+		results = append(results, row.Result)
+	}
+	return errors.Join(l.results.Replace(append(results, others)), l.results.Close(complete))
 }
 
 func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 	const mostSeeds = 8
-	out, total := l.cmd.OutOrStdout(), 0
+	out, total, known := l.cmd.OutOrStdout(), 0, 0
 	if s.Chatter != "" {
 		warn(l.cmd, []string{"the driver printed: " + s.Chatter})
 	}
@@ -163,14 +197,21 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 		line := fmt.Sprintf("cause %d: %s: %d found, first seeds %s",
 			i+1, c.text, len(c.seeds), strings.Join(c.seeds[:min(len(c.seeds), mostSeeds)], " "))
 		if !c.row.Verdict.Unexpected() {
-			line += " (known)"
+			line, known = line+" (known)", known+1
+		} else if c.row.Detail != "" {
+			line += " (listed, but " + c.row.Detail + ")"
 		}
 		fmt.Fprintln(out, line)
+	}
+	for _, row := range l.exit {
+		if row.Verdict.Unexpected() {
+			fmt.Fprintf(out, "%s\nbaseline: %s,%s\n", row.Message, row.Name, row.Status.Title())
+		}
 	}
 	fmt.Fprintf(out, "%s in %.1f s (%.0f a minute), %s checked, %s with %s",
 		plain.Count(s.Programs, "program"), took.Seconds(), float64(s.Programs)/took.Minutes(),
 		plain.Count(int(s.Checks), "value"), plain.Count(total, "finding"), plain.Count(len(l.causes), "cause"))
-	if known := len(l.causes) - l.unexpected(); known > 0 {
+	if known > 0 {
 		fmt.Fprintf(out, ", %d of them known", known)
 	}
 	fmt.Fprintln(out)

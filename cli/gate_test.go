@@ -26,7 +26,7 @@ func TestAFeatureThatDisappearsIsUnexpected(t *testing.T) {
 
 	without := u.on(testdriver.PoCL3)
 	out := without.clconform(1, "run", tensors, others, "--baseline", "known.csv", "--out", "lost")
-	u.Expect(out).To(ContainSubstring("it ran when the baseline was made, and now the device does not claim cl_exp_tensor"))
+	u.Expect(out).To(ContainSubstring("it ran before, and now the device does not claim cl_exp_tensor"))
 	u.Expect(out).To(ContainSubstring("the baseline was made with the driver Portable Computing Language 7.1"))
 	without.clconform(1, "run", tensors, "--baseline", "known.csv")
 	u.Expect(u.clconform(0, "report", "lost", "--format", "junit", "--baseline", "known.csv")).To(ContainSubstring("<failure"))
@@ -233,6 +233,8 @@ func TestAFlakesLineThatMatchesEverything(t *testing.T) {
 
 func TestAgainKeepsWhatTheVerdictDependsOn(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse")
-	u.Expect(u.clconform(1, "run", victim, "--timeout", "7s", "--sycl-compiler", "/bin/true")).
-		To(ContainSubstring("again: clconform run " + victim + " --seed 1 --timeout 7s --sycl-compiler /bin/true\n"))
+	layer := u.path("hostile.so")
+	u.Expect(u.clconform(1, "run", victim, "--timeout", "7s", "--sycl-compiler", "/bin/true", "--out", "out")).To(ContainSubstring(
+		"again: OPENCL_LAYERS=" + layer + " clconform run " + victim + " --seed 1 --timeout 7s --sycl-compiler /bin/true\n"))
+	u.Expect(u.read("out/results.jsonl")).To(ContainSubstring(`"layers":"` + layer + `"`))
 }

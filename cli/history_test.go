@@ -30,6 +30,11 @@ func TestAHistoryOfBenchmarks(t *testing.T) {
 	}
 	u.Expect(lines).To(Equal(3))
 
+	const transfer = "bandwidth/transfer/to_device/host=pageable"
+	u.clconform(0, "bench", row, transfer, "--no-tune", "--row-time", "10ms", "--out", "default")
+	u.Expect(u.results("default")[row].Rounds).To(BeEmpty())
+	u.Expect(u.results("default")[transfer].Rounds).To(HaveLen(hostRounds))
+
 	u.hostile("clFinish", "refuse", "HOSTILE_ONCE=1").clconform(1, append(measure, "once")...)
 	u.Expect(u.results("once")[row].Status).To(Equal(reports.Fail), "a fault in the first round alone")
 }

@@ -28,7 +28,8 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	registerBuild(cmd, &f.plan.Settings)
 	registerExpectations(cmd, &f.expect)
 	flags := cmd.Flags()
-	flags.StringVar(&f.expect.Skips, "skips", "", "a `file` of regular expressions: cases not to run")
+	flags.StringArrayVar(&f.expect.Skips, "skips", nil,
+		"a `file` of regular expressions: cases not to run (may be repeated)")
 	flags.StringVar(&f.plan.Out, "out", "", "save results.jsonl and pictures in a `folder`")
 	flags.BoolVar(&f.plan.Resume, "resume", false, "go on with the run in the --out folder")
 	flags.BoolVar(&f.plan.KeepGoing, "keep-going", false, "go on even if the driver dies in every case")
@@ -45,7 +46,8 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 	if err != nil {
 		return err
 	}
-	if f.expect == (run.ExpectationFiles{}) { // else their entries are held against every case
+	plan.Suite = suite
+	if f.expect.Empty() { // else their entries are held against every case
 		suite = f.query.Reach(suite)
 	}
 	all := suite.Cases()

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,8 +16,6 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
-	"clconform/internal/run/selection"
-	"clconform/internal/text/lines"
 )
 
 // reportFlags are those of `report`.
@@ -39,7 +35,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Long:  "Shows the results that --out saved. The shards of a run are merged, and so are a run and a benchmark of one device.",
 		Example: `  clconform report results/today --format html --output report.html
   clconform report shards/* --format junit --baseline known.csv --check --output junit.xml
-  clconform report results/today --format baseline --output known.csv`,
+  clconform report results/today --format baseline --output known.csv
+  clconform report runs/* --format flakes --output known.flakes`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error { return f.run(cmd, a.suite(), dirs) },
 	}
@@ -47,7 +44,7 @@ func (a *app) reportCommand() *cobra.Command {
 	registerOutput(cmd, &f.output)
 	flags := cmd.Flags()
 	flags.Var(&f.format, "format", strings.Join(render.Formats(), ", "))
-	flags.BoolVar(&f.report.Fold, "fold", false, "in a baseline, make one line of the cases that fail under one condition")
+	flags.BoolVar(&f.report.Baseline.Fold, "fold", false, "in a baseline, make one line of the cases that fail under one condition")
 	flags.BoolVar(&f.report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
 	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
 	completeFlag(cmd, "format", render.Formats()...)
@@ -56,15 +53,10 @@ func (a *app) reportCommand() *cobra.Command {
 
 func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string) error {
 	report := f.report
-	if report.Fold && f.format != "baseline" {
+	if report.Baseline.Fold && f.format != "baseline" {
 		return errors.New("--fold goes with --format baseline")
 	}
-	var cases []harness.Case
-	if f.expect.Flakes != "" { // a line that matches every case would open the gate
-		cases = suite.Cases()
-	}
-	expect, warnings, err := f.expect.Load(cases)
-	warn(cmd, warnings)
+	expect, err := loadExpectations(cmd, f.expect, suite)
 	if err != nil {
 		return err
 	}
@@ -75,52 +67,57 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	}
 	defer report.Close()
 	report.WithBaseline = f.expect.Baseline != ""
+	if err := judge(cmd, expect, report.Columns); err != nil {
+		return err
+	}
+	verdict := run.CountOf(report.Columns).Verdict()
 	switch f.format {
-	case "html":
-		report.Checks = catalogue.Checks(suite.Cases())
 	case "baseline":
-		if report.Earlier, err = f.earlier(cmd, suite, report.Columns); err != nil {
-			return err
+		err = f.writeBaseline(cmd, report, suite, expect)
+	case "flakes":
+		err = f.writeFlakes(cmd, report, expect)
+	default:
+		if f.format == "html" {
+			report.Checks = catalogue.Checks(suite.Cases())
 		}
-		report.Earlier.IsFlake = expect.IsFlake
+		inputs := slices.Concat(report.Files(), f.expect.Flakes, []string{f.expect.Baseline})
+		err = destination{name: f.output, inputs: inputs}.write(cmd, func(w io.Writer) error { return report.Write(w, f.format) })
 	}
-	for _, c := range report.Columns {
-		fitted := expect.For(c.Seed(), c.Device, cmd.ErrOrStderr())
-		for _, row := range c.Rows {
-			fitted.Judge(row)
-		}
-	}
-	err = write(cmd, f.output, func(w io.Writer) error { return report.Write(w, f.format) })
 	switch {
 	case err != nil || !f.check:
 		return err
 	case len(report.Gaps()) > 0:
 		return exit.Unexpected.Wrap(errors.New("the results are incomplete"))
 	}
-	return run.CountOf(report.Columns).Verdict()
+	return verdict
 }
 
-var baselineMark = regexp.MustCompile(`(?im)^#|\b(fail|crash|timeout|warn|skip|pass)\b`)
+// loadExpectations is for a command that runs no case.
+func loadExpectations(cmd *cobra.Command, files run.ExpectationFiles, suite harness.Suite) (run.Expectations, error) {
+	var cases []harness.Case
+	if slices.ContainsFunc(files.Flakes, func(name string) bool { return name != "" }) {
+		cases = suite.Cases() // a line that matches every case would open the gate
+	}
+	expect, warnings, err := files.Load(cases)
+	warn(cmd, warnings)
+	return expect, err
+}
 
-// earlier reads the baseline to update: that of --baseline, or else the one that --output would replace.
-func (f *reportFlags) earlier(cmd *cobra.Command, suite harness.Suite, columns []*record.Column) (e render.Earlier, err error) {
-	e.File = cmp.Or(f.expect.Baseline, f.output)
-	e.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
-	raw, err := lines.ReadRegular(e.File, lines.MaxSize)
-	if err == nil {
-		e.Text, err = lines.Decode(e.File, raw)
-	}
-	if f.expect.Baseline != "" {
-		return e, err
-	}
-	if err != nil || strings.HasPrefix(e.File, "/dev/") || !baselineMark.MatchString(e.Text) {
-		return render.Earlier{}, nil // no file, or another kind, which is replaced as in any format
-	}
-	old, _, err := run.ExpectationFiles{Baseline: e.File}.Load(nil)
+// judge gives saved results the verdicts that their runs would have given with these expectations.
+func judge(cmd *cobra.Command, expect run.Expectations, columns []*record.Column) error {
 	for _, c := range columns {
-		old.For(c.Seed(), c.Device, cmd.ErrOrStderr()) // for its notes
+		header := c.Runs[0]
+		header.Seed = c.Seed()
+		fitted, err := expect.For(header, c.Device, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		for _, row := range c.Rows {
+			fitted.Judge(row)
+		}
+		fitted.AddFixed(c)
 	}
-	return e, err
+	return nil
 }
 
 // reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.

@@ -12,8 +12,10 @@ import (
 	"clconform/cli/internal/catalogue"
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	"clconform/internal/isolate"
 	"clconform/internal/run"
 	"clconform/internal/text/plain"
+	"clconform/reports"
 )
 
 // reproFlags are those of `repro`.
@@ -43,7 +45,7 @@ func (a *app) reproCommand() *cobra.Command {
 	registerBuild(cmd, &f.settings)
 	registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
-	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second, "the most time to spend shrinking a generated kernel; 0 keeps it whole")
+	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second, "the most time to spend shrinking a generated kernel or a batch; 0 keeps it whole")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }
@@ -54,8 +56,13 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	if err != nil {
 		return c, err
 	}
-	if c, found := suite.Finder()(strings.ToLower(name)); found {
+	runner.Suite = suite
+	lower := strings.ToLower(name)
+	if c, found := suite.Finder()(lower); found {
 		return c, nil
+	}
+	if lower == reports.ExitName || len(suite.Members(lower)) > 0 {
+		return harness.Case{Name: lower}, nil
 	}
 	if _, err := os.Stat(name); err != nil {
 		return c, fmt.Errorf("%q is not the whole name of a case, nor a program.json that fuzz saved: "+
@@ -67,7 +74,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	}
 	runner.Again = func(string) string {
 		replay := []string{"fuzz", "--replay", name, "--build", f.settings.Build.String()}
-		return plain.Shell(slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)...)
+		return isolate.Command(slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)...)
 	}
 	c, runner.Settings, err = fuzz.Asking(target, program, f.settings)
 	return c, err
@@ -90,11 +97,11 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 		return err
 	}
 	runner.Worker = config
-	var reduce run.Reducer
+	shrink := run.Shrink{Limit: f.shrink}
 	if f.shrink > 0 && runner.Settings.Input == nil { // what fuzz saved, it has shrunk
-		reduce = (&fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}).Reduce
+		shrink.Kernel = (&fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}).Reduce
 	}
-	bundle, err := runner.Reproduce(cmd.Context(), c, reduce, f.out, release())
+	bundle, err := runner.Reproduce(cmd.Context(), c, shrink, f.out, release())
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func TestBaselinesAndComparisons(t *testing.T) {
 	u.hostile("clCreateSubBuffer", "hang").clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
 
 	u.Expect(u.clconform(1, "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + victim))
-	u.Expect(u.clconform(1, "compare", "good", "skipped")).To(ContainSubstring("pass to skip"))
+	u.Expect(u.clconform(0, "compare", "good", "skipped")).To(ContainSubstring("1 not selected"))
 	u.Expect(u.clconform(0, "compare", "bad", "good", "--format", "markdown")).To(ContainSubstring("### Fixes (1)"))
 }
 
@@ -51,14 +51,17 @@ func TestUpdatingABaselineKeepsWhatTheRunDidNotTry(t *testing.T) {
 	first := update("bad")
 	u.Expect(first).To(And(ContainSubstring(others), HaveSuffix(victim+",Fail\n")))
 	u.Expect(update("bad")).To(Equal(first))
-	u.Expect(update("other")).To(And(ContainSubstring(others), ContainSubstring(victim+",Fail"), MatchRegexp(`ran tensor_ext/absent \S+ \S+\n`)))
+	u.Expect(update("other")).To(And(ContainSubstring(others), ContainSubstring(victim+",Fail")))
+	u.Expect(u.read("known.csv.record")).To(And(ContainSubstring(victim), ContainSubstring(bystander)))
 	broken.clconform(0, "run", cheap, "--baseline", "known.csv")
 	u.write("known.csv", strings.Replace(u.read("known.csv"), victim+",Fail", victim+",crash,JIRA-1 # why", 1))
 	u.Expect(update("bad")).To(HaveSuffix(victim + ",Fail,JIRA-1 # why\n"))
 	u.write("flakes", "view")
 	u.Expect(u.clconform(0, "report", "good", "--format", "baseline", "--baseline", "known.csv", "--flakes", "flakes")).To(ContainSubstring("JIRA"))
 	u.clconform(0, "run", bystander, "--seed", "2", "--out", "reseeded")
-	u.Expect(update("reseeded")).To(And(ContainSubstring("seed 1"), MatchRegexp(`ran .*:\w+:1`)), "the untried fault keeps its symptom")
+	update("reseeded")
+	u.Expect(u.read("known.csv.record")).To(And(ContainSubstring("seed 1"), ContainSubstring("symptom v2 clCreateSubBuffer")),
+		"the untried fault keeps its symptom")
 	u.Expect(update("good")).To(And(HaveSuffix("\n# why\n"), ContainSubstring(others), Not(ContainSubstring(victim))))
 
 	u.write("known.csv", cheap+",Fail\n")
@@ -87,7 +90,7 @@ func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 		if got.Name == "" {
 			got = two[name]
 		}
-		got.Seconds = want.Seconds
+		got.Seconds, got.SecondTry = want.Seconds, want.SecondTry
 		u.Expect(got).To(Equal(want))
 	}
 	u.Expect(u.clconform(0, "report", "two")).To(ContainSubstring("missing shard 1/2"))

@@ -35,8 +35,8 @@ type Case struct {
 	Quick  bool // it is in the quick profile
 	// Program is the same for cases that share a build; they run on one worker.
 	Program string
-	// Batched is set if the program has other cases' code too, and the case heeds [Settings.Alone]. A driver that dies
-	// of one case's code then fails only that case.
+	// Batched is set if the program has other cases' code too, and the case heeds [Settings.Alone] and
+	// [Settings.Together]. A driver that dies of the program then fails the batch, and only the cases that it dies of alone.
 	Batched bool
 	// Patience multiplies the time limit, if above 1.
 	Patience int

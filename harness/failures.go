@@ -6,29 +6,40 @@ import (
 	"slices"
 	"strings"
 
-	"clconform/internal/text/digest"
+	"clconform/reports"
 )
 
-// failures is the ways in which a case has failed. A baseline records their digest, so that a known failure cannot
-// hide a new one in the same case.
-type failures map[failure]bool
+// failures is the ways in which a case has failed, each with the kind of its evidence. A baseline records them, so that
+// a known failure cannot hide a new one in the same case.
+type failures map[failure]string
 
 type failure struct{ subcase, cause string }
 
-func (f *failures) add(subcase, cause string) {
-	if *f == nil {
-		*f = failures{}
+// kindOf identifies evidence without any words of a message.
+func kindOf(got Evidence) string {
+	switch got := got.(type) {
+	case Values:
+		return "value"
+	case Printed:
+		return "output"
+	case Breached:
+		return string(got.Func) + "=breach"
+	case Status:
+		if got.Err == nil {
+			return "no_error"
+		}
+		return fmt.Sprintf("%s=%v", got.Err.Func, got.Err.Code)
 	}
-	(*f)[failure{subcase, cause}] = true
+	return "other"
 }
 
+// symptom leaves the causes out. Only their number in each subcase shows.
 func (f failures) symptom() string {
-	var parts []string
-	for one := range f {
-		parts = append(parts, one.subcase+"\n", one.subcase+"\n"+one.cause)
+	var list []reports.Failure
+	for one, kind := range f {
+		list = append(list, reports.Failure{Subcase: one.subcase, Kind: kind})
 	}
-	slices.Sort(parts)
-	return digest.Of(slices.Compact(parts)...).String()
+	return reports.Symptom(list...)
 }
 
 // subcases names them, if more than one has failed.

@@ -37,8 +37,8 @@ func (t *T) cached(r recipe) (*cl.Program, error) {
 }
 
 // trimBuilds runs between cases, when no program is in use.
-func (s *Session) trimBuilds() (err error) {
-	for len(s.builds) > cachedPrograms {
+func (s *Session) trimBuilds(keep int) (err error) {
+	for len(s.builds) > keep {
 		if oldest := s.builds[0]; oldest.err == nil {
 			err = errors.Join(err, oldest.program.Release())
 		}

@@ -17,10 +17,13 @@ import (
 
 // Settings are what a run tells a case.
 type Settings struct {
-	Seed     uint64
-	Subcase  string // if set, the only subcase to run
-	Alone    bool   // a batched case is to build only its own kernel
-	Pictures bool   // attach pictures to a failure
+	Seed    uint64
+	Subcase string // if set, the only subcase to run
+	Alone   bool   // a batched case is to build only its own kernel
+	// Together, if set, names the cases whose code a batched case is to have in its kernel. It is then judged by that
+	// kernel alone.
+	Together []string
+	Pictures bool // attach pictures to a failure
 	// JobFile, if set, is where a case saves each generated kernel before it builds it, until one has failed.
 	JobFile string
 	Input   []byte // for a case that a command drives, such as the fuzzer's
@@ -47,6 +50,8 @@ type Outcome struct {
 	Subcase string // the one that Result reports
 	Files   []File
 	Spoiled bool // the process should not run another case
+	// Batch, if set, is a fault of the kernel that a batched case shares. Result is that of the case's own kernel.
+	Batch *reports.Result
 }
 
 // Observer follows a case from inside its process.
@@ -80,10 +85,10 @@ func NewSession(context *cl.Context, observer Observer) *Session {
 func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
-	t := &T{session: s, c: c, settings: settings}
+	t := &T{session: s, c: c, settings: settings, failures: failures{}}
 	defer t.Device().Watch(t.uses)()
 	t.guard(func() {
-		Do(s.trimBuilds())
+		Do(s.trimBuilds(cachedPrograms))
 		t.Require(c.Needs...)
 		c.Run(t)
 	})
@@ -94,9 +99,6 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 		r.Kind = reports.KindBench
 	}
 	r.Status, r.Cause, r.Message = t.verdict()
-	if t.noModule && r.Status != reports.Skip {
-		t.Note(spirv.PartialFact, "missing for a part of some cases")
-	}
 	if r.Status == reports.Fail {
 		r.Wrong, r.Symptom = t.wrong, t.failures.symptom()
 	}
@@ -104,6 +106,18 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 		r.Figure, r.Seconds = reports.Figure{}, time.Since(start).Round(time.Microsecond).Seconds()
 	}
 	return t.outcome
+}
+
+// Close releases the session's programs and contexts, the one that it was given too.
+func (s *Session) Close() error {
+	err := s.trimBuilds(0)
+	if s.pair != nil {
+		err = errors.Join(err, s.pair[0].Release())
+	}
+	for _, origin := range s.origins {
+		err = errors.Join(err, origin.Release())
+	}
+	return errors.Join(err, s.context.Release())
 }
 
 // guard runs a case or subcase, then releases its objects.
@@ -120,6 +134,8 @@ func (t *T) catch(run func()) {
 		case nil, ended:
 		case skip:
 			t.skip(string(cause))
+		case hostSkip:
+			t.skipForHost(string(cause))
 		case refusal:
 			t.refused(cause.error)
 		case interface{ Addr() uintptr }: // not a nil dereference, and only a driver hands us raw addresses
@@ -151,10 +167,18 @@ func (t *T) skip(reason string) {
 	t.skipped = cmp.Or(t.skipped, reason)
 }
 
+// skipForHost prevails over a skip for the device's sake, since the case would have run on another host.
+func (t *T) skipForHost(reason string) {
+	t.skips++
+	t.outcome.Result.HostLacks = cmp.Or(t.outcome.Result.HostLacks, reason)
+	t.skipped = t.outcome.Result.HostLacks
+}
+
+const doesNotBuild = "a valid program does not build"
+
 func (t *T) refused(err error) {
 	if missing, ok := errors.AsType[*spirv.NoModule](err); ok {
-		t.skip(missing.Error())
-		t.noModule = true
+		t.skipForHost(missing.Error())
 		return
 	}
 	if breach, ok := errors.AsType[*cl.Breach](err); ok {
@@ -169,7 +193,7 @@ func (t *T) refused(err error) {
 	}
 	cause := fmt.Sprintf("%s refused a valid call with %v", refused.Func, refused.Code)
 	if refused.Code == cl.BuildProgramFailure || refused.Code == cl.CompileProgramFailure || refused.Code == cl.LinkProgramFailure {
-		cause = "a valid program does not build"
+		cause = doesNotBuild
 	}
 	if refused.Func == "clFinish" || refused.Code == cl.OutOfResources || refused.Code == cl.OutOfHostMemory ||
 		refused.Code == cl.InvalidCommandQueue || refused.Code == cl.ExecStatusErrorForEventsInWaitList || refused.Code < -1000 {
@@ -202,7 +226,7 @@ func (t *T) explain(wrong int64) string {
 	seen, acceptable := c.Got.Describe()
 	var b strings.Builder
 	b.WriteString(c.Cause)
-	for _, field := range [][2]string{
+	for _, line := range [][2]string{
 		{"subcase", t.outcome.Subcase},
 		{"at", c.Where},
 		{"seen", seen},
@@ -211,9 +235,12 @@ func (t *T) explain(wrong int64) string {
 		{"failing subcases", t.failures.subcases()},
 		{"rule", cmp.Or(c.Rule, t.c.Rule).String()},
 	} {
-		if field[1] != "" {
-			fmt.Fprintf(&b, "\n%s: %s", field[0], strings.ReplaceAll(plain.Cut(field[1], 4000), "\n", "\n  "))
+		if line[1] != "" {
+			fmt.Fprintf(&b, "\n%s: %s", line[0], field(line[1]))
 		}
 	}
 	return plain.Text(b.String())
 }
+
+// field fits a text behind its label in a message.
+func field(text string) string { return strings.ReplaceAll(plain.Cut(text, 4000), "\n", "\n  ") }

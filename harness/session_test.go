@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -113,7 +114,7 @@ func TestVerdicts(t *testing.T) {
 				outcome, err := w.Run(t.Context(), c, harness.Settings{})
 				g.Expect(err).To(Succeed())
 				g.Expect(outcome.Result.Status).To(Equal(scenes[i].status), c.Name+": "+outcome.Result.Message)
-				g.Expect(outcome.Result.Facts[spirv.PartialFact] != "").To(Equal(scenes[i].name == "some_modules"), c.Name)
+				g.Expect(outcome.Result.HostLacks != "").To(Equal(strings.Contains(scenes[i].name, "_module")), c.Name)
 				if scenes[i].name == "hoard" {
 					g.Expect(outcome.Spoiled).To(BeTrue(), "a worker that has grown so much is replaced")
 				}

@@ -30,7 +30,6 @@ type T struct {
 	lowClaim              cl.Param // the latest claim used that is below its minimum
 	skips                 int
 	skipped               string // the reason for the first
-	noModule              bool   // a part was skipped for want of a SPIR-V module
 	bug                   string
 	unusable              error
 	outcome               Outcome
@@ -98,14 +97,17 @@ func (t *T) Wants(subcase string) bool {
 	return t.settings.Subcase == "" || t.settings.Subcase == subcase
 }
 
-type skip string
+type (
+	skip     string
+	hostSkip string
+)
 
 // Skip ends the case or subcase because the device does not claim the feature. A case that has checked anything is
 // not a skip.
 func (t *T) Skip(feature string) { panic(skip(reports.NotClaimed + feature)) }
 
 // SkipWithout ends the case because the host lacks a tool, such as a SYCL compiler.
-func (t *T) SkipWithout(tool string) { panic(skip("there is no " + tool)) }
+func (t *T) SkipWithout(tool string) { panic(hostSkip("there is no " + tool)) }
 
 // Unusable ends the case because the user's file is at fault, and neither the driver nor the suite.
 func (t *T) Unusable(why error) {
@@ -140,30 +142,36 @@ func Must[V any](v V, err error) V {
 // Right counts n values that the test found acceptable.
 func (t *T) Right(n int) { t.checks += int64(n) }
 
-// Wrong counts a value that the test found unacceptable. It calls explain only for the one that will be reported.
+// Wrong counts a value that the test found unacceptable. It calls explain only for the first in a subcase.
 func (t *T) Wrong(explain func() Check) { t.WrongBy("", explain) }
 
-// WrongBy is [T.Wrong] for a judge that can find several causes. With the cause of every value known, a failure that a
-// baseline lists cannot hide another.
+// WrongBy is [T.Wrong] for a judge that can find several causes. It calls explain for the first failure of each cause in
+// each subcase, so that a failure that a baseline lists cannot hide another.
 func (t *T) WrongBy(cause string, explain func() Check) {
 	t.checks++
-	first := t.wrong == 0
 	if t.advisory {
-		first = first && t.warned == 0
 		t.warned++
-	} else {
-		t.wrong++
-		t.failures.add(t.subcase, cause)
+		if t.warned == 1 && t.wrong == 0 {
+			t.report(explain())
+		}
+		return
 	}
-	if !first {
+	t.wrong++
+	key := failure{t.subcase, cause}
+	if _, known := t.failures[key]; known {
 		return
 	}
 	check := explain()
+	t.failures[key] = kindOf(check.Got)
+	if t.wrong == 1 {
+		t.report(check)
+	}
+}
+
+// report makes a check the one that the result's message is about.
+func (t *T) report(check Check) {
 	if check.Got.Holds() {
 		panic("a value was refused although its check accepts it: " + check.Cause + ": " + check.Where)
-	}
-	if !t.advisory {
-		t.failures.add(t.subcase, check.Cause)
 	}
 	if t.export != nil {
 		check.Export = t.export(check)

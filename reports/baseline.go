@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"clconform/internal/text/lines"
-	"clconform/internal/text/memento"
 	"clconform/internal/text/pattern"
 )
 
@@ -23,8 +22,13 @@ type Baseline struct {
 	starred []*entry       // longest first
 	sieve   *pattern.Sieve // of starred
 
-	memento  memento.Memento
-	warnings []string
+	findings []string // the entries that name a cause of the fuzzer's, longest first
+
+	file      string
+	record    *Record
+	otherSeed bool // the run's is not the record's
+	layout    Layout
+	warnings  []string
 }
 
 type entry struct {
@@ -32,6 +36,32 @@ type entry struct {
 	text    string
 	pattern pattern.Pattern
 	status  Status
+	// coversCrash is set for deqp-runner's ExpectedFail.
+	coversCrash bool
+}
+
+// Layout tells what the lines of a baseline are, beside its entries, for a program that rewrites it.
+type Layout struct {
+	RecordFile  string // if the record has a file of its own
+	RecordLines []int  // the comments that name the record, or hold it
+	// PassedOver lists the lines that have a name but no status of ours, such as deqp-runner's Flake.
+	PassedOver []Entry
+}
+
+// Layout describes the file.
+func (b *Baseline) Layout() Layout {
+	if b == nil {
+		return Layout{}
+	}
+	return b.layout
+}
+
+// Record is the baseline's own, not a copy.
+func (b *Baseline) Record() *Record {
+	if b == nil {
+		return new(Record)
+	}
+	return b.record
 }
 
 // Warnings describes the lines that were passed over.
@@ -47,6 +77,8 @@ type Entry struct {
 	Line    int
 	Pattern string // in lower case
 	Status  Status
+	// CoversCrash is set for deqp-runner's ExpectedFail, which stands for Fail and for Crash.
+	CoversCrash bool
 }
 
 // Entries lists them in the file's order, a repeated one as often as it stands there.
@@ -70,27 +102,44 @@ func (b *Baseline) prefixes(name string) func(func(*entry) bool) {
 
 // Expected gives the status that is listed for a case. Its exact name beats a pattern, and a longer pattern a shorter.
 func (b *Baseline) Expected(name string) (status Status, listed bool) {
-	if b == nil {
-		return "", false
+	if e := b.entryFor(name); e != nil {
+		return e.status, true
 	}
-	var best entry
+	return "", false
+}
+
+func (b *Baseline) entryFor(name string) (best *entry) {
+	if b == nil {
+		return nil
+	}
+	length := 0
 	for e := range b.prefixes(name) {
-		best = *e
+		best, length = e, len(e.text)
 		break
 	}
-	if best.text == name {
-		return best.status, true
+	if length == len(name) {
+		return best
 	}
 	first := len(b.starred)
 	for i := range b.candidates(name) {
-		if e := b.starred[i]; i < first && len(e.text) > len(best.text) && e.pattern.Matches(name) {
+		if e := b.starred[i]; i < first && len(e.text) > length && e.pattern.Matches(name) {
 			first = i
 		}
 	}
 	if first < len(b.starred) {
-		best = *b.starred[first]
+		return b.starred[first]
 	}
-	return best.status, best.status != ""
+	return best
+}
+
+// Finding gives the listed cause of the fuzzer's that a name is, or else the longest that it extends; see [Extends].
+func (b *Baseline) Finding(name string) (listed string, found bool) {
+	for i := 0; b != nil && i < len(b.findings); i++ {
+		if Extends(name, b.findings[i]) {
+			return b.findings[i], true
+		}
+	}
+	return "", false
 }
 
 // candidates yields the indices of the starred entries that may select the name.
@@ -101,11 +150,11 @@ func (b *Baseline) candidates(name string) iter.Seq[int] {
 	return b.sieve.Candidates(name)
 }
 
-// Uncatalogued tells whether a name or a pattern is for the findings of `clconform fuzz` or a user's files, which no
-// catalogue lists.
+// Uncatalogued tells whether a name or a pattern is for results that no catalogue lists: the findings of `clconform
+// fuzz`, a user's files, batches, and [ExitName].
 func Uncatalogued(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "/fuzz/") || strings.HasPrefix(strings.TrimPrefix(text, "^"), "files/")
+	text = strings.Trim(strings.ToLower(text), "^$")
+	return isFinding(text) || strings.HasPrefix(text, "files/") || strings.Contains(text, BatchSegment) || text == ExitName
 }
 
 // Unmatched describes the entries that select none of the names.
@@ -132,91 +181,4 @@ func (b *Baseline) Unmatched(names []string) (warnings []string) {
 		}
 	}
 	return warnings
-}
-
-// Verdict is how a result stands to what was expected.
-type Verdict uint8
-
-// The verdicts. Those from NewFailure on are unexpected.
-const (
-	Fine       Verdict = iota // no fault, and none expected
-	Known                     // as the baseline says, or a listed flake
-	NewFailure                // a fault that is not listed
-	Fixed                     // a listed case that passes or is skipped
-	Changed                   // a listed case with some other status or symptom, or one that has lost what it ran before
-	Broken                    // the suite's own error
-)
-
-// Unexpected tells whether the verdict makes a run fail.
-func (v Verdict) Unexpected() bool { return v >= NewFailure }
-
-// Judge holds a result against the baseline. The result is taken to be of the baseline's seed: see [Baseline.For].
-func (b *Baseline) Judge(r Result) Verdict {
-	verdict, _ := b.Explain(r)
-	return verdict
-}
-
-// Explain is Judge that also says, for the verdict Changed, what has changed.
-func (b *Baseline) Explain(r Result) (verdict Verdict, change string) {
-	expected, listed := b.Expected(r.Name)
-	then, twin := b.recorded(r.Name, r.Kind == KindBench), b.recorded(r.Name, r.Kind != KindBench)
-	if then.Ran && !then.Faulty && twin.Faulty && expected.Faulty() {
-		expected, listed = "", false // the entry is for the benchmark, or the check, of the same name
-	}
-	clean := r.Status == Pass || r.Status == Skip
-	switch {
-	case r.Status == Error:
-		return Broken, ""
-	case r.Status.Faulty() && (!listed || expected == Pass):
-		return NewFailure, ""
-	case r.Status == Skip && expected != Skip && then.Ran && !r.Outgrown():
-		return Changed, "it ran when the baseline was made"
-	case listed && r.Status != expected && clean && expected != Pass:
-		return Fixed, ""
-	case listed && r.Status != expected:
-		return Changed, "the baseline lists it as " + expected.Title()
-	case listed && r.Flaky && !clean:
-		return Changed, "a second try disagreed"
-	}
-	change = then.Change(memento.Case{Subcases: r.Subcases, Symptom: r.Symptom, Wrong: r.Wrong})
-	switch {
-	case change != "":
-		return Changed, change
-	case !listed || clean:
-		return Fine, ""
-	}
-	return Known, ""
-}
-
-func (b *Baseline) recorded(name string, bench bool) memento.Case {
-	if b == nil {
-		return memento.Case{}
-	}
-	return b.memento.Case(name, bench)
-}
-
-// For fits the baseline to a run's seed and device, and says how these differ from the ones that it was made with.
-// Symptoms depend on the data, so under another seed only statuses are compared.
-func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, differences []string) {
-	if b == nil {
-		return nil, nil
-	}
-	fitted = new(*b)
-	then := b.memento
-	if now := device.Platform + " " + device.Driver; differs(then.Driver, now) {
-		differences = append(differences, fmt.Sprintf("the baseline was made with the driver %s, and this is %s", then.Driver, now))
-	}
-	if differs(then.Device, device.Name) {
-		differences = append(differences, fmt.Sprintf("the baseline was made on the device %s, and this is %s", then.Device, device.Name))
-	}
-	if then.Seed != nil && *then.Seed != seed {
-		fitted.memento.OtherSeed = true
-		differences = append(differences, fmt.Sprintf("the baseline was made with seed %d, so a new fault inside a listed case goes unseen", *then.Seed))
-	}
-	return fitted, differences
-}
-
-// differs ignores what saving a file may change. What was not recorded does not differ.
-func differs(then, now string) bool {
-	return then != "" && !strings.EqualFold(then, strings.Join(strings.Fields(now), " "))
 }

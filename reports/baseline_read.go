@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"clconform/internal/text/digest"
 	"clconform/internal/text/lines"
-	"clconform/internal/text/memento"
 	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 )
@@ -32,21 +32,25 @@ func isStatus(word string) bool {
 }
 
 // ReadBaseline reads lines of "name,Status", where a name may be a pattern. Errors begin with file and a line number.
-// Lines that are another tool's are passed over: see [Baseline.Warnings].
+// Lines that are another tool's are passed over: see [Baseline.Warnings]. If the baseline names a record, that is read
+// from the folder of file.
 func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	found, comments, err := lines.ReadWithComments(file, r)
 	if err != nil {
 		return nil, err
 	}
-	b := &Baseline{byText: map[string]*entry{}}
+	b := &Baseline{file: file, byText: map[string]*entry{}, record: &Record{unnamed: map[digest.Digest]Outcome{}}}
 	for i, line := range found {
 		if err := b.read(line, i <= 1 && len(b.entries) == 0); err != nil {
 			return nil, fmt.Errorf("%v: %w", line, err)
 		}
 	}
-	if b.memento, err = memento.Read(comments); err != nil {
+	record := recordReader{Record: b.record}
+	if err := record.readComments(comments); err != nil {
 		return nil, err
 	}
+	b.layout.RecordFile, b.layout.RecordLines = record.file, record.lines
+	slices.SortStableFunc(b.findings, func(x, y string) int { return len(y) - len(x) })
 	slices.SortStableFunc(b.starred, func(x, y *entry) int { return len(y.text) - len(x.text) })
 	parts := make([][]string, len(b.starred))
 	for i, e := range b.starred {
@@ -70,21 +74,23 @@ func (b *Baseline) read(line lines.Line, mayBeHeading bool) error {
 	isForeign := isStatus(word) || !strings.Contains(name, "/") && slices.ContainsFunc(fields[1:], isStatus)
 	switch {
 	case status != "" && namePattern.MatchString(name):
-		return b.add(line, pattern.Parse(name), status)
+		p := pattern.Parse(name)
+		return b.add(&entry{line, p.String(), p, status, strings.EqualFold(word, "ExpectedFail")})
 	case strings.EqualFold(name, "format") && word != fmt.Sprint(BaselineFormat):
 		return fmt.Errorf("the baseline is of format %q, and this release reads %d: upgrade clconform", plain.Cut(word, 20), BaselineFormat)
 	case strings.EqualFold(name, "format"), mayBeHeading && lines.IsHeading(name):
 		return nil
 	case isForeign && name != "":
+		b.layout.PassedOver = append(b.layout.PassedOver, Entry{Line: line.Number, Pattern: strings.ToLower(name)})
 		b.warnings = append(b.warnings, fmt.Sprintf("%v: %q has a name or status that is not ours, and is passed over", line, plain.Cut(line.Text, 200)))
 		return nil
 	}
 	return fmt.Errorf("%q is not a name, a comma and one of Fail, Crash, Timeout, Warn, Skip or Pass", plain.Cut(line.Text, 200))
 }
 
-func (b *Baseline) add(line lines.Line, p pattern.Pattern, status Status) error {
-	e := &entry{line, p.String(), p, status}
-	b.listed = append(b.listed, Entry{line.Number, e.text, status})
+func (b *Baseline) add(e *entry) error {
+	status := e.status
+	b.listed = append(b.listed, Entry{e.line.Number, e.text, status, e.coversCrash})
 	earlier, listed := b.byText[e.text]
 	switch {
 	case listed && earlier.status == status:
@@ -95,8 +101,10 @@ func (b *Baseline) add(line lines.Line, p pattern.Pattern, status Status) error 
 		return fmt.Errorf("%s is %s here and %s on line %d: keep one", e.text, status.Title(), earlier.status.Title(), earlier.line.Number)
 	}
 	b.entries, b.byText[e.text] = append(b.entries, e), e
-	if len(p) > 1 {
+	if len(e.pattern) > 1 {
 		b.starred = append(b.starred, e)
+	} else if isFinding(e.text) && status.Faulty() {
+		b.findings = append(b.findings, e.text)
 	}
 	return nil
 }

@@ -90,7 +90,7 @@ spec@a,Crash
 	g.Expect(b.Judge(reports.Result{Name: "a/c", Status: reports.Fail})).To(Equal(reports.NewFailure))
 }
 
-func TestTheRecordOfARun(t *testing.T) {
+func TestARecordOfVersion1(t *testing.T) {
 	text := fixture(t, "baseline-1-record.csv")
 	spreadsheet := regexp.MustCompile(`(?m)^(#.*)$`).ReplaceAllString(text, `"$1",`)
 	for _, text := range []string{text, strings.ToUpper(text), "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n"), spreadsheet} {
@@ -99,12 +99,14 @@ func TestTheRecordOfARun(t *testing.T) {
 		g.Expect(err).To(Succeed())
 		b, differences := b.For(1, reports.Device{Name: "Example GPU", Platform: "Example", Driver: "1.0"})
 		g.Expect(differences).To(BeEmpty())
+		g.Expect(b.Outdated()).To(BeTrue())
+		g.Expect(b.Fits(reports.Build{Mode: "spirv"})).To(Succeed())
 		for i, c := range []struct {
 			result reports.Result
 			want   reports.Verdict
 		}{
 			{reports.Result{Name: "a/b/passed", Status: "pass"}, reports.Fine},
-			{reports.Result{Name: "a/b/passed", Status: "warn"}, reports.Fine},
+			{reports.Result{Name: "a/b/passed", Status: "warn", SecondTry: "warn"}, reports.Fine},
 			{reports.Result{Name: "a/b/passed", Status: "skip"}, reports.Changed},
 			{reports.Result{Name: "a/b/passed", Status: "skip", Kind: reports.KindBench}, reports.Fine},
 			{reports.Result{Name: "a/b/passed", Status: "pass", Subcases: 2}, reports.Changed},
@@ -116,7 +118,7 @@ func TestTheRecordOfARun(t *testing.T) {
 			{reports.Result{Name: "a/b/failed", Status: "pass"}, reports.Fixed},
 			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456789", Wrong: 36}, reports.Known},
 			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456789", Wrong: 37}, reports.Changed},
-			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "0123456780", Wrong: 10}, reports.Changed},
+			{reports.Result{Name: "a/b/failed", Status: "fail", Symptom: "v2 value", Wrong: 10}, reports.Known},
 			{reports.Result{Name: "a/b/failed", Status: "fail"}, reports.Known}, // as the first release saved it
 		} {
 			g.Expect(b.Judge(c.result)).To(Equal(c.want), "result %d", i)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	fastjson "github.com/goccy/go-json"
 )
@@ -94,8 +95,17 @@ func (r *Reader) Next() (Result, error) {
 		case !slices.ContainsFunc(r.Run.Devices, func(d Device) bool { return d.ID == result.Device }):
 			return result, fmt.Errorf("line %d is of device %d, which the first line does not list", r.number, result.Device)
 		}
-		return result, nil
+		return migrated(result), nil
 	}
+}
+
+// migrated fills in the fields that earlier releases did not write.
+func migrated(r Result) Result {
+	if r.Status == Skip && r.HostLacks == "" && strings.HasPrefix(r.Cause, "there is no ") {
+		r.HostLacks = r.Cause
+	}
+	r.Extra = r.Extra || r.Status.Faulty() && isFinding(r.Name)
+	return r
 }
 
 // decode leaves a line that the fast decoder refuses to the standard one, which keeps the fields that it could read.

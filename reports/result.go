@@ -28,6 +28,17 @@ const BadFile = "the file cannot be used"
 // NotClaimed begins the cause of a [Skip] that is down to the device.
 const NotClaimed = "the device does not claim "
 
+// SkippedByUser is the cause of a [Skip] that --skips has asked for.
+const SkippedByUser = "listed in the skips file"
+
+// The names of results that are no cases; see [Result.Extra].
+const (
+	// ExitName is for a worker that crashes, hangs or gives a bad status when it ends.
+	ExitName = "commands/lifetime/exit"
+	// BatchSegment follows the suite and group in the name of a kernel that several cases share.
+	BatchSegment = "/batch/"
+)
+
 var statuses = []Status{Pass, Fail, Crash, Timeout, Warn, Skip, Error}
 
 // Statuses lists the statuses in the order that tables show them.
@@ -70,6 +81,7 @@ type Run struct {
 	Build   Build    `json:"build,omitzero"`
 	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
+	Layers  string   `json:"layers,omitempty"`  // the value of OPENCL_LAYERS
 	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
 	Claims map[int][]string `json:"claims,omitempty"`
 	// Selection is nil in files from before it was recorded.
@@ -78,14 +90,19 @@ type Run struct {
 
 // Build is how a run built its programs. The zero value is the default: optimised, from source.
 type Build struct {
-	Mode    string `json:"mode,omitempty"` // as --build takes it
+	Mode    string `json:"mode,omitempty"` // as --build takes it, which for `fuzz` may be a list
 	Options string `json:"options,omitempty"`
 	// FrontEnd is the name of the program of --spirv-compiler, without its folder.
 	FrontEnd string `json:"front_end,omitempty"`
 }
 
+const defaultMode = "optimised"
+
+// ModeName is the mode, also if that is the default.
+func (b Build) ModeName() string { return cmp.Or(b.Mode, defaultMode) }
+
 func (b Build) String() string {
-	text := strings.TrimSpace(cmp.Or(b.Mode, "optimised") + " " + b.Options)
+	text := strings.TrimSpace(b.ModeName() + " " + b.Options)
 	if b.FrontEnd != "" {
 		text += " with " + b.FrontEnd
 	}
@@ -141,7 +158,19 @@ type Result struct {
 
 	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
-	Symptom  string `json:"symptom,omitempty"`  // of a fault: a digest of the subcases that it shows in, and their causes
+	Symptom  string `json:"symptom,omitempty"`  // of a fault; see [Symptom]
+
+	// SecondTry is the status of another try, if one was made. If the two differ, the result is Flaky.
+	SecondTry Status `json:"second_try,omitempty"`
+	// HostLacks is the reason why the case, or a part of it, was skipped for want of a tool on the host.
+	HostLacks string `json:"host_lacks,omitempty"`
+
+	// Extra marks a fault that is no selected case's: that of a batch, of a worker's exit, or a finding of the fuzzer.
+	Extra   bool     `json:"extra,omitempty"`
+	Members []string `json:"members,omitempty"` // the cases that share a batch
+	// Findings is how many of a campaign's Programs had this cause.
+	Findings int `json:"findings,omitempty"`
+	Programs int `json:"programs,omitempty"`
 
 	// Rounds holds the Seconds of each time that a benchmark was measured, if that was more than once.
 	Rounds []float64 `json:"rounds,omitempty"`
@@ -150,6 +179,9 @@ type Result struct {
 	Files []string          `json:"files,omitempty"` // pictures and case lists, relative to the results folder
 	Figure
 }
+
+// Deselected tells whether --skips kept the case from running.
+func (r Result) Deselected() bool { return r.Cause == SkippedByUser }
 
 // Outgrown tells whether a case was skipped because it is for devices without an extension that this one has.
 func (r Result) Outgrown() bool {

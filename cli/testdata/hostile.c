@@ -1,11 +1,15 @@
 /* An OpenCL layer that makes a real driver misbehave.
  *
  *   HOSTILE_AT     the call: clGetDeviceIDs, clCreateSubBuffer, clFinish, clEnqueueReadBuffer, clEnqueueReadImage,
- *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo or clGetSupportedImageFormats
+ *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo, clGetSupportedImageFormats, clBuildProgram,
+ *                  clEnqueueNDRangeKernel, or exit (for an exit handler, once a context has been made)
  *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
- *                  dump (writes a file and aborts), lose (the device, until the mark is removed), stall (until the mark
+ *                  dump (writes a file and aborts), spin, leak (exits with 23),
+ *                  lose (the device, until the mark is removed), stall (until the mark
  *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
+ *   HOSTILE_NTH    if set, only that one of a process's calls goes wrong
+ *   HOSTILE_HAS    if set, only the build of a source with all these words goes wrong
  *   HOSTILE_TYPE   if set, only images of these channel types are misread or unlisted
  *   HOSTILE_xxxx   the answer to the device query of that hexadecimal number: a number, text, or "error"
  */
@@ -40,13 +44,17 @@ static void write_pid(const char *name)
 /* Tells whether to get the call wrong, if it returns at all. */
 static int misbehave(const char *call)
 {
+	static int calls;
 	if (!is("HOSTILE_AT", call) || (getenv("HOSTILE_ONCE") && marked())) return 0;
+	if (getenv("HOSTILE_NTH") && ++calls != atoi(getenv("HOSTILE_NTH"))) return 0;
 	if (getenv("HOSTILE_MARK")) write_pid(getenv("HOSTILE_MARK"));
 	fputs("last words \033[2J\n", stderr);
 	if (does("segfault")) *(volatile int *)0 = 0;
 	if (does("dump")) write_pid("driver.dump");
 	if (does("abort") || does("dump")) abort();
 	if (does("exit")) exit(0);
+	if (does("leak")) _exit(23);
+	while (does("spin")) continue;
 	if (does("murder")) kill(getppid(), SIGKILL);
 	while (does("hang") || does("murder")) pause();
 	while (does("stall") && marked()) usleep(10000);
@@ -69,10 +77,13 @@ static cl_int get_device_ids(cl_platform_id p, cl_device_type t, cl_uint n, cl_d
 	return misbehave("clGetDeviceIDs") ? CL_OUT_OF_RESOURCES : real.clGetDeviceIDs(p, t, n, d, count);
 }
 
+static void at_exit(void) { misbehave("exit"); }
+
 static cl_context create_context(const cl_context_properties *p, cl_uint n, const cl_device_id *d,
 				 void (*notify)(const char *, const void *, size_t, void *), void *data, cl_int *status)
 {
 	if (does("lose") && marked()) return *status = CL_DEVICE_NOT_AVAILABLE, NULL;
+	atexit(at_exit);
 	return real.clCreateContext(p, n, d, notify, data, status);
 }
 
@@ -80,6 +91,31 @@ static cl_mem create_sub_buffer(cl_mem m, cl_mem_flags f, cl_buffer_create_type 
 {
 	if (misbehave("clCreateSubBuffer")) return *status = CL_INVALID_OPERATION, NULL;
 	return real.clCreateSubBuffer(m, f, t, info, status);
+}
+
+static int has_words(cl_program program)
+{
+	static char source[1 << 20];
+	char words[256];
+	snprintf(words, sizeof words, "%s", getenv("HOSTILE_HAS") ? getenv("HOSTILE_HAS") : "");
+	real.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof source, source, NULL);
+	for (char *word = strtok(words, " "); word; word = strtok(NULL, " "))
+		if (!strstr(source, word)) return 0;
+	return 1;
+}
+
+static cl_int build(cl_program p, cl_uint n, const cl_device_id *d, const char *options,
+		    void (*notify)(cl_program, void *), void *data)
+{
+	if (has_words(p) && misbehave("clBuildProgram")) return CL_BUILD_PROGRAM_FAILURE;
+	return real.clBuildProgram(p, n, d, options, notify, data);
+}
+
+static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dimensions, const size_t *offset, const size_t *global,
+		     const size_t *local, cl_uint n, const cl_event *wait, cl_event *event)
+{
+	if (misbehave("clEnqueueNDRangeKernel")) return CL_OUT_OF_RESOURCES;
+	return real.clEnqueueNDRangeKernel(q, k, dimensions, offset, global, local, n, wait, event);
 }
 
 static cl_int finish(cl_command_queue q) { return misbehave("clFinish") ? CL_OUT_OF_RESOURCES : real.clFinish(q); }
@@ -162,6 +198,8 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
 	ours.clGetDeviceIDs = get_device_ids;
 	ours.clCreateContext = create_context;
 	ours.clCreateSubBuffer = create_sub_buffer;
+	ours.clBuildProgram = build;
+	ours.clEnqueueNDRangeKernel = launch;
 	ours.clFinish = finish;
 	ours.clEnqueueReadBuffer = read_buffer;
 	ours.clEnqueueReadImage = read_image;

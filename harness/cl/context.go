@@ -14,7 +14,7 @@ type Context struct {
 
 	driver Driver
 	*ledger
-	owned  []*object // of a context from NewContext: the context itself and its default queues
+	owned  []*object // the context itself and its default queues
 	failed bool      // one of its user events has been given an error
 }
 
@@ -54,24 +54,14 @@ func (d *Device) Open() (*Context, error) {
 	if err != nil {
 		return nil, err
 	}
+	contexts[0].Keep()
 	return contexts[0], nil
 }
 
 // NewContext makes another context, on devices of one platform, and gives it as each of them sees it. What is made
 // through one of those belongs to them all, but a program is built for that one's device. They share c's scopes.
 func (c *Context) NewContext(devices ...*Device) ([]*Context, error) {
-	contexts, err := open(c.ledger, devices...)
-	if err != nil {
-		return nil, err
-	}
-	owned := []*object{contexts[0].adopt("clReleaseContext", contexts[0].Handle)}
-	for _, other := range contexts {
-		owned = append(owned, other.adopt("clReleaseCommandQueue", other.Queue))
-	}
-	for _, other := range contexts {
-		other.owned = owned
-	}
-	return contexts, nil
+	return open(c.ledger, devices...)
 }
 
 // Keep takes a context from [Context.NewContext] out of its scope.
@@ -81,7 +71,7 @@ func (c *Context) Keep() {
 	}
 }
 
-// Release gives up a context from [Context.NewContext], and its default queues, before its scope ends.
+// Release gives up a context and its default queues, before its scope ends if it has one.
 func (c *Context) Release() (err error) {
 	for _, o := range slices.Backward(c.owned) {
 		err = errors.Join(err, o.Release())
@@ -114,6 +104,13 @@ func open(shared *ledger, devices ...*Device) ([]*Context, error) {
 			return nil, err
 		}
 		contexts[i] = &Context{Device: d, Handle: context.Result, Queue: queue.Result, driver: driver, ledger: shared}
+	}
+	owned := []*object{contexts[0].adopt("clReleaseContext", context.Result)}
+	for _, c := range contexts {
+		owned = append(owned, c.adopt("clReleaseCommandQueue", c.Queue))
+	}
+	for _, c := range contexts {
+		c.owned = owned
 	}
 	return contexts, nil
 }

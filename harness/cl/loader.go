@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"os"
 	"runtime"
 	"unsafe"
 
@@ -42,6 +43,15 @@ func FlushStdio() {
 	if fflush, err := purego.Dlsym(purego.RTLD_DEFAULT, "fflush"); err == nil {
 		purego.SyscallN(fflush, 0)
 	}
+}
+
+// Exit ends the process as a C program does, so that the exit handlers of a driver and of its tools run.
+func Exit(status int) {
+	if exit, err := purego.Dlsym(purego.RTLD_DEFAULT, "exit"); err == nil {
+		takeSignals().enterDriver()
+		purego.SyscallN(exit, uintptr(status))
+	}
+	os.Exit(status)
 }
 
 func (l *loader) symbol(f Func, platform Handle) uintptr {

@@ -17,7 +17,7 @@ import (
 	"clconform/internal/isolate"
 	"clconform/internal/run"
 	"clconform/internal/run/selection"
-	"clconform/internal/text/plain"
+	"clconform/reports"
 )
 
 var errNoDevice = errors.New("there is no device to test")
@@ -28,8 +28,11 @@ func setting(name, fallback string) string { return cmp.Or(os.Getenv("CLCONFORM_
 func file(name string) string { return upwards(setting(name, "")) }
 
 // Files gives the paths in CLCONFORM_FILES, which stands for --files. Colons part them.
-func Files() (paths []string) {
-	for _, path := range filepath.SplitList(setting("FILES", "")) {
+func Files() []string { return files("FILES") }
+
+// files reads a setting that names any number of files, with colons between them.
+func files(name string) (paths []string) {
+	for _, path := range filepath.SplitList(setting(name, "")) {
 		paths = append(paths, upwards(path))
 	}
 	return paths
@@ -66,8 +69,8 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 	}
 	r.Settings.SYCLCompiler, r.Settings.SPIRVCompiler = file("SYCL_COMPILER"), file("SPIRV_COMPILER")
 	// One baseline serves all the suites, so entries that match no case of this one are no cause for a warning.
-	files := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: file("FLAKES"), Skips: file("SKIPS")}
-	if r.Expect, _, err = files.Load(nil); err != nil {
+	expected := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: files("FLAKES"), Skips: files("SKIPS")}
+	if r.Expect, _, err = expected.Load(nil); err != nil {
 		return nil, "", err
 	}
 	driver, selector := file("DRIVER"), setting("DEVICE", "")
@@ -85,7 +88,10 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 	}
 	r.Worker = inventory.Config(devices[0], r.Worker.Timeout)
 	r.Again = againOutside(r.Settings, driver, devices[0])
-	r.Expect = r.Expect.For(r.Settings.Seed, devices[0].Identity(), os.Stderr)
+	header := reports.Run{Seed: r.Settings.Seed, Build: run.BuildOf(r.Settings)}
+	if r.Expect, err = r.Expect.For(header, devices[0].Identity(), os.Stderr); err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_BASELINE: %w", err)
+	}
 	return r, profile, run.TryBuild(ctx, r.Worker, r.Settings, os.Stderr)
 }
 
@@ -105,6 +111,6 @@ func againOutside(s harness.Settings, driver string, device isolate.Target) func
 			}
 		}
 		focus := "-ginkgo.focus= " + regexp.QuoteMeta(name) + "$"
-		return plain.Shell(append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)...)
+		return isolate.Command(append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)...)
 	}
 }

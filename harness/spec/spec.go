@@ -21,13 +21,12 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/gomega"
-	"github.com/onsi/gomega/gcustom"
-	"github.com/onsi/gomega/types"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/record"
+	"clconform/internal/record/render"
 	"clconform/internal/run/selection"
 	"clconform/reports"
 )
@@ -54,37 +53,45 @@ func Run(t *testing.T, suite harness.Suite) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	r.Suite = suite
 	w := isolate.NewWorker(r.Worker)
 	defer w.Close()
 	for _, batch := range selection.Batches(selected.Cases) {
 		ginkgo.Describe("", ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
 			for _, c := range batch {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {
-					row, err := r.Case(ctx, w, c)
-					gomega.Expect(row).To(beExpected())
-					gomega.Expect(err).NotTo(gomega.HaveOccurred())
-					switch {
-					case row.Status == reports.Skip:
-						ginkgo.Skip(row.Message)
-					case row.Verdict == reports.Known: // as in the JUnit of `clconform report`
-						ginkgo.Skip(fmt.Sprintf("known %s: %s", row.Status, row.Cause))
-					case row.Status != reports.Pass:
-						ginkgo.AddReportEntry(string(row.Status), row.Message, ginkgo.ReportEntryVisibilityFailureOrVerbose)
-					}
+					rows, err := r.Case(ctx, w, c)
+					expect(rows, err)
+					report(rows[len(rows)-1])
 				})
 			}
 		})
 	}
+	ginkgo.AfterSuite(func(ctx ginkgo.SpecContext) { expect(r.Exit(ctx, w.End(ctx))) })
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	name, _, _ := strings.Cut(selected.Cases[0].Name, "/")
 	ginkgo.RunSpecs(t, name+" on "+r.Worker.Device.Identity().String())
 }
 
-// beExpected matches a result that the baseline allows.
-func beExpected() types.GomegaMatcher {
-	return gcustom.MakeMatcher(func(row record.Row) (bool, error) { return !row.Verdict.Unexpected(), nil }).
-		WithTemplate("{{.Actual.Status}}{{index .Data .Actual.Verdict}}{{.Actual.Change}}: {{.Actual.Message}}", map[reports.Verdict]string{
-			reports.Fixed:   ", though the baseline lists it",
-			reports.Changed: ", but ",
-		})
+// expect fails the spec unless the baseline allows the results. A batch's fault fails the first spec that meets it.
+func expect(rows []record.Row, err error) {
+	ginkgo.GinkgoHelper()
+	for _, row := range rows {
+		if row.Verdict.Unexpected() {
+			ginkgo.Fail(fmt.Sprintf("%s: %s\n%s", row.Name, render.Headline(&row), row.Message))
+		}
+	}
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+}
+
+// report shows an expected result as the JUnit of `clconform report` does.
+func report(row record.Row) {
+	switch {
+	case row.Status == reports.Skip:
+		ginkgo.Skip(row.Message)
+	case row.Verdict == reports.Known:
+		ginkgo.Skip(render.Headline(&row))
+	case row.Status != reports.Pass:
+		ginkgo.AddReportEntry(string(row.Status), row.Message, ginkgo.ReportEntryVisibilityFailureOrVerbose)
+	}
 }

@@ -49,6 +49,7 @@ type Summary struct {
 	// Chatter is the first thing that the driver printed while its results were right,
 	// such as a simulator's diagnostic.
 	Chatter string
+	BadEnd  *isolate.BadEnd // of a worker, if there was one
 }
 
 func (s *Summary) add(other Summary) {
@@ -62,7 +63,8 @@ func (s *Summary) add(other Summary) {
 // Run runs the campaign on so many workers at once. After an error the summary covers the batches that were finished.
 func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Summary, error) {
 	c.end, c.timeout, c.causes = time.Now().Add(c.Duration), config.Timeout, map[string]bool{}
-	err := pool.Each(ctx, config, jobs, c.next, c.visit)
+	bad, err := pool.Each(ctx, config, jobs, c.next, c.visit)
+	c.summary.BadEnd = bad
 	return c.summary, err
 }
 

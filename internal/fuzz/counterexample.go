@@ -38,7 +38,7 @@ var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 // Name is the cause as results and baselines spell it, below the target's case.
 func (c Counterexample) Name(target Target) string {
 	name, _ := target.Case()
-	shape := "batch"
+	shape := reports.NoProgram
 	if c.Program != nil {
 		shape = c.Program.Shape()
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,7 +51,7 @@ type Inventory struct {
 	file    string // the driver file that was surveyed, if any
 	Devices []Target
 	Notes   []string // about drivers that offer nothing
-	Broken  []string // about drivers that died, hung or failed when asked
+	Broken  []string // about drivers that died, hung or failed when asked, and .icd files that loaders cannot use
 }
 
 // ErrDriverFile marks a driver file that cannot be read.
@@ -61,10 +62,12 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 	inventory := Inventory{file: file}
 	var libraries []string
 	if file == "" {
-		libraries, inventory.Notes = installed()
+		libraries, inventory.Notes, inventory.Broken = installed()
 	} else {
 		library, err := libraryOf(file)
-		if err != nil {
+		if errors.Is(err, errNotForLoaders) { // the user has named it, so it is used all the same
+			inventory.Broken = append(inventory.Broken, err.Error())
+		} else if err != nil {
 			return inventory, fmt.Errorf("%w: %w", err, ErrDriverFile)
 		}
 		libraries = []string{library}
@@ -134,6 +137,21 @@ func (v Inventory) Select(selector string) ([]Target, error) {
 		i = max(slices.IndexFunc(v.Devices, Target.usable), 0)
 	}
 	return v.Devices[i : i+1], nil
+}
+
+// LayersVariable lists the layers that the ICD loader puts in front of a driver.
+const LayersVariable = "OPENCL_LAYERS"
+
+// Layers are those that workers get.
+func Layers() string { return os.Getenv(LayersVariable) }
+
+// Command spells a command line for a shell, with the layers that a verdict may depend on.
+func Command(words ...string) string {
+	command := plain.Shell(words...)
+	if layers := Layers(); layers != "" {
+		command = LayersVariable + "=" + plain.Shell(layers) + " " + command
+	}
+	return plain.Line(command)
 }
 
 // Config is for workers on one of the devices.

@@ -3,6 +3,7 @@ package isolate
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +15,10 @@ import (
 
 const nvidiaLibrary = "libnvidia-opencl.so.1"
 
-// libraryOf gives the library that an .icd file names, or the library itself.
+// errNotForLoaders marks an .icd file whose meaning is clear, but which no ICD loader can use.
+var errNotForLoaders = errors.New("so no ICD loader finds the driver: make the library's name its only line, ending in LF")
+
+// libraryOf gives the library that an .icd file names, or the library itself. It gives one with errNotForLoaders too.
 func libraryOf(file string) (string, error) {
 	if !strings.EqualFold(filepath.Ext(file), ".icd") {
 		if _, err := os.Stat(file); err == nil {
@@ -24,21 +28,33 @@ func libraryOf(file string) (string, error) {
 		}
 		return file, nil // the dynamic linker will search for it
 	}
-	entries, err := lines.ReadFile(file)
+	raw, err := lines.ReadRegular(file, 1<<20)
+	if err != nil {
+		return "", err
+	}
+	entries, err := lines.Read(file, bytes.NewReader(raw))
 	if err != nil {
 		return "", err
 	}
 	if len(entries) == 0 {
 		return "", fmt.Errorf("%s names no library", file)
 	}
-	if library := entries[0].Text; strings.Contains(library, "/") {
-		return absolute(library), nil
+	library := entries[0].Text
+	// Loaders take all of the file for the name, but for one final line feed.
+	switch content := strings.TrimSuffix(string(raw), "\n"); {
+	case strings.Contains(content, "\r"):
+		err = fmt.Errorf("%s has a carriage return (CRLF line endings), %w", file, errNotForLoaders)
+	case content != library:
+		err = fmt.Errorf("%s has a byte order mark, spaces or other lines beside the library, %w", file, errNotForLoaders)
 	}
-	return entries[0].Text, nil
+	if strings.Contains(library, "/") {
+		library = absolute(library)
+	}
+	return library, err
 }
 
 // installed lists the driver libraries that the ICD loader would find.
-func installed() (libraries, notes []string) {
+func installed() (libraries, notes, broken []string) {
 	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
 	vendors := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), system)
 	files := filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES"))
@@ -54,16 +70,19 @@ func installed() (libraries, notes []string) {
 		files = append(files, vendors)
 	}
 	for _, file := range files {
-		if library, err := libraryOf(file); err != nil {
+		switch library, err := libraryOf(file); {
+		case errors.Is(err, errNotForLoaders):
+			broken = append(broken, err.Error())
+		case err != nil:
 			notes = append(notes, err.Error())
-		} else if library != "" && !slices.Contains(libraries, library) {
+		case library != "" && !slices.Contains(libraries, library):
 			libraries = append(libraries, library)
 		}
 	}
 	if !slices.ContainsFunc(libraries, func(l string) bool { return strings.Contains(l, "libnvidia-opencl") }) && present(nvidiaLibrary) {
 		notes = append(notes, "NVIDIA's driver is installed, but no .icd file lists it: add --driver "+nvidiaLibrary)
 	}
-	return libraries, notes
+	return libraries, notes, broken
 }
 
 // present tells whether the dynamic linker would find a library, without loading it.

@@ -49,7 +49,7 @@ func absolute(path string) string {
 var pathVariables = []string{"PATH", "TMPDIR"}
 
 // libraryVariables hold libraries, which are paths if they have a slash.
-var libraryVariables = []string{"LD_PRELOAD", "OPENCL_LAYERS"}
+var libraryVariables = []string{"LD_PRELOAD", LayersVariable}
 
 // environment is ours, with the worker's driver in it and relative paths made absolute.
 func environment(home worker.Home) (variables []string) {

@@ -216,6 +216,9 @@ func (p *process) autopsy() *death {
 		d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", last.GoCrash
 	case p.signal() != "":
 		d.status, d.cause = reports.Crash, "the worker died of "+p.signal()
+	case last.Call == worker.InExit:
+		d.status, d.cause = p.judgeExitStatus()
+		return &d
 	case p.Wrap != "":
 		d.status, d.cause = reports.Crash, fmt.Sprintf("the worker ended, and its wrapper gave status %d", p.cmd.ProcessState.ExitCode())
 	default:
@@ -229,4 +232,16 @@ func (p *process) autopsy() *death {
 
 func (d *death) building() bool {
 	return d.call == "clBuildProgram" || d.call == "clCompileProgram" || d.call == "clLinkProgram"
+}
+
+// judgeExitStatus is for a worker that was asked to end, and got as far as its exit handlers.
+func (p *process) judgeExitStatus() (status reports.Status, cause string) {
+	switch code := p.cmd.ProcessState.ExitCode(); {
+	case code == 0:
+		return reports.Pass, ""
+	case p.Wrap != "":
+		return reports.Fail, fmt.Sprintf("the --wrap command ended with status %d", code)
+	default:
+		return reports.Fail, fmt.Sprintf("an exit handler changed the exit status to %d", code)
+	}
 }

@@ -9,7 +9,6 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/isolate/worker"
-	"clconform/internal/text/digest"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -43,8 +42,12 @@ const OutputFile = "output.txt"
 type Worker struct {
 	config  Config
 	process *process
-	history []string
 	seat    *seat
+	isTwin  bool
+
+	history []string       // the cases that the latest process was given
+	sound   []harness.Case // those of them that had no fault
+	badEnd  *BadEnd
 
 	// fatalBatch is the latest batched program that a child died building or hung in, so that its other cases need not
 	// try it.
@@ -57,9 +60,10 @@ type Worker struct {
 // NewWorker starts nothing yet.
 func NewWorker(config Config) *Worker { return &Worker{config: config} }
 
-// Twin is a fresh worker that takes this one's place for a while, with a time limit of its own.
+// Twin is a fresh worker that takes this one's place for a while, with a time limit of its own. How it ends is
+// not judged.
 func (w *Worker) Twin(timeout time.Duration) *Worker {
-	twin := &Worker{config: w.config, seat: w.seat}
+	twin := &Worker{config: w.config, seat: w.seat, isTwin: true}
 	twin.config.Timeout = timeout
 	return twin
 }
@@ -75,9 +79,10 @@ func (u Unmet) Error() string { return "the device does not claim " + string(u) 
 // Run runs a case, which the child looks up by its name. A crash or time-out is an outcome. An error means that the
 // context ended or that no worker could be started.
 //
-// A batched case that kills the child runs again with its own kernel, and only warns if that passes.
+// A batched case that kills the child runs again with its own kernel. If the child survives that, the batch is at fault.
 func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
-	if !c.Batched || settings.Alone || w.config.Record != "" { // a record holds the calls of one process
+	// A record holds the calls of one process.
+	if !c.Batched || settings.Alone || settings.Together != nil || w.config.Record != "" {
 		outcome, _, err := w.try(ctx, c, settings)
 		return outcome, err
 	}
@@ -92,10 +97,9 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 		}
 	}
 	settings.Alone = true
-	outcome, _, err := w.try(ctx, c, settings)
-	if r := &outcome.Result; r.Status == reports.Pass {
-		r.Status, r.Cause = reports.Warn, "the driver does not survive a kernel of several tests"
-		r.Message = fmt.Sprintf("%s\n%v", r.Cause, shared)
+	outcome, alone, err := w.try(ctx, c, settings)
+	if alone == nil && err == nil {
+		outcome.Batch = new(w.resultOf(shared, c, time.Now()))
 	}
 	return outcome, err
 }
@@ -124,8 +128,15 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 	if printed := w.process.output.takeKept(); len(printed) > 0 {
 		outcome.Files = append(outcome.Files, harness.File{Name: OutputFile, Content: printed})
 	}
-	if err != nil || outcome.Spoiled {
+	isSound := !outcome.Result.Status.Faulty() && outcome.Result.Status != reports.Error
+	if isSound {
+		w.sound = append(w.sound, c)
+	}
+	switch {
+	case err != nil || died:
 		w.Close()
+	case outcome.Spoiled:
+		w.end(ctx, isSound && !w.isTwin)
 	}
 	outcome.Result.Device = w.config.Device.ID
 	return outcome, d, err
@@ -143,16 +154,19 @@ func jobOf(c harness.Case, settings harness.Settings) worker.Job {
 // obituary is the outcome of a case that the worker did not survive. Its files are the driver's dumps.
 func (w *Worker) obituary(c harness.Case, d *death, began time.Time) harness.Outcome {
 	files, tooLarge := dumps(w.process.home, began)
-	message := fmt.Sprintf("%v\nrule: %v", d, c.Rule)
+	result := w.resultOf(d, c, began)
 	if len(tooLarge) > 0 {
-		message += "\ndumps past the limit, and not kept: " + plain.Line(plain.Cut(strings.Join(tooLarge, ", "), 200))
+		result.Message += "\ndumps past the limit, and not kept: " + plain.Line(plain.Cut(strings.Join(tooLarge, ", "), 200))
 	}
-	return harness.Outcome{Subcase: d.subcase, Spoiled: true, Files: files, Result: reports.Result{
-		Kind: reports.KindCase, Name: c.Name, Status: d.status, Cause: d.cause, Message: message,
+	return harness.Outcome{Subcase: d.subcase, Spoiled: true, Files: files, Result: result}
+}
+
+func (w *Worker) resultOf(d *death, c harness.Case, began time.Time) reports.Result {
+	return reports.Result{
+		Kind: reports.KindCase, Device: w.config.Device.ID, Name: c.Name, Status: d.status, Symptom: reports.Symptom(),
+		Cause: d.cause, Message: fmt.Sprintf("%v\nrule: %v", d, c.Rule),
 		Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
-		// Not the call: a driver's own thread may die during any.
-		Symptom: digest.Of(d.subcase, d.refused).String(),
-	}}
+	}
 }
 
 func (w *Worker) revive(ctx context.Context) error {
@@ -170,7 +184,7 @@ func (w *Worker) revive(ctx context.Context) error {
 		p.stop()
 		return Unmet(ready.Unmet)
 	}
-	w.process, w.history = p, nil
+	w.process, w.history, w.sound = p, nil, nil
 	return nil
 }
 
@@ -183,12 +197,4 @@ func (w *Worker) Printed() string {
 		return ""
 	}
 	return w.process.output.recent()
-}
-
-// Close ends the child process. The worker can still be used.
-func (w *Worker) Close() {
-	if w.process != nil {
-		w.process.stop()
-		w.process = nil
-	}
 }

@@ -15,14 +15,11 @@ import (
 	"clconform/reports"
 )
 
-// SkippedByUser is the cause of a case that --skips kept from running.
-const SkippedByUser = "listed in the skips file"
-
 // Row is a result and the verdict on it.
 type Row struct {
 	reports.Result
-	Verdict reports.Verdict
-	Change  string // what has changed, if that is the verdict
+	Verdict           reports.Verdict
+	reports.Judgement // that the verdict rests on
 
 	// A loaded row leaves its message in the file, so that a million failures fit in memory.
 	file        *os.File
@@ -52,6 +49,8 @@ type Column struct {
 	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
 	Claims []string      // the device's extensions and features; nil if no run recorded them
 	Rows   []*Row
+	// Unfinished is set if results are missing: a run did not end, or one of several shards is not there.
+	Unfinished bool
 }
 
 // NewColumn makes an empty column.
@@ -69,6 +68,11 @@ func (c *Column) built() string {
 		return ""
 	}
 	return ", built " + c.Build.String()
+}
+
+// IsCampaign tells whether the column holds the findings of `fuzz`, which do not depend on one seed.
+func (c *Column) IsCampaign() bool {
+	return len(c.Runs) > 0 && c.Runs[0].Profile == reports.FuzzProfile
 }
 
 // Seed is that of the column's cases or, if it has only benchmarks, theirs.
@@ -99,7 +103,7 @@ func (c *Column) Whole() iter.Seq[Row] {
 				go func() {
 					rows := make([]Row, len(part))
 					for i, r := range part {
-						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict, Change: r.Change}
+						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict, Judgement: r.Judgement}
 					}
 					loaded <- rows
 				}()

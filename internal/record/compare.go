@@ -1,11 +1,8 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"clconform/internal/text/plain"
 	"clconform/reports"
@@ -14,36 +11,48 @@ import (
 // Change is one result in two runs. Either row may be nil.
 type Change struct {
 	Old, New *Row
-	// Percent is how much faster a benchmark became, and Noise how much of that chance could explain.
-	Percent, Noise float64
-	// Chance takes the place of Noise where both sides have enough rounds for a test. Otherwise it is NaN.
-	Chance float64
+	Detail   string   // of its [reports.Judgement]
+	Movement Movement // of a benchmark
 }
 
 // Comparison is what differs between two columns.
 type Comparison struct {
 	Old, New *Column
 
-	Broke    []Change // a fault where there was a pass or a warning
-	Lost     []Change // a pass that is skipped now, or missing
-	Unlocked []Change // a fault in a feature that the device did not claim before
-	Fresh    []Change // a fault in a case that did not run before, for another reason
-	Fixes    []Change // a fault or warning that passes now
-	Others   []Change // any other change of status
-	Slower   []Change
-	Faster   []Change
-	Unsure   []Change // a host-bound figure that moved, with too few rounds to lay that on the driver
-	// Added counts the cases that are new and no faults, and those that were skipped and pass now.
-	Same, Added int
-	Untested    int // figures with too few rounds for a test
+	// Changes lists the results by their judgement. Those that are the same, added or deselected are only counted.
+	Changes                 map[reports.Change][]Change
+	Same, Added, Deselected int
 
-	threshold Threshold
-	alpha     float64 // for one row
+	Slower, Faster []Change
+	Unsure         []Change // a figure that moved, but not beyond doubt
+	Untested       int      // figures with too few rounds for a test
+
+	options Options
+	alpha   float64 // for one row
+}
+
+// Options say how to compare.
+type Options struct {
+	Threshold Threshold
+	// IsFlake, if set, tells whether a case's outcome may vary.
+	IsFlake func(name string) bool
+	// Selected, if set, tells whether a run has selected a case. It is asked only about unfinished runs.
+	Selected func(run reports.Run, name string) bool
 }
 
 // Regressed tells whether anything got worse, or is newly wrong.
 func (c *Comparison) Regressed() bool {
-	return len(c.Broke)+len(c.Lost)+len(c.Unlocked)+len(c.Fresh)+len(c.Slower) > 0
+	for change := range c.Changes {
+		if change.Worse() {
+			return true
+		}
+	}
+	return len(c.Slower) > 0
+}
+
+// Conclusive tells whether the new run could try all that it was meant to.
+func (c *Comparison) Conclusive() bool {
+	return len(c.Changes[reports.HostSkipped])+len(c.Changes[reports.Errored]) == 0
 }
 
 // Claims gives the extensions and features that only the new device claims, and those that only the old one did. Both
@@ -79,24 +88,8 @@ func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
 	return c.Faults(func(r *Row) bool { return rows[r] })
 }
 
-// Threshold is the percentage by which a figure must move to have changed, however sure that is.
-type Threshold struct {
-	Tested, Untested float64
-	// An untested figure that is host-bound is in doubt up to these: the host's other work can show in a transfer, and
-	// where it wakes a thread can halve the speed of a launch.
-	Transfer, Launch float64
-}
-
-func (t Threshold) inDoubt(change Change) bool {
-	most := t.Transfer
-	if change.New.Bytes == 0 {
-		most = t.Launch
-	}
-	return math.IsNaN(change.Chance) && (change.Old.HostBound || change.New.HostBound) && math.Abs(change.Percent) <= most
-}
-
 // Compare pairs the columns of two sets, by device name or else in order, and compares each pair.
-func Compare(old, now *Set, threshold Threshold) ([]*Comparison, error) {
+func Compare(old, now *Set, options Options) ([]*Comparison, error) {
 	if len(old.Columns) != len(now.Columns) && (len(old.Columns) == 0 || len(now.Columns) == 0) {
 		return nil, fmt.Errorf("one run has %s and the other %d", plain.Count(len(old.Columns), "device"), len(now.Columns))
 	}
@@ -120,25 +113,42 @@ func Compare(old, now *Set, threshold Threshold) ([]*Comparison, error) {
 		if partner[o] == nil { // all its passes went missing
 			partner[o] = &Column{Title: "no such device"}
 		}
-		comparisons[i] = compare(o, partner[o], threshold)
+		comparisons[i] = compare(o, partner[o], options)
 	}
 	for _, n := range now.Columns {
 		if !taken[n] { // all its faults are new
-			comparisons = append(comparisons, compare(&Column{Title: "no such device"}, n, threshold))
+			comparisons = append(comparisons, compare(&Column{Title: "no such device"}, n, options))
 		}
 	}
 	return comparisons, nil
 }
 
-func compare(old, now *Column, threshold Threshold) *Comparison {
+func compare(old, now *Column, options Options) *Comparison {
 	figures, _ := now.Benchmarks()
-	c := &Comparison{Old: old, New: now, threshold: threshold, alpha: familyAlpha / float64(max(len(figures), 1))}
+	c := &Comparison{
+		Old: old, New: now, Changes: map[reports.Change][]Change{},
+		options: options, alpha: familyAlpha / float64(max(len(figures), 1)),
+	}
 	partners, added := pair(old.Rows, now.Rows)
+	var extras []*Row
 	for i, o := range old.Rows {
-		c.add(Change{Old: o, New: partners[i]})
+		switch {
+		case partners[i] != nil:
+			c.judge(o, partners[i])
+		case o.Extra:
+			extras = append(extras, o)
+		default:
+			c.addMissing(o)
+		}
+	}
+	for _, o := range extras {
+		// A campaign may just not have met a cause, and a run may have left out the cases that showed a fault.
+		if !old.IsCampaign() && c.Deselected == 0 && !now.Unfinished {
+			c.add(reports.Improved, Change{Old: o})
+		}
 	}
 	for _, n := range added {
-		c.add(Change{New: n})
+		c.judge(nil, n)
 	}
 	return c
 }
@@ -192,59 +202,88 @@ func (c Change) Name() string {
 	return c.New.Name
 }
 
-func (c *Comparison) add(change Change) {
-	bad := func(s reports.Status) bool { return s.Faulty() || s == reports.Error }
-	switch old, now := change.Statuses(); {
-	case old == now:
+func (c *Comparison) judge(old, now *Row) {
+	j := reports.Compare(c.outcome(old, now), now.Result)
+	if j.Change.Worse() && c.options.IsFlake != nil && j.MayBeChance(now.Result) && c.options.IsFlake(now.Name) {
+		j.Change = reports.Other
+	}
+	change := Change{Old: old, New: now, Detail: j.Detail}
+	if j.Change == reports.Same && old != nil {
 		c.addFigure(change)
-	case bad(now) && (old == reports.Pass || old == reports.Warn):
-		c.Broke = append(c.Broke, change)
-	case bad(now) && old == reports.Skip && strings.HasPrefix(cmp.Or(change.Old.Cause, reports.NotClaimed), reports.NotClaimed):
-		c.Unlocked = append(c.Unlocked, change)
-	case bad(now) && !bad(old), now.Faulty() && !old.Faulty():
-		c.Fresh = append(c.Fresh, change)
-	case old == reports.Pass && (change.New == nil || now == reports.Skip && !change.New.Outgrown()):
-		c.Lost = append(c.Lost, change)
-	case change.Old == nil || old == reports.Skip && now == reports.Pass:
-		c.Added++
-	case now == reports.Pass:
-		c.Fixes = append(c.Fixes, change)
+	} else {
+		c.add(j.Change, change)
+	}
+}
+
+// outcome gives what a new row is to be judged against.
+func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
+	switch {
+	case old != nil && (old.HostLacks != "" && old.Status == reports.Skip || old.Deselected()) && now.Status.Faulty():
+		return outcome // that skip told nothing of the device's claims
+	case old != nil:
+		return old.Outcome()
+	case !now.Extra:
+		return outcome
+	}
+	longest := ""
+	for _, other := range c.Old.Rows {
+		if covering, covers := other.Outcome().Covers(other.Name, now.Result); covers && len(other.Name) > len(longest) {
+			outcome, longest = covering, other.Name
+		}
+	}
+	return outcome
+}
+
+// addMissing takes a result that only the old run has. It is lost only if the new one should have had it.
+func (c *Comparison) addMissing(old *Row) {
+	selects := func(run reports.Run) bool {
+		switch {
+		case run.Bench != (old.Kind == reports.KindBench):
+			return false
+		case c.New.Unfinished:
+			return c.options.Selected == nil || c.options.Selected(run, old.Name)
+		}
+		// Without a recorded selection, only the profile and the shard can tell that a run was a smaller one.
+		return run.Selection == nil && run.Cases == 0 && slices.ContainsFunc(c.Old.Runs, func(then reports.Run) bool {
+			return then.Profile == run.Profile && then.Shard == run.Shard
+		})
+	}
+	switch {
+	case len(c.New.Runs) > 0 && !slices.ContainsFunc(c.New.Runs, selects):
+		c.Deselected++
+	case old.Outcome().Ran():
+		c.add(reports.Lost, Change{Old: old})
 	default:
-		c.Others = append(c.Others, change)
+		c.add(reports.Other, Change{Old: old})
+	}
+}
+
+func (c *Comparison) add(kind reports.Change, change Change) {
+	switch kind {
+	case reports.Same:
+		c.Same++
+	case reports.Added:
+		c.Added++
+	case reports.Deselected:
+		c.Deselected++
+	default:
+		c.Changes[kind] = append(c.Changes[kind], change)
 	}
 }
 
 func (c *Comparison) addFigure(change Change) {
-	change.Percent, change.Noise = movement(change.Old.Result, change.New.Result)
-	change.Chance = chance(change.Old.Result, change.New.Result)
-	moved := change.Chance < c.alpha && math.Abs(change.Percent) > c.threshold.Tested
-	if math.IsNaN(change.Chance) {
-		moved = math.Abs(change.Percent) > max(c.threshold.Untested, change.Noise)
-		if change.Old.Repeats > 0 && change.New.Repeats > 0 {
-			c.Untested++
-		}
+	change.Movement = measureMovement(change.Old.Result, change.New.Result)
+	if change.Old.Repeats > 0 && change.New.Repeats > 0 && !change.Movement.Tested() {
+		c.Untested++
 	}
-	switch {
-	case !moved:
+	switch certainty := change.Movement.certainty(c.options.Threshold, c.alpha); {
+	case certainty == unmoved:
 		c.Same++
-	case c.threshold.inDoubt(change):
+	case certainty == inDoubt:
 		c.Unsure = append(c.Unsure, change)
-	case change.Percent < 0:
+	case change.Movement.Percent < 0:
 		c.Slower = append(c.Slower, change)
 	default:
 		c.Faster = append(c.Faster, change)
 	}
-}
-
-// movement compares rates, or else times. The noise is the sum of the two spreads.
-func movement(old, now reports.Result) (percent, noise float64) {
-	switch {
-	case old.GBps > 0 && now.GBps > 0:
-		percent = 100 * (now.GBps/old.GBps - 1)
-	case amount(old) > 0 && amount(now) > 0 && now.Seconds > 0:
-		percent = 100 * (old.Seconds/now.Seconds*amount(now)/amount(old) - 1)
-	case old.Repeats > 0 && now.Repeats > 0 && now.Seconds > 0 && !(old.ZeroCopy && now.ZeroCopy):
-		percent = 100 * (old.Seconds/now.Seconds - 1)
-	}
-	return percent, 100 * (old.Spread + now.Spread)
 }

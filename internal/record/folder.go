@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
 
 	"clconform/internal/text/pattern"
 	"clconform/reports"
@@ -29,6 +30,7 @@ const journalName = "started.log"
 // Folder is a run's folder, locked for writing. It is safe for concurrent use.
 type Folder struct {
 	dir     string
+	header  []byte // the first line
 	lock    *flock.Flock
 	deaths  map[string]int
 	earlier int64     // the length of the journal that earlier runs left
@@ -44,6 +46,12 @@ type Folder struct {
 // may refuse them.
 func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
 	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), deaths: map[string]int{}}
+	if f.header, err = encodeLine(run); err != nil {
+		return nil, err
+	}
+	if err := refuseOthersFiles(dir); err != nil {
+		return nil, err
+	}
 	if err = os.MkdirAll(dir, 0o777); err == nil {
 		f.file, err = os.OpenFile(filepath.Join(dir, reports.FileName), os.O_RDWR|os.O_CREATE, 0o666)
 	}
@@ -57,6 +65,24 @@ func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result)
 	return f, nil
 }
 
+// IsRunFile tells whether a run keeps a file of that name in its folder.
+func IsRunFile(name string) bool {
+	return name == reports.FileName || name == journalName || name == shardName
+}
+
+// refuseOthersFiles keeps a new run from overwriting files that only have the names of ours.
+func refuseOthersFiles(dir string) error {
+	if info, err := os.Stat(filepath.Join(dir, reports.FileName)); err == nil && info.Size() > 0 {
+		return nil
+	}
+	for _, name := range []string{journalName, shardName} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return fmt.Errorf("%s has a file %s, which a run would overwrite: give --out another folder", dir, name)
+		}
+	}
+	return nil
+}
+
 func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result) error) error {
 	// A file system without locks is no reason not to run.
 	if locked, err := f.lock.TryLock(); !locked && err == nil {
@@ -68,7 +94,7 @@ func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result
 	case err != nil:
 	case info.Size() == 0:
 		mode |= os.O_TRUNC
-		err = errors.Join(appendLine(f, run), f.file.Sync())
+		err = errors.Join(f.write(f.header), f.file.Sync())
 	case resume:
 		err = f.resume(run, earlier)
 	default:
@@ -141,14 +167,12 @@ func sameRun(then, now reports.Run) error {
 	return nil
 }
 
-func appendLine[Line reports.Run | reports.Result](f *Folder, line Line) error {
+func encodeLine[Line reports.Run | reports.Result](line Line) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(line); err != nil {
-		return err
-	}
-	return f.write(text.Bytes())
+	err := encoder.Encode(line)
+	return text.Bytes(), err
 }
 
 func (f *Folder) write(text []byte) error {
@@ -175,7 +199,13 @@ func (f *Folder) trouble(err error) error {
 }
 
 // Append adds a result.
-func (f *Folder) Append(result reports.Result) error { return appendLine(f, result) }
+func (f *Folder) Append(result reports.Result) error {
+	line, err := encodeLine(result)
+	if err != nil {
+		return err
+	}
+	return f.write(line)
+}
 
 func journalEntry(device int, name string) string { return fmt.Sprintf("%d %s\n", device, name) }
 
@@ -210,6 +240,19 @@ func (f *Folder) Save(device int, caseName, name string, content []byte) (string
 		err = os.WriteFile(filepath.Join(f.dir, path), content, 0o666)
 	}
 	return path, f.trouble(err)
+}
+
+// Replace puts other results in the place of all that have been appended, in one step. Only Close may follow.
+func (f *Folder) Replace(results []reports.Result) error {
+	text := bytes.Clone(f.header)
+	for _, result := range results {
+		line, err := encodeLine(result)
+		if err != nil {
+			return err
+		}
+		text = append(text, line...)
+	}
+	return f.trouble(renameio.WriteFile(f.file.Name(), text, 0o666))
 }
 
 // Close unlocks the folder.

@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"golang.org/x/perf/benchmath"
@@ -83,30 +82,6 @@ func (c *Column) absorb(other *Column) {
 		}
 	}
 	c.Rows, c.Runs = append(c.Rows, added...), append(c.Runs, other.Runs...)
+	c.Unfinished = c.Unfinished || other.Unfinished
 	sortRows(c.Rows)
-}
-
-const (
-	leastSamples = 3    // on each side, for a test
-	familyAlpha  = 0.05 // the chance of any alarm among all the rows of a driver that has not changed
-)
-
-// chance is how likely chance alone makes two figures differ so, by Welch's test on the logarithms of their rounds.
-// It is NaN if they have too few.
-func chance(old, now reports.Result) float64 {
-	logarithms := func(r reports.Result) *benchmath.Sample {
-		values := slices.Clone(Samples(r))
-		for i, seconds := range values {
-			values[i] = math.Log(seconds / max(amount(r), 1))
-		}
-		return sampleOf(values)
-	}
-	if min(len(old.Rounds), len(now.Rounds)) < leastSamples || slices.Min(old.Rounds) <= 0 || slices.Min(now.Rounds) <= 0 {
-		return math.NaN()
-	}
-	test := benchmath.AssumeNormal.Compare(logarithms(old), logarithms(now))
-	if test.Warnings != nil { // neither side varies at all
-		return 0
-	}
-	return test.P
 }

@@ -35,7 +35,7 @@ func TestPooledRunsDoNotCryWolf(t *testing.T) {
 	g, r := NewWithT(t), rand.New(rand.NewPCG(1, 1))
 	alarms := func(runs int, slowdown float64) (count int) {
 		for range 100 {
-			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), Threshold{3, 5, 40, 65})
+			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), defaults)
 			g.Expect(err).To(Succeed())
 			if g.Expect(all).To(HaveLen(1)); all[0].Regressed() {
 				count++
@@ -68,7 +68,7 @@ func TestArithmeticIsComparedByItsRate(t *testing.T) {
 		return reports.Result{Seconds: seconds, Figure: reports.Figure{Bytes: 8, Ops: ops, Repeats: 9}}
 	}
 	g := NewWithT(t)
-	percent, _ := movement(peak(1000, 1), peak(2000, 4))
+	percent := percentFaster(peak(1000, 1), peak(2000, 4))
 	g.Expect(percent).To(BeNumerically("~", -50))
 	g.Expect(Join([]reports.Result{peak(1000, 1), peak(2000, 2)}).Rounds).To(Equal([]float64{2, 2}))
 }

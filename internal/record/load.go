@@ -34,6 +34,7 @@ func Load(paths ...string) (*Set, error) {
 	}
 	for _, c := range s.Columns {
 		sortRows(c.Rows)
+		c.mergeExtras()
 		s.warnOfShards(c, false)
 		s.warnOfShards(c, true)
 		s.warnOfOverlap(c)
@@ -76,17 +77,21 @@ func (s *Set) load(path string) error {
 			c.Claims = append([]string{}, claims...)
 		}
 	}
-	for ; ; count++ {
+	for {
 		result, err := reader.Next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		row := &Row{Result: result, Verdict: (*reports.Baseline)(nil).Judge(result), file: file}
+		if !result.Extra {
+			count++
+		}
+		row := &Row{Result: result, file: file}
+		row.Verdict, row.Judgement = (*reports.Baseline)(nil).Compare(result)
 		if start, end := reader.Span(); result.Message != "" {
 			row.Message, row.start, row.size = "", start, end-start
-			row.Cause = unique.Make(row.Cause).Value()
+			row.Cause, row.Symptom = unique.Make(row.Cause).Value(), unique.Make(row.Symptom).Value()
 		}
 		columns[result.Device].Rows = append(columns[result.Device].Rows, row)
 	}
@@ -95,12 +100,27 @@ func (s *Set) load(path string) error {
 	}
 	// A run that a later release resumed may have more cases than it began with, and then only its journal tells.
 	_, noJournal := os.Stat(filepath.Join(filepath.Dir(name), journalName))
-	if want := run.Cases * len(run.Devices); count < want {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, count, plain.Count(want, "result")))
+	want, gap := run.Cases*len(run.Devices), ""
+	if count < want {
+		gap = fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, count, plain.Count(want, "result"))
 	} else if count > want && noJournal == nil {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: the run is unfinished, with %d results", name, count))
+		gap = fmt.Sprintf("%s: the run is unfinished, with %d results", name, count)
+	}
+	if gap != "" {
+		s.Warnings = append(s.Warnings, gap)
+		for _, c := range columns {
+			c.Unfinished = true
+		}
 	}
 	return nil
+}
+
+// Files lists the results files that were read.
+func (s *Set) Files() (names []string) {
+	for _, file := range s.files {
+		names = append(names, file.Name())
+	}
+	return names
 }
 
 // column finds the column that a run's results for a device belong in, or adds one.
@@ -141,6 +161,7 @@ func (s *Set) warnOfShards(c *Column, bench bool) {
 		}
 	}
 	if missing != nil {
+		c.Unfinished = c.Unfinished || len(present) > 1 // one shard alone is a run of its own
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: missing shard %s", c.Title, strings.Join(missing, ", ")))
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -19,7 +18,10 @@ import (
 	"clconform/internal/released"
 )
 
-// These tests hold today's code against the release itself, which they take from the repository's history and build.
+// These tests hold today's code against the releases themselves, which they take from the repository's history.
+
+// latest is the newest release. It had all that the first one promised, so new promises are held against it alone.
+const latest = "8a56350"
 
 const apidiff = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5"
 
@@ -37,25 +39,41 @@ func TestMain(m *testing.M) {
 // version is a checkout and its executable.
 type version struct{ source, executable string }
 
-var build = sync.OnceValues(func() ([]byte, error) {
-	const script = `mkdir "$1/source" && git archive "$2" | tar -xC "$1/source" &&
-		go build -o "$1/today" ./cmd/clconform && go build -C "$1/source" -buildvcs=false -o "$1/release" ./cmd/clconform`
-	cmd := exec.Command("sh", "-c", script, "sh", scratch, released.Commit)
-	cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), "CGO_ENABLED=0")
-	return cmd.CombinedOutput()
-})
+// built holds the versions that have been built, by commit. Today's has none.
+var built = map[string]version{}
 
-func versions(t *testing.T) (release, today version) {
+func build(t *testing.T, commit string) version {
 	t.Helper()
-	inHistory := exec.Command("git", "-C", testdriver.Root(), "cat-file", "-e", released.Commit).Run() == nil
-	if !inHistory && os.Getenv("CI") == "" {
-		t.Skipf("the release %s is not in this checkout's history", released.Commit)
+	if v, ok := built[commit]; ok {
+		return v
 	}
-	if out, err := build(); err != nil {
-		t.Fatalf("cannot build the release %s, which needs the whole history: %v\n%s", released.Commit, err, out)
+	v := version{testdriver.Root(), filepath.Join(scratch, "clconform"+commit)}
+	if commit != "" {
+		inHistory := exec.Command("git", "-C", v.source, "cat-file", "-e", commit).Run() == nil
+		if !inHistory && os.Getenv("CI") == "" {
+			t.Skipf("the release %s is not in this checkout's history", commit)
+		}
+		v.source = filepath.Join(scratch, commit)
+		run(t, 0, testdriver.Root(), "sh", "-c", `mkdir "$0" && git archive "$1" | tar -xC "$0"`, v.source, commit)
 	}
-	release = version{filepath.Join(scratch, "source"), filepath.Join(scratch, "release")}
-	return release, version{testdriver.Root(), filepath.Join(scratch, "today")}
+	run(t, 0, v.source, "env", "CGO_ENABLED=0", "go", "build", "-buildvcs=false", "-o", v.executable, "./cmd/clconform")
+	built[commit] = v
+	return v
+}
+
+func versions(t *testing.T, commit string) (release, today version) {
+	t.Helper()
+	return build(t, commit), build(t, "")
+}
+
+// forEachRelease runs a test of what users have stored.
+func forEachRelease(t *testing.T, test func(t *testing.T, release, today version)) {
+	for _, commit := range []string{released.Commit, latest} {
+		t.Run(commit, func(t *testing.T) {
+			release, today := versions(t, commit)
+			test(t, release, today)
+		})
+	}
 }
 
 // run demands an exit status, and gives the standard output.
@@ -87,7 +105,7 @@ func lost(then, now []string) []string {
 
 func TestTheGoAPIOnlyGrows(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t)
+	release, today := versions(t, latest)
 	t.Setenv("CGO_ENABLED", "0") // as they were built, so that nothing is compiled again
 	then, now := filepath.Join(scratch, "release.api"), filepath.Join(scratch, "today.api")
 	run(t, 0, release.source, "go", "run", apidiff, "-m", "-w", then, "clconform")
@@ -110,15 +128,15 @@ func (v version) promises(t *testing.T) (list []string) {
 
 func TestEveryCaseKeepsItsNameAndLabels(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t)
+	release, today := versions(t, latest)
 	then, now := release.promises(t), today.promises(t)
 	g.Expect(lost(then, now)).To(BeEmpty())
-	g.Expect(lost(now, then)).NotTo(BeEmpty(), "going back in time must lose cases")
+	g.Expect(lost(now, build(t, released.Commit).promises(t))).NotTo(BeEmpty(), "going back in time must lose cases")
 	g.Expect(lost(release.lines(t, "selftest", "--list"), today.lines(t, "selftest", "--list"))).To(BeEmpty())
 }
 
 func TestTheRememberedCatalogueIsTheReleases(t *testing.T) {
-	release, _ := versions(t)
+	release := build(t, released.Commit)
 	var all, quick []string
 	for _, c := range released.Cases() {
 		all = append(all, c.Name)
@@ -147,11 +165,11 @@ func (v version) flags(t *testing.T) (list []string) {
 
 func TestEveryCommandKeepsItsFlags(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t)
+	release, today := versions(t, latest)
 	then, now := release.flags(t), today.flags(t)
 	g.Expect(then).To(ContainElement("run -j, --jobs"))
 	g.Expect(lost(then, now)).To(BeEmpty())
-	g.Expect(lost(now, then)).To(ContainElement("report --check"))
+	g.Expect(lost(now, then)).To(ContainElement("compare --flakes"))
 }
 
 func names(t *testing.T, dirs ...string) (list []string) {
@@ -166,8 +184,9 @@ func names(t *testing.T, dirs ...string) (list []string) {
 	return list
 }
 
-func TestTheReleasesShardsResumeAndMerge(t *testing.T) {
-	release, today := versions(t)
+func TestTheReleasesShardsResumeAndMerge(t *testing.T) { forEachRelease(t, shardsResumeAndMerge) }
+
+func shardsResumeAndMerge(t *testing.T, release, today version) {
 	for _, profile := range []string{"quick", "full"} {
 		g, dir := NewWithT(t), t.TempDir()
 		g.Expect(os.WriteFile(filepath.Join(dir, "skips"), []byte("^[^t]\n/(view|data)/"), 0o600)).To(Succeed())
@@ -189,9 +208,10 @@ func TestTheReleasesShardsResumeAndMerge(t *testing.T) {
 	}
 }
 
-func TestWhatTheReleaseStoredOpens(t *testing.T) {
+func TestWhatTheReleaseStoredOpens(t *testing.T) { forEachRelease(t, storedFilesOpen) }
+
+func storedFilesOpen(t *testing.T, release, today version) {
 	g, dir := NewWithT(t), t.TempDir()
-	release, today := versions(t)
 	intel := []string{"--driver", testdriver.File(t, testdriver.Intel)}
 	cases := slices.Concat([]string{"run", "tensor_ext/absent"}, intel)
 	run(t, 1, dir, release.executable, append(cases, "--out", "then")...)
@@ -203,6 +223,9 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 		g.Expect(run(t, 0, dir, today.executable, report...)).To(Equal(run(t, 0, dir, release.executable, report...)))
 	}
 
+	run(t, 0, dir, today.executable, "report", "now", "--format", "baseline", "--output", "known.csv")
+	run(t, 0, dir, today.executable, append(cases, "--baseline", "known.csv")...)
+
 	program := filepath.Join(release.source, "suites/kernelwriter/regressions/negation_across_barrier.json")
 	run(t, 1, dir, today.executable, slices.Concat([]string{"fuzz", "--replay", program}, intel)...)
 }
@@ -210,7 +233,7 @@ func TestWhatTheReleaseStoredOpens(t *testing.T) {
 func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
 	const sameSource, otherSource = "bandwidth/generated/copy/by=hand", "bandwidth/tensor/copy/layout=packed"
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "tuner.json")
-	release, today := versions(t)
+	release, today := versions(t, released.Commit)
 	cacheAfter := func(v version, rows ...string) []byte {
 		run(t, 0, "", v.executable, append([]string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}, rows...)...)
 		text, err := os.ReadFile(file)

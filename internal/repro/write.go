@@ -72,7 +72,10 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 		return nil, err
 	}
 	var e ending
-	if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
+	if f.Result.Name == reports.ExitName {
+		steps = slices.DeleteFunc(steps, func(s step) bool { return s.Func == "clReleaseContext" || s.Func == "clReleaseCommandQueue" })
+		e = ending{Steps: len(steps), Statements: []string{"return exit_normally();"}}
+	} else if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
 		e = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
 		if buildsSource(steps) {
 			e.Statements = []string{"MUST;", "return survived();"}

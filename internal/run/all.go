@@ -23,16 +23,19 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 		trusted = keepGoing || len(cases) <= 2*deathsToDoubt
 		deaths  int
 	)
-	return pool.Cases(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
-		row, err := r.Case(ctx, w, c)
-		if row.Name == "" {
-			return err
-		}
+	bad, err := pool.Cases(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
+		rows, err := r.Case(ctx, w, c)
 		mu.Lock()
 		defer mu.Unlock()
-		done(row)
-		if err != nil || trusted || row.Status == reports.Skip {
+		for _, row := range rows {
+			done(row)
+		}
+		if err != nil || trusted || len(rows) == 0 {
 			return err
+		}
+		row := rows[len(rows)-1]
+		if row.Status == reports.Skip {
+			return nil
 		}
 		trusted = !died(row.Status) || !row.Verdict.Unexpected()
 		if deaths += cost(row.Status); trusted || deaths < deathsToDoubt {
@@ -45,6 +48,14 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 		return fmt.Errorf("%v dies in every case (%s), so the run ends here: run one case to see its output, or pass --keep-going",
 			r.Worker.Device.Identity(), row.Cause)
 	})
+	if err != nil {
+		return err
+	}
+	rows, err := r.Exit(ctx, bad)
+	for _, row := range rows {
+		done(row)
+	}
+	return err
 }
 
 func died(s reports.Status) bool { return s == reports.Crash || s == reports.Timeout }

@@ -102,7 +102,7 @@ func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, no
 	switch {
 	case err != nil:
 		return err
-	case lacksModule(result):
+	case result.HostLacks != "":
 		return exit.CannotRun.Wrap(errors.New(result.Cause))
 	case result.Status == reports.Skip:
 		fmt.Fprintf(notes, "clconform: note: %s, so every case with a kernel is skipped\n", plain.Line(result.Cause))
@@ -118,8 +118,4 @@ func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, no
 		fmt.Fprintln(notes, "clconform: note: there is no spirv-val on PATH, so a front end's mistake may be laid on the driver")
 	}
 	return nil
-}
-
-func lacksModule(r reports.Result) bool {
-	return r.Status == reports.Skip && strings.HasPrefix(r.Cause, spirv.NoModulePrefix)
 }

@@ -10,7 +10,6 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
-	"clconform/internal/spirv"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -18,7 +17,7 @@ import (
 // Count is how the results of a run stand to what was expected.
 type Count struct {
 	Cases, Skips int
-	noModule     int // skipped, wholly or in part
+	hostSkips    int // wholly or in part
 	badFiles     int
 	verdicts     map[reports.Verdict]int
 }
@@ -28,20 +27,40 @@ func CountOf(columns []*record.Column) Count {
 	count := Count{verdicts: map[reports.Verdict]int{}}
 	for _, c := range columns {
 		for _, r := range c.Rows {
-			count.Cases++
 			count.verdicts[r.Verdict]++
+			if !r.Extra {
+				count.Cases++
+			}
 			if r.Status == reports.Skip {
 				count.Skips++
 			}
 			if r.Cause == reports.BadFile {
 				count.badFiles++
 			}
-			if lacksModule(r.Result) || r.Facts[spirv.PartialFact] != "" {
-				count.noModule++
+			if r.HostLacks != "" {
+				count.hostSkips++
 			}
 		}
 	}
 	return count
+}
+
+// VerdictOn is the gate on comparisons of runs, with the exit statuses of [Count.Verdict].
+func VerdictOn(comparisons []*record.Comparison) error {
+	count := Count{verdicts: map[reports.Verdict]int{}}
+	for _, c := range comparisons {
+		if c.Regressed() {
+			count.verdicts[reports.Changed]++
+		}
+		count.verdicts[reports.Untested] += len(c.Changes[reports.HostSkipped])
+		for _, change := range c.Changes[reports.Errored] {
+			count.verdicts[reports.Broken]++
+			if change.New.Cause == reports.BadFile {
+				count.badFiles++
+			}
+		}
+	}
+	return count.Verdict()
 }
 
 func (c Count) unexpected() int {
@@ -55,9 +74,14 @@ func (c Count) Verdict() error {
 		return exit.CannotRun.Wrap(fmt.Errorf("%s met a fault in clconform itself, not in the driver: please report it", plain.Count(broken, "case")))
 	case c.badFiles > 0:
 		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(c.badFiles, "file")))
-	case c.Skips == c.Cases && c.verdicts[reports.Changed] == 0: // else a feature has gone, which is a verdict
+	case c.verdicts[reports.NewFailure]+c.verdicts[reports.Changed] > 0:
+		return exit.Unexpected
+	case c.verdicts[reports.Untested] > 0:
+		return exit.CannotRun.Wrap(fmt.Errorf("%s ran before, but this host lacks a tool for that: the driver is not to blame",
+			plain.Count(c.verdicts[reports.Untested], "case")))
+	case c.Cases > 0 && c.Skips == c.Cases:
 		return exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
-	case c.unexpected() > 0:
+	case c.verdicts[reports.Fixed] > 0:
 		return exit.Unexpected
 	}
 	return nil
@@ -77,8 +101,8 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 	if known := count.verdicts[reports.Known]; known > 0 {
 		parts = append(parts, fmt.Sprintf("%d known", known))
 	}
-	if count.noModule > 0 {
-		parts = append(parts, fmt.Sprintf("%d skipped or cut short for want of a SPIR-V module", count.noModule))
+	if count.hostSkips > 0 {
+		parts = append(parts, fmt.Sprintf("%d skipped or cut short because the host lacks a tool or a SPIR-V module", count.hostSkips))
 	}
 	if !complete {
 		parts = append(parts, "unfinished")

@@ -8,13 +8,20 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/record"
+	"clconform/internal/run/exit"
 	"clconform/internal/run/selection"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
 // ExpectationFiles names the files that say what a run should expect. Any may be empty.
-type ExpectationFiles struct{ Baseline, Flakes, Skips string }
+type ExpectationFiles struct {
+	Baseline      string
+	Flakes, Skips []string // the lines of several add up
+}
+
+// Empty tells whether no file is named.
+func (f ExpectationFiles) Empty() bool { return f.Baseline == "" && len(f.Flakes)+len(f.Skips) == 0 }
 
 // Expectations judge results. The zero value expects no fault.
 type Expectations struct {
@@ -34,10 +41,10 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 			return e, nil, err
 		}
 	}
-	if e.flakes, err = readExpressions(f.Flakes); err != nil {
+	if e.flakes, err = readExpressions(f.Flakes...); err != nil {
 		return e, nil, err
 	}
-	if e.skips, err = readExpressions(f.Skips); err != nil {
+	if e.skips, err = readExpressions(f.Skips...); err != nil {
 		return e, nil, err
 	}
 	if len(catalogue) == 0 {
@@ -47,36 +54,57 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 	return e, slices.Concat(e.flakes.survey(names), e.skips.survey(names), e.baseline.Warnings(), e.baseline.Unmatched(names)), nil
 }
 
-// For fits the expectations to a run's seed and device, and notes how these differ from the baseline's.
-func (e Expectations) For(seed uint64, device reports.Device, notes io.Writer) Expectations {
+// Baseline is nil if there is none.
+func (e Expectations) Baseline() *reports.Baseline { return e.baseline }
+
+// For fits the expectations to a run of one device, and notes how that differs from the baseline's run. It refuses a
+// run of another build mode.
+func (e Expectations) For(run reports.Run, device reports.Device, notes io.Writer) (Expectations, error) {
+	if err := e.baseline.Fits(run.Build); err != nil {
+		return e, exit.Usage.Wrap(err)
+	}
+	isCampaign := run.Profile == reports.FuzzProfile
+	if seed := e.baseline.Record().Seed; isCampaign && seed != nil {
+		run.Seed = *seed // every campaign has seeds of its own
+	}
 	var differences []string
-	e.baseline, differences = e.baseline.For(seed, device)
+	e.baseline, differences = e.baseline.For(run.Seed, device)
+	if e.baseline.Outdated() && !isCampaign {
+		differences = append(differences, "the baseline's record is of an older version, so symptoms and warnings are not "+
+			"compared: renew it with `report DIR --format baseline --output FILE`")
+	}
 	for _, difference := range differences {
 		fmt.Fprintln(notes, "clconform: note:", plain.Line(difference))
 	}
-	return e
+	return e, nil
 }
 
-// Judge gives a row the baseline's verdict, except that a listed flake or skip is never unexpected. A flake may
-// not become a skip, though: that is a feature lost.
+// Judge gives a row the baseline's verdict, except that what chance may change in a listed flake is never unexpected.
 func (e Expectations) Judge(row *record.Row) {
-	row.Verdict, row.Change = e.baseline.Explain(row.Result)
-	lost := row.Status == reports.Skip && row.Verdict == reports.Changed
-	switch {
-	case row.Cause == record.SkippedByUser:
-		row.Verdict, row.Change = reports.Fine, ""
-	case !row.Verdict.Unexpected() || row.Verdict == reports.Broken || lost || !e.flakes.match(row.Name):
-	case row.Status.Faulty():
-		row.Verdict, row.Change = reports.Known, ""
-	default:
-		row.Verdict, row.Change = reports.Fine, ""
+	row.Verdict, row.Judgement = e.baseline.Compare(row.Result)
+	if !row.Verdict.Unexpected() || !row.MayBeChance(row.Result) || !e.flakes.match(row.Name) {
+		return
+	}
+	row.Verdict, row.Judgement = reports.Fine, reports.Judgement{Change: reports.Other}
+	if row.Status.Faulty() {
+		row.Verdict = reports.Known
 	}
 }
 
-// IsFlake tells whether the flakes file lists a case.
+// AddFixed completes the column of a finished run; see [record.Column.AddFixed].
+func (e Expectations) AddFixed(c *record.Column) {
+	before := len(c.Rows)
+	c.AddFixed(e.baseline.Record())
+	for _, row := range c.Rows[before:] {
+		e.Judge(row)
+	}
+}
+
+// IsFlake tells whether a flakes file lists a case.
 func (e Expectations) IsFlake(name string) bool { return e.flakes.match(name) }
 
-func (e Expectations) row(result reports.Result) record.Row {
+// Row judges a result.
+func (e Expectations) Row(result reports.Result) record.Row {
 	row := record.Row{Result: result}
 	e.Judge(&row)
 	return row

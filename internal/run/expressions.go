@@ -29,13 +29,17 @@ type expression struct {
 // everything lists the ways to say on purpose that a line matches every name.
 var everything = []string{".*", "^.*", ".*$", "^.*$"}
 
-func readExpressions(file string) (xs expressions, err error) {
-	if file == "" {
-		return xs, nil
-	}
-	entries, err := lines.ReadColumn(file)
-	if err != nil {
-		return xs, err
+func readExpressions(files ...string) (xs expressions, err error) {
+	var entries []lines.Line
+	for _, file := range files {
+		if file == "" {
+			continue
+		}
+		found, err := lines.ReadColumn(file)
+		if err != nil {
+			return xs, err
+		}
+		entries = append(entries, found...)
 	}
 	required := make([][]string, len(entries))
 	for i, entry := range entries {

@@ -35,10 +35,10 @@ func newGatherer(column *record.Column, cases []harness.Case, expect Expectation
 // resume takes an earlier result. A folder that recorded no selection may hold results from outside this one, and
 // they count in the verdict like the others.
 func (g *gatherer) resume(r reports.Result) error {
-	if r.Cause == record.SkippedByUser && !g.expect.skips.match(r.Name) {
+	if r.Deselected() && !g.expect.skips.match(r.Name) {
 		return fmt.Errorf("it was run with a --skips file that lists %s: use the same, or give --out another folder", r.Name)
 	}
-	g.add(g.expect.row(r))
+	g.add(g.expect.Row(r))
 	return nil
 }
 

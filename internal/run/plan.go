@@ -22,6 +22,7 @@ import (
 // Plan is one `run` or `bench`: some cases on some devices.
 type Plan struct {
 	Header    reports.Run // its profile, shard and version; the rest is filled in
+	Suite     harness.Suite
 	Selection selection.Selection
 	Workers   []isolate.Config // one for each device
 	Settings  harness.Settings
@@ -29,6 +30,7 @@ type Plan struct {
 
 	Debug          isolate.Debug
 	Rehearsals     int // the rounds of benchmarks before the last
+	HostRounds     int // if there are no such rounds, how many those rows get that are host-bound
 	Jobs           int
 	KeepGoing      bool
 	Out            string // a folder, or empty
@@ -42,13 +44,16 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err := p.keepShard(); err != nil {
 		return exit.Usage.Wrap(err)
 	}
+	p.fillHeader(began)
+	gatherers, err := p.gatherers(stderr)
+	if err != nil {
+		return err
+	}
 	for _, config := range p.Workers {
 		if err := TryBuild(ctx, config, p.Settings, stderr); err != nil {
 			return err
 		}
 	}
-	p.fillHeader(began)
-	gatherers := p.gatherers(stderr)
 	folder, err := p.openFolder(gatherers)
 	if err != nil {
 		return err
@@ -73,12 +78,15 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 }
 
 // gatherers makes one for each device.
-func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer) {
+func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer, err error) {
 	for _, device := range p.Header.Devices {
-		expect := p.Expect.For(p.Settings.Seed, device, stderr)
+		expect, err := p.Expect.For(p.Header, device, stderr)
+		if err != nil {
+			return nil, err
+		}
 		gatherers = append(gatherers, newGatherer(record.NewColumn(device, p.Header.Build), p.Selection.Cases, expect))
 	}
-	return gatherers
+	return gatherers, nil
 }
 
 // openFolder gives nil if results are not to be saved. It hands those of a resumed run to their gatherers.
@@ -106,6 +114,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
+	h.Layers = isolate.Layers()
 	h.Claims = map[int][]string{}
 	for _, config := range p.Workers {
 		h.Devices, h.Claims[config.Device.ID] = append(h.Devices, config.Device.Identity()), config.Device.Claims()
@@ -136,14 +145,43 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 	if config.Debug = p.Debug; p.Debug.Wrap != "" {
 		stderr = io.Discard // the terminal is the wrapper's
 	}
-	r := &Runner{Worker: config, Settings: p.Settings, Expect: g.expect, Folder: folder, Program: p.Program, Files: p.Files}
-	progress := render.NewProgress(stderr, (p.Rehearsals+1)*len(cases))
+	r := &Runner{
+		Worker: config, Settings: p.Settings, Expect: g.expect, Suite: p.Suite,
+		Folder: folder, Program: p.Program, Files: p.Files,
+	}
+	for _, row := range g.column.Rows {
+		if row.Extra {
+			r.claim(row.Name)
+		}
+	}
+	r.rounds.postponing = p.HostRounds > 1
+	if err := p.runRounds(ctx, r, cases, p.Rehearsals, g, stderr); err != nil {
+		return err
+	}
+	if hostBound := r.rounds.postponed; hostBound != nil {
+		r.rounds.postponing = false
+		fmt.Fprintf(stderr, "measuring %s %d more times\n", plain.Count(len(hostBound), "host-bound row"), p.HostRounds-1)
+		if err := p.runRounds(ctx, r, hostBound, p.HostRounds-2, g, stderr); err != nil {
+			return err
+		}
+	}
+	g.expect.AddFixed(g.column)
+	return nil
+}
+
+// runRounds runs cases for their results, after so many rehearsals.
+func (p *Plan) runRounds(
+	ctx context.Context, r *Runner, cases []harness.Case, rehearsals int, g *gatherer, stderr io.Writer,
+) error {
+	progress := render.NewProgress(stderr, (rehearsals+1)*len(cases))
 	defer progress.Close()
-	if err := r.Rehearse(ctx, cases, p.Rehearsals, func() { progress.Add(false) }); err != nil {
+	if err := r.rehearse(ctx, cases, rehearsals, func() { progress.Add(false) }); err != nil {
 		return err
 	}
 	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {
 		g.add(row)
-		progress.Add(row.Verdict.Unexpected())
+		if !row.Extra {
+			progress.Add(row.Verdict.Unexpected())
+		}
 	})
 }

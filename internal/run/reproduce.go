@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
+	"clconform/internal/isolate/worker"
 	"clconform/internal/repro"
 	"clconform/internal/run/exit"
 	"clconform/reports"
@@ -17,10 +20,17 @@ import (
 // Reducer may find a smaller case that fails as one did which has left its kernel in a file.
 type Reducer func(ctx context.Context, w *isolate.Worker, jobFile string, failure reports.Result) (harness.Case, harness.Settings, bool)
 
+// Shrink says how to make a reproducer smaller.
+type Shrink struct {
+	Limit  time.Duration
+	Kernel Reducer // may be nil
+}
+
 // attempt is a way to run a case again.
 type attempt struct {
 	harness.Case
 	settings harness.Settings
+	atExit   bool // the result is that of the worker's end
 }
 
 func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Outcome, error) {
@@ -28,19 +38,26 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 	config.Record = record
 	w := isolate.NewWorker(config)
 	defer w.Close()
-	return w.Run(ctx, a.Case, a.settings)
+	outcome, err := w.Run(ctx, a.Case, a.settings)
+	if !a.atExit || err != nil {
+		return outcome, err
+	}
+	if bad := w.End(ctx); bad != nil {
+		return harness.Outcome{Result: bad.Result}, nil
+	}
+	return harness.Outcome{Result: reports.Result{Status: reports.Pass}}, nil
 }
 
-// Reproduce runs a case with its calls recorded, and writes its reproducer into the folder out. It records the least
-// that still fails: a shrunk kernel, else the failing subcase and kernel alone, else the whole case. reduce may be nil.
-// The error carries the exit status.
-func (r *Runner) Reproduce(ctx context.Context, c harness.Case, reduce Reducer, out, version string) (*repro.Bundle, error) {
+// Reproduce runs a case, a batch or a worker's exit with its calls recorded, and writes the reproducer into the folder
+// out. It records the least that still fails: a shrunk kernel or a part of the batch, else the failing subcase and
+// kernel alone, else the whole case. The error carries the exit status.
+func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, out, version string) (*repro.Bundle, error) {
 	scratch, err := os.MkdirTemp(out, "record")
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", out, err)
 	}
 	defer os.RemoveAll(scratch)
-	first, attempts, err := r.attempts(ctx, c, reduce, filepath.Join(scratch, "job.json"))
+	first, attempts, err := r.attempts(ctx, c, shrink, filepath.Join(scratch, "job.json"))
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +74,11 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, reduce Reducer, 
 		if result.Status != first.Status {
 			continue
 		}
-		if a.Name != c.Name {
+		switch {
+		case a.settings.Together != nil:
+			result.Name = a.Batch()
+			result.Message += "\nthe kernel has the code of: " + strings.Join(a.settings.Together, "\n  ")
+		case a.settings.Input != nil && a.Name != c.Name:
 			result.Name, result.Message = c.Name, first.Message+"\n\nWith the kernel shrunk, as it is here: "+result.Message
 		}
 		result.Message += "\nagain: " + r.again(c)
@@ -72,31 +93,46 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, reduce Reducer, 
 }
 
 // attempts runs the case once, and lists the ways to record its fault, the least first.
-func (r *Runner) attempts(ctx context.Context, c harness.Case, reduce Reducer, jobFile string) (reports.Result, []attempt, error) {
-	whole := attempt{c, r.Settings}
+func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, jobFile string) (reports.Result, []attempt, error) {
+	whole := attempt{Case: c, settings: r.Settings}
+	if c.Name == reports.ExitName {
+		whole.Case, whole.atExit = harness.Case{Name: worker.Trial}, true
+	}
 	watched := whole
 	watched.settings.JobFile = jobFile
-	first, err := r.try(ctx, watched, "")
+	members := r.Suite.Members(c.Name)
+	first, err := harness.Outcome{}, error(nil)
+	if len(members) > 0 {
+		whole.Case, first, err = r.findWitness(ctx, members)
+	} else {
+		first, err = r.try(ctx, watched, "")
+	}
 	result := first.Result
 	switch status := result.Status; {
 	case err != nil:
 		return result, nil, exit.CannotRun.Wrap(err)
+	case first.Batch != nil && (len(members) > 0 || !status.Faulty()):
+		return *first.Batch, r.narrowBatch(ctx, whole.Case, *first.Batch, shrink.Limit), nil
 	case status == reports.Pass:
-		return result, nil, exit.Unexpected.Wrap(fmt.Errorf("the case passes on %v with seed %d: choose the --device and --seed that it failed with",
+		return result, nil, exit.Unexpected.Wrap(fmt.Errorf(
+			"the case passes on %v with seed %d: choose the --device and --seed that it failed with",
 			r.Worker.Device.Identity(), r.Settings.Seed))
 	case result.Cause == reports.BadFile:
 		return result, nil, exit.Usage.Wrap(errors.New(result.Message))
 	case status == reports.Skip || status == reports.Error:
 		return result, nil, exit.CannotRun.Wrap(fmt.Errorf("the case did not run (%s): %s", status, result.Message))
+	case whole.atExit:
+		return result, []attempt{whole}, nil
 	}
 	alone := whole
 	alone.settings.Subcase, alone.settings.Alone = first.Subcase, true
 	attempts := []attempt{alone, whole}
-	if reduce != nil && (result.Status == reports.Fail || result.Status == reports.Crash) { // each try of a hang costs a limit
+	// Each try of a hang would cost a time limit.
+	if shrink.Kernel != nil && (result.Status == reports.Fail || result.Status == reports.Crash) {
 		w := isolate.NewWorker(r.Worker)
 		defer w.Close()
-		if shrunk, settings, ok := reduce(ctx, w, jobFile, result); ok {
-			attempts = append([]attempt{{shrunk, settings}}, attempts...)
+		if shrunk, settings, ok := shrink.Kernel(ctx, w, jobFile, result); ok {
+			attempts = append([]attempt{{Case: shrunk, settings: settings}}, attempts...)
 		}
 	}
 	return result, attempts, nil

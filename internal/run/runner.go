@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"clconform/harness"
@@ -19,17 +18,14 @@ import (
 	"clconform/reports"
 )
 
-const (
-	rerunBudget      = 20 // for a device; a time-out costs more, as it takes longest
-	rerunsPerCause   = 3
-	picturesPerGroup = 3
-)
+const picturesPerGroup = 3
 
 // Runner runs cases on one device.
 type Runner struct {
 	Worker   isolate.Config
 	Settings harness.Settings
 	Expect   Expectations
+	Suite    harness.Suite  // in which to find the members of a batch
 	Folder   *record.Folder // may be nil
 	// Program is the words that start this program, for the command in a failure's message. By default, "clconform".
 	Program []string
@@ -37,54 +33,59 @@ type Runner struct {
 	// Again, if set, makes that whole command.
 	Again func(name string) string
 
-	rounds map[string][]harness.Outcome // by case; see Rehearse
+	rounds rounds
 
 	mu       sync.Mutex
-	spent    int
-	reruns   map[string]int // by cause
-	pictured map[string]int // by group
+	budget   budget
+	pictured map[string]int  // by group
+	reported map[string]bool // the batches, and the exit, that have a result
 }
 
-// cost weighs a fault by the time that it takes to see.
-func cost(status reports.Status) int {
-	if status == reports.Timeout {
-		return 4
-	}
-	return 1
-}
-
-// Case runs one case on a worker, and gives its result with the verdict on it. A row with a name is good even
-// if there is an error, which then says why no more cases can be run.
-func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) (record.Row, error) {
+// Case runs one case on a worker, and gives its result with the verdict on it. Before that may come the result of its
+// batch. The rows are good even if there is an error, which then says why no more cases can be run.
+func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([]record.Row, error) {
 	if r.Expect.skips.match(c.Name) {
-		return r.keep(c, r.unrun(c, reports.Skip, record.SkippedByUser))
+		return r.keep(nil, c, r.unrun(c, reports.Skip, reports.SkippedByUser))
 	}
 	device, settings := r.Worker.Device.ID, r.Settings
 	if r.Folder != nil {
 		if r.Folder.Deaths(device, c.Name) >= 2 {
-			return r.keep(c, r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
+			return r.keep(nil, c, r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
 		}
 		if err := r.Folder.Starting(device, c.Name); err != nil {
-			return record.Row{}, err
+			return nil, err
 		}
 		// After a signal the process may end before the worker has, and that must not count against the case.
 		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
-	outcome, err := r.measure(ctx, w, c, settings)
+	outcome, err := r.rounds.measure(ctx, w, c, settings)
 	if err != nil {
-		return record.Row{}, err
+		return nil, err
 	}
-	// The result stands even if the rerun cannot be made, as when the case has lost the device.
-	var rerunErr error
-	if r.mayRerun(outcome.Result) {
-		rerunErr = r.rerun(ctx, w, c, &outcome)
+	if r.rounds.postpone(c, outcome) {
+		if r.Folder != nil {
+			r.Folder.Abandoned(device, c.Name)
+		}
+		return nil, nil
+	}
+	// The batch's result is saved first, so that a run that is resumed in between cannot lose it.
+	rows, err := r.batch(ctx, w, c, outcome.Batch)
+	if err != nil {
+		return rows, err
+	}
+	// The result stands even if a second try cannot be made, as when the case has lost the device.
+	tryErr := r.tryAgain(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
+		return w.Run(ctx, c, r.Settings)
+	})
+	if ctx.Err() != nil && outcome.Result.SecondTry == "" && !outcome.Result.Status.Faulty() && tryErr != nil {
+		return rows, tryErr // a resumed run makes both tries
 	}
 	if err := r.saveFiles(&outcome); err != nil {
-		return record.Row{}, err
+		return rows, err
 	}
-	row, err := r.keep(c, outcome.Result)
-	return row, cmp.Or(err, rerunErr)
+	rows, err = r.keep(rows, c, outcome.Result)
+	return rows, cmp.Or(err, tryErr)
 }
 
 // saveFiles keeps a failure's pictures, the dumps of a driver that died, and what it printed.
@@ -122,7 +123,8 @@ func (r *Runner) unrun(c harness.Case, status reports.Status, why string) report
 	return result
 }
 
-func (r *Runner) keep(c harness.Case, result reports.Result) (row record.Row, err error) {
+// keep saves a result, and appends it to rows with its verdict.
+func (r *Runner) keep(rows []record.Row, c harness.Case, result reports.Result) (_ []record.Row, err error) {
 	if c.File != nil {
 		result.File = c.File.Path
 	}
@@ -132,7 +134,7 @@ func (r *Runner) keep(c harness.Case, result reports.Result) (row record.Row, er
 	if r.Folder != nil {
 		err = r.Folder.Append(result)
 	}
-	return r.Expect.row(result), err
+	return append(rows, r.Expect.Row(result)), err
 }
 
 // again is the command that runs one case as this run did.
@@ -166,7 +168,7 @@ func (r *Runner) again(c harness.Case) string {
 	if r.Settings.SYCLCompiler != "" {
 		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
 	}
-	return plain.Line(plain.Shell(words...))
+	return isolate.Command(words...)
 }
 
 // wantsPictures counts cases of the name's group that had pictures saved, and tells whether more are welcome.
@@ -178,52 +180,4 @@ func (r *Runner) wantsPictures(name string, saved int) bool {
 	}
 	r.pictured[pattern.Group(name)] += saved
 	return r.pictured[pattern.Group(name)] < picturesPerGroup
-}
-
-func (r *Runner) mayRerun(result reports.Result) bool {
-	if r.Worker.Wrap != "" || !result.Status.Faulty() || !r.Expect.baseline.Judge(result).Unexpected() {
-		return false
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.reruns == nil {
-		r.reruns = map[string]int{}
-	}
-	if r.spent >= rerunBudget || r.reruns[result.Cause] >= rerunsPerCause {
-		return false
-	}
-	r.spent += cost(result.Status)
-	r.reruns[result.Cause]++
-	return true
-}
-
-// rerun tries a failed case in a fresh worker. If the two disagree, the first worker's history may be the cause.
-func (r *Runner) rerun(ctx context.Context, w *isolate.Worker, c harness.Case, first *harness.Outcome) error {
-	history, timeout := w.History(), r.Worker.Timeout
-	if first.Result.Status == reports.Timeout {
-		timeout /= 4 // the case has had its full limit, and this try can only mark it as flaky
-	}
-	fresh := w.Twin(timeout)
-	defer fresh.Close()
-	second, err := fresh.Run(ctx, c, r.Settings)
-	if err != nil && ctx.Err() == nil {
-		first.Result.Message += "\nafterwards: " + plain.Line(err.Error())
-	}
-	if err != nil || second.Result.Status == first.Result.Status {
-		return err
-	}
-	r.mu.Lock()
-	r.reruns[first.Result.Cause]-- // a cause that does not repeat is worth more tries
-	r.mu.Unlock()
-	first.Result.Flaky = true
-	first.Result.Message += fmt.Sprintf("\nflaky: %s in a fresh worker; the first had run %s before it",
-		second.Result.Status, plain.Count(len(history)-1, "case"))
-	if r.Folder == nil {
-		first.Result.Message += " (--out saves their list)"
-		return nil
-	}
-	path, err := r.Folder.Save(r.Worker.Device.ID, c.Name, "cases.txt", []byte(strings.Join(history, "\n")+"\n"))
-	first.Result.Files = append(first.Result.Files, path)
-	first.Result.Message += ", which --cases replays from " + path
-	return err
 }

@@ -98,7 +98,7 @@ func benchmarkExpectations(b *testing.B, count int, line func(name string) strin
 
 func BenchmarkFlakes1000(b *testing.B) {
 	benchmarkExpectations(b, 1000, func(name string) string { return name },
-		func(file string) run.ExpectationFiles { return run.ExpectationFiles{Flakes: file} })
+		func(file string) run.ExpectationFiles { return run.ExpectationFiles{Flakes: []string{file}} })
 }
 
 func BenchmarkBaselinePatterns10000(b *testing.B) {

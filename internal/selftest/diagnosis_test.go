@@ -30,7 +30,7 @@ func TestTheConditionsOfInjectedFaultsAreFound(t *testing.T) {
 			cases := slices.DeleteFunc(images.Suite.Cases(), func(listed harness.Case) bool { return !strings.HasPrefix(listed.Name, c.under) })
 			var mu sync.Mutex
 			column := new(record.Column)
-			err := pool.Cases(t.Context(), config, 2, cases, func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
+			_, err := pool.Cases(t.Context(), config, 2, cases, func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
 				outcome, err := w.Run(ctx, listed, harness.Settings{Seed: 1})
 				mu.Lock()
 				defer mu.Unlock()

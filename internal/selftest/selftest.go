@@ -83,7 +83,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		noticed reports.Result
 		ran     bool
 	)
-	err := pool.Cases(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *isolate.Worker, c harness.Case) error {
+	_, err := pool.Cases(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *isolate.Worker, c harness.Case) error {
 		if status, known := t.known(job{c.Name, settings.Bench}); known && !sound(status) {
 			return nil
 		}
@@ -91,6 +91,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		if err != nil || outcome.Result.Status == reports.Skip {
 			return err
 		}
+		outcome.Result = withBatch(outcome)
 		mu.Lock()
 		defer mu.Unlock()
 		// A warning is for what is allowed, so of a legal variation it is no alarm.
@@ -104,7 +105,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		}
 		if fault.Legal { // a driver that crashes now and then is no false alarm of ours
 			w.Close()
-			if again, err := w.Run(own, c, settings); err != nil || again.Result.Status == without {
+			if again, err := w.Run(own, c, settings); err != nil || withBatch(again).Status == without {
 				return err
 			}
 		}
@@ -140,6 +141,16 @@ func judge(fault faults.Fault, noticed reports.Result) Verdict {
 	return Caught
 }
 
+// withBatch counts a fault of a case's batch as the case's own.
+func withBatch(outcome harness.Outcome) reports.Result {
+	if outcome.Batch == nil || !sound(outcome.Result.Status) {
+		return outcome.Result
+	}
+	result := *outcome.Batch
+	result.Name = outcome.Result.Name
+	return result
+}
+
 // sound tells whether a case can still show a new fault.
 func sound(s reports.Status) bool { return s == reports.Pass || s == reports.Warn }
 
@@ -160,6 +171,7 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 		t.clean = isolate.NewWorker(t.Worker)
 	}
 	outcome, err := t.clean.Run(ctx, c, settings)
+	outcome.Result = withBatch(outcome)
 	if err == nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()

@@ -1,9 +1,12 @@
 package catalogue
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
+	"clconform/harness"
+	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
 
@@ -23,7 +26,7 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 	pass := verdict{reports.Pass, ""}
 	for name, c := range map[string]struct {
 		pattern, replacement string
-		all, some            verdict
+		all, some, batch     verdict
 	}{
 		"one is wrong": {
 			pattern: callOfAll, replacement: "r = x",
@@ -35,8 +38,7 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 		"the two do not build together": {
 			pattern: `(?s)` + callOfAll + `(.*VALUE\(sub_group_any\))`, replacement: "VALUE(undeclared)$1",
-			all:  verdict{reports.Warn, "a function builds alone"},
-			some: verdict{reports.Warn, "a function builds alone"},
+			all: pass, some: pass, batch: verdict{reports.Fail, "a valid program does not build"},
 		},
 		"one crashes": {
 			pattern: callOfAll, replacement: "r = *(global volatile int *)8",
@@ -44,8 +46,7 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 		"the batch crashes": {
 			pattern: sharing, replacement: "if (which == number + *(global volatile int *)8)",
-			all:  verdict{reports.Warn, "the driver does not survive"},
-			some: verdict{reports.Warn, "the driver does not survive"},
+			all: pass, some: pass, batch: verdict{reports.Crash, "the worker died"},
 		},
 		"the batch is wrong": {
 			pattern: sharing, replacement: "if (which == number && mine % 101 != 3)",
@@ -57,12 +58,40 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run := disguised(t, disguise{Pattern: c.pattern, Replacement: c.replacement})
-			for name, want := range map[string]verdict{all: c.all, some: c.some} {
-				if got := run(name); got.Status != want.status || !strings.HasPrefix(got.Cause, want.cause) {
-					t.Errorf("%s: %s, want %v\n%s", name, got.Status, want, got.Message)
+			disguise{Pattern: c.pattern, Replacement: c.replacement}.wear(t)
+			w := testdriver.Worker(t, testdriver.Intel)
+			expect := func(what string, got reports.Result, want verdict) {
+				if got.Status != want.status || !strings.HasPrefix(got.Cause, want.cause) {
+					t.Errorf("%s: %s, want %v\n%s", what, got.Status, want, got.Message)
 				}
 			}
+			for name, want := range map[string]verdict{all: c.all, some: c.some} {
+				outcome, err := w.Run(t.Context(), listed()[name], harness.Settings{Seed: 1})
+				if err != nil {
+					t.Fatal(err)
+				}
+				expect(name, outcome.Result, want)
+				expect("the batch of "+name, *cmp.Or(outcome.Batch, new(reports.Result)), c.batch)
+			}
 		})
+	}
+}
+
+func TestBatchesAreNamedAsCasesAre(t *testing.T) {
+	batches := map[string]bool{}
+	for _, c := range listed() {
+		if c.Batched && c.Batch() != c.Program {
+			t.Fatalf("the batch of %s has no name of its own, but %s", c.Name, c.Batch())
+		}
+		batches[c.Batch()] = c.Batched
+	}
+	var names harness.Suite
+	for name, batched := range batches {
+		if batched {
+			names = append(names, harness.Case{Name: name, Quick: true, Rule: harness.API("any")})
+		}
+	}
+	if err := names.Validate(); err != nil || len(names) == 0 {
+		t.Error(len(names), err)
 	}
 }

@@ -37,9 +37,7 @@ func TestEveryBaselineEntryMatchesACase(t *testing.T) {
 	cases := Listed().Cases()
 	for _, file := range files {
 		expect := run.ExpectationFiles{Baseline: file}
-		if flakes, _ := filepath.Glob(strings.TrimSuffix(file, ".csv") + ".flakes"); flakes != nil {
-			expect.Flakes = flakes[0]
-		}
+		expect.Flakes, _ = filepath.Glob(strings.TrimSuffix(file, ".csv") + ".flakes")
 		if _, warnings, err := expect.Load(cases); err != nil || warnings != nil {
 			t.Error(err, warnings)
 		}

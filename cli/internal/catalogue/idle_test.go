@@ -116,7 +116,7 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 				}
 				return err
 			}
-			err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
+			_, err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
 			if err != nil || met.Load() == 0 {
 				t.Errorf("%d cases met an idle call: %v", met.Load(), err)
 			}

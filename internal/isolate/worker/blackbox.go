@@ -28,6 +28,9 @@ const (
 // InFrontEnd stands for a call while a SPIR-V front end is at work, which has a time limit of its own.
 const InFrontEnd = "the SPIR-V front end"
 
+// InExit stands for a call while the exit handlers run.
+const InExit = "exit"
+
 // Activity is what a worker is doing, or was when it ended.
 type Activity struct {
 	Serial  uint64 // it differs from one call to the next

@@ -57,8 +57,11 @@ type Listing struct {
 	Extensions             []string
 }
 
-// Job asks for one case.
+// Job asks for one case, or for the end.
 type Job struct {
+	// End has the worker release its context and exit as an application does. There is no reply.
+	End bool
+
 	Name     string
 	Settings harness.Settings
 	// For a case from a file, Test is the one to run under its name and Rule.

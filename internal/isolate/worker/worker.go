@@ -49,7 +49,7 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	if err := w.serve(suite); err != nil {
 		panic(err) // so that it reaches the black box as a fault of ours
 	}
-	select {} // the lifeline ends us; a driver's exit handlers never run
+	select {} // the supervisor has no use for this process, and ends it
 }
 
 type worker struct {
@@ -108,6 +108,9 @@ func (w *worker) serve(suite harness.Suite) error {
 		if w.requests.Decode(&job) != nil {
 			return nil
 		}
+		if job.End {
+			w.exit(session)
+		}
 		c, ok := find(cmp.Or(job.Test, job.Name))
 		if !ok {
 			return fmt.Errorf("the worker has no case %s", job.Name)
@@ -128,6 +131,14 @@ func (w *worker) serve(suite harness.Suite) error {
 			return nil
 		}
 	}
+}
+
+// exit ends the process as an application would, with all its objects released and the exit handlers run.
+func (w *worker) exit(session *harness.Session) {
+	w.page.setRefused("")
+	_ = session.Close() // the cases of commands/lifetime judge what these calls return
+	w.page.setCall(InExit)
+	cl.Exit(0)
 }
 
 // open gives no context when there is nothing more to do.

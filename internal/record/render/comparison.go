@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -34,19 +33,28 @@ type changeGroup struct {
 }
 
 func changesOf(c *record.Comparison) []changes {
-	kind := func(key, title, phrase string, list []record.Change, groups []changeGroup) changes {
-		return changes{Kind: key, Count: len(list), Groups: append([]changeGroup{}, groups...), title: title, phrase: phrase}
+	kind := func(key, title, phrase string, list []record.Change, group func([]record.Change) []changeGroup) changes {
+		groups := append([]changeGroup{}, group(list)...)
+		return changes{Kind: key, Count: len(list), Groups: groups, title: title, phrase: phrase}
 	}
+	byNewFault := func(list []record.Change) []changeGroup { return byFault(list, c.After) }
+	byOldFault := func(list []record.Change) []changeGroup { return formerly(byFault(list, c.Before)) }
+	of := c.Changes
 	return []changes{
-		kind("broke", "Broke", "broke", c.Broke, byFault(c.Broke, c.After)),
-		kind("lost", "Passed before, and did not run", "no longer ran", c.Lost, byStatus(c.Lost)),
-		kind("slower", "Slower", "slower", c.Slower, byFigure(c.Slower)),
-		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features", c.Unlocked, byFault(c.Unlocked, c.After)),
-		kind("newly_run", "Faults in cases that did not run before", "wrong and new", c.Fresh, byFault(c.Fresh, c.After)),
-		kind("fixed", "Fixes", "fixed", c.Fixes, formerly(byFault(c.Fixes, c.Before))),
-		kind("faster", "Faster", "faster", c.Faster, byFigure(c.Faster)),
-		kind("other", "Other changes", "changed otherwise", c.Others, byStatus(c.Others)),
-		kind("unsure", "Moved, perhaps with the host's load", "in doubt", c.Unsure, byFigure(c.Unsure)),
+		kind("broke", "Broke", "broke", of[reports.Broke], byNewFault),
+		kind("changed", "Faults that have changed", "wrong in another way", of[reports.Differs], byNewFault),
+		kind("warns", "Passed before, and warn now", "with a new warning", of[reports.Warns], byNewFault),
+		kind("lost", "Ran before, and did not now", "no longer ran", of[reports.Lost], byStatus),
+		kind("slower", "Slower", "slower", c.Slower, byFigure),
+		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features",
+			of[reports.NewlyClaimed], byNewFault),
+		kind("newly_run", "Faults in cases that did not run before", "wrong and new", of[reports.NewlyRun], byNewFault),
+		kind("untested", "Not tested, because the host lacks a tool", "not tested", of[reports.HostSkipped], byStatus),
+		kind("error", "Errors of the suite or of a file", "in error", of[reports.Errored], byStatus),
+		kind("fixed", "Fixes", "fixed", of[reports.Improved], byOldFault),
+		kind("faster", "Faster", "faster", c.Faster, byFigure),
+		kind("other", "Other changes", "changed otherwise", of[reports.Other], byStatus),
+		kind("unsure", "Moved, perhaps with the host's load", "in doubt", c.Unsure, byFigure),
 	}
 }
 
@@ -59,7 +67,11 @@ func byFault(list []record.Change, faultsOf func([]record.Change) []*record.Faul
 		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition.String(), diagnosis: f.Diagnosis()}
 		for _, r := range f.Rows {
 			old, now := byRow[r].Statuses()
-			g.Cases, g.lines = append(g.Cases, r.Name), append(g.lines, fmt.Sprintf("%s to %s: %s", old, now, r.Name))
+			line := fmt.Sprintf("%s to %s: %s", old, now, r.Name)
+			if detail := byRow[r].Detail; detail != "" {
+				line += "\n" + plain.Line(detail)
+			}
+			g.Cases, g.lines = append(g.Cases, r.Name), append(g.lines, line)
 		}
 		groups = append(groups, g)
 	}
@@ -81,6 +93,8 @@ func byStatus(list []record.Change) (groups []changeGroup) {
 		summary := fmt.Sprintf("%s to %s in %s", old, now, pattern.Group(change.Name()))
 		if now == reports.Skip && change.New.Cause != "" {
 			summary = fmt.Sprintf("%s to %s: %s", old, now, change.New.Cause)
+		} else if change.Detail != "" {
+			summary += ": " + change.Detail
 		}
 		if _, known := index[summary]; !known {
 			index[summary], groups = len(groups), append(groups, changeGroup{Summary: summary})
@@ -102,11 +116,12 @@ func byFigure(list []record.Change) (groups []changeGroup) {
 		if oldUnit != unit {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
-		doubt := fmt.Sprintf("p=%.1g, n=%d+%d", change.Chance, len(change.Old.Rounds), len(change.New.Rounds))
-		if math.IsNaN(change.Chance) {
-			doubt = fmt.Sprintf("noise %.1f%%", change.Noise)
+		m := change.Movement
+		doubt := fmt.Sprintf("noise %.1f%%", m.Noise)
+		if m.Tested() {
+			doubt = fmt.Sprintf("p=%.1g, n=%d+%d", m.Chance, len(change.Old.Rounds), len(change.New.Rounds))
 		}
-		text += fmt.Sprintf(" (%+.1f%%, %s)", change.Percent, doubt)
+		text += fmt.Sprintf(" (%+.1f%%, %s)", m.Percent, doubt)
 		groups = append(groups, changeGroup{Summary: text, Cases: []string{change.Name()}})
 	}
 	return groups
@@ -122,11 +137,22 @@ func verdictOn(c *record.Comparison, kinds []changes) string {
 	if c.Added > 0 {
 		parts = append(parts, fmt.Sprint(c.Added, " new or no longer skipped"))
 	}
-	verdict := "No regressions"
-	if n := len(c.Broke) + len(c.Lost) + len(c.Slower); n > 0 {
-		verdict = plain.Count(n, "regression")
+	if c.Deselected > 0 {
+		parts = append(parts, fmt.Sprint(c.Deselected, " not selected in the new run"))
 	}
-	if n := len(c.Unlocked) + len(c.Fresh); n > 0 {
+	count := func(kinds ...reports.Change) (n int) {
+		for _, kind := range kinds {
+			n += len(c.Changes[kind])
+		}
+		return n
+	}
+	verdict := "No regressions"
+	if n := count(reports.Broke, reports.Differs, reports.Warns, reports.Lost) + len(c.Slower); n > 0 {
+		verdict = plain.Count(n, "regression")
+	} else if !c.Conclusive() {
+		verdict = "No regressions in what could be tested"
+	}
+	if n := count(reports.NewlyClaimed, reports.NewlyRun); n > 0 {
 		verdict += " and " + plain.Count(n, "new fault")
 	}
 	return fmt.Sprintf("%s: %s", verdict, strings.Join(append(parts, fmt.Sprint(c.Same, " the same")), ", "))
@@ -151,7 +177,7 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 	kinds := make([][]changes, len(comparisons))
 	for i, c := range comparisons {
 		kinds[i] = changesOf(c)
-		p.Verdict(!c.Regressed(), verdictOn(c, kinds[i]))
+		p.Verdict(!c.Regressed() && c.Conclusive(), verdictOn(c, kinds[i]))
 		p.Text(fmt.Sprintf("From %s to %s", describeRun(c.Old), describeRun(c.New)))
 	}
 	for i, c := range comparisons {
@@ -218,6 +244,7 @@ func ComparisonsAsJSON(w io.Writer, comparisons []*record.Comparison) error {
 		Verdict   string         `json:"verdict"`
 		Same      int            `json:"same"`
 		Added     int            `json:"added"`
+		Left      int            `json:"not_selected"`
 		Gained    []string       `json:"claims_gained"`
 		Lost      []string       `json:"claims_lost"`
 		Changes   []changes      `json:"changes"`
@@ -231,7 +258,8 @@ func ComparisonsAsJSON(w io.Writer, comparisons []*record.Comparison) error {
 		kinds := changesOf(c)
 		gained, lost := c.Claims()
 		document.Devices = append(document.Devices, device{
-			Old: c.Old.Device, New: c.New.Device, Regressed: c.Regressed(), Verdict: verdictOn(c, kinds), Same: c.Same, Added: c.Added,
+			Old: c.Old.Device, New: c.New.Device, Regressed: c.Regressed(), Verdict: verdictOn(c, kinds),
+			Same: c.Same, Added: c.Added, Left: c.Deselected,
 			Gained: append([]string{}, gained...), Lost: append([]string{}, lost...), Changes: kinds,
 		})
 	}

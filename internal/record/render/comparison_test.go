@@ -14,7 +14,7 @@ func TestFiguresThatMovedBetweenVersionsSaySo(t *testing.T) {
 		return &record.Set{Columns: []*record.Column{{Runs: []reports.Run{{Version: version}}, Rows: []*record.Row{{Result: result}}}}}
 	}
 	for version, noted := range map[string]bool{"v1": false, "v2": true} {
-		comparisons, err := record.Compare(side("v1", 100), side(version, 50), record.Threshold{})
+		comparisons, err := record.Compare(side("v1", 100), side(version, 50), record.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"clconform/internal/record"
+	"clconform/internal/record/baseline"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -19,9 +21,9 @@ import (
 // Report is what `clconform report` shows.
 type Report struct {
 	*record.Set
-	WithBaseline bool          // the rows' verdicts come from one
-	Fold         bool          // in a baseline, make one line of the cases that fail under one condition
-	Earlier      Earlier       // the baseline to update
+	WithBaseline bool // the rows' verdicts come from one
+	Baseline     baseline.Options
+	Flakes       Flakes        // the list to add to
 	Checks       record.Checks // for the coverage in HTML
 	Partial      bool          // an unfinished run or a missing shard is meant to be so
 }
@@ -37,6 +39,7 @@ var formats = map[Format]func(Report, io.Writer) error{
 	"junit":     Report.junit,
 	"json":      Report.json,
 	"baseline":  Report.baseline,
+	"flakes":    Report.flakes,
 	"benchstat": Report.benchstat,
 }
 
@@ -81,6 +84,26 @@ func (r Report) page(p *Page) error {
 		p.List("Incomplete", r.Warnings, p.room(0))
 	}
 	return p.Flush()
+}
+
+// UpdateBaseline brings the report's baseline up to date.
+func (r Report) UpdateBaseline() (*baseline.Update, error) {
+	if len(r.Columns) != 1 {
+		return nil, errors.New("a baseline is of one device and one run: give only that run's folders, made with one --device")
+	}
+	if len(r.Gaps()) > 0 {
+		return nil, errors.New(
+			"a baseline of an incomplete run would miss faults: finish it with --resume, give all its shards, or add --partial")
+	}
+	return baseline.New(r.Columns[0], r.Baseline)
+}
+
+func (r Report) baseline(w io.Writer) error {
+	update, err := r.UpdateBaseline()
+	if err != nil {
+		return err
+	}
+	return update.WriteWithRecord(w)
 }
 
 func (r Report) csv(w io.Writer) error {

@@ -21,7 +21,7 @@ func xml(s string) string { return xmlEscapes.Replace(plain.Text(s)) }
 // junitElement names the child of a testcase, if it has one. A known fault is a skip, so that it does not fail a build.
 func junitElement(r *record.Row) string {
 	switch {
-	case r.Verdict == reports.Broken:
+	case r.Verdict == reports.Broken || r.Verdict == reports.Untested:
 		return "error"
 	case r.Verdict.Unexpected():
 		return "failure"
@@ -33,12 +33,15 @@ func junitElement(r *record.Row) string {
 	return ""
 }
 
-func junitHeadline(r *record.Row) string {
+// Headline puts a row's status and verdict on one line.
+func Headline(r *record.Row) string {
 	switch r.Verdict {
 	case reports.Known:
 		return "known " + string(r.Status) + ": " + r.Cause
 	case reports.Changed:
-		return string(r.Status) + ", but " + r.Change
+		return string(r.Status) + ", but " + r.Detail
+	case reports.Untested:
+		return "not tested, though it ran when the baseline was made: " + r.Detail
 	case reports.Fixed:
 		return string(r.Status) + ", unlike in the baseline"
 	}
@@ -75,7 +78,7 @@ func (r Report) junit(w io.Writer) error {
 				class += ".bench"
 			}
 			out.WriteString(`<testcase classname="` + xml(class) + `" name="` + xml(row.Name) + `" time="` + strconv.FormatFloat(row.Seconds, 'f', 3, 64) + `">`)
-			headline := junitHeadline(&row)
+			headline := Headline(&row)
 			switch element := junitElement(&row); element {
 			case "":
 			case "system-out":

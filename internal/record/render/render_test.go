@@ -18,6 +18,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/internal/record"
+	"clconform/internal/record/baseline"
 	"clconform/internal/record/render"
 	"clconform/reports"
 )
@@ -43,6 +44,7 @@ func saved(t testing.TB, n int, allFail bool) string {
 			Name: fmt.Sprintf("images/sample/shape=%d/order=o%d/type=t/filter=linear/address=a%d/coords=normalized", i/1000, i/10%100, i%10)}
 		if allFail || i%10 == 3 {
 			r.Status, r.Cause = "fail", fmt.Sprint("wrong texel ", i%40)
+			r.Wrong, r.Symptom = 3, reports.Symptom(reports.Failure{Kind: "value"})
 			r.Message = r.Cause + "\nat: " + markup + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 8) + "\nagain: clconform run " + r.Name
 		}
 		if i == 3 {
@@ -60,7 +62,7 @@ func write(t testing.TB, w io.Writer, dir string, format render.Format, fold boo
 	set, err := record.Load(dir)
 	NewWithT(t).Expect(err).To(Succeed())
 	defer set.Close()
-	NewWithT(t).Expect(render.Report{Set: set, Fold: fold}.Write(w, format)).To(Succeed())
+	NewWithT(t).Expect(render.Report{Set: set, Baseline: baseline.Options{Fold: fold}}.Write(w, format)).To(Succeed())
 }
 
 func text(t testing.TB, dir string, format render.Format, fold bool) string {
@@ -89,7 +91,7 @@ func TestTenThousandFailuresFitAScreen(t *testing.T) {
 
 func TestFoldKeepsExactlyTheFailures(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(text(t, saved(t, 30, true), "baseline", true)).To(HaveSuffix("\n\n# wrong texel 0\nimages/sample,Fail\n"))
+	g.Expect(text(t, saved(t, 30, true), "baseline", true)).To(HaveSuffix("\n\n# cause: wrong texel 0\nimages/sample,Fail\n"))
 	g.Expect(text(t, saved(t, 200, false), "baseline", true)).To(HaveSuffix(", when address=a3\nimages/sample/*/address=a3,Fail\n"))
 	few := saved(t, 10, false)
 	g.Expect(text(t, few, "baseline", true)).To(Equal(text(t, few, "baseline", false)))
@@ -100,16 +102,18 @@ func TestAFoldNeverViesWithAnEntryThatIsKept(t *testing.T) {
 	set, err := record.Load(saved(t, 200, false))
 	g.Expect(err).To(Succeed())
 	defer set.Close()
-	earlier := render.Earlier{
-		Text:      "images/sample/*/address=a3,Crash\n",
-		Catalogue: func() []string { return []string{"images/sample/untried/address=a3"} }, IsFlake: func(string) bool { return false },
+	options := baseline.Options{
+		Text: "images/sample/*/address=a3,Crash\n", Fold: true,
+		Catalogue: func() []string { return []string{"images/sample/untried/address=a3"} },
 	}
+	options.Earlier, err = reports.ReadBaseline("earlier", strings.NewReader(options.Text))
+	g.Expect(err).To(Succeed())
 	var text strings.Builder
-	g.Expect(render.Report{Set: set, Fold: true, Earlier: earlier}.Write(&text, "baseline")).To(Succeed())
-	baseline, err := reports.ReadBaseline("updated", strings.NewReader(text.String()))
+	g.Expect(render.Report{Set: set, Baseline: options}.Write(&text, "baseline")).To(Succeed())
+	updated, err := reports.ReadBaseline("updated", strings.NewReader(text.String()))
 	g.Expect(err).To(Succeed())
 	for _, row := range set.Columns[0].Rows {
-		g.Expect(baseline.Judge(row.Result).Unexpected()).To(BeFalse(), row.Name)
+		g.Expect(updated.Judge(row.Result).Unexpected()).To(BeFalse(), row.Name)
 	}
 }
 

@@ -154,16 +154,22 @@ func (p *Page) skips(c *record.Column) {
 	p.List("Skipped", items, p.room(3))
 }
 
-// Unexpected lists apart the new failures, fixed cases, changed statuses and flaky cases of a run.
+// Unexpected lists a run's unexpected results by their kind, and its flaky cases.
 func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
-	lists := map[reports.Verdict][]string{}
-	var flaky []string
+	var failures, firstRuns, fixed, changed, untested, flaky []string
 	for _, r := range c.Rows {
 		line := r.Name + "," + r.Status.Title()
-		if r.Verdict == reports.Changed {
-			lists[r.Verdict] = append(lists[r.Verdict], line+"\n"+change(r))
-		} else if r.Verdict.Unexpected() {
-			lists[r.Verdict] = append(lists[r.Verdict], line)
+		switch {
+		case r.Verdict == reports.NewFailure && r.Change == reports.NewlyRun:
+			firstRuns = append(firstRuns, line)
+		case r.Verdict == reports.NewFailure:
+			failures = append(failures, line)
+		case r.Verdict == reports.Fixed:
+			fixed = append(fixed, line)
+		case r.Verdict == reports.Changed:
+			changed = append(changed, line+"\n"+plain.Line(r.Detail))
+		case r.Verdict == reports.Untested:
+			untested = append(untested, line+"\n"+plain.Line(r.Detail))
 		}
 		if r.Flaky {
 			flaky = append(flaky, line)
@@ -173,16 +179,11 @@ func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
 		p.List(fmt.Sprintf("%s on %s (%d)", title, c.Title, len(items)), items, p.room(5))
 	}
 	if withBaseline {
-		show("New failures", lists[reports.NewFailure])
-		show("Fixed, to take out of the baseline", lists[reports.Fixed])
-		show("Changed statuses", lists[reports.Changed])
+		show("New failures", failures)
+		show("Changed statuses and symptoms", changed)
+		show("Failures in cases that are new in the suite, or did not run for the baseline,", firstRuns)
+		show("Fixed, to take out of the baseline", fixed)
+		show("Not tested, because the host lacks a tool,", untested)
 	}
 	show("Flaky", flaky)
-}
-
-func change(r *record.Row) string {
-	if r.Status == reports.Skip {
-		return r.Change + ", and now " + plain.Line(r.Cause)
-	}
-	return r.Change
 }

@@ -50,7 +50,9 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 
 // Cases is [Each] over a list of cases. Those that share a build stay on one worker, and a single worker takes them
 // in their order.
-func Cases(ctx context.Context, config isolate.Config, jobs int, cases []harness.Case, visit Visit[harness.Case]) error {
+func Cases(
+	ctx context.Context, config isolate.Config, jobs int, cases []harness.Case, visit Visit[harness.Case],
+) (*isolate.BadEnd, error) {
 	jobs = min(jobs, len(cases))
 	return Each(ctx, config, jobs, newQueue(cases, jobs).next, visit)
 }

@@ -4,6 +4,7 @@ package pool
 import (
 	"context"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,8 +22,14 @@ type Next[Work any] func(place int) (Work, bool)
 type Visit[Work any] func(context.Context, *isolate.Worker, Work) error
 
 // Each does all the work on up to jobs workers at once, beside those that hang. The first error ends the others'
-// contexts and is returned.
-func Each[Work any](ctx context.Context, config isolate.Config, jobs int, next Next[Work], visit Visit[Work]) error {
+// contexts and is returned. So is the end of a worker that did not end well, if there was one.
+func Each[Work any](
+	ctx context.Context, config isolate.Config, jobs int, next Next[Work], visit Visit[Work],
+) (*isolate.BadEnd, error) {
+	var (
+		mu    sync.Mutex
+		worst *isolate.BadEnd
+	)
 	workers, ctx := errgroup.WithContext(ctx)
 	room := isolate.NewRoom(config)
 	var hire func(place int)
@@ -42,11 +49,18 @@ func Each[Work any](ctx context.Context, config isolate.Config, jobs int, next N
 					return err
 				}
 			}
+			bad := w.End(ctx)
+			mu.Lock()
+			defer mu.Unlock()
+			if bad != nil && (worst == nil || worst.AfterFault) {
+				worst = bad
+			}
 			return ctx.Err()
 		})
 	}
 	for place := range jobs {
 		hire(place)
 	}
-	return workers.Wait()
+	err := workers.Wait()
+	return worst, err
 }

@@ -57,7 +57,7 @@ func statuses(t testing.TB, timeout time.Duration, jobs int, awaited byte) (all 
 	config := testdriver.Config(t, testdriver.PoCL)
 	config.Timeout = timeout
 	var mu sync.Mutex
-	err := pool.Cases(t.Context(), config, jobs, suite.Cases(), func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
+	_, err := pool.Cases(t.Context(), config, jobs, suite.Cases(), func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
 		outcome, err := w.Run(ctx, c, harness.Settings{Input: []byte{awaited}})
 		mu.Lock()
 		defer mu.Unlock()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/onsi/ginkgo/v2/types"
 
@@ -68,6 +69,14 @@ type Selection struct {
 	whole []harness.Case // of all the shards
 }
 
+// parse reads a pattern. The name of a worker's exit stands for the cases of its group, after which the worker ends.
+func parse(text string) pattern.Pattern {
+	if p := pattern.Parse(text); !p.Is(reports.ExitName) {
+		return p
+	}
+	return pattern.Parse(pattern.Group(reports.ExitName))
+}
+
 // Reach leaves out the tests that the query cannot select from, since expanding them all takes a while.
 func (q Query) Reach(suite harness.Suite) harness.Suite {
 	if len(q.Patterns) == 0 || q.Cases != "" {
@@ -75,7 +84,8 @@ func (q Query) Reach(suite harness.Suite) harness.Suite {
 	}
 	var prefixes []string
 	for _, text := range q.Patterns {
-		prefixes = append(prefixes, pattern.Parse(text).Prefix())
+		prefix, _, _ := strings.Cut(parse(text).Prefix(), reports.BatchSegment)
+		prefixes = append(prefixes, prefix)
 	}
 	return suite.Under(prefixes...)
 }
@@ -138,11 +148,13 @@ func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
 	}
 	chosen := make([]bool, len(catalogue))
 	for _, text := range texts {
-		p, matched, taken := pattern.Parse(text), 0, 0
+		p, matched, taken := parse(text), 0, 0
+		namesBatch := strings.Contains(p.Prefix(), reports.BatchSegment)
 		for i, c := range catalogue {
-			if p.Matches(c.Name) {
+			isMember := namesBatch && p.Is(c.Batch())
+			if isMember || p.Matches(c.Name) {
 				matched++
-				if c.Quick || q.Profile == Full || p.Is(c.Name) {
+				if c.Quick || q.Profile == Full || p.Is(c.Name) || isMember {
 					chosen[i] = true
 					taken++
 				}
@@ -185,4 +197,28 @@ func listed(catalogue []harness.Case, file string) (cases []harness.Case, warnin
 		return nil, warnings, fmt.Errorf("%s names no case: give one whole name a line", file)
 	}
 	return cases, warnings, nil
+}
+
+// Recorded returns a function that tells whether a saved run has selected a case. Where the suite cannot tell, as for a
+// user's files, the run is taken to have.
+func Recorded(suite harness.Suite) func(run reports.Run, name string) bool {
+	catalogue := sync.OnceValue(suite.Cases)
+	leftOut := map[*reports.Selection]map[string]bool{}
+	return func(run reports.Run, name string) bool {
+		words := run.Selection
+		if words == nil || words.Cases != "" {
+			return true
+		}
+		if leftOut[words] == nil {
+			leftOut[words] = map[string]bool{}
+			selected, err := Query{Patterns: words.Patterns, Label: words.Label, Profile: Profile(run.Profile)}.Select(catalogue())
+			for i := 0; err == nil && i < len(catalogue()); i++ {
+				leftOut[words][catalogue()[i].Name] = true
+			}
+			for _, c := range selected.Cases {
+				delete(leftOut[words], c.Name)
+			}
+		}
+		return !leftOut[words][name]
+	}
 }

@@ -4,9 +4,11 @@ package batch
 
 import (
 	"errors"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/text/pattern"
 )
 
 // Findings are the checks of one kernel, which may yet be set aside.
@@ -56,62 +58,75 @@ func (f Findings) reportAs(t *harness.T, cause string) {
 	}
 }
 
-// Member is one function of a batch.
-type Member struct {
-	Index, Count int // its number among the batch's functions
-	// Shared builds a kernel of the functions from first up to end, and numbers them from 0.
-	Shared func(first, end int) (*cl.Kernel, error)
+// Member is one function of a batch. F describes a function.
+type Member[F comparable] struct {
+	Self F
+	All  []F // the batch's functions, as far as the device claims them
+	// Name is that of a function's case, or the leading segments of those of its cases.
+	Name func(F) string
+	// Shared builds a kernel of some of the functions, and numbers them from 0.
+	Shared func([]F) (*cl.Kernel, error)
 	Own    func() *cl.Kernel
 	// Try launches a kernel in which the function has that number, with the same inputs each time.
 	Try func(k *cl.Kernel, which int) Findings
 }
 
 // Run tries a shared kernel first, and the function's own if anything is amiss there.
-func (m Member) Run(t *harness.T) {
-	if t.Settings().Alone {
+func (m Member[F]) Run(t *harness.T) {
+	switch settings := t.Settings(); {
+	case settings.Alone:
 		m.Try(m.Own(), 0).report(t)
-		return
+	case settings.Together != nil:
+		functions := m.named(settings.Together)
+		m.Try(harness.Must(m.Shared(functions)), slices.Index(functions, m.Self)).report(t)
+	default:
+		m.runShared(t)
 	}
-	k, first := m.largestKernel(t)
+}
+
+// named gives the function itself and those of some cases.
+func (m Member[F]) named(cases []string) []F {
+	return slices.DeleteFunc(slices.Clone(m.All), func(f F) bool {
+		return f != m.Self && !slices.ContainsFunc(cases, pattern.Parse(m.Name(f)).Matches)
+	})
+}
+
+func (m Member[F]) runShared(t *harness.T) {
 	var together Findings
-	if k != nil {
-		if together = m.Try(k, m.Index-first); len(together.wrong) == 0 {
+	if k, functions := m.largestKernel(t); k != nil {
+		together = m.Try(k, slices.Index(functions, m.Self))
+		if len(together.wrong) == 0 {
 			together.report(t)
 			return
 		}
 	}
-	if m.Try(m.Own(), 0).report(t); !t.Failed() {
+	m.Try(m.Own(), 0).report(t)
+	if !t.Failed() {
 		together.reportAs(t, "a function is right alone, but wrong in a kernel of several tests")
 	}
 }
 
 // largestKernel halves a batch that does not build, and gives nil if that leaves the member alone. The function to
-// blame has a case of its own. If there is none, because both halves build, that is a warning.
-func (m Member) largestKernel(t *harness.T) (k *cl.Kernel, first int) {
-	builds := func(first, end int) bool {
-		_, err := m.Shared(first, end)
+// blame has a case of its own. If there is none, because both halves build, the batch fails.
+func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
+	builds := func(functions []F) bool {
+		_, err := m.Shared(functions)
 		return err == nil
 	}
-	for end := m.Count; end-first > 1; {
-		k, err := m.Shared(first, end)
+	for functions := m.All; len(functions) > 1; {
+		k, err := m.Shared(functions)
 		if err == nil {
-			return k, first
+			return k, functions
 		}
-		middle := (first + end) / 2
+		first, second := functions[:len(functions)/2], functions[len(functions)/2:]
 		_, byDriver := errors.AsType[*cl.Error](err) // or else the SPIR-V front end made no module
-		if byDriver && builds(first, middle) && builds(middle, end) {
-			t.Advise(func() {
-				t.Check(harness.Check{
-					Cause: "a function builds alone, but not in a kernel of several tests",
-					Got:   harness.Finding{Seen: err.Error(), Acceptable: "a build"},
-				})
-			})
+		if byDriver && builds(first) && builds(second) {
+			t.FailBatch(err)
 		}
-		if m.Index < middle {
-			end = middle
-		} else {
-			first = middle
+		functions = second
+		if slices.Contains(first, m.Self) {
+			functions = first
 		}
 	}
-	return nil, 0
+	return nil, nil
 }

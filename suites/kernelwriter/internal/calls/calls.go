@@ -4,6 +4,7 @@ package calls
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -12,6 +13,8 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+const group = "kernelwriter/builtin"
+
 // call is one case.
 type call struct{ builtin.Call }
 
@@ -19,6 +22,9 @@ type call struct{ builtin.Call }
 func (c call) String() string {
 	return fmt.Sprintf("type=%v/width=%d/form=%s", c.Type.Scalar, c.Type.Count, c.Form)
 }
+
+// name is the case's below the group.
+func (c call) name() string { return strings.ToLower(c.Title() + "/" + c.String()) }
 
 func callsOf(f *builtin.Function) (calls []call) {
 	for _, scalar := range f.Types {
@@ -49,7 +55,7 @@ func Tests(patience int) (suite harness.Suite) {
 	}
 	for _, title := range titles {
 		suite = append(suite, harness.Test[call]{
-			Name:     "kernelwriter/builtin/" + title,
+			Name:     group + "/" + title,
 			Rule:     harness.OpenCLC(string(byTitle[title][0].Section)),
 			Params:   harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
 			Needs:    call.needs,
@@ -83,10 +89,11 @@ func (c call) run(t *harness.T) {
 		return slices.ContainsFunc(other.needs(), func(need harness.Need) bool { return !need.Met(t.Device()) })
 	})
 	judge := c.judge(t.Device(), inputs)
-	batch.Member{
-		Index:  slices.Index(together, c),
-		Count:  len(together),
-		Shared: func(first, end int) (*cl.Kernel, error) { return kernel(together[first:end]...) },
+	batch.Member[call]{
+		Self:   c,
+		All:    together,
+		Name:   func(other call) string { return group + "/" + other.name() },
+		Shared: func(calls []call) (*cl.Kernel, error) { return kernel(calls...) },
 		Own:    func() *cl.Kernel { return harness.Must(kernel(c)) },
 		Try:    func(k *cl.Kernel, which int) batch.Findings { return judge(c.launch(t, k, which, inputs)) },
 	}.Run(t)

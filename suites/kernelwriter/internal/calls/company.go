@@ -1,11 +1,11 @@
 package calls
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"clconform/harness"
+	"clconform/reports"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -46,7 +46,7 @@ var companies = sync.OnceValue(func() map[call]*company {
 			most = mostHeavy
 		}
 		for members := range slices.Chunk(calls, most) {
-			together := &company{fmt.Sprint("call.cl from ", members[0].Title(), "/", members[0]), members}
+			together := &company{group + reports.BatchSegment + members[0].name(), members}
 			for _, c := range members {
 				all[c] = together
 			}

@@ -4,12 +4,14 @@ import (
 	_ "embed"
 	"fmt"
 	"hash/crc32"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reports"
 	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
@@ -41,7 +43,24 @@ func (p probe) company() company {
 	return c
 }
 
-func (c company) program() string { return fmt.Sprint("function.cl ", c) }
+const functionGroup = "subgroup/function"
+
+// name is that of the probe's cases below the group, without the shape of their work-groups.
+func (p probe) name() string {
+	parameters := fmt.Sprintf("type=%v/setting=%s", p.element, p.setting)
+	return path.Join(p.family.name, p.function.name, p.function.overload, parameters)
+}
+
+// program names the batch after its first probe.
+func (c company) program() string { return batchNames()[c] }
+
+var batchNames = sync.OnceValue(func() map[company]string {
+	names := map[company]string{}
+	for c, probes := range batches() {
+		names[c] = functionGroup + reports.BatchSegment + probes[0].name()
+	}
+	return names
+})
 
 func (family *family) probes() (all []probe) {
 	for i := range family.functions {

@@ -33,10 +33,11 @@ type seated struct {
 
 func (c call) run(t *harness.T) {
 	seed, probes := t.Rand().Uint64(), c.company().claimed(t.Device())
-	batch.Member{
-		Index:  slices.Index(probes, c.probe),
-		Count:  len(probes),
-		Shared: func(first, end int) (*cl.Kernel, error) { return c.shared(t, probes[first:end]) },
+	batch.Member[probe]{
+		Self:   c.probe,
+		All:    probes,
+		Name:   func(p probe) string { return functionGroup + "/" + p.name() },
+		Shared: func(probes []probe) (*cl.Kernel, error) { return c.shared(t, probes) },
 		Own:    func() *cl.Kernel { return c.kernel(t) },
 		Try:    func(k *cl.Kernel, which int) batch.Findings { return c.try(t, k, which, seed) },
 	}.Run(t)

@@ -84,7 +84,7 @@ func test(family *family, f *function) harness.Test[call] {
 	)
 	quick := func(c call) bool { return complete(c).quick() }
 	return harness.Test[call]{
-		Name:    path.Join("subgroup/function", family.name, f.name, f.overload),
+		Name:    path.Join(functionGroup, family.name, f.name, f.overload),
 		Rule:    family.rule,
 		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickAmong(quick).QuickAlso(quick),
 		Needs:   func(c call) []harness.Need { return complete(c).needs() },

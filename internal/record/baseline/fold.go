@@ -1,4 +1,4 @@
-package render
+package baseline
 
 import (
 	"slices"

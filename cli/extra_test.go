@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"clconform/internal/isolate/testdriver"
+	"clconform/reports"
+)
+
+// Two cases of one batch.
+const (
+	absOfChar = "kernelwriter/builtin/abs/type=char/width=1/form=plain"
+	clzOfChar = "kernelwriter/builtin/clz/type=char/width=1/form=plain"
+)
+
+// extra gives the one result in a folder that is no case's.
+func (u *user) extra(dir string) (extra reports.Result) {
+	u.t.Helper()
+	for _, result := range u.results(dir) {
+		if result.Extra {
+			u.Expect(extra.Name).To(BeEmpty())
+			extra = result
+		}
+	}
+	u.Expect(extra.Name).NotTo(BeEmpty())
+	return extra
+}
+
+// again runs the command that a result's message gives.
+func (u *user) again(status int, result reports.Result) string {
+	u.t.Helper()
+	line := regexp.MustCompile(`again: (\S+ )?clconform (.*)`).FindStringSubmatch(result.Message)
+	u.Expect(line).NotTo(BeNil(), result.Message)
+	return u.with("OPENCL_LAYERS=").exec(status, "sh", "-c", line[1]+`"$0" `+line[2], self())
+}
+
+func TestAFaultOfASharedKernelIsTheBatchs(t *testing.T) {
+	for does, status := range map[string]reports.Status{"abort": reports.Crash, "refuse": reports.Fail} {
+		t.Run(does, func(t *testing.T) {
+			t.Parallel()
+			sound := newUser(t, testdriver.Intel)
+			u := sound.hostile("clBuildProgram", does, "HOSTILE_HAS=abs( clz(")
+			u.accept(1, "known.csv", absOfChar, clzOfChar)
+			batch := u.extra("known.csv.run")
+			u.Expect(batch.Status).To(Equal(status))
+			u.Expect(u.results("known.csv.run")[absOfChar].Status).To(Equal(reports.Pass))
+
+			u.clconform(0, "run", clzOfChar, "--baseline", "known.csv", "--out", "other")
+			u.Expect(u.extra("other").Name).To(Equal(batch.Name), "the name does not depend on the selection")
+			u.Expect(u.again(1, batch)).To(ContainSubstring(batch.Name))
+			u.Expect(sound.clconform(1, "run", absOfChar, clzOfChar, "--baseline", "known.csv", "--out", "fixed")).
+				To(MatchRegexp("Fixed.*\n +" + batch.Name))
+			u.clconform(0, "report", "fixed", "--format", "baseline", "--output", "known.csv")
+			u.Expect(u.read("known.csv")).NotTo(ContainSubstring(batch.Name))
+
+			u.clconform(0, "repro", batch.Name, "--out", "bug")
+			u.Expect(strings.Count(u.read("bug/report.md"), "/form=")).To(BeNumerically("<=", 5), "two members are enough")
+			u.exec(1, "sh", "-c", "cd bug && cc repro.c -lOpenCL && ./a.out")
+			sound.exec(0, "sh", "-c", "cd bug && ./a.out")
+		})
+	}
+}
+
+func TestAWorkersExitIsJudged(t *testing.T) {
+	for does, status := range map[string]reports.Status{"abort": reports.Crash, "hang": reports.Timeout, "leak": reports.Fail} {
+		t.Run(does, func(t *testing.T) {
+			t.Parallel()
+			sound := newUser(t, testdriver.PoCL)
+			u := sound.hostile("exit", does)
+			u.accept(1, "known.csv", cheap, "--timeout", "5s")
+			u.Expect(u.extra("known.csv.run")).To(And(HaveField("Name", reports.ExitName), HaveField("Status", status)))
+			sound.clconform(1, "run", cheap, "--baseline", "known.csv", "--out", "sound")
+			u.clconform(1, "compare", "sound", "known.csv.run")
+			if does == "hang" {
+				return
+			}
+			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "1/2", "--out", "one")
+			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "2/2", "--out", "two")
+			u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")
+			u.Expect(u.again(1, u.extra("one"))).To(ContainSubstring(reports.ExitName))
+			u.Expect(u.clconform(1, "fuzz", "--programs", "1")).To(ContainSubstring("baseline: " + reports.ExitName))
+
+			u.clconform(0, "repro", reports.ExitName, "--out", "bug")
+			u.exec(1, "sh", "-c", "cd bug && cc repro.c -lOpenCL && ./a.out")
+			sound.exec(0, "sh", "-c", "cd bug && ./a.out")
+		})
+	}
+}
+
+func TestExitHandlersRunAndAWrappersStatusCounts(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	u.hostile("exit", "nothing").clconform(0, "run", victim)
+	u.Expect(u.path("mark")).To(BeARegularFile())
+	u.Expect(u.clconform(1, "run", victim, "--wrap", `sh -c '"$0"; exit 9'`)).To(ContainSubstring("ended with status 9"))
+}
+
+func TestAKnownCrashMayDieAnywhere(t *testing.T) {
+	const name = "images/write/from_buffer/2d/order=rgba/type=unorm_int8"
+	u := newUser(t, testdriver.Intel).hostile("clEnqueueNDRangeKernel", "segfault")
+	u.with("HOSTILE_NTH=1").accept(1, "known.csv", name)
+	u.with("HOSTILE_NTH=2", "HOSTILE_DOES=abort").clconform(0, "run", name, "--baseline", "known.csv", "--out", "later")
+	u.clconform(0, "compare", "known.csv.run", "later")
+}
+
+func TestACampaignIsRedWhenAKnownCauseStrikesMoreOften(t *testing.T) {
+	u := newUser(t, testdriver.Intel).hostile("clEnqueueReadBuffer", "flip")
+	campaign := []string{"fuzz", "--generator", "1", "--programs", "16", "-j", "1", "--shrink", "0s"}
+	once := u.with("HOSTILE_NTH=2")
+	u.Expect(once.clconform(1, append(campaign, "--out", "rare")...)).To(ContainSubstring("wrong_result/batch,Fail"))
+	u.write("line.csv", "kernelwriter/fuzz/wrong_result/batch,Fail\n")
+	u.Expect(once.clconform(1, append(campaign, "--baseline", "line.csv")...)).To(ContainSubstring("no rate is on record"))
+	u.clconform(1, "report", "rare", "--check", "--baseline", "line.csv")
+
+	u.clconform(0, "report", "rare", "--format", "baseline", "--output", "known.csv")
+	once.clconform(0, append(campaign, "--baseline", "known.csv", "--out", "again")...)
+	u.clconform(0, "compare", "rare", "again")
+	u.write("known.csv.record", strings.Replace(u.read("known.csv.record"), "programs 16", "programs 16000000", 1))
+	u.Expect(once.clconform(1, append(campaign, "--baseline", "known.csv")...)).To(ContainSubstring("and had 1 in"))
+	u.clconform(1, "report", "again", "--check", "--baseline", "known.csv")
+}

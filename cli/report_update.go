@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"clconform/harness"
+	"clconform/internal/record/baseline"
+	"clconform/internal/record/render"
+	"clconform/internal/run"
+	"clconform/internal/run/selection"
+	"clconform/internal/text/lines"
+	"clconform/reports"
+)
+
+// Two formats bring a file of the user's up to date, where the others replace it.
+
+func readText(name string) (string, error) {
+	raw, err := lines.ReadRegular(name, lines.MaxSize)
+	if err != nil {
+		return "", err
+	}
+	return lines.Decode(name, raw)
+}
+
+// mayBeBaseline errs on the side of a baseline, since a file that is taken for one and is not is refused, not lost.
+var mayBeBaseline = regexp.MustCompile(
+	`(?im)^\W*#|(fail|crash|timeout|warn|skip|pass|flake|missing|improvement)\b`)
+
+// earlierBaseline reads the one to update: that of --baseline, or else the one that --output would replace.
+func (f *reportFlags) earlierBaseline(cmd *cobra.Command, expect run.Expectations, report render.Report) (
+	earlier *reports.Baseline, text string, err error,
+) {
+	file := cmp.Or(f.expect.Baseline, destination{name: f.output}.file())
+	text, err = readText(file)
+	switch {
+	case f.expect.Baseline != "":
+		return expect.Baseline(), text, err
+	case file == "" || errors.Is(err, fs.ErrNotExist):
+		return nil, "", nil
+	case err != nil:
+		return nil, "", fmt.Errorf("--output would replace a file that cannot be read as a baseline: %w", err)
+	case !mayBeBaseline.MatchString(text):
+		return nil, "", nil // another kind of file, which is replaced as in any format
+	}
+	old, _, err := run.ExpectationFiles{Baseline: file}.Load(nil)
+	if err != nil {
+		return nil, "", err
+	}
+	return old.Baseline(), text, judge(cmd, old, report.Columns)
+}
+
+func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, suite harness.Suite, expect run.Expectations) error {
+	output := destination{name: f.output, inputs: slices.Concat(report.Files(), f.expect.Flakes), isBaseline: true}
+	file := output.file()
+	if what := output.protected(file); file != "" && what != "" {
+		return fmt.Errorf("--output would replace %s, which is %s: give another name", file, what)
+	}
+	options := &report.Baseline
+	options.IsFlake = expect.IsFlake
+	options.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
+	var err error
+	if options.Earlier, options.Text, err = f.earlierBaseline(cmd, expect, report); err != nil {
+		return err
+	}
+	update, err := report.UpdateBaseline()
+	if err != nil {
+		return err
+	}
+	if file == "" {
+		return output.write(cmd, update.WriteWithRecord)
+	}
+	record := output
+	record.name = file + reports.RecordSuffix
+	_, err = os.Stat(record.name)
+	isOurs := sameFile(record.name, options.Earlier.Layout().RecordFile) || strings.HasPrefix(startOf(record.name), baseline.RecordHeading)
+	if err == nil && !isOurs {
+		return fmt.Errorf("the baseline's record would replace %s, which is none: give --output another name", record.name)
+	}
+	// The record is put in place while the baseline is still pending, so that a failure leaves no baseline without one.
+	return output.write(cmd, func(w io.Writer) error {
+		if err := update.Write(w, filepath.Base(record.name)); err != nil {
+			return err
+		}
+		return record.write(cmd, update.WriteRecord)
+	})
+}
+
+// writeFlakes keeps the lines of the file that it replaces, and those of --flakes.
+func (f *reportFlags) writeFlakes(cmd *cobra.Command, report render.Report, expect run.Expectations) error {
+	output := destination{name: f.output, inputs: append(report.Files(), f.expect.Baseline)}
+	files := slices.DeleteFunc(slices.Clone(f.expect.Flakes), func(name string) bool { return name == "" })
+	file := output.file()
+	_, err := os.Stat(file)
+	if err == nil && output.protected(file) == "" && !slices.ContainsFunc(files, func(name string) bool { return sameFile(name, file) }) {
+		files = slices.Insert(files, 0, file)
+		if expect, _, err = (run.ExpectationFiles{Flakes: files}).Load(nil); err != nil {
+			return err
+		}
+	}
+	report.Flakes.Lists = expect.IsFlake
+	for _, name := range files {
+		text, err := readText(name)
+		if err != nil {
+			return err
+		}
+		report.Flakes.Text += strings.TrimSuffix(text, "\n") + "\n"
+	}
+	return output.write(cmd, func(w io.Writer) error { return report.Write(w, f.format) })
+}

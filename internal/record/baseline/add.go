@@ -1,0 +1,119 @@
+package baseline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"clconform/internal/record"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// block is one of our comments and its entries.
+type block struct {
+	comment string
+	entries []string
+}
+
+func entryLine(name string, status reports.Status) string {
+	return plain.Cell(plain.Line(name)) + "," + status.Title()
+}
+
+// testOf is a name without its parameters.
+func testOf(name string) string {
+	if i := strings.IndexByte(name, '='); i >= 0 {
+		return name[:strings.LastIndexByte(name[:i], '/')+1]
+	}
+	return name
+}
+
+// addEntries lists the results that the lines which are kept do not expect.
+func (u *Update) addEntries() error {
+	text := strings.ReplaceAll(strings.Join(u.lines, "\n"), recordPlace, "")
+	kept, err := reports.ReadBaseline("the baseline", strings.NewReader(text))
+	if err != nil {
+		return err
+	}
+	unlisted, names := map[*record.Row]bool{}, map[string]bool{}
+	for _, row := range u.tried {
+		status := reports.Result{Name: row.Name, Status: row.Status, Extra: row.Extra}
+		if !u.hasNoSay(row) && !names[row.Name] && kept.Judge(status).Unexpected() {
+			unlisted[row], names[row.Name] = true, true
+		}
+	}
+	// deqp-runner refuses a name that stands twice, so a line such as NAME,Flake becomes a comment.
+	for _, entry := range kept.Layout().PassedOver {
+		if names[entry.Pattern] {
+			u.lines[entry.Line-1] = "# " + u.lines[entry.Line-1]
+		}
+	}
+	u.insert(u.faultBlocks(unlisted, kept))
+
+	exceptions := block{comment: exceptionsComment}
+	for _, row := range u.column.Rows {
+		if unlisted[row] && !row.Status.Faulty() {
+			exceptions.entries = append(exceptions.entries, entryLine(row.Name, row.Status))
+		}
+	}
+	if exceptions.entries != nil {
+		u.lines = exceptions.appendTo(u.lines)
+	}
+	return nil
+}
+
+// faultBlocks makes a block for each fault in each test, in the order of their names.
+func (u *Update) faultBlocks(unlisted map[*record.Row]bool, kept *reports.Baseline) (blocks []*block) {
+	folder := &folder{kept: kept, whole: map[string]bool{}}
+	if u.Fold {
+		folder.rows = sortByName(u.column.Rows)
+	}
+	written := map[string]bool{}
+	for _, f := range u.column.Faults(func(row *record.Row) bool { return unlisted[row] && row.Status.Faulty() }) {
+		comment := causeComment + f.Symptom()
+		if f.Condition != nil {
+			comment += ", when " + plain.Line(f.Condition.String())
+		}
+		byTest := map[string]*block{}
+		for _, row := range sortByName(f.Rows) {
+			name := row.Name
+			if u.Fold && !row.Extra {
+				name = folder.line(row, f.Condition)
+			}
+			if written[name] {
+				continue
+			}
+			written[name] = true
+			b := byTest[testOf(name)]
+			if b == nil {
+				b = &block{comment: comment}
+				byTest[testOf(name)], blocks = b, append(blocks, b)
+			}
+			b.entries = append(b.entries, entryLine(name, row.Status))
+		}
+	}
+	slices.SortFunc(blocks, func(a, b *block) int { return cmp.Compare(a.entries[0], b.entries[0]) })
+	return blocks
+}
+
+// insert puts sorted blocks among our earlier ones, by name, so that two branches seldom add at one place.
+func (u *Update) insert(blocks []*block) {
+	var merged []string
+	for i, line := range u.lines {
+		for strings.HasPrefix(line, causeComment) && len(blocks) > 0 && i+1 < len(u.lines) && blocks[0].entries[0] < u.lines[i+1] {
+			merged, blocks = append(blocks[0].appendTo(merged), ""), blocks[1:]
+		}
+		merged = append(merged, line)
+	}
+	for _, b := range blocks {
+		merged = b.appendTo(merged)
+	}
+	u.lines = merged
+}
+
+func (b *block) appendTo(lines []string) []string {
+	if len(lines) == 0 || lines[len(lines)-1] != "" {
+		lines = append(lines, "")
+	}
+	return append(append(lines, b.comment), b.entries...)
+}

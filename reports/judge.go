@@ -1,0 +1,164 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Outcome is as much of a result as a later one is judged against. The zero value is a case that has not been run.
+type Outcome struct {
+	Status             Status
+	Subcases           int
+	Wrong              int64
+	Symptom            string
+	Findings, Programs int
+}
+
+// ran is the status of a case that passed or warned, in a record that does not tell which.
+const ran Status = "ran"
+
+// Outcome is what a baseline's record keeps of the result.
+func (r Result) Outcome() Outcome {
+	return Outcome{
+		Status: r.Status, Subcases: r.Subcases, Wrong: r.Wrong, Symptom: r.Symptom,
+		Findings: r.Findings, Programs: r.Programs,
+	}
+}
+
+// Ran tells whether the outcome says something about the driver.
+func (o Outcome) Ran() bool { return o.Status != "" && o.Status != Skip && o.Status != Error }
+
+// Outdated tells whether the outcome is a fault whose symptom is missing, or is of another version than today's.
+func (o Outcome) Outdated() bool {
+	_, current := failuresOf(o.Symptom)
+	return o.Status.Faulty() && !current
+}
+
+// Change is how a result differs from an earlier outcome of its case.
+type Change uint8
+
+// The changes.
+const (
+	Same       Change = iota
+	Added             // it did not run before, and has no fault
+	Improved          // a fault or a warning has gone
+	Other             // neither better nor worse, as a warning that did not show again
+	Deselected        // the user has kept it from running
+
+	Broke        // a fault where there was a pass or a warning
+	Differs      // a fault of another status, with more failures, or found more often
+	Warns        // a warning where there was a pass, and on a second try too
+	Lost         // the device no longer runs the case, or some of its subcases
+	NewlyClaimed // a fault in a feature that the device did not claim before
+	NewlyRun     // a fault in a case that did not run before for another reason, such as being new in the suite
+
+	HostSkipped // it ran before, and the host lacks a tool to run it now
+	Errored     // the suite or a user's file is at fault
+)
+
+// Worse tells whether the change is one that the driver has to answer for.
+func (c Change) Worse() bool { return Broke <= c && c <= NewlyRun }
+
+// Judgement is a change, with what its name does not tell.
+type Judgement struct {
+	Change Change
+	Detail string
+}
+
+// Compare judges a result against an earlier outcome of its case. Every gate rests on it: baselines, comparisons of
+// runs, JUnit, Ginkgo and the fuzzer.
+func Compare(old Outcome, now Result) Judgement {
+	fewerSubcases := now.Subcases > 0 && now.Subcases < old.Subcases
+	switch {
+	case now.Status == Error && old.Status != Error:
+		return Judgement{Change: Errored}
+	case now.Deselected():
+		return Judgement{Change: Deselected}
+	case now.Status == Skip:
+		return compareSkip(old, now)
+	}
+	j := compareStatus(old, now)
+	switch {
+	case j.Change.Worse() || !fewerSubcases:
+		return j
+	case now.HostLacks != "":
+		return Judgement{HostSkipped, now.HostLacks}
+	}
+	return Judgement{Lost, fmt.Sprintf("%d of its subcases ran, and %d did before", now.Subcases, old.Subcases)}
+}
+
+func compareSkip(old Outcome, now Result) Judgement {
+	switch {
+	case old.Status == Skip:
+		return Judgement{Change: Same}
+	case old.Status == "":
+		return Judgement{Change: Added}
+	case !old.Ran() || now.Outgrown():
+		return Judgement{Change: Other}
+	case now.HostLacks != "":
+		return Judgement{HostSkipped, now.HostLacks}
+	}
+	return Judgement{Lost, "it ran before, and now " + now.Cause}
+}
+
+func compareStatus(old Outcome, now Result) Judgement {
+	switch {
+	case now.Status.Faulty():
+		return compareFault(old, now)
+	case now.Status == old.Status || old.Status == ran:
+		return Judgement{Change: Same}
+	case !old.Ran():
+		return Judgement{Change: Added}
+	case old.Status != Pass:
+		return Judgement{Change: Improved}
+	case now.SecondTry == "" || now.SecondTry == Pass:
+		return Judgement{Change: Other}
+	}
+	return Judgement{Warns, "it passed before, and now warns that " + now.Cause}
+}
+
+func compareFault(old Outcome, now Result) Judgement {
+	// The count of wrong values may wander, as where a driver returns whatever was in memory. Only a jump counts.
+	const factor, margin = 2, 16
+	switch {
+	case old.Status == Skip:
+		return Judgement{Change: NewlyClaimed}
+	case !old.Ran() && now.Extra:
+		return Judgement{Change: Broke} // such a result is there only when something is wrong
+	case !old.Ran():
+		return Judgement{Change: NewlyRun}
+	case !old.Status.Faulty():
+		return Judgement{Change: Broke}
+	case old.Status != now.Status:
+		return Judgement{Differs, fmt.Sprintf("it was a %s before, and is now a %s: %s", old.Status, now.Status, now.Cause)}
+	case now.Findings > 0:
+		return compareFindings(old, now)
+	}
+	if words := newFailures(old.Symptom, now.Symptom); len(words) > 0 {
+		before, _ := failuresOf(old.Symptom)
+		return Judgement{Differs, fmt.Sprintf("it fails in other subcases or in other ways: now %s; before, %s",
+			describeFailures(words), describeFailures(before))}
+	}
+	if old.Wrong > 0 && now.Wrong > factor*old.Wrong+margin {
+		return Judgement{Differs, fmt.Sprintf("%d values are wrong, and %d were before", now.Wrong, old.Wrong)}
+	}
+	return Judgement{Change: Same}
+}
+
+// MayBeChance tells whether listing the case as a flake excuses the change. A skip is never chance.
+func (j Judgement) MayBeChance(now Result) bool {
+	return j.Change != HostSkipped && j.Change != Errored && (j.Change != Lost || now.Status != Skip)
+}
+
+// Covers tells whether the outcome of another name stands in for a result that has none of its own, and gives what to
+// judge that result against. A finding of the fuzzer covers those that extend it; see [Extends]. A fault of a batch's member
+// covers the batch's, if its symptom is outdated: the releases that wrote those had no results for batches.
+func (o Outcome) Covers(name string, now Result) (old Outcome, covers bool) {
+	switch {
+	case !now.Status.Faulty() || o.Status != now.Status:
+		return Outcome{}, false
+	case Extends(now.Name, name):
+		return o, true
+	}
+	return Outcome{Status: o.Status}, o.Outdated() && slices.Contains(now.Members, name)
+}
