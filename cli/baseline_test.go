@@ -203,7 +203,7 @@ func TestFlakesAreFoundInSeveralRuns(t *testing.T) {
 }
 
 func TestACaseThatWasNotSelectedIsNotLost(t *testing.T) {
-	const inFullOnly = "images/sample/2d/order=r/type=float/filter=linear/address=clamp/coords=unnormalized"
+	const inFullOnly = "images/sample/1d/order=a/type=float/filter=linear/address=clamp/coords=unnormalized"
 	u := newReader(t)
 	u.Expect(u.clconform(0, "list", "images/sample")).NotTo(ContainSubstring(inFullOnly))
 	u.save("full", func(run *reports.Run) { run.Profile = "full" },

@@ -30,8 +30,8 @@ func (u *user) extra(dir string) (extra reports.Result) {
 	return extra
 }
 
-// again runs the command that a result's message gives.
-func (u *user) again(status int, result reports.Result) string {
+// runAgain runs the command that a result's message gives.
+func (u *user) runAgain(status int, result reports.Result) string {
 	u.t.Helper()
 	line := regexp.MustCompile(`again: (\S+ )?clconform (.*)`).FindStringSubmatch(result.Message)
 	u.Expect(line).NotTo(BeNil(), result.Message)
@@ -51,7 +51,7 @@ func TestAFaultOfASharedKernelIsTheBatchs(t *testing.T) {
 
 			u.clconform(0, "run", clzOfChar, "--baseline", "known.csv", "--out", "other")
 			u.Expect(u.extra("other").Name).To(Equal(batch.Name), "the name does not depend on the selection")
-			u.Expect(u.again(1, batch)).To(ContainSubstring(batch.Name))
+			u.Expect(u.runAgain(1, batch)).To(ContainSubstring(batch.Name))
 			u.Expect(sound.clconform(1, "run", absOfChar, clzOfChar, "--baseline", "known.csv", "--out", "fixed")).
 				To(MatchRegexp("Fixed.*\n +" + batch.Name))
 			u.clconform(0, "report", "fixed", "--format", "baseline", "--output", "known.csv")
@@ -81,7 +81,7 @@ func TestAWorkersExitIsJudged(t *testing.T) {
 			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "1/2", "--out", "one")
 			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "2/2", "--out", "two")
 			u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")
-			u.Expect(u.again(1, u.extra("one"))).To(ContainSubstring(reports.ExitName))
+			u.Expect(u.runAgain(1, u.extra("one"))).To(ContainSubstring(reports.ExitName))
 			u.Expect(u.clconform(1, "fuzz", "--programs", "1")).To(ContainSubstring("baseline: " + reports.ExitName))
 
 			u.clconform(0, "repro", reports.ExitName, "--out", "bug")

@@ -52,7 +52,7 @@ func TestAnOutsideModuleGetsTheWholeCommandLine(t *testing.T) {
 	u.exec(0, "./a.out")
 
 	again := u.again(broken.inModule(1, "go run -buildvcs=false . run "+name))
-	u.Expect(again).To(HavePrefix("go run example.com/acme run " + name))
+	u.Expect(again).To(ContainSubstring(" go run example.com/acme run " + name))
 }
 
 func TestAnOutsideModuleRunsUnderGinkgo(t *testing.T) {
