@@ -65,7 +65,7 @@ dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
 	set -e; for arch in amd64 arm64; do \
 		name=clconform-$(VERSION)-linux-$$arch; \
 		GOOS=linux GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/clconform ./cmd/clconform; \
-		cp -r README.md CONTRIBUTING.md docs baselines dist/$$name; \
+		cp -r README.md CHANGELOG.md CONTRIBUTING.md docs baselines dist/$$name; \
 		find dist/$$name -name '*.go' -delete; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

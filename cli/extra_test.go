@@ -122,3 +122,11 @@ func TestACampaignIsRedWhenAKnownCauseStrikesMoreOften(t *testing.T) {
 	u.Expect(once.clconform(1, append(campaign, "--baseline", "known.csv")...)).To(ContainSubstring("and had 1 in"))
 	u.clconform(1, "report", "again", "--check", "--baseline", "known.csv")
 }
+
+func TestAKernelOfOperationsThatBuildOnlyApartIsAFault(t *testing.T) {
+	const name = "kernelwriter/op/elementwise/op=add/type=float/edges=false"
+	u := newUser(t, testdriver.Intel)
+	u.hostile("clBuildProgram", "refuse", "HOSTILE_HAS=fmin(").clconform(0, "run", name)
+	u.Expect(u.hostile("clBuildProgram", "refuse", "HOSTILE_HAS=fmin( fmax(").clconform(1, "run", name)).
+		To(ContainSubstring("a valid program does not build"))
+}

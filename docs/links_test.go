@@ -10,7 +10,7 @@ import (
 )
 
 // shipped is what `make dist` puts into an archive, less the Go files.
-var shipped = []string{"README.md", "CONTRIBUTING.md", "docs", "baselines"}
+var shipped = []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "baselines"}
 
 var (
 	link        = regexp.MustCompile(`\]\(([^)#]*)(?:#([^)]*))?\)`)
@@ -51,7 +51,7 @@ func deadLinks(page, text string) (dead []string) {
 func TestNoLinkIsDeadInAnArchive(t *testing.T) {
 	t.Chdir("..")
 	pages, _ := filepath.Glob("docs/*.md")
-	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
+	for _, page := range append(pages, "README.md", "CHANGELOG.md", "CONTRIBUTING.md") {
 		text, err := os.ReadFile(page)
 		if dead := deadLinks(page, string(text)); err != nil || dead != nil {
 			t.Errorf("%s: %v %v", page, dead, err)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the quick profile against a baseline of ours, and then renews the baseline's record of the cases that ran and of
-# how the faults showed. Its entries and comments stay, and the record goes last.
+# how the faults showed. Its entries and comments stay.
 #
 #   record.sh BASELINE DRIVER       run on the driver
 #   record.sh BASELINE SCRIPT.sh    run through a script that stands for clconform on one driver, such as rusticl25.sh
@@ -10,9 +10,8 @@ cd "$(dirname "$0")/.."
 baseline=$1 run=$2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-record='^# clconform: (driver|device|seed|ran) '
 
-grep -vE "$record" "$baseline" >"$scratch/entries.csv"
+grep -v '^# clconform: record ' "$baseline" >"$scratch/entries.csv"
 expected=(--baseline "$scratch/entries.csv")
 [[ ! -e ${baseline%.csv}.flakes ]] || expected+=(--flakes "${baseline%.csv}.flakes")
 if [[ ! -d $run ]]; then
@@ -24,5 +23,5 @@ if [[ ! -d $run ]]; then
 	run=$scratch/run
 fi
 bin/clconform report "$run" "${expected[@]}" --check --output "$scratch/report" || { cat "$scratch/report" && exit 1; }
-bin/clconform report "$run" --format baseline | grep -E "$record" | cat "$scratch/entries.csv" - >"$scratch/new.csv"
-cp "$scratch/new.csv" "$baseline"
+bin/clconform report "$run" --format baseline --output "$scratch/new.csv"
+cp "$scratch/new.csv.record" "$baseline.record"

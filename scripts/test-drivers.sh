@@ -21,7 +21,7 @@ test_driver() ( # a subshell, for the variables
 	variables=$(scripts/holds.sh "$baseline") || untested "$variables"
 	for variable in $variables; do export "${variable?}"; done
 	driver=$(driver_of "$icd") || exit 1
-	grep -qxF "# clconform: driver $driver" "$baseline" || untested "its baseline was not made with $driver"
+	grep -qxF "driver $driver" "$baseline.record" || untested "its baseline was not made with $driver"
 
 	[[ -e $flakes ]] || flakes=
 	if [[ $sampled == *" $name "* ]]; then

@@ -1,5 +1,5 @@
 # A driver's own .gitlab-ci.yml. It takes clconform's source from third_party/clconform, and the known faults from
-# ci/baseline.csv, which `clconform report shards/* --format baseline` writes: that form also notices a lost feature.
+# ci/baseline.csv and its record, which `clconform report shards/* --format baseline --output ci/baseline.csv` writes.
 # Replace the PoCL package with the steps that build your driver, and pass that as --driver.
 variables:
   GIT_SUBMODULE_STRATEGY: normal

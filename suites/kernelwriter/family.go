@@ -80,26 +80,39 @@ func (f family[M]) together() (*tile.Program, *ckw.Kernel) {
 	return p, harness.Must(ckw.Emit(p))
 }
 
-// runner returns a function that runs a job from alone inside the shared kernel. If
-// that does not build, the member is built alone, so the blame falls where it belongs.
+// refusedTogether tells whether the driver refuses the shared kernel, and whether it refuses some part of it although it
+// builds both halves of that. If it does not, each refusal is down to one member, which has a case of its own.
+func (f family[M]) refusedTogether(t *harness.T) (refused, together bool) {
+	_, kernel := f.together()
+	_, err := t.Program(kernel.Source, "")
+	if _, refused = errors.AsType[*cl.Error](err); !refused || len(f.members) == 1 {
+		return refused, false
+	}
+	first, second := f, f
+	first.members, second.members = f.members[:len(f.members)/2], f.members[len(f.members)/2:]
+	firstRefused, firstTogether := first.refusedTogether(t)
+	secondRefused, secondTogether := second.refusedTogether(t)
+	return true, firstTogether || secondTogether || !firstRefused && !secondRefused
+}
+
+// runner returns a function that runs a job from alone inside the shared kernel. If that does not build because of
+// other members, the job runs alone, so that the blame falls where it belongs.
 func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 	p, kernel := f.together()
 	program, err := t.Program(kernel.Source, "")
+	runsAlone := false
+	if err != nil {
+		_, together := f.refusedTogether(t)
+		runsAlone = !together
+	}
 	return func(member M, j launch.Job) [][]byte {
-		if refused, byDriver := errors.AsType[*cl.Error](err); byDriver {
-			t.Advise(func() {
-				t.Check(harness.Check{
-					Cause: "a kernel of several tests does not build",
-					Got:   harness.Finding{Seen: refused.Error(), Acceptable: "a build"},
-				})
-			})
-		}
-		if err != nil {
+		if runsAlone {
 			return launch.Run(t, j, t.Settings().Build)
 		}
 		j.Program = p
 		j.Tensors = append(slices.Clone(j.Tensors), tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1))
 		launch.Offer(t, j, t.Settings().Build)
+		harness.Do(err)
 		return launch.Execute(t, program, kernel, j)
 	}
 }
