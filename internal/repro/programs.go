@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/text/headers"
 	"clconform/internal/text/plain"
 )
 
@@ -35,6 +36,17 @@ func (r *Recorder) originalOf(c *cl.Call) string {
 		}
 	}
 	return ""
+}
+
+// saveHeaders keeps the headers that the options of a build name.
+func (r *Recorder) saveHeaders(s *step, c *cl.Call) {
+	const options = 3 // the argument
+	if c.Func != "clBuildProgram" && c.Func != "clCompileProgram" || c.Args[options].Block == nil {
+		return
+	}
+	files, err := headers.Copy(string(c.Args[options].Block.Bytes), r.dir)
+	r.fail(err)
+	s.Files = append(s.Files, files...)
 }
 
 // module is SPIR-V, and the source that it came from.

@@ -102,6 +102,7 @@ func (r *Recorder) Do(c *cl.Call) {
 		}
 	}
 	r.phrase(s, c, args)
+	r.saveHeaders(s, c)
 	r.log(s)
 	r.next.Do(c)
 	s.Code = c.Code

@@ -127,8 +127,7 @@ func (b *Bundle) save(out, record string) error {
 		return err
 	}
 	for _, name := range b.Files {
-		content, err := os.ReadFile(filepath.Join(record, name))
-		if err = errors.Join(err, os.WriteFile(filepath.Join(out, name), content, 0o666)); err != nil {
+		if err := copyFile(filepath.Join(out, name), filepath.Join(record, name)); err != nil {
 			return err
 		}
 	}
@@ -142,6 +141,17 @@ func (b *Bundle) save(out, record string) error {
 		}
 	}
 	return nil
+}
+
+func copyFile(to, from string) error {
+	content, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(to, content, 0o666)
 }
 
 func readSteps(record string) (steps []step, err error) {

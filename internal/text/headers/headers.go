@@ -1,0 +1,88 @@
+// Package headers puts a program's headers into a folder, where a compiler finds them by -I.
+//
+// The folder lies in the current one and is named after its content. So its path has no space, the build options
+// change whenever a header does, which outdates every cache, and whoever sees the options can take the headers along.
+package headers
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"clconform/internal/text/digest"
+)
+
+// Set is the headers of one program. Its paths have slashes, and are relative to its folder.
+type Set struct {
+	Files  map[string]string // the text at each path
+	Search []string          // the folders that the compiler is to search, in order
+}
+
+// Folder is the name of the set's folder.
+func (s Set) Folder() string {
+	parts := slices.Clone(s.Search)
+	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+		parts = append(parts, name, s.Files[name])
+	}
+	return "headers-" + digest.Of(parts...).String()
+}
+
+// Write makes the set's folder, unless the set is empty, and gives the build options that name it.
+func (s Set) Write() (options string, remove func() error, err error) {
+	folder := s.Folder()
+	for name, text := range s.Files {
+		if err := writeFile(filepath.Join(folder, name), text); err != nil {
+			return "", nil, err
+		}
+	}
+	var words []string
+	for _, searched := range s.Search {
+		words = append(words, "-I", path.Join(folder, searched))
+	}
+	return strings.Join(words, " "), func() error { return os.RemoveAll(folder) }, nil
+}
+
+// writeFile gives the file an old date, since new files in a worker's folder count as the driver's dumps.
+func writeFile(name, text string) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		return err
+	}
+	date := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	return os.Chtimes(name, date, date)
+}
+
+var folderOption = regexp.MustCompile(`(?:^| )-I (headers-[0-9a-f]{10})/`)
+
+// Copy copies the folder that [Set.Write] has named in the options, if there is one, into dir. It lists the files by
+// their paths below dir.
+func Copy(options, dir string) (files []string, err error) {
+	match := folderOption.FindStringSubmatch(options)
+	if match == nil {
+		return nil, nil
+	}
+	err = filepath.WalkDir(match[1], func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		files = append(files, name)
+		return writeFile(filepath.Join(dir, name), string(text))
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot copy the program's headers: %w", err)
+	}
+	return files, nil
+}
