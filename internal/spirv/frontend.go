@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"clconform/internal/text/headers"
 	"clconform/internal/text/plain"
 )
 
@@ -91,6 +92,9 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	s := scratch{ctx: ctx, dir: dir, environment: j.Target.environment()}
+	if _, err := headers.Copy(j.Options, dir); err != nil {
+		return nil, err
+	}
 
 	switch err = s.write(sourceFile, []byte(j.Source)); {
 	case err != nil:
