@@ -250,6 +250,9 @@ const (
 	ProgramBinaryType                    Param = 0x1184
 	ProgramBuildLog                      Param = 0x1183
 	KernelNumArgs                        Param = 0x1191
+	KernelArgAddressQualifier            Param = 0x1196
+	KernelArgAccessQualifier             Param = 0x1197
+	KernelArgTypeName                    Param = 0x1198
 	KernelWorkGroupSize                  Param = 0x11b0
 	KernelCompileWorkGroupSize           Param = 0x11b1
 	KernelLocalMemSize                   Param = 0x11b2
@@ -271,4 +274,26 @@ const (
 	EventContext                         Param = 0x11d4
 	ProfilingCommandSubmit               Param = 0x1281
 	ProfilingCommandComplete             Param = 0x1284
+)
+
+// AddressQualifier is a cl_kernel_arg_address_qualifier.
+type AddressQualifier uint32
+
+// The address qualifiers.
+const (
+	KernelArgAddressGlobal   AddressQualifier = 0x119b
+	KernelArgAddressLocal    AddressQualifier = 0x119c
+	KernelArgAddressConstant AddressQualifier = 0x119d
+	KernelArgAddressPrivate  AddressQualifier = 0x119e
+)
+
+// AccessQualifier is a cl_kernel_arg_access_qualifier.
+type AccessQualifier uint32
+
+// The access qualifiers.
+const (
+	KernelArgAccessReadOnly  AccessQualifier = 0x11a0
+	KernelArgAccessWriteOnly AccessQualifier = 0x11a1
+	KernelArgAccessReadWrite AccessQualifier = 0x11a2
+	KernelArgAccessNone      AccessQualifier = 0x11a3
 )
