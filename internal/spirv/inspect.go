@@ -1,0 +1,137 @@
+package spirv
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"clconform/harness/cl"
+	"clconform/internal/text/headers"
+)
+
+// Diagnostic is an error that clang has found at a line.
+type Diagnostic struct {
+	File     string // "" for the source itself
+	Line     int
+	Message  string
+	Category string // such as "Parse Issue"
+}
+
+// Inspection is what clang says of a source. It is empty where there is no clang, or where clang comes to no end.
+type Inspection struct {
+	Errors []Diagnostic
+	// Compiles tells that clang has taken the source, and that the lists below are complete.
+	Compiles  bool
+	Kernels   map[string][]cl.Parameter
+	Undefined []string // the functions that the source declares and calls, but does not define
+}
+
+// inspectionLimit is short, since the time counts against that of a case.
+const inspectionLimit = 20 * time.Second
+
+// Inspect has clang compile a source for a device of any version, and needs no translator. The arguments are clang's,
+// one to each option of the build.
+func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error) {
+	compiler := findCompiler()
+	if compiler == "" {
+		return Inspection{}, nil
+	}
+	dir, err := os.MkdirTemp("", "clconform-clang-")
+	if err != nil {
+		return Inspection{}, err
+	}
+	defer os.RemoveAll(dir)
+	s := scratch{dir: dir}
+	if _, err := headers.Copy(strings.Join(arguments, " "), dir); err != nil {
+		return Inspection{}, err
+	}
+	if err := s.write(sourceFile, []byte(source)); err != nil {
+		return Inspection{}, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), inspectionLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, compiler, inspectionArguments(d, arguments)...)
+	cmd.Dir, cmd.WaitDelay = dir, time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return Inspection{Errors: diagnostics(string(output))}, nil
+	}
+	text, err := s.read(textFile)
+	if err != nil {
+		return Inspection{}, nil // a program of that name which is no clang
+	}
+	return readAssembly(string(text)), nil
+}
+
+// findCompiler gives the newest clang on PATH, or "".
+func findCompiler() string {
+	for v := newestClang; v >= oldestClang; v-- {
+		if path, err := exec.LookPath(fmt.Sprint("clang-", v)); err == nil {
+			return path
+		}
+	}
+	path, _ := exec.LookPath("clang")
+	return path
+}
+
+func inspectionArguments(d *cl.Device, own []string) []string {
+	target := "spir64"
+	if d.Int(cl.DeviceAddressBits) == 32 {
+		target = "spir"
+	}
+	args := []string{
+		"-target", target, "-O0", "-S", "-emit-llvm", sourceFile, "-o", textFile,
+		"-fno-caret-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-show-category=name",
+		"-U__SPIR__", // with which clang's header claims extensions of its own accord
+		// C forbids these, and only older versions of clang let them pass.
+		"-Werror=incompatible-pointer-types", "-Wno-error=incompatible-pointer-types-discards-qualifiers",
+		"-Werror=int-conversion", "-Werror=implicit-int",
+	}
+	args = append(args, Target{OpenCL: d.Version, Embedded: d.Embedded, Images: d.Images}.macros()...)
+	hasFeatures := false
+	for _, argument := range own {
+		if argument == "-cl-std=CL3.1" || argument == "-cl-std=CL3.0" { // the same to a kernel, given the features
+			argument, hasFeatures = "-cl-std=CL3.0", true
+		}
+		args = append(args, argument)
+	}
+	extensions := []string{"-cl-ext=-all"}
+	for _, name := range claimed(d) {
+		if identifier.MatchString(name) && (hasFeatures || !strings.HasPrefix(name, "__")) {
+			args, extensions = append(args, "-D"+name+"=1"), append(extensions, "+"+name)
+		}
+	}
+	return append(args, "-Xclang", strings.Join(extensions, ","))
+}
+
+// claimed lists a device's extensions and features. Clang refuses to have only one of two that mean the same.
+func claimed(d *cl.Device) []string {
+	names := slices.Clone(d.Extensions)
+	for _, same := range []string{"fp64", "3d_image_writes"} {
+		pair := []string{"cl_khr_" + same, "__opencl_c_" + same}
+		if slices.Contains(names, pair[0]) || slices.Contains(names, pair[1]) {
+			names = append(names, pair...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+var errorLine = regexp.MustCompile(`(?m)^(.+?):(\d+):\d+: (?:fatal )?error: (.*?)(?: \[(?:-\S+,)?([A-Z][\w -]*)\])?$`)
+
+func diagnostics(output string) (all []Diagnostic) {
+	for _, match := range errorLine.FindAllStringSubmatch(output, -1) {
+		line, _ := strconv.Atoi(match[2]) // an absurd number is clamped
+		d := Diagnostic{File: match[1], Line: line, Message: match[3], Category: match[4]}
+		if d.File == sourceFile {
+			d.File = ""
+		}
+		all = append(all, d)
+	}
+	return all
+}
