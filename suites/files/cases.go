@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	"clconform/suites/files/internal/csource"
 	"clconform/suites/files/internal/piglit"
 	"clconform/suites/internal/programs"
 	"clconform/suites/internal/sequences"
@@ -19,12 +21,16 @@ import (
 // targets are in the order that [fuzz.Decode] needs.
 var targets = []fuzz.Target{sequences.Target{}, programs.Kernels{}}
 
-// job is all that a worker is told of a case, so it never reads a file. Only one of Problem, Saved and Program is set.
+// job is all that a worker is told of a case, so it never reads a user's file. Only one of Problem, Saved and Program
+// is set.
 type job struct {
 	Problem string
 	Saved   []byte
-	Program *piglit.Program
-	Test    *piglit.Test // nil if the program is only to be built
+	*piglit.Program
+	Source csource.Program // empty for a binary
+	Test   *piglit.Test    // nil if the program is only to be built
+	// IsIncluded tells that the file was found in a folder, has no configuration, and is a header of another.
+	IsIncluded bool
 }
 
 const servedName = "served/file"
@@ -42,7 +48,7 @@ var Served harness.Declaration = harness.Test[struct{}]{
 		case j.Saved != nil:
 			fuzz.CheckKept(t, fuzz.Owner(j.Saved, targets...), j.Saved)
 		default:
-			check(t, j.Program, j.Test)
+			check(t, j)
 		}
 	},
 }
@@ -54,35 +60,78 @@ func (j job) encode() []byte {
 }
 
 // cases gives one for each of a file's tests, or one for the whole file if it has none.
-func (d document) cases(names namer) (cases []harness.Case) {
+func (l *loader) cases(d document) (cases []harness.Case) {
 	name := "files"
 	for folder := range strings.SplitSeq(filepath.Dir(d.shown), string(filepath.Separator)) {
 		if folder != "." {
 			name += "/" + segment(folder)
 		}
 	}
-	name = names.unique(name + "/" + segment(filepath.Base(d.shown)))
-	add := func(caseName string, rule harness.Rule, j job) {
+	name = l.names.unique(name + "/" + segment(filepath.Base(d.shown)))
+	add := func(caseName string, rule harness.Rule, test *piglit.Test) {
+		input := func() []byte { return l.job(d, test).encode() }
 		cases = append(cases, harness.Case{
 			Name: caseName, Rule: rule, Labels: []harness.Label{"files"}, Quick: true, Program: name,
-			File: &harness.FromFile{Path: filepath.ToSlash(d.shown), Test: servedName, Input: j.encode},
+			File: &harness.FromFile{Path: filepath.ToSlash(d.shown), Test: servedName, Input: input},
 		})
 	}
-	whole := harness.Rule{Document: d.path, Section: "the file"}
-	switch {
-	case d.err != nil:
-		add(name, whole, job{Problem: d.err.Error()})
-	case d.program == nil:
-		add(name, whole, job{Saved: d.saved})
-	case len(d.program.Tests) == 0:
-		add(name, whole, job{Program: &d.program.Program})
+	if d.program == nil || len(d.program.Tests) == 0 {
+		add(name, harness.Rule{Document: d.path, Section: "the file"}, nil)
+		return cases
 	}
-	for i := 0; d.err == nil && d.program != nil && i < len(d.program.Tests); i++ {
-		test := &d.program.Tests[i]
+	for i, test := range d.program.Tests {
 		rule := harness.Rule{Document: test.Place, Section: test.Name}
-		add(names.unique(name+"/"+segment(test.Name)), rule, job{Program: &d.program.Program, Test: test})
+		add(l.names.unique(name+"/"+segment(test.Name)), rule, &d.program.Tests[i])
 	}
 	return cases
+}
+
+// job is made when its case runs, so that no header is read for the others.
+func (l *loader) job(d document, test *piglit.Test) job {
+	switch {
+	case d.err != nil:
+		return job{Problem: d.err.Error()}
+	case d.program == nil:
+		return job{Saved: d.saved}
+	}
+	j := job{Program: &d.program.Program, Test: test}
+	var err error
+	if j.Source, err = l.gather(d.program); err != nil {
+		return job{Problem: fmt.Sprintf("%s: %v", d.path, err)}
+	}
+	kernel, place := j.Kernel, j.Path
+	if test != nil {
+		kernel, place = test.Kernel, test.Place
+	}
+	if kernel != "" && j.Binary == nil && !j.MustNotBuild && !j.Source.MayDeclare(kernel) {
+		return job{Problem: noKernel(place, kernel).Error()}
+	}
+	j.IsIncluded = d.found && !d.program.Configured && l.isIncluded(d.path)
+	return j
+}
+
+func (l *loader) gather(f *piglit.File) (csource.Program, error) {
+	return l.sources.Gather(cmp.Or(f.Source, new(csource.File)), filepath.Dir(f.Path), f.Options, l.options)
+}
+
+func (l *loader) isIncluded(path string) bool {
+	resolved, err := l.sources.Resolve(path)
+	return err == nil && l.included()[resolved]
+}
+
+// headersOf gives the set of the files that any of the documents includes.
+func (l *loader) headersOf(documents []document) map[string]bool {
+	included := map[string]bool{}
+	for _, d := range documents {
+		if d.program == nil {
+			continue
+		}
+		source, _ := l.gather(d.program) // the file's own cases tell of an error
+		for _, origin := range source.Origins {
+			included[origin] = true
+		}
+	}
+	return included
 }
 
 var notInNames = regexp.MustCompile(`[^a-z0-9_.+-]+`)

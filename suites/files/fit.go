@@ -2,46 +2,85 @@ package files
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/text/plain"
+	"clconform/suites/files/internal/csource"
 	"clconform/suites/files/internal/piglit"
 )
 
-// fit ends a case whose launch would not be valid: as a bad file if the test does not suit its kernel, and as a skip if
-// it does not suit the device.
-func fit(t *harness.T, kernel *cl.Kernel, test *piglit.Test, language cl.Version) {
-	given, count := map[int]bool{}, harness.Must(kernel.Arguments())
-	for _, a := range test.Arguments() {
-		if given[a.Index] = true; a.Index >= count {
-			t.Unusable(fmt.Errorf("%s: the kernel has %s, counted from 0, and line %d has argument %d",
-				test.Place, plain.Count(count, "argument"), a.Line, a.Index))
-		}
-	}
-	if len(given) < count {
-		t.Unusable(fmt.Errorf("%s: the kernel has %s, and the test gives %d", test.Place, plain.Count(count, "argument"), len(given)))
-	}
-	if bytes := test.Bytes(); bytes > t.MemoryLimit() || test.Largest()+guardSize > t.Device().Int(cl.DeviceMaxMemAllocSize) {
+// fit ends a case whose launch would not be valid: as a bad file if its range does not suit the kernel, and as a skip
+// if the test does not suit the device.
+func (l *launch) fit() {
+	l.fitGroups()
+	t, d, r := l.t, l.t.Device(), l.Test.Range
+	if bytes := l.Test.Bytes(); bytes > t.MemoryLimit() || l.Test.Largest() > d.Int(cl.DeviceMaxMemAllocSize) {
 		t.Skip(fmt.Sprintf("room for arguments of %d bytes", bytes))
 	}
-	fitGroups(t, kernel, test, language)
+	constants := 0
+	for _, a := range l.Test.In {
+		if l.parameters[a.Index].Address != cl.KernelArgAddressConstant || a.Fill == piglit.Null {
+			continue
+		}
+		if constants++; constants > d.Int(cl.DeviceMaxConstantArgs) {
+			t.Skip(plain.Count(constants, "constant argument"))
+		}
+		if a.Bytes() > d.Int(cl.DeviceMaxConstantBufferSize) {
+			t.Skip(fmt.Sprintf("constant buffers of %d bytes", a.Bytes()))
+		}
+	}
+	for i, end := range r.Global {
+		if r.Offset != nil {
+			end += r.Offset[i]
+		}
+		if end > math.MaxUint32 && d.Int(cl.DeviceAddressBits) == 32 {
+			t.Skip("a size_t of 64 bits")
+		}
+	}
 }
 
-func fitGroups(t *harness.T, kernel *cl.Kernel, test *piglit.Test, language cl.Version) {
-	r := test.Range
+func (l *launch) fitGroups() {
+	t, r := l.t, l.Test.Range
 	local := slices.Concat(r.Local, []int{1, 1, 1})[:3]
-	if required := harness.Must(kernel.RequiredGroup()); required[0] != 0 && (r.Local == nil || !slices.Equal(local, required)) {
-		t.Unusable(fmt.Errorf("%s: the kernel requires the local_size %v", test.Place, required))
+	required := harness.Must(l.kernel.RequiredGroup())
+	if required[0] != 0 && (r.Local == nil || !slices.Equal(local, required)) {
+		t.Unusable(fmt.Errorf("%s: the kernel requires the local_size %v", l.Test.Place, required))
 	}
 	if r.Local == nil {
 		return
 	}
-	t.RequireGroup(kernel, r.Local...)
+	t.RequireGroup(l.kernel, r.Local...)
+	uniformOnly := func(o csource.Option) bool { return o.Name == "-cl-uniform-work-group-size" }
 	for i := range r.Local {
-		if r.Global[i]%r.Local[i] != 0 && (language < 200 || !t.Device().NonUniformGroups()) {
+		switch language := max(l.language(), 100); {
+		case r.Global[i]%r.Local[i] == 0:
+		case slices.ContainsFunc(l.options, uniformOnly):
+			t.Unusable(fmt.Errorf("%s: the options demand a global_size that is a multiple of local_size",
+				l.Test.Place))
+		case language < 200 || !t.Device().NonUniformGroups():
 			t.Skip("non-uniform work-groups in OpenCL C " + language.String())
 		}
 	}
+}
+
+// guardSize is how many bytes follow a buffer's content. They never make it too large for the device.
+func (l *launch) guardSize(a piglit.Argument) int {
+	const wanted = 4096
+	if l.mayBeConstant(a) { // the kernel cannot write to it, and constant memory is scarce
+		return 0
+	}
+	return min(wanted, l.t.Device().Int(cl.DeviceMaxMemAllocSize)-a.Bytes())
+}
+
+func (l *launch) mayBeConstant(a piglit.Argument) bool {
+	if parameter, known := l.parameters[a.Index]; known {
+		return parameter.Address == cl.KernelArgAddressConstant
+	}
+	if slices.ContainsFunc(l.Test.Out, func(out piglit.Argument) bool { return out.Index == a.Index }) {
+		return false
+	}
+	return l.Binary != nil || l.Source.Mentions("constant") || l.Source.Mentions("__constant")
 }

@@ -26,7 +26,8 @@ func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 			t.Right(1)
 		default:
 			t.WrongBy(cause, func() harness.Check {
-				return harness.Check{Cause: cause, Where: fmt.Sprintf("value %d of argument %d, line %d", i, a.Index, a.Line), Got: got}
+				where := fmt.Sprintf("value %d of argument %d, line %d", i, a.Index, a.Line)
+				return harness.Check{Cause: cause, Where: where, Got: got}
 			})
 		}
 	}
@@ -41,17 +42,15 @@ func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 	}
 }
 
-// guardSize bytes follow each buffer's content, so that a kernel which overruns it does not damage the worker for other files.
-const guardSize = 4096
-
-// guardOf is different for each argument, so that a copy from one guard to another shows.
-func guardOf(a piglit.Argument) []byte {
-	return bytes.Repeat([]byte{0xcb + byte(a.Index)}, guardSize)
+// guardOf is what follows a buffer's content, so that a kernel which overruns it does not damage the worker for other
+// files. It is different for each argument, so that a copy from one guard to another shows.
+func guardOf(a piglit.Argument, size int) []byte {
+	return bytes.Repeat([]byte{0xcb + byte(a.Index)}, size)
 }
 
 // judgeGuard only warns, since the file's kernel may be at fault as well as the driver.
-func judgeGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem) {
-	seen, guard := make([]byte, guardSize), guardOf(a)
+func judgeGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem, guard []byte) {
+	seen := make([]byte, len(guard))
 	if harness.Do(buffer.Read(a.Bytes(), seen)); bytes.Equal(seen, guard) {
 		return
 	}

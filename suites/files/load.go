@@ -11,10 +11,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/text/lines"
+	"clconform/suites/files/internal/csource"
 	"clconform/suites/files/internal/piglit"
 )
 
@@ -40,7 +42,22 @@ func (f file) ending() string { return strings.ToLower(filepath.Ext(f.path)) }
 
 // Load makes cases of files, and of those below folders. A file that is bad gives one case, which ends as an error and
 // says why. The cases can only run in workers that have [Served].
-func Load(paths ...string) (harness.Suite, error) {
+func Load(paths ...string) (harness.Suite, error) { return LoadFor(harness.Settings{}, paths...) }
+
+// loader holds what the files of a run share.
+type loader struct {
+	sources  csource.Reader
+	options  []csource.Option // the run's
+	names    namer
+	included func() map[string]bool
+}
+
+// LoadFor is [Load] for a run with those settings, whose build options may name headers and their folders.
+func LoadFor(settings harness.Settings, paths ...string) (harness.Suite, error) {
+	options, err := csource.ParseOptions(settings.BuildOptions)
+	if err != nil {
+		return nil, fmt.Errorf("the run's build options: %w", err)
+	}
 	var all []file
 	for _, path := range paths {
 		found, err := find(path)
@@ -50,9 +67,11 @@ func Load(paths ...string) (harness.Suite, error) {
 		all = append(all, found...)
 	}
 	var suite harness.Suite
-	names := namer{}
-	for _, d := range withoutParts(readAll(all)) {
-		for _, c := range d.cases(names) {
+	l := &loader{options: options, names: namer{}}
+	documents := withoutParts(l.readAll(all))
+	l.included = sync.OnceValue(func() map[string]bool { return l.headersOf(documents) })
+	for _, d := range documents {
+		for _, c := range l.cases(d) {
 			suite = append(suite, c)
 		}
 	}
@@ -100,24 +119,24 @@ type document struct {
 	err     error
 }
 
-func readAll(all []file) (documents []document) {
+func (l *loader) readAll(all []file) (documents []document) {
 	read := map[string]bool{}
 	for _, f := range all {
 		if whole, _ := filepath.Abs(f.path); !read[whole] {
-			read[whole], documents = true, append(documents, f.read())
+			read[whole], documents = true, append(documents, l.read(f))
 		}
 	}
 	return documents
 }
 
-func (f file) read() document {
+func (l *loader) read(f file) document {
 	d := document{file: f, err: f.unreadable}
 	if d.err != nil {
 		return d
 	}
 	switch f.ending() {
 	case sourceEnding, testEnding:
-		d.program, d.err = piglit.Read(f.path, f.ending() == sourceEnding)
+		d.program, d.err = piglit.Read(&l.sources, f.path, f.ending() == sourceEnding)
 	case savedEnding:
 		if d.saved, d.err = lines.ReadRegular(f.path, fuzz.MostFileBytes); d.err == nil {
 			_, _, d.err = fuzz.Decode(f.path, d.saved, targets...)
@@ -135,8 +154,8 @@ var savedMark = regexp.MustCompile(`(?i)"Program"\s*:\s*\{|"SequenceFormat"`)
 func withoutParts(documents []document) []document {
 	parts := map[string]bool{}
 	for _, d := range documents {
-		if d.program != nil && d.program.SourceFile != "" {
-			parts[d.program.SourceFile] = true
+		if d.program != nil && d.program.Path != d.path {
+			parts[d.program.Path] = true
 		}
 		if filepath.Base(d.path) == fuzz.ProgramFile {
 			parts[filepath.Join(filepath.Dir(d.path), "kernel.cl")] = true

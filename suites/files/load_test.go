@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,4 +40,22 @@ files/my_kernels/add.cl-2 My Kernels/add.cl`))
 	g.Expect(names(t, "testdata/images", "testdata/images/")).To(ConsistOf("files/mirror.program_test/test1 mirror.program_test"))
 	g.Expect(names(t, "testdata/images/mirror.cl")).To(ConsistOf("files/mirror.cl mirror.cl"))
 	g.Expect(files.Load(t.TempDir())).Error().To(MatchError(ContainSubstring("there is no .cl")))
+}
+
+// BenchmarkLoadFilesWithOneHeader reads 5,000 files that share a header of 200 KB, and makes each one's job.
+func BenchmarkLoadFilesWithOneHeader(b *testing.B) {
+	g, dir := NewWithT(b), b.TempDir()
+	header := strings.Repeat("#define A_LINE_OF_FORTY_BYTES (1 + 234)\n", 5000)
+	g.Expect(os.WriteFile(filepath.Join(dir, "big.h"), []byte(header), 0o600)).To(Succeed())
+	const source = "/*!\n[config]\nkernel_name: k\n[test]\n!*/\n#include \"big.h\"\nkernel void k() {}\n"
+	for i := range 5000 {
+		g.Expect(os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".cl")), []byte(source), 0o600)).To(Succeed())
+	}
+	for b.Loop() {
+		suite, err := files.Load(dir)
+		g.Expect(err).To(Succeed())
+		for _, c := range suite.Cases() {
+			g.Expect(len(c.File.Input())).To(BeNumerically(">", len(header)))
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"os"
 	"testing"
 
 	_ "github.com/onsi/ginkgo/v2"
@@ -17,7 +18,7 @@ func TestSuite(t *testing.T) {
 	if spec.Files() == nil {
 		t.Setenv("CLCONFORM_FILES", "testdata")
 	}
-	suite, err := files.Load(spec.Files()...)
+	suite, err := files.LoadFor(harness.Settings{BuildOptions: os.Getenv("CLCONFORM_BUILD_OPTIONS")}, spec.Files()...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,6 +34,9 @@ func (s Set) Folder() string {
 	return "headers-" + digest.Of(parts...).String()
 }
 
+// Path gives the path in the set of a file that a compiler has named.
+func (s Set) Path(named string) string { return strings.TrimPrefix(path.Clean(named), s.Folder()+"/") }
+
 // Write makes the set's folder, unless the set is empty, and gives the build options that name it.
 func (s Set) Write() (options string, remove func() error, err error) {
 	folder := s.Folder()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"clconform/harness"
@@ -39,11 +40,12 @@ type Argument struct {
 	Index, Line int
 	Kind        Kind
 
-	Scalar        harness.Scalar
-	Lanes, Length int // of a vector, and how many vectors there are
-	Fill          Fill
-	Values        []uint64 // their bits
-	Tolerance     Tolerance
+	Type
+	Length    int // in elements of its type
+	Fill      Fill
+	Values    []uint64 // their bits
+	AreBits   bool     // each is 0 or a hexadecimal integer, which means the same bits in any type
+	Tolerance Tolerance
 
 	Width, Height int
 	Format        texel.Format
@@ -51,6 +53,9 @@ type Argument struct {
 	Normalized bool
 	Addressing cl.Addressing
 	Filter     cl.Filter
+
+	written    []string // the values, until their test has been checked
+	outOfRange error    // about the first value that its type cannot hold
 }
 
 // words is what is left of an argument's line, in lower case.
@@ -76,6 +81,9 @@ func (w *words) properties(keys ...string) (map[string]string, error) {
 	values := map[string]string{}
 	for len(*w) > 0 && slices.Contains(keys, (*w)[0]) {
 		key := w.next()
+		if values[key] != "" {
+			return nil, fmt.Errorf("%s is given twice", key)
+		}
 		values[key] = w.next()
 	}
 	for _, key := range keys {
@@ -111,22 +119,64 @@ func parseArgument(text string, isOut bool) (a Argument, err error) {
 	return a, nil
 }
 
-var typeName = regexp.MustCompile(`^([a-z]+)(2|3|4|8|16)?(?:\[(\d+)\])?$`)
+// Type is a scalar or a vector type.
+type Type struct {
+	Scalar harness.Scalar
+	Lanes  int
+}
+
+var typeName = regexp.MustCompile(`^([a-z]+)(2|3|4|8|16)?$`)
+
+// ParseType reads a name such as float4.
+func ParseType(name string) (t Type, ok bool) {
+	parts := typeName.FindStringSubmatch(name)
+	for s := harness.Uint8; parts != nil && s <= harness.Double; s++ {
+		if s.String() == parts[1] {
+			lanes, _ := strconv.Atoi(parts[2]) // 0 for a scalar
+			return Type{s, max(lanes, 1)}, true
+		}
+	}
+	return Type{}, false
+}
+
+// Name is the type's in OpenCL C.
+func (t Type) Name() string {
+	if t.Lanes == 1 {
+		return t.Scalar.String()
+	}
+	return fmt.Sprint(t.Scalar, t.Lanes)
+}
+
+// IsFloat tells whether it is a floating-point type.
+func (t Type) IsFloat() bool {
+	_, isFloat := floatFormats[t.Scalar]
+	return isFloat
+}
+
+// stride is the room of one vector, in values.
+func (t Type) stride() int {
+	if t.Lanes == 3 {
+		return 4
+	}
+	return t.Lanes
+}
+
+// Size is the type's in bytes.
+func (t Type) Size() int { return t.stride() * t.Scalar.Size() }
+
+var argumentType = regexp.MustCompile(`^(\w+)(?:\[(\d+)\])?$`)
 
 func (a *Argument) parseType(word string) (err error) {
-	parts := typeName.FindStringSubmatch(word)
-	for a.Scalar = harness.Uint8; parts != nil && a.Scalar <= harness.Double && a.Scalar.String() != parts[1]; {
-		a.Scalar++
+	parts, known := argumentType.FindStringSubmatch(word), false
+	if parts != nil {
+		a.Type, known = ParseType(parts[1])
 	}
-	if parts == nil || a.Scalar > harness.Double || (a.Kind == Buffer) != (parts[3] != "") {
+	if !known || (a.Kind == Buffer) != (parts[2] != "") {
 		return fmt.Errorf("%s is not a type such as float4, or for a buffer float4[16]", quoted(word))
 	}
-	a.Lanes, a.Length = 1, 1
-	if parts[2] != "" {
-		a.Lanes, _ = parseCount(parts[2], 16) // the pattern has seen to that
-	}
+	a.Length = 1
 	if a.Kind == Buffer {
-		a.Length, err = parseSide(parts[3])
+		a.Length, err = parseSide(parts[2])
 	}
 	return err
 }
@@ -161,25 +211,34 @@ func (a *Argument) parseData(w *words) (err error) {
 	if err == nil && a.Kind == Image {
 		err = a.parseImage(w)
 	}
-	if count := len(a.Values); err == nil && a.Fill == Listed && count != a.Components() && (!repeats || count == 0) {
+	count := len(a.Values)
+	fits := count == a.Components() || repeats && 0 < count && count < a.Components()
+	if err == nil && a.Fill == Listed && !fits {
 		return fmt.Errorf("the argument holds %s, and the line has %d", plain.Count(a.Components(), "value"), count)
 	}
 	return err
 }
 
 func (a *Argument) parseValues(w *words) error {
+	a.AreBits = true
 	for len(*w) > 0 && (*w)[0] != "tolerance" && !strings.HasPrefix((*w)[0], "image_") {
-		bits, err := parseValue(a.Scalar, w.next())
+		word := w.next()
+		bits, inRange, err := parseValue(a.Scalar, word)
 		if err != nil {
 			return err
 		}
-		a.Values = append(a.Values, bits)
+		if !inRange && a.outOfRange == nil {
+			a.outOfRange = fmt.Errorf("%s is out of the range of %v", quoted(word), a.Scalar)
+		}
+		a.Values, a.written = append(a.Values, bits), append(a.written, word)
+		a.AreBits = a.AreBits && (bits == 0 || !a.IsFloat() && strings.HasPrefix(word, "0x"))
 	}
 	return nil
 }
 
 func (a *Argument) parseImage(w *words) error {
-	const kind, width, height, order, dataType = "image_type", "image_width", "image_height", "image_channel_order", "image_channel_data_type"
+	const kind, width, height = "image_type", "image_width", "image_height"
+	const order, dataType = "image_channel_order", "image_channel_data_type"
 	p, err := w.properties(kind, width, height, order, dataType)
 	if err != nil {
 		return err
@@ -188,7 +247,9 @@ func (a *Argument) parseImage(w *words) error {
 		return fmt.Errorf("the format has only images of type 2d, not %s", quoted(p[kind]))
 	}
 	formats := texel.Formats()
-	i := slices.IndexFunc(formats, func(f texel.Format) bool { return f.Order.String() == p[order] && f.Type.String() == p[dataType] })
+	i := slices.IndexFunc(formats, func(f texel.Format) bool {
+		return f.Order.String() == p[order] && f.Type.String() == p[dataType]
+	})
 	if i < 0 {
 		return fmt.Errorf("%s is not an image format", quoted(p[order]+" "+p[dataType]))
 	}

@@ -3,6 +3,7 @@ package piglit
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"clconform/internal/text/plain"
@@ -33,6 +34,7 @@ var (
 	// knownSection ends a program, in which "[i]" may stand on a line by itself.
 	knownSection = regexp.MustCompile(`(?i)^\s*\[\s*(config|test|program\s+(source|binary))\s*\]\s*$`)
 	keyStart     = regexp.MustCompile(`^(\w+)\s*:`)
+	argumentLine = regexp.MustCompile(`(?i)^\s*arg_(in|out)\s*:\s*\d+\s+[a-z]`)
 )
 
 func uncommented(line string) string {
@@ -64,7 +66,9 @@ func entries(text string, firstLine int) (all []entry, err error) {
 		case section != nil:
 			e.section = strings.ToLower(strings.Join(strings.Fields(section[1]), " "))
 			if e.section == sourceSection || e.section == binarySection {
-				e.value = s.program()
+				if e.value, err = s.program(); err != nil {
+					return nil, err
+				}
 			}
 		case key != nil:
 			e.key, e.value = strings.ToLower(key[1]), s.continued(line[len(key[0]):])
@@ -76,12 +80,16 @@ func entries(text string, firstLine int) (all []entry, err error) {
 	return all, nil
 }
 
-func (s *scanner) program() string {
+// program takes the lines up to the next section. A test under a misspelt heading would else be taken for source.
+func (s *scanner) program() (string, error) {
 	var text []string
 	for len(s.rest) > 0 && !knownSection.MatchString(uncommented(s.rest[0])) {
 		text = append(text, s.take())
 	}
-	return strings.Join(text, "\n")
+	if i := slices.IndexFunc(text, argumentLine.MatchString); i >= 0 {
+		return "", errorAt(s.line-len(text)+i, "an argument stands in the program: it needs a [test] section before it")
+	}
+	return strings.Join(text, "\n"), nil
 }
 
 // continued joins the lines that a backslash adds to a value.

@@ -7,34 +7,37 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"clconform/harness/cl"
 	"clconform/internal/claims"
 	"clconform/internal/text/lines"
+	"clconform/suites/files/internal/csource"
 )
 
-// The limits.
+// The limits on one test.
 const (
-	mostFileBytes = 4 << 20
-	mostTestBytes = 64 << 20 // in the arguments of one test
+	mostTestBytes = 64 << 20 // in its arguments
+	mostWorkItems = 1 << 32
+	mostOffset    = 1 << 48
 )
 
 // File is a program and its tests.
 type File struct {
 	Program
+	Source     *csource.File // nil for a binary
 	Tests      []Test
-	Configured bool   // it has a configuration
-	SourceFile string // the other file that its program came from, if any
+	Configured bool // it has a configuration
 }
 
-// Program is what is built, and the devices that it is for.
+// Program is how a file's program is built, and the devices that it is for.
 type Program struct {
-	Source       string
-	Binary       []byte // in place of the source
-	Options      string
+	Path         string // of the file that holds the source or the binary
+	LinesBefore  int    // the source in that file
+	Binary       []byte // in place of a source
+	Options      []csource.Option
+	OptionsPlace string // the file and the line
 	Kernel       string // that of the tests which name none
 	MustNotBuild bool
 
@@ -42,9 +45,10 @@ type Program struct {
 	LeastC, MostC                        cl.Version // of OpenCL C, or 0
 	PlatformPattern, DevicePattern       string     // regular expressions
 	PlatformExtensions, DeviceExtensions []string
+	DeviceFeatures                       []string // of OpenCL C, with their prefix
 }
 
-// Language is the version of OpenCL C that the program is built for on a device.
+// Language is the version of OpenCL C that the program is built for on a device, unless an option names one.
 func (p *Program) Language(d *cl.Device) cl.Version {
 	most := min(max(d.CVersion, p.LeastC), d.Version) // from OpenCL 3.0 on, a device may offer more than it reports
 	for _, v := range []cl.Version{310, 300, 200, 120, 110} {
@@ -64,6 +68,10 @@ type Test struct {
 	Range      cl.Range
 	MustDiffer bool // each of Out must be wrong
 	In, Out    []Argument
+	// Wraps tells that it copies values which are out of their type's range, and so are converted as in C.
+	Wraps bool
+	// SpareSizes tells that its work sizes have numbers for dimensions that it does not use.
+	SpareSizes bool
 }
 
 // Arguments lists those that go in, and then those that come out.
@@ -86,68 +94,38 @@ func (t *Test) Largest() (bytes int) {
 }
 
 // Read reads a file, which with isSource is a .cl file. Its errors begin with the file and a line.
-func Read(path string, isSource bool) (*File, error) {
-	text, err := readText(path)
-	if err != nil {
+func Read(sources *csource.Reader, path string, isSource bool) (*File, error) {
+	p := newParser(path)
+	err := p.read(sources, isSource)
+	if at, ok := errors.AsType[*lineError](err); ok {
+		return nil, fmt.Errorf("%s: %w", p.place(at.line), at.error)
+	} else if err != nil {
 		return nil, err
 	}
-	f, err := parse(text, isSource)
-	if err == nil {
-		err = f.fetch(filepath.Dir(path))
-	}
-	if at, ok := errors.AsType[*lineError](err); ok {
-		return nil, fmt.Errorf("%s:%d: %w", path, at.line, at.error)
-	}
-	for i, test := range f.Tests {
-		f.Tests[i].Place = fmt.Sprintf("%s:%d", path, test.Line)
-	}
-	return &f.File, err
+	return &p.File, nil
 }
 
-func readText(path string) (string, error) {
-	raw, err := lines.ReadRegular(path, mostFileBytes)
+func (p *parser) read(sources *csource.Reader, isSource bool) error {
+	text, err := csource.ReadText(p.path)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return lines.Decode(path, raw)
-}
-
-// fetch reads the program from the file that the configuration names, and lets it find its headers.
-func (p *parser) fetch(dir string) (err error) {
+	if err := p.parse(text, isSource); err != nil {
+		return err
+	}
 	if p.programFile.value != "" {
-		p.SourceFile = beside(dir, lines.Unquote(p.programFile.value))
+		p.Path = beside(filepath.Dir(p.path), lines.Unquote(p.programFile.value))
 		if p.programFile.key == binaryFileKey {
-			p.Binary, err = lines.ReadRegular(p.SourceFile, mostFileBytes)
+			p.Binary, err = lines.ReadRegular(p.Path, csource.MostFileBytes)
 		} else {
-			p.Source, err = readText(p.SourceFile)
+			p.Source, err = sources.Read(p.Path)
 		}
 		if err != nil {
 			return &lineError{p.programFile.line, err}
 		}
-		dir = filepath.Dir(p.SourceFile)
 	}
-	if strings.TrimSpace(p.Source) == "" && len(p.Binary) == 0 {
+	if len(p.Binary) == 0 && (p.Source == nil || strings.TrimSpace(p.Source.Text) == "") {
 		return errorAt(p.programLine, "the program is empty")
-	}
-	if p.Source, p.Options, err = include(p.Source, p.Options, dir); err != nil {
-		return &lineError{p.programLine, err}
-	}
-	return p.checkKernels()
-}
-
-var configuration = regexp.MustCompile(`(?is)\[\s*config\s*\].*?!\*/`)
-
-// checkKernels looks for each test's kernel in a source that cannot put names together.
-func (p *parser) checkKernels() error {
-	if p.Binary != nil || strings.Contains(p.Source, "##") || strings.Contains(p.Source, "include") {
-		return nil
-	}
-	code, found := p.Options+" "+configuration.ReplaceAllString(p.Source, ""), map[string]bool{}
-	for _, test := range p.Tests {
-		if !found[test.Kernel] && !strings.Contains(code, test.Kernel) {
-			return errorAt(test.Line, "the program has no kernel %s", quoted(test.Kernel))
-		}
-		found[test.Kernel] = true
 	}
 	return nil
 }

@@ -1,77 +1,85 @@
 package piglit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"clconform/harness/cl"
+	"clconform/suites/files/internal/csource"
 )
 
 const sourceFileKey, binaryFileKey = "program_source_file", "program_binary_file"
 
-// launch is the keys that a test takes from [config] unless it has its own.
-type launch struct {
-	kernel                string
-	mustDiffer            bool
-	dimensions            int   // 0 if it is not given
-	global, local, offset []int // each has three numbers, or is nil
-}
+// FeaturePrefix begins the name of each of OpenCL C's optional features.
+const FeaturePrefix = "__opencl_c_"
 
 type parser struct {
 	File
+	path                  string
 	programFile           entry
 	programs, programLine int
 
-	section  string
-	defaults launch
-	current  launch // of the last test
+	section   string
+	keys      map[string]int // the line of each key that the section has had
+	defaults  launch
+	launchKey entry  // one in [config] that only a test can use
+	current   launch // of the last test
 }
+
+func newParser(path string) *parser {
+	p := &parser{path: path, programLine: 1, defaults: launch{global: sizes{1, 1, 1}, local: sizes{1, 1, 1}}}
+	p.Path = path
+	return p
+}
+
+func (p *parser) place(line int) string { return fmt.Sprintf("%s:%d", p.path, line) }
 
 // parse reads a whole file's text.
-func parse(text string, isSource bool) (*parser, error) {
-	p := &parser{programLine: 1, defaults: launch{global: []int{1, 1, 1}, local: []int{1, 1, 1}}}
-	firstLine := 1
+func (p *parser) parse(text string, isSource bool) (err error) {
+	blocks := []block{{text, 1}}
 	if isSource {
-		p.Source, p.programs = text, 1
-		upToEnd, _, closed := strings.Cut(text, "!*/")
-		start := strings.LastIndex(upToEnd, "/*!") // Doxygen's comments begin so too
-		if !closed || start < 0 {
-			return p, checkBare(p.Source)
+		p.Source, p.programs = csource.Parse(text), 1
+		if blocks, err = blocksOf(text); blocks == nil {
+			return err
 		}
-		text, firstLine = upToEnd[start+len("/*!"):], 1+strings.Count(upToEnd[:start], "\n")
 	}
-	all, err := entries(text, firstLine)
-	for i := 0; err == nil && i < len(all); i++ {
-		err = p.take(all[i])
+	for _, b := range blocks {
+		if err := p.parseBlock(b); err != nil {
+			return err
+		}
 	}
-	err = cmp.Or(err, p.endTest())
-	switch {
-	case err != nil:
-		return p, err
+	switch first := blocks[0].line; {
 	case !p.Configured:
-		return p, errorAt(firstLine, "there is no [config] section")
+		return errorAt(first, "there is no [config] section")
 	case p.programs == 0:
-		return p, errorAt(firstLine, "there is no program: add a [%s] section, or a %s", sourceSection, sourceFileKey)
+		return errorAt(first, "there is no program: add a [%s] section, or a %s", sourceSection, sourceFileKey)
+	case len(p.Tests) == 0 && p.launchKey.key != "":
+		return errorAt(p.launchKey.line, "there is no [test] for %s to apply to", p.launchKey.key)
 	}
 	p.Kernel = p.defaults.kernel
-	return p, nil
+	return nil
 }
 
-// checkBare looks at a source without a configuration, which would pass by building alone.
-func checkBare(source string) error {
-	if i := slices.IndexFunc(strings.Split(source, "\n"), knownSection.MatchString); i >= 0 {
-		return errorAt(i+1, "a configuration must stand between /*! and !*/")
+func (p *parser) parseBlock(b block) error {
+	all, err := entries(b.text, b.line)
+	if err != nil {
+		return err
 	}
-	return nil
+	for _, e := range all {
+		if err := p.take(e); err != nil {
+			return err
+		}
+	}
+	return p.endSection()
 }
 
 func (p *parser) take(e entry) (err error) {
 	if e.section != "" {
-		if err := p.endTest(); err != nil {
+		if err := p.endSection(); err != nil {
 			return err
 		}
 	}
@@ -80,6 +88,8 @@ func (p *parser) take(e entry) (err error) {
 		err = p.begin(e)
 	case e.value == "":
 		err = fmt.Errorf("%s has no value", e.key)
+	case p.keys[e.key] != 0 && e.key != "arg_in" && e.key != "arg_out":
+		err = fmt.Errorf("%s is on line %d already", e.key, p.keys[e.key])
 	case p.section == "config":
 		err = p.configure(e)
 	case p.section == "test":
@@ -90,29 +100,33 @@ func (p *parser) take(e entry) (err error) {
 	if err != nil {
 		return &lineError{e.line, err}
 	}
+	p.keys[e.key] = e.line
 	return nil
 }
 
 func (p *parser) begin(e entry) error {
-	switch p.section = e.section; e.section {
+	p.section, p.keys = e.section, map[string]int{}
+	switch e.section {
 	case "config":
 		if p.Configured {
 			return errors.New("there is a [config] section already")
 		}
 		p.Configured = true
 	case "test":
-		p.Tests, p.current = append(p.Tests, Test{Name: fmt.Sprint("test", len(p.Tests)+1), Line: e.line}), p.defaults
 		if !p.Configured || p.MustNotBuild {
 			return errors.New("a [test] needs a [config] section before it, of a program that builds")
 		}
+		p.Tests = append(p.Tests, Test{Name: fmt.Sprint("test", len(p.Tests)+1), Line: e.line, Place: p.place(e.line)})
+		p.current = p.defaults
 	case sourceSection:
-		p.Source = e.value
+		p.Source, p.LinesBefore = csource.Parse(e.value), e.line
 		return p.countProgram(e)
 	case binarySection:
 		p.Binary = []byte(e.value)
 		return p.countProgram(e)
 	default:
-		return fmt.Errorf("the sections are [config], [test], [%s] and [%s], not %s", sourceSection, binarySection, quoted(e.section))
+		return fmt.Errorf("the sections are [config], [test], [%s] and [%s], not %s",
+			sourceSection, binarySection, quoted(e.section))
 	}
 	return nil
 }
@@ -139,69 +153,75 @@ func (p *parser) configure(e entry) (err error) {
 		p.DevicePattern = e.value
 		_, err = regexp.Compile(e.value)
 	case "require_platform_extensions":
-		p.PlatformExtensions = strings.Fields(e.value)
+		p.PlatformExtensions, err = parseExtensions(e.value)
 	case "require_device_extensions":
-		p.DeviceExtensions = strings.Fields(e.value)
+		p.DeviceExtensions, err = parseExtensions(e.value)
+	case "require_device_features":
+		p.DeviceFeatures, err = parseFeatures(e.value)
 	case "need_image_support":
 		p.NeedsImages, err = parseBool(e.value)
 	case "build_options":
-		p.Options = e.value
+		p.OptionsPlace = p.place(e.line)
+		p.Options, err = csource.ParseOptions(e.value)
 	case "expect_build_fail":
 		p.MustNotBuild, err = parseBool(e.value)
 	case "arg_in", "arg_out":
 		err = fmt.Errorf("%s needs a [test] section before it", e.key)
 	case sourceFileKey, binaryFileKey:
 		p.programFile, err = e, p.countProgram(e)
-	default:
+	case "kernel_name":
 		err = p.defaults.set(e)
+	default:
+		p.launchKey, err = e, p.defaults.set(e)
+	}
+	if err == nil && p.MostC != 0 && p.LeastC > p.MostC {
+		err = errors.New("clc_version_min is above clc_version_max, so no device could run the file")
 	}
 	return err
 }
 
+// parseVersion takes 0 for none, and any version that may be still to come.
 func parseVersion(text string) (cl.Version, error) {
 	tenths, err := parseCount(text, 99)
-	return cl.Version(10 * tenths), err
+	if err != nil || tenths < 30 && !slices.Contains([]int{0, 10, 11, 12, 20, 21, 22}, tenths) {
+		return 0, fmt.Errorf("%s is not a version, such as 12 for OpenCL C 1.2", quoted(text))
+	}
+	return cl.Version(10 * tenths), nil
 }
 
-func (l *launch) set(e entry) (err error) {
-	switch e.key {
-	case "kernel_name":
-		if l.kernel = e.value; strings.EqualFold(e.value, "null") {
-			l.kernel = ""
-		}
-	case "expect_test_fail":
-		l.mustDiffer, err = parseBool(e.value)
-	case "dimensions":
-		if l.dimensions, err = parseCount(e.value, 3); l.dimensions < 1 {
-			err = fmt.Errorf("dimensions is 1, 2 or 3, not %s", quoted(e.value))
-		}
-	case "global_size":
-		l.global, err = parseSizes(e.value)
-	case "local_size":
-		l.local, err = parseSizes(e.value)
-	case "global_offset":
-		l.offset, err = parseSizes(e.value)
-	default:
-		err = fmt.Errorf("%s is no key of this section", quoted(e.key))
+var (
+	extensionName = regexp.MustCompile(`(?i)^(cl|cles|__opencl_c)_\w+$`)
+	featureName   = regexp.MustCompile(`^\w+$`)
+)
+
+// names splits a list at spaces and commas.
+func names(text string) ([]string, error) {
+	list := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	if len(list) == 0 {
+		return nil, fmt.Errorf("%s has no name", quoted(text))
 	}
-	return err
+	return list, nil
 }
 
-// parseSizes gives three numbers, or nil for NULL.
-func parseSizes(text string) (sizes []int, err error) {
-	const most = 1 << 48
-	words := strings.Fields(text)
-	if strings.EqualFold(text, "null") {
-		return nil, nil
+func parseExtensions(text string) ([]string, error) {
+	list, err := names(text)
+	for _, name := range list {
+		if !extensionName.MatchString(name) {
+			return nil, fmt.Errorf("%s is not the name of an extension, such as cl_khr_fp64", quoted(name))
+		}
 	}
-	if len(words) > 3 {
-		return nil, fmt.Errorf("%s is more than three numbers", quoted(text))
+	return list, err
+}
+
+func parseFeatures(text string) ([]string, error) {
+	list, err := names(strings.ToLower(text))
+	for i, name := range list {
+		if !featureName.MatchString(name) || strings.HasPrefix(name, "cl_") {
+			return nil, fmt.Errorf("%s is not the name of a feature, such as int64", quoted(name))
+		}
+		list[i] = FeaturePrefix + strings.TrimPrefix(name, FeaturePrefix)
 	}
-	sizes = make([]int, 3)
-	for i := 0; i < len(words) && err == nil; i++ {
-		sizes[i], err = parseCount(words[i], most)
-	}
-	return sizes, err
+	return list, err
 }
 
 func (p *parser) describeTest(e entry) error {
@@ -231,31 +251,64 @@ func addArgument(list *[]Argument, others []Argument, e entry, isOut bool) error
 	if i := slices.IndexFunc(others, same); i >= 0 {
 		b := others[i]
 		if a.Kind != Buffer || b.Kind != Buffer || a.Bytes() != b.Bytes() || a.Fill == Null || b.Fill == Null {
-			return fmt.Errorf("argument %d is on line %d too: only a buffer of one size can go both in and out", a.Index, b.Line)
+			return fmt.Errorf("argument %d is on line %d too: only a buffer of one size can go both in and out",
+				a.Index, b.Line)
 		}
 	}
 	*list = append(*list, a)
 	return nil
 }
 
-// endTest completes the test whose section ends, if it is one.
-func (p *parser) endTest() error {
-	if p.section != "test" {
+// endSection completes the test whose section ends, if it is one.
+func (p *parser) endSection() error {
+	wasTest := p.section == "test"
+	if p.section, p.keys = "", nil; !wasTest {
 		return nil
 	}
-	test, l := &p.Tests[len(p.Tests)-1], p.current
-	used := func(sizes []int) []int { return sizes[:min(len(sizes), max(l.dimensions, 1))] }
-	test.Kernel, test.MustDiffer = l.kernel, l.mustDiffer
-	test.Range = cl.Range{Global: used(l.global), Local: used(l.local), Offset: used(l.offset)}
+	test := &p.Tests[len(p.Tests)-1]
+	if err := p.current.describe(test); err != nil {
+		return &lineError{test.Line, err}
+	}
 	switch {
-	case test.Kernel == "":
-		return errorAt(test.Line, "the test has no kernel_name, nor has [config]")
-	case l.global == nil || slices.Contains(test.Range.Global, 0) || slices.Contains(test.Range.Local, 0):
-		return errorAt(test.Line, "global_size and local_size need a number above 0 for each dimension")
-	case l.dimensions == 0 && max(l.global[1], l.global[2]) > 1:
-		return errorAt(test.Line, "global_size has several dimensions: add the key dimensions")
 	case test.Bytes() > mostTestBytes:
 		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", mostTestBytes>>20)
+	case test.MustDiffer && len(test.Out) == 0:
+		return errorAt(test.Line, "the test has no arg_out for expect_test_fail to apply to")
+	}
+	return test.checkRanges()
+}
+
+// checkRanges refuses a value that its type cannot hold, unless it is in a buffer of a test that only copies values.
+// The conversion is then the same on both sides, and piglit's tests of shuffle and vstore rely on that.
+func (t *Test) checkRanges() error {
+	for _, a := range t.Arguments() {
+		if a.outOfRange == nil {
+			continue
+		}
+		if t.Wraps = a.Kind == Buffer && (t.Wraps || t.onlyCopies()); !t.Wraps {
+			return &lineError{a.Line, a.outOfRange}
+		}
+	}
+	for _, list := range [][]Argument{t.In, t.Out} {
+		for i := range list {
+			list[i].written, list[i].outOfRange = nil, nil
+		}
 	}
 	return nil
+}
+
+// onlyCopies tells whether the test expects values, and none but those that it gives.
+func (t *Test) onlyCopies() bool {
+	given := map[string]bool{}
+	for _, a := range t.In {
+		for _, word := range a.written {
+			given[word] = true
+		}
+	}
+	for _, a := range t.Out {
+		if slices.ContainsFunc(a.written, func(word string) bool { return !given[word] }) {
+			return false
+		}
+	}
+	return len(t.Out) > 0 && !t.MustDiffer
 }

@@ -6,12 +6,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
+
+	"clconform/suites/files/internal/csource"
 )
 
 const head = "[config]\nkernel_name: k\n[program source]\nk\n[test] # its only one\n"
@@ -19,7 +20,7 @@ const head = "[config]\nkernel_name: k\n[program source]\nk\n[test] # its only o
 func read(t *testing.T, text string) (*File, error) {
 	path := filepath.Join(t.TempDir(), "t.program_test")
 	NewWithT(t).Expect(os.WriteFile(path, []byte(text), 0o600)).To(Succeed())
-	return Read(path, false)
+	return Read(new(csource.Reader), path, false)
 }
 
 func TestABadFileIsNamedWithItsLine(t *testing.T) {
@@ -38,7 +39,6 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		head + "[program source]":                  "6: the file has a program already",
 		"[config]\n[program source]":               "2: the program is empty",
 		"[config]\narg_in: 0 int 1":                "2: arg_in needs a [test]",
-		head + "kernel_name: other":                `5: the program has no kernel "other"`,
 		head + "global_size: 4 2":                  "5: global_size has several dimensions",
 		head + "arg_in: 0 sampler normalized_coords 0 addressing_mode repeat filter_mode linear": "6: only normalized",
 		head + "size: 3":                                                 `6: "size" is no key`,
@@ -59,34 +59,106 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 	} {
 		NewWithT(t).Expect(read(t, text)).Error().To(MatchError(ContainSubstring("t.program_test:"+want)), text)
 	}
-	NewWithT(t).Expect(read(t, head+strings.Repeat("\n", mostFileBytes))).Error().To(MatchError(ContainSubstring("exceeds the limit of 4 MiB")))
+	huge := head + strings.Repeat("\n", csource.MostFileBytes)
+	NewWithT(t).Expect(read(t, huge)).Error().To(MatchError(ContainSubstring("exceeds the limit of 4 MiB")))
+}
+
+func TestNothingIsIgnoredOrMisread(t *testing.T) {
+	const sampler = "arg_in: 0 sampler normalized_coords 1 addressing_mode none filter_mode linear"
+	for text, want := range map[string]string{
+		"arg_out: 0 buffer uchar[1] 300":                             `6: "300" is out of the range of uchar`,
+		"arg_in: 0 char -129":                                        "out of the range of char",
+		"arg_in: 0 uint -1":                                          "out of the range of uint",
+		"arg_in: 0 int 0x100000000":                                  "out of the range of int",
+		"arg_in: 0 long -9223372036854775809":                        "out of the range of long",
+		"arg_in: 0 half 70000":                                       "out of the range of half",
+		"arg_in: 0 float 1e39":                                       "out of the range of float",
+		"arg_in: 0 double 1e999":                                     "out of the range of double",
+		"arg_in: 0 buffer char[1] 300\narg_out: 1 buffer char[1] 44": "6: \"300\" is out of the range",
+		"arg_in: 0 char 300\narg_out: 1 buffer char[1] 300":          "6: \"300\" is out of the range",
+		"arg_in: 0 int --1":                                          "is not an integer",
+		"arg_in: 0 int 1_000":                                        "is not an integer",
+		"arg_in: 0 int 1f":                                           "is not an integer",
+		"arg_in: 0 float +-nan":                                      "is not a number",
+		"arg_in: 0 float 1.5ff":                                      "is not a number",
+		"arg_in: 0 buffer int[2] repeat 1 2 3":                       "holds 2 values, and the line has 3",
+		"arg_out: 0 buffer int[1] 1 tolerance 0.5":                   "is not a whole number",
+		"arg_out: 0 buffer float[1] 1 tolerance inf":                 "is not a finite number",
+		sampler + " filter_mode nearest":                             "filter_mode is given twice",
+		"global_size: 1\nglobal_size: 2":                             "7: global_size is on line 6 already",
+		"name: a\nname: b":                                           "7: name is on line 6 already",
+		"kernel_name: k k":                                           "is not the name of a kernel",
+		"expect_test_fail: true":                                     "no arg_out for expect_test_fail",
+		"local_size: 1 2":                                            "local_size has several dimensions",
+		"global_offset: 0 1 0":                                       "global_offset has several dimensions",
+		"dimensions: 1\nglobal_size: 4 4":                            "has 2 numbers, and dimensions is 1",
+		"global_size: 4294967297":                                    "the limit of global_size",
+		"dimensions: 3\nglobal_size: 65536 65536 2":                  "the limit of 4294967296 work-items",
+	} {
+		NewWithT(t).Expect(read(t, head+text)).Error().To(MatchError(ContainSubstring(want)), text)
+	}
+	for text, want := range map[string]string{
+		"build_options: -w\nbuild_options: -g":        "3: build_options is on line 2 already",
+		"build_options: -D":                           "the option -D has no value",
+		`build_options: -I "a`:                        "is not closed",
+		"clc_version_min: 2":                          "is not a version",
+		"clc_version_min: 20\nclc_version_max: 12":    "is above clc_version_max",
+		"require_device_extensions: cl_a and cl_b":    `"and" is not the name of an extension`,
+		"require_platform_extensions: cl_a;cl_b":      "is not the name of an extension",
+		"require_device_features: cl_khr_fp64":        "is not the name of a feature",
+		"global_size: 4":                              "2: there is no [test] for global_size",
+		"[program source]\n[tset]\narg_in: 0 int 1\n": "4: an argument stands in the program",
+	} {
+		text = "[config]\n" + text + "\n[program source]\nk"
+		NewWithT(t).Expect(read(t, text)).Error().To(MatchError(ContainSubstring(want)), text)
+	}
+}
+
+func TestWhatPiglitsOwnFilesRelyOn(t *testing.T) {
+	g := NewWithT(t)
+	f, err := read(t, `[config]
+		kernel_name: k
+		require_device_features: int64, __opencl_c_fp64
+		require_device_extensions: cl_khr_fp64,cl_khr_fp16
+		[test]
+		arg_in: 0 buffer char[2] 300 0xdead
+		arg_out: 1 buffer char[1] 0xdead
+		[test]
+		dimensions: 1
+		global_offset: 9 8 7
+		[test]
+		dimensions: 3
+		global_size: 1048576 1048576 1048576
+		local_size: 1048576 1048576 1048576
+		[program source]
+		k`)
+	g.Expect(err).To(Succeed())
+	g.Expect(f.DeviceFeatures).To(Equal([]string{"__opencl_c_int64", "__opencl_c_fp64"}))
+	g.Expect(f.DeviceExtensions).To(Equal([]string{"cl_khr_fp64", "cl_khr_fp16"}))
+	g.Expect(f.Tests[0]).To(And(HaveField("Wraps", true), HaveField("In", ConsistOf(
+		HaveField("Values", []uint64{44, 0xad})))))
+	g.Expect(f.Tests[1]).To(And(HaveField("SpareSizes", true), HaveField("Range.Offset", []int{9})))
 }
 
 func TestASourceCannotLoseItsTestsInSilence(t *testing.T) {
-	g := NewWithT(t)
-	_, err := parse("/*!\n[config]\n*/", true)
-	g.Expect(err).To(MatchError(ContainSubstring("between /*! and !*/")))
-	p, err := parse("/*! Doxygen's. */\n/*!\n[config]\nkernel_name: k\n[test]\n!*/", true)
-	g.Expect(err).To(Succeed())
-	g.Expect(p.Tests).To(ConsistOf(HaveField("Line", 5)))
-}
-
-func TestHeadersBecomePartOfTheSource(t *testing.T) {
-	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "my kernels")
-	g.Expect(os.MkdirAll(filepath.Join(dir, "my headers"), 0o700)).To(Succeed())
-	for name, text := range map[string]string{
-		"a.h": "#pragma once\nA\n#include <b.h>", "my headers/b.h": "B\n#include \"b.h\"",
-		"bomb.h": strings.Repeat("#include \"big.h\"\n", 20), "big.h": strings.Repeat("x", 1<<20),
+	const first = "/*! Doxygen's. */\n/*!\n[config]\nkernel_name: k\n[test]\n!*/\n"
+	for text, want := range map[string]string{
+		"/*!\n[config]\n*/":                  "between /*! and !*/",
+		"// [config]\n// [test]":             "between /*! and !*/",
+		first + "/*!\n[test]\n*/":            "between /*! and !*/",
+		first + "/*\n * [test]\n!*/":         "between /*! and !*/",
+		first + "// arg_in: 0 int 1":         "between /*! and !*/",
+		first + "/*!\n[config]\n!*/":         "a [config] section already",
+		first + "/*!\n[tset]\n!*/":           "the sections are",
+		first + "/*! global_size: 2 !*/":     "stands in no [config] or [test]",
+		first + "/*! [test]\n what !*/":      `"what" is neither`,
+		first + "/*![program source]\nk!*/ ": "has a program already",
 	} {
-		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
+		NewWithT(t).Expect(newParser("t").parse(text, true)).To(MatchError(ContainSubstring(want)), text)
 	}
-	source, options, err := include("#include \"a.h\"\n#include \"a.h\"\nC", `-D X -I "my headers"`, dir)
-	g.Expect(err).To(Succeed())
-	g.Expect(regexp.MustCompile(`#line \d+|\s`).ReplaceAllString(source, "") + options).To(Equal("ABC-D X"))
-	_, options, _ = include("#include NAME", "", dir)
-	g.Expect(options).To(HaveSuffix(`/my kernels"`))
-	_, _, err = include(`#include "bomb.h"`, "", dir)
-	g.Expect(err).To(MatchError(ContainSubstring("exceeds the limit")))
+	g, p := NewWithT(t), newParser("t")
+	g.Expect(p.parse(first+"/*! Mind this! !*/ char *s = \"/*!\";\n/*!\n[test]\n!*/", true)).To(Succeed())
+	g.Expect(p.Tests).To(ConsistOf(HaveField("Line", 5), HaveField("Line", 9)))
 }
 
 func TestAnEditorChangesNothing(t *testing.T) {
@@ -105,7 +177,8 @@ func TestAnEditorChangesNothing(t *testing.T) {
 				}
 			}
 		}
-		return strings.ToLower(fmt.Sprint(f))
+		f.Path, f.OptionsPlace, f.LinesBefore = "", "", 0
+		return strings.ToLower(fmt.Sprint(f.Program, f.Tests))
 	}
 	for _, text := range []string{
 		"\ufeff" + configuration, strings.ReplaceAll(configuration, "\n", "\r\n"),
@@ -132,6 +205,15 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 		{"float[1] -nan tolerance 1e30", single(math.NaN()), single(0)},
 		{"float[1] infinity tolerance 4 ulp", single(math.Inf(1)), single(math.MaxFloat32)},
 		{"float[1] 2 tolerance 3", single(0), single(6)},
+		{"float[1] 1.5f", single(1.5), single(1.5) + 1},
+		{"float[1] -.5E1F", single(-5), single(5)},
+		{"float[1] 0x1p3f", single(8), single(1)},
+		{"float[1] 0x1f", single(31), single(1)},
+		{"double[1] 0.1f", math.Float64bits(float64(float32(0.1))), math.Float64bits(0.1)},
+		{"half[1] 0.5h", 0x3800, 0x3801},
+		{"uint[1] 7u", 7, 8},
+		{"ulong[1] 0xffUL", 0xff, 0xf},
+		{"long[1] -9223372036854775808LL", 1 << 63, 0},
 		{"half[1] 0.1", 0x2e66, 0x2e67},
 		{"double[1] 0.1", math.Float64bits(0.1), math.Float64bits(float64(float32(0.1)))},
 	} {
@@ -146,8 +228,8 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 
 // whatParsesIsUsable holds for any text: it is refused with a line, or each test accepts the values that it lists.
 func whatParsesIsUsable(g *WithT, text string, isSource bool) {
-	p, err := parse(text, isSource)
-	if err != nil {
+	p := newParser("t")
+	if err := p.parse(text, isSource); err != nil {
 		g.Expect(err).To(BeAssignableToTypeOf(new(lineError)))
 		return
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"clconform/harness"
 	"clconform/reference/numeric"
@@ -14,62 +12,6 @@ import (
 
 var floatFormats = map[harness.Scalar]numeric.Format{
 	harness.Half: numeric.Binary16, harness.Float: numeric.Binary32, harness.Double: numeric.Binary64,
-}
-
-func parseBool(word string) (bool, error) {
-	value, err := strconv.ParseBool(strings.ToLower(word))
-	if err != nil {
-		return false, fmt.Errorf("%s is not true or false", quoted(word))
-	}
-	return value, nil
-}
-
-func parseCount(word string, most int) (int, error) {
-	n, err := strconv.ParseInt(word, 0, 64)
-	if err != nil || n < 0 || n > int64(most) {
-		return 0, fmt.Errorf("%s is not a number from 0 to %d", quoted(word), most)
-	}
-	return int(n), nil
-}
-
-// parseFloat takes what C's strtod does. A number too large for a double is infinite.
-func parseFloat(word string) (float64, error) {
-	digits := strings.TrimLeft(word, "+-")
-	if digits == "nan" {
-		return math.NaN(), nil
-	}
-	text := word
-	if strings.HasPrefix(digits, "0x") && !strings.Contains(digits, "p") {
-		text += "p0"
-	}
-	x, err := strconv.ParseFloat(text, 64)
-	if err != nil && !errors.Is(err, strconv.ErrRange) {
-		return 0, fmt.Errorf("%s is not a number", quoted(word))
-	}
-	return x, nil
-}
-
-// parseValue gives a value's bits. An integer that is too wide loses its upper bits, as in C.
-func parseValue(s harness.Scalar, word string) (uint64, error) {
-	if _, isFloat := floatFormats[s]; isFloat {
-		x, err := parseFloat(word)
-		return floatBits(s, math.Copysign(x, sign(word))), err
-	}
-	n, err := strconv.ParseUint(strings.TrimLeft(word, "+-"), 0, 64)
-	if err != nil {
-		return 0, fmt.Errorf("%s is not an integer of up to 64 bits", quoted(word))
-	}
-	if sign(word) < 0 {
-		n = -n
-	}
-	return n & (math.MaxUint64 >> (64 - 8*s.Size())), nil
-}
-
-func sign(word string) float64 {
-	if strings.HasPrefix(word, "-") {
-		return -1
-	}
-	return 1
 }
 
 func floatBits(s harness.Scalar, x float64) uint64 {
@@ -89,12 +31,16 @@ type Tolerance struct {
 }
 
 func parseTolerance(s harness.Scalar, word string, inULPs bool) (Tolerance, error) {
-	amount, err := parseFloat(word)
-	if _, isFloat := floatFormats[s]; inULPs && !isFloat {
+	amount, _, err := parseFloat(word)
+	_, isFloat := floatFormats[s]
+	switch {
+	case err != nil:
+	case inULPs && !isFloat:
 		err = errors.New("only a floating-point type has ulps")
-	}
-	if err == nil && (amount < 0 || math.IsNaN(amount)) {
-		err = fmt.Errorf("the tolerance %s is not 0 or more", quoted(word))
+	case amount < 0 || math.IsNaN(amount) || math.IsInf(amount, 0):
+		err = fmt.Errorf("the tolerance %s is not a finite number of 0 or more", quoted(word))
+	case !isFloat && amount != math.Trunc(amount):
+		err = fmt.Errorf("the tolerance %s is not a whole number, as that of %v must be", quoted(word), s)
 	}
 	return Tolerance{amount, inULPs}, err
 }
@@ -102,16 +48,8 @@ func parseTolerance(s harness.Scalar, word string, inULPs bool) (Tolerance, erro
 // Components is the number of values that the argument holds.
 func (a Argument) Components() int { return a.Length * a.Lanes }
 
-// stride is the room of one vector, in values.
-func (a Argument) stride() int {
-	if a.Lanes == 3 {
-		return 4
-	}
-	return a.Lanes
-}
-
 // Bytes is the argument's size.
-func (a Argument) Bytes() int { return a.Length * a.stride() * a.Scalar.Size() }
+func (a Argument) Bytes() int { return a.Length * a.Size() }
 
 // component gives the bytes of one value in the argument's memory.
 func (a Argument) component(memory []byte, i int) []byte {

@@ -1,0 +1,123 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/spirv"
+	"clconform/suites/files/internal/csource"
+	"clconform/suites/files/internal/mistake"
+)
+
+// build is a file's program on one device.
+type build struct {
+	job
+	t       *harness.T
+	own     string           // the options of the file, and those that are added for it
+	options []csource.Option // those, behind the run's
+}
+
+// newBuild takes the options that name the folder of the job's headers.
+func newBuild(t *harness.T, j job, headerOptions string) *build {
+	words := []string{j.Source.Options, headerOptions}
+	chosen := strings.Contains(j.Source.Options+t.Settings().BuildOptions, "-cl-std")
+	if v := j.Language(t.Device()); !chosen && v > 100 { // there is no option for 1.0
+		words = append(words, languageOption+"CL"+v.String())
+	}
+	if j.Binary == nil && j.Test != nil {
+		words = append(words, "-cl-kernel-arg-info")
+	}
+	b := &build{job: j, t: t, own: strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")}
+	b.options, _ = csource.ParseOptions(t.BuildOptions(b.own)) // both parts have been parsed before
+	return b
+}
+
+func (b *build) program() (*cl.Program, error) {
+	if b.Binary != nil {
+		return b.t.CL().BuildBinary(b.Binary, b.t.BuildOptions(b.own))
+	}
+	return b.t.Program(b.Source.Source, b.own)
+}
+
+// inspect asks clang about the source with some more text behind it.
+func (b *build) inspect(more string) spirv.Inspection {
+	if b.Binary != nil {
+		return spirv.Inspection{}
+	}
+	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, b.clangArguments()))
+}
+
+// checkRefusal ends the case if it is not the driver's fault that the program does not build.
+func (b *build) checkRefusal(err error) {
+	if refused, ok := errors.AsType[*cl.Error](err); ok {
+		b.checkOptions()
+		b.checkSource(b.inspect(""), refused.Log)
+	} else if _, ok := errors.AsType[*spirv.NoModule](err); ok {
+		b.checkOptions()
+		b.checkWithoutModule(err.Error())
+	}
+}
+
+// checkWithoutModule tells a mistake from a limit of the front end. The driver may know more than clang, so it is asked
+// as it would be in any other mode.
+func (b *build) checkWithoutModule(complaint string) {
+	clang := b.inspect("")
+	if len(clang.Errors)+len(clang.Undefined)+len(b.Source.Missing) == 0 {
+		return
+	}
+	if !harness.Compiler().Met(b.t.Device()) {
+		b.checkSource(clang, complaint)
+		return
+	}
+	_, err := b.t.CL().Build(b.Source.Source, b.t.BuildOptions(b.own))
+	if refused, ok := errors.AsType[*cl.Error](err); ok {
+		b.checkSource(clang, refused.Log)
+	}
+}
+
+func (b *build) checkSource(clang spirv.Inspection, log string) {
+	refusal := mistake.Refusal{
+		Program: b.Source, Log: log, Extensions: b.t.Device().Extensions, Required: b.DeviceExtensions,
+	}
+	found, ok := refusal.InSource(clang)
+	if !ok {
+		return
+	}
+	if b.IsIncluded {
+		b.t.SkipWithout("whole program in this file, which another one includes")
+	}
+	b.t.Unusable(fmt.Errorf("%s: %s", b.place(found), found.Message))
+}
+
+// place names the user's file and line.
+func (b *build) place(d spirv.Diagnostic) string {
+	switch origin := b.Source.Origins[b.Source.Headers.Path(d.File)]; {
+	case d.Line == 0:
+		return b.Path
+	case d.File == "":
+		return fmt.Sprintf("%s:%d", b.Path, b.LinesBefore+d.Line)
+	case origin != "":
+		return fmt.Sprintf("%s: in %s:%d", b.Path, origin, d.Line)
+	}
+	return fmt.Sprintf("%s: in %s:%d", b.Path, d.File, d.Line)
+}
+
+// kernel makes one of the program's. place is where the file names it.
+func (b *build) kernel(program *cl.Program, name, place string) *cl.Kernel {
+	kernel, err := program.Kernel(name)
+	if refused, ok := errors.AsType[*cl.Error](err); ok && refused.Code == cl.InvalidKernelName {
+		clang := b.inspect("")
+		if _, exists := clang.Kernels[name]; clang.Compiles && !exists {
+			b.t.Unusable(noKernel(place, name))
+		}
+	}
+	return harness.Must(kernel, err)
+}
+
+func noKernel(place, name string) error {
+	return fmt.Errorf("%s: the program has no kernel %q", place, name)
+}

@@ -1,0 +1,101 @@
+package csource
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+
+	"clconform/internal/text/headers"
+)
+
+// place is where the copy of a file or folder goes. Each folder of the search path has a tree of its own.
+type place struct {
+	tree int
+	path string // from the tree's folder; it may begin with ".."
+}
+
+func (p place) join(name string) place { return place{p.tree, path.Join(p.path, name)} }
+
+// content is what a place holds.
+type content struct {
+	origin string // the user's file, or "" for one that only makes its folder exist
+	text   string
+}
+
+// layout arranges copies of headers so that each #include leads to the same file as among the user's folders.
+type layout struct {
+	trees    int
+	aliases  int
+	contents map[place]content
+	// first has the one place that holds each file's text. Its other places include that, so that #pragma once works.
+	first map[string]place
+}
+
+func newLayout() layout { return layout{contents: map[place]content{}, first: map[string]place{}} }
+
+func (l *layout) newTree() place {
+	l.trees++
+	return place{l.trees, "."}
+}
+
+func (l *layout) origin(p place) string { return l.contents[p].origin }
+
+// put copies a file to where a name leads from a folder, and tells whether it is the file's first place.
+func (l *layout) put(dir place, name, origin, text string) (isFirst bool) {
+	parts := strings.Split(name, "/")
+	for i := 1; i < len(parts); i++ {
+		if parts[i] == ".." && parts[i-1] != ".." { // the folder that the name passes through must exist
+			l.contents[dir.join(path.Join(parts[:i]...)).join(".keep")] = content{}
+		}
+	}
+	at := dir.join(name)
+	if l.origin(at) != "" {
+		return false
+	}
+	l.contents[at] = content{origin, text}
+	if _, known := l.first[origin]; known {
+		return false
+	}
+	l.first[origin] = at
+	return true
+}
+
+// alias gives a new name that leads from a folder to one of the user's files.
+func (l *layout) alias(dir place, origin string) (name string) {
+	l.aliases++
+	name = fmt.Sprintf("clconform-%d.h", l.aliases)
+	l.contents[dir.join(name)] = content{origin: origin}
+	return name
+}
+
+// set gives the files, and the origins of those that hold a header's text. It searches the trees that have any.
+func (l *layout) set(search []place) (s headers.Set, origins map[string]string) {
+	depth, used := 0, map[int]bool{}
+	for p := range l.contents {
+		depth, used[p.tree] = max(depth, strings.Count(p.path, "../")), true
+	}
+	// A tree's folder lies so deep that no ".." leaves the tree.
+	spell := func(p place) string { return path.Join(strconv.Itoa(p.tree), strings.Repeat("_/", depth), p.path) }
+	s.Files, origins = map[string]string{}, map[string]string{}
+	for p, c := range l.contents {
+		name := spell(p)
+		switch first := l.first[c.origin]; {
+		case c.origin == "":
+			s.Files[name] = ""
+		case first == p:
+			s.Files[name], origins[name] = c.text, c.origin
+		default:
+			s.Files[name] = `#include "` + strings.Repeat("../", strings.Count(name, "/")) + spell(first) + "\"\n"
+		}
+	}
+	for _, p := range search {
+		if used[p.tree] {
+			s.Search = append(s.Search, spell(p))
+		}
+		if used[p.tree] && depth > 0 { // the tree's files may all lie above its folder
+			s.Files[path.Join(spell(p), ".keep")] = ""
+		}
+	}
+	return s, origins
+}

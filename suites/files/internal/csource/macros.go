@@ -1,0 +1,97 @@
+package csource
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// macros holds every definition of each macro, whichever #if it stands in.
+type macros map[string][]string
+
+var definition = regexp.MustCompile(`^(\w+)(?:\([^)]*\))?=?`)
+
+// define takes what follows a #define or a -D.
+func (m macros) define(text string) {
+	if head := definition.FindStringSubmatch(text); head != nil {
+		m[head[1]] = append(m[head[1]], text[len(head[0]):])
+	}
+}
+
+// tokens is a set of them.
+type tokens map[string]bool
+
+var token = regexp.MustCompile(`"[^"]*"|\w+|##|\S`)
+
+// reach gives the tokens that an expansion of text may hold.
+func (m macros) reach(text string) tokens {
+	found, expanded := tokens{}, map[string]bool{}
+	for waiting := []string{text}; len(waiting) > 0; {
+		for _, t := range token.FindAllString(strings.Join(waiting, " "), -1) {
+			found[t] = true
+		}
+		waiting = nil
+		named := func(name string) bool { return found[name] }
+		if found["##"] {
+			named = found.pattern().MatchString
+		}
+		for name, definitions := range m {
+			if !expanded[name] && named(name) {
+				expanded[name] = true
+				waiting = append(waiting, definitions...)
+			}
+		}
+	}
+	return found
+}
+
+// pattern matches whatever can be put together from the tokens, and from the numbers that a driver's macros stand for.
+func (t tokens) pattern() *regexp.Regexp {
+	parts := []string{" "}
+	for text := range t {
+		parts = append(parts, regexp.QuoteMeta(text))
+		if strings.HasPrefix(text, "__") {
+			parts = append(parts, `\d`)
+		}
+	}
+	return regexp.MustCompile(`^(?:` + strings.Join(parts, "|") + `)+$`)
+}
+
+// strings lists the contents of the string literals.
+func (t tokens) strings() (contents []string) {
+	for _, text := range slices.Sorted(maps.Keys(t)) {
+		if len(text) > 2 && text[0] == '"' {
+			contents = append(contents, text[1:len(text)-1])
+		}
+	}
+	return contents
+}
+
+// spelt lists the paths from a folder that the tokens can spell, by the operator # or between angle brackets.
+func (r *Reader) spelt(t tokens, dir string) (names []string) {
+	const mostParents, mostFolders = 4, 8
+	if !t["#"] && !t["<"] {
+		return nil
+	}
+	pattern := t.pattern()
+	var search func(prefix string, depth int)
+	search = func(prefix string, depth int) {
+		for _, entry := range r.list(below(dir, prefix)) {
+			if !pattern.MatchString(entry.Name()) {
+				continue
+			}
+			name := path.Join(prefix, entry.Name())
+			names = append(names, name)
+			if t["/"] && depth < mostFolders {
+				search(name, depth+1)
+			}
+		}
+	}
+	search(".", 0)
+	for parents := 1; t["/"] && t["."] && parents <= mostParents; parents++ {
+		search(strings.Repeat("../", parents), 0)
+	}
+	return names
+}

@@ -1,0 +1,57 @@
+package mistake
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// families are the built-ins of extensions whose names do not tell their vendor, and that clang may lack.
+var families = []struct{ extensions, names *regexp.Regexp }{
+	{regexp.MustCompile(`sub_?group`), regexp.MustCompile(`sub_group|named_barrier`)},
+	{regexp.MustCompile(`work_group`), regexp.MustCompile(`^work_group_`)},
+	{regexp.MustCompile(`atomic`), regexp.MustCompile(`^atom(ic)?_|^memory_(order|scope)_|^counter\d+_t$`)},
+	{regexp.MustCompile(`kernel_clock`), regexp.MustCompile(`^clock_read_`)},
+	{regexp.MustCompile(`async`), regexp.MustCompile(`^async_work_group_`)},
+	{regexp.MustCompile(`dot_product`), regexp.MustCompile(`^dot($|_)`)},
+	{regexp.MustCompile(`bit_ops`), regexp.MustCompile(`^bit(field)?_`)},
+	{regexp.MustCompile(`image|msaa`), regexp.MustCompile(`^CLK_(U?S?NORM|UNSIGNED|DEPTH)|_(msaa|depth)_t$`)},
+	{regexp.MustCompile(`mipmap|msaa`), regexp.MustCompile(`^(read|write|get)_image`)},
+	{regexp.MustCompile(`rounding_mode|bfloat`), regexp.MustCompile(`bfloat|_rt[enpz]$`)},
+	{regexp.MustCompile(`cooperative_matrix`), regexp.MustCompile(`(?i)coop`)},
+}
+
+var compilersOwn = regexp.MustCompile(`(?i)^(__builtin|__spirv|__opencl|cl_)`)
+
+// mayBeBuiltIn tells whether a name that clang does not know may be one that the device's compiler has, or ought to.
+func (r Refusal) mayBeBuiltIn(name string) bool {
+	if compilersOwn.MatchString(name) {
+		return true
+	}
+	words := strings.Split(strings.ToLower(name), "_")
+	for _, extension := range r.Extensions {
+		for _, family := range families {
+			if family.extensions.MatchString(extension) && family.names.MatchString(name) {
+				return true
+			}
+		}
+		vendor := vendorOf(extension)
+		if vendor != "" && (slices.Contains(words, vendor) || vendor != "khr" && r.uses(extension)) {
+			return true
+		}
+	}
+	return false
+}
+
+// vendorOf gives "intel" for cl_intel_subgroups, and "" for a feature.
+func vendorOf(extension string) string {
+	if parts := strings.Split(strings.ToLower(extension), "_"); len(parts) > 2 {
+		return parts[1]
+	}
+	return ""
+}
+
+// uses tells whether the file asks for an extension by its name.
+func (r Refusal) uses(extension string) bool {
+	return slices.Contains(r.Required, extension) || r.Program.Mentions(extension)
+}

@@ -1,0 +1,144 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/files/internal/piglit"
+)
+
+// launch is a test of a kernel that has been built.
+type launch struct {
+	*build
+	kernel *cl.Kernel
+	// parameters has those that the driver tells of, by index.
+	parameters map[int]cl.Parameter
+	memory     map[int]*cl.Mem
+	guards     map[int][]byte
+}
+
+func newLaunch(b *build, kernel *cl.Kernel) *launch {
+	l := &launch{
+		build: b, kernel: kernel,
+		parameters: map[int]cl.Parameter{}, memory: map[int]*cl.Mem{}, guards: map[int][]byte{},
+	}
+	for i := range l.checkCount() {
+		parameter, err := kernel.Parameter(i)
+		if _, refused := errors.AsType[*cl.Error](err); refused {
+			break // a driver need not know them for a binary or a module
+		}
+		l.parameters[i] = harness.Must(parameter, err)
+	}
+	return l
+}
+
+func (l *launch) run() {
+	t, test := l.t, l.Test
+	l.checkArguments()
+	l.fit()
+	if test.Wraps {
+		t.Note("values out of their type's range", "converted as in C, in tests that only copy them")
+	}
+	if test.SpareSizes {
+		t.Note("work sizes beyond a test's dimensions", "not used")
+	}
+	for _, a := range test.In {
+		l.give(a, cl.MemReadOnly, a.Content(t.Random))
+	}
+	for _, a := range test.Out {
+		if l.memory[a.Index] == nil {
+			l.give(a, cl.MemWriteOnly, a.Unlike().Content(nil))
+		}
+	}
+	if !t.Failed() {
+		t.Require(harness.LocalMemory(harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
+		harness.Do(l.kernel.Launch(test.Range))
+		l.judge()
+	}
+	if t.Failed() {
+		l.checkAfterFailure()
+	}
+}
+
+func (l *launch) judge() {
+	for _, a := range l.Test.Out {
+		seen := a.Unlike().Content(nil)
+		if a.Kind == piglit.Image {
+			harness.Do(l.memory[a.Index].ReadImage(cl.Box{Region: [3]int{a.Width, a.Height, 1}}, 0, 0, seen))
+		} else {
+			harness.Do(l.memory[a.Index].Read(0, seen))
+		}
+		judge(l.t, a, seen, l.Test.MustDiffer)
+	}
+	for _, a := range l.Test.Arguments() {
+		if guard := l.guards[a.Index]; len(guard) > 0 {
+			judgeGuard(l.t, a, l.memory[a.Index], guard)
+		}
+	}
+}
+
+// give sets an argument. access is for an image.
+func (l *launch) give(a piglit.Argument, access cl.MemFlags, content []byte) {
+	var value cl.KernelArg
+	switch {
+	case a.Fill == piglit.Null:
+		value = l.null(a)
+	case a.Kind == piglit.Value:
+		value = cl.Value(content...)
+	case a.Kind == piglit.Buffer:
+		l.guards[a.Index] = guardOf(a, l.guardSize(a))
+		l.memory[a.Index] = l.t.Buffer(slices.Concat(content, l.guards[a.Index]))
+		value = l.memory[a.Index]
+	case a.Kind == piglit.Image:
+		if l.parameters[a.Index].Access == cl.KernelArgAccessReadWrite {
+			access = cl.MemReadWrite
+		}
+		l.memory[a.Index] = newImage(l.t, a, access, content)
+		value = l.memory[a.Index]
+	case a.Kind == piglit.Sampler:
+		value = harness.Must(l.t.CL().NewSampler(a.Normalized, a.Addressing, a.Filter))
+	}
+	if err := l.kernel.SetArg(a.Index, value); err != nil {
+		where := fmt.Sprintf("argument %d, line %d", a.Index, a.Line)
+		l.t.Code("an argument is refused: see that its type is the kernel's", where, err, cl.Success)
+	}
+}
+
+// null stands for local memory of the argument's size or, where the kernel takes none, for a null pointer.
+func (l *launch) null(a piglit.Argument) cl.KernelArg {
+	if !l.isLocal(a) {
+		return nullPointer
+	}
+	l.t.Require(harness.LocalMemory(a.Bytes()))
+	return cl.Local(a.Bytes())
+}
+
+// nullPointer is valid for local memory too, and only there does it add to the kernel's.
+const nullPointer = cl.Local(8)
+
+func (l *launch) isLocal(a piglit.Argument) bool {
+	if parameter, known := l.parameters[a.Index]; known {
+		return parameter.Address == cl.KernelArgAddressLocal
+	}
+	if a.Kind == piglit.Value {
+		return true
+	}
+	before := harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))
+	taken := l.kernel.SetArg(a.Index, nullPointer) == nil // give reports a refusal
+	return taken && harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize)) != before
+}
+
+func newImage(t *harness.T, a piglit.Argument, access cl.MemFlags, content []byte) *cl.Mem {
+	format := cl.Format{Order: uint32(a.Format.Order), Type: uint32(a.Format.Type)}
+	if !slices.Contains(harness.Must(t.CL().ImageFormats(access, cl.MemObjectImage2D)), format) {
+		t.Skip("the image format " + a.Format.String())
+	}
+	if a.Width > t.Device().Int(cl.DeviceImage2DMaxWidth) || a.Height > t.Device().Int(cl.DeviceImage2DMaxHeight) {
+		t.Skip(fmt.Sprintf("images of %dx%d", a.Width, a.Height))
+	}
+	shape := &cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: a.Width, Height: a.Height}
+	return harness.Must(t.CL().NewImage(access|cl.MemCopyHostPtr, &format, shape, content))
+}

@@ -1,0 +1,76 @@
+package files
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/suites/files/internal/piglit"
+)
+
+// needs lists what a file asks of a device. The test may be nil.
+func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
+	all := []harness.Need{
+		{Feature: "OpenCL C " + p.LeastC.String(), Met: func(d *cl.Device) bool { return p.Language(d) >= p.LeastC }},
+		matching("a platform", p.PlatformPattern, func(d *cl.Device) string { return d.Platform }),
+		matching("a device", p.DevicePattern, func(d *cl.Device) string { return d.Name }),
+	}
+	forImages := func(a piglit.Argument) bool { return a.Kind == piglit.Image || a.Kind == piglit.Sampler }
+	if p.NeedsImages || test != nil && slices.ContainsFunc(test.Arguments(), forImages) {
+		all = append(all, harness.Images())
+	}
+	for _, extension := range p.DeviceExtensions {
+		all = append(all, harness.Need{Feature: extension, Met: func(d *cl.Device) bool {
+			return d.Has(extension) || lists(d.Extensions, extension)
+		}})
+	}
+	for _, extension := range p.PlatformExtensions {
+		all = append(all, harness.Need{Feature: extension + " for its platform", Met: func(d *cl.Device) bool {
+			return lists(harness.Must(d.PlatformExtensions()), extension)
+		}})
+	}
+	for _, feature := range p.DeviceFeatures {
+		all = append(all, harness.Need{Feature: feature, Met: func(d *cl.Device) bool { return offers(d, feature) }})
+	}
+	return all
+}
+
+func lists(extensions []string, wanted string) bool {
+	return slices.ContainsFunc(extensions, func(e string) bool { return strings.EqualFold(e, wanted) })
+}
+
+func matching(what, pattern string, name func(*cl.Device) string) harness.Need {
+	return harness.Need{
+		Feature: fmt.Sprintf("to be %s that matches %s", what, pattern),
+		Met:     func(d *cl.Device) bool { return regexp.MustCompile(pattern).MatchString(name(d)) },
+	}
+}
+
+// offers tells whether a device has a feature of OpenCL C. Before OpenCL 3.0 a device lists none, but has other claims.
+func offers(d *cl.Device, feature string) bool {
+	if d.Version >= 300 {
+		return d.Has(feature)
+	}
+	switch strings.TrimPrefix(feature, piglit.FeaturePrefix) {
+	case "int64":
+		return d.Int64()
+	case "fp64":
+		return d.Doubles()
+	case "images":
+		return d.Images
+	case "3d_image_writes":
+		return d.Has("cl_khr_3d_image_writes")
+	case "subgroups":
+		return d.Has("cl_khr_subgroups")
+	case "read_write_images":
+		return d.Images && d.Feature(feature)
+	case "atomic_order_acq_rel", "atomic_order_seq_cst", "atomic_scope_device", "atomic_scope_all_devices",
+		"device_enqueue", "generic_address_space", "pipes", "program_scope_global_variables",
+		"work_group_collective_functions":
+		return d.Feature(feature)
+	}
+	return false
+}

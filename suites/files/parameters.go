@@ -1,0 +1,128 @@
+package files
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/text/plain"
+	"clconform/suites/files/internal/piglit"
+)
+
+// checkCount ends a test that has other arguments than its kernel, and gives their number.
+func (l *launch) checkCount() int {
+	given, count := map[int]bool{}, harness.Must(l.kernel.Arguments())
+	has := fmt.Sprintf("%s: the kernel has %s", l.Test.Place, plain.Count(count, "argument"))
+	for _, a := range l.Test.Arguments() {
+		if given[a.Index] = true; a.Index >= count {
+			l.t.Unusable(fmt.Errorf("%s, counted from 0, and line %d has argument %d", has, a.Line, a.Index))
+		}
+	}
+	if len(given) < count {
+		l.t.Unusable(fmt.Errorf("%s, and the test gives %d", has, len(given)))
+	}
+	return count
+}
+
+// checkArguments ends a test with an argument that its parameter cannot take.
+func (l *launch) checkArguments() {
+	for i, a := range l.Test.Arguments() {
+		if p, known := l.parameters[a.Index]; known {
+			if wanted := misfit(p, a, i >= len(l.Test.In)); wanted != "" {
+				l.badArgument(a, wanted)
+			}
+		}
+	}
+}
+
+func (l *launch) badArgument(a piglit.Argument, wanted string) {
+	l.t.Unusable(fmt.Errorf("%s: argument %d of the kernel has the type %s, so line %d must give %s",
+		l.Test.Place, a.Index, l.parameters[a.Index].Type, a.Line, wanted))
+}
+
+// otherObject matches the types that the format has no argument for.
+var otherObject = regexp.MustCompile(`^(image\dd\w*_t|queue_t)$`)
+
+// misfit says what a parameter wants in the place of an argument, or gives "" if it can take that.
+func misfit(p cl.Parameter, a piglit.Argument, isOut bool) (wanted string) {
+	isNull := a.Fill == piglit.Null
+	declared, isBuiltIn := piglit.ParseType(p.Type)
+	var fits bool
+	switch {
+	case p.Type != "image2d_t" && otherObject.MatchString(p.Type):
+		wanted = "an object that the format does not have"
+	case p.Access == cl.KernelArgAccessReadOnly:
+		fits, wanted = a.Kind == piglit.Image && !isOut, "an image as an arg_in"
+	case p.Access == cl.KernelArgAccessWriteOnly: // as an arg_in it would be made read-only
+		fits, wanted = a.Kind == piglit.Image && isOut, "an image as an arg_out"
+	case p.Access == cl.KernelArgAccessReadWrite || p.Type == "image2d_t":
+		fits, wanted = a.Kind == piglit.Image, "an image"
+	case p.Type == "sampler_t":
+		fits, wanted = a.Kind == piglit.Sampler, "a sampler"
+	case p.Address == cl.KernelArgAddressLocal:
+		fits, wanted = isNull, "NULL, for local memory"
+	case p.Address == cl.KernelArgAddressGlobal || p.Address == cl.KernelArgAddressConstant:
+		fits, wanted = a.Kind == piglit.Buffer || isNull || isNullPointer(a), "a buffer"
+	case isBuiltIn:
+		fits, wanted = a.Kind == piglit.Value && !isNull && a.Size() == declared.Size(), "a value of that type"
+	case p.Address == cl.KernelArgAddressPrivate: // a struct, or any type under another name
+		fits, wanted = a.Kind == piglit.Value && !isNull || a.Kind == piglit.Sampler, "a value"
+	default:
+		fits = true
+	}
+	if fits {
+		return ""
+	}
+	return wanted
+}
+
+func isNullPointer(a piglit.Argument) bool {
+	return a.Kind == piglit.Value && a.Size() == 8 && a.Fill == piglit.Listed && cl.Uint(a.Content(nil)) == 0
+}
+
+// checkAfterFailure looks for a mistake in the arguments of a test that has failed. A test that passes has meant its
+// types, and needs no time spent in clang.
+func (l *launch) checkAfterFailure() {
+	if len(l.parameters) == 0 {
+		maps.Insert(l.parameters, slices.All(l.inspect("").Kernels[l.Test.Kernel]))
+		l.checkArguments()
+	}
+	for _, a := range l.Test.Arguments() {
+		p, known := l.parameters[a.Index]
+		if !known || a.Fill != piglit.Listed || a.Kind != piglit.Value && a.Kind != piglit.Buffer {
+			continue
+		}
+		declared, isBuiltIn := piglit.ParseType(strings.TrimSuffix(p.Type, "*"))
+		switch {
+		case isBuiltIn && l.isOfOtherType(a, declared):
+			l.badArgument(a, fmt.Sprintf("values of %v, and not of %v", declared.Scalar, a.Scalar))
+		case p.Address == cl.KernelArgAddressPrivate && !isBuiltIn && l.hasOtherSize(p.Type, a.Size()):
+			l.badArgument(a, fmt.Sprintf("a value of that size, and not of %s", plain.Count(a.Size(), "byte")))
+		}
+	}
+}
+
+// isOfOtherType tells whether the kernel would read other numbers than the line has, with no sign that this is meant:
+// that the values are bit patterns, or that the argument's other line has the kernel's type.
+func (l *launch) isOfOtherType(a piglit.Argument, declared piglit.Type) bool {
+	agrees := func(b piglit.Argument) bool {
+		return b.Index == a.Index && b.IsFloat() == declared.IsFloat() && b.Scalar.Size() == declared.Scalar.Size()
+	}
+	return !a.AreBits && !slices.ContainsFunc(l.Test.Arguments(), agrees)
+}
+
+var declaredName = regexp.MustCompile(`^((struct|union|enum) )?\w+$`)
+
+// hasOtherSize asks clang about a type that the source declares.
+func (l *launch) hasOtherSize(name string, size int) bool {
+	const message = "clconform: another size"
+	if !declaredName.MatchString(name) {
+		return false
+	}
+	clang := l.inspect(fmt.Sprintf("\n\n_Static_assert(sizeof(%s) == %d, %q);\n", name, size, message))
+	return len(clang.Errors) == 1 && strings.Contains(clang.Errors[0].Message, message)
+}
