@@ -20,11 +20,11 @@ func (p *filePaths) register(cmd *cobra.Command) {
 }
 
 // addTo gives a suite the files' cases.
-func (p filePaths) addTo(suite harness.Suite) (harness.Suite, error) {
+func (p filePaths) addTo(suite harness.Suite, settings harness.Settings) (harness.Suite, error) {
 	if len(p) == 0 {
 		return suite, nil
 	}
-	loaded, err := files.Load(p...)
+	loaded, err := files.LoadFor(settings, p...)
 	if err != nil {
 		return nil, fmt.Errorf("--files: %w", err)
 	}

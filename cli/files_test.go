@@ -179,6 +179,11 @@ func TestHeadersWorkInEveryModeAndAChangeIsSeen(t *testing.T) {
 	}
 	u.write("my headers/deep/last.h", "#define LAST 8")
 	u.expectVerdicts("my files", map[string]verdict{"k.cl": {file, reports.Fail, "seen: int 8"}}, "--build", "spirv")
+
+	u.write("run/chosen.h", "#define SEVEN 7")
+	u.expectVerdicts("other", map[string]verdict{
+		"k.cl": {sourceFile("", "#include CHOSEN", "*out = SEVEN;"), reports.Pass, ""},
+	}, "--build-options", "-I run -D CHOSEN=<chosen.h>")
 }
 
 func TestAReproducerCarriesItsHeaders(t *testing.T) {

@@ -34,7 +34,7 @@ func (a *app) listCommand() *cobra.Command {
 
 func (f *listFlags) run(cmd *cobra.Command, suite harness.Suite, patterns []string) error {
 	f.files.ask(&f.query, patterns)
-	suite, err := f.files.addTo(suite)
+	suite, err := f.files.addTo(suite, harness.Settings{})
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 		return errors.New("--resume needs --out with the folder of the run to go on with")
 	}
 	f.files.ask(&f.query, patterns)
-	suite, err := f.files.addTo(a.suite())
+	suite, err := f.files.addTo(a.suite(), plan.Settings)
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (a *app) reproCommand() *cobra.Command {
 
 // subject prepares a runner for the case of a name, or for the program in a file.
 func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness.Case, err error) {
-	suite, err := f.files.addTo(a.suite())
+	suite, err := f.files.addTo(a.suite(), f.settings)
 	if err != nil {
 		return c, err
 	}
