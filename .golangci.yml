@@ -55,7 +55,7 @@ linters:
         the-front-end-knows-only-the-binding:
           files: ["**/internal/spirv/**", "!$test"]
           list-mode: lax
-          allow: [clconform/harness/cl, clconform/internal/text]
+          allow: [clconform/harness/cl, clconform/internal/hosttool, clconform/internal/text]
           deny:
             - {pkg: clconform, desc: a front end is told of a device and of nothing else}
         results-know-no-device:
@@ -75,6 +75,7 @@ linters:
             - clconform/harness/tiles
             - clconform/internal/claims
             - clconform/internal/fuzz
+            - clconform/internal/hosttool
             - clconform/internal/isolate/system
             - clconform/internal/launch
             - clconform/internal/released

@@ -6,29 +6,26 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/google/renameio/v2"
 )
 
 const (
 	// recipe counts the changes to how we call a front end, which outdate the cached modules.
-	recipe = 2
+	recipe = 3
 	// perFolder bounds each of the cache's 256 folders, which a fuzzer would otherwise fill without end.
 	perFolder = 32
-	// refusalLife is short, since a front end may have failed for want of room or time.
-	refusalLife = time.Hour
-
-	moduleEnding, refusalEnding = ".spv", ".txt"
 )
 
-// entry is a job's file in the cache, without its ending, or "" if there is no cache. A cache
-// that fails only costs time.
+// entry is the file of a job's module in the cache, or "" if there is no cache. A cache that fails only costs time.
+//
+// Only a module that spirv-val has accepted is kept. A failure never is: its cause may lie in a library, a disk or a
+// script that the key does not cover, and may be repaired at any moment.
 type entry string
 
 func (f FrontEnd) entry(j Job) entry {
 	cache, err := os.UserCacheDir()
-	if err != nil {
+	if err != nil || !f.Validates() {
 		return ""
 	}
 	key := sha256.New()
@@ -39,23 +36,15 @@ func (f FrontEnd) entry(j Job) entry {
 	}
 	fmt.Fprintln(key, recipe, j.Target, j.Arguments(), j.Source)
 	sum := key.Sum(nil)
-	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x", sum[:1], sum[1:16])))
+	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
 }
 
 func (e entry) module() []byte {
-	module, _ := os.ReadFile(string(e) + moduleEnding)
+	module, _ := os.ReadFile(string(e))
 	return module
 }
 
-func (e entry) refusal() string {
-	if info, err := os.Stat(string(e) + refusalEnding); err != nil || time.Since(info.ModTime()) > refusalLife {
-		return ""
-	}
-	reason, _ := os.ReadFile(string(e) + refusalEnding)
-	return string(reason)
-}
-
-func (e entry) write(ending string, content []byte) {
+func (e entry) write(module []byte) {
 	dir := filepath.Dir(string(e))
 	if e == "" || os.MkdirAll(dir, 0o700) != nil {
 		return
@@ -71,5 +60,5 @@ func (e entry) write(ending string, content []byte) {
 		oldest := slices.MinFunc(others, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 		_ = os.Remove(filepath.Join(dir, oldest.Name()))
 	}
-	_ = renameio.WriteFile(string(e)+ending, content, 0o600)
+	_ = renameio.WriteFile(string(e), module, 0o600)
 }

@@ -43,47 +43,40 @@ var intelHeader []byte
 // The files between the source and the module.
 const headerFile, textFile, bitcodeFile = "intel.h", "kernel.ll", "kernel.bc"
 
-func (c clang) compile(s scratch, j Job) error {
+func (c clang) compile(s scratch, j Job) ([]byte, error) {
 	// The whole header is slow to parse, and only it declares some extensions' functions.
 	args := c.arguments(j)
-	if s.run(c.compiler, args...) != nil {
-		if err := s.write(headerFile, intelHeader); err != nil {
-			return err
-		}
-		if err := s.run(c.compiler, append(args, "-cl-no-stdinc", "-include", "opencl-c.h", "-include", headerFile)...); err != nil {
-			return err
-		}
-	}
-	text, err := s.read(textFile)
-	if err == nil {
-		err = s.write(textFile, freeze.ReplaceAll(text, []byte("= or $1 $2, zeroinitializer")))
-	}
-	if err == nil {
-		err = s.run(c.compiler, append(c.common(j), "-c", "-Xclang", "-disable-llvm-passes", textFile, "-o", bitcodeFile)...)
-	}
+	text, err := s.produce(textFile, c.compiler, args...)
 	if err != nil {
-		return err
+		if err := s.write(headerFile, intelHeader); err != nil {
+			return nil, err
+		}
+		args = append(args, "-cl-no-stdinc", "-include", "opencl-c.h", "-include", headerFile)
+		if text, err = s.produce(textFile, c.compiler, args...); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.write(textFile, freeze.ReplaceAll(text, []byte("= or $1 $2, zeroinitializer"))); err != nil {
+		return nil, err
+	}
+	args = append(c.common(j), "-c", "-Xclang", "-disable-llvm-passes", textFile, "-o", bitcodeFile)
+	if _, err := s.produce(bitcodeFile, c.compiler, args...); err != nil {
+		return nil, err
 	}
 	return c.translate(s, j)
 }
 
-func (c clang) translate(s scratch, j Job) error {
+func (c clang) translate(s scratch, j Job) ([]byte, error) {
 	// Every translator that we take knows SPIR-V 1.4, and OpenCL C needs nothing later.
 	args := []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", j.Target.newest(NewVersion(1, 4)))}
 	if j.Target.Allowed != nil {
 		args = append(args, "--spirv-ext=+"+strings.Join(j.Target.Allowed, ",+"))
 	}
-	if err := s.run(c.translator, args...); err != nil {
-		return err
-	}
-	module, err := s.read(moduleFile)
-	if err == nil {
-		module, err = j.Target.mend(module)
-	}
+	module, err := s.produce(moduleFile, c.translator, args...)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.write(moduleFile, module)
+	return j.Target.mend(module)
 }
 
 // freeze matches an instruction that older translators refuse. It only matters to a value that is undefined.

@@ -2,7 +2,6 @@ package spirv
 
 import (
 	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"regexp"
@@ -65,18 +64,12 @@ func (f FrontEnd) Compile(j Job) ([]byte, error) {
 	if module := entry.module(); j.Target.fit(module) == nil {
 		return module, nil
 	}
-	if reason := entry.refusal(); reason != "" {
-		return nil, &NoModule{errors.New(reason)}
-	}
 	module, err := f.make(j)
-	if err == nil {
-		entry.write(moduleEnding, module)
-		return module, nil
+	if err != nil {
+		return nil, &NoModule{err}
 	}
-	if f.own == "" { // the user's may be mended at any moment, in a file that it calls
-		entry.write(refusalEnding, []byte(err.Error()))
-	}
-	return nil, &NoModule{err}
+	entry.write(module)
+	return module, nil
 }
 
 // The files of a scratch folder.
@@ -92,27 +85,30 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 	defer cancel()
 	s := scratch{ctx: ctx, dir: dir, environment: j.Target.environment()}
 
-	switch err = s.write(sourceFile, []byte(j.Source)); {
-	case err != nil:
-	case f.own != "":
-		err = s.run(f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
-	default:
-		err = f.clang.compile(s, j)
-	}
+	module, err := f.translate(s, j)
 	if err != nil {
 		return nil, err
-	}
-	module, err := s.read(moduleFile)
-	if err != nil {
-		return nil, errors.New("the front end wrote no file")
 	}
 	if err := j.Target.fit(module); err != nil {
 		return nil, err
 	}
-	if f.Validates() {
-		err = s.run(f.validator, moduleFile)
+	if !f.Validates() {
+		return module, nil
 	}
-	return module, err
+	if err := s.write(moduleFile, module); err != nil {
+		return nil, err
+	}
+	return module, s.run(f.validator, moduleFile)
+}
+
+func (f FrontEnd) translate(s scratch, j Job) ([]byte, error) {
+	if err := s.write(sourceFile, []byte(j.Source)); err != nil {
+		return nil, err
+	}
+	if f.own != "" {
+		return s.produce(moduleFile, f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
+	}
+	return f.clang.compile(s, j)
 }
 
 var (

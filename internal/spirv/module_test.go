@@ -111,7 +111,7 @@ func TestAFrontEndGetsOnlyTheOptionsThatAreItsOwn(t *testing.T) {
 func TestTheCacheIsBounded(t *testing.T) {
 	dir := t.TempDir()
 	for i := range perFolder + 5 {
-		entry(filepath.Join(dir, fmt.Sprint(i))).write(moduleEnding, assembled(v10))
+		entry(filepath.Join(dir, fmt.Sprint(i))).write(assembled(v10))
 	}
 	NewWithT(t).Expect(os.ReadDir(dir)).To(HaveLen(perFolder))
 }

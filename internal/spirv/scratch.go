@@ -1,15 +1,13 @@
 package spirv
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strings"
-	"time"
+
+	"clconform/internal/hosttool"
 )
 
 // scratch is the folder in which one module is made.
@@ -19,23 +17,33 @@ type scratch struct {
 	environment []string
 }
 
-func (s scratch) read(name string) ([]byte, error) { return os.ReadFile(filepath.Join(s.dir, name)) }
-
 func (s scratch) write(name string, content []byte) error {
 	return os.WriteFile(filepath.Join(s.dir, name), content, 0o600)
 }
 
-// complaint matches a line that tells of an error, with the next if it ends in a colon.
-var complaint = regexp.MustCompile(`(?i).*(error|invalid|unsupported)(.*:\s*\n)?.*`)
-
-// run gives an error that holds the program's first complaint.
+// run gives an error that names the program, how it ended, and its first complaint.
 func (s scratch) run(program string, args ...string) error {
 	cmd := exec.CommandContext(s.ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = s.dir, append(os.Environ(), s.environment...), time.Second
-	output, err := cmd.CombinedOutput()
+	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), s.environment...)
+	output, err := hosttool.Run(cmd)
 	if err == nil {
 		return nil
 	}
-	why := cmp.Or(complaint.FindString(string(output)), strings.TrimSpace(string(output)), cmp.Or(s.ctx.Err(), err).Error())
-	return fmt.Errorf("%s: %s", filepath.Base(program), strings.Join(strings.Fields(why), " "))
+	name := filepath.Base(program)
+	if s.ctx.Err() != nil {
+		return fmt.Errorf("%s: no answer within %v", name, timeLimit)
+	}
+	return fmt.Errorf("%s: %s", name, hosttool.Complaint(output, err))
+}
+
+// produce runs a program, and gives the file that it has to write.
+func (s scratch) produce(file, program string, args ...string) ([]byte, error) {
+	if err := s.run(program, args...); err != nil {
+		return nil, err
+	}
+	content, err := os.ReadFile(filepath.Join(s.dir, file))
+	if err != nil || len(content) == 0 {
+		return nil, fmt.Errorf("%s wrote no file, or an empty one", filepath.Base(program))
+	}
+	return content, nil
 }
