@@ -88,6 +88,13 @@ func (w *worker) Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error
 	return module, err
 }
 
+// AwaitHost stops the case's clock, as for a SPIR-V front end.
+func (w *worker) AwaitHost(work func()) {
+	w.page.setCall(InFrontEnd)
+	defer w.page.setCall("")
+	work()
+}
+
 func (w *worker) serve(suite harness.Suite) error {
 	var start Start
 	if w.requests.Decode(&start) != nil {
