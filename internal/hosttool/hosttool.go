@@ -3,8 +3,10 @@ package hosttool
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -24,14 +26,29 @@ func (h *head) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Run runs a command, and gives the start of all that it printed.
-func Run(cmd *exec.Cmd) (string, error) {
+// Tool is one call of a program.
+type Tool struct {
+	Path  string
+	Args  []string
+	Dir   string
+	Env   []string // added to this process's
+	Limit time.Duration
+}
+
+// Run calls the program, and gives the start of all that it printed.
+func (t Tool) Run() (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), t.Limit)
+	defer cancel()
 	var output head
-	cmd.Stdout, cmd.Stderr = &output, &output
+	cmd := exec.CommandContext(ctx, t.Path, t.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.Dir, append(os.Environ(), t.Env...), &output, &output
 	cmd.WaitDelay = time.Second // for a child of the tool that holds the pipe open
 	err := cmd.Run()
-	if errors.Is(err, exec.ErrWaitDelay) {
+	switch {
+	case errors.Is(err, exec.ErrWaitDelay):
 		err = nil
+	case err != nil && ctx.Err() != nil:
+		err = fmt.Errorf("no answer within %v", t.Limit)
 	}
 	return string(output.kept), err
 }
@@ -39,7 +56,7 @@ func Run(cmd *exec.Cmd) (string, error) {
 // complaint matches a line that tells of an error, with the next if it ends in a colon.
 var complaint = regexp.MustCompile(`(?i).*(error|invalid|unsupported)(.*:\s*\n)?.*`)
 
-// Complaint says in one line why [Run] failed: the tool's first complaint, or else how it ended.
+// Complaint says in one line why [Tool.Run] failed: the tool's first complaint, or else how it ended.
 func Complaint(output string, err error) string {
 	const mostLetters = 300
 	said := strings.Join(strings.Fields(cmp.Or(complaint.FindString(output), output)), " ")

@@ -72,11 +72,7 @@ func (c clang) translate(s scratch, j Job) ([]byte, error) {
 	if j.Target.Allowed != nil {
 		args = append(args, "--spirv-ext=+"+strings.Join(j.Target.Allowed, ",+"))
 	}
-	module, err := s.produce(moduleFile, c.translator, args...)
-	if err != nil {
-		return nil, err
-	}
-	return j.Target.mend(module)
+	return s.produce(moduleFile, c.translator, args...)
 }
 
 // freeze matches an instruction that older translators refuse. It only matters to a value that is undefined.

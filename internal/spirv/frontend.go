@@ -1,13 +1,11 @@
 package spirv
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"clconform/internal/text/plain"
 )
@@ -39,9 +37,6 @@ type FrontEnd struct {
 	clang     clang
 	validator string // empty if there is none
 }
-
-// timeLimit is for all the programs that make one module.
-const timeLimit = 2 * time.Minute
 
 // Find takes the user's program, or with "" looks on PATH. The error is a [*NoModule].
 func Find(own string) (f FrontEnd, err error) {
@@ -81,24 +76,28 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	s := scratch{ctx: ctx, dir: dir, environment: j.Target.environment()}
+	s := scratch{dir: dir, environment: j.Target.environment()}
 
-	module, err := f.translate(s, j)
+	binary, err := f.translate(s, j)
 	if err != nil {
 		return nil, err
 	}
-	if err := j.Target.fit(module); err != nil {
+	m, err := parse(binary)
+	if err != nil {
 		return nil, err
 	}
-	if !f.Validates() {
-		return module, nil
+	if f.own == "" {
+		m.mend()
 	}
-	if err := s.write(moduleFile, module); err != nil {
+	j.Target.conform(&m)
+	binary = m.bytes()
+	if err := j.Target.fit(binary); err != nil || !f.Validates() {
+		return binary, err
+	}
+	if err := s.write(moduleFile, binary); err != nil {
 		return nil, err
 	}
-	return module, s.run(f.validator, moduleFile)
+	return binary, s.run(f.validator, "--target-env", m.validatorEnvironment(), moduleFile)
 }
 
 func (f FrontEnd) translate(s scratch, j Job) ([]byte, error) {

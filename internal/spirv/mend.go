@@ -4,11 +4,7 @@ import "slices"
 
 // mend puts right what llvm-spirv gets wrong about optimised control flow, none of which changes a result. It leaves
 // blocks before their dominators, names a block twice in a phi, and gives two loops one merge block.
-func (t Target) mend(binary []byte) ([]byte, error) {
-	m, err := parse(binary)
-	if err != nil {
-		return nil, err
-	}
+func (m *module) mend() {
 	var mended []instruction
 	var blocks []block // of the function so far
 	for _, in := range m.instructions {
@@ -28,13 +24,9 @@ func (t Target) mend(binary []byte) ([]byte, error) {
 		}
 	}
 	m.instructions = mended
-	if Version(m.header[1]) >= NewVersion(1, 4) {
+	if m.version() >= NewVersion(1, 4) {
 		m.listConstants()
 	}
-	if t.WeakFences {
-		m.weakenFences()
-	}
-	return m.bytes(), nil
 }
 
 // listConstants adds every constant variable to each entry point's interface. From SPIR-V 1.4 on that must hold all that
@@ -55,36 +47,6 @@ func (m *module) listConstants() {
 		missing := slices.DeleteFunc(slices.Clone(constants), func(id uint32) bool { return slices.Contains(listed, id) })
 		m.instructions[i].operands = slices.Concat(in.operands, missing)
 	}
-}
-
-// weakenFences gives barriers the order acquire-release, which is all that OpenCL C asks of them. llvm-spirv makes them
-// sequentially consistent. Their constants may have other uses, so each gets a weaker twin.
-func (m *module) weakenFences() {
-	const acquireRelease, sequentiallyConsistent, boundWord = 0x8, 0x10, 3
-	var semantics []*uint32 // the barriers' last operands
-	for _, in := range m.instructions {
-		if (in.opcode == opControlBarrier || in.opcode == opMemoryBarrier) && len(in.operands) > 0 {
-			semantics = append(semantics, &in.operands[len(in.operands)-1])
-		}
-	}
-	var all []instruction
-	for _, in := range m.instructions {
-		all = append(all, in)
-		kind, id, value := in.operand(0), in.operand(1), in.operand(2)
-		isOrder := slices.ContainsFunc(semantics, func(use *uint32) bool { return *use == id })
-		if in.opcode != opConstant || !isOrder || value&sequentiallyConsistent == 0 {
-			continue
-		}
-		twin := m.header[boundWord]
-		m.header[boundWord]++
-		all = append(all, instruction{opConstant, []uint32{kind, twin, value&^sequentiallyConsistent | acquireRelease}})
-		for _, use := range semantics {
-			if *use == id {
-				*use = twin
-			}
-		}
-	}
-	m.instructions = all
 }
 
 // eachParentOnce takes a phi's type and id, and then its pairs of a value and a block.

@@ -23,20 +23,28 @@ const Magic = 0x07230203
 
 // Numbers from the SPIR-V specification.
 const (
-	headerWords = 5
+	headerWords, versionWord, boundWord = 5, 1, 3
 
-	opEntryPoint, opVariable                       = 15, 59
-	opCapability, opConstant                       = 17, 43
-	opControlBarrier, opMemoryBarrier              = 224, 225
+	opExtension, opMemoryModel, opEntryPoint       = 10, 14, 15
+	opCapability, opConstant, opVariable           = 17, 43, 59
+	opTypeInt, opTypePointer                       = 21, 32
 	opTypeImage, opTypeSampler, opTypeSampledImage = 25, 26, 27
 	opFunction, opFunctionEnd                      = 54, 56
-	opDecorate                                     = 71
+	opConstantNull, opDecorate                     = 46, 71
 	opSelect, opPhi                                = 169, 245
+	opControlBarrier, opMemoryBarrier              = 224, 225
+	opAtomicExchange, opAtomicXor                  = 229, 242 // the first and the last that update a value
 	opLoopMerge, opLabel                           = 246, 248
 	opBranch, opBranchConditional, opSwitch        = 249, 250, 251
+	opGroupNonUniformBroadcast                     = 337
 
-	linkageAttributes, linkageImport = 41, 1
-	uniformConstant                  = 0 // a storage class
+	physical32, physical64, memoryModelOpenCL = 1, 2, 2
+	executionModelKernel                      = 6
+	linkageAttributes, linkageImport          = 41, 1
+	uniformConstant, crossWorkgroup           = 0, 5 // storage classes
+	scopeDevice, scopeWorkgroup               = 1, 2
+
+	acquireRelease, sequentiallyConsistent, anyOrder = 0x8, 0x10, 0x1e // bits of the memory semantics
 )
 
 type instruction struct {
@@ -85,39 +93,10 @@ func (m module) bytes() []byte {
 	return cl.Bytes(words)
 }
 
-// fit refuses a module that is not whole, or that the target need not take although spirv-val would.
-func (t Target) fit(binary []byte) error {
-	m, err := parse(binary)
-	if err != nil {
-		return err
-	}
-	if v := Version(m.header[1]); !slices.Contains(t.Versions, v) {
-		return fmt.Errorf("the front end made SPIR-V %v, which the device does not take", v)
-	}
-	imports, opaque := map[uint32][]byte{}, map[uint32]bool{}
-	for _, in := range m.instructions {
-		switch in.opcode {
-		case opCapability:
-			for _, lacked := range t.Lacking {
-				if in.operand(0) == lacked.number {
-					return fmt.Errorf("the front end uses the capability %s, which the device need not take", lacked.name)
-				}
-			}
-		case opDecorate:
-			if len(in.operands) > 3 && in.operands[1] == linkageAttributes && in.operand(len(in.operands)-1) == linkageImport {
-				imports[in.operands[0]], _, _ = bytes.Cut(cl.Bytes(in.operands[2:]), []byte{0})
-			}
-		case opFunction: // a translator leaves a built-in that it does not know as a function from elsewhere
-			if name := imports[in.operand(1)]; name != nil {
-				return fmt.Errorf("the front end left %s untranslated", name)
-			}
-		case opTypeImage, opTypeSampler, opTypeSampledImage:
-			opaque[in.operand(0)] = true
-		case opPhi, opSelect: // SPIR-V, "Universal Validation Rules"
-			if opaque[in.operand(0)] {
-				return errors.New("the front end chooses among images or samplers at run time")
-			}
-		}
-	}
-	return nil
+func (m module) version() Version { return Version(m.header[versionWord]) }
+
+// text reads the string that the operands begin with.
+func text(operands []uint32) string {
+	s, _, _ := bytes.Cut(cl.Bytes(operands), []byte{0})
+	return string(s)
 }

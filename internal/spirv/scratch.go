@@ -1,18 +1,19 @@
 package spirv
 
 import (
-	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"time"
 
 	"clconform/internal/hosttool"
 )
 
+// timeLimit is for each program.
+const timeLimit = 2 * time.Minute
+
 // scratch is the folder in which one module is made.
 type scratch struct {
-	ctx         context.Context
 	dir         string
 	environment []string
 }
@@ -23,17 +24,11 @@ func (s scratch) write(name string, content []byte) error {
 
 // run gives an error that names the program, how it ended, and its first complaint.
 func (s scratch) run(program string, args ...string) error {
-	cmd := exec.CommandContext(s.ctx, program, args...)
-	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), s.environment...)
-	output, err := hosttool.Run(cmd)
-	if err == nil {
-		return nil
+	output, err := hosttool.Tool{Path: program, Args: args, Dir: s.dir, Env: s.environment, Limit: timeLimit}.Run()
+	if err != nil {
+		return fmt.Errorf("%s: %s", filepath.Base(program), hosttool.Complaint(output, err))
 	}
-	name := filepath.Base(program)
-	if s.ctx.Err() != nil {
-		return fmt.Errorf("%s: no answer within %v", name, timeLimit)
-	}
-	return fmt.Errorf("%s: %s", name, hosttool.Complaint(output, err))
+	return nil
 }
 
 // produce runs a program, and gives the file that it has to write.

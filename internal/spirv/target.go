@@ -17,30 +17,11 @@ type Target struct {
 	Images      bool
 	Extensions  []string // with the OpenCL C features
 	Allowed     []string // the SPIR-V extensions that a module may use
-	Lacking     []capability
+	Lacking     []uint32 // the capabilities that it may not
 	// WeakFences tells that a barrier must not be sequentially consistent.
 	WeakFences bool
-}
-
-// capability is one of SPIR-V's that a front end may declare although the source has no use for it.
-type capability struct {
-	number uint32
-	name   string
-}
-
-// lacking follows the OpenCL SPIR-V environment's "Required Capabilities".
-func lacking(d *cl.Device) []capability {
-	list := []capability{{1, "Shader"}} // llvm-spirv asks for it with bit instructions, unless it may use their extension
-	if !d.Doubles() {
-		list = append(list, capability{10, "Float64"})
-	}
-	if !d.Int64() {
-		list = append(list, capability{11, "Int64"})
-	}
-	if !d.Feature("__opencl_c_generic_address_space") {
-		list = append(list, capability{38, "GenericPointer"})
-	}
-	return list
+	// DeviceScope tells that an atomic function may have the whole device as its scope.
+	DeviceScope bool
 }
 
 // TargetOf reads a device's claims.
@@ -61,6 +42,7 @@ func TargetOf(d *cl.Device) Target {
 	})
 	const orderSeqCst = 1 << 2 // CL_DEVICE_ATOMIC_ORDER_SEQ_CST
 	t.Lacking, t.WeakFences = lacking(d), d.Version >= 300 && d.Int(cl.DeviceAtomicFenceCapabilities)&orderSeqCst == 0
+	t.DeviceScope = d.Version < 300 || d.Has("__opencl_c_atomic_scope_device")
 	var listed []string
 	if d.Version >= 310 || d.Has("cl_khr_spirv_queries") {
 		listed = d.Texts(cl.DeviceSPIRVExtensions)
