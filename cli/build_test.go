@@ -131,6 +131,7 @@ func TestAUsersFrontEndIsToldOfTheDeviceAndNeverBlamesIt(t *testing.T) {
 		"idle":    {"true", "wrote no file"},
 		"text":    {`cp "$1" "$2"`, "not SPIR-V"},
 		"short":   {`head -c 400 ` + modules[0] + ` >"$2"`, "cut short"},
+		"shader":  {`spirv-dis ` + modules[0] + ` | sed 's/64 OpenCL$/64 Simple/' | spirv-as --target-env spv1.2 -o "$2" -`, "memory model"},
 		"invalid": {`spirv-dis ` + modules[0] + ` | grep -v OpMemoryModel | spirv-as --target-env spv1.2 -o "$2" -`, "spirv-val: error"},
 	} {
 		u.clconform(3, "run", faulty, "--build", "spirv", "--spirv-compiler", frontEnd(name, c[0]), "--out", name+".out")
@@ -153,4 +154,25 @@ func TestFuzzAndSelftestTakeEveryMode(t *testing.T) {
 	u.Expect(u.clconform(1, "fuzz", "--programs", "1", "--shrink", "0s", "--build", "spirv", "--build-options", "-Dget_global_id(d)=0")).
 		To(MatchRegexp(`again: .* --build spirv .*--build-options '-Dget_global_id\(d\)=0'`))
 	u.clconform(0, "selftest", "kernelwriter/third-local-id-is-second", "--build", "spirv")
+}
+
+func TestASYCLCompilerThatBuildsNothingGivesSkips(t *testing.T) {
+	const sample = "subgroup/sycl/load/memory=global/full_group=false/values=uintx1"
+	u := newUser(t, testdriver.Intel).with("XDG_CACHE_HOME=" + t.TempDir())
+	for name, c := range map[string]struct {
+		script, message string
+		exit            int
+		status          reports.Status
+	}{
+		"idle":    {"true", "there is no SYCL compiler that works: idle cannot build", 3, reports.Skip},
+		"refuses": {"echo error: no licence; exit 1", "trivial program: error: no licence", 3, reports.Skip},
+		"choosy": {
+			`grep -q group_load program.cpp && exit 1; printf '#!/bin/sh\nexit 64' >program; chmod +x program`,
+			"a valid SYCL program does not build", 1, reports.Fail,
+		},
+	} {
+		u.clconform(c.exit, "run", sample, "--sycl-compiler", u.script(name, c.script), "--out", name+".out")
+		result := u.results(name + ".out")[sample]
+		u.Expect(result).To(And(HaveField("Status", c.status), HaveField("Message", ContainSubstring(c.message))))
+	}
 }

@@ -1,7 +1,6 @@
 package sycl
 
 import (
-	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"errors"
@@ -9,67 +8,183 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
+
+	"clconform/internal/hosttool"
 )
 
-//go:embed child.hpp.txt
-var header []byte
+var (
+	//go:embed child.hpp.txt
+	header []byte
+	//go:embed trivial.cpp.txt
+	trivialProgram string
+)
 
 // With a module for each kernel, a run has the driver compile only the kernel that it launches.
 var flags = []string{"-fsycl", "-fsycl-device-code-split=per_kernel", "-O2", "-w", "program.cpp", "-o", "program"}
+
+// The time limits of the host's work.
+const (
+	trivialBuildTime = 2 * time.Minute
+	buildTime        = 20 * time.Minute
+	startTime        = time.Minute
+)
 
 func sources(program string) map[string][]byte {
 	return map[string][]byte{"child.hpp": header, "program.cpp": []byte(program)}
 }
 
-// buildError is a compiler's refusal.
-type buildError struct{ log string }
+// step is one of those that give an executable which can be used.
+type step int
 
-func (e buildError) Error() string { return e.log }
+const (
+	compiling step = iota
+	starting
+)
 
-// refused keeps this process from trying a failed build again. It is not on disk, as the cause may be mended.
-var refused = map[string]error{}
+// toolFailure is a step that the compiler or its executable has failed.
+type toolFailure struct {
+	step   step
+	output string
+	ending error
+}
 
-// build compiles a program, unless the user's cache has it, and gives the executable. Workers wait for one another.
+func (f *toolFailure) Error() string { return hosttool.Complaint(f.output, f.ending) }
+
+// exhausted matches what a compiler says when the host has run out of disk or memory.
+var exhausted = regexp.MustCompile(
+	`No space left on device|Disk quota exceeded|Cannot allocate memory|out of memory|[Kk]illed`)
+
+// hostFault says why no SYCL program can be built or run here. It completes "there is no".
+type hostFault string
+
+func (h hostFault) Error() string { return string(h) }
+
+func noFolder(err error) error { return hostFault("folder for SYCL programs: " + err.Error()) }
+
+type (
+	buildKey    struct{ compiler, program string }
+	buildResult struct {
+		executable string
+		err        error
+	}
+)
+
+// builds has this process's results. A failure is never kept on disk, as its cause may be repaired.
+var builds = map[buildKey]buildResult{}
+
+// build gives a program's executable, from the user's cache if it is there. The error is a [hostFault], or a
+// [*toolFailure] in a step that the same compiler passes with a trivial program.
 func build(compiler, program string) (string, error) {
-	info, err := os.Stat(compiler)
-	if err != nil {
-		return "", err
+	key := buildKey{compiler, program}
+	result, known := builds[key]
+	if !known {
+		result.executable, result.err = buildInCache(compiler, program)
+		builds[key] = result
 	}
-	cache, err := os.UserCacheDir()
+	return result.executable, result.err
+}
+
+// buildInCache makes workers wait for one another.
+func buildInCache(compiler, program string) (string, error) {
+	dir, err := cacheFolder(compiler, program)
 	if err != nil {
-		return "", fmt.Errorf("no place to keep SYCL programs: %w", err)
-	}
-	key := sha256.Sum256(fmt.Appendln(nil, compiler, info.Size(), info.ModTime().UnixNano(), flags, string(header), program))
-	dir := filepath.Join(cache, "clconform", "sycl", fmt.Sprintf("%x", key[:12]))
-	if err := cmp.Or(refused[dir], os.MkdirAll(dir, 0o700)); err != nil {
 		return "", err
 	}
 	lock := flock.New(filepath.Join(dir, "lock"))
 	if err := lock.Lock(); err != nil {
-		return "", err
+		return "", noFolder(err)
 	}
 	defer lock.Close()
 	ready := filepath.Join(dir, "ready")
-	if _, err := os.Stat(ready); err == nil {
+	if start(ready) == nil {
 		return ready, nil
+	}
+	if err := buildAfterTrivial(compiler, program, dir); err != nil {
+		return "", err
+	}
+	if err := os.Rename(filepath.Join(dir, "program"), ready); err != nil {
+		return "", noFolder(err)
+	}
+	return ready, nil
+}
+
+func cacheFolder(compiler, program string) (string, error) {
+	info, err := os.Stat(compiler)
+	if err != nil {
+		return "", hostFault("SYCL compiler: " + err.Error())
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", noFolder(err)
+	}
+	key := sha256.Sum256(fmt.Appendln(nil, compiler, info.Size(), info.ModTime().UnixNano(), flags, header, program))
+	dir := filepath.Join(cache, "clconform", "sycl", fmt.Sprintf("%x", key[:12]))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", noFolder(err)
+	}
+	return dir, nil
+}
+
+// buildAfterTrivial tells a broken compiler from one that is wrong about the program.
+func buildAfterTrivial(compiler, program, dir string) error {
+	broken := func(what string, err error) error {
+		return hostFault(fmt.Sprintf("SYCL compiler that works: %s %s: %v", filepath.Base(compiler), what, err))
+	}
+	if err := compile(compiler, trivialProgram, dir, trivialBuildTime); err != nil {
+		return broken("cannot build a trivial program", err)
+	}
+	trivialStart := start(filepath.Join(dir, "program"))
+
+	err := compile(compiler, program, dir, buildTime)
+	if failure, ok := errors.AsType[*toolFailure](err); ok {
+		if why := exhausted.FindString(failure.output + failure.ending.Error()); why != "" {
+			return hostFault(fmt.Sprintf("room on the host to build a SYCL program (%s): %v", why, failure))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if trivialStart != nil {
+		return broken("builds a trivial program that does not start", trivialStart)
+	}
+	return start(filepath.Join(dir, "program"))
+}
+
+// compile leaves the executable in dir, as "program".
+func compile(compiler, program, dir string, limit time.Duration) error {
+	executable := filepath.Join(dir, "program")
+	if err := os.RemoveAll(executable); err != nil {
+		return noFolder(err)
 	}
 	for name, content := range sources(program) {
 		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			return "", err
+			return noFolder(err)
 		}
 	}
 	// The SYCL runtime lies beside the compiler, where the dynamic linker need not look.
-	cmd := exec.Command(compiler, append(slices.Clone(flags), "-Wl,-rpath,"+filepath.Dir(compiler)+"/../lib")...)
-	cmd.Dir = dir
-	log, err := cmd.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		refused[dir] = buildError{fmt.Sprintf("%v\n%s", err, log)}
-		return "", refused[dir]
-	} else if err != nil {
-		return "", err
+	args := append(slices.Clone(flags), "-Wl,-rpath,"+filepath.Dir(compiler)+"/../lib")
+	output, err := hosttool.Tool{Path: compiler, Args: args, Dir: dir, Limit: limit}.Run()
+	if _, missing := os.Stat(executable); err == nil && missing != nil {
+		output, err = "", errors.New("it wrote no executable")
 	}
-	return ready, os.Rename(filepath.Join(dir, "program"), ready)
+	if err != nil {
+		return &toolFailure{compiling, output, err}
+	}
+	return nil
+}
+
+// start runs an executable without arguments, with which it ends before it has loaded any driver.
+func start(executable string) error {
+	output, err := hosttool.Tool{Path: executable, Limit: startTime}.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == statusUsage {
+		return nil
+	} else if err == nil {
+		err = errors.New("it is another program")
+	}
+	return &toolFailure{starting, output, err}
 }

@@ -26,7 +26,8 @@ func (r run) replay(more string) *harness.Export {
 	files["input"] = r.input
 	return &harness.Export{Files: files, Command: fmt.Sprintf(
 		`(c=$(command -v "${SYCL_COMPILER:-icpx}") || exit 2; "$c" %s -Wl,-rpath,"${c%%/*}/../lib" || exit 1; `+
-			`./program "$DEVICE" '' input output || { test $? = %d && exit 2; exit 1; }%s)`, strings.Join(flags, " "), lacking, more)}
+			`./program "$DEVICE" '' input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
+		strings.Join(flags, " "), statusDeviceLacks, statusHostLacks, more)}
 }
 
 // export follows the replay with the check's judge, as a C program over the replay's own output.

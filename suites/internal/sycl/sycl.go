@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,16 +14,21 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/text/plain"
 )
 
 // Label marks the cases that need a SYCL compiler.
 const Label harness.Label = "sycl"
 
-// Patience is for a test whose first case waits for the compiler.
+// Patience is for a case that waits while the driver compiles its kernels in a new process.
 const Patience = 10
 
-// lacking is the exit status of a program that needs what the device does not have.
-const lacking = 77
+// The exit statuses of child.hpp.txt. With those that tell of a lack, the last line printed names what is lacking.
+const (
+	statusUsage       = 64
+	statusDeviceLacks = 77
+	statusHostLacks   = 78
+)
 
 var spirv = harness.Need{Feature: "SPIR-V", Met: func(d *cl.Device) bool {
 	return (d.Version >= 210 || d.Has("cl_khr_il_program")) && strings.Contains(d.Text(cl.DeviceILVersion), "SPIR-V")
@@ -34,14 +40,18 @@ func Compiler(t *harness.T) string {
 	if err != nil && t.Settings().SYCLCompiler == "" {
 		t.SkipWithout("SYCL compiler (--sycl-compiler, or icpx on PATH)")
 	}
-	harness.Do(err)
+	if err != nil {
+		t.SkipWithout("SYCL compiler: " + err.Error())
+	}
 	t.Require(spirv)
 	return harness.Must(filepath.Abs(path))
 }
 
+const failsOrDies = "a valid SYCL program fails or dies"
+
 // Run has a program change the blobs, and gives them to judge as it left them. A check that judge fails is exported
 // with the program; it must be of Values among those blobs, or have a Judge. A program that does not build, or dies,
-// fails the case.
+// fails the case, unless the host is at fault.
 func Run(t *harness.T, program string, blobs [][]byte, judge func(blobs [][]byte)) {
 	r := run{program: program, device: t.Device()}
 	for _, blob := range blobs {
@@ -51,32 +61,33 @@ func Run(t *harness.T, program string, blobs [][]byte, judge func(blobs [][]byte
 	fail := func(cause, seen string) {
 		t.Check(harness.Check{Cause: cause, Got: harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"}, Export: r.replay("")})
 	}
-	executable, err := build(Compiler(t), program)
-	if refusal, ok := errors.AsType[buildError](err); ok {
-		fail("a valid SYCL program does not build", refusal.log)
-		return
-	}
-	harness.Do(err)
-
-	dir := harness.Must(os.MkdirTemp("", "clconform-sycl-"))
-	defer os.RemoveAll(dir)
-	harness.Do(os.WriteFile(filepath.Join(dir, "input"), r.input, 0o600))
-	cmd := exec.Command(executable, r.device.Name, r.device.DriverVersion, "input", "output")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ONEAPI_DEVICE_SELECTOR=opencl:*")
-	printed, err := cmd.CombinedOutput()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		text := strings.TrimSpace(string(printed))
-		if exit.ExitCode() == lacking {
-			t.Skip(text[strings.LastIndexByte(text, '\n')+1:])
+	executable, err := r.build(t)
+	if failure, ok := errors.AsType[*toolFailure](err); ok {
+		cause := failsOrDies
+		if failure.step == compiling {
+			cause = "a valid SYCL program does not build"
 		}
-		fail("a valid SYCL program fails or dies", exit.Error()+"\n"+text)
+		fail(cause, fmt.Sprintf("%v\n%s", failure.ending, failure.output))
 		return
 	}
-	harness.Do(err)
+	skipIfHostFails(t, err)
 
-	r.output = harness.Must(os.ReadFile(filepath.Join(dir, "output")))
+	printed, err := r.execute(executable)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		lacking := printed[strings.LastIndexByte(printed, '\n')+1:]
+		switch exit.ExitCode() {
+		case statusDeviceLacks:
+			t.Skip(lacking)
+		case statusHostLacks:
+			t.SkipWithout(lacking)
+		}
+		fail(failsOrDies, exit.Error()+"\n"+printed)
+		return
+	}
+	skipIfHostFails(t, err)
+
 	if len(r.output) != len(r.input) {
-		fail("a valid SYCL program fails or dies", "its output is not of the size of its input")
+		fail(failsOrDies, "its output is not of the size of its input")
 		return
 	}
 	after, at := make([][]byte, len(blobs)), 0
@@ -91,4 +102,37 @@ type run struct {
 	program       string
 	device        *cl.Device
 	input, output []byte
+}
+
+func skipIfHostFails(t *harness.T, err error) {
+	if fault, ok := errors.AsType[hostFault](err); ok {
+		t.SkipWithout(plain.Line(string(fault)))
+	}
+	harness.Do(err)
+}
+
+func (r *run) build(t *harness.T) (executable string, err error) {
+	compiler := Compiler(t)
+	t.AwaitHost(func() { executable, err = build(compiler, r.program) })
+	return executable, err
+}
+
+// execute sets the run's output, and gives what the program printed. The error is an [*exec.ExitError] or a [hostFault].
+func (r *run) execute(executable string) (string, error) {
+	dir, err := os.MkdirTemp("", "clconform-sycl-")
+	if err != nil {
+		return "", noFolder(err)
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, "input"), r.input, 0o600); err != nil {
+		return "", noFolder(err)
+	}
+	cmd := exec.Command(executable, r.device.Name, r.device.DriverVersion, "input", "output")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ONEAPI_DEVICE_SELECTOR=opencl:*")
+	printed, err := cmd.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return "", hostFault("way to start a SYCL program: " + err.Error())
+	}
+	r.output, _ = os.ReadFile(filepath.Join(dir, "output")) // the caller finds a missing one too short
+	return strings.TrimSpace(string(printed)), err
 }
