@@ -40,7 +40,10 @@ type Case struct {
 	Batched bool
 	// Patience multiplies the time limit, if above 1.
 	Patience int
-	Run      func(*T)
+	// ImplementationDefined is set if the specification leaves open what becomes of the case's call. Whatever goes wrong
+	// is then a warning, a crash or a hang included.
+	ImplementationDefined bool
+	Run                   func(*T)
 	// File stands in for Run in a case that was read from a user's file.
 	File *FromFile
 }
@@ -67,6 +70,9 @@ type Test[P any] struct {
 	Batched  bool
 	Patience int
 	Run      func(*T, P)
+
+	// ImplementationDefined tells for which cases to set [Case.ImplementationDefined].
+	ImplementationDefined func(P) bool
 }
 
 // Declaration is a [Test] of any parameter type, or a single [Case].
@@ -98,6 +104,7 @@ func (t Test[P]) expand(choose bool) []Case {
 		if t.Program != nil {
 			c.Program = t.Program(p)
 		}
+		c.ImplementationDefined = t.ImplementationDefined != nil && t.ImplementationDefined(p)
 		cases[i] = c
 	}
 	return cases

@@ -80,7 +80,7 @@ func NewSession(context *cl.Context, observer Observer) *Session {
 func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
-	t := &T{session: s, c: c, settings: settings}
+	t := &T{session: s, c: c, settings: settings, advisory: c.ImplementationDefined}
 	defer t.Device().Watch(t.uses)()
 	t.guard(func() {
 		Do(s.trimBuilds())

@@ -112,6 +112,10 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 	d, died := errors.AsType[*death](err)
 	if died {
 		outcome = w.obituary(c, d, began)
+		if r := &outcome.Result; c.ImplementationDefined && r.Status != reports.Error {
+			r.Status, r.Symptom = reports.Warn, ""
+			r.Message += "\nThe specification leaves open what becomes of this call."
+		}
 		if settings.Bench {
 			outcome.Result.Kind = reports.KindBench
 		}
