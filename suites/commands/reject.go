@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"slices"
+
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/suites/internal/sequences"
@@ -14,6 +16,20 @@ type badCall struct {
 }
 
 func (b badCall) String() string { return b.name }
+
+// wrongKinds names the bad calls that give an object where another kind is due, such as an image for a buffer. Their only
+// rule is that the object "is not a valid" one of that kind. The glossary's "Valid Object" demands a check for NULL alone,
+// and makes what happens with any other invalid object implementation-defined.
+var wrongKinds = []string{"buffer_read_as_image", "image_read_as_buffer", "sub_buffer_of_image", "set_a_command"}
+
+func (b badCall) wrongKind() bool { return slices.Contains(wrongKinds, b.name) }
+
+func (b badCall) cause() string {
+	if b.wrongKind() {
+		return "an object of the wrong kind is not refused as invalid"
+	}
+	return "a bad call is not refused with the right code"
+}
 
 // stage makes good objects for a bad call.
 type stage struct {
@@ -33,9 +49,11 @@ func rejects(name string, rule harness.Rule, needs []harness.Need, calls []badCa
 		Rule:   rule,
 		Params: harness.Cross(harness.Over("", func(b *badCall) *badCall { return b }, calls...)),
 		Needs:  harness.Always[badCall](needs...),
+
+		ImplementationDefined: badCall.wrongKind,
 		Run: func(t *harness.T, b badCall) {
 			err := b.call(stage{t.CL(), t})
-			if !t.Code("a bad call is not refused with the right code", "", err, b.want) && err == nil {
+			if !t.Code(b.cause(), "", err, b.want) && err == nil {
 				t.Spoil() // it may have gone out of bounds
 				return
 			}
