@@ -58,7 +58,8 @@ func (t *T) CheckClaim(p cl.Param) bool {
 		if len(number) == Uint32.Size() {
 			got.Scalar = Uint32
 		}
-		if !t.Check(Check{Cause: q.CName() + " is below the specification's minimum", Where: claims.Describe(d), Rule: claimRule, Got: got}) {
+		cause := q.CName() + " is below the specification's minimum"
+		if !t.Check(Check{Cause: cause, Where: q.Grounds(d), Rule: claimRule, Got: got}) {
 			return false
 		}
 	}

@@ -30,6 +30,8 @@ type Query struct {
 	// Least, if set, gives the minimum. For a list, it holds for each of the first Count sizes.
 	Least func(*cl.Device) int
 	Count int
+	// LeastInCTS, if set, gives the minimum that OpenCL-CTS tests for, which may be lower.
+	LeastInCTS func(*cl.Device) int
 }
 
 func (q Query) String() string { return strings.ToLower(q.Name) }
@@ -65,6 +67,16 @@ func (q Query) Minimum(d *cl.Device) int {
 		return 0
 	}
 	return q.Least(d)
+}
+
+// Grounds words what the minimum depends on, and where OpenCL-CTS demands less. A vendor whose device passes there
+// would otherwise take the failure for a mistake of ours.
+func (q Query) Grounds(d *cl.Device) string {
+	if q.LeastInCTS == nil || q.LeastInCTS(d) >= q.Minimum(d) {
+		return Describe(d)
+	}
+	return fmt.Sprintf("%s; the specification demands %d, although OpenCL-CTS demands only %d",
+		Describe(d), q.Minimum(d), q.LeastInCTS(d))
 }
 
 // Numbers cuts an answer into the numbers that the minimum holds for. One that is missing is 0.

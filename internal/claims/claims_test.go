@@ -164,3 +164,29 @@ func TestMinimumsFollowTheVersionAndProfile(t *testing.T) {
 		NewWithT(t).Expect(q.Minimum(device.device(t))).To(Equal(c.least), "%+v", c)
 	}
 }
+
+func TestALowerMinimumInTheCTSIsTold(t *testing.T) {
+	for _, c := range []struct {
+		version, profile string
+		param            cl.Param
+		ending           string
+	}{
+		{"3.0", "FULL", cl.DeviceMaxWriteImageArgs, "demands 64, although OpenCL-CTS demands only 8"},
+		{"3.0", "EMBEDDED", cl.DeviceMaxWriteImageArgs, "demands 8, although OpenCL-CTS demands only 1"},
+		{"2.0", "FULL", cl.DeviceImage2DMaxWidth, "demands 16384, although OpenCL-CTS demands only 8192"},
+		{"3.0", "FULL", cl.DeviceImage2DMaxHeight, "demands 16384, although OpenCL-CTS demands only 8192"},
+		{"3.0", "EMBEDDED", cl.DeviceImage3DMaxDepth, "demands 2048, although OpenCL-CTS demands only 0"},
+		{"2.0", "FULL", cl.DeviceMaxReadWriteImageArgs, "demands 64, although OpenCL-CTS demands only 1"},
+		{"3.0", "FULL", cl.DeviceMaxMemAllocSize, "demands 1073741824, although OpenCL-CTS demands only 134217728"},
+		{"1.2", "FULL", cl.DeviceMaxWriteImageArgs, "of the full profile"},
+		{"3.0", "EMBEDDED", cl.DeviceImage2DMaxWidth, "of the embedded profile"},
+		{"3.0", "FULL", cl.DeviceLocalMemSize, "of the full profile"},
+	} {
+		device := plainest.with(answers{
+			cl.DeviceVersion: text("OpenCL " + c.version), cl.DeviceProfile: text(c.profile + "_PROFILE"),
+			cl.DeviceImageSupport: number(1), cl.DeviceGlobalMemSize: number(8 * gib),
+		})
+		q, _ := Find(c.param)
+		NewWithT(t).Expect(q.Grounds(device.device(t))).To(HaveSuffix(c.ending))
+	}
+}

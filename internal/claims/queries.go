@@ -32,7 +32,7 @@ var queries = []Query{
 	{Param: cl.DeviceAddressBits, Name: "ADDRESS_BITS", Least: always(32)},
 	{Param: cl.DeviceGlobalMemSize, Name: "GLOBAL_MEM_SIZE", Least: smallestAllocation.of},
 	{Param: cl.DeviceGlobalMemCacheSize, Name: "GLOBAL_MEM_CACHE_SIZE", Least: always(0)},
-	{Param: cl.DeviceMaxMemAllocSize, Name: "MAX_MEM_ALLOC_SIZE", Least: leastAllocation},
+	{Param: cl.DeviceMaxMemAllocSize, Name: "MAX_MEM_ALLOC_SIZE", Least: leastAllocation, LeastInCTS: allocationInCTS.of},
 	{Param: cl.DeviceMemBaseAddrAlign, Name: "MEM_BASE_ADDR_ALIGN", Least: leastAlignment},
 	{Param: cl.DeviceLocalMemSize, Name: "LOCAL_MEM_SIZE", Least: minimum{full: 32 * kib, embedded: kib}.of},
 	{Param: cl.DeviceMaxConstantBufferSize, Name: "MAX_CONSTANT_BUFFER_SIZE", Least: minimum{full: 64 * kib, embedded: kib}.of},
@@ -59,23 +59,32 @@ var queries = []Query{
 	},
 
 	{Subject: Images, Param: cl.DeviceImageSupport, Name: "IMAGE_SUPPORT"},
-	image(cl.DeviceImage2DMaxWidth, "IMAGE2D_MAX_WIDTH", side2D.of),
-	image(cl.DeviceImage2DMaxHeight, "IMAGE2D_MAX_HEIGHT", side2D.of),
-	image(cl.DeviceImage3DMaxWidth, "IMAGE3D_MAX_WIDTH", side3D.of),
-	image(cl.DeviceImage3DMaxHeight, "IMAGE3D_MAX_HEIGHT", side3D.of),
-	image(cl.DeviceImage3DMaxDepth, "IMAGE3D_MAX_DEPTH", side3D.of),
+	image(cl.DeviceImage2DMaxWidth, "IMAGE2D_MAX_WIDTH", side2D.of).inCTS(side2D.before),
+	image(cl.DeviceImage2DMaxHeight, "IMAGE2D_MAX_HEIGHT", side2D.of).inCTS(side2D.before),
+	image(cl.DeviceImage3DMaxWidth, "IMAGE3D_MAX_WIDTH", side3D.of).inCTS(side3D.before),
+	image(cl.DeviceImage3DMaxHeight, "IMAGE3D_MAX_HEIGHT", side3D.of).inCTS(side3D.before),
+	image(cl.DeviceImage3DMaxDepth, "IMAGE3D_MAX_DEPTH", side3D.of).inCTS(side3D.before),
 	image(cl.DeviceImageMaxBufferSize, "IMAGE_MAX_BUFFER_SIZE", minimum{full: 65536, embedded: 2048}.of),
 	image(cl.DeviceImageMaxArraySize, "IMAGE_MAX_ARRAY_SIZE", minimum{full: 2048, embedded: 256}.of),
 	image(cl.DeviceMaxSamplers, "MAX_SAMPLERS", minimum{full: 16, embedded: 8}.of),
 	image(cl.DeviceMaxReadImageArgs, "MAX_READ_IMAGE_ARGS", minimum{full: 128, embedded: 8}.of),
-	image(cl.DeviceMaxWriteImageArgs, "MAX_WRITE_IMAGE_ARGS", writeImageArgs.of),
-	{Subject: Images, Param: cl.DeviceMaxReadWriteImageArgs, Name: "MAX_READ_WRITE_IMAGE_ARGS", Needs: version(200), Least: leastReadWriteImages},
+	image(cl.DeviceMaxWriteImageArgs, "MAX_WRITE_IMAGE_ARGS", writeImageArgs.of).inCTS(writeImageArgs.before),
+	{
+		Subject: Images, Param: cl.DeviceMaxReadWriteImageArgs, Name: "MAX_READ_WRITE_IMAGE_ARGS", Needs: version(200),
+		Least: leastReadWriteImages, LeastInCTS: always(1),
+	},
 	{Subject: Images, Param: cl.DeviceImagePitchAlignment, Name: "IMAGE_PITCH_ALIGNMENT", Needs: imagesFromBuffers, Least: always(1)},
 	{Subject: Images, Param: cl.DeviceImageBaseAddressAlignment, Name: "IMAGE_BASE_ADDRESS_ALIGNMENT", Needs: imagesFromBuffers, Least: always(1)},
 }
 
 func image(p cl.Param, name string, least func(*cl.Device) int) Query {
 	return Query{Subject: Images, Param: p, Name: name, Needs: images, Least: least}
+}
+
+// inCTS gives a query the minimum that OpenCL-CTS has in test_api_min_max.cpp. For images that is still OpenCL 1.2's.
+func (q Query) inCTS(least minimum) Query {
+	q.LeastInCTS = least.of
+	return q
 }
 
 // minimum depends on the profile.
@@ -107,6 +116,7 @@ var (
 
 	// The versions give several floors for an allocation, and these are the lowest.
 	smallestAllocation = minimum{full: 32 * mib, embedded: mib}
+	allocationInCTS    = minimum{full: 128 * mib, embedded: mib}
 )
 
 func leastAllocation(d *cl.Device) int {
