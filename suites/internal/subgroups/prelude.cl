@@ -16,6 +16,11 @@
 #define BLOCK_READ(n) JOIN(intel_sub_group_block_read, SUFFIX, n)
 #define BLOCK_WRITE(n) JOIN(intel_sub_group_block_write, SUFFIX, n)
 
+// The attribute noinline is Clang's, and no part of OpenCL C.
+#ifndef __has_attribute
+#define noinline
+#endif
+
 // Some compilers inline any function that is short and has no branches, whatever its attributes. This loop never runs.
 #define STAY_OUT_OF_LINE(memory, zero) for (uint i = 0; i < zero; i++) memory[i] = memory[i] * i + 1
 
