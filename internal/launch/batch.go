@@ -49,6 +49,9 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 		compared := false
 		t.Sub(j.Program.Name, func() {
 			t.Require(needs[i]...)
+			if padsMore(t, j.Program, b.Mode) {
+				return
+			}
 			if program := built[kernels[i]]; program != nil {
 				Offer(t, j, b.Mode)
 				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))

@@ -42,8 +42,16 @@ __attribute__((noinline)) item gather(global uint *spare, uint zero)
 	return me;
 }
 
-KERNEL void ids(global item *items, uint room)
+KERNEL void ids(global uint *items, uint room)
 {
-	items[GROUP_ID * room + LOCAL_ID] = gather((global uint *)items, room >> 16);
+	item found = gather(items, room >> 16);
+	// A compiler may pad the struct, so the host is not given it whole.
+	global uint *me = items + 6 * (GROUP_ID * room + LOCAL_ID);
+	me[0] = found.sub_group;
+	me[1] = found.lane;
+	me[2] = found.size;
+	me[3] = found.max_size;
+	me[4] = found.count;
+	me[5] = found.enqueued;
 }
 #endif

@@ -154,6 +154,10 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/global-offset-reads-zero", Inject: miscompile(`get_global_offset\(2\)`, "0")},
 	{Name: "kernelwriter/helper-sees-global-id-as-local", Inject: miscompile(`(?s)(\(noinline[^}]*?)get_local_id`, "${1}get_global_id")},
 	{Name: "kernelwriter/packed-ignored", Inject: miscompile(`__attribute__\(\(packed\)\)`, "")},
+	{
+		Name:   "kernelwriter/struct-members-misaligned",
+		Inject: miscompile(`(typedef struct \{.*) \} (s\d)`, "$1 } __attribute__((packed)) $2"),
+	},
 	{Name: "kernelwriter/store-to-argument-lost", Inject: miscompile(`(?m)^ +a\d+_data = .*$`, "")},
 	{Name: "kernelwriter/pointer-choice-lost", Inject: miscompile(`(?m)^ {8}t\d+_p = &.*$`, "")},
 	{Name: "kernelwriter/atomic-or-is-xor", Inject: miscompile(`atomic_or\(`, "atomic_xor(")},
@@ -170,6 +174,10 @@ var kernelwriter = []Fault{
 		Name:   "kernelwriter/fmin-prefers-the-other-zero",
 		Legal:  true,
 		Inject: miscompile(`= (fmin|fmax)\(A, A\)`, "= $1($3, $2)"),
+	},
+	{
+		Name: "kernelwriter/structs-padded-more", Legal: true,
+		Inject: miscompile(`(typedef struct \{.*) \} (s\d)`, "$1 char more[16]; } $2"),
 	},
 	{Name: "kernelwriter/alignment-capped", Legal: true, Inject: miscompile(`aligned\(\d+\)`, "aligned(8)")},
 	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: disclaimAndFlush},

@@ -29,7 +29,10 @@
 #define WINDOW_local(T, n) ROOM_local(T, n); FILL(local, T, n)
 #define WINDOW_private(T, n) ROOM_private(T, n); FILL(private, T, n)
 #define WINDOW_generic(T, n) ROOM_generic(T, n); FILL(, T, n)
-#define FILL(space, T, n) struct window { T all[n]; }; *(space struct window *)room = ARGUMENT(a, struct window)
+// The struct is packed, since a compiler may pad any other.
+#define FILL(space, T, n) \
+	struct __attribute__((packed, aligned(sizeof(T)))) window { T all[n]; }; \
+	*(space struct window *)room = ARGUMENT(a, struct window)
 #define KEEP(space) RESULT(struct window) = *(space struct window *)room
 
 #ifdef SHARED

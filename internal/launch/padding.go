@@ -1,0 +1,176 @@
+package launch
+
+import (
+	"fmt"
+	"slices"
+
+	"clconform/ckw"
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/reference/tile"
+)
+
+// The interpreter gives a struct the least padding that aligns its members. C99 6.7.2.1 allows more, and OpenCL C adds
+// only the alignment of each type. So before a job that can see padding runs, the device is asked for its own layout.
+
+// layout is where a device puts the members of one aggregate.
+type layout struct {
+	size    int
+	offsets []int
+}
+
+// padsMore warns if the device lays out a program's aggregates legally, but not with the least padding. The program
+// must then not run: its expected values do not hold, and it may pass the ends of its buffers. An illegal layout is left
+// for the program itself to show.
+func padsMore(t *harness.T, p *tile.Program, m harness.BuildMode) bool {
+	if !seesPadding(p) {
+		return false
+	}
+	measured := measure(t, p.Aggregates, m)
+	if measured == nil || !legal(p.Aggregates, measured) {
+		return false
+	}
+	sizes := harness.Must(tile.SizesOf(p.Aggregates))
+	for i, seen := range measured {
+		if least := leastLayout(sizes, tile.Form{Aggregate: i + 1}); !seen.equal(least) {
+			t.Advise(func() {
+				t.Check(harness.Check{
+					Cause: "a struct or union has another padding than the least, so its program cannot be judged",
+					Where: fmt.Sprintf("aggregate %d, of %v", i+1, p.Aggregates[i].Members),
+					Got:   harness.Finding{Seen: seen.String(), Acceptable: least.String()},
+				})
+			})
+			return true
+		}
+	}
+	return false
+}
+
+func (l layout) equal(other layout) bool {
+	return l.size == other.size && slices.Equal(l.offsets, other.offsets)
+}
+
+func (l layout) String() string {
+	return fmt.Sprintf("%d bytes, with members at %v", l.size, l.offsets)
+}
+
+func leastLayout(sizes tile.Sizes, f tile.Form) layout {
+	l := layout{size: sizes.Size(f)}
+	for number := range sizes.Members(f) {
+		_, offset := sizes.Member(f, number)
+		l.offsets = append(l.offsets, offset)
+	}
+	return l
+}
+
+// seesPadding tells whether a program measures an aggregate, shares one with the host, or has one in a union.
+func seesPadding(p *tile.Program) bool {
+	if !slices.ContainsFunc(p.Aggregates, func(a tile.Aggregate) bool { return !a.Packed }) {
+		return false
+	}
+	for s := range p.Statements() {
+		if (s.Op == tile.SizeOf || s.Op == tile.OffsetOf) && p.FormOf(s.Args[0]).Aggregate != 0 {
+			return true
+		}
+	}
+	isAggregate := func(f tile.Form) bool { return f.Aggregate != 0 }
+	isPassed := func(t tile.Tile) bool { return t.Kind == tile.Passed && isAggregate(t.Form) }
+	overlays := func(a tile.Aggregate) bool { return a.Union && slices.ContainsFunc(a.Members, isAggregate) }
+	return slices.ContainsFunc(p.Tiles, isPassed) || slices.ContainsFunc(p.Aggregates, overlays)
+}
+
+// measure has a kernel store each aggregate's size and offsets. It gives nil if that kernel does not build.
+func measure(t *harness.T, aggregates []tile.Aggregate, m harness.BuildMode) (layouts []layout) {
+	j := measuring(aggregates)
+	k := harness.Must(ckw.Emit(j.Program))
+	if !meets(t.Device(), room(j.Program, k)) {
+		return nil
+	}
+	program, err := t.ProgramAs(m, k.Source, "")
+	if err != nil {
+		return nil
+	}
+	numbers := cl.View[uint32](Execute(t, program, k, j)[0])
+	for _, a := range aggregates {
+		l := layout{size: int(numbers[0])}
+		for _, offset := range numbers[1:][:len(a.Members)] {
+			l.offsets = append(l.offsets, int(offset))
+		}
+		layouts, numbers = append(layouts, l), numbers[1+len(a.Members):]
+	}
+	return layouts
+}
+
+// measuring returns the job of [measure]. It takes addresses within its arguments, and never reads or writes them.
+func measuring(aggregates []tile.Aggregate) Job {
+	count := 0
+	for _, a := range aggregates {
+		count += 1 + len(a.Members)
+	}
+	w, sizes := ckw.New("measure_layout"), harness.Must(tile.SizesOf(aggregates))
+	out := w.Pass("out", tile.GlobalSpace, tile.Vector(tile.Uint32, 1).Array(count), tile.Uint32)
+	tensors := []tile.Tensor{tile.NewTensor(tile.Uint32, count)}
+	number, stored := w.Tile("number", tile.Uint32, 1, 1), 0
+	store := func() {
+		w.Write(out.Index(w.Int(stored)), number)
+		stored++
+	}
+	for _, a := range aggregates {
+		f := w.Aggregate(a)
+		object := w.Pass("object", tile.GlobalSpace, f.Array(1), tile.Uint8).Index(w.Int(0))
+		tensors = append(tensors, tile.NewTensor(tile.Uint8, sizes.Size(f)))
+		w.SizeOf(number, object)
+		store()
+		for i, member := range a.Members {
+			start := object.Member(i)
+			if member.Length > 0 {
+				start = start.Index(w.Int(0))
+			}
+			w.OffsetOf(number, start)
+			store()
+		}
+	}
+	one := [3]int{1, 1, 1}
+	return Job{Program: harness.Must(w.Program()), Launch: tile.Launch{Global: one, Local: one, Tensors: tensors}}
+}
+
+// legal tells whether C99 6.7.2.1 and OpenCL C's "Alignment of Types" allow the layouts. A packed aggregate has no choice.
+func legal(aggregates []tile.Aggregate, layouts []layout) bool {
+	// A compiler may cap the alignment that an attribute asks for.
+	natural := slices.Clone(aggregates)
+	for i := range natural {
+		natural[i].Aligned = 0
+	}
+	sizes := harness.Must(tile.SizesOf(natural))
+	sizeOf := func(f tile.Form) int {
+		if f.Aggregate == 0 {
+			return sizes.Size(f)
+		}
+		return layouts[f.Aggregate-1].size * max(f.Length, 1)
+	}
+	for i, a := range aggregates {
+		l, whole := layouts[i], tile.Form{Aggregate: i + 1}
+		if a.Packed {
+			if !slices.Equal(l.offsets, leastLayout(sizes, whole).offsets) || a.Aligned == 0 && l.size != sizes.Size(whole) {
+				return false
+			}
+			continue
+		}
+		end := 0
+		for number, member := range a.Members {
+			offset := l.offsets[number]
+			inPlace := offset >= end && offset%sizes.Alignment(member) == 0
+			if a.Union || number == 0 {
+				inPlace = offset == 0
+			}
+			if !inPlace {
+				return false
+			}
+			end = max(end, offset+sizeOf(member))
+		}
+		if l.size < end || l.size%sizes.Alignment(whole) != 0 {
+			return false
+		}
+	}
+	return true
+}
