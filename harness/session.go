@@ -85,7 +85,7 @@ func NewSession(context *cl.Context, observer Observer) *Session {
 func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
-	t := &T{session: s, c: c, settings: settings, failures: failures{}}
+	t := &T{session: s, c: c, settings: settings, failures: failures{}, advisory: c.ImplementationDefined}
 	defer t.Device().Watch(t.uses)()
 	t.guard(func() {
 		Do(s.trimBuilds(cachedPrograms))

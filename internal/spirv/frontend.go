@@ -1,14 +1,11 @@
 package spirv
 
 import (
-	"context"
-	"errors"
 	"os"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"clconform/internal/text/headers"
 	"clconform/internal/text/plain"
@@ -42,9 +39,6 @@ type FrontEnd struct {
 	validator string // empty if there is none
 }
 
-// timeLimit is for all the programs that make one module.
-const timeLimit = 2 * time.Minute
-
 // Find takes the user's program, or with "" looks on PATH. The error is a [*NoModule].
 func Find(own string) (f FrontEnd, err error) {
 	f.validator, _ = exec.LookPath("spirv-val")
@@ -66,18 +60,12 @@ func (f FrontEnd) Compile(j Job) ([]byte, error) {
 	if module := entry.module(); j.Target.fit(module) == nil {
 		return module, nil
 	}
-	if reason := entry.refusal(); reason != "" {
-		return nil, &NoModule{errors.New(reason)}
-	}
 	module, err := f.make(j)
-	if err == nil {
-		entry.write(moduleEnding, module)
-		return module, nil
+	if err != nil {
+		return nil, &NoModule{err}
 	}
-	if f.own == "" { // the user's may be mended at any moment, in a file that it calls
-		entry.write(refusalEnding, []byte(err.Error()))
-	}
-	return nil, &NoModule{err}
+	entry.write(module)
+	return module, nil
 }
 
 // The files of a scratch folder.
@@ -89,34 +77,41 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	s := scratch{ctx: ctx, dir: dir, environment: j.Target.environment()}
 	if _, err := headers.Copy(j.Options, dir); err != nil {
 		return nil, err
 	}
+	s := scratch{dir: dir, environment: j.Target.environment()}
 
-	switch err = s.write(sourceFile, []byte(j.Source)); {
-	case err != nil:
-	case f.own != "":
-		err = s.run(f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
-	default:
-		err = f.clang.compile(s, j)
-	}
+	binary, err := f.translate(s, j)
 	if err != nil {
 		return nil, err
 	}
-	module, err := s.read(moduleFile)
+	m, err := parse(binary)
 	if err != nil {
-		return nil, errors.New("the front end wrote no file")
-	}
-	if err := j.Target.fit(module); err != nil {
 		return nil, err
 	}
-	if f.Validates() {
-		err = s.run(f.validator, moduleFile)
+	if f.own == "" {
+		m.mend()
 	}
-	return module, err
+	j.Target.conform(&m)
+	binary = m.bytes()
+	if err := j.Target.fit(binary); err != nil || !f.Validates() {
+		return binary, err
+	}
+	if err := s.write(moduleFile, binary); err != nil {
+		return nil, err
+	}
+	return binary, s.run(f.validator, "--target-env", m.validatorEnvironment(), moduleFile)
+}
+
+func (f FrontEnd) translate(s scratch, j Job) ([]byte, error) {
+	if err := s.write(sourceFile, []byte(j.Source)); err != nil {
+		return nil, err
+	}
+	if f.own != "" {
+		return s.produce(moduleFile, f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
+	}
+	return f.clang.compile(s, j)
 }
 
 var (

@@ -1,10 +1,10 @@
 package spirv
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"clconform/harness/cl"
+	"clconform/internal/hosttool"
 	"clconform/internal/text/headers"
 )
 
@@ -54,14 +55,11 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 	if err := s.write(sourceFile, []byte(source)); err != nil {
 		return Inspection{}, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), inspectionLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, compiler, inspectionArguments(d, arguments)...)
-	cmd.Dir, cmd.WaitDelay = dir, time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return Inspection{Errors: diagnostics(string(output))}, nil
+	clang := hosttool.Tool{Path: compiler, Args: inspectionArguments(d, arguments), Dir: dir, Limit: inspectionLimit}
+	if output, err := clang.Run(); err != nil {
+		return Inspection{Errors: diagnostics(output)}, nil
 	}
-	text, err := s.read(textFile)
+	text, err := os.ReadFile(filepath.Join(dir, textFile))
 	if err != nil {
 		return Inspection{}, nil // a program of that name which is no clang
 	}
