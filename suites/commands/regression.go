@@ -20,5 +20,8 @@ var regression = harness.Test[string]{
 	Params: kept.Findings{FS: regressions}.Params(),
 	Run: func(t *harness.T, name string) {
 		fuzz.CheckKept(t, sequences.Target{}, kept.Findings{FS: regressions}.Saved(name))
+		if t.Failed() {
+			t.Spoil() // nobody knows what else the fault has written to
+		}
 	},
 }

@@ -45,7 +45,12 @@ const guard = 192
 func transfer(name, section string, set harness.Params[params], run func(*harness.T, params)) test {
 	return test{
 		Name: "transfer/" + name, Rule: harness.API(section), Labels: syclLabels, Params: set,
-		Run: forEachType(run),
+		Run: forEachType(func(t *harness.T, p params) {
+			run(t, p)
+			if t.Failed() {
+				t.Spoil() // texels that missed their place may have landed in the driver's own memory
+			}
+		}),
 	}
 }
 
@@ -167,14 +172,6 @@ func copyToBuffer(t *harness.T, p params) {
 		harness.Do(image.CopyImageToBuffer(buffer, box, guard))
 		judgeRegion(t, "wrong texel copied to a buffer", m, box, before, t.Read(buffer, len(before)), l)
 	})
-	spoilIfFailed(t)
-}
-
-// spoilIfFailed follows a copy: texels that missed their place may have landed in the driver's own memory.
-func spoilIfFailed(t *harness.T) {
-	if t.Failed() {
-		t.Spoil()
-	}
 }
 
 func copyFromBuffer(t *harness.T, p params) {
@@ -208,7 +205,6 @@ func copyRegions(t *harness.T, p params) {
 		viewOf(want).from(to).copyFrom(viewOf(m).from(box.Origin), box.Region)
 		judgeTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v of a %v image", to, box, m), want, viewOf(download(target, want)))
 	})
-	spoilIfFailed(t)
 }
 
 // copyWithin copies between regions of one image that lie apart along one axis only.

@@ -64,7 +64,11 @@ func (c *Composer) Check(t *harness.T, watchers ...Watcher) bool {
 		}
 	}
 	harness.Do(c.Conclude())
-	return play(t, c.claims, c.Model, watchers)
+	right := play(t, c.claims, c.Model, watchers)
+	if t.Failed() {
+		t.Spoil() // bytes that missed their place may have landed in the driver's own memory
+	}
+	return right
 }
 
 // MakeAll creates the sequence's objects on the device, none of which is SVM, and plays no step.
