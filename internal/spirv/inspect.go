@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -47,11 +48,10 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 		return Inspection{}, err
 	}
 	defer os.RemoveAll(dir)
-	s := scratch{dir: dir}
 	if _, err := headers.Copy(strings.Join(arguments, " "), dir); err != nil {
 		return Inspection{}, err
 	}
-	if err := s.write(sourceFile, []byte(source)); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600); err != nil {
 		return Inspection{}, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), inspectionLimit)
@@ -61,7 +61,7 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return Inspection{Errors: diagnostics(string(output))}, nil
 	}
-	text, err := s.read(textFile)
+	text, err := os.ReadFile(filepath.Join(dir, textFile))
 	if err != nil {
 		return Inspection{}, nil // a program of that name which is no clang
 	}
