@@ -48,11 +48,10 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 		return Inspection{}, err
 	}
 	defer os.RemoveAll(dir)
-	s := scratch{dir: dir}
 	if _, err := headers.Copy(strings.Join(arguments, " "), dir); err != nil {
 		return Inspection{}, err
 	}
-	if err := s.write(sourceFile, []byte(source)); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600); err != nil {
 		return Inspection{}, err
 	}
 	clang := hosttool.Tool{Path: compiler, Args: inspectionArguments(d, arguments), Dir: dir, Limit: inspectionLimit}
