@@ -55,6 +55,18 @@ func (s Status) Title() string {
 	return strings.ToUpper(string(s[:1])) + string(s[1:])
 }
 
+// Harm is what a fault does to an application.
+type Harm string
+
+// The kinds of harm, the worst first.
+const (
+	WrongResult Harm = "wrong_result"
+	Death       Harm = "death"   // a crash or a hang on valid input
+	Refusal     Harm = "refusal" // of a valid call or program
+	WrongText   Harm = "wrong_text"
+	WrongAnswer Harm = "wrong_answer" // to a query or to an invalid call, a crash on such a call included
+)
+
 // Kind tells the lines of a results file apart.
 type Kind string
 
@@ -84,6 +96,8 @@ type Run struct {
 	Layers  string   `json:"layers,omitempty"`  // the value of OPENCL_LAYERS
 	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
 	Claims map[int][]string `json:"claims,omitempty"`
+	// Startup holds what the driver of each device printed when it started, by the device's ID.
+	Startup map[int]string `json:"startup,omitempty"`
 	// Selection is nil in files from before it was recorded.
 	Selection *Selection `json:"selection,omitempty"`
 }
@@ -159,6 +173,13 @@ type Result struct {
 	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
 	Symptom  string `json:"symptom,omitempty"`  // of a fault; see [Symptom]
+
+	// Said is the driver's own words on a fault: the first error of a build log, the text of an abort, or the top frames
+	// of a crash. Paths, addresses and names of ours are taken out.
+	Said string `json:"said,omitempty"`
+	Harm Harm   `json:"harm,omitempty"` // of a fault
+	// After is the cause of a failure that the case had met before it crashed or hung.
+	After string `json:"after,omitempty"`
 
 	// SecondTry is the status of another try, if one was made. If the two differ, the result is Flaky.
 	SecondTry Status `json:"second_try,omitempty"`

@@ -25,7 +25,8 @@ type Target struct {
 	worker.Listing
 	ID      int // in the inventory
 	Library string
-	index   int // within the driver
+	Startup string // the last lines that its driver printed while it was loaded and asked for its devices
+	index   int    // within the driver
 }
 
 // Identity is the device as results record it.
@@ -73,12 +74,14 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 		libraries = []string{library}
 	}
 	answers, failures := make([]worker.Ready, len(libraries)), make([]error, len(libraries))
+	printed := make([]string, len(libraries))
 	var asking errgroup.Group
 	for i, library := range libraries {
 		asking.Go(func() error {
 			var p *process
 			p, answers[i], failures[i] = start(ctx, worker.Start{Library: library, List: true}, timeout, Debug{})
 			if p != nil {
+				printed[i] = plain.Text(p.output.recent())
 				p.stop()
 			}
 			if answers[i].NoLoader || errors.Is(failures[i], ErrTemporaryFolder) {
@@ -97,11 +100,16 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 		if failures[i] != nil {
 			inventory.Broken = append(inventory.Broken, fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i]))
 		}
+		if printed[i] != "" && len(answers[i].Devices) == 0 {
+			answers[i].Notes = append(answers[i].Notes, "it printed: "+printed[i])
+		}
 		for _, note := range answers[i].Notes {
 			inventory.Notes = append(inventory.Notes, fmt.Sprintf("driver %s: %s", library, note))
 		}
 		for index, device := range answers[i].Devices {
-			inventory.Devices = append(inventory.Devices, Target{Listing: device, ID: len(inventory.Devices), Library: library, index: index})
+			inventory.Devices = append(inventory.Devices, Target{
+				Listing: device, ID: len(inventory.Devices), Library: library, Startup: printed[i], index: index,
+			})
 		}
 	}
 	if len(inventory.Devices) == 0 {

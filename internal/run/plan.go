@@ -115,9 +115,12 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
 	h.Layers = isolate.Layers()
-	h.Claims = map[int][]string{}
+	h.Claims, h.Startup = map[int][]string{}, map[int]string{}
 	for _, config := range p.Workers {
 		h.Devices, h.Claims[config.Device.ID] = append(h.Devices, config.Device.Identity()), config.Device.Claims()
+		if config.Device.Startup != "" {
+			h.Startup[config.Device.ID] = config.Device.Startup
+		}
 	}
 }
 

@@ -105,6 +105,7 @@ func (w *worker) serve(suite harness.Suite) error {
 	if err != nil {
 		ready.Problem = err.Error()
 	}
+	cl.FlushStdio()
 	if w.replies.Encode(ready) != nil || context == nil {
 		return nil
 	}
