@@ -47,7 +47,8 @@ type fuzzCause struct {
 // for that, since the words are likely to be what shrinking has left over.
 func (l *fuzzLog) nameOf(found fuzz.Counterexample) string {
 	name := found.Name(l.target)
-	if listed, known := l.expect.Baseline().Finding(name); known {
+	result := reports.Result{Name: name, Status: found.Result.Status, Flaky: found.Flaky()}
+	if listed, _ := l.expect.Baseline().StandIn(result); listed != "" {
 		return listed
 	}
 	longest := ""
@@ -81,7 +82,7 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 		return nil
 	}
 	cause.row = l.expect.Row(reports.Result{
-		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true,
+		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true, Flaky: found.Flaky(),
 		Status: found.Result.Status, Symptom: reports.Symptom(), Checks: found.Result.Checks, Seconds: found.Result.Seconds,
 		Cause: cause.text, Message: message, Files: l.filesIn(within),
 	})

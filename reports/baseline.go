@@ -22,7 +22,7 @@ type Baseline struct {
 	starred []*entry       // longest first
 	sieve   *pattern.Sieve // of starred
 
-	findings []string // the entries that name a cause of the fuzzer's, longest first
+	findings []string // the entries that name a cause of the fuzzer's
 
 	file      string
 	record    *Record
@@ -130,16 +130,6 @@ func (b *Baseline) entryFor(name string) (best *entry) {
 		return b.starred[first]
 	}
 	return best
-}
-
-// Finding gives the listed cause of the fuzzer's that a name is, or else the longest that it extends; see [Extends].
-func (b *Baseline) Finding(name string) (listed string, found bool) {
-	for i := 0; b != nil && i < len(b.findings); i++ {
-		if Extends(name, b.findings[i]) {
-			return b.findings[i], true
-		}
-	}
-	return "", false
 }
 
 // candidates yields the indices of the starred entries that may select the name.

@@ -50,7 +50,6 @@ func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 		return nil, err
 	}
 	b.layout.RecordFile, b.layout.RecordLines = record.file, record.lines
-	slices.SortStableFunc(b.findings, func(x, y string) int { return len(y) - len(x) })
 	slices.SortStableFunc(b.starred, func(x, y *entry) int { return len(y.text) - len(x.text) })
 	parts := make([][]string, len(b.starred))
 	for i, e := range b.starred {

@@ -36,6 +36,19 @@ func Extends(name, other string) bool {
 	return true
 }
 
+// resembles tells whether two findings share two thirds of the words of the shorter shape. They must also have one
+// symptom, unless the first is flaky: a race shrinks badly, and may show as anything.
+func resembles(now Result, other string) bool {
+	target := func(name string) string { return path.Dir(path.Dir(name)) }
+	if !isFinding(now.Name) || path.Dir(now.Name) != path.Dir(other) && !(now.Flaky && target(now.Name) == target(other)) {
+		return false
+	}
+	words, others := strings.Split(path.Base(now.Name), "_"), strings.Split(path.Base(other), "_")
+	shorter := min(len(words), len(others))
+	shared := slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(others, word) })
+	return 3*len(shared) >= 2*shorter
+}
+
 // compareFindings asks whether a known cause strikes more often than it did.
 func compareFindings(old Outcome, now Result) Judgement {
 	const (

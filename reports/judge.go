@@ -2,7 +2,6 @@ package reports
 
 import (
 	"fmt"
-	"slices"
 )
 
 // Outcome is as much of a result as a later one is judged against. The zero value is a case that has not been run.
@@ -148,17 +147,4 @@ func compareFault(old Outcome, now Result) Judgement {
 // MayBeChance tells whether listing the case as a flake excuses the change. A skip is never chance.
 func (j Judgement) MayBeChance(now Result) bool {
 	return j.Change != HostSkipped && j.Change != Errored && (j.Change != Lost || now.Status != Skip)
-}
-
-// Covers tells whether the outcome of another name stands in for a result that has none of its own, and gives what to
-// judge that result against. A finding of the fuzzer covers those that extend it; see [Extends]. A fault of a batch's member
-// covers the batch's, if its symptom is outdated: the releases that wrote those had no results for batches.
-func (o Outcome) Covers(name string, now Result) (old Outcome, covers bool) {
-	switch {
-	case !now.Status.Faulty() || o.Status != now.Status:
-		return Outcome{}, false
-	case Extends(now.Name, name):
-		return o, true
-	}
-	return Outcome{Status: o.Status}, o.Outdated() && slices.Contains(now.Members, name)
 }

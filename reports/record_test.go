@@ -52,6 +52,10 @@ func TestARecordOfVersion2(t *testing.T) {
 		{finding("barrier_map", 60), reports.Changed},
 		{finding("barrier_copy_map", 1), reports.Known},
 		{finding("copy_map", 1), reports.NewFailure},
+		{finding("map", 1), reports.Known},
+		{finding("map", 100), reports.Changed},
+		{reports.Result{Name: "a/fuzz/early/barrier_map", Status: "fail", Extra: true}, reports.NewFailure},
+		{reports.Result{Name: "a/fuzz/early/barrier_map", Status: "fail", Extra: true, Flaky: true}, reports.Known},
 	}
 	for form, change := range map[string]func(string) string{
 		"plain":     func(text string) string { return text },

@@ -73,14 +73,24 @@ func (b *Baseline) outcome(r Result) (old Outcome, listed bool) {
 	if listed || !r.Status.Faulty() || !r.Extra {
 		return old, listed
 	}
-	for _, name := range slices.Concat(r.Members, b.findings) {
-		if other, listed := b.outcomeOf(name, r); listed {
-			if old, covers := other.Covers(name, r); covers {
-				return old, true
-			}
-		}
+	if name, other := b.StandIn(r); name != "" {
+		return other, true
 	}
 	return old, false
+}
+
+// StandIn is [StandIn] among the baseline's entries.
+func (b *Baseline) StandIn(r Result) (name string, old Outcome) {
+	if b == nil {
+		return "", Outcome{}
+	}
+	return StandIn(r, func(yield func(string, Outcome) bool) {
+		for _, name := range slices.Concat(r.Members, b.findings) {
+			if o, listed := b.outcomeOf(name, r); listed && !yield(name, o) {
+				return
+			}
+		}
+	})
 }
 
 // outcomeOf takes the status from the entry for a name, and the rest from the record.

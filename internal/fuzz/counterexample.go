@@ -33,6 +33,9 @@ func (c Counterexample) Cause() string {
 	return c.Symptom + " with " + c.Program.Shape()
 }
 
+// Flaky tells whether the program passed in some of its runs.
+func (c Counterexample) Flaky() bool { return c.Program != nil && c.Showed.Shown < c.Showed.Runs }
+
 var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Name is the cause as results and baselines spell it, below the target's case.

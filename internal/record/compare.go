@@ -225,12 +225,13 @@ func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
 	case !now.Extra:
 		return outcome
 	}
-	longest := ""
-	for _, other := range c.Old.Rows {
-		if covering, covers := other.Outcome().Covers(other.Name, now.Result); covers && len(other.Name) > len(longest) {
-			outcome, longest = covering, other.Name
+	_, outcome = reports.StandIn(now.Result, func(yield func(string, reports.Outcome) bool) {
+		for _, other := range c.Old.Rows {
+			if !yield(other.Name, other.Outcome()) {
+				return
+			}
 		}
-	}
+	})
 	return outcome
 }
 

@@ -18,13 +18,14 @@ import (
 type Count struct {
 	Cases, Skips int
 	hostSkips    int // wholly or in part
-	badFiles     int
+	badFiles     map[string]bool
+	fileErrors   int // the cases of those
 	verdicts     map[reports.Verdict]int
 }
 
 // CountOf counts the rows of the columns.
 func CountOf(columns []*record.Column) Count {
-	count := Count{verdicts: map[reports.Verdict]int{}}
+	count := Count{verdicts: map[reports.Verdict]int{}, badFiles: map[string]bool{}}
 	for _, c := range columns {
 		for _, r := range c.Rows {
 			count.verdicts[r.Verdict]++
@@ -34,9 +35,7 @@ func CountOf(columns []*record.Column) Count {
 			if r.Status == reports.Skip {
 				count.Skips++
 			}
-			if r.Cause == reports.BadFile {
-				count.badFiles++
-			}
+			count.addIfBadFile(r)
 			if r.HostLacks != "" {
 				count.hostSkips++
 			}
@@ -47,7 +46,7 @@ func CountOf(columns []*record.Column) Count {
 
 // VerdictOn is the gate on comparisons of runs, with the exit statuses of [Count.Verdict].
 func VerdictOn(comparisons []*record.Comparison) error {
-	count := Count{verdicts: map[reports.Verdict]int{}}
+	count := Count{verdicts: map[reports.Verdict]int{}, badFiles: map[string]bool{}}
 	for _, c := range comparisons {
 		if c.Regressed() {
 			count.verdicts[reports.Changed]++
@@ -55,12 +54,17 @@ func VerdictOn(comparisons []*record.Comparison) error {
 		count.verdicts[reports.Untested] += len(c.Changes[reports.HostSkipped])
 		for _, change := range c.Changes[reports.Errored] {
 			count.verdicts[reports.Broken]++
-			if change.New.Cause == reports.BadFile {
-				count.badFiles++
-			}
+			count.addIfBadFile(change.New)
 		}
 	}
 	return count.Verdict()
+}
+
+func (c *Count) addIfBadFile(r *record.Row) {
+	if r.Cause == reports.BadFile {
+		c.fileErrors++
+		c.badFiles[r.File] = true
+	}
 }
 
 func (c Count) unexpected() int {
@@ -69,11 +73,11 @@ func (c Count) unexpected() int {
 
 // Verdict is the gate on a whole run: nil, or an error that carries the exit status.
 func (c Count) Verdict() error {
-	switch broken := c.verdicts[reports.Broken] - c.badFiles; {
+	switch broken := c.verdicts[reports.Broken] - c.fileErrors; {
 	case broken > 0:
 		return exit.CannotRun.Wrap(fmt.Errorf("%s met a fault in clconform itself, not in the driver: please report it", plain.Count(broken, "case")))
-	case c.badFiles > 0:
-		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(c.badFiles, "file")))
+	case c.fileErrors > 0:
+		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(len(c.badFiles), "file")))
 	case c.verdicts[reports.NewFailure]+c.verdicts[reports.Changed] > 0:
 		return exit.Unexpected
 	case c.verdicts[reports.Untested] > 0:
