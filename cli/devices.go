@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ type deviceRecord struct {
 	Images     bool     `json:"images"`
 	Library    string   `json:"library"`
 	Extensions []string `json:"extensions"`
+	Startup    string   `json:"startup,omitempty"`
 }
 
 func kindName(kind cl.DeviceKind) string {
@@ -67,7 +69,7 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 	for i, d := range devices {
 		records[i] = deviceRecord{
 			Device: d.Identity(), Type: kindName(d.Kind), OpenCL: d.Version.String(),
-			Memory: d.Memory, Images: d.Images, Library: d.Library, Extensions: d.Extensions,
+			Memory: d.Memory, Images: d.Images, Library: d.Library, Extensions: d.Extensions, Startup: d.Startup,
 		}
 	}
 	if f.asJSON {
@@ -81,5 +83,11 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 	}
 	page := render.Terminal(cmd.OutOrStdout())
 	page.Table([]string{"index", "device", "type", "platform", "driver", "OpenCL", "MiB"}, rows)
+	for i, r := range records {
+		if r.Startup != "" && (i == 0 || r.Library != records[i-1].Library) {
+			page.Heading(fmt.Sprintf("The driver of device %d printed at start-up", r.ID))
+			page.Block(r.Startup)
+		}
+	}
 	return page.Flush()
 }

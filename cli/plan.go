@@ -32,6 +32,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 		"a `file` of regular expressions: cases not to run (may be repeated)")
 	flags.StringVar(&f.plan.Out, "out", "", "save results.jsonl and pictures in a `folder`")
 	flags.BoolVar(&f.plan.Resume, "resume", false, "go on with the run in the --out folder")
+	flags.BoolVar(&f.plan.All, "all", false, "list every bug and every case, not only the first few")
 	flags.BoolVar(&f.plan.KeepGoing, "keep-going", false, "go on even if the driver dies in every case")
 }
 

@@ -46,6 +46,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.Var(&f.format, "format", strings.Join(render.Formats(), ", "))
 	flags.BoolVar(&f.report.Baseline.Fold, "fold", false, "in a baseline, make one line of the cases that fail under one condition")
 	flags.BoolVar(&f.report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
+	flags.BoolVar(&f.report.All, "all", false, "list every bug and every case, not only the first few")
 	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
 	completeFlag(cmd, "format", render.Formats()...)
 	return cmd
@@ -71,6 +72,10 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 		return err
 	}
 	verdict := run.CountOf(report.Columns).Verdict()
+	var failures strings.Builder // now, since an update of the baseline changes the verdicts
+	if f.check && verdict != nil {
+		_ = report.WriteFailures(&failures) // a builder does not fail
+	}
 	switch f.format {
 	case "baseline":
 		err = f.writeBaseline(cmd, report, suite, expect)
@@ -83,10 +88,13 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 		inputs := slices.Concat(report.Files(), f.expect.Flakes, []string{f.expect.Baseline})
 		err = destination{name: f.output, inputs: inputs}.write(cmd, func(w io.Writer) error { return report.Write(w, f.format) })
 	}
-	switch {
-	case err != nil || !f.check:
+	if err != nil || !f.check {
 		return err
-	case len(report.Gaps()) > 0:
+	}
+	if isOnScreen := f.format == "table" && (f.output == "" || f.output == "-"); verdict != nil && !isOnScreen {
+		cmd.PrintErr(failures.String())
+	}
+	if len(report.Gaps()) > 0 {
 		return exit.Unexpected.Wrap(errors.New("the results are incomplete"))
 	}
 	return verdict

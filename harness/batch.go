@@ -1,10 +1,12 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"clconform/harness/cl"
 	"clconform/internal/text/digest"
 	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
@@ -37,7 +39,9 @@ func (s Suite) Members(batch string) []Case {
 // is a fault of the batch, and not of the case.
 func (t *T) FailBatch(refusal error) {
 	if t.outcome.Batch == nil {
+		refused, _ := errors.AsType[*cl.Error](refusal)
 		t.outcome.Batch = &reports.Result{
+			Harm: reports.Refusal, Said: saidIn(Status{refused, []cl.Code{cl.Success}}),
 			Status: reports.Fail, Cause: doesNotBuild, Checks: 1, Wrong: 1, Symptom: reports.Symptom(),
 			Message: plain.Text(fmt.Sprintf("%s\nseen: %s\nrule: %v", doesNotBuild, field(refusal.Error()), t.c.Rule)),
 		}

@@ -40,6 +40,8 @@ type Case struct {
 	Batched bool
 	// Patience multiplies the time limit, if above 1.
 	Patience int
+	// Limits is how many time limits the whole case may take, if above 1. No single call may take more than one.
+	Limits int
 	// ImplementationDefined is set if the specification leaves open what becomes of the case's call. Whatever goes wrong
 	// is then a warning, a crash or a hang included.
 	ImplementationDefined bool
@@ -69,6 +71,7 @@ type Test[P any] struct {
 	Program  func(P) string
 	Batched  bool
 	Patience int
+	Limits   int
 	Run      func(*T, P)
 
 	// ImplementationDefined tells for which cases to set [Case.ImplementationDefined].
@@ -93,7 +96,7 @@ func (t Test[P]) expand(choose bool) []Case {
 		p := point.value
 		c := Case{
 			Name: point.name, Rule: t.Rule, Labels: labels, Quick: point.quick, Program: t.Name, Patience: t.Patience,
-			Batched: t.Batched, Run: func(tt *T) { t.Run(tt, p) },
+			Limits: t.Limits, Batched: t.Batched, Run: func(tt *T) { t.Run(tt, p) },
 		}
 		if t.Labels != nil {
 			c.Labels = slices.Concat(labels, t.Labels(p))

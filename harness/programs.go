@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/internal/spirv"
+	"clconform/internal/text/digest"
 )
 
 // cachedPrograms bounds the programs that a worker keeps, and so its memory.
@@ -29,7 +30,7 @@ func (t *T) cached(r recipe) (*cl.Program, error) {
 	if i := slices.IndexFunc(s.builds, func(old build) bool { return old.recipe == r }); i >= 0 {
 		b = s.builds[i]
 		s.builds = slices.Delete(s.builds, i, i+1)
-	} else if b.program, b.err = t.build(r); b.err == nil {
+	} else if b.program, b.err = t.observedBuild(r); b.err == nil {
 		b.program.Keep()
 	}
 	s.builds = append(s.builds, b)
@@ -45,6 +46,27 @@ func (s *Session) trimBuilds(keep int) (err error) {
 		s.builds = slices.Delete(s.builds, 0, 1)
 	}
 	return err
+}
+
+// buildObserver is an [Observer] that knows which builds hang, as a worker does.
+type buildObserver interface {
+	// Build calls build, or else gives the cause of the hang that it has met before.
+	Build(id string, build func()) (hang string)
+}
+
+// knownHang ends a case or subcase that would hang as another has.
+type knownHang string
+
+func (t *T) observedBuild(r recipe) (program *cl.Program, err error) {
+	observer, ok := t.session.observer.(buildObserver)
+	if !ok {
+		return t.build(r)
+	}
+	id := digest.Of(r.path.String(), r.options, r.source).String()
+	if hang := observer.Build(id, func() { program, err = t.build(r) }); hang != "" {
+		panic(knownHang(hang))
+	}
+	return program, err
 }
 
 func (t *T) build(r recipe) (*cl.Program, error) {

@@ -99,8 +99,13 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 		r.Kind = reports.KindBench
 	}
 	r.Status, r.Cause, r.Message = t.verdict()
-	if r.Status == reports.Fail {
+	switch r.Status {
+	case reports.Fail:
 		r.Wrong, r.Symptom = t.wrong, t.failures.symptom()
+	case reports.Timeout:
+		r.Harm, r.Said, r.Symptom, r.SecondTry = reports.Death, "", reports.Symptom(), reports.Timeout
+	default:
+		r.Harm, r.Said = "", ""
 	}
 	if r.Repeats == 0 || r.Status != reports.Pass {
 		r.Figure, r.Seconds = reports.Figure{}, time.Since(start).Round(time.Microsecond).Seconds()
@@ -134,6 +139,8 @@ func (t *T) catch(run func()) {
 		case nil, ended:
 		case skip:
 			t.skip(string(cause))
+		case knownHang:
+			t.hang = string(cause)
 		case hostSkip:
 			t.skipForHost(string(cause))
 		case refusal:
@@ -209,6 +216,9 @@ func (t *T) verdict() (status reports.Status, cause, message string) {
 	case t.bug != "":
 		t.Spoil()
 		return reports.Error, "a fault in the suite itself", plain.Text(t.bug)
+	case t.hang != "":
+		const why = "The build of this same program has hung twice in other cases, and was not tried again."
+		return reports.Timeout, t.hang, fmt.Sprintf("%s\n%s\nrule: %v", t.hang, why, t.c.Rule)
 	case t.wrong > 0:
 		return reports.Fail, t.headline.Cause, t.explain(t.wrong)
 	case t.warned > 0:

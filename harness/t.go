@@ -30,7 +30,7 @@ type T struct {
 	lowClaim              cl.Param // the latest claim used that is below its minimum
 	skips                 int
 	skipped               string // the reason for the first
-	bug                   string
+	bug, hang             string
 	unusable              error
 	outcome               Outcome
 }
@@ -176,6 +176,7 @@ func (t *T) report(check Check) {
 	if t.export != nil {
 		check.Export = t.export(check)
 	}
+	t.outcome.Result.Harm, t.outcome.Result.Said = harmOf(check, t.c.Rule), saidIn(check.Got)
 	told := check // in words now, while the memory that it points to is still as it was seen
 	seen, acceptable := check.Got.Describe()
 	told.Got = Finding{seen, acceptable}

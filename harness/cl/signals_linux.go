@@ -7,25 +7,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// signals tells a driver's crash from ours. While a driver call runs, SIGSEGV has its default action, so the process
-// dies of that signal. Afterwards Go's handler is put back, whatever the driver installed meanwhile (Intel's runtime
+// signals tells a driver's crash from ours. While a driver call runs, SIGSEGV ends the process, after
+// [TraceCrashes] with a trace. Afterwards Go's handler is put back, whatever the driver installed meanwhile (Intel's runtime
 // installs its own), so that a nil dereference in Go code stays a panic.
-type signals struct{ goHandler sigaction }
+type signals struct{ goHandler, inDriver sigaction }
 
 // sigaction is the kernel's struct of that name. Its zero value is the default action.
 type sigaction [4]uintptr
 
+// Go would answer fatalSignals with a dump of its own stacks and exit status 2.
+var fatalSignals = []unix.Signal{unix.SIGABRT, unix.SIGBUS, unix.SIGILL, unix.SIGTRAP, unix.SIGFPE}
+
 var takeSignals = sync.OnceValue(func() *signals {
 	s := new(signals)
 	swapAction(unix.SIGSEGV, nil, &s.goHandler)
-	// Go would answer these with a dump of its own stacks and exit status 2.
-	for _, signal := range []unix.Signal{unix.SIGABRT, unix.SIGBUS, unix.SIGILL, unix.SIGTRAP, unix.SIGFPE} {
+	for _, signal := range fatalSignals {
 		swapAction(signal, new(sigaction), nil)
 	}
 	return s
 })
 
-func (s *signals) enterDriver() { swapAction(unix.SIGSEGV, new(sigaction), nil) }
+func (s *signals) enterDriver() { swapAction(unix.SIGSEGV, &s.inDriver, nil) }
 func (s *signals) leaveDriver() { swapAction(unix.SIGSEGV, &s.goHandler, nil) }
 
 // swapAction cannot fail: the signals are valid and may be caught.

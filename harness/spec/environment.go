@@ -86,7 +86,7 @@ func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, e
 	} else if len(devices) > 1 {
 		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
-	r.Worker = inventory.Config(devices[0], r.Worker.Timeout)
+	r.Worker = inventory.Config(devices[0], r.Worker.Timeout).Shared()
 	r.Again = againOutside(r.Settings, driver, devices[0])
 	header := reports.Run{Seed: r.Settings.Seed, Build: run.BuildOf(r.Settings)}
 	if r.Expect, err = r.Expect.For(header, devices[0].Identity(), os.Stderr); err != nil {

@@ -38,7 +38,7 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	if w.process == nil || ctx.Err() != nil {
 		return
 	}
-	allowed, began := limit{timeout: w.config.Timeout}, time.Now()
+	allowed, began := limit{timeout: w.config.Timeout, share: w.share}, time.Now()
 	if !judged || w.badEnd != nil {
 		judged, allowed.timeout = false, min(unjudgedEnd, allowed.timeout)
 	}

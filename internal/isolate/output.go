@@ -11,8 +11,7 @@ import (
 const (
 	floodLimit = 64 << 20 // bytes that one case may print
 	pipeBytes  = 64 << 10 // all that a pipe holds
-	tailBytes  = 2000
-	tailLines  = 12
+	tailBytes  = 16 << 10 // enough for the text of an abort to outlast a stack dump
 )
 
 // output drains what a worker prints, and keeps the end of it.
@@ -68,22 +67,31 @@ func (o *output) reset() {
 	o.last, o.total = o.last[:0], 0
 }
 
-// tail gives the last lines of a worker that has ended.
-func (o *output) tail() string {
+// final gives the end of what a worker printed that has ended.
+func (o *output) final() string {
 	select {
 	case <-o.closed:
 	case <-time.After(200 * time.Millisecond):
 	}
-	return o.recent()
+	return o.tail()
 }
 
-// recent gives the last lines that were printed before the call.
-func (o *output) recent() string {
+// tail gives the end of what was printed before the call.
+func (o *output) tail() string {
 	_ = o.pipe.Control(func(fd uintptr) { _, _, _ = o.take(fd) }) // an empty or closed pipe has nothing to add
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	lines := strings.Split(strings.TrimSpace(string(o.last)), "\n")
-	return strings.Join(lines[max(0, len(lines)-tailLines):], "\n")
+	return string(o.last)
+}
+
+// recent gives the last lines that were printed before the call.
+func (o *output) recent() string { return lastLines(o.tail()) }
+
+// lastLines is as much as a message shows.
+func lastLines(text string) string {
+	const mostBytes, mostLines = 2000, 12
+	lines := strings.Split(strings.TrimSpace(text[max(0, len(text)-mostBytes):]), "\n")
+	return strings.Join(lines[max(0, len(lines)-mostLines):], "\n")
 }
 
 // takeKept gives what was printed before the call, if that is kept.

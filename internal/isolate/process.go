@@ -14,9 +14,11 @@ import (
 	"time"
 
 	"clconform/harness/cl"
+	"clconform/internal/isolate/backtrace"
 	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
+	"clconform/internal/text/said"
 	"clconform/reports"
 )
 
@@ -45,6 +47,9 @@ type death struct {
 	subcase string
 	refused string // what had failed in the case before
 	output  string
+	build   string // the one under way, if any
+	frames  []backtrace.Frame
+	said    string // see [reports.Result.Said]
 }
 
 func (d *death) Error() string {
@@ -57,6 +62,13 @@ func (d *death) Error() string {
 	}
 	if d.output != "" {
 		text += "\noutput: " + strings.ReplaceAll(d.output, "\n", "\n  ")
+	}
+	const mostFrames = 12
+	if len(d.frames) > 0 {
+		text += "\nbacktrace:"
+	}
+	for i, frame := range d.frames[:min(len(d.frames), mostFrames)] {
+		text += fmt.Sprintf("\n  #%d %v", i, frame)
 	}
 	return plain.Text(text)
 }
@@ -209,11 +221,19 @@ func (p *process) autopsy() *death {
 	p.reap()
 	d := *p.verdict.Load()
 	last := p.box.Activity()
-	d.call, d.subcase, d.refused, d.output = cl.Func(last.Call), last.Subcase, last.Refused, p.output.tail()
+	d.call, d.build, d.subcase, d.refused = cl.Func(last.Call), last.Build, last.Subcase, last.Refused
+	printed, goCrash := p.output.final(), p.box.GoCrash()
+	d.output = lastLines(printed)
+	if last.Signal != 0 {
+		d.frames = backtrace.Frames(p.box.Trace())
+	}
+	if d.status != reports.Timeout {
+		d.said = p.wordsOnDeath(printed, last.Signal, d.frames)
+	}
 	switch {
 	case d.status != "":
-	case last.GoCrash != "" && last.Call == "":
-		d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", last.GoCrash
+	case goCrash != "" && last.Call == "":
+		d.status, d.cause, d.output = reports.Error, "a fault in the suite itself", goCrash
 	case p.signal() != "":
 		d.status, d.cause = reports.Crash, "the worker died of "+p.signal()
 	case last.Call == worker.InExit:
@@ -228,6 +248,21 @@ func (p *process) autopsy() *death {
 		d.cause += " in " + last.Call
 	}
 	return &d
+}
+
+// wordsOnDeath gives the text of an abort, or else the top frames.
+func (p *process) wordsOnDeath(printed string, signal int, frames []backtrace.Frame) string {
+	isDeliberate := p.signal() == "SIGABRT" || p.signal() == ""
+	if words := said.AtDeath(printed, isDeliberate); words != "" {
+		return words
+	}
+	if backtrace.InAllocator(frames) {
+		return said.HeapDamage + ": " + system.SignalName(signal) + " in the allocator"
+	}
+	if top := backtrace.Top(frames); top != "" {
+		return system.SignalName(signal) + " " + top
+	}
+	return ""
 }
 
 func (d *death) building() bool {

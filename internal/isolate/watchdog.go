@@ -20,8 +20,14 @@ const (
 // limit is the time that a worker has for one exchange.
 type limit struct {
 	timeout time.Duration
-	seat    *seat // nil for a worker that keeps nobody waiting
+	inAll   int          // if above 1, timeout is for each call, and so many of them for the whole exchange
+	share   int          // if above 1, a call gets only that part of timeout
+	seat    *seat        // nil for a worker that keeps nobody waiting
+	known   *knownDeaths // a build that has hung before gets only a part of timeout
 }
+
+// retryShare is the part of the time limit that another try gets of what has hung.
+const retryShare = 4
 
 // watchdog kills a process that outlasts its limit, and tells its seat when it sits idle in a call.
 type watchdog struct {
@@ -33,6 +39,10 @@ type watchdog struct {
 	looked    time.Time
 	spent     time.Duration
 	reprieves int64
+
+	serial  uint64        // of the latest call
+	inCall  time.Duration // since that began
+	inTrace time.Duration // since a crash
 
 	call     uint64        // the serial of the call last seen
 	idle     time.Duration // how long it has been under way with next to no work done
@@ -64,20 +74,45 @@ func (w *watchdog) look() {
 	}
 	step := min(time.Since(w.looked), longestTick)
 	w.looked = time.Now()
-	if w.process.box.Activity().Call != worker.InFrontEnd && w.process.Wrap == "" {
-		w.spent += step
+	activity := w.process.box.Activity()
+	if activity.Serial != w.serial {
+		w.serial, w.inCall = activity.Serial, 0
+	}
+	if activity.Call != worker.InFrontEnd && w.process.Wrap == "" {
+		w.spent, w.inCall = w.spent+step, w.inCall+step
+	}
+	if activity.Signal != 0 && w.process.Wrap == "" {
+		w.inTrace += step
 	}
 	if now := w.seat.reprieves(); now != w.reprieves {
-		w.reprieves, w.spent = now, 0
+		w.reprieves, w.spent, w.inCall = now, 0, 0
 	}
-	if w.spent >= w.timeout {
-		w.process.kill(&death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)})
+	if why := w.overdue(activity); why != nil {
+		w.process.kill(why)
 		return
 	}
 	if w.seat.isHeld() {
 		w.lookForIdleness(step)
 	}
 	w.timer.Reset(tick)
+}
+
+// overdue gives the reason to kill the process, if there is one.
+func (w *watchdog) overdue(activity worker.Activity) *death {
+	const traceLimit = 2 * time.Second // an unwinder may need a lock that the crashed code holds
+	share := max(w.share, 1)
+	if w.known.hasHung(activity.Build) {
+		share = retryShare
+	}
+	switch {
+	case activity.Signal != 0 && w.inTrace < traceLimit:
+		return nil
+	case activity.Signal != 0:
+		return &death{status: reports.Crash, cause: "the worker died of " + system.SignalName(activity.Signal)}
+	case w.inCall >= w.timeout/time.Duration(share) || w.spent >= w.timeout*time.Duration(max(w.inAll, 1)):
+		return &death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)}
+	}
+	return nil
 }
 
 func (w *watchdog) lookForIdleness(step time.Duration) {

@@ -10,6 +10,7 @@ import (
 	"clconform/harness"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
+	"clconform/internal/text/said"
 	"clconform/reports"
 )
 
@@ -24,6 +25,8 @@ type Config struct {
 	Fault   string        // to inject
 	Record  string        // a folder to record the calls in
 	Debug
+
+	knownDeaths *knownDeaths // see Shared
 }
 
 // Debug is how a user watches workers.
@@ -44,29 +47,21 @@ type Worker struct {
 	process *process
 	seat    *seat
 	isTwin  bool
+	share   int // of its limits; see limit
 
 	history []string       // the cases that the latest process was given
 	sound   []harness.Case // those of them that had no fault
 	badEnd  *BadEnd
-
-	// fatalBatch is the latest batched program that a child died building or hung in, so that its other cases need not
-	// try it.
-	fatalBatch struct {
-		program string
-		death   *death
-	}
 }
 
 // NewWorker starts nothing yet.
 func NewWorker(config Config) *Worker { return &Worker{config: config} }
 
-// Twin is a fresh worker that takes this one's place for a while, with a time limit of its own. How it ends is
-// not judged.
-func (w *Worker) Twin(timeout time.Duration) *Worker {
-	twin := &Worker{config: w.config, seat: w.seat, isTwin: true}
-	twin.config.Timeout = timeout
-	return twin
-}
+// Twin is a fresh worker that takes this one's place for a while. How it ends is not judged.
+func (w *Worker) Twin() *Worker { return &Worker{config: w.config, seat: w.seat, isTwin: true} }
+
+// Hurry gives the worker a part of the time limit from now on, for another try of what has had all of it.
+func (w *Worker) Hurry() { w.share = retryShare }
 
 // SetTimeout changes the time limit of the cases from now on.
 func (w *Worker) SetTimeout(timeout time.Duration) { w.config.Timeout = timeout }
@@ -81,39 +76,60 @@ func (u Unmet) Error() string { return "the device does not claim " + string(u) 
 //
 // A batched case that kills the child runs again with its own kernel. If the child survives that, the batch is at fault.
 func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
+	allowed := w.limitFor(c)
 	// A record holds the calls of one process.
 	if !c.Batched || settings.Alone || settings.Together != nil || w.config.Record != "" {
-		outcome, _, err := w.try(ctx, c, settings)
+		outcome, _, err := w.try(ctx, c, settings, allowed)
 		return outcome, err
 	}
-	shared := w.fatalBatch.death
-	if shared == nil || w.fatalBatch.program != c.Program {
-		outcome, d, err := w.try(ctx, c, settings)
+	shared := w.config.knownDeaths.batchDeath(c.Program)
+	if shared == nil {
+		outcome, d, err := w.try(ctx, c, settings, allowed)
 		if d == nil || d.status == reports.Error {
 			return outcome, err
 		}
-		if shared = d; d.building() || d.status == reports.Timeout {
-			w.fatalBatch.program, w.fatalBatch.death = c.Program, d
-		}
+		shared = d
 	}
 	settings.Alone = true
-	outcome, alone, err := w.try(ctx, c, settings)
+	hung := shared.status == reports.Timeout
+	if hung {
+		allowed.share = retryShare // this kernel is a small part of one that has had the full limit
+	}
+	outcome, alone, err := w.try(ctx, c, settings, allowed)
 	if alone == nil && err == nil {
 		outcome.Batch = new(w.resultOf(shared, c, time.Now()))
+	} else if hung && outcome.Result.Status == reports.Timeout {
+		outcome.Result.SecondTry = reports.Timeout
+	}
+	if err == nil && (shared.building() || hung && alone == nil) {
+		w.config.knownDeaths.noteBatchDeath(c.Program, shared) // the other members need not try it
 	}
 	return outcome, err
 }
 
-func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, *death, error) {
+func (w *Worker) limitFor(c harness.Case) limit {
+	timeout := w.config.Timeout * time.Duration(max(c.Patience, 1))
+	return limit{timeout: timeout, inAll: c.Limits, share: w.share, seat: w.seat, known: w.config.knownDeaths}
+}
+
+func (w *Worker) try(
+	ctx context.Context, c harness.Case, settings harness.Settings, allowed limit,
+) (harness.Outcome, *death, error) {
 	var outcome harness.Outcome
 	if err := w.revive(ctx); err != nil {
 		return outcome, nil, err
 	}
 	w.history = append(w.history, c.Name)
 	began := time.Now()
-	allowed := limit{timeout: w.config.Timeout * time.Duration(max(c.Patience, 1)), seat: w.seat}
-	err := exchange(ctx, w.process, jobOf(c, settings), &outcome, allowed)
+	job := jobOf(c, settings)
+	if !c.Batched || settings.Alone { // else the hang must be a death, to be the batch's
+		job.HungBuilds = w.config.knownDeaths.hungBuilds()
+	}
+	err := exchange(ctx, w.process, job, &outcome, allowed)
 	d, died := errors.AsType[*death](err)
+	if died && d.status == reports.Timeout && d.building() && d.build != "" {
+		w.config.knownDeaths.noteHang(d.build, d.cause)
+	}
 	if died {
 		outcome = w.obituary(c, d, began)
 		if r := &outcome.Result; c.ImplementationDefined && r.Status != reports.Error {
@@ -127,6 +143,9 @@ func (w *Worker) try(ctx context.Context, c harness.Case, settings harness.Setti
 	} else if err == nil && outcome.Result.Status == reports.Fail {
 		if printed := w.process.output.recent(); printed != "" {
 			outcome.Result.Message += "\noutput: " + strings.ReplaceAll(plain.Text(printed), "\n", "\n  ")
+			if outcome.Result.Harm == reports.Refusal && outcome.Result.Said == "" {
+				outcome.Result.Said = said.InLog(printed)
+			}
 		}
 	}
 	if printed := w.process.output.takeKept(); len(printed) > 0 {
@@ -168,6 +187,7 @@ func (w *Worker) obituary(c harness.Case, d *death, began time.Time) harness.Out
 func (w *Worker) resultOf(d *death, c harness.Case, began time.Time) reports.Result {
 	return reports.Result{
 		Kind: reports.KindCase, Device: w.config.Device.ID, Name: c.Name, Status: d.status, Symptom: reports.Symptom(),
+		Harm: reports.Death, Said: d.said, After: d.refused,
 		Cause: d.cause, Message: fmt.Sprintf("%v\nrule: %v", d, c.Rule),
 		Seconds: time.Since(began).Round(time.Microsecond).Seconds(),
 	}

@@ -48,7 +48,9 @@ type Column struct {
 	Build  reports.Build
 	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
 	Claims []string      // the device's extensions and features; nil if no run recorded them
-	Rows   []*Row
+	// Startup is what the driver printed when it started.
+	Startup string
+	Rows    []*Row
 	// Unfinished is set if results are missing: a run did not end, or one of several shards is not there.
 	Unfinished bool
 }
@@ -170,41 +172,6 @@ func (c *Column) Tallies() (groups []Tally, total Tally) {
 		groups = append(groups, *byName[name])
 	}
 	return groups, total
-}
-
-// Cause is the results that share a suite, a status and a cause.
-type Cause struct {
-	Status reports.Status
-	Text   string
-	Rows   []*Row
-}
-
-var rank = map[reports.Status]int{reports.Error: -1, reports.Warn: 1, reports.Skip: 2}
-
-// Causes groups the rows that keep accepts: warnings and skips last, and otherwise the largest group first.
-func (c *Column) Causes(keep func(*Row) bool) []*Cause {
-	type key struct {
-		status      reports.Status
-		suite, text string
-	}
-	var causes []*Cause
-	byKey := map[key]*Cause{}
-	for _, r := range c.Rows {
-		if !keep(r) {
-			continue
-		}
-		suite, _, _ := strings.Cut(r.Name, "/")
-		k := key{r.Status, suite, r.Cause}
-		if byKey[k] == nil {
-			byKey[k] = &Cause{Status: r.Status, Text: cmp.Or(r.Cause, pattern.Group(r.Name))}
-			causes = append(causes, byKey[k])
-		}
-		byKey[k].Rows = append(byKey[k].Rows, r)
-	}
-	slices.SortFunc(causes, func(a, b *Cause) int {
-		return cmp.Or(rank[a.Status]-rank[b.Status], len(b.Rows)-len(a.Rows), strings.Compare(a.Rows[0].Name, b.Rows[0].Name))
-	})
-	return causes
 }
 
 // Troubled tells whether a row is neither a pass nor a skip.

@@ -68,16 +68,16 @@ func (c *Comparison) Claims() (gained, lost []string) {
 }
 
 // After groups changes by what their cases give now.
-func (c *Comparison) After(changes []Change) []*Fault {
-	return faultsAmong(c.New, changes, func(change Change) *Row { return change.New })
+func (c *Comparison) After(changes []Change) []*Bug {
+	return bugsAmong(c.New, changes, func(change Change) *Row { return change.New })
 }
 
 // Before groups changes by what their cases gave before.
-func (c *Comparison) Before(changes []Change) []*Fault {
-	return faultsAmong(c.Old, changes, func(change Change) *Row { return change.Old })
+func (c *Comparison) Before(changes []Change) []*Bug {
+	return bugsAmong(c.Old, changes, func(change Change) *Row { return change.Old })
 }
 
-func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
+func bugsAmong(c *Column, changes []Change, side func(Change) *Row) []*Bug {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -85,7 +85,7 @@ func faultsAmong(c *Column, changes []Change, side func(Change) *Row) []*Fault {
 	for _, change := range changes {
 		rows[side(change)] = true
 	}
-	return c.Faults(func(r *Row) bool { return rows[r] })
+	return c.Bugs(func(r *Row) bool { return rows[r] })
 }
 
 // Compare pairs the columns of two sets, by device name or else in order, and compares each pair.

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,8 +14,7 @@ import (
 // mostDiagnosed bounds the causes whose conditions are looked for, the largest first.
 const mostDiagnosed = 300
 
-// Fault is results that are likely to be one fault of the driver's: those of a [Cause] that share a condition, and those
-// of other causes under the same condition.
+// Fault is the results of a [Cause] that share a condition, and those of other causes under the same condition.
 type Fault struct {
 	Symptoms []string
 	Rows     []*Row
@@ -47,7 +45,7 @@ func (c *Column) Faults(keep func(*Row) bool) (faults []*Fault) {
 			}
 		}
 	}
-	slices.SortStableFunc(faults, func(a, b *Fault) int { return cmp.Or(rank[a.Status()]-rank[b.Status()], len(b.Rows)-len(a.Rows)) })
+	slices.SortStableFunc(faults, func(a, b *Fault) int { return worstFirst(a.Rows, b.Rows) })
 	return faults
 }
 
@@ -73,36 +71,32 @@ const undiagnosed = -1
 
 // identity is the same for faults that are to be joined, and empty for one that stands alone.
 func (f *Fault) identity() string {
-	if f.Condition == nil || f.Passing > 0 {
+	if f.Condition == nil || f.Passing > 0 || f.words() != "" {
 		return ""
 	}
 	place, _, _ := strings.Cut(f.Rows[0].Name, "/")
 	if !f.Condition.HasParameter() {
 		place = strings.Join(f.Groups(), " ")
 	}
-	return fmt.Sprint(f.Status().Faulty(), place, " ", f.Condition)
+	return fmt.Sprint(f.Rows[0].Status.Faulty(), place, " ", f.Condition)
 }
 
-// Status is that of the first symptom.
-func (f *Fault) Status() reports.Status { return f.Rows[0].Status }
+// words are the driver's, if it said anything.
+func (f *Fault) words() string {
+	_, _, words := causeOf(f.Rows[0])
+	return words
+}
 
 // Groups lists the suites and groups of the rows.
-func (f *Fault) Groups() (groups []string) {
-	for _, r := range f.Rows {
+func (f *Fault) Groups() []string { return groupsOf(f.Rows) }
+
+func groupsOf(rows []*Row) (groups []string) {
+	for _, r := range rows {
 		if group := pattern.Group(r.Name); !slices.Contains(groups, group) {
 			groups = append(groups, group)
 		}
 	}
 	return groups
-}
-
-// Counts reads "54 fail", or "3 fail, 1 crash".
-func (f *Fault) Counts() string {
-	var t Tally
-	for _, r := range f.Rows {
-		t.add(r)
-	}
-	return t.String()
 }
 
 // Symptom puts the first few symptoms on one line.
@@ -118,23 +112,16 @@ func some(items []string, separator string) string {
 
 // Diagnosis says where and when the fault shows, on one line.
 func (f *Fault) Diagnosis() string {
-	const enough = 8 // failing cases, and passing ones, for the lack of a condition to mean something
 	place := "in " + some(f.Groups(), ", ")
 	switch {
-	case f.Passing == undiagnosed:
-		return place
-	case f.Condition == nil && f.Passing == 0:
-		return place + ", where no case passes: too few cases to tell when"
-	case f.Condition == nil && min(len(f.Rows), f.Passing) < enough:
-		return place + ": too few cases to tell when"
 	case f.Condition == nil:
-		return place + ": nothing in the names parts these from the cases that pass"
+		return place
 	case f.Condition.String() == some(f.Groups(), ""):
 		return fmt.Sprintf("%s: %d of %d", place, f.Meeting, f.Meeting+f.Passing)
 	}
 	text := fmt.Sprintf("%s when %v: %d of %d", place, f.Condition, f.Meeting, f.Meeting+f.Passing)
 	if f.Rival != nil {
-		text += fmt.Sprintf(" (too few cases to tell that from %v)", f.Rival)
+		text += fmt.Sprintf(" (%v fits as well)", f.Rival)
 	}
 	return text
 }

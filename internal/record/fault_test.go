@@ -84,11 +84,11 @@ func TestFaultsSayWhenTheyShow(t *testing.T) {
 		"now and then": {1, func(has has) string { return when(has("read", "type=d") && coin.IntN(2) == 0, "A") },
 			[]string{`A in images/read when type=d: \d\d of 54`}},
 		"at random": {1, func(has has) string { return when(has("read") && coin.IntN(4) == 0, "A") },
-			[]string{"A in images/read: nothing in the names parts these from the cases that pass"}},
+			[]string{"A in images/read"}},
 		"one case": {1, func(has has) string { return when(has("read/1d/order=r/type=a/x=1/y=0"), "A") },
-			[]string{"A in images/read: too few cases to tell when"}},
+			[]string{"A in images/read"}},
 		"no pass": {1, func(has has) string { return when(has("read"), "A") },
-			[]string{"A in images/read, where no case passes: too few cases to tell when"}},
+			[]string{"A in images/read"}},
 		"a sparse run": {31, func(has has) string { return when(has("y=0"), "A") },
 			[]string{"A in images/read, images/write when y=0: 9 of 9"}},
 	} {
@@ -106,5 +106,5 @@ func TestConditionsThatTheRunCannotTellApart(t *testing.T) {
 		status := []reports.Status{reports.Fail, reports.Pass}[i%2]
 		c.Rows = append(c.Rows, &Row{Result: reports.Result{Name: fmt.Sprintf("a/b/x=%d/y=%d/z=%d", i%2, i%2, i/2%4), Status: status, Cause: "A"}})
 	}
-	NewWithT(t).Expect(diagnoses(c)).To(ConsistOf("A in a/b when y=0: 20 of 20 (too few cases to tell that from x=0)"))
+	NewWithT(t).Expect(diagnoses(c)).To(ConsistOf("A in a/b when y=0: 20 of 20 (x=0 fits as well)"))
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"clconform/internal/text/pattern"
+	"clconform/internal/text/said"
 	"clconform/reports"
 )
 
@@ -32,13 +34,40 @@ func FindFlakes(columns []*Column) (flakes []Flake, err error) {
 			}
 		}
 	}
+	damaging := damagingCauses(columns)
 	for key, results := range rows {
-		if varies := variation(results, columns); varies != "" {
+		varies := variation(results, columns)
+		if varies == "" && slices.ContainsFunc(results, func(r *Row) bool { return damagesMemory(r, damaging) }) {
+			varies = "damage to memory, which shows as a failure, a crash or a hang"
+		}
+		if varies != "" {
 			flakes = append(flakes, Flake{key.name, varies})
 		}
 	}
 	slices.SortFunc(flakes, func(a, b Flake) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Varies, b.Varies)) })
 	return slices.CompactFunc(flakes, func(a, b Flake) bool { return a.Name == b.Name }), nil
+}
+
+// groupCause is a cause of failure in one suite and group.
+type groupCause struct{ group, cause string }
+
+// damagingCauses finds the failures that the driver has been seen to die after.
+func damagingCauses(columns []*Column) map[groupCause]bool {
+	causes := map[groupCause]bool{}
+	for _, c := range columns {
+		for _, r := range c.Rows {
+			if r.After != "" && r.Status.Faulty() {
+				causes[groupCause{pattern.Group(r.Name), r.After}] = true
+			}
+		}
+	}
+	return causes
+}
+
+// damagesMemory tells whether a fault is of a kind that varies with how the heap lies, even if a few runs agree.
+func damagesMemory(r *Row, damaging map[groupCause]bool) bool {
+	_, cause, _ := causeOf(r)
+	return r.Status.Faulty() && (damaging[groupCause{pattern.Group(r.Name), cause}] || strings.HasPrefix(r.Said, said.HeapDamage))
 }
 
 // variation says how the results of one case vary, or gives "".

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,7 +73,7 @@ func (s *Set) load(path string) error {
 					path, other.Shard.Index, other.Shard.Count, why)
 			}
 		}
-		columns[device.ID] = c
+		columns[device.ID], c.Startup = c, cmp.Or(run.Startup[device.ID], c.Startup)
 		if claims, ok := run.Claims[device.ID]; ok {
 			c.Claims = append([]string{}, claims...)
 		}
@@ -91,6 +92,7 @@ func (s *Set) load(path string) error {
 		row.Verdict, row.Judgement = (*reports.Baseline)(nil).Compare(result)
 		if start, end := reader.Span(); result.Message != "" {
 			row.Message, row.start, row.size = "", start, end-start
+			row.Said, row.Harm = unique.Make(row.Said).Value(), unique.Make(row.Harm).Value()
 			row.Cause, row.Symptom = unique.Make(row.Cause).Value(), unique.Make(row.Symptom).Value()
 		}
 		columns[result.Device].Rows = append(columns[result.Device].Rows, row)

@@ -93,6 +93,10 @@ func (c Count) Verdict() error {
 
 // conclude prints the tables and gives the verdict on the whole run.
 func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
+	page.All, page.More = p.All, "--all"
+	if p.Out != "" {
+		page.More = "`clconform report " + plain.Shell(p.Out) + " --all`"
+	}
 	page.Summary(columns)
 	for _, c := range columns {
 		page.Unexpected(c, p.Expect.baseline != nil)

@@ -49,6 +49,9 @@ func (r *Runner) batch(ctx context.Context, w *isolate.Worker, c harness.Case, f
 		return result
 	}
 	outcome := harness.Outcome{Result: asBatch(*fault)}
+	if fault.Status == reports.Timeout {
+		return r.keep(nil, harness.Case{Name: c.Batch()}, outcome.Result) // its members may each take a part of a limit yet
+	}
 	tryErr := r.tryAgain(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
 		second, err := w.Run(ctx, c, settings)
 		second.Result = asBatch(second.Result)
@@ -83,7 +86,7 @@ func (r *Runner) tryExitAgain(ctx context.Context, bad *isolate.BadEnd, result *
 			}
 		}
 		if result.Status == reports.Timeout {
-			w.SetTimeout(r.Worker.Timeout / 4)
+			w.Hurry()
 		}
 		result.SecondTry = reports.Pass
 		if again := w.End(ctx); again != nil {

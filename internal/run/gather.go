@@ -19,9 +19,9 @@ type gatherer struct {
 
 // story is what results have in common when the closing table needs the message of only one of them.
 type story struct {
-	status       reports.Status
-	verdict      reports.Verdict
-	suite, cause string
+	status             reports.Status
+	verdict            reports.Verdict
+	suite, cause, said string
 }
 
 func newGatherer(column *record.Column, cases []harness.Case, expect Expectations) *gatherer {
@@ -45,7 +45,7 @@ func (g *gatherer) resume(r reports.Result) error {
 func (g *gatherer) add(row record.Row) {
 	delete(g.pending, row.Name)
 	suite, _, _ := strings.Cut(row.Name, "/")
-	s := story{row.Status, row.Verdict, suite, row.Cause}
+	s := story{row.Status, row.Verdict, suite, row.Cause, row.Said}
 	if g.told[s] && row.Cause != reports.BadFile {
 		row.Message = ""
 	}

@@ -33,6 +33,7 @@ type Plan struct {
 	HostRounds     int // if there are no such rounds, how many those rows get that are host-bound
 	Jobs           int
 	KeepGoing      bool
+	All            bool   // list every bug and case
 	Out            string // a folder, or empty
 	Resume         bool
 	Program, Files []string // see Runner
@@ -84,7 +85,9 @@ func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer, err error) {
 		if err != nil {
 			return nil, err
 		}
-		gatherers = append(gatherers, newGatherer(record.NewColumn(device, p.Header.Build), p.Selection.Cases, expect))
+		column := record.NewColumn(device, p.Header.Build)
+		column.Startup = p.Header.Startup[device.ID]
+		gatherers = append(gatherers, newGatherer(column, p.Selection.Cases, expect))
 	}
 	return gatherers, nil
 }
@@ -149,7 +152,7 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 		stderr = io.Discard // the terminal is the wrapper's
 	}
 	r := &Runner{
-		Worker: config, Settings: p.Settings, Expect: g.expect, Suite: p.Suite,
+		Worker: config.Shared(), Settings: p.Settings, Expect: g.expect, Suite: p.Suite,
 		Folder: folder, Program: p.Program, Files: p.Files,
 	}
 	for _, row := range g.column.Rows {
@@ -176,8 +179,9 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 func (p *Plan) runRounds(
 	ctx context.Context, r *Runner, cases []harness.Case, rehearsals int, g *gatherer, stderr io.Writer,
 ) error {
-	progress := render.NewProgress(stderr, (rehearsals+1)*len(cases))
+	progress := render.NewProgress(stderr, (rehearsals+1)*len(cases), r.Worker.Timeout)
 	defer progress.Close()
+	r.begin = progress.Begin
 	if err := r.rehearse(ctx, cases, rehearsals, func() { progress.Add(false) }); err != nil {
 		return err
 	}

@@ -75,7 +75,7 @@ func (r *Runner) rehearse(ctx context.Context, cases []harness.Case, rounds int,
 }
 
 func (r *Runner) round(ctx context.Context, cases []harness.Case, done func()) error {
-	w := isolate.NewWorker(r.Worker).Twin(r.Worker.Timeout) // the last round's worker is judged on its end
+	w := isolate.NewWorker(r.Worker).Twin() // the last round's worker is judged on its end
 	defer w.End(ctx)
 	for _, c := range cases {
 		if _, settled := r.rounds.settled(c); !settled && !r.Expect.skips.match(c.Name) {

@@ -34,6 +34,7 @@ type Runner struct {
 	Again func(name string) string
 
 	rounds rounds
+	begin  func(name string) (end func()) // if set, it is told of each case that runs
 
 	mu       sync.Mutex
 	budget   budget
@@ -46,6 +47,9 @@ type Runner struct {
 func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([]record.Row, error) {
 	if r.Expect.skips.match(c.Name) {
 		return r.keep(nil, c, r.unrun(c, reports.Skip, reports.SkippedByUser))
+	}
+	if r.begin != nil {
+		defer r.begin(c.Name)()
 	}
 	device, settings := r.Worker.Device.ID, r.Settings
 	if r.Folder != nil {

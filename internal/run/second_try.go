@@ -65,7 +65,7 @@ type try func(*isolate.Worker) (harness.Outcome, error)
 // unexpected even then.
 func (r *Runner) tryAgain(ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try) error {
 	result := &first.Result
-	if r.Worker.Wrap != "" || !result.Outcome().Ran() {
+	if r.Worker.Wrap != "" || !result.Outcome().Ran() || result.SecondTry != "" {
 		return nil
 	}
 	expected, _ := r.Expect.baseline.Expected(result.Name)
@@ -91,12 +91,11 @@ func (r *Runner) tryAgain(ctx context.Context, w *isolate.Worker, first *harness
 func (r *Runner) tryInFreshWorker(
 	ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try, history []string,
 ) error {
-	result, timeout := &first.Result, r.Worker.Timeout
-	if result.Status == reports.Timeout {
-		timeout /= 4 // the case has had its full limit, and this try can only mark it as flaky
-	}
-	fresh := w.Twin(timeout)
+	result, fresh := &first.Result, w.Twin()
 	defer fresh.End(ctx)
+	if result.Status == reports.Timeout {
+		fresh.Hurry()
+	}
 	second, err := again(fresh)
 	if err != nil {
 		if ctx.Err() == nil {

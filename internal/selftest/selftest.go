@@ -72,7 +72,7 @@ var errNoticed = errors.New("noticed")
 // Try runs the quick cases of the fault's suite, or measures its benchmarks, until one that is sound without the fault
 // is not with it.
 func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
-	began, config := time.Now(), t.Worker
+	began, config := time.Now(), t.Worker.Shared()
 	config.Fault = fault.Name
 	settings, jobs := t.Settings, t.Jobs
 	if fault.Benchmarks != nil {

@@ -211,9 +211,9 @@ var access = harness.Test[transfer]{
 		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
 	).Where(transfer.exists), transfer.quick),
-	Needs:    func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
-	Patience: patience,
-	Program:  transfer.program,
+	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
+	Limits:  limits,
+	Program: transfer.program,
 	Run: func(t *harness.T, p transfer) {
 		f := p.family()
 		run := f.runner(t)

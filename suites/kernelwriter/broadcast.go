@@ -68,9 +68,9 @@ var broadcast = harness.Test[operation]{
 	Params: quickOnly(operations(), func(o operation) bool {
 		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
 	}),
-	Needs:    operation.needs,
-	Patience: patience,
-	Program:  func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
+	Needs:   operation.needs,
+	Limits:  limits,
+	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
 	Run: func(t *harness.T, o operation) {
 		const items, columns = 8, 34
 		forms := forms(o.op.Operands())

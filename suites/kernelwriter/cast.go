@@ -145,9 +145,9 @@ var cast = harness.Test[conversion]{
 		harness.Over("rounding", func(c *conversion) *rounding { return &c.rounding }, roundings...),
 		harness.Over("width", func(c *conversion) *int { return &c.width }, tile.Widths()...),
 	).Where(conversion.exists), conversion.quick),
-	Needs:    func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
-	Patience: patience,
-	Program:  func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
+	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
+	Limits:  limits,
+	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
 	Run: func(t *harness.T, c conversion) {
 		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
 		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}

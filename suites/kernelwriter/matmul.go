@@ -20,8 +20,8 @@ var matMul = harness.Test[product]{
 		harness.Over("type", func(p *product) *tile.Type { return &p.typ }, tile.Half, tile.Float),
 		harness.Over("k", func(p *product) *int { return &p.k }, tile.Widths()...),
 	), func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
-	Needs:    func(p product) []harness.Need { return launch.Needs(p.typ) },
-	Patience: patience,
+	Needs:  func(p product) []harness.Need { return launch.Needs(p.typ) },
+	Limits: limits,
 	Run: func(t *harness.T, p product) {
 		const items = 64
 		w := ckw.New("matmul")

@@ -150,9 +150,9 @@ var elementwise = harness.Test[operation]{
 		operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)),
 		func(o operation) bool { return o.edges || o.typ.IsFloat() },
 	),
-	Needs:    operation.needs,
-	Patience: patience,
-	Program:  func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
+	Needs:   operation.needs,
+	Limits:  limits,
+	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		d := o.domain(launch.Model(t.Device()))
 		var tuples [][]tile.Value
@@ -181,12 +181,12 @@ const foldedSamples = 22 // their sum
 // constant lets the compiler see operands: all of them, which it folds, and all but the
 // first, which invites strength reduction.
 var constant = harness.Test[operation]{
-	Name:     "kernelwriter/op/constant",
-	Rule:     operationRule,
-	Params:   quickOnly(operations(), func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
-	Needs:    operation.needs,
-	Patience: patience,
-	Program:  func(o operation) string { return "kernelwriter constant " + o.typ.String() },
+	Name:    "kernelwriter/op/constant",
+	Rule:    operationRule,
+	Params:  quickOnly(operations(), func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
+	Needs:   operation.needs,
+	Limits:  limits,
+	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		model := launch.Model(t.Device())
 		literals := func(o operation) [][]tile.Value { // of the seed alone, as the family's cases share them
@@ -230,8 +230,8 @@ var divisor = harness.Test[tile.Type]{
 		harness.Each("type", tile.Types()[tile.Int8:tile.Half]...),
 		func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 },
 	),
-	Needs:    func(t tile.Type) []harness.Need { return launch.Needs(t) },
-	Patience: patience,
+	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Limits: limits,
 	Run: func(t *harness.T, typ tile.Type) {
 		const items, width = 128, 4
 		undefined := func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 }

@@ -200,8 +200,8 @@ var printing = harness.Test[printout]{
 		harness.Over("width", func(p *printout) *int { return &p.width }, tile.Widths()...),
 	).Where(func(p printout) bool { return p.format() != "" }),
 		func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
-	Needs:    func(p printout) []harness.Need { return launch.Needs(p.typ) },
-	Patience: patience,
-	Program:  func(p printout) string { return "kernelwriter print " + p.typ.String() },
-	Run:      func(t *harness.T, p printout) { p.run(t) },
+	Needs:   func(p printout) []harness.Need { return launch.Needs(p.typ) },
+	Limits:  limits,
+	Program: func(p printout) string { return "kernelwriter print " + p.typ.String() },
+	Run:     func(t *harness.T, p printout) { p.run(t) },
 }

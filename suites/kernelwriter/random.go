@@ -32,8 +32,8 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 			harness.Over("batch", func(b *batch) *int { return &b.number }, fuzz.BatchNumbers(batches)...),
 			harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
 		), isQuick),
-		Program:  func(b batch) string { return fmt.Sprint(name, b.number) },
-		Patience: patience,
+		Program: func(b batch) string { return fmt.Sprint(name, b.number) },
+		Limits:  limits,
 		Run: func(t *harness.T, b batch) {
 			// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 			first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize

@@ -13,10 +13,10 @@ var Suite = append(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
 	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage,
-}, calls.Tests(patience)...)
+}, calls.Tests(limits)...)
 
-// patience allows for the large build that the first case of a family pays for.
-const patience = 3
+// limits allows for the large builds that the first case of a family pays for.
+const limits = 3
 
 // quickOnly makes the quick profile exactly the combinations that in accepts. Builds
 // set its time, so it takes whole programs in place of a cover of the parameters.

@@ -104,7 +104,7 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 			}
 			var met atomic.Int64
 			visit := func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
-				wrapper := harness.Case{Name: watched.Name, Patience: listed.Patience}
+				wrapper := harness.Case{Name: watched.Name, Patience: listed.Patience, Limits: listed.Limits}
 				outcome, err := w.Run(ctx, wrapper, harness.Settings{Seed: 1, Input: []byte(listed.Name)})
 				result := outcome.Result
 				if result.Facts[idledFact] == "" {

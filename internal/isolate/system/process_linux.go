@@ -78,7 +78,12 @@ func FatalSignal(state *os.ProcessState) string {
 		return ""
 	}
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return cmp.Or(unix.SignalName(status.Signal()), status.Signal().String())
+		return SignalName(int(status.Signal()))
 	}
 	return ""
+}
+
+// SignalName is as in "SIGSEGV".
+func SignalName(number int) string {
+	return cmp.Or(unix.SignalName(unix.Signal(number)), unix.Signal(number).String())
 }

@@ -67,4 +67,6 @@ type Job struct {
 	// For a case from a file, Test is the one to run under its name and Rule.
 	Test string
 	Rule harness.Rule
+	// HungBuilds has the cause of each build that is known to hang, and so is not to be tried again.
+	HungBuilds map[string]string
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
-	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -57,21 +56,29 @@ type worker struct {
 	replies  *gob.Encoder
 	decorate []func(cl.Driver) cl.Driver
 	page     page
-	subcase  string
+	hung     map[string]string // the job's HungBuilds
 	fault    *faults.Fault
 	recorder *repro.Recorder
 }
 
-func (w *worker) Entered(subcase string) {
-	w.subcase = subcase
-	w.page.setSubcase(subcase)
-}
+func (w *worker) Entered(subcase string) { w.page.setSubcase(subcase) }
 
 func (w *worker) Refused(check harness.Check) {
-	w.page.setRefused(strings.TrimSpace(w.subcase + " " + check.Cause))
+	w.page.setRefused(check.Cause)
 	if w.recorder != nil {
 		w.recorder.Conclude(check)
 	}
+}
+
+// Build tells the supervisor which program is being built, unless the driver is known to hang in that.
+func (w *worker) Build(id string, build func()) (hang string) {
+	if hang := w.hung[id]; hang != "" {
+		return hang
+	}
+	w.page.setBuild(id)
+	defer w.page.setBuild("")
+	build()
+	return ""
 }
 
 // Translate lets an injected fault change the source that a front end reads, and gives the recorder that source.
@@ -127,6 +134,7 @@ func (w *worker) serve(suite harness.Suite) error {
 			c.Name, c.Rule = job.Name, job.Rule
 		}
 		w.page.setRefused("")
+		w.hung = job.HungBuilds
 		outcome := session.Run(c, job.Settings)
 		cl.FlushStdio() // what the driver has printed belongs to this case
 		if !job.Settings.Bench && growth.excessive() {
@@ -188,6 +196,7 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 	if err != nil {
 		return nil, err
 	}
+	cl.TraceCrashes(w.page[traceAt:])
 	if start.Record != "" {
 		w.recorder = repro.NewRecorder(start.Record, context, driver)
 		driver = w.recorder

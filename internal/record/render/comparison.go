@@ -58,13 +58,13 @@ func changesOf(c *record.Comparison) []changes {
 	}
 }
 
-func byFault(list []record.Change, faultsOf func([]record.Change) []*record.Fault) (groups []changeGroup) {
+func byFault(list []record.Change, bugsOf func([]record.Change) []*record.Bug) (groups []changeGroup) {
 	byRow := map[*record.Row]record.Change{}
 	for _, change := range list {
 		byRow[change.Old], byRow[change.New] = change, change
 	}
-	for _, f := range faultsOf(list) {
-		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition.String(), diagnosis: f.Diagnosis()}
+	for _, f := range bugsOf(list) {
+		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition(), diagnosis: f.Diagnosis()}
 		for _, r := range f.Rows {
 			old, now := byRow[r].Statuses()
 			line := fmt.Sprintf("%s to %s: %s", old, now, r.Name)

@@ -25,6 +25,7 @@ type Report struct {
 	Baseline     baseline.Options
 	Flakes       Flakes        // the list to add to
 	Checks       record.Checks // for the coverage in HTML
+	All          bool          // list every bug and case
 	Partial      bool          // an unfinished run or a missing shard is meant to be so
 }
 
@@ -76,12 +77,23 @@ func (r Report) Gaps() []string {
 func (r Report) Write(w io.Writer, format Format) error { return formats[format](r, w) }
 
 func (r Report) page(p *Page) error {
+	p.All, p.More = r.All, "--all"
 	p.Summary(r.Columns)
 	for _, c := range r.Columns {
 		p.Unexpected(c, r.WithBaseline)
 	}
 	if p.markdown {
 		p.List("Incomplete", r.Warnings, p.room(0))
+	}
+	return p.Flush()
+}
+
+// WriteFailures says in plain text why the results fail the gate.
+func (r Report) WriteFailures(w io.Writer) error {
+	p := Terminal(w)
+	p.All, p.More = r.All, "--all"
+	for _, c := range r.Columns {
+		p.Failures(c, r.WithBaseline)
 	}
 	return p.Flush()
 }

@@ -39,6 +39,7 @@ const (
 // htmlColumn is a column as report.js reads it. The cases are parallel arrays, which parse fastest.
 type htmlColumn struct {
 	Title, Short, Device string
+	Startup              string
 	Hardware             string // the same for the columns of one trend
 	Unexpected, Known    int
 	Coverage             []record.Coverage
@@ -111,7 +112,7 @@ func (r Report) html(w io.Writer) error {
 func newHTMLColumn(c *record.Column) htmlColumn {
 	h := htmlColumn{
 		Title: plain.Line(c.Title), Device: plain.Line(c.Heading()), Hardware: plain.Line(c.Device.Name + c.Device.Platform + c.Build.String()),
-		Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
+		Startup: plain.Text(c.Startup), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
 	}
 	statuses, digits, index := reports.Statuses(), make([]byte, len(c.Rows)), map[*record.Row]int{}
 	for i, row := range c.Rows {
@@ -131,8 +132,8 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 	h.Statuses = string(digits)
 	messages, pictures := 0, 0
 	isKnown := func(row *record.Row) bool { return row.Verdict == reports.Known }
-	others := c.Faults(func(row *record.Row) bool { return row.Status != reports.Pass && !isKnown(row) })
-	for _, f := range append(others, c.Faults(isKnown)...) {
+	others := c.Bugs(func(row *record.Row) bool { return row.Status != reports.Pass && !isKnown(row) })
+	for _, f := range append(others, c.Bugs(isKnown)...) {
 		group := htmlCause{
 			Status: f.Status(), Counts: f.Counts(), Text: f.Symptom(), Diagnosis: plain.Line(f.Diagnosis()), Known: isKnown(f.Rows[0]),
 		}

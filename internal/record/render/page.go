@@ -24,6 +24,9 @@ type Page struct {
 	markdown bool
 	colour   bool
 	begun    bool
+	// All has every list shown whole. Otherwise More, if set, tells how to see the rest of one that is cut.
+	All  bool
+	More string
 }
 
 // Terminal makes a page of plain text, coloured if w is a terminal and NO_COLOR is not set.
@@ -109,8 +112,12 @@ func (p *Page) List(title string, items []string, limit int) {
 	if len(items) == 0 {
 		return
 	}
-	if len(items) > limit+1 {
-		items = append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
+	if len(items) > limit+1 && !p.All {
+		rest := fmt.Sprintf("and %d more", len(items)-limit)
+		if p.More != "" {
+			rest += ", which " + p.More + " lists"
+		}
+		items = append(items[:limit:limit], rest)
 	}
 	p.Heading(title)
 	bullet, indent := "  ", "\n      "

@@ -7,28 +7,39 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+
+	"clconform/internal/text/plain"
 )
 
-// Progress shows how far a run is: as a bar on a terminal, and elsewhere as a line every few seconds.
+// Progress shows how far a run is: as a bar on a terminal, and elsewhere as a line every few seconds. It gives no time
+// left. A few builds take most of a run, and which ones depends on the driver.
 type Progress struct {
-	bar  *progressbar.ProgressBar
-	quit chan struct{}
-	loop sync.WaitGroup
+	out   io.Writer
+	total int
+	slow  time.Duration // a case that takes longer is named
+	began time.Time
+	bar   *progressbar.ProgressBar
+	quit  chan struct{}
+	loop  sync.WaitGroup
 
 	mu               sync.Mutex
 	done, unexpected int
+	running          map[string]time.Time // since when, by name
+	printed          time.Time
+	named            map[string]bool
 }
 
-// NewProgress starts showing progress towards total.
-func NewProgress(w io.Writer, total int) *Progress {
-	p := &Progress{quit: make(chan struct{})}
-	every := 10 * time.Second
-	if isTerminal(w) {
-		every = 100 * time.Millisecond
-		p.bar = progressbar.NewOptions(max(total, 1), progressbar.OptionSetWriter(w), progressbar.OptionShowCount(),
-			progressbar.OptionSetPredictTime(true), progressbar.OptionSetWidth(24), progressbar.OptionClearOnFinish())
+// NewProgress starts showing progress towards total. It names a case that has taken a good part of the time limit.
+func NewProgress(w io.Writer, total int, timeout time.Duration) *Progress {
+	p := &Progress{
+		out: w, total: total, slow: min(timeout/2, 15*time.Second), began: time.Now(), printed: time.Now(),
+		quit: make(chan struct{}), running: map[string]time.Time{}, named: map[string]bool{},
 	}
-	start, ticker := time.Now(), time.NewTicker(every)
+	if isTerminal(w) {
+		p.bar = progressbar.NewOptions(max(total, 1), progressbar.OptionSetWriter(w), progressbar.OptionShowCount(),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetWidth(24), progressbar.OptionClearOnFinish())
+	}
+	ticker := time.NewTicker(100 * time.Millisecond)
 	p.loop.Go(func() {
 		defer ticker.Stop()
 		for {
@@ -36,27 +47,66 @@ func NewProgress(w io.Writer, total int) *Progress {
 			case <-p.quit:
 				return
 			case <-ticker.C:
-				p.show(w, total, time.Since(start))
+				p.show()
 			}
 		}
 	})
 	return p
 }
 
-func (p *Progress) show(w io.Writer, total int, spent time.Duration) {
+// slowest gives the case that has been running longest, if that is long. It prefers one that has not been named yet.
+func (p *Progress) slowest() (name string, took time.Duration) {
+	for other, since := range p.running {
+		t := time.Since(since)
+		if t >= p.slow && (name == "" || p.named[name] && !p.named[other] || p.named[name] == p.named[other] && t > took) {
+			name, took = other, t
+		}
+	}
+	return name, took
+}
+
+func (p *Progress) show() {
+	const every = 10 * time.Second
 	p.mu.Lock()
 	done, unexpected := p.done, p.unexpected
+	slow, took := p.slowest()
+	isNews := slow != "" && !p.named[slow]
+	isDue := isNews || p.bar == nil && time.Since(p.printed) >= every
+	if isDue {
+		p.printed, p.named[slow] = time.Now(), true
+	}
 	p.mu.Unlock()
+
+	if isDue {
+		line := fmt.Sprintf("%d of %d done, %d unexpected, %v so far", done, p.total, unexpected, time.Since(p.began).Round(time.Second))
+		if slow != "" {
+			line += fmt.Sprintf("; waiting %v for %s", took.Round(time.Second), plain.Line(slow))
+		}
+		p.clear() // a name is too long to stand beside a bar
+		fmt.Fprintln(p.out, line)
+	}
 	if p.bar != nil {
 		p.bar.Describe(fmt.Sprintf("%d unexpected", unexpected))
 		_ = p.bar.Set(done)
-		return
 	}
-	left := ""
-	if done > 0 {
-		left = fmt.Sprintf(", about %v left", (spent / time.Duration(done) * time.Duration(total-done)).Round(time.Second))
+}
+
+func (p *Progress) clear() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
 	}
-	fmt.Fprintf(w, "%d of %d done, %d unexpected, %v so far%s\n", done, total, unexpected, spent.Round(time.Second), left)
+}
+
+// Begin notes that a case is running, until end is called.
+func (p *Progress) Begin(name string) (end func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.running[name] = time.Now()
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.running, name)
+	}
 }
 
 // Add counts a result.
@@ -73,7 +123,5 @@ func (p *Progress) Add(unexpected bool) {
 func (p *Progress) Close() {
 	close(p.quit)
 	p.loop.Wait()
-	if p.bar != nil {
-		_ = p.bar.Clear()
-	}
+	p.clear()
 }

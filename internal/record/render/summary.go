@@ -34,12 +34,13 @@ func (p *Page) Summary(columns []*record.Column) {
 		if len(measured) < 2 {
 			p.benchmarks(c)
 		}
+		p.Startup(c.Startup)
 		var facts []string
 		for _, fact := range c.Facts() {
 			facts = append(facts, fact.Key+": "+fact.Value)
 		}
 		p.List("Measured", facts, p.room(6))
-		p.faults(c)
+		p.bugs(c)
 		p.skips(c)
 	}
 }
@@ -109,23 +110,43 @@ func entry(summary, diagnosis string, cases ...string) string {
 	return summary + "\n" + strings.Join(cases, "\n")
 }
 
-func (p *Page) faults(c *record.Column) {
-	faults := c.Faults(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
-	items := make([]string, len(faults))
+// Startup shows what a driver printed when it started, if anything.
+func (p *Page) Startup(text string) {
+	if text != "" {
+		p.Heading("The driver printed at start-up")
+		p.Block(text)
+	}
+}
+
+func (p *Page) bugs(c *record.Column) {
 	var unusable []string
-	for i, f := range faults {
-		items[i] = entry(f.Counts()+": "+f.Symptom(), f.Diagnosis(), f.Rows[0].Name)
-		for j := 0; f.Symptoms[0] == reports.BadFile && j < len(f.Rows); j++ {
-			problem, _, _ := strings.Cut(f.Rows[j].Whole().Message, "\n")
+	for _, r := range c.Rows {
+		if r.Cause == reports.BadFile {
+			problem, _, _ := strings.Cut(r.Whole().Message, "\n")
 			unusable = append(unusable, problem)
 		}
 	}
-	p.List("Files that cannot be used", unusable, len(unusable))
-	p.List("By cause and condition, each with one of its cases", items, p.room(6))
-	for _, f := range faults {
+	slices.Sort(unusable)
+	p.List("Files that cannot be used", slices.Compact(unusable), len(unusable))
+
+	bugs := c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
+	items := make([]string, len(bugs))
+	for i, bug := range bugs {
+		names := bug.Examples()
+		if p.All {
+			names = names[:0]
+			for _, r := range bug.Rows {
+				names = append(names, r.Name)
+			}
+		}
+		items[i] = entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), names...)
+	}
+	p.List(fmt.Sprintf("Likely bugs, the worst first (%d)", len(bugs)), items, p.room(10))
+	for _, bug := range bugs {
 		// A run keeps the message of only one case of each cause.
-		if i := slices.IndexFunc(f.Rows, func(r *record.Row) bool { return r.Cause != reports.BadFile && r.Whole().Message != "" }); i >= 0 {
-			p.message(f.Rows[i].Whole(), len(faults)+len(f.Rows) > 2)
+		hasMessage := func(r *record.Row) bool { return r.Cause != reports.BadFile && r.Whole().Message != "" }
+		if i := slices.IndexFunc(bug.Rows, hasMessage); i >= 0 {
+			p.message(bug.Rows[i].Whole(), !p.All && len(bugs)+len(bug.Rows) > 2)
 			return
 		}
 	}
@@ -186,4 +207,14 @@ func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
 		show("Not tested, because the host lacks a tool,", untested)
 	}
 	show("Flaky", flaky)
+}
+
+// Failures shows why a gate has failed: the unexpected results as bugs, and then by their kind.
+func (p *Page) Failures(c *record.Column, withBaseline bool) {
+	var items []string
+	for _, bug := range c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict.Unexpected() }) {
+		items = append(items, entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), bug.Examples()...))
+	}
+	p.List(fmt.Sprintf("Unexpected on %s, the worst first", c.Title), items, p.room(10))
+	p.Unexpected(c, withBaseline)
 }

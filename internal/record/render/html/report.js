@@ -64,6 +64,7 @@ function showVerdict() {
     ...(data.Warnings || []).map(text => el('p', {}, tag('warn', 'Incomplete'), text)),
     el('div', {className: 'cards'}, ...data.Columns.map(card)),
     note(`${column.Device}: ${column.Runs[0].profile} profile, seed ${column.Runs[0].seed}, clconform ${column.Runs[0].version}`),
+    ...(column.Startup ? [note('The driver printed at start-up:'), el('pre', {}, column.Startup)] : []),
   ]);
 }
 
@@ -109,10 +110,7 @@ function showHeat() {
 }
 
 function showCauses() {
-  // A fault that is known matters least, and a case that kills the driver counts as several that are wrong.
-  const rank = cause => cause.Known ? 0 : ({warn: 1, error: 3})[cause.Status] ?? 2;
-  const weight = cause => cause.Cases.length * (['crash', 'timeout'].includes(cause.Status) ? 8 : 1);
-  const causes = column.Causes.filter(cause => cause.Status !== 'skip').sort((a, b) => rank(b) - rank(a) || weight(b) - weight(a));
+  const causes = column.Causes.filter(cause => cause.Status !== 'skip'); // the worst first, and the known ones last
   const heading = cause => [tag(cause.Status, cause.Counts + (cause.Known ? ', known' : '')), cause.Text, el('span', {className: 'when'}, cause.Diagnosis)];
   fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 12, cause => lazy(heading(cause), () => {
     const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];

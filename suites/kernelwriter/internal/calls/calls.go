@@ -43,8 +43,8 @@ func everyCall() (calls []call) {
 	return calls
 }
 
-// Tests has one for each name of a function, with that much patience for its builds.
-func Tests(patience int) (suite harness.Suite) {
+// Tests has one for each name of a function, with that many time limits for its builds.
+func Tests(limits int) (suite harness.Suite) {
 	var titles []string
 	byTitle := map[string][]call{}
 	for _, c := range everyCall() {
@@ -55,14 +55,14 @@ func Tests(patience int) (suite harness.Suite) {
 	}
 	for _, title := range titles {
 		suite = append(suite, harness.Test[call]{
-			Name:     group + "/" + title,
-			Rule:     harness.OpenCLC(string(byTitle[title][0].Section)),
-			Params:   harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
-			Needs:    call.needs,
-			Program:  func(c call) string { return companies()[c].name },
-			Batched:  true,
-			Patience: patience,
-			Run:      func(t *harness.T, c call) { c.run(t) },
+			Name:    group + "/" + title,
+			Rule:    harness.OpenCLC(string(byTitle[title][0].Section)),
+			Params:  harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
+			Needs:   call.needs,
+			Program: func(c call) string { return companies()[c].name },
+			Batched: true,
+			Limits:  limits,
+			Run:     func(t *harness.T, c call) { c.run(t) },
 		})
 	}
 	return suite

@@ -1,0 +1,110 @@
+package record
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"clconform/internal/text/pattern"
+	"clconform/internal/text/said"
+	"clconform/reports"
+)
+
+// Cause is the results of one suite that share a status, a cause and the driver's words.
+type Cause struct {
+	Status reports.Status
+	Text   string
+	Rows   []*Row
+}
+
+// causeOf gives what a row is grouped by. A death that follows a failure in the same case is taken for its consequence,
+// as where a copy has missed its place. The call that a driver died in is left out, since its threads may die during any.
+func causeOf(r *Row) (status reports.Status, cause, words string) {
+	switch {
+	case r.After != "" && r.Status.Faulty():
+		return reports.Fail, r.After, ""
+	case r.Status == reports.Crash:
+		cause, _, _ = strings.Cut(r.Cause, " in cl")
+		return r.Status, cause, r.Said
+	}
+	return r.Status, r.Cause, r.Said
+}
+
+// Causes groups the rows that keep accepts: the worst first, and of equally bad ones the largest.
+func (c *Column) Causes(keep func(*Row) bool) []*Cause {
+	type key struct {
+		status             reports.Status
+		suite, text, words string
+	}
+	var causes []*Cause
+	byKey, keyOfWords := map[key]*Cause{}, map[string]string{"": ""}
+	for _, r := range c.Rows {
+		if !keep(r) {
+			continue
+		}
+		status, text, words := causeOf(r)
+		if _, known := keyOfWords[words]; !known {
+			keyOfWords[words] = said.Key(words)
+		}
+		k := key{status, suiteOf(r.Name), text, keyOfWords[words]}
+		if byKey[k] == nil {
+			byKey[k] = &Cause{Status: status, Text: cmp.Or(text, pattern.Group(r.Name))}
+			causes = append(causes, byKey[k])
+		}
+		byKey[k].Rows = append(byKey[k].Rows, r)
+	}
+	slices.SortFunc(causes, func(a, b *Cause) int { return worstFirst(a.Rows, b.Rows) })
+	return causes
+}
+
+func suiteOf(name string) string {
+	suite, _, _ := strings.Cut(name, "/")
+	return suite
+}
+
+func worstFirst(a, b []*Row) int {
+	return cmp.Or(rankOf(a[0])-rankOf(b[0]), len(b)-len(a), strings.Compare(a[0].Name, b[0].Name))
+}
+
+// The places of results in a list, the worst first.
+const (
+	rankError = iota
+	rankWrongResult
+	rankImprecise
+	rankDeath
+	rankRefusal
+	rankWrongText
+	rankWrongAnswer
+	rankWarning
+	rankSkip
+)
+
+var (
+	// invalidInput matches the cases that hand the driver what it has to refuse.
+	invalidInput = regexp.MustCompile(`/(reject|bad_\w+|damaged_\w+|absent)(/|$)`)
+	// specialValues matches the cases, and the causes, that are about NaNs, infinities and the last bits of a result.
+	specialValues = regexp.MustCompile(`/values=(nan|infinity)|limit on its error|prescribed result`)
+)
+
+func rankOf(r *Row) int {
+	switch {
+	case r.Status == reports.Error:
+		return rankError
+	case r.Status == reports.Warn:
+		return rankWarning
+	case !r.Status.Faulty():
+		return rankSkip
+	case r.Status != reports.Fail && invalidInput.MatchString(r.Name), r.Harm == reports.WrongAnswer:
+		return rankWrongAnswer
+	case r.Status != reports.Fail && r.After == "":
+		return rankDeath
+	case r.Harm == reports.Refusal:
+		return rankRefusal
+	case r.Harm == reports.WrongText:
+		return rankWrongText
+	case specialValues.MatchString(r.Name) || specialValues.MatchString(r.Cause):
+		return rankImprecise
+	}
+	return rankWrongResult
+}
