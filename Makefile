@@ -14,8 +14,7 @@ help: ## List the targets
 build: ## Build bin/clconform
 	$(BUILD) -o bin/clconform ./cmd/clconform
 
-run: build ## Check the machine's driver (installing PoCL if there is none) and measure it
-	@scripts/drivers.sh any
+run: ## Check a sample on the machine's driver (installing PoCL if there is none), and measure it
 	@scripts/run.sh $(ARGS)
 
 test: lint test-unit test-drivers ## Everything that CI runs
@@ -66,6 +65,7 @@ dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
 		name=clconform-$(VERSION)-linux-$$arch; \
 		GOOS=linux GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/clconform ./cmd/clconform; \
 		cp -r README.md CHANGELOG.md CONTRIBUTING.md docs baselines dist/$$name; \
+		sed -f scripts/archive-readme.sed README.md >dist/$$name/README.md; \
 		find dist/$$name -name '*.go' -delete; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

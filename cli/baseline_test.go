@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/internal/isolate/testdriver"
+	"clconform/internal/text/pattern"
 	"clconform/reports"
 )
 
@@ -68,26 +69,28 @@ func (u *user) expectDeqpRunnerReads(text string) {
 	}
 }
 
+func (u *user) git(args ...string) string {
+	u.t.Helper()
+	return u.exec(0, "git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...)
+}
+
 func TestBranchesThatFixUnrelatedBugsMerge(t *testing.T) {
 	u := newReader(t)
-	git := func(args ...string) {
-		u.exec(0, "git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...)
-	}
 	commit := func(dir string, first, second reports.Status, wrong int64) {
 		wanders := gives("a/b/third", reports.Fail)
 		wanders.Wrong = wrong
 		u.save(dir, nil, gives("a/b/first", first), gives("a/b/second", second), wanders)
 		u.update(dir)
-		git("add", "known.csv", "known.csv.record")
-		git("commit", "-m", dir)
+		u.git("add", "known.csv", "known.csv.record")
+		u.git("commit", "-m", dir)
 	}
-	git("init", "-b", "main")
+	u.git("init", "-b", "main")
 	commit("base", reports.Crash, reports.Crash, 100)
-	git("checkout", "-b", "other")
+	u.git("checkout", "-b", "other")
 	commit("right", reports.Crash, reports.Pass, 90)
-	git("checkout", "main")
+	u.git("checkout", "main")
 	commit("left", reports.Pass, reports.Crash, 110)
-	git("merge", "other", "-m", "both")
+	u.git("merge", "other", "-m", "both")
 
 	u.save("both", nil, gives("a/b/first", reports.Pass), gives("a/b/second", reports.Pass), gives("a/b/third", reports.Fail))
 	u.clconform(0, "report", "both", "--check", "--baseline", "known.csv")
@@ -221,4 +224,29 @@ func TestAnICDFileThatLoadersCannotRead(t *testing.T) {
 	u.write("vendors/pocl.icd", strings.TrimSpace(string(text))+"\r\n")
 	u.Expect(u.with("OCL_ICD_VENDORS="+u.path("vendors")).clconform(3, "devices")).To(ContainSubstring("CRLF"))
 	u.Expect(u.clconform(0, "devices", "--driver", "vendors/pocl.icd")).To(ContainSubstring("CRLF"))
+}
+
+func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	groups := func(args ...string) (names map[string]bool, cases int) {
+		names = map[string]bool{}
+		for name := range strings.Lines(u.clconform(0, append([]string{"list"}, args...)...)) {
+			names[pattern.Group(strings.TrimSpace(name))] = true
+			cases++
+		}
+		return names, cases
+	}
+	all, cases := groups()
+	sampled, sample := groups("--fraction", "10")
+	u.Expect(sampled).To(Equal(all))
+	u.Expect(sample).To(BeNumerically("~", cases/10, cases/20))
+
+	half := []string{"run", "commands/device", "--fraction", "2"}
+	u.accept(0, "known.csv", "commands/device/agreement")
+	u.clconform(0, append(half, "--shard", "1/2", "--out", "one")...)
+	u.clconform(0, append(half, "--shard", "2/2", "--out", "two", "--baseline", "known.csv")...)
+	u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")
+	u.clconform(0, append(half, "--shard", "1/2", "--out", "one", "--resume")...)
+	u.Expect(u.clconform(2, "run", "commands/device", "--shard", "1/2", "--out", "one", "--resume")).
+		To(ContainSubstring("--fraction is 2 and 1"))
 }

@@ -12,13 +12,17 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"clconform/cli/internal/catalogue"
 	"clconform/harness"
+	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
+	"clconform/internal/released"
 	"clconform/internal/run/exit"
+	"clconform/internal/text/digest"
 	"clconform/internal/text/plain"
 )
 
@@ -113,15 +117,24 @@ func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writ
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(stderr, "clconform:", plain.Text(err.Error()))
 	}
+	if slices.Contains(args, "--bisect") || slices.Contains(args, "--bisect=true") { // not the parsed flag, since the parser may have stopped before it
+		return exit.Of(err).ForBisect()
+	}
 	return exit.Of(err)
 }
 
-func release() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+// release is the version that `make` has set, or else the one that Go has recorded. Go records none under
+// -buildvcs=false. The latest release and a digest of the executable then tell one build from another.
+var release = sync.OnceValue(func() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
-	return version
-}
+	executable, _ := os.ReadFile(system.Self) // without it, the release alone is still true
+	return fmt.Sprintf("after-%s+build.%v", released.Latest, digest.Of(string(executable)))
+})
 
 // warn prints diagnostics, the first few if there are many.
 func warn(cmd *cobra.Command, warnings []string) {

@@ -106,6 +106,14 @@ func registerQuery(cmd *cobra.Command, q *selection.Query) {
 	flags := cmd.Flags()
 	flags.Var(&q.Profile, "profile", "quick covers every test, full crosses every parameter")
 	flags.StringVar(&q.Label, "label", "", "keep the cases whose labels satisfy a Ginkgo filter `expression`")
+	flags.Func("fraction", "take a fixed sample of every group that costs about 1/`N` of the time", func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 {
+			return errors.New("give a whole number, such as 10 for a tenth")
+		}
+		q.Fraction = n
+		return nil
+	})
 	flags.Var(&q.Shard, "shard", "take part I of N, counted from 1")
 	flags.StringVar(&q.Cases, "cases", "", "take the cases named in a `file`, in its order")
 	completeFlag(cmd, "profile", string(selection.Quick), string(selection.Full))

@@ -3,6 +3,9 @@ package cli
 import (
 	"errors"
 
+	"clconform/internal/isolate"
+	"clconform/internal/run/exit"
+
 	"github.com/spf13/cobra"
 )
 
@@ -33,6 +36,7 @@ segments, in which * stands for any characters. A whole name runs that case what
 	flags := cmd.Flags()
 	flags.StringVar(&f.plan.Debug.Wrap, "wrap", "",
 		"start one worker under a `command` such as 'gdb -ex run --args', on this terminal and with no time limit")
+	flags.BoolVar(&f.plan.Bisect, "bisect", false, "exit as 'git bisect run' expects: 0 good, 1 bad, 125 cannot tell")
 	flags.BoolVar(&f.plan.Debug.KeepOutput, "keep-output", false, "save all that the driver prints in the --out folder")
 	return cmd
 }
@@ -49,5 +53,9 @@ func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 	if f.plan.Debug.KeepOutput && f.plan.Out == "" {
 		return errors.New("--keep-output needs --out with a folder to save in")
 	}
-	return f.carryOut(cmd, a, patterns)
+	err := f.carryOut(cmd, a, patterns)
+	if f.plan.Bisect && errors.Is(err, isolate.ErrDriverFile) { // this commit has not built it
+		return exit.CannotRun.Wrap(err)
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -59,5 +60,23 @@ func TestNoLinkIsDeadInAnArchive(t *testing.T) {
 	}
 	if dead := deadLinks("README.md", "[a](go.mod) [b](docs/none.md) [c](docs/cli.md#none) [d](#limits)"); len(dead) != 3 {
 		t.Errorf("of three dead links, these were found: %v", dead)
+	}
+}
+
+func TestTheArchivesReadmeNamesOnlyWhatItHas(t *testing.T) {
+	t.Chdir("..")
+	text, err := exec.Command("sed", "-f", "scripts/archive-readme.sed", "README.md").Output()
+	if err != nil || !strings.Contains(string(text), "clconform devices") {
+		t.Fatalf("%v: %s", err, text)
+	}
+	if command := regexp.MustCompile("[`\n](make|go) \\S+").Find(text); command != nil {
+		t.Errorf("an archive has nothing for %q", command)
+	}
+	entries, _ := os.ReadDir(".")
+	for _, entry := range entries {
+		named := regexp.MustCompile("[ `(](\\./)?" + regexp.QuoteMeta(entry.Name()) + "/")
+		if !slices.Contains(shipped, entry.Name()) && entry.Name() != "results" && named.Match(text) {
+			t.Errorf("an archive has no %s", entry.Name())
+		}
 	}
 }

@@ -127,6 +127,7 @@ func (b Build) String() string {
 type Selection struct {
 	Patterns []string `json:"patterns,omitempty"` // in lower case, and sorted
 	Label    string   `json:"label,omitempty"`
+	Fraction int      `json:"fraction,omitempty"`
 	Cases    string   `json:"cases,omitempty"` // a digest of the names in the file of --cases
 	Skips    string   `json:"skips,omitempty"` // a digest of the expressions in the file of --skips
 	SYCL     bool     `json:"sycl,omitempty"`  // a SYCL compiler was named

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs the OpenCL drivers that the project uses.
 #
-#   drivers.sh any    keep the machine's driver, or install PoCL if it has none
+#   drivers.sh any    as pocl, unless the machine lists a driver
+#   drivers.sh pocl   install PoCL: 7.1 with its files in .drivers/first if there is micromamba or conda, else Debian's
 #   drivers.sh test   install the test drivers and list each as .drivers/icd/NAME.icd
 #   drivers.sh sycl   as test, and the DPC++ compiler as .drivers/dpcpp/bin/icpx
 set -euo pipefail
@@ -66,8 +67,29 @@ test_drivers() {
 	cat "$root"/intel/etc/OpenCL/vendors/intel-ocl-cpu.icd >"$root/icd/intel-2026.2.icd"
 }
 
+first_driver() {
+	if [[ -z $conda ]]; then
+		echo "Debian's PoCL may lack tensors and sub-groups. With micromamba or conda on PATH, PoCL 7.1 is taken instead." >&2
+		apt_install ocl-icd-libopencl1 pocl-opencl-icd
+		return
+	fi
+	conda_install pocl-7.1 pocl-cpu=7.1
+	rm -rf "$root/first"
+	mkdir -p "$root/first/vendors"
+	cp "$root"/pocl-7.1/etc/OpenCL/vendors/pocl.icd "$root/first/vendors/"
+	if ! PATH=$PATH:/sbin ldconfig -p | grep 'libOpenCL\.so\.1' >/dev/null; then
+		mkdir "$root/first/loader"
+		ln -s "$root/pocl-7.1/lib/libOpenCL.so.1" "$root/first/loader/"
+	fi
+}
+
+lists_a_driver() {
+	[[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G "${OPENCL_VENDOR_PATH:-/etc/OpenCL/vendors}/*.icd" >/dev/null
+}
+
 case ${1:-} in
-any) bin/clconform devices >/dev/null 2>&1 || apt_install ocl-icd-libopencl1 pocl-opencl-icd ;;
+any) lists_a_driver || first_driver ;;
+pocl) first_driver ;;
 test) test_drivers ;;
 sycl)
 	[[ -n $conda ]] || {
@@ -78,7 +100,7 @@ sycl)
 	conda_install dpcpp dpcpp_linux-64=2025.3.2
 	;;
 *)
-	echo "usage: $0 any|test|sycl" >&2
+	echo "usage: $0 any|pocl|test|sycl" >&2
 	exit 2
 	;;
 esac

@@ -8,7 +8,7 @@ jobs:
     container: golang:1.26-bookworm # the baselines are of Debian 12's drivers
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the tests build the release
       - run: git config --global --add safe.directory "$PWD" && apt-get update && apt-get install -y bzip2

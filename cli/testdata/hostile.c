@@ -8,6 +8,8 @@
  *                  lose (the device, until the mark is removed), stall (until the mark
  *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
+ *   HOSTILE_TALLY  if set, the mark gets a line each time
+ *   HOSTILE_LOG    the build log; HOSTILE_HELLO is printed at start-up
  *   HOSTILE_NTH    if set, only that one of a process's calls goes wrong
  *   HOSTILE_HAS    if set, only the build of a source with all these words goes wrong
  *   HOSTILE_TYPE   if set, only images of these channel types are misread or unlisted
@@ -36,7 +38,7 @@ static int is_chosen(cl_image_format format)
 
 static void write_pid(const char *name)
 {
-	FILE *file = fopen(name, "w");
+	FILE *file = fopen(name, getenv("HOSTILE_TALLY") ? "a" : "w");
 	fprintf(file, "%d\n", getpid());
 	fclose(file);
 }
@@ -109,6 +111,15 @@ static cl_int build(cl_program p, cl_uint n, const cl_device_id *d, const char *
 {
 	if (has_words(p) && misbehave("clBuildProgram")) return CL_BUILD_PROGRAM_FAILURE;
 	return real.clBuildProgram(p, n, d, options, notify, data);
+}
+
+static cl_int get_build_info(cl_program p, cl_device_id d, cl_program_build_info what, size_t size, void *value, size_t *needed)
+{
+	const char *log = getenv("HOSTILE_LOG");
+	if (!log || what != CL_PROGRAM_BUILD_LOG) return real.clGetProgramBuildInfo(p, d, what, size, value, needed);
+	if (needed) *needed = strlen(log) + 1;
+	if (value) snprintf(value, size, "%s", log);
+	return CL_SUCCESS;
 }
 
 static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dimensions, const size_t *offset, const size_t *global,
@@ -194,11 +205,13 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
 {
 	size_t size = entries * sizeof(void *) < sizeof real ? entries * sizeof(void *) : sizeof real;
 	memcpy(&real, target, size);
+	if (getenv("HOSTILE_HELLO")) puts(getenv("HOSTILE_HELLO"));
 	ours = real;
 	ours.clGetDeviceIDs = get_device_ids;
 	ours.clCreateContext = create_context;
 	ours.clCreateSubBuffer = create_sub_buffer;
 	ours.clBuildProgram = build;
+	ours.clGetProgramBuildInfo = get_build_info;
 	ours.clEnqueueNDRangeKernel = launch;
 	ours.clFinish = finish;
 	ours.clEnqueueReadBuffer = read_buffer;

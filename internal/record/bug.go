@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"clconform/internal/record/diagnose"
+	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 	"clconform/internal/text/said"
 	"clconform/reports"
@@ -26,6 +27,7 @@ func (c *Column) Bugs(keep func(*Row) bool) (bugs []*Bug) {
 	byTrait := map[string]*Bug{}
 	for _, f := range faults {
 		own, borrowed := f.traits()
+		own, borrowed = f.addDamageTraits(own, borrowed)
 		var bug *Bug
 		for _, trait := range slices.Concat(own, borrowed) {
 			bug = cmp.Or(bug, byTrait[trait])
@@ -80,6 +82,20 @@ func (f *Fault) traits() (own, borrowed []string) {
 	return f.nameTraits(kind, places)
 }
 
+// addDamageTraits joins the showings of a fault that damages memory: a failure that the driver has died after, and a lone
+// death in the same group.
+func (f *Fault) addDamageTraits(own, borrowed []string) ([]string, []string) {
+	for _, r := range f.Rows {
+		if r.After != "" {
+			own = append(own, trait("damage", suiteOf(r.Name), r.After), trait("damage", pattern.Group(r.Name)))
+		}
+	}
+	if first := f.Rows[0]; died(first) && (len(f.Rows) == 1 || strings.HasPrefix(f.words(), said.HeapDamage)) {
+		borrowed = append(borrowed, trait("damage", pattern.Group(first.Name)))
+	}
+	return own, borrowed
+}
+
 // conditionTraits is the values of the condition's last telling parameter, or else the words of the names.
 func (f *Fault) conditionTraits(kind string) (traits []string) {
 	for _, term := range slices.Backward(f.Condition) {
@@ -117,6 +133,9 @@ func (f *Fault) nameTraits(kind string, places []string) (own, borrowed []string
 // Status is that of the worst fault.
 func (b *Bug) Status() reports.Status { return b.Rows[0].Status }
 
+// Class is the heading under which a summary lists the bug.
+func (b *Bug) Class() string { return classes[rankOf(b.Rows[0])] }
+
 // Counts reads "54 fail", or "3 fail, 1 crash".
 func (b *Bug) Counts() string {
 	var t Tally
@@ -135,6 +154,8 @@ func (b *Bug) Symptom() string {
 			texts = []string{texts[0] + `: "` + words + `"`}
 		} else if words != "" {
 			texts = []string{words}
+		} else if signal, ok := strings.CutPrefix(texts[0], "the worker died of "); ok {
+			texts = slices.Concat([]string{signal}, texts[1:])
 		}
 		for _, text := range texts {
 			if !slices.Contains(symptoms, text) {

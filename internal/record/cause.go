@@ -80,6 +80,20 @@ const (
 	rankSkip
 )
 
+var classes = [...]string{
+	rankError:       "Errors",
+	rankWrongResult: "Wrong results",
+	rankImprecise:   "Wrong results for special values, and imprecise ones",
+	rankDeath:       "Crashes and hangs",
+	rankRefusal:     "Valid calls and programs that are refused",
+	rankWrongText:   "Wrong text from printf",
+	rankWrongAnswer: "Wrong answers to queries and to invalid calls",
+	rankWarning:     "Warnings",
+	rankSkip:        "Skips",
+}
+
+func died(r *Row) bool { return r.Status == reports.Crash || r.Status == reports.Timeout }
+
 var (
 	// invalidInput matches the cases that hand the driver what it has to refuse.
 	invalidInput = regexp.MustCompile(`/(reject|bad_\w+|damaged_\w+|absent)(/|$)`)
@@ -95,9 +109,9 @@ func rankOf(r *Row) int {
 		return rankWarning
 	case !r.Status.Faulty():
 		return rankSkip
-	case r.Status != reports.Fail && invalidInput.MatchString(r.Name), r.Harm == reports.WrongAnswer:
+	case died(r) && invalidInput.MatchString(r.Name), r.Harm == reports.WrongAnswer:
 		return rankWrongAnswer
-	case r.Status != reports.Fail && r.After == "":
+	case died(r) && r.After == "":
 		return rankDeath
 	case r.Harm == reports.Refusal:
 		return rankRefusal

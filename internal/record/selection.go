@@ -25,6 +25,8 @@ func selectionsDiffer(a, b reports.Run) string {
 		return ""
 	case !slices.Equal(x.Patterns, y.Patterns):
 		return fmt.Sprintf("the patterns are %q and %q", words(x.Patterns), words(y.Patterns))
+	case x.Fraction != y.Fraction:
+		return fmt.Sprintf("--fraction is %d and %d", max(x.Fraction, 1), max(y.Fraction, 1))
 	case x.Label != y.Label:
 		return fmt.Sprintf("the --label filters are %q and %q", x.Label, y.Label)
 	case x.Cases != y.Cases:

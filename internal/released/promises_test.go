@@ -20,9 +20,6 @@ import (
 
 // These tests hold today's code against the releases themselves, which they take from the repository's history.
 
-// latest is the newest release. It had all that the first one promised, so new promises are held against it alone.
-const latest = "8a56350"
-
 const apidiff = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5"
 
 var scratch string
@@ -68,7 +65,7 @@ func versions(t *testing.T, commit string) (release, today version) {
 
 // forEachRelease runs a test of what users have stored.
 func forEachRelease(t *testing.T, test func(t *testing.T, release, today version)) {
-	for _, commit := range []string{released.Commit, latest} {
+	for _, commit := range []string{released.Commit, released.Latest} {
 		t.Run(commit, func(t *testing.T) {
 			release, today := versions(t, commit)
 			test(t, release, today)
@@ -105,7 +102,7 @@ func lost(then, now []string) []string {
 
 func TestTheGoAPIOnlyGrows(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t, latest)
+	release, today := versions(t, released.Latest)
 	t.Setenv("CGO_ENABLED", "0") // as they were built, so that nothing is compiled again
 	then, now := filepath.Join(scratch, "release.api"), filepath.Join(scratch, "today.api")
 	run(t, 0, release.source, "go", "run", apidiff, "-m", "-w", then, "clconform")
@@ -128,7 +125,7 @@ func (v version) promises(t *testing.T) (list []string) {
 
 func TestEveryCaseKeepsItsNameAndLabels(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t, latest)
+	release, today := versions(t, released.Latest)
 	then, now := release.promises(t), today.promises(t)
 	g.Expect(lost(then, now)).To(BeEmpty())
 	g.Expect(lost(now, build(t, released.Commit).promises(t))).NotTo(BeEmpty(), "going back in time must lose cases")
@@ -165,7 +162,7 @@ func (v version) flags(t *testing.T) (list []string) {
 
 func TestEveryCommandKeepsItsFlags(t *testing.T) {
 	g := NewWithT(t)
-	release, today := versions(t, latest)
+	release, today := versions(t, released.Latest)
 	then, now := release.flags(t), today.flags(t)
 	g.Expect(then).To(ContainElement("run -j, --jobs"))
 	g.Expect(lost(then, now)).To(BeEmpty())

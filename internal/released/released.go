@@ -10,8 +10,11 @@ import (
 	"sync"
 )
 
-// Commit is the first release.
-const Commit = "82bb3a3"
+// The releases.
+const (
+	Commit = "82bb3a3" // the first
+	Latest = "8a56350"
+)
 
 var (
 	// Each line of names is a list of name endings, and the last line is the whole catalogue. A word such as "a,b/7"

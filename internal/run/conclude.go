@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
+	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -112,6 +114,9 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 	if count.hostSkips > 0 {
 		parts = append(parts, fmt.Sprintf("%d skipped or cut short because the host lacks a tool or a SPIR-V module", count.hostSkips))
 	}
+	if n := p.Selection.Record.Fraction; n > 1 {
+		parts = append(parts, fmt.Sprintf("a sample of about 1/%d", n))
+	}
 	if !complete {
 		parts = append(parts, "unfinished")
 	}
@@ -119,6 +124,37 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 		parts = append(parts, "results in "+p.Out)
 	}
 	verdict := count.Verdict()
+	if p.Bisect {
+		verdict = p.bisectVerdict(columns, verdict)
+	}
 	page.Verdict(complete && verdict == nil, strings.Join(parts, ", "))
 	return cmp.Or(exit.CannotRun.Wrap(page.Flush()), verdict)
+}
+
+// bisectVerdict differs from the gate's in two ways. A fix is good. And a skip tells nothing: that of a case which ran for
+// the baseline or is named in --cases, or of all that a pattern selects.
+func (p *Plan) bisectVerdict(columns []*record.Column, gate error) error {
+	var skipped error
+	for _, c := range columns {
+		for _, r := range c.Rows {
+			switch {
+			case r.Status == reports.Skip && !r.Deselected() && (p.Selection.Record.Cases != "" || r.Verdict.Unexpected()):
+				skipped = fmt.Errorf("%s was skipped: %s", r.Name, r.Cause)
+			case r.Verdict == reports.NewFailure || r.Verdict == reports.Changed:
+				return exit.Unexpected
+			}
+		}
+		for _, text := range p.Selection.Record.Patterns {
+			matches := pattern.Parse(text).Matches
+			rows := slices.DeleteFunc(slices.Clone(c.Rows), func(r *record.Row) bool { return !matches(r.Name) })
+			if len(rows) > 0 && !slices.ContainsFunc(rows, func(r *record.Row) bool { return r.Status != reports.Skip }) {
+				skipped = fmt.Errorf("%s was skipped: %s", text, rows[0].Cause)
+			}
+		}
+	}
+	skipped = exit.CannotRun.Wrap(skipped)
+	if exit.Of(gate) == exit.Unexpected {
+		return skipped
+	}
+	return cmp.Or(gate, skipped)
 }

@@ -34,6 +34,7 @@ type Plan struct {
 	Jobs           int
 	KeepGoing      bool
 	All            bool   // list every bug and case
+	Bisect         bool   // give the verdict that `git bisect run` needs
 	Out            string // a folder, or empty
 	Resume         bool
 	Program, Files []string // see Runner

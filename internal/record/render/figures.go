@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -137,13 +138,33 @@ func hasFigures(c *record.Column) bool {
 
 var notInBenchmarkNames = regexp.MustCompile(`\s`)
 
+// driverNames gives each column's driver. Two builds of a driver may call themselves the same. If nothing else tells the
+// columns apart, their folders do: the folders above them, if those differ, so that several runs of a side stay together.
+func driverNames(columns []*record.Column) []string {
+	names, parents := make([]string, len(columns)), map[string]bool{}
+	alike := len(columns) > 1
+	for i, c := range columns {
+		names[i], parents[filepath.Dir(c.Source)] = c.Device.Platform+" "+c.Device.Driver, true
+		alike = alike && c.Device.Same(columns[0].Device) && c.Build == columns[0].Build
+	}
+	for i := 0; alike && i < len(columns); i++ {
+		folder := columns[i].Source
+		if len(parents) > 1 {
+			folder = filepath.Dir(folder)
+		}
+		names[i] += " (" + folder + ")"
+	}
+	return names
+}
+
 // benchstat writes Go's benchmark format, with a line for each round.
 func (r Report) benchstat(w io.Writer) error {
 	buffered := bufio.NewWriter(w)
 	out := benchfmt.NewWriter(buffered)
-	for _, c := range r.Columns {
+	drivers := driverNames(r.Columns)
+	for i, c := range r.Columns {
 		line := new(benchfmt.Result)
-		for _, setting := range [][2]string{{"device", c.Device.Name}, {"driver", c.Device.Platform + " " + c.Device.Driver}, {"build", c.Build.String()}} {
+		for _, setting := range [][2]string{{"device", c.Device.Name}, {"driver", drivers[i]}, {"build", c.Build.String()}} {
 			line.Config = append(line.Config, benchfmt.Config{Key: setting[0], Value: []byte(plain.Line(setting[1])), File: true})
 		}
 		for _, row := range c.Rows {

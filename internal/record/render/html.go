@@ -53,10 +53,10 @@ type htmlColumn struct {
 }
 
 type htmlCause struct {
-	Status                  reports.Status
-	Counts, Text, Diagnosis string
-	Known                   bool
-	Cases                   []int
+	Status                         reports.Status
+	Class, Counts, Text, Diagnosis string
+	Known                          bool
+	Cases                          []int
 }
 
 type htmlDetail struct {
@@ -135,6 +135,7 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 	others := c.Bugs(func(row *record.Row) bool { return row.Status != reports.Pass && !isKnown(row) })
 	for _, f := range append(others, c.Bugs(isKnown)...) {
 		group := htmlCause{
+			Class:  f.Class(),
 			Status: f.Status(), Counts: f.Counts(), Text: f.Symptom(), Diagnosis: plain.Line(f.Diagnosis()), Known: isKnown(f.Rows[0]),
 		}
 		for n, row := range f.Rows {

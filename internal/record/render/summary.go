@@ -130,18 +130,7 @@ func (p *Page) bugs(c *record.Column) {
 	p.List("Files that cannot be used", slices.Compact(unusable), len(unusable))
 
 	bugs := c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict != reports.Known })
-	items := make([]string, len(bugs))
-	for i, bug := range bugs {
-		names := bug.Examples()
-		if p.All {
-			names = names[:0]
-			for _, r := range bug.Rows {
-				names = append(names, r.Name)
-			}
-		}
-		items[i] = entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), names...)
-	}
-	p.List(fmt.Sprintf("Likely bugs, the worst first (%d)", len(bugs)), items, p.room(10))
+	p.listBugs(bugs)
 	for _, bug := range bugs {
 		// A run keeps the message of only one case of each cause.
 		hasMessage := func(r *record.Row) bool { return r.Cause != reports.BadFile && r.Whole().Message != "" }
@@ -150,6 +139,31 @@ func (p *Page) bugs(c *record.Column) {
 			return
 		}
 	}
+}
+
+// listBugs has a list for each kind of harm, so that many bugs of one kind cannot push the others off the screen.
+func (p *Page) listBugs(bugs []*record.Bug) {
+	onScreen := 6 // of the worst kind; the others get half
+	for len(bugs) > 0 {
+		var items []string
+		class := bugs[0].Class()
+		for ; len(bugs) > 0 && bugs[0].Class() == class; bugs = bugs[1:] {
+			bug := bugs[0]
+			items = append(items, entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), p.casesOf(bug)...))
+		}
+		p.List(fmt.Sprintf("%s (%s)", class, plain.Count(len(items), "likely bug")), items, p.room(onScreen))
+		onScreen = 3
+	}
+}
+
+func (p *Page) casesOf(bug *record.Bug) (names []string) {
+	if !p.All {
+		return bug.Examples()
+	}
+	for _, r := range bug.Rows {
+		names = append(names, r.Name)
+	}
+	return names
 }
 
 func (p *Page) message(r reports.Result, cut bool) {
@@ -211,10 +225,7 @@ func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
 
 // Failures shows why a gate has failed: the unexpected results as bugs, and then by their kind.
 func (p *Page) Failures(c *record.Column, withBaseline bool) {
-	var items []string
-	for _, bug := range c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict.Unexpected() }) {
-		items = append(items, entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), bug.Examples()...))
-	}
-	p.List(fmt.Sprintf("Unexpected on %s, the worst first", c.Title), items, p.room(10))
+	p.Heading("Unexpected on " + c.Heading())
+	p.listBugs(c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict.Unexpected() }))
 	p.Unexpected(c, withBaseline)
 }

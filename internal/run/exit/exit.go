@@ -16,6 +16,10 @@ const (
 	Usage       Status = 2 // a wrong call or input file
 	CannotRun   Status = 3 // no usable device, nothing but skips, or the suite's own fault
 	Interrupted Status = 130
+
+	// Those of --bisect, as `git bisect run` takes them.
+	CannotTell Status = 125
+	Abort      Status = 128
 )
 
 func (Status) Error() string { return "" }
@@ -47,4 +51,15 @@ func Of(err error) Status {
 		return status
 	}
 	return Usage
+}
+
+// ForBisect gives the status under --bisect. git would take a wrong call for a bad commit, so that ends the search.
+func (s Status) ForBisect() Status {
+	switch s {
+	case CannotRun:
+		return CannotTell
+	case Usage:
+		return Abort
+	}
+	return s
 }

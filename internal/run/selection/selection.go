@@ -44,6 +44,7 @@ type Query struct {
 	Profile  Profile
 	Label    string // a Ginkgo label filter
 	Cases    string // a file of whole names, to be run in its order
+	Fraction int    // if above 1, a sample that costs about that part of the time
 	Shard    Shard
 }
 
@@ -104,6 +105,9 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	}
 	if s.Cases, err = q.filter(s.Cases); err != nil {
 		return s, err
+	}
+	if s.Cases = fraction(s.Cases, q.Fraction); q.Fraction > 1 {
+		s.Record.Fraction = q.Fraction
 	}
 	for _, text := range q.Patterns {
 		s.Record.Patterns = append(s.Record.Patterns, pattern.Parse(text).String())
@@ -211,7 +215,8 @@ func Recorded(suite harness.Suite) func(run reports.Run, name string) bool {
 		}
 		if leftOut[words] == nil {
 			leftOut[words] = map[string]bool{}
-			selected, err := Query{Patterns: words.Patterns, Label: words.Label, Profile: Profile(run.Profile)}.Select(catalogue())
+			query := Query{Patterns: words.Patterns, Label: words.Label, Fraction: words.Fraction, Profile: Profile(run.Profile)}
+			selected, err := query.Select(catalogue())
 			for i := 0; err == nil && i < len(catalogue()); i++ {
 				leftOut[words][catalogue()[i].Name] = true
 			}

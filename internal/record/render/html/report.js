@@ -112,10 +112,13 @@ function showHeat() {
 function showCauses() {
   const causes = column.Causes.filter(cause => cause.Status !== 'skip'); // the worst first, and the known ones last
   const heading = cause => [tag(cause.Status, cause.Counts + (cause.Known ? ', known' : '')), cause.Text, el('span', {className: 'when'}, cause.Diagnosis)];
-  fill('#causes', causes.length === 0 ? [note('None.')] : paged(causes, 12, cause => lazy(heading(cause), () => {
+  const item = cause => lazy(heading(cause), () => {
     const first = cause.Cases.find(i => column.Details[i]?.Pictures) ?? cause.Cases[0];
     return [el('p', {className: 'name'}, column.Names[first]), ...detail(first), ...paged(cause.Cases.filter(i => i !== first), 20, caseItem)];
-  })));
+  });
+  const classOf = cause => cause.Known ? 'Known' : cause.Class;
+  const section = title => [el('h3', {}, title), el('div', {}, ...paged(causes.filter(cause => classOf(cause) === title), 6, item))];
+  fill('#causes', causes.length === 0 ? [note('None.')] : [...new Set(causes.map(classOf))].flatMap(section));
 }
 
 function showCoverage() {
