@@ -48,6 +48,22 @@ func LocalMemory(size int) Need {
 	}
 }
 
+// GlobalMemory needs that many bytes of it in all.
+func GlobalMemory(size int) Need {
+	return Need{
+		Feature: fmt.Sprintf("%d KiB of global memory", (size+1023)/1024),
+		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceGlobalMemSize) >= size },
+	}
+}
+
+// Allocation needs that many bytes in one memory object.
+func Allocation(size int) Need {
+	return Need{
+		Feature: fmt.Sprintf("%d KiB in one memory object", (size+1023)/1024),
+		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceMaxMemAllocSize) >= size },
+	}
+}
+
 // Doubles needs the type double.
 func Doubles() Need {
 	return Need{Feature: "cl_khr_fp64 or __opencl_c_fp64", Met: (*cl.Device).Doubles}

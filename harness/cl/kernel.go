@@ -98,6 +98,15 @@ func (k *Kernel) Fits(local ...int) (bool, error) {
 	return items <= most, err
 }
 
+// LongestGroup gives the most work-items, up to want, that a work-group may have if they all lie along one dimension.
+func (k *Kernel) LongestGroup(dimension, want int) (int, error) {
+	if sides := k.context.Device.Sizes(DeviceMaxWorkItemSizes); dimension < len(sides) {
+		want = min(want, sides[dimension])
+	}
+	most, err := k.WorkGroupInfo(KernelWorkGroupSize)
+	return max(min(want, most), 1), err
+}
+
 // SubGroupInfo is clGetKernelSubGroupInfo, or its KHR form before OpenCL 2.1. It fills answer.
 func (k *Kernel) SubGroupInfo(p Param, input, answer []int) error {
 	d := k.context.Device

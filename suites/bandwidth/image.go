@@ -129,6 +129,9 @@ func (p imaging) measure(t *harness.T) {
 	}
 	if p.shape == texel.Image3D {
 		name, dimensions, limit = name+"_3d", 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
+		if limit == 0 { // as the embedded profile may say before OpenCL 2.0
+			t.Skip("3D images")
+		}
 	}
 	if p.format == rgbaUnorm8 && onCPU(t) && (t.Settings().Bench || p.op == opRead || p.op == opSample) {
 		footprint /= slowness

@@ -51,11 +51,14 @@ var laneCopy = harness.Test[laneMove]{
 		harness.Over("per_lane", func(p *laneMove) *int { return &p.perLane }, 1, 2, 4, 8),
 		harness.Over("placement", func(p *laneMove) *placement { return &p.placement }, striped, blocked, blockIO),
 	).QuickAmong(func(p laneMove) bool { return p.bits == 32 && p.perLane >= 4 }),
-	Needs: func(p laneMove) []harness.Need {
+	Needs: func(p laneMove) (needs []harness.Need) {
 		if p.placement == blockIO {
-			return []harness.Need{harness.Extension(p.element().Extension)}
+			needs = append(needs, harness.Extension(p.element().Extension))
 		}
-		return nil
+		if p.bits == 64 {
+			needs = append(needs, harness.LongIntegers())
+		}
+		return needs
 	},
 	Run: func(t *harness.T, p laneMove) {
 		lanes := subgroups.Usual(t.Device())

@@ -26,6 +26,7 @@ func newPicture(t *harness.T, f texel.Format, size [3]int) picture {
 			t.Skip(fmt.Sprintf("images of %v texels", size))
 		}
 	}
+	t.Require(harness.Allocation(size[0] * size[1] * size[2] * f.Size()))
 	format := cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)}
 	if !slices.Contains(harness.Must(t.CL().ImageFormats(cl.MemReadWrite, kind)), format) {
 		t.Skip(fmt.Sprintf("the image format %v", f))

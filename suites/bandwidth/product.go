@@ -51,12 +51,13 @@ var tensorCoreProduct = harness.Test[staging.Type]{
 	Rule:   kernelRule,
 	Params: harness.Each("type", staging.Half, staging.BFloat16, staging.Int8),
 	Needs: func(typ staging.Type) []harness.Need {
-		return append(subgroups.Warp.Needs(32, typ.Size()), staging.Ampere)
+		return append(subgroups.Warp.Needs(32, typ.Size()), staging.Ampere, harness.LocalMemory(32<<10))
 	},
 	Run: func(t *harness.T, typ staging.Type) {
 		const tile, group = 128, 128 // elements along a side, and work-items
 		options := fmt.Sprintf("-DTYPE_%v -DSIZE=%d -DOUT=%v -DPAIR=%[3]v2", typ, typ.Size(), typ.Sum())
 		kernel := t.Kernel(staging.MMASource+tensorCoreProductSource, options, "product")
+		t.RequireGroup(kernel, group, 1)
 		p := product{kernel, func(side int) cl.Range {
 			return cl.Range{Global: []int{side / tile * group, side / tile}, Local: []int{group, 1}}
 		}}

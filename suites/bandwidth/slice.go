@@ -53,6 +53,8 @@ var channelSlice = harness.Test[slicing]{
 			size := spread(share(t, imageFootprint(t), 2)/format.Size(), 2, longestSide(t))
 			config.Tensor = slice.Tensor{N: 1, H: size[1], W: size[0] / (channels / 4), C: channels}
 		}
+		// Beside the images there are buffers to load, witness and fetch them.
+		t.Require(harness.GlobalMemory(3 * config.Bytes()))
 		extent, data := config.Range(), newNoise(t).tame()
 		input := newPicture(t, format, [3]int{outputs * extent[0] * extent[1], extent[2], 1}).load(t, data)
 		var parts [outputs]painting

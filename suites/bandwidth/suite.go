@@ -47,7 +47,7 @@ var kernelRule = harness.API("Executing Kernels")
 // make the launch a negligible part of the time.
 func footprint(t *harness.T) int {
 	if !t.Settings().Bench {
-		return 1 << 20
+		return floorPower(min(1<<20, t.MemoryLimit()))
 	}
 	size := 2 * bench.PastCache(t)
 	if !onCPU(t) {

@@ -88,7 +88,8 @@ var blockingWrite = harness.Test[named[action]]{
 	Run: func(t *harness.T, a named[action]) {
 		c, step := a.value.start(t)
 		step.Blocking = true
-		long := c.Use(sequences.Plain(memory.Fill), c.Ready(c.Shape(memory.Buffer, 1<<20)), sequences.Whole)
+		size := min(1<<20, t.Device().Int(cl.DeviceMaxMemAllocSize)/2) // the shape adds up to an eighth
+		long := c.Use(sequences.Plain(memory.Fill), c.Ready(c.Shape(memory.Buffer, size)), sequences.Whole)
 		for range 8 {
 			c.Do(long)
 			c.Do(step)

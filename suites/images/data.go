@@ -45,6 +45,8 @@ func (p params) codes(t *harness.T) texel.Image {
 	word := p.format.Type.WordSize()
 	side := codeSides[word]
 	m := texel.NewImage(p.format, texel.Image2D, [3]int{side, side})
+	const perTexel = 32 // bytes of its coordinates and its colour
+	t.Require(harness.GlobalMemory(len(m.Data) + perTexel*m.Len()))
 	words := p.format.Size() / word
 	for i := range m.Len() * words {
 		index, channel := uint32(i/words), uint32(i%words)

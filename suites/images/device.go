@@ -98,7 +98,7 @@ func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kern
 // launch runs a kernel whose arguments begin (image, coords, colors, count), and returns the buffer of colours. The
 // local size never changes, because some drivers compile again for each.
 func launch(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, colors []byte, more ...cl.KernelArg) *cl.Mem {
-	local := max(1, min(64, harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))))
+	local := harness.Must(k.LongestGroup(0, 64))
 	buffer := t.Buffer(colors)
 	args := append([]cl.KernelArg{image, t.Buffer(float4s(at)), buffer, cl.Value(int32(len(at)))}, more...)
 	harness.Do(k.Launch(cl.Range{Global: []int{(len(at) + local - 1) / local * local}, Local: []int{local}}, args...))

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"clconform/harness"
-	"clconform/harness/cl"
 	"clconform/reference/texel"
 	"clconform/suites/internal/slice"
 )
@@ -35,6 +34,7 @@ func (s slicing) start(t *harness.T) *slice.Slicer {
 	if feature := c.Lacks(t.Device()); feature != "" {
 		t.Skip(feature)
 	}
+	t.Require(harness.GlobalMemory(c.Bytes() / 2 * 3)) // the tensor, its image and the outputs
 	return harness.Must(slice.New(t.CL(), harness.Must(t.Program(slice.Source, c.Options(t.Device()))), c, t.Rand().Uint64()))
 }
 
@@ -72,7 +72,7 @@ func sliceTests() harness.Suite {
 func sliceChannels(t *harness.T, s slicing) {
 	slicer := s.start(t)
 	local := [3]int{4, 4, 2}
-	if harness.Must(slicer.Kernel.WorkGroupInfo(cl.KernelWorkGroupSize)) < 32 {
+	if !harness.Must(slicer.Kernel.Fits(local[:]...)) {
 		local = [3]int{1, 1, 1}
 	}
 	harness.Do(slicer.Launch(local))

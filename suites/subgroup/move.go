@@ -167,7 +167,7 @@ func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 // group is the work-group to launch. The routes without sub-group functions make do with as much as the kernel allows.
 func (m move) group(k *cl.Kernel) group {
 	usual := m.fit.group()
-	limit := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
+	limit := harness.Must(k.LongestGroup(0, usual.Items()))
 	if m.route.Native() || limit >= usual.Items() {
 		return usual
 	}

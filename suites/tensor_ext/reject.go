@@ -148,6 +148,7 @@ var reject = harness.Test[rejection]{
 		harness.Over("via", func(p *rejection) *route { return &p.via }, viaBuffer, viaView),
 	),
 	Run: func(t *harness.T, p rejection) {
+		t.Require(harness.GlobalMemory(2 * roomy)) // else a tensor beside the parent could be refused for its size
 		dtypes, parent := offered(t, tensor.DTypes()...), harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
 		// Only the draft takes a buffer's size from the shape. A view has no other size, and must fit its parent.
 		draftOnly := p.flaw.defect == tensor.Overflow && p.via == viaBuffer

@@ -164,6 +164,17 @@ func (c Claims) Lacks(s memory.Sequence) (missing Feature) {
 	return missing
 }
 
+// memoryNeeds counts the objects that have memory of their own.
+func memoryNeeds(objects []memory.Object) []harness.Need {
+	largest, total := 0, 0
+	for _, o := range objects {
+		if o.Parent == 0 {
+			largest, total = max(largest, o.Bytes()), total+o.Bytes()
+		}
+	}
+	return []harness.Need{harness.Allocation(largest), harness.GlobalMemory(total)}
+}
+
 func (c Claims) lacksObject(s memory.Sequence, o memory.Object) Feature {
 	var needs []Feature
 	parent := s.Object(o.Parent)

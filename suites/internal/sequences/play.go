@@ -53,6 +53,7 @@ func newPlayer(t *harness.T, claims Claims, model *memory.Model) *player {
 	if missing := claims.Lacks(model.Sequence); missing != "" {
 		t.Skip(string(missing))
 	}
+	t.Require(memoryNeeds(model.Objects)...)
 	p := &player{
 		Model: model, t: t, claims: claims, own: t.CL(),
 		unflushed: make([]bool, len(model.Queues)),

@@ -175,13 +175,13 @@ func (s *Slicer) pack(context *cl.Context, program *cl.Program) error {
 	if err != nil {
 		return err
 	}
-	most, err := kernel.WorkGroupInfo(cl.KernelWorkGroupSize)
+	height, err := kernel.LongestGroup(1, 32)
 	if err != nil {
 		return err
 	}
 	size := s.config.Range()
 	size[0] = blocks(s.config.Tensor.C)
-	if err := s.launch(kernel, size, [3]int{1, max(1, min(most, 32)), 1}, buffer, s.config.Tensor.C, s.input); err != nil {
+	if err := s.launch(kernel, size, [3]int{1, height, 1}, buffer, s.config.Tensor.C, s.input); err != nil {
 		return err
 	}
 	return buffer.Release()

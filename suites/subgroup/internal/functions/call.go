@@ -44,11 +44,7 @@ func (c call) run(t *harness.T) {
 
 // try launches a kernel twice: to learn how the device forms its sub-groups, and then with inputs made for those.
 func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found batch.Findings) {
-	for c.group[0] > 1 && !harness.Must(k.Fits(c.group.Local()...)) {
-		c.group[0] = (c.group[0] + 1) / 2
-	}
-	t.RequireGroup(k, c.group.Local()...)
-
+	c.group = c.fittingGroup(t, k)
 	layout, _ := c.launch(t, k, noCall, c.blankArguments())
 	teams := c.teams(&found, layout)
 	if teams == nil {
@@ -67,6 +63,37 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 		c.judge(t.Device(), &found, team, ids, results)
 	}
 	return found
+}
+
+// fittingGroup halves the case's work-group until the kernel takes it, and the device has the memory for its launch.
+func (c call) fittingGroup(t *harness.T, k *cl.Kernel) group {
+	// The kernel's own local memory may include what its work-group functions take.
+	own := harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))
+	local := func() harness.Need { return harness.LocalMemory(own + c.localBytes()) }
+	global := func() harness.Need { return harness.GlobalMemory(c.globalBytes()) }
+	fits := func() bool {
+		return harness.Must(k.Fits(c.group.Local()...)) && local().Met(t.Device()) && global().Met(t.Device())
+	}
+	for c.group[0] > 1 && !fits() {
+		c.group[0] = (c.group[0] + 1) / 2
+	}
+	t.RequireGroup(k, c.group.Local()...)
+	t.Require(local(), global())
+	return c.group
+}
+
+// globalBytes is the size of all the buffers of a launch.
+func (c call) globalBytes() int {
+	const words = 4 // the ids, an index, a cluster's size and whether the work-item is active
+	return len(patterns) * c.group.Items() * (words*u32.Size() + 2*c.element.Size() + c.resultType().Size())
+}
+
+// localBytes is the size of the kernel's local argument. Only the sub-group barriers use it, a word in each work-item.
+func (c call) localBytes() int {
+	if c.family.workGroup {
+		return u32.Size()
+	}
+	return c.group.Items() * u32.Size()
 }
 
 func (c call) idsOf(ids []byte, group int) []byte {
@@ -141,6 +168,7 @@ func (c call) arguments(teams []seated) arguments {
 }
 
 func (c call) launch(t *harness.T, k *cl.Kernel, which int, a arguments) (ids, results []byte) {
+	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
 	n, workGroups := len(a.ns), len(patterns)
 	if c.setting == inLoop {
 		workGroups /= loopRounds
@@ -153,6 +181,6 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, a arguments) (ids, r
 	harness.Do(k.Launch(cl.Range{Global: global, Local: c.group.Local()},
 		idsBuffer, resultsBuffer, t.Buffer(a.xs), t.Buffer(a.ys),
 		t.Buffer(cl.Bytes(a.ns)), t.Buffer(cl.Bytes(a.clusters)), t.Buffer(cl.Bytes(a.active)),
-		cl.Local(c.group.Items()*u32.Size()), cl.Value(uint32(n)), cl.Value(uint32(which))))
+		cl.Local(c.localBytes()), cl.Value(uint32(n)), cl.Value(uint32(which))))
 	return t.Read(idsBuffer, idBytes), t.Read(resultsBuffer, resultBytes)
 }
