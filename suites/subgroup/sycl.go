@@ -22,6 +22,13 @@ var (
 
 var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
 
+// rowOf needs work-groups of one dimension with that many work-items. The program holds them against its kernel's limit.
+func rowOf(items int) harness.Need {
+	return harness.Need{Feature: fmt.Sprint("work-groups of ", items), Met: func(d *cl.Device) bool {
+		return items <= min(d.Int(cl.DeviceMaxWorkGroupSize), d.Sizes(cl.DeviceMaxWorkItemSizes)[0])
+	}}
+}
+
 // values is what a lane holds. move.cpp.txt has a kernel for each.
 type values struct {
 	element element
@@ -110,9 +117,6 @@ const (
 func (r result) run(t *harness.T, s stage) {
 	sycl.Compiler(t)
 	m := newMatrices(t, s.shape(), s.typ)
-	if items := m.shape.Groups * m.shape.Lanes; items > t.Device().Int(cl.DeviceMaxWorkGroupSize) {
-		t.Skip(fmt.Sprint("work-groups of ", items))
-	}
 	want := m.blankTiles()
 	if r != tiles {
 		want = m.exact(t)
@@ -139,7 +143,8 @@ func syclTests() harness.Suite {
 				values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4}, values{f32, 3}),
 		).QuickSingles(),
 		Needs: func(m syclMove) []harness.Need {
-			return move{route: subgroups.Indexed, memory: m.memory, element: m.values.element}.needs()
+			needs := move{route: subgroups.Indexed, memory: m.memory, element: m.values.element}.needs()
+			return append(needs, rowOf(whole.group().Items()))
 		},
 		Run: func(t *harness.T, m syclMove) { m.run(t) },
 	}}
@@ -161,10 +166,11 @@ func syclTests() harness.Suite {
 			Program: func(stage) string { return "staging.cpp" },
 			Needs: func(s stage) []harness.Need {
 				s.route = subgroups.Indexed
+				needs := append(s.config().Needs(), rowOf(s.shape().Groups*s.shape().Lanes))
 				if s.typ == staging.Half {
-					return append(s.config().Needs(), harness.Extension("cl_khr_fp16"))
+					return append(needs, harness.Extension("cl_khr_fp16"))
 				}
-				return s.config().Needs()
+				return needs
 			},
 		})
 	}
