@@ -23,11 +23,13 @@ type disguise struct {
 	Hidden     string           // a regular expression for the extensions and features that the device does not list
 	Extensions string           // if set, the whole list
 	GroupLimit int              // if set, what every kernel reports for CL_KERNEL_WORK_GROUP_SIZE
+	Limits     limits
 
 	Pattern, Replacement string  // a regular expression to replace in every program's source
 	Hollow               bool    // take the statements out of every kernel, since they are slow to build
 	ImageCode            cl.Code // the code of every refused image
 	RefuseViews          bool
+	Fatal                cl.Func // a function in which the driver dies
 	Printing             printing
 	Idle                 idleness
 }
@@ -46,7 +48,7 @@ func (d disguise) wear(t *testing.T) {
 func TestMain(m *testing.M) {
 	var d disguise
 	_ = json.Unmarshal([]byte(os.Getenv(disguiseVariable)), &d) // only workers have one
-	worker.Main(append(Served(), watched), d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
+	worker.Main(append(Served(), watched, excess), d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
 	os.Exit(m.Run())
 }
 
@@ -120,6 +122,9 @@ func (d disguise) rewrite(source string) string {
 func (d disguise) misbehave(next cl.Driver) cl.Driver {
 	const sourcesArg, kernelParamArg, kernelValueArg = 2, 2, 4
 	return cl.DriverFunc(func(c *cl.Call) {
+		if c.Func == d.Fatal {
+			_ = unix.Kill(os.Getpid(), unix.SIGKILL)
+		}
 		if c.Func == "clCreateSubBuffer" && d.RefuseViews {
 			c.Code = cl.InvalidValue
 			return

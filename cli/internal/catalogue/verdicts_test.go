@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"cmp"
+	"strings"
 	"testing"
 
 	"clconform/harness"
@@ -36,6 +37,16 @@ const (
 	charSum      = "kernelwriter/op/elementwise/op=add/type=int8/edges=true"
 	charMaximum  = "kernelwriter/op/elementwise/op=max/type=int8/edges=true"
 	largeLocals  = "kernelwriter/control/barrier/live_vectors/group=128x1x1/build=optimised"
+
+	paddedInBuffer = "kernelwriter/language/layout/padded/in=global/build=optimised"
+	paddedArgument = "kernelwriter/language/layout/nested/in=argument/build=optimised"
+	packedInBuffer = "kernelwriter/language/layout/packed/in=global/build=optimised"
+	privateStruct  = "kernelwriter/language/pointer/into=private/generic=false/build=optimised"
+	storeOfThree   = "kernelwriter/builtin/vstore/type=char/width=3/form=global"
+	idsInHelper    = "subgroup/layout/helper"
+
+	imageAsBuffer = "commands/reject/image/image_read_as_buffer"
+	nullAsBuffer  = "commands/reject/transfer/read_of_null"
 )
 
 // variable captures a variable of an emitted kernel.
@@ -116,6 +127,30 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			disguise: disguise{Sizes: map[cl.Param]int{cl.DeviceLocalMemSize: 1000}},
 			want:     verdicts{largeLocals: reports.Skip},
 		},
+		"structs with more padding": {
+			disguise: disguise{Pattern: `(struct (window )?\{.*;) \}( s\d| item|;)`, Replacement: "$1 int more[3]; }$3"},
+			want: verdicts{
+				paddedInBuffer: reports.Warn, paddedArgument: reports.Warn, packedInBuffer: reports.Pass,
+				privateStruct: reports.Pass, storeOfThree: reports.Pass, idsInHelper: reports.Pass,
+			},
+		},
+		"structs with too little padding": {
+			fault: "kernelwriter/struct-members-misaligned",
+			want:  verdicts{paddedInBuffer: reports.Fail},
+		},
+		"a compiler without noinline": {
+			disguise: disguise{Pattern: `\A`, Replacement: "#undef __has_attribute\n#define noinline @\n"},
+			want: verdicts{
+				idsInHelper: reports.Pass,
+				"subgroup/function/core/sub_group_reduce_add/type=int/setting=helper/group=128": reports.Pass,
+				"kernelwriter/language/helper/early_return/inlining=noinline/build=optimised":   reports.Pass,
+			},
+		},
+		"an image that is read as a buffer": {want: verdicts{imageAsBuffer: reports.Warn}},
+		"a crash on an invalid object": {
+			disguise: disguise{Fatal: "clEnqueueReadBuffer"},
+			want:     verdicts{imageAsBuffer: reports.Warn, nullAsBuffer: reports.Crash},
+		},
 		"intermixed text": {disguise: disguise{Printing: intermixed}, want: verdicts{printScalars: reports.Pass}},
 		"lost text":       {disguise: disguise{Printing: firstLine}, want: verdicts{printScalars: reports.Fail}},
 		"modules without a compiler": {
@@ -152,11 +187,22 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			w := isolate.NewWorker(config)
 			defer w.Close()
 			for name, want := range c.want {
-				outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1, Build: c.build})
+				listed, _ := findListed(name)
+				outcome, err := w.Run(t.Context(), listed, harness.Settings{Seed: 1, Build: c.build})
 				if got := outcome.Result; err != nil || got.Status != want {
 					t.Errorf("%s: %s, want %s: %v\n%s", name, got.Status, want, err, got.Message)
 				}
 			}
 		})
+	}
+}
+
+func TestAFailureSaysWhereTheCTSDemandsLess(t *testing.T) {
+	disguise{Sizes: map[cl.Param]int{cl.DeviceImage2DMaxWidth: 8192}}.wear(t)
+	listed, _ := findListed("images/query/claim/image2d_max_width")
+	outcome, err := testdriver.Worker(t, testdriver.Intel).Run(t.Context(), listed, harness.Settings{Seed: 1})
+	got := outcome.Result
+	if err != nil || got.Status != reports.Fail || !strings.Contains(got.Message, "OpenCL-CTS demands only 8192") {
+		t.Errorf("%s: %v\n%s", got.Status, err, got.Message)
 	}
 }
