@@ -39,7 +39,7 @@ linters:
           deny:
             - {pkg: golang.org/x/sys/unix, desc: put it into internal/isolate/system}
         the-ground-stands-alone:
-          files: ["**/internal/text/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/harness/cl/*.go", "!$test"]
+          files: ["**/internal/text/**", "**/internal/hosttool/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/harness/cl/*.go", "!$test"]
           list-mode: lax
           allow: [clconform/internal/text]
           deny:

@@ -127,11 +127,14 @@ func TestAUsersFrontEndIsToldOfTheDeviceAndNeverBlamesIt(t *testing.T) {
 	u.Expect(u.clconform(2, "run", faulty, "--build", "spirv", "--out", "slow.out", "--resume")).To(ContainSubstring(`"spirv with slow"`))
 
 	for name, c := range map[string][2]string{
-		"fails":   {"echo error: no such type >&2; exit 1", "fails: error: no such type"},
-		"idle":    {"true", "wrote no file"},
-		"text":    {`cp "$1" "$2"`, "not SPIR-V"},
-		"short":   {`head -c 400 ` + modules[0] + ` >"$2"`, "cut short"},
-		"shader":  {`spirv-dis ` + modules[0] + ` | sed 's/64 OpenCL$/64 Simple/' | spirv-as --target-env spv1.2 -o "$2" -`, "memory model"},
+		"fails": {"echo error: no such type >&2; exit 1", "fails: error: no such type"},
+		"idle":  {"true", "wrote no file"},
+		"text":  {`cp "$1" "$2"`, "not SPIR-V"},
+		"short": {`head -c 400 ` + modules[0] + ` >"$2"`, "cut short"},
+		"foreign": {
+			`spirv-dis ` + modules[0] + ` | sed 's/64 OpenCL$/64 Simple/' | spirv-as --target-env spv1.2 -o "$2" -`,
+			"memory model is not Physical64 OpenCL",
+		},
 		"invalid": {`spirv-dis ` + modules[0] + ` | grep -v OpMemoryModel | spirv-as --target-env spv1.2 -o "$2" -`, "spirv-val: error"},
 	} {
 		u.clconform(3, "run", faulty, "--build", "spirv", "--spirv-compiler", frontEnd(name, c[0]), "--out", name+".out")

@@ -32,7 +32,7 @@ var queries = []Query{
 	{Param: cl.DeviceAddressBits, Name: "ADDRESS_BITS", Least: always(32)},
 	{Param: cl.DeviceGlobalMemSize, Name: "GLOBAL_MEM_SIZE", Least: smallestAllocation.of},
 	{Param: cl.DeviceGlobalMemCacheSize, Name: "GLOBAL_MEM_CACHE_SIZE", Least: always(0)},
-	{Param: cl.DeviceMaxMemAllocSize, Name: "MAX_MEM_ALLOC_SIZE", Least: leastAllocation, LeastInCTS: allocationInCTS.of},
+	Query{Param: cl.DeviceMaxMemAllocSize, Name: "MAX_MEM_ALLOC_SIZE", Least: leastAllocation}.inCTS(allocationInCTS),
 	{Param: cl.DeviceMemBaseAddrAlign, Name: "MEM_BASE_ADDR_ALIGN", Least: leastAlignment},
 	{Param: cl.DeviceLocalMemSize, Name: "LOCAL_MEM_SIZE", Least: minimum{full: 32 * kib, embedded: kib}.of},
 	{Param: cl.DeviceMaxConstantBufferSize, Name: "MAX_CONSTANT_BUFFER_SIZE", Least: minimum{full: 64 * kib, embedded: kib}.of},

@@ -20,8 +20,8 @@ type layout struct {
 }
 
 // padsMore warns if the device lays out a program's aggregates legally, but not with the least padding. The program
-// must then not run: its expected values do not hold, and it may pass the ends of its buffers. An illegal layout is left
-// for the program itself to show.
+// must then not run: its expected values do not hold, and it may pass the ends of its buffers. An illegal layout is
+// left for the program itself to show.
 func padsMore(t *harness.T, p *tile.Program, m harness.BuildMode) bool {
 	if !seesPadding(p) {
 		return false
@@ -134,7 +134,8 @@ func measuring(aggregates []tile.Aggregate) Job {
 	return Job{Program: harness.Must(w.Program()), Launch: tile.Launch{Global: one, Local: one, Tensors: tensors}}
 }
 
-// legal tells whether C99 6.7.2.1 and OpenCL C's "Alignment of Types" allow the layouts. A packed aggregate has no choice.
+// legal tells whether C99 6.7.2.1 and OpenCL C's "Alignment of Types" allow the layouts. A packed aggregate has
+// no choice.
 func legal(aggregates []tile.Aggregate, layouts []layout) bool {
 	// A compiler may cap the alignment that an attribute asks for.
 	natural := slices.Clone(aggregates)
@@ -151,7 +152,8 @@ func legal(aggregates []tile.Aggregate, layouts []layout) bool {
 	for i, a := range aggregates {
 		l, whole := layouts[i], tile.Form{Aggregate: i + 1}
 		if a.Packed {
-			if !slices.Equal(l.offsets, leastLayout(sizes, whole).offsets) || a.Aligned == 0 && l.size != sizes.Size(whole) {
+			least := leastLayout(sizes, whole)
+			if !slices.Equal(l.offsets, least.offsets) || a.Aligned == 0 && l.size != least.size {
 				return false
 			}
 			continue

@@ -22,8 +22,8 @@ func (t Target) conform(m *module) {
 			return semantics&^anyOrder | sequentiallyConsistent
 		})
 	}
-	// llvm-spirv gives the atomic functions of OpenCL C 1.2 the scope of a work-group. Before OpenCL 2.0 the device is the
-	// only scope that a module may use. Later it is still needed in global memory, which our work-groups share.
+	// llvm-spirv gives the atomic functions of OpenCL C 1.2 the scope of a work-group. Before OpenCL 2.0 a module may
+	// use no scope but the device. Later it is the safe one for global memory, which work-groups share.
 	if t.DeviceScope {
 		m.changeConstants(m.atomicScopes(t.OpenCL < 200), func(scope uint32) uint32 {
 			if scope == scopeWorkgroup {
@@ -34,7 +34,7 @@ func (t Target) conform(m *module) {
 	}
 }
 
-// decorateOnce drops each decoration that repeats an earlier one. llvm-spirv 15 repeats NoSignedWrap and NoUnsignedWrap.
+// decorateOnce drops each decoration that repeats another. llvm-spirv 15 repeats NoSignedWrap and NoUnsignedWrap.
 func (m *module) decorateOnce() {
 	seen := map[string]bool{}
 	m.instructions = slices.DeleteFunc(m.instructions, func(in instruction) bool {

@@ -37,7 +37,8 @@ func wrapTools(t *testing.T) (dir string) {
 				}
 				fault := filepath.Join(dir, tool+".fault")
 				script := "#!/bin/sh\ntest -e " + fault + " && . " + fault + "\nexec " + first + " \"$@\"\n"
-				NewWithT(t).Expect(os.WriteFile(filepath.Join(dir, filepath.Base(file)), []byte(script), 0o700)).To(Succeed())
+				wrapper := filepath.Join(dir, filepath.Base(file))
+				NewWithT(t).Expect(os.WriteFile(wrapper, []byte(script), 0o700)).To(Succeed())
 			}
 		}
 	}
@@ -49,7 +50,7 @@ func TestABrokenToolIsNamedAndIsNotRemembered(t *testing.T) {
 	for name, c := range map[string]struct{ tool, fault, want string }{
 		"crash":      {"clang", "echo working; kill -SEGV $$", `clang\S*: signal: segmentation fault`},
 		"killed":     {"llvm-spirv", "kill -KILL $$", `llvm-spirv\S*: signal: killed`},
-		"no library": {"clang", "echo error while loading libLLVM.so; exit 127", `clang\S*: error while loading libLLVM`},
+		"no library": {"clang", "echo error loading libLLVM.so; exit 127", `clang\S*: error loading libLLVM`},
 		"full disk":  {"llvm-spirv", "echo No space left on device; exit 1", `llvm-spirv\S*: No space left`},
 		"no file":    {"clang", "exit 0", `clang\S* wrote no file`},
 		"empty file": {"llvm-spirv", ": >kernel.spv; exit 0", `llvm-spirv\S* wrote no file, or an empty one`},

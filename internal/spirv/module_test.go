@@ -22,7 +22,8 @@ func assembled(v Version, instructions ...instruction) []byte {
 var (
 	v10, v12, v13 = NewVersion(1, 0), NewVersion(1, 2), NewVersion(1, 3)
 	target        = Target{
-		Versions: []Version{v10, v12}, OpenCL: 300, AddressBits: 64, Lacking: []uint32{11}, WeakFences: true, DeviceScope: true,
+		Versions: []Version{v10, v12}, OpenCL: 300, AddressBits: 64, Lacking: []uint32{11},
+		WeakFences: true, DeviceScope: true,
 	}
 )
 
@@ -123,7 +124,9 @@ func TestAtomicsInGlobalMemoryHaveTheDevicesScope(t *testing.T) {
 
 func TestNoDecorationIsRepeated(t *testing.T) {
 	const noSignedWrap, noUnsignedWrap = 4469, 4470
-	once := []instruction{op(opDecorate, 5, noSignedWrap), op(opDecorate, 5, noUnsignedWrap), op(opDecorate, 6, noSignedWrap)}
+	once := []instruction{
+		op(opDecorate, 5, noSignedWrap), op(opDecorate, 5, noUnsignedWrap), op(opDecorate, 6, noSignedWrap),
+	}
 	m := parsed(v10, slices.Concat(once, once)...)
 	target.conform(m)
 	NewWithT(t).Expect(m).To(Equal(parsed(v10, once...)))

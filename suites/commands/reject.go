@@ -17,9 +17,9 @@ type badCall struct {
 
 func (b badCall) String() string { return b.name }
 
-// wrongKinds names the bad calls that give an object where another kind is due, such as an image for a buffer. Their only
-// rule is that the object "is not a valid" one of that kind. The glossary's "Valid Object" demands a check for NULL alone,
-// and makes what happens with any other invalid object implementation-defined.
+// wrongKinds names the bad calls that give an object where another kind is due, such as an image for a buffer. Their
+// only rule is that the object "is not a valid" one of that kind. The glossary's "Valid Object" demands a check for
+// NULL alone, and makes what happens with any other invalid object implementation-defined.
 var wrongKinds = []string{"buffer_read_as_image", "image_read_as_buffer", "sub_buffer_of_image", "set_a_command"}
 
 func (b badCall) wrongKind() bool { return slices.Contains(wrongKinds, b.name) }

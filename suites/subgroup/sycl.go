@@ -22,7 +22,7 @@ var (
 
 var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
 
-// rowOf needs work-groups of one dimension with that many work-items. The program holds them against its kernel's limit.
+// rowOf needs work-groups of one dimension with that many work-items. The program checks its kernel's own limit.
 func rowOf(items int) harness.Need {
 	return harness.Need{Feature: fmt.Sprint("work-groups of ", items), Met: func(d *cl.Device) bool {
 		return items <= min(d.Int(cl.DeviceMaxWorkGroupSize), d.Sizes(cl.DeviceMaxWorkItemSizes)[0])

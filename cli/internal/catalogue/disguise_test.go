@@ -48,7 +48,8 @@ func (d disguise) wear(t *testing.T) {
 func TestMain(m *testing.M) {
 	var d disguise
 	_ = json.Unmarshal([]byte(os.Getenv(disguiseVariable)), &d) // only workers have one
-	worker.Main(append(Served(), watched, excess), d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
+	suite := append(Served(), watched, excess)
+	worker.Main(suite, d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
 	os.Exit(m.Run())
 }
 

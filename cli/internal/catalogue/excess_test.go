@@ -26,6 +26,11 @@ func parameters(count int, typ string) string {
 	return strings.Join(list, ", ")
 }
 
+// declaring builds a kernel with count parameters of one type.
+func declaring(count int, typ string) func(*harness.T) {
+	return func(t *harness.T) { t.Kernel("kernel void k("+parameters(count, typ)+") {}", "", "k") }
+}
+
 var oneItem = []int{1}
 
 // excesses each pass one limit of [oldestEmbedded], and are valid on the driver itself.
@@ -42,11 +47,13 @@ var excesses = map[string]func(*harness.T){
 	"local array": func(t *harness.T) {
 		launching(t, "int i", "volatile local int p[257]; p[i] = 1;", oneItem, cl.Value[int32](0))
 	},
-	"constant buffer":    func(t *harness.T) { launching(t, "constant int *p", "", oneItem, t.Buffer(make([]byte, kib+4))) },
-	"constant arguments": func(t *harness.T) { t.Kernel("kernel void k("+parameters(5, "constant int *")+") {}", "", "k") },
-	"samplers":           func(t *harness.T) { t.Kernel("kernel void k("+parameters(9, "sampler_t")+") {}", "", "k") },
-	"read images":        func(t *harness.T) { t.Kernel("kernel void k("+parameters(9, "read_only image2d_t")+") {}", "", "k") },
-	"write images":       func(t *harness.T) { t.Kernel("kernel void k("+parameters(2, "write_only image2d_t")+") {}", "", "k") },
+	"constant buffer": func(t *harness.T) {
+		launching(t, "constant int *p", "", oneItem, t.Buffer(make([]byte, kib+4)))
+	},
+	"constant arguments": declaring(5, "constant int *"),
+	"samplers":           declaring(9, "sampler_t"),
+	"read images":        declaring(9, "read_only image2d_t"),
+	"write images":       declaring(2, "write_only image2d_t"),
 	"parameter size": func(t *harness.T) {
 		wide := cl.Value(make([]int32, 16)...)
 		launching(t, parameters(5, "int16"), "", oneItem, wide, wide, wide, wide, wide)

@@ -222,14 +222,16 @@ func (l *limited) createProgram(c *cl.Call) {
 func (l *limited) build(c *cl.Call) {
 	const optionsArg = 3
 	if options := c.Args[optionsArg].Block; options != nil && c.Func != "clLinkProgram" {
-		c.Args[optionsArg] = cl.Pointer(cl.Text("-cl-kernel-arg-info " + strings.TrimSuffix(string(options.Bytes), "\x00")))
+		own := strings.TrimSuffix(string(options.Bytes), "\x00")
+		c.Args[optionsArg] = cl.Pointer(cl.Text("-cl-kernel-arg-info " + own))
 	}
 	if l.next.Do(c); c.Code != cl.Success || c.Func != "clBuildProgram" {
 		return
 	}
 	kernels, count := make([]uint64, 1024), make([]uint32, 1)
 	l.next.Do(&cl.Call{
-		Func: "clCreateKernelsInProgram", Args: []cl.Arg{c.Args[0], cl.Int(len(kernels)), cl.Data(kernels), cl.Data(count)},
+		Func: "clCreateKernelsInProgram",
+		Args: []cl.Arg{c.Args[0], cl.Int(len(kernels)), cl.Data(kernels), cl.Data(count)},
 	})
 	for _, handle := range kernels[:count[0]] {
 		kernel := cl.Object(cl.Handle(handle))
@@ -280,7 +282,8 @@ func (l *limited) kernelTooLarge(kernel cl.Arg, arguments map[int]argument) bool
 		if strings.HasPrefix(string(typeName), "sampler_t") {
 			used[cl.DeviceMaxSamplers]++
 		}
-		if limit, isImage := imageArgumentLimits[l.ask("clGetKernelArgInfo", kernel, cl.Int(i), cl.Int(argAccessQualifier))]; isImage {
+		access := l.ask("clGetKernelArgInfo", kernel, cl.Int(i), cl.Int(argAccessQualifier))
+		if limit, isImage := imageArgumentLimits[access]; isImage {
 			used[limit]++
 		}
 		size := pointerSize

@@ -99,22 +99,23 @@ var demanding = []string{
 	largeLocals,
 }
 
-// unsound lists where the small devices are truly wrong, besides what the driver's baseline has.
-var unsound = []string{
+// leftOut lists where these devices are truly wrong, besides what the driver's baseline has, or have no say.
+var leftOut = []string{
 	"subgroup/layout/query/",                  // the driver answers for its own work-groups
 	"commands/device/agreement/long_integers", // its pointers still have 64 bits
 	"images/transfer/fill/",                   // a colour that overflows is a failure in OpenCL 1.2 alone
-	"images/sycl/", "subgroup/sycl/",          // their programs are not behind the limits
+	"images/sycl/",                            // their programs are not behind the limits
+	"subgroup/sycl/",
 }
 
 // sample takes up to count quick cases from each group, evenly spread. Each turn takes other ones.
 func sample(under string, count, turn int) (cases []harness.Case) {
 	groups := map[string][]harness.Case{}
 	for _, c := range Listed().Under(under).Cases() {
-		isUnsound := slices.ContainsFunc(unsound, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) })
+		isLeftOut := slices.ContainsFunc(leftOut, func(prefix string) bool { return strings.HasPrefix(c.Name, prefix) })
 		if slices.Contains(demanding, c.Name) {
 			cases = append(cases, c)
-		} else if c.Quick && !isUnsound {
+		} else if c.Quick && !isLeftOut {
 			group := strings.Join(strings.Split(c.Name, "/")[:2], "/")
 			groups[group] = append(groups[group], c)
 		}
@@ -178,8 +179,10 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 			g := NewWithT(t)
 			g.Expect(pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)).To(Succeed())
 			for _, one := range cases {
-				_, ran := passed.Load(one.Labels[0])
-				g.Expect(ran || one.Labels[0] == "tensor_ext" && c.under == "").To(BeTrue(), "none of %s passed", one.Labels[0])
+				suite := one.Labels[0]
+				_, ran := passed.Load(suite)
+				lacksTensors := suite == "tensor_ext" && c.driver == testdriver.Intel
+				g.Expect(ran || lacksTensors).To(BeTrue(), "no case of %s has passed", suite)
 			}
 			t.Logf("%d cases", len(cases))
 		})

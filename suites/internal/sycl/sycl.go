@@ -117,7 +117,8 @@ func (r *run) build(t *harness.T) (executable string, err error) {
 	return executable, err
 }
 
-// execute sets the run's output, and gives what the program printed. The error is an [*exec.ExitError] or a [hostFault].
+// execute sets the run's output, and gives what the program printed. The error is an [*exec.ExitError]
+// or a [hostFault].
 func (r *run) execute(executable string) (string, error) {
 	dir, err := os.MkdirTemp("", "clconform-sycl-")
 	if err != nil {

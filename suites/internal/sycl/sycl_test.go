@@ -14,8 +14,8 @@ import (
 	"clconform/harness"
 )
 
-// compiler stands in for a SYCL compiler. Its executable is the source if that is a shell script, and else a script that
-// only starts. It counts its runs in a file, and first runs the file FAULT beside it, if there is one.
+// compiler stands in for a SYCL compiler. Its executable is the source if that is a shell script, and else a
+// script that only starts. It counts its runs in a file, and first runs the file icpx.fault, if there is one.
 func compiler(t *testing.T) string {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	path := filepath.Join(t.TempDir(), "icpx")
