@@ -24,13 +24,16 @@ type Batch struct {
 func (b Batch) Check(t *harness.T) (skipped int) {
 	kernels, needs := make([]*ckw.Kernel, len(b.Jobs)), make([][]harness.Need, len(b.Jobs))
 	var units []*unit
+	var wanted []*tile.Program
 	for i, j := range b.Jobs {
 		kernels[i] = harness.Must(ckw.Emit(j.Program))
 		needs[i] = append(j.needs(), room(j.Program, kernels[i])...)
 		if t.Wants(j.Program.Name) && meets(t.Device(), needs[i]) {
 			units = join(units, t.Device(), j.Program, kernels[i])
+			wanted = append(wanted, j.Program)
 		}
 	}
+	layouts := buildLayoutQueries(t, b.Mode, wanted...)
 	built := map[*ckw.Kernel]*cl.Program{}
 	var refusal error
 	for _, u := range units {
@@ -49,7 +52,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 		compared := false
 		t.Sub(j.Program.Name, func() {
 			t.Require(needs[i]...)
-			if padsMore(t, j.Program, b.Mode) {
+			if layouts.padsMore(t, j.Program) {
 				return
 			}
 			if program := built[kernels[i]]; program != nil {

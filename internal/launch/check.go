@@ -48,7 +48,7 @@ func Offer(t *harness.T, j Job, m harness.BuildMode) {
 // Check runs a job and holds its tensors against the interpreter's. It skips a job that is beyond the device.
 func Check(t *harness.T, j Job, m harness.BuildMode) {
 	t.Require(j.needs()...)
-	if padsMore(t, j.Program, m) {
+	if buildLayoutQueries(t, m, j.Program).padsMore(t, j.Program) {
 		return
 	}
 	want := Expect(t, j)

@@ -19,15 +19,43 @@ type layout struct {
 	offsets []int
 }
 
+// layoutQueries has a kernel for each program that can see padding, which stores its aggregates' sizes and offsets.
+type layoutQueries struct {
+	program *cl.Program // of them all; nil if it does not build
+	jobs    map[*tile.Program]Job
+}
+
+func buildLayoutQueries(t *harness.T, m harness.BuildMode, programs ...*tile.Program) layoutQueries {
+	q, source := layoutQueries{jobs: map[*tile.Program]Job{}}, ""
+	for _, p := range programs {
+		if !seesPadding(p) {
+			continue
+		}
+		j := measuring(fmt.Sprint("measure_layout", len(q.jobs)), p.Aggregates)
+		if k := harness.Must(ckw.Emit(j.Program)); meets(t.Device(), room(j.Program, k)) {
+			q.jobs[p], source = j, source+k.Source+"\n"
+		}
+	}
+	if source == "" {
+		return q
+	}
+	if program, err := t.ProgramAs(m, source, ""); err == nil {
+		q.program = program
+	}
+	return q
+}
+
 // padsMore warns if the device lays out a program's aggregates legally, but not with the least padding. The program
 // must then not run: its expected values do not hold, and it may pass the ends of its buffers. An illegal layout is
 // left for the program itself to show.
-func padsMore(t *harness.T, p *tile.Program, m harness.BuildMode) bool {
-	if !seesPadding(p) {
+func (q layoutQueries) padsMore(t *harness.T, p *tile.Program) bool {
+	j, asked := q.jobs[p]
+	if !asked || q.program == nil {
 		return false
 	}
-	measured := measure(t, p.Aggregates, m)
-	if measured == nil || !legal(p.Aggregates, measured) {
+	stored := Execute(t, q.program, harness.Must(ckw.Emit(j.Program)), j)[0]
+	measured := readLayouts(p.Aggregates, cl.View[uint32](stored))
+	if !legal(p.Aggregates, measured) {
 		return false
 	}
 	sizes := harness.Must(tile.SizesOf(p.Aggregates))
@@ -79,18 +107,7 @@ func seesPadding(p *tile.Program) bool {
 	return slices.ContainsFunc(p.Tiles, isPassed) || slices.ContainsFunc(p.Aggregates, overlays)
 }
 
-// measure has a kernel store each aggregate's size and offsets. It gives nil if that kernel does not build.
-func measure(t *harness.T, aggregates []tile.Aggregate, m harness.BuildMode) (layouts []layout) {
-	j := measuring(aggregates)
-	k := harness.Must(ckw.Emit(j.Program))
-	if !meets(t.Device(), room(j.Program, k)) {
-		return nil
-	}
-	program, err := t.ProgramAs(m, k.Source, "")
-	if err != nil {
-		return nil
-	}
-	numbers := cl.View[uint32](Execute(t, program, k, j)[0])
+func readLayouts(aggregates []tile.Aggregate, numbers []uint32) (layouts []layout) {
 	for _, a := range aggregates {
 		l := layout{size: int(numbers[0])}
 		for _, offset := range numbers[1:][:len(a.Members)] {
@@ -101,13 +118,13 @@ func measure(t *harness.T, aggregates []tile.Aggregate, m harness.BuildMode) (la
 	return layouts
 }
 
-// measuring returns the job of [measure]. It takes addresses within its arguments, and never reads or writes them.
-func measuring(aggregates []tile.Aggregate) Job {
+// measuring returns a job that stores each aggregate's size, and then its offsets. It only takes addresses in them.
+func measuring(name string, aggregates []tile.Aggregate) Job {
 	count := 0
 	for _, a := range aggregates {
 		count += 1 + len(a.Members)
 	}
-	w, sizes := ckw.New("measure_layout"), harness.Must(tile.SizesOf(aggregates))
+	w, sizes := ckw.New(name), harness.Must(tile.SizesOf(aggregates))
 	out := w.Pass("out", tile.GlobalSpace, tile.Vector(tile.Uint32, 1).Array(count), tile.Uint32)
 	tensors := []tile.Tensor{tile.NewTensor(tile.Uint32, count)}
 	number, stored := w.Tile("number", tile.Uint32, 1, 1), 0

@@ -131,6 +131,7 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			disguise: disguise{Pattern: `(struct (window )?\{.*;) \}( s\d| item|;)`, Replacement: "$1 int more[3]; }$3"},
 			want: verdicts{
 				paddedInBuffer: reports.Warn, paddedArgument: reports.Warn, packedInBuffer: reports.Pass,
+				"kernelwriter/random/language/batch=1/build=optimised": reports.Warn,
 				privateStruct: reports.Pass, storeOfThree: reports.Pass, idsInHelper: reports.Pass,
 			},
 		},
