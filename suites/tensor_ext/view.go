@@ -81,8 +81,9 @@ var viewType = harness.Test[tensor.DType]{
 var viewSize = harness.Test[moving]{
 	Name: "tensor_ext/view/size", Rule: viewRule, Needs: needs[moving], Params: harness.Cross(layoutAxis),
 	Run: func(t *harness.T, p moving) {
-		dtypes := viewable(t, tensor.DTypes()...) // first, since the parent may take all of a small device's memory
+		t.Require(harness.GlobalMemory(2 * roomy)) // the parent, and those with which each type is tried
 		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
+		dtypes := viewable(t, tensor.DTypes()...)
 		sweep{
 			tries: 2000,
 			next: func() tensor.Descriptor {
