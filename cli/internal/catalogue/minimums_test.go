@@ -165,7 +165,8 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 			known, cases := knownFaults(t, c.driver), sample(c.under, count, turn)
 			var passed sync.Map // the suites
 			visit := func(ctx context.Context, w *isolate.Worker, one harness.Case) error {
-				outcome, err := w.Run(ctx, one, harness.Settings{Seed: 1, Alone: true})
+				// A kernel that many cases share is slow to build for one of them.
+				outcome, err := w.Run(ctx, one, harness.Settings{Seed: 1, Alone: testing.Short()})
 				_, isKnown := known.Expected(one.Name)
 				switch r, printed := outcome.Result, w.Printed(); {
 				case r.Status == reports.Pass:
@@ -173,6 +174,9 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 				case r.Status == reports.Skip:
 				case strings.Contains(printed+r.Message, overLimit), r.Status != reports.Warn && !isKnown:
 					t.Errorf("%s: %s\n%s", one.Name, r.Status, r.Message)
+				}
+				if isKnown {
+					w.Close() // a known fault may have damaged the driver's heap
 				}
 				return err
 			}
