@@ -128,7 +128,10 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			want:     verdicts{largeLocals: reports.Skip},
 		},
 		"structs with more padding": {
-			disguise: disguise{Pattern: `(struct (window )?\{.*;) \}( s\d| item|;)`, Replacement: "$1 int more[3]; }$3"},
+			disguise: disguise{
+				Pattern:     `((?:struct|union) (?:window )?\{.*;) \}( s\d| item|;)`,
+				Replacement: "$1 int more[3]; }$2",
+			},
 			want: verdicts{
 				paddedInBuffer: reports.Warn, paddedArgument: reports.Warn, packedInBuffer: reports.Pass,
 				"kernelwriter/random/language/batch=1/build=optimised": reports.Warn,
