@@ -104,7 +104,7 @@ func TestAMissingFrontEndSaysWhatToInstall(t *testing.T) {
 	const sample = "subgroup/build/scan/build=spirv"
 	u := newUser(t, testdriver.Intel).with("PATH=" + t.TempDir())
 	u.Expect(u.clconform(3, "run", small, "--build", "spirv")).To(ContainSubstring("install clang and llvm-spirv"))
-	u.Expect(u.clconform(0, "run", small, sample, "--out", "out")).To(ContainSubstring("1 skipped or cut short for want of a SPIR-V module"))
+	u.Expect(u.clconform(0, "run", small, sample, "--out", "out")).To(ContainSubstring("1 skipped or cut short because the host lacks a tool or a SPIR-V module"))
 	u.Expect(u.results("out")[sample].Message).To(ContainSubstring("install clang and llvm-spirv"))
 }
 

@@ -151,7 +151,8 @@ func (w *Worker) try(
 	if printed := w.process.output.takeKept(); len(printed) > 0 {
 		outcome.Files = append(outcome.Files, harness.File{Name: OutputFile, Content: printed})
 	}
-	isSound := !outcome.Result.Status.Faulty() && outcome.Result.Status != reports.Error
+	// A call whose outcome is left open may damage the heap as a fault may.
+	isSound := !outcome.Result.Status.Faulty() && outcome.Result.Status != reports.Error && !c.ImplementationDefined
 	if isSound {
 		w.sound = append(w.sound, c)
 	}
