@@ -88,3 +88,18 @@ func TestAReproducerNeverFallsToAnotherDriver(t *testing.T) {
 	u.Expect(u.path("bug/vendors")).To(BeADirectory())
 	u.Expect(u.exec(2, "env", "-u", "OCL_ICD_VENDORS", "-u", "OCL_ICD_FILENAMES", "bug/repro")).To(ContainSubstring("no such device"))
 }
+
+func TestAReproducerHasIntegersOf64BitsExactly(t *testing.T) {
+	const wrong = "9007199254740996"
+	u := newUser(t, testdriver.PoCL)
+	u.write("k.cl", "/*!\n[config]\nkernel_name: k\n[test]\narg_out: 0 buffer long[1] 9007199254740994 tolerance 1\n!*/\n"+
+		"kernel void k(global long *out) { *out = "+wrong+"; }\n")
+	u.clconform(0, "repro", "files/k.cl/test1", "--files", "k.cl", "--out", "bug")
+	const acceptable = "[9007199254740993, 9007199254740995]"
+	u.Expect(u.read("bug/report.md")).To(ContainSubstring(acceptable))
+	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+	u.Expect(u.exec(1, "./a.out")).To(And(ContainSubstring("seen "+wrong), ContainSubstring(acceptable)))
+	u.write("bug/repro.c", strings.ReplaceAll(u.read("bug/repro.c"), wrong, "9007199254740993")) // it has the kernel
+	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
+	u.exec(0, "./a.out")
+}

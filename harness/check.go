@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,18 +65,34 @@ func (s Scalar) Value(bits uint64) float64 {
 	return float64(bits)
 }
 
-func (s Scalar) format(bits uint64) string {
-	bits &= math.MaxUint64 >> (64 - 8*s.Size())
-	text := strconv.FormatUint(bits, 10)
+// isLong tells an integer type whose values are not all doubles.
+func (s Scalar) isLong() bool { return s == Int64 || s == Uint64 }
+
+// exact is [Scalar.Value] of a 64-bit integer, without rounding.
+func (s Scalar) exact(bits uint64) *big.Float {
+	if s == Int64 {
+		return new(big.Float).SetInt64(int64(bits))
+	}
+	return new(big.Float).SetUint64(bits)
+}
+
+// mask has the bits that a value takes up.
+func (s Scalar) mask() uint64 { return math.MaxUint64 >> (64 - 8*s.Size()) }
+
+func (s Scalar) decimal(bits uint64) string {
 	switch {
 	case s == Double:
-		text = fmt.Sprintf("%.17g", s.Value(bits))
+		return fmt.Sprintf("%.17g", s.Value(bits))
 	case s >= Half:
-		text = fmt.Sprintf("%.9g", s.Value(bits))
+		return fmt.Sprintf("%.9g", s.Value(bits))
 	case s >= Int8:
-		text = strconv.FormatInt(s.signed(bits), 10)
+		return strconv.FormatInt(s.signed(bits), 10)
 	}
-	return fmt.Sprintf("%s (0x%0*x)", text, 2*s.Size(), bits)
+	return strconv.FormatUint(bits&s.mask(), 10)
+}
+
+func (s Scalar) format(bits uint64) string {
+	return fmt.Sprintf("%s (0x%0*x)", s.decimal(bits), 2*s.Size(), bits&s.mask())
 }
 
 // Range is what is acceptable for one value: certain bits if Mask is not 0, else an interval.
@@ -83,6 +100,7 @@ type Range struct {
 	Lo, Hi     float64
 	NaN        bool // any NaN is acceptable too
 	Bits, Mask uint64
+	Following  uint64 // so many integers after Bits are acceptable too; see [Integers]
 }
 
 // Between accepts lo to hi, both included. It does not tell zeros apart by sign.
@@ -91,21 +109,38 @@ func Between(lo, hi float64) Range { return Range{Lo: lo, Hi: hi} }
 // Bits accepts one bit pattern.
 func Bits(bits uint64) Range { return Range{Bits: bits, Mask: math.MaxUint64} }
 
+// Integers accepts least to most, both included. They are given by their bits, and so are exact where a double is not.
+func Integers(least, most uint64) Range {
+	return Range{Bits: least, Mask: math.MaxUint64, Following: most - least}
+}
+
 func (r Range) holds(s Scalar, bits uint64) bool {
-	if r.Mask != 0 {
-		return (bits^r.Bits)&r.Mask<<(64-8*s.Size()) == 0
+	switch {
+	case r.Following != 0:
+		return (bits-r.Bits)&s.mask() <= r.Following
+	case r.Mask != 0:
+		return (bits^r.Bits)&r.Mask&s.mask() == 0
 	}
 	v := s.Value(bits)
-	return r.Lo <= v && v <= r.Hi || r.NaN && math.IsNaN(v)
+	inside := r.Lo <= v && v <= r.Hi
+	if inside && s.isLong() { // it may have been rounded onto a bound
+		exact := s.exact(bits)
+		return big.NewFloat(r.Lo).Cmp(exact) <= 0 && exact.Cmp(big.NewFloat(r.Hi)) <= 0
+	}
+	return inside || r.NaN && math.IsNaN(v)
 }
 
 func (r Range) format(s Scalar) string {
 	digits := 10
 	if s == Double {
 		digits = 17
+	} else if s.isLong() {
+		digits = 20
 	}
 	text := fmt.Sprintf("[%.*g, %.*g]", digits, r.Lo, digits, r.Hi)
 	switch {
+	case r.Following != 0:
+		return fmt.Sprintf("[%s, %s]", s.decimal(r.Bits), s.decimal(r.Bits+r.Following))
 	case r.Mask == math.MaxUint64:
 		return s.format(r.Bits)
 	case r.Mask != 0:

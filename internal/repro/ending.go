@@ -69,16 +69,35 @@ func (r *Recorder) values(e *ending, v harness.Values) {
 	e.Statements = []string{"static const struct range acceptable[] = {"}
 	for _, alternative := range v.Want {
 		for _, want := range alternative {
-			nan := map[bool]string{true: ", .nan = 1"}[want.NaN]
-			text := fmt.Sprintf("\t{.lo = %s, .hi = %s%s},", double(want.Lo), double(want.Hi), nan)
-			if want.Mask != 0 {
-				text = fmt.Sprintf("\t{.bits = %#xu, .mask = %#xu},", want.Bits, want.Mask&(math.MaxUint64>>(64-8*v.Scalar.Size())))
-			}
-			e.Statements = append(e.Statements, text)
+			e.Statements = append(e.Statements, "\t{"+rangeFields(want, v.Scalar)+"},")
 		}
 	}
 	e.Statements = append(e.Statements, "};",
 		fmt.Sprintf("return judge_values(%s, %s, %d, %d, acceptable, %d);", seen, kind, v.Scalar.Size(), len(v.Seen)/v.Scalar.Size(), len(v.Want)))
+}
+
+// rangeFields initialises a struct range.
+func rangeFields(want harness.Range, s harness.Scalar) string {
+	switch {
+	case want.Following != 0:
+		return fmt.Sprintf(".lo = %s, .hi = %s", integer(want.Bits, s), integer(want.Bits+want.Following, s))
+	case want.Mask != 0:
+		return fmt.Sprintf(".bits = %#xu, .mask = %#xu", want.Bits, want.Mask&(math.MaxUint64>>(64-8*s.Size())))
+	}
+	fields := fmt.Sprintf(".lo = %s, .hi = %s", double(want.Lo), double(want.Hi))
+	if want.NaN {
+		fields += ", .nan = 1"
+	}
+	return fields
+}
+
+// integer is a long double constant.
+func integer(bits uint64, s harness.Scalar) string {
+	unused := 64 - 8*s.Size()
+	if s >= harness.Int8 {
+		return fmt.Sprintf("%d.0L", int64(bits)<<unused>>unused)
+	}
+	return fmt.Sprintf("%d.0L", bits<<unused>>unused)
 }
 
 // overrun makes the call that wrote outside its memory with guards around that memory.

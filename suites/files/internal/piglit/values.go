@@ -108,15 +108,13 @@ func (a Argument) Evidence(seen []byte, i int) harness.Evidence {
 	return harness.Values{Scalar: a.Scalar, Seen: got, Want: [][]harness.Range{{acceptable}}}
 }
 
-// wideEvidence is for 64-bit integers, which an interval of doubles cannot tell apart. It offers the acceptable value
-// that is nearest to the one seen.
+// wideEvidence is for 64-bit integers, which an interval of doubles cannot tell apart.
 func wideEvidence(s harness.Scalar, got []byte, want uint64, tolerance float64) harness.Evidence {
 	var bias uint64 // which puts signed values in the order of unsigned ones
 	if s == harness.Int64 {
 		bias = 1 << 63
 	}
-	seen, middle, amount := binary.LittleEndian.Uint64(got)^bias, want^bias, uint64(min(tolerance, 1<<63))
+	middle, amount := want^bias, uint64(min(tolerance, 1<<63))
 	least, most := middle-min(amount, middle), middle+min(amount, math.MaxUint64-middle)
-	nearest := min(max(seen, least), most) ^ bias
-	return harness.Values{Scalar: s, Seen: got, Want: [][]harness.Range{{harness.Bits(nearest)}}}
+	return harness.Values{Scalar: s, Seen: got, Want: [][]harness.Range{{harness.Integers(least^bias, most^bias)}}}
 }
