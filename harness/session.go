@@ -27,6 +27,7 @@ type Settings struct {
 	// JobFile, if set, is where a case saves each generated kernel before it builds it, until one has failed.
 	JobFile string
 	Input   []byte // for a case that a command drives, such as the fuzzer's
+	Cut     *Cut   // set while a reproducer is made
 
 	Build         BuildMode // of every program, as far as its case does not choose
 	BuildOptions  string    // added to those of every program

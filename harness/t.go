@@ -21,6 +21,7 @@ type T struct {
 
 	subcase  string
 	random   *rand.Rand
+	lists    int // of inputs so far, under a Cut
 	advisory bool
 	export   func(Check) *Export
 
@@ -56,13 +57,14 @@ func (t *T) Rand() *rand.Rand {
 	return t.random
 }
 
-// Random makes size bytes from Rand.
+// Random makes size bytes from Rand. They are [T.Arbitrary].
 func (t *T) Random(size int) []byte {
 	b := make([]byte, size+7)
 	source := rand.NewPCG(t.Rand().Uint64(), t.Rand().Uint64())
 	for i := 0; i < size; i += 8 {
 		binary.LittleEndian.PutUint64(b[i:], source.Uint64())
 	}
+	t.Arbitrary(b[:size])
 	return b[:size:size]
 }
 
