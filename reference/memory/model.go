@@ -34,6 +34,9 @@ type Model struct {
 	released []bool  // by ObjectID
 	moved    int
 
+	edit   func([]byte)        // nil unless the model comes from RunEdited
+	edited map[ObjectID][]byte // what the roots then start with
+
 	positions map[StepID]int
 	taken     []taken
 	lines     []line
@@ -68,7 +71,7 @@ func (m *Model) Create(o Object) (ObjectID, error) {
 		return id, nil
 	}
 	m.moved += o.Bytes()
-	m.stores[id] = store{o.Content(id), make([]byte, o.Bytes())}
+	m.stores[id] = store{m.drawContent(id), make([]byte, o.Bytes())}
 	if o.Source == Unset {
 		m.discard(id)
 	}
@@ -98,11 +101,15 @@ func (m *Model) checkObject(o Object) error {
 var errTooMuch = invalid("the sequence passes the limit of %d bytes in all", MostMoved)
 
 // Run takes all the steps of a sequence.
-func Run(s Sequence) (*Model, error) {
+func Run(s Sequence) (*Model, error) { return RunEdited(s, nil) }
+
+// RunEdited is [Run] with other data: edit may change the bytes that each object starts with and that each step gives.
+func RunEdited(s Sequence, edit func([]byte)) (*Model, error) {
 	m, err := New(s.Queues...)
 	if err != nil {
 		return nil, err
 	}
+	m.edit, m.edited = edit, map[ObjectID][]byte{}
 	for _, o := range s.Objects {
 		if _, err := m.Create(o); err != nil {
 			return nil, err
@@ -114,6 +121,31 @@ func Run(s Sequence) (*Model, error) {
 		}
 	}
 	return m, nil
+}
+
+// Content is [Object.Content], as edited.
+func (m *Model) Content(id ObjectID) []byte {
+	if content, ok := m.edited[id]; ok {
+		return slices.Clone(content)
+	}
+	return m.Object(id).Content(id)
+}
+
+func (m *Model) drawContent(id ObjectID) []byte {
+	content := m.Object(id).Content(id)
+	if m.edit != nil {
+		m.edit(content)
+		m.edited[id] = slices.Clone(content)
+	}
+	return content
+}
+
+func (m *Model) drawGive(step Step, size int) []byte {
+	data := noise(int(step.ID), size)
+	if m.edit != nil {
+		m.edit(data)
+	}
+	return data
 }
 
 // Step gives the zero Step for an ID that names none.
@@ -258,14 +290,14 @@ func (m *Model) apply(step Step) (r Result) {
 		r.Want = slices.Clone(r.Give)
 		to.scatter(r.Want, m.load(step, step.From))
 	case Write:
-		r.Give = noise(int(step.ID), from.End())
+		r.Give = m.drawGive(step, from.End())
 		m.store(target, to, from.gather(r.Give))
 	case Copy:
 		m.store(target, to, m.load(step, step.From))
 	case Kernel:
 		m.store(target, to, m.mixed(step))
 	case Fill:
-		r.Give = noise(int(step.ID), cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
+		r.Give = m.drawGive(step, cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
 		m.store(target, to, bytes.Repeat(r.Give, to.Bytes()/len(r.Give)))
 	case MapRead:
 		r.Want = m.load(step, step.To)
@@ -273,7 +305,7 @@ func (m *Model) apply(step Step) (r Result) {
 		r.Want, to.Width = m.load(step, step.To), (to.Width+1)/2
 		fallthrough
 	case MapInvalidate:
-		r.Give = noise(int(step.ID), to.Bytes())
+		r.Give = m.drawGive(step, to.Bytes())
 		m.store(target, to, r.Give)
 	case Discard:
 		m.discard(target)

@@ -61,6 +61,7 @@ func (p params) codes(t *harness.T) texel.Image {
 			m.Data[i*word+b] = byte(code >> (8 * b))
 		}
 	}
+	t.Arbitrary(m.Data)
 	return m
 }
 

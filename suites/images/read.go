@@ -104,7 +104,7 @@ func always(params) bool { return true }
 
 // fetch checks that a kernel reads m from every texel of the image.
 func (p params) fetch(t *harness.T, m texel.Image, image *cl.Mem) {
-	at := everyTexel(m)
+	at := harness.Inputs(t, everyTexel(m))
 	p.oracle(t, m, samplerless).judge(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kind(p.format)))
 }
 

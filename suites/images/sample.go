@@ -140,7 +140,7 @@ func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 // sample reads the image at those of the coordinates for which the result is defined.
 func (p params) sample(t *harness.T, m texel.Image, via route, at []texel.Coord) {
 	o := p.oracle(t, m, p.sampler())
-	at = slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) })
+	at = harness.Inputs(t, slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }))
 	if len(at) > 0 {
 		kernel, args := via(t)
 		o.judge(t, at, readAt(t, kernel, upload(t, m, readOnly), at, args...))

@@ -126,8 +126,17 @@ func (p params) writeInto(t *harness.T, m texel.Image, image *cl.Mem) {
 }
 
 func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
+	indices, colors = writeInputs(t, indices, colors)
 	p.store(t, m, image, indices, colors)
 	judgeWrites(t, m, viewOf(download(image, m)), indices, colors, nil)
+}
+
+// writeInputs is [harness.Inputs] for texels and their colours.
+func writeInputs(t *harness.T, indices []int, colors []texel.Color) (keptIndices []int, keptColors []texel.Color) {
+	for _, i := range harness.Positions(t, len(indices)) {
+		keptIndices, keptColors = append(keptIndices, indices[i]), append(keptColors, colors[i])
+	}
+	return keptIndices, keptColors
 }
 
 // writeCodes writes the value of every code. NaNs, infinities and subnormals are left to the edge cases.
@@ -162,6 +171,7 @@ func writeThroughToBuffer(t *harness.T, p params) {
 	p.eachSize(t, func(m texel.Image) {
 		image, buffer, stored := overBuffer(t, m, p.access)
 		indices, colors := p.scatter(t, m)
+		indices, colors = writeInputs(t, indices, colors)
 		p.store(t, m, image, indices, colors)
 		harness.Do(t.CL().Finish())
 		seen := t.Read(buffer, len(stored.bytes))

@@ -41,7 +41,7 @@ func (p *player) make(id memory.ObjectID) {
 	}
 	var host []byte
 	if o.Source != memory.Unset {
-		host = p.hostMemory(o.Content(id), o.Placement, o.Unit(), o.Source == memory.Used)
+		host = p.hostMemory(p.Content(id), o.Placement, o.Unit(), o.Source == memory.Used)
 	}
 	made.mem = harness.Must(p.newMem(o, cl.MemReadWrite|sourceFlags[o.Source], host))
 	if o.Source == memory.Used {

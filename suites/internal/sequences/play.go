@@ -54,6 +54,9 @@ func newPlayer(t *harness.T, claims Claims, model *memory.Model) *player {
 		t.Skip(string(missing))
 	}
 	t.Require(memoryNeeds(model.Objects)...)
+	if t.Settings().Cut != nil {
+		model = harness.Must(memory.RunEdited(model.Sequence, t.Arbitrary))
+	}
 	p := &player{
 		Model: model, t: t, claims: claims, own: t.CL(),
 		unflushed: make([]bool, len(model.Queues)),
@@ -74,7 +77,7 @@ func play(t *harness.T, claims Claims, model *memory.Model, watchers []Watcher) 
 	}
 	p.prepareKernels()
 	for i := 0; i < len(model.Steps) && !p.wrong; i++ {
-		p.take(model.Steps[i], model.Results[i])
+		p.take(p.Steps[i], p.Results[i])
 	}
 	return !p.wrong
 }

@@ -77,7 +77,7 @@ func (c call) needs() []harness.Need {
 }
 
 func (c call) run(t *harness.T) {
-	inputs := c.Inputs(t.Rand())
+	inputs := harness.Inputs(t, c.Inputs(t.Rand()))
 	kernel := func(calls ...call) (*cl.Kernel, error) {
 		p, err := program(t, calls)
 		if err != nil {

@@ -32,6 +32,9 @@ func (c call) roomSize() int {
 // those do not fit the device's constant memory.
 func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Value) (results [][]byte) {
 	room, group := c.roomSize(), largestGroup
+	for group/2 >= max(len(inputs), 1) { // as in a reproducer
+		group /= 2
+	}
 	for group > 1 && (2*group*room > t.Device().Int(cl.DeviceLocalMemSize) || !harness.Must(k.Fits(group))) {
 		group /= 2
 	}

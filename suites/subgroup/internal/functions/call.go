@@ -46,7 +46,7 @@ func (c call) run(t *harness.T) {
 // try launches a kernel twice: to learn how the device forms its sub-groups, and then with inputs made for those.
 func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found batch.Findings) {
 	c.group = c.fittingGroup(t, k)
-	layout, _ := c.launch(t, k, noCall, c.blankArguments())
+	layout, _ := c.launch(t, k, noCall, c.blankArguments(len(patterns)))
 	teams := c.teams(&found, layout)
 	if teams == nil {
 		if ran := bytes.Count(layout, []byte{untouched}) < len(layout); ran {
@@ -55,6 +55,7 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 		return found
 	}
 	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
+	teams, layout = c.inputs(t, teams, layout)
 	ids, results := c.launch(t, k, which, c.arguments(teams))
 	if !bytes.Equal(ids, layout) {
 		found.Wrong(changedLayout, func() harness.Check { return explainChange(ids, layout) })
@@ -95,6 +96,36 @@ func (c call) localBytes() int {
 		return u32.Size()
 	}
 	return c.group.Items() * u32.Size()
+}
+
+// rounds is how many patterns a work-group takes in turn.
+func (c call) rounds() int {
+	if c.setting == inLoop {
+		return loopRounds
+	}
+	return 1
+}
+
+// inputs is [harness.Inputs] for whole work-groups. It numbers those that it keeps anew.
+func (c call) inputs(t *harness.T, teams []seated, layout []byte) (kept []seated, keptLayout []byte) {
+	rounds := c.rounds()
+	positions := harness.Positions(t, len(patterns)/rounds)
+	if rounds*len(positions) == len(patterns) {
+		return teams, layout
+	}
+	for round := range rounds {
+		for i, position := range positions {
+			group := round*len(patterns)/rounds + position
+			keptLayout = append(keptLayout, c.idsOf(layout, group)...)
+			for _, team := range teams {
+				if team.group == group {
+					team.group = round*len(positions) + i
+					kept = append(kept, team)
+				}
+			}
+		}
+	}
+	return kept, keptLayout
 }
 
 func (c call) idsOf(ids []byte, group int) []byte {
@@ -138,8 +169,8 @@ type arguments struct {
 }
 
 // blankArguments are legal in any layout.
-func (c call) blankArguments() arguments {
-	n := len(patterns) * c.group.Items()
+func (c call) blankArguments(groups int) arguments {
+	n := groups * c.group.Items()
 	a := arguments{
 		xs: make([]byte, n*c.element.Size()), ys: make([]byte, n*c.element.Size()),
 		ns: make([]uint32, n), clusters: slices.Repeat([]uint32{1}, n), active: make([]uint32, n),
@@ -153,7 +184,7 @@ func (c call) blankArguments() arguments {
 }
 
 func (c call) arguments(teams []seated) arguments {
-	a := c.blankArguments()
+	a := c.blankArguments(teams[len(teams)-1].group + 1)
 	for _, team := range teams {
 		for id, l := range team.Lanes {
 			at := team.group*c.group.Items() + team.items[id]
@@ -170,12 +201,8 @@ func (c call) arguments(teams []seated) arguments {
 
 func (c call) launch(t *harness.T, k *cl.Kernel, which int, a arguments) (ids, results []byte) {
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	n, workGroups := len(a.ns), len(patterns)
-	if c.setting == inLoop {
-		workGroups /= loopRounds
-	}
-	global := c.group.Local()
-	global[len(global)-1] *= workGroups
+	n, global := len(a.ns), c.group.Local()
+	global[len(global)-1] *= n / c.group.Items() / c.rounds()
 	idBytes, resultBytes := n*idsSize, n*c.resultType().Size()
 	idsBuffer := t.Buffer(bytes.Repeat([]byte{untouched}, idBytes))
 	resultsBuffer := t.Buffer(bytes.Repeat([]byte{untouched}, resultBytes))
