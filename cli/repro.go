@@ -45,7 +45,8 @@ func (a *app) reproCommand() *cobra.Command {
 	registerBuild(cmd, &f.settings)
 	registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
-	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second, "the most time to spend shrinking a generated kernel or a batch; 0 keeps it whole")
+	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second,
+		"the most time to spend shrinking a generated kernel, a batch or the inputs; 0 keeps them whole")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }

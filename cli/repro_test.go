@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,6 +36,7 @@ func TestReproducersOfRealFaults(t *testing.T) {
 			u := newUser(t, c.faulty)
 			u.clconform(0, "repro", c.name, "--out", "bug")
 			u.Expect(u.read("bug/report.md")).To(ContainSubstring("again: clconform run " + c.name))
+			u.Expect(filepath.Glob(u.path("bug/*.bin"))).To(BeEmpty(), "the data that it needs fits into the program")
 			u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
 			u.Expect(u.exec(1, "./a.out")).To(And(ContainSubstring("seen"), ContainSubstring("acceptable")))
 			if c.right != "" {
@@ -102,4 +104,15 @@ func TestAReproducerHasIntegersOf64BitsExactly(t *testing.T) {
 	u.write("bug/repro.c", strings.ReplaceAll(u.read("bug/repro.c"), wrong, "9007199254740993")) // it has the kernel
 	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
 	u.exec(0, "./a.out")
+}
+
+func TestAReproducerHoldsOnlyTheInputsThatTheFaultNeeds(t *testing.T) {
+	const name = "kernelwriter/builtin/mad_sat/type=long/width=1/form=plain"
+	u := newUser(t, testdriver.Intel)
+	u.clconform(0, "repro", name, "--shrink", "5m", "--out", "bug")
+	u.Expect(filepath.Glob(u.path("bug/*.bin"))).To(BeEmpty())
+	u.Expect(u.read("bug/repro.c")).To(ContainSubstring("(size_t[]){1}, (size_t[]){1}"), "one work-item")
+	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
+	u.Expect(u.exec(1, "./a.out")).To(MatchRegexp(`at: mad_sat\(.*\)\nseen .* acceptable -?922337203685477580[78] `))
+	u.on(testdriver.PoCL7).exec(0, "./a.out")
 }

@@ -22,6 +22,9 @@ type ending struct {
 	Statements []string // they end by returning the exit status
 	Files      []string
 
+	At       string // a line on the inputs that led to the values, if it is about values
+	WordSize int    // of those values
+
 	Command string // if set, all the rest is unused but Files
 }
 
@@ -45,6 +48,12 @@ func (r *Recorder) Conclude(check harness.Check) {
 	}
 	if check.Export != nil {
 		e = r.exported(s, check.Export)
+	}
+	if got, ok := check.Got.(harness.Values); ok {
+		e.WordSize = got.Scalar.Size()
+		if where, _, _ := strings.Cut(check.Where, "\n"); where != "" {
+			e.At = "at: " + plain.Cut(plain.Line(where), 300)
+		}
 	}
 	if e.Files = append(e.Files, s.Files...); e.Statements == nil && e.Command == "" {
 		seen, acceptable := check.Got.Describe()

@@ -11,12 +11,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// The most bytes that stand in the program itself, and not in a file.
-const (
-	shortText = 200
-	shortList = 96   // on the stack
-	shortData = 2048 // copied to where they lay in a page
-)
+// shortText is the most bytes of text that stand in the program itself, and not in a file.
+const shortText = 200
 
 // region is host memory that has a name in the reproducer.
 type region struct {
@@ -79,9 +75,9 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	switch {
 	case g == nil || g.answer:
 		name := r.fresh("host")
-		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes, shortList))), 0
+		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
 	case !g.mapped && !b.Changing && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
-		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes, shortList), len(b.Bytes)))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes)))
 	}
 	for i, link := range b.Links {
 		s.Prepare = append(s.Prepare, fmt.Sprintf("*(const void **)(%s) = %s;", g.at(offset+link.Offset), links[i]))
@@ -101,40 +97,14 @@ func (r *Recorder) declare(s *step, name, address string, b *cl.Block, statement
 	return g
 }
 
-// words spells memory as numbers of a size.
-func words(b []byte, size int, name func(uint64) string) (list []string) {
-	for word := range slices.Chunk(b, size) {
-		list = append(list, name(cl.Uint(word)))
-	}
-	return list
-}
-
-func wordList(b []byte) string {
-	const perLine = 8
-	size := 4
-	if len(b)%8 == 0 && !slices.ContainsFunc(cl.View[uint64](b), func(w uint64) bool { return w>>32 != 0 }) {
-		size = 8
-	}
-	var lines []string
-	for line := range slices.Chunk(words(b, size, number), perLine) {
-		lines = append(lines, strings.Join(line, ", "))
-	}
-	return fmt.Sprintf("WORDS%d(%s)", 8*size, strings.Join(lines, ",\n\t\t"))
-}
-
-// content gives a C expression for new memory that holds b: a list of words if it is short, else a file's content.
-func (r *Recorder) content(s *step, b []byte, short int) string {
+// content gives a C expression for new memory that holds b. [Bundle.inlineData] does away with most of the files.
+func (r *Recorder) content(s *step, b []byte) string {
 	skew := cl.Address(b) % 4096 // drivers treat aligned memory differently
 	if name := r.moduleFile(s, b); name != "" {
 		return fmt.Sprintf("load(%s, %d)", name, skew)
 	}
-	switch {
-	case len(b) > 16 && bytes.Count(b, b[:1]) == len(b):
+	if len(b) > 16 && bytes.Count(b, b[:1]) == len(b) {
 		return fmt.Sprintf("memset(allocate(%d, %d), %#x, %[1]d)", len(b), skew, b[0])
-	case len(b) <= short:
-		return wordList(b)
-	case len(b) <= shortData:
-		return fmt.Sprintf("memcpy(allocate(%d, %d), %s, %[1]d)", len(b), skew, wordList(b))
 	}
 	return fmt.Sprintf("load(%s, %d)", r.file(s, r.fresh("data")+".bin", b), skew)
 }
@@ -183,9 +153,9 @@ func (r *Recorder) storeMapped(s *step, written []byte) {
 	switch g, _ := r.find(written); {
 	case g == nil:
 	case g.pitches != "":
-		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);", g.name, r.content(s, written, 0), len(written), g.width, g.pitches, g.rows))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);", g.name, r.content(s, written), len(written), g.width, g.pitches, g.rows))
 	default:
-		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.name, r.content(s, written, 0), len(written)))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.name, r.content(s, written), len(written)))
 	}
 }
 

@@ -117,7 +117,7 @@ func memoryProperties(r *Recorder, s *step, arg cl.Arg) string {
 
 func kernelValue(_ *Recorder, _ *step, arg cl.Arg) string {
 	if b := arg.Block; b != nil && len(b.Links) == 0 && len(b.Bytes) > 0 && len(b.Bytes) <= shortList {
-		return wordList(b.Bytes)
+		return wordList(b.Bytes, 4)
 	}
 	return ""
 }

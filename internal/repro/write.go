@@ -10,14 +10,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"text/template"
 
 	"clconform/harness/cl"
-	"clconform/internal/isolate/system"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -40,7 +38,8 @@ type Subject struct {
 	Library string // the driver's
 	Seed    uint64
 	Version string
-	Seconds int // after which the reproducer counts as hung
+	Seconds int  // after which the reproducer counts as hung
+	Cut     bool // the case has lost inputs, so only a reproducer that shows the fault will do
 }
 
 // Bundle is a reproducer.
@@ -64,64 +63,61 @@ func (b *Bundle) Run() string {
 
 const vendorsFolder = "vendors"
 
+// ErrNoFault means that a program does not show the fault that the case showed.
+var ErrNoFault = errors.New("the fault does not show without calls that ought to have no part in it")
+
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not rest on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
-	steps, err := readSteps(record)
+	steps, e, err := readRecord(record, f.Result)
 	if err != nil {
 		return nil, err
 	}
-	var e ending
-	if f.Result.Name == reports.ExitName {
-		steps = slices.DeleteFunc(steps, func(s step) bool { return s.Func == "clReleaseContext" || s.Func == "clReleaseCommandQueue" })
-		e = ending{Steps: len(steps), Statements: []string{"return exit_normally();"}}
-	} else if f.Result.Status == reports.Crash || f.Result.Status == reports.Timeout {
-		e = ending{Steps: len(steps), LastStatus: true, Statements: []string{"return survived();"}}
+	whole, short := assemble(f, e, steps), assemble(f, e, cut(steps, e))
+	if err := errors.Join(whole.inlineData(record), short.inlineData(record)); err != nil {
+		return nil, err
+	}
+	b := whole
+	if len(short.Body) < len(whole.Body) && e.Command == "" {
+		if whole.Uncut = short.try(ctx, record); whole.Uncut == nil {
+			b = short
+		}
+	}
+	if b == whole && f.Cut && e.Command == "" && b.Judges() && errors.Is(b.try(ctx, record), ErrNoFault) {
+		return nil, cmp.Or(ctx.Err(), ErrNoFault)
+	}
+	return b, cmp.Or(ctx.Err(), b.save(out, record))
+}
+
+// readRecord gives the steps that lead up to the fault, and the check that shows it.
+func readRecord(record string, fault reports.Result) (steps []step, e ending, err error) {
+	if steps, err = readSteps(record); err != nil {
+		return nil, e, err
+	}
+	switch {
+	case fault.Name == reports.ExitName:
+		steps = slices.DeleteFunc(steps, func(s step) bool {
+			return s.Func == "clReleaseContext" || s.Func == "clReleaseCommandQueue"
+		})
+		return steps, ending{Statements: []string{"return exit_normally();"}}, nil
+	case fault.Status == reports.Crash || fault.Status == reports.Timeout:
+		e = ending{LastStatus: true, Statements: []string{"return survived();"}}
 		if buildsSource(steps) {
 			e.Statements = []string{"MUST;", "return survived();"}
 		}
-	} else if text, err := os.ReadFile(filepath.Join(record, endingFile)); err != nil {
-		return nil, err
-	} else if err := json.Unmarshal(text, &e); err != nil {
-		return nil, err
+		return steps, e, nil
 	}
-	whole, short := assemble(f, e, steps[:e.Steps]), assemble(f, e, cut(steps[:e.Steps], e))
-	if len(short.Body) < len(whole.Body) && e.Command == "" {
-		trial := filepath.Join(record, "trial")
-		if err := errors.Join(os.Mkdir(trial, 0o777), short.save(trial, record)); err != nil {
-			return nil, err
-		}
-		if whole.Uncut = short.try(ctx, trial); whole.Uncut == nil {
-			whole = short
-		}
+	text, err := os.ReadFile(filepath.Join(record, endingFile))
+	if err == nil {
+		err = json.Unmarshal(text, &e)
 	}
-	return whole, cmp.Or(ctx.Err(), whole.save(out, record))
+	return steps[:e.Steps], e, err
 }
 
 // buildsSource tells whether the last step does. Any other call may be a bad one, which a right driver refuses.
 func buildsSource(steps []step) bool {
 	damageable := func(s step) bool { return s.Func == "clCreateProgramWithIL" || s.Func == "clCreateProgramWithBinary" }
 	return len(steps) > 0 && steps[len(steps)-1].logged() != "" && !slices.ContainsFunc(steps, damageable)
-}
-
-// try builds and runs the reproducer in its folder, and says why not if it does not show the fault.
-func (b *Bundle) try(ctx context.Context, dir string) error {
-	build := exec.CommandContext(ctx, "cc", "repro.c", "-lOpenCL", "-o", "repro")
-	if build.Dir = dir; build.Run() != nil {
-		return errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
-	}
-	run := exec.CommandContext(ctx, "./repro") // it has a time limit of its own
-	run.Dir, run.Env = dir, append(os.Environ(), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
-	run.SysProcAttr = system.OwnGroup()
-	run.Cancel = func() error {
-		system.KillGroup(run.Process.Pid)
-		return nil
-	}
-	const fault = 1 // its exit status
-	if _ = run.Run(); run.ProcessState == nil || run.ProcessState.ExitCode() != fault {
-		return errors.New("the fault does not show without calls that ought to have no part in it")
-	}
-	return nil
 }
 
 func (b *Bundle) save(out, record string) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,15 +50,15 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 }
 
 // Reproduce runs a case, a batch or a worker's exit with its calls recorded, and writes the reproducer into the folder
-// out. It records the least that still fails: a shrunk kernel or a part of the batch, else the failing subcase and
-// kernel alone, else the whole case. The error carries the exit status.
+// out. It records the least that still fails: a shrunk kernel, a few inputs or a part of the batch, else the failing
+// subcase and kernel alone, else the whole case. The error carries the exit status.
 func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, out, version string) (*repro.Bundle, error) {
 	scratch, err := os.MkdirTemp(out, "record")
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", out, err)
 	}
 	defer os.RemoveAll(scratch)
-	first, attempts, err := r.attempts(ctx, c, shrink, filepath.Join(scratch, "job.json"))
+	first, attempts, err := r.attempts(ctx, c, shrink, scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +72,8 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 			return nil, exit.CannotRun.Wrap(err)
 		}
 		result := second.Result
-		if result.Status != first.Status {
+		isCut := a.settings.Cut != nil
+		if result.Status != first.Status || isCut && result.Cause != first.Cause {
 			continue
 		}
 		switch {
@@ -80,20 +82,26 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 			result.Message += "\nthe kernel has the code of: " + strings.Join(a.settings.Together, "\n  ")
 		case a.settings.Input != nil && a.Name != c.Name:
 			result.Name, result.Message = c.Name, first.Message+"\n\nWith the kernel shrunk, as it is here: "+result.Message
+		case isCut && first.Wrong > 0:
+			result.Message += fmt.Sprintf("\nwrong with all the inputs: %d of %d", first.Wrong, first.Checks)
 		}
 		result.Message += "\nagain: " + r.again(c)
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
-			Seed: r.Settings.Seed, Version: version,
+			Seed: r.Settings.Seed, Version: version, Cut: isCut,
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1) + 1,
 		})
+		if errors.Is(err, repro.ErrNoFault) {
+			continue
+		}
 		return bundle, exit.CannotRun.Wrap(err)
 	}
 	return nil, exit.Unexpected.Wrap(fmt.Errorf("the case gave %s once but not while it was recorded, so it is flaky: try again", first.Status))
 }
 
 // attempts runs the case once, and lists the ways to record its fault, the least first.
-func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, jobFile string) (reports.Result, []attempt, error) {
+func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, scratch string) (reports.Result, []attempt, error) {
+	jobFile := filepath.Join(scratch, "job.json")
 	whole := attempt{Case: c, settings: r.Settings}
 	if c.Name == reports.ExitName {
 		whole.Case, whole.atExit = harness.Case{Name: worker.Trial}, true
@@ -127,13 +135,18 @@ func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, jo
 	alone := whole
 	alone.settings.Subcase, alone.settings.Alone = first.Subcase, true
 	attempts := []attempt{alone, whole}
-	// Each try of a hang would cost a time limit.
+	if shrink.Limit <= 0 || result.Status == reports.Timeout { // each try of a hang would cost a time limit
+		return result, attempts, nil
+	}
 	if shrink.Kernel != nil && (result.Status == reports.Fail || result.Status == reports.Crash) {
 		w := isolate.NewWorker(r.Worker)
 		defer w.Close()
 		if shrunk, settings, ok := shrink.Kernel(ctx, w, jobFile, result); ok {
-			attempts = append([]attempt{{Case: shrunk, settings: settings}}, attempts...)
+			return result, slices.Insert(attempts, 0, attempt{Case: shrunk, settings: settings}), nil
 		}
+	}
+	if cut, ok := r.cutInputs(ctx, alone, result, shrink.Limit, scratch); ok {
+		attempts = slices.Insert(attempts, 0, cut)
 	}
 	return result, attempts, nil
 }

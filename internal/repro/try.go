@@ -1,0 +1,50 @@
+package repro
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+
+	"clconform/internal/isolate/system"
+)
+
+// try builds and runs the reproducer, and says why not if it does not show the fault.
+func (b *Bundle) try(ctx context.Context, record string) error {
+	dir, err := b.compile(ctx, record)
+	if err != nil {
+		return err
+	}
+	run := b.command(ctx, dir, "./repro") // it has a time limit of its own
+	const fault = 1                       // its exit status
+	if _ = run.Run(); run.ProcessState == nil || run.ProcessState.ExitCode() != fault {
+		return ErrNoFault
+	}
+	return nil
+}
+
+// compile builds the reproducer in a new folder within the record.
+func (b *Bundle) compile(ctx context.Context, record string) (dir string, err error) {
+	if dir, err = os.MkdirTemp(record, "trial"); err != nil {
+		return "", err
+	}
+	if err := b.save(dir, record); err != nil {
+		return "", err
+	}
+	if b.command(ctx, dir, "cc", "repro.c", "-lOpenCL", "-o", "repro").Run() != nil {
+		return "", errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
+	}
+	return dir, nil
+}
+
+// command runs a program in the reproducer's folder as [Bundle.Run] does.
+func (b *Bundle) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
+	cmd.SysProcAttr = system.OwnGroup()
+	cmd.Cancel = func() error {
+		system.KillGroup(cmd.Process.Pid)
+		return nil
+	}
+	return cmd
+}
