@@ -51,8 +51,13 @@ var pathVariables = []string{"PATH", "TMPDIR"}
 // libraryVariables hold libraries, which are paths if they have a slash.
 var libraryVariables = []string{"LD_PRELOAD", LayersVariable}
 
-// environment is ours, with the worker's driver in it and relative paths made absolute.
-func environment(home worker.Home) (variables []string) {
+// environment is [Environment] with the worker's driver in it.
+func environment(home worker.Home) []string {
+	return append(Environment(), worker.Env+"="+string(home), "OCL_ICD_VENDORS="+home.Vendors())
+}
+
+// Environment is ours as workers get it, with relative paths made absolute.
+func Environment() (variables []string) {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		if name == "OCL_ICD_FILENAMES" || name == "PWD" {
@@ -66,7 +71,7 @@ func environment(home worker.Home) (variables []string) {
 		}
 		variables = append(variables, name+"="+strings.Join(parts, ":"))
 	}
-	return append(variables, worker.Env+"="+string(home), "OCL_ICD_VENDORS="+home.Vendors())
+	return variables
 }
 
 func isPath(variable, value string) bool {
