@@ -75,6 +75,11 @@ func (a arithmetic) pick(l limits) float64 {
 	return l.float
 }
 
+// Limit is the error in ULPs that the function is allowed, or 0 if it has no one limit.
+func (c Call) Limit(d tile.Device) float64 {
+	return arithmetic{evaluation: evaluation{Call: c, device: d}}.pick(c.limits)
+}
+
 // near accepts what the function's limit allows.
 func (a arithmetic) near(x precise.Real) Acceptable { return a.within(x, a.pick(a.limits)) }
 

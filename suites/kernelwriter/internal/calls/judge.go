@@ -8,6 +8,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/internal/launch"
 	"clconform/reference/lanes"
+	"clconform/reference/tile"
 	"clconform/suites/internal/batch"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
@@ -24,7 +25,9 @@ func (c call) judge(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte)
 			for item := range len(all) / typ.Size() {
 				for component, want := range expected[item][result] {
 					seen := all[item*typ.Size()+component*typ.Scalar.Size():][:typ.Scalar.Size()]
-					where := func() string { return c.describe(inputs[item], result, component) }
+					where := func() string {
+						return c.describe(inputs[item], result, component) + c.describeLimit(model, want)
+					}
 					c.compare(&found, want, harness.Values{Scalar: typ.Scalar, Seen: seen}, where)
 				}
 			}
@@ -44,18 +47,27 @@ func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harnes
 		found.Right()
 		return
 	}
-	cause, section, count := "wrong result from "+c.Title(), string(c.Section), found.Wrong
+	cause, count := "wrong result from "+c.Title(), found.Wrong
+	rule := harness.OpenCLC(string(c.Section))
 	switch want.Standing {
 	case builtin.Prescribed:
-		cause, section = c.Title()+" does not give a prescribed result", "Edge Case Behavior"
+		cause, rule = c.Title()+" does not give a prescribed result", harness.OpenCLC("Edge Case Behavior")
 	case builtin.Approximate:
-		cause, section = c.Title()+" passes the limit on its error", "Relative Error as ULPs"
+		cause, rule = c.Title()+" passes the limit on its error", harness.OpenCLC("Relative Error as ULPs")
 	case builtin.Policy:
 		cause, count = c.Title()+" gives a strange result, where no rule sets one", found.Warn
 	}
 	count(cause, func() harness.Check {
-		return harness.Check{Cause: cause, Rule: harness.OpenCLC(section), Where: where(), Got: got}
+		return harness.Check{Cause: cause, Rule: rule, Where: where(), Got: got}
 	})
+}
+
+// describeLimit is a further line for a result that may have an error.
+func (c call) describeLimit(d tile.Device, want builtin.Acceptable) string {
+	if limit := c.Limit(d); limit > 0 && want.Standing == builtin.Approximate {
+		return fmt.Sprintf("\nthe limit is %v ULP", limit)
+	}
+	return ""
 }
 
 // describe writes the call, with only the component that counts of a function that works by components.
