@@ -113,8 +113,8 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 		cmd.PrintErrln("clconform: note: the program has all the calls, since", bundle.Uncut)
 	}
 	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "%s: %s\n", bundle.Result.Status, plain.Line(bundle.Result.Cause))
+	fmt.Fprintf(out, "%s: %s\n", bundle.Result.Status, bundle.Title())
 	fmt.Fprintln(out, "The bug report is report.md. To see the fault:")
-	fmt.Fprintf(out, "  %s && %s\n", plain.Line(plain.Shell("cd", f.out)), bundle.Run())
+	fmt.Fprintf(out, "  %s && %s\n", plain.Line(plain.Shell("cd", f.out)), plain.Text(bundle.Run()))
 	return nil
 }

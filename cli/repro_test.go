@@ -2,7 +2,10 @@ package cli
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -115,4 +118,29 @@ func TestAReproducerHoldsOnlyTheInputsThatTheFaultNeeds(t *testing.T) {
 	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
 	u.Expect(u.exec(1, "./a.out")).To(MatchRegexp(`at: mad_sat\(.*\)\nseen .* acceptable -?922337203685477580[78] `))
 	u.on(testdriver.PoCL7).exec(0, "./a.out")
+}
+
+func TestTheReportOfACrashCanBeFiledAsItIs(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "abort", "POCL_DEBUG=general")
+	u.clconform(0, "repro", victim, "--out", "bug")
+	report := u.read("bug/report.md")
+	u.Expect(report).To(And(
+		HavePrefix("# clCreateSubBuffer aborts"),
+		Not(ContainSubstring("worker")),
+		MatchRegexp(`\| Processor \| .*`+runtime.GOARCH),
+		MatchRegexp(`\| Variables \| .*POCL\\_DEBUG=general`),
+		MatchRegexp("prints at start-up\n\n```\n[^`]*(?i:pocl)"),
+		ContainSubstring("OpenCL_API.html#_creating_buffer_objects), in our words: "),
+	))
+	if _, err := exec.LookPath("gdb"); err == nil {
+		u.Expect(report).To(MatchRegexp(`by gdb:[^$]*abort[^$]*in reproduce \(\) at repro.c:\d+`))
+	}
+}
+
+// Rusticl offers no device without its variables.
+func TestTheRunLineOfAReportNeedsNoEnvironment(t *testing.T) {
+	u := newUser(t, testdriver.Rusticl)
+	u.clconform(0, "repro", "commands/reject/create/sub_misaligned", "--out", "bug")
+	line := regexp.MustCompile(`(?m)^\(unset .*`).FindString(u.read("bug/report.md"))
+	u.Expect(u.exec(1, "env", "-i", "PATH="+os.Getenv("PATH"), "sh", "-c", "cd bug && "+line)).To(ContainSubstring("seen"))
 }

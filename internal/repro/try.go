@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"slices"
 
 	"clconform/internal/isolate/system"
 )
@@ -31,7 +32,7 @@ func (b *Bundle) compile(ctx context.Context, record string) (dir string, err er
 	if err := b.save(dir, record); err != nil {
 		return "", err
 	}
-	if b.command(ctx, dir, "cc", "repro.c", "-lOpenCL", "-o", "repro").Run() != nil {
+	if b.command(ctx, dir, "cc", "-g", "repro.c", "-lOpenCL", "-o", "repro").Run() != nil {
 		return "", errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
 	}
 	return dir, nil
@@ -40,7 +41,7 @@ func (b *Bundle) compile(ctx context.Context, record string) (dir string, err er
 // command runs a program in the reproducer's folder as [Bundle.Run] does.
 func (b *Bundle) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
+	cmd.Dir, cmd.Env = dir, append(slices.Clone(b.Environment), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
 	cmd.SysProcAttr = system.OwnGroup()
 	cmd.Cancel = func() error {
 		system.KillGroup(cmd.Process.Pid)

@@ -40,6 +40,10 @@ type Subject struct {
 	Version string
 	Seconds int  // after which the reproducer counts as hung
 	Cut     bool // the case has lost inputs, so only a reproducer that shows the fault will do
+
+	Processor   string
+	Environment []string // all that the driver saw; the report picks from it
+	Startup     string   // what the driver prints while it is loaded
 }
 
 // Bundle is a reproducer.
@@ -48,17 +52,8 @@ type Bundle struct {
 	ending
 	Body  []string
 	Uncut error // why it has calls that its check does not rest on, if it has
-}
 
-// Judges tells whether the reproducer reaches a verdict of its own. Otherwise it only replays the calls.
-func (b *Bundle) Judges() bool { return !b.Unjudged }
-
-// Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
-func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL -o repro && ./repro") }
-
-// Run is Build with the loader shown the faulty driver alone. Khronos's loader takes a folder, and no file.
-func (b *Bundle) Run() string {
-	return fmt.Sprintf(`(unset OCL_ICD_FILENAMES; export OCL_ICD_VENDORS="$PWD/%s/"; %s)`, vendorsFolder, b.Build())
+	Backtrace string // gdb's, of a crash or a hang
 }
 
 const vendorsFolder = "vendors"
@@ -86,6 +81,7 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 	if b == whole && f.Cut && e.Command == "" && b.Judges() && errors.Is(b.try(ctx, record), ErrNoFault) {
 		return nil, cmp.Or(ctx.Err(), ErrNoFault)
 	}
+	b.Backtrace = b.debug(ctx, record)
 	return b, cmp.Or(ctx.Err(), b.save(out, record))
 }
 

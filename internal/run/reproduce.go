@@ -12,6 +12,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/isolate"
+	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/repro"
 	"clconform/internal/run/exit"
@@ -90,6 +91,8 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
 			Seed: r.Settings.Seed, Version: version, Cut: isCut,
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1) + 1,
+
+			Processor: system.Processor(), Environment: isolate.Environment(), Startup: r.Worker.Device.Startup,
 		})
 		if errors.Is(err, repro.ErrNoFault) {
 			continue

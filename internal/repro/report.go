@@ -1,0 +1,52 @@
+package repro
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"clconform/harness"
+	"clconform/internal/repro/rules"
+	"clconform/reports"
+)
+
+// Judges tells whether the reproducer reaches a verdict of its own. Otherwise it only replays the calls.
+func (b *Bundle) Judges() bool { return !b.Unjudged }
+
+// Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
+func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL -o repro && ./repro") }
+
+// Run is Build with the driver's variables, and with the loader shown the faulty driver alone. Khronos's loader takes a
+// folder, and no file.
+func (b *Bundle) Run() string {
+	variables := append(b.Variables(), fmt.Sprintf(`OCL_ICD_VENDORS="$PWD/%s/"`, vendorsFolder))
+	return fmt.Sprintf("(unset OCL_ICD_FILENAMES; export %s; %s)", strings.Join(variables, " "), b.Build())
+}
+
+// Description is the result's message for one who knows nothing of workers.
+func (b *Bundle) Description() string {
+	return strings.ReplaceAll(b.Result.Message, "the worker", "the process")
+}
+
+// ruleLine matches where a message cites its rule. What a driver has printed is indented, and so never does.
+var ruleLine = regexp.MustCompile(`(?m)^rule: (.*?), (".*")$`)
+
+// Sections are those of the rule that the result cites.
+func (b *Bundle) Sections() []rules.Section {
+	match := ruleLine.FindStringSubmatch(b.Result.Message)
+	if match == nil {
+		return nil
+	}
+	section, _ := strconv.Unquote(match[2]) // "" has no row
+	return rules.Explain(harness.Rule{Document: match[1], Section: section})
+}
+
+// Demand says what the test demands, where its rule's section holds many others.
+func (b *Bundle) Demand() string {
+	if strings.Contains(b.Result.Name, reports.BatchSegment) {
+		return ""
+	}
+	return rules.Demands().For(b.Result.Name)
+}

@@ -1,0 +1,162 @@
+package repro
+
+import (
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"clconform/internal/repro/rules"
+	"clconform/internal/text/plain"
+	"clconform/reports"
+)
+
+// The parts of the cause of a crash or a hang.
+var (
+	fatalSignal = regexp.MustCompile(`died of (SIG\w+)`)
+	callsExit   = regexp.MustCompile(`called (exit\(-?\d+\))`)
+	hangs       = regexp.MustCompile(`^no answer within`)
+	floods      = regexp.MustCompile(`^the driver printed (over \S+ \S+)`)
+	fatalCall   = regexp.MustCompile(` in (cl[A-Z]\w*|exit)$`)
+)
+
+// Title says what is wrong as a driver's engineer would.
+func (b *Bundle) Title() string {
+	const mostLetters = 200
+	r := b.Result
+	title := deathTitle(r, subjectOf(r.Name))
+	if title == "" {
+		title = failureTitle(r.Cause, subjectOf(r.Name))
+	}
+	if said, _, _ := strings.Cut(strings.TrimSpace(r.Said), "\n"); said != "" {
+		title += ": " + said
+	}
+	return plain.Line(plain.Cut(title, mostLetters))
+}
+
+// deathTitle is "" unless the process did not survive.
+func deathTitle(r reports.Result, subject string) string {
+	verb := deathVerb(r)
+	if verb == "" {
+		return ""
+	}
+	switch call := capture(fatalCall, r.Cause); {
+	case call == "exit":
+		return "The driver " + verb + " when the process exits"
+	case call == "":
+		verb = "The driver " + verb
+	case strings.HasPrefix(subject, call+" "):
+		return subject + " " + verb
+	default:
+		verb = call + " " + verb
+	}
+	if subject == "" {
+		return verb
+	}
+	return verb + " on " + subject
+}
+
+// deathVerb goes by the cause, since a death is only a warning where the specification leaves a call open.
+func deathVerb(r reports.Result) string {
+	switch signal := capture(fatalSignal, r.Cause); {
+	case r.Status == reports.Fail:
+		return ""
+	case signal == "SIGABRT":
+		return "aborts"
+	case signal != "":
+		return "crashes with " + signal
+	case callsExit.MatchString(r.Cause):
+		return "calls " + capture(callsExit, r.Cause)
+	case floods.MatchString(r.Cause):
+		return "prints " + capture(floods, r.Cause)
+	case r.Status == reports.Timeout || hangs.MatchString(r.Cause):
+		return "hangs"
+	case strings.Contains(r.Cause, "worker's pipes"):
+		return "closes or writes to the application's file descriptors"
+	case r.Status == reports.Crash:
+		return "crashes"
+	}
+	return ""
+}
+
+func capture(pattern *regexp.Regexp, text string) string {
+	if match := pattern.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// driversWords replaces those of a cause that only our users know.
+var driversWords = strings.NewReplacer(
+	"a function is right alone, but wrong in a kernel of several tests", "wrong result only beside other functions",
+	"passes the limit on its error", "exceeds its ULP limit",
+)
+
+var wrongFromFamily = regexp.MustCompile(`^wrong result from the \w+ functions$`)
+
+func failureTitle(cause, subject string) string {
+	cause = driversWords.Replace(cause)
+	function := subject[:strings.IndexAny(subject+" ", " (")]
+	switch rest, namesFunction := strings.CutPrefix(cause, function+" "); {
+	case subject == "":
+		return cause
+	case cause == "wrong result from "+function || wrongFromFamily.MatchString(cause):
+		return subject + " gives a wrong result"
+	case namesFunction && function != "a" && function != "an" && function != "the":
+		return subject + " " + rest
+	}
+	return subject + ": " + cause
+}
+
+// subjectOf says what a case exercises. It is "" if the table has no row, or one that the name cannot fill.
+func subjectOf(name string) string {
+	if strings.Contains(name, reports.BatchSegment) {
+		return ""
+	}
+	values := nameValues(name)
+	complete := true
+	subject := os.Expand(rules.Subjects().For(name), func(key string) string {
+		complete = complete && values[key] != ""
+		return values[key]
+	})
+	if !complete {
+		return ""
+	}
+	return subject
+}
+
+// constantPrefixes turn the parameters of an image into the API's constants.
+var constantPrefixes = map[string]string{"order": "CL_", "type": "CL_", "filter": "CL_FILTER_", "address": "CL_ADDRESS_"}
+
+// nameValues gives the variables of a subject.
+func nameValues(name string) map[string]string {
+	values := map[string]string{}
+	for i, segment := range strings.Split(name, "/") {
+		if key, value, isParameter := strings.Cut(segment, "="); isParameter {
+			values[key] = value
+		} else {
+			values[strconv.Itoa(i+1)], values["words"] = segment, strings.ReplaceAll(segment, "_", " ")
+		}
+	}
+	if values["vector"] = values["type"]; values["width"] != "1" {
+		values["vector"] += values["width"]
+	}
+	if values["1"] == "images" {
+		for key, prefix := range constantPrefixes {
+			values[key] = constantNamed(prefix + values[key])
+		}
+	}
+	return values
+}
+
+// constantNamed spells a constant as the headers do, or gives "".
+func constantNamed(name string) string {
+	for _, list := range constants() {
+		for _, c := range list {
+			if strings.EqualFold(c.name, name) {
+				return c.name
+			}
+		}
+	}
+	return ""
+}
