@@ -36,7 +36,7 @@ var (
 	fatalLines = []*regexp.Regexp{
 		regexp.MustCompile(`panicked at (.*:\n)?.*`),
 		regexp.MustCompile(`(?m)^.*[Aa]ssertion.* failed.*$`),
-		regexp.MustCompile(`(?m)^(LLVM ERROR|(.*\n)?UNREACHABLE executed).*$`),
+		regexp.MustCompile(`(?m)^(LLVM ERROR|(.*\n|.+)?UNREACHABLE executed).*$`),
 		regexp.MustCompile(`terminate called.*(\n *what\(\).*)?`),
 		regexp.MustCompile(`\w+Sanitizer: .*|\*\*\* .* \*\*\*.*`),
 	}

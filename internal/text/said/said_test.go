@@ -32,6 +32,7 @@ func TestTheWordsOfADeath(t *testing.T) {
 		{"thread 'q' (171) panicked at /src/x/mod.rs:28:5:\nno room\nnote: run with", true, "panicked at mod.rs:28:5: no room"},
 		{"panicked at a.rs:1:\nx\nfree(): invalid pointer", true, "the heap is damaged: free(): invalid pointer"},
 		{"starting\ncannot go on", true, "cannot go on"},
+		{"Error! UNREACHABLE executed: no mask\nPLEASE submit a report", true, "Error! UNREACHABLE executed: no mask"},
 		{"starting", false, ""},
 	} {
 		if got := said.AtDeath(c.output, c.deliberate); got != c.want {
