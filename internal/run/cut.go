@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/isolate"
+	"clconform/internal/text/said"
 	"clconform/reports"
 )
 
@@ -21,30 +23,37 @@ const (
 	mostSpans = 16
 )
 
-// cutInputs looks for the fewest inputs with which an attempt still has the fault, for at most so long. It gives false
-// if it has taken none away.
+// cutInputs takes the first of the attempts that has the fault, and looks for the fewest inputs with which it still
+// does, for at most so long. It gives false if it has taken none away.
 func (r *Runner) cutInputs(
-	ctx context.Context, a attempt, fault reports.Result, limit time.Duration, scratch string,
+	ctx context.Context, attempts []attempt, fault reports.Result, limit time.Duration, scratch string,
 ) (attempt, bool) {
 	w, end := isolate.NewWorker(r.Worker), time.Now().Add(limit)
 	defer w.Close()
-	fails := func(cut harness.Cut) bool {
+	fails := func(a attempt, cut harness.Cut) bool {
 		if time.Now().After(end) {
 			return false
 		}
-		settings := a.settings
-		settings.Cut = &cut
-		outcome, err := w.Run(ctx, a.Case, settings)
-		return err == nil && outcome.Result.Status == fault.Status && outcome.Result.Cause == fault.Cause
+		a.settings.Cut = &cut
+		outcome, err := w.Run(ctx, a.Case, a.settings)
+		return err == nil && isSameFault(outcome.Result, fault)
 	}
-	lengths, err := filepath.Abs(filepath.Join(scratch, "lengths")) // a worker has a folder of its own
-	if err != nil || !fails(harness.Cut{Lengths: lengths}) {
-		return a, false
+	for i, a := range attempts {
+		lengths, err := filepath.Abs(filepath.Join(scratch, fmt.Sprint("lengths", i))) // a worker has its own folder
+		if err != nil || !fails(a, harness.Cut{Lengths: lengths}) {
+			continue
+		}
+		all := wholeLists(lengths)
+		kept := fewestItems(all, func(spans []harness.Span) bool { return fails(a, harness.Cut{Keep: spans}) })
+		a.settings.Cut = &harness.Cut{Keep: kept}
+		return a, items(kept) < items(all)
 	}
-	all := wholeLists(lengths)
-	kept := fewestItems(all, func(spans []harness.Span) bool { return fails(harness.Cut{Keep: spans}) })
-	a.settings.Cut = &harness.Cut{Keep: kept}
-	return a, items(kept) < items(all)
+	return attempt{}, false
+}
+
+// isSameFault keeps a search from ending at another bug than the one that it began with.
+func isSameFault(a, b reports.Result) bool {
+	return a.Status == b.Status && a.Cause == b.Cause && said.Key(a.Said) == said.Key(b.Said)
 }
 
 // wholeLists reads a [harness.Cut.Lengths]. A case without lists leaves no file.

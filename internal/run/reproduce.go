@@ -74,7 +74,7 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 		}
 		result := second.Result
 		isCut := a.settings.Cut != nil
-		if result.Status != first.Status || isCut && result.Cause != first.Cause {
+		if result.Status != first.Status || isCut && !isSameFault(result, first) {
 			continue
 		}
 		switch {
@@ -90,7 +90,7 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
 			Seed: r.Settings.Seed, Version: version, Cut: isCut,
-			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1) + 1,
+			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1)*max(c.Limits, 1) + 1,
 
 			Processor: system.Processor(), Environment: isolate.Environment(), Startup: r.Worker.Device.Startup,
 		})
@@ -103,7 +103,9 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 }
 
 // attempts runs the case once, and lists the ways to record its fault, the least first.
-func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, scratch string) (reports.Result, []attempt, error) {
+func (r *Runner) attempts(
+	ctx context.Context, c harness.Case, shrink Shrink, scratch string,
+) (reports.Result, []attempt, error) {
 	jobFile := filepath.Join(scratch, "job.json")
 	whole := attempt{Case: c, settings: r.Settings}
 	if c.Name == reports.ExitName {
@@ -148,7 +150,7 @@ func (r *Runner) attempts(ctx context.Context, c harness.Case, shrink Shrink, sc
 			return result, slices.Insert(attempts, 0, attempt{Case: shrunk, settings: settings}), nil
 		}
 	}
-	if cut, ok := r.cutInputs(ctx, alone, result, shrink.Limit, scratch); ok {
+	if cut, ok := r.cutInputs(ctx, attempts, result, shrink.Limit, scratch); ok {
 		attempts = slices.Insert(attempts, 0, cut)
 	}
 	return result, attempts, nil
