@@ -71,6 +71,7 @@ func TestTheReproducerOfAHang(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	hanging := u.hostile("clCreateSubBuffer", "hang")
 	hanging.clconform(0, "repro", victim, "--timeout", "2s", "--out", "bug")
+	u.Expect(u.read("bug/report.md")).To(HavePrefix("# clCreateSubBuffer hangs"))
 	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
 	u.Expect(hanging.exec(1, "./a.out")).To(ContainSubstring("seen a hang"))
 	u.exec(0, "./a.out")
@@ -97,7 +98,8 @@ func TestAReproducerNeverFallsToAnotherDriver(t *testing.T) {
 func TestAReproducerHasIntegersOf64BitsExactly(t *testing.T) {
 	const wrong = "9007199254740996"
 	u := newUser(t, testdriver.PoCL)
-	u.write("k.cl", "/*!\n[config]\nkernel_name: k\n[test]\narg_out: 0 buffer long[1] 9007199254740994 tolerance 1\n!*/\n"+
+	u.write("k.cl", "/*!\n[config]\nkernel_name: k\n"+
+		"[test]\narg_out: 0 buffer long[1] 9007199254740994 tolerance 1\n!*/\n"+
 		"kernel void k(global long *out) { *out = "+wrong+"; }\n")
 	u.clconform(0, "repro", "files/k.cl/test1", "--files", "k.cl", "--out", "bug")
 	const acceptable = "[9007199254740993, 9007199254740995]"
@@ -142,5 +144,6 @@ func TestTheRunLineOfAReportNeedsNoEnvironment(t *testing.T) {
 	u := newUser(t, testdriver.Rusticl)
 	u.clconform(0, "repro", "commands/reject/create/sub_misaligned", "--out", "bug")
 	line := regexp.MustCompile(`(?m)^\(unset .*`).FindString(u.read("bug/report.md"))
-	u.Expect(u.exec(1, "env", "-i", "PATH="+os.Getenv("PATH"), "sh", "-c", "cd bug && "+line)).To(ContainSubstring("seen"))
+	out := u.exec(1, "env", "-i", "PATH="+os.Getenv("PATH"), "sh", "-c", "cd bug && "+line)
+	u.Expect(out).To(ContainSubstring("seen"))
 }

@@ -24,3 +24,4 @@ if $_siginfo.si_signo == 14
 else
   backtrace 48
 end
+echo \n-- end --\n

@@ -44,6 +44,7 @@ func (b *Bundle) debug(ctx context.Context, record string) string {
 	gdb.Stdout, gdb.WaitDelay = &output, time.Second
 	_ = gdb.Run() // if it fails, there are no frames
 	_, frames, _ := strings.Cut(string(output), "\n-- backtrace --\n")
+	frames, _, _ = strings.Cut(frames, "\n-- end --\n")
 	if !strings.Contains(frames, "#0 ") {
 		return ""
 	}

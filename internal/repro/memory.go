@@ -77,7 +77,8 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 		name := r.fresh("host")
 		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
 	case !g.mapped && !b.Changing && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
-		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes)))
+		store := fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes))
+		s.Prepare = append(s.Prepare, store)
 	}
 	for i, link := range b.Links {
 		s.Prepare = append(s.Prepare, fmt.Sprintf("*(const void **)(%s) = %s;", g.at(offset+link.Offset), links[i]))
@@ -153,7 +154,8 @@ func (r *Recorder) storeMapped(s *step, written []byte) {
 	switch g, _ := r.find(written); {
 	case g == nil:
 	case g.pitches != "":
-		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);", g.name, r.content(s, written), len(written), g.width, g.pitches, g.rows))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);",
+			g.name, r.content(s, written), len(written), g.width, g.pitches, g.rows))
 	default:
 		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.name, r.content(s, written), len(written)))
 	}

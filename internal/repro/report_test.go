@@ -31,23 +31,31 @@ func TestATitleIsInTheDriversTerms(t *testing.T) {
 			pown, reports.Fail, "a valid program does not build", "undefined symbol",
 			"pown(float4): a valid program does not build: undefined symbol",
 		},
-		{mask, reports.Fail, "wrong result from the ballot functions", "", "get_sub_group_eq_mask(uint4) gives a wrong result"},
+		{
+			mask, reports.Fail, "wrong result from the ballot functions", "",
+			"get_sub_group_eq_mask(uint4) gives a wrong result",
+		},
 		{write, reports.Fail, "wrong texel stored", "", "write_image to CL_sRGBA CL_UNORM_INT8: wrong texel stored"},
 		{
 			batch, reports.Crash, "the worker died of SIGABRT in clBuildProgram", "LLVM ERROR: Cannot emit\nmore",
 			"clBuildProgram aborts: LLVM ERROR: Cannot emit",
 		},
 		{
-			read, reports.Crash, "the worker died of SIGSEGV in clEnqueueReadImage", "",
-			"clEnqueueReadImage of a 2d image crashes with SIGSEGV",
+			read, reports.Crash, "the worker died of SIGSEGV in clEnqueueReadImage", "SIGSEGV in copy_rect",
+			"clEnqueueReadImage of a 2d image crashes with SIGSEGV, in copy_rect",
 		},
 		{madSat, reports.Timeout, "no answer within 1m0s in clFinish", "", "clFinish hangs on mad_sat(long)"},
 		{"acme/x", reports.Warn, "the driver called exit(15) in clBuildProgram", "", "clBuildProgram calls exit(15)"},
 		{"acme/x", reports.Crash, "the worker died of SIGBUS", "", "The driver crashes with SIGBUS"},
-		{"acme/x", reports.Fail, "wrong sum", "", "wrong sum"},
-		{reports.ExitName, reports.Crash, "the worker died of SIGABRT in exit", "", "The driver aborts when the process exits"},
+		{"acme/x", reports.Fail, "wrong sum", "", "Wrong sum"},
+		{"commands/reject/map/empty", reports.Fail, "a bad call is accepted", "", "A bad call is accepted (map: empty)"},
+		{
+			reports.ExitName, reports.Crash, "the worker died of SIGABRT in exit", "",
+			"The driver aborts when the process exits",
+		},
 	} {
-		b := Bundle{Subject: Subject{Result: reports.Result{Name: c.name, Status: c.status, Cause: c.cause, Said: c.said}}}
+		result := reports.Result{Name: c.name, Status: c.status, Cause: c.cause, Said: c.said}
+		b := Bundle{Subject: Subject{Result: result}}
 		NewWithT(t).Expect(b.Title()).To(Equal(c.want))
 	}
 }

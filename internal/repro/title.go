@@ -1,6 +1,7 @@
 package repro
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"strconv"
@@ -20,15 +21,25 @@ var (
 	fatalCall   = regexp.MustCompile(` in (cl[A-Z]\w*|exit)$`)
 )
 
+// startsInEnglish matches a first word that is no function's name, and so takes a capital.
+var startsInEnglish = regexp.MustCompile(`^[a-z-]+ `)
+
 // Title says what is wrong as a driver's engineer would.
 func (b *Bundle) Title() string {
 	const mostLetters = 200
 	r := b.Result
-	title := deathTitle(r, subjectOf(r.Name))
-	if title == "" {
-		title = failureTitle(r.Cause, subjectOf(r.Name))
+	subject, remark := subjectOf(r.Name), ""
+	if strings.HasPrefix(subject, "(") {
+		subject, remark = "", " "+subject
 	}
-	if said, _, _ := strings.Cut(strings.TrimSpace(r.Said), "\n"); said != "" {
+	title := cmp.Or(deathTitle(r, subject), failureTitle(r.Cause, subject)) + remark
+	if startsInEnglish.MatchString(title) {
+		title = strings.ToUpper(title[:1]) + title[1:]
+	}
+	said, _, _ := strings.Cut(strings.TrimSpace(r.Said), "\n")
+	if frames, ok := strings.CutPrefix(said, capture(fatalSignal, r.Cause)+" "); ok {
+		title += ", " + frames
+	} else if said != "" {
 		title += ": " + said
 	}
 	return plain.Line(plain.Cut(title, mostLetters))
@@ -126,7 +137,9 @@ func subjectOf(name string) string {
 }
 
 // constantPrefixes turn the parameters of an image into the API's constants.
-var constantPrefixes = map[string]string{"order": "CL_", "type": "CL_", "filter": "CL_FILTER_", "address": "CL_ADDRESS_"}
+var constantPrefixes = map[string]string{
+	"order": "CL_", "type": "CL_", "filter": "CL_FILTER_", "address": "CL_ADDRESS_",
+}
 
 // nameValues gives the variables of a subject.
 func nameValues(name string) map[string]string {

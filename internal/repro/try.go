@@ -41,7 +41,8 @@ func (b *Bundle) compile(ctx context.Context, record string) (dir string, err er
 // command runs a program in the reproducer's folder as [Bundle.Run] does.
 func (b *Bundle) command(ctx context.Context, dir, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env = dir, append(slices.Clone(b.Environment), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
+	cmd.Dir = dir
+	cmd.Env = append(slices.Clone(b.Environment), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
 	cmd.SysProcAttr = system.OwnGroup()
 	cmd.Cancel = func() error {
 		system.KillGroup(cmd.Process.Pid)

@@ -13,7 +13,8 @@ var steering = []string{
 	"OCL_", "OPENCL_", "LD_LIBRARY_PATH", "LD_PRELOAD", // loaders and layers
 	"POCL_",
 	"OCLGRIND_",
-	"RUSTICL_", "CLOVER_", "GALLIUM_", "GALLIVM_", "LP_", "MESA_", "NIR_", "ZINK_", "PAN_", "ASAHI_", "DRI_PRIME", // Mesa
+	"RUSTICL_", "CLOVER_", "GALLIUM_", "GALLIVM_", "LP_", "MESA_", "NIR_", // Mesa
+	"ZINK_", "PAN_", "ASAHI_", "DRI_PRIME", // its drivers
 	"CL_", "INTEL_", "NEO_", "NEOReadDebugKeys", "OverrideDefaultFP64Settings", "IGC_", "ZE_", "VOLCANO_", // Intel
 	"CUDA_", "__NV_", // NVIDIA
 	"AMD_", "GPU_", "HSA_", "ROC_", "ROCR_", // AMD

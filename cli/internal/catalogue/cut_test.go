@@ -25,7 +25,8 @@ func TestARightDriverPassesWithInputsCut(t *testing.T) {
 		"commands/random/regression/buffer_mapped_twice",
 	} {
 		for _, cut := range []harness.Cut{{}, {Keep: some}} {
-			outcome, err := w.Run(t.Context(), harness.Case{Name: name}, harness.Settings{Seed: 1, Alone: true, Cut: &cut})
+			settings := harness.Settings{Seed: 1, Alone: true, Cut: &cut}
+			outcome, err := w.Run(t.Context(), harness.Case{Name: name}, settings)
 			g.Expect(err).To(Succeed())
 			g.Expect(outcome.Result.Status).To(Equal(reports.Pass), "%s: %s", name, outcome.Result.Message)
 		}

@@ -63,17 +63,18 @@ func citedInSource(g *WithT) (cited []harness.Rule) {
 		}
 		return true
 	}
-	for _, folder := range []string{"harness", "suites", "internal/isolate", "internal/launch"} {
-		g.Expect(filepath.WalkDir(filepath.Join(testdriver.Root(), folder), func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-			if err == nil {
-				ast.Inspect(file, visit)
-			}
+	read := func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err
-		})).To(Succeed())
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err == nil {
+			ast.Inspect(file, visit)
+		}
+		return err
+	}
+	for _, folder := range []string{"harness", "suites", "internal"} {
+		g.Expect(filepath.WalkDir(filepath.Join(testdriver.Root(), folder), read)).To(Succeed())
 	}
 	return cited
 }
@@ -101,6 +102,9 @@ func TestTheTableOfRulesHasJustWhatIsCited(t *testing.T) {
 				t.Errorf("rules.yaml has no row for %v", part)
 			}
 		}
+	}
+	for _, row := range rows {
+		g.Expect(row.Link).To(MatchRegexp(`^https://[\w./-]+(#[\w.-]+)?$`))
 	}
 	for rule := range uncited {
 		t.Errorf("nothing cites %v", rule)

@@ -6,6 +6,7 @@
 #            list several. The longest match counts. These sentences say what a test demands within a wide section.
 # subjects   By the same keys: what a case exercises, for the title. $type is the parameter of that name, $3 the third
 #            segment of the case's name, $words the last segment that is no parameter, and $vector the type and width.
+#            A subject in parentheses follows the symptom.
 
 documents:
   OpenCL API:
@@ -450,7 +451,8 @@ documents:
         says: Each thread in the mask gets the register value of the lane that it names.
 
   sycl_ext_oneapi_group_load_store:
-    url: https://github.com/intel/llvm/blob/sycl/sycl/doc/extensions/experimental/sycl_ext_oneapi_group_load_store.asciidoc
+    url: "https://github.com/intel/llvm/blob/sycl/sycl/doc/extensions/experimental/\
+      sycl_ext_oneapi_group_load_store.asciidoc"
     sections:
       Load API, Store API:
         anchor: load-api
@@ -459,7 +461,8 @@ documents:
           placement they start at its id, and lie the size of the group apart.
 
   sycl_ext_oneapi_matrix:
-    url: https://github.com/intel/llvm/blob/sycl/sycl/doc/extensions/experimental/sycl_ext_matrix/sycl_ext_oneapi_matrix.asciidoc
+    url: "https://github.com/intel/llvm/blob/sycl/sycl/doc/extensions/experimental/\
+      sycl_ext_matrix/sycl_ext_oneapi_matrix.asciidoc"
     sections:
       Multiply and Add:
         anchor: multiply-and-add
@@ -560,7 +563,7 @@ tests:
       fract gives x - floor(x), kept below 1, and stores floor(x). For an infinity it gives a zero of the same sign.
     modf: modf stores trunc(x), and gives the rest with the sign of x.
     frexp: frexp splits x into a magnitude from 0.5 up to 1 and a power of 2, which is 0 for 0, infinity and NaN.
-    lgamma_r: lgamma_r stores the sign of gamma(x), and stores 0 at the poles: 0, -1, -2 and so on.
+    lgamma_r: lgamma_r stores the sign of gamma(x), and stores 0 at its poles 0, -1, -2 and so on.
     sincos: sincos gives the sine and stores the cosine.
     pown: pown(x, n) is x to the integer power n. For n = 0 it is exactly 1, whatever x is.
     powr: >-
@@ -669,7 +672,7 @@ subjects:
     transfer/fill: clEnqueueFillImage of $order $type
     query/info query/pitch: clGetImageInfo of a $4 image
     query/bad_descriptor: clCreateImage ($words)
-    query/bad_command: an image command ($words)
+    query/bad_command: ($words)
   kernelwriter:
     builtin: $3($vector)
     op/elementwise op/broadcast op/constant: $op($type)
@@ -699,7 +702,7 @@ subjects:
     staging: matrix tiles in sub-groups
     sycl: SYCL group_load and group_store
   commands:
-    reject: an invalid $3 call ($words)
+    reject: "($3: $words)"
     build/header: clCompileProgram with headers ($words)
     build/link: clLinkProgram ($words)
     build/damaged_binary: a program binary that is $4
@@ -710,9 +713,9 @@ subjects:
     object: a memory object ($words)
     host: a transfer ($3 $4)
     order: the order of commands ($3)
-    random/regression: commands ($words)
-    event/info event/profiling event/blocking event/callback: an event ($words)
-    event/failed: a user event that is set to an error
+    random/regression: ($words)
+    event/info event/profiling event/blocking event/callback: ($words)
+    event/failed: (after a user event is set to an error)
     lifetime: a release ($3)
   tensor_ext:
     create reject query data: a cl_exp_tensor buffer
