@@ -51,27 +51,29 @@ func citation(node ast.Node) (document string, section ast.Expr) {
 
 // citedInSource finds the rules of checks too, which show only when they fail.
 func citedInSource(g *WithT) (cited []harness.Rule) {
-	visit := func(node ast.Node) bool {
+	visit := func(node ast.Node) {
 		document, expression := citation(node)
 		if document == "" {
-			return true
+			return
 		}
 		if section, err := strconv.Unquote(types.ExprString(expression)); err == nil {
 			cited = append(cited, harness.Rule{Document: document, Section: section})
 		} else {
 			g.Expect(types.ExprString(expression)).To(BeElementOf(computedSections), "cite a section by a literal")
 		}
-		return true
 	}
 	read := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err == nil {
-			ast.Inspect(file, visit)
+		if err != nil {
+			return err
 		}
-		return err
+		for node := range ast.Preorder(file) {
+			visit(node)
+		}
+		return nil
 	}
 	for _, folder := range []string{"harness", "suites", "internal"} {
 		g.Expect(filepath.WalkDir(filepath.Join(testdriver.Root(), folder), read)).To(Succeed())
