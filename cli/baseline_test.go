@@ -45,9 +45,9 @@ func gives(name string, status reports.Status) reports.Result {
 	return result
 }
 
-func (u *user) update(dir string, flags ...string) string {
+func (u *user) update(dir string) string {
 	u.t.Helper()
-	u.clconform(0, append([]string{"report", dir, "--format", "baseline", "--output", "known.csv"}, flags...)...)
+	u.clconform(0, "report", dir, "--format", "baseline", "--output", "known.csv")
 	text := u.read("known.csv")
 	u.expectDeqpRunnerReads(text)
 	return text
@@ -130,7 +130,7 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 
 func TestABaselineIsOfOneBuildMode(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	u.accept(0, "known.csv", victim)
+	u.accept(0, victim)
 	before := u.read("known.csv.record")
 	u.Expect(u.clconform(2, "run", victim, "--build", "linked", "--baseline", "known.csv")).To(ContainSubstring("--build optimised"))
 	u.clconform(2, "fuzz", "--build", "linked", "--baseline", "known.csv")
@@ -242,7 +242,7 @@ func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
 	u.Expect(sample).To(BeNumerically("~", cases/10, cases/20))
 
 	half := []string{"run", "commands/device", "--fraction", "2"}
-	u.accept(0, "known.csv", "commands/device/agreement")
+	u.accept(0, "commands/device/agreement")
 	u.clconform(0, append(half, "--shard", "1/2", "--out", "one")...)
 	u.clconform(0, append(half, "--shard", "2/2", "--out", "two", "--baseline", "known.csv")...)
 	u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")

@@ -44,7 +44,7 @@ func TestAFaultOfASharedKernelIsTheBatchs(t *testing.T) {
 			t.Parallel()
 			sound := newUser(t, testdriver.Intel)
 			u := sound.hostile("clBuildProgram", does, "HOSTILE_HAS=abs( clz(")
-			u.accept(1, "known.csv", absOfChar, clzOfChar)
+			u.accept(1, absOfChar, clzOfChar)
 			batch := u.extra("known.csv.run")
 			u.Expect(batch.Status).To(Equal(status))
 			u.Expect(u.results("known.csv.run")[absOfChar].Status).To(Equal(reports.Pass))
@@ -71,7 +71,7 @@ func TestAWorkersExitIsJudged(t *testing.T) {
 			t.Parallel()
 			sound := newUser(t, testdriver.PoCL)
 			u := sound.hostile("exit", does)
-			u.accept(1, "known.csv", cheap, "--timeout", "5s")
+			u.accept(1, cheap, "--timeout", "5s")
 			u.Expect(u.extra("known.csv.run")).To(And(HaveField("Name", reports.ExitName), HaveField("Status", status)))
 			sound.clconform(1, "run", cheap, "--baseline", "known.csv", "--out", "sound")
 			u.clconform(1, "compare", "sound", "known.csv.run")
@@ -101,7 +101,7 @@ func TestExitHandlersRunAndAWrappersStatusCounts(t *testing.T) {
 func TestAKnownCrashMayDieAnywhere(t *testing.T) {
 	const name = "images/write/from_buffer/2d/order=rgba/type=unorm_int8"
 	u := newUser(t, testdriver.Intel).hostile("clEnqueueNDRangeKernel", "segfault")
-	u.with("HOSTILE_NTH=1").accept(1, "known.csv", name)
+	u.with("HOSTILE_NTH=1").accept(1, name)
 	u.with("HOSTILE_NTH=2", "HOSTILE_DOES=abort").clconform(0, "run", name, "--baseline", "known.csv", "--out", "later")
 	u.clconform(0, "compare", "known.csv.run", "later")
 }

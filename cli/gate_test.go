@@ -11,17 +11,17 @@ import (
 	"clconform/reports"
 )
 
-// accept makes a baseline of a run.
-func (u *user) accept(status int, file string, args ...string) {
+// accept saves a run in known.csv.run, and makes the baseline known.csv of it.
+func (u *user) accept(status int, args ...string) {
 	u.t.Helper()
-	u.clconform(status, append([]string{"run", "--out", file + ".run"}, args...)...)
-	u.clconform(0, "report", file+".run", "--format", "baseline", "--output", file)
+	u.clconform(status, append([]string{"run", "--out", "known.csv.run"}, args...)...)
+	u.clconform(0, "report", "known.csv.run", "--format", "baseline", "--output", "known.csv")
 }
 
 func TestAFeatureThatDisappearsIsUnexpected(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7)
 	const tensors, others = "tensor_ext/data/read", "commands/device/claim/name"
-	u.accept(0, "known.csv", tensors, others)
+	u.accept(0, tensors, others)
 	u.clconform(0, "run", tensors, others, "--baseline", "known.csv")
 
 	without := u.on(testdriver.PoCL3)
@@ -41,7 +41,7 @@ func TestAFeatureThatDisappearsIsUnexpected(t *testing.T) {
 func TestSubcasesThatDisappearAreUnexpected(t *testing.T) {
 	const name = "images/transfer/create/2d/order=rgba/host=copied/pitch=default"
 	u := newUser(t, testdriver.PoCL)
-	u.accept(0, "known.csv", name)
+	u.accept(0, name)
 	fewer := u.hostile("clGetSupportedImageFormats", "unlist", "HOSTILE_TYPE=10de") // CL_FLOAT
 	u.Expect(fewer.clconform(1, "run", name, "--baseline", "known.csv")).To(ContainSubstring("of its subcases ran"))
 }
@@ -51,7 +51,7 @@ func TestAKnownFailureHidesNoNewOne(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	one := u.hostile("clEnqueueReadImage", "flip", "HOSTILE_TYPE="+unorm8)
 	two := one.with("HOSTILE_TYPE=" + unorm8 + float)
-	one.accept(1, "known.csv", name)
+	one.accept(1, name)
 	one.clconform(0, "run", name, "--baseline", "known.csv")
 	u.Expect(two.clconform(1, "run", name, "--baseline", "known.csv")).To(And(
 		ContainSubstring("it fails in other subcases"), MatchRegexp("failing subcases: .*float.*unorm_int8")))

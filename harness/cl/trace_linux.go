@@ -22,11 +22,13 @@ const (
 )
 
 // What the handler uses.
+//
+//nolint:unused // the linter does not read assembly
 var (
 	crashHandler   uintptr // its own address, which the assembly sets
 	crashTrace     uintptr
 	crashBacktrace uintptr
-	crashMapsFile  = [...]byte{'/', 'p', 'r', 'o', 'c', '/', 's', 'e', 'l', 'f', '/', 'm', 'a', 'p', 's', 0}
+	crashMapsFile  = [16]byte([]byte("/proc/self/maps\x00"))
 	crashDefault   sigaction
 )
 
