@@ -154,6 +154,7 @@ func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
 		"compare run copy.jsonl --output copy.jsonl",
 		"report run --flakes list --output list",
 		"report run --flakes list --format baseline --output list",
+		"report run --output list",
 		"report run --output known.csv",
 		"report run --format flakes --output known.csv",
 		"compare run run --output plain.csv",
@@ -249,4 +250,16 @@ func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
 	u.clconform(0, append(half, "--shard", "1/2", "--out", "one", "--resume")...)
 	u.Expect(u.clconform(2, "run", "commands/device", "--shard", "1/2", "--out", "one", "--resume")).
 		To(ContainSubstring("--fraction is 2 and 1"))
+}
+
+func TestUnderAnotherSeedOnlyStatusesAreCompared(t *testing.T) {
+	u := newReader(t)
+	for seed, dir := range []string{"old", "new"} {
+		result := gives("a/b/c", reports.Fail)
+		result.Symptom = reports.Symptom(reports.Failure{Subcase: dir, Kind: "value"})
+		u.save(dir, func(run *reports.Run) { run.Seed = uint64(seed) }, result)
+	}
+	u.update("old")
+	u.clconform(0, "report", "new", "--check", "--baseline", "known.csv")
+	u.Expect(u.clconform(0, "compare", "old", "new")).To(ContainSubstring("different seeds"))
 }

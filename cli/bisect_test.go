@@ -33,6 +33,7 @@ func TestUnderBisectAFixIsGoodAndAWrongCallEndsTheSearch(t *testing.T) {
 	u.write("known.csv", victim+",Fail\n")
 	u.clconform(0, "run", victim, "--baseline", "known.csv", "--bisect")
 	u.clconform(125, "run", victim, "tensor_ext/view/release", "--bisect")
+	u.hostile("clFinish", "abort").clconform(1, "run", "images/query", "--bisect")
 	u.clconform(128, "run", "no/such", "--bisect")
 }
 

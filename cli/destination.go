@@ -26,6 +26,7 @@ type destination struct {
 	name       string
 	inputs     []string // the files that the command has read, and so must not replace
 	isBaseline bool     // the output is one, or the record of one
+	isFlakes   bool
 }
 
 // file gives the file that the output is to replace, or "" for standard output, a device or a pipe.
@@ -94,6 +95,8 @@ func (d destination) protected(name string) string {
 	switch _, err := reports.NewReader(strings.NewReader(start)); {
 	case err == nil:
 		return "a file of results"
+	case !d.isFlakes && looksLikeList.MatchString(start):
+		return "a list of flakes or skips"
 	case d.isBaseline:
 		return ""
 	case strings.HasPrefix(start, baseline.RecordHeading):
@@ -107,6 +110,9 @@ func (d destination) protected(name string) string {
 // looksLikeBaseline matches an entry, or a comment that only a baseline has. No report has either at the start of a line.
 var looksLikeBaseline = regexp.MustCompile(`(?im)^["']?#\s*(clconform:|known faults of )|` +
 	`^["']?[^\s,;|<"']+["']? *[,;\t] *["']?((expected)?fail|crash|timeout|warn|skip|pass|(known)?flake)\b`)
+
+// looksLikeList matches an anchored expression on the names of cases, or the heading that we write.
+var looksLikeList = regexp.MustCompile(`(?m)^(\^\w+/\S*$|# Cases whose outcome varies)`)
 
 // startOf gives the first lines of a text file, or "" if there is no such file.
 func startOf(name string) string {

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"os"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -129,4 +131,41 @@ func TestAKernelOfOperationsThatBuildOnlyApartIsAFault(t *testing.T) {
 	u.hostile("clBuildProgram", "refuse", "HOSTILE_HAS=fmin(").clconform(0, "run", name)
 	u.Expect(u.hostile("clBuildProgram", "refuse", "HOSTILE_HAS=fmin( fmax(").clconform(1, "run", name)).
 		To(ContainSubstring("a valid program does not build"))
+}
+
+func TestAMemberOfAHungBatchHasItsFullTimeLimit(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "hang", "HOSTILE_HAS=abs( clz(", "HOSTILE_SLEEP=2")
+	u.clconform(1, "run", absOfChar, "--timeout", "6s", "--out", "out")
+	u.Expect(u.results("out")[absOfChar].Status).To(Equal(reports.Pass))
+	u.Expect(u.extra("out").Status).To(Equal(reports.Timeout))
+}
+
+func TestOnlyASkipThatNamesABatchIgnoresIt(t *testing.T) {
+	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "refuse", "HOSTILE_HAS=abs( clz(")
+	u.write("skips", "abs/")
+	u.accept(1, clzOfChar, "--skips", "skips")
+	u.write("skips", "/batch/")
+	u.clconform(0, "run", clzOfChar, "--skips", "skips", "--baseline", "known.csv", "--out", "skipped")
+	u.Expect(u.update("skipped")).To(ContainSubstring("/batch/"))
+}
+
+func TestAListedExitFaultThatHidesOnceIsKnown(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("exit", "abort")
+	u.accept(1, victim)
+	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
+	u.with("HOSTILE_NOT_FIRST=1").clconform(0, "run", victim, "--baseline", "known.csv", "--out", "later")
+	u.Expect(u.extra("later").Flaky).To(BeTrue())
+}
+
+func TestARunThatIsStoppedAtItsExitIsUnfinished(t *testing.T) {
+	u := newUser(t, testdriver.PoCL).hostile("exit", "hang")
+	args := []string{"run", victim, "--out", "out", "--resume"}
+	run := u.command(self(), args...)
+	u.Expect(run.Start()).To(Succeed())
+	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
+	u.Expect(run.Process.Signal(syscall.SIGTERM)).To(Succeed())
+	_ = run.Wait()
+	u.Expect(u.clconform(1, "report", "out", "--check")).To(ContainSubstring("unfinished"))
+	u.with("HOSTILE_DOES=abort").clconform(1, args...) // no case is left, and yet a worker's end is judged
 }

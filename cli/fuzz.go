@@ -196,7 +196,7 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	summary, err := f.campaign.Run(cmd.Context(), config, int(f.jobs))
 	if err == nil {
 		runner := run.Runner{Worker: config, Settings: f.campaign.Settings, Expect: expect, Program: f.program}
-		log.exit, err = runner.Exit(cmd.Context(), summary.BadEnd)
+		log.exit, err = runner.Exit(cmd.Context(), summary.Ending)
 	}
 	log.judge(summary)
 	log.summarise(summary, time.Since(began))

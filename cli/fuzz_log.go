@@ -82,11 +82,14 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 		return nil
 	}
 	cause.row = l.expect.Row(reports.Result{
-		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true, Flaky: found.Flaky(),
+		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true, Flaky: found.Flaky(), Findings: 1,
 		Status: found.Result.Status, Symptom: reports.Symptom(), Checks: found.Result.Checks, Seconds: found.Result.Seconds,
 		Cause: cause.text, Message: message, Files: l.filesIn(within),
 	})
 	listing, err := found.Listing()
+	if found.Program == nil {
+		listing.Content = []byte("That line needs a rate to excuse anything: make the baseline with `report --format baseline`.\n")
+	}
 	cause.example = fmt.Sprintf("%sbaseline: %s,%s\n\n%s\n", report, name, cause.row.Status.Title(), listing.Content)
 	l.showIfUnexpected(cause)
 	if l.results != nil { // for a campaign that is killed; one that ends saves them again with their counts

@@ -99,7 +99,7 @@ func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, su
 
 // writeFlakes keeps the lines of the file that it replaces, and those of --flakes.
 func (f *reportFlags) writeFlakes(cmd *cobra.Command, report render.Report, expect run.Expectations) error {
-	output := destination{name: f.output, inputs: append(report.Files(), f.expect.Baseline)}
+	output := destination{name: f.output, inputs: append(report.Files(), f.expect.Baseline), isFlakes: true}
 	files := slices.DeleteFunc(slices.Clone(f.expect.Flakes), func(name string) bool { return name == "" })
 	file := output.file()
 	_, err := os.Stat(file)

@@ -29,6 +29,11 @@ func TestACrashIsKnownByItsFrames(t *testing.T) {
 		MatchRegexp(`backtrace:\n +#0 misbehave \(hostile.so\+0x`)))
 }
 
+func TestAnAbortWithoutWordsHasFramesToo(t *testing.T) {
+	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "abort")
+	u.Expect(u.clconform(1, "run", clzOfChar)).To(MatchRegexp(`backtrace:(\n +#.*)*\n +#\d misbehave `))
+}
+
 func TestTheWorstHarmComesFirstAndNoKindIsLeftOut(t *testing.T) {
 	u := newReader(t)
 	var results []reports.Result

@@ -59,12 +59,15 @@ func compareFindings(old Outcome, now Result) Judgement {
 		share  = 0.1
 		margin = 16
 	)
-	found := fmt.Sprintf("it has %d findings in %d programs", now.Findings, now.Programs)
+	found := fmt.Sprintf("it has %d findings in %d programs", now.Findings, max(now.Programs, now.Findings))
 	if old.Programs == 0 {
 		// A cause without a program could be any fault that comes and goes, so nothing but its rate can identify it.
 		if path.Base(now.Name) == NoProgram || float64(now.Findings) > share*float64(now.Programs)+margin {
 			return Judgement{Differs, found + ", and no rate is on record: `report --format baseline` records one"}
 		}
+		return Judgement{Change: Same}
+	}
+	if now.Programs == 0 { // the campaign is still running
 		return Judgement{Change: Same}
 	}
 	// Given the sum of the two counts, the new one follows a binomial distribution. This is its upper tail.

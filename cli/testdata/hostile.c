@@ -10,6 +10,8 @@
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
  *   HOSTILE_TALLY  if set, the mark gets a line each time
  *   HOSTILE_LOG    the build log; HOSTILE_HELLO is printed at start-up
+ *   HOSTILE_NOT_FIRST  if set, nothing happens until the mark exists, which the first call sees to
+ *   HOSTILE_SLEEP  the seconds that each launch takes longer
  *   HOSTILE_NTH    if set, only that one of a process's calls goes wrong
  *   HOSTILE_HAS    if set, only the build of a source with all these words goes wrong
  *   HOSTILE_TYPE   if set, only images of these channel types are misread or unlisted
@@ -49,6 +51,7 @@ static int misbehave(const char *call)
 	static int calls;
 	if (!is("HOSTILE_AT", call) || (getenv("HOSTILE_ONCE") && marked())) return 0;
 	if (getenv("HOSTILE_NTH") && ++calls != atoi(getenv("HOSTILE_NTH"))) return 0;
+	if (getenv("HOSTILE_NOT_FIRST") && !marked()) return write_pid(getenv("HOSTILE_MARK")), 0;
 	if (getenv("HOSTILE_MARK")) write_pid(getenv("HOSTILE_MARK"));
 	fputs("last words \033[2J\n", stderr);
 	if (does("segfault")) *(volatile int *)0 = 0;
@@ -125,6 +128,7 @@ static cl_int get_build_info(cl_program p, cl_device_id d, cl_program_build_info
 static cl_int launch(cl_command_queue q, cl_kernel k, cl_uint dimensions, const size_t *offset, const size_t *global,
 		     const size_t *local, cl_uint n, const cl_event *wait, cl_event *event)
 {
+	if (getenv("HOSTILE_SLEEP")) sleep(atoi(getenv("HOSTILE_SLEEP")));
 	if (misbehave("clEnqueueNDRangeKernel")) return CL_OUT_OF_RESOURCES;
 	return real.clEnqueueNDRangeKernel(q, k, dimensions, offset, global, local, n, wait, event);
 }

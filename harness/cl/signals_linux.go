@@ -27,7 +27,12 @@ var takeSignals = sync.OnceValue(func() *signals {
 	return s
 })
 
-func (s *signals) enterDriver() { swapAction(unix.SIGSEGV, &s.inDriver, nil) }
+// enterDriver takes SIGABRT too. LLVM's handler for it would return to abort, which ends the process without a trace.
+func (s *signals) enterDriver() {
+	swapAction(unix.SIGSEGV, &s.inDriver, nil)
+	swapAction(unix.SIGABRT, &s.inDriver, nil)
+}
+
 func (s *signals) leaveDriver() { swapAction(unix.SIGSEGV, &s.goHandler, nil) }
 
 // swapAction cannot fail: the signals are valid and may be caught.

@@ -49,7 +49,7 @@ type Summary struct {
 	// Chatter is the first thing that the driver printed while its results were right,
 	// such as a simulator's diagnostic.
 	Chatter string
-	BadEnd  *isolate.BadEnd // of a worker, if there was one
+	Ending  isolate.Ending // of the workers
 }
 
 func (s *Summary) add(other Summary) {
@@ -63,8 +63,8 @@ func (s *Summary) add(other Summary) {
 // Run runs the campaign on so many workers at once. After an error the summary covers the batches that were finished.
 func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Summary, error) {
 	c.end, c.timeout, c.causes = time.Now().Add(c.Duration), config.Timeout, map[string]bool{}
-	bad, err := pool.Each(ctx, config, jobs, c.next, c.visit)
-	c.summary.BadEnd = bad
+	ending, err := pool.Each(ctx, config, jobs, c.next, c.visit)
+	c.summary.Ending = ending
 	return c.summary, err
 }
 

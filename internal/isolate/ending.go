@@ -1,6 +1,7 @@
 package isolate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -15,22 +16,29 @@ const unjudgedEnd = 2 * time.Second
 
 var exitRule = harness.API("Contexts")
 
+// Ending is how some workers have ended.
+type Ending struct {
+	Judged bool    // false if every process has died in a case, or was too damaged to be judged
+	Bad    *BadEnd // the first, if any
+}
+
+// And adds another worker's ending.
+func (e Ending) And(other Ending) Ending {
+	return Ending{Judged: e.Judged || other.Judged, Bad: cmp.Or(e.Bad, other.Bad)}
+}
+
 // BadEnd is a worker that crashed, hung or gave a bad status when it was asked to end.
 type BadEnd struct {
 	Result reports.Result
 	// Sound lists the cases that it had run without a fault, in order.
 	Sound []harness.Case
-	// AfterFault is set if it had also run one with a fault, which may have damaged its memory.
-	AfterFault bool
 }
 
-// End lets the child process end as an application does, so that the driver's exit handlers run. It gives the first bad
-// end among the worker's processes since the last call, or nil. The worker can still be used.
-func (w *Worker) End(ctx context.Context) *BadEnd {
+// End lets the child process end as an application does, so that the driver's exit handlers run. It tells how the
+// worker's processes have ended so far. The worker can still be used.
+func (w *Worker) End(ctx context.Context) Ending {
 	w.end(ctx, !w.isTwin)
-	bad := w.badEnd
-	w.badEnd = nil
-	return bad
+	return Ending{Judged: w.endJudged, Bad: w.badEnd}
 }
 
 func (w *Worker) end(ctx context.Context, judged bool) {
@@ -38,15 +46,16 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	if w.process == nil || ctx.Err() != nil {
 		return
 	}
-	allowed, began := limit{timeout: w.config.Timeout, share: w.share}, time.Now()
+	allowed, began := limit{timeout: w.config.Timeout}, time.Now()
 	if !judged || w.badEnd != nil {
 		judged, allowed.timeout = false, min(unjudgedEnd, allowed.timeout)
 	}
 	err := exchange(ctx, w.process, worker.Job{End: true}, new(harness.Outcome), allowed)
+	w.endJudged = w.endJudged || judged
 	if d, died := errors.AsType[*death](err); judged && died && d.status != reports.Pass {
 		result := w.resultOf(d, harness.Case{Name: reports.ExitName, Rule: exitRule}, began)
 		result.Extra = true
-		w.badEnd = &BadEnd{Result: result, Sound: w.sound, AfterFault: len(w.sound) < len(w.history)}
+		w.badEnd = &BadEnd{Result: result, Sound: w.sound}
 	}
 }
 

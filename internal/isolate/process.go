@@ -43,6 +43,7 @@ type process struct {
 type death struct {
 	status  reports.Status
 	cause   string
+	note    string  // a sentence on how it was judged
 	call    cl.Func // the one under way, if any
 	subcase string
 	refused string // what had failed in the case before
@@ -54,6 +55,9 @@ type death struct {
 
 func (d *death) Error() string {
 	text := d.cause
+	if d.note != "" {
+		text += "\n" + d.note
+	}
 	if d.subcase != "" {
 		text += "\nsubcase: " + d.subcase
 	}

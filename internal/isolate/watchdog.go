@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"clconform/harness/cl"
 	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/reports"
@@ -21,7 +22,7 @@ const (
 type limit struct {
 	timeout time.Duration
 	inAll   int          // if above 1, timeout is for each call, and so many of them for the whole exchange
-	share   int          // if above 1, a call gets only that part of timeout
+	hungIn  cl.Func      // a call that has hung before, and now gets only a part of timeout
 	seat    *seat        // nil for a worker that keeps nobody waiting
 	known   *knownDeaths // a build that has hung before gets only a part of timeout
 }
@@ -43,6 +44,9 @@ type watchdog struct {
 	serial  uint64        // of the latest call
 	inCall  time.Duration // since that began
 	inTrace time.Duration // since a crash
+	// stuck is the part of inCall that the process has spent asleep or on a processor, and not waiting for one. It is
+	// counted only in a call that has hung before.
+	stuck, used time.Duration
 
 	call     uint64        // the serial of the call last seen
 	idle     time.Duration // how long it has been under way with next to no work done
@@ -76,7 +80,7 @@ func (w *watchdog) look() {
 	w.looked = time.Now()
 	activity := w.process.box.Activity()
 	if activity.Serial != w.serial {
-		w.serial, w.inCall = activity.Serial, 0
+		w.serial, w.inCall, w.stuck, w.used = activity.Serial, 0, 0, 0
 	}
 	if activity.Call != worker.InFrontEnd && w.process.Wrap == "" {
 		w.spent, w.inCall = w.spent+step, w.inCall+step
@@ -85,7 +89,10 @@ func (w *watchdog) look() {
 		w.inTrace += step
 	}
 	if now := w.seat.reprieves(); now != w.reprieves {
-		w.reprieves, w.spent, w.inCall = now, 0, 0
+		w.reprieves, w.spent, w.inCall, w.stuck = now, 0, 0, 0
+	}
+	if activity.Call != "" && (cl.Func(activity.Call) == w.hungIn || w.known.hasHung(activity.Build)) {
+		w.countStuck(step)
 	}
 	if why := w.overdue(activity); why != nil {
 		w.process.kill(why)
@@ -97,20 +104,33 @@ func (w *watchdog) look() {
 	w.timer.Reset(tick)
 }
 
+// countStuck leaves out the time that a busy machine has kept the process waiting.
+func (w *watchdog) countStuck(step time.Duration) {
+	pid := w.process.cmd.Process.Pid
+	used := system.ProcessorTime(pid)
+	switch {
+	case !system.IsRunnable(pid):
+		w.stuck += step
+	case w.used > 0:
+		w.stuck += min(used-w.used, step)
+	}
+	w.used = used
+}
+
 // overdue gives the reason to kill the process, if there is one.
 func (w *watchdog) overdue(activity worker.Activity) *death {
 	const traceLimit = 2 * time.Second // an unwinder may need a lock that the crashed code holds
-	share := max(w.share, 1)
-	if w.known.hasHung(activity.Build) {
-		share = retryShare
-	}
+	hang := &death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)}
 	switch {
 	case activity.Signal != 0 && w.inTrace < traceLimit:
 		return nil
 	case activity.Signal != 0:
 		return &death{status: reports.Crash, cause: "the worker died of " + system.SignalName(activity.Signal)}
-	case w.inCall >= w.timeout/time.Duration(share) || w.spent >= w.timeout*time.Duration(max(w.inAll, 1)):
-		return &death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)}
+	case w.inCall >= w.timeout || w.spent >= w.timeout*time.Duration(max(w.inAll, 1)):
+		return hang
+	case w.stuck >= w.timeout/retryShare:
+		hang.note = "That call had hung for the whole limit before, so this try had a quarter of it."
+		return hang
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
 	"clconform/internal/text/said"
@@ -43,15 +44,17 @@ const OutputFile = "output.txt"
 
 // Worker runs cases in a child process, which it starts when there is none. It is not safe for concurrent use.
 type Worker struct {
-	config  Config
-	process *process
-	seat    *seat
-	isTwin  bool
-	share   int // of its limits; see limit
+	config   Config
+	process  *process
+	seat     *seat
+	isTwin   bool
+	hungIn   cl.Func // see Hurry
+	lastHang cl.Func // the call that one of its processes last hung in
 
-	history []string       // the cases that the latest process was given
-	sound   []harness.Case // those of them that had no fault
-	badEnd  *BadEnd
+	history   []string       // the cases that the latest process was given
+	sound     []harness.Case // those of them that had no fault
+	badEnd    *BadEnd
+	endJudged bool
 }
 
 // NewWorker starts nothing yet.
@@ -60,8 +63,11 @@ func NewWorker(config Config) *Worker { return &Worker{config: config} }
 // Twin is a fresh worker that takes this one's place for a while. How it ends is not judged.
 func (w *Worker) Twin() *Worker { return &Worker{config: w.config, seat: w.seat, isTwin: true} }
 
-// Hurry gives the worker a part of the time limit from now on, for another try of what has had all of it.
-func (w *Worker) Hurry() { w.share = retryShare }
+// Hurry prepares for another try of what a worker has last hung in: that call gets a part of the time limit.
+func (w *Worker) Hurry(hung *Worker) { w.hungIn = hung.lastHang }
+
+// Start starts the child process, if there is none.
+func (w *Worker) Start(ctx context.Context) error { return w.revive(ctx) }
 
 // SetTimeout changes the time limit of the cases from now on.
 func (w *Worker) SetTimeout(timeout time.Duration) { w.config.Timeout = timeout }
@@ -93,7 +99,7 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 	settings.Alone = true
 	hung := shared.status == reports.Timeout
 	if hung {
-		allowed.share = retryShare // this kernel is a small part of one that has had the full limit
+		allowed.hungIn = shared.call // this kernel is a small part of one that has had the full limit
 	}
 	outcome, alone, err := w.try(ctx, c, settings, allowed)
 	if alone == nil && err == nil {
@@ -109,7 +115,7 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 
 func (w *Worker) limitFor(c harness.Case) limit {
 	timeout := w.config.Timeout * time.Duration(max(c.Patience, 1))
-	return limit{timeout: timeout, inAll: c.Limits, share: w.share, seat: w.seat, known: w.config.knownDeaths}
+	return limit{timeout: timeout, inAll: c.Limits, hungIn: w.hungIn, seat: w.seat, known: w.config.knownDeaths}
 }
 
 func (w *Worker) try(
@@ -127,6 +133,9 @@ func (w *Worker) try(
 	}
 	err := exchange(ctx, w.process, job, &outcome, allowed)
 	d, died := errors.AsType[*death](err)
+	if died && d.status == reports.Timeout {
+		w.lastHang = d.call
+	}
 	if died && d.status == reports.Timeout && d.building() && d.build != "" {
 		w.config.knownDeaths.noteHang(d.build, d.cause)
 	}

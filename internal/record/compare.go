@@ -50,6 +50,11 @@ func (c *Comparison) Regressed() bool {
 	return len(c.Slower) > 0
 }
 
+// OtherSeed tells whether the two runs had other data, so that only their statuses can be compared.
+func (c *Comparison) OtherSeed() bool {
+	return len(c.Old.Runs) > 0 && len(c.New.Runs) > 0 && c.Old.Seed() != c.New.Seed() && !c.New.IsCampaign()
+}
+
 // Conclusive tells whether the new run could try all that it was meant to.
 func (c *Comparison) Conclusive() bool {
 	return len(c.Changes[reports.HostSkipped])+len(c.Changes[reports.Errored]) == 0
@@ -220,6 +225,8 @@ func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
 	switch {
 	case old != nil && (old.HostLacks != "" && old.Status == reports.Skip || old.Deselected()) && now.Status.Faulty():
 		return outcome // that skip told nothing of the device's claims
+	case old != nil && c.OtherSeed() && !old.Extra:
+		return reports.Outcome{Status: old.Status}
 	case old != nil:
 		return old.Outcome()
 	case !now.Extra:
@@ -280,7 +287,7 @@ func (c *Comparison) addFigure(change Change) {
 	switch certainty := change.Movement.certainty(c.options.Threshold, c.alpha); {
 	case certainty == unmoved:
 		c.Same++
-	case certainty == inDoubt:
+	case certainty == inDoubt, c.options.IsFlake != nil && c.options.IsFlake(change.Name()):
 		c.Unsure = append(c.Unsure, change)
 	case change.Movement.Percent < 0:
 		c.Slower = append(c.Slower, change)

@@ -17,29 +17,23 @@ func scopeOf(name string) (prefix string, isExtra bool) {
 	return "", name == reports.ExitName
 }
 
-// AddFixed adds a pass for each batch, and for the exit, that is faulty in a baseline's record and has no result here,
-// provided that the run had all the cases that the fault may have depended on.
-func (c *Column) AddFixed(record *reports.Record) {
-	var extras []string
+// FixedExtras lists the batches, and the exit, that are faulty in a baseline's record and have no result here, provided
+// that the run had all the cases that the fault may have depended on.
+func (c *Column) FixedExtras(record *reports.Record) (extras []string) {
 	for name := range record.Cases() {
 		if _, isExtra := scopeOf(name); isExtra && record.Outcome(reports.KindCase, name).Status.Faulty() {
 			extras = append(extras, name)
 		}
 	}
-	if extras == nil {
-		return
+	if extras == nil || c.Unfinished {
+		return nil
 	}
 	tried := map[string]bool{}
 	for _, r := range c.Rows {
-		tried[r.Name] = tried[r.Name] || r.Kind == reports.KindCase && !r.Deselected()
+		tried[r.Name] = tried[r.Name] || r.Extra || r.Kind == reports.KindCase && !r.Deselected()
 	}
 	slices.Sort(extras)
-	for _, name := range extras {
-		if !tried[name] && coversScope(name, record, tried) {
-			result := reports.Result{Kind: reports.KindCase, Device: c.Device.ID, Name: name, Status: reports.Pass, Extra: true}
-			c.Rows = append(c.Rows, &Row{Result: result})
-		}
-	}
+	return slices.DeleteFunc(extras, func(name string) bool { return tried[name] || !coversScope(name, record, tried) })
 }
 
 func coversScope(extra string, record *reports.Record, tried map[string]bool) (covers bool) {

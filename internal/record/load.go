@@ -100,12 +100,12 @@ func (s *Set) load(path string) error {
 	if reader.Torn() {
 		s.Warnings = append(s.Warnings, name+": the last line is cut short, and is left out")
 	}
-	// A run that a later release resumed may have more cases than it began with, and then only its journal tells.
+	// Only its journal tells of a campaign that was killed, or of a run that was stopped while its workers were ending.
 	_, noJournal := os.Stat(filepath.Join(filepath.Dir(name), journalName))
 	want, gap := run.Cases*len(run.Devices), ""
 	if count < want {
 		gap = fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, count, plain.Count(want, "result"))
-	} else if count > want && noJournal == nil {
+	} else if noJournal == nil {
 		gap = fmt.Sprintf("%s: the run is unfinished, with %d results", name, count)
 	}
 	if gap != "" {

@@ -26,7 +26,7 @@ func TestATitleIsInTheDriversTerms(t *testing.T) {
 		cause, said, want string
 	}{
 		{madSat, reports.Fail, "wrong result from mad_sat", "", "mad_sat(long) gives a wrong result"},
-		{pown, reports.Fail, "pown passes the limit on its error", "", "pown(float4) exceeds its ULP limit"},
+		{pown, reports.Fail, "pown exceeds the limit on its error", "", "pown(float4) exceeds its ULP limit"},
 		{
 			pown, reports.Fail, "a valid program does not build", "undefined symbol",
 			"pown(float4): a valid program does not build: undefined symbol",

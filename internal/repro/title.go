@@ -100,7 +100,7 @@ func capture(pattern *regexp.Regexp, text string) string {
 // driversWords replaces those of a cause that only our users know.
 var driversWords = strings.NewReplacer(
 	"a function is right alone, but wrong in a kernel of several tests", "wrong result only beside other functions",
-	"passes the limit on its error", "exceeds its ULP limit",
+	"exceeds the limit on its error", "exceeds its ULP limit",
 )
 
 var wrongFromFamily = regexp.MustCompile(`^wrong result from the \w+ functions$`)

@@ -23,12 +23,17 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 		trusted = keepGoing || len(cases) <= 2*deathsToDoubt
 		deaths  int
 	)
-	bad, err := pool.Cases(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
+	left, endWait := len(cases), func() {}
+	defer func() { endWait() }()
+	ending, err := pool.Cases(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
 		rows, err := r.Case(ctx, w, c)
 		mu.Lock()
 		defer mu.Unlock()
 		for _, row := range rows {
 			done(row)
+		}
+		if left--; left == 0 && r.begin != nil {
+			endWait = r.begin(reports.ExitName)
 		}
 		if err != nil || trusted || len(rows) == 0 {
 			return err
@@ -51,7 +56,7 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 	if err != nil {
 		return err
 	}
-	rows, err := r.Exit(ctx, bad)
+	rows, err := r.Exit(ctx, ending)
 	for _, row := range rows {
 		done(row)
 	}

@@ -34,7 +34,7 @@ func CountOf(columns []*record.Column) Count {
 			if !r.Extra {
 				count.Cases++
 			}
-			if r.Status == reports.Skip {
+			if r.Status == reports.Skip && !r.Extra {
 				count.Skips++
 			}
 			count.addIfBadFile(r)

@@ -91,12 +91,11 @@ func (e Expectations) Judge(row *record.Row) {
 	}
 }
 
-// AddFixed completes the column of a finished run; see [record.Column.AddFixed].
+// AddFixed adds a pass for each of the column's [record.Column.FixedExtras].
 func (e Expectations) AddFixed(c *record.Column) {
-	before := len(c.Rows)
-	c.AddFixed(e.baseline.Record())
-	for _, row := range c.Rows[before:] {
-		e.Judge(row)
+	for _, name := range c.FixedExtras(e.baseline.Record()) {
+		row := e.Row(reports.Result{Kind: reports.KindCase, Device: c.Device.ID, Name: name, Status: reports.Pass, Extra: true})
+		c.Rows = append(c.Rows, &row)
 	}
 }
 

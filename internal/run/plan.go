@@ -76,6 +76,9 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return exit.CannotRun.Wrap(err) // there is nothing to show
 	}
 	verdict := p.conclude(render.Terminal(stdout), columns, time.Since(began), err == nil)
+	if p.Bisect && ctx.Err() == nil && exit.Of(verdict) == exit.Unexpected {
+		return verdict // a driver that dies in every case is bad, though the run has ended early
+	}
 	return cmp.Or(exit.CannotRun.Wrap(err), verdict)
 }
 
@@ -169,6 +172,15 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 		r.rounds.postponing = false
 		fmt.Fprintf(stderr, "measuring %s %d more times\n", plain.Count(len(hostBound), "host-bound row"), p.HostRounds-1)
 		if err := p.runRounds(ctx, r, hostBound, p.HostRounds-2, g, stderr); err != nil {
+			return err
+		}
+	}
+	for _, name := range g.column.FixedExtras(g.expect.baseline.Record()) {
+		rows, err := r.tryFixedAgain(ctx, name)
+		for _, row := range rows {
+			g.add(row)
+		}
+		if err != nil {
 			return err
 		}
 	}

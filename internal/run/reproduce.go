@@ -44,7 +44,7 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 	if !a.atExit || err != nil {
 		return outcome, err
 	}
-	if bad := w.End(ctx); bad != nil {
+	if bad := w.End(ctx).Bad; bad != nil {
 		return harness.Outcome{Result: bad.Result}, nil
 	}
 	return harness.Outcome{Result: reports.Result{Status: reports.Pass}}, nil

@@ -169,6 +169,9 @@ func (r *Runner) again(c harness.Case) string {
 		words = append(words, "--build", r.Settings.Build.String())
 	}
 	words = append(words, CompilerFlags(r.Settings)...)
+	if c.Name == reports.ExitName && r.Worker.Wrap != "" {
+		words = append(words, "--wrap", r.Worker.Wrap)
+	}
 	if r.Settings.SYCLCompiler != "" {
 		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
 	}

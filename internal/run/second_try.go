@@ -94,7 +94,7 @@ func (r *Runner) tryInFreshWorker(
 	result, fresh := &first.Result, w.Twin()
 	defer fresh.End(ctx)
 	if result.Status == reports.Timeout {
-		fresh.Hurry()
+		fresh.Hurry(w)
 	}
 	second, err := again(fresh)
 	if err != nil {

@@ -194,6 +194,9 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 		if len(c.Slower)+len(c.Faster) > 0 && versionOf(c.Old) != versionOf(c.New) {
 			p.Text("The two sides are of different versions of clconform, whose benchmarks may differ too.")
 		}
+		if c.OtherSeed() {
+			p.Text("The two runs have different seeds, so a new fault inside a failing case goes unseen.")
+		}
 		gained, lost := c.Claims()
 		p.words("Claims gained"+suffix, gained)
 		p.words("Claims lost"+suffix, lost)

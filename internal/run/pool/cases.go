@@ -52,7 +52,7 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 // in their order.
 func Cases(
 	ctx context.Context, config isolate.Config, jobs int, cases []harness.Case, visit Visit[harness.Case],
-) (*isolate.BadEnd, error) {
+) (isolate.Ending, error) {
 	jobs = min(jobs, len(cases))
 	return Each(ctx, config, jobs, newQueue(cases, jobs).next, visit)
 }

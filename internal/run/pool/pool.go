@@ -22,13 +22,13 @@ type Next[Work any] func(place int) (Work, bool)
 type Visit[Work any] func(context.Context, *isolate.Worker, Work) error
 
 // Each does all the work on up to jobs workers at once, beside those that hang. The first error ends the others'
-// contexts and is returned. So is the end of a worker that did not end well, if there was one.
+// contexts and is returned. So is how the workers have ended.
 func Each[Work any](
 	ctx context.Context, config isolate.Config, jobs int, next Next[Work], visit Visit[Work],
-) (*isolate.BadEnd, error) {
+) (isolate.Ending, error) {
 	var (
-		mu    sync.Mutex
-		worst *isolate.BadEnd
+		mu     sync.Mutex
+		ending isolate.Ending
 	)
 	workers, ctx := errgroup.WithContext(ctx)
 	room := isolate.NewRoom(config)
@@ -49,12 +49,10 @@ func Each[Work any](
 					return err
 				}
 			}
-			bad := w.End(ctx)
+			own := w.End(ctx)
 			mu.Lock()
 			defer mu.Unlock()
-			if bad != nil && (worst == nil || worst.AfterFault) {
-				worst = bad
-			}
+			ending = ending.And(own)
 			return ctx.Err()
 		})
 	}
@@ -62,5 +60,5 @@ func Each[Work any](
 		hire(place)
 	}
 	err := workers.Wait()
-	return worst, err
+	return ending, err
 }

@@ -56,11 +56,13 @@ func AtDeath(output string, deliberate bool) string {
 	if !deliberate {
 		return ""
 	}
-	return LastLine(output)
+	return lastLine(stackDump.ReplaceAllString(output, ""))
 }
 
-// LastLine gives the last line that a driver printed.
-func LastLine(output string) string {
+// stackDump matches what LLVM prints on every crash, whatever its cause.
+var stackDump = regexp.MustCompile(`(?s)(PLEASE submit a|Stack dump:).*`)
+
+func lastLine(output string) string {
 	lines := anyLine.FindAllString(output, -1)
 	if lines == nil {
 		return ""

@@ -34,6 +34,8 @@ func TestTheWordsOfADeath(t *testing.T) {
 		{"starting\ncannot go on", true, "cannot go on"},
 		{"Error! UNREACHABLE executed: no mask\nPLEASE submit a report", true, "Error! UNREACHABLE executed: no mask"},
 		{"starting", false, ""},
+		{"no room\nPLEASE submit a bug report\nStack dump:\n0. x", true, "no room"},
+		{"PLEASE submit a bug report", true, ""},
 	} {
 		if got := said.AtDeath(c.output, c.deliberate); got != c.want {
 			t.Errorf("%q gives %q, want %q", c.output, got, c.want)

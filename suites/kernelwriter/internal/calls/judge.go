@@ -53,7 +53,7 @@ func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harnes
 	case builtin.Prescribed:
 		cause, rule = c.Title()+" does not give a prescribed result", harness.OpenCLC("Edge Case Behavior")
 	case builtin.Approximate:
-		cause, rule = c.Title()+" passes the limit on its error", harness.OpenCLC("Relative Error as ULPs")
+		cause, rule = c.Title()+" exceeds the limit on its error", harness.OpenCLC("Relative Error as ULPs")
 	case builtin.Policy:
 		cause, count = c.Title()+" gives a strange result, where no rule sets one", found.Warn
 	}
