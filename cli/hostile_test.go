@@ -92,8 +92,12 @@ func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
 func TestAFullDiskLeavesReadableResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
+	// A limit on the size of files stands for the disk. It binds a worker's black box too, so the results start large.
+	u.clconform(0, strings.Fields(args)...)
+	header, _, _ := strings.Cut(u.read("out/results.jsonl"), "\n")
+	u.write("out/results.jsonl", header+strings.Repeat(" ", 8<<20-len(header)-4096)+"\n")
 	for range 3 { // the case whose result finds no room has not crashed, however often that happens
-		out := u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8; exec "$0" `+args, self())
+		out := u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8192; exec "$0" `+args, self())
 		u.Expect(out).To(ContainSubstring("make room, then add --resume"))
 	}
 	kept := len(u.results("out"))

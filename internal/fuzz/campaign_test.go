@@ -15,6 +15,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/harness"
+	"clconform/internal/isolate"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/isolate/worker"
 	"clconform/reports"
@@ -210,8 +211,9 @@ func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
 func TestSkippedProgramsCountOnceAndDoNotEndACampaign(t *testing.T) {
 	summary, _ := run(t, &Campaign{Generator: 1, Seed: firstUnfit - 2, Programs: batchSize + 4})
 	sharp := Share{Part: batchSize, Whole: 2 * batchSize, Meaning: "them"}
+	coverage := Coverage{Skipped: batchSize + 2, Sharp: sharp}
 	NewWithT(t).Expect(summary).
-		To(Equal(Summary{Programs: batchSize + 4, Checks: 4, Coverage: Coverage{Skipped: batchSize + 2, Sharp: sharp}}))
+		To(Equal(Summary{Programs: batchSize + 4, Checks: 4, Coverage: coverage, Ending: isolate.Ending{Judged: true}}))
 }
 
 func TestTheShortestCampaignRunsOneBatchAndHearsTheDriver(t *testing.T) {

@@ -181,7 +181,9 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 				return err
 			}
 			g := NewWithT(t)
-			g.Expect(pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)).To(Succeed())
+			ending, err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
+			g.Expect(err).To(Succeed())
+			g.Expect(ending.Bad).To(BeNil())
 			for _, one := range cases {
 				suite := one.Labels[0]
 				_, ran := passed.Load(suite)
