@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/isolate"
@@ -100,7 +102,9 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 				return !listed.Quick || !strings.HasPrefix(listed.Name, c.under) || slices.Contains(resultless, listed.Name)
 			})
 			if testing.Short() {
-				cases = firstFunctionOfEachKernel(cases)
+				sample, err := selection.Query{Fraction: 4}.Select(firstFunctionOfEachKernel(cases))
+				NewWithT(t).Expect(err).To(Succeed())
+				cases = sample.Cases
 			}
 			var met atomic.Int64
 			visit := func(ctx context.Context, w *isolate.Worker, listed harness.Case) error {
