@@ -52,8 +52,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&f.target, "target", defaultTarget, "the `kind` of program: kernels, or commands for sequences of them")
 	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; each next one has the next seed")
-	flags.IntVar(&c.Generator, "generator", 0,
-		"the `version` of the generator; if left out, the newest, or 1 beside all of --seed, --programs and --build")
+	flags.IntVar(&c.Generator, "generator", 0, "the `version` of the generator (default: the newest)")
 	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of sequences, such as svm,discard")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
@@ -86,9 +85,12 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Generator, err = chooseGenerator(c.Generator, c.Target.NewestGenerator(), given)
-	if err != nil {
-		return err
+	newest := c.Target.NewestGenerator()
+	if !given("generator") {
+		c.Generator = newest
+	}
+	if c.Generator < 1 || c.Generator > newest {
+		return fmt.Errorf("--generator %d: this release has no such generator; its newest is %d", c.Generator, newest)
 	}
 	if err := checkFeatures(c.Target, c.Without); err != nil {
 		return err
@@ -151,19 +153,6 @@ func (f *fuzzFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
 		}
 	}
 	return config, err
-}
-
-// chooseGenerator gives the version that a command means. given tells whether it has a flag.
-func chooseGenerator(asked, newest int, given func(flag string) bool) (int, error) {
-	switch {
-	case given("generator") && (asked < 1 || asked > newest):
-		return 0, fmt.Errorf("--generator %d: this release has no such generator; its newest is %d", asked, newest)
-	case given("generator"):
-		return asked, nil
-	case given("seed") && given("programs") && given("build"):
-		return 1, nil // the reports of the first release spell a program so
-	}
-	return newest, nil
 }
 
 func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {

@@ -3,7 +3,6 @@ package cli
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,24 +28,6 @@ func TestReplayRefusesAFileWithoutEnd(t *testing.T) {
 	u.Expect(u.clconform(2, "fuzz", "--replay", "/dev/zero")).To(ContainSubstring("not a regular file"))
 }
 
-func TestACommandMeansOneGenerator(t *testing.T) {
-	const newest = 3
-	for _, c := range []struct {
-		flags       string
-		asked, want int
-	}{
-		{"", newest, newest},
-		{"seed programs", newest, newest},
-		{"seed duration build", newest, newest},
-		{"seed programs build", newest, 1},
-		{"seed programs build generator", 2, 2},
-		{"generator", 1, 1},
-	} {
-		given := func(flag string) bool { return slices.Contains(strings.Fields(c.flags), flag) }
-		NewWithT(t).Expect(chooseGenerator(c.asked, newest, given)).To(Equal(c.want), c.flags)
-	}
-}
-
 func TestFuzzRefusesAnUnknownGenerator(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	for _, version := range []string{"0", "99"} {
@@ -55,10 +36,10 @@ func TestFuzzRefusesAnUnknownGenerator(t *testing.T) {
 }
 
 func TestAFindingComesBackByEveryWayThatNamesIt(t *testing.T) {
-	// Oclgrind gets && wrong between two vectors. This is how the first release's report spells the program.
+	// Oclgrind gets && wrong between two vectors.
 	const cause = "cause 1: wrong result with integer and"
 	u := newUser(t, testdriver.Oclgrind)
-	out := u.clconform(1, "fuzz", "--seed", "270", "--programs", "1", "--build", "optimised", "--out", "found")
+	out := u.clconform(1, "fuzz", "--seed", "270", "--programs", "1", "--generator", "1", "--out", "found")
 	u.Expect(out).To(ContainSubstring(cause))
 	report := u.read("found/1/seed270/report.txt")
 	u.Expect(report).To(ContainSubstring("--seed 270 --programs 1 --build optimised --generator 1"))

@@ -238,3 +238,17 @@ func TestAgainKeepsWhatTheVerdictDependsOn(t *testing.T) {
 		"again: OPENCL_LAYERS=" + layer + " clconform run " + victim + " --seed 1 --timeout 7s --sycl-compiler /bin/true\n"))
 	u.Expect(u.read("out/results.jsonl")).To(ContainSubstring(`"layers":"` + layer + `"`))
 }
+
+func TestAShardOfTheFirstReleaseMergesButDoesNotResume(t *testing.T) {
+	u := newUser(t, testdriver.PoCL)
+	u.clconform(0, "run", cheap, "--shard", "1/2", "--out", "one")
+	u.clconform(0, "run", cheap, "--shard", "2/2", "--out", "two")
+	u.forgetSelection("one")
+	u.forgetSelection("two")
+	before := u.read("one/results.jsonl")
+
+	out := u.clconform(2, "run", cheap, "--shard", "1/2", "--out", "one", "--resume")
+	u.Expect(out).To(ContainSubstring("finish it with that release"))
+	u.Expect(u.read("one/results.jsonl")).To(Equal(before))
+	u.clconform(0, "report", "one", "two", "--check")
+}

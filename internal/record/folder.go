@@ -157,6 +157,9 @@ func sameRun(then, now reports.Run) error {
 		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
 	case then.Shard != now.Shard:
 		return differs("shard", fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count), fmt.Sprintf("%d/%d", now.Shard.Index, now.Shard.Count))
+	case then.Shard.Count > 0 && then.Selection == nil:
+		return errors.New("it is a shard from the first release, which divided the cases differently: " +
+			"finish it with that release, or run all the shards again in new folders")
 	case !slices.EqualFunc(then.Devices, now.Devices, reports.Device.Same):
 		return differs("device and driver", fmt.Sprint(then.Devices), fmt.Sprint(now.Devices))
 	case !slices.Equal(then.Devices, now.Devices):

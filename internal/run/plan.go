@@ -43,7 +43,7 @@ type Plan struct {
 // Run runs the cases and prints the closing tables. Its error carries the exit status.
 func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	began := time.Now()
-	if err := p.keepShard(); err != nil {
+	if err := p.restoreShard(); err != nil {
 		return exit.Usage.Wrap(err)
 	}
 	p.fillHeader(began)
@@ -131,20 +131,6 @@ func (p *Plan) fillHeader(began time.Time) {
 	}
 }
 
-// keepShard has a resumed shard go on with the cases that it began with, which another release may have cut.
-func (p *Plan) keepShard() error {
-	if !p.Resume || p.Header.Shard.Count == 0 {
-		return nil
-	}
-	shard, err := record.ReadShard(p.Out)
-	if shard.FirstRelease {
-		p.Selection.Cases = p.Selection.AsFirstReleased()
-	} else if shard.Names != nil {
-		p.Selection.Cases = p.Selection.Among(shard.Names)
-	}
-	return err
-}
-
 func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.Folder, g *gatherer, stderr io.Writer) error {
 	cases := p.Selection.Cases
 	if len(g.column.Rows) > 0 {
@@ -204,4 +190,17 @@ func (p *Plan) runRounds(
 			progress.Add(row.Verdict.Unexpected())
 		}
 	})
+}
+
+// restoreShard makes a resumed shard continue with the cases that it began with. The release that started it may have
+// divided the cases differently.
+func (p *Plan) restoreShard() error {
+	if !p.Resume || p.Header.Shard.Count == 0 {
+		return nil
+	}
+	names, err := record.ReadShard(p.Out)
+	if len(names) > 0 {
+		p.Selection.Cases = p.Selection.Among(names)
+	}
+	return err
 }

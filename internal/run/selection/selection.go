@@ -66,7 +66,6 @@ type Selection struct {
 	Record   reports.Selection // all but its skips and its SYCL compiler
 	Warnings []string
 
-	query Query
 	whole []harness.Case // of all the shards
 }
 
@@ -99,7 +98,6 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 		}
 		q.Profile, s.Record.Cases = Full, namesDigest(catalogue)
 	}
-	s.query = q
 	if s.Cases, err = q.match(catalogue); err != nil {
 		return s, err
 	}

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"clconform/harness"
-	"clconform/internal/released"
-	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -121,25 +119,4 @@ func (s Selection) Among(names []string) []harness.Case {
 		set[name] = true
 	}
 	return keep(s.whole, set)
-}
-
-// AsFirstReleased gives the shard as the first release cut it: every Nth of the cases that it would have selected.
-func (s Selection) AsFirstReleased() []harness.Case {
-	was, order := map[string]released.Case{}, map[string]int{}
-	for i, c := range released.Cases() {
-		was[c.Name], order[c.Name] = c, i
-	}
-	then := slices.DeleteFunc(slices.Clone(s.whole), func(c harness.Case) bool {
-		old, existed := was[c.Name]
-		isNamed := slices.ContainsFunc(s.query.Patterns, func(text string) bool { return pattern.Parse(text).Is(c.Name) })
-		return !existed || !old.Quick && s.query.Profile != Full && !isNamed
-	})
-	if s.query.Cases == "" {
-		slices.SortFunc(then, func(a, b harness.Case) int { return order[a.Name] - order[b.Name] })
-	}
-	var part []harness.Case
-	for i := s.query.Shard.Index - 1; i < len(then); i += s.query.Shard.Count {
-		part = append(part, then[i])
-	}
-	return part
 }
