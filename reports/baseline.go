@@ -20,7 +20,7 @@ type Baseline struct {
 	entries []*entry
 	byText  map[string]*entry
 	starred []*entry       // longest first
-	sieve   *pattern.Sieve // of starred
+	index   *pattern.Index // of starred
 
 	findings []string // the entries that name a cause of the fuzzer's
 
@@ -134,10 +134,10 @@ func (b *Baseline) entryFor(name string) (best *entry) {
 
 // candidates yields the indices of the starred entries that may select the name.
 func (b *Baseline) candidates(name string) iter.Seq[int] {
-	if b.sieve == nil {
+	if b.index == nil {
 		return slices.Values([]int(nil))
 	}
-	return b.sieve.Candidates(name)
+	return b.index.Candidates(name)
 }
 
 // Uncatalogued tells whether a name or a pattern is for results that no catalogue lists: the findings of `clconform

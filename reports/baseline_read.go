@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -55,7 +56,7 @@ func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	for i, e := range b.starred {
 		parts[i] = e.pattern
 	}
-	b.sieve = pattern.NewSieve(parts)
+	b.index = pattern.NewIndex(parts)
 	return b, nil
 }
 
@@ -65,8 +66,8 @@ func (b *Baseline) read(line lines.Line, mayBeHeading bool) error {
 		fields[i] = lines.Unquote(fields[i])
 	}
 	name, word := fields[0], fields[1]
-	if word != "" && (strings.EqualFold(name, "status") || isStatus(name)) {
-		name, word = word, name // a spreadsheet's columns the other way round
+	if strings.EqualFold(name, "status") || isStatus(name) {
+		return errors.New("the line starts with a status: put the name in the first column and the status in the second")
 	}
 	status := baselineStatuses[strings.ToLower(word)]
 	// Another suite's name may hold spaces, and separators too.

@@ -24,20 +24,19 @@ func ExampleBaseline_Expected() {
 
 func TestBaselineReadsTheSameHoweverItWasSaved(t *testing.T) {
 	text := fixture(t, "baseline-1.csv")
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		encoded, _ := unicode.UTF16(order, bom).NewEncoder().String(text)
+	utf16 := func(order unicode.Endianness) string {
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		return encoded
 	}
 	for form, text := range map[string]string{
 		"plain":      text,
 		"CRLF, BOM":  "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 		"CR":         strings.ReplaceAll(text, "\n", "\r"),
-		"UTF-16":     utf16(unicode.LittleEndian, unicode.UseBOM),
-		"bare BE":    utf16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-16":     utf16(unicode.LittleEndian),
+		"UTF-16 BE":  utf16(unicode.BigEndian),
 		"spaces":     strings.NewReplacer("\n", " \n\n\t", ",", " , ").Replace(text),
 		"heading":    "Test name,Status\n" + text,
 		"semicolons": "sep=;\n" + strings.NewReplacer(",", ";", "\n", ";;\n;;\n").Replace(text),
-		"swapped":    strings.ReplaceAll("Status,Name\n"+text, "images/sample,Fail", "Fail,images/sample"),
 		"capitals":   strings.ToUpper(text),
 		"quotes":     strings.ReplaceAll(text, "images/sample,Fail", `"images/sample","ExpectedFail",0.2`),
 	} {
@@ -63,6 +62,9 @@ func TestBadBaselinesNameTheLine(t *testing.T) {
 		"a/b,Fail\nname,status\n":      "b.csv:2:",
 		"a/b,Fail\nA/B,Crash\n":        "b.csv:2: a/b is Crash here and Fail on line 1",
 		"# clconform: ran a/b 12345\n": "b.csv:1: this line of the baseline's record is damaged",
+		"Status,Name\nFail,a/b\n":      "b.csv:1: the line starts with a status",
+		"a/b,Fail\nFail,a/c\n":         "b.csv:2: the line starts with a status",
+		"a\x00/\x00b\x00":              "UTF-16 without a byte order mark",
 		"format,2\n":                   "upgrade clconform",
 		"PK\x03\x04\x00\x00":           "not a text file",
 	} {

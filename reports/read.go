@@ -9,8 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	fastjson "github.com/goccy/go-json"
 )
 
 // FileName is the name of the results file in a run's folder.
@@ -79,7 +77,8 @@ func (r *Reader) Next() (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		result, err := decode(line)
+		var result Result
+		err = json.Unmarshal(line, &result)
 		switch known := result.Kind == KindCase || result.Kind == KindBench; {
 		case err != nil && !r.whole:
 			r.torn, r.end = true, r.start
@@ -106,17 +105,6 @@ func migrated(r Result) Result {
 	}
 	r.Extra = r.Extra || r.Status.Faulty() && isFinding(r.Name)
 	return r
-}
-
-// decode leaves a line that the fast decoder refuses to the standard one, which keeps the fields that it could read.
-func decode(line []byte) (Result, error) {
-	var result Result
-	if fastjson.Unmarshal(line, &result) == nil {
-		return result, nil
-	}
-	result = Result{}
-	err := json.Unmarshal(line, &result)
-	return result, err
 }
 
 // Span tells where the latest line starts and ends. After io.EOF, end is the length of the file's sound part.

@@ -1,7 +1,6 @@
 package reports_test
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -94,30 +93,6 @@ func FuzzReader(f *testing.F) {
 		_, end := r.Span()
 		if _, again, err := readAll(text[:end]); err != nil || len(again) != len(results) {
 			t.Fatalf("the sound part gives %d results (%v), and the whole %d", len(again), err, len(results))
-		}
-	})
-}
-
-func FuzzALineReadsAsByTheStandardLibrary(f *testing.F) {
-	head, rest, _ := strings.Cut(fixture(f, "results-1.jsonl"), "\n")
-	for line := range strings.Lines(rest) {
-		f.Add(strings.TrimSpace(line))
-	}
-	f.Add(`{"KIND":"case","device":2,"name":"a\ud800\u00e9` + "\xff" + `","status":"pass","more":[{}],"facts":null}`)
-	for _, odd := range []string{
-		`,}`, `}}`, `,"more":[1,]}`, `,"more":tru}`, `,"checks":01}`, `,"checks":1.5}`, `,"checks":9223372036854775808}`,
-		`,"seconds":1.}`, `,"cause":"\q"}`, ",\"cause\":\"\t\"}", "}\x00", `,"name":"b"}`, `,"c\u0061use":"b"}`,
-	} {
-		f.Add(`{"kind":"case","device":2,"name":"a","status":"pass"` + odd)
-	}
-	f.Fuzz(func(t *testing.T, line string) {
-		if strings.Contains(line, "\n") || line != strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")) {
-			return
-		}
-		if _, results, _ := readAll(head + "\n" + line + "\n"); len(results) > 0 {
-			g, want := NewWithT(t), reports.Result{}
-			g.Expect(json.Unmarshal([]byte(line), &want)).To(Succeed())
-			g.Expect(results).To(Equal([]reports.Result{want}))
 		}
 	})
 }

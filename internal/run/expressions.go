@@ -18,7 +18,7 @@ import (
 // expressions is a file of flakes or skips. The zero value matches nothing.
 type expressions struct {
 	list  []expression
-	sieve *pattern.Sieve
+	index *pattern.Index
 }
 
 type expression struct {
@@ -54,7 +54,7 @@ func readExpressions(files ...string) (xs expressions, err error) {
 		}
 		xs.list, required[i] = append(xs.list, x), literals(tree)
 	}
-	xs.sieve = pattern.NewSieve(required)
+	xs.index = pattern.NewIndex(required)
 	return xs, nil
 }
 
@@ -94,7 +94,7 @@ func (xs expressions) matching(name string) iter.Seq[int] {
 		if len(xs.list) == 0 {
 			return
 		}
-		for i := range xs.sieve.Candidates(name) {
+		for i := range xs.index.Candidates(name) {
 			if xs.list[i].matches(name) && !yield(i) {
 				return
 			}

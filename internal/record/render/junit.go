@@ -1,9 +1,11 @@
 package render
 
 import (
-	"bufio"
+	"cmp"
+	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,27 +15,7 @@ import (
 	"clconform/reports"
 )
 
-var xmlEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
-
-// xml is s as XML text or a quoted attribute. plain.Text spells out every character that XML forbids.
-func xml(s string) string { return xmlEscapes.Replace(plain.Text(s)) }
-
-// junitElement names the child of a testcase, if it has one. A known fault is a skip, so that it does not fail a build.
-func junitElement(r *record.Row) string {
-	switch {
-	case r.Verdict == reports.Broken || r.Verdict == reports.Untested:
-		return "error"
-	case r.Verdict.Unexpected():
-		return "failure"
-	case r.Verdict == reports.Known || r.Status == reports.Skip:
-		return "skipped"
-	case r.Status == reports.Warn:
-		return "system-out"
-	}
-	return ""
-}
-
-// Headline puts a row's status and verdict on one line.
+// Headline describes a row's status and verdict on one line.
 func Headline(r *record.Row) string {
 	switch r.Verdict {
 	case reports.Known:
@@ -48,58 +30,139 @@ func Headline(r *record.Row) string {
 	return string(r.Status) + ": " + r.Cause
 }
 
-// junitCounts counts the columns' results, and the gaps in them as errors.
-func junitCounts(gaps int, columns ...*record.Column) string {
-	count, tests, seconds := map[string]int{"error": gaps}, gaps, 0.0
+// junitElement returns the name of the child element of a row's testcase, or "" if it has none. A known fault is
+// reported as skipped, so that it does not fail a build.
+func junitElement(r *record.Row) string {
+	switch {
+	case r.Verdict == reports.Broken || r.Verdict == reports.Untested:
+		return "error"
+	case r.Verdict.Unexpected():
+		return "failure"
+	case r.Verdict == reports.Known || r.Status == reports.Skip:
+		return "skipped"
+	case r.Status == reports.Warn:
+		return "system-out"
+	}
+	return ""
+}
+
+// junitTotals returns the attributes that count the columns' results. Each gap in the results counts as an error. The
+// skipped attribute is separate because the schema does not allow it on the root element.
+func junitTotals(gaps int, columns ...*record.Column) (totals []xml.Attr, skipped xml.Attr) {
+	count := map[string]int{"error": gaps}
+	tests, seconds := gaps, 0.0
 	for _, c := range columns {
 		for _, row := range c.Rows {
 			count[junitElement(row)]++
-			tests, seconds = tests+1, seconds+row.Seconds
+			tests++
+			seconds += row.Seconds
 		}
 	}
-	text := fmt.Sprintf(`tests="%d" failures="%d" errors="%d" time="%.3f"`, tests, count["failure"], count["error"], seconds)
-	return text + fmt.Sprintf(` skipped="%d"`, count["skipped"])
+	totals = []xml.Attr{
+		attr("tests", strconv.Itoa(tests)),
+		attr("failures", strconv.Itoa(count["failure"])),
+		attr("errors", strconv.Itoa(count["error"])),
+		timeAttr(seconds),
+	}
+	return totals, attr("skipped", strconv.Itoa(count["skipped"]))
+}
+
+func attr(name, value string) xml.Attr {
+	return xml.Attr{Name: xml.Name{Local: name}, Value: plain.Text(value)}
+}
+
+func timeAttr(seconds float64) xml.Attr { return attr("time", fmt.Sprintf("%.3f", seconds)) }
+
+// junitWriter encodes one token at a time, so that a million results need not be in memory at once. It remembers the
+// first error.
+type junitWriter struct {
+	encoder *xml.Encoder
+	err     error
+}
+
+func (j *junitWriter) token(t xml.Token) {
+	if j.err == nil {
+		j.err = j.encoder.EncodeToken(t)
+	}
+}
+
+func (j *junitWriter) text(text string) { j.token(xml.CharData(plain.Text(text))) }
+
+func (j *junitWriter) start(name string, attrs ...xml.Attr) {
+	j.token(xml.StartElement{Name: xml.Name{Local: name}, Attr: attrs})
+}
+
+func (j *junitWriter) end(name string) { j.token(xml.EndElement{Name: xml.Name{Local: name}}) }
+
+func (j *junitWriter) endLine(name string) {
+	j.end(name)
+	j.text("\n")
+}
+
+// element writes an element that contains only text.
+func (j *junitWriter) element(name, text string, attrs ...xml.Attr) {
+	j.start(name, attrs...)
+	j.text(text)
+	j.end(name)
+}
+
+func (j *junitWriter) startSuite(name string, gaps int, columns ...*record.Column) {
+	totals, skipped := junitTotals(gaps, columns...)
+	j.start("testsuite", slices.Concat([]xml.Attr{attr("name", name)}, totals, []xml.Attr{skipped})...)
+	j.text("\n")
+}
+
+func (j *junitWriter) testCase(classPrefix string, row *record.Row) {
+	class := classPrefix + strings.ReplaceAll(pattern.Group(row.Name), "/", ".")
+	if row.Kind == reports.KindBench {
+		class += ".bench"
+	}
+	j.start("testcase", attr("classname", class), attr("name", row.Name), timeAttr(row.Seconds))
+	switch element := junitElement(row); element {
+	case "system-out":
+		j.element(element, "warn: "+row.Message)
+	case "skipped":
+		j.element(element, "", attr("message", Headline(row)))
+	case "failure", "error":
+		j.element(element, row.Message, attr("type", string(row.Status)), attr("message", Headline(row)))
+	}
+	j.endLine("testcase")
+}
+
+// completeness writes a suite with one error for each gap in the results, so that an incomplete run fails a build.
+func (j *junitWriter) completeness(gaps []string) {
+	j.startSuite("completeness", len(gaps))
+	for _, gap := range gaps {
+		j.start("testcase", attr("classname", "clconform"), attr("name", plain.Line(gap)), timeAttr(0))
+		j.element("error", "", attr("type", "incomplete"), attr("message", plain.Line(gap)))
+		j.endLine("testcase")
+	}
+	j.endLine("testsuite")
 }
 
 func (r Report) junit(w io.Writer) error {
-	out := bufio.NewWriterSize(w, 1<<16)
+	j := &junitWriter{encoder: xml.NewEncoder(w)}
+	j.token(xml.ProcInst{Target: "xml", Inst: []byte(`version="1.0" encoding="UTF-8"`)})
+	j.text("\n")
 	gaps := r.Gaps()
-	totals, _, _ := strings.Cut(junitCounts(len(gaps), r.Columns...), " skipped") // the schema has no such attribute at the root
-	fmt.Fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clconform\" %s>\n", totals)
+	totals, _ := junitTotals(len(gaps), r.Columns...)
+	j.start("testsuites", slices.Insert(totals, 0, attr("name", "clconform"))...)
+	j.text("\n")
 	for _, c := range r.Columns {
-		fmt.Fprintf(out, "<testsuite name=\"%s\" %s>\n", xml(plain.Line(c.Heading())), junitCounts(0, c))
-		prefix := "" // servers tell tests apart by class and name alone
+		// CI servers identify a test by its class and name alone, so with several devices the class names the device.
+		classPrefix := ""
 		if len(r.Columns) > 1 {
-			prefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."
+			classPrefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."
 		}
+		j.startSuite(plain.Line(c.Heading()), 0, c)
 		for row := range c.Whole() {
-			class := prefix + strings.ReplaceAll(pattern.Group(row.Name), "/", ".")
-			if row.Kind == reports.KindBench {
-				class += ".bench"
-			}
-			out.WriteString(`<testcase classname="` + xml(class) + `" name="` + xml(row.Name) + `" time="` + strconv.FormatFloat(row.Seconds, 'f', 3, 64) + `">`)
-			headline := Headline(&row)
-			switch element := junitElement(&row); element {
-			case "":
-			case "system-out":
-				out.WriteString("<system-out>" + xml("warn: "+row.Message) + "</system-out>")
-			case "skipped":
-				out.WriteString(`<skipped message="` + xml(headline) + `"/>`)
-			default:
-				out.WriteString("<" + element + ` type="` + string(row.Status) + `" message="` + xml(headline) + `">` + xml(row.Message) + "</" + element + ">")
-			}
-			out.WriteString("</testcase>\n")
+			j.testCase(classPrefix, &row)
 		}
-		out.WriteString("</testsuite>\n")
+		j.endLine("testsuite")
 	}
 	if len(gaps) > 0 {
-		fmt.Fprintf(out, "<testsuite name=\"completeness\" %s>\n", junitCounts(len(gaps)))
-		for _, gap := range gaps {
-			text := xml(plain.Line(gap))
-			fmt.Fprintf(out, `<testcase classname="clconform" name="%s" time="0.000"><error type="incomplete" message="%[1]s"/></testcase>`+"\n", text)
-		}
-		out.WriteString("</testsuite>\n")
+		j.completeness(gaps)
 	}
-	out.WriteString("</testsuites>\n")
-	return out.Flush()
+	j.endLine("testsuites")
+	return cmp.Or(j.err, j.encoder.Close())
 }

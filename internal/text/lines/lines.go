@@ -40,8 +40,8 @@ var (
 	comment  = regexp.MustCompile(`(^|[\s,;])"?#.*`)
 )
 
-// Read takes UTF-8 or UTF-16, with or without a byte order mark, and any line ending. A # at the start of a line or
-// after a space or separator begins a comment.
+// Read returns the lines that are neither blank nor comments. It accepts the encodings of [Decode] and any line ending.
+// A # at the start of a line, or after a space or a separator, begins a comment.
 func Read(name string, r io.Reader) ([]Line, error) {
 	found, _, err := ReadWithComments(name, r)
 	return found, err
@@ -104,18 +104,11 @@ func readUpTo(name string, r io.Reader, limit int64) ([]byte, error) {
 	return raw, nil
 }
 
-// Decode gives a file's text, with plain line endings.
+// Decode returns a file's text with "\n" line endings. The file is UTF-8 unless a byte order mark says otherwise.
 func Decode(name string, raw []byte) (string, error) {
-	fallback := unicode.UTF8
-	switch bytes.IndexByte(raw[:min(len(raw), 2)], 0) {
-	case 0:
-		fallback = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case 1:
-		fallback = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), raw)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
-		return "", fmt.Errorf("%s is not a text file", name)
+		return "", fmt.Errorf("%s is not a text file, or is UTF-16 without a byte order mark: save it as UTF-8", name)
 	}
 	return newlines.Replace(string(decoded)), nil
 }

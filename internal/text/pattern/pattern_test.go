@@ -27,14 +27,14 @@ func TestGroup(t *testing.T) {
 	}
 }
 
-func TestASieveLosesNoMatch(t *testing.T) {
+func TestAnIndexYieldsEveryMatchingPattern(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var patterns [][]string
-		for _, text := range rapid.SliceOf(rapid.StringMatching(`[ab/*]{1,6}`)).Draw(t, "patterns") {
+		for _, text := range rapid.SliceOf(rapid.StringMatching(`(a|b/|abab|/ba/a|\*){1,4}`)).Draw(t, "patterns") {
 			patterns = append(patterns, Parse(text))
 		}
-		name := rapid.StringMatching(`[ab/]{0,12}`).Draw(t, "name")
-		candidates := slices.Collect(NewSieve(patterns).Candidates(name))
+		name := rapid.StringMatching(`(a|b/|abab|/ba/a){0,5}`).Draw(t, "name")
+		candidates := slices.Collect(NewIndex(patterns).Candidates(name))
 		for i, p := range patterns {
 			if Pattern(p).Matches(name) && !slices.Contains(candidates, i) {
 				t.Fatalf("%v is lost", p)
