@@ -2,20 +2,12 @@ package programs
 
 import (
 	"crypto/sha256"
-	"errors"
-	"flag"
+	"encoding/json"
 	"fmt"
-	"io/fs"
-	"os"
-	"strings"
 	"testing"
 
-	"clconform/ckw"
-	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
-
-var update = flag.Bool("update", false, "write the golden file of a generator that has none yet")
 
 // modest has no half and no 64-bit integers, and flushes subnormals.
 var modest = device{
@@ -23,57 +15,40 @@ var modest = device{
 	Model: tile.Device{Float: tile.Arithmetic{Flush: true}},
 }
 
-// digest covers a job's source, range and inputs.
-func digest(t *testing.T, j launch.Job) string {
-	k, err := ckw.Emit(j.Program)
-	if err != nil {
-		t.Fatal(err)
-	}
-	h := sha256.New()
-	fmt.Fprintln(h, k.Source, j.Global, j.Local)
-	for _, n := range j.Tensors {
-		fmt.Fprintln(h, n.Dims, n.Strides, n.Offset, n.Data)
-	}
-	return fmt.Sprintf("%x", h.Sum(nil)[:8])
-}
-
-func digests(t *testing.T, version int) string {
+// digestOf covers the programs, ranges and inputs that a generator gives for its first seeds. It does not cover the
+// source that ckw emits for them, which may change.
+func digestOf(t *testing.T, version int) string {
 	const seeds = 48
-	var lines strings.Builder
+	h := sha256.New()
 	for seed := range uint64(seeds) {
-		fmt.Fprint(&lines, "seed ", seed)
 		for _, d := range []device{everything, modest} {
 			job, _, err := generate(d, version, seed, usualSize)
 			if err != nil {
 				t.Fatal(err)
 			}
-			fmt.Fprint(&lines, " ", digest(t, job))
+			if err := json.NewEncoder(h).Encode([]any{nameProgram(job.Program), job.Launch}); err != nil {
+				t.Fatal(err)
+			}
 		}
-		fmt.Fprintln(&lines)
 	}
-	return lines.String()
+	return fmt.Sprintf("%.8x", h.Sum(nil))
 }
 
-const changedGenerator = `generator %d has changed: it gives %q, which is not in %s.
-Users' reports and baselines name programs by generator and seed, so do not renew that file. Undo the change, and add
-a new version to "generators" instead. The programs also depend on package tiledata, on the source that ckw emits,
-and on which programs the interpreter finds open.`
+// digests has an entry for each version of the generator.
+var digests = map[int]string{
+	1: "f06f770ec59b4bd3",
+	2: "d1d1ec641eab1f00",
+}
 
-func TestAGeneratorNeverChanges(t *testing.T) {
+const changedGenerator = `generator %d gives programs with the digest %s, not %q.
+Users' reports and baselines name programs by generator and seed. If the generator has been released, undo the change
+and add a new version to "generators". The programs also depend on package tiledata, and on which programs the
+interpreter rejects as having no single result.`
+
+func TestASeedKeepsItsProgram(t *testing.T) {
 	for version := 1; version <= len(generators); version++ {
-		file, got := fmt.Sprintf("testdata/generator%d.txt", version), digests(t, version)
-		want, err := os.ReadFile(file)
-		if *update && errors.Is(err, fs.ErrNotExist) {
-			want = []byte(got)
-			err = os.WriteFile(file, want, 0o666)
-		}
-		if err != nil {
-			t.Fatalf("%v: -update writes it for a new generator", err)
-		}
-		for line := range strings.Lines(got) {
-			if !strings.Contains(string(want), line) {
-				t.Fatalf(changedGenerator, version, line, file)
-			}
+		if got := digestOf(t, version); got != digests[version] {
+			t.Errorf(changedGenerator, version, got, digests[version])
 		}
 	}
 }
