@@ -78,7 +78,6 @@ linters:
             - clconform/internal/hosttool
             - clconform/internal/isolate/system
             - clconform/internal/launch
-            - clconform/internal/released
             - clconform/internal/spirv
             - clconform/internal/text
             - clconform/reference

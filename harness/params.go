@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-
-	"clconform/internal/released"
 )
 
 // Axis is one parameter and its values.
@@ -36,8 +34,7 @@ func Each[P any](key string, values ...P) Params[P] {
 // Params is a set of parameter combinations. The zero value holds one, the zero P.
 //
 // The quick profile is a cover of the set: every value, and every pair of values that occurs, is in some quick case.
-// One more value on an axis may give quite another cover, so keep the cases that you have published with [Params.QuickAlso].
-// Those of clconform's own releases are kept for you.
+// One more value on an axis may give a different cover. Use [Params.QuickAlso] for cases that must stay in it.
 type Params[P any] struct {
 	axes        []Axis[P]
 	where       []func(P) bool
@@ -65,6 +62,9 @@ func (s Params[P]) QuickAlso(add func(P) bool) Params[P] {
 	s.also = add
 	return s
 }
+
+// QuickOnly makes the quick profile exactly the combinations that in accepts, in place of a cover.
+func (s Params[P]) QuickOnly(in func(P) bool) Params[P] { return s.QuickAmong(in).QuickAlso(in) }
 
 // QuickSingles makes the cover one of values only, where there is no time for pairs.
 func (s Params[P]) QuickSingles() Params[P] {
@@ -128,7 +128,7 @@ func (s Params[P]) chooseQuick(points []point[P]) {
 	top := len(buckets) - 1
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(points)) {
 		switch p := &points[i]; {
-		case len(s.axes) == 0 || released.WasQuick(p.name) || s.also != nil && s.also(p.value):
+		case len(s.axes) == 0 || s.also != nil && s.also(p.value):
 			visit(p, true)
 		case s.cover == nil || s.cover(p.value):
 			buckets[top] = append(buckets[top], p)

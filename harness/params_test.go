@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"clconform/harness"
-	"clconform/internal/released"
 )
 
 func ExampleTest() {
@@ -85,29 +84,5 @@ func TestValidate(t *testing.T) {
 		"quick profile": {grid(0)},
 	} {
 		NewWithT(t).Expect(suite.Validate()).To(MatchError(ContainSubstring(want)))
-	}
-}
-
-func TestOneMoreValueDropsNoReleasedQuickCase(t *testing.T) {
-	type point struct {
-		op    string
-		width int
-	}
-	test := harness.Test[point]{Name: "bandwidth/buffer", Params: harness.Cross(
-		harness.Over("", func(p *point) *string { return &p.op }, "new", "read", "write", "copy", "triad"),
-		harness.Over("width", func(p *point) *int { return &p.width }, 1, 2, 3, 4, 8, 16),
-	).QuickSingles()}
-	kept := 0
-	for _, c := range (harness.Suite{test}).Cases() {
-		if !released.WasQuick(c.Name) {
-			continue
-		}
-		kept++
-		if !c.Quick {
-			t.Errorf("%s has left the quick profile", c.Name)
-		}
-	}
-	if kept != 8 {
-		t.Errorf("%d released cases were looked at", kept)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // The releases.
@@ -40,19 +39,6 @@ func Cases() (cases []Case) {
 	each(func(name []byte, quick bool) { cases = append(cases, Case{string(name), quick}) })
 	return cases
 }
-
-// WasQuick tells whether the release had the case in its quick profile.
-func WasQuick(name string) bool { return quickNames()[name] }
-
-var quickNames = sync.OnceValue(func() map[string]bool {
-	set := map[string]bool{}
-	each(func(name []byte, quick bool) {
-		if quick {
-			set[string(name)] = true
-		}
-	})
-	return set
-})
 
 func each(visit func(name []byte, quick bool)) {
 	lines := strings.Split(strings.TrimSpace(names), "\n")

@@ -202,7 +202,7 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 var access = harness.Test[transfer]{
 	Name: "kernelwriter/memory",
 	Rule: harness.OpenCLC("Vector Data Load and Store Functions; Image Read and Write Functions"),
-	Params: quickOnly(harness.Cross(
+	Params: harness.Cross(
 		harness.Over("", func(p *transfer) *tile.Op { return &p.op }, tile.Load, tile.Store),
 		harness.Over("storage", func(p *transfer) *storage { return &p.storage }, buffer, image),
 		harness.Over("type", func(p *transfer) *tile.Type { return &p.typ }, tile.Types()[1:]...),
@@ -210,7 +210,7 @@ var access = harness.Test[transfer]{
 		harness.Over("layout", func(p *transfer) *layout { return &p.layout }, 0, 1),
 		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
-	).Where(transfer.exists), transfer.quick),
+	).Where(transfer.exists).QuickOnly(transfer.quick),
 	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
 	Limits:  limits,
 	Program: transfer.program,

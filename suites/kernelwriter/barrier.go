@@ -159,10 +159,10 @@ var barriers = []scenario{
 var barrier = harness.Test[staging]{
 	Name: "kernelwriter/control/barrier",
 	Rule: harness.OpenCLC("Synchronization Functions"),
-	Params: quickOnly(stagings(barriers,
+	Params: stagings(barriers,
 		[]harness.BuildMode{harness.Optimised, harness.Unoptimised, harness.Reloaded},
 		group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3},
-	), func(s staging) bool {
+	).QuickOnly(func(s staging) bool {
 		if s.build == harness.Optimised {
 			return s.group[2] > 1
 		}

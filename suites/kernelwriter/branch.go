@@ -14,10 +14,8 @@ var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual
 var branch = harness.Test[tile.Type]{
 	Name: "kernelwriter/control/branch",
 	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
-	Params: quickOnly(
-		harness.Each("type", tile.Types()[1:]...),
-		func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 },
-	),
+	Params: harness.Each("type", tile.Types()[1:]...).
+		QuickOnly(func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 }),
 	Needs: func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Run: func(t *harness.T, typ tile.Type) {
 		w := ckw.New("branch")

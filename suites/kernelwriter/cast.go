@@ -138,13 +138,13 @@ func (c conversion) family(t *harness.T) family[conversion] {
 var cast = harness.Test[conversion]{
 	Name: "kernelwriter/cast/convert",
 	Rule: harness.OpenCLC("Explicit Conversions"),
-	Params: quickOnly(harness.Cross(
+	Params: harness.Cross(
 		harness.Over("from", func(c *conversion) *tile.Type { return &c.from }, tile.Types()...),
 		harness.Over("to", func(c *conversion) *tile.Type { return &c.to }, tile.Types()...),
 		harness.Over("saturate", func(c *conversion) *bool { return &c.saturate }, false, true),
 		harness.Over("rounding", func(c *conversion) *rounding { return &c.rounding }, roundings...),
 		harness.Over("width", func(c *conversion) *int { return &c.width }, tile.Widths()...),
-	).Where(conversion.exists), conversion.quick),
+	).Where(conversion.exists).QuickOnly(conversion.quick),
 	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
 	Limits:  limits,
 	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },

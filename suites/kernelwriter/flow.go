@@ -130,10 +130,8 @@ var flows = []scenario{
 var flow = harness.Test[staging]{
 	Name: "kernelwriter/control/flow",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Work-Item Functions; Vector Components"),
-	Params: quickOnly(
-		stagings(flows, optimisedAndNot, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}),
-		func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised },
-	),
+	Params: stagings(flows, optimisedAndNot, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}).
+		QuickOnly(func(s staging) bool { return s.group[2] > 1 && s.build == harness.Optimised }),
 	Program: staging.program,
 	Run:     func(t *harness.T, s staging) { s.run(t) },
 }

@@ -128,12 +128,12 @@ type helping struct {
 var helper = harness.Test[helping]{
 	Name: "kernelwriter/language/helper",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (function calls of C99)"),
-	Params: quickOnly(harness.Cross(
+	Params: harness.Cross(
 		harness.Over("", func(h *helping) *usage { return &h.usage }, usages...),
 		harness.Over("inlining", func(h *helping) *inlining { return &h.inlining },
 			inlining{"plain", tile.Plain}, inlining{"inline", tile.Inline}, inlining{"noinline", tile.NoInline}),
 		harness.Over("build", func(h *helping) *harness.BuildMode { return &h.build }, optimisedAndNot...),
-	), func(h helping) bool { return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised }),
+	).QuickOnly(func(h helping) bool { return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised }),
 	Program: alone[helping],
 	Run: func(t *harness.T, h helping) {
 		scenario{h.usage.name, func(s scene) { h.usage.write(s, h.inlining.Inlining) }}.check(t, oddGroup, h.build)

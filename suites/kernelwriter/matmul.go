@@ -16,10 +16,10 @@ type product struct {
 var matMul = harness.Test[product]{
 	Name: "kernelwriter/op/matmul",
 	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
-	Params: quickOnly(harness.Cross(
+	Params: harness.Cross(
 		harness.Over("type", func(p *product) *tile.Type { return &p.typ }, tile.Half, tile.Float),
 		harness.Over("k", func(p *product) *int { return &p.k }, tile.Widths()...),
-	), func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
+	).QuickOnly(func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
 	Needs:  func(p product) []harness.Need { return launch.Needs(p.typ) },
 	Limits: limits,
 	Run: func(t *harness.T, p product) {

@@ -165,12 +165,10 @@ var layouts = harness.Test[placement]{
 var byValue = harness.Test[tile.Type]{
 	Name: "kernelwriter/language/argument",
 	Rule: harness.API("Setting Kernel Arguments"),
-	Params: quickOnly(
-		harness.Each("type", tile.Types()[1:]...).Where(func(t tile.Type) bool { return t != tile.Half }),
-		func(t tile.Type) bool {
+	Params: harness.Each("type", tile.Types()[1:]...).Where(func(t tile.Type) bool { return t != tile.Half }).
+		QuickOnly(func(t tile.Type) bool {
 			return t == tile.Int8 || t == tile.Uint16 || t == tile.Float || t == tile.Int64
-		},
-	),
+		}),
 	Needs:   func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Program: alone[tile.Type],
 	Run: func(t *harness.T, typ tile.Type) {

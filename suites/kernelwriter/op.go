@@ -146,10 +146,8 @@ func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, wid
 var elementwise = harness.Test[operation]{
 	Name: "kernelwriter/op/elementwise",
 	Rule: operationRule,
-	Params: quickOnly(
-		operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)),
-		func(o operation) bool { return o.edges || o.typ.IsFloat() },
-	),
+	Params: operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)).
+		QuickOnly(func(o operation) bool { return o.edges || o.typ.IsFloat() }),
 	Needs:   operation.needs,
 	Limits:  limits,
 	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
@@ -183,7 +181,7 @@ const foldedSamples = 22 // their sum
 var constant = harness.Test[operation]{
 	Name:    "kernelwriter/op/constant",
 	Rule:    operationRule,
-	Params:  quickOnly(operations(), func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
+	Params:  operations().QuickOnly(func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
 	Needs:   operation.needs,
 	Limits:  limits,
 	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
@@ -226,10 +224,8 @@ var constant = harness.Test[operation]{
 var divisor = harness.Test[tile.Type]{
 	Name: "kernelwriter/op/divisor",
 	Rule: harness.OpenCLC("Arithmetic Operators"),
-	Params: quickOnly(
-		harness.Each("type", tile.Types()[tile.Int8:tile.Half]...),
-		func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 },
-	),
+	Params: harness.Each("type", tile.Types()[tile.Int8:tile.Half]...).
+		QuickOnly(func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
 	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Limits: limits,
 	Run: func(t *harness.T, typ tile.Type) {

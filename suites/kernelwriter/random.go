@@ -28,10 +28,10 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 	return harness.Test[batch]{
 		Name: name,
 		Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-		Params: quickOnly(harness.Cross(
+		Params: harness.Cross(
 			harness.Over("batch", func(b *batch) *int { return &b.number }, fuzz.BatchNumbers(batches)...),
 			harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
-		), isQuick),
+		).QuickOnly(isQuick),
 		Program: func(b batch) string { return fmt.Sprint(name, b.number) },
 		Limits:  limits,
 		Run: func(t *harness.T, b batch) {

@@ -17,9 +17,3 @@ var Suite = append(harness.Suite{
 
 // limits allows for the large builds that the first case of a family pays for.
 const limits = 3
-
-// quickOnly makes the quick profile exactly the combinations that in accepts. Builds
-// set its time, so it takes whole programs in place of a cover of the parameters.
-func quickOnly[P any](params harness.Params[P], in func(P) bool) harness.Params[P] {
-	return params.QuickAmong(in).QuickAlso(in)
-}

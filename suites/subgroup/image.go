@@ -41,12 +41,12 @@ func (f format) String() string { return fmt.Sprintf("%v_%v", f.Order, f.Type) }
 
 func (f format) cl() cl.Format { return cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)} }
 
-var formats = []format{
-	{texel.Format{Order: texel.R, Type: texel.UnsignedInt8}},
-	{texel.Format{Order: texel.R, Type: texel.UnsignedInt16}},
-	{texel.Format{Order: texel.R, Type: texel.UnsignedInt32}},
-	{texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}},
-}
+var (
+	r8    = format{texel.Format{Order: texel.R, Type: texel.UnsignedInt8}}
+	r16   = format{texel.Format{Order: texel.R, Type: texel.UnsignedInt16}}
+	r32   = format{texel.Format{Order: texel.R, Type: texel.UnsignedInt32}}
+	rgba8 = format{texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}}
+)
 
 type imageMove struct {
 	move
@@ -97,30 +97,72 @@ func placedImages(d direction) harness.Test[imageMove] {
 		imageTypeAxis,
 		harness.Over("size", func(m *imageMove) *subgroups.Size { return &m.size }, sizes...),
 		harness.Over("at", func(m *imageMove) *place { return &m.place }, inside, unaligned, pastSide, pastEnd),
-		harness.Over("format", func(m *imageMove) *format { return &m.format }, formats...),
+		harness.Over("format", func(m *imageMove) *format { return &m.format }, r8, r16, r32, rgba8),
 		imageRowsAxis,
 		harness.Over("backing", func(m *imageMove) *backing { return &m.backing }, plain, buffer),
 	)
-	quick := func(m imageMove) bool {
-		return m.cheap() && m.size == 16 && (m.place == inside || m.place == unaligned)
+	return imageTest("", d, params.QuickOnly(func(m imageMove) bool { return m.quick(d) }), func(*imageMove) {})
+}
+
+// imageSample is a case at sub-group size 16, with blocks of uint.
+type imageSample struct {
+	place   place
+	format  format
+	rows    int
+	backing backing
+}
+
+// quickImages has, for each direction, every place, every number of rows, and every format with both backings.
+var quickImages = map[direction][]imageSample{
+	load: {
+		{inside, r8, 4, buffer},
+		{inside, r16, 1, plain},
+		{inside, r32, 1, plain},
+		{inside, r32, 2, buffer},
+		{inside, rgba8, 4, plain},
+		{inside, rgba8, 8, buffer},
+		{unaligned, r8, 1, buffer},
+		{unaligned, r8, 8, plain},
+		{unaligned, r16, 4, buffer},
+		{unaligned, r32, 4, buffer},
+		{unaligned, rgba8, 2, buffer},
+		{unaligned, rgba8, 4, plain},
+		{pastSide, rgba8, 4, plain},
+		{pastEnd, rgba8, 4, plain},
+	},
+	store: {
+		{inside, r8, 1, buffer},
+		{inside, r8, 2, plain},
+		{inside, r16, 1, plain},
+		{inside, r16, 8, buffer},
+		{inside, r32, 4, buffer},
+		{inside, r32, 8, plain},
+		{inside, rgba8, 2, buffer},
+		{inside, rgba8, 4, plain},
+		{pastSide, rgba8, 4, plain},
+		{pastEnd, rgba8, 4, plain},
+	},
+}
+
+// quick takes the samples at size 16, and all the cases at the size that the device chooses.
+func (m imageMove) quick(d direction) bool {
+	if !m.cheap() {
+		return false
 	}
-	alsoQuick := func(m imageMove) bool {
-		edge := m.perLane == 4 && m.backing == plain && m.format == formats[3]
-		return m.cheap() && (edge || m.size == anySize)
-	}
-	return imageTest("", d, params.QuickAmong(quick).QuickAlso(alsoQuick), func(*imageMove) {})
+	isSample := slices.Contains(quickImages[d], imageSample{m.place, m.format, m.perLane, m.backing})
+	return m.size == anySize || m.size == 16 && isSample
 }
 
 // housedImages are made from the other kinds of buffer.
 func housedImages(d direction) harness.Test[imageMove] {
 	homeAxis := harness.Over("", func(m *imageMove) *home { return &m.home }, homes...)
 	params := harness.Cross(homeAxis, imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
-	return imageTest("_in", d, params, func(m *imageMove) { m.place, m.format, m.backing = inside, formats[3], buffer })
+	return imageTest("_in", d, params, func(m *imageMove) { m.place, m.format, m.backing = inside, rgba8, buffer })
 }
 
 func aliasedImages(d direction) harness.Test[imageMove] {
 	return imageTest("_ui", d, harness.Cross(imageRowsAxis), func(m *imageMove) {
-		m.element, m.alias, m.place, m.format, m.backing = u32, true, inside, formats[3], plain
+		m.element, m.alias, m.place, m.format, m.backing = u32, true, inside, rgba8, plain
 	})
 }
 
@@ -129,7 +171,7 @@ func aliasedImages(d direction) harness.Test[imageMove] {
 func readWriteImages(d direction) harness.Test[imageMove] {
 	params := harness.Cross(imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
 	return imageTest("_read_write", d, params, func(m *imageMove) {
-		m.place, m.format, m.backing, m.readWrite = inside, formats[3], plain, true
+		m.place, m.format, m.backing, m.readWrite = inside, rgba8, plain, true
 	})
 }
 
@@ -141,7 +183,7 @@ func (m imageMove) defined() bool {
 		return false
 	case m.home != "" || m.alias || m.readWrite:
 		return true
-	case m.size != 16 && (m.place != inside || m.backing != plain || m.format != formats[0]):
+	case m.size != 16 && (m.place != inside || m.backing != plain || m.format != r8):
 		return false
 	case m.place == unaligned:
 		return m.direction == load || m.element == u64

@@ -133,15 +133,18 @@ func (r routeTest) test(d direction) harness.Test[move] {
 	if r.route.Native() {
 		programs = slices.Concat(programs, atOwnSize)
 	}
-	quick := func(m move) bool { return slices.ContainsFunc(programs, complete(m).runsIn) }
-	// A launch costs nothing beside its build, so the quick profile has more of a program's cases than a cover needs.
-	alsoQuick := func(m move) bool { return quick(m) && (m.alignment == least || r.route == subgroups.Block) }
+	// A launch costs nothing beside its build, so the quick profile has all the cases of its programs. Only the block
+	// functions may take another path for well-aligned memory, so the other routes have just the least alignment.
+	quick := func(m move) bool {
+		inProgram := slices.ContainsFunc(programs, complete(m).runsIn)
+		return inProgram && (m.alignment == least || r.route == subgroups.Block)
+	}
 	defined := func(m move) bool { return complete(m).defined() }
 
 	return harness.Test[move]{
 		Name:    fmt.Sprintf("subgroup/%s/%s", d, r.route),
 		Rule:    r.rule,
-		Params:  r.params().Where(defined).QuickAmong(quick).QuickAlso(alsoQuick),
+		Params:  r.params().Where(defined).QuickOnly(quick),
 		Needs:   func(m move) []harness.Need { return complete(m).needs() },
 		Program: func(m move) string { return complete(m).program() },
 		Run:     func(t *harness.T, m move) { complete(m).run(t) },

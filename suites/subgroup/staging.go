@@ -172,8 +172,8 @@ func (s stage) quick() bool {
 		return s.typ == staging.Float && shape.Lanes == 8 && shape.Groups == 16
 	case subgroups.Block:
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && shape.Groups == 32
-	case localBlock:
-		return s.typ == staging.BFloat16 && shape.Lanes == 16
+	case localBlock: // of the small shapes, the route Block has those with 32 sub-groups
+		return s.typ == staging.BFloat16 && shape.Lanes == 16 && (s.tiling.upstream() || shape.Groups != 32)
 	case subgroups.Warp:
 		return s.typ == staging.Int8
 	default:

@@ -57,7 +57,7 @@ func Tests(limits int) (suite harness.Suite) {
 		suite = append(suite, harness.Test[call]{
 			Name:    group + "/" + title,
 			Rule:    harness.OpenCLC(string(byTitle[title][0].Section)),
-			Params:  harness.Each("", byTitle[title]...).QuickAmong(call.quick).QuickAlso(call.quick),
+			Params:  harness.Each("", byTitle[title]...).QuickOnly(call.quick),
 			Needs:   call.needs,
 			Program: func(c call) string { return companies()[c].name },
 			Batched: true,

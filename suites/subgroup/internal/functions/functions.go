@@ -86,7 +86,7 @@ func test(family *family, f *function) harness.Test[call] {
 	return harness.Test[call]{
 		Name:    path.Join(functionGroup, family.name, f.name, f.overload),
 		Rule:    family.rule,
-		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickAmong(quick).QuickAlso(quick),
+		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickOnly(quick),
 		Needs:   func(c call) []harness.Need { return complete(c).needs() },
 		Program: func(c call) string { return complete(c).company().program() },
 		Batched: true,
