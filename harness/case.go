@@ -32,6 +32,8 @@ type Case struct {
 	Rule   Rule
 	Labels []Label
 	Needs  []Need
+	// Covers names the extensions and OpenCL C features that the case checks, besides those of its Needs.
+	Covers []string
 	Quick  bool // it is in the quick profile
 	// Program is the same for cases that share a build; they run on one worker.
 	Program string
@@ -67,6 +69,8 @@ type Test[P any] struct {
 	Params Params[P]
 	Labels func(P) []Label
 	Needs  func(P) []Need
+	// Covers names the extensions and OpenCL C features that a case checks, besides those of its Needs.
+	Covers func(P) []string
 	// Program tells which of the cases share a build. By default all the test's cases do.
 	Program  func(P) string
 	Batched  bool
@@ -103,6 +107,9 @@ func (t Test[P]) expand(choose bool) []Case {
 		}
 		if t.Needs != nil {
 			c.Needs = t.Needs(p)
+		}
+		if t.Covers != nil {
+			c.Covers = t.Covers(p)
 		}
 		if t.Program != nil {
 			c.Program = t.Program(p)

@@ -4,6 +4,7 @@ package launch
 
 import (
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -49,25 +50,32 @@ func Supports(d *cl.Device, t tile.Type) bool {
 	return meets(d, Needs(t))
 }
 
-func all(extensions ...string) func(*cl.Device) bool {
-	return func(d *cl.Device) bool {
-		return !slices.ContainsFunc(extensions, func(name string) bool { return !d.Has(name) })
+// allOf needs every one of the extensions.
+func allOf(extensions ...string) harness.Need {
+	return harness.Need{
+		Feature: strings.Join(extensions, " and "),
+		Met: func(d *cl.Device) bool {
+			return !slices.ContainsFunc(extensions, func(name string) bool { return !d.Has(name) })
+		},
+		Covers: extensions,
 	}
 }
+
+// embeddedAtomics are optional in the embedded profile only.
+var embeddedAtomics = allOf(
+	"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
+	"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
+)
 
 var featureNeeds = []struct {
 	feature tile.Feature
 	harness.Need
 }{
-	{tile.Atomics32, harness.Need{Feature: "atomic functions", Met: func(d *cl.Device) bool {
-		return !d.Embedded || all(
-			"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
-			"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics")(d)
-	}}},
-	{tile.Atomics64, harness.Need{
-		Feature: "cl_khr_int64_base_atomics and cl_khr_int64_extended_atomics",
-		Met:     all("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"),
+	{tile.Atomics32, harness.Need{
+		Feature: "atomic functions",
+		Met:     func(d *cl.Device) bool { return !d.Embedded || embeddedAtomics.Met(d) },
 	}},
+	{tile.Atomics64, allOf("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics")},
 	{tile.AtomicTypes, harness.Need{
 		Feature: "OpenCL C 2.0 or later",
 		Met:     func(d *cl.Device) bool { return d.Language() != "" },
@@ -75,12 +83,17 @@ var featureNeeds = []struct {
 	{tile.DeviceScope, harness.Need{
 		Feature: "__opencl_c_atomic_scope_device",
 		Met:     func(d *cl.Device) bool { return d.Feature("__opencl_c_atomic_scope_device") },
+		Covers:  []string{"__opencl_c_atomic_scope_device"},
 	}},
 	{tile.GenericPointers, harness.GenericSpace()},
-	{tile.SubGroups, harness.Need{Feature: "sub-groups", Met: func(d *cl.Device) bool {
-		return d.Version >= 310 || d.Has("__opencl_c_subgroups") || d.Has("cl_intel_subgroups") ||
-			d.Has("cl_khr_subgroups") && d.Language() != ""
-	}}},
+	{tile.SubGroups, harness.Need{
+		Feature: "sub-groups",
+		Met: func(d *cl.Device) bool {
+			return d.Version >= 310 || d.Has("__opencl_c_subgroups") || d.Has("cl_intel_subgroups") ||
+				d.Has("cl_khr_subgroups") && d.Language() != ""
+		},
+		Covers: []string{"__opencl_c_subgroups", "cl_intel_subgroups", "cl_khr_subgroups"},
+	}},
 }
 
 // NeedsOf returns what a device must claim for the features.

@@ -71,6 +71,17 @@ const (
 	UnormInt14X2    Type = 0x10EA
 )
 
+// Extension names the extension that defines the type. It is empty for a type of the core specification.
+func (t Type) Extension() string {
+	switch t {
+	case UnormInt2101010:
+		return "cl_ext_image_unorm_int_2_101010"
+	case UnormInt10X6, UnormInt12X4, UnormInt14X2, UnsignedInt10X6, UnsignedInt12X4, UnsignedInt14X2:
+		return "cl_ext_image_unsigned_10x6_12x4_14x2"
+	}
+	return ""
+}
+
 // Class says what the bits of a channel mean.
 type Class uint8
 

@@ -95,6 +95,12 @@ var aliases = harness.Test[aliasing]{
 		harness.Over("devices", func(p *aliasing) *devices { return &p.devices }, oneDevice, twoDevices, migrating),
 		harness.Over("source", func(p *aliasing) *named[memory.Source] { return &p.source }, sources[1:3]...),
 	).QuickAlso(func(p aliasing) bool { return p.primed && p.devices == oneDevice && p.source.value == memory.Copied }),
+	Covers: func(p aliasing) []string {
+		if p.stack.kinds[0] == memory.Buffer && p.stack.top() == memory.Image2D {
+			return []string{"cl_khr_image2d_from_buffer"}
+		}
+		return nil
+	},
 	Program: func(p aliasing) string { return programOf(p.stack.top()) },
 	Run: func(t *harness.T, p aliasing) {
 		claims := sequences.Survey(t, p.devices != oneDevice)

@@ -17,17 +17,18 @@ import (
 //go:embed *.cl
 var sources embed.FS
 
-var readWriteImages = harness.Need{Feature: "read_write images", Met: func(d *cl.Device) bool {
-	return d.Version >= 200 && d.Int(cl.DeviceMaxReadWriteImageArgs) > 0
-}}
-
-// core needs an extension that OpenCL 2 made mandatory and OpenCL 3 optional again.
-func core(extension string) harness.Need {
-	return harness.Need{Feature: extension, Met: func(d *cl.Device) bool { return d.Has(extension) || d.Version/100 == 2 }}
+// core needs an extension that OpenCL 2 made mandatory and OpenCL 3 optional again. OpenCL C 3.0 may have a feature
+// for it too.
+func core(extension string, features ...string) harness.Need {
+	return harness.Need{
+		Feature: extension,
+		Met:     func(d *cl.Device) bool { return d.Has(extension) || d.Version/100 == 2 },
+		Covers:  append([]string{extension}, features...),
+	}
 }
 
 var (
-	writes3D     = core("cl_khr_3d_image_writes")
+	writes3D     = core("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes")
 	depthImages  = core("cl_khr_depth_images")
 	sharedImages = core("cl_khr_image2d_from_buffer")
 )
@@ -40,15 +41,45 @@ var images3D = harness.Need{Feature: "3D images", Met: func(d *cl.Device) bool {
 	return !earlyEmbedded(d) || d.Int(cl.DeviceImage3DMaxWidth) > 0
 }}
 
-// writesShape needs kernels that can write the shape.
-func (p params) writesShape() harness.Need {
-	if p.shape == texel.Image3D {
-		return writes3D
+var writesArrays = harness.Need{
+	Feature: arrayWritesExtension,
+	Met:     func(d *cl.Device) bool { return !earlyEmbedded(d) || d.Has(arrayWritesExtension) },
+	Covers:  []string{arrayWritesExtension},
+}
+
+const arrayWritesExtension = "cles_khr_2d_image_array_writes"
+
+// shapeWriteNeeds lists what a kernel needs to write an image of the shape.
+func (p params) shapeWriteNeeds() []harness.Need {
+	switch p.shape {
+	case texel.Image3D:
+		return []harness.Need{writes3D}
+	case texel.Array2D:
+		return []harness.Need{writesArrays}
 	}
-	const arrays = "cles_khr_2d_image_array_writes"
-	return harness.Need{Feature: arrays, Met: func(d *cl.Device) bool {
-		return p.shape != texel.Array2D || !earlyEmbedded(d) || d.Has(arrays)
-	}}
+	return nil
+}
+
+func (p params) canWriteShape(d *cl.Device) bool {
+	return !slices.ContainsFunc(p.shapeWriteNeeds(), func(need harness.Need) bool { return !need.Met(d) })
+}
+
+// writeNeeds lists what a kernel needs to write an image of the shape and the channel order.
+func (p params) writeNeeds() []harness.Need {
+	needs := p.shapeWriteNeeds()
+	if p.format.Order.SRGB() {
+		needs = append(needs, harness.Extension("cl_khr_srgb_image_writes"))
+	}
+	return needs
+}
+
+// formatExtensions names the extension that defines the format, if any. It is no need: a case runs whenever the device
+// lists the format.
+func (p params) formatExtensions() []string {
+	if extension := p.format.Type.Extension(); extension != "" {
+		return []string{extension}
+	}
+	return nil
 }
 
 func (p params) needs() []harness.Need {
@@ -57,7 +88,7 @@ func (p params) needs() []harness.Need {
 		needs = append(needs, harness.Extension("cl_khr_fp16"))
 	}
 	if p.access == readWrite {
-		needs = append(needs, readWriteImages)
+		needs = append(needs, harness.ReadWriteImages())
 	}
 	if p.shape == texel.Image3D {
 		needs = append(needs, images3D)
@@ -87,7 +118,7 @@ func (p params) options() string {
 
 func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kernel {
 	d := t.Device()
-	options := p.options() + macro.If(p.writesShape().Met(d), "WRITES") + strings.Join(more, "")
+	options := p.options() + macro.If(p.canWriteShape(d), "WRITES") + strings.Join(more, "")
 	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
 		options += " " + d.Language()
 	}

@@ -77,8 +77,8 @@ func readTests() harness.Suite {
 	}, test{
 		Name: "read/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
 		Params: cross(flat, everyFormat).Where(params.valid),
+		Needs:  harness.Always[params](sharedImages),
 		Run: func(t *harness.T, p params) {
-			t.Require(sharedImages)
 			p.eachSize(t, func(m texel.Image) {
 				image, buffer, stored := overBuffer(t, m, readOnly)
 				p.fetch(t, m, image)

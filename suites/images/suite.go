@@ -153,8 +153,17 @@ func declare(tests ...test) harness.Suite {
 	suite := make(harness.Suite, len(tests))
 	for i, t := range tests {
 		t.Name = "images/" + t.Name
-		t.Needs = params.needs
+		t.Needs = joined(params.needs, t.Needs)
+		t.Covers = joined(params.formatExtensions, t.Covers)
 		suite[i] = t
 	}
 	return suite
+}
+
+// joined lists what all tests have, and then what one test adds. own may be nil.
+func joined[V any](common, own func(params) []V) func(params) []V {
+	if own == nil {
+		return common
+	}
+	return func(p params) []V { return slices.Concat(common(p), own(p)) }
 }

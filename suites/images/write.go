@@ -17,6 +17,7 @@ func writeTests() harness.Suite {
 	edges := harness.Over("values", func(p *params) *values { return &p.values }, ties, saturation, notANumber, infinity, subnormal)
 	return declare(test{
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
+		Needs: params.writeNeeds,
 		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []axis{colorTypes}).
 			Where(writable).QuickAmong(fewBuilds).QuickAlso(usual),
 		Run: func(t *harness.T, p params) {
@@ -25,6 +26,7 @@ func writeTests() harness.Suite {
 		},
 	}, test{
 		Name: "write/edge", Rule: conversion, Labels: syclLabels, Program: program,
+		Needs: params.writeNeeds,
 		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).Where(writable).QuickAmong(fewBuilds).
 			QuickAlso(func(p params) bool { return usual(p) || p.shape == texel.Image2D && p.color == natural }),
 		Run: func(t *harness.T, p params) {
@@ -34,12 +36,14 @@ func writeTests() harness.Suite {
 		},
 	}, test{
 		Name: "write/codes", Rule: conversion, Labels: syclLabels, Program: program,
+		Needs: params.writeNeeds,
 		Params: cross(flat, everyFormat).Where(params.valid).QuickAmong(func(p params) bool {
 			return p.format.Order == texel.RGBA || p.format.Order == texel.RGB || p.format.Order == texel.SRGBA
 		}),
 		Run: writeCodes,
 	}, test{
 		Name: "write/negative_zero", Rule: conversion, Program: program,
+		Needs:  params.writeNeeds,
 		Params: cross(flat, floating),
 		Run: func(t *harness.T, p params) {
 			p = p.forWriting(t)
@@ -51,6 +55,7 @@ func writeTests() harness.Suite {
 		},
 	}, test{
 		Name: "write/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
+		Needs:  params.writeNeeds,
 		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined),
 		Run: func(t *harness.T, p params) {
 			p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8}
@@ -62,8 +67,15 @@ func writeTests() harness.Suite {
 		},
 	}, test{
 		Name: "write/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
+		Needs:  params.writeNeeds,
 		Params: cross(shapes(texel.Image2D, texel.Buffer1D), commonFormats).QuickAlso(always),
-		Run:    writeThroughToBuffer,
+		Covers: func(p params) []string {
+			if p.shape == texel.Image2D {
+				return sharedImages.Covers
+			}
+			return nil
+		},
+		Run: writeThroughToBuffer,
 	}, test{
 		Name: "write/fence", Rule: harness.OpenCLC("Reading and Writing to the Same Image in a Kernel"), Program: build("fence.cl"),
 		Params: cross(shapes(texel.Image1D, texel.Image2D, texel.Array1D, texel.Array2D, texel.Buffer1D), accesses(readWrite)).
@@ -81,10 +93,7 @@ func componentOf(m texel.Image) func(int) string {
 
 // forWriting skips unless the device's kernels can write the shape and the order.
 func (p params) forWriting(t *harness.T) params {
-	t.Require(p.writesShape())
-	if p.format.Order.SRGB() {
-		t.Require(harness.Extension("cl_khr_srgb_image_writes"))
-	}
+	t.Require(p.writeNeeds()...)
 	if p.access != readWrite {
 		p.access = writeOnly
 	}

@@ -211,7 +211,13 @@ var access = harness.Test[transfer]{
 		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
 		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
 	).Where(transfer.exists).QuickOnly(transfer.quick),
-	Needs:   func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
+	Needs: func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
+	Covers: func(p transfer) []string {
+		if p.op == tile.Store && p.storage == buffer && p.typ.Size() == 1 {
+			return []string{"cl_khr_byte_addressable_store"}
+		}
+		return nil
+	},
 	Limits:  limits,
 	Program: transfer.program,
 	Run: func(t *harness.T, p transfer) {

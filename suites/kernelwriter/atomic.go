@@ -117,6 +117,23 @@ func (c counting) run(t *harness.T) {
 	}
 }
 
+// covers names the extensions and features that the case's functions come from.
+func (c counting) covers() []string {
+	var names []string
+	switch {
+	case c.typ.Size() == 8:
+		names = []string{"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}
+	case c.style == oldStyle && c.space == tile.GlobalSpace:
+		names = []string{"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics"}
+	case c.style == oldStyle:
+		names = []string{"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics"}
+	}
+	if c.style == c11 && c.space == tile.GlobalSpace {
+		names = append(names, "__opencl_c_atomic_scope_device")
+	}
+	return names
+}
+
 var atomics = harness.Test[counting]{
 	Name: "kernelwriter/language/atomic",
 	Rule: harness.OpenCLC("Atomic Functions"),
@@ -127,6 +144,7 @@ var atomics = harness.Test[counting]{
 		harness.Over("build", func(c *counting) *harness.BuildMode { return &c.build }, optimisedAndNot...),
 	).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
 	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
+	Covers:  counting.covers,
 	Program: alone[counting],
 	Run:     func(t *harness.T, c counting) { c.run(t) },
 }

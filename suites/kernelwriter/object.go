@@ -221,6 +221,12 @@ var pointers = harness.Test[indirection]{
 		harness.Over("build", func(i *indirection) *harness.BuildMode { return &i.build }, optimisedAndNot...),
 	).Where(func(i indirection) bool { return !i.generic || i.home.space != tile.ConstantSpace }).
 		QuickAmong(func(i indirection) bool { return i.build == harness.Optimised }),
+	Covers: func(i indirection) []string {
+		if i.generic {
+			return harness.GenericSpace().Covers
+		}
+		return nil
+	},
 	Program: alone[indirection],
 	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, oddGroup, i.build) },
 }

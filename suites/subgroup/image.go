@@ -193,17 +193,19 @@ func (m imageMove) defined() bool {
 	return m.place == inside || m.format.Size() == 4 && (m.perLane == 1 || m.perLane == 4)
 }
 
+var imagesFromBuffers = harness.Need{
+	Feature: "2D images from buffers",
+	Met:     func(d *cl.Device) bool { return d.Has("cl_khr_image2d_from_buffer") || d.Version/100 == 2 },
+	Covers:  []string{"cl_khr_image2d_from_buffer"},
+}
+
 func (m imageMove) needs() []harness.Need {
 	needs := append(m.move.needs(), harness.Images())
 	if m.backing == buffer {
-		needs = append(needs, harness.Need{Feature: "2D images from buffers", Met: func(d *cl.Device) bool {
-			return d.Has("cl_khr_image2d_from_buffer") || d.Version >= 200 && d.Version < 300
-		}})
+		needs = append(needs, imagesFromBuffers)
 	}
 	if m.readWrite {
-		needs = append(needs, harness.Need{Feature: "read_write images", Met: func(d *cl.Device) bool {
-			return d.Version >= 200 && d.Int(cl.DeviceMaxReadWriteImageArgs) > 0
-		}})
+		needs = append(needs, harness.ReadWriteImages())
 	}
 	return needs
 }

@@ -75,12 +75,16 @@ type move struct {
 func (m move) wide() bool { return m.route == subgroups.Block && m.perLane == 16 }
 
 // wideShorts came with version 1.1 of the extension. A cl_name_version is a word and 64 characters.
-var wideShorts = harness.Need{Feature: "cl_intel_subgroups_short 1.1", Met: func(d *cl.Device) bool {
-	const version1_1 = 1<<22 | 1<<12
-	list, _ := d.Claim(cl.DeviceExtensionsWithVersion) // a device that has no such list claims no version
-	name := bytes.Index(list, []byte("cl_intel_subgroups_short\x00"))
-	return name >= 4 && cl.Uint(list[name-4:name]) >= version1_1
-}}
+var wideShorts = harness.Need{
+	Feature: "cl_intel_subgroups_short 1.1",
+	Met: func(d *cl.Device) bool {
+		const version1_1 = 1<<22 | 1<<12
+		list, _ := d.Claim(cl.DeviceExtensionsWithVersion) // a device that has no such list claims no version
+		name := bytes.Index(list, []byte("cl_intel_subgroups_short\x00"))
+		return name >= 4 && cl.Uint(list[name-4:name]) >= version1_1
+	},
+	Covers: []string{"cl_intel_subgroups_short"},
+}
 
 func (m move) needs() []harness.Need {
 	width := m.element.Scalar.Size()

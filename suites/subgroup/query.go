@@ -9,9 +9,11 @@ import (
 )
 
 // coreSubGroups is needed by the queries that came with OpenCL 2.1, and are not in the extensions.
-var coreSubGroups = []harness.Need{{Feature: "the sub-groups of OpenCL 2.1", Met: func(d *cl.Device) bool {
-	return d.Version >= 210 && (d.Version < 300 || d.Has("__opencl_c_subgroups"))
-}}}
+var coreSubGroups = []harness.Need{{
+	Feature: "the sub-groups of OpenCL 2.1",
+	Met:     func(d *cl.Device) bool { return d.Version >= 210 && (d.Version < 300 || d.Has("__opencl_c_subgroups")) },
+	Covers:  []string{"__opencl_c_subgroups"},
+}}
 
 // queryTests hold what the host is told about sub-groups against what a kernel sees.
 var queryTests = []layoutTest{

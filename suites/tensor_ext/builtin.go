@@ -37,9 +37,14 @@ func (b builtIn) rule() harness.Rule {
 }
 
 func (b builtIn) needs() []harness.Need {
-	return append(needs(b), harness.Need{Feature: "the built-in kernel " + b.name, Met: func(d *cl.Device) bool {
-		return slices.Contains(strings.FieldsFunc(d.Text(cl.DeviceBuiltInKernels), func(r rune) bool { return r == ';' || r == ' ' }), b.name)
-	}})
+	isSeparator := func(r rune) bool { return r == ';' || r == ' ' }
+	return append(needs(b), harness.Need{
+		Feature: "the built-in kernel " + b.name,
+		Met: func(d *cl.Device) bool {
+			return slices.Contains(strings.FieldsFunc(d.Text(cl.DeviceBuiltInKernels), isSeparator), b.name)
+		},
+		Covers: []string{"cl_exp_defined_builtin_kernels"},
+	})
 }
 
 const kernelName = "under_test"

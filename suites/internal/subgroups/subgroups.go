@@ -99,8 +99,10 @@ var MappingRule = harness.API("Mapping Work-items Onto an ND-range")
 
 // Core needs one of the extensions or features, or else OpenCL 3.1, which has made them mandatory.
 func Core(anyOf ...string) harness.Need {
-	listed := harness.Extension(anyOf...)
-	return harness.Need{Feature: listed.Feature, Met: func(d *cl.Device) bool { return d.Version >= 310 || listed.Met(d) }}
+	need := harness.Extension(anyOf...)
+	isListed := need.Met
+	need.Met = func(d *cl.Device) bool { return d.Version >= 310 || isListed(d) }
+	return need
 }
 
 // Needs lists what the route needs, with that size and elements of that many bytes.
@@ -128,6 +130,7 @@ func (r Route) Needs(size Size, element int) []harness.Need {
 		needs = append(needs, harness.Need{
 			Feature: fmt.Sprintf("the required sub-group size %d", size),
 			Met:     func(d *cl.Device) bool { return slices.Contains(Offered(d), int(size)) },
+			Covers:  []string{"cl_intel_required_subgroup_size"},
 		})
 	}
 	return needs

@@ -10,6 +10,13 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
+// dotFeature needs one of the features that cl_khr_integer_dot_product defines.
+func dotFeature(feature string) harness.Need {
+	need := harness.Extension(feature)
+	need.Covers = append(need.Covers, "cl_khr_integer_dot_product")
+	return need
+}
+
 // dotProducts are those of four bytes by four, as vectors and packed into words.
 func dotProducts() (rows []Function) {
 	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
@@ -37,8 +44,8 @@ func dotProducts() (rows []Function) {
 				Arguments: append([]Operand{word, word}, accumulator...), Results: results,
 			}
 			rows = append(rows,
-				vectors.on(c.left).needing(harness.Extension(feature)),
-				packed.on(harness.Uint32).needing(harness.Extension(feature+"_packed")))
+				vectors.on(c.left).needing(dotFeature(feature)),
+				packed.on(harness.Uint32).needing(dotFeature(feature+"_packed")))
 		}
 		add("dot")
 		add("dot_acc_sat", total.taking(nearLimits))

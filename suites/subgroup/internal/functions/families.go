@@ -262,9 +262,13 @@ var (
 		return d.CVersion == 200 || d.Language() != "" && subgroups.Core("cl_khr_subgroups", "__opencl_c_subgroups").Met(d)
 	}}
 
-	workGroupFunctions = harness.Need{Feature: "work-group collective functions", Met: func(d *cl.Device) bool {
-		return d.Version < 300 && d.CVersion >= 200 || d.Has("__opencl_c_work_group_collective_functions")
-	}}
+	workGroupFunctions = harness.Need{
+		Feature: "work-group collective functions",
+		Met: func(d *cl.Device) bool {
+			return d.Version < 300 && d.CVersion >= 200 || d.Has("__opencl_c_work_group_collective_functions")
+		},
+		Covers: []string{"__opencl_c_work_group_collective_functions"},
+	}
 )
 
 func intelNeeds(e element) []harness.Need {
