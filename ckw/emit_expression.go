@@ -9,13 +9,6 @@ import (
 	"clconform/reference/tile"
 )
 
-// OpenCL C has no vectors of bool, so a Bool is computed as a uchar.
-var typeNames = [...]string{
-	tile.Bool: "uchar", tile.Int8: "char", tile.Uint8: "uchar", tile.Int16: "short", tile.Uint16: "ushort",
-	tile.Int32: "int", tile.Uint32: "uint", tile.Int64: "long", tile.Uint64: "ulong", tile.Half: "half", tile.Float: "float",
-	tile.Double: "double",
-}
-
 // The element-wise operations that are not here are built-in functions of the same name.
 var operators = map[tile.Op]string{
 	tile.Not: "!", tile.Complement: "~",
@@ -27,9 +20,9 @@ var operators = map[tile.Op]string{
 func (e *emitter) typeName(t tile.Type, width int) string {
 	e.types[t] = true
 	if width == 1 {
-		return typeNames[t]
+		return t.Number().CName()
 	}
-	return typeNames[t] + strconv.Itoa(width)
+	return t.Number().CName() + strconv.Itoa(width)
 }
 
 // The numbered prefixes keep names apart from each other, and from every keyword,

@@ -83,6 +83,15 @@ var (
 	joinedMacro = regexp.MustCompile(`(^|\s)-D(\w)`)
 )
 
+// DefineIf gives the build option " -DNAME" if defined is true, and else nothing. The option begins with a space, so
+// that it can be appended to others.
+func DefineIf(defined bool, name string) string {
+	if defined {
+		return " -D" + name
+	}
+	return ""
+}
+
 // BuildOptions adds the run's options to a program's own, whose language version prevails.
 func (t *T) BuildOptions(own string) string {
 	added := t.settings.BuildOptions

@@ -9,91 +9,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
-	"clconform/reference/numeric"
 )
-
-// Scalar is the type of the values in a check.
-type Scalar uint8
-
-// The scalar types.
-const (
-	Uint8 Scalar = iota
-	Uint16
-	Uint32
-	Uint64
-	Int8
-	Int16
-	Int32
-	Int64
-	Half
-	Float
-	Double
-)
-
-var scalars = [...]struct {
-	name string
-	size int
-}{
-	{"uchar", 1}, {"ushort", 2}, {"uint", 4}, {"ulong", 8},
-	{"char", 1}, {"short", 2}, {"int", 4}, {"long", 8},
-	{"half", 2}, {"float", 4}, {"double", 8},
-}
-
-// String is the type's name in OpenCL C.
-func (s Scalar) String() string { return scalars[s].name }
-
-// Size is in bytes.
-func (s Scalar) Size() int { return scalars[s].size }
-
-func (s Scalar) signed(bits uint64) int64 {
-	shift := 64 - 8*s.Size()
-	return int64(bits) << shift >> shift
-}
-
-// Value is the number that has these bits.
-func (s Scalar) Value(bits uint64) float64 {
-	switch {
-	case s == Half:
-		return numeric.Half(bits).Float64()
-	case s == Float:
-		return float64(math.Float32frombits(uint32(bits)))
-	case s == Double:
-		return math.Float64frombits(bits)
-	case s >= Int8:
-		return float64(s.signed(bits))
-	}
-	return float64(bits)
-}
-
-// isLong tells an integer type whose values are not all doubles.
-func (s Scalar) isLong() bool { return s == Int64 || s == Uint64 }
-
-// exact is [Scalar.Value] of a 64-bit integer, without rounding.
-func (s Scalar) exact(bits uint64) *big.Float {
-	if s == Int64 {
-		return new(big.Float).SetInt64(int64(bits))
-	}
-	return new(big.Float).SetUint64(bits)
-}
-
-// mask has the bits that a value takes up.
-func (s Scalar) mask() uint64 { return math.MaxUint64 >> (64 - 8*s.Size()) }
-
-func (s Scalar) decimal(bits uint64) string {
-	switch {
-	case s == Double:
-		return fmt.Sprintf("%.17g", s.Value(bits))
-	case s >= Half:
-		return fmt.Sprintf("%.9g", s.Value(bits))
-	case s >= Int8:
-		return strconv.FormatInt(s.signed(bits), 10)
-	}
-	return strconv.FormatUint(bits&s.mask(), 10)
-}
-
-func (s Scalar) format(bits uint64) string {
-	return fmt.Sprintf("%s (0x%0*x)", s.decimal(bits), 2*s.Size(), bits&s.mask())
-}
 
 // Range is what is acceptable for one value: certain bits if Mask is not 0, else an interval.
 type Range struct {
@@ -117,9 +33,9 @@ func Integers(least, most uint64) Range {
 func (r Range) holds(s Scalar, bits uint64) bool {
 	switch {
 	case r.Following != 0:
-		return (bits-r.Bits)&s.mask() <= r.Following
+		return (bits-r.Bits)&s.Number().Mask() <= r.Following
 	case r.Mask != 0:
-		return (bits^r.Bits)&r.Mask&s.mask() == 0
+		return (bits^r.Bits)&r.Mask&s.Number().Mask() == 0
 	}
 	v := s.Value(bits)
 	inside := r.Lo <= v && v <= r.Hi

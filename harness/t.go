@@ -68,6 +68,9 @@ func (t *T) Random(size int) []byte {
 	return b[:size:size]
 }
 
+// OneOf picks one of the choices at random, each as likely as the others. Pass it [T.Rand].
+func OneOf[V any](r *rand.Rand, choices ...V) V { return choices[r.IntN(len(choices))] }
+
 // Sub runs a subcase, with its own random data and objects. A refused call or a skip ends the subcase alone, and a
 // reproducer runs only the subcase that failed. Subcases do not nest.
 func (t *T) Sub(name string, run func()) {

@@ -12,12 +12,6 @@ import (
 	"clconform/reference/tile"
 )
 
-var scalars = [...]harness.Scalar{
-	tile.Int8: harness.Int8, tile.Uint8: harness.Uint8, tile.Int16: harness.Int16, tile.Uint16: harness.Uint16,
-	tile.Int32: harness.Int32, tile.Uint32: harness.Uint32, tile.Int64: harness.Int64, tile.Uint64: harness.Uint64,
-	tile.Half: harness.Half, tile.Float: harness.Float, tile.Double: harness.Double,
-}
-
 // StrayStore is the cause of a failure outside the elements that a program stores.
 const StrayStore = "an element that no work-item stores has changed"
 
@@ -70,7 +64,7 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 				continue
 			}
 			got := harness.Values{
-				Scalar: scalars[a.Type], Seen: seen[tensor][i*a.Type.Size():][:a.Type.Size()],
+				Scalar: harness.ScalarOf(a.Type.Number()), Seen: seen[tensor][i*a.Type.Size():][:a.Type.Size()],
 				Want: [][]harness.Range{{acceptable(a.Type, v)}},
 			}
 			if got.Holds() { // a range of several numbers does not tell the zeros apart

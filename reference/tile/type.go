@@ -27,13 +27,27 @@ const (
 	Double
 )
 
-var types = [...]struct {
-	name string
-	size int
-}{
-	{"bool", 1}, {"int8", 1}, {"uint8", 1}, {"int16", 2}, {"uint16", 2}, {"int32", 4},
-	{"uint32", 4}, {"int64", 8}, {"uint64", 8}, {"half", 2}, {"float", 4}, {"double", 8},
+var typeNumbers = [...]numeric.Number{
+	Bool:   {Kind: numeric.Unsigned, Bits: 8},
+	Int8:   {Kind: numeric.Signed, Bits: 8},
+	Uint8:  {Kind: numeric.Unsigned, Bits: 8},
+	Int16:  {Kind: numeric.Signed, Bits: 16},
+	Uint16: {Kind: numeric.Unsigned, Bits: 16},
+	Int32:  {Kind: numeric.Signed, Bits: 32},
+	Uint32: {Kind: numeric.Unsigned, Bits: 32},
+	Int64:  {Kind: numeric.Signed, Bits: 64},
+	Uint64: {Kind: numeric.Unsigned, Bits: 64},
+	Half:   {Kind: numeric.Floating, Bits: 16},
+	Float:  {Kind: numeric.Floating, Bits: 32},
+	Double: {Kind: numeric.Floating, Bits: 64},
 }
+
+var typeNames = [...]string{
+	"bool", "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "half", "float", "double",
+}
+
+// Number describes the type. A Bool is stored as a uchar.
+func (t Type) Number() numeric.Number { return typeNumbers[t] }
 
 // Types returns every element type.
 func Types() []Type {
@@ -48,11 +62,11 @@ func (t Type) String() string {
 	if t > Double {
 		return fmt.Sprintf("Type(%d)", uint8(t))
 	}
-	return types[t].name
+	return typeNames[t]
 }
 
 // Size returns the size of one element in bytes.
-func (t Type) Size() int { return types[t].size }
+func (t Type) Size() int { return t.Number().Size() }
 
 // IsFloat reports whether t is Half, Float or Double.
 func (t Type) IsFloat() bool { return Half <= t && t <= Double }
@@ -61,7 +75,7 @@ func (t Type) IsFloat() bool { return Half <= t && t <= Double }
 func (t Type) IsInteger() bool { return Int8 <= t && t <= Uint64 }
 
 // IsSigned reports whether t is a signed integer type.
-func (t Type) IsSigned() bool { return t.IsInteger() && t%2 == Int8%2 }
+func (t Type) IsSigned() bool { return t.IsInteger() && t.Number().Kind == numeric.Signed }
 
 // Mask returns the signed integer type of t's size: the type of a vector
 // comparison of t, and of the condition that selects between values of t.
@@ -69,25 +83,22 @@ func (t Type) Mask() Type { return [...]Type{1: Int8, 2: Int16, 4: Int32, 8: Int
 
 // Format returns the number format of Half, Float or Double.
 func (t Type) Format() numeric.Format {
-	switch t {
-	case Half:
-		return numeric.Binary16
-	case Double:
-		return numeric.Binary64
+	if !t.IsFloat() {
+		return numeric.Binary32
 	}
-	return numeric.Binary32
+	return t.Number().Format()
 }
 
 // Limits returns the least and the greatest value of Bool or an integer type.
 func (t Type) Limits() (least int64, greatest uint64) {
-	switch unused := 64 - 8*t.Size(); {
+	n := t.Number()
+	switch {
 	case t == Bool:
 		return 0, 1
 	case t.IsSigned():
-		return math.MinInt64 >> unused, math.MaxInt64 >> unused
-	default:
-		return 0, math.MaxUint64 >> unused
+		return int64(n.Extend(n.Least())), n.Greatest()
 	}
+	return 0, n.Mask()
 }
 
 // Value is what one element may hold. Its Type says which field counts.
@@ -101,36 +112,21 @@ type Value struct {
 
 // Value returns the element whose bit pattern is the low bits given.
 func (t Type) Value(bits uint64) Value {
-	switch unused := 64 - 8*t.Size(); {
-	case t == Half:
-		return Value{Float: numeric.Exactly(numeric.Half(bits).Float64())}
-	case t == Float:
-		return Value{Float: numeric.Exactly(float64(math.Float32frombits(uint32(bits))))}
-	case t == Double:
-		return Value{Float: numeric.Exactly(math.Float64frombits(bits))}
-	case t.IsSigned():
-		return Value{Int: uint64(int64(bits) << unused >> unused)}
-	default:
-		return Value{Int: bits << unused >> unused}
+	if t.IsFloat() {
+		return Value{Float: numeric.Exactly(t.Number().Float(bits))}
 	}
+	return Value{Int: t.Number().Extend(bits)}
 }
 
 // Bits returns the bit pattern of v, or of the least number that v allows.
 func (t Type) Bits(v Value) uint64 {
-	x := v.Float.Lo
-	if x > v.Float.Hi {
-		x = math.NaN()
+	if !t.IsFloat() {
+		return v.Int & t.Number().Mask()
 	}
-	switch t {
-	case Half:
-		return uint64(numeric.ToHalf(x, numeric.NearestEven))
-	case Float:
-		return uint64(math.Float32bits(float32(x)))
-	case Double:
-		return math.Float64bits(x)
-	default:
-		return v.Int & (math.MaxUint64 >> (64 - 8*t.Size()))
+	if v.Float.Lo > v.Float.Hi {
+		return t.Number().FromFloat(math.NaN())
 	}
+	return t.Number().FromFloat(v.Float.Lo)
 }
 
 // Get returns element i of little-endian data.

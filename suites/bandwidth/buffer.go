@@ -7,7 +7,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/suites/internal/macro"
 )
 
 //go:embed buffer.cl
@@ -82,7 +81,7 @@ type reader struct {
 func readsRuns(t *harness.T, width int) bool { return onCPU(t) && width > 1 }
 
 func bufferOptions(t *harness.T, width int) string {
-	return fmt.Sprintf("-DWIDTH=%d", width) + macro.If(readsRuns(t, width), "RUNS")
+	return fmt.Sprintf("-DWIDTH=%d", width) + harness.DefineIf(readsRuns(t, width), "RUNS")
 }
 
 func newReader(t *harness.T, width int) reader {

@@ -10,11 +10,11 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
-	"clconform/suites/internal/modes"
+	"clconform/suites/internal/sharedtests"
 )
 
 // Suite holds the benchmarks, in the order of their table.
-var Suite = modes.Sampled("bandwidth", tests, modes.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
+var Suite = sharedtests.WithBuildModes("bandwidth", tests, sharedtests.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
 
 var tests = harness.Suite{
 	timer,

@@ -4,22 +4,23 @@ import (
 	"embed"
 
 	"clconform/harness"
-	"clconform/internal/fuzz"
-	"clconform/suites/internal/kept"
 	"clconform/suites/internal/sequences"
+	"clconform/suites/internal/sharedtests"
 )
 
-// regressions holds sequences, as `clconform fuzz` saves them, that some driver got wrong.
+// regressionFiles holds sequences, as `clconform fuzz` saves them, that some driver got wrong.
 //
 //go:embed regressions/*.json
-var regressions embed.FS
+var regressionFiles embed.FS
+
+var regressions = sharedtests.Regressions{Files: regressionFiles, Target: sequences.Target{}}
 
 var regression = harness.Test[string]{
 	Name:   "commands/random/regression",
 	Rule:   harness.API("Execution Model"),
-	Params: kept.Findings{FS: regressions}.Params(),
+	Params: regressions.Params(),
 	Run: func(t *harness.T, name string) {
-		fuzz.CheckKept(t, sequences.Target{}, kept.Findings{FS: regressions}.Saved(name))
+		regressions.Check(t, name)
 		if t.Failed() {
 			t.Spoil() // nobody knows what else the fault has written to
 		}

@@ -7,12 +7,12 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/claims"
-	"clconform/suites/internal/claimtest"
+	"clconform/suites/internal/sharedtests"
 )
 
 // Suite lists the tests.
 var Suite = slices.Concat(
-	claimtest.Tests("commands/device", claims.General),
+	sharedtests.Claims("commands/device", claims.General),
 	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
 	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},

@@ -8,7 +8,6 @@ import (
 	"clconform/harness"
 	"clconform/reference/numeric"
 	"clconform/reference/texel"
-	"clconform/suites/internal/draw"
 )
 
 // sizes are a single texel, odd sizes, powers of two, and more than a hardware tile. No two axes are alike.
@@ -146,22 +145,22 @@ func (v values) integer(r *rand.Rand, class texel.Class, bits int) float64 {
 	}
 	if v == saturation {
 		anywhere := math.Floor(least + r.Float64()*(most-least))
-		return max(least, draw.One(r, lo-1, hi+1, 2*hi+2, 65536, 1<<31-1, least, most, anywhere))
+		return max(least, harness.OneOf(r, lo-1, hi+1, 2*hi+2, 65536, 1<<31-1, least, most, anywhere))
 	}
 	inside := math.Floor(lo + r.Float64()*(hi-lo+1))
-	return draw.One(r, lo, hi, inside, inside, inside, inside)
+	return harness.OneOf(r, lo, hi, inside, inside, inside, inside)
 }
 
 func (v values) special(r *rand.Rand, otherwise float64) float64 {
 	switch v {
 	case notANumber:
-		return draw.One(r, math.NaN(), math.Copysign(math.NaN(), -1))
+		return harness.OneOf(r, math.NaN(), math.Copysign(math.NaN(), -1))
 	case infinity:
-		return math.Inf(draw.One(r, 1, -1))
+		return math.Inf(harness.OneOf(r, 1, -1))
 	case subnormal: // of a float, or of a half
-		sign := draw.One(r, 1.0, -1)
+		sign := harness.OneOf(r, 1.0, -1)
 		ofFloat, ofHalf, ofHalfToo := r.Float64()*0x1p-126, r.Float64()*0x1p-14, r.Float64()*0x1p-14
-		return sign * draw.One(r, 0x1p-149, ofFloat, 0x1p-25, 0x1p-24, 0x3p-25, ofHalf, ofHalfToo)
+		return sign * harness.OneOf(r, 0x1p-149, ofFloat, 0x1p-25, 0x1p-24, 0x3p-25, ofHalf, ofHalfToo)
 	default:
 		return otherwise
 	}
@@ -170,27 +169,27 @@ func (v values) special(r *rand.Rand, otherwise float64) float64 {
 func (v values) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
 	sign, scale := 1.0, math.Ldexp(1, bits)-1
 	if class == texel.Snorm {
-		sign, scale = draw.One(r, 1.0, -1), (scale-1)/2
+		sign, scale = harness.OneOf(r, 1.0, -1), (scale-1)/2
 	}
 	code := math.Floor(r.Float64() * scale)
 	switch v {
 	case ties: // and the nearest fractions at which only one code is within 0.6
-		return sign * (code + draw.One(r, 0.5, 0.38, 0.62)) / scale
+		return sign * (code + harness.OneOf(r, 0.5, 0.38, 0.62)) / scale
 	case saturation:
-		return draw.One(r, 1.0, -1) * draw.One(r, 1+0x1p-23, 1+1/scale, 1+r.Float64(), 2, 257, 65504, 1e10, math.MaxFloat32)
+		return harness.OneOf(r, 1.0, -1) * harness.OneOf(r, 1+0x1p-23, 1+1/scale, 1+r.Float64(), 2, 257, 65504, 1e10, math.MaxFloat32)
 	default:
-		return v.special(r, sign*draw.One(r, 0, 1, code/scale, code/scale, r.Float64(), r.Float64(), r.Float64()))
+		return v.special(r, sign*harness.OneOf(r, 0, 1, code/scale, code/scale, r.Float64(), r.Float64(), r.Float64()))
 	}
 }
 
 func (v values) floating(r *rand.Rand, typ texel.Type) float64 {
-	sign, x := draw.One(r, 1.0, -1), math.Ldexp(1+r.Float64(), r.IntN(29)-14)
+	sign, x := harness.OneOf(r, 1.0, -1), math.Ldexp(1+r.Float64(), r.IntN(29)-14)
 	switch {
 	case v == ties:
 		x = numeric.Binary16.Round(x, numeric.TowardZero)
-		return sign * (x + numeric.Binary16.ULP(x*(1+0x1p-20))*draw.One(r, 0.5, 0.5-0x1p-13, 0.5+0x1p-13, 1-0x1p-13))
+		return sign * (x + numeric.Binary16.ULP(x*(1+0x1p-20))*harness.OneOf(r, 0.5, 0.5-0x1p-13, 0.5+0x1p-13, 1-0x1p-13))
 	case v == saturation:
-		return sign * draw.One(r, 65504, 65519, 65520, 65536, 1e5, 1e10, math.MaxFloat32)
+		return sign * harness.OneOf(r, 65504, 65519, 65520, 65536, 1e5, 1e10, math.MaxFloat32)
 	case typ == texel.Float:
 		x = math.Ldexp(x, r.IntN(200)-100)
 	}

@@ -11,7 +11,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
-	"clconform/suites/internal/macro"
 )
 
 //go:embed *.cl
@@ -111,14 +110,14 @@ func (p params) options() string {
 	if p.format.Order == texel.Depth {
 		options = fmt.Sprintf("-DIMAGE=image%v_depth_t -DAXES=%s -DDEPTH", p.shape, axes)
 	} else {
-		options = fmt.Sprintf("-DIMAGE=image%v_t -DAXES=%s", p.shape, axes) + macro.If(p.color == half, "HALF")
+		options = fmt.Sprintf("-DIMAGE=image%v_t -DAXES=%s", p.shape, axes) + harness.DefineIf(p.color == half, "HALF")
 	}
-	return options + macro.If(p.access == readWrite, "READ_WRITE")
+	return options + harness.DefineIf(p.access == readWrite, "READ_WRITE")
 }
 
 func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kernel {
 	d := t.Device()
-	options := p.options() + macro.If(p.canWriteShape(d), "WRITES") + strings.Join(more, "")
+	options := p.options() + harness.DefineIf(p.canWriteShape(d), "WRITES") + strings.Join(more, "")
 	if p.access == readWrite || p.format.Order == texel.Depth && d.Version >= 200 {
 		options += " " + d.Language()
 	}

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"clconform/harness"
 	"clconform/reference/texel"
-	"clconform/suites/internal/draw"
 )
 
 // A prober lists the coordinates to try along one axis of n texels, in the sampler's own units.
@@ -100,7 +100,7 @@ func (p params) probes(r *rand.Rand, m texel.Image, along prober, first, end int
 		at := inside()
 		all = append(all, at)
 		for axis := first; axis < end; axis++ {
-			at[axis] = draw.One(r, lists[axis]...)
+			at[axis] = harness.OneOf(r, lists[axis]...)
 		}
 		all = append(all, at)
 	}

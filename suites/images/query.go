@@ -6,7 +6,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
-	"clconform/suites/internal/macro"
 )
 
 func queryTests() harness.Suite {
@@ -202,7 +201,7 @@ func queryInKernel(t *harness.T, p params) {
 	}
 
 	answers := t.Buffer(make([]byte, 4*len(want)))
-	options := fmt.Sprint(" -DDIMS=", p.shape.Dims()) + macro.If(p.shape.Layered(), "LAYERED")
+	options := fmt.Sprint(" -DDIMS=", p.shape.Dims()) + harness.DefineIf(p.shape.Layered(), "LAYERED")
 	kernel := p.kernel(t, "query.cl", "query", options)
 	harness.Do(kernel.Launch(cl.Range{Global: []int{1}}, upload(t, m, readOnly), answers))
 	seen := t.Read(answers, 4*len(want))

@@ -8,7 +8,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
-	"clconform/suites/internal/macro"
 )
 
 var everySampler = []axis{
@@ -130,7 +129,7 @@ func (p params) fromProperties(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 // declaration is the options that declared.cl describes.
 func (p params) declaration() string {
 	modes := strings.ToUpper(fmt.Sprintf(" -DCOORDS=CLK_NORMALIZED_COORDS_%t -DFILTER=CLK_FILTER_%v", p.coords == normalized, p.filter))
-	return modes + macro.If(p.coords == normalized, "WRAPS") + macro.If(p.filter == texel.Linear, "LINEAR")
+	return modes + harness.DefineIf(p.coords == normalized, "WRAPS") + harness.DefineIf(p.filter == texel.Linear, "LINEAR")
 }
 
 func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {

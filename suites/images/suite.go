@@ -10,22 +10,21 @@ import (
 	"clconform/harness"
 	"clconform/internal/claims"
 	"clconform/reference/texel"
-	"clconform/suites/internal/claimtest"
-	"clconform/suites/internal/modes"
+	"clconform/suites/internal/sharedtests"
 )
 
 // SYCL2020 labels the cases on the formats and shapes that SYCL 2020 images have.
 const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
-var Suite = modes.Sampled("images", tests,
-	modes.Sample{Name: "sample", Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
-	modes.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
+var Suite = sharedtests.WithBuildModes("images", tests,
+	sharedtests.Sample{Name: "sample", Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
+	sharedtests.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
 )
 
 var tests = slices.Concat(
 	sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests(),
-	claimtest.Tests("images/query", claims.Images),
+	sharedtests.Claims("images/query", claims.Images),
 )
 
 // params holds every parameter of the suite. A test crosses the axes that matter to it.

@@ -6,9 +6,9 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/numeric"
 	"clconform/reference/texel"
 	"clconform/suites/internal/sycl"
-	"clconform/suites/internal/truth"
 )
 
 //go:embed sycl.cpp.txt
@@ -61,7 +61,7 @@ func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coor
 	job := []uint32{
 		operation, uint32(m.Shape.Dims()), uint32(kindCode(m.Format)),
 		uint32(m.Format.Order), uint32(m.Format.Type), uint32(m.Size[0]), uint32(m.Size[1]), uint32(m.Size[2]),
-		truth.Of[uint32](s.Normalized), uint32(s.Address), uint32(s.Filter),
+		numeric.FromBool[uint32](s.Normalized), uint32(s.Address), uint32(s.Filter),
 	}
 	return [][]byte{cl.Bytes(job), m.Data, float4s(at), colors}
 }

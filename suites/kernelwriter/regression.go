@@ -4,22 +4,21 @@ import (
 	"embed"
 
 	"clconform/harness"
-	"clconform/internal/fuzz"
-	"clconform/suites/internal/kept"
 	"clconform/suites/internal/programs"
+	"clconform/suites/internal/sharedtests"
 )
 
-// regressions holds programs, as `clconform fuzz` saves them, that some driver got wrong.
+// regressionFiles holds programs, as `clconform fuzz` saves them, that some driver got wrong.
 //
 //go:embed regressions/*.json
-var regressions embed.FS
+var regressionFiles embed.FS
+
+var regressions = sharedtests.Regressions{Files: regressionFiles, Target: programs.Kernels{}}
 
 var regression = harness.Test[string]{
 	Name:    "kernelwriter/random/regression",
 	Rule:    harness.OpenCLC("The OpenCL C Programming Language"),
-	Params:  kept.Findings{FS: regressions}.Params(),
+	Params:  regressions.Params(),
 	Program: func(name string) string { return "kernelwriter regression " + name },
-	Run: func(t *harness.T, name string) {
-		fuzz.CheckKept(t, programs.Kernels{}, kept.Findings{FS: regressions}.Saved(name))
-	},
+	Run:     regressions.Check,
 }

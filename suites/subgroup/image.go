@@ -10,7 +10,6 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/texel"
-	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -224,7 +223,7 @@ func (m imageMove) qualifier() (string, cl.MemFlags) {
 func (m imageMove) options() string {
 	qualifier, _ := m.qualifier()
 	return fmt.Sprint(m.blockOptions(), " -DACCESS=", qualifier,
-		macro.If(m.wide(), "WIDE"), macro.If(m.direction == store, "STORING"))
+		harness.DefineIf(m.wide(), "WIDE"), harness.DefineIf(m.direction == store, "STORING"))
 }
 
 // arrange sizes an image and gives each sub-group a block of its own, so that no two write the same byte.

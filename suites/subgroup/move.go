@@ -8,7 +8,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
-	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -118,14 +117,14 @@ func (m move) options() string {
 	var options string
 	if m.route == subgroups.Block {
 		options = m.blockOptions()
-		options += macro.If(m.wide(), "WIDE")
-		options += macro.If(m.fit == partial || m.size == anySize, "GUARD")
+		options += harness.DefineIf(m.wide(), "WIDE")
+		options += harness.DefineIf(m.fit == partial || m.size == anySize, "GUARD")
 	} else {
 		options = fmt.Sprint("-DT=", m.element)
-		options += macro.If(m.element == f16, "FP16")
+		options += harness.DefineIf(m.element == f16, "FP16")
 	}
 	options += fmt.Sprint(" -DREGION=", region)
-	options += macro.If(m.memory == local, "LOCAL")
+	options += harness.DefineIf(m.memory == local, "LOCAL")
 	return options
 }
 

@@ -10,22 +10,21 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/claims"
-	"clconform/suites/internal/claimtest"
-	"clconform/suites/internal/modes"
+	"clconform/reference/numeric"
+	"clconform/suites/internal/sharedtests"
 	"clconform/suites/internal/subgroups"
-	"clconform/suites/internal/truth"
 	"clconform/suites/subgroup/internal/functions"
 )
 
 // Suite lists the tests.
-var Suite = modes.Sampled("subgroup", tests,
-	modes.Sample{Name: "scan", Case: "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101"},
-	modes.Sample{Name: "staging", Case: "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8"},
+var Suite = sharedtests.WithBuildModes("subgroup", tests,
+	sharedtests.Sample{Name: "scan", Case: "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101"},
+	sharedtests.Sample{Name: "staging", Case: "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8"},
 )
 
 var tests = slices.Concat(
 	layoutTests(), moveTests(), imageTests(), stagingTests(), functions.Tests(), syclTests(),
-	claimtest.Tests("subgroup/layout", claims.Groups),
+	sharedtests.Claims("subgroup/layout", claims.Groups),
 )
 
 var (
@@ -49,4 +48,4 @@ const (
 
 type group = subgroups.Group
 
-func number(b bool) int { return truth.Of[int](b) }
+func number(b bool) int { return numeric.FromBool[int](b) }

@@ -6,7 +6,6 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/tensor"
-	"clconform/suites/internal/draw"
 )
 
 const refusedValid = "a valid descriptor is refused"
@@ -83,7 +82,7 @@ var createML = harness.Test[tensor.MLType]{
 	Run: func(t *harness.T, m tensor.MLType) {
 		dtypes := offered(t, tensor.DTypes()...)
 		sweep{
-			tries: 500, next: func() tensor.Descriptor { return packed(t.Rand(), draw.One(t.Rand(), dtypes...), m.Rank()).As(m) },
+			tries: 500, next: func() tensor.Descriptor { return packed(t.Rand(), harness.OneOf(t.Rand(), dtypes...), m.Rank()).As(m) },
 			try: accepted(t, refusedValid, exactly),
 		}.run(t)
 	},

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/tensor"
-	"clconform/suites/internal/draw"
 )
 
 // What the draft guarantees of every device.
@@ -20,7 +20,7 @@ const (
 func packed(r *rand.Rand, dtype tensor.DType, rank int) tensor.Descriptor {
 	shape := make([]uint64, rank)
 	for i := range shape {
-		shape[i] = 1 + r.Uint64N(draw.One[uint64](r, 3, 3, 9))
+		shape[i] = 1 + r.Uint64N(harness.OneOf[uint64](r, 3, 3, 9))
 	}
 	return tensor.New(dtype, shape...).InOrder(r.Perm(rank)...)
 }
@@ -52,7 +52,7 @@ func draftAllows(d tensor.Descriptor) bool {
 
 // valid is a descriptor that the header gives no ground to refuse: packed or ML, with any properties.
 func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
-	d := packed(r, draw.One(r, dtypes...), 1+r.IntN(sureRank))
+	d := packed(r, harness.OneOf(r, dtypes...), 1+r.IntN(sureRank))
 	if m := tensor.MLType(1 + r.IntN(int(tensor.NHWC))); m.Rank() == int(d.Rank) {
 		d = d.As(m)
 	}

@@ -8,9 +8,9 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/numeric"
 	"clconform/reference/tensor"
 	"clconform/suites/internal/tensors"
-	"clconform/suites/internal/truth"
 )
 
 // matrix is a batch of matrices of small integers, whose products are exact in any order.
@@ -117,7 +117,7 @@ func (p product) attributes() *cl.Block {
 		all.Bytes = append(all.Bytes, b.Bytes...)
 	}
 	ta, tb := p.transposed()
-	all.Bytes = append(all.Bytes, cl.Bytes([]uint32{truth.Of[uint32](ta), truth.Of[uint32](tb)})...)
+	all.Bytes = append(all.Bytes, cl.Bytes([]uint32{numeric.FromBool[uint32](ta), numeric.FromBool[uint32](tb)})...)
 	if p.kernel == gemm {
 		all.Bytes = slices.Concat(all.Bytes, p.scalar(alpha), p.scalar(beta))
 	}

@@ -9,7 +9,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
-	"clconform/suites/internal/draw"
 	"clconform/suites/internal/tensors"
 )
 
@@ -26,7 +25,7 @@ func (f flaw) String() string { return f.name }
 
 // beyond is a value past the last known one: just past, or one that a narrow or signed comparison would let through.
 func beyond(r *rand.Rand, last uint32) uint32 {
-	return draw.One(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
+	return harness.OneOf(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
 }
 
 func repack(r *rand.Rand, d *tensor.Descriptor, leastRank int) {
@@ -55,13 +54,13 @@ var flaws = []flaw{
 	{
 		name: "unknown_type", defect: tensor.UnknownDType, rule: header("cl_tensor_datatype_exp"),
 		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-			d.DType = tensor.DType(draw.One(r, 0, beyond(r, uint32(tensor.Complex128))))
+			d.DType = tensor.DType(harness.OneOf(r, 0, beyond(r, uint32(tensor.Complex128))))
 		},
 	},
 	{
 		name: "unknown_property", defect: tensor.UnknownProperty, rule: header("cl_tensor_properties_exp"),
 		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-			d.Properties[r.IntN(3)] = draw.One(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
+			d.Properties[r.IntN(3)] = harness.OneOf(r, tensor.Property(beyond(r, uint32(tensor.MutableLayout))), 1<<32+tensor.MutableShape)
 		},
 	},
 	{
@@ -83,13 +82,13 @@ var flaws = []flaw{
 	{
 		name: "missing_layout", defect: tensor.MissingLayout, rule: header("cl_tensor_layout_type_exp"),
 		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-			d.Layout, d.NullLayout = draw.One(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
+			d.Layout, d.NullLayout = harness.OneOf(r, tensor.BLAS, tensor.Pitched, tensor.ML), true
 		},
 	},
 	{
 		name: "unknown_ml", defect: tensor.UnknownML, rule: header("cl_tensor_layout_ml_exp"),
 		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
-			*d = d.As(tensor.MLType(draw.One(r, 0, beyond(r, uint32(tensor.NHWC)))))
+			*d = d.As(tensor.MLType(harness.OneOf(r, 0, beyond(r, uint32(tensor.NHWC)))))
 		},
 	},
 	{
@@ -121,7 +120,7 @@ var flaws = []flaw{
 		name: "overflowing_shape", defect: tensor.Overflow, rule: buffersRule,
 		spoil: func(r *rand.Rand, d *tensor.Descriptor) {
 			// The product wraps round to something small, which is the size that a careless caller then passes.
-			d.Shape[r.Uint32N(d.Rank)] += 1 << draw.One(r, 63, 62, 61)
+			d.Shape[r.Uint32N(d.Rank)] += 1 << harness.OneOf(r, 63, 62, 61)
 		},
 	},
 }

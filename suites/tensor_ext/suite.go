@@ -8,12 +8,12 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tensor"
-	"clconform/suites/internal/modes"
+	"clconform/suites/internal/sharedtests"
 	"clconform/suites/internal/tensors"
 )
 
 // Suite holds the tests.
-var Suite = modes.Sampled("tensor_ext", tests, modes.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
+var Suite = sharedtests.WithBuildModes("tensor_ext", tests, sharedtests.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
 
 var tests = harness.Suite{
 	createAny, createPacked, createPitched, createML, createValid, createSized, createOpen, highRank,

@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/reference/numeric"
 )
 
 // Type is a scalar or vector type of OpenCL C.
@@ -31,7 +32,7 @@ func (t Type) Size() int {
 }
 
 // Floating tells a floating-point type.
-func (t Type) Floating() bool { return t.Scalar >= harness.Half }
+func (t Type) Floating() bool { return t.Number().Kind == numeric.Floating }
 
 func (t Type) String() string {
 	if t.Count == 1 {
@@ -65,15 +66,7 @@ func (t Type) HasSpecials(d *cl.Device) bool {
 }
 
 // Number is the type of a component, for the models.
-func (t Type) Number() lanes.Number {
-	n := lanes.Number{Kind: lanes.Unsigned, Bits: 8 * t.Scalar.Size()}
-	if t.Floating() {
-		n.Kind = lanes.Floating
-	} else if t.Scalar >= harness.Int8 {
-		n.Kind = lanes.Signed
-	}
-	return n
-}
+func (t Type) Number() numeric.Number { return t.Scalar.Number() }
 
 // Store writes a value as a device holds it.
 func (t Type) Store(to []byte, value lanes.Value) {
@@ -88,11 +81,11 @@ func (t Type) Format(value lanes.Value) string {
 	n, parts := t.Number(), make([]string, len(value))
 	for i, bits := range value {
 		switch n.Kind {
-		case lanes.Floating:
+		case numeric.Floating:
 			parts[i] = fmt.Sprint(n.Float(bits))
-		case lanes.Signed:
-			parts[i] = fmt.Sprint(int64(bits^n.SignBit()) - int64(n.SignBit()))
-		case lanes.Unsigned:
+		case numeric.Signed:
+			parts[i] = fmt.Sprint(int64(n.Extend(bits)))
+		case numeric.Unsigned:
 			parts[i] = fmt.Sprintf("%#x", bits)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
-	"clconform/suites/internal/draw"
 )
 
 // Composer writes a sequence. Its caller says what happens to which object, and it draws the sizes and places.
@@ -96,7 +95,7 @@ func (c *Composer) Shape(kind memory.Kind, bytes int) memory.Object {
 		return o
 	}
 	const longest = 2048 // the least that a device may claim
-	o.Format = draw.One(c.Rand, memory.Uint8, memory.Uint16, memory.Uint32)
+	o.Format = harness.OneOf(c.Rand, memory.Uint8, memory.Uint16, memory.Uint32)
 	texels := max(bytes/o.Unit(), 8)
 	for side := 1; side < kind.Sides(); side++ {
 		o.Size[side] = c.between(2, 5)

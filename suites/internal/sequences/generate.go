@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/internal/draw"
 )
 
 // usualLength is the number of commands in a random sequence.
@@ -64,7 +64,7 @@ func drawVersion1(d devices, r *rand.Rand, length int, without exclusion) (*memo
 	g.drawObjects()
 	for g.commands < length-len(g.Objects) {
 		if len(g.others) > 0 && g.oneIn(3) {
-			draw.One(r, g.others...)()
+			harness.OneOf(r, g.others...)()
 		}
 		g.transfer()
 	}
@@ -73,7 +73,7 @@ func drawVersion1(d devices, r *rand.Rand, length int, without exclusion) (*memo
 }
 
 func drawQueues(r *rand.Rand, claims Claims, pair bool) []memory.Queue {
-	queues := make([]memory.Queue, draw.One(r, 1, 1, 2, 2, 3))
+	queues := make([]memory.Queue, harness.OneOf(r, 1, 1, 2, 2, 3))
 	if pair {
 		queues = append(queues, memory.Queue{OnPeer: true})
 	}
@@ -112,12 +112,12 @@ func (g *generator) drawObjects() {
 	sources := append(some(g.Rand, memory.Unset, memory.Used, memory.Allocated), memory.Copied)
 	makers := append(some(g.Rand, memory.WithProperties, memory.Legacy), memory.Usual)
 	for roots := g.between(2, 4); roots > 0; {
-		o := g.root(draw.One(g.Rand, kinds...), len(children) > 0)
+		o := g.root(harness.OneOf(g.Rand, kinds...), len(children) > 0)
 		if o.Kind != memory.SVM {
-			o.Source, o.Maker = draw.One(g.Rand, sources...), draw.One(g.Rand, makers...)
+			o.Source, o.Maker = harness.OneOf(g.Rand, sources...), harness.OneOf(g.Rand, makers...)
 		}
 		if o.Source != memory.Unset {
-			o.Placement = draw.One(g.Rand, g.placements...)
+			o.Placement = harness.OneOf(g.Rand, g.placements...)
 		}
 		id := g.create(o)
 		if id == 0 {
@@ -129,7 +129,7 @@ func (g *generator) drawObjects() {
 		}
 	}
 	for range 2 * len(children) {
-		g.child(draw.One(g.Rand, children...), g.anyObject())
+		g.child(harness.OneOf(g.Rand, children...), g.anyObject())
 	}
 }
 

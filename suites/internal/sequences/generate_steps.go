@@ -3,8 +3,8 @@ package sequences
 import (
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/internal/draw"
 )
 
 // try adds a step if the model and the devices take it, and gives its ID or 0.
@@ -26,7 +26,7 @@ func (g *generator) queue(step memory.Step) memory.StepID {
 	}
 	_, holds := g.Pending()
 	if len(holds) > 0 && g.oneIn(3) {
-		step.After = append(step.After, draw.One(g.Rand, holds...))
+		step.After = append(step.After, harness.OneOf(g.Rand, holds...))
 	}
 	step.Event = g.events && g.oneIn(3)
 	step.Blocking = g.blocks && step.Op.CanBlock() && len(holds) == 0 && g.oneIn(3)
@@ -70,7 +70,7 @@ func (g *generator) anyCommand() []memory.StepID {
 	if len(g.Steps) == 0 {
 		return nil
 	}
-	if step := draw.One(g.Rand, g.Steps...); step.Op.IsCommand() {
+	if step := harness.OneOf(g.Rand, g.Steps...); step.Op.IsCommand() {
 		return []memory.StepID{step.ID}
 	}
 	return nil
@@ -79,12 +79,12 @@ func (g *generator) anyCommand() []memory.StepID {
 func (g *generator) transfer() {
 	maps, holds := g.Pending()
 	if len(holds) > 0 && g.oneIn(6) {
-		g.try(memory.Step{Op: memory.Set, Of: draw.One(g.Rand, holds...)})
+		g.try(memory.Step{Op: memory.Set, Of: harness.OneOf(g.Rand, holds...)})
 	}
 	if len(maps) > 0 && g.oneIn(2) {
-		g.unmap(draw.One(g.Rand, maps...))
+		g.unmap(harness.OneOf(g.Rand, maps...))
 	}
-	w, id := draw.One(g.Rand, g.ways...), g.anyObject()
+	w, id := harness.OneOf(g.Rand, g.ways...), g.anyObject()
 	var other memory.ObjectID
 	if w.Other == OtherBuffer || w.Other == OtherImage {
 		other = g.anyObject()
@@ -94,7 +94,7 @@ func (g *generator) transfer() {
 	}
 	step := g.Transfer(w, id, other, Anywhere)
 	if w.Op == memory.Read || w.Op == memory.Write {
-		step.Placement = draw.One(g.Rand, g.placements...)
+		step.Placement = harness.OneOf(g.Rand, g.placements...)
 	}
 	g.queue(step)
 }
@@ -140,7 +140,7 @@ func (g *generator) hold() {
 }
 
 func (g *generator) migrate() {
-	op := draw.One(g.Rand, memory.Migrate, memory.MigrateToHost)
+	op := harness.OneOf(g.Rand, memory.Migrate, memory.MigrateToHost)
 	g.queue(memory.Step{Op: op, To: memory.Place{Object: g.anyObject()}})
 }
 
@@ -164,7 +164,7 @@ func (g *generator) release() {
 }
 
 func (g *generator) mark() {
-	g.queue(memory.Step{Op: draw.One(g.Rand, memory.Marker, memory.Barrier), After: g.anyCommand()})
+	g.queue(memory.Step{Op: harness.OneOf(g.Rand, memory.Marker, memory.Barrier), After: g.anyCommand()})
 }
 
 func (g *generator) wait() {
@@ -172,5 +172,5 @@ func (g *generator) wait() {
 		g.try(memory.Step{Op: memory.Wait, After: after})
 		return
 	}
-	g.try(memory.Step{Op: draw.One(g.Rand, memory.Flush, memory.Finish), Queue: g.IntN(len(g.Queues))})
+	g.try(memory.Step{Op: harness.OneOf(g.Rand, memory.Flush, memory.Finish), Queue: g.IntN(len(g.Queues))})
 }

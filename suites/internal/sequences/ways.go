@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/memory"
-	"clconform/suites/internal/draw"
 )
 
 // Way is a way for a command to reach an object.
@@ -274,7 +274,7 @@ func (c *Composer) hostPlace(o memory.Object, step memory.Step) (p memory.Place)
 
 // pattern gives a fill of bytes its pattern, and trims it to suit.
 func (c *Composer) pattern(step *memory.Step, span Span) {
-	step.Pattern = draw.One(c.Rand, 1, 2, 4, 8, 16, 32, 64, widePattern)
+	step.Pattern = harness.OneOf(c.Rand, 1, 2, 4, 8, 16, 32, 64, widePattern)
 	if !c.claims.Has[widePatterns] {
 		step.Pattern = min(step.Pattern, widePattern/2)
 	}

@@ -10,7 +10,6 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
-	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -142,7 +141,7 @@ func (c Config) options() string {
 	default: // the faster to build
 		options += " -DOUT=uint"
 	}
-	options += macro.If(c.LocalBlock, "LOCAL_BLOCK") + macro.If(c.Words, "WORDS")
+	options += harness.DefineIf(c.LocalBlock, "LOCAL_BLOCK") + harness.DefineIf(c.Words, "WORDS")
 	if c.Constant {
 		options += fmt.Sprintf(" -DM=%du -DN=%du -DK=%du -DGROUPS=%du -DVNNI=%du -DRUNS=%du",
 			s.M, s.N, s.K, s.Groups, s.VNNI, max(s.Runs, 1))

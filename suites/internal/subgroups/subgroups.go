@@ -9,7 +9,6 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/internal/macro"
 )
 
 // prelude goes before a kernel's source. It gives each route the same names.
@@ -145,7 +144,7 @@ func (r Route) Program(t *harness.T, mode harness.BuildMode, size Size, source, 
 	if r.Native() {
 		options += " " + t.Device().Language()
 	}
-	options += macro.If(r.Native() && size != AnySize, "REQUIRE")
+	options += harness.DefineIf(r.Native() && size != AnySize, "REQUIRE")
 	return t.ProgramAs(mode, prelude+source, options)
 }
 

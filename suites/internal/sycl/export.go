@@ -9,7 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/internal/truth"
+	"clconform/reference/numeric"
 )
 
 var (
@@ -62,7 +62,7 @@ func judgeOf(v harness.Values) *harness.Export {
 	for _, alternative := range v.Want {
 		for _, r := range alternative {
 			lo, hi := math.Float64bits(r.Lo), math.Float64bits(r.Hi)
-			ranges = append(ranges, lo, hi, truth.Of[uint64](r.NaN), r.Bits, r.Mask)
+			ranges = append(ranges, lo, hi, numeric.FromBool[uint64](r.NaN), r.Bits, r.Mask)
 		}
 	}
 	typ := []uint64{kind, uint64(v.Scalar.Size())}

@@ -16,9 +16,9 @@ type format struct {
 }
 
 var formats = map[harness.Scalar]format{
-	harness.Half:   {lanes.Number{Kind: lanes.Floating, Bits: 16}, 10, -14, 15},
-	harness.Float:  {lanes.Number{Kind: lanes.Floating, Bits: 32}, 23, -126, 127},
-	harness.Double: {lanes.Number{Kind: lanes.Floating, Bits: 64}, 52, -1022, 1023},
+	harness.Half:   {harness.Half.Number(), 10, -14, 15},
+	harness.Float:  {harness.Float.Number(), 23, -126, 127},
+	harness.Double: {harness.Double.Number(), 52, -1022, 1023},
 }
 
 func (f format) epsilon() float64   { return math.Ldexp(1, -f.fraction) }

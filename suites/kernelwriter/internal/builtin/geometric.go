@@ -7,7 +7,6 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/lanes"
-	"clconform/suites/internal/draw"
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
@@ -65,11 +64,11 @@ func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 // alikeInSize gives all the components one scale, or else makes them of one edge value and zeros.
 func alikeInSize(r *rand.Rand, c Call, args []lanes.Value) {
 	f := formats[c.Type.Scalar]
-	scale, edge := f.randomExponent(r), draw.One(r, 0, inf, f.largest(), f.smallest(), 1)
-	component := draw.One(r,
+	scale, edge := f.randomExponent(r), harness.OneOf(r, 0, inf, f.largest(), f.smallest(), 1)
+	component := harness.OneOf(r,
 		func() float64 { return between(r, 0.25, 4) },
 		func() float64 { return math.Ldexp(r.Float64(), scale) },
-		func() float64 { return draw.One(r, edge, edge, 0) })
+		func() float64 { return harness.OneOf(r, edge, edge, 0) })
 	for _, arg := range args {
 		c.fill(arg, func() float64 { return math.Copysign(component(), between(r, -1, 1)) })
 	}

@@ -6,8 +6,8 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/lanes"
+	"clconform/reference/numeric"
 	"clconform/suites/internal/ctype"
-	"clconform/suites/internal/truth"
 )
 
 // verdict is an int for scalars, and as wide as the operands for vectors.
@@ -21,9 +21,9 @@ var verdict = Operand{Of: func(c Call) ctype.Type {
 // truth is 1 for true, or all the bits in a vector.
 func (e evaluation) truth(holds bool) Acceptable {
 	if e.Type.Count == 1 {
-		return e.integer(truth.Of[int64](holds))
+		return e.integer(numeric.FromBool[int64](holds))
 	}
-	return e.integer(-truth.Of[int64](holds))
+	return e.integer(-numeric.FromBool[int64](holds))
 }
 
 func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
@@ -73,9 +73,9 @@ func bySignBits(name string, holds func(set, of int) bool) Function {
 	m := func(e evaluation, args []lanes.Value) []Acceptable {
 		set := 0
 		for _, bits := range args[0] {
-			set += truth.Of[int](bits&e.Type.Number().SignBit() != 0)
+			set += numeric.FromBool[int](bits&e.Type.Number().SignBit() != 0)
 		}
-		return []Acceptable{e.integer(truth.Of[int64](holds(set, len(args[0]))))}
+		return []Acceptable{e.integer(numeric.FromBool[int64](holds(set, len(args[0]))))}
 	}
 	return Function{
 		Name: name, Types: signedTypes,

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"clconform/harness"
-	"clconform/suites/internal/truth"
+	"clconform/reference/numeric"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -50,7 +50,7 @@ func dealt(forms []*builtin.Function, seed uint64) (calls []call) {
 	for wanted := 3; wanted > 0; wanted-- {
 		for _, c := range all {
 			k := typing{c.Type.Scalar, c.Type.Count > 1}
-			if truth.Of[int](!kinds[k])+truth.Of[int](!widths[c.Type.Count])+truth.Of[int](!taken[c.Form]) == wanted {
+			if numeric.FromBool[int](!kinds[k])+numeric.FromBool[int](!widths[c.Type.Count])+numeric.FromBool[int](!taken[c.Form]) == wanted {
 				kinds[k], widths[c.Type.Count], taken[c.Form] = true, true, true
 				calls = append(calls, c)
 			}

@@ -7,7 +7,6 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/internal/macro"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -63,5 +62,5 @@ func program(t *harness.T, calls []call) (*cl.Program, error) {
 	if calls[0].Needs != nil {
 		options += " " + t.Device().Language()
 	}
-	return t.Program(text.String()+"\n\n"+kernelSource, options+macro.If(len(calls) > 1, "SHARED"))
+	return t.Program(text.String()+"\n\n"+kernelSource, options+harness.DefineIf(len(calls) > 1, "SHARED"))
 }

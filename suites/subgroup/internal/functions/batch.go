@@ -12,7 +12,6 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reports"
-	"clconform/suites/internal/macro"
 	"clconform/suites/internal/subgroups"
 )
 
@@ -153,7 +152,7 @@ func (p probe) kernel(t *harness.T) *cl.Kernel {
 // shared builds the kernel of several probes.
 func (p probe) shared(t *harness.T, probes []probe) (*cl.Kernel, error) {
 	name := p.kernelName(t, probes)
-	options := p.options(t) + " -DNAME=" + name + macro.If(len(probes) > 1, "SHARED")
+	options := p.options(t) + " -DNAME=" + name + harness.DefineIf(len(probes) > 1, "SHARED")
 	program, err := p.route().Program(t, p.mode(t), p.size(t), source(probes), options)
 	if err != nil {
 		return nil, err

@@ -9,8 +9,8 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/reference/numeric"
 	"clconform/suites/internal/batch"
-	"clconform/suites/internal/truth"
 )
 
 const (
@@ -190,7 +190,7 @@ func (c call) arguments(teams []seated) arguments {
 			at := team.group*c.group.Items() + team.items[id]
 			c.element.Store(a.xs[at*c.element.Size():], l.X)
 			c.element.Store(a.ys[at*c.element.Size():], l.Y)
-			a.ns[at], a.clusters[at], a.active[at] = l.N, uint32(team.Cluster), truth.Of[uint32](l.Active)
+			a.ns[at], a.clusters[at], a.active[at] = l.N, uint32(team.Cluster), numeric.FromBool[uint32](l.Active)
 			if c.function.form.fence() {
 				a.ns[at] = uint32(team.items[l.N])
 			}

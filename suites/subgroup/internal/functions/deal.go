@@ -7,7 +7,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
-	"clconform/suites/internal/truth"
+	"clconform/reference/numeric"
 )
 
 // deal gives the teams their inputs.
@@ -47,7 +47,7 @@ func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
 func clusterSize(group, maxSize int) int {
 	turn := int(patterns[group])
 	for _, earlier := range patterns[:group] {
-		turn += truth.Of[int](earlier == patterns[group])
+		turn += numeric.FromBool[int](earlier == patterns[group])
 	}
 	return 1 << (turn % bits.Len(uint(min(maxSize, mostLanes))))
 }

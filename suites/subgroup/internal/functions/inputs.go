@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"clconform/harness"
 	"clconform/reference/lanes"
-	"clconform/suites/internal/draw"
-	"clconform/suites/internal/truth"
+	"clconform/reference/numeric"
 )
 
 // pattern is the kind of input that the sub-groups of one work-group get.
@@ -53,7 +53,7 @@ func (h hand) anyValue() uint64 {
 	}
 	// An exponent that begins 01 or 10 is neither all zeros nor all ones.
 	first, second := h.Type.SignBit()>>1, h.Type.SignBit()>>2
-	return value&^first&^second | draw.One(h.Rand, first, second)
+	return value&^first&^second | harness.OneOf(h.Rand, first, second)
 }
 
 func infinite(n lanes.Number, value uint64) bool {
@@ -71,14 +71,14 @@ func (h hand) held(value uint64) uint64 {
 func (h hand) limit() uint64 {
 	least, greatest := h.Type.Least(), h.Type.Greatest()
 	if h.Type.Kind == lanes.Floating {
-		return h.held(draw.One(h.Rand, least, greatest, least-1, greatest-1))
+		return h.held(harness.OneOf(h.Rand, least, greatest, least-1, greatest-1))
 	}
-	return draw.One(h.Rand, least, greatest, h.Type.SignBit(), h.Type.Mask())
+	return harness.OneOf(h.Rand, least, greatest, h.Type.SignBit(), h.Type.Mask())
 }
 
 // truthy is a predicate that a driver takes for false if it looks only at some of its bits, or at its sign.
 func (h hand) truthy() uint64 {
-	return draw.One(h.Rand, 1, h.Type.Mask(), uint64(1)<<h.IntN(h.Type.Bits))
+	return harness.OneOf(h.Rand, 1, h.Type.Mask(), uint64(1)<<h.IntN(h.Type.Bits))
 }
 
 func (h hand) fill(value func(id int) uint64) {
@@ -115,7 +115,7 @@ func (h hand) term() uint64 {
 	if most == 0 { // 128 lanes of char
 		return h.Type.FromInt(-1)
 	}
-	term := draw.One[int64](h.Rand, -1, 1) * (1 + h.Int64N(most))
+	term := harness.OneOf[int64](h.Rand, -1, 1) * (1 + h.Int64N(most))
 	if h.Type.Kind == lanes.Floating {
 		return h.Type.FromFloat(float64(term) / 8) // a fraction, which a sum of integers would lose
 	}
@@ -135,7 +135,7 @@ func (h hand) factors() func() uint64 {
 			return h.Type.FromInt(-1)
 		}
 		room /= factor
-		return h.Type.FromInt(draw.One(h.Rand, factor, -factor))
+		return h.Type.FromInt(harness.OneOf(h.Rand, factor, -factor))
 	}
 }
 
@@ -165,7 +165,7 @@ func operands(op lanes.Op) values {
 		h.fill(func(int) uint64 { return idle() })
 		switch h.pattern {
 		case same:
-			value := draw.One(h.Rand, telling, telling, idle)()
+			value := harness.OneOf(h.Rand, telling, telling, idle)()
 			h.fill(func(int) uint64 { return value })
 		case oneAtLimit:
 			h.Lanes[h.chosen].X[0] = h.limit()
@@ -174,7 +174,7 @@ func operands(op lanes.Op) values {
 		case random:
 			h.fill(func(int) uint64 { return telling() })
 			if slices.Contains(logical, op) {
-				h.fill(func(int) uint64 { return draw.One(h.Rand, idle, telling)() })
+				h.fill(func(int) uint64 { return harness.OneOf(h.Rand, idle, telling)() })
 			}
 		case rising, falling:
 			h.fill(func(int) uint64 { return telling() })
@@ -188,7 +188,9 @@ func (h hand) sort() {
 	for id, l := range h.Lanes {
 		sorted[id] = l.X[0]
 	}
-	slices.SortFunc(sorted, func(a, b uint64) int { return truth.Of[int](h.Type.Less(b, a)) - truth.Of[int](h.Type.Less(a, b)) })
+	slices.SortFunc(sorted, func(a, b uint64) int {
+		return numeric.FromBool[int](h.Type.Less(b, a)) - numeric.FromBool[int](h.Type.Less(a, b))
+	})
 	if h.pattern == falling {
 		slices.Reverse(sorted)
 	}
@@ -204,12 +206,12 @@ func nearlyEqual(h hand) {
 	case h.pattern == random:
 		anyValues(h)
 	case h.pattern == neutral && floating:
-		h.fill(func(int) uint64 { return draw.One(h.Rand, 0, h.Type.SignBit()) })
+		h.fill(func(int) uint64 { return harness.OneOf(h.Rand, 0, h.Type.SignBit()) })
 	case h.pattern == oneAtLimit && floating && h.specials:
-		special := draw.One(h.Rand, h.Type.FromFloat(math.NaN()), h.Type.Greatest())
+		special := harness.OneOf(h.Rand, h.Type.FromFloat(math.NaN()), h.Type.Greatest())
 		h.fill(func(int) uint64 { return special })
 	case h.pattern == oddOneOut && floating:
-		h.Lanes[h.chosen].X[0] ^= h.Type.SignBit() >> draw.One(h.Rand, 0, 3+h.IntN(h.Type.Bits-3)) // it stays normal
+		h.Lanes[h.chosen].X[0] ^= h.Type.SignBit() >> harness.OneOf(h.Rand, 0, 3+h.IntN(h.Type.Bits-3)) // it stays normal
 	case h.pattern == oddOneOut:
 		h.Lanes[h.chosen].X[0] ^= 1 << h.IntN(h.Type.Bits)
 	}
@@ -284,7 +286,7 @@ func anyLanes(h hand) { h.below(len(h.Lanes)) }
 func anyDistances(h hand) { h.below(h.MaxSize) }
 
 // farDistances reach through both of the sources of Intel's shuffles.
-func farDistances(h hand) { h.below(draw.One(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
+func farDistances(h hand) { h.below(harness.OneOf(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
 
 func (h hand) activate(all bool) {
 	for id := range h.Lanes {
@@ -295,7 +297,7 @@ func (h hand) activate(all bool) {
 // thin lets only some lanes take part.
 func (h hand) thin() {
 	edge := h.IntN(len(h.Lanes))
-	takesPart := draw.One(h.Rand,
+	takesPart := harness.OneOf(h.Rand,
 		func(int) bool { return true },
 		func(int) bool { return h.IntN(2) == 0 },
 		func(int) bool { return h.IntN(8) != 0 },

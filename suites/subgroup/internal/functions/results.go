@@ -11,9 +11,9 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
+	"clconform/reference/numeric"
 	"clconform/suites/internal/batch"
 	"clconform/suites/internal/subgroups"
-	"clconform/suites/internal/truth"
 )
 
 var (
@@ -144,7 +144,7 @@ func (e expectation) export(typ element, layout, seen []byte) *harness.Export {
 	typ.Store(mask, slices.Repeat(lanes.Value{e.mask}, typ.Count))
 	return &harness.Export{
 		Judge: functionJudge,
-		Data:  [][]byte{layout, bytes.Clone(layout), seen, bits, mask, {truth.Of[byte](e.nonZero)}},
+		Data:  [][]byte{layout, bytes.Clone(layout), seen, bits, mask, {numeric.FromBool[byte](e.nonZero)}},
 	}
 }
 

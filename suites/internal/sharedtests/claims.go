@@ -1,5 +1,4 @@
-// Package claimtest makes cases of the rules in the package claims.
-package claimtest
+package sharedtests
 
 import (
 	"clconform/harness"
@@ -7,8 +6,8 @@ import (
 	"clconform/internal/claims"
 )
 
-// Tests gives a group a case for each query and each agreement of a subject.
-func Tests(group string, subject claims.Subject) harness.Suite {
+// Claims declares, under the name of a group, a case for each query and each agreement of a subject.
+func Claims(group string, subject claims.Subject) harness.Suite {
 	return harness.Suite{
 		harness.Test[claims.Query]{
 			Name:   group + "/claim",

@@ -1,5 +1,6 @@
-// Package modes runs a few of a suite's cases in every build mode, so that the quick profile meets each mode.
-package modes
+// Package sharedtests declares the tests that several suites have in the same form: a few cases in every build mode,
+// the rules for a device's claims, and the programs that the fuzzer has found.
+package sharedtests
 
 import (
 	"fmt"
@@ -19,8 +20,9 @@ type sampled struct {
 	mode   harness.BuildMode
 }
 
-// Sampled gives the suite with one more test, whose cases are NAME/build/SAMPLE/build=MODE.
-func Sampled(name string, suite harness.Suite, samples ...Sample) harness.Suite {
+// WithBuildModes adds a test to the suite that runs the samples in every build mode, so that the quick profile uses each
+// mode. Its cases are named NAME/build/SAMPLE/build=MODE.
+func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness.Suite {
 	finder := sync.OnceValue(suite.Finder)
 	params := harness.Cross(
 		harness.Over("", func(s *sampled) *Sample { return &s.sample }, samples...),
