@@ -2,145 +2,167 @@ package harness
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 )
 
-// Axis is one parameter and its values.
-type Axis[P any] struct {
-	segments []string
-	set      func(p *P, value int)
+// Params is a set of combinations of parameters, each held in a value of type P. Make one with [Combine], [Cross] or
+// [Each]. The zero value has one combination, the zero P.
+//
+// By default the quick profile is a pairwise cover of the set: every value, and every pair of values that occurs
+// together, is in some quick case. One more value may give a different cover, so use [Params.QuickAlso] for cases that
+// must stay in it.
+type Params[P any] struct {
+	fields func(*P) Fields
+	derive []func(*P)
+	where  []func(P) bool
+
+	quickAmong, quickAlso func(P) bool
+	quickSingles          bool
 }
 
-// Over makes an axis that stores each value in a field of P. A value appears in case names as "key=value", printed by
-// fmt in lower case; with an empty key it is a segment by itself.
-func Over[P, V any](key string, field func(*P) *V, values ...V) Axis[P] {
-	if key != "" {
-		key += "="
+// Field is one parameter and its values. Make one with [Vary] or [Expand].
+type Field struct {
+	key string
+	// values gives each value as text, and a function that stores the value with an index.
+	values func() (texts []string, store func(index int))
+}
+
+// Fields lists parameters in the order in which they appear in names.
+type Fields []Field
+
+// Combine is every combination of the fields' values. The last field varies fastest. The function must give fields that
+// point into its argument.
+func Combine[P any](fields func(p *P) Fields) Params[P] { return Params[P]{fields: fields} }
+
+// Vary gives a field each of the values in turn.
+//
+// In the name of a case, a value is printed by fmt, in lower case, as "key=value". In the name of a subcase it is
+// "key value". With an empty key, the value stands alone.
+func Vary[V any](key string, field *V, values ...V) Field {
+	return fixedField(key, values, func(value V) { *field = value })
+}
+
+// Expand is [Vary] for values that depend on other parameters. The function is called for each combination of the
+// fields before this one, and may read them.
+func Expand[V any](key string, field *V, values func() []V) Field {
+	return Field{key, func() ([]string, func(int)) { return Vary(key, field, values()...).values() }}
+}
+
+func fixedField[V any](key string, values []V, store func(V)) Field {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = fmt.Sprint(value)
 	}
-	axis := Axis[P]{set: func(p *P, i int) { *field(p) = values[i] }}
-	for _, value := range values {
-		axis.segments = append(axis.segments, "/"+key+strings.ToLower(fmt.Sprint(value)))
-	}
-	return axis
+	storeAt := func(index int) { store(values[index]) }
+	return Field{key, func() ([]string, func(int)) { return texts, storeAt }}
 }
 
 // Each is the parameters of a test that has just one.
 func Each[P any](key string, values ...P) Params[P] {
-	return Cross(Over(key, func(p *P) *P { return p }, values...))
+	return Combine(func(p *P) Fields { return Fields{Vary(key, p, values...)} })
 }
 
-// Params is a set of parameter combinations. The zero value holds one, the zero P.
-//
-// The quick profile is a cover of the set: every value, and every pair of values that occurs, is in some quick case.
-// One more value on an axis may give a different cover. Use [Params.QuickAlso] for cases that must stay in it.
-type Params[P any] struct {
-	axes        []Axis[P]
-	where       []func(P) bool
-	cover, also func(P) bool
-	singles     bool
+// Axis is a [Field] that is declared once and used by several tests.
+type Axis[P any] struct{ field func(*P) Field }
+
+// Over is [Vary] for an axis. The function gives the field of P that takes the values.
+func Over[P, V any](key string, field func(*P) *V, values ...V) Axis[P] {
+	return Axis[P]{func(p *P) Field {
+		return fixedField(key, values, func(value V) { *field(p) = value })
+	}}
 }
 
-// Cross is every combination of the axes' values; the last axis varies fastest.
-func Cross[P any](axes ...Axis[P]) Params[P] { return Params[P]{axes: axes} }
+// Cross is [Combine] for axes.
+func Cross[P any](axes ...Axis[P]) Params[P] {
+	return Combine(func(p *P) Fields {
+		fields := make(Fields, len(axes))
+		for i, axis := range axes {
+			fields[i] = axis.field(p)
+		}
+		return fields
+	})
+}
+
+// Derive sets further fields of each combination, which do not appear in its name. It runs before [Params.Where] and
+// before the quick cases are chosen, wherever it stands in the chain.
+func (s Params[P]) Derive(set func(*P)) Params[P] {
+	s.derive = append(slices.Clip(s.derive), set)
+	return s
+}
 
 // Where keeps the combinations that keep accepts.
 func (s Params[P]) Where(keep func(P) bool) Params[P] {
-	s.where = append(slices.Clone(s.where), keep)
+	s.where = append(slices.Clip(s.where), keep)
 	return s
 }
 
-// QuickAmong draws the quick profile's cover from the combinations that cheap accepts.
-func (s Params[P]) QuickAmong(cheap func(P) bool) Params[P] {
-	s.cover = cheap
-	return s
-}
+// setting is the value of one field in a combination.
+type setting struct{ key, text string }
 
-// QuickAlso adds combinations to the quick profile.
-func (s Params[P]) QuickAlso(add func(P) bool) Params[P] {
-	s.also = add
-	return s
-}
-
-// QuickOnly makes the quick profile exactly the combinations that in accepts, in place of a cover.
-func (s Params[P]) QuickOnly(in func(P) bool) Params[P] { return s.QuickAmong(in).QuickAlso(in) }
-
-// QuickSingles makes the cover one of values only, where there is no time for pairs.
-func (s Params[P]) QuickSingles() Params[P] {
-	s.singles = true
-	return s
-}
-
-type point[P any] struct {
-	value P
-	name  string
-	at    []int // the index on each axis
-	quick bool
-}
-
-func (s Params[P]) points(prefix string, choose bool) []point[P] {
-	var (
-		points []point[P]
-		value  P
-		at     = make([]int, len(s.axes))
-		walk   func(axis int, name []byte)
-	)
-	walk = func(axis int, name []byte) {
-		if axis < len(s.axes) {
-			for i, segment := range s.axes[axis].segments {
-				at[axis] = i
-				s.axes[axis].set(&value, i)
-				walk(axis+1, append(name, segment...))
+// each calls visit for every combination. Fields that no parameter sets keep their values from start. The slice of
+// settings is valid only during the call.
+func (s Params[P]) each(start P, visit func(P, []setting)) {
+	current := start
+	var fields Fields
+	if s.fields != nil {
+		fields = s.fields(&current)
+	}
+	settings := make([]setting, len(fields))
+	var derived P
+	var walk func(depth int)
+	walk = func(depth int) {
+		if depth == len(fields) {
+			derived = current
+			for _, set := range s.derive {
+				set(&derived)
 			}
-		} else if !slices.ContainsFunc(s.where, func(keep func(P) bool) bool { return !keep(value) }) {
-			points = append(points, point[P]{value: value, name: string(name), at: slices.Clone(at)})
+			if s.keeps(derived) {
+				visit(derived, settings)
+			}
+			return
+		}
+		texts, store := fields[depth].values()
+		for i, text := range texts {
+			store(i)
+			settings[depth] = setting{fields[depth].key, text}
+			walk(depth + 1)
 		}
 	}
-	walk(0, append(make([]byte, 0, 256), prefix...))
-	if choose {
-		s.chooseQuick(points)
-	}
-	return points
+	walk(0)
 }
 
-// chooseQuick covers greedily: it takes first the points that bring the most pairs not yet seen.
-func (s Params[P]) chooseQuick(points []point[P]) {
-	first, values := make([]int, len(s.axes)), 0 // values are numbered through all the axes
-	for i, axis := range s.axes {
-		first[i], values = values, values+len(axis.segments)
-	}
-	seen := make([]bool, values*values)
-	visit := func(p *point[P], take bool) (fresh int) {
-		p.quick = p.quick || take
-		for a, i := range p.at {
-			row := seen[(first[a]+i)*values:]
-			for b := a; b < len(p.at) && (b == a || !s.singles); b++ {
-				if pair := &row[first[b]+p.at[b]]; !*pair {
-					fresh++
-					*pair = take
-				}
-			}
-		}
-		return fresh
-	}
-	buckets := make([][]*point[P], len(s.axes)*(len(s.axes)+1)/2+1) // by an upper bound on the fresh pairs
-	top := len(buckets) - 1
-	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(points)) {
-		switch p := &points[i]; {
-		case len(s.axes) == 0 || s.also != nil && s.also(p.value):
-			visit(p, true)
-		case s.cover == nil || s.cover(p.value):
-			buckets[top] = append(buckets[top], p)
+func (s Params[P]) keeps(p P) bool {
+	for _, keep := range s.where {
+		if !keep(p) {
+			return false
 		}
 	}
-	for want := top; want > 0; want-- {
-		for _, p := range buckets[want] {
-			if fresh := visit(p, false); fresh == want {
-				visit(p, true)
-			} else {
-				buckets[fresh] = append(buckets[fresh], p)
-			}
+	return true
+}
+
+// caseName gives a name such as "images/read/2d/order=rgba".
+func caseName(test string, settings []setting) string {
+	name := append(make([]byte, 0, 256), test...)
+	for _, s := range settings {
+		name = append(name, '/')
+		if s.key != "" {
+			name = append(name, s.key...)
+			name = append(name, '=')
 		}
+		name = append(name, strings.ToLower(s.text)...)
 	}
+	return string(name)
+}
+
+// subcaseName gives a name such as "large offset 4".
+func subcaseName(settings []setting) string {
+	var words []string
+	for _, s := range settings {
+		if s.key != "" {
+			words = append(words, s.key)
+		}
+		words = append(words, s.text)
+	}
+	return strings.Join(words, " ")
 }

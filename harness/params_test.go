@@ -1,7 +1,6 @@
 package harness_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -10,26 +9,6 @@ import (
 
 	"clconform/harness"
 )
-
-func ExampleTest() {
-	type size struct{ width, height int }
-	suite := harness.Suite{harness.Test[size]{
-		Name: "mine/area",
-		Rule: harness.API("Creating Image Objects"),
-		Params: harness.Cross(
-			harness.Over("width", func(p *size) *int { return &p.width }, 1, 2),
-			harness.Over("height", func(p *size) *int { return &p.height }, 1, 2),
-		).Where(func(p size) bool { return p.width >= p.height }),
-		Run: func(*harness.T, size) {},
-	}}
-	for _, c := range suite.Cases() {
-		fmt.Println(c.Name)
-	}
-	// Output:
-	// mine/area/width=1/height=1
-	// mine/area/width=2/height=1
-	// mine/area/width=2/height=2
-}
 
 // grid has an axis of each length.
 func grid(lengths ...int) harness.Test[[8]int] {
@@ -46,7 +25,8 @@ func grid(lengths ...int) harness.Test[[8]int] {
 
 func TestQuickCoversEveryPair(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		test, hole := grid(rapid.SliceOfN(rapid.IntRange(1, 5), 0, 4).Draw(t, "axes")...), rapid.IntRange(1, 6).Draw(t, "hole")
+		test := grid(rapid.SliceOfN(rapid.IntRange(1, 5), 0, 4).Draw(t, "axes")...)
+		hole := rapid.IntRange(1, 6).Draw(t, "hole")
 		test.Params = test.Params.Where(func(p [8]int) bool { return p[0]+p[1]+p[2] != hole })
 		covered := map[[2]string]bool{}
 		for _, c := range (harness.Suite{test}).Cases() {
@@ -72,6 +52,43 @@ func TestQuickIsFarSmallerThanFull(t *testing.T) {
 		}
 	}
 	NewWithT(t).Expect(quick).To(BeNumerically("<", 160)) // no cover has fewer than 100
+}
+
+func TestExpandGivesTheCasesAndTheCoverOfAFilter(t *testing.T) {
+	filtered := grid(5, 5, 3)
+	filtered.Params = filtered.Params.Where(func(p [8]int) bool { return p[1] <= p[0] })
+	expanded, numbers := filtered, []int{0, 1, 2, 3, 4}
+	expanded.Params = harness.Combine(func(p *[8]int) harness.Fields {
+		return harness.Fields{
+			harness.Vary("a", &p[0], numbers...),
+			harness.Expand("b", &p[1], func() []int { return numbers[:p[0]+1] }),
+			harness.Vary("c", &p[2], 0, 1, 2),
+		}
+	})
+	g := NewWithT(t)
+	g.Expect(quickByName(expanded)).To(HaveLen(45))
+	g.Expect(quickByName(expanded)).To(Equal(quickByName(filtered)))
+}
+
+func quickByName(test harness.Declaration) map[string]bool {
+	quick := map[string]bool{}
+	for _, c := range (harness.Suite{test}).Cases() {
+		quick[c.Name] = c.Quick
+	}
+	return quick
+}
+
+func TestDerivedFieldsAreSetAnewBeforeTheFilters(t *testing.T) {
+	test := grid(4)
+	test.Params = test.Params.
+		Where(func(p [8]int) bool { return p[7] != 10 }).
+		QuickOnly(func(p [8]int) bool { return p[7] == 20 }).
+		Derive(func(p *[8]int) { p[7] += 10 * p[0] })
+	NewWithT(t).Expect(quickByName(test)).To(Equal(map[string]bool{
+		"s/grid/a=0": false,
+		"s/grid/a=2": true,
+		"s/grid/a=3": false,
+	}))
 }
 
 func TestValidate(t *testing.T) {

@@ -3,6 +3,7 @@ package harness_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"strings"
@@ -18,27 +19,35 @@ import (
 	"clconform/reports"
 )
 
-type scene struct {
+type verdictCase struct {
 	name    string
 	status  reports.Status
 	message string
 	run     func(*harness.T)
 }
 
-func (s scene) String() string { return s.name }
+func (s verdictCase) String() string { return s.name }
 
 func wrongByte(t *harness.T) {
 	t.Equal("differs", harness.Uint8, []byte{1, 2, 3}, []byte{1, 9, 9}, func(int) string { return "here" })
 }
 
-var hoard []byte
+const wrongByteMessage = `differs
+at: here
+seen: uchar 2 (0x02)
+acceptable: 9 (0x09)
+wrong: 2 of 3
+rule: OpenCL API`
+
+// large keeps host memory alive, so that the worker grows.
+var large []byte
 
 var noModule = &spirv.NoModule{Reason: errors.New("none")}
 
-var scenes = []scene{
+var verdictCases = []verdictCase{
 	{"pass", reports.Pass, "", func(t *harness.T) { t.Right(1) }},
 	{"nothing", reports.Error, "checked nothing", func(*harness.T) {}},
-	{"fail", reports.Fail, "differs\nat: here\nseen: uchar 2 (0x02)\nacceptable: 9 (0x09)\nwrong: 2 of 3\nrule: OpenCL API", wrongByte},
+	{"fail", reports.Fail, wrongByteMessage, wrongByte},
 	{"seen_at_the_time", reports.Fail, "seen: uchar 7", func(t *harness.T) {
 		seen := []byte{7}
 		t.Equal("differs", harness.Uint8, seen, []byte{0}, func(int) string { return "here" })
@@ -49,15 +58,21 @@ var scenes = []scene{
 		t.Sub("first", func() { t.Advise(func() { wrongByte(t) }) })
 		t.Sub("second", func() { wrongByte(t) })
 	}},
-	{"skip", reports.Skip, "does not claim cl_nothing", func(t *harness.T) { t.Require(harness.Extension("cl_nothing")) }},
+	{"skip", reports.Skip, "does not claim cl_nothing", func(t *harness.T) {
+		t.Require(harness.Extension("cl_nothing"))
+	}},
 	{"skip_hides_no_failure", reports.Fail, "differs", func(t *harness.T) { wrongByte(t); t.Skip("more") }},
 	{"no_module", reports.Skip, "no SPIR-V module: none", func(*harness.T) { harness.Do(noModule) }},
 	{"some_modules", reports.Pass, "", func(t *harness.T) {
 		t.Sub("first", func() { harness.Do(noModule) })
 		t.Sub("second", func() { t.Right(1) })
 	}},
-	{"refused", reports.Fail, "clCreateBuffer: CL_INVALID_BUFFER_SIZE (-61)", func(t *harness.T) { harness.Must(t.CL().NewBuffer(0, 0, nil)) }},
-	{"build_log", reports.Fail, "undeclared_thing", func(t *harness.T) { t.Kernel("kernel void k() { undeclared_thing++; }", "", "k") }},
+	{"refused", reports.Fail, "clCreateBuffer: CL_INVALID_BUFFER_SIZE (-61)", func(t *harness.T) {
+		harness.Must(t.CL().NewBuffer(0, 0, nil))
+	}},
+	{"build_log", reports.Fail, "undeclared_thing", func(t *harness.T) {
+		t.Kernel("kernel void k() { undeclared_thing++; }", "", "k")
+	}},
 	{"our_error", reports.Error, "ours", func(*harness.T) { harness.Do(errors.New("ours")) }},
 	// Intel's runtime installs its own handler for this.
 	{"our_nil_pointer", reports.Error, "nil pointer", func(t *harness.T) {
@@ -73,22 +88,24 @@ var scenes = []scene{
 	}},
 	{"printf", reports.Pass, "", func(t *harness.T) {
 		kernel := t.Kernel(`kernel void k() { printf("%d\n", 42); }`, "", "k")
-		t.Check(harness.Check{Got: harness.Printed{Output: t.Stdout(func() { harness.Do(kernel.Launch(cl.Range{Global: []int{1}})) }), Want: []string{"42"}}})
+		output := t.Stdout(func() { harness.Do(kernel.Launch(cl.Range{Global: []int{1}})) })
+		t.Check(harness.Check{Got: harness.Printed{Output: output, Want: []string{"42"}}})
 	}},
 	{"returned_pointer", reports.Pass, "", func(t *harness.T) {
 		context := cl.Object(t.CL().Handle)
-		allocate := &cl.Call{Func: "clSVMAlloc", Args: []cl.Arg{context, cl.Int(cl.MemReadWrite), cl.Int(64), cl.Int(0)}}
+		args := []cl.Arg{context, cl.Int(cl.MemReadWrite), cl.Int(64), cl.Int(0)}
+		allocate := &cl.Call{Func: "clSVMAlloc", Args: args}
 		harness.Do(t.CL().Do(allocate))
 		harness.Do(t.CL().Do(&cl.Call{Func: "clSVMFree", Args: []cl.Arg{context, cl.Object(allocate.Result)}}))
 		if allocate.Result != 0 {
 			t.Right(1)
 		}
 	}},
-	{"hoard", reports.Pass, "", func(t *harness.T) {
-		kept := t.Buffer(bytes.Repeat([]byte{1}, 400<<20))
-		kept.Keep()
-		hoard = t.Read(kept, 400<<20)
-		t.Right(len(hoard))
+	{"large", reports.Pass, "", func(t *harness.T) {
+		buffer := t.Buffer(bytes.Repeat([]byte{1}, 400<<20))
+		buffer.Keep()
+		large = t.Read(buffer, 400<<20)
+		t.Right(len(large))
 	}},
 	{"random", reports.Pass, "", func(t *harness.T) {
 		for _, name := range []string{"a", "b"} {
@@ -97,12 +114,37 @@ var scenes = []scene{
 	}},
 }
 
-var suite = harness.Suite{harness.Test[scene]{
-	Name: "scene/of", Rule: harness.API("any"), Params: harness.Each("", scenes...), Run: func(t *harness.T, s scene) { s.run(t) },
-}}
+var verdictTest = harness.Test[verdictCase]{
+	Name:   "session/of",
+	Rule:   harness.API("any"),
+	Params: harness.Each("", verdictCases...),
+	Run:    func(t *harness.T, s verdictCase) { s.run(t) },
+}
+
+type span struct{ size, offset, setups int }
+
+// spanTest notes the parameters of each subcase. It fails where the offset is 1, and skips where it is 2.
+var spanTest = harness.Test[span]{
+	Name:   "session/span",
+	Rule:   harness.API("any"),
+	Params: harness.Combine(func(s *span) harness.Fields { return harness.Fields{harness.Vary("size", &s.size, 4)} }),
+	Subcases: harness.Combine(func(s *span) harness.Fields {
+		return harness.Fields{harness.Vary("offset", &s.offset, 0, 1, 2, 3, 4)}
+	}).Where(func(s span) bool { return s.offset < s.size }),
+	Setup: func(_ *harness.T, s *span) { s.setups++ },
+	Run: func(t *harness.T, s span) {
+		t.Note(fmt.Sprint(s), "ran")
+		switch s.offset {
+		case 1:
+			wrongByte(t)
+		case 2:
+			t.Skip("this offset")
+		}
+	},
+}
 
 func TestMain(m *testing.M) {
-	worker.Main(suite)
+	worker.Main(harness.Suite{verdictTest, spanTest})
 	os.Exit(m.Run())
 }
 
@@ -110,15 +152,15 @@ func TestVerdicts(t *testing.T) {
 	for _, driver := range []testdriver.Name{testdriver.PoCL, testdriver.Intel} {
 		t.Run(string(driver), func(t *testing.T) {
 			g, w := NewWithT(t), testdriver.Worker(t, driver)
-			for i, c := range suite.Cases() {
+			for i, c := range (harness.Suite{verdictTest}).Cases() {
 				outcome, err := w.Run(t.Context(), c, harness.Settings{})
 				g.Expect(err).To(Succeed())
-				g.Expect(outcome.Result.Status).To(Equal(scenes[i].status), c.Name+": "+outcome.Result.Message)
-				g.Expect(outcome.Result.HostLacks != "").To(Equal(strings.Contains(scenes[i].name, "_module")), c.Name)
-				if scenes[i].name == "hoard" {
+				g.Expect(outcome.Result.Status).To(Equal(verdictCases[i].status), c.Name+": "+outcome.Result.Message)
+				g.Expect(outcome.Result.HostLacks != "").To(Equal(strings.Contains(verdictCases[i].name, "_module")), c.Name)
+				if verdictCases[i].name == "large" {
 					g.Expect(outcome.Spoiled).To(BeTrue(), "a worker that has grown so much is replaced")
 				}
-				g.Expect(outcome.Result.Message).To(ContainSubstring(scenes[i].message), c.Name)
+				g.Expect(outcome.Result.Message).To(ContainSubstring(verdictCases[i].message), c.Name)
 			}
 		})
 	}
@@ -127,7 +169,7 @@ func TestVerdicts(t *testing.T) {
 func TestDataComesFromTheSeedAndTheNamesAlone(t *testing.T) {
 	g, w := NewWithT(t), testdriver.Worker(t, testdriver.PoCL)
 	draw := func(s harness.Settings) map[string]string {
-		outcome, err := w.Run(t.Context(), harness.Case{Name: "scene/of/random"}, s)
+		outcome, err := w.Run(t.Context(), harness.Case{Name: "session/of/random"}, s)
 		g.Expect(err).To(Succeed())
 		return outcome.Result.Facts
 	}
@@ -135,6 +177,22 @@ func TestDataComesFromTheSeedAndTheNamesAlone(t *testing.T) {
 	g.Expect(first["a"]).NotTo(Equal(first["b"]))
 	g.Expect(draw(harness.Settings{Seed: 1, Subcase: "b"})).To(Equal(map[string]string{"b": first["b"]}))
 	g.Expect(draw(harness.Settings{Seed: 2})["a"]).NotTo(Equal(first["a"]))
+}
+
+func TestDeclaredSubcasesRunOneByOne(t *testing.T) {
+	g, w := NewWithT(t), testdriver.Worker(t, testdriver.PoCL)
+	c := harness.Case{Name: "session/span/size=4"}
+	all, err := w.Run(t.Context(), c, harness.Settings{})
+	g.Expect(err).To(Succeed())
+	g.Expect(all.Result.Facts).To(Equal(map[string]string{
+		"{4 0 1}": "ran", "{4 1 1}": "ran", "{4 2 1}": "ran", "{4 3 1}": "ran",
+	}))
+	g.Expect(all.Result.Subcases).To(Equal(3))
+	g.Expect(all.Subcase).To(Equal("offset 1"))
+
+	one, err := w.Run(t.Context(), c, harness.Settings{Subcase: all.Subcase})
+	g.Expect(err).To(Succeed())
+	g.Expect(one.Result.Facts).To(Equal(map[string]string{"{4 1 1}": "ran"}))
 }
 
 func TestEvidence(t *testing.T) {

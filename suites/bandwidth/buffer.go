@@ -20,10 +20,12 @@ type streaming struct {
 var buffer = harness.Test[streaming]{
 	Name: "bandwidth/buffer",
 	Rule: kernelRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *streaming) *operation { return &p.op }, opRead, opWrite, opCopy, opTriad),
-		harness.Over("width", func(p *streaming) *int { return &p.width }, 1, 2, 4, 8, 16),
-	).QuickAmong(func(p streaming) bool {
+	Params: harness.Combine(func(p *streaming) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.op, opRead, opWrite, opCopy, opTriad),
+			harness.Vary("width", &p.width, 1, 2, 4, 8, 16),
+		}
+	}).QuickAmong(func(p streaming) bool {
 		return p.width == 4 || p.width != 2 && p.width != 8 && (p.op == opRead || p.op == opCopy)
 	}),
 	Run: func(t *harness.T, p streaming) { bench.Measure(t, p.work(t)) },

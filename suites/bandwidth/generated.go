@@ -51,10 +51,12 @@ func write(op operation) (*ckw.Kernel, error) {
 var generated = harness.Test[authored]{
 	Name: "bandwidth/generated",
 	Rule: kernelRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *authored) *operation { return &p.op }, opCopy, opClampSum),
-		harness.Over("by", func(p *authored) *author { return &p.author }, byWriter, byHand),
-	),
+	Params: harness.Combine(func(p *authored) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.op, opCopy, opClampSum),
+			harness.Vary("by", &p.author, byWriter, byHand),
+		}
+	}),
 	Run: func(t *harness.T, p authored) {
 		size := min(share(t, footprint(t), 2), 1<<30) // the writer's offsets are ints
 		a := newNoise(t)

@@ -43,10 +43,12 @@ var imageRule = harness.OpenCLC("Image Read and Write Functions")
 var imageMove = harness.Test[imaging]{
 	Name: "bandwidth/image",
 	Rule: imageRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *imaging) *operation { return &p.op }, opRead, opWrite, opCopy),
-		harness.Over("format", func(p *imaging) *imageFormat { return &p.format }, rgbaFloat, rgbaHalf, rgbaUnorm8, rFloat),
-	).QuickAmong(func(p imaging) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
+	Params: harness.Combine(func(p *imaging) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.op, opRead, opWrite, opCopy),
+			harness.Vary("format", &p.format, rgbaFloat, rgbaHalf, rgbaUnorm8, rFloat),
+		}
+	}).QuickAmong(func(p imaging) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
 	Needs: harness.Always[imaging](harness.Images()),
 	Run: func(t *harness.T, p imaging) {
 		p.shape = texel.Image2D
@@ -57,10 +59,12 @@ var imageMove = harness.Test[imaging]{
 var imageSample = harness.Test[imaging]{
 	Name: "bandwidth/image/sample",
 	Rule: imageRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *imaging) *texel.Shape { return &p.shape }, texel.Image2D, texel.Image3D),
-		harness.Over("filter", func(p *imaging) *texel.Filter { return &p.filter }, texel.Nearest, texel.Linear),
-	),
+	Params: harness.Combine(func(p *imaging) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.shape, texel.Image2D, texel.Image3D),
+			harness.Vary("filter", &p.filter, texel.Nearest, texel.Linear),
+		}
+	}),
 	Needs: harness.Always[imaging](harness.Images()),
 	Run: func(t *harness.T, p imaging) {
 		p.op, p.format = opSample, rgbaUnorm8

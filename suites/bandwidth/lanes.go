@@ -46,11 +46,13 @@ func (p laneMove) options(lanes int) string {
 var laneCopy = harness.Test[laneMove]{
 	Name: "bandwidth/subgroup/copy",
 	Rule: kernelRule,
-	Params: harness.Cross(
-		harness.Over("bits", func(p *laneMove) *int { return &p.bits }, 8, 16, 32, 64),
-		harness.Over("per_lane", func(p *laneMove) *int { return &p.perLane }, 1, 2, 4, 8),
-		harness.Over("placement", func(p *laneMove) *placement { return &p.placement }, striped, blocked, blockIO),
-	).QuickAmong(func(p laneMove) bool { return p.bits == 32 && p.perLane >= 4 }),
+	Params: harness.Combine(func(p *laneMove) harness.Fields {
+		return harness.Fields{
+			harness.Vary("bits", &p.bits, 8, 16, 32, 64),
+			harness.Vary("per_lane", &p.perLane, 1, 2, 4, 8),
+			harness.Vary("placement", &p.placement, striped, blocked, blockIO),
+		}
+	}).QuickAmong(func(p laneMove) bool { return p.bits == 32 && p.perLane >= 4 }),
 	Needs: func(p laneMove) (needs []harness.Need) {
 		if p.placement == blockIO {
 			needs = append(needs, harness.Extension(p.element().Extension))

@@ -24,11 +24,13 @@ var copyRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Shuffle, subgrou
 var ownLaneCopy = harness.Test[routeMove]{
 	Name: "bandwidth/subgroup/any_size",
 	Rule: kernelRule,
-	Params: harness.Cross(
-		harness.Over("route", func(p *routeMove) *subgroups.Route { return &p.route }, copyRoutes...),
-		harness.Over("bits", func(p *routeMove) *int { return &p.bits }, 8, 16, 32, 64),
-		harness.Over("per_lane", func(p *routeMove) *int { return &p.perLane }, 1, 2, 4, 8),
-	).QuickAmong(func(p routeMove) bool { return p.perLane == 4 }),
+	Params: harness.Combine(func(p *routeMove) harness.Fields {
+		return harness.Fields{
+			harness.Vary("route", &p.route, copyRoutes...),
+			harness.Vary("bits", &p.bits, 8, 16, 32, 64),
+			harness.Vary("per_lane", &p.perLane, 1, 2, 4, 8),
+		}
+	}).QuickAmong(func(p routeMove) bool { return p.perLane == 4 }),
 	Needs: func(p routeMove) []harness.Need {
 		needs := p.route.Needs(subgroups.AnySize, p.bits/8)
 		if p.bits == 64 {

@@ -37,13 +37,15 @@ func (s sliceShape) String() string {
 var channelSlice = harness.Test[slicing]{
 	Name: "bandwidth/slice",
 	Rule: imageRule,
-	Params: harness.Cross(
-		harness.Over("type", func(p *slicing) *element { return &p.element }, floats, halves),
-		harness.Over("shape", func(p *slicing) *sliceShape { return &p.shape },
-			sliceShape{1, 32, 32, 32}, sliceShape{1, 32, 32, 128}, sliceShape{1, 32, 32, 256},
-			sliceShape{1, 128, 128, 32}, sliceShape{1, 128, 128, 128}, sliceShape{}),
-		harness.Over("local", func(p *slicing) *tuning { return &p.local }, untuned, tuned),
-	).QuickAmong(func(p slicing) bool { return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128 }),
+	Params: harness.Combine(func(p *slicing) harness.Fields {
+		return harness.Fields{
+			harness.Vary("type", &p.element, floats, halves),
+			harness.Vary("shape", &p.shape,
+				sliceShape{1, 32, 32, 32}, sliceShape{1, 32, 32, 128}, sliceShape{1, 32, 32, 256},
+				sliceShape{1, 128, 128, 32}, sliceShape{1, 128, 128, 128}, sliceShape{}),
+			harness.Vary("local", &p.local, untuned, tuned),
+		}
+	}).QuickAmong(func(p slicing) bool { return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128 }),
 	Needs: harness.Always[slicing](harness.Images()),
 	Run: func(t *harness.T, p slicing) {
 		const outputs, channels = 2, 128

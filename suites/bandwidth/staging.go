@@ -62,10 +62,12 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 var tileStaging = harness.Test[staging.Config]{
 	Name: "bandwidth/subgroup/staging",
 	Rule: kernelRule,
-	Params: harness.Cross(
-		harness.Over("type", func(c *staging.Config) *staging.Type { return &c.Type }, stagedTypes...),
-		harness.Over("route", func(c *staging.Config) *subgroups.Route { return &c.Route }, stagedRoutes...),
-	).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 || c.Route != subgroups.Emulated }),
+	Params: harness.Combine(func(c *staging.Config) harness.Fields {
+		return harness.Fields{
+			harness.Vary("type", &c.Type, stagedTypes...),
+			harness.Vary("route", &c.Route, stagedRoutes...),
+		}
+	}).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 || c.Route != subgroups.Emulated }),
 	Run: func(t *harness.T, c staging.Config) {
 		kernel := stagingKernel(t, c)
 		c = kernel.Config

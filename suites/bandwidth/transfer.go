@@ -39,10 +39,12 @@ func touch(t *harness.T, buffer *cl.Mem) func() error {
 var hostTransfer = harness.Test[transfer]{
 	Name: "bandwidth/transfer",
 	Rule: transferRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *transfer) *direction { return &p.direction }, toDevice, toHost),
-		harness.Over("host", func(p *transfer) *hostMemory { return &p.host }, pageable, unaligned, pinnedHost, mapped),
-	),
+	Params: harness.Combine(func(p *transfer) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.direction, toDevice, toHost),
+			harness.Vary("host", &p.host, pageable, unaligned, pinnedHost, mapped),
+		}
+	}),
 	Program: func(transfer) string { return buffer.Name },
 	Run: func(t *harness.T, p transfer) {
 		size, data := transferSize(t), newNoise(t)

@@ -82,19 +82,36 @@ type aliasing struct {
 	primed      bool // the reader has seen the old content
 	devices     devices
 	source      named[memory.Source]
+
+	write, read sequences.Way // of the subcase
+	claims      sequences.Claims
 }
+
+var writers = []named[bool]{{"lower", false}, {"upper", true}}
 
 // aliases writes through one object in every way, and reads through the other in every way.
 var aliases = harness.Test[aliasing]{
 	Name: "commands/alias",
 	Rule: harness.API("Memory Model: Memory Objects"),
-	Params: harness.Cross(
-		harness.Over("", func(p *aliasing) *stack { return &p.stack }, stacks...),
-		harness.Over("writer", func(p *aliasing) *named[bool] { return &p.upperWrites }, named[bool]{"lower", false}, named[bool]{"upper", true}),
-		harness.Over("primed", func(p *aliasing) *bool { return &p.primed }, false, true),
-		harness.Over("devices", func(p *aliasing) *devices { return &p.devices }, oneDevice, twoDevices, migrating),
-		harness.Over("source", func(p *aliasing) *named[memory.Source] { return &p.source }, sources[1:3]...),
-	).QuickAlso(func(p aliasing) bool { return p.primed && p.devices == oneDevice && p.source.value == memory.Copied }),
+	Params: harness.Combine(func(p *aliasing) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.stack, stacks...),
+			harness.Vary("writer", &p.upperWrites, writers...),
+			harness.Vary("primed", &p.primed, false, true),
+			harness.Vary("devices", &p.devices, oneDevice, twoDevices, migrating),
+			harness.Vary("source", &p.source, sources[1:3]...),
+		}
+	}).QuickAlso(func(p aliasing) bool { return p.primed && p.devices == oneDevice && p.source.value == memory.Copied }),
+	Subcases: harness.Combine(func(p *aliasing) harness.Fields {
+		writer, reader := p.stack.samples()
+		if p.upperWrites.value {
+			writer, reader = reader, writer
+		}
+		return harness.Fields{
+			harness.Vary("", &p.write, sequences.WaysTo(writer)...),
+			harness.Vary("", &p.read, sequences.WaysTo(reader)...),
+		}
+	}).Where(func(p aliasing) bool { return p.write.Writes && !p.read.Writes }),
 	Covers: func(p aliasing) []string {
 		if p.stack.kinds[0] == memory.Buffer && p.stack.top() == memory.Image2D {
 			return []string{"cl_khr_image2d_from_buffer"}
@@ -102,42 +119,26 @@ var aliases = harness.Test[aliasing]{
 		return nil
 	},
 	Program: func(p aliasing) string { return programOf(p.stack.top()) },
+	Setup:   func(t *harness.T, p *aliasing) { p.claims = sequences.Survey(t, p.devices != oneDevice) },
 	Run: func(t *harness.T, p aliasing) {
-		claims := sequences.Survey(t, p.devices != oneDevice)
-		writer, reader := p.stack.samples()
-		if p.upperWrites.value {
-			writer, reader = reader, writer
-		}
-		for _, write := range sequences.WaysTo(writer) {
-			for _, read := range sequences.WaysTo(reader) {
-				if write.Writes && !read.Writes {
-					p.check(t, claims, write, read)
-				}
-			}
-		}
-	},
-}
-
-func (p aliasing) check(t *harness.T, claims sequences.Claims, write, read sequences.Way) {
-	t.Sub(write.Name+" "+read.Name, func() {
 		queues := []memory.Queue{{}}
 		if p.devices != oneDevice {
 			queues = append(queues, memory.Queue{OnPeer: true})
 		}
-		c, readers := sequences.Compose(t.Rand(), claims, queues...), len(queues)-1
+		c, readers := sequences.Compose(t.Rand(), p.claims, queues...), len(queues)-1
 		writer, reader := p.stack.pair(c, p.source.value)
 		upper := reader
 		if p.upperWrites.value {
 			writer, reader = reader, writer
 		}
 		if p.primed {
-			c.Follow(c.UseAround(read, reader, upper), readers)
+			c.Follow(c.UseAround(p.read, reader, upper), readers)
 		}
-		c.Follow(c.UseAround(write, writer, upper), 0)
+		c.Follow(c.UseAround(p.write, writer, upper), 0)
 		if p.devices == migrating {
 			c.Follow(memory.Step{Op: memory.Migrate, To: memory.Place{Object: reader}}, readers)
 		}
-		c.Follow(c.UseAround(read, reader, upper), readers)
+		c.Follow(c.UseAround(p.read, reader, upper), readers)
 		c.Check(t)
-	})
+	},
 }

@@ -19,7 +19,7 @@ const (
 	halved  damage = "halved"
 )
 
-var damages = harness.Cross(harness.Over("", func(d *damage) *damage { return d }, empty, garbage, halved))
+var damages = harness.Each("", empty, garbage, halved)
 
 func (d damage) apply(whole []byte) []byte {
 	switch d {
@@ -44,7 +44,7 @@ var damagedBinary = harness.Test[damage]{
 		}
 		status := []cl.Code{1}
 		program, err := t.CL().Binary(d.apply(whole), status)
-		const cause = "a damaged binary is not refused rightly"
+		const cause = "a damaged binary does not give the specified error"
 		switch {
 		case d == empty:
 			t.Code(cause, "", err, cl.InvalidValue)
@@ -71,7 +71,7 @@ var damagedModule = harness.Test[damage]{
 			t.Spoil()
 		}
 		program, err := t.CL().IL(d.apply(assemble(target, target.Versions[0], uintConstant, false)))
-		const cause = "a damaged module is not refused rightly"
+		const cause = "a damaged module does not give the specified error"
 		t.Code(cause, "", err, cl.InvalidValue)
 		if err == nil && d == halved { // a driver that looks at the header alone must at least survive the build
 			t.Code(cause, "", program.Build(""))

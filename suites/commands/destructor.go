@@ -24,7 +24,7 @@ func destructible() (all []stack) {
 var destructors = harness.Test[stack]{
 	Name:   "commands/lifetime/destructor",
 	Rule:   releaseRule,
-	Params: harness.Cross(harness.Over("", func(s *stack) *stack { return s }, destructible()...)),
+	Params: harness.Each("", destructible()...),
 	Run: func(t *harness.T, s stack) {
 		c := sequences.Compose(t.Rand(), sequences.Survey(t, false), memory.Queue{})
 		s.make(c, memory.Copied)

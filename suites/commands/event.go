@@ -112,11 +112,13 @@ var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl
 var callbacks = harness.Test[callback]{
 	Name: "commands/event/callback",
 	Rule: eventRule,
-	Params: harness.Cross(
-		harness.Over("", func(p *callback) *named[action] { return &p.action }, actions...),
-		harness.Over("status", func(p *callback) *named[cl.Execution] { return &p.status }, statuses...),
-		harness.Over("set", func(p *callback) *named[bool] { return &p.late }, named[bool]{"before", false}, named[bool]{"after", true}),
-	).QuickSingles().QuickAlso(func(p callback) bool { return p.action.value.command == cl.CommandNDRangeKernel }),
+	Params: harness.Combine(func(p *callback) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.action, actions...),
+			harness.Vary("status", &p.status, statuses...),
+			harness.Vary("set", &p.late, named[bool]{"before", false}, named[bool]{"after", true}),
+		}
+	}).QuickSingles().QuickAlso(func(p callback) bool { return p.action.value.command == cl.CommandNDRangeKernel }),
 	Needs: func(p callback) []harness.Need {
 		if p.status.value == cl.Complete {
 			return nil

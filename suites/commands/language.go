@@ -22,14 +22,16 @@ type dialect struct {
 var languages = harness.Test[dialect]{
 	Name: "commands/build/language",
 	Rule: harness.API("Options Controlling the OpenCL C Version"),
-	Params: harness.Cross(
-		harness.Over("version", func(d *dialect) *cl.Version { return &d.version }, 110, 120, 200, 300),
-		harness.Over("with", func(d *dialect) *named[harness.Need] { return &d.feature },
-			named[harness.Need]{"core", harness.Compiler()},
-			named[harness.Need]{"images", harness.Images()},
-			named[harness.Need]{"doubles", harness.Doubles()},
-		),
-	),
+	Params: harness.Combine(func(d *dialect) harness.Fields {
+		return harness.Fields{
+			harness.Vary("version", &d.version, 110, 120, 200, 300),
+			harness.Vary("with", &d.feature,
+				named[harness.Need]{"core", harness.Compiler()},
+				named[harness.Need]{"images", harness.Images()},
+				named[harness.Need]{"doubles", harness.Doubles()},
+			),
+		}
+	}),
 	Needs: func(d dialect) []harness.Need {
 		speaks := func(device *cl.Device) bool { return claims.Speaks(device, d.version) }
 		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: speaks}, d.feature.value}

@@ -161,6 +161,6 @@ var badSource = harness.Test[named[refusal]]{
 	}...),
 	Needs: harness.Always[named[refusal]](harness.Compiler()),
 	Run: func(t *harness.T, row named[refusal]) {
-		row.value.check(t, "a program that cannot be made is not refused rightly")
+		row.value.check(t, "a program that cannot be made does not give the specified error")
 	},
 }

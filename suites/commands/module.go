@@ -73,7 +73,7 @@ func (c constant) other(i int) (given []byte, stored uint64) {
 var constants = harness.Test[constant]{
 	Name:   "commands/build/constant",
 	Rule:   constantRule,
-	Params: harness.Cross(harness.Over("type", func(c *constant) *constant { return c }, constantTypes...)),
+	Params: harness.Each("type", constantTypes...),
 	Needs: func(c constant) []harness.Need {
 		if c.scalar == harness.Uint64 {
 			return append(slices.Clip(specialising), harness.LongIntegers())
@@ -112,6 +112,6 @@ var badConstant = harness.Test[named[refusal]]{
 	}...),
 	Needs: harness.Always[named[refusal]](specialising...),
 	Run: func(t *harness.T, row named[refusal]) {
-		row.value.check(t, "a bad specialisation constant is not refused rightly")
+		row.value.check(t, "a bad specialisation constant does not give the specified error")
 	},
 }

@@ -45,6 +45,9 @@ type origin struct {
 	source    named[memory.Source]
 	placement named[memory.Placement]
 	maker     named[memory.Maker]
+
+	way    sequences.Way // of the subcase
+	claims sequences.Claims
 }
 
 func (p origin) of(o memory.Object) memory.Object {
@@ -61,26 +64,27 @@ func (p origin) isDefined() bool {
 var objects = harness.Test[origin]{
 	Name: "commands/object",
 	Rule: harness.API("Memory Objects"),
-	Params: harness.Cross(
-		harness.Over("", func(p *origin) *memory.Kind { return &p.kind }, rootKinds...),
-		harness.Over("source", func(p *origin) *named[memory.Source] { return &p.source }, sources...),
-		harness.Over("host", func(p *origin) *named[memory.Placement] { return &p.placement }, placements...),
-		harness.Over("made", func(p *origin) *named[memory.Maker] { return &p.maker }, makers...),
-	).Where(origin.isDefined),
-	Program: func(p origin) string { return programOf(p.kind) },
-	Run: func(t *harness.T, p origin) {
-		claims := sequences.Survey(t, false)
-		for _, way := range sequences.WaysTo(sample(p.kind)) {
-			t.Sub(way.Name, func() {
-				c := sequences.Compose(t.Rand(), claims, memory.Queue{})
-				id := c.Make(p.of(c.Shape(p.kind, small)))
-				if p.source.value == memory.Unset {
-					c.Do(c.Use(sequences.Plain(memory.Write), id, sequences.Whole))
-				}
-				c.Follow(c.Use(way, id, sequences.Inner), 0)
-				c.Check(t)
-			})
+	Params: harness.Combine(func(p *origin) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.kind, rootKinds...),
+			harness.Vary("source", &p.source, sources...),
+			harness.Vary("host", &p.placement, placements...),
+			harness.Vary("made", &p.maker, makers...),
 		}
+	}).Where(origin.isDefined),
+	Subcases: harness.Combine(func(p *origin) harness.Fields {
+		return harness.Fields{harness.Vary("", &p.way, sequences.WaysTo(sample(p.kind))...)}
+	}),
+	Program: func(p origin) string { return programOf(p.kind) },
+	Setup:   func(t *harness.T, p *origin) { p.claims = sequences.Survey(t, false) },
+	Run: func(t *harness.T, p origin) {
+		c := sequences.Compose(t.Rand(), p.claims, memory.Queue{})
+		id := c.Make(p.of(c.Shape(p.kind, small)))
+		if p.source.value == memory.Unset {
+			c.Do(c.Use(sequences.Plain(memory.Write), id, sequences.Whole))
+		}
+		c.Follow(c.Use(p.way, id, sequences.Inner), 0)
+		c.Check(t)
 	},
 }
 
@@ -92,6 +96,11 @@ type hostTransfer struct {
 	way       sequences.Way
 	placement named[memory.Placement]
 	blocking  bool
+
+	// The subcase.
+	size   named[int]
+	span   named[sequences.Span]
+	claims sequences.Claims
 }
 
 func (p hostTransfer) isDefined() bool {
@@ -104,25 +113,29 @@ func (p hostTransfer) isDefined() bool {
 var hostMemory = harness.Test[hostTransfer]{
 	Name: "commands/host",
 	Rule: harness.API("Memory Objects"),
-	Params: harness.Cross(
-		harness.Over("", func(p *hostTransfer) *memory.Kind { return &p.kind }, rootKinds...),
-		harness.Over("", func(p *hostTransfer) *sequences.Way { return &p.way }, sequences.Ways...),
-		harness.Over("host", func(p *hostTransfer) *named[memory.Placement] { return &p.placement }, placements...),
-		harness.Over("blocking", func(p *hostTransfer) *bool { return &p.blocking }, false, true),
-	).Where(hostTransfer.isDefined).QuickAlso(func(p hostTransfer) bool { return p.placement.value == memory.ReadOnly }),
-	Run: func(t *harness.T, p hostTransfer) {
-		claims := sequences.Survey(t, false)
-		// Drivers take other paths for what is small, for what fills pages, and for a whole object.
-		for _, size := range []named[int]{{"small", small}, {"pages", 16 << 10}, {"large", 256 << 10}} {
-			for _, span := range []named[sequences.Span]{{"whole", sequences.Whole}, {"part", sequences.Inner}} {
-				t.Sub(size.name+" "+span.name, func() {
-					c := sequences.Compose(t.Rand(), claims, memory.Queue{})
-					step := c.Use(p.way, c.Ready(c.Shape(p.kind, size.value)), span.value)
-					step.Placement, step.Blocking = p.placement.value, p.blocking
-					c.Do(step)
-					c.Check(t)
-				})
-			}
+	Params: harness.Combine(func(p *hostTransfer) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.kind, rootKinds...),
+			harness.Vary("", &p.way, sequences.Ways...),
+			harness.Vary("host", &p.placement, placements...),
+			harness.Vary("blocking", &p.blocking, false, true),
 		}
+	}).Where(hostTransfer.isDefined).QuickAlso(func(p hostTransfer) bool { return p.placement.value == memory.ReadOnly }),
+	Subcases: harness.Combine(func(p *hostTransfer) harness.Fields {
+		return harness.Fields{harness.Vary("", &p.size, transferSizes...), harness.Vary("", &p.span, transferSpans...)}
+	}),
+	Setup: func(t *harness.T, p *hostTransfer) { p.claims = sequences.Survey(t, false) },
+	Run: func(t *harness.T, p hostTransfer) {
+		c := sequences.Compose(t.Rand(), p.claims, memory.Queue{})
+		step := c.Use(p.way, c.Ready(c.Shape(p.kind, p.size.value)), p.span.value)
+		step.Placement, step.Blocking = p.placement.value, p.blocking
+		c.Do(step)
+		c.Check(t)
 	},
 }
+
+// Drivers take different paths for a small transfer, for one that fills pages, and for a whole object.
+var (
+	transferSizes = []named[int]{{"small", small}, {"pages", 16 << 10}, {"large", 256 << 10}}
+	transferSpans = []named[sequences.Span]{{"whole", sequences.Whole}, {"part", sequences.Inner}}
+)

@@ -93,27 +93,33 @@ type ordering struct {
 	bond  bond
 	kind  memory.Kind
 	first sequences.Way
+
+	second sequences.Way // of the subcase
+	claims sequences.Claims
 }
+
+func (p *ordering) ways() []sequences.Way { return sequences.WaysTo(sample(p.kind)) }
 
 // ordered follows a command with each one that conflicts with it.
 var ordered = harness.Test[ordering]{
 	Name: "commands/order",
 	Rule: harness.API("Execution Model"),
-	Params: harness.Cross(
-		harness.Over("", func(p *ordering) *bond { return &p.bond }, bonds...),
-		harness.Over("", func(p *ordering) *memory.Kind { return &p.kind }, commandKinds...),
-		harness.Over("first", func(p *ordering) *sequences.Way { return &p.first }, sequences.Ways...),
-	).Where(func(p ordering) bool {
-		return slices.Contains(sequences.WaysTo(sample(p.kind)), p.first)
-	}).QuickSingles().QuickAlso(ordering.isCommon),
-	Program: func(p ordering) string { return programOf(p.kind) },
-	Run: func(t *harness.T, p ordering) {
-		claims := sequences.Survey(t, p.bond.queues[len(p.bond.queues)-1].OnPeer)
-		for _, second := range sequences.WaysTo(sample(p.kind)) {
-			if p.first.Writes || second.Writes {
-				t.Sub(second.Name, func() { p.compose(sequences.Compose(t.Rand(), claims, p.bond.queues...), second).Check(t) })
-			}
+	Params: harness.Combine(func(p *ordering) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.bond, bonds...),
+			harness.Vary("", &p.kind, commandKinds...),
+			harness.Expand("first", &p.first, p.ways),
 		}
+	}).QuickSingles().QuickAlso(ordering.isCommon),
+	Subcases: harness.Combine(func(p *ordering) harness.Fields {
+		return harness.Fields{harness.Expand("", &p.second, p.ways)}
+	}).Where(func(p ordering) bool { return p.first.Writes || p.second.Writes }),
+	Program: func(p ordering) string { return programOf(p.kind) },
+	Setup: func(t *harness.T, p *ordering) {
+		p.claims = sequences.Survey(t, p.bond.queues[len(p.bond.queues)-1].OnPeer)
+	},
+	Run: func(t *harness.T, p ordering) {
+		p.compose(sequences.Compose(t.Rand(), p.claims, p.bond.queues...)).Check(t)
 	},
 }
 
@@ -123,7 +129,7 @@ func (p ordering) isCommon() bool {
 		p.kind == memory.Buffer && p.first.Op == memory.Fill
 }
 
-func (p ordering) compose(c *sequences.Composer, way sequences.Way) *sequences.Composer {
+func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
 	const long = 512 << 10
 	size, firstSpan, secondSpan := long, sequences.Whole, sequences.Tail
 	if p.first.Op == memory.Kernel {
@@ -133,7 +139,7 @@ func (p ordering) compose(c *sequences.Composer, way sequences.Way) *sequences.C
 		size, firstSpan, secondSpan = small, sequences.Inner, sequences.Inner
 	}
 	id := c.Ready(c.Shape(p.kind, size))
-	first, second := c.Use(p.first, id, firstSpan), c.Use(way, id, secondSpan)
+	first, second := c.Use(p.first, id, firstSpan), c.Use(p.second, id, secondSpan)
 	if first.Op.Maps() { // what must come first is its end
 		first.Blocking = true
 		first = memory.Step{Op: memory.Unmap, Of: c.Do(first)}

@@ -47,7 +47,7 @@ func rejects(name string, rule harness.Rule, needs []harness.Need, calls []badCa
 	return harness.Test[badCall]{
 		Name:   "commands/reject/" + name,
 		Rule:   rule,
-		Params: harness.Cross(harness.Over("", func(b *badCall) *badCall { return b }, calls...)),
+		Params: harness.Each("", calls...),
 		Needs:  harness.Always[badCall](needs...),
 
 		ImplementationDefined: badCall.wrongKind,

@@ -92,29 +92,35 @@ func (p *pending) check(t *harness.T) {
 	t.Equal("a pending command goes wrong when its objects are released", harness.Uint8, p.host, p.want, func(int) string { return "" })
 }
 
-// releaseMemory releases everything that pending commands use, in every order. The parameter is what is read, and
-// lies over the buffer.
-var releaseMemory = harness.Test[part]{
-	Name:    "commands/lifetime/pending",
-	Rule:    releaseRule,
-	Params:  harness.Each("read", theSubBuffer, theImage),
-	Program: func(part) string { return programOf(memory.Buffer) },
-	Run: func(t *harness.T, upper part) {
-		for _, o := range orders(theBuffer, upper, theKernel, theQueue) {
-			t.Sub(o.String(), func() {
-				buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, pendingBytes, nil))
-				mem, read := layOver(t, buffer, upper)
-				p := startPending(t, t.CL(), buffer, t.Kernel(sequences.Bytes, "", "move"))
-				p.releases[theBuffer], p.releases[upper] = buffer.Release, mem.Release
-				p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return read(p.host) }))
-				ended := harness.Must(p.read.SetCallback(cl.Complete))
-				p.release(o...)
-				if !t.Failed() {
-					checkCalled(t, ended) // releasing a queue flushes it, as a wait would
-				}
-				p.check(t)
-			})
+// pendingRelease is a case of releaseMemory.
+type pendingRelease struct {
+	upper part  // the object that is read, which lies over the buffer
+	order order // of the subcase
+}
+
+// releaseMemory releases everything that pending commands use, in every order.
+var releaseMemory = harness.Test[pendingRelease]{
+	Name: "commands/lifetime/pending",
+	Rule: releaseRule,
+	Params: harness.Combine(func(r *pendingRelease) harness.Fields {
+		return harness.Fields{harness.Vary("read", &r.upper, theSubBuffer, theImage)}
+	}),
+	Subcases: harness.Combine(func(r *pendingRelease) harness.Fields {
+		return harness.Fields{harness.Vary("", &r.order, orders(theBuffer, r.upper, theKernel, theQueue)...)}
+	}),
+	Program: func(pendingRelease) string { return programOf(memory.Buffer) },
+	Run: func(t *harness.T, r pendingRelease) {
+		buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, pendingBytes, nil))
+		mem, read := layOver(t, buffer, r.upper)
+		p := startPending(t, t.CL(), buffer, t.Kernel(sequences.Bytes, "", "move"))
+		p.releases[theBuffer], p.releases[r.upper] = buffer.Release, mem.Release
+		p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return read(p.host) }))
+		ended := harness.Must(p.read.SetCallback(cl.Complete))
+		p.release(r.order...)
+		if !t.Failed() {
+			checkCalled(t, ended) // releasing a queue flushes it, as a wait would
 		}
+		p.check(t)
 	},
 }
 
@@ -130,24 +136,32 @@ func layOver(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(i
 	return mem, func(into []byte) error { return mem.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, into) }
 }
 
+// orphan is a case of orphans.
+type orphan struct {
+	stack stack
+
+	way    sequences.Way // of the subcase
+	claims sequences.Claims
+}
+
 // orphans releases a parent, and then reaches its sub-buffer or view in every way.
-var orphans = harness.Test[stack]{
+var orphans = harness.Test[orphan]{
 	Name: "commands/lifetime/orphan",
 	Rule: releaseRule,
-	Params: harness.Cross(harness.Over("", func(s *stack) *stack { return s }, stacks...)).
-		Where(func(s stack) bool { return !s.twice && !s.top().IsImage() }),
-	Program: func(s stack) string { return programOf(s.top()) },
-	Run: func(t *harness.T, s stack) {
-		claims := sequences.Survey(t, false)
-		for _, way := range sequences.Ways {
-			t.Sub(way.Name, func() {
-				c := sequences.Compose(t.Rand(), claims, memory.Queue{})
-				parent, child := s.pair(c, memory.Copied)
-				c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: parent}})
-				c.Follow(c.Use(way, child, sequences.Inner), 0)
-				c.Check(t)
-			})
-		}
+	Params: harness.Combine(func(o *orphan) harness.Fields {
+		return harness.Fields{harness.Vary("", &o.stack, stacks...)}
+	}).Where(func(o orphan) bool { return !o.stack.twice && !o.stack.top().IsImage() }),
+	Subcases: harness.Combine(func(o *orphan) harness.Fields {
+		return harness.Fields{harness.Vary("", &o.way, sequences.Ways...)}
+	}),
+	Program: func(o orphan) string { return programOf(o.stack.top()) },
+	Setup:   func(t *harness.T, o *orphan) { o.claims = sequences.Survey(t, false) },
+	Run: func(t *harness.T, o orphan) {
+		c := sequences.Compose(t.Rand(), o.claims, memory.Queue{})
+		parent, child := o.stack.pair(c, memory.Copied)
+		c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: parent}})
+		c.Follow(c.Use(o.way, child, sequences.Inner), 0)
+		c.Check(t)
 	},
 }
 

@@ -29,5 +29,5 @@ type named[V any] struct {
 func (n named[V]) String() string { return n.name }
 
 func rows[V any](table ...named[V]) harness.Params[named[V]] {
-	return harness.Cross(harness.Over("", func(n *named[V]) *named[V] { return n }, table...))
+	return harness.Each("", table...)
 }

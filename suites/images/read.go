@@ -63,16 +63,17 @@ func readTests() harness.Suite {
 	}, test{
 		Name: "read/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
 		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined).QuickAlso(always),
+		Subcases: harness.Combine(func(p *params) harness.Fields {
+			return harness.Fields{harness.Vary("", &p.format,
+				texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8},
+				texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt32},
+			)}
+		}),
 		Run: func(t *harness.T, p params) {
-			for _, typ := range []texel.Type{texel.UnsignedInt8, texel.UnsignedInt32} {
-				p.format = texel.Format{Order: texel.RGBA, Type: typ}
-				t.Sub(p.format.String(), func() {
-					p.requireFormat(t)
-					m := p.noise(t, transferSize)
-					image, _ := p.fromHost(t, m)
-					p.fetch(t, m, image)
-				})
-			}
+			p.requireFormat(t)
+			m := p.noise(t, transferSize)
+			image, _ := p.fromHost(t, m)
+			p.fetch(t, m, image)
 		},
 	}, test{
 		Name: "read/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,

@@ -43,6 +43,8 @@ func likely(p params) bool {
 
 func sampleTests() harness.Suite {
 	rule, program := harness.OpenCLC("Addressing and Filter Modes"), build("sample.cl")
+	halfOrders := []texel.Order{texel.R, texel.RGBA, texel.BGRA}
+	halfFormats := formats(halfOrders, texel.UnormInt8, texel.SnormInt16, texel.HalfFloat)
 	return declare(test{
 		Name: "sample", Rule: rule, Labels: syclLabels, Program: program,
 		Params: sampling(shapes(sampledShapes...), everyFormat).QuickAmong(func(p params) bool { return basic(p.format.Type) }).QuickAlso(likely),
@@ -66,22 +68,16 @@ func sampleTests() harness.Suite {
 			Where(func(p params) bool { return p.axis < p.shape.Axes() }).QuickAmong(likely),
 		Run: sampleLargest,
 	}, test{
-		Name: "sample/half", Rule: rule,
-		Program: func(p params) string { p.color = half; return program(p) },
-		Params: sampling(shapes(sampledShapes...), formats([]texel.Order{texel.R, texel.RGBA, texel.BGRA}, texel.UnormInt8, texel.SnormInt16, texel.HalfFloat)).
+		Name: "sample/half", Rule: rule, Program: program,
+		Params: sampling(shapes(sampledShapes...), halfFormats).
+			Derive(func(p *params) { p.color = half }).
 			QuickAmong(func(p params) bool { return p.shape == texel.Image2D }),
-		Run: func(t *harness.T, p params) {
-			p.color = half
-			t.Require(p.needs()...)
-			p.sampleSizes(t, p.passed, nearby)
-		},
+		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.passed, nearby) },
 	}, test{
 		Name: "sample/properties", Rule: harness.API("Creating Sampler Objects"), Program: program,
 		Params: sampling(shapes(texel.Image2D), commonFormats).QuickAlso(plain),
-		Run: func(t *harness.T, p params) {
-			t.Require(harness.OpenCL(200))
-			p.sampleSizes(t, p.fromProperties, nearby)
-		},
+		Needs:  harness.Always[params](harness.OpenCL(200)),
+		Run:    func(t *harness.T, p params) { p.sampleSizes(t, p.fromProperties, nearby) },
 	}, test{
 		Name: "sample/declared", Rule: harness.OpenCLC("Samplers"),
 		Program: func(p params) string { return build("declared.cl")(p) + p.declaration() },

@@ -19,34 +19,32 @@ func writeTests() harness.Suite {
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
 		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []axis{colorTypes}).
-			Where(writable).QuickAmong(fewBuilds).QuickAlso(usual),
+			Derive(writing).Where(writable).QuickAmong(fewBuilds).QuickAlso(usual),
 		Run: func(t *harness.T, p params) {
-			p = p.forWriting(t)
 			p.eachSize(t, func(m texel.Image) { p.write(t, m) })
 		},
 	}, test{
 		Name: "write/edge", Rule: conversion, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).Where(writable).QuickAmong(fewBuilds).
+		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).
+			Derive(writing).Where(writable).QuickAmong(fewBuilds).
 			QuickAlso(func(p params) bool { return usual(p) || p.shape == texel.Image2D && p.color == natural }),
 		Run: func(t *harness.T, p params) {
-			p = p.forWriting(t)
 			p.requireFormat(t)
 			p.write(t, p.noise(t, [3]int{[...]int{1: 320, 2: 64, 3: 16}[p.shape.Axes()], 5, 4}))
 		},
 	}, test{
 		Name: "write/codes", Rule: conversion, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(flat, everyFormat).Where(params.valid).QuickAmong(func(p params) bool {
+		Params: cross(flat, everyFormat).Derive(writing).Where(params.valid).QuickAmong(func(p params) bool {
 			return p.format.Order == texel.RGBA || p.format.Order == texel.RGB || p.format.Order == texel.SRGBA
 		}),
 		Run: writeCodes,
 	}, test{
 		Name: "write/negative_zero", Rule: conversion, Program: program,
 		Needs:  params.writeNeeds,
-		Params: cross(flat, floating),
+		Params: cross(flat, floating).Derive(writing),
 		Run: func(t *harness.T, p params) {
-			p = p.forWriting(t)
 			p.requireFormat(t)
 			want, color := p.signedZeros()
 			image := upload(t, p.noise(t, want.Size), p.access)
@@ -55,11 +53,11 @@ func writeTests() harness.Suite {
 		},
 	}, test{
 		Name: "write/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
-		Needs:  params.writeNeeds,
-		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined),
+		Needs: params.writeNeeds,
+		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).
+			Derive(func(p *params) { p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8} }).
+			Derive(writing).Where(params.pitchDefined),
 		Run: func(t *harness.T, p params) {
-			p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8}
-			p = p.forWriting(t)
 			p.requireFormat(t)
 			m := p.noise(t, transferSize)
 			image, _ := p.fromHost(t, m)
@@ -68,7 +66,7 @@ func writeTests() harness.Suite {
 	}, test{
 		Name: "write/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
 		Needs:  params.writeNeeds,
-		Params: cross(shapes(texel.Image2D, texel.Buffer1D), commonFormats).QuickAlso(always),
+		Params: cross(shapes(texel.Image2D, texel.Buffer1D), commonFormats).Derive(writing).QuickAlso(always),
 		Covers: func(p params) []string {
 			if p.shape == texel.Image2D {
 				return sharedImages.Covers
@@ -94,10 +92,15 @@ func componentOf(m texel.Image) func(int) string {
 // forWriting skips unless the device's kernels can write the shape and the order.
 func (p params) forWriting(t *harness.T) params {
 	t.Require(p.writeNeeds()...)
+	writing(&p)
+	return p
+}
+
+// writing gives the image an access qualifier with which a kernel can write it.
+func writing(p *params) {
 	if p.access != readWrite {
 		p.access = writeOnly
 	}
-	return p
 }
 
 // scatter draws colours for three texels in four, in random order.
@@ -150,7 +153,6 @@ func writeInputs(t *harness.T, indices []int, colors []texel.Color) (keptIndices
 
 // writeCodes writes the value of every code. NaNs, infinities and subnormals are left to the edge cases.
 func writeCodes(t *harness.T, p params) {
-	p = p.forWriting(t)
 	p.requireFormat(t)
 	codes := p.codes(t)
 	indices, colors := make([]int, codes.Len()), make([]texel.Color, codes.Len())
@@ -176,7 +178,6 @@ func writeCodes(t *harness.T, p params) {
 
 // writeThroughToBuffer judges a kernel's writes in the buffer that the image was made from.
 func writeThroughToBuffer(t *harness.T, p params) {
-	p = p.forWriting(t)
 	p.eachSize(t, func(m texel.Image) {
 		image, buffer, stored := overBuffer(t, m, p.access)
 		indices, colors := p.scatter(t, m)

@@ -202,15 +202,17 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 var access = harness.Test[transfer]{
 	Name: "kernelwriter/memory",
 	Rule: harness.OpenCLC("Vector Data Load and Store Functions; Image Read and Write Functions"),
-	Params: harness.Cross(
-		harness.Over("", func(p *transfer) *tile.Op { return &p.op }, tile.Load, tile.Store),
-		harness.Over("storage", func(p *transfer) *storage { return &p.storage }, buffer, image),
-		harness.Over("type", func(p *transfer) *tile.Type { return &p.typ }, tile.Types()[1:]...),
-		harness.Over("width", func(p *transfer) *int { return &p.width }, tile.Widths()...),
-		harness.Over("layout", func(p *transfer) *layout { return &p.layout }, 0, 1),
-		harness.Over("border", func(p *transfer) *border { return &p.border }, 0, 1, 2),
-		harness.Over("rows", func(p *transfer) *addressing { return &p.rows }, plain, dilated, indirect),
-	).Where(transfer.exists).QuickOnly(transfer.quick),
+	Params: harness.Combine(func(p *transfer) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.op, tile.Load, tile.Store),
+			harness.Vary("storage", &p.storage, buffer, image),
+			harness.Vary("type", &p.typ, tile.Types()[1:]...),
+			harness.Vary("width", &p.width, tile.Widths()...),
+			harness.Vary("layout", &p.layout, 0, 1),
+			harness.Vary("border", &p.border, 0, 1, 2),
+			harness.Vary("rows", &p.rows, plain, dilated, indirect),
+		}
+	}).Where(transfer.exists).QuickOnly(transfer.quick),
 	Needs: func(p transfer) []harness.Need { return p.storage.needs(p.typ) },
 	Covers: func(p transfer) []string {
 		if p.op == tile.Store && p.storage == buffer && p.typ.Size() == 1 {

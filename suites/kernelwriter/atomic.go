@@ -137,12 +137,14 @@ func (c counting) covers() []string {
 var atomics = harness.Test[counting]{
 	Name: "kernelwriter/language/atomic",
 	Rule: harness.OpenCLC("Atomic Functions"),
-	Params: harness.Cross(
-		harness.Over("style", func(c *counting) *dialect { return &c.style }, oldStyle, c11),
-		harness.Over("type", func(c *counting) *tile.Type { return &c.typ }, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64),
-		harness.Over("in", func(c *counting) *tile.Space { return &c.space }, tile.GlobalSpace, tile.LocalSpace),
-		harness.Over("build", func(c *counting) *harness.BuildMode { return &c.build }, optimisedAndNot...),
-	).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
+	Params: harness.Combine(func(c *counting) harness.Fields {
+		return harness.Fields{
+			harness.Vary("style", &c.style, oldStyle, c11),
+			harness.Vary("type", &c.typ, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64),
+			harness.Vary("in", &c.space, tile.GlobalSpace, tile.LocalSpace),
+			harness.Vary("build", &c.build, optimisedAndNot...),
+		}
+	}).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
 	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
 	Covers:  counting.covers,
 	Program: alone[counting],

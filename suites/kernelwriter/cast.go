@@ -138,13 +138,15 @@ func (c conversion) family(t *harness.T) family[conversion] {
 var cast = harness.Test[conversion]{
 	Name: "kernelwriter/cast/convert",
 	Rule: harness.OpenCLC("Explicit Conversions"),
-	Params: harness.Cross(
-		harness.Over("from", func(c *conversion) *tile.Type { return &c.from }, tile.Types()...),
-		harness.Over("to", func(c *conversion) *tile.Type { return &c.to }, tile.Types()...),
-		harness.Over("saturate", func(c *conversion) *bool { return &c.saturate }, false, true),
-		harness.Over("rounding", func(c *conversion) *rounding { return &c.rounding }, roundings...),
-		harness.Over("width", func(c *conversion) *int { return &c.width }, tile.Widths()...),
-	).Where(conversion.exists).QuickOnly(conversion.quick),
+	Params: harness.Combine(func(c *conversion) harness.Fields {
+		return harness.Fields{
+			harness.Vary("from", &c.from, tile.Types()...),
+			harness.Vary("to", &c.to, tile.Types()...),
+			harness.Vary("saturate", &c.saturate, false, true),
+			harness.Vary("rounding", &c.rounding, roundings...),
+			harness.Vary("width", &c.width, tile.Widths()...),
+		}
+	}).Where(conversion.exists).QuickOnly(conversion.quick),
 	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
 	Limits:  limits,
 	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },

@@ -38,11 +38,13 @@ func (c copying) write(s scene) {
 var copies = harness.Test[copying]{
 	Name: "kernelwriter/language/async_copy",
 	Rule: harness.OpenCLC("Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch"),
-	Params: harness.Cross(
-		harness.Over("type", func(c *copying) *tile.Type { return &c.typ }, tile.Types()[1:]...),
-		harness.Over("width", func(c *copying) *int { return &c.width }, tile.Widths()...),
-		harness.Over("group", func(c *copying) *group { return &c.group }, group{1, 1, 1}, oddGroup, group{4, 3, 2}),
-	).QuickSingles(),
+	Params: harness.Combine(func(c *copying) harness.Fields {
+		return harness.Fields{
+			harness.Vary("type", &c.typ, tile.Types()[1:]...),
+			harness.Vary("width", &c.width, tile.Widths()...),
+			harness.Vary("group", &c.group, group{1, 1, 1}, oddGroup, group{4, 3, 2}),
+		}
+	}).QuickSingles(),
 	Needs:   func(c copying) []harness.Need { return launch.Needs(c.typ) },
 	Program: alone[copying],
 	Run:     func(t *harness.T, c copying) { scenario{"copy", c.write}.check(t, c.group, t.Settings().Build) },

@@ -4,6 +4,7 @@ import (
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/reference/tile"
+	"fmt"
 )
 
 // usage is one named way to use helper functions.
@@ -128,13 +129,15 @@ type helping struct {
 var helper = harness.Test[helping]{
 	Name: "kernelwriter/language/helper",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (function calls of C99)"),
-	Params: harness.Cross(
-		harness.Over("", func(h *helping) *usage { return &h.usage }, usages...),
-		harness.Over("inlining", func(h *helping) *inlining { return &h.inlining },
-			inlining{"plain", tile.Plain}, inlining{"inline", tile.Inline}, inlining{"noinline", tile.NoInline}),
-		harness.Over("build", func(h *helping) *harness.BuildMode { return &h.build }, optimisedAndNot...),
-	).QuickOnly(func(h helping) bool { return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised }),
-	Program: alone[helping],
+	Params: harness.Combine(func(h *helping) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &h.usage, usages...),
+			harness.Vary("inlining", &h.inlining,
+				inlining{"plain", tile.Plain}, inlining{"inline", tile.Inline}, inlining{"noinline", tile.NoInline}),
+			harness.Vary("build", &h.build, optimisedAndNot...),
+		}
+	}).QuickOnly(func(h helping) bool { return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised }),
+	Program: func(h helping) string { return fmt.Sprint("kernelwriter helper ", h.usage, h.inlining, h.build) },
 	Run: func(t *harness.T, h helping) {
 		scenario{h.usage.name, func(s scene) { h.usage.write(s, h.inlining.Inlining) }}.check(t, oddGroup, h.build)
 	},

@@ -16,10 +16,12 @@ type product struct {
 var matMul = harness.Test[product]{
 	Name: "kernelwriter/op/matmul",
 	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
-	Params: harness.Cross(
-		harness.Over("type", func(p *product) *tile.Type { return &p.typ }, tile.Half, tile.Float),
-		harness.Over("k", func(p *product) *int { return &p.k }, tile.Widths()...),
-	).QuickOnly(func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
+	Params: harness.Combine(func(p *product) harness.Fields {
+		return harness.Fields{
+			harness.Vary("type", &p.typ, tile.Half, tile.Float),
+			harness.Vary("k", &p.k, tile.Widths()...),
+		}
+	}).QuickOnly(func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
 	Needs:  func(p product) []harness.Need { return launch.Needs(p.typ) },
 	Limits: limits,
 	Run: func(t *harness.T, p product) {

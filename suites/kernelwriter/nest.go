@@ -172,14 +172,16 @@ func (n nest) isUntaken() bool {
 var nesting = harness.Test[nest]{
 	Name: "kernelwriter/control/nest",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions"),
-	Params: harness.Cross(
-		harness.Over("outer", func(n *nest) *level { return &n.outer }, levels...),
-		harness.Over("inner", func(n *nest) *level { return &n.inner }, levels...),
-		harness.Over("leaf", func(n *nest) *leaf { return &n.leaf }, leaves...),
-		harness.Over("guard", func(n *nest) *guard { return &n.guard }, guards...),
-		harness.Over("around", func(n *nest) *surround { return &n.around }, surrounds...),
-		harness.Over("build", func(n *nest) *harness.BuildMode { return &n.build }, optimisedAndNot...),
-	).Where(nest.valid).QuickAlso(nest.isUntaken),
+	Params: harness.Combine(func(n *nest) harness.Fields {
+		return harness.Fields{
+			harness.Vary("outer", &n.outer, levels...),
+			harness.Vary("inner", &n.inner, levels...),
+			harness.Vary("leaf", &n.leaf, leaves...),
+			harness.Vary("guard", &n.guard, guards...),
+			harness.Vary("around", &n.around, surrounds...),
+			harness.Vary("build", &n.build, optimisedAndNot...),
+		}
+	}).Where(nest.valid).QuickAlso(nest.isUntaken),
 	Program: alone[nest],
 	Run:     func(t *harness.T, n nest) { n.scenario().check(t, oddGroup, n.build) },
 }

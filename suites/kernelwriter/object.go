@@ -6,6 +6,7 @@ import (
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 	"clconform/suites/internal/tiledata"
+	"fmt"
 )
 
 func (s scene) initialised(space tile.Space, f tile.Form) ckw.Place {
@@ -144,13 +145,18 @@ func (l placement) write(s scene) {
 var layouts = harness.Test[placement]{
 	Name: "kernelwriter/language/layout",
 	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
-	Params: harness.Cross(
-		harness.Over("", func(l *placement) *compound { return &l.compound }, compounds...),
-		harness.Over("in", func(l *placement) *home { return &l.home }, homes...),
-		harness.Over("build", func(l *placement) *harness.BuildMode { return &l.build }, optimisedAndNot...),
-	).Where(func(l placement) bool { return !l.compound.overAligned() || l.home.name != "argument" }). // its size may vary
-														QuickSingles().QuickAlso(func(l placement) bool { return l.home.name == "argument" && l.build == harness.Optimised }),
-	Program: alone[placement],
+	Params: harness.Combine(func(l *placement) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &l.compound, compounds...),
+			harness.Vary("in", &l.home, homes...),
+			harness.Vary("build", &l.build, optimisedAndNot...),
+		}
+	}).Where(func(l placement) bool {
+		return !l.compound.overAligned() || l.home.name != "argument" // the size of such an argument may vary
+	}).QuickSingles().QuickAlso(func(l placement) bool {
+		return l.home.name == "argument" && l.build == harness.Optimised
+	}),
+	Program: func(l placement) string { return fmt.Sprint("kernelwriter layout ", l.compound, l.home, l.build) },
 	Run: func(t *harness.T, l placement) {
 		check := func() { scenario{l.compound.name, l.write}.check(t, oddGroup, l.build) }
 		if l.compound.overAligned() {
@@ -215,11 +221,13 @@ func (i indirection) write(s scene) {
 var pointers = harness.Test[indirection]{
 	Name: "kernelwriter/language/pointer",
 	Rule: harness.OpenCLC("Address Space Qualifiers"),
-	Params: harness.Cross(
-		harness.Over("into", func(i *indirection) *home { return &i.home }, homes...),
-		harness.Over("generic", func(i *indirection) *bool { return &i.generic }, false, true),
-		harness.Over("build", func(i *indirection) *harness.BuildMode { return &i.build }, optimisedAndNot...),
-	).Where(func(i indirection) bool { return !i.generic || i.home.space != tile.ConstantSpace }).
+	Params: harness.Combine(func(i *indirection) harness.Fields {
+		return harness.Fields{
+			harness.Vary("into", &i.home, homes...),
+			harness.Vary("generic", &i.generic, false, true),
+			harness.Vary("build", &i.build, optimisedAndNot...),
+		}
+	}).Where(func(i indirection) bool { return !i.generic || i.home.space != tile.ConstantSpace }).
 		QuickAmong(func(i indirection) bool { return i.build == harness.Optimised }),
 	Covers: func(i indirection) []string {
 		if i.generic {
@@ -227,6 +235,6 @@ var pointers = harness.Test[indirection]{
 		}
 		return nil
 	},
-	Program: alone[indirection],
+	Program: func(i indirection) string { return fmt.Sprint("kernelwriter pointer ", i.home, i.generic, i.build) },
 	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, oddGroup, i.build) },
 }

@@ -242,12 +242,14 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 var operator = harness.Test[network]{
 	Name: "kernelwriter/operator",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-	Params: harness.Cross(
-		harness.Over("", func(n *network) *layer { return &n.layer }, layers...),
-		harness.Over("type", func(n *network) *tile.Type { return &n.typ }, tile.Float, tile.Half),
-		harness.Over("storage", func(n *network) *storage { return &n.storage }, buffer, image),
-		harness.Over("channels", func(n *network) *int { return &n.channels }, 3, 9, 14, 20),
-	).Where(func(n network) bool { return n.storage == buffer || n.channels%tileWidth == 0 }).
+	Params: harness.Combine(func(n *network) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &n.layer, layers...),
+			harness.Vary("type", &n.typ, tile.Float, tile.Half),
+			harness.Vary("storage", &n.storage, buffer, image),
+			harness.Vary("channels", &n.channels, 3, 9, 14, 20),
+		}
+	}).Where(func(n network) bool { return n.storage == buffer || n.channels%tileWidth == 0 }).
 		QuickAmong(func(n network) bool { return n.typ == tile.Float }).QuickSingles(),
 	Needs:   func(n network) []harness.Need { return n.storage.needs(n.typ) },
 	Program: func(n network) string { return fmt.Sprint("kernelwriter ", n.layer, n.typ, n.storage, n.channels) },

@@ -194,11 +194,13 @@ func (p printout) run(t *harness.T) {
 var printing = harness.Test[printout]{
 	Name: "kernelwriter/print",
 	Rule: harness.OpenCLC("printf"),
-	Params: harness.Cross(
-		harness.Over("", func(p *printout) *style { return &p.style }, styles...),
-		harness.Over("type", func(p *printout) *tile.Type { return &p.typ }, tile.Types()[1:]...),
-		harness.Over("width", func(p *printout) *int { return &p.width }, tile.Widths()...),
-	).Where(func(p printout) bool { return p.format() != "" }).QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
+	Params: harness.Combine(func(p *printout) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.style, styles...),
+			harness.Vary("type", &p.typ, tile.Types()[1:]...),
+			harness.Vary("width", &p.width, tile.Widths()...),
+		}
+	}).Where(func(p printout) bool { return p.format() != "" }).QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
 	Needs:   func(p printout) []harness.Need { return launch.Needs(p.typ) },
 	Limits:  limits,
 	Program: func(p printout) string { return "kernelwriter print " + p.typ.String() },

@@ -28,10 +28,12 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 	return harness.Test[batch]{
 		Name: name,
 		Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-		Params: harness.Cross(
-			harness.Over("batch", func(b *batch) *int { return &b.number }, fuzz.BatchNumbers(batches)...),
-			harness.Over("build", func(b *batch) *harness.BuildMode { return &b.build }, harness.BuildModes()...),
-		).QuickOnly(isQuick),
+		Params: harness.Combine(func(b *batch) harness.Fields {
+			return harness.Fields{
+				harness.Vary("batch", &b.number, fuzz.BatchNumbers(batches)...),
+				harness.Vary("build", &b.build, harness.BuildModes()...),
+			}
+		}).QuickOnly(isQuick),
 		Program: func(b batch) string { return fmt.Sprint(name, b.number) },
 		Limits:  limits,
 		Run: func(t *harness.T, b batch) {

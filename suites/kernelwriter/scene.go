@@ -139,11 +139,13 @@ type staging struct {
 }
 
 func stagings(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[staging] {
-	return harness.Cross(
-		harness.Over("", func(s *staging) *scenario { return &s.scenario }, scenarios...),
-		harness.Over("group", func(s *staging) *group { return &s.group }, groups...),
-		harness.Over("build", func(s *staging) *harness.BuildMode { return &s.build }, builds...),
-	)
+	return harness.Combine(func(s *staging) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &s.scenario, scenarios...),
+			harness.Vary("group", &s.group, groups...),
+			harness.Vary("build", &s.build, builds...),
+		}
+	})
 }
 
 func (s staging) program() string { return fmt.Sprint("kernelwriter ", s.scenario, s.group, s.build) }
@@ -156,5 +158,6 @@ var oddGroup = group{19, 1, 1}
 // optimisedAndNot are the builds that differ in what a compiler does.
 var optimisedAndNot = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
 
-// alone gives each case a build of its own.
+// alone gives each case a build of its own. P must hold no function or pointer: its address would differ between
+// executables, and so would the sample that --fraction takes.
 func alone[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }

@@ -59,10 +59,8 @@ type imageMove struct {
 // blocks is the number of sub-groups, each with a block of its own.
 const blocks = 6
 
-var (
-	imageTypeAxis = harness.Over("type", func(m *imageMove) *element { return &m.element }, integers...)
-	imageRowsAxis = harness.Over("rows", func(m *imageMove) *int { return &m.perLane }, 1, 2, 4, 8, 16)
-)
+func (m *imageMove) varyType() harness.Field { return harness.Vary("type", &m.element, integers...) }
+func (m *imageMove) varyRows() harness.Field { return harness.Vary("rows", &m.perLane, 1, 2, 4, 8, 16) }
 
 func imageTests() harness.Suite {
 	var suite harness.Suite
@@ -72,35 +70,33 @@ func imageTests() harness.Suite {
 	return suite
 }
 
-// imageTest declares the defined cases among params. fixed sets what no axis does.
-func imageTest(name string, d direction, params harness.Params[imageMove], fixed func(*imageMove)) harness.Test[imageMove] {
-	complete := func(m imageMove) imageMove {
-		m.direction, m.route = d, subgroups.Block
-		fixed(&m)
-		return m
-	}
+// imageTest declares the defined cases among params.
+func imageTest(name string, d direction, params harness.Params[imageMove]) harness.Test[imageMove] {
 	return harness.Test[imageMove]{
-		Name:    "subgroup/image/" + string(d) + name,
-		Rule:    blockRule,
-		Params:  params.Where(func(m imageMove) bool { return complete(m).defined() }),
-		Needs:   func(m imageMove) []harness.Need { return complete(m).needs() },
-		Program: func(m imageMove) string { return fmt.Sprint("image.cl ", m.size, complete(m).options()) },
-		Run:     func(t *harness.T, m imageMove) { complete(m).run(t) },
+		Name: "subgroup/image/" + string(d) + name,
+		Rule: blockRule,
+		Params: params.
+			Derive(func(m *imageMove) { m.direction, m.route = d, subgroups.Block }).
+			Where(imageMove.defined),
+		Needs:   imageMove.needs,
+		Program: func(m imageMove) string { return fmt.Sprint("image.cl ", m.size, m.options()) },
+		Run:     func(t *harness.T, m imageMove) { m.run(t) },
 	}
 }
 
 func (m imageMove) cheap() bool { return m.element == u32 && m.perLane < 16 }
 
 func placedImages(d direction) harness.Test[imageMove] {
-	params := harness.Cross(
-		imageTypeAxis,
-		harness.Over("size", func(m *imageMove) *subgroups.Size { return &m.size }, sizes...),
-		harness.Over("at", func(m *imageMove) *place { return &m.place }, inside, unaligned, pastSide, pastEnd),
-		harness.Over("format", func(m *imageMove) *format { return &m.format }, r8, r16, r32, rgba8),
-		imageRowsAxis,
-		harness.Over("backing", func(m *imageMove) *backing { return &m.backing }, plain, buffer),
-	)
-	return imageTest("", d, params.QuickOnly(func(m imageMove) bool { return m.quick(d) }), func(*imageMove) {})
+	return imageTest("", d, harness.Combine(func(m *imageMove) harness.Fields {
+		return harness.Fields{
+			m.varyType(),
+			harness.Vary("size", &m.size, sizes...),
+			harness.Vary("at", &m.place, inside, unaligned, pastSide, pastEnd),
+			harness.Vary("format", &m.format, r8, r16, r32, rgba8),
+			m.varyRows(),
+			harness.Vary("backing", &m.backing, plain, buffer),
+		}
+	}).QuickOnly(imageMove.quick))
 }
 
 // imageSample is a case at sub-group size 16, with blocks of uint.
@@ -144,34 +140,39 @@ var quickImages = map[direction][]imageSample{
 }
 
 // quick takes the samples at size 16, and all the cases at the size that the device chooses.
-func (m imageMove) quick(d direction) bool {
+func (m imageMove) quick() bool {
 	if !m.cheap() {
 		return false
 	}
-	isSample := slices.Contains(quickImages[d], imageSample{m.place, m.format, m.perLane, m.backing})
+	isSample := slices.Contains(quickImages[m.direction], imageSample{m.place, m.format, m.perLane, m.backing})
 	return m.size == anySize || m.size == 16 && isSample
 }
 
 // housedImages are made from the other kinds of buffer.
 func housedImages(d direction) harness.Test[imageMove] {
-	homeAxis := harness.Over("", func(m *imageMove) *home { return &m.home }, homes...)
-	params := harness.Cross(homeAxis, imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
-	return imageTest("_in", d, params, func(m *imageMove) { m.place, m.format, m.backing = inside, rgba8, buffer })
+	return imageTest("_in", d, harness.Combine(func(m *imageMove) harness.Fields {
+		return harness.Fields{harness.Vary("", &m.home, homes...), m.varyType(), m.varyRows()}
+	}).Derive(func(m *imageMove) {
+		m.place, m.format, m.backing = inside, rgba8, buffer
+	}).QuickAmong(imageMove.cheap))
 }
 
 func aliasedImages(d direction) harness.Test[imageMove] {
-	return imageTest("_ui", d, harness.Cross(imageRowsAxis), func(m *imageMove) {
+	return imageTest("_ui", d, harness.Combine(func(m *imageMove) harness.Fields {
+		return harness.Fields{m.varyRows()}
+	}).Derive(func(m *imageMove) {
 		m.element, m.alias, m.place, m.format, m.backing = u32, true, inside, rgba8, plain
-	})
+	}))
 }
 
-// readWriteImages only warns. The extensions give their image2d_t no qualifier, and do not say which they have overloads
-// for.
+// readWriteImages only warns. The extensions give their image2d_t no qualifier, and do not say which they have
+// overloads for.
 func readWriteImages(d direction) harness.Test[imageMove] {
-	params := harness.Cross(imageTypeAxis, imageRowsAxis).QuickAmong(imageMove.cheap)
-	return imageTest("_read_write", d, params, func(m *imageMove) {
+	return imageTest("_read_write", d, harness.Combine(func(m *imageMove) harness.Fields {
+		return harness.Fields{m.varyType(), m.varyRows()}
+	}).Derive(func(m *imageMove) {
 		m.place, m.format, m.backing, m.readWrite = inside, rgba8, plain, true
-	})
+	}).QuickAmong(imageMove.cheap))
 }
 
 // defined leaves out access past an edge unless texels have four bytes. For a read past the side, the extensions do

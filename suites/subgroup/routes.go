@@ -124,11 +124,6 @@ var atOwnSize = []program{
 }
 
 func (r routeTest) test(d direction) harness.Test[move] {
-	// The direction and the route are in the test's name, so no axis sets them.
-	complete := func(m move) move {
-		m.direction, m.route = d, r.route
-		return m
-	}
 	programs := r.quick
 	if r.route.Native() {
 		programs = slices.Concat(programs, atOwnSize)
@@ -136,18 +131,19 @@ func (r routeTest) test(d direction) harness.Test[move] {
 	// A launch costs nothing beside its build, so the quick profile has all the cases of its programs. Only the block
 	// functions may take another path for well-aligned memory, so the other routes have just the least alignment.
 	quick := func(m move) bool {
-		inProgram := slices.ContainsFunc(programs, complete(m).runsIn)
+		inProgram := slices.ContainsFunc(programs, m.runsIn)
 		return inProgram && (m.alignment == least || r.route == subgroups.Block)
 	}
-	defined := func(m move) bool { return complete(m).defined() }
-
 	return harness.Test[move]{
-		Name:    fmt.Sprintf("subgroup/%s/%s", d, r.route),
-		Rule:    r.rule,
-		Params:  r.params().Where(defined).QuickOnly(quick),
-		Needs:   func(m move) []harness.Need { return complete(m).needs() },
-		Program: func(m move) string { return complete(m).program() },
-		Run:     func(t *harness.T, m move) { complete(m).run(t) },
+		Name: fmt.Sprintf("subgroup/%s/%s", d, r.route),
+		Rule: r.rule,
+		Params: r.params().
+			Derive(func(m *move) { m.direction, m.route = d, r.route }).
+			Where(move.defined).
+			QuickOnly(quick),
+		Needs:   move.needs,
+		Program: move.program,
+		Run:     func(t *harness.T, m move) { m.run(t) },
 	}
 }
 
@@ -158,15 +154,17 @@ func (r routeTest) params() harness.Params[move] {
 		placements = []lanes.Placement{lanes.Striped}
 		counts = []int{1, 2, 4, 8, 16}
 	}
-	return harness.Cross(
-		harness.Over("memory", func(m *move) *memory { return &m.memory }, global, local),
-		harness.Over("type", func(m *move) *element { return &m.element }, r.types...),
-		harness.Over("size", func(m *move) *subgroups.Size { return &m.size }, r.sizes...),
-		harness.Over("fit", func(m *move) *fit { return &m.fit }, whole, partial),
-		harness.Over("placement", func(m *move) *lanes.Placement { return &m.placement }, placements...),
-		harness.Over("per_lane", func(m *move) *int { return &m.perLane }, counts...),
-		harness.Over("align", func(m *move) *alignment { return &m.alignment }, least, ample),
-	)
+	return harness.Combine(func(m *move) harness.Fields {
+		return harness.Fields{
+			harness.Vary("memory", &m.memory, global, local),
+			harness.Vary("type", &m.element, r.types...),
+			harness.Vary("size", &m.size, r.sizes...),
+			harness.Vary("fit", &m.fit, whole, partial),
+			harness.Vary("placement", &m.placement, placements...),
+			harness.Vary("per_lane", &m.perLane, counts...),
+			harness.Vary("align", &m.alignment, least, ample),
+		}
+	})
 }
 
 func (m move) runsIn(p program) bool {

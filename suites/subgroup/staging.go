@@ -25,21 +25,26 @@ type stage struct {
 var (
 	stageRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Block, localBlock, subgroups.Warp, subgroups.Emulated}
 	stageTypes  = []staging.Type{staging.Int8, staging.Half, staging.BFloat16, staging.Float}
-
-	// stageAxes leave out the route, which the SYCL tests do not choose.
-	stageAxes = []harness.Axis[stage]{
-		harness.Over("type", func(s *stage) *staging.Type { return &s.typ }, stageTypes...),
-		harness.Over("vnni", func(s *stage) *int { return &s.vnni }, 1, 2, 4),
-		harness.Over("shape", func(s *stage) *tiling { return &s.tiling }, tilings()...),
-	}
 )
 
+// varyTiles leaves out the route, which the SYCL tests do not choose.
+func (s *stage) varyTiles() harness.Fields {
+	return harness.Fields{
+		harness.Vary("type", &s.typ, stageTypes...),
+		harness.Vary("vnni", &s.vnni, 1, 2, 4),
+		harness.Vary("shape", &s.tiling, tilings()...),
+	}
+}
+
 func stagingTests() harness.Suite {
-	route := harness.Over("route", func(s *stage) *subgroups.Route { return &s.route }, stageRoutes...)
-	every := harness.Cross(slices.Concat([]harness.Axis[stage]{route}, stageAxes)...).Where(stage.defined)
+	every := harness.Combine(func(s *stage) harness.Fields {
+		return append(harness.Fields{harness.Vary("route", &s.route, stageRoutes...)}, s.varyTiles()...)
+	}).Where(stage.defined)
 	dumps := every.QuickAmong(stage.quick).QuickAlso(stage.alsoQuick)
 	products := every.Where(stage.worthAProduct).QuickAmong(stage.quickProduct).QuickAlso(stage.alsoQuickProduct)
-	onTensorCores := harness.Cross(stageAxes...).Where(stage.suitsTensorCores)
+	onTensorCores := harness.Combine((*stage).varyTiles).
+		Derive(func(s *stage) { s.route = subgroups.Warp }).
+		Where(func(s stage) bool { return s.defined() && s.typ != staging.Float })
 	return harness.Suite{
 		stagingTest("tiles", staging.Dump, barrierRule, dumps),
 		stagingTest("product", staging.Multiply, barrierRule, products),
@@ -48,20 +53,13 @@ func stagingTests() harness.Suite {
 }
 
 func stagingTest(name string, job staging.Job, rule harness.Rule, params harness.Params[stage]) harness.Test[stage] {
-	complete := func(s stage) stage {
-		s.job = job
-		if job == staging.TensorCores {
-			s.route = subgroups.Warp
-		}
-		return s
-	}
 	return harness.Test[stage]{
 		Name:    "subgroup/staging/" + name,
 		Rule:    rule,
-		Params:  params,
-		Needs:   func(s stage) []harness.Need { return complete(s).config().Needs() },
-		Program: func(s stage) string { return complete(s).config().Program() },
-		Run:     func(t *harness.T, s stage) { complete(s).run(t) },
+		Params:  params.Derive(func(s *stage) { s.job = job }),
+		Needs:   func(s stage) []harness.Need { return s.config().Needs() },
+		Program: func(s stage) string { return s.config().Program() },
+		Run:     func(t *harness.T, s stage) { s.run(t) },
 	}
 }
 
@@ -142,11 +140,6 @@ func (s stage) defined() bool {
 // aligned tells whether each row of A's tile is aligned for a block write, if there is one.
 func (s stage) aligned(shape lanes.Staging) bool {
 	return s.route != localBlock || shape.K*s.typ.Size()%16 == 0
-}
-
-func (s stage) suitsTensorCores() bool {
-	s.route = subgroups.Warp
-	return s.defined() && s.typ != staging.Float
 }
 
 func (s stage) packed() bool { return s.vnni*s.typ.Size() == 4 }

@@ -135,13 +135,15 @@ func (r result) run(t *harness.T, s stage) {
 func syclTests() harness.Suite {
 	suite := harness.Suite{harness.Test[syclMove]{
 		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.Patience, Labels: harness.Always[syclMove](sycl.Label),
-		Params: harness.Cross(
-			harness.Over("", func(m *syclMove) *direction { return &m.direction }, load, store),
-			harness.Over("memory", func(m *syclMove) *memory { return &m.memory }, global, local),
-			harness.Over("full_group", func(m *syclMove) *bool { return &m.fullGroup }, false, true),
-			harness.Over("values", func(m *syclMove) *values { return &m.values },
-				values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4}, values{f32, 3}),
-		).QuickSingles(),
+		Params: harness.Combine(func(m *syclMove) harness.Fields {
+			return harness.Fields{
+				harness.Vary("", &m.direction, load, store),
+				harness.Vary("memory", &m.memory, global, local),
+				harness.Vary("full_group", &m.fullGroup, false, true),
+				harness.Vary("values", &m.values,
+					values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4}, values{f32, 3}),
+			}
+		}).QuickSingles(),
 		Needs: func(m syclMove) []harness.Need {
 			needs := move{route: subgroups.Indexed, memory: m.memory, element: m.values.element}.needs()
 			return append(needs, rowOf(whole.group().Items()))
@@ -150,7 +152,7 @@ func syclTests() harness.Suite {
 	}}
 	for r, name := range []string{tiles: "tiles", product: "product", jointProduct: "joint_matrix"} {
 		// Each case is a process, so the small shapes have one sub-group size, and only the tiles are checked at them.
-		params := harness.Cross(stageAxes...).Where(stage.defined).Where(func(s stage) bool {
+		params := harness.Combine((*stage).varyTiles).Where(stage.defined).Where(func(s stage) bool {
 			if result(r) == jointProduct {
 				return s.tiling.upstream() && s.tiling.lanes == 16 && s.vnni > 1
 			}

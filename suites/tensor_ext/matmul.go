@@ -171,12 +171,14 @@ func (p product) check(t *harness.T, kernel *cl.Kernel) {
 
 var multiply = harness.Test[product]{
 	Name: "tensor_ext/builtin", Rule: matmul.rule(), Needs: func(p product) []harness.Need { return p.kernel.needs() },
-	Params: harness.Cross(
-		harness.Over("", func(p *product) *builtIn { return &p.kernel }, matmul, gemm),
-		harness.Over("layout", func(p *product) *arrangement { return &p.layout }, rowMajor, columnMajor, rowsPitched),
-		harness.Over("transpose", func(p *product) *transposition { return &p.transpose }, "none", "a", "b", "both"),
-		harness.Over("rank", func(p *product) *int { return &p.rank }, 2, 3),
-	),
+	Params: harness.Combine(func(p *product) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.kernel, matmul, gemm),
+			harness.Vary("layout", &p.layout, rowMajor, columnMajor, rowsPitched),
+			harness.Vary("transpose", &p.transpose, "none", "a", "b", "both"),
+			harness.Vary("rank", &p.rank, 2, 3),
+		}
+	}),
 	Run: func(t *harness.T, p product) {
 		p.dtype, p.m, p.n, p.k = tensor.FP32, 5, 7, 3
 		p.check(t, p.build(t))
@@ -193,11 +195,13 @@ type mutating struct {
 // they are; without it, they should be refused.
 var mutable = harness.Test[mutating]{
 	Name: "tensor_ext/builtin/mutable", Rule: header("cl_tensor_properties_exp"), Needs: func(p mutating) []harness.Need { return p.kernel.needs() },
-	Params: harness.Cross(
-		harness.Over("", func(p *mutating) *builtIn { return &p.kernel }, matmul, gemm),
-		harness.Over("change", func(p *mutating) *mutation { return &p.what }, "shape", "type", "layout"),
-		harness.Over("allowed", func(p *mutating) *bool { return &p.allowed }, true, false),
-	),
+	Params: harness.Combine(func(p *mutating) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.kernel, matmul, gemm),
+			harness.Vary("change", &p.what, "shape", "type", "layout"),
+			harness.Vary("allowed", &p.allowed, true, false),
+		}
+	}),
 	Run: func(t *harness.T, m mutating) {
 		// The tensors that are passed are never the smaller, in case the driver goes by its attributes.
 		built := product{kernel: m.kernel, layout: rowMajor, rank: 2, dtype: tensor.FP32, m: 5, n: 7, k: 3}

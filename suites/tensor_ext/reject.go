@@ -142,10 +142,12 @@ const (
 
 var reject = harness.Test[rejection]{
 	Name: "tensor_ext/reject/descriptor", Rule: descriptorRule, Needs: needs[rejection],
-	Params: harness.Cross(
-		harness.Over("defect", func(p *rejection) *flaw { return &p.flaw }, flaws...),
-		harness.Over("via", func(p *rejection) *route { return &p.via }, viaBuffer, viaView),
-	),
+	Params: harness.Combine(func(p *rejection) harness.Fields {
+		return harness.Fields{
+			harness.Vary("defect", &p.flaw, flaws...),
+			harness.Vary("via", &p.via, viaBuffer, viaView),
+		}
+	}),
 	Run: func(t *harness.T, p rejection) {
 		t.Require(harness.GlobalMemory(2 * roomy)) // else a tensor beside the parent could be refused for its size
 		dtypes, parent := offered(t, tensor.DTypes()...), harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))

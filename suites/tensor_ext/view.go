@@ -247,11 +247,13 @@ func (s stored) change(t *harness.T, through means) {
 
 var viewShare = harness.Test[sharing]{
 	Name: "tensor_ext/view/share", Rule: viewRule, Needs: needs[sharing],
-	Params: harness.Cross(
-		harness.Over("views", func(p *sharing) *kinship { return &p.views }, apart, overlapping),
-		harness.Over("parent", func(p *sharing) *kinship { return &p.parent }, ofBuffer, ofTensor),
-		harness.Over("through", func(p *sharing) *means { return &p.through }, byWrite, byFill, byMapping, byKernel),
-	),
+	Params: harness.Combine(func(p *sharing) harness.Fields {
+		return harness.Fields{
+			harness.Vary("views", &p.views, apart, overlapping),
+			harness.Vary("parent", &p.parent, ofBuffer, ofTensor),
+			harness.Vary("through", &p.through, byWrite, byFill, byMapping, byKernel),
+		}
+	}),
 	Program: func(sharing) string { return walk.Name },
 	Run: func(t *harness.T, p sharing) {
 		for writer := range members {
@@ -277,10 +279,12 @@ type releasing struct {
 
 var viewRelease = harness.Test[releasing]{
 	Name: "tensor_ext/view/release", Rule: harness.API("Retaining and Releasing Memory Objects"), Needs: needs[releasing],
-	Params: harness.Cross(
-		harness.Over("views", func(p *releasing) *kinship { return &p.views }, apart, overlapping),
-		harness.Over("order", func(p *releasing) *string { return &p.order }, "pab", "pba", "apb", "abp", "bpa", "bap"),
-	),
+	Params: harness.Combine(func(p *releasing) harness.Fields {
+		return harness.Fields{
+			harness.Vary("views", &p.views, apart, overlapping),
+			harness.Vary("order", &p.order, "pab", "pba", "apb", "abp", "bpa", "bap"),
+		}
+	}),
 	Run: func(t *harness.T, p releasing) {
 		p.parent = ofTensor
 		f, ok := newFamily(t, p.sharing)

@@ -24,10 +24,12 @@ type sampled struct {
 // mode. Its cases are named NAME/build/SAMPLE/build=MODE.
 func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness.Suite {
 	finder := sync.OnceValue(suite.Finder)
-	params := harness.Cross(
-		harness.Over("", func(s *sampled) *Sample { return &s.sample }, samples...),
-		harness.Over("build", func(s *sampled) *harness.BuildMode { return &s.mode }, harness.BuildModes()[1:]...),
-	)
+	params := harness.Combine(func(s *sampled) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &s.sample, samples...),
+			harness.Vary("build", &s.mode, harness.BuildModes()[1:]...),
+		}
+	})
 	return append(slices.Clip(suite), harness.Test[sampled]{
 		Name:    name + "/build",
 		Rule:    harness.API("Program Objects"),

@@ -72,25 +72,23 @@ func Tests() harness.Suite {
 }
 
 func test(family *family, f *function) harness.Test[call] {
-	// The function is in the test's name, so no axis sets it.
-	complete := func(c call) call {
-		c.family, c.function = family, f
-		return c
-	}
-	params := harness.Cross(
-		harness.Over("type", func(c *call) *element { return &c.element }, f.types...),
-		harness.Over("setting", func(c *call) *setting { return &c.setting }, settings...),
-		harness.Over("group", func(c *call) *group { return &c.group }, family.groups(f)...),
-	)
-	quick := func(c call) bool { return complete(c).quick() }
 	return harness.Test[call]{
-		Name:    path.Join(functionGroup, family.name, f.name, f.overload),
-		Rule:    family.rule,
-		Params:  params.Where(func(c call) bool { return complete(c).exists() }).QuickOnly(quick),
-		Needs:   func(c call) []harness.Need { return complete(c).needs() },
-		Program: func(c call) string { return complete(c).company().program() },
+		Name: path.Join(functionGroup, family.name, f.name, f.overload),
+		Rule: family.rule,
+		Params: harness.Combine(func(c *call) harness.Fields {
+			return harness.Fields{
+				harness.Vary("type", &c.element, f.types...),
+				harness.Vary("setting", &c.setting, settings...),
+				harness.Vary("group", &c.group, family.groups(f)...),
+			}
+		}).
+			Derive(func(c *call) { c.family, c.function = family, f }).
+			Where(call.exists).
+			QuickOnly(call.quick),
+		Needs:   call.needs,
+		Program: func(c call) string { return c.company().program() },
 		Batched: true,
-		Run:     func(t *harness.T, c call) { complete(c).run(t) },
+		Run:     func(t *harness.T, c call) { c.run(t) },
 	}
 }
 
