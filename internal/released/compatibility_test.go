@@ -65,7 +65,7 @@ func versions(t *testing.T, commit string) (release, today version) {
 
 // forEachRelease runs a test of what users have stored.
 func forEachRelease(t *testing.T, test func(t *testing.T, release, today version)) {
-	for _, commit := range []string{released.Commit, released.Latest} {
+	for _, commit := range []string{released.First, released.Latest} {
 		t.Run(commit, func(t *testing.T) {
 			release, today := versions(t, commit)
 			test(t, release, today)
@@ -130,7 +130,7 @@ func TestEveryCaseKeepsItsNameAndLabels(t *testing.T) {
 	release, today := versions(t, released.Latest)
 	then, now := release.labelledCases(t), today.labelledCases(t)
 	g.Expect(lost(then, now)).To(BeEmpty())
-	g.Expect(lost(now, build(t, released.Commit).labelledCases(t))).NotTo(BeEmpty(), "going back in time must lose cases")
+	g.Expect(lost(now, build(t, released.First).labelledCases(t))).NotTo(BeEmpty(), "going back in time must lose cases")
 	g.Expect(lost(release.lines(t, "selftest", "--list"), today.lines(t, "selftest", "--list"))).To(BeEmpty())
 }
 
@@ -218,7 +218,7 @@ func storedFilesOpen(t *testing.T, release, today version) {
 func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
 	const sameSource, otherSource = "bandwidth/generated/copy/by=hand", "bandwidth/tensor/copy/layout=packed"
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "tuner.json")
-	release, today := versions(t, released.Commit)
+	release, today := versions(t, released.First)
 	cacheAfter := func(v version, rows ...string) []byte {
 		run(t, 0, "", v.executable, append([]string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}, rows...)...)
 		text, err := os.ReadFile(file)
