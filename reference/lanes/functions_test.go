@@ -11,13 +11,13 @@ import (
 )
 
 var (
-	char   = Number{Signed, 8}
-	uchar  = Number{Unsigned, 8}
-	sint   = Number{Signed, 32}
-	uint4  = Number{Unsigned, 32}
-	half   = Number{Floating, 16}
-	float  = Number{Floating, 32}
-	double = Number{Floating, 64}
+	char   = Number{Kind: Signed, Bits: 8}
+	uchar  = Number{Kind: Unsigned, Bits: 8}
+	sint   = Number{Kind: Signed, Bits: 32}
+	uint4  = Number{Kind: Unsigned, Bits: 32}
+	half   = Number{Kind: Floating, Bits: 16}
+	float  = Number{Kind: Floating, Bits: 32}
+	double = Number{Kind: Floating, Bits: 64}
 )
 
 // out marks a lane that is inactive, or a result that is undefined.
@@ -144,7 +144,7 @@ func TestFloatsAreComparedAsNumbers(t *testing.T) {
 func TestScansLeadUpToTheReduction(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		op := rapid.SampledFrom([]Op{Add, Mul, Min, Max, And, Or, Xor}).Draw(t, "op")
-		n := rapid.SampledFrom([]Number{char, uchar, sint, {Unsigned, 64}}).Draw(t, "type")
+		n := rapid.SampledFrom([]Number{char, uchar, sint, {Kind: Unsigned, Bits: 64}}).Draw(t, "type")
 		xs := rapid.SliceOfN(rapid.Int64Range(-500, 500), 1, 20).Draw(t, "values")
 		all := team(n, 0, xs...)
 		inclusive, exclusive := ScanInclusive(op)(all), ScanExclusive(op)(all)
