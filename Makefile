@@ -20,7 +20,7 @@ run: ## Check a sample on the machine's driver (installing PoCL if there is none
 test: lint test-unit test-drivers ## Everything that CI runs
 
 lint: drivers ## Vet and lint the code and the workflows
-	go vet -tags clheaders ./...
+	go vet ./...
 	go run $(GOLANGCI_LINT) run
 	cd testdata/acme && go vet ./... && go run $(GOLANGCI_LINT) run --disable depguard
 	go run $(ACTIONLINT) .github/workflows/*.yml docs/ci/github.yml
@@ -29,7 +29,7 @@ drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
 test-unit: drivers ## Test all but the suites, with a sample of the injected faults
-	go test -short -vet=off -count=1 -timeout 20m -tags clheaders -skip '^TestSuite$$' ./...
+	go test -short -vet=off -count=1 -timeout 20m -skip '^TestSuite$$' ./...
 
 test-drivers: build drivers ## Run the quick profile on each test driver, against its baseline; `SAMPLED=` for all of it
 	@scripts/test-drivers.sh $(SAMPLED)
@@ -51,7 +51,7 @@ test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 bui
 selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
 	bin/clconform selftest tensor_ext --driver .drivers/icd/pocl-7.1.icd
-	go test -count=1 -tags clheaders -run DoesNothing ./cli/internal/catalogue
+	go test -count=1 -run DoesNothing ./cli/internal/catalogue
 
 benchmarks: ## Time the Go side (docs/speed.md)
 	go test -run '^$$' -bench . ./...

@@ -32,7 +32,7 @@ test_driver() ( # a subshell, for the variables
 		echo "== $name"
 		# The longest goes first.
 		CLCONFORM_DRIVER=$icd CLCONFORM_BASELINE=$baseline CLCONFORM_FLAKES=$flakes \
-			go test -vet=off -count=1 -timeout 15m -tags clheaders -run '^TestSuite$' ./suites/kernelwriter ./suites/...
+			go test -vet=off -count=1 -timeout 15m -run '^TestSuite$' ./suites/kernelwriter ./suites/...
 	fi
 )
 

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// area is memory between two fences that cannot be touched.
+// area is memory between two inaccessible ranges of pages.
 type area struct{ whole, usable []byte }
 
 const fenceSize = 1 << 20

@@ -1,6 +1,7 @@
 package cl
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -9,7 +10,7 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// Callback is a function that the driver has been asked to call. All that it does is to keep [Notes].
+// Callback is a function that the driver has been asked to call. It only records its calls in [Notes].
 type Callback struct {
 	context *Context
 	block   *Block
@@ -18,15 +19,15 @@ type Callback struct {
 // Notes tell how a [Callback] has been called. Each is the bytes of a cl_int.
 type Notes struct {
 	Calls     []byte
-	Status    []byte // the latest that an event's callback was given
-	Turn      []byte // the place of the latest call among those of all callbacks
+	Status    []byte // the execution status that the latest call was given
+	Turn      []byte // the sequence number of the latest call, counted over all callbacks
 	Strangers []byte // how many calls named another object than the one that the callback was set on
 }
 
 // notes is the callback's user data. Reproducers have the same struct.
 type notes struct {
-	calls, status, turn, strangers atomic.Int32
-	object                         Handle
+	calls, status, sequence, wrongObjects atomic.Int32
+	object                                Handle
 }
 
 // The values of a [CallbackArg].
@@ -36,50 +37,51 @@ const (
 )
 
 var (
-	turns atomic.Int32
-	// everyNotes is never emptied, since a wrong driver may call back at any time.
-	everyNotes []*notes
+	callCount atomic.Int32
+	// allNotes is never emptied, because a faulty driver may call back at any time.
+	allNotes []*notes
 
 	callbacks = sync.OnceValue(func() [2]uintptr {
 		return [...]uintptr{
-			EventCallback:      purego.NewCallback(func(event Handle, status int32, n *notes) { n.take(event, status) }),
-			DestructorCallback: purego.NewCallback(func(object Handle, n *notes) { n.take(object, 0) }),
+			EventCallback:      purego.NewCallback(func(event Handle, status int32, n *notes) { n.record(event, status) }),
+			DestructorCallback: purego.NewCallback(func(object Handle, n *notes) { n.record(object, 0) }),
 		}
 	})
 )
 
-func (n *notes) take(object Handle, status int32) {
+func (n *notes) record(object Handle, status int32) {
 	if object != n.object {
-		n.strangers.Add(1)
+		n.wrongObjects.Add(1)
 	}
 	n.status.Store(status)
-	n.turn.Store(turns.Add(1))
+	n.sequence.Store(callCount.Add(1))
 	n.calls.Add(1)
 }
 
-// setCallback adds the function and its user data to a call whose first argument is the object.
-func (c *Context) setCallback(f Func, kind uint64, args ...Arg) (*Callback, error) {
+// setCallback calls f with the object, then args, and then the callback and its user data.
+func (c *Context) setCallback(f Func, kind uint64, object Handle, args ...Arg) (*Callback, error) {
 	n := new(notes)
-	everyNotes = append(everyNotes, n)
+	allNotes = append(allNotes, n)
 	block := &Block{Bytes: unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)), Changing: true}
 	withObject := *block
-	withObject.Links = []Link{{Offset: int(unsafe.Offsetof(n.object)), Handle: Handle(args[0].Value)}}
-	return &Callback{c, block}, c.call(f, append(args, Arg{Kind: CallbackArg, Value: kind}, Pointer(&withObject))...)
+	withObject.Links = []Link{{Offset: int(unsafe.Offsetof(n.object)), Handle: object}}
+	callback := []Arg{{Kind: CallbackArg, Value: kind}, Pointer(&withObject)}
+	return &Callback{c, block}, c.call(f, slices.Concat([]Arg{Object(object)}, args, callback)...)
 }
 
 // SetCallback is clSetEventCallback.
 func (e *Event) SetCallback(status Execution) (*Callback, error) {
-	return e.context.setCallback("clSetEventCallback", EventCallback, Object(e.Handle), Int(status))
+	return e.context.setCallback("clSetEventCallback", EventCallback, e.Handle, Int(status))
 }
 
 // SetDestructorCallback is clSetMemObjectDestructorCallback.
 func (m *Mem) SetDestructorCallback() (*Callback, error) {
-	return m.context.setCallback("clSetMemObjectDestructorCallback", DestructorCallback, Object(m.Handle))
+	return m.context.setCallback("clSetMemObjectDestructorCallback", DestructorCallback, m.Handle)
 }
 
 // SetDestructorCallback is clSetContextDestructorCallback.
 func (c *Context) SetDestructorCallback() (*Callback, error) {
-	return c.setCallback("clSetContextDestructorCallback", DestructorCallback, Object(c.Handle))
+	return c.setCallback("clSetContextDestructorCallback", DestructorCallback, c.Handle)
 }
 
 // Await gives the notes as soon as the callback has been called, or else when the time is up.
@@ -89,7 +91,7 @@ func (b *Callback) Await(limit time.Duration) Notes {
 		for end := time.Now().Add(limit); n.calls.Load() == 0 && time.Now().Before(end); {
 			time.Sleep(100 * time.Microsecond)
 		}
-		copy(copied, []int32{n.calls.Load(), n.status.Load(), n.turn.Load(), n.strangers.Load()})
+		copy(copied, []int32{n.calls.Load(), n.status.Load(), n.sequence.Load(), n.wrongObjects.Load()})
 	}, Data(copied), Pointer(b.block), Int(limit.Milliseconds()))
 	field := func(i int) []byte { return Bytes(copied[i : i+1]) }
 	return Notes{Calls: field(0), Status: field(1), Turn: field(2), Strangers: field(3)}

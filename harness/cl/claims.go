@@ -26,7 +26,7 @@ func (d *Device) Info(p Param) ([]byte, error) {
 	return query(d.driver, "clGetDeviceInfo", Object(d.Handle), Int(p))
 }
 
-// Claim is the driver's answer to a query, or its error. The driver is asked only once.
+// Claim gives what the device claims: its answer to a clGetDeviceInfo query, or the error. The driver is asked once.
 func (d *Device) Claim(p Param) ([]byte, error) {
 	if d.watcher != nil {
 		d.watcher(p)
@@ -42,8 +42,8 @@ func (d *Device) Claim(p Param) ([]byte, error) {
 	return slices.Clone(c.value), c.err
 }
 
-// Watch has watcher told of each claim that is about to be used, until restore is called. It may be nil.
-// That is how the harness fails a case that rests on a failed query.
+// Watch calls watcher before each use of a query's answer, until restore is called. watcher may be nil.
+// The harness uses this to fail a case that depends on a failed query.
 func (d *Device) Watch(watcher func(Param)) (restore func()) {
 	outer := d.watcher
 	d.watcher = watcher

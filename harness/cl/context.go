@@ -6,43 +6,25 @@ import (
 	"slices"
 )
 
-// Context is a context as one of its devices sees it, with a default queue that is in order and profiles. It tracks the
-// objects made in it, so that [Context.Scope] can release them.
+// Context is a cl_context together with one of its devices. Its default queue is in-order and has profiling enabled.
+// It tracks the objects made in it, so that [Context.Scope] can release them.
 type Context struct {
 	Device        *Device
 	Handle, Queue Handle
 
 	driver Driver
-	*ledger
+	*tracker
 	owned  []*object // the context itself and its default queues
 	failed bool      // one of its user events has been given an error
 }
 
-// since holds the version that brought each function newer than OpenCL 1.2. Calling one on an older platform jumps
-// through the end of its dispatch table.
-var since = map[Func]Version{
-	"clCreateSamplerWithProperties":      200,
-	"clSVMAlloc":                         200,
-	"clSVMFree":                          200,
-	"clCreateCommandQueueWithProperties": 200,
-	"clSetKernelArgSVMPointer":           200,
-	"clEnqueueSVMMemcpy":                 200,
-	"clEnqueueSVMMemFill":                200,
-	"clEnqueueSVMMap":                    200,
-	"clEnqueueSVMUnmap":                  200,
-	"clEnqueueSVMFree":                   200,
-	"clEnqueueSVMMigrateMem":             210,
-	"clSetContextDestructorCallback":     300,
-	"clCreateProgramWithIL":              210,
-	"clGetKernelSubGroupInfo":            210,
-	"clSetProgramSpecializationConstant": 220,
-	"clCreateBufferWithProperties":       300,
-	"clCreateImageWithProperties":        300,
-}
+// since gives the OpenCL version that added a function, or 0 for an extension's function. A function must not be called
+// on an older platform: the loader would read past the end of that platform's dispatch table.
+func (f Func) since() Version { return Version(f.prototype().Origin.Since) }
 
-// orKHR turns a call that is too new for the device into one to the extension that it came from.
+// orKHR calls the KHR form of a function if the device is too old for the core form.
 func (d *Device) orKHR(call *Call) *Call {
-	if d.Version < since[call.Func] {
+	if d.Version < call.Func.since() {
 		call.Func, call.Platform = call.Func+"KHR", d.PlatformHandle
 	}
 	return call
@@ -50,7 +32,7 @@ func (d *Device) orKHR(call *Call) *Call {
 
 // Open makes a context and its queue.
 func (d *Device) Open() (*Context, error) {
-	contexts, err := open(new(ledger), d)
+	contexts, err := open(new(tracker), d)
 	if err != nil {
 		return nil, err
 	}
@@ -58,10 +40,11 @@ func (d *Device) Open() (*Context, error) {
 	return contexts[0], nil
 }
 
-// NewContext makes another context, on devices of one platform, and gives it as each of them sees it. What is made
-// through one of those belongs to them all, but a program is built for that one's device. They share c's scopes.
+// NewContext makes another cl_context on some devices of one platform. It returns one Context for each device.
+// An object made through any of them can be used with all, but a program is built only for that Context's device.
+// The new contexts use the same scopes as c.
 func (c *Context) NewContext(devices ...*Device) ([]*Context, error) {
-	return open(c.ledger, devices...)
+	return open(c.tracker, devices...)
 }
 
 // Keep takes a context from [Context.NewContext] out of its scope.
@@ -71,7 +54,7 @@ func (c *Context) Keep() {
 	}
 }
 
-// Release gives up a context and its default queues, before its scope ends if it has one.
+// Release releases a context and its default queues, without waiting for the end of its scope.
 func (c *Context) Release() (err error) {
 	for _, o := range slices.Backward(c.owned) {
 		err = errors.Join(err, o.Release())
@@ -79,11 +62,11 @@ func (c *Context) Release() (err error) {
 	return err
 }
 
-func open(shared *ledger, devices ...*Device) ([]*Context, error) {
+func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 	list := make([]Link, len(devices))
 	for i, d := range devices {
 		if _, err := d.Claim(DeviceVersion); err != nil {
-			return nil, fmt.Errorf("%s does not tell its CL_DEVICE_VERSION: %w", d.Name, err)
+			return nil, fmt.Errorf("%s does not report its CL_DEVICE_VERSION: %w", d.Name, err)
 		}
 		if d.Version < 120 {
 			return nil, fmt.Errorf("%s offers OpenCL %v, and 1.2 or later is needed", d.Name, d.Version)
@@ -103,7 +86,7 @@ func open(shared *ledger, devices ...*Device) ([]*Context, error) {
 		if err := invoke(driver, queue); err != nil {
 			return nil, err
 		}
-		contexts[i] = &Context{Device: d, Handle: context.Result, Queue: queue.Result, driver: driver, ledger: shared}
+		contexts[i] = &Context{Device: d, Handle: context.Result, Queue: queue.Result, driver: driver, tracker: shared}
 	}
 	owned := []*object{contexts[0].adopt("clReleaseContext", context.Result)}
 	for _, c := range contexts {
@@ -120,12 +103,15 @@ func (d *Device) list() Arg { return Pointer(Pointers(Link{Handle: d.Handle})) }
 
 // Do makes a call that this package has no method for.
 func (c *Context) Do(call *Call) error {
-	if c.Device.Version < since[call.Func] {
-		return fmt.Errorf("%s needs OpenCL %v, and the device offers %v", call.Func, since[call.Func], c.Device.Version)
+	if since := call.Func.since(); c.Device.Version < since {
+		return fmt.Errorf("%s needs OpenCL %v, and the device offers %v", call.Func, since, c.Device.Version)
+	}
+	if f := call.Func.prototype(); f.Name != "" && len(f.Parameters) != len(call.Args) {
+		return fmt.Errorf("%s has %d parameters, and was given %d arguments", f.Name, len(f.Parameters), len(call.Args))
 	}
 	if len(c.guarded) > 0 {
-		for _, block := range call.filled() {
-			block.guarded = slices.ContainsFunc(c.guarded, func(g guarded) bool { return g.holds(block.Bytes) })
+		for _, block := range call.outputs() {
+			block.guarded = slices.ContainsFunc(c.guarded, func(g guarded) bool { return g.contains(block.Bytes) })
 		}
 	}
 	return invoke(c.driver, call)

@@ -25,22 +25,22 @@ func parseVersion(s string) Version {
 	return Version(v)
 }
 
-// Device is what a device says of itself. Anything else is asked with [Device.Claim] or [Device.Int].
+// Device holds the most used answers of clGetDeviceInfo. For the others, use [Device.Claim] or [Device.Int].
 type Device struct {
 	Handle, PlatformHandle Handle
 
 	Name, Platform, DriverVersion string
 	Kind                          DeviceKind
 	Version                       Version // the lower of the platform's and the device's
-	CVersion                      Version // of OpenCL C, and fully compatible with 1.2; see Language
+	CVersion                      Version // from CL_DEVICE_OPENCL_C_VERSION; see Language
 	Embedded                      bool    // it claims the embedded profile
 	Images                        bool
 	Extensions                    []string // with the OpenCL C features, such as __opencl_c_subgroups
 
-	driver  Driver
-	fellows []*Device // all those of its platform
-	claims  map[Param]claim
-	watcher func(Param)
+	driver          Driver
+	platformDevices []*Device // all devices of its platform
+	claims          map[Param]claim
+	watcher         func(Param)
 }
 
 // Platform is a platform and its devices, of which there may be none.
@@ -70,7 +70,7 @@ func Platforms(d Driver) ([]Platform, error) {
 			platforms[i].Devices = append(platforms[i].Devices, device)
 		}
 		for _, device := range platforms[i].Devices {
-			device.fellows = platforms[i].Devices
+			device.platformDevices = platforms[i].Devices
 		}
 	}
 	return platforms, nil
@@ -113,7 +113,7 @@ func (d *Device) describe(platform Version) {
 
 // Peer is the first other device of the same platform, or nil.
 func (d *Device) Peer() *Device {
-	for _, other := range d.fellows {
+	for _, other := range d.platformDevices {
 		if other != d {
 			return other
 		}
@@ -121,7 +121,7 @@ func (d *Device) Peer() *Device {
 	return nil
 }
 
-// PlatformExtensions lists those of the device's platform.
+// PlatformExtensions lists the extensions of the device's platform.
 func (d *Device) PlatformExtensions() ([]string, error) {
 	text, err := query(d.driver, "clGetPlatformInfo", Object(d.PlatformHandle), Int(PlatformExtensions))
 	return strings.Fields(cString(text)), err

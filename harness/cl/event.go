@@ -30,7 +30,7 @@ func (e *Event) Set(status Execution) error {
 	return c.call("clSetUserEventStatus", Object(e.Handle), Int(status))
 }
 
-// Release gives up the event before its scope ends. A user event that is still unset is set first, since nothing could
+// Release releases the event before its scope ends. A user event that is still unset is set first, since nothing could
 // set it afterwards.
 func (e *Event) Release() (err error) {
 	if slices.Contains(e.context.unset, e) {
@@ -39,7 +39,7 @@ func (e *Event) Release() (err error) {
 	return errors.Join(err, e.object.Release())
 }
 
-// Info is clGetEventInfo, in one call, for an answer of so many bytes.
+// Info is clGetEventInfo, in one call, for an answer of the given size.
 func (e *Event) Info(p Param, size int) ([]byte, error) {
 	answer := bytes.Repeat([]byte{guardByte}, size)
 	return answer, e.context.call("clGetEventInfo", Object(e.Handle), Int(p), Int(size), Data(answer), null)

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// Host memory that a driver fills stands between two guards of a known byte. Memory from [Context.HostMemory] and
-// [Context.PinnedMemory] has its own. For any other, the driver is given a guarded copy for the length of the call.
+// Host memory that a driver fills lies between two guards, which are filled with a known byte. Memory from [Context.HostMemory] and
+// [Context.PinnedMemory] has its own guards. For other memory, the driver gets a guarded copy during the call.
 const (
 	guardSize = 64 << 10
 	guardByte = 0xcb
@@ -36,8 +36,8 @@ func (g guarded) inner() []byte {
 	return g.whole[g.width:end:end]
 }
 
-// holds tells whether b lies between the guards.
-func (g guarded) holds(b []byte) bool {
+// contains tells whether b lies between the guards.
+func (g guarded) contains(b []byte) bool {
 	offset := int(Address(b) - Address(g.inner()))
 	return offset >= 0 && offset+len(b) <= len(g.inner())
 }
@@ -61,13 +61,13 @@ func (g guarded) breach() *Breach {
 	return nil
 }
 
-// HostMemory allocates memory for the driver to use as it is: behind an object, or in a timed transfer. It starts skew
-// bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
+// HostMemory allocates guarded memory that the driver uses directly, with no copy: for CL_MEM_USE_HOST_PTR, or in a
+// timed transfer. It starts skew bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
 func (c *Context) HostMemory(size, skew int) []byte {
 	whole := Aligned(skew+size+2*guardSize, pageSize)[skew:]
-	return c.watch(guard(whole, guardSize), func() error {
-		if size <= mostRetiredBytes {
-			c.retire(func() { runtime.KeepAlive(whole) })
+	return c.checkAtScopeEnd(guard(whole, guardSize), func() error {
+		if size <= largestDelayedFree {
+			c.freeLater(func() { runtime.KeepAlive(whole) })
 		}
 		return nil
 	})
@@ -84,11 +84,11 @@ func (c *Context) PinnedMemory(size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.watch(guard(mapping.Bytes, guardSize), mapping.Unmap), nil
+	return c.checkAtScopeEnd(guard(mapping.Bytes, guardSize), mapping.Unmap), nil
 }
 
-// watch checks the guards when the current scope ends, and then frees the memory.
-func (c *Context) watch(g guarded, free func() error) []byte {
+// checkAtScopeEnd checks the guards when the current scope ends, and then frees the memory.
+func (c *Context) checkAtScopeEnd(g guarded, free func() error) []byte {
 	c.guarded = append(c.guarded, g)
 	c.track(&object{end: func() error {
 		c.guarded = slices.DeleteFunc(c.guarded, func(other guarded) bool { return &other.whole[0] == &g.whole[0] })
@@ -100,27 +100,23 @@ func (c *Context) watch(g guarded, free func() error) []byte {
 	return g.inner()
 }
 
-// filledArguments gives, for each command that can block, the arguments that it fills.
-var filledArguments = map[Func][]int{
-	"clEnqueueReadBuffer":     {5},
-	"clEnqueueReadImage":      {7},
-	"clEnqueueReadBufferRect": {10},
-	"clEnqueueMapImage":       {6, 7},
-}
-
-// filled lists the blocks that the driver may fill, and is done with when the call returns.
-func (c *Call) filled() (blocks []*Block) {
-	const blockingArgument = 2
-	isQuery := strings.HasPrefix(string(c.Func), "clGet")
+// outputs lists the blocks that the driver may write to, if it has finished with them when the call returns.
+// A copy to SVM has none: its destination must stay where it is.
+func (c *Call) outputs() (blocks []*Block) {
+	name := string(c.Func)
+	readsToHost := strings.HasPrefix(name, "clEnqueueRead") || strings.HasPrefix(name, "clEnqueueMap")
+	if !strings.HasPrefix(name, "clGet") && !(readsToHost && c.Blocks()) {
+		return nil
+	}
+	parameters := c.Func.prototype().Parameters
 	for i, arg := range c.Args {
-		if arg.Kind != PointerArg || arg.Block == nil {
+		isInput := i < len(parameters) && !parameters[i].Type.IsOutput()
+		if arg.Kind != PointerArg || arg.Block == nil || isInput {
 			continue
 		}
-		if isQuery || slices.Contains(filledArguments[c.Func], i) && c.Args[blockingArgument].Value != 0 {
-			blocks = append(blocks, arg.Block)
-			for _, link := range arg.Block.Links {
-				blocks = append(blocks, link.Block)
-			}
+		blocks = append(blocks, arg.Block)
+		for _, link := range arg.Block.Links {
+			blocks = append(blocks, link.Block)
 		}
 	}
 	return slices.DeleteFunc(blocks, func(b *Block) bool { return b == nil || len(b.Bytes) == 0 || b.guarded })

@@ -5,46 +5,57 @@ import (
 	"time"
 )
 
-// What the host does between OpenCL calls passes through the [Driver] too, under the name of the C function that does
-// it in a reproducer.
-func (c *Context) onHost(f Func, act func(*Call), args ...Arg) {
-	c.driver.Do(&Call{Func: f, Args: args, act: act})
+// onHost passes an action of the host through the [Driver], so that the recorder sees it between the OpenCL calls.
+// f is the name of the C function that does the same in a reproducer.
+func (c *Context) onHost(f Func, action func(*Call), args ...Arg) {
+	c.driver.Do(&Call{Func: f, Args: args, hostAction: action})
+}
+
+// RunOnHost carries out the call and returns true if it stands for an action of the host, such as [Context.HostCopy].
+// The innermost [Driver] calls this first, and treats the call as an OpenCL call only if the result is false.
+func (c *Call) RunOnHost() bool {
+	if c.hostAction != nil {
+		c.hostAction(c)
+	}
+	return c.hostAction != nil
 }
 
 // HostCopy is copy, for memory that the driver knows of, such as a mapping. A reproducer repeats it.
 func (c *Context) HostCopy(to, from []byte) {
 	size := min(len(to), len(from))
-	// A command that did not block may have filled either since the last call, which is no doing of the host's.
+	// A non-blocking command may have changed either side. The recorder must not take that for a write by the host.
 	target, source := &Block{Bytes: to[:size], Changing: true}, &Block{Bytes: from[:size], Changing: true}
 	c.onHost("memcpy", func(*Call) { copy(to, from) }, Pointer(target), Pointer(source), Int(size))
 }
 
-// HandleBytes gives a handle as a query would. A reproducer takes the one that its own run has.
+// HandleBytes gives a handle as a query would. A reproducer uses the handle of its own run.
 func (c *Context) HandleBytes(h Handle) []byte {
 	from, to := Pointers(Link{Handle: h}), make([]byte, 8)
 	c.onHost("memcpy", func(*Call) { copy(to, Bytes([]uint64{uint64(h)})) }, Data(to), Pointer(from), Int(len(to)))
 	return to
 }
 
-// Pause gives the driver time to do what it must not. A reproducer repeats it.
+// Pause sleeps, so that a faulty driver has time to start a command too early. A reproducer repeats it.
 func (c *Context) Pause(d time.Duration) {
 	c.onHost("usleep", func(*Call) { time.Sleep(d) }, Int(d.Microseconds()))
 }
 
-// Small host memory outlives its scope by this many others, for a driver that deletes its objects late.
+// A driver may delete a released object late, and use its host memory until then. So small blocks of host memory are
+// not freed when their scope ends, but only after this many later ones.
 const (
-	mostRetired      = 256
-	mostRetiredBytes = 256 << 10
+	delayedFrees       = 256
+	largestDelayedFree = 256 << 10
 )
 
-func (l *ledger) retire(free func()) {
-	if l.retired = append(l.retired, free); len(l.retired) > mostRetired {
-		l.retired[0]()
-		l.retired = slices.Delete(l.retired, 0, 1)
+func (t *tracker) freeLater(free func()) {
+	t.pendingFrees = append(t.pendingFrees, free)
+	if len(t.pendingFrees) > delayedFrees {
+		t.pendingFrees[0]()
+		t.pendingFrees = slices.Delete(t.pendingFrees, 0, 1)
 	}
 }
 
-// FencedMemory gives a copy of content that ends just before a page which cannot be touched. Unless it is writable, a
+// FencedMemory gives a copy of content that ends just before an inaccessible page. Unless it is writable, a
 // write to it is a crash too. It lasts until its scope ends.
 func (c *Context) FencedMemory(content []byte, writable bool) (memory []byte, err error) {
 	var a area
@@ -61,8 +72,8 @@ func (c *Context) FencedMemory(content []byte, writable bool) (memory []byte, er
 	if !writable {
 		c.onHost("protect", func(*Call) { err = a.protect() }, Data(memory), Int(len(memory)))
 	}
-	return c.watch(guarded{whole: memory}, func() error {
-		c.retire(a.free)
+	return c.checkAtScopeEnd(guarded{whole: memory}, func() error {
+		c.freeLater(a.free)
 		return nil
 	}), err
 }

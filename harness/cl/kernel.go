@@ -30,7 +30,7 @@ type value []byte
 
 func (v value) kernelArg() (int, Arg) { return len(v), Data(v) }
 
-// Value is a scalar or vector kernel argument. Mind that Go's int is OpenCL's long.
+// Value is a scalar or vector kernel argument. Note that Go's int is OpenCL's long.
 func Value[T Number](components ...T) KernelArg { return value(Bytes(components)) }
 
 // SetArg is clSetKernelArg, or clSetKernelArgSVMPointer.
@@ -87,24 +87,24 @@ func (k *Kernel) RequiredGroup() ([]int, error) {
 
 // Fits tells whether the device and the kernel allow work-groups of that local size.
 func (k *Kernel) Fits(local ...int) (bool, error) {
-	sides, items := k.context.Device.Sizes(DeviceMaxWorkItemSizes), 1
+	maxSizes, items := k.context.Device.Sizes(DeviceMaxWorkItemSizes), 1
 	for i, n := range local {
-		if i >= len(sides) || n < 1 || n > sides[i] {
+		if i >= len(maxSizes) || n < 1 || n > maxSizes[i] {
 			return false, nil
 		}
 		items *= n
 	}
-	most, err := k.WorkGroupInfo(KernelWorkGroupSize)
-	return items <= most, err
+	limit, err := k.WorkGroupInfo(KernelWorkGroupSize)
+	return items <= limit, err
 }
 
-// LongestGroup gives the most work-items, up to want, that a work-group may have if they all lie along one dimension.
+// LongestGroup gives the largest local size, up to want, for a work-group that extends in only one dimension.
 func (k *Kernel) LongestGroup(dimension, want int) (int, error) {
-	if sides := k.context.Device.Sizes(DeviceMaxWorkItemSizes); dimension < len(sides) {
-		want = min(want, sides[dimension])
+	if maxSizes := k.context.Device.Sizes(DeviceMaxWorkItemSizes); dimension < len(maxSizes) {
+		want = min(want, maxSizes[dimension])
 	}
-	most, err := k.WorkGroupInfo(KernelWorkGroupSize)
-	return max(min(want, most), 1), err
+	limit, err := k.WorkGroupInfo(KernelWorkGroupSize)
+	return max(min(want, limit), 1), err
 }
 
 // SubGroupInfo is clGetKernelSubGroupInfo, or its KHR form before OpenCL 2.1. It fills answer.

@@ -23,17 +23,18 @@ type loader struct {
 	library uintptr
 	symbols map[Func]uintptr
 	signals *signals
-	bouncer bouncer
+	copies  guardedCopies
 }
 
-// Load opens the system's ICD loader. Call it only in a process that is allowed to die.
+// Load opens the system's ICD loader. A driver can crash, so call it only in a child process.
 func Load() (Driver, error) { return load("libOpenCL.so.1") }
 
 func load(name string) (Driver, error) {
 	l := &loader{symbols: map[Func]uintptr{}, signals: takeSignals()}
 	var err error
 	if l.library, err = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL); err != nil {
-		return nil, fmt.Errorf("there is no OpenCL loader (%w): install one, such as Debian's ocl-icd-libopencl1", err)
+		const advice = "install one, such as Debian's ocl-icd-libopencl1"
+		return nil, fmt.Errorf("there is no OpenCL loader (%w): %s", err, advice)
 	}
 	return l, nil
 }
@@ -69,8 +70,7 @@ func (l *loader) symbol(f Func, platform Handle) uintptr {
 }
 
 func (l *loader) Do(c *Call) {
-	if c.act != nil {
-		c.act(c)
+	if c.RunOnHost() {
 		return
 	}
 	function := l.symbol(c.Func, c.Platform)
@@ -80,7 +80,7 @@ func (l *loader) Do(c *Call) {
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	settle := l.bouncer.lend(c)
+	restore := l.copies.substitute(c)
 	var code *Code
 	words := make([]uintptr, len(c.Args))
 	for i := range c.Args {
@@ -103,7 +103,7 @@ func (l *loader) Do(c *Call) {
 	l.signals.enterDriver()
 	result, _, _ := purego.SyscallN(function, words...)
 	l.signals.leaveDriver()
-	c.breach = settle()
+	c.breach = restore()
 	switch c.Returns() {
 	case ReturnsStatus:
 		c.Code = Code(int32(result))
@@ -134,7 +134,8 @@ func place(pins *runtime.Pinner, b *Block) uintptr {
 	return Address(b.Bytes)
 }
 
-// Probe tells why a driver's library does not load, which the ICD loader keeps to itself. It returns nil if it does.
+// Probe tells why a driver's library does not load, which the ICD loader does not report. It returns nil
+// if the library loads.
 func Probe(library string) error {
 	_, err := purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL)
 	return err

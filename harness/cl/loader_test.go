@@ -24,7 +24,7 @@ func TestErrorsNameTheCallAndTheCode(t *testing.T) {
 		"clCreateBuffer: CL_INVALID_VALUE (-30) with a result that is not NULL": {Code: InvalidValue, Result: 1},
 	} {
 		driver := DriverFunc(func(c *Call) { c.Code, c.Result = answer.Code, answer.Result })
-		c := &Context{Device: new(Device), driver: driver, ledger: new(ledger)}
+		c := &Context{Device: &Device{Version: 120}, driver: driver, tracker: new(tracker)}
 		_, err := c.NewBuffer(MemReadWrite, 4, nil)
 		NewWithT(t).Expect(err).To(MatchError(want))
 	}

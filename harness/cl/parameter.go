@@ -1,6 +1,6 @@
 package cl
 
-// Parameter is what a driver tells of one of a kernel's.
+// Parameter describes a parameter of a kernel, as the driver reports it.
 type Parameter struct {
 	Type    string // as it is declared, without qualifiers, such as "uint4*"
 	Address AddressQualifier

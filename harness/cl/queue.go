@@ -11,10 +11,11 @@ type Queue struct{ *object }
 
 // NewQueue is clCreateCommandQueueWithProperties, or clCreateCommandQueue before OpenCL 2.0.
 func (c *Context) NewQueue(flags QueueFlags) (*Queue, error) {
-	call := &Call{Func: "clCreateCommandQueue", Args: []Arg{Object(c.Handle), Object(c.Device.Handle), Int(flags)}}
+	f, properties := Func("clCreateCommandQueue"), Int(flags)
 	if c.Device.Version >= 200 {
-		call.Func, call.Args[2] = "clCreateCommandQueueWithProperties", Data([]uint64{uint64(QueueProperties), uint64(flags), 0})
+		f, properties = "clCreateCommandQueueWithProperties", Data([]uint64{uint64(QueueProperties), uint64(flags), 0})
 	}
+	call := &Call{Func: f, Args: []Arg{Object(c.Handle), Object(c.Device.Handle), properties}}
 	o, err := c.create("clReleaseCommandQueue", call)
 	if err != nil {
 		return nil, err
@@ -27,24 +28,24 @@ func (q *Queue) Flush() error { return q.context.call("clFlush", Object(q.Handle
 
 // Finish is clFinish.
 func (q *Queue) Finish() error {
-	q.rest()
+	q.markIdle()
 	return q.context.call("clFinish", Object(q.Handle))
 }
 
-func (q *Queue) rest() {
+func (q *Queue) markIdle() {
 	q.context.busy = slices.DeleteFunc(q.context.busy, func(other *Queue) bool { return other == q })
 }
 
-// Release gives up the queue without waiting for its commands. The end of the scope still does.
+// Release releases the queue without waiting for its commands. The end of the scope still waits for them.
 func (q *Queue) Release() error {
 	if slices.Contains(q.context.busy, q) {
-		tail, err := q.Submit(Way{Event: true}, q.context.Marker)
+		marker, err := q.Submit(Way{Event: true}, q.context.Marker)
 		if err != nil {
 			return err
 		}
-		tail.Keep()
-		q.context.tails = append(q.context.tails, tail)
-		q.rest()
+		marker.Keep()
+		q.context.lastMarkers = append(q.context.lastMarkers, marker)
+		q.markIdle()
 	}
 	return q.object.Release()
 }
@@ -56,7 +57,7 @@ type Way struct {
 	Event    bool     // the command is to have an event
 }
 
-// submission is a command on its way to a Queue.
+// submission is the state of one call to Queue.Submit.
 type submission struct {
 	Way
 	queue *Queue
@@ -95,11 +96,12 @@ func (c *Context) submit(call *Call, tail ...Arg) error {
 	if way.Event {
 		event = Arg{Kind: EventArg}
 	}
-	call.Args = slices.Concat([]Arg{Object(queue)}, call.Args, []Arg{Int(len(way.After)), eventList(way.After), event}, tail)
+	events := []Arg{Int(len(way.After)), eventList(way.After), event}
+	call.Args = slices.Concat([]Arg{Object(queue)}, call.Args, events, tail)
 	if err := c.Do(call); err != nil {
 		return err
 	}
-	made := Handle(call.Args[len(call.Args)-len(tail)-1].Value)
+	made := Handle(call.Arg("event").Value)
 	switch {
 	case s != nil:
 		return s.queued(call, made)
@@ -114,7 +116,7 @@ func (s *submission) queued(call *Call, event Handle) error {
 	if !slices.Contains(c.busy, s.queue) {
 		c.busy = append(c.busy, s.queue)
 	}
-	c.lend(call.Args)
+	c.keepAlive(call.Args)
 	switch {
 	case !s.Event:
 	case event == 0:

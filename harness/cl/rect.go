@@ -2,7 +2,7 @@ package cl
 
 import "slices"
 
-// Rect is one side of a rectangular transfer. Origin counts bytes, rows and slices; a pitch of 0 is the least.
+// Rect is one side of a rectangular transfer. Origin counts bytes, rows and slices; a pitch of 0 means no padding.
 type Rect struct {
 	Origin               [3]int
 	RowPitch, SlicePitch int

@@ -5,46 +5,46 @@ import (
 	"slices"
 )
 
-// ledger is what a context shares with those that are made from it.
-type ledger struct {
-	live    []*object
-	made    int
-	guarded []guarded
-	retired []func() // each frees host memory whose scope has ended
+// tracker holds the objects and commands of a context. Contexts from [Context.NewContext] share it.
+type tracker struct {
+	live         []*object
+	made         int
+	guarded      []guarded
+	pendingFrees []func() // each frees host memory whose scope has ended
 
 	events     *[]Handle   // non-nil while commands are being timed
 	submission *submission // non-nil during Queue.Submit
 
-	unset []*Event // user events
-	busy  []*Queue // those that have had a command since they were last finished
-	tails []*Event // markers behind the commands of queues that were released while busy
-	lent  [][]Arg  // host memory that those commands may still use
+	unset       []*Event // user events
+	busy        []*Queue // those that have had a command since they were last finished
+	lastMarkers []*Event // markers behind the commands of queues that were released while busy
+	inUse       [][]Arg  // host memory that those commands may still use
 }
 
-func (l *ledger) lend(args []Arg) {
-	if len(l.busy)+len(l.tails) > 0 {
-		l.lent = append(l.lent, args)
+func (t *tracker) keepAlive(args []Arg) {
+	if len(t.busy)+len(t.lastMarkers) > 0 {
+		t.inUse = append(t.inUse, args)
 	}
 }
 
-// drain lets all commands end. No object may be released while a command waits for a user event.
-func (l *ledger) drain() (err error) {
-	for len(l.unset) > 0 {
-		err = errors.Join(err, l.unset[0].Set(Complete))
+// finishAll waits for all commands to end. No object may be released while a command waits for a user event.
+func (t *tracker) finishAll() (err error) {
+	for len(t.unset) > 0 {
+		err = errors.Join(err, t.unset[0].Set(Complete))
 	}
-	for len(l.busy) > 0 {
-		queue := l.busy[0]
+	for len(t.busy) > 0 {
+		queue := t.busy[0]
 		err = errors.Join(err, queue.context.unlessFailed(queue.Finish()))
 	}
-	for _, tail := range l.tails {
-		err = errors.Join(err, tail.context.unlessFailed(tail.context.Wait(tail)), tail.Release())
+	for _, marker := range t.lastMarkers {
+		err = errors.Join(err, marker.context.unlessFailed(marker.context.Wait(marker)), marker.Release())
 	}
-	l.tails, l.lent = nil, nil
+	t.lastMarkers, t.inUse = nil, nil
 	return err
 }
 
-// unlessFailed drops an error once a user event has been made to fail: the state of the context is then the driver's
-// to define.
+// unlessFailed ignores an error after a user event has been set to an error status. From then on, the state of the
+// context is implementation-defined.
 func (c *Context) unlessFailed(err error) error {
 	if _, refused := errors.AsType[*Error](err); refused && c.failed {
 		return nil
@@ -72,6 +72,7 @@ func (c *Context) create(release Func, call *Call) (*object, error) {
 	return c.adopt(release, call.Result), nil
 }
 
+// adopt tracks an object that the driver has made.
 func (c *Context) adopt(release Func, handle Handle) *object {
 	return c.track(&object{Handle: handle, end: func() error { return c.call(release, Object(handle)) }})
 }
@@ -84,7 +85,7 @@ func (c *Context) track(o *object) *object {
 	return o
 }
 
-// Release gives up the object before its scope ends. A second call does nothing.
+// Release releases the object before its scope ends. A second call does nothing.
 func (o *object) Release() error {
 	if o.released {
 		return nil
@@ -92,7 +93,7 @@ func (o *object) Release() error {
 	var err error
 	if o.retains != nil {
 		err = o.context.Finish() // queued commands may still use the host memory
-		o.context.lend(o.retains)
+		o.context.keepAlive(o.retains)
 	}
 	o.released = true
 	o.Keep()
@@ -111,7 +112,7 @@ func (o *object) Keep() {
 func (c *Context) Scope() (release func() error) {
 	mark := c.made
 	return func() error {
-		err := c.drain()
+		err := c.finishAll()
 		for len(c.live) > 0 && c.live[len(c.live)-1].serial > mark {
 			newest := c.live[len(c.live)-1]
 			err = errors.Join(err, newest.context.unlessFailed(newest.Release()))

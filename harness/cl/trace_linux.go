@@ -32,7 +32,7 @@ var (
 	crashDefault   sigaction
 )
 
-// TraceCrashes has a fatal signal fill memory, for [ReadTrace], before it ends the process. The memory must be zero, and
+// TraceCrashes makes a fatal signal write a trace to memory, for [ReadTrace], before the process ends. The memory must be zero, and
 // not Go's. Call this once the driver is loaded, so that the unwinder is the one that the driver has brought along.
 func TraceCrashes(memory []byte) {
 	backtrace, _ := purego.Dlsym(purego.RTLD_DEFAULT, "backtrace")
@@ -44,7 +44,7 @@ func TraceCrashes(memory []byte) {
 	purego.SyscallN(backtrace, crashTrace+traceFramesAt, 1) // the first call loads a library, which a handler must not
 	clear(memory[:traceMapsAt])
 
-	// The C library's sigaction adds the way back from a handler that an unwinder knows.
+	// The C library's sigaction installs the signal trampoline that unwinders recognise.
 	const onSignalStack = 0x08000000
 	action := &struct {
 		handler  uintptr
@@ -63,7 +63,7 @@ func TraceCrashes(memory []byte) {
 	}
 }
 
-// Trace is what a crash has left.
+// Trace is the record of a crash.
 type Trace struct {
 	Signal int       // 0 if there has been no crash
 	Frames []uintptr // where it happened, and then the return addresses
@@ -76,7 +76,7 @@ func ReadTrace(memory []byte) (t Trace) {
 	if len(memory) < traceMapsAt {
 		return t
 	}
-	for at := traceFramesAt + 8; at < traceMapsAt; at += 8 { // the first is the way back from the handler
+	for at := traceFramesAt + 8; at < traceMapsAt; at += 8 { // the first is the signal trampoline
 		address := binary.LittleEndian.Uint64(memory[at:])
 		if address == 0 {
 			break

@@ -1,71 +1,31 @@
 package repro
 
 import (
-	_ "embed"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
+
+	"clconform/internal/api"
 )
 
-//go:embed constants.txt
-var constantsText string
-
-// family is a section of constants.txt.
-type family string
-
-const (
-	statuses       family = "status"
-	booleans       family = "bool"
-	executions     family = "execution"
-	memoryFlags    family = "memory flags"
-	mapFlags       family = "map flags"
-	migrationFlags family = "migration flags"
-	queueFlags     family = "queue flags"
-	enumerants     family = "enumerant" // those from 0x900 on, no two of which are equal
-
-	tensorTypes      family = "tensor type"
-	tensorLayouts    family = "tensor layout"
-	tensorProperties family = "tensor property"
-	mlLayouts        family = "ml layout"
-)
-
-type constant struct {
-	name  string
-	value int64
-}
-
-// isDraft tells whether the system's headers lack the constant.
-func (c constant) isDraft() bool { return strings.HasSuffix(c.name, "_EXP") }
-
-var constants = sync.OnceValue(func() map[family][]constant {
-	all := map[family][]constant{}
-	var current family
-	for line := range strings.SplitSeq(constantsText, "\n") {
-		name, digits, _ := strings.Cut(line, " ")
-		if value, err := strconv.ParseInt(digits, 0, 64); err == nil {
-			all[current] = append(all[current], constant{name, value})
-		} else if strings.HasPrefix(line, "[") {
-			current = family(strings.Trim(line, "[]"))
-		}
+// constantText writes a value of a C type by the name of its constant, and flags by the names of their bits.
+// A value that has no name stays a number.
+func constantText(t api.Type, value uint64) string {
+	if name := api.NameOf(t, int64(value)); name != "" {
+		return name
 	}
-	return all
-})
-
-// name spells a value by its constant, or flags by theirs. What has no name stays a number.
-func (f family) name(value uint64) string {
+	if !t.IsBitfield() {
+		if hasConstants(t) {
+			return enumerantText(value)
+		}
+		return number(value)
+	}
 	var names []string
-	for _, c := range constants()[f] {
-		switch bits := uint64(c.value); {
-		case bits == value && names == nil:
-			return c.name
-		case strings.HasSuffix(string(f), "flags") && value&bits != 0:
-			names, value = append(names, c.name), value&^bits
+	for bit := uint64(1); bit != 0; bit <<= 1 {
+		if name := api.NameOf(t, int64(bit)); name != "" && value&bit != 0 {
+			names = append(names, name)
+			value &^= bit
 		}
-	}
-	if f == enumerants && value >= 0x900 {
-		return fmt.Sprintf("%#x", value)
 	}
 	if value != 0 || names == nil {
 		names = append(names, number(value))
@@ -73,15 +33,27 @@ func (f family) name(value uint64) string {
 	return strings.Join(names, " | ")
 }
 
-// Definitions gives the draft's constants that the program uses.
+func hasConstants(t api.Type) bool {
+	return slices.ContainsFunc(api.Constants(), func(c api.Constant) bool { return c.Type == t })
+}
+
+// enumerantText writes a value whose type is not known, such as a word in a list of properties.
+func enumerantText(value uint64) string {
+	if name := api.EnumerantName(int64(value)); name != "" {
+		return name
+	}
+	if int64(value) >= api.FirstEnumerant {
+		return fmt.Sprintf("%#x", value)
+	}
+	return number(value)
+}
+
+// Definitions defines the constants that the program uses and that CL/cl.h of OpenCL 3.0 lacks.
 func (b *Bundle) Definitions() (lines []string) {
-	for _, list := range constants() {
-		for _, c := range list {
-			if c.isDraft() && b.Uses(c.name) {
-				lines = append(lines, fmt.Sprintf("#define %s %#x", c.name, c.value))
-			}
+	for _, c := range api.Constants() {
+		if (c.Origin.Extension != "" || c.Origin.Since > 300) && b.Uses(c.Name) {
+			lines = append(lines, fmt.Sprintf("#ifndef %s\n#define %[1]s %s\n#endif", c.Name, number(uint64(c.Value))))
 		}
 	}
-	slices.Sort(lines)
 	return lines
 }

@@ -171,7 +171,7 @@ func (c *cutter) matters(i int, s step) bool {
 		return slices.ContainsFunc(c.arguments[i], func(j int) bool { return anyOf(c.shared, only(memory, c.steps[j].variables())) })
 	case strings.HasPrefix(string(s.Func), "clRelease"):
 		return anyOf(c.needed, variables)
-	case s.asks() || strings.HasPrefix(string(s.Func), "clEnqueueRead"):
+	case s.isQuery() || strings.HasPrefix(string(s.Func), "clEnqueueRead"):
 		return anyOf(c.shared, only(hostMemory, variables))
 	}
 	return anyOf(c.shared, variables)

@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api"
 	"clconform/internal/text/plain"
 )
 
@@ -140,7 +141,7 @@ func (r *Recorder) status(e *ending, got harness.Status) {
 		}
 		codes, want := make([]string, len(got.Want)), "NULL"
 		for j, code := range got.Want {
-			codes[j] = statuses.name(uint64(code))
+			codes[j] = constantText(api.Status, uint64(code))
 		}
 		if len(codes) > 0 {
 			want = fmt.Sprintf("(cl_int[]){%s}", strings.Join(codes, ", "))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 	"clconform/internal/text/plain"
 )
 
@@ -16,10 +17,10 @@ const shortText = 200
 
 // region is host memory that has a name in the reproducer.
 type region struct {
-	name   string
-	bytes  []byte // the memory itself, which also keeps its address from being reused
-	shadow []byte // what it held after the latest call that used it
-	answer bool   // it belongs to a query
+	name     string
+	bytes    []byte // the memory itself, which also keeps its address from being reused
+	lastSeen []byte // what it held after the latest call that used it
+	answer   bool   // it belongs to a query
 
 	mapped bool
 	// For a mapped image, whose pitches are the driver's choice: the C arguments that turn an offset in this run's
@@ -76,7 +77,7 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	case g == nil || g.answer:
 		name := r.fresh("host")
 		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
-	case !g.mapped && !b.Changing && !bytes.Equal(g.shadow[offset:][:len(b.Bytes)], b.Bytes):
+	case !g.mapped && !b.Changing && !bytes.Equal(g.lastSeen[offset:][:len(b.Bytes)], b.Bytes):
 		store := fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes))
 		s.Prepare = append(s.Prepare, store)
 	}
@@ -93,7 +94,7 @@ var isVariable = regexp.MustCompile(`^[a-z]+\d*$`)
 
 // declare adds a variable to a step. address is the C expression for its memory, which stands for the block's.
 func (r *Recorder) declare(s *step, name, address string, b *cl.Block, statement string) *region {
-	g := &region{name: address, bytes: b.Bytes, shadow: slices.Clone(b.Bytes)}
+	g := &region{name: address, bytes: b.Bytes, lastSeen: slices.Clone(b.Bytes)}
 	r.regions, s.Defines, s.Prepare = append(r.regions, g), append(s.Defines, name), append(s.Prepare, statement)
 	return g
 }
@@ -116,32 +117,32 @@ func (r *Recorder) file(s *step, name string, content []byte) string {
 	return plain.C(name)
 }
 
-// settle notes what a call left in a block, so that only the host's own changes are written into the reproducer.
-func (r *Recorder) settle(b *cl.Block) {
+// noteContent notes what a call left in a block, so that only the host's own changes are written into the reproducer.
+func (r *Recorder) noteContent(b *cl.Block) {
 	if b == nil || len(b.Bytes) == 0 {
 		return
 	}
 	if g, offset := r.find(b.Bytes); g != nil && !g.mapped {
-		copy(g.shadow[offset:], b.Bytes)
+		copy(g.lastSeen[offset:], b.Bytes)
 	}
 	for _, link := range b.Links {
-		r.settle(link.Block)
+		r.noteContent(link.Block)
 	}
 }
 
-func (r *Recorder) addMapping(name string, c *cl.Call, args []string) {
-	g := &region{name: name, bytes: c.Mapped, mapped: true}
-	if c.Func == "clEnqueueMapImage" {
-		const extent, rowPitch, slicePitch = 5, 6, 7 // arguments
-		row, slice := int(cl.Uint(c.Args[rowPitch].Block.Bytes)), int(cl.Uint(c.Args[slicePitch].Block.Bytes))
-		g.pitches = fmt.Sprintf("%d, %d, %s, %s", row, slice, args[rowPitch], args[slicePitch])
-		g.width = len(c.Mapped) // what is left of it after the whole slices and rows
+func (r *Recorder) addMapping(s *step, call *cl.Call) {
+	g := &region{name: s.Result, bytes: call.Mapped, mapped: true}
+	if c, ok := prototype.As[prototype.EnqueueMapImage](call); ok {
+		row, slice := int(cl.Uint(c.ImageRowPitch.Block.Bytes)), int(cl.Uint(c.ImageSlicePitch.Block.Bytes))
+		g.pitches = fmt.Sprintf("%d, %d, %s, %s",
+			row, slice, s.argument("image_row_pitch"), s.argument("image_slice_pitch"))
+		g.width = len(c.Mapped) // the loop takes off the whole slices and rows
 		for _, pitch := range []int{slice, row} {
 			if pitch > 0 {
 				g.width = (g.width-1)%pitch + 1
 			}
 		}
-		g.rows = cl.View[int](c.Args[extent].Block.Bytes)[1]
+		g.rows = cl.View[int](c.Region.Block.Bytes)[1]
 		if row > 0 && slice > 0 {
 			g.rows = min(g.rows, max(slice/row, 1)) // the second extent of a 1D array counts slices
 		}

@@ -2,77 +2,51 @@ package repro
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/api"
 )
 
-// spelling writes an argument as a maintainer would, or gives "" if it cannot.
+// spelling writes an argument as a C programmer would, or gives "" if it cannot.
 type spelling func(r *Recorder, s *step, arg cl.Arg) string
 
-var (
-	blocking  = named(booleans)
-	flags     = named(memoryFlags)
-	enumerant = named(enumerants)
-	format    = literal(imageFormat)
-	shape     = literal(imageDesc)
-)
-
-// parameters gives the spellings of each function's arguments, by position.
-var parameters = map[cl.Func]map[int]spelling{
-	"clCreateBuffer":                     {1: flags},
-	"clCreateBufferWithProperties":       {1: memoryProperties, 2: flags},
-	"clCreateSubBuffer":                  {1: flags, 2: enumerant, 3: subBuffer},
-	"clCreateImage":                      {1: flags, 2: format, 3: shape},
-	"clCreateImageWithProperties":        {1: memoryProperties, 2: flags, 3: format, 4: shape},
-	"clCreateImage2D":                    {1: flags, 2: format},
-	"clCreateImage3D":                    {1: flags, 2: format},
-	"clGetSupportedImageFormats":         {1: flags, 2: enumerant},
-	"clCreateSampler":                    {1: named(booleans), 2: enumerant, 3: enumerant},
-	"clCreateSamplerWithProperties":      {1: list("cl_sampler_properties", enumerants.name)},
-	"clCreateCommandQueue":               {2: named(queueFlags)},
-	"clCreateCommandQueueWithProperties": {2: list("cl_queue_properties", enumerants.name)},
-	"clSVMAlloc":                         {1: flags},
-	"clSetKernelArg":                     {3: kernelValue},
-	"clSetUserEventStatus":               {1: named(executions)},
-	"clSetEventCallback":                 {1: named(executions)},
-	"clEnqueueNDRangeKernel":             {3: sizes, 4: sizes, 5: sizes},
-	"clEnqueueReadBuffer":                {2: blocking},
-	"clEnqueueWriteBuffer":               {2: blocking},
-	"clEnqueueReadBufferRect":            {2: blocking, 3: sizes, 4: sizes, 5: sizes},
-	"clEnqueueWriteBufferRect":           {2: blocking, 3: sizes, 4: sizes, 5: sizes},
-	"clEnqueueCopyBufferRect":            {3: sizes, 4: sizes, 5: sizes},
-	"clEnqueueReadImage":                 {2: blocking, 3: sizes, 4: sizes},
-	"clEnqueueWriteImage":                {2: blocking, 3: sizes, 4: sizes},
-	"clEnqueueFillImage":                 {3: sizes, 4: sizes},
-	"clEnqueueCopyImage":                 {3: sizes, 4: sizes, 5: sizes},
-	"clEnqueueCopyImageToBuffer":         {3: sizes, 4: sizes},
-	"clEnqueueCopyBufferToImage":         {4: sizes, 5: sizes},
-	"clEnqueueMapBuffer":                 {2: blocking, 3: named(mapFlags)},
-	"clEnqueueMapImage":                  {2: blocking, 3: named(mapFlags), 4: sizes, 5: sizes},
-	"clEnqueueMigrateMemObjects":         {3: named(migrationFlags)},
-	"clEnqueueSVMMap":                    {1: blocking, 2: named(mapFlags)},
-	"clEnqueueSVMMemcpy":                 {1: blocking},
-	"clEnqueueSVMMigrateMem":             {4: named(migrationFlags)},
+// spellingsByName is for the parameters whose C type does not say enough.
+var spellingsByName = map[string]spelling{
+	"arg_value":                  kernelValue,
+	"buffer_create_info":         subBuffer,
+	"command_exec_callback_type": constantOf(api.ExecutionStatus),
+	"execution_status":           constantOf(api.ExecutionStatus),
 }
 
-var isQuery = regexp.MustCompile(`^clGet\w+Info(KHR)?$`)
+var spellingsByType = map[api.Type]spelling{
+	"cl_svm_mem_flags":              constantOf("cl_mem_flags"),
+	"const cl_image_desc *":         literal("cl_image_desc"),
+	"const cl_image_format *":       literal("cl_image_format"),
+	"const cl_mem_properties *":     memoryProperties,
+	"const cl_queue_properties *":   list("cl_queue_properties", enumerantText),
+	"const cl_sampler_properties *": list("cl_sampler_properties", enumerantText),
+	"const size_t *":                list("size_t", number),
+}
 
-// spellingOf is nil for an argument that has only the plain one.
-func spellingOf(c *cl.Call, i int) spelling {
-	isFirstNumber := c.Args[i].Kind == cl.IntArg && i > 0 && c.Args[i-1].Kind == cl.ObjectArg
-	if isFirstNumber && isQuery.MatchString(string(c.Func)) {
-		return enumerant
+func spellingOf(p api.Parameter) spelling {
+	if spell, ok := spellingsByName[p.Name]; ok {
+		return spell
 	}
-	return parameters[c.Func][i]
+	if spell, ok := spellingsByType[p.Type]; ok {
+		return spell
+	}
+	return constantOf(p.Type)
 }
 
-func named(f family) spelling {
-	return func(_ *Recorder, _ *step, arg cl.Arg) string { return f.name(arg.Value) }
+func constantOf(t api.Type) spelling {
+	return func(_ *Recorder, _ *step, arg cl.Arg) string {
+		if arg.Kind != cl.IntArg {
+			return ""
+		}
+		return constantText(t, arg.Value)
+	}
 }
-
-var sizes = list("size_t", number)
 
 // list spells an array of 64-bit numbers.
 func list(element string, name func(uint64) string) spelling {
@@ -84,29 +58,31 @@ func list(element string, name func(uint64) string) spelling {
 	}
 }
 
-func literal(l layout) spelling {
+// literal spells a pointer to a struct as a compound literal.
+func literal(name api.Type) spelling {
+	l := api.StructNamed(name)
 	return func(r *Recorder, s *step, arg cl.Arg) string {
-		if arg.Block == nil || len(arg.Block.Bytes) != l.size {
+		if arg.Block == nil || len(arg.Block.Bytes) != l.Size {
 			return ""
 		}
-		return fmt.Sprintf("&(%s)%s", l.name, r.initialiser(s, l, arg.Block))
+		return fmt.Sprintf("&(%s)%s", l.Name, r.initialiser(s, l, arg.Block))
 	}
 }
 
 func subBuffer(r *Recorder, s *step, arg cl.Arg) string {
 	if arg.Block != nil && len(arg.Block.Links) > 0 {
-		return literal(tensorView)(r, s, arg)
+		return literal("cl_tensor_view_exp")(r, s, arg)
 	}
-	return literal(bufferRegion)(r, s, arg)
+	return literal("cl_buffer_region")(r, s, arg)
 }
 
-// memoryProperties is a variable, since a query's answer may be held against it.
+// memoryProperties declares a variable, because a check may compare a query's answer with it.
 func memoryProperties(r *Recorder, s *step, arg cl.Arg) string {
 	b := arg.Block
 	if b == nil || len(b.Bytes) == 0 {
 		return ""
 	}
-	items := words(b.Bytes, 8, enumerants.name)
+	items := words(b.Bytes, 8, enumerantText)
 	for _, link := range b.Links {
 		items[link.Offset/8] = "(cl_mem_properties)" + r.linked(s, link)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 	"clconform/internal/text/headers"
 	"clconform/internal/text/plain"
 )
@@ -16,20 +17,21 @@ type fetched struct {
 	bytes   []byte
 }
 
-func (r *Recorder) noteBinary(c *cl.Call, args []string) {
-	const program, param, value = 0, 1, 3 // arguments
-	if c.Func == "clGetProgramInfo" && cl.Param(c.Args[param].Value) == cl.ProgramBinaries && c.Args[value].Block != nil {
-		r.binaries = append(r.binaries, fetched{args[program], c.Args[value].Block.Links[0].Block.Bytes})
+func (r *Recorder) noteBinary(s *step, call *cl.Call) {
+	c, ok := prototype.As[prototype.GetProgramInfo](call)
+	if ok && cl.Param(c.ParamName.Value) == cl.ProgramBinaries && c.ParamValue.Block != nil {
+		r.binaries = append(r.binaries, fetched{s.argument("program"), c.ParamValue.Block.Links[0].Block.Bytes})
 	}
 }
 
-// originalOf gives a C expression for a call that makes a program from a fetched binary or from its start, or else "".
-func (r *Recorder) originalOf(c *cl.Call) string {
-	const binaries = 4 // the argument
-	if c.Func != "clCreateProgramWithBinary" {
+// originalOf gives a C expression for a call that makes a program from a fetched binary, or from the first part of
+// one. For any other call it gives "".
+func (r *Recorder) originalOf(call *cl.Call) string {
+	c, ok := prototype.As[prototype.CreateProgramWithBinary](call)
+	if !ok {
 		return ""
 	}
-	given := c.Args[binaries].Block.Links[0].Block.Bytes
+	given := c.Binaries.Block.Links[0].Block.Bytes
 	for _, b := range r.binaries {
 		if len(given) > 0 && cl.Address(given) == cl.Address(b.bytes) {
 			return fmt.Sprintf("program_from_binary_of(%s, %d)", b.program, len(b.bytes)/len(given))
@@ -40,11 +42,10 @@ func (r *Recorder) originalOf(c *cl.Call) string {
 
 // saveHeaders keeps the headers that the options of a build name.
 func (r *Recorder) saveHeaders(s *step, c *cl.Call) {
-	const options = 3 // the argument
-	if c.Func != "clBuildProgram" && c.Func != "clCompileProgram" || c.Args[options].Block == nil {
+	if c.Func != "clBuildProgram" && c.Func != "clCompileProgram" || c.Arg("options").Block == nil {
 		return
 	}
-	files, err := headers.Copy(string(c.Args[options].Block.Bytes), r.dir)
+	files, err := headers.Copy(string(c.Arg("options").Block.Bytes), r.dir)
 	r.fail(err)
 	s.Files = append(s.Files, files...)
 }

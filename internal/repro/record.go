@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/api"
 	"clconform/internal/text/plain"
 )
 
@@ -37,11 +38,16 @@ type step struct {
 	blocks   map[*cl.Block]int // the argument that each block was
 }
 
-// asks tells whether the step only asks a question.
-func (s step) asks() bool { return strings.HasPrefix(string(s.Func), "clGet") }
+// argument gives the C expression that the step passes for a parameter.
+func (s step) argument(parameter string) string {
+	f, _ := api.FunctionNamed(string(s.Func))
+	return s.args[f.Index(parameter)]
+}
 
-// logged names the program whose build log the step writes, if it is such a step.
-func (s step) logged() string {
+func (s step) isQuery() bool { return strings.HasPrefix(string(s.Func), "clGet") }
+
+// builtProgram names the program that the step builds, compiles or links. It is "" for any other step.
+func (s step) builtProgram() string {
 	if s.Func == "clBuildProgram" || s.Func == "clCompileProgram" {
 		program, _, _ := strings.Cut(strings.TrimPrefix(s.Call, fmt.Sprintf("status = %s(", s.Func)), ",")
 		return program
@@ -89,10 +95,11 @@ func (r *Recorder) fresh(kind string) string {
 func (r *Recorder) Do(c *cl.Call) {
 	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}}
 	used := len(r.regions)
+	f, known := api.FunctionNamed(string(c.Func))
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
-		if spell := spellingOf(c, i); spell != nil {
-			args[i] = spell(r, s, arg)
+		if known {
+			args[i] = spellingOf(f.Parameters[i])(r, s, arg)
 		}
 		if args[i] == "" {
 			args[i] = r.argument(s, arg)
@@ -101,7 +108,7 @@ func (r *Recorder) Do(c *cl.Call) {
 			s.blocks[arg.Block] = i
 		}
 	}
-	r.phrase(s, c, args)
+	r.writeCall(s, c, args)
 	r.saveHeaders(s, c)
 	r.log(s)
 	r.next.Do(c)
@@ -115,13 +122,13 @@ func (r *Recorder) Do(c *cl.Call) {
 		if arg.Kind == cl.EventArg {
 			r.names[cl.Handle(arg.Value)] = args[i][1:]
 		}
-		r.settle(arg.Block)
+		r.noteContent(arg.Block)
 	}
 	for _, added := range r.regions[used:] {
-		added.answer = s.asks()
+		added.answer = s.isQuery()
 	}
 	if c.Mapped != nil {
-		r.addMapping(s.Result, c, args)
+		r.addMapping(s, c)
 	}
 }
 
@@ -166,53 +173,73 @@ func (r *Recorder) object(h cl.Handle) string {
 	return fmt.Sprintf("(void *)%#x", h)
 }
 
-// results gives the C type and a variable name for what a function returns, by a part of its name.
-var results = [][3]string{
-	{"Map", "unsigned char *", "mapped"},
-	{"Program", "cl_program ", "program"},
-	{"Context", "cl_context ", "context"},
-	{"Queue", "cl_command_queue ", "queue"},
-	{"Event", "cl_event ", "event"},
-	{"SVM", "void *", "svm"},
-	{"Kernel", "cl_kernel ", "kernel"},
-	{"Sampler", "cl_sampler ", "sampler"},
-	{"Image", "cl_mem ", "image"},
-	{"Buffer", "cl_mem ", "buffer"},
-	{"", "void *", "object"},
+// resultOf gives the C type of the object that a call returns, and the start of a variable name for it.
+func resultOf(c *cl.Call) (declaration, kind string) {
+	f, _ := api.FunctionNamed(string(c.Func))
+	switch {
+	case strings.HasPrefix(f.Name, "clEnqueueMap"):
+		return "unsigned char *", "mapped"
+	case f.Returns == "cl_mem" && strings.Contains(f.Name, "Image"):
+		return "cl_mem ", "image"
+	case objectKinds[f.Returns] != "":
+		return string(f.Returns) + " ", objectKinds[f.Returns]
+	case strings.Contains(f.Name, "SVM"):
+		return "void *", "svm"
+	}
+	return "void *", "object"
 }
 
-func (r *Recorder) phrase(s *step, c *cl.Call, args []string) {
-	creates := c.Returns() == cl.ReturnsObject || c.Returns() == cl.ReturnsPointer
-	function := string(c.Func)
-	if c.Platform != 0 {
-		types := make([]string, len(args))
-		for i, arg := range c.Args {
-			if types[i] = "const void *"; arg.Kind == cl.IntArg {
-				types[i] = "size_t"
-			}
+var objectKinds = map[api.Type]string{
+	"cl_command_queue": "queue",
+	"cl_context":       "context",
+	"cl_event":         "event",
+	"cl_kernel":        "kernel",
+	"cl_mem":           "buffer",
+	"cl_program":       "program",
+	"cl_sampler":       "sampler",
+}
+
+func returnsObject(c *cl.Call) bool {
+	return c.Returns() == cl.ReturnsObject || c.Returns() == cl.ReturnsPointer
+}
+
+// extensionFunction looks a function up. The cast uses only types that every version of the headers has.
+func extensionFunction(c *cl.Call) string {
+	types := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		types[i] = "const void *"
+		if arg.Kind == cl.IntArg {
+			types[i] = "size_t"
 		}
-		returns := "cl_int "
-		if creates {
-			returns = "void *"
-		}
-		function = fmt.Sprintf("((%s(*)(%s))extension(%s))", returns, strings.Join(types, ", "), plain.C(function))
 	}
-	s.function, s.args = function, args
-	expression := fmt.Sprintf("%s(%s)", function, strings.Join(args, ", "))
-	if original := r.originalOf(c); original != "" { // a binary is one driver's own, so the reproducer fetches it anew
+	returns := "cl_int "
+	if returnsObject(c) {
+		returns = "void *"
+	}
+	return fmt.Sprintf("((%s(*)(%s))extension(%s))", returns, strings.Join(types, ", "), plain.C(string(c.Func)))
+}
+
+// writeCall sets the step's C statement.
+func (r *Recorder) writeCall(s *step, c *cl.Call, args []string) {
+	s.function, s.args = string(c.Func), args
+	if c.Platform != 0 {
+		s.function = extensionFunction(c)
+	}
+	expression := fmt.Sprintf("%s(%s)", s.function, strings.Join(args, ", "))
+	if original := r.originalOf(c); original != "" {
+		// A binary works only with the driver that made it, so the reproducer isQuery its own driver for one.
 		s.Prepare, s.Files, expression = nil, nil, original
 	}
-	r.noteBinary(c, args)
-	s.Call = fmt.Sprintf("status = %s;", expression)
-	if c.Returns() == cl.ReturnsNothing {
+	r.noteBinary(s, c)
+	switch {
+	case returnsObject(c):
+		declaration, kind := resultOf(c)
+		s.Result = r.fresh(kind)
+		s.Call = fmt.Sprintf("%s%s = %s;", declaration, s.Result, expression)
+	case c.Returns() == cl.ReturnsNothing:
 		s.Call = fmt.Sprintf("%s, status = CL_SUCCESS;", expression)
-	}
-	for _, result := range results {
-		if creates && strings.Contains(string(c.Func), result[0]) {
-			s.Result = r.fresh(result[2])
-			s.Call = fmt.Sprintf("%s%s = %s;", result[1], s.Result, expression)
-			break
-		}
+	default:
+		s.Call = fmt.Sprintf("status = %s;", expression)
 	}
 	if c.Returns() == cl.ReturnsPointer {
 		s.Call += " status = CL_SUCCESS;"

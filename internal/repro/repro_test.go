@@ -1,8 +1,6 @@
 package repro
 
 import (
-	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -12,33 +10,18 @@ import (
 	"clconform/harness/cl"
 )
 
-func TestTheConstantsAreThoseOfTheHeaders(t *testing.T) {
-	source := "#define CL_TARGET_OPENCL_VERSION 300\n#include <CL/cl.h>\n#include <stddef.h>\n"
-	for _, list := range constants() {
-		for _, c := range list {
-			if !c.isDraft() {
-				source += fmt.Sprintf("_Static_assert(%s == %d, %[1]q);\n", c.name, c.value)
-			}
-		}
-	}
-	for _, l := range []layout{imageFormat, imageDesc, bufferRegion} {
-		source += fmt.Sprintf("_Static_assert(sizeof(%s) == %d, %[1]q);\n", l.name, l.size)
-		for _, f := range l.fields {
-			source += fmt.Sprintf("_Static_assert(offsetof(%s, %s) == %d, %[2]q);\n", l.name, f.name, f.offset)
-		}
-	}
-	cc := exec.CommandContext(t.Context(), "cc", "-fsyntax-only", "-xc", "-")
-	cc.Stdin = strings.NewReader(source)
-	out, err := cc.CombinedOutput()
-	NewWithT(t).Expect(err).To(Succeed(), string(out))
-}
-
 func TestNumbersGetTheirNames(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(memoryFlags.name(0x24 | 1<<19)).To(Equal("CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR | 524288"))
-	g.Expect(memoryFlags.name(0)).To(Equal("0"))
-	g.Expect(enumerants.name(0x10b5)).To(Equal("CL_RGBA"))
-	g.Expect(enumerants.name(0x4108)).To(Equal("0x4108"))
+	g.Expect(constantText("cl_mem_flags", 0x24|1<<19)).To(Equal("CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR | 524288"))
+	g.Expect(constantText("cl_mem_flags", 0)).To(Equal("0"))
+	g.Expect(constantText("cl_channel_order", 0x10b5)).To(Equal("CL_RGBA"))
+	g.Expect(constantText("cl_device_info", 0x7777)).To(Equal("0x7777"))
+	g.Expect(constantText("size_t", 0x10b5)).To(Equal("4277"))
+}
+
+func TestAReproducerDefinesTheConstantsThatOldHeadersLack(t *testing.T) {
+	b := &Bundle{Body: []string{"f(CL_DEVICE_NAME, CL_DEVICE_SUB_GROUP_SIZES_INTEL);"}}
+	NewWithT(t).Expect(b.Definitions()).To(ConsistOf(ContainSubstring("#define CL_DEVICE_SUB_GROUP_SIZES_INTEL 16648")))
 }
 
 func TestCuttingKeepsWhatTheCheckRestsOn(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"clconform/internal/api"
 	"clconform/internal/repro/rules"
 	"clconform/internal/text/plain"
 	"clconform/reports"
@@ -164,11 +165,9 @@ func nameValues(name string) map[string]string {
 
 // constantNamed spells a constant as the headers do, or gives "".
 func constantNamed(name string) string {
-	for _, list := range constants() {
-		for _, c := range list {
-			if strings.EqualFold(c.name, name) {
-				return c.name
-			}
+	for _, c := range api.Constants() {
+		if strings.EqualFold(c.Name, name) {
+			return c.Name
 		}
 	}
 	return ""

@@ -113,7 +113,7 @@ func readRecord(record string, fault reports.Result) (steps []step, e ending, er
 // buildsSource tells whether the last step does. Any other call may be a bad one, which a right driver refuses.
 func buildsSource(steps []step) bool {
 	damageable := func(s step) bool { return s.Func == "clCreateProgramWithIL" || s.Func == "clCreateProgramWithBinary" }
-	return len(steps) > 0 && steps[len(steps)-1].logged() != "" && !slices.ContainsFunc(steps, damageable)
+	return len(steps) > 0 && steps[len(steps)-1].builtProgram() != "" && !slices.ContainsFunc(steps, damageable)
 }
 
 func (b *Bundle) save(out, record string) error {
@@ -173,11 +173,11 @@ func assemble(f Subject, e ending, steps []step) *Bundle {
 	used := variablesIn(b.Statements...)
 	for i, s := range steps {
 		last := b.LastStatus && i == len(steps)-1
-		if s.asks() && !last && !slices.ContainsFunc(s.Defines, func(name string) bool { return slices.Contains(used, name) }) {
+		if s.isQuery() && !last && !slices.ContainsFunc(s.Defines, func(name string) bool { return slices.Contains(used, name) }) {
 			continue
 		}
 		b.Body, b.Files = append(append(b.Body, s.Prepare...), strings.ReplaceAll(s.Call, ", &(", ",\n\t\t&(")), append(b.Files, s.Files...)
-		if program := s.logged(); program != "" {
+		if program := s.builtProgram(); program != "" {
 			b.Body = append(b.Body, fmt.Sprintf("show_log(%s);", program))
 		}
 		if s.Code == cl.Success && !last {

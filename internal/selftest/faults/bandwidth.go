@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 var bandwidth = []Fault{
@@ -21,7 +22,7 @@ var bandwidth = []Fault{
 	},
 	{
 		Name: "bandwidth/fill-stops-short",
-		Inject: before(func(_ *Injector, c clEnqueueFillBuffer) {
+		Inject: before(func(_ *Injector, c prototype.EnqueueFillBuffer) {
 			if c.Size.Value > c.PatternSize.Value {
 				c.Size.Value -= c.PatternSize.Value
 			}
@@ -29,7 +30,7 @@ var bandwidth = []Fault{
 	},
 	{
 		Name: "bandwidth/unaligned-write-loses-its-tail",
-		Inject: before(func(_ *Injector, c clEnqueueWriteBuffer) {
+		Inject: before(func(_ *Injector, c prototype.EnqueueWriteBuffer) {
 			c.Size.Value -= uint64(cl.Address(view[byte](c.Ptr)) % 4)
 		}),
 	},
@@ -41,7 +42,7 @@ var bandwidth = []Fault{
 	{
 		Name:  "bandwidth/small-work-groups",
 		Legal: true,
-		Inject: after(func(_ *Injector, c clGetKernelWorkGroupInfo) {
+		Inject: after(func(_ *Injector, c prototype.GetKernelWorkGroupInfo) {
 			if cl.Param(c.ParamName.Value) == cl.KernelWorkGroupSize {
 				size := view[int](c.ParamValue)
 				size[0] = min(size[0], 64)
@@ -52,7 +53,7 @@ var bandwidth = []Fault{
 
 // clock changes every reading of the event timer.
 func clock(change func(ticks uint64) uint64) injection {
-	return after(func(_ *Injector, c clGetEventProfilingInfo) {
+	return after(func(_ *Injector, c prototype.GetEventProfilingInfo) {
 		ticks := view[uint64](c.ParamValue)
 		ticks[0] = change(ticks[0])
 	})
@@ -60,9 +61,9 @@ func clock(change func(ticks uint64) uint64) injection {
 
 // dropLastGroup shortens the range of the kernels whose names start so.
 func dropLastGroup(prefix string) injection {
-	return before(func(x *Injector, c clEnqueueNDRangeKernel) {
-		if strings.HasPrefix(c.kernelName(x), prefix) {
-			c.dropLastGroup()
+	return before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
+		if strings.HasPrefix(kernelName(x, c), prefix) {
+			removeLastGroup(c)
 		}
 	})
 }

@@ -7,15 +7,16 @@ import (
 	"time"
 
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // A target picks out commands, and gives the object by which their repeats are counted; else nil.
 type target func(*Injector, *cl.Call) *cl.Call
 
 // among makes a target that looks only at the calls to one function.
-func among[P any](object func(*Injector, P) *cl.Call) target {
+func among[P prototype.Prototype](object func(*Injector, P) *cl.Call) target {
 	return func(x *Injector, call *cl.Call) *cl.Call {
-		if c, ok := as[P](call); ok {
+		if c, ok := prototype.As[P](call); ok {
 			return object(x, c)
 		}
 		return nil
@@ -34,8 +35,8 @@ func anyOf(targets ...target) target {
 }
 
 func launchOf(prefix string) target {
-	return among(func(x *Injector, c clEnqueueNDRangeKernel) *cl.Call {
-		if !strings.HasPrefix(c.kernelName(x), prefix) {
+	return among(func(x *Injector, c prototype.EnqueueNDRangeKernel) *cl.Call {
+		if !strings.HasPrefix(kernelName(x, c), prefix) {
 			return nil
 		}
 		return x.Origin(c.Kernel)
@@ -43,14 +44,14 @@ func launchOf(prefix string) target {
 }
 
 var (
-	largeFill  = among(func(x *Injector, c clEnqueueFillBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
-	largeWrite = among(func(x *Injector, c clEnqueueWriteBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
-	largeRead  = among(func(x *Injector, c clEnqueueReadBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeFill  = among(func(x *Injector, c prototype.EnqueueFillBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeWrite = among(func(x *Injector, c prototype.EnqueueWriteBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeRead  = among(func(x *Injector, c prototype.EnqueueReadBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
 
-	copyToImage = among(func(x *Injector, c clEnqueueCopyBufferToImage) *cl.Call { return x.Origin(c.DstImage) })
-	fillOfImage = among(func(x *Injector, c clEnqueueFillImage) *cl.Call { return x.Origin(c.Image) })
+	copyToImage = among(func(x *Injector, c prototype.EnqueueCopyBufferToImage) *cl.Call { return x.Origin(c.DstImage) })
+	fillOfImage = among(func(x *Injector, c prototype.EnqueueFillImage) *cl.Call { return x.Origin(c.Image) })
 
-	copyBetween = among(func(x *Injector, c clEnqueueCopyBuffer) *cl.Call {
+	copyBetween = among(func(x *Injector, c prototype.EnqueueCopyBuffer) *cl.Call {
 		if c.SrcBuffer.Value == c.DstBuffer.Value {
 			return nil
 		}
@@ -94,16 +95,16 @@ func omit(x *Injector, c *cl.Call) {
 
 // substitute queues another command with the queue, the wait list and the event of c.
 func substitute(x *Injector, c *cl.Call, f cl.Func, args ...cl.Arg) {
-	other := commandOf(c).call(f, args...)
+	other := prototype.CommandOf(c).Call(f, args...)
 	x.Do(other)
 	c.Code = other.Code
-	*commandOf(c).event = *commandOf(other).event
+	*prototype.CommandOf(c).Event = *prototype.CommandOf(other).Event
 }
 
 var (
 	shorten  = dropLastGroup("")
-	loseTail = before(func(_ *Injector, c clEnqueueCopyBuffer) { c.Size.Value -= 4 })
-	quarter  = before(func(_ *Injector, c clEnqueueNDRangeKernel) {
+	loseTail = before(func(_ *Injector, c prototype.EnqueueCopyBuffer) { c.Size.Value -= 4 })
+	quarter  = before(func(_ *Injector, c prototype.EnqueueNDRangeKernel) {
 		if !isNull(c.LocalWorkSize) {
 			global, local := edit[int](c.GlobalWorkSize), view[int](c.LocalWorkSize)
 			groups := global[0] / local[0]
@@ -119,7 +120,7 @@ func omitUnchanged() injection {
 		index  uint64
 	}
 	values, launched := map[slot]string{}, map[*cl.Call]bool{}
-	passOn := after(func(x *Injector, c clSetKernelArg) {
+	passOn := after(func(x *Injector, c prototype.SetKernelArg) {
 		at := slot{x.Origin(c.Kernel), c.ArgIndex.Value}
 		value := fmt.Sprint(c.ArgValue.Block)
 		if values[at] != value {
@@ -163,7 +164,7 @@ func isCommand(_ *Injector, c *cl.Call) bool { return strings.HasPrefix(string(c
 func putOff(prefix string, due func(*Injector, *cl.Call) bool) injection {
 	var owed *cl.Call
 	launch := cheat(launchOf(prefix), again, func(x *Injector, c *cl.Call) {
-		owed = another(c, func(later clEnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
+		owed = prototype.Copy(c, func(later prototype.EnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
 		omit(x, c)
 	})
 	return func(x *Injector, c *cl.Call) {
@@ -178,7 +179,7 @@ func putOff(prefix string, due func(*Injector, *cl.Call) bool) injection {
 // replay answers a kernel's later launches with the first one's output: a word for each group, in its first argument.
 func replay(prefix string) injection {
 	outputs, saved := map[*cl.Call]cl.Arg{}, map[*cl.Call][]byte{}
-	passOn := before(func(x *Injector, c clSetKernelArg) {
+	passOn := before(func(x *Injector, c prototype.SetKernelArg) {
 		object := follow(c.ArgValue)
 		if c.ArgIndex.Value == 0 && object.Kind == cl.ObjectArg {
 			outputs[x.Origin(c.Kernel)] = *object
@@ -198,10 +199,10 @@ func replay(prefix string) injection {
 			substitute(x, c, "clEnqueueWriteBuffer", transfer(kernel)...)
 		default:
 			x.Do(c)
-			launch := mustBe[clEnqueueNDRangeKernel](c)
+			launch := prototype.Must[prototype.EnqueueNDRangeKernel](c)
 			global, local := view[int](launch.GlobalWorkSize), view[int](launch.LocalWorkSize)
 			saved[kernel] = make([]byte, 4*global[0]/local[0])
-			x.Do(withoutEvents(launch.CommandQueue).call("clEnqueueReadBuffer", transfer(kernel)...))
+			x.Do(prototype.WithoutEvents(launch.CommandQueue).Call("clEnqueueReadBuffer", transfer(kernel)...))
 		}
 	}
 }
@@ -209,7 +210,7 @@ func replay(prefix string) injection {
 // shadowMaps gives a buffer's later mappings a copy of the first, which nothing keeps in step with the device.
 func shadowMaps(flags cl.MapFlags) injection {
 	shadows := map[*cl.Call][]byte{}
-	return after(func(x *Injector, c clEnqueueMapBuffer) {
+	return after(func(x *Injector, c prototype.EnqueueMapBuffer) {
 		if cl.MapFlags(c.MapFlags.Value) != flags {
 			return
 		}
@@ -224,12 +225,12 @@ func shadowMaps(flags cl.MapFlags) injection {
 
 // shrinkEvents moves one of each command's times to a quarter of its distance from another.
 func shrinkEvents(moved, kept cl.Param) injection {
-	return after(func(x *Injector, c clGetEventProfilingInfo) {
+	return after(func(x *Injector, c prototype.GetEventProfilingInfo) {
 		if cl.Param(c.ParamName.Value) != moved {
 			return
 		}
 		anchor := make([]int64, 1)
-		ask := another(c.Call, func(other clGetEventProfilingInfo) {
+		ask := prototype.Copy(c.Call, func(other prototype.GetEventProfilingInfo) {
 			*other.ParamName = cl.Int(kept)
 			*other.ParamValue = cl.Data(anchor)
 		})
@@ -242,7 +243,7 @@ func shrinkEvents(moved, kept cl.Param) injection {
 // wakeLate is a busy host: six waits in seven end long after the commands do.
 func wakeLate() injection {
 	waits := 0
-	return after(func(*Injector, clFinish) {
+	return after(func(*Injector, prototype.Finish) {
 		waits++
 		if waits%7 != 0 {
 			time.Sleep(20 * time.Millisecond)

@@ -1,10 +1,13 @@
 package faults
 
-import "clconform/harness/cl"
+import (
+	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
+)
 
 // settingFor sets each callback for one status that was meant for another.
 func settingFor(meant, instead cl.Execution) injection {
-	return before(func(_ *Injector, c clSetEventCallback) {
+	return before(func(_ *Injector, c prototype.SetEventCallback) {
 		if *c.CommandExecCallbackType == cl.Int(meant) {
 			*c.CommandExecCallbackType = cl.Int(instead)
 		}
@@ -13,7 +16,7 @@ func settingFor(meant, instead cl.Execution) injection {
 
 // timingBy answers with one of a command's times when another is asked for.
 func timingBy(asked, instead cl.Param) injection {
-	return before(func(_ *Injector, c clGetEventProfilingInfo) {
+	return before(func(_ *Injector, c prototype.GetEventProfilingInfo) {
 		if *c.ParamName == cl.Int(asked) {
 			*c.ParamName = cl.Int(instead)
 		}
@@ -23,7 +26,7 @@ func timingBy(asked, instead cl.Param) injection {
 var events = []Fault{
 	{
 		Name: "commands/fill-is-reported-as-a-write",
-		Inject: after(func(_ *Injector, c clGetEventInfo) {
+		Inject: after(func(_ *Injector, c prototype.GetEventInfo) {
 			answer := view[cl.CommandType](c.ParamValue)
 			if *c.ParamName == cl.Int(cl.EventCommandType) && c.Code == cl.Success && answer[0] == cl.CommandFillBuffer {
 				answer[0] = cl.CommandWriteBuffer
@@ -32,7 +35,7 @@ var events = []Fault{
 	},
 	{
 		Name: "commands/event-names-its-context-as-its-queue",
-		Inject: before(func(_ *Injector, c clGetEventInfo) {
+		Inject: before(func(_ *Injector, c prototype.GetEventInfo) {
 			if *c.ParamName == cl.Int(cl.EventCommandQueue) {
 				*c.ParamName = cl.Int(cl.EventContext)
 			}
@@ -43,13 +46,13 @@ var events = []Fault{
 	{Name: "commands/callback-for-complete-comes-on-submission", Needs: ownQueues, Inject: settingFor(cl.Complete, cl.Submitted)},
 	{
 		Name: "commands/callback-is-set-twice",
-		Inject: before(func(x *Injector, c clSetEventCallback) {
-			x.Do(another(c.Call, func(clSetEventCallback) {}))
+		Inject: before(func(x *Injector, c prototype.SetEventCallback) {
+			x.Do(prototype.Copy(c.Call, func(prototype.SetEventCallback) {}))
 		}),
 	},
 	{
 		Name: "commands/failed-user-event-completes",
-		Inject: before(func(_ *Injector, c clSetUserEventStatus) {
+		Inject: before(func(_ *Injector, c prototype.SetUserEventStatus) {
 			if cl.Execution(c.ExecutionStatus.Value) < cl.Complete {
 				*c.ExecutionStatus = cl.Int(cl.Complete)
 			}

@@ -8,6 +8,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // Fault is one change to a driver.
@@ -65,10 +66,10 @@ func (f Fault) Wrap(next cl.Driver) cl.Driver {
 func (f Fault) Changed(source, options string) (string, string) {
 	null := cl.Pointer(nil)
 	compiler := f.Wrap(cl.DriverFunc(func(call *cl.Call) {
-		if c, ok := as[clCreateProgramWithSource](call); ok {
+		if c, ok := prototype.As[prototype.CreateProgramWithSource](call); ok {
 			source = text(follow(c.Strings))
 		}
-		if c, ok := as[clBuildProgram](call); ok {
+		if c, ok := prototype.As[prototype.BuildProgram](call); ok {
 			options = text(c.Options)
 		}
 	}))
@@ -90,9 +91,9 @@ func (x *Injector) Do(c *cl.Call) {
 func (x *Injector) Origin(object *cl.Arg) *cl.Call { return x.origins[cl.Handle(object.Value)] }
 
 // before changes the arguments of each call to the function whose prototype is P.
-func before[P any](change func(*Injector, P)) injection {
+func before[P prototype.Prototype](change func(*Injector, P)) injection {
 	return func(x *Injector, call *cl.Call) {
-		if c, ok := as[P](call); ok {
+		if c, ok := prototype.As[P](call); ok {
 			change(x, c)
 		}
 		x.Do(call)
@@ -100,10 +101,10 @@ func before[P any](change func(*Injector, P)) injection {
 }
 
 // after changes the results of each call to the function whose prototype is P.
-func after[P any](change func(*Injector, P)) injection {
+func after[P prototype.Prototype](change func(*Injector, P)) injection {
 	return func(x *Injector, call *cl.Call) {
 		x.Do(call)
-		if c, ok := as[P](call); ok {
+		if c, ok := prototype.As[P](call); ok {
 			change(x, c)
 		}
 	}
@@ -111,7 +112,7 @@ func after[P any](change func(*Injector, P)) injection {
 
 // rewrite changes the source of every program.
 func rewrite(change func(source string) string) injection {
-	return before(func(_ *Injector, c clCreateProgramWithSource) {
+	return before(func(_ *Injector, c prototype.CreateProgramWithSource) {
 		changed := change(text(follow(c.Strings)))
 		*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
 	})

@@ -7,6 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // standIn puts a macro in the place of a built-in, in each program that calls it.
@@ -18,7 +19,7 @@ func standIn(function, definition string) injection {
 func withoutIntel(inject injection) injection {
 	return func(x *Injector, call *cl.Call) {
 		inject(x, call)
-		if c, ok := as[clGetDeviceInfo](call); ok && cl.Param(c.ParamName.Value) == cl.DeviceExtensions {
+		if c, ok := prototype.As[prototype.GetDeviceInfo](call); ok && cl.Param(c.ParamName.Value) == cl.DeviceExtensions {
 			list := view[byte](c.ParamValue)
 			copy(list, bytes.ReplaceAll(list, []byte("cl_intel_"), []byte("cl_other_")))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 var images = needing(slices.Concat(imageCalls, imageBuiltIns), harness.Images())
@@ -38,13 +39,13 @@ type image struct {
 }
 
 func imageOf(x *Injector, object *cl.Arg) image {
-	made := mustBe[clCreateImage](x.Origin(object))
+	made := prototype.Must[prototype.CreateImage](x.Origin(object))
 	format, desc := view[uint32](made.ImageFormat), view[int](made.ImageDesc)
 	return image{kind: cl.MemKind(desc[descKind]), width: desc[descWidth], order: format[0], typ: format[1]}
 }
 
 func swapAddressing(from, to cl.Addressing, filter cl.Filter) injection {
-	return before(func(_ *Injector, c clCreateSampler) {
+	return before(func(_ *Injector, c prototype.CreateSampler) {
 		if c.AddressingMode.Value == uint64(from) && c.FilterMode.Value == uint64(filter) {
 			*c.AddressingMode = cl.Int(to)
 		}
@@ -63,7 +64,7 @@ var imageCalls = []Fault{
 	{
 		Name:  "images/wrong-default-addressing",
 		Needs: []harness.Need{harness.OpenCL(200)},
-		Inject: before(func(_ *Injector, c clCreateSamplerWithProperties) {
+		Inject: before(func(_ *Injector, c prototype.CreateSamplerWithProperties) {
 			given := edit[uint64](c.SamplerProperties)
 			if !slices.Contains(given, uint64(cl.SamplerAddressingMode)) {
 				wrong := []uint64{uint64(cl.SamplerAddressingMode), uint64(cl.AddressClampToEdge)}
@@ -73,7 +74,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/host-slice-pitch-ignored",
-		Inject: before(func(_ *Injector, c clCreateImage) {
+		Inject: before(func(_ *Injector, c prototype.CreateImage) {
 			if cl.MemFlags(c.Flags.Value)&cl.MemUseHostPtr != 0 {
 				edit[int](c.ImageDesc)[descSlicePitch] = 0
 			}
@@ -81,7 +82,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/read-defaults-to-the-image-pitch",
-		Inject: before(func(x *Injector, c clEnqueueReadImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueReadImage) {
 			m := imageOf(x, c.Image)
 			if m.kind == cl.MemObjectImage2D && m.order == orderBGRA && c.RowPitch.Value == 0 {
 				*c.RowPitch = cl.Int(4 * m.width)
@@ -90,7 +91,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/read-spoils-row-padding",
-		Inject: after(func(x *Injector, c clEnqueueReadImage) {
+		Inject: after(func(x *Injector, c prototype.EnqueueReadImage) {
 			row := c.RowPitch.Value
 			if row > 0 && c.Code == cl.Success && imageOf(x, c.Image).kind == cl.MemObjectImage3D {
 				view[byte](c.Ptr)[row-1] = 0
@@ -99,7 +100,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/write-drops-layer-with-default-pitches",
-		Inject: before(func(x *Injector, c clEnqueueWriteImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueWriteImage) {
 			defaults := c.InputRowPitch.Value == 0 && c.InputSlicePitch.Value == 0
 			if defaults && imageOf(x, c.Image).kind == cl.MemObjectImage2DArray {
 				edit[int](c.Origin)[originZ] = 0
@@ -108,7 +109,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/write-needs-both-pitches",
-		Inject: before(func(x *Injector, c clEnqueueWriteImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueWriteImage) {
 			if c.InputRowPitch.Value == 0 && imageOf(x, c.Image).kind == cl.MemObjectImage3D {
 				c.InputSlicePitch.Value = 0
 			}
@@ -116,7 +117,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/copy-from-2d-lands-in-slice-zero",
-		Inject: before(func(x *Injector, c clEnqueueCopyImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueCopyImage) {
 			if imageOf(x, c.SrcImage).kind == cl.MemObjectImage2D {
 				edit[int](c.DstOrigin)[originZ] = 0
 			}
@@ -124,11 +125,11 @@ var imageCalls = []Fault{
 	},
 	{
 		Name:   "images/buffer-offset-rounded-down",
-		Inject: before(func(_ *Injector, c clEnqueueCopyBufferToImage) { c.SrcOffset.Value &^= 127 }),
+		Inject: before(func(_ *Injector, c prototype.EnqueueCopyBufferToImage) { c.SrcOffset.Value &^= 127 }),
 	},
 	{
 		Name: "images/fill-ignores-bgra",
-		Inject: before(func(x *Injector, c clEnqueueFillImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueFillImage) {
 			if imageOf(x, c.Image).order == orderBGRA {
 				slices.Reverse(edit[uint32](c.FillColor)[:3])
 			}
@@ -136,7 +137,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/fill-does-not-saturate",
-		Inject: before(func(x *Injector, c clEnqueueFillImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueFillImage) {
 			if imageOf(x, c.Image).typ == typeInt8 {
 				color := edit[int32](c.FillColor)
 				color[0] = int32(int8(color[0]))
@@ -145,7 +146,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/map-ignores-the-first-row",
-		Inject: before(func(x *Injector, c clEnqueueMapImage) {
+		Inject: before(func(x *Injector, c prototype.EnqueueMapImage) {
 			invalidates := cl.MapFlags(c.MapFlags.Value) == cl.MapWriteInvalidateRegion
 			if invalidates && imageOf(x, c.Image).kind == cl.MemObjectImage2D {
 				edit[int](c.Origin)[originY] = 0
@@ -154,7 +155,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/flat-image-has-depth-one",
-		Inject: after(func(_ *Injector, c clGetImageInfo) {
+		Inject: after(func(_ *Injector, c prototype.GetImageInfo) {
 			depth := view[byte](c.ParamValue)
 			if cl.Param(c.ParamName.Value) == cl.ImageDepth && depth != nil && cl.Uint(depth) == 0 {
 				depth[0] = 1
@@ -163,7 +164,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/required-format-withheld",
-		Inject: after(func(_ *Injector, c clGetSupportedImageFormats) {
+		Inject: after(func(_ *Injector, c prototype.GetSupportedImageFormats) {
 			list := view[uint64](c.ImageFormats)
 			i := slices.Index(list, typeHalf<<32|orderRGBA)
 			if i >= 0 && cl.MemKind(c.ImageType.Value) == cl.MemObjectImage2DArray {
@@ -173,7 +174,7 @@ var imageCalls = []Fault{
 	},
 	{
 		Name: "images/missing-host-pointer-accepted",
-		Inject: before(func(_ *Injector, c clCreateImage) {
+		Inject: before(func(_ *Injector, c prototype.CreateImage) {
 			if isNull(c.HostPtr) {
 				c.Flags.Value &^= uint64(cl.MemCopyHostPtr)
 			}
@@ -183,7 +184,7 @@ var imageCalls = []Fault{
 	{
 		Name:  "images/formats-listed-backwards",
 		Legal: true,
-		Inject: after(func(_ *Injector, c clGetSupportedImageFormats) {
+		Inject: after(func(_ *Injector, c prototype.GetSupportedImageFormats) {
 			slices.Reverse(view[uint64](c.ImageFormats))
 		}),
 	},

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // The faults in image built-ins rename the calls, because a driver's own header may already define the names as macros.
@@ -80,20 +81,20 @@ func onCoordinate(statements string) injection {
 	})
 	return func(x *Injector, call *cl.Call) {
 		build(x, call)
-		if c, ok := as[clSetKernelArg](call); ok {
+		if c, ok := prototype.As[prototype.SetKernelArg](call); ok {
 			describeSampler(x, c)
 		}
 	}
 }
 
 // describeSampler sets the argument after a sampler: whether that is normalized, and whether it is linear.
-func describeSampler(x *Injector, c clSetKernelArg) {
+func describeSampler(x *Injector, c prototype.SetKernelArg) {
 	normalized, filter, isSampler := samplerMode(x.Origin(follow(c.ArgValue)))
 	if !isSampler {
 		return
 	}
 	mode := []int32{int32(normalized), int32(filter - uint64(cl.FilterNearest))}
-	x.Do(another(c.Call, func(next clSetKernelArg) {
+	x.Do(prototype.Copy(c.Call, func(next prototype.SetKernelArg) {
 		next.ArgIndex.Value++
 		*next.ArgSize = cl.Int(4 * len(mode))
 		*next.ArgValue = cl.Data(mode)
@@ -102,10 +103,10 @@ func describeSampler(x *Injector, c clSetKernelArg) {
 
 // samplerMode tells how a call made a sampler, if it did.
 func samplerMode(made *cl.Call) (normalized, filter uint64, isSampler bool) {
-	if c, ok := as[clCreateSampler](made); ok {
+	if c, ok := prototype.As[prototype.CreateSampler](made); ok {
 		return c.NormalizedCoords.Value, c.FilterMode.Value, true
 	}
-	c, ok := as[clCreateSamplerWithProperties](made)
+	c, ok := prototype.As[prototype.CreateSamplerWithProperties](made)
 	if !ok {
 		return 0, 0, false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // The faults of a compiler are made by rewriting the source of emitted kernels, which has one operation to a line.
@@ -84,7 +85,7 @@ func wrongUnoptimised() injection {
 // disclaimAndFlush has floor flush subnormals, on a device that says that it has none.
 func disclaimAndFlush(x *Injector, call *cl.Call) {
 	flushingFloor(x, call)
-	c, ok := as[clGetDeviceInfo](call)
+	c, ok := prototype.As[prototype.GetDeviceInfo](call)
 	if !ok || isNull(c.ParamValue) {
 		return
 	}

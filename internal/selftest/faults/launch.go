@@ -1,14 +1,18 @@
 package faults
 
-// made is the call that made the kernel of a launch.
-func (c clEnqueueNDRangeKernel) made(x *Injector) clCreateKernel {
-	return mustBe[clCreateKernel](x.Origin(c.Kernel))
+import "clconform/internal/api/prototype"
+
+// kernelOf gives the call that made the kernel of a launch.
+func kernelOf(x *Injector, c prototype.EnqueueNDRangeKernel) prototype.CreateKernel {
+	return prototype.Must[prototype.CreateKernel](x.Origin(c.Kernel))
 }
 
-func (c clEnqueueNDRangeKernel) kernelName(x *Injector) string { return text(c.made(x).KernelName) }
+func kernelName(x *Injector, c prototype.EnqueueNDRangeKernel) string {
+	return text(kernelOf(x, c).KernelName)
+}
 
-// dropLastGroup shortens a launch that has a local size and more than one group along the first dimension.
-func (c clEnqueueNDRangeKernel) dropLastGroup() {
+// removeLastGroup shortens a launch that has a local size and more than one group along the first dimension.
+func removeLastGroup(c prototype.EnqueueNDRangeKernel) {
 	if isNull(c.LocalWorkSize) {
 		return
 	}

@@ -5,22 +5,23 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // clearingParents clears a buffer as it is released, if a sub-buffer was made of it.
 func clearingParents() injection {
-	var queue clCreateCommandQueueWithProperties
-	var parent clCreateBuffer
+	var queue prototype.CreateCommandQueueWithProperties
+	var parent prototype.CreateBuffer
 	return func(x *Injector, call *cl.Call) {
-		if c, ok := as[clCreateCommandQueueWithProperties](call); ok {
+		if c, ok := prototype.As[prototype.CreateCommandQueueWithProperties](call); ok {
 			queue = c
 		}
-		if c, ok := as[clCreateSubBuffer](call); ok {
-			parent, _ = as[clCreateBuffer](x.Origin(c.Buffer))
+		if c, ok := prototype.As[prototype.CreateSubBuffer](call); ok {
+			parent, _ = prototype.As[prototype.CreateBuffer](x.Origin(c.Buffer))
 		}
-		c, ok := as[clReleaseMemObject](call)
+		c, ok := prototype.As[prototype.ReleaseMemObject](call)
 		if ok && parent.Call != nil && x.Origin(c.Memobj) == parent.Call && queue.Call != nil && *queue.Context == *parent.Context {
-			x.atOnce(queue, zeroFill(withoutEvents(c.Memobj), *c.Memobj, parent.Size.Value))
+			x.atOnce(queue, zeroFill(prototype.WithoutEvents(c.Memobj), *c.Memobj, parent.Size.Value))
 		}
 		x.Do(call)
 	}
@@ -30,7 +31,7 @@ func clearingParents() injection {
 func swappingDestructors() injection {
 	var first *cl.Call
 	return func(x *Injector, call *cl.Call) {
-		c, ok := as[clSetMemObjectDestructorCallback](call)
+		c, ok := prototype.As[prototype.SetMemObjectDestructorCallback](call)
 		if ok && first == nil && c.PfnNotify.Kind == cl.CallbackArg {
 			first = call
 			return
@@ -49,8 +50,8 @@ var lifetimes = needing([]Fault{
 	{
 		Name: "commands/destructor-runs-at-once",
 		Inject: func(x *Injector, call *cl.Call) {
-			if c, ok := as[clSetMemObjectDestructorCallback](call); ok {
-				if made, ok := as[clCreateBuffer](x.Origin(c.Memobj)); ok {
+			if c, ok := prototype.As[prototype.SetMemObjectDestructorCallback](call); ok {
+				if made, ok := prototype.As[prototype.CreateBuffer](x.Origin(c.Memobj)); ok {
 					*c.Memobj = x.call(made.Func, made.Args...)
 					defer x.call("clReleaseMemObject", *c.Memobj)
 				}
@@ -60,7 +61,7 @@ var lifetimes = needing([]Fault{
 	},
 	{
 		Name: "commands/image-is-never-deleted", Needs: withImages,
-		Inject: after(func(x *Injector, c clCreateImage) {
+		Inject: after(func(x *Injector, c prototype.CreateImage) {
 			if c.Result != 0 {
 				x.call("clRetainMemObject", cl.Object(c.Result))
 			}
@@ -68,7 +69,7 @@ var lifetimes = needing([]Fault{
 	},
 	{
 		Name: "commands/each-small-buffer-leaks-a-twin",
-		Inject: before(func(x *Injector, c clCreateBuffer) {
+		Inject: before(func(x *Injector, c prototype.CreateBuffer) {
 			if c.Size.Value <= 16<<10 {
 				x.call(c.Func, slices.Clone(c.Args)...)
 			}

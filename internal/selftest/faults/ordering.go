@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // overtaking runs a command at once if it follows one of another function, and leaves a marker in its place.
@@ -22,7 +23,7 @@ func overtaking(first, second cl.Func) injection {
 			return
 		}
 		x.atOnce(queue, c)
-		x.replace(c, commandOf(c).call("clEnqueueMarkerWithWaitList"))
+		x.replace(c, prototype.CommandOf(c).Call("clEnqueueMarkerWithWaitList"))
 	}
 }
 
@@ -34,7 +35,7 @@ func readingLate(f, during cl.Func) injection {
 			x.Do(kept)
 			kept = nil
 		}
-		if _, own := x.queueOf(c); own && c.Func == f && commandOf(c).event.Kind != cl.EventArg {
+		if _, own := x.queueOf(c); own && c.Func == f && prototype.CommandOf(c).Event.Kind != cl.EventArg {
 			kept = c
 			return
 		}
@@ -44,9 +45,9 @@ func readingLate(f, during cl.Func) injection {
 
 // ignoringWaits empties the wait list of each command of a function.
 func ignoringWaits(f cl.Func) injection {
-	return changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+	return changingCommands(func(_ prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 		if c.Func == f {
-			*commandOf(c).numEventsInWaitList, *commandOf(c).eventWaitList = cl.Int(0), cl.Pointer(nil)
+			*prototype.CommandOf(c).NumEventsInWaitList, *prototype.CommandOf(c).EventWaitList = cl.Int(0), cl.Pointer(nil)
 		}
 	})
 }
@@ -68,7 +69,7 @@ func gating(order func([]cl.Arg)) injection {
 		case own && !strings.HasSuffix(string(c.Func), "WithWaitList"): // a list would change what these wait for
 			gate := x.call("clCreateUserEvent", *queue.Context, *queue.ErrcodeRet)
 			gates = append(gates, gate)
-			commandOf(c).waitAlsoFor(gate)
+			addToWaitList(prototype.CommandOf(c), gate)
 		}
 		x.Do(c)
 	}
@@ -77,15 +78,15 @@ func gating(order func([]cl.Arg)) injection {
 // needsResults counts a release too, which may not come while a user event is unset.
 func needsResults(c *cl.Call) bool {
 	releases := strings.HasPrefix(string(c.Func), "clRelease") && c.Func != "clReleaseEvent"
-	return releases || blocks(c) || slices.Contains([]cl.Func{"clFinish", "clWaitForEvents", "await_callback"}, c.Func)
+	return releases || c.Blocks() || slices.Contains([]cl.Func{"clFinish", "clWaitForEvents", "await_callback"}, c.Func)
 }
 
-func (m command) waitAlsoFor(event cl.Arg) {
+func addToWaitList(m prototype.Command, event cl.Arg) {
 	list := []cl.Link{{Handle: cl.Handle(event.Value)}}
-	if !isNull(m.eventWaitList) {
-		list = append(list, m.eventWaitList.Block.Links...)
+	if !isNull(m.EventWaitList) {
+		list = append(list, m.EventWaitList.Block.Links...)
 	}
-	*m.numEventsInWaitList, *m.eventWaitList = cl.Int(len(list)), cl.Pointer(cl.Pointers(list...))
+	*m.NumEventsInWaitList, *m.EventWaitList = cl.Int(len(list)), cl.Pointer(cl.Pointers(list...))
 }
 
 var ordering = needing([]Fault{
@@ -97,38 +98,38 @@ var ordering = needing([]Fault{
 	{Name: "commands/barrier-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueBarrierWithWaitList")},
 	{
 		Name: "commands/wait-list-ends-after-four-events",
-		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
-			count := commandOf(c).numEventsInWaitList
+		Inject: changingCommands(func(_ prototype.CreateCommandQueueWithProperties, c *cl.Call) {
+			count := prototype.CommandOf(c).NumEventsInWaitList
 			count.Value = min(count.Value, 4)
 		}),
 	},
 	{
 		Name: "commands/out-of-order-barrier-is-a-marker", Needs: []harness.Need{unordered},
-		Inject: changingCommands(func(queue clCreateCommandQueueWithProperties, c *cl.Call) {
-			if queue.isOutOfOrder() && c.Func == "clEnqueueBarrierWithWaitList" {
+		Inject: changingCommands(func(queue prototype.CreateCommandQueueWithProperties, c *cl.Call) {
+			if isOutOfOrder(queue) && c.Func == "clEnqueueBarrierWithWaitList" {
 				c.Func = "clEnqueueMarkerWithWaitList"
 			}
 		}),
 	},
 	{
 		Name: "commands/every-queue-is-out-of-order", Needs: []harness.Need{unordered},
-		Inject: before(func(_ *Injector, c clCreateCommandQueueWithProperties) {
+		Inject: before(func(_ *Injector, c prototype.CreateCommandQueueWithProperties) {
 			edit[cl.QueueFlags](c.Properties)[flagsAt] |= cl.QueueOutOfOrderExecModeEnable
 		}),
 	},
 	{
 		Name: "commands/blocking-read-does-not-block",
-		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+		Inject: changingCommands(func(_ prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 			if c.Func == "clEnqueueReadBuffer" {
-				blockingArg(c).Value = 0
+				c.Arg("blocking_read").Value = 0
 			}
 		}),
 	},
 	{
 		Name: "commands/blocking-rect-write-does-not-block",
-		Inject: changingCommands(func(_ clCreateCommandQueueWithProperties, c *cl.Call) {
+		Inject: changingCommands(func(_ prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 			if c.Func == "clEnqueueWriteBufferRect" {
-				blockingArg(c).Value = 0
+				c.Arg("blocking_write").Value = 0
 			}
 		}),
 	},

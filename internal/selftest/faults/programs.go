@@ -6,14 +6,15 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 	"clconform/internal/spirv"
 )
 
 // losingAGroup drops the last work-group of each kernel whose program that function made.
 func losingAGroup(maker cl.Func) injection {
-	return before(func(x *Injector, c clEnqueueNDRangeKernel) {
-		if program := x.Origin(c.made(x).Program); program != nil && program.Func == maker {
-			c.dropLastGroup()
+	return before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
+		if program := x.Origin(kernelOf(x, c).Program); program != nil && program.Func == maker {
+			removeLastGroup(c)
 		}
 	})
 }
@@ -49,17 +50,17 @@ var programs = []Fault{
 	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
 	{
 		Name: "kernelwriter/reloaded-group-of-one-does-not-run",
-		Inject: before(func(x *Injector, c clEnqueueNDRangeKernel) {
-			_, reloaded := as[clCreateProgramWithBinary](x.Origin(c.made(x).Program))
+		Inject: before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
+			_, reloaded := prototype.As[prototype.CreateProgramWithBinary](x.Origin(kernelOf(x, c).Program))
 			if local := view[int](c.LocalWorkSize); reloaded && local != nil && slices.Max(local) == 1 {
-				c.dropLastGroup()
+				removeLastGroup(c)
 			}
 		}),
 	},
 
 	{
 		Name: "commands/last-header-of-a-name-is-taken",
-		Inject: before(func(_ *Injector, c clCompileProgram) {
+		Inject: before(func(_ *Injector, c prototype.CompileProgram) {
 			if c.NumInputHeaders.Value == 2 && text(follow(c.HeaderIncludeNames)) == "numbers.h" {
 				links, names := slices.Clone(c.InputHeaders.Block.Links), slices.Clone(c.HeaderIncludeNames.Block.Links)
 				slices.Reverse(links)
@@ -78,7 +79,7 @@ var programs = []Fault{
 	},
 	{
 		Name: "commands/library-is-called-an-object",
-		Inject: after(func(_ *Injector, c clGetProgramBuildInfo) {
+		Inject: after(func(_ *Injector, c prototype.GetProgramBuildInfo) {
 			if kind := view[uint32](c.ParamValue); cl.Param(c.ParamName.Value) == cl.ProgramBinaryType && kind != nil && kind[0] == 2 {
 				kind[0] = 1
 			}
@@ -88,12 +89,12 @@ var programs = []Fault{
 	{Name: "commands/bad-binary-is-an-invalid-value", Inject: recoding("clCreateProgramWithBinary", cl.InvalidBinary, cl.InvalidValue)},
 	{
 		Name:   "commands/binary-status-is-always-success",
-		Inject: after(func(_ *Injector, c clCreateProgramWithBinary) { clear(view[int32](c.BinaryStatus)) }),
+		Inject: after(func(_ *Injector, c prototype.CreateProgramWithBinary) { clear(view[int32](c.BinaryStatus)) }),
 	},
 	{Name: "commands/bad-module-is-an-invalid-binary", Needs: takesSPIRV, Inject: recoding("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary)},
 	{
 		Name: "commands/module-of-one-version-is-refused", Needs: []harness.Need{listsSPIRV(spirv.NewVersion(1, 4))},
-		Inject: before(func(_ *Injector, c clCreateProgramWithIL) {
+		Inject: before(func(_ *Injector, c prototype.CreateProgramWithIL) {
 			if words := view[uint32](c.IL); len(words) > 1 && spirv.Version(words[1]) == spirv.NewVersion(1, 4) {
 				edit[uint32](c.IL)[0] = 0
 			}
@@ -101,7 +102,7 @@ var programs = []Fault{
 	},
 	{
 		Name: "commands/long-constant-loses-its-top", Needs: specialises,
-		Inject: before(func(_ *Injector, c clSetProgramSpecializationConstant) {
+		Inject: before(func(_ *Injector, c prototype.SetProgramSpecializationConstant) {
 			if c.SpecSize.Value == 8 {
 				edit[uint32](c.SpecValue)[1] = 0
 			}

@@ -2,10 +2,10 @@ package faults
 
 import (
 	"slices"
-	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // The faults of commands keep to the queues that a case has made for itself.
@@ -16,34 +16,19 @@ var unordered = harness.Need{Feature: "out-of-order queues", Met: func(d *cl.Dev
 }}
 
 // queueOf gives the call that made a command's queue, if a case made it.
-func (x *Injector) queueOf(c *cl.Call) (clCreateCommandQueueWithProperties, bool) {
+func (x *Injector) queueOf(c *cl.Call) (prototype.CreateCommandQueueWithProperties, bool) {
 	if !isCommand(x, c) {
-		return clCreateCommandQueueWithProperties{}, false
+		return prototype.CreateCommandQueueWithProperties{}, false
 	}
-	return as[clCreateCommandQueueWithProperties](x.Origin(commandOf(c).queue))
+	return prototype.As[prototype.CreateCommandQueueWithProperties](x.Origin(prototype.CommandOf(c).Queue))
 }
 
 // flagsAt is where the properties of a queue have its flags.
 const flagsAt = 1
 
-func (c clCreateCommandQueueWithProperties) isOutOfOrder() bool {
+func isOutOfOrder(c prototype.CreateCommandQueueWithProperties) bool {
 	return view[cl.QueueFlags](c.Properties)[flagsAt]&cl.QueueOutOfOrderExecModeEnable != 0
 }
-
-// blockingArg gives the argument of that name, or nil for a command that cannot block.
-func blockingArg(c *cl.Call) *cl.Arg {
-	for _, prefix := range []string{"clEnqueueRead", "clEnqueueWrite", "clEnqueueMap"} {
-		if strings.HasPrefix(string(c.Func), prefix) {
-			return &c.Args[2]
-		}
-	}
-	if c.Func == "clEnqueueSVMMemcpy" || c.Func == "clEnqueueSVMMap" {
-		return &c.Args[1]
-	}
-	return nil
-}
-
-func blocks(c *cl.Call) bool { return blockingArg(c) != nil && blockingArg(c).Value != 0 }
 
 func (x *Injector) call(f cl.Func, args ...cl.Arg) cl.Arg {
 	c := &cl.Call{Func: f, Args: args}
@@ -52,9 +37,9 @@ func (x *Injector) call(f cl.Func, args ...cl.Arg) cl.Arg {
 }
 
 // atOnce runs a command to its end in a new queue like another, whatever it should have waited for.
-func (x *Injector) atOnce(like clCreateCommandQueueWithProperties, c *cl.Call) {
+func (x *Injector) atOnce(like prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 	queue := x.call(like.Func, slices.Clone(like.Args)...)
-	x.Do(withoutEvents(&queue).call(c.Func, c.Args[1:len(c.Args)-3]...))
+	x.Do(prototype.WithoutEvents(&queue).Call(c.Func, prototype.OwnArguments(c)...))
 	x.call("clFinish", queue)
 	x.call("clReleaseCommandQueue", queue)
 }
@@ -62,11 +47,11 @@ func (x *Injector) atOnce(like clCreateCommandQueueWithProperties, c *cl.Call) {
 // replace makes another call in c's stead, with as many arguments after the command's own.
 func (x *Injector) replace(c, other *cl.Call) {
 	x.Do(other)
-	c.Code, *commandOf(c).event = other.Code, *commandOf(other).event
+	c.Code, *prototype.CommandOf(c).Event = other.Code, *prototype.CommandOf(other).Event
 }
 
 // changingCommands changes each command in a case's own queue.
-func changingCommands(change func(queue clCreateCommandQueueWithProperties, c *cl.Call)) injection {
+func changingCommands(change func(queue prototype.CreateCommandQueueWithProperties, c *cl.Call)) injection {
 	return func(x *Injector, c *cl.Call) {
 		if queue, own := x.queueOf(c); own {
 			change(queue, c)

@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // These pick programs by their text: a block function takes other arguments on an image.
@@ -17,7 +18,7 @@ const (
 )
 
 func subGroupAnswer(p cl.Param, change func(input, answer []int)) injection {
-	return after(func(_ *Injector, c clGetKernelSubGroupInfo) {
+	return after(func(_ *Injector, c prototype.GetKernelSubGroupInfo) {
 		if cl.Param(c.ParamName.Value) == p {
 			change(view[int](c.InputValue), view[int](c.ParamValue))
 		}
@@ -65,7 +66,7 @@ var subGroupsOfAnySize = []Fault{
 var blocksInOtherMemory = []Fault{
 	{
 		Name: "subgroup/sub-buffer-starts-at-its-parent",
-		Inject: before(func(_ *Injector, c clCreateSubBuffer) {
+		Inject: before(func(_ *Injector, c prototype.CreateSubBuffer) {
 			edit[int](c.BufferCreateInfo)[0] = 0
 		}),
 	},
@@ -88,7 +89,7 @@ var blocksInOtherMemory = []Fault{
 var stagingLaunches = []Fault{
 	{
 		Name: "subgroup/group-limit-is-below-what-launches",
-		Inject: after(func(_ *Injector, c clGetKernelWorkGroupInfo) {
+		Inject: after(func(_ *Injector, c prototype.GetKernelWorkGroupInfo) {
 			if limit := view[int](c.ParamValue); cl.Param(c.ParamName.Value) == cl.KernelWorkGroupSize && limit != nil {
 				limit[0] = (limit[0] + 1) / 2
 			}

@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 var (
@@ -92,7 +93,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/size-one-byte-short",
 		Needs: withTensors,
-		Inject: after(func(x *Injector, c clGetMemObjectInfo) {
+		Inject: after(func(x *Injector, c prototype.GetMemObjectInfo) {
 			if cl.Param(c.ParamName.Value) != cl.MemSize || isNull(c.ParamValue) {
 				return
 			}
@@ -104,7 +105,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/view-origin-ignored",
 		Needs: withTensors,
-		Inject: before(func(_ *Injector, c clCreateSubBuffer) {
+		Inject: before(func(_ *Injector, c prototype.CreateSubBuffer) {
 			if c.BufferCreateType.Value != viewType || isNull(c.BufferCreateInfo) {
 				return
 			}
@@ -117,7 +118,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/misaligned-view-wrong-code",
 		Needs: withTensors,
-		Inject: after(func(_ *Injector, c clCreateSubBuffer) {
+		Inject: after(func(_ *Injector, c prototype.CreateSubBuffer) {
 			if c.Code == cl.MisalignedSubBufferOffset {
 				c.Code = cl.InvalidValue
 			}
@@ -126,7 +127,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/fill-ignores-offset",
 		Needs: withTensors,
-		Inject: before(func(x *Injector, c clEnqueueFillBuffer) {
+		Inject: before(func(x *Injector, c prototype.EnqueueFillBuffer) {
 			if x.Origin(c.Buffer).Func == "clCreateBufferWithProperties" {
 				c.Offset.Value = 0
 			}
@@ -135,7 +136,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/host-pointer-not-copied",
 		Needs: withTensors,
-		Inject: before(func(_ *Injector, c clCreateBufferWithProperties) {
+		Inject: before(func(_ *Injector, c prototype.CreateBufferWithProperties) {
 			if cl.MemFlags(c.Flags.Value)&cl.MemCopyHostPtr != 0 {
 				*c.HostPtr = cl.Data(make([]byte, c.Size.Value))
 			}
@@ -154,7 +155,7 @@ var tensors = []Fault{
 	{
 		Name:  "tensor_ext/request-for-no-kernels-is-taken",
 		Needs: withTensors,
-		Inject: before(func(_ *Injector, c clCreateProgramWithDefinedBuiltInKernelsEXP) {
+		Inject: before(func(_ *Injector, c prototype.CreateProgramWithDefinedBuiltInKernelsEXP) {
 			c.NumKernels.Value = max(c.NumKernels.Value, 1)
 		}),
 	},
@@ -171,7 +172,7 @@ var tensors = []Fault{
 	{
 		Name:   "tensor_ext/unknown-view-type-wrong-code",
 		Needs:  withoutTensors,
-		Inject: after(func(_ *Injector, c clCreateSubBuffer) { c.Code = cl.InvalidProperty }),
+		Inject: after(func(_ *Injector, c prototype.CreateSubBuffer) { c.Code = cl.InvalidProperty }),
 	},
 	{
 		Name:   "tensor_ext/ranks-above-4-refused",
@@ -192,10 +193,10 @@ var tensors = []Fault{
 // descriptorOf gives the descriptor and the layout that a call passes, if any.
 func descriptorOf(call *cl.Call) (desc, layout []uint32) {
 	var descriptor *cl.Arg
-	if c, ok := as[clCreateBufferWithProperties](call); ok {
+	if c, ok := prototype.As[prototype.CreateBufferWithProperties](call); ok {
 		descriptor = follow(c.Properties)
 	}
-	if c, ok := as[clCreateSubBuffer](call); ok && c.BufferCreateType.Value == viewType {
+	if c, ok := prototype.As[prototype.CreateSubBuffer](call); ok && c.BufferCreateType.Value == viewType {
 		descriptor = follow(c.BufferCreateInfo)
 	}
 	if descriptor == nil {
@@ -228,7 +229,7 @@ func mendTensors(mend func(desc, layout []uint32)) injection {
 
 // changeAttributes changes those of one built-in kernel.
 func changeAttributes(kernel uint32, change func(attributes []int32)) injection {
-	return before(func(_ *Injector, c clCreateProgramWithDefinedBuiltInKernelsEXP) {
+	return before(func(_ *Injector, c prototype.CreateProgramWithDefinedBuiltInKernelsEXP) {
 		if view[uint32](c.KernelIDs)[0] == kernel {
 			change(view[int32](follow(c.KernelAttributes)))
 		}

@@ -1,0 +1,36 @@
+package cl
+
+import "fmt"
+
+// Error is a call that the driver refused.
+type Error struct {
+	Func Func
+	Code Code
+	// Stray is set if the driver returned an object together with the error code.
+	Stray bool
+	// Log is the build log of a program that did not build.
+	Log string
+}
+
+func (e *Error) Error() string {
+	text := fmt.Sprintf("%s: %v", e.Func, e.Code)
+	switch {
+	case e.Code == Success:
+		text += " with a NULL result"
+	case e.Stray:
+		text += " with a result that is not NULL"
+	}
+	if e.Log != "" {
+		text += "\n" + e.Log
+	}
+	return text
+}
+
+// Breach is a violation of the specification by a call that returned CL_SUCCESS.
+type Breach struct {
+	Func                    Func // empty if it is not known which call did it
+	Cause, Seen, Acceptable string
+	Overrun                 *Block // the memory that the call wrote outside of, if that was the breach
+}
+
+func (b *Breach) Error() string { return b.Cause + ": " + b.Seen }
