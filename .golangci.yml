@@ -3,7 +3,7 @@ run:
   build-tags: [clheaders]
 linters:
   default: standard
-  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [copyloopvar, depguard, errorlint, gocritic, intrange, lll, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     errcheck:
       exclude-functions:
@@ -14,6 +14,9 @@ linters:
       disabled-checks: [dupSubExpr] # it misreads the code that cgo generates
     staticcheck:
       checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
+    lll:
+      line-length: 120
+      tab-width: 4
     misspell:
       ignore-rules: [colour]
     revive:

@@ -13,8 +13,9 @@ import (
 	"clconform/reports"
 )
 
-// Batch is the name of the result for a fault of the kernel that a [Case.Batched] case shares. It is empty for any other
-// case. The name is the case's Program if that has the form SUITE/GROUP/batch/..., and else is made from it.
+// Batch names the result that reports a fault of the kernel which a [Case.Batched] case shares. It is empty for any
+// other case. The name is the case's Program if that has the form SUITE/GROUP/batch/..., and otherwise ends in a digest
+// of the Program.
 func (c Case) Batch() string {
 	if !c.Batched {
 		return ""
@@ -35,15 +36,22 @@ func (s Suite) Members(batch string) []Case {
 	return slices.DeleteFunc(s.Under(group).Cases(), func(c Case) bool { return c.Batch() != batch })
 }
 
-// FailBatch records that the driver refuses the kernel which the case shares, although it builds the parts of it. That
-// is a fault of the batch, and not of the case.
+// FailBatch records that the driver does not build the shared kernel, although it builds the code of each case alone.
+// That is a fault of the batch, and not of the case.
 func (t *T) FailBatch(refusal error) {
-	if t.outcome.Batch == nil {
-		refused, _ := errors.AsType[*cl.Error](refusal)
-		t.outcome.Batch = &reports.Result{
-			Harm: reports.Refusal, Said: saidIn(Status{refused, []cl.Code{cl.Success}}),
-			Status: reports.Fail, Cause: doesNotBuild, Checks: 1, Wrong: 1, Symptom: reports.Symptom(),
-			Message: plain.Text(fmt.Sprintf("%s\nseen: %s\nrule: %v", doesNotBuild, field(refusal.Error()), t.c.Rule)),
-		}
+	if t.outcome.Batch != nil {
+		return
+	}
+	refused, _ := errors.AsType[*cl.Error](refusal)
+	message := fmt.Sprintf("%s\nseen: %s\nrule: %v", doesNotBuild, indented(refusal.Error()), t.c.Rule)
+	t.outcome.Batch = &reports.Result{
+		Status:  reports.Fail,
+		Cause:   doesNotBuild,
+		Message: plain.Text(message),
+		Checks:  1,
+		Wrong:   1,
+		Symptom: reports.Symptom(),
+		Harm:    reports.Refusal,
+		Said:    firstBuildError(Status{refused, []cl.Code{cl.Success}}),
 	}
 }

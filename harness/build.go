@@ -17,10 +17,10 @@ type BuildMode uint8
 const (
 	Optimised        BuildMode = iota
 	Unoptimised                // with -cl-opt-disable
-	Reloaded                   // built in another context, then made anew from the program's binary
+	Reloaded                   // built in another context, then created again from the program's binary
 	Linked                     // by clCompileProgram and clLinkProgram
-	SPIRV                      // from a module that a front end has optimised
-	SPIRVUnoptimised           // from a module that it has not; the driver still may
+	SPIRV                      // from a SPIR-V module that the front end has optimised
+	SPIRVUnoptimised           // from an unoptimised module; the driver may still optimise it
 )
 
 var buildModeNames = []string{"optimised", "unoptimised", "reloaded", "linked", "spirv", "spirv_unoptimised"}
@@ -42,10 +42,10 @@ func (m *BuildMode) Set(name string) error {
 	return nil
 }
 
-// NeedsFrontEnd tells whether the mode takes a compiler besides the driver's.
+// NeedsFrontEnd tells whether the mode needs a compiler from OpenCL C to SPIR-V on the host.
 func (m BuildMode) NeedsFrontEnd() bool { return m == SPIRV || m == SPIRVUnoptimised }
 
-// path is the mode without its options.
+// path gives the calls that the mode builds with. Unoptimised differs from Optimised only by an option.
 func (m BuildMode) path() BuildMode {
 	if m == Unoptimised {
 		return Optimised
@@ -53,8 +53,8 @@ func (m BuildMode) path() BuildMode {
 	return m
 }
 
-// Program builds source in the run's mode and with the run's options, or finds it among the worker's latest builds,
-// failed ones included. It skips the case on a device that the mode does not apply to.
+// Program builds source in the run's mode and with the run's options. The worker caches its latest builds, failed ones
+// too. Program skips the case if the device does not support the mode.
 func (t *T) Program(source, options string) (*cl.Program, error) {
 	return t.ProgramIn(t.CL(), source, options)
 }
@@ -92,7 +92,7 @@ func DefineIf(defined bool, name string) string {
 	return ""
 }
 
-// BuildOptions adds the run's options to a program's own, whose language version prevails.
+// BuildOptions adds the run's options to a program's own. If both have -cl-std, the program's is used.
 func (t *T) BuildOptions(own string) string {
 	added := t.settings.BuildOptions
 	if added != "" && languageOption.MatchString(own) {
@@ -101,8 +101,8 @@ func (t *T) BuildOptions(own string) string {
 	return strings.TrimSpace(added + " " + joinedMacro.ReplaceAllString(own, "$1-D $2"))
 }
 
-// BuildingAs runs checks that are about one mode. The run's mode still adds what that one leaves open: an [Unoptimised]
-// case in a [Linked] run is both.
+// BuildingAs runs checks whose programs are built in one mode. The run's mode still applies where the two do not
+// conflict: an [Unoptimised] case in a [Linked] run is linked, and has -cl-opt-disable.
 func (t *T) BuildingAs(mode BuildMode, checks func()) {
 	defer func(outer Settings) { t.settings = outer }(t.settings)
 	run := t.settings.Build
@@ -113,7 +113,7 @@ func (t *T) BuildingAs(mode BuildMode, checks func()) {
 	checks()
 }
 
-// Kernel makes a kernel of a cached program.
+// Kernel builds source with [T.Program], and creates one of its kernels. It fails the case if the build fails.
 func (t *T) Kernel(source, options, name string) *cl.Kernel {
 	return Must(Must(t.Program(source, options)).Kernel(name))
 }

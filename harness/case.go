@@ -29,15 +29,15 @@ type Case struct {
 	// Program is the same for cases that share a build. They run on one worker.
 	Program string
 	// Batched is set if the case's program contains the code of other cases too. Such a case must obey [Settings.Alone]
-	// and [Settings.Together]. If the driver crashes on the shared program, the batch fails, and a case fails only if the
-	// driver also crashes on that case alone.
+	// and [Settings.Together]. If the driver crashes on the shared program, the batch fails, and a case fails only if
+	// the driver also crashes on that case alone.
 	Batched bool
 	// Patience multiplies the time limit, if it is above 1.
 	Patience int
 	// Limits is how many time limits the whole case may take, if it is above 1. No single call may take more than one.
 	Limits int
-	// ImplementationDefined is set if the specification does not say what the case's call does. Anything that goes wrong
-	// is then a warning, even a crash or a hang.
+	// ImplementationDefined is set if the specification does not say what the case's call does. Anything that goes
+	// wrong is then a warning, even a crash or a hang.
 	ImplementationDefined bool
 	Run                   func(*T)
 	// File replaces Run in a case that was read from a user's file.

@@ -11,21 +11,23 @@ import (
 	"clconform/harness/cl"
 )
 
-// Range is what is acceptable for one value: certain bits if Mask is not 0, else an interval.
+// Range is what is acceptable for one value. If Mask is not 0, the value must match Bits under that mask. Otherwise it
+// must lie between Lo and Hi.
 type Range struct {
 	Lo, Hi     float64
 	NaN        bool // any NaN is acceptable too
 	Bits, Mask uint64
-	Following  uint64 // so many integers after Bits are acceptable too; see [Integers]
+	Following  uint64 // this many integers after Bits are acceptable too; see [Integers]
 }
 
-// Between accepts lo to hi, both included. It does not tell zeros apart by sign.
+// Between accepts lo to hi, both included. It treats -0 and +0 as equal.
 func Between(lo, hi float64) Range { return Range{Lo: lo, Hi: hi} }
 
 // Bits accepts one bit pattern.
 func Bits(bits uint64) Range { return Range{Bits: bits, Mask: math.MaxUint64} }
 
-// Integers accepts least to most, both included. They are given by their bits, and so are exact where a double is not.
+// Integers accepts least to most, both included. They are given as bits, because a float64 cannot hold every 64-bit
+// integer.
 func Integers(least, most uint64) Range {
 	return Range{Bits: least, Mask: math.MaxUint64, Following: most - least}
 }
@@ -82,7 +84,7 @@ type Check struct {
 	Rule Rule
 
 	Got Evidence
-	// Export, if set, tells a reproducer what the recorded calls and Got cannot.
+	// Export, if set, gives a reproducer what it cannot learn from the recorded calls and from Got.
 	Export *Export
 }
 
@@ -90,14 +92,15 @@ type Check struct {
 type Evidence interface {
 	// Holds tells whether what was seen is acceptable.
 	Holds() bool
-	// Describe puts both into words.
+	// Describe gives what was seen and what was acceptable, for a message.
 	Describe() (seen, acceptable string)
 }
 
 // Values is evidence in memory.
 type Values struct {
 	Scalar Scalar
-	// Seen should be a part of the very slice that the driver filled, not a copy: that is how a reproducer finds it.
+	// Seen should be a part of the slice that the driver filled, not a copy. A reproducer finds the bytes by their
+	// address.
 	Seen []byte
 	// Want lists alternatives, each with one Range for each value in Seen.
 	Want [][]Range
@@ -147,7 +150,8 @@ type Status struct {
 	Want []cl.Code
 }
 
-// Holds also demands that an error comes with a NULL object, and success with one that is not.
+// Holds tells whether the code is acceptable. A call that fails must also return a NULL object, and one that succeeds
+// must not.
 func (s Status) Holds() bool {
 	if s.Err == nil {
 		return slices.Contains(s.Want, cl.Success)
@@ -179,7 +183,8 @@ type Printed struct {
 
 // Holds looks for the line.
 func (p Printed) Holds() bool {
-	return slices.ContainsFunc(p.Want, func(line string) bool { return strings.Contains("\n"+p.Output, "\n"+line+"\n") })
+	isPrinted := func(line string) bool { return strings.Contains("\n"+p.Output, "\n"+line+"\n") }
+	return slices.ContainsFunc(p.Want, isPrinted)
 }
 
 // Describe quotes the text.
@@ -187,7 +192,7 @@ func (p Printed) Describe() (seen, acceptable string) {
 	return strconv.Quote(p.Output), fmt.Sprintf("a line among %q", p.Want)
 }
 
-// Breached is evidence that the binding found in a call, such as a write outside the host's memory.
+// Breached is a violation that the binding found during a call, such as a write outside the host's memory.
 type Breached struct{ *cl.Breach }
 
 // Holds is false.
@@ -206,15 +211,16 @@ func (Finding) Holds() bool { return false }
 // Describe gives the two fields.
 func (f Finding) Describe() (seen, acceptable string) { return f.Seen, f.Acceptable }
 
-// Export carries a check into a reproducer when the right answer depends on the driver's own choices, or when the
-// work was done outside OpenCL. Set either Judge or Command.
+// Export lets a reproducer repeat a check when the right answer depends on the driver's own choices, or when the work
+// was done outside OpenCL. Set either Judge or Command.
 type Export struct {
 	// Judge is C source that defines
 	//
 	//	static int judge(const unsigned char *const *data, const size_t *size)
 	//
-	// to print what it saw and what was acceptable, and to return 1 for a fault, else 0. It is given Data: a slice that
-	// an OpenCL call used is passed as the reproducer's own run left it, and any other is saved as it is.
+	// It must print what it saw and what was acceptable, and return 1 for a fault or else 0. Its arguments are the
+	// slices of Data. A slice that an OpenCL call used has the contents from the reproducer's own run. Any other slice
+	// is saved as it is.
 	Judge string
 	Data  [][]byte
 

@@ -9,37 +9,39 @@ import (
 
 var claimRule = API("Querying Devices")
 
-// ended leaves a case or subcase whose verdict has been recorded.
+// ended is the panic value that leaves a case or subcase whose verdict is already recorded.
 type ended struct{}
 
-// uses is told of each claim that the case is about to use. One that is unusable fails the case at once, so that it
-// cannot become a skip. One that is only too low is remembered, as the likely cause should the case break down.
-func (t *T) uses(p cl.Param) {
-	switch t.session.soundness(p) {
+// onClaimUsed is called before the case uses the answer to a device query. An unusable answer fails the case at once,
+// so that it cannot lead to a skip. A limit that is only too low is remembered, as the likely cause if the case cannot
+// finish.
+func (t *T) onClaimUsed(p cl.Param) {
+	switch t.session.validity(p) {
 	case claims.Unusable:
 		if !t.CheckClaim(p) {
 			panic(ended{})
 		}
 		t.Spoil()
-		t.Check(Check{Cause: "a device query fails only sometimes", Rule: claimRule, Got: Finding{"two answers", "one"}})
+		got := Finding{Seen: "two different answers", Acceptable: "the same answer each time"}
+		t.Check(Check{Cause: "a device query fails only sometimes", Rule: claimRule, Got: got})
 		panic(ended{})
 	case claims.Low:
 		t.lowClaim = p
-	case claims.Sound:
+	case claims.Valid:
 	}
 }
 
-func (s *Session) soundness(p cl.Param) claims.Soundness {
-	soundness, known := s.claims[p]
+func (s *Session) validity(p cl.Param) claims.Validity {
+	validity, known := s.claims[p]
 	if q, hasRule := claims.Find(p); hasRule && !known {
 		defer s.context.Device.Watch(nil)()
-		soundness = q.Judge(s.context.Device)
+		validity = q.Judge(s.context.Device)
 	}
-	s.claims[p] = soundness
-	return soundness
+	s.claims[p] = validity
+	return validity
 }
 
-// CheckClaim makes a device query, and holds its answer against the specification's minimum, if there is one.
+// CheckClaim makes a device query, and compares the answer with the specification's minimum, if there is one.
 func (t *T) CheckClaim(p cl.Param) bool {
 	d := t.Device()
 	defer d.Watch(nil)()
@@ -49,7 +51,8 @@ func (t *T) CheckClaim(p cl.Param) bool {
 	least := q.Minimum(d)
 	answer, err := d.Info(p)
 	if refused, ok := errors.AsType[*cl.Error](err); ok {
-		return t.Check(Check{Cause: "the query of " + q.CName() + " fails", Rule: claimRule, Got: Status{refused, []cl.Code{cl.Success}}})
+		got := Status{Err: refused, Want: []cl.Code{cl.Success}}
+		return t.Check(Check{Cause: "the query of " + q.CName() + " fails", Rule: claimRule, Got: got})
 	}
 	Do(err)
 	t.Right(1)
@@ -59,7 +62,7 @@ func (t *T) CheckClaim(p cl.Param) bool {
 			got.Scalar = Uint32
 		}
 		cause := q.CName() + " is below the specification's minimum"
-		if !t.Check(Check{Cause: cause, Where: q.Grounds(d), Rule: claimRule, Got: got}) {
+		if !t.Check(Check{Cause: cause, Where: q.Explanation(d), Rule: claimRule, Got: got}) {
 			return false
 		}
 	}

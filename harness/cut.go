@@ -5,21 +5,21 @@ import (
 	"os"
 )
 
-// Cut takes from a case the inputs that its fault does not need, so that a reproducer is short. The case works out what
-// is acceptable from those that are left, so a right driver still passes.
+// Cut removes from a case the inputs that its fault does not need, so that the reproducer is short. The case computes
+// its expected values from the remaining inputs, so a correct driver still passes.
 //
 // Each call of [Inputs], [T.Arbitrary] or [T.Random] makes a list, and the lists are numbered from 0.
 type Cut struct {
-	// Lengths, if set, is a file that gets a line with the length of each list. Nothing is then taken away.
+	// Lengths, if set, is a file that gets a line with the length of each list. No input is then removed.
 	Lengths string
 	Keep    []Span
 }
 
-// Span is the items From up to To, which is not included, of one list.
+// Span is the items of one list from index From up to To, which is not included.
 type Span struct{ List, From, To int }
 
-// nextList gives the spans to keep of a new list.
-func (t *T) nextList(length int) (kept []Span) {
+// nextList numbers a new list, and gives the spans of it to keep.
+func (t *T) nextList(length int) (spans []Span) {
 	cut, list := t.settings.Cut, t.lists
 	t.lists++
 	if cut.Lengths != "" {
@@ -30,10 +30,10 @@ func (t *T) nextList(length int) (kept []Span) {
 	}
 	for _, span := range cut.Keep {
 		if span.List == list && span.From < length {
-			kept = append(kept, Span{list, span.From, min(span.To, length)})
+			spans = append(spans, Span{list, span.From, min(span.To, length)})
 		}
 	}
-	return kept
+	return spans
 }
 
 // Inputs marks items that do not depend on each other, such as the arguments of many calls of one function. It gives
@@ -70,16 +70,16 @@ func (t *T) Arbitrary(data []byte) {
 	if t.settings.Cut == nil {
 		return
 	}
-	// The filler makes a normal number of each floating-point type, and tells neighbouring lists apart.
+	// The filler is a normal number in each floating-point type, and differs between neighbouring lists.
 	filler := byte(0x31 + t.lists%15)
-	kept := make([]bool, (len(data)+arbitraryItem-1)/arbitraryItem)
-	for _, span := range t.nextList(len(kept)) {
+	needed := make([]bool, (len(data)+arbitraryItem-1)/arbitraryItem)
+	for _, span := range t.nextList(len(needed)) {
 		for item := span.From; item < span.To; item++ {
-			kept[item] = true
+			needed[item] = true
 		}
 	}
 	for i := range data {
-		if !kept[i/arbitraryItem] {
+		if !needed[i/arbitraryItem] {
 			data[i] = filler
 		}
 	}

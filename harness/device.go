@@ -27,7 +27,7 @@ func (t *T) Read(buffer *cl.Mem, size int) []byte {
 	return data
 }
 
-// MemoryLimit is the most that a case may ask the driver for in all: a quarter of the device's memory or the host's,
+// MemoryLimit is the most memory that a case may allocate in total: a quarter of the device's or of the host's,
 // whichever is less.
 func (t *T) MemoryLimit() int {
 	return min(t.Device().Int(cl.DeviceGlobalMemSize), Must(system.Memory())) / 4
@@ -49,8 +49,8 @@ func (t *T) Stdout(launch func()) string {
 	return string(Must(io.ReadAll(io.NewSectionReader(capture, 0, 16<<20))))
 }
 
-// Pair gives a context that holds this device and another of its platform, as each of them sees it. The worker's cases
-// share it. It skips if there is no other device.
+// Pair gives a context that holds this device and a second one of its platform, once for each of the two devices. The
+// worker's cases share the context. Pair skips the case if there is no second device.
 func (t *T) Pair() (own, peer *cl.Context) {
 	t.Require(Peer())
 	if t.session.pair == nil {

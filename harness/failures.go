@@ -9,13 +9,13 @@ import (
 	"clconform/reports"
 )
 
-// failures is the ways in which a case has failed, each with the kind of its evidence. A baseline records them, so that
-// a known failure cannot hide a new one in the same case.
+// failures maps each way in which a case has failed to the kind of its evidence. A baseline records them, so that a
+// known failure cannot hide a new one in the same case.
 type failures map[failure]string
 
 type failure struct{ subcase, cause string }
 
-// kindOf identifies evidence without any words of a message.
+// kindOf names the kind of evidence for a symptom. It uses no text of a message, so that messages can be reworded.
 func kindOf(got Evidence) string {
 	switch got := got.(type) {
 	case Values:
@@ -33,7 +33,7 @@ func kindOf(got Evidence) string {
 	return "other"
 }
 
-// symptom leaves the causes out. Only their number in each subcase shows.
+// symptom lists the failures for a baseline. It leaves out their causes, which are text for people.
 func (f failures) symptom() string {
 	var list []reports.Failure
 	for one, kind := range f {
@@ -42,7 +42,7 @@ func (f failures) symptom() string {
 	return reports.Symptom(list...)
 }
 
-// subcases names them, if more than one has failed.
+// subcases names the subcases that failed, if there is more than one.
 func (f failures) subcases() string {
 	const shown = 12
 	set := map[string]bool{}

@@ -29,8 +29,8 @@ func harmOf(check Check, ofCase Rule) reports.Harm {
 	return reports.WrongResult
 }
 
-// saidIn gives the first error of a build log, if the evidence has one.
-func saidIn(got Evidence) string {
+// firstBuildError gives the first error of a build log, if the evidence has one.
+func firstBuildError(got Evidence) string {
 	if status, ok := got.(Status); ok && status.Err != nil && slices.Contains(status.Want, cl.Success) {
 		return said.InLog(status.Err.Log)
 	}

@@ -1,8 +1,8 @@
 package harness
 
-// hostObserver is an [Observer] that holds a case to a time limit, as a worker does.
+// hostObserver is an [Observer] that enforces a time limit on the case, as a worker does.
 type hostObserver interface {
-	// AwaitHost calls work, and keeps its time out of the case's.
+	// AwaitHost calls work, and does not count its time against the case's limit.
 	AwaitHost(work func())
 }
 

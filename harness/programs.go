@@ -9,10 +9,10 @@ import (
 	"clconform/internal/text/digest"
 )
 
-// cachedPrograms bounds the programs that a worker keeps, and so its memory.
+// cachedPrograms is how many programs a worker caches, which limits its memory.
 const cachedPrograms = 48
 
-// recipe is all that decides a program.
+// recipe is everything that a built program depends on.
 type recipe struct {
 	context         *cl.Context
 	path            BuildMode
@@ -30,8 +30,11 @@ func (t *T) cached(r recipe) (*cl.Program, error) {
 	if i := slices.IndexFunc(s.builds, func(old build) bool { return old.recipe == r }); i >= 0 {
 		b = s.builds[i]
 		s.builds = slices.Delete(s.builds, i, i+1)
-	} else if b.program, b.err = t.observedBuild(r); b.err == nil {
-		b.program.Keep()
+	} else {
+		b.program, b.err = t.observedBuild(r)
+		if b.err == nil {
+			b.program.Keep()
+		}
 	}
 	s.builds = append(s.builds, b)
 	return b.program, b.err
@@ -50,11 +53,11 @@ func (s *Session) trimBuilds(keep int) (err error) {
 
 // buildObserver is an [Observer] that knows which builds hang, as a worker does.
 type buildObserver interface {
-	// Build calls build, or else gives the cause of the hang that it has met before.
+	// Build calls build, unless the build with this id is known to hang. Then it gives the cause of that hang.
 	Build(id string, build func()) (hang string)
 }
 
-// knownHang ends a case or subcase that would hang as another has.
+// knownHang is the panic value that ends a case or subcase whose build has hung in other cases.
 type knownHang string
 
 func (t *T) observedBuild(r recipe) (program *cl.Program, err error) {
@@ -85,7 +88,8 @@ func (t *T) build(r recipe) (*cl.Program, error) {
 func (s *Session) reload(r recipe) (program *cl.Program, err error) {
 	device := r.context.Device
 	if s.origins[device] == nil {
-		if s.origins[device], err = device.Open(); err != nil {
+		s.origins[device], err = device.Open()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +115,7 @@ func (r recipe) copyFrom(origin *cl.Context) (*cl.Program, error) {
 
 // frontEndObserver is an [Observer] that takes part in making modules, as a worker does.
 type frontEndObserver interface {
-	// Translate stands in for compile.
+	// Translate is called in place of compile, and may call it.
 	Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error)) ([]byte, error)
 }
 

@@ -19,23 +19,23 @@ import (
 type Settings struct {
 	Seed    uint64
 	Subcase string // if set, the only subcase to run
-	Alone   bool   // a batched case is to build only its own kernel
-	// Together, if set, names the cases whose code a batched case is to have in its kernel. It is then judged by that
-	// kernel alone.
+	Alone   bool   // a batched case must build a kernel with only its own code
+	// Together, if set, names the cases whose code a batched case must put into its kernel. The case is then judged
+	// only by that kernel.
 	Together []string
 	Pictures bool // attach pictures to a failure
 	// JobFile, if set, is where a case saves each generated kernel before it builds it, until one has failed.
 	JobFile string
-	Input   []byte // for a case that a command drives, such as the fuzzer's
+	Input   []byte // the input of a case that a command supplies, such as a fuzzer's program
 	Cut     *Cut   // set while a reproducer is made
 
-	Build         BuildMode // of every program, as far as its case does not choose
-	BuildOptions  string    // added to those of every program
+	Build         BuildMode // the mode of every program whose case does not choose one
+	BuildOptions  string    // added to the options of every program
 	SPIRVCompiler string    // the user's front end, or empty for the one on PATH
 	SYCLCompiler  string    // as the user gave it, or empty
 
 	Bench      bool          // measure; otherwise a benchmark only verifies its kernels on a small size
-	RowTime    time.Duration // to repeat a benchmark for, or 0 for the default
+	RowTime    time.Duration // how long to repeat a benchmark, or 0 for the default
 	TunerCache string        // the file of tuned launches; empty for the default launches
 }
 
@@ -45,10 +45,10 @@ type File struct {
 	Content []byte
 }
 
-// Outcome is what a case leaves.
+// Outcome is the result of running a case.
 type Outcome struct {
 	Result  reports.Result
-	Subcase string // the one that Result reports
+	Subcase string // the subcase that Result reports
 	Files   []File
 	Spoiled bool // the process should not run another case
 	// Batch, if set, is a fault of the kernel that a batched case shares. Result is that of the case's own kernel.
@@ -59,26 +59,26 @@ type Outcome struct {
 type Observer interface {
 	// Entered announces a subcase, or with "" the end of one.
 	Entered(subcase string)
-	// Refused announces the check that the result will report, unless a graver one follows.
+	// Refused announces the check that the result will report. After a warning, a failure may still replace it.
 	Refused(Check)
 }
 
-// Session runs cases in this process, one at a time. A driver's crash takes the process along, so the clconform
-// command and the package spec keep their sessions in child processes.
+// Session runs cases in this process, one at a time. If the driver crashes, so does the process. That is why the
+// clconform command and the package spec run their sessions in child processes.
 type Session struct {
 	context  *cl.Context
-	pair     []*cl.Context              // with another device, once a case has asked for that
-	origins  map[*cl.Device]*cl.Context // where the programs that are to be reloaded are built first
+	pair     []*cl.Context              // a context with a second device; see T.Pair
+	origins  map[*cl.Device]*cl.Context // where the mode Reloaded first builds its programs
 	observer Observer
-	builds   []build // the latest used comes last
-	claims   map[cl.Param]claims.Soundness
+	builds   []build // the most recently used is last
+	claims   map[cl.Param]claims.Validity
 }
 
 // NewSession starts a session. The observer may be nil.
 func NewSession(context *cl.Context, observer Observer) *Session {
 	return &Session{
 		context: context, observer: observer,
-		origins: map[*cl.Device]*cl.Context{}, claims: map[cl.Param]claims.Soundness{},
+		origins: map[*cl.Device]*cl.Context{}, claims: map[cl.Param]claims.Validity{},
 	}
 }
 
@@ -87,13 +87,13 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
 	t := &T{session: s, c: c, settings: settings, failures: failures{}, advisory: c.ImplementationDefined}
-	defer t.Device().Watch(t.uses)()
+	defer t.Device().Watch(t.onClaimUsed)()
 	t.guard(func() {
 		Do(s.trimBuilds(cachedPrograms))
 		t.Require(c.Needs...)
 		c.Run(t)
 	})
-	t.blameClaim()
+	t.checkLowClaim()
 	r := &t.outcome.Result
 	r.Kind, r.Name, r.Checks = reports.KindCase, c.Name, t.checks
 	if settings.Bench {
@@ -114,7 +114,7 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 	return t.outcome
 }
 
-// Close releases the session's programs and contexts, the one that it was given too.
+// Close releases the session's programs and contexts, including the context that NewSession was given.
 func (s *Session) Close() error {
 	err := s.trimBuilds(0)
 	if s.pair != nil {
@@ -133,7 +133,7 @@ func (t *T) guard(run func()) {
 	t.catch(func() { Do(errors.Join(t.CL().Finish(), release())) })
 }
 
-// catch turns each way of leaving a case early into its part of the verdict.
+// catch calls run, and records the reason if a panic ends it early.
 func (t *T) catch(run func()) {
 	defer func() {
 		switch cause := recover().(type) {
@@ -146,9 +146,11 @@ func (t *T) catch(run func()) {
 			t.skipForHost(string(cause))
 		case refusal:
 			t.refused(cause.error)
-		case interface{ Addr() uintptr }: // not a nil dereference, and only a driver hands us raw addresses
+		case interface{ Addr() uintptr }:
+			// This is a fault at an address other than nil, and only a driver gives us raw addresses.
 			t.Spoil()
-			t.Check(Check{Cause: "mapped memory is not accessible", Got: Finding{fmt.Sprintf("a fault at %#x", cause.Addr()), "no fault"}})
+			got := Finding{Seen: fmt.Sprintf("a fault at %#x", cause.Addr()), Acceptable: "no fault"}
+			t.Check(Check{Cause: "mapped memory is not accessible", Got: got})
 		default:
 			t.bug = cmp.Or(t.bug, fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 		}
@@ -156,10 +158,11 @@ func (t *T) catch(run func()) {
 	run()
 }
 
-// blameClaim fails a case that broke down after it had used a limit below the minimum, which it need not cope with.
-func (t *T) blameClaim() {
-	brokeDown := t.bug != "" || t.checks == 0 && t.skipped == ""
-	if t.lowClaim == 0 || !brokeDown {
+// checkLowClaim blames the device if a case used a limit below the specification's minimum, and then could not finish.
+// A case does not have to work with such a limit.
+func (t *T) checkLowClaim() {
+	didNotFinish := t.bug != "" || t.checks == 0 && t.skipped == ""
+	if t.lowClaim == 0 || !didNotFinish {
 		return
 	}
 	t.Spoil()
@@ -175,7 +178,8 @@ func (t *T) skip(reason string) {
 	t.skipped = cmp.Or(t.skipped, reason)
 }
 
-// skipForHost prevails over a skip for the device's sake, since the case would have run on another host.
+// skipForHost records a skip for a missing tool. Its reason replaces that of any other skip, because the case would
+// have run on another host.
 func (t *T) skipForHost(reason string) {
 	t.skips++
 	t.outcome.Result.HostLacks = cmp.Or(t.outcome.Result.HostLacks, reason)
@@ -200,14 +204,24 @@ func (t *T) refused(err error) {
 		return
 	}
 	cause := fmt.Sprintf("%s refused a valid call with %v", refused.Func, refused.Code)
-	if refused.Code == cl.BuildProgramFailure || refused.Code == cl.CompileProgramFailure || refused.Code == cl.LinkProgramFailure {
+	switch refused.Code {
+	case cl.BuildProgramFailure, cl.CompileProgramFailure, cl.LinkProgramFailure:
 		cause = doesNotBuild
 	}
-	if refused.Func == "clFinish" || refused.Code == cl.OutOfResources || refused.Code == cl.OutOfHostMemory ||
-		refused.Code == cl.InvalidCommandQueue || refused.Code == cl.ExecStatusErrorForEventsInWaitList || refused.Code < -1000 {
+	if mayBreakContext(refused) {
 		t.Spoil()
 	}
 	t.WrongBy(cause, func() Check { return Check{Cause: cause, Got: Status{refused, []cl.Code{cl.Success}}} })
+}
+
+// mayBreakContext tells whether later cases could fail because of the error.
+func mayBreakContext(err *cl.Error) bool {
+	const firstExtensionCode = -1000
+	switch err.Code {
+	case cl.OutOfResources, cl.OutOfHostMemory, cl.InvalidCommandQueue, cl.ExecStatusErrorForEventsInWaitList:
+		return true
+	}
+	return err.Func == "clFinish" || err.Code < firstExtensionCode
 }
 
 func (t *T) verdict() (status reports.Status, cause, message string) {
@@ -221,9 +235,9 @@ func (t *T) verdict() (status reports.Status, cause, message string) {
 		const why = "The build of this same program has hung twice in other cases, and was not tried again."
 		return reports.Timeout, t.hang, fmt.Sprintf("%s\n%s\nrule: %v", t.hang, why, t.c.Rule)
 	case t.wrong > 0:
-		return reports.Fail, t.headline.Cause, t.explain(t.wrong)
+		return reports.Fail, t.reported.Cause, t.explain(t.wrong)
 	case t.warned > 0:
-		return reports.Warn, t.headline.Cause, t.explain(t.warned)
+		return reports.Warn, t.reported.Cause, t.explain(t.warned)
 	case t.checks > 0:
 		return reports.Pass, "", ""
 	case t.skipped != "":
@@ -233,7 +247,7 @@ func (t *T) verdict() (status reports.Status, cause, message string) {
 }
 
 func (t *T) explain(wrong int64) string {
-	c := t.headline
+	c := t.reported
 	seen, acceptable := c.Got.Describe()
 	var b strings.Builder
 	b.WriteString(c.Cause)
@@ -247,11 +261,11 @@ func (t *T) explain(wrong int64) string {
 		{"rule", cmp.Or(c.Rule, t.c.Rule).String()},
 	} {
 		if line[1] != "" {
-			fmt.Fprintf(&b, "\n%s: %s", line[0], field(line[1]))
+			fmt.Fprintf(&b, "\n%s: %s", line[0], indented(line[1]))
 		}
 	}
 	return plain.Text(b.String())
 }
 
-// field fits a text behind its label in a message.
-func field(text string) string { return strings.ReplaceAll(plain.Cut(text, 4000), "\n", "\n  ") }
+// indented shortens a text, and indents its later lines to follow a label in a message.
+func indented(text string) string { return strings.ReplaceAll(plain.Cut(text, 4000), "\n", "\n  ") }

@@ -156,7 +156,7 @@ func TestVerdicts(t *testing.T) {
 				outcome, err := w.Run(t.Context(), c, harness.Settings{})
 				g.Expect(err).To(Succeed())
 				g.Expect(outcome.Result.Status).To(Equal(verdictCases[i].status), c.Name+": "+outcome.Result.Message)
-				g.Expect(outcome.Result.HostLacks != "").To(Equal(strings.Contains(verdictCases[i].name, "_module")), c.Name)
+				g.Expect(outcome.Result.HostLacks != "").To(Equal(strings.Contains(c.Name, "_module")), c.Name)
 				if verdictCases[i].name == "large" {
 					g.Expect(outcome.Spoiled).To(BeTrue(), "a worker that has grown so much is replaced")
 				}

@@ -13,7 +13,8 @@ import (
 	"clconform/reports"
 )
 
-// T is a running case. It is not safe for concurrent use. Objects made during a case or subcase are released at its end.
+// T is a running case. It is not safe for concurrent use. The OpenCL objects that a case or subcase creates are
+// released when it ends.
 type T struct {
 	session  *Session
 	c        Case
@@ -21,16 +22,16 @@ type T struct {
 
 	subcase  string
 	random   *rand.Rand
-	lists    int // of inputs so far, under a Cut
+	lists    int // the number of lists of inputs so far, under a Cut
 	advisory bool
 	export   func(Check) *Export
 
 	checks, wrong, warned int64
-	headline              *Check // the first failure, or else the first warning
+	reported              *Check // the first failure, or else the first warning
 	failures              failures
 	lowClaim              cl.Param // the latest claim used that is below its minimum
 	skips                 int
-	skipped               string // the reason for the first
+	skipped               string // the reason for the first skip
 	bug, hang             string
 	unusable              error
 	outcome               Outcome
@@ -39,7 +40,7 @@ type T struct {
 // Name is the case's name.
 func (t *T) Name() string { return t.c.Name }
 
-// Settings are those of the run.
+// Settings gives the run's settings.
 func (t *T) Settings() Settings { return t.settings }
 
 // CL is the context that the worker's cases share.
@@ -57,7 +58,7 @@ func (t *T) Rand() *rand.Rand {
 	return t.random
 }
 
-// Random makes size bytes from Rand. They are [T.Arbitrary].
+// Random gives size random bytes from Rand, and marks them as [T.Arbitrary].
 func (t *T) Random(size int) []byte {
 	b := make([]byte, size+7)
 	source := rand.NewPCG(t.Rand().Uint64(), t.Rand().Uint64())
@@ -71,8 +72,9 @@ func (t *T) Random(size int) []byte {
 // OneOf picks one of the choices at random, each as likely as the others. Pass it [T.Rand].
 func OneOf[V any](r *rand.Rand, choices ...V) V { return choices[r.IntN(len(choices))] }
 
-// Sub runs a subcase, with its own random data and objects. A refused call or a skip ends the subcase alone, and a
-// reproducer runs only the subcase that failed. Subcases do not nest.
+// Sub runs a subcase, with its own random data and objects. A refused call or a skip ends only the subcase, and a
+// reproducer runs only the subcase that failed. Subcases cannot be nested. If they do not depend on the device, declare
+// them in [Test.Subcases] instead.
 func (t *T) Sub(name string, run func()) {
 	if t.subcase != "" {
 		panic("subcase " + name + " is nested in " + t.subcase)
@@ -97,7 +99,7 @@ func (t *T) enter(subcase string, random *rand.Rand) {
 	}
 }
 
-// Wants tells whether Sub would run the subcase, so that work shared by many can leave out the others.
+// Wants tells whether Sub would run the subcase. Use it to avoid preparing subcases that will not run.
 func (t *T) Wants(subcase string) bool {
 	return t.settings.Subcase == "" || t.settings.Subcase == subcase
 }
@@ -107,8 +109,8 @@ type (
 	hostSkip string
 )
 
-// Skip ends the case or subcase because the device does not claim the feature. A case that has checked anything is
-// not a skip.
+// Skip ends the case or subcase because the device does not claim the feature. If the case has already checked
+// something, its result is that of its checks, and not a skip.
 func (t *T) Skip(feature string) { panic(skip(reports.NotClaimed + feature)) }
 
 // SkipWithout ends the case because the host lacks a tool, such as a SYCL compiler.
@@ -131,7 +133,8 @@ func (t *T) Require(needs ...Need) {
 
 type refusal struct{ error }
 
-// Do ends the case or subcase if err is not nil: as a failure if the driver refused a call, else as our own error.
+// Do ends the case or subcase if err is not nil. If the driver refused a call, the result is a failure. Any other error
+// is an error in the suite.
 func Do(err error) {
 	if err != nil {
 		panic(refusal{err})
@@ -147,11 +150,11 @@ func Must[V any](v V, err error) V {
 // Right counts n values that the test found acceptable.
 func (t *T) Right(n int) { t.checks += int64(n) }
 
-// Wrong counts a value that the test found unacceptable. It calls explain only for the first in a subcase.
+// Wrong counts a value that the test found unacceptable. It calls explain only for the first such value in a subcase.
 func (t *T) Wrong(explain func() Check) { t.WrongBy("", explain) }
 
-// WrongBy is [T.Wrong] for a judge that can find several causes. It calls explain for the first failure of each cause in
-// each subcase, so that a failure that a baseline lists cannot hide another.
+// WrongBy is [T.Wrong] for a test that can fail for several causes. It calls explain for the first failure of each
+// cause in each subcase, so that a failure that a baseline lists cannot hide another.
 func (t *T) WrongBy(cause string, explain func() Check) {
 	t.checks++
 	if t.advisory {
@@ -181,17 +184,18 @@ func (t *T) report(check Check) {
 	if t.export != nil {
 		check.Export = t.export(check)
 	}
-	t.outcome.Result.Harm, t.outcome.Result.Said = harmOf(check, t.c.Rule), saidIn(check.Got)
-	told := check // in words now, while the memory that it points to is still as it was seen
+	t.outcome.Result.Harm, t.outcome.Result.Said = harmOf(check, t.c.Rule), firstBuildError(check.Got)
+	// Describe the evidence now, before the case changes the memory that it points to.
+	described := check
 	seen, acceptable := check.Got.Describe()
-	told.Got = Finding{seen, acceptable}
-	t.headline, t.outcome.Subcase = &told, t.subcase
+	described.Got = Finding{seen, acceptable}
+	t.reported, t.outcome.Subcase = &described, t.subcase
 	if t.session.observer != nil {
 		t.session.observer.Refused(check)
 	}
 }
 
-// Check counts one comparison and tells whether it held.
+// Check counts one comparison, and tells whether it passed.
 func (t *T) Check(c Check) bool {
 	if c.Got.Holds() {
 		t.Right(1)
@@ -218,13 +222,14 @@ func (t *T) Equal(cause string, s Scalar, seen, want []byte, where func(i int) s
 			continue
 		}
 		t.WrongBy(cause, func() Check {
-			return Check{Cause: cause, Where: where(at / size), Got: Values{s, got, [][]Range{{Bits(cl.Uint(expected))}}}}
+			values := Values{Scalar: s, Seen: got, Want: [][]Range{{Bits(cl.Uint(expected))}}}
+			return Check{Cause: cause, Where: where(at / size), Got: values}
 		})
 	}
 	return false
 }
 
-// Code checks the outcome of the call just made against the acceptable codes; with none listed, any error will do.
+// Code compares the error of the call just made with the acceptable codes. If none is listed, any error is acceptable.
 func (t *T) Code(cause, where string, err error, want ...cl.Code) bool {
 	refused, ok := errors.AsType[*cl.Error](err)
 	if !ok {
@@ -233,14 +238,14 @@ func (t *T) Code(cause, where string, err error, want ...cl.Code) bool {
 	return t.Check(Check{Cause: cause, Where: where, Got: Status{refused, want}})
 }
 
-// Advise runs checks whose failures are only warnings. A call that Do or Must finds refused is still a failure.
+// Advise runs checks whose failures are only warnings. An error passed to [Do] or [Must] is still a failure.
 func (t *T) Advise(run func()) {
 	defer func(outer bool) { t.advisory = outer }(t.advisory)
 	t.advisory = true
 	run()
 }
 
-// Exporting runs checks of work that was done outside OpenCL. The one that is reported gets its Export from export.
+// Exporting runs checks of work that was done outside OpenCL. If one of them fails, export makes its [Export].
 func (t *T) Exporting(export func(Check) *Export, run func()) {
 	defer func(outer func(Check) *Export) { t.export = outer }(t.export)
 	t.export = export
@@ -250,7 +255,7 @@ func (t *T) Exporting(export func(Check) *Export, run func()) {
 // Failed tells whether a check has failed so far.
 func (t *T) Failed() bool { return t.wrong > 0 }
 
-// Spoil has the worker replaced after this case: the driver may have damaged its memory.
+// Spoil asks for a new worker process after this case, because the driver may have damaged this one's memory.
 func (t *T) Spoil() { t.outcome.Spoiled = true }
 
 // Note records a measured fact for the report.

@@ -1,5 +1,12 @@
-// Package bench times work on a device: it tunes the launch, repeats until the median is steady, and reports a figure
-// only if the output of every repeat was found right.
+// Package bench measures how long work takes on a device.
+//
+// A benchmark is a harness test that describes its work in a [Work], and passes that to [Measure]. Under `clconform
+// bench`, Measure first tunes the work-group size within the work's [Space]. It then repeats the work until the median
+// time is steady, and reports a bandwidth, a rate of operations or a latency. Under `clconform run` it only runs the
+// work once and checks the output.
+//
+// A figure is reported only if the output of every timed repeat was correct, and if the host's clock agrees with the
+// device's event times.
 package bench
 
 import (
@@ -24,23 +31,24 @@ const (
 
 // Work is something to time.
 type Work struct {
-	Bytes     int // read plus written by one repeat
+	Bytes     int // the bytes that one repeat reads, plus those that it writes
 	Footprint int // the device memory that it touches; if 0, Bytes
 	Clock     Clock
-	// Floor is a time that no repeat could beat if it moved its bytes. One that does is labelled zero-copy.
+	// Floor is the least time in which a repeat could move its bytes. A faster result is labelled zero-copy.
 	Floor time.Duration
 
 	Space   Space              // the launches to choose from; the zero value offers no choice
-	Prepare func()             // optional, and untimed, before each repeat
+	Prepare func()             // optional; runs before each repeat, and is not timed
 	Run     func(Launch) error // queues one repeat
 	Scrub   func()             // overwrites the output, so that Verify sees only what the next repeat leaves
 	Verify  func(Launch)       // checks the output through the T; it may be called twice for one repeat
 
-	// Witness, if set, is a quicker pair than Scrub and Verify, for work whose output is slow to check. It makes all of
-	// the output wrong, and returns the check that the next repeat put it right. Verify then sees only the last repeat.
+	// Witness, if set, is a faster replacement for Scrub and Verify, for work whose output is slow to check. It makes
+	// all of the output wrong, and returns a function that checks that the next repeat has corrected it. Verify is then
+	// called only for the last repeat.
 	Witness func(Launch) (check func())
 
-	// Either of these makes the figure another than a bandwidth.
+	// If one of these is set, the figure is a rate of operations or a latency, and not a bandwidth.
 	Ops   int64 // arithmetic operations in one repeat
 	Steps int   // dependent steps in one repeat, whose latency is wanted
 }
@@ -49,9 +57,10 @@ type Work struct {
 const DefaultRowTime = 180 * time.Millisecond
 
 const (
-	leastShare = 9 // short repeats go on for this part of the time, to meet more than one clock state
-	fewest     = 5
-	most       = 2000
+	// Even steady repeats continue for 1/minTimeDivisor of the row's time, since the device's clock speed may change.
+	minTimeDivisor = 9
+	minRepeats     = 5
+	maxRepeats     = 2000
 )
 
 // Measure tunes, times and verifies the work. Outside `clconform bench` it runs it once and verifies that.
@@ -69,12 +78,16 @@ func Measure(t *harness.T, w Work) {
 		return
 	}
 	s := summarize(each(samples, sample.time))
-	if w.Clock != Latency && s.median >= w.Floor && !w.borneOut(t, launch, samples) {
+	if w.Clock != Latency && s.median >= w.Floor && !w.confirmedByHost(t, launch, samples) {
 		return
 	}
 	remember()
 	figure := reports.Figure{
-		Spread: s.spread, Repeats: len(samples), Unsteady: !s.steady(), HostBound: w.Clock != Device, Config: launch.String(),
+		Spread:    s.spread,
+		Repeats:   len(samples),
+		Unsteady:  !s.steady(),
+		HostBound: w.Clock != Device,
+		Config:    launch.String(),
 	}
 	switch {
 	case s.median < w.Floor:
@@ -91,7 +104,7 @@ func Measure(t *harness.T, w Work) {
 	t.Measured(figure, s.median)
 }
 
-// series gives the repeats that make the figure. It stops at the first that fails its check.
+// series runs the repeats from which the figure is computed. It gives none if one of them fails its check.
 func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 	if t.Failed() {
 		return nil
@@ -115,18 +128,23 @@ func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 	return samples
 }
 
+// enough tells whether to stop repeating.
 func enough(times []time.Duration, spent, budget time.Duration) bool {
 	switch n := len(times); {
 	case n < 3:
 		return false
-	case n < fewest:
+	case n < minRepeats:
 		return spent > 2*budget
 	}
-	return spent > budget || len(times) == most || spent > budget/leastShare && len(times) > 2*fewest && summarize(times).doubt < steadyDoubt/4
+	if spent > budget || len(times) == maxRepeats {
+		return true
+	}
+	mayStopEarly := spent > budget/minTimeDivisor && len(times) > 2*minRepeats
+	return mayStopEarly && summarize(times).uncertainty < steadyUncertainty/4
 }
 
-// PastCache is a footprint that the device's caches cannot hold. Drivers may report an inner level only, so for a CPU
-// the host's last level counts too, and for a GPU the figure grows with its memory.
+// PastCache gives a size in bytes that does not fit in the device's caches. A driver may report only an inner cache
+// level. So for a CPU the host's last level counts too, and for a GPU the size grows with its memory.
 func PastCache(t *harness.T) int {
 	d := t.Device()
 	cache := max(d.Int(cl.DeviceGlobalMemCacheSize), 8<<20)
@@ -136,14 +154,14 @@ func PastCache(t *harness.T) int {
 	return 4 * max(cache, system.LastCache())
 }
 
-// sample is one repeat, by both clocks.
+// sample is one repeat, timed by the host's clock and by its events.
 type sample struct {
 	took             time.Duration
 	commands         []cl.Timing
 	called, returned time.Time
 
-	check    func()        // of its output, until the next repeat
-	checking time.Duration // how long that took
+	check    func()        // checks its output; valid until the next repeat
+	checking time.Duration // how long the check took
 }
 
 func (s sample) time() time.Duration { return s.took }
@@ -156,7 +174,8 @@ func each(samples []sample, measure func(sample) time.Duration) []time.Duration 
 	return times
 }
 
-// checked is a repeat with evidence of its own: no earlier output can satisfy its check.
+// checked runs a repeat and checks it. The output is overwritten first, so that an earlier repeat cannot satisfy the
+// check.
 func (w Work) checked(t *harness.T, launch Launch) sample {
 	check := func() { w.Verify(launch) }
 	if w.Witness != nil {
@@ -184,7 +203,8 @@ func (w Work) try(t *harness.T, launch Launch) (s sample, err error) {
 	harness.Do(t.CL().Finish())
 	s.called = time.Now()
 	if w.Clock == Host {
-		if err = w.Run(launch); err == nil {
+		err = w.Run(launch)
+		if err == nil {
 			err = t.CL().Finish()
 		}
 		s.returned = time.Now()
@@ -192,16 +212,19 @@ func (w Work) try(t *harness.T, launch Launch) (s sample, err error) {
 		return s, err
 	}
 	s.commands, err = t.CL().Time(func() error { return w.Run(launch) })
-	if s.returned = time.Now(); err != nil {
+	s.returned = time.Now()
+	if err != nil {
 		return s, err
 	}
-	if s.took = s.commands[len(s.commands)-1].End - s.commands[0].Start; w.Clock == Latency {
+	if w.Clock == Latency {
 		s.took = s.commands[0].Start - s.commands[0].Queued
+	} else {
+		s.took = s.commands[len(s.commands)-1].End - s.commands[0].Start
 	}
 	return s, nil
 }
 
-// Fastest is the best of a few runs of some commands, by the host's clock.
+// Fastest runs some commands three times, and gives the shortest time by the host's clock.
 func Fastest(t *harness.T, enqueue func() error) time.Duration {
 	w := Work{Clock: Host, Run: func(Launch) error { return enqueue() }}
 	return min(w.repeat(t, Launch{}).took, w.repeat(t, Launch{}).took, w.repeat(t, Launch{}).took)

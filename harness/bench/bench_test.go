@@ -19,14 +19,14 @@ func TestSummary(t *testing.T) {
 	g.Expect(summarize([]time.Duration{1000, 1001, 1002, 1003, 9000}).steady()).To(BeTrue())
 }
 
-func honest(measure func(Launch) time.Duration) stopwatch {
-	return stopwatch{unchecked: measure, checked: measure, late: func() bool { return false }}
+func exactTimer(measure func(Launch) time.Duration) launchTimer {
+	return launchTimer{unchecked: measure, checked: measure, late: func() bool { return false }}
 }
 
 func TestAnUncheckedTimeDoesNotWin(t *testing.T) {
-	watch := honest(func(l Launch) time.Duration { return time.Duration(1000 * l.Size()) })
-	watch.unchecked = func(l Launch) time.Duration { return time.Duration(1000 / l.Size()) }
-	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, watch)
+	timer := exactTimer(func(l Launch) time.Duration { return time.Duration(1000 * l.Size()) })
+	timer.unchecked = func(l Launch) time.Duration { return time.Duration(1000 / l.Size()) }
+	got := Space{}.search(Launch{Local: []int{1}}, func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }, timer)
 	NewWithT(t).Expect(got.Local).To(Equal([]int{1}))
 }
 
@@ -34,10 +34,11 @@ func TestSearchFindsTheBestLegalLaunchInFewTrials(t *testing.T) {
 	g, space, trials := NewWithT(t), Space{Items: []int{1, 2, 4, 8}}, map[string]bool{}
 	legal := func(l Launch) bool { return l.Size() >= 1 && l.Size() <= 256 }
 	distance := func(n, best int) float64 { return math.Abs(math.Log2(float64(n) / float64(best))) }
-	got := space.search(Launch{[]int{8, 4, 8}, 1}, legal, honest(func(l Launch) time.Duration {
+	got := space.search(Launch{[]int{8, 4, 8}, 1}, legal, exactTimer(func(l Launch) time.Duration {
 		g.Expect(legal(l)).To(BeTrue())
 		trials[l.String()] = true
-		return time.Duration(1000 + 100*(distance(l.Local[0], 1)+distance(l.Local[1], 64)+distance(l.Local[2], 2)+distance(l.Items, 4)))
+		steps := distance(l.Local[0], 1) + distance(l.Local[1], 64) + distance(l.Local[2], 2) + distance(l.Items, 4)
+		return time.Duration(1000 + 100*steps)
 	}))
 	g.Expect(got).To(Equal(Launch{[]int{1, 64, 2}, 4}))
 	g.Expect(len(trials)).To(BeNumerically("<", 100)) // of 660
@@ -46,7 +47,7 @@ func TestSearchFindsTheBestLegalLaunchInFewTrials(t *testing.T) {
 func TestOneLuckyTimingDoesNotWin(t *testing.T) {
 	lucky := true
 	legal := func(l Launch) bool { return l.Size() == 1 || l.Size() == 2 }
-	got := Space{}.search(Launch{Local: []int{1}}, legal, honest(func(l Launch) time.Duration {
+	got := Space{}.search(Launch{Local: []int{1}}, legal, exactTimer(func(l Launch) time.Duration {
 		if l.Size() == 1 {
 			return 1000
 		} else if lucky {
@@ -58,7 +59,13 @@ func TestOneLuckyTimingDoesNotWin(t *testing.T) {
 	NewWithT(t).Expect(got.Local).To(Equal([]int{1}))
 }
 
-var fixtureKey = cacheKey{"Example GPU", "Example 1.0", "bandwidth/image/copy/format=rgba_float", "0123456789abcdef", "[8192 8192]"}
+var fixtureKey = cacheKey{
+	Device: "Example GPU",
+	Driver: "Example 1.0",
+	Case:   "bandwidth/image/copy/format=rgba_float",
+	Kernel: "0123456789abcdef",
+	Shape:  "[8192 8192]",
+}
 
 func TestCacheFormat1OpensWhole(t *testing.T) {
 	launch, _ := lookUp("testdata/tuner-1.json", fixtureKey)
@@ -77,6 +84,6 @@ func TestCacheSurvivesDamageAndKeepsANewerFile(t *testing.T) {
 
 	newer := []byte(`{"format":2,"winners":{}}`)
 	g.Expect(os.WriteFile(file, newer, 0o600)).To(Succeed())
-	g.Expect(store(file, fixtureKey, launch)).To(MatchError(errNewer))
+	g.Expect(store(file, fixtureKey, launch)).To(MatchError(errNewerFormat))
 	g.Expect(os.ReadFile(file)).To(Equal(newer))
 }

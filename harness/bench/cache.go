@@ -25,17 +25,17 @@ type cacheKey struct {
 	Shape  string `json:"shape"`
 }
 
-type winner struct {
+type cacheEntry struct {
 	cacheKey
 	Launch
 }
 
 type cache struct {
-	Format  int      `json:"format"`
-	Winners []winner `json:"winners"`
+	Format  int          `json:"format"`
+	Winners []cacheEntry `json:"winners"`
 }
 
-var errNewer = errors.New("it was written by a newer release")
+var errNewerFormat = errors.New("it was written by a newer release")
 
 func readCache(name string) (c cache, err error) {
 	file, err := os.Open(name)
@@ -45,9 +45,10 @@ func readCache(name string) (c cache, err error) {
 		return cache{}, err
 	}
 	defer file.Close()
-	switch err = json.NewDecoder(io.LimitReader(file, maxCacheSize)).Decode(&c); {
+	err = json.NewDecoder(io.LimitReader(file, maxCacheSize)).Decode(&c)
+	switch {
 	case c.Format > cacheFormat:
-		return cache{}, errNewer
+		return cache{}, errNewerFormat
 	case err != nil:
 		return cache{}, fmt.Errorf("it is damaged (%w)", err)
 	case c.Format < 1:
@@ -56,10 +57,11 @@ func readCache(name string) (c cache, err error) {
 	return c, nil
 }
 
-// PrepareCache gives the file for [harness.Settings.TunerCache]: the one named, or else the user's own. It warns of a
-// cache that will be ignored.
+// PrepareCache gives the file for [harness.Settings.TunerCache]: the named one, or else one in the user's cache folder.
+// It warns if the file cannot be read, and so will be ignored.
 func PrepareCache(named string) (file string, warnings []string) {
-	if file = named; file == "" {
+	file = named
+	if file == "" {
 		dir, err := os.UserCacheDir()
 		if err != nil {
 			dir = filepath.Join(os.TempDir(), fmt.Sprint("cache-", os.Getuid()))
@@ -74,26 +76,29 @@ func PrepareCache(named string) (file string, warnings []string) {
 
 func lookUp(file string, key cacheKey) (Launch, bool) {
 	c, _ := readCache(file) // PrepareCache has warned
-	if i := slices.IndexFunc(c.Winners, func(w winner) bool { return w.cacheKey == key }); i >= 0 {
+	if i := slices.IndexFunc(c.Winners, func(w cacheEntry) bool { return w.cacheKey == key }); i >= 0 {
 		return c.Winners[i].Launch, true
 	}
 	return Launch{}, false
 }
 
-// store replaces the file in one step. A damaged one is first set aside; a newer release's is left alone.
+// store replaces the file atomically. It first renames a damaged file, and does not touch one from a newer release.
 func store(file string, key cacheKey, launch Launch) error {
 	c, err := readCache(file)
-	if errors.Is(err, errNewer) {
+	if errors.Is(err, errNewerFormat) {
 		return err
-	} else if info, statErr := os.Stat(file); statErr == nil && !info.Mode().IsRegular() {
+	}
+	if info, statErr := os.Stat(file); statErr == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file", file)
-	} else if err != nil {
+	}
+	if err != nil {
 		if err := os.Rename(file, file+".damaged"); err != nil {
 			return err
 		}
 	}
 	c.Format = cacheFormat
-	c.Winners = append(slices.DeleteFunc(c.Winners, func(w winner) bool { return w.cacheKey == key }), winner{key, launch})
+	c.Winners = slices.DeleteFunc(c.Winners, func(w cacheEntry) bool { return w.cacheKey == key })
+	c.Winners = append(c.Winners, cacheEntry{key, launch})
 	text, err := json.Marshal(c)
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o777)); err != nil {
 		return err

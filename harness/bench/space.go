@@ -12,7 +12,7 @@ import (
 // Launch is one way to launch a kernel.
 type Launch struct {
 	Local []int `json:"local"`
-	Items int   `json:"items,omitempty"` // that each work-item handles, if the kernel offers the choice
+	Items int   `json:"items,omitempty"` // how many items each work-item handles, if that can vary
 }
 
 // Size is the number of work-items in a group.
@@ -35,19 +35,20 @@ func (l Launch) String() string {
 	return text
 }
 
-// Space is the launches that a tuner may try: the default with its sizes doubled and halved at will.
+// Space is the launches that the tuner may try. It reaches them from the default by doubling and halving its sizes.
 type Space struct {
-	// Key tells the kernel and the shape apart in the cache, together with the case's name. Put the source in it.
+	// Key identifies the kernel and the shape in the cache, together with the case's name. Put the kernel's source in
+	// it.
 	Key string
-	// Default is cut down to the device's limits, and used as it is if there is no tuning.
+	// Default is the launch that is used without tuning. It is first reduced to the device's limits.
 	Default Launch
 	// Fixed keeps the default even when tuning is on.
 	Fixed bool
-	// Extent is the range in each dimension; no group is made much larger.
+	// Extent is the global size in each dimension. A local size stays below twice that.
 	Extent []int
 	// Items lists the choices of Launch.Items, if any.
 	Items []int
-	// Kernel gives the kernel for a number of items, whose largest group is then a limit.
+	// Kernel gives the kernel for a value of Launch.Items. Its largest work-group size limits the launch.
 	Kernel func(items int) *cl.Kernel
 	// Legal, if set, narrows the space further.
 	Legal func(Launch) bool
@@ -66,7 +67,8 @@ func (s Space) allows(l Launch) bool {
 	return (s.Legal == nil || s.Legal(l)) && harness.Must(s.Kernel(l.Items).Fits(l.Local...))
 }
 
-// start is the default launch, halved until it is legal: first where it overhangs the range, then on its longest side.
+// start halves the default launch until it is legal: first where it is larger than the global size, and then on its
+// longest side.
 func (s Space) start(t *harness.T) Launch {
 	l := Launch{slices.Clone(s.Default.Local), s.Default.Items}
 	if l.Local == nil {
@@ -86,7 +88,7 @@ func (s Space) start(t *harness.T) Launch {
 	return l
 }
 
-// neighbours are the launches one step away, legal or not.
+// neighbours lists the launches that are one step away, whether or not they are legal.
 func (s Space) neighbours(l Launch) (near []Launch) {
 	step := func(double, halve, items int) {
 		next := Launch{slices.Clone(l.Local), items}

@@ -6,16 +6,16 @@ import (
 	"time"
 )
 
-// steadyDoubt is the most doubt about a median that is still called steady.
-const steadyDoubt = 0.02
+// steadyUncertainty is the largest uncertainty with which a median counts as steady.
+const steadyUncertainty = 0.02
 
 type summary struct {
-	median time.Duration
-	spread float64 // the interquartile range, over the median
-	doubt  float64 // half the median's 95 % confidence interval, over the median
+	median      time.Duration
+	spread      float64 // the interquartile range, divided by the median
+	uncertainty float64 // half the median's 95 % confidence interval, divided by the median
 }
 
-func (s summary) steady() bool { return s.doubt <= steadyDoubt }
+func (s summary) steady() bool { return s.uncertainty <= steadyUncertainty }
 
 func summarize(times []time.Duration) summary {
 	sorted := slices.Sorted(slices.Values(times))
@@ -27,7 +27,7 @@ func summarize(times []time.Duration) summary {
 	s := summary{median: time.Duration(quantile(0.5))}
 	if s.median > 0 {
 		s.spread = (quantile(0.75) - quantile(0.25)) / float64(s.median)
-		s.doubt = 1.57 * s.spread / math.Sqrt(float64(len(times))) // the notch of a box plot
+		s.uncertainty = 1.57 * s.spread / math.Sqrt(float64(len(times))) // the notch of a box plot
 	}
 	return s
 }

@@ -12,29 +12,35 @@ import (
 
 const (
 	tuningBudget = 150 * time.Millisecond
-	promising    = 1.04 // a launch slower than this times the best is dropped after one timing
-	finalists    = 4
+	maxFinalists = 4
 	finalRounds  = 5
-	confirming   = 1.25 // a checked repeat that takes longer than this times the unchecked ones overrules them
+	// A launch that takes more than promisingRatio times the best time is dropped after one timing.
+	promisingRatio = 1.04
+	// If a checked repeat takes more than confirmRatio times the unchecked ones, its time replaces theirs.
+	confirmRatio = 1.25
 )
 
-// tune gives the launch to time, and a function that puts it in the cache once its figure stands.
+// tune gives the launch to time, and a function that saves it in the cache. Call that only if the figure is accepted.
 func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	file := t.Settings().TunerCache
 	if file == "" || start.Local == nil || w.Space.Fixed {
 		return start, func() {}
 	}
 	d, legal := t.Device(), w.Space.allows
+	hash := sha256.Sum256([]byte(w.Space.Key + buildKey(t.Settings())))
 	key := cacheKey{
-		Device: d.Name, Driver: d.Platform + " " + d.DriverVersion, Case: t.Name(),
-		Kernel: fmt.Sprintf("%.8x", sha256.Sum256([]byte(w.Space.Key+buildKey(t.Settings())))), Shape: fmt.Sprint(w.Space.Extent),
+		Device: d.Name,
+		Driver: d.Platform + " " + d.DriverVersion,
+		Case:   t.Name(),
+		Kernel: fmt.Sprintf("%.8x", hash),
+		Shape:  fmt.Sprint(w.Space.Extent),
 	}
 	if cached, ok := lookUp(file, key); ok && legal(cached) {
 		return cached, func() {}
 	}
 	w.repeat(t, start) // the first touch of the memory is slow
 	deadline := time.Now().Add(tuningBudget)
-	launch = w.Space.search(start, legal, stopwatch{
+	launch = w.Space.search(start, legal, launchTimer{
 		unchecked: func(l Launch) time.Duration { return w.repeat(t, l).took },
 		checked:   func(l Launch) time.Duration { return w.checked(t, l).took },
 		late:      func() bool { return time.Now().After(deadline) },
@@ -46,7 +52,7 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	}
 }
 
-// buildKey is empty for the default build, as it is in caches from before there were others.
+// buildKey is empty for the default build mode and options. Stored caches depend on that.
 func buildKey(s harness.Settings) string {
 	if s.Build == harness.Optimised && s.BuildOptions == "" {
 		return ""
@@ -54,11 +60,11 @@ func buildKey(s harness.Settings) string {
 	return fmt.Sprintln(s.Build, s.BuildOptions, s.SPIRVCompiler)
 }
 
-// stopwatch times launches for a search.
-type stopwatch struct {
-	unchecked func(Launch) time.Duration // enough to rule a launch out, but not to let it win
+// launchTimer times launches for a search.
+type launchTimer struct {
+	unchecked func(Launch) time.Duration // does not check the output, so it can only rule a launch out
 	checked   func(Launch) time.Duration
-	late      func() bool
+	late      func() bool // tells whether the time for tuning is over
 }
 
 type trial struct {
@@ -70,54 +76,56 @@ type trial struct {
 
 func (t *trial) time() time.Duration { return summarize(t.times).median }
 
-// search is best-first: it tries the neighbours of the fastest launch not yet expanded, for as long as that launch is
-// promising. The fastest few then take turns, so that one lucky timing does not win.
-func (s Space) search(start Launch, legal func(Launch) bool, watch stopwatch) Launch {
+// search is a best-first search. It tries the neighbours of the fastest launch that is not yet expanded, as long as
+// that launch is close to the best. It then times the fastest few again in turn, so that one lucky timing does not win.
+func (s Space) search(start Launch, legal func(Launch) bool, timer launchTimer) Launch {
 	var trials []*trial
 	seen := map[string]bool{}
 	try := func(l Launch) {
 		if name := fmt.Sprint(l.Local, l.Items); !seen[name] && legal(l) {
-			seen[name], trials = true, append(trials, &trial{launch: l, times: []time.Duration{watch.unchecked(l)}})
+			seen[name] = true
+			trials = append(trials, &trial{launch: l, times: []time.Duration{timer.unchecked(l)}})
 		}
 	}
-	near := func(t *trial) bool { return float64(t.time()) <= promising*float64(trials[0].time()) }
-	for try(start); !watch.late(); rank(trials) {
+	near := func(t *trial) bool { return float64(t.time()) <= promisingRatio*float64(trials[0].time()) }
+	for try(start); !timer.late(); rank(trials) {
 		i := slices.IndexFunc(trials, func(t *trial) bool { return !t.expanded })
 		if i < 0 || !near(trials[i]) {
 			break
 		}
 		trials[i].expanded = true
 		for _, l := range s.neighbours(trials[i].launch) {
-			if !watch.late() {
+			if !timer.late() {
 				try(l)
 			}
 		}
 	}
 	final := 1
-	for final < min(len(trials), finalists) && near(trials[final]) {
+	for final < min(len(trials), maxFinalists) && near(trials[final]) {
 		final++
 	}
 	var spent time.Duration
 	for round := 0; round < finalRounds && final > 1 && spent < tuningBudget/4; round++ {
 		for _, t := range trials[:final] {
-			took := watch.unchecked(t.launch)
-			t.times, spent = append(t.times, took), spent+took
+			took := timer.unchecked(t.launch)
+			t.times = append(t.times, took)
+			spent += took
 		}
 	}
 	rank(trials[:final])
-	return confirm(trials, watch)
+	return confirm(trials, timer)
 }
 
 func rank(trials []*trial) {
 	slices.SortStableFunc(trials, func(a, b *trial) int { return cmp.Compare(a.time(), b.time()) })
 }
 
-// confirm gives the first of the trials whose lead survives a checked repeat.
-func confirm(trials []*trial, watch stopwatch) Launch {
+// confirm gives the fastest trial whose time is confirmed by a repeat with checked output.
+func confirm(trials []*trial, timer launchTimer) Launch {
 	for len(trials) > 1 && !trials[0].checked {
 		leader := trials[0]
 		leader.checked = true
-		if took := watch.checked(leader.launch); float64(took) > confirming*float64(leader.time()) {
+		if took := timer.checked(leader.launch); float64(took) > confirmRatio*float64(leader.time()) {
 			leader.times = []time.Duration{took}
 			rank(trials)
 		}

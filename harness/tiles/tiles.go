@@ -12,14 +12,16 @@ import (
 	"clconform/reference/tile"
 )
 
-// Check builds the writer's kernel in the run's mode, launches it once, and holds every tensor that it stores to
-// against the interpreter's, the elements that no work-item stores included. What the kernel prints is not judged.
+// Check builds the writer's kernel in the run's mode, and launches it once. It then compares each output tensor with
+// the interpreter's, including the elements that no work-item stores. It does not check what the kernel prints.
 //
 // The launch gives the tensors in the order in which the writer declared them. Their data is not changed.
 //
-// Check skips the case, or the subcase, if the device lacks one of the kernel's types, images, or the room for its
-// work-group, local memory, arguments or tensors. These are errors of the suite, and no fault of the device: a mistake
-// in the writer, a kernel that stores nothing, a launch that does not suit the kernel, and one without a defined result.
+// Check skips the case or subcase if the device lacks a type or the image support that the kernel uses, or if the
+// work-group, local memory, arguments or tensors exceed the device's limits.
+//
+// The result is an error in the suite, and not a fault of the device, if the writer was misused, if the kernel stores
+// nothing, if the launch does not match the kernel, or if the result is undefined.
 func Check(t *harness.T, w *ckw.Writer, launch tile.Launch) {
 	program, err := w.Program()
 	if err != nil {

@@ -16,15 +16,15 @@ import (
 	"clconform/reports"
 )
 
-// scene is a kernel for one work-item, with one buffer of four ints.
-type scene struct {
+// kernelCase is a kernel for one work-item, with one buffer of four ints.
+type kernelCase struct {
 	name    string
 	status  reports.Status
 	message string
 	write   func(w *ckw.Writer, out ckw.Tensor, launch *tile.Launch)
 }
 
-func (s scene) String() string { return s.name }
+func (s kernelCase) String() string { return s.name }
 
 func store(w *ckw.Writer, to ckw.Tensor, v ckw.Tile) { w.Store(to, v, tile.Sampler{}, ckw.At{}) }
 
@@ -36,7 +36,7 @@ func storeImage(texels int) func(*ckw.Writer, ckw.Tensor, *tile.Launch) {
 	}
 }
 
-var scenes = []scene{
+var kernelCases = []kernelCase{
 	{"xor", reports.Pass, "", func(w *ckw.Writer, out ckw.Tensor, _ *tile.Launch) {
 		v := w.Tile("v", tile.Int32, 1, 1)
 		w.Assign(v, w.Int(3))
@@ -74,11 +74,11 @@ var scenes = []scene{
 	}},
 }
 
-var suite = harness.Suite{rounding, harness.Test[scene]{
-	Name:   "vendor/scene",
+var suite = harness.Suite{rounding, harness.Test[kernelCase]{
+	Name:   "vendor/kernel",
 	Rule:   harness.OpenCLC("any"),
-	Params: harness.Each("", scenes...),
-	Run: func(t *harness.T, s scene) {
+	Params: harness.Each("", kernelCases...),
+	Run: func(t *harness.T, s kernelCase) {
 		w, one := ckw.New(s.name), [3]int{1, 1, 1}
 		launch := tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Int32, 4)}}
 		s.write(w, w.Buffer("out", tile.Int32), &launch)
@@ -121,8 +121,8 @@ func TestCheckTellsARightDriverFromAWrongOne(t *testing.T) {
 
 func TestCheckBuildsInTheRunsMode(t *testing.T) {
 	g, w := NewWithT(t), faulty(t, "kernelwriter/wrong-only-unoptimised")
-	g.Expect(run(t, w, "vendor/scene/xor", harness.Optimised).Status).To(Equal(reports.Pass))
-	g.Expect(run(t, w, "vendor/scene/xor", harness.Unoptimised).Status).To(Equal(reports.Fail))
+	g.Expect(run(t, w, "vendor/kernel/xor", harness.Optimised).Status).To(Equal(reports.Pass))
+	g.Expect(run(t, w, "vendor/kernel/xor", harness.Unoptimised).Status).To(Equal(reports.Fail))
 }
 
 func TestCheckSkipsATypeThatTheDeviceLacks(t *testing.T) {
@@ -132,8 +132,8 @@ func TestCheckSkipsATypeThatTheDeviceLacks(t *testing.T) {
 
 func TestCheckBlamesTheRightParty(t *testing.T) {
 	g, w := NewWithT(t), testdriver.Worker(t, testdriver.PoCL)
-	for _, s := range scenes {
-		result := run(t, w, "vendor/scene/"+s.name, harness.Optimised)
+	for _, s := range kernelCases {
+		result := run(t, w, "vendor/kernel/"+s.name, harness.Optimised)
 		g.Expect(result.Status).To(Equal(s.status), "%s: %s", s.name, result.Message)
 		g.Expect(result.Message).To(ContainSubstring(s.message))
 	}

@@ -9,17 +9,17 @@ import (
 	"clconform/harness/cl"
 )
 
-// Agreement is a rule that ties several claims together, or says more of one than its minimum.
+// Agreement is a rule about several claims together, or a rule about one claim that is not a minimum.
 type Agreement struct {
 	Name    string
 	Subject Subject
 	Section string // of the API specification
-	Policy  bool   // no text demands it, so a breach is a warning
+	Policy  bool   // the specification does not require it, so breaking it is a warning
 	Needs   func(*cl.Device) string
 	Compare func(*cl.Device) Comparison
 }
 
-// Comparison is what a device says, beside what an agreement lets it say.
+// Comparison is what a device claims, and what an agreement accepts.
 type Comparison struct {
 	Holds            bool
 	Seen, Acceptable string
@@ -27,7 +27,7 @@ type Comparison struct {
 
 func (a Agreement) String() string { return a.Name }
 
-// Agreements lists those of one subject.
+// Agreements lists the agreements of one subject.
 func Agreements(s Subject) []Agreement {
 	return slices.DeleteFunc(slices.Clone(agreements), func(a Agreement) bool { return a.Subject != s })
 }
@@ -50,25 +50,40 @@ var agreements = []Agreement{
 	{Name: "float_capabilities", Section: querySection, Compare: floatCapabilities},
 	{Name: "half_capabilities", Section: querySection, Needs: extension("cl_khr_fp16"), Compare: halfCapabilities},
 	{Name: "double_capabilities", Section: querySection, Needs: extension("cl_khr_fp64"), Compare: doubleCapabilities},
-	{Name: "double_extension", Section: extensionsSection, Compare: together("cl_khr_fp64", cl.DeviceDoubleFPConfig)},
-	{Name: "double_feature", Section: featureSection, Needs: features, Compare: together("__opencl_c_fp64", cl.DeviceDoubleFPConfig)},
+	{
+		Name:    "double_extension",
+		Section: extensionsSection,
+		Compare: listedIfNonZero("cl_khr_fp64", cl.DeviceDoubleFPConfig),
+	},
+	{
+		Name:    "double_feature",
+		Section: featureSection,
+		Needs:   features,
+		Compare: listedIfNonZero("__opencl_c_fp64", cl.DeviceDoubleFPConfig),
+	},
 	{Name: "long_feature", Section: featureSection, Needs: features, Compare: longFeature},
 	{Name: "allocation_fits_memory", Section: querySection, Policy: true, Compare: allocationFits},
 	{
 		Subject: Groups, Name: "sub_group_feature", Section: featureSection, Needs: features,
-		Compare: together("__opencl_c_subgroups", cl.DeviceMaxNumSubGroups),
+		Compare: listedIfNonZero("__opencl_c_subgroups", cl.DeviceMaxNumSubGroups),
 	},
 	{
 		Subject: Images, Name: "image_feature", Section: featureSection, Needs: features,
-		Compare: together("__opencl_c_images", cl.DeviceImageSupport),
+		Compare: listedIfNonZero("__opencl_c_images", cl.DeviceImageSupport),
 	},
 	{
 		Subject: Images, Name: "read_write_feature", Section: featureSection, Needs: features,
-		Compare: together("__opencl_c_read_write_images", cl.DeviceMaxReadWriteImageArgs),
+		Compare: listedIfNonZero("__opencl_c_read_write_images", cl.DeviceMaxReadWriteImageArgs),
 	},
 	{Subject: Images, Name: "3d_write_feature", Section: featureSection, Needs: features, Compare: writes3D},
 	{Subject: Images, Name: "alignments", Section: querySection, Compare: imageAlignments},
-	{Subject: Images, Name: "limits_without_images", Section: querySection, Needs: version(300), Compare: limitsWithoutImages},
+	{
+		Subject: Images,
+		Name:    "limits_without_images",
+		Section: querySection,
+		Needs:   version(300),
+		Compare: limitsWithoutImages,
+	},
 }
 
 func compiler(d *cl.Device) string { return unless(hasCompiler(d), "a compiler") }
@@ -84,18 +99,19 @@ func listing(d *cl.Device, name string) string {
 	return name + " is not listed"
 }
 
-// together is the rule that a name is listed just if a query's answer is not 0.
-func together(name string, p cl.Param) func(*cl.Device) Comparison {
+// listedIfNonZero is the rule that an extension or feature is listed if and only if a query's answer is not 0.
+func listedIfNonZero(name string, p cl.Param) func(*cl.Device) Comparison {
 	return func(d *cl.Device) Comparison {
 		q, _ := Find(p)
 		seen := fmt.Sprintf("%s, and %s is %d", listing(d, name), q.CName(), d.Int(p))
-		return Comparison{d.Has(name) == (d.Int(p) != 0), seen, "that it is listed just if the other is not 0"}
+		return Comparison{d.Has(name) == (d.Int(p) != 0), seen, "that it is listed if and only if the query is not 0"}
 	}
 }
 
 func knownProfile(d *cl.Device) Comparison {
 	profile := d.Text(cl.DeviceProfile)
-	return Comparison{profile == "FULL_PROFILE" || profile == "EMBEDDED_PROFILE", profile, "FULL_PROFILE or EMBEDDED_PROFILE"}
+	isKnown := profile == "FULL_PROFILE" || profile == "EMBEDDED_PROFILE"
+	return Comparison{isKnown, profile, "FULL_PROFILE or EMBEDDED_PROFILE"}
 }
 
 func languageVersion(d *cl.Device) Comparison {
@@ -112,7 +128,7 @@ func requiredExtensions(d *cl.Device) Comparison {
 		"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
 		"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",
 	}
-	if d.Embedded && d.Version < 200 || d.Version/100 == 2 { // the texts of those versions do not list the atomics
+	if d.Embedded && d.Version < 200 || d.Version/100 == 2 { // those versions do not require the atomics
 		required = required[:1]
 	}
 	if d.Version/100 == 2 && d.Images && !d.Embedded {
@@ -133,7 +149,8 @@ func capabilities(d *cl.Device, p cl.Param, choices ...cl.FPConfig) Comparison {
 	q, _ := Find(p)
 	config := cl.FPConfig(d.Int(p))
 	holds := slices.ContainsFunc(choices, func(bits cl.FPConfig) bool { return config&bits == bits })
-	return Comparison{holds, fmt.Sprintf("%s is %#x", q.CName(), config), fmt.Sprintf("all the bits of one of %#x", choices)}
+	seen := fmt.Sprintf("%s is %#x", q.CName(), config)
+	return Comparison{holds, seen, fmt.Sprintf("all the bits of one of %#x", choices)}
 }
 
 func floatCapabilities(d *cl.Device) Comparison {
@@ -168,7 +185,8 @@ func writes3D(d *cl.Device) Comparison {
 }
 
 func bothOrNeither(d *cl.Device, feature, extension string) Comparison {
-	return Comparison{d.Has(feature) == d.Has(extension), listing(d, feature) + ", and " + listing(d, extension), "both or neither"}
+	seen := listing(d, feature) + ", and " + listing(d, extension)
+	return Comparison{d.Has(feature) == d.Has(extension), seen, "both or neither"}
 }
 
 func allocationFits(d *cl.Device) Comparison {
@@ -208,18 +226,20 @@ func addressBits(d *cl.Device) Comparison {
 	return Comparison{n == 32 || n == 64, fmt.Sprint("CL_DEVICE_ADDRESS_BITS is ", n), "32 or 64"}
 }
 
-// intermediateLanguage lets OpenCL 3.0 off, which made SPIR-V optional.
+// intermediateLanguage does not apply to OpenCL 3.0, in which SPIR-V is optional.
 func intermediateLanguage(d *cl.Device) Comparison {
 	if d.Version < 210 || d.Version == 300 {
 		return Comparison{Holds: true}
 	}
 	list := d.Text(cl.DeviceILVersion)
-	return Comparison{strings.Contains(list, "SPIR-V"), fmt.Sprintf("CL_DEVICE_IL_VERSION is %q", list), "a list with SPIR-V"}
+	seen := fmt.Sprintf("CL_DEVICE_IL_VERSION is %q", list)
+	return Comparison{strings.Contains(list, "SPIR-V"), seen, "a list with SPIR-V"}
 }
 
 // listedLanguages gives the versions of OpenCL C that a device of OpenCL 3.0 or later lists.
 func listedLanguages(d *cl.Device) (offered []cl.Version) {
-	const entry = 68                                // a cl_name_version starts with its version, which has 10 bits each of major and minor
+	// A cl_name_version has 68 bytes. It starts with the version, whose major and minor numbers have 10 bits each.
+	const entry = 68
 	list, _ := d.Claim(cl.DeviceOpenCLCAllVersions) // an error has failed the case already
 	for ; len(list) >= entry; list = list[entry:] {
 		packed := cl.Uint(list[:4])
@@ -228,9 +248,15 @@ func listedLanguages(d *cl.Device) (offered []cl.Version) {
 	return offered
 }
 
-// Speaks tells whether a device claims a version of OpenCL C.
-func Speaks(d *cl.Device, v cl.Version) bool {
-	return v <= min(d.CVersion, 120) || d.Version < 300 && v <= d.CVersion || d.Version >= 300 && slices.Contains(listedLanguages(d), v)
+// SupportsOpenCLC tells whether a device claims a version of OpenCL C.
+func SupportsOpenCLC(d *cl.Device, v cl.Version) bool {
+	switch {
+	case v <= min(d.CVersion, 120):
+		return true
+	case d.Version < 300:
+		return v <= d.CVersion
+	}
+	return slices.Contains(listedLanguages(d), v)
 }
 
 func languageVersions(d *cl.Device) Comparison {
@@ -241,7 +267,7 @@ func languageVersions(d *cl.Device) Comparison {
 	return Comparison{!missing, fmt.Sprint("OpenCL C ", offered), fmt.Sprint("at least ", slices.Compact(required))}
 }
 
-// longIntegers holds for any device of the full profile, which always has them.
+// longIntegers requires 64-bit integers of a device with doubles or 64-bit pointers. The full profile always has them.
 func longIntegers(d *cl.Device) Comparison {
 	hasDoubles := d.Int(cl.DeviceDoubleFPConfig) != 0
 	hasWidePointers := d.Version >= 300 && hasCompiler(d) && d.Int(cl.DeviceAddressBits) == 64

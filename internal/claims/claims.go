@@ -1,5 +1,7 @@
-// Package claims holds what a device says of itself against the specification: each query must be answered, each limit
-// must reach the minimum for the device's version and profile, and the answers must agree with each other.
+// Package claims checks a device's claims, which are its answers to clGetDeviceInfo, against the specification.
+//
+// Each [Query] must succeed, and a limit must reach the minimum for the device's version and profile. An [Agreement] is
+// a rule that several answers must satisfy together.
 package claims
 
 import (
@@ -10,7 +12,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// Subject is the part of the catalogue that has a claim's case.
+// Subject tells which suite has the case for a claim.
 type Subject uint8
 
 // The subjects.
@@ -25,9 +27,10 @@ type Query struct {
 	Param   cl.Param
 	Name    string // as in the headers, without CL_DEVICE_
 	Subject Subject
-	// Needs, if set, names what the device lacks for the query to be demanded of it, or gives "".
+	// Needs, if set, names the feature that the device lacks if the query does not apply to it. Otherwise it gives an
+	// empty string.
 	Needs func(*cl.Device) string
-	// Least, if set, gives the minimum. For a list, it holds for each of the first Count sizes.
+	// Least, if set, gives the minimum. If the answer is a list, the minimum applies to each of its first Count sizes.
 	Least func(*cl.Device) int
 	Count int
 	// LeastInCTS, if set, gives the minimum that OpenCL-CTS tests for, which may be lower.
@@ -39,7 +42,7 @@ func (q Query) String() string { return strings.ToLower(q.Name) }
 // CName is the query's name in the headers.
 func (q Query) CName() string { return "CL_DEVICE_" + q.Name }
 
-// Queries lists those of one subject.
+// Queries lists the queries of one subject.
 func Queries(s Subject) []Query {
 	return slices.DeleteFunc(slices.Clone(queries), func(q Query) bool { return q.Subject != s })
 }
@@ -53,7 +56,7 @@ func Find(p cl.Param) (Query, bool) {
 	return queries[i], true
 }
 
-// Lacks names what the device lacks for the query to be demanded of it, or gives "".
+// Lacks names the feature that the device lacks if the query does not apply to it. Otherwise it gives an empty string.
 func (q Query) Lacks(d *cl.Device) string {
 	if q.Needs == nil {
 		return ""
@@ -69,9 +72,9 @@ func (q Query) Minimum(d *cl.Device) int {
 	return q.Least(d)
 }
 
-// Grounds words what the minimum depends on, and where OpenCL-CTS demands less. A vendor whose device passes there
-// would otherwise take the failure for a mistake of ours.
-func (q Query) Grounds(d *cl.Device) string {
+// Explanation describes what the minimum depends on, and says if OpenCL-CTS requires less. Without that, a vendor whose
+// device passes OpenCL-CTS would take the failure for a mistake in this suite.
+func (q Query) Explanation(d *cl.Device) string {
 	if q.LeastInCTS == nil || q.LeastInCTS(d) >= q.Minimum(d) {
 		return Describe(d)
 	}
@@ -79,7 +82,7 @@ func (q Query) Grounds(d *cl.Device) string {
 		Describe(d), q.Minimum(d), q.LeastInCTS(d))
 }
 
-// Numbers cuts an answer into the numbers that the minimum holds for. One that is missing is 0.
+// Numbers splits an answer into the numbers that the minimum applies to. A missing number is 0.
 func (q Query) Numbers(answer []byte) [][]byte {
 	if q.Least == nil {
 		return nil
@@ -98,29 +101,29 @@ func (q Query) Numbers(answer []byte) [][]byte {
 	return numbers
 }
 
-// Soundness is how far a claim can be trusted.
-type Soundness uint8
+// Validity tells whether a case can use a claim.
+type Validity uint8
 
-// The degrees of soundness.
+// The values of Validity.
 const (
-	Sound    Soundness = iota
-	Low                // below its minimum, but a case can keep within it
-	Unusable           // not answered, 0 where there must be something, or past any size
+	Valid    Validity = iota
+	Low               // below its minimum, but a case can stay within it
+	Unusable          // the query fails, or the answer is 0 despite a minimum, or is above Largest
 )
 
-// Largest is the most that a limit can mean: no device has half of a 64-bit address space.
+// Largest is the highest valid limit. No device has half of a 64-bit address space.
 const Largest = 1<<63 - 1
 
-// Judge holds the device's claim against the rule.
-func (q Query) Judge(d *cl.Device) Soundness {
+// Judge compares the device's claim with the rule.
+func (q Query) Judge(d *cl.Device) Validity {
 	if q.Lacks(d) != "" {
-		return Sound
+		return Valid
 	}
 	answer, err := d.Claim(q.Param)
 	if err != nil {
 		return Unusable
 	}
-	worst := Sound
+	worst := Valid
 	for _, number := range q.Numbers(answer) {
 		switch value := cl.Uint(number); {
 		case value > Largest || value == 0 && q.Minimum(d) > 0:
@@ -132,7 +135,7 @@ func (q Query) Judge(d *cl.Device) Soundness {
 	return worst
 }
 
-// Describe words a device's version and profile, on which the minimums depend.
+// Describe gives a device's version and profile, on which the minimums depend.
 func Describe(d *cl.Device) string {
 	if d.Embedded {
 		return fmt.Sprintf("an OpenCL %v device of the embedded profile", d.Version)

@@ -11,7 +11,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// answers is what a made-up device says of itself.
+// answers is the claims of a fake device.
 type answers map[cl.Param][]byte
 
 func number(n int) []byte  { return cl.Bytes([]int{n}) }
@@ -61,7 +61,7 @@ func (a answers) device(t *testing.T) *cl.Device {
 // broken names the rules that the device breaks.
 func broken(d *cl.Device) (names []string) {
 	for _, q := range queries {
-		if q.Judge(d) != Sound {
+		if q.Judge(d) != Valid {
 			names = append(names, q.String())
 		}
 	}
@@ -79,26 +79,49 @@ const atomics = "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics 
 var (
 	// smallest is the least that an embedded OpenCL 1.2 device may be.
 	smallest = answers{
-		cl.DeviceVersion: text("OpenCL 1.2"), cl.DeviceProfile: text("EMBEDDED_PROFILE"), cl.DeviceType: number(4),
-		cl.DeviceExtensions: text(atomics), cl.DeviceMaxComputeUnits: number(1), cl.DeviceAddressBits: number(32),
-		cl.DeviceGlobalMemSize: number(mib), cl.DeviceMaxMemAllocSize: number(mib), cl.DeviceMemBaseAddrAlign: number(512),
-		cl.DeviceLocalMemSize: number(kib), cl.DeviceMaxConstantBufferSize: number(kib), cl.DeviceMaxConstantArgs: number(4),
-		cl.DeviceMaxParameterSize: number(256), cl.DevicePrintfBufferSize: number(kib),
-		cl.DeviceSingleFPConfig: number(int(cl.FPRoundToZero)), cl.DeviceMaxWorkItemDimensions: number(3),
-		cl.DeviceMaxWorkItemSizes: cl.Bytes([]int{1, 1, 1}), cl.DeviceMaxWorkGroupSize: number(1),
-		cl.DeviceQueueProperties: number(int(cl.QueueProfilingEnable)),
+		cl.DeviceVersion:               text("OpenCL 1.2"),
+		cl.DeviceProfile:               text("EMBEDDED_PROFILE"),
+		cl.DeviceType:                  number(4),
+		cl.DeviceExtensions:            text(atomics),
+		cl.DeviceMaxComputeUnits:       number(1),
+		cl.DeviceAddressBits:           number(32),
+		cl.DeviceGlobalMemSize:         number(mib),
+		cl.DeviceMaxMemAllocSize:       number(mib),
+		cl.DeviceMemBaseAddrAlign:      number(512),
+		cl.DeviceLocalMemSize:          number(kib),
+		cl.DeviceMaxConstantBufferSize: number(kib),
+		cl.DeviceMaxConstantArgs:       number(4),
+		cl.DeviceMaxParameterSize:      number(256),
+		cl.DevicePrintfBufferSize:      number(kib),
+		cl.DeviceSingleFPConfig:        number(int(cl.FPRoundToZero)),
+		cl.DeviceMaxWorkItemDimensions: number(3),
+		cl.DeviceMaxWorkItemSizes:      cl.Bytes([]int{1, 1, 1}),
+		cl.DeviceMaxWorkGroupSize:      number(1),
+		cl.DeviceQueueProperties:       number(int(cl.QueueProfilingEnable)),
 	}
 	// plainest is the least that an OpenCL 3.0 device of the full profile may be.
 	plainest = smallest.with(answers{
-		cl.DeviceVersion: text("OpenCL 3.0"), cl.DeviceProfile: text("FULL_PROFILE"),
-		cl.DeviceCompilerAvailable: number(1), cl.DeviceLinkerAvailable: number(1), cl.DeviceOpenCLCVersion: text("OpenCL C 1.2"),
-		cl.DeviceOpenCLCFeatures: versioned(300, "__opencl_c_int64"),
+		cl.DeviceVersion:           text("OpenCL 3.0"),
+		cl.DeviceProfile:           text("FULL_PROFILE"),
+		cl.DeviceCompilerAvailable: number(1),
+		cl.DeviceLinkerAvailable:   number(1),
+		cl.DeviceOpenCLCVersion:    text("OpenCL C 1.2"),
+		cl.DeviceOpenCLCFeatures:   versioned(300, "__opencl_c_int64"),
 		cl.DeviceOpenCLCAllVersions: slices.Concat(
-			versioned(100, "OpenCL C"), versioned(110, "OpenCL C"), versioned(120, "OpenCL C"), versioned(300, "OpenCL C")),
-		cl.DeviceGlobalMemSize: number(128 * mib), cl.DeviceMaxMemAllocSize: number(32 * mib), cl.DeviceMemBaseAddrAlign: number(1024),
-		cl.DeviceLocalMemSize: number(32 * kib), cl.DeviceMaxConstantBufferSize: number(64 * kib), cl.DeviceMaxConstantArgs: number(8),
-		cl.DeviceMaxParameterSize: number(1024), cl.DevicePrintfBufferSize: number(mib),
-		cl.DeviceSingleFPConfig: number(int(cl.FPRoundToNearest | cl.FPInfNaN)),
+			versioned(100, "OpenCL C"),
+			versioned(110, "OpenCL C"),
+			versioned(120, "OpenCL C"),
+			versioned(300, "OpenCL C"),
+		),
+		cl.DeviceGlobalMemSize:         number(128 * mib),
+		cl.DeviceMaxMemAllocSize:       number(32 * mib),
+		cl.DeviceMemBaseAddrAlign:      number(1024),
+		cl.DeviceLocalMemSize:          number(32 * kib),
+		cl.DeviceMaxConstantBufferSize: number(64 * kib),
+		cl.DeviceMaxConstantArgs:       number(8),
+		cl.DeviceMaxParameterSize:      number(1024),
+		cl.DevicePrintfBufferSize:      number(mib),
+		cl.DeviceSingleFPConfig:        number(int(cl.FPRoundToNearest | cl.FPInfNaN)),
 	})
 )
 
@@ -158,14 +181,16 @@ func TestMinimumsFollowTheVersionAndProfile(t *testing.T) {
 		{"3.1", "FULL", cl.DeviceMaxNumSubGroups, 1},
 	} {
 		device := plainest.with(answers{
-			cl.DeviceVersion: text("OpenCL " + c.version), cl.DeviceProfile: text(c.profile + "_PROFILE"), cl.DeviceImageSupport: number(1),
+			cl.DeviceVersion:      text("OpenCL " + c.version),
+			cl.DeviceProfile:      text(c.profile + "_PROFILE"),
+			cl.DeviceImageSupport: number(1),
 		})
 		q, _ := Find(c.param)
 		NewWithT(t).Expect(q.Minimum(device.device(t))).To(Equal(c.least), "%+v", c)
 	}
 }
 
-func TestALowerMinimumInTheCTSIsTold(t *testing.T) {
+func TestALowerMinimumInTheCTSIsMentioned(t *testing.T) {
 	for _, c := range []struct {
 		version, profile string
 		param            cl.Param
@@ -183,10 +208,12 @@ func TestALowerMinimumInTheCTSIsTold(t *testing.T) {
 		{"3.0", "FULL", cl.DeviceLocalMemSize, "of the full profile"},
 	} {
 		device := plainest.with(answers{
-			cl.DeviceVersion: text("OpenCL " + c.version), cl.DeviceProfile: text(c.profile + "_PROFILE"),
-			cl.DeviceImageSupport: number(1), cl.DeviceGlobalMemSize: number(8 * gib),
+			cl.DeviceVersion:       text("OpenCL " + c.version),
+			cl.DeviceProfile:       text(c.profile + "_PROFILE"),
+			cl.DeviceImageSupport:  number(1),
+			cl.DeviceGlobalMemSize: number(8 * gib),
 		})
 		q, _ := Find(c.param)
-		NewWithT(t).Expect(q.Grounds(device.device(t))).To(HaveSuffix(c.ending))
+		NewWithT(t).Expect(q.Explanation(device.device(t))).To(HaveSuffix(c.ending))
 	}
 }

@@ -13,8 +13,8 @@ const (
 	gib = 1 << 30
 )
 
-// queries follows the tables "Device Queries" and "OpenCL Embedded Device Queries". It holds every query that a suite
-// rests on.
+// queries follows the tables "Device Queries" and "OpenCL Embedded Device Queries". It has every query that a suite
+// uses.
 var queries = []Query{
 	{Param: cl.DeviceProfile, Name: "PROFILE"},
 	{Param: cl.DeviceType, Name: "TYPE", Least: always(1)},
@@ -35,7 +35,11 @@ var queries = []Query{
 	Query{Param: cl.DeviceMaxMemAllocSize, Name: "MAX_MEM_ALLOC_SIZE", Least: leastAllocation}.inCTS(allocationInCTS),
 	{Param: cl.DeviceMemBaseAddrAlign, Name: "MEM_BASE_ADDR_ALIGN", Least: leastAlignment},
 	{Param: cl.DeviceLocalMemSize, Name: "LOCAL_MEM_SIZE", Least: minimum{full: 32 * kib, embedded: kib}.of},
-	{Param: cl.DeviceMaxConstantBufferSize, Name: "MAX_CONSTANT_BUFFER_SIZE", Least: minimum{full: 64 * kib, embedded: kib}.of},
+	{
+		Param: cl.DeviceMaxConstantBufferSize,
+		Name:  "MAX_CONSTANT_BUFFER_SIZE",
+		Least: minimum{full: 64 * kib, embedded: kib}.of,
+	},
 	{Param: cl.DeviceMaxConstantArgs, Name: "MAX_CONSTANT_ARGS", Least: minimum{full: 8, embedded: 4}.of},
 	{Param: cl.DeviceMaxParameterSize, Name: "MAX_PARAMETER_SIZE", Least: minimum{full: 1024, embedded: 256}.of},
 	{Param: cl.DevicePrintfBufferSize, Name: "PRINTF_BUFFER_SIZE", Least: minimum{full: mib, embedded: kib}.of},
@@ -49,10 +53,32 @@ var queries = []Query{
 	{Subject: Groups, Param: cl.DeviceMaxWorkItemDimensions, Name: "MAX_WORK_ITEM_DIMENSIONS", Least: always(3)},
 	{Subject: Groups, Param: cl.DeviceMaxWorkItemSizes, Name: "MAX_WORK_ITEM_SIZES", Least: always(1), Count: 3},
 	{Subject: Groups, Param: cl.DeviceMaxWorkGroupSize, Name: "MAX_WORK_GROUP_SIZE", Least: always(1)},
-	{Subject: Groups, Param: cl.DeviceMaxNumSubGroups, Name: "MAX_NUM_SUB_GROUPS", Needs: version(210), Least: leastSubGroups},
-	{Subject: Groups, Param: cl.DeviceNonUniformWorkGroupSupport, Name: "NON_UNIFORM_WORK_GROUP_SUPPORT", Needs: version(300)},
-	{Subject: Groups, Param: cl.DeviceSubGroupSizesIntel, Name: "SUB_GROUP_SIZES_INTEL", Needs: extension("cl_intel_required_subgroup_size")},
-	{Subject: Groups, Param: cl.DeviceWarpSizeNV, Name: "WARP_SIZE_NV", Needs: extension("cl_nv_device_attribute_query"), Least: always(1)},
+	{
+		Subject: Groups,
+		Param:   cl.DeviceMaxNumSubGroups,
+		Name:    "MAX_NUM_SUB_GROUPS",
+		Needs:   version(210),
+		Least:   leastSubGroups,
+	},
+	{
+		Subject: Groups,
+		Param:   cl.DeviceNonUniformWorkGroupSupport,
+		Name:    "NON_UNIFORM_WORK_GROUP_SUPPORT",
+		Needs:   version(300),
+	},
+	{
+		Subject: Groups,
+		Param:   cl.DeviceSubGroupSizesIntel,
+		Name:    "SUB_GROUP_SIZES_INTEL",
+		Needs:   extension("cl_intel_required_subgroup_size"),
+	},
+	{
+		Subject: Groups,
+		Param:   cl.DeviceWarpSizeNV,
+		Name:    "WARP_SIZE_NV",
+		Needs:   extension("cl_nv_device_attribute_query"),
+		Least:   always(1),
+	},
 	{
 		Subject: Groups, Param: cl.DeviceComputeCapabilityMajorNV, Name: "COMPUTE_CAPABILITY_MAJOR_NV",
 		Needs: extension("cl_nv_device_attribute_query"), Least: always(1),
@@ -73,8 +99,20 @@ var queries = []Query{
 		Subject: Images, Param: cl.DeviceMaxReadWriteImageArgs, Name: "MAX_READ_WRITE_IMAGE_ARGS", Needs: version(200),
 		Least: leastReadWriteImages, LeastInCTS: always(1),
 	},
-	{Subject: Images, Param: cl.DeviceImagePitchAlignment, Name: "IMAGE_PITCH_ALIGNMENT", Needs: imagesFromBuffers, Least: always(1)},
-	{Subject: Images, Param: cl.DeviceImageBaseAddressAlignment, Name: "IMAGE_BASE_ADDRESS_ALIGNMENT", Needs: imagesFromBuffers, Least: always(1)},
+	{
+		Subject: Images,
+		Param:   cl.DeviceImagePitchAlignment,
+		Name:    "IMAGE_PITCH_ALIGNMENT",
+		Needs:   imagesFromBuffers,
+		Least:   always(1),
+	},
+	{
+		Subject: Images,
+		Param:   cl.DeviceImageBaseAddressAlignment,
+		Name:    "IMAGE_BASE_ADDRESS_ALIGNMENT",
+		Needs:   imagesFromBuffers,
+		Least:   always(1),
+	},
 }
 
 func image(p cl.Param, name string, least func(*cl.Device) int) Query {
@@ -99,10 +137,10 @@ func (m minimum) of(d *cl.Device) int {
 
 func always(n int) func(*cl.Device) int { return minimum{full: n, embedded: n}.of }
 
-// raised is a minimum that OpenCL 2.0 raised.
-type raised struct{ before, since minimum }
+// raisedIn20 is a minimum that OpenCL 2.0 raisedIn20.
+type raisedIn20 struct{ before, since minimum }
 
-func (r raised) of(d *cl.Device) int {
+func (r raisedIn20) of(d *cl.Device) int {
 	if d.Version < 200 {
 		return r.before.of(d)
 	}
@@ -110,11 +148,20 @@ func (r raised) of(d *cl.Device) int {
 }
 
 var (
-	side2D         = raised{before: minimum{full: 8192, embedded: 2048}, since: minimum{full: 16384, embedded: 2048}}
-	side3D         = raised{before: minimum{full: 2048, embedded: 0}, since: minimum{full: 2048, embedded: 2048}}
-	writeImageArgs = raised{before: minimum{full: 8, embedded: 1}, since: minimum{full: 64, embedded: 8}}
+	side2D = raisedIn20{
+		before: minimum{full: 8192, embedded: 2048},
+		since:  minimum{full: 16384, embedded: 2048},
+	}
+	side3D = raisedIn20{
+		before: minimum{full: 2048, embedded: 0},
+		since:  minimum{full: 2048, embedded: 2048},
+	}
+	writeImageArgs = raisedIn20{
+		before: minimum{full: 8, embedded: 1},
+		since:  minimum{full: 64, embedded: 8},
+	}
 
-	// The versions give several floors for an allocation, and these are the lowest.
+	// The versions of the specification give different minimums for an allocation. These are the lowest.
 	smallestAllocation = minimum{full: 32 * mib, embedded: mib}
 	allocationInCTS    = minimum{full: 128 * mib, embedded: mib}
 )

@@ -10,36 +10,37 @@ import (
 	"clconform/reference/tile"
 )
 
-// Batch is jobs that share as few builds as they can.
+// Batch is a list of jobs that are built together, in as few programs as possible.
 type Batch struct {
 	Jobs []Job
-	Want []*tile.Result // each job's, from [Expect]
+	Want []*tile.Result // the expected result of each job, from [Expect]
 	Mode harness.BuildMode
 	// UntilFault leaves out the jobs after the first that fails.
 	UntilFault bool
 }
 
-// Check checks each job as the subcase of its program's name. If a build fails, each of its jobs is built alone, which
-// names the kernel at fault. It returns how many jobs were skipped, as when the device has no room for their work-group.
+// Check runs each job as a subcase with its program's name. If a shared build fails, each of its jobs is built alone,
+// to find the kernel at fault. It returns how many jobs were skipped, as when their work-group is too large for the
+// device.
 func (b Batch) Check(t *harness.T) (skipped int) {
 	kernels, needs := make([]*ckw.Kernel, len(b.Jobs)), make([][]harness.Need, len(b.Jobs))
-	var units []*unit
+	var builds []*sharedBuild
 	var wanted []*tile.Program
 	for i, j := range b.Jobs {
 		kernels[i] = harness.Must(ckw.Emit(j.Program))
-		needs[i] = append(j.needs(), room(j.Program, kernels[i])...)
+		needs[i] = append(j.needs(), buildNeeds(j.Program, kernels[i])...)
 		if t.Wants(j.Program.Name) && meets(t.Device(), needs[i]) {
-			units = join(units, t.Device(), j.Program, kernels[i])
+			builds = join(builds, t.Device(), j.Program, kernels[i])
 			wanted = append(wanted, j.Program)
 		}
 	}
 	layouts := buildLayoutQueries(t, b.Mode, wanted...)
 	built := map[*ckw.Kernel]*cl.Program{}
 	var refusal error
-	for _, u := range units {
-		program, err := t.ProgramAs(b.Mode, u.source, u.options)
+	for _, shared := range builds {
+		program, err := t.ProgramAs(b.Mode, shared.source, shared.options)
 		refusal = cmp.Or(refusal, err)
-		for _, k := range u.kernels {
+		for _, k := range shared.kernels {
 			if err == nil {
 				built[k] = program
 			}
@@ -56,7 +57,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 				return
 			}
 			if program := built[kernels[i]]; program != nil {
-				Offer(t, j, b.Mode)
+				SaveForShrinking(t, j, b.Mode)
 				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))
 			} else {
 				Compare(t, j, b.Want[i], Run(t, j, b.Mode))
@@ -73,23 +74,27 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 	return skipped
 }
 
-// unit is the kernels of one build.
-type unit struct {
+// sharedBuild is the kernels of one build.
+type sharedBuild struct {
 	kernels         []*ckw.Kernel
 	source, options string
 	constants       int // a program's constant objects may count against each of its kernels
 }
 
-// join adds a kernel to the first unit that has its options and room for it, or to a new one.
-func join(units []*unit, d *cl.Device, p *tile.Program, k *ckw.Kernel) []*unit {
+// join adds a kernel to the first build that has the same options and stays within the device's limit on constant
+// arguments. If there is none, it starts a new build.
+func join(builds []*sharedBuild, d *cl.Device, p *tile.Program, k *ckw.Kernel) []*sharedBuild {
 	options, constants := options(d, p), constantCount(p)
-	at := slices.IndexFunc(units, func(u *unit) bool {
-		return u.options == options && u.constants+constants <= d.Int(cl.DeviceMaxConstantArgs)
+	at := slices.IndexFunc(builds, func(shared *sharedBuild) bool {
+		return shared.options == options && shared.constants+constants <= d.Int(cl.DeviceMaxConstantArgs)
 	})
 	if at < 0 {
-		at, units = len(units), append(units, &unit{options: options})
+		at = len(builds)
+		builds = append(builds, &sharedBuild{options: options})
 	}
-	u := units[at]
-	u.kernels, u.source, u.constants = append(u.kernels, k), u.source+k.Source+"\n", u.constants+constants
-	return units
+	shared := builds[at]
+	shared.kernels = append(shared.kernels, k)
+	shared.source += k.Source + "\n"
+	shared.constants += constants
+	return builds
 }

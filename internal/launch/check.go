@@ -22,14 +22,15 @@ func Expect(t *harness.T, j Job) *tile.Result {
 
 // Run builds a job's kernel alone and runs it; see [Execute].
 func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
-	Offer(t, j, m)
+	SaveForShrinking(t, j, m)
 	k := harness.Must(ckw.Emit(j.Program))
-	t.Require(room(j.Program, k)...)
+	t.Require(buildNeeds(j.Program, k)...)
 	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, options(t.Device(), j.Program))), k, j)
 }
 
-// Offer saves a job for `clconform repro` to shrink: as a program of the fuzzer's first format, and how it is built.
-func Offer(t *harness.T, j Job, m harness.BuildMode) {
+// SaveForShrinking saves a job and its build mode for `clconform repro` to shrink, if the run asks for that. The file
+// is a program in the fuzzer's format 1.
+func SaveForShrinking(t *harness.T, j Job, m harness.BuildMode) {
 	if s := t.Settings(); s.JobFile != "" && !t.Failed() {
 		saved := harness.Must(json.Marshal(struct {
 			Job
@@ -39,7 +40,8 @@ func Offer(t *harness.T, j Job, m harness.BuildMode) {
 	}
 }
 
-// Check runs a job and holds its tensors against the interpreter's. It skips a job that is beyond the device.
+// Check runs a job and compares its tensors with the interpreter's. It skips a job that exceeds the device's features
+// or limits.
 func Check(t *harness.T, j Job, m harness.BuildMode) {
 	t.Require(j.needs()...)
 	if buildLayoutQueries(t, m, j.Program).padsMore(t, j.Program) {
@@ -49,8 +51,7 @@ func Check(t *harness.T, j Job, m harness.BuildMode) {
 	Compare(t, j, want, Run(t, j, m))
 }
 
-// Compare checks every element of the tensors that [Execute] returned, those that
-// no work-item stores included.
+// Compare checks every element of the tensors that [Execute] returned, including those that no work-item stores.
 func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 	for tensor, values := range want.Tensors {
 		a := j.Program.Tensors[tensor]
@@ -67,7 +68,7 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 				Scalar: harness.ScalarOf(a.Type.Number()), Seen: seen[tensor][i*a.Type.Size():][:a.Type.Size()],
 				Want: [][]harness.Range{{acceptable(a.Type, v)}},
 			}
-			if got.Holds() { // a range of several numbers does not tell the zeros apart
+			if got.Holds() { // an interval of several numbers accepts a zero of either sign
 				t.Right(1)
 				continue
 			}
@@ -78,9 +79,9 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 				}
 				return harness.Check{Cause: cause, Where: where, Got: got}
 			}
-			switch excuse := excuse(t.Device(), want.Assumes(tensor, i)); {
-			case excuse != "":
-				t.Advise(func() { t.Wrong(func() harness.Check { return explain(excuse) }) })
+			switch warning := warningCause(t.Device(), want.Assumes(tensor, i)); {
+			case warning != "":
+				t.Advise(func() { t.Wrong(func() harness.Check { return explain(warning) }) })
 			case want.Written[tensor][i]:
 				t.WrongBy(wrongResult, func() harness.Check { return explain(wrongResult) })
 			default:
@@ -90,14 +91,14 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 	}
 }
 
-// excuse gives the cause of a warning if an expected value rests on something that the
-// device's version does not demand, or else "".
-func excuse(d *cl.Device, assumes tile.Assumption) string {
+// warningCause gives the cause of a warning if an expected value depends on behaviour that the device's version of
+// OpenCL does not require. Otherwise it gives an empty string.
+func warningCause(d *cl.Device, assumes tile.Assumption) string {
 	switch {
 	case assumes&tile.NaNSaturatesToZero != 0 && d.Version < 310:
-		return "a result differs that rests on a saturated NaN being 0, as it should be"
+		return "a result differs, but it assumes that a saturating conversion turns NaN into 0"
 	case assumes&tile.NarrowVectorsWrap != 0:
-		return "a result differs that rests on char or short vectors wrapping"
+		return "a result differs, but it assumes that char and short vectors wrap on overflow"
 	}
 	return ""
 }

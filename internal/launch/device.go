@@ -1,5 +1,5 @@
-// Package launch builds, binds and runs the kernels of package ckw, and holds
-// what they compute against the interpreter.
+// Package launch builds and runs the kernels of package ckw on a device, and compares their results with those of the
+// interpreter in package tile.
 package launch
 
 import (
@@ -12,7 +12,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// Model returns the liberties that a device claims.
+// Model describes the device's floating-point arithmetic for the interpreter: its rounding mode, and whether it has
+// subnormals, infinities and NaNs.
 func Model(d *cl.Device) tile.Device {
 	m := tile.Device{Embedded: d.Embedded, Float: arithmetic(d, cl.DeviceSingleFPConfig)}
 	if Supports(d, tile.Half) {
@@ -106,7 +107,7 @@ func NeedsOf(features tile.Feature) (needs []harness.Need) {
 	return needs
 }
 
-// Features returns those that a device claims.
+// Features returns the optional features that a device claims.
 func Features(d *cl.Device) (claimed tile.Feature) {
 	for _, row := range featureNeeds {
 		if row.Met(d) {
@@ -116,7 +117,7 @@ func Features(d *cl.Device) (claimed tile.Feature) {
 	return claimed
 }
 
-// options are those that a program is built with.
+// options gives the build options of a program.
 func options(d *cl.Device, p *tile.Program) string {
 	if p.Features().Newer() {
 		return d.Language()

@@ -21,7 +21,7 @@ type layout struct {
 
 // layoutQueries has a kernel for each program that can see padding, which stores its aggregates' sizes and offsets.
 type layoutQueries struct {
-	program *cl.Program // of them all; nil if it does not build
+	program *cl.Program // has all the kernels; nil if it does not build
 	jobs    map[*tile.Program]Job
 }
 
@@ -31,9 +31,10 @@ func buildLayoutQueries(t *harness.T, m harness.BuildMode, programs ...*tile.Pro
 		if !seesPadding(p) {
 			continue
 		}
-		j := measuring(fmt.Sprint("measure_layout", len(q.jobs)), p.Aggregates)
-		if k := harness.Must(ckw.Emit(j.Program)); meets(t.Device(), room(j.Program, k)) {
-			q.jobs[p], source = j, source+k.Source+"\n"
+		j := layoutJob(fmt.Sprint("measure_layout", len(q.jobs)), p.Aggregates)
+		if k := harness.Must(ckw.Emit(j.Program)); meets(t.Device(), buildNeeds(j.Program, k)) {
+			q.jobs[p] = j
+			source += k.Source + "\n"
 		}
 	}
 	if source == "" {
@@ -45,9 +46,9 @@ func buildLayoutQueries(t *harness.T, m harness.BuildMode, programs ...*tile.Pro
 	return q
 }
 
-// padsMore warns if the device lays out a program's aggregates legally, but not with the least padding. The program
-// must then not run: its expected values do not hold, and it may pass the ends of its buffers. An illegal layout is
-// left for the program itself to show.
+// padsMore warns if the device's layout of a program's structs is legal, but has more than the least padding. The
+// program must then not run: its expected values would be wrong, and it could write past the ends of its buffers. An
+// illegal layout is not reported here, since the program itself then fails.
 func (q layoutQueries) padsMore(t *harness.T, p *tile.Program) bool {
 	j, asked := q.jobs[p]
 	if !asked || q.program == nil {
@@ -63,7 +64,7 @@ func (q layoutQueries) padsMore(t *harness.T, p *tile.Program) bool {
 		if least := leastLayout(sizes, tile.Form{Aggregate: i + 1}); !seen.equal(least) {
 			t.Advise(func() {
 				t.Check(harness.Check{
-					Cause: "a struct or union has another padding than the least, so its program cannot be judged",
+					Cause: "a struct or union has more padding than it needs, so its program cannot be checked",
 					Where: fmt.Sprintf("aggregate %d, of %v", i+1, p.Aggregates[i].Members),
 					Got:   harness.Finding{Seen: seen.String(), Acceptable: least.String()},
 				})
@@ -118,8 +119,8 @@ func readLayouts(aggregates []tile.Aggregate, numbers []uint32) (layouts []layou
 	return layouts
 }
 
-// measuring returns a job that stores each aggregate's size, and then its offsets. It only takes addresses in them.
-func measuring(name string, aggregates []tile.Aggregate) Job {
+// layoutJob returns a job that stores each aggregate's size, and then its offsets. It only takes addresses in them.
+func layoutJob(name string, aggregates []tile.Aggregate) Job {
 	count := 0
 	for _, a := range aggregates {
 		count += 1 + len(a.Members)

@@ -10,26 +10,26 @@ import (
 // Checks gives, for each extension and feature that the suite knows, the names of the cases that check it.
 type Checks map[string][]string
 
-// Standing is how far a run has tested a claim.
+// Standing tells whether a run has checked an extension or feature.
 type Standing string
 
-// The standings.
+// The values of Standing.
 const (
 	Checked    Standing = "checked"
 	Skipped    Standing = "skipped"
 	NotCovered Standing = "not covered"
 )
 
-// Coverage is what a run did about one of a device's claims.
+// Coverage is what a run checked of one extension or feature that the device lists.
 type Coverage struct {
 	Claim    string   `json:"claim"`
 	Standing Standing `json:"standing"`
-	Cases    int      `json:"cases"` // that ran
+	Cases    int      `json:"cases"` // how many cases ran
 	Faults   int      `json:"faults"`
-	Detail   string   `json:"detail"` // completes the standing
+	Detail   string   `json:"detail"` // continues the sentence that Standing begins
 }
 
-// Coverage goes through the device's claims.
+// Coverage gives an entry for each extension and feature that the device lists.
 func (c *Column) Coverage(checks Checks) (all []Coverage) {
 	if len(c.Claims) == 0 {
 		return nil

@@ -18,7 +18,7 @@ import (
 	"clconform/internal/released"
 )
 
-// These tests hold today's code against the releases themselves, which they take from the repository's history.
+// These tests compare today's code with the releases, which they build from the repository's history.
 
 const apidiff = "golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5"
 
@@ -93,14 +93,14 @@ func (v version) lines(t *testing.T, args ...string) []string {
 
 // lost lists what is in then and not in now.
 func lost(then, now []string) []string {
-	kept := map[string]bool{}
+	present := map[string]bool{}
 	for _, item := range now {
-		kept[item] = true
+		present[item] = true
 	}
-	return slices.DeleteFunc(slices.Clone(then), func(item string) bool { return kept[item] })
+	return slices.DeleteFunc(slices.Clone(then), func(item string) bool { return present[item] })
 }
 
-func TestTheGoAPIOnlyGrows(t *testing.T) {
+func TestTheGoAPIStaysCompatible(t *testing.T) {
 	g := NewWithT(t)
 	release, today := versions(t, released.Latest)
 	t.Setenv("CGO_ENABLED", "0") // as they were built, so that nothing is compiled again
@@ -130,7 +130,8 @@ func TestEveryCaseKeepsItsNameAndLabels(t *testing.T) {
 	release, today := versions(t, released.Latest)
 	then, now := release.labelledCases(t), today.labelledCases(t)
 	g.Expect(lost(then, now)).To(BeEmpty())
-	g.Expect(lost(now, build(t, released.First).labelledCases(t))).NotTo(BeEmpty(), "going back in time must lose cases")
+	first := build(t, released.First).labelledCases(t)
+	g.Expect(lost(now, first)).NotTo(BeEmpty(), "going back in time must lose cases")
 	g.Expect(lost(release.lines(t, "selftest", "--list"), today.lines(t, "selftest", "--list"))).To(BeEmpty())
 }
 
@@ -169,20 +170,37 @@ func names(t *testing.T, dirs ...string) (list []string) {
 	return list
 }
 
-func TestTheReleasesShardsResumeAndMerge(t *testing.T) { forEachRelease(t, shardsResumeAndMerge) }
-
-func shardsResumeAndMerge(t *testing.T, release, today version) {
-	for _, profile := range []string{"quick", "full"} {
-		g, dir := NewWithT(t), t.TempDir()
-		g.Expect(os.WriteFile(filepath.Join(dir, "skips"), []byte("^[^t]\n/(view|data)/"), 0o600)).To(Succeed())
-		shard := func(index int) []string {
-			return []string{
-				"run", "--profile", profile, "--skips", "skips", "--driver", testdriver.File(t, testdriver.PoCL),
-				"--shard", fmt.Sprint(index, "/2"), "--out", fmt.Sprint(index), "--resume",
-			}
+// runShards has a release run two shards of a few cases in a new folder. It returns the folder, and a function that
+// gives the arguments for a shard.
+func runShards(t *testing.T, release version, profile string) (dir string, shard func(index int) []string) {
+	dir = t.TempDir()
+	NewWithT(t).Expect(os.WriteFile(filepath.Join(dir, "skips"), []byte("^[^t]\n/(view|data)/"), 0o600)).To(Succeed())
+	shard = func(index int) []string {
+		return []string{
+			"run", "--profile", profile, "--skips", "skips", "--driver", testdriver.File(t, testdriver.PoCL),
+			"--shard", fmt.Sprint(index, "/2"), "--out", fmt.Sprint(index), "--resume",
 		}
-		run(t, 0, dir, release.executable, shard(1)...)
-		run(t, 0, dir, release.executable, shard(2)...)
+	}
+	run(t, 0, dir, release.executable, shard(1)...)
+	run(t, 0, dir, release.executable, shard(2)...)
+	return dir, shard
+}
+
+func TestTheFirstReleasesShardsMergeButDoNotResume(t *testing.T) {
+	release, today := versions(t, released.First)
+	dir, shard := runShards(t, release, "quick")
+	run(t, 0, dir, today.executable, "report", "1", "2", "--check")
+
+	NewWithT(t).Expect(os.Truncate(dir+"/1/results.jsonl", 50_000)).To(Succeed())
+	run(t, 2, dir, today.executable, shard(1)...)
+	run(t, 1, dir, today.executable, "report", "1", "2", "--check")
+}
+
+func TestTheLatestReleasesShardsResumeAndMerge(t *testing.T) {
+	g := NewWithT(t)
+	release, today := versions(t, released.Latest)
+	for _, profile := range []string{"quick", "full"} {
+		dir, shard := runShards(t, release, profile)
 		whole := names(t, dir+"/1")
 
 		g.Expect(os.Truncate(dir+"/1/results.jsonl", 50_000)).To(Succeed())
@@ -220,7 +238,8 @@ func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
 	g, file := NewWithT(t), filepath.Join(t.TempDir(), "tuner.json")
 	release, today := versions(t, released.First)
 	cacheAfter := func(v version, rows ...string) []byte {
-		run(t, 0, "", v.executable, append([]string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}, rows...)...)
+		args := []string{"bench", "--tuner-cache", file, "--driver", testdriver.File(t, testdriver.Intel)}
+		run(t, 0, "", v.executable, append(args, rows...)...)
 		text, err := os.ReadFile(file)
 		g.Expect(err).To(Succeed())
 		return text
@@ -233,5 +252,6 @@ func TestTheReleasesTunedLaunchesAreKept(t *testing.T) {
 	then := cacheAfter(release, sameSource, otherSource)
 	g.Expect(winners(then)).To(HaveLen(2))
 	g.Expect(cacheAfter(today, sameSource)).To(Equal(then), "the cached launch is used, not tuned anew")
-	g.Expect(winners(cacheAfter(today, otherSource))).To(And(HaveLen(3), ContainElements(winners(then))), "a changed source gets an entry of its own")
+	now := winners(cacheAfter(today, otherSource))
+	g.Expect(now).To(And(HaveLen(3), ContainElements(winners(then))), "a changed source gets an entry of its own")
 }

@@ -33,7 +33,7 @@ var languages = harness.Test[dialect]{
 		}
 	}),
 	Needs: func(d dialect) []harness.Need {
-		speaks := func(device *cl.Device) bool { return claims.Speaks(device, d.version) }
+		speaks := func(device *cl.Device) bool { return claims.SupportsOpenCLC(device, d.version) }
 		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: speaks}, d.feature.value}
 	},
 	Run: func(t *harness.T, d dialect) {

@@ -28,7 +28,7 @@ func needOf(option string) (need harness.Need, isStandard bool) {
 	switch v := languages[value]; {
 	case isLanguage && v != 0:
 		return harness.Need{
-			Feature: "OpenCL C " + v.String(), Met: func(d *cl.Device) bool { return claims.Speaks(d, v) },
+			Feature: "OpenCL C " + v.String(), Met: func(d *cl.Device) bool { return claims.SupportsOpenCLC(d, v) },
 		}, true
 	case isLanguage && strings.HasPrefix(value, "CLC++"):
 		return harness.Extension("cl_ext_cxx_for_opencl"), true

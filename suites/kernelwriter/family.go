@@ -111,7 +111,7 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 		}
 		j.Program = p
 		j.Tensors = append(slices.Clone(j.Tensors), tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1))
-		launch.Offer(t, j, t.Settings().Build)
+		launch.SaveForShrinking(t, j, t.Settings().Build)
 		harness.Do(err)
 		return launch.Execute(t, program, kernel, j)
 	}

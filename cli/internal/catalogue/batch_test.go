@@ -10,7 +10,7 @@ import (
 	"clconform/reports"
 )
 
-// The functions' cases share kernels, and what is wrong with one function or kernel must not be laid on another.
+// The functions' cases share kernels, and a fault of one function or kernel must not fail another.
 func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 	const (
 		all  = "subgroup/function/core/sub_group_all/type=int/setting=plain/group=101"
@@ -50,7 +50,8 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 		"the batch is wrong": {
 			pattern: sharing, replacement: "if (which == number && mine % 101 != 3)",
-			all: verdict{reports.Fail, "a function is right alone"}, some: verdict{reports.Fail, "a function is right alone"},
+			all:  verdict{reports.Fail, "a function is right alone"},
+			some: verdict{reports.Fail, "a function is right alone"},
 		},
 		"the lanes move": {
 			pattern: `= IDS;`, replacement: "= IDS ^ (which != -1);",
@@ -58,7 +59,7 @@ func TestAFunctionIsJudgedApartFromItsBatch(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			disguise{Pattern: c.pattern, Replacement: c.replacement}.wear(t)
+			override{Pattern: c.pattern, Replacement: c.replacement}.apply(t)
 			w := testdriver.Worker(t, testdriver.Intel)
 			expect := func(what string, got reports.Result, want verdict) {
 				if got.Status != want.status || !strings.HasPrefix(got.Cause, want.cause) {

@@ -1,4 +1,4 @@
-// Package catalogue gathers the suites.
+// Package catalogue gathers the suites and the targets of the fuzzer, and tells which cases check each extension.
 package catalogue
 
 import (
@@ -27,7 +27,8 @@ func Listed() harness.Suite {
 	)
 }
 
-// Served is what a worker can run: the listed tests, and those that only a command of their own drives.
+// Served is every test that a worker can run: the listed tests, and those that are run only by a command such as
+// `fuzz`.
 func Served() harness.Suite {
 	served := append(Listed(), files.Served)
 	for _, target := range Targets() {
@@ -39,5 +40,5 @@ func Served() harness.Suite {
 // Targets lists what `fuzz` can generate, in the order that [fuzz.Load] needs.
 func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), Kernels()} }
 
-// Kernels is the target whose programs the cases of the kernel writer are too.
+// Kernels is the fuzzer's target for kernels. The cases of the kernelwriter suite are programs of this target too.
 func Kernels() fuzz.Target { return kernelwriter.FuzzTarget() }

@@ -11,7 +11,7 @@ import (
 	"clconform/internal/run/selection"
 )
 
-func TestNamesAreSound(t *testing.T) {
+func TestNamesAreValid(t *testing.T) {
 	if err := Listed().Validate(); err != nil {
 		t.Error(err)
 	}
@@ -19,7 +19,9 @@ func TestNamesAreSound(t *testing.T) {
 
 func TestAQueryReachesAllThatItSelects(t *testing.T) {
 	all := Listed().Cases()
-	for _, text := range []string{"tensor_ext", "Tensor_Ext/view/", "tensor_e*/view", "*/timer", "images/sample/far", "images/write/fence"} {
+	for _, text := range []string{
+		"tensor_ext", "Tensor_Ext/view/", "tensor_e*/view", "*/timer", "images/sample/far", "images/write/fence",
+	} {
 		query := selection.Query{Patterns: []string{text}, Profile: selection.Full}
 		want, err := query.Select(all)
 		got, _ := query.Select(query.Reach(Listed()).Cases())

@@ -11,7 +11,7 @@ import (
 )
 
 // There is a case for each way in which the suites hand their inputs to a cut.
-func TestARightDriverPassesWithInputsCut(t *testing.T) {
+func TestACorrectDriverPassesWithInputsCut(t *testing.T) {
 	var some []harness.Span
 	for list := range 8 {
 		some = append(some, harness.Span{List: list, From: 1, To: 2}, harness.Span{List: list, From: 5, To: 7})

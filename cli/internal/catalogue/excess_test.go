@@ -33,7 +33,7 @@ func declaring(count int, typ string) func(*harness.T) {
 
 var oneItem = []int{1}
 
-// excesses each pass one limit of [oldestEmbedded], and are valid on the driver itself.
+// excesses each exceed one limit of [oldestEmbedded], and are valid on the driver itself.
 var excesses = map[string]func(*harness.T){
 	"allocation":    func(t *harness.T) { t.Buffer(make([]byte, mib+1)) },
 	"global memory": func(t *harness.T) { t.Buffer(make([]byte, mib)); t.Buffer(make([]byte, 1)) },
@@ -70,9 +70,9 @@ var excess = harness.Test[struct{}]{
 	},
 }
 
-func TestASmallDeviceKeepsToEachLimit(t *testing.T) {
-	for want, device := range map[reports.Status]disguise{reports.Pass: {}, reports.Fail: oldestEmbedded()} {
-		device.wear(t)
+func TestASmallDeviceEnforcesEachLimit(t *testing.T) {
+	for want, device := range map[reports.Status]override{reports.Pass: {}, reports.Fail: oldestEmbedded()} {
+		device.apply(t)
 		w := testdriver.Worker(t, testdriver.Intel)
 		for name := range excesses {
 			outcome, err := w.Run(t.Context(), harness.Case{Name: excess.Name}, harness.Settings{Input: []byte(name)})

@@ -18,13 +18,13 @@ import (
 	"clconform/reports"
 )
 
-// idleness lists the calls that succeed and do nothing.
-type idleness []cl.Func
+// ignoredCalls lists the calls that succeed and do nothing.
+type ignoredCalls []cl.Func
 
 // idled tells whether the worker's current case has made such a call.
 var idled bool
 
-func (calls idleness) decorate(next cl.Driver) cl.Driver {
+func (calls ignoredCalls) decorate(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
 		if !slices.Contains(calls, c.Func) {
 			next.Do(c)
@@ -32,7 +32,8 @@ func (calls idleness) decorate(next cl.Driver) cl.Driver {
 		}
 		idled = true
 		// A command's first argument is its queue, and its last three are the wait list and the event.
-		marker := &cl.Call{Func: "clEnqueueMarkerWithWaitList", Args: slices.Concat(c.Args[:1], c.Args[len(c.Args)-3:])}
+		args := slices.Concat(c.Args[:1], c.Args[len(c.Args)-3:])
+		marker := &cl.Call{Func: "clEnqueueMarkerWithWaitList", Args: args}
 		next.Do(marker)
 		c.Code, c.Args[len(c.Args)-1] = marker.Code, marker.Args[len(marker.Args)-1]
 	})
@@ -58,8 +59,8 @@ var watched = harness.Test[struct{}]{
 	},
 }
 
-// resultless are the cases whose verdict is not about what their kernels compute.
-var resultless = []string{
+// notAboutResults are the cases whose verdict is not about what their kernels compute.
+var notAboutResults = []string{
 	"bandwidth/timer",                        // it checks the clock
 	"bandwidth/transfer/to_host/host=mapped", // it maps what was written, and its kernel changes nothing
 	"commands/lifetime/growth/buffer",        // it checks the size of the process
@@ -70,25 +71,25 @@ var resultless = []string{
 	"kernelwriter/random/regression/struct_through_helper_with_barrier",
 }
 
-// firstFunctionOfEachKernel keeps the other cases whole. A function that fails in a shared kernel builds its own, and so
-// they all take minutes.
-func firstFunctionOfEachKernel(cases []harness.Case) (kept []harness.Case) {
+// firstFunctionOfEachKernel keeps one case of each batch, and all the cases that are not batched. A function that fails
+// in a shared kernel builds its own kernel, so running them all would take minutes.
+func firstFunctionOfEachKernel(cases []harness.Case) (first []harness.Case) {
 	for _, batch := range selection.Batches(cases) {
 		if batch[0].Batched {
 			batch = batch[:1]
 		}
-		kept = append(kept, batch...)
+		first = append(first, batch...)
 	}
-	return kept
+	return first
 }
 
 func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
-	launches := idleness{"clEnqueueNDRangeKernel"}
-	everything := idleness{"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueReadImage"}
+	launches := ignoredCalls{"clEnqueueNDRangeKernel"}
+	everything := ignoredCalls{"clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clEnqueueReadImage"}
 	for name, c := range map[string]struct {
 		driver testdriver.Name
 		under  string
-		idle   idleness
+		idle   ignoredCalls
 	}{
 		"launches and reads":            {testdriver.Intel, "", everything},
 		"launches and reads of tensors": {testdriver.PoCL7, "tensor_ext/", everything},
@@ -97,9 +98,10 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 		"launches of tensors":    {testdriver.PoCL7, "tensor_ext/", launches},
 	} {
 		t.Run(name, func(t *testing.T) {
-			disguise{Idle: c.idle, Hollow: true}.wear(t)
+			override{Idle: c.idle, EmptyKernels: true}.apply(t)
 			cases := slices.DeleteFunc(Listed().Cases(), func(listed harness.Case) bool {
-				return !listed.Quick || !strings.HasPrefix(listed.Name, c.under) || slices.Contains(resultless, listed.Name)
+				selected := listed.Quick && strings.HasPrefix(listed.Name, c.under)
+				return !selected || slices.Contains(notAboutResults, listed.Name)
 			})
 			if testing.Short() {
 				sample, err := selection.Query{Fraction: 4}.Select(firstFunctionOfEachKernel(cases))

@@ -10,7 +10,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// limits is what a device claims, and then keeps to: it refuses whatever passes one of them.
+// limits is what a device claims and enforces: it refuses any call that exceeds one of them.
 type limits struct {
 	Claims      map[cl.Param]int // the work-item sizes are apart
 	ItemSizes   [3]int
@@ -21,7 +21,7 @@ type limits struct {
 // overLimit begins the line that the driver prints when it refuses a call for a limit.
 const overLimit = "over the device's limit"
 
-// limited is a driver that keeps to limits.
+// limited is a driver that enforces limits.
 type limited struct {
 	limits
 	next      cl.Driver
@@ -121,7 +121,7 @@ func (l *limited) workGroupInfo(c *cl.Call) {
 	}
 }
 
-// createMemory asks the driver what it has made, which serves for every way to make it.
+// createMemory asks the driver for the size of the new object, which works however the object was created.
 func (l *limited) createMemory(c *cl.Call) {
 	if l.next.Do(c); c.Result == 0 {
 		return

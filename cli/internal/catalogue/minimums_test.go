@@ -46,8 +46,8 @@ var minimums = map[cl.Param]struct{ full, embedded int }{
 	cl.DeviceMaxReadWriteImageArgs: {64, 8},
 }
 
-// smallDevice is at the minimums of its profile, but for its work-groups.
-func smallDevice(embedded bool, group int, itemSizes [3]int) disguise {
+// smallDevice has the minimum limits of its profile, except for the size of its work-groups.
+func smallDevice(embedded bool, group int, itemSizes [3]int) override {
 	claims := map[cl.Param]int{cl.DeviceMaxWorkGroupSize: group}
 	for p, least := range minimums {
 		claims[p] = least.full
@@ -55,17 +55,17 @@ func smallDevice(embedded bool, group int, itemSizes [3]int) disguise {
 			claims[p] = least.embedded
 		}
 	}
-	return disguise{Embedded: embedded, Limits: limits{Claims: claims, ItemSizes: itemSizes, KernelGroup: group}}
+	return override{Embedded: embedded, Limits: limits{Claims: claims, ItemSizes: itemSizes, KernelGroup: group}}
 }
 
-func (d disguise) withoutLongs() disguise {
+func (d override) withoutLongs() override {
 	d.Limits.NoLongs, d.Limits.Claims[cl.DeviceDoubleFPConfig] = true, 0
 	d.Hidden = `cl_khr_fp64|__opencl_c_fp64|__opencl_c_int64|cl_khr_int64_\w+|cl_intel_subgroups_long`
 	return d
 }
 
 // oldestEmbedded has only what the embedded profile of OpenCL 1.2 demands.
-func oldestEmbedded() disguise {
+func oldestEmbedded() override {
 	d := smallDevice(true, 64, [3]int{64, 64, 64}).withoutLongs()
 	d.Version, d.Extensions = "1.2", "cl_khr_byte_addressable_store"
 	maps.Copy(d.Limits.Claims, map[cl.Param]int{
@@ -76,7 +76,7 @@ func oldestEmbedded() disguise {
 }
 
 // narrowGPU has three limits on a work-group that all differ: of the device, of a kernel, and of each side.
-func narrowGPU() disguise {
+func narrowGPU() override {
 	d := smallDevice(false, 256, [3]int{16, 2, 1})
 	d.Limits.KernelGroup, d.Limits.Claims[cl.DeviceType] = 24, int(cl.DeviceTypeGPU)
 	return d
@@ -99,7 +99,8 @@ var demanding = []string{
 	largeLocals,
 }
 
-// leftOut lists where these devices are truly wrong, besides what the driver's baseline has, or have no say.
+// leftOut lists the cases that these devices really fail, besides those in the driver's baseline, and the cases that do
+// not apply to them.
 var leftOut = []string{
 	"subgroup/layout/query/",                  // the driver answers for its own work-groups
 	"commands/device/agreement/long_integers", // its pointers still have 64 bits
@@ -141,9 +142,9 @@ func knownFaults(t *testing.T, driver testdriver.Name) *reports.Baseline {
 	return baseline
 }
 
-// A work-group of one is the minimum. It has so many cases skipped that it would hide the other limits, so only one
-// device keeps to it.
-func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
+// The minimum work-group size is 1. It makes so many cases skip that the other limits would not be tested, so only one
+// device has it.
+func TestAConformingDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 	large, count := [3]int{1024, 1024, 1024}, 25
 	if testing.Short() {
 		count = 1
@@ -152,7 +153,7 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 		name   string
 		driver testdriver.Name
 		under  string
-		device disguise
+		device override
 	}{
 		{"full", testdriver.Intel, "", smallDevice(false, 1, [3]int{1, 1, 1})},
 		{"narrow", testdriver.Intel, "", narrowGPU()},
@@ -161,7 +162,7 @@ func TestASoundDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 		{"tensors", testdriver.PoCL7, "tensor_ext/", smallDevice(true, 1, [3]int{1, 1, 1})},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			c.device.wear(t)
+			c.device.apply(t)
 			known, cases := knownFaults(t, c.driver), sample(c.under, count, turn)
 			var passed sync.Map // the suites
 			visit := func(ctx context.Context, w *isolate.Worker, one harness.Case) error {
@@ -204,7 +205,7 @@ func TestTheDemandingCasesExist(t *testing.T) {
 }
 
 func TestSYCLCasesAskForTheirWorkGroups(t *testing.T) {
-	narrowGPU().wear(t)
+	narrowGPU().apply(t)
 	w := testdriver.Worker(t, testdriver.Intel)
 	for _, name := range []string{
 		"subgroup/sycl/load/memory=global/full_group=false/values=uintx1",

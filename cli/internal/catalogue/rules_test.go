@@ -22,8 +22,8 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// citers are the functions that cite a section, and their documents.
-var citers = map[string]string{
+// citingFunctions are the functions that cite a section, and their documents.
+var citingFunctions = map[string]string{
 	"API": "OpenCL API", "OpenCLC": "OpenCL C", "header": "cl_exp_tensor.h 0.2.1", "draft": "cl_exp_tensor draft 0.2.0",
 }
 
@@ -38,7 +38,7 @@ func citation(node ast.Node) (document string, section ast.Expr) {
 	switch node := node.(type) {
 	case *ast.CallExpr:
 		if len(node.Args) == 1 {
-			return citers[strings.TrimPrefix(types.ExprString(node.Fun), "harness.")], node.Args[0]
+			return citingFunctions[strings.TrimPrefix(types.ExprString(node.Fun), "harness.")], node.Args[0]
 		}
 	case *ast.CompositeLit:
 		if node.Type != nil && types.ExprString(node.Type) == "harness.Rule" && len(node.Elts) == 2 {

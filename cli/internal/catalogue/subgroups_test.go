@@ -18,22 +18,22 @@ import (
 type kind string
 
 const (
-	noSubGroups kind = "no sub-groups"
-	khronos     kind = "Khronos's only"
-	intelsOwn   kind = "Intel's without required sizes"
-	intel       kind = "Intel's"
-	nvidia      kind = "NVIDIA's"
+	noSubGroups  kind = "no sub-groups"
+	khronos      kind = "Khronos's only"
+	intelAnySize kind = "Intel's without required sizes"
+	intel        kind = "Intel's"
+	nvidia       kind = "NVIDIA's"
 )
 
-var kinds = map[kind]disguise{
+var kinds = map[kind]override{
 	noSubGroups: {
 		Version: "3.0",
 		Hidden:  `\w*sub_?group\w*`,
 		Sizes:   map[cl.Param]int{cl.DeviceMaxNumSubGroups: 0},
 	},
-	khronos:   {Hidden: `cl_intel_\w*`},
-	intelsOwn: {Hidden: "cl_intel_required_subgroup_size"},
-	intel:     {},
+	khronos:      {Hidden: `cl_intel_\w*`},
+	intelAnySize: {Hidden: "cl_intel_required_subgroup_size"},
+	intel:        {},
 	// Inline PTX does not build here. Without it every lane is lane 0, so these cases launch and then fail.
 	nvidia: {
 		Version:    "3.0",
@@ -50,9 +50,9 @@ var kinds = map[kind]disguise{
 }
 
 var (
-	everyKind     = []kind{noSubGroups, khronos, intelsOwn, intel, nvidia}
-	withSubGroups = []kind{khronos, intelsOwn, intel}
-	withIntels    = []kind{intelsOwn, intel}
+	everyKind     = []kind{noSubGroups, khronos, intelAnySize, intel, nvidia}
+	withSubGroups = []kind{khronos, intelAnySize, intel}
+	withIntels    = []kind{intelAnySize, intel}
 )
 
 // features has, for each feature, the kinds that claim it and patterns for its cases. Braces list alternatives, and
@@ -75,8 +75,10 @@ var features = []struct {
 	{"staging's product", withSubGroups, "subgroup/staging/product/route=indexed"},
 	{"copy benchmarks", withSubGroups, "bandwidth/subgroup/any_size/route={indexed,shuffle}/bits={8,16,32,64}"},
 	{"staging benchmarks", withSubGroups, "bandwidth/subgroup/staging/type={int8,bfloat16,float}/route=indexed"},
-	{"functions", withSubGroups, "subgroup/function/{core,barrier,vote,ballot,arithmetic,clustered,shuffle,relative,rotate}"},
-	{"settings", withSubGroups, "subgroup/function/core/*/*/setting={some_sub_groups,some_groups,loop,helper,long_helper,unoptimised}"},
+	{"functions", withSubGroups, "subgroup/function/{core,barrier,vote,ballot,arithmetic,clustered}"},
+	{"shuffle functions", withSubGroups, "subgroup/function/{shuffle,relative,rotate}"},
+	{"control flow", withSubGroups, "subgroup/function/core/*/*/setting={some_sub_groups,some_groups,loop}"},
+	{"helpers and options", withSubGroups, "subgroup/function/core/*/*/setting={helper,long_helper,unoptimised}"},
 
 	{"Intel's functions", withIntels, "subgroup/function/{intel_shuffle,intel_narrow}"},
 	{"Intel's moves", withIntels, "subgroup/{load,store}/{block,intel_shuffle}/memory=global/" + widths},
@@ -93,7 +95,10 @@ var features = []struct {
 
 	{"warps", []kind{nvidia}, "subgroup/{load,store}/warp/*/" + widths},
 	{"warp staging benchmarks", []kind{nvidia}, "bandwidth/subgroup/staging/type={int8,bfloat16}/route=warp"},
-	{"staging by warps", []kind{nvidia}, "subgroup/staging/tiles/route=warp/*/*/shape=s32_{a1_*,a2_*,a4_*,*_b8,*_b16}_in256"},
+	{
+		"staging by warps", []kind{nvidia},
+		"subgroup/staging/tiles/route=warp/*/*/shape=s32_{a1_*,a2_*,a4_*,*_b8,*_b16}_in256",
+	},
 	{"upstream's shape", []kind{nvidia}, "subgroup/staging/tiles/route=warp/*/*/shape=s32_upstream32"},
 	{"tensor cores", []kind{nvidia}, "subgroup/staging/tensor_cores/type={int8,half,bfloat16}/*/shape=*_in256"},
 }
@@ -120,10 +125,10 @@ var listed = sync.OnceValue(func() map[string]harness.Case {
 	return byName
 })
 
-// disguised gives a function that runs a case on Intel's runtime in the disguise.
-func disguised(t *testing.T, d disguise) func(name string) reports.Result {
+// overridden gives a function that runs a case on Intel's runtime in the override.
+func overridden(t *testing.T, d override) func(name string) reports.Result {
 	t.Helper()
-	d.wear(t)
+	d.apply(t)
 	w := isolate.NewWorker(testdriver.Config(t, testdriver.Intel))
 	t.Cleanup(func() { w.Close() })
 	return func(name string) reports.Result {
@@ -140,8 +145,8 @@ func TestEveryClaimedFeatureHasAQuickCaseThatRuns(t *testing.T) {
 	for _, k := range everyKind {
 		t.Run(string(k), func(t *testing.T) {
 			d := kinds[k]
-			d.Hollow = true // whether a case runs is decided before its kernel does anything
-			run := disguised(t, d)
+			d.EmptyKernels = true // whether a case runs is decided before its kernel does anything
+			run := overridden(t, d)
 			for _, feature := range features {
 				for _, text := range expand(feature.patterns) {
 					wanted := pattern.Parse(text)
@@ -156,7 +161,7 @@ func TestEveryClaimedFeatureHasAQuickCaseThatRuns(t *testing.T) {
 						return result.Status != reports.Skip
 					})
 					if claimed := slices.Contains(feature.kinds, k); runs != claimed {
-						t.Errorf("%s: claimed is %v, but that a quick case of %s runs is %v", feature.name, claimed, text, runs)
+						t.Errorf("%s: claimed: %v; a quick case of %s runs: %v", feature.name, claimed, text, runs)
 					}
 				}
 			}
@@ -172,26 +177,27 @@ func TestOpenCL31MustListItsSubGroupFunctions(t *testing.T) {
 	)
 	none := map[cl.Param]int{cl.DeviceMaxNumSubGroups: 0}
 	for _, c := range []struct {
-		disguise disguise
+		override override
 		name     string
 	}{
-		{disguise{Hidden: "cl_khr_subgroup_extended_types"}, extensions},
-		{disguise{Hidden: "cl_khr_subgroup_rotate"}, extensions},
-		{disguise{Hidden: "cl_khr_subgroup_shuffle"}, extensions},
-		{disguise{Hidden: "cl_khr_subgroup_shuffle_relative"}, extensions},
-		{disguise{Hidden: "__opencl_c_subgroups"}, feature},
-		{disguise{Hidden: "__opencl_c_subgroups|cl_khr_subgroups", Sizes: none}, count},
+		{override{Hidden: "cl_khr_subgroup_extended_types"}, extensions},
+		{override{Hidden: "cl_khr_subgroup_rotate"}, extensions},
+		{override{Hidden: "cl_khr_subgroup_shuffle"}, extensions},
+		{override{Hidden: "cl_khr_subgroup_shuffle_relative"}, extensions},
+		{override{Hidden: "__opencl_c_subgroups"}, feature},
+		{override{Hidden: "__opencl_c_subgroups|cl_khr_subgroups", Sizes: none}, count},
 	} {
-		t.Run(c.disguise.Hidden, func(t *testing.T) {
-			if got := disguised(t, disguise{})(c.name); got.Status != reports.Pass {
-				t.Errorf("%s without the disguise: %s\n%s", c.name, got.Status, got.Message)
+		t.Run(c.override.Hidden, func(t *testing.T) {
+			if got := overridden(t, override{})(c.name); got.Status != reports.Pass {
+				t.Errorf("%s without the override: %s\n%s", c.name, got.Status, got.Message)
 			}
-			run := disguised(t, c.disguise)
+			run := overridden(t, c.override)
 			if got := run(c.name); got.Status != reports.Fail {
 				t.Errorf("%s: %s\n%s", c.name, got.Status, got.Message)
 			}
 			// Hiding a function does not excuse the device from its cases.
-			const shuffle = "subgroup/load/shuffle/memory=global/type=uint/size=any/fit=whole/placement=striped/per_lane=2/align=least"
+			const shuffle = "subgroup/load/shuffle/memory=global/type=uint/size=any/fit=whole/" +
+				"placement=striped/per_lane=2/align=least"
 			if got := run(shuffle); got.Status == reports.Skip {
 				t.Error(got.Message)
 			}
@@ -206,18 +212,18 @@ func TestStagingAboveTheKernelsLimitOnlyWarns(t *testing.T) {
 		upstream = "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s16_upstream32"
 	)
 	for name, c := range map[string]struct {
-		disguise disguise
+		override override
 		want     map[string]reports.Status
 	}{
-		"right": {disguise{GroupLimit: 256}, map[string]reports.Status{limit: reports.Fail, upstream: reports.Pass}},
+		"right": {override{GroupLimit: 256}, map[string]reports.Status{limit: reports.Fail, upstream: reports.Pass}},
 		"wrong": {
-			disguise{GroupLimit: 256, Pattern: `barrier\(CLK_LOCAL_MEM_FENCE\)`},
+			override{GroupLimit: 256, Pattern: `barrier\(CLK_LOCAL_MEM_FENCE\)`},
 			map[string]reports.Status{within: reports.Fail, upstream: reports.Warn},
 		},
-		"before 3.0": {disguise{GroupLimit: 256, Version: "1.2"}, map[string]reports.Status{limit: reports.Warn}},
+		"before 3.0": {override{GroupLimit: 256, Version: "1.2"}, map[string]reports.Status{limit: reports.Warn}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run := disguised(t, c.disguise)
+			run := overridden(t, c.override)
 			for name, want := range c.want {
 				if got := run(name); got.Status != want {
 					t.Errorf("%s: %s, want %s\n%s", name, got.Status, want, got.Message)

@@ -53,8 +53,8 @@ const (
 const variable = `(t\d+_[\w.]+)`
 
 // plusZeros has products and floors lose the sign of a zero.
-func plusZeros(embedded bool) disguise {
-	return disguise{
+func plusZeros(embedded bool) override {
+	return override{
 		Embedded:    embedded,
 		Pattern:     `(t\d+_result\w*) = (t[\w.]+ \* t[\w.]+|floor\(.*\));`,
 		Replacement: "$1 = ($2) + 0.0f;",
@@ -65,22 +65,22 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 	type verdicts map[string]reports.Status
 	for name, c := range map[string]struct {
 		driver   testdriver.Name // Intel's by default
-		disguise disguise
+		override override
 		fault    string
 		build    harness.BuildMode
 		want     verdicts
 	}{
 		"NaN from 3.1 on": {want: verdicts{castOfNaN: reports.Fail, writeOfNaN: reports.Fail}},
 		"NaN before 3.1": {
-			disguise: disguise{Version: "3.0"},
+			override: override{Version: "3.0"},
 			want:     verdicts{castOfNaN: reports.Warn, writeOfNaN: reports.Warn},
 		},
 		"another wrong value beside a NaN": {
-			disguise: disguise{Version: "3.0", Pattern: `convert_uint4_sat\(.*\)`, Replacement: "min($0, 0xfffffffeu)"},
+			override: override{Version: "3.0", Pattern: `convert_uint4_sat\(.*\)`, Replacement: "min($0, 0xfffffffeu)"},
 			want:     verdicts{castOfNaN: reports.Fail},
 		},
 		"narrow vectors that saturate": {
-			disguise: disguise{
+			override: override{
 				Pattern:     `(t\d+_result\w*) = ` + variable + ` \+ ` + variable + `;`,
 				Replacement: "$1 = sizeof $1 > 1 ? add_sat($2, $3) : $2 + $3;",
 			},
@@ -95,28 +95,28 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			want:  verdicts{farVolume: reports.Fail},
 		},
 		"another code from 3.1 on": {
-			disguise: disguise{ImageCode: cl.InvalidValue},
+			override: override{ImageCode: cl.InvalidValue},
 			want:     verdicts{noDescriptor: reports.Pass, smallPitch: reports.Pass, tooWide: reports.Fail},
 		},
 		"another code before 3.1": {
-			disguise: disguise{Version: "3.0", ImageCode: cl.InvalidValue},
+			override: override{Version: "3.0", ImageCode: cl.InvalidValue},
 			want:     verdicts{noDescriptor: reports.Fail, smallPitch: reports.Fail},
 		},
 		"embedded images before 2.0": {
-			disguise: disguise{Version: "1.2", Embedded: true, Sizes: map[cl.Param]int{cl.DeviceImage3DMaxWidth: 0}},
+			override: override{Version: "1.2", Embedded: true, Sizes: map[cl.Param]int{cl.DeviceImage3DMaxWidth: 0}},
 			want:     verdicts{floatFilter: reports.Skip, arrayWrite: reports.Skip, read3D: reports.Skip},
 		},
 		"embedded images from 2.0 on": {
-			disguise: disguise{Embedded: true},
+			override: override{Embedded: true},
 			want:     verdicts{floatFilter: reports.Pass, arrayWrite: reports.Pass, read3D: reports.Pass},
 		},
 		"zeros of the embedded profile": {
-			disguise: plusZeros(true),
+			override: plusZeros(true),
 			want:     verdicts{floatProduct: reports.Pass, floatFloor: reports.Fail},
 		},
-		"zeros of the full profile": {disguise: plusZeros(false), want: verdicts{floatProduct: reports.Fail}},
+		"zeros of the full profile": {override: plusZeros(false), want: verdicts{floatProduct: reports.Fail}},
 		"the least printf buffer": {
-			disguise: disguise{
+			override: override{
 				Embedded: true,
 				Sizes:    map[cl.Param]int{cl.DevicePrintfBufferSize: 1024},
 				Printing: truncated,
@@ -124,11 +124,11 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			want: verdicts{printMost: reports.Pass, printFields: reports.Pass},
 		},
 		"too little local memory": {
-			disguise: disguise{Sizes: map[cl.Param]int{cl.DeviceLocalMemSize: 1000}},
+			override: override{Sizes: map[cl.Param]int{cl.DeviceLocalMemSize: 1000}},
 			want:     verdicts{largeLocals: reports.Skip},
 		},
 		"structs with more padding": {
-			disguise: disguise{
+			override: override{
 				Pattern:     `((?:struct|union) (?:window )?\{.*;) \}( s\d| item|;)`,
 				Replacement: "$1 int more[3]; }$2",
 			},
@@ -143,7 +143,7 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 			want:  verdicts{paddedInBuffer: reports.Fail},
 		},
 		"a compiler without noinline": {
-			disguise: disguise{Pattern: `\A`, Replacement: "#undef __has_attribute\n#define noinline @\n"},
+			override: override{Pattern: `\A`, Replacement: "#undef __has_attribute\n#define noinline @\n"},
 			want: verdicts{
 				idsInHelper: reports.Pass,
 				"subgroup/function/core/sub_group_reduce_add/type=int/setting=helper/group=128": reports.Pass,
@@ -152,13 +152,13 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		},
 		"an image that is read as a buffer": {want: verdicts{imageAsBuffer: reports.Warn}},
 		"a crash on an invalid object": {
-			disguise: disguise{Fatal: "clEnqueueReadBuffer"},
+			override: override{Fatal: "clEnqueueReadBuffer"},
 			want:     verdicts{imageAsBuffer: reports.Warn, nullAsBuffer: reports.Crash},
 		},
-		"intermixed text": {disguise: disguise{Printing: intermixed}, want: verdicts{printScalars: reports.Pass}},
-		"lost text":       {disguise: disguise{Printing: firstLine}, want: verdicts{printScalars: reports.Fail}},
+		"intermixed text": {override: override{Printing: intermixed}, want: verdicts{printScalars: reports.Pass}},
+		"lost text":       {override: override{Printing: firstLine}, want: verdicts{printScalars: reports.Fail}},
 		"modules without a compiler": {
-			disguise: disguise{Embedded: true, NoCompiler: true},
+			override: override{Embedded: true, NoCompiler: true},
 			want: verdicts{
 				"commands/build/module":                  reports.Skip,
 				"commands/build/constant/type=uint":      reports.Skip,
@@ -172,7 +172,10 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		"a sample keeps the run's path": {
 			fault: "images/linked-program-loses-a-group",
 			build: harness.Linked,
-			want:  verdicts{"images/build/write/build=unoptimised": reports.Fail, "images/build/write/build=reloaded": reports.Pass},
+			want: verdicts{
+				"images/build/write/build=unoptimised": reports.Fail,
+				"images/build/write/build=reloaded":    reports.Pass,
+			},
 		},
 		"no views of one type": {
 			driver: testdriver.PoCL7,
@@ -180,12 +183,15 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 		},
 		"no views of any type": {
 			driver:   testdriver.PoCL7,
-			disguise: disguise{RefuseViews: true},
-			want:     verdicts{"tensor_ext/view/create/type=int8": reports.Fail, "tensor_ext/view/origin": reports.Skip},
+			override: override{RefuseViews: true},
+			want: verdicts{
+				"tensor_ext/view/create/type=int8": reports.Fail,
+				"tensor_ext/view/origin":           reports.Skip,
+			},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c.disguise.wear(t)
+			c.override.apply(t)
 			config := testdriver.Config(t, cmp.Or(c.driver, testdriver.Intel))
 			config.Fault = c.fault
 			w := isolate.NewWorker(config)
@@ -202,7 +208,7 @@ func TestVerdictsFollowTheRuleAndTheClaims(t *testing.T) {
 }
 
 func TestAFailureSaysWhereTheCTSDemandsLess(t *testing.T) {
-	disguise{Sizes: map[cl.Param]int{cl.DeviceImage2DMaxWidth: 8192}}.wear(t)
+	override{Sizes: map[cl.Param]int{cl.DeviceImage2DMaxWidth: 8192}}.apply(t)
 	listed, _ := findListed("images/query/claim/image2d_max_width")
 	outcome, err := testdriver.Worker(t, testdriver.Intel).Run(t.Context(), listed, harness.Settings{Seed: 1})
 	got := outcome.Result

@@ -14,7 +14,7 @@ import (
 // Suite lists the tests.
 var Suite = harness.Suite{fill, clampedSum}
 
-// fill drives the device through the binding, and says itself what is right.
+// fill drives the device through the binding, and computes the expected bytes itself.
 var fill = harness.Test[int]{
 	Name:   "acme/buffer/fill",
 	Rule:   harness.API("Filling Buffer Objects"),
@@ -29,7 +29,7 @@ var fill = harness.Test[int]{
 	},
 }
 
-// clampedSum writes a kernel, and leaves it to the interpreter to say what is right.
+// clampedSum writes a kernel, and the interpreter computes the expected values.
 var clampedSum = harness.Test[int]{
 	Name:   "acme/kernel/clamped_sum",
 	Rule:   harness.OpenCLC("Integer Functions"),
@@ -47,6 +47,10 @@ var clampedSum = harness.Test[int]{
 		const rows = 16
 		input := tile.NewTensor(tile.Uint32, width, rows)
 		copy(input.Data, t.Random(len(input.Data)))
-		tiles.Check(t, w, tile.Launch{Global: [3]int{rows, 1, 1}, Local: [3]int{1, 1, 1}, Tensors: []tile.Tensor{input}})
+		tiles.Check(t, w, tile.Launch{
+			Global:  [3]int{rows, 1, 1},
+			Local:   [3]int{1, 1, 1},
+			Tensors: []tile.Tensor{input},
+		})
 	},
 }

@@ -52,7 +52,7 @@ type Program struct {
 func (p *Program) Language(d *cl.Device) cl.Version {
 	most := min(max(d.CVersion, p.LeastC), d.Version) // from OpenCL 3.0 on, a device may offer more than it reports
 	for _, v := range []cl.Version{310, 300, 200, 120, 110} {
-		if v <= min(most, cmp.Or(p.MostC, most)) && claims.Speaks(d, v) {
+		if v <= min(most, cmp.Or(p.MostC, most)) && claims.SupportsOpenCLC(d, v) {
 			return v
 		}
 	}

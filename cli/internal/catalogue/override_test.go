@@ -14,8 +14,8 @@ import (
 	"clconform/internal/isolate/worker"
 )
 
-// disguise is how a test's workers make their driver look. It reaches them in the environment.
-type disguise struct {
+// override changes what a driver claims and does, in a test's workers. It is passed to them in an environment variable.
+type override struct {
 	Version    string           // such as "1.2"
 	Embedded   bool             // claim the embedded profile
 	NoCompiler bool             // claim none, and refuse to build even a module
@@ -26,37 +26,37 @@ type disguise struct {
 	Limits     limits
 
 	Pattern, Replacement string  // a regular expression to replace in every program's source
-	Hollow               bool    // take the statements out of every kernel, since they are slow to build
+	EmptyKernels         bool    // take the statements out of every kernel, since they are slow to build
 	ImageCode            cl.Code // the code of every refused image
 	RefuseViews          bool
 	Fatal                cl.Func // a function in which the driver dies
 	Printing             printing
-	Idle                 idleness
+	Idle                 ignoredCalls
 }
 
-const disguiseVariable = "CLCONFORM_TEST_DISGUISE"
+const overrideVariable = "CLCONFORM_TEST_OVERRIDE"
 
-func (d disguise) wear(t *testing.T) {
+func (d override) apply(t *testing.T) {
 	t.Helper()
 	text, err := json.Marshal(d)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv(disguiseVariable, string(text))
+	t.Setenv(overrideVariable, string(text))
 }
 
 func TestMain(m *testing.M) {
-	var d disguise
-	_ = json.Unmarshal([]byte(os.Getenv(disguiseVariable)), &d) // only workers have one
+	var d override
+	_ = json.Unmarshal([]byte(os.Getenv(overrideVariable)), &d) // only workers have one
 	suite := append(Served(), watched, excess)
 	worker.Main(suite, d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
 	os.Exit(m.Run())
 }
 
-func (d disguise) claim(next cl.Driver) cl.Driver {
+func (d override) claim(next cl.Driver) cl.Driver {
 	answers := map[cl.Param][]byte{}
 	if d.Version != "" {
-		answers[cl.DeviceVersion] = cl.Text("OpenCL " + d.Version + " disguised").Bytes
+		answers[cl.DeviceVersion] = cl.Text("OpenCL " + d.Version + " overridden").Bytes
 	}
 	if d.Embedded {
 		answers[cl.DeviceProfile] = cl.Text("EMBEDDED_PROFILE").Bytes
@@ -86,8 +86,8 @@ func (d disguise) claim(next cl.Driver) cl.Driver {
 	})
 }
 
-// hide misspells names where they stand, which suits the lists of text and those with versions alike.
-func (d disguise) hide(next cl.Driver) cl.Driver {
+// hide changes the first letter of each hidden name, which works both in lists of text and in lists with versions.
+func (d override) hide(next cl.Driver) cl.Driver {
 	if d.Hidden == "" {
 		return next
 	}
@@ -110,17 +110,17 @@ func (d disguise) hide(next cl.Driver) cl.Driver {
 // kernelBody matches a kernel's statements, except in a macro.
 var kernelBody = regexp.MustCompile(`(?ms)^((?:kernel|KERNEL) void \w+\([^{\\]*\{)$.*?^\}$`)
 
-func (d disguise) rewrite(source string) string {
+func (d override) rewrite(source string) string {
 	if d.Pattern != "" {
 		source = regexp.MustCompile(d.Pattern).ReplaceAllString(source, d.Replacement)
 	}
-	if d.Hollow {
+	if d.EmptyKernels {
 		source = kernelBody.ReplaceAllString(source, "$1}")
 	}
 	return source
 }
 
-func (d disguise) misbehave(next cl.Driver) cl.Driver {
+func (d override) misbehave(next cl.Driver) cl.Driver {
 	const sourcesArg, kernelParamArg, kernelValueArg = 2, 2, 4
 	return cl.DriverFunc(func(c *cl.Call) {
 		if c.Func == d.Fatal {
@@ -142,14 +142,15 @@ func (d disguise) misbehave(next cl.Driver) cl.Driver {
 		if c.Func == "clCreateImage" && c.Code != cl.Success && d.ImageCode != 0 {
 			c.Code = d.ImageCode
 		}
-		asksLimit := c.Func == "clGetKernelWorkGroupInfo" && cl.Param(c.Args[kernelParamArg].Value) == cl.KernelWorkGroupSize
+		asksLimit := c.Func == "clGetKernelWorkGroupInfo" &&
+			cl.Param(c.Args[kernelParamArg].Value) == cl.KernelWorkGroupSize
 		if asksLimit && d.GroupLimit != 0 && c.Args[kernelValueArg].Block != nil {
 			cl.View[int](c.Args[kernelValueArg].Block.Bytes)[0] = d.GroupLimit
 		}
 	})
 }
 
-// printing is what becomes of a launch's printed text.
+// printing is a way to change the text that a launch prints.
 type printing string
 
 const (
@@ -158,7 +159,7 @@ const (
 	truncated  printing = "truncated" // to the size that the device claims for its buffer
 )
 
-func (d disguise) printed(text string) string {
+func (d override) printed(text string) string {
 	switch d.Printing {
 	case truncated:
 		return text[:min(len(text), d.Sizes[cl.DevicePrintfBufferSize])]
@@ -177,7 +178,7 @@ func (d disguise) printed(text string) string {
 }
 
 // print changes the file in which a case captures the standard output.
-func (d disguise) print(next cl.Driver) cl.Driver {
+func (d override) print(next cl.Driver) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) {
 		next.Do(c)
 		if c.Func != "clFinish" || d.Printing == "" {

@@ -32,7 +32,7 @@ func (j Job) needs() []harness.Need {
 		imageArguments(j.Program, tile.Store, "write", cl.DeviceMaxWriteImageArgs))
 }
 
-// imageArguments needs room among a kernel's arguments for the images that it loads, or those that it stores.
+// imageArguments needs a device that allows as many image arguments as the kernel loads from, or stores to.
 func imageArguments(p *tile.Program, access tile.Op, verb string, limit cl.Param) harness.Need {
 	images := map[int]bool{}
 	for s := range p.Statements() {
@@ -56,9 +56,9 @@ func imageOf(box cl.Box) harness.Need {
 	}
 }
 
-// room is what a kernel needs even to build. The embedded profile may have as little
-// as 1 KB of local memory and 256 bytes of arguments.
-func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
+// buildNeeds lists the limits that a device must reach to build a kernel. The embedded profile may have only 1 KB of
+// local memory and 256 bytes of arguments.
+func buildNeeds(p *tile.Program, k *ckw.Kernel) []harness.Need {
 	sizes := harness.Must(tile.SizesOf(p.Aggregates))
 	var local, constant, arguments int
 	for _, t := range p.Tiles {
@@ -96,7 +96,8 @@ func room(p *tile.Program, k *ckw.Kernel) []harness.Need {
 	})
 }
 
-// constantCount counts objects too: OpenCL C, "Address Space Qualifiers", lets each count as an argument.
+// constantCount counts a program's constant arguments. It includes objects in constant memory, because OpenCL C,
+// "Address Space Qualifiers", lets each count as an argument.
 func constantCount(p *tile.Program) (count int) {
 	for _, t := range p.Tiles {
 		if t.Space == tile.ConstantSpace && t.Kind != tile.Pointer {
@@ -106,7 +107,7 @@ func constantCount(p *tile.Program) (count int) {
 	return count
 }
 
-// pointerSize is the most that a memory object takes among the arguments.
+// pointerSize is the largest size of an argument that is a memory object.
 const pointerSize = 8
 
 func bytesOf(what string, limit cl.Param, size int) harness.Need {
