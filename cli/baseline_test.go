@@ -14,7 +14,7 @@ import (
 	"clconform/reports"
 )
 
-// newReader is a user who only reads saved results, and so needs no driver.
+// newReader returns a user who only reads saved results, and so needs no driver.
 func newReader(t *testing.T) *user {
 	u := &user{WithT: NewWithT(t), t: t, dir: t.TempDir()}
 	return u.with(os.Environ()...).with(asCommand + "=1")
@@ -23,8 +23,9 @@ func newReader(t *testing.T) *user {
 // save makes a folder of results, with the first line changed by edit if that is not nil.
 func (u *user) save(dir string, edit func(*reports.Run), results ...reports.Result) {
 	run := reports.Run{
-		Kind: reports.KindRun, Format: 1, Seed: 1, Profile: "quick", Cases: len(results), Selection: &reports.Selection{},
-		Devices: []reports.Device{{Name: "GPU", Platform: "Example", Driver: "1.0 (git-" + dir + ")"}},
+		Kind: reports.KindRun, Format: 1, Seed: 1, Profile: "quick", Cases: len(results),
+		Selection: &reports.Selection{},
+		Devices:   []reports.Device{{Name: "GPU", Platform: "Example", Driver: "1.0 (git-" + dir + ")"}},
 	}
 	if edit != nil {
 		edit(&run)
@@ -37,7 +38,7 @@ func (u *user) save(dir string, edit func(*reports.Run), results ...reports.Resu
 	u.write(dir+"/"+reports.FileName, text.String())
 }
 
-func gives(name string, status reports.Status) reports.Result {
+func resultOf(name string, status reports.Status) reports.Result {
 	result := reports.Result{Kind: reports.KindCase, Name: name, Status: status}
 	if status.Faulty() {
 		result.Cause, result.Symptom = "it is wrong", reports.Symptom()
@@ -53,7 +54,8 @@ func (u *user) update(dir string) string {
 	return text
 }
 
-// expectDeqpRunnerReads holds a baseline to deqp-runner's rules: a name stands once, with a status up to the next comma.
+// expectDeqpRunnerReads checks deqp-runner's rules for a baseline: each name appears once, and its status ends at the
+// next comma.
 func (u *user) expectDeqpRunnerReads(text string) {
 	u.t.Helper()
 	entry := regexp.MustCompile(`^([^,]+),(Pass|Fail|Crash|Skip|Flake|Warn|ExpectedFail|Timeout)(,|$)`)
@@ -77,9 +79,9 @@ func (u *user) git(args ...string) string {
 func TestBranchesThatFixUnrelatedBugsMerge(t *testing.T) {
 	u := newReader(t)
 	commit := func(dir string, first, second reports.Status, wrong int64) {
-		wanders := gives("a/b/third", reports.Fail)
-		wanders.Wrong = wrong
-		u.save(dir, nil, gives("a/b/first", first), gives("a/b/second", second), wanders)
+		varying := resultOf("a/b/third", reports.Fail)
+		varying.Wrong = wrong
+		u.save(dir, nil, resultOf("a/b/first", first), resultOf("a/b/second", second), varying)
 		u.update(dir)
 		u.git("add", "known.csv", "known.csv.record")
 		u.git("commit", "-m", dir)
@@ -92,35 +94,41 @@ func TestBranchesThatFixUnrelatedBugsMerge(t *testing.T) {
 	commit("left", reports.Pass, reports.Crash, 110)
 	u.git("merge", "other", "-m", "both")
 
-	u.save("both", nil, gives("a/b/first", reports.Pass), gives("a/b/second", reports.Pass), gives("a/b/third", reports.Fail))
+	u.save("both", nil,
+		resultOf("a/b/first", reports.Pass), resultOf("a/b/second", reports.Pass), resultOf("a/b/third", reports.Fail))
 	u.clconform(0, "report", "both", "--check", "--baseline", "known.csv")
 	u.Expect(strings.Count(u.read("known.csv"), "# cause: ")).To(Equal(1), "our comments go with their entries")
 	u.Expect(strings.Count(u.read("known.csv"), "# clconform: ")).To(Equal(1))
 
 	u.Expect(os.Remove(u.path("known.csv.record"))).To(Succeed())
-	u.Expect(u.clconform(2, "report", "both", "--check", "--baseline", "known.csv")).To(ContainSubstring("known.csv.record"))
+	u.Expect(u.clconform(2, "report", "both", "--check", "--baseline", "known.csv")).
+		To(ContainSubstring("known.csv.record"))
 	u.clconform(2, "report", "both", "--format", "baseline", "--output", "known.csv")
 }
 
 func TestARecordOnStandardOutputIsInline(t *testing.T) {
 	u := newReader(t)
-	u.save("old", nil, gives("a/b/c", reports.Pass), gives("a/b/d", reports.Fail))
-	u.save("new", nil, gives("a/b/c", reports.Skip), gives("a/b/d", reports.Fail), gives("a/b/e", reports.Fail))
+	u.save("old", nil, resultOf("a/b/c", reports.Pass), resultOf("a/b/d", reports.Fail))
+	u.save("new", nil,
+		resultOf("a/b/c", reports.Skip), resultOf("a/b/d", reports.Fail), resultOf("a/b/e", reports.Fail))
 	u.write("known.csv", u.clconform(0, "report", "old", "--format", "baseline"))
 	u.expectDeqpRunnerReads(u.read("known.csv"))
 	u.Expect(u.clconform(1, "report", "new", "--check", "--baseline", "known.csv")).To(And(
-		MatchRegexp(`Changed.*\n +a/b/c,Skip`), MatchRegexp(`new in the suite.*\n +a/b/e,Fail`), Not(ContainSubstring("New failures"))))
+		MatchRegexp(`Changed.*\n +a/b/c,Skip`),
+		MatchRegexp(`new in the suite.*\n +a/b/e,Fail`),
+		Not(ContainSubstring("New failures"))))
 	u.Expect(u.update("old")).NotTo(ContainSubstring("a/b/c"), "the record has moved to its file")
 }
 
 func TestAnUpdateLosesNothing(t *testing.T) {
 	u := newReader(t)
-	untried := gives("a/b/untried", reports.Skip)
+	untried := resultOf("a/b/untried", reports.Skip)
 	untried.HostLacks = "there is no clang"
-	u.save("run", nil, gives("a/b/crashes", reports.Crash), gives("a/b/flake", reports.Fail), untried)
+	u.save("run", nil, resultOf("a/b/crashes", reports.Crash), resultOf("a/b/flake", reports.Fail), untried)
 
 	u.write("known.csv", "a/b/crashes,ExpectedFail\nother.suite,Flake\n")
-	u.Expect(u.update("run")).To(And(ContainSubstring("a/b/crashes,ExpectedFail\n"), ContainSubstring("other.suite,Flake\n")))
+	u.Expect(u.update("run")).
+		To(And(ContainSubstring("a/b/crashes,ExpectedFail\n"), ContainSubstring("other.suite,Flake\n")))
 
 	u.write("known.csv", "a/b/untried,Fail\na/b/flake,Flake\na/b/crashes,fail # since March\n")
 	u.Expect(u.update("run")).To(And(
@@ -130,11 +138,12 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 
 func TestABaselineIsOfOneBuildMode(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	u.accept(0, victim)
+	u.makeBaseline(0, subBufferCase)
 	before := u.read("known.csv.record")
-	u.Expect(u.clconform(2, "run", victim, "--build", "linked", "--baseline", "known.csv")).To(ContainSubstring("--build optimised"))
+	u.Expect(u.clconform(2, "run", subBufferCase, "--build", "linked", "--baseline", "known.csv")).
+		To(ContainSubstring("--build optimised"))
 	u.clconform(2, "fuzz", "--build", "linked", "--baseline", "known.csv")
-	u.clconform(0, "run", victim, "--build", "linked", "--out", "linked")
+	u.clconform(0, "run", subBufferCase, "--build", "linked", "--out", "linked")
 	u.clconform(2, "report", "linked", "--check", "--baseline", "known.csv")
 	u.clconform(2, "report", "linked", "--format", "baseline", "--output", "known.csv")
 	u.Expect(u.read("known.csv.record")).To(Equal(before))
@@ -142,7 +151,7 @@ func TestABaselineIsOfOneBuildMode(t *testing.T) {
 
 func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
 	u := newReader(t)
-	u.save("run", nil, gives("a/b/c", reports.Fail))
+	u.save("run", nil, resultOf("a/b/c", reports.Fail))
 	u.update("run")
 	u.write("copy.jsonl", u.read("run/results.jsonl"))
 	u.write("plain.csv", "a/b/c,Fail\n")
@@ -176,7 +185,7 @@ func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
 func TestOutKeepsAShardListThatIsNotOurs(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	u.write("out/shard.txt", "mine")
-	u.Expect(u.clconform(2, "run", cheap, "--shard", "1/2", "--out", "out")).To(ContainSubstring("shard.txt"))
+	u.Expect(u.clconform(2, "run", cheapCases, "--shard", "1/2", "--out", "out")).To(ContainSubstring("shard.txt"))
 	u.Expect(u.read("out/shard.txt")).To(Equal("mine"))
 }
 
@@ -184,25 +193,27 @@ func TestSkipsAndFlakesAddUp(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clFinish", "refuse")
 	u.write("first", "view")
 	u.write("second", "property")
-	u.clconform(0, "run", cheap, "--flakes", "first", "--flakes", "second")
-	u.clconform(3, "run", cheap, "--skips", "first", "--skips", "second")
+	u.clconform(0, "run", cheapCases, "--flakes", "first", "--flakes", "second")
+	u.clconform(3, "run", cheapCases, "--skips", "first", "--skips", "second")
 }
 
 func TestFlakesAreFoundInSeveralRuns(t *testing.T) {
 	u := newReader(t)
 	same := func(run *reports.Run) { run.Devices[0].Driver = "1.0" }
-	tried := gives("a/b/tried", reports.Fail)
+	tried := resultOf("a/b/tried", reports.Fail)
 	tried.Flaky = true
-	u.save("one", same, gives("a/b/steady", reports.Fail), gives("a/b/x=1.5", reports.Pass), tried)
-	u.save("two", same, gives("a/b/steady", reports.Fail), gives("a/b/x=1.5", reports.Crash), gives("a/b/tried", reports.Fail))
+	u.save("one", same, resultOf("a/b/steady", reports.Fail), resultOf("a/b/x=1.5", reports.Pass), tried)
+	u.save("two", same,
+		resultOf("a/b/steady", reports.Fail), resultOf("a/b/x=1.5", reports.Crash), resultOf("a/b/tried", reports.Fail))
 	u.write("list", "# ours\nimages/sample\n")
 	for range 2 {
 		u.clconform(0, "report", "one", "two", "--format", "flakes", "--output", "list")
-		u.Expect(u.read("list")).To(Equal("# ours\nimages/sample\n\n# fail or pass\n^a/b/tried$\n\n# crash or pass\n^a/b/x=1\\.5$\n"))
+		u.Expect(u.read("list")).
+			To(Equal("# ours\nimages/sample\n\n# fail or pass\n^a/b/tried$\n\n# crash or pass\n^a/b/x=1\\.5$\n"))
 	}
 	u.clconform(1, "compare", "one", "two")
 	u.clconform(0, "compare", "one", "two", "--flakes", "list")
-	u.save("other", nil, gives("a/b/steady", reports.Pass))
+	u.save("other", nil, resultOf("a/b/steady", reports.Pass))
 	u.Expect(u.clconform(2, "report", "one", "other", "--format", "flakes")).To(ContainSubstring("one device, driver"))
 }
 
@@ -211,10 +222,10 @@ func TestACaseThatWasNotSelectedIsNotLost(t *testing.T) {
 	u := newReader(t)
 	u.Expect(u.clconform(0, "list", "images/sample")).NotTo(ContainSubstring(inFullOnly))
 	u.save("full", func(run *reports.Run) { run.Profile = "full" },
-		gives(victim, reports.Pass), gives(bystander, reports.Pass), gives(inFullOnly, reports.Pass))
-	u.save("quick", nil, gives(victim, reports.Pass), gives(bystander, reports.Pass))
+		resultOf(subBufferCase, reports.Pass), resultOf(propertyCase, reports.Pass), resultOf(inFullOnly, reports.Pass))
+	u.save("quick", nil, resultOf(subBufferCase, reports.Pass), resultOf(propertyCase, reports.Pass))
 	u.Expect(u.clconform(0, "compare", "full", "quick")).To(ContainSubstring("1 not selected"))
-	u.save("unfinished", func(run *reports.Run) { run.Cases = 2 }, gives(victim, reports.Pass))
+	u.save("unfinished", func(run *reports.Run) { run.Cases = 2 }, resultOf(subBufferCase, reports.Pass))
 	u.Expect(u.clconform(1, "compare", "full", "unfinished")).To(ContainSubstring("1 no longer ran"))
 }
 
@@ -243,7 +254,7 @@ func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
 	u.Expect(sample).To(BeNumerically("~", cases/10, cases/20))
 
 	half := []string{"run", "commands/device", "--fraction", "2"}
-	u.accept(0, "commands/device/agreement")
+	u.makeBaseline(0, "commands/device/agreement")
 	u.clconform(0, append(half, "--shard", "1/2", "--out", "one")...)
 	u.clconform(0, append(half, "--shard", "2/2", "--out", "two", "--baseline", "known.csv")...)
 	u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")
@@ -255,7 +266,7 @@ func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
 func TestUnderAnotherSeedOnlyStatusesAreCompared(t *testing.T) {
 	u := newReader(t)
 	for seed, dir := range []string{"old", "new"} {
-		result := gives("a/b/c", reports.Fail)
+		result := resultOf("a/b/c", reports.Fail)
 		result.Symptom = reports.Symptom(reports.Failure{Subcase: dir, Kind: "value"})
 		u.save(dir, func(run *reports.Run) { run.Seed = uint64(seed) }, result)
 	}

@@ -11,28 +11,29 @@ import (
 
 func TestGitBisectFindsTheCommitPastOnesThatCannotBeTested(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse")
-	sound := "DRIVER=" + testdriver.File(t, testdriver.PoCL) + " HOSTILE_AT="
+	healthy := "DRIVER=" + testdriver.File(t, testdriver.PoCL) + " HOSTILE_AT="
 	u.git("init", "-b", "main")
 	for i, settings := range []string{
-		sound, "DRIVER=./not-built.so", "DRIVER=./settings", sound + " HOSTILE_1030=cl_exp_tensor", sound,
-		sound + "clCreateSubBuffer", "DRIVER=./not-built.so", sound + "clCreateSubBuffer",
+		healthy, "DRIVER=./not-built.so", "DRIVER=./settings", healthy + " HOSTILE_1030=cl_exp_tensor", healthy,
+		healthy + "clCreateSubBuffer", "DRIVER=./not-built.so", healthy + "clCreateSubBuffer",
 	} {
 		u.write("settings", fmt.Sprintf("export %s # %d", settings, i))
 		u.git("add", "settings")
 		u.git("commit", "-m", fmt.Sprint("change ", i))
 		want := []int{0, 125, 125, 125, 0, 1, 125, 1}[i]
-		u.exec(want, "sh", "-c", `. ./settings; exec "$0" run --bisect --driver "$DRIVER" `+victim, self())
+		u.exec(want, "sh", "-c", `. ./settings; exec "$0" run --bisect --driver "$DRIVER" `+subBufferCase, self())
 	}
 	u.git("bisect", "start", "HEAD", "HEAD~7")
-	out := u.git("bisect", "run", "sh", "-c", `. ./settings; exec "$0" run --bisect --driver "$DRIVER" `+victim, self())
+	script := `. ./settings; exec "$0" run --bisect --driver "$DRIVER" ` + subBufferCase
+	out := u.git("bisect", "run", "sh", "-c", script, self())
 	u.Expect(out).To(MatchRegexp(`(?s)is the first bad commit.*change 5`))
 }
 
-func TestUnderBisectAFixIsGoodAndAWrongCallEndsTheSearch(t *testing.T) {
+func TestUnderBisectAFixIsGoodAndAUsageErrorAborts(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	u.write("known.csv", victim+",Fail\n")
-	u.clconform(0, "run", victim, "--baseline", "known.csv", "--bisect")
-	u.clconform(125, "run", victim, "tensor_ext/view/release", "--bisect")
+	u.write("known.csv", subBufferCase+",Fail\n")
+	u.clconform(0, "run", subBufferCase, "--baseline", "known.csv", "--bisect")
+	u.clconform(125, "run", subBufferCase, "tensor_ext/view/release", "--bisect")
 	u.hostile("clFinish", "abort").clconform(1, "run", "images/query", "--bisect")
 	u.clconform(128, "run", "no/such", "--bisect")
 }

@@ -12,22 +12,24 @@ import (
 
 func TestCoverageSaysWhatWentUntested(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7)
-	out := u.clconform(1, "run", "tensor_ext/view/size", cheap, "--out", "out")
+	out := u.clconform(1, "run", "tensor_ext/view/size", cheapCases, "--out", "out")
 	u.Expect(out).To(ContainSubstring("2: the device does not claim to be without"), "skips stay beside failures")
 	u.Expect(u.clconform(0, "coverage", "out")).To(And(
 		MatchRegexp(`cl_exp_tensor +checked by \d+ cases, \d of them wrong`),
 		MatchRegexp(`cl_khr_fp64 +skipped as this run did not select`),
 		MatchRegexp(`cl_khr_command_buffer +not covered by this suite`)))
-	u.Expect(u.clconform(0, "report", "out", "--format", "html")).To(ContainSubstring(`"claim":"cl_exp_tensor","standing":"checked"`))
-	u.write("old/results.jsonl", regexp.MustCompile(`"claims":\{.*?\},`).ReplaceAllString(u.read("out/results.jsonl"), ""))
+	u.Expect(u.clconform(0, "report", "out", "--format", "html")).
+		To(ContainSubstring(`"claim":"cl_exp_tensor","standing":"checked"`))
+	claims := regexp.MustCompile(`"claims":\{.*?\},`)
+	u.write("old/results.jsonl", claims.ReplaceAllString(u.read("out/results.jsonl"), ""))
 	u.Expect(u.clconform(2, "coverage", "old")).To(ContainSubstring("do not record what it claims"))
 	u.Expect(u.clconform(0, "compare", "old", "out")).NotTo(ContainSubstring("Claims"))
 }
 
-func TestAComparisonPartsWhatBrokeFromWhatIsNew(t *testing.T) {
+func TestAComparisonSeparatesRegressionsFromNewFaults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL3)
-	u.clconform(0, "run", "tensor_ext/view/size", cheap, "--out", "old")
-	u.on(testdriver.PoCL7).clconform(1, "run", "tensor_ext/view/size", cheap, "--out", "new")
+	u.clconform(0, "run", "tensor_ext/view/size", cheapCases, "--out", "old")
+	u.on(testdriver.PoCL7).clconform(1, "run", "tensor_ext/view/size", cheapCases, "--out", "new")
 	u.Expect(u.clconform(1, "compare", "old", "new", "--format", "markdown")).To(And(
 		HavePrefix("**No regressions and "), ContainSubstring("### Faults in newly claimed features"),
 		MatchRegexp(`Claims gained.*\s+- .*cl\\_exp\\_tensor`)))
@@ -41,8 +43,10 @@ func TestAComparisonPartsWhatBrokeFromWhatIsNew(t *testing.T) {
 			}
 		}
 	}
-	u.Expect(json.Unmarshal([]byte(u.clconform(1, "compare", "new", "old", "--format", "json")), &document)).To(Succeed())
+	u.Expect(json.Unmarshal([]byte(u.clconform(1, "compare", "new", "old", "--format", "json")), &document)).
+		To(Succeed())
 	u.Expect(document.Regressed).To(BeTrue())
 	u.Expect(document.Devices[0].Lost).To(ContainElement("cl_exp_tensor"))
-	u.Expect(document.Devices[0].Changes).To(ContainElement(And(HaveField("Kind", "lost"), HaveField("Count", BeNumerically(">", 0)))))
+	u.Expect(document.Devices[0].Changes).
+		To(ContainElement(And(HaveField("Kind", "lost"), HaveField("Count", BeNumerically(">", 0)))))
 }

@@ -1,6 +1,3 @@
-// Package cli is clconform's command line. A module with tests of its own gets all of it, for its cases and ours:
-//
-//	func main() { cli.Main(mysuite.Suite) }
 package cli
 
 import (
@@ -29,33 +26,35 @@ import (
 // version is set by `make`.
 var version string
 
-// Main runs the command that os.Args gives, and exits. The extra suites follow clconform's own in every command; their
-// cases with the label "bandwidth" are benchmarks too. Call it first in main, since workers are the same program.
+// Main runs the command that os.Args specifies, and exits. Every command includes the extra suites after clconform's
+// own. Their cases with the label "bandwidth" are also benchmarks.
+//
+// Call Main at the start of main, because each worker process is another instance of the same program.
 func Main(extra ...harness.Suite) {
 	a := &app{extra: slices.Concat(extra...)}
 	worker.Main(slices.Concat(catalogue.Served(), a.extra))
 	os.Exit(int(a.execute(interruptible(), os.Args[1:], os.Stdout, os.Stderr)))
 }
 
-// app is what the commands share.
+// app holds the state that the commands share.
 type app struct{ extra harness.Suite }
 
-// suite is every test that `list` shows and `run` runs.
+// suite returns every test that `list` shows and `run` runs.
 func (a *app) suite() harness.Suite { return slices.Concat(catalogue.Listed(), a.extra) }
 
-// program is the words that start this program again.
+// program returns the command that starts this program again.
 func (a *app) program() []string {
 	if len(a.extra) == 0 {
 		return []string{"clconform"}
 	}
-	// What `go run` builds lies in a temporary folder or the build cache.
+	// An executable that `go run` built is in a temporary folder or in the build cache.
 	if info, ok := debug.ReadBuildInfo(); ok && strings.Contains(os.Args[0], "go-build") {
 		return []string{"go", "run", info.Path}
 	}
 	return os.Args[:1]
 }
 
-// validate checks the extra suites, and that they take no name of ours.
+// validate checks that the extra suites are valid, and that they do not reuse the name of a built-in case.
 func (a *app) validate() error {
 	if err := a.extra.Validate(); err != nil {
 		return err
@@ -72,11 +71,15 @@ func (a *app) validate() error {
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "clconform",
-		Short: "Find where an OpenCL driver is wrong, and how fast it moves data",
+		Short: "Test an OpenCL driver against the specification, and measure its bandwidth",
 		Long: `clconform checks an OpenCL driver against the specification and measures its bandwidth.
 
-Exit status: 0 nothing unexpected; 1 an unexpected result; 2 a wrong call or input file;
-3 no usable device, nothing but skips, or a fault in the suite; 130 interrupted.`,
+Exit status:
+  0    every result was expected
+  1    a result was unexpected
+  2    the command line or an input file is wrong
+  3    there is no usable device, every case was skipped, or clconform has a bug
+  130  the command was interrupted`,
 		Example:           "  clconform devices\n  clconform run --out results/today\n  clconform bench",
 		Version:           release(),
 		SilenceUsage:      true,
@@ -117,14 +120,16 @@ func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writ
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(stderr, "clconform:", plain.Text(err.Error()))
 	}
-	if slices.Contains(args, "--bisect") || slices.Contains(args, "--bisect=true") { // not the parsed flag, since the parser may have stopped before it
+	// Look at the arguments and not at the parsed flag, because the parser may have stopped before it.
+	if slices.Contains(args, "--bisect") || slices.Contains(args, "--bisect=true") {
 		return exit.Of(err).ForBisect()
 	}
 	return exit.Of(err)
 }
 
-// release is the version that `make` has set, or else the one that Go has recorded. Go records none under
-// -buildvcs=false. The latest release and a digest of the executable then tell one build from another.
+// release returns the version that `make` has set, or else the one that Go has recorded. With -buildvcs=false Go
+// records none. The version is then the latest release and a digest of the executable, which still distinguishes
+// builds.
 var release = sync.OnceValue(func() string {
 	if version != "" {
 		return version
@@ -132,17 +137,17 @@ var release = sync.OnceValue(func() string {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version
 	}
-	executable, _ := os.ReadFile(system.Self) // without it, the release alone is still true
+	executable, _ := os.ReadFile(system.Self) // if this fails, the name of the release is still correct
 	return fmt.Sprintf("after-%s+build.%v", released.Latest, digest.Of(string(executable)))
 })
 
-// warn prints diagnostics, the first few if there are many.
+// warn prints warnings. If there are many, it prints the first few and counts the rest.
 func warn(cmd *cobra.Command, warnings []string) {
-	const most = 20
-	for _, warning := range warnings[:min(len(warnings), most)] {
+	const limit = 20
+	for _, warning := range warnings[:min(len(warnings), limit)] {
 		cmd.PrintErrln("clconform: warning:", plain.Text(warning))
 	}
-	if len(warnings) > most {
-		cmd.PrintErrf("clconform: warning: and %d more\n", len(warnings)-most)
+	if len(warnings) > limit {
+		cmd.PrintErrf("clconform: warning: and %d more\n", len(warnings)-limit)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"clconform/internal/run/selection"
 )
 
-// compareFlags are those of `compare`.
+// compareFlags are the flags of `compare`.
 type compareFlags struct {
 	threshold float64
 	format    pageFormat
@@ -39,8 +39,8 @@ func (a *app) compareCommand() *cobra.Command {
 	registerFlakes(cmd, &f.expect)
 	flags := cmd.Flags()
 	flags.Float64Var(&f.threshold, "threshold", 5,
-		"ignore changes of a figure up to this many `percent`; if left out, 3 where there are rounds enough for a test, "+
-			"and where there are not, 40 for a host transfer and 65 for a launch")
+		"ignore changes in speed up to this many `percent`; without this flag, the limit is 3 if there are enough "+
+			"rounds for a statistical test, and otherwise 40 for a host transfer and 65 for a launch")
 	f.format.register(cmd)
 	flags.BoolVar(&f.all, "all", false, "list every change, not only the first few")
 	return cmd
@@ -59,7 +59,7 @@ func (f *compareFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []strin
 		threshold = record.Threshold{Tested: f.threshold, Untested: f.threshold}
 	}
 	if f.threshold < 0 || math.IsNaN(f.threshold) {
-		return errors.New("--threshold is a percentage, 0 or more")
+		return errors.New("--threshold must be a percentage of 0 or more")
 	}
 	expect, err := loadExpectations(cmd, f.expect, suite)
 	if err != nil {
@@ -76,8 +76,8 @@ func (f *compareFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []strin
 		return err
 	}
 	defer now.Close()
-	old.Pool()
-	now.Pool()
+	old.MergeRuns()
+	now.MergeRuns()
 	options := record.Options{Threshold: threshold, IsFlake: expect.IsFlake, Selected: selection.Recorded(suite)}
 	comparisons, err := record.Compare(old, now, options)
 	if err != nil {

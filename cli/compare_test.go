@@ -35,9 +35,10 @@ func savedRun(b *testing.B, n, every int) string {
 			i/1000, i/10%100, i%10)
 		if i%every == 0 {
 			r.Status, r.Cause = reports.Fail, fmt.Sprint("wrong texel ", i%40)
-			r.Message = r.Cause + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 10) + "\nagain: clconform run " + r.Name
+			r.Message = r.Cause + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 10) +
+				"\nagain: clconform run " + r.Name
 		}
-		_ = encoder.Encode(r) // Flush tells
+		_ = encoder.Encode(r) // Flush returns the error
 	}
 	g.Expect(out.Flush()).To(Succeed())
 	return dir

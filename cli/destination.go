@@ -25,14 +25,16 @@ import (
 type destination struct {
 	name       string
 	inputs     []string // the files that the command has read, and so must not replace
-	isBaseline bool     // the output is one, or the record of one
-	isFlakes   bool
+	isBaseline bool     // the output is a baseline or its record
+	isFlakes   bool     // the output is a list of flakes
 }
 
-// file gives the file that the output is to replace, or "" for standard output, a device or a pipe.
+// file returns the file that the output is to replace, or "" for standard output, a device or a pipe.
 func (d destination) file() string {
-	// The links in /dev stand for what is open already. The target of any other is replaced like any file.
-	if d.name == "" || d.name == "-" || strings.HasPrefix(d.name, "/dev/") && !strings.HasPrefix(d.name, "/dev/shm/") {
+	// The links in /dev refer to files that are already open. The target of any other link is replaced like a normal
+	// file.
+	isInDev := strings.HasPrefix(d.name, "/dev/") && !strings.HasPrefix(d.name, "/dev/shm/")
+	if d.name == "" || d.name == "-" || isInDev {
 		return ""
 	}
 	name := d.name
@@ -45,7 +47,7 @@ func (d destination) file() string {
 	return name
 }
 
-// write sends content to standard output, or to a file that is replaced only once the content is whole.
+// write sends content to standard output or to a file. A file is replaced only when the content is complete.
 func (d destination) write(cmd *cobra.Command, content func(io.Writer) error) error {
 	if d.name == "" || d.name == "-" {
 		return content(cmd.OutOrStdout())
@@ -71,8 +73,8 @@ func (d destination) write(cmd *cobra.Command, content func(io.Writer) error) er
 		return fmt.Errorf("cannot write %s (%w): give --output a file in a folder that exists and can be written",
 			name, errors.Unwrap(err))
 	}
-	defer func() { _ = file.Cleanup() }() // the error that led here says more
-	// A signal may end the process before the content is whole.
+	defer func() { _ = file.Cleanup() }() // an earlier error is more useful
+	// A signal may end the process before the content is complete.
 	defer context.AfterFunc(cmd.Context(), func() { _ = os.Remove(file.Name()) })()
 	if err := fill(file); err != nil {
 		return err
@@ -80,7 +82,7 @@ func (d destination) write(cmd *cobra.Command, content func(io.Writer) error) er
 	return exit.CannotRun.Wrap(file.CloseAtomicallyReplace())
 }
 
-// protected says what a file is, if it must not be replaced.
+// protected describes a file that must not be replaced. It returns "" for any other file.
 func (d destination) protected(name string) string {
 	for _, input := range d.inputs {
 		if sameFile(name, input) {
@@ -107,14 +109,16 @@ func (d destination) protected(name string) string {
 	return ""
 }
 
-// looksLikeBaseline matches an entry, or a comment that only a baseline has. No report has either at the start of a line.
+// looksLikeBaseline matches an entry, or a comment that only a baseline has. No report has a line that starts with
+// either.
 var looksLikeBaseline = regexp.MustCompile(`(?im)^["']?#\s*(clconform:|known faults of )|` +
 	`^["']?[^\s,;|<"']+["']? *[,;\t] *["']?((expected)?fail|crash|timeout|warn|skip|pass|(known)?flake)\b`)
 
-// looksLikeList matches an anchored expression on the names of cases, or the heading that we write.
+// looksLikeList matches an anchored expression for case names, or the heading that clconform writes in a list of
+// flakes.
 var looksLikeList = regexp.MustCompile(`(?m)^(\^\w+/\S*$|# Cases whose outcome varies)`)
 
-// startOf gives the first lines of a text file, or "" if there is no such file.
+// startOf returns the first lines of a text file, or "" if there is no such file.
 func startOf(name string) string {
 	file, err := os.Open(name)
 	if err != nil {

@@ -35,7 +35,7 @@ func kindName(kind cl.DeviceKind) string {
 	return "other"
 }
 
-// devicesFlags are those of `devices`.
+// devicesFlags are the flags of `devices`.
 type devicesFlags struct {
 	devices deviceFlags
 	asJSON  bool
@@ -68,8 +68,14 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 	records := make([]deviceRecord, len(devices))
 	for i, d := range devices {
 		records[i] = deviceRecord{
-			Device: d.Identity(), Type: kindName(d.Kind), OpenCL: d.Version.String(),
-			Memory: d.Memory, Images: d.Images, Library: d.Library, Extensions: d.Extensions, Startup: d.Startup,
+			Device:     d.Identity(),
+			Type:       kindName(d.Kind),
+			OpenCL:     d.Version.String(),
+			Memory:     d.Memory,
+			Images:     d.Images,
+			Library:    d.Library,
+			Extensions: d.Extensions,
+			Startup:    d.Startup,
 		}
 	}
 	if f.asJSON {
@@ -79,7 +85,8 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 	}
 	var rows [][]string
 	for _, r := range records {
-		rows = append(rows, []string{strconv.Itoa(r.ID), r.Name, r.Type, r.Platform, r.Driver, r.OpenCL, strconv.Itoa(r.Memory >> 20)})
+		mebibytes := strconv.Itoa(r.Memory >> 20)
+		rows = append(rows, []string{strconv.Itoa(r.ID), r.Name, r.Type, r.Platform, r.Driver, r.OpenCL, mebibytes})
 	}
 	page := render.Terminal(cmd.OutOrStdout())
 	page.Table([]string{"index", "device", "type", "platform", "driver", "OpenCL", "MiB"}, rows)

@@ -19,7 +19,7 @@ const (
 	clzOfChar = "kernelwriter/builtin/clz/type=char/width=1/form=plain"
 )
 
-// extra gives the one result in a folder that is no case's.
+// extra returns the only extra result in a folder.
 func (u *user) extra(dir string) (extra reports.Result) {
 	u.t.Helper()
 	for _, result := range u.results(dir) {
@@ -40,13 +40,13 @@ func (u *user) runAgain(status int, result reports.Result) string {
 	return u.with("OPENCL_LAYERS=").exec(status, "sh", "-c", line[1]+`"$0" `+line[2], self())
 }
 
-func TestAFaultOfASharedKernelIsTheBatchs(t *testing.T) {
+func TestAFaultInASharedKernelIsReportedForTheBatch(t *testing.T) {
 	for does, status := range map[string]reports.Status{"abort": reports.Crash, "refuse": reports.Fail} {
 		t.Run(does, func(t *testing.T) {
 			t.Parallel()
-			sound := newUser(t, testdriver.Intel)
-			u := sound.hostile("clBuildProgram", does, "HOSTILE_HAS=abs( clz(")
-			u.accept(1, absOfChar, clzOfChar)
+			healthy := newUser(t, testdriver.Intel)
+			u := healthy.hostile("clBuildProgram", does, "HOSTILE_HAS=abs( clz(")
+			u.makeBaseline(1, absOfChar, clzOfChar)
 			batch := u.extra("known.csv.run")
 			u.Expect(batch.Status).To(Equal(status))
 			u.Expect(u.results("known.csv.run")[absOfChar].Status).To(Equal(reports.Pass))
@@ -54,67 +54,71 @@ func TestAFaultOfASharedKernelIsTheBatchs(t *testing.T) {
 			u.clconform(0, "run", clzOfChar, "--baseline", "known.csv", "--out", "other")
 			u.Expect(u.extra("other").Name).To(Equal(batch.Name), "the name does not depend on the selection")
 			u.Expect(u.runAgain(1, batch)).To(ContainSubstring(batch.Name))
-			u.Expect(sound.clconform(1, "run", absOfChar, clzOfChar, "--baseline", "known.csv", "--out", "fixed")).
+			u.Expect(healthy.clconform(1, "run", absOfChar, clzOfChar, "--baseline", "known.csv", "--out", "fixed")).
 				To(MatchRegexp("Fixed.*\n +" + batch.Name))
 			u.clconform(0, "report", "fixed", "--format", "baseline", "--output", "known.csv")
 			u.Expect(u.read("known.csv")).NotTo(ContainSubstring(batch.Name))
 
 			u.clconform(0, "repro", batch.Name, "--out", "bug")
-			u.Expect(strings.Count(u.read("bug/report.md"), "/form=")).To(BeNumerically("<=", 5), "two members are enough")
+			u.Expect(strings.Count(u.read("bug/report.md"), "/form=")).
+				To(BeNumerically("<=", 5), "two members are enough")
 			u.exec(1, "sh", "-c", "cd bug && cc repro.c -lOpenCL && ./a.out")
-			sound.exec(0, "sh", "-c", "cd bug && ./a.out")
+			healthy.exec(0, "sh", "-c", "cd bug && ./a.out")
 		})
 	}
 }
 
 func TestAWorkersExitIsJudged(t *testing.T) {
-	for does, status := range map[string]reports.Status{"abort": reports.Crash, "hang": reports.Timeout, "leak": reports.Fail} {
+	statuses := map[string]reports.Status{"abort": reports.Crash, "hang": reports.Timeout, "leak": reports.Fail}
+	for does, status := range statuses {
 		t.Run(does, func(t *testing.T) {
 			t.Parallel()
-			sound := newUser(t, testdriver.PoCL)
-			u := sound.hostile("exit", does)
-			u.accept(1, cheap, "--timeout", "5s")
+			healthy := newUser(t, testdriver.PoCL)
+			u := healthy.hostile("exit", does)
+			u.makeBaseline(1, cheapCases, "--timeout", "5s")
 			u.Expect(u.extra("known.csv.run")).To(And(HaveField("Name", reports.ExitName), HaveField("Status", status)))
-			sound.clconform(1, "run", cheap, "--baseline", "known.csv", "--out", "sound")
+			healthy.clconform(1, "run", cheapCases, "--baseline", "known.csv", "--out", "sound")
 			u.clconform(1, "compare", "sound", "known.csv.run")
 			if does == "hang" {
 				return
 			}
-			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "1/2", "--out", "one")
-			u.clconform(0, "run", cheap, "--baseline", "known.csv", "--shard", "2/2", "--out", "two")
+			u.clconform(0, "run", cheapCases, "--baseline", "known.csv", "--shard", "1/2", "--out", "one")
+			u.clconform(0, "run", cheapCases, "--baseline", "known.csv", "--shard", "2/2", "--out", "two")
 			u.clconform(0, "report", "one", "two", "--check", "--baseline", "known.csv")
 			u.Expect(u.runAgain(1, u.extra("one"))).To(ContainSubstring(reports.ExitName))
 			u.Expect(u.clconform(1, "fuzz", "--programs", "1")).To(ContainSubstring("baseline: " + reports.ExitName))
 
 			u.clconform(0, "repro", reports.ExitName, "--out", "bug")
 			u.exec(1, "sh", "-c", "cd bug && cc repro.c -lOpenCL && ./a.out")
-			sound.exec(0, "sh", "-c", "cd bug && ./a.out")
+			healthy.exec(0, "sh", "-c", "cd bug && ./a.out")
 		})
 	}
 }
 
 func TestExitHandlersRunAndAWrappersStatusCounts(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	u.hostile("exit", "nothing").clconform(0, "run", victim)
+	u.hostile("exit", "nothing").clconform(0, "run", subBufferCase)
 	u.Expect(u.path("mark")).To(BeARegularFile())
-	u.Expect(u.clconform(1, "run", victim, "--wrap", `sh -c '"$0"; exit 9'`)).To(ContainSubstring("ended with status 9"))
+	u.Expect(u.clconform(1, "run", subBufferCase, "--wrap", `sh -c '"$0"; exit 9'`)).
+		To(ContainSubstring("ended with status 9"))
 }
 
 func TestAKnownCrashMayDieAnywhere(t *testing.T) {
 	const name = "images/write/from_buffer/2d/order=rgba/type=unorm_int8"
 	u := newUser(t, testdriver.Intel).hostile("clEnqueueNDRangeKernel", "segfault")
-	u.with("HOSTILE_NTH=1").accept(1, name)
+	u.with("HOSTILE_NTH=1").makeBaseline(1, name)
 	u.with("HOSTILE_NTH=2", "HOSTILE_DOES=abort").clconform(0, "run", name, "--baseline", "known.csv", "--out", "later")
 	u.clconform(0, "compare", "known.csv.run", "later")
 }
 
-func TestACampaignIsRedWhenAKnownCauseStrikesMoreOften(t *testing.T) {
+func TestACampaignFailsWhenAKnownCauseBecomesMoreFrequent(t *testing.T) {
 	u := newUser(t, testdriver.Intel).hostile("clEnqueueReadBuffer", "flip")
 	campaign := []string{"fuzz", "--generator", "1", "--programs", "16", "-j", "1", "--shrink", "0s"}
 	once := u.with("HOSTILE_NTH=2")
 	u.Expect(once.clconform(1, append(campaign, "--out", "rare")...)).To(ContainSubstring("wrong_result/batch,Fail"))
 	u.write("line.csv", "kernelwriter/fuzz/wrong_result/batch,Fail\n")
-	u.Expect(once.clconform(1, append(campaign, "--baseline", "line.csv")...)).To(ContainSubstring("no rate is on record"))
+	u.Expect(once.clconform(1, append(campaign, "--baseline", "line.csv")...)).
+		To(ContainSubstring("no rate is on record"))
 	u.clconform(1, "report", "rare", "--check", "--baseline", "line.csv")
 
 	u.clconform(0, "report", "rare", "--format", "baseline", "--output", "known.csv")
@@ -125,7 +129,7 @@ func TestACampaignIsRedWhenAKnownCauseStrikesMoreOften(t *testing.T) {
 	u.clconform(1, "report", "again", "--check", "--baseline", "known.csv")
 }
 
-func TestAKernelOfOperationsThatBuildOnlyApartIsAFault(t *testing.T) {
+func TestOperationsThatBuildOnlySeparatelyAreAFault(t *testing.T) {
 	const name = "kernelwriter/op/elementwise/op=add/type=float/edges=false"
 	u := newUser(t, testdriver.Intel)
 	u.hostile("clBuildProgram", "refuse", "HOSTILE_HAS=fmin(").clconform(0, "run", name)
@@ -144,28 +148,28 @@ func TestAMemberOfAHungBatchHasItsFullTimeLimit(t *testing.T) {
 func TestOnlyASkipThatNamesABatchIgnoresIt(t *testing.T) {
 	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "refuse", "HOSTILE_HAS=abs( clz(")
 	u.write("skips", "abs/")
-	u.accept(1, clzOfChar, "--skips", "skips")
+	u.makeBaseline(1, clzOfChar, "--skips", "skips")
 	u.write("skips", "/batch/")
 	u.clconform(0, "run", clzOfChar, "--skips", "skips", "--baseline", "known.csv", "--out", "skipped")
 	u.Expect(u.update("skipped")).To(ContainSubstring("/batch/"))
 }
 
-func TestAListedExitFaultThatHidesOnceIsKnown(t *testing.T) {
+func TestAnIntermittentListedExitFaultIsKnown(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("exit", "abort")
-	u.accept(1, victim)
+	u.makeBaseline(1, subBufferCase)
 	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
-	u.with("HOSTILE_NOT_FIRST=1").clconform(0, "run", victim, "--baseline", "known.csv", "--out", "later")
+	u.with("HOSTILE_NOT_FIRST=1").clconform(0, "run", subBufferCase, "--baseline", "known.csv", "--out", "later")
 	u.Expect(u.extra("later").Flaky).To(BeTrue())
 }
 
 func TestARunThatIsStoppedAtItsExitIsUnfinished(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("exit", "hang")
-	args := []string{"run", victim, "--out", "out", "--resume"}
+	args := []string{"run", subBufferCase, "--out", "out", "--resume"}
 	run := u.command(self(), args...)
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
 	u.Expect(run.Process.Signal(syscall.SIGTERM)).To(Succeed())
 	_ = run.Wait()
 	u.Expect(u.clconform(1, "report", "out", "--check")).To(ContainSubstring("unfinished"))
-	u.with("HOSTILE_DOES=abort").clconform(1, args...) // no case is left, and yet a worker's end is judged
+	u.with("HOSTILE_DOES=abort").clconform(1, args...) // no case is left, but a worker's exit is still checked
 }

@@ -19,7 +19,7 @@ func (p *filePaths) register(cmd *cobra.Command) {
 		"a `path` to tests of your own: a .cl or .program_test file, a program that fuzz saved, or a folder of them")
 }
 
-// addTo gives a suite the files' cases.
+// addTo returns the suite with the cases from the files added.
 func (p filePaths) addTo(suite harness.Suite, settings harness.Settings) (harness.Suite, error) {
 	if len(p) == 0 {
 		return suite, nil
@@ -31,9 +31,11 @@ func (p filePaths) addTo(suite harness.Suite, settings harness.Settings) (harnes
 	return slices.Concat(suite, loaded), nil
 }
 
-// ask gives a query its patterns. With files and nothing else to go by, it takes only those.
-func (p filePaths) ask(q *selection.Query, patterns []string) {
-	if q.Patterns = patterns; len(p) > 0 && len(patterns) == 0 && q.Cases == "" {
+// setPatterns sets a query's patterns. If the user gave files but no pattern and no --cases, it selects only the files'
+// cases.
+func (p filePaths) setPatterns(q *selection.Query, patterns []string) {
+	q.Patterns = patterns
+	if len(p) > 0 && len(patterns) == 0 && q.Cases == "" {
 		q.Patterns = []string{"files"}
 	}
 }

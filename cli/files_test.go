@@ -16,7 +16,8 @@ import (
 )
 
 func kernelFile(configuration, body string) string {
-	return "/*!\n[config]\nkernel_name: k\n" + configuration + "\n!*/\nkernel void k(global int *out) { " + body + " }\n"
+	return "/*!\n[config]\nkernel_name: k\n" + configuration + "\n!*/\n" +
+		"kernel void k(global int *out) { " + body + " }\n"
 }
 
 func TestEachFileHasItsOwnVerdict(t *testing.T) {
@@ -40,9 +41,12 @@ func TestEachFileHasItsOwnVerdict(t *testing.T) {
 				"kernel void k(global int *out, global int *in) { out[0] = in[0]; out[1] = in[1]; }",
 			reports.Warn,
 		},
-		"crash.cl":        {kernelFile(expects7, "out[1L << 44] = 7;"), reports.Crash},
-		"extension.cl":    {kernelFile("require_device_extensions: cl_nothing", ""), reports.Skip},
-		"platform.cl":     {kernelFile("require_platform_extensions: cl_khr_icd\nplatform_regex: ^Port", ""), reports.Pass},
+		"crash.cl":     {kernelFile(expects7, "out[1L << 44] = 7;"), reports.Crash},
+		"extension.cl": {kernelFile("require_device_extensions: cl_nothing", ""), reports.Skip},
+		"platform.cl": {
+			kernelFile("require_platform_extensions: cl_khr_icd\nplatform_regex: ^Port", ""),
+			reports.Pass,
+		},
 		"other_device.cl": {kernelFile("device_regex: RV300", ""), reports.Skip},
 		"version.cl":      {kernelFile("clc_version_min: 40", ""), reports.Skip},
 		"missing.cl":      {kernelFile("[test]", ""), reports.Error},
@@ -71,7 +75,8 @@ func TestEachFileHasItsOwnVerdict(t *testing.T) {
 	again := regexp.MustCompile(`again: clconform (.*)`).FindStringSubmatch(u.results("out")[wrong].Message)
 	u.Expect(u.clconform(1, strings.Fields(again[1])...)).To(ContainSubstring("value 0 of argument 0, line 5"))
 	u.write("known.csv", wrong+",Fail")
-	u.clconform(0, "run", "files/sub", "files/right.cl", "--files", "mine", "--baseline", "known.csv", "--build", "linked")
+	u.clconform(0, "run", "files/sub", "files/right.cl",
+		"--files", "mine", "--baseline", "known.csv", "--build", "linked")
 	u.Expect(u.clconform(0, "list", "--files", "mine/Right.cl")).To(Equal("files/right.cl/test1\n"))
 	u.clconform(0, "repro", wrong, "--files", "mine", "--out", "bug")
 	u.exec(0, "cc", "-Werror", "bug/repro.c", "-lOpenCL")
@@ -92,11 +97,11 @@ func argumentFile(parameter, argument, value string) string {
 		"kernel void k(global int *out, " + parameter + ") { *out = " + value + "; }"
 }
 
-// verdict is a file and what is to become of it.
+// verdict is the content of a file and the result that it should give.
 type verdict struct {
 	content string
 	status  reports.Status
-	message string // a part of it
+	message string // a substring of the message
 }
 
 // expectVerdicts runs the files in a new folder of that name.
@@ -128,7 +133,7 @@ func (u *user) strict(env ...string) *user {
 	return u.with("OPENCL_LAYERS=" + u.path("strict.so")).with(env...)
 }
 
-// writeHeaders writes headers in every form, and gives a file that needs them all. It stores LAST, from a nested one.
+// writeHeaders writes headers in every form, and returns a file that needs them all. It stores LAST, from a nested one.
 func (u *user) writeHeaders() string {
 	for name, text := range map[string]string{
 		"my files/once.h":         "#pragma once\nenum { ONCE = 1 };",
@@ -265,7 +270,7 @@ func TestAnArgumentThatTheKernelCannotTakeIsABadFile(t *testing.T) {
 		"size.cl":    bad("int x", "long 7", "x", "a value of that type"),
 		"pointer.cl": bad("global int *x", "long 7", "*x", "a buffer"),
 	}
-	newUser(t, testdriver.PoCL).expectVerdicts("mine", files) // which tells of parameters only if it is asked to
+	newUser(t, testdriver.PoCL).expectVerdicts("mine", files) // PoCL describes parameters only if it is asked to
 	maps.Copy(files, map[string]verdict{
 		"value.cl":    bad("long x", "buffer long[1] 7", "x", "a value of that type"),
 		"null.cl":     bad("int x", "int NULL", "x", "a value of that type"),
@@ -285,7 +290,7 @@ func TestAnArgumentThatTheKernelCannotTakeIsABadFile(t *testing.T) {
 	u.expectVerdicts("mine", files, "--build", "reloaded") // where only clang can tell
 }
 
-func TestATestIsHeldAgainstWhatTheDeviceClaims(t *testing.T) {
+func TestAFileIsSkippedIfTheDeviceLacksWhatItNeeds(t *testing.T) {
 	u := newUser(t, testdriver.Intel).strict("STRICT_BYTES=65536")
 	const uneven = "global_size: 3\nlocal_size: 2\nbuild_options: "
 	files := map[string]verdict{

@@ -22,7 +22,7 @@ import (
 	"clconform/internal/run/selection"
 )
 
-// deviceFlags are those of every command that uses a device.
+// deviceFlags are the flags of every command that uses a device.
 type deviceFlags struct {
 	selector, driver string
 	timeout          time.Duration
@@ -31,7 +31,8 @@ type deviceFlags struct {
 func (f *deviceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.selector, "device", "",
-		"an index, part of a platform or device name, gpu, cpu or all (default: the first GPU, else the first device)")
+		"the device to use: an index, part of a platform or device name, gpu, cpu or all "+
+			"(default: the first GPU, else the first device)")
 	flags.StringVar(&f.driver, "driver", "", "an .icd `file` or driver library to use in place of the installed ones")
 	flags.DurationVar(&f.timeout, "timeout", isolate.DefaultTimeout, "the time limit of one case")
 }
@@ -40,7 +41,8 @@ func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
 	if f.timeout <= 0 {
 		return isolate.Inventory{}, errors.New("--timeout must be a positive duration, such as 60s")
 	}
-	inventory, err := isolate.Survey(cmd.Context(), f.driver, min(max(f.timeout, 3*time.Second), 30*time.Second))
+	limit := min(max(f.timeout, 3*time.Second), 30*time.Second)
+	inventory, err := isolate.Survey(cmd.Context(), f.driver, limit)
 	warn(cmd, inventory.Broken)
 	if errors.Is(err, isolate.ErrDriverFile) {
 		return inventory, fmt.Errorf("--driver: %w", err)
@@ -50,7 +52,7 @@ func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
 	return inventory, exit.CannotRun.Wrap(err)
 }
 
-// workers gives a configuration for each chosen device.
+// workers returns a configuration for each chosen device.
 func (f *deviceFlags) workers(cmd *cobra.Command) ([]isolate.Config, error) {
 	inventory, err := f.survey(cmd)
 	if err != nil {
@@ -68,7 +70,7 @@ func (f *deviceFlags) workers(cmd *cobra.Command) ([]isolate.Config, error) {
 	return configs, nil
 }
 
-// worker is workers for a command that cannot take several devices.
+// worker is like workers, for a command that takes only one device.
 func (f *deviceFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
 	configs, err := f.workers(cmd)
 	if err != nil {
@@ -92,10 +94,10 @@ func (j *jobs) String() string { return strconv.Itoa(int(*j)) }
 func (j *jobs) Type() string   { return "N" }
 
 func (j *jobs) Set(text string) error {
-	const most = 256
+	const limit = 256
 	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 || n > most {
-		return fmt.Errorf("give a number from 1 to %d", most)
+	if err != nil || n < 1 || n > limit {
+		return fmt.Errorf("give a number from 1 to %d", limit)
 	}
 	*j = jobs(n)
 	return nil
@@ -104,9 +106,10 @@ func (j *jobs) Set(text string) error {
 func registerQuery(cmd *cobra.Command, q *selection.Query) {
 	q.Profile = selection.Quick
 	flags := cmd.Flags()
-	flags.Var(&q.Profile, "profile", "quick covers every test, full crosses every parameter")
-	flags.StringVar(&q.Label, "label", "", "keep the cases whose labels satisfy a Ginkgo filter `expression`")
-	flags.Func("fraction", "take a fixed sample of every group that costs about 1/`N` of the time", func(text string) error {
+	flags.Var(&q.Profile, "profile", "quick runs a sample of every test; full runs every combination of parameters")
+	flags.StringVar(&q.Label, "label", "", "select the cases whose labels match a Ginkgo filter `expression`")
+	const fractionUsage = "select a fixed sample of every group, which takes about 1/`N` of the time"
+	flags.Func("fraction", fractionUsage, func(text string) error {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < 1 {
 			return errors.New("give a whole number, such as 10 for a tenth")
@@ -114,8 +117,8 @@ func registerQuery(cmd *cobra.Command, q *selection.Query) {
 		q.Fraction = n
 		return nil
 	})
-	flags.Var(&q.Shard, "shard", "take part I of N, counted from 1")
-	flags.StringVar(&q.Cases, "cases", "", "take the cases named in a `file`, in its order")
+	flags.Var(&q.Shard, "shard", "split the cases into N shards and select shard I, counted from 1")
+	flags.StringVar(&q.Cases, "cases", "", "select the cases named in a `file`, in the file's order")
 	completeFlag(cmd, "profile", string(selection.Quick), string(selection.Full))
 }
 
@@ -124,7 +127,8 @@ func registerSeed(cmd *cobra.Command, settings *harness.Settings) {
 }
 
 func registerSYCL(cmd *cobra.Command, settings *harness.Settings) {
-	registerProgram(cmd, "sycl-compiler", &settings.SYCLCompiler, "the `file` of the SYCL compiler (default: icpx, if it is on PATH)")
+	registerProgram(cmd, "sycl-compiler", &settings.SYCLCompiler,
+		"the `file` of the SYCL compiler (default: icpx, if it is on PATH)")
 }
 
 func registerProgram(cmd *cobra.Command, flag string, file *string, usage string) {
@@ -138,9 +142,10 @@ func registerProgram(cmd *cobra.Command, flag string, file *string, usage string
 	})
 }
 
-// registerBuild adds the flags for how kernels reach the driver.
+// registerBuild adds the flags that choose how kernels are built.
 func registerBuild(cmd *cobra.Command, settings *harness.Settings) {
-	usage := "the `way` to build every kernel: " + strings.Join(buildModeNames(), ", ") + " (default optimised)"
+	modes := strings.Join(buildModeNames(), ", ")
+	usage := "the `mode` in which to build every kernel: " + modes + " (default optimised)"
 	cmd.Flags().Func("build", usage, settings.Build.Set)
 	completeFlag(cmd, "build", buildModeNames()...)
 	registerCompiler(cmd, settings)
@@ -165,7 +170,7 @@ func buildModeNames() (names []string) {
 func registerExpectations(cmd *cobra.Command, files *run.ExpectationFiles) {
 	cmd.Flags().Func("baseline", "a `file` of expected outcomes, as name,Status lines", func(name string) error {
 		if files.Baseline != "" && files.Baseline != name {
-			return errors.New("a run has one baseline, and this is a second")
+			return errors.New("a run can have only one baseline")
 		}
 		files.Baseline = name
 		return nil
@@ -175,7 +180,7 @@ func registerExpectations(cmd *cobra.Command, files *run.ExpectationFiles) {
 
 func registerFlakes(cmd *cobra.Command, files *run.ExpectationFiles) {
 	cmd.Flags().StringArrayVar(&files.Flakes, "flakes", nil,
-		"a `file` of regular expressions: cases whose outcome may vary (may be repeated)")
+		"a `file` of regular expressions for the cases whose outcome may vary (may be repeated)")
 }
 
 func registerOutput(cmd *cobra.Command, name *string) {
@@ -183,7 +188,8 @@ func registerOutput(cmd *cobra.Command, name *string) {
 }
 
 func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+	complete := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }
 
 // completeNames completes a pattern a segment at a time.
@@ -197,8 +203,8 @@ func (a *app) completeNames(_ *cobra.Command, _ []string, typed string) ([]strin
 	return slices.Sorted(maps.Keys(choices)), cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
 }
 
-// emptyFolder makes sure that a command's output can be written without overwriting anything.
-func emptyFolder(dir string) error {
+// makeEmptyFolder creates a folder if necessary, and checks that it is empty, so that nothing is overwritten.
+func makeEmptyFolder(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot write to the folder %s (%w): give --out another", dir, err)
 	}

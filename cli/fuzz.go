@@ -21,7 +21,7 @@ import (
 
 const defaultTarget = "kernels"
 
-// fuzzFlags are those of `fuzz`.
+// fuzzFlags are the flags of `fuzz`.
 type fuzzFlags struct {
 	devices     deviceFlags
 	jobs        jobs
@@ -30,7 +30,7 @@ type fuzzFlags struct {
 	expect      run.ExpectationFiles
 	target      string
 	out, replay string
-	program     []string // the words that start this program
+	program     []string // the command that starts this program
 }
 
 func (a *app) fuzzCommand() *cobra.Command {
@@ -50,15 +50,17 @@ func (a *app) fuzzCommand() *cobra.Command {
 	f.devices.register(cmd)
 	f.jobs.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.target, "target", defaultTarget, "the `kind` of program: kernels, or commands for sequences of them")
-	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; each next one has the next seed")
+	flags.StringVar(&f.target, "target", defaultTarget,
+		"the `kind` of program: kernels, or commands for sequences of OpenCL commands")
+	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; later programs count up from it")
 	flags.IntVar(&c.Generator, "generator", 0, "the `version` of the generator (default: the newest)")
 	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of sequences, such as svm,discard")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
-	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the most time to spend shrinking one finding")
+	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the longest time to spend shrinking one finding")
 	flags.StringSliceVar(&f.builds, "build", []string{"optimised"},
-		"the `ways` to build each program: "+strings.Join(buildModeNames(), ", ")+", or all for those from source")
+		"the `modes` in which to build each program: "+strings.Join(buildModeNames(), ", ")+
+			", or all for every mode that builds from source")
 	registerCompiler(cmd, &c.Settings)
 	registerExpectations(cmd, &f.expect)
 	flags.StringVar(&f.out, "out", "", "save results.jsonl and each finding in this new or empty `folder`")
@@ -75,7 +77,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		c.Programs = 0
 	}
 	if c.Programs < 1 && c.Duration <= 0 || c.Shrink < 0 {
-		return errors.New("--programs and --duration must be positive, and --shrink not negative")
+		return errors.New("--programs and --duration must be positive, and --shrink must not be negative")
 	}
 	c.Modes, err = chooseBuilds(f.builds)
 	if err != nil {
@@ -114,7 +116,7 @@ func checkFeatures(target fuzz.Target, without []string) error {
 	features := target.Features()
 	for _, feature := range without {
 		if features == nil {
-			return errors.New("--without goes with --target commands")
+			return errors.New("--without needs --target commands")
 		}
 		if !slices.Contains(features, feature) {
 			return fmt.Errorf("--without %q: choose among %s", feature, strings.Join(features, ", "))
@@ -137,22 +139,26 @@ func chooseBuilds(names []string) ([]harness.BuildMode, error) {
 		chosen = append(chosen, mode)
 	}
 	if chosen == nil {
-		return nil, errors.New("--build names no way to build")
+		return nil, errors.New("--build needs at least one mode")
 	}
 	slices.Sort(chosen)
 	return slices.Compact(chosen), nil
 }
 
-// worker gives the device's configuration, once every way to build has been tried on it.
+// worker returns the device's configuration, after checking that every build mode works on the device.
 func (f *fuzzFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
 	config, err := f.devices.worker(cmd)
+	if err != nil {
+		return config, err
+	}
 	settings := f.campaign.Settings
-	for _, settings.Build = range f.campaign.Modes {
-		if err == nil {
-			err = run.TryBuild(cmd.Context(), config, settings, cmd.ErrOrStderr())
+	for _, mode := range f.campaign.Modes {
+		settings.Build = mode
+		if err := run.TryBuild(cmd.Context(), config, settings, cmd.ErrOrStderr()); err != nil {
+			return config, err
 		}
 	}
-	return config, err
+	return config, nil
 }
 
 func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
@@ -167,16 +173,25 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	}
 	began := time.Now()
 	header := f.header(config, began)
-	if expect, err = expect.For(header, config.Device.Identity(), cmd.ErrOrStderr()); err != nil {
+	expect, err = expect.For(header, config.Device.Identity(), cmd.ErrOrStderr())
+	if err != nil {
 		return err
 	}
-	log := fuzzLog{cmd: cmd, target: f.campaign.Target, device: config.Device.ID, expect: expect, out: f.out, program: f.program}
-	log.flags = slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags)
+	log := fuzzLog{
+		cmd:     cmd,
+		target:  f.campaign.Target,
+		device:  config.Device.ID,
+		expect:  expect,
+		out:     f.out,
+		program: f.program,
+		flags:   slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags),
+	}
 	if f.out != "" {
-		if err := emptyFolder(f.out); err != nil {
+		if err := makeEmptyFolder(f.out); err != nil {
 			return err
 		}
-		if log.results, err = record.Open(f.out, header, false, nil); err != nil {
+		log.results, err = record.Open(f.out, header, false, nil)
+		if err != nil {
 			return err
 		}
 	}
@@ -189,7 +204,9 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	}
 	log.judge(summary)
 	log.summarise(summary, time.Since(began))
-	switch err := errors.Join(err, log.close(summary, time.Since(began), err == nil)); {
+	closeErr := log.close(summary, time.Since(began), err == nil)
+	err = errors.Join(err, closeErr)
+	switch {
 	case err != nil:
 		return exit.CannotRun.Wrap(err)
 	case log.anyUnexpected():

@@ -21,34 +21,34 @@ import (
 	"clconform/reports"
 )
 
-// fuzzLog groups what a campaign finds by cause, and tells the user.
+// fuzzLog groups a campaign's findings by cause, prints them and saves them.
 type fuzzLog struct {
 	cmd     *cobra.Command
 	target  fuzz.Target
 	device  int
 	expect  run.Expectations
 	out     string         // the folder to save in, if any
-	results *record.Folder // in it
-	program []string       // the words that start this program
-	flags   []string       // those for the compiler, the device and its time limit
+	results *record.Folder // the results in that folder
+	program []string       // the command that starts this program
+	flags   []string       // the flags for the compiler, the device and the timeout
 
 	causes []*fuzzCause // in the order in which they were found
-	exit   []record.Row // that of a worker, if it was bad
+	exit   []record.Row // the result of a worker's exit, if it had a fault
 }
 
 type fuzzCause struct {
 	text    string
-	row     record.Row // of its first counterexample
+	row     record.Row // the result of its first counterexample
 	seeds   []string
-	example string // that counterexample for people, until it has been printed
+	example string // the report on that counterexample; empty once it has been printed
 }
 
-// nameOf gives the name under which a counterexample counts. One whose cause is an earlier one with more words is taken
-// for that, since the words are likely to be what shrinking has left over.
+// nameOf returns the name under which a counterexample is counted. If its cause only adds words to an earlier cause, it
+// gets the earlier name, because the extra words are probably operations that shrinking failed to remove.
 func (l *fuzzLog) nameOf(found fuzz.Counterexample) string {
 	name := found.Name(l.target)
 	result := reports.Result{Name: name, Status: found.Result.Status, Flaky: found.Flaky()}
-	if listed, _ := l.expect.Baseline().StandIn(result); listed != "" {
+	if listed, _ := l.expect.Baseline().FindEquivalent(result); listed != "" {
 		return listed
 	}
 	longest := ""
@@ -60,12 +60,13 @@ func (l *fuzzLog) nameOf(found fuzz.Counterexample) string {
 	return cmp.Or(longest, name)
 }
 
-// add saves every counterexample. The first of each cause is a result, and is printed unless it is expected.
+// add saves a counterexample. The first one of each cause also becomes a result, and is printed unless it is expected.
 func (l *fuzzLog) add(found fuzz.Counterexample) error {
 	name := l.nameOf(found)
 	at := slices.IndexFunc(l.causes, func(c *fuzzCause) bool { return c.row.Name == name })
 	if at < 0 {
-		at, l.causes = len(l.causes), append(l.causes, &fuzzCause{text: found.Cause()})
+		at = len(l.causes)
+		l.causes = append(l.causes, &fuzzCause{text: found.Cause()})
 	}
 	cause := l.causes[at]
 	cause.seeds = append(cause.seeds, strconv.FormatUint(found.Batch.First, 10))
@@ -82,17 +83,30 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 		return nil
 	}
 	cause.row = l.expect.Row(reports.Result{
-		Kind: reports.KindCase, Device: l.device, Name: name, Extra: true, Flaky: found.Flaky(), Findings: 1,
-		Status: found.Result.Status, Symptom: reports.Symptom(), Checks: found.Result.Checks, Seconds: found.Result.Seconds,
-		Cause: cause.text, Message: message, Files: l.filesIn(within),
+		Kind:     reports.KindCase,
+		Device:   l.device,
+		Name:     name,
+		Status:   found.Result.Status,
+		Checks:   found.Result.Checks,
+		Seconds:  found.Result.Seconds,
+		Message:  message,
+		Cause:    cause.text,
+		Flaky:    found.Flaky(),
+		Symptom:  reports.Symptom(),
+		Extra:    true,
+		Findings: 1,
+		Files:    l.filesIn(within),
 	})
 	listing, err := found.Listing()
 	if found.Program == nil {
-		listing.Content = []byte("That line needs a rate to excuse anything: make the baseline with `report --format baseline`.\n")
+		listing.Content = []byte("That line has no effect without a recorded rate: " +
+			"make the baseline with `report --format baseline`.\n")
 	}
 	cause.example = fmt.Sprintf("%sbaseline: %s,%s\n\n%s\n", report, name, cause.row.Status.Title(), listing.Content)
 	l.showIfUnexpected(cause)
-	if l.results != nil { // for a campaign that is killed; one that ends saves them again with their counts
+	// Save the result now, in case the campaign is killed. When it ends, close saves all results again with their
+	// counts.
+	if l.results != nil {
 		err = errors.Join(err, l.results.Append(cause.row.Result))
 	}
 	return err
@@ -148,12 +162,13 @@ func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 	if l.out != "" && found.Program != nil {
 		file := filepath.Join(dir, fuzz.ProgramFile)
 		message += "\nshrunk: " + l.command("fuzz", "--replay", file, "--build", b.Mode.String())
-		message += "\nas C: " + l.command("repro", file, "--build", b.Mode.String(), "--out", filepath.Join(dir, "repro"))
+		reproDir := filepath.Join(dir, "repro")
+		message += "\nas C: " + l.command("repro", file, "--build", b.Mode.String(), "--out", reproDir)
 	}
 	return message
 }
 
-// command spells one on the same device.
+// command returns a command line that uses the same device and compiler options.
 func (l *fuzzLog) command(words ...string) string {
 	return isolate.Command(slices.Concat(l.program, words, l.flags)...)
 }
@@ -169,7 +184,8 @@ func (l *fuzzLog) anyUnexpected() bool {
 	return slices.ContainsFunc(l.rows(), func(row record.Row) bool { return row.Verdict.Unexpected() })
 }
 
-// close adds a result for the programs that passed, so that a report of a clean campaign is not empty.
+// close saves the final results. It adds one for the programs that passed, so that the report of a clean campaign is
+// not empty.
 func (l *fuzzLog) close(s fuzz.Summary, took time.Duration, complete bool) error {
 	if l.results == nil {
 		return nil
@@ -191,17 +207,18 @@ func (l *fuzzLog) close(s fuzz.Summary, took time.Duration, complete bool) error
 }
 
 func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
-	const mostSeeds = 8
+	const maxSeeds = 8
 	out, total, known := l.cmd.OutOrStdout(), 0, 0
-	if s.Chatter != "" {
-		warn(l.cmd, []string{"the driver printed: " + s.Chatter})
+	if s.DriverOutput != "" {
+		warn(l.cmd, []string{"the driver printed: " + s.DriverOutput})
 	}
 	for i, c := range l.causes {
 		total += len(c.seeds)
 		line := fmt.Sprintf("cause %d: %s: %d found, first seeds %s",
-			i+1, c.text, len(c.seeds), strings.Join(c.seeds[:min(len(c.seeds), mostSeeds)], " "))
+			i+1, c.text, len(c.seeds), strings.Join(c.seeds[:min(len(c.seeds), maxSeeds)], " "))
 		if !c.row.Verdict.Unexpected() {
-			line, known = line+" (known)", known+1
+			line += " (known)"
+			known++
 		} else if c.row.Detail != "" {
 			line += " (listed, but " + c.row.Detail + ")"
 		}
@@ -220,7 +237,8 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 	}
 	fmt.Fprintln(out)
 	if s.Skipped > 0 {
-		fmt.Fprintf(out, "%d of the programs were skipped: the device has no room for them, or they cannot be built in that way\n", s.Skipped)
+		fmt.Fprintf(out, "%d of the programs were skipped: "+
+			"they exceed the device's limits, or cannot be built in that mode\n", s.Skipped)
 	}
 	if s.Sharp.Whole > 0 {
 		fmt.Fprintf(out, "%.1f %% of %s\n", s.Sharp.Percent(), s.Sharp.Meaning)

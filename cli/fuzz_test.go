@@ -13,9 +13,10 @@ import (
 )
 
 func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
-	// Rusticl has no half, and no room for the work-groups of 35 that both these seeds have.
+	// Rusticl does not support half, nor the work-groups of 35 that both these seeds use.
 	u := newUser(t, testdriver.Rusticl)
-	u.Expect(u.clconform(3, "fuzz", "--generator", "1", "--seed", "34", "--programs", "2")).To(ContainSubstring("every program was skipped"))
+	u.Expect(u.clconform(3, "fuzz", "--generator", "1", "--seed", "34", "--programs", "2")).
+		To(ContainSubstring("every program was skipped"))
 	out := u.clconform(0, "fuzz", "--generator", "1", "--seed", "34", "--programs", "3")
 	u.Expect(out).To(ContainSubstring("2 of the programs were skipped"))
 
@@ -23,7 +24,7 @@ func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
 	u.Expect(u.clconform(3, "fuzz", "--replay", halves)).To(ContainSubstring("the program was skipped"))
 }
 
-func TestReplayRefusesAFileWithoutEnd(t *testing.T) {
+func TestReplayRefusesAnEndlessFile(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	u.Expect(u.clconform(2, "fuzz", "--replay", "/dev/zero")).To(ContainSubstring("not a regular file"))
 }
@@ -35,7 +36,7 @@ func TestFuzzRefusesAnUnknownGenerator(t *testing.T) {
 	}
 }
 
-func TestAFindingComesBackByEveryWayThatNamesIt(t *testing.T) {
+func TestEveryCommandInAFindingReproducesIt(t *testing.T) {
 	// Oclgrind gets && wrong between two vectors.
 	const cause = "cause 1: wrong result with integer and"
 	u := newUser(t, testdriver.Oclgrind)
@@ -75,25 +76,28 @@ func TestANightlyJobIsGreenUntilSomethingIsNew(t *testing.T) {
 	out := u.clconform(0, "run", "kernelwriter/control/flow/ids", "--baseline", "known.csv")
 	u.Expect(out).NotTo(ContainSubstring("warning"))
 
-	u.Expect(u.clconform(0, "repro", "found/1/seed270/program.json", "--out", "bug")).To(ContainSubstring("wrong int32 result"))
+	u.Expect(u.clconform(0, "repro", "found/1/seed270/program.json", "--out", "bug")).
+		To(ContainSubstring("wrong int32 result"))
 	u.Expect(u.read("bug/report.md")).To(ContainSubstring("fuzz --replay found/1/seed270/program.json"))
 	u.Expect(u.read("bug/repro.c")).To(ContainSubstring("clEnqueueNDRangeKernel"))
 }
 
-func TestAFailingSequenceComesBackByEveryWayThatNamesIt(t *testing.T) {
+func TestEveryCommandInAFindingReproducesItsSequence(t *testing.T) {
 	// PoCL 7.1 refuses an image over a sub-buffer.
 	const cause = "cause 1: clCreateImage refused a valid call"
 	u := newUser(t, testdriver.PoCL7)
 	u.Expect(u.clconform(2, "fuzz", "--target", "images")).To(ContainSubstring("choose kernels or commands"))
 	campaign := func(status int, without string, args ...string) string {
-		const races = "barrier,marker,release" // PoCL's faults with these come and go
-		return u.clconform(status, append([]string{"fuzz", "--target", "commands", "--programs", "48", "--without", races + without}, args...)...)
+		const races = "barrier,marker,release" // PoCL's faults with these are intermittent
+		command := []string{"fuzz", "--target", "commands", "--programs", "48", "--without", races + without}
+		return u.clconform(status, append(command, args...)...)
 	}
 	out := campaign(1, "", "-j", "1", "--out", "found")
 	u.Expect(out).To(And(ContainSubstring(cause), ContainSubstring("showed in 3 of 3 runs")))
 
 	follow := func(label string, status int) string {
-		return u.clconform(status, strings.Fields(regexp.MustCompile(label + `: clconform (.*)`).FindStringSubmatch(out)[1])...)
+		line := regexp.MustCompile(label + `: clconform (.*)`).FindStringSubmatch(out)[1]
+		return u.clconform(status, strings.Fields(line)...)
 	}
 	u.Expect(follow("again", 1)).To(ContainSubstring(cause))
 	u.Expect(follow("shrunk", 1)).To(ContainSubstring("optimised: fail"))
@@ -105,8 +109,9 @@ func TestAFailingSequenceComesBackByEveryWayThatNamesIt(t *testing.T) {
 	campaign(0, "", "-j", "1", "--baseline", "known.csv")
 	campaign(0, ",sub_buffer")
 	u.Expect(out).To(MatchRegexp(`again: .*--without barrier,marker,release`))
-	u.Expect(u.clconform(2, "fuzz", "--target", "commands", "--without", "write")).To(ContainSubstring("choose among sub_buffer"))
-	u.Expect(u.clconform(2, "fuzz", "--without", "svm")).To(ContainSubstring("goes with --target commands"))
+	u.Expect(u.clconform(2, "fuzz", "--target", "commands", "--without", "write")).
+		To(ContainSubstring("choose among sub_buffer"))
+	u.Expect(u.clconform(2, "fuzz", "--without", "svm")).To(ContainSubstring("needs --target commands"))
 }
 
 func TestMemoryMovesBetweenTwoDevices(t *testing.T) {

@@ -24,7 +24,8 @@ func TestAHistoryOfBenchmarks(t *testing.T) {
 	u.Expect(u.clconform(2, "compare", "monday", "tuesday", "monday")).To(ContainSubstring("put -- between"))
 	u.Expect(u.clconform(2, "bench", "--repeats", "0")).To(ContainSubstring("from 1 to"))
 
-	reader, lines := benchfmt.NewReader(strings.NewReader(u.clconform(0, "report", "monday", "--format", "benchstat")), ""), 0
+	report := u.clconform(0, "report", "monday", "--format", "benchstat")
+	reader, lines := benchfmt.NewReader(strings.NewReader(report), ""), 0
 	for ; reader.Scan(); lines++ {
 		u.Expect(reader.Result()).To(HaveField("Values", HaveLen(2)))
 	}

@@ -24,18 +24,20 @@ var deaths = []struct {
 	{"hang", "no answer within 4s in ", reports.Timeout},
 }
 
-func TestADyingDriverCostsOneCase(t *testing.T) {
+func TestACrashOrHangAffectsOnlyOneCase(t *testing.T) {
 	for _, d := range deaths {
 		t.Run(d.does, func(t *testing.T) {
 			t.Parallel()
 			u := newUser(t, testdriver.PoCL)
-			u.write("order", victim+"\n"+bystander)
-			out := u.hostile("clCreateSubBuffer", d.does).clconform(1, "run", "--cases", "order", "--timeout", "4s", "--out", "out")
+			u.write("order", subBufferCase+"\n"+propertyCase)
+			out := u.hostile("clCreateSubBuffer", d.does).
+				clconform(1, "run", "--cases", "order", "--timeout", "4s", "--out", "out")
 			u.Expect(out).NotTo(ContainSubstring("\x1b"))
 			results := u.results("out")
-			u.Expect(results[bystander].Status).To(Equal(reports.Pass))
-			u.Expect(results[victim].Status).To(Equal(d.status))
-			u.Expect(results[victim].Message).To(And(ContainSubstring(d.cause+"clCreateSubBuffer"), ContainSubstring("last words")))
+			u.Expect(results[propertyCase].Status).To(Equal(reports.Pass))
+			u.Expect(results[subBufferCase].Status).To(Equal(d.status))
+			u.Expect(results[subBufferCase].Message).
+				To(And(ContainSubstring(d.cause+"clCreateSubBuffer"), ContainSubstring("last words")))
 
 			out = u.hostile("clGetDeviceIDs", d.does).clconform(3, "devices", "--timeout", "4s")
 			u.Expect(out).To(And(ContainSubstring(d.cause+"clGetDeviceIDs"), ContainSubstring("last words")))
@@ -46,12 +48,12 @@ func TestADyingDriverCostsOneCase(t *testing.T) {
 func TestADriverThatAlwaysDiesEndsTheRunEarly(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clFinish", "abort")
 	out := u.clconform(3, "run", "images/query", "images/transfer", "--out", "out")
-	u.Expect(strings.Count(out, "dies in every case")).To(Equal(1))
+	u.Expect(strings.Count(out, "crashes or hangs in every case")).To(Equal(1))
 	u.Expect(len(u.results("out"))).To(BeNumerically("<", 20))
 }
 
-// stuck starts a run whose worker hangs, and gives a function that tells whether that worker is still there.
-func (u *user) stuck(args ...string) (run *exec.Cmd, workerAlive func() bool) {
+// startHungRun starts a run whose worker hangs, and returns a function that reports whether that worker is still there.
+func (u *user) startHungRun(args ...string) (run *exec.Cmd, workerAlive func() bool) {
 	_ = os.Remove(u.path("mark"))
 	run = u.hostile("clCreateSubBuffer", "hang").command(self(), args...)
 	u.Expect(run.Start()).To(Succeed())
@@ -64,13 +66,16 @@ func (u *user) stuck(args ...string) (run *exec.Cmd, workerAlive func() bool) {
 
 func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	args := []string{"run", cheap, "-j", "1", "--out", "out", "--resume"}
-	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGINT, syscall.SIGKILL} {
-		run, workerAlive := u.stuck(args...)
+	args := []string{"run", cheapCases, "-j", "1", "--out", "out", "--resume"}
+	for _, stop := range []struct {
+		signal syscall.Signal
+		status int
+	}{{syscall.SIGINT, 130}, {syscall.SIGINT, 130}, {syscall.SIGKILL, -1}} {
+		run, workerAlive := u.startHungRun(args...)
 		u.Expect(u.clconform(2, args...)).To(ContainSubstring("another run is writing"))
-		u.Expect(run.Process.Signal(signal)).To(Succeed())
+		u.Expect(run.Process.Signal(stop.signal)).To(Succeed())
 		_ = run.Wait()
-		u.Expect(run.ProcessState.ExitCode()).To(Equal(map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGKILL: -1}[signal]))
+		u.Expect(run.ProcessState.ExitCode()).To(Equal(stop.status))
 		u.Eventually(workerAlive, "10s").Should(BeFalse())
 	}
 	u.write("out/results.jsonl", u.read("out/results.jsonl")+`{"kind":"case","device":0,"na`+"\x00\x00")
@@ -84,36 +89,39 @@ func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
 func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "murder")
 	for _, status := range []int{-1, -1, 1} {
-		u.clconform(status, "run", cheap, "-j", "1", "--out", "out", "--resume")
+		u.clconform(status, "run", cheapCases, "-j", "1", "--out", "out", "--resume")
 	}
-	u.Expect(u.results("out")[victim].Status).To(Equal(reports.Crash))
+	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Crash))
 }
 
 func TestAFullDiskLeavesReadableResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
-	// A limit on the size of files stands for the disk. It binds a worker's black box too, so the results start large.
+	// A limit on file size simulates a full disk. It also applies to a worker's crash file, so the results file is made
+	// large from the start.
 	u.clconform(0, strings.Fields(args)...)
 	header, _, _ := strings.Cut(u.read("out/results.jsonl"), "\n")
 	u.write("out/results.jsonl", header+strings.Repeat(" ", 8<<20-len(header)-4096)+"\n")
-	for range 3 { // the case whose result finds no room has not crashed, however often that happens
+	for range 3 { // a result that cannot be saved must never count as a crash of its case
 		out := u.exec(3, "bash", "-c", `trap "" XFSZ; ulimit -f 8192; exec "$0" `+args, self())
-		u.Expect(out).To(ContainSubstring("make room, then add --resume"))
+		u.Expect(out).To(ContainSubstring("free some space, then add --resume"))
 	}
-	kept := len(u.results("out"))
+	selected := len(u.results("out"))
 	u.Expect(u.read("out/results.jsonl")).To(HaveSuffix("}\n"))
 	u.clconform(0, strings.Fields(args)...)
-	u.Expect(len(u.results("out"))).To(BeNumerically(">", kept))
+	u.Expect(len(u.results("out"))).To(BeNumerically(">", selected))
 }
 
 func TestAFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse", "HOSTILE_ONCE=1")
-	u.Expect(u.clconform(1, "run", cheap, "-j", "1", "--out", "out")).To(ContainSubstring("Flaky on"))
-	result := u.results("out")[victim]
+	u.Expect(u.clconform(1, "run", cheapCases, "-j", "1", "--out", "out")).To(ContainSubstring("Flaky on"))
+	result := u.results("out")[subBufferCase]
 	u.Expect(result).To(And(HaveField("Status", reports.Fail), HaveField("Flaky", true)))
-	u.Expect(u.clconform(0, "list", "--cases", "out/"+result.Files[0])).To(Equal(bystander + "\n" + victim + "\n"))
+	u.Expect(u.clconform(0, "list", "--cases", "out/"+result.Files[0])).
+		To(Equal(propertyCase + "\n" + subBufferCase + "\n"))
 
 	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
 	u.write("flakes", "\ufeffPattern\r\nABSENT/V.*w$\r\nno_such_case\r\n")
-	u.Expect(u.clconform(0, "run", cheap, "--flakes", "flakes")).To(And(ContainSubstring("1 known"), ContainSubstring("flakes:3: no_such_case matches no case")))
+	u.Expect(u.clconform(0, "run", cheapCases, "--flakes", "flakes")).
+		To(And(ContainSubstring("1 known"), ContainSubstring("flakes:3: no_such_case matches no case")))
 }

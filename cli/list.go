@@ -10,7 +10,7 @@ import (
 	"clconform/internal/run/selection"
 )
 
-// listFlags are those of `list`.
+// listFlags are the flags of `list`.
 type listFlags struct {
 	query  selection.Query
 	files  filePaths
@@ -33,7 +33,7 @@ func (a *app) listCommand() *cobra.Command {
 }
 
 func (f *listFlags) run(cmd *cobra.Command, suite harness.Suite, patterns []string) error {
-	f.files.ask(&f.query, patterns)
+	f.files.setPatterns(&f.query, patterns)
 	suite, err := f.files.addTo(suite, harness.Settings{})
 	if err != nil {
 		return err

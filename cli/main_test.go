@@ -16,7 +16,7 @@ import (
 	"clconform/reports"
 )
 
-// The tests run this very binary as the command, on real drivers.
+// The tests run the test binary itself as the clconform command, on real drivers.
 const asCommand = "CLCONFORM_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
@@ -28,9 +28,9 @@ func TestMain(m *testing.M) {
 
 // Two cases that build nothing and pass on the system's PoCL. Only the second calls clCreateSubBuffer.
 const (
-	cheap     = "tensor_ext/absent"
-	bystander = cheap + "/property"
-	victim    = cheap + "/view"
+	cheapCases    = "tensor_ext/absent"
+	propertyCase  = cheapCases + "/property"
+	subBufferCase = cheapCases + "/view"
 )
 
 // user runs commands in a folder of their own.
@@ -65,7 +65,8 @@ func (u *user) hostile(at, does string, env ...string) *user {
 		out, err := exec.Command("cc", "-shared", "-fPIC", "-o", layer, "testdata/hostile.c").CombinedOutput()
 		u.Expect(err).To(Succeed(), string(out))
 	}
-	return u.with("OPENCL_LAYERS="+layer, "HOSTILE_AT="+at, "HOSTILE_DOES="+does, "HOSTILE_MARK="+u.path("mark")).with(env...)
+	mark := "HOSTILE_MARK=" + u.path("mark")
+	return u.with("OPENCL_LAYERS="+layer, "HOSTILE_AT="+at, "HOSTILE_DOES="+does, mark).with(env...)
 }
 
 func (u *user) path(name string) string { return filepath.Join(u.dir, name) }
@@ -91,7 +92,7 @@ func self() string {
 	return path
 }
 
-// exec runs a program, demands an exit status, and gives all that it printed.
+// exec runs a program, checks its exit status, and returns all that it printed.
 func (u *user) exec(status int, program string, args ...string) string {
 	u.t.Helper()
 	cmd := u.command(program, args...)
@@ -105,7 +106,7 @@ func (u *user) clconform(status int, args ...string) string {
 	return u.exec(status, self(), args...)
 }
 
-// results reads a folder's results, and demands that no case has two.
+// results reads a folder's results, and checks that no case has two.
 func (u *user) results(dir string) map[string]reports.Result {
 	u.t.Helper()
 	r, err := reports.NewReader(strings.NewReader(u.read(filepath.Join(dir, reports.FileName))))
@@ -122,10 +123,10 @@ func (u *user) results(dir string) map[string]reports.Result {
 	}
 }
 
-func TestWrongCalls(t *testing.T) {
+func TestUsageErrors(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	u.write("file", "a(b\n")
-	u.clconform(0, "run", cheap, "--out", "done")
+	u.clconform(0, "run", cheapCases, "--out", "done")
 	for _, c := range []struct {
 		status     int
 		args, want string
@@ -147,7 +148,7 @@ func TestWrongCalls(t *testing.T) {
 		{2, "report done --output done/results.jsonl", "would replace"},
 		{2, "repro images --out r", "not the whole name"},
 		{2, "frobnicate", "unknown command"},
-		{1, "repro " + victim + " --out r", "the case passes"},
+		{1, "repro " + subBufferCase + " --out r", "the case passes"},
 		{3, "run --device nothing", "`clconform devices`"},
 		{3, "run --driver file", "does not load"},
 		{3, "run tensor_ext/view", "every selected case was skipped"},
@@ -161,7 +162,9 @@ func TestWrongCalls(t *testing.T) {
 func TestEachDriverGetsItsOwnProcess(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	all := u.with("OCL_ICD_VENDORS=" + filepath.Dir(testdriver.File(t, testdriver.Intel)))
-	u.Expect(all.clconform(0, "devices", "--json")).To(And(ContainSubstring(`"driver": "7.1"`), ContainSubstring("Intel(R) OpenCL"), ContainSubstring("Oclgrind")))
-	u.Expect(all.clconform(0, "run", victim, "--device", "all")).To(MatchRegexp(`total .*1 pass.* skip`))
-	u.Expect(all.clconform(1, "run", bystander, "--device", "intel")).To(MatchRegexp(`again: clconform run \S+ --seed 1 --device \d`))
+	u.Expect(all.clconform(0, "devices", "--json")).
+		To(And(ContainSubstring(`"driver": "7.1"`), ContainSubstring("Intel(R) OpenCL"), ContainSubstring("Oclgrind")))
+	u.Expect(all.clconform(0, "run", subBufferCase, "--device", "all")).To(MatchRegexp(`total .*1 pass.* skip`))
+	u.Expect(all.clconform(1, "run", propertyCase, "--device", "intel")).
+		To(MatchRegexp(`again: clconform run \S+ --seed 1 --device \d`))
 }

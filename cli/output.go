@@ -13,7 +13,7 @@ import (
 	"clconform/internal/run/exit"
 )
 
-// output is a writer that keeps its first error, so that no command can end well with its output lost.
+// output is a writer that remembers its first error, so that a command cannot succeed if its output was lost.
 type output struct {
 	name   string
 	writer io.Writer
@@ -31,10 +31,10 @@ func (o *output) Write(b []byte) (int, error) {
 // Unwrap lets a page see whether it goes to a terminal.
 func (o *output) Unwrap() io.Writer { return o.writer }
 
-// explain gives the error in writing, if there was one, in place of what came of it.
-func (o *output) explain(consequence error) error {
+// explain returns the write error, if there was one. Otherwise it returns the command's own error.
+func (o *output) explain(commandErr error) error {
 	if o.err == nil {
-		return consequence
+		return commandErr
 	}
 	return exit.CannotRun.Wrap(fmt.Errorf("cannot write to %s: %w", o.name, cmp.Or(errors.Unwrap(o.err), o.err)))
 }
@@ -54,8 +54,9 @@ func (f *pageFormat) String() string { return string(*f) }
 func (f *pageFormat) Type() string   { return "name" }
 
 func (f *pageFormat) Set(text string) error {
-	if *f = pageFormat(strings.ToLower(text)); *f != asTable && *f != asMarkdown && *f != asJSON {
-		return errors.New("it is table, markdown or json here; `clconform report` offers others")
+	*f = pageFormat(strings.ToLower(text))
+	if *f != asTable && *f != asMarkdown && *f != asJSON {
+		return errors.New("choose table, markdown or json; `clconform report` has more formats")
 	}
 	return nil
 }

@@ -35,7 +35,8 @@ func TestAnOutsideModuleGetsTheWholeCommandLine(t *testing.T) {
 	u.inModule(0, "go build -buildvcs=false -o "+u.path("acme")+" .")
 	broken := u.hostile("clEnqueueReadBuffer", "flip")
 
-	u.Expect(u.exec(0, "./acme", "list", "acme", cheap)).To(And(ContainSubstring(name), ContainSubstring(victim)))
+	u.Expect(u.exec(0, "./acme", "list", "acme", cheapCases)).
+		To(And(ContainSubstring(name), ContainSubstring(subBufferCase)))
 	u.exec(0, "./acme", "run", "acme", "--out", "good")
 	u.Expect(u.results("good")).To(HaveLen(10))
 	out := broken.exec(1, "./acme", "run", "acme", "--out", "bad")
@@ -59,16 +60,18 @@ func TestAnOutsideModuleRunsUnderGinkgo(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).with("GOFLAGS=-buildvcs=false")
 	u.Expect(u.inModule(0, "go tool ginkgo --no-color ./suite")).To(ContainSubstring("10 Passed"))
 	broken := u.hostile("clEnqueueReadBuffer", "flip")
-	again := u.again(broken.inModule(1, "CLCONFORM_BUILD=linked CLCONFORM_BUILD_OPTIONS=-DA go test -count=1 ./suite -ginkgo.no-color"))
+	const line = "CLCONFORM_BUILD=linked CLCONFORM_BUILD_OPTIONS=-DA go test -count=1 ./suite -ginkgo.no-color"
+	again := u.again(broken.inModule(1, line))
 	u.Expect(again).To(ContainSubstring("CLCONFORM_BUILD=linked CLCONFORM_BUILD_OPTIONS=-DA "))
 	u.Expect(broken.inModule(1, again+" -ginkgo.no-color")).To(ContainSubstring("0 Passed | 1 Failed"))
 }
 
 func TestAnExtraSuiteIsValidated(t *testing.T) {
-	for name, want := range map[string]string{victim: "already has a case", "Acme/Fill": "lower-case segments"} {
+	for name, want := range map[string]string{subBufferCase: "already has a case", "Acme/Fill": "lower-case segments"} {
 		var stderr strings.Builder
 		a := &app{extra: harness.Suite{harness.Test[int]{Name: name, Rule: harness.API("any")}}}
-		NewWithT(t).Expect(a.execute(context.Background(), []string{"list"}, io.Discard, &stderr)).To(Equal(exit.CannotRun))
+		NewWithT(t).Expect(a.execute(context.Background(), []string{"list"}, io.Discard, &stderr)).
+			To(Equal(exit.CannotRun))
 		NewWithT(t).Expect(stderr.String()).To(ContainSubstring(want))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"clconform/reports"
 )
 
-// planFlags are those that `run` and `bench` share.
+// planFlags are the flags that `run` and `bench` share.
 type planFlags struct {
 	devices deviceFlags
 	query   selection.Query
@@ -29,26 +29,27 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	registerExpectations(cmd, &f.expect)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.expect.Skips, "skips", nil,
-		"a `file` of regular expressions: cases not to run (may be repeated)")
+		"a `file` of regular expressions for the cases to skip (may be repeated)")
 	flags.StringVar(&f.plan.Out, "out", "", "save results.jsonl and pictures in a `folder`")
-	flags.BoolVar(&f.plan.Resume, "resume", false, "go on with the run in the --out folder")
+	flags.BoolVar(&f.plan.Resume, "resume", false, "continue the run in the --out folder")
 	flags.BoolVar(&f.plan.All, "all", false, "list every bug and every case, not only the first few")
-	flags.BoolVar(&f.plan.KeepGoing, "keep-going", false, "go on even if the driver dies in every case")
+	flags.BoolVar(&f.plan.KeepGoing, "keep-going", false, "continue even if the driver crashes or hangs in every case")
 }
 
-// carryOut runs the cases that the patterns select among the app's, or among its benchmarks.
-func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err error) {
+// execute runs the cases, or the benchmarks, that the patterns select.
+func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err error) {
 	plan := &f.plan
 	if plan.Resume && plan.Out == "" {
-		return errors.New("--resume needs --out with the folder of the run to go on with")
+		return errors.New("--resume needs --out with the folder of the run to continue")
 	}
-	f.files.ask(&f.query, patterns)
+	f.files.setPatterns(&f.query, patterns)
 	suite, err := f.files.addTo(a.suite(), plan.Settings)
 	if err != nil {
 		return err
 	}
 	plan.Suite = suite
-	if f.expect.Empty() { // else their entries are held against every case
+	// Entries of a baseline or a list are checked against every case, so the suite is pruned only if there are none.
+	if f.expect.Empty() {
 		suite = f.query.Reach(suite)
 	}
 	all := suite.Cases()
@@ -72,16 +73,20 @@ func (f *planFlags) carryOut(cmd *cobra.Command, a *app, patterns []string) (err
 		return err
 	}
 	plan.Program, plan.Files = a.program(), f.files
-	plan.Header = reports.Run{Version: release(), Profile: string(f.query.Profile), Shard: reports.Shard(f.query.Shard)}
-	outliveReader()
+	plan.Header = reports.Run{
+		Version: release(),
+		Profile: string(f.query.Profile),
+		Shard:   reports.Shard(f.query.Shard),
+	}
+	catchSIGPIPE()
 	return plan.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }
 
-func benchmarks(cases []harness.Case) (kept []harness.Case) {
+func benchmarks(cases []harness.Case) (selected []harness.Case) {
 	for _, c := range cases {
 		if slices.Contains(c.Labels, "bandwidth") {
-			kept = append(kept, c)
+			selected = append(selected, c)
 		}
 	}
-	return kept
+	return selected
 }

@@ -14,10 +14,10 @@ import (
 	"clconform/reports"
 )
 
-func TestTimeSpentSuspendedIsNotTheDrivers(t *testing.T) {
+func TestTimeSpentSuspendedDoesNotCountTowardsTheTimeout(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "stall", "HOSTILE_ONCE=1")
-	run := u.command(self(), "run", victim, "--timeout", "3s", "--out", "out")
+	run := u.command(self(), "run", subBufferCase, "--timeout", "3s", "--out", "out")
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
 	u.Expect(run.Process.Signal(syscall.SIGSTOP)).To(Succeed())
@@ -26,14 +26,14 @@ func TestTimeSpentSuspendedIsNotTheDrivers(t *testing.T) {
 	time.Sleep(100 * time.Millisecond) // for a timer that has run out to fire
 	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
 	_ = run.Wait()
-	u.Expect(u.results("out")[victim].Status).To(Equal(reports.Pass))
+	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Pass))
 }
 
-func TestHangUpsAreNoCrash(t *testing.T) {
+func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	args := []string{"run", victim, "--out", "out", "--resume"}
+	args := []string{"run", subBufferCase, "--out", "out", "--resume"}
 	for range 2 {
-		run, _ := u.stuck(args...)
+		run, _ := u.startHungRun(args...)
 		u.Expect(run.Process.Signal(syscall.SIGHUP)).To(Succeed())
 		_ = run.Process.Signal(syscall.SIGHUP) // the shell's, after the terminal's
 		_ = run.Wait()
@@ -56,14 +56,17 @@ func TestSIGTERMEndsACommandThatIsWaitingForInput(t *testing.T) {
 	u.Eventually(ended, "20s").Should(Receive(MatchError("exit status 130")))
 }
 
-func TestTheMachinesTroublesHaveTheirOwnMessages(t *testing.T) {
+func TestProblemsOfTheHostHaveTheirOwnMessages(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
-	out := u.with("TMPDIR="+u.path("missing")).clconform(3, "run", victim)
+	out := u.with("TMPDIR="+u.path("missing")).clconform(3, "run", subBufferCase)
 	u.Expect(out).To(And(ContainSubstring("set TMPDIR"), Not(ContainSubstring("install a driver"))))
 
-	u.clconform(0, "run", victim, "--out", "out")
-	for _, command := range []string{"list", "devices", "devices --json", "run " + victim, "report out", "compare out out", "selftest --list"} {
-		u.Expect(u.exec(3, "sh", "-c", `exec "$0" `+command+" >/dev/full", self())).To(ContainSubstring("cannot write to standard output"))
+	u.clconform(0, "run", subBufferCase, "--out", "out")
+	for _, command := range []string{
+		"list", "devices", "devices --json", "run " + subBufferCase, "report out", "compare out out", "selftest --list",
+	} {
+		u.Expect(u.exec(3, "sh", "-c", `exec "$0" `+command+" >/dev/full", self())).
+			To(ContainSubstring("cannot write to standard output"))
 	}
 	u.Expect(u.clconform(3, "report", "out", "--output", "/dev/full")).To(ContainSubstring("cannot write to /dev/full"))
 }
@@ -71,8 +74,8 @@ func TestTheMachinesTroublesHaveTheirOwnMessages(t *testing.T) {
 func TestADriversDumpsStayWithItsCrash(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "dump", "OPENCL_LAYERS=./hostile.so", "TMPDIR=tmp")
 	u.Expect(os.Mkdir(u.path("tmp"), 0o700)).To(Succeed())
-	u.clconform(1, "run", cheap, "--out", "out")
-	files := u.results("out")[victim].Files
+	u.clconform(1, "run", cheapCases, "--out", "out")
+	files := u.results("out")[subBufferCase].Files
 	u.Expect(files).To(ConsistOf(HaveSuffix("-driver.dump")))
 	u.Expect(u.read(filepath.Join("out", files[0]))).To(HaveSuffix("\n"))
 	u.Expect(u.path("driver.dump")).NotTo(BeAnExistingFile())
@@ -81,8 +84,9 @@ func TestADriversDumpsStayWithItsCrash(t *testing.T) {
 
 func TestAFIFOAmongAResultsFilesIsLeftOut(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse")
-	u.clconform(1, "run", victim, "--out", "out")
-	u.write("out/results.jsonl", strings.Replace(u.read("out/results.jsonl"), `"cause":`, `"files":["0-seen.png"],"cause":`, 1))
+	u.clconform(1, "run", subBufferCase, "--out", "out")
+	withPicture := strings.Replace(u.read("out/results.jsonl"), `"cause":`, `"files":["0-seen.png"],"cause":`, 1)
+	u.write("out/results.jsonl", withPicture)
 	u.Expect(syscall.Mkfifo(u.path("out/0-seen.png"), 0o600)).To(Succeed())
 	u.exec(0, "timeout", "-s", "KILL", "60", self(), "report", "out", "--format", "html")
 }

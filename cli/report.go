@@ -18,7 +18,7 @@ import (
 	"clconform/internal/run/exit"
 )
 
-// reportFlags are those of `report`.
+// reportFlags are the flags of `report`.
 type reportFlags struct {
 	format render.Format
 	report render.Report
@@ -32,7 +32,8 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Show saved results, of one device or of several side by side",
-		Long:  "Shows the results that --out saved. The shards of a run are merged, and so are a run and a benchmark of one device.",
+		Long: `Shows the results that --out saved. The shards of a run are merged, and so are a run and a benchmark
+of the same device.`,
 		Example: `  clconform report results/today --format html --output report.html
   clconform report shards/* --format junit --baseline known.csv --check --output junit.xml
   clconform report results/today --format baseline --output known.csv
@@ -44,10 +45,11 @@ func (a *app) reportCommand() *cobra.Command {
 	registerOutput(cmd, &f.output)
 	flags := cmd.Flags()
 	flags.Var(&f.format, "format", strings.Join(render.Formats(), ", "))
-	flags.BoolVar(&f.report.Baseline.Fold, "fold", false, "in a baseline, make one line of the cases that fail under one condition")
+	flags.BoolVar(&f.report.Baseline.Fold, "fold", false,
+		"in a baseline, replace the cases that fail under one condition with one pattern")
 	flags.BoolVar(&f.report.Partial, "partial", false, "accept an unfinished run, or only some of the shards")
 	flags.BoolVar(&f.report.All, "all", false, "list every bug and every case, not only the first few")
-	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected, a run unfinished or a shard missing")
+	flags.BoolVar(&f.check, "check", false, "exit with 1 if a result is unexpected or results are missing")
 	completeFlag(cmd, "format", render.Formats()...)
 	return cmd
 }
@@ -55,7 +57,7 @@ func (a *app) reportCommand() *cobra.Command {
 func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string) error {
 	report := f.report
 	if report.Baseline.Fold && f.format != "baseline" {
-		return errors.New("--fold goes with --format baseline")
+		return errors.New("--fold needs --format baseline")
 	}
 	expect, err := loadExpectations(cmd, f.expect, suite)
 	if err != nil {
@@ -72,7 +74,8 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 		return err
 	}
 	verdict := run.CountOf(report.Columns).Verdict()
-	var failures strings.Builder // now, since an update of the baseline changes the verdicts
+	// Describe the failures now, because updating the baseline changes the verdicts.
+	var failures strings.Builder
 	if f.check && verdict != nil {
 		_ = report.WriteFailures(&failures) // a builder does not fail
 	}
@@ -86,12 +89,14 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 			report.Checks = catalogue.Checks(suite.Cases())
 		}
 		inputs := slices.Concat(report.Files(), f.expect.Flakes, []string{f.expect.Baseline})
-		err = destination{name: f.output, inputs: inputs}.write(cmd, func(w io.Writer) error { return report.Write(w, f.format) })
+		output := destination{name: f.output, inputs: inputs}
+		err = output.write(cmd, func(w io.Writer) error { return report.Write(w, f.format) })
 	}
 	if err != nil || !f.check {
 		return err
 	}
-	if isOnScreen := f.format == "table" && (f.output == "" || f.output == "-"); verdict != nil && !isOnScreen {
+	isOnScreen := f.format == "table" && (f.output == "" || f.output == "-")
+	if verdict != nil && !isOnScreen {
 		cmd.PrintErr(failures.String())
 	}
 	if len(report.Gaps()) > 0 {
@@ -100,18 +105,18 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	return verdict
 }
 
-// loadExpectations is for a command that runs no case.
+// loadExpectations loads the baseline and the flakes for a command that runs no cases.
 func loadExpectations(cmd *cobra.Command, files run.ExpectationFiles, suite harness.Suite) (run.Expectations, error) {
 	var cases []harness.Case
 	if slices.ContainsFunc(files.Flakes, func(name string) bool { return name != "" }) {
-		cases = suite.Cases() // a line that matches every case would open the gate
+		cases = suite.Cases() // needed to warn about a line that matches every case
 	}
 	expect, warnings, err := files.Load(cases)
 	warn(cmd, warnings)
 	return expect, err
 }
 
-// judge gives saved results the verdicts that their runs would have given with these expectations.
+// judge sets the verdicts of saved results, as a run with these expectations would have.
 func judge(cmd *cobra.Command, expect run.Expectations, columns []*record.Column) error {
 	for _, c := range columns {
 		header := c.Runs[0]
@@ -128,7 +133,7 @@ func judge(cmd *cobra.Command, expect run.Expectations, columns []*record.Column
 	return nil
 }
 
-// reportMemory is where the collector starts to work harder, so that a million results fit in a gigabyte.
+// reportMemory is the garbage collector's memory limit. With it, a million results fit in a gigabyte.
 const reportMemory = 800 << 20
 
 func limitMemory(bytes int64) {

@@ -24,7 +24,8 @@ import (
 	"clconform/reports"
 )
 
-// Two formats bring a file of the user's up to date, where the others replace it.
+// This file implements the baseline and flakes formats. They update the user's file, where the other formats replace
+// it.
 
 func readText(name string) (string, error) {
 	raw, err := lines.ReadRegular(name, lines.MaxSize)
@@ -34,11 +35,13 @@ func readText(name string) (string, error) {
 	return lines.Decode(name, raw)
 }
 
-// mayBeBaseline errs on the side of a baseline, since a file that is taken for one and is not is refused, not lost.
+// mayBeBaseline matches generously. A file that it matches by mistake is only refused, but a baseline that it misses
+// would be overwritten.
 var mayBeBaseline = regexp.MustCompile(
 	`(?im)^\W*#|(fail|crash|timeout|warn|skip|pass|flake|missing|improvement)\b`)
 
-// earlierBaseline reads the one to update: that of --baseline, or else the one that --output would replace.
+// earlierBaseline reads the baseline to update: the one given to --baseline, or else the file that --output would
+// replace.
 func (f *reportFlags) earlierBaseline(cmd *cobra.Command, expect run.Expectations, report render.Report) (
 	earlier *reports.Baseline, text string, err error,
 ) {
@@ -52,7 +55,7 @@ func (f *reportFlags) earlierBaseline(cmd *cobra.Command, expect run.Expectation
 	case err != nil:
 		return nil, "", fmt.Errorf("--output would replace a file that cannot be read as a baseline: %w", err)
 	case !mayBeBaseline.MatchString(text):
-		return nil, "", nil // another kind of file, which is replaced as in any format
+		return nil, "", nil // not a baseline, so it is replaced as with any other format
 	}
 	old, _, err := run.ExpectationFiles{Baseline: file}.Load(nil)
 	if err != nil {
@@ -61,7 +64,9 @@ func (f *reportFlags) earlierBaseline(cmd *cobra.Command, expect run.Expectation
 	return old.Baseline(), text, judge(cmd, old, report.Columns)
 }
 
-func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, suite harness.Suite, expect run.Expectations) error {
+func (f *reportFlags) writeBaseline(
+	cmd *cobra.Command, report render.Report, suite harness.Suite, expect run.Expectations,
+) error {
 	output := destination{name: f.output, inputs: slices.Concat(report.Files(), f.expect.Flakes), isBaseline: true}
 	file := output.file()
 	if what := output.protected(file); file != "" && what != "" {
@@ -71,7 +76,8 @@ func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, su
 	options.IsFlake = expect.IsFlake
 	options.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
 	var err error
-	if options.Earlier, options.Text, err = f.earlierBaseline(cmd, expect, report); err != nil {
+	options.Earlier, options.Text, err = f.earlierBaseline(cmd, expect, report)
+	if err != nil {
 		return err
 	}
 	update, err := report.UpdateBaseline()
@@ -84,11 +90,14 @@ func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, su
 	record := output
 	record.name = file + reports.RecordSuffix
 	_, err = os.Stat(record.name)
-	isOurs := sameFile(record.name, options.Earlier.Layout().RecordFile) || strings.HasPrefix(startOf(record.name), baseline.RecordHeading)
+	isOurs := sameFile(record.name, options.Earlier.Layout().RecordFile) ||
+		strings.HasPrefix(startOf(record.name), baseline.RecordHeading)
 	if err == nil && !isOurs {
-		return fmt.Errorf("the baseline's record would replace %s, which is none: give --output another name", record.name)
+		return fmt.Errorf("the baseline's record would replace %s, which is not a record: give --output another name",
+			record.name)
 	}
-	// The record is put in place while the baseline is still pending, so that a failure leaves no baseline without one.
+	// The record is written before the baseline is replaced, so that an error never leaves a baseline without its
+	// record.
 	return output.write(cmd, func(w io.Writer) error {
 		if err := update.Write(w, filepath.Base(record.name)); err != nil {
 			return err
@@ -97,15 +106,17 @@ func (f *reportFlags) writeBaseline(cmd *cobra.Command, report render.Report, su
 	})
 }
 
-// writeFlakes keeps the lines of the file that it replaces, and those of --flakes.
+// writeFlakes writes a list of flakes. It keeps the lines of the file that it replaces and of the --flakes files.
 func (f *reportFlags) writeFlakes(cmd *cobra.Command, report render.Report, expect run.Expectations) error {
 	output := destination{name: f.output, inputs: append(report.Files(), f.expect.Baseline), isFlakes: true}
 	files := slices.DeleteFunc(slices.Clone(f.expect.Flakes), func(name string) bool { return name == "" })
 	file := output.file()
 	_, err := os.Stat(file)
-	if err == nil && output.protected(file) == "" && !slices.ContainsFunc(files, func(name string) bool { return sameFile(name, file) }) {
+	isAlreadyGiven := slices.ContainsFunc(files, func(name string) bool { return sameFile(name, file) })
+	if err == nil && output.protected(file) == "" && !isAlreadyGiven {
 		files = slices.Insert(files, 0, file)
-		if expect, _, err = (run.ExpectationFiles{Flakes: files}).Load(nil); err != nil {
+		expect, _, err = run.ExpectationFiles{Flakes: files}.Load(nil)
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"clconform/reports"
 )
 
-// reproFlags are those of `repro`.
+// reproFlags are the flags of `repro`.
 type reproFlags struct {
 	devices  deviceFlags
 	settings harness.Settings
@@ -32,7 +32,7 @@ func (a *app) reproCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "repro CASE|FILE --out DIR",
 		Short: "Export a failing case, or a program that fuzz saved, as a stand-alone C program, with a bug report",
-		Example: `  clconform repro images/sample/2d/order=rgba/type=float/filter=linear/address=clamp/coords=normalized --out bug
+		Example: `  clconform repro kernelwriter/builtin/mad_sat/type=long/width=1/form=plain --out bug
   cd bug && cc repro.c -lOpenCL && OCL_ICD_VENDORS="$PWD/vendors/" ./a.out
   clconform repro findings/1/seed4711/program.json --out bug`,
 		Args:              cobra.ExactArgs(1),
@@ -46,12 +46,13 @@ func (a *app) reproCommand() *cobra.Command {
 	registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
 	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second,
-		"the most time to spend shrinking a generated kernel, a batch or the inputs; 0 keeps them whole")
+		"the longest time to spend shrinking a generated kernel, a batch or the inputs; 0 turns shrinking off")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }
 
-// subject prepares a runner for the case of a name, or for the program in a file.
+// subject returns the case to reproduce and prepares the runner for it. The name is that of a case, or of a file that
+// fuzz saved.
 func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness.Case, err error) {
 	suite, err := f.files.addTo(a.suite(), f.settings)
 	if err != nil {
@@ -75,9 +76,10 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	}
 	runner.Again = func(string) string {
 		replay := []string{"fuzz", "--replay", name, "--build", f.settings.Build.String()}
-		return isolate.Command(slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)...)
+		words := slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)
+		return isolate.Command(words...)
 	}
-	c, runner.Settings, err = fuzz.Asking(target, program, f.settings)
+	c, runner.Settings, err = fuzz.CaseFor(target, program, f.settings)
 	return c, err
 }
 
@@ -94,20 +96,22 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	if err := run.TryBuild(cmd.Context(), config, f.settings, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
-	if err := emptyFolder(f.out); err != nil {
+	if err := makeEmptyFolder(f.out); err != nil {
 		return err
 	}
 	runner.Worker = config
 	shrink := run.Shrink{Limit: f.shrink}
-	if f.shrink > 0 && runner.Settings.Input == nil { // what fuzz saved, it has shrunk
-		shrink.Kernel = (&fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}).Reduce
+	if f.shrink > 0 && runner.Settings.Input == nil { // a program that fuzz saved is already shrunk
+		campaign := &fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}
+		shrink.Kernel = campaign.Reduce
 	}
 	bundle, err := runner.Reproduce(cmd.Context(), c, shrink, f.out, release())
 	if err != nil {
 		return err
 	}
 	if !bundle.Judges() {
-		warn(cmd, []string{"this kind of check cannot be put into C: the program replays the calls, and report.md tells what to look for"})
+		warn(cmd, []string{"this kind of check cannot be written in C: " +
+			"the program replays the calls, and report.md says what to look for"})
 	}
 	if bundle.Uncut != nil {
 		cmd.PrintErrln("clconform: note: the program has all the calls, since", bundle.Uncut)

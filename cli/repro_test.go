@@ -20,18 +20,34 @@ func TestReproducersOfRealFaults(t *testing.T) {
 		name          string
 		faulty, right testdriver.Name
 	}{
-		{"images/sample/2d/order=r/type=float/filter=nearest/address=clamp/coords=unnormalized", testdriver.PoCL7, testdriver.Intel},
-		{"images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", testdriver.Intel, testdriver.PoCL7},
+		{
+			"images/sample/2d/order=r/type=float/filter=nearest/address=clamp/coords=unnormalized",
+			testdriver.PoCL7, testdriver.Intel,
+		},
+		{
+			"images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural",
+			testdriver.Intel, testdriver.PoCL7,
+		},
 		{"images/transfer/to_buffer/1d_buffer/order=rgba", testdriver.PoCL3, testdriver.Intel}, // a crash
 		{"images/query/bad_descriptor/samples", testdriver.PoCL3, testdriver.Intel},            // a call to exit
-		{"images/transfer/map/1d_array/order=rgba/map=read/host=copied/pitch=default", testdriver.Rusticl, testdriver.Intel},
+		{
+			"images/transfer/map/1d_array/order=rgba/map=read/host=copied/pitch=default",
+			testdriver.Rusticl, testdriver.Intel,
+		},
 		{"kernelwriter/random/regression/negation_across_barrier", testdriver.Intel, testdriver.PoCL3},
 		{"kernelwriter/print/text/type=uint8/width=1", testdriver.Rusticl, testdriver.Intel},
-		{"subgroup/load/block/memory=global/type=uint/size=4/fit=partial/placement=striped/per_lane=2/align=least", testdriver.PoCL7, testdriver.Intel},
-		{"subgroup/function/work_group/work_group_all/type=int/setting=plain/group=5x7x3", testdriver.Intel, ""}, // in OpenCL C 3.1
+		{
+			"subgroup/load/block/memory=global/type=uint/size=4/fit=partial/placement=striped/per_lane=2/align=least",
+			testdriver.PoCL7, testdriver.Intel,
+		},
+		// This one is in OpenCL C 3.1.
+		{"subgroup/function/work_group/work_group_all/type=int/setting=plain/group=5x7x3", testdriver.Intel, ""},
 		{"commands/random/regression/listed_marker_behind_barrier", testdriver.Intel, testdriver.PoCL7},
 		{"commands/event/failed/events=2", testdriver.PoCL7, testdriver.Intel},
-		{"commands/alias/sub_buffer/writer=lower/primed=true/devices=one/source=copied", testdriver.Rusticl, testdriver.PoCL7},
+		{
+			"commands/alias/sub_buffer/writer=lower/primed=true/devices=one/source=copied",
+			testdriver.Rusticl, testdriver.PoCL7,
+		},
 		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
 		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
 	} {
@@ -55,10 +71,13 @@ func TestReproducersAreShort(t *testing.T) {
 	u.clconform(0, "repro", "tensor_ext/view/size/layout=pitched", "--out", "tensor")
 	u.Expect(os.ReadDir(u.path("tensor"))).To(HaveLen(3), "the program, the report and the list of drivers")
 	calls := u.read("tensor/repro.c")
-	u.Expect(calls).To(And(ContainSubstring(".dtype = CL_TENSOR_DTYPE_"), ContainSubstring("clGetMemObjectInfo(buffer2, CL_MEM_SIZE")))
+	u.Expect(calls).To(And(
+		ContainSubstring(".dtype = CL_TENSOR_DTYPE_"),
+		ContainSubstring("clGetMemObjectInfo(buffer2, CL_MEM_SIZE")))
 	u.Expect(strings.Count(calls, "clCreateSubBuffer")).To(Equal(1))
 
-	u.clconform(0, "repro", "kernelwriter/op/elementwise/op=tanh/type=float/edges=true", "--shrink", "5m", "--out", "tanh")
+	const tanh = "kernelwriter/op/elementwise/op=tanh/type=float/edges=true"
+	u.clconform(0, "repro", tanh, "--shrink", "5m", "--out", "tanh")
 	kernel := u.exec(0, "sh", "-c", "cat tanh/*.cl")
 	u.Expect(kernel).To(ContainSubstring("tanh("))
 	u.Expect(strings.Count(kernel, "\n")).To(BeNumerically("<", 25))
@@ -70,7 +89,7 @@ func TestReproducersAreShort(t *testing.T) {
 func TestTheReproducerOfAHang(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	hanging := u.hostile("clCreateSubBuffer", "hang")
-	hanging.clconform(0, "repro", victim, "--timeout", "2s", "--out", "bug")
+	hanging.clconform(0, "repro", subBufferCase, "--timeout", "2s", "--out", "bug")
 	u.Expect(u.read("bug/report.md")).To(HavePrefix("# clCreateSubBuffer hangs"))
 	u.exec(0, "cc", "bug/repro.c", "-lOpenCL")
 	u.Expect(hanging.exec(1, "./a.out")).To(ContainSubstring("seen a hang"))
@@ -86,13 +105,14 @@ func TestTheReproducerOfAnOverrun(t *testing.T) {
 	u.exec(0, "./a.out")
 }
 
-func TestAReproducerNeverFallsToAnotherDriver(t *testing.T) {
+func TestAReproducerNeverUsesAnotherDriver(t *testing.T) {
 	u := newUser(t, testdriver.PoCL) // it is installed, and does not have the fault
-	out := u.clconform(0, "repro", bystander, "--driver", testdriver.File(t, testdriver.Intel), "--out", "bug")
+	out := u.clconform(0, "repro", propertyCase, "--driver", testdriver.File(t, testdriver.Intel), "--out", "bug")
 	_, printed, _ := strings.Cut(out, "To see the fault:\n")
 	u.exec(1, "sh", "-c", printed)
 	u.Expect(u.path("bug/vendors")).To(BeADirectory())
-	u.Expect(u.exec(2, "env", "-u", "OCL_ICD_VENDORS", "-u", "OCL_ICD_FILENAMES", "bug/repro")).To(ContainSubstring("no such device"))
+	u.Expect(u.exec(2, "env", "-u", "OCL_ICD_VENDORS", "-u", "OCL_ICD_FILENAMES", "bug/repro")).
+		To(ContainSubstring("no such device"))
 }
 
 func TestAReproducerHasIntegersOf64BitsExactly(t *testing.T) {
@@ -124,7 +144,7 @@ func TestAReproducerHoldsOnlyTheInputsThatTheFaultNeeds(t *testing.T) {
 
 func TestTheReportOfACrashCanBeFiledAsItIs(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "abort", "POCL_DEBUG=general")
-	u.clconform(0, "repro", victim, "--out", "bug")
+	u.clconform(0, "repro", subBufferCase, "--out", "bug")
 	report := u.read("bug/report.md")
 	u.Expect(report).To(And(
 		HavePrefix("# clCreateSubBuffer aborts"),

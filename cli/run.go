@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 
+	"github.com/spf13/cobra"
+
 	"clconform/internal/isolate"
 	"clconform/internal/run/exit"
-
-	"github.com/spf13/cobra"
 )
 
-// runFlags are those of `run`.
+// runFlags are the flags of `run`.
 type runFlags struct {
 	planFlags
 	jobs jobs
@@ -20,8 +20,10 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [PATTERN...]",
 		Short: "Check a driver against the specification",
-		Long: `Runs the cases that the patterns select, or all of the profile. A pattern is a leading run of a name's
-segments, in which * stands for any characters. A whole name runs that case whatever the profile.`,
+		Long: `Runs the cases that the patterns select. Without a pattern, it runs the whole profile.
+
+A pattern is the first segments of a case's name, such as images/sample. A * in it matches any characters.
+The full name of a case selects that case, even if it is not in the profile.`,
 		Example: `  clconform run
   clconform run images/sample --profile full --device gpu --out results/today
   clconform run --driver ./libmydriver.so --baseline known.csv
@@ -37,7 +39,7 @@ segments, in which * stands for any characters. A whole name runs that case what
 	flags.StringVar(&f.plan.Debug.Wrap, "wrap", "",
 		"start one worker under a `command` such as 'gdb -ex run --args', on this terminal and with no time limit")
 	flags.BoolVar(&f.plan.Bisect, "bisect", false, "exit as 'git bisect run' expects: 0 good, 1 bad, 125 cannot tell")
-	flags.BoolVar(&f.plan.Debug.KeepOutput, "keep-output", false, "save all that the driver prints in the --out folder")
+	flags.BoolVar(&f.plan.Debug.KeepOutput, "keep-output", false, "save the driver's output in the --out folder")
 	return cmd
 }
 
@@ -53,8 +55,8 @@ func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 	if f.plan.Debug.KeepOutput && f.plan.Out == "" {
 		return errors.New("--keep-output needs --out with a folder to save in")
 	}
-	err := f.carryOut(cmd, a, patterns)
-	if f.plan.Bisect && errors.Is(err, isolate.ErrDriverFile) { // this commit has not built it
+	err := f.execute(cmd, a, patterns)
+	if f.plan.Bisect && errors.Is(err, isolate.ErrDriverFile) { // this commit did not build the driver
 		return exit.CannotRun.Wrap(err)
 	}
 	return err

@@ -19,7 +19,7 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// selftestFlags are those of `selftest`.
+// selftestFlags are the flags of `selftest`.
 type selftestFlags struct {
 	devices  deviceFlags
 	jobs     jobs
@@ -31,10 +31,10 @@ func selftestCommand() *cobra.Command {
 	var f selftestFlags
 	cmd := &cobra.Command{
 		Use:   "selftest [PATTERN...]",
-		Short: "Make a real driver wrong in one way at a time, and see that the suites notice",
-		Long: `Runs the quick profile through each injected fault until a case catches it, and through each legal variation to
-see that none raises an alarm. Those that only measuring can show go through a few benchmarks instead.
-Patterns select faults by name.`,
+		Short: "Inject faults into a real driver, and check that the suites detect them",
+		Long: `Injects one fault at a time, and runs the quick profile until a case detects it. Also injects legal
+variations, which the specification allows, and checks that no case fails. A fault that only a
+measurement can detect is tested with a few benchmarks. Patterns select faults by name.`,
 		Example: "  clconform selftest\n  clconform selftest images --list",
 		RunE:    f.run,
 	}
@@ -62,7 +62,12 @@ func (f *selftestFlags) run(cmd *cobra.Command, patterns []string) error {
 	if err := run.TryBuild(cmd.Context(), config, f.settings, cmd.ErrOrStderr()); err != nil {
 		return err
 	}
-	tester := &selftest.Tester{Worker: config, Jobs: int(f.jobs), Settings: f.settings, Cases: catalogue.Listed().Cases()}
+	tester := &selftest.Tester{
+		Worker:   config,
+		Jobs:     int(f.jobs),
+		Settings: f.settings,
+		Cases:    catalogue.Listed().Cases(),
+	}
 	defer tester.Close()
 	return runSelftest(cmd, tester, chosen)
 }
@@ -109,7 +114,8 @@ func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fa
 		}
 		cmd.PrintErrf("%d of %d: %s: %s\n", i+1, len(chosen), fault.Name, report.Verdict)
 		rows = append(rows, []string{
-			fault.Name, string(report.Verdict), fmt.Sprintf("%.1f", report.Took.Seconds()), cmp.Or(report.Result.Name, report.Result.Message),
+			fault.Name, string(report.Verdict), fmt.Sprintf("%.1f", report.Took.Seconds()),
+			cmp.Or(report.Result.Name, report.Result.Message),
 		})
 		count[report.Verdict]++
 		if report.Verdict.Bad() {
@@ -122,7 +128,8 @@ func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fa
 	page.Verdict(bad == 0, fmt.Sprintf(
 		"%s caught, %d survived; %s accepted, %s; %d malformed, %d not applicable",
 		plain.Count(count[selftest.Caught], "fault"), count[selftest.Survived],
-		plain.Count(count[selftest.Accepted], "legal variation"), plain.Count(count[selftest.FalseAlarm], "false alarm"),
+		plain.Count(count[selftest.Accepted], "legal variation"),
+		plain.Count(count[selftest.FalseAlarm], "false alarm"),
 		count[selftest.Malformed], count[selftest.Inapplicable]))
 	switch err := page.Flush(); {
 	case err != nil:

@@ -10,30 +10,32 @@ import (
 	"clconform/internal/run/exit"
 )
 
-// grace is how long a command has to wind up after a signal.
-const grace = 700 * time.Millisecond
+// gracePeriod is how long a command has to finish after a signal.
+const gracePeriod = 700 * time.Millisecond
 
-// interruptible gives a context that a signal ends. A command that has not wound up soon after is ended where it is,
-// since it may be waiting for a pipe or deep in a computation. More signals change nothing: a terminal that closes sends two.
+// interruptible returns a context that a signal cancels. If the command does not finish within the grace period, the
+// process exits, because the command may be blocked on a pipe or busy with a long computation. Further signals are
+// ignored, because a terminal sends two when it closes.
 func interruptible() context.Context {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	context.AfterFunc(ctx, func() {
-		time.Sleep(grace)
+		time.Sleep(gracePeriod)
 		os.Exit(int(exit.Interrupted))
 	})
 	return ctx
 }
 
-// leaveInterruptsToWrapper keeps Ctrl-C at a debugger's prompt from ending the run. A wrapper that dies of it still does.
+// leaveInterruptsToWrapper prevents Ctrl-C at a debugger's prompt from ending the run. If the signal kills the wrapper,
+// the run still ends.
 func leaveInterruptsToWrapper() {
 	signal.Reset(os.Interrupt)
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 }
 
-// outliveReader turns a reader that has gone away into an error in writing. To die of it would count against the
-// cases that were running.
-func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+// catchSIGPIPE turns a closed output pipe into a write error. If the signal killed the process, a resumed run would
+// blame the cases that were running.
+func catchSIGPIPE() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }

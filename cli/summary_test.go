@@ -11,12 +11,14 @@ import (
 	"clconform/reports"
 )
 
-func TestFaultsWithTheSameWordsAreOneLine(t *testing.T) {
+func TestFaultsWithTheSameDriverMessageAreOneLine(t *testing.T) {
 	const log = "in pass 7\n/tmp/a.cl:3:1: error: cannot lower this"
-	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "refuse", "HOSTILE_LOG="+log, "HOSTILE_HELLO=a broken library")
+	u := newUser(t, testdriver.Intel).
+		hostile("clBuildProgram", "refuse", "HOSTILE_LOG="+log, "HOSTILE_HELLO=a broken library")
 	out := u.clconform(1, "run", "images/write/fence", absOfChar, clzOfChar, "--out", "out")
 	u.Expect(out).To(And(
-		ContainSubstring("(1 likely bug)"), ContainSubstring(`3 fail: a valid program does not build: "error: cannot lower this"`),
+		ContainSubstring("(1 likely bug)"),
+		ContainSubstring(`3 fail: a valid program does not build: "error: cannot lower this"`),
 		ContainSubstring("a broken library")))
 	u.Expect(u.clconform(0, "devices")).To(ContainSubstring("a broken library"))
 	u.Expect(u.clconform(0, "report", "out", "--format", "html")).To(ContainSubstring("a broken library"))
@@ -24,12 +26,12 @@ func TestFaultsWithTheSameWordsAreOneLine(t *testing.T) {
 
 func TestACrashIsKnownByItsFrames(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "segfault")
-	u.Expect(u.clconform(1, "run", victim)).To(And(
+	u.Expect(u.clconform(1, "run", subBufferCase)).To(And(
 		ContainSubstring("1 crash: SIGSEGV in misbehave, called from create_sub_buffer (hostile.so)"),
 		MatchRegexp(`backtrace:\n +#0 misbehave \(hostile.so\+0x`)))
 }
 
-func TestAnAbortWithoutWordsHasFramesToo(t *testing.T) {
+func TestAnAbortWithoutAMessageHasABacktrace(t *testing.T) {
 	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "abort")
 	u.Expect(u.clconform(1, "run", clzOfChar)).To(MatchRegexp(`backtrace:(\n +#.*)*\n +#\d misbehave `))
 }
@@ -39,7 +41,7 @@ func TestTheWorstHarmComesFirstAndNoKindIsLeftOut(t *testing.T) {
 	var results []reports.Result
 	add := func(count int, name string, status reports.Status, harm reports.Harm) {
 		for i := range count {
-			result := gives(fmt.Sprint(name, "/n=", i), status)
+			result := resultOf(fmt.Sprint(name, "/n=", i), status)
 			result.Cause, result.Harm = "the fault of "+name, harm
 			results = append(results, result)
 		}
@@ -54,7 +56,8 @@ func TestTheWorstHarmComesFirstAndNoKindIsLeftOut(t *testing.T) {
 	}
 	u.save("run", nil, results...)
 	u.Expect(u.clconform(0, "report", "run")).To(MatchRegexp(
-		`(?s)of b/compile.*and 14 more, which --all lists.*of a/launch.*of a/build.*of a/print.*of a/query.*of a/reject`))
+		`(?s)of b/compile.*and 14 more, which --all lists` +
+			`.*of a/launch.*of a/build.*of a/print.*of a/query.*of a/reject`))
 	all := u.clconform(0, "report", "run", "--all")
 	for _, result := range results {
 		u.Expect(all).To(ContainSubstring(result.Name + "\n"))

@@ -17,20 +17,21 @@ import (
 func TestBaselinesAndComparisons(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
 	broken := u.hostile("clCreateSubBuffer", "refuse")
-	broken.clconform(1, "run", cheap, "--out", "bad")
-	u.clconform(0, "run", cheap, "--out", "good")
+	broken.clconform(1, "run", cheapCases, "--out", "bad")
+	u.clconform(0, "run", cheapCases, "--out", "good")
 	u.clconform(0, "report", "bad", "--format", "baseline", "--output", "known.csv")
-	u.Expect(u.read("known.csv")).To(HaveSuffix("\n" + victim + ",Fail\n"))
+	u.Expect(u.read("known.csv")).To(HaveSuffix("\n" + subBufferCase + ",Fail\n"))
 
-	known := []string{"run", cheap, "--baseline", "known.csv"}
+	known := []string{"run", cheapCases, "--baseline", "known.csv"}
 	u.Expect(broken.clconform(0, known...)).To(ContainSubstring("1 known"))
 	u.Expect(u.clconform(1, known...)).To(ContainSubstring("Fixed, to take out"))
 	u.Expect(u.hostile("clCreateSubBuffer", "abort").clconform(1, known...)).To(ContainSubstring("Changed statuses"))
-	u.Expect(u.hostile("clFinish", "refuse").clconform(1, known...)).To(MatchRegexp(`New failures .*\(1\)\n.*property,Fail`))
+	u.Expect(u.hostile("clFinish", "refuse").clconform(1, known...)).
+		To(MatchRegexp(`New failures .*\(1\)\n.*property,Fail`))
 	u.write("skips", "view")
 	u.hostile("clCreateSubBuffer", "hang").clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
 
-	u.Expect(u.clconform(1, "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + victim))
+	u.Expect(u.clconform(1, "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + subBufferCase))
 	u.Expect(u.clconform(0, "compare", "good", "skipped")).To(ContainSubstring("1 not selected"))
 	u.Expect(u.clconform(0, "compare", "bad", "good", "--format", "markdown")).To(ContainSubstring("### Fixes (1)"))
 }
@@ -43,39 +44,48 @@ func TestUpdatingABaselineKeepsWhatTheRunDidNotTry(t *testing.T) {
 		return u.read("known.csv")
 	}
 	broken := u.hostile("clCreateSubBuffer", "refuse")
-	broken.clconform(1, "run", victim, "--out", "bad")
-	u.clconform(0, "run", victim, "--out", "good")
-	u.clconform(0, "run", bystander, "--out", "other")
+	broken.clconform(1, "run", subBufferCase, "--out", "bad")
+	u.clconform(0, "run", subBufferCase, "--out", "good")
+	u.clconform(0, "run", propertyCase, "--out", "other")
 
 	u.write("known.csv", others)
 	first := update("bad")
-	u.Expect(first).To(And(ContainSubstring(others), HaveSuffix(victim+",Fail\n")))
+	u.Expect(first).To(And(ContainSubstring(others), HaveSuffix(subBufferCase+",Fail\n")))
 	u.Expect(update("bad")).To(Equal(first))
-	u.Expect(update("other")).To(And(ContainSubstring(others), ContainSubstring(victim+",Fail")))
-	u.Expect(u.read("known.csv.record")).To(And(ContainSubstring(victim), ContainSubstring(bystander)))
-	broken.clconform(0, "run", cheap, "--baseline", "known.csv")
-	u.write("known.csv", strings.Replace(u.read("known.csv"), victim+",Fail", victim+",crash,JIRA-1 # why", 1))
-	u.Expect(update("bad")).To(HaveSuffix(victim + ",Fail,JIRA-1 # why\n"))
+	u.Expect(update("other")).To(And(ContainSubstring(others), ContainSubstring(subBufferCase+",Fail")))
+	u.Expect(u.read("known.csv.record")).To(And(ContainSubstring(subBufferCase), ContainSubstring(propertyCase)))
+	broken.clconform(0, "run", cheapCases, "--baseline", "known.csv")
+	edited := strings.Replace(u.read("known.csv"), subBufferCase+",Fail", subBufferCase+",crash,JIRA-1 # why", 1)
+	u.write("known.csv", edited)
+	u.Expect(update("bad")).To(HaveSuffix(subBufferCase + ",Fail,JIRA-1 # why\n"))
 	u.write("flakes", "view")
-	u.Expect(u.clconform(0, "report", "good", "--format", "baseline", "--baseline", "known.csv", "--flakes", "flakes")).To(ContainSubstring("JIRA"))
-	u.clconform(0, "run", bystander, "--seed", "2", "--out", "reseeded")
+	u.Expect(u.clconform(0, "report", "good", "--format", "baseline", "--baseline", "known.csv", "--flakes", "flakes")).
+		To(ContainSubstring("JIRA"))
+	u.clconform(0, "run", propertyCase, "--seed", "2", "--out", "reseeded")
 	update("reseeded")
-	u.Expect(u.read("known.csv.record")).To(And(ContainSubstring("seed 1"), ContainSubstring("symptom v2 clCreateSubBuffer")),
+	u.Expect(u.read("known.csv.record")).To(
+		And(ContainSubstring("seed 1"), ContainSubstring("symptom v2 clCreateSubBuffer")),
 		"the untried fault keeps its symptom")
-	u.Expect(update("good")).To(And(HaveSuffix("\n# why\n"), ContainSubstring(others), Not(ContainSubstring(victim))))
+	u.Expect(update("good")).
+		To(And(HaveSuffix("\n# why\n"), ContainSubstring(others), Not(ContainSubstring(subBufferCase))))
 
-	u.write("known.csv", cheap+",Fail\n")
-	u.Expect(update("good")).To(And(ContainSubstring(cheap+",Fail\n"), HaveSuffix(victim+",Pass\n")), "the pattern has an untried case")
-	u.clconform(0, "run", cheap, "--out", "whole")
-	u.Expect(u.clconform(0, "report", "whole", "--format", "baseline", "--baseline", "known.csv")).NotTo(ContainSubstring(",Fail"))
+	u.write("known.csv", cheapCases+",Fail\n")
+	u.Expect(update("good")).To(
+		And(ContainSubstring(cheapCases+",Fail\n"), HaveSuffix(subBufferCase+",Pass\n")),
+		"the pattern has an untried case")
+	u.clconform(0, "run", cheapCases, "--out", "whole")
+	u.Expect(u.clconform(0, "report", "whole", "--format", "baseline", "--baseline", "known.csv")).
+		NotTo(ContainSubstring(",Fail"))
 	u.write("known.csv", others+"a typo\n")
-	u.Expect(u.clconform(2, "report", "whole", "--format", "baseline", "--output", "known.csv")).To(ContainSubstring("known.csv:5"))
+	u.Expect(u.clconform(2, "report", "whole", "--format", "baseline", "--output", "known.csv")).
+		To(ContainSubstring("known.csv:5"))
 }
 
 func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 	u := newUser(t, testdriver.PoCL7)
 	run := func(args ...string) {
-		cmd := u.command(self(), append([]string{"run", "tensor_ext/view/create", "tensor_ext/view/reject", "tensor_ext/view/size"}, args...)...)
+		command := []string{"run", "tensor_ext/view/create", "tensor_ext/view/reject", "tensor_ext/view/size"}
+		cmd := u.command(self(), append(command, args...)...)
 		out, _ := cmd.CombinedOutput()
 		u.Expect(cmd.ProcessState.ExitCode()).To(BeElementOf(0, 1), "a shard need not have a failing case:\n%s", out)
 	}
@@ -94,12 +104,15 @@ func TestShardsAndJobsDoNotChangeResults(t *testing.T) {
 		u.Expect(got).To(Equal(want))
 	}
 	u.Expect(u.clconform(0, "report", "two")).To(ContainSubstring("missing shard 1/2"))
-	u.Expect(u.clconform(0, "report", "one", "two", "--format", "baseline")).To(Equal(u.clconform(0, "report", "whole", "--format", "baseline")))
+	u.Expect(u.clconform(0, "report", "one", "two", "--format", "baseline")).
+		To(Equal(u.clconform(0, "report", "whole", "--format", "baseline")))
 }
 
-func TestADevicesNameStaysText(t *testing.T) {
+func TestADevicesNameIsEscapedInEveryFormat(t *testing.T) {
 	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "rename")
-	outputs := map[string]string{"devices": u.clconform(0, "devices"), "run": u.clconform(1, "run", cheap, "--out", "out")}
+	outputs := map[string]string{
+		"devices": u.clconform(0, "devices"), "run": u.clconform(1, "run", cheapCases, "--out", "out"),
+	}
 	for _, format := range []string{"table", "markdown", "html", "csv", "junit", "json", "baseline"} {
 		outputs[format] = u.clconform(0, "report", "out", "--format", format)
 	}
@@ -120,7 +133,7 @@ func TestADevicesNameStaysText(t *testing.T) {
 	}
 	u.Expect(xml.Unmarshal([]byte(outputs["junit"]), &junit)).To(Succeed())
 	u.Expect(junit).To(And(HaveField("Failures", 1), HaveField("Suite.Name", ContainSubstring("<img src=x>"))))
-	u.clconform(0, "repro", victim, "--out", "bug")
+	u.clconform(0, "repro", subBufferCase, "--out", "bug")
 	u.exec(1, "sh", "-c", "cd bug && cc repro.c -lOpenCL && ./a.out")
 }
 
@@ -128,7 +141,8 @@ func TestBenchTunesOnceAndReportsVerifiedFigures(t *testing.T) {
 	const name = "bandwidth/buffer/copy/width=4"
 	u := newUser(t, testdriver.Intel)
 	u.write("tuner.json", "damaged")
-	u.Expect(u.clconform(0, "bench", name, "--tuner-cache", "tuner.json", "--out", "first")).To(ContainSubstring("tuner.json is ignored"))
+	u.Expect(u.clconform(0, "bench", name, "--tuner-cache", "tuner.json", "--out", "first")).
+		To(ContainSubstring("tuner.json is ignored"))
 	u.clconform(0, "bench", name, "--tuner-cache", "tuner.json", "--out", "second")
 	u.clconform(0, "bench", name, "--no-tune", "--out", "plain")
 	first := u.results("first")[name]

@@ -10,8 +10,8 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// BaselineFormat is the newest version of the baseline file. A file says which it is with a line "format,N", and is of
-// version 1 if it does not.
+// BaselineFormat is the newest version of the baseline file. A file states its version with a line "format,N". A file
+// without that line has version 1.
 const BaselineFormat = 1
 
 // Baseline holds the outcomes that are expected of a driver. A nil Baseline expects no fault.
@@ -19,14 +19,14 @@ type Baseline struct {
 	listed  []Entry
 	entries []*entry
 	byText  map[string]*entry
-	starred []*entry       // longest first
-	index   *pattern.Index // of starred
+	starred []*entry       // the entries that contain a *, longest first
+	index   *pattern.Index // finds the starred entries that may match a name
 
-	findings []string // the entries that name a cause of the fuzzer's
+	findings []string // the entries that name a finding of the fuzzer
 
 	file      string
 	record    *Record
-	otherSeed bool // the run's is not the record's
+	otherSeed bool // the run has a different seed from the record
 	layout    Layout
 	warnings  []string
 }
@@ -36,19 +36,19 @@ type entry struct {
 	text    string
 	pattern pattern.Pattern
 	status  Status
-	// coversCrash is set for deqp-runner's ExpectedFail.
+	// coversCrash is set for deqp-runner's ExpectedFail, which accepts a failure or a crash.
 	coversCrash bool
 }
 
-// Layout tells what the lines of a baseline are, beside its entries, for a program that rewrites it.
+// Layout describes the lines of a baseline that are not entries. A program that rewrites the file needs it.
 type Layout struct {
-	RecordFile  string // if the record has a file of its own
-	RecordLines []int  // the comments that name the record, or hold it
-	// PassedOver lists the lines that have a name but no status of ours, such as deqp-runner's Flake.
-	PassedOver []Entry
+	RecordFile  string // the path of the record, if it is a separate file
+	RecordLines []int  // the line numbers of the comments that name or contain the record
+	// Ignored lists the lines that have a name and a status that clconform does not use, such as deqp-runner's Flake.
+	Ignored []Entry
 }
 
-// Layout describes the file.
+// Layout describes the lines of the file that are not entries.
 func (b *Baseline) Layout() Layout {
 	if b == nil {
 		return Layout{}
@@ -56,7 +56,7 @@ func (b *Baseline) Layout() Layout {
 	return b.layout
 }
 
-// Record is the baseline's own, not a copy.
+// Record returns the baseline's record. It is not a copy, so changes to it affect the baseline.
 func (b *Baseline) Record() *Record {
 	if b == nil {
 		return new(Record)
@@ -64,7 +64,7 @@ func (b *Baseline) Record() *Record {
 	return b.record
 }
 
-// Warnings describes the lines that were passed over.
+// Warnings describes the lines that were ignored.
 func (b *Baseline) Warnings() []string {
 	if b == nil {
 		return nil
@@ -81,7 +81,7 @@ type Entry struct {
 	CoversCrash bool
 }
 
-// Entries lists them in the file's order, a repeated one as often as it stands there.
+// Entries returns the entries in the order of the file, including duplicates.
 func (b *Baseline) Entries() []Entry {
 	if b == nil {
 		return nil
@@ -90,7 +90,7 @@ func (b *Baseline) Entries() []Entry {
 }
 
 // prefixes yields the entries without a star that select the name, longest first.
-func (b *Baseline) prefixes(name string) func(func(*entry) bool) {
+func (b *Baseline) prefixes(name string) iter.Seq[*entry] {
 	return func(yield func(*entry) bool) {
 		for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '/') {
 			if e, ok := b.byText[name[:end]]; ok && !yield(e) {
@@ -100,7 +100,8 @@ func (b *Baseline) prefixes(name string) func(func(*entry) bool) {
 	}
 }
 
-// Expected gives the status that is listed for a case. Its exact name beats a pattern, and a longer pattern a shorter.
+// Expected returns the status that the baseline lists for a case. An entry with the exact name takes precedence over a
+// pattern, and a longer pattern over a shorter one.
 func (b *Baseline) Expected(name string) (status Status, listed bool) {
 	if e := b.entryFor(name); e != nil {
 		return e.status, true
@@ -140,14 +141,17 @@ func (b *Baseline) candidates(name string) iter.Seq[int] {
 	return b.index.Candidates(name)
 }
 
-// Uncatalogued tells whether a name or a pattern is for results that no catalogue lists: the findings of `clconform
-// fuzz`, a user's files, batches, and [ExitName].
+// Uncatalogued reports whether a name or pattern refers to results that `clconform list` does not show: findings of
+// `clconform fuzz`, cases from a user's files, batches, and [ExitName].
 func Uncatalogued(text string) bool {
 	text = strings.Trim(strings.ToLower(text), "^$")
-	return isFinding(text) || strings.HasPrefix(text, "files/") || strings.Contains(text, BatchSegment) || text == ExitName
+	return isFinding(text) ||
+		strings.HasPrefix(text, "files/") ||
+		strings.Contains(text, BatchSegment) ||
+		text == ExitName
 }
 
-// Unmatched describes the entries that select none of the names.
+// Unmatched returns a warning for each entry that matches none of the names.
 func (b *Baseline) Unmatched(names []string) (warnings []string) {
 	if b == nil {
 		return nil

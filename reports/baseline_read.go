@@ -19,12 +19,13 @@ var (
 	namePattern = regexp.MustCompile(`^[^\s"']+$`)
 )
 
-// baselineStatuses gives the meaning of each status that a baseline may hold, deqp-runner's among them.
+// baselineStatuses maps each status that a baseline may contain, including deqp-runner's, to its meaning.
 var baselineStatuses = map[string]Status{
 	"pass": Pass, "fail": Fail, "crash": Crash, "timeout": Timeout, "warn": Warn, "skip": Skip, "expectedfail": Fail,
 }
 
-// foreignStatuses are deqp-runner's others. They tell how a run went and not what to expect, so their lines are passed over.
+// foreignStatuses are the other statuses of deqp-runner. They describe how a run went and not what to expect, so their
+// lines are ignored.
 var foreignStatuses = []string{"flake", "knownflake", "missing", "unexpectedpass", "unexpectedimprovement"}
 
 func isStatus(word string) bool {
@@ -32,9 +33,9 @@ func isStatus(word string) bool {
 	return baselineStatuses[word] != "" || slices.Contains(foreignStatuses, word)
 }
 
-// ReadBaseline reads lines of "name,Status", where a name may be a pattern. Errors begin with file and a line number.
-// Lines that are another tool's are passed over: see [Baseline.Warnings]. If the baseline names a record, that is read
-// from the folder of file.
+// ReadBaseline reads lines of the form "name,Status", where the name may be a pattern. Errors begin with the file name
+// and a line number. Lines that belong to another tool are ignored: see [Baseline.Warnings]. If the baseline names a
+// record file, that file is read from the same folder.
 func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	found, comments, err := lines.ReadWithComments(file, r)
 	if err != nil {
@@ -42,7 +43,8 @@ func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	}
 	b := &Baseline{file: file, byText: map[string]*entry{}, record: &Record{unnamed: map[digest.Digest]Outcome{}}}
 	for i, line := range found {
-		if err := b.read(line, i <= 1 && len(b.entries) == 0); err != nil {
+		mayBeHeading := i <= 1 && len(b.entries) == 0 // a "format" line may come before the heading
+		if err := b.read(line, mayBeHeading); err != nil {
 			return nil, fmt.Errorf("%v: %w", line, err)
 		}
 	}
@@ -67,25 +69,30 @@ func (b *Baseline) read(line lines.Line, mayBeHeading bool) error {
 	}
 	name, word := fields[0], fields[1]
 	if strings.EqualFold(name, "status") || isStatus(name) {
-		return errors.New("the line starts with a status: put the name in the first column and the status in the second")
+		return errors.New("the line starts with a status: " +
+			"put the name in the first column and the status in the second")
 	}
 	status := baselineStatuses[strings.ToLower(word)]
-	// Another suite's name may hold spaces, and separators too.
+	// A test name of another suite may contain spaces and separators.
 	isForeign := isStatus(word) || !strings.Contains(name, "/") && slices.ContainsFunc(fields[1:], isStatus)
 	switch {
 	case status != "" && namePattern.MatchString(name):
 		p := pattern.Parse(name)
 		return b.add(&entry{line, p.String(), p, status, strings.EqualFold(word, "ExpectedFail")})
 	case strings.EqualFold(name, "format") && word != fmt.Sprint(BaselineFormat):
-		return fmt.Errorf("the baseline is of format %q, and this release reads %d: upgrade clconform", plain.Cut(word, 20), BaselineFormat)
+		return fmt.Errorf("the baseline has format %q, and this release reads format %d: upgrade clconform",
+			plain.Cut(word, 20), BaselineFormat)
 	case strings.EqualFold(name, "format"), mayBeHeading && lines.IsHeading(name):
 		return nil
 	case isForeign && name != "":
-		b.layout.PassedOver = append(b.layout.PassedOver, Entry{Line: line.Number, Pattern: strings.ToLower(name)})
-		b.warnings = append(b.warnings, fmt.Sprintf("%v: %q has a name or status that is not ours, and is passed over", line, plain.Cut(line.Text, 200)))
+		ignored := Entry{Line: line.Number, Pattern: strings.ToLower(name)}
+		b.layout.Ignored = append(b.layout.Ignored, ignored)
+		b.warnings = append(b.warnings, fmt.Sprintf("%v: %q is ignored, because its name or status is another tool's",
+			line, plain.Cut(line.Text, 200)))
 		return nil
 	}
-	return fmt.Errorf("%q is not a name, a comma and one of Fail, Crash, Timeout, Warn, Skip or Pass", plain.Cut(line.Text, 200))
+	return fmt.Errorf("%q is not a name, a comma and one of Fail, Crash, Timeout, Warn, Skip or Pass",
+		plain.Cut(line.Text, 200))
 }
 
 func (b *Baseline) add(e *entry) error {
@@ -96,11 +103,13 @@ func (b *Baseline) add(e *entry) error {
 	case listed && earlier.status == status:
 		return nil
 	case listed && !strings.ContainsAny(e.text, "/*") && strings.ContainsAny(e.text, ".@"):
-		return nil // two tests of dEQP's or piglit's, whose names differ only in letter case
+		return nil // dEQP and piglit have tests whose names differ only in letter case
 	case listed:
-		return fmt.Errorf("%s is %s here and %s on line %d: keep one", e.text, status.Title(), earlier.status.Title(), earlier.line.Number)
+		return fmt.Errorf("%s is %s here and %s on line %d: keep one",
+			e.text, status.Title(), earlier.status.Title(), earlier.line.Number)
 	}
-	b.entries, b.byText[e.text] = append(b.entries, e), e
+	b.entries = append(b.entries, e)
+	b.byText[e.text] = e
 	if len(e.pattern) > 1 {
 		b.starred = append(b.starred, e)
 	} else if isFinding(e.text) && status.Faulty() {

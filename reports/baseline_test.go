@@ -73,7 +73,7 @@ func TestBadBaselinesNameTheLine(t *testing.T) {
 	}
 }
 
-func TestOtherToolsLinesArePassedOver(t *testing.T) {
+func TestLinesOfOtherToolsAreIgnored(t *testing.T) {
 	g := NewWithT(t)
 	b, err := baseline(`a/b,Fail
 dEQP-VK.api.x,Flake
@@ -95,14 +95,16 @@ spec@a,Crash
 func TestARecordOfVersion1(t *testing.T) {
 	text := fixture(t, "baseline-1-record.csv")
 	spreadsheet := regexp.MustCompile(`(?m)^(#.*)$`).ReplaceAllString(text, `"$1",`)
-	for _, text := range []string{text, strings.ToUpper(text), "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n"), spreadsheet} {
+	for _, text := range []string{
+		text, strings.ToUpper(text), "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n\r\n"), spreadsheet,
+	} {
 		g := NewWithT(t)
 		b, err := baseline(text)
 		g.Expect(err).To(Succeed())
 		b, differences := b.For(1, reports.Device{Name: "Example GPU", Platform: "Example", Driver: "1.0"})
 		g.Expect(differences).To(BeEmpty())
 		g.Expect(b.Outdated()).To(BeTrue())
-		g.Expect(b.Fits(reports.Build{Mode: "spirv"})).To(Succeed())
+		g.Expect(b.CheckBuild(reports.Build{Mode: "spirv"})).To(Succeed())
 		for i, c := range []struct {
 			result reports.Result
 			want   reports.Verdict
@@ -135,9 +137,17 @@ func TestJudge(t *testing.T) {
 		status reports.Status
 		want   reports.Verdict
 	}{
-		{"b/1", "pass", reports.Fine}, {"b/1", "warn", reports.Fine}, {"b/1", "timeout", reports.NewFailure}, {"a/1", "error", reports.Broken},
-		{"a/1", "fail", reports.Known}, {"a/1", "pass", reports.Fixed}, {"a/1", "skip", reports.Fixed}, {"a/1", "crash", reports.Changed},
-		{"a/x", "pass", reports.Fine}, {"a/x", "fail", reports.NewFailure}, {"a/very/long/x", "crash", reports.Known},
+		{"b/1", "pass", reports.Fine},
+		{"b/1", "warn", reports.Fine},
+		{"b/1", "timeout", reports.NewFailure},
+		{"a/1", "error", reports.Broken},
+		{"a/1", "fail", reports.Known},
+		{"a/1", "pass", reports.Fixed},
+		{"a/1", "skip", reports.Fixed},
+		{"a/1", "crash", reports.Changed},
+		{"a/x", "pass", reports.Fine},
+		{"a/x", "fail", reports.NewFailure},
+		{"a/very/long/x", "crash", reports.Known},
 	} {
 		if got := b.Judge(reports.Result{Name: c.name, Status: c.status}); got != c.want {
 			t.Errorf("%s, %s: got %v, want %v", c.name, c.status, got, c.want)
@@ -156,7 +166,8 @@ func FuzzBaseline(f *testing.F) {
 			}
 			return
 		}
-		if status, listed := b.Expected(name); listed && b.Judge(reports.Result{Name: name, Status: status}).Unexpected() {
+		status, listed := b.Expected(name)
+		if listed && b.Judge(reports.Result{Name: name, Status: status}).Unexpected() {
 			t.Fatalf("%s is listed as %s, and yet that is unexpected", name, status)
 		}
 	})

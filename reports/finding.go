@@ -9,18 +9,20 @@ import (
 	"github.com/aclements/go-moremath/mathx"
 )
 
-// NoProgram stands for the shape in the name of a finding that no single program shows again.
+// NoProgram is the last segment of a finding's name when no single program reproduces the finding. In other findings
+// that segment is the shape: a few words, joined by "_", that describe the shrunk program.
 const NoProgram = "batch"
 
-// FuzzProfile is the profile in the results of a campaign.
+// FuzzProfile is the value of [Run.Profile] in the results of `clconform fuzz`.
 const FuzzProfile = "fuzz"
 
 func isFinding(name string) bool {
 	return strings.Contains(name, "/fuzz/") && !strings.HasPrefix(name, "files/")
 }
 
-// Extends tells whether the name of a finding of the fuzzer is another's, with more words in its shape. Those are what
-// shrinking has left over, so the two are taken for one fault.
+// Extends reports whether the fuzzer's finding name is the finding other with more words in its shape. For example,
+// "barrier_copy_map" extends "barrier_map". The extra words are probably operations that shrinking failed to remove, so
+// the two count as one fault.
 func Extends(name, other string) bool {
 	if !isFinding(name) || path.Dir(name) != path.Dir(other) {
 		return false
@@ -36,11 +38,14 @@ func Extends(name, other string) bool {
 	return true
 }
 
-// resembles tells whether two findings share two thirds of the words of the shorter shape. They must also have one
-// symptom, unless the first is flaky: a race shrinks badly, and may show as anything.
+// resembles reports whether two findings share two thirds of the words of the shorter shape. They must also have the
+// same symptom, unless the new one is flaky: a race is hard to shrink and can have any symptom.
 func resembles(now Result, other string) bool {
-	target := func(name string) string { return path.Dir(path.Dir(name)) }
-	if !isFinding(now.Name) || path.Dir(now.Name) != path.Dir(other) && !(now.Flaky && target(now.Name) == target(other)) {
+	// A finding's name is TARGET/SYMPTOM/SHAPE.
+	sameSymptom := path.Dir(now.Name) == path.Dir(other)
+	sameTarget := path.Dir(path.Dir(now.Name)) == path.Dir(path.Dir(other))
+	isComparable := sameSymptom || now.Flaky && sameTarget
+	if !isFinding(now.Name) || !isComparable {
 		return false
 	}
 	words, others := strings.Split(path.Base(now.Name), "_"), strings.Split(path.Base(other), "_")
@@ -49,21 +54,22 @@ func resembles(now Result, other string) bool {
 	return 3*len(shared) >= 2*shorter
 }
 
-// compareFindings asks whether a known cause strikes more often than it did.
+// compareFindings checks whether the fuzzer finds a known cause more often than before.
 func compareFindings(old Outcome, now Result) Judgement {
 	const (
-		factor = 2    // by which the rate must have grown
-		alpha  = 1e-4 // the chance of an alarm if it has grown by no more
+		factor = 2    // the rate must grow by more than this factor
+		alpha  = 1e-4 // the probability of a false alarm if it has not
 
-		// What a cause may strike if its rate is not on record.
+		// If no rate is recorded, a cause may affect this share of the programs, plus the margin.
 		share  = 0.1
 		margin = 16
 	)
 	found := fmt.Sprintf("it has %d findings in %d programs", now.Findings, max(now.Programs, now.Findings))
 	if old.Programs == 0 {
-		// A cause without a program could be any fault that comes and goes, so nothing but its rate can identify it.
+		// A cause without a program could be any intermittent fault, so only its rate can identify it.
 		if path.Base(now.Name) == NoProgram || float64(now.Findings) > share*float64(now.Programs)+margin {
-			return Judgement{Differs, found + ", and no rate is on record: `report --format baseline` records one"}
+			const advice = ", and no rate is on record: `report --format baseline` records one"
+			return Judgement{Differs, found + advice}
 		}
 		return Judgement{Change: Same}
 	}
@@ -72,7 +78,8 @@ func compareFindings(old Outcome, now Result) Judgement {
 	}
 	// Given the sum of the two counts, the new one follows a binomial distribution. This is its upper tail.
 	weight := factor * float64(now.Programs)
-	chance := mathx.BetaInc(weight/(weight+float64(old.Programs)), float64(now.Findings), float64(old.Findings+1))
+	newShare := weight / (weight + float64(old.Programs))
+	chance := mathx.BetaInc(newShare, float64(now.Findings), float64(old.Findings+1))
 	if chance < alpha {
 		return Judgement{Differs, fmt.Sprintf("%s, and had %d in %d before", found, old.Findings, old.Programs)}
 	}

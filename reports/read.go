@@ -21,20 +21,23 @@ const MaxLine = 16 << 20
 type Reader struct {
 	Run Run
 
-	lines       *bufio.Scanner
-	number      int
-	start, end  int64
-	whole, torn bool
+	lines      *bufio.Scanner
+	number     int   // of the latest line
+	start, end int64 // the offsets of that line in the file
+	hasNewline bool  // that line ends with a newline
+	torn       bool
 }
 
-// NewReader reads the first line, and refuses a file that is not ours or is of a newer format.
+// NewReader reads the first line. It returns an error if the input is not a results file or has a newer format.
 func NewReader(input io.Reader) (*Reader, error) {
 	r := &Reader{lines: bufio.NewScanner(input)}
 	r.lines.Buffer(make([]byte, 64<<10), MaxLine+2)
 	r.lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		advance, line, err := bufio.ScanLines(data, atEOF)
 		if advance > 0 {
-			r.start, r.end, r.whole = r.end, r.end+int64(advance), data[advance-1] == '\n'
+			r.start = r.end
+			r.end += int64(advance)
+			r.hasNewline = data[advance-1] == '\n'
 		}
 		return advance, line, err
 	})
@@ -44,11 +47,12 @@ func NewReader(input io.Reader) (*Reader, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	// A newer format may give the fields other types, so its number is looked at first.
+	// A newer format may change the types of fields, so the format number is checked before the error.
 	err = json.Unmarshal(line, &r.Run)
 	switch {
 	case r.Run.Kind == KindRun && r.Run.Format > Format:
-		return nil, fmt.Errorf("the file is of format %d, and this release reads up to %d: upgrade clconform", r.Run.Format, Format)
+		return nil, fmt.Errorf("the file has format %d, and this release reads up to %d: upgrade clconform",
+			r.Run.Format, Format)
 	case err != nil || r.Run.Kind != KindRun || r.Run.Format < 1:
 		return nil, errors.New("this is not a clconform results file: its first line does not describe a run")
 	}
@@ -70,7 +74,7 @@ func (r *Reader) line() ([]byte, error) {
 	return nil, io.EOF
 }
 
-// Next gives the next result, or io.EOF. A last line that was cut short counts as the end: see Torn.
+// Next returns the next result, or io.EOF. An incomplete last line counts as the end of the file: see [Reader.Torn].
 func (r *Reader) Next() (Result, error) {
 	for {
 		line, err := r.line()
@@ -79,8 +83,9 @@ func (r *Reader) Next() (Result, error) {
 		}
 		var result Result
 		err = json.Unmarshal(line, &result)
-		switch known := result.Kind == KindCase || result.Kind == KindBench; {
-		case err != nil && !r.whole:
+		known := result.Kind == KindCase || result.Kind == KindBench
+		switch {
+		case err != nil && !r.hasNewline:
 			r.torn, r.end = true, r.start
 			return Result{}, io.EOF
 		case result.Kind == KindRun:
@@ -92,7 +97,8 @@ func (r *Reader) Next() (Result, error) {
 		case !known || result.Name == "" || !slices.Contains(statuses, result.Status):
 			return result, fmt.Errorf("line %d is not a result: it lacks a kind, a name or a known status", r.number)
 		case !slices.ContainsFunc(r.Run.Devices, func(d Device) bool { return d.ID == result.Device }):
-			return result, fmt.Errorf("line %d is of device %d, which the first line does not list", r.number, result.Device)
+			return result, fmt.Errorf("line %d refers to device %d, which the first line does not list",
+				r.number, result.Device)
 		}
 		return migrated(result), nil
 	}
@@ -107,8 +113,9 @@ func migrated(r Result) Result {
 	return r
 }
 
-// Span tells where the latest line starts and ends. After io.EOF, end is the length of the file's sound part.
+// Span returns the offsets at which the latest line starts and ends. After io.EOF, end is the length of the file
+// without any incomplete last line.
 func (r *Reader) Span() (start, end int64) { return r.start, r.end }
 
-// Torn tells whether the file ended in the middle of a line.
+// Torn reports whether the file ended in the middle of a line.
 func (r *Reader) Torn() bool { return r.torn }

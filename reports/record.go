@@ -13,15 +13,16 @@ import (
 )
 
 const (
-	// RecordFormat is the newest version of a baseline's record. Version 1 stood among the baseline's comments.
+	// RecordFormat is the newest version of a baseline's record. Version 1 is stored in the baseline's comments.
 	RecordFormat = 2
-	// RecordSuffix makes the name of a baseline's record of the baseline's own.
+	// RecordSuffix is added to the file name of a baseline to make the file name of its record.
 	RecordSuffix = ".record"
-	// RecordMark begins each comment of a baseline that names its record, or is a line of it.
+	// RecordMark begins each comment in a baseline that names the record file or contains a line of the record.
 	RecordMark = "clconform:"
 )
 
-// Record is what a baseline remembers of the runs that it was made from. The zero value remembers nothing.
+// Record describes the runs that a baseline was made from: the driver, the seed, and the outcome of every case that
+// ran. The zero value is an empty record.
 type Record struct {
 	Driver, Device string
 	Build          string // the mode, as --build takes it
@@ -31,7 +32,7 @@ type Record struct {
 	unnamed  map[digest.Digest]Outcome // version 1 has only digests of the names
 }
 
-// recordKey tells a benchmark from the check of the same name, since the two may differ in what they need.
+// recordKey separates a benchmark from the case of the same name, because the two may need different features.
 type recordKey struct {
 	name  string
 	bench bool
@@ -47,7 +48,7 @@ func (k recordKey) digest() digest.Digest {
 // Len is the number of outcomes.
 func (r *Record) Len() int { return len(r.outcomes) + len(r.unnamed) }
 
-// Outcome looks a case up.
+// Outcome returns the recorded outcome of a case, or the zero value if there is none.
 func (r *Record) Outcome(kind Kind, name string) Outcome {
 	key := recordKey{name, kind == KindBench}
 	if o, found := r.outcomes[key]; found || len(r.unnamed) == 0 {
@@ -56,7 +57,7 @@ func (r *Record) Outcome(kind Kind, name string) Outcome {
 	return r.unnamed[key.digest()]
 }
 
-// Cases yields the names of the checks that are on record, in no order.
+// Cases yields the names of the recorded cases, without benchmarks, in no particular order.
 func (r *Record) Cases() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for key := range r.outcomes {
@@ -67,7 +68,7 @@ func (r *Record) Cases() iter.Seq[string] {
 	}
 }
 
-// Set replaces a case's outcome. Only those of cases that ran are kept.
+// Set replaces the outcome of a case. If the case did not run, Set removes it from the record.
 func (r *Record) Set(kind Kind, name string, o Outcome) {
 	key := recordKey{name, kind == KindBench}
 	if len(r.unnamed) > 0 {
@@ -83,8 +84,9 @@ func (r *Record) Set(kind Kind, name string, o Outcome) {
 	r.outcomes[key] = o
 }
 
-// Name finds the cases of a record of version 1 among the names, which it asks for only if it has such cases.
-func (r *Record) Name(names func() []string) {
+// ResolveDigests replaces the digests in a record of version 1 with the names that they stand for. It calls names only
+// if the record has digests.
+func (r *Record) ResolveDigests(names func() []string) {
 	if len(r.unnamed) == 0 {
 		return
 	}
@@ -100,12 +102,13 @@ func (r *Record) outdated() bool {
 	return slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Outdated() || o.Status == ran })
 }
 
-// Lines is the record as text. Each case has a line that never changes, and under it one for its outcome, unless that
-// is a plain pass. So git can merge changes to any two cases, even neighbours.
+// Lines returns the record as text. Each case has a line that never changes. Its outcome follows on a second line,
+// unless it is a plain pass. This lets git merge changes to any two cases, even adjacent ones.
 func (r *Record) Lines() []string {
 	lines := []string{fmt.Sprint("format ", RecordFormat)}
 	origin := func(key, value string) {
-		if value = strings.TrimSpace(plain.Line(value)); value != "" {
+		value = strings.TrimSpace(plain.Line(value))
+		if value != "" {
 			lines = append(lines, key+" "+value)
 		}
 	}

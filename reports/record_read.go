@@ -14,8 +14,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// recordWords are the first words of a record's lines, and "record", which names its file. Comments with other words
-// after the mark are a later release's, or a script's.
+// recordWords are the words that a line of a record can start with, and "record", which names the record file. Marked
+// comments that start with another word come from a later release or from a script, and are ignored.
 var recordWords = []string{
 	"record", "format", "driver", "device", "build", "seed", "case", "bench", "digest",
 	"pass", "warn", "ran", "fail", "crash", "timeout",
@@ -25,13 +25,13 @@ var recordWords = []string{
 type recordReader struct {
 	*Record
 	version int
-	set     func(Outcome) // of the case that was named last, until it has an outcome
+	set     func(Outcome) // stores the outcome of the case named last; nil once that case has one
 
-	file  string // that the record was read from, if it has one
-	lines []int  // the numbers of the baseline's lines that were the record's
+	file  string // the path of the record, if it is a separate file
+	lines []int  // the numbers of the baseline's lines that belong to the record
 }
 
-// readComments picks the record out of a baseline's comments, or reads the file that they name.
+// readComments reads the record from a baseline's comments, or from the file that a comment names.
 func (r *recordReader) readComments(comments []lines.Line) error {
 	for _, line := range comments {
 		words := strings.Fields(line.Text)
@@ -55,7 +55,7 @@ func (r *recordReader) readComments(comments []lines.Line) error {
 	return nil
 }
 
-// readFile reads the record that a line of the baseline names. It lies beside the baseline.
+// readFile reads the record file that a line of the baseline names. The file is in the baseline's folder.
 func (r *recordReader) readFile(line lines.Line) error {
 	baseline, name := line.File, filepath.Base(strings.TrimSpace(line.Text[len("record"):]))
 	if target, err := filepath.EvalSymlinks(baseline); err == nil {
@@ -89,10 +89,10 @@ func (r *recordReader) readLine(line lines.Line) error {
 	err := r.read(strings.ToLower(words[0]), words[1:])
 	switch {
 	case err != nil:
-		return fmt.Errorf("%v: this line of the baseline's record is damaged (%w): correct it, or make the baseline anew",
-			line, err)
+		return fmt.Errorf("%v: this line of the baseline's record is damaged (%w): "+
+			"correct it, or create the baseline again", line, err)
 	case r.version > RecordFormat:
-		return fmt.Errorf("%v: the record is of format %d, and this release reads up to %d: upgrade clconform",
+		return fmt.Errorf("%v: the record has format %d, and this release reads up to %d: upgrade clconform",
 			line, r.version, RecordFormat)
 	}
 	return nil
@@ -133,7 +133,7 @@ func (r *recordReader) read(key string, words []string) (err error) {
 // readOutcome reads a status, then pairs of a key and a number, and last the symptom.
 func (r *recordReader) readOutcome(status Status, words []string) error {
 	if !slices.Contains(recordWords, string(status)) {
-		return fmt.Errorf("%q is no word of a record", plain.Cut(string(status), 20))
+		return fmt.Errorf("a line cannot start with %q", plain.Cut(string(status), 20))
 	}
 	if r.set == nil {
 		return errors.New("it is an outcome with no case of its own above it")
@@ -168,8 +168,9 @@ func (r *recordReader) readOutcome(status Status, words []string) error {
 	return nil
 }
 
-// readVersion1 reads a group, which is for people, and then a word for each case that ran: the digest of its name,
-// /SUBCASES if it has any, and :SYMPTOM:WRONG for a fault.
+// readVersion1 reads a "ran" line of version 1. The first word is the name of a group, and is only for people. Each
+// further word is one case: the digest of its name, then /SUBCASES if it has subcases, then :SYMPTOM:WRONG if it has a
+// fault.
 func (r *recordReader) readVersion1(words []string) error {
 	for _, word := range words[min(len(words), 1):] {
 		head, fault, isFault := strings.Cut(word, ":")

@@ -23,12 +23,15 @@ func readWithRecord(t *testing.T, change func(string) string) (*reports.Baseline
 
 func TestARecordOfVersion2(t *testing.T) {
 	failing := func(wrong int64, failures ...reports.Failure) reports.Result {
-		return reports.Result{Name: "a/b/failed", Status: "fail", Subcases: 3, Wrong: wrong, Symptom: reports.Symptom(failures...)}
+		symptom := reports.Symptom(failures...)
+		return reports.Result{Name: "a/b/failed", Status: "fail", Subcases: 3, Wrong: wrong, Symptom: symptom}
 	}
 	float := reports.Failure{Subcase: "float", Kind: "value"}
 	half := reports.Failure{Subcase: "half", Kind: "clFinish=CL_OUT_OF_RESOURCES"}
 	finding := func(shape string, findings int) reports.Result {
-		return reports.Result{Name: "a/fuzz/wrong_data/" + shape, Status: "fail", Extra: true, Findings: findings, Programs: 10_000}
+		return reports.Result{
+			Name: "a/fuzz/wrong_data/" + shape, Status: "fail", Extra: true, Findings: findings, Programs: 10_000,
+		}
 	}
 	results := []struct {
 		result reports.Result
@@ -68,8 +71,8 @@ func TestARecordOfVersion2(t *testing.T) {
 		for i, c := range results {
 			g.Expect(b.Judge(c.result)).To(Equal(c.want), "%s, result %d", form, i)
 		}
-		g.Expect(b.Fits(reports.Build{Options: "-g"})).To(Succeed())
-		g.Expect(b.Fits(reports.Build{Mode: "spirv"})).To(MatchError(ContainSubstring("--build optimised")))
+		g.Expect(b.CheckBuild(reports.Build{Options: "-g"})).To(Succeed())
+		g.Expect(b.CheckBuild(reports.Build{Mode: "spirv"})).To(MatchError(ContainSubstring("--build optimised")))
 	}
 }
 
@@ -101,20 +104,26 @@ func TestAFindingWithNoRateOnRecord(t *testing.T) {
 		findings int
 		want     reports.Verdict
 	}{{"map", 20, reports.Known}, {"map", 90, reports.Changed}, {"batch", 1, reports.Changed}} {
-		result := reports.Result{Name: "a/fuzz/wrong_data/" + c.shape, Status: "fail", Findings: c.findings, Programs: 96}
+		result := reports.Result{
+			Name: "a/fuzz/wrong_data/" + c.shape, Status: "fail", Findings: c.findings, Programs: 96,
+		}
 		NewWithT(t).Expect(b.Judge(result)).To(Equal(c.want), "%+v", c)
 	}
 }
 
 func TestExpectedFailCoversACrash(t *testing.T) {
 	b, _ := baseline("a/b,ExpectedFail")
-	for status, want := range map[reports.Status]reports.Verdict{"fail": reports.Known, "crash": reports.Known, "timeout": reports.Changed} {
+	for status, want := range map[reports.Status]reports.Verdict{
+		"fail": reports.Known, "crash": reports.Known, "timeout": reports.Changed,
+	} {
 		NewWithT(t).Expect(b.Judge(reports.Result{Name: "a/b", Status: status})).To(Equal(want))
 	}
 }
 
 func TestAMembersCrashInAnOlderBaselineCoversItsBatch(t *testing.T) {
-	batch := reports.Result{Name: "a/b/batch/c", Status: "crash", Extra: true, Members: []string{"a/b/c", "a/b/crashed"}}
+	batch := reports.Result{
+		Name: "a/b/batch/c", Status: "crash", Extra: true, Members: []string{"a/b/c", "a/b/crashed"},
+	}
 	older, _ := baseline("a/b/crashed,Crash")
 	current, _ := readWithRecord(t, func(text string) string { return text })
 	NewWithT(t).Expect(older.Judge(batch)).To(Equal(reports.Known))

@@ -1,4 +1,3 @@
-// Package reports reads what a run leaves behind: the results file, and the baselines that results are held against.
 package reports
 
 import (
@@ -13,29 +12,30 @@ type Status string
 
 // The statuses.
 const (
-	Pass    Status = "pass"    // checked at least one value, all acceptable
-	Fail    Status = "fail"    // broke a stated rule
+	Pass    Status = "pass"    // the case checked at least one value, and all were acceptable
+	Fail    Status = "fail"    // the driver broke a stated rule
 	Crash   Status = "crash"   // the worker died in this case
 	Timeout Status = "timeout" // the worker hung in this case
-	Warn    Status = "warn"    // allowed or unspecified but likely to surprise, or breaks only a draft
+	Warn    Status = "warn"    // the behaviour is allowed but surprising, or breaks only a draft
 	Skip    Status = "skip"    // the device does not claim the feature
-	Error   Status = "error"   // the suite's own fault, or a [BadFile]
+	Error   Status = "error"   // a bug in the suite, or a [BadFile]
 )
 
-// BadFile is the cause of an [Error] that is the fault of a user's file.
+// BadFile is the [Result.Cause] of an [Error] that a user's file caused.
 const BadFile = "the file cannot be used"
 
-// NotClaimed begins the cause of a [Skip] that is down to the device.
+// NotClaimed begins the [Result.Cause] of a [Skip] when the device lacks a feature.
 const NotClaimed = "the device does not claim "
 
-// SkippedByUser is the cause of a [Skip] that --skips has asked for.
+// SkippedByUser is the [Result.Cause] of a [Skip] that --skips requested.
 const SkippedByUser = "listed in the skips file"
 
-// The names of results that are no cases; see [Result.Extra].
+// The names of results that do not belong to a case. See [Result.Extra].
 const (
-	// ExitName is for a worker that crashes, hangs or gives a bad status when it ends.
+	// ExitName is the name of the result when a worker process crashes, hangs or returns a bad status as it exits.
 	ExitName = "commands/lifetime/exit"
-	// BatchSegment follows the suite and group in the name of a kernel that several cases share.
+	// BatchSegment follows the suite and group in the name of a batch. A batch is one kernel that contains the code of
+	// several cases, which are its members.
 	BatchSegment = "/batch/"
 )
 
@@ -44,7 +44,7 @@ var statuses = []Status{Pass, Fail, Crash, Timeout, Warn, Skip, Error}
 // Statuses lists the statuses in the order that tables show them.
 func Statuses() []Status { return slices.Clone(statuses) }
 
-// Faulty tells whether the status blames the driver.
+// Faulty reports whether the status is a fault of the driver: a failure, a crash or a timeout.
 func (s Status) Faulty() bool { return s == Fail || s == Crash || s == Timeout }
 
 // Title is the status as a baseline spells it.
@@ -61,16 +61,16 @@ type Harm string
 // The kinds of harm, the worst first.
 const (
 	WrongResult Harm = "wrong_result"
-	Death       Harm = "death"   // a crash or a hang on valid input
-	Refusal     Harm = "refusal" // of a valid call or program
-	WrongText   Harm = "wrong_text"
-	WrongAnswer Harm = "wrong_answer" // to a query or to an invalid call, a crash on such a call included
+	Death       Harm = "death"        // a crash or a hang on valid input
+	Refusal     Harm = "refusal"      // a valid call or program is rejected
+	WrongText   Harm = "wrong_text"   // printf prints the wrong text
+	WrongAnswer Harm = "wrong_answer" // a query or an invalid call gets a wrong answer, or crashes
 )
 
-// Kind tells the lines of a results file apart.
+// Kind is the type of a line in a results file.
 type Kind string
 
-// The kinds of line. A reader passes over kinds that it does not know.
+// The kinds of line. A reader ignores kinds that it does not know.
 const (
 	KindRun   Kind = "run"
 	KindCase  Kind = "case"
@@ -98,7 +98,7 @@ type Run struct {
 	Claims map[int][]string `json:"claims,omitempty"`
 	// Startup holds what the driver of each device printed when it started, by the device's ID.
 	Startup map[int]string `json:"startup,omitempty"`
-	// Selection is nil in files from before it was recorded.
+	// Selection is nil in the files of the first release.
 	Selection *Selection `json:"selection,omitempty"`
 }
 
@@ -112,7 +112,7 @@ type Build struct {
 
 const defaultMode = "optimised"
 
-// ModeName is the mode, also if that is the default.
+// ModeName returns the name of the mode, even if it is the default.
 func (b Build) ModeName() string { return cmp.Or(b.Mode, defaultMode) }
 
 func (b Build) String() string {
@@ -123,7 +123,7 @@ func (b Build) String() string {
 	return text
 }
 
-// Selection is what, beside its profile and shard, decided which cases a run would run.
+// Selection holds the options, other than the profile and the shard, that chose the cases of a run.
 type Selection struct {
 	Patterns []string `json:"patterns,omitempty"` // in lower case, and sorted
 	Label    string   `json:"label,omitempty"`
@@ -131,8 +131,8 @@ type Selection struct {
 	Cases    string   `json:"cases,omitempty"` // a digest of the names in the file of --cases
 	Skips    string   `json:"skips,omitempty"` // a digest of the expressions in the file of --skips
 	SYCL     bool     `json:"sycl,omitempty"`  // a SYCL compiler was named
-	// Names is a digest of the names of all the cases selected, before they were split into shards. A later release
-	// may select more by the same words.
+	// Names is a digest of the names of all selected cases, before they were split into shards. A later release may
+	// select more cases with the same options.
 	Names string `json:"names,omitempty"`
 }
 
@@ -146,13 +146,13 @@ type Device struct {
 
 func (d Device) String() string { return fmt.Sprintf("%s (%s %s)", d.Name, d.Platform, d.Driver) }
 
-// Same tells whether two runs met the same device and driver, whatever its number was.
+// Same reports whether two values describe the same device and driver. It ignores the ID.
 func (d Device) Same(other Device) bool {
 	other.ID = d.ID
 	return d == other
 }
 
-// Shard is part Index of Count, counted from 1. The zero value is the whole.
+// Shard is part Index of Count, counted from 1. The zero value is a run without shards.
 type Shard struct {
 	Index int `json:"index"`
 	Count int `json:"count"`
@@ -165,32 +165,33 @@ type Result struct {
 	Name    string  `json:"name"`
 	Status  Status  `json:"status"`
 	Checks  int64   `json:"checks"`
-	Seconds float64 `json:"seconds"` // of the case; for a benchmark with a figure, the median of one repeat
+	Seconds float64 `json:"seconds"` // the time taken; for a benchmark, the median time of one repeat
 	Message string  `json:"message,omitempty"`
 	Cause   string  `json:"cause,omitempty"` // short, and the same for results that belong together
 	Flaky   bool    `json:"flaky,omitempty"`
-	File    string  `json:"file,omitempty"` // that the case was read from, below the folder that --files gave
+	File    string  `json:"file,omitempty"` // the case's file, relative to the folder given to --files
 
 	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
 	Symptom  string `json:"symptom,omitempty"`  // of a fault; see [Symptom]
 
-	// Said is the driver's own words on a fault: the first error of a build log, the text of an abort, or the top frames
-	// of a crash. Paths, addresses and names of ours are taken out.
+	// Said is the driver's own message about a fault: the first error in a build log, the text of an abort, or the top
+	// frames of a crash. Paths, addresses and the names that clconform generated are removed.
 	Said string `json:"said,omitempty"`
 	Harm Harm   `json:"harm,omitempty"` // of a fault
 	// After is the cause of a failure that the case had met before it crashed or hung.
 	After string `json:"after,omitempty"`
 
-	// SecondTry is the status of another try, if one was made. If the two differ, the result is Flaky.
+	// SecondTry is the status of a retry, if there was one. If it differs from Status, the result is Flaky.
 	SecondTry Status `json:"second_try,omitempty"`
-	// HostLacks is the reason why the case, or a part of it, was skipped for want of a tool on the host.
+	// HostLacks is set if the case, or part of it, was skipped because the host lacks a tool. It holds the reason.
 	HostLacks string `json:"host_lacks,omitempty"`
 
-	// Extra marks a fault that is no selected case's: that of a batch, of a worker's exit, or a finding of the fuzzer.
+	// Extra marks a fault that does not belong to a selected case: a fault of a batch, a fault at a worker's exit, or a
+	// finding of the fuzzer.
 	Extra   bool     `json:"extra,omitempty"`
 	Members []string `json:"members,omitempty"` // the cases that share a batch
-	// Findings is how many of a campaign's Programs had this cause.
+	// Findings is how many of the fuzzer's Programs had this cause.
 	Findings int `json:"findings,omitempty"`
 	Programs int `json:"programs,omitempty"`
 
@@ -202,10 +203,11 @@ type Result struct {
 	Figure
 }
 
-// Deselected tells whether --skips kept the case from running.
+// Deselected reports whether --skips kept the case from running.
 func (r Result) Deselected() bool { return r.Cause == SkippedByUser }
 
-// Outgrown tells whether a case was skipped because it is for devices without an extension that this one has.
+// Outgrown reports whether the case was skipped because it tests devices without some extension, and this device has
+// that extension.
 func (r Result) Outgrown() bool {
 	return r.Status == Skip && strings.HasPrefix(r.Cause, NotClaimed+"to be without ")
 }
@@ -219,8 +221,8 @@ type Figure struct {
 	Unsteady  bool    `json:"unsteady,omitempty"`
 	Cached    bool    `json:"cached,omitempty"`     // the data may fit the device's cache
 	ZeroCopy  bool    `json:"zero_copy,omitempty"`  // no bytes moved, so there is no GBps
-	HostBound bool    `json:"host_bound,omitempty"` // the host's share of the work is in the time
+	HostBound bool    `json:"host_bound,omitempty"` // the time includes work on the host
 	Config    string  `json:"config,omitempty"`     // the launch that was timed
 	Ops       int64   `json:"ops,omitempty"`        // arithmetic operations in one repeat; such a row has no GBps
-	Steps     int     `json:"steps,omitempty"`      // dependent loads in one repeat; nor has this
+	Steps     int     `json:"steps,omitempty"`      // dependent loads in one repeat; such a row has no GBps
 }

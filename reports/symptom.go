@@ -7,20 +7,22 @@ import (
 	"strings"
 )
 
-// symptomVersion is the first word of a symptom. It must change if subcases are renamed, or if a check comes to use
-// another kind of evidence. The symptoms of version 1 were one digest, with no such word.
+// symptomVersion is the first word of a symptom. It must change if subcases are renamed, or if a check starts to use
+// another kind of evidence. A symptom of version 1 is a single digest without this word.
 const symptomVersion = "v2"
 
-// Failure is one way in which a case has failed. Neither field is text for people, so that messages can be reworded.
+// Failure is one way in which a case failed. Neither field contains a message, so messages can be reworded without
+// invalidating baselines.
 type Failure struct {
-	Subcase string // empty outside any
+	Subcase string // empty if the failure is not in a subcase
 	Kind    string // such as "value", or "clFinish=CL_OUT_OF_RESOURCES"
 }
 
 var notInWords = regexp.MustCompile(`[^\w.+=-]+`)
 
-// Symptom makes the value of [Result.Symptom], as in "v2 float:value unorm_int8:value". A failure that is listed
-// several times is numbered from its second time on. A crash or a hang has no failures: where a driver dies is chance.
+// Symptom returns the value of [Result.Symptom], for example "v2 float:value unorm_int8:value". A repeated failure is
+// numbered from its second occurrence. A crash or a hang lists no failures, because the place where a driver dies
+// varies from run to run.
 func Symptom(failures ...Failure) string {
 	var words []string
 	times := map[string]int{}
@@ -39,7 +41,8 @@ func Symptom(failures ...Failure) string {
 	return strings.Join(slices.Insert(words, 0, symptomVersion), " ")
 }
 
-// failuresOf gives the words of a symptom. It gives false for one of another version, which cannot be compared.
+// failuresOf returns the words of a symptom. It returns false for a symptom of another version, which cannot be
+// compared.
 func failuresOf(symptom string) (words []string, current bool) {
 	version, rest, _ := strings.Cut(symptom, " ")
 	if !strings.EqualFold(version, symptomVersion) {
@@ -65,7 +68,7 @@ func newFailures(earlier, symptom string) []string {
 	})
 }
 
-// describeFailures names the first few.
+// describeFailures lists the first few failures and counts the rest.
 func describeFailures(words []string) string {
 	const shown = 4
 	if len(words) > shown {

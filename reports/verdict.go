@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Verdict is how a result stands to what was expected.
+// Verdict says whether a result is what the baseline expects.
 type Verdict uint8
 
 // The verdicts. Those from NewFailure on are unexpected.
@@ -16,32 +16,33 @@ const (
 	NewFailure                // a fault that is not listed
 	Fixed                     // a listed case whose entry is no longer needed
 	Changed                   // a case that has got worse in some other way
-	Broken                    // the suite's own error
+	Broken                    // an error in the suite
 	Untested                  // a case that ran before, and that the host lacks a tool for
 )
 
-// Unexpected tells whether the verdict makes a run fail.
+// Unexpected reports whether the verdict makes a run fail.
 func (v Verdict) Unexpected() bool { return v >= NewFailure }
 
-// Judge holds a result against the baseline. The result is taken to be of the baseline's seed: see [Baseline.For].
+// Judge compares a result with the baseline. It assumes that the result has the baseline's seed: see [Baseline.For].
 func (b *Baseline) Judge(r Result) Verdict {
 	verdict, _ := b.Compare(r)
 	return verdict
 }
 
-// Explain is Judge that also says, for the verdicts Changed and Untested, what has changed.
+// Explain is like [Baseline.Judge], but for the verdicts Changed and Untested it also says what has changed.
 func (b *Baseline) Explain(r Result) (verdict Verdict, change string) {
 	verdict, j := b.Compare(r)
 	return verdict, j.Detail
 }
 
-// Compare gives the verdict, and the judgement of [Compare] that it rests on. The verdict adds one thing: an entry that
-// no longer holds is unexpected even if the driver got better, since it would hide the fault's return.
+// Compare returns the verdict, and the judgement of [Compare] that it is based on. The verdict adds one rule: an entry
+// that is no longer true is unexpected even if the driver improved, because the entry would hide the fault if it came
+// back.
 func (b *Baseline) Compare(r Result) (Verdict, Judgement) {
 	old, listed := b.outcome(r)
 	j := Compare(old, r)
 	if j.Change == NewlyRun && b.Record().Len() == 0 {
-		j.Change = Broke // without a record, nothing tells that the case did not run
+		j.Change = Broke // without a record, we cannot know that the case did not run before
 	}
 	switch {
 	case j.Change == Errored:
@@ -51,7 +52,7 @@ func (b *Baseline) Compare(r Result) (Verdict, Judgement) {
 	case j.Change == Deselected:
 		return Fine, j
 	case listed && r.Status == Skip && old.Status != Skip && !b.record.Outcome(r.Kind, r.Name).Ran():
-		return Fixed, j // as where a pattern covers too much
+		return Fixed, j // for example, a pattern matches too many cases
 	case j.Change.Worse() && r.Status.Faulty() && !listed:
 		return NewFailure, j
 	case j.Change.Worse():
@@ -64,7 +65,7 @@ func (b *Baseline) Compare(r Result) (Verdict, Judgement) {
 	return Fine, j
 }
 
-// outcome gives what the baseline expects of a result, and whether an entry other than Pass says so.
+// outcome returns what the baseline expects of a result, and whether that comes from an entry other than Pass.
 func (b *Baseline) outcome(r Result) (old Outcome, listed bool) {
 	if b == nil {
 		return Outcome{}, false
@@ -73,18 +74,18 @@ func (b *Baseline) outcome(r Result) (old Outcome, listed bool) {
 	if listed || !r.Status.Faulty() || !r.Extra {
 		return old, listed
 	}
-	if name, other := b.StandIn(r); name != "" {
+	if name, other := b.FindEquivalent(r); name != "" {
 		return other, true
 	}
 	return old, false
 }
 
-// StandIn is [StandIn] among the baseline's entries.
-func (b *Baseline) StandIn(r Result) (name string, old Outcome) {
+// FindEquivalent calls [FindEquivalent] with the baseline's entries.
+func (b *Baseline) FindEquivalent(r Result) (name string, old Outcome) {
 	if b == nil {
 		return "", Outcome{}
 	}
-	return StandIn(r, func(yield func(string, Outcome) bool) {
+	return FindEquivalent(r, func(yield func(string, Outcome) bool) {
 		for _, name := range slices.Concat(r.Members, b.findings) {
 			if o, listed := b.outcomeOf(name, r); listed && !yield(name, o) {
 				return
@@ -97,8 +98,9 @@ func (b *Baseline) StandIn(r Result) (name string, old Outcome) {
 func (b *Baseline) outcomeOf(name string, now Result) (old Outcome, listed bool) {
 	old = b.record.Outcome(now.Kind, name)
 	e := b.entryFor(name)
-	if e != nil && e.status.Faulty() && old.Ran() && !old.Status.Faulty() && b.twinIsFaulty(name, now.Kind) {
-		e = nil
+	ranWithoutFault := old.Ran() && !old.Status.Faulty()
+	if e != nil && e.status.Faulty() && ranWithoutFault && b.otherKindIsFaulty(name, now.Kind) {
+		e = nil // the entry is about the other kind
 	}
 	status := old.Status
 	switch {
@@ -106,7 +108,7 @@ func (b *Baseline) outcomeOf(name string, now Result) (old Outcome, listed bool)
 		status = Crash
 	case e != nil:
 		status = e.status
-	case old.Status.Faulty(): // its entry has been taken out, and only entries make a fault expected
+	case old.Status.Faulty(): // its entry was removed, and only an entry makes a fault expected
 		status = ran
 	}
 	if status != old.Status {
@@ -118,17 +120,19 @@ func (b *Baseline) outcomeOf(name string, now Result) (old Outcome, listed bool)
 	return old, e != nil && e.status != Pass
 }
 
-// twinIsFaulty tells whether an entry is for the benchmark, or the check, of the same name.
-func (b *Baseline) twinIsFaulty(name string, kind Kind) bool {
-	twin := KindBench
+// otherKindIsFaulty reports whether the record has a fault for the benchmark with a case's name, or for the case with a
+// benchmark's name. One entry serves both.
+func (b *Baseline) otherKindIsFaulty(name string, kind Kind) bool {
+	other := KindBench
 	if kind == KindBench {
-		twin = KindCase
+		other = KindCase
 	}
-	return b.record.Outcome(twin, name).Status.Faulty()
+	return b.record.Outcome(other, name).Status.Faulty()
 }
 
-// Fits refuses a run of another build mode than the baseline's. A baseline that records no mode fits any.
-func (b *Baseline) Fits(build Build) error {
+// CheckBuild returns an error if a run has a different build mode from the baseline. A baseline that records no mode
+// accepts any.
+func (b *Baseline) CheckBuild(build Build) error {
 	if b == nil || b.record.Build == "" {
 		return nil
 	}
@@ -142,8 +146,9 @@ func (b *Baseline) Fits(build Build) error {
 		b.file, b.record.Build, strings.Join(modes, ","))
 }
 
-// For fits the baseline to a run's seed and device, and says how these differ from the ones that it was made with.
-// Subcases and symptoms depend on the data, so under another seed only statuses are compared.
+// For returns the baseline adapted to a run's seed and device, and describes how they differ from those that the
+// baseline was made with. Subcases and symptoms depend on the data, so with a different seed only statuses are
+// compared.
 func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, differences []string) {
 	if b == nil {
 		return nil, nil
@@ -161,16 +166,17 @@ func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, difference
 	}
 	if then.Seed != nil && *then.Seed != seed {
 		fitted.otherSeed = true
-		note("with seed %s and this is %s, so a new fault inside a listed case goes unseen",
+		note("with seed %s and this is %s, so a new fault inside a listed case is not detected",
 			fmt.Sprint(*then.Seed), fmt.Sprint(seed))
 	}
 	return fitted, differences
 }
 
-// Outdated tells whether the record has symptoms of an older version, which are not compared, or lacks the warnings.
+// Outdated reports whether the record has symptoms of an older version, which are not compared, or lacks the warnings.
 func (b *Baseline) Outdated() bool { return b != nil && b.record.outdated() }
 
-// differs ignores what saving a file may change. What was not recorded does not differ.
+// differs compares a recorded value with the current one. It ignores letter case and spacing, which an editor may
+// change. A value that was not recorded never differs.
 func differs(then, now string) bool {
 	return then != "" && !strings.EqualFold(then, strings.Join(strings.Fields(now), " "))
 }

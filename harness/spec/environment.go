@@ -24,21 +24,23 @@ var errNoDevice = errors.New("there is no device to test")
 
 func setting(name, fallback string) string { return cmp.Or(os.Getenv("CLCONFORM_"+name), fallback) }
 
-// file reads a setting that names a file. Tests run in their package's folder, so it looks upwards from there.
-func file(name string) string { return upwards(setting(name, "")) }
+// file reads a setting that names a file.
+func file(name string) string { return findUpwards(setting(name, "")) }
 
-// Files gives the paths in CLCONFORM_FILES, which stands for --files. Colons part them.
+// Files returns the colon-separated paths in CLCONFORM_FILES, which corresponds to --files.
 func Files() []string { return files("FILES") }
 
 // files reads a setting that names any number of files, with colons between them.
 func files(name string) (paths []string) {
 	for _, path := range filepath.SplitList(setting(name, "")) {
-		paths = append(paths, upwards(path))
+		paths = append(paths, findUpwards(path))
 	}
 	return paths
 }
 
-func upwards(path string) string {
+// findUpwards looks for a relative path in the current folder and then in each parent, because a test runs in the
+// folder of its package.
+func findUpwards(path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
@@ -50,67 +52,112 @@ func upwards(path string) string {
 	return path
 }
 
-func configure(ctx context.Context) (r *run.Runner, profile selection.Profile, err error) {
-	r = &run.Runner{Files: Files()}
+// configure makes a runner from the environment variables.
+func configure(ctx context.Context) (*run.Runner, selection.Profile, error) {
+	var profile selection.Profile
 	if err := profile.Set(setting("PROFILE", string(selection.Quick))); err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_PROFILE: %w", err)
 	}
-	if r.Settings.Seed, err = strconv.ParseUint(setting("SEED", "1"), 10, 64); err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_SEED: %w", err)
-	}
-	if r.Worker.Timeout, err = time.ParseDuration(setting("TIMEOUT", isolate.DefaultTimeout.String())); err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
-	}
-	if err := r.Settings.Build.Set(setting("BUILD", harness.Optimised.String())); err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_BUILD: %w", err)
-	}
-	if r.Settings.BuildOptions, err = run.BuildOptions(setting("BUILD_OPTIONS", "")); err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_BUILD_OPTIONS: %w", err)
-	}
-	r.Settings.SYCLCompiler, r.Settings.SPIRVCompiler = file("SYCL_COMPILER"), file("SPIRV_COMPILER")
-	// One baseline serves all the suites, so entries that match no case of this one are no cause for a warning.
-	expected := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: files("FLAKES"), Skips: files("SKIPS")}
-	if r.Expect, _, err = expected.Load(nil); err != nil {
+	settings, err := readSettings()
+	if err != nil {
 		return nil, "", err
 	}
-	driver, selector := file("DRIVER"), setting("DEVICE", "")
-	inventory, err := isolate.Survey(ctx, driver, r.Worker.Timeout)
-	if err != nil && driver+selector+os.Getenv("CI") == "" {
-		return nil, "", fmt.Errorf("%w: %w", errNoDevice, err)
-	} else if err != nil {
-		return nil, "", fmt.Errorf("%w %q", err, append(inventory.Broken, inventory.Notes...))
+	timeout, err := time.ParseDuration(setting("TIMEOUT", isolate.DefaultTimeout.String()))
+	if err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
+	}
+	// One baseline serves all the suites, so there is no warning about entries that match no case of this one.
+	expected := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: files("FLAKES"), Skips: files("SKIPS")}
+	expect, _, err := expected.Load(nil)
+	if err != nil {
+		return nil, "", err
+	}
+	driver := file("DRIVER")
+	config, err := chooseDevice(ctx, driver, timeout)
+	if err != nil {
+		return nil, "", err
+	}
+	header := reports.Run{Seed: settings.Seed, Build: run.BuildOf(settings)}
+	expect, err = expect.For(header, config.Device.Identity(), os.Stderr)
+	if err != nil {
+		return nil, "", fmt.Errorf("CLCONFORM_BASELINE: %w", err)
+	}
+	r := &run.Runner{
+		Worker:   config,
+		Settings: settings,
+		Expect:   expect,
+		Files:    Files(),
+		Again:    againOutside(settings, driver, config.Device),
+	}
+	return r, profile, run.TryBuild(ctx, config, settings, os.Stderr)
+}
+
+func readSettings() (s harness.Settings, err error) {
+	s.Seed, err = strconv.ParseUint(setting("SEED", "1"), 10, 64)
+	if err != nil {
+		return s, fmt.Errorf("CLCONFORM_SEED: %w", err)
+	}
+	if err := s.Build.Set(setting("BUILD", harness.Optimised.String())); err != nil {
+		return s, fmt.Errorf("CLCONFORM_BUILD: %w", err)
+	}
+	s.BuildOptions, err = run.BuildOptions(setting("BUILD_OPTIONS", ""))
+	if err != nil {
+		return s, fmt.Errorf("CLCONFORM_BUILD_OPTIONS: %w", err)
+	}
+	s.SYCLCompiler = file("SYCL_COMPILER")
+	s.SPIRVCompiler = file("SPIRV_COMPILER")
+	return s, nil
+}
+
+// chooseDevice returns the configuration for the device's workers. If there is no device and the environment does not
+// require one, the error is errNoDevice.
+func chooseDevice(ctx context.Context, driver string, timeout time.Duration) (isolate.Config, error) {
+	selector := setting("DEVICE", "")
+	isRequired := driver != "" || selector != "" || os.Getenv("CI") != ""
+	inventory, err := isolate.Survey(ctx, driver, timeout)
+	if err != nil && !isRequired {
+		return isolate.Config{}, fmt.Errorf("%w: %w", errNoDevice, err)
+	}
+	if err != nil {
+		return isolate.Config{}, fmt.Errorf("%w %q", err, append(inventory.Broken, inventory.Notes...))
 	}
 	devices, err := inventory.Select(selector)
 	if err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_DEVICE: %w", err)
-	} else if len(devices) > 1 {
-		return nil, "", errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
+		return isolate.Config{}, fmt.Errorf("CLCONFORM_DEVICE: %w", err)
 	}
-	r.Worker = inventory.Config(devices[0], r.Worker.Timeout).Shared()
-	r.Again = againOutside(r.Settings, driver, devices[0])
-	header := reports.Run{Seed: r.Settings.Seed, Build: run.BuildOf(r.Settings)}
-	if r.Expect, err = r.Expect.For(header, devices[0].Identity(), os.Stderr); err != nil {
-		return nil, "", fmt.Errorf("CLCONFORM_BASELINE: %w", err)
+	if len(devices) > 1 {
+		return isolate.Config{}, errors.New("CLCONFORM_DEVICE: a suite runs on one device, so give its index")
 	}
-	return r, profile, run.TryBuild(ctx, r.Worker, r.Settings, os.Stderr)
+	return inventory.Config(devices[0], timeout).Shared(), nil
 }
 
-// againOutside gives the `again` lines of a suite in another module, whose cases the clconform command does not have.
+// againOutside returns a function that makes the "again:" command for a suite in another module. That command uses `go
+// test`, because the clconform command does not contain the suite's cases. For clconform's own suites, againOutside
+// returns nil.
 func againOutside(s harness.Settings, driver string, device isolate.Target) func(name string) string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Path == "clconform" {
 		return nil
 	}
 	return func(name string) string {
-		words := []string{"env", "CLCONFORM_PROFILE=full", fmt.Sprint("CLCONFORM_SEED=", s.Seed), fmt.Sprint("CLCONFORM_DEVICE=", device.ID)}
+		words := []string{
+			"env",
+			"CLCONFORM_PROFILE=full",
+			fmt.Sprint("CLCONFORM_SEED=", s.Seed),
+			fmt.Sprint("CLCONFORM_DEVICE=", device.ID),
+		}
 		for _, variable := range []string{
-			"DRIVER=" + driver, "BUILD=" + run.BuildOf(s).Mode, "BUILD_OPTIONS=" + s.BuildOptions, "SPIRV_COMPILER=" + s.SPIRVCompiler,
+			"DRIVER=" + driver,
+			"BUILD=" + run.BuildOf(s).Mode,
+			"BUILD_OPTIONS=" + s.BuildOptions,
+			"SPIRV_COMPILER=" + s.SPIRVCompiler,
 		} {
 			if _, value, _ := strings.Cut(variable, "="); value != "" {
 				words = append(words, "CLCONFORM_"+variable)
 			}
 		}
 		focus := "-ginkgo.focus= " + regexp.QuoteMeta(name) + "$"
-		return isolate.Command(append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)...)
+		words = append(words, "go", "test", "-count=1", strings.TrimSuffix(info.Path, ".test"), focus)
+		return isolate.Command(words...)
 	}
 }

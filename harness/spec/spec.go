@@ -1,15 +1,3 @@
-// Package spec runs a suite under Ginkgo, through the same runner as the clconform command. Only tests import it:
-//
-//	import _ "github.com/onsi/ginkgo/v2" // the ginkgo command knows a suite by this import
-//
-//	func TestMain(m *testing.M)  { spec.Main(m, images.Suite) }
-//	func TestSuite(t *testing.T) { spec.Run(t, images.Suite) }
-//
-// These environment variables stand for the command's flags: CLCONFORM_DEVICE, CLCONFORM_DRIVER, CLCONFORM_PROFILE,
-// CLCONFORM_SEED, CLCONFORM_TIMEOUT, CLCONFORM_BASELINE, CLCONFORM_FLAKES, CLCONFORM_SKIPS, CLCONFORM_BUILD,
-// CLCONFORM_BUILD_OPTIONS, CLCONFORM_SPIRV_COMPILER and CLCONFORM_SYCL_COMPILER. For CLCONFORM_FILES see [Files].
-// A relative file name is looked for from the package's folder upwards. Without a device the suite is skipped, unless CI is set or a
-// device or driver was named.
 package spec
 
 import (
@@ -31,7 +19,7 @@ import (
 	"clconform/reports"
 )
 
-// Main runs the tests, or serves as their worker. Call it from TestMain.
+// Main runs the tests or, in a worker process, serves the suite's cases. Call it from TestMain.
 func Main(m *testing.M, suite harness.Suite) {
 	worker.Main(suite)
 	os.Exit(m.Run())
@@ -73,7 +61,7 @@ func Run(t *testing.T, suite harness.Suite) {
 	ginkgo.RunSpecs(t, name+" on "+r.Worker.Device.Identity().String())
 }
 
-// expect fails the spec unless the baseline allows the results. A batch's fault fails the first spec that meets it.
+// expect fails the spec if a result is unexpected. The fault of a batch fails the first spec that meets it.
 func expect(rows []record.Row, err error) {
 	ginkgo.GinkgoHelper()
 	for _, row := range rows {
@@ -84,7 +72,7 @@ func expect(rows []record.Row, err error) {
 	gomega.Expect(err).NotTo(gomega.HaveOccurred())
 }
 
-// report shows an expected result as the JUnit of `clconform report` does.
+// report reports an expected result in the same way as `clconform report --format junit`.
 func report(row record.Row) {
 	switch {
 	case row.Status == reports.Skip:

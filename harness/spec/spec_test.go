@@ -14,7 +14,8 @@ import (
 func TestGinkgoRunsTheCasesAgainstABaseline(t *testing.T) {
 	g, junit := NewWithT(t), filepath.Join(t.TempDir(), "junit.xml")
 	ginkgo := func(env ...string) (string, error) {
-		cmd := exec.CommandContext(t.Context(), "go", "tool", "ginkgo", "--procs=2", "--no-color", "--focus", "absent/", "--label-filter", "tensor_ext && quick",
+		cmd := exec.CommandContext(t.Context(), "go", "tool", "ginkgo", "--procs=2", "--no-color",
+			"--focus", "absent/", "--label-filter", "tensor_ext && quick",
 			"--output-dir", filepath.Dir(junit), "--junit-report", "junit.xml", "./suites/tensor_ext")
 		cmd.Dir, cmd.Env = testdriver.Root(), append(os.Environ(), env...)
 		out, err := cmd.CombinedOutput()

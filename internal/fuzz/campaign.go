@@ -14,31 +14,31 @@ import (
 // batchSize is the number of programs that a worker is given at once.
 const batchSize = 16
 
-// leastPatience is the time that any request has before it is suspected of hanging.
-const leastPatience = 2 * time.Second
+// minHangLimit is the shortest time after which a request is suspected of hanging.
+const minHangLimit = 2 * time.Second
 
 // Campaign runs the random programs of consecutive seeds.
 type Campaign struct {
 	Target    Target
-	Generator int                 // its version
+	Generator int                 // the version of the generator
 	Without   []string            // the features to leave out
-	Seed      uint64              // of the first program
-	Programs  int                 // how many, or 0 to run for Duration
-	Duration  time.Duration       // after which no more batches start
-	Modes     []harness.BuildMode // each program is built in each
-	Settings  harness.Settings    // for the compiler
-	Shrink    time.Duration       // the most to spend on one counterexample
-	// Found is given each counterexample, one at a time.
+	Seed      uint64              // the seed of the first program
+	Programs  int                 // the number of programs, or 0 to run for Duration
+	Duration  time.Duration       // no batch starts after this time
+	Modes     []harness.BuildMode // each program is built in every one of these modes
+	Settings  harness.Settings    // the compiler's options
+	Shrink    time.Duration       // the time limit for shrinking one counterexample
+	// Found is called with each counterexample, never concurrently.
 	Found func(Counterexample) error
 
 	end     time.Time
-	timeout time.Duration // the user's
+	timeout time.Duration // the value of --timeout
 
 	mu      sync.Mutex
-	started int // programs
+	started int // the number of programs handed out
 	summary Summary
 	causes  map[string]bool
-	slowest time.Duration // of the answers so far
+	slowest time.Duration // the longest time that a batch has taken without hanging
 }
 
 // Summary is what a campaign has covered.
@@ -46,10 +46,10 @@ type Summary struct {
 	Programs int
 	Checks   int64
 	Coverage
-	// Chatter is the first thing that the driver printed while its results were right,
-	// such as a simulator's diagnostic.
-	Chatter string
-	Ending  isolate.Ending // of the workers
+	// DriverOutput is the first text that the driver printed while its results were correct, such as a simulator's
+	// diagnostic.
+	DriverOutput string
+	Ending       isolate.Ending // how the workers exited
 }
 
 func (s *Summary) add(other Summary) {
@@ -57,10 +57,10 @@ func (s *Summary) add(other Summary) {
 	s.Checks += other.Checks
 	s.Skipped += other.Skipped
 	s.Sharp.Add(other.Sharp)
-	s.Chatter = cmp.Or(s.Chatter, other.Chatter)
+	s.DriverOutput = cmp.Or(s.DriverOutput, other.DriverOutput)
 }
 
-// Run runs the campaign on so many workers at once. After an error the summary covers the batches that were finished.
+// Run runs the campaign on up to jobs workers at once. After an error, the summary covers the batches that finished.
 func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Summary, error) {
 	c.end, c.timeout, c.causes = time.Now().Add(c.Duration), config.Timeout, map[string]bool{}
 	ending, err := pool.Each(ctx, config, jobs, c.next, c.visit)
@@ -85,19 +85,19 @@ func (c *Campaign) next(int) (Batch, bool) {
 
 // visit checks a batch in every mode.
 func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
-	h := &hunt{campaign: c, client: client{c.Target, c.Settings, w}, named: map[uint64]bool{}}
+	s := &searcher{campaign: c, client: client{c.Target, c.Settings, w}, reported: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}
 	for _, b.Mode = range c.Modes {
-		h.covered = Summary{}
-		if _, err := h.search(ctx, b); err != nil {
+		s.covered = Summary{}
+		if _, err := s.search(ctx, b); err != nil {
 			return err
 		}
-		covered.Checks += h.covered.Checks
-		covered.Chatter = cmp.Or(covered.Chatter, h.covered.Chatter)
-		// Every mode has the same programs, which count once.
-		covered.Skipped = max(covered.Skipped, h.covered.Skipped)
-		if h.covered.Sharp.Whole > covered.Sharp.Whole {
-			covered.Sharp = h.covered.Sharp
+		covered.Checks += s.covered.Checks
+		covered.DriverOutput = cmp.Or(covered.DriverOutput, s.covered.DriverOutput)
+		// Every mode runs the same programs, so each program counts once.
+		covered.Skipped = max(covered.Skipped, s.covered.Skipped)
+		if s.covered.Sharp.Whole > covered.Sharp.Whole {
+			covered.Sharp = s.covered.Sharp
 		}
 	}
 	c.mu.Lock()
@@ -113,26 +113,28 @@ func (c *Campaign) report(found Counterexample) error {
 	return c.Found(found)
 }
 
-// knows tells whether a counterexample's cause has been reported.
-func (c *Campaign) knows(found Counterexample) bool {
+// isKnown reports whether a counterexample's cause has already been reported.
+func (c *Campaign) isKnown(found Counterexample) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.causes[found.Cause()]
 }
 
-// heard notes how long a batch took that did not hang.
-func (c *Campaign) heard(took time.Duration) {
+// recordDuration records the time of a batch that did not hang.
+func (c *Campaign) recordDuration(took time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.slowest = max(c.slowest, took)
 }
 
-// patience is the time after which so many programs are suspected of hanging. Only the user's limit confirms that.
-func (c *Campaign) patience(programs int) time.Duration {
+// hangLimit returns the time after which a request with this many programs is suspected of hanging. A hang is confirmed
+// only when the user's timeout expires.
+func (c *Campaign) hangLimit(programs int) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.slowest == 0 {
 		return c.timeout
 	}
-	return min(c.timeout, leastPatience+2*c.slowest*time.Duration(programs+1)/batchSize).Round(time.Millisecond)
+	limit := minHangLimit + 2*c.slowest*time.Duration(programs+1)/batchSize
+	return min(c.timeout, limit).Round(time.Millisecond)
 }

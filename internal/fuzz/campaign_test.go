@@ -29,16 +29,16 @@ type list []uint64
 
 // The numbers with a meaning.
 const (
-	wrong       = 5
-	crashing    = 21
-	unoptimised = 25  // wrong in that mode alone
-	together    = 101 // wrong only in a batch of more than two
-	fickle      = 151 // wrong every fourth time
-	once        = 171 // wrong the first time
-	chatty      = 201
-	hanging     = 221
-	slow        = 251
-	firstUnfit  = 300 // from here on, the device has no room
+	wrong        = 5
+	crashing     = 21
+	unoptimised  = 25  // wrong in that mode alone
+	together     = 101 // wrong only in a batch of more than two
+	intermittent = 151 // wrong every fourth time
+	once         = 171 // wrong the first time
+	printing     = 201
+	hanging      = 221
+	slow         = 251
+	firstSkipped = 300 // from here on, the programs exceed the device's limits
 )
 
 func listOf(generator int, seed uint64) list { return list{1000, seed * uint64(generator), 2000} }
@@ -72,10 +72,10 @@ func (lists) CheckSeeds(t *harness.T, b Batch) Coverage {
 		seed := b.First + i
 		t.Sub(Subcase(seed), func() {
 			switch {
-			case seed >= firstUnfit:
+			case seed >= firstSkipped:
 				coverage.Skipped++
-				t.Skip("room")
-			case seed == chatty:
+				t.Skip("a larger limit")
+			case seed == printing:
 				fmt.Println("an invalid read")
 			case seed == together && b.Count > 2:
 				refuse(t)
@@ -102,17 +102,17 @@ func (l list) check(t *harness.T, mode harness.BuildMode) {
 		seen[number]++
 	}
 	switch {
-	case slices.Contains(l, fickle) && seen[fickle]%4 == 1, slices.Contains(l, once) && seen[once] == 1:
+	case slices.Contains(l, intermittent) && seen[intermittent]%4 == 1, slices.Contains(l, once) && seen[once] == 1:
 		refuse(t)
 	case slices.Contains(l, crashing):
 		harness.Do(syscall.Kill(os.Getpid(), syscall.SIGKILL))
 	case slices.Contains(l, hanging):
 		time.Sleep(time.Hour)
 	case slices.Contains(l, slow):
-		time.Sleep(leastPatience + time.Second)
+		time.Sleep(minHangLimit + time.Second)
 	case slices.Contains(l, wrong), slices.Contains(l, unoptimised) && mode == harness.Unoptimised:
 		refuse(t)
-	case len(l) == 1 && l[0] == 2000: // another fault, into which shrinking the crash must not slip
+	case len(l) == 1 && l[0] == 2000: // a different fault, which shrinking the crash must not end at
 		refuse(t)
 	}
 	t.Right(1)
@@ -142,7 +142,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// run gives the summary of a campaign in two modes, and what it found by the first seed.
+// run runs a campaign in two modes. It returns the summary, and the counterexamples by their first seed.
 func run(t *testing.T, c *Campaign) (Summary, map[uint64]Counterexample) {
 	t.Helper()
 	all := map[uint64]Counterexample{}
@@ -169,7 +169,7 @@ func TestACampaignNamesShrinksAndSavesEveryFault(t *testing.T) {
 	g.Expect(found[unoptimised].Batch).
 		To(Equal(Batch{Generator: 1, First: unoptimised, Count: 1, Mode: harness.Unoptimised}))
 	g.Expect(summary.Programs).To(Equal(40))
-	g.Expect(summary.Chatter).To(BeEmpty())
+	g.Expect(summary.DriverOutput).To(BeEmpty())
 
 	dir := filepath.Join(t.TempDir(), "new")
 	g.Expect(found[unoptimised].Save(dir, "the report")).To(Succeed())
@@ -179,7 +179,7 @@ func TestACampaignNamesShrinksAndSavesEveryFault(t *testing.T) {
 	g.Expect(loaded, err).To(Equal(list{unoptimised}))
 }
 
-func TestACampaignKeepsToItsGenerator(t *testing.T) {
+func TestACampaignUsesItsGenerator(t *testing.T) {
 	_, found := run(t, &Campaign{Generator: 2, Programs: 32})
 	NewWithT(t).Expect(found).To(BeEmpty()) // its lists hold even numbers only
 }
@@ -192,12 +192,12 @@ func TestAFaultOfAWholeBatchIsReported(t *testing.T) {
 	g.Expect(found[100].Cause()).To(Equal("fail, only in a batch or only sometimes"))
 }
 
-func TestAFailureThatComesAndGoesIsShrunkAndCounted(t *testing.T) {
+func TestAnIntermittentFailureIsShrunkAndCounted(t *testing.T) {
 	g := NewWithT(t)
-	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: fickle - 3, Programs: 8})
+	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: intermittent - 3, Programs: 8})
 	g.Expect(found).To(HaveLen(1))
-	g.Expect(found[fickle].Cause()).To(Equal("fail with [151]"))
-	g.Expect(found[fickle].Showed.String()).To(Equal("showed in 5 of 20 runs"))
+	g.Expect(found[intermittent].Cause()).To(Equal("fail with [151]"))
+	g.Expect(found[intermittent].Showed.String()).To(Equal("showed in 5 of 20 runs"))
 }
 
 func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
@@ -209,42 +209,44 @@ func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
 }
 
 func TestSkippedProgramsCountOnceAndDoNotEndACampaign(t *testing.T) {
-	summary, _ := run(t, &Campaign{Generator: 1, Seed: firstUnfit - 2, Programs: batchSize + 4})
+	summary, _ := run(t, &Campaign{Generator: 1, Seed: firstSkipped - 2, Programs: batchSize + 4})
 	sharp := Share{Part: batchSize, Whole: 2 * batchSize, Meaning: "them"}
 	coverage := Coverage{Skipped: batchSize + 2, Sharp: sharp}
 	NewWithT(t).Expect(summary).
 		To(Equal(Summary{Programs: batchSize + 4, Checks: 4, Coverage: coverage, Ending: isolate.Ending{Judged: true}}))
 }
 
-func TestTheShortestCampaignRunsOneBatchAndHearsTheDriver(t *testing.T) {
+func TestTheShortestCampaignRunsOneBatchAndReportsDriverOutput(t *testing.T) {
 	g := NewWithT(t)
-	summary, _ := run(t, &Campaign{Generator: 1, Seed: chatty, Duration: time.Nanosecond})
+	summary, _ := run(t, &Campaign{Generator: 1, Seed: printing, Duration: time.Nanosecond})
 	g.Expect(summary.Programs).To(Equal(batchSize))
-	g.Expect(summary.Chatter).To(Equal("an invalid read"))
+	g.Expect(summary.DriverOutput).To(Equal("an invalid read"))
 }
 
 func TestAHangIsAFindingAndASlowProgramIsNot(t *testing.T) {
 	g := NewWithT(t)
 	var causes []string
 	c := Campaign{
-		Target: lists{}, Generator: 1, Seed: chatty + 1, Programs: 4 * batchSize, Modes: []harness.BuildMode{harness.Optimised},
+		Target: lists{}, Generator: 1, Seed: printing + 1, Programs: 4 * batchSize,
+		Modes: []harness.BuildMode{harness.Optimised},
 		Found: func(found Counterexample) error {
 			causes = append(causes, fmt.Sprint(found.Batch.First, " ", found.Symptom))
 			return nil
 		},
 	}
 	config := testdriver.Config(t, testdriver.PoCL)
-	config.Timeout = 3 * leastPatience
+	config.Timeout = 3 * minHangLimit
 	g.Expect(c.Run(t.Context(), config, 2)).Error().To(Succeed())
 	g.Expect(causes).To(ConsistOf("221 timeout"))
 }
 
-func TestLoadRefusesFilesWithoutEnd(t *testing.T) {
+func TestLoadRefusesEndlessAndOversizedFiles(t *testing.T) {
 	g := NewWithT(t)
 	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
 	g.Expect(syscall.Mkfifo(fifo, 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(long, make([]byte, MostFileBytes+1), 0o600)).To(Succeed())
-	for file, want := range map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "limit of 4 MiB"} {
+	messages := map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "limit of 4 MiB"}
+	for file, want := range messages {
 		g.Expect(Load(file, lists{})).Error().To(MatchError(ContainSubstring(want)))
 	}
 }

@@ -16,16 +16,17 @@ const ProgramFile = "program.json"
 
 // Counterexample is a program that a driver gets wrong.
 type Counterexample struct {
-	// Batch holds the one seed, unless a batch failed and neither half of it did. There is no Program then, nor if the
-	// seed never failed again.
+	// Batch normally holds the one seed that failed. If a batch failed and neither of its halves did, it holds that
+	// whole batch. Program is nil in that case, and also if the seed never failed again.
 	Batch   Batch
-	Program Program // the smallest that still fails
+	Program Program // the smallest program that still fails
 	Result  reports.Result
 	Symptom string
 	Showed  Frequency
 }
 
-// Cause is the same for counterexamples that are likely to be one fault: the symptom, and what shrinking has left.
+// Cause describes the counterexample by its symptom and the shape of its shrunk program. Counterexamples with the same
+// cause are probably one fault.
 func (c Counterexample) Cause() string {
 	if c.Program == nil {
 		return c.Symptom + ", only in a batch or only sometimes"
@@ -33,12 +34,12 @@ func (c Counterexample) Cause() string {
 	return c.Symptom + " with " + c.Program.Shape()
 }
 
-// Flaky tells whether the program passed in some of its runs.
+// Flaky reports whether the program passed in some of its runs.
 func (c Counterexample) Flaky() bool { return c.Program != nil && c.Showed.Shown < c.Showed.Runs }
 
 var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 
-// Name is the cause as results and baselines spell it, below the target's case.
+// Name returns the cause in the form that results and baselines use: TARGET/SYMPTOM/SHAPE.
 func (c Counterexample) Name(target Target) string {
 	name, _ := target.Case()
 	shape := reports.NoProgram

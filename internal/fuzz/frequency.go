@@ -8,7 +8,7 @@ import (
 	"clconform/reports"
 )
 
-// steadyRuns is how often a program must fail from the start, for its failure to count as steady.
+// steadyRuns is how many times in a row a program must fail, from its first rerun, to count as failing every time.
 const steadyRuns = 3
 
 // Frequency tells how often a program failed when it was run again. It is zero if its target has no reruns.
@@ -16,24 +16,28 @@ type Frequency struct{ Shown, Runs int }
 
 func (f Frequency) String() string { return fmt.Sprintf("showed in %d of %d runs", f.Shown, f.Runs) }
 
-// likelyRuns is how many runs will show such a failure nineteen times in twenty.
+// likelyRuns returns how many runs reproduce the failure with a probability of 95%.
 func (f Frequency) likelyRuns() int { return max(min(3*f.Runs/max(f.Shown, 1), f.Runs), 1) }
 
-// rerun checks a program up to so many times, and gives its first failure or else its last result.
-func (c client) rerun(ctx context.Context, p Program, mode harness.BuildMode, runs int) (reports.Result, Frequency, error) {
-	var kept reports.Result
+// rerun checks a program up to runs times. It returns the first failure, or the last result if there was no failure.
+func (c client) rerun(
+	ctx context.Context, p Program, mode harness.BuildMode, runs int,
+) (reports.Result, Frequency, error) {
+	var reported reports.Result
 	var f Frequency
-	for f.Runs < runs && f != (Frequency{steadyRuns, steadyRuns}) && kept.Status != reports.Skip {
+	alwaysFails := Frequency{Shown: steadyRuns, Runs: steadyRuns}
+	for f.Runs < runs && f != alwaysFails && reported.Status != reports.Skip {
 		result, err := c.check(ctx, p, mode)
 		if err != nil {
 			return result, f, err
 		}
 		if f.Shown == 0 {
-			kept = result
+			reported = result
 		}
-		if f.Runs++; result.Status.Faulty() {
+		f.Runs++
+		if result.Status.Faulty() {
 			f.Shown++
 		}
 	}
-	return kept, f, nil
+	return reported, f, nil
 }

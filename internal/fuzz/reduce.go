@@ -11,9 +11,12 @@ import (
 	"clconform/reports"
 )
 
-// Reduce shrinks the program that a failing case has left in its [harness.Settings.JobFile], for as long as the
-// campaign allows. It gives the served case that checks the result, unless the program does not fail so by itself.
-func (c *Campaign) Reduce(ctx context.Context, w *isolate.Worker, file string, failure reports.Result) (harness.Case, harness.Settings, bool) {
+// Reduce shrinks the program that a failing case saved in its [harness.Settings.JobFile], within the campaign's time
+// limit. It returns a case and settings that check the shrunk program. It returns false if the program does not fail in
+// the same way when it runs alone.
+func (c *Campaign) Reduce(
+	ctx context.Context, w *isolate.Worker, file string, failure reports.Result,
+) (harness.Case, harness.Settings, bool) {
 	var job struct{ Build harness.BuildMode }
 	saved, err := lines.ReadRegular(file, MostFileBytes)
 	if err != nil || json.Unmarshal(saved, &job) != nil {
@@ -31,6 +34,7 @@ func (c *Campaign) Reduce(ctx context.Context, w *isolate.Worker, file string, f
 	if err != nil || !fails(p) {
 		return harness.Case{}, c.Settings, false
 	}
-	served, settings, err := asking(c.Target, p.Shrink(fails, func(Program) bool { return false }), job.Build, c.Settings)
+	shrunk := p.Shrink(fails, func(Program) bool { return false })
+	served, settings, err := caseInMode(c.Target, shrunk, job.Build, c.Settings)
 	return served, settings, err == nil
 }

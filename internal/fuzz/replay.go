@@ -11,7 +11,7 @@ import (
 	"clconform/reports"
 )
 
-// MostFileBytes bounds a saved program. Its target limits what it may hold.
+// MostFileBytes is the largest size of a saved program. Each target also limits the content.
 const MostFileBytes = 4 << 20
 
 // Load reads a saved program from a file; see [Decode].
@@ -33,12 +33,13 @@ func Decode(file string, data []byte, targets ...Target) (Target, Program, error
 	return target, p, nil
 }
 
-// Owner is the first target that owns a saved program. The last must own any.
+// Owner returns the first target that recognises a saved program. The last target must accept any data.
 func Owner(saved []byte, targets ...Target) Target {
 	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
-// CheckKept checks a finding that is kept as a case, as often as it may take to show.
+// CheckKept checks a saved finding that has become a regression case. It repeats the check as often as the target
+// reruns a failure.
 func CheckKept(t *harness.T, target Target, saved []byte) {
 	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
 		release := t.CL().Scope()
@@ -48,7 +49,9 @@ func CheckKept(t *harness.T, target Target, saved []byte) {
 }
 
 // Replay checks one program of the campaign's target, as often as that target reruns a failure.
-func (c *Campaign) Replay(ctx context.Context, w *isolate.Worker, p Program, mode harness.BuildMode) (reports.Result, error) {
+func (c *Campaign) Replay(
+	ctx context.Context, w *isolate.Worker, p Program, mode harness.BuildMode,
+) (reports.Result, error) {
 	result, showed, err := client{c.Target, c.Settings, w}.rerun(ctx, p, mode, max(c.Target.Reruns(), 1))
 	if showed.Shown > 0 && showed.Runs > 1 {
 		result.Message += "\n" + showed.String()

@@ -1,5 +1,5 @@
-// Package fuzz runs a campaign of random programs on a device, names those that a driver gets wrong, and shrinks them.
-// What a program is, it leaves to a [Target].
+// Package fuzz runs a campaign of random programs on a device, finds the programs that the driver gets wrong, and
+// shrinks them. A [Target] defines what a program is.
 package fuzz
 
 import (
@@ -15,12 +15,13 @@ import (
 type Target interface {
 	// Name is what `fuzz --target` calls it.
 	Name() string
-	// Case gives the name and the rule of the unlisted case through which workers are asked; see [Served].
+	// Case returns the name and the rule of the hidden case that carries requests to workers. See [Served].
 	Case() (name string, rule harness.Rule)
-	// NewestGenerator is the generator's latest version. They count from 1, and a released one never changes.
+	// NewestGenerator returns the latest version of the generator. Versions count from 1, and a released version never
+	// changes.
 	NewestGenerator() int
-	// Reruns is how often a failing program is run again, to tell how often its failure shows. It is 0 for programs
-	// that a driver treats the same each time.
+	// Reruns returns how many times a failing program is run again to measure how often it fails. It is 0 for programs
+	// whose results are deterministic.
 	Reruns() int
 	// Features lists what a campaign may leave out of its programs.
 	Features() []string
@@ -29,7 +30,7 @@ type Target interface {
 	Survey(t *harness.T) []byte
 	// Generate returns the program that CheckSeeds runs for a batch's first seed on the surveyed device.
 	Generate(survey []byte, b Batch) (Program, error)
-	// Owns tells whether a saved program is of this kind, or is meant to be.
+	// Owns reports whether saved data claims to be a program of this target. The data may still be invalid.
 	Owns(saved []byte) bool
 	// Decode reads what [Program.Save] wrote in any release. The data comes from a user, and may be anything.
 	Decode(saved []byte) (Program, error)
@@ -42,7 +43,8 @@ type Target interface {
 	Symptom(failure reports.Result) string
 }
 
-// Symptom is a failure's cause without the call that the driver died in, since its own threads may die during any.
+// Symptom returns a failure's cause without the call in which the driver crashed. The driver's own threads can crash
+// during any call.
 func Symptom(failure reports.Result) string {
 	switch failure.Status {
 	case reports.Timeout:
@@ -56,14 +58,14 @@ func Symptom(failure reports.Result) string {
 
 // Program is one program of a [Target], with its inputs.
 type Program interface {
-	// Shrink returns the smallest program that it can find for which fails holds. It may stop early, once all that
-	// makes up its shape has proved needed and isKnown holds.
+	// Shrink returns the smallest program that it can find for which fails returns true. It may stop early, once every
+	// part of the shape has proved necessary and isKnown returns true.
 	Shrink(fails, isKnown func(Program) bool) Program
 	// Shape names what the program does in a few words. Shrunk programs of one shape are likely to show one fault.
 	Shape() string
-	// Listing is the program for people to read.
+	// Listing returns the program in a form that people can read.
 	Listing(mode harness.BuildMode) (harness.File, error)
-	// Save is the program for [Target.Decode] to read.
+	// Save encodes the program for [Target.Decode].
 	Save() ([]byte, error)
 }
 
@@ -81,13 +83,13 @@ type Batch struct {
 // Subcase is the name under which a target checks the program of a seed.
 func Subcase(seed uint64) string { return fmt.Sprint("seed", seed) }
 
-// part returns the programs from one position up to another.
+// part returns the programs from position from up to, but not including, position to.
 func (b Batch) part(from, to int) Batch {
 	b.First, b.Count = b.First+uint64(from), to-from
 	return b
 }
 
-// position finds the program of a subcase, or is -1.
+// position returns the position of a subcase's program in the batch, or -1.
 func (b Batch) position(subcase string) int {
 	for i := range b.Count {
 		if Subcase(b.First+uint64(i)) == subcase {
@@ -97,10 +99,10 @@ func (b Batch) position(subcase string) int {
 	return -1
 }
 
-// Coverage tells how much of a batch was put to the test.
+// Coverage describes how much of a batch was really tested.
 type Coverage struct {
-	Skipped int   // programs for which the device has no room
-	Sharp   Share // of the results, those that could show an error
+	Skipped int   // the programs that exceed the device's limits
+	Sharp   Share // the share of the results that are precise enough to reveal an error
 }
 
 // Share is a part of a whole.
@@ -109,10 +111,10 @@ type Share struct {
 	Meaning     string // completes "97 % of ..."
 }
 
-// Percent is 0 for a share of nothing.
+// Percent returns the share as a percentage, or 0 if Whole is 0.
 func (s Share) Percent() float64 { return 100 * float64(s.Part) / float64(max(s.Whole, 1)) }
 
-// Add takes in another share of the same meaning.
+// Add adds another share with the same meaning.
 func (s *Share) Add(other Share) {
 	s.Part += other.Part
 	s.Whole += other.Whole
@@ -121,7 +123,7 @@ func (s *Share) Add(other Share) {
 	}
 }
 
-// BatchNumbers counts that many batches from 0.
+// BatchNumbers returns the numbers from 0 to batches-1.
 func BatchNumbers(batches int) []int {
 	numbers := make([]int, batches)
 	for n := range numbers {

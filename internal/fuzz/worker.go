@@ -11,7 +11,7 @@ import (
 	"clconform/reports"
 )
 
-// request asks a worker for one of three things.
+// request asks a worker to query the device, to check a saved program, or to check the programs of a batch.
 type request struct {
 	Survey bool
 	Saved  []byte // a program to check, in Batch.Mode
@@ -27,7 +27,7 @@ type reply struct {
 // replyFile names the reply among the files of an outcome, which may also hold a driver's dumps.
 const replyFile = "reply.json"
 
-// Served is the test that workers must know to take part in a campaign on the target.
+// Served returns the hidden test that handles a campaign's requests in a worker.
 func Served(target Target) harness.Declaration {
 	name, rule := target.Case()
 	return harness.Test[struct{}]{
@@ -53,7 +53,8 @@ func serve(t *harness.T, target Target) {
 	t.Attach(replyFile, harness.Must(json.Marshal(answer)))
 }
 
-// client is the campaign's end of a worker. A driver's fault is a result; one of our own is an error.
+// client sends a campaign's requests to a worker. It returns a fault of the driver as a result, and a bug in the suite
+// as an error.
 type client struct {
 	target   Target
 	settings harness.Settings
@@ -64,15 +65,17 @@ type client struct {
 type answer struct {
 	reports.Result
 	reply
-	subcase string // the one at fault
+	subcase string // the subcase that failed
 }
 
-// Asking returns the served case, and the settings under which it checks a program.
-func Asking(target Target, p Program, settings harness.Settings) (harness.Case, harness.Settings, error) {
-	return asking(target, p, settings.Build, settings)
+// CaseFor returns the case and the settings with which a worker checks one program.
+func CaseFor(target Target, p Program, settings harness.Settings) (harness.Case, harness.Settings, error) {
+	return caseInMode(target, p, settings.Build, settings)
 }
 
-func asking(target Target, p Program, mode harness.BuildMode, settings harness.Settings) (harness.Case, harness.Settings, error) {
+func caseInMode(
+	target Target, p Program, mode harness.BuildMode, settings harness.Settings,
+) (harness.Case, harness.Settings, error) {
 	saved, err := p.Save()
 	if err != nil {
 		return harness.Case{}, settings, err

@@ -1,4 +1,5 @@
-// Package hosttool runs the host's compilers, which may be broken in any way, and words their failures.
+// Package hosttool runs the host's compilers and describes their failures. It assumes that a compiler can crash, hang
+// or print without end.
 package hosttool
 
 import (
@@ -15,14 +16,14 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// mostOutput bounds what is kept of a tool's output, which may have no end.
-const mostOutput = 64 << 10
+// maxOutput is how many bytes of a tool's output are saved.
+const maxOutput = 64 << 10
 
-// head keeps the start of what is written to it.
-type head struct{ kept []byte }
+// limitedBuffer keeps the start of what is written to it.
+type limitedBuffer struct{ data []byte }
 
-func (h *head) Write(p []byte) (int, error) {
-	h.kept = append(h.kept, p[:min(len(p), mostOutput-len(h.kept))]...)
+func (h *limitedBuffer) Write(p []byte) (int, error) {
+	h.data = append(h.data, p[:min(len(p), maxOutput-len(h.data))]...)
 	return len(p), nil
 }
 
@@ -31,18 +32,18 @@ type Tool struct {
 	Path  string
 	Args  []string
 	Dir   string
-	Env   []string // added to this process's
+	Env   []string // variables to add to this process's environment
 	Limit time.Duration
 }
 
-// Run calls the program, and gives the start of all that it printed.
+// Run runs the program and returns the start of its combined output.
 func (t Tool) Run() (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), t.Limit)
 	defer cancel()
-	var output head
+	var output limitedBuffer
 	cmd := exec.CommandContext(ctx, t.Path, t.Args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.Dir, append(os.Environ(), t.Env...), &output, &output
-	cmd.WaitDelay = time.Second // for a child of the tool that holds the pipe open
+	cmd.WaitDelay = time.Second // a child of the tool may keep the pipe open
 	err := cmd.Run()
 	switch {
 	case errors.Is(err, exec.ErrWaitDelay):
@@ -50,23 +51,23 @@ func (t Tool) Run() (string, error) {
 	case err != nil && ctx.Err() != nil:
 		err = fmt.Errorf("no answer within %v", t.Limit)
 	}
-	return string(output.kept), err
+	return string(output.data), err
 }
 
-// complaint matches a line that tells of an error, with the next if it ends in a colon.
-var complaint = regexp.MustCompile(`(?i).*(error|invalid|unsupported)(.*:\s*\n)?.*`)
+// errorLine matches a line that reports an error. If that line ends in a colon, it also matches the next line.
+var errorLine = regexp.MustCompile(`(?i).*(error|invalid|unsupported)(.*:\s*\n)?.*`)
 
-// Complaint says in one line why [Tool.Run] failed: the tool's first complaint, or else how it ended.
+// Complaint says in one line why [Tool.Run] failed. It uses the tool's first error message, or else its exit status.
 func Complaint(output string, err error) string {
-	const mostLetters = 300
-	said := strings.Join(strings.Fields(cmp.Or(complaint.FindString(output), output)), " ")
-	said = plain.Line(plain.Cut(said, mostLetters))
+	const maxLength = 300
+	message := strings.Join(strings.Fields(cmp.Or(errorLine.FindString(output), output)), " ")
+	message = plain.Line(plain.Cut(message, maxLength))
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
-	case said == "":
+	case message == "":
 		return err.Error()
 	case exit != nil && exit.Exited():
-		return said
+		return message
 	}
-	return fmt.Sprintf("%v: %s", err, said)
+	return fmt.Sprintf("%v: %s", err, message)
 }

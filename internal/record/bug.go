@@ -13,32 +13,32 @@ import (
 	"clconform/reports"
 )
 
-// Bug is the faults that are likely to need one fix in the driver. It is one line of a summary.
+// Bug is a group of faults that probably need one fix in the driver. It is one line of a summary.
 type Bug struct {
 	Faults []*Fault // the worst first
 	Rows   []*Row
 }
 
-// Bugs groups the rows that keep accepts, the worst first.
+// Bugs groups the rows that keep accepts into bugs, the worst first. Each fault has some keys, and faults that share a
+// key are one bug.
 func (c *Column) Bugs(keep func(*Row) bool) (bugs []*Bug) {
 	faults := c.Faults(keep)
-	// Those with a condition come first, so that the others can join them.
+	// Faults with a condition come first, so that the others can join their bugs.
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return min(len(b.Condition), 1) - min(len(a.Condition), 1) })
-	byTrait := map[string]*Bug{}
+	byKey := map[string]*Bug{}
 	for _, f := range faults {
-		own, borrowed := f.traits()
-		own, borrowed = f.addDamageTraits(own, borrowed)
+		own, lookupOnly := f.addCorruptionKeys(f.bugKeys())
 		var bug *Bug
-		for _, trait := range slices.Concat(own, borrowed) {
-			bug = cmp.Or(bug, byTrait[trait])
+		for _, key := range slices.Concat(own, lookupOnly) {
+			bug = cmp.Or(bug, byKey[key])
 		}
 		if bug == nil {
 			bug = new(Bug)
 			bugs = append(bugs, bug)
 		}
 		bug.Faults = append(bug.Faults, f)
-		for _, trait := range own {
-			byTrait[trait] = cmp.Or(byTrait[trait], bug)
+		for _, key := range own {
+			byKey[key] = cmp.Or(byKey[key], bug)
 		}
 	}
 	for _, bug := range bugs {
@@ -51,92 +51,98 @@ func (c *Column) Bugs(keep func(*Row) bool) (bugs []*Bug) {
 	return bugs
 }
 
-// commonKeys are the parameters that unrelated faults often share.
-var commonKeys = []string{"", "type", "width", "order", "from", "to", "form", "build", "setting", "group", "host", "batch"}
+// commonParameters are the parameters that unrelated faults often share.
+var commonParameters = []string{
+	"", "type", "width", "order", "from", "to", "form", "build", "setting", "group", "host", "batch",
+}
 
-func trait(parts ...string) string { return strings.Join(parts, "\x00") }
+func bugKey(parts ...string) string { return strings.Join(parts, "\x00") }
 
-// traits lists what makes a fault the same bug as another. It joins the bug that has one of these, and gives that bug its
-// own ones.
-func (f *Fault) traits() (own, borrowed []string) {
+// bugKeys returns the keys by which a fault joins a bug. The fault joins the first bug that has any of them. It then
+// adds its own keys to that bug, but not the lookupOnly keys.
+func (f *Fault) bugKeys() (own, lookupOnly []string) {
 	first := f.Rows[0]
 	switch {
-	case f.words() != "":
-		return []string{trait("words", string(first.Status), said.Key(f.words()))}, nil
-	case first.Harm == reports.Refusal && strings.HasPrefix(f.Symptoms[0], "cl"): // it names a call and its code
-		return []string{trait("words", f.Symptoms[0])}, nil
+	case f.driverMessage() != "":
+		return []string{bugKey("words", string(first.Status), said.Key(f.driverMessage()))}, nil
+	// the symptom names a call and its error code
+	case first.Harm == reports.Refusal && strings.HasPrefix(f.Symptoms[0], "cl"):
+		return []string{bugKey("words", f.Symptoms[0])}, nil
 	case f.Passing == undiagnosed:
 		return nil, nil
 	}
-	// The other traits hold only within a suite, and among faults that do the same harm.
-	kind := trait(suiteOf(first.Name), fmt.Sprint(max(rankOf(first), rankImprecise)))
+	// The remaining keys apply only within one suite, and among faults with the same kind of harm.
+	kind := bugKey(suiteOf(first.Name), fmt.Sprint(max(rankOf(first), rankImprecise)))
 	var places []string
 	for _, group := range f.Groups() {
 		for _, symptom := range f.Symptoms {
-			places = append(places, trait(kind, group, symptom))
+			places = append(places, bugKey(kind, group, symptom))
 		}
 	}
 	if f.Condition != nil {
-		return slices.Concat(f.conditionTraits(kind), places), nil
+		return slices.Concat(f.conditionKeys(kind), places), nil
 	}
-	return f.nameTraits(kind, places)
+	return f.nameKeys(kind, places)
 }
 
-// addDamageTraits joins the showings of a fault that damages memory: a failure that the driver has died after, and a lone
-// death in the same group.
-func (f *Fault) addDamageTraits(own, borrowed []string) ([]string, []string) {
+// addCorruptionKeys groups the faults that one memory corruption can cause: a failure after which the driver crashed,
+// and an isolated crash in the same group.
+func (f *Fault) addCorruptionKeys(own, lookupOnly []string) ([]string, []string) {
 	for _, r := range f.Rows {
 		if r.After != "" {
-			own = append(own, trait("damage", suiteOf(r.Name), r.After), trait("damage", pattern.Group(r.Name)))
+			own = append(own, bugKey("damage", suiteOf(r.Name), r.After), bugKey("damage", pattern.Group(r.Name)))
 		}
 	}
-	if first := f.Rows[0]; died(first) && (len(f.Rows) == 1 || strings.HasPrefix(f.words(), said.HeapDamage)) {
-		borrowed = append(borrowed, trait("damage", pattern.Group(first.Name)))
+	first := f.Rows[0]
+	if died(first) && (len(f.Rows) == 1 || strings.HasPrefix(f.driverMessage(), said.HeapDamage)) {
+		lookupOnly = append(lookupOnly, bugKey("damage", pattern.Group(first.Name)))
 	}
-	return own, borrowed
+	return own, lookupOnly
 }
 
-// conditionTraits is the values of the condition's last telling parameter, or else the words of the names.
-func (f *Fault) conditionTraits(kind string) (traits []string) {
+// conditionKeys returns a key for each value of the condition's last distinctive term. Negated terms and common
+// parameters are not distinctive.
+func (f *Fault) conditionKeys(kind string) (keys []string) {
 	for _, term := range slices.Backward(f.Condition) {
 		isOnlyWord := term.Key == "" && len(f.Condition) == 1
-		if term.Negated || slices.Contains(commonKeys, term.Key) && !isOnlyWord {
+		if term.Negated || slices.Contains(commonParameters, term.Key) && !isOnlyWord {
 			continue
 		}
 		for _, value := range term.Values {
-			traits = append(traits, trait(kind, strings.TrimPrefix(term.Key+"="+value, "=")))
+			keys = append(keys, bugKey(kind, strings.TrimPrefix(term.Key+"="+value, "=")))
 		}
 		break
 	}
-	return traits
+	return keys
 }
 
-// nameTraits is for a fault of too few cases to have a condition. It may be a further case of one that has. It may also
-// be one symptom in several functions of one type.
-func (f *Fault) nameTraits(kind string, places []string) (own, borrowed []string) {
+// nameKeys returns the keys of a fault without a condition. If the fault has only a few cases, it may belong to a fault
+// whose condition matches a segment of its name. It may also be one symptom that appears in several functions for the
+// same type.
+func (f *Fault) nameKeys(kind string, places []string) (own, lookupOnly []string) {
 	const few = 3
 	if len(f.Rows) > few {
 		return nil, places
 	}
 	segments, symptom := strings.Split(f.Rows[0].Name, "/"), f.Symptoms[0]
 	for _, segment := range segments {
-		borrowed = append(borrowed, trait(kind, segment))
+		lookupOnly = append(lookupOnly, bugKey(kind, segment))
 		if function, isTheSubject := strings.CutPrefix(symptom, segment+" "); isTheSubject {
 			symptom = function
 		} else if strings.HasPrefix(segment, "type=") && symptom != f.Symptoms[0] {
-			own = []string{trait(kind, symptom, segment)}
+			own = []string{bugKey(kind, symptom, segment)}
 		}
 	}
-	return own, append(places, borrowed...)
+	return own, append(places, lookupOnly...)
 }
 
-// Status is that of the worst fault.
+// Status returns the status of the worst fault.
 func (b *Bug) Status() reports.Status { return b.Rows[0].Status }
 
 // Class is the heading under which a summary lists the bug.
 func (b *Bug) Class() string { return classes[rankOf(b.Rows[0])] }
 
-// Counts reads "54 fail", or "3 fail, 1 crash".
+// Counts returns a text such as "54 fail" or "3 fail, 1 crash".
 func (b *Bug) Counts() string {
 	var t Tally
 	for _, r := range b.Rows {
@@ -145,12 +151,12 @@ func (b *Bug) Counts() string {
 	return t.String()
 }
 
-// Symptom puts the first few symptoms on one line, in the driver's words where it had any.
+// Symptom joins the first few symptoms on one line. It uses the driver's own message where there is one.
 func (b *Bug) Symptom() string {
 	var symptoms []string
 	for _, f := range b.Faults {
 		texts := f.Symptoms
-		if words := f.words(); words != "" && f.Rows[0].Status == reports.Fail {
+		if words := f.driverMessage(); words != "" && f.Rows[0].Status == reports.Fail {
 			texts = []string{texts[0] + `: "` + words + `"`}
 		} else if words != "" {
 			texts = []string{words}
@@ -163,12 +169,12 @@ func (b *Bug) Symptom() string {
 			}
 		}
 	}
-	return plain.Line(plain.Cut(some(symptoms, "; "), 300))
+	return plain.Line(plain.Cut(joinFirstFew(symptoms, "; "), 300))
 }
 
-// Condition is when the bug shows, as far as that is known.
+// Condition describes the parameters with which the bug appears. It is empty if they are not known.
 func (b *Bug) Condition() string {
-	const mostWords = 16
+	const maxWords = 16
 	var words, conditions []string
 	for _, f := range b.Faults {
 		switch c := f.Condition; {
@@ -180,21 +186,22 @@ func (b *Bug) Condition() string {
 		}
 	}
 	slices.Sort(words)
-	if words = slices.Compact(words); len(words) > mostWords {
-		words = append(words[:mostWords], "...")
+	words = slices.Compact(words)
+	if len(words) > maxWords {
+		words = append(words[:maxWords], "...")
 	}
 	if words != nil {
 		conditions = slices.Insert(conditions, 0, diagnose.Term{Values: words}.String())
 	}
-	return some(conditions, ", or ")
+	return joinFirstFew(conditions, ", or ")
 }
 
-// Diagnosis says where and when the bug shows, on one line.
+// Diagnosis says on one line in which groups, and under which condition, the bug appears.
 func (b *Bug) Diagnosis() string {
 	if len(b.Faults) == 1 {
 		return b.Faults[0].Diagnosis()
 	}
-	text, explained := "in "+some(groupsOf(b.Rows), ", "), 0
+	text, explained := "in "+joinFirstFew(groupsOf(b.Rows), ", "), 0
 	for _, f := range b.Faults {
 		if f.Condition != nil {
 			explained += len(f.Rows)
@@ -209,7 +216,8 @@ func (b *Bug) Diagnosis() string {
 	return text
 }
 
-// Examples names one case of the bug, or all of a few whose names are all that tells them apart.
+// Examples returns the name of one case of the bug. If the bug has only a few cases and no condition, it returns them
+// all.
 func (b *Bug) Examples() (names []string) {
 	const few = 3
 	if len(b.Rows) > few || b.Condition() != "" {

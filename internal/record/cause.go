@@ -11,15 +11,16 @@ import (
 	"clconform/reports"
 )
 
-// Cause is the results of one suite that share a status, a cause and the driver's words.
+// Cause is a group of results from one suite that have the same status, cause and driver message.
 type Cause struct {
 	Status reports.Status
 	Text   string
 	Rows   []*Row
 }
 
-// causeOf gives what a row is grouped by. A death that follows a failure in the same case is taken for its consequence,
-// as where a copy has missed its place. The call that a driver died in is left out, since its threads may die during any.
+// causeOf returns the values that a row is grouped by. A crash or hang after a failure in the same case counts as a
+// consequence of that failure, as when a copy writes to the wrong address. The call in which a driver crashed is left
+// out, because the driver's threads can crash during any call.
 func causeOf(r *Row) (status reports.Status, cause, words string) {
 	switch {
 	case r.After != "" && r.Status.Faulty():
@@ -31,7 +32,7 @@ func causeOf(r *Row) (status reports.Status, cause, words string) {
 	return r.Status, r.Cause, r.Said
 }
 
-// Causes groups the rows that keep accepts: the worst first, and of equally bad ones the largest.
+// Causes groups the rows that keep accepts. The most harmful groups come first, and among those the largest.
 func (c *Column) Causes(keep func(*Row) bool) []*Cause {
 	type key struct {
 		status             reports.Status
@@ -67,7 +68,7 @@ func worstFirst(a, b []*Row) int {
 	return cmp.Or(rankOf(a[0])-rankOf(b[0]), len(b)-len(a), strings.Compare(a[0].Name, b[0].Name))
 }
 
-// The places of results in a list, the worst first.
+// The order in which results are listed, the worst first.
 const (
 	rankError = iota
 	rankWrongResult
@@ -95,9 +96,9 @@ var classes = [...]string{
 func died(r *Row) bool { return r.Status == reports.Crash || r.Status == reports.Timeout }
 
 var (
-	// invalidInput matches the cases that hand the driver what it has to refuse.
+	// invalidInput matches the cases that give the driver input which it must reject.
 	invalidInput = regexp.MustCompile(`/(reject|bad_\w+|damaged_\w+|absent)(/|$)`)
-	// specialValues matches the cases, and the causes, that are about NaNs, infinities and the last bits of a result.
+	// specialValues matches the cases and causes that concern NaNs, infinities or the last bits of a result.
 	specialValues = regexp.MustCompile(`/values=(nan|infinity)|limit on its error|prescribed result`)
 )
 

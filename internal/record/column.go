@@ -19,15 +19,16 @@ import (
 type Row struct {
 	reports.Result
 	Verdict           reports.Verdict
-	reports.Judgement // that the verdict rests on
+	reports.Judgement // what the verdict is based on
 
-	// A loaded row leaves its message in the file, so that a million failures fit in memory.
+	// A row that was loaded from a file does not keep its message in memory, so that a million failures fit. These
+	// fields say where its line is.
 	file        *os.File
 	start, size int64
 }
 
-// Whole is the result with its message.
-func (r *Row) Whole() reports.Result {
+// WithMessage returns the result with its message, which it may have to read from the file.
+func (r *Row) WithMessage() reports.Result {
 	result := r.Result
 	if r.size > 0 {
 		var stored struct{ Message string }
@@ -46,12 +47,12 @@ type Column struct {
 	Source string // the folder of its first run
 	Device reports.Device
 	Build  reports.Build
-	Runs   []reports.Run // several if shards, or a run and a benchmark, were merged
+	Runs   []reports.Run // more than one if shards, or a run and a benchmark, were merged
 	Claims []string      // the device's extensions and features; nil if no run recorded them
 	// Startup is what the driver printed when it started.
 	Startup string
 	Rows    []*Row
-	// Unfinished is set if results are missing: a run did not end, or one of several shards is not there.
+	// Unfinished is set if results are missing, because a run did not finish or a shard is absent.
 	Unfinished bool
 }
 
@@ -62,7 +63,7 @@ func NewColumn(device reports.Device, build reports.Build) *Column {
 	return c
 }
 
-// Heading names the device in full, and the build unless it is the default.
+// Heading returns the full name of the device, and the build mode unless it is the default.
 func (c *Column) Heading() string { return c.Device.String() + c.built() }
 
 func (c *Column) built() string {
@@ -72,46 +73,43 @@ func (c *Column) built() string {
 	return ", built " + c.Build.String()
 }
 
-// IsCampaign tells whether the column holds the findings of `fuzz`, which do not depend on one seed.
+// IsCampaign reports whether the column holds the findings of `fuzz`, which do not depend on one seed.
 func (c *Column) IsCampaign() bool {
 	return len(c.Runs) > 0 && c.Runs[0].Profile == reports.FuzzProfile
 }
 
-// Seed is that of the column's cases or, if it has only benchmarks, theirs.
+// Seed returns the seed of the column's cases. If the column has only benchmarks, it returns their seed.
 func (c *Column) Seed() (seed uint64) {
 	for _, run := range c.Runs {
-		if seed = run.Seed; !run.Bench {
+		seed = run.Seed
+		if !run.Bench {
 			break
 		}
 	}
 	return seed
 }
 
-// Whole yields the rows with their messages, which it reads ahead on all cores.
-func (c *Column) Whole() iter.Seq[Row] {
+// WithMessages yields the rows with their messages. It reads ahead in parallel, a chunk of rows at a time.
+func (c *Column) WithMessages() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		const batch = 256
-		ahead, quit := make(chan chan []Row, runtime.GOMAXPROCS(0)), make(chan struct{})
+		const chunkSize = 256
+		// Each chunk arrives on its own channel, and the channels are queued in the order of the rows.
+		queue := make(chan chan []Row, runtime.GOMAXPROCS(0))
+		quit := make(chan struct{})
 		defer close(quit)
 		go func() {
-			defer close(ahead)
-			for part := range slices.Chunk(c.Rows, batch) {
+			defer close(queue)
+			for chunk := range slices.Chunk(c.Rows, chunkSize) {
 				loaded := make(chan []Row, 1)
 				select {
-				case ahead <- loaded:
+				case queue <- loaded:
 				case <-quit:
 					return
 				}
-				go func() {
-					rows := make([]Row, len(part))
-					for i, r := range part {
-						rows[i] = Row{Result: r.Whole(), Verdict: r.Verdict, Judgement: r.Judgement}
-					}
-					loaded <- rows
-				}()
+				go func() { loaded <- loadMessages(chunk) }()
 			}
 		}()
-		for loaded := range ahead {
+		for loaded := range queue {
 			for _, row := range <-loaded {
 				if !yield(row) {
 					return
@@ -119,6 +117,14 @@ func (c *Column) Whole() iter.Seq[Row] {
 			}
 		}
 	}
+}
+
+func loadMessages(rows []*Row) []Row {
+	loaded := make([]Row, len(rows))
+	for i, r := range rows {
+		loaded[i] = Row{Result: r.WithMessage(), Verdict: r.Verdict, Judgement: r.Judgement}
+	}
+	return loaded
 }
 
 // Tally counts results.
@@ -154,7 +160,7 @@ func (t Tally) String() string {
 	return cmp.Or(strings.Join(parts, ", "), "-")
 }
 
-// Tallies counts the cases, benchmarks aside, by suite and group.
+// Tallies counts the cases by suite and group. It does not count benchmarks.
 func (c *Column) Tallies() (groups []Tally, total Tally) {
 	byName := map[string]*Tally{}
 	total.Name = "total"
@@ -174,10 +180,11 @@ func (c *Column) Tallies() (groups []Tally, total Tally) {
 	return groups, total
 }
 
-// Troubled tells whether a row is neither a pass nor a skip.
+// Troubled reports whether a row is neither a pass nor a skip.
 func Troubled(r *Row) bool { return r.Status != reports.Pass && r.Status != reports.Skip }
 
-// Benchmarks gives the rows that `bench` made, and the best bandwidth among those that reach past the cache.
+// Benchmarks returns the rows that `bench` made, and the best bandwidth among those whose data does not fit in the
+// cache.
 func (c *Column) Benchmarks() (rows []*Row, best float64) {
 	for _, r := range c.Rows {
 		if r.Kind == reports.KindBench {
@@ -200,6 +207,8 @@ func (c *Column) Facts() (facts []Fact) {
 			facts = append(facts, Fact{key, value})
 		}
 	}
-	slices.SortFunc(facts, func(a, b Fact) int { return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value)) })
+	slices.SortFunc(facts, func(a, b Fact) int {
+		return cmp.Or(strings.Compare(a.Key, b.Key), strings.Compare(a.Value, b.Value))
+	})
 	return slices.Compact(facts)
 }

@@ -10,37 +10,37 @@ import (
 
 // Change is one result in two runs. Either row may be nil.
 type Change struct {
-	Old, New *Row
-	Detail   string   // of its [reports.Judgement]
-	Movement Movement // of a benchmark
+	Old, New    *Row
+	Detail      string      // from the [reports.Judgement]
+	SpeedChange SpeedChange // set for a benchmark
 }
 
 // Comparison is what differs between two columns.
 type Comparison struct {
 	Old, New *Column
 
-	// Changes lists the results by their judgement. Those that are the same, added or deselected are only counted.
+	// Changes lists the results by how they changed. Results that are the same, added or deselected are only counted.
 	Changes                 map[reports.Change][]Change
 	Same, Added, Deselected int
 
 	Slower, Faster []Change
-	Unsure         []Change // a figure that moved, but not beyond doubt
-	Untested       int      // figures with too few rounds for a test
+	Uncertain      []Change // the figure changed, but the change may be noise
+	Untested       int      // the number of figures with too few rounds for a statistical test
 
 	options Options
-	alpha   float64 // for one row
+	alpha   float64 // the significance level for one benchmark
 }
 
 // Options say how to compare.
 type Options struct {
 	Threshold Threshold
-	// IsFlake, if set, tells whether a case's outcome may vary.
+	// IsFlake, if set, reports whether a case's outcome may vary.
 	IsFlake func(name string) bool
-	// Selected, if set, tells whether a run has selected a case. It is asked only about unfinished runs.
+	// Selected, if set, reports whether a run selected a case. It is called only for unfinished runs.
 	Selected func(run reports.Run, name string) bool
 }
 
-// Regressed tells whether anything got worse, or is newly wrong.
+// Regressed reports whether anything got worse, or is newly wrong.
 func (c *Comparison) Regressed() bool {
 	for change := range c.Changes {
 		if change.Worse() {
@@ -50,18 +50,18 @@ func (c *Comparison) Regressed() bool {
 	return len(c.Slower) > 0
 }
 
-// OtherSeed tells whether the two runs had other data, so that only their statuses can be compared.
+// OtherSeed reports whether the runs have different seeds. Their data then differs, so only statuses are compared.
 func (c *Comparison) OtherSeed() bool {
 	return len(c.Old.Runs) > 0 && len(c.New.Runs) > 0 && c.Old.Seed() != c.New.Seed() && !c.New.IsCampaign()
 }
 
-// Conclusive tells whether the new run could try all that it was meant to.
+// Conclusive reports whether the new run could test everything that it selected.
 func (c *Comparison) Conclusive() bool {
 	return len(c.Changes[reports.HostSkipped])+len(c.Changes[reports.Errored]) == 0
 }
 
-// Claims gives the extensions and features that only the new device claims, and those that only the old one did. Both
-// are empty unless both runs recorded them.
+// Claims returns the extensions and features that only the new device claims, and those that only the old one claimed.
+// Both are empty unless both runs recorded their claims.
 func (c *Comparison) Claims() (gained, lost []string) {
 	if c.Old.Claims == nil || c.New.Claims == nil {
 		return nil, nil
@@ -72,13 +72,13 @@ func (c *Comparison) Claims() (gained, lost []string) {
 	return only(c.New.Claims, c.Old.Claims), only(c.Old.Claims, c.New.Claims)
 }
 
-// After groups changes by what their cases give now.
-func (c *Comparison) After(changes []Change) []*Bug {
+// BugsAfter groups changes by the new results of their cases.
+func (c *Comparison) BugsAfter(changes []Change) []*Bug {
 	return bugsAmong(c.New, changes, func(change Change) *Row { return change.New })
 }
 
-// Before groups changes by what their cases gave before.
-func (c *Comparison) Before(changes []Change) []*Bug {
+// BugsBefore groups changes by the old results of their cases.
+func (c *Comparison) BugsBefore(changes []Change) []*Bug {
 	return bugsAmong(c.Old, changes, func(change Change) *Row { return change.Old })
 }
 
@@ -93,21 +93,24 @@ func bugsAmong(c *Column, changes []Change, side func(Change) *Row) []*Bug {
 	return c.Bugs(func(r *Row) bool { return rows[r] })
 }
 
-// Compare pairs the columns of two sets, by device name or else in order, and compares each pair.
+// Compare pairs the columns of two sets by device, and compares each pair.
 func Compare(old, now *Set, options Options) ([]*Comparison, error) {
 	if len(old.Columns) != len(now.Columns) && (len(old.Columns) == 0 || len(now.Columns) == 0) {
-		return nil, fmt.Errorf("one run has %s and the other %d", plain.Count(len(old.Columns), "device"), len(now.Columns))
+		return nil, fmt.Errorf("one run has %s and the other %d",
+			plain.Count(len(old.Columns), "device"), len(now.Columns))
 	}
-	partner, taken := map[*Column]*Column{}, map[*Column]bool{}
-	for _, alike := range []func(a, b reports.Device) bool{
+	// The closest matches are paired first. The devices that remain are paired in order.
+	criteria := []func(a, b reports.Device) bool{
 		reports.Device.Same,
 		func(a, b reports.Device) bool { return a.Name == b.Name && a.Platform == b.Platform },
 		func(a, b reports.Device) bool { return a.Platform == b.Platform },
 		func(_, _ reports.Device) bool { return true },
-	} {
+	}
+	partner, taken := map[*Column]*Column{}, map[*Column]bool{}
+	for _, matches := range criteria {
 		for _, o := range old.Columns {
 			for _, n := range now.Columns {
-				if partner[o] == nil && !taken[n] && alike(o.Device, n.Device) {
+				if partner[o] == nil && !taken[n] && matches(o.Device, n.Device) {
 					partner[o], taken[n] = n, true
 				}
 			}
@@ -115,13 +118,13 @@ func Compare(old, now *Set, options Options) ([]*Comparison, error) {
 	}
 	comparisons := make([]*Comparison, len(old.Columns))
 	for i, o := range old.Columns {
-		if partner[o] == nil { // all its passes went missing
+		if partner[o] == nil { // all its results count as lost
 			partner[o] = &Column{Title: "no such device"}
 		}
 		comparisons[i] = compare(o, partner[o], options)
 	}
 	for _, n := range now.Columns {
-		if !taken[n] { // all its faults are new
+		if !taken[n] { // all its faults count as new
 			comparisons = append(comparisons, compare(&Column{Title: "no such device"}, n, options))
 		}
 	}
@@ -147,7 +150,8 @@ func compare(old, now *Column, options Options) *Comparison {
 		}
 	}
 	for _, o := range extras {
-		// A campaign may just not have met a cause, and a run may have left out the cases that showed a fault.
+		// A missing extra result is not always a fix. The fuzzer may simply not have found the cause again, and a run
+		// may have left out the cases that trigger the fault.
 		if !old.IsCampaign() && c.Deselected == 0 && !now.Unfinished {
 			c.add(reports.Improved, Change{Old: o})
 		}
@@ -158,26 +162,27 @@ func compare(old, now *Column, options Options) *Comparison {
 	return c
 }
 
-// pair gives each old row the new one of its kind and name, or nil, and lists the new rows that are left.
+// pair finds, for each old row, the new row with the same kind and name, or nil. It also returns the new rows that have
+// no old one.
 func pair(old, now []*Row) (partners, added []*Row) {
 	type key struct {
 		kind reports.Kind
 		name string
 	}
-	// Loaded cases are in the order of their names, so a walk along both sides pairs them. A map, which is slow when
-	// large, takes what the walk passes over.
-	partners, passed := make([]*Row, len(old)), []*Row{}
+	// Loaded cases are sorted by name, so one pass over both lists pairs them. A large map is slow, so only the rows
+	// that this pass skips go into one.
+	partners, skipped := make([]*Row, len(old)), []*Row{}
 	for i, o := range old {
 		for len(now) > 0 && now[0].Name < o.Name {
-			passed, now = append(passed, now[0]), now[1:]
+			skipped, now = append(skipped, now[0]), now[1:]
 		}
 		if len(now) > 0 && now[0].Name == o.Name && now[0].Kind == o.Kind {
 			partners[i], now = now[0], now[1:]
 		}
 	}
-	passed = append(passed, now...)
-	unpaired := make(map[key]*Row, len(passed))
-	for _, n := range passed {
+	skipped = append(skipped, now...)
+	unpaired := make(map[key]*Row, len(skipped))
+	for _, n := range skipped {
 		unpaired[key{n.Kind, n.Name}] = n
 	}
 	for i, o := range old {
@@ -186,7 +191,7 @@ func pair(old, now []*Row) (partners, added []*Row) {
 			delete(unpaired, key{o.Kind, o.Name})
 		}
 	}
-	return partners, slices.DeleteFunc(passed, func(n *Row) bool { return unpaired[key{n.Kind, n.Name}] == nil })
+	return partners, slices.DeleteFunc(skipped, func(n *Row) bool { return unpaired[key{n.Kind, n.Name}] == nil })
 }
 
 func (r *Row) status() reports.Status {
@@ -196,10 +201,10 @@ func (r *Row) status() reports.Status {
 	return r.Status
 }
 
-// Statuses gives the old and the new status, either of which may be "missing".
+// Statuses returns the old and the new status, either of which may be "missing".
 func (c Change) Statuses() (old, now reports.Status) { return c.Old.status(), c.New.status() }
 
-// Name is the case's.
+// Name returns the name of the case.
 func (c Change) Name() string {
 	if c.Old != nil {
 		return c.Old.Name
@@ -209,7 +214,7 @@ func (c Change) Name() string {
 
 func (c *Comparison) judge(old, now *Row) {
 	j := reports.Compare(c.outcome(old, now), now.Result)
-	if j.Change.Worse() && c.options.IsFlake != nil && j.MayBeChance(now.Result) && c.options.IsFlake(now.Name) {
+	if j.Change.Worse() && c.options.IsFlake != nil && j.MayBeFlake(now.Result) && c.options.IsFlake(now.Name) {
 		j.Change = reports.Other
 	}
 	change := Change{Old: old, New: now, Detail: j.Detail}
@@ -220,11 +225,13 @@ func (c *Comparison) judge(old, now *Row) {
 	}
 }
 
-// outcome gives what a new row is to be judged against.
+// outcome returns the outcome that a new row is compared with.
 func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
+	// A skip that the host or the user caused says nothing about what the device claimed.
+	wasNotTried := old != nil && (old.HostLacks != "" && old.Status == reports.Skip || old.Deselected())
 	switch {
-	case old != nil && (old.HostLacks != "" && old.Status == reports.Skip || old.Deselected()) && now.Status.Faulty():
-		return outcome // that skip told nothing of the device's claims
+	case wasNotTried && now.Status.Faulty():
+		return outcome
 	case old != nil && c.OtherSeed() && !old.Extra:
 		return reports.Outcome{Status: old.Status}
 	case old != nil:
@@ -232,7 +239,7 @@ func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
 	case !now.Extra:
 		return outcome
 	}
-	_, outcome = reports.StandIn(now.Result, func(yield func(string, reports.Outcome) bool) {
+	_, outcome = reports.FindEquivalent(now.Result, func(yield func(string, reports.Outcome) bool) {
 		for _, other := range c.Old.Rows {
 			if !yield(other.Name, other.Outcome()) {
 				return
@@ -242,7 +249,7 @@ func (c *Comparison) outcome(old, now *Row) (outcome reports.Outcome) {
 	return outcome
 }
 
-// addMissing takes a result that only the old run has. It is lost only if the new one should have had it.
+// addMissing handles a result that only the old run has. It counts as lost only if the new run selected the case.
 func (c *Comparison) addMissing(old *Row) {
 	selects := func(run reports.Run) bool {
 		switch {
@@ -251,10 +258,9 @@ func (c *Comparison) addMissing(old *Row) {
 		case c.New.Unfinished:
 			return c.options.Selected == nil || c.options.Selected(run, old.Name)
 		}
-		// Without a recorded selection, only the profile and the shard can tell that a run was a smaller one.
-		return run.Selection == nil && run.Cases == 0 && slices.ContainsFunc(c.Old.Runs, func(then reports.Run) bool {
-			return then.Profile == run.Profile && then.Shard == run.Shard
-		})
+		// If the run recorded no selection, only its profile and shard can show that it selected fewer cases.
+		isLikeThisRun := func(then reports.Run) bool { return then.Profile == run.Profile && then.Shard == run.Shard }
+		return run.Selection == nil && run.Cases == 0 && slices.ContainsFunc(c.Old.Runs, isLikeThisRun)
 	}
 	switch {
 	case len(c.New.Runs) > 0 && !slices.ContainsFunc(c.New.Runs, selects):
@@ -280,16 +286,16 @@ func (c *Comparison) add(kind reports.Change, change Change) {
 }
 
 func (c *Comparison) addFigure(change Change) {
-	change.Movement = measureMovement(change.Old.Result, change.New.Result)
-	if change.Old.Repeats > 0 && change.New.Repeats > 0 && !change.Movement.Tested() {
+	change.SpeedChange = measureSpeedChange(change.Old.Result, change.New.Result)
+	if change.Old.Repeats > 0 && change.New.Repeats > 0 && !change.SpeedChange.Tested() {
 		c.Untested++
 	}
-	switch certainty := change.Movement.certainty(c.options.Threshold, c.alpha); {
-	case certainty == unmoved:
+	switch certainty := change.SpeedChange.certainty(c.options.Threshold, c.alpha); {
+	case certainty == unchanged:
 		c.Same++
-	case certainty == inDoubt, c.options.IsFlake != nil && c.options.IsFlake(change.Name()):
-		c.Unsure = append(c.Unsure, change)
-	case change.Movement.Percent < 0:
+	case certainty == uncertain, c.options.IsFlake != nil && c.options.IsFlake(change.Name()):
+		c.Uncertain = append(c.Uncertain, change)
+	case change.SpeedChange.Percent < 0:
 		c.Slower = append(c.Slower, change)
 	default:
 		c.Faster = append(c.Faster, change)

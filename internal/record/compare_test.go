@@ -60,7 +60,7 @@ func TestCompare(t *testing.T) {
 		}
 		got := all[0]
 		counts := map[string]int{
-			"slower": len(got.Slower), "faster": len(got.Faster), "unsure": len(got.Unsure),
+			"slower": len(got.Slower), "faster": len(got.Faster), "unsure": len(got.Uncertain),
 			"same": got.Same, "added": got.Added, "deselected": got.Deselected,
 		}
 		for word, change := range map[string]reports.Change{
@@ -81,7 +81,8 @@ var defaults = Options{Threshold: Threshold{3, 5, 40, 65}}
 
 func TestADeviceThatIsOnlyInTheNewRunIsCompared(t *testing.T) {
 	column := func(name string, s reports.Status) *Column {
-		return &Column{Device: reports.Device{Name: name}, Rows: []*Row{{Result: reports.Result{Name: "a/b", Status: s}}}}
+		row := &Row{Result: reports.Result{Name: "a/b", Status: s}}
+		return &Column{Device: reports.Device{Name: name}, Rows: []*Row{row}}
 	}
 	old := &Set{Columns: []*Column{column("first", reports.Pass)}}
 	now := &Set{Columns: []*Column{column("second", reports.Fail), column("first", reports.Pass)}}

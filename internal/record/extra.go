@@ -7,18 +7,19 @@ import (
 	"clconform/reports"
 )
 
-// A batch, and the exit of a worker, have a result only if something is wrong with them; see [reports.Result.Extra].
+// A batch and the exit of a worker have a result only if they have a fault. See [reports.Result.Extra].
 
-// scopeOf gives the prefix of the names of all the cases that such a result may depend on.
+// scopeOf returns the prefix of the names of all the cases that an extra result may depend on.
 func scopeOf(name string) (prefix string, isExtra bool) {
-	if group, _, isBatch := strings.Cut(name, reports.BatchSegment); isBatch && !strings.HasPrefix(name, "files/") {
+	group, _, isBatch := strings.Cut(name, reports.BatchSegment)
+	if isBatch && !strings.HasPrefix(name, "files/") {
 		return group + "/", true
 	}
 	return "", name == reports.ExitName
 }
 
-// FixedExtras lists the batches, and the exit, that are faulty in a baseline's record and have no result here, provided
-// that the run had all the cases that the fault may have depended on.
+// FixedExtras lists the batches, and the exit, that have a fault in a baseline's record but no result in this column.
+// It lists one only if the run included every case that the fault may depend on.
 func (c *Column) FixedExtras(record *reports.Record) (extras []string) {
 	for name := range record.Cases() {
 		if _, isExtra := scopeOf(name); isExtra && record.Outcome(reports.KindCase, name).Status.Faulty() {
@@ -30,7 +31,9 @@ func (c *Column) FixedExtras(record *reports.Record) (extras []string) {
 	}
 	tried := map[string]bool{}
 	for _, r := range c.Rows {
-		tried[r.Name] = tried[r.Name] || r.Extra || r.Kind == reports.KindCase && !r.Deselected()
+		if r.Extra || r.Kind == reports.KindCase && !r.Deselected() {
+			tried[r.Name] = true
+		}
 	}
 	slices.Sort(extras)
 	return slices.DeleteFunc(extras, func(name string) bool { return tried[name] || !coversScope(name, record, tried) })
@@ -50,17 +53,18 @@ func coversScope(extra string, record *reports.Record, tried map[string]bool) (c
 	return covers
 }
 
-// mergeExtras leaves one result of each such name, though several shards may have one. The rows are sorted.
+// mergeExtras keeps one extra result of each name, because several shards may report the same one. It prefers a fault.
+// The rows must be sorted.
 func (c *Column) mergeExtras() {
-	kept := c.Rows[:0]
+	merged := c.Rows[:0]
 	for _, r := range c.Rows {
-		last := len(kept) - 1
+		last := len(merged) - 1
 		switch {
-		case last < 0 || !r.Extra || r.Name != kept[last].Name:
-			kept = append(kept, r)
-		case !kept[last].Status.Faulty():
-			kept[last] = r
+		case last < 0 || !r.Extra || r.Name != merged[last].Name:
+			merged = append(merged, r)
+		case !merged[last].Status.Faulty():
+			merged[last] = r
 		}
 	}
-	c.Rows = kept
+	c.Rows = merged
 }

@@ -11,37 +11,43 @@ import (
 	"clconform/reports"
 )
 
-// mostDiagnosed bounds the causes whose conditions are looked for, the largest first.
-const mostDiagnosed = 300
+// maxDiagnosed limits the number of causes for which conditions are searched, in the order of [Column.Causes].
+const maxDiagnosed = 300
 
-// Fault is the results of a [Cause] that share a condition, and those of other causes under the same condition.
+// Fault is the results of a [Cause] that share a condition, together with the results of other causes that have the
+// same condition.
 type Fault struct {
 	Symptoms []string
 	Rows     []*Row
 	// Condition is nil if none was found. See [diagnose.Part] for it and the other fields.
-	Condition, Rival diagnose.Condition
-	Meeting, Passing int
+	Condition, Alternative diagnose.Condition
+	Matching, Passing      int
 }
 
 // Faults groups the rows that keep accepts, in the order of [Column.Causes].
 func (c *Column) Faults(keep func(*Row) bool) (faults []*Fault) {
 	causes := c.Causes(keep)
+	if len(causes) == 0 {
+		return nil
+	}
 	var passing diagnose.Passing
-	for i := 0; len(causes) > 0 && i < len(c.Rows); i++ {
-		if c.Rows[i].Status == reports.Pass {
-			passing.Add(c.Rows[i].Name)
+	for _, r := range c.Rows {
+		if r.Status == reports.Pass {
+			passing.Add(r.Name)
 		}
 	}
 	byCondition := map[string]*Fault{}
 	for i, cause := range causes {
-		for _, f := range cause.split(&passing, i < mostDiagnosed) {
-			if twin := byCondition[f.identity()]; twin != nil {
-				twin.Symptoms, twin.Rows = append(twin.Symptoms, cause.Text), append(twin.Rows, f.Rows...)
-				twin.Meeting += f.Meeting
+		for _, f := range cause.split(&passing, i < maxDiagnosed) {
+			if same := byCondition[f.mergeKey()]; same != nil {
+				same.Symptoms = append(same.Symptoms, cause.Text)
+				same.Rows = append(same.Rows, f.Rows...)
+				same.Matching += f.Matching
 				continue
 			}
-			if faults = append(faults, f); f.identity() != "" {
-				byCondition[f.identity()] = f
+			faults = append(faults, f)
+			if f.mergeKey() != "" {
+				byCondition[f.mergeKey()] = f
 			}
 		}
 	}
@@ -58,7 +64,13 @@ func (c *Cause) split(passing *diagnose.Passing, diagnosed bool) (faults []*Faul
 		names[i] = r.Name
 	}
 	for _, part := range passing.Split(names) {
-		f := &Fault{Symptoms: []string{c.Text}, Condition: part.Condition, Rival: part.Rival, Meeting: part.Meeting, Passing: part.Passing}
+		f := &Fault{
+			Symptoms:    []string{c.Text},
+			Condition:   part.Condition,
+			Alternative: part.Alternative,
+			Matching:    part.Matching,
+			Passing:     part.Passing,
+		}
 		for _, i := range part.Failing {
 			f.Rows = append(f.Rows, c.Rows[i])
 		}
@@ -67,11 +79,12 @@ func (c *Cause) split(passing *diagnose.Passing, diagnosed bool) (faults []*Faul
 	return faults
 }
 
+// undiagnosed is the value of [Fault.Passing] if no condition was searched for.
 const undiagnosed = -1
 
-// identity is the same for faults that are to be joined, and empty for one that stands alone.
-func (f *Fault) identity() string {
-	if f.Condition == nil || f.Passing > 0 || f.words() != "" {
+// mergeKey returns the same text for faults that should be merged, and "" for a fault that stays separate.
+func (f *Fault) mergeKey() string {
+	if f.Condition == nil || f.Passing > 0 || f.driverMessage() != "" {
 		return ""
 	}
 	place, _, _ := strings.Cut(f.Rows[0].Name, "/")
@@ -81,8 +94,8 @@ func (f *Fault) identity() string {
 	return fmt.Sprint(f.Rows[0].Status.Faulty(), place, " ", f.Condition)
 }
 
-// words are the driver's, if it said anything.
-func (f *Fault) words() string {
+// driverMessage returns the driver's own message about the fault, if there is one.
+func (f *Fault) driverMessage() string {
 	_, _, words := causeOf(f.Rows[0])
 	return words
 }
@@ -99,10 +112,10 @@ func groupsOf(rows []*Row) (groups []string) {
 	return groups
 }
 
-// Symptom puts the first few symptoms on one line.
-func (f *Fault) Symptom() string { return plain.Line(plain.Cut(some(f.Symptoms, "; "), 160)) }
+// Symptom joins the first few symptoms on one line.
+func (f *Fault) Symptom() string { return plain.Line(plain.Cut(joinFirstFew(f.Symptoms, "; "), 160)) }
 
-func some(items []string, separator string) string {
+func joinFirstFew(items []string, separator string) string {
 	const most = 3
 	if len(items) > most+1 {
 		items = append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
@@ -110,18 +123,18 @@ func some(items []string, separator string) string {
 	return strings.Join(items, separator)
 }
 
-// Diagnosis says where and when the fault shows, on one line.
+// Diagnosis says on one line in which groups, and under which condition, the fault appears.
 func (f *Fault) Diagnosis() string {
-	place := "in " + some(f.Groups(), ", ")
+	place := "in " + joinFirstFew(f.Groups(), ", ")
 	switch {
 	case f.Condition == nil:
 		return place
-	case f.Condition.String() == some(f.Groups(), ""):
-		return fmt.Sprintf("%s: %d of %d", place, f.Meeting, f.Meeting+f.Passing)
+	case f.Condition.String() == joinFirstFew(f.Groups(), ""):
+		return fmt.Sprintf("%s: %d of %d", place, f.Matching, f.Matching+f.Passing)
 	}
-	text := fmt.Sprintf("%s when %v: %d of %d", place, f.Condition, f.Meeting, f.Meeting+f.Passing)
-	if f.Rival != nil {
-		text += fmt.Sprintf(" (%v fits as well)", f.Rival)
+	text := fmt.Sprintf("%s when %v: %d of %d", place, f.Condition, f.Matching, f.Matching+f.Passing)
+	if f.Alternative != nil {
+		text += fmt.Sprintf(" (%v fits as well)", f.Alternative)
 	}
 	return text
 }

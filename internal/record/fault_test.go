@@ -14,7 +14,9 @@ import (
 // grid is a run of 2 groups of 270 cases, or of one in every so many. symptom gives "" for a case that passes.
 func grid(every int, symptom func(has func(...string) bool) string) *Column {
 	names := []string{"images/read", "images/write"}
-	for _, axis := range []string{"1d 2d 3d", "order=r order=rg order=rgba", "type=a type=b type=c type=d type=half", "x=1 x=2 x=3", "y=0 y=1"} {
+	for _, axis := range []string{
+		"1d 2d 3d", "order=r order=rg order=rgba", "type=a type=b type=c type=d type=half", "x=1 x=2 x=3", "y=0 y=1",
+	} {
 		var longer []string
 		for _, name := range names {
 			for segment := range strings.FieldsSeq(axis) {
@@ -58,7 +60,7 @@ func when(holds bool, symptom string) string {
 	return ""
 }
 
-func TestFaultsSayWhenTheyShow(t *testing.T) {
+func TestTheConditionsOfFaultsAreFound(t *testing.T) {
 	coin := rand.New(rand.NewPCG(1, 2))
 	for name, c := range map[string]struct {
 		every   int
@@ -76,10 +78,17 @@ func TestFaultsSayWhenTheyShow(t *testing.T) {
 		"one symptom, two conditions": {1, func(has has) string {
 			return when(has("read", "order=r", "type=half") || has("read", "order=rg", "type=a", "y=0"), "A")
 		},
-			[]string{"A in images/read when order=r and type=half: 18 of 18", "A in images/read when order=rg and type=a and y=0: 9 of 9"}},
-		"conditions that overlap": {1, func(has has) string { return when(has("read", "order=r") || has("read", "type=a"), "A") },
+			[]string{
+				"A in images/read when order=r and type=half: 18 of 18",
+				"A in images/read when order=rg and type=a and y=0: 9 of 9",
+			}},
+		"conditions that overlap": {1, func(has has) string {
+			return when(has("read", "order=r") || has("read", "type=a"), "A")
+		},
 			[]string{"A in images/read when order=r: 90 of 90", "A in images/read when type=a: 54 of 54"}},
-		"two symptoms, one condition": {1, func(has has) string { return when(has("read", "type=d"), "A") + when(has("write", "type=d"), "B") },
+		"two symptoms, one condition": {1, func(has has) string {
+			return when(has("read", "type=d"), "A") + when(has("write", "type=d"), "B")
+		},
 			[]string{"A; B in images/read, images/write when type=d: 108 of 108"}},
 		"now and then": {1, func(has has) string { return when(has("read", "type=d") && coin.IntN(2) == 0, "A") },
 			[]string{`A in images/read when type=d: \d\d of 54`}},
@@ -100,11 +109,12 @@ func TestFaultsSayWhenTheyShow(t *testing.T) {
 	}
 }
 
-func TestConditionsThatTheRunCannotTellApart(t *testing.T) {
+func TestAnEquallyGoodConditionIsMentioned(t *testing.T) {
 	c := new(Column)
 	for i := range 40 {
 		status := []reports.Status{reports.Fail, reports.Pass}[i%2]
-		c.Rows = append(c.Rows, &Row{Result: reports.Result{Name: fmt.Sprintf("a/b/x=%d/y=%d/z=%d", i%2, i%2, i/2%4), Status: status, Cause: "A"}})
+		name := fmt.Sprintf("a/b/x=%d/y=%d/z=%d", i%2, i%2, i/2%4)
+		c.Rows = append(c.Rows, &Row{Result: reports.Result{Name: name, Status: status, Cause: "A"}})
 	}
 	NewWithT(t).Expect(diagnoses(c)).To(ConsistOf("A in a/b when y=0: 20 of 20 (x=0 fits as well)"))
 }

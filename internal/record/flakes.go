@@ -17,7 +17,7 @@ type Flake struct {
 	Varies string // how, as in "crash or pass"
 }
 
-// FindFlakes gives the cases that differ between runs of one driver, or between the tries of one run.
+// FindFlakes returns the cases that differ between runs of one driver, or between the tries of one run.
 func FindFlakes(columns []*Column) (flakes []Flake, err error) {
 	type key struct {
 		kind reports.Kind
@@ -26,7 +26,7 @@ func FindFlakes(columns []*Column) (flakes []Flake, err error) {
 	rows := map[key][]*Row{}
 	for _, c := range columns {
 		if first := columns[0]; !c.Device.Same(first.Device) || c.Build != first.Build || c.Seed() != first.Seed() {
-			return nil, errors.New("flakes show only in runs of one device, driver, build and seed: give only such runs")
+			return nil, errors.New("to find flakes, give only runs of one device, driver, build and seed")
 		}
 		for _, r := range c.Rows {
 			if r.Outcome().Ran() && !c.IsCampaign() {
@@ -34,25 +34,27 @@ func FindFlakes(columns []*Column) (flakes []Flake, err error) {
 			}
 		}
 	}
-	damaging := damagingCauses(columns)
+	corrupting := corruptingCauses(columns)
 	for key, results := range rows {
 		varies := variation(results, columns)
-		if varies == "" && slices.ContainsFunc(results, func(r *Row) bool { return damagesMemory(r, damaging) }) {
-			varies = "damage to memory, which shows as a failure, a crash or a hang"
+		if varies == "" && slices.ContainsFunc(results, func(r *Row) bool { return corruptsMemory(r, corrupting) }) {
+			varies = "memory corruption, which can cause a failure, a crash or a hang"
 		}
 		if varies != "" {
 			flakes = append(flakes, Flake{key.name, varies})
 		}
 	}
-	slices.SortFunc(flakes, func(a, b Flake) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Varies, b.Varies)) })
+	slices.SortFunc(flakes, func(a, b Flake) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Varies, b.Varies))
+	})
 	return slices.CompactFunc(flakes, func(a, b Flake) bool { return a.Name == b.Name }), nil
 }
 
 // groupCause is a cause of failure in one suite and group.
 type groupCause struct{ group, cause string }
 
-// damagingCauses finds the failures that the driver has been seen to die after.
-func damagingCauses(columns []*Column) map[groupCause]bool {
+// corruptingCauses finds the causes of failure after which the driver has crashed or hung.
+func corruptingCauses(columns []*Column) map[groupCause]bool {
 	causes := map[groupCause]bool{}
 	for _, c := range columns {
 		for _, r := range c.Rows {
@@ -64,40 +66,48 @@ func damagingCauses(columns []*Column) map[groupCause]bool {
 	return causes
 }
 
-// damagesMemory tells whether a fault is of a kind that varies with how the heap lies, even if a few runs agree.
-func damagesMemory(r *Row, damaging map[groupCause]bool) bool {
+// corruptsMemory reports whether a fault corrupts memory. Its outcome then depends on the layout of the heap, so it is
+// a flake even if a few runs agree.
+func corruptsMemory(r *Row, corrupting map[groupCause]bool) bool {
+	if !r.Status.Faulty() {
+		return false
+	}
 	_, cause, _ := causeOf(r)
-	return r.Status.Faulty() && (damaging[groupCause{pattern.Group(r.Name), cause}] || strings.HasPrefix(r.Said, said.HeapDamage))
+	return corrupting[groupCause{pattern.Group(r.Name), cause}] || strings.HasPrefix(r.Said, said.HeapDamage)
 }
 
-// variation says how the results of one case vary, or gives "".
+// variation describes how the results of one case vary. It returns "" if they do not.
 func variation(results []*Row, columns []*Column) string {
 	var statuses []string
-	symptoms := false
+	symptomsVary := false
 	for _, r := range results {
 		statuses = append(statuses, string(r.Status))
 		if r.Flaky {
-			statuses, symptoms = append(statuses, string(cmp.Or(r.SecondTry, reports.Pass))), true
+			statuses = append(statuses, string(cmp.Or(r.SecondTry, reports.Pass)))
+			symptomsVary = true
 		}
 		for _, other := range results {
 			j := reports.Compare(other.Outcome(), r.Result)
-			symptoms = symptoms || j.Change.Worse() && j.MayBeChance(r.Result)
+			symptomsVary = symptomsVary || j.Change.Worse() && j.MayBeFlake(r.Result)
 		}
 	}
+	// A run that could have had an extra result, and has none, counts as a pass.
 	if results[0].Extra && len(results) < countCovering(results[0].Name, columns) {
 		statuses = append(statuses, string(reports.Pass))
 	}
 	slices.Sort(statuses)
-	switch statuses = slices.Compact(statuses); {
+	statuses = slices.Compact(statuses)
+	switch {
 	case len(statuses) > 1:
 		return strings.Join(statuses, " or ")
-	case symptoms:
+	case symptomsVary:
 		return statuses[0] + ", in varying ways"
 	}
 	return ""
 }
 
-// countCovering counts the runs that had as many of the cases that an extra result may depend on as any run had.
+// countCovering counts the runs that could have had an extra result. These are the runs with the largest number of the
+// cases that it may depend on.
 func countCovering(extra string, columns []*Column) (runs int) {
 	prefix, _ := scopeOf(extra)
 	most := 0

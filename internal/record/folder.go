@@ -1,4 +1,8 @@
-// Package record writes a run's folder, and gathers folders into columns for reports.
+// Package record writes the results folder of a run, and loads such folders for reports and comparisons.
+//
+// A loaded [Set] has a [Column] for each device, and a column has a [Row] for each result. For a summary, the rows are
+// grouped in three steps: into a [Cause] by their text, into a [Fault] by the parameters that fail, and into a [Bug] by
+// what probably needs one fix.
 package record
 
 import (
@@ -23,18 +27,19 @@ import (
 	"clconform/reports"
 )
 
-// journalName is the file that lists the cases started, a "+" line each, and those given up in good order, with "-".
-// It is removed when a run is complete.
+// journalName is the file that tells a resumed run which cases were running when a run died. It has a "+" line for each
+// case that started, and a "-" line for each case that was abandoned in an orderly way. It is removed when the run is
+// complete.
 const journalName = "started.log"
 
 // Folder is a run's folder, locked for writing. It is safe for concurrent use.
 type Folder struct {
-	dir     string
-	header  []byte // the first line
-	lock    *flock.Flock
-	deaths  map[string]int
-	earlier int64     // the length of the journal that earlier runs left
-	careful time.Time // until then, each start is forced to disk
+	dir       string
+	header    []byte // the first line
+	lock      *flock.Flock
+	deaths    map[string]int // by journal entry
+	earlier   int64          // the length of the journal that earlier runs left
+	syncUntil time.Time      // until this time, the journal is synced after every start
 
 	mu            sync.Mutex
 	file, journal *os.File
@@ -42,36 +47,38 @@ type Folder struct {
 	synced        time.Time
 }
 
-// Open starts a run in dir or, with resume, goes on with the one there and passes its results to earlier, which
-// may refuse them.
+// Open starts a run in dir. If resume is set, it continues the run that is already there, and calls earlier with each
+// saved result. An error from earlier stops it.
 func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
 	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), deaths: map[string]int{}}
-	if f.header, err = encodeLine(run); err != nil {
+	f.header, err = encodeLine(run)
+	if err != nil {
 		return nil, err
 	}
-	if err := refuseOthersFiles(dir); err != nil {
+	if err := checkNoForeignFiles(dir); err != nil {
 		return nil, err
 	}
-	if err = os.MkdirAll(dir, 0o777); err == nil {
+	err = os.MkdirAll(dir, 0o777)
+	if err == nil {
 		f.file, err = os.OpenFile(filepath.Join(dir, reports.FileName), os.O_RDWR|os.O_CREATE, 0o666)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", dir, err)
 	}
-	if err = f.claim(run, resume, earlier); err != nil {
+	if err := f.lockAndOpen(run, resume, earlier); err != nil {
 		_, _ = f.file.Close(), f.lock.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-// IsRunFile tells whether a run keeps a file of that name in its folder.
+// IsRunFile reports whether a run keeps a file of that name in its folder.
 func IsRunFile(name string) bool {
 	return name == reports.FileName || name == journalName || name == shardName
 }
 
-// refuseOthersFiles keeps a new run from overwriting files that only have the names of ours.
-func refuseOthersFiles(dir string) error {
+// checkNoForeignFiles prevents a new run from overwriting a user's file that happens to have the name of one of ours.
+func checkNoForeignFiles(dir string) error {
 	if info, err := os.Stat(filepath.Join(dir, reports.FileName)); err == nil && info.Size() > 0 {
 		return nil
 	}
@@ -83,8 +90,8 @@ func refuseOthersFiles(dir string) error {
 	return nil
 }
 
-func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result) error) error {
-	// A file system without locks is no reason not to run.
+func (f *Folder) lockAndOpen(run reports.Run, resume bool, earlier func(reports.Result) error) error {
+	// If the file system does not support locks, run without one.
 	if locked, err := f.lock.TryLock(); !locked && err == nil {
 		return fmt.Errorf("another run is writing to %s: wait for it, or give --out another folder", f.dir)
 	}
@@ -98,7 +105,7 @@ func (f *Folder) claim(run reports.Run, resume bool, earlier func(reports.Result
 	case resume:
 		err = f.resume(run, earlier)
 	default:
-		err = fmt.Errorf("%s already holds a run: give --out another folder, or --resume to go on with it", f.dir)
+		err = fmt.Errorf("%s already holds a run: give --out another folder, or --resume to continue it", f.dir)
 	}
 	if err == nil {
 		f.journal, err = os.OpenFile(filepath.Join(f.dir, journalName), mode, 0o666)
@@ -113,7 +120,8 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 	}
 	for err == nil {
 		var result reports.Result
-		if result, err = reader.Next(); err == nil {
+		result, err = reader.Next()
+		if err == nil {
 			err = earlier(result)
 		}
 	}
@@ -130,8 +138,9 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 			f.deaths[entry]--
 		}
 	}
-	// A case that takes the machine down comes up early in a resumed run, and its start must survive that.
-	f.careful = time.Now().Add(30 * time.Second)
+	// A case that crashes the whole machine runs again early in a resumed run. Its line in the journal must reach the
+	// disk before that happens.
+	f.syncUntil = time.Now().Add(30 * time.Second)
 	_, f.size = reader.Span()
 	last := make([]byte, 1)
 	if _, err := f.file.ReadAt(last, f.size-1); err != nil {
@@ -156,16 +165,20 @@ func sameRun(then, now reports.Run) error {
 	case then.Build != now.Build:
 		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
 	case then.Shard != now.Shard:
-		return differs("shard", fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count), fmt.Sprintf("%d/%d", now.Shard.Index, now.Shard.Count))
+		return differs("shard",
+			fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count),
+			fmt.Sprintf("%d/%d", now.Shard.Index, now.Shard.Count))
 	case then.Shard.Count > 0 && then.Selection == nil:
 		return errors.New("it is a shard from the first release, which divided the cases differently: " +
 			"finish it with that release, or run all the shards again in new folders")
 	case !slices.EqualFunc(then.Devices, now.Devices, reports.Device.Same):
 		return differs("device and driver", fmt.Sprint(then.Devices), fmt.Sprint(now.Devices))
 	case !slices.Equal(then.Devices, now.Devices):
-		return errors.New("the devices are numbered differently now: choose them with the same --driver and environment as before")
+		return errors.New("the devices are numbered differently now: " +
+			"choose them with the same --driver and environment as before")
 	case selectionsDiffer(then, now) != "":
-		return fmt.Errorf("it was run with another selection (%s): use the same, or give --out another folder", selectionsDiffer(then, now))
+		return fmt.Errorf("it was run with another selection (%s): use the same, or give --out another folder",
+			selectionsDiffer(then, now))
 	}
 	return nil
 }
@@ -183,22 +196,23 @@ func (f *Folder) write(text []byte) error {
 	defer f.mu.Unlock()
 	_, err := f.file.WriteAt(text, f.size)
 	if err != nil {
-		_ = f.file.Truncate(f.size) // if this fails too, readers pass over the torn line
-		return f.trouble(err)
+		_ = f.file.Truncate(f.size) // if this fails too, readers ignore the incomplete line
+		return f.saveError(err)
 	}
 	f.size += int64(len(text))
 	if time.Since(f.synced) > time.Second {
 		err = f.file.Sync()
 		f.synced = time.Now()
 	}
-	return f.trouble(err)
+	return f.saveError(err)
 }
 
-func (f *Folder) trouble(err error) error {
+func (f *Folder) saveError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot save results (%w): those so far are safe in %s; make room, then add --resume", err, f.dir)
+	return fmt.Errorf("cannot save results (%w): the earlier ones are safe in %s; free some space, then add --resume",
+		err, f.dir)
 }
 
 // Append adds a result.
@@ -215,18 +229,19 @@ func journalEntry(device int, name string) string { return fmt.Sprintf("%d %s\n"
 // Starting notes that a case is about to run.
 func (f *Folder) Starting(device int, name string) error {
 	_, err := f.journal.WriteString("+" + journalEntry(device, name))
-	if err == nil && time.Now().Before(f.careful) {
+	if err == nil && time.Now().Before(f.syncUntil) {
 		err = f.journal.Sync()
 	}
-	return f.trouble(err)
+	return f.saveError(err)
 }
 
-// Abandoned notes that a started case was given up through no fault of its own.
+// Abandoned notes that a started case was stopped for a reason that is not the case's fault.
 func (f *Folder) Abandoned(device int, name string) {
-	_, _ = f.journal.WriteString("-" + journalEntry(device, name)) // the run is already ending with a better error
+	// An error is ignored, because the run is already stopping with a more useful one.
+	_, _ = f.journal.WriteString("-" + journalEntry(device, name))
 }
 
-// Deaths counts the earlier runs that died while a case without a result was running.
+// Deaths counts the earlier runs that died while this case was running.
 func (f *Folder) Deaths(device int, name string) int {
 	if len(f.deaths) == 0 {
 		return 0
@@ -234,7 +249,7 @@ func (f *Folder) Deaths(device int, name string) int {
 	return f.deaths[journalEntry(device, name)]
 }
 
-// Save stores a case's file and gives its path within the folder.
+// Save stores a case's file and returns its path within the folder.
 func (f *Folder) Save(device int, caseName, name string, content []byte) (string, error) {
 	sum := sha256.Sum256([]byte(journalEntry(device, caseName)))
 	path := filepath.Join("files", pattern.Group(caseName), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(name)))
@@ -242,10 +257,10 @@ func (f *Folder) Save(device int, caseName, name string, content []byte) (string
 	if err == nil {
 		err = os.WriteFile(filepath.Join(f.dir, path), content, 0o666)
 	}
-	return path, f.trouble(err)
+	return path, f.saveError(err)
 }
 
-// Replace puts other results in the place of all that have been appended, in one step. Only Close may follow.
+// Replace atomically replaces all the results that were appended. Only Close may be called afterwards.
 func (f *Folder) Replace(results []reports.Result) error {
 	text := bytes.Clone(f.header)
 	for _, result := range results {
@@ -255,15 +270,15 @@ func (f *Folder) Replace(results []reports.Result) error {
 		}
 		text = append(text, line...)
 	}
-	return f.trouble(renameio.WriteFile(f.file.Name(), text, 0o666))
+	return f.saveError(renameio.WriteFile(f.file.Name(), text, 0o666))
 }
 
 // Close unlocks the folder.
 func (f *Folder) Close(complete bool) error {
-	// This run has not died, so it counts against no case. A full disk may refuse a line, but not a cut.
+	// This run did not die, so remove its lines from the journal. Truncating works even on a full disk.
 	err := errors.Join(f.file.Sync(), f.journal.Truncate(f.earlier), f.journal.Close())
 	if complete {
 		err = errors.Join(err, os.Remove(f.journal.Name()))
 	}
-	return f.trouble(errors.Join(err, f.file.Close(), f.lock.Close()))
+	return f.saveError(errors.Join(err, f.file.Close(), f.lock.Close()))
 }

@@ -9,7 +9,7 @@ import (
 	"clconform/reports"
 )
 
-// Samples gives the median time of each round of a benchmark, or nil if it has no figure.
+// Samples returns the median time of each round of a benchmark, or nil if it has no figure.
 func Samples(r reports.Result) []float64 {
 	if r.Rounds == nil && r.Repeats > 0 {
 		return []float64{r.Seconds}
@@ -17,10 +17,12 @@ func Samples(r reports.Result) []float64 {
 	return r.Rounds
 }
 
-// amount is the work in one repeat of a benchmark, in the unit of its figure, or 0 if the figure is just a time.
+// amount returns the work in one repeat of a benchmark, in the unit of its figure. It returns 0 if the figure is only a
+// time.
 func amount(r reports.Result) float64 { return float64(cmp.Or(r.Ops, int64(r.Steps), r.Bytes)) }
 
-// Speed orders the runs of one benchmark, whatever its unit: more is faster. It is 0 for a run that timed no work.
+// Speed returns a number for ranking the runs of one benchmark, whatever its unit. Higher is faster. It is 0 for a run
+// that timed no work.
 func Speed(r reports.Result) float64 {
 	if r.Repeats == 0 || r.Seconds <= 0 || r.ZeroCopy {
 		return 0
@@ -28,19 +30,22 @@ func Speed(r reports.Result) float64 {
 	return max(amount(r), 1) / r.Seconds
 }
 
-// Join makes one figure of several of one benchmark: the last, with the median of all their rounds.
+// Join combines several results of one benchmark. It returns the last result, with the median time of all their rounds.
 func Join(results []reports.Result) reports.Result {
 	joined := results[len(results)-1]
 	joined.Rounds, joined.Repeats, joined.Checks = nil, 0, 0
 	for _, r := range results {
 		for _, seconds := range Samples(r) {
-			if amount(r) > 0 && amount(joined) > 0 { // a size follows the device's memory, which may have changed
+			// The size of a benchmark depends on the device's memory, which may have changed between runs.
+			if amount(r) > 0 && amount(joined) > 0 {
 				seconds *= amount(joined) / amount(r)
 			}
 			joined.Rounds = append(joined.Rounds, seconds)
 		}
-		joined.Repeats, joined.Checks = joined.Repeats+r.Repeats, joined.Checks+r.Checks
-		joined.Spread, joined.Unsteady = max(joined.Spread, r.Spread), joined.Unsteady || r.Unsteady
+		joined.Repeats += r.Repeats
+		joined.Checks += r.Checks
+		joined.Spread = max(joined.Spread, r.Spread)
+		joined.Unsteady = joined.Unsteady || r.Unsteady
 	}
 	joined.Seconds = benchmath.AssumeNothing.Summary(sampleOf(joined.Rounds), 1-familyAlpha).Center
 	if joined.GBps > 0 && joined.Bytes > 0 && joined.Seconds > 0 {
@@ -53,9 +58,9 @@ func sampleOf(values []float64) *benchmath.Sample {
 	return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
 }
 
-// Pool makes one column of the runs of each device and build. A case has the first fault that any gave, and a
-// benchmark the rounds of all.
-func (s *Set) Pool() {
+// MergeRuns merges all the runs of each device and build into one column. A case gets the first fault that any run had.
+// A benchmark gets the rounds of all the runs.
+func (s *Set) MergeRuns() {
 	var pooled []*Column
 	for _, c := range s.Columns {
 		i := slices.IndexFunc(pooled, func(p *Column) bool {
@@ -64,13 +69,13 @@ func (s *Set) Pool() {
 		if i < 0 {
 			pooled = append(pooled, c)
 		} else {
-			pooled[i].absorb(c)
+			pooled[i].merge(c)
 		}
 	}
 	s.Columns = pooled
 }
 
-func (c *Column) absorb(other *Column) {
+func (c *Column) merge(other *Column) {
 	partners, added := pair(c.Rows, other.Rows)
 	for i, row := range partners {
 		switch own := c.Rows[i]; {
@@ -81,7 +86,8 @@ func (c *Column) absorb(other *Column) {
 			c.Rows[i] = row
 		}
 	}
-	c.Rows, c.Runs = append(c.Rows, added...), append(c.Runs, other.Runs...)
+	c.Rows = append(c.Rows, added...)
+	c.Runs = append(c.Runs, other.Runs...)
 	c.Unfinished = c.Unfinished || other.Unfinished
 	sortRows(c.Rows)
 }

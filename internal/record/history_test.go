@@ -27,17 +27,18 @@ func measured(r *rand.Rand, runs int, slowdown float64) *Set {
 		}
 		s.Columns = append(s.Columns, c)
 	}
-	s.Pool()
+	s.MergeRuns()
 	return s
 }
 
-func TestPooledRunsDoNotCryWolf(t *testing.T) {
+func TestMergedRunsRaiseFewFalseAlarms(t *testing.T) {
 	g, r := NewWithT(t), rand.New(rand.NewPCG(1, 1))
 	alarms := func(runs int, slowdown float64) (count int) {
 		for range 100 {
 			all, err := Compare(measured(r, runs, 1), measured(r, runs, slowdown), defaults)
 			g.Expect(err).To(Succeed())
-			if g.Expect(all).To(HaveLen(1)); all[0].Regressed() {
+			g.Expect(all).To(HaveLen(1))
+			if all[0].Regressed() {
 				count++
 			}
 		}
@@ -48,17 +49,18 @@ func TestPooledRunsDoNotCryWolf(t *testing.T) {
 	g.Expect(alarms(5, 1.05)).To(Equal(100))
 }
 
-func TestAFaultInAnyRunSurvivesPooling(t *testing.T) {
+func TestAFaultInAnyRunSurvivesMerging(t *testing.T) {
 	for faulty := range 3 {
 		s := new(Set)
 		for i := range 3 {
-			row := &Row{Result: reports.Result{Kind: reports.KindBench, Name: "a/b", Status: reports.Pass, Seconds: 1, Figure: reports.Figure{Repeats: 3}}}
+			row := &Row{Result: reports.Result{Kind: reports.KindBench, Name: "a/b", Status: reports.Pass, Seconds: 1}}
+			row.Repeats = 3
 			if i == faulty {
 				row.Status, row.Repeats = reports.Fail, 0
 			}
 			s.Columns = append(s.Columns, &Column{Rows: []*Row{row}})
 		}
-		s.Pool()
+		s.MergeRuns()
 		NewWithT(t).Expect(s.Columns).To(ConsistOf(HaveField("Rows", ConsistOf(HaveField("Status", reports.Fail)))))
 	}
 }

@@ -19,12 +19,13 @@ import (
 // Set is the results of some folders, a column for each device. It keeps their files open until it is closed.
 type Set struct {
 	Columns  []*Column
-	Warnings []string // of missing shards, unfinished runs and torn lines
+	Warnings []string // about missing shards, unfinished runs and incomplete lines
 
 	files []*os.File
 }
 
-// Load reads folders, or results files. The shards of a run, and a run and a benchmark of one device and build, share a column.
+// Load reads folders or results files. The shards of a run share a column, and so do a run and a benchmark of the same
+// device and build.
 func Load(paths ...string) (*Set, error) {
 	s := new(Set)
 	for _, path := range paths {
@@ -64,20 +65,11 @@ func (s *Set) load(path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	run, columns, count := reader.Run, map[int]*Column{}, 0
-	for _, device := range run.Devices {
-		c := s.column(device, run, path)
-		for _, other := range c.Runs {
-			if why := shardsDiffer(other, run); why != "" && other.Bench == run.Bench {
-				return fmt.Errorf("%s is a shard of another selection than shard %d/%d (%s): report them apart",
-					path, other.Shard.Index, other.Shard.Count, why)
-			}
-		}
-		columns[device.ID], c.Startup = c, cmp.Or(run.Startup[device.ID], c.Startup)
-		if claims, ok := run.Claims[device.ID]; ok {
-			c.Claims = append([]string{}, claims...)
-		}
+	columns, err := s.addRun(reader.Run, path)
+	if err != nil {
+		return err
 	}
+	count := 0
 	for {
 		result, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -88,33 +80,69 @@ func (s *Set) load(path string) error {
 		if !result.Extra {
 			count++
 		}
-		row := &Row{Result: result, file: file}
-		row.Verdict, row.Judgement = (*reports.Baseline)(nil).Compare(result)
-		if start, end := reader.Span(); result.Message != "" {
-			row.Message, row.start, row.size = "", start, end-start
-			row.Said, row.Harm = unique.Make(row.Said).Value(), unique.Make(row.Harm).Value()
-			row.Cause, row.Symptom = unique.Make(row.Cause).Value(), unique.Make(row.Symptom).Value()
-		}
-		columns[result.Device].Rows = append(columns[result.Device].Rows, row)
+		c := columns[result.Device]
+		c.Rows = append(c.Rows, loadedRow(result, file, reader))
 	}
 	if reader.Torn() {
 		s.Warnings = append(s.Warnings, name+": the last line is cut short, and is left out")
 	}
-	// Only its journal tells of a campaign that was killed, or of a run that was stopped while its workers were ending.
-	_, noJournal := os.Stat(filepath.Join(filepath.Dir(name), journalName))
-	want, gap := run.Cases*len(run.Devices), ""
-	if count < want {
-		gap = fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, count, plain.Count(want, "result"))
-	} else if noJournal == nil {
-		gap = fmt.Sprintf("%s: the run is unfinished, with %d results", name, count)
-	}
-	if gap != "" {
-		s.Warnings = append(s.Warnings, gap)
+	if warning := unfinishedWarning(name, reader.Run, count); warning != "" {
+		s.Warnings = append(s.Warnings, warning)
 		for _, c := range columns {
 			c.Unfinished = true
 		}
 	}
 	return nil
+}
+
+// addRun adds a run to the columns of its devices, and returns those columns by device ID.
+func (s *Set) addRun(run reports.Run, path string) (map[int]*Column, error) {
+	columns := map[int]*Column{}
+	for _, device := range run.Devices {
+		c := s.column(device, run, path)
+		for _, other := range c.Runs {
+			if why := shardsDiffer(other, run); why != "" && other.Bench == run.Bench {
+				return nil, fmt.Errorf("%s is a shard of another selection than shard %d/%d (%s): "+
+					"report them separately", path, other.Shard.Index, other.Shard.Count, why)
+			}
+		}
+		columns[device.ID] = c
+		c.Startup = cmp.Or(run.Startup[device.ID], c.Startup)
+		if claims, ok := run.Claims[device.ID]; ok {
+			c.Claims = append([]string{}, claims...)
+		}
+	}
+	return columns, nil
+}
+
+// loadedRow makes the row of the result that reader has just read. To save memory, the row keeps only the position of
+// its message, and shares the strings that many failures repeat.
+func loadedRow(result reports.Result, file *os.File, reader *reports.Reader) *Row {
+	var noBaseline *reports.Baseline
+	row := &Row{Result: result, file: file}
+	row.Verdict, row.Judgement = noBaseline.Compare(result)
+	if result.Message == "" {
+		return row
+	}
+	start, end := reader.Span()
+	row.Message, row.start, row.size = "", start, end-start
+	row.Said = unique.Make(row.Said).Value()
+	row.Harm = unique.Make(row.Harm).Value()
+	row.Cause = unique.Make(row.Cause).Value()
+	row.Symptom = unique.Make(row.Symptom).Value()
+	return row
+}
+
+// unfinishedWarning returns a warning if the run in a results file did not finish, and otherwise "".
+func unfinishedWarning(name string, run reports.Run, results int) string {
+	if want := run.Cases * len(run.Devices); results < want {
+		return fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, results, plain.Count(want, "result"))
+	}
+	// Only the journal reveals a fuzzer that was killed, or a run that was stopped while its workers were exiting.
+	if _, err := os.Stat(filepath.Join(filepath.Dir(name), journalName)); err == nil {
+		return fmt.Sprintf("%s: the run is unfinished, with %d results", name, results)
+	}
+	return ""
 }
 
 // Files lists the results files that were read.
@@ -128,7 +156,8 @@ func (s *Set) Files() (names []string) {
 // column finds the column that a run's results for a device belong in, or adds one.
 func (s *Set) column(device reports.Device, run reports.Run, path string) *Column {
 	clashes := func(other reports.Run) bool {
-		siblings := run.Shard.Count > 1 && other.Shard.Count == run.Shard.Count && other.Shard.Index != run.Shard.Index &&
+		siblings := run.Shard.Count > 1 &&
+			other.Shard.Count == run.Shard.Count && other.Shard.Index != run.Shard.Index &&
 			other.Seed == run.Seed && other.Profile == run.Profile
 		return other.Bench == run.Bench && !siblings
 	}
@@ -143,11 +172,12 @@ func (s *Set) column(device reports.Device, run reports.Run, path string) *Colum
 			added.Title += fmt.Sprintf(" (%s, device %d)", path, device.ID)
 		}
 	}
-	added.Runs, s.Columns = []reports.Run{run}, append(s.Columns, added)
+	added.Runs = []reports.Run{run}
+	s.Columns = append(s.Columns, added)
 	return added
 }
 
-// warnOfShards looks at the column's benchmarks, or at its other runs.
+// warnOfShards warns about missing shards, either of the column's benchmarks or of its other runs.
 func (s *Set) warnOfShards(c *Column, bench bool) {
 	present, count := map[int]bool{}, 0
 	for _, run := range c.Runs {
@@ -163,24 +193,25 @@ func (s *Set) warnOfShards(c *Column, bench bool) {
 		}
 	}
 	if missing != nil {
-		c.Unfinished = c.Unfinished || len(present) > 1 // one shard alone is a run of its own
+		c.Unfinished = c.Unfinished || len(present) > 1 // a single shard counts as a complete run
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%s: missing shard %s", c.Title, strings.Join(missing, ", ")))
 	}
 }
 
-// warnOfOverlap notices shards that recorded no selection and were cut from different ones: what two of them share,
-// they leave out elsewhere. The rows are sorted.
+// warnOfOverlap warns if two shards contain the same case. That happens when shards that recorded no selection come
+// from different selections, and it means that other cases are missing. The rows must be sorted.
 func (s *Set) warnOfOverlap(c *Column) {
 	for i := 1; i < len(c.Rows) && len(c.Runs) > 1; i++ {
 		if a, b := c.Rows[i-1], c.Rows[i]; a.Name == b.Name && a.Kind == b.Kind {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("%s: two shards hold %s, so they are not of one selection", c.Title, a.Name))
+			s.Warnings = append(s.Warnings,
+				fmt.Sprintf("%s: two shards contain %s, so they come from different selections", c.Title, a.Name))
 			return
 		}
 	}
 }
 
-// Attachment reads one of a loaded row's Files. It refuses a path that leads out of the run's folder, and anything
-// but a plain file.
+// Attachment reads one of the Files of a loaded row. It refuses a path that leads out of the run's folder, and anything
+// that is not a regular file.
 func (r *Row) Attachment(path string, limit int64) ([]byte, error) {
 	if r.file == nil {
 		return nil, os.ErrNotExist
@@ -196,7 +227,7 @@ func (r *Row) Attachment(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", path)
+		return nil, fmt.Errorf("%s is not a regular file", path)
 	}
 	content, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if int64(len(content)) > limit {

@@ -9,7 +9,8 @@ import (
 	"clconform/reports"
 )
 
-// selectionsDiffer says in what two runs' selections differ, or gives "". One that was not recorded fits any.
+// selectionsDiffer describes how the selections of two runs differ, or returns "". A selection that was not recorded
+// matches any other.
 func selectionsDiffer(a, b reports.Run) string {
 	x, y := a.Selection, b.Selection
 	if x == nil || y == nil {
@@ -35,13 +36,14 @@ func selectionsDiffer(a, b reports.Run) string {
 	return ""
 }
 
-// shardsDiffer is selectionsDiffer for shards that are to be merged, which must have been cut from the very same cases.
+// shardsDiffer is a stricter selectionsDiffer for shards that are to be merged. They must come from exactly the same
+// list of cases.
 func shardsDiffer(a, b reports.Run) string {
 	x, y := a.Selection, b.Selection
 	if why := selectionsDiffer(a, b); why != "" {
 		return why
 	} else if (x == nil) != (y == nil) || x != nil && x.Names != y.Names {
-		return fmt.Sprintf("clconform %s and %s cut their shards differently", a.Version, b.Version)
+		return fmt.Sprintf("clconform %s and %s divide the cases into shards differently", a.Version, b.Version)
 	}
 	return ""
 }

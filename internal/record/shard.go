@@ -9,13 +9,14 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// shardName is the file that lists a shard's cases, so that a release which would cut others can still resume it.
+// shardName is the file that lists a shard's cases. With it, a later release can resume the shard even if it would
+// divide the cases differently.
 const shardName = "shard.txt"
 
 // SaveShard lists the cases of the folder's shard.
 func (f *Folder) SaveShard(names []string) error {
 	text := strings.Join(names, "\n") + "\n"
-	return f.trouble(renameio.WriteFile(filepath.Join(f.dir, shardName), []byte(text), 0o666))
+	return f.saveError(renameio.WriteFile(filepath.Join(f.dir, shardName), []byte(text), 0o666))
 }
 
 // ReadShard returns the names that [Folder.SaveShard] saved in a folder, or none if the folder has no such list.

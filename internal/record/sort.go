@@ -9,7 +9,8 @@ import (
 	"clconform/reports"
 )
 
-// sortRows puts the cases first, by name, since they end in any order. Benchmarks keep the order of their tables.
+// sortRows puts the cases first, sorted by name, because they finish in any order. The benchmarks follow in their
+// original order.
 func sortRows(rows []*Row) {
 	cases, benchmarks := make([]sortEntry, 0, len(rows)), []*Row{}
 	for i, row := range rows {
@@ -33,12 +34,14 @@ type sortEntry struct {
 	row   *Row
 }
 
-// sortByName sorts entries whose names share their first bytes. Comparing a million names means waiting for memory,
-// so it first splits them by eight bytes at a time into groups that fit the cache.
+// sortByName sorts entries whose names share their first bytes. Comparing a million names directly is slow because of
+// cache misses. So it first groups the entries by the next eight bytes, until each group fits in the cache.
 func sortByName(entries []sortEntry, shared int) {
 	const fitsCache, longestPrefix = 2048, 256
 	if len(entries) <= fitsCache || shared >= longestPrefix {
-		slices.SortFunc(entries, func(a, b sortEntry) int { return cmp.Or(strings.Compare(a.name, b.name), a.index-b.index) })
+		slices.SortFunc(entries, func(a, b sortEntry) int {
+			return cmp.Or(strings.Compare(a.name, b.name), a.index-b.index)
+		})
 		return
 	}
 	for i, e := range entries {

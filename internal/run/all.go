@@ -12,47 +12,56 @@ import (
 	"clconform/reports"
 )
 
-// deathsToDoubt is how many cases must die, with none surviving, before the driver is doubted.
-const deathsToDoubt = 8
+// earlyStopDeaths is how many cases must crash or hang at the start of a run, with none surviving, before the run
+// checks whether the driver works at all.
+const earlyStopDeaths = 8
 
-// All runs the cases on up to jobs workers, and calls done, never concurrently, with each result. Unless it is to keep
-// going, it stops with an error if the driver dies in every case.
+// All runs the cases on up to jobs workers. It calls done with each result, never concurrently. Unless keepGoing is
+// set, it stops early with an error if the driver crashes or hangs in every case.
 func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGoing bool, done func(record.Row)) error {
 	var (
-		mu      sync.Mutex
-		trusted = keepGoing || len(cases) <= 2*deathsToDoubt
-		deaths  int
+		mu            sync.Mutex
+		driverChecked = keepGoing || len(cases) <= 2*earlyStopDeaths
+		deaths        int
+		remaining     = len(cases)
 	)
-	left, endWait := len(cases), func() {}
-	defer func() { endWait() }()
-	ending, err := pool.Cases(ctx, r.Worker, jobs, cases, func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
+	endExitProgress := func() {}
+	defer func() { endExitProgress() }()
+
+	visit := func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
 		rows, err := r.Case(ctx, w, c)
 		mu.Lock()
 		defer mu.Unlock()
 		for _, row := range rows {
 			done(row)
 		}
-		if left--; left == 0 && r.begin != nil {
-			endWait = r.begin(reports.ExitName)
+		remaining--
+		if remaining == 0 && r.begin != nil {
+			endExitProgress = r.begin(reports.ExitName)
 		}
-		if err != nil || trusted || len(rows) == 0 {
+		if err != nil || driverChecked || len(rows) == 0 {
 			return err
 		}
 		row := rows[len(rows)-1]
 		if row.Status == reports.Skip {
 			return nil
 		}
-		trusted = !died(row.Status) || !row.Verdict.Unexpected()
-		if deaths += cost(row.Status); trusted || deaths < deathsToDoubt {
+		if !died(row.Status) || !row.Verdict.Unexpected() {
+			driverChecked = true
 			return nil
 		}
-		trusted = true
+		deaths += cost(row.Status)
+		if deaths < earlyStopDeaths {
+			return nil
+		}
+		driverChecked = true
 		if alive, err := r.survivesAny(ctx, w, cases); alive || err != nil {
 			return err
 		}
-		return fmt.Errorf("%v dies in every case (%s), so the run ends here: run one case to see its output, or pass --keep-going",
-			r.Worker.Device.Identity(), row.Cause)
-	})
+		return fmt.Errorf("%v crashes or hangs in every case (%s), so the run stops here: "+
+			"run one case to see its output, or pass --keep-going", r.Worker.Device.Identity(), row.Cause)
+	}
+	ending, err := pool.Cases(ctx, r.Worker, jobs, cases, visit)
 	if err != nil {
 		return err
 	}
@@ -63,13 +72,15 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 	return err
 }
 
+// died reports whether a status means that the worker process was lost.
 func died(s reports.Status) bool { return s == reports.Crash || s == reports.Timeout }
 
-// survivesAny tries cases from all over the selection, since neighbours share their faults.
+// survivesAny reports whether the driver can run any case. It samples the whole selection, because neighbouring cases
+// tend to have the same faults.
 func (r *Runner) survivesAny(ctx context.Context, w *isolate.Worker, cases []harness.Case) (bool, error) {
 	const tries, stride = 64, 37 // coprime, so that the first few tries already lie far apart
 	deaths := 0
-	for i := 1; i < tries && deaths < deathsToDoubt; i++ {
+	for i := 1; i < tries && deaths < earlyStopDeaths; i++ {
 		c := cases[i*stride%tries*len(cases)/tries]
 		if r.Expect.skips.match(c.Name) {
 			continue
@@ -81,5 +92,5 @@ func (r *Runner) survivesAny(ctx context.Context, w *isolate.Worker, cases []har
 			return err == nil, err
 		}
 	}
-	return deaths < deathsToDoubt, nil
+	return deaths < earlyStopDeaths, nil
 }

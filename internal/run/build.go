@@ -19,51 +19,52 @@ import (
 	"clconform/reports"
 )
 
-const mostOptionBytes = 4096
+const maxOptionBytes = 4096
 
-// unfitOptions would have a sound driver fail.
-var unfitOptions = []struct {
+// forbiddenOptions are the build options with which a correct driver would fail cases.
+var forbiddenOptions = []struct {
 	names *regexp.Regexp
 	why   string
 }{
 	{
-		anyOf(`-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros -cl-mad-enable
-			-cl-denorms-are-zero -cl-single-precision-constant
+		anyOf(`-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros
+			-cl-mad-enable -cl-denorms-are-zero -cl-single-precision-constant
 			-Ofast -ffast-math -funsafe-math-optimizations -ffinite-math-only -fno-signed-zeros -freciprocal-math
 			-fassociative-math -fapprox-func -fno-honor-.* -ffp-contract=fast.* -ffp-model=(fast|aggressive)
 			-fdenormal-fp-math.* --?use_fast_math`),
 		"relaxes the arithmetic, and the expected values do not allow for that",
 	},
-	{anyOf(`-cl-std=CL1\.[01] -cl-std=CL[Cc]\+\+.*`), "picks a language that the kernels are not written in"},
+	{anyOf(`-cl-std=CL1\.[01] -cl-std=CL[Cc]\+\+.*`), "selects a language that the kernels are not written in"},
 	{anyOf(`-cl-uniform-work-group-size`), "forbids launches that some cases make"},
-	{anyOf(`-Werror.*`), "makes a failure of any warning, and a compiler may warn as it likes"},
-	{anyOf(`-create-library -enable-link-options`), "is for the linker alone"},
+	{anyOf(`-Werror.*`), "turns warnings into errors, and a compiler is allowed to warn about anything"},
+	{anyOf(`-create-library -enable-link-options`), "is only for the linker"},
 }
 
 func anyOf(expressions string) *regexp.Regexp {
 	return regexp.MustCompile(`^(` + strings.Join(strings.Fields(expressions), "|") + `)$`)
 }
 
-// BuildOptions tidies a user's options, and refuses by name those under which the verdicts would not hold.
+// BuildOptions normalises the spacing of a user's build options. It rejects any option that would make the verdicts
+// wrong.
 func BuildOptions(text string) (string, error) {
-	if len(text) > mostOptionBytes {
-		return "", fmt.Errorf("the limit is %d bytes", mostOptionBytes)
+	if len(text) > maxOptionBytes {
+		return "", fmt.Errorf("the limit is %d bytes", maxOptionBytes)
 	}
 	options := strings.Fields(text)
 	for _, option := range options {
 		if strings.ContainsFunc(option, unicode.IsControl) {
 			return "", fmt.Errorf("%q has a control character", option)
 		}
-		for _, unfit := range unfitOptions {
-			if unfit.names.MatchString(strings.Trim(option, `"'`)) {
-				return "", fmt.Errorf("%s %s: leave it out", option, unfit.why)
+		for _, forbidden := range forbiddenOptions {
+			if forbidden.names.MatchString(strings.Trim(option, `"'`)) {
+				return "", fmt.Errorf("%s %s: leave it out", option, forbidden.why)
 			}
 		}
 	}
 	return strings.Join(options, " "), nil
 }
 
-// BuildOf is how the settings' programs are built, as results record it.
+// BuildOf describes how the settings build programs, in the form that a results file records.
 func BuildOf(s harness.Settings) reports.Build {
 	b := reports.Build{Options: s.BuildOptions}
 	if s.Build != harness.Optimised {
@@ -75,7 +76,7 @@ func BuildOf(s harness.Settings) reports.Build {
 	return b
 }
 
-// CompilerFlags spells the settings' options and front end as flags.
+// CompilerFlags returns the command-line flags that select the settings' build options and front end.
 func CompilerFlags(s harness.Settings) (words []string) {
 	if s.BuildOptions != "" {
 		words = append(words, "--build-options", s.BuildOptions)
@@ -86,8 +87,8 @@ func CompilerFlags(s harness.Settings) (words []string) {
 	return words
 }
 
-// TryBuild sees that a front end and options which the user asked for work at all, so that their failure is not laid
-// on the driver case by case. Its error carries the exit status.
+// TryBuild builds one small kernel with the front end and the options that the user asked for. If they do not work at
+// all, the user gets one error, and not a failure of the driver in every case. The error carries the exit status.
 func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, notes io.Writer) error {
 	if s.BuildOptions == "" && !s.Build.NeedsFrontEnd() {
 		return nil
@@ -105,17 +106,20 @@ func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, no
 	case result.HostLacks != "":
 		return exit.CannotRun.Wrap(errors.New(result.Cause))
 	case result.Status == reports.Skip:
-		fmt.Fprintf(notes, "clconform: note: %s, so every case with a kernel is skipped\n", plain.Line(result.Cause))
+		fmt.Fprintf(notes, "clconform: note: %s, so every case with a kernel is skipped\n",
+			plain.Line(result.Cause))
 	case result.Status == reports.Fail && s.BuildOptions != "":
 		options := s.BuildOptions
 		s.BuildOptions = ""
 		if without, err := try(s); err != nil || without.Status != reports.Pass {
 			return err
 		}
-		return exit.Usage.Wrap(fmt.Errorf("--build-options: the driver builds nothing with %q: %s", options, result.Message))
+		return exit.Usage.Wrap(
+			fmt.Errorf("--build-options: the driver builds nothing with %q: %s", options, result.Message))
 	}
 	if frontEnd, err := spirv.Find(s.SPIRVCompiler); s.Build.NeedsFrontEnd() && err == nil && !frontEnd.Validates() {
-		fmt.Fprintln(notes, "clconform: note: there is no spirv-val on PATH, so a front end's mistake may be laid on the driver")
+		fmt.Fprintln(notes, "clconform: note: there is no spirv-val on PATH, "+
+			"so a bug in the front end may be reported as a fault of the driver")
 	}
 	return nil
 }

@@ -17,19 +17,20 @@ import (
 // ExpectationFiles names the files that say what a run should expect. Any may be empty.
 type ExpectationFiles struct {
 	Baseline      string
-	Flakes, Skips []string // the lines of several add up
+	Flakes, Skips []string // the lines of several files are combined
 }
 
-// Empty tells whether no file is named.
+// Empty reports whether no file is named.
 func (f ExpectationFiles) Empty() bool { return f.Baseline == "" && len(f.Flakes)+len(f.Skips) == 0 }
 
-// Expectations judge results. The zero value expects no fault.
+// Expectations are the loaded baseline, flakes and skips. The zero value expects no fault.
 type Expectations struct {
 	baseline      *reports.Baseline
 	flakes, skips expressions
 }
 
-// Load reads the files. Given a catalogue, it warns of entries that match none of its cases, or all.
+// Load reads the files. If catalogue is not empty, Load also warns about entries that match none of its cases, or all
+// of them.
 func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnings []string, err error) {
 	if f.Baseline != "" {
 		file, err := os.Open(f.Baseline)
@@ -37,41 +38,50 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 			return e, nil, err
 		}
 		defer file.Close()
-		if e.baseline, err = reports.ReadBaseline(f.Baseline, file); err != nil {
+		e.baseline, err = reports.ReadBaseline(f.Baseline, file)
+		if err != nil {
 			return e, nil, err
 		}
 	}
-	if e.flakes, err = readExpressions(f.Flakes...); err != nil {
+	e.flakes, err = readExpressions(f.Flakes...)
+	if err != nil {
 		return e, nil, err
 	}
-	if e.skips, err = readExpressions(f.Skips...); err != nil {
+	e.skips, err = readExpressions(f.Skips...)
+	if err != nil {
 		return e, nil, err
 	}
 	if len(catalogue) == 0 {
 		return e, e.baseline.Warnings(), nil
 	}
 	names := selection.Names(catalogue)
-	return e, slices.Concat(e.flakes.survey(names), e.skips.survey(names), e.baseline.Warnings(), e.baseline.Unmatched(names)), nil
+	warnings = slices.Concat(
+		e.flakes.check(names),
+		e.skips.check(names),
+		e.baseline.Warnings(),
+		e.baseline.Unmatched(names),
+	)
+	return e, warnings, nil
 }
 
-// Baseline is nil if there is none.
+// Baseline returns the baseline, or nil if there is none.
 func (e Expectations) Baseline() *reports.Baseline { return e.baseline }
 
-// For fits the expectations to a run of one device, and notes how that differs from the baseline's run. It refuses a
-// run of another build mode.
+// For adapts the expectations to a run on one device. It writes a note for each difference from the run that the
+// baseline was made from. It returns an error if the build modes differ.
 func (e Expectations) For(run reports.Run, device reports.Device, notes io.Writer) (Expectations, error) {
-	if err := e.baseline.Fits(run.Build); err != nil {
+	if err := e.baseline.CheckBuild(run.Build); err != nil {
 		return e, exit.Usage.Wrap(err)
 	}
 	isCampaign := run.Profile == reports.FuzzProfile
 	if seed := e.baseline.Record().Seed; isCampaign && seed != nil {
-		run.Seed = *seed // every campaign has seeds of its own
+		run.Seed = *seed // the findings of the fuzzer do not depend on the seed
 	}
 	var differences []string
 	e.baseline, differences = e.baseline.For(run.Seed, device)
 	if e.baseline.Outdated() && !isCampaign {
-		differences = append(differences, "the baseline's record is of an older version, so symptoms and warnings are not "+
-			"compared: renew it with `report DIR --format baseline --output FILE`")
+		differences = append(differences, "the baseline's record has an older version, so symptoms and warnings "+
+			"are not compared: renew it with `report DIR --format baseline --output FILE`")
 	}
 	for _, difference := range differences {
 		fmt.Fprintln(notes, "clconform: note:", plain.Line(difference))
@@ -79,10 +89,10 @@ func (e Expectations) For(run reports.Run, device reports.Device, notes io.Write
 	return e, nil
 }
 
-// Judge gives a row the baseline's verdict, except that what chance may change in a listed flake is never unexpected.
+// Judge sets a row's verdict from the baseline. For a listed flake, a change that could be random is never unexpected.
 func (e Expectations) Judge(row *record.Row) {
 	row.Verdict, row.Judgement = e.baseline.Compare(row.Result)
-	if !row.Verdict.Unexpected() || !row.MayBeChance(row.Result) || !e.flakes.match(row.Name) {
+	if !row.Verdict.Unexpected() || !row.MayBeFlake(row.Result) || !e.flakes.match(row.Name) {
 		return
 	}
 	row.Verdict, row.Judgement = reports.Fine, reports.Judgement{Change: reports.Other}
@@ -94,15 +104,17 @@ func (e Expectations) Judge(row *record.Row) {
 // AddFixed adds a pass for each of the column's [record.Column.FixedExtras].
 func (e Expectations) AddFixed(c *record.Column) {
 	for _, name := range c.FixedExtras(e.baseline.Record()) {
-		row := e.Row(reports.Result{Kind: reports.KindCase, Device: c.Device.ID, Name: name, Status: reports.Pass, Extra: true})
+		row := e.Row(reports.Result{
+			Kind: reports.KindCase, Device: c.Device.ID, Name: name, Status: reports.Pass, Extra: true,
+		})
 		c.Rows = append(c.Rows, &row)
 	}
 }
 
-// IsFlake tells whether a flakes file lists a case.
+// IsFlake reports whether a flakes file lists a case.
 func (e Expectations) IsFlake(name string) bool { return e.flakes.match(name) }
 
-// Row judges a result.
+// Row returns a result together with its verdict.
 func (e Expectations) Row(result reports.Result) record.Row {
 	row := record.Row{Result: result}
 	e.Judge(&row)

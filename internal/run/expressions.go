@@ -15,7 +15,7 @@ import (
 	"clconform/reports"
 )
 
-// expressions is a file of flakes or skips. The zero value matches nothing.
+// expressions holds the regular expressions of --flakes or --skips. The zero value matches nothing.
 type expressions struct {
 	list  []expression
 	index *pattern.Index
@@ -26,8 +26,8 @@ type expression struct {
 	matches func(name string) bool
 }
 
-// everything lists the ways to say on purpose that a line matches every name.
-var everything = []string{".*", "^.*", ".*$", "^.*$"}
+// explicitMatchAll lists the expressions with which a user can match every name on purpose.
+var explicitMatchAll = []string{".*", "^.*", ".*$", "^.*$"}
 
 func readExpressions(files ...string) (xs expressions, err error) {
 	var entries []lines.Line
@@ -48,17 +48,20 @@ func readExpressions(files ...string) (xs expressions, err error) {
 			return xs, fmt.Errorf("%v: %w", entry, err)
 		}
 		x := expression{line: entry, matches: matcher(tree)}
-		// It matches where there is nothing to match, and that whatever the name.
-		if x.matches("") && x.matches("\x00") && !slices.Contains(everything, entry.Text) {
-			return xs, fmt.Errorf("%v: %s matches every name, as an empty alternative does: mend it, or write .* if that is meant", entry, entry.Text)
+		// An expression that matches both of these texts matches the empty string in any name.
+		if x.matches("") && x.matches("\x00") && !slices.Contains(explicitMatchAll, entry.Text) {
+			return xs, fmt.Errorf("%v: %s matches every name, perhaps through an empty alternative: "+
+				"correct it, or write .* if you mean that", entry, entry.Text)
 		}
-		xs.list, required[i] = append(xs.list, x), literals(tree)
+		xs.list = append(xs.list, x)
+		required[i] = literals(tree)
 	}
 	xs.index = pattern.NewIndex(required)
 	return xs, nil
 }
 
-// matcher compiles an expression only if it is more than plain text, and when it is first needed.
+// matcher returns a function that matches a name. For speed, it compiles the expression on first use, and never if the
+// expression is plain text.
 func matcher(tree *syntax.Regexp) func(string) bool {
 	texts := literals(tree)
 	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tree.String()) })
@@ -72,7 +75,7 @@ func matcher(tree *syntax.Regexp) func(string) bool {
 	}
 }
 
-// literals gives texts that every match contains, in the lower case of names.
+// literals returns substrings that every match contains. They are in lower case, as names are.
 func literals(tree *syntax.Regexp) (texts []string) {
 	switch tree.Op {
 	case syntax.OpLiteral:
@@ -109,8 +112,8 @@ func (xs expressions) match(name string) bool {
 	return false
 }
 
-// survey warns of the lines that match none of the names, or all.
-func (xs expressions) survey(names []string) (warnings []string) {
+// check warns about each line that matches none of the names, or all of them.
+func (xs expressions) check(names []string) (warnings []string) {
 	used := make([]bool, len(xs.list))
 	for _, name := range names {
 		for i := range xs.matching(name) {
@@ -118,16 +121,19 @@ func (xs expressions) survey(names []string) (warnings []string) {
 		}
 	}
 	for i, x := range xs.list {
-		if !used[i] && !reports.Uncatalogued(x.line.Text) {
+		matchesAll := !slices.ContainsFunc(names, func(name string) bool { return !x.matches(name) })
+		switch {
+		case !used[i] && !reports.Uncatalogued(x.line.Text):
 			warnings = append(warnings, fmt.Sprintf("%v: %s matches no case", x.line, x.line.Text))
-		} else if !slices.ContainsFunc(names, func(name string) bool { return !x.matches(name) }) {
-			warnings = append(warnings, fmt.Sprintf("%v: %s matches every case, so no fault can fail the run", x.line, x.line.Text))
+		case matchesAll:
+			warnings = append(warnings,
+				fmt.Sprintf("%v: %s matches every case, so no fault can fail the run", x.line, x.line.Text))
 		}
 	}
 	return warnings
 }
 
-// digest is the same for files that differ only in order and layout, and "" if there is no line.
+// digest returns a hash of the expressions that ignores their order and layout. It returns "" if there are none.
 func (xs expressions) digest() string {
 	if len(xs.list) == 0 {
 		return ""

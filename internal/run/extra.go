@@ -16,10 +16,12 @@ import (
 	"clconform/reports"
 )
 
-// Two faults are no case's: that of a kernel which several cases share, and that of a worker's exit.
+// This file handles the two kinds of fault that do not belong to a case. One is a fault of a batch, which is a kernel
+// that several cases share. The other is a fault at a worker's exit. Their results are marked as
+// [reports.Result.Extra].
 
-// claim tells whether a batch, or the exit, is still without a result. The caller is then to give it one.
-func (r *Runner) claim(name string) bool {
+// reserveExtra reports whether a batch, or the exit, has no result yet. If so, the caller must provide the result.
+func (r *Runner) reserveExtra(name string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.reported == nil {
@@ -30,9 +32,9 @@ func (r *Runner) claim(name string) bool {
 	return !taken
 }
 
-// isSkipped tells whether --skips asks for a batch, or the exit, to be ignored. An expression that is about cases does
-// not, although it may match these names too.
-func (r *Runner) isSkipped(name string) bool {
+// isExtraSkipped reports whether --skips asks to ignore a batch or the exit. An expression that is meant for cases does
+// not count, even if it also matches the name.
+func (r *Runner) isExtraSkipped(name string) bool {
 	asCase := strings.Replace(name, reports.BatchSegment, "/", 1)
 	if name == reports.ExitName {
 		asCase = pattern.Group(name) + "/"
@@ -40,22 +42,25 @@ func (r *Runner) isSkipped(name string) bool {
 	return r.Expect.skips.match(name) && !r.Expect.skips.match(asCase)
 }
 
-// keepExtra saves the result of a batch or of the exit, after any second try, unless the user wants it ignored.
-func (r *Runner) keepExtra(result *reports.Result, tryAgain func() error) ([]record.Row, error) {
+// saveExtra retries and saves the result of a batch or of the exit. If the user asked to ignore it, saveExtra saves a
+// skip.
+func (r *Runner) saveExtra(result *reports.Result, retry func() error) ([]record.Row, error) {
 	c := harness.Case{Name: result.Name}
-	if r.isSkipped(c.Name) {
-		skip := r.unrun(c, reports.Skip, reports.SkippedByUser)
+	if r.isExtraSkipped(c.Name) {
+		skip := r.resultWithoutRunning(c, reports.Skip, reports.SkippedByUser)
 		skip.Kind, skip.Extra = reports.KindCase, true
-		return r.keep(nil, c, skip)
+		return r.save(nil, c, skip)
 	}
-	tryErr := tryAgain()
-	rows, err := r.keep(nil, c, *result)
+	tryErr := retry()
+	rows, err := r.save(nil, c, *result)
 	return rows, cmp.Or(err, tryErr)
 }
 
-// batch gives a result to the fault, if any, that a case has met in the kernel that it shares.
-func (r *Runner) batch(ctx context.Context, w *isolate.Worker, c harness.Case, fault *reports.Result) ([]record.Row, error) {
-	if fault == nil || !r.claim(c.Batch()) {
+// reportBatch saves a result for the batch of a case, if the case met a fault in the shared kernel.
+func (r *Runner) reportBatch(
+	ctx context.Context, w *isolate.Worker, c harness.Case, fault *reports.Result,
+) ([]record.Row, error) {
+	if fault == nil || !r.reserveExtra(c.Batch()) {
 		return nil, nil
 	}
 	settings := r.Settings
@@ -66,17 +71,18 @@ func (r *Runner) batch(ctx context.Context, w *isolate.Worker, c harness.Case, f
 	asBatch := func(result reports.Result) reports.Result {
 		result.Kind, result.Device, result.Name = reports.KindCase, r.Worker.Device.ID, c.Batch()
 		result.Extra, result.Members = true, settings.Together
-		result.Subcases, result.Wrong, result.Symptom = 0, 0, reports.Symptom() // these depend on the member
-		result.Message += fmt.Sprintf("\nbatch: this is the kernel that %d cases share; it showed in %s, which has no "+
-			"such fault alone", len(settings.Together), c.Name)
+		// These three would depend on which member ran first.
+		result.Subcases, result.Wrong, result.Symptom = 0, 0, reports.Symptom()
+		result.Message += fmt.Sprintf("\nbatch: the fault is in a kernel that %d cases share; it appeared in %s, "+
+			"which does not have it when built alone", len(settings.Together), c.Name)
 		return result
 	}
 	outcome := harness.Outcome{Result: asBatch(*fault)}
-	return r.keepExtra(&outcome.Result, func() error {
+	return r.saveExtra(&outcome.Result, func() error {
 		if fault.Status == reports.Timeout {
-			return nil // its members may each take a part of a limit yet
+			return nil // a retry would cost another timeout, and the members still have to run
 		}
-		return r.tryAgain(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
+		return r.retry(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
 			second, err := w.Run(ctx, c, settings)
 			second.Result = asBatch(second.Result)
 			return second, err
@@ -84,23 +90,24 @@ func (r *Runner) batch(ctx context.Context, w *isolate.Worker, c harness.Case, f
 	})
 }
 
-// Exit gives a result to a worker's bad end, if there was one. If no end could be judged, it starts a worker only to
-// end it.
+// Exit saves a result if a worker did not exit cleanly. If no worker's exit could be checked, Exit starts a worker only
+// to check how it exits.
 func (r *Runner) Exit(ctx context.Context, ending isolate.Ending) (rows []record.Row, err error) {
 	if !ending.Judged && r.Worker.Wrap == "" && ctx.Err() == nil {
-		if ending, err = r.endAfter(ctx); err != nil {
+		ending, err = r.exitAfter(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if ending.Bad == nil || !r.claim(reports.ExitName) {
+	if ending.Bad == nil || !r.reserveExtra(reports.ExitName) {
 		return nil, nil
 	}
 	result := ending.Bad.Result
-	return r.keepExtra(&result, func() error { return r.tryExitAgain(ctx, ending.Bad.Sound, &result) })
+	return r.saveExtra(&result, func() error { return r.retryExit(ctx, ending.Bad.Sound, &result) })
 }
 
-// endAfter runs some cases in a fresh worker, and ends it.
-func (r *Runner) endAfter(ctx context.Context, cases ...harness.Case) (isolate.Ending, error) {
+// exitAfter runs some cases in a new worker, and returns how that worker exits.
+func (r *Runner) exitAfter(ctx context.Context, cases ...harness.Case) (isolate.Ending, error) {
 	w := isolate.NewWorker(r.Worker)
 	defer w.Close()
 	err := w.Start(ctx)
@@ -110,14 +117,15 @@ func (r *Runner) endAfter(ctx context.Context, cases ...harness.Case) (isolate.E
 	return w.End(ctx), err
 }
 
-// tryExitAgain tries an unexpected bad end after one small kernel, and then after those of the worker's cases that had
-// no fault. A hang is not tried again, as it would cost another time limit.
-func (r *Runner) tryExitAgain(ctx context.Context, sound []harness.Case, result *reports.Result) error {
+// retryExit retries an unexpected fault at exit. It first runs one small kernel before the exit. If that exits cleanly,
+// it runs the cases that had no fault in the first worker. A hang is not retried, because that would cost another
+// timeout.
+func (r *Runner) retryExit(ctx context.Context, faultless []harness.Case, result *reports.Result) error {
 	if r.Worker.Wrap != "" || result.Status == reports.Timeout || !r.Expect.Row(*result).Verdict.Unexpected() {
 		return nil
 	}
-	for i, cases := range [][]harness.Case{{{Name: worker.Trial}}, sound} {
-		ending, err := r.endAfter(ctx, cases...)
+	for i, cases := range [][]harness.Case{{{Name: worker.Trial}}, faultless} {
+		ending, err := r.exitAfter(ctx, cases...)
 		if err != nil {
 			return err
 		}
@@ -126,37 +134,39 @@ func (r *Runner) tryExitAgain(ctx context.Context, sound []harness.Case, result 
 			result.SecondTry = ending.Bad.Result.Status
 		}
 		if ending.Bad != nil && i == 0 {
-			return nil // it needs no list of cases
+			return nil // the fault does not depend on particular cases
 		}
 	}
 	if result.SecondTry == reports.Pass {
 		result.Flaky = true
-		result.Message += "\nflaky: a fresh worker ends well after the cases that had no fault"
+		result.Message += "\nflaky: a new worker exits cleanly after the cases that had no fault"
 	}
-	return r.saveHistory(result, selection.Names(sound))
+	return r.saveHistory(result, selection.Names(faultless))
 }
 
-// tryFixedAgain gives a listed fault of a batch, or of the exit, a second chance to show, in a fresh worker.
-func (r *Runner) tryFixedAgain(ctx context.Context, name string) ([]record.Row, error) {
+// confirmFixedExtra checks, in a new worker, that a listed fault of a batch or of the exit is really gone. It returns
+// rows only if the fault appears.
+func (r *Runner) confirmFixedExtra(ctx context.Context, name string) ([]record.Row, error) {
 	if _, listed := r.Expect.baseline.Expected(name); !listed || r.Worker.Wrap != "" {
 		return nil, nil
 	}
 	if name == reports.ExitName {
-		ending, err := r.endAfter(ctx, harness.Case{Name: worker.Trial})
+		ending, err := r.exitAfter(ctx, harness.Case{Name: worker.Trial})
 		if ending.Bad == nil || err != nil {
 			return nil, err
 		}
 		ending.Bad.Result.Flaky, ending.Bad.Result.SecondTry = true, reports.Pass
 		return r.Exit(ctx, ending)
 	}
-	members := slices.DeleteFunc(r.Suite.Members(name), func(c harness.Case) bool { return r.Expect.skips.match(c.Name) })
+	isSkipped := func(c harness.Case) bool { return r.Expect.skips.match(c.Name) }
+	members := slices.DeleteFunc(r.Suite.Members(name), isSkipped)
 	if len(members) == 0 {
 		return nil, nil
 	}
-	witness, outcome, err := r.findWitness(ctx, members)
+	trigger, outcome, err := r.findFailingMember(ctx, members)
 	if outcome.Batch == nil || err != nil {
 		return nil, err
 	}
 	outcome.Batch.Flaky, outcome.Batch.SecondTry = true, reports.Pass
-	return r.batch(ctx, isolate.NewWorker(r.Worker), witness, outcome.Batch)
+	return r.reportBatch(ctx, isolate.NewWorker(r.Worker), trigger, outcome.Batch)
 }

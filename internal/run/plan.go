@@ -21,7 +21,7 @@ import (
 
 // Plan is one `run` or `bench`: some cases on some devices.
 type Plan struct {
-	Header    reports.Run // its profile, shard and version; the rest is filled in
+	Header    reports.Run // the caller sets the profile, shard and version; Run fills in the rest
 	Suite     harness.Suite
 	Selection selection.Selection
 	Workers   []isolate.Config // one for each device
@@ -29,8 +29,8 @@ type Plan struct {
 	Expect    Expectations
 
 	Debug          isolate.Debug
-	Rehearsals     int // the rounds of benchmarks before the last
-	HostRounds     int // if there are no such rounds, how many those rows get that are host-bound
+	EarlierRounds  int // how many rounds of benchmarks come before the last
+	HostRounds     int // how many rounds the host-bound benchmarks get if EarlierRounds is 0
 	Jobs           int
 	KeepGoing      bool
 	All            bool   // list every bug and case
@@ -47,7 +47,7 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 		return exit.Usage.Wrap(err)
 	}
 	p.fillHeader(began)
-	gatherers, err := p.gatherers(stderr)
+	collectors, err := p.collectors(stderr)
 	if err != nil {
 		return err
 	}
@@ -56,15 +56,15 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 			return err
 		}
 	}
-	folder, err := p.openFolder(gatherers)
+	folder, err := p.openFolder(collectors)
 	if err != nil {
 		return err
 	}
 	var columns []*record.Column
 	for i, config := range p.Workers {
-		columns = append(columns, gatherers[i].column)
-		if ctx.Err() == nil { // one dead device does not keep the others from their turn
-			err = errors.Join(err, p.runOn(ctx, config, folder, gatherers[i], stderr))
+		columns = append(columns, collectors[i].column)
+		if ctx.Err() == nil { // a device that fails does not stop the others
+			err = errors.Join(err, p.runOn(ctx, config, folder, collectors[i], stderr))
 		}
 	}
 	if folder != nil {
@@ -75,15 +75,15 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	} else if err != nil && len(columns) == 1 && len(columns[0].Rows) == 0 {
 		return exit.CannotRun.Wrap(err) // there is nothing to show
 	}
-	verdict := p.conclude(render.Terminal(stdout), columns, time.Since(began), err == nil)
+	verdict := p.printSummary(render.Terminal(stdout), columns, time.Since(began), err == nil)
 	if p.Bisect && ctx.Err() == nil && exit.Of(verdict) == exit.Unexpected {
-		return verdict // a driver that dies in every case is bad, though the run has ended early
+		return verdict // a driver that crashes in every case is bad, although the run stopped early
 	}
 	return cmp.Or(exit.CannotRun.Wrap(err), verdict)
 }
 
-// gatherers makes one for each device.
-func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer, err error) {
+// collectors makes a collector for each device.
+func (p *Plan) collectors(stderr io.Writer) (collectors []*collector, err error) {
 	for _, device := range p.Header.Devices {
 		expect, err := p.Expect.For(p.Header, device, stderr)
 		if err != nil {
@@ -91,19 +91,20 @@ func (p *Plan) gatherers(stderr io.Writer) (gatherers []*gatherer, err error) {
 		}
 		column := record.NewColumn(device, p.Header.Build)
 		column.Startup = p.Header.Startup[device.ID]
-		gatherers = append(gatherers, newGatherer(column, p.Selection.Cases, expect))
+		collectors = append(collectors, newCollector(column, p.Selection.Cases, expect))
 	}
-	return gatherers, nil
+	return collectors, nil
 }
 
-// openFolder gives nil if results are not to be saved. It hands those of a resumed run to their gatherers.
-func (p *Plan) openFolder(gatherers []*gatherer) (*record.Folder, error) {
+// openFolder opens the results folder, or returns nil if results are not saved. When a run is resumed, it passes the
+// saved results to the collectors.
+func (p *Plan) openFolder(collectors []*collector) (*record.Folder, error) {
 	if p.Out == "" {
 		return nil, nil
 	}
 	folder, err := record.Open(p.Out, p.Header, p.Resume, func(r reports.Result) error {
 		i := slices.IndexFunc(p.Header.Devices, func(d reports.Device) bool { return d.ID == r.Device })
-		return gatherers[i].resume(r)
+		return collectors[i].resume(r)
 	})
 	if err != nil || p.Header.Shard.Count == 0 {
 		return folder, exit.Usage.Wrap(err)
@@ -124,22 +125,27 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Layers = isolate.Layers()
 	h.Claims, h.Startup = map[int][]string{}, map[int]string{}
 	for _, config := range p.Workers {
-		h.Devices, h.Claims[config.Device.ID] = append(h.Devices, config.Device.Identity()), config.Device.Claims()
+		h.Devices = append(h.Devices, config.Device.Identity())
+		h.Claims[config.Device.ID] = config.Device.Claims()
 		if config.Device.Startup != "" {
 			h.Startup[config.Device.ID] = config.Device.Startup
 		}
 	}
 }
 
-func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.Folder, g *gatherer, stderr io.Writer) error {
+// runOn runs, on one device, the selected cases that have no result yet.
+func (p *Plan) runOn(
+	ctx context.Context, config isolate.Config, folder *record.Folder, g *collector, stderr io.Writer,
+) error {
 	cases := p.Selection.Cases
 	if len(g.column.Rows) > 0 {
 		cases = slices.DeleteFunc(slices.Clone(cases), func(c harness.Case) bool { return !g.pending[c.Name] })
 		fmt.Fprintf(stderr, "found the results of %s\n", plain.Count(len(g.column.Rows), "case"))
 	}
 	fmt.Fprintf(stderr, "running %s on %v\n", plain.Count(len(cases), "case"), g.column.Heading())
-	if config.Debug = p.Debug; p.Debug.Wrap != "" {
-		stderr = io.Discard // the terminal is the wrapper's
+	config.Debug = p.Debug
+	if p.Debug.Wrap != "" {
+		stderr = io.Discard // the wrapper uses the terminal
 	}
 	r := &Runner{
 		Worker: config.Shared(), Settings: p.Settings, Expect: g.expect, Suite: p.Suite,
@@ -147,22 +153,24 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 	}
 	for _, row := range g.column.Rows {
 		if row.Extra {
-			r.claim(row.Name)
+			r.reserveExtra(row.Name)
 		}
 	}
 	r.rounds.postponing = p.HostRounds > 1
-	if err := p.runRounds(ctx, r, cases, p.Rehearsals, g, stderr); err != nil {
+	if err := p.runRounds(ctx, r, cases, p.EarlierRounds, g, stderr); err != nil {
 		return err
 	}
 	if hostBound := r.rounds.postponed; hostBound != nil {
 		r.rounds.postponing = false
-		fmt.Fprintf(stderr, "measuring %s %d more times\n", plain.Count(len(hostBound), "host-bound row"), p.HostRounds-1)
+		fmt.Fprintf(stderr, "measuring %s %d more times\n",
+			plain.Count(len(hostBound), "host-bound row"), p.HostRounds-1)
+		// The first round has been measured, and runRounds adds the last.
 		if err := p.runRounds(ctx, r, hostBound, p.HostRounds-2, g, stderr); err != nil {
 			return err
 		}
 	}
 	for _, name := range g.column.FixedExtras(g.expect.baseline.Record()) {
-		rows, err := r.tryFixedAgain(ctx, name)
+		rows, err := r.confirmFixedExtra(ctx, name)
 		for _, row := range rows {
 			g.add(row)
 		}
@@ -174,14 +182,14 @@ func (p *Plan) runOn(ctx context.Context, config isolate.Config, folder *record.
 	return nil
 }
 
-// runRounds runs cases for their results, after so many rehearsals.
+// runRounds runs the cases earlierRounds times without reporting them, and then once more for their results.
 func (p *Plan) runRounds(
-	ctx context.Context, r *Runner, cases []harness.Case, rehearsals int, g *gatherer, stderr io.Writer,
+	ctx context.Context, r *Runner, cases []harness.Case, earlierRounds int, g *collector, stderr io.Writer,
 ) error {
-	progress := render.NewProgress(stderr, (rehearsals+1)*len(cases), r.Worker.Timeout)
+	progress := render.NewProgress(stderr, (earlierRounds+1)*len(cases), r.Worker.Timeout)
 	defer progress.Close()
 	r.begin = progress.Begin
-	if err := r.rehearse(ctx, cases, rehearsals, func() { progress.Add(false) }); err != nil {
+	if err := r.measureRounds(ctx, cases, earlierRounds, func() { progress.Add(false) }); err != nil {
 		return err
 	}
 	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {

@@ -19,8 +19,11 @@ import (
 	"clconform/reports"
 )
 
-// Reducer may find a smaller case that fails as one did which has left its kernel in a file.
-type Reducer func(ctx context.Context, w *isolate.Worker, jobFile string, failure reports.Result) (harness.Case, harness.Settings, bool)
+// Reducer shrinks the kernel that a failing case saved in jobFile. It returns a smaller case that fails in the same
+// way, or false if it finds none.
+type Reducer func(
+	ctx context.Context, w *isolate.Worker, jobFile string, failure reports.Result,
+) (harness.Case, harness.Settings, bool)
 
 // Shrink says how to make a reproducer smaller.
 type Shrink struct {
@@ -32,7 +35,7 @@ type Shrink struct {
 type attempt struct {
 	harness.Case
 	settings harness.Settings
-	atExit   bool // the result is that of the worker's end
+	atExit   bool // the result is that of the worker's exit
 }
 
 func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Outcome, error) {
@@ -50,10 +53,12 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 	return harness.Outcome{Result: reports.Result{Status: reports.Pass}}, nil
 }
 
-// Reproduce runs a case, a batch or a worker's exit with its calls recorded, and writes the reproducer into the folder
-// out. It records the least that still fails: a shrunk kernel, a few inputs or a part of the batch, else the failing
-// subcase and kernel alone, else the whole case. The error carries the exit status.
-func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, out, version string) (*repro.Bundle, error) {
+// Reproduce records the OpenCL calls of a failing case, batch or worker exit, and writes a reproducer to the folder
+// out. It records the smallest attempt that still fails, in this order: a shrunk kernel, a few inputs or a part of the
+// batch; then the failing subcase alone; then the whole case. The error carries the exit status.
+func (r *Runner) Reproduce(
+	ctx context.Context, c harness.Case, shrink Shrink, out, version string,
+) (*repro.Bundle, error) {
 	scratch, err := os.MkdirTemp(out, "record")
 	if err != nil {
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", out, err)
@@ -82,7 +87,8 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 			result.Name = a.Batch()
 			result.Message += "\nthe kernel has the code of: " + strings.Join(a.settings.Together, "\n  ")
 		case a.settings.Input != nil && a.Name != c.Name:
-			result.Name, result.Message = c.Name, first.Message+"\n\nWith the kernel shrunk, as it is here: "+result.Message
+			result.Name = c.Name
+			result.Message = first.Message + "\n\nWith the kernel shrunk, as it is here: " + result.Message
 		case isCut && first.Wrong > 0:
 			result.Message += fmt.Sprintf("\nwrong with all the inputs: %d of %d", first.Wrong, first.Checks)
 		}
@@ -99,10 +105,11 @@ func (r *Runner) Reproduce(ctx context.Context, c harness.Case, shrink Shrink, o
 		}
 		return bundle, exit.CannotRun.Wrap(err)
 	}
-	return nil, exit.Unexpected.Wrap(fmt.Errorf("the case gave %s once but not while it was recorded, so it is flaky: try again", first.Status))
+	return nil, exit.Unexpected.Wrap(
+		fmt.Errorf("the case gave %s once but not while it was recorded, so it is flaky: try again", first.Status))
 }
 
-// attempts runs the case once, and lists the ways to record its fault, the least first.
+// attempts runs the case once. It returns the result and the attempts that may reproduce it, the smallest first.
 func (r *Runner) attempts(
 	ctx context.Context, c harness.Case, shrink Shrink, scratch string,
 ) (reports.Result, []attempt, error) {
@@ -114,9 +121,10 @@ func (r *Runner) attempts(
 	watched := whole
 	watched.settings.JobFile = jobFile
 	members := r.Suite.Members(c.Name)
-	first, err := harness.Outcome{}, error(nil)
+	var first harness.Outcome
+	var err error
 	if len(members) > 0 {
-		whole.Case, first, err = r.findWitness(ctx, members)
+		whole.Case, first, err = r.findFailingMember(ctx, members)
 	} else {
 		first, err = r.try(ctx, watched, "")
 	}
@@ -125,7 +133,7 @@ func (r *Runner) attempts(
 	case err != nil:
 		return result, nil, exit.CannotRun.Wrap(err)
 	case first.Batch != nil && (len(members) > 0 || !status.Faulty()):
-		return *first.Batch, r.narrowBatch(ctx, whole.Case, *first.Batch, shrink.Limit), nil
+		return *first.Batch, r.shrinkBatch(ctx, whole.Case, *first.Batch, shrink.Limit), nil
 	case status == reports.Pass:
 		return result, nil, exit.Unexpected.Wrap(fmt.Errorf(
 			"the case passes on %v with seed %d: choose the --device and --seed that it failed with",
@@ -140,7 +148,7 @@ func (r *Runner) attempts(
 	alone := whole
 	alone.settings.Subcase, alone.settings.Alone = first.Subcase, true
 	attempts := []attempt{alone, whole}
-	if shrink.Limit <= 0 || result.Status == reports.Timeout { // each try of a hang would cost a time limit
+	if shrink.Limit <= 0 || result.Status == reports.Timeout { // shrinking a hang would cost a timeout for each step
 		return result, attempts, nil
 	}
 	if shrink.Kernel != nil && (result.Status == reports.Fail || result.Status == reports.Crash) {
@@ -150,7 +158,7 @@ func (r *Runner) attempts(
 			return result, slices.Insert(attempts, 0, attempt{Case: shrunk, settings: settings}), nil
 		}
 	}
-	if cut, ok := r.cutInputs(ctx, attempts, result, shrink.Limit, scratch); ok {
+	if cut, ok := r.shrinkInputs(ctx, attempts, result, shrink.Limit, scratch); ok {
 		attempts = slices.Insert(attempts, 0, cut)
 	}
 	return result, attempts, nil

@@ -10,10 +10,10 @@ import (
 	"clconform/reports"
 )
 
-// rounds holds the earlier rounds of benchmarks, which run one at a time.
+// rounds holds the earlier measurements of benchmarks. It needs no lock, because benchmarks run one at a time.
 type rounds struct {
 	byCase map[string][]harness.Outcome
-	// postponing is set while host-bound rows are to wait for more rounds.
+	// postponing is set during the first pass, if host-bound benchmarks are to be measured again later.
 	postponing bool
 	postponed  []harness.Case
 }
@@ -25,7 +25,8 @@ func (rs *rounds) add(c harness.Case, outcome harness.Outcome) {
 	rs.byCase[c.Name] = append(rs.byCase[c.Name], outcome)
 }
 
-// postpone tells whether an outcome has been kept as a first round, in place of being a result.
+// postpone stores the outcome of a host-bound benchmark as its first round. It reports whether it did so. If it did,
+// the outcome is not yet a result.
 func (rs *rounds) postpone(c harness.Case, outcome harness.Outcome) bool {
 	if !rs.postponing || !outcome.Result.HostBound || outcome.Result.ZeroCopy {
 		return false
@@ -35,8 +36,9 @@ func (rs *rounds) postpone(c harness.Case, outcome harness.Outcome) bool {
 	return true
 }
 
-// settled gives the outcome of an earlier round that had no figure. No later round can take a fault back.
-func (rs *rounds) settled(c harness.Case) (harness.Outcome, bool) {
+// final returns the outcome of an earlier round that had no figure, such as a fault or a skip. Later rounds cannot
+// change such an outcome.
+func (rs *rounds) final(c harness.Case) (harness.Outcome, bool) {
 	earlier := rs.byCase[c.Name]
 	if i := slices.IndexFunc(earlier, func(o harness.Outcome) bool { return o.Result.Repeats == 0 }); i >= 0 {
 		return earlier[i], true
@@ -44,11 +46,11 @@ func (rs *rounds) settled(c harness.Case) (harness.Outcome, bool) {
 	return harness.Outcome{}, false
 }
 
-// measure runs a case, and joins its figure to those of its earlier rounds.
+// measure runs a case, and combines its figure with those of its earlier rounds.
 func (rs *rounds) measure(
 	ctx context.Context, w *isolate.Worker, c harness.Case, settings harness.Settings,
 ) (harness.Outcome, error) {
-	if outcome, settled := rs.settled(c); settled {
+	if outcome, final := rs.final(c); final {
 		return outcome, nil
 	}
 	outcome, err := w.Run(ctx, c, settings)
@@ -63,9 +65,10 @@ func (rs *rounds) measure(
 	return outcome, nil
 }
 
-// rehearse measures benchmarks some times in turns, each round in a fresh worker, so that a slow spell of the machine
-// falls on many rows a little. [Runner.Case] then makes the last round, and reports them all. done is told of each.
-func (r *Runner) rehearse(ctx context.Context, cases []harness.Case, rounds int, done func()) error {
+// measureRounds measures all the benchmarks, once in each round and each round in a new worker. A period in which the
+// machine is slow then affects many benchmarks a little, and not one benchmark a lot. [Runner.Case] later measures the
+// last round and reports the combined figure. done is called after each measurement.
+func (r *Runner) measureRounds(ctx context.Context, cases []harness.Case, rounds int, done func()) error {
 	for range rounds {
 		if err := r.round(ctx, cases, done); err != nil {
 			return err
@@ -75,10 +78,10 @@ func (r *Runner) rehearse(ctx context.Context, cases []harness.Case, rounds int,
 }
 
 func (r *Runner) round(ctx context.Context, cases []harness.Case, done func()) error {
-	w := isolate.NewWorker(r.Worker).Twin() // the last round's worker is judged on its end
+	w := isolate.NewWorker(r.Worker).Twin() // only the exit of the last round's worker is checked
 	defer w.End(ctx)
 	for _, c := range cases {
-		if _, settled := r.rounds.settled(c); !settled && !r.Expect.skips.match(c.Name) {
+		if _, final := r.rounds.final(c); !final && !r.Expect.skips.match(c.Name) {
 			outcome, err := w.Run(ctx, c, r.Settings)
 			if err != nil {
 				return err

@@ -1,5 +1,5 @@
-// Package run takes cases to their verdicts: it runs them on workers, tries unexpected failures again, and keeps
-// the results. The command line and Ginkgo both go through it.
+// Package run runs cases on workers, retries unexpected failures, saves the results and judges them. The command line
+// and Ginkgo both use it.
 package run
 
 import (
@@ -25,28 +25,29 @@ type Runner struct {
 	Worker   isolate.Config
 	Settings harness.Settings
 	Expect   Expectations
-	Suite    harness.Suite  // in which to find the members of a batch
+	Suite    harness.Suite  // used to find the members of a batch
 	Folder   *record.Folder // may be nil
-	// Program is the words that start this program, for the command in a failure's message. By default, "clconform".
+	// Program is the command that starts this program, for the "again:" line in a failure's message. The default is
+	// "clconform".
 	Program []string
-	Files   []string // what cases were read from, as --files takes it
-	// Again, if set, makes that whole command.
+	Files   []string // the values of --files
+	// Again, if set, returns the whole command of that line.
 	Again func(name string) string
 
 	rounds rounds
-	begin  func(name string) (end func()) // if set, it is told of each case that runs
+	begin  func(name string) (end func()) // if set, it is called when a case starts
 
-	mu       sync.Mutex
-	budget   budget
-	pictured map[string]int  // by group
-	reported map[string]bool // the batches, and the exit, that have a result
+	mu            sync.Mutex
+	budget        budget
+	picturesSaved map[string]int  // how many cases of each group have saved pictures
+	reported      map[string]bool // the batches, and the exit, that have a result
 }
 
-// Case runs one case on a worker, and gives its result with the verdict on it. Before that may come the result of its
-// batch. The rows are good even if there is an error, which then says why no more cases can be run.
+// Case runs one case on a worker, and returns its result with the verdict. If the case met a fault of its batch, the
+// batch's result comes first. The rows are valid even if there is an error. An error means that no more cases can run.
 func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([]record.Row, error) {
 	if r.Expect.skips.match(c.Name) {
-		return r.keep(nil, c, r.unrun(c, reports.Skip, reports.SkippedByUser))
+		return r.save(nil, c, r.resultWithoutRunning(c, reports.Skip, reports.SkippedByUser))
 	}
 	if r.begin != nil {
 		defer r.begin(c.Name)()
@@ -54,12 +55,13 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	device, settings := r.Worker.Device.ID, r.Settings
 	if r.Folder != nil {
 		if r.Folder.Deaths(device, c.Name) >= 2 {
-			return r.keep(nil, c, r.unrun(c, reports.Crash, "the whole run died twice while this case was running"))
+			const cause = "the whole run died twice while this case was running"
+			return r.save(nil, c, r.resultWithoutRunning(c, reports.Crash, cause))
 		}
 		if err := r.Folder.Starting(device, c.Name); err != nil {
 			return nil, err
 		}
-		// After a signal the process may end before the worker has, and that must not count against the case.
+		// After a signal, this process may exit before the worker does. A resumed run must not blame the case for that.
 		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
@@ -74,32 +76,34 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 		return nil, nil
 	}
 	// The batch's result is saved first, so that a run that is resumed in between cannot lose it.
-	rows, err := r.batch(ctx, w, c, outcome.Batch)
+	rows, err := r.reportBatch(ctx, w, c, outcome.Batch)
 	if err != nil {
 		return rows, err
 	}
-	// The result stands even if a second try cannot be made, as when the case has lost the device.
-	tryErr := r.tryAgain(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
+	// The result is saved even if the retry fails to start, for example because the case has made the device
+	// unavailable.
+	tryErr := r.retry(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
 		return w.Run(ctx, c, r.Settings)
 	})
 	if ctx.Err() != nil && outcome.Result.SecondTry == "" && !outcome.Result.Status.Faulty() && tryErr != nil {
-		return rows, tryErr // a resumed run makes both tries
+		return rows, tryErr // interrupted: a resumed run will repeat both tries
 	}
 	if err := r.saveFiles(&outcome); err != nil {
 		return rows, err
 	}
-	rows, err = r.keep(rows, c, outcome.Result)
+	rows, err = r.save(rows, c, outcome.Result)
 	return rows, cmp.Or(err, tryErr)
 }
 
-// saveFiles keeps a failure's pictures, the dumps of a driver that died, and what it printed.
+// saveFiles saves a failure's pictures, the dump files of a driver that crashed, and what the driver printed.
 func (r *Runner) saveFiles(outcome *harness.Outcome) error {
 	result := &outcome.Result
 	switch {
 	case len(outcome.Files) == 0:
 		return nil
 	case r.Folder == nil && died(result.Status):
-		result.Message += fmt.Sprintf("\ndumps: the driver wrote %s, which --out would keep", plain.Count(len(outcome.Files), "file"))
+		result.Message += fmt.Sprintf("\ndumps: the driver wrote %s, which --out would keep",
+			plain.Count(len(outcome.Files), "file"))
 		return nil
 	case r.Folder == nil:
 		return nil
@@ -119,16 +123,19 @@ func (r *Runner) saveFiles(outcome *harness.Outcome) error {
 	return nil
 }
 
-func (r *Runner) unrun(c harness.Case, status reports.Status, why string) reports.Result {
-	result := reports.Result{Kind: reports.KindCase, Device: r.Worker.Device.ID, Name: c.Name, Status: status, Cause: why, Message: why}
+// resultWithoutRunning makes the result of a case that was not run.
+func (r *Runner) resultWithoutRunning(c harness.Case, status reports.Status, why string) reports.Result {
+	kind := reports.KindCase
 	if r.Settings.Bench {
-		result.Kind = reports.KindBench
+		kind = reports.KindBench
 	}
-	return result
+	return reports.Result{
+		Kind: kind, Device: r.Worker.Device.ID, Name: c.Name, Status: status, Cause: why, Message: why,
+	}
 }
 
-// keep saves a result, and appends it to rows with its verdict.
-func (r *Runner) keep(rows []record.Row, c harness.Case, result reports.Result) (_ []record.Row, err error) {
+// save saves a result, and appends it to rows with its verdict.
+func (r *Runner) save(rows []record.Row, c harness.Case, result reports.Result) (_ []record.Row, err error) {
 	if c.File != nil {
 		result.File = c.File.Path
 	}
@@ -141,7 +148,7 @@ func (r *Runner) keep(rows []record.Row, c harness.Case, result reports.Result) 
 	return append(rows, r.Expect.Row(result)), err
 }
 
-// again is the command that runs one case as this run did.
+// again returns the command that runs one case with the settings of this run.
 func (r *Runner) again(c harness.Case) string {
 	if r.Again != nil {
 		return plain.Line(r.Again(c.Name))
@@ -155,8 +162,10 @@ func (r *Runner) again(c harness.Case) string {
 		command = "bench"
 	}
 	words = append(words, command, c.Name, "--seed", strconv.FormatUint(r.Settings.Seed, 10))
-	for i := 0; c.File != nil && i < len(r.Files); i++ {
-		words = append(words, "--files", r.Files[i])
+	if c.File != nil {
+		for _, path := range r.Files {
+			words = append(words, "--files", path)
+		}
 	}
 	words = append(words, r.Worker.Flags...)
 	if r.Settings.Bench && r.Settings.TunerCache == "" {
@@ -178,13 +187,14 @@ func (r *Runner) again(c harness.Case) string {
 	return isolate.Command(words...)
 }
 
-// wantsPictures counts cases of the name's group that had pictures saved, and tells whether more are welcome.
+// wantsPictures adds saved to the number of cases in the name's group that have saved pictures. It reports whether the
+// group is still below its limit.
 func (r *Runner) wantsPictures(name string, saved int) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.pictured == nil {
-		r.pictured = map[string]int{}
+	if r.picturesSaved == nil {
+		r.picturesSaved = map[string]int{}
 	}
-	r.pictured[pattern.Group(name)] += saved
-	return r.pictured[pattern.Group(name)] < picturesPerGroup
+	r.picturesSaved[pattern.Group(name)] += saved
+	return r.picturesSaved[pattern.Group(name)] < picturesPerGroup
 }

@@ -29,7 +29,8 @@ var suite = func() harness.Suite {
 	return harness.Suite{harness.Test[[5]int]{
 		Name: "speed/empty", Rule: harness.API("any"), Params: harness.Cross(axes...),
 		Run: func(t *harness.T, p [5]int) {
-			t.Equal("differs", harness.Uint8, []byte{byte(p[4] / 9)}, []byte{0}, func(int) string { return "the only byte" })
+			where := func(int) string { return "the only byte" }
+			t.Equal("differs", harness.Uint8, []byte{byte(p[4] / 9)}, []byte{0}, where)
 		},
 	}}
 }()
@@ -42,7 +43,8 @@ func TestMain(m *testing.M) {
 // The goal is under a second.
 func BenchmarkList100000(b *testing.B) {
 	for b.Loop() {
-		if s, err := (selection.Query{Profile: selection.Full}).Select(suite.Cases()); err != nil || len(s.Cases) != 100_000 {
+		s, err := selection.Query{Profile: selection.Full}.Select(suite.Cases())
+		if err != nil || len(s.Cases) != 100_000 {
 			b.Fatal(len(s.Cases), err)
 		}
 	}
@@ -52,7 +54,8 @@ func BenchmarkList100000(b *testing.B) {
 func BenchmarkRun100000(b *testing.B) {
 	config, cases := testdriver.Config(b, testdriver.PoCL), suite.Cases()
 	for b.Loop() {
-		s := run.Plan{Workers: []isolate.Config{config}, Selection: selection.Selection{Cases: slices.Clone(cases)}, Jobs: 1, Out: b.TempDir()}
+		selected := selection.Selection{Cases: slices.Clone(cases)}
+		s := run.Plan{Workers: []isolate.Config{config}, Selection: selected, Jobs: 1, Out: b.TempDir()}
 		if err := s.Run(b.Context(), io.Discard, io.Discard); err == nil || err.Error() != "" {
 			b.Fatal("the run should end with unexpected results, not", err)
 		}
@@ -67,7 +70,9 @@ func BenchmarkRun100000(b *testing.B) {
 
 // benchmarkExpectations loads a file against 100,000 names, and judges a failure of each. The goals are a load in
 // under a second, and the judging in under 5 s.
-func benchmarkExpectations(b *testing.B, count int, line func(name string) string, files func(string) run.ExpectationFiles) {
+func benchmarkExpectations(
+	b *testing.B, count int, line func(name string) string, files func(string) run.ExpectationFiles,
+) {
 	cases, file := suite.Cases(), filepath.Join(b.TempDir(), "file")
 	var text strings.Builder
 	for i := range count {
@@ -84,7 +89,8 @@ func benchmarkExpectations(b *testing.B, count int, line func(name string) strin
 		known := 0
 		for _, c := range cases {
 			row := record.Row{Result: reports.Result{Name: c.Name, Status: reports.Fail}}
-			if expect.Judge(&row); row.Verdict == reports.Known {
+			expect.Judge(&row)
+			if row.Verdict == reports.Known {
 				known++
 			}
 		}
@@ -104,7 +110,8 @@ func BenchmarkFlakes1000(b *testing.B) {
 func BenchmarkBaselinePatterns10000(b *testing.B) {
 	for _, starred := range []string{"empty", "channel_order=", "filter_mode="} {
 		b.Run(starred, func(b *testing.B) {
-			benchmarkExpectations(b, 10_000, func(name string) string { return strings.Replace(name, starred, "*", 1) + ",Fail" },
+			benchmarkExpectations(b, 10_000,
+				func(name string) string { return strings.Replace(name, starred, "*", 1) + ",Fail" },
 				func(file string) run.ExpectationFiles { return run.ExpectationFiles{Baseline: file} })
 		})
 	}

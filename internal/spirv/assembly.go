@@ -7,7 +7,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// The lines of LLVM's assembly that tell of functions.
+// These match the lines of LLVM assembly that describe functions.
 var (
 	kernelLine = regexp.MustCompile(`(?m)^define .*\bspir_kernel .*?@"?([^("]+)"?\(.*` +
 		`!kernel_arg_addr_space (!\d+) !kernel_arg_access_qual (!\d+) !kernel_arg_type (!\d+)`)
@@ -15,7 +15,7 @@ var (
 	metadataLine    = regexp.MustCompile(`(?m)^(!\d+) = !\{(.+)\}$`)
 )
 
-// The words of a kernel's metadata.
+// These map the values in a kernel's metadata to OpenCL's qualifiers.
 var (
 	addressQualifiers = map[string]cl.AddressQualifier{
 		"i32 0": cl.KernelArgAddressPrivate, "i32 1": cl.KernelArgAddressGlobal,
@@ -27,7 +27,7 @@ var (
 	}
 )
 
-// readAssembly reads what clang has made of a source.
+// readAssembly finds the kernels and the undefined functions in the LLVM assembly that clang produced.
 func readAssembly(text string) Inspection {
 	found := Inspection{Compiles: true, Kernels: map[string][]cl.Parameter{}}
 	for _, match := range declarationLine.FindAllStringSubmatch(text, -1) {

@@ -11,16 +11,18 @@ import (
 )
 
 const (
-	// recipe counts the changes to how we call a front end, which outdate the cached modules.
-	recipe = 3
-	// perFolder bounds each of the cache's 256 folders, which a fuzzer would otherwise fill without end.
-	perFolder = 32
+	// cacheVersion is part of every cache key. Increase it when the way that we call a front end changes.
+	cacheVersion = 3
+	// maxPerFolder limits the files in each of the cache's 256 folders, which the fuzzer would otherwise fill without
+	// end.
+	maxPerFolder = 32
 )
 
-// entry is the file of a job's module in the cache, or "" if there is no cache. A cache that fails only costs time.
+// entry is the path of a job's module in the cache, or "" if there is no cache. Errors of the cache are ignored,
+// because they only cost time.
 //
-// Only a module that spirv-val has accepted is kept. A failure never is: its cause may lie in a library, a disk or a
-// script that the key does not cover, and may be repaired at any moment.
+// Only a module that spirv-val has accepted is cached. A failure is never cached: its cause may be a library, a disk or
+// a script that the key does not cover, and may be repaired at any moment.
 type entry string
 
 func (f FrontEnd) entry(j Job) entry {
@@ -29,12 +31,12 @@ func (f FrontEnd) entry(j Job) entry {
 		return ""
 	}
 	key := sha256.New()
-	for _, program := range []string{f.own, f.clang.compiler, f.clang.translator, f.validator} {
+	for _, program := range []string{f.custom, f.clang.compiler, f.clang.translator, f.validator} {
 		if info, err := os.Stat(program); err == nil {
 			fmt.Fprintln(key, program, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	fmt.Fprintln(key, recipe, j.Target, j.Arguments(), j.Source)
+	fmt.Fprintln(key, cacheVersion, j.Target, j.Arguments(), j.Source)
 	sum := key.Sum(nil)
 	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
 }
@@ -56,7 +58,7 @@ func (e entry) write(module []byte) {
 			others = append(others, info)
 		}
 	}
-	if len(others) >= perFolder {
+	if len(others) >= maxPerFolder {
 		oldest := slices.MinFunc(others, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 		_ = os.Remove(filepath.Join(dir, oldest.Name()))
 	}

@@ -6,42 +6,43 @@ import (
 	"clconform/harness/cl"
 )
 
-// capability is one of SPIR-V's that an OpenCL device may take.
+// capability is a SPIR-V capability that an OpenCL device may support.
 type capability struct {
-	number uint32
-	name   string
-	taken  func(*cl.Device) bool
-	// byExtension is set if only an OpenCL extension allows it. spirv-val's OpenCL environments refuse those.
+	number    uint32
+	name      string
+	supported func(*cl.Device) bool
+	// byExtension is set if only an OpenCL extension allows the capability. The OpenCL environments of spirv-val reject
+	// such capabilities.
 	byExtension bool
 }
 
-// firstExtensionCapability is the least number that SPIR-V gives to its extensions. A module that uses one of those
-// declares the extension, which is checked in its place.
+// firstExtensionCapability is the lowest number that SPIR-V assigns to the capabilities of extensions. A module that
+// uses one of them also declares the extension, so we check the extension instead.
 const firstExtensionCapability = 4096
 
 // capabilities follows the OpenCL SPIR-V environment's "Required Capabilities" and "OpenCL Extensions".
 var capabilities = []capability{
-	{number: 4, name: "Addresses", taken: always},
-	{number: 5, name: "Linkage", taken: always},
-	{number: 6, name: "Kernel", taken: always},
-	{number: 7, name: "Vector16", taken: always},
-	{number: 8, name: "Float16Buffer", taken: always},
-	{number: 22, name: "Int16", taken: always},
-	{number: 39, name: "Int8", taken: always},
-	{number: 10, name: "Float64", taken: (*cl.Device).Doubles},
-	{number: 11, name: "Int64", taken: (*cl.Device).Int64},
-	{number: 13, name: "ImageBasic", taken: images},
-	{number: 20, name: "LiteralSampler", taken: images},
-	{number: 43, name: "Sampled1D", taken: images},
-	{number: 44, name: "Image1D", taken: images},
-	{number: 46, name: "SampledBuffer", taken: images},
-	{number: 47, name: "ImageBuffer", taken: images},
-	{number: 14, name: "ImageReadWrite", taken: feature("__opencl_c_read_write_images")},
-	{number: 17, name: "Pipes", taken: feature("__opencl_c_pipes")},
-	{number: 18, name: "Groups", taken: groups},
-	{number: 19, name: "DeviceEnqueue", taken: feature("__opencl_c_device_enqueue")},
-	{number: 38, name: "GenericPointer", taken: feature("__opencl_c_generic_address_space")},
-	{number: 58, name: "SubgroupDispatch", taken: subGroups},
+	{number: 4, name: "Addresses", supported: always},
+	{number: 5, name: "Linkage", supported: always},
+	{number: 6, name: "Kernel", supported: always},
+	{number: 7, name: "Vector16", supported: always},
+	{number: 8, name: "Float16Buffer", supported: always},
+	{number: 22, name: "Int16", supported: always},
+	{number: 39, name: "Int8", supported: always},
+	{number: 10, name: "Float64", supported: (*cl.Device).Doubles},
+	{number: 11, name: "Int64", supported: (*cl.Device).Int64},
+	{number: 13, name: "ImageBasic", supported: images},
+	{number: 20, name: "LiteralSampler", supported: images},
+	{number: 43, name: "Sampled1D", supported: images},
+	{number: 44, name: "Image1D", supported: images},
+	{number: 46, name: "SampledBuffer", supported: images},
+	{number: 47, name: "ImageBuffer", supported: images},
+	{number: 14, name: "ImageReadWrite", supported: feature("__opencl_c_read_write_images")},
+	{number: 17, name: "Pipes", supported: feature("__opencl_c_pipes")},
+	{number: 18, name: "Groups", supported: groups},
+	{number: 19, name: "DeviceEnqueue", supported: feature("__opencl_c_device_enqueue")},
+	{number: 38, name: "GenericPointer", supported: feature("__opencl_c_generic_address_space")},
+	{number: 58, name: "SubgroupDispatch", supported: subGroups},
 
 	extended(9, "Float16", anyOf("cl_khr_fp16")),
 	extended(12, "Int64Atomics", anyOf("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics")),
@@ -54,12 +55,12 @@ var capabilities = []capability{
 	extended(66, "GroupNonUniformShuffleRelative", coreIn31("cl_khr_subgroup_shuffle_relative")),
 	extended(67, "GroupNonUniformClustered", anyOf("cl_khr_subgroup_clustered_reduce")),
 
-	// llvm-spirv asks for this with bit instructions, unless it may use their extension.
-	{number: 1, name: "Shader", taken: func(*cl.Device) bool { return false }},
+	// llvm-spirv declares this for bit instructions, unless it is allowed to use their extension.
+	{number: 1, name: "Shader", supported: func(*cl.Device) bool { return false }},
 }
 
-func extended(number uint32, name string, taken func(*cl.Device) bool) capability {
-	return capability{number: number, name: name, taken: taken, byExtension: true}
+func extended(number uint32, name string, supported func(*cl.Device) bool) capability {
+	return capability{number: number, name: name, supported: supported, byExtension: true}
 }
 
 func findCapability(number uint32) (capability, bool) {
@@ -70,10 +71,10 @@ func findCapability(number uint32) (capability, bool) {
 	return capabilities[i], true
 }
 
-// lacking gives the numbers of the capabilities that a device need not take.
-func lacking(d *cl.Device) (numbers []uint32) {
+// unsupportedCapabilities returns the numbers of the capabilities that the device is not required to support.
+func unsupportedCapabilities(d *cl.Device) (numbers []uint32) {
 	for _, c := range capabilities {
-		if !c.taken(d) {
+		if !c.supported(d) {
 			numbers = append(numbers, c.number)
 		}
 	}

@@ -13,12 +13,12 @@ import (
 // clang is a compiler and the translator that reads its bitcode.
 type clang struct {
 	compiler, translator string
-	version              int // of LLVM, or 0 if their names do not tell
+	version              int // the LLVM version, or 0 if the file names do not include it
 }
 
 const oldestClang, newestClang = 14, 40
 
-// findClang prefers a pair that is named for its version, since the two must be of one.
+// findClang prefers programs with a version in their names, because both must come from the same LLVM version.
 func findClang() (clang, error) {
 	var candidates []clang
 	for v := newestClang; v >= oldestClang; v-- {
@@ -40,11 +40,11 @@ func findClang() (clang, error) {
 //go:embed intel.h
 var intelHeader []byte
 
-// The files between the source and the module.
+// The intermediate files between the source and the module.
 const headerFile, textFile, bitcodeFile = "intel.h", "kernel.ll", "kernel.bc"
 
 func (c clang) compile(s scratch, j Job) ([]byte, error) {
-	// The whole header is slow to parse, and only it declares some extensions' functions.
+	// The full header is slow to parse, so try without it first. Only it declares the functions of some extensions.
 	args := c.arguments(j)
 	text, err := s.produce(textFile, c.compiler, args...)
 	if err != nil {
@@ -52,7 +52,8 @@ func (c clang) compile(s scratch, j Job) ([]byte, error) {
 			return nil, err
 		}
 		args = append(args, "-cl-no-stdinc", "-include", "opencl-c.h", "-include", headerFile)
-		if text, err = s.produce(textFile, c.compiler, args...); err != nil {
+		text, err = s.produce(textFile, c.compiler, args...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -67,15 +68,17 @@ func (c clang) compile(s scratch, j Job) ([]byte, error) {
 }
 
 func (c clang) translate(s scratch, j Job) ([]byte, error) {
-	// Every translator that we take knows SPIR-V 1.4, and OpenCL C needs nothing later.
-	args := []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", j.Target.newest(NewVersion(1, 4)))}
+	// Every supported translator knows SPIR-V 1.4, and OpenCL C needs no later version.
+	version := j.Target.newest(NewVersion(1, 4))
+	args := []string{bitcodeFile, "-o", moduleFile, fmt.Sprint("--spirv-max-version=", version)}
 	if j.Target.Allowed != nil {
 		args = append(args, "--spirv-ext=+"+strings.Join(j.Target.Allowed, ",+"))
 	}
 	return s.produce(moduleFile, c.translator, args...)
 }
 
-// freeze matches an instruction that older translators refuse. It only matters to a value that is undefined.
+// freeze matches an instruction that older translators reject. It can be replaced, because it only has an effect on
+// undefined values.
 var freeze = regexp.MustCompile(`= freeze (i\d+|<\d+ x i\d+>) ([^,\n]+)`)
 
 func (c clang) common(j Job) []string {
@@ -91,7 +94,7 @@ func (c clang) common(j Job) []string {
 
 func (c clang) arguments(j Job) []string {
 	args := slices.Concat(c.common(j), j.Arguments(), []string{"-S", sourceFile, "-o", textFile})
-	// These optimisations make what SPIR-V cannot say: reductions of vectors, and a choice among samplers.
+	// These optimisations produce code that SPIR-V cannot express: vector reductions, and a selection among samplers.
 	args = append(args, "-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-sink-common-insts=false")
 	if i := slices.Index(args, "-cl-std=CL3.1"); i >= 0 { // a kernel means the same in 3.0, given the features
 		args[i] = "-cl-std=CL3.0"

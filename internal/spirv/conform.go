@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// conform changes what llvm-spirv writes although OpenCL's SPIR-V environment forbids it, in ways that keep every
-// result. A user's front end may be built on llvm-spirv too, so this is done to every module.
+// conform rewrites the constructs that llvm-spirv emits although OpenCL's SPIR-V environment forbids them. It does not
+// change any result. A user's front end may use llvm-spirv too, so every module goes through it.
 func (t Target) conform(m *module) {
 	m.decorateOnce()
 	switch {
@@ -22,8 +22,8 @@ func (t Target) conform(m *module) {
 			return semantics&^anyOrder | sequentiallyConsistent
 		})
 	}
-	// llvm-spirv gives the atomic functions of OpenCL C 1.2 the scope of a work-group. Before OpenCL 2.0 a module may
-	// use no scope but the device. Later it is the safe one for global memory, which work-groups share.
+	// llvm-spirv gives the atomic functions of OpenCL C 1.2 work-group scope. Before OpenCL 2.0, a module may use only
+	// device scope. In later versions, device scope is the safe choice for global memory, which work-groups share.
 	if t.DeviceScope {
 		m.changeConstants(m.atomicScopes(t.OpenCL < 200), func(scope uint32) uint32 {
 			if scope == scopeWorkgroup {
@@ -48,7 +48,7 @@ func (m *module) decorateOnce() {
 	})
 }
 
-// fenceOrders gives the operands that hold the barriers' memory semantics.
+// fenceOrders returns the operands that hold the barriers' memory semantics.
 func (m *module) fenceOrders() (operands []*uint32) {
 	for _, in := range m.instructions {
 		if (in.opcode == opControlBarrier || in.opcode == opMemoryBarrier) && len(in.operands) > 0 {
@@ -58,7 +58,8 @@ func (m *module) fenceOrders() (operands []*uint32) {
 	return operands
 }
 
-// atomicScopes gives the operands that hold the scopes of atomic updates: in global memory, or in any.
+// atomicScopes returns the scope operands of the atomic updates in global memory, or of all of them if anyMemory is
+// set.
 func (m *module) atomicScopes(anyMemory bool) (operands []*uint32) {
 	const pointer, scope = 2, 3 // after the result's type and id
 	globalTypes, global := map[uint32]bool{}, map[uint32]bool{}
@@ -76,7 +77,8 @@ func (m *module) atomicScopes(anyMemory bool) (operands []*uint32) {
 	return operands
 }
 
-// changeConstants gives operands other values. Their constants may have other uses, so each new value gets its own.
+// changeConstants changes the values of constant operands. Other instructions may use the same constants, so it adds a
+// new constant for each new value.
 func (m *module) changeConstants(operands []*uint32, change func(uint32) uint32) {
 	var all []instruction
 	for _, in := range m.instructions {

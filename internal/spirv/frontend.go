@@ -11,13 +11,13 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// NoModule says why there is no module, which is never the driver's fault.
+// NoModule is the error when the front end produces no usable module. That is never a fault of the driver.
 type NoModule struct{ Reason error }
 
 // NoModulePrefix begins the text of every [NoModule].
 const NoModulePrefix = "there is no SPIR-V module: "
 
-// PartialFact is noted on a result that ran, but not all of it, for want of a module.
+// PartialFact is the key of the fact that marks a result of which a part did not run because it had no module.
 const PartialFact = "SPIR-V modules"
 
 func (e *NoModule) Error() string {
@@ -34,15 +34,16 @@ type Job struct {
 
 // FrontEnd is the programs that make and check modules.
 type FrontEnd struct {
-	own       string // the user's, in place of clang
+	custom    string // the user's front end, which replaces clang
 	clang     clang
 	validator string // empty if there is none
 }
 
-// Find takes the user's program, or with "" looks on PATH. The error is a [*NoModule].
-func Find(own string) (f FrontEnd, err error) {
+// Find returns the user's front end or, if custom is empty, looks for clang on PATH. The error is a [*NoModule].
+func Find(custom string) (f FrontEnd, err error) {
 	f.validator, _ = exec.LookPath("spirv-val")
-	if f.own = own; own == "" {
+	f.custom = custom
+	if custom == "" {
 		f.clang, err = findClang()
 	}
 	if err != nil {
@@ -51,13 +52,13 @@ func Find(own string) (f FrontEnd, err error) {
 	return f, nil
 }
 
-// Validates tells whether the modules go through spirv-val.
+// Validates reports whether the modules go through spirv-val.
 func (f FrontEnd) Validates() bool { return f.validator != "" }
 
-// Compile gives the job's module, from the cache if it is there. The error is a [*NoModule].
+// Compile returns the job's module, from the cache if it is there. The error is a [*NoModule].
 func (f FrontEnd) Compile(j Job) ([]byte, error) {
 	entry := f.entry(j)
-	if module := entry.module(); j.Target.fit(module) == nil {
+	if module := entry.module(); j.Target.validate(module) == nil {
 		return module, nil
 	}
 	module, err := f.make(j)
@@ -90,12 +91,12 @@ func (f FrontEnd) make(j Job) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.own == "" {
-		m.mend()
+	if f.custom == "" {
+		m.fix()
 	}
 	j.Target.conform(&m)
 	binary = m.bytes()
-	if err := j.Target.fit(binary); err != nil || !f.Validates() {
+	if err := j.Target.validate(binary); err != nil || !f.Validates() {
 		return binary, err
 	}
 	if err := s.write(moduleFile, binary); err != nil {
@@ -108,19 +109,20 @@ func (f FrontEnd) translate(s scratch, j Job) ([]byte, error) {
 	if err := s.write(sourceFile, []byte(j.Source)); err != nil {
 		return nil, err
 	}
-	if f.own != "" {
-		return s.produce(moduleFile, f.own, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
+	if f.custom != "" {
+		return s.produce(moduleFile, f.custom, slices.Concat([]string{sourceFile, moduleFile}, j.Arguments())...)
 	}
 	return f.clang.compile(s, j)
 }
 
 var (
 	identifier = regexp.MustCompile(`^\w+$`)
-	// frontEndOption matches what bears on the source's meaning, with its value. The other options are the driver's.
+	// frontEndOption matches an option that affects the meaning of the source, with its value. The other options are
+	// for the driver.
 	frontEndOption = regexp.MustCompile(`(?:^|\s)(-[DI]\s*\S+|-cl-std=\S+)`)
 )
 
-// Arguments are what a front end is told besides the files, in clang's form.
+// Arguments returns the options for the front end, in clang's syntax. They do not include the files.
 func (j Job) Arguments() []string {
 	level, language := "-O0", "-cl-std=CL1.2"
 	if j.Optimise && !slices.Contains(strings.Fields(j.Options), "-cl-opt-disable") {

@@ -46,7 +46,7 @@ func wrapTools(t *testing.T) (dir string) {
 	return dir
 }
 
-func TestABrokenToolIsNamedAndIsNotRemembered(t *testing.T) {
+func TestABrokenToolIsNamedAndItsFailureIsNotCached(t *testing.T) {
 	for name, c := range map[string]struct{ tool, fault, want string }{
 		"crash":      {"clang", "echo working; kill -SEGV $$", `clang\S*: signal: segmentation fault`},
 		"killed":     {"llvm-spirv", "kill -KILL $$", `llvm-spirv\S*: signal: killed`},

@@ -24,20 +24,20 @@ type Diagnostic struct {
 	Category string // such as "Parse Issue"
 }
 
-// Inspection is what clang says of a source. It is empty where there is no clang, or where clang comes to no end.
+// Inspection is what clang reports about a source. It is empty if clang is not installed or does not finish in time.
 type Inspection struct {
 	Errors []Diagnostic
-	// Compiles tells that clang has taken the source, and that the lists below are complete.
+	// Compiles is set if clang accepted the source. Only then are the lists below complete.
 	Compiles  bool
 	Kernels   map[string][]cl.Parameter
 	Undefined []string // the functions that the source declares and calls, but does not define
 }
 
-// inspectionLimit is short, since the time counts against that of a case.
+// inspectionLimit is short, because the time counts towards the timeout of a case.
 const inspectionLimit = 20 * time.Second
 
-// Inspect has clang compile a source for a device of any version, and needs no translator. The arguments are clang's,
-// one to each option of the build.
+// Inspect compiles a source with clang for a device of any OpenCL version. It does not need llvm-spirv. Each of the
+// arguments is one build option, in clang's syntax.
 func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error) {
 	compiler := findCompiler()
 	if compiler == "" {
@@ -60,12 +60,12 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 	}
 	text, err := os.ReadFile(filepath.Join(dir, textFile))
 	if err != nil {
-		return Inspection{}, nil // a program of that name which is no clang
+		return Inspection{}, nil // the program is named clang but is something else
 	}
 	return readAssembly(string(text)), nil
 }
 
-// findCompiler gives the newest clang on PATH, or "".
+// findCompiler returns the newest clang on PATH, or "".
 func findCompiler() string {
 	for v := newestClang; v >= oldestClang; v-- {
 		if path, err := exec.LookPath(fmt.Sprint("clang-", v)); err == nil {
@@ -76,7 +76,7 @@ func findCompiler() string {
 	return path
 }
 
-func inspectionArguments(d *cl.Device, own []string) []string {
+func inspectionArguments(d *cl.Device, custom []string) []string {
 	target := "spir64"
 	if d.Int(cl.DeviceAddressBits) == 32 {
 		target = "spir"
@@ -84,15 +84,16 @@ func inspectionArguments(d *cl.Device, own []string) []string {
 	args := []string{
 		"-target", target, "-O0", "-S", "-emit-llvm", sourceFile, "-o", textFile,
 		"-fno-caret-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-show-category=name",
-		"-U__SPIR__", // with which clang's header claims extensions of its own accord
-		// C forbids these, and only older versions of clang let them pass.
+		"-U__SPIR__", // with this macro, clang's header enables extensions by itself
+		// C forbids these, but older versions of clang only warn about them.
 		"-Werror=incompatible-pointer-types", "-Wno-error=incompatible-pointer-types-discards-qualifiers",
 		"-Werror=int-conversion", "-Werror=implicit-int",
 	}
 	args = append(args, Target{OpenCL: d.Version, Embedded: d.Embedded, Images: d.Images}.macros()...)
 	hasFeatures := false
-	for _, argument := range own {
-		if argument == "-cl-std=CL3.1" || argument == "-cl-std=CL3.0" { // the same to a kernel, given the features
+	for _, argument := range custom {
+		// with the same features, the two versions mean the same
+		if argument == "-cl-std=CL3.1" || argument == "-cl-std=CL3.0" {
 			argument, hasFeatures = "-cl-std=CL3.0", true
 		}
 		args = append(args, argument)
@@ -106,7 +107,8 @@ func inspectionArguments(d *cl.Device, own []string) []string {
 	return append(args, "-Xclang", strings.Join(extensions, ","))
 }
 
-// claimed lists a device's extensions and features. Clang refuses to have only one of two that mean the same.
+// claimed lists a device's extensions and features. Where an extension and a feature are equivalent it lists both,
+// because clang rejects one without the other.
 func claimed(d *cl.Device) []string {
 	names := slices.Clone(d.Extensions)
 	for _, same := range []string{"fp64", "3d_image_writes"} {

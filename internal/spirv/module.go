@@ -1,4 +1,4 @@
-// Package spirv turns OpenCL C into SPIR-V with a front end outside the driver, and keeps the modules on disk.
+// Package spirv compiles OpenCL C to SPIR-V with a front end outside the driver, and caches the modules on disk.
 package spirv
 
 import (
@@ -10,10 +10,10 @@ import (
 	"clconform/harness/cl"
 )
 
-// Version is that of SPIR-V, as a module's header holds it.
+// Version is a SPIR-V version, encoded as in a module's header.
 type Version uint32
 
-// NewVersion gives major.minor.
+// NewVersion returns major.minor.
 func NewVersion(major, minor int) Version { return Version(major<<16 | minor<<8) }
 
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v>>16, v>>8&0xff) }
@@ -52,7 +52,7 @@ type instruction struct {
 	operands []uint32
 }
 
-// operand gives 0, which is no id, for one that is missing.
+// operand returns operand i. If it is missing, operand returns 0, which is not a valid id.
 func (in instruction) operand(i int) uint32 {
 	if i < 0 || i >= len(in.operands) {
 		return 0

@@ -32,7 +32,7 @@ func parsed(v Version, instructions ...instruction) *module {
 	return &m
 }
 
-func TestAModuleThatTheDeviceNeedNotTakeIsRefused(t *testing.T) {
+func TestAModuleThatTheDeviceDoesNotSupportIsRefused(t *testing.T) {
 	imported := op(opDecorate, 5, linkageAttributes, 'f', linkageImport)
 	for want, binary := range map[string][]byte{
 		"not SPIR-V":            []byte("kernel void k() {}      "),
@@ -50,13 +50,13 @@ func TestAModuleThatTheDeviceNeedNotTakeIsRefused(t *testing.T) {
 		"left f untranslated":   assembled(v10, imported, op(opFunction, 1, 5, 0, 2)),
 		"images or samplers at": assembled(v10, op(opTypeSampler, 3), op(opPhi, 3, 9, 7, 20, 8, 21)),
 	} {
-		NewWithT(t).Expect(target.fit(binary)).To(MatchError(ContainSubstring(want)))
+		NewWithT(t).Expect(target.validate(binary)).To(MatchError(ContainSubstring(want)))
 	}
 	// An imported variable is a built-in, such as the global id.
-	NewWithT(t).Expect(target.fit(assembled(v12, imported, op(opFunction, 1, 6, 0, 2)))).To(Succeed())
+	NewWithT(t).Expect(target.validate(assembled(v12, imported, op(opFunction, 1, 6, 0, 2)))).To(Succeed())
 }
 
-func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
+func TestFixOrdersBlocksAndRemovesRepeatedPhiParents(t *testing.T) {
 	const opReturn = 253
 	function := op(opFunction, 1, 2, 0, 3)
 	choose := op(opSwitch, 50, 12, 11, 0, 12, 5, 0, 12) // its literals have two words, and one looks like a label
@@ -64,9 +64,10 @@ func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
 		op(opLabel, 10), choose,
 		op(opLabel, 11), op(opReturn),
 		op(opLabel, 13), op(opBranch, 11), // unreachable
-		op(opLabel, 12), op(opPhi, 4, 40, 41, 10, 42, 12, 41, 10), op(opLoopMerge, 11, 12, 0), op(opBranchConditional, 51, 12, 11),
+		op(opLabel, 12), op(opPhi, 4, 40, 41, 10, 42, 12, 41, 10),
+		op(opLoopMerge, 11, 12, 0), op(opBranchConditional, 51, 12, 11),
 	)
-	m.mend()
+	m.fix()
 	NewWithT(t).Expect(cl.View[uint32](m.bytes())).To(Equal(cl.View[uint32](assembled(v10, function,
 		op(opLabel, 10), choose,
 		op(opLabel, 12), op(opPhi, 4, 40, 41, 10, 42, 12), op(opBranchConditional, 51, 12, 11),
@@ -77,22 +78,28 @@ func TestMendingOrdersBlocksAndTidiesPhis(t *testing.T) {
 
 func TestAnEntryPointListsTheConstantsFromVersion14(t *testing.T) {
 	const kernel, name, workgroup = 6, 'k', 4
-	variables := []instruction{op(opVariable, 1, 7, uniformConstant), op(opVariable, 1, name, uniformConstant), op(opVariable, 1, 9, workgroup)}
-	for version, want := range map[Version][]uint32{v10: {kernel, 2, name, 7}, NewVersion(1, 4): {kernel, 2, name, 7, name}} {
+	variables := []instruction{
+		op(opVariable, 1, 7, uniformConstant),
+		op(opVariable, 1, name, uniformConstant),
+		op(opVariable, 1, 9, workgroup),
+	}
+	operands := map[Version][]uint32{v10: {kernel, 2, name, 7}, NewVersion(1, 4): {kernel, 2, name, 7, name}}
+	for version, want := range operands {
 		m := parsed(version, append([]instruction{op(opEntryPoint, kernel, 2, name, 7)}, variables...)...)
-		m.mend()
+		m.fix()
 		NewWithT(t).Expect(m.instructions[0].operands).To(Equal(want))
 	}
 }
 
-func TestBarriersAreNoStrongerThanTheDeviceTakes(t *testing.T) {
+func TestBarriersAreNoStrongerThanTheDeviceSupports(t *testing.T) {
 	const opStore = 62
 	strong, other := op(opConstant, 1, 7, 0x110), op(opStore, 9, 7)
 	m := parsed(v10, strong, op(opControlBarrier, 2, 2, 7), other)
 	target.conform(m)
 	g := NewWithT(t)
 	g.Expect(m.header[3]).To(BeEquivalentTo(101), "the bound on ids")
-	g.Expect(m.instructions[:4]).To(Equal([]instruction{strong, op(opConstant, 1, 100, 0x108), op(opControlBarrier, 2, 2, 100), other}))
+	g.Expect(m.instructions[:4]).
+		To(Equal([]instruction{strong, op(opConstant, 1, 100, 0x108), op(opControlBarrier, 2, 2, 100), other}))
 }
 
 func TestFencesAreSequentiallyConsistentBeforeOpenCL2(t *testing.T) {
@@ -118,7 +125,8 @@ func TestAtomicsInGlobalMemoryHaveTheDevicesScope(t *testing.T) {
 			op(opAtomicXor, 1, 30, 20, narrow, 8, 9), op(opAtomicXor, 1, 31, 21, narrow, 8, 9))
 		c.target.conform(m)
 		atomics := m.instructions[len(m.instructions)-3:]
-		NewWithT(t).Expect([]uint32{atomics[0].operand(3), atomics[1].operand(3)}).To(Equal([]uint32{c.global, c.local}))
+		NewWithT(t).Expect([]uint32{atomics[0].operand(3), atomics[1].operand(3)}).
+			To(Equal([]uint32{c.global, c.local}))
 	}
 }
 
@@ -132,7 +140,7 @@ func TestNoDecorationIsRepeated(t *testing.T) {
 	NewWithT(t).Expect(m).To(Equal(parsed(v10, once...)))
 }
 
-func TestTheValidatorIsToldOfOpenCLWhereItKnowsTheModule(t *testing.T) {
+func TestTheValidatorUsesOpenCLRulesWhereItCan(t *testing.T) {
 	const kernel, float16 = 6, 9
 	g := NewWithT(t)
 	g.Expect(parsed(v12, op(opCapability, kernel)).validatorEnvironment()).To(Equal("opencl2.2"))
@@ -140,7 +148,7 @@ func TestTheValidatorIsToldOfOpenCLWhereItKnowsTheModule(t *testing.T) {
 	g.Expect(parsed(v10, op(opCapability, float16)).validatorEnvironment()).To(Equal("spv1.0"))
 }
 
-func TestMendingAnyInstructionsGivesAWholeModule(t *testing.T) {
+func TestFixingAnyInstructionsGivesAValidModule(t *testing.T) {
 	opcodes := []uint32{
 		opLabel, opPhi, opBranch, opBranchConditional, opSwitch, opFunction, opFunctionEnd,
 		opDecorate, opControlBarrier, opConstant, opTypePointer, opAtomicXor,
@@ -151,9 +159,9 @@ func TestMendingAnyInstructionsGivesAWholeModule(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		m := parsed(v10, rapid.SliceOf(one).Draw(t, "instructions")...)
-		m.mend()
+		m.fix()
 		target.conform(m)
-		if err := target.fit(m.bytes()); err != nil {
+		if err := target.validate(m.bytes()); err != nil {
 			t.Fatal(err)
 		}
 	})
@@ -165,14 +173,15 @@ func TestAFrontEndGetsOnlyTheOptionsThatAreItsOwn(t *testing.T) {
 		"-g -D A=1 -cl-std=CL3.0 -cl-x-Dy -DB":   "[-O2 -cl-std=CL3.0 -D__OPENCL_VERSION__=300 -DA=1 -DB]",
 		"-cl-opt-disable -I /x -cl-vendor-flag ": "[-O0 -cl-std=CL1.2 -D__OPENCL_VERSION__=300 -I/x]",
 	} {
-		NewWithT(t).Expect(fmt.Sprint(Job{Target: target, Options: options, Optimise: true}.Arguments())).To(Equal(want))
+		NewWithT(t).Expect(fmt.Sprint(Job{Target: target, Options: options, Optimise: true}.Arguments())).
+			To(Equal(want))
 	}
 }
 
 func TestTheCacheIsBounded(t *testing.T) {
 	dir := t.TempDir()
-	for i := range perFolder + 5 {
+	for i := range maxPerFolder + 5 {
 		entry(filepath.Join(dir, fmt.Sprint(i))).write(assembled(v10))
 	}
-	NewWithT(t).Expect(os.ReadDir(dir)).To(HaveLen(perFolder))
+	NewWithT(t).Expect(os.ReadDir(dir)).To(HaveLen(maxPerFolder))
 }

@@ -9,7 +9,7 @@ import (
 	"clconform/internal/hosttool"
 )
 
-// timeLimit is for each program.
+// timeLimit is how long each program of the front end may run.
 const timeLimit = 2 * time.Minute
 
 // scratch is the folder in which one module is made.
@@ -22,7 +22,7 @@ func (s scratch) write(name string, content []byte) error {
 	return os.WriteFile(filepath.Join(s.dir, name), content, 0o600)
 }
 
-// run gives an error that names the program, how it ended, and its first complaint.
+// run runs a program. Its error names the program, how it ended, and its first error message.
 func (s scratch) run(program string, args ...string) error {
 	output, err := hosttool.Tool{Path: program, Args: args, Dir: s.dir, Env: s.environment, Limit: timeLimit}.Run()
 	if err != nil {
@@ -31,7 +31,7 @@ func (s scratch) run(program string, args ...string) error {
 	return nil
 }
 
-// produce runs a program, and gives the file that it has to write.
+// produce runs a program, and returns the file that it has to write.
 func (s scratch) produce(file, program string, args ...string) ([]byte, error) {
 	if err := s.run(program, args...); err != nil {
 		return nil, err

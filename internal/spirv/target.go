@@ -10,17 +10,17 @@ import (
 
 // Target is what a front end must know of a device.
 type Target struct {
-	Versions    []Version // of SPIR-V, rising; none if the device takes no SPIR-V
+	Versions    []Version // the SPIR-V versions in ascending order; empty if the device does not support SPIR-V
 	OpenCL      cl.Version
 	AddressBits int
 	Embedded    bool
 	Images      bool
-	Extensions  []string // with the OpenCL C features
+	Extensions  []string // the extensions and the OpenCL C features
 	Allowed     []string // the SPIR-V extensions that a module may use
-	Lacking     []uint32 // the capabilities that it may not
-	// WeakFences tells that a barrier must not be sequentially consistent.
+	Lacking     []uint32 // the capabilities that a module may not use
+	// WeakFences is set if a barrier must not be sequentially consistent.
 	WeakFences bool
-	// DeviceScope tells that an atomic function may have the whole device as its scope.
+	// DeviceScope is set if an atomic function may have the whole device as its scope.
 	DeviceScope bool
 }
 
@@ -37,11 +37,13 @@ func TargetOf(d *cl.Device) Target {
 		}
 	}
 	slices.Sort(t.Versions)
-	t.Extensions = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(d.Extensions))), func(name string) bool {
+	extensions := slices.Compact(slices.Sorted(slices.Values(d.Extensions)))
+	t.Extensions = slices.DeleteFunc(extensions, func(name string) bool {
 		return !identifier.MatchString(name) // the names become macros and arguments
 	})
 	const orderSeqCst = 1 << 2 // CL_DEVICE_ATOMIC_ORDER_SEQ_CST
-	t.Lacking, t.WeakFences = lacking(d), d.Version >= 300 && d.Int(cl.DeviceAtomicFenceCapabilities)&orderSeqCst == 0
+	t.Lacking = unsupportedCapabilities(d)
+	t.WeakFences = d.Version >= 300 && d.Int(cl.DeviceAtomicFenceCapabilities)&orderSeqCst == 0
 	t.DeviceScope = d.Version < 300 || d.Has("__opencl_c_atomic_scope_device")
 	var listed []string
 	if d.Version >= 310 || d.Has("cl_khr_spirv_queries") {
@@ -55,7 +57,7 @@ func TargetOf(d *cl.Device) Target {
 	return t
 }
 
-// newest gives the target's latest version up to a limit, or else its oldest.
+// newest returns the target's latest version up to a limit, or else its oldest.
 func (t Target) newest(limit Version) Version {
 	i, found := slices.BinarySearch(t.Versions, limit)
 	if found {
@@ -64,7 +66,7 @@ func (t Target) newest(limit Version) Version {
 	return t.Versions[max(i-1, 0)]
 }
 
-// spirvExtensions are those that our kernels have a use for, each with the OpenCL extension that allows it.
+// spirvExtensions lists the SPIR-V extensions that our kernels can use, each with the OpenCL extension that allows it.
 var spirvExtensions = []struct{ spirv, openCL string }{
 	{"SPV_INTEL_subgroups", "cl_intel_spirv_subgroups"},
 	{"SPV_KHR_bit_instructions", "cl_khr_extended_bit_ops"},
@@ -74,7 +76,7 @@ var spirvExtensions = []struct{ spirv, openCL string }{
 	{"SPV_KHR_uniform_group_instructions", "cl_khr_work_group_uniform_arithmetic"},
 }
 
-// macros are those that the device's own compiler would define.
+// macros returns the options that define the macros which the device's own compiler would define.
 func (t Target) macros() []string {
 	macros := []string{fmt.Sprint("-D__OPENCL_VERSION__=", int(t.OpenCL))}
 	if t.Embedded {
@@ -86,7 +88,7 @@ func (t Target) macros() []string {
 	return macros
 }
 
-// environment tells a user's front end about the target.
+// environment returns the variables that describe the target to a user's front end.
 func (t Target) environment() []string {
 	return []string{
 		fmt.Sprint("SPIRV_VERSION=", t.Versions[len(t.Versions)-1]),

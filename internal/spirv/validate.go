@@ -7,31 +7,32 @@ import (
 	"slices"
 )
 
-// fit refuses a module that is not whole, or that the target need not take. It follows the OpenCL SPIR-V environment's
-// "Validation Rules", which depend on claims that spirv-val cannot be told of.
-func (t Target) fit(binary []byte) error {
+// validate returns an error if a module is incomplete, or if the target is not required to accept it. It follows the
+// "Validation Rules" of the OpenCL SPIR-V environment. Those depend on device queries that cannot be passed to
+// spirv-val.
+func (t Target) validate(binary []byte) error {
 	m, err := parse(binary)
 	if err != nil {
 		return err
 	}
 	if !slices.Contains(t.Versions, m.version()) {
-		return fmt.Errorf("the front end made SPIR-V %v, which the device does not take", m.version())
+		return fmt.Errorf("the front end made SPIR-V %v, which the device does not support", m.version())
 	}
 	for _, in := range m.instructions {
-		if err := t.fitInstruction(in); err != nil {
+		if err := t.validateInstruction(in); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(m.untranslated(), m.choosesOpaque(), m.broadcastsFromVariable())
+	return cmp.Or(m.checkTranslated(), m.checkNoOpaqueSelection(), m.checkBroadcastLanes())
 }
 
-func (t Target) fitInstruction(in instruction) error {
+func (t Target) validateInstruction(in instruction) error {
 	switch in.opcode {
 	case opCapability:
-		return t.fitCapability(in.operand(0))
+		return t.validateCapability(in.operand(0))
 	case opExtension:
 		if name := text(in.operands); !slices.Contains(t.Allowed, name) {
-			return fmt.Errorf("the front end uses the extension %s, which the device need not take", name)
+			return fmt.Errorf("the front end uses the extension %s, which the device does not claim", name)
 		}
 	case opMemoryModel:
 		addressing := uint32(physical64)
@@ -57,26 +58,27 @@ func (t Target) fitInstruction(in instruction) error {
 	return nil
 }
 
-func (t Target) fitCapability(number uint32) error {
+func (t Target) validateCapability(number uint32) error {
 	c, known := findCapability(number)
 	switch {
 	case !known && number < firstExtensionCapability:
 		return fmt.Errorf("the front end uses the capability %d, which is not one of OpenCL's", number)
 	case slices.Contains(t.Lacking, number):
-		return fmt.Errorf("the front end uses the capability %s, which the device need not take", c.name)
+		return fmt.Errorf("the front end uses the capability %s, which the device does not claim", c.name)
 	}
 	return nil
 }
 
-// isOpenCLImage takes an OpTypeImage: its id, sampled type, and then the operands that are named here.
+// isOpenCLImage reports whether OpenCL allows an OpTypeImage. Its operands are the id, the sampled type, and then those
+// that are named below.
 func isOpenCLImage(in instruction) bool {
 	const dim2D, withAccessQualifier = 1, 9
 	dim, arrayed, sampled, format := in.operand(2), in.operand(4), in.operand(6), in.operand(7)
 	return len(in.operands) == withAccessQualifier && sampled == 0 && format == 0 && (arrayed == 0 || dim <= dim2D)
 }
 
-// untranslated finds a built-in that a translator did not know, and left as a function from elsewhere.
-func (m module) untranslated() error {
+// checkTranslated rejects a built-in function that the translator did not know and left as an imported function.
+func (m module) checkTranslated() error {
 	imports := map[uint32]string{}
 	for _, in := range m.instructions {
 		isLinkage := in.opcode == opDecorate && len(in.operands) > 3 && in.operand(1) == linkageAttributes
@@ -90,8 +92,9 @@ func (m module) untranslated() error {
 	return nil
 }
 
-// choosesOpaque finds a choice among images or samplers, which SPIR-V's "Universal Validation Rules" forbid.
-func (m module) choosesOpaque() error {
+// checkNoOpaqueSelection rejects a selection among images or samplers, which SPIR-V's "Universal Validation Rules"
+// forbid.
+func (m module) checkNoOpaqueSelection() error {
 	opaque := map[uint32]bool{}
 	for _, in := range m.instructions {
 		switch in.opcode {
@@ -106,9 +109,9 @@ func (m module) choosesOpaque() error {
 	return nil
 }
 
-// broadcastsFromVariable finds an OpGroupNonUniformBroadcast whose lane is not a constant, as it must be before
-// SPIR-V 1.5. Older versions of spirv-val let that pass.
-func (m module) broadcastsFromVariable() error {
+// checkBroadcastLanes rejects an OpGroupNonUniformBroadcast whose lane is not a constant, which is invalid before
+// SPIR-V 1.5. Older versions of spirv-val do not check that.
+func (m module) checkBroadcastLanes() error {
 	const lane = 4
 	constant := map[uint32]bool{}
 	for _, in := range m.instructions {
@@ -124,8 +127,9 @@ func (m module) broadcastsFromVariable() error {
 	return nil
 }
 
-// validatorEnvironment is spirv-val's --target-env. Its latest for OpenCL is 2.2, which refuses SPIR-V 1.3 and what
-// extensions allow. A module with either is held to its version of SPIR-V, and to OpenCL's rules by [Target.fit] alone.
+// validatorEnvironment returns the --target-env for spirv-val. Its newest OpenCL environment is 2.2, which rejects
+// SPIR-V 1.3 and everything that extensions allow. For such a module, spirv-val checks only the rules of SPIR-V, and
+// [Target.validate] checks those of OpenCL.
 func (m module) validatorEnvironment() string {
 	usesExtension := slices.ContainsFunc(m.instructions, func(in instruction) bool {
 		c, known := findCapability(in.operand(0))

@@ -1,4 +1,4 @@
-// Package agreement_test holds the gates to each other: run --baseline, report --check, JUnit, compare and Ginkgo.
+// Package agreement_test checks that run --baseline, report --check, JUnit, compare and Ginkgo give the same verdicts.
 package agreement_test
 
 import (
@@ -24,7 +24,7 @@ import (
 
 const (
 	roleVariable = "AGREEMENT_ROLE" // what this program is started as: "command" or "ginkgo"
-	sideVariable = "AGREEMENT_SIDE" // which half of its name each case acts out: "old" or "new"
+	sideVariable = "AGREEMENT_SIDE" // which behaviour in its name each case shows: "old" or "new"
 )
 
 func TestMain(m *testing.M) {
@@ -43,7 +43,7 @@ func TestUnderGinkgo(t *testing.T) {
 	spec.Run(t, scripted)
 }
 
-// gates is a folder with the results of the old side, and their baseline.
+// gates is a folder with the results of the old run and their baseline.
 type gates struct {
 	dir string
 	env []string
@@ -71,8 +71,8 @@ func (g gates) command(side string, args ...string) (status int, stdout string) 
 	return g.start("command", side, args...)
 }
 
-// redInJUnit lists the cases that have a failure or an error.
-func redInJUnit(t rapid.TB, text string) (names []string) {
+// failedInJUnit lists the cases that have a failure or an error.
+func failedInJUnit(t rapid.TB, text string) (names []string) {
 	var report struct {
 		Cases []struct {
 			Name    string    `xml:"name,attr"`
@@ -92,8 +92,8 @@ func redInJUnit(t rapid.TB, text string) (names []string) {
 	return names
 }
 
-// redInComparison lists the cases of the kinds that give a status other than 0.
-func redInComparison(t rapid.TB, text string) (names []string) {
+// failedInComparison lists the cases of the kinds that give a status other than 0.
+func failedInComparison(t rapid.TB, text string) (names []string) {
 	var comparison struct {
 		Devices []struct {
 			Changes []struct {
@@ -127,19 +127,20 @@ func namesOf(pairs []pair, keep func(pair) bool) (names []string) {
 func TestEveryGateGivesTheSameVerdicts(t *testing.T) {
 	g, gates := NewWithT(t), newGates(t)
 	regressed := namesOf(pairs(), func(p pair) bool { return p.expected() == worse || p.expected() == untested })
-	red := namesOf(pairs(), func(p pair) bool { return p.expected() != fine })
+	failing := namesOf(pairs(), func(p pair) bool { return p.expected() != fine })
 
-	gates.command("new", "run", "scripted", "--profile", "full", "--keep-going", "--baseline", "known.csv", "--out", "new")
+	gates.command("new", "run", "scripted", "--profile", "full", "--keep-going",
+		"--baseline", "known.csv", "--out", "new")
 	_, junit := gates.command("new", "report", "new", "--baseline", "known.csv", "--format", "junit")
-	g.Expect(redInJUnit(t, junit)).To(ConsistOf(red), "JUnit")
+	g.Expect(failedInJUnit(t, junit)).To(ConsistOf(failing), "JUnit")
 
 	_, comparison := gates.command("new", "compare", "old", "new", "--format", "json")
-	g.Expect(redInComparison(t, comparison)).To(ConsistOf(regressed), "compare")
+	g.Expect(failedInComparison(t, comparison)).To(ConsistOf(regressed), "compare")
 
 	gates.start("ginkgo", "new", "-test.run=^TestUnderGinkgo$", "-ginkgo.junit-report=ginkgo.xml")
 	text, err := os.ReadFile(filepath.Join(gates.dir, "ginkgo.xml"))
 	g.Expect(err).To(Succeed())
-	g.Expect(redInJUnit(t, string(text))).To(ConsistOf(red), "Ginkgo")
+	g.Expect(failedInJUnit(t, string(text))).To(ConsistOf(failing), "Ginkgo")
 
 	rapid.Check(t, func(t *rapid.T) {
 		chosen := rapid.SliceOfN(rapid.SampledFrom(pairs()), 1, 3).Draw(t, "pairs")

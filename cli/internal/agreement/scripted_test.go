@@ -8,7 +8,7 @@ import (
 	"clconform/harness"
 )
 
-// behaviour is what a case acts out, whatever the driver does.
+// behaviour is what a scripted case does. It does not depend on the driver.
 type behaviour string
 
 const (
@@ -33,7 +33,7 @@ var (
 // pair is a case that behaves in one way in the old run, and in another in the new.
 type pair struct{ old, now behaviour }
 
-// A fault that hides on the first try is found only if the baseline lists it.
+// A fault that does not appear on the first try is found only if the baseline lists it.
 func (p pair) exists() bool { return p.now != races || p.old == failsA }
 
 func pairs() (all []pair) {
@@ -83,9 +83,9 @@ var scripted = harness.Suite{harness.Test[pair]{
 	).Where(pair.exists),
 	Run: func(t *harness.T, p pair) {
 		if os.Getenv(sideVariable) == "old" {
-			act(t, p.old)
+			behave(t, p.old)
 		} else {
-			act(t, p.now)
+			behave(t, p.now)
 		}
 	},
 }}
@@ -93,12 +93,12 @@ var scripted = harness.Suite{harness.Test[pair]{
 // tries counts how often this worker has run each case.
 var tries = map[string]int{}
 
-func act(t *harness.T, b behaviour) {
+func behave(t *harness.T, b behaviour) {
 	tries[t.Name()]++
 	isFirst := tries[t.Name()] == 1
 	check := func(wrong bool) {
 		t.Right(1)
-		if wrong { // in other words on each side, which must not matter
+		if wrong { // the message differs between the runs, which must not matter
 			t.Check(harness.Check{Cause: "wrong on the side " + os.Getenv(sideVariable), Got: harness.Finding{}})
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"clconform/reports"
 )
 
-// block is one of our comments and its entries.
+// block is a comment that clconform writes, and the entries below it.
 type block struct {
 	comment string
 	entries []string
@@ -20,7 +20,7 @@ func entryLine(name string, status reports.Status) string {
 	return plain.Cell(plain.Line(name)) + "," + status.Title()
 }
 
-// testOf is a name without its parameters.
+// testOf returns a case's name without its parameters.
 func testOf(name string) string {
 	if i := strings.IndexByte(name, '='); i >= 0 {
 		return name[:strings.LastIndexByte(name[:i], '/')+1]
@@ -28,27 +28,27 @@ func testOf(name string) string {
 	return name
 }
 
-// addEntries lists the results that the lines which are kept do not expect.
+// addEntries adds an entry for each result that the remaining lines do not expect.
 func (u *Update) addEntries() error {
-	text := strings.ReplaceAll(strings.Join(u.lines, "\n"), recordPlace, "")
-	kept, err := reports.ReadBaseline("the baseline", strings.NewReader(text))
+	text := strings.ReplaceAll(strings.Join(u.lines, "\n"), recordPlaceholder, "")
+	existing, err := reports.ReadBaseline("the baseline", strings.NewReader(text))
 	if err != nil {
 		return err
 	}
 	unlisted, names := map[*record.Row]bool{}, map[string]bool{}
 	for _, row := range u.tried {
 		status := reports.Result{Name: row.Name, Status: row.Status, Extra: row.Extra}
-		if !u.hasNoSay(row) && !names[row.Name] && kept.Judge(status).Unexpected() {
+		if !u.leavesEntryAlone(row) && !names[row.Name] && existing.Judge(status).Unexpected() {
 			unlisted[row], names[row.Name] = true, true
 		}
 	}
-	// deqp-runner refuses a name that stands twice, so a line such as NAME,Flake becomes a comment.
-	for _, entry := range kept.Layout().PassedOver {
+	// deqp-runner rejects a name that appears twice, so a line such as NAME,Flake becomes a comment.
+	for _, entry := range existing.Layout().Ignored {
 		if names[entry.Pattern] {
 			u.lines[entry.Line-1] = "# " + u.lines[entry.Line-1]
 		}
 	}
-	u.insert(u.faultBlocks(unlisted, kept))
+	u.insert(u.faultBlocks(unlisted, existing))
 
 	exceptions := block{comment: exceptionsComment}
 	for _, row := range u.column.Rows {
@@ -62,11 +62,11 @@ func (u *Update) addEntries() error {
 	return nil
 }
 
-// faultBlocks makes a block for each fault in each test, in the order of their names.
-func (u *Update) faultBlocks(unlisted map[*record.Row]bool, kept *reports.Baseline) (blocks []*block) {
-	folder := &folder{kept: kept, whole: map[string]bool{}}
+// faultBlocks makes a block for each fault in each test, sorted by name.
+func (u *Update) faultBlocks(unlisted map[*record.Row]bool, existing *reports.Baseline) (blocks []*block) {
+	finder := &patternFinder{existing: existing, covered: map[string]bool{}}
 	if u.Fold {
-		folder.rows = sortByName(u.column.Rows)
+		finder.rows = sortByName(u.column.Rows)
 	}
 	written := map[string]bool{}
 	for _, f := range u.column.Faults(func(row *record.Row) bool { return unlisted[row] && row.Status.Faulty() }) {
@@ -78,7 +78,7 @@ func (u *Update) faultBlocks(unlisted map[*record.Row]bool, kept *reports.Baseli
 		for _, row := range sortByName(f.Rows) {
 			name := row.Name
 			if u.Fold && !row.Extra {
-				name = folder.line(row, f.Condition)
+				name = finder.patternFor(row, f.Condition)
 			}
 			if written[name] {
 				continue
@@ -87,7 +87,8 @@ func (u *Update) faultBlocks(unlisted map[*record.Row]bool, kept *reports.Baseli
 			b := byTest[testOf(name)]
 			if b == nil {
 				b = &block{comment: comment}
-				byTest[testOf(name)], blocks = b, append(blocks, b)
+				byTest[testOf(name)] = b
+				blocks = append(blocks, b)
 			}
 			b.entries = append(b.entries, entryLine(name, row.Status))
 		}
@@ -96,12 +97,15 @@ func (u *Update) faultBlocks(unlisted map[*record.Row]bool, kept *reports.Baseli
 	return blocks
 }
 
-// insert puts sorted blocks among our earlier ones, by name, so that two branches seldom add at one place.
+// insert puts sorted blocks between the existing ones, in the order of their names. Two branches then seldom add lines
+// at the same place, which would be a merge conflict.
 func (u *Update) insert(blocks []*block) {
 	var merged []string
 	for i, line := range u.lines {
-		for strings.HasPrefix(line, causeComment) && len(blocks) > 0 && i+1 < len(u.lines) && blocks[0].entries[0] < u.lines[i+1] {
-			merged, blocks = append(blocks[0].appendTo(merged), ""), blocks[1:]
+		startsBlock := strings.HasPrefix(line, causeComment) && i+1 < len(u.lines)
+		for startsBlock && len(blocks) > 0 && blocks[0].entries[0] < u.lines[i+1] {
+			merged = append(blocks[0].appendTo(merged), "")
+			blocks = blocks[1:]
 		}
 		merged = append(merged, line)
 	}

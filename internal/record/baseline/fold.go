@@ -11,34 +11,34 @@ import (
 	"clconform/reports"
 )
 
-// byName is rows in the order of their names.
+// byName is a list of rows that is sorted by name.
 type byName []*record.Row
 
 func sortByName(rows []*record.Row) byName {
 	return slices.SortedFunc(slices.Values(rows), func(a, b *record.Row) int { return strings.Compare(a.Name, b.Name) })
 }
 
-// under gives the rows whose names begin with a text.
-func (rows byName) under(prefix string) []*record.Row {
+// withPrefix returns the rows whose names begin with prefix.
+func (rows byName) withPrefix(prefix string) []*record.Row {
 	rows = rows[sort.Search(len(rows), func(i int) bool { return rows[i].Name >= prefix }):]
 	return rows[:sort.Search(len(rows), func(i int) bool { return !strings.HasPrefix(rows[i].Name, prefix) })]
 }
 
-// folder finds patterns that stand for several rows of one status, and for no other row.
-type folder struct {
-	rows  byName
-	kept  *reports.Baseline // whose entries a new pattern must not vie with
-	whole map[string]bool   // by status and pattern
+// patternFinder implements --fold. It finds patterns that match several rows of one status, and no other row.
+type patternFinder struct {
+	rows     byName
+	existing *reports.Baseline // the remaining entries, which a new pattern must not overlap
+	covered  map[string]bool   // a cache for covers, by status and pattern
 }
 
-// line is the shortest leading run of a row's name that will do, alone or with the segments that the condition concerns.
-// Failing that, it is the whole name.
-func (f *folder) line(row *record.Row, condition diagnose.Condition) string {
+// patternFor returns the shortest pattern that can replace a row's name. It tries each prefix of the name, alone and
+// followed by the segments that the condition mentions. If none works, it returns the name.
+func (f *patternFinder) patternFor(row *record.Row, condition diagnose.Condition) string {
 	segments := strings.Split(row.Name, "/")
 	for n := 2; n < len(segments); n++ {
 		prefix := strings.Join(segments[:n], "/")
-		for _, text := range []string{prefix, prefix + concerned(segments[n:], condition)} {
-			if f.standsFor(text, row.Status) {
+		for _, text := range []string{prefix, prefix + conditionSuffix(segments[n:], condition)} {
+			if f.covers(text, row.Status) {
 				return text
 			}
 		}
@@ -46,11 +46,11 @@ func (f *folder) line(row *record.Row, condition diagnose.Condition) string {
 	return row.Name
 }
 
-// concerned spells the segments up to the last that the condition concerns, with a star for each run of the others.
-func concerned(segments []string, condition diagnose.Condition) (text string) {
+// conditionSuffix joins the segments that the condition mentions, with a * for each run of other segments before them.
+func conditionSuffix(segments []string, condition diagnose.Condition) (text string) {
 	gap := ""
 	for _, segment := range segments {
-		if condition.Concerns(segment) {
+		if condition.Mentions(segment) {
 			text, gap = text+gap+"/"+segment, ""
 		} else {
 			gap = "/*"
@@ -59,22 +59,24 @@ func concerned(segments []string, condition diagnose.Condition) (text string) {
 	return text
 }
 
-func (f *folder) standsFor(text string, status reports.Status) bool {
+// covers reports whether a pattern matches at least two rows, all of them unlisted and with this status.
+func (f *patternFinder) covers(text string, status reports.Status) bool {
 	key := string(status) + " " + text
-	if whole, known := f.whole[key]; known {
-		return whole
+	if covered, known := f.covered[key]; known {
+		return covered
 	}
 	p, count := pattern.Parse(text), 0
-	for _, row := range f.rows.under(p.Prefix()) {
+	for _, row := range f.rows.withPrefix(p.Prefix()) {
 		if !p.Matches(row.Name) {
 			continue
 		}
-		_, listed := f.kept.Expected(row.Name)
-		if count++; row.Status != status || listed {
+		_, listed := f.existing.Expected(row.Name)
+		if row.Status != status || listed {
 			count = 0
 			break
 		}
+		count++
 	}
-	f.whole[key] = count > 1
+	f.covered[key] = count > 1
 	return count > 1
 }

@@ -8,11 +8,11 @@ import (
 	"clconform/reports"
 )
 
-// renewRecord puts in the outcomes of the cases that were tried, and leaves the others.
+// renewRecord stores the outcomes of the cases that this run tried, and leaves the others unchanged.
 func (u *Update) renewRecord() {
 	r, c := u.record, u.column
 	if u.Catalogue != nil {
-		r.Name(u.Catalogue)
+		r.ResolveDigests(u.Catalogue)
 	}
 	untried := r.Len()
 	for _, row := range u.tried {
@@ -20,8 +20,10 @@ func (u *Update) renewRecord() {
 			untried--
 		}
 	}
-	// Every branch has a version of its own, and runs on a machine of its own. Those are not worth a conflict.
-	if driver := c.Device.Platform + " " + c.Device.Driver; r.Driver == "" || untried == 0 && release(driver) != release(r.Driver) {
+	// Each branch of a driver has its own version string and may run on another machine. To avoid merge conflicts, the
+	// driver is updated only when a complete run has a new release number.
+	driver := c.Device.Platform + " " + c.Device.Driver
+	if r.Driver == "" || untried == 0 && release(driver) != release(r.Driver) {
 		r.Driver, r.Device = driver, c.Device.Name
 	}
 	if r.Build == "" {
@@ -35,33 +37,40 @@ func (u *Update) renewRecord() {
 		switch old := r.Outcome(row.Kind, row.Name); {
 		case row.Extra && !row.Status.Faulty():
 			r.Set(row.Kind, row.Name, reports.Outcome{})
-		case reseeded && untried > 0: // all else depends on the data
+		case reseeded && untried > 0: // everything but the status depends on the seed
 			if old.Status != row.Status {
 				r.Set(row.Kind, row.Name, reports.Outcome{Status: row.Status})
 			}
-		case reseeded || !u.stillHolds(old, row):
+		case reseeded || !u.isStillValid(old, row):
 			r.Set(row.Kind, row.Name, row.Outcome())
 		}
 	}
 }
 
-// stillHolds keeps a line of the record from changing with what varies by chance.
-func (u *Update) stillHolds(old reports.Outcome, row *record.Row) bool {
+// isStillValid reports whether a recorded outcome can stay as it is. It ignores differences that vary at random, so
+// that the record does not change with every run.
+func (u *Update) isStillValid(old reports.Outcome, row *record.Row) bool {
 	if u.isFlake(row) && row.Outcome().Ran() {
-		return old.Ran() && !old.Outdated() && (old.Status.Faulty() || old.Status == reports.Pass || old.Status == reports.Warn)
+		hasExactStatus := old.Status.Faulty() || old.Status == reports.Pass || old.Status == reports.Warn
+		return hasExactStatus && !old.Outdated()
 	}
 	if old.Status == reports.Pass && row.Status == reports.Warn && row.SecondTry == reports.Pass {
 		return true
 	}
 	now := row.Outcome()
 	now.Wrong = old.Wrong
-	reverse := reports.Result{Status: old.Status, Wrong: old.Wrong}
-	return now == old && !reports.Compare(old, row.Result).Change.Worse() && !reports.Compare(row.Outcome(), reverse).Change.Worse()
+	if now != old {
+		return false
+	}
+	// Only the number of wrong values differs. Keep the old number unless it has changed a lot, up or down.
+	grew := reports.Compare(old, row.Result).Change.Worse()
+	shrank := reports.Compare(row.Outcome(), reports.Result{Status: old.Status, Wrong: old.Wrong}).Change.Worse()
+	return !grew && !shrank
 }
 
 var releaseNumber = regexp.MustCompile(`^.*? \d+(\.\d+)*`)
 
-// release is a platform and the leading number of its driver's version.
+// release returns the platform's name and the leading number of the driver's version.
 func release(driver string) string {
 	driver = strings.ToLower(strings.Join(strings.Fields(driver), " "))
 	if short := releaseNumber.FindString(driver); short != "" {

@@ -1,5 +1,5 @@
-// Package baseline makes a baseline of a run, or brings an earlier one up to date. It changes as few lines as it can,
-// and keeps unrelated faults apart, so that people can review the change and git can merge it.
+// Package baseline creates a baseline from a run, or updates an existing one. It changes as few lines as possible and
+// keeps unrelated faults apart, so that people can review the change and git can merge it.
 package baseline
 
 import (
@@ -16,22 +16,24 @@ import (
 // Options say what to start from. The zero value makes a new baseline.
 type Options struct {
 	Earlier *reports.Baseline
-	Text    string // of that baseline
-	// Catalogue lists every case, so that a pattern can go once all that it selects have been tried.
+	Text    string // the text of that baseline
+	// Catalogue lists every case. A pattern is removed only if all the cases that it matches were tried.
 	Catalogue func() []string
 	IsFlake   func(name string) bool
-	Fold      bool // make one line of the cases that fail under one condition
+	Fold      bool // replace the cases that fail under one condition with one pattern
 }
 
-// recordPlace stands among the lines for the record, or for the comment that names it.
-const recordPlace = "\x00"
+// recordPlaceholder marks the line where the record, or the comment that names its file, will be written.
+const recordPlaceholder = "\x00"
 
 // Update is a baseline that is up to date with a run.
 type Update struct {
 	Options
 	column *record.Column
-	tried  []*record.Row   // those that tell something of the driver
-	faulty map[string]bool // by name, which a check and a benchmark share; an untried one counts as it was
+	tried  []*record.Row // the rows that say something about the driver
+	// faulty says, by name, whether a case or the benchmark of the same name has a fault. If only one of the two was
+	// tried, the other counts as the record has it.
+	faulty map[string]bool
 
 	lines  []string
 	record *reports.Record
@@ -39,14 +41,14 @@ type Update struct {
 
 // New makes the update. It changes the earlier baseline's record.
 func New(c *record.Column, options Options) (*Update, error) {
-	if err := options.Earlier.Fits(c.Build); err != nil {
+	if err := options.Earlier.CheckBuild(c.Build); err != nil {
 		return nil, err
 	}
 	u := &Update{Options: options, column: c, record: options.Earlier.Record()}
 	u.tried = slices.DeleteFunc(slices.Clone(c.Rows), u.isUntried)
 	u.findFaults()
 	if strings.TrimSpace(u.Text) == "" {
-		u.lines = []string{"# Known faults of " + plain.Line(c.Heading()), recordPlace}
+		u.lines = []string{"# Known faults of " + plain.Line(c.Heading()), recordPlaceholder}
 	} else {
 		u.keepLines()
 	}
@@ -64,25 +66,26 @@ func (u *Update) isUntried(r *record.Row) bool {
 	return r.Status == reports.Skip || u.Earlier.Judge(r.Result) == reports.Untested
 }
 
+// findFaults fills in u.faulty.
 func (u *Update) findFaults() {
-	rows := map[string]int{}
+	u.faulty = map[string]bool{}
+	triedKinds := map[string]int{} // for the names that have a fault now, or had one in the other kind
 	for _, row := range u.tried {
-		twin := reports.KindBench
+		otherKind := reports.KindBench
 		if row.Kind == reports.KindBench {
-			twin = reports.KindCase
+			otherKind = reports.KindCase
 		}
-		if row.Status.Faulty() || u.record.Outcome(twin, row.Name).Status.Faulty() {
-			rows[row.Name] = 0
+		if row.Status.Faulty() || u.record.Outcome(otherKind, row.Name).Status.Faulty() {
+			triedKinds[row.Name] = 0
 		}
 	}
-	u.faulty = map[string]bool{}
 	for _, row := range u.tried {
-		if _, suspect := rows[row.Name]; suspect {
-			rows[row.Name]++
+		if _, ok := triedKinds[row.Name]; ok {
+			triedKinds[row.Name]++
 			u.faulty[row.Name] = u.faulty[row.Name] || row.Status.Faulty()
 		}
 	}
-	for name, count := range rows {
+	for name, count := range triedKinds {
 		u.faulty[name] = u.faulty[name] || count == 1
 	}
 }
@@ -91,15 +94,16 @@ func (u *Update) isFlake(row *record.Row) bool {
 	return u.Earlier != nil && u.IsFlake != nil && u.IsFlake(row.Name)
 }
 
-// hasNoSay tells whether a row leaves its entry as it is.
-func (u *Update) hasNoSay(row *record.Row) bool {
+// leavesEntryAlone reports whether a row must not change its entry. That is so for a flake, and for a row without a
+// fault whose entry is needed for the benchmark or case of the same name.
+func (u *Update) leavesEntryAlone(row *record.Row) bool {
 	return u.isFlake(row) || !row.Status.Faulty() && u.faulty[row.Name]
 }
 
 // WriteWithRecord writes the baseline with its record among the comments.
 func (u *Update) WriteWithRecord(w io.Writer) error { return u.write(w, u.record.Lines()) }
 
-// Write writes the baseline, which names the file that [Update.WriteRecord] is to fill.
+// Write writes the baseline with a comment that names its record file. [Update.WriteRecord] writes that file.
 func (u *Update) Write(w io.Writer, recordFile string) error {
 	return u.write(w, []string{"record " + plain.Line(recordFile)})
 }
@@ -107,7 +111,7 @@ func (u *Update) Write(w io.Writer, recordFile string) error {
 func (u *Update) write(w io.Writer, recordLines []string) error {
 	out := bufio.NewWriter(w)
 	for _, line := range u.lines {
-		if line != recordPlace {
+		if line != recordPlaceholder {
 			out.WriteString(line + "\n")
 			continue
 		}
@@ -119,7 +123,8 @@ func (u *Update) write(w io.Writer, recordLines []string) error {
 }
 
 // RecordHeading is the first line of a record's file.
-const RecordHeading = "# The record of a clconform baseline: the cases that ran, and how. `report --format baseline` writes it."
+const RecordHeading = "# The record of a clconform baseline: the cases that ran, and how. " +
+	"`report --format baseline` writes it."
 
 // WriteRecord writes the record alone.
 func (u *Update) WriteRecord(w io.Writer) error {

@@ -1,7 +1,9 @@
-// Package diagnose finds the shortest conditions on the words of case names that part failing cases from passing ones.
+// Package diagnose looks for the fewest parameters that separate failing cases from passing ones. Its answer is a
+// condition on the segments of case names, such as "order=r and type=half".
 //
-// A condition is kept only if it tells more about the verdicts, in bits, than it takes to say. That is what keeps a
-// coincidence among a few cases from being called a cause.
+// It follows the principle of minimum description length. A condition is accepted only if the bits that it saves in
+// describing which cases fail exceed the bits that describe the condition itself. This prevents a coincidence among a
+// few cases from being reported as a cause.
 package diagnose
 
 import (
@@ -13,7 +15,8 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// word is a segment of a name. One that is no parameter has no key; a name's suite and group are one such.
+// word is a segment of a name. A segment that is not a parameter has no key. The suite and group together form one such
+// word.
 type word struct{ key, value string }
 
 func wordsOf(name string) iter.Seq[word] {
@@ -34,9 +37,9 @@ func wordsOf(name string) iter.Seq[word] {
 	}
 }
 
-// Term holds for a name that has one of the values for the key or, if it is negated, none of them.
+// Term matches a name that has one of the values for the key. A negated term matches a name that has none of them.
 type Term struct {
-	Key     string // empty for words that are no parameters
+	Key     string // empty for segments that are not parameters
 	Values  []string
 	Negated bool
 }
@@ -52,7 +55,7 @@ func (t Term) String() string {
 	return t.Key + "=" + values
 }
 
-// Condition holds where all its terms do.
+// Condition matches a name if all its terms do.
 type Condition []Term
 
 func (c Condition) String() string {
@@ -63,37 +66,51 @@ func (c Condition) String() string {
 	return strings.Join(words, " and ")
 }
 
-func (c Condition) holds(name string) bool {
+func (c Condition) matches(name string) bool {
 	words := slices.Collect(wordsOf(name))
-	return !slices.ContainsFunc(c, func(t Term) bool {
-		return t.Negated == slices.ContainsFunc(words, func(w word) bool { return w.key == t.Key && slices.Contains(t.Values, w.value) })
-	})
+	for _, t := range c {
+		hasValue := slices.ContainsFunc(words, t.lists)
+		if hasValue == t.Negated {
+			return false
+		}
+	}
+	return true
 }
 
-// HasParameter tells whether the condition says more than which tests fail.
+// lists reports whether a word has the term's key and one of its values.
+func (t Term) lists(w word) bool { return w.key == t.Key && slices.Contains(t.Values, w.value) }
+
+// HasParameter reports whether the condition says more than which tests fail.
 func (c Condition) HasParameter() bool {
 	return slices.ContainsFunc(c, func(t Term) bool { return t.Key != "" })
 }
 
-// Concerns tells whether a segment of a name is one that the condition looks at.
-func (c Condition) Concerns(segment string) bool {
+// Mentions reports whether the condition refers to a segment of a name.
+func (c Condition) Mentions(segment string) bool {
 	return slices.ContainsFunc(c, func(t Term) bool {
-		return t.Key == "" && slices.Contains(t.Values, segment) || t.Key != "" && strings.HasPrefix(segment, t.Key+"=")
+		if t.Key == "" {
+			return slices.Contains(t.Values, segment)
+		}
+		return strings.HasPrefix(segment, t.Key+"=")
 	})
 }
 
-// inOrderOf sorts the terms as a name has them.
+// inOrderOf sorts the terms in the order of a name's segments.
 func (c Condition) inOrderOf(name string) Condition {
 	words := slices.Collect(wordsOf(name))
 	position := func(t Term) int {
-		return slices.IndexFunc(words, func(w word) bool { return w.key == t.Key && (w.key != "" || slices.Contains(t.Values, w.value)) })
+		if t.Key == "" {
+			return slices.IndexFunc(words, t.lists)
+		}
+		return slices.IndexFunc(words, func(w word) bool { return w.key == t.Key })
 	}
 	return slices.SortedFunc(slices.Values(c), func(a, b Term) int {
 		return cmp.Or(position(a)-position(b), strings.Compare(a.String(), b.String()))
 	})
 }
 
-// merged is the one condition that holds where either does, if they differ only in the values of one term.
+// merged returns one condition that matches whatever either condition matches. That is possible only if they differ in
+// the values of exactly one term.
 func (c Condition) merged(other Condition) (Condition, bool) {
 	if len(c) != len(other) {
 		return nil, false
@@ -104,7 +121,9 @@ func (c Condition) merged(other Condition) (Condition, bool) {
 			continue
 		}
 		both[i].Values = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c[i].Values, t.Values))))
-		if differences++; c[i].Key != t.Key || c[i].Negated || t.Negated || t.Key == "" && len(c) == 1 {
+		differences++
+		isOnlyATestName := t.Key == "" && len(c) == 1
+		if c[i].Key != t.Key || c[i].Negated || t.Negated || isOnlyATestName {
 			return nil, false
 		}
 	}

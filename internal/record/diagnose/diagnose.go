@@ -8,8 +8,8 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// mostParts bounds the conditions of one symptom.
-const mostParts = 12
+// maxParts limits the number of conditions for one symptom.
+const maxParts = 12
 
 // Passing is the cases of a run that passed.
 type Passing struct{ groups map[string]*group }
@@ -17,10 +17,10 @@ type Passing struct{ groups map[string]*group }
 // group is the passing cases of one suite and group.
 type group struct {
 	names  []string
-	having map[word][]uint32 // made when it is first needed
+	byWord map[word][]uint32 // the indices of the names that contain each word; built on first use
 }
 
-// Add takes a case that passed.
+// Add adds a case that passed.
 func (p *Passing) Add(name string) {
 	if p.groups == nil {
 		p.groups = map[string]*group{}
@@ -33,30 +33,31 @@ func (p *Passing) Add(name string) {
 }
 
 func (g *group) index() map[word][]uint32 {
-	if g.having == nil {
-		g.having = map[word][]uint32{}
+	if g.byWord == nil {
+		g.byWord = map[word][]uint32{}
 		for i, name := range g.names {
 			for w := range wordsOf(name) {
-				g.having[w] = append(g.having[w], uint32(i))
+				g.byWord[w] = append(g.byWord[w], uint32(i))
 			}
 		}
 	}
-	return g.having
+	return g.byWord
 }
 
-// Part is some of the failing cases, and when they fail.
+// Part is a subset of the failing cases, and the condition under which they fail.
 type Part struct {
-	Failing   []int // indices
+	Failing   []int // indices into the argument of Split
 	Condition Condition
-	// Meeting counts the failing cases that meet the condition, those of earlier parts too.
-	Meeting int
-	// Passing counts the cases in the same groups that meet the condition and pass. Without a condition, that is all.
+	// Matching counts the failing cases that match the condition, including those in earlier parts.
+	Matching int
+	// Passing counts the passing cases of the same groups that match the condition. If there is no condition, it counts
+	// all of them.
 	Passing int
-	// Rival, if set, is as short and fits as well, so the run has too few cases to tell which it is.
-	Rival Condition
+	// Alternative, if set, is another condition that explains the same cases equally well.
+	Alternative Condition
 }
 
-// Split parts the cases that fail with one symptom by their conditions. The last part may have none.
+// Split divides the cases that fail with one symptom by their conditions. The last part may have no condition.
 func (p *Passing) Split(failing []string) []Part {
 	var groups []*group
 	for _, name := range failing {
@@ -64,7 +65,7 @@ func (p *Passing) Split(failing []string) []Part {
 			groups = append(groups, g)
 		}
 	}
-	if len(failing) < leastCases || groups == nil {
+	if len(failing) < minCases || groups == nil {
 		rest := Part{Failing: indices(bitset.New(uint(len(failing))).SetAll())}
 		for _, g := range groups {
 			rest.Passing += len(g.names)
@@ -73,36 +74,42 @@ func (p *Passing) Split(failing []string) []Part {
 	}
 	s := newSearch(failing, groups)
 	parts, gain := s.cover(true)
-	if last := parts[len(parts)-1]; last.Condition == nil && len(last.Failing) >= leastCases {
+	if last := parts[len(parts)-1]; last.Condition == nil && len(last.Failing) >= minCases {
 		if loose, looseGain := s.cover(false); looseGain > gain {
 			parts = loose
 		}
 	}
 	parts = merge(parts)
-	parts[0].Meeting = len(parts[0].Failing)
-	for i := range parts {
-		if len(parts) > 1 && parts[i].Condition != nil {
-			parts[i].Meeting = len(slices.DeleteFunc(slices.Clone(failing), func(name string) bool { return !parts[i].Condition.holds(name) }))
+	if len(parts) == 1 {
+		parts[0].Matching = len(parts[0].Failing)
+		return parts
+	}
+	for i, part := range parts {
+		for _, name := range failing {
+			if part.Condition != nil && part.Condition.matches(name) {
+				parts[i].Matching++
+			}
 		}
 	}
 	return parts
 }
 
-// cover takes the best condition, and then the best for the cases that are left. With exact, none may hold for a case
-// that passes.
+// cover picks the best condition, then the best one for the remaining cases, and so on. If exact is set, no condition
+// may match a passing case.
 func (s *search) cover(exact bool) (parts []Part, gain float64) {
 	left := s.everything()
-	for len(parts) < mostParts {
-		best, rival := s.best(left, exact)
+	for len(parts) < maxParts {
+		best, alternative := s.best(left, exact)
 		if best == nil {
 			break
 		}
 		part := Part{Failing: indices(best.failing), Passing: best.passed}
 		part.Condition = best.condition().inOrderOf(s.failing[part.Failing[0]])
-		if rival != nil {
-			part.Rival = rival.condition().inOrderOf(s.failing[part.Failing[0]])
+		if alternative != nil {
+			part.Alternative = alternative.condition().inOrderOf(s.failing[part.Failing[0]])
 		}
-		parts, gain = append(parts, part), gain+s.worth(best)
+		parts = append(parts, part)
+		gain += s.localGain(best)
 		left.failing = left.failing.Difference(best.failing)
 	}
 	if left.failing.Any() {
@@ -118,9 +125,9 @@ func indices(set *bitset.BitSet) (list []int) {
 	return list
 }
 
-// merge makes one part of those whose exact conditions differ in one term.
+// merge combines the parts whose exact conditions differ in only one term.
 func merge(parts []Part) (merged []Part) {
-	isExact := func(p Part) bool { return p.Passing == 0 && p.Rival == nil }
+	isExact := func(p Part) bool { return p.Passing == 0 && p.Alternative == nil }
 	for _, part := range parts {
 		i := slices.IndexFunc(merged, func(earlier Part) bool {
 			_, ok := earlier.Condition.merged(part.Condition)

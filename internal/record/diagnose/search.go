@@ -7,18 +7,18 @@ import (
 )
 
 const (
-	leastCases = 2 // that a condition must explain
-	leastGain  = 2 // bits
-	mostTerms  = 4
-	beamWidth  = 8 // how many conditions of one length are given a further term
+	minCases  = 2 // a condition must explain at least this many failing cases
+	minGain   = 2 // a condition must save more than this many bits
+	maxTerms  = 4
+	beamWidth = 8 // how many conditions of each length are extended with another term
 )
 
-// candidate is a condition on trial.
+// candidate is a condition that the search is evaluating.
 type candidate struct {
 	terms          []*term
-	cases          // that it holds for; until it is settled, those of all its terms but the last
+	cases          // the cases that it matches; the last term counts only after applyLastTerm
 	failed, passed int
-	cost, gain     float64
+	cost, gain     float64 // in bits
 }
 
 func (c *candidate) condition() (condition Condition) {
@@ -28,16 +28,16 @@ func (c *candidate) condition() (condition Condition) {
 	return condition
 }
 
-func (c *candidate) settle() *candidate {
+func (c *candidate) applyLastTerm() *candidate {
 	c.cases = c.and(c.terms[len(c.terms)-1].cases)
 	return c
 }
 
-// spelling is the same for the same terms in any order.
-func (c *candidate) spelling() string { return c.condition().inOrderOf("").String() }
+// key returns the same text for the same terms in any order.
+func (c *candidate) key() string { return c.condition().inOrderOf("").String() }
 
-// surprise is the bits that it takes to tell which of some cases fail, given only how many do.
-func surprise(failed, passed int) (bits float64) {
+// entropy returns the number of bits needed to say which cases fail, if only their number is known.
+func entropy(failed, passed int) (bits float64) {
 	for _, n := range []int{failed, passed} {
 		if n > 0 {
 			bits += float64(n) * math.Log2(float64(failed+passed)/float64(n))
@@ -46,29 +46,37 @@ func surprise(failed, passed int) (bits float64) {
 	return bits
 }
 
-// gain is the bits that a candidate saves in telling which cases fail, of all that pass and so many that do not.
+// gain returns how many bits a candidate saves in saying which cases fail, among all the passing cases and the given
+// number of failing ones.
 func (s *search) gain(c *candidate, failed int) float64 {
-	return surprise(failed, s.passed) - surprise(c.failed, c.passed) - surprise(failed-c.failed, s.passed-c.passed) - c.cost
+	without := entropy(failed, s.passed)
+	inside := entropy(c.failed, c.passed)
+	outside := entropy(failed-c.failed, s.passed-c.passed)
+	return without - inside - outside - c.cost
 }
 
-// worth is a gain that can be summed over the parts of a symptom: that of the cases which the candidate holds for.
-func (s *search) worth(c *candidate) float64 {
+// localGain is like gain, but counts only the cases that the candidate matches. It can therefore be summed over the
+// parts of a symptom.
+func (s *search) localGain(c *candidate) float64 {
 	rate := float64(len(s.failing)) / float64(len(s.failing)+s.passed)
-	return -float64(c.failed)*math.Log2(rate) - float64(c.passed)*math.Log2(1-rate) - surprise(c.failed, c.passed) - c.cost
+	without := -float64(c.failed)*math.Log2(rate) - float64(c.passed)*math.Log2(1-rate)
+	return without - entropy(c.failed, c.passed) - c.cost
 }
 
-// best gives the condition that gains most on some cases, or nil, and another that is as good if there is one.
-func (s *search) best(within cases, exact bool) (best, rival *candidate) {
+// best uses a beam search to find the condition with the highest gain on some cases, or nil. It also returns an equally
+// good alternative, if there is one.
+func (s *search) best(within cases, exact bool) (best, alternative *candidate) {
 	failed := int(within.failing.Count())
+	isAcceptable := func(c *candidate) bool { return c.gain > minGain && (c.passed == 0 || !exact) }
 	var found []*candidate
 	beam := []*candidate{{cases: within, failed: failed, passed: s.passed}}
-	for range mostTerms {
+	for range maxTerms {
 		var longer []*candidate
 		for _, c := range beam {
-			longer = append(longer, s.narrowed(c, failed)...)
+			longer = append(longer, s.extend(c, failed)...)
 		}
 		slices.SortStableFunc(longer, byGain)
-		found = append(found, leading(longer, func(c *candidate) bool { return c.gain > leastGain && (c.passed == 0 || !exact) })...)
+		found = append(found, leading(longer, isAcceptable)...)
 		beam = leading(longer, func(c *candidate) bool { return c.passed > 0 })
 	}
 	if len(found) == 0 {
@@ -77,36 +85,43 @@ func (s *search) best(within cases, exact bool) (best, rival *candidate) {
 	slices.SortStableFunc(found, byGain)
 	best = found[0]
 	if len(found) > 1 && found[1].gain == best.gain && found[1].failing.Equal(best.failing) {
-		rival = found[1]
+		alternative = found[1]
 	}
-	return best, rival
+	return best, alternative
 }
 
 func byGain(a, b *candidate) int { return cmp.Compare(b.gain, a.gain) }
 
-// leading settles the first few distinct candidates that keep accepts.
-func leading(sorted []*candidate, keep func(*candidate) bool) (kept []*candidate) {
+// leading returns the first few distinct candidates that keep accepts, with their last terms applied.
+func leading(sorted []*candidate, keep func(*candidate) bool) (chosen []*candidate) {
 	seen := map[string]bool{}
 	for _, c := range sorted {
-		if len(kept) < beamWidth && keep(c) && !seen[c.spelling()] {
-			seen[c.spelling()], kept = true, append(kept, c.settle())
+		if len(chosen) < beamWidth && keep(c) && !seen[c.key()] {
+			seen[c.key()] = true
+			chosen = append(chosen, c.applyLastTerm())
 		}
 	}
-	return kept
+	return chosen
 }
 
-// narrowed gives a candidate each further term that makes its cases likelier to fail.
-func (s *search) narrowed(c *candidate, allFailed int) (longer []*candidate) {
+// extend returns the candidates that add one term to c and have a higher rate of failure.
+func (s *search) extend(c *candidate, allFailed int) (longer []*candidate) {
 	for _, t := range s.terms(c.cases) {
 		failed := int(c.failing.IntersectionCardinality(t.failing))
-		if failed < leastCases {
+		if failed < minCases {
 			continue
 		}
 		passed := int(c.passing.IntersectionCardinality(t.passing))
 		if failed*c.passed <= c.failed*passed {
 			continue
 		}
-		next := &candidate{terms: append(slices.Clone(c.terms), t), cases: c.cases, failed: failed, passed: passed, cost: c.cost + t.cost}
+		next := &candidate{
+			terms:  append(slices.Clone(c.terms), t),
+			cases:  c.cases,
+			failed: failed,
+			passed: passed,
+			cost:   c.cost + t.cost,
+		}
 		next.gain = s.gain(next, allFailed)
 		longer = append(longer, next)
 	}

@@ -11,32 +11,33 @@ import (
 )
 
 const (
-	mostValues = 6   // in one term
-	mostWords  = 400 // that a search tries
-	// negationCost is in bits. Faults seldom spare one value, and a sparse run often makes it look so.
+	maxValues = 6   // the most values in one term
+	maxWords  = 400 // the most words that a search tries
+	// negationCost is the extra cost, in bits, of a negated term. A fault seldom affects every value but one, although
+	// a sparse run often makes it look that way.
 	negationCost = 3
 )
 
-// cases is some of those that fail, and some of those that pass.
+// cases is a subset of the failing cases and a subset of the passing cases.
 type cases struct{ failing, passing *bitset.BitSet }
 
 func (c cases) and(other cases) cases {
 	return cases{c.failing.Intersection(other.failing), c.passing.Intersection(other.passing)}
 }
 
-// term is a [Term] with the cases that it holds for, and the bits that it takes to say.
+// term is a [Term] with the cases that it matches and its cost in bits.
 type term struct {
 	Term
 	cases
 	cost float64
 }
 
-// search holds the cases of one symptom, and those that pass in its groups.
+// search holds the cases that fail with one symptom, and the cases that pass in the same groups.
 type search struct {
 	failing  []string
 	passed   int
-	singles  []*term            // one for each word, those that most failing cases have first
-	byKey    map[string][]*term // the same, for parameters
+	singles  []*term            // one term for each word, sorted by how many failing cases have it
+	byKey    map[string][]*term // the same terms by parameter
 	wordCost float64
 }
 
@@ -51,19 +52,20 @@ func newSearch(failing []string, groups []*group) *search {
 		}
 	}
 	s.wordCost = math.Log2(float64(len(all)))
-	maps.DeleteFunc(all, func(w word, having []uint32) bool { return w.key == "" && len(having) < leastCases })
+	maps.DeleteFunc(all, func(w word, byWord []uint32) bool { return w.key == "" && len(byWord) < minCases })
 	words := slices.SortedFunc(maps.Keys(all), func(a, b word) int {
 		return cmp.Or(len(all[b])-len(all[a]), strings.Compare(b.key, a.key), strings.Compare(a.value, b.value))
 	})
-	for _, w := range words[:min(len(words), mostWords)] {
+	for _, w := range words[:min(len(words), maxWords)] {
 		t := &term{Term: Term{Key: w.key, Values: []string{w.value}}, cases: s.nothing(), cost: s.wordCost}
 		mark(t.failing, 0, own[w])
 		first := 0
 		for _, g := range groups {
-			mark(t.passing, first, g.having[w])
+			mark(t.passing, first, g.byWord[w])
 			first += len(g.names)
 		}
-		s.singles, s.byKey[w.key] = append(s.singles, t), append(s.byKey[w.key], t)
+		s.singles = append(s.singles, t)
+		s.byKey[w.key] = append(s.byKey[w.key], t)
 	}
 	delete(s.byKey, "")
 	return s
@@ -84,24 +86,24 @@ func (s *search) everything() cases {
 	return cases{c.failing.SetAll(), c.passing.SetAll()}
 }
 
-// terms lists what may narrow some cases down: each word and, for each parameter, the values that the failing ones
-// have, and the lack of those that only passing ones have.
+// terms lists the terms to try on some cases. There is one for each word. Each parameter may add two more: any of the
+// values that failing cases have, and none of the values that only passing cases have.
 func (s *search) terms(within cases) []*term {
 	terms := slices.Clone(s.singles)
 	for _, key := range slices.Sorted(maps.Keys(s.byKey)) {
-		var guilty, innocent []*term
+		var inFailing, onlyInPassing []*term
 		for _, t := range s.byKey[key] {
 			if within.failing.IntersectionCardinality(t.failing) > 0 {
-				guilty = append(guilty, t)
+				inFailing = append(inFailing, t)
 			} else if within.passing.IntersectionCardinality(t.passing) > 0 {
-				innocent = append(innocent, t)
+				onlyInPassing = append(onlyInPassing, t)
 			}
 		}
-		if len(guilty) > 1 && len(guilty) <= mostValues {
-			terms = append(terms, s.anyOf(guilty))
+		if len(inFailing) > 1 && len(inFailing) <= maxValues {
+			terms = append(terms, s.anyOf(inFailing))
 		}
-		if len(guilty) > len(innocent) && len(innocent) > 0 && len(innocent) <= mostValues {
-			terms = append(terms, s.anyOf(innocent).negated())
+		if len(inFailing) > len(onlyInPassing) && len(onlyInPassing) > 0 && len(onlyInPassing) <= maxValues {
+			terms = append(terms, s.anyOf(onlyInPassing).negated())
 		}
 	}
 	return terms
@@ -129,6 +131,8 @@ func byNumberOrText(a, b string) int {
 }
 
 func (t *term) negated() *term {
-	t.Negated, t.cost, t.cases = true, t.cost+negationCost, cases{t.failing.Complement(), t.passing.Complement()}
+	t.Negated = true
+	t.cost += negationCost
+	t.cases = cases{t.failing.Complement(), t.passing.Complement()}
 	return t
 }

@@ -13,23 +13,23 @@ import (
 	"clconform/reports"
 )
 
-// changes is one kind of change between two runs.
+// changes holds all the changes of one kind between two runs.
 type changes struct {
 	Kind   string        `json:"kind"`
 	Count  int           `json:"count"`
 	Groups []changeGroup `json:"groups"`
 
-	title, phrase string // the phrase follows the count
+	title, phrase string // the phrase follows the count in the verdict line
 }
 
-// changeGroup is cases that changed alike.
+// changeGroup holds cases that changed in the same way.
 type changeGroup struct {
 	Summary   string   `json:"summary"`
 	Condition string   `json:"condition,omitempty"`
 	Cases     []string `json:"cases"`
 
 	diagnosis string
-	lines     []string // if set, they stand for Cases on a page
+	lines     []string // if set, a page shows these in place of Cases
 }
 
 func changesOf(c *record.Comparison) []changes {
@@ -37,14 +37,14 @@ func changesOf(c *record.Comparison) []changes {
 		groups := append([]changeGroup{}, group(list)...)
 		return changes{Kind: key, Count: len(list), Groups: groups, title: title, phrase: phrase}
 	}
-	byNewFault := func(list []record.Change) []changeGroup { return byFault(list, c.After) }
-	byOldFault := func(list []record.Change) []changeGroup { return formerly(byFault(list, c.Before)) }
+	byNewFault := func(list []record.Change) []changeGroup { return byFault(list, c.BugsAfter) }
+	byOldFault := func(list []record.Change) []changeGroup { return formerly(byFault(list, c.BugsBefore)) }
 	of := c.Changes
 	return []changes{
 		kind("broke", "Broke", "broke", of[reports.Broke], byNewFault),
 		kind("changed", "Faults that have changed", "wrong in another way", of[reports.Differs], byNewFault),
 		kind("warns", "Passed before, and warn now", "with a new warning", of[reports.Warns], byNewFault),
-		kind("lost", "Ran before, and did not now", "no longer ran", of[reports.Lost], byStatus),
+		kind("lost", "Ran before, but not now", "no longer ran", of[reports.Lost], byStatus),
 		kind("slower", "Slower", "slower", c.Slower, byFigure),
 		kind("newly_claimed", "Faults in newly claimed features", "wrong in newly claimed features",
 			of[reports.NewlyClaimed], byNewFault),
@@ -54,7 +54,7 @@ func changesOf(c *record.Comparison) []changes {
 		kind("fixed", "Fixes", "fixed", of[reports.Improved], byOldFault),
 		kind("faster", "Faster", "faster", c.Faster, byFigure),
 		kind("other", "Other changes", "changed otherwise", of[reports.Other], byStatus),
-		kind("unsure", "Moved, perhaps with the host's load", "in doubt", c.Unsure, byFigure),
+		kind("unsure", "Speed changes that may be noise", "uncertain", c.Uncertain, byFigure),
 	}
 }
 
@@ -64,14 +64,19 @@ func byFault(list []record.Change, bugsOf func([]record.Change) []*record.Bug) (
 		byRow[change.Old], byRow[change.New] = change, change
 	}
 	for _, f := range bugsOf(list) {
-		g := changeGroup{Summary: f.Counts() + ": " + f.Symptom(), Condition: f.Condition(), diagnosis: f.Diagnosis()}
+		g := changeGroup{
+			Summary:   f.Counts() + ": " + f.Symptom(),
+			Condition: f.Condition(),
+			diagnosis: f.Diagnosis(),
+		}
 		for _, r := range f.Rows {
 			old, now := byRow[r].Statuses()
 			line := fmt.Sprintf("%s to %s: %s", old, now, r.Name)
 			if detail := byRow[r].Detail; detail != "" {
 				line += "\n" + plain.Line(detail)
 			}
-			g.Cases, g.lines = append(g.Cases, r.Name), append(g.lines, line)
+			g.Cases = append(g.Cases, r.Name)
+			g.lines = append(g.lines, line)
 		}
 		groups = append(groups, g)
 	}
@@ -85,7 +90,7 @@ func formerly(groups []changeGroup) []changeGroup {
 	return groups
 }
 
-// byStatus groups by the two statuses, and by the reason of a skip or else the cases' group.
+// byStatus groups changes by their old and new status, and then by the reason for a skip or else by the cases' group.
 func byStatus(list []record.Change) (groups []changeGroup) {
 	index := map[string]int{}
 	for _, change := range list {
@@ -97,7 +102,8 @@ func byStatus(list []record.Change) (groups []changeGroup) {
 			summary += ": " + change.Detail
 		}
 		if _, known := index[summary]; !known {
-			index[summary], groups = len(groups), append(groups, changeGroup{Summary: summary})
+			index[summary] = len(groups)
+			groups = append(groups, changeGroup{Summary: summary})
 		}
 		groups[index[summary]].Cases = append(groups[index[summary]].Cases, change.Name())
 	}
@@ -110,16 +116,16 @@ func byStatus(list []record.Change) (groups []changeGroup) {
 
 func byFigure(list []record.Change) (groups []changeGroup) {
 	for _, change := range list {
-		old, oldUnit := loneFigure(change.Old.Result)
-		now, unit := loneFigure(change.New.Result)
+		old, oldUnit := annotatedFigure(change.Old.Result)
+		now, unit := annotatedFigure(change.New.Result)
 		text := fmt.Sprintf("%s to %s %s", old, now, unit)
 		if oldUnit != unit {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
-		m := change.Movement
+		m := change.SpeedChange
 		doubt := fmt.Sprintf("noise %.1f%%", m.Noise)
 		if m.Tested() {
-			doubt = fmt.Sprintf("p=%.1g, n=%d+%d", m.Chance, len(change.Old.Rounds), len(change.New.Rounds))
+			doubt = fmt.Sprintf("p=%.1g, n=%d+%d", m.PValue, len(change.Old.Rounds), len(change.New.Rounds))
 		}
 		text += fmt.Sprintf(" (%+.1f%%, %s)", m.Percent, doubt)
 		groups = append(groups, changeGroup{Summary: text, Cases: []string{change.Name()}})
@@ -172,7 +178,8 @@ func describeRun(c *record.Column) string {
 	return fmt.Sprintf("%s (%s profile, seed %d)", c.Heading(), c.Runs[0].Profile, c.Seed())
 }
 
-// Comparisons leads with the verdicts. Unless all is set, it shows the largest groups of changes, and one case of each.
+// Comparisons shows the verdicts, followed by the changes. Unless all is set, it shows only the largest groups of
+// changes, and one case of each.
 func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 	kinds := make([][]changes, len(comparisons))
 	for i, c := range comparisons {
@@ -188,14 +195,15 @@ func (p *Page) Comparisons(comparisons []*record.Comparison, all bool) {
 		for _, k := range kinds[i] {
 			p.changes(fmt.Sprintf("%s%s (%d)", k.title, suffix, k.Count), k.Groups, all)
 		}
-		if c.Untested > 0 && len(c.Slower)+len(c.Faster)+len(c.Unsure) > 0 {
-			p.Text("Figures differ more from run to run than within one. To test them, give several runs a side, or bench --repeats 5.")
+		if c.Untested > 0 && len(c.Slower)+len(c.Faster)+len(c.Uncertain) > 0 {
+			p.Text("Figures vary more between runs than within one run. " +
+				"For a statistical test, give several runs on each side, or use bench --repeats 5.")
 		}
 		if len(c.Slower)+len(c.Faster) > 0 && versionOf(c.Old) != versionOf(c.New) {
-			p.Text("The two sides are of different versions of clconform, whose benchmarks may differ too.")
+			p.Text("The runs were made by different versions of clconform, whose benchmarks may differ too.")
 		}
 		if c.OtherSeed() {
-			p.Text("The two runs have different seeds, so a new fault inside a failing case goes unseen.")
+			p.Text("The two runs have different seeds, so a new fault inside a failing case is not detected.")
 		}
 		gained, lost := c.Claims()
 		p.words("Claims gained"+suffix, gained)

@@ -8,10 +8,11 @@ import (
 	"clconform/reports"
 )
 
-func TestFiguresThatMovedBetweenVersionsSaySo(t *testing.T) {
+func TestAComparisonNotesDifferentVersionsOfTheSuite(t *testing.T) {
 	side := func(version string, gbps float64) *record.Set {
 		result := reports.Result{Name: "bandwidth/a", Status: reports.Pass, Figure: reports.Figure{GBps: gbps}}
-		return &record.Set{Columns: []*record.Column{{Runs: []reports.Run{{Version: version}}, Rows: []*record.Row{{Result: result}}}}}
+		column := &record.Column{Runs: []reports.Run{{Version: version}}, Rows: []*record.Row{{Result: result}}}
+		return &record.Set{Columns: []*record.Column{column}}
 	}
 	for version, noted := range map[string]bool{"v1": false, "v2": true} {
 		comparisons, err := record.Compare(side("v1", 100), side(version, 50), record.Options{})

@@ -29,9 +29,12 @@ func (p *Page) benchmarks(c *record.Column) {
 		} else if r.Status == reports.Pass && r.Repeats == 0 && r.GBps == 0 { // a check with no figure
 			continue
 		}
+		// The cells are in the order of the headers below.
 		row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), "", "", "", "", "", remarks(r.Result)}
 		if r.Repeats > 0 {
-			row[3], row[4], row[5] = fmt.Sprintf("%.1f", r.Seconds*1e6), fmt.Sprintf("%.1f%%", 100*r.Spread), strconv.Itoa(r.Repeats)
+			row[3] = fmt.Sprintf("%.1f", r.Seconds*1e6)
+			row[4] = fmt.Sprintf("%.1f%%", 100*r.Spread)
+			row[5] = strconv.Itoa(r.Repeats)
 		}
 		if r.Ops > 0 || r.Steps > 0 {
 			row[1], row[2] = figure(r.Result)
@@ -76,7 +79,7 @@ func remarks(r reports.Result) string {
 	return strings.Join(notes, ", ")
 }
 
-// figuresSideBySide has a column for each run or device that has benchmarks.
+// figuresSideBySide shows a table with a column for each run or device that has benchmarks.
 func (p *Page) figuresSideBySide(columns []*record.Column) {
 	header := append([]string{"benchmark", "unit"}, shortNames(columns)...)
 	var rows [][]string
@@ -84,14 +87,16 @@ func (p *Page) figuresSideBySide(columns []*record.Column) {
 	for i, c := range columns {
 		benchmarks, _ := c.Benchmarks()
 		for _, r := range benchmarks {
-			value, unit := loneFigure(r.Result)
+			value, unit := annotatedFigure(r.Result)
 			key := [2]string{r.Name, unit}
 			if value == "" {
 				continue
 			}
 			if _, known := index[key]; !known {
-				row := append([]string{strings.TrimPrefix(r.Name, "bandwidth/"), unit}, slices.Repeat([]string{"-"}, len(columns))...)
-				index[key], rows = len(rows), append(rows, row)
+				row := []string{strings.TrimPrefix(r.Name, "bandwidth/"), unit}
+				row = append(row, slices.Repeat([]string{"-"}, len(columns))...)
+				index[key] = len(rows)
+				rows = append(rows, row)
 			}
 			rows[index[key]][2+i] = value
 		}
@@ -99,7 +104,7 @@ func (p *Page) figuresSideBySide(columns []*record.Column) {
 	p.Table(header, rows)
 }
 
-// rate is zero for a row that has only a time.
+// rate returns a benchmark's rate and its unit. Both are empty for a benchmark that measures only a time.
 func rate(r reports.Result) (value float64, unit string) {
 	switch {
 	case r.GBps > 0:
@@ -112,7 +117,7 @@ func rate(r reports.Result) (value float64, unit string) {
 	return 0, ""
 }
 
-// figure is a rate, or else a time. It is empty for a row that has neither.
+// figure returns a benchmark's rate, or else its time. It is empty for a row that has neither.
 func figure(r reports.Result) (value, unit string) {
 	if number, unit := rate(r); unit != "" {
 		return fmt.Sprintf("%.1f", number), unit
@@ -123,8 +128,9 @@ func figure(r reports.Result) (value, unit string) {
 	return "", ""
 }
 
-// loneFigure is for a place that has no remarks beside it, so its unit tells of a transfer that moved nothing.
-func loneFigure(r reports.Result) (value, unit string) {
+// annotatedFigure is like figure, but adds "zero-copy" to the unit where that applies. It is for tables without a
+// column of notes.
+func annotatedFigure(r reports.Result) (value, unit string) {
 	value, unit = figure(r)
 	if r.ZeroCopy {
 		unit += ", zero-copy"
@@ -138,17 +144,22 @@ func hasFigures(c *record.Column) bool {
 
 var notInBenchmarkNames = regexp.MustCompile(`\s`)
 
-// driverNames gives each column's driver. Two builds of a driver may call themselves the same. If nothing else tells the
-// columns apart, their folders do: the folders above them, if those differ, so that several runs of a side stay together.
+// driverNames returns a name for each column's driver. Two builds of a driver may report the same version, so if all
+// the columns look alike, their folders are added. It adds the parent folders if those differ, so that old/1 and old/2
+// get the same name.
 func driverNames(columns []*record.Column) []string {
 	names, parents := make([]string, len(columns)), map[string]bool{}
 	alike := len(columns) > 1
 	for i, c := range columns {
-		names[i], parents[filepath.Dir(c.Source)] = c.Device.Platform+" "+c.Device.Driver, true
+		names[i] = c.Device.Platform + " " + c.Device.Driver
+		parents[filepath.Dir(c.Source)] = true
 		alike = alike && c.Device.Same(columns[0].Device) && c.Build == columns[0].Build
 	}
-	for i := 0; alike && i < len(columns); i++ {
-		folder := columns[i].Source
+	if !alike {
+		return names
+	}
+	for i, c := range columns {
+		folder := c.Source
 		if len(parents) > 1 {
 			folder = filepath.Dir(folder)
 		}
@@ -159,28 +170,39 @@ func driverNames(columns []*record.Column) []string {
 
 // benchstat writes Go's benchmark format, with a line for each round.
 func (r Report) benchstat(w io.Writer) error {
+	setting := func(key, value string) benchfmt.Config {
+		return benchfmt.Config{Key: key, Value: []byte(plain.Line(value)), File: true}
+	}
 	buffered := bufio.NewWriter(w)
 	out := benchfmt.NewWriter(buffered)
 	drivers := driverNames(r.Columns)
 	for i, c := range r.Columns {
-		line := new(benchfmt.Result)
-		for _, setting := range [][2]string{{"device", c.Device.Name}, {"driver", drivers[i]}, {"build", c.Build.String()}} {
-			line.Config = append(line.Config, benchfmt.Config{Key: setting[0], Value: []byte(plain.Line(setting[1])), File: true})
-		}
+		line := &benchfmt.Result{Config: []benchfmt.Config{
+			setting("device", c.Device.Name),
+			setting("driver", drivers[i]),
+			setting("build", c.Build.String()),
+		}}
 		for _, row := range c.Rows {
-			name := notInBenchmarkNames.ReplaceAllString(plain.Line(row.Name), "_")
 			for _, seconds := range record.Samples(row.Result) {
-				line.Name, line.Iters = benchfmt.Name(strings.ToUpper(name[:1])+name[1:]), max(row.Repeats/max(len(row.Rounds), 1), 1)
-				line.Values = []benchfmt.Value{{Value: math.Round(seconds * 1e9), Unit: "ns/op"}}
-				if row.GBps > 0 && seconds > 0 {
-					line.Values = append(line.Values, benchfmt.Value{Value: math.Round(float64(row.Bytes)/seconds/1e4) / 100, Unit: "MB/s"})
-				}
-				if row.Ops > 0 && seconds > 0 {
-					line.Values = append(line.Values, benchfmt.Value{Value: math.Round(float64(row.Ops) / seconds), Unit: "op/s"})
-				}
-				_ = out.Write(line) // Flush tells
+				name := notInBenchmarkNames.ReplaceAllString(plain.Line(row.Name), "_")
+				line.Name = benchfmt.Name(strings.ToUpper(name[:1]) + name[1:])
+				line.Iters = max(row.Repeats/max(len(row.Rounds), 1), 1)
+				line.Values = benchstatValues(row.Result, seconds)
+				_ = out.Write(line) // Flush returns the error
 			}
 		}
 	}
 	return buffered.Flush()
+}
+
+// benchstatValues returns the measurements of a round whose median time was seconds.
+func benchstatValues(r reports.Result, seconds float64) []benchfmt.Value {
+	values := []benchfmt.Value{{Value: math.Round(seconds * 1e9), Unit: "ns/op"}}
+	if r.GBps > 0 && seconds > 0 {
+		values = append(values, benchfmt.Value{Value: math.Round(float64(r.Bytes)/seconds/1e4) / 100, Unit: "MB/s"})
+	}
+	if r.Ops > 0 && seconds > 0 {
+		values = append(values, benchfmt.Value{Value: math.Round(float64(r.Ops) / seconds), Unit: "op/s"})
+	}
+	return values
 }

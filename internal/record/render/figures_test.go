@@ -23,7 +23,9 @@ func everyFigure(t *testing.T, started string, seconds float64) string {
 	g.Expect(err).To(Succeed())
 	defer file.Close()
 	encoder := json.NewEncoder(file)
-	run := reports.Run{Kind: "run", Format: 1, Profile: "quick", Bench: true, Started: started, Devices: []reports.Device{{Name: "D"}}}
+	run := reports.Run{
+		Kind: "run", Format: 1, Profile: "quick", Bench: true, Started: started, Devices: []reports.Device{{Name: "D"}},
+	}
 	g.Expect(encoder.Encode(run)).To(Succeed())
 	for name, figure := range map[string]reports.Figure{
 		"buffer/sweep/size=16kib":   {Bytes: 4e8, GBps: 0.4 / seconds, Cached: true},
@@ -36,7 +38,8 @@ func everyFigure(t *testing.T, started string, seconds float64) string {
 		"compute/matrix/type=float": {Bytes: 1e7, Ops: 2e8},
 	} {
 		figure.Repeats = 9
-		g.Expect(encoder.Encode(reports.Result{Kind: "bench", Name: "bandwidth/" + name, Status: "pass", Seconds: seconds, Figure: figure})).To(Succeed())
+		r := reports.Result{Kind: "bench", Name: "bandwidth/" + name, Status: "pass", Seconds: seconds, Figure: figure}
+		g.Expect(encoder.Encode(r)).To(Succeed())
 	}
 	return dir
 }
@@ -54,7 +57,8 @@ func TestArithmeticAndLatencyHaveTheirOwnUnits(t *testing.T) {
 
 func TestChartsInABrowser(t *testing.T) {
 	const dots = `<script>
-document.title = JSON.stringify([...document.querySelectorAll('.chart')].map(chart => [...chart.querySelectorAll('circle')]
+const drawn = [...document.querySelectorAll('.chart')];
+document.title = JSON.stringify(drawn.map(chart => [...chart.querySelectorAll('circle')]
   .sort((a, b) => a.cy.baseVal.value - b.cy.baseVal.value).map(dot => dot.textContent.split(': ')[1])));
 </script>`
 	NewWithT(t).Expect(titleInABrowser(t, text(t, everyFigure(t, monday, 0.001), "html", false)+dots)).To(MatchJSON(

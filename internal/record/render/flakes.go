@@ -10,13 +10,13 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// Flakes is a list of flakes. The zero value is an empty one.
+// Flakes is an existing list of flakes. The zero value is an empty list.
 type Flakes struct {
-	Text  string
-	Lists func(name string) bool
+	Text  string                 // the content of its file
+	Lists func(name string) bool // reports whether the list matches a case
 }
 
-// flakes writes the earlier list, and a line for each further case whose outcome varies.
+// flakes writes the existing list, and adds a line for each other case whose outcome varies.
 func (r Report) flakes(w io.Writer) error {
 	flakes, err := record.FindFlakes(r.Columns)
 	if err != nil {

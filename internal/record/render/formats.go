@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -21,12 +22,12 @@ import (
 // Report is what `clconform report` shows.
 type Report struct {
 	*record.Set
-	WithBaseline bool // the rows' verdicts come from one
+	WithBaseline bool // the rows were judged against a baseline
 	Baseline     baseline.Options
 	Flakes       Flakes        // the list to add to
 	Checks       record.Checks // for the coverage in HTML
 	All          bool          // list every bug and case
-	Partial      bool          // an unfinished run or a missing shard is meant to be so
+	Partial      bool          // the user accepts an unfinished run or a missing shard
 }
 
 // Format is a report's format. It is a command-line flag's value.
@@ -59,13 +60,14 @@ func (f *Format) Type() string { return "name" }
 
 // Set parses a format's name.
 func (f *Format) Set(text string) error {
-	if *f = Format(strings.ToLower(text)); formats[*f] == nil {
+	*f = Format(strings.ToLower(text))
+	if formats[*f] == nil {
 		return fmt.Errorf("the formats are %s", strings.Join(Formats(), ", "))
 	}
 	return nil
 }
 
-// Gaps describes the results that should be there and are not.
+// Gaps describes the results that are missing.
 func (r Report) Gaps() []string {
 	if r.Partial {
 		return nil
@@ -83,7 +85,7 @@ func (r Report) page(p *Page) error {
 		p.Unexpected(c, r.WithBaseline)
 	}
 	if p.markdown {
-		p.List("Incomplete", r.Warnings, p.room(0))
+		p.List("Incomplete", r.Warnings, p.listLimit(0))
 	}
 	return p.Flush()
 }
@@ -101,11 +103,12 @@ func (r Report) WriteFailures(w io.Writer) error {
 // UpdateBaseline brings the report's baseline up to date.
 func (r Report) UpdateBaseline() (*baseline.Update, error) {
 	if len(r.Columns) != 1 {
-		return nil, errors.New("a baseline is of one device and one run: give only that run's folders, made with one --device")
+		return nil, errors.New("a baseline describes one run on one device: " +
+			"give only the folders of that run, made with one --device")
 	}
 	if len(r.Gaps()) > 0 {
-		return nil, errors.New(
-			"a baseline of an incomplete run would miss faults: finish it with --resume, give all its shards, or add --partial")
+		return nil, errors.New("a baseline of an incomplete run would miss faults: " +
+			"finish it with --resume, give all its shards, or add --partial")
 	}
 	return baseline.New(r.Columns[0], r.Baseline)
 }
@@ -120,8 +123,9 @@ func (r Report) baseline(w io.Writer) error {
 
 func (r Report) csv(w io.Writer) error {
 	out := csv.NewWriter(bufio.NewWriterSize(w, 1<<16))
-	_ = out.Write([]string{ // Error reports it
-		"device", "driver", "kind", "name", "status", "checks", "seconds", "flaky", "bytes", "gbps", "spread", "repeats", "notes", "cause", "message",
+	_ = out.Write([]string{ // out.Error returns the error
+		"device", "driver", "kind", "name", "status", "checks", "seconds", "flaky",
+		"bytes", "gbps", "spread", "repeats", "notes", "cause", "message",
 	})
 	number := func(v float64) string {
 		if v == 0 {
@@ -131,19 +135,31 @@ func (r Report) csv(w io.Writer) error {
 	}
 	for _, c := range r.Columns {
 		device, driver := plain.Cell(c.Device.Name), plain.Cell(c.Title)
-		for row := range c.Whole() {
+		for row := range c.WithMessages() {
 			notes := ""
 			if row.Kind == reports.KindBench {
 				notes = plain.Cell(remarks(row.Result))
 			}
-			if row.Ops > 0 || row.Steps > 0 { // these figures have no column
+			if row.Ops > 0 || row.Steps > 0 { // these figures have no column of their own
 				value, unit := figure(row.Result)
 				notes = strings.TrimSuffix(plain.Cell(value+" "+unit+", "+notes), ", ")
 			}
 			_ = out.Write([]string{
-				device, driver, string(row.Kind), plain.Cell(row.Name), string(row.Status), strconv.FormatInt(row.Checks, 10),
-				number(row.Seconds), strconv.FormatBool(row.Flaky), number(float64(row.Bytes)), number(row.GBps), number(row.Spread),
-				number(float64(row.Repeats)), notes, plain.Cell(row.Cause), plain.Cell(row.Message),
+				device,
+				driver,
+				string(row.Kind),
+				plain.Cell(row.Name),
+				string(row.Status),
+				strconv.FormatInt(row.Checks, 10),
+				number(row.Seconds),
+				strconv.FormatBool(row.Flaky),
+				number(float64(row.Bytes)),
+				number(row.GBps),
+				number(row.Spread),
+				number(float64(row.Repeats)),
+				notes,
+				plain.Cell(row.Cause),
+				plain.Cell(row.Message),
 			})
 		}
 	}
@@ -151,34 +167,32 @@ func (r Report) csv(w io.Writer) error {
 	return out.Error()
 }
 
-// json writes one document, a result at a time.
+// json writes one JSON document. It encodes one result at a time, so that the messages of a million results need not be
+// in memory at once.
 func (r Report) json(w io.Writer) error {
-	type head struct {
-		Device reports.Device         `json:"device"`
-		Runs   []reports.Run          `json:"runs"`
-		Counts map[reports.Status]int `json:"counts"`
-	}
 	out := bufio.NewWriterSize(w, 1<<16)
-	encoder := json.NewEncoder(out)
-	warnings, _ := json.Marshal(append([]string{}, r.Warnings...)) // strings always encode
-	fmt.Fprintf(out, `{"format":%d,"warnings":%s,"devices":[`, reports.Format, warnings)
+	var firstErr error
+	marshal := func(value any) []byte {
+		text, err := json.Marshal(value)
+		firstErr = cmp.Or(firstErr, err)
+		return text
+	}
+	warnings := append([]string{}, r.Warnings...) // an empty list, not null
+	fmt.Fprintf(out, `{"format":%d,"warnings":%s,"devices":[`, reports.Format, marshal(warnings))
 	for i, c := range r.Columns {
-		_, total := c.Tallies()
-		text, err := json.Marshal(head{c.Device, c.Runs, total.Count})
-		if err != nil {
-			return err
+		if i > 0 {
+			out.WriteString(",")
 		}
-		fmt.Fprintf(out, "%s\n%s,\"results\":[\n", strings.Repeat(",", min(i, 1)), text[:len(text)-1])
+		_, total := c.Tallies()
+		fmt.Fprintf(out, "\n"+`{"device":%s,"runs":%s,"counts":%s,"results":[`+"\n",
+			marshal(c.Device), marshal(c.Runs), marshal(total.Count))
 		separator := ""
-		for row := range c.Whole() {
-			out.WriteString(separator)
-			if err := encoder.Encode(row.Result); err != nil {
-				return err
-			}
+		for row := range c.WithMessages() {
+			fmt.Fprintf(out, "%s%s\n", separator, marshal(row.Result))
 			separator = ","
 		}
 		out.WriteString("]}")
 	}
 	out.WriteString("]}\n")
-	return out.Flush()
+	return cmp.Or(firstErr, out.Flush())
 }

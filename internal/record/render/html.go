@@ -28,9 +28,9 @@ var (
 	htmlPage = template.Must(template.New("report").Parse(htmlText))
 )
 
-// What a page holds of each device, so that it stays quick to open.
+// These limit what the page contains for each device, so that it opens quickly.
 const (
-	messageBudget    = 8 << 20 // bytes, beyond the first few messages of each cause
+	messageBudget    = 8 << 20 // bytes; the first few messages of each cause may use as much again
 	messagesPerCause = 3
 	pictureBudget    = 16 << 20
 	pictureLimit     = 1 << 20
@@ -40,13 +40,13 @@ const (
 type htmlColumn struct {
 	Title, Short, Device string
 	Startup              string
-	Hardware             string // the same for the columns of one trend
+	Hardware             string // the same for the columns that form one trend line
 	Unexpected, Known    int
 	Coverage             []record.Coverage
 	Runs                 []reports.Run
 	Facts                []record.Fact
 	Names                []string
-	Statuses             string // a digit a case: its index in reports.Statuses
+	Statuses             string // one digit for each case: the index of its status in reports.Statuses
 	Causes               []htmlCause
 	Details              map[int]htmlDetail // by case
 	Bench                []htmlBench
@@ -78,14 +78,21 @@ type htmlBench struct {
 }
 
 func newHTMLBench(r reports.Result) htmlBench {
-	b := htmlBench{
-		Name: plain.Line(r.Name), Notes: plain.Line(remarks(r)), GBps: r.GBps, Speed: record.Speed(r), Spread: r.Spread,
-		Repeats: r.Repeats, Cached: r.Cached, Bytes: r.Bytes, Ops: r.Ops,
-	}
-	b.Rate, _ = rate(r)
+	perUnit, _ := rate(r)
 	value, unit := figure(r)
-	b.Figure = strings.TrimSpace(value + " " + unit)
-	return b
+	return htmlBench{
+		Name:    plain.Line(r.Name),
+		Notes:   plain.Line(remarks(r)),
+		Figure:  strings.TrimSpace(value + " " + unit),
+		Rate:    perUnit,
+		GBps:    r.GBps,
+		Speed:   record.Speed(r),
+		Spread:  r.Spread,
+		Repeats: r.Repeats,
+		Cached:  r.Cached,
+		Bytes:   r.Bytes,
+		Ops:     r.Ops,
+	}
 }
 
 func (r Report) html(w io.Writer) error {
@@ -111,12 +118,20 @@ func (r Report) html(w io.Writer) error {
 
 func newHTMLColumn(c *record.Column) htmlColumn {
 	h := htmlColumn{
-		Title: plain.Line(c.Title), Device: plain.Line(c.Heading()), Hardware: plain.Line(c.Device.Name + c.Device.Platform + c.Build.String()),
-		Startup: plain.Text(c.Startup), Runs: c.Runs, Facts: c.Facts(), Details: map[int]htmlDetail{},
+		Title:    plain.Line(c.Title),
+		Device:   plain.Line(c.Heading()),
+		Hardware: plain.Line(c.Device.Name + c.Device.Platform + c.Build.String()),
+		Startup:  plain.Text(c.Startup),
+		Runs:     c.Runs,
+		Facts:    c.Facts(),
+		Details:  map[int]htmlDetail{},
 	}
-	statuses, digits, index := reports.Statuses(), make([]byte, len(c.Rows)), map[*record.Row]int{}
+	statuses := reports.Statuses()
+	digits := make([]byte, len(c.Rows))
+	index := map[*record.Row]int{}
 	for i, row := range c.Rows {
-		h.Names, digits[i] = append(h.Names, plain.Line(row.Name)), byte('0'+slices.Index(statuses, row.Status))
+		h.Names = append(h.Names, plain.Line(row.Name))
+		digits[i] = byte('0' + slices.Index(statuses, row.Status))
 		if row.Status != reports.Pass {
 			index[row] = i
 		}
@@ -130,33 +145,58 @@ func newHTMLColumn(c *record.Column) htmlColumn {
 		}
 	}
 	h.Statuses = string(digits)
-	messages, pictures := 0, 0
+	h.addCauses(c, index)
+	return h
+}
+
+// addCauses adds the column's bugs, the known ones last, and as many messages and pictures as the budgets allow. index
+// holds the position of each row.
+func (h *htmlColumn) addCauses(c *record.Column, index map[*record.Row]int) {
+	var used htmlUsage
 	isKnown := func(row *record.Row) bool { return row.Verdict == reports.Known }
 	others := c.Bugs(func(row *record.Row) bool { return row.Status != reports.Pass && !isKnown(row) })
-	for _, f := range append(others, c.Bugs(isKnown)...) {
-		group := htmlCause{
-			Class:  f.Class(),
-			Status: f.Status(), Counts: f.Counts(), Text: f.Symptom(), Diagnosis: plain.Line(f.Diagnosis()), Known: isKnown(f.Rows[0]),
+	for _, bug := range append(others, c.Bugs(isKnown)...) {
+		cause := htmlCause{
+			Status:    bug.Status(),
+			Class:     bug.Class(),
+			Counts:    bug.Counts(),
+			Text:      bug.Symptom(),
+			Diagnosis: plain.Line(bug.Diagnosis()),
+			Known:     isKnown(bug.Rows[0]),
 		}
-		for n, row := range f.Rows {
-			group.Cases = append(group.Cases, index[row])
-			wanted := messages < messageBudget || messages < 2*messageBudget && (n < messagesPerCause || len(row.Files) > 0)
-			if row.Status == reports.Skip || !wanted {
-				continue
+		for n, row := range bug.Rows {
+			cause.Cases = append(cause.Cases, index[row])
+			budget := messageBudget
+			if n < messagesPerCause || len(row.Files) > 0 {
+				budget *= 2
 			}
-			detail := htmlDetail{Message: plain.Text(row.Whole().Message)}
-			messages += len(detail.Message)
-			for _, file := range row.Files {
-				if name, ok := strings.CutSuffix(path.Base(file), ".png"); ok && pictures < pictureBudget {
-					if content, err := row.Attachment(file, pictureLimit); err == nil { // the page does without one that is gone
-						_, title, _ := strings.Cut(name, "-")
-						detail.Pictures, pictures = append(detail.Pictures, htmlPicture{title, content}), pictures+len(content)
-					}
-				}
+			if row.Status != reports.Skip && used.messages < budget {
+				h.Details[index[row]] = used.detail(row)
 			}
-			h.Details[index[row]] = detail
 		}
-		h.Causes = append(h.Causes, group)
+		h.Causes = append(h.Causes, cause)
 	}
-	return h
+}
+
+// htmlUsage counts the bytes that a column has used of each budget.
+type htmlUsage struct{ messages, pictures int }
+
+// detail loads a row's message and pictures, and counts their bytes.
+func (used *htmlUsage) detail(row *record.Row) htmlDetail {
+	detail := htmlDetail{Message: plain.Text(row.WithMessage().Message)}
+	used.messages += len(detail.Message)
+	for _, file := range row.Files {
+		name, isPicture := strings.CutSuffix(path.Base(file), ".png")
+		if !isPicture || used.pictures >= pictureBudget {
+			continue
+		}
+		content, err := row.Attachment(file, pictureLimit)
+		if err != nil {
+			continue // the report is still useful without this picture
+		}
+		_, title, _ := strings.Cut(name, "-")
+		detail.Pictures = append(detail.Pictures, htmlPicture{title, content})
+		used.pictures += len(content)
+	}
+	return detail
 }

@@ -155,7 +155,7 @@ func (r Report) junit(w io.Writer) error {
 			classPrefix = strings.ReplaceAll(plain.Line(c.Title), ".", "_") + "."
 		}
 		j.startSuite(plain.Line(c.Heading()), 0, c)
-		for row := range c.Whole() {
+		for row := range c.WithMessages() {
 			j.testCase(classPrefix, &row)
 		}
 		j.endLine("testsuite")

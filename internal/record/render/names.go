@@ -13,18 +13,18 @@ import (
 )
 
 var (
-	// padding is the words that tell no platform or device from another.
-	padding      = regexp.MustCompile(`(?i)\((r|tm)\)|\b(opencl|cuda|platform|processor)\b|@.*`)
+	// genericWords matches the words that do not help to distinguish platforms or devices.
+	genericWords = regexp.MustCompile(`(?i)\((r|tm)\)|\b(opencl|cuda|platform|processor)\b|@.*`)
 	shortVersion = regexp.MustCompile(`^\d+(\.\d+)?`)
 )
 
 func shorten(name string) string {
 	const longest = 24
-	return plain.Cut(cmp.Or(strings.Join(strings.Fields(padding.ReplaceAllString(name, "")), " "), name), longest)
+	return plain.Cut(cmp.Or(strings.Join(strings.Fields(genericWords.ReplaceAllString(name, "")), " "), name), longest)
 }
 
-// shortNames heads each column with its platform and the start of its version, and with as much more as tells it from
-// the others.
+// shortNames returns a heading for each column: its platform and the start of its version. Where headings would be the
+// same, it adds details until they differ.
 func shortNames(columns []*record.Column) []string {
 	names := make([]string, len(columns))
 	for i, c := range columns {

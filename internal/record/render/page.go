@@ -18,13 +18,13 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// Page writes headings, text and tables, for a terminal or as Markdown. Whatever it is given stays text.
+// Page writes headings, text and tables, for a terminal or as Markdown. It escapes all the text that it is given.
 type Page struct {
-	out      *bufio.Writer // it keeps the first error for Flush
+	out      *bufio.Writer // it remembers the first error for Flush
 	markdown bool
 	colour   bool
 	begun    bool
-	// All has every list shown whole. Otherwise More, if set, tells how to see the rest of one that is cut.
+	// If All is set, lists are never shortened. Otherwise More, if set, tells the user how to see the rest of a list.
 	All  bool
 	More string
 }
@@ -55,7 +55,7 @@ func (p *Page) inline(text string) string {
 	return plain.Line(text)
 }
 
-// part starts a part of the page.
+// part starts a new part of the page, after a blank line.
 func (p *Page) part(text string) {
 	if p.begun {
 		text = "\n" + text
@@ -82,10 +82,10 @@ func (p *Page) Heading(text string) {
 	}
 }
 
-// Text is a paragraph.
+// Text writes a paragraph.
 func (p *Page) Text(text string) { p.part(p.inline(text) + "\n") }
 
-// Verdict is a paragraph that stands out as good or bad news.
+// Verdict writes a highlighted paragraph, in green if good is set and otherwise in red.
 func (p *Page) Verdict(good bool, text string) {
 	style := red
 	if good {
@@ -98,7 +98,7 @@ func (p *Page) Verdict(good bool, text string) {
 	}
 }
 
-// Block is text whose lines and spaces matter.
+// Block writes preformatted text.
 func (p *Page) Block(text string) {
 	if p.markdown {
 		p.part(plain.Fenced(text))
@@ -136,11 +136,12 @@ func (p *Page) List(title string, items []string, limit int) {
 
 var numeric = regexp.MustCompile(`^[-+±]?[\d.]*( ?(%|us|s))?$`)
 
-// Table shows rows under a header. Columns of numbers are set to the right.
+// Table shows rows under a header. Columns of numbers are aligned to the right.
 func (p *Page) Table(header []string, rows [][]string) {
 	align := make([]tw.Align, len(header))
 	for i := range align {
-		if align[i] = tw.AlignRight; slices.ContainsFunc(rows, func(row []string) bool { return !numeric.MatchString(row[i]) }) {
+		align[i] = tw.AlignRight
+		if slices.ContainsFunc(rows, func(row []string) bool { return !numeric.MatchString(row[i]) }) {
 			align[i] = tw.AlignLeft
 		}
 	}
@@ -159,8 +160,13 @@ func (p *Page) Table(header []string, rows [][]string) {
 		look = renderer.NewMarkdown()
 	}
 	p.part("")
-	table := tablewriter.NewTable(p.out, tablewriter.WithRenderer(look), tablewriter.WithAlignment(align),
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone))
+	table := tablewriter.NewTable(p.out,
+		tablewriter.WithRenderer(look),
+		tablewriter.WithAlignment(align),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+	)
 	table.Header(cells(header))
 	for _, row := range rows {
 		_ = table.Append(cells(row)) // strings always convert

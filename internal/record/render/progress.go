@@ -11,8 +11,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// Progress shows how far a run is: as a bar on a terminal, and elsewhere as a line every few seconds. It gives no time
-// left. A few builds take most of a run, and which ones depends on the driver.
+// Progress shows how far a run has got: as a bar on a terminal, and elsewhere as a line every few seconds. It does not
+// estimate the remaining time, because a few builds take most of a run, and which ones depends on the driver.
 type Progress struct {
 	out   io.Writer
 	total int
@@ -24,12 +24,12 @@ type Progress struct {
 
 	mu               sync.Mutex
 	done, unexpected int
-	running          map[string]time.Time // since when, by name
+	running          map[string]time.Time // the start time of each running case
 	printed          time.Time
-	named            map[string]bool
+	named            map[string]bool // the slow cases that have been named
 }
 
-// NewProgress starts showing progress towards total. It names a case that has taken a good part of the time limit.
+// NewProgress starts showing progress towards total. It names any case that has used a large part of the timeout.
 func NewProgress(w io.Writer, total int, timeout time.Duration) *Progress {
 	p := &Progress{
 		out: w, total: total, slow: min(timeout/2, 15*time.Second), began: time.Now(), printed: time.Now(),
@@ -54,12 +54,20 @@ func NewProgress(w io.Writer, total int, timeout time.Duration) *Progress {
 	return p
 }
 
-// slowest gives the case that has been running longest, if that is long. It prefers one that has not been named yet.
+// slowest returns the slow case that has been running longest, or "" if no case is slow. It prefers a case that has not
+// been named yet.
 func (p *Progress) slowest() (name string, took time.Duration) {
 	for other, since := range p.running {
-		t := time.Since(since)
-		if t >= p.slow && (name == "" || p.named[name] && !p.named[other] || p.named[name] == p.named[other] && t > took) {
-			name, took = other, t
+		elapsed := time.Since(since)
+		if elapsed < p.slow {
+			continue
+		}
+		isPreferred := elapsed > took
+		if p.named[name] != p.named[other] {
+			isPreferred = !p.named[other]
+		}
+		if name == "" || isPreferred {
+			name, took = other, elapsed
 		}
 	}
 	return name, took
@@ -78,11 +86,12 @@ func (p *Progress) show() {
 	p.mu.Unlock()
 
 	if isDue {
-		line := fmt.Sprintf("%d of %d done, %d unexpected, %v so far", done, p.total, unexpected, time.Since(p.began).Round(time.Second))
+		elapsed := time.Since(p.began).Round(time.Second)
+		line := fmt.Sprintf("%d of %d done, %d unexpected, %v so far", done, p.total, unexpected, elapsed)
 		if slow != "" {
 			line += fmt.Sprintf("; waiting %v for %s", took.Round(time.Second), plain.Line(slow))
 		}
-		p.clear() // a name is too long to stand beside a bar
+		p.clear() // a case's name does not fit beside the bar
 		fmt.Fprintln(p.out, line)
 	}
 	if p.bar != nil {

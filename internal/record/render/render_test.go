@@ -38,14 +38,17 @@ func saved(t testing.TB, n int, allFail bool) string {
 	g.Expect(os.WriteFile(filepath.Join(dir, "0-seen.png"), picture.Bytes(), 0o600)).To(Succeed())
 	out := bufio.NewWriter(file)
 	encoder := json.NewEncoder(out)
-	_ = encoder.Encode(reports.Run{Kind: "run", Format: 1, Seed: 1, Profile: "full", Devices: []reports.Device{{Name: markup, Platform: "P", Driver: "1"}}})
+	devices := []reports.Device{{Name: markup, Platform: "P", Driver: "1"}}
+	_ = encoder.Encode(reports.Run{Kind: "run", Format: 1, Seed: 1, Profile: "full", Devices: devices})
 	for i := range n {
-		r := reports.Result{Kind: "case", Status: "pass", Checks: 64, Seconds: 0.25,
-			Name: fmt.Sprintf("images/sample/shape=%d/order=o%d/type=t/filter=linear/address=a%d/coords=normalized", i/1000, i/10%100, i%10)}
+		name := fmt.Sprintf("images/sample/shape=%d/order=o%d/type=t/filter=linear/address=a%d/coords=normalized",
+			i/1000, i/10%100, i%10)
+		r := reports.Result{Kind: "case", Name: name, Status: "pass", Checks: 64, Seconds: 0.25}
 		if allFail || i%10 == 3 {
 			r.Status, r.Cause = "fail", fmt.Sprint("wrong texel ", i%40)
 			r.Wrong, r.Symptom = 3, reports.Symptom(reports.Failure{Kind: "value"})
-			r.Message = r.Cause + "\nat: " + markup + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 8) + "\nagain: clconform run " + r.Name
+			r.Message = r.Cause + "\nat: " + markup + strings.Repeat("\nseen: 0.123456789 (0x3dfcd6ea)", 8) +
+				"\nagain: clconform run " + r.Name
 		}
 		if i == 3 {
 			r.Files = []string{"0-seen.png", "../outside.png"}
@@ -91,13 +94,15 @@ func TestTenThousandFailuresFitAScreen(t *testing.T) {
 
 func TestFoldKeepsExactlyTheFailures(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(text(t, saved(t, 30, true), "baseline", true)).To(HaveSuffix("\n\n# cause: wrong texel 0\nimages/sample,Fail\n"))
-	g.Expect(text(t, saved(t, 200, false), "baseline", true)).To(HaveSuffix(", when address=a3\nimages/sample/*/address=a3,Fail\n"))
+	g.Expect(text(t, saved(t, 30, true), "baseline", true)).
+		To(HaveSuffix("\n\n# cause: wrong texel 0\nimages/sample,Fail\n"))
+	g.Expect(text(t, saved(t, 200, false), "baseline", true)).
+		To(HaveSuffix(", when address=a3\nimages/sample/*/address=a3,Fail\n"))
 	few := saved(t, 10, false)
 	g.Expect(text(t, few, "baseline", true)).To(Equal(text(t, few, "baseline", false)))
 }
 
-func TestAFoldNeverViesWithAnEntryThatIsKept(t *testing.T) {
+func TestAFoldedPatternNeverOverlapsAnExistingEntry(t *testing.T) {
 	g := NewWithT(t)
 	set, err := record.Load(saved(t, 200, false))
 	g.Expect(err).To(Succeed())
@@ -119,7 +124,11 @@ func TestAFoldNeverViesWithAnEntryThatIsKept(t *testing.T) {
 
 // driver uses the page as a reader would, and leaves what it saw in the document's title.
 const driver = `<script>
-const seen = {cases: $('#cases .note').textContent, heat: document.querySelectorAll('#heat td.fail').length, bars: document.querySelectorAll('.bar').length};
+const seen = {
+  cases: $('#cases .note').textContent,
+  heat: document.querySelectorAll('#heat td.fail').length,
+  bars: document.querySelectorAll('.bar').length,
+};
 seen.verdict = $('.card strong').textContent, seen.when = $('#causes .when').textContent;
 $('#show-pass').click();
 seen.all = $('#cases .note').textContent;
@@ -127,8 +136,13 @@ search('shape=0/order=o0/ a3');
 const item = $('#cases details');
 item.open = true;
 item.dispatchEvent(new Event('toggle'));
-Object.assign(seen, {found: $('#cases .note').textContent, message: item.querySelector('pre').textContent.includes('<img id=injected'),
-  pictures: item.querySelectorAll('img').length, injected: !!$('#injected'), nodes: document.querySelectorAll('*').length < 5000});
+Object.assign(seen, {
+  found: $('#cases .note').textContent,
+  message: item.querySelector('pre').textContent.includes('<img id=injected'),
+  pictures: item.querySelectorAll('img').length,
+  injected: !!$('#injected'),
+  nodes: document.querySelectorAll('*').length < 5000,
+});
 document.title = JSON.stringify(seen);
 </script>`
 
@@ -141,7 +155,8 @@ func titleInABrowser(t *testing.T, html string) string {
 	page := filepath.Join(t.TempDir(), "report.html")
 	g.Expect(os.WriteFile(page, []byte(html), 0o600)).To(Succeed())
 	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+		"--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + page,
 	}
 	if os.Geteuid() == 0 {
@@ -156,7 +171,8 @@ func titleInABrowser(t *testing.T, html string) string {
 
 func TestHTMLInABrowser(t *testing.T) {
 	title := titleInABrowser(t, text(t, saved(t, 100_000, false), "html", false)+driver)
-	NewWithT(t).Expect(title).To(MatchJSON(`{"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
+	NewWithT(t).Expect(title).To(MatchJSON(`{
+		"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
 		"verdict": "10000 unexpected results", "when": "in images/sample when address=a3: 10000 of 10000",
 		"found": "1 of 100001 cases", "message": true, "pictures": 1, "injected": false, "nodes": true}`))
 }

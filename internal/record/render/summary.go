@@ -14,7 +14,7 @@ import (
 	"clconform/reports"
 )
 
-// Summary shows the columns' cases by group, their troubles by cause, and their benchmarks.
+// Summary shows the counts of each group, the likely bugs, the skips and the benchmarks of the columns.
 func (p *Page) Summary(columns []*record.Column) {
 	if len(columns) > 1 {
 		p.sideBySide(columns)
@@ -39,18 +39,18 @@ func (p *Page) Summary(columns []*record.Column) {
 		for _, fact := range c.Facts() {
 			facts = append(facts, fact.Key+": "+fact.Value)
 		}
-		p.List("Measured", facts, p.room(6))
+		p.List("Measured", facts, p.listLimit(6))
 		p.bugs(c)
 		p.skips(c)
 	}
 }
 
-// room is how many items a list shows: a terminal's screen is small, a document is not.
-func (p *Page) room(screen int) int {
+// listLimit returns how many items a list shows: onScreen on a terminal, and more in a Markdown document.
+func (p *Page) listLimit(onScreen int) int {
 	if p.markdown {
 		return 100
 	}
-	return screen
+	return onScreen
 }
 
 func (p *Page) tallies(c *record.Column) {
@@ -85,7 +85,9 @@ func (p *Page) sideBySide(columns []*record.Column) {
 	cells, cases := map[string][]string{}, 0
 	for i, c := range columns {
 		groups, total := c.Tallies()
-		header, totals, cases = append(header, c.Title), append(totals, total.String()), cases+total.Cases
+		header = append(header, c.Title)
+		totals = append(totals, total.String())
+		cases += total.Cases
 		for _, t := range groups {
 			if cells[t.Name] == nil {
 				cells[t.Name] = slices.Repeat([]string{"-"}, len(columns))
@@ -102,7 +104,7 @@ func (p *Page) sideBySide(columns []*record.Column) {
 	}
 }
 
-// entry is an item of a list of faults.
+// entry formats an item in a list of faults.
 func entry(summary, diagnosis string, cases ...string) string {
 	if diagnosis != "" {
 		summary += ", " + diagnosis
@@ -122,7 +124,7 @@ func (p *Page) bugs(c *record.Column) {
 	var unusable []string
 	for _, r := range c.Rows {
 		if r.Cause == reports.BadFile {
-			problem, _, _ := strings.Cut(r.Whole().Message, "\n")
+			problem, _, _ := strings.Cut(r.WithMessage().Message, "\n")
 			unusable = append(unusable, problem)
 		}
 	}
@@ -133,17 +135,19 @@ func (p *Page) bugs(c *record.Column) {
 	p.listBugs(bugs)
 	for _, bug := range bugs {
 		// A run keeps the message of only one case of each cause.
-		hasMessage := func(r *record.Row) bool { return r.Cause != reports.BadFile && r.Whole().Message != "" }
+		hasMessage := func(r *record.Row) bool { return r.Cause != reports.BadFile && r.WithMessage().Message != "" }
 		if i := slices.IndexFunc(bug.Rows, hasMessage); i >= 0 {
-			p.message(bug.Rows[i].Whole(), !p.All && len(bugs)+len(bug.Rows) > 2)
+			isOnlyFailure := len(bugs) == 1 && len(bug.Rows) == 1
+			p.message(bug.Rows[i].WithMessage(), !p.All && !isOnlyFailure)
 			return
 		}
 	}
 }
 
-// listBugs has a list for each kind of harm, so that many bugs of one kind cannot push the others off the screen.
+// listBugs shows a separate list for each kind of harm, so that many bugs of one kind cannot push the others off the
+// screen.
 func (p *Page) listBugs(bugs []*record.Bug) {
-	onScreen := 6 // of the worst kind; the others get half
+	onScreen := 6 // for the worst kind; the others get half as many
 	for len(bugs) > 0 {
 		var items []string
 		class := bugs[0].Class()
@@ -151,7 +155,7 @@ func (p *Page) listBugs(bugs []*record.Bug) {
 			bug := bugs[0]
 			items = append(items, entry(bug.Counts()+": "+bug.Symptom(), bug.Diagnosis(), p.casesOf(bug)...))
 		}
-		p.List(fmt.Sprintf("%s (%s)", class, plain.Count(len(items), "likely bug")), items, p.room(onScreen))
+		p.List(fmt.Sprintf("%s (%s)", class, plain.Count(len(items), "likely bug")), items, p.listLimit(onScreen))
 		onScreen = 3
 	}
 }
@@ -166,9 +170,10 @@ func (p *Page) casesOf(bug *record.Bug) (names []string) {
 	return names
 }
 
-func (p *Page) message(r reports.Result, cut bool) {
+// message shows a result's message. If shorten is set, it leaves out the middle of a long one.
+func (p *Page) message(r reports.Result, shorten bool) {
 	message := strings.Split(r.Message, "\n")
-	if keep := p.room(20); cut && len(message) > keep {
+	if keep := p.listLimit(20); shorten && len(message) > keep {
 		message = slices.Concat(message[:keep-7], []string{"..."}, message[len(message)-6:])
 	}
 	p.Heading(r.Name)
@@ -183,10 +188,11 @@ func (p *Page) skips(c *record.Column) {
 		}
 	}
 	var items []string
-	for _, reason := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
+	commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }
+	for _, reason := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
 		items = append(items, fmt.Sprintf("%d: %s", counts[reason], plain.Line(reason)))
 	}
-	p.List("Skipped", items, p.room(3))
+	p.List("Skipped", items, p.listLimit(3))
 }
 
 // Unexpected lists a run's unexpected results by their kind, and its flaky cases.
@@ -211,7 +217,7 @@ func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
 		}
 	}
 	show := func(title string, items []string) {
-		p.List(fmt.Sprintf("%s on %s (%d)", title, c.Title, len(items)), items, p.room(5))
+		p.List(fmt.Sprintf("%s on %s (%d)", title, c.Title, len(items)), items, p.listLimit(5))
 	}
 	if withBaseline {
 		show("New failures", failures)
@@ -223,7 +229,7 @@ func (p *Page) Unexpected(c *record.Column, withBaseline bool) {
 	show("Flaky", flaky)
 }
 
-// Failures shows why a gate has failed: the unexpected results as bugs, and then by their kind.
+// Failures explains why a check failed. It lists the unexpected results as likely bugs, and then by their kind.
 func (p *Page) Failures(c *record.Column, withBaseline bool) {
 	p.Heading("Unexpected on " + c.Heading())
 	p.listBugs(c.Bugs(func(r *record.Row) bool { return record.Troubled(r) && r.Verdict.Unexpected() }))

@@ -1,4 +1,4 @@
-// Package exit gives errors the exit statuses that scripts rely on.
+// Package exit defines clconform's exit statuses, which scripts rely on, and attaches them to errors.
 package exit
 
 import (
@@ -13,18 +13,18 @@ type Status int
 const (
 	OK          Status = 0
 	Unexpected  Status = 1 // a result is not what was expected
-	Usage       Status = 2 // a wrong call or input file
-	CannotRun   Status = 3 // no usable device, nothing but skips, or the suite's own fault
+	Usage       Status = 2 // a wrong command line or input file
+	CannotRun   Status = 3 // no usable device, nothing but skips, or a bug in the suite
 	Interrupted Status = 130
 
-	// Those of --bisect, as `git bisect run` takes them.
+	// The statuses that `git bisect run` expects, for --bisect.
 	CannotTell Status = 125
 	Abort      Status = 128
 )
 
 func (Status) Error() string { return "" }
 
-// Wrap gives an error this status, unless it is nil or has one.
+// Wrap attaches the status to an error, unless the error is nil or already has a status.
 func (s Status) Wrap(err error) error {
 	if _, has := errors.AsType[Status](err); has || err == nil {
 		return err
@@ -39,7 +39,7 @@ type wrapped struct {
 
 func (w wrapped) Unwrap() []error { return []error{w.error, w.status} }
 
-// Of gives an error's status. One that was given none is the caller's mistake, as the flag parser's are.
+// Of returns an error's exit status. An error without one, such as an error of the flag parser, is a usage error.
 func Of(err error) Status {
 	status, has := errors.AsType[Status](err)
 	switch {
@@ -53,7 +53,8 @@ func Of(err error) Status {
 	return Usage
 }
 
-// ForBisect gives the status under --bisect. git would take a wrong call for a bad commit, so that ends the search.
+// ForBisect converts the status for --bisect. A usage error aborts the search, because git would otherwise mark the
+// commit as bad.
 func (s Status) ForBisect() Status {
 	switch s {
 	case CannotRun:

@@ -9,20 +9,21 @@ import (
 	"clconform/internal/run/selection"
 )
 
-// worthSharing is the fewest cases for which a second worker repeats a build rather than stand idle.
-const worthSharing = 16
+// minCasesToSteal is the fewest cases that an idle worker takes from a busy one. For fewer, repeating the build costs
+// more than it saves.
+const minCasesToSteal = 16
 
 // queue hands out cases so that those with one program stay on one worker.
 type queue struct {
-	mu      sync.Mutex
-	waiting [][]harness.Case
-	held    [][]harness.Case // by worker
+	mu       sync.Mutex
+	waiting  [][]harness.Case // groups of cases that share a program, not yet assigned
+	assigned [][]harness.Case // the cases assigned to each worker
 }
 
 func newQueue(cases []harness.Case, jobs int) *queue {
-	q := &queue{held: make([][]harness.Case, jobs)}
+	q := &queue{assigned: make([][]harness.Case, jobs)}
 	if jobs == 1 { // a replayed list keeps its order
-		q.held[0] = cases
+		q.assigned[0] = cases
 		return q
 	}
 	q.waiting = selection.Batches(cases)
@@ -32,13 +33,14 @@ func newQueue(cases []harness.Case, jobs int) *queue {
 func (q *queue) next(worker int) (c harness.Case, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	mine := &q.held[worker]
+	mine := &q.assigned[worker]
 	if len(*mine) == 0 && len(q.waiting) > 0 {
 		*mine, q.waiting = q.waiting[0], q.waiting[1:]
 	}
-	for i := 0; len(*mine) == 0 && i < len(q.held); i++ {
-		if theirs := q.held[i]; len(theirs) >= 2*worthSharing {
-			q.held[i], *mine = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
+	// If no group is waiting, take half of another worker's cases.
+	for i := 0; len(*mine) == 0 && i < len(q.assigned); i++ {
+		if theirs := q.assigned[i]; len(theirs) >= 2*minCasesToSteal {
+			q.assigned[i], *mine = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
 		}
 	}
 	if len(*mine) == 0 {
@@ -48,7 +50,7 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 	return c, true
 }
 
-// Cases is [Each] over a list of cases. Those that share a build stay on one worker, and a single worker takes them
+// Cases calls [Each] for a list of cases. Cases that share a build stay on one worker. A single worker runs the cases
 // in their order.
 func Cases(
 	ctx context.Context, config isolate.Config, jobs int, cases []harness.Case, visit Visit[harness.Case],

@@ -57,18 +57,19 @@ func statuses(t testing.TB, timeout time.Duration, jobs int, awaited byte) (all 
 	config := testdriver.Config(t, testdriver.PoCL)
 	config.Timeout = timeout
 	var mu sync.Mutex
-	_, err := pool.Cases(t.Context(), config, jobs, suite.Cases(), func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
+	visit := func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
 		outcome, err := w.Run(ctx, c, harness.Settings{Input: []byte{awaited}})
 		mu.Lock()
 		defer mu.Unlock()
 		all = append(all, outcome.Result.Status)
 		return err
-	})
+	}
+	_, err := pool.Cases(t.Context(), config, jobs, suite.Cases(), visit)
 	NewWithT(t).Expect(err).To(Succeed())
 	return all
 }
 
-func TestIdleWorkersHoldUpNobody(t *testing.T) {
+func TestBlockedWorkersDoNotDelayOtherCases(t *testing.T) {
 	NewWithT(t).Expect(statuses(t, 20*time.Second, 2, hangs)).To(And(HaveLen(hangs), HaveEach(reports.Pass)))
 }
 

@@ -8,8 +8,8 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// fraction takes a fixed sample of each group that costs about 1/n of the group's time. Builds take most of that, so the
-// sample is of whole programs. Where one program is already too much, it is a part of that one's cases.
+// fraction returns a fixed sample of each group that takes about 1/n of the group's time. Builds take most of the time,
+// so it samples whole programs. If a group has fewer than n programs, it takes only some cases of one program.
 func fraction(cases []harness.Case, n int) []harness.Case {
 	if n <= 1 {
 		return cases
@@ -32,10 +32,11 @@ func fraction(cases []harness.Case, n int) []harness.Case {
 			chosen[c.Name] = true
 		}
 	}
-	return keep(cases, chosen)
+	return withNames(cases, chosen)
 }
 
-// shuffle orders items by a digest of their names, so that a new item displaces few others.
+// shuffle sorts items by a digest of their names. The order looks random, but a new item changes the sample very
+// little.
 func shuffle[Item any](items []Item, name func(Item) string) {
 	slices.SortFunc(items, func(a, b Item) int {
 		x, y := digest.Of(name(a)), digest.Of(name(b))

@@ -16,7 +16,7 @@ import (
 	"clconform/reports"
 )
 
-// Profile is a named part of the catalogue. It is a command-line flag's value.
+// Profile is a named subset of the catalogue. It implements the value of a command-line flag.
 type Profile string
 
 // The profiles.
@@ -32,7 +32,8 @@ func (p *Profile) Type() string { return "quick|full" }
 
 // Set parses a profile's name.
 func (p *Profile) Set(text string) error {
-	if *p = Profile(strings.ToLower(text)); *p != Quick && *p != Full {
+	*p = Profile(strings.ToLower(text))
+	if *p != Quick && *p != Full {
 		return fmt.Errorf("the profiles are %s and %s", Quick, Full)
 	}
 	return nil
@@ -43,12 +44,12 @@ type Query struct {
 	Patterns []string
 	Profile  Profile
 	Label    string // a Ginkgo label filter
-	Cases    string // a file of whole names, to be run in its order
-	Fraction int    // if above 1, a sample that costs about that part of the time
+	Cases    string // a file of full case names, which run in the file's order
+	Fraction int    // if above 1, take a sample that needs about 1/Fraction of the time
 	Shard    Shard
 }
 
-// Labels gives a case's labels as Ginkgo's filters see them.
+// Labels returns a case's labels as Ginkgo's filters see them.
 func Labels(c harness.Case) []string {
 	labels := make([]string, 0, len(c.Labels)+1)
 	for _, label := range c.Labels {
@@ -63,13 +64,14 @@ func Labels(c harness.Case) []string {
 // Selection is the answer to a query.
 type Selection struct {
 	Cases    []harness.Case
-	Record   reports.Selection // all but its skips and its SYCL compiler
+	Record   reports.Selection // the caller fills in Skips and SYCL
 	Warnings []string
 
-	whole []harness.Case // of all the shards
+	whole []harness.Case // the cases of all the shards
 }
 
-// parse reads a pattern. The name of a worker's exit stands for the cases of its group, after which the worker ends.
+// parse parses a pattern. The name of the exit result selects the cases of its group, so that a worker runs them and
+// then exits.
 func parse(text string) pattern.Pattern {
 	if p := pattern.Parse(text); !p.Is(reports.ExitName) {
 		return p
@@ -77,7 +79,7 @@ func parse(text string) pattern.Pattern {
 	return pattern.Parse(pattern.Group(reports.ExitName))
 }
 
-// Reach leaves out the tests that the query cannot select from, since expanding them all takes a while.
+// Reach removes the tests that the query cannot select from, because expanding every test into cases is slow.
 func (q Query) Reach(suite harness.Suite) harness.Suite {
 	if len(q.Patterns) == 0 || q.Cases != "" {
 		return suite
@@ -90,34 +92,40 @@ func (q Query) Reach(suite harness.Suite) harness.Suite {
 	return suite.Under(prefixes...)
 }
 
-// Select answers the query. It is an error if a pattern selects nothing, or if nothing is left.
+// Select returns the cases that the query selects. It is an error if a pattern selects nothing, or if no case is left.
 func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	if q.Cases != "" {
-		if catalogue, s.Warnings, err = listed(catalogue, q.Cases); err != nil {
+		catalogue, s.Warnings, err = listed(catalogue, q.Cases)
+		if err != nil {
 			return s, err
 		}
-		q.Profile, s.Record.Cases = Full, namesDigest(catalogue)
+		q.Profile = Full
+		s.Record.Cases = namesDigest(catalogue)
 	}
-	if s.Cases, err = q.match(catalogue); err != nil {
+	s.Cases, err = q.match(catalogue)
+	if err != nil {
 		return s, err
 	}
-	if s.Cases, err = q.filter(s.Cases); err != nil {
+	s.Cases, err = q.filter(s.Cases)
+	if err != nil {
 		return s, err
 	}
-	if s.Cases = fraction(s.Cases, q.Fraction); q.Fraction > 1 {
+	if q.Fraction > 1 {
+		s.Cases = fraction(s.Cases, q.Fraction)
 		s.Record.Fraction = q.Fraction
 	}
 	for _, text := range q.Patterns {
 		s.Record.Patterns = append(s.Record.Patterns, pattern.Parse(text).String())
 	}
 	slices.Sort(s.Record.Patterns)
-	s.Record.Label, s.Record.Names = q.Label, namesDigest(s.Cases)
+	s.Record.Label = q.Label
+	s.Record.Names = namesDigest(s.Cases)
 	s.whole = s.Cases
-	s.Cases, err = q.Shard.cut(s.whole)
+	s.Cases, err = q.Shard.pick(s.whole)
 	return s, err
 }
 
-// Names gives the cases' names.
+// Names returns the cases' names.
 func Names(cases []harness.Case) []string {
 	names := make([]string, len(cases))
 	for i, c := range cases {
@@ -165,7 +173,8 @@ func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
 		if matched == 0 {
 			return nil, fmt.Errorf("no case matches %q: `clconform list --profile full` shows the names", text)
 		} else if taken == 0 {
-			return nil, fmt.Errorf("%q matches no case of the quick profile: add --profile full to run the %d that it matches there", text, matched)
+			return nil, fmt.Errorf("%q matches no case of the quick profile: "+
+				"add --profile full to run the %d that it matches there", text, matched)
 		}
 	}
 	cases := make([]harness.Case, 0, len(catalogue))
@@ -177,6 +186,7 @@ func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
 	return cases, nil
 }
 
+// listed returns the cases that a file names, in its order and without duplicates.
 func listed(catalogue []harness.Case, file string) (cases []harness.Case, warnings []string, err error) {
 	entries, err := lines.ReadColumn(file)
 	if err != nil {
@@ -192,36 +202,50 @@ func listed(catalogue []harness.Case, file string) (cases []harness.Case, warnin
 		if i, ok := index[name]; !ok {
 			warnings = append(warnings, fmt.Sprintf("%v: %s is not the name of a case", entry, entry.Text))
 		} else if i != taken {
-			cases, index[name] = append(cases, catalogue[i]), taken
+			cases = append(cases, catalogue[i])
+			index[name] = taken
 		}
 	}
 	if len(cases) == 0 {
-		return nil, warnings, fmt.Errorf("%s names no case: give one whole name a line", file)
+		return nil, warnings, fmt.Errorf("%s names no case: give one full name on each line", file)
 	}
 	return cases, warnings, nil
 }
 
-// Recorded returns a function that tells whether a saved run has selected a case. Where the suite cannot tell, as for a
-// user's files, the run is taken to have.
+// Recorded returns a function that reports whether a saved run selected a case. If the suite does not have the
+// information, as for a user's files, the function assumes that the run did.
 func Recorded(suite harness.Suite) func(run reports.Run, name string) bool {
 	catalogue := sync.OnceValue(suite.Cases)
-	leftOut := map[*reports.Selection]map[string]bool{}
+	cache := map[*reports.Selection]map[string]bool{}
 	return func(run reports.Run, name string) bool {
-		words := run.Selection
-		if words == nil || words.Cases != "" {
+		if run.Selection == nil || run.Selection.Cases != "" {
 			return true
 		}
-		if leftOut[words] == nil {
-			leftOut[words] = map[string]bool{}
-			query := Query{Patterns: words.Patterns, Label: words.Label, Fraction: words.Fraction, Profile: Profile(run.Profile)}
-			selected, err := query.Select(catalogue())
-			for i := 0; err == nil && i < len(catalogue()); i++ {
-				leftOut[words][catalogue()[i].Name] = true
-			}
-			for _, c := range selected.Cases {
-				delete(leftOut[words], c.Name)
-			}
+		if cache[run.Selection] == nil {
+			cache[run.Selection] = notSelected(run, catalogue())
 		}
-		return !leftOut[words][name]
+		return !cache[run.Selection][name]
 	}
+}
+
+// notSelected repeats a saved run's query, and returns the names of the cases that it leaves out.
+func notSelected(run reports.Run, catalogue []harness.Case) map[string]bool {
+	query := Query{
+		Patterns: run.Selection.Patterns,
+		Label:    run.Selection.Label,
+		Fraction: run.Selection.Fraction,
+		Profile:  Profile(run.Profile),
+	}
+	names := map[string]bool{}
+	selected, err := query.Select(catalogue)
+	if err != nil {
+		return names
+	}
+	for _, c := range catalogue {
+		names[c.Name] = true
+	}
+	for _, c := range selected.Cases {
+		delete(names, c.Name)
+	}
+	return names
 }

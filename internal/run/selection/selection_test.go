@@ -22,7 +22,8 @@ var catalogue = []harness.Case{
 
 func TestSelect(t *testing.T) {
 	g, list := NewWithT(t), filepath.Join(t.TempDir(), "cases.txt")
-	g.Expect(os.WriteFile(list, []byte("\ufeffName\r\nB/X/N=1;\r\n\r\n a/y/n=1 # why\r\ngone\r\nb/x/n=1\r\n"), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(list, []byte("\ufeffName\r\nB/X/N=1;\r\n\r\n a/y/n=1 # why\r\ngone\r\nb/x/n=1\r\n"), 0o600)).
+		To(Succeed())
 	for _, c := range []struct {
 		query Query
 		want  []int
@@ -71,7 +72,7 @@ func TestShardsHoldEachCaseOnceAndKeepBuildsTogether(t *testing.T) {
 		var all []string
 		builds := 0
 		for index := 1; index <= count; index++ {
-			part, err := Shard{Index: index, Count: count}.cut(cases)
+			part, err := Shard{Index: index, Count: count}.pick(cases)
 			if err != nil || len(part) == 0 {
 				t.Fatalf("shard %d is empty: %v", index, err)
 			}

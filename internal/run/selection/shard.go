@@ -15,7 +15,7 @@ import (
 // Shard is a reports.Shard as a command-line flag's value.
 type Shard reports.Shard
 
-const mostShards = 1 << 16
+const maxShards = 1 << 16
 
 func (s *Shard) String() string {
 	if s.Count == 0 {
@@ -30,10 +30,10 @@ func (s *Shard) Type() string { return "I/N" }
 // Set parses "I/N".
 func (s *Shard) Set(text string) error {
 	index, count, _ := strings.Cut(text, "/")
-	s.Index, _ = strconv.Atoi(index) // what is no number is 0
+	s.Index, _ = strconv.Atoi(index) // text that is not a number gives 0, which is rejected below
 	s.Count, _ = strconv.Atoi(count)
-	if s.Index < 1 || s.Index > s.Count || s.Count > mostShards {
-		return fmt.Errorf("a shard is I/N with I from 1 to N, as in 2/4, and N at most %d", mostShards)
+	if s.Index < 1 || s.Index > s.Count || s.Count > maxShards {
+		return fmt.Errorf("a shard is I/N with I from 1 to N, as in 2/4, and N at most %d", maxShards)
 	}
 	return nil
 }
@@ -58,14 +58,15 @@ const buildWeight = 100
 
 func weight(batch []harness.Case) int { return buildWeight + len(batch) }
 
-// cut deals whole batches, the heaviest first, each to the shard that has least so far. The cases keep their order.
-func (s Shard) cut(cases []harness.Case) ([]harness.Case, error) {
+// pick returns the cases of this shard, in their original order. It assigns whole batches, heaviest first, each to the
+// shard with the smallest load so far.
+func (s Shard) pick(cases []harness.Case) ([]harness.Case, error) {
 	if s.Count == 0 {
 		return cases, nil
 	} else if s.Index > len(cases) {
 		return nil, fmt.Errorf("shard %v of %s is empty: use fewer shards", &s, plain.Count(len(cases), "case"))
 	}
-	batches := halved(Batches(cases), s.Count)
+	batches := splitLarge(Batches(cases), s.Count)
 	slices.SortStableFunc(batches, func(a, b []harness.Case) int { return cmp.Compare(weight(b), weight(a)) })
 	loads, mine := make([]int, s.Count), map[string]bool{}
 	for _, batch := range batches {
@@ -77,11 +78,11 @@ func (s Shard) cut(cases []harness.Case) ([]harness.Case, error) {
 			}
 		}
 	}
-	return keep(cases, mine), nil
+	return withNames(cases, mine), nil
 }
 
-// halved splits the largest batch for as long as it alone would overload a shard, or some shard would be empty.
-func halved(batches [][]harness.Case, shards int) [][]harness.Case {
+// splitLarge halves the largest batch until no batch alone overloads a shard and no shard would be empty.
+func splitLarge(batches [][]harness.Case, shards int) [][]harness.Case {
 	total := 0
 	for _, batch := range batches {
 		total += weight(batch)
@@ -103,20 +104,20 @@ func halved(batches [][]harness.Case, shards int) [][]harness.Case {
 	}
 }
 
-func keep(cases []harness.Case, names map[string]bool) (kept []harness.Case) {
+func withNames(cases []harness.Case, names map[string]bool) (chosen []harness.Case) {
 	for _, c := range cases {
 		if names[c.Name] {
-			kept = append(kept, c)
+			chosen = append(chosen, c)
 		}
 	}
-	return kept
+	return chosen
 }
 
-// Among gives the selected cases, of whatever shard, that have these names.
+// Among returns the selected cases with these names, from any shard.
 func (s Selection) Among(names []string) []harness.Case {
 	set := make(map[string]bool, len(names))
 	for _, name := range names {
 		set[name] = true
 	}
-	return keep(s.whole, set)
+	return withNames(s.whole, set)
 }

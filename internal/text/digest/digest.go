@@ -1,4 +1,5 @@
-// Package digest gives texts short fingerprints. Stored results and baselines hold them, so they never change.
+// Package digest computes short hashes of text. Results files and baselines store them, so the algorithm must never
+// change.
 package digest
 
 import (
@@ -8,7 +9,8 @@ import (
 	"strings"
 )
 
-// Digest is the start of a SHA-256 sum. It has 40 bits, so among 100,000 names a stranger matches one in ten million times.
+// Digest is the first 40 bits of a SHA-256 sum. The probability that a new name collides with one of 100,000 others is
+// one in ten million.
 type Digest [5]byte
 
 // Of is the digest of the parts with a zero byte between them.

@@ -1,7 +1,8 @@
-// Package headers puts a program's headers into a folder, where a compiler finds them by -I.
+// Package headers writes a program's headers to a folder, where a compiler finds them through -I.
 //
-// The folder lies in the current one and is named after its content. So its path has no space, the build options
-// change whenever a header does, which outdates every cache, and whoever sees the options can take the headers along.
+// The folder is created in the current directory and is named after a digest of its content. This has three effects.
+// Its path contains no space. The build options change whenever a header changes, which invalidates the driver's cache.
+// And any code that sees the options can find the headers and copy them.
 package headers
 
 import (
@@ -34,10 +35,10 @@ func (s Set) Folder() string {
 	return "headers-" + digest.Of(parts...).String()
 }
 
-// Path gives the path in the set of a file that a compiler has named.
+// Path converts a file name from a compiler's message to the file's path in the set.
 func (s Set) Path(named string) string { return strings.TrimPrefix(path.Clean(named), s.Folder()+"/") }
 
-// Write makes the set's folder, unless the set is empty, and gives the build options that name it.
+// Write makes the set's folder, unless the set is empty, and returns the build options that name it.
 func (s Set) Write() (options string, remove func() error, err error) {
 	folder := s.Folder()
 	for name, text := range s.Files {
@@ -52,7 +53,7 @@ func (s Set) Write() (options string, remove func() error, err error) {
 	return strings.Join(words, " "), func() error { return os.RemoveAll(folder) }, nil
 }
 
-// writeFile gives the file an old date, since new files in a worker's folder count as the driver's dumps.
+// writeFile backdates the file, because new files in a worker's folder are treated as dumps of the driver.
 func writeFile(name, text string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err

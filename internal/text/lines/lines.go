@@ -16,7 +16,7 @@ import (
 // MaxSize is the largest file that is read.
 const MaxSize = 256 << 20
 
-// Line is a line that says something, without its comment and surrounding space.
+// Line is a line that is not blank, without its comment and surrounding space.
 type Line struct {
 	File   string
 	Number int
@@ -25,7 +25,7 @@ type Line struct {
 
 func (l Line) String() string { return fmt.Sprintf("%s:%d", l.File, l.Number) }
 
-// ReadFile is Read of a file.
+// ReadFile opens a file and calls [Read].
 func ReadFile(name string) ([]Line, error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -47,7 +47,7 @@ func Read(name string, r io.Reader) ([]Line, error) {
 	return found, err
 }
 
-// ReadWithComments is Read that also gives the lines which hold nothing but a comment, without their #.
+// ReadWithComments is like [Read], but also returns the lines that contain only a comment, without their #.
 func ReadWithComments(name string, r io.Reader) (found, comments []Line, err error) {
 	raw, err := readUpTo(name, r, MaxSize)
 	if err != nil {
@@ -68,7 +68,7 @@ func ReadWithComments(name string, r io.Reader) (found, comments []Line, err err
 		if strings.Contains(text, "#") {
 			text = unpad(comment.ReplaceAllString(text, ""))
 		}
-		// A spreadsheet may announce its separator in a first line.
+		// Skip empty rows, and the line "sep=;" with which a spreadsheet names its separator.
 		if strings.Trim(text, `",; `) != "" && text != "sep=" {
 			found = append(found, Line{name, number, text})
 		}
@@ -76,12 +76,12 @@ func ReadWithComments(name string, r io.Reader) (found, comments []Line, err err
 	return found, comments, nil
 }
 
-// unpad takes off space, and the separators that a spreadsheet pads its rows with.
+// unpad removes surrounding space, and the trailing separators that a spreadsheet pads its rows with.
 func unpad(text string) string {
 	return strings.TrimSpace(strings.TrimRight(strings.TrimSpace(text), ",; \t"))
 }
 
-// ReadRegular reads a file of up to so many bytes. It refuses a device or a FIFO, which may never end.
+// ReadRegular reads a file of at most limit bytes. It refuses a device or a FIFO, which may never end.
 func ReadRegular(name string, limit int64) ([]byte, error) {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", name)
@@ -113,7 +113,7 @@ func Decode(name string, raw []byte) (string, error) {
 	return newlines.Replace(string(decoded)), nil
 }
 
-// Unquote takes off the space and the pair of quotes that may stand around a field.
+// Unquote removes the space and the pair of quotes that may surround a field.
 func Unquote(field string) string {
 	field = strings.TrimSpace(field)
 	if n := len(field); n >= 2 && field[0] == field[n-1] && (field[0] == '"' || field[0] == '\'') {
@@ -124,7 +124,7 @@ func Unquote(field string) string {
 
 var heading = regexp.MustCompile(`(?i)^((test|case)[ _-]?)?(name|case|test|pattern|regexp?|flake|skip)s?$`)
 
-// IsHeading tells whether a first field is the title of a column of case names.
+// IsHeading reports whether a first field is the title of a column of case names.
 func IsHeading(field string) bool { return heading.MatchString(field) }
 
 // ReadColumn reads a file with one entry a line, which may have a heading.

@@ -1,5 +1,5 @@
-// Package pattern matches case names. A pattern is a leading run of a name's segments, in which * stands for any
-// characters, slashes too.
+// Package pattern matches case names against patterns. A pattern is the first segments of a name, such as
+// "images/sample". A * in it matches any characters, including slashes.
 package pattern
 
 import "strings"
@@ -17,10 +17,10 @@ func (p Pattern) String() string { return strings.Join(p, "*") }
 // Prefix is what every name that the pattern selects begins with.
 func (p Pattern) Prefix() string { return p[0] }
 
-// Is tells whether the pattern spells out the whole name.
+// Is reports whether the pattern is exactly the name.
 func (p Pattern) Is(name string) bool { return len(p) == 1 && p[0] == name }
 
-// Matches tells whether the pattern selects the name.
+// Matches reports whether the pattern selects the name.
 func (p Pattern) Matches(name string) bool {
 	rest, ok := strings.CutPrefix(name, p[0])
 	if !ok {
@@ -38,14 +38,14 @@ func (p Pattern) Matches(name string) bool {
 	return strings.HasSuffix(rest, last) || strings.Contains(rest, last+"/")
 }
 
-// Group gives a name's suite and group, as in "images/sample".
+// Group returns a name's suite and group, as in "images/sample".
 func Group(name string) string {
 	suite, rest, _ := strings.Cut(name, "/")
 	group, _, _ := strings.Cut(rest, "/")
 	if group == "" {
 		return name
 	}
-	if suite == "files" && strings.Contains(group, ".") { // a file that lies in no folder
+	if suite == "files" && strings.Contains(group, ".") { // a file that is not in a subfolder
 		return suite
 	}
 	return name[:len(suite)+1+len(group)]

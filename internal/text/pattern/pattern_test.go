@@ -11,7 +11,8 @@ import (
 
 func TestMatchesLikeItsDefinition(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text, name := rapid.StringMatching(`[ab*/]{0,6}[ab*]`).Draw(t, "pattern"), rapid.StringMatching(`[ab/]{1,8}`).Draw(t, "name")
+		text := rapid.StringMatching(`[ab*/]{0,6}[ab*]`).Draw(t, "pattern")
+		name := rapid.StringMatching(`[ab/]{1,8}`).Draw(t, "name")
 		want := regexp.MustCompile("^" + strings.ReplaceAll(text, "*", ".*") + "(/.*)?$").MatchString(name)
 		if got := Parse(text).Matches(name); got != want {
 			t.Fatalf("got %v, want %v", got, want)

@@ -1,4 +1,5 @@
-// Package plain keeps text from drivers and users from being taken for anything but text.
+// Package plain escapes text from drivers and users, so that a terminal, shell, spreadsheet or Markdown viewer shows it
+// and does not interpret it.
 package plain
 
 import (
@@ -9,7 +10,11 @@ import (
 	"unicode/utf8"
 )
 
-// Text spells out invalid UTF-8 and the characters that steer a terminal or reorder text. Newlines and tabs stay.
+var unsafeRunes = []*unicode.RangeTable{
+	unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point,
+}
+
+// Text escapes invalid UTF-8, and the characters that control a terminal or reorder text. It keeps newlines and tabs.
 func Text(s string) string {
 	if !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x7f || r < ' ' && r != '\n' }) {
 		return s
@@ -22,7 +27,7 @@ func Text(s string) string {
 			b.WriteRune(r)
 		case size == 1 && (r == utf8.RuneError || unicode.IsControl(r)):
 			fmt.Fprintf(&b, `\x%02x`, s[0])
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point):
+		case unicode.In(r, unsafeRunes...):
 			fmt.Fprintf(&b, `\u%04x`, r)
 		default:
 			b.WriteRune(r)
@@ -34,10 +39,10 @@ func Text(s string) string {
 
 var flatten = strings.NewReplacer("\n", " ", "\t", " ")
 
-// Line is Text on one line.
+// Line is like [Text], but replaces newlines and tabs with spaces.
 func Line(s string) string { return flatten.Replace(Text(s)) }
 
-// Cut shortens s to at most limit characters, and shows where it did.
+// Cut shortens s to at most limit characters. A shortened text ends in "...".
 func Cut(s string, limit int) string {
 	if len(s) <= limit || utf8.RuneCountInString(s) <= limit {
 		return s
@@ -72,10 +77,10 @@ func Shell(words ...string) string {
 
 var markdown = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#!@]")
 
-// Markdown is s as inline Markdown text, fit for a table cell.
+// Markdown escapes s as inline Markdown text that can be used in a table cell.
 func Markdown(s string) string { return markdown.ReplaceAllString(Line(s), `\$0`) }
 
-// Fenced is s as a Markdown code block.
+// Fenced returns s as a Markdown code block.
 func Fenced(s string) string {
 	fence := "```"
 	for strings.Contains(s, fence) {
@@ -84,7 +89,7 @@ func Fenced(s string) string {
 	return fence + "\n" + Text(strings.TrimRight(s, "\n")) + "\n" + fence + "\n"
 }
 
-// Cell is s as a CSV cell that no spreadsheet takes for a formula.
+// Cell escapes s as a CSV cell that a spreadsheet does not evaluate as a formula.
 func Cell(s string) string {
 	s = Text(s)
 	if t := strings.TrimLeft(s, " \t\n"); t != "" && strings.ContainsRune("=+-@", rune(t[0])) {
@@ -93,7 +98,7 @@ func Cell(s string) string {
 	return s
 }
 
-// C is s as a C string literal.
+// C returns s as a C string literal.
 func C(s string) string {
 	var b strings.Builder
 	b.WriteByte('"')

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestSpellings(t *testing.T) {
+func TestEscaping(t *testing.T) {
 	for _, c := range [][2]string{
 		{Text("a\x1b[2J\xff\u202e\u0085é\n"), `a\x1b[2J\xff\u202e\u0085é` + "\n"},
 		{Line("a\r\nb"), `a\x0d b`},
@@ -29,13 +29,14 @@ func TestSpellings(t *testing.T) {
 	}
 }
 
-func TestAnyBytesStayText(t *testing.T) {
+func TestAnyBytesAreEscaped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes"))
 		if line := Line(s); !utf8.ValidString(line) || strings.ContainsFunc(line, unicode.IsControl) {
 			t.Fatalf("Line gives %q", line)
 		}
-		if back, err := strconv.Unquote(strings.ReplaceAll(strings.ReplaceAll(C(s), `\\`, `\134`), `\?`, "?")); err != nil || back != s {
+		asGo := strings.ReplaceAll(strings.ReplaceAll(C(s), `\\`, `\134`), `\?`, "?")
+		if back, err := strconv.Unquote(asGo); err != nil || back != s {
 			t.Fatalf("C gives %s", C(s))
 		}
 	})

@@ -1,5 +1,5 @@
-// Package said picks a driver's own words on a fault out of a build log, or out of what it printed before it died. Faults
-// with the same words are likely to be one bug.
+// Package said extracts a driver's own message about a fault from a build log, or from what the driver printed before
+// it crashed. Faults with the same message are probably one bug.
 package said
 
 import (
@@ -9,7 +9,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// HeapDamage begins the words of the C library when it finds its heap damaged. It has many, for one kind of bug.
+// HeapDamage is put before the C library's message when the library detects heap corruption. It has many different
+// messages for this one kind of bug.
 const HeapDamage = "the heap is damaged"
 
 var (
@@ -18,12 +19,12 @@ var (
 	anyLine     = regexp.MustCompile(`(?m)^.*\w.*$`)
 )
 
-// InLog gives the first error of a build log, or else its first line.
+// InLog returns the first error of a build log, or else its first line.
 func InLog(log string) string {
 	details := summaryLine.ReplaceAllString(log, "")
 	for _, line := range []string{errorLine.FindString(details), anyLine.FindString(details), anyLine.FindString(log)} {
 		if line != "" {
-			return tidy(line)
+			return normalise(line)
 		}
 	}
 	return ""
@@ -32,7 +33,7 @@ func InLog(log string) string {
 var (
 	heapLine = regexp.MustCompile(`(?m)^((free|malloc|realloc|munmap_chunk|malloc_consolidate|_int_\w+)\(\): |` +
 		`corrupted |double free or ).*$`)
-	// fatalLines are how libraries announce their end, the most telling first.
+	// fatalLines match the messages with which libraries abort, the most informative first.
 	fatalLines = []*regexp.Regexp{
 		regexp.MustCompile(`panicked at (.*:\n)?.*`),
 		regexp.MustCompile(`(?m)^.*[Aa]ssertion.* failed.*$`),
@@ -42,15 +43,15 @@ var (
 	}
 )
 
-// AtDeath gives the words with which a driver died. Only an abort or an exit is deliberate, so only then is any last
-// line taken for a reason.
+// AtDeath returns the message that explains why a driver died. If no known message matches and the driver ended
+// deliberately, with abort or exit, AtDeath returns the last line of the output.
 func AtDeath(output string, deliberate bool) string {
 	if line := heapLine.FindString(output); line != "" {
-		return HeapDamage + ": " + tidy(line)
+		return HeapDamage + ": " + normalise(line)
 	}
 	for _, fatal := range fatalLines {
 		if line := fatal.FindString(output); line != "" {
-			return tidy(line)
+			return normalise(line)
 		}
 	}
 	if !deliberate {
@@ -67,37 +68,41 @@ func lastLine(output string) string {
 	if lines == nil {
 		return ""
 	}
-	return tidy(lines[len(lines)-1])
+	return normalise(lines[len(lines)-1])
 }
 
-// incidentals are what differs between two showings of one bug, each with what takes its place.
-var incidentals = []struct {
-	text    *regexp.Regexp
-	instead string
+// variableParts match the parts of a message that differ between two occurrences of one bug. Each has a replacement.
+var variableParts = []struct {
+	text        *regexp.Regexp
+	replacement string
 }{
-	{regexp.MustCompile(`(^|[\s"'(=])(\.{0,2}/|[\w.+-]+/)([\w.+@-]+/)*([\w.+-]+\.\w+)`), "$1$4"}, // a file's folders
-	{regexp.MustCompile(`^(\S*clconform\S*|exe|\S+\.test): `), ""},                               // our program's name
-	{regexp.MustCompile(`(<[\w -]+>|[\w.-]*\.cl|^\d+)(:\d+)+:? ?|\b\d+:\d+:\d+: `), ""},          // a place in our source
+	// The folders of a path.
+	{regexp.MustCompile(`(^|[\s"'(=])(\.{0,2}/|[\w.+-]+/)([\w.+@-]+/)*([\w.+-]+\.\w+)`), "$1$4"},
+	// The name of our program.
+	{regexp.MustCompile(`^(\S*clconform\S*|exe|\S+\.test): `), ""},
+	// A position in a kernel's source.
+	{regexp.MustCompile(`(<[\w -]+>|[\w.-]*\.cl|^\d+)(:\d+)+:? ?|\b\d+:\d+:\d+: `), ""},
 	{regexp.MustCompile(`(?i),? line \d+(, col(umn)? \d+)?`), ""},
 	{regexp.MustCompile(`0[xX][0-9a-fA-F]{5,}`), "ADDRESS"},
 	{regexp.MustCompile(`==\d+==`), ""},
+	// Generated identifiers.
 	{regexp.MustCompile(`\w*(ckw_\w+|test_[0-9a-f]{8}|seed\d+)\w*|\bt\d+_\w+|%[\w.]*\d+\b`), "NAME"},
 	{regexp.MustCompile(`\s+`), " "},
 }
 
-func tidy(line string) string {
-	for _, incidental := range incidentals {
-		line = incidental.text.ReplaceAllString(line, incidental.instead)
+func normalise(line string) string {
+	for _, part := range variableParts {
+		line = part.text.ReplaceAllString(line, part.replacement)
 	}
 	return plain.Cut(plain.Line(strings.TrimSpace(line)), 200)
 }
 
-var particulars = regexp.MustCompile(`["'‘]\w+["'’]|\b_Z\w+|\b\d+\b`)
+var namesAndNumbers = regexp.MustCompile(`["'‘]\w+["'’]|\b_Z\w+|\b\d+\b`)
 
-// Key is the same for words that differ only in numbers and in quoted names.
+// Key returns the same value for messages that differ only in numbers and quoted names.
 func Key(words string) string {
 	if strings.HasPrefix(words, HeapDamage) {
 		return HeapDamage
 	}
-	return particulars.ReplaceAllString(words, "")
+	return namesAndNumbers.ReplaceAllString(words, "")
 }

@@ -11,7 +11,7 @@ import (
 	"clconform/reports"
 )
 
-// noisy is one run of 80 rows, each of which took so many times as long, give or take some noise in each round.
+// noisy returns one run of 80 benchmarks. Each round takes factor seconds, with some random noise.
 func noisy(r *rand.Rand, rounds int, noise, factor float64, hostBound bool) *Set {
 	c := new(Column)
 	for i := range 80 {

@@ -13,19 +13,19 @@ import (
 	"clconform/reports"
 )
 
-// A fresh worker takes a second or so to start, and must build its program again.
+// These limit the retries in a new worker, which takes about a second to start and must build the program again.
 const (
-	freshTriesPerDevice = 20
-	freshTriesPerCause  = 3
+	maxRetriesPerDevice = 20
+	maxRetriesPerCause  = 3
 )
 
-// budget counts the second tries that fresh workers have made.
+// budget counts the retries that were made in new workers.
 type budget struct {
 	spent   int
 	byCause map[string]int
 }
 
-// cost weighs a fault by the time that it takes to see.
+// cost weighs a fault by how long it takes to observe.
 func cost(status reports.Status) int {
 	if status == reports.Timeout {
 		return 4
@@ -35,14 +35,15 @@ func cost(status reports.Status) int {
 
 func causeOf(result reports.Result) string { return cmp.Or(result.Cause, pattern.Group(result.Name)) }
 
-func (r *Runner) spendFreshTry(result reports.Result) bool {
+// spendRetry takes one retry in a new worker from the budget. It returns false if none is left.
+func (r *Runner) spendRetry(result reports.Result) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	b := &r.budget
 	if b.byCause == nil {
 		b.byCause = map[string]int{}
 	}
-	if b.spent >= freshTriesPerDevice || b.byCause[causeOf(result)] >= freshTriesPerCause {
+	if b.spent >= maxRetriesPerDevice || b.byCause[causeOf(result)] >= maxRetriesPerCause {
 		return false
 	}
 	b.spent += cost(result.Status)
@@ -50,45 +51,47 @@ func (r *Runner) spendFreshTry(result reports.Result) bool {
 	return true
 }
 
-// refundFreshTry is for a cause that does not repeat, and so is worth more tries.
-func (r *Runner) refundFreshTry(result reports.Result) {
+// refundRetry returns a retry to the budget of a cause that did not repeat. Such a cause is worth more retries.
+func (r *Runner) refundRetry(result reports.Result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.budget.byCause[causeOf(result)]--
 }
 
-// try makes one more try of a result on a worker.
+// try runs a case once more on a worker.
 type try func(*isolate.Worker) (harness.Outcome, error)
 
-// tryAgain tries a case again if chance may have decided its verdict. The same worker, which costs next to nothing,
-// takes every warning and every listed fault that showed differently or not at all. A fresh one takes what is
-// unexpected even then.
-func (r *Runner) tryAgain(ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try) error {
+// retry runs a case again if its verdict may be random. A retry on the same worker is cheap, so every warning gets one,
+// and so does every listed fault that changed or disappeared. A result that is still unexpected is then retried in a
+// new worker.
+func (r *Runner) retry(ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try) error {
 	result := &first.Result
 	if r.Worker.Wrap != "" || !result.Outcome().Ran() || result.SecondTry != "" {
 		return nil
 	}
 	expected, _ := r.Expect.baseline.Expected(result.Name)
-	inDoubt := func() bool {
+	needsRetry := func() bool {
 		row := r.Expect.Row(*result)
-		return row.Verdict.Unexpected() && row.MayBeChance(*result) && (result.Status.Faulty() || expected.Faulty())
+		return row.Verdict.Unexpected() && row.MayBeFlake(*result) && (result.Status.Faulty() || expected.Faulty())
 	}
 	history := w.History()
-	if result.Status == reports.Warn || expected.Faulty() && !died(result.Status) && inDoubt() {
+	listedFaultChanged := expected.Faulty() && !died(result.Status) && needsRetry()
+	if result.Status == reports.Warn || listedFaultChanged {
 		second, err := again(w)
 		if err != nil {
 			return err
 		}
 		r.combine(first, second, "on a second try")
 	}
-	if result.Flaky || !inDoubt() || !r.spendFreshTry(*result) {
+	if result.Flaky || !needsRetry() || !r.spendRetry(*result) {
 		return nil
 	}
-	return r.tryInFreshWorker(ctx, w, first, again, history)
+	return r.retryInNewWorker(ctx, w, first, again, history)
 }
 
-// tryInFreshWorker also saves the cases that the first worker had run, which may be the cause if the two disagree.
-func (r *Runner) tryInFreshWorker(
+// retryInNewWorker retries a case in a new worker. If the two tries disagree, it saves the list of cases that the first
+// worker had run, because they may be the cause.
+func (r *Runner) retryInNewWorker(
 	ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try, history []string,
 ) error {
 	result, fresh := &first.Result, w.Twin()
@@ -104,22 +107,24 @@ func (r *Runner) tryInFreshWorker(
 		return err
 	}
 	before := *result
-	if r.combine(first, second, "in a fresh worker"); !result.Flaky {
+	r.combine(first, second, "in a new worker")
+	if !result.Flaky {
 		return nil
 	}
-	r.refundFreshTry(before)
+	r.refundRetry(before)
 	return r.saveHistory(result, history)
 }
 
-// combine makes one result of two tries. If they disagree it is flaky, and is the fault of the two. Of two faults it is
-// the first, unless the second is the known one and the first was no new crash or hang.
+// combine merges two tries into one result. If they disagree, the result is flaky. If only one try is a fault, that
+// fault is the result. If both are, the first is the result, with one exception: the second is the result if it is the
+// known fault and the first is not a new crash or hang.
 func (r *Runner) combine(first *harness.Outcome, second harness.Outcome, where string) {
 	a, b := first.Result, second.Result
 	isKnown := r.Expect.Row(b).Verdict == reports.Known && (!died(a.Status) || died(b.Status))
 	if b.Status.Faulty() && (!a.Status.Faulty() || isKnown) {
 		*first = second
 		first.Result.Flaky, first.Result.SecondTry = true, a.Status
-		first.Result.Message += fmt.Sprintf("\nflaky: this showed %s; the first gave %s", where, describe(a))
+		first.Result.Message += fmt.Sprintf("\nflaky: this appeared %s; the first try gave %s", where, describe(a))
 		return
 	}
 	first.Result.SecondTry = b.Status

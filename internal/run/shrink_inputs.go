@@ -17,15 +17,15 @@ import (
 )
 
 const (
-	// spanParts is how many parts a span that a fault needs is split into for the next round.
+	// spanParts is the number of parts that a span is split into after the fault turns out to need it.
 	spanParts = 8
-	// mostSpans ends the search. A fault that needs more has no short reproducer.
-	mostSpans = 16
+	// maxSpans ends the search. A fault that needs more spans has no short reproducer.
+	maxSpans = 16
 )
 
-// cutInputs takes the first of the attempts that has the fault, and looks for the fewest inputs with which it still
-// does, for at most so long. It gives false if it has taken none away.
-func (r *Runner) cutInputs(
+// shrinkInputs takes the first attempt that reproduces the fault, and searches for the fewest inputs that still
+// reproduce it. It stops at the time limit. It returns false if it removed no input.
+func (r *Runner) shrinkInputs(
 	ctx context.Context, attempts []attempt, fault reports.Result, limit time.Duration, scratch string,
 ) (attempt, bool) {
 	w, end := isolate.NewWorker(r.Worker), time.Now().Add(limit)
@@ -39,24 +39,26 @@ func (r *Runner) cutInputs(
 		return err == nil && isSameFault(outcome.Result, fault)
 	}
 	for i, a := range attempts {
-		lengths, err := filepath.Abs(filepath.Join(scratch, fmt.Sprint("lengths", i))) // a worker has its own folder
+		// The path must be absolute, because a worker runs in its own folder.
+		lengths, err := filepath.Abs(filepath.Join(scratch, fmt.Sprint("lengths", i)))
 		if err != nil || !fails(a, harness.Cut{Lengths: lengths}) {
 			continue
 		}
 		all := wholeLists(lengths)
-		kept := fewestItems(all, func(spans []harness.Span) bool { return fails(a, harness.Cut{Keep: spans}) })
-		a.settings.Cut = &harness.Cut{Keep: kept}
-		return a, items(kept) < items(all)
+		needed := fewestItems(all, func(spans []harness.Span) bool { return fails(a, harness.Cut{Keep: spans}) })
+		a.settings.Cut = &harness.Cut{Keep: needed}
+		return a, items(needed) < items(all)
 	}
 	return attempt{}, false
 }
 
-// isSameFault keeps a search from ending at another bug than the one that it began with.
+// isSameFault prevents a search from ending at a different bug from the one that it began with.
 func isSameFault(a, b reports.Result) bool {
 	return a.Status == b.Status && a.Cause == b.Cause && said.Key(a.Said) == said.Key(b.Said)
 }
 
-// wholeLists reads a [harness.Cut.Lengths]. A case without lists leaves no file.
+// wholeLists reads the file of [harness.Cut.Lengths], and returns a span that covers each list of inputs. A case
+// without lists writes no file.
 func wholeLists(file string) (spans []harness.Span) {
 	text, _ := os.ReadFile(file)
 	for list, line := range strings.Fields(string(text)) {
@@ -67,11 +69,12 @@ func wholeLists(file string) (spans []harness.Span) {
 	return spans
 }
 
-// fewestItems drops spans, splits those that are left, and does so again until each is one item.
+// fewestItems drops the spans that the fault does not need and splits the rest. It repeats that until each span is one
+// item.
 func fewestItems(spans []harness.Span, fails func([]harness.Span) bool) []harness.Span {
 	for {
 		spans = fewest(spans, fails)
-		if len(spans) > mostSpans || items(spans) == len(spans) {
+		if len(spans) > maxSpans || items(spans) == len(spans) {
 			return spans
 		}
 		var parts []harness.Span

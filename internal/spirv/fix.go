@@ -2,35 +2,39 @@ package spirv
 
 import "slices"
 
-// mend puts right what llvm-spirv gets wrong about optimised control flow, none of which changes a result. It leaves
-// blocks before their dominators, names a block twice in a phi, and gives two loops one merge block.
-func (m *module) mend() {
-	var mended []instruction
+// fix corrects the invalid control flow that llvm-spirv emits for optimised code. It does not change any result.
+// llvm-spirv puts blocks before their dominators, names a block twice in a phi, and returns two loops the same merge
+// block.
+func (m *module) fix() {
+	var fixed []instruction
 	var blocks []block // of the function so far
 	for _, in := range m.instructions {
 		if in.opcode == opPhi {
 			in.operands = eachParentOnce(in.operands)
 		}
 		switch {
-		case in.opcode == opLoopMerge: // in a kernel it is only a hint
+		case in.opcode == opLoopMerge: // drop it: in a kernel it is only a hint
 		case in.opcode == opLabel:
 			blocks = append(blocks, block{in})
 		case in.opcode == opFunctionEnd:
-			mended, blocks = slices.Concat(mended, slices.Concat(ordered(blocks)...), block{in}), nil
+			body := slices.Concat(ordered(blocks)...)
+			fixed = slices.Concat(fixed, body, block{in})
+			blocks = nil
 		case blocks != nil:
 			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], in)
 		default:
-			mended = append(mended, in)
+			fixed = append(fixed, in)
 		}
 	}
-	m.instructions = mended
+	m.instructions = fixed
 	if m.version() >= NewVersion(1, 4) {
 		m.listConstants()
 	}
 }
 
-// listConstants adds every constant variable to each entry point's interface. From SPIR-V 1.4 on that must hold all that
-// the kernel uses, and may hold more; llvm-spirv leaves out those that initialise private arrays.
+// listConstants adds every constant variable to the interface of each entry point. From SPIR-V 1.4 on, the interface
+// must list all the variables that the kernel uses, and may list more. llvm-spirv omits the ones that initialise
+// private arrays.
 func (m *module) listConstants() {
 	var constants []uint32
 	for _, in := range m.instructions {
@@ -42,22 +46,27 @@ func (m *module) listConstants() {
 		if in.opcode != opEntryPoint || len(in.operands) < 3 {
 			continue
 		}
-		name := in.operands[2:] // and then the interface
-		listed := name[1+slices.IndexFunc(name, func(word uint32) bool { return word>>24 == 0 }):]
-		missing := slices.DeleteFunc(slices.Clone(constants), func(id uint32) bool { return slices.Contains(listed, id) })
+		// The interface follows the name, whose last word ends in a zero byte.
+		rest := in.operands[2:]
+		nameEnd := slices.IndexFunc(rest, func(word uint32) bool { return word>>24 == 0 })
+		listed := rest[nameEnd+1:]
+		isListed := func(id uint32) bool { return slices.Contains(listed, id) }
+		missing := slices.DeleteFunc(slices.Clone(constants), isListed)
 		m.instructions[i].operands = slices.Concat(in.operands, missing)
 	}
 }
 
-// eachParentOnce takes a phi's type and id, and then its pairs of a value and a block.
-func eachParentOnce(operands []uint32) (kept []uint32) {
+// eachParentOnce removes repeated parent blocks from the operands of a phi. The operands are its type and id, followed
+// by pairs of a value and a block.
+func eachParentOnce(operands []uint32) (unique []uint32) {
 	seen := map[uint32]bool{}
 	for pair := range slices.Chunk(operands, 2) {
 		if parent := pair[len(pair)-1]; !seen[parent] {
-			kept, seen[parent] = append(kept, pair...), true
+			unique = append(unique, pair...)
+			seen[parent] = true
 		}
 	}
-	return kept
+	return unique
 }
 
 // block runs from a label to a branch or a return.
@@ -77,7 +86,8 @@ func (b block) successors(isLabel func(uint32) bool) []uint32 {
 			for i := 1; i < len(last.operands); i += step {
 				labels = append(labels, last.operands[i])
 			}
-			if (len(last.operands)-2)%step == 0 && !slices.ContainsFunc(labels, func(id uint32) bool { return !isLabel(id) }) {
+			allAreLabels := !slices.ContainsFunc(labels, func(id uint32) bool { return !isLabel(id) })
+			if (len(last.operands)-2)%step == 0 && allAreLabels {
 				return labels
 			}
 		}
@@ -85,7 +95,8 @@ func (b block) successors(isLabel func(uint32) bool) []uint32 {
 	return nil
 }
 
-// ordered sorts a function's blocks in reverse postorder, which has each after its dominators. Unreachable ones go last.
+// ordered sorts a function's blocks in reverse postorder, which puts each block after its dominators. Unreachable
+// blocks go last.
 func ordered(blocks []block) (order []block) {
 	byLabel, visited := map[uint32]block{}, map[uint32]bool{}
 	for _, b := range blocks {

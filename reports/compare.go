@@ -4,7 +4,8 @@ import (
 	"fmt"
 )
 
-// Outcome is as much of a result as a later one is judged against. The zero value is a case that has not been run.
+// Outcome is the part of a result that a later result is compared with. The zero value means that the case has not been
+// run.
 type Outcome struct {
 	Status             Status
 	Subcases           int
@@ -13,10 +14,10 @@ type Outcome struct {
 	Findings, Programs int
 }
 
-// ran is the status of a case that passed or warned, in a record that does not tell which.
+// ran is the status of a case that either passed or warned, in a record that does not say which.
 const ran Status = "ran"
 
-// Outcome is what a baseline's record keeps of the result.
+// Outcome returns the part of the result that a baseline's record stores.
 func (r Result) Outcome() Outcome {
 	return Outcome{
 		Status: r.Status, Subcases: r.Subcases, Wrong: r.Wrong, Symptom: r.Symptom,
@@ -24,10 +25,11 @@ func (r Result) Outcome() Outcome {
 	}
 }
 
-// Ran tells whether the outcome says something about the driver.
+// Ran reports whether the case ran, so that the outcome says something about the driver.
 func (o Outcome) Ran() bool { return o.Status != "" && o.Status != Skip && o.Status != Error }
 
-// Outdated tells whether the outcome is a fault whose symptom is missing, or is of another version than today's.
+// Outdated reports whether the outcome is a fault whose symptom is missing or has a different version from the current
+// one.
 func (o Outcome) Outdated() bool {
 	_, current := failuresOf(o.Symptom)
 	return o.Status.Faulty() && !current
@@ -42,30 +44,30 @@ const (
 	Added             // it did not run before, and has no fault
 	Improved          // a fault or a warning has gone
 	Other             // neither better nor worse, as a warning that did not show again
-	Deselected        // the user has kept it from running
+	Deselected        // the user excluded it with --skips
 
 	Broke        // a fault where there was a pass or a warning
-	Differs      // a fault of another status, with more failures, or found more often
-	Warns        // a warning where there was a pass, and on a second try too
+	Differs      // a fault that changed its status, has more failures, or is found more often
+	Warns        // a warning where there was a pass, confirmed by a retry
 	Lost         // the device no longer runs the case, or some of its subcases
 	NewlyClaimed // a fault in a feature that the device did not claim before
 	NewlyRun     // a fault in a case that did not run before for another reason, such as being new in the suite
 
 	HostSkipped // it ran before, and the host lacks a tool to run it now
-	Errored     // the suite or a user's file is at fault
+	Errored     // an error in the suite or in a user's file
 )
 
-// Worse tells whether the change is one that the driver has to answer for.
+// Worse reports whether the change is a regression of the driver.
 func (c Change) Worse() bool { return Broke <= c && c <= NewlyRun }
 
-// Judgement is a change, with what its name does not tell.
+// Judgement is a change and, for some changes, a sentence with the details.
 type Judgement struct {
 	Change Change
 	Detail string
 }
 
-// Compare judges a result against an earlier outcome of its case. Every gate rests on it: baselines, comparisons of
-// runs, JUnit, Ginkgo and the fuzzer.
+// Compare classifies a result against an earlier outcome of the same case. Baselines, comparisons of runs, JUnit
+// reports, Ginkgo and the fuzzer all use it, so they agree with each other.
 func Compare(old Outcome, now Result) Judgement {
 	fewerSubcases := now.Subcases > 0 && now.Subcases < old.Subcases
 	switch {
@@ -117,19 +119,21 @@ func compareStatus(old Outcome, now Result) Judgement {
 }
 
 func compareFault(old Outcome, now Result) Judgement {
-	// The count of wrong values may wander, as where a driver returns whatever was in memory. Only a jump counts.
+	// The number of wrong values can vary between runs, for example when a driver returns uninitialised memory. Only a
+	// large increase counts.
 	const factor, margin = 2, 16
 	switch {
 	case old.Status == Skip:
 		return Judgement{Change: NewlyClaimed}
 	case !old.Ran() && now.Extra:
-		return Judgement{Change: Broke} // such a result is there only when something is wrong
+		return Judgement{Change: Broke} // an extra result exists only when something is wrong
 	case !old.Ran():
 		return Judgement{Change: NewlyRun}
 	case !old.Status.Faulty():
 		return Judgement{Change: Broke}
 	case old.Status != now.Status:
-		return Judgement{Differs, fmt.Sprintf("it was a %s before, and is now a %s: %s", old.Status, now.Status, now.Cause)}
+		detail := fmt.Sprintf("it was a %s before, and is now a %s: %s", old.Status, now.Status, now.Cause)
+		return Judgement{Differs, detail}
 	case now.Findings > 0:
 		return compareFindings(old, now)
 	}
@@ -144,7 +148,9 @@ func compareFault(old Outcome, now Result) Judgement {
 	return Judgement{Change: Same}
 }
 
-// MayBeChance tells whether listing the case as a flake excuses the change. A skip is never chance.
-func (j Judgement) MayBeChance(now Result) bool {
-	return j.Change != HostSkipped && j.Change != Errored && (j.Change != Lost || now.Status != Skip)
+// MayBeFlake reports whether the change is excused when the case is listed as a flake. A skip or an error is never
+// excused.
+func (j Judgement) MayBeFlake(now Result) bool {
+	isNewSkip := j.Change == Lost && now.Status == Skip
+	return j.Change != HostSkipped && j.Change != Errored && !isNewSkip
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,12 +15,12 @@ import (
 	"clconform/reports"
 )
 
-// Count is how the results of a run stand to what was expected.
+// Count counts the results of a run by their verdicts.
 type Count struct {
 	Cases, Skips int
-	hostSkips    int // wholly or in part
+	hostSkips    int // the cases that the host lacks a tool for, wholly or in part
 	badFiles     map[string]bool
-	fileErrors   int // the cases of those
+	fileErrors   int // the number of cases in the bad files
 	verdicts     map[reports.Verdict]int
 }
 
@@ -46,7 +45,7 @@ func CountOf(columns []*record.Column) Count {
 	return count
 }
 
-// VerdictOn is the gate on comparisons of runs, with the exit statuses of [Count.Verdict].
+// VerdictOn returns the verdict on comparisons of runs, with the same exit statuses as [Count.Verdict].
 func VerdictOn(comparisons []*record.Comparison) error {
 	count := Count{verdicts: map[reports.Verdict]int{}, badFiles: map[string]bool{}}
 	for _, c := range comparisons {
@@ -73,18 +72,22 @@ func (c Count) unexpected() int {
 	return c.verdicts[reports.NewFailure] + c.verdicts[reports.Fixed] + c.verdicts[reports.Changed]
 }
 
-// Verdict is the gate on a whole run: nil, or an error that carries the exit status.
+// Verdict returns the verdict on a whole run: nil, or an error that carries the exit status.
 func (c Count) Verdict() error {
-	switch broken := c.verdicts[reports.Broken] - c.fileErrors; {
-	case broken > 0:
-		return exit.CannotRun.Wrap(fmt.Errorf("%s met a fault in clconform itself, not in the driver: please report it", plain.Count(broken, "case")))
+	suiteErrors := c.verdicts[reports.Broken] - c.fileErrors
+	untested := c.verdicts[reports.Untested]
+	switch {
+	case suiteErrors > 0:
+		return exit.CannotRun.Wrap(fmt.Errorf("%s met a bug in clconform itself, not in the driver: please report it",
+			plain.Count(suiteErrors, "case")))
 	case c.fileErrors > 0:
 		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(len(c.badFiles), "file")))
 	case c.verdicts[reports.NewFailure]+c.verdicts[reports.Changed] > 0:
 		return exit.Unexpected
-	case c.verdicts[reports.Untested] > 0:
-		return exit.CannotRun.Wrap(fmt.Errorf("%s ran before, but this host lacks a tool for that: the driver is not to blame",
-			plain.Count(c.verdicts[reports.Untested], "case")))
+	case untested > 0:
+		return exit.CannotRun.Wrap(fmt.Errorf(
+			"%s ran before, but this host lacks a tool that they need: this is not a fault of the driver",
+			plain.Count(untested, "case")))
 	case c.Cases > 0 && c.Skips == c.Cases:
 		return exit.CannotRun.Wrap(errors.New("every selected case was skipped: choose other cases or another device"))
 	case c.verdicts[reports.Fixed] > 0:
@@ -93,8 +96,8 @@ func (c Count) Verdict() error {
 	return nil
 }
 
-// conclude prints the tables and gives the verdict on the whole run.
-func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
+// printSummary prints the final tables and returns the verdict on the whole run.
+func (p *Plan) printSummary(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
 	page.All, page.More = p.All, "--all"
 	if p.Out != "" {
 		page.More = "`clconform report " + plain.Shell(p.Out) + " --all`"
@@ -112,7 +115,8 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 		parts = append(parts, fmt.Sprintf("%d known", known))
 	}
 	if count.hostSkips > 0 {
-		parts = append(parts, fmt.Sprintf("%d skipped or cut short because the host lacks a tool or a SPIR-V module", count.hostSkips))
+		parts = append(parts, fmt.Sprintf("%d skipped or cut short because the host lacks a tool or a SPIR-V module",
+			count.hostSkips))
 	}
 	if n := p.Selection.Record.Fraction; n > 1 {
 		parts = append(parts, fmt.Sprintf("a sample of about 1/%d", n))
@@ -131,30 +135,47 @@ func (p *Plan) conclude(page *render.Page, columns []*record.Column, took time.D
 	return cmp.Or(exit.CannotRun.Wrap(page.Flush()), verdict)
 }
 
-// bisectVerdict differs from the gate's in two ways. A fix is good. And a skip tells nothing: that of a case which ran for
-// the baseline or is named in --cases, or of all that a pattern selects.
-func (p *Plan) bisectVerdict(columns []*record.Column, gate error) error {
+// bisectVerdict adapts the normal verdict for `git bisect run`, in two ways. A fixed case counts as good. And the
+// commit cannot be tested if a case that matters was skipped: one that ran for the baseline, one that --cases names, or
+// every case that a pattern selects.
+func (p *Plan) bisectVerdict(columns []*record.Column, verdict error) error {
+	hasCaseList := p.Selection.Record.Cases != ""
 	var skipped error
 	for _, c := range columns {
 		for _, r := range c.Rows {
 			switch {
-			case r.Status == reports.Skip && !r.Deselected() && (p.Selection.Record.Cases != "" || r.Verdict.Unexpected()):
+			case r.Status == reports.Skip && !r.Deselected() && (hasCaseList || r.Verdict.Unexpected()):
 				skipped = fmt.Errorf("%s was skipped: %s", r.Name, r.Cause)
 			case r.Verdict == reports.NewFailure || r.Verdict == reports.Changed:
 				return exit.Unexpected
 			}
 		}
 		for _, text := range p.Selection.Record.Patterns {
-			matches := pattern.Parse(text).Matches
-			rows := slices.DeleteFunc(slices.Clone(c.Rows), func(r *record.Row) bool { return !matches(r.Name) })
-			if len(rows) > 0 && !slices.ContainsFunc(rows, func(r *record.Row) bool { return r.Status != reports.Skip }) {
-				skipped = fmt.Errorf("%s was skipped: %s", text, rows[0].Cause)
+			if cause, all := allSkipped(c, pattern.Parse(text)); all {
+				skipped = fmt.Errorf("%s was skipped: %s", text, cause)
 			}
 		}
 	}
 	skipped = exit.CannotRun.Wrap(skipped)
-	if exit.Of(gate) == exit.Unexpected {
+	if exit.Of(verdict) == exit.Unexpected { // the only unexpected results are fixes and skips
 		return skipped
 	}
-	return cmp.Or(gate, skipped)
+	return cmp.Or(verdict, skipped)
+}
+
+// allSkipped reports whether a pattern selects some rows and all of them are skips. If so, it returns the cause of the
+// first.
+func allSkipped(c *record.Column, p pattern.Pattern) (cause string, all bool) {
+	for _, r := range c.Rows {
+		if !p.Matches(r.Name) {
+			continue
+		}
+		if r.Status != reports.Skip {
+			return "", false
+		}
+		if !all {
+			cause, all = r.Cause, true
+		}
+	}
+	return cause, all
 }

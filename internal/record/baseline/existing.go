@@ -10,7 +10,7 @@ import (
 	"clconform/reports"
 )
 
-// Our own comments begin so. Each is about the entries up to the next blank line.
+// The comments that clconform writes begin with these texts. Each applies to the entries up to the next blank line.
 const (
 	causeComment      = "# cause: "
 	exceptionsComment = "# Exceptions to the patterns above"
@@ -20,8 +20,8 @@ func isOurComment(line string) bool {
 	return strings.HasPrefix(line, causeComment) || line == exceptionsComment
 }
 
-// keepLines finds the lines of the earlier baseline that stay. Blank lines all do: git sees a conflict in changes that
-// touch, so something must remain between the entries of two faults.
+// keepLines copies the lines of the earlier baseline that are still needed. It keeps every blank line: git treats
+// changes to adjacent lines as a conflict, so a line must remain between the entries of two faults.
 func (u *Update) keepLines() {
 	text := strings.Split(strings.TrimSuffix(u.Text, "\n"), "\n")
 	dropped, layout, rows := make([]bool, len(text)), u.Earlier.Layout(), sortByName(u.tried)
@@ -30,13 +30,16 @@ func (u *Update) keepLines() {
 		text[i] = u.revise(text[i], entry, rows)
 		dropped[i] = text[i] == ""
 	}
-	place := 0 // the record takes that of the old one, or else comes first, so that people can add lines at the end
+	// The record goes where the old one was, or else at the top, so that people can add lines at the end.
+	place := 0
 	for _, number := range slices.Backward(layout.RecordLines) {
 		dropped[number-1], place = true, number-1
 	}
+	// Drop each of our comments that has no entry left below it.
 	hasEntries := false
 	for i, line := range slices.Backward(text) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case dropped[i]:
 		case isOurComment(line):
 			dropped[i], hasEntries = !hasEntries, false
@@ -48,7 +51,7 @@ func (u *Update) keepLines() {
 	}
 	for i, line := range text {
 		if i == place {
-			u.lines = append(u.lines, recordPlace)
+			u.lines = append(u.lines, recordPlaceholder)
 		}
 		if !dropped[i] {
 			u.lines = append(u.lines, line)
@@ -58,19 +61,21 @@ func (u *Update) keepLines() {
 
 var (
 	inlineComment = regexp.MustCompile(`#.*`)
-	// afterStatus takes the columns and the comment that follow a status.
-	afterStatus = regexp.MustCompile(`(?i)[\s,;|"'](?:expectedfail|fail|crash|timeout|warn|skip|pass)\b["']?[\s,;|]*(.*)`)
+	// afterStatus captures the columns and the comment that follow a status.
+	afterStatus = regexp.MustCompile(
+		`(?i)[\s,;|"'](?:expectedfail|fail|crash|timeout|warn|skip|pass)\b["']?[\s,;|]*(.*)`)
 )
 
-// revise gives an entry's line as it is to be: the same, with another status, or with nothing left but its comment.
+// revise returns the new text of an entry's line. That is the same line, the line with another status, or only the
+// line's comment if the entry is no longer needed.
 func (u *Update) revise(line string, entry reports.Entry, rows byName) string {
 	p, matched := pattern.Parse(entry.Pattern), map[string]*record.Row{}
-	for _, row := range rows.under(p.Prefix()) {
+	for _, row := range rows.withPrefix(p.Prefix()) {
 		if !p.Matches(row.Name) {
 			continue
 		}
 		matched[row.Name] = row
-		if row.Status == entry.Status || entry.CoversCrash && row.Status == reports.Crash || u.hasNoSay(row) {
+		if row.Status == entry.Status || entry.CoversCrash && row.Status == reports.Crash || u.leavesEntryAlone(row) {
 			return line
 		}
 	}
@@ -83,7 +88,7 @@ func (u *Update) revise(line string, entry reports.Entry, rows byName) string {
 			revised += "," + rest[1] // deqp-runner reads a status up to the next comma
 		}
 		return revised
-	case exact != nil:
+	case exact != nil: // the case is fixed
 	case len(matched) == 0 || reports.Uncatalogued(entry.Pattern) || slices.ContainsFunc(u.Catalogue(), untried):
 		return line
 	}

@@ -1,0 +1,37 @@
+package reports
+
+import (
+	"iter"
+	"slices"
+)
+
+// FindEquivalent finds the earlier outcome to compare a result with when none has the result's own name. The name that
+// it returns is empty if there is no such outcome.
+//
+// For a finding of the fuzzer, it is the longest cause that the finding [Extends]. If there is none, it is the most
+// frequent similar cause whose rate is known, so that a new fault can still be detected as a higher rate.
+//
+// For a batch, it is a member that had the same fault with an outdated symptom. The releases that wrote such symptoms
+// did not write results for batches.
+func FindEquivalent(now Result, earlier iter.Seq2[string, Outcome]) (name string, old Outcome) {
+	if !now.Status.Faulty() {
+		return "", Outcome{}
+	}
+	extended := false
+	for other, o := range earlier {
+		if o.Status != now.Status {
+			continue
+		}
+		switch {
+		case o.Outdated() && slices.Contains(now.Members, other):
+			return other, Outcome{Status: o.Status}
+		case Extends(now.Name, other):
+			if !extended || len(other) > len(name) {
+				name, old, extended = other, o, true
+			}
+		case !extended && o.Findings > old.Findings && resembles(now, other):
+			name, old = other, o
+		}
+	}
+	return name, old
+}
