@@ -19,7 +19,7 @@ import (
 	"clconform/reports"
 )
 
-// savedRun writes n results in no order. One in every so many fails.
+// savedRun writes n results in random order. Every result whose number is a multiple of every fails.
 func savedRun(b *testing.B, n, every int) string {
 	g, dir := NewWithT(b), b.TempDir()
 	file, err := os.Create(filepath.Join(dir, reports.FileName))

@@ -11,7 +11,7 @@ import (
 	"clconform/reports"
 )
 
-// The goal is under 2 s. Every word of a name has a chance to bring a fault, with one of 40 symptoms.
+// The goal is under 2 s. Each pair of adjacent segments in a name may trigger a fault, with one of 40 symptoms.
 func BenchmarkDiagnoseAFullRun(b *testing.B) {
 	column := new(record.Column)
 	for _, c := range catalogue.Listed().Cases() {

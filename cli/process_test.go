@@ -23,7 +23,7 @@ func TestTimeSpentSuspendedDoesNotCountTowardsTheTimeout(t *testing.T) {
 	u.Expect(run.Process.Signal(syscall.SIGSTOP)).To(Succeed())
 	time.Sleep(4 * time.Second)
 	u.Expect(run.Process.Signal(syscall.SIGCONT)).To(Succeed())
-	time.Sleep(100 * time.Millisecond) // for a timer that has run out to fire
+	time.Sleep(100 * time.Millisecond) // let an expired timer fire
 	u.Expect(os.Remove(u.path("mark"))).To(Succeed())
 	_ = run.Wait()
 	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Pass))
@@ -35,7 +35,7 @@ func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
 	for range 2 {
 		run, _ := u.startHungRun(args...)
 		u.Expect(run.Process.Signal(syscall.SIGHUP)).To(Succeed())
-		_ = run.Process.Signal(syscall.SIGHUP) // the shell's, after the terminal's
+		_ = run.Process.Signal(syscall.SIGHUP) // the shell sends a second one after the terminal's
 		_ = run.Wait()
 		u.Expect(run.ProcessState.ExitCode()).To(Equal(130))
 	}

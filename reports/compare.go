@@ -43,7 +43,7 @@ const (
 	Same       Change = iota
 	Added             // it did not run before, and has no fault
 	Improved          // a fault or a warning has gone
-	Other             // neither better nor worse, as a warning that did not show again
+	Other             // neither better nor worse, such as a warning that a retry did not confirm
 	Deselected        // the user excluded it with --skips
 
 	Broke        // a fault where there was a pass or a warning

@@ -47,7 +47,7 @@ func Statuses() []Status { return slices.Clone(statuses) }
 // Faulty reports whether the status is a fault of the driver: a failure, a crash or a timeout.
 func (s Status) Faulty() bool { return s == Fail || s == Crash || s == Timeout }
 
-// Title is the status as a baseline spells it.
+// Title returns the status as a baseline writes it, for example "Fail".
 func (s Status) Title() string {
 	if s == "" {
 		return ""
@@ -91,7 +91,7 @@ type Run struct {
 	Shard   Shard    `json:"shard,omitzero"`
 	Bench   bool     `json:"bench,omitempty"`
 	Build   Build    `json:"build,omitzero"`
-	Cases   int      `json:"cases,omitempty"`   // how many were selected for each device
+	Cases   int      `json:"cases,omitempty"`   // the number of cases selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
 	Layers  string   `json:"layers,omitempty"`  // the value of OPENCL_LAYERS
 	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
@@ -171,14 +171,14 @@ type Result struct {
 	Flaky   bool    `json:"flaky,omitempty"`
 	File    string  `json:"file,omitempty"` // the case's file, relative to the folder given to --files
 
-	Subcases int    `json:"subcases,omitempty"` // how many were not skipped
+	Subcases int    `json:"subcases,omitempty"` // the number of subcases that ran
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
-	Symptom  string `json:"symptom,omitempty"`  // of a fault; see [Symptom]
+	Symptom  string `json:"symptom,omitempty"`  // set for a fault; see [Symptom]
 
 	// Said is the driver's own message about a fault: the first error in a build log, the text of an abort, or the top
 	// frames of a crash. Paths, addresses and the names that clconform generated are removed.
 	Said string `json:"said,omitempty"`
-	Harm Harm   `json:"harm,omitempty"` // of a fault
+	Harm Harm   `json:"harm,omitempty"` // set for a fault
 	// After is the cause of a failure that the case had met before it crashed or hung.
 	After string `json:"after,omitempty"`
 
@@ -217,7 +217,7 @@ type Figure struct {
 	Bytes     int64   `json:"bytes,omitempty"`   // read plus written in one repeat; 0 for a latency
 	GBps      float64 `json:"gbps,omitempty"`    // Bytes over the median time, in 10^9 B/s
 	Spread    float64 `json:"spread,omitempty"`  // the interquartile range over the median
-	Repeats   int     `json:"repeats,omitempty"` // how many times were taken
+	Repeats   int     `json:"repeats,omitempty"` // the number of timings
 	Unsteady  bool    `json:"unsteady,omitempty"`
 	Cached    bool    `json:"cached,omitempty"`     // the data may fit the device's cache
 	ZeroCopy  bool    `json:"zero_copy,omitempty"`  // no bytes moved, so there is no GBps

@@ -5,12 +5,12 @@
  *                  clEnqueueNDRangeKernel, or exit (for an exit handler, once a context has been made)
  *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
  *                  dump (writes a file and aborts), spin, leak (exits with 23),
- *                  lose (the device, until the mark is removed), stall (until the mark
- *                  is removed), overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
+ *                  lose (the device, until the mark is removed), stall (until the mark is removed),
+ *                  overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
  *   HOSTILE_TALLY  if set, the mark gets a line each time
  *   HOSTILE_LOG    the build log; HOSTILE_HELLO is printed at start-up
- *   HOSTILE_NOT_FIRST  if set, nothing happens until the mark exists, which the first call sees to
+ *   HOSTILE_NOT_FIRST  if set, nothing happens until the mark exists, and the first call creates it
  *   HOSTILE_SLEEP  the seconds that each launch takes longer
  *   HOSTILE_NTH    if set, only that one of a process's calls goes wrong
  *   HOSTILE_HAS    if set, only the build of a source with all these words goes wrong
@@ -45,7 +45,7 @@ static void write_pid(const char *name)
 	fclose(file);
 }
 
-/* Tells whether to get the call wrong, if it returns at all. */
+/* Returns whether this call should go wrong. It may also crash or hang. */
 static int misbehave(const char *call)
 {
 	static int calls;
@@ -67,7 +67,7 @@ static int misbehave(const char *call)
 	return !does("stall");
 }
 
-/* Spoils what a call has put into the host's memory. */
+/* Corrupts what a call has written to host memory. */
 static cl_int spoil(const char *call, cl_int status, void *memory, size_t size)
 {
 	if (status || !memory || !misbehave(call)) return status;
@@ -116,7 +116,8 @@ static cl_int build(cl_program p, cl_uint n, const cl_device_id *d, const char *
 	return real.clBuildProgram(p, n, d, options, notify, data);
 }
 
-static cl_int get_build_info(cl_program p, cl_device_id d, cl_program_build_info what, size_t size, void *value, size_t *needed)
+static cl_int get_build_info(cl_program p, cl_device_id d, cl_program_build_info what,
+	size_t size, void *value, size_t *needed)
 {
 	const char *log = getenv("HOSTILE_LOG");
 	if (!log || what != CL_PROGRAM_BUILD_LOG) return real.clGetProgramBuildInfo(p, d, what, size, value, needed);
@@ -158,12 +159,14 @@ static cl_int get_mem_info(cl_mem m, cl_mem_info what, size_t size, void *value,
 	return spoil("clGetMemObjectInfo", real.clGetMemObjectInfo(m, what, size, value, needed), value, size);
 }
 
-static cl_int get_group_info(cl_kernel k, cl_device_id d, cl_kernel_work_group_info what, size_t size, void *value, size_t *needed)
+static cl_int get_group_info(cl_kernel k, cl_device_id d, cl_kernel_work_group_info what,
+	size_t size, void *value, size_t *needed)
 {
 	return spoil("clGetKernelWorkGroupInfo", real.clGetKernelWorkGroupInfo(k, d, what, size, value, needed), value, size);
 }
 
-static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t, cl_uint n, cl_image_format *list, cl_uint *count)
+static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t,
+	cl_uint n, cl_image_format *list, cl_uint *count)
 {
 	if (does("unlist")) {
 		cl_image_format all[1024];
@@ -175,7 +178,8 @@ static cl_int get_formats(cl_context c, cl_mem_flags f, cl_mem_object_type t, cl
 		if (count) *count = kept;
 		return status;
 	}
-	return spoil("clGetSupportedImageFormats", real.clGetSupportedImageFormats(c, f, t, n, list, count), count, sizeof *count);
+	return spoil("clGetSupportedImageFormats", real.clGetSupportedImageFormats(c, f, t, n, list, count),
+		count, sizeof *count);
 }
 
 static cl_int get_device_info(cl_device_id d, cl_device_info what, size_t size, void *value, size_t *needed)

@@ -87,7 +87,8 @@ func (c *Campaign) next(int) (Batch, bool) {
 func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
 	s := &searcher{campaign: c, client: client{c.Target, c.Settings, w}, reported: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}
-	for _, b.Mode = range c.Modes {
+	for _, mode := range c.Modes {
+		b.Mode = mode
 		s.covered = Summary{}
 		if _, err := s.search(ctx, b); err != nil {
 			return err

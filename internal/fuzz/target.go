@@ -26,7 +26,7 @@ type Target interface {
 	// Features lists what a campaign may leave out of its programs.
 	Features() []string
 
-	// Survey encodes what Generate must know of the device.
+	// Survey queries the device, and encodes the answers that Generate needs.
 	Survey(t *harness.T) []byte
 	// Generate returns the program that CheckSeeds runs for a batch's first seed on the surveyed device.
 	Generate(survey []byte, b Batch) (Program, error)
@@ -108,7 +108,7 @@ type Coverage struct {
 // Share is a part of a whole.
 type Share struct {
 	Part, Whole int
-	Meaning     string // completes "97 % of ..."
+	Meaning     string // the text that follows "97 % of" in the summary
 }
 
 // Percent returns the share as a percentage, or 0 if Whole is 0.

@@ -11,7 +11,8 @@ import (
 	"clconform/reports"
 )
 
-// grid is a run of 2 groups of 270 cases, or of one in every so many. symptom gives "" for a case that passes.
+// grid returns a run of 2 groups of 270 cases, of which it keeps one in every. symptom returns "" for a case that
+// passes.
 func grid(every int, symptom func(has func(...string) bool) string) *Column {
 	names := []string{"images/read", "images/write"}
 	for _, axis := range []string{

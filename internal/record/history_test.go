@@ -10,7 +10,8 @@ import (
 	"clconform/reports"
 )
 
-// measured is some runs of 70 rows. Row i varies by i/10 % from run to run, though by next to nothing within a run.
+// measured returns merged runs of 70 benchmarks. Benchmark i varies by i/10 % between runs, but hardly at all within a
+// run.
 func measured(r *rand.Rand, runs int, slowdown float64) *Set {
 	s := new(Set)
 	for range runs {

@@ -19,7 +19,7 @@ import (
 	"clconform/reports"
 )
 
-// Plan is one `run` or `bench`: some cases on some devices.
+// Plan describes one `run` or `bench` command: which cases to run on which devices.
 type Plan struct {
 	Header    reports.Run // the caller sets the profile, shard and version; Run fills in the rest
 	Suite     harness.Suite

@@ -7,7 +7,7 @@ import "slices"
 // block.
 func (m *module) fix() {
 	var fixed []instruction
-	var blocks []block // of the function so far
+	var blocks []block // the blocks of the current function
 	for _, in := range m.instructions {
 		if in.opcode == opPhi {
 			in.operands = eachParentOnce(in.operands)

@@ -16,7 +16,7 @@ import (
 
 const monday, tuesday = "2026-01-05T00:00:00Z", "2026-01-06T00:00:00Z"
 
-// everyFigure writes a run with a row of each kind, each of which took so long.
+// everyFigure writes a run with one benchmark of each kind, all with the given time.
 func everyFigure(t *testing.T, started string, seconds float64) string {
 	g, dir := NewWithT(t), t.TempDir()
 	file, err := os.Create(filepath.Join(dir, reports.FileName))

@@ -27,7 +27,7 @@ var update = flag.Bool("update", false, "write the golden files")
 
 const markup = `</script><img id=injected src=x onerror="document.title='injected'">`
 
-// saved writes a run of n sampling cases, every tenth or else every one of which fails, and one benchmark.
+// saved writes a run with n sampling cases and one benchmark. Every tenth case fails, or every case if allFail is set.
 func saved(t testing.TB, n int, allFail bool) string {
 	g, dir := NewWithT(t), t.TempDir()
 	file, err := os.Create(filepath.Join(dir, reports.FileName))
@@ -122,8 +122,8 @@ func TestAFoldedPatternNeverOverlapsAnExistingEntry(t *testing.T) {
 	}
 }
 
-// driver uses the page as a reader would, and leaves what it saw in the document's title.
-const driver = `<script>
+// pageScript uses the page as a reader would, and stores what it saw in the document's title.
+const pageScript = `<script>
 const seen = {
   cases: $('#cases .note').textContent,
   heat: document.querySelectorAll('#heat td.fail').length,
@@ -170,7 +170,7 @@ func titleInABrowser(t *testing.T, html string) string {
 }
 
 func TestHTMLInABrowser(t *testing.T) {
-	title := titleInABrowser(t, text(t, saved(t, 100_000, false), "html", false)+driver)
+	title := titleInABrowser(t, text(t, saved(t, 100_000, false), "html", false)+pageScript)
 	NewWithT(t).Expect(title).To(MatchJSON(`{
 		"cases": "10000 of 100001 cases", "heat": 100, "bars": 1, "all": "100001 of 100001 cases",
 		"verdict": "10000 unexpected results", "when": "in images/sample when address=a3: 10000 of 10000",

@@ -22,7 +22,7 @@ import (
 
 const hangs = 10
 
-// Each case makes a call that this file's driver sleeps in, until as many cases as its input says have arrived.
+// Each case makes a call that blocks until a number of cases have started. The case's input is that number.
 var suite = harness.Suite{harness.Test[int]{
 	Name: "pool/wait", Rule: harness.API("any"), Params: harness.Each("n", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9),
 	Run: func(t *harness.T, n int) {
@@ -73,7 +73,7 @@ func TestBlockedWorkersDoNotDelayOtherCases(t *testing.T) {
 	NewWithT(t).Expect(statuses(t, 20*time.Second, 2, hangs)).To(And(HaveLen(hangs), HaveEach(reports.Pass)))
 }
 
-// The goal is at most two.
+// The goal is that ten hangs take at most two timeouts.
 func BenchmarkTenHangs(b *testing.B) {
 	const timeout = 5 * time.Second
 	for b.Loop() {

@@ -50,7 +50,7 @@ func Cut(s string, limit int) string {
 	return string([]rune(s)[:limit-3]) + "..."
 }
 
-// Count is a number and a noun, as in "1 case" and "2 fixes".
+// Count formats a number and a noun, as in "1 case" and "2 fixes".
 func Count(n int, noun string) string {
 	switch {
 	case n == 1:
