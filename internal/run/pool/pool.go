@@ -1,4 +1,4 @@
-// Package pool holds the one loop that keeps workers busy. Runs, the self-test and fuzz campaigns all go through it.
+// Package pool distributes work among worker processes. Runs, the self-test and the fuzzer all use it.
 package pool
 
 import (
@@ -11,18 +11,19 @@ import (
 	"clconform/internal/isolate"
 )
 
-// DefaultJobs is how many workers run at once unless the user says.
+// DefaultJobs returns the default number of workers that run at once.
 func DefaultJobs() int { return min(runtime.GOMAXPROCS(0), 8) }
 
-// Next gives the next piece of work for one of the pool's places, counted from 0, or false if there is none for it.
-// It is called for different places at the same time.
-type Next[Work any] func(place int) (Work, bool)
+// Next returns the next piece of work for a slot of the pool, or false if there is none. Slots count from 0. It is
+// called concurrently for different slots.
+type Next[Work any] func(slot int) (Work, bool)
 
-// Visit does one piece of work. It is called for different workers at the same time.
+// Visit does one piece of work. It is called concurrently for different workers.
 type Visit[Work any] func(context.Context, *isolate.Worker, Work) error
 
-// Each does all the work on up to jobs workers at once, beside those that hang. The first error ends the others'
-// contexts and is returned. So is how the workers have ended.
+// Each does all the work on up to jobs workers at once. If a worker blocks in a driver call, Each starts another and
+// lets the first run until its timeout. The first error cancels the other workers. Each returns that error, and how the
+// workers exited.
 func Each[Work any](
 	ctx context.Context, config isolate.Config, jobs int, next Next[Work], visit Visit[Work],
 ) (isolate.Ending, error) {
@@ -31,17 +32,17 @@ func Each[Work any](
 		ending isolate.Ending
 	)
 	workers, ctx := errgroup.WithContext(ctx)
-	room := isolate.NewRoom(config)
-	var hire func(place int)
-	hire = func(place int) {
+	slots := isolate.NewRoom(config)
+	var start func(slot int)
+	start = func(slot int) {
 		workers.Go(func() error {
 			w := isolate.NewWorker(config)
-			if jobs > 1 { // whoever asks for one worker gets no second
-				w = room.Seat(func() { hire(place) })
+			if jobs > 1 { // with -j 1, a second worker never starts
+				w = slots.Seat(func() { start(slot) })
 			}
 			defer w.Leave()
 			for ctx.Err() == nil && !w.Standing() {
-				work, ok := next(place)
+				work, ok := next(slot)
 				if !ok {
 					break
 				}
@@ -56,8 +57,8 @@ func Each[Work any](
 			return ctx.Err()
 		})
 	}
-	for place := range jobs {
-		hire(place)
+	for slot := range jobs {
+		start(slot)
 	}
 	err := workers.Wait()
 	return ending, err
