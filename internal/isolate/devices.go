@@ -15,18 +15,21 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"clconform/harness/cl"
+	"clconform/internal/isolate/transport"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
-// Target is a device and the way to it.
+// Target is a device, with the driver and the machine that it belongs to.
 type Target struct {
 	worker.Listing
 	ID      int // in the inventory
 	Library string
 	Startup string // the last lines that its driver printed while it was loaded and asked for its devices
-	index   int    // within the driver
+
+	machine transport.Transport
+	index   int // within the driver
 }
 
 // Identity is the device as results record it.
@@ -56,22 +59,19 @@ type Inventory struct {
 }
 
 // ErrDriverFile marks a driver file that cannot be read.
-var ErrDriverFile = errors.New("give an .icd file or a driver library")
+var ErrDriverFile = transport.ErrDriverFile
 
-// Survey asks each installed driver, or else the one in file, for its devices. It is an error if there are none.
+// Survey asks each driver of this machine, or else the one in file, for its devices. It is an error if there are none.
 func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory, error) {
-	inventory := Inventory{file: file}
-	var libraries []string
-	if file == "" {
-		libraries, inventory.Notes, inventory.Broken = installed()
-	} else {
-		library, err := libraryOf(file)
-		if errors.Is(err, errNotForLoaders) { // the user has named it, so it is used all the same
-			inventory.Broken = append(inventory.Broken, err.Error())
-		} else if err != nil {
-			return inventory, fmt.Errorf("%w: %w", err, ErrDriverFile)
-		}
-		libraries = []string{library}
+	return SurveyOn(ctx, transport.Local{}, file, timeout)
+}
+
+// SurveyOn is [Survey] for the machine that a transport reaches.
+func SurveyOn(ctx context.Context, machine transport.Transport, file string, timeout time.Duration) (Inventory, error) {
+	drivers, err := machine.Drivers(file)
+	inventory, libraries := Inventory{file: file, Notes: drivers.Notes, Broken: drivers.Broken}, drivers.Libraries
+	if err != nil {
+		return inventory, err
 	}
 	answers, failures := make([]worker.Ready, len(libraries)), make([]error, len(libraries))
 	printed := make([]string, len(libraries))
@@ -79,12 +79,13 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 	for i, library := range libraries {
 		asking.Go(func() error {
 			var p *process
-			p, answers[i], failures[i] = start(ctx, worker.Start{Library: library, List: true}, timeout, Debug{})
+			request := worker.Start{Library: library, List: true}
+			p, answers[i], failures[i] = start(ctx, machine, request, timeout, Debug{})
 			if p != nil {
-				printed[i] = plain.Text(p.output.recent())
-				p.stop()
+				printed[i] = plain.Text(lastLines(p.Output().Tail()))
+				p.Close()
 			}
-			if answers[i].NoLoader || errors.Is(failures[i], ErrTemporaryFolder) {
+			if answers[i].NoLoader || errors.Is(failures[i], transport.ErrTemporaryFolder) {
 				return failures[i] // no driver can be asked
 			}
 			return nil
@@ -98,7 +99,8 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 	}
 	for i, library := range libraries {
 		if failures[i] != nil {
-			inventory.Broken = append(inventory.Broken, fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i]))
+			problem := fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i])
+			inventory.Broken = append(inventory.Broken, problem)
 		}
 		if printed[i] != "" && len(answers[i].Devices) == 0 {
 			answers[i].Notes = append(answers[i].Notes, "it printed: "+printed[i])
@@ -108,18 +110,20 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 		}
 		for index, device := range answers[i].Devices {
 			inventory.Devices = append(inventory.Devices, Target{
-				Listing: device, ID: len(inventory.Devices), Library: library, Startup: printed[i], index: index,
+				Listing: device, ID: len(inventory.Devices), Library: library, Startup: printed[i],
+				machine: machine, index: index,
 			})
 		}
 	}
 	if len(inventory.Devices) == 0 {
-		return inventory, errors.New("no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, or name a working one with --driver")
+		return inventory, errors.New("no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, " +
+			"or name a working one with --driver")
 	}
 	return inventory, nil
 }
 
 // Select picks devices by index, by a part of a platform's or device's name, or by "gpu", "cpu" or "all". With no
-// selector it picks the first GPU, or else the first device, passing over any older than OpenCL 1.2.
+// selector it picks the first GPU, or else the first device, skipping any older than OpenCL 1.2.
 // Anything but "all" picks one device.
 func (v Inventory) Select(selector string) ([]Target, error) {
 	text := strings.ToLower(strings.TrimSpace(selector))
@@ -139,7 +143,8 @@ func (v Inventory) Select(selector string) ([]Target, error) {
 	}
 	i := slices.IndexFunc(v.Devices, match)
 	if i < 0 && text != "" {
-		return nil, fmt.Errorf("no device matches %q: `clconform devices` lists the %d that there are", selector, len(v.Devices))
+		const format = "no device matches %q: `clconform devices` lists the %d that there are"
+		return nil, fmt.Errorf(format, selector, len(v.Devices))
 	}
 	if text == "" && (i < 0 || !v.Devices[i].usable()) {
 		i = max(slices.IndexFunc(v.Devices, Target.usable), 0)
@@ -147,17 +152,17 @@ func (v Inventory) Select(selector string) ([]Target, error) {
 	return v.Devices[i : i+1], nil
 }
 
-// LayersVariable lists the layers that the ICD loader puts in front of a driver.
-const LayersVariable = "OPENCL_LAYERS"
+// Layers lists the OpenCL layers that workers get.
+func Layers() string { return os.Getenv(transport.LayersVariable) }
 
-// Layers are those that workers get.
-func Layers() string { return os.Getenv(LayersVariable) }
+// Environment is the environment of the workers on this machine.
+func Environment() []string { return transport.Environment() }
 
-// Command spells a command line for a shell, with the layers that a verdict may depend on.
+// Command quotes a command line for a shell, and adds the layers that a verdict may depend on.
 func Command(words ...string) string {
 	command := plain.Shell(words...)
 	if layers := Layers(); layers != "" {
-		command = LayersVariable + "=" + plain.Shell(layers) + " " + command
+		command = transport.LayersVariable + "=" + plain.Shell(layers) + " " + command
 	}
 	return plain.Line(command)
 }

@@ -11,14 +11,14 @@ import (
 	"clconform/reports"
 )
 
-// unjudgedEnd is the time that a process has to end in, if nothing depends on how it does.
+// unjudgedEnd is the timeout for the exit of a process, if that exit is not judged.
 const unjudgedEnd = 2 * time.Second
 
 var exitRule = harness.API("Contexts")
 
-// Ending is how some workers have ended.
+// Ending tells how some workers have exited.
 type Ending struct {
-	Judged bool    // false if every process has died in a case, or was too damaged to be judged
+	Judged bool    // false if every process has died in a case, or may have been damaged by one
 	Bad    *BadEnd // the first, if any
 }
 
@@ -55,14 +55,14 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	if d, died := errors.AsType[*death](err); judged && died && d.status != reports.Pass {
 		result := w.resultOf(d, harness.Case{Name: reports.ExitName, Rule: exitRule}, began)
 		result.Extra = true
-		w.badEnd = &BadEnd{Result: result, Sound: w.sound}
+		w.badEnd = &BadEnd{Result: result, Sound: w.faultless}
 	}
 }
 
 // Close kills the child process. The worker can still be used.
 func (w *Worker) Close() {
 	if w.process != nil {
-		w.process.stop()
+		w.process.Close()
 		w.process = nil
 	}
 }

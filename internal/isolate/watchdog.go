@@ -6,58 +6,60 @@ import (
 	"time"
 
 	"clconform/harness/cl"
-	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/reports"
 )
 
 const (
 	tick = 50 * time.Millisecond
-	// longestTick is the most that one tick counts for. A longer gap means that we were suspended, perhaps with the
-	// worker, and that time is not the driver's.
+	// longestTick is the most time that one tick adds. A longer gap means that the supervisor was suspended, perhaps
+	// together with the worker. That time is not counted against the driver.
 	longestTick = 5 * tick
 )
 
 // limit is the time that a worker has for one exchange.
 type limit struct {
 	timeout time.Duration
-	inAll   int          // if above 1, timeout is for each call, and so many of them for the whole exchange
-	hungIn  cl.Func      // a call that has hung before, and now gets only a part of timeout
-	seat    *seat        // nil for a worker that keeps nobody waiting
-	known   *knownDeaths // a build that has hung before gets only a part of timeout
+	// timeouts, if above 1, makes timeout the limit of each call. The whole exchange may take this many timeouts.
+	timeouts int
+	hungIn   cl.Func      // a call that has hung before; it now gets a shorter timeout
+	known    *knownFaults // the builds that have hung before; they get a shorter timeout too
+	slot     *slot        // nil for a worker outside any pool
 }
 
-// retryShare is the part of the time limit that another try gets of what has hung.
-const retryShare = 4
+// retryDivisor shortens the timeout of a call that has hung before.
+const retryDivisor = 4
 
-// watchdog kills a process that outlasts its limit, and tells its seat when it sits idle in a call.
+// watchdog kills a process at its timeout, and releases its slot when it is blocked in a call.
 type watchdog struct {
 	limit
 	process *process
 
-	mu        sync.Mutex
-	timer     *time.Timer // nil once stopped
-	looked    time.Time
-	spent     time.Duration
-	reprieves int64
+	mu       sync.Mutex
+	timer    *time.Timer // nil once stopped
+	lastTick time.Time
+	restarts int64 // the pool's count at the last tick
 
-	serial  uint64        // of the latest call
-	inCall  time.Duration // since that began
-	inTrace time.Duration // since a crash
-	// stuck is the part of inCall that the process has spent asleep or on a processor, and not waiting for one. It is
-	// counted only in a call that has hung before.
-	stuck, used time.Duration
+	inExchange time.Duration
+	serial     uint64        // of the latest call
+	inCall     time.Duration // since that call began
+	sinceCrash time.Duration // while the crash handler writes its trace
 
-	call     uint64        // the serial of the call last seen
-	idle     time.Duration // how long it has been under way with next to no work done
-	idleFrom time.Duration // the processor time at the start of that
+	// stuck is inCall without the time that the process has waited for a processor. It is counted only in a call
+	// that has hung before.
+	stuck         time.Duration
+	processorTime time.Duration // at the last tick that counted stuck
+
+	idleSerial    uint64        // of the call that idle is about
+	idle          time.Duration // how long that call has used almost no processor time
+	idleStartedAt time.Duration // the processor time when idle was 0
 }
 
 func watch(p *process, l limit) *watchdog {
-	w := &watchdog{limit: l, process: p, looked: time.Now(), reprieves: l.seat.reprieves()}
+	w := &watchdog{limit: l, process: p, lastTick: time.Now(), restarts: l.slot.restarts()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.timer = time.AfterFunc(min(tick, l.timeout), w.look)
+	w.timer = time.AfterFunc(min(tick, l.timeout), w.onTick)
 	return w
 }
 
@@ -67,83 +69,89 @@ func (w *watchdog) stop(answered bool) {
 	defer w.mu.Unlock()
 	w.timer.Stop()
 	w.timer = nil
-	w.seat.finished(answered, w.spent)
+	w.slot.exchangeEnded(answered, w.inExchange)
 }
 
-func (w *watchdog) look() {
+func (w *watchdog) onTick() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.timer == nil {
 		return
 	}
-	step := min(time.Since(w.looked), longestTick)
-	w.looked = time.Now()
-	activity := w.process.box.Activity()
+	step := min(time.Since(w.lastTick), longestTick)
+	w.lastTick = time.Now()
+	if w.advance(step) {
+		w.timer.Reset(tick)
+	}
+}
+
+// advance counts a step of time. It returns false if it has killed the process.
+func (w *watchdog) advance(step time.Duration) bool {
+	activity := w.process.Activity()
 	if activity.Serial != w.serial {
-		w.serial, w.inCall, w.stuck, w.used = activity.Serial, 0, 0, 0
+		w.serial, w.inCall, w.stuck, w.processorTime = activity.Serial, 0, 0, 0
 	}
-	if activity.Call != worker.InFrontEnd && w.process.Wrap == "" {
-		w.spent, w.inCall = w.spent+step, w.inCall+step
+	if activity.Call != worker.InFrontEnd && !w.process.wrapped {
+		w.inExchange += step
+		w.inCall += step
 	}
-	if activity.Signal != 0 && w.process.Wrap == "" {
-		w.inTrace += step
+	if activity.Signal != "" && !w.process.wrapped {
+		w.sinceCrash += step
 	}
-	if now := w.seat.reprieves(); now != w.reprieves {
-		w.reprieves, w.spent, w.inCall, w.stuck = now, 0, 0, 0
+	if restarts := w.slot.restarts(); restarts != w.restarts {
+		w.restarts, w.inExchange, w.inCall, w.stuck = restarts, 0, 0, 0
 	}
 	if activity.Call != "" && (cl.Func(activity.Call) == w.hungIn || w.known.hasHung(activity.Build)) {
 		w.countStuck(step)
 	}
-	if why := w.overdue(activity); why != nil {
-		w.process.kill(why)
-		return
+	if reason := w.reasonToKill(activity); reason != nil {
+		w.process.killFor(reason)
+		return false
 	}
-	if w.seat.isHeld() {
-		w.lookForIdleness(step)
+	if w.slot.isHeld() {
+		w.releaseIfBlocked(activity, step)
 	}
-	w.timer.Reset(tick)
+	return true
 }
 
 // countStuck leaves out the time that a busy machine has kept the process waiting.
 func (w *watchdog) countStuck(step time.Duration) {
-	pid := w.process.cmd.Process.Pid
-	used := system.ProcessorTime(pid)
+	used := w.process.ProcessorTime()
 	switch {
-	case !system.IsRunnable(pid):
+	case !w.process.IsRunnable():
 		w.stuck += step
-	case w.used > 0:
-		w.stuck += min(used-w.used, step)
+	case w.processorTime > 0:
+		w.stuck += min(used-w.processorTime, step)
 	}
-	w.used = used
+	w.processorTime = used
 }
 
-// overdue gives the reason to kill the process, if there is one.
-func (w *watchdog) overdue(activity worker.Activity) *death {
-	const traceLimit = 2 * time.Second // an unwinder may need a lock that the crashed code holds
+// reasonToKill is nil while the process may go on.
+func (w *watchdog) reasonToKill(activity worker.Activity) *death {
+	const traceLimit = 2 * time.Second // the unwinder may wait for a lock that the crashed code holds
 	hang := &death{status: reports.Timeout, cause: fmt.Sprintf("no answer within %v", w.timeout)}
 	switch {
-	case activity.Signal != 0 && w.inTrace < traceLimit:
+	case activity.Signal != "" && w.sinceCrash < traceLimit:
 		return nil
-	case activity.Signal != 0:
-		return &death{status: reports.Crash, cause: "the worker died of " + system.SignalName(activity.Signal)}
-	case w.inCall >= w.timeout || w.spent >= w.timeout*time.Duration(max(w.inAll, 1)):
+	case activity.Signal != "":
+		return &death{status: reports.Crash, cause: "the worker died of " + activity.Signal}
+	case w.inCall >= w.timeout || w.inExchange >= w.timeout*time.Duration(max(w.timeouts, 1)):
 		return hang
-	case w.stuck >= w.timeout/retryShare:
-		hang.note = "That call had hung for the whole limit before, so this try had a quarter of it."
+	case w.stuck >= w.timeout/retryDivisor:
+		hang.note = "That call had hung for the whole timeout before, so this try had a quarter of the timeout."
 		return hang
 	}
 	return nil
 }
 
-func (w *watchdog) lookForIdleness(step time.Duration) {
-	pid, activity := w.process.cmd.Process.Pid, w.process.box.Activity()
-	used := system.ProcessorTime(pid)
+func (w *watchdog) releaseIfBlocked(activity worker.Activity, step time.Duration) {
+	used := w.process.ProcessorTime()
 	w.idle += step
-	// A driver that polls uses a little time, and the system counts it in steps of 10 ms.
-	busy := used-w.idleFrom > w.idle/10+10*time.Millisecond
-	if activity.Call == "" || activity.Serial != w.call || busy {
-		w.call, w.idle, w.idleFrom = activity.Serial, 0, used
-	} else if w.idle >= w.seat.patience() && !system.IsRunnable(pid) {
-		w.seat.vacate()
+	// A driver that polls uses a little processor time, and the system counts that in steps of 10 ms.
+	busy := used-w.idleStartedAt > w.idle/10+10*time.Millisecond
+	if activity.Call == "" || activity.Serial != w.idleSerial || busy {
+		w.idleSerial, w.idle, w.idleStartedAt = activity.Serial, 0, used
+	} else if w.idle >= w.slot.idleLimit() && !w.process.IsRunnable() {
+		w.slot.release()
 	}
 }

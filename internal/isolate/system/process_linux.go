@@ -57,7 +57,7 @@ func Resident() int {
 // Self is a path to this very program, even after a rebuild or an upgrade.
 const Self = "/proc/self/exe"
 
-// OwnGroup has a child lead a process group, which then holds whatever its driver starts.
+// OwnGroup puts a child into a new process group, together with any process that its driver starts.
 func OwnGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // KillGroup kills the group that a process leads.

@@ -1,3 +1,3 @@
 // Package system holds what is particular to the operating system. A port adds files beside those for Linux, here, in
-// the package isolate, and in harness/cl.
+// transport, worker and harness/cl.
 package system

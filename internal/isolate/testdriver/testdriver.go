@@ -1,4 +1,9 @@
-// Package testdriver gives tests the real drivers that `make drivers` installs.
+// Package testdriver gives tests their drivers: the fake one, and the real ones that `make drivers` installs.
+//
+// A test that needs a real driver or a tool fails if that is missing. The variable CLCONFORM_TEST_NEEDS changes this:
+//
+//	none        Skip every such test. `make test-fast` sets this.
+//	installed   Skip a test if what it needs is missing. `make test` sets this outside CI, and lists those tests.
 package testdriver
 
 import (
@@ -11,7 +16,9 @@ import (
 	"sync"
 	"testing"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate"
+	"clconform/internal/isolate/worker"
 	"clconform/internal/spirv"
 )
 
@@ -20,6 +27,7 @@ type Name string
 
 // The test drivers.
 const (
+	Fake     Name = "fake"   // see package fakedriver
 	PoCL     Name = "pocl-*" // the first is the system's
 	PoCL3    Name = "pocl-3.1"
 	PoCL7    Name = "pocl-7.1"
@@ -34,38 +42,64 @@ func Root() string {
 	return filepath.Join(file, "../../../..")
 }
 
-// File is the driver's .icd file. Without it the test is skipped, or in CI fails. It also puts into the environment
-// what the driver's baseline holds for, or skips the test if that is another processor.
+// fakeLibrary stands for the fake driver wherever a library is named.
+const fakeLibrary = "clconform-fake-driver"
+
+func init() { worker.Register(fakeLibrary, fakedriver.FromEnvironment) }
+
+const needsVariable = "CLCONFORM_TEST_NEEDS"
+
+// Slow marks a test that needs no driver, but builds Go programs or starts a browser. `make test-fast` skips it.
+func Slow(t testing.TB, needs string) {
+	t.Helper()
+	if os.Getenv(needsVariable) == "none" {
+		t.Skipf("it needs %s", needs)
+	}
+}
+
+// require ends the test if something that it needs is missing.
+func require(t testing.TB, what string, installed bool) {
+	t.Helper()
+	Slow(t, what)
+	switch {
+	case installed:
+	case os.Getenv(needsVariable) == "installed":
+		t.Skipf("%s is not installed: see `make drivers`", what)
+	default:
+		t.Fatalf("%s is not installed: run `make drivers`, or `make test-fast` for the tests that need none", what)
+	}
+}
+
+// File is the driver's .icd file. For a real driver it also sets the environment variables that the driver's baseline
+// was made with, and skips the test if the baseline is for another processor.
 func File(t testing.TB, name Name) string {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
-	if len(files) == 0 && os.Getenv("CI") != "" {
-		t.Fatalf("the driver %s is missing", name)
-	} else if len(files) == 0 {
-		t.Skipf("the driver %s is not installed: see `make drivers`", name)
+	if name == Fake {
+		return filepath.Join(Root(), "internal/isolate/testdriver/testdata/fake.icd")
 	}
+	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
+	require(t, "the driver "+string(name), len(files) > 0)
 	if why := pin()[name]; why != "" {
 		t.Skipf("the driver %s is untested: %s", name, why)
 	}
 	return files[0]
 }
 
-// FrontEnd skips a test that needs clang, llvm-spirv and spirv-val where they are missing, or under CI fails it.
+// FrontEnd marks a test that needs clang, llvm-spirv and spirv-val.
 func FrontEnd(t testing.TB) {
 	t.Helper()
-	if f, err := spirv.Find(""); err == nil && f.Validates() {
-		return
-	} else if os.Getenv("CI") != "" {
-		t.Fatalf("the SPIR-V tools are missing: %v", err)
-	}
-	t.Skip("the SPIR-V tools are not installed: see `make drivers`")
+	const tools = "the SPIR-V tool chain"
+	Slow(t, tools)
+	f, err := spirv.Find("")
+	require(t, tools, err == nil && f.Validates())
 }
 
-// pin sets the variables of every baseline that holds, and tells for each other driver why its does not.
+// pin sets the variables of every baseline that applies to this machine. For the other drivers it gives the reason.
 var pin = sync.OnceValue(func() map[Name]string {
 	reasons := map[Name]string{}
 	for _, name := range []Name{PoCL3, PoCL7, Intel, Rusticl} {
-		script, baseline := filepath.Join(Root(), "scripts/holds.sh"), filepath.Join(Root(), "baselines", string(name)+".csv")
+		script := filepath.Join(Root(), "scripts/holds.sh")
+		baseline := filepath.Join(Root(), "baselines", string(name)+".csv")
 		out, err := exec.Command(script, baseline).Output()
 		if _, refused := errors.AsType[*exec.ExitError](err); refused {
 			reasons[name] = strings.TrimSpace(string(out))

@@ -9,19 +9,19 @@ import (
 // maxGrowth is how much more memory than at its start a worker may keep between cases.
 const maxGrowth = 512 << 20
 
-// growth watches the process's memory, in which drivers keep caches and leak.
+// growth watches the process's memory, which grows because drivers keep caches and leak.
 type growth struct {
-	start  int
-	looked time.Time
+	start     int
+	lastCheck time.Time
 }
 
 func watchGrowth() *growth { return &growth{start: system.Resident()} }
 
-// excessive looks at most every few milliseconds, so that it costs quick cases nothing.
+// excessive checks at most once in 20 ms, so that it does not slow down short cases.
 func (g *growth) excessive() bool {
-	if time.Since(g.looked) < 20*time.Millisecond {
+	if time.Since(g.lastCheck) < 20*time.Millisecond {
 		return false
 	}
-	g.looked = time.Now()
+	g.lastCheck = time.Now()
 	return system.Resident()-g.start > maxGrowth
 }

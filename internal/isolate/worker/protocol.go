@@ -6,30 +6,19 @@ import (
 	"clconform/harness/cl"
 )
 
-// Env is set in a worker's environment, to its Home.
-const Env = "CLCONFORM_WORKER"
+// The supervisor sends requests, and the worker answers each. Both are encoded with gob:
+//
+//	Greeting    Greeting
+//	Start       Ready
+//	Job         harness.Outcome    (any number of times)
 
-// WrappedEnv is set for a worker under a debugger or the like, which should see it end in good order.
-const WrappedEnv = "CLCONFORM_WRAPPED"
+// Greeting is the first message in each direction. Its fields never change, so that any two versions can read it.
+type Greeting struct{ Protocol int }
 
-// Home is a temporary folder that belongs to one worker.
-type Home string
+// OurGreeting has the version of the protocol. Raise it when another message changes.
+var OurGreeting = Greeting{Protocol: 1}
 
-// Vendors is the worker's OCL_ICD_VENDORS, which lists one driver.
-func (h Home) Vendors() string { return string(h) + "/vendors/" }
-
-// Work is the worker's current folder, into which drivers drop their dumps.
-func (h Home) Work() string { return string(h) + "/work" }
-
-// The files that a worker inherits. Standard output and error belong to the driver.
-const (
-	requestFD  = 3 + iota // one Start, then Jobs, in gob
-	replyFD               // one Ready, then an Outcome for each Job
-	lifelineFD            // never written; it closes when the supervisor ends
-	blackBoxFD            // see BlackBox
-)
-
-// Start is the first request.
+// Start tells the worker which device to open.
 type Start struct {
 	Library string
 	List    bool   // describe the devices, and open none
@@ -47,7 +36,7 @@ type Ready struct {
 	Unmet    string // what the fault needs and the device lacks
 }
 
-// Listing is what a listing shows of a device.
+// Listing describes a device.
 type Listing struct {
 	Name, Platform, Driver string
 	Kind                   cl.DeviceKind
@@ -59,14 +48,14 @@ type Listing struct {
 
 // Job asks for one case, or for the end.
 type Job struct {
-	// End has the worker release its context and exit as an application does. There is no reply.
+	// End makes the worker release its context and exit as an application does. There is no reply.
 	End bool
 
 	Name     string
 	Settings harness.Settings
-	// For a case from a file, Test is the one to run under its name and Rule.
+	// For a case from a file, Test names the test that runs it, and Rule is the rule to report.
 	Test string
 	Rule harness.Rule
-	// HungBuilds has the cause of each build that is known to hang, and so is not to be tried again.
+	// HungBuilds has the cause of each build that is known to hang, and so must not be tried again.
 	HungBuilds map[string]string
 }

@@ -5,8 +5,8 @@ import (
 	"clconform/harness/cl"
 )
 
-// Trial names a case that every worker has. It builds and launches the smallest of programs, to see that the run's mode
-// and options can work at all, or that a worker which has used the driver can end.
+// Trial names a case that every worker has. It builds and launches a minimal program. That shows whether the run's
+// build mode and options work at all, and whether a worker that has used the driver can exit.
 const Trial = "trial/build"
 
 var trial = harness.Test[struct{}]{

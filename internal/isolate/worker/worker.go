@@ -8,63 +8,49 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/isolate/system"
 	"clconform/internal/repro"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/spirv"
 )
 
+// builtInDrivers are drivers in Go, by the name that stands for their library.
+var builtInDrivers = map[string]func() cl.Driver{}
+
+// Register makes workers use a driver that is written in Go, if their library has this name. Tests use it.
+func Register(library string, open func() cl.Driver) { builtInDrivers[library] = open }
+
 // Main serves a supervisor and exits, if this process was started as a worker. Otherwise it returns at once.
-// A test may stand decorators in front of the driver.
+// A test may pass decorators, which wrap the driver.
 func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
-	home := Home(os.Getenv(Env))
-	if home == "" {
+	w, err := connect()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+	if w == nil {
 		return
 	}
-	page, err := openPage(system.Inherited(blackBoxFD, "blackbox"))
-	if err != nil || home.Vendors() != os.Getenv("OCL_ICD_VENDORS") {
-		fmt.Fprintf(os.Stderr, "%s is set, but no supervisor started this process: unset it\n", Env)
-		os.Exit(2)
-	}
-	if os.Getenv(WrappedEnv) != "" && os.Mkdir(string(home)+"/served", 0o700) != nil {
-		fmt.Fprintln(os.Stderr, "A worker serves once: leave the debugger, and run the command again.")
-		os.Exit(2)
-	}
-	lifeline := system.Inherited(lifelineFD, "lifeline")
-	go func() {
-		_, _ = lifeline.Read(make([]byte, 1))
-		_ = os.RemoveAll(string(home)) // a supervisor that was killed has not tidied up
-		if os.Getenv(WrappedEnv) == "" {
-			system.KillGroup(os.Getpid())
-		}
-		os.Exit(0)
-	}()
-	w := &worker{
-		requests: gob.NewDecoder(system.Inherited(requestFD, "requests")),
-		replies:  gob.NewEncoder(system.Inherited(replyFD, "replies")),
-		decorate: decorate,
-		page:     page,
-	}
+	w.decorate = decorate
 	if err := w.serve(suite); err != nil {
-		panic(err) // so that it reaches the black box as a fault of ours
+		panic(err) // the supervisor reads the panic from the status file, and reports a fault of the suite
 	}
-	select {} // the supervisor has no use for this process, and ends it
+	select {} // the supervisor ends this process
 }
 
 type worker struct {
 	requests *gob.Decoder
 	replies  *gob.Encoder
 	decorate []func(cl.Driver) cl.Driver
-	page     page
+	status   statusPage
 	hung     map[string]string // the job's HungBuilds
 	fault    *faults.Fault
 	recorder *repro.Recorder
 }
 
-func (w *worker) Entered(subcase string) { w.page.setSubcase(subcase) }
+func (w *worker) Entered(subcase string) { w.status.setSubcase(subcase) }
 
 func (w *worker) Refused(check harness.Check) {
-	w.page.setRefused(check.Cause)
+	w.status.setFailedCheck(check.Cause)
 	if w.recorder != nil {
 		w.recorder.Conclude(check)
 	}
@@ -75,8 +61,8 @@ func (w *worker) Build(id string, build func()) (hang string) {
 	if hang := w.hung[id]; hang != "" {
 		return hang
 	}
-	w.page.setBuild(id)
-	defer w.page.setBuild("")
+	w.status.setBuild(id)
+	defer w.status.setBuild("")
 	build()
 	return ""
 }
@@ -86,24 +72,28 @@ func (w *worker) Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error
 	if w.fault != nil {
 		job.Source, job.Options = w.fault.Changed(job.Source, job.Options)
 	}
-	w.page.setCall(InFrontEnd)
+	w.status.setCall(InFrontEnd)
 	module, err := compile(job)
-	w.page.setCall("")
+	w.status.setCall("")
 	if err == nil && w.recorder != nil {
 		w.recorder.Module(module, job.Source, job.Arguments())
 	}
 	return module, err
 }
 
-// AwaitHost stops the case's clock, as for a SPIR-V front end.
+// AwaitHost stops the case's timeout while a tool of the host runs.
 func (w *worker) AwaitHost(work func()) {
-	w.page.setCall(InFrontEnd)
-	defer w.page.setCall("")
+	w.status.setCall(InFrontEnd)
+	defer w.status.setCall("")
 	work()
 }
 
 func (w *worker) serve(suite harness.Suite) error {
+	// An error in decoding or encoding means that the supervisor has gone, or has refused our greeting.
 	var start Start
+	if w.requests.Decode(new(Greeting)) != nil || w.replies.Encode(OurGreeting) != nil {
+		return nil
+	}
 	if w.requests.Decode(&start) != nil {
 		return nil
 	}
@@ -133,7 +123,7 @@ func (w *worker) serve(suite harness.Suite) error {
 		if job.Test != "" {
 			c.Name, c.Rule = job.Name, job.Rule
 		}
-		w.page.setRefused("")
+		w.status.setFailedCheck("")
 		w.hung = job.HungBuilds
 		outcome := session.Run(c, job.Settings)
 		cl.FlushStdio() // what the driver has printed belongs to this case
@@ -151,15 +141,15 @@ func (w *worker) serve(suite harness.Suite) error {
 
 // exit ends the process as an application would, with all its objects released and the exit handlers run.
 func (w *worker) exit(session *harness.Session) {
-	w.page.setRefused("")
+	w.status.setFailedCheck("")
 	_ = session.Close() // the cases of commands/lifetime judge what these calls return
-	w.page.setCall(InExit)
+	w.status.setCall(InExit)
 	cl.Exit(0)
 }
 
 // open gives no context when there is nothing more to do.
 func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
-	driver, err := cl.Load()
+	driver, err := load(start.Library)
 	if err != nil {
 		ready.NoLoader = true
 		return nil, err
@@ -167,8 +157,8 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 	for _, decorate := range w.decorate {
 		driver = decorate(driver)
 	}
-	// The injector and the recorder join the chain below.
-	chain := w.page.watch(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) }))
+	// The chain reads the variable at each call, so it includes the injector and the recorder once they are added.
+	chain := w.status.record(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) }))
 	devices, err := list(chain, start.Library, ready)
 	if err != nil || start.List {
 		return nil, err
@@ -196,12 +186,19 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 	if err != nil {
 		return nil, err
 	}
-	cl.TraceCrashes(w.page[traceAt:])
+	cl.TraceCrashes(w.status[traceAt:])
 	if start.Record != "" {
 		w.recorder = repro.NewRecorder(start.Record, context, driver)
 		driver = w.recorder
 	}
 	return context, nil
+}
+
+func load(library string) (cl.Driver, error) {
+	if open, ok := builtInDrivers[library]; ok {
+		return open(), nil
+	}
+	return cl.Load()
 }
 
 func list(driver cl.Driver, library string, ready *Ready) (devices []*cl.Device, err error) {

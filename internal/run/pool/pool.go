@@ -32,16 +32,16 @@ func Each[Work any](
 		ending isolate.Ending
 	)
 	workers, ctx := errgroup.WithContext(ctx)
-	slots := isolate.NewRoom(config)
+	slots := isolate.NewPool(config)
 	var start func(slot int)
 	start = func(slot int) {
 		workers.Go(func() error {
 			w := isolate.NewWorker(config)
 			if jobs > 1 { // with -j 1, a second worker never starts
-				w = slots.Seat(func() { start(slot) })
+				w = slots.NewWorker(func() { start(slot) })
 			}
-			defer w.Leave()
-			for ctx.Err() == nil && !w.Standing() {
+			defer w.LeavePool()
+			for ctx.Err() == nil && !w.Replaced() {
 				work, ok := next(slot)
 				if !ok {
 					break

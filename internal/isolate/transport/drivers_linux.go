@@ -1,4 +1,4 @@
-package isolate
+package transport
 
 import (
 	"bytes"
@@ -16,9 +16,29 @@ import (
 const nvidiaLibrary = "libnvidia-opencl.so.1"
 
 // errNotForLoaders marks an .icd file whose meaning is clear, but which no ICD loader can use.
-var errNotForLoaders = errors.New("so no ICD loader finds the driver: make the library's name its only line, ending in LF")
+var errNotForLoaders = errors.New(
+	"so no ICD loader finds the driver: make the library's name its only line, ending in LF")
 
-// libraryOf gives the library that an .icd file names, or the library itself. It gives one with errNotForLoaders too.
+// ErrDriverFile marks a driver file that cannot be read.
+var ErrDriverFile = errors.New("give an .icd file or a driver library")
+
+// Drivers reads the .icd files as the ICD loader does. It loads no driver.
+func (Local) Drivers(file string) (Drivers, error) {
+	if file == "" {
+		return installed(), nil
+	}
+	library, err := libraryOf(file)
+	found := Drivers{Libraries: []string{library}}
+	if errors.Is(err, errNotForLoaders) { // the user has named the file, so it is used anyway
+		found.Broken = []string{err.Error()}
+	} else if err != nil {
+		return Drivers{}, fmt.Errorf("%w: %w", err, ErrDriverFile)
+	}
+	return found, nil
+}
+
+// libraryOf gives the library that an .icd file names, or the library itself.
+// It also gives the library together with errNotForLoaders.
 func libraryOf(file string) (string, error) {
 	if !strings.EqualFold(filepath.Ext(file), ".icd") {
 		if _, err := os.Stat(file); err == nil {
@@ -40,12 +60,13 @@ func libraryOf(file string) (string, error) {
 		return "", fmt.Errorf("%s names no library", file)
 	}
 	library := entries[0].Text
-	// Loaders take all of the file for the name, but for one final line feed.
+	// Loaders take the whole file as the name, except for one final line feed.
 	switch content := strings.TrimSuffix(string(raw), "\n"); {
 	case strings.Contains(content, "\r"):
 		err = fmt.Errorf("%s has a carriage return (CRLF line endings), %w", file, errNotForLoaders)
 	case content != library:
-		err = fmt.Errorf("%s has a byte order mark, spaces or other lines beside the library, %w", file, errNotForLoaders)
+		const problem = "has a byte order mark, spaces or other lines beside the library"
+		err = fmt.Errorf("%s %s, %w", file, problem, errNotForLoaders)
 	}
 	if strings.Contains(library, "/") {
 		library = absolute(library)
@@ -54,7 +75,7 @@ func libraryOf(file string) (string, error) {
 }
 
 // installed lists the driver libraries that the ICD loader would find.
-func installed() (libraries, notes, broken []string) {
+func installed() (found Drivers) {
 	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
 	vendors := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), system)
 	files := filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES"))
@@ -72,17 +93,19 @@ func installed() (libraries, notes, broken []string) {
 	for _, file := range files {
 		switch library, err := libraryOf(file); {
 		case errors.Is(err, errNotForLoaders):
-			broken = append(broken, err.Error())
+			found.Broken = append(found.Broken, err.Error())
 		case err != nil:
-			notes = append(notes, err.Error())
-		case library != "" && !slices.Contains(libraries, library):
-			libraries = append(libraries, library)
+			found.Notes = append(found.Notes, err.Error())
+		case library != "" && !slices.Contains(found.Libraries, library):
+			found.Libraries = append(found.Libraries, library)
 		}
 	}
-	if !slices.ContainsFunc(libraries, func(l string) bool { return strings.Contains(l, "libnvidia-opencl") }) && present(nvidiaLibrary) {
-		notes = append(notes, "NVIDIA's driver is installed, but no .icd file lists it: add --driver "+nvidiaLibrary)
+	isNVIDIA := func(library string) bool { return strings.Contains(library, "libnvidia-opencl") }
+	if !slices.ContainsFunc(found.Libraries, isNVIDIA) && present(nvidiaLibrary) {
+		note := "NVIDIA's driver is installed, but no .icd file lists it: add --driver " + nvidiaLibrary
+		found.Notes = append(found.Notes, note)
 	}
-	return libraries, notes, broken
+	return found
 }
 
 // present tells whether the dynamic linker would find a library, without loading it.

@@ -1,4 +1,4 @@
-package isolate
+package transport
 
 import (
 	"fmt"
@@ -18,8 +18,8 @@ func TestWhatWasPrintedIsNeverLate(t *testing.T) {
 	g.Expect(err).To(Succeed())
 	o := capture(pipe, false, func() {})
 	for i := range 1000 {
-		o.reset()
+		o.Reset()
 		g.Expect(fmt.Fprintln(write, i)).To(BeNumerically(">", 0))
-		g.Expect(o.recent()).To(Equal(fmt.Sprint(i)))
+		g.Expect(o.Tail()).To(Equal(fmt.Sprintln(i)))
 	}
 }

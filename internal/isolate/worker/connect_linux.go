@@ -1,0 +1,62 @@
+package worker
+
+import (
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+
+	"clconform/internal/isolate/system"
+)
+
+// Env is set in a worker's environment, to its Folder.
+const Env = "CLCONFORM_WORKER"
+
+// WrappedEnv is set for a worker that runs under a debugger or a similar tool. Such a worker always exits normally.
+const WrappedEnv = "CLCONFORM_WRAPPED"
+
+// Folder is a temporary folder that belongs to one worker.
+type Folder string
+
+// Vendors is the worker's OCL_ICD_VENDORS, which lists one driver.
+func (f Folder) Vendors() string { return string(f) + "/vendors/" }
+
+// Work is the worker's current folder, where drivers write their dumps.
+func (f Folder) Work() string { return string(f) + "/work" }
+
+// The files that a worker inherits. Standard output and standard error belong to the driver.
+const (
+	requestFD = 3 + iota
+	replyFD
+	lifelineFD // never written to; it closes when the supervisor ends
+	statusFD   // see StatusFile
+)
+
+// connect is the worker's end of transport.Local. It gives nil if this process is no worker.
+func connect() (*worker, error) {
+	folder, wrapped := Folder(os.Getenv(Env)), os.Getenv(WrappedEnv) != ""
+	if folder == "" {
+		return nil, nil
+	}
+	status, err := openStatus(system.Inherited(statusFD, "status"))
+	if err != nil || folder.Vendors() != os.Getenv("OCL_ICD_VENDORS") {
+		return nil, fmt.Errorf("%s is set, but no supervisor started this process: unset it", Env)
+	}
+	if wrapped && os.Mkdir(string(folder)+"/served", 0o700) != nil {
+		return nil, errors.New("a worker cannot be restarted: leave the debugger, and run the command again")
+	}
+	lifeline := system.Inherited(lifelineFD, "lifeline")
+	go func() {
+		_, _ = lifeline.Read(make([]byte, 1))
+		_ = os.RemoveAll(string(folder)) // a supervisor that was killed has not removed it
+		if !wrapped {
+			system.KillGroup(os.Getpid())
+		}
+		os.Exit(0)
+	}()
+	return &worker{
+		requests: gob.NewDecoder(system.Inherited(requestFD, "requests")),
+		replies:  gob.NewEncoder(system.Inherited(replyFD, "replies")),
+		status:   status,
+	}, nil
+}
