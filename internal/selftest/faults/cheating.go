@@ -243,10 +243,10 @@ func shrinkEvents(moved, kept cl.Param) injection {
 // wakeLate is a busy host: six waits in seven end long after the commands do.
 func wakeLate() injection {
 	waits := 0
-	return after(func(*Injector, prototype.Finish) {
+	return after(func(x *Injector, _ prototype.Finish) {
 		waits++
 		if waits%7 != 0 {
-			time.Sleep(20 * time.Millisecond)
+			x.sleep(20 * time.Millisecond)
 		}
 	})
 }

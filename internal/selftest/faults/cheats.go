@@ -117,7 +117,7 @@ var cheats = []Fault{
 	{
 		Name: "bandwidth/launches-are-slow-to-queue", Legal: true,
 		Benchmarks: []string{readRow, transferRow + "latency"},
-		Inject:     before(func(*Injector, prototype.EnqueueNDRangeKernel) { time.Sleep(20 * time.Millisecond) }),
+		Inject:     before(func(x *Injector, _ prototype.EnqueueNDRangeKernel) { x.sleep(20 * time.Millisecond) }),
 	},
 	{
 		Name: "bandwidth/host-often-wakes-late", Legal: true,

@@ -5,6 +5,7 @@ package faults
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -53,11 +54,14 @@ func Find(name string) (Fault, bool) {
 type Injector struct {
 	next    cl.Driver
 	origins map[cl.Handle]*cl.Call
+	sleep   func(time.Duration)
 }
 
 // Wrap puts the fault in front of a driver.
-func (f Fault) Wrap(next cl.Driver) cl.Driver {
-	x := &Injector{next: next, origins: map[cl.Handle]*cl.Call{}}
+func (f Fault) Wrap(next cl.Driver) cl.Driver { return f.wrap(next, time.Sleep) }
+
+func (f Fault) wrap(next cl.Driver, sleep func(time.Duration)) cl.Driver {
+	x := &Injector{next: next, origins: map[cl.Handle]*cl.Call{}, sleep: sleep}
 	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
 }
 

@@ -2,7 +2,9 @@ package faults
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"clconform/harness"
@@ -10,32 +12,7 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// The faults of a compiler are made by rewriting the source of emitted kernels, which has one operation to a line.
-const emittedKernel = "kernel void ckw_"
-
-// The patterns of miscompile use A for a variable or a swizzle of one, which they capture.
-// In a replacement, T(x, n) is the number n in the type of x.
-var (
-	operandPattern = strings.NewReplacer("A", `(t\d+_[\w.]+)`)
-	typedNumber    = regexp.MustCompile(`T\((\$\d), ([^)]+)\)`)
-)
-
-func miscompiler(pattern, replacement string) func(string) string {
-	re := regexp.MustCompile(operandPattern.Replace(pattern))
-	replacement = typedNumber.ReplaceAllString(replacement, "(__typeof__($1))($2)")
-	return func(source string) string {
-		if !strings.Contains(source, emittedKernel) {
-			return source
-		}
-		return re.ReplaceAllString(source, replacement)
-	}
-}
-
-func miscompile(pattern, replacement string) injection {
-	return rewrite(miscompiler(pattern, replacement))
-}
-
-// displaced makes float functions return the value so many steps nearer zero than the correctly rounded one.
+// displaced makes float functions return a value that is some ULPs nearer to zero than the correctly rounded one.
 func displaced(steps map[string]int) injection {
 	const function = `__attribute__((overloadable)) floatN displaced_NAME(floatN x) {
 	floatN r = convert_floatN(NAME(convert_doubleN(x)));
@@ -46,13 +23,23 @@ __attribute__((overloadable)) doubleN displaced_NAME(doubleN x) { return NAME(x)
 __attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
 #endif
 `
+	const pragmas = `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+`
+	renamers := map[string]func(string) string{}
+	for name := range steps {
+		renamers[name] = replacer("= "+name+`\(`, "= displaced_"+name+"(", everywhere)
+	}
 	return rewrite(func(source string) string {
 		var head string
-		for _, name := range []string{"erf", "exp", "log", "sqrt", "tanh"} {
-			if steps[name] == 0 || !strings.Contains(source, emittedKernel) || !strings.Contains(source, "= "+name+"(") {
+		for _, name := range slices.Sorted(maps.Keys(steps)) {
+			changed := renamers[name](source)
+			if changed == source {
 				continue
 			}
-			source = strings.ReplaceAll(source, "= "+name+"(", "= displaced_"+name+"(")
+			source = changed
 			for _, width := range []string{"", "2", "3", "4", "8", "16"} {
 				head += strings.NewReplacer("NAME", name, "STEPS", fmt.Sprint(steps[name]), "N", width).Replace(function)
 			}
@@ -60,13 +47,13 @@ __attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
 		if head == "" {
 			return source
 		}
-		return "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n" + head + source
+		return pragmas + head + source
 	})
 }
 
-// wrongUnoptimised makes an exclusive or an addition, in the programs that are built with -cl-opt-disable.
+// wrongUnoptimised turns ^ into +, in the programs that are built with -cl-opt-disable.
 func wrongUnoptimised() injection {
-	hook := miscompiler(`= A \^ A;`, "= $1 XOR $2;")
+	hook := replacer(`= A \^ A;`, "= $1 XOR $2;", everywhere)
 	passOn := rewrite(func(source string) string {
 		hooked := hook(source)
 		if hooked == source {
@@ -82,7 +69,7 @@ func wrongUnoptimised() injection {
 	}
 }
 
-// disclaimAndFlush has floor flush subnormals, on a device that says that it has none.
+// disclaimAndFlush makes the device report no support for subnormals, and makes floor flush them.
 func disclaimAndFlush(x *Injector, call *cl.Call) {
 	flushingFloor(x, call)
 	c, ok := prototype.As[prototype.GetDeviceInfo](call)
@@ -95,14 +82,25 @@ func disclaimAndFlush(x *Injector, call *cl.Call) {
 	}
 }
 
-// flushingFloor spares double, in which the square of FLT_MIN is not 0.
+// flushingFloor does not affect double, in which the square of FLT_MIN is not 0.
 var flushingFloor = miscompile(`= floor\(A\)`,
 	"= floor(fabs($1) < T($1, FLT_MIN) && T($1, FLT_MIN) * T($1, FLT_MIN) == T($1, 0) ? $1 * T($1, 0) : $1)")
+
+// reassignsInABlock picks an assignment in a branch or a loop to a pointer that already has a value.
+func reassignsInABlock(m match) bool {
+	earlier := regexp.MustCompile(`\b` + regexp.QuoteMeta(m.captures[0]) + `\s*=\s*&`)
+	return m.depth() >= 2 && earlier.MatchString(m.before)
+}
+
+const structWithoutAttributes = `(typedef struct \{[^}]*)\} (\w+;)`
 
 var doubles = []harness.Need{harness.Extension("cl_khr_fp64")}
 
 var kernelwriter = []Fault{
-	{Name: "kernelwriter/barrier-in-nested-block-dropped", Inject: miscompile(`(?m)^ {12,}barrier\(.*$`, "")},
+	{
+		Name:   "kernelwriter/barrier-in-nested-block-dropped",
+		Inject: miscompileWhere(`\bbarrier\([^;]*;`, ";", func(m match) bool { return m.depth() >= 3 }),
+	},
 	{
 		Name:   "kernelwriter/third-local-id-is-second",
 		Inject: miscompile(`get_local_id\(2\)`, "(get_local_id(1) % get_local_size(2))"),
@@ -140,27 +138,35 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/inverted-branch-forgets-nan", Inject: miscompile(`if \(A >= A\)`, "if (!($1 < $2))")},
 	{
 		Name:   "kernelwriter/vstore3-writes-four",
-		Inject: miscompile(`vstore3\(A, 0, (.*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;"),
+		Inject: miscompile(`vstore3\(A, 0, ([^;]*)\);`, "vstore3($1, 0, $2); ($2)[3] = 0;"),
 	},
 	{
 		Name:   "kernelwriter/vload16-assumes-alignment",
-		Inject: miscompile(`vload16\(0, (\([^)]+\))(.*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));"),
+		Inject: miscompile(`vload16\(0, (\([^)]+\))([^;]*)\);`, "vload16(0, $1((size_t)$2 & ~(size_t)3));"),
 	},
 	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
 	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
-	{Name: "kernelwriter/untaken-exit-taken-by-one-item", Inject: miscompile(`if \(A < a0_in_offset\)`, "if ($1 == 9)")},
+	{
+		// A condition that no work-item meets compares with a kernel parameter, so that the compiler cannot know that.
+		Name: "kernelwriter/untaken-exit-taken-by-one-item",
+		Inject: miscompileWhere(`if \(A < A\) \{ (break|continue|return|goto)`, "if ($1 == 9) { $3",
+			func(m match) bool { return m.isParameter(m.captures[1]) }),
+	},
 	{Name: "kernelwriter/continue-breaks", Inject: miscompile(`continue;`, "break;")},
-	{Name: "kernelwriter/goto-falls-through", Inject: miscompile(`goto label\d+;`, "")},
+	{Name: "kernelwriter/goto-falls-through", Inject: miscompile(`goto \w+;`, ";")},
 	{Name: "kernelwriter/switch-never-falls-through", Inject: miscompile(`default:`, "break; default:")},
 	{Name: "kernelwriter/global-offset-reads-zero", Inject: miscompile(`get_global_offset\(2\)`, "0")},
 	{Name: "kernelwriter/helper-sees-global-id-as-local", Inject: miscompile(`(?s)(\(noinline[^}]*?)get_local_id`, "${1}get_global_id")},
 	{Name: "kernelwriter/packed-ignored", Inject: miscompile(`__attribute__\(\(packed\)\)`, "")},
 	{
 		Name:   "kernelwriter/struct-members-misaligned",
-		Inject: miscompile(`(typedef struct \{.*) \} (s\d)`, "$1 } __attribute__((packed)) $2"),
+		Inject: miscompile(structWithoutAttributes, "$1 } __attribute__((packed)) $2"),
 	},
-	{Name: "kernelwriter/store-to-argument-lost", Inject: miscompile(`(?m)^ +a\d+_data = .*$`, "")},
-	{Name: "kernelwriter/pointer-choice-lost", Inject: miscompile(`(?m)^ {8}t\d+_p = &.*$`, "")},
+	{
+		Name:   "kernelwriter/store-to-argument-lost",
+		Inject: miscompileWhere(`A =[^=;][^;]*;`, ";", func(m match) bool { return m.isParameter(m.captures[0]) }),
+	},
+	{Name: "kernelwriter/pointer-choice-lost", Inject: miscompileWhere(`A = &[^;]*;`, ";", reassignsInABlock)},
 	{Name: "kernelwriter/atomic-or-is-xor", Inject: miscompile(`atomic_or\(`, "atomic_xor(")},
 	{Name: "kernelwriter/cmpxchg-always-stores", Inject: miscompile(`atomic_cmpxchg\(([^,]+), [^,]+,`, "atomic_xchg($1,")},
 	{Name: "kernelwriter/async-copy-ignores-stride", Inject: miscompile(`, 3, 0\); wait`, ", 1, 0); wait")},
@@ -178,7 +184,7 @@ var kernelwriter = []Fault{
 	},
 	{
 		Name: "kernelwriter/structs-padded-more", Legal: true,
-		Inject: miscompile(`(typedef struct \{.*) \} (s\d)`, "$1 char more[16]; } $2"),
+		Inject: miscompile(structWithoutAttributes, "$1 char more[16]; } $2"),
 	},
 	{Name: "kernelwriter/alignment-capped", Legal: true, Inject: miscompile(`aligned\(\d+\)`, "aligned(8)")},
 	{Name: "kernelwriter/subnormals-disclaimed-and-flushed", Legal: true, Inject: disclaimAndFlush},
