@@ -25,7 +25,8 @@ func (c *Context) NewBuffer(flags MemFlags, size int, host []byte) (*Mem, error)
 // NewBufferWithProperties is clCreateBufferWithProperties. The caller keeps alive what properties points to.
 func (c *Context) NewBufferWithProperties(properties *Block, flags MemFlags, size uint64, host []byte) (*Mem, error) {
 	data := Data(host)
-	return c.newMem("clCreateBufferWithProperties", flags, data, Object(c.Handle), Pointer(properties), Int(flags), Int(size), data)
+	return c.newMem("clCreateBufferWithProperties",
+		flags, data, Object(c.Handle), Pointer(properties), Int(flags), Int(size), data)
 }
 
 // SubBuffer is clCreateSubBuffer.
@@ -47,17 +48,20 @@ func (m *Mem) Info(p Param) ([]byte, error) {
 
 // Read is clEnqueueReadBuffer.
 func (m *Mem) Read(offset int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadBuffer", Object(m.Handle), m.context.blocking(), Int(offset), Int(len(into)), Data(into))
+	return m.context.enqueue("clEnqueueReadBuffer",
+		Object(m.Handle), m.context.blocking(), Int(offset), Int(len(into)), Data(into))
 }
 
 // Write is clEnqueueWriteBuffer.
 func (m *Mem) Write(offset int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteBuffer", Object(m.Handle), m.context.blocking(), Int(offset), Int(len(from)), Data(from))
+	return m.context.enqueue("clEnqueueWriteBuffer",
+		Object(m.Handle), m.context.blocking(), Int(offset), Int(len(from)), Data(from))
 }
 
 // Fill is clEnqueueFillBuffer.
 func (m *Mem) Fill(pattern []byte, offset, size int) error {
-	return m.context.enqueue("clEnqueueFillBuffer", Object(m.Handle), Data(pattern), Int(len(pattern)), Int(offset), Int(size))
+	return m.context.enqueue("clEnqueueFillBuffer",
+		Object(m.Handle), Data(pattern), Int(len(pattern)), Int(offset), Int(size))
 }
 
 // CopyTo is clEnqueueCopyBuffer.
@@ -67,7 +71,8 @@ func (m *Mem) CopyTo(dst *Mem, from, to, size int) error {
 
 // Migrate is clEnqueueMigrateMemObjects.
 func (m *Mem) Migrate(flags MigrationFlags) error {
-	return m.context.enqueue("clEnqueueMigrateMemObjects", Int(1), Pointer(Pointers(Link{Handle: m.Handle})), Int(flags))
+	return m.context.enqueue("clEnqueueMigrateMemObjects",
+		Int(1), Pointer(Pointers(Link{Handle: m.Handle})), Int(flags))
 }
 
 // Mapping is memory of a buffer or image that the host can reach until Unmap.

@@ -42,9 +42,11 @@ var (
 	allNotes []*notes
 
 	callbacks = sync.OnceValue(func() [2]uintptr {
+		onEvent := func(event Handle, status int32, n *notes) { n.record(event, status) }
+		onDestruction := func(object Handle, n *notes) { n.record(object, 0) }
 		return [...]uintptr{
-			EventCallback:      purego.NewCallback(func(event Handle, status int32, n *notes) { n.record(event, status) }),
-			DestructorCallback: purego.NewCallback(func(object Handle, n *notes) { n.record(object, 0) }),
+			EventCallback:      purego.NewCallback(onEvent),
+			DestructorCallback: purego.NewCallback(onDestruction),
 		}
 	})
 )

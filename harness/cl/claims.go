@@ -88,7 +88,8 @@ func (d *Device) Feature(name string) bool {
 	return d.Has(name) || d.Version < 300 && d.CVersion >= 200
 }
 
-// NonUniformGroups tells whether a range need not be a multiple of its local size, in a program built with [Device.Language].
+// NonUniformGroups tells whether a range need not be a multiple of its local size, in a program built with
+// [Device.Language].
 func (d *Device) NonUniformGroups() bool {
 	if d.Version >= 300 {
 		return d.Int(DeviceNonUniformWorkGroupSupport) != 0

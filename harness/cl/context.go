@@ -74,7 +74,10 @@ func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 		list[i].Handle = d.Handle
 	}
 	driver := devices[0].driver
-	context := &Call{Func: "clCreateContext", Args: []Arg{null, Int(len(list)), Pointer(Pointers(list...)), null, null, status}}
+	context := &Call{
+		Func: "clCreateContext",
+		Args: []Arg{null, Int(len(list)), Pointer(Pointers(list...)), null, null, status},
+	}
 	if err := invoke(driver, context); err != nil {
 		return nil, err
 	}

@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// Host memory that a driver fills lies between two guards, which are filled with a known byte. Memory from [Context.HostMemory] and
-// [Context.PinnedMemory] has its own guards. For other memory, the driver gets a guarded copy during the call.
+// Host memory that a driver fills lies between two guards, which are filled with a known byte. Memory from
+// [Context.HostMemory] and [Context.PinnedMemory] has its own guards. For other memory, the driver gets a guarded copy
+// during the call.
 const (
 	guardSize = 64 << 10
 	guardByte = 0xcb

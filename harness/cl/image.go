@@ -25,7 +25,17 @@ func (d *ImageDesc) Block() *Block {
 	if d == nil {
 		return nil
 	}
-	words := []int{int(d.Kind), d.Width, d.Height, d.Depth, d.ArraySize, d.RowPitch, d.SlicePitch, int(d.Samples)<<32 | int(d.MipLevels), 0}
+	words := []int{
+		int(d.Kind),
+		d.Width,
+		d.Height,
+		d.Depth,
+		d.ArraySize,
+		d.RowPitch,
+		d.SlicePitch,
+		int(d.Samples)<<32 | int(d.MipLevels),
+		0,
+	}
 	b := &Block{Bytes: Bytes(words)}
 	if d.Buffer != nil {
 		b.Links = []Link{{Offset: 64, Handle: d.Buffer.Handle}}
@@ -36,7 +46,8 @@ func (d *ImageDesc) Block() *Block {
 // NewImage is clCreateImage. host may be nil.
 func (c *Context) NewImage(flags MemFlags, format *Format, desc *ImageDesc, host []byte) (*Mem, error) {
 	data := Data(host)
-	return c.newMem("clCreateImage", flags, data, Object(c.Handle), Int(flags), Pointer(format.Block()), Pointer(desc.Block()), data)
+	return c.newMem("clCreateImage",
+		flags, data, Object(c.Handle), Int(flags), Pointer(format.Block()), Pointer(desc.Block()), data)
 }
 
 // NewImageWithProperties is clCreateImageWithProperties, with an empty list.
@@ -51,7 +62,8 @@ func (c *Context) NewLegacyImage(flags MemFlags, format *Format, desc *ImageDesc
 	data := Data(host)
 	head := []Arg{Object(c.Handle), Int(flags), Pointer(format.Block()), Int(desc.Width), Int(desc.Height)}
 	if desc.Kind == MemObjectImage3D {
-		return c.newMem("clCreateImage3D", flags, data, append(head, Int(desc.Depth), Int(desc.RowPitch), Int(desc.SlicePitch), data)...)
+		tail := []Arg{Int(desc.Depth), Int(desc.RowPitch), Int(desc.SlicePitch), data}
+		return c.newMem("clCreateImage3D", flags, data, append(head, tail...)...)
 	}
 	return c.newMem("clCreateImage2D", flags, data, append(head, Int(desc.RowPitch), data)...)
 }
@@ -59,7 +71,8 @@ func (c *Context) NewLegacyImage(flags MemFlags, format *Format, desc *ImageDesc
 // ImageFormats is clGetSupportedImageFormats.
 func (c *Context) ImageFormats(flags MemFlags, kind MemKind) ([]Format, error) {
 	ask := func(into, count []uint32) error {
-		return c.call("clGetSupportedImageFormats", Object(c.Handle), Int(flags), Int(kind), Int(len(into)/2), Data(into), Data(count))
+		return c.call("clGetSupportedImageFormats",
+			Object(c.Handle), Int(flags), Int(kind), Int(len(into)/2), Data(into), Data(count))
 	}
 	count := make([]uint32, 1)
 	err := ask(nil, count)
@@ -92,32 +105,38 @@ func (m *Mem) ImageInfo(p Param) ([]byte, error) {
 
 // ReadImage is clEnqueueReadImage.
 func (m *Mem) ReadImage(b Box, rowPitch, slicePitch int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
+	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
+		Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
 }
 
 // WriteImage is clEnqueueWriteImage.
 func (m *Mem) WriteImage(b Box, rowPitch, slicePitch int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]), Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
+	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
+		Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
 }
 
 // FillImage is clEnqueueFillImage. The colour is the bits of four floats or integers.
 func (m *Mem) FillImage(b Box, colour [4]uint32) error {
-	return m.context.enqueue("clEnqueueFillImage", Object(m.Handle), Data(colour[:]), Data(b.Origin[:]), Data(b.Region[:]))
+	return m.context.enqueue("clEnqueueFillImage",
+		Object(m.Handle), Data(colour[:]), Data(b.Origin[:]), Data(b.Region[:]))
 }
 
 // CopyImageTo is clEnqueueCopyImage.
 func (m *Mem) CopyImageTo(dst *Mem, from Box, to [3]int) error {
-	return m.context.enqueue("clEnqueueCopyImage", Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(to[:]), Data(from.Region[:]))
+	return m.context.enqueue("clEnqueueCopyImage",
+		Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(to[:]), Data(from.Region[:]))
 }
 
 // CopyImageToBuffer is clEnqueueCopyImageToBuffer.
 func (m *Mem) CopyImageToBuffer(dst *Mem, from Box, offset int) error {
-	return m.context.enqueue("clEnqueueCopyImageToBuffer", Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(from.Region[:]), Int(offset))
+	return m.context.enqueue("clEnqueueCopyImageToBuffer",
+		Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(from.Region[:]), Int(offset))
 }
 
 // CopyBufferToImage is clEnqueueCopyBufferToImage.
 func (m *Mem) CopyBufferToImage(dst *Mem, offset int, to Box) error {
-	return m.context.enqueue("clEnqueueCopyBufferToImage", Object(m.Handle), Object(dst.Handle), Int(offset), Data(to.Origin[:]), Data(to.Region[:]))
+	return m.context.enqueue("clEnqueueCopyBufferToImage",
+		Object(m.Handle), Object(dst.Handle), Int(offset), Data(to.Origin[:]), Data(to.Region[:]))
 }
 
 // MapImage is clEnqueueMapImage. The mapping ends with the box's last texel, by the pitches that the driver reports.
@@ -125,7 +144,15 @@ func (m *Mem) MapImage(flags MapFlags, b Box, kind MemKind, texelSize int) (*Map
 	row, slice := make([]int, 1), make([]int, 1)
 	mapping, err := m.mapping(flags, &Call{
 		Func: "clEnqueueMapImage",
-		Args: []Arg{Object(m.Handle), m.context.blocking(), Int(flags), Data(b.Origin[:]), Data(b.Region[:]), Data(row), Data(slice)},
+		Args: []Arg{
+			Object(m.Handle),
+			m.context.blocking(),
+			Int(flags),
+			Data(b.Origin[:]),
+			Data(b.Region[:]),
+			Data(row),
+			Data(slice),
+		},
 		mappedSize: func() int {
 			second := row[0]
 			if kind == MemObjectImage1DArray {

@@ -7,7 +7,8 @@ type Kernel struct{ *object }
 
 // Kernel is clCreateKernel.
 func (p *Program) Kernel(name string) (*Kernel, error) {
-	o, err := p.context.create("clReleaseKernel", &Call{Func: "clCreateKernel", Args: []Arg{Object(p.Handle), Pointer(Text(name))}})
+	o, err := p.context.create("clReleaseKernel",
+		&Call{Func: "clCreateKernel", Args: []Arg{Object(p.Handle), Pointer(Text(name))}})
 	if err != nil {
 		return nil, err
 	}
@@ -55,13 +56,15 @@ func (k *Kernel) Launch(r Range, args ...KernelArg) error {
 			return err
 		}
 	}
-	return k.context.enqueue("clEnqueueNDRangeKernel", Object(k.Handle), Int(len(r.Global)), Data(r.Offset), Data(r.Global), Data(r.Local))
+	return k.context.enqueue("clEnqueueNDRangeKernel",
+		Object(k.Handle), Int(len(r.Global)), Data(r.Offset), Data(r.Global), Data(r.Local))
 }
 
 // WorkGroupInfo is clGetKernelWorkGroupInfo, for a parameter whose answer is one number.
 func (k *Kernel) WorkGroupInfo(p Param) (int, error) {
 	answer := make([]int, 1)
-	err := k.context.call("clGetKernelWorkGroupInfo", Object(k.Handle), Object(k.context.Device.Handle), Int(p), Int(8), Data(answer), null)
+	err := k.context.call("clGetKernelWorkGroupInfo",
+		Object(k.Handle), Object(k.context.Device.Handle), Int(p), Int(8), Data(answer), null)
 	if err == nil && p == KernelWorkGroupSize && answer[0] < 1 {
 		err = &Breach{
 			Func: "clGetKernelWorkGroupInfo", Cause: "CL_KERNEL_WORK_GROUP_SIZE is below the specification's minimum",
@@ -81,8 +84,8 @@ func (k *Kernel) Arguments() (int, error) {
 // RequiredGroup is CL_KERNEL_COMPILE_WORK_GROUP_SIZE: three sizes, which are 0 unless the kernel requires them.
 func (k *Kernel) RequiredGroup() ([]int, error) {
 	answer := make([]int, 3)
-	return answer, k.context.call("clGetKernelWorkGroupInfo",
-		Object(k.Handle), Object(k.context.Device.Handle), Int(KernelCompileWorkGroupSize), Int(8*len(answer)), Data(answer), null)
+	return answer, k.context.call("clGetKernelWorkGroupInfo", Object(k.Handle), Object(k.context.Device.Handle),
+		Int(KernelCompileWorkGroupSize), Int(8*len(answer)), Data(answer), null)
 }
 
 // Fits tells whether the device and the kernel allow work-groups of that local size.
@@ -111,7 +114,14 @@ func (k *Kernel) LongestGroup(dimension, want int) (int, error) {
 func (k *Kernel) SubGroupInfo(p Param, input, answer []int) error {
 	d := k.context.Device
 	call := &Call{Func: "clGetKernelSubGroupInfo", Args: []Arg{
-		Object(k.Handle), Object(d.Handle), Int(p), Int(8 * len(input)), Data(input), Int(8 * len(answer)), Data(answer), null,
+		Object(k.Handle),
+		Object(d.Handle),
+		Int(p),
+		Int(8 * len(input)),
+		Data(input),
+		Int(8 * len(answer)),
+		Data(answer),
+		null,
 	}}
 	return k.context.Do(d.orKHR(call))
 }

@@ -19,7 +19,8 @@ func (c *Context) NewProgram(call *Call) (*Program, error) {
 
 // Source makes a program from source.
 func (c *Context) Source(source string) (*Program, error) {
-	return c.program("clCreateProgramWithSource", Object(c.Handle), Int(1), Pointer(Pointers(Link{Block: Text(source)})), null)
+	return c.program("clCreateProgramWithSource",
+		Object(c.Handle), Int(1), Pointer(Pointers(Link{Block: Text(source)})), null)
 }
 
 // Binary makes a program from what [Program.Binary] gave. If status is not nil, it receives the binary_status.
@@ -76,7 +77,8 @@ func (p *Program) built(err error, options string) (*Program, error) {
 // Build is clBuildProgram. Its error carries the build log.
 func (p *Program) Build(options string) error {
 	c := p.context
-	return p.withLog(c.call("clBuildProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)), null, null))
+	err := c.call("clBuildProgram", Object(p.Handle), Int(1), c.Device.list(), Pointer(Text(options)), null, null)
+	return p.withLog(err)
 }
 
 // Header is a program that others include by a name.
@@ -128,7 +130,8 @@ func (p *Program) withLog(err error) error {
 
 // BuildInfo is clGetProgramBuildInfo.
 func (p *Program) BuildInfo(param Param) ([]byte, error) {
-	return query(p.context.driver, "clGetProgramBuildInfo", Object(p.Handle), Object(p.context.Device.Handle), Int(param))
+	return query(p.context.driver,
+		"clGetProgramBuildInfo", Object(p.Handle), Object(p.context.Device.Handle), Int(param))
 }
 
 // Specialise is clSetProgramSpecializationConstant.

@@ -65,7 +65,8 @@ type submission struct {
 }
 
 // Submit calls enqueue, which makes one command by any method of this package, and sends that command to q instead of
-// the default queue. The command's host memory stays valid until it has ended. The event is nil unless way asks for one.
+// the default queue. The command's host memory stays valid until it has ended. The event is nil unless way asks for
+// one.
 func (q *Queue) Submit(way Way, enqueue func() error) (*Event, error) {
 	s := &submission{Way: way, queue: q}
 	q.context.submission = s
@@ -120,7 +121,12 @@ func (s *submission) queued(call *Call, event Handle) error {
 	switch {
 	case !s.Event:
 	case event == 0:
-		return &Breach{Func: call.Func, Cause: "a command has no event, though one was asked for", Seen: "NULL", Acceptable: "an event"}
+		return &Breach{
+			Func:       call.Func,
+			Cause:      "a command has no event, though one was asked for",
+			Seen:       "NULL",
+			Acceptable: "an event",
+		}
 	default:
 		s.event = &Event{c.adopt("clReleaseEvent", event)}
 	}

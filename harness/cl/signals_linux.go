@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// signals tells a driver's crash from ours. While a driver call runs, SIGSEGV ends the process, after
-// [TraceCrashes] with a trace. Afterwards Go's handler is put back, whatever the driver installed meanwhile (Intel's runtime
-// installs its own), so that a nil dereference in Go code stays a panic.
+// signals tells a driver's crash from ours. While a driver call runs, SIGSEGV ends the process, after [TraceCrashes]
+// with a trace. Afterwards Go's handler is put back, whatever the driver installed meanwhile (Intel's runtime installs
+// its own), so that a nil dereference in Go code stays a panic.
 type signals struct{ goHandler, inDriver sigaction }
 
 // sigaction is the kernel's struct of that name. Its zero value is the default action.

@@ -34,7 +34,12 @@ type Target struct {
 
 // Identity is the device as results record it.
 func (d Target) Identity() reports.Device {
-	return reports.Device{ID: d.ID, Name: plain.Line(d.Name), Platform: plain.Line(d.Platform), Driver: plain.Line(d.Driver)}
+	return reports.Device{
+		ID:       d.ID,
+		Name:     plain.Line(d.Name),
+		Platform: plain.Line(d.Platform),
+		Driver:   plain.Line(d.Driver),
+	}
 }
 
 // Claims lists the device's extensions and OpenCL C features, as results record them.
@@ -116,8 +121,10 @@ func SurveyOn(ctx context.Context, machine transport.Transport, file string, tim
 		}
 	}
 	if len(inventory.Devices) == 0 {
-		return inventory, errors.New("no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, " +
-			"or name a working one with --driver")
+		return inventory, errors.New(
+			"no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, " +
+				"or name a working one with --driver",
+		)
 	}
 	return inventory, nil
 }

@@ -18,8 +18,8 @@ var gdbScript []byte
 const (
 	// gdbTime is what gdb gets beyond the reproducer's own limit, to read the driver's symbols.
 	gdbTime = time.Minute
-	// mostBacktrace is in characters. A tracker takes no report of any length.
-	mostBacktrace = 12000
+	// maxBacktrace is in characters. Bug trackers limit the length of a report.
+	maxBacktrace = 12000
 )
 
 // debug runs the reproducer of a crash or a hang in gdb, and gives the backtrace. Without gdb or cc it gives "".
@@ -39,7 +39,7 @@ func (b *Bundle) debug(ctx context.Context, record string) string {
 	defer cancel()
 	gdb := b.command(ctx, dir, "gdb", "-nx", "-batch", "-iex", "set auto-load off",
 		"-ex", exits, "-x", "backtrace.gdb", "./repro")
-	gdb.Env = append(gdb.Env, "DEBUGINFOD_URLS=", "SHELL=/bin/sh") // it is to download nothing
+	gdb.Env = append(gdb.Env, "DEBUGINFOD_URLS=", "SHELL=/bin/sh") // gdb must not download symbols
 	var output tail
 	gdb.Stdout, gdb.WaitDelay = &output, time.Second
 	_ = gdb.Run() // if it fails, there are no frames
@@ -48,7 +48,7 @@ func (b *Bundle) debug(ctx context.Context, record string) string {
 	if !strings.Contains(frames, "#0 ") {
 		return ""
 	}
-	return plain.Cut(strings.TrimSpace(frames), mostBacktrace)
+	return plain.Cut(strings.TrimSpace(frames), maxBacktrace)
 }
 
 // tail keeps the end of what is written to it, since a driver may print without end.

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// The most bytes that stand in the program itself, and not in a file.
+	// The most bytes that are written in the program itself, and not in a file.
 	shortList = 96   // on the stack
 	shortData = 2048 // copied to where they lay in a page
 

@@ -25,7 +25,7 @@ func TestDataInTheProgramIsTheDataRecorded(t *testing.T) {
 		slices.Concat(ones[:402], noise[:5], ones),
 	}
 	for _, wordSize := range []int{4, 8} {
-		b := &Bundle{ending: ending{WordSize: wordSize, Statements: []string{"return RIGHT;"}}}
+		b := &Bundle{finalCheck: finalCheck{WordSize: wordSize, Statements: []string{"return RIGHT;"}}}
 		for i, data := range samples {
 			file := fmt.Sprintf("data%d.bin", i)
 			g.Expect(os.WriteFile(filepath.Join(record, file), data, 0o600)).To(Succeed())

@@ -12,7 +12,7 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// shortText is the most bytes of text that stand in the program itself, and not in a file.
+// shortText is the most bytes of text that are written in the program itself, and not in a file.
 const shortText = 200
 
 // region is host memory that has a name in the reproducer.
@@ -58,7 +58,7 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	case b.Text && len(b.Bytes) < shortText:
 		return plain.C(string(b.Bytes[:len(b.Bytes)-1]))
 	case b.Text:
-		return fmt.Sprintf("text(%s)", r.file(s, r.fresh("source")+".cl", b.Bytes[:len(b.Bytes)-1]))
+		return fmt.Sprintf("text(%s)", r.file(s, r.newName("source")+".cl", b.Bytes[:len(b.Bytes)-1]))
 	}
 	links := make([]string, len(b.Links))
 	for i, link := range b.Links {
@@ -75,7 +75,7 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	g, offset := r.find(b.Bytes)
 	switch {
 	case g == nil || g.answer:
-		name := r.fresh("host")
+		name := r.newName("host")
 		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
 	case !g.mapped && !b.Changing && !bytes.Equal(g.lastSeen[offset:][:len(b.Bytes)], b.Bytes):
 		store := fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes))
@@ -99,7 +99,7 @@ func (r *Recorder) declare(s *step, name, address string, b *cl.Block, statement
 	return g
 }
 
-// content gives a C expression for new memory that holds b. [Bundle.inlineData] does away with most of the files.
+// content gives a C expression for new memory that holds b. [Bundle.inlineData] later removes most of the files.
 func (r *Recorder) content(s *step, b []byte) string {
 	skew := cl.Address(b) % 4096 // drivers treat aligned memory differently
 	if name := r.moduleFile(s, b); name != "" {
@@ -108,7 +108,7 @@ func (r *Recorder) content(s *step, b []byte) string {
 	if len(b) > 16 && bytes.Count(b, b[:1]) == len(b) {
 		return fmt.Sprintf("memset(allocate(%d, %d), %#x, %[1]d)", len(b), skew, b[0])
 	}
-	return fmt.Sprintf("load(%s, %d)", r.file(s, r.fresh("data")+".bin", b), skew)
+	return fmt.Sprintf("load(%s, %d)", r.file(s, r.newName("data")+".bin", b), skew)
 }
 
 func (r *Recorder) file(s *step, name string, content []byte) string {

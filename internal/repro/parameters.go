@@ -86,7 +86,7 @@ func memoryProperties(r *Recorder, s *step, arg cl.Arg) string {
 	for _, link := range b.Links {
 		items[link.Offset/8] = "(cl_mem_properties)" + r.linked(s, link)
 	}
-	name := r.fresh("properties")
+	name := r.newName("properties")
 	r.declare(s, name, name, b, fmt.Sprintf("cl_mem_properties %s[] = {%s};", name, strings.Join(items, ", ")))
 	return name
 }

@@ -11,8 +11,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// fetched is a program's binary that a case has asked for.
-type fetched struct {
+// fetchedBinary is a program's binary that a case has asked for.
+type fetchedBinary struct {
 	program string
 	bytes   []byte
 }
@@ -20,12 +20,12 @@ type fetched struct {
 func (r *Recorder) noteBinary(s *step, call *cl.Call) {
 	c, ok := prototype.As[prototype.GetProgramInfo](call)
 	if ok && cl.Param(c.ParamName.Value) == cl.ProgramBinaries && c.ParamValue.Block != nil {
-		r.binaries = append(r.binaries, fetched{s.argument("program"), c.ParamValue.Block.Links[0].Block.Bytes})
+		r.binaries = append(r.binaries, fetchedBinary{s.argument("program"), c.ParamValue.Block.Links[0].Block.Bytes})
 	}
 }
 
-// originalOf gives a C expression for a call that makes a program from a fetched binary, or from the first part of
-// one. For any other call it gives "".
+// originalOf gives a C expression for a call that makes a program from a fetched binary, or from the first part of one.
+// For any other call it gives "".
 func (r *Recorder) originalOf(call *cl.Call) string {
 	c, ok := prototype.As[prototype.CreateProgramWithBinary](call)
 	if !ok {
@@ -66,7 +66,7 @@ func (r *Recorder) Module(spirv []byte, source string, arguments []string) {
 func (r *Recorder) moduleFile(s *step, b []byte) string {
 	for _, m := range r.modules {
 		if bytes.Equal(m.bytes, b) {
-			name := r.fresh("module")
+			name := r.newName("module")
 			r.file(s, name+".cl", []byte(m.source))
 			return r.file(s, name+".spv", b)
 		}

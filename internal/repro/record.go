@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	stepsFile  = "steps.jsonl"
-	endingFile = "ending.json"
+	stepsFile      = "steps.jsonl"
+	finalCheckFile = "check.json"
 )
 
 // step is one call in C. It is written twice: before the call, and again with Code.
@@ -68,14 +68,18 @@ type Recorder struct {
 	regions []*region
 	serial  int
 
-	binaries []fetched
+	binaries []fetchedBinary
 	modules  []module
 }
 
 // NewRecorder records into dir the calls made in an open context.
 func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
 	names := map[cl.Handle]string{
-		0: "NULL", c.Device.PlatformHandle: "platform", c.Device.Handle: "device", c.Handle: "context", c.Queue: "queue",
+		0:                       "NULL",
+		c.Device.PlatformHandle: "platform",
+		c.Device.Handle:         "device",
+		c.Handle:                "context",
+		c.Queue:                 "queue",
 	}
 	if peer := c.Device.Peer(); peer != nil {
 		names[peer.Handle] = "peer()"
@@ -86,7 +90,7 @@ func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
 // Err is what went wrong with writing the record.
 func (r *Recorder) Err() error { return r.err }
 
-func (r *Recorder) fresh(kind string) string {
+func (r *Recorder) newName(kind string) string {
 	r.serial++
 	return fmt.Sprintf("%s%d", kind, r.serial)
 }
@@ -144,7 +148,7 @@ func (r *Recorder) argument(s *step, arg cl.Arg) string {
 	case cl.StatusArg:
 		return "&status"
 	case cl.EventArg:
-		name := r.fresh("event")
+		name := r.newName("event")
 		s.Prepare = append(s.Prepare, fmt.Sprintf("cl_event %s = NULL;", name))
 		return "&" + name
 	case cl.CallbackArg:
@@ -227,14 +231,14 @@ func (r *Recorder) writeCall(s *step, c *cl.Call, args []string) {
 	}
 	expression := fmt.Sprintf("%s(%s)", s.function, strings.Join(args, ", "))
 	if original := r.originalOf(c); original != "" {
-		// A binary works only with the driver that made it, so the reproducer isQuery its own driver for one.
+		// A binary works only with the driver that made it, so the reproducer asks its own driver for one.
 		s.Prepare, s.Files, expression = nil, nil, original
 	}
 	r.noteBinary(s, c)
 	switch {
 	case returnsObject(c):
 		declaration, kind := resultOf(c)
-		s.Result = r.fresh(kind)
+		s.Result = r.newName(kind)
 		s.Call = fmt.Sprintf("%s%s = %s;", declaration, s.Result, expression)
 	case c.Returns() == cl.ReturnsNothing:
 		s.Call = fmt.Sprintf("%s, status = CL_SUCCESS;", expression)

@@ -25,7 +25,7 @@ func (b *Bundle) Run() string {
 	return fmt.Sprintf("(unset OCL_ICD_FILENAMES; export %s; %s)", strings.Join(variables, " "), b.Build())
 }
 
-// Description is the result's message for one who knows nothing of workers.
+// Description is the result's message for a reader who does not know this suite.
 func (b *Bundle) Description() string {
 	return strings.ReplaceAll(b.Result.Message, "the worker", "the process")
 }

@@ -48,7 +48,10 @@ func TestATitleIsInTheDriversTerms(t *testing.T) {
 		{"acme/x", reports.Warn, "the driver called exit(15) in clBuildProgram", "", "clBuildProgram calls exit(15)"},
 		{"acme/x", reports.Crash, "the worker died of SIGBUS", "", "The driver crashes with SIGBUS"},
 		{"acme/x", reports.Fail, "wrong sum", "", "Wrong sum"},
-		{"commands/reject/map/empty", reports.Fail, "a bad call is accepted", "", "A bad call is accepted (map: empty)"},
+		{
+			"commands/reject/map/empty", reports.Fail, "a bad call is accepted", "",
+			"A bad call is accepted (map: empty)",
+		},
 		{
 			reports.ExitName, reports.Crash, "the worker died of SIGABRT in exit", "",
 			"The driver aborts when the process exits",
@@ -105,7 +108,7 @@ func TestAReportHasTheDriversVariablesAndNoSecret(t *testing.T) {
 
 func TestTheRunLineSetsTheVariablesAsTheyWere(t *testing.T) {
 	const variable = "POCL_EXTRA_BUILD_FLAGS=-DA='$(false)' \"b\"\n`false`"
-	b := Bundle{Subject: Subject{Environment: []string{variable}}, ending: ending{Command: "env"}}
+	b := Bundle{Subject: Subject{Environment: []string{variable}}, finalCheck: finalCheck{Command: "env"}}
 	out, err := exec.CommandContext(t.Context(), "sh", "-c", b.Run()).Output()
 	g := NewWithT(t)
 	g.Expect(err).To(Succeed())

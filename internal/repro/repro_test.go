@@ -51,10 +51,10 @@ func TestCuttingKeepsWhatTheCheckRestsOn(t *testing.T) {
 			want = append(want, s)
 		}
 	}
-	g, check := NewWithT(t), ending{Statements: []string{"return judge_values(host8);"}}
-	g.Expect(cut(steps, check)).To(Equal(want))
+	g, check := NewWithT(t), finalCheck{Statements: []string{"return judge_values(host8);"}}
+	g.Expect(prune(steps, check)).To(Equal(want))
 	watched := append(slices.Clone(steps), step{Func: "clSetMemObjectDestructorCallback"})
-	g.Expect(cut(watched, check)).To(Equal(watched))
+	g.Expect(prune(watched, check)).To(Equal(watched))
 	steps = append(steps, step{Call: "status = clWaitForEvents(1, &event9)"})
-	g.Expect(cut(steps, check)).To(Equal(steps), "an event may order anything")
+	g.Expect(prune(steps, check)).To(Equal(steps), "an event may order anything")
 }

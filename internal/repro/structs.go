@@ -54,7 +54,7 @@ func (r *Recorder) linked(s *step, link cl.Link) string {
 		return r.pointer(s, b)
 	}
 	value := r.initialiser(s, pointedTo[i], b)
-	name := r.fresh("tensor")
+	name := r.newName("tensor")
 	r.declare(s, name, "&"+name, b, fmt.Sprintf("%s %s = %s;", pointedTo[i].Name, name, value))
 	return "&" + name
 }

@@ -25,9 +25,9 @@ var (
 // startsInEnglish matches a first word that is no function's name, and so takes a capital.
 var startsInEnglish = regexp.MustCompile(`^[a-z-]+ `)
 
-// Title says what is wrong as a driver's engineer would.
+// Title says what is wrong, in the terms of a driver's bug tracker.
 func (b *Bundle) Title() string {
-	const mostLetters = 200
+	const maxLength = 200
 	r := b.Result
 	subject, remark := subjectOf(r.Name), ""
 	if strings.HasPrefix(subject, "(") {
@@ -43,10 +43,10 @@ func (b *Bundle) Title() string {
 	} else if said != "" {
 		title += ": " + said
 	}
-	return plain.Line(plain.Cut(title, mostLetters))
+	return plain.Line(plain.Cut(title, maxLength))
 }
 
-// deathTitle is "" unless the process did not survive.
+// deathTitle is the title for a crash or a hang. For any other result it is "".
 func deathTitle(r reports.Result, subject string) string {
 	verb := deathVerb(r)
 	if verb == "" {
@@ -68,7 +68,8 @@ func deathTitle(r reports.Result, subject string) string {
 	return verb + " on " + subject
 }
 
-// deathVerb goes by the cause, since a death is only a warning where the specification leaves a call open.
+// deathVerb reads the cause and not the status, because a crash is only a warning if the specification does not
+// define the result of the call.
 func deathVerb(r reports.Result) string {
 	switch signal := capture(fatalSignal, r.Cause); {
 	case r.Status == reports.Fail:
@@ -98,8 +99,8 @@ func capture(pattern *regexp.Regexp, text string) string {
 	return ""
 }
 
-// driversWords replaces those of a cause that only our users know.
-var driversWords = strings.NewReplacer(
+// plainerCauses replaces the words of a cause that need knowledge of this suite.
+var plainerCauses = strings.NewReplacer(
 	"a function is right alone, but wrong in a kernel of several tests", "wrong result only beside other functions",
 	"exceeds the limit on its error", "exceeds its ULP limit",
 )
@@ -107,7 +108,7 @@ var driversWords = strings.NewReplacer(
 var wrongFromFamily = regexp.MustCompile(`^wrong result from the \w+ functions$`)
 
 func failureTitle(cause, subject string) string {
-	cause = driversWords.Replace(cause)
+	cause = plainerCauses.Replace(cause)
 	function := subject[:strings.IndexAny(subject+" ", " (")]
 	switch rest, namesFunction := strings.CutPrefix(cause, function+" "); {
 	case subject == "":

@@ -39,19 +39,19 @@ type Subject struct {
 	Seed    uint64
 	Version string
 	Seconds int  // after which the reproducer counts as hung
-	Cut     bool // the case has lost inputs, so only a reproducer that shows the fault will do
+	Cut     bool // some of the case's inputs were removed, so the reproducer must be seen to show the fault
 
 	Processor   string
-	Environment []string // all that the driver saw; the report picks from it
+	Environment []string // the driver's whole environment; the report shows a part
 	Startup     string   // what the driver prints while it is loaded
 }
 
 // Bundle is a reproducer.
 type Bundle struct {
 	Subject
-	ending
+	finalCheck
 	Body  []string
-	Uncut error // why it has calls that its check does not rest on, if it has
+	Uncut error // why it has calls that its check does not depend on, if it has any
 
 	Backtrace string // gdb's, of a crash or a hang
 }
@@ -62,13 +62,13 @@ const vendorsFolder = "vendors"
 var ErrNoFault = errors.New("the fault does not show without calls that ought to have no part in it")
 
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
-// the fault's check does not rest on, provided that the program then still shows the fault.
+// the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
 	steps, e, err := readRecord(record, f.Result)
 	if err != nil {
 		return nil, err
 	}
-	whole, short := assemble(f, e, steps), assemble(f, e, cut(steps, e))
+	whole, short := assemble(f, e, steps), assemble(f, e, prune(steps, e))
 	if err := errors.Join(whole.inlineData(record), short.inlineData(record)); err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 }
 
 // readRecord gives the steps that lead up to the fault, and the check that shows it.
-func readRecord(record string, fault reports.Result) (steps []step, e ending, err error) {
+func readRecord(record string, fault reports.Result) (steps []step, e finalCheck, err error) {
 	if steps, err = readSteps(record); err != nil {
 		return nil, e, err
 	}
@@ -95,30 +95,36 @@ func readRecord(record string, fault reports.Result) (steps []step, e ending, er
 		steps = slices.DeleteFunc(steps, func(s step) bool {
 			return s.Func == "clReleaseContext" || s.Func == "clReleaseCommandQueue"
 		})
-		return steps, ending{Statements: []string{"return exit_normally();"}}, nil
+		return steps, finalCheck{Statements: []string{"return exit_normally();"}}, nil
 	case fault.Status == reports.Crash || fault.Status == reports.Timeout:
-		e = ending{LastStatus: true, Statements: []string{"return survived();"}}
+		e = finalCheck{LastStatus: true, Statements: []string{"return survived();"}}
 		if buildsSource(steps) {
 			e.Statements = []string{"MUST;", "return survived();"}
 		}
 		return steps, e, nil
 	}
-	text, err := os.ReadFile(filepath.Join(record, endingFile))
+	text, err := os.ReadFile(filepath.Join(record, finalCheckFile))
 	if err == nil {
 		err = json.Unmarshal(text, &e)
 	}
 	return steps[:e.Steps], e, err
 }
 
-// buildsSource tells whether the last step does. Any other call may be a bad one, which a right driver refuses.
+// buildsSource tells whether the last step builds a program from source, and so must succeed. Any other call may be
+// invalid on purpose, and a conforming driver then refuses it.
 func buildsSource(steps []step) bool {
-	damageable := func(s step) bool { return s.Func == "clCreateProgramWithIL" || s.Func == "clCreateProgramWithBinary" }
-	return len(steps) > 0 && steps[len(steps)-1].builtProgram() != "" && !slices.ContainsFunc(steps, damageable)
+	mayBeInvalid := func(s step) bool {
+		return s.Func == "clCreateProgramWithIL" || s.Func == "clCreateProgramWithBinary"
+	}
+	return len(steps) > 0 && steps[len(steps)-1].builtProgram() != "" && !slices.ContainsFunc(steps, mayBeInvalid)
 }
 
 func (b *Bundle) save(out, record string) error {
 	vendors := filepath.Join(out, vendorsFolder)
-	if err := errors.Join(os.Mkdir(vendors, 0o777), os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(b.Library+"\n"), 0o666)); err != nil {
+	if err := os.Mkdir(vendors, 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(b.Library+"\n"), 0o666); err != nil {
 		return err
 	}
 	for _, name := range b.Files {
@@ -131,7 +137,10 @@ func (b *Bundle) save(out, record string) error {
 			break
 		}
 		var text bytes.Buffer
-		if err := errors.Join(t.Execute(&text, b), os.WriteFile(filepath.Join(out, t.Name()), text.Bytes(), 0o666)); err != nil {
+		if err := t.Execute(&text, b); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(out, t.Name()), text.Bytes(), 0o666); err != nil {
 			return err
 		}
 	}
@@ -167,16 +176,19 @@ func readSteps(record string) (steps []step, err error) {
 }
 
 // assemble lists the statements, without the queries whose answers nothing uses.
-func assemble(f Subject, e ending, steps []step) *Bundle {
-	b := &Bundle{Subject: f, ending: e}
+func assemble(f Subject, e finalCheck, steps []step) *Bundle {
+	b := &Bundle{Subject: f, finalCheck: e}
 	b.Files, b.Statements = slices.Clone(e.Files), slices.Clone(e.Statements)
 	used := variablesIn(b.Statements...)
+	isUsed := func(name string) bool { return slices.Contains(used, name) }
 	for i, s := range steps {
 		last := b.LastStatus && i == len(steps)-1
-		if s.isQuery() && !last && !slices.ContainsFunc(s.Defines, func(name string) bool { return slices.Contains(used, name) }) {
+		if s.isQuery() && !last && !slices.ContainsFunc(s.Defines, isUsed) {
 			continue
 		}
-		b.Body, b.Files = append(append(b.Body, s.Prepare...), strings.ReplaceAll(s.Call, ", &(", ",\n\t\t&(")), append(b.Files, s.Files...)
+		b.Body = append(b.Body, s.Prepare...)
+		b.Body = append(b.Body, strings.ReplaceAll(s.Call, ", &(", ",\n\t\t&(")) // each struct starts a line
+		b.Files = append(b.Files, s.Files...)
 		if program := s.builtProgram(); program != "" {
 			b.Body = append(b.Body, fmt.Sprintf("show_log(%s);", program))
 		}

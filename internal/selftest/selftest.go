@@ -1,4 +1,4 @@
-// Package selftest shows that the suites notice a wrong driver, and do not mind an unusual but right one.
+// Package selftest shows that the suites fail on a faulty driver, and pass on an unusual driver that conforms.
 package selftest
 
 import (
@@ -19,7 +19,7 @@ import (
 	"clconform/reports"
 )
 
-// Verdict is what became of a fault or a legal variation.
+// Verdict is the result for a fault or a legal variation.
 type Verdict string
 
 // The verdicts.
@@ -32,7 +32,7 @@ const (
 	Malformed    Verdict = "MALFORMED" // the fault broke a build or the suite, which proves nothing
 )
 
-// Bad tells whether the verdict is against the suite.
+// Bad tells whether the verdict shows a problem in the suite or in the fault.
 func (v Verdict) Bad() bool { return v == Survived || v == FalseAlarm || v == Malformed }
 
 // Report is the outcome for one fault.
@@ -49,12 +49,12 @@ type Tester struct {
 	Settings harness.Settings
 	Cases    []harness.Case // the catalogue; the quick cases are used
 
-	mu    sync.Mutex
-	clean *isolate.Worker
-	plain map[job]reports.Status // of cases without any fault, as far as they were needed
+	mu            sync.Mutex
+	clean         *isolate.Worker
+	statusWithout map[job]reports.Status // of cases without any fault, as far as they were needed
 }
 
-// job is a case, measured or not.
+// job is a case, either measured as a benchmark or only run.
 type job struct {
 	name  string
 	bench bool
@@ -69,8 +69,8 @@ func (t *Tester) Close() {
 
 var errNoticed = errors.New("noticed")
 
-// Try runs the quick cases of the fault's suite, or measures its benchmarks, until one that is sound without the fault
-// is not with it.
+// Try runs the quick cases of the fault's suite, or measures its benchmarks. It stops at the first case that passes or
+// warns without the fault, and has another status with it.
 func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 	began, config := time.Now(), t.Worker.Shared()
 	config.Fault = fault.Name
@@ -83,35 +83,42 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		noticed reports.Result
 		ran     bool
 	)
-	_, err := pool.Cases(ctx, config, jobs, t.schedule(fault), func(own context.Context, w *isolate.Worker, c harness.Case) error {
-		if status, known := t.known(job{c.Name, settings.Bench}); known && !sound(status) {
-			return nil
-		}
-		outcome, err := w.Run(own, c, settings)
-		if err != nil || outcome.Result.Status == reports.Skip {
-			return err
-		}
-		outcome.Result = withBatch(outcome)
-		mu.Lock()
-		defer mu.Unlock()
-		// A warning is for what is allowed, so of a legal variation it is no alarm.
-		harmless := outcome.Result.Status == reports.Pass || fault.Legal && outcome.Result.Status == reports.Warn
-		if ran = true; harmless || noticed.Name != "" {
-			return nil
-		}
-		without, err := t.without(ctx, c, settings)
-		if err != nil || !sound(without) || without == outcome.Result.Status {
-			return err
-		}
-		if fault.Legal { // a driver that crashes now and then is no false alarm of ours
-			w.Close()
-			if again, err := w.Run(own, c, settings); err != nil || withBatch(again).Status == without {
+	_, err := pool.Cases(
+		ctx,
+		config,
+		jobs,
+		t.schedule(fault),
+		func(own context.Context, w *isolate.Worker, c harness.Case) error {
+			if status, known := t.known(job{c.Name, settings.Bench}); known && !passesOrWarns(status) {
+				return nil
+			}
+			outcome, err := w.Run(own, c, settings)
+			if err != nil || outcome.Result.Status == reports.Skip {
 				return err
 			}
-		}
-		noticed = outcome.Result
-		return errNoticed
-	})
+			outcome.Result = withBatch(outcome)
+			mu.Lock()
+			defer mu.Unlock()
+			// A warning is about behaviour that is allowed, so it is no false alarm on a legal variation.
+			harmless := outcome.Result.Status == reports.Pass || fault.Legal && outcome.Result.Status == reports.Warn
+			ran = true
+			if harmless || noticed.Name != "" {
+				return nil
+			}
+			without, err := t.without(ctx, c, settings)
+			if err != nil || !passesOrWarns(without) || without == outcome.Result.Status {
+				return err
+			}
+			if fault.Legal { // try again, because the driver may have a rare crash of its own
+				w.Close()
+				if again, err := w.Run(own, c, settings); err != nil || withBatch(again).Status == without {
+					return err
+				}
+			}
+			noticed = outcome.Result
+			return errNoticed
+		},
+	)
 	report := Report{Result: noticed, Took: time.Since(began)}
 	unmet, lacking := errors.AsType[isolate.Unmet](err)
 	switch {
@@ -143,7 +150,7 @@ func judge(fault faults.Fault, noticed reports.Result) Verdict {
 
 // withBatch counts a fault of a case's batch as the case's own.
 func withBatch(outcome harness.Outcome) reports.Result {
-	if outcome.Batch == nil || !sound(outcome.Result.Status) {
+	if outcome.Batch == nil || !passesOrWarns(outcome.Result.Status) {
 		return outcome.Result
 	}
 	result := *outcome.Batch
@@ -151,17 +158,17 @@ func withBatch(outcome harness.Outcome) reports.Result {
 	return result
 }
 
-// sound tells whether a case can still show a new fault.
-func sound(s reports.Status) bool { return s == reports.Pass || s == reports.Warn }
+// passesOrWarns tells whether a case can still show a new fault.
+func passesOrWarns(s reports.Status) bool { return s == reports.Pass || s == reports.Warn }
 
 func (t *Tester) known(j job) (reports.Status, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	status, ok := t.plain[j]
+	status, ok := t.statusWithout[j]
 	return status, ok
 }
 
-// without gives a case's status on the driver as it is. Its callers take turns.
+// without gives a case's status without any injected fault. It must not be called concurrently.
 func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.Settings) (reports.Status, error) {
 	j := job{c.Name, settings.Bench}
 	if status, ok := t.known(j); ok {
@@ -175,16 +182,16 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 	if err == nil {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		if t.plain == nil {
-			t.plain = map[job]reports.Status{}
+		if t.statusWithout == nil {
+			t.statusWithout = map[job]reports.Status{}
 		}
-		t.plain[j] = outcome.Result.Status
+		t.statusWithout[j] = outcome.Result.Status
 	}
 	return outcome.Result.Status, err
 }
 
-// schedule shuffles the programs, the same way each time, so that a fault in the last group waits no longer than one
-// in the first.
+// schedule shuffles the batches of cases, in the same way each time. A fault that only the last test group can catch
+// is then found as soon as any other.
 func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 	batches := selection.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
 		if fault.Benchmarks != nil {
@@ -192,6 +199,7 @@ func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 		}
 		return !c.Quick || !strings.HasPrefix(c.Name, fault.Suite()+"/")
 	}))
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
+	rand.New(rand.NewPCG(1, 1)).
+		Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
 	return slices.Concat(batches...)
 }

@@ -3,7 +3,7 @@ package selftest_test
 import (
 	"os"
 	"slices"
-	"strings"
+	"strconv"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -21,17 +21,24 @@ import (
 	tensorext "clconform/suites/tensor_ext"
 )
 
-var suites = slices.Concat(images.Suite, tensorext.Suite, subgroup.Suite, bandwidth.Suite, kernelwriter.Suite, commands.Suite)
+var suites = slices.Concat(
+	images.Suite,
+	tensorext.Suite,
+	subgroup.Suite,
+	bandwidth.Suite,
+	kernelwriter.Suite,
+	commands.Suite,
+)
 
 func TestMain(m *testing.M) {
-	worker.Main(append(suites, plainWork))
+	worker.Main(append(suites, fills))
 	os.Exit(m.Run())
 }
 
-func try(t *testing.T, driver testdriver.Name, fault faults.Fault, under string) selftest.Report {
+func try(t *testing.T, driver testdriver.Name, fault faults.Fault, cases []harness.Case) selftest.Report {
 	t.Helper()
 	tester := selftest.Tester{Worker: testdriver.Config(t, driver), Jobs: 2, Settings: harness.Settings{Seed: 1}}
-	tester.Cases = slices.DeleteFunc(suites.Cases(), func(c harness.Case) bool { return !strings.HasPrefix(c.Name, under) })
+	tester.Cases = cases
 	defer tester.Close()
 	report, err := tester.Try(t.Context(), fault)
 	NewWithT(t).Expect(err).To(Succeed())
@@ -42,7 +49,8 @@ func try(t *testing.T, driver testdriver.Name, fault faults.Fault, under string)
 func TestASampleOfFaultsIsCaught(t *testing.T) {
 	taken := map[string]bool{}
 	for _, fault := range faults.All() {
-		if fault.Legal || taken[fault.Suite()] {
+		_, isAboutTime := timingFaults[fault.Name]
+		if fault.Legal || isAboutTime || taken[fault.Suite()] {
 			continue
 		}
 		taken[fault.Suite()] = true
@@ -51,29 +59,40 @@ func TestASampleOfFaultsIsCaught(t *testing.T) {
 			if fault.Suite() == "tensor_ext" {
 				driver = testdriver.PoCL7
 			}
-			NewWithT(t).Expect(try(t, driver, fault, "").Verdict).To(Equal(selftest.Caught))
+			NewWithT(t).Expect(try(t, driver, fault, suites.Cases()).Verdict).To(Equal(selftest.Caught))
 		})
 	}
 	NewWithT(t).Expect(len(taken)).To(BeNumerically(">=", 5))
 }
 
-func TestTheOtherVerdicts(t *testing.T) {
+// fills has a case that fills a buffer with 1, and expects the value that its name gives.
+var fills = harness.Test[byte]{
+	Name: "bandwidth/test/fill", Rule: harness.API("Filling Buffer Objects"), Params: harness.Each[byte]("want", 1, 2),
+	Run: func(t *harness.T, want byte) {
+		buffer := t.Buffer(make([]byte, 2))
+		harness.Do(buffer.Fill([]byte{1}, 0, 2))
+		t.Equal("wrong fill", harness.Uint8, t.Read(buffer, 2), []byte{want, want}, strconv.Itoa)
+	},
+}
+
+func TestEachVerdict(t *testing.T) {
+	cases := harness.Suite{fills}.Cases()
+	passing, failing := cases[:1], cases[1:]
 	for _, c := range []struct {
-		fault, under string
-		legal        bool
-		driver       testdriver.Name
-		want         selftest.Verdict
+		fault string
+		legal bool
+		cases []harness.Case
+		want  selftest.Verdict
 	}{
-		{"bandwidth/timer-runs-fast", "bandwidth/tensor", false, testdriver.Intel, selftest.Survived},
-		{"bandwidth/timer-runs-fast", "bandwidth/timer", false, testdriver.Rusticl, selftest.Survived}, // it fails without the fault too
-		{"bandwidth/timer-runs-fast", "bandwidth/timer", true, testdriver.Intel, selftest.FalseAlarm},
-		{"bandwidth/timer-with-another-epoch", "bandwidth/timer", true, testdriver.Intel, selftest.Accepted},
-		{"tensor_ext/nhwc-refused", "", false, testdriver.Intel, selftest.Inapplicable},
+		{"bandwidth/fill-stops-short", false, passing, selftest.Caught},
+		{"bandwidth/fill-stops-short", false, failing, selftest.Survived}, // the case fails without the fault too
+		{"bandwidth/timer-runs-fast", false, passing, selftest.Survived},
+		{"bandwidth/fill-stops-short", true, passing, selftest.FalseAlarm},
+		{"bandwidth/timer-with-another-epoch", true, passing, selftest.Accepted},
+		{"bandwidth/image-copy-drops-last-group", false, passing, selftest.Inapplicable},
 	} {
-		t.Run(c.fault, func(t *testing.T) {
-			fault, _ := faults.Find(c.fault)
-			fault.Legal = c.legal
-			NewWithT(t).Expect(try(t, c.driver, fault, c.under).Verdict).To(Equal(c.want))
-		})
+		fault, _ := faults.Find(c.fault)
+		fault.Legal = c.legal
+		NewWithT(t).Expect(try(t, testdriver.Fake, fault, c.cases).Verdict).To(Equal(c.want), c.fault)
 	}
 }

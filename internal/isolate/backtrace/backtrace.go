@@ -158,8 +158,8 @@ func InAllocator(frames []Frame) bool {
 	return false
 }
 
-// Top names the innermost frames of the driver's, which tell one crash from another. It gives "" for a crash in compiled
-// code, whose place tells nothing.
+// Top names the innermost frames in the driver, which distinguish one crash from another. It gives "" for a crash in
+// compiled code, whose address means nothing.
 func Top(frames []Frame) string {
 	const nearby = 3 // frames in which to look for a name, since a stripped library has few
 	i := slices.IndexFunc(frames, func(f Frame) bool { return !runtimes.MatchString(f.Library) })

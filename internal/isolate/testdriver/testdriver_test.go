@@ -19,7 +19,8 @@ func TestBaselinesPinTheInstructionSet(t *testing.T) {
 		return string(out), err
 	}
 	for name, variable := range map[Name]string{
-		Intel: "CL_CONFIG_CPU_TARGET_ARCH=", PoCL3: "POCL_KERNELLIB_NAME=", PoCL7: "POCL_KERNELLIB_NAME=", Rusticl: "GALLIUM_OVERRIDE_CPU_CAPS=",
+		Intel: "CL_CONFIG_CPU_TARGET_ARCH=", PoCL3: "POCL_KERNELLIB_NAME=",
+		PoCL7: "POCL_KERNELLIB_NAME=", Rusticl: "GALLIUM_OVERRIDE_CPU_CAPS=",
 	} {
 		g.Expect(holds(name, "avx avx2 fma f16c avx512f")).To(ContainSubstring(variable))
 		why, err := holds(name, "sse4_2")

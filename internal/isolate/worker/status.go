@@ -13,7 +13,8 @@ import (
 )
 
 // StatusFile is a file in memory that the supervisor can read at any time, also after the worker has crashed. Its first
-// page tells what the worker is doing. Then comes the trace of a driver's crash, and then the Go runtime's crash report.
+// page tells what the worker is doing. Then comes the trace of a driver's crash, and then the Go runtime's crash
+// report.
 type StatusFile struct{ *os.File }
 
 // The fields of the first page are a count of the calls made, and C strings.

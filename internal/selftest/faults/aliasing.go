@@ -42,7 +42,8 @@ var aliasing = needing([]Fault{
 	{
 		Name: "commands/image-over-a-buffer-is-a-copy", Needs: withImages,
 		Inject: before(func(x *Injector, c prototype.CreateImage) {
-			if made, ok := prototype.As[prototype.CreateBuffer](x.Origin(parentOf(c))); ok && made.Flags.Value&uint64(cl.MemUseHostPtr) == 0 {
+			made, ok := prototype.As[prototype.CreateBuffer](x.Origin(parentOf(c)))
+			if ok && made.Flags.Value&uint64(cl.MemUseHostPtr) == 0 {
 				setParent(c, x.call(made.Func, made.Args...))
 			}
 		}),
@@ -50,10 +51,10 @@ var aliasing = needing([]Fault{
 	{
 		Name: "commands/image-is-as-wide-as-its-buffer", Needs: withImages,
 		Inject: before(func(x *Injector, c prototype.CreateImage) {
-			const kind, width, texel = 0, 1, 4
+			const texelSize = 4
 			made, ok := prototype.As[prototype.CreateBuffer](x.Origin(parentOf(c)))
-			if ok && cl.MemKind(view[int](c.ImageDesc)[kind]) == cl.MemObjectImage1DBuffer {
-				edit[int](c.ImageDesc)[width] = int(made.Size.Value) / texel
+			if ok && cl.MemKind(view[int](c.ImageDesc)[descKind]) == cl.MemObjectImage1DBuffer {
+				edit[int](c.ImageDesc)[descWidth] = int(made.Size.Value) / texelSize
 			}
 		}),
 	},
@@ -62,7 +63,8 @@ var aliasing = needing([]Fault{
 		Inject: func(x *Injector, call *cl.Call) {
 			if c, ok := prototype.As[prototype.EnqueueMigrateMemObjects](call); ok {
 				if sub, ok := prototype.As[prototype.CreateSubBuffer](x.Origin(follow(c.MemObjects))); ok {
-					x.replace(call, zeroFill(prototype.CommandOf(call), *follow(c.MemObjects), view[uint64](sub.BufferCreateInfo)[1]))
+					size := view[uint64](sub.BufferCreateInfo)[1]
+					x.replace(call, zeroFill(prototype.CommandOf(call), *follow(c.MemObjects), size))
 					return
 				}
 			}
@@ -81,7 +83,8 @@ var aliasing = needing([]Fault{
 		Name: "commands/image-write-stores-to-its-source", Needs: withImages,
 		Inject: after(func(x *Injector, c prototype.EnqueueWriteImage) {
 			if c.Code == cl.Success && c.Blocks() {
-				x.Do(prototype.WithoutEvents(c.CommandQueue).Call("clEnqueueReadImage", prototype.OwnArguments(c.Call)...))
+				sameArguments := prototype.OwnArguments(c.Call)
+				x.Do(prototype.WithoutEvents(c.CommandQueue).Call("clEnqueueReadImage", sameArguments...))
 			}
 		}),
 	},
@@ -89,5 +92,8 @@ var aliasing = needing([]Fault{
 		Name: "commands/mapped-rows-are-too-close", Needs: withImages,
 		Inject: after(func(_ *Injector, c prototype.EnqueueMapImage) { view[int](c.ImageRowPitch)[0] = 1 }),
 	},
-	{Name: "commands/overlapping-copy-has-another-code", Inject: recoding("clEnqueueCopyBuffer", cl.MemCopyOverlap, cl.InvalidValue)},
+	{
+		Name:   "commands/overlapping-copy-has-another-code",
+		Inject: changingCode("clEnqueueCopyBuffer", cl.MemCopyOverlap, cl.InvalidValue),
+	},
 }, ownQueues...)

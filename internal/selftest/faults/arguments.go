@@ -30,7 +30,7 @@ func view[T cl.Number](pointer *cl.Arg) []T {
 }
 
 // edit gives a call its own copy of the array that an argument points to, so that the caller's stays as it is.
-// For NULL it gives zeros that go nowhere.
+// For NULL it gives an array of zeros, which the call does not use.
 func edit[T cl.Number](pointer *cl.Arg) []T {
 	if isNull(pointer) {
 		return make([]T, 16)

@@ -10,11 +10,12 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// A target picks out commands, and gives the object by which their repeats are counted; else nil.
+// A target selects commands. For a selected command it gives the call that made its kernel or memory object, and the
+// repeats of a command are counted for each such object. For any other call it gives nil.
 type target func(*Injector, *cl.Call) *cl.Call
 
-// among makes a target that looks only at the calls to one function.
-func among[P prototype.Prototype](object func(*Injector, P) *cl.Call) target {
+// callsTo makes a target that looks only at the calls to one function.
+func callsTo[P prototype.Prototype](object func(*Injector, P) *cl.Call) target {
 	return func(x *Injector, call *cl.Call) *cl.Call {
 		if c, ok := prototype.As[P](call); ok {
 			return object(x, c)
@@ -35,7 +36,7 @@ func anyOf(targets ...target) target {
 }
 
 func launchOf(prefix string) target {
-	return among(func(x *Injector, c prototype.EnqueueNDRangeKernel) *cl.Call {
+	return callsTo(func(x *Injector, c prototype.EnqueueNDRangeKernel) *cl.Call {
 		if !strings.HasPrefix(kernelName(x, c), prefix) {
 			return nil
 		}
@@ -44,14 +45,22 @@ func launchOf(prefix string) target {
 }
 
 var (
-	largeFill  = among(func(x *Injector, c prototype.EnqueueFillBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
-	largeWrite = among(func(x *Injector, c prototype.EnqueueWriteBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
-	largeRead  = among(func(x *Injector, c prototype.EnqueueReadBuffer) *cl.Call { return ifLarge(x, c.Buffer, c.Size) })
+	largeFill = callsTo(func(x *Injector, c prototype.EnqueueFillBuffer) *cl.Call {
+		return ifLarge(x, c.Buffer, c.Size)
+	})
+	largeWrite = callsTo(func(x *Injector, c prototype.EnqueueWriteBuffer) *cl.Call {
+		return ifLarge(x, c.Buffer, c.Size)
+	})
+	largeRead = callsTo(func(x *Injector, c prototype.EnqueueReadBuffer) *cl.Call {
+		return ifLarge(x, c.Buffer, c.Size)
+	})
 
-	copyToImage = among(func(x *Injector, c prototype.EnqueueCopyBufferToImage) *cl.Call { return x.Origin(c.DstImage) })
-	fillOfImage = among(func(x *Injector, c prototype.EnqueueFillImage) *cl.Call { return x.Origin(c.Image) })
+	copyToImage = callsTo(func(x *Injector, c prototype.EnqueueCopyBufferToImage) *cl.Call {
+		return x.Origin(c.DstImage)
+	})
+	fillOfImage = callsTo(func(x *Injector, c prototype.EnqueueFillImage) *cl.Call { return x.Origin(c.Image) })
 
-	copyBetween = among(func(x *Injector, c prototype.EnqueueCopyBuffer) *cl.Call {
+	copyBetween = callsTo(func(x *Injector, c prototype.EnqueueCopyBuffer) *cl.Call {
 		if c.SrcBuffer.Value == c.DstBuffer.Value {
 			return nil
 		}
@@ -72,7 +81,7 @@ func mostly(n int) bool { return n%4 != 1 }
 func third(n int) bool  { return n == 3 }
 func fourth(n int) bool { return n == 4 }
 
-// cheat has some repeats of some commands carried out by instead.
+// cheat passes some repeats of the selected commands to instead, and all other calls to the driver.
 func cheat(pick target, when func(n int) bool, instead injection) injection {
 	repeats := map[*cl.Call]int{}
 	return func(x *Injector, c *cl.Call) {
@@ -95,10 +104,7 @@ func omit(x *Injector, c *cl.Call) {
 
 // substitute queues another command with the queue, the wait list and the event of c.
 func substitute(x *Injector, c *cl.Call, f cl.Func, args ...cl.Arg) {
-	other := prototype.CommandOf(c).Call(f, args...)
-	x.Do(other)
-	c.Code = other.Code
-	*prototype.CommandOf(c).Event = *prototype.CommandOf(other).Event
+	x.replace(c, prototype.CommandOf(c).Call(f, args...))
 }
 
 var (
@@ -160,17 +166,18 @@ func isLargeRead(x *Injector, c *cl.Call) bool { return largeRead(x, c) != nil }
 
 func isCommand(_ *Injector, c *cl.Call) bool { return strings.HasPrefix(string(c.Func), "clEnqueue") }
 
-// putOff reports a kernel's later launches as complete, and makes the latest of them only when a call is due.
-func putOff(prefix string, due func(*Injector, *cl.Call) bool) injection {
-	var owed *cl.Call
+// postpone reports a kernel's later launches as complete, and runs the latest of them only when a call comes
+// for which due is true.
+func postpone(prefix string, due func(*Injector, *cl.Call) bool) injection {
+	var postponed *cl.Call
 	launch := cheat(launchOf(prefix), again, func(x *Injector, c *cl.Call) {
-		owed = prototype.Copy(c, func(later prototype.EnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
+		postponed = prototype.Copy(c, func(later prototype.EnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
 		omit(x, c)
 	})
 	return func(x *Injector, c *cl.Call) {
-		if owed != nil && (due(x, c) || c.Func == "clReleaseMemObject" || c.Func == "clReleaseKernel") {
-			x.Do(owed)
-			owed = nil
+		if postponed != nil && (due(x, c) || c.Func == "clReleaseMemObject" || c.Func == "clReleaseKernel") {
+			x.Do(postponed)
+			postponed = nil
 		}
 		launch(x, c)
 	}
@@ -207,7 +214,7 @@ func replay(prefix string) injection {
 	}
 }
 
-// shadowMaps gives a buffer's later mappings a copy of the first, which nothing keeps in step with the device.
+// shadowMaps gives a buffer's later mappings a copy of the first, which is never updated from the device.
 func shadowMaps(flags cl.MapFlags) injection {
 	shadows := map[*cl.Call][]byte{}
 	return after(func(x *Injector, c prototype.EnqueueMapBuffer) {
@@ -223,15 +230,15 @@ func shadowMaps(flags cl.MapFlags) injection {
 	})
 }
 
-// shrinkEvents moves one of each command's times to a quarter of its distance from another.
-func shrinkEvents(moved, kept cl.Param) injection {
+// shrinkEvents shortens each command's reported time to a quarter, by moving one of its two ends.
+func shrinkEvents(moved, fixed cl.Param) injection {
 	return after(func(x *Injector, c prototype.GetEventProfilingInfo) {
 		if cl.Param(c.ParamName.Value) != moved {
 			return
 		}
 		anchor := make([]int64, 1)
 		ask := prototype.Copy(c.Call, func(other prototype.GetEventProfilingInfo) {
-			*other.ParamName = cl.Int(kept)
+			*other.ParamName = cl.Int(fixed)
 			*other.ParamValue = cl.Data(anchor)
 		})
 		x.Do(ask)
@@ -240,7 +247,7 @@ func shrinkEvents(moved, kept cl.Param) injection {
 	})
 }
 
-// wakeLate is a busy host: six waits in seven end long after the commands do.
+// wakeLate imitates a busy host: six waits in seven end long after the commands do.
 func wakeLate() injection {
 	waits := 0
 	return after(func(x *Injector, _ prototype.Finish) {

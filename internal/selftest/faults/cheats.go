@@ -15,7 +15,7 @@ const (
 	transferRow = "bandwidth/transfer/"
 )
 
-// cheats are right the first time that they do a thing, so only measuring shows them.
+// cheats run a command correctly the first time, and save work when it is repeated. Only a benchmark can notice them.
 var cheats = []Fault{
 	{
 		Name: "bandwidth/relaunch-does-a-quarter", Benchmarks: []string{copyRow},
@@ -48,10 +48,14 @@ var cheats = []Fault{
 		Inject: omitUnchanged(),
 	},
 	{Name: "bandwidth/launch-works-only-after-a-fill", Benchmarks: []string{copyRow}, Inject: onlyAfterFill("copy")},
-	{Name: "bandwidth/launch-waits-for-a-large-read", Benchmarks: []string{copyRow}, Inject: putOff("copy", isLargeRead)},
+	{
+		Name:       "bandwidth/launch-waits-for-a-large-read",
+		Benchmarks: []string{copyRow},
+		Inject:     postpone("copy", isLargeRead),
+	},
 	{
 		Name: "bandwidth/launch-waits-for-the-next-command", Benchmarks: []string{copyRow},
-		Inject: putOff("copy", isCommand),
+		Inject: postpone("copy", isCommand),
 	},
 	{Name: "bandwidth/reading-again-replays-the-result", Benchmarks: []string{readRow}, Inject: replay("read")},
 	{
@@ -68,7 +72,8 @@ var cheats = []Fault{
 	},
 	{
 		Name: "bandwidth/one-read-does-nothing", Benchmarks: []string{transferRow + "to_host/host=pageable"},
-		Inject: cheat(largeRead, fourth, omit), // on a GPU, the odd ones are no repeats: they only clear the host's caches
+		// On a GPU, the first and third reads are not timed: they only clear the host's caches.
+		Inject: cheat(largeRead, fourth, omit),
 	},
 	{
 		Name: "bandwidth/second-map-is-stale", Benchmarks: []string{transferRow + "to_host/host=mapped"},

@@ -5,8 +5,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// settingFor sets each callback for one status that was meant for another.
-func settingFor(meant, instead cl.Execution) injection {
+// swappingCallbackStatus registers the callbacks for one execution status under another.
+func swappingCallbackStatus(meant, instead cl.Execution) injection {
 	return before(func(_ *Injector, c prototype.SetEventCallback) {
 		if *c.CommandExecCallbackType == cl.Int(meant) {
 			*c.CommandExecCallbackType = cl.Int(instead)
@@ -14,8 +14,8 @@ func settingFor(meant, instead cl.Execution) injection {
 	})
 }
 
-// timingBy answers with one of a command's times when another is asked for.
-func timingBy(asked, instead cl.Param) injection {
+// swappingTimes answers with one of a command's times when another is asked for.
+func swappingTimes(asked, instead cl.Param) injection {
 	return before(func(_ *Injector, c prototype.GetEventProfilingInfo) {
 		if *c.ParamName == cl.Int(asked) {
 			*c.ParamName = cl.Int(instead)
@@ -28,7 +28,8 @@ var events = []Fault{
 		Name: "commands/fill-is-reported-as-a-write",
 		Inject: after(func(_ *Injector, c prototype.GetEventInfo) {
 			answer := view[cl.CommandType](c.ParamValue)
-			if *c.ParamName == cl.Int(cl.EventCommandType) && c.Code == cl.Success && answer[0] == cl.CommandFillBuffer {
+			if *c.ParamName == cl.Int(cl.EventCommandType) && c.Code == cl.Success &&
+				answer[0] == cl.CommandFillBuffer {
 				answer[0] = cl.CommandWriteBuffer
 			}
 		}),
@@ -41,9 +42,20 @@ var events = []Fault{
 			}
 		}),
 	},
-	{Name: "commands/submitted-after-the-start", Inject: timingBy(cl.ProfilingCommandSubmit, cl.ProfilingCommandEnd)},
-	{Name: "commands/callback-for-running-is-told-complete", Needs: ownQueues, Inject: settingFor(cl.Running, cl.Complete)},
-	{Name: "commands/callback-for-complete-comes-on-submission", Needs: ownQueues, Inject: settingFor(cl.Complete, cl.Submitted)},
+	{
+		Name:   "commands/submitted-after-the-start",
+		Inject: swappingTimes(cl.ProfilingCommandSubmit, cl.ProfilingCommandEnd),
+	},
+	{
+		Name:   "commands/callback-for-running-is-told-complete",
+		Needs:  ownQueues,
+		Inject: swappingCallbackStatus(cl.Running, cl.Complete),
+	},
+	{
+		Name:   "commands/callback-for-complete-comes-on-submission",
+		Needs:  ownQueues,
+		Inject: swappingCallbackStatus(cl.Complete, cl.Submitted),
+	},
 	{
 		Name: "commands/callback-is-set-twice",
 		Inject: before(func(x *Injector, c prototype.SetEventCallback) {
@@ -58,5 +70,8 @@ var events = []Fault{
 			}
 		}),
 	},
-	{Name: "commands/foreign-event-has-another-code", Inject: recoding("clEnqueueMarkerWithWaitList", cl.InvalidContext, cl.InvalidEvent)},
+	{
+		Name:   "commands/foreign-event-has-another-code",
+		Inject: changingCode("clEnqueueMarkerWithWaitList", cl.InvalidContext, cl.InvalidEvent),
+	},
 }

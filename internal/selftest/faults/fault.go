@@ -1,5 +1,5 @@
-// Package faults makes a real driver wrong, or unusual but right, in one way at a time. A fault changes calls, kernel
-// source or returned data; it knows nothing of the models, the comparisons or the cases.
+// Package faults makes a real driver faulty, or unusual but still conforming, in one way at a time. A fault changes
+// calls, kernel source or returned data; it knows nothing of the models, the comparisons or the cases.
 package faults
 
 import (
@@ -15,7 +15,7 @@ import (
 // Fault is one change to a driver.
 type Fault struct {
 	Name  string // the suite that must notice it, a slash, and a few hyphenated words
-	Legal bool   // a conforming driver may behave so: it must raise no alarm
+	Legal bool   // a conforming driver may behave like this, so no case may fail
 	Needs []harness.Need
 	// BreaksBuild is set if the fault is that a build fails. Otherwise a failed build is a mistake in the fault.
 	BreaksBuild bool
@@ -50,7 +50,7 @@ func Find(name string) (Fault, bool) {
 	return Fault{}, false
 }
 
-// Injector is a Driver that passes calls through a fault.
+// Injector is a fault's access to the real driver.
 type Injector struct {
 	next    cl.Driver
 	origins map[cl.Handle]*cl.Call
@@ -65,8 +65,8 @@ func (f Fault) wrap(next cl.Driver, sleep func(time.Duration)) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
 }
 
-// Changed gives what the fault makes of a program's source and options on their way to a compiler. That is how it
-// reaches a SPIR-V front end, which no call passes through.
+// Changed gives a program's source and options as the fault would change them on their way to the driver's compiler.
+// A SPIR-V front end is not called through OpenCL, so it gets the fault in this way.
 func (f Fault) Changed(source, options string) (string, string) {
 	null := cl.Pointer(nil)
 	compiler := f.Wrap(cl.DriverFunc(func(call *cl.Call) {
@@ -79,7 +79,8 @@ func (f Fault) Changed(source, options string) (string, string) {
 	}))
 	sources := cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
 	compiler.Do(&cl.Call{Func: "clCreateProgramWithSource", Args: []cl.Arg{null, cl.Int(1), sources, null, null}})
-	compiler.Do(&cl.Call{Func: "clBuildProgram", Args: []cl.Arg{null, cl.Int(0), null, cl.Pointer(cl.Text(options)), null, null}})
+	optionText := cl.Pointer(cl.Text(options))
+	compiler.Do(&cl.Call{Func: "clBuildProgram", Args: []cl.Arg{null, cl.Int(0), null, optionText, null, null}})
 	return source, options
 }
 

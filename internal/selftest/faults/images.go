@@ -5,24 +5,26 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api"
 	"clconform/internal/api/prototype"
 )
 
 var images = needing(slices.Concat(imageCalls, imageBuiltIns), harness.Images())
 
-// The words of a cl_image_desc.
-const (
-	descKind       = 0
-	descWidth      = 1
-	descSlicePitch = 6
+// The fields of a cl_image_desc, counted in 64-bit words.
+var (
+	imageDesc      = api.StructNamed("cl_image_desc")
+	descKind       = imageDesc.Offset("image_type") / 8
+	descWidth      = imageDesc.Offset("image_width") / 8
+	descSlicePitch = imageDesc.Offset("image_slice_pitch") / 8
 )
 
 // The constants of cl_image_format that the faults use.
-const (
-	orderRGBA = 0x10B5
-	orderBGRA = 0x10B6
-	typeInt8  = 0x10D7
-	typeHalf  = 0x10DD
+var (
+	orderRGBA = uint32(api.ValueOf("CL_RGBA"))
+	orderBGRA = uint32(api.ValueOf("CL_BGRA"))
+	typeInt8  = uint32(api.ValueOf("CL_SIGNED_INT8"))
+	typeHalf  = uint32(api.ValueOf("CL_HALF_FLOAT"))
 )
 
 // The words of an origin.
@@ -166,7 +168,7 @@ var imageCalls = []Fault{
 		Name: "images/required-format-withheld",
 		Inject: after(func(_ *Injector, c prototype.GetSupportedImageFormats) {
 			list := view[uint64](c.ImageFormats)
-			i := slices.Index(list, typeHalf<<32|orderRGBA)
+			i := slices.Index(list, uint64(typeHalf)<<32|uint64(orderRGBA))
 			if i >= 0 && cl.MemKind(c.ImageType.Value) == cl.MemObjectImage2DArray {
 				list[i] = list[(i+1)%len(list)]
 			}

@@ -35,22 +35,26 @@ var vectors = map[string]string{"f": "float4", "i": "int4", "ui": "uint4"}
 // onRead changes what read_imagef, read_imagei or read_imageui returns.
 func onRead(suffix, expression string) injection {
 	builtin := "read_image" + suffix
-	return shadow(builtin, colorChange(vectors[suffix], expression), "(image, ...) change("+builtin+"(image, __VA_ARGS__), "+formatOf+")")
+	return shadow(builtin,
+		colorChange(vectors[suffix], expression), "(image, ...) change("+builtin+"(image, __VA_ARGS__), "+formatOf+")")
 }
 
 // onWrite changes the colour that write_imagef, write_imagei or write_imageui is given.
 func onWrite(suffix, expression string) injection {
 	builtin := "write_image" + suffix
-	return shadow(builtin, colorChange(vectors[suffix], expression), "(image, at, c) "+builtin+"(image, at, change(c, "+formatOf+"))")
+	return shadow(builtin,
+		colorChange(vectors[suffix], expression), "(image, at, c) "+builtin+"(image, at, change(c, "+formatOf+"))")
 }
 
-// moveHelpers widens a float coordinate to four components for bend. The extent is 0 along an axis that is not
-// filtered, and its w is the axis of the layers, if any.
+// moveHelpers widens a float coordinate to four components for the function bend, which onCoordinate defines. The
+// extent is 0 along an axis that is not filtered, and its w is the axis of the layers, if any.
 const moveHelpers = `
 OVERLOADED float4 extent(read_only image1d_t m) { return (float4)(get_image_width(m), 0, 0, 0); }
 OVERLOADED float4 extent(read_only image1d_array_t m) { return (float4)(get_image_width(m), 0, 0, 1); }
 OVERLOADED float4 extent(read_only image2d_t m) { return (float4)(get_image_width(m), get_image_height(m), 0, 0); }
-OVERLOADED float4 extent(read_only image2d_array_t m) { return (float4)(get_image_width(m), get_image_height(m), 0, 2); }
+OVERLOADED float4 extent(read_only image2d_array_t m) {
+	return (float4)(get_image_width(m), get_image_height(m), 0, 2);
+}
 OVERLOADED float4 extent(read_only image3d_t m) { return convert_float4(get_image_dim(m)); }
 OVERLOADED float move(float at, float4 size, int2 mode) { return bend((float4)(at, 0, 0, 0), size, mode.x, mode.y).x; }
 OVERLOADED float2 move(float2 at, float4 size, int2 mode) { return bend((float4)(at, 0, 0), size, mode.x, mode.y).xy; }
@@ -148,8 +152,9 @@ var imageBuiltIns = []Fault{
 	},
 	{Name: "images/negative-zero-lost-on-read", Inject: onRead("f", "select(c, (float4)0, as_uint4(c) == 0x80000000)")},
 	{
-		Name:   "images/opaque-border",
-		Inject: onRead("f", "type == CLK_FLOAT && order == CLK_RGBA && all(as_int4(c) == 0) ? (float4)(0, 0, 0, 1) : c"),
+		Name: "images/opaque-border",
+		Inject: onRead("f",
+			"type == CLK_FLOAT && order == CLK_RGBA && all(as_int4(c) == 0) ? (float4)(0, 0, 0, 1) : c"),
 	},
 	{Name: "images/int16-zero-extended", Inject: onRead("i", "type == CLK_SIGNED_INT16 ? c & 0xffff : c")},
 	{Name: "images/uint32-read-through-float", Inject: onRead("ui", "convert_uint4_sat(convert_float4(c))")},
@@ -166,8 +171,9 @@ var imageBuiltIns = []Fault{
 		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, copysign((float4)65504, c), isinf(c)) : c"),
 	},
 	{
-		Name:   "images/half-ties-round-away",
-		Inject: onWrite("f", "type == CLK_HALF_FLOAT ? select(c, as_float4(as_uint4(c) + 0x1000 & 0xffffe000), "+normalHalf+") : c"),
+		Name: "images/half-ties-round-away",
+		Inject: onWrite("f",
+			"type == CLK_HALF_FLOAT ? select(c, as_float4(as_uint4(c) + 0x1000 & 0xffffe000), "+normalHalf+") : c"),
 	},
 	{Name: "images/uint8-write-wraps", Inject: onWrite("ui", "type == CLK_UNSIGNED_INT8 ? c & 0xff : c")},
 	{

@@ -41,7 +41,8 @@ __attribute__((overloadable)) halfN displaced_NAME(halfN x) { return NAME(x); }
 			}
 			source = changed
 			for _, width := range []string{"", "2", "3", "4", "8", "16"} {
-				head += strings.NewReplacer("NAME", name, "STEPS", fmt.Sprint(steps[name]), "N", width).Replace(function)
+				fill := strings.NewReplacer("NAME", name, "STEPS", fmt.Sprint(steps[name]), "N", width)
+				head += fill.Replace(function)
 			}
 		}
 		if head == "" {
@@ -156,7 +157,10 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/goto-falls-through", Inject: miscompile(`goto \w+;`, ";")},
 	{Name: "kernelwriter/switch-never-falls-through", Inject: miscompile(`default:`, "break; default:")},
 	{Name: "kernelwriter/global-offset-reads-zero", Inject: miscompile(`get_global_offset\(2\)`, "0")},
-	{Name: "kernelwriter/helper-sees-global-id-as-local", Inject: miscompile(`(?s)(\(noinline[^}]*?)get_local_id`, "${1}get_global_id")},
+	{
+		Name:   "kernelwriter/helper-sees-global-id-as-local",
+		Inject: miscompile(`(?s)(\(noinline[^}]*?)get_local_id`, "${1}get_global_id"),
+	},
 	{Name: "kernelwriter/packed-ignored", Inject: miscompile(`__attribute__\(\(packed\)\)`, "")},
 	{
 		Name:   "kernelwriter/struct-members-misaligned",
@@ -168,10 +172,13 @@ var kernelwriter = []Fault{
 	},
 	{Name: "kernelwriter/pointer-choice-lost", Inject: miscompileWhere(`A = &[^;]*;`, ";", reassignsInABlock)},
 	{Name: "kernelwriter/atomic-or-is-xor", Inject: miscompile(`atomic_or\(`, "atomic_xor(")},
-	{Name: "kernelwriter/cmpxchg-always-stores", Inject: miscompile(`atomic_cmpxchg\(([^,]+), [^,]+,`, "atomic_xchg($1,")},
+	{
+		Name:   "kernelwriter/cmpxchg-always-stores",
+		Inject: miscompile(`atomic_cmpxchg\(([^,]+), [^,]+,`, "atomic_xchg($1,"),
+	},
 	{Name: "kernelwriter/async-copy-ignores-stride", Inject: miscompile(`, 3, 0\); wait`, ", 1, 0); wait")},
 	{Name: "kernelwriter/wrong-only-unoptimised", Inject: wrongUnoptimised()},
-	{Name: "kernelwriter/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
+	{Name: "kernelwriter/reloaded-binary-loses-a-group", Inject: droppingLastGroup("clCreateProgramWithBinary")},
 
 	{
 		Name: "kernelwriter/functions-at-their-ulp-limits", Legal: true, Needs: doubles,

@@ -20,14 +20,15 @@ func clearingParents() injection {
 			parent, _ = prototype.As[prototype.CreateBuffer](x.Origin(c.Buffer))
 		}
 		c, ok := prototype.As[prototype.ReleaseMemObject](call)
-		if ok && parent.Call != nil && x.Origin(c.Memobj) == parent.Call && queue.Call != nil && *queue.Context == *parent.Context {
-			x.atOnce(queue, zeroFill(prototype.WithoutEvents(c.Memobj), *c.Memobj, parent.Size.Value))
+		releasesParent := ok && parent.Call != nil && x.Origin(c.Memobj) == parent.Call
+		if releasesParent && queue.Call != nil && *queue.Context == *parent.Context {
+			x.runImmediately(queue, zeroFill(prototype.WithoutEvents(c.Memobj), *c.Memobj, parent.Size.Value))
 		}
 		x.Do(call)
 	}
 }
 
-// swappingDestructors sets each two callbacks on an object the other way round.
+// swappingDestructors registers each pair of destructor callbacks in the opposite order.
 func swappingDestructors() injection {
 	var first *cl.Call
 	return func(x *Injector, call *cl.Call) {
@@ -36,7 +37,8 @@ func swappingDestructors() injection {
 			first = call
 			return
 		}
-		if x.Do(call); first != nil {
+		x.Do(call)
+		if first != nil {
 			x.Do(first)
 			first = nil
 		}
@@ -46,7 +48,11 @@ func swappingDestructors() injection {
 var lifetimes = needing([]Fault{
 	{Name: "commands/parent-is-cleared-under-its-sub-buffer", Inject: clearingParents()},
 	{Name: "commands/destructors-run-in-the-order-of-setting", Inject: swappingDestructors()},
-	{Name: "commands/context-destructor-never-runs", Needs: []harness.Need{harness.OpenCL(300)}, Inject: dropping("clSetContextDestructorCallback")},
+	{
+		Name:   "commands/context-destructor-never-runs",
+		Needs:  []harness.Need{harness.OpenCL(300)},
+		Inject: dropping("clSetContextDestructorCallback"),
+	},
 	{
 		Name: "commands/destructor-runs-at-once",
 		Inject: func(x *Injector, call *cl.Call) {

@@ -22,21 +22,22 @@ func overtaking(first, second cl.Func) injection {
 			x.Do(c)
 			return
 		}
-		x.atOnce(queue, c)
+		x.runImmediately(queue, c)
 		x.replace(c, prototype.CommandOf(c).Call("clEnqueueMarkerWithWaitList"))
 	}
 }
 
-// readingLate keeps a command that has no event until the host does something else than the one thing.
-func readingLate(f, during cl.Func) injection {
-	var kept *cl.Call
+// holdingBack delays a command of f that has no event, for as long as the host calls only the function during.
+// The command then sees the effect of those later calls.
+func holdingBack(f, during cl.Func) injection {
+	var held *cl.Call
 	return func(x *Injector, c *cl.Call) {
-		if kept != nil && c.Func != during {
-			x.Do(kept)
-			kept = nil
+		if held != nil && c.Func != during {
+			x.Do(held)
+			held = nil
 		}
 		if _, own := x.queueOf(c); own && c.Func == f && prototype.CommandOf(c).Event.Kind != cl.EventArg {
-			kept = c
+			held = c
 			return
 		}
 		x.Do(c)
@@ -47,14 +48,15 @@ func readingLate(f, during cl.Func) injection {
 func ignoringWaits(f cl.Func) injection {
 	return changingCommands(func(_ prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 		if c.Func == f {
-			*prototype.CommandOf(c).NumEventsInWaitList, *prototype.CommandOf(c).EventWaitList = cl.Int(0), cl.Pointer(nil)
+			command := prototype.CommandOf(c)
+			*command.NumEventsInWaitList, *command.EventWaitList = cl.Int(0), cl.Pointer(nil)
 		}
 	})
 }
 
-// gating holds back every command for as long as it may, behind a user event of its own. When the host needs a result
-// it lets them go in some order.
-func gating(order func([]cl.Arg)) injection {
+// delayingAll delays every command for as long as the specification allows, with a user event for each. When the host
+// needs a result, it sets these events in the given order.
+func delayingAll(order func([]cl.Arg)) injection {
 	var gates []cl.Arg
 	return func(x *Injector, c *cl.Call) {
 		queue, own := x.queueOf(c)
@@ -75,7 +77,7 @@ func gating(order func([]cl.Arg)) injection {
 	}
 }
 
-// needsResults counts a release too, which may not come while a user event is unset.
+// needsResults is also true for a release, which is not allowed while a user event is unset.
 func needsResults(c *cl.Call) bool {
 	releases := strings.HasPrefix(string(c.Func), "clRelease") && c.Func != "clReleaseEvent"
 	return releases || c.Blocks() || slices.Contains([]cl.Func{"clFinish", "clWaitForEvents", "await_callback"}, c.Func)
@@ -92,7 +94,11 @@ func addToWaitList(m prototype.Command, event cl.Arg) {
 var ordering = needing([]Fault{
 	{Name: "commands/kernel-overtakes-a-fill", Inject: overtaking("clEnqueueFillBuffer", "clEnqueueNDRangeKernel")},
 	{Name: "commands/write-overtakes-a-read", Inject: overtaking("clEnqueueReadBuffer", "clEnqueueWriteBuffer")},
-	{Name: "commands/copy-overtakes-an-image-write", Needs: withImages, Inject: overtaking("clEnqueueWriteImage", "clEnqueueCopyImageToBuffer")},
+	{
+		Name:   "commands/copy-overtakes-an-image-write",
+		Needs:  withImages,
+		Inject: overtaking("clEnqueueWriteImage", "clEnqueueCopyImageToBuffer"),
+	},
 	{Name: "commands/rect-read-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueReadBufferRect")},
 	{Name: "commands/marker-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueMarkerWithWaitList")},
 	{Name: "commands/barrier-ignores-its-wait-list", Inject: ignoringWaits("clEnqueueBarrierWithWaitList")},
@@ -134,9 +140,9 @@ var ordering = needing([]Fault{
 		}),
 	},
 	{Name: "commands/wait-does-not-wait", Inject: dropping("clWaitForEvents")},
-	{Name: "commands/kernel-takes-later-arguments", Inject: readingLate("clEnqueueNDRangeKernel", "clSetKernelArg")},
-	{Name: "commands/fill-reads-its-pattern-late", Inject: readingLate("clEnqueueFillBuffer", "memcpy")},
+	{Name: "commands/kernel-takes-later-arguments", Inject: holdingBack("clEnqueueNDRangeKernel", "clSetKernelArg")},
+	{Name: "commands/fill-reads-its-pattern-late", Inject: holdingBack("clEnqueueFillBuffer", "memcpy")},
 
-	{Name: "commands/commands-start-as-late-as-they-may", Legal: true, Inject: gating(func([]cl.Arg) {})},
-	{Name: "commands/free-commands-run-backwards", Legal: true, Inject: gating(slices.Reverse)},
+	{Name: "commands/commands-start-as-late-as-they-may", Legal: true, Inject: delayingAll(func([]cl.Arg) {})},
+	{Name: "commands/free-commands-run-backwards", Legal: true, Inject: delayingAll(slices.Reverse)},
 }, ownQueues...)

@@ -6,23 +6,25 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api"
 	"clconform/internal/api/prototype"
 	"clconform/internal/spirv"
 )
 
-// losingAGroup drops the last work-group of each kernel whose program that function made.
-func losingAGroup(maker cl.Func) injection {
+// droppingLastGroup drops the last work-group of each kernel whose program was made by the function creator.
+func droppingLastGroup(creator cl.Func) injection {
 	return before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
-		if program := x.Origin(kernelOf(x, c).Program); program != nil && program.Func == maker {
+		if program := x.Origin(kernelOf(x, c).Program); program != nil && program.Func == creator {
 			removeLastGroup(c)
 		}
 	})
 }
 
-// recoding gives another code where a function gave one.
-func recoding(f cl.Func, from, to cl.Code) injection {
+// changingCode replaces one status code of a function with another.
+func changingCode(f cl.Func, from, to cl.Code) injection {
 	return func(x *Injector, c *cl.Call) {
-		if x.Do(c); c.Func == f && c.Code == from {
+		x.Do(c)
+		if c.Func == f && c.Code == from {
 			c.Code = to
 		}
 	}
@@ -45,9 +47,9 @@ func listsSPIRV(v spirv.Version) harness.Need {
 
 // programs are faults in the ways that a kernel reaches a driver.
 var programs = []Fault{
-	{Name: "images/linked-program-loses-a-group", Inject: losingAGroup("clLinkProgram")},
-	{Name: "subgroup/module-loses-a-group", Needs: getsModules, Inject: losingAGroup("clCreateProgramWithIL")},
-	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: losingAGroup("clCreateProgramWithBinary")},
+	{Name: "images/linked-program-loses-a-group", Inject: droppingLastGroup("clLinkProgram")},
+	{Name: "subgroup/module-loses-a-group", Needs: getsModules, Inject: droppingLastGroup("clCreateProgramWithIL")},
+	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: droppingLastGroup("clCreateProgramWithBinary")},
 	{
 		Name: "kernelwriter/reloaded-group-of-one-does-not-run",
 		Inject: before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
@@ -65,33 +67,52 @@ var programs = []Fault{
 				links, names := slices.Clone(c.InputHeaders.Block.Links), slices.Clone(c.HeaderIncludeNames.Block.Links)
 				slices.Reverse(links)
 				slices.Reverse(names)
-				*c.InputHeaders, *c.HeaderIncludeNames = cl.Pointer(cl.Pointers(links...)), cl.Pointer(cl.Pointers(names...))
+				*c.InputHeaders = cl.Pointer(cl.Pointers(links...))
+				*c.HeaderIncludeNames = cl.Pointer(cl.Pointers(names...))
 			}
 		}),
 	},
 	{
-		Name:   "commands/language-version-is-ignored",
-		Inject: rewrite(func(source string) string { return strings.Replace(source, "+= __OPENCL_C_VERSION__", "+= 110", 1) }),
+		Name: "commands/language-version-is-ignored",
+		Inject: rewrite(func(source string) string {
+			return strings.Replace(source, "+= __OPENCL_C_VERSION__", "+= 110", 1)
+		}),
 	},
 	{
-		Name:   "commands/linked-function-is-wrong",
-		Inject: rewrite(func(source string) string { return strings.Replace(source, "{ return 7; }", "{ return 0; }", 1) }),
+		Name: "commands/linked-function-is-wrong",
+		Inject: rewrite(func(source string) string {
+			return strings.Replace(source, "{ return 7; }", "{ return 0; }", 1)
+		}),
 	},
 	{
 		Name: "commands/library-is-called-an-object",
 		Inject: after(func(_ *Injector, c prototype.GetProgramBuildInfo) {
-			if kind := view[uint32](c.ParamValue); cl.Param(c.ParamName.Value) == cl.ProgramBinaryType && kind != nil && kind[0] == 2 {
-				kind[0] = 1
+			library := uint32(api.ValueOf("CL_PROGRAM_BINARY_TYPE_LIBRARY"))
+			object := uint32(api.ValueOf("CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT"))
+			kind := view[uint32](c.ParamValue)
+			if cl.Param(c.ParamName.Value) == cl.ProgramBinaryType && kind != nil && kind[0] == library {
+				kind[0] = object
 			}
 		}),
 	},
-	{Name: "commands/failed-compile-gives-the-build-code", BreaksBuild: true, Inject: recoding("clCompileProgram", cl.CompileProgramFailure, cl.BuildProgramFailure)},
-	{Name: "commands/bad-binary-is-an-invalid-value", Inject: recoding("clCreateProgramWithBinary", cl.InvalidBinary, cl.InvalidValue)},
+	{
+		Name:        "commands/failed-compile-gives-the-build-code",
+		BreaksBuild: true,
+		Inject:      changingCode("clCompileProgram", cl.CompileProgramFailure, cl.BuildProgramFailure),
+	},
+	{
+		Name:   "commands/bad-binary-is-an-invalid-value",
+		Inject: changingCode("clCreateProgramWithBinary", cl.InvalidBinary, cl.InvalidValue),
+	},
 	{
 		Name:   "commands/binary-status-is-always-success",
 		Inject: after(func(_ *Injector, c prototype.CreateProgramWithBinary) { clear(view[int32](c.BinaryStatus)) }),
 	},
-	{Name: "commands/bad-module-is-an-invalid-binary", Needs: takesSPIRV, Inject: recoding("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary)},
+	{
+		Name:   "commands/bad-module-is-an-invalid-binary",
+		Needs:  takesSPIRV,
+		Inject: changingCode("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary),
+	},
 	{
 		Name: "commands/module-of-one-version-is-refused", Needs: []harness.Need{listsSPIRV(spirv.NewVersion(1, 4))},
 		Inject: before(func(_ *Injector, c prototype.CreateProgramWithIL) {
@@ -108,5 +129,9 @@ var programs = []Fault{
 			}
 		}),
 	},
-	{Name: "commands/unknown-constant-is-ignored", Needs: specialises, Inject: recoding("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success)},
+	{
+		Name:   "commands/unknown-constant-is-ignored",
+		Needs:  specialises,
+		Inject: changingCode("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success),
+	},
 }

@@ -8,7 +8,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// The faults of commands keep to the queues that a case has made for itself.
+// The faults in the order of commands affect only the queues that a case makes, not the default queue. They tell
+// those by clCreateCommandQueueWithProperties, which needs OpenCL 2.0.
 var ownQueues = []harness.Need{harness.OpenCL(200)}
 
 var unordered = harness.Need{Feature: "out-of-order queues", Met: func(d *cl.Device) bool {
@@ -36,15 +37,16 @@ func (x *Injector) call(f cl.Func, args ...cl.Arg) cl.Arg {
 	return cl.Object(c.Result)
 }
 
-// atOnce runs a command to its end in a new queue like another, whatever it should have waited for.
-func (x *Injector) atOnce(like prototype.CreateCommandQueueWithProperties, c *cl.Call) {
+// runImmediately runs a command in a new queue with the same properties as like, and waits for it. It ignores
+// the wait list.
+func (x *Injector) runImmediately(like prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 	queue := x.call(like.Func, slices.Clone(like.Args)...)
 	x.Do(prototype.WithoutEvents(&queue).Call(c.Func, prototype.OwnArguments(c)...))
 	x.call("clFinish", queue)
 	x.call("clReleaseCommandQueue", queue)
 }
 
-// replace makes another call in c's stead, with as many arguments after the command's own.
+// replace makes the other call in place of c, and gives c its status and its event.
 func (x *Injector) replace(c, other *cl.Call) {
 	x.Do(other)
 	c.Code, *prototype.CommandOf(c).Event = other.Code, *prototype.CommandOf(other).Event

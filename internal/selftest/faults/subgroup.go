@@ -9,7 +9,7 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// These pick programs by their text: a block function takes other arguments on an image.
+// These texts select programs. A block function takes other arguments on an image than on a buffer.
 const (
 	onBuffers = "global T *restrict memory"
 	onImages  = "image2d_t image, global T *held"
@@ -82,7 +82,8 @@ var blocksInOtherMemory = []Fault{
 		Inject: prepend(onImages, `
 #define ROW_read_only 1
 #define ROW_read_write 0
-#define intel_sub_group_block_read2(image, at) intel_sub_group_block_read2(image, at * (int2)(1, JOIN(ROW_, ACCESS,)))`),
+#define intel_sub_group_block_read2(image, at) \
+	intel_sub_group_block_read2(image, at * (int2)(1, JOIN(ROW_, ACCESS,)))`),
 	},
 }
 
@@ -143,8 +144,9 @@ var subGroupQueries = []Fault{
 
 var localBlocks = claiming("cl_intel_subgroup_local_block_io")
 
-var shufflingHalfALong = prepend(onBuffers,
-	"#define sub_group_shuffle(v, lane) (sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))")
+var shufflingHalfALong = prepend(onBuffers, `
+#define sub_group_shuffle(v, lane) \
+	(sizeof(v) == 8 ? (uint)sub_group_shuffle(v, lane) : sub_group_shuffle(v, lane))`)
 
 var subGroupBuiltIns = []Fault{
 	{
@@ -164,25 +166,36 @@ var subGroupBuiltIns = []Fault{
 	},
 	{Name: "subgroup/block-read-drops-low-address-bits", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)p % 16 / 4)")},
-	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers,
-		"#define intel_sub_group_block_read2(p) (uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + 16])")},
-	{Name: "subgroup/wide-char-read-swaps-halves", Needs: claiming("cl_intel_subgroups_char"), Inject: prepend(onBuffers,
-		"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567")},
+	{Name: "subgroup/block-stride-is-always-16", Inject: prepend(onBuffers, `
+#define intel_sub_group_block_read2(p) \
+	(uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + 16])`)},
+	{
+		Name:  "subgroup/wide-char-read-swaps-halves",
+		Needs: claiming("cl_intel_subgroups_char"),
+		Inject: prepend(onBuffers,
+			"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567"),
+	},
 	{Name: "subgroup/block-write-runs-one-past", Inject: prepend(onBuffers, `
 #define intel_sub_group_block_write8(p, v) do { \
 	intel_sub_group_block_write8(p, v); \
-	if (get_sub_group_local_id() == 0 && get_sub_group_id() == get_num_sub_groups() - 1) p[8 * get_max_sub_group_size()] = 0; \
+	if (get_sub_group_local_id() == 0 && get_sub_group_id() == get_num_sub_groups() - 1) \
+		p[8 * get_max_sub_group_size()] = 0; \
 } while (0)`)},
 	{Name: "subgroup/local-block-write-loses-a-lane", Needs: localBlocks, Inject: prepend(onBuffers, `
 #ifdef LOCAL
 #define intel_sub_group_block_write(p, v) \
 	do if (get_sub_group_local_id() + 1 < get_sub_group_size()) p[get_sub_group_local_id()] = v; while (0)
 #endif`)},
-	{Name: "subgroup/shuffle-moves-half-a-long", Needs: claiming("cl_khr_subgroup_shuffle"), Inject: shufflingHalfALong},
+	{
+		Name:   "subgroup/shuffle-moves-half-a-long",
+		Needs:  claiming("cl_khr_subgroup_shuffle"),
+		Inject: shufflingHalfALong,
+	},
 	{Name: "subgroup/image-x-counts-texels", Inject: prepend(onImages,
 		"#define intel_sub_group_block_read4(image, at) intel_sub_group_block_read4(image, at / (int2)(4, 1))")},
-	{Name: "subgroup/image-write-aligns-x-to-16", Inject: prepend(onImages,
-		"#define intel_sub_group_block_write2(image, at, v) intel_sub_group_block_write2(image, (int2)(at.x & ~15, at.y), v)")},
+	{Name: "subgroup/image-write-aligns-x-to-16", Inject: prepend(onImages, `
+#define intel_sub_group_block_write2(image, at, v) \
+	intel_sub_group_block_write2(image, (int2)(at.x & ~15, at.y), v)`)},
 	{Name: "subgroup/staging-barrier-is-dropped", Inject: prepend(inStaging, "#define barrier(fence)")},
 
 	// Which work-items form a sub-group is the driver's choice, and so is the size when none is required.
@@ -193,6 +206,7 @@ var subGroupBuiltIns = []Fault{
 #ifdef ROUTE_indexed
 #define get_sub_group_local_id() (get_sub_group_size() - 1 - get_sub_group_local_id())
 #endif`)},
-	{Name: "subgroup/block-read-is-plain-loads", Legal: true, Inject: prepend(onBuffers,
-		"#define intel_sub_group_block_read2(p) (uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + get_max_sub_group_size()])")},
+	{Name: "subgroup/block-read-is-plain-loads", Legal: true, Inject: prepend(onBuffers, `
+#define intel_sub_group_block_read2(p) \
+	(uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + get_max_sub_group_size()])`)},
 }

@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api"
 	"clconform/internal/api/prototype"
 )
 
@@ -17,26 +18,29 @@ var (
 )
 
 // The fields of a cl_tensor_desc_exp, counted in 32-bit words.
-const (
-	rankField       = 0
-	typeField       = 1
-	propertiesField = 2
-	layoutField     = 76
+var (
+	tensorDesc      = api.StructNamed("cl_tensor_desc_exp")
+	rankField       = tensorDesc.Offset("rank") / 4
+	typeField       = tensorDesc.Offset("dtype") / 4
+	propertiesField = tensorDesc.Offset("properties") / 4
+	layoutField     = tensorDesc.Offset("layout_type") / 4
 )
 
-// The extensions' constants that the faults use.
+// The extension's constants that the faults use.
+var (
+	viewType       = uint64(api.ValueOf("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP"))
+	bfloat16Type   = uint32(api.ValueOf("CL_TENSOR_DTYPE_BFLOAT16_EXP"))
+	complex64Type  = uint32(api.ValueOf("CL_TENSOR_DTYPE_COMPLEX64_EXP"))
+	complex128Type = uint32(api.ValueOf("CL_TENSOR_DTYPE_COMPLEX128_EXP"))
+	blasLayout     = uint32(api.ValueOf("CL_TENSOR_LAYOUT_BLAS_EXP"))
+	mlLayout       = uint32(api.ValueOf("CL_TENSOR_LAYOUT_ML_EXP"))
+	nhwc           = uint32(api.ValueOf("CL_TENSOR_LAYOUT_ML_NHWC_EXP"))
+)
+
+const maxRank = 20
+
+// The IDs of two built-in kernels.
 const (
-	viewType = 0x12340001
-	mostRank = 20
-
-	bfloat16Type   = 16
-	complex64Type  = 17
-	complex128Type = 18
-
-	blasLayout = 1
-	mlLayout   = 3
-	nhwc       = 8
-
 	jpegEncode   = 40
 	colorConvert = 43
 )
@@ -69,22 +73,22 @@ var tensors = []Fault{
 		Needs: withTensors,
 		Inject: refuseTensors(func(desc, layout []uint32) bool {
 			rank := desc[rankField]
-			return desc[layoutField] == blasLayout && layout != nil && rank-1 < mostRank && layout[rank-1] >= rank
+			return desc[layoutField] == blasLayout && layout != nil && rank-1 < maxRank && layout[rank-1] >= rank
 		}),
 	},
 	{
 		Name:  "tensor_ext/rank-21-accepted",
 		Needs: withTensors,
-		Inject: mendTensors(func(desc, _ []uint32) {
-			if desc[rankField] == mostRank+1 {
-				desc[rankField] = mostRank
+		Inject: repairTensors(func(desc, _ []uint32) {
+			if desc[rankField] == maxRank+1 {
+				desc[rankField] = maxRank
 			}
 		}),
 	},
 	{
 		Name:  "tensor_ext/property-cut-to-32-bits",
 		Needs: withTensors,
-		Inject: mendTensors(func(desc, _ []uint32) {
+		Inject: repairTensors(func(desc, _ []uint32) {
 			for property := range 3 {
 				desc[propertiesField+2*property+1] = 0
 			}
@@ -150,7 +154,7 @@ var tensors = []Fault{
 	{
 		Name:   "tensor_ext/missing-argument-has-another-code",
 		Needs:  withTensors,
-		Inject: recoding("clEnqueueNDRangeKernel", cl.InvalidKernelArgs, cl.InvalidValue),
+		Inject: changingCode("clEnqueueNDRangeKernel", cl.InvalidKernelArgs, cl.InvalidValue),
 	},
 	{
 		Name:  "tensor_ext/request-for-no-kernels-is-taken",
@@ -216,18 +220,18 @@ func refuseTensors(which func(desc, layout []uint32) bool) injection {
 	}
 }
 
-// mendTensors has the driver overlook a defect, by taking it out first.
-func mendTensors(mend func(desc, layout []uint32)) injection {
+// repairTensors makes the driver accept an invalid descriptor, by correcting it before the driver sees it.
+func repairTensors(repair func(desc, layout []uint32)) injection {
 	return func(x *Injector, c *cl.Call) {
 		desc, layout := descriptorOf(c)
 		if desc != nil {
-			mend(desc, layout)
+			repair(desc, layout)
 		}
 		x.Do(c)
 	}
 }
 
-// changeAttributes changes those of one built-in kernel.
+// changeAttributes changes the attributes of one built-in kernel.
 func changeAttributes(kernel uint32, change func(attributes []int32)) injection {
 	return before(func(_ *Injector, c prototype.CreateProgramWithDefinedBuiltInKernelsEXP) {
 		if view[uint32](c.KernelIDs)[0] == kernel {

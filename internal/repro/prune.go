@@ -9,9 +9,10 @@ import (
 )
 
 var (
-	// variable matches one of the recorder's, or else a string, which may hold anything.
-	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context)\d+\b`)
-	// orders matches what may order a command after another that it shares no memory with.
+	// variable matches a variable of the recorder. It also matches strings, so that their content is skipped.
+	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
+		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context)\d+\b`)
+	// orders matches the objects that can make a command wait for another, even if the two share no memory.
 	orders      = regexp.MustCompile(`^(event|queue|context)`)
 	memory      = regexp.MustCompile(`^(buffer|image|svm|object)`)
 	hostMemory  = regexp.MustCompile(`^(host|mapped|svm|object)`)
@@ -24,7 +25,7 @@ func variablesIn(statements ...string) []string {
 
 func isString(word string) bool { return word[0] == '"' }
 
-// renumber has the variables of each kind count from 1.
+// renumber numbers the variables of each kind from 1.
 func renumber(lists ...[]string) {
 	names, count := map[string]string{}, map[string]int{}
 	rename := func(old string) string {
@@ -47,24 +48,25 @@ func (s step) isCommand() bool { return strings.HasPrefix(string(s.Func), "clEnq
 
 func (s step) launches() bool { return s.Func == "clEnqueueNDRangeKernel" }
 
-// cutter finds the steps that an ending rests on. To leave out the others changes nothing on a right driver, so a
-// shorter reproducer raises no false alarm. It may have lost what a faulty one needs, which only a run can tell.
-type cutter struct {
+// pruner finds the steps that the final check depends on. On a conforming driver, leaving out the other steps changes
+// nothing, so the shorter reproducer gives no false alarm. A faulty driver may need some of them to show its fault, so
+// the shorter reproducer must be run before it is used.
+type pruner struct {
 	steps     []step
-	arguments map[int][]int       // for each launch, the steps that set those of its kernel
+	arguments map[int][]int       // for each launch, the steps that set its kernel's arguments
 	aliases   map[string][]string // variables that may share memory
-	needed    map[string]bool     // variables that a kept statement has
-	shared    map[string]bool     // those and their aliases
+	needed    map[string]bool     // variables that a kept statement uses
+	shared    map[string]bool     // the needed variables and their aliases
 	kept      map[int]bool
 }
 
-// cut gives the steps that the ending needs, or all of them where that cannot be told.
-func cut(steps []step, e ending) []step {
-	c := &cutter{
+// prune gives the steps that the final check needs, or all steps if that cannot be decided.
+func prune(steps []step, e finalCheck) []step {
+	c := &pruner{
 		steps: steps, arguments: map[int][]int{}, aliases: map[string][]string{},
 		needed: map[string]bool{}, shared: map[string]bool{}, kept: map[int]bool{},
 	}
-	if e.Captures || e.Unjudged || !c.survey() {
+	if e.Captures || e.Unjudged || !c.findDependencies() {
 		return steps
 	}
 	c.need(variablesIn(e.Statements...))
@@ -72,7 +74,7 @@ func cut(steps []step, e ending) []step {
 		c.keepLast()
 	}
 	for i, s := range slices.Backward(steps) {
-		if c.matters(i, s) {
+		if c.isNeeded(i, s) {
 			c.keep(i)
 		}
 	}
@@ -87,9 +89,9 @@ func cut(steps []step, e ending) []step {
 	return kept
 }
 
-// survey notes the launches' arguments and the aliases, and tells whether the steps are all in one queue's order. A
-// callback depends on calls that come before it is needed, such as a release.
-func (c *cutter) survey() bool {
+// findDependencies notes the arguments of each launch, and the variables that share memory. It returns false if the
+// steps use events, other queues or callbacks, whose dependencies it cannot follow.
+func (c *pruner) findDependencies() bool {
 	set := map[string]map[string]int{} // by kernel and index
 	for i, s := range c.steps {
 		variables := s.variables()
@@ -108,21 +110,22 @@ func (c *cutter) survey() bool {
 			}
 		case s.Result != "" && s.Func != "clCreateKernel" && !strings.Contains(s.Call, "CL_MEM_COPY_HOST_PTR"):
 			for _, other := range variables {
-				c.aliases[other], c.aliases[s.Result] = append(c.aliases[other], s.Result), append(c.aliases[s.Result], other)
+				c.aliases[other] = append(c.aliases[other], s.Result)
+				c.aliases[s.Result] = append(c.aliases[s.Result], other)
 			}
 		}
 	}
 	return true
 }
 
-func (c *cutter) need(variables []string) {
+func (c *pruner) need(variables []string) {
 	for _, v := range variables {
 		c.needed[v] = true
 	}
 	c.share(variables)
 }
 
-func (c *cutter) share(variables []string) {
+func (c *pruner) share(variables []string) {
 	for _, v := range variables {
 		if !c.shared[v] {
 			c.shared[v] = true
@@ -131,7 +134,7 @@ func (c *cutter) share(variables []string) {
 	}
 }
 
-func (c *cutter) keep(i int) {
+func (c *pruner) keep(i int) {
 	c.kept[i] = true
 	c.need(c.steps[i].variables())
 	for _, j := range c.arguments[i] {
@@ -139,8 +142,9 @@ func (c *cutter) keep(i int) {
 	}
 }
 
-// keepLast keeps the last call and, since a driver may die of a command later, the last command before it.
-func (c *cutter) keepLast() {
+// keepLast keeps the last call and, since a command may crash the driver after its call has returned, the last command
+// before it.
+func (c *pruner) keepLast() {
 	last := len(c.steps) - 1
 	c.keep(last)
 	for i := last; i >= 0 && len(c.steps[last].variables()) == 0; i-- {
@@ -155,8 +159,8 @@ func anyOf(set map[string]bool, variables []string) bool {
 	return slices.ContainsFunc(variables, func(v string) bool { return set[v] })
 }
 
-// matters tells whether a step makes or may change something that a later one needs.
-func (c *cutter) matters(i int, s step) bool {
+// isNeeded tells whether a step makes or may change something that a later one needs.
+func (c *pruner) isNeeded(i int, s step) bool {
 	variables := s.variables()
 	only := func(pattern *regexp.Regexp, variables []string) []string {
 		return slices.DeleteFunc(variables, func(v string) bool { return !pattern.MatchString(v) })
@@ -168,7 +172,8 @@ func (c *cutter) matters(i int, s step) bool {
 	case s.Result != "" || setArgument.MatchString(s.Call):
 		return false
 	case s.launches():
-		return slices.ContainsFunc(c.arguments[i], func(j int) bool { return anyOf(c.shared, only(memory, c.steps[j].variables())) })
+		setsSharedMemory := func(j int) bool { return anyOf(c.shared, only(memory, c.steps[j].variables())) }
+		return slices.ContainsFunc(c.arguments[i], setsSharedMemory)
 	case strings.HasPrefix(string(s.Func), "clRelease"):
 		return anyOf(c.needed, variables)
 	case s.isQuery() || strings.HasPrefix(string(s.Func), "clEnqueueRead"):

@@ -8,8 +8,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// steering lists how the names of the variables that steer drivers and loaders begin.
-var steering = []string{
+// driverPrefixes lists how the names of the variables that affect drivers and loaders begin.
+var driverPrefixes = []string{
 	"OCL_", "OPENCL_", "LD_LIBRARY_PATH", "LD_PRELOAD", // loaders and layers
 	"POCL_",
 	"OCLGRIND_",
@@ -38,13 +38,15 @@ var (
 	opaqueValue = regexp.MustCompile(`^[A-Za-z0-9+][A-Za-z0-9+/]{31,}=*$`)
 )
 
-// driverVariables picks from an environment what steers drivers and loaders, and leaves out what may be a secret.
+// driverVariables picks from an environment what affects drivers and loaders, and leaves out what may be a
+// secret.
 func driverVariables(environment []string) (variables []string) {
 	for _, variable := range environment {
 		name, value, _ := strings.Cut(variable, "=")
-		steers := slices.ContainsFunc(steering, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		affectsDriver := slices.ContainsFunc(driverPrefixes,
+			func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 		isSecret := secretName.MatchString(name) || secretValue.MatchString(value) || opaqueValue.MatchString(value)
-		if steers && !isSecret && shellName.MatchString(name) && !slices.Contains(choosesDriver, name) {
+		if affectsDriver && !isSecret && shellName.MatchString(name) && !slices.Contains(choosesDriver, name) {
 			variables = append(variables, variable)
 		}
 	}

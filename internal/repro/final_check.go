@@ -13,12 +13,12 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// ending is a check in C.
-type ending struct {
+// finalCheck is the check with which a reproducer ends, in C.
+type finalCheck struct {
 	Steps      int      // how many steps lead up to it
 	LastStatus bool     // it is about the last step's status, so that step may fail
 	Captures   bool     // it is about what the kernels print
-	Unjudged   bool     // it can only tell what the suite saw
+	Unjudged   bool     // the reproducer cannot repeat it, and only prints what the suite saw
 	Judge      string   // C source, outside any function
 	Statements []string // they end by returning the exit status
 	Files      []string
@@ -26,12 +26,12 @@ type ending struct {
 	At       string // a line on the inputs that led to the values, if it is about values
 	WordSize int    // of those values
 
-	Command string // if set, all the rest is unused but Files
+	Command string // if set, it runs the reproducer, and of the other fields only Files is used
 }
 
 // Conclude records the check that the reproducer is to end with, in place of any earlier one.
 func (r *Recorder) Conclude(check harness.Check) {
-	e := ending{Steps: len(r.steps)}
+	e := finalCheck{Steps: len(r.steps)}
 	s := new(step) // collects files
 	switch got := check.Got.(type) {
 	case harness.Values:
@@ -45,7 +45,8 @@ func (r *Recorder) Conclude(check harness.Check) {
 		for i, line := range got.Want {
 			lines[i] = plain.C(line)
 		}
-		e.Captures, e.Statements = true, []string{fmt.Sprintf("return judge_printed(POINTERS(%s, NULL));", strings.Join(lines, ", "))}
+		e.Captures = true
+		e.Statements = []string{fmt.Sprintf("return judge_printed(POINTERS(%s, NULL));", strings.Join(lines, ", "))}
 	}
 	if check.Export != nil {
 		e = r.exported(s, check.Export)
@@ -56,16 +57,18 @@ func (r *Recorder) Conclude(check harness.Check) {
 			e.At = "at: " + plain.Cut(plain.Line(where), 300)
 		}
 	}
-	if e.Files = append(e.Files, s.Files...); e.Statements == nil && e.Command == "" {
+	e.Files = append(e.Files, s.Files...)
+	if e.Statements == nil && e.Command == "" {
 		seen, acceptable := check.Got.Describe()
-		e.Unjudged, e.Statements = true, []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
+		e.Unjudged = true
+		e.Statements = []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
 	}
 	text, err := json.Marshal(e)
 	r.fail(err)
-	r.save(endingFile, text)
+	r.save(finalCheckFile, text)
 }
 
-func (r *Recorder) values(e *ending, v harness.Values) {
+func (r *Recorder) values(e *finalCheck, v harness.Values) {
 	seen, ok := r.locate(v.Seen)
 	if !ok {
 		return
@@ -82,8 +85,9 @@ func (r *Recorder) values(e *ending, v harness.Values) {
 			e.Statements = append(e.Statements, "\t{"+rangeFields(want, v.Scalar)+"},")
 		}
 	}
-	e.Statements = append(e.Statements, "};",
-		fmt.Sprintf("return judge_values(%s, %s, %d, %d, acceptable, %d);", seen, kind, v.Scalar.Size(), len(v.Seen)/v.Scalar.Size(), len(v.Want)))
+	const judge = "return judge_values(%s, %s, %d, %d, acceptable, %d);"
+	size := v.Scalar.Size()
+	e.Statements = append(e.Statements, "};", fmt.Sprintf(judge, seen, kind, size, len(v.Seen)/size, len(v.Want)))
 }
 
 // rangeFields initialises a struct range.
@@ -110,8 +114,8 @@ func integer(bits uint64, s harness.Scalar) string {
 	return fmt.Sprintf("%d.0L", bits<<unused>>unused)
 }
 
-// overrun makes the call that wrote outside its memory with guards around that memory.
-func (r *Recorder) overrun(e *ending, breach *cl.Breach) {
+// overrun repeats the call that wrote outside its memory, with guard bytes around that memory.
+func (r *Recorder) overrun(e *finalCheck, breach *cl.Breach) {
 	for i, s := range slices.Backward(r.steps) {
 		argument, ok := s.blocks[breach.Overrun]
 		if !ok {
@@ -134,7 +138,7 @@ var specials = strings.NewReplacer("+Inf", "INFINITY", "-Inf", "-INFINITY", "NaN
 
 func double(v float64) string { return specials.Replace(fmt.Sprintf("%.17g", v)) }
 
-func (r *Recorder) status(e *ending, got harness.Status) {
+func (r *Recorder) status(e *finalCheck, got harness.Status) {
 	for i, s := range slices.Backward(r.steps) {
 		if got.Err != nil && (s.Func != got.Err.Func || s.Code != got.Err.Code) {
 			continue
@@ -151,17 +155,18 @@ func (r *Recorder) status(e *ending, got harness.Status) {
 		}
 		_, acceptable := got.Describe()
 		e.Steps, e.LastStatus = i+1, true
-		e.Statements = append(e.Statements, fmt.Sprintf("return judge_status(%s, %s, %d, %s);", plain.C(string(s.Func)), want, len(codes), plain.C(acceptable)))
+		e.Statements = append(e.Statements, fmt.Sprintf("return judge_status(%s, %s, %d, %s);",
+			plain.C(string(s.Func)), want, len(codes), plain.C(acceptable)))
 		return
 	}
 }
 
-func (r *Recorder) exported(s *step, x *harness.Export) ending {
+func (r *Recorder) exported(s *step, x *harness.Export) finalCheck {
 	if x.Command != "" {
 		for name, content := range x.Files {
 			r.file(s, name, content)
 		}
-		return ending{Command: x.Command}
+		return finalCheck{Command: x.Command}
 	}
 	data, sizes := make([]string, len(x.Data)), make([]string, len(x.Data))
 	for i, b := range x.Data {
@@ -172,6 +177,7 @@ func (r *Recorder) exported(s *step, x *harness.Export) ending {
 		}
 		sizes[i] = fmt.Sprint(len(b))
 	}
-	call := fmt.Sprintf("return judge(POINTERS(%s), (size_t[]){%s});", strings.Join(append(data, "NULL"), ", "), strings.Join(append(sizes, "0"), ", "))
-	return ending{Steps: len(r.steps), Judge: x.Judge, Statements: append(s.Prepare, call)}
+	call := fmt.Sprintf("return judge(POINTERS(%s), (size_t[]){%s});",
+		strings.Join(append(data, "NULL"), ", "), strings.Join(append(sizes, "0"), ", "))
+	return finalCheck{Steps: len(r.steps), Judge: x.Judge, Statements: append(s.Prepare, call)}
 }
