@@ -1,6 +1,4 @@
 version: "2"
-run:
-  build-tags: [clheaders]
 linters:
   default: standard
   enable: [copyloopvar, depguard, errorlint, gocritic, intrange, lll, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
@@ -10,8 +8,6 @@ linters:
         # A bufio.Writer keeps its first error for Flush.
         - (*bufio.Writer).WriteString
         - (*bufio.Writer).Write
-    gocritic:
-      disabled-checks: [dupSubExpr] # it misreads the code that cgo generates
     staticcheck:
       checks: [all, -QF*, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022]
     lll:
@@ -42,9 +38,9 @@ linters:
           deny:
             - {pkg: golang.org/x/sys/unix, desc: put it into internal/isolate/system}
         the-ground-stands-alone:
-          files: ["**/internal/text/**", "**/internal/hosttool/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/harness/cl/*.go", "!$test"]
+          files: ["**/internal/text/**", "**/internal/hosttool/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/internal/api/*.go", "**/harness/cl/*.go", "!$test"]
           list-mode: lax
-          allow: [clconform/internal/text]
+          allow: [clconform/internal/api$, clconform/internal/text]
           deny:
             - {pkg: clconform, desc: the ground floor imports nothing above it}
         models-stand-alone:
@@ -76,6 +72,7 @@ linters:
             - clconform/harness/bench
             - clconform/harness/cl
             - clconform/harness/tiles
+            - clconform/internal/api$
             - clconform/internal/claims
             - clconform/internal/fuzz
             - clconform/internal/hosttool

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 )
 
 // answers is the claims of a fake device.
@@ -33,25 +34,31 @@ func (a answers) with(changes answers) answers {
 	return a
 }
 
+// listOne answers a call that lists platforms or devices with one, whose handle is 1.
+func listOne(handles, count *cl.Arg) {
+	for _, output := range []*cl.Arg{handles, count} {
+		if output.Block != nil {
+			copy(output.Block.Bytes, number(1))
+		}
+	}
+}
+
 // device answers 0 to whatever is not listed.
 func (a answers) device(t *testing.T) *cl.Device {
 	platforms, err := cl.Platforms(cl.DriverFunc(func(c *cl.Call) {
-		n := len(c.Args) // every query ends with its value, and the size or count of that
-		answer, size := number(1), 1
 		switch c.Func {
+		case "clGetPlatformIDs":
+			listOne(c.Arg("platforms"), c.Arg("num_platforms"))
+		case "clGetDeviceIDs":
+			listOne(c.Arg("devices"), c.Arg("num_devices"))
 		case "clGetPlatformInfo":
-			answer = a[cl.DeviceVersion]
-			size = len(answer)
+			prototype.Answer(c, a[cl.DeviceVersion])
 		case "clGetDeviceInfo":
-			if answer = a[cl.Param(c.Args[1].Value)]; answer == nil {
+			answer := a[cl.Param(c.Arg("param_name").Value)]
+			if answer == nil {
 				answer = number(0)
 			}
-			size = len(answer)
-		}
-		if value := c.Args[n-2].Block; value != nil {
-			copy(value.Bytes, answer)
-		} else {
-			copy(c.Args[n-1].Block.Bytes, number(size))
+			prototype.Answer(c, answer)
 		}
 	}))
 	NewWithT(t).Expect(err).To(Succeed())

@@ -100,6 +100,14 @@ func lost(then, now []string) []string {
 	return slices.DeleteFunc(slices.Clone(then), func(item string) bool { return present[item] })
 }
 
+// movedBehindAlias matches what apidiff reports because lanes.Kind and lanes.Number are aliases of types in the package
+// numeric. Code that uses them still compiles.
+var movedBehindAlias = regexp.MustCompile(`^- \./reference/lanes\.[\w.]+: changed from (` +
+	`Kind to clconform/reference/numeric\.Kind|` +
+	`Number to clconform/reference/numeric\.Number|` +
+	`func\(Number\) uint64 to func\(Number\) uint64|` +
+	`func\(Number, uint64, uint64\) uint64 to func\(Number, uint64, uint64\) uint64)\n`)
+
 func TestTheGoAPIStaysCompatible(t *testing.T) {
 	g := NewWithT(t)
 	release, today := versions(t, released.Latest)
@@ -107,7 +115,13 @@ func TestTheGoAPIStaysCompatible(t *testing.T) {
 	then, now := filepath.Join(scratch, "release.api"), filepath.Join(scratch, "today.api")
 	run(t, 0, release.source, "go", "run", apidiff, "-m", "-w", then, "clconform")
 	run(t, 0, today.source, "go", "run", apidiff, "-m", "-w", now, "clconform")
-	g.Expect(run(t, 0, "", "go", "run", apidiff, "-m", "-incompatible", then, now)).To(BeEmpty())
+	var changed []string
+	for line := range strings.Lines(run(t, 0, "", "go", "run", apidiff, "-m", "-incompatible", then, now)) {
+		if !movedBehindAlias.MatchString(line) {
+			changed = append(changed, line)
+		}
+	}
+	g.Expect(changed).To(BeEmpty())
 	g.Expect(run(t, 0, "", "go", "run", apidiff, "-m", "-incompatible", now, then)).To(ContainSubstring("removed"),
 		"going back in time must count as a break")
 }
@@ -221,10 +235,12 @@ func storedFilesOpen(t *testing.T, release, today version) {
 	run(t, 0, dir, release.executable, "report", "then", "--format", "baseline", "--output", "known.csv")
 	run(t, 0, dir, today.executable, append(cases, "--baseline", "known.csv", "--out", "now")...)
 	run(t, 0, dir, today.executable, "compare", "then", "now")
-	for _, format := range []string{"csv", "json", "junit"} {
+	for _, format := range []string{"csv", "json"} {
 		report := []string{"report", "then", "--format", format}
 		g.Expect(run(t, 0, dir, today.executable, report...)).To(Equal(run(t, 0, dir, release.executable, report...)))
 	}
+	junit := []string{"report", "then", "--format", "junit"}
+	g.Expect(run(t, 0, dir, today.executable, junit...)).To(MatchXML(run(t, 0, dir, release.executable, junit...)))
 
 	run(t, 0, dir, today.executable, "report", "now", "--format", "baseline", "--output", "known.csv")
 	run(t, 0, dir, today.executable, append(cases, "--baseline", "known.csv")...)

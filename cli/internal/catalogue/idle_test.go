@@ -11,6 +11,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 	"clconform/internal/isolate"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/run/pool"
@@ -31,11 +32,10 @@ func (calls ignoredCalls) decorate(next cl.Driver) cl.Driver {
 			return
 		}
 		idled = true
-		// A command's first argument is its queue, and its last three are the wait list and the event.
-		args := slices.Concat(c.Args[:1], c.Args[len(c.Args)-3:])
-		marker := &cl.Call{Func: "clEnqueueMarkerWithWaitList", Args: args}
+		marker := prototype.CommandOf(c).Call("clEnqueueMarkerWithWaitList")
 		next.Do(marker)
-		c.Code, c.Args[len(c.Args)-1] = marker.Code, marker.Args[len(marker.Args)-1]
+		c.Code = marker.Code
+		*c.Arg("event") = *marker.Arg("event")
 	})
 }
 

@@ -58,8 +58,7 @@ func (l *limited) Do(c *cl.Call) {
 	case "clReleaseMemObject":
 		l.count(c, -1)
 	case "clSVMAlloc":
-		const sizeArg = 2
-		if !l.exceeds(cl.DeviceMaxMemAllocSize, int(c.Args[sizeArg].Value)) {
+		if !l.exceeds(cl.DeviceMaxMemAllocSize, int(c.Arg("size").Value)) {
 			l.next.Do(c)
 		}
 	case "clCreateProgramWithSource":
@@ -72,7 +71,8 @@ func (l *limited) Do(c *cl.Call) {
 	case "clSetKernelArg":
 		l.setArgument(c)
 	case "clEnqueueNDRangeKernel":
-		if c.Code = l.judgeLaunch(c); c.Code == cl.Success {
+		c.Code = l.judgeLaunch(c)
+		if c.Code == cl.Success {
 			l.next.Do(c)
 		}
 	default:
@@ -99,9 +99,8 @@ func (l *limited) ask(f cl.Func, head ...cl.Arg) int {
 }
 
 func (l *limited) deviceInfo(c *cl.Call) {
-	const paramArg, valueArg = 1, 3
 	l.next.Do(c)
-	param, value := cl.Param(c.Args[paramArg].Value), c.Args[valueArg].Block
+	param, value := cl.Param(c.Arg("param_name").Value), c.Arg("param_value").Block
 	if value == nil {
 		return
 	}
@@ -113,9 +112,9 @@ func (l *limited) deviceInfo(c *cl.Call) {
 }
 
 func (l *limited) workGroupInfo(c *cl.Call) {
-	const paramArg, valueArg = 2, 4
 	l.next.Do(c)
-	if value := c.Args[valueArg].Block; value != nil && cl.Param(c.Args[paramArg].Value) == cl.KernelWorkGroupSize {
+	value := c.Arg("param_value").Block
+	if value != nil && cl.Param(c.Arg("param_name").Value) == cl.KernelWorkGroupSize {
 		size := cl.View[int](value.Bytes)
 		size[0] = min(size[0], l.KernelGroup)
 	}
@@ -123,7 +122,8 @@ func (l *limited) workGroupInfo(c *cl.Call) {
 
 // createMemory asks the driver for the size of the new object, which works however the object was created.
 func (l *limited) createMemory(c *cl.Call) {
-	if l.next.Do(c); c.Result == 0 {
+	l.next.Do(c)
+	if c.Result == 0 {
 		return
 	}
 	object := cl.Object(c.Result)
@@ -178,9 +178,10 @@ func (l *limited) imageTooLarge(image cl.Arg, kind cl.MemKind) bool {
 
 func (l *limited) count(c *cl.Call, change int) {
 	l.next.Do(c)
-	handle := cl.Handle(c.Args[0].Value)
+	handle := cl.Handle(c.Arg("memobj").Value)
 	if a := l.memory[handle]; a != nil {
-		if a.references += change; a.references == 0 {
+		a.references += change
+		if a.references == 0 {
 			delete(l.memory, handle)
 		}
 	}
@@ -203,8 +204,7 @@ var withoutLongs = func() string {
 var constantObject = regexp.MustCompile(`(?m)^\s*(__)?constant [^;=*()]+=`)
 
 func (l *limited) createProgram(c *cl.Call) {
-	const sourcesArg = 2
-	source := strings.TrimSuffix(string(c.Args[sourcesArg].Block.Links[0].Block.Bytes), "\x00")
+	source := strings.TrimSuffix(string(c.Arg("strings").Block.Links[0].Block.Bytes), "\x00")
 	objects := slices.DeleteFunc(constantObject.FindAllString(source, -1), func(definition string) bool {
 		return strings.Contains(definition, "sampler_t")
 	})
@@ -214,24 +214,24 @@ func (l *limited) createProgram(c *cl.Call) {
 	if l.NoLongs {
 		source = withoutLongs + source
 	}
-	c.Args[sourcesArg] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
+	*c.Arg("strings") = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(source)}))
 	l.next.Do(c)
 }
 
 // build refuses a program of which any kernel is too large, as many compilers do.
 func (l *limited) build(c *cl.Call) {
-	const optionsArg = 3
-	if options := c.Args[optionsArg].Block; options != nil && c.Func != "clLinkProgram" {
+	if options := c.Arg("options").Block; options != nil && c.Func != "clLinkProgram" {
 		own := strings.TrimSuffix(string(options.Bytes), "\x00")
-		c.Args[optionsArg] = cl.Pointer(cl.Text("-cl-kernel-arg-info " + own))
+		*c.Arg("options") = cl.Pointer(cl.Text("-cl-kernel-arg-info " + own))
 	}
-	if l.next.Do(c); c.Code != cl.Success || c.Func != "clBuildProgram" {
+	l.next.Do(c)
+	if c.Code != cl.Success || c.Func != "clBuildProgram" {
 		return
 	}
 	kernels, count := make([]uint64, 1024), make([]uint32, 1)
 	l.next.Do(&cl.Call{
 		Func: "clCreateKernelsInProgram",
-		Args: []cl.Arg{c.Args[0], cl.Int(len(kernels)), cl.Data(kernels), cl.Data(count)},
+		Args: []cl.Arg{*c.Arg("program"), cl.Int(len(kernels)), cl.Data(kernels), cl.Data(count)},
 	})
 	for _, handle := range kernels[:count[0]] {
 		kernel := cl.Object(cl.Handle(handle))
@@ -243,14 +243,13 @@ func (l *limited) build(c *cl.Call) {
 }
 
 func (l *limited) setArgument(c *cl.Call) {
-	const indexArg, sizeArg, valueArg = 1, 2, 3
 	l.next.Do(c)
-	a, value := argument{size: int(c.Args[sizeArg].Value)}, c.Args[valueArg].Block
+	a, value := argument{size: int(c.Arg("arg_size").Value)}, c.Arg("arg_value").Block
 	if value != nil && len(value.Links) == 1 {
 		a.object = value.Links[0].Handle
 	}
-	if arguments := l.arguments[cl.Handle(c.Args[0].Value)]; arguments != nil && c.Code == cl.Success {
-		arguments[int(c.Args[indexArg].Value)] = a
+	if arguments := l.arguments[cl.Handle(c.Arg("kernel").Value)]; arguments != nil && c.Code == cl.Success {
+		arguments[int(c.Arg("arg_index").Value)] = a
 	}
 }
 
@@ -308,11 +307,11 @@ func (l *limited) kernelTooLarge(kernel cl.Arg, arguments map[int]argument) bool
 }
 
 func (l *limited) judgeLaunch(c *cl.Call) cl.Code {
-	const kernelArg, localArg = 1, 5
-	if local := c.Args[localArg].Block; local != nil {
+	if local := c.Arg("local_work_size").Block; local != nil {
 		items := 1
 		for i, side := range cl.View[int](local.Bytes) {
-			if items *= side; over("a side of a work-group", side, l.ItemSizes[i]) {
+			items *= side
+			if over("a side of a work-group", side, l.ItemSizes[i]) {
 				return cl.InvalidWorkItemSize
 			}
 		}
@@ -320,7 +319,7 @@ func (l *limited) judgeLaunch(c *cl.Call) cl.Code {
 			return cl.InvalidWorkGroupSize
 		}
 	}
-	if kernel := c.Args[kernelArg]; l.kernelTooLarge(kernel, l.arguments[cl.Handle(kernel.Value)]) {
+	if kernel := *c.Arg("kernel"); l.kernelTooLarge(kernel, l.arguments[cl.Handle(kernel.Value)]) {
 		return cl.OutOfResources
 	}
 	return cl.Success

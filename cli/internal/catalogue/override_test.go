@@ -70,17 +70,16 @@ func (d override) claim(next cl.Driver) cl.Driver {
 	for param, size := range d.Sizes {
 		answers[param] = cl.Bytes([]int{size})
 	}
-	const paramArg, valueArg, sizeArg = 1, 3, 4
 	return cl.DriverFunc(func(c *cl.Call) {
-		if c.Func != "clGetDeviceInfo" || answers[cl.Param(c.Args[paramArg].Value)] == nil {
+		if c.Func != "clGetDeviceInfo" || answers[cl.Param(c.Arg("param_name").Value)] == nil {
 			next.Do(c)
 			return
 		}
-		answer := answers[cl.Param(c.Args[paramArg].Value)]
-		if value := c.Args[valueArg].Block; value != nil {
+		answer := answers[cl.Param(c.Arg("param_name").Value)]
+		if value := c.Arg("param_value").Block; value != nil {
 			copy(value.Bytes, answer)
 		}
-		if size := c.Args[sizeArg].Block; size != nil {
+		if size := c.Arg("param_value_size_ret").Block; size != nil {
 			cl.View[int](size.Bytes)[0] = len(answer)
 		}
 	})
@@ -91,15 +90,14 @@ func (d override) hide(next cl.Driver) cl.Driver {
 	if d.Hidden == "" {
 		return next
 	}
-	const paramArg, valueArg = 1, 3
 	hidden := regexp.MustCompile(`\b(` + d.Hidden + `)\b`)
 	lists := []cl.Param{cl.DeviceExtensions, cl.DeviceExtensionsWithVersion, cl.DeviceOpenCLCFeatures}
 	return cl.DriverFunc(func(c *cl.Call) {
 		next.Do(c)
-		if c.Func != "clGetDeviceInfo" || !slices.Contains(lists, cl.Param(c.Args[paramArg].Value)) {
+		if c.Func != "clGetDeviceInfo" || !slices.Contains(lists, cl.Param(c.Arg("param_name").Value)) {
 			return
 		}
-		if value := c.Args[valueArg].Block; value != nil {
+		if value := c.Arg("param_value").Block; value != nil {
 			for _, name := range hidden.FindAll(value.Bytes, -1) {
 				name[0] = 'x'
 			}
@@ -121,7 +119,6 @@ func (d override) rewrite(source string) string {
 }
 
 func (d override) misbehave(next cl.Driver) cl.Driver {
-	const sourcesArg, kernelParamArg, kernelValueArg = 2, 2, 4
 	return cl.DriverFunc(func(c *cl.Call) {
 		if c.Func == d.Fatal {
 			_ = unix.Kill(os.Getpid(), unix.SIGKILL)
@@ -135,17 +132,17 @@ func (d override) misbehave(next cl.Driver) cl.Driver {
 			return
 		}
 		if c.Func == "clCreateProgramWithSource" {
-			source := strings.TrimSuffix(string(c.Args[sourcesArg].Block.Links[0].Block.Bytes), "\x00")
-			c.Args[sourcesArg] = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(d.rewrite(source))}))
+			source := strings.TrimSuffix(string(c.Arg("strings").Block.Links[0].Block.Bytes), "\x00")
+			*c.Arg("strings") = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(d.rewrite(source))}))
 		}
 		next.Do(c)
 		if c.Func == "clCreateImage" && c.Code != cl.Success && d.ImageCode != 0 {
 			c.Code = d.ImageCode
 		}
 		asksLimit := c.Func == "clGetKernelWorkGroupInfo" &&
-			cl.Param(c.Args[kernelParamArg].Value) == cl.KernelWorkGroupSize
-		if asksLimit && d.GroupLimit != 0 && c.Args[kernelValueArg].Block != nil {
-			cl.View[int](c.Args[kernelValueArg].Block.Bytes)[0] = d.GroupLimit
+			cl.Param(c.Arg("param_name").Value) == cl.KernelWorkGroupSize
+		if asksLimit && d.GroupLimit != 0 && c.Arg("param_value").Block != nil {
+			cl.View[int](c.Arg("param_value").Block.Bytes)[0] = d.GroupLimit
 		}
 	})
 }
