@@ -67,7 +67,7 @@ type Selection struct {
 	Record   reports.Selection // the caller fills in Skips and SYCL
 	Warnings []string
 
-	whole []harness.Case // the cases of all the shards
+	catalogue []harness.Case // the cases that the query selected from
 }
 
 // parse parses a pattern. The name of the exit result selects the cases of its group, so that a worker runs them and
@@ -120,8 +120,8 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	slices.Sort(s.Record.Patterns)
 	s.Record.Label = q.Label
 	s.Record.Names = namesDigest(s.Cases)
-	s.whole = s.Cases
-	s.Cases, err = q.Shard.pick(s.whole)
+	s.catalogue = catalogue
+	s.Cases, err = q.Shard.pick(s.Cases)
 	return s, err
 }
 

@@ -86,3 +86,11 @@ func TestShardsHoldEachCaseOnceAndKeepBuildsTogether(t *testing.T) {
 		}
 	})
 }
+
+func TestAResumedShardKeepsCasesThatLeftTheQuickProfile(t *testing.T) {
+	g := NewWithT(t)
+	selected, err := Query{Profile: Quick, Shard: Shard{1, 2}}.Select(catalogue)
+	g.Expect(err).To(Succeed())
+	saved := []string{"a/x/n=2", "b/x/n=1"}
+	g.Expect(Names(selected.Among(saved))).To(Equal(saved))
+}

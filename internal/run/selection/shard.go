@@ -113,11 +113,12 @@ func withNames(cases []harness.Case, names map[string]bool) (chosen []harness.Ca
 	return chosen
 }
 
-// Among returns the selected cases with these names, from any shard.
+// Among returns the cases with these names. It also finds cases that the query did not select, because a resumed shard
+// may list cases that were in the quick profile of an earlier release.
 func (s Selection) Among(names []string) []harness.Case {
 	set := make(map[string]bool, len(names))
 	for _, name := range names {
 		set[name] = true
 	}
-	return withNames(s.whole, set)
+	return withNames(s.catalogue, set)
 }
