@@ -1,11 +1,14 @@
 GOLANGCI_LINT := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GOTESTSUM := gotest.tools/gotestsum@v1.13.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
+GO_TEST := go run $(GOTESTSUM) --format-hide-empty-pkg
+UNIT_TESTS := -short -vet=off -count=1 -timeout 20m -skip '^TestSuite$$' ./...
 # To save time, these get a sample of the cases, provided that Intel's runtime is there to take them all.
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
-.PHONY: help build run test lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
+.PHONY: help build run test test-fast lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
 .PHONY: selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
@@ -19,7 +22,10 @@ run: ## Check a sample on the machine's driver (installing PoCL if there is none
 
 test: lint test-unit test-drivers ## Everything that CI runs
 
-lint: drivers ## Vet and lint the code and the workflows
+test-fast: ## Run the tests that need no real driver, in under a minute
+	CLCONFORM_TEST_NEEDS=none $(GO_TEST) --hide-summary=skipped -- $(UNIT_TESTS)
+
+lint: ## Vet and lint the code and the workflows
 	go vet ./...
 	go run $(GOLANGCI_LINT) run
 	cd testdata/acme && go vet ./... && go run $(GOLANGCI_LINT) run --disable depguard
@@ -29,7 +35,7 @@ drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
 test-unit: drivers ## Test all but the suites, with a sample of the injected faults
-	go test -short -vet=off -count=1 -timeout 20m -skip '^TestSuite$$' ./...
+	CLCONFORM_TEST_NEEDS=$(if $(CI),all,installed) $(GO_TEST) -- $(UNIT_TESTS)
 
 test-drivers: build drivers ## Run the quick profile on each test driver, against its baseline; `SAMPLED=` for all of it
 	@scripts/test-drivers.sh $(SAMPLED)

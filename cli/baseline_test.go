@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/text/pattern"
 	"clconform/reports"
@@ -137,7 +138,7 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 }
 
 func TestABaselineIsOfOneBuildMode(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.makeBaseline(0, subBufferCase)
 	before := u.read("known.csv.record")
 	u.Expect(u.clconform(2, "run", subBufferCase, "--build", "linked", "--baseline", "known.csv")).
@@ -183,14 +184,14 @@ func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
 }
 
 func TestOutKeepsAShardListThatIsNotOurs(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.write("out/shard.txt", "mine")
 	u.Expect(u.clconform(2, "run", cheapCases, "--shard", "1/2", "--out", "out")).To(ContainSubstring("shard.txt"))
 	u.Expect(u.read("out/shard.txt")).To(Equal("mine"))
 }
 
 func TestSkipsAndFlakesAddUp(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clFinish", "refuse")
+	u := newUser(t, testdriver.Fake).faulty("clFinish", fakedriver.Refuse)
 	u.write("first", "view")
 	u.write("second", "property")
 	u.clconform(0, "run", cheapCases, "--flakes", "first", "--flakes", "second")
@@ -230,16 +231,16 @@ func TestACaseThatWasNotSelectedIsNotLost(t *testing.T) {
 }
 
 func TestAnICDFileThatLoadersCannotRead(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
-	text, err := os.ReadFile(testdriver.File(t, testdriver.PoCL))
+	u := newUser(t, testdriver.Fake)
+	text, err := os.ReadFile(testdriver.File(t, testdriver.Fake))
 	u.Expect(err).To(Succeed())
-	u.write("vendors/pocl.icd", strings.TrimSpace(string(text))+"\r\n")
+	u.write("vendors/fake.icd", strings.TrimSpace(string(text))+"\r\n")
 	u.Expect(u.with("OCL_ICD_VENDORS="+u.path("vendors")).clconform(3, "devices")).To(ContainSubstring("CRLF"))
-	u.Expect(u.clconform(0, "devices", "--driver", "vendors/pocl.icd")).To(ContainSubstring("CRLF"))
+	u.Expect(u.clconform(0, "devices", "--driver", "vendors/fake.icd")).To(ContainSubstring("CRLF"))
 }
 
 func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	groups := func(args ...string) (names map[string]bool, cases int) {
 		names = map[string]bool{}
 		for name := range strings.Lines(u.clconform(0, append([]string{"list"}, args...)...)) {

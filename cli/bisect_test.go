@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 )
 
@@ -30,11 +31,11 @@ func TestGitBisectFindsTheCommitPastOnesThatCannotBeTested(t *testing.T) {
 }
 
 func TestUnderBisectAFixIsGoodAndAUsageErrorAborts(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.write("known.csv", subBufferCase+",Fail\n")
 	u.clconform(0, "run", subBufferCase, "--baseline", "known.csv", "--bisect")
 	u.clconform(125, "run", subBufferCase, "tensor_ext/view/release", "--bisect")
-	u.hostile("clFinish", "abort").clconform(1, "run", "images/query", "--bisect")
+	u.faulty("clFinish", fakedriver.Abort).clconform(1, "run", "images/query", "--bisect")
 	u.clconform(128, "run", "no/such", "--bisect")
 }
 

@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 )
 
@@ -16,9 +17,9 @@ func TestADebuggerStopsAtTheDriversFrame(t *testing.T) {
 }
 
 func TestAWrapperHasTheUsersFolderAndNoTimeLimit(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.write("watch.sh", `touch mark; (sleep 4; rm mark) & "$@"; echo "the worker gave $?" | tee summary`)
-	out := u.hostile("clCreateSubBuffer", "stall").
+	out := u.faulty("clCreateSubBuffer", fakedriver.Stall).
 		clconform(0, "run", cheapCases, "--timeout", "3s", "--wrap", "sh watch.sh")
 	u.Expect(out).To(ContainSubstring("the worker gave 0"))
 	u.Expect(u.path("summary")).To(BeARegularFile())
@@ -26,10 +27,10 @@ func TestAWrapperHasTheUsersFolderAndNoTimeLimit(t *testing.T) {
 }
 
 func TestCtrlCBelongsToTheWrapper(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.write("prompt.sh", `kill -INT $PPID; sleep 1; exec "$@"`)
 	u.clconform(0, "run", cheapCases, "--wrap", "sh prompt.sh")
-	u.hostile("clCreateSubBuffer", "hang").
+	u.faulty("clCreateSubBuffer", fakedriver.Hang).
 		clconform(130, "run", subBufferCase, "--wrap", `sh -c '(sleep 2; kill -INT $$) & exec "$0"'`)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
@@ -140,7 +141,7 @@ func TestAWritePastTheHostsMemoryIsTheDriversFault(t *testing.T) {
 }
 
 func TestResumingRefusesAnotherSelection(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse")
+	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.Refuse)
 	u.write("skips", "view")
 	resume := func(status int, args ...string) string {
 		return u.clconform(status, append([]string{"run", "--out", "out", "--resume"}, args...)...)
@@ -168,14 +169,14 @@ func (u *user) forgetSelection(dir string) {
 }
 
 func TestShardsOfDifferentSelectionsDoNotMerge(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", "commands/device", "--shard", "2/2", "--out", "two")
 	u.Expect(u.clconform(2, "report", "one", "two")).To(ContainSubstring("another selection"))
 }
 
 func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "shard")
 	u.clconform(0, "run", cheapCases, "--out", "whole")
 	head, _, _ := strings.Cut(u.read("whole/results.jsonl"), "\n")
@@ -196,7 +197,7 @@ func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
 }
 
 func TestShardsOfARunAndOfABenchmarkAreCountedSeparately(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", cheapCases, "--shard", "2/2", "--out", "two")
 	u.clconform(0, "report", "one", "two", "--check")
@@ -205,7 +206,7 @@ func TestShardsOfARunAndOfABenchmarkAreCountedSeparately(t *testing.T) {
 }
 
 func TestARefusedReportLeavesTheTargetOfALinkUnchanged(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "shard")
 	u.write("known.csv", "kept")
 	u.Expect(os.Symlink("known.csv", u.path("link"))).To(Succeed())
@@ -227,7 +228,7 @@ func TestTheCaseThatLosesTheDeviceIsSaved(t *testing.T) {
 }
 
 func TestAFlakesLineThatMatchesEverything(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	for _, line := range []string{"foo|", "(foo)?", "x*"} {
 		u.write("flakes", line)
 		u.Expect(u.clconform(2, "run", subBufferCase, "--flakes", "flakes")).
@@ -252,7 +253,7 @@ func TestAgainKeepsWhatTheVerdictDependsOn(t *testing.T) {
 }
 
 func TestAShardOfTheFirstReleaseMergesButDoesNotResume(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", cheapCases, "--shard", "2/2", "--out", "two")
 	u.forgetSelection("one")

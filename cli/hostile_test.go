@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
@@ -46,7 +47,7 @@ func TestACrashOrHangAffectsOnlyOneCase(t *testing.T) {
 }
 
 func TestADriverThatAlwaysDiesEndsTheRunEarly(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clFinish", "abort")
+	u := newUser(t, testdriver.Fake).faulty("clFinish", fakedriver.Abort)
 	out := u.clconform(3, "run", "images/query", "images/transfer", "--out", "out")
 	u.Expect(strings.Count(out, "crashes or hangs in every case")).To(Equal(1))
 	u.Expect(len(u.results("out"))).To(BeNumerically("<", 20))
@@ -55,7 +56,7 @@ func TestADriverThatAlwaysDiesEndsTheRunEarly(t *testing.T) {
 // startHungRun starts a run whose worker hangs, and returns a function that reports whether that worker is still there.
 func (u *user) startHungRun(args ...string) (run *exec.Cmd, workerAlive func() bool) {
 	_ = os.Remove(u.path("mark"))
-	run = u.hostile("clCreateSubBuffer", "hang").command(self(), args...)
+	run = u.faulty("clCreateSubBuffer", fakedriver.Hang).command(self(), args...)
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
 	return run, func() bool {
@@ -65,7 +66,7 @@ func (u *user) startHungRun(args ...string) (run *exec.Cmd, workerAlive func() b
 }
 
 func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	args := []string{"run", cheapCases, "-j", "1", "--out", "out", "--resume"}
 	for _, stop := range []struct {
 		signal syscall.Signal
@@ -80,14 +81,17 @@ func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
 	}
 	u.write("out/results.jsonl", u.read("out/results.jsonl")+`{"kind":"case","device":0,"na`+"\x00\x00")
 	u.Expect(u.clconform(0, "report", "out")).To(And(ContainSubstring("cut short"), ContainSubstring("1 of 2 results")))
-	u.Expect(u.on(testdriver.Oclgrind).clconform(2, args...)).To(ContainSubstring("device and driver"))
+	saved := u.read("out/results.jsonl")
+	u.write("out/results.jsonl", strings.Replace(saved, "Fake device", "Another device", 1))
+	u.Expect(u.clconform(2, args...)).To(ContainSubstring("device and driver"))
+	u.write("out/results.jsonl", saved)
 	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 1 case "))
 	u.Expect(u.results("out")).To(HaveEach(HaveField("Status", reports.Pass)))
 	u.Expect(u.clconform(0, args...)).To(ContainSubstring("running 0 cases"))
 }
 
 func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "murder")
+	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.KillSupervisor)
 	for _, status := range []int{-1, -1, 1} {
 		u.clconform(status, "run", cheapCases, "-j", "1", "--out", "out", "--resume")
 	}
@@ -95,7 +99,7 @@ func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
 }
 
 func TestAFullDiskLeavesReadableResults(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
 	// A limit on file size simulates a full disk. It also applies to a worker's crash file, so the results file is made
 	// large from the start.
@@ -113,7 +117,7 @@ func TestAFullDiskLeavesReadableResults(t *testing.T) {
 }
 
 func TestAFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse", "HOSTILE_ONCE=1")
+	u := newUser(t, testdriver.Fake).faultyOnce("clCreateSubBuffer", fakedriver.Refuse)
 	u.Expect(u.clconform(1, "run", cheapCases, "-j", "1", "--out", "out")).To(ContainSubstring("Flaky on"))
 	result := u.results("out")[subBufferCase]
 	u.Expect(result).To(And(HaveField("Status", reports.Fail), HaveField("Flaky", true)))

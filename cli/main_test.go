@@ -12,6 +12,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/harness/cl"
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
@@ -26,7 +28,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// Two cases that build nothing and pass on the system's PoCL. Only the second calls clCreateSubBuffer.
+// Two cases that build nothing and pass on the fake driver and on the system's PoCL.
+// Only the second calls clCreateSubBuffer.
 const (
 	cheapCases    = "tensor_ext/absent"
 	propertyCase  = cheapCases + "/property"
@@ -58,7 +61,24 @@ func (u *user) on(driver testdriver.Name) *user {
 	return u.with("OCL_ICD_VENDORS=" + testdriver.File(u.t, driver))
 }
 
-// hostile puts testdata/hostile.c in front of the driver.
+// faulty makes the fake driver misbehave in each call to a function.
+func (u *user) faulty(at cl.Func, does fakedriver.Action) *user {
+	return u.misbehaving(fakedriver.Misbehaviour{At: at, Does: does})
+}
+
+// faultyOnce makes the fake driver misbehave in one call, and again after the file "mark" has been removed.
+func (u *user) faultyOnce(at cl.Func, does fakedriver.Action) *user {
+	return u.misbehaving(fakedriver.Misbehaviour{At: at, Does: does, Once: true})
+}
+
+func (u *user) misbehaving(m fakedriver.Misbehaviour) *user {
+	m.Mark = u.path("mark")
+	name, value := m.Variable()
+	return u.with(name + "=" + value)
+}
+
+// hostile puts the layer testdata/hostile.c in front of a real driver. Unlike the fake driver, it crashes in C code,
+// and it also affects a reproducer.
 func (u *user) hostile(at, does string, env ...string) *user {
 	layer := u.path("hostile.so")
 	if _, err := os.Stat(layer); err != nil {
@@ -124,7 +144,7 @@ func (u *user) results(dir string) map[string]reports.Result {
 }
 
 func TestUsageErrors(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.write("file", "a(b\n")
 	u.clconform(0, "run", cheapCases, "--out", "done")
 	for _, c := range []struct {
@@ -150,7 +170,6 @@ func TestUsageErrors(t *testing.T) {
 		{2, "frobnicate", "unknown command"},
 		{1, "repro " + subBufferCase + " --out r", "the case passes"},
 		{3, "run --device nothing", "`clconform devices`"},
-		{3, "run --driver file", "does not load"},
 		{3, "run tensor_ext/view", "every selected case was skipped"},
 	} {
 		u.Expect(u.clconform(c.status, strings.Fields(c.args)...)).To(ContainSubstring(c.want))
@@ -161,6 +180,8 @@ func TestUsageErrors(t *testing.T) {
 
 func TestEachDriverGetsItsOwnProcess(t *testing.T) {
 	u := newUser(t, testdriver.PoCL)
+	u.write("file", "no library")
+	u.Expect(u.clconform(3, "run", "--driver", "file")).To(ContainSubstring("does not load"))
 	all := u.with("OCL_ICD_VENDORS=" + filepath.Dir(testdriver.File(t, testdriver.Intel)))
 	u.Expect(all.clconform(0, "devices", "--json")).
 		To(And(ContainSubstring(`"driver": "7.1"`), ContainSubstring("Intel(R) OpenCL"), ContainSubstring("Oclgrind")))

@@ -10,13 +10,14 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
 
 func TestTimeSpentSuspendedDoesNotCountTowardsTheTimeout(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "stall", "HOSTILE_ONCE=1")
+	u := newUser(t, testdriver.Fake).faultyOnce("clCreateSubBuffer", fakedriver.Stall)
 	run := u.command(self(), "run", subBufferCase, "--timeout", "3s", "--out", "out")
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, "60s").WithArguments("mark").Should(HaveSuffix("\n"))
@@ -30,7 +31,7 @@ func TestTimeSpentSuspendedDoesNotCountTowardsTheTimeout(t *testing.T) {
 }
 
 func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	args := []string{"run", subBufferCase, "--out", "out", "--resume"}
 	for range 2 {
 		run, _ := u.startHungRun(args...)
@@ -43,7 +44,7 @@ func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
 }
 
 func TestSIGTERMEndsACommandThatIsWaitingForInput(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	u.Expect(syscall.Mkfifo(u.path("pipe"), 0o600)).To(Succeed())
 	report := u.command(self(), "report", "pipe")
 	u.Expect(report.Start()).To(Succeed())
@@ -57,7 +58,7 @@ func TestSIGTERMEndsACommandThatIsWaitingForInput(t *testing.T) {
 }
 
 func TestProblemsOfTheHostHaveTheirOwnMessages(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	out := u.with("TMPDIR="+u.path("missing")).clconform(3, "run", subBufferCase)
 	u.Expect(out).To(And(ContainSubstring("set TMPDIR"), Not(ContainSubstring("install a driver"))))
 
@@ -83,7 +84,7 @@ func TestADriversDumpsStayWithItsCrash(t *testing.T) {
 }
 
 func TestAFIFOAmongAResultsFilesIsLeftOut(t *testing.T) {
-	u := newUser(t, testdriver.PoCL).hostile("clCreateSubBuffer", "refuse")
+	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.Refuse)
 	u.clconform(1, "run", subBufferCase, "--out", "out")
 	withPicture := strings.Replace(u.read("out/results.jsonl"), `"cause":`, `"files":["0-seen.png"],"cause":`, 1)
 	u.write("out/results.jsonl", withPicture)

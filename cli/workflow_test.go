@@ -10,13 +10,14 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
 
 func TestBaselinesAndComparisons(t *testing.T) {
-	u := newUser(t, testdriver.PoCL)
-	broken := u.hostile("clCreateSubBuffer", "refuse")
+	u := newUser(t, testdriver.Fake)
+	broken := u.faulty("clCreateSubBuffer", fakedriver.Refuse)
 	broken.clconform(1, "run", cheapCases, "--out", "bad")
 	u.clconform(0, "run", cheapCases, "--out", "good")
 	u.clconform(0, "report", "bad", "--format", "baseline", "--output", "known.csv")
@@ -25,11 +26,11 @@ func TestBaselinesAndComparisons(t *testing.T) {
 	known := []string{"run", cheapCases, "--baseline", "known.csv"}
 	u.Expect(broken.clconform(0, known...)).To(ContainSubstring("1 known"))
 	u.Expect(u.clconform(1, known...)).To(ContainSubstring("Fixed, to take out"))
-	u.Expect(u.hostile("clCreateSubBuffer", "abort").clconform(1, known...)).To(ContainSubstring("Changed statuses"))
-	u.Expect(u.hostile("clFinish", "refuse").clconform(1, known...)).
+	u.Expect(u.faulty("clCreateSubBuffer", fakedriver.Abort).clconform(1, known...)).To(ContainSubstring("Changed statuses"))
+	u.Expect(u.faulty("clFinish", fakedriver.Refuse).clconform(1, known...)).
 		To(MatchRegexp(`New failures .*\(1\)\n.*property,Fail`))
 	u.write("skips", "view")
-	u.hostile("clCreateSubBuffer", "hang").clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
+	u.faulty("clCreateSubBuffer", fakedriver.Hang).clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
 
 	u.Expect(u.clconform(1, "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + subBufferCase))
 	u.Expect(u.clconform(0, "compare", "good", "skipped")).To(ContainSubstring("1 not selected"))
@@ -38,12 +39,12 @@ func TestBaselinesAndComparisons(t *testing.T) {
 
 func TestUpdatingABaselineKeepsWhatTheRunDidNotTry(t *testing.T) {
 	const others = "# ticket 7\nimages/read/2d,Crash # since March\n\ndEQP-VK.api.smoke,Fail\n"
-	u := newUser(t, testdriver.PoCL)
+	u := newUser(t, testdriver.Fake)
 	update := func(dir string) string {
 		u.clconform(0, "report", dir, "--format", "baseline", "--output", "known.csv")
 		return u.read("known.csv")
 	}
-	broken := u.hostile("clCreateSubBuffer", "refuse")
+	broken := u.faulty("clCreateSubBuffer", fakedriver.Refuse)
 	broken.clconform(1, "run", subBufferCase, "--out", "bad")
 	u.clconform(0, "run", subBufferCase, "--out", "good")
 	u.clconform(0, "run", propertyCase, "--out", "other")

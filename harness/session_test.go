@@ -167,7 +167,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestDataComesFromTheSeedAndTheNamesAlone(t *testing.T) {
-	g, w := NewWithT(t), testdriver.Worker(t, testdriver.PoCL)
+	g, w := NewWithT(t), testdriver.Worker(t, testdriver.Fake)
 	draw := func(s harness.Settings) map[string]string {
 		outcome, err := w.Run(t.Context(), harness.Case{Name: "session/of/random"}, s)
 		g.Expect(err).To(Succeed())
@@ -180,7 +180,7 @@ func TestDataComesFromTheSeedAndTheNamesAlone(t *testing.T) {
 }
 
 func TestDeclaredSubcasesRunOneByOne(t *testing.T) {
-	g, w := NewWithT(t), testdriver.Worker(t, testdriver.PoCL)
+	g, w := NewWithT(t), testdriver.Worker(t, testdriver.Fake)
 	c := harness.Case{Name: "session/span/size=4"}
 	all, err := w.Run(t.Context(), c, harness.Settings{})
 	g.Expect(err).To(Succeed())

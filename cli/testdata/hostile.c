@@ -3,9 +3,9 @@
  *   HOSTILE_AT     the call: clGetDeviceIDs, clCreateSubBuffer, clFinish, clEnqueueReadBuffer, clEnqueueReadImage,
  *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo, clGetSupportedImageFormats, clBuildProgram,
  *                  clEnqueueNDRangeKernel, or exit (for an exit handler, once a context has been made)
- *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, murder (kills the supervisor), rename (the device),
- *                  dump (writes a file and aborts), spin, leak (exits with 23),
- *                  lose (the device, until the mark is removed), stall (until the mark is removed),
+ *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, rename (the device),
+ *                  dump (writes a file and aborts), leak (exits with 23),
+ *                  lose (the device, until the mark is removed),
  *                  overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
  *   HOSTILE_TALLY  if set, the mark gets a line each time
@@ -59,12 +59,9 @@ static int misbehave(const char *call)
 	if (does("abort") || does("dump")) abort();
 	if (does("exit")) exit(0);
 	if (does("leak")) _exit(23);
-	while (does("spin")) continue;
-	if (does("murder")) kill(getppid(), SIGKILL);
-	while (does("hang") || does("murder")) pause();
-	while (does("stall") && marked()) usleep(10000);
+	while (does("hang")) pause();
 	while (does("flood")) puts("last words, again and again and again and again and again and again");
-	return !does("stall");
+	return 1;
 }
 
 /* Corrupts what a call has written to host memory. */

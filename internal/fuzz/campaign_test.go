@@ -155,7 +155,7 @@ func run(t *testing.T, c *Campaign) (Summary, map[uint64]Counterexample) {
 		all[found.Batch.First] = found
 		return nil
 	}
-	summary, err := c.Run(t.Context(), testdriver.Config(t, testdriver.PoCL), 2)
+	summary, err := c.Run(t.Context(), testdriver.Config(t, testdriver.Fake), 2)
 	NewWithT(t).Expect(err).To(Succeed())
 	return summary, all
 }
@@ -234,7 +234,7 @@ func TestAHangIsAFindingAndASlowProgramIsNot(t *testing.T) {
 			return nil
 		},
 	}
-	config := testdriver.Config(t, testdriver.PoCL)
+	config := testdriver.Config(t, testdriver.Fake)
 	config.Timeout = 3 * minHangLimit
 	g.Expect(c.Run(t.Context(), config, 2)).Error().To(Succeed())
 	g.Expect(causes).To(ConsistOf("221 timeout"))

@@ -41,15 +41,14 @@ var built = map[string]version{}
 
 func build(t *testing.T, commit string) version {
 	t.Helper()
+	testdriver.Slow(t, "a build of each release")
 	if v, ok := built[commit]; ok {
 		return v
 	}
 	v := version{testdriver.Root(), filepath.Join(scratch, "clconform"+commit)}
 	if commit != "" {
 		inHistory := exec.Command("git", "-C", v.source, "cat-file", "-e", commit).Run() == nil
-		if !inHistory && os.Getenv("CI") == "" {
-			t.Skipf("the release %s is not in this checkout's history", commit)
-		}
+		testdriver.Require(t, "the history up to the release "+commit, inHistory)
 		v.source = filepath.Join(scratch, commit)
 		run(t, 0, testdriver.Root(), "sh", "-c", `mkdir "$0" && git archive "$1" | tar -xC "$0"`, v.source, commit)
 	}

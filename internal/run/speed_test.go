@@ -52,7 +52,7 @@ func BenchmarkList100000(b *testing.B) {
 
 // The goals are under 100 us a case, and a supervisor under 200 MB.
 func BenchmarkRun100000(b *testing.B) {
-	config, cases := testdriver.Config(b, testdriver.PoCL), suite.Cases()
+	config, cases := testdriver.Config(b, testdriver.Fake), suite.Cases()
 	for b.Loop() {
 		selected := selection.Selection{Cases: slices.Clone(cases)}
 		s := run.Plan{Workers: []isolate.Config{config}, Selection: selected, Jobs: 1, Out: b.TempDir()}

@@ -50,7 +50,7 @@ type gates struct {
 }
 
 func newGates(t *testing.T) gates {
-	g := gates{t.TempDir(), append(os.Environ(), "OCL_ICD_VENDORS="+testdriver.File(t, testdriver.PoCL))}
+	g := gates{t.TempDir(), append(os.Environ(), "OCL_ICD_VENDORS="+testdriver.File(t, testdriver.Fake))}
 	g.command("old", "run", "scripted", "--profile", "full", "--keep-going", "--out", "old")
 	status, out := g.command("old", "report", "old", "--format", "baseline", "--output", "known.csv")
 	NewWithT(t).Expect(status).To(BeZero(), out)

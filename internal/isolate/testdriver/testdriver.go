@@ -1,7 +1,8 @@
 // Package testdriver gives tests their drivers: the fake one, and the real ones that `make drivers` installs.
 //
-// A test that needs a real driver or a tool fails if that is missing. The variable CLCONFORM_TEST_NEEDS changes this:
+// A test that needs a real driver or a tool fails if that is missing. The variable CLCONFORM_TEST_NEEDS can change this:
 //
+//	all         Fail the test. This is the default.
 //	none        Skip every such test. `make test-fast` sets this.
 //	installed   Skip a test if what it needs is missing. `make test` sets this outside CI, and lists those tests.
 package testdriver
@@ -49,7 +50,7 @@ func init() { worker.Register(fakeLibrary, fakedriver.FromEnvironment) }
 
 const needsVariable = "CLCONFORM_TEST_NEEDS"
 
-// Slow marks a test that needs no driver, but builds Go programs or starts a browser. `make test-fast` skips it.
+// Slow marks a test that needs something slow, such as the build of a release. `make test-fast` skips it.
 func Slow(t testing.TB, needs string) {
 	t.Helper()
 	if os.Getenv(needsVariable) == "none" {
@@ -57,16 +58,16 @@ func Slow(t testing.TB, needs string) {
 	}
 }
 
-// require ends the test if something that it needs is missing.
-func require(t testing.TB, what string, installed bool) {
+// Require ends the test if something that it needs is missing.
+func Require(t testing.TB, what string, installed bool) {
 	t.Helper()
 	Slow(t, what)
 	switch {
 	case installed:
 	case os.Getenv(needsVariable) == "installed":
-		t.Skipf("%s is not installed: see `make drivers`", what)
+		t.Skipf("%s is missing", what)
 	default:
-		t.Fatalf("%s is not installed: run `make drivers`, or `make test-fast` for the tests that need none", what)
+		t.Fatalf("%s is missing: `make drivers` installs the drivers and tools, and `make test-fast` needs none", what)
 	}
 }
 
@@ -78,7 +79,7 @@ func File(t testing.TB, name Name) string {
 		return filepath.Join(Root(), "internal/isolate/testdriver/testdata/fake.icd")
 	}
 	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
-	require(t, "the driver "+string(name), len(files) > 0)
+	Require(t, "the driver "+string(name), len(files) > 0)
 	if why := pin()[name]; why != "" {
 		t.Skipf("the driver %s is untested: %s", name, why)
 	}
@@ -91,7 +92,7 @@ func FrontEnd(t testing.TB) {
 	const tools = "the SPIR-V tool chain"
 	Slow(t, tools)
 	f, err := spirv.Find("")
-	require(t, tools, err == nil && f.Validates())
+	Require(t, tools, err == nil && f.Validates())
 }
 
 // pin sets the variables of every baseline that applies to this machine. For the other drivers it gives the reason.

@@ -17,6 +17,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/isolate/testdriver"
 	"clconform/internal/record"
 	"clconform/internal/record/baseline"
 	"clconform/internal/record/render"
@@ -149,9 +150,7 @@ document.title = JSON.stringify(seen);
 func titleInABrowser(t *testing.T, html string) string {
 	g := NewWithT(t)
 	browser, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip("chromium is not on PATH")
-	}
+	testdriver.Require(t, "the browser chromium", err == nil)
 	page := filepath.Join(t.TempDir(), "report.html")
 	g.Expect(os.WriteFile(page, []byte(html), 0o600)).To(Succeed())
 	args := []string{

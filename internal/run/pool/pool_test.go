@@ -38,13 +38,17 @@ func waiting(next cl.Driver) cl.Driver {
 			next.Do(c)
 			return
 		}
-		for {
-			if arrived, _ := os.ReadDir(os.Getenv("ARRIVALS")); len(arrived) >= int(c.Args[0].Value) {
-				return
+		for _, awaited := range c.Args {
+			for !haveArrived(int(awaited.Value)) {
+				time.Sleep(50 * time.Millisecond)
 			}
-			time.Sleep(50 * time.Millisecond)
 		}
 	})
+}
+
+func haveArrived(cases int) bool {
+	arrived, _ := os.ReadDir(os.Getenv("ARRIVALS"))
+	return len(arrived) >= cases
 }
 
 func TestMain(m *testing.M) {
@@ -54,7 +58,7 @@ func TestMain(m *testing.M) {
 
 func statuses(t testing.TB, timeout time.Duration, jobs int, awaited byte) (all []reports.Status) {
 	t.Setenv("ARRIVALS", t.TempDir())
-	config := testdriver.Config(t, testdriver.PoCL)
+	config := testdriver.Config(t, testdriver.Fake)
 	config.Timeout = timeout
 	var mu sync.Mutex
 	visit := func(ctx context.Context, w *isolate.Worker, c harness.Case) error {
