@@ -9,7 +9,7 @@ import (
 // Branch is an if statement that can still take an else.
 type Branch struct {
 	writer *Writer
-	// The chain starts at statement index of block blockID, depth else-ifs up.
+	// The first if of the chain is statement number index in the block blockID. This branch is depth else-ifs below it.
 	blockID, index, depth int
 }
 
@@ -63,7 +63,8 @@ func (w *Writer) For(l Loop, body func()) {
 	if l.Update == (Tile{}) {
 		l.Update = l.Counter
 	}
-	w.add(tile.Stmt{Op: tile.For, Compare: l.Compare, Step: l.Step, Body: w.nested(body)}, l.Update, l.Counter, l.Limit, l.By)
+	loop := tile.Stmt{Op: tile.For, Compare: l.Compare, Step: l.Step, Body: w.nested(body)}
+	w.add(loop, l.Update, l.Counter, l.Limit, l.By)
 }
 
 // Return ends the function, which in the kernel ends the work-item.
@@ -74,18 +75,18 @@ func (w *Writer) While(a Tile, compare tile.Op, b Tile, body func()) {
 	w.add(tile.Stmt{Op: tile.While, Compare: compare, Body: w.nested(body)}, Tile{}, a, b)
 }
 
-// Do is While with the comparison after each round.
+// Do is While with the comparison after each iteration.
 func (w *Writer) Do(body func(), a Tile, compare tile.Op, b Tile) {
 	w.add(tile.Stmt{Op: tile.Do, Compare: compare, Body: w.nested(body)}, Tile{}, a, b)
 }
 
-// Case is an arm of a switch. It falls through to the next, unless its body breaks.
+// Case is one case of a switch. It falls through to the next, unless its body breaks.
 type Case struct {
 	Label Tile // a constant, or left out for the default
 	Body  func()
 }
 
-// Switch writes a choice by an integer scalar.
+// Switch writes a switch on an integer scalar.
 func (w *Writer) Switch(selector Tile, cases ...Case) {
 	arms := w.nested(func() {
 		for _, c := range cases {
@@ -105,7 +106,7 @@ func given(t Tile) []Tile {
 // Break leaves the innermost loop or switch.
 func (w *Writer) Break() { w.add(tile.Stmt{Op: tile.Break}, Tile{}) }
 
-// Continue ends the round of the innermost loop.
+// Continue ends the iteration of the innermost loop.
 func (w *Writer) Continue() { w.add(tile.Stmt{Op: tile.Continue}, Tile{}) }
 
 // Label is the target of gotos.

@@ -19,7 +19,7 @@ type Kernel struct {
 	Arguments []Argument // to bind, in order
 }
 
-// Argument is one parameter of an emitted kernel. Only what the kernel uses is one.
+// Argument is one parameter of an emitted kernel. The kernel has parameters only for what it uses.
 type Argument struct {
 	Tensor int // the tensor's number
 	// Memory marks the tensor's buffer or image, or what [Writer.Pass] has made of it: in private memory its bytes, and
@@ -48,7 +48,8 @@ func Emit(p *tile.Program) (*Kernel, error) {
 		return nil, err
 	}
 	e := &emitter{
-		Program: p, arguments: map[Argument]bool{}, stored: map[int]bool{}, constants: map[int]bool{}, types: map[tile.Type]bool{},
+		Program: p, arguments: map[Argument]bool{}, stored: map[int]bool{},
+		constants: map[int]bool{}, types: map[tile.Type]bool{},
 	}
 	var helpers string
 	for i := range p.Functions {
@@ -226,7 +227,8 @@ func (e *emitter) matMul(s *tile.Stmt) {
 		for x := range s.Dst.Width {
 			sum := e.place(columns(s.Dst, x, 1), y)
 			for k := range s.Args[0].Width {
-				e.line("%s = fma(%s, %s, %[1]s);", sum, e.row(columns(s.Args[0], k, 1), y), e.row(columns(s.Args[1], k, 1), x))
+				a, b := e.row(columns(s.Args[0], k, 1), y), e.row(columns(s.Args[1], k, 1), x)
+				e.line("%s = fma(%s, %s, %[1]s);", sum, a, b)
 			}
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// pragmas comes last, when the types in use are known.
+// pragmas must be called last, when the types in use are known.
 func (e *emitter) pragmas() string {
 	enable := func(extension string) string { return "#pragma OPENCL EXTENSION " + extension + " : enable\n" }
 	text, features := "#pragma OPENCL FP_CONTRACT OFF\n", e.Features()
@@ -29,12 +29,13 @@ func (e *emitter) pragmas() string {
 		}
 	}
 	if slices.ContainsFunc(e.Functions, func(f tile.Function) bool { return f.Inlining == tile.NoInline }) {
-		text += "#ifndef __has_attribute\n#define noinline\n#endif\n" // the attribute is Clang's, and no part of OpenCL C
+		// The attribute is Clang's, and is not part of OpenCL C.
+		text += "#ifndef __has_attribute\n#define noinline\n#endif\n"
 	}
 	return text
 }
 
-// global names something outside the kernel, apart from what other kernels of the same source have.
+// global names something at program scope. The kernel's name is included, because a source may have several kernels.
 func (e *emitter) global(prefix string, number int) string {
 	return fmt.Sprintf("%s%d_%s", prefix, number, e.Name)
 }
@@ -77,8 +78,9 @@ func (e *emitter) helper(index int) string {
 	if f.Result != (tile.View{}) {
 		result = e.formName(e.FormOf(f.Result))
 	}
-	wish := [...]string{tile.Inline: "static inline ", tile.NoInline: "__attribute__((noinline)) "}[f.Inlining]
-	return fmt.Sprintf("%s%s %s(%s)\n%s", wish, result, e.global("f", index), cmp.Or(strings.Join(parameters, ", "), "void"), body)
+	specifier := [...]string{tile.Inline: "static inline ", tile.NoInline: "__attribute__((noinline)) "}[f.Inlining]
+	list := cmp.Or(strings.Join(parameters, ", "), "void")
+	return fmt.Sprintf("%s%s %s(%s)\n%s", specifier, result, e.global("f", index), list, body)
 }
 
 // definition returns a function's body, with its variables and its braces.

@@ -13,8 +13,10 @@ import (
 var operators = map[tile.Op]string{
 	tile.Not: "!", tile.Complement: "~",
 	tile.Add: "+", tile.Sub: "-", tile.Mul: "*", tile.Div: "/", tile.Mod: "%",
-	tile.Equal: "==", tile.NotEqual: "!=", tile.Less: "<", tile.LessEqual: "<=", tile.Greater: ">", tile.GreaterEqual: ">=",
-	tile.And: "&&", tile.Or: "||", tile.BitAnd: "&", tile.BitOr: "|", tile.Xor: "^", tile.ShiftLeft: "<<", tile.ShiftRight: ">>",
+	tile.Equal: "==", tile.NotEqual: "!=",
+	tile.Less: "<", tile.LessEqual: "<=", tile.Greater: ">", tile.GreaterEqual: ">=",
+	tile.And: "&&", tile.Or: "||", tile.BitAnd: "&", tile.BitOr: "|", tile.Xor: "^",
+	tile.ShiftLeft: "<<", tile.ShiftRight: ">>",
 }
 
 func (e *emitter) typeName(t tile.Type, width int) string {
@@ -25,8 +27,7 @@ func (e *emitter) typeName(t tile.Type, width int) string {
 	return t.Number().CName() + strconv.Itoa(width)
 }
 
-// The numbered prefixes keep names apart from each other, and from every keyword,
-// built-in and macro.
+// The numbered prefixes keep names apart from each other, and from every keyword, built-in and macro.
 func (e *emitter) tileName(i int) string {
 	switch t := e.Tiles[i]; {
 	case t.Kind == tile.Passed:
@@ -176,7 +177,7 @@ func (e *emitter) convert(value string, to tile.Type, width int, c tile.Conversi
 	return name + "(" + value + ")"
 }
 
-// truth gives the result of a test on operands of type from the type to.
+// truth converts the result of a comparison to the type to. The operands of the comparison have the type from.
 func (e *emitter) truth(test string, from, to tile.Type, width int) string {
 	switch {
 	case width == 1 || to == from.Mask():

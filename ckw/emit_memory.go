@@ -47,7 +47,7 @@ func (e *emitter) accessLocal(s *tile.Stmt) {
 	}
 }
 
-// component is lazy, so that one in a dropped term does not become an argument.
+// component returns a function, so that a component in a dropped term does not become a kernel argument.
 func (e *emitter) component(s *tile.Stmt, c tile.Component) func() string {
 	return func() string { return e.argument(Argument{Tensor: s.Tensor, Component: c}) }
 }
@@ -65,7 +65,7 @@ func (e *emitter) access(s *tile.Stmt) {
 	e.line("}")
 }
 
-// rows moves the first columns of every row, minding the border in y.
+// rows moves the first columns of every row, and applies the border mode in y.
 func (e *emitter) rows(s *tile.Stmt, width int) {
 	height := tile.Dim1
 	if s.Sampler.Layout == tile.Dim0Dim1xDim21 {

@@ -63,7 +63,8 @@ func ExampleWriter_Program() {
 		log.Fatal(err)
 	}
 	one := [3]int{1, 1, 1}
-	result, err := tile.Device{}.Run(program, tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Float, 2)}})
+	result, err := tile.Device{}.Run(program,
+		tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Float, 2)}})
 	if err != nil {
 		log.Fatal(err)
 	}

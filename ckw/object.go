@@ -118,8 +118,8 @@ func (w *Writer) Atomic(before Tile, p Place, step tile.Op, operands ...Tile) {
 	w.at(tile.Stmt{Op: tile.Atomic, Step: step}, before, p, operands...)
 }
 
-// AsyncCopy has the work-group copy elements between a local and a global pointer, and waits for that. In global memory
-// they lie stride apart.
+// AsyncCopy makes the work-group copy elements between a local and a global pointer, and waits for that. In global
+// memory they lie stride apart.
 func (w *Writer) AsyncCopy(to, from Place, count, stride Tile) {
 	w.add(tile.Stmt{Op: tile.AsyncCopy}, Tile{}, w.whole(to), w.whole(from), count, stride)
 }

@@ -14,7 +14,9 @@ import (
 func TestMistakesAreNamed(t *testing.T) {
 	var f, i, s Tile
 	for want, write := range map[string]func(*Writer){
-		"mod(f float[2x4] <- f float[2x4], f float[2x4]): it is not defined on float": func(w *Writer) { w.Apply(f, tile.Mod, f, f) },
+		"mod(f float[2x4] <- f float[2x4], f float[2x4]): it is not defined on float": func(w *Writer) {
+			w.Apply(f, tile.Mod, f, f)
+		},
 
 		"one type":            func(w *Writer) { w.Apply(f, tile.Add, f, i) },
 		"takes 2 operands":    func(w *Writer) { w.Apply(f, tile.Add, f) },
@@ -30,7 +32,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"saturates":           func(w *Writer) { w.Cast(f, i, tile.Conversion{Saturate: true}) },
 		"MxK and NxK":         func(w *Writer) { w.MatMul(f, f, f) },
 		"two scalars":         func(w *Writer) { w.If(i, tile.Less, i, nil) },
-		"add or subtract":     func(w *Writer) { w.For(Loop{Counter: s, Compare: tile.Less, Limit: s, Step: tile.Mul, By: s}, nil) },
+		"add or subtract": func(w *Writer) {
+			w.For(Loop{Counter: s, Compare: tile.Less, Limit: s, Step: tile.Mul, By: s}, nil)
+		},
 		"directly follow":     func(w *Writer) { b := w.If(s, tile.Less, s, nil); w.Return(); b.Else(w.Return) },
 		"already has one":     func(w *Writer) { b := w.If(s, tile.Less, s, nil); b.Else(w.Return); b.Else(w.Return) },
 		"dimension from 0":    func(w *Writer) { w.GlobalID(s, 3) },
@@ -43,8 +47,10 @@ func TestMistakesAreNamed(t *testing.T) {
 		"no valid conversion": func(w *Writer) { w.Printf("%s", s) },
 		"names no operand":    func(w *Writer) { w.Raw("$0 = $1;", nil, s) },
 		"the tensor's type":   func(w *Writer) { w.Load(i, w.Buffer("b", tile.Float), tile.Sampler{}, At{}) },
-		"needs OverlappingM":  func(w *Writer) { w.Load(f, w.Buffer("b", tile.Float), tile.Sampler{Leftover: 1}, At{}) },
-		"rows of width 4":     func(w *Writer) { w.Load(f.At(0, 0), w.Image("b", tile.Float), tile.Sampler{}, At{}) },
+		"needs OverlappingM": func(w *Writer) {
+			w.Load(f, w.Buffer("b", tile.Float), tile.Sampler{Leftover: 1}, At{})
+		},
+		"rows of width 4": func(w *Writer) { w.Load(f.At(0, 0), w.Image("b", tile.Float), tile.Sampler{}, At{}) },
 		"both loaded and": func(w *Writer) {
 			image := w.Image("b", tile.Float)
 			w.Load(f, image, tile.Sampler{}, At{})
@@ -74,7 +80,8 @@ func TestTextStaysText(t *testing.T) {
 		}
 		_, body, _ := strings.Cut(strings.TrimSuffix(k.Source, "}\n"), "{\n")
 		for line := range strings.Lines(body) {
-			if !safe.MatchString(line) || line[4] == '/' && strings.Index(line, "*/") != len(line)-3 || strings.Contains(line, "??") {
+			if !safe.MatchString(line) || line[4] == '/' && strings.Index(line, "*/") != len(line)-3 ||
+				strings.Contains(line, "??") {
 				t.Fatalf("unsafe line %q", line)
 			}
 		}
@@ -96,19 +103,29 @@ func TestArbitraryStatementsNeverPanic(t *testing.T) {
 	one, small := [3]int{1, 1, 1}, rapid.SampledFrom([]int{1, 1, 1, 1, 1, 1, 0, 2, 4, -1})
 	view := rapid.Custom(func(t *rapid.T) tile.View {
 		return tile.View{
-			Tile: rapid.SampledFrom([]int{1, 1, 1, 2, 2, 0, 3, 4, 5, 6, -1}).Draw(t, "tile"), Row: small.Draw(t, "row") - 1,
-			Column: small.Draw(t, "column") - 1, Height: small.Draw(t, "height"), Width: small.Draw(t, "width"),
+			Tile:   rapid.SampledFrom([]int{1, 1, 1, 2, 2, 0, 3, 4, 5, 6, -1}).Draw(t, "tile"),
+			Row:    small.Draw(t, "row") - 1,
+			Column: small.Draw(t, "column") - 1,
+			Height: small.Draw(t, "height"),
+			Width:  small.Draw(t, "width"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		views := rapid.SliceOfN(view, 7, 7).Draw(t, "views")
 		for _, op := range append(tile.Ops(), unknownOp) {
 			for n := range 2 * len(views) {
-				s := tile.Stmt{Op: op, Args: views[1:][:n/2], Compare: tile.Less, Step: tile.Add, Dst: []tile.View{{}, views[0]}[n%2]}
+				s := tile.Stmt{
+					Op:      op,
+					Args:    views[1:][:n/2],
+					Compare: tile.Less,
+					Step:    tile.Add,
+					Dst:     []tile.View{{}, views[0]}[n%2],
+				}
 				p := *start
 				p.Body = append(p.Body[:2:2], s)
 				if _, err := Emit(&p); err == nil && op != tile.For {
-					_, _ = tile.Device{}.Run(&p, tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Int32, 4, 2)}})
+					_, _ = tile.Device{}.Run(&p,
+						tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Int32, 4, 2)}})
 				}
 			}
 		}

@@ -105,7 +105,8 @@ func (m measurement) ratios(page *render.Page) {
 		ratio("buffer read at width 16 / at its best width", m.best("buffer/read/width=16"), read)
 		ratio("RGBA float image read / buffer read", m.best("image/read/format=rgba_float"), read)
 		for _, typ := range []string{"int8", "bfloat16", "float"} {
-			ratio("staging of "+typ+" over warps / buffer read", m.best("subgroup/staging/type="+typ+"/route=warp"), read)
+			ratio("staging of "+typ+" over warps / buffer read",
+				m.best("subgroup/staging/type="+typ+"/route=warp"), read)
 		}
 		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"])
 		ratio("transposed copy / buffer copy", m.best("tensor/copy/layout=transposed"), copied)
@@ -118,7 +119,8 @@ func (m measurement) ratios(page *render.Page) {
 		ratio("pinned to the host / CUDA's", m.best("transfer/to_host/host=pinned"), m.CUDA["to_host"])
 		var of int
 		drifting, of = m.unrepeatable()
-		rows = append(rows, []string{"rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of)})
+		rows = append(rows,
+			[]string{"rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of)})
 	}
 	rows = append(rows, []string{"default bench from cold caches", fmt.Sprintf("%.0f s", m.ColdSeconds)})
 	page.Table([]string{"figure", "measured"}, rows)

@@ -58,7 +58,8 @@ func TestNoLinkIsDeadInAnArchive(t *testing.T) {
 			t.Errorf("%s: %v %v", page, dead, err)
 		}
 	}
-	if dead := deadLinks("README.md", "[a](go.mod) [b](docs/none.md) [c](docs/cli.md#none) [d](#limits)"); len(dead) != 3 {
+	dead := deadLinks("README.md", "[a](go.mod) [b](docs/none.md) [c](docs/cli.md#none) [d](#limits)")
+	if len(dead) != 3 {
 		t.Errorf("of three dead links, these were found: %v", dead)
 	}
 }

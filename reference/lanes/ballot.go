@@ -83,7 +83,7 @@ func (t Team) find(pick func(ids []uint64) uint64) []Value {
 	})
 }
 
-// Relation is that of a mask's bits to the lane's own, named as in get_sub_group_eq_mask.
+// Relation compares a bit's position with the lane's own id. It is named as in get_sub_group_eq_mask.
 type Relation string
 
 // The relations.

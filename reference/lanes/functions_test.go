@@ -37,7 +37,8 @@ func scalars(n Number, numbers ...int64) []Value {
 func team(n Number, index uint32, xs ...int64) Team {
 	t := Team{Type: n, MaxSize: 8, Cluster: 2}
 	for _, x := range xs {
-		t.Lanes = append(t.Lanes, Lane{Active: x != out, X: Value{n.FromInt(x)}, Y: Value{n.FromInt(x + 100)}, N: index})
+		t.Lanes = append(t.Lanes,
+			Lane{Active: x != out, X: Value{n.FromInt(x)}, Y: Value{n.FromInt(x + 100)}, N: index})
 	}
 	return t
 }

@@ -1,5 +1,6 @@
-// Package lanes models how the work-items of a sub-group share out memory: which element each lane loads or stores, in
-// buffers and images, and how a work-group stages matrix tiles. It also has each sub-group and work-group [Function].
+// Package lanes models how the work-items of a sub-group divide memory among themselves: which element each lane loads
+// or stores, in buffers and images, and how a work-group stages matrix tiles. It also has each sub-group and work-group
+// [Function].
 //
 // A device chooses which work-items form a sub-group. So the models take the [Item] records that a kernel wrote, once
 // [CheckLayout] or [Members] has accepted them.
@@ -24,7 +25,7 @@ func (p Placement) Index(lane, i, lanes, perLane int) int {
 	return lane*perLane + i
 }
 
-// Item is what the sub-group functions tell one work-item.
+// Item holds the results of the sub-group queries in one work-item.
 type Item struct {
 	SubGroup, Lane int
 	Size, MaxSize  int // of its own sub-group, and of the largest in the dispatch
@@ -72,7 +73,7 @@ func CheckLayout(groups [][]Item) error {
 }
 
 // CheckSizes is what a load or store needs of one work-group: that [Members] accepts it, and that the lanes of a
-// sub-group are told one size that has room for them. With exact, that must be their number. The error is a
+// sub-group all report one size, which is at least their number. With exact, it must equal their number. The error is a
 // [*LayoutError].
 func CheckSizes(items []Item, exact bool) error {
 	teams, err := Members(items)

@@ -26,7 +26,13 @@ func layout(t *rapid.T) []lanes.Item {
 	n, size := rapid.IntRange(2, 70).Draw(t, "items"), rapid.IntRange(1, 20).Draw(t, "size")
 	items, count := make([]lanes.Item, n), (n+size-1)/size
 	for i := range items {
-		items[i] = lanes.Item{SubGroup: i / size, Lane: i % size, Size: min(size, n-i/size*size), MaxSize: size, Count: count}
+		items[i] = lanes.Item{
+			SubGroup: i / size,
+			Lane:     i % size,
+			Size:     min(size, n-i/size*size),
+			MaxSize:  size,
+			Count:    count,
+		}
 	}
 	return rapid.Permutation(items).Draw(t, "order")
 }
@@ -70,7 +76,8 @@ func TestAccessesAreAlignedAndDisjoint(t *testing.T) {
 func TestImageEdges(t *testing.T) {
 	m := lanes.Image{Width: 8, Height: 2, Pitch: 64}
 	for _, c := range []struct{ x, y, read, write int }{
-		{5, 1, 69, 69}, {-3, 0, 1, lanes.Nowhere}, {14, 0, 6, lanes.Nowhere}, {2, -9, 2, lanes.Nowhere}, {8, 2, 68, lanes.Nowhere},
+		{5, 1, 69, 69}, {-3, 0, 1, lanes.Nowhere}, {14, 0, 6, lanes.Nowhere},
+		{2, -9, 2, lanes.Nowhere}, {8, 2, 68, lanes.Nowhere},
 	} {
 		if read, write := m.Address(c.x, c.y, false), m.Address(c.x, c.y, true); read != c.read || write != c.write {
 			t.Errorf("%+v: got %d and %d", c, read, write)
@@ -95,7 +102,8 @@ func TestStagingNamesTheFailingCondition(t *testing.T) {
 		}
 	}
 	for _, upstream := range [][2]int{{32, 16}, {32, 32}, {64, 8}, {64, 16}} {
-		if err := (lanes.Staging{M: 256, N: 256, K: 32, Groups: upstream[0], Lanes: upstream[1], VNNI: 2}).Validate(); err != nil {
+		s := lanes.Staging{M: 256, N: 256, K: 32, Groups: upstream[0], Lanes: upstream[1], VNNI: 2}
+		if err := s.Validate(); err != nil {
 			t.Error(err)
 		}
 	}
@@ -141,7 +149,8 @@ func TestPackedTilesAndProduct(t *testing.T) {
 		inA, index, _ := s.Source(c, i)
 		tiles = append(tiles, map[bool][]int8{true: a, false: b}[inA][index])
 	}
-	if product := s.Product(c, 1, a, b); !slices.Equal(tiles, []int8{2, 3, 5, 7, -1, 4}) || !slices.Equal(product, []int32{31, 10}) {
+	product := s.Product(c, 1, a, b)
+	if !slices.Equal(tiles, []int8{2, 3, 5, 7, -1, 4}) || !slices.Equal(product, []int32{31, 10}) {
 		t.Errorf("tiles %v, product %v", tiles, product)
 	}
 }

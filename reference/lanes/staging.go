@@ -3,13 +3,15 @@ package lanes
 import "fmt"
 
 // Staging is the copy of an M x K tile of A and a K x N tile of B to local memory, by Groups sub-groups of Lanes
-// work-items. Each sub-group moves M/Groups rows of A, one striped access to a row, and one run of B in a single access.
+// work-items. Each sub-group moves M/Groups rows of A, one striped access to a row, and one run of B in a single
+// access.
 type Staging struct {
 	M, N, K       int
 	Groups, Lanes int
 	// VNNI is how many rows of B are interleaved, element by element. With 1, B is row-major.
 	VNNI int
-	// Runs, if above 1, is how many runs of B each sub-group moves. With one, B's tile dictates the number of sub-groups.
+	// Runs, if above 1, is how many runs of B each sub-group moves. With 1, the size of B's tile determines the number
+	// of sub-groups.
 	Runs int
 }
 
@@ -60,7 +62,7 @@ func (s Staging) Packed(row, column, columns int) int {
 	return row/s.VNNI*columns*s.VNNI + column*s.VNNI + row%s.VNNI
 }
 
-// Cut names a pair of tiles: (M, K) of A and (K, N) of B, counted in tiles, in matrices of that many columns.
+// Cut selects a pair of tiles: (M, K) of A and (K, N) of B, counted in tiles, in matrices of that many columns.
 type Cut struct{ M, N, K, ColumnsA, ColumnsB int }
 
 // Len is the number of elements in both tiles.

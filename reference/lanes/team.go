@@ -22,10 +22,10 @@ type Team struct {
 }
 
 // Function gives each lane's result. It is nil for a lane that is not active, and where the specification leaves the
-// result undefined. Arguments for which the whole behaviour is undefined are the caller's to avoid.
+// result undefined. Arguments for which the whole behaviour is undefined must be avoided by the caller.
 //
-// Floating-point operations are made in the order of the lanes. A device may choose another, so it can be held only to
-// results that are exact.
+// Floating-point operations are made in the order of the lanes. A device may choose another, so only exact
+// results can be checked.
 type Function func(Team) []Value
 
 // each gives the active lanes their results, in order.
@@ -54,7 +54,7 @@ func (t Team) lane(id int) Lane {
 }
 
 // Members lists the work-items of one work-group by sub-group and lane. It reads only SubGroup, Lane and MaxSize, and
-// asks no more of them than a function's model needs: [CheckLayout] has the other rules. The error is a [*LayoutError].
+// checks only what a function's model needs: [CheckLayout] has the other rules. The error is a [*LayoutError].
 func Members(items []Item) ([][]int, error) {
 	sizes := make([]int, len(items))
 	for i, it := range items {

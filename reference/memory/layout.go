@@ -5,7 +5,8 @@ import (
 	"iter"
 )
 
-// Layout is where the rows of a transfer lie on one of its sides, in bytes from the start of that object or host memory.
+// Layout tells where the rows of the source or the target of a transfer lie, in bytes from the start of that object or
+// host memory.
 type Layout struct {
 	Start                int
 	Width, Rows, Slices  int
@@ -30,7 +31,7 @@ func (l Layout) End() int {
 	return l.Start + (l.Slices-1)*l.SlicePitch + (l.Rows-1)*l.RowPitch + l.Width
 }
 
-// Bytes is how many are moved.
+// Bytes is the number of bytes that are moved.
 func (l Layout) Bytes() int { return l.Width * l.Rows * l.Slices }
 
 func (l Layout) gather(memory []byte) []byte {
@@ -47,12 +48,12 @@ func (l Layout) scatter(memory, packed []byte) {
 	}
 }
 
-// Unit is the size of what a step's extent counts.
+// Unit is the size in bytes of one unit of a step's extent: a texel, or 1.
 func (s Sequence) Unit(step Step) int {
 	return max(s.Object(step.From.Object).Unit(), s.Object(step.To.Object).Unit())
 }
 
-// Layout gives one side of a step.
+// Layout gives the layout of a step's source or target.
 func (s Sequence) Layout(step Step, p Place) Layout {
 	l := Layout{Width: step.Extent[0] * s.Unit(step), Rows: step.Extent[1], Slices: step.Extent[2]}
 	l.RowPitch = cmp.Or(p.RowPitch, l.Width)
@@ -65,7 +66,7 @@ func (s Sequence) Layout(step Step, p Place) Layout {
 	return l
 }
 
-// checkForm holds a step against the rules that do not depend on the steps before it.
+// checkForm checks a step against the rules that do not depend on the steps before it.
 func (s Sequence) checkForm(step Step) error {
 	traits, known := ops[step.Op]
 	from, to := s.Object(step.From.Object), s.Object(step.To.Object)
@@ -112,7 +113,7 @@ func (s Sequence) checkTransfer(step Step, from, to Object) error {
 	if err := cmp.Or(s.checkPlace(step, step.From), s.checkPlace(step, step.To)); err != nil {
 		return err
 	}
-	return s.checkApart(step)
+	return s.checkNoOverlap(step)
 }
 
 // fits tells whether a pattern has the size of an OpenCL type, and divides the offset and the size.
@@ -168,8 +169,8 @@ func checkBox(image Object, p Place, extent [3]int) error {
 	return nil
 }
 
-// checkApart refuses a copy or kernel whose source and target could disturb each other.
-func (s Sequence) checkApart(step Step) error {
+// checkNoOverlap refuses a copy or kernel whose source and target could disturb each other.
+func (s Sequence) checkNoOverlap(step Step) error {
 	if step.From.Object == 0 || step.To.Object == 0 || step.Op == Kernel && step.From == step.To {
 		return nil
 	}
@@ -180,13 +181,14 @@ func (s Sequence) checkApart(step Step) error {
 		return nil
 	}
 	from, to := s.Layout(step, step.From), s.Layout(step, step.To)
-	if from.Start < to.End() && to.Start < from.End() || from.RowPitch != to.RowPitch || from.SlicePitch != to.SlicePitch {
+	overlaps := from.Start < to.End() && to.Start < from.End()
+	if overlaps || from.RowPitch != to.RowPitch || from.SlicePitch != to.SlicePitch {
 		return invalid("its source and target overlap, or differ in their pitches")
 	}
 	return nil
 }
 
-// overlap tells whether two objects alias each other. An image counts as the whole of the object that it lies over.
+// overlap tells whether two objects alias each other. An image counts as the whole of its parent.
 func (s Sequence) overlap(a, b ObjectID) bool {
 	span := func(id ObjectID) (root ObjectID, start, end int) {
 		for s.Object(id).Kind.IsImage() && s.Object(id).Parent != 0 {

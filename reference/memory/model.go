@@ -10,7 +10,7 @@ import (
 // Blank is what host memory holds before a read.
 const Blank = 0xa5
 
-// Result is what a step takes from the host, and what the host must find.
+// Result holds the data that the host gives to a step, and the data that it must get back.
 type Result struct {
 	// Give is the host memory of a write or a read, or the pattern of a fill. Of a map it is what the host stores at
 	// the start of each row, in equal parts.
@@ -19,15 +19,16 @@ type Result struct {
 	Want []byte
 	// Ended lists the commands that the host knows to be complete from this step on.
 	Ended []StepID
-	// Twins lists the mappings that an Unmap may end, its own among them. The host must be done with them all.
+	// Twins lists the mappings that may have the address of an Unmap, including its own. The driver may end any of
+	// them, so the host must have finished using all of them.
 	Twins []StepID
 	// Held lists the commands that cannot have begun before this step, which is a Set.
 	Held []StepID
 }
 
-// Model takes a sequence one step at a time.
+// Model checks a sequence and computes its results, one step at a time.
 type Model struct {
-	Sequence // so far
+	Sequence // the objects and steps that have been added
 	Results  []Result
 
 	stores   []store // by ObjectID; only a root has one
@@ -37,10 +38,10 @@ type Model struct {
 	edit   func([]byte)        // nil unless the model comes from RunEdited
 	edited map[ObjectID][]byte // what the roots then start with
 
-	positions map[StepID]int
-	taken     []taken
-	lines     []line
-	ended     set // as far as the host knows
+	positions   map[StepID]int
+	records     []stepRecord
+	queueStates []queueState
+	ended       set // the steps that the host knows to be complete
 }
 
 // store is the memory of an object and its aliases.
@@ -56,11 +57,11 @@ func New(queues ...Queue) (*Model, error) {
 	}
 	return &Model{
 		Sequence: Sequence{Queues: queues}, stores: make([]store, 1), released: make([]bool, 1),
-		positions: map[StepID]int{}, lines: make([]line, len(queues)),
+		positions: map[StepID]int{}, queueStates: make([]queueState, len(queues)),
 	}, nil
 }
 
-// Create takes the next object, or refuses it as [Model.Add] does a step.
+// Create adds the next object, or refuses it as [Model.Add] does a step.
 func (m *Model) Create(o Object) (ObjectID, error) {
 	id := ObjectID(len(m.Objects) + 1)
 	if err := m.checkObject(o); err != nil {
@@ -71,7 +72,7 @@ func (m *Model) Create(o Object) (ObjectID, error) {
 		return id, nil
 	}
 	m.moved += o.Bytes()
-	m.stores[id] = store{m.drawContent(id), make([]byte, o.Bytes())}
+	m.stores[id] = store{m.makeContent(id), make([]byte, o.Bytes())}
 	if o.Source == Unset {
 		m.discard(id)
 	}
@@ -93,14 +94,14 @@ func (m *Model) checkObject(o Object) error {
 		return open("the memory under an image must have the device's alignment")
 	}
 	if m.moved+o.Bytes() > MostMoved {
-		return errTooMuch
+		return errTooManyBytes
 	}
 	return nil
 }
 
-var errTooMuch = invalid("the sequence passes the limit of %d bytes in all", MostMoved)
+var errTooManyBytes = invalid("the sequence passes the limit of %d bytes in all", MostMoved)
 
-// Run takes all the steps of a sequence.
+// Run adds all the objects and steps of a sequence.
 func Run(s Sequence) (*Model, error) { return RunEdited(s, nil) }
 
 // RunEdited is [Run] with other data: edit may change the bytes that each object starts with and that each step gives.
@@ -131,7 +132,7 @@ func (m *Model) Content(id ObjectID) []byte {
 	return m.Object(id).Content(id)
 }
 
-func (m *Model) drawContent(id ObjectID) []byte {
+func (m *Model) makeContent(id ObjectID) []byte {
 	content := m.Object(id).Content(id)
 	if m.edit != nil {
 		m.edit(content)
@@ -140,8 +141,8 @@ func (m *Model) drawContent(id ObjectID) []byte {
 	return content
 }
 
-func (m *Model) drawGive(step Step, size int) []byte {
-	data := noise(int(step.ID), size)
+func (m *Model) makeHostData(step Step, size int) []byte {
+	data := randomBytes(int(step.ID), size)
 	if m.edit != nil {
 		m.edit(data)
 	}
@@ -156,22 +157,22 @@ func (m *Model) Step(id StepID) Step {
 	return Step{}
 }
 
-// Result gives that of a step which has been taken.
+// Result gives the result of a step that has been added.
 func (m *Model) Result(id StepID) Result { return m.Results[m.positions[id]] }
 
 // IsReleased tells whether a step has released or freed an object.
 func (m *Model) IsReleased(id ObjectID) bool { return m.released[id] }
 
-// NextID is above that of every step so far.
+// NextID gives an ID that is higher than that of every step so far.
 func (m *Model) NextID() StepID {
-	var most StepID
+	var highest StepID
 	for i := range m.Steps {
-		most = max(most, m.Steps[i].ID)
+		highest = max(highest, m.Steps[i].ID)
 	}
-	return most + 1
+	return highest + 1
 }
 
-// Add takes the next step, or refuses it with [ErrInvalid] or [ErrOpen] and stays as it was.
+// Add adds the next step, or refuses it with [ErrInvalid] or [ErrOpen] and stays as it was.
 func (m *Model) Add(step Step) error {
 	for _, check := range []func(Step) error{m.checkID, m.checkForm, m.checkReferences, m.checkMemory, m.checkOrder} {
 		if err := check(step); err != nil {
@@ -192,7 +193,7 @@ func (m *Model) Conclude() (err error) {
 		err = cmp.Or(err, m.Add(step))
 	}
 	finish := func() {
-		for queue, q := range m.lines {
+		for queue, q := range m.queueStates {
 			if m.commands(func(position int) bool { return q.all.has(position) && !m.ended.has(position) }) != nil {
 				add(Step{Op: Finish, Queue: queue})
 			}
@@ -211,8 +212,8 @@ func (m *Model) Conclude() (err error) {
 }
 
 func (m *Model) checkID(step Step) error {
-	const mostID = 1 << 30
-	if _, used := m.positions[step.ID]; used || step.ID < 1 || step.ID > mostID {
+	const maxID = 1 << 30
+	if _, used := m.positions[step.ID]; used || step.ID < 1 || step.ID > maxID {
 		return invalid("its ID is out of range, or is another step's")
 	}
 	if len(m.Steps) == MostSteps || len(step.After) > MostSteps {
@@ -223,23 +224,23 @@ func (m *Model) checkID(step Step) error {
 
 // cost is what a step counts towards [MostMoved].
 func (m *Model) cost(step Step) int {
-	const leastRow = 16
+	const minRowCost = 16
 	if !ops[step.Op].moves {
 		return m.Object(step.To.Object).Bytes()
 	}
 	from, to := m.Layout(step, step.From), m.Layout(step, step.To)
-	return max(from.End()-from.Start, to.End()-to.Start, leastRow*to.Rows*to.Slices)
+	return max(from.End()-from.Start, to.End()-to.Start, minRowCost*to.Rows*to.Slices)
 }
 
 func (m *Model) checkMemory(step Step) error {
 	if m.released[step.From.Object] || m.released[step.To.Object] {
 		return invalid("its object has been released")
 	}
-	if step.Op != Release && (m.isOrphan(step.From.Object) || m.isOrphan(step.To.Object)) {
-		return open("no rule makes an image keep alive what it lies over")
+	if step.Op != Release && (m.hasReleasedParent(step.From.Object) || m.hasReleasedParent(step.To.Object)) {
+		return open("no rule makes an image keep its parent alive")
 	}
 	if m.moved+m.cost(step) > MostMoved {
-		return errTooMuch
+		return errTooManyBytes
 	}
 	read := step.From
 	if step.Op == MapRead || step.Op == MapWrite {
@@ -251,10 +252,10 @@ func (m *Model) checkMemory(step Step) error {
 	return nil
 }
 
-// isOrphan tells whether an image, or an image under it, lies over an object that has been released.
-func (m *Model) isOrphan(id ObjectID) bool {
+// hasReleasedParent tells whether an image is made from an object that has been released, directly or not.
+func (m *Model) hasReleasedParent(id ObjectID) bool {
 	o := m.Object(id)
-	return o.Kind.IsImage() && (m.released[o.Parent] || m.isOrphan(o.Parent))
+	return o.Kind.IsImage() && (m.released[o.Parent] || m.hasReleasedParent(o.Parent))
 }
 
 // memory gives an object's part of its store.
@@ -280,8 +281,8 @@ func (m *Model) store(id ObjectID, l Layout, packed []byte) {
 	l.scatter(m.memory(id).unset, make([]byte, len(packed)))
 }
 
-// apply does to memory what a step does. What the host stores through a mapping counts from the map on, since nothing
-// can look before the unmap.
+// apply changes the model's memory as the step does. A write through a mapping is applied at the map, because no
+// command can read that memory before the unmap.
 func (m *Model) apply(step Step) (r Result) {
 	from, to, target := m.Layout(step, step.From), m.Layout(step, step.To), step.To.Object
 	switch step.Op {
@@ -290,14 +291,14 @@ func (m *Model) apply(step Step) (r Result) {
 		r.Want = slices.Clone(r.Give)
 		to.scatter(r.Want, m.load(step, step.From))
 	case Write:
-		r.Give = m.drawGive(step, from.End())
+		r.Give = m.makeHostData(step, from.End())
 		m.store(target, to, from.gather(r.Give))
 	case Copy:
 		m.store(target, to, m.load(step, step.From))
 	case Kernel:
 		m.store(target, to, m.mixed(step))
 	case Fill:
-		r.Give = m.drawGive(step, cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
+		r.Give = m.makeHostData(step, cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
 		m.store(target, to, bytes.Repeat(r.Give, to.Bytes()/len(r.Give)))
 	case MapRead:
 		r.Want = m.load(step, step.To)
@@ -305,7 +306,7 @@ func (m *Model) apply(step Step) (r Result) {
 		r.Want, to.Width = m.load(step, step.To), (to.Width+1)/2
 		fallthrough
 	case MapInvalidate:
-		r.Give = m.drawGive(step, to.Bytes())
+		r.Give = m.makeHostData(step, to.Bytes())
 		m.store(target, to, r.Give)
 	case Discard:
 		m.discard(target)

@@ -78,16 +78,18 @@ func TestWhichSequencesHaveADefinedResult(t *testing.T) {
 		steps []Step
 		want  error // of the last step
 	}{
-		"in order":                       {[]Step{write(first), read(first)}, nil},
-		"out of order":                   {[]Step{write(free), read(free)}, ErrOpen},
-		"two reads":                      {[]Step{read(free), read(free)}, nil},
-		"a write after a read":           {[]Step{read(first), write(second)}, ErrOpen},
-		"a wait list":                    {[]Step{write(first), read(second, 1)}, nil},
-		"a wait for a later command":     {[]Step{write(first), bare(Marker, first), read(second, 2)}, nil},
-		"a barrier":                      {[]Step{write(free), bare(Barrier, free), read(free)}, nil},
-		"a marker holds nothing back":    {[]Step{write(free), bare(Marker, free), read(free)}, ErrOpen},
-		"a wait for a marker":            {[]Step{write(free), bare(Marker, free), read(free, 2)}, nil},
-		"a barrier for another command":  {[]Step{write(free), on(Write, other, free), bare(Barrier, free, 2), read(free)}, ErrOpen},
+		"in order":                    {[]Step{write(first), read(first)}, nil},
+		"out of order":                {[]Step{write(free), read(free)}, ErrOpen},
+		"two reads":                   {[]Step{read(free), read(free)}, nil},
+		"a write after a read":        {[]Step{read(first), write(second)}, ErrOpen},
+		"a wait list":                 {[]Step{write(first), read(second, 1)}, nil},
+		"a wait for a later command":  {[]Step{write(first), bare(Marker, first), read(second, 2)}, nil},
+		"a barrier":                   {[]Step{write(free), bare(Barrier, free), read(free)}, nil},
+		"a marker holds nothing back": {[]Step{write(free), bare(Marker, free), read(free)}, ErrOpen},
+		"a wait for a marker":         {[]Step{write(free), bare(Marker, free), read(free, 2)}, nil},
+		"a barrier for another command": {
+			[]Step{write(free), on(Write, other, free), bare(Barrier, free, 2), read(free)}, ErrOpen,
+		},
 		"a flush":                        {[]Step{write(first), bare(Flush, first), read(second)}, ErrOpen},
 		"a finish":                       {[]Step{write(first), bare(Finish, first), read(second)}, nil},
 		"a finish of another queue":      {[]Step{write(first), bare(Finish, second), read(second)}, ErrOpen},
@@ -104,22 +106,29 @@ func TestWhichSequencesHaveADefinedResult(t *testing.T) {
 		"a write to what is mapped":      {[]Step{on(MapRead, low, first), write(first)}, ErrOpen},
 		"a read under a map for writing": {[]Step{on(MapWrite, buffer, first), read(first)}, ErrOpen},
 		"an unmap before the map's end":  {[]Step{on(MapRead, buffer, first), ofFirst(Unmap)}, ErrOpen},
-		"an unmap before a twin's end":   {[]Step{blocking(on(MapRead, buffer, first)), on(MapRead, buffer, first), ofFirst(Unmap)}, ErrOpen},
-		"a second unmap":                 {[]Step{blocking(on(MapRead, buffer, first)), ofFirst(Unmap), ofFirst(Unmap)}, ErrInvalid},
-		"an unmap by another device":     {[]Step{blocking(on(MapRead, buffer, peer)), ofFirst(Unmap)}, ErrOpen},
-		"a wait while held":              {[]Step{bare(Hold, first), blocking(read(first))}, ErrOpen},
-		"a release while held":           {[]Step{bare(Hold, first), on(Release, other, first)}, ErrOpen},
-		"a release while pending":        {[]Step{write(first), on(Release, buffer, first)}, nil},
-		"a use after release":            {[]Step{on(Release, buffer, first), read(first)}, ErrInvalid},
-		"a sub-buffer's orphanhood":      {[]Step{on(Release, buffer, first), on(Read, picture, first)}, nil},
-		"an image's orphanhood":          {[]Step{on(Release, high, first), on(Read, picture, first)}, ErrOpen},
-		"a free that races":              {[]Step{on(Write, shared, first), on(Free, shared, second)}, ErrOpen},
-		"a wait for a later step":        {[]Step{read(first, 2)}, ErrInvalid},
-		"a copy between aliases": {
-			[]Step{{Op: Copy, From: Place{Object: low}, To: Place{Object: buffer, Origin: [3]int{32}}, Extent: run(8)}}, ErrOpen,
+		"an unmap before a twin's end": {
+			[]Step{blocking(on(MapRead, buffer, first)), on(MapRead, buffer, first), ofFirst(Unmap)}, ErrOpen,
 		},
-		"a read past the end": {[]Step{{Op: Read, From: Place{Object: low, Origin: [3]int{1}}, Extent: run(32)}}, ErrInvalid},
-		"an uneven fill":      {[]Step{{Op: Fill, To: Place{Object: low}, Extent: run(6), Pattern: 4}}, ErrInvalid},
+		"a second unmap": {
+			[]Step{blocking(on(MapRead, buffer, first)), ofFirst(Unmap), ofFirst(Unmap)}, ErrInvalid,
+		},
+		"an unmap by another device": {[]Step{blocking(on(MapRead, buffer, peer)), ofFirst(Unmap)}, ErrOpen},
+		"a wait while held":          {[]Step{bare(Hold, first), blocking(read(first))}, ErrOpen},
+		"a release while held":       {[]Step{bare(Hold, first), on(Release, other, first)}, ErrOpen},
+		"a release while pending":    {[]Step{write(first), on(Release, buffer, first)}, nil},
+		"a use after release":        {[]Step{on(Release, buffer, first), read(first)}, ErrInvalid},
+		"a sub-buffer's orphanhood":  {[]Step{on(Release, buffer, first), on(Read, picture, first)}, nil},
+		"an image's orphanhood":      {[]Step{on(Release, high, first), on(Read, picture, first)}, ErrOpen},
+		"a free that races":          {[]Step{on(Write, shared, first), on(Free, shared, second)}, ErrOpen},
+		"a wait for a later step":    {[]Step{read(first, 2)}, ErrInvalid},
+		"a copy between aliases": {
+			[]Step{{Op: Copy, From: Place{Object: low}, To: Place{Object: buffer, Origin: [3]int{32}}, Extent: run(8)}},
+			ErrOpen,
+		},
+		"a read past the end": {
+			[]Step{{Op: Read, From: Place{Object: low, Origin: [3]int{1}}, Extent: run(32)}}, ErrInvalid,
+		},
+		"an uneven fill": {[]Step{{Op: Fill, To: Place{Object: low}, Extent: run(6), Pattern: 4}}, ErrInvalid},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -169,19 +178,22 @@ func TestTheHostLearnsWhatHasEndedAndWhatIsHeld(t *testing.T) {
 // waitsFor is the rule of order once more, for single steps of the kinds that the next test draws.
 func waitsFor(later, earlier Step) bool {
 	isFence := earlier.Op == Barrier || (later.Op == Barrier || later.Op == Marker) && len(later.After) == 0
-	return slices.Contains(later.After, earlier.ID) || later.Queue == earlier.Queue && (isFence || !queues[later.Queue].OutOfOrder)
+	return slices.Contains(later.After, earlier.ID) ||
+		later.Queue == earlier.Queue && (isFence || !queues[later.Queue].OutOfOrder)
 }
 
 func TestEveryOrderThatADriverMayChooseGivesTheSameReads(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m, _ := play()
 		for range 40 {
-			op, queue := rapid.SampledFrom([]Op{Read, Write, Write, Marker, Barrier}).Draw(t, "op"), rapid.IntRange(first, free).Draw(t, "queue")
+			op := rapid.SampledFrom([]Op{Read, Write, Write, Marker, Barrier}).Draw(t, "op")
+			queue := rapid.IntRange(first, free).Draw(t, "queue")
 			step := bare(op, queue)
 			if op == Read || op == Write {
 				step = on(op, rapid.SampledFrom([]ObjectID{buffer, low, high}).Draw(t, "object"), queue)
 			}
-			step.ID, step.After = m.NextID(), rapid.SliceOfN(rapid.Map(rapid.IntRange(1, 40), toID), 0, 2).Draw(t, "after")
+			step.ID = m.NextID()
+			step.After = rapid.SliceOfN(rapid.Map(rapid.IntRange(1, 40), toID), 0, 2).Draw(t, "after")
 			_ = m.Add(step) // what it refuses is left out
 		}
 		content, left := objects[0].Content(buffer), slices.Clone(m.Steps)

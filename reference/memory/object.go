@@ -1,5 +1,6 @@
 // Package memory models what OpenCL's commands do to memory: bytes, the objects that alias them, and the order in which
-// commands happen. It says what each read must return, and refuses a sequence whose result the specification leaves open.
+// commands happen. It says what each read must return, and refuses a sequence whose result the specification leaves
+// open.
 //
 // A wait list can name only earlier steps, and no two commands that conflict may be unordered. So a [Sequence] has the
 // result that its steps would have one after another, whatever order a driver chooses.
@@ -33,7 +34,7 @@ const (
 type kindTraits struct {
 	sides   int // an array's layers are its last side
 	image   bool
-	parents []Kind // what it may lie over; "" stands for memory of its own
+	parents []Kind // the kinds that its parent may have; "" stands for memory of its own
 }
 
 var ownMemory = []Kind{""}
@@ -52,10 +53,10 @@ var kinds = map[Kind]kindTraits{
 	Image3D:       {sides: 3, image: true, parents: ownMemory},
 }
 
-// IsImage tells whether the kind counts texels. The others count bytes.
+// IsImage tells whether the kind is an image, whose sizes are in texels. The sizes of other kinds are in bytes.
 func (k Kind) IsImage() bool { return kinds[k].image }
 
-// Sides is how many of a size's three numbers may be above 1.
+// Sides is the number of dimensions, including the layers of an array.
 func (k Kind) Sides() int { return kinds[k].sides }
 
 // Format is an image's format. All have four channels.
@@ -93,7 +94,7 @@ type Placement string
 const (
 	Aligned   Placement = ""          // at the start of a page
 	Unaligned Placement = "unaligned" // one byte or texel into a page
-	Fenced    Placement = "fenced"    // just before a page that cannot be touched
+	Fenced    Placement = "fenced"    // just before an inaccessible page
 	ReadOnly  Placement = "read_only" // fenced, and not writable
 )
 
@@ -118,7 +119,7 @@ type Object struct {
 
 	Parent   ObjectID `json:",omitzero"`
 	Offset   int      `json:",omitzero"` // of a sub-buffer or view
-	RowPitch int      `json:",omitzero"` // of a 2D image that has a parent; 0 for the least
+	RowPitch int      `json:",omitzero"` // of a 2D image that has a parent; 0 for no padding
 
 	Source    Source    `json:",omitzero"`
 	Placement Placement `json:",omitzero"` // of the source
@@ -135,10 +136,10 @@ func (o Object) Pitch() int { return cmp.Or(o.RowPitch, o.Size[0]*o.Unit()) }
 func (o Object) Bytes() int { return o.Pitch() * o.Size[1] * o.Size[2] }
 
 // Content is what an object with a source starts with.
-func (o Object) Content(id ObjectID) []byte { return noise(-int(id), o.Bytes()) }
+func (o Object) Content(id ObjectID) []byte { return randomBytes(-int(id), o.Bytes()) }
 
-// noise is bytes that follow from a number.
-func noise(number, size int) []byte {
+// randomBytes gives pseudo-random bytes, with a number as their seed.
+func randomBytes(number, size int) []byte {
 	source, b := rand.NewPCG(uint64(number), 1), make([]byte, size+7)
 	for i := 0; i < size; i += 8 {
 		binary.LittleEndian.PutUint64(b[i:], source.Uint64())
@@ -176,13 +177,13 @@ func (o Object) checkLayout(parent Object) error {
 		return invalid("it passes the limit of %d bytes", MostBytes)
 	case o.Parent != 0 && o.Offset+o.Bytes() > parent.Bytes():
 		return invalid("it ends past its parent")
-	case parent.Kind == Image2D && !o.recolours(parent):
+	case parent.Kind == Image2D && !o.differsOnlyInSRGB(parent):
 		return invalid("an image over an image differs from it in being sRGB, and in nothing else")
 	}
 	return nil
 }
 
-func (o Object) recolours(parent Object) bool {
+func (o Object) differsOnlyInSRGB(parent Object) bool {
 	formats := []Format{o.Format, parent.Format}
 	return o.Size == parent.Size && o.RowPitch == parent.RowPitch &&
 		slices.Contains(formats, Unorm8) && slices.Contains(formats, SRGB8)

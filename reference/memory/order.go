@@ -20,24 +20,24 @@ type access struct {
 	writes bool
 }
 
-// taken is what the model keeps of a step.
-type taken struct {
-	upTo     set // the step itself, and all that happen before it
-	accesses []access
-	pending  bool // it is a map that has not been unmapped, or a hold that has not been set
+// stepRecord is what the model keeps of a step.
+type stepRecord struct {
+	happensBefore set // the step itself, and all that happen before it
+	accesses      []access
+	pending       bool // it is a map that has not been unmapped, or a hold that has not been set
 }
 
-// line is the state of a queue.
-type line struct {
-	all   set // its commands, and all that happen before them
-	fence set // what its next command happens after
+// queueState is the state of a queue.
+type queueState struct {
+	all          set // its commands, and all that happen before them
+	nextWaitsFor set // what its next command happens after
 }
 
 // before gives the steps that a command happens after.
 func (m *Model) before(step Step) set {
-	q := m.lines[step.Queue]
+	q := m.queueStates[step.Queue]
 	earlier := m.ended
-	earlier.join(q.fence)
+	earlier.join(q.nextWaitsFor)
 	if (step.Op == Marker || step.Op == Barrier) && len(step.After) == 0 {
 		earlier.join(q.all)
 	}
@@ -47,14 +47,14 @@ func (m *Model) before(step Step) set {
 
 func (m *Model) awaited(step Step) (all set) {
 	for _, id := range step.After {
-		all.join(m.taken[m.positions[id]].upTo)
+		all.join(m.records[m.positions[id]].happensBefore)
 	}
 	return all
 }
 
 func (m *Model) accesses(step Step) (all []access) {
 	if step.Op == Unmap {
-		return m.taken[m.positions[step.Of]].accesses
+		return m.records[m.positions[step.Of]].accesses
 	}
 	if step.From.Object != 0 {
 		all = append(all, access{object: step.From.Object})
@@ -85,10 +85,10 @@ func (m *Model) Races(step Step) (ids []StepID) {
 		return nil
 	}
 	ordered, accesses := m.before(step), m.accesses(step)
-	for position := len(m.taken) - 1; position >= 0; position-- {
-		if other := &m.taken[position]; !ordered.has(position) && m.conflict(accesses, other.accesses) {
+	for position := len(m.records) - 1; position >= 0; position-- {
+		if other := &m.records[position]; !ordered.has(position) && m.conflict(accesses, other.accesses) {
 			ids = append(ids, m.Steps[position].ID)
-			ordered.join(other.upTo)
+			ordered.join(other.happensBefore)
 		}
 	}
 	return ids
@@ -102,9 +102,9 @@ func (m *Model) HasEnded(id StepID) bool {
 
 // Pending lists the maps that have not been unmapped, and the holds that have not been set.
 func (m *Model) Pending() (maps, holds []StepID) {
-	for position := range m.taken {
+	for position := range m.records {
 		switch step := &m.Steps[position]; {
-		case !m.taken[position].pending:
+		case !m.records[position].pending:
 		case step.Op == Hold:
 			holds = append(holds, step.ID)
 		default:
@@ -114,8 +114,9 @@ func (m *Model) Pending() (maps, holds []StepID) {
 	return maps, holds
 }
 
-// twins lists the pending maps that may have the same address as one of them. An unmap is given only that address.
-func (m *Model) twins(id StepID) []StepID {
+// mapsAtSameAddress lists the pending maps that may have the same address as one of them. An unmap is given only that
+// address.
+func (m *Model) mapsAtSameAddress(id StepID) []StepID {
 	maps, _ := m.Pending()
 	place := m.Step(id).To
 	return slices.DeleteFunc(maps, func(other StepID) bool { return m.Step(other).To != place })
@@ -134,7 +135,8 @@ func (m *Model) checkReferences(step Step) error {
 		return nil
 	}
 	op := m.Step(step.Of).Op
-	if suits := step.Op == Unmap && op.Maps() || step.Op == Set && op == Hold; !suits || !m.taken[m.positions[step.Of]].pending {
+	kindFits := step.Op == Unmap && op.Maps() || step.Op == Set && op == Hold
+	if !kindFits || !m.records[m.positions[step.Of]].pending {
 		return invalid("step %d is not pending, or is of another kind", step.Of)
 	}
 	return nil
@@ -142,12 +144,13 @@ func (m *Model) checkReferences(step Step) error {
 
 func (m *Model) checkOrder(step Step) error {
 	maps, holds := m.Pending()
+	mayStillRun := func(id StepID) bool { return !m.HasEnded(id) }
 	switch {
 	case len(holds) > 0 && (step.Blocking || step.Op == Finish || step.Op == Wait):
 		return open("the host waits while a user event is unset, and a driver need not make progress")
 	case len(holds) > 0 && step.Op == Release:
 		return open("an object is released while a user event is unset")
-	case step.Op == Unmap && slices.ContainsFunc(m.twins(step.Of), func(id StepID) bool { return !m.HasEnded(id) }):
+	case step.Op == Unmap && slices.ContainsFunc(m.mapsAtSameAddress(step.Of), mayStillRun):
 		return open("the host uses a mapping before it knows that the map has ended")
 	case step.Op == Unmap && m.Queues[step.Queue].OnPeer != m.Queues[m.Step(step.Of).Queue].OnPeer:
 		return open("one device unmaps what another has mapped")
@@ -157,7 +160,7 @@ func (m *Model) checkOrder(step Step) error {
 		uses[0].writes = true
 	}
 	for _, id := range maps {
-		if id != step.Of && m.conflict(uses, m.taken[m.positions[id]].accesses) {
+		if id != step.Of && m.conflict(uses, m.records[m.positions[id]].accesses) {
 			return open("step %d has its memory mapped", id)
 		}
 	}
@@ -167,47 +170,48 @@ func (m *Model) checkOrder(step Step) error {
 	return nil
 }
 
-// order notes a step's place among the others.
+// order records which steps happen before a new step, and what the host knows after it.
 func (m *Model) order(step Step, result *Result) {
-	position := len(m.taken)
-	t := taken{pending: step.Op.Maps() || step.Op == Hold}
+	position := len(m.records)
+	t := stepRecord{pending: step.Op.Maps() || step.Op == Hold}
 	if step.Op.IsCommand() {
-		t.upTo, t.accesses = m.before(step), m.accesses(step)
+		t.happensBefore, t.accesses = m.before(step), m.accesses(step)
 	}
-	t.upTo.add(position)
+	t.happensBefore.add(position)
 	if step.Op == Unmap {
-		result.Twins = m.twins(step.Of)
+		result.Twins = m.mapsAtSameAddress(step.Of)
 	}
 	if step.Of != 0 {
-		m.taken[m.positions[step.Of]].pending = false
+		m.records[m.positions[step.Of]].pending = false
 	}
-	m.positions[step.ID], m.taken, m.Steps = position, append(m.taken, t), append(m.Steps, step)
+	m.positions[step.ID], m.records, m.Steps = position, append(m.records, t), append(m.Steps, step)
 
-	q := &m.lines[step.Queue]
+	q := &m.queueStates[step.Queue]
 	if step.Op.IsCommand() {
-		q.all.join(t.upTo)
+		q.all.join(t.happensBefore)
 		if step.Op == Barrier || !m.Queues[step.Queue].OutOfOrder {
-			q.fence = t.upTo
+			q.nextWaitsFor = t.happensBefore
 		}
 	}
 	switch {
 	case step.Op == Finish:
-		result.Ended = m.learn(q.all)
+		result.Ended = m.markEnded(q.all)
 	case step.Op == Wait:
-		result.Ended = m.learn(m.awaited(step))
+		result.Ended = m.markEnded(m.awaited(step))
 	case step.Blocking && step.Op != Write: // in OpenCL 1.2 a write may return as soon as it has taken the data
-		result.Ended = m.learn(t.upTo)
+		result.Ended = m.markEnded(t.happensBefore)
 	case step.Op == Set:
 		hold := m.positions[step.Of]
-		result.Held = m.commands(func(position int) bool { return m.taken[position].upTo.has(hold) })
+		result.Held = m.commands(func(position int) bool { return m.records[position].happensBefore.has(hold) })
 	}
 }
 
-// learn tells the host that steps have ended, and lists the commands of which that is news.
-func (m *Model) learn(ended set) []StepID {
-	news := m.commands(func(position int) bool { return ended.has(position) && !m.ended.has(position) })
+// markEnded records that the host knows these steps to be complete. It returns the commands that were not known
+// to be complete before.
+func (m *Model) markEnded(ended set) []StepID {
+	newlyEnded := m.commands(func(position int) bool { return ended.has(position) && !m.ended.has(position) })
 	m.ended.join(ended)
-	return news
+	return newlyEnded
 }
 
 func (m *Model) commands(keep func(position int) bool) (ids []StepID) {

@@ -11,7 +11,7 @@ const (
 	MostObjects = 32
 	MostSteps   = 1024
 	MostBytes   = 4 << 20  // of an object, or of a step's host memory
-	MostMoved   = 64 << 20 // bytes in all objects and steps, with each row counted as 16 at least
+	MostMoved   = 64 << 20 // bytes in all objects and steps, with each row counted as at least 16
 )
 
 // The two reasons to refuse a sequence.
@@ -35,7 +35,8 @@ func within(numbers [3]int, least int) bool {
 		if n < least || n > MostBytes {
 			return false
 		}
-		if product *= max(n, 1); product > MostBytes {
+		product *= max(n, 1)
+		if product > MostBytes {
 			return false
 		}
 	}
@@ -87,7 +88,7 @@ const (
 	MapRead       Op = "map_read"       // the host reads it all
 	MapWrite      Op = "map_write"      // the host reads it all, and stores the first half of each row
 	MapInvalidate Op = "map_invalidate" // the host stores it all
-	Unmap         Op = "unmap"          // the host does that, and then unmaps
+	Unmap         Op = "unmap"          // the host reads and stores as the map says, and then unmaps
 
 	Migrate       Op = "migrate"
 	MigrateToHost Op = "migrate_to_host"
@@ -104,7 +105,7 @@ const (
 	Wait    Op = "wait"  // for the steps in After
 	Hold    Op = "hold"  // makes a user event, which later steps may wait for
 	Set     Op = "set"   // completes it
-	Pause   Op = "pause" // flushes every queue, and gives the driver time to run what it must not
+	Pause   Op = "pause" // flushes every queue, and waits, so that a faulty driver can start a held command
 	Release Op = "release"
 )
 
@@ -152,7 +153,7 @@ func (op Op) CanBlock() bool { return ops[op].canBlock }
 // Maps tells whether the command is a map.
 func (op Op) Maps() bool { return ops[op].maps }
 
-// StepID is a positive number that no other step of the sequence has. The step's data follows from it.
+// StepID is a positive number that no other step of the sequence has. It is the seed of the step's data.
 type StepID int
 
 // Step is a command, or something that the host does.
@@ -165,7 +166,7 @@ type Step struct {
 	Extent   [3]int `json:",omitzero"` // in texels if a side is an image, else in bytes
 	Rect     bool   `json:",omitzero"` // the rectangular form of a buffer's read, write or copy
 	Pattern  int    `json:",omitzero"` // the size of a fill's pattern, unless it fills an image
-	Of       StepID `json:",omitzero"` // the map that an Unmap ends, or the Hold that a Set does
+	Of       StepID `json:",omitzero"` // the map that an Unmap ends, or the Hold that a Set completes
 
 	Placement Placement `json:",omitzero"` // of a read's or write's host memory
 	Blocking  bool      `json:",omitzero"`
@@ -177,11 +178,11 @@ type Step struct {
 type Place struct {
 	Object ObjectID `json:",omitzero"`
 	Origin [3]int   `json:",omitzero"` // in an image's texels, or else in bytes, rows and slices
-	// The pitches of a side that is no image. 0 is the least.
+	// The pitches of a side that is no image. 0 means no padding.
 	RowPitch, SlicePitch int `json:",omitzero"`
 }
 
-// Mix is what a kernel makes of each byte.
+// Mix is the function that a Kernel step applies to each byte.
 func Mix(b, key byte) byte { return 5*b + key }
 
 // Key is the argument of a step's kernel. The kernel adds the sides of its image to it, times 1, 3 and 7.

@@ -1,4 +1,5 @@
-// Package tensor models the descriptors of cl_exp_tensor: which are valid, where their elements lie, and how C sees them.
+// Package tensor models the descriptors of cl_exp_tensor: which are valid, where their elements lie, and how C sees
+// them.
 //
 // The dimensions lie in memory in an order, fastest first: the leading dimensions, then the one that they leave out.
 // The first has a step of one element. In a packed layout each further step is the one before times its extent; in a
@@ -16,7 +17,7 @@ const (
 	MaxProperties = 16
 )
 
-// Descriptor is a cl_tensor_desc_exp with its layout. It can hold any mistake that the C struct can.
+// Descriptor is a cl_tensor_desc_exp with its layout. Like the C struct, it can hold invalid values.
 type Descriptor struct {
 	Rank       uint32
 	DType      DType
@@ -25,8 +26,8 @@ type Descriptor struct {
 
 	Layout     LayoutType
 	NullLayout bool            // the layout pointer is NULL
-	Leading    [MaxRank]uint32 // of a BLAS or Pitched layout; Rank-1 entries count
-	Strides    [MaxRank]uint64 // of a Pitched layout, in elements; Rank-1 entries count
+	Leading    [MaxRank]uint32 // of a BLAS or Pitched layout; Rank-1 entries are used
+	Strides    [MaxRank]uint64 // of a Pitched layout, in elements; Rank-1 entries are used
 	ML         MLType
 }
 
@@ -40,7 +41,7 @@ func New(t DType, shape ...uint64) Descriptor {
 	return d
 }
 
-// rank is as much of the rank as the arrays hold.
+// rank is the rank, limited to the length of the arrays.
 func (d Descriptor) rank() int { return int(min(d.Rank, MaxRank)) }
 
 func (d Descriptor) leading() int { return max(d.rank()-1, 0) }
@@ -86,7 +87,7 @@ func (d Descriptor) With(properties ...Property) Descriptor {
 	return d
 }
 
-// Extents is the shape, as far as the rank goes.
+// Extents gives the first Rank entries of the shape.
 func (d Descriptor) Extents() []uint64 { return d.Shape[:d.rank()] }
 
 func (d Descriptor) properties() []Property {

@@ -19,7 +19,8 @@ func (d Descriptor) Pack() (descriptor, layout []byte) {
 	for _, extent := range d.Shape {
 		descriptor = le.AppendUint64(descriptor, extent)
 	}
-	descriptor = le.AppendUint64(le.AppendUint64(descriptor, 0), uint64(d.Layout)) // the pointer; the type and its padding
+	descriptor = le.AppendUint64(descriptor, 0)                // the pointer
+	descriptor = le.AppendUint64(descriptor, uint64(d.Layout)) // the type and its padding
 	switch {
 	case d.NullLayout:
 		return descriptor, nil
@@ -29,7 +30,7 @@ func (d Descriptor) Pack() (descriptor, layout []byte) {
 	for _, dim := range d.Leading {
 		layout = le.AppendUint32(layout, dim)
 	}
-	if d.Layout != BLAS { // an unknown type gets the largest struct, whatever a driver takes it for
+	if d.Layout != BLAS { // an unknown type gets the largest struct, so that a driver can read it as any type
 		for _, stride := range d.Strides {
 			layout = le.AppendUint64(layout, stride)
 		}

@@ -61,7 +61,8 @@ func TestDefects(t *testing.T) {
 
 func TestMLSteps(t *testing.T) {
 	for m, want := range map[tensor.MLType][]uint64{
-		tensor.C: {1}, tensor.NC: {3, 1}, tensor.CN: {1, 2}, tensor.HW: {3, 1}, tensor.WH: {1, 2}, tensor.CHW: {15, 5, 1},
+		tensor.C: {1}, tensor.NC: {3, 1}, tensor.CN: {1, 2},
+		tensor.HW: {3, 1}, tensor.WH: {1, 2}, tensor.CHW: {15, 5, 1},
 		tensor.NCHW: {105, 35, 7, 1}, tensor.NHWC: {105, 1, 21, 3},
 	} {
 		g, err := tensor.New(tensor.Int8, []uint64{2, 3, 5, 7}[:m.Rank()]...).As(m).Geometry()
@@ -83,7 +84,8 @@ func TestElementSizes(t *testing.T) {
 func TestValidLayoutsKeepElementsApartAndTheSpanIsTight(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		shape := rapid.SliceOfN(rapid.Uint64Range(1, 4), 1, 5).Draw(t, "shape")
-		d := tensor.New(tensor.Int8, shape...).InOrder(rapid.Permutation([]int{0, 1, 2, 3, 4}[:len(shape)]).Draw(t, "order")...)
+		order := rapid.Permutation([]int{0, 1, 2, 3, 4}[:len(shape)]).Draw(t, "order")
+		d := tensor.New(tensor.Int8, shape...).InOrder(order...)
 		if rapid.Bool().Draw(t, "pitched") {
 			d = d.Padded(rapid.SliceOfN(rapid.Uint64Range(0, 3), 4, 4).Draw(t, "pad")...)
 			d.Strides[rapid.IntRange(0, 3).Draw(t, "level")] -= rapid.Uint64Range(0, 1).Draw(t, "less")
@@ -97,7 +99,8 @@ func TestValidLayoutsKeepElementsApartAndTheSpanIsTight(t *testing.T) {
 			elements *= extent
 		}
 		indices := slices.Compact(slices.Sorted(g.Indices()))
-		if uint64(len(indices)) != elements || indices[0] != 0 || indices[len(indices)-1]+1 != g.Span || g.Span > g.Size {
+		if uint64(len(indices)) != elements || indices[0] != 0 || indices[len(indices)-1]+1 != g.Span ||
+			g.Span > g.Size {
 			t.Fatalf("%v: indices %v, span %d, size %d", d, indices, g.Span, g.Size)
 		}
 	})
@@ -140,9 +143,13 @@ func TestPackFollowsTheHeader(t *testing.T) {
 	desc, layout := d.Pack()
 	g.Expect(desc).To(HaveLen(312))
 	g.Expect([]uint32{le.Uint32(desc), le.Uint32(desc[4:]), le.Uint32(desc[304:])}).To(Equal([]uint32{3, 13, 2}))
-	g.Expect([]uint64{le.Uint64(desc[8:]), le.Uint64(desc[136:]), le.Uint64(desc[152:]), le.Uint64(desc[296:])}).To(Equal([]uint64{3, 5, 7, 0}))
+	g.Expect(
+		[]uint64{le.Uint64(desc[8:]), le.Uint64(desc[136:]), le.Uint64(desc[152:]), le.Uint64(desc[296:])},
+	).To(Equal([]uint64{3, 5, 7, 0}))
 	g.Expect(layout).To(HaveLen(240))
-	g.Expect([]uint64{uint64(le.Uint32(layout[4:])), le.Uint64(layout[80:]), le.Uint64(layout[88:])}).To(Equal([]uint64{2, 7, 50}))
+	g.Expect(
+		[]uint64{uint64(le.Uint32(layout[4:])), le.Uint64(layout[80:]), le.Uint64(layout[88:])},
+	).To(Equal([]uint64{2, 7, 50}))
 	for size, d := range map[int]tensor.Descriptor{80: tensor.New(tensor.FP16, 5), 4: d.As(tensor.CHW), 0: d.Hidden()} {
 		_, layout := d.Pack()
 		g.Expect(layout).To(HaveLen(size))

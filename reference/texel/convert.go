@@ -18,8 +18,7 @@ func (b Bounds) Contains(c Color) bool {
 	return b[0].Contains(c[0]) && b[1].Contains(c[1]) && b[2].Contains(c[2]) && b[3].Contains(c[3])
 }
 
-// allowed is the acceptable set of one component. A subnormal is kept or
-// flushed, but never becomes a value in between.
+// allowed is the acceptable set of one component. A subnormal is kept or flushed, but never becomes a value in between.
 type allowed struct {
 	numeric.Interval
 	orZero bool
@@ -59,8 +58,7 @@ func (l *layout) load(raw []byte, word int) uint32 {
 	return binary.LittleEndian.Uint32(raw[4*word:])
 }
 
-// code returns the number that a channel stores: an integer, or the value of a
-// half or float.
+// code returns the number that a channel stores: an integer, or the value of a half or float.
 func (l *layout) code(raw []byte, c *channel) float64 {
 	top := l.load(raw, c.word) << (32 - c.shift - c.bits)
 	switch {
@@ -141,7 +139,8 @@ func (l *layout) read(x float64, component int, p Precision) allowed {
 	case l.channels[source].srgb:
 		code := 2 * int(math.Round(255*encodeSRGB(x)))
 		lo, hi := srgbHalves[code-1], srgbHalves[code+1]
-		return allowed{Interval: span(p.Result.Round(lo, numeric.TowardNegative), p.Result.Round(hi, numeric.TowardPositive))}
+		lo, hi = p.Result.Round(lo, numeric.TowardNegative), p.Result.Round(hi, numeric.TowardPositive)
+		return allowed{Interval: span(lo, hi)}
 	}
 	return flushable(p.Result.Within(x, p.ReadULPs), p.Result)
 }
@@ -173,21 +172,20 @@ func (l *layout) write(x float64, c *channel) allowed {
 	return allowed{Interval: span(float64(int(math.Ceil(exact-writeError))), max(math.Floor(exact+writeError), -hi))}
 }
 
-// AcceptsWrite reports whether writing color may leave the texel that raw
-// begins with. Padding may hold anything. It does not allocate.
+// AcceptsWrite reports whether writing color may leave the texel that raw begins with. Padding may hold anything. It
+// does not allocate.
 func (f Format) AcceptsWrite(color Color, raw []byte) bool {
 	return f.layout().acceptsWrite(color, raw, 0)
 }
 
-// NearWrite is [Format.AcceptsWrite] with one more code allowed either way in a
-// normalized channel.
+// NearWrite is [Format.AcceptsWrite] with one more code allowed either way in a normalized channel.
 func (f Format) NearWrite(color Color, raw []byte) bool {
 	return f.layout().acceptsWrite(color, raw, 1)
 }
 
-// AcceptsWriteBesideNaN is [Format.AcceptsWrite] with any code allowed for a NaN that
-// goes through a saturated conversion, which before OpenCL 3.1 only should give 0.
-// The sRGB encoding has a rule of its own for NaN, which always holds.
+// AcceptsWriteBesideNaN is [Format.AcceptsWrite] with any code allowed for a NaN that goes through a saturated
+// conversion, for which a result of 0 is only a "should" before OpenCL 3.1. The sRGB encoding has a rule of its own for
+// NaN, which always holds.
 func (f Format) AcceptsWriteBesideNaN(color Color, raw []byte) bool {
 	l := f.layout()
 	for i := range l.channels {
@@ -215,9 +213,8 @@ func (l *layout) acceptsWrite(color Color, raw []byte, slack float64) bool {
 	return true
 }
 
-// Write lists the texels that writing color may leave. Each alternative has an
-// interval for every word of the texel (see [Type.WordSize]). A word is read as
-// a half, a float, a signed integer for the Snorm and Signed classes, or else
+// Write lists the texels that writing color may leave. Each alternative has an interval for every word of the texel
+// (see [Type.WordSize]). A word is read as a half, a float, a signed integer for the Snorm and Signed classes, or else
 // an unsigned integer.
 func (f Format) Write(color Color) [][]numeric.Interval {
 	l := f.layout()
@@ -260,8 +257,8 @@ func (l *layout) writePacked(color Color) [][]numeric.Interval {
 	return all
 }
 
-// Encode stores color at the start of raw by the specification's preferred
-// conversion, which rounds to nearest even. It clears the padding.
+// Encode stores color at the start of raw by the specification's preferred conversion, which rounds to nearest even. It
+// clears the padding.
 func (f Format) Encode(raw []byte, color Color) {
 	l := f.layout()
 	clear(raw[:l.size])

@@ -78,7 +78,10 @@ func TestReadConversionIsTight(t *testing.T) {
 		precision Precision
 		good, bad []float64
 	}{
-		{format(R, UnormInt8), []byte{100}, FullProfile(), []float64{ulps(100.0/255, 1), ulps(100.0/255, -1)}, []float64{100.0 / 256, ulps(100.0/255, 3)}},
+		{
+			format(R, UnormInt8), []byte{100}, FullProfile(),
+			[]float64{ulps(100.0/255, 1), ulps(100.0/255, -1)}, []float64{100.0 / 256, ulps(100.0/255, 3)},
+		},
 		{format(R, UnormInt8), []byte{255}, FullProfile(), []float64{1}, []float64{ulps(1, -1)}},
 		{format(R, UnormInt8), []byte{51}, half, []float64{0.199951171875}, []float64{0.20068359375}},
 		{format(R, SnormInt8), []byte{0x80}, FullProfile(), []float64{-1}, []float64{-128.0 / 127}},
@@ -86,7 +89,10 @@ func TestReadConversionIsTight(t *testing.T) {
 		{format(R, Float), []byte{0, 0, 0xc0, 0x7f}, FullProfile(), []float64{math.NaN()}, []float64{0, math.Inf(1)}},
 		{format(R, HalfFloat), []byte{1, 0}, FullProfile(), []float64{0x1p-24}, []float64{0}},
 		{format(R, UnsignedInt32), []byte{1, 0, 0, 1}, FullProfile(), []float64{1<<24 + 1}, []float64{1 << 24}},
-		{format(SRGB, UnormInt8), []byte{128, 0, 0}, FullProfile(), []float64{0.2141, 0.2176}, []float64{0.2139, 0.2178, 128.0 / 255}},
+		{
+			format(SRGB, UnormInt8), []byte{128, 0, 0}, FullProfile(),
+			[]float64{0.2141, 0.2176}, []float64{0.2139, 0.2178, 128.0 / 255},
+		},
 	} {
 		r := oneTexel(t, c.format, c.raw, fetch, c.precision)
 		for i, x := range slices.Concat(c.good, c.bad) {

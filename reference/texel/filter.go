@@ -6,12 +6,11 @@ import (
 	"clconform/reference/numeric"
 )
 
-// arithmetic bounds the float rounding of a filter, conversions included,
-// relative to its largest texel.
+// arithmetic bounds the float rounding of a filter, conversions included, relative to its largest texel.
 const arithmetic = 0x1p-20
 
-// nearIdeal is the short way to accept a filtered result. It measures from the
-// exact result, by a margin that filtered allows as well.
+// nearIdeal is a fast test that accepts most filtered results. It compares with the exact result, and uses a margin
+// that filtered also allows.
 func (r *Reader) nearIdeal(f *footprint, seen *Color) bool {
 	for i, x := range r.blend(f) {
 		miss := math.Abs(seen[i] - x)
@@ -29,8 +28,8 @@ func (r *Reader) nearIdeal(f *footprint, seen *Color) bool {
 	return true
 }
 
-// filtered returns the hull of the exact results at every point that a device
-// may stray to, widened by the rounding of the filter itself.
+// filtered returns the hull of the exact results at every point that a device may sample instead, widened by the
+// rounding of the filter itself.
 func (r *Reader) filtered(p, slack *point, base int) (b Bounds) {
 	var f footprint
 	var e extremes
@@ -63,8 +62,7 @@ func enclose(lo, hi, c *Color) {
 	}
 }
 
-// margin returns the rounding allowed in filtering one component of texels that
-// range from least to most.
+// margin returns the rounding allowed in filtering one component of texels that range from least to most.
 func (r *Reader) margin(component int, least, most float64) float64 {
 	largest := max(-least, most)
 	margin := arithmetic * largest
@@ -86,8 +84,7 @@ func (r *Reader) margin(component int, least, most float64) float64 {
 	case r.layout.Type == HalfFloat:
 		step = numeric.Binary16.ULP(largest)
 	case source >= 0 && r.layout.channels[source].srgb:
-		// The slope of the curve at the brightest texel, for a step and for the
-		// half step that decoding is allowed.
+		// The slope of the curve at the brightest texel, for a step and for the half step that decoding is allowed.
 		step *= 1.5 * max(2.28*math.Sqrt(largest), 1/12.92)
 	}
 	return margin + step*max(1, 256*r.subtexel)

@@ -6,12 +6,12 @@ import (
 	"slices"
 )
 
-// Coord is the coordinate of a read. An array's layer follows the other axes,
-// and what the shape does not use is ignored.
+// Coord is the coordinate of a read. An array's layer follows the other axes, and what the shape does not use is
+// ignored.
 type Coord [3]float32
 
-// Reader judges the reads of one image through one sampler. A sampler-less read
-// is one with Nearest and AddressNone. It is safe for concurrent use.
+// Reader judges the reads of one image through one sampler. A sampler-less read is one with Nearest and AddressNone. It
+// is safe for concurrent use.
 type Reader struct {
 	image     Image
 	layout    *layout
@@ -27,8 +27,8 @@ type Reader struct {
 	step Color
 }
 
-// NewReader decodes the image. It fails if the specification does not define
-// the format, or reading it through the sampler.
+// NewReader decodes the image. It fails if the specification does not define the format, or reading it through the
+// sampler.
 func NewReader(m Image, s Sampler, p Precision) (*Reader, error) {
 	switch {
 	case !m.Format.Valid():
@@ -60,15 +60,15 @@ func NewReader(m Image, s Sampler, p Precision) (*Reader, error) {
 	return r, nil
 }
 
-// point is a position on the unbounded grid of texels. For the linear filter
-// it is shifted by half a texel, so that its fraction is the weight.
+// point is a position on the unbounded grid of texels. For the linear filter it is shifted by half a texel, so that its
+// fraction is the weight.
 type point [3]float64
 
 // coordinateULPs is the float rounding allowed in scaling and wrapping a coordinate.
 const coordinateULPs = 2
 
-// locate returns the exact point of a read, how far a device may stray from it
-// along each axis, and the index of the layer's first texel.
+// locate returns the exact point of a read, how far a device may deviate from it along each axis, and the index of the
+// layer's first texel.
 func (r *Reader) locate(at Coord) (p, slack point, base int) {
 	for axis := range r.dims {
 		n, u := float64(r.image.Size[axis]), float64(at[axis])
@@ -127,8 +127,7 @@ func (r *Reader) gather(f *footprint, p *point, base int) {
 	}
 }
 
-// offset returns what grid index i adds to a texel's index: beyond the image,
-// enough to reach the border.
+// offset returns what grid index i adds to a texel's index: beyond the image, enough to reach the border.
 func (r *Reader) offset(i, axis int) int {
 	if i = r.sampler.Address.place(i, r.image.Size[axis]); i == outside {
 		return len(r.colors)
@@ -145,9 +144,8 @@ func (r *Reader) blend(f *footprint) Color {
 	return Color{red, green, blue, alpha}
 }
 
-// extremes lists the points at which a result can be extreme when a device
-// strays from p: the ends of each axis's range, and the texel boundary between
-// them, where the filter bends.
+// extremes lists the points at which a result can be extreme when a device deviates from p: the ends of each axis's
+// range, and the texel boundary between them, where the filter bends.
 type extremes struct {
 	n      int
 	points [27]point
@@ -174,11 +172,9 @@ func (r *Reader) stray(e *extremes, p, slack *point) {
 	}
 }
 
-// Defined reports whether the read has a bounded result. It has none at a NaN or
-// infinite coordinate; when it may touch a texel outside the image with
-// AddressNone, or the border of plain sRGB; when it may filter a NaN or an
-// infinity; or when a wrapped coordinate is too large to name a texel. The
-// other methods must be given defined reads only.
+// Defined reports whether the read has a bounded result. It has none at a NaN or infinite coordinate; when it may touch
+// a texel outside the image with AddressNone, or the border of plain sRGB; when it may filter a NaN or an infinity; or
+// when a wrapped coordinate is too large to name a texel. The other methods must be given defined reads only.
 func (r *Reader) Defined(at Coord) bool {
 	for _, x := range at[:r.image.Shape.Axes()] {
 		if math.IsNaN(float64(x - x)) {
@@ -222,8 +218,7 @@ func (r *Reader) Ideal(at Coord) Color {
 	return r.blend(&f)
 }
 
-// Accepts reports whether a conforming device may return seen. It agrees with
-// Acceptable and does not allocate.
+// Accepts reports whether a conforming device may return seen. It agrees with Acceptable and does not allocate.
 func (r *Reader) Accepts(at Coord, seen Color) bool {
 	var f footprint
 	p, slack, base := r.locate(at)
@@ -255,8 +250,8 @@ func (r *Reader) converts(index int, seen *Color) bool {
 	return true
 }
 
-// Acceptable lists the results that a conforming device may return: a result is
-// acceptable if any one of the bounds contains it.
+// Acceptable lists the results that a conforming device may return: a result is acceptable if any one of the bounds
+// contains it.
 func (r *Reader) Acceptable(at Coord) []Bounds {
 	p, slack, base := r.locate(at)
 	if r.sampler.Filter == Linear {

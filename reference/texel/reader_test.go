@@ -116,7 +116,9 @@ func quantize(bits int, bias float64) func(*big.Rat) *big.Rat {
 
 func TestAgreesWithTheExactTwin(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		f := rapid.SampledFrom([]Format{format(RGBA, Float), format(BGRA, UnormInt8), format(RA, HalfFloat), format(SRGBA, UnormInt8)}).Draw(t, "format")
+		f := rapid.SampledFrom(
+			[]Format{format(RGBA, Float), format(BGRA, UnormInt8), format(RA, HalfFloat), format(SRGBA, UnormInt8)},
+		).Draw(t, "format")
 		s := Sampler{
 			Filter:  rapid.SampledFrom([]Filter{Nearest, Linear}).Draw(t, "filter"),
 			Address: AddressNone + Address(rapid.IntRange(0, 4).Draw(t, "address")),
@@ -182,8 +184,14 @@ func TestWrongSamplersAreRefused(t *testing.T) {
 }
 
 func TestNearestAtABoundary(t *testing.T) {
-	m := Image{Format: format(R, UnsignedInt8), Shape: Array1D, Size: [3]int{4, 3, 1}, Data: []byte{0, 1, 2, 3, 10, 11, 12, 13, 20, 21, 22, 23}}
-	exact, scaled := Sampler{Filter: Nearest, Address: ClampToEdge}, Sampler{Filter: Nearest, Address: Repeat, Normalized: true}
+	m := Image{
+		Format: format(R, UnsignedInt8),
+		Shape:  Array1D,
+		Size:   [3]int{4, 3, 1},
+		Data:   []byte{0, 1, 2, 3, 10, 11, 12, 13, 20, 21, 22, 23},
+	}
+	exact := Sampler{Filter: Nearest, Address: ClampToEdge}
+	scaled := Sampler{Filter: Nearest, Address: Repeat, Normalized: true}
 	for _, c := range []struct {
 		sampler Sampler
 		at      Coord
@@ -197,7 +205,8 @@ func TestNearestAtABoundary(t *testing.T) {
 		{scaled, Coord{-3, 0.75}, []byte{10, 13}},
 	} {
 		for _, texel := range m.Data {
-			if got := accepts(t, reader(t, m, c.sampler), c.at, Color{float64(texel), 0, 0, 1}); got != slices.Contains(c.want, texel) {
+			got := accepts(t, reader(t, m, c.sampler), c.at, Color{float64(texel), 0, 0, 1})
+			if got != slices.Contains(c.want, texel) {
 				t.Errorf("%+v at %v: texel %d accepted is %v", c.sampler, c.at, texel, got)
 			}
 		}
@@ -207,7 +216,8 @@ func TestNearestAtABoundary(t *testing.T) {
 func TestUndefinedReads(t *testing.T) {
 	m := noise(format(R, Float), Image1D, [3]int{4}, 1)
 	m.Format.Encode(m.Texel(3), Color{math.Inf(1)})
-	none, repeat := Sampler{Filter: Linear, Address: AddressNone}, Sampler{Filter: Nearest, Address: Repeat, Normalized: true}
+	none := Sampler{Filter: Linear, Address: AddressNone}
+	repeat := Sampler{Filter: Nearest, Address: Repeat, Normalized: true}
 	for _, c := range []struct {
 		sampler Sampler
 		x       float32
@@ -245,7 +255,8 @@ func TestNewReaderNamesTheCause(t *testing.T) {
 
 func TestAcceptsDoesNotAllocate(t *testing.T) {
 	for _, filter := range []Filter{Nearest, Linear} {
-		r := reader(t, noise(format(RGBA, UnormInt8), Image3D, [3]int{3, 3, 3}, 1), Sampler{Filter: filter, Address: Clamp})
+		r := reader(t,
+			noise(format(RGBA, UnormInt8), Image3D, [3]int{3, 3, 3}, 1), Sampler{Filter: filter, Address: Clamp})
 		if n := testing.AllocsPerRun(10, func() { r.Accepts(Coord{1.5, 1.5, 1}, Color{9}) }); n != 0 {
 			t.Errorf("%v: %v allocations", filter, n)
 		}
@@ -255,7 +266,8 @@ func TestAcceptsDoesNotAllocate(t *testing.T) {
 // BenchmarkLinear2D judges the results of a device that filters in floats, and
 // of one with 8-bit weights. The goal is 5 million samples a second.
 func BenchmarkLinear2D(b *testing.B) {
-	m, s := noise(format(RGBA, UnormInt8), Image2D, [3]int{61, 47}, 1), Sampler{Filter: Linear, Address: Repeat, Normalized: true}
+	m := noise(format(RGBA, UnormInt8), Image2D, [3]int{61, 47}, 1)
+	s := Sampler{Filter: Linear, Address: Repeat, Normalized: true}
 	for name, weigh := range map[string]func(*big.Rat) *big.Rat{"float": keep, "8-bit": quantize(8, 0.5)} {
 		r, random := reader(b, m, s), rand.New(rand.NewPCG(1, 0))
 		var at [4096]Coord

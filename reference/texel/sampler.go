@@ -80,31 +80,29 @@ type Sampler struct {
 	Normalized bool
 }
 
-// Exact reports whether the specification demands the exact texel of the
-// sampler. Only such a sampler may be given integer coordinates.
+// Exact reports whether the specification demands the exact texel of the sampler. Only such a sampler may be given
+// integer coordinates.
 func (s Sampler) Exact() bool { return s.Filter == Nearest && !s.Normalized && !s.Address.Wraps() }
 
-// Defined reports whether the specification defines reads of a format through
-// the sampler.
+// Defined reports whether the specification defines reads of a format through the sampler.
 func (s Sampler) Defined(f Format) bool {
 	return (s.Filter == Nearest || s.Filter == Linear && !f.Type.Class().Integer()) &&
 		s.Address >= AddressNone && s.Address <= MirroredRepeat && (s.Normalized || !s.Address.Wraps())
 }
 
-// Precision holds the freedom that a device is given when it reads.
+// Precision holds the tolerances for reading an image.
 type Precision struct {
 	// Result is what the read returns: Binary32, or Binary16 for read_imageh.
 	// Integer formats ignore it.
 	Result numeric.Format
 	// ReadULPs bounds the conversion of a normalized channel.
 	ReadULPs float64
-	// SubtexelBits is the number of fraction bits that a sampler that is not
-	// exact must keep of a coordinate, and so of a filter weight. With 8, a
-	// filtered result may also be off by one step of the image's format; each
-	// bit fewer doubles that.
+	// SubtexelBits is the number of fraction bits that a sampler that is not exact must keep of a coordinate, and so of
+	// a filter weight. With 8, a filtered result may also be off by one step of the image's format; each bit fewer
+	// doubles that.
 	SubtexelBits int
 }
 
-// FullProfile returns the precision asked of a full-profile device: the
-// specification's 1.5 ULP, and 8 subtexel bits where it sets no bound.
+// FullProfile returns the precision asked of a full-profile device: the specification's 1.5 ULP, and 8 subtexel bits
+// where it sets no bound.
 func FullProfile() Precision { return Precision{ReadULPs: 1.5, SubtexelBits: 8} }

@@ -1,19 +1,19 @@
 package tile
 
-// Assumption is a set of choices that the interpreter makes where not every
-// version of OpenCL C demands them.
+// Assumption is a set of results that the interpreter assumes, although some versions of OpenCL C do not require them.
+// A device that differs only in such a result gets a warning, not a failure.
 type Assumption uint8
 
 // The assumptions.
 const (
 	// NaNSaturatesToZero is only a "should" before OpenCL 3.1.
 	NaNSaturatesToZero Assumption = 1 << iota
-	// NarrowVectorsWrap is about overflow in vectors of char and short. They are not
-	// promoted to int, and no rule gives their overflow a result.
+	// NarrowVectorsWrap is about overflow in vectors of char and short. They are not promoted to int, and no rule gives
+	// their overflow a result.
 	NarrowVectorsWrap
 )
 
-// assumed returns what the result of one operation rests on, apart from its operands.
+// assumed returns the assumptions that one operation adds to those of its operands.
 func assumed(o Operation, args []Value) Assumption {
 	switch o.Op {
 	case Cast:
@@ -33,11 +33,11 @@ func assumed(o Operation, args []Value) Assumption {
 	return 0
 }
 
-// Assumes returns what the expected value of an element of a tensor rests on. Once an
-// assumption has decided a branch or an address, every element rests on it.
+// Assumes returns the assumptions that the expected value of a tensor's element depends on. If an assumption has
+// decided a branch or an address, every element depends on it.
 func (r *Result) Assumes(tensor, index int) Assumption {
 	if r.assumptions == nil {
 		return 0
 	}
-	return r.steering | r.assumptions[tensor][index]
+	return r.controlAssumptions | r.assumptions[tensor][index]
 }

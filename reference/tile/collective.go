@@ -6,13 +6,13 @@ import (
 	"slices"
 )
 
-// schedule settles two things that the specification leaves open: the order in which the work-items of a group take
-// their turns at an atomic, and their division into sub-groups. A program that can see either is run under several
-// schedules, and has a result only if they agree.
+// schedule fixes two things that the specification leaves to the device: the order in which the work-items of a group
+// run an atomic, and how they are divided into sub-groups. A program that can observe either is run with several
+// schedules. It has an expected result only if all of them give the same.
 type schedule struct {
-	items []int // in their order
-	ranks []int // of each in items
-	lanes int   // so many in a row are a sub-group
+	items     []int // the work-items, in the order in which they run
+	positions []int // the index of each work-item in items
+	lanes     int   // the sub-group size; consecutive entries of items form a sub-group
 }
 
 func schedules(size int) []schedule {
@@ -28,9 +28,9 @@ func schedules(size int) []schedule {
 		{items: upward, lanes: 1}, {items: upward, lanes: size},
 	}
 	for i := range all {
-		all[i].ranks = make([]int, size)
+		all[i].positions = make([]int, size)
 		for rank, item := range all[i].items {
-			all[i].ranks[item] = rank
+			all[i].positions[item] = rank
 		}
 	}
 	return all
@@ -54,15 +54,15 @@ func identity(step Op, t Type) cell {
 }
 
 func (m *machine) subGroups(s *Stmt) error {
-	m.swayed = true
+	m.dependsOnSchedule = true
 	t := m.program.TypeOf(s.Dst)
 	for lanes := range slices.Chunk(m.schedule.items, m.schedule.lanes) {
-		// Before each lane, and after the last.
+		// combined[i] combines the lanes before lane i. The last entry combines all lanes.
 		combined := []cell{identity(s.Step, t)}
 		for lane, item := range lanes {
 			own, err := m.read(item, s.Args[0], 0)
 			if err != nil {
-				return m.blame(s, item, err)
+				return m.errorAt(s, item, err)
 			}
 			if s.Op == Broadcast {
 				combined = append(combined, own[0])
@@ -87,8 +87,9 @@ func (m *machine) subGroups(s *Stmt) error {
 	return nil
 }
 
-// atomics lets the work-items update in the schedule's order. Updates that commute, and whose results nobody reads, may
-// meet anywhere. Any other may meet only the same turn of its statement, so that a device can but permute them.
+// atomics runs an atomic statement in the schedule's order. Updates that commute and whose old values are unused may
+// overlap with any other of their kind. Any other update may overlap only with the same execution of its statement, so
+// that a device can change only the order of the work-items.
 func (m *machine) atomics(s *Stmt, active []int) error {
 	u := -update(s.Step)
 	switch {
@@ -97,10 +98,10 @@ func (m *machine) atomics(s *Stmt, active []int) error {
 	case s.Step == Sub:
 		u = -update(Add)
 	}
-	inTurn := slices.SortedFunc(slices.Values(active), func(a, b int) int { return m.schedule.ranks[a] - m.schedule.ranks[b] })
-	for _, item := range inTurn {
+	byPosition := func(a, b int) int { return m.schedule.positions[a] - m.schedule.positions[b] }
+	for _, item := range slices.SortedFunc(slices.Values(active), byPosition) {
 		if err := m.atomic(s, item, u); err != nil {
-			return m.blame(s, item, err)
+			return m.errorAt(s, item, err)
 		}
 	}
 	return nil
@@ -117,7 +118,7 @@ func (m *machine) atomic(s *Stmt, item int, u update) error {
 			return err
 		}
 	}
-	m.swayed = m.swayed || u > 0 && bytes[0].write.several
+	m.dependsOnSchedule = m.dependsOnSchedule || u > 0 && bytes[0].write.bySeveralItems
 	before, err := bytes.get(t)
 	if err != nil {
 		return err
@@ -134,7 +135,7 @@ func (m *machine) atomic(s *Stmt, item int, u update) error {
 	case Assign:
 		bytes.put(t, operands[0])
 	case Equal:
-		m.steering |= before.assumes | operands[0].assumes
+		m.controlAssumptions |= before.assumes | operands[0].assumes
 		if before.Int == operands[0].Int {
 			bytes.put(t, operands[1])
 		}
@@ -185,16 +186,17 @@ func (m *machine) asyncCopy(s *Stmt) error {
 			err = fmt.Errorf("%w: the arguments differ between work-items, or are out of range", ErrUndefined)
 		}
 		if err != nil {
-			return m.blame(s, item, err)
+			return m.errorAt(s, item, err)
 		}
 	}
 	if err := m.copyAll(first); err != nil {
-		return m.blame(s, 0, err)
+		return m.errorAt(s, 0, err)
 	}
 	return nil
 }
 
-// copyAll copies as a work-item beyond the group's, so that it races with every access that no barrier parts it from.
+// copyAll makes the copy as an extra work-item of the group. It then races with every access, unless a barrier lies
+// between them.
 func (m *machine) copyAll(c transfer) error {
 	toStride, fromStride := 1, c.stride
 	if c.to.space == GlobalSpace {

@@ -39,7 +39,10 @@ func TestEvaluate(t *testing.T) {
 	flush := Device{Float: Arithmetic{Flush: true}}
 	embedded := Device{Embedded: true}
 	finite := Device{Embedded: true, Float: Arithmetic{Finite: true}}
-	chop := Device{Half: Arithmetic{Rounding: numeric.TowardZero, Finite: true}, Float: Arithmetic{Rounding: numeric.TowardZero}}
+	chop := Device{
+		Half:  Arithmetic{Rounding: numeric.TowardZero, Finite: true},
+		Float: Arithmetic{Rounding: numeric.TowardZero},
+	}
 	for name, c := range map[string]struct {
 		device Device
 		op     Operation
@@ -67,33 +70,51 @@ func TestEvaluate(t *testing.T) {
 		"round to minus zero":    {op: on(Round, Half), args: []Value{f(-0.25)}, want: f(minusZero)},
 		"either zero":            {op: on(Min, Float), args: []Value{f(0), f(minusZero)}, want: span(minusZero, 0)},
 		"sqrt":                   {op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x3p-22, 3+0x3p-22)},
-		"embedded sqrt":          {device: embedded, op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x4p-22, 3+0x4p-22)},
-		"signed zero product":    {op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: f(minusZero)},
-		"embedded zero product":  {device: embedded, op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: span(minusZero, 0)},
+		"embedded sqrt": {
+			device: embedded, op: on(Sqrt, Float), args: []Value{f(9)}, want: span(3-0x4p-22, 3+0x4p-22),
+		},
+		"signed zero product": {op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: f(minusZero)},
+		"embedded zero product": {
+			device: embedded, op: on(Mul, Float), args: []Value{f(-1), f(0)}, want: span(minusZero, 0),
+		},
 		"embedded plus zero":     {device: embedded, op: on(Sub, Float), args: []Value{f(1), f(1)}, want: f(0)},
 		"embedded built-in zero": {device: embedded, op: on(Round, Float), args: []Value{f(-0.25)}, want: f(minusZero)},
-		"finite sum":             {device: finite, op: on(Add, Float), args: []Value{f(inf), f(1)}, want: Value{Float: numeric.Any()}},
-		"finite built-in":        {device: finite, op: on(Tanh, Float), args: []Value{f(inf)}, want: f(1)},
-		"finite conversion":      {device: finite, op: cast(Float, Half, false), args: []Value{f(inf)}, want: f(inf)},
-		"half quotient":          {op: on(Div, Half), args: []Value{f(3), f(2)}, want: span(1.5-0x1p-10, 1.5+0x1p-10)},
-		"prescribed exp":         {op: on(Exp, Float), args: []Value{f(0)}, want: f(1)},
-		"prescribed log":         {op: on(Log, Float), args: []Value{f(minusZero)}, want: f(-inf)},
-		"divisor around zero":    {op: on(Div, Float), args: []Value{f(1), span(-1, 1)}, want: span(-inf, inf)},
-		"subnormal kept":         {op: on(Mul, Float), args: []Value{f(0x1p-126), f(0.5)}, want: f(0x1p-127)},
-		"subnormal flushed":      {device: flush, op: on(Mul, Float), args: []Value{f(0x1p-126), f(0.5)}, want: span(minusZero, 0x1p-127)},
-		"flushed comparison":     {device: flush, op: on(Less, Float), args: []Value{f(0), f(0x1p-127)}, err: ErrOpen},
-		"equality inside":        {op: on(Equal, Float), args: []Value{span(1, 3), f(2)}, err: ErrOpen},
-		"chopped sum":            {device: chop, op: on(Sub, Float), args: []Value{f(1), f(0x1p-100)}, want: f(1 - 0x1p-24)},
-		"no infinity":            {device: chop, op: on(Mul, Half), args: []Value{f(1000), f(1000)}, want: Value{Float: numeric.Any()}},
-		"toward zero":            {op: cast(Float, Int32, false), args: []Value{f(-1.9)}, want: n(-1)},
-		"tie to even":            {op: cast(Float, Int8, false, numeric.NearestEven), args: []Value{f(2.5)}, want: n(2)},
-		"out of range":           {op: cast(Float, Int32, false), args: []Value{f(0x1p31)}, err: ErrUndefined},
-		"saturated":              {op: cast(Float, Int64, true), args: []Value{f(0x1p63)}, want: n(math.MaxInt64)},
-		"saturated NaN":          {op: cast(Half, Uint8, true), args: []Value{f(nan)}, want: n(0)},
-		"saturated ulong":        {op: cast(Uint64, Int8, true), args: []Value{n(-1)}, want: n(127)},
-		"open cast":              {op: cast(Float, Int32, false), args: []Value{span(0.9, 1.1)}, err: ErrOpen},
-		"rounded once":           {op: cast(Int64, Float, false), args: []Value{n(1<<60 + 1<<36 + 1)}, want: f(0x1p60 + 0x1p37)},
-		"rounded down":           {op: cast(Int32, Half, false, numeric.TowardNegative), args: []Value{n(-2049)}, want: f(-2050)},
+		"finite sum": {
+			device: finite, op: on(Add, Float), args: []Value{f(inf), f(1)}, want: Value{Float: numeric.Any()},
+		},
+		"finite built-in":     {device: finite, op: on(Tanh, Float), args: []Value{f(inf)}, want: f(1)},
+		"finite conversion":   {device: finite, op: cast(Float, Half, false), args: []Value{f(inf)}, want: f(inf)},
+		"half quotient":       {op: on(Div, Half), args: []Value{f(3), f(2)}, want: span(1.5-0x1p-10, 1.5+0x1p-10)},
+		"prescribed exp":      {op: on(Exp, Float), args: []Value{f(0)}, want: f(1)},
+		"prescribed log":      {op: on(Log, Float), args: []Value{f(minusZero)}, want: f(-inf)},
+		"divisor around zero": {op: on(Div, Float), args: []Value{f(1), span(-1, 1)}, want: span(-inf, inf)},
+		"subnormal kept":      {op: on(Mul, Float), args: []Value{f(0x1p-126), f(0.5)}, want: f(0x1p-127)},
+		"subnormal flushed": {
+			device: flush, op: on(Mul, Float), args: []Value{f(0x1p-126), f(0.5)}, want: span(minusZero, 0x1p-127),
+		},
+		"flushed comparison": {device: flush, op: on(Less, Float), args: []Value{f(0), f(0x1p-127)}, err: ErrOpen},
+		"equality inside":    {op: on(Equal, Float), args: []Value{span(1, 3), f(2)}, err: ErrOpen},
+		"chopped sum": {
+			device: chop, op: on(Sub, Float), args: []Value{f(1), f(0x1p-100)}, want: f(1 - 0x1p-24),
+		},
+		"no infinity": {
+			device: chop, op: on(Mul, Half), args: []Value{f(1000), f(1000)}, want: Value{Float: numeric.Any()},
+		},
+		"toward zero": {op: cast(Float, Int32, false), args: []Value{f(-1.9)}, want: n(-1)},
+		"tie to even": {
+			op: cast(Float, Int8, false, numeric.NearestEven), args: []Value{f(2.5)}, want: n(2),
+		},
+		"out of range":    {op: cast(Float, Int32, false), args: []Value{f(0x1p31)}, err: ErrUndefined},
+		"saturated":       {op: cast(Float, Int64, true), args: []Value{f(0x1p63)}, want: n(math.MaxInt64)},
+		"saturated NaN":   {op: cast(Half, Uint8, true), args: []Value{f(nan)}, want: n(0)},
+		"saturated ulong": {op: cast(Uint64, Int8, true), args: []Value{n(-1)}, want: n(127)},
+		"open cast":       {op: cast(Float, Int32, false), args: []Value{span(0.9, 1.1)}, err: ErrOpen},
+		"rounded once": {
+			op: cast(Int64, Float, false), args: []Value{n(1<<60 + 1<<36 + 1)}, want: f(0x1p60 + 0x1p37),
+		},
+		"rounded down": {
+			op: cast(Int32, Half, false, numeric.TowardNegative), args: []Value{n(-2049)}, want: f(-2050),
+		},
 	} {
 		got, err := c.device.Evaluate(c.op, c.args...)
 		if !errors.Is(err, c.err) || err == nil && (!c.op.To.Accepts(got, c.want) || !c.op.To.Accepts(c.want, got)) {
@@ -111,7 +132,10 @@ func TestAcceptsTellsZerosApart(t *testing.T) {
 func TestSignedArithmeticAgreesWithBigIntegers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := rapid.Int64().Draw(t, "a"), rapid.Int64().Draw(t, "b")
-		for op, do := range map[Op]func(z, x, y *big.Int) *big.Int{Add: (*big.Int).Add, Sub: (*big.Int).Sub, Mul: (*big.Int).Mul} {
+		exact := map[Op]func(z, x, y *big.Int) *big.Int{
+			Add: (*big.Int).Add, Sub: (*big.Int).Sub, Mul: (*big.Int).Mul,
+		}
+		for op, do := range exact {
 			want := do(new(big.Int), big.NewInt(a), big.NewInt(b))
 			got, err := Device{}.Evaluate(on(op, Int64), n(a), n(b))
 			if want.IsInt64() != (err == nil) || err == nil && int64(got.Int) != want.Int64() {
@@ -132,12 +156,15 @@ func TestIntervalsHoldTheirInsides(t *testing.T) {
 			}
 			return numeric.Half(rank).Float64()
 		}
-		ranks := rapid.Custom(func(t *rapid.T) int {
-			return max(-0x7c01, rapid.IntRange(-31, 31).Draw(t, "binade")<<10+rapid.IntRange(-12, 1000).Draw(t, "offset"))
+		positions := rapid.Custom(func(t *rapid.T) int {
+			return max(-0x7c01,
+				rapid.IntRange(-31, 31).Draw(t, "binade")<<10+rapid.IntRange(-12, 1000).Draw(t, "offset"))
 		})
-		a, b := ranks.Draw(t, "a"), ranks.Draw(t, "b")
+		a, b := positions.Draw(t, "a"), positions.Draw(t, "b")
 		for _, op := range ops {
-			whole, _ := d.Evaluate(on(op, Half), []Value{span(half(a), half(a+15)), span(half(b), half(b+15))}[:op.Operands()]...)
+			whole, _ := d.Evaluate(
+				on(op, Half),
+				[]Value{span(half(a), half(a+15)), span(half(b), half(b+15))}[:op.Operands()]...)
 			for i := range 256 {
 				part, _ := d.Evaluate(on(op, Half), []Value{f(half(a + i%16)), f(half(b + i/16))}[:op.Operands()]...)
 				if !Half.Accepts(whole, part) {

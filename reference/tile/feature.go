@@ -5,18 +5,18 @@ type Feature uint8
 
 // The features.
 const (
-	Atomics32   Feature = 1 << iota // the old functions, such as atomic_add
-	Atomics64                       // on 64 bits, in either style
-	AtomicTypes                     // those of C11
+	Atomics32   Feature = 1 << iota // the functions of OpenCL C 1.x, such as atomic_add
+	Atomics64                       // 64-bit atomics, with the 1.x or the C11 functions
+	AtomicTypes                     // the atomic types of C11
 	DeviceScope                     // C11's functions on global memory
 	GenericPointers
 	SubGroups
 )
 
-// Newer tells whether the features take OpenCL C 2.0 or later, where the device has that.
+// Newer tells whether a program with these features is built as OpenCL C 2.0 or later, if the device has that.
 func (f Feature) Newer() bool { return f&(AtomicTypes|GenericPointers|SubGroups) != 0 }
 
-// Features returns those that the statements and parameters of a valid program use.
+// Features returns the features that the statements and parameters of a valid program use.
 func (p *Program) Features() (used Feature) {
 	for _, f := range p.Functions {
 		used |= p.featuresOf(f.Parameters)

@@ -10,14 +10,14 @@ import (
 	"clconform/reference/numeric"
 )
 
-// Device holds the liberties that a device claims. The zero value is a full
+// Device holds the properties of a device that widen the set of acceptable results. The zero value is a full
 // profile device with subnormals, infinities and rounding to nearest, which every device has for Double.
 type Device struct {
-	Embedded    bool // the embedded profile's ULP limits apply, and its leave to lose the sign of a zero
+	Embedded    bool // the embedded profile's ULP limits apply, and the sign of a zero may be lost
 	Float, Half Arithmetic
 }
 
-// Arithmetic holds the liberties that a device claims for one number format.
+// Arithmetic describes a device's arithmetic for one floating-point format.
 type Arithmetic struct {
 	Flush    bool             // it lacks CL_FP_DENORM
 	Finite   bool             // it lacks CL_FP_INF_NAN
@@ -56,8 +56,8 @@ var (
 	zeros     = numeric.Interval{Lo: minusZero}
 )
 
-// corners appends the values of in at which a result can be extreme. Every
-// operation here is monotonic in each operand on either side of zero.
+// corners appends the values of in at which a result can be extreme. Every operation here is monotonic in each operand
+// on either side of zero.
 func (d Device) corners(t Type, in numeric.Interval, list []float64) []float64 {
 	if d.arithmetic(t).Flush {
 		in = flushed(t, in)
@@ -76,8 +76,7 @@ func (d Device) corners(t Type, in numeric.Interval, list []float64) []float64 {
 	return append(list, in.Lo, in.Hi)
 }
 
-// flushed adds both zeros to an interval that holds a subnormal, for the sign of
-// a flushed zero is undefined.
+// flushed adds both zeros to an interval that holds a subnormal, because the sign of a flushed zero is undefined.
 func flushed(t Type, in numeric.Interval) numeric.Interval {
 	if normal := t.Format().MinNormal(); in.Lo < normal && in.Hi > -normal && (in.Lo != 0 || in.Hi != 0) {
 		return in.Hull(zeros)
@@ -85,8 +84,8 @@ func flushed(t Type, in numeric.Interval) numeric.Interval {
 	return in
 }
 
-// sum returns a + b rounded to odd, so that rounding it again to a narrower
-// format gives the correctly rounded result in every mode.
+// sum returns a + b rounded to odd, so that rounding it again to a narrower format gives the correctly rounded result
+// in every mode.
 func sum(a, b float64) float64 {
 	s := a + b
 	bPart := s - a
@@ -130,8 +129,8 @@ func precise(op Op, t Type, a, b, c float64) float64 {
 	return ops[op].function(a)
 }
 
-// prescribed reports whether C99 Annex F fixes the result for this operand: it does
-// at zero and infinity, and for log(1).
+// prescribed reports whether C99 Annex F fixes the result for this operand: it does at zero and infinity, and for
+// log(1).
 func prescribed(op Op, x numeric.Interval) bool {
 	return x.Lo == x.Hi && (x.Lo == 0 || math.IsInf(x.Lo, 0) || op == Log && x.Lo == 1)
 }
@@ -140,10 +139,10 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	if op == Clamp {
 		return d.clampFloat(t, args[0], args[1], args[2])
 	}
-	var room [3][5]float64
+	var storage [3][5]float64
 	corners := [3][]float64{nil, {1}, {1}}
 	for i, a := range args {
-		corners[i] = d.corners(t, a.Float, room[i][:0])
+		corners[i] = d.corners(t, a.Float, storage[i][:0])
 	}
 	ulps := d.ulps(op, t)
 	exact := ulps == 0 || slices.ContainsFunc(args, func(a Value) bool { return prescribed(op, a.Float) })
@@ -177,8 +176,8 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	return d.finish(op, t, out, unrounded), nil
 }
 
-// finiteOnly tells whether an operation may give anything once it meets an infinity or a NaN.
-// The embedded profile holds float functions and conversions to the full profile's edge cases.
+// finiteOnly tells whether an operation may give any result if an infinity or a NaN is involved. For float functions
+// and conversions, the embedded profile requires the same edge cases as the full profile.
 func (d Device) finiteOnly(op Op, t Type) bool {
 	return d.arithmetic(t).Finite && (t == Half || op.has(basic))
 }
@@ -194,8 +193,8 @@ func within(t Type, x, ulps float64) numeric.Interval {
 	return i
 }
 
-// acrossBinades covers the inside of a range of results. The ULP doubles above a
-// power of two, so a result there may err further toward zero than the range's end.
+// acrossBinades covers the inside of a range of results. The ULP doubles above a power of two, so the error of a result
+// there may reach further toward zero than that of the range's end.
 func acrossBinades(t Type, results numeric.Interval, ulps float64) numeric.Interval {
 	near := results.Lo
 	if results.Hi < 0 {
@@ -211,7 +210,7 @@ func acrossBinades(t Type, results numeric.Interval, ulps float64) numeric.Inter
 	return numeric.Empty()
 }
 
-// finish applies the device's liberties to a result.
+// finish widens a result for a device that flushes subnormals or has no infinities.
 func (d Device) finish(op Op, t Type, out, unrounded numeric.Interval) Value {
 	if d.arithmetic(t).Flush {
 		if out = flushed(t, out); !identical(flushed(t, unrounded), unrounded) {
@@ -236,17 +235,18 @@ func (d Device) clampFloat(t Type, x, lo, hi Value) (Value, error) {
 }
 
 func (d Device) compareFloats(op Op, t Type, a, b numeric.Interval) (bool, error) {
-	var room [2][5]float64
+	var storage [2][5]float64
 	var yes, no bool
-	for _, x := range d.corners(t, a, room[0][:0]) {
-		for _, y := range d.corners(t, b, room[1][:0]) {
+	for _, x := range d.corners(t, a, storage[0][:0]) {
+		for _, y := range d.corners(t, b, storage[1][:0]) {
 			h := holds(op, x, y)
 			yes, no = yes || h, no || !h
 		}
 	}
-	// Equality is not monotonic: ranges that meet may be equal between their corners.
+	// Equality is not monotonic: ranges that overlap may be equal between their corners.
 	meet := max(a.Lo, b.Lo) <= min(a.Hi, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi)
-	if yes && no || meet && (op == Equal || op == NotEqual) || d.arithmetic(t).Finite && (!finite(a) || !finite(b)) {
+	lacksInfinity := d.arithmetic(t).Finite && (!finite(a) || !finite(b))
+	if yes && no || meet && (op == Equal || op == NotEqual) || lacksInfinity {
 		return false, fmt.Errorf("%w: comparing %v with %v", ErrOpen, a, b)
 	}
 	return yes, nil

@@ -32,9 +32,9 @@ func (s Space) String() string {
 type Form struct {
 	Type      Type `json:",omitzero"`
 	Width     int  `json:",omitzero"`
-	Atomic    bool `json:",omitzero"` // a scalar such as atomic_uint, which takes the functions of C11 in place of the old ones
+	Atomic    bool `json:",omitzero"` // a C11 atomic type, such as atomic_uint
 	Aggregate int  `json:",omitzero"` // counted from 1 in Program.Aggregates; it replaces the fields above
-	Length    int  `json:",omitzero"` // of an array; 0 for a single one
+	Length    int  `json:",omitzero"` // of an array; 0 if it is no array
 }
 
 // Vector returns the form of a vector, or with a width of 1 of a scalar.
@@ -66,33 +66,33 @@ func (f Form) String() string {
 	return text
 }
 
-// Aggregate is a struct or a union. Its members may be of the aggregates before it.
+// Aggregate is a struct or a union. Its members may have the types of earlier aggregates.
 type Aggregate struct {
 	Members []Form
 	Union   bool `json:",omitzero"`
 	Packed  bool `json:",omitzero"` // its members are not aligned, and none is an aggregate
-	Aligned int  `json:",omitzero"` // a power of two up to 64 that it is aligned to at least
+	Aligned int  `json:",omitzero"` // its minimum alignment, a power of two up to 64
 }
 
 const (
-	mostBytes   = 1 << 24 // of a form, with the members of its unions laid end to end
-	mostAligned = 64      // the least that any device aligns a buffer to
+	maxBytes     = 1 << 24 // of a form, with each union counted as a struct
+	maxAlignment = 64      // every device aligns buffers to at least this
 )
 
 // Sizes tells how the forms of a program lie in memory. Each member follows the one before it with the least padding
 // that aligns it.
 type Sizes struct {
 	aggregates []Aggregate
-	placings   []placing
+	layouts    []aggregateLayout
 }
 
-type placing struct {
+type aggregateLayout struct {
 	size, alignment int
-	unfolded        int // the size if unions were structs, which bounds the work of visiting every member
+	sizeAsStruct    int // the size if unions were structs, which bounds the work of visiting every member
 	offsets         []int
 }
 
-// SizesOf lays aggregates out, or says why one is not valid.
+// SizesOf computes the layout of aggregates, or says why one is not valid.
 func SizesOf(aggregates []Aggregate) (Sizes, error) {
 	z := Sizes{aggregates: aggregates}
 	for i, a := range aggregates {
@@ -100,22 +100,23 @@ func SizesOf(aggregates []Aggregate) (Sizes, error) {
 		if err != nil {
 			return z, fmt.Errorf("aggregate %d: %w", i+1, err)
 		}
-		z.placings = append(z.placings, placed)
+		z.layouts = append(z.layouts, placed)
 	}
 	return z, nil
 }
 
-func (z Sizes) place(a Aggregate) (placing, error) {
-	if len(a.Members) == 0 || a.Aligned < 0 || a.Aligned > mostAligned || bits.OnesCount(uint(a.Aligned)) > 1 {
-		return placing{}, fmt.Errorf("it needs a member, and can be aligned to a power of two up to %d", mostAligned)
+func (z Sizes) place(a Aggregate) (aggregateLayout, error) {
+	if len(a.Members) == 0 || a.Aligned < 0 || a.Aligned > maxAlignment || bits.OnesCount(uint(a.Aligned)) > 1 {
+		return aggregateLayout{}, fmt.Errorf("it needs a member, and can be aligned to a power of two up to %d",
+			maxAlignment)
 	}
-	p := placing{alignment: max(a.Aligned, 1)}
+	p := aggregateLayout{alignment: max(a.Aligned, 1)}
 	for _, member := range a.Members {
 		if err := z.check(member); err != nil {
 			return p, err
 		}
 		if member.Atomic || a.Packed && member.Aggregate != 0 {
-			return p, errors.New("no member can be atomic, nor a packed one an aggregate")
+			return p, errors.New("a member cannot be atomic, and a member of a packed struct cannot be an aggregate")
 		}
 		alignment, offset := 1, 0
 		if !a.Packed {
@@ -127,37 +128,39 @@ func (z Sizes) place(a Aggregate) (placing, error) {
 		p.offsets = append(p.offsets, offset)
 		p.size = max(p.size, offset+z.Size(member))
 		p.alignment = max(p.alignment, alignment)
-		p.unfolded += z.unfolded(member)
+		p.sizeAsStruct += z.sizeAsStruct(member)
 	}
 	p.size = roundUp(p.size, p.alignment)
-	p.unfolded = max(p.unfolded, p.size)
-	return p, require(p.unfolded <= mostBytes, "it is too large")
+	p.sizeAsStruct = max(p.sizeAsStruct, p.size)
+	return p, require(p.sizeAsStruct <= maxBytes, "it is too large")
 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func (z Sizes) check(f Form) error {
 	switch {
-	case f.Aggregate != 0 && (f.Aggregate < 0 || f.Aggregate > len(z.placings) || f.Element() != Form{Aggregate: f.Aggregate}):
-		return fmt.Errorf("%v is not declared before its use, or has a type besides", f)
+	case f.Aggregate < 0 || f.Aggregate > len(z.layouts):
+		return fmt.Errorf("%v is not declared before its use", f)
+	case f.Aggregate != 0 && f.Element() != Form{Aggregate: f.Aggregate}:
+		return fmt.Errorf("%v also has a scalar type or a width", f)
 	case f.Aggregate == 0 && (!f.Type.IsInteger() && !f.Type.IsFloat() || !slices.Contains(widths, f.Width)):
 		return fmt.Errorf("%v is no number, or has none of the widths %v", f, widths)
-	case f.Atomic && !f.counts():
+	case f.Atomic && !f.isCounter():
 		return fmt.Errorf("%v is no integer scalar of 32 or 64 bits", f)
-	case f.Length < 0 || f.Length > mostBytes || z.unfolded(f) > mostBytes:
-		return fmt.Errorf("%v has a negative length, or more than %d bytes", f, mostBytes)
+	case f.Length < 0 || f.Length > maxBytes || z.sizeAsStruct(f) > maxBytes:
+		return fmt.Errorf("%v has a negative length, or more than %d bytes", f, maxBytes)
 	}
 	return nil
 }
 
-// counts tells whether atomic and sub-group functions take the elements of f.
-func (f Form) counts() bool { return f.Width == 1 && f.Type.IsInteger() && f.Type.Size() >= 4 }
+// isCounter tells whether f is an integer scalar of 32 or 64 bits, as atomic and sub-group functions need.
+func (f Form) isCounter() bool { return f.Width == 1 && f.Type.IsInteger() && f.Type.Size() >= 4 }
 
-func (z Sizes) unfolded(f Form) int {
+func (z Sizes) sizeAsStruct(f Form) int {
 	if f.Aggregate == 0 {
 		return z.Size(f)
 	}
-	return z.placings[f.Aggregate-1].unfolded * max(f.Length, 1)
+	return z.layouts[f.Aggregate-1].sizeAsStruct * max(f.Length, 1)
 }
 
 // Size returns sizeof of a form.
@@ -165,14 +168,14 @@ func (z Sizes) Size(f Form) int {
 	if f.Aggregate == 0 {
 		return z.Alignment(f) * max(f.Length, 1)
 	}
-	return z.placings[f.Aggregate-1].size * max(f.Length, 1)
+	return z.layouts[f.Aggregate-1].size * max(f.Length, 1)
 }
 
-// Alignment returns what the address of a form is a multiple of. A vector of 3 counts as one of 4.
+// Alignment returns the alignment of a form in bytes. A vector of 3 counts as one of 4.
 func (z Sizes) Alignment(f Form) int {
 	switch {
 	case f.Aggregate != 0:
-		return z.placings[f.Aggregate-1].alignment
+		return z.layouts[f.Aggregate-1].alignment
 	case f.Width == 3:
 		return 4 * f.Type.Size()
 	}
@@ -184,7 +187,7 @@ func (z Sizes) Members(f Form) []Form { return slices.Clone(z.aggregates[f.Aggre
 
 // Member returns the form and the offset of a member of an aggregate.
 func (z Sizes) Member(f Form, number int) (member Form, offset int) {
-	return z.aggregates[f.Aggregate-1].Members[number], z.placings[f.Aggregate-1].offsets[number]
+	return z.aggregates[f.Aggregate-1].Members[number], z.layouts[f.Aggregate-1].offsets[number]
 }
 
 // Elements yields the offset and the type of each number that an initialiser of the form sets. Of a union, that is its
@@ -193,7 +196,7 @@ func (z Sizes) Elements(f Form) iter.Seq2[int, Type] {
 	return func(yield func(int, Type) bool) { z.walk(f, 0, false, yield) }
 }
 
-// padding tells for each byte of a form whether it is part of no number.
+// padding tells for each byte of a form whether it is padding.
 func (z Sizes) padding(f Form) []bool {
 	unused := slices.Repeat([]bool{true}, z.Size(f))
 	z.walk(f, 0, true, func(offset int, t Type) bool {

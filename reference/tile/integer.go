@@ -10,13 +10,13 @@ import (
 	"clconform/reference/numeric"
 )
 
-// The reasons why a valid program has no result that can be checked. The errors
-// of [Device.Run] and [Device.Evaluate] wrap them.
+// The reasons why a valid program has no result that can be checked. The errors of [Device.Run] and [Device.Evaluate]
+// wrap them.
 var (
 	ErrUndefined = errors.New("undefined behaviour")
 	ErrRace      = errors.New("data race")
 	ErrDivergent = errors.New("divergent barrier")
-	ErrOpen      = errors.New("the result hangs on a value that the specification leaves open")
+	ErrOpen      = errors.New("the result depends on a value that the specification leaves open")
 	ErrEmitOnly  = errors.New("raw code has no model")
 	ErrEndless   = errors.New("a loop does not end")
 )
@@ -95,7 +95,7 @@ func holds(op Op, a, b float64) bool {
 	}
 }
 
-// integer returns an integer operation's result before it is cut to size.
+// integer returns an integer operation's result before it is truncated to its type.
 func integer(o Operation, args []Value) (uint64, error) {
 	t, a, b := o.From, args[0].Int, args[len(args)-1].Int
 	// Scalars narrower than int are promoted to it; vectors are not.

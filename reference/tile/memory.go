@@ -5,28 +5,29 @@ import (
 	"math"
 )
 
-// memory is shared storage that remembers who touched each element.
+// memory is shared storage that records which work-items have accessed each element, to find data races.
 type memory []word
 
 type word struct {
 	cell
-	write, read touch
-	// The update that all writes have been, in the latest epoch that had one and in the whole launch.
-	lately, always update
+	write, read access
+	// The kind of update that all writes had in common: in the latest epoch with a write, and in the whole launch.
+	// It is plainWrite if they differed.
+	epochUpdate, launchUpdate update
 }
 
-// touch records the latest accesses of one kind to an element.
-type touch struct {
-	epoch   int32 // 0 if there was none
-	item    int32 // the latest work-item, numbered in the launch
-	several bool  // another work-item took part in the same epoch
-	foreign bool  // an earlier work-group took part
+// access records the latest accesses of one kind to an element.
+type access struct {
+	epoch          int32 // 0 if there was none
+	item           int32 // the latest work-item, numbered in the launch
+	bySeveralItems bool  // another work-item took part in the same epoch
+	byEarlierGroup bool  // an earlier work-group took part
 }
 
-// update is the same for atomic writes that need no order among them.
+// update is the kind of a write. Atomic writes of one kind may happen in any order.
 type update int32
 
-// plainWrite needs an order with every other access.
+// plainWrite races with every other access that is not ordered with it.
 const plainWrite update = 0
 
 func newMemory(t Type, data []byte) memory {
@@ -38,11 +39,11 @@ func newMemory(t Type, data []byte) memory {
 	return mem
 }
 
-// joined returns t with an access by item added.
-func (m *machine) joined(t touch, item int) touch {
-	now := touch{epoch: int32(m.epoch), item: int32(m.first + item)}
-	now.several = t.epoch == now.epoch && (t.several || t.item != now.item)
-	now.foreign = t.foreign || t.epoch != 0 && int(t.item) < m.first
+// withAccess returns t with an access by item added.
+func (m *machine) withAccess(t access, item int) access {
+	now := access{epoch: int32(m.epoch), item: int32(m.first + item)}
+	now.bySeveralItems = t.epoch == now.epoch && (t.bySeveralItems || t.item != now.item)
+	now.byEarlierGroup = t.byEarlierGroup || t.epoch != 0 && int(t.item) < m.first
 	return now
 }
 
@@ -54,35 +55,35 @@ var (
 
 // noteRead records a read. Two accesses race when one is a write and no barrier can lie between them.
 func (m *machine) noteRead(w *word, item int) error {
-	if write := m.joined(w.write, item); write.several || write.foreign {
+	if write := m.withAccess(w.write, item); write.bySeveralItems || write.byEarlierGroup {
 		return errWritten
 	}
-	w.read = m.joined(w.read, item)
+	w.read = m.withAccess(w.read, item)
 	return nil
 }
 
-// noteWrite records a write. Those of one atomic update do not race with each other.
+// noteWrite records a write. Atomic writes of one kind do not race with each other.
 func (m *machine) noteWrite(w *word, item int, u update) error {
-	write, read := m.joined(w.write, item), m.joined(w.read, item)
+	write, read := m.withAccess(w.write, item), m.withAccess(w.read, item)
 	merged := func(earlier update, isFirst bool) update {
 		if isFirst || earlier == u {
 			return u
 		}
 		return plainWrite
 	}
-	w.lately = merged(w.lately, w.write.epoch != write.epoch)
-	w.always = merged(w.always, w.write.epoch == 0)
+	w.epochUpdate = merged(w.epochUpdate, w.write.epoch != write.epoch)
+	w.launchUpdate = merged(w.launchUpdate, w.write.epoch == 0)
 	switch {
-	case write.several && w.lately == plainWrite || write.foreign && w.always == plainWrite:
+	case write.bySeveralItems && w.epochUpdate == plainWrite || write.byEarlierGroup && w.launchUpdate == plainWrite:
 		return errWritten
-	case read.several || read.foreign:
+	case read.bySeveralItems || read.byEarlierGroup:
 		return errRead
 	}
 	w.write = write
 	return nil
 }
 
-// move copies between a row of a tile and as many words.
+// move copies between a row of a tile and the same number of words.
 func (m *machine) move(item int, row []cell, words memory, store bool) error {
 	for i := range row {
 		w := &words[i]
@@ -186,7 +187,8 @@ func (m *machine) accessRow(s *Stmt, item, r int, at [4]int) error {
 	}
 	for d, c := range at {
 		if c < 0 || c >= extent[d] || at[0]+width > extent[0] || argument.Image && at[0]%4 != 0 {
-			return fmt.Errorf("%w: %d elements at %v are out of bounds of %v, or split a texel", ErrUndefined, width, at, extent)
+			return fmt.Errorf("%w: %d elements at %v are out of bounds of %v, or split a texel",
+				ErrUndefined, width, at, extent)
 		}
 	}
 	row, err := m.movedRow(s, item, r, width)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// place is where a pointer points. Objects are kept by the byte, so that a union can read one type as another.
+// place is where a pointer points. Objects are stored as single bytes, so that a union can read one type as another.
 type place struct {
 	space  Space
 	array  memory // what an index may range over: the array that holds the place, or else the place alone
@@ -83,7 +83,7 @@ func (mem memory) get(t Type) (cell, error) {
 	return cell{Value: t.Value(bits), set: true, assumes: assumes}, nil
 }
 
-// elements returns an output by its elements. Those that may hold anything are not set.
+// elements returns the elements of an output. An element that may hold any value is not set.
 func (m *machine) elements(tensor int) memory {
 	mem, t := m.tensors[tensor], m.program.Tensors[tensor].Type
 	passed := m.program.PassedAs(tensor)
@@ -143,7 +143,7 @@ func (m *machine) locate(s *Stmt, item int) (place, error) {
 	return p, err
 }
 
-// signed returns an integer as an int, or one far out of any bounds.
+// signed returns an integer as an int, clamped to a range that is far larger than any array.
 func (t Type) signed(v Value) int {
 	const far = 1 << 31
 	if !t.IsSigned() {
@@ -182,7 +182,7 @@ func (m *machine) member(p place, number, item int, storing bool) (place, error)
 	return place{space: p.space, array: whole[offset:][:m.sizes.Size(form)], form: form, offset: p.offset + offset}, nil
 }
 
-// copyBytes copies an aggregate, which need not be set all through.
+// copyBytes copies an aggregate, which may be partly unset.
 func (m *machine) copyBytes(item int, to, from memory) error {
 	if err := m.count(len(to)); err != nil {
 		return err
@@ -259,7 +259,7 @@ func (m *machine) writePlace(item int, p place, src View) error {
 		if err := m.noteWrite(&bytes[i], item, plainWrite); err != nil {
 			return err
 		}
-		bytes[i].cell = cell{} // which the room after a vector of 3 stays
+		bytes[i].cell = cell{} // the fourth component of a 3-vector stays unset
 	}
 	row, err := m.read(item, src, 0)
 	for i, c := range row {

@@ -5,16 +5,14 @@ import (
 	"math"
 )
 
-// Op is what a statement does. Its number says nothing about it: ask its methods.
+// Op is what a statement does. Use its methods to classify it, not its number.
 type Op uint8
 
-// The element-wise operations. Each sets Dst from Args; an operand of width or
-// height 1 is broadcast to Dst's shape. Operands and Dst have one type unless
-// stated otherwise.
+// The element-wise operations. Each sets Dst from Args; an operand of width or height 1 is broadcast to Dst's shape.
+// Operands and Dst have one type unless stated otherwise.
 //
-// Not, And, Or and the comparisons give a truth value in a Dst of Bool or any
-// integer type. As in OpenCL C, true is 1 in a Dst of width 1 and has every bit
-// set in a wider one; in a Bool it is always 1.
+// Not, And, Or and the comparisons give a truth value in a Dst of Bool or any integer type. As in OpenCL C, true is 1
+// in a Dst of width 1 and has every bit set in a wider one; in a Bool it is always 1.
 const (
 	Assign Op = iota
 	Cast      // converts between any two types; see [Conversion]
@@ -51,8 +49,8 @@ const (
 	Min        // fmin on floats
 	Max        // fmax on floats
 
-	// Select is Args[0] ? Args[1] : Args[2]. The condition is a Bool or an integer
-	// of Dst's size. A wide integer is tested by its top bit, any other for non-zero.
+	// Select is Args[0] ? Args[1] : Args[2]. The condition is a Bool or an integer of Dst's size. A wide integer is
+	// tested by its top bit, any other for non-zero.
 	Select
 	// Clamp limits Args[0] to the range from Args[1] to Args[2].
 	Clamp
@@ -82,9 +80,9 @@ const (
 	While    Op = iota + Raw + 1 // while Args[0] Compare Args[1]: Body
 	Do                           // Body, and again while Args[0] Compare Args[1]
 	Switch                       // enters the Case in Body whose label equals the integer Args[0]
-	Case                         // Body, which falls through to the next Case; the label is Args[0], or none for the default
+	Case                         // Body, then the next Case; the label is Args[0], and the default has none
 	Break                        // leaves the innermost loop or Switch
-	Continue                     // ends the round of the innermost loop
+	Continue                     // ends the iteration of the innermost loop
 	Goto                         // goes forward to the Label with the number Target, but into no loop or Switch
 	Label                        // is numbered Target
 	Call                         // Dst = the function numbered Target, of Args; Dst is left out if it has no result
@@ -101,11 +99,12 @@ const (
 	Remainder                      // the Uint32 Dst = the place's address modulo the Uint32 operand
 
 	// Atomic sets the place, a scalar in global or local memory, to itself Step the operand, and Dst, if there is one,
-	// to the value before. A Step of Assign exchanges. One of Equal stores the second operand if the place equals
-	// the first. A sum takes an unsigned type.
+	// to the value before. With the Step Assign it is an exchange. With the Step Equal it stores the second operand if
+	// the place equals the first. Add and Sub need an unsigned type.
 	Atomic
-	// AsyncCopy has the work-group copy Args[2] elements from the Pointer Args[1] to the Pointer Args[0], and waits.
-	// One is local and one global, where the elements lie Args[3] apart. It is no barrier, and it needs one on either side.
+	// AsyncCopy makes the work-group copy Args[2] elements from the Pointer Args[1] to the Pointer Args[0], and waits.
+	// One pointer is local and one is global. In global memory, Args[3] is the stride. The copy is no barrier, and it
+	// needs a barrier before and after it.
 	AsyncCopy
 )
 
@@ -138,21 +137,21 @@ type trait uint16
 
 const (
 	elementwise trait = 1 << iota // it sets each element of Dst from the matching ones of Args
-	computes                      // it works out new values from its operands, and does not just move them
+	computes                      // it computes new values from its operands, and does not just move them
 	tests                         // it gives a truth value
 	compares                      // it can be the condition of an If or a For
 	basic                         // it is one of + - * /, for which the embedded profile has rules of their own
-	steers                        // it decides which statement comes next, or when
+	controlFlow                   // it decides which statement comes next, or when
 	noDst                         // it takes no destination
 	variadic                      // it takes any number of operands
-	mayLackDst                    // it may do without a destination
+	mayLackDst                    // its destination is optional
 	hasBody                       // it has a block in Body
 	loops                         // it repeats its Body
 	placed                        // it names a place in memory
 	collective                    // all work-items of a group must reach it together
 	onSubGroup                    // it is a function of the sub-group
-	identifies                    // it gives a number of the launch in dimension Dim
-	ofKernel                      // it names an argument of the kernel, so no other function can hold it
+	identifies                    // it gives an id or offset in dimension Dim
+	ofKernel                      // it names an argument of the kernel, so only the kernel can contain it
 
 	formula    = elementwise | computes
 	logic      = formula | tests
@@ -172,7 +171,7 @@ type definition struct {
 	function func(float64) float64 // the precise result of a function of one float
 }
 
-// ops has a row for every possible Op. Those of no operation are empty.
+// ops has a row for every possible Op. The rows of unused numbers are empty.
 var ops = [math.MaxUint8 + 1]definition{
 	Assign: {name: "assign", operands: 1, takes: anyType, traits: elementwise},
 	Cast:   {name: "cast", operands: 1, takes: anyType, traits: formula},
@@ -228,13 +227,13 @@ var ops = [math.MaxUint8 + 1]definition{
 	Clamp:  {name: "clamp", operands: 3, takes: numbers, traits: formula},
 	MatMul: {name: "matmul", operands: 2, takes: floats, traits: computes},
 
-	If:         {name: "if", operands: 2, traits: steers | noDst | hasBody},
-	For:        {name: "for", operands: 3, traits: steers | hasBody | loops},
-	Return:     {name: "return", traits: steers | noDst},
+	If:         {name: "if", operands: 2, traits: controlFlow | noDst | hasBody},
+	For:        {name: "for", operands: 3, traits: controlFlow | hasBody | loops},
+	Return:     {name: "return", traits: controlFlow | noDst},
 	GlobalID:   {name: "global_id", traits: identifies},
 	LocalID:    {name: "local_id", traits: identifies},
 	GroupID:    {name: "group_id", traits: identifies},
-	Barrier:    {name: "barrier", traits: steers | noDst | collective},
+	Barrier:    {name: "barrier", traits: controlFlow | noDst | collective},
 	Load:       {name: "load", operands: 5, traits: ofKernel},
 	Store:      {name: "store", operands: 6, traits: noDst | ofKernel},
 	LoadLocal:  {name: "load_local", operands: 2},
@@ -243,15 +242,15 @@ var ops = [math.MaxUint8 + 1]definition{
 	Comment:    {name: "comment", traits: noDst},
 	Raw:        {name: "raw", traits: variadic | mayLackDst},
 
-	While:    {name: "while", operands: 2, traits: steers | noDst | hasBody | loops},
-	Do:       {name: "do", operands: 2, traits: steers | noDst | hasBody | loops},
-	Switch:   {name: "switch", operands: 1, traits: steers | noDst | hasBody},
-	Case:     {name: "case", traits: steers | noDst | hasBody | variadic},
-	Break:    {name: "break", traits: steers | noDst},
-	Continue: {name: "continue", traits: steers | noDst},
-	Goto:     {name: "goto", traits: steers | noDst},
-	Label:    {name: "label", traits: steers | noDst},
-	Call:     {name: "call", traits: steers | variadic | mayLackDst},
+	While:    {name: "while", operands: 2, traits: controlFlow | noDst | hasBody | loops},
+	Do:       {name: "do", operands: 2, traits: controlFlow | noDst | hasBody | loops},
+	Switch:   {name: "switch", operands: 1, traits: controlFlow | noDst | hasBody},
+	Case:     {name: "case", traits: controlFlow | noDst | hasBody | variadic},
+	Break:    {name: "break", traits: controlFlow | noDst},
+	Continue: {name: "continue", traits: controlFlow | noDst},
+	Goto:     {name: "goto", traits: controlFlow | noDst},
+	Label:    {name: "label", traits: controlFlow | noDst},
+	Call:     {name: "call", traits: controlFlow | variadic | mayLackDst},
 
 	Read:      {name: "read", traits: placed},
 	Write:     {name: "write", operands: 1, traits: placed | noDst},
@@ -319,11 +318,11 @@ func (o Op) Compares() bool { return o.has(compares) }
 // Tests reports whether o gives a truth value.
 func (o Op) Tests() bool { return o.has(tests) }
 
-// Computes reports whether o works out new values from its operands, as Add, Cast and MatMul do and Assign does not.
+// Computes reports whether o computes new values from its operands, as Add, Cast and MatMul do and Assign does not.
 func (o Op) Computes() bool { return o.has(computes) }
 
 // Steers reports whether o is control flow or a barrier.
-func (o Op) Steers() bool { return o.has(steers) }
+func (o Op) Steers() bool { return o.has(controlFlow) }
 
 // Loops reports whether o repeats its Body.
 func (o Op) Loops() bool { return o.has(loops) }

@@ -20,9 +20,8 @@ type Directive struct {
 
 var conversion = regexp.MustCompile(`^%([-+ #0]*)([1-9][0-9]{0,2})?(\.[0-9]{0,2})?([diouxXfFeEgG])`)
 
-// ParseFormat splits the format of a Print. It is C's format without length
-// modifiers, which follow from the operands: each conversion prints one row, its
-// elements joined by commas. The last directive holds only text.
+// ParseFormat splits the format of a Print. It is C's format without length modifiers, which follow from the operands:
+// each conversion prints one row, its elements joined by commas. The last directive holds only text.
 func ParseFormat(format string) ([]Directive, error) {
 	if strings.Contains(format, "\x00") {
 		return nil, errors.New("the format holds a NUL")
@@ -53,7 +52,7 @@ func ParseFormat(format string) ([]Directive, error) {
 
 func (d Directive) flag(f string) bool { return strings.Contains(d.Flags, f) }
 
-func (d Directive) suits(t Type) bool {
+func (d Directive) accepts(t Type) bool {
 	verbs := "ouxX"
 	if t.IsFloat() {
 		verbs = "fFeEgG"
@@ -72,7 +71,7 @@ func (p *Program) checkPrint(s *Stmt) error {
 		return fmt.Errorf("the format has %d conversions", len(list)-1)
 	}
 	for i, a := range s.Args {
-		if a.Height != 1 || !list[i].suits(p.TypeOf(a)) {
+		if a.Height != 1 || !list[i].accepts(p.TypeOf(a)) {
 			return fmt.Errorf("%%%s%c cannot print %s: a conversion takes one row of its own kind of number",
 				list[i].Flags, list[i].Verb, p.describeView(a))
 		}

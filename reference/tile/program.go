@@ -1,11 +1,9 @@
-// Package tile defines tile programs and interprets them under the rules of
-// OpenCL C.
+// Package tile defines tile programs and interprets them under the rules of OpenCL C.
 //
-// A [Program] is plain data: tiles, tensor arguments and statements. A tile is a
-// small matrix whose rows are OpenCL vectors. Package ckw builds programs and
-// turns them into OpenCL C. [Device.Run] says what that kernel may compute: exact
-// integers, and for each float the interval of results that the specification
-// allows. It refuses a launch that has undefined behaviour.
+// A [Program] is plain data: tiles, tensor arguments and statements. A tile is a small matrix whose rows are OpenCL
+// vectors. Package ckw builds programs and turns them into OpenCL C. [Device.Run] says what that kernel may compute:
+// exact integers, and for each float the interval of results that the specification allows. It refuses a launch that
+// has undefined behaviour.
 package tile
 
 import (
@@ -16,8 +14,8 @@ import (
 	"clconform/reference/numeric"
 )
 
-// Program is one kernel with its helper functions. A variable belongs to the one function that names it, and lives
-// for the whole of that.
+// Program is one kernel with its helper functions. Only one function may use a variable, and the variable's
+// scope is that whole function.
 type Program struct {
 	Name       string
 	Tiles      []Tile
@@ -37,12 +35,12 @@ type Function struct {
 	Body       []Stmt
 }
 
-// Inlining is what a function asks of the compiler.
+// Inlining is the specifier or attribute that a function has for inlining.
 type Inlining uint8
 
-// The wishes.
+// The values of Inlining.
 const (
-	Plain    Inlining = iota // nothing
+	Plain    Inlining = iota // none
 	Inline                   // static inline
 	NoInline                 // __attribute__((noinline))
 )
@@ -59,7 +57,7 @@ const (
 
 	// Object is a variable of a Form, in private, local or constant memory.
 	Object
-	// Passed is an argument of the kernel that has the bytes of a tensor. In private memory it is a value of its Form.
+	// Passed is a kernel argument that passes the bytes of a tensor. In private memory it is a value of its Form.
 	// In global, constant or local memory it points to an array; a local one takes only the size, and starts unset.
 	Passed
 	// Pointer is a private variable that points to a Form in a Space.
@@ -87,17 +85,15 @@ type Tile struct {
 // View is a rectangle of the tile with index Tile. The zero View stands for none.
 type View struct{ Tile, Row, Column, Height, Width int }
 
-// Conversion modifies a Cast. With the zero value, floats go to integers toward
-// zero, integers wrap, and anything goes to a float by the device's default mode.
-// A cast to Bool is a comparison with zero and takes no modifier.
+// Conversion modifies a Cast. With the zero value, floats go to integers toward zero, integers wrap, and anything goes
+// to a float by the device's default mode. A cast to Bool is a comparison with zero and takes no modifier.
 type Conversion struct {
 	Saturate bool             // clamp to an integer Dst's range; NaN gives 0
 	Rounded  bool             // round by Mode
-	Mode     numeric.Rounding // counts only if Rounded is set
+	Mode     numeric.Rounding // used only if Rounded is set
 }
 
-// Model gives the meaning of raw code: an element of Dst from the matching
-// elements of the operands.
+// Model gives the meaning of raw code: an element of Dst from the matching elements of the operands.
 type Model func(operands []Value) Value
 
 // Stmt is one statement. Each Op says which of the fields it uses.
@@ -119,11 +115,13 @@ type Stmt struct {
 	Path       []int      `json:",omitzero"` // each step is the number of a member, or Indexed
 }
 
-// Indexed is the step of a Path that picks an element: of an array, or first of all of what a Pointer points into.
+// Indexed is the step of a Path that picks an element of an array. As the first step, it may also index a Pointer.
 const Indexed = -1
 
-// Indices returns the integer scalars of a place, one for each Indexed step of Path. They follow Args[0], the Object,
-// Passed or Pointer from which Path leads.
+// Indices returns the indices of a place: one integer scalar for each Indexed step of Path.
+//
+// A place is an lvalue such as a[i].m2[j]. Args[0] is the Object, Passed or Pointer where it starts, Path has the
+// steps from there, and the indices follow in Args.
 func (s *Stmt) Indices() []View {
 	count := 0
 	for _, step := range s.Path {
@@ -134,7 +132,7 @@ func (s *Stmt) Indices() []View {
 	return s.Args[min(1, len(s.Args)):min(1+count, len(s.Args))]
 }
 
-// Operands returns those of Args that are no part of a place.
+// Operands returns the Args that are not part of a place.
 func (s *Stmt) Operands() []View {
 	if !s.Op.Placed() || len(s.Args) == 0 {
 		return s.Args
@@ -204,8 +202,8 @@ func visit(block []Stmt, yield func(*Stmt) bool) bool {
 // TypeOf returns the element type of a view.
 func (p *Program) TypeOf(v View) Type { return p.Tiles[v.Tile].Type }
 
-// Describe names a statement's operation and operands, as in
-// "add(sum float[2x4] <- a float[2x4], constant float[1x1])".
+// Describe names a statement's operation and operands, as in "add(sum float[2x4] <- a float[2x4], constant
+// float[1x1])".
 func (p *Program) Describe(s *Stmt) string {
 	text := s.Op.String() + "("
 	if s.Dst != (View{}) {

@@ -13,13 +13,13 @@ type Result struct {
 	Tensors [][]Value
 	// Written tells which of those elements were stored.
 	Written [][]bool
-	// Printed holds the text of each Print executed. Infinity is spelt "inf" and NaN
-	// "nan", with no sign of its own. The order across work-items is unspecified.
+	// Printed holds the text of each Print executed. Infinity is spelt "inf" and NaN "nan", with no sign of its own.
+	// The order across work-items is unspecified.
 	Printed []string
 
-	assumptions [][]Assumption // for each element of Tensors
-	unspecified [][]bool       // likewise
-	steering    Assumption
+	assumptions        [][]Assumption // for each element of Tensors
+	unspecified        [][]bool       // likewise
+	controlAssumptions Assumption
 }
 
 // Unspecified tells whether an element of a tensor may hold anything, as the padding of a struct does.
@@ -32,15 +32,15 @@ type cell struct {
 	Value
 	set     bool
 	assumes Assumption
-	// A byte is this part of a Value of this type.
+	// In an object, a cell is byte number part of a Value that has the type of.
 	of   Type
 	part uint8
 }
 
 func known(v Value) cell { return cell{Value: v, set: true} }
 
-// machine runs one work-group at a time, all its active work-items in step. A
-// program without races cannot tell that from any other order.
+// machine runs one work-group at a time, with all its active work-items in lockstep. For a program without data races,
+// any other order gives the same result.
 type machine struct {
 	device   Device
 	program  *Program
@@ -49,12 +49,12 @@ type machine struct {
 	size     int // work-items in a group
 	schedule schedule
 
-	tensors  []memory // by element, or by byte for one that is passed
-	printed  []string
-	steering Assumption // what the branches and addresses so far rest on
-	swayed   bool       // another schedule might have given other values
+	tensors            []memory // by element, or by byte for one that is passed
+	printed            []string
+	controlAssumptions Assumption // what the branches and addresses so far depend on
+	dependsOnSchedule  bool       // another schedule might have given other values
 
-	steps, mostSteps int
+	steps, maxSteps int
 
 	group      [3]int
 	first      int // the number, in the launch, of the group's first work-item
@@ -70,8 +70,8 @@ type machine struct {
 // Run interprets one launch of p. It does not change the launch's tensors.
 func (d Device) Run(p *Program, l Launch) (*Result, error) { return d.RunWithin(p, l, math.MaxInt) }
 
-// RunWithin is [Device.Run] with a limit on its work. A step is one work-item's
-// computing or moving one element, or its passing any other statement.
+// RunWithin is [Device.Run] with a limit on its work. In one step, one work-item computes or moves one element, or runs
+// a statement of any other kind.
 func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 	if err := p.Validate(); err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 		m := d.newMachine(p, l, order, steps)
 		r, err := m.run()
 		switch {
-		case err != nil || !m.swayed && first == nil:
+		case err != nil || !m.dependsOnSchedule && first == nil:
 			return r, err
 		case first == nil:
 			first = r
@@ -97,7 +97,7 @@ func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 }
 
 func (d Device) newMachine(p *Program, l Launch, order schedule, steps int) *machine {
-	m := &machine{device: d, program: p, launch: l, size: len(order.items), schedule: order, mostSteps: steps}
+	m := &machine{device: d, program: p, launch: l, size: len(order.items), schedule: order, maxSteps: steps}
 	m.sizes, _ = SizesOf(p.Aggregates) // the program is valid
 	m.tensors = make([]memory, len(p.Tensors))
 	for _, t := range p.Tiles {
@@ -125,12 +125,12 @@ func (m *machine) run() (*Result, error) {
 	}
 	count := len(m.tensors)
 	r := &Result{
-		Tensors:     make([][]Value, count),
-		Written:     make([][]bool, count),
-		Printed:     m.printed,
-		assumptions: make([][]Assumption, count),
-		unspecified: make([][]bool, count),
-		steering:    m.steering,
+		Tensors:            make([][]Value, count),
+		Written:            make([][]bool, count),
+		Printed:            m.printed,
+		assumptions:        make([][]Assumption, count),
+		unspecified:        make([][]bool, count),
+		controlAssumptions: m.controlAssumptions,
 	}
 	for i, isOutput := range m.program.Outputs() {
 		if !isOutput {
@@ -148,7 +148,8 @@ func (m *machine) run() (*Result, error) {
 
 func (r *Result) sameAs(other *Result) bool {
 	sorted := func(lines []string) []string { return slices.Sorted(slices.Values(lines)) }
-	return slices.EqualFunc(r.Tensors, other.Tensors, slices.Equal) && slices.Equal(sorted(r.Printed), sorted(other.Printed))
+	return slices.EqualFunc(r.Tensors, other.Tensors, slices.Equal) &&
+		slices.Equal(sorted(r.Printed), sorted(other.Printed))
 }
 
 func coordinates(n int, size [3]int) [3]int {
@@ -156,7 +157,7 @@ func coordinates(n int, size [3]int) [3]int {
 }
 
 func (m *machine) runGroup(g int, groups [3]int) error {
-	// One number more than there are work-items, for the engine of asynchronous copies.
+	// Each group has one extra work-item number, for its asynchronous copies.
 	m.group, m.first, m.iterations, m.locals = coordinates(g, groups), g*(m.size+1), 0, map[int]memory{}
 	m.epoch++
 	for i := range m.tiles {
@@ -184,25 +185,26 @@ func (m *machine) id(op Op, item int) [3]int {
 	return id
 }
 
-func (m *machine) blame(s *Stmt, item int, err error) error {
+func (m *machine) errorAt(s *Stmt, item int, err error) error {
 	return fmt.Errorf("%s in work-item %v: %w", m.program.Describe(s), m.id(GlobalID, item), err)
 }
 
-// spend counts the steps of a statement before it runs.
-func (m *machine) spend(s *Stmt, items int) error {
+// countSteps counts the steps of a statement before it runs.
+func (m *machine) countSteps(s *Stmt, items int) error {
 	elements := max(1, s.Moved().Height*s.Moved().Width)
 	switch {
 	case s.Op == MatMul:
 		elements *= s.Args[0].Width
 	case s.Op.Placed():
-		elements = len(s.Path) + m.sizes.unfolded(m.program.FormOf(s.Args[0]).Element())
+		elements = len(s.Path) + m.sizes.sizeAsStruct(m.program.FormOf(s.Args[0]).Element())
 	}
 	return m.count(items * elements)
 }
 
 func (m *machine) count(steps int) error {
-	if m.steps += steps; m.steps > m.mostSteps {
-		return fmt.Errorf("it exceeds the limit of %d steps", m.mostSteps)
+	m.steps += steps
+	if m.steps > m.maxSteps {
+		return fmt.Errorf("it exceeds the limit of %d steps", m.maxSteps)
 	}
 	return nil
 }
@@ -216,8 +218,8 @@ func (m *machine) each(s *Stmt, active []int) error {
 		case GlobalID, LocalID, GroupID, GlobalOffset:
 			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.id(s.Op, item)[s.Dim])})
 		case Lane:
-			m.swayed = true
-			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.schedule.ranks[item] % m.schedule.lanes)})
+			m.dependsOnSchedule = true
+			m.row(item, s.Dst, 0)[0] = known(Value{Int: uint64(m.schedule.positions[item] % m.schedule.lanes)})
 		case Read, Write, Address, SizeOf, OffsetOf, Remainder:
 			err = m.accessPlace(s, item)
 		case MatMul:
@@ -234,7 +236,7 @@ func (m *machine) each(s *Stmt, active []int) error {
 			err = m.elementwise(s, item)
 		}
 		if err != nil {
-			return m.blame(s, item, err)
+			return m.errorAt(s, item, err)
 		}
 	}
 	return nil
@@ -276,13 +278,13 @@ func (m *machine) read(item int, v View, r int) ([]cell, error) {
 	return row, nil
 }
 
-// scalar reads a value that steers the program: part of a condition or of an address.
+// scalar reads a value that is part of a condition or of an address.
 func (m *machine) scalar(item int, v View, r int) (Value, error) {
 	row, err := m.read(item, v, r)
 	if err != nil {
 		return Value{}, err
 	}
-	m.steering |= row[0].assumes
+	m.controlAssumptions |= row[0].assumes
 	return row[0].Value, nil
 }
 
@@ -350,7 +352,8 @@ func (m *machine) matMul(s *Stmt, item int) error {
 		for x := range dst {
 			b, err := m.read(item, s.Args[1], x)
 			for k := 0; k < len(b) && err == nil; k++ {
-				dst[x].Value, err = m.device.float(MatMul, m.program.TypeOf(s.Dst), []Value{a[k].Value, b[k].Value, dst[x].Value})
+				operands := []Value{a[k].Value, b[k].Value, dst[x].Value}
+				dst[x].Value, err = m.device.float(MatMul, m.program.TypeOf(s.Dst), operands)
 				dst[x].assumes |= a[k].assumes | b[k].assumes
 			}
 			if err != nil {

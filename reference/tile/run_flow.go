@@ -8,7 +8,7 @@ import (
 // maxIterations bounds the loop iterations of one work-group.
 const maxIterations = 1 << 20
 
-// jumps holds the work-items of a function that have left their block, until the others have come to where they went.
+// jumps holds the work-items that have run a break, continue or goto, until execution reaches the target of the jump.
 type jumps struct {
 	broken, continued []int
 	atLabel           map[int][]int
@@ -23,14 +23,14 @@ func (m *machine) function(body []Stmt, active []int) error {
 	return err
 }
 
-// block runs statements for the active items, and returns those that come to their end.
+// block runs statements for the active items, and returns those that reach the end of the block.
 func (m *machine) block(body []Stmt, active []int) (_ []int, err error) {
 	for i := 0; i < len(body) && len(active)+len(m.jumps.atLabel) > 0; i++ {
 		s := &body[i]
-		if err := m.spend(s, max(len(active), 1)); err != nil {
+		if err := m.countSteps(s, max(len(active), 1)); err != nil {
 			return nil, err
 		}
-		if len(active) == 0 && s.Op != Label && s.Op != If { // a goto leads into nothing else
+		if len(active) == 0 && s.Op != Label && s.Op != If { // a goto can lead only to these
 			continue
 		}
 		if active, err = m.statement(s, active); err != nil {
@@ -42,7 +42,8 @@ func (m *machine) block(body []Stmt, active []int) (_ []int, err error) {
 
 func (m *machine) statement(s *Stmt, active []int) ([]int, error) {
 	if s.Op.has(collective) && len(active) != m.size {
-		return nil, m.blame(s, active[0], fmt.Errorf("%w: %d of %d work-items reach it", ErrDivergent, len(active), m.size))
+		err := fmt.Errorf("%w: %d of %d work-items reach it", ErrDivergent, len(active), m.size)
+		return nil, m.errorAt(s, active[0], err)
 	}
 	switch s.Op {
 	case Return:
@@ -59,17 +60,17 @@ func (m *machine) statement(s *Stmt, active []int) ([]int, error) {
 	case If:
 		return m.branch(s, active)
 	case Switch:
-		return m.choose(s, active)
+		return m.switchStatement(s, active)
 	case For, While, Do:
 		return m.loop(s, active)
 	default:
-		return active, m.straight(s, active)
+		return active, m.simpleStatement(s, active)
 	}
 	return nil, nil
 }
 
-// straight runs a statement after which every work-item goes on.
-func (m *machine) straight(s *Stmt, active []int) error {
+// simpleStatement runs a statement after which every work-item continues with the next.
+func (m *machine) simpleStatement(s *Stmt, active []int) error {
 	switch s.Op {
 	case Barrier:
 		m.epoch++
@@ -92,13 +93,13 @@ func (m *machine) split(s *Stmt, active []int) (yes, no []int, err error) {
 		var args [2]Value
 		for i := range args {
 			if args[i], err = m.scalar(item, s.Args[i], 0); err != nil {
-				return nil, nil, m.blame(s, item, err)
+				return nil, nil, m.errorAt(s, item, err)
 			}
 		}
 		holds, err := m.device.test(s.Compare, m.program.TypeOf(s.Args[0]), args[:])
 		switch {
 		case err != nil:
-			return nil, nil, m.blame(s, item, err)
+			return nil, nil, m.errorAt(s, item, err)
 		case holds:
 			yes = append(yes, item)
 		default:
@@ -120,7 +121,7 @@ func (m *machine) branch(s *Stmt, active []int) ([]int, error) {
 	return slices.Concat(yes, no), err
 }
 
-func (m *machine) choose(s *Stmt, active []int) (_ []int, err error) {
+func (m *machine) switchStatement(s *Stmt, active []int) (_ []int, err error) {
 	if err := m.count(len(active) * len(s.Body)); err != nil {
 		return nil, err
 	}
@@ -129,16 +130,18 @@ func (m *machine) choose(s *Stmt, active []int) (_ []int, err error) {
 	for _, item := range active {
 		selector, err := m.scalar(item, s.Args[0], 0)
 		if err != nil {
-			return nil, m.blame(s, item, err)
+			return nil, m.errorAt(s, item, err)
 		}
-		arm := slices.IndexFunc(s.Body, func(arm Stmt) bool { return len(arm.Args) > 0 && m.program.label(&arm).Int == selector.Int })
-		if arm < 0 {
-			arm = slices.IndexFunc(s.Body, func(arm Stmt) bool { return len(arm.Args) == 0 })
+		chosen := slices.IndexFunc(s.Body, func(c Stmt) bool {
+			return len(c.Args) > 0 && m.program.label(&c).Int == selector.Int
+		})
+		if chosen < 0 {
+			chosen = slices.IndexFunc(s.Body, func(c Stmt) bool { return len(c.Args) == 0 })
 		}
-		if arm < 0 {
+		if chosen < 0 {
 			m.jumps.broken = append(m.jumps.broken, item)
 		} else {
-			entering[arm] = append(entering[arm], item)
+			entering[chosen] = append(entering[chosen], item)
 		}
 	}
 	var falling []int
@@ -156,10 +159,12 @@ func (m *machine) loop(s *Stmt, active []int) (_ []int, err error) {
 	outer := m.jumps
 	m.jumps.broken = nil
 	for round := 0; len(active) > 0; round++ {
-		if m.iterations++; m.iterations > maxIterations {
-			return nil, m.blame(s, active[0], fmt.Errorf("%w within the limit of %d rounds", ErrEndless, maxIterations))
+		m.iterations++
+		if m.iterations > maxIterations {
+			err := fmt.Errorf("%w within the limit of %d rounds", ErrEndless, maxIterations)
+			return nil, m.errorAt(s, active[0], err)
 		}
-		if err := m.spend(s, 2*len(active)); err != nil { // the test and the update
+		if err := m.countSteps(s, 2*len(active)); err != nil { // the test and the update
 			return nil, err
 		}
 		if s.Op != Do || round > 0 {
@@ -191,13 +196,13 @@ func (m *machine) round(s *Stmt, active []int) ([]int, error) {
 
 func (m *machine) call(s *Stmt, active []int) error {
 	f := &m.program.Functions[s.Target]
-	if err := m.forget(f); err != nil {
+	if err := m.resetVariables(f); err != nil {
 		return err
 	}
 	for _, item := range active {
 		for i, parameter := range f.Parameters {
-			if err := m.hand(item, parameter, s.Args[i]); err != nil {
-				return m.blame(s, item, err)
+			if err := m.copyArgument(item, parameter, s.Args[i]); err != nil {
+				return m.errorAt(s, item, err)
 			}
 		}
 	}
@@ -205,15 +210,15 @@ func (m *machine) call(s *Stmt, active []int) error {
 		return err
 	}
 	for _, item := range active {
-		if err := m.hand(item, s.Dst, f.Result); err != nil {
-			return m.blame(s, item, err)
+		if err := m.copyArgument(item, s.Dst, f.Result); err != nil {
+			return m.errorAt(s, item, err)
 		}
 	}
 	return nil
 }
 
-// forget drops what an earlier call has left in a function's variables.
-func (m *machine) forget(f *Function) error {
+// resetVariables drops what an earlier call has left in a function's variables.
+func (m *machine) resetVariables(f *Function) error {
 	variables, steps := slices.Clone(f.signature()), 0
 	for s := range Within(f.Body) {
 		variables = append(variables, s.Views()...)
@@ -229,8 +234,8 @@ func (m *machine) forget(f *Function) error {
 	return m.count(steps)
 }
 
-// hand copies an argument or a result.
-func (m *machine) hand(item int, to, from View) error {
+// copyArgument copies an argument or a result.
+func (m *machine) copyArgument(item int, to, from View) error {
 	switch m.program.Tiles[to.Tile].Kind {
 	case Pointer:
 		target, err := m.root(item, from)

@@ -20,7 +20,14 @@ type bench struct {
 
 func run(write func(bench)) (*Result, error) {
 	w := ckw.New("test")
-	b := bench{w, w.Buffer("data", Int32), w.Local("shared", Int32, 2, 1), w.Tile("g", Int32, 1, 1), w.Tile("l", Int32, 1, 1), w.Tile("v", Int32, 1, 1)}
+	b := bench{
+		w,
+		w.Buffer("data", Int32),
+		w.Local("shared", Int32, 2, 1),
+		w.Tile("g", Int32, 1, 1),
+		w.Tile("l", Int32, 1, 1),
+		w.Tile("v", Int32, 1, 1),
+	}
 	w.GlobalID(b.global, 0)
 	w.LocalID(b.local, 0)
 	write(b)
@@ -46,14 +53,21 @@ func TestRunRefusesWhatHasNoResult(t *testing.T) {
 		write func(bench)
 		want  error
 	}{
-		"unset tile":            {func(b bench) { b.store(b.v) }, ErrUndefined},
-		"set by another group":  {func(b bench) { b.If(b.global, Less, b.Int(2), func() { b.load(b.global) }); b.Printf("%d", b.v) }, ErrUndefined},
+		"unset tile": {func(b bench) { b.store(b.v) }, ErrUndefined},
+		"set by another group": {func(b bench) {
+			b.If(b.global, Less, b.Int(2), func() { b.load(b.global) })
+			b.Printf("%d", b.v)
+		}, ErrUndefined},
 		"unset local memory":    {bench.peek, ErrUndefined},
 		"past the row":          {func(b bench) { b.load(b.Int(6)) }, ErrUndefined},
 		"past local memory":     {func(b bench) { b.StoreLocal(b.shared, b.global, b.global) }, ErrUndefined},
 		"two writers":           {func(b bench) { b.store(b.Int(0)) }, ErrRace},
 		"writers in two groups": {func(b bench) { b.store(b.local); b.Barrier() }, ErrRace},
-		"read by a later group": {func(b bench) { b.first(func() { b.store(b.Int(0)) }); b.Barrier(); b.load(b.Int(0)) }, ErrRace},
+		"read by a later group": {func(b bench) {
+			b.first(func() { b.store(b.Int(0)) })
+			b.Barrier()
+			b.load(b.Int(0))
+		}, ErrRace},
 		"read by an early group": {func(b bench) {
 			b.load(b.Int(0))
 			b.Barrier()
@@ -106,10 +120,13 @@ func TestPrintFollowsC(t *testing.T) {
 		value  float64
 		want   string
 	}{
-		{"%+05d", Int8, 7, "+0007"}, {"%05.3d", Int16, -7, " -007"}, {"[%-4u]", Uint8, 7, "[7   ]"}, {"[%.0u]", Uint8, 0, "[]"},
+		{"%+05d", Int8, 7, "+0007"}, {"%05.3d", Int16, -7, " -007"},
+		{"[%-4u]", Uint8, 7, "[7   ]"}, {"[%.0u]", Uint8, 0, "[]"},
 		{"%#x", Uint32, 0, "0"}, {"%#06X", Uint32, 255, "0X00FF"}, {"%#o", Uint64, 8, "010"}, {"%u%%", Bool, 1, "1%"},
-		{"%g", Float, 1e6, "1e+06"}, {"%g", Float, 100000, "100000"}, {"%.3G", Float, 0.00001, "1E-05"}, {"%#.3g", Half, 1, "1.00"},
-		{"%#.0f", Float, 3, "3."}, {"% .1e", Float, 1234, " 1.2e+03"}, {"%f", Float, minusZero, "-0.000000"}, {"%06F", Float, -inf, "  -INF"},
+		{"%g", Float, 1e6, "1e+06"}, {"%g", Float, 100000, "100000"},
+		{"%.3G", Float, 0.00001, "1E-05"}, {"%#.3g", Half, 1, "1.00"},
+		{"%#.0f", Float, 3, "3."}, {"% .1e", Float, 1234, " 1.2e+03"},
+		{"%f", Float, minusZero, "-0.000000"}, {"%06F", Float, -inf, "  -INF"},
 	} {
 		r, err := run(func(b bench) { b.Printf(c.format, ckw.Scalar(b.Writer, c.typ, c.value)) })
 		if err != nil || r.Printed[0] != c.want {

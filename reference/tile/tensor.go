@@ -10,9 +10,8 @@ import (
 type Argument struct {
 	Name string
 	Type Type
-	// Image stores the tensor in an RGBA 2D image of Half or Float in place of a
-	// buffer. Element (x, y, z, batch) lies in texel (x/4, y + (z + batch*Dim2)*Dim1).
-	// A program may load from an image or store to it, not both.
+	// Image stores the tensor in an RGBA 2D image of Half or Float in place of a buffer. Element (x, y, z, batch) lies
+	// in texel (x/4, y + (z + batch*Dim2)*Dim1). A program may load from an image or store to it, not both.
 	Image bool `json:",omitzero"`
 }
 
@@ -52,15 +51,14 @@ func (c Component) String() string {
 	return fmt.Sprintf("Component(%d)", uint8(c))
 }
 
-// Sampler maps the coordinates (x, y, z, batch) to a tensor, and says what
-// happens at its borders. Row r of a tile lies at y + r*dilation or, when y is a
-// column with one element for each row, at y[r]. The zero value maps the
-// coordinates to dimensions 0 to 3 and has no border.
+// Sampler maps the coordinates (x, y, z, batch) to a tensor, and says what happens at its borders. Row r of a tile lies
+// at y + r*dilation or, when y is a column with one element for each row, at y[r]. The zero value maps the coordinates
+// to dimensions 0 to 3 and has no border.
 type Sampler struct {
 	Layout Layout
 	X      BorderX
-	// Leftover is the width of the first block under OverlappingMin, normally Dim0
-	// modulo the tile's width. Zero means the whole width.
+	// Leftover is the width of the first block under OverlappingMin, normally Dim0 modulo the tile's width. Zero means
+	// the whole width.
 	Leftover int
 	Y        BorderY
 }
@@ -95,8 +93,8 @@ const (
 	SkipLessThanZero             // a row before the start is neither loaded nor stored
 )
 
-// Tensor is the value of a tensor argument. Element (i0, ..., i4) starts at byte
-// Offset + i0*Strides[0] + ... + i4*Strides[4] of Data.
+// Tensor is the value of a tensor argument. Element (i0, ..., i4) starts at byte Offset + i0*Strides[0] + ... +
+// i4*Strides[4] of Data.
 type Tensor struct {
 	Dims, Strides [5]int
 	Offset        int
@@ -116,8 +114,8 @@ func NewTensor(t Type, dims ...int) Tensor {
 	return n
 }
 
-// Index returns the position in Data, counted in elements, of the element at
-// the given coordinates. Coordinates left out are zero.
+// Index returns the position in Data, counted in elements, of the element at the given coordinates. Coordinates left
+// out are zero.
 func (t Tensor) Index(at ...int) int {
 	offset := t.Offset
 	for i, c := range at {
@@ -145,7 +143,8 @@ func (t Tensor) Component(c Component) int {
 
 func (t Tensor) check(a Argument) error {
 	size := a.Type.Size()
-	if t.Strides[0] != size || t.Offset < 0 || t.Offset%size != 0 || len(t.Data)%size != 0 || len(t.Data) > math.MaxInt32 {
+	isAligned := t.Offset >= 0 && t.Offset%size == 0 && len(t.Data)%size == 0
+	if t.Strides[0] != size || !isAligned || len(t.Data) > math.MaxInt32 {
 		return errors.New("it must be under 2 GiB, aligned to its elements and contiguous in dimension 0")
 	}
 	end, dense := t.Offset+size, size
@@ -153,7 +152,8 @@ func (t Tensor) check(a Argument) error {
 		if d < 1 || d > math.MaxInt32 || t.Strides[i] < 0 || t.Strides[i] > math.MaxInt32 || t.Strides[i]%size != 0 {
 			return fmt.Errorf("dimension %d has size %d and stride %d", i, d, t.Strides[i])
 		}
-		if end += (d - 1) * t.Strides[i]; end > len(t.Data) {
+		end += (d - 1) * t.Strides[i]
+		if end > len(t.Data) {
 			return fmt.Errorf("dimension %d runs past its %d bytes", i, len(t.Data))
 		}
 		if a.Image && (t.Strides[i] != dense || t.Offset != 0 || t.Dims[0]%4 != 0) {
@@ -170,7 +170,7 @@ type Launch struct {
 	Tensors       []Tensor
 }
 
-// Check reports whether the launch suits the valid program p.
+// Check reports whether the launch fits the valid program p.
 func (l Launch) Check(p *Program) error {
 	for d, n := range l.Local {
 		if n < 1 || l.Global[d] < 1 || l.Global[d]%n != 0 {
@@ -191,7 +191,8 @@ func (l Launch) Check(p *Program) error {
 	sizes, err := SizesOf(p.Aggregates)
 	for _, t := range p.Tiles {
 		if err == nil && t.Kind == Passed && len(l.Tensors[t.Tensor].Data) != sizes.Size(t.Form) {
-			err = fmt.Errorf("tensor %s must have the %d bytes of %v", p.Tensors[t.Tensor].Name, sizes.Size(t.Form), t.Form)
+			err = fmt.Errorf("tensor %s must have the %d bytes of %v",
+				p.Tensors[t.Tensor].Name, sizes.Size(t.Form), t.Form)
 		}
 	}
 	return err

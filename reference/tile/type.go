@@ -77,8 +77,8 @@ func (t Type) IsInteger() bool { return Int8 <= t && t <= Uint64 }
 // IsSigned reports whether t is a signed integer type.
 func (t Type) IsSigned() bool { return t.IsInteger() && t.Number().Kind == numeric.Signed }
 
-// Mask returns the signed integer type of t's size: the type of a vector
-// comparison of t, and of the condition that selects between values of t.
+// Mask returns the signed integer type of t's size: the type of a vector comparison of t, and of the condition that
+// selects between values of t.
 func (t Type) Mask() Type { return [...]Type{1: Int8, 2: Int16, 4: Int32, 8: Int64}[t.Size()] }
 
 // Format returns the number format of Half, Float or Double.
@@ -101,12 +101,12 @@ func (t Type) Limits() (least int64, greatest uint64) {
 	return 0, n.Mask()
 }
 
-// Value is what one element may hold. Its Type says which field counts.
+// Value is what one element may hold. Its Type says which field is used.
 type Value struct {
 	// Int is a Bool or an integer, extended to 64 bits by its own signedness.
 	Int uint64
-	// Float holds every acceptable Half, Float or Double. Here -0 lies below +0, so the
-	// interval also tells which zeros are acceptable.
+	// Float holds every acceptable Half, Float or Double. Here -0 lies below +0, so the interval also tells which zeros
+	// are acceptable.
 	Float numeric.Interval
 }
 

@@ -17,8 +17,8 @@ var (
 	widths      = Widths()
 )
 
-// Validate reports the first way in which the program is ill-formed or
-// ill-typed. The error names the operation and its operands.
+// Validate reports the first way in which the program is ill-formed or ill-typed. The error names the operation and its
+// operands.
 func (p *Program) Validate() error {
 	if err := checkName("kernel", p.Name); err != nil {
 		return err
@@ -28,7 +28,8 @@ func (p *Program) Validate() error {
 			return err
 		}
 		if !a.Type.IsFloat() && !a.Type.IsInteger() || a.Image && a.Type != Half && a.Type != Float {
-			return fmt.Errorf("tensor %s cannot hold %v: a buffer holds numbers, an image half or float", a.Name, a.Type)
+			return fmt.Errorf("tensor %s cannot hold %v: a buffer holds numbers, an image half or float",
+				a.Name, a.Type)
 		}
 	}
 	sizes, err := SizesOf(p.Aggregates)
@@ -47,7 +48,7 @@ func (p *Program) Validate() error {
 	}
 	for s := range p.Statements() {
 		if err := p.checkStmt(s); err != nil {
-			return p.about(s, err)
+			return p.errorIn(s, err)
 		}
 	}
 	if err := p.checkTensorUse(); err != nil {
@@ -56,9 +57,9 @@ func (p *Program) Validate() error {
 	return p.checkScopes()
 }
 
-func (p *Program) about(s *Stmt, err error) error { return fmt.Errorf("%s: %w", p.Describe(s), err) }
+func (p *Program) errorIn(s *Stmt, err error) error { return fmt.Errorf("%s: %w", p.Describe(s), err) }
 
-// checkTensorUse sees that the kernel has each tensor in one way.
+// checkTensorUse checks that the kernel uses each tensor in only one way.
 func (p *Program) checkTensorUse() error {
 	passed, imageUse := map[int]bool{}, map[int]Op{}
 	for _, t := range p.Tiles {
@@ -75,10 +76,10 @@ func (p *Program) checkTensorUse() error {
 			continue
 		}
 		if passed[s.Tensor] {
-			return p.about(s, errors.New("a tensor that is passed as a form cannot be loaded or stored"))
+			return p.errorIn(s, errors.New("a tensor that is passed as a form cannot be loaded or stored"))
 		}
 		if use, used := imageUse[s.Tensor]; used && use != s.Op && p.Tensors[s.Tensor].Image {
-			return p.about(s, errors.New("an image cannot be both loaded and stored"))
+			return p.errorIn(s, errors.New("an image cannot be both loaded and stored"))
 		}
 		imageUse[s.Tensor] = s.Op
 	}
@@ -118,7 +119,7 @@ func (p *Program) checkTile(t Tile, sizes Sizes) error {
 	return fmt.Errorf("tile %q %v[%dx%d]: %s", t.Name, t.Type, t.Height, t.Width, problem)
 }
 
-// checkView takes a tile in memory too. Where one cannot stand is for the statement to say.
+// checkView also accepts a tile in memory. The check of each statement decides whether that is allowed there.
 func (p *Program) checkView(v View, local bool) error {
 	if v == (View{}) || v.Tile < 0 || v.Tile >= len(p.Tiles) {
 		return errors.New("an operand is missing")
@@ -170,7 +171,7 @@ func (p *Program) checkOperands(s *Stmt) error {
 	return require(p.isVariable(s.Dst), "the destination is read-only")
 }
 
-// isVariable tells whether a statement can set a view, and a function have it as a parameter.
+// isVariable tells whether a statement can set a view, and whether it can be a parameter of a function.
 func (p *Program) isVariable(v View) bool {
 	t := &p.Tiles[v.Tile]
 	return t.Kind == Private || t.Kind == Pointer || t.Kind == Object && t.Space == PrivateSpace && t.Form.Length == 0
@@ -189,7 +190,7 @@ func (p *Program) checkStmt(s *Stmt) error {
 	case s.Op.OnSubGroup():
 		return p.checkSubGroup(s)
 	case s.Op.has(identifies):
-		return require(p.FormOf(s.Dst).counts() && scalar(s.Dst) && 0 <= s.Dim && s.Dim < 3,
+		return require(p.FormOf(s.Dst).isCounter() && scalar(s.Dst) && 0 <= s.Dim && s.Dim < 3,
 			"it needs a scalar of 32 or 64 bits and a dimension from 0 to 2")
 	}
 	switch s.Op {
@@ -263,7 +264,8 @@ func (p *Program) checkTypes(s *Stmt) error {
 	dst, args := p.TypeOf(s.Dst), s.Args
 	if s.Op == Cast {
 		c := s.Conversion
-		return require((!c.Saturate || dst.IsInteger()) && (!c.Rounded || dst != Bool) && c.Mode <= numeric.TowardNegative,
+		roundingIsValid := (!c.Rounded || dst != Bool) && c.Mode <= numeric.TowardNegative
+		return require((!c.Saturate || dst.IsInteger()) && roundingIsValid,
 			"only a cast to an integer saturates, and only a cast to a number takes one of the four rounding modes")
 	}
 	if s.Op == Select {
@@ -297,7 +299,8 @@ func (p *Program) checkMatMul(s *Stmt) error {
 
 func (p *Program) checkControl(s *Stmt) error {
 	a, b := s.Args[0], s.Args[1]
-	if !scalar(a) || !scalar(b) || p.TypeOf(a) != p.TypeOf(b) || !s.Compare.Compares() || !s.Compare.Takes(p.TypeOf(a)) {
+	areAlike := scalar(a) && scalar(b) && p.TypeOf(a) == p.TypeOf(b)
+	if !areAlike || !s.Compare.Compares() || !s.Compare.Takes(p.TypeOf(a)) {
 		return fmt.Errorf("the condition must compare two scalars of one type, and %v cannot compare these", s.Compare)
 	}
 	return require(s.Op != For || (s.Step == Add || s.Step == Sub) && scalar(s.Dst) && scalar(s.Args[2]) &&
@@ -326,13 +329,15 @@ func (p *Program) checkAccess(s *Stmt) error {
 	case m.Leftover < 0 || m.Leftover >= moved.Width || m.Leftover > 0 && m.X != OverlappingMin:
 		return fmt.Errorf("a leftover of %d needs OverlappingMin and a wider tile", m.Leftover)
 	}
-	return require(!tensor.Image || moved.Width == 4 && m.Leftover == 0, "an image moves rows of width 4, with no leftover")
+	return require(!tensor.Image || moved.Width == 4 && m.Leftover == 0,
+		"an image moves rows of width 4, with no leftover")
 }
 
 func (p *Program) checkSubGroup(s *Stmt) error {
 	t := p.TypeOf(s.Dst)
+	operandFits := s.Op == Lane || scalar(s.Args[0]) && p.TypeOf(s.Args[0]) == t
 	switch {
-	case !scalar(s.Dst) || !p.FormOf(s.Dst).counts() || s.Op != Lane && (!scalar(s.Args[0]) || p.TypeOf(s.Args[0]) != t):
+	case !scalar(s.Dst) || !p.FormOf(s.Dst).isCounter() || !operandFits:
 		return errors.New("it needs integer scalars of one type, of 32 or 64 bits")
 	case s.Op == Lane || s.Op == Broadcast:
 		return nil

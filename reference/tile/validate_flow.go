@@ -15,16 +15,16 @@ func (p *Program) checkSwitch(s *Stmt) error {
 		value     uint64
 	}
 	seen := map[label]bool{}
-	for _, arm := range s.Body {
-		if arm.Op != Case || len(arm.Args) > 1 {
+	for _, c := range s.Body {
+		if c.Op != Case || len(c.Args) > 1 {
 			return errors.New("it holds only cases, with one label or none")
 		}
-		l := label{isDefault: len(arm.Args) == 0}
-		for _, v := range arm.Args {
+		l := label{isDefault: len(c.Args) == 0}
+		for _, v := range c.Args {
 			if p.checkView(v, false) != nil || p.Tiles[v.Tile].Kind != Constant || !p.holds(v, p.FormOf(s.Args[0])) {
 				return errors.New("a label must be a constant of the type that it chooses by")
 			}
-			l.value = p.label(&arm).Int
+			l.value = p.label(&c).Int
 		}
 		if seen[l] {
 			return errors.New("two cases have one label")
@@ -35,8 +35,8 @@ func (p *Program) checkSwitch(s *Stmt) error {
 }
 
 // label returns the constant of a Case that is not the default.
-func (p *Program) label(arm *Stmt) Value {
-	v := arm.Args[0]
+func (p *Program) label(c *Stmt) Value {
+	v := c.Args[0]
 	t := &p.Tiles[v.Tile]
 	return t.Type.Value(t.Bits[v.Row*t.Width+v.Column])
 }
@@ -91,16 +91,16 @@ type scope struct {
 	owners   map[int]int // the function of each variable
 
 	around  []*Stmt           // the loops and switches that are open
-	pending map[int][][]*Stmt // for each label still to come, what was open at each goto
+	pending map[int][][]*Stmt // for each label not yet seen, the value of around at each goto to it
 	placed  map[int]bool      // labels
 }
 
-// checkScopes sees that every variable, jump and call stays where it belongs.
+// checkScopes checks that no variable, jump or call leaves its scope.
 func (p *Program) checkScopes() error {
 	owners := map[int]int{}
 	for i, f := range append(slices.Clip(p.Functions), Function{Body: p.Body}) {
 		c := scope{Program: p, function: i, owners: owners, pending: map[int][][]*Stmt{}, placed: map[int]bool{}}
-		if err := c.claim(f.signature()); err != nil {
+		if err := c.checkOwner(f.signature()); err != nil {
 			return fmt.Errorf("function %d: %w", i, err)
 		}
 		if err := c.block(f.Body, nil); err != nil {
@@ -113,14 +113,16 @@ func (p *Program) checkScopes() error {
 	return nil
 }
 
-func (c *scope) claim(views []View) error {
+func (c *scope) checkOwner(views []View) error {
 	for _, v := range views {
 		t := &c.Tiles[v.Tile]
 		if t.Kind == Constant || t.Kind == Object && t.Space == ConstantSpace {
 			continue
 		}
-		isKernels := t.Kind == Parameter || t.Kind == Passed || t.Kind == Local || t.Kind == Object && t.Space == LocalSpace
-		if owner, owned := c.owners[v.Tile]; owned && owner != c.function || isKernels && c.function < len(c.Functions) {
+		isLocal := t.Kind == Local || t.Kind == Object && t.Space == LocalSpace
+		onlyInKernel := t.Kind == Parameter || t.Kind == Passed || isLocal
+		owner, owned := c.owners[v.Tile]
+		if owned && owner != c.function || onlyInKernel && c.function < len(c.Functions) {
 			return fmt.Errorf("%s belongs to another function", c.describeView(v))
 		}
 		c.owners[v.Tile] = c.function
@@ -132,7 +134,7 @@ func (c *scope) block(body []Stmt, parent *Stmt) error {
 	for i := range body {
 		s, outside := &body[i], c.around
 		if err := c.statement(s, parent); err != nil {
-			return c.about(s, err)
+			return c.errorIn(s, err)
 		}
 		if s.Op.Loops() || s.Op == Switch {
 			c.around = append(slices.Clip(outside), s)
@@ -148,7 +150,7 @@ func (c *scope) block(body []Stmt, parent *Stmt) error {
 }
 
 func (c *scope) statement(s, parent *Stmt) error {
-	if err := c.claim(s.Views()); err != nil {
+	if err := c.checkOwner(s.Views()); err != nil {
 		return err
 	}
 	switch s.Op {
@@ -157,7 +159,8 @@ func (c *scope) statement(s, parent *Stmt) error {
 	case Break:
 		return require(len(c.around) > 0, "it is outside a loop or a switch")
 	case Continue:
-		return require(slices.ContainsFunc(c.around, func(s *Stmt) bool { return s.Op.Loops() }), "it is outside a loop")
+		isLoop := func(s *Stmt) bool { return s.Op.Loops() }
+		return require(slices.ContainsFunc(c.around, isLoop), "it is outside a loop")
 	case Call:
 		return require(s.Target < c.function, "a function may call only those before it")
 	case Goto:

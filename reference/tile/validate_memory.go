@@ -60,9 +60,9 @@ func checkInitialiser(t Tile, sizes Sizes) error {
 	return errors.New("an object lies in private, local or constant memory")
 }
 
-// checkPath returns the form of a statement's place. A sealed one lies within a union or a packed struct, where a
+// checkPath returns the form of a statement's place. If it lies within a union or a packed struct, a
 // pointer to it would break C's rules for aliasing or alignment.
-func (p *Program) checkPath(s *Stmt) (f Form, sealed bool, err error) {
+func (p *Program) checkPath(s *Stmt) (f Form, inUnionOrPacked bool, err error) {
 	if len(s.Args) == 0 || !p.Tiles[s.Args[0].Tile].Kind.inMemory() {
 		return f, false, errors.New("a place starts from an object, a passed argument or a pointer")
 	}
@@ -76,30 +76,31 @@ func (p *Program) checkPath(s *Stmt) (f Form, sealed bool, err error) {
 			f, indices = f.Element(), indices[1:]
 		case step >= 0 && f.Length == 0 && f.Aggregate > 0 && step < len(p.Aggregates[f.Aggregate-1].Members):
 			a := p.Aggregates[f.Aggregate-1]
-			f, sealed = a.Members[step], sealed || a.Union || a.Packed
+			f, inUnionOrPacked = a.Members[step], inUnionOrPacked || a.Union || a.Packed
 		default:
 			return f, false, fmt.Errorf("step %d of the path leads nowhere in %v", i, f)
 		}
 	}
 	isSized := s.Op == SizeOf && (root.Kind != Passed || len(s.Path) > 0)
-	return f, sealed, require(f.Length == 0 || isSized, "the place is a whole array")
+	return f, inUnionOrPacked, require(f.Length == 0 || isSized, "the place is a whole array")
 }
 
 // holds tells whether a view is a value of a form: one row, or a private Object.
 func (p *Program) holds(v View, f Form) bool {
 	t := &p.Tiles[v.Tile]
 	f.Atomic = false
-	return v.Height == 1 && p.FormOf(v) == f && (!t.Kind.inMemory() || t.Kind == Object && p.isVariable(v) && f.Aggregate != 0)
+	isPrivateAggregate := t.Kind == Object && p.isVariable(v) && f.Aggregate != 0
+	return v.Height == 1 && p.FormOf(v) == f && (!t.Kind.inMemory() || isPrivateAggregate)
 }
 
 func (p *Program) checkPlaced(s *Stmt) error {
-	f, sealed, err := p.checkPath(s)
+	f, inUnionOrPacked, err := p.checkPath(s)
 	if err != nil {
 		return err
 	}
 	space, number := p.Tiles[s.Args[0].Tile].Space, Vector(Uint32, 1)
 	switch {
-	case sealed && (s.Op == Address || s.Op == Atomic || s.Op == Remainder):
+	case inUnionOrPacked && (s.Op == Address || s.Op == Atomic || s.Op == Remainder):
 		return errors.New("it cannot take the address of a part of a union or a packed struct")
 	case s.Op == Read:
 		return require(p.holds(s.Dst, f), fmt.Sprintf("the destination must be one %v", f))
@@ -129,10 +130,11 @@ func (p *Program) checkAtomic(s *Stmt, f Form, space Space) error {
 		count = 2
 	}
 	isSum := s.Step == Add || s.Step == Sub
+	isOther := slices.Contains([]Op{Min, Max, BitAnd, BitOr, Xor, Assign, Equal}, s.Step)
 	switch {
-	case !f.counts() || space != LocalSpace && space != GlobalSpace:
+	case !f.isCounter() || space != LocalSpace && space != GlobalSpace:
 		return errors.New("it needs an integer scalar of 32 or 64 bits in local or global memory")
-	case !isSum && !slices.Contains([]Op{Min, Max, BitAnd, BitOr, Xor, Assign, Equal}, s.Step) || isSum && f.Type.IsSigned():
+	case !isSum && !isOther || isSum && f.Type.IsSigned():
 		return fmt.Errorf("%v is no atomic update of %v", s.Step, f.Type)
 	case len(operands) != count || slices.ContainsFunc(operands, func(v View) bool { return !p.holds(v, f) }):
 		return fmt.Errorf("it takes %d scalars of the place's type", count)
@@ -149,8 +151,10 @@ func (p *Program) isWhole(v View) bool {
 
 func (p *Program) checkAsyncCopy(s *Stmt) error {
 	to, from := &p.Tiles[s.Args[0].Tile], &p.Tiles[s.Args[1].Tile]
-	crosses := to.Space == LocalSpace && from.Space == GlobalSpace || to.Space == GlobalSpace && from.Space == LocalSpace
-	if to.Kind != Pointer || from.Kind != Pointer || !crosses || to.Form != from.Form || to.Form.Aggregate != 0 || to.Form.Atomic {
+	toLocal := to.Space == LocalSpace && from.Space == GlobalSpace
+	toGlobal := to.Space == GlobalSpace && from.Space == LocalSpace
+	formsFit := to.Form == from.Form && to.Form.Aggregate == 0 && !to.Form.Atomic
+	if to.Kind != Pointer || from.Kind != Pointer || !toLocal && !toGlobal || !formsFit {
 		return errors.New("it needs a local and a global pointer to one type of number or vector")
 	}
 	return require(p.isInteger(s.Args[2]) && p.isInteger(s.Args[3]), "the count and the stride must be integer scalars")
