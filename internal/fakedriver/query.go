@@ -23,15 +23,18 @@ func number(values ...int) []byte { return cl.Bytes(values) }
 // word is an answer of 4 bytes.
 func word[T cl.Integer](value T) []byte { return cl.Bytes([]uint32{uint32(value)}) }
 
-// namesWithVersion is an array of cl_name_version.
-func namesWithVersion(names ...string) (array []byte) {
-	const version = 3 << 22 // 3.0.0
+// nameVersion is a cl_name_version.
+func nameVersion(name string, major, minor int) []byte {
 	layout := api.StructNamed("cl_name_version")
+	entry := make([]byte, layout.Size)
+	copy(entry, word(major<<22|minor<<12))
+	copy(entry[layout.Offset("name"):], name)
+	return entry
+}
+
+func namesWithVersion(names []string) (array []byte) {
 	for _, name := range names {
-		entry := make([]byte, layout.Size)
-		copy(entry, word(version))
-		copy(entry[layout.Offset("name"):], name)
-		array = append(array, entry...)
+		array = append(array, nameVersion(name, 1, 0)...)
 	}
 	return array
 }
@@ -57,6 +60,8 @@ func deviceInfo(names []string) map[cl.Param][]byte {
 		}
 		return 0
 	}
+	const c = "OpenCL C"
+	languages := slices.Concat(nameVersion(c, 1, 0), nameVersion(c, 1, 1), nameVersion(c, 1, 2), nameVersion(c, 3, 0))
 	ifImages := func(value int) int { return ifClaimed("__opencl_c_images", value) }
 	return map[cl.Param][]byte{
 		cl.DeviceName:                  text("Fake device"),
@@ -67,9 +72,9 @@ func deviceInfo(names []string) map[cl.Param][]byte {
 		cl.DeviceProfile:               text("FULL_PROFILE"),
 		cl.DeviceType:                  number(int(cl.DeviceTypeCPU)),
 		cl.DeviceExtensions:            text(strings.Join(extensions, " ")),
-		cl.DeviceExtensionsWithVersion: namesWithVersion(extensions...),
-		cl.DeviceOpenCLCFeatures:       namesWithVersion(features...),
-		cl.DeviceOpenCLCAllVersions:    namesWithVersion("OpenCL C"),
+		cl.DeviceExtensionsWithVersion: namesWithVersion(extensions),
+		cl.DeviceOpenCLCFeatures:       namesWithVersion(features),
+		cl.DeviceOpenCLCAllVersions:    languages,
 		cl.DeviceILVersion:             text(""),
 		cl.DeviceBuiltInKernels:        text(""),
 		cl.DeviceCompilerAvailable:     word(1),

@@ -3,11 +3,13 @@ package tensorext
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/prototype"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
@@ -60,29 +62,27 @@ func emulateProducts(next cl.Driver) cl.Driver {
 func (e *emulator) Do(c *cl.Call) {
 	const fake, names = 1, "matmul_exp;gemm_exp\x00"
 	switch {
-	case c.Func == "clGetDeviceInfo" && cl.Param(c.Args[1].Value) == cl.DeviceBuiltInKernels && c.Args[3].Block == nil:
-		cl.View[int](c.Args[4].Block.Bytes)[0] = len(names)
-	case c.Func == "clGetDeviceInfo" && cl.Param(c.Args[1].Value) == cl.DeviceBuiltInKernels:
-		copy(c.Args[3].Block.Bytes, names)
+	case c.Func == "clGetDeviceInfo" && cl.Param(c.Arg("param_name").Value) == cl.DeviceBuiltInKernels:
+		prototype.Answer(c, []byte(names))
 	case c.Func == "clCreateProgramWithDefinedBuiltInKernelsEXP":
-		attributes := c.Args[6].Block.Links[0].Block
+		attributes := c.Arg("kernel_attributes").Block.Links[0].Block
 		c.Result, e.expected, e.tail = fake, nil, attributes.Bytes[312*len(attributes.Links):]
 		for i, link := range attributes.Links {
 			e.expected = append(e.expected, parseDescriptor(attributes.Bytes[312*i:], link.Block.Bytes))
 		}
-		if len(attributes.Bytes) != map[uint64]int{38: 1400, 39: 1072}[cl.Uint(c.Args[4].Block.Bytes)] {
+		if len(attributes.Bytes) != map[uint64]int{38: 1400, 39: 1072}[cl.Uint(c.Arg("kernel_ids").Block.Bytes)] {
 			c.Result, c.Code = 0, cl.InvalidValue
 		}
 	case c.Func == "clCreateKernel":
 		c.Result = fake
 	case c.Func == "clSetKernelArg":
-		c.Code = e.setArg(int(c.Args[1].Value), c.Args[3].Block)
+		c.Code = e.setArg(int(c.Arg("arg_index").Value), c.Arg("arg_value").Block)
 	case c.Func == "clEnqueueNDRangeKernel":
-		e.multiply(c.Args[0])
-	case c.Args[0].Kind != cl.ObjectArg || c.Args[0].Value != fake:
+		e.multiply(*c.Arg("command_queue"))
+	case !slices.Contains(c.Args, cl.Object(fake)):
 		e.next.Do(c)
 		if c.Func == "clCreateBufferWithProperties" {
-			desc := c.Args[1].Block.Links[0].Block
+			desc := c.Arg("properties").Block.Links[0].Block
 			e.tensors[c.Result] = parseDescriptor(desc.Bytes, desc.Links[0].Block.Bytes)
 		}
 	}
