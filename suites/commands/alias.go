@@ -6,18 +6,19 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// stack is a root, and kinds that each lie over the one before.
-type stack struct {
+// An aliasChain lists kinds of objects that share memory. The first is the root, which owns the memory. Each other one
+// is created from the one before it, as a sub-buffer is from a buffer.
+type aliasChain struct {
 	name  string
 	kinds []memory.Kind
-	twice bool // a second object like the top one stands in for the root
+	twice bool // the test uses two objects of the last kind, instead of the root and the last
 }
 
-func (s stack) String() string { return s.name }
+func (s aliasChain) String() string { return s.name }
 
-func (s stack) top() memory.Kind { return s.kinds[len(s.kinds)-1] }
+func (s aliasChain) top() memory.Kind { return s.kinds[len(s.kinds)-1] }
 
-var stacks = []stack{
+var aliasChains = []aliasChain{
 	{name: "sub_buffer", kinds: []memory.Kind{memory.Buffer, memory.SubBuffer}},
 	{name: "two_sub_buffers", kinds: []memory.Kind{memory.Buffer, memory.SubBuffer}, twice: true},
 	{name: "view_of_buffer", kinds: []memory.Kind{memory.Buffer, memory.TensorView}},
@@ -30,10 +31,11 @@ var stacks = []stack{
 	{name: "2d_over_2d", kinds: []memory.Kind{memory.Image2D, memory.Image2D}},
 }
 
-// make gives the objects from the root up.
-func (s stack) make(c *sequences.Composer, source memory.Source) []memory.ObjectID {
+// make creates the objects of the chain, starting with the root.
+func (s aliasChain) make(c *sequences.Composer, source memory.Source) []memory.ObjectID {
 	root := c.Shape(s.kinds[0], c.Room())
-	if root.Source = source; root.Kind.IsImage() && len(s.kinds) > 1 {
+	root.Source = source
+	if root.Kind.IsImage() && len(s.kinds) > 1 {
 		root.Format = memory.Unorm8
 	}
 	ids := []memory.ObjectID{c.Ready(root)}
@@ -44,7 +46,7 @@ func (s stack) make(c *sequences.Composer, source memory.Source) []memory.Object
 }
 
 // pair gives two objects that share memory.
-func (s stack) pair(c *sequences.Composer, source memory.Source) (lower, upper memory.ObjectID) {
+func (s aliasChain) pair(c *sequences.Composer, source memory.Source) (lower, upper memory.ObjectID) {
 	ids := s.make(c, source)
 	lower, upper = ids[0], ids[len(ids)-1]
 	if s.twice {
@@ -55,9 +57,9 @@ func (s stack) pair(c *sequences.Composer, source memory.Source) (lower, upper m
 	return lower, upper
 }
 
-// samples stand for the pair, to tell which ways suit it.
-func (s stack) samples() (lower, upper memory.Object) {
-	lower, upper = sample(s.kinds[0]), sample(s.top())
+// exampleObjects returns objects of the same kinds as [aliasChain.pair], to find out which ways can access them.
+func (s aliasChain) exampleObjects() (lower, upper memory.Object) {
+	lower, upper = exampleObject(s.kinds[0]), exampleObject(s.top())
 	switch {
 	case s.twice:
 		lower = upper
@@ -67,19 +69,19 @@ func (s stack) samples() (lower, upper memory.Object) {
 	return lower, upper
 }
 
-// devices tells who reads what the device under test has written.
+// devices says whether the device under test, or a second device in its context, reads what was written.
 type devices string
 
 const (
 	oneDevice  devices = "one"
 	twoDevices devices = "two"
-	migrating  devices = "two_migrating" // the object is sent over first
+	migrating  devices = "two_migrating" // the object is first migrated to the second device
 )
 
 type aliasing struct {
-	stack       stack
-	upperWrites named[bool]
-	primed      bool // the reader has seen the old content
+	aliasChain  aliasChain
+	upperWrites named[bool] // the derived (upper) object is written and the root (lower) is read, not the reverse
+	primed      bool        // the object is also read before the write, so that a driver may cache the old content
 	devices     devices
 	source      named[memory.Source]
 
@@ -89,21 +91,24 @@ type aliasing struct {
 
 var writers = []named[bool]{{"lower", false}, {"upper", true}}
 
-// aliases writes through one object in every way, and reads through the other in every way.
+// aliases checks that a write through one object is visible through another that shares its memory. It combines every
+// way to write with every way to read.
 var aliases = harness.Test[aliasing]{
 	Name: "commands/alias",
 	Rule: harness.API("Memory Model: Memory Objects"),
 	Params: harness.Combine(func(p *aliasing) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &p.stack, stacks...),
+			harness.Vary("", &p.aliasChain, aliasChains...),
 			harness.Vary("writer", &p.upperWrites, writers...),
 			harness.Vary("primed", &p.primed, false, true),
 			harness.Vary("devices", &p.devices, oneDevice, twoDevices, migrating),
 			harness.Vary("source", &p.source, sources[1:3]...),
 		}
-	}).QuickAlso(func(p aliasing) bool { return p.primed && p.devices == oneDevice && p.source.value == memory.Copied }),
+	}).QuickAlso(func(p aliasing) bool {
+		return p.primed && p.devices == oneDevice && p.source.value == memory.Copied
+	}),
 	Subcases: harness.Combine(func(p *aliasing) harness.Fields {
-		writer, reader := p.stack.samples()
+		writer, reader := p.aliasChain.exampleObjects()
 		if p.upperWrites.value {
 			writer, reader = reader, writer
 		}
@@ -113,12 +118,12 @@ var aliases = harness.Test[aliasing]{
 		}
 	}).Where(func(p aliasing) bool { return p.write.Writes && !p.read.Writes }),
 	Covers: func(p aliasing) []string {
-		if p.stack.kinds[0] == memory.Buffer && p.stack.top() == memory.Image2D {
+		if p.aliasChain.kinds[0] == memory.Buffer && p.aliasChain.top() == memory.Image2D {
 			return []string{"cl_khr_image2d_from_buffer"}
 		}
 		return nil
 	},
-	Program: func(p aliasing) string { return programOf(p.stack.top()) },
+	Program: func(p aliasing) string { return programOf(p.aliasChain.top()) },
 	Setup:   func(t *harness.T, p *aliasing) { p.claims = sequences.Survey(t, p.devices != oneDevice) },
 	Run: func(t *harness.T, p aliasing) {
 		queues := []memory.Queue{{}}
@@ -126,7 +131,7 @@ var aliases = harness.Test[aliasing]{
 			queues = append(queues, memory.Queue{OnPeer: true})
 		}
 		c, readers := sequences.Compose(t.Rand(), p.claims, queues...), len(queues)-1
-		writer, reader := p.stack.pair(c, p.source.value)
+		writer, reader := p.aliasChain.pair(c, p.source.value)
 		upper := reader
 		if p.upperWrites.value {
 			writer, reader = reader, writer

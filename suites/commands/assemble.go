@@ -70,7 +70,8 @@ func (c constant) defaults() [2]uint64 {
 	return [2]uint64{0x4142434445464748 >> shift, 0x3132333435363738 >> shift}
 }
 
-// assemble makes a module with no front end. Its kernel k stores two constants, one through each of its arguments.
+// assemble writes a SPIR-V module by hand, so that no compiler is needed. Its kernel k stores two constants, one
+// through each of its arguments.
 func assemble(target spirv.Target, version spirv.Version, c constant, specialisable bool) []byte {
 	const ( // the ids; those in pairs are for the two constants
 		void, value, boolean, pointer, signature, kernel, label = 1, 2, 3, 4, 5, 6, 7

@@ -10,7 +10,7 @@ import (
 
 var createRule = harness.API("Creating Program Objects")
 
-// damage is what has become of a binary or a module.
+// damage is a way to corrupt a program binary or a SPIR-V module. The driver must return an error and must not crash.
 type damage string
 
 const (
@@ -40,7 +40,7 @@ var damagedBinary = harness.Test[damage]{
 		var whole []byte
 		if d == halved {
 			whole = harness.Must(harness.Must(t.CL().Build(callerSource+scaledSource+offsetSource, "")).Binary())
-			t.Spoil() // a driver may go past what it was given
+			t.Spoil() // a driver may read or write beyond the truncated binary
 		}
 		status := []cl.Code{1}
 		program, err := t.CL().Binary(d.apply(whole), status)
@@ -48,14 +48,16 @@ var damagedBinary = harness.Test[damage]{
 		switch {
 		case d == empty:
 			t.Code(cause, "", err, cl.InvalidValue)
-		case err == nil && d == garbage: // clBuildProgram has the code too
+		case err == nil && d == garbage: // the error may also come from clBuildProgram
 			t.Code(cause, "", program.Build(""), cl.InvalidBinary, cl.BuildProgramFailure)
-		case err == nil: // nothing says that a binary needs its second half
+		case err == nil: // the specification does not say that a binary needs its second half
 			t.Advise(func() {
-				t.Code("half a binary is taken", "", program.Build(""), cl.InvalidBinary, cl.BuildProgramFailure)
+				t.Code("a binary that is cut in half is accepted", "", program.Build(""), cl.InvalidBinary,
+					cl.BuildProgramFailure)
 			})
 		case t.Code(cause, "", err, cl.InvalidBinary) && d == garbage:
-			t.Equal("wrong binary_status", harness.Int32, cl.Bytes(status), cl.Bytes([]cl.Code{cl.InvalidBinary}), func(int) string { return "" })
+			t.Equal("wrong binary_status", harness.Int32, cl.Bytes(status), cl.Bytes([]cl.Code{cl.InvalidBinary}),
+				func(int) string { return "" })
 		}
 	},
 }

@@ -10,28 +10,31 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// destructible lists every kind of memory object, with what it lies over.
-func destructible() (all []stack) {
+// destructible lists every kind of memory object, together with the objects that it is created from.
+func destructible() (all []aliasChain) {
 	for _, kind := range rootKinds {
 		if kind != memory.SVM {
-			all = append(all, stack{name: string(kind), kinds: []memory.Kind{kind}})
+			all = append(all, aliasChain{name: string(kind), kinds: []memory.Kind{kind}})
 		}
 	}
-	return append(all, slices.DeleteFunc(slices.Clone(stacks), func(s stack) bool { return s.twice })...)
+	return append(all, slices.DeleteFunc(slices.Clone(aliasChains), func(s aliasChain) bool { return s.twice })...)
 }
 
-// destructors sets two callbacks on each object of a stack, and releases it from the root up.
-var destructors = harness.Test[stack]{
+// destructors sets two destructor callbacks on each object of a chain, and releases the objects starting with the root.
+// No callback may come while its object is still needed, and the two must come in reverse order.
+var destructors = harness.Test[aliasChain]{
 	Name:   "commands/lifetime/destructor",
 	Rule:   releaseRule,
 	Params: harness.Each("", destructible()...),
-	Run: func(t *harness.T, s stack) {
+	Run: func(t *harness.T, s aliasChain) {
 		c := sequences.Compose(t.Rand(), sequences.Survey(t, false), memory.Queue{})
 		s.make(c, memory.Copied)
 		mems := c.MakeAll(t)
 		var set [][2]*cl.Callback
 		for _, mem := range mems {
-			set = append(set, [2]*cl.Callback{harness.Must(mem.SetDestructorCallback()), harness.Must(mem.SetDestructorCallback())})
+			first := harness.Must(mem.SetDestructorCallback())
+			second := harness.Must(mem.SetDestructorCallback())
+			set = append(set, [2]*cl.Callback{first, second})
 		}
 		for i, mem := range mems {
 			checkNotCalled(t, "a destructor callback comes before its object is released", set[i][1])
@@ -49,10 +52,11 @@ var destructors = harness.Test[stack]{
 	},
 }
 
-// checkKeptAlive only advises under an image, which no rule makes keep its parent.
+// checkKeptAlive checks that a released parent is not deleted while its child exists. If the child is an image this is
+// only a warning, because no rule says that an image retains its parent.
 func checkKeptAlive(t *harness.T, child memory.Kind, parent *cl.Callback) {
 	check := func() {
-		checkNotCalled(t, "a destructor callback comes while another object lies over its own", parent)
+		checkNotCalled(t, "a destructor callback comes while an object created from its object still exists", parent)
 	}
 	if child.IsImage() {
 		t.Advise(check)
@@ -61,11 +65,13 @@ func checkKeptAlive(t *harness.T, child memory.Kind, parent *cl.Callback) {
 	check()
 }
 
-// checkReversed tells whether the callbacks came. A driver may keep references of its own, so that is only advised.
+// checkReversed checks that two callbacks came in the reverse order of their registration, and reports whether they
+// came. A missing callback is only a warning, because a driver may keep references of its own.
 func checkReversed(t *harness.T, pair [2]*cl.Callback) (called bool) {
 	for _, callback := range pair {
 		t.Advise(func() {
-			called = checkBetween(t, "a released object is not deleted", callback.Await(duePatience).Calls, 1, math.MaxInt32)
+			calls := callback.Await(callbackTimeout).Calls
+			called = checkBetween(t, "a released object is not deleted", calls, 1, math.MaxInt32)
 		})
 		if !called {
 			return false

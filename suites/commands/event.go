@@ -21,6 +21,7 @@ func checkEventInfo(t *harness.T, e *cl.Event, command cl.CommandType, queue, co
 
 func statusOf(e *cl.Event) []byte { return harness.Must(e.Info(cl.EventCommandExecutionStatus, 4)) }
 
+// eventInfo checks what clGetEventInfo reports for each kind of command.
 var eventInfo = harness.Test[named[action]]{
 	Name:    "commands/event/info",
 	Rule:    eventRule,
@@ -35,7 +36,7 @@ var eventInfo = harness.Test[named[action]]{
 	},
 }
 
-// profiling puts a command between two writes in an in-order queue.
+// profiling checks the profiling times of a command that runs between two writes in an in-order queue.
 var profiling = harness.Test[named[action]]{
 	Name:    "commands/event/profiling",
 	Rule:    harness.API("Profiling Operations on Memory Objects and Kernels"),
@@ -63,7 +64,8 @@ func checkTimes(t *harness.T, before, e, after *cl.Event) {
 		return named[[]byte]{name, harness.Must(e.ProfilingInfo(p))}
 	}
 	start, end := at("START", e, cl.ProfilingCommandStart), at("END", e, cl.ProfilingCommandEnd)
-	times := []named[[]byte]{at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit), start, end}
+	times := []named[[]byte]{at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit),
+		start, end}
 	if t.Device().Version >= 200 {
 		times = append(times, at("COMPLETE", e, cl.ProfilingCommandComplete))
 	}
@@ -77,18 +79,20 @@ func checkTimes(t *harness.T, before, e, after *cl.Event) {
 	})
 }
 
-// blockingWrite puts one behind a long command. Before 3.0 it may return as soon as it has taken the data.
+// blockingWrite checks that a blocking write behind a slow command is complete when the call returns. Before OpenCL 3.0
+// it may return as soon as it has copied the data.
 var blockingWrite = harness.Test[named[action]]{
 	Name: "commands/event/blocking",
 	Rule: harness.API("Reading, Writing and Copying Buffer Objects"),
 	Params: rows(actions...).Where(func(a named[action]) bool {
-		return slices.Contains([]cl.CommandType{cl.CommandWriteBuffer, cl.CommandWriteBufferRect, cl.CommandWriteImage}, a.value.command)
+		writes := []cl.CommandType{cl.CommandWriteBuffer, cl.CommandWriteBufferRect, cl.CommandWriteImage}
+		return slices.Contains(writes, a.value.command)
 	}),
 	Needs: harness.Always[named[action]](harness.OpenCL(300)),
 	Run: func(t *harness.T, a named[action]) {
 		c, step := a.value.start(t)
 		step.Blocking = true
-		size := min(1<<20, t.Device().Int(cl.DeviceMaxMemAllocSize)/2) // the shape adds up to an eighth
+		size := min(1<<20, t.Device().Int(cl.DeviceMaxMemAllocSize)/2) // Shape may add an eighth to this size
 		long := c.Use(sequences.Plain(memory.Fill), c.Ready(c.Shape(memory.Buffer, size)), sequences.Whole)
 		for range 8 {
 			c.Do(long)
@@ -108,7 +112,8 @@ type callback struct {
 
 var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl.Running}, {"complete", cl.Complete}}
 
-// callbacks sets two on a command that is held behind a user event, or that has ended.
+// callbacks sets two callbacks on a command, either while it waits for a user event or after it has completed. Each
+// must be called once, and not early.
 var callbacks = harness.Test[callback]{
 	Name: "commands/event/callback",
 	Rule: eventRule,
@@ -123,7 +128,7 @@ var callbacks = harness.Test[callback]{
 		if p.status.value == cl.Complete {
 			return nil
 		}
-		return []harness.Need{harness.OpenCL(200)} // 1.2 lists only CL_COMPLETE among the errors
+		return []harness.Need{harness.OpenCL(200)} // OpenCL 1.2 accepts only CL_COMPLETE
 	},
 	Program: func(p callback) string { return programOfAction(p.action) },
 	Run:     runCallback,
@@ -140,16 +145,18 @@ func runCallback(t *harness.T, p callback) {
 			set = append(set, harness.Must(event.SetCallback(p.status.value)))
 		}
 	}
-	played := c.Check(t, func(q sequences.Queued) {
-		if event = q.Event; p.late.value {
+	succeeded := c.Check(t, func(q sequences.Queued) {
+		event = q.Event
+		if p.late.value {
 			return
 		}
 		setTwo()
-		if harness.Do(q.Queue.Flush()); p.status.value != cl.Submitted {
-			checkNotCalled(t, "a callback comes while its command is held", set[0])
+		harness.Do(q.Queue.Flush())
+		if p.status.value != cl.Submitted {
+			checkNotCalled(t, "a callback comes while its command still waits for a user event", set[0])
 		}
 	})
-	if played && p.late.value {
+	if succeeded && p.late.value {
 		setTwo()
 	}
 	for i := 0; i < len(set) && !t.Failed(); i++ {
@@ -175,7 +182,8 @@ var userEvent = harness.Test[struct{}]{
 	},
 }
 
-// failedEvent makes a user event fail, alone in a read's wait list or beside one that completes.
+// failedEvent sets a user event to an error status. The read that waits for it must be terminated, whether or not its
+// wait list also has an event that completes.
 var failedEvent = harness.Test[int]{
 	Name:   "commands/event/failed",
 	Rule:   eventRule,
@@ -191,7 +199,9 @@ var failedEvent = harness.Test[int]{
 		}
 		host := c.HostMemory(small, 0)
 		untouched := bytes.Clone(host)
-		read := harness.Must(queue.Submit(cl.Way{After: holds, Event: true}, func() error { return buffer.Read(0, host) }))
+		read := harness.Must(queue.Submit(cl.Way{After: holds, Event: true}, func() error {
+			return buffer.Read(0, host)
+		}))
 		callback := harness.Must(read.SetCallback(cl.Complete))
 		harness.Do(queue.Flush())
 		if count > 1 {
@@ -203,12 +213,16 @@ var failedEvent = harness.Test[int]{
 		if !called {
 			return
 		}
-		checkBetween(t, "the callback of a terminated command is given no error", notes.Status, math.MinInt32, -1)
-		t.Equal("a command runs though its event has failed", harness.Uint8, host, untouched, func(int) string { return "" })
-		t.Advise(func() { // what calls on this context do from here on is the driver's to define
-			t.Code("waiting for a terminated command gives no error", "", c.Wait(read), cl.ExecStatusErrorForEventsInWaitList)
+		checkBetween(t, "the callback of a terminated command is not given a negative status", notes.Status,
+			math.MinInt32, -1)
+		t.Equal("a command runs though its event has failed", harness.Uint8, host, untouched, func(int) string {
+			return ""
+		})
+		t.Advise(func() { // from here on, the behaviour of this context is implementation-defined
+			t.Code("waiting for a terminated command gives no error", "", c.Wait(read),
+				cl.ExecStatusErrorForEventsInWaitList)
 			if status, err := read.Info(cl.EventCommandExecutionStatus, 4); err == nil {
-				checkBetween(t, "a terminated command's status is no error", status, math.MinInt32, -1)
+				checkBetween(t, "a terminated command's status is not negative", status, math.MinInt32, -1)
 			}
 		})
 	},

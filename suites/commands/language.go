@@ -13,16 +13,17 @@ import (
 //go:embed language.cl
 var languageSource string
 
-type dialect struct {
+type languageCase struct {
 	version cl.Version
 	feature named[harness.Need]
 }
 
-// languages asks for each version by name, as applications do. The other tests ask for the newest, or for none.
-var languages = harness.Test[dialect]{
+// languages builds a kernel with each -cl-std version that the device supports, as applications do. The other tests ask
+// for the newest version, or for none.
+var languages = harness.Test[languageCase]{
 	Name: "commands/build/language",
 	Rule: harness.API("Options Controlling the OpenCL C Version"),
-	Params: harness.Combine(func(d *dialect) harness.Fields {
+	Params: harness.Combine(func(d *languageCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("version", &d.version, 110, 120, 200, 300),
 			harness.Vary("with", &d.feature,
@@ -32,12 +33,14 @@ var languages = harness.Test[dialect]{
 			),
 		}
 	}),
-	Needs: func(d dialect) []harness.Need {
-		speaks := func(device *cl.Device) bool { return claims.SupportsOpenCLC(device, d.version) }
-		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: speaks}, d.feature.value}
+	Needs: func(d languageCase) []harness.Need {
+		supported := func(device *cl.Device) bool { return claims.SupportsOpenCLC(device, d.version) }
+		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: supported}, d.feature.value}
 	},
-	Run: func(t *harness.T, d dialect) {
-		options := fmt.Sprintf("-cl-std=CL%v -D VERSION=%d -D %s", d.version, int(d.version), strings.ToUpper(d.feature.name))
-		checkLine(t, harness.Must(t.Program(languageSource, options)), "a program is built as another version of the language")
+	Run: func(t *harness.T, d languageCase) {
+		options := fmt.Sprintf("-cl-std=CL%v -D VERSION=%d -D %s", d.version, int(d.version),
+			strings.ToUpper(d.feature.name))
+		checkLinearKernel(t, harness.Must(t.Program(languageSource, options)),
+			"a program is built as another version of the language")
 	},
 }

@@ -21,15 +21,17 @@ var (
 
 var linkRule = harness.API("Separate Compilation and Linking of Programs")
 
-// checkLine runs a kernel that is to store 3 * id + 7.
-func checkLine(t *harness.T, program *cl.Program, cause string) {
+// checkLinearKernel runs a kernel in which each work-item must store 3 * id + 7.
+func checkLinearKernel(t *harness.T, program *cl.Program, cause string) {
 	want := make([]uint32, 16)
 	for id := range want {
 		want[id] = uint32(3*id + 7)
 	}
 	out := t.Buffer(make([]byte, 4*len(want)))
 	harness.Do(harness.Must(program.Kernel("k")).Launch(cl.Range{Global: []int{len(want)}}, out))
-	t.Equal(cause, harness.Uint32, t.Read(out, 4*len(want)), cl.Bytes(want), func(id int) string { return fmt.Sprint("work-item ", id) })
+	t.Equal(cause, harness.Uint32, t.Read(out, 4*len(want)), cl.Bytes(want), func(id int) string {
+		return fmt.Sprint("work-item ", id)
+	})
 }
 
 func compile(t *harness.T, source string, headers ...cl.Header) *cl.Program {
@@ -54,13 +56,15 @@ type header struct{ name, text string }
 
 const rightNumbers = "#define FACTOR 3\n#define OFFSET 7\n"
 
+// headers checks clCompileProgram with embedded headers.
 var headers = harness.Test[named[[]header]]{
 	Name: "commands/build/header",
 	Rule: linkRule,
 	Params: rows([]named[[]header]{
 		{"plain", []header{{"numbers.h", rightNumbers}}},
 		{"in_a_folder", []header{{"numbers.h", "#include \"folder/inner.h\"\n"}, {"folder/inner.h", rightNumbers}}},
-		{"first_of_a_name", []header{{"numbers.h", rightNumbers}, {"numbers.h", "#define FACTOR 5\n#define OFFSET 1\n"}}},
+		{"first_of_a_name", []header{{"numbers.h", rightNumbers},
+			{"numbers.h", "#define FACTOR 5\n#define OFFSET 1\n"}}},
 	}...),
 	Needs: harness.Always[named[[]header]](harness.Compiler()),
 	Run: func(t *harness.T, row named[[]header]) {
@@ -68,7 +72,7 @@ var headers = harness.Test[named[[]header]]{
 		for _, h := range row.value {
 			given = append(given, cl.Header{Name: h.name, Program: harness.Must(t.CL().Source(h.text))})
 		}
-		checkLine(t, link(t, compile(t, includerSource, given...)), "wrong result from a program with headers")
+		checkLinearKernel(t, link(t, compile(t, includerSource, given...)), "wrong result from a program with headers")
 	},
 }
 
@@ -81,14 +85,16 @@ const (
 
 func checkType(t *harness.T, p *cl.Program, want uint32, what string) *cl.Program {
 	seen := harness.Must(p.BuildInfo(cl.ProgramBinaryType))
+	padded := append(seen, make([]byte, 4)...)[:4]
 	t.Check(harness.Check{
 		Cause: "wrong CL_PROGRAM_BINARY_TYPE", Where: what, Rule: harness.API("Program Object Queries"),
-		Got: harness.Values{Scalar: harness.Uint32, Seen: append(seen, make([]byte, 4)...)[:4], Want: [][]harness.Range{{harness.Bits(uint64(want))}}},
+		Got: harness.Values{Scalar: harness.Uint32, Seen: padded,
+			Want: [][]harness.Range{{harness.Bits(uint64(want))}}},
 	})
 	return p
 }
 
-// linker gives the inputs of the last link, from the three compiled objects.
+// A linker turns the three compiled objects into the inputs of the final clLinkProgram call.
 type linker func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program
 
 var linking = harness.Test[named[linker]]{
@@ -111,26 +117,27 @@ var linking = harness.Test[named[linker]]{
 			return []*cl.Program{checkType(t, reloaded(t, caller), compiledObject, "a reloaded object"), scaled, offset}
 		}},
 		{"reloaded_library", func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program {
-			return []*cl.Program{caller, checkType(t, reloaded(t, library(t, scaled, offset)), libraryBinary, "a reloaded library")}
+			return []*cl.Program{caller,
+				checkType(t, reloaded(t, library(t, scaled, offset)), libraryBinary, "a reloaded library")}
 		}},
 	}...),
 	Needs: harness.Always[named[linker]](harness.Compiler()),
 	Run: func(t *harness.T, row named[linker]) {
 		inputs := row.value(t, compile(t, callerSource), compile(t, scaledSource), compile(t, offsetSource))
 		program := checkType(t, link(t, inputs...), executable, "a linked program")
-		checkLine(t, program, "wrong result from a linked program")
+		checkLinearKernel(t, program, "wrong result from a linked program")
 	},
 }
 
-// refusal is a call that must fail, and its code.
-type refusal struct {
+// A failingCall is a call that must fail, with its expected error code.
+type failingCall struct {
 	call func(*harness.T) error
 	code cl.Code
-	// mayPass is for a call that every usual driver refuses, but that no rule says must fail.
+	// mayPass makes success only a warning. It is for a call that drivers usually reject although no rule demands it.
 	mayPass bool
 }
 
-func (r refusal) check(t *harness.T, cause string) {
+func (r failingCall) check(t *harness.T, cause string) {
 	err := r.call(t)
 	if err == nil && r.mayPass {
 		t.Advise(func() { t.Code(cause, "", err, r.code) })
@@ -141,26 +148,26 @@ func (r refusal) check(t *harness.T, cause string) {
 
 const notOpenCLC = "kernel void k(global uint *out) { out[0] = undeclared; }"
 
-var badSource = harness.Test[named[refusal]]{
+var badSource = harness.Test[named[failingCall]]{
 	Name: "commands/build/bad_source",
 	Rule: linkRule,
-	Params: rows([]named[refusal]{
-		{"built", refusal{code: cl.BuildProgramFailure, call: func(t *harness.T) error {
+	Params: rows([]named[failingCall]{
+		{"built", failingCall{code: cl.BuildProgramFailure, call: func(t *harness.T) error {
 			return harness.Must(t.CL().Source(notOpenCLC)).Build("")
 		}}},
-		{"compiled", refusal{code: cl.CompileProgramFailure, call: func(t *harness.T) error {
+		{"compiled", failingCall{code: cl.CompileProgramFailure, call: func(t *harness.T) error {
 			return harness.Must(t.CL().Source(notOpenCLC)).Compile("")
 		}}},
-		{"missing_header", refusal{code: cl.CompileProgramFailure, call: func(t *harness.T) error {
+		{"missing_header", failingCall{code: cl.CompileProgramFailure, call: func(t *harness.T) error {
 			return harness.Must(t.CL().Source(includerSource)).Compile("")
 		}}},
-		{"missing_function", refusal{code: cl.LinkProgramFailure, mayPass: true, call: func(t *harness.T) error {
+		{"missing_function", failingCall{code: cl.LinkProgramFailure, mayPass: true, call: func(t *harness.T) error {
 			_, err := t.CL().Link("", compile(t, callerSource), compile(t, scaledSource))
 			return err
 		}}},
 	}...),
-	Needs: harness.Always[named[refusal]](harness.Compiler()),
-	Run: func(t *harness.T, row named[refusal]) {
-		row.value.check(t, "a program that cannot be made does not give the specified error")
+	Needs: harness.Always[named[failingCall]](harness.Compiler()),
+	Run: func(t *harness.T, row named[failingCall]) {
+		row.value.check(t, "an invalid program does not give the specified error")
 	},
 }

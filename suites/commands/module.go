@@ -10,8 +10,9 @@ import (
 	"clconform/internal/spirv"
 )
 
-// compiling passes on the error of a call that a device without a compiler may refuse, even for a module.
-func compiling(t *harness.T, err error) error {
+// skipIfNoCompiler returns err, but skips the case if the error is CL_COMPILER_NOT_AVAILABLE and the device has no
+// compiler. Such a device may return that code even for a SPIR-V module.
+func skipIfNoCompiler(t *harness.T, err error) error {
 	if refused, ok := errors.AsType[*cl.Error](err); ok && refused.Code == cl.CompilerNotAvailable {
 		t.Require(harness.Compiler())
 	}
@@ -20,7 +21,7 @@ func compiling(t *harness.T, err error) error {
 
 // checkConstants builds and runs a program from [assemble].
 func (c constant) checkConstants(t *harness.T, program *cl.Program, want [2]uint64, cause string) {
-	harness.Do(compiling(t, program.Build(t.BuildOptions(""))))
+	harness.Do(skipIfNoCompiler(t, program.Build(t.BuildOptions(""))))
 	size := c.scalar.Size()
 	outs := []*cl.Mem{t.Buffer(slices.Repeat([]byte{0xa5}, size)), t.Buffer(slices.Repeat([]byte{0xa5}, size))}
 	harness.Do(harness.Must(program.Kernel("k")).Launch(cl.Range{Global: []int{1}}, outs[0], outs[1]))
@@ -31,7 +32,7 @@ func (c constant) checkConstants(t *harness.T, program *cl.Program, want [2]uint
 	}
 }
 
-// modules runs the least of modules in each version that the device lists.
+// modules runs a minimal SPIR-V module in each version that the device lists.
 var modules = harness.Test[struct{}]{
 	Name:  "commands/build/module",
 	Rule:  createRule,
@@ -55,13 +56,13 @@ var (
 func (c constant) program(t *harness.T) *cl.Program {
 	target := spirv.TargetOf(t.Device())
 	i := slices.IndexFunc(target.Versions, func(v spirv.Version) bool { return v >= spirv.NewVersion(1, 1) })
-	if i < 0 { // only then may a kernel have such constants
+	if i < 0 { // specialisation constants in kernels need SPIR-V 1.1
 		t.Skip("SPIR-V 1.1 or later")
 	}
 	return harness.Must(t.CL().IL(assemble(target, target.Versions[i], c, true)))
 }
 
-// other gives bytes that change a constant from its default, and what the kernel then stores.
+// other returns a value for constant i that differs from its default, and what the kernel must then store.
 func (c constant) other(i int) (given []byte, stored uint64) {
 	if c.boolean { // any byte but 0 is true
 		return []byte{byte(2 - 2*i)}, uint64(1 - i)
@@ -81,13 +82,13 @@ var constants = harness.Test[constant]{
 		return specialising
 	},
 	Run: func(t *harness.T, c constant) {
-		// The one that is not set keeps its default, and a second value overrides the first.
+		// The constant that is not set must keep its default, and a second value must override the first.
 		for i, id := range specIDs {
 			t.Sub(fmt.Sprint("id ", id), func() {
 				program, want := c.program(t), c.defaults()
 				given, stored := c.other(i)
 				want[i] = stored
-				harness.Do(compiling(t, program.Specialise(id, slices.Repeat([]byte{byte(i)}, len(given)))))
+				harness.Do(skipIfNoCompiler(t, program.Specialise(id, slices.Repeat([]byte{byte(i)}, len(given)))))
 				harness.Do(program.Specialise(id, given))
 				c.checkConstants(t, program, want, "a specialisation constant has the wrong value")
 			})
@@ -95,23 +96,23 @@ var constants = harness.Test[constant]{
 	},
 }
 
-var badConstant = harness.Test[named[refusal]]{
+var badConstant = harness.Test[named[failingCall]]{
 	Name: "commands/build/bad_constant",
 	Rule: constantRule,
-	Params: rows([]named[refusal]{
-		{"unknown_id", refusal{code: cl.InvalidSpecID, call: func(t *harness.T) error {
-			return compiling(t, uintConstant.program(t).Specialise(specIDs[0]+1, make([]byte, 4)))
+	Params: rows([]named[failingCall]{
+		{"unknown_id", failingCall{code: cl.InvalidSpecID, call: func(t *harness.T) error {
+			return skipIfNoCompiler(t, uintConstant.program(t).Specialise(specIDs[0]+1, make([]byte, 4)))
 		}}},
-		{"wrong_size", refusal{code: cl.InvalidValue, call: func(t *harness.T) error {
-			return compiling(t, uintConstant.program(t).Specialise(specIDs[0], make([]byte, 2)))
+		{"wrong_size", failingCall{code: cl.InvalidValue, call: func(t *harness.T) error {
+			return skipIfNoCompiler(t, uintConstant.program(t).Specialise(specIDs[0], make([]byte, 2)))
 		}}},
-		{"program_from_source", refusal{code: cl.InvalidProgram, call: func(t *harness.T) error {
+		{"program_from_source", failingCall{code: cl.InvalidProgram, call: func(t *harness.T) error {
 			t.Require(harness.Compiler())
 			return harness.Must(t.CL().Source(offsetSource)).Specialise(specIDs[0], make([]byte, 4))
 		}}},
 	}...),
-	Needs: harness.Always[named[refusal]](specialising...),
-	Run: func(t *harness.T, row named[refusal]) {
+	Needs: harness.Always[named[failingCall]](specialising...),
+	Run: func(t *harness.T, row named[failingCall]) {
 		row.value.check(t, "a bad specialisation constant does not give the specified error")
 	},
 }

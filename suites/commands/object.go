@@ -6,10 +6,10 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// small is a size at which a kernel reaches the whole of an object.
+// small is a size in bytes at which a kernel can access the whole of an object.
 const small = 200
 
-// rootKinds are those that have memory of their own.
+// rootKinds are the kinds of object that own their memory.
 var rootKinds = []memory.Kind{
 	memory.Buffer, memory.Tensor, memory.SVM,
 	memory.Image1D, memory.Image1DArray, memory.Image2D, memory.Image2DArray, memory.Image3D,
@@ -20,15 +20,16 @@ var (
 		{"none", memory.Unset}, {"copied", memory.Copied}, {"used", memory.Used}, {"allocated", memory.Allocated},
 	}
 	placements = []named[memory.Placement]{
-		{"aligned", memory.Aligned}, {"unaligned", memory.Unaligned}, {"fenced", memory.Fenced}, {"read_only", memory.ReadOnly},
+		{"aligned", memory.Aligned}, {"unaligned", memory.Unaligned}, {"fenced", memory.Fenced},
+		{"read_only", memory.ReadOnly},
 	}
 	makers = []named[memory.Maker]{
 		{"usual", memory.Usual}, {"with_properties", memory.WithProperties}, {"legacy", memory.Legacy},
 	}
 )
 
-// sample is an object of a kind, for asking the model what such an object allows.
-func sample(kind memory.Kind) memory.Object {
+// exampleObject returns a tiny object of a kind, for asking the model what such an object allows.
+func exampleObject(kind memory.Kind) memory.Object {
 	o := memory.Object{Kind: kind, Size: [3]int{1, 1, 1}}
 	for side := range kind.Sides() {
 		o.Size[side] = 2
@@ -39,7 +40,7 @@ func sample(kind memory.Kind) memory.Object {
 	return o
 }
 
-// origin is how an object comes to be.
+// origin describes how an object is created: its kind, its initial data, the host memory and the API function.
 type origin struct {
 	kind      memory.Kind
 	source    named[memory.Source]
@@ -56,11 +57,12 @@ func (p origin) of(o memory.Object) memory.Object {
 }
 
 func (p origin) isDefined() bool {
-	_, err := memory.Run(memory.Sequence{Queues: make([]memory.Queue, 1), Objects: []memory.Object{p.of(sample(p.kind))}})
+	sequence := memory.Sequence{Queues: make([]memory.Queue, 1), Objects: []memory.Object{p.of(exampleObject(p.kind))}}
+	_, err := memory.Run(sequence)
 	return err == nil
 }
 
-// objects reaches an object of each origin in every way, without blocking.
+// objects creates an object with each origin, and accesses it in every way with non-blocking commands.
 var objects = harness.Test[origin]{
 	Name: "commands/object",
 	Rule: harness.API("Memory Objects"),
@@ -73,7 +75,7 @@ var objects = harness.Test[origin]{
 		}
 	}).Where(origin.isDefined),
 	Subcases: harness.Combine(func(p *origin) harness.Fields {
-		return harness.Fields{harness.Vary("", &p.way, sequences.WaysTo(sample(p.kind))...)}
+		return harness.Fields{harness.Vary("", &p.way, sequences.WaysTo(exampleObject(p.kind))...)}
 	}),
 	Program: func(p origin) string { return programOf(p.kind) },
 	Setup:   func(t *harness.T, p *origin) { p.claims = sequences.Survey(t, false) },
@@ -88,7 +90,7 @@ var objects = harness.Test[origin]{
 	},
 }
 
-// programOf keeps the cases on one kind of object together, since they share its kernels.
+// programOf names the program of a kind of object. Cases on one kind share their kernels, so they run together.
 func programOf(kind memory.Kind) string { return "commands " + string(kind) }
 
 type hostTransfer struct {
@@ -104,12 +106,12 @@ type hostTransfer struct {
 }
 
 func (p hostTransfer) isDefined() bool {
-	o := sample(p.kind)
+	o := exampleObject(p.kind)
 	isTransfer := p.way.Op == memory.Write || p.way.Op == memory.Read && p.placement.value != memory.ReadOnly
 	return isTransfer && p.way.Suits(o.Kind, o.Format)
 }
 
-// hostMemory reads and writes with host memory that leaves a driver no slack.
+// hostMemory reads and writes with difficult host memory: unaligned, read-only, or ending at an inaccessible page.
 var hostMemory = harness.Test[hostTransfer]{
 	Name: "commands/host",
 	Rule: harness.API("Memory Objects"),
@@ -120,7 +122,9 @@ var hostMemory = harness.Test[hostTransfer]{
 			harness.Vary("host", &p.placement, placements...),
 			harness.Vary("blocking", &p.blocking, false, true),
 		}
-	}).Where(hostTransfer.isDefined).QuickAlso(func(p hostTransfer) bool { return p.placement.value == memory.ReadOnly }),
+	}).Where(hostTransfer.isDefined).QuickAlso(func(p hostTransfer) bool {
+		return p.placement.value == memory.ReadOnly
+	}),
 	Subcases: harness.Combine(func(p *hostTransfer) harness.Fields {
 		return harness.Fields{harness.Vary("", &p.size, transferSizes...), harness.Vary("", &p.span, transferSpans...)}
 	}),

@@ -8,18 +8,19 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// bond is a means to make one command happen after another. The first goes to the first queue, and the second to the
-// last.
-type bond struct {
+// An orderingMethod is one way to make a second command run after a first. The first command goes to the first queue,
+// and the second to the last.
+type orderingMethod struct {
 	name   string
 	queues []memory.Queue
-	// held keeps the first behind a user event. Otherwise it is a long one, which the second would overtake.
+	// held makes the first command wait for a user event. Otherwise the first command is a slow one. In both cases the
+	// second would finish earlier if the driver ignored the order.
 	held bool
-	// join adds the steps between the two, and gives the second its wait list.
+	// join adds the steps between the two commands, and returns the wait list of the second.
 	join func(c *sequences.Composer, first memory.StepID) []memory.StepID
 }
 
-func (b bond) String() string { return b.name }
+func (b orderingMethod) String() string { return b.name }
 
 var (
 	inOrder    = []memory.Queue{{}}
@@ -27,7 +28,7 @@ var (
 	twoQueues  = []memory.Queue{{}, {}}
 )
 
-var bonds = []bond{
+var orderingMethods = []orderingMethod{
 	{name: "in_order", queues: inOrder, join: byNothing},
 	{name: "in_order_held", queues: inOrder, held: true, join: byNothing},
 	{name: "wait_list", queues: outOfOrder, held: true, join: byEvent},
@@ -52,7 +53,7 @@ func byEvent(_ *sequences.Composer, first memory.StepID) []memory.StepID {
 	return []memory.StepID{first}
 }
 
-// byOneOfMany hides the event that matters among others that end at once.
+// byOneOfMany puts the first command's event at a random place in a wait list whose other events complete at once.
 func byOneOfMany(c *sequences.Composer, first memory.StepID) (list []memory.StepID) {
 	spare := c.Ready(c.Shape(memory.Buffer, small))
 	for range 4 {
@@ -63,14 +64,15 @@ func byOneOfMany(c *sequences.Composer, first memory.StepID) (list []memory.Step
 	return slices.Insert(list, c.IntN(len(list)+1), first)
 }
 
-// by puts a marker, a barrier or the host's wait between the two.
+// by puts a marker, a barrier or clWaitForEvents between the two commands. listed gives it the first as its wait list.
 func by(op memory.Op, listed bool) func(*sequences.Composer, memory.StepID) []memory.StepID {
 	return func(c *sequences.Composer, first memory.StepID) []memory.StepID {
 		step := memory.Step{Op: op, Queue: len(c.Queues) - 1}
 		if listed {
 			step.After = []memory.StepID{first}
 		}
-		if id := c.Do(step); op == memory.Marker && c.Queues[step.Queue].OutOfOrder {
+		id := c.Do(step)
+		if op == memory.Marker && c.Queues[step.Queue].OutOfOrder {
 			return []memory.StepID{id}
 		}
 		return nil
@@ -90,23 +92,24 @@ func byBlockingRead(c *sequences.Composer, _ memory.StepID) []memory.StepID {
 }
 
 type ordering struct {
-	bond  bond
-	kind  memory.Kind
-	first sequences.Way
+	orderingMethod orderingMethod
+	kind           memory.Kind
+	first          sequences.Way
 
 	second sequences.Way // of the subcase
 	claims sequences.Claims
 }
 
-func (p *ordering) ways() []sequences.Way { return sequences.WaysTo(sample(p.kind)) }
+func (p *ordering) ways() []sequences.Way { return sequences.WaysTo(exampleObject(p.kind)) }
 
-// ordered follows a command with each one that conflicts with it.
+// ordered checks that two commands on the same bytes run in the required order. At least one of them writes, so a wrong
+// order changes the data.
 var ordered = harness.Test[ordering]{
 	Name: "commands/order",
 	Rule: harness.API("Execution Model"),
 	Params: harness.Combine(func(p *ordering) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &p.bond, bonds...),
+			harness.Vary("", &p.orderingMethod, orderingMethods...),
 			harness.Vary("", &p.kind, commandKinds...),
 			harness.Expand("first", &p.first, p.ways),
 		}
@@ -116,17 +119,19 @@ var ordered = harness.Test[ordering]{
 	}).Where(func(p ordering) bool { return p.first.Writes || p.second.Writes }),
 	Program: func(p ordering) string { return programOf(p.kind) },
 	Setup: func(t *harness.T, p *ordering) {
-		p.claims = sequences.Survey(t, p.bond.queues[len(p.bond.queues)-1].OnPeer)
+		p.claims = sequences.Survey(t, p.orderingMethod.queues[len(p.orderingMethod.queues)-1].OnPeer)
 	},
 	Run: func(t *harness.T, p ordering) {
-		p.compose(sequences.Compose(t.Rand(), p.claims, p.bond.queues...)).Check(t)
+		p.compose(sequences.Compose(t.Rand(), p.claims, p.orderingMethod.queues...)).Check(t)
 	},
 }
 
-// isCommon picks every command in an in-order queue, and a buffer's fill under every bond.
+// isCommon selects for the quick profile every command in an in-order queue, and a buffer fill with every method.
 func (p ordering) isCommon() bool {
-	return p.bond.name == "in_order_held" || p.bond.name == "in_order" && p.kind == memory.Buffer && p.first.Writes ||
-		p.kind == memory.Buffer && p.first.Op == memory.Fill
+	onBuffer := p.kind == memory.Buffer
+	return p.orderingMethod.name == "in_order_held" ||
+		p.orderingMethod.name == "in_order" && onBuffer && p.first.Writes ||
+		onBuffer && p.first.Op == memory.Fill
 }
 
 func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
@@ -135,21 +140,22 @@ func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
 	if p.first.Op == memory.Kernel {
 		firstSpan = sequences.Tail
 	}
-	if p.bond.held {
+	if p.orderingMethod.held {
 		size, firstSpan, secondSpan = small, sequences.Inner, sequences.Inner
 	}
 	id := c.Ready(c.Shape(p.kind, size))
 	first, second := c.Use(p.first, id, firstSpan), c.Use(p.second, id, secondSpan)
-	if first.Op.Maps() { // what must come first is its end
+	if first.Op.Maps() { // the command that must come first is then the unmap
 		first.Blocking = true
 		first = memory.Step{Op: memory.Unmap, Of: c.Do(first)}
 	}
-	if p.bond.held {
-		first.After, second.Event = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}, true
+	if p.orderingMethod.held {
+		first.After = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}
+		second.Event = true
 	}
-	second.Queue, second.After = len(c.Queues)-1, p.bond.join(c, c.Do(first))
+	second.Queue, second.After = len(c.Queues)-1, p.orderingMethod.join(c, c.Do(first))
 	c.Do(second)
-	if p.bond.held {
+	if p.orderingMethod.held {
 		c.Do(memory.Step{Op: memory.Pause})
 	}
 	return c

@@ -15,16 +15,18 @@ const (
 	batchSize = 32
 )
 
-// random draws from generator 1. Baselines list its cases, so a newer one needs a test of its own.
+// random runs batches of random command sequences. It always uses version 1 of the generator, because baselines list
+// its cases. A newer generator needs a test of its own.
 var random = harness.Test[int]{
 	Name:   "commands/random",
 	Rule:   harness.API("Execution Model"),
 	Params: harness.Each("batch", fuzz.BatchNumbers(batches)...).QuickAmong(func(batch int) bool { return batch < 2 }),
 	Run: func(t *harness.T, batch int) {
 		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed
-		sequences.Target{}.CheckSeeds(t, fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build})
+		sequences.Target{}.CheckSeeds(t,
+			fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build})
 		if t.Failed() {
-			t.Spoil() // nobody knows what else the fault has written to
+			t.Spoil() // the fault may have overwritten other memory
 		}
 	},
 }

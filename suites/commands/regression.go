@@ -22,7 +22,7 @@ var regression = harness.Test[string]{
 	Run: func(t *harness.T, name string) {
 		regressions.Check(t, name)
 		if t.Failed() {
-			t.Spoil() // nobody knows what else the fault has written to
+			t.Spoil() // the fault may have overwritten other memory
 		}
 	},
 }

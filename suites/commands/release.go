@@ -26,6 +26,7 @@ const (
 	theContext   part = "context"
 )
 
+// An order is a sequence in which objects are released.
 type order []part
 
 func (o order) String() string {
@@ -36,6 +37,7 @@ func (o order) String() string {
 	return strings.Join(names, "-")
 }
 
+// orders returns every permutation of the parts.
 func orders(parts ...part) (all []order) {
 	if len(parts) == 0 {
 		return []order{nil}
@@ -53,7 +55,7 @@ const (
 	readBytes    = 256
 )
 
-// pending is a write, a kernel and a read that have been queued.
+// pending is a write, a kernel and a read that have been enqueued and may still be running.
 type pending struct {
 	context  *cl.Context
 	queue    *cl.Queue
@@ -76,7 +78,8 @@ func startPending(t *harness.T, c *cl.Context, buffer *cl.Mem, kernel *cl.Kernel
 	harness.Must(p.queue.Submit(cl.Way{}, func() error { return buffer.Write(0, data) }))
 	harness.Must(p.queue.Submit(cl.Way{}, func() error {
 		start := cl.Value[int32](0)
-		return kernel.Launch(cl.Range{Global: []int{items}, Local: []int{1}}, cl.Value[uint32](key), buffer, start, buffer, start)
+		return kernel.Launch(cl.Range{Global: []int{items}, Local: []int{1}}, cl.Value[uint32](key), buffer, start,
+			buffer, start)
 	}))
 	return p
 }
@@ -89,16 +92,18 @@ func (p *pending) release(parts ...part) {
 
 func (p *pending) check(t *harness.T) {
 	harness.Do(p.context.Wait(p.read))
-	t.Equal("a pending command goes wrong when its objects are released", harness.Uint8, p.host, p.want, func(int) string { return "" })
+	t.Equal("a pending command goes wrong when its objects are released", harness.Uint8, p.host, p.want,
+		func(int) string { return "" })
 }
 
 // pendingRelease is a case of releaseMemory.
 type pendingRelease struct {
-	upper part  // the object that is read, which lies over the buffer
+	upper part  // the object that is read, which is created from the buffer
 	order order // of the subcase
 }
 
-// releaseMemory releases everything that pending commands use, in every order.
+// releaseMemory releases every object that pending commands use, in every order. The commands must still complete
+// correctly.
 var releaseMemory = harness.Test[pendingRelease]{
 	Name: "commands/lifetime/pending",
 	Rule: releaseRule,
@@ -111,7 +116,7 @@ var releaseMemory = harness.Test[pendingRelease]{
 	Program: func(pendingRelease) string { return programOf(memory.Buffer) },
 	Run: func(t *harness.T, r pendingRelease) {
 		buffer := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, pendingBytes, nil))
-		mem, read := layOver(t, buffer, r.upper)
+		mem, read := createFromBuffer(t, buffer, r.upper)
 		p := startPending(t, t.CL(), buffer, t.Kernel(sequences.Bytes, "", "move"))
 		p.releases[theBuffer], p.releases[r.upper] = buffer.Release, mem.Release
 		p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return read(p.host) }))
@@ -124,7 +129,7 @@ var releaseMemory = harness.Test[pendingRelease]{
 	},
 }
 
-func layOver(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(into []byte) error) {
+func createFromBuffer(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(into []byte) error) {
 	if upper == theSubBuffer {
 		mem = harness.Must(subBuffer(buffer, cl.MemReadWrite, 0, readBytes))
 		return mem, func(into []byte) error { return mem.Read(0, into) }
@@ -136,29 +141,29 @@ func layOver(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, read func(i
 	return mem, func(into []byte) error { return mem.ReadImage(cl.Box{Region: [3]int{texels, 1, 1}}, 0, 0, into) }
 }
 
-// orphan is a case of orphans.
-type orphan struct {
-	stack stack
+// parentRelease is a case of releaseParent.
+type parentRelease struct {
+	aliasChain aliasChain
 
 	way    sequences.Way // of the subcase
 	claims sequences.Claims
 }
 
-// orphans releases a parent, and then reaches its sub-buffer or view in every way.
-var orphans = harness.Test[orphan]{
+// releaseParent releases a buffer or tensor, and then accesses its sub-buffer or view in every way.
+var releaseParent = harness.Test[parentRelease]{
 	Name: "commands/lifetime/orphan",
 	Rule: releaseRule,
-	Params: harness.Combine(func(o *orphan) harness.Fields {
-		return harness.Fields{harness.Vary("", &o.stack, stacks...)}
-	}).Where(func(o orphan) bool { return !o.stack.twice && !o.stack.top().IsImage() }),
-	Subcases: harness.Combine(func(o *orphan) harness.Fields {
+	Params: harness.Combine(func(o *parentRelease) harness.Fields {
+		return harness.Fields{harness.Vary("", &o.aliasChain, aliasChains...)}
+	}).Where(func(o parentRelease) bool { return !o.aliasChain.twice && !o.aliasChain.top().IsImage() }),
+	Subcases: harness.Combine(func(o *parentRelease) harness.Fields {
 		return harness.Fields{harness.Vary("", &o.way, sequences.Ways...)}
 	}),
-	Program: func(o orphan) string { return programOf(o.stack.top()) },
-	Setup:   func(t *harness.T, o *orphan) { o.claims = sequences.Survey(t, false) },
-	Run: func(t *harness.T, o orphan) {
+	Program: func(o parentRelease) string { return programOf(o.aliasChain.top()) },
+	Setup:   func(t *harness.T, o *parentRelease) { o.claims = sequences.Survey(t, false) },
+	Run: func(t *harness.T, o parentRelease) {
 		c := sequences.Compose(t.Rand(), o.claims, memory.Queue{})
-		parent, child := o.stack.pair(c, memory.Copied)
+		parent, child := o.aliasChain.pair(c, memory.Copied)
 		c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: parent}})
 		c.Follow(c.Use(o.way, child, sequences.Inner), 0)
 		c.Check(t)
@@ -170,8 +175,8 @@ var rgba8 = cl.Format{Order: uint32(texel.RGBA), Type: uint32(texel.UnsignedInt8
 
 var contextParts = []part{theContext, theProgram, theKernel, theBuffer, theQueue}
 
-// releaseContext does the same with a context and a program of its own. Commands may be terminated once the context
-// has no object left, so the last release comes after the wait.
+// releaseContext is like releaseMemory, but also releases a context and a program of its own. Commands may be
+// terminated once the context has no object left, so the last release comes after the wait.
 var releaseContext = harness.Test[order]{
 	Name: "commands/lifetime/context",
 	Rule: harness.API("Contexts"),
@@ -185,7 +190,9 @@ var releaseContext = harness.Test[order]{
 		program := harness.Must(c.Build(sequences.Bytes, t.BuildOptions("")))
 		buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, pendingBytes, nil))
 		p := startPending(t, c, buffer, harness.Must(program.Kernel("move")))
-		p.releases[theContext], p.releases[theProgram], p.releases[theBuffer] = c.Release, program.Release, buffer.Release
+		p.releases[theContext] = c.Release
+		p.releases[theProgram] = program.Release
+		p.releases[theBuffer] = buffer.Release
 		p.read = harness.Must(p.queue.Submit(cl.Way{Event: true}, func() error { return buffer.Read(0, p.host) }))
 		harness.Do(p.queue.Flush())
 		last := len(o) - 1

@@ -1,5 +1,9 @@
-// Package commands checks the host's side of a device: what it claims of itself, the ways to make a program, and
-// commands, events and memory objects in motion.
+// Package commands checks the host API of a device: the limits that it reports, the ways to build a program, the order
+// of commands, events, the lifetime of objects, and the error codes of invalid calls.
+//
+// Most tests describe a short sequence of commands. The sequence runs on the driver and on the model in
+// reference/memory, and the contents of the objects must agree. A "way" is one method to read or write an object, such
+// as a copy, a map or a kernel. A command is "held" while it waits for a user event that is not yet set.
 package commands
 
 import (
@@ -13,14 +17,15 @@ import (
 // Suite lists the tests.
 var Suite = slices.Concat(
 	sharedtests.Claims("commands/device", claims.General),
-	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary, modules, damagedModule, constants, badConstant},
+	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary, modules, damagedModule, constants,
+		badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
 	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},
-	harness.Suite{releaseMemory, orphans, releaseContext, destructors, contextDestructor, growth},
-	rejections,
+	harness.Suite{releaseMemory, releaseParent, releaseContext, destructors, contextDestructor, growth},
+	errorCodeTests,
 )
 
-// named is a row of a table, and a segment of its case's name.
+// named is a row of a table. Its name becomes a segment of the case's name.
 type named[V any] struct {
 	name  string
 	value V

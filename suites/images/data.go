@@ -10,11 +10,12 @@ import (
 	"clconform/reference/texel"
 )
 
-// sizes are a single texel, odd sizes, powers of two, and more than a hardware tile. No two axes are alike.
+// sizes are the image sizes that most tests use: a single texel, odd sizes, powers of two, and a size larger than a
+// hardware tile. The axes of a size differ, so that swapped axes are noticed.
 var sizes = [][3]int{{1, 1, 1}, {7, 5, 3}, {16, 4, 8}, {37, 18, 2}}
 
-// noise makes an image whose neighbouring texels differ widely. Its floats are normal numbers.
-func (p params) noise(t *harness.T, size [3]int) texel.Image {
+// randomImage makes an image whose neighbouring texels differ widely. Its floats are normal numbers.
+func (p params) randomImage(t *harness.T, size [3]int) texel.Image {
 	m := texel.NewImage(p.format, p.shape, size)
 	m.Data = t.Random(len(m.Data))
 	// Keep the sign and the fraction, and draw the exponent from -2 to 1.
@@ -35,11 +36,11 @@ var edgeWords = []uint32{
 	0x80000000, 0x80000001, 0x807fffff, 0xff7fffff, 0xff800000, 0xffffffff,
 }
 
-// codeSides is the side of an image of codes, by the size of a word.
+// codeSides gives the width and height of the image that [params.codes] makes, by the size of a stored word in bytes.
 var codeSides = map[int]int{1: 16, 2: 256, 4: 128}
 
-// codes makes a 2D image with every code of an 8-bit or 16-bit word in every channel. Words of 32 bits are edgeWords,
-// then random.
+// codes makes a 2D image in which every channel takes every code, that is, every bit pattern of an 8-bit or 16-bit
+// word. For 32-bit words it uses edgeWords followed by random patterns.
 func (p params) codes(t *harness.T) texel.Image {
 	word := p.format.Type.WordSize()
 	side := codeSides[word]
@@ -74,7 +75,7 @@ func everyTexel(m texel.Image) []texel.Coord {
 	return at
 }
 
-// values is a kind of colour to write. Each has its own rule, and so its own cases.
+// values is the kind of colour that a test writes. Each kind has its own conversion rule, and so its own cases.
 type values string
 
 const (
@@ -89,7 +90,8 @@ const (
 func (p params) valuesDefined() bool {
 	switch {
 	case p.format.Type.Class().Integer():
-		return p.values == "" || p.values == inRange || p.values == saturation && p.format.Type.WordSize() < 4
+		canSaturate := p.format.Type.WordSize() < 4
+		return p.values == "" || p.values == inRange || p.values == saturation && canSaturate
 	case p.format.Type == texel.Float:
 		return p.values != ties && p.values != saturation
 	}
@@ -114,12 +116,13 @@ func (p params) colorSource(r *rand.Rand) func() texel.Color {
 				c[i] = p.values.normalized(r, class, width)
 			}
 		}
-		return p.passable(c)
+		return p.asKernelArgument(c)
 	}
 }
 
-// passable makes a colour one that the kernel's argument type holds exactly, and whose result is specified.
-func (p params) passable(c texel.Color) texel.Color {
+// asKernelArgument rounds a colour to the type that the kernel passes to write_image, and replaces values for which the
+// stored result is unspecified.
+func (p params) asKernelArgument(c texel.Color) texel.Color {
 	for i, x := range c {
 		switch {
 		case p.color == half:
@@ -173,10 +176,11 @@ func (v values) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
 	}
 	code := math.Floor(r.Float64() * scale)
 	switch v {
-	case ties: // and the nearest fractions at which only one code is within 0.6
+	case ties: // also the fractions nearest to a tie at which only one code is within the allowed error of 0.6
 		return sign * (code + harness.OneOf(r, 0.5, 0.38, 0.62)) / scale
 	case saturation:
-		return harness.OneOf(r, 1.0, -1) * harness.OneOf(r, 1+0x1p-23, 1+1/scale, 1+r.Float64(), 2, 257, 65504, 1e10, math.MaxFloat32)
+		sign = harness.OneOf(r, 1.0, -1)
+		return sign * harness.OneOf(r, 1+0x1p-23, 1+1/scale, 1+r.Float64(), 2, 257, 65504, 1e10, math.MaxFloat32)
 	default:
 		return v.special(r, sign*harness.OneOf(r, 0, 1, code/scale, code/scale, r.Float64(), r.Float64(), r.Float64()))
 	}
@@ -187,7 +191,8 @@ func (v values) floating(r *rand.Rand, typ texel.Type) float64 {
 	switch {
 	case v == ties:
 		x = numeric.Binary16.Round(x, numeric.TowardZero)
-		return sign * (x + numeric.Binary16.ULP(x*(1+0x1p-20))*harness.OneOf(r, 0.5, 0.5-0x1p-13, 0.5+0x1p-13, 1-0x1p-13))
+		ulp := numeric.Binary16.ULP(x * (1 + 0x1p-20))
+		return sign * (x + ulp*harness.OneOf(r, 0.5, 0.5-0x1p-13, 0.5+0x1p-13, 1-0x1p-13))
 	case v == saturation:
 		return sign * harness.OneOf(r, 65504, 65519, 65520, 65536, 1e5, 1e10, math.MaxFloat32)
 	case typ == texel.Float:

@@ -14,20 +14,20 @@ type request struct {
 	host   []byte
 }
 
-// A mistake spoils a valid request for an 8x8x8 RGBA unorm8 image of its shape.
-type mistake struct {
-	name  string
-	shape texel.Shape
-	spoil func(*harness.T, *request)
+// An invalidRequest changes a valid clCreateImage call for an 8x8x8 RGBA unorm8 image so that it must fail.
+type invalidRequest struct {
+	name       string
+	shape      texel.Shape
+	invalidate func(*harness.T, *request)
 	// want has two codes where the specification's conditions overlap; the one that fits best comes first.
 	want []cl.Code
 }
 
-func (m mistake) String() string { return m.name }
+func (m invalidRequest) String() string { return m.name }
 
-// codes lists what the device must answer; none means any error. OpenCL 3.1 has no condition for
-// CL_INVALID_IMAGE_DESCRIPTOR, so it prescribes no code for the mistakes that had that one first.
-func (m mistake) codes(d *cl.Device) []cl.Code {
+// codes lists the acceptable error codes. An empty list accepts any error. OpenCL 3.1 has no condition for
+// CL_INVALID_IMAGE_DESCRIPTOR, so it prescribes no code for the requests that used to have that one.
+func (m invalidRequest) codes(d *cl.Device) []cl.Code {
 	if d.Version >= 310 && len(m.want) > 0 && m.want[0] == cl.InvalidImageDescriptor {
 		return nil
 	}
@@ -40,25 +40,33 @@ var (
 	badSize       = []cl.Code{cl.InvalidImageSize, cl.InvalidImageDescriptor}
 	badPitches    = []cl.Code{cl.InvalidImageDescriptor, cl.InvalidImageSize}
 	badValue      = []cl.Code{cl.InvalidValue}
+	badHostPtr    = []cl.Code{cl.InvalidHostPtr}
 )
 
-func tooLarge(name string, shape texel.Shape, axis int, field func(*cl.ImageDesc) *int) mistake {
-	return mistake{name, shape, func(t *harness.T, r *request) { *field(r.desc) = limits(t.Device(), shape)[axis] + 1 }, badSize}
+func tooLarge(name string, shape texel.Shape, axis int, field func(*cl.ImageDesc) *int) invalidRequest {
+	exceed := func(t *harness.T, r *request) { *field(r.desc) = limits(t.Device(), shape)[axis] + 1 }
+	return invalidRequest{name, shape, exceed, badSize}
 }
 
-func badPitch(name string, shape texel.Shape, row, slice int) mistake {
-	return mistake{name, shape, func(_ *harness.T, r *request) {
-		r.flags, r.host, r.desc.RowPitch, r.desc.SlicePitch = r.flags|cl.MemCopyHostPtr, make([]byte, 1<<14), row, slice
+func badPitch(name string, shape texel.Shape, row, slice int) invalidRequest {
+	return invalidRequest{name, shape, func(_ *harness.T, r *request) {
+		r.flags |= cl.MemCopyHostPtr
+		r.host = make([]byte, 1<<14)
+		r.desc.RowPitch, r.desc.SlicePitch = row, slice
 	}, badPitches}
 }
 
-var mistakes = []mistake{
+var invalidRequests = []invalidRequest{
 	{"null_format", texel.Image2D, func(_ *harness.T, r *request) { r.format = nil }, badFormat[:1]},
 	{"unknown_order", texel.Image2D, func(_ *harness.T, r *request) { r.format.Order = 0x7fff }, badFormat},
 	{"unknown_type", texel.Image2D, func(_ *harness.T, r *request) { r.format.Type = 0x7fff }, badFormat},
-	{"packed_type_with_wrong_order", texel.Image2D, func(_ *harness.T, r *request) { r.format.Type = uint32(texel.UnormShort565) }, badFormat},
+	{"packed_type_with_wrong_order", texel.Image2D, func(_ *harness.T, r *request) {
+		r.format.Type = uint32(texel.UnormShort565)
+	}, badFormat},
 	{"null_descriptor", texel.Image2D, func(_ *harness.T, r *request) { r.desc = nil }, badDescriptor},
-	{"not_an_image_type", texel.Image2D, func(_ *harness.T, r *request) { r.desc.Kind = cl.MemObjectBuffer }, badDescriptor},
+	{"not_an_image_type", texel.Image2D, func(_ *harness.T, r *request) {
+		r.desc.Kind = cl.MemObjectBuffer
+	}, badDescriptor},
 	{"samples", texel.Image2D, func(_ *harness.T, r *request) { r.desc.Samples = 1 }, badDescriptor},
 	{"zero_width", texel.Image2D, func(_ *harness.T, r *request) { r.desc.Width = 0 }, badSize},
 	{"zero_height", texel.Image2D, func(_ *harness.T, r *request) { r.desc.Height = 0 }, badSize},
@@ -73,33 +81,39 @@ var mistakes = []mistake{
 	badPitch("row_pitch_splits_a_texel", texel.Image2D, 34, 0),
 	badPitch("slice_pitch_too_small", texel.Image3D, 32, 224),
 	badPitch("slice_pitch_splits_a_row", texel.Image3D, 32, 260),
-	{"host_without_flag", texel.Image2D, func(_ *harness.T, r *request) { r.host = make([]byte, 256) }, []cl.Code{cl.InvalidHostPtr}},
-	{"flag_without_host", texel.Image2D, func(_ *harness.T, r *request) { r.flags |= cl.MemCopyHostPtr }, []cl.Code{cl.InvalidHostPtr}},
-	{"read_only_and_write_only", texel.Image2D, func(_ *harness.T, r *request) { r.flags |= cl.MemWriteOnly }, badValue},
-	{"buffer_too_small", texel.Buffer1D, func(t *harness.T, r *request) { r.desc.Buffer = t.Buffer(make([]byte, 28)) }, nil},
+	{"host_without_flag", texel.Image2D, func(_ *harness.T, r *request) { r.host = make([]byte, 256) }, badHostPtr},
+	{"flag_without_host", texel.Image2D, func(_ *harness.T, r *request) { r.flags |= cl.MemCopyHostPtr }, badHostPtr},
+	{"read_only_and_write_only", texel.Image2D, func(_ *harness.T, r *request) {
+		r.flags |= cl.MemWriteOnly
+	}, badValue},
+	{"buffer_too_small", texel.Buffer1D, func(t *harness.T, r *request) {
+		r.desc.Buffer = t.Buffer(make([]byte, 28))
+	}, nil},
 	{"wider_access_than_buffer", texel.Buffer1D, func(t *harness.T, r *request) {
 		r.desc.Buffer = harness.Must(t.CL().NewBuffer(cl.MemWriteOnly, 32, nil))
 	}, badValue},
 }
 
-// A misuse is a command on an 8x8 RGBA unorm8 image that must be refused.
-type misuse struct {
+// An invalidCommand is a command on an 8x8 RGBA unorm8 image that must return an error.
+type invalidCommand struct {
 	name string
 	call func(t *harness.T, image *cl.Mem) error
 	want cl.Code
 }
 
-func (m misuse) String() string { return m.name }
+func (m invalidCommand) String() string { return m.name }
 
 func box(x, z, width, height int) cl.Box {
 	return cl.Box{Origin: [3]int{x, 0, z}, Region: [3]int{width, height, 1}}
 }
 
-func badRead(name string, b cl.Box, slicePitch int) misuse {
-	return misuse{name, func(_ *harness.T, image *cl.Mem) error { return image.ReadImage(b, 0, slicePitch, make([]byte, 1<<12)) }, cl.InvalidValue}
+func badRead(name string, b cl.Box, slicePitch int) invalidCommand {
+	return invalidCommand{name, func(_ *harness.T, image *cl.Mem) error {
+		return image.ReadImage(b, 0, slicePitch, make([]byte, 1<<12))
+	}, cl.InvalidValue}
 }
 
-var misuses = []misuse{
+var invalidCommands = []invalidCommand{
 	badRead("read_past_the_edge", box(1, 0, 8, 1), 0),
 	badRead("read_an_empty_region", box(0, 0, 0, 1), 0),
 	badRead("read_a_second_slice", box(0, 1, 1, 1), 0),
@@ -107,7 +121,9 @@ var misuses = []misuse{
 	{"write_past_the_edge", func(_ *harness.T, image *cl.Mem) error {
 		return image.WriteImage(box(7, 0, 2, 1), 0, 0, make([]byte, 8))
 	}, cl.InvalidValue},
-	{"fill_past_the_edge", func(_ *harness.T, image *cl.Mem) error { return image.FillImage(box(7, 0, 2, 1), [4]uint32{}) }, cl.InvalidValue},
+	{"fill_past_the_edge", func(_ *harness.T, image *cl.Mem) error {
+		return image.FillImage(box(7, 0, 2, 1), [4]uint32{})
+	}, cl.InvalidValue},
 	{"copy_overlapping", func(_ *harness.T, image *cl.Mem) error {
 		return image.CopyImageTo(image, box(0, 0, 4, 4), [3]int{3, 3})
 	}, cl.MemCopyOverlap},
@@ -120,35 +136,36 @@ var misuses = []misuse{
 	}, cl.InvalidValue},
 }
 
-func misjudged(what string, err error) string {
+func wrongErrorCause(what string, err error) string {
 	if err == nil {
 		return "an invalid " + what + " is accepted"
 	}
 	return "an invalid " + what + " is refused with the wrong code"
 }
 
+// errorTests checks that invalid image descriptors and invalid image commands return the specified error codes.
 func errorTests() harness.Suite {
 	valid := func(shape texel.Shape) texel.Image {
 		return texel.NewImage(texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}, shape, [3]int{8, 8, 8})
 	}
-	return harness.Suite{harness.Test[mistake]{
+	return harness.Suite{harness.Test[invalidRequest]{
 		Name: "images/query/bad_descriptor", Rule: harness.API("Creating Image Objects"),
-		Params: harness.Each("", mistakes...),
-		Needs:  func(m mistake) []harness.Need { return params{shape: m.shape}.needs() },
-		Run: func(t *harness.T, m mistake) {
+		Params: harness.Each("", invalidRequests...),
+		Needs:  func(m invalidRequest) []harness.Need { return params{shape: m.shape}.needs() },
+		Run: func(t *harness.T, m invalidRequest) {
 			image := valid(m.shape)
 			params{shape: m.shape, format: image.Format}.requireFormat(t)
-			r := request{flags: cl.MemReadOnly, format: clFormat(image.Format), desc: describe(image)}
-			m.spoil(t, &r)
+			r := request{flags: cl.MemReadOnly, format: clFormat(image.Format), desc: imageDesc(image)}
+			m.invalidate(t, &r)
 			_, err := t.CL().NewImage(r.flags, r.format, r.desc, r.host)
-			t.Code(misjudged("image", err), m.name, err, m.codes(t.Device())...)
+			t.Code(wrongErrorCause("image", err), m.name, err, m.codes(t.Device())...)
 		},
-	}, harness.Test[misuse]{
+	}, harness.Test[invalidCommand]{
 		Name: "images/query/bad_command", Rule: harness.API("Reading, Writing and Copying Image Objects"),
-		Params: harness.Each("", misuses...), Needs: harness.Always[misuse](harness.Images()),
-		Run: func(t *harness.T, m misuse) {
+		Params: harness.Each("", invalidCommands...), Needs: harness.Always[invalidCommand](harness.Images()),
+		Run: func(t *harness.T, m invalidCommand) {
 			err := m.call(t, upload(t, valid(texel.Image2D), readOnly))
-			if !t.Code(misjudged("image command", err), m.name, err, m.want) && err == nil {
+			if !t.Code(wrongErrorCause("image command", err), m.name, err, m.want) && err == nil {
 				t.Spoil()
 			}
 		},

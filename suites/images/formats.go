@@ -17,7 +17,7 @@ func queryRequired(t *harness.T, p params) {
 	if p.access == readWrite && t.Device().Embedded {
 		t.Skip("the full profile")
 	}
-	claimed := offered(t, p.shape, p.access)
+	claimed := supportedFormats(t, p.shape, p.access)
 	for _, format := range texel.Formats() {
 		p.format = format
 		if !p.valid() || !p.mandatory(t.Device()) {
@@ -43,15 +43,15 @@ func (p params) mandatory(d *cl.Device) bool {
 	case p.access == readWrite:
 		return !d.Embedded && requiredReadWrite(f)
 	case d.Embedded:
-		return required(f) && f.Order == texel.RGBA
+		return isRequiredFormat(f) && f.Order == texel.RGBA
 	case f.Order == texel.Depth:
 		return depthImages.Met(d)
 	case openCL2 && f.Order == texel.SRGBA:
 		return p.access == readOnly && p.shape != texel.Buffer1D
 	case openCL2 && (f.Order == texel.R || f.Order == texel.RG || f.Order == texel.RGBA):
-		return basic(f.Type)
+		return isBasicType(f.Type)
 	}
-	return required(f)
+	return isRequiredFormat(f)
 }
 
 // requiredReadWrite is the minimum list for images that one kernel both reads and writes.
@@ -67,11 +67,11 @@ func requiredReadWrite(f texel.Format) bool {
 func queryKnown(t *harness.T, _ params) {
 	var untested []string
 	for _, shape := range allShapes {
-		readable := offered(t, shape, readOnly)
-		writable := offered(t, shape, writeOnly)
+		readable := supportedFormats(t, shape, readOnly)
+		writable := supportedFormats(t, shape, writeOnly)
 		for _, f := range slices.Concat(readable, writable) {
 			p := params{shape: shape, format: f, access: readOnly}
-			if !f.Valid() || slices.Contains(readable, f) && p.roomless(t) {
+			if !f.Valid() || slices.Contains(readable, f) && p.omitsChannelX(t) {
 				untested = append(untested, f.String())
 			} else {
 				t.Right(1)
@@ -84,7 +84,7 @@ func queryKnown(t *harness.T, _ params) {
 	slices.Sort(untested)
 	t.Advise(func() {
 		t.Check(harness.Check{
-			Cause: "the device offers formats that the model does not know or that have no room for x, " +
+			Cause: "the device offers formats that the model does not know or that omit their channel x, " +
 				"and they are not tested",
 			Got: harness.Finding{
 				Seen:       fmt.Sprintf("%q", slices.Compact(untested)),

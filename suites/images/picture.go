@@ -12,17 +12,20 @@ import (
 	"clconform/reference/texel"
 )
 
-// A dot is one judged colour, at a place in a picture.
+// A dot is one checked colour, at a place in a picture.
 type dot struct {
 	x, y           int
 	expected, seen texel.Color
 	wrong          bool
 }
 
+// A picture shows where a case went wrong. It is attached to the result as three PNG files: the expected colours, the
+// colours seen, and a map of the wrong ones.
 type picture []dot
 
-// draw places each read at its first two coordinates, four dots to a texel. Far ones gather at the margin.
-func (o oracle) draw(at []texel.Coord, bits []uint32) picture {
+// draw places each read at its first two coordinates, with four dots per texel along each axis. Coordinates far outside
+// the image are drawn at the margin.
+func (o readChecker) draw(at []texel.Coord, bits []uint32) picture {
 	dots := make(picture, len(at))
 	for i, c := range at {
 		var place [2]int
@@ -48,7 +51,13 @@ func drawTexels(want texel.Image, seen view) picture {
 	for i := range dots {
 		at := want.Position(i)
 		raw := seen.texel(at)
-		dots[i] = dot{at[0], at[1] + at[2]*(want.Size[1]+1), want.Format.Decode(want.Texel(i)), want.Format.Decode(raw), !bytes.Equal(raw, want.Texel(i))}
+		dots[i] = dot{
+			x:        at[0],
+			y:        at[1] + at[2]*(want.Size[1]+1),
+			expected: want.Format.Decode(want.Texel(i)),
+			seen:     want.Format.Decode(raw),
+			wrong:    !bytes.Equal(raw, want.Texel(i)),
+		}
 	}
 	return dots
 }
@@ -65,7 +74,8 @@ func (p picture) attach(t *harness.T) {
 	}))
 }
 
-// palette spreads the expected values over the range of a colour. A low alpha darkens, so that it shows on any page.
+// palette scales the expected values to the range of a PNG colour. A low alpha is drawn darker instead of transparent,
+// so that it is visible on any background.
 func (p picture) palette() func(texel.Color) color.Color {
 	lo, hi := 0.0, 1.0
 	for _, d := range p {
@@ -99,7 +109,8 @@ func (p picture) render(paint func(dot) color.Color) []byte {
 	canvas := image.NewNRGBA(image.Rect(0, 0, pixel(bounds.Dx()-1)+side, pixel(bounds.Dy()-1)+side))
 	for _, wrong := range []bool{false, true} {
 		for _, d := range p {
-			if x, y := pixel(d.x-bounds.Min.X), pixel(d.y-bounds.Min.Y); d.wrong == wrong {
+			if d.wrong == wrong {
+				x, y := pixel(d.x-bounds.Min.X), pixel(d.y-bounds.Min.Y)
 				draw.Draw(canvas, image.Rect(x, y, x+side, y+side), image.NewUniform(paint(d)), image.Point{}, draw.Src)
 			}
 		}

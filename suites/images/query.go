@@ -8,6 +8,7 @@ import (
 	"clconform/reference/texel"
 )
 
+// queryTests checks what the host and a kernel are told about images, samplers and supported formats.
 func queryTests() harness.Suite {
 	return declare(
 		test{
@@ -34,7 +35,7 @@ func queryTests() harness.Suite {
 			Params: byOrder(allShapes).QuickAlso(func(p params) bool {
 				return p.shape == texel.Image2D || p.format.Order == texel.RGBA
 			}),
-			Program: build("query.cl"),
+			Program: programName("query.cl"),
 			Run:     forEachType(queryInKernel),
 		},
 		test{
@@ -59,7 +60,7 @@ func queryTests() harness.Suite {
 	)
 }
 
-// answer is what a clGet*Info function must say to one query.
+// answer is the expected result of one clGet*Info query.
 type answer struct {
 	name   string
 	param  cl.Param
@@ -98,8 +99,8 @@ func (a answer) check(t *harness.T, seen []byte) {
 }
 
 func queryInfo(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
-	image, desc := upload(t, m, readOnly), describe(m)
+	m := p.randomImage(t, transferSize)
+	image, desc := upload(t, m, readOnly), imageDesc(m)
 	orderAndType := int(p.format.Type)<<32 | int(p.format.Order)
 	expect(t, image.Info, []answer{{"CL_MEM_TYPE", cl.MemType, clUint, int(p.shape)}})
 	expect(t, image.ImageInfo, []answer{
@@ -131,11 +132,11 @@ func queryBuffer(t *harness.T, m texel.Image) {
 }
 
 func queryPitch(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image, memory := p.fromHost(t, m)
 	row := max(p.layout(m.Size).row, m.Size[0]*p.format.Size())
 	slice := 0
-	if sliced(p.shape) {
+	if hasSlices(p.shape) {
 		slice = memory.stride[p.shape.Axes()-1]
 	}
 	expect(t, image.ImageInfo, []answer{
@@ -146,7 +147,7 @@ func queryPitch(t *harness.T, p params) {
 
 func queryMappedSlicePitch(t *harness.T, p params) {
 	p.format = texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image := upload(t, m, readOnly)
 	mapped := harness.Must(image.MapImage(cl.MapRead, cl.Box{Region: m.Size}, cl.MemKind(p.shape), p.format.Size()))
 	if mapped.SlicePitch == 0 {
@@ -173,8 +174,8 @@ func querySampler(t *harness.T, p params) {
 }
 
 func queryInKernel(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
-	desc := describe(m)
+	m := p.randomImage(t, transferSize)
+	desc := imageDesc(m)
 	var dim [4]int // a 1D image has no get_image_dim
 	if p.shape.Dims() > 1 {
 		dim = [4]int{desc.Width, desc.Height, desc.Depth, 0}

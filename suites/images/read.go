@@ -15,10 +15,13 @@ func accesses(values ...access) []axis {
 
 func readable(p params) bool { return p.valid() && p.halfDefined(false) }
 
-// fewBuilds keeps the quick profile to one program for each shape, and tries the variants on 2D images.
+// fewBuilds limits the quick profile to one program for each shape. The variants that need another program (read_write,
+// half and depth) run one at a time, and only on 2D images.
 func fewBuilds(p params) bool {
 	variants := 0
-	for _, variant := range []bool{p.access == readWrite, p.color == half, p.format.Order == texel.Depth, p.shape != texel.Image2D} {
+	differences := []bool{p.access == readWrite, p.color == half, p.format.Order == texel.Depth,
+		p.shape != texel.Image2D}
+	for _, variant := range differences {
 		if variant {
 			variants++
 		}
@@ -26,26 +29,30 @@ func fewBuilds(p params) bool {
 	return variants <= 1
 }
 
-// usual picks the required formats with a kernel's usual functions.
-func usual(p params) bool { return required(p.format) && p.access != readWrite && p.color != half }
+// isCommonAccess selects the required formats, without read_write access or half colours.
+func isCommonAccess(p params) bool {
+	return isRequiredFormat(p.format) && p.access != readWrite && p.color != half
+}
 
 var (
-	flat     = shapes(texel.Image2D)
+	only2D   = shapes(texel.Image2D)
 	floating = formats([]texel.Order{texel.RGBA}, texel.HalfFloat, texel.Float)
 )
 
+// readTests checks read_image without a sampler.
 func readTests() harness.Suite {
-	rule, program := harness.OpenCLC("Built-in Image Sampler-less Read Functions"), build("access.cl")
+	rule, program := harness.OpenCLC("Built-in Image Sampler-less Read Functions"), programName("access.cl")
 	return declare(test{
 		Name: "read", Rule: rule, Labels: syclLabels, Program: program,
 		Params: cross(shapes(allShapes...), everyFormat, accesses(readOnly, readWrite), []axis{colorTypes}).
-			Where(readable).QuickAmong(fewBuilds).QuickAlso(usual),
+			Where(readable).QuickAmong(fewBuilds).QuickAlso(isCommonAccess),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) { p.fetch(t, m, upload(t, m, p.access)) })
 		},
 	}, test{
 		Name: "read/codes", Rule: harness.OpenCLC("Conversion Rules"), Labels: syclLabels, Program: program,
-		Params: cross(flat, everyFormat, []axis{colorTypes}).Where(readable).QuickAlso(func(p params) bool { return p.color == natural }),
+		Params: cross(only2D, everyFormat, []axis{colorTypes}).Where(readable).
+			QuickAlso(func(p params) bool { return p.color == natural }),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
 			m := p.codes(t)
@@ -53,7 +60,7 @@ func readTests() harness.Suite {
 		},
 	}, test{
 		Name: "read/negative_zero", Rule: harness.OpenCLC("Conversion Rules"), Program: program,
-		Params: cross(flat, floating),
+		Params: cross(only2D, floating),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
 			m, want := p.signedZeros()
@@ -71,20 +78,20 @@ func readTests() harness.Suite {
 		}),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
-			m := p.noise(t, transferSize)
+			m := p.randomImage(t, transferSize)
 			image, _ := p.fromHost(t, m)
 			p.fetch(t, m, image)
 		},
 	}, test{
 		Name: "read/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
-		Params: cross(flat, everyFormat).Where(params.valid),
+		Params: cross(only2D, everyFormat).Where(params.valid),
 		Needs:  harness.Always[params](sharedImages),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) {
 				image, buffer, stored := overBuffer(t, m, readOnly)
 				p.fetch(t, m, image)
 				// The image shares the buffer's store, so it must show a later change.
-				m = p.noise(t, m.Size)
+				m = p.randomImage(t, m.Size)
 				stored.copyFrom(viewOf(m), m.Size)
 				harness.Do(buffer.Write(0, stored.bytes))
 				p.fetch(t, m, image)
@@ -95,7 +102,7 @@ func readTests() harness.Suite {
 		Params: cross(shapes(texel.Buffer1D), formats([]texel.Order{texel.RGBA}, texel.UnsignedInt8)),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
-			m := p.noise(t, [3]int{min(max(limits(t.Device(), p.shape)[0], 1), 4*longestAxis)})
+			m := p.randomImage(t, [3]int{min(max(limits(t.Device(), p.shape)[0], 1), 4*longestAxis)})
 			p.fetch(t, m, upload(t, m, readOnly))
 		},
 	})
@@ -106,10 +113,11 @@ func always(params) bool { return true }
 // fetch checks that a kernel reads m from every texel of the image.
 func (p params) fetch(t *harness.T, m texel.Image, image *cl.Mem) {
 	at := harness.Inputs(t, everyTexel(m))
-	p.oracle(t, m, samplerless).judge(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kind(p.format)))
+	checker := p.readChecker(t, m, samplerless)
+	checker.checkColors(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kind(p.format)))
 }
 
-// signedZeros is one texel of zeros of both signs, and its colour's bytes.
+// signedZeros returns an image of one texel that holds zeros of both signs, and the bytes of its colour.
 func (p params) signedZeros() (m texel.Image, color []byte) {
 	zeros := texel.Color{math.Copysign(0, -1), 0, 0, math.Copysign(0, -1)}
 	m = texel.NewImage(p.format, p.shape, [3]int{1, 1, 1})

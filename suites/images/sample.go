@@ -29,67 +29,73 @@ func sampling(axes ...[]axis) harness.Params[params] {
 	return cross(append(axes, everySampler)...).Where(params.samplerDefined)
 }
 
-// plain picks the cases of one common format.
-func plain(p params) bool { return p.format.Type == texel.Float }
+// isFloatFormat selects the cases whose channel type is CL_FLOAT.
+func isFloatFormat(p params) bool { return p.format.Type == texel.Float }
 
-// likely picks what the quick profile samples beyond its cover: on 2D images, the required formats through every
-// sampler and the border of every format; on the other shapes, one float and one integer format through every sampler.
-func likely(p params) bool {
+// isQuickSampling selects cases for the quick profile. On 2D images it takes the required formats with every sampler,
+// and the border colour of every format. On the other shapes it takes one float and one integer format with every
+// sampler.
+func isQuickSampling(p params) bool {
 	if p.shape == texel.Image2D {
-		return required(p.format) || p.address == texel.Clamp && p.coords == unnormalized
+		return isRequiredFormat(p.format) || p.address == texel.Clamp && p.coords == unnormalized
 	}
 	return p.format.Order == texel.RGBA && (p.format.Type == texel.Float || p.format.Type == texel.UnsignedInt32)
 }
 
+// sampleTests checks read_image with a sampler, for every filter, addressing mode and kind of coordinate.
 func sampleTests() harness.Suite {
-	rule, program := harness.OpenCLC("Addressing and Filter Modes"), build("sample.cl")
+	rule, program := harness.OpenCLC("Addressing and Filter Modes"), programName("sample.cl")
 	halfOrders := []texel.Order{texel.R, texel.RGBA, texel.BGRA}
 	halfFormats := formats(halfOrders, texel.UnormInt8, texel.SnormInt16, texel.HalfFloat)
+	longAxes := []axis{harness.Over("axis", func(p *params) *int { return &p.axis }, 0, 1, 2)}
 	return declare(test{
 		Name: "sample", Rule: rule, Labels: syclLabels, Program: program,
-		Params: sampling(shapes(sampledShapes...), everyFormat).QuickAmong(func(p params) bool { return basic(p.format.Type) }).QuickAlso(likely),
-		Run:    func(t *harness.T, p params) { p.sampleSizes(t, p.passed, nearby) },
+		Params: sampling(shapes(sampledShapes...), everyFormat).
+			QuickAmong(func(p params) bool { return isBasicType(p.format.Type) }).QuickAlso(isQuickSampling),
+		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.samplerAsArgument, nearbyCoordinates) },
 	}, test{
 		Name: "sample/far", Rule: rule, Program: program,
 		Params: sampling(shapes(sampledShapes...), commonFormats).
-			Where(func(p params) bool { return p.address != texel.AddressNone }).QuickAmong(likely),
-		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.passed, distant) },
+			Where(func(p params) bool { return p.address != texel.AddressNone }).QuickAmong(isQuickSampling),
+		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.samplerAsArgument, distantCoordinates) },
 	}, test{
 		Name: "sample/layer", Rule: harness.OpenCLC("Selecting an Image From an Image Array"), Program: program,
-		Params: sampling(shapes(texel.Array1D, texel.Array2D), commonFormats).QuickAmong(likely),
+		Params: sampling(shapes(texel.Array1D, texel.Array2D), commonFormats).QuickAmong(isQuickSampling),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
-			m := p.noise(t, [3]int{9, 6, 5})
-			p.sample(t, m, p.passed, p.probes(t.Rand(), m, layers, p.shape.Dims(), p.shape.Axes()))
+			m := p.randomImage(t, [3]int{9, 6, 5})
+			p.sample(t, m, p.samplerAsArgument,
+				p.coordinatesToRead(t.Rand(), m, layers, p.shape.Dims(), p.shape.Axes()))
 		},
 	}, test{
 		Name: "sample/largest", Rule: rule, Program: program,
-		Params: sampling(shapes(sampledShapes...), []axis{harness.Over("axis", func(p *params) *int { return &p.axis }, 0, 1, 2)}, commonFormats).
-			Where(func(p params) bool { return p.axis < p.shape.Axes() }).QuickAmong(likely),
+		Params: sampling(shapes(sampledShapes...), longAxes, commonFormats).
+			Where(func(p params) bool { return p.axis < p.shape.Axes() }).QuickAmong(isQuickSampling),
 		Run: sampleLargest,
 	}, test{
 		Name: "sample/half", Rule: rule, Program: program,
 		Params: sampling(shapes(sampledShapes...), halfFormats).
 			Derive(func(p *params) { p.color = half }).
 			QuickAmong(func(p params) bool { return p.shape == texel.Image2D }),
-		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.passed, nearby) },
+		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.samplerAsArgument, nearbyCoordinates) },
 	}, test{
 		Name: "sample/properties", Rule: harness.API("Creating Sampler Objects"), Program: program,
-		Params: sampling(shapes(texel.Image2D), commonFormats).QuickAlso(plain),
+		Params: sampling(shapes(texel.Image2D), commonFormats).QuickAlso(isFloatFormat),
 		Needs:  harness.Always[params](harness.OpenCL(200)),
-		Run:    func(t *harness.T, p params) { p.sampleSizes(t, p.fromProperties, nearby) },
+		Run:    func(t *harness.T, p params) { p.sampleSizes(t, p.fromProperties, nearbyCoordinates) },
 	}, test{
 		Name: "sample/declared", Rule: harness.OpenCLC("Samplers"),
-		Program: func(p params) string { return build("declared.cl")(p) + p.declaration() },
-		Params: sampling(shapes(sampledShapes...), commonFormats).Where(func(p params) bool { return p.coords != integer }).
+		Program: func(p params) string { return programName("declared.cl")(p) + p.declaration() },
+		Params: sampling(shapes(sampledShapes...), commonFormats).
+			Where(func(p params) bool { return p.coords != integer }).
 			QuickAmong(func(p params) bool { return p.shape == texel.Image2D }).
-			QuickAlso(func(p params) bool { return p.shape == texel.Image2D && plain(p) }),
-		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.declared, nearby) },
+			QuickAlso(func(p params) bool { return p.shape == texel.Image2D && isFloatFormat(p) }),
+		Run: func(t *harness.T, p params) { p.sampleSizes(t, p.declared, nearbyCoordinates) },
 	})
 }
 
-// A route is one way for a kernel to get its sampler. It gives the kernel and its last arguments.
-type route func(t *harness.T) (*cl.Kernel, []cl.KernelArg)
+// A samplerSource is one way for a kernel to get its sampler. It returns the kernel and its last arguments.
+type samplerSource func(t *harness.T) (*cl.Kernel, []cl.KernelArg)
 
 func (p params) withSampler(t *harness.T, s *cl.Sampler) (*cl.Kernel, []cl.KernelArg) {
 	var integerCoords int32
@@ -103,11 +109,12 @@ func (p params) newSampler(t *harness.T) *cl.Sampler {
 	return harness.Must(t.CL().NewSampler(p.coords == normalized, cl.Addressing(p.address), cl.Filter(p.filter)))
 }
 
-func (p params) passed(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
+// samplerAsArgument creates the sampler with clCreateSampler and passes it to the kernel.
+func (p params) samplerAsArgument(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 	return p.withSampler(t, p.newSampler(t))
 }
 
-// fromProperties leaves out each property whose value is the default.
+// fromProperties creates the sampler with clCreateSamplerWithProperties, and omits properties that have their default.
 func (p params) fromProperties(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 	var list []uint64
 	if p.filter != texel.Nearest {
@@ -122,23 +129,26 @@ func (p params) fromProperties(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
 	return p.withSampler(t, harness.Must(t.CL().NewSamplerWithProperties(list...)))
 }
 
-// declaration is the options that declared.cl describes.
+// declaration returns the build options that declared.cl describes.
 func (p params) declaration() string {
-	modes := strings.ToUpper(fmt.Sprintf(" -DCOORDS=CLK_NORMALIZED_COORDS_%t -DFILTER=CLK_FILTER_%v", p.coords == normalized, p.filter))
-	return modes + harness.DefineIf(p.coords == normalized, "WRAPS") + harness.DefineIf(p.filter == texel.Linear, "LINEAR")
+	modes := fmt.Sprintf(" -DCOORDS=CLK_NORMALIZED_COORDS_%t -DFILTER=CLK_FILTER_%v", p.coords == normalized, p.filter)
+	return strings.ToUpper(modes) +
+		harness.DefineIf(p.coords == normalized, "WRAPS") + harness.DefineIf(p.filter == texel.Linear, "LINEAR")
 }
 
+// declared uses a sampler that is declared in the kernel's source.
 func (p params) declared(t *harness.T) (*cl.Kernel, []cl.KernelArg) {
-	return p.kernel(t, "declared.cl", "declared", p.declaration()), []cl.KernelArg{kind(p.format), cl.Value(int32(p.address - texel.AddressNone))}
+	return p.kernel(t, "declared.cl", "declared", p.declaration()),
+		[]cl.KernelArg{kind(p.format), cl.Value(int32(p.address - texel.AddressNone))}
 }
 
 // sample reads the image at those of the coordinates for which the result is defined.
-func (p params) sample(t *harness.T, m texel.Image, via route, at []texel.Coord) {
-	o := p.oracle(t, m, p.sampler())
+func (p params) sample(t *harness.T, m texel.Image, source samplerSource, at []texel.Coord) {
+	o := p.readChecker(t, m, p.sampler())
 	at = harness.Inputs(t, slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }))
 	if len(at) > 0 {
-		kernel, args := via(t)
-		o.judge(t, at, readAt(t, kernel, upload(t, m, readOnly), at, args...))
+		kernel, args := source(t)
+		o.checkColors(t, at, readAt(t, kernel, upload(t, m, readOnly), at, args...))
 	}
 }
 
@@ -146,27 +156,29 @@ func (p params) sample(t *harness.T, m texel.Image, via route, at []texel.Coord)
 func (p params) eachSize(t *harness.T, run func(texel.Image)) {
 	p.requireFormat(t)
 	for _, size := range sizes {
-		t.Sub(fmt.Sprint("size ", size[:p.shape.Axes()]), func() { run(p.noise(t, size)) })
+		t.Sub(fmt.Sprint("size ", size[:p.shape.Axes()]), func() { run(p.randomImage(t, size)) })
 	}
 }
 
-func (p params) sampleSizes(t *harness.T, via route, along prober) {
-	p.eachSize(t, func(m texel.Image) { p.sample(t, m, via, p.probes(t.Rand(), m, along, 0, p.shape.Dims())) })
+func (p params) sampleSizes(t *harness.T, source samplerSource, along coordinateLister) {
+	p.eachSize(t, func(m texel.Image) {
+		p.sample(t, m, source, p.coordinatesToRead(t.Rand(), m, along, 0, p.shape.Dims()))
+	})
 }
 
-// longestAxis bounds the memory that a device's claim can make a case take.
+// longestAxis limits the size of an image, so that a device with a huge maximum cannot exhaust the memory.
 const longestAxis = 1 << 17
 
 func sampleLargest(t *harness.T, p params) {
 	p.requireFormat(t)
 	size := [3]int{2, 2, 2}
 	size[p.axis] = min(max(limits(t.Device(), p.shape)[p.axis], 1), longestAxis)
-	m := p.noise(t, size)
-	at := p.probes(t.Rand(), m, nearby, 0, p.shape.Dims())
+	m := p.randomImage(t, size)
+	at := p.coordinatesToRead(t.Rand(), m, nearbyCoordinates, 0, p.shape.Dims())
 	if p.axis == p.shape.Dims() {
 		for i := range len(at) / 4 {
 			at[4*i][p.axis] = float32(size[p.axis] - 1)
 		}
 	}
-	p.sample(t, m, p.passed, at)
+	p.sample(t, m, p.samplerAsArgument, at)
 }

@@ -24,7 +24,8 @@ type slicing struct {
 }
 
 func (s slicing) config() slice.Config {
-	return slice.Config{Tensor: s.tensor, Outputs: max(s.outputs, 1), Half: s.typ == texel.HalfFloat, NonUniform: s.groups == nonUniform}
+	return slice.Config{Tensor: s.tensor, Outputs: max(s.outputs, 1), Half: s.typ == texel.HalfFloat,
+		NonUniform: s.groups == nonUniform}
 }
 
 func (s slicing) program() string { return fmt.Sprint("images/slice ", s.typ, " ", s.groups) }
@@ -35,9 +36,11 @@ func (s slicing) start(t *harness.T) *slice.Slicer {
 		t.Skip(feature)
 	}
 	t.Require(harness.GlobalMemory(c.Bytes() / 2 * 3)) // the tensor, its image and the outputs
-	return harness.Must(slice.New(t.CL(), harness.Must(t.Program(slice.Source, c.Options(t.Device()))), c, t.Rand().Uint64()))
+	program := harness.Must(t.Program(slice.Source, c.Options(t.Device())))
+	return harness.Must(slice.New(t.CL(), program, c, t.Rand().Uint64()))
 }
 
+// sliceTests checks the kernels that pack a tensor into an image and that split it by channel into several images.
 func sliceTests() harness.Suite {
 	rule := harness.OpenCLC("Conversion Rules")
 	types := harness.Over("type", func(s *slicing) *texel.Type { return &s.typ }, texel.Float, texel.HalfFloat)
@@ -51,7 +54,9 @@ func sliceTests() harness.Suite {
 	}
 	return harness.Suite{harness.Test[slicing]{
 		Name: "images/slice/pack", Rule: rule, Program: slicing.program,
-		Params: harness.Cross(types, ranges, tensors([4]int{1, 1, 1, 1}, [4]int{2, 3, 5, 2}, [4]int{1, 4, 33, 7}, [4]int{3, 5, 7, 13}, [4]int{1, 8, 64, 16})),
+		Params: harness.Cross(types, ranges, tensors(
+			[4]int{1, 1, 1, 1}, [4]int{2, 3, 5, 2}, [4]int{1, 4, 33, 7}, [4]int{3, 5, 7, 13}, [4]int{1, 8, 64, 16},
+		)),
 		Run: func(t *harness.T, s slicing) {
 			seen, want, err := s.start(t).Input()
 			harness.Do(err)
@@ -62,7 +67,8 @@ func sliceTests() harness.Suite {
 	}, harness.Test[slicing]{
 		Name: "images/slice/channels", Rule: rule, Program: slicing.program,
 		Params: harness.Cross(types, ranges,
-			tensors([4]int{1, 1, 1, 8}, [4]int{2, 5, 7, 24}, [4]int{3, 11, 13, 96}, [4]int{1, 32, 32, 32}, [4]int{1, 32, 32, 256}, [4]int{1, 128, 128, 32}),
+			tensors([4]int{1, 1, 1, 8}, [4]int{2, 5, 7, 24}, [4]int{3, 11, 13, 96}, [4]int{1, 32, 32, 32},
+				[4]int{1, 32, 32, 256}, [4]int{1, 128, 128, 32}),
 			harness.Over("outputs", func(s *slicing) *int { return &s.outputs }, 2, 3, 4, 8),
 		).Where(func(s slicing) bool { return s.config().Validate() == nil }),
 		Run: sliceChannels,

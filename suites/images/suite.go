@@ -1,6 +1,9 @@
-// Package images checks image objects: sampling, reads and writes in kernels, transfers, queries, and a channel slice.
+// Package images checks image objects: sampling, reads and writes in kernels, transfers, queries, and a kernel that
+// slices a tensor by channel.
 //
-// Shape, format and sampler are data, so each rule has one test. What is right comes from the package texel.
+// The image type (here called its shape, such as 2D or 1D array), the format and the sampler are parameters, so each
+// rule of the specification has one test. The expected values come from the package reference/texel, which computes
+// every result that a conforming device may return.
 package images
 
 import (
@@ -18,29 +21,32 @@ const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
 var Suite = sharedtests.WithBuildModes("images", tests,
-	sharedtests.Sample{Name: "sample", Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
+	sharedtests.Sample{Name: "sample",
+		Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
 	sharedtests.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
 )
 
 var tests = slices.Concat(
-	sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(), precisionTests(), syclTests(),
+	sampleTests(), readTests(), writeTests(), transferTests(), queryTests(), errorTests(), sliceTests(),
+	precisionTests(), syclTests(),
 	sharedtests.Claims("images/query", claims.Images),
 )
 
-// params holds every parameter of the suite. A test crosses the axes that matter to it.
+// params holds every parameter of the suite. Each test varies only those that matter to it.
 type params struct {
-	shape, to texel.Shape
-	format    texel.Format
-	filter    texel.Filter
-	address   texel.Address
-	coords    coords
-	access    access
-	color     colorType
-	axis      int
-	values    values
-	pitch     pitch
-	host      host
-	mapping   mapping
+	shape   texel.Shape
+	to      texel.Shape // the shape of a copy's destination
+	format  texel.Format
+	filter  texel.Filter
+	address texel.Address
+	coords  coords
+	access  access
+	color   colorType
+	axis    int // the axis along which sample/largest uses the device's greatest size
+	values  values
+	pitch   pitch
+	host    host
+	mapping mapping
 }
 
 type (
@@ -66,7 +72,8 @@ const (
 	readWrite access = "read_write"
 )
 
-// colorType tells read_imageh and write_imageh from the functions for the format's class.
+// colorType selects the built-in functions: read_imageh and write_imageh for half, and for natural the f, i or ui
+// functions that match the format.
 type colorType string
 
 const (
@@ -78,7 +85,7 @@ var (
 	sampledShapes = []texel.Shape{texel.Image1D, texel.Image2D, texel.Image3D, texel.Array1D, texel.Array2D}
 	allShapes     = append(slices.Clone(sampledShapes), texel.Buffer1D)
 
-	// everyFormat needs Where(params.valid).
+	// everyFormat crosses all channel orders with all channel types. Filter it with Where(params.valid).
 	everyFormat = func() []axis {
 		var orders []texel.Order
 		var types []texel.Type
@@ -89,8 +96,9 @@ var (
 		return formats(slices.Compact(orders), slices.Compact(types)...)
 	}()
 
-	// commonFormats are required of every device, and take one path each through a sampler.
-	commonFormats = formats([]texel.Order{texel.RGBA}, texel.UnormInt8, texel.SignedInt16, texel.UnsignedInt32, texel.HalfFloat, texel.Float)
+	// commonFormats are required of every device. There is one for each kind of conversion that a read performs.
+	commonFormats = formats([]texel.Order{texel.RGBA}, texel.UnormInt8, texel.SignedInt16, texel.UnsignedInt32,
+		texel.HalfFloat, texel.Float)
 
 	colorTypes = harness.Over("color", func(p *params) *colorType { return &p.color }, natural, half)
 )
@@ -121,33 +129,40 @@ func (p params) orderFits() bool {
 // valid tells whether the format exists, and in that shape.
 func (p params) valid() bool { return p.format.Valid() && p.orderFits() }
 
-// halfDefined tells whether the format can be used with the colour type. Only a write takes halves for floats.
+// halfDefined reports whether the format can be used with the colour type. A CL_FLOAT image can be written with
+// write_imageh, but not read with read_imageh.
 func (p params) halfDefined(writing bool) bool {
-	return p.color != half || !p.format.Type.Class().Integer() && p.format.Order != texel.Depth && (writing || p.format.Type != texel.Float)
+	if p.color != half {
+		return true
+	}
+	if p.format.Type.Class().Integer() || p.format.Order == texel.Depth {
+		return false
+	}
+	return writing || p.format.Type != texel.Float
 }
 
-// basic tells the twelve types that fill their words and need no extension.
-func basic(t texel.Type) bool {
+// isBasicType reports whether t is one of the twelve channel types that are not packed and need no extension.
+func isBasicType(t texel.Type) bool {
 	return t <= texel.UnormInt16 || t >= texel.SignedInt8 && t <= texel.Float
 }
 
-// required tells whether every full-profile device has the format. These are also the formats of SYCL 2020.
-func required(f texel.Format) bool {
+// isRequiredFormat tells whether every full-profile device has the format. These are also the formats of SYCL 2020.
+func isRequiredFormat(f texel.Format) bool {
 	return f == texel.Format{Order: texel.BGRA, Type: texel.UnormInt8} ||
-		f.Order == texel.RGBA && basic(f.Type) && f.Type.Class() != texel.Snorm
+		f.Order == texel.RGBA && isBasicType(f.Type) && f.Type.Class() != texel.Snorm
 }
 
 func syclLabels(p params) []harness.Label {
 	if p.format.Type == 0 { // the types are subcases
 		p.format = texel.Format{Order: cmp.Or(p.format.Order, texel.RGBA), Type: texel.UnormInt8}
 	}
-	if p.shape.Layered() || p.shape == texel.Buffer1D || !required(p.format) {
+	if p.shape.Layered() || p.shape == texel.Buffer1D || !isRequiredFormat(p.format) {
 		return nil
 	}
 	return []harness.Label{SYCL2020}
 }
 
-// declare fills in what the tests have in common.
+// declare adds the name prefix, the needs and the covered extensions that all image tests have in common.
 func declare(tests ...test) harness.Suite {
 	suite := make(harness.Suite, len(tests))
 	for i, t := range tests {
@@ -159,7 +174,7 @@ func declare(tests ...test) harness.Suite {
 	return suite
 }
 
-// joined lists what all tests have, and then what one test adds. own may be nil.
+// joined returns a function that lists the common values and then a test's own. own may be nil.
 func joined[V any](common, own func(params) []V) func(params) []V {
 	if own == nil {
 		return common

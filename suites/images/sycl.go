@@ -21,15 +21,18 @@ const (
 	syclStore
 )
 
-// syclSize is that of every image, because each launch costs a process.
+// syclSize is the one image size that the SYCL tests use, because each launch starts a process.
 var syclSize = [3]int{13, 6, 5}
 
+// syclTests repeats the read, sample and write tests through a SYCL program, with the same reference model.
 func syclTests() harness.Suite {
 	spatial := shapes(texel.Image1D, texel.Image2D, texel.Image3D)
-	offered := cross(spatial, everyFormat).Where(func(p params) bool { return required(p.format) }).QuickSingles()
+	mandatory := cross(spatial,
+		everyFormat).Where(func(p params) bool { return isRequiredFormat(p.format) }).QuickSingles()
 	declared := func(name string, rule harness.Rule, among harness.Params[params], run func(*harness.T, params)) test {
 		return test{
-			Name: "sycl/" + name, Rule: rule, Params: among, Patience: sycl.Patience, Labels: harness.Always[params](sycl.Label),
+			Name: "sycl/" + name, Rule: rule, Params: among, Patience: sycl.Patience,
+			Labels:  harness.Always[params](sycl.Label),
 			Program: func(params) string { return "sycl.cpp" },
 			Run: func(t *harness.T, p params) {
 				sycl.Compiler(t)
@@ -42,18 +45,19 @@ func syclTests() harness.Suite {
 			return p.coords != integer && (p.shape == texel.Image2D || p.format.Type == texel.Float)
 		}).QuickSingles()
 	return declare(
-		declared("read", harness.OpenCLC("Built-in Image Sampler-less Read Functions"), offered, func(t *harness.T, p params) {
-			p.requireFormat(t)
-			m := p.noise(t, syclSize)
-			readInSYCL(t, syclFetch, p.oracle(t, m, samplerless), everyTexel(m))
-		}),
+		declared("read", harness.OpenCLC("Built-in Image Sampler-less Read Functions"), mandatory,
+			func(t *harness.T, p params) {
+				p.requireFormat(t)
+				m := p.randomImage(t, syclSize)
+				readInSYCL(t, syclFetch, p.readChecker(t, m, samplerless), everyTexel(m))
+			}),
 		declared("sample", harness.OpenCLC("Addressing and Filter Modes"), sampled, func(t *harness.T, p params) {
 			p.requireFormat(t)
-			o := p.oracle(t, p.noise(t, syclSize), p.sampler())
-			at := p.probes(t.Rand(), o.image, nearby, 0, p.shape.Dims())
+			o := p.readChecker(t, p.randomImage(t, syclSize), p.sampler())
+			at := p.coordinatesToRead(t.Rand(), o.image, nearbyCoordinates, 0, p.shape.Dims())
 			readInSYCL(t, syclSample, o, slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }))
 		}),
-		declared("write", harness.OpenCLC("Built-in Image Write Functions"), offered, writeInSYCL),
+		declared("write", harness.OpenCLC("Built-in Image Write Functions"), mandatory, writeInSYCL),
 	)
 }
 
@@ -66,19 +70,20 @@ func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coor
 	return [][]byte{cl.Bytes(job), m.Data, float4s(at), colors}
 }
 
-func readInSYCL(t *harness.T, operation uint32, o oracle, at []texel.Coord) {
-	sycl.Run(t, syclProgram, syclBlobs(operation, o.image, o.sampler, at, unwritten(len(at))), func(after [][]byte) { o.judge(t, at, after[3]) })
+func readInSYCL(t *harness.T, operation uint32, o readChecker, at []texel.Coord) {
+	blobs := syclBlobs(operation, o.image, o.sampler, at, colorBuffer(len(at)))
+	sycl.Run(t, syclProgram, blobs, func(after [][]byte) { o.checkColors(t, at, after[3]) })
 }
 
 func writeInSYCL(t *harness.T, p params) {
 	p = p.forWriting(t)
 	p.requireFormat(t)
-	m := p.noise(t, syclSize)
-	indices, colors := p.scatter(t, m)
+	m := p.randomImage(t, syclSize)
+	indices, colors := p.randomWrites(t, m)
 	at, bits := writes(m, indices, colors)
 	sycl.Run(t, syclProgram, syclBlobs(syclStore, m, samplerless, at, bits), func(after [][]byte) {
 		seen := m
 		seen.Data = after[1]
-		judgeWrites(t, m, viewOf(seen), indices, colors, nil)
+		checkWrites(t, m, viewOf(seen), indices, colors, nil)
 	})
 }

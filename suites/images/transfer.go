@@ -10,13 +10,13 @@ import (
 	"clconform/reference/texel"
 )
 
-// host is what becomes of the host memory that an image is made from.
+// host says how an image is created from host memory. hostFlags gives the flags for each value.
 type host string
 
 const (
 	copied host = "copied"
 	used   host = "used"
-	// allocated is copied to memory that the host can reach.
+	// allocated copies the data to memory that the driver allocates for host access.
 	allocated host = "allocated"
 	// noHost makes the image without content, and writes it afterwards.
 	noHost host = "none"
@@ -33,22 +33,24 @@ const (
 
 var (
 	hosts   = harness.Over("host", func(p *params) *host { return &p.host }, copied, used, allocated, noHost)
-	pitches = harness.Over("pitch", func(p *params) *pitch { return &p.pitch }, defaultPitch, rowPitch, slicePitch, bothPitches)
+	pitches = harness.Over("pitch", func(p *params) *pitch { return &p.pitch }, defaultPitch, rowPitch, slicePitch,
+		bothPitches)
 
 	transferSize = [3]int{11, 6, 5}
 )
 
-// guard is the bytes kept before and after a region in host memory or a buffer: a multiple of every texel's size.
+// guard is the number of bytes before and after a region, in host memory or a buffer, that must not change. It is a
+// multiple of every texel size.
 const guard = 192
 
-// transfer declares a test that only moves bytes, and so takes the types as subcases.
+// transfer declares a test that only moves bytes. It needs no kernel, so the channel types are subcases of one case.
 func transfer(name, section string, set harness.Params[params], run func(*harness.T, params)) test {
 	return test{
 		Name: "transfer/" + name, Rule: harness.API(section), Labels: syclLabels, Params: set,
 		Run: forEachType(func(t *harness.T, p params) {
 			run(t, p)
 			if t.Failed() {
-				t.Spoil() // texels that missed their place may have landed in the driver's own memory
+				t.Spoil() // misplaced texels may have overwritten the driver's own memory
 			}
 		}),
 	}
@@ -66,27 +68,35 @@ var mapFlags = map[mapping]cl.MapFlags{
 	mapInvalidate: cl.MapWriteInvalidateRegion,
 }
 
+// transferTests checks the commands that create, read, write, map, copy and fill images.
 func transferTests() harness.Suite {
 	const moving, buffers = "Reading, Writing and Copying Image Objects", "Copying Between Image and Buffer Objects"
 	pitched := byOrder(allShapes, pitches).Where(params.pitchDefined)
 	purposes := harness.Over("map", func(p *params) *mapping { return &p.mapping }, mapRead, mapWrite, mapInvalidate)
 	targets := harness.Over("to", func(p *params) *texel.Shape { return &p.to }, allShapes...)
+	fillValues := harness.Over("values", func(p *params) *values { return &p.values }, inRange, saturation)
+	mappable := func(p params) bool {
+		if p.shape == texel.Buffer1D && p.host != copied {
+			return false
+		}
+		return p.pitchDefined() && (p.host == used || p.pitch == defaultPitch)
+	}
 	return declare(
-		transfer("create", "Image Descriptor", byOrder(sampledShapes, hosts, pitches).Where(params.pitchDefined), create),
+		transfer("create", "Image Descriptor", byOrder(sampledShapes, hosts, pitches).Where(params.pitchDefined),
+			create),
 		transfer("read", moving, pitched, readRegions),
 		transfer("write", moving, pitched, writeRegions),
-		transfer("map", "Mapping Image Objects", byOrder(allShapes, purposes, hosts, pitches).Where(func(p params) bool {
-			return p.pitchDefined() && (p.shape != texel.Buffer1D || p.host == copied) && (p.host == used || p.pitch == defaultPitch)
-		}), mapRegions),
+		transfer("map", "Mapping Image Objects", byOrder(allShapes, purposes, hosts, pitches).Where(mappable),
+			mapRegions),
 		transfer("copy", moving, byOrder(allShapes, targets), copyRegions),
 		transfer("copy_within", moving, byOrder(allShapes), copyWithin),
 		transfer("to_buffer", buffers, byOrder(allShapes), copyToBuffer),
 		transfer("from_buffer", buffers, byOrder(allShapes), copyFromBuffer),
 		test{
 			Name: "transfer/fill", Rule: harness.API("Filling Image Objects"), Labels: syclLabels,
-			Params: cross(shapes(allShapes...), everyFormat, []axis{harness.Over("values", func(p *params) *values { return &p.values }, inRange, saturation)}).
+			Params: cross(shapes(allShapes...), everyFormat, []axis{fillValues}).
 				Where(writable).QuickAlso(func(p params) bool { return p.shape == texel.Image2D }).
-				QuickAmong(func(p params) bool { return required(p.format) }),
+				QuickAmong(func(p params) bool { return isRequiredFormat(p.format) }),
 			Run: fill,
 		},
 	)
@@ -97,7 +107,7 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 	if p.shape == texel.Buffer1D {
 		return upload(t, m, readOnly), view{}
 	}
-	l, desc := p.layout(m.Size), describe(m)
+	l, desc := p.layout(m.Size), imageDesc(m)
 	if p.host == noHost {
 		image := harness.Must(t.CL().NewImage(p.access.flags(), clFormat(m.Format), desc, nil))
 		harness.Do(image.WriteImage(cl.Box{Region: m.Size}, 0, 0, m.Data))
@@ -110,27 +120,28 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 	flags := p.access.flags() | hostFlags[p.host]
 	image := harness.Must(t.CL().NewImage(flags, clFormat(m.Format), desc, memory.bytes))
 	if p.host != used {
-		clear(memory.bytes) // the driver has had its chance to copy
+		clear(memory.bytes) // the driver must have copied the data by now
 	}
 	return image, memory
 }
 
 func create(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image, _ := p.fromHost(t, m)
-	judgeTexels(t, "an image does not hold the host's texels", fmt.Sprint("made with ", p.layout(m.Size)), m, viewOf(download(image, m)))
+	checkTexels(t, "an image does not hold the host's texels", fmt.Sprint("made with ", p.layout(m.Size)), m,
+		viewOf(download(image, m)))
 }
 
-// judgeRegion checks guarded memory that was given a box of m.
-func judgeRegion(t *harness.T, cause string, m texel.Image, box cl.Box, before, seen []byte, l layout) {
+// checkRegion checks that a box of m was copied into memory, and that the guard bytes around it are unchanged.
+func checkRegion(t *harness.T, cause string, m texel.Image, box cl.Box, before, seen []byte, l layout) {
 	region := view{seen[guard:], l.stride}
-	judgeTexels(t, cause, fmt.Sprintf("which is the part %+v of a %v image, with %v", box, m, l), crop(m, box), region)
-	judgeGaps(t, before, seen, guard, region, box.Region)
+	checkTexels(t, cause, fmt.Sprintf("which is the part %+v of a %v image, with %v", box, m, l), crop(m, box), region)
+	checkGaps(t, before, seen, guard, region, box.Region)
 }
 
-// eachBox makes a random image and runs on each of its boxes. The function keeps m in step with the device.
+// eachBox makes a random image and calls run for each of its boxes. run must apply to m whatever it does to the image.
 func (p params) eachBox(t *harness.T, run func(m texel.Image, image *cl.Mem, box cl.Box)) {
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image := upload(t, m, readOnly)
 	for _, box := range boxes(t.Rand(), m.Size) {
 		run(m, image, box)
@@ -140,17 +151,18 @@ func (p params) eachBox(t *harness.T, run func(m texel.Image, image *cl.Mem, box
 func readRegions(t *harness.T, p params) {
 	p.eachBox(t, func(m texel.Image, image *cl.Mem, box cl.Box) {
 		l := p.layout(box.Region)
-		before := t.Random(l.size + 2*guard + len(m.Data)) // room for a driver that takes the image's own pitches
+		// The extra bytes catch a driver that wrongly uses the pitches of the whole image.
+		before := t.Random(l.size + 2*guard + len(m.Data))
 		seen := bytes.Clone(before)
 		harness.Do(image.ReadImage(box, l.row, l.slice, seen[guard:]))
-		judgeRegion(t, "wrong texel read by the host", m, box, before, seen, l)
+		checkRegion(t, "wrong texel read by the host", m, box, before, seen, l)
 	})
 }
 
-// source makes guarded memory that holds new texels for a box, and puts them in m.
-func (p params) source(t *harness.T, m texel.Image, box cl.Box, l layout) []byte {
+// sourceMemory returns memory with guard bytes that holds new texels for a box. It also stores those texels in m.
+func (p params) sourceMemory(t *harness.T, m texel.Image, box cl.Box, l layout) []byte {
 	memory := t.Random(l.size + 2*guard + len(m.Data))
-	part := viewOf(p.noise(t, box.Region))
+	part := viewOf(p.randomImage(t, box.Region))
 	view{memory[guard:], l.stride}.copyFrom(part, box.Region)
 	viewOf(m).from(box.Origin).copyFrom(part, box.Region)
 	return memory
@@ -159,8 +171,9 @@ func (p params) source(t *harness.T, m texel.Image, box cl.Box, l layout) []byte
 func writeRegions(t *harness.T, p params) {
 	p.eachBox(t, func(m texel.Image, image *cl.Mem, box cl.Box) {
 		l := p.layout(box.Region)
-		harness.Do(image.WriteImage(box, l.row, l.slice, p.source(t, m, box, l)[guard:]))
-		judgeTexels(t, "wrong texel after the host's write", fmt.Sprintf("written at %+v with %v", box, l), m, viewOf(download(image, m)))
+		harness.Do(image.WriteImage(box, l.row, l.slice, p.sourceMemory(t, m, box, l)[guard:]))
+		checkTexels(t, "wrong texel after the host's write", fmt.Sprintf("written at %+v with %v", box, l), m,
+			viewOf(download(image, m)))
 	})
 }
 
@@ -170,25 +183,26 @@ func copyToBuffer(t *harness.T, p params) {
 		before := t.Random(l.size + 2*guard)
 		buffer := t.Buffer(before)
 		harness.Do(image.CopyImageToBuffer(buffer, box, guard))
-		judgeRegion(t, "wrong texel copied to a buffer", m, box, before, t.Read(buffer, len(before)), l)
+		checkRegion(t, "wrong texel copied to a buffer", m, box, before, t.Read(buffer, len(before)), l)
 	})
 }
 
 func copyFromBuffer(t *harness.T, p params) {
 	p.eachBox(t, func(m texel.Image, image *cl.Mem, box cl.Box) {
-		harness.Do(t.Buffer(p.source(t, m, box, p.layout(box.Region))).CopyBufferToImage(image, guard, box))
-		judgeTexels(t, "wrong texel after a copy from a buffer", fmt.Sprintf("copied to %+v from offset %d", box, guard), m, viewOf(download(image, m)))
+		harness.Do(t.Buffer(p.sourceMemory(t, m, box, p.layout(box.Region))).CopyBufferToImage(image, guard, box))
+		checkTexels(t, "wrong texel after a copy from a buffer",
+			fmt.Sprintf("copied to %+v from offset %d", box, guard), m, viewOf(download(image, m)))
 	})
 }
 
 func copyRegions(t *harness.T, p params) {
 	other := p
 	other.shape = p.to
-	if !other.valid() || !slices.Contains(offered(t, p.to, readOnly), p.format) {
+	if !other.valid() || !slices.Contains(supportedFormats(t, p.to, readOnly), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.to))
 	}
 	t.Require(other.needs()...)
-	want := other.noise(t, [3]int{14, 9, 7})
+	want := other.randomImage(t, [3]int{14, 9, 7})
 	target := upload(t, want, readOnly)
 	p.eachBox(t, func(m texel.Image, image *cl.Mem, box cl.Box) {
 		if (p.shape == texel.Array1D) != (p.to == texel.Array1D) {
@@ -203,13 +217,14 @@ func copyRegions(t *harness.T, p params) {
 		}
 		harness.Do(image.CopyImageTo(target, box, to))
 		viewOf(want).from(to).copyFrom(viewOf(m).from(box.Origin), box.Region)
-		judgeTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v of a %v image", to, box, m), want, viewOf(download(target, want)))
+		checkTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v of a %v image", to, box, m), want,
+			viewOf(download(target, want)))
 	})
 }
 
-// copyWithin copies between regions of one image that lie apart along one axis only.
+// copyWithin copies between two regions of one image that are disjoint along only one axis.
 func copyWithin(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image := upload(t, m, readOnly)
 	for axis, n := range m.Size[:p.shape.Axes()] {
 		var to [3]int
@@ -217,12 +232,13 @@ func copyWithin(t *harness.T, p params) {
 		box.Region[axis], to[axis] = n/2, n-n/2
 		harness.Do(image.CopyImageTo(image, box, to))
 		viewOf(m).from(to).copyFrom(viewOf(m), box.Region)
-		judgeTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v", to, box), m, viewOf(download(image, m)))
+		checkTexels(t, "wrong texel after a copy", fmt.Sprintf("copied to %v from %+v", to, box), m,
+			viewOf(download(image, m)))
 	}
 }
 
 func mapRegions(t *harness.T, p params) {
-	m := p.noise(t, transferSize)
+	m := p.randomImage(t, transferSize)
 	image, memory := p.fromHost(t, m)
 	flags := mapFlags[p.mapping]
 	for _, box := range boxes(t.Rand(), m.Size) {
@@ -231,41 +247,47 @@ func mapRegions(t *harness.T, p params) {
 		if p.shape == texel.Array1D {
 			region.stride = [3]int{p.format.Size(), mapped.SlicePitch}
 		}
-		sound := p.judgeMapping(t, mapped, region, box, memory)
-		if sound && p.mapping != mapInvalidate {
-			judgeTexels(t, "wrong texel in a mapping", fmt.Sprintf("which is the part %+v of a %v image", box, m), crop(m, box), region)
+		usable := p.checkMapping(t, mapped, region, box, memory)
+		if usable && p.mapping != mapInvalidate {
+			checkTexels(t, "wrong texel in a mapping", fmt.Sprintf("which is the part %+v of a %v image", box, m),
+				crop(m, box), region)
 		}
-		if sound && p.mapping != mapRead {
-			part := viewOf(p.noise(t, box.Region))
+		if usable && p.mapping != mapRead {
+			part := viewOf(p.randomImage(t, box.Region))
 			region.copyFrom(part, box.Region)
 			viewOf(m).from(box.Origin).copyFrom(part, box.Region)
 		}
 		harness.Do(mapped.Unmap())
-		if !sound {
+		if !usable {
 			return
 		}
-		judgeTexels(t, "wrong texel after an unmap", fmt.Sprintf("mapped at %+v", box), m, viewOf(download(image, m)))
+		checkTexels(t, "wrong texel after an unmap", fmt.Sprintf("mapped at %+v", box), m, viewOf(download(image, m)))
 	}
 }
 
-// judgeMapping checks the pitches and the address of a mapping, and tells whether it is safe to use.
-func (p params) judgeMapping(t *harness.T, mapped *cl.Mapping, region view, box cl.Box, memory view) bool {
+// checkMapping checks the pitches and the address of a mapping, and tells whether it is safe to use.
+func (p params) checkMapping(t *harness.T, mapped *cl.Mapping, region view, box cl.Box, memory view) bool {
 	where := fmt.Sprintf("a mapping of %v texels at %v in a %v %v image", box.Region, box.Origin, p.shape, p.format)
-	refuse := func(cause, seen, acceptable string) bool {
-		return t.Check(harness.Check{Cause: cause, Where: where, Got: harness.Finding{Seen: seen, Acceptable: acceptable}})
+	fail := func(cause, seen, acceptable string) bool {
+		return t.Check(harness.Check{Cause: cause, Where: where,
+			Got: harness.Finding{Seen: seen, Acceptable: acceptable}})
 	}
 	for axis := 1; axis < p.shape.Axes(); axis++ {
 		if least := region.stride[axis-1] * box.Region[axis-1]; region.stride[axis] < least {
-			return refuse("a mapping's pitch is too small", fmt.Sprint("row pitch ", mapped.RowPitch, ", slice pitch ", mapped.SlicePitch),
+			return fail("a mapping's pitch is too small",
+				fmt.Sprint("row pitch ", mapped.RowPitch, ", slice pitch ", mapped.SlicePitch),
 				fmt.Sprint("at least ", least, " bytes along axis ", axis))
 		}
 	}
 	if p.host == used {
-		if seen, want := int(cl.Address(mapped.Bytes)-cl.Address(memory.bytes)), memory.offset(box.Origin); seen != want {
-			return refuse("a mapping is not in the host's memory", fmt.Sprint("host_ptr + ", seen), fmt.Sprint("host_ptr + ", want))
+		seen, want := int(cl.Address(mapped.Bytes)-cl.Address(memory.bytes)), memory.offset(box.Origin)
+		if seen != want {
+			return fail("a mapping is not in the host's memory", fmt.Sprint("host_ptr + ", seen),
+				fmt.Sprint("host_ptr + ", want))
 		}
 		if axes := p.shape.Axes(); !slices.Equal(region.stride[:axes], memory.stride[:axes]) {
-			return refuse("a mapping's pitches are not the host's", fmt.Sprint(region.stride[:axes]), fmt.Sprint(memory.stride[:axes]))
+			return fail("a mapping's pitches are not the host's", fmt.Sprint(region.stride[:axes]),
+				fmt.Sprint(memory.stride[:axes]))
 		}
 	}
 	return true
@@ -279,13 +301,13 @@ func fill(t *harness.T, p params) {
 		return t.Device().Version >= 200 && (p.values == saturation || p.format.NearWrite(color, raw))
 	}
 	t.Sub("colours", func() {
-		m := p.noise(t, [3]int{48, 1, 1})
+		m := p.randomImage(t, [3]int{48, 1, 1})
 		image := upload(t, m, readOnly)
-		indices, colors := p.scatter(t, m)
+		indices, colors := p.randomWrites(t, m)
 		for i, x := range indices {
 			harness.Do(image.FillImage(box(x, 0, 1, 1), bitsOf(class, colors[i])))
 		}
-		judgeWrites(t, m, viewOf(download(image, m)), indices, colors, excused)
+		checkWrites(t, m, viewOf(download(image, m)), indices, colors, excused)
 	})
 	t.Sub("regions", func() {
 		draw := p.colorSource(t.Rand())
@@ -299,7 +321,7 @@ func fill(t *harness.T, p params) {
 			}
 			harness.Do(image.FillImage(box, bitsOf(class, color)))
 			seen := download(image, m)
-			judgeWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)), excused)
+			checkWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)), excused)
 			copy(m.Data, seen.Data)
 		})
 	})

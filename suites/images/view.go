@@ -8,7 +8,7 @@ import (
 	"clconform/reference/texel"
 )
 
-// view is texels in memory, with the bytes from one to the next along each axis.
+// A view is texels in memory. stride is the distance in bytes from one texel to the next along each axis.
 type view struct {
 	bytes  []byte
 	stride [3]int
@@ -52,15 +52,15 @@ const (
 	bothPitches  pitch = "both"
 )
 
-func sliced(shape texel.Shape) bool { return shape.Layered() || shape == texel.Image3D }
+func hasSlices(shape texel.Shape) bool { return shape.Layered() || shape == texel.Image3D }
 
 func (p params) pitchDefined() bool {
-	return p.pitch == defaultPitch || p.host != noHost && (sliced(p.shape) || p.pitch == rowPitch)
+	return p.pitch == defaultPitch || p.host != noHost && (hasSlices(p.shape) || p.pitch == rowPitch)
 }
 
-// layout is how a region lies in host memory.
+// layout describes how a region of an image is stored in host memory.
 type layout struct {
-	row, slice int // the arguments
+	row, slice int // the pitch arguments of the call, which are 0 for the default
 	stride     [3]int
 	size       int
 }

@@ -3,6 +3,7 @@ package images
 import (
 	"bytes"
 	"fmt"
+	"math"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -11,15 +12,17 @@ import (
 
 func writable(p params) bool { return p.valid() && p.halfDefined(true) && p.valuesDefined() }
 
+// writeTests checks write_image, including rounding, saturation and special values.
 func writeTests() harness.Suite {
 	rule, conversion := harness.OpenCLC("Built-in Image Write Functions"), harness.OpenCLC("Conversion Rules")
-	program := build("access.cl")
-	edges := harness.Over("values", func(p *params) *values { return &p.values }, ties, saturation, notANumber, infinity, subnormal)
+	program := programName("access.cl")
+	edges := harness.Over("values", func(p *params) *values { return &p.values }, ties, saturation, notANumber,
+		infinity, subnormal)
 	return declare(test{
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
 		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []axis{colorTypes}).
-			Derive(writing).Where(writable).QuickAmong(fewBuilds).QuickAlso(usual),
+			Derive(writing).Where(writable).QuickAmong(fewBuilds).QuickAlso(isCommonAccess),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) { p.write(t, m) })
 		},
@@ -28,28 +31,32 @@ func writeTests() harness.Suite {
 		Needs: params.writeNeeds,
 		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).
 			Derive(writing).Where(writable).QuickAmong(fewBuilds).
-			QuickAlso(func(p params) bool { return usual(p) || p.shape == texel.Image2D && p.color == natural }),
+			QuickAlso(func(p params) bool {
+				return isCommonAccess(p) || p.shape == texel.Image2D && p.color == natural
+			}),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
-			p.write(t, p.noise(t, [3]int{[...]int{1: 320, 2: 64, 3: 16}[p.shape.Axes()], 5, 4}))
+			widthByAxes := [...]int{1: 320, 2: 64, 3: 16}
+			p.write(t, p.randomImage(t, [3]int{widthByAxes[p.shape.Axes()], 5, 4}))
 		},
 	}, test{
 		Name: "write/codes", Rule: conversion, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(flat, everyFormat).Derive(writing).Where(params.valid).QuickAmong(func(p params) bool {
+		Params: cross(only2D, everyFormat).Derive(writing).Where(params.valid).QuickAmong(func(p params) bool {
 			return p.format.Order == texel.RGBA || p.format.Order == texel.RGB || p.format.Order == texel.SRGBA
 		}),
 		Run: writeCodes,
 	}, test{
 		Name: "write/negative_zero", Rule: conversion, Program: program,
 		Needs:  params.writeNeeds,
-		Params: cross(flat, floating).Derive(writing),
+		Params: cross(only2D, floating).Derive(writing),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
 			want, color := p.signedZeros()
-			image := upload(t, p.noise(t, want.Size), p.access)
+			image := upload(t, p.randomImage(t, want.Size), p.access)
 			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kind(p.format))
-			t.Equal("the sign of zero is lost", wordScalar(p.format.Type), download(image, want).Data, want.Data, componentOf(want))
+			t.Equal("the sign of zero is lost", wordScalar(p.format.Type), download(image, want).Data, want.Data,
+				componentOf(want))
 		},
 	}, test{
 		Name: "write/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
@@ -59,7 +66,7 @@ func writeTests() harness.Suite {
 			Derive(writing).Where(params.pitchDefined),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
-			m := p.noise(t, transferSize)
+			m := p.randomImage(t, transferSize)
 			image, _ := p.fromHost(t, m)
 			p.writeInto(t, m, image)
 		},
@@ -75,8 +82,10 @@ func writeTests() harness.Suite {
 		},
 		Run: writeThroughToBuffer,
 	}, test{
-		Name: "write/fence", Rule: harness.OpenCLC("Reading and Writing to the Same Image in a Kernel"), Program: build("fence.cl"),
-		Params: cross(shapes(texel.Image1D, texel.Image2D, texel.Array1D, texel.Array2D, texel.Buffer1D), accesses(readWrite)).
+		Name: "write/fence", Rule: harness.OpenCLC("Reading and Writing to the Same Image in a Kernel"),
+		Program: programName("fence.cl"),
+		Params: cross(shapes(texel.Image1D, texel.Image2D, texel.Array1D, texel.Array2D, texel.Buffer1D),
+			accesses(readWrite)).
 			QuickAmong(fewBuilds),
 		Run: writeFence,
 	})
@@ -103,8 +112,8 @@ func writing(p *params) {
 	}
 }
 
-// scatter draws colours for three texels in four, in random order.
-func (p params) scatter(t *harness.T, m texel.Image) (indices []int, colors []texel.Color) {
+// randomWrites selects three quarters of the texels in random order, and draws a colour for each.
+func (p params) randomWrites(t *harness.T, m texel.Image) (indices []int, colors []texel.Color) {
 	indices = t.Rand().Perm(m.Len())[:m.Len()-m.Len()/4]
 	colors = make([]texel.Color, len(indices))
 	draw := p.colorSource(t.Rand())
@@ -114,7 +123,7 @@ func (p params) scatter(t *harness.T, m texel.Image) (indices []int, colors []te
 	return indices, colors
 }
 
-// writes gives a kernel's coordinates and the bytes of its colours.
+// writes returns the coordinates and the colour bytes that the kernel needs to write the texels at the indices.
 func writes(m texel.Image, indices []int, colors []texel.Color) ([]texel.Coord, []byte) {
 	all, class := everyTexel(m), m.Format.Type.Class()
 	at, bits := make([]texel.Coord, len(indices)), make([]uint32, 4*len(indices))
@@ -133,25 +142,27 @@ func (p params) store(t *harness.T, m texel.Image, image *cl.Mem, indices []int,
 func (p params) write(t *harness.T, m texel.Image) { p.writeInto(t, m, upload(t, m, p.access)) }
 
 func (p params) writeInto(t *harness.T, m texel.Image, image *cl.Mem) {
-	indices, colors := p.scatter(t, m)
+	indices, colors := p.randomWrites(t, m)
 	p.writeColors(t, m, image, indices, colors)
 }
 
 func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
 	indices, colors = writeInputs(t, indices, colors)
 	p.store(t, m, image, indices, colors)
-	judgeWrites(t, m, viewOf(download(image, m)), indices, colors, nil)
+	checkWrites(t, m, viewOf(download(image, m)), indices, colors, nil)
 }
 
 // writeInputs is [harness.Inputs] for texels and their colours.
-func writeInputs(t *harness.T, indices []int, colors []texel.Color) (keptIndices []int, keptColors []texel.Color) {
+func writeInputs(t *harness.T, indices []int, colors []texel.Color) (selectedIndices []int,
+	selectedColors []texel.Color) {
 	for _, i := range harness.Positions(t, len(indices)) {
-		keptIndices, keptColors = append(keptIndices, indices[i]), append(keptColors, colors[i])
+		selectedIndices, selectedColors = append(selectedIndices, indices[i]), append(selectedColors, colors[i])
 	}
-	return keptIndices, keptColors
+	return selectedIndices, selectedColors
 }
 
-// writeCodes writes the value of every code. NaNs, infinities and subnormals are left to the edge cases.
+// writeCodes writes the colour that each stored bit pattern stands for. NaNs, infinities and subnormals are left to
+// write/edge.
 func writeCodes(t *harness.T, p params) {
 	p.requireFormat(t)
 	codes := p.codes(t)
@@ -166,13 +177,13 @@ func writeCodes(t *harness.T, p params) {
 	for i := range indices {
 		color := p.format.Decode(codes.Texel(i))
 		for k, x := range color {
-			if x-x != 0 || max(x, -x) < least {
+			if math.IsNaN(x) || math.IsInf(x, 0) || math.Abs(x) < least {
 				color[k] = 1
 			}
 		}
-		indices[i], colors[i] = i, p.passable(color)
+		indices[i], colors[i] = i, p.asKernelArgument(color)
 	}
-	m := p.noise(t, codes.Size)
+	m := p.randomImage(t, codes.Size)
 	p.writeColors(t, m, upload(t, m, p.access), indices, colors)
 }
 
@@ -180,16 +191,17 @@ func writeCodes(t *harness.T, p params) {
 func writeThroughToBuffer(t *harness.T, p params) {
 	p.eachSize(t, func(m texel.Image) {
 		image, buffer, stored := overBuffer(t, m, p.access)
-		indices, colors := p.scatter(t, m)
+		indices, colors := p.randomWrites(t, m)
 		indices, colors = writeInputs(t, indices, colors)
 		p.store(t, m, image, indices, colors)
 		harness.Do(t.CL().Finish())
 		seen := t.Read(buffer, len(stored.bytes))
-		judgeWrites(t, m, view{seen, stored.stride}, indices, colors, nil)
-		judgeGaps(t, stored.bytes, seen, 0, stored, m.Size)
+		checkWrites(t, m, view{seen, stored.stride}, indices, colors, nil)
+		checkGaps(t, stored.bytes, seen, 0, stored, m.Size)
 	})
 }
 
+// writeFence checks that a kernel reads back what it wrote to a read_write image, after an image fence.
 func writeFence(t *harness.T, p params) {
 	p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt32}
 	p.eachSize(t, func(m texel.Image) {
@@ -200,6 +212,6 @@ func writeFence(t *harness.T, p params) {
 		}
 		seen := readAt(t, p.kernel(t, "fence.cl", "fence"), image, everyTexel(m))
 		t.Equal("a read after a fence misses the write", harness.Uint32, seen, want.Data, componentOf(m))
-		judgeTexels(t, "wrong texel stored", "", want, viewOf(download(image, m)))
+		checkTexels(t, "wrong texel stored", "", want, viewOf(download(image, m)))
 	})
 }

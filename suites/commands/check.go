@@ -18,7 +18,7 @@ var (
 	ascendingJudge string
 )
 
-// checkHandle demands that a query has given a handle.
+// checkHandle checks that a query returned the given handle.
 func checkHandle(t *harness.T, cause string, seen []byte, handle cl.Handle) {
 	want := t.CL().HandleBytes(handle)
 	if bytes.Equal(seen, want) {
@@ -32,7 +32,7 @@ func checkHandle(t *harness.T, cause string, seen []byte, handle cl.Handle) {
 	})
 }
 
-// checkAscending demands that one of the driver's unsigned numbers is not above another.
+// checkAscending checks that one unsigned number from the driver, such as a time, is not greater than another.
 func checkAscending(t *harness.T, cause string, earlier, later named[[]byte]) {
 	if cl.Uint(earlier.value) <= cl.Uint(later.value) {
 		t.Right(1)
@@ -41,35 +41,38 @@ func checkAscending(t *harness.T, cause string, earlier, later named[[]byte]) {
 	t.Check(harness.Check{
 		Cause: cause,
 		Got: harness.Finding{
-			Seen:       fmt.Sprintf("%v at %d, and %v at %d", earlier, cl.Uint(earlier.value), later, cl.Uint(later.value)),
+			Seen: fmt.Sprintf("%v at %d, and %v at %d", earlier, cl.Uint(earlier.value), later,
+				cl.Uint(later.value)),
 			Acceptable: fmt.Sprintf("%v no later than %v", earlier, later),
 		},
 		Export: &harness.Export{Judge: ascendingJudge, Data: [][]byte{earlier.value, later.value}},
 	})
 }
 
-// checkBetween demands that a cl_int lies in a range.
+// checkBetween checks that a cl_int lies in a range.
 func checkBetween[T cl.Integer](t *harness.T, cause string, seen []byte, least, most T) bool {
 	want := harness.Between(float64(least), float64(most))
-	return t.Check(harness.Check{Cause: cause, Got: harness.Values{Scalar: harness.Int32, Seen: seen, Want: [][]harness.Range{{want}}}})
+	got := harness.Values{Scalar: harness.Int32, Seen: seen, Want: [][]harness.Range{{want}}}
+	return t.Check(harness.Check{Cause: cause, Got: got})
 }
 
 func checkIs[T cl.Integer](t *harness.T, cause string, seen []byte, want T) bool {
 	return checkBetween(t, cause, seen, want, want)
 }
 
-// No rule says how soon a callback comes. One that is due gets long, and one that is not gets a moment to come anyway.
+// No rule says how soon a callback comes. A test waits a long time for one that must come, and a short time for one
+// that must not.
 const (
-	duePatience   = 5 * time.Second
-	earlyPatience = time.Millisecond
+	callbackTimeout   = 5 * time.Second
+	earlyCallbackWait = time.Millisecond
 )
 
-// checkCalled demands that a callback is called once, with its own object.
+// checkCalled checks that a callback is called exactly once, with its own object.
 func checkCalled(t *harness.T, callback *cl.Callback) (notes cl.Notes, called bool) {
-	if !checkBetween(t, "a callback is not called", callback.Await(duePatience).Calls, 1, math.MaxInt32) {
+	if !checkBetween(t, "a callback is not called", callback.Await(callbackTimeout).Calls, 1, math.MaxInt32) {
 		return notes, false
 	}
-	t.CL().Pause(earlyPatience)
+	t.CL().Pause(earlyCallbackWait)
 	notes = callback.Await(0)
 	checkIs(t, "a callback is called more than once", notes.Calls, 1)
 	checkIs(t, "a callback is given another object", notes.Strangers, 0)
@@ -77,5 +80,5 @@ func checkCalled(t *harness.T, callback *cl.Callback) (notes cl.Notes, called bo
 }
 
 func checkNotCalled(t *harness.T, cause string, callback *cl.Callback) {
-	checkIs(t, cause, callback.Await(earlyPatience).Calls, 0)
+	checkIs(t, cause, callback.Await(earlyCallbackWait).Calls, 0)
 }

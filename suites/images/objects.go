@@ -16,9 +16,9 @@ import (
 //go:embed *.cl
 var sources embed.FS
 
-// core needs an extension that OpenCL 2 made mandatory and OpenCL 3 optional again. OpenCL C 3.0 may have a feature
-// for it too.
-func core(extension string, features ...string) harness.Need {
+// coreInOpenCL2 is the need for an extension that OpenCL 2 made mandatory and OpenCL 3 made optional again. features
+// are the OpenCL C 3.0 feature macros that correspond to it.
+func coreInOpenCL2(extension string, features ...string) harness.Need {
 	return harness.Need{
 		Feature: extension,
 		Met:     func(d *cl.Device) bool { return d.Has(extension) || d.Version/100 == 2 },
@@ -27,9 +27,9 @@ func core(extension string, features ...string) harness.Need {
 }
 
 var (
-	writes3D     = core("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes")
-	depthImages  = core("cl_khr_depth_images")
-	sharedImages = core("cl_khr_image2d_from_buffer")
+	writes3D     = coreInOpenCL2("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes")
+	depthImages  = coreInOpenCL2("cl_khr_depth_images")
+	sharedImages = coreInOpenCL2("cl_khr_image2d_from_buffer")
 )
 
 // earlyEmbedded tells whether a device may lack 3D images, writes to 2D arrays and the filtering of floats.
@@ -72,8 +72,8 @@ func (p params) writeNeeds() []harness.Need {
 	return needs
 }
 
-// formatExtensions names the extension that defines the format, if any. It is no need: a case runs whenever the device
-// lists the format.
+// formatExtensions names the extension that defines the format, if any. The device need not report the extension: a
+// case runs whenever the device lists the format.
 func (p params) formatExtensions() []string {
 	if extension := p.format.Type.Extension(); extension != "" {
 		return []string{extension}
@@ -98,19 +98,21 @@ func (p params) needs() []harness.Need {
 	return needs
 }
 
-// build names the program of a source file that serves the parameters.
-func build(file string) func(params) string {
+// programName returns a function that names the program built from a source file for a case's parameters. Cases with
+// the same name share one build.
+func programName(file string) func(params) string {
 	return func(p params) string { return "images/" + file + " " + p.options() }
 }
 
-// options are those that shape.cl describes.
+// options returns the build options that shape.cl describes.
 func (p params) options() string {
 	axes := [...]string{1: "x", 2: "xy", 3: "xyzw"}[p.shape.Axes()]
 	var options string
 	if p.format.Order == texel.Depth {
 		options = fmt.Sprintf("-DIMAGE=image%v_depth_t -DAXES=%s -DDEPTH", p.shape, axes)
 	} else {
-		options = fmt.Sprintf("-DIMAGE=image%v_t -DAXES=%s", p.shape, axes) + harness.DefineIf(p.color == half, "HALF")
+		options = fmt.Sprintf("-DIMAGE=image%v_t -DAXES=%s", p.shape, axes)
+		options += harness.DefineIf(p.color == half, "HALF")
 	}
 	return options + harness.DefineIf(p.access == readWrite, "READ_WRITE")
 }
@@ -143,18 +145,18 @@ func float4s(at []texel.Coord) []byte {
 	return cl.Bytes(points)
 }
 
-// unwritten is room for n colours.
-func unwritten(n int) []byte { return slices.Repeat([]byte{0xdb}, colorSize*n) }
+// colorBuffer returns the initial content of a buffer for n colours: a pattern that shows which were not written.
+func colorBuffer(n int) []byte { return slices.Repeat([]byte{0xdb}, colorSize*n) }
 
-// colorSize is the bytes of a float4, int4 or uint4.
+// colorSize is the size in bytes of a float4, int4 or uint4.
 const colorSize = 16
 
 // readAt launches a kernel that reads, and returns the colours' bytes.
 func readAt(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, more ...cl.KernelArg) []byte {
-	return t.Read(launch(t, k, image, at, unwritten(len(at)), more...), colorSize*len(at))
+	return t.Read(launch(t, k, image, at, colorBuffer(len(at)), more...), colorSize*len(at))
 }
 
-// kind is the argument of that name in shape.cl.
+// kind returns the kernel argument "kind" of shape.cl.
 func kind(f texel.Format) cl.KernelArg { return cl.Value(kindCode(f)) }
 
 // kindCode tells a kernel whether the colours are floats, ints or uints.
@@ -204,8 +206,8 @@ func (a access) flags() cl.MemFlags {
 	}
 }
 
-// offered lists the formats that the device claims for a shape and an access qualifier.
-func offered(t *harness.T, shape texel.Shape, a access) []texel.Format {
+// supportedFormats lists the formats that the device claims for a shape and an access qualifier.
+func supportedFormats(t *harness.T, shape texel.Shape, a access) []texel.Format {
 	flags := a.flags()
 	if a == readWrite {
 		flags = cl.MemKernelReadAndWrite
@@ -221,37 +223,39 @@ func (p params) requireFormat(t *harness.T) {
 	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && earlyEmbedded(t.Device()) {
 		t.Skip("the full profile or OpenCL 2.0, without which floats are not filtered")
 	}
-	if !slices.Contains(offered(t, p.shape, p.access), p.format) {
+	if !slices.Contains(supportedFormats(t, p.shape, p.access), p.format) {
 		t.Skip(fmt.Sprintf("the format %v for %v images", p.format, p.shape))
 	}
-	p.requireRoom(t)
+	p.requireChannelX(t)
 }
 
-// roomless tells whether the device stores an offered format without its ignored channel x. The table of orders counts
-// x as a channel, but that makes an RGx texel break the rule that its bits are a power of two, so neither is a fault.
-func (p params) roomless(t *harness.T) bool {
+// omitsChannelX reports whether the device stores a format such as CL_RGx without its ignored channel x. The
+// specification allows both layouts: its table of orders counts x as a channel, but an RGx texel then breaks the rule
+// that the number of bits in a texel is a power of two.
+func (p params) omitsChannelX(t *harness.T) bool {
 	if !strings.HasSuffix(p.format.Order.String(), "x") {
 		return false
 	}
 	image := upload(t, texel.NewImage(p.format, p.shape, [3]int{1, 1, 1}), p.access)
-	return int(cl.Uint(harness.Must(image.ImageInfo(cl.ImageElementSize)))) == p.format.Size()-p.format.Type.WordSize()
+	elementSize := int(cl.Uint(harness.Must(image.ImageInfo(cl.ImageElementSize))))
+	return elementSize == p.format.Size()-p.format.Type.WordSize()
 }
 
-func (p params) requireRoom(t *harness.T) {
-	if p.roomless(t) {
-		t.Skip(fmt.Sprintf("room for x in a texel of the order %v", p.format.Order))
+func (p params) requireChannelX(t *harness.T) {
+	if p.omitsChannelX(t) {
+		t.Skip(fmt.Sprintf("to store the channel x in a texel of the order %v", p.format.Order))
 	}
 }
 
 // forEachType runs a subcase for every format of the order that the device claims for the shape.
 func forEachType(run func(*harness.T, params)) func(*harness.T, params) {
 	return func(t *harness.T, p params) {
-		claimed := p.claimedOfOrder(t)
+		claimed := p.supportedOfOrder(t)
 		if len(claimed) == 0 {
 			t.Skip(fmt.Sprintf("the order %v for %v images", p.format.Order, p.shape))
 		}
 		p.format = claimed[0]
-		p.requireRoom(t)
+		p.requireChannelX(t)
 		for _, format := range claimed {
 			p.format = format
 			t.Sub(format.Type.String(), func() { run(t, p) })
@@ -259,8 +263,8 @@ func forEachType(run func(*harness.T, params)) func(*harness.T, params) {
 	}
 }
 
-func (p params) claimedOfOrder(t *harness.T) []texel.Format {
-	claimed := slices.DeleteFunc(offered(t, p.shape, p.access), func(f texel.Format) bool {
+func (p params) supportedOfOrder(t *harness.T) []texel.Format {
+	claimed := slices.DeleteFunc(supportedFormats(t, p.shape, p.access), func(f texel.Format) bool {
 		return f.Order != p.format.Order || !f.Valid()
 	})
 	slices.SortFunc(claimed, func(a, b texel.Format) int { return cmp.Compare(a.Type, b.Type) })
@@ -272,7 +276,8 @@ func limits(d *cl.Device, shape texel.Shape) [3]int {
 	width, layers := d.Int(cl.DeviceImage2DMaxWidth), d.Int(cl.DeviceImageMaxArraySize)
 	switch shape {
 	case texel.Image3D:
-		return [3]int{d.Int(cl.DeviceImage3DMaxWidth), d.Int(cl.DeviceImage3DMaxHeight), d.Int(cl.DeviceImage3DMaxDepth)}
+		return [3]int{d.Int(cl.DeviceImage3DMaxWidth), d.Int(cl.DeviceImage3DMaxHeight),
+			d.Int(cl.DeviceImage3DMaxDepth)}
 	case texel.Buffer1D:
 		return [3]int{d.Int(cl.DeviceImageMaxBufferSize)}
 	case texel.Array1D:
@@ -286,7 +291,7 @@ func clFormat(f texel.Format) *cl.Format {
 	return &cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)}
 }
 
-func describe(m texel.Image) *cl.ImageDesc {
+func imageDesc(m texel.Image) *cl.ImageDesc {
 	desc := &cl.ImageDesc{Kind: cl.MemKind(m.Shape), Width: m.Size[0]}
 	if m.Shape.Dims() > 1 {
 		desc.Height = m.Size[1]
@@ -302,7 +307,7 @@ func describe(m texel.Image) *cl.ImageDesc {
 
 // upload makes an image that holds a copy of m.
 func upload(t *harness.T, m texel.Image, a access) *cl.Mem {
-	desc := describe(m)
+	desc := imageDesc(m)
 	if m.Shape == texel.Buffer1D {
 		desc.Buffer = t.Buffer(m.Data)
 		return harness.Must(t.CL().NewImage(a.flags(), clFormat(m.Format), desc, nil))
@@ -310,17 +315,17 @@ func upload(t *harness.T, m texel.Image, a access) *cl.Mem {
 	return harness.Must(t.CL().NewImage(a.flags()|cl.MemCopyHostPtr, clFormat(m.Format), desc, m.Data))
 }
 
-// download reads back an image that is like m.
+// download reads back an image that has the format and size of m.
 func download(image *cl.Mem, m texel.Image) texel.Image {
 	m.Data = make([]byte, len(m.Data))
 	harness.Do(image.ReadImage(cl.Box{Region: m.Size}, 0, 0, m.Data))
 	return m
 }
 
-// overBuffer makes an image over a buffer that holds m, with bytes to spare after each row.
+// overBuffer creates an image from a buffer that holds m, with padding after each row.
 func overBuffer(t *harness.T, m texel.Image, a access) (image, buffer *cl.Mem, stored view) {
 	unit := max(1, t.Device().Int(cl.DeviceImagePitchAlignment))
-	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), describe(m)
+	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), imageDesc(m)
 	if m.Shape == texel.Image2D {
 		t.Require(sharedImages)
 		desc.RowPitch = row

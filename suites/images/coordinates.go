@@ -8,8 +8,8 @@ import (
 	"clconform/reference/texel"
 )
 
-// A prober lists the coordinates to try along one axis of n texels, in the sampler's own units.
-type prober func(r *rand.Rand, p params, n int) []float32
+// A coordinateLister lists the coordinates to try along one axis of n texels, in the sampler's own units.
+type coordinateLister func(r *rand.Rand, p params, n int) []float32
 
 // coordinate turns a position in texels into what the kernel passes.
 func (p params) coordinate(u float64, n int) float32 {
@@ -23,9 +23,9 @@ func (p params) coordinate(u float64, n int) float32 {
 	}
 }
 
-// nearby probes around the image's edges, the wrap points and random texels: at each quarter of a texel, and one ULP
-// either side of its edge and its centre.
-func nearby(r *rand.Rand, p params, n int) []float32 {
+// nearbyCoordinates lists coordinates around the image's edges, the points where it wraps, and random texels: at each
+// quarter of a texel, and one ULP on either side of a texel's edge and centre.
+func nearbyCoordinates(r *rand.Rand, p params, n int) []float32 {
 	texels := []int{-2 * n, -n - 1, -n, -2, -1, 0, 1, n - 2, n - 1, n, n + 1, 2*n - 1, 2 * n, 3 * n}
 	for range min(n, 12) {
 		texels = append(texels, r.IntN(n), r.IntN(3*n)-n)
@@ -50,8 +50,9 @@ func nearby(r *rand.Rand, p params, n int) []float32 {
 	return all
 }
 
-// distant probes far outside, but within the range of the int that the specification's formulas convert to.
-func distant(r *rand.Rand, p params, n int) []float32 {
+// distantCoordinates lists coordinates far outside the image, but within the range of the int that the specification's
+// formulas convert to.
+func distantCoordinates(r *rand.Rand, p params, n int) []float32 {
 	var all []float32
 	for exponent := 6; exponent < 30; exponent++ {
 		for _, u := range []float64{math.Ldexp(1, exponent), math.Ldexp(1+r.Float64(), exponent)} {
@@ -61,7 +62,7 @@ func distant(r *rand.Rand, p params, n int) []float32 {
 	return all
 }
 
-// layers probes between the layers of an array and beyond them.
+// layers lists layer coordinates on, between and beyond the layers of an image array.
 func layers(_ *rand.Rand, p params, n int) []float32 {
 	all := []float32{-1e6, -256, 65536, 1e6}
 	for i := -2; i <= n+1; i++ {
@@ -74,9 +75,9 @@ func layers(_ *rand.Rand, p params, n int) []float32 {
 	return all
 }
 
-// probes takes each of the prober's coordinates along each axis from first up to end, the other axes being inside the
-// image. It then mixes them, for the corners.
-func (p params) probes(r *rand.Rand, m texel.Image, along prober, first, end int) []texel.Coord {
+// coordinatesToRead uses each listed coordinate on each axis from first up to end, while the other axes stay inside the
+// image. It then adds random combinations of the listed coordinates, to reach the corners.
+func (p params) coordinatesToRead(r *rand.Rand, m texel.Image, along coordinateLister, first, end int) []texel.Coord {
 	inside := func() (at texel.Coord) {
 		for axis, n := range m.Size[:m.Shape.Dims()] {
 			at[axis] = p.coordinate(0.25+r.Float64()*(float64(n)-0.5), n)

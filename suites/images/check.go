@@ -13,11 +13,11 @@ import (
 	"clconform/reference/texel"
 )
 
-// coarseBits is the subtexel precision down to which a sampler draws only a warning.
+// coarseBits is the lowest subtexel precision that gives only a warning. The reference model expects 8 bits.
 const coarseBits = 6
 
-// oracle judges the reads of one image through one sampler.
-type oracle struct {
+// readChecker compares the colours that a kernel read from one image through one sampler with the reference model.
+type readChecker struct {
 	*texel.Reader
 	image     texel.Image
 	sampler   texel.Sampler
@@ -27,7 +27,7 @@ type oracle struct {
 // samplerless is how a read without a sampler is specified to behave.
 var samplerless = texel.Sampler{Filter: texel.Nearest, Address: texel.AddressNone}
 
-func (p params) oracle(t *harness.T, m texel.Image, s texel.Sampler) oracle {
+func (p params) readChecker(t *harness.T, m texel.Image, s texel.Sampler) readChecker {
 	precision := texel.FullProfile()
 	if p.color == half {
 		precision.Result = numeric.Binary16
@@ -35,14 +35,15 @@ func (p params) oracle(t *harness.T, m texel.Image, s texel.Sampler) oracle {
 	if t.Device().Embedded {
 		precision.ReadULPs = 2
 	}
-	return oracle{harness.Must(texel.NewReader(m, s, precision)), m, s, precision}
+	return readChecker{harness.Must(texel.NewReader(m, s, precision)), m, s, precision}
 }
 
-// judge checks the colours that a kernel read at the coordinates.
-func (o oracle) judge(t *harness.T, at []texel.Coord, seen []byte) {
+// checkColors checks the colours that a kernel read at the coordinates. Each colour passes, gives a warning because the
+// sampler is less precise than usual, or fails.
+func (o readChecker) checkColors(t *harness.T, at []texel.Coord, seen []byte) {
 	class, bits := o.image.Format.Type.Class(), cl.View[uint32](seen)
 	var coarse *texel.Reader
-	pictured := t.Failed()
+	failedBefore := t.Failed()
 	for i, c := range at {
 		color := colorOf(class, bits[4*i:])
 		if o.Accepts(c, color) {
@@ -68,13 +69,13 @@ func (o oracle) judge(t *harness.T, at []texel.Coord, seen []byte) {
 			t.WrongBy(cause, func() harness.Check { return o.explain(cause, c, raw) })
 		}
 	}
-	if !pictured && t.Failed() && t.Settings().Pictures {
+	if !failedBefore && t.Failed() && t.Settings().Pictures {
 		o.draw(at, bits).attach(t)
 	}
 }
 
-// far tells whether a coordinate lies beyond all those that nearby probes.
-func (o oracle) far(at texel.Coord) bool {
+// far reports whether a coordinate lies further outside the image than any that nearbyCoordinates returns.
+func (o readChecker) far(at texel.Coord) bool {
 	for axis, n := range o.image.Size[:o.image.Shape.Dims()] {
 		texels := math.Abs(float64(at[axis]))
 		if o.sampler.Normalized {
@@ -87,7 +88,7 @@ func (o oracle) far(at texel.Coord) bool {
 	return false
 }
 
-func (o oracle) cause(at texel.Coord) string {
+func (o readChecker) cause(at texel.Coord) string {
 	border := slices.ContainsFunc(o.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
 	switch {
 	case border:
@@ -98,7 +99,7 @@ func (o oracle) cause(at texel.Coord) string {
 	return "wrong colour read"
 }
 
-func (o oracle) explain(cause string, at texel.Coord, seen []byte) harness.Check {
+func (o readChecker) explain(cause string, at texel.Coord, seen []byte) harness.Check {
 	var where strings.Builder
 	fmt.Fprintf(&where, "coordinate %.9g of a %v image", at[:o.image.Shape.Axes()], o.image)
 	for _, tap := range o.Taps(at) {
@@ -144,11 +145,12 @@ func wordScalar(typ texel.Type) harness.Scalar {
 	return unsignedWords[typ.WordSize()]
 }
 
-// judgeWrites checks an image in which the texels at the indices were given the colours, and no other was touched.
-// A wrong texel is only a warning if excused, which may be nil, says so, or before OpenCL 3.1 if only its NaNs are wrong.
-func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color, excused func(texel.Color, []byte) bool) {
+// checkWrites checks that the texels at the indices hold the colours, and that no other texel changed. A wrong texel is
+// only a warning if excused (which may be nil) returns true, or, before OpenCL 3.1, if only its NaNs are wrong.
+func checkWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color,
+	excused func(texel.Color, []byte) bool) {
 	const cause = "wrong texel stored"
-	f, pictured := before.Format, t.Failed()
+	f, failedBefore := before.Format, t.Failed()
 	want := before
 	want.Data = bytes.Clone(before.Data)
 	written := make([]bool, before.Len())
@@ -178,21 +180,21 @@ func judgeWrites(t *harness.T, before texel.Image, seen view, indices []int, col
 		}
 	}
 	compareTexels(t, "a texel that was not written changed", "", want, seen, written)
-	if !pictured && t.Failed() && t.Settings().Pictures {
+	if !failedBefore && t.Failed() && t.Settings().Pictures {
 		drawTexels(want, seen).attach(t)
 	}
 }
 
-// judgeTexels checks that seen holds the image, bit for bit. command describes what led to it.
-func judgeTexels(t *harness.T, cause, command string, want texel.Image, seen view) {
-	pictured := t.Failed()
+// checkTexels checks that seen holds the image, bit for bit. command describes the command under test for the message.
+func checkTexels(t *harness.T, cause, command string, want texel.Image, seen view) {
+	failedBefore := t.Failed()
 	compareTexels(t, cause, command, want, seen, make([]bool, want.Len()))
-	if !pictured && t.Failed() && t.Settings().Pictures {
+	if !failedBefore && t.Failed() && t.Settings().Pictures {
 		drawTexels(want, seen).attach(t)
 	}
 }
 
-// compareTexels leaves out the texels marked in skip, and the padding bits of the others.
+// compareTexels compares texels bit for bit, except those marked in skip and the padding bits of the others.
 func compareTexels(t *harness.T, cause, command string, want texel.Image, seen view, skip []bool) {
 	padding := want.Format.Padding()
 	for index := range want.Len() {
@@ -218,19 +220,21 @@ func compareTexels(t *harness.T, cause, command string, want texel.Image, seen v
 					bits[i].Mask = uint64(^padding[i])
 				}
 			}
+			where := fmt.Sprintf("texel %v of a %v image\n%s", want.Position(index), want, command)
 			return harness.Check{
-				Cause: cause, Where: strings.TrimSpace(fmt.Sprintf("texel %v of a %v image\n%s", want.Position(index), want, command)),
+				Cause: cause, Where: strings.TrimSpace(where),
 				Got: harness.Values{Scalar: harness.Uint8, Seen: raw, Want: [][]harness.Range{bits}},
 			}
 		})
 	}
 }
 
-// judgeGaps checks that the bytes of host memory or of a buffer that lie around a box of texels are as they were.
-func judgeGaps(t *harness.T, before, seen []byte, offset int, box view, region [3]int) {
+// checkGaps checks that a command left unchanged the bytes of host memory or of a buffer around a region of texels.
+func checkGaps(t *harness.T, before, seen []byte, offset int, box view, region [3]int) {
 	want := bytes.Clone(before)
 	view{want[offset:], box.stride}.copyFrom(view{seen[offset:], box.stride}, region)
 	t.Equal("bytes outside the region changed", harness.Uint8, seen, want, func(i int) string {
-		return fmt.Sprintf("byte %d, around a region of %v texels that starts at byte %d with strides of %v bytes", i, region, offset, box.stride)
+		return fmt.Sprintf("byte %d, around a region of %v texels that starts at byte %d with strides of %v bytes", i,
+			region, offset, box.stride)
 	})
 }

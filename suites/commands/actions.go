@@ -10,43 +10,43 @@ import (
 // commandKinds are the kinds of object that have commands of their own.
 var commandKinds = []memory.Kind{memory.Buffer, memory.Image2D, memory.SVM}
 
-// action is one function that queues a command.
+// An action is one clEnqueue function. The event tests run once for each action.
 type action struct {
 	command cl.CommandType
 	kind    memory.Kind
-	// step gives the command, after adding what must come before it.
+	// step adds any steps that must come before the command, and returns the command.
 	step func(c *sequences.Composer, id memory.ObjectID) memory.Step
 }
 
 var actions = []named[action]{
-	{"kernel", action{cl.CommandNDRangeKernel, memory.Buffer, reach("kernel_store")}},
-	{"read_buffer", action{cl.CommandReadBuffer, memory.Buffer, reach("read")}},
-	{"write_buffer", action{cl.CommandWriteBuffer, memory.Buffer, reach("write")}},
-	{"copy_buffer", action{cl.CommandCopyBuffer, memory.Buffer, reach("copy_in")}},
-	{"read_rect", action{cl.CommandReadBufferRect, memory.Buffer, reach("read_rect")}},
-	{"write_rect", action{cl.CommandWriteBufferRect, memory.Buffer, reach("write_rect")}},
-	{"copy_rect", action{cl.CommandCopyBufferRect, memory.Buffer, reach("copy_rect_in")}},
-	{"fill_buffer", action{cl.CommandFillBuffer, memory.Buffer, reach("fill")}},
-	{"map_buffer", action{cl.CommandMapBuffer, memory.Buffer, reach("map_read")}},
+	{"kernel", action{cl.CommandNDRangeKernel, memory.Buffer, accessBy("kernel_store")}},
+	{"read_buffer", action{cl.CommandReadBuffer, memory.Buffer, accessBy("read")}},
+	{"write_buffer", action{cl.CommandWriteBuffer, memory.Buffer, accessBy("write")}},
+	{"copy_buffer", action{cl.CommandCopyBuffer, memory.Buffer, accessBy("copy_in")}},
+	{"read_rect", action{cl.CommandReadBufferRect, memory.Buffer, accessBy("read_rect")}},
+	{"write_rect", action{cl.CommandWriteBufferRect, memory.Buffer, accessBy("write_rect")}},
+	{"copy_rect", action{cl.CommandCopyBufferRect, memory.Buffer, accessBy("copy_rect_in")}},
+	{"fill_buffer", action{cl.CommandFillBuffer, memory.Buffer, accessBy("fill")}},
+	{"map_buffer", action{cl.CommandMapBuffer, memory.Buffer, accessBy("map_read")}},
 	{"unmap", action{cl.CommandUnmapMemObject, memory.Buffer, unmap}},
 	{"migrate", action{cl.CommandMigrateMemObjects, memory.Buffer, onObject(memory.Migrate)}},
 	{"marker", action{cl.CommandMarker, memory.Buffer, bare(memory.Marker)}},
 	{"barrier", action{cl.CommandBarrier, memory.Buffer, bare(memory.Barrier)}},
-	{"read_image", action{cl.CommandReadImage, memory.Image2D, reach("read")}},
-	{"write_image", action{cl.CommandWriteImage, memory.Image2D, reach("write")}},
-	{"copy_image", action{cl.CommandCopyImage, memory.Image2D, reach("copy_from_image")}},
-	{"image_to_buffer", action{cl.CommandCopyImageToBuffer, memory.Image2D, reach("copy_out")}},
-	{"buffer_to_image", action{cl.CommandCopyBufferToImage, memory.Image2D, reach("copy_in")}},
-	{"fill_image", action{cl.CommandFillImage, memory.Image2D, reach("fill")}},
-	{"map_image", action{cl.CommandMapImage, memory.Image2D, reach("map_read")}},
-	{"svm_copy", action{cl.CommandSVMMemcpy, memory.SVM, reach("copy_in")}},
-	{"svm_fill", action{cl.CommandSVMMemfill, memory.SVM, reach("fill")}},
-	{"svm_map", action{cl.CommandSVMMap, memory.SVM, reach("map_read")}},
+	{"read_image", action{cl.CommandReadImage, memory.Image2D, accessBy("read")}},
+	{"write_image", action{cl.CommandWriteImage, memory.Image2D, accessBy("write")}},
+	{"copy_image", action{cl.CommandCopyImage, memory.Image2D, accessBy("copy_from_image")}},
+	{"image_to_buffer", action{cl.CommandCopyImageToBuffer, memory.Image2D, accessBy("copy_out")}},
+	{"buffer_to_image", action{cl.CommandCopyBufferToImage, memory.Image2D, accessBy("copy_in")}},
+	{"fill_image", action{cl.CommandFillImage, memory.Image2D, accessBy("fill")}},
+	{"map_image", action{cl.CommandMapImage, memory.Image2D, accessBy("map_read")}},
+	{"svm_copy", action{cl.CommandSVMMemcpy, memory.SVM, accessBy("copy_in")}},
+	{"svm_fill", action{cl.CommandSVMMemfill, memory.SVM, accessBy("fill")}},
+	{"svm_map", action{cl.CommandSVMMap, memory.SVM, accessBy("map_read")}},
 	{"svm_unmap", action{cl.CommandSVMUnmap, memory.SVM, unmap}},
 	{"svm_free", action{cl.CommandSVMFree, memory.SVM, onObject(memory.Free)}},
 }
 
-func reach(way string) func(*sequences.Composer, memory.ObjectID) memory.Step {
+func accessBy(way string) func(*sequences.Composer, memory.ObjectID) memory.Step {
 	w := sequences.Named(way)
 	return func(c *sequences.Composer, id memory.ObjectID) memory.Step { return c.Use(w, id, sequences.Inner) }
 }
@@ -67,7 +67,7 @@ func bare(op memory.Op) func(*sequences.Composer, memory.ObjectID) memory.Step {
 	return func(*sequences.Composer, memory.ObjectID) memory.Step { return memory.Step{Op: op} }
 }
 
-// start begins a sequence in a queue that profiles, and gives the command, which is still to be added.
+// start begins a sequence in a queue with profiling. It returns the command, which the caller must add to the sequence.
 func (a action) start(t *harness.T) (*sequences.Composer, memory.Step) {
 	c := sequences.Compose(t.Rand(), sequences.Survey(t, false), memory.Queue{Profiling: true})
 	step := a.step(c, c.Ready(c.Shape(a.kind, small)))

@@ -11,18 +11,18 @@ import (
 )
 
 const (
-	rounds     = 2000     // in each stretch
-	roundBytes = 16 << 10 // of a round's object
-	mostGrowth = 512      // bytes a round
+	rounds     = 2000     // in each measurement
+	roundBytes = 16 << 10 // the size of the object that a round creates
+	maxGrowth  = 512      // bytes per round
 )
 
-// round creates and uses objects, which its scope then releases.
+// A round creates and uses objects. [round.measureGrowth] releases them afterwards.
 type round struct {
 	needs []harness.Need
 	run   func(t *harness.T, data []byte)
 }
 
-var churns = []named[round]{
+var allocationRounds = []named[round]{
 	{"buffer", round{run: func(t *harness.T, data []byte) { t.Read(t.Buffer(data), 1) }}},
 	{"sub_buffer", round{run: func(t *harness.T, data []byte) {
 		t.Read(harness.Must(t.Buffer(data).SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, 64))), 1)
@@ -45,39 +45,42 @@ var churns = []named[round]{
 	}}},
 	{"kernel", round{run: func(t *harness.T, data []byte) {
 		buffer, zero := t.Buffer(data), cl.Value[int32](0)
-		harness.Do(t.Kernel(sequences.Bytes, "", "move").Launch(cl.Range{Global: []int{1}, Local: []int{1}}, zero, buffer, zero, buffer, zero))
+		kernel := t.Kernel(sequences.Bytes, "", "move")
+		harness.Do(kernel.Launch(cl.Range{Global: []int{1}, Local: []int{1}}, zero, buffer, zero, buffer, zero))
 		harness.Do(t.CL().Finish())
 	}}},
 }
 
-// growth warns of a process that grows in each of three stretches of rounds, as a cache that fills up would not.
+// growth looks for memory leaks. It warns if the process grows in each of three measurements, because a cache that only
+// fills up would stop growing.
 var growth = harness.Test[named[round]]{
 	Name:    "commands/lifetime/growth",
 	Rule:    releaseRule,
-	Params:  rows(churns...).QuickAmong(func(r named[round]) bool { return r.name == "buffer" }),
+	Params:  rows(allocationRounds...).QuickAmong(func(r named[round]) bool { return r.name == "buffer" }),
 	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
 	Program: named[round].String,
 	Run: func(t *harness.T, r named[round]) {
 		data := t.Random(roundBytes)
-		least := r.value.stretch(t, data)
-		for i := 0; i < 2 && least > mostGrowth; i++ {
-			least = min(least, r.value.stretch(t, data))
+		least := r.value.measureGrowth(t, data)
+		for i := 0; i < 2 && least > maxGrowth; i++ {
+			least = min(least, r.value.measureGrowth(t, data))
 		}
-		if least <= mostGrowth {
+		if least <= maxGrowth {
 			t.Right(1)
 			return
 		}
 		t.Spoil()
 		t.Advise(func() {
 			t.Check(harness.Check{Cause: "memory grows while objects are created and released", Got: harness.Finding{
-				Seen: fmt.Sprintf("%d bytes a round or more, over %d rounds", least, 3*rounds), Acceptable: fmt.Sprint(mostGrowth, " at most"),
+				Seen:       fmt.Sprintf("at least %d bytes per round, over %d rounds", least, 3*rounds),
+				Acceptable: fmt.Sprint(maxGrowth, " at most"),
 			}})
 		})
 	},
 }
 
-// stretch gives the growth for each round.
-func (r round) stretch(t *harness.T, data []byte) int {
+// measureGrowth runs the rounds, and returns how many bytes the resident memory grew per round.
+func (r round) measureGrowth(t *harness.T, data []byte) int {
 	debug.FreeOSMemory()
 	before := system.Resident()
 	for range rounds {
