@@ -12,23 +12,25 @@ import (
 //go:embed buffer.cl
 var bufferSource string
 
-type streaming struct {
+type bufferCase struct {
 	op    operation
 	width int // uints in a vector
 }
 
-var buffer = harness.Test[streaming]{
+// buffer measures kernels that read, write or copy large buffers, or compute the STREAM triad out = a + key*b.
+var buffer = harness.Test[bufferCase]{
 	Name: "bandwidth/buffer",
 	Rule: kernelRule,
-	Params: harness.Combine(func(p *streaming) harness.Fields {
+	Params: harness.Combine(func(p *bufferCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.op, opRead, opWrite, opCopy, opTriad),
 			harness.Vary("width", &p.width, 1, 2, 4, 8, 16),
 		}
-	}).QuickAmong(func(p streaming) bool {
-		return p.width == 4 || p.width != 2 && p.width != 8 && (p.op == opRead || p.op == opCopy)
+	}).QuickAmong(func(p bufferCase) bool {
+		readOrCopy := p.op == opRead || p.op == opCopy
+		return p.width == 4 || readOrCopy && (p.width == 1 || p.width == 16)
 	}),
-	Run: func(t *harness.T, p streaming) { bench.Measure(t, p.work(t)) },
+	Run: func(t *harness.T, p bufferCase) { bench.Measure(t, p.work(t)) },
 }
 
 // kibibytes is a size in a case's name.
@@ -41,30 +43,33 @@ func (k kibibytes) String() string {
 	return fmt.Sprintf("%dkib", int(k))
 }
 
-// bytes is the size of the row's buffer, which is small for a check.
+// bytes is the size of the case's buffer. It is small when the case runs only as a check.
 func (k kibibytes) bytes(t *harness.T) int {
 	bytes := int(k) << 10
 	if !t.Settings().Bench {
 		return min(bytes, footprint(t))
 	}
-	if bytes > share(t, t.MemoryLimit(), 2) {
-		t.Skip(fmt.Sprintf("room for a buffer of %v", k))
+	if bytes > bufferSize(t, t.MemoryLimit(), 2) {
+		t.Skip(fmt.Sprintf("enough memory for a buffer of %v", k))
 	}
 	return bytes
 }
 
-// sweep reads ever larger buffers round and round within one launch, so that the cache levels show and the launch does not.
+// sweep reads buffers of growing size many times within one launch, so that the results show the cache levels and not
+// the launch overhead.
 var sweep = harness.Test[kibibytes]{
 	Name: "bandwidth/buffer/sweep",
 	Rule: kernelRule,
-	Params: harness.Each[kibibytes]("size", 16, 64, 256, 1<<10, 2<<10, 4<<10, 8<<10, 16<<10, 32<<10, 64<<10, 128<<10, 256<<10, 512<<10, 1<<20).
-		QuickAmong(func(size kibibytes) bool { return size%3 == 1 && size < 1<<20 }), // the powers of four
+	Params: harness.Each[kibibytes]("size",
+		16, 64, 256, 1<<10, 2<<10, 4<<10, 8<<10, 16<<10, 32<<10, 64<<10, 128<<10, 256<<10, 512<<10, 1<<20,
+	).QuickAmong(func(size kibibytes) bool { return size%3 == 1 && size < 1<<20 }), // the powers of four
 	Program: func(kibibytes) string { return buffer.Name },
 	Run: func(t *harness.T, size kibibytes) {
 		bytes := size.bytes(t)
 		rounds := footprint(t)/2/bytes | 1 // an even number would shift bits out of the sum
 		work := reader{kernel: "cycle", width: 4, run: 1, items: []int{16}, start: 16}.work(t, bytes, rounds)
-		// One launch for the whole curve, with a work-item's loads too close to collide in a CPU's first cache.
+		// All sizes use one fixed local size. It is small, so that the loads of a work-item do not collide in a CPU's
+		// L1 cache.
 		work.Space.Default.Local, work.Space.Fixed, work.Footprint = []int{64}, true, bytes
 		bench.Measure(t, work)
 	},
@@ -75,11 +80,12 @@ type reader struct {
 	kernel string
 	width  int
 	run    int   // vectors that make one item
-	items  []int // that a work-item may take, from the fewest
+	items  []int // how many items a work-item may read, in ascending order
 	start  int   // the default among them
 }
 
-// readsRuns leaves out scalars, of which a CPU's compiler makes vectors across neighbouring work-items.
+// readsRuns reports whether each work-item reads long contiguous runs, which is fastest on a CPU. Scalars are left out,
+// because a CPU's compiler vectorises them across neighbouring work-items.
 func readsRuns(t *harness.T, width int) bool { return onCPU(t) && width > 1 }
 
 func bufferOptions(t *harness.T, width int) string {
@@ -99,9 +105,9 @@ func newReader(t *harness.T, width int) reader {
 	return r
 }
 
-// work goes through a buffer some number of times.
+// work describes a benchmark that reads a buffer of size bytes, rounds times.
 func (r reader) work(t *harness.T, size, rounds int) bench.Work {
-	vectors, data := size/(4*r.width), newNoise(t)
+	vectors, data := size/(4*r.width), newRandomData(t)
 	count := rounds * vectors / r.run
 	space, launch := streamSpace(t, r.width, r.kernel, count, r.items...)
 	space.Default.Items = r.start
@@ -116,14 +122,18 @@ func (r reader) work(t *harness.T, size, rounds int) bench.Work {
 	}
 	groups := func(l bench.Launch) int { return count / l.Items / l.Size() }
 	input := source{data: data, size: size, rounds: rounds, unit: 4, store: in.Write}
-	return summing(t, work, input, sums, sumsSize, groups)
+	return withSumCheck(t, work, input, sums, sumsSize, groups)
 }
 
-// streamSpace is the launches of a one-dimensional kernel over count elements, which must divide evenly.
-func streamSpace(t *harness.T, width int, prefix string, count int, items ...int) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
+// streamSpace returns the launch configurations of a 1D kernel over count elements, and a function that launches one.
+// The number of elements in a work-group must divide count.
+func streamSpace(
+	t *harness.T, width int, prefix string, count int, items ...int,
+) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
 	source, options := scrambleSource+bufferSource, bufferOptions(t, width)
 	space := bench.Space{
-		Key: source + options, Default: bench.Launch{Local: []int{256}, Items: items[0]}, Extent: []int{count}, Items: items,
+		Key: source + options, Default: bench.Launch{Local: []int{256}, Items: items[0]}, Extent: []int{count},
+		Items:  items,
 		Kernel: kernels(t, source, options, func(items int) string { return fmt.Sprint(prefix, items) }),
 		Legal:  func(l bench.Launch) bool { return count%(l.Size()*l.Items) == 0 },
 	}
@@ -135,14 +145,14 @@ func streamSpace(t *harness.T, width int, prefix string, count int, items ...int
 // buffersOf is how many buffers an operation passes over.
 var buffersOf = map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}
 
-func (p streaming) work(t *harness.T) bench.Work {
+func (p bufferCase) work(t *harness.T) bench.Work {
 	buffers := buffersOf[p.op]
-	size := share(t, footprint(t), buffers)
+	size := bufferSize(t, footprint(t), buffers)
 	if p.op == opRead {
 		return newReader(t, p.width).work(t, size, 1)
 	}
 	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), 1, 2, 4, 8)
-	a, key := newNoise(t), t.Rand().Uint32()
+	a, key := newRandomData(t), t.Rand().Uint32()
 	var want stream
 	var args []cl.KernelArg
 	switch p.op {
@@ -151,17 +161,18 @@ func (p streaming) work(t *harness.T) bench.Work {
 	case opCopy:
 		args, want = []cl.KernelArg{a.upload(t, size)}, a.stream
 	default:
-		b := newNoise(t)
-		args, want = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}, a.combine(b, func(x, y uint32) uint32 { return x + key*y }).stream
+		b := newRandomData(t)
+		args = []cl.KernelArg{a.upload(t, size), b.upload(t, size), cl.Value(key)}
+		want = a.combine(b, func(x, y uint32) uint32 { return x + key*y }).stream
 	}
 	out := newBuffer(t, size)
-	return writing(t, bench.Work{
+	return withOutputCheck(t, bench.Work{
 		Bytes: buffers * size, Space: space,
 		Run: func(l bench.Launch) error { return launch(l, append([]cl.KernelArg{out}, args...)...) },
 	}, out, size, want)
 }
 
-// timer checks the clock that every other figure rests on.
+// timer checks the device's profiling clock, on which the other results depend.
 var timer = harness.Test[struct{}]{
 	Name:    "bandwidth/timer",
 	Rule:    harness.API("Profiling Operations on Memory Objects and Kernels"),
@@ -170,6 +181,8 @@ var timer = harness.Test[struct{}]{
 		const size = 4096
 		space, launch := streamSpace(t, 4, string(opWrite), size/16, 1)
 		out := newBuffer(t, size)
-		bench.CheckTimer(t, func() error { return launch(bench.Launch{Items: space.Default.Items}, out, cl.Value[uint32](1)) })
+		bench.CheckTimer(t, func() error {
+			return launch(bench.Launch{Items: space.Default.Items}, out, cl.Value[uint32](1))
+		})
 	},
 }

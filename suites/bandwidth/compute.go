@@ -13,7 +13,8 @@ import (
 //go:embed compute.cl
 var computeSource string
 
-// arithmetic is a kind of step that a chain repeats.
+// arithmetic is the kind of operation that the kernel repeats. A chain is a series of such steps, each of which depends
+// on the one before.
 type arithmetic string
 
 const (
@@ -27,23 +28,28 @@ const (
 const (
 	chains  = 12 // for each word of the input
 	starts  = 64 // the values that a chain may start from
-	longest = 32 // steps in one turn of the kernel's loop
+	longest = 32 // steps in one iteration of the kernel's loop
 )
 
+// peak measures the highest rate of arithmetic for each type.
 var peak = harness.Test[arithmetic]{
 	Name:   "bandwidth/compute/peak",
 	Rule:   harness.OpenCLC("Arithmetic Operators"),
 	Params: harness.Each("type", floatSteps, halfSteps, doubleSteps, intSteps, dotSteps),
 	Needs: func(a arithmetic) []harness.Need {
-		return map[arithmetic][]harness.Need{
-			halfSteps:   {harness.Extension("cl_khr_fp16")},
-			doubleSteps: {harness.Doubles()},
-			dotSteps:    {harness.Extension("__opencl_c_integer_dot_product_input_4x8bit_packed")},
-		}[a]
+		switch a {
+		case halfSteps:
+			return []harness.Need{harness.Extension("cl_khr_fp16")}
+		case doubleSteps:
+			return []harness.Need{harness.Doubles()}
+		case dotSteps:
+			return []harness.Need{harness.Extension("__opencl_c_integer_dot_product_input_4x8bit_packed")}
+		}
+		return nil
 	},
 	Program: func(a arithmetic) string { return "bandwidth/peak/" + string(a) },
 	Run: func(t *harness.T, a arithmetic) {
-		words, data, c := peakWords(t), newNoise(t), a.chain(t)
+		words, data, c := peakWords(t), newRandomData(t), a.chain(t)
 		in, out, space := data.upload(t, 4*words), newBuffer(t, 4*words), a.space(t, words)
 		launch := func(l bench.Launch, steps int) error {
 			return space.Kernel(l.Items).Launch(cl.Range{Global: []int{words / l.Items}, Local: l.Local},
@@ -53,20 +59,20 @@ var peak = harness.Test[arithmetic]{
 		if !space.Legal(trial) || !harness.Must(space.Kernel(trial.Items).Fits(trial.Local...)) {
 			trial.Local = nil
 		}
-		c.steps = grown(t, longest, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
-		bench.Measure(t, writing(t, bench.Work{
+		c.steps = scaleUp(t, longest, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
+		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 8 * words, Ops: int64(words) * int64(chains*c.steps*c.ops), Space: space,
 			Run: func(l bench.Launch) error { return launch(l, c.steps) },
 		}, out, 4*words, c.totals(data).stream))
 	},
 }
 
-// peakWords is the size of the input: the same for each compute unit, so that all end together.
+// peakWords is the size of the input. Each compute unit gets the same amount, so that all finish together.
 func peakWords(t *harness.T) int {
 	if !t.Settings().Bench {
 		return 256
 	}
-	return computeUnits(t) * min(1<<14, floorPower(share(t, footprint(t), 2)/4/computeUnits(t)))
+	return computeUnits(t) * min(1<<14, floorPower(bufferSize(t, footprint(t), 2)/4/computeUnits(t)))
 }
 
 func (a arithmetic) mostSteps() int {
@@ -76,10 +82,11 @@ func (a arithmetic) mostSteps() int {
 	return 8192
 }
 
-// chain is the host's model of the kernel's.
+// chain is the host's model of a chain in compute.cl.
 type chain struct {
 	factor, addend uint32
-	steps, ops     int // and the operations in a step
+	steps          int
+	ops            int // the arithmetic operations in one step
 	step           func(x uint32) uint32
 }
 
@@ -102,8 +109,8 @@ func byteProducts(x, y uint32) (total uint32) {
 	return total
 }
 
-// totals is the output for an input.
-func (c chain) totals(input noise) noise {
+// totals returns the expected output for an input.
+func (c chain) totals(input randomData) randomData {
 	var ends [starts]uint32
 	for start := range ends {
 		ends[start] = uint32(start)
@@ -119,7 +126,7 @@ func (c chain) totals(input noise) noise {
 	})
 }
 
-// space lets the tuner choose the vector width, as the items of a launch.
+// space lets the tuner choose the vector width, which it knows as bench.Launch.Items.
 func (a arithmetic) space(t *harness.T, words int) bench.Space {
 	scalar, widths, width := string(a), []int{1, 2, 4}, 1
 	if a == intSteps || a == dotSteps {
@@ -134,7 +141,8 @@ func (a arithmetic) space(t *harness.T, words int) bench.Space {
 		width = floorPower(min(max(t.Device().Int(cl.DeviceNativeVectorWidthFloat), 4), 16))
 	}
 	return bench.Space{
-		Key: computeSource + options, Default: bench.Launch{Local: []int{128}, Items: width}, Extent: []int{words}, Items: widths,
+		Key: computeSource + options, Default: bench.Launch{Local: []int{128}, Items: width}, Extent: []int{words},
+		Items:  widths,
 		Kernel: kernels(t, computeSource, options, func(items int) string { return fmt.Sprint("peak", items) }),
 		Legal:  func(l bench.Launch) bool { return words%(l.Size()*l.Items) == 0 },
 	}

@@ -13,17 +13,18 @@ import (
 	"clconform/harness/cl"
 )
 
-// stream gives the bytes that belong at an offset. It may return scratch, filled, or as much of its own memory.
+// A stream returns the len(scratch) expected bytes at an offset, so that large outputs need no copy on the host. It may
+// fill and return scratch, or return its own memory.
 type stream func(offset int, scratch []byte) []byte
 
-// piece is the most that a stream is asked for at once.
+// piece is the largest number of bytes that a stream is asked for at once.
 const piece = 256 << 10
 
 var scratches = sync.Pool{New: func() any { return new([piece]byte) }}
 
-// eachPiece visits the pieces of size bytes on all cores, each with scratch of its length.
+// eachPiece splits size bytes into pieces and visits them on all cores. scratch has the length of the piece.
 func eachPiece(size int, visit func(offset int, scratch []byte)) {
-	var taken atomic.Int64 // the cores wake one by one, so none has a fixed share
+	var taken atomic.Int64 // the goroutines start at different times, so each takes the next free piece
 	var all sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), (size+piece-1)/piece) {
 		all.Go(func() {
@@ -48,32 +49,34 @@ func (s stream) sum(size int) uint32 {
 	return total.Load()
 }
 
-// noise is random data of any length. It repeats, so that gigabytes cost nothing to make, but with a period too long
-// for a device's compression and with a prime factor that no stride shares.
-type noise []byte
+// randomData is random data of any length. It repeats, so that gigabytes are cheap to make. The period is too long for
+// a device's memory compression, and has a prime factor that no stride shares.
+type randomData []byte
 
 const period = 16 * 65521
 
-func newNoise(t *harness.T) noise {
+func newRandomData(t *harness.T) randomData {
 	b := t.Random(period)
 	return append(b, b[:piece]...)
 }
 
-// tame makes every 16-bit and 32-bit word of the noise a normal number, which images keep bit for bit.
-func (n noise) tame() noise {
+// withNormalFloats makes every 16-bit and 32-bit word a normal floating-point number, which images store bit for bit.
+func (n randomData) withNormalFloats() randomData {
 	words := cl.View[uint32](n)
 	for i, w := range words {
-		words[i] = w&^tameClear | tameSet
+		words[i] = w&^normalClear | normalSet
 	}
 	return n
 }
 
-const tameClear, tameSet = 0x4000_4000, 0x2000_2000 // the top two bits of each exponent
+const normalClear, normalSet = 0x4000_4000, 0x2000_2000 // the top two bits of each exponent
 
-func (n noise) stream(offset int, scratch []byte) []byte { return n[offset%period:][:len(scratch)] }
+func (n randomData) stream(offset int, scratch []byte) []byte {
+	return n[offset%period:][:len(scratch)]
+}
 
-// rows is the stream of width bytes out of every pitch bytes of the noise, from first on.
-func (n noise) rows(width, pitch, first int) stream {
+// rows returns a stream that takes width bytes out of every pitch bytes of the data, starting at first.
+func (n randomData) rows(width, pitch, first int) stream {
 	return func(offset int, scratch []byte) []byte {
 		for rest := scratch; len(rest) > 0; {
 			part := rest[:min(len(rest), width-offset%width)]
@@ -84,17 +87,18 @@ func (n noise) rows(width, pitch, first int) stream {
 	}
 }
 
-// combine makes new noise from two, word by word.
-func (n noise) combine(other noise, f func(x, y uint32) uint32) noise {
+// combine applies f to the words of two sets of data.
+func (n randomData) combine(other randomData, f func(x, y uint32) uint32) randomData {
 	result, ys := slices.Clone(n), cl.View[uint32](other)
-	for i, xs := 0, cl.View[uint32](result); i < len(xs); i++ {
+	xs := cl.View[uint32](result)
+	for i := range xs {
 		xs[i] = f(xs[i], ys[i])
 	}
 	return result
 }
 
 // sum adds up the words of the first size bytes.
-func (n noise) sum(size int) uint32 {
+func (n randomData) sum(size int) uint32 {
 	return uint32(size/period)*sum(n[:period]) + sum(n[:size%period])
 }
 
@@ -105,15 +109,15 @@ func sum(b []byte) (total uint32) {
 	return total
 }
 
-// fill writes the noise into b.
-func (n noise) fill(b []byte) {
+// fill writes the data into b.
+func (n randomData) fill(b []byte) {
 	for at := 0; at < len(b); at += period {
 		copy(b[at:], n[:period])
 	}
 }
 
-// stir changes a word in every 4 KiB of the noise, and likewise in b, which it has filled.
-func (n noise) stir(t *harness.T, b []byte) {
+// changeEveryPage changes one word in every 4 KiB of the data. It makes the same change in b, which holds a copy.
+func (n randomData) changeEveryPage(t *harness.T, b []byte) {
 	const page = 4096
 	for at := 0; at < period; at += page {
 		cl.View[uint32](n[at:])[0] = t.Rand().Uint32()
@@ -126,15 +130,15 @@ func (n noise) stir(t *harness.T, b []byte) {
 	}
 }
 
-// upload makes a buffer of the noise.
-func (n noise) upload(t *harness.T, size int) *cl.Mem {
+// upload creates a buffer that holds the data.
+func (n randomData) upload(t *harness.T, size int) *cl.Mem {
 	buffer := newBuffer(t, size)
 	n.store(buffer, size)
 	return buffer
 }
 
-// store writes the noise into a buffer: one period from the host, doubled on the device.
-func (n noise) store(buffer *cl.Mem, size int) {
+// store writes the data into a buffer. It sends one period from the host, and then doubles it on the device.
+func (n randomData) store(buffer *cl.Mem, size int) {
 	harness.Do(buffer.Write(0, n[:min(size, period)]))
 	for done := period; done < size; done *= 2 {
 		harness.Do(buffer.CopyTo(buffer, 0, done, min(done, size-done)))
@@ -145,11 +149,11 @@ func newBuffer(t *harness.T, size int) *cl.Mem {
 	return harness.Must(t.CL().NewBuffer(cl.MemReadWrite, size, nil))
 }
 
-func scrub(buffer *cl.Mem, size int) func() {
+func overwrite(buffer *cl.Mem, size int) func() {
 	return func() { harness.Do(buffer.Fill(bytes.Repeat([]byte{0xff}, 16), 0, size)) }
 }
 
-// scrambled is the stream of scramble.cl, with the bits of off taken out of each word and those of on put in.
+// scrambled returns the words that scramble.cl computes, with the bits of off cleared and those of on set.
 func scrambled(seed, off, on uint32) stream {
 	return func(offset int, scratch []byte) []byte {
 		out := cl.View[uint32](scratch)
@@ -164,11 +168,13 @@ func scrambled(seed, off, on uint32) stream {
 //go:embed scramble.cl
 var scrambleSource string
 
-// largestPinned leaves room in an allocation for the guards of pinned memory.
+// largestPinned is the largest size of pinned memory that, with its guard bytes, fits in one allocation.
 func largestPinned(t *harness.T) int { return floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize) / 2) }
 
-// fetch reads size bytes from the device in chunks, each a multiple of unit, and shows them to visit until it is false.
-func fetch(t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool) {
+// fetch reads size bytes from the device in chunks, each a multiple of unit. It stops when visit returns false.
+func fetch(
+	t *harness.T, size, unit int, read func(offset int, into []byte) error, visit func(offset int, chunk []byte) bool,
+) {
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
 	most := min(max(2<<20*runtime.GOMAXPROCS(0), 8<<20), 32<<20) // enough for every core to compare
 	units := max(min(most, largestPinned(t))/unit, 1)
@@ -187,7 +193,7 @@ func expect(t *harness.T, buffer *cl.Mem, size int, want stream) {
 	fetch(t, size, 4, buffer.Read, func(offset int, chunk []byte) bool { return compare(t, offset, chunk, want) })
 }
 
-// compare checks bytes that belong at an offset, on all cores.
+// compare checks, on all cores, that seen equals the stream at an offset.
 func compare(t *harness.T, offset int, seen []byte, want stream) bool {
 	wrong := make([]bool, (len(seen)+piece-1)/piece)
 	part := func(i int, scratch []byte) (got, expected []byte) {
@@ -208,9 +214,10 @@ func compare(t *harness.T, offset int, seen []byte, want stream) bool {
 }
 
 //go:embed sum.c.txt
-var sumJudge string
+var sumCheckSource string
 
-// expectSum checks the partial sums that a reading kernel left. A word that it skipped or read twice changes their total.
+// expectSum checks the partial sums that a reading kernel left. A word that it skipped or read twice changes their
+// total.
 func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
 	var total uint32
 	fetch(t, 4*count, 4, partials.Read, func(offset int, chunk []byte) bool {
@@ -219,8 +226,13 @@ func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
 			before := total - sum(chunk)
 			t.Check(harness.Check{
 				Cause: "wrong sum from a reading benchmark", Where: fmt.Sprintf("the total of %d partial sums", count),
-				Got:    harness.Values{Scalar: harness.Uint32, Seen: cl.Bytes([]uint32{total}), Want: [][]harness.Range{{harness.Bits(uint64(want))}}},
-				Export: &harness.Export{Judge: sumJudge, Data: [][]byte{chunk, cl.Bytes([]uint32{want - before})}},
+				Got: harness.Values{
+					Scalar: harness.Uint32,
+					Seen:   cl.Bytes([]uint32{total}),
+					Want:   [][]harness.Range{{harness.Bits(uint64(want))}},
+				},
+				Export: &harness.Export{Judge: sumCheckSource,
+					Data: [][]byte{chunk, cl.Bytes([]uint32{want - before})}},
 			})
 		}
 		return true

@@ -15,8 +15,8 @@ import (
 var byHandSource string
 
 type (
-	author   string
-	authored struct {
+	author        string
+	generatedCase struct {
 		op     operation
 		author author
 	}
@@ -31,7 +31,7 @@ const (
 
 const ceiling = 0xc000_0000
 
-// write is generated.cl in the kernel writer's terms. The output is tensor 0.
+// write generates the kernels of generated.cl with the kernel writer. The output is tensor 0.
 func write(op operation) (*ckw.Kernel, error) {
 	w := ckw.New(string(op))
 	out, a := w.Buffer("out", tile.Uint32), w.Buffer("a", tile.Uint32)
@@ -48,35 +48,41 @@ func write(op operation) (*ckw.Kernel, error) {
 	return w.Emit()
 }
 
-var generated = harness.Test[authored]{
+// generated compares the speed of kernels from the kernel writer with that of equal kernels written by hand.
+var generated = harness.Test[generatedCase]{
 	Name: "bandwidth/generated",
 	Rule: kernelRule,
-	Params: harness.Combine(func(p *authored) harness.Fields {
+	Params: harness.Combine(func(p *generatedCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.op, opCopy, opClampSum),
 			harness.Vary("by", &p.author, byWriter, byHand),
 		}
 	}),
-	Run: func(t *harness.T, p authored) {
-		size := min(share(t, footprint(t), 2), 1<<30) // the writer's offsets are ints
-		a := newNoise(t)
+	Run: func(t *harness.T, p generatedCase) {
+		size := min(bufferSize(t, footprint(t), 2), 1<<30) // the writer's offsets are ints
+		a := newRandomData(t)
 		want, memory := a, []*cl.Mem{newBuffer(t, size), a.upload(t, size)}
 		if p.op == opClampSum {
-			b := newNoise(t)
-			want, memory = a.combine(b, func(x, y uint32) uint32 { return min(x+y, ceiling) }), append(memory, b.upload(t, size))
+			b := newRandomData(t)
+			want = a.combine(b, func(x, y uint32) uint32 { return min(x+y, ceiling) })
+			memory = append(memory, b.upload(t, size))
 		}
 		source, name, args := byHandSource, string(p.op), make([]cl.KernelArg, len(memory))
 		for i, buffer := range memory {
 			args[i] = buffer
 		}
 		if p.author == byWriter {
-			k, rows := harness.Must(write(p.op)), tile.Tensor{Dims: [5]int{4, size / 16, 1, 1, 1}, Strides: [5]int{4, 16, size, size, size}}
+			k := harness.Must(write(p.op))
+			rows := tile.Tensor{Dims: [5]int{4, size / 16, 1, 1, 1}, Strides: [5]int{4, 16, size, size, size}}
 			source, name, args = k.Source, k.Name, launch.Arguments(k, []tile.Tensor{rows, rows, rows}, memory)
 		}
 		kernel := t.Kernel(source, "", name)
-		bench.Measure(t, writing(t, bench.Work{
+		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: len(memory) * size,
-			Space: bench.Space{Key: source, Default: bench.Launch{Local: []int{256}}, Extent: []int{size / 16}, Kernel: only(kernel)},
+			Space: bench.Space{
+				Key: source, Default: bench.Launch{Local: []int{256}}, Extent: []int{size / 16},
+				Kernel: singleKernel(kernel),
+			},
 			Run: func(l bench.Launch) error {
 				return kernel.Launch(cl.Range{Global: []int{size / 16}, Local: l.Local}, args...)
 			},

@@ -29,7 +29,7 @@ var (
 	rFloat     = imageFormat{"r_float", texel.Format{Order: texel.R, Type: texel.Float}}
 )
 
-type imaging struct {
+type imageCase struct {
 	op     operation
 	format imageFormat
 	shape  texel.Shape
@@ -40,56 +40,61 @@ const opSample operation = "sample"
 
 var imageRule = harness.OpenCLC("Image Read and Write Functions")
 
-var imageMove = harness.Test[imaging]{
+// imageMove measures kernels that read, write and copy 2D images.
+var imageMove = harness.Test[imageCase]{
 	Name: "bandwidth/image",
 	Rule: imageRule,
-	Params: harness.Combine(func(p *imaging) harness.Fields {
+	Params: harness.Combine(func(p *imageCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.op, opRead, opWrite, opCopy),
 			harness.Vary("format", &p.format, rgbaFloat, rgbaHalf, rgbaUnorm8, rFloat),
 		}
-	}).QuickAmong(func(p imaging) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
-	Needs: harness.Always[imaging](harness.Images()),
-	Run: func(t *harness.T, p imaging) {
+	}).QuickAmong(func(p imageCase) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
+	Needs: harness.Always[imageCase](harness.Images()),
+	Run: func(t *harness.T, p imageCase) {
 		p.shape = texel.Image2D
 		p.measure(t)
 	},
 }
 
-var imageSample = harness.Test[imaging]{
+// imageSample measures reads through a sampler.
+var imageSample = harness.Test[imageCase]{
 	Name: "bandwidth/image/sample",
 	Rule: imageRule,
-	Params: harness.Combine(func(p *imaging) harness.Fields {
+	Params: harness.Combine(func(p *imageCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.shape, texel.Image2D, texel.Image3D),
 			harness.Vary("filter", &p.filter, texel.Nearest, texel.Linear),
 		}
 	}),
-	Needs: harness.Always[imaging](harness.Images()),
-	Run: func(t *harness.T, p imaging) {
+	Needs: harness.Always[imageCase](harness.Images()),
+	Run: func(t *harness.T, p imageCase) {
 		p.op, p.format = opSample, rgbaUnorm8
 		p.measure(t)
 	},
 }
 
-// imageTransfer brings pinned memory to an image, and lasts until a kernel has read from that.
+// imageTransfer measures a write from pinned memory to an image. The time ends when a kernel has read the image.
 var imageTransfer = harness.Test[imageFormat]{
-	Name:    "bandwidth/transfer/to_image",
-	Rule:    harness.API("Reading, Writing and Copying Image Objects"),
-	Params:  harness.Each("format", rgbaFloat, rgbaUnorm8).QuickAmong(func(f imageFormat) bool { return f == rgbaFloat }),
+	Name: "bandwidth/transfer/to_image",
+	Rule: harness.API("Reading, Writing and Copying Image Objects"),
+	Params: harness.Each("format", rgbaFloat, rgbaUnorm8).QuickAmong(func(f imageFormat) bool {
+		return f == rgbaFloat
+	}),
 	Needs:   harness.Always[imageFormat](harness.Images()),
 	Program: func(imageFormat) string { return imageMove.Name },
 	Run: func(t *harness.T, f imageFormat) {
-		image := newPicture(t, f.format, spread(transferSize(t)/f.format.Size(), 2, longestSide(t)))
+		image := newDeviceImage(t, f.format, squarestSize(transferSize(t)/f.format.Size(), 2, longestSide(t)))
 		host, out := harness.Must(t.CL().PinnedMemory(image.bytes())), newBuffer(t, 4)
-		use := kernels(t, scrambleSource+imageSource, "-D"+strings.ToUpper(f.name), func(int) string { return "touch_image" })(0)
-		var data noise
+		options := "-D" + strings.ToUpper(f.name)
+		use := kernels(t, scrambleSource+imageSource, options, func(int) string { return "touch_image" })(0)
+		var data randomData
 		bench.Measure(t, bench.Work{
 			Bytes: image.bytes(), Clock: bench.Host,
 			Scrub: func() {
-				data = newNoise(t).tame()
+				data = newRandomData(t).withNormalFloats()
 				data.fill(host)
-				image.scrub()
+				image.overwrite()
 			},
 			Run: func(bench.Launch) error {
 				harness.Do(image.WriteImage(cl.Box{Region: image.size}, 0, 0, host))
@@ -108,21 +113,22 @@ func imageFootprint(t *harness.T) int {
 	return footprint(t)
 }
 
-// launches gives the choices that do not depend on the image's size, and the axis along which a work-item's texels lie.
-func (p imaging) launches(t *harness.T) (space bench.Space, axis int) {
+// launches returns the launch configurations that do not depend on the image's size, and the axis along which the
+// texels of one work-item lie.
+func (p imageCase) launches(t *harness.T) (space bench.Space, axis int) {
 	switch {
 	case p.op == opWrite || p.op == opCopy:
 		return bench.Space{Default: bench.Launch{Local: []int{32, 4}, Items: 2}, Items: []int{1, 2, 4, 8}}, 0
 	case p.shape == texel.Image3D:
 		return bench.Space{Default: bench.Launch{Local: []int{8, 8, 2}, Items: 8}, Items: []int{8}}, 1
-	case onCPU(t): // whose images lie row by row
+	case onCPU(t): // a CPU stores images row by row
 		return bench.Space{Default: bench.Launch{Local: []int{128, 1}, Items: 8}, Items: []int{8, 16}}, 1
 	default:
 		return bench.Space{Default: bench.Launch{Local: []int{8, 16}, Items: 8}, Items: []int{8, 16}}, 1
 	}
 }
 
-func (p imaging) measure(t *harness.T) {
+func (p imageCase) measure(t *harness.T) {
 	images, dimensions, limit := 1, 2, longestSide(t)
 	name, options, footprint := "image_"+string(p.op), "-D"+strings.ToUpper(p.format.name), imageFootprint(t)
 	if p.op == opCopy {
@@ -133,15 +139,15 @@ func (p imaging) measure(t *harness.T) {
 	}
 	if p.shape == texel.Image3D {
 		name, dimensions, limit = name+"_3d", 3, t.Device().Int(cl.DeviceImage3DMaxDepth)
-		if limit == 0 { // as the embedded profile may say before OpenCL 2.0
+		if limit == 0 { // the embedded profile allows this before OpenCL 2.0
 			t.Skip("3D images")
 		}
 	}
 	if p.format == rgbaUnorm8 && onCPU(t) && (t.Settings().Bench || p.op == opRead || p.op == opSample) {
-		footprint /= slowness
+		footprint /= cpuSlowdown
 	}
-	size := spread(share(t, footprint, images)/p.format.format.Size(), dimensions, limit)
-	image, data := newPicture(t, p.format.format, size), newNoise(t).tame()
+	size := squarestSize(bufferSize(t, footprint, images)/p.format.format.Size(), dimensions, limit)
+	image, data := newDeviceImage(t, p.format.format, size), newRandomData(t).withNormalFloats()
 	space, axis := p.launches(t)
 	global := func(items int) []int {
 		extent := slices.Clone(size[:dimensions])
@@ -149,7 +155,9 @@ func (p imaging) measure(t *harness.T) {
 		return extent
 	}
 	space.Key, space.Extent = imageSource+options, global(space.Default.Items)
-	space.Kernel = kernels(t, scrambleSource+imageSource, options, func(items int) string { return fmt.Sprint(name, items) })
+	space.Kernel = kernels(t, scrambleSource+imageSource, options, func(items int) string {
+		return fmt.Sprint(name, items)
+	})
 	space.Legal = func(l bench.Launch) bool { return size[axis]%(l.Local[axis]*l.Items) == 0 }
 	work := bench.Work{Bytes: images * image.bytes(), Space: space}
 	var args []cl.KernelArg
@@ -165,14 +173,14 @@ func (p imaging) measure(t *harness.T) {
 		groups := func(l bench.Launch) int { return texels / l.Items / l.Size() }
 		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
 		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }
-		work = summing(t, work, input, sums, sumsSize, groups)
+		work = withSumCheck(t, work, input, sums, sumsSize, groups)
 	case opWrite:
 		seed := t.Rand().Uint32()
 		args = []cl.KernelArg{image, cl.Value(seed)}
-		work = drawing(t, work, painting{image, scrambled(seed, tameClear, tameSet)})
+		work = withImageCheck(t, work, expectedImage{image, scrambled(seed, normalClear, normalSet)})
 	default:
-		args = []cl.KernelArg{image, newPicture(t, p.format.format, size).load(t, data)}
-		work = drawing(t, work, painting{image, data.stream})
+		args = []cl.KernelArg{image, newDeviceImage(t, p.format.format, size).load(t, data)}
+		work = withImageCheck(t, work, expectedImage{image, data.stream})
 	}
 	work.Run = func(l bench.Launch) error {
 		return space.Kernel(l.Items).Launch(cl.Range{Global: global(l.Items), Local: l.Local}, args...)

@@ -43,6 +43,8 @@ func (p laneMove) options(lanes int) string {
 	return options
 }
 
+// laneCopy measures copies in which a sub-group moves a block: striped (neighbouring lanes take neighbouring elements),
+// blocked (each lane takes a contiguous run), or with Intel's block functions. A lane is a work-item of a sub-group.
 var laneCopy = harness.Test[laneMove]{
 	Name: "bandwidth/subgroup/copy",
 	Rule: kernelRule,
@@ -65,14 +67,14 @@ var laneCopy = harness.Test[laneMove]{
 	Run: func(t *harness.T, p laneMove) {
 		lanes := subgroups.Usual(t.Device())
 		options := p.options(lanes)
-		size := share(t, footprint(t), 2)
+		size := bufferSize(t, footprint(t), 2)
 		kernel := t.Kernel(lanesSource, options, string(p.placement))
 		items := size / (p.bits / 8) / p.perLane
 		measureCopy(t, size, bench.Space{
 			Key:     lanesSource + options,
 			Default: bench.Launch{Local: []int{256}},
 			Extent:  []int{items},
-			Kernel:  only(kernel),
+			Kernel:  singleKernel(kernel),
 			Legal: func(l bench.Launch) bool {
 				if p.placement == blockIO && len(subgroups.Offered(t.Device())) == 0 { // the device chooses the size
 					return wholeSubGroups(kernel, l)
@@ -87,9 +89,9 @@ var laneCopy = harness.Test[laneMove]{
 
 // measureCopy measures a kernel that copies one buffer to another.
 func measureCopy(t *harness.T, size int, space bench.Space, launch func(l bench.Launch, out, in *cl.Mem) error) {
-	data := newNoise(t)
+	data := newRandomData(t)
 	in, out := data.upload(t, size), newBuffer(t, size)
-	bench.Measure(t, writing(t, bench.Work{
+	bench.Measure(t, withOutputCheck(t, bench.Work{
 		Bytes: 2 * size, Space: space,
 		Run: func(l bench.Launch) error { return launch(l, out, in) },
 	}, out, size, data.stream))

@@ -14,7 +14,8 @@ var latencySource string
 
 const linkWords = 32 // so that no two links share a cache line
 
-// pointerChase follows a random ring with one work-item, so that each load waits for the one before.
+// pointerChase measures memory latency. One work-item follows a circular linked list in random order, so that each load
+// waits for the one before.
 var pointerChase = harness.Test[kibibytes]{
 	Name:   "bandwidth/latency/chase",
 	Rule:   kernelRule,
@@ -30,14 +31,15 @@ var pointerChase = harness.Test[kibibytes]{
 		}
 		options := fmt.Sprint("-DLINK=", linkWords)
 		ring, out, chase := newBuffer(t, bytes), newBuffer(t, 16), t.Kernel(latencySource, options, "chase")
-		harness.Do(t.Kernel(latencySource, options, "forge").Launch(cl.Range{Global: []int{len(order)}}, ring, t.Buffer(cl.Bytes(order))))
+		buildList := t.Kernel(latencySource, options, "forge")
+		harness.Do(buildList.Launch(cl.Range{Global: []int{len(order)}}, ring, t.Buffer(cl.Bytes(order))))
 		first := 0
 		place := func(step int) uint32 { return order[(first+step)%len(order)] * linkWords }
 		bench.Measure(t, bench.Work{
 			Steps: steps,
-			Scrub: func() { // each repeat goes on from the last, so it meets no link sooner than the ring's size implies
+			Scrub: func() { // each repeat continues where the last ended, so that no link is visited again too soon
 				first += steps
-				scrub(out, 16)()
+				overwrite(out, 16)()
 			},
 			Run: func(bench.Launch) error {
 				return chase.Launch(cl.Range{Global: []int{1}}, out, ring, cl.Value(place(0)), cl.Value(uint32(steps)))
@@ -47,14 +49,15 @@ var pointerChase = harness.Test[kibibytes]{
 				for step := range steps {
 					sum += place(step + 1)
 				}
-				t.Equal("a chain of loads goes astray", harness.Uint32, t.Read(out, 8), cl.Bytes([]uint32{place(steps), sum}),
-					func(i int) string { return []string{"its last place", "the sum of its places"}[i] })
+				want := cl.Bytes([]uint32{place(steps), sum})
+				t.Equal("wrong result from a chain of dependent loads", harness.Uint32, t.Read(out, 8), want,
+					func(i int) string { return []string{"the last index", "the sum of the indices"}[i] })
 			},
 		})
 	},
 }
 
-// roundTrip is the host's wait for the smallest kernel.
+// roundTrip measures how long the host waits for the smallest kernel.
 var roundTrip = harness.Test[struct{}]{
 	Name:    "bandwidth/latency/round_trip",
 	Rule:    kernelRule,
@@ -62,13 +65,14 @@ var roundTrip = harness.Test[struct{}]{
 	Run:     func(t *harness.T, _ struct{}) { bench.Measure(t, smallestLaunch(t, bench.Host)) },
 }
 
-// smallestLaunch follows another like it, as in a stream of small kernels, and not the checks of the repeat before.
+// smallestLaunch describes a launch of one work-item. An untimed launch comes just before it, so that it is measured as
+// in a stream of small kernels, and not right after the checks of the previous repeat.
 func smallestLaunch(t *harness.T, clock bench.Clock) bench.Work {
 	const size = 16
 	kernel := t.Kernel(scrambleSource+bufferSource, bufferOptions(t, 4), "write1")
 	out, spare := newBuffer(t, size), newBuffer(t, size)
 	launch := func(to *cl.Mem) error { return kernel.Launch(cl.Range{Global: []int{1}}, to, cl.Value[uint32](1)) }
-	return writing(t, bench.Work{
+	return withOutputCheck(t, bench.Work{
 		Clock:   clock,
 		Prepare: func() { harness.Do(launch(spare)) },
 		Run:     func(bench.Launch) error { return launch(out) },

@@ -17,8 +17,8 @@ const opUpdate operation = "update"
 const (
 	tileBytes = 16 << 10
 	tileRows  = 4
-	slide     = 16             // columns that a reading work-item goes round
-	overhang  = slide * 16 * 4 // bytes that they may reach past the tile
+	slide     = 16             // the number of columns that a reading work-item cycles through
+	overhang  = slide * 16 * 4 // the bytes that those columns may reach past the tile
 )
 
 type localTraffic struct {
@@ -29,11 +29,15 @@ type localTraffic struct {
 
 var localOperations = harness.Over("", func(p *localTraffic) *operation { return &p.op }, opRead, opUpdate)
 
+// localWidths measures reads and updates of local memory for each vector width.
 var localWidths = harness.Test[localTraffic]{
 	Name: "bandwidth/local",
 	Rule: kernelRule,
-	Params: harness.Cross(localOperations, harness.Over("width", func(p *localTraffic) *int { return &p.width }, 1, 2, 4, 8, 16)).
-		QuickAmong(func(p localTraffic) bool { return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16) }),
+	Params: harness.Cross(
+		localOperations, harness.Over("width", func(p *localTraffic) *int { return &p.width }, 1, 2, 4, 8, 16),
+	).QuickAmong(func(p localTraffic) bool {
+		return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16)
+	}),
 	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
 	Program: func(p localTraffic) string { return fmt.Sprint("bandwidth/local/", p.width) },
 	Run: func(t *harness.T, p localTraffic) {
@@ -42,12 +46,13 @@ var localWidths = harness.Test[localTraffic]{
 	},
 }
 
-// bankConflicts sends neighbouring work-items to ever fewer of a GPU's banks.
+// bankConflicts measures strided access, which sends neighbouring work-items to fewer and fewer of a GPU's banks.
 var bankConflicts = harness.Test[localTraffic]{
 	Name: "bandwidth/local/conflict",
 	Rule: kernelRule,
-	Params: harness.Cross(localOperations, harness.Over("stride", func(p *localTraffic) *int { return &p.stride }, 2, 4, 8, 16, 32)).
-		QuickAmong(func(p localTraffic) bool { return p.op == opRead && (p.stride == 2 || p.stride == 32) }),
+	Params: harness.Cross(
+		localOperations, harness.Over("stride", func(p *localTraffic) *int { return &p.stride }, 2, 4, 8, 16, 32),
+	).QuickAmong(func(p localTraffic) bool { return p.op == opRead && (p.stride == 2 || p.stride == 32) }),
 	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
 	Program: func(localTraffic) string { return "bandwidth/local/1" },
 	Run: func(t *harness.T, p localTraffic) {
@@ -78,16 +83,20 @@ func (p localTraffic) measure(t *harness.T) {
 	kernel, tile, size := t.Kernel(localSource, options, name), t.Random(tileBytes+overhang), 4*p.width*items
 	in, out, sums := t.Buffer(tile), newBuffer(t, size), p.sums(cl.View[uint32](tile), rounds)
 	want := func(offset int, scratch []byte) []byte {
-		for i, words := 0, cl.View[uint32](scratch); i < len(words); i++ {
+		words := cl.View[uint32](scratch)
+		for i := range words {
 			words[i] = sums[(offset/4+i)%len(sums)]
 		}
 		return scratch
 	}
-	bench.Measure(t, writing(t, bench.Work{
+	bench.Measure(t, withOutputCheck(t, bench.Work{
 		Bytes: accesses * rounds * tileRows * size, Footprint: tileBytes,
 		Space: bench.Space{
-			Key: localSource + options, Default: bench.Launch{Local: []int{256}}, Extent: []int{items}, Kernel: only(kernel),
-			Legal: func(l bench.Launch) bool { return items%l.Size() == 0 && (!oneRow || l.Size()*p.stride <= p.columns()) },
+			Key: localSource + options, Default: bench.Launch{Local: []int{256}}, Extent: []int{items},
+			Kernel: singleKernel(kernel),
+			Legal: func(l bench.Launch) bool {
+				return items%l.Size() == 0 && (!oneRow || l.Size()*p.stride <= p.columns())
+			},
 		},
 		Run: func(l bench.Launch) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local},
@@ -96,7 +105,7 @@ func (p localTraffic) measure(t *harness.T) {
 	}, out, size, want))
 }
 
-// sums is the output of as many work-items as the tile has columns, after which it repeats.
+// sums returns the expected output of as many work-items as the tile has columns. The output then repeats.
 func (p localTraffic) sums(tile []uint32, rounds int) []uint32 {
 	words := p.columns() * p.width
 	column := func(word int) (sum uint32) {

@@ -19,6 +19,7 @@ var (
 	tensorCoreProductSource string
 )
 
+// matrixProduct measures a tiled multiplication of float matrices.
 var matrixProduct = harness.Test[staging.Type]{
 	Name:   "bandwidth/compute/matrix",
 	Rule:   kernelRule,
@@ -34,10 +35,11 @@ var matrixProduct = harness.Test[staging.Type]{
 	},
 }
 
-// productKernel has square work-groups: on a GPU of 16 by 16 if it can, and else of 8 by 8.
+// productKernel builds the kernel for square work-groups: 16 by 16 on a GPU that allows it, and 8 by 8 otherwise.
 func productKernel(t *harness.T) (kernel *cl.Kernel, width int) {
 	if !onCPU(t) && harness.LocalMemory(32<<10).Met(t.Device()) {
-		if kernel = t.Kernel(productSource, "-DW=16", "product"); harness.Must(kernel.Fits(16, 16)) {
+		kernel = t.Kernel(productSource, "-DW=16", "product")
+		if harness.Must(kernel.Fits(16, 16)) {
 			return kernel, 16
 		}
 	}
@@ -46,6 +48,7 @@ func productKernel(t *harness.T) (kernel *cl.Kernel, width int) {
 	return kernel, 8
 }
 
+// tensorCoreProduct measures a matrix multiplication on NVIDIA's tensor cores.
 var tensorCoreProduct = harness.Test[staging.Type]{
 	Name:   "bandwidth/compute/tensor_cores",
 	Rule:   kernelRule,
@@ -76,22 +79,22 @@ func (p product) launch(out, a, b *cl.Mem, side int) error {
 	return p.kernel.Launch(p.extent(side), out, a, b, cl.Value(uint32(side)))
 }
 
-// side is the least for a check, and for a benchmark what suits the device.
+// side returns the side of the matrices: least for a check, and for a benchmark the largest that runs briefly enough.
 func (p product) side(t *harness.T, least int) int {
 	if !t.Settings().Bench {
 		return least
 	}
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	most := max(min(int(math.Sqrt(float64(share(t, footprint(t), 3)/4))), 4096), least)
+	most := max(min(int(math.Sqrt(float64(bufferSize(t, footprint(t), 3)/4))), 4096), least)
 	zeros, out := newBuffer(t, 4*most*most), newBuffer(t, 4*most*most)
 	harness.Do(zeros.Fill(make([]byte, 4), 0, 4*most*most))
-	return grown(t, least, most, 8, func(side int) error { return p.launch(out, zeros, zeros, side) })
+	return scaleUp(t, least, most, 8, func(side int) error { return p.launch(out, zeros, zeros, side) })
 }
 
 func (p product) measure(t *harness.T, f factors, right []byte) {
 	want := f.product()
 	a, b, out := t.Buffer(f.matrix(f.rows)), t.Buffer(right), newBuffer(t, len(want))
-	bench.Measure(t, writing(t, bench.Work{
+	bench.Measure(t, withOutputCheck(t, bench.Work{
 		Bytes: 2*len(right) + len(want), Ops: 2 * int64(f.side) * int64(f.side) * int64(f.side),
 		Run: func(bench.Launch) error { return p.launch(out, a, b, f.side) },
 	}, out, len(want), func(offset int, scratch []byte) []byte { return want[offset:][:len(scratch)] }))

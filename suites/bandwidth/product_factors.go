@@ -10,8 +10,8 @@ import (
 	"clconform/suites/internal/staging"
 )
 
-// factors are the rows of the left matrix and the columns of the right one. They repeat, with periods that no tile
-// shares, so that the host has little to multiply; and they are small whole numbers, so that every sum is exact.
+// factors are the rows of the left matrix and the columns of the right one. They repeat, so that the host has little to
+// multiply, with periods that do not divide a tile. They are small integers, so that every sum is exact.
 type factors struct {
 	typ           staging.Type
 	side          int
@@ -31,7 +31,7 @@ func newFactors(t *harness.T, typ staging.Type, side int) factors {
 	return factors{typ: typ, side: side, rows: lines(31), columns: lines(29)}
 }
 
-// matrix has the lines as its rows.
+// matrix returns a matrix whose rows repeat the lines.
 func (f factors) matrix(lines [][]int8) []byte {
 	return repeated(f.typ.Encode(slices.Concat(lines...)), f.side*f.side*f.typ.Size())
 }

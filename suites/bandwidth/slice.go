@@ -8,7 +8,7 @@ import (
 )
 
 type (
-	// sliceShape is a tensor, or if zero the largest that the footprint holds.
+	// sliceShape is the size of a tensor. The zero value means the largest tensor that fits in the footprint.
 	sliceShape slice.Tensor
 	element    string
 	tuning     string
@@ -34,6 +34,7 @@ func (s sliceShape) String() string {
 	return slice.Tensor(s).String()
 }
 
+// channelSlice measures a kernel that splits a tensor, stored in an image, into two by channel.
 var channelSlice = harness.Test[slicing]{
 	Name: "bandwidth/slice",
 	Rule: imageRule,
@@ -45,25 +46,27 @@ var channelSlice = harness.Test[slicing]{
 				sliceShape{1, 128, 128, 32}, sliceShape{1, 128, 128, 128}, sliceShape{}),
 			harness.Vary("local", &p.local, untuned, tuned),
 		}
-	}).QuickAmong(func(p slicing) bool { return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128 }),
+	}).QuickAmong(func(p slicing) bool {
+		return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128
+	}),
 	Needs: harness.Always[slicing](harness.Images()),
 	Run: func(t *harness.T, p slicing) {
 		const outputs, channels = 2, 128
 		config := slice.Config{Tensor: slice.Tensor(p.shape), Outputs: outputs, Half: p.element == halves}
 		format := config.Format()
 		if p.shape.N == 0 {
-			size := spread(share(t, imageFootprint(t), 2)/format.Size(), 2, longestSide(t))
+			size := squarestSize(bufferSize(t, imageFootprint(t), 2)/format.Size(), 2, longestSide(t))
 			config.Tensor = slice.Tensor{N: 1, H: size[1], W: size[0] / (channels / 4), C: channels}
 		}
-		// Beside the images there are buffers to load, witness and fetch them.
+		// Loading and checking the images needs buffers of the same size.
 		t.Require(harness.GlobalMemory(3 * config.Bytes()))
-		extent, data := config.Range(), newNoise(t).tame()
-		input := newPicture(t, format, [3]int{outputs * extent[0] * extent[1], extent[2], 1}).load(t, data)
-		var parts [outputs]painting
+		extent, data := config.Range(), newRandomData(t).withNormalFloats()
+		input := newDeviceImage(t, format, [3]int{outputs * extent[0] * extent[1], extent[2], 1}).load(t, data)
+		var parts [outputs]expectedImage
 		for k := range parts {
-			part := newPicture(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
-			// Its channel blocks lie side by side in each row of the input.
-			parts[k] = painting{part, data.rows(part.rowBytes(), input.rowBytes(), k*part.rowBytes())}
+			part := newDeviceImage(t, format, [3]int{extent[0] * extent[1], extent[2], 1})
+			// The channel blocks of the outputs lie side by side in each row of the input.
+			parts[k] = expectedImage{part, data.rows(part.rowBytes(), input.rowBytes(), k*part.rowBytes())}
 		}
 		slicers := map[int]*slice.Slicer{}
 		slicer := func(rows int) *slice.Slicer {
@@ -75,15 +78,17 @@ var channelSlice = harness.Test[slicing]{
 			return slicers[rows]
 		}
 		largest := harness.Must(slicer(0).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
-		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}} // MACE's default
+		// The default of the MACE inference framework.
+		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}}
 		if p.local == tuned && t.Settings().TunerCache != "" {
-			// Texels that are neighbours in memory make a nearer start: a column of a GPU's tiles, a row on a CPU.
-			start = (bench.Launch{Local: []int{1, 2, 64}, Items: 2})
+			// The tuner starts from work-groups whose texels are neighbours in memory: a column on a GPU, whose images
+			// are tiled, and a row on a CPU.
+			start = bench.Launch{Local: []int{1, 2, 64}, Items: 2}
 			if onCPU(t) {
 				start = bench.Launch{Local: []int{1, 64, 1}, Items: 1}
 			}
 		}
-		bench.Measure(t, drawing(t, bench.Work{
+		bench.Measure(t, withImageCheck(t, bench.Work{
 			Bytes: config.Bytes(),
 			Space: bench.Space{
 				Key: slice.Source, Default: start, Fixed: p.local == untuned, Extent: extent[:], Items: []int{1, 2, 4},

@@ -13,16 +13,16 @@ var (
 	stagedRoutes = []subgroups.Route{subgroups.Emulated, subgroups.Block, subgroups.Indexed, subgroups.Warp}
 )
 
-// stagedShape packs B into words. A sub-group moves one packed row of it, or more if the work-group would otherwise be
-// larger than GPUs commonly allow.
+// stagedShape returns tiles in which the rows of matrix B are packed into 32-bit words. A sub-group moves one packed
+// row, or more if the work-group would otherwise be larger than GPUs commonly allow.
 func stagedShape(width int, typ staging.Type) lanes.Staging {
 	s := lanes.Within(256, width, 1, 8, 4/typ.Size())
 	s.M = s.N
 	return s
 }
 
-// warpShape has a small tile of A, since NVIDIA's local memory cannot hold a square one of floats. Rows of bytes are
-// a word long for each lane.
+// warpShape has a small tile of matrix A, because NVIDIA's local memory cannot hold a square tile of floats. For 8-bit
+// types, each lane moves four elements of a row.
 func warpShape(typ staging.Type) lanes.Staging {
 	const warp = 32
 	if typ.Size() == 1 {
@@ -31,7 +31,8 @@ func warpShape(typ staging.Type) lanes.Staging {
 	return lanes.Within(256, warp, 1, 8, 4/typ.Size())
 }
 
-// stagingKernel leaves the size to the device, except where a row is about the size that suits it and can have that.
+// stagingKernel builds the kernel. The device chooses the sub-group size for the indexed route, and for the block route
+// if no size can be required. The other routes use a fixed size.
 func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 	c.Constant = true
 	c.OwnSize = c.Route == subgroups.Indexed || c.Route == subgroups.Block && len(subgroups.Offered(t.Device())) == 0
@@ -58,7 +59,7 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 	return kernel
 }
 
-// tileStaging passes every tile of two large matrices through local memory once.
+// tileStaging measures staging: every tile of two large matrices is copied through local memory once.
 var tileStaging = harness.Test[staging.Config]{
 	Name: "bandwidth/subgroup/staging",
 	Rule: kernelRule,
@@ -74,11 +75,11 @@ var tileStaging = harness.Test[staging.Config]{
 		s, size := c.Shape, c.Type.Size()
 
 		// A is down x across tiles, and B across x down.
-		tiles := share(t, slowFootprint(t), 2) / c.Bytes()
+		tiles := bufferSize(t, slowFootprint(t), 2) / c.Bytes()
 		across := min(tiles, 64)
 		down := tiles / across
 		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
-		dataA, dataB := newNoise(t), newNoise(t)
+		dataA, dataB := newRandomData(t), newRandomData(t)
 		sizeA := total / (s.M + s.N) * s.M
 		a, b, out := dataA.upload(t, sizeA), dataB.upload(t, total-sizeA), newBuffer(t, total)
 
@@ -97,7 +98,7 @@ var tileStaging = harness.Test[staging.Config]{
 			}
 			return scratch
 		}
-		bench.Measure(t, writing(t, bench.Work{
+		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 2 * total,
 			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, cut, across, down) },
 		}, out, total, staged))

@@ -1,6 +1,8 @@
-// Package bandwidth measures how fast a device moves data, and verifies on the host all that it moved.
+// Package bandwidth measures how fast a device moves data and computes, and verifies every result on the host.
 //
-// Under `clconform bench` its cases are tuned and timed. Anywhere else they run once, on a small size, as checks.
+// Under `clconform bench` its cases are tuned and timed. Under any other command they run once, on a small size, as
+// correctness checks. Every timed repeat is also verified with a checksum, so that a driver cannot look fast by
+// skipping work.
 package bandwidth
 
 import (
@@ -14,7 +16,8 @@ import (
 )
 
 // Suite holds the benchmarks, in the order of their table.
-var Suite = sharedtests.WithBuildModes("bandwidth", tests, sharedtests.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
+var Suite = sharedtests.WithBuildModes("bandwidth", tests,
+	sharedtests.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
 
 var tests = harness.Suite{
 	timer,
@@ -28,7 +31,7 @@ var tests = harness.Suite{
 	imageSample,
 	channelSlice,
 	laneCopy,
-	ownLaneCopy,
+	anySizeCopy,
 	tileStaging,
 	tensorCopy,
 	generated,
@@ -43,8 +46,8 @@ var tests = harness.Suite{
 
 var kernelRule = harness.API("Executing Kernels")
 
-// footprint is the device memory that a headline benchmark spreads over: well past the cache, and on a GPU enough to
-// make the launch a negligible part of the time.
+// footprint is the amount of device memory that a main benchmark uses. It is well above the size of the cache, and on a
+// GPU large enough that the launch overhead is negligible.
 func footprint(t *harness.T) int {
 	if !t.Settings().Bench {
 		return floorPower(min(1<<20, t.MemoryLimit()))
@@ -56,27 +59,27 @@ func footprint(t *harness.T) int {
 	return floorPower(min(size, t.MemoryLimit()/2))
 }
 
-// slowness shrinks work that a GPU does in hardware, and a CPU far more slowly than any memory brings the data.
-const slowness = 8
+// cpuSlowdown divides the size of work that a GPU does in hardware, but that a CPU emulates far below memory speed.
+const cpuSlowdown = 8
 
-// slowFootprint is the footprint for such work.
+// slowFootprint is the footprint for work that a CPU emulates.
 func slowFootprint(t *harness.T) int {
 	if t.Settings().Bench && onCPU(t) {
-		return footprint(t) / slowness
+		return footprint(t) / cpuSlowdown
 	}
 	return footprint(t)
 }
 
 func onCPU(t *harness.T) bool { return t.Device().Kind&cl.DeviceTypeCPU != 0 }
 
-// share is the size of each of n buffers that together fill a footprint.
-func share(t *harness.T, footprint, n int) int {
+// bufferSize is the size of each of n buffers that together fill a footprint.
+func bufferSize(t *harness.T, footprint, n int) int {
 	return floorPower(min(footprint/n, t.Device().Int(cl.DeviceMaxMemAllocSize)))
 }
 
-// grown doubles a size of a benchmark, up to most, while a launch stays brief: a GPU's watchdog may end a long one.
-// Each doubling takes growth times as long. These trials enter no figure, and are not checked.
-func grown(t *harness.T, size, most, growth int, launch func(size int) error) int {
+// scaleUp doubles a benchmark's size, up to most, as long as a launch stays short, because a GPU's watchdog may end a
+// long one. Each doubling takes growth times as long. These trial launches are neither reported nor checked.
+func scaleUp(t *harness.T, size, most, growth int, launch func(size int) error) int {
 	const brief = 16 * time.Millisecond
 	for t.Settings().Bench && 2*size <= most {
 		if took := bench.Fastest(t, func() error { return launch(size) }); took > brief/time.Duration(growth) {
@@ -101,8 +104,8 @@ const (
 	opTriad operation = "triad"
 )
 
-// kernels makes each of a program's kernels once, by the items that a work-item handles. The kernels that only a tuner
-// would try stand under TUNING, to keep the other builds short.
+// kernels returns a function that creates each kernel of a program once, given the number of items that a work-item
+// handles. Kernels that only the tuner uses are compiled only with -DTUNING, to keep the other builds short.
 func kernels(t *harness.T, source, options string, name func(items int) string) func(items int) *cl.Kernel {
 	if t.Settings().TunerCache != "" {
 		options += " -DTUNING"
@@ -116,7 +119,7 @@ func kernels(t *harness.T, source, options string, name func(items int) string) 
 	}
 }
 
-// only is the choice of kernels when there is just one.
-func only(kernel *cl.Kernel) func(items int) *cl.Kernel {
+// singleKernel is the bench.Space.Kernel of a benchmark that has only one kernel.
+func singleKernel(kernel *cl.Kernel) func(items int) *cl.Kernel {
 	return func(int) *cl.Kernel { return kernel }
 }

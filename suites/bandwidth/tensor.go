@@ -25,28 +25,34 @@ const (
 	transposed layout = "transposed"
 )
 
-// tensorCopy uses plain buffers: to a kernel a tensor is its bytes, so it needs no extension.
+// tensorCopy measures copies from a packed, pitched or transposed matrix to a packed one. It uses plain buffers,
+// because a kernel sees only a tensor's bytes, and so needs no extension.
 var tensorCopy = harness.Test[layout]{
 	Name:   "bandwidth/tensor/copy",
 	Rule:   kernelRule,
 	Params: harness.Each("layout", packed, pitched, transposed),
 	Run: func(t *harness.T, from layout) {
 		const padding = 48 // elements
-		size, data := min(share(t, footprint(t), 2), floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize)/2)), newNoise(t)
-		shape := spread(size/4, 2, math.MaxInt)
+		size := min(bufferSize(t, footprint(t), 2), floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize)/2))
+		data := newRandomData(t)
+		shape := squarestSize(size/4, 2, math.MaxInt)
 		columns, rows, pitch := shape[0], shape[1], shape[0]
 		if from == pitched {
 			pitch += padding
 		}
 		in, out := data.upload(t, 4*pitch*rows), newBuffer(t, size)
 		if from == transposed {
-			bench.Measure(t, writing(t, transposing(t, out, in, columns, rows), out, size, data.columns(columns, rows)))
+			bench.Measure(t, withOutputCheck(t, transposing(t, out, in, columns, rows), out, size,
+				data.columns(columns, rows)))
 			return
 		}
 		kernel, extent := t.Kernel(tensorSource, "", "copy_rows"), []int{columns / 4, rows}
-		bench.Measure(t, writing(t, bench.Work{
+		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 2 * size,
-			Space: bench.Space{Key: tensorSource, Default: bench.Launch{Local: []int{256, 1}}, Extent: extent, Kernel: only(kernel)},
+			Space: bench.Space{
+				Key: tensorSource, Default: bench.Launch{Local: []int{256, 1}}, Extent: extent,
+				Kernel: singleKernel(kernel),
+			},
 			Run: func(l bench.Launch) error {
 				return kernel.Launch(cl.Range{Global: extent, Local: l.Local}, out, in, cl.Value(uint32(pitch/4)))
 			},
@@ -67,23 +73,25 @@ func transposing(t *harness.T, out, in *cl.Mem, columns, rows int) bench.Work {
 		Bytes: 8 * columns * rows,
 		Space: bench.Space{
 			Key: transposeSource + options, Default: bench.Launch{Local: []int{across, down}},
-			Extent: []int{across, tile}, Kernel: only(kernel),
+			Extent: []int{across, tile}, Kernel: singleKernel(kernel),
 			Legal: func(l bench.Launch) bool { return l.Local[0] == across },
 		},
 		Run: func(l bench.Launch) error {
-			return kernel.Launch(cl.Range{Global: []int{columns / 4, rows / tile * l.Local[1]}, Local: l.Local}, out, in)
+			global := []int{columns / 4, rows / tile * l.Local[1]}
+			return kernel.Launch(cl.Range{Global: global, Local: l.Local}, out, in)
 		},
 	}
 }
 
-// columns is the stream, row by row, of the noise taken as a column-major matrix of words.
-func (n noise) columns(columns, rows int) stream {
+// columns treats the data as a column-major matrix of words, and returns it as a row-major stream.
+func (n randomData) columns(columns, rows int) stream {
 	const words = period / 4
 	return func(offset int, scratch []byte) []byte {
 		source, step := cl.View[uint32](n), rows%words
 		row, column := offset/4/columns, offset/4%columns
 		at := (column*rows + row) % words
-		for i, out := 0, cl.View[uint32](scratch); i < len(out); i++ {
+		out := cl.View[uint32](scratch)
+		for i := range out {
 			out[i] = source[at]
 			column, at = column+1, at+step
 			if column == columns {

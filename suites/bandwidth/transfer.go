@@ -29,13 +29,14 @@ const (
 	mapped     hostMemory = "mapped"
 )
 
-// touch gives a function that queues the smallest kernel on a buffer. A driver may put a transfer off until a kernel
-// needs the data, or keep a host copy until a kernel could have changed it.
+// touch returns a function that enqueues a tiny kernel on a buffer. This forces the transfer: a driver may delay it
+// until a kernel needs the data, or keep a host copy until a kernel could have changed the buffer.
 func touch(t *harness.T, buffer *cl.Mem) func() error {
 	kernel := t.Kernel(scrambleSource+bufferSource, bufferOptions(t, 4), "touch")
 	return func() error { return kernel.Launch(cl.Range{Global: []int{1}}, buffer, cl.Value[uint32](0)) }
 }
 
+// hostTransfer measures blocking transfers between the host and a buffer, for each kind of host memory.
 var hostTransfer = harness.Test[transfer]{
 	Name: "bandwidth/transfer",
 	Rule: transferRule,
@@ -47,7 +48,7 @@ var hostTransfer = harness.Test[transfer]{
 	}),
 	Program: func(transfer) string { return buffer.Name },
 	Run: func(t *harness.T, p transfer) {
-		size, data := transferSize(t), newNoise(t)
+		size, data := transferSize(t), newRandomData(t)
 		device := data.upload(t, size)
 		use := touch(t, device)
 		work := bench.Work{Bytes: size, Clock: bench.Host, Floor: transferFloor(t, device, size)}
@@ -65,26 +66,29 @@ var hostTransfer = harness.Test[transfer]{
 		}
 		if p.direction == toDevice {
 			data.fill(host)
-			work = sending(t, work, device, data, host)
+			work = withUploadCheck(t, work, device, data, host)
 			work.Run = func(bench.Launch) error {
 				harness.Do(device.Write(0, host))
 				return use()
 			}
 		} else {
 			work.Scrub = func() {
-				uncache(t, device, host)
-				data = renew(t, device, size)
+				evictHostCache(t, device, host)
+				data = refreshData(t, device, size)
 			}
 			work.Verify = func(bench.Launch) { compare(t, 0, host, data.stream) }
-			work.Prepare, work.Run = func() { harness.Do(use()) }, func(bench.Launch) error { return device.Read(0, host) }
+			work.Prepare = func() { harness.Do(use()) }
+			work.Run = func(bench.Launch) error { return device.Read(0, host) }
 		}
 		bench.Measure(t, work)
 	},
 }
 
-func transferSize(t *harness.T) int { return min(share(t, footprint(t), 2), 256<<20, largestPinned(t)) }
+func transferSize(t *harness.T) int {
+	return min(bufferSize(t, footprint(t), 2), 256<<20, largestPinned(t))
+}
 
-// transferFloor is an eighth of the time to read and write the bytes on the device. To move them once takes longer.
+// transferFloor is the shortest believable time for a transfer: an eighth of the time of a copy within the device.
 func transferFloor(t *harness.T, device *cl.Mem, size int) time.Duration {
 	if !t.Settings().Bench {
 		return 0
@@ -94,22 +98,23 @@ func transferFloor(t *harness.T, device *cl.Mem, size int) time.Duration {
 	return bench.Fastest(t, func() error { return device.CopyTo(other, 0, 0, size) }) / 8
 }
 
-// renew puts new data on the device, which outdates any copy on the host: ours, or one that the driver keeps.
-func renew(t *harness.T, device *cl.Mem, size int) noise {
-	data := newNoise(t)
+// refreshData puts new data on the device, so that any copy on the host, ours or the driver's, is out of date.
+func refreshData(t *harness.T, device *cl.Mem, size int) randomData {
+	data := newRandomData(t)
 	data.store(device, size)
 	return data
 }
 
-// uncache has a device overwrite host memory. The last check left that in the host's caches, where it slows a transfer.
-func uncache(t *harness.T, device *cl.Mem, host []byte) {
+// evictHostCache lets the device overwrite host memory. The previous check left that memory in the host's caches, which
+// slows a transfer into it.
+func evictHostCache(t *harness.T, device *cl.Mem, host []byte) {
 	if t.Settings().Bench && !onCPU(t) {
 		harness.Do(device.Read(0, host))
 	}
 }
 
 // mappedTransfer times the map that brings data to the host, or the unmap that takes it to the device.
-func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, data noise, use func() error) {
+func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, data randomData, use func() error) {
 	var mapping *cl.Mapping
 	unmap := func() {
 		if mapping != nil {
@@ -120,7 +125,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 	defer unmap()
 	size := work.Bytes
 	if d == toDevice {
-		work = sending(t, work, device, data, nil)
+		work = withUploadCheck(t, work, device, data, nil)
 		work.Prepare = func() {
 			mapping = harness.Must(device.Map(cl.MapWriteInvalidateRegion, 0, size))
 			data.fill(mapping.Bytes)
@@ -132,7 +137,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 	} else {
 		work.Scrub = func() {
 			unmap()
-			data = renew(t, device, size)
+			data = refreshData(t, device, size)
 		}
 		work.Verify = func(bench.Launch) { compare(t, 0, mapping.Bytes, data.stream) }
 		work.Prepare = func() { harness.Do(use()) }
@@ -149,6 +154,7 @@ const (
 	opLatency operation = "latency"
 )
 
+// deviceTransfer measures clEnqueueCopyBuffer, clEnqueueFillBuffer and the latency of a launch.
 var deviceTransfer = harness.Test[operation]{
 	Name:    "bandwidth/transfer",
 	Rule:    transferRule,
@@ -159,7 +165,7 @@ var deviceTransfer = harness.Test[operation]{
 			bench.Measure(t, smallestLaunch(t, bench.Latency))
 			return
 		}
-		size, data := share(t, footprint(t), 2), newNoise(t)
+		size, data := bufferSize(t, footprint(t), 2), newRandomData(t)
 		var work bench.Work
 		var out *cl.Mem
 		if op == opCopy {
@@ -173,6 +179,6 @@ var deviceTransfer = harness.Test[operation]{
 			work = bench.Work{Bytes: size, Run: func(bench.Launch) error { return out.Fill(pattern, 0, size) }}
 		}
 		out = newBuffer(t, size)
-		bench.Measure(t, writing(t, work, out, size, data.stream))
+		bench.Measure(t, withOutputCheck(t, work, out, size, data.stream))
 	},
 }

@@ -19,63 +19,63 @@ var queuedTransfer = harness.Test[direction]{
 		if d == bothWays {
 			size, directions = size/2, []direction{toDevice, toHost}
 		}
-		var legs []*leg
+		var copies []*queuedCopy
 		for _, d := range directions {
-			legs = append(legs, newLeg(t, d, size))
+			copies = append(copies, newQueuedCopy(t, d, size))
 		}
-		each := func(steps ...func(*leg)) {
+		each := func(steps ...func(*queuedCopy)) {
 			for _, step := range steps {
-				for _, l := range legs {
+				for _, l := range copies {
 					step(l)
 				}
 			}
 		}
 		bench.Measure(t, bench.Work{
-			Bytes: len(legs) * size, Clock: bench.Host, Floor: transferFloor(t, legs[0].device, size),
-			Scrub:  func() { each((*leg).renew) },
-			Verify: func(bench.Launch) { each((*leg).verify) },
+			Bytes: len(copies) * size, Clock: bench.Host, Floor: transferFloor(t, copies[0].device, size),
+			Scrub:  func() { each((*queuedCopy).refreshData) },
+			Verify: func(bench.Launch) { each((*queuedCopy).verify) },
 			Run: func(bench.Launch) error {
-				each((*leg).start, (*leg).finish)
+				each((*queuedCopy).start, (*queuedCopy).finish)
 				return nil
 			},
 		})
 	},
 }
 
-// leg is a transfer in one direction.
-type leg struct {
+// queuedCopy is a non-blocking transfer in one direction.
+type queuedCopy struct {
 	t         *harness.T
 	direction direction
 	queue     *cl.Queue
 	device    *cl.Mem
 	host      []byte
-	data      noise
+	data      randomData
 	use       func() error
 	last      *cl.Event
 }
 
-func newLeg(t *harness.T, d direction, size int) *leg {
+func newQueuedCopy(t *harness.T, d direction, size int) *queuedCopy {
 	device := newBuffer(t, size)
-	return &leg{
+	return &queuedCopy{
 		t: t, direction: d, queue: harness.Must(t.CL().NewQueue(0)),
 		device: device, host: harness.Must(t.CL().PinnedMemory(size)), use: touch(t, device),
 	}
 }
 
-// renew gives the source new data, and leaves the buffer on the device.
-func (l *leg) renew() {
+// refreshData gives the source new data, and leaves the buffer on the device.
+func (l *queuedCopy) refreshData() {
 	if l.direction == toDevice {
-		l.data = newNoise(l.t)
+		l.data = newRandomData(l.t)
 		l.data.fill(l.host)
-		scrub(l.device, len(l.host))()
+		overwrite(l.device, len(l.host))()
 	} else {
-		uncache(l.t, l.device, l.host)
-		l.data = renew(l.t, l.device, len(l.host))
+		evictHostCache(l.t, l.device, l.host)
+		l.data = refreshData(l.t, l.device, len(l.host))
 	}
 	harness.Do(l.use())
 }
 
-func (l *leg) start() {
+func (l *queuedCopy) start() {
 	last := func() error { return l.device.Read(0, l.host) }
 	if l.direction == toDevice {
 		harness.Must(l.queue.Submit(cl.Way{}, func() error { return l.device.Write(0, l.host) }))
@@ -85,12 +85,12 @@ func (l *leg) start() {
 	harness.Do(l.queue.Flush())
 }
 
-func (l *leg) finish() {
+func (l *queuedCopy) finish() {
 	harness.Do(l.t.CL().Wait(l.last))
 	harness.Do(l.last.Release())
 }
 
-func (l *leg) verify() {
+func (l *queuedCopy) verify() {
 	if l.direction == toDevice {
 		expect(l.t, l.device, len(l.host), l.data.stream)
 	} else {

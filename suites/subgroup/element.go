@@ -23,7 +23,8 @@ var (
 	allElements = []element{u8, u16, u32, u64, f16, f32, u8x4, f32x2, u32x4}
 )
 
-// randomData makes that many bytes of elements. A floating-point value is a normal number, which any move keeps bit for bit.
+// randomData returns size bytes of random elements. Floating-point values are normal numbers, which every load and
+// store must keep bit for bit.
 func randomData(t *harness.T, e element, size int) []byte {
 	data := t.Random(size)
 	if !e.Floating() {

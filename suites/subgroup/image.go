@@ -16,7 +16,7 @@ import (
 //go:embed image.cl
 var imageSource string
 
-// place is where the blocks lie in the image. The first ones touch the edges from inside.
+// place is where the blocks lie in the image. For inside, the first two blocks touch the left and right edges.
 type place string
 
 const (
@@ -52,7 +52,7 @@ type imageMove struct {
 	place   place
 	format  format
 	backing backing
-	// readWrite gives the image that qualifier.
+	// readWrite declares the image as read_write in the kernel.
 	readWrite bool
 }
 
@@ -62,10 +62,11 @@ const blocks = 6
 func (m *imageMove) varyType() harness.Field { return harness.Vary("type", &m.element, integers...) }
 func (m *imageMove) varyRows() harness.Field { return harness.Vary("rows", &m.perLane, 1, 2, 4, 8, 16) }
 
+// imageTests checks intel_sub_group_block_read and intel_sub_group_block_write on images.
 func imageTests() harness.Suite {
 	var suite harness.Suite
 	for _, d := range []direction{load, store} {
-		suite = append(suite, placedImages(d), housedImages(d), aliasedImages(d), readWriteImages(d))
+		suite = append(suite, placedImages(d), imagesOfBufferKinds(d), aliasedImages(d), readWriteImages(d))
 	}
 	return suite
 }
@@ -84,7 +85,7 @@ func imageTest(name string, d direction, params harness.Params[imageMove]) harne
 	}
 }
 
-func (m imageMove) cheap() bool { return m.element == u32 && m.perLane < 16 }
+func (m imageMove) isQuickType() bool { return m.element == u32 && m.perLane < 16 }
 
 func placedImages(d direction) harness.Test[imageMove] {
 	return imageTest("", d, harness.Combine(func(m *imageMove) harness.Fields {
@@ -141,20 +142,20 @@ var quickImages = map[direction][]imageSample{
 
 // quick takes the samples at size 16, and all the cases at the size that the device chooses.
 func (m imageMove) quick() bool {
-	if !m.cheap() {
+	if !m.isQuickType() {
 		return false
 	}
 	isSample := slices.Contains(quickImages[m.direction], imageSample{m.place, m.format, m.perLane, m.backing})
 	return m.size == anySize || m.size == 16 && isSample
 }
 
-// housedImages are made from the other kinds of buffer.
-func housedImages(d direction) harness.Test[imageMove] {
+// imagesOfBufferKinds uses images that are created from sub-buffers and from buffers on host memory.
+func imagesOfBufferKinds(d direction) harness.Test[imageMove] {
 	return imageTest("_in", d, harness.Combine(func(m *imageMove) harness.Fields {
-		return harness.Fields{harness.Vary("", &m.home, homes...), m.varyType(), m.varyRows()}
+		return harness.Fields{harness.Vary("", &m.bufferKind, bufferKinds...), m.varyType(), m.varyRows()}
 	}).Derive(func(m *imageMove) {
 		m.place, m.format, m.backing = inside, rgba8, buffer
-	}).QuickAmong(imageMove.cheap))
+	}).QuickAmong(imageMove.isQuickType))
 }
 
 func aliasedImages(d direction) harness.Test[imageMove] {
@@ -165,23 +166,24 @@ func aliasedImages(d direction) harness.Test[imageMove] {
 	}))
 }
 
-// readWriteImages only warns. The extensions give their image2d_t no qualifier, and do not say which they have
-// overloads for.
+// readWriteImages gives only warnings. The extensions declare their image2d_t without an access qualifier, and do not
+// say for which qualifiers they have overloads.
 func readWriteImages(d direction) harness.Test[imageMove] {
 	return imageTest("_read_write", d, harness.Combine(func(m *imageMove) harness.Fields {
 		return harness.Fields{m.varyType(), m.varyRows()}
 	}).Derive(func(m *imageMove) {
 		m.place, m.format, m.backing, m.readWrite = inside, rgba8, plain, true
-	}).QuickAmong(imageMove.cheap))
+	}).QuickAmong(imageMove.isQuickType))
 }
 
-// defined leaves out access past an edge unless texels have four bytes. For a read past the side, the extensions do
-// not say which part of the edge texel an element of another size takes. Only one sub-group size is crossed with all.
+// defined reports whether the case exists. Access past an edge is tested only with texels of four bytes. A read past
+// the side uses only uint, because the extensions do not say which part of the edge texel another type gets. Only the
+// sub-group size 16 is combined with all the other parameters.
 func (m imageMove) defined() bool {
 	switch {
 	case m.perLane == 16 && m.element.Size() > 2:
 		return false
-	case m.home != "" || m.alias || m.readWrite:
+	case m.bufferKind != "" || m.alias || m.readWrite:
 		return true
 	case m.size != 16 && (m.place != inside || m.backing != plain || m.format != r8):
 		return false
@@ -210,7 +212,7 @@ func (m imageMove) needs() []harness.Need {
 	return needs
 }
 
-// qualifier is the image's in the kernel, with the flag that lists its formats.
+// qualifier returns the image's access qualifier in the kernel, and the flag with which to query its formats.
 func (m imageMove) qualifier() (string, cl.MemFlags) {
 	switch {
 	case m.readWrite:
@@ -296,22 +298,25 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 		unit := max(64, t.Device().Int(cl.DeviceImagePitchAlignment)*m.format.Size())
 		x.image.Pitch = (x.image.Width/unit + 1) * unit
 	}
-	x.memory, x.held = t.Random(x.image.Pitch*x.image.Height), t.Random(items*m.perLane*m.element.Size())
+	x.memory, x.laneData = t.Random(x.image.Pitch*x.image.Height), t.Random(items*m.perLane*m.element.Size())
 	host := x.memory
-	var behind housed
+	var imageBuffer placedBuffer
 	if m.backing == buffer {
-		behind = m.home.house(t, x.memory, max(32, t.Device().Int(cl.DeviceImageBaseAddressAlignment)*m.format.Size()))
-		desc.Buffer, desc.RowPitch, host = behind.buffer, x.image.Pitch, nil
+		imageBuffer = m.bufferKind.newBuffer(t, x.memory,
+			max(32, t.Device().Int(cl.DeviceImageBaseAddressAlignment)*m.format.Size()))
+		desc.Buffer, desc.RowPitch, host = imageBuffer.buffer, x.image.Pitch, nil
 	} else {
 		flags |= cl.MemCopyHostPtr
 	}
 	image := harness.Must(t.CL().NewImage(flags, new(m.format.cl()), &desc, host))
-	ids, held, coords := t.Buffer(blank(items)), t.Buffer(x.held), t.Buffer(cl.Bytes(x.coords))
-	harness.Do(k.Launch(cl.Range{Global: g.Local(), Local: g.Local()}, ids, image, held, cl.Value(uint32(m.perLane)), coords))
+	ids, laneData, coords := t.Buffer(invalidItems(items)), t.Buffer(x.laneData), t.Buffer(cl.Bytes(x.coords))
+	harness.Do(k.Launch(cl.Range{Global: g.Local(), Local: g.Local()}, ids, image, laneData,
+		cl.Value(uint32(m.perLane)), coords))
 
 	x.layout = readLayout(t.Read(ids, items*itemSize), items)
 	if m.size == anySize {
-		x.layout.agree(t, "a sub-group query disagrees with the kernel", maxSizeField, false, words(size), maxSizeQuery)
+		x.layout.checkField(t, "a sub-group query disagrees with the kernel", maxSizeField, false, words(size),
+			maxSizeQuery)
 	} else {
 		x.layout.hasSize(t, m.size)
 	}
@@ -320,15 +325,15 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	}
 	switch {
 	case m.direction == load:
-		x.seen = t.Read(held, len(x.held))
+		x.seen = t.Read(laneData, len(x.laneData))
 	case m.backing == buffer:
-		x.seen = behind.read(t)
+		x.seen = imageBuffer.read(t)
 	default:
 		x.seen = make([]byte, len(x.memory))
 		harness.Do(image.ReadImage(cl.Box{Region: [3]int{desc.Width, desc.Height, 1}}, 0, 0, x.seen))
 	}
 	x.check(t)
 	if t.Failed() && m.direction == store {
-		t.Spoil() // a stray write may have left the image
+		t.Spoil() // a stray write may have gone outside the image
 	}
 }

@@ -20,16 +20,17 @@ type dispatch struct {
 }
 
 var (
-	// A device may offer others too: the test "offered" tries those.
+	// A device may offer other sizes too. The test "offered" tries those.
 	sizes = []subgroups.Size{anySize, 4, 8, 16, 32, 64}
-	// The sizes divide some of these, are larger than some, and divide the whole but not the rows of some.
+	// These work-groups are multiples of the sub-group sizes or not, smaller than them, or multiples only as a whole
+	// and not in each row.
 	groups = []group{{128}, {101}, {1}, {16, 4}, {4, 16}, {5, 7}, {4, 4, 4}, {3, 5, 2}}
 
 	sizeAxis  = harness.Over("size", func(d *dispatch) *subgroups.Size { return &d.size }, sizes...)
 	groupAxis = harness.Over("group", func(d *dispatch) *group { return &d.group }, groups...)
 )
 
-// layoutTest is a test of layout.cl.
+// layoutTest is a test that runs layout.cl, in which each work-item reports its sub-group ids and sizes.
 type layoutTest struct {
 	name   string
 	rule   harness.Rule
@@ -81,10 +82,12 @@ func layoutTests() harness.Suite {
 	suite := harness.Suite{groupLimit}
 	for _, test := range slices.Concat(kernelLayoutTests, queryTests) {
 		suite = append(suite, harness.Test[dispatch]{
-			Name:    "subgroup/layout/" + test.name,
-			Rule:    test.rule,
-			Params:  test.params,
-			Needs:   func(d dispatch) []harness.Need { return append(subgroups.Indexed.Needs(d.size, 4), test.needs...) },
+			Name:   "subgroup/layout/" + test.name,
+			Rule:   test.rule,
+			Params: test.params,
+			Needs: func(d dispatch) []harness.Need {
+				return append(subgroups.Indexed.Needs(d.size, 4), test.needs...)
+			},
 			Program: func(d dispatch) string { return fmt.Sprint("layout.cl ", d.size) },
 			Run:     test.run,
 		})
@@ -96,31 +99,36 @@ func (d dispatch) kernel(t *harness.T, options string) *cl.Kernel {
 	return subgroups.Indexed.Kernel(t, d.size, layoutSource, options, "ids")
 }
 
-// observe launches three work-groups.
-func observe(t *harness.T, k *cl.Kernel, g group) layout {
+// launchThreeGroups launches three work-groups.
+func launchThreeGroups(t *harness.T, k *cl.Kernel, g group) layout {
 	return launch(t, k, g, g.Times(3), g.Items(), g.Items(), g.Items())
 }
 
 func launch(t *harness.T, k *cl.Kernel, g group, global []int, sizes ...int) layout {
 	t.RequireGroup(k, g.Local()...)
-	room := blank((len(sizes)-1)*g.Items() + sizes[len(sizes)-1])
-	items := t.Buffer(room)
+	initial := invalidItems((len(sizes)-1)*g.Items() + sizes[len(sizes)-1])
+	items := t.Buffer(initial)
 	harness.Do(k.Launch(cl.Range{Global: global, Local: g.Local()}, items, cl.Value(uint32(g.Items()))))
-	return readLayout(t.Read(items, len(room)), sizes...)
+	return readLayout(t.Read(items, len(initial)), sizes...)
 }
 
-func checkIDs(t *harness.T, d dispatch) { observe(t, d.kernel(t, ""), d.group).check(t) }
+func checkIDs(t *harness.T, d dispatch) { launchThreeGroups(t, d.kernel(t, ""), d.group).check(t) }
 
-func checkMembers(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DMEMBERS"), d.group).check(t) }
+func checkMembers(t *harness.T, d dispatch) {
+	launchThreeGroups(t, d.kernel(t, "-DMEMBERS"), d.group).check(t)
+}
 
-// checkHelper asks in a function that returns a struct. Every other kernel asks in its own body.
-func checkHelper(t *harness.T, d dispatch) { observe(t, d.kernel(t, "-DHELPER"), groups[0]).check(t) }
+// checkHelper calls the work-item functions in a helper function that returns a struct, instead of in the kernel.
+func checkHelper(t *harness.T, d dispatch) {
+	launchThreeGroups(t, d.kernel(t, "-DHELPER"), groups[0]).check(t)
+}
 
-// checkInvariant holds the work-groups of two launches against the first. Whether that one is right is for checkIDs.
+// checkInvariant checks that all work-groups of two launches have the same layout as the first. checkIDs checks that
+// one.
 func checkInvariant(t *harness.T, d dispatch) {
 	k, g := d.kernel(t, ""), groups[0]
-	first, second := observe(t, k, g), observe(t, k, g)
-	first.agree(t, "an impossible sub-group count", countField, true, words(g.Items()), "the size of a work-group")
+	first, second := launchThreeGroups(t, k, g), launchThreeGroups(t, k, g)
+	first.checkField(t, "an impossible sub-group count", countField, true, words(g.Items()), "the size of a work-group")
 	model := first.raw[:g.Items()*itemSize]
 	for n, l := range []layout{first, second} {
 		for group := range l.groups {
@@ -133,7 +141,7 @@ func checkInvariant(t *harness.T, d dispatch) {
 				Cause:  "the sub-groups differ between work-groups or launches",
 				Where:  fmt.Sprintf("work-group %d of launch %d", group, n+1),
 				Got:    firstDifference(l.groups[group], first.groups[0]),
-				Export: &harness.Export{Judge: invariantJudge, Data: [][]byte{seen, model}},
+				Export: &harness.Export{Judge: invariantCheckSource, Data: [][]byte{seen, model}},
 			})
 		}
 	}
@@ -151,7 +159,7 @@ func firstDifference(seen, want []lanes.Item) harness.Finding {
 }
 
 func checkEnqueuedCount(t *harness.T, d dispatch) {
-	observe(t, d.kernel(t, ""), groups[0]).checkEnqueued(t)
+	launchThreeGroups(t, d.kernel(t, ""), groups[0]).checkEnqueued(t)
 }
 
 func checkNonUniform(t *harness.T, d dispatch) {
@@ -164,22 +172,23 @@ func checkNonUniform(t *harness.T, d dispatch) {
 	}
 }
 
-// checkEnqueued holds one answer of the kernel against another, so it first makes sure that there are answers.
+// checkEnqueued compares get_enqueued_num_sub_groups with get_num_sub_groups. It first checks that the kernel wrote a
+// possible count, because two unwritten values would agree.
 func (l layout) checkEnqueued(t *harness.T) {
-	l.agree(t, "an impossible sub-group count", countField, true, words(l.sizes[0]), "the size of a work-group")
+	l.checkField(t, "an impossible sub-group count", countField, true, words(l.sizes[0]), "the size of a work-group")
 	count := l.raw[4*countField:][:4]
-	l.agree(t, "wrong enqueued sub-group count", enqueuedField, false, count, "the count in the first work-group")
+	l.checkField(t, "wrong enqueued sub-group count", enqueuedField, false, count, "the count in the first work-group")
 }
 
 func checkRequired(t *harness.T, d dispatch) {
-	observe(t, d.kernel(t, ""), d.group).hasSize(t, d.size)
+	launchThreeGroups(t, d.kernel(t, ""), d.group).hasSize(t, d.size)
 }
 
 func (l layout) hasSize(t *harness.T, size subgroups.Size) {
-	l.agree(t, "the required sub-group size is not used", maxSizeField, false, words(int(size)), "the attribute")
+	l.checkField(t, "the required sub-group size is not used", maxSizeField, false, words(int(size)), "the attribute")
 }
 
-// checkOffered tries the sizes that the other tests do not name: all, or four from a longer list.
+// checkOffered tries the sizes that the device offers and the other tests do not use. From a long list it takes four.
 func checkOffered(t *harness.T, _ dispatch) {
 	others := slices.DeleteFunc(subgroups.Offered(t.Device()), func(n int) bool {
 		return n < 1 || slices.Contains(sizes, subgroups.Size(n))
@@ -191,7 +200,7 @@ func checkOffered(t *harness.T, _ dispatch) {
 	}
 	for _, size := range others {
 		t.Sub(fmt.Sprint("size ", size), func() {
-			l := observe(t, dispatch{size: subgroups.Size(size)}.kernel(t, ""), group{2 * size})
+			l := launchThreeGroups(t, dispatch{size: subgroups.Size(size)}.kernel(t, ""), group{2 * size})
 			l.check(t)
 			l.hasSize(t, subgroups.Size(size))
 		})

@@ -13,7 +13,8 @@ import (
 // steps is the number of tiles along K.
 const steps = 2
 
-// matrices are larger than the tiles that are cut from them, and their rows are no multiple of a tile's.
+// matrices are the inputs of a staging kernel. They are larger than their tiles, and their row length is not a multiple
+// of a tile's.
 type matrices struct {
 	shape lanes.Staging
 	typ   staging.Type
@@ -21,7 +22,8 @@ type matrices struct {
 	a, b  []byte
 }
 
-// drawnAs is the element whose random values suit a type. What is a normal half is a normal bfloat16 too.
+// drawnAs gives the element type with which random values of a type are made. The bits of a normal half are also a
+// normal bfloat16.
 var drawnAs = map[staging.Type]element{
 	staging.Int8:     u8,
 	staging.Half:     f16,

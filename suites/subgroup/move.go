@@ -15,10 +15,10 @@ import (
 var moveSource string
 
 const (
-	// workGroups is how many a launch has.
+	// workGroups is the number of work-groups in a launch.
 	workGroups = 2
-	// mostPerLane is how many bytes a lane may hold.
-	mostPerLane = 128
+	// maxBytesPerLane is how many bytes a lane may hold.
+	maxBytesPerLane = 128
 	// region is the memory of one work-group. It holds the blocks of 128 full lanes, whatever the sub-group size.
 	region = 25 << 10
 )
@@ -40,7 +40,7 @@ const (
 	ampleBytes = 128
 )
 
-// fit is whether the work-group ends with a short sub-group.
+// fit says whether the last sub-group of the work-group is whole or partial.
 type fit string
 
 const (
@@ -57,20 +57,21 @@ func (f fit) group() group {
 
 // move is one load or store of a block by each sub-group.
 type move struct {
-	direction direction
-	route     subgroups.Route
-	memory    memory
-	home      home
-	element   element
-	alias     bool // call the block functions for uint by their names with _ui
-	size      subgroups.Size
-	fit       fit
-	placement lanes.Placement
-	perLane   int
-	alignment alignment
+	direction  direction
+	route      subgroups.Route
+	memory     memory
+	bufferKind bufferKind
+	element    element
+	alias      bool // call the block functions for uint by their names with _ui
+	size       subgroups.Size
+	fit        fit
+	placement  lanes.Placement
+	perLane    int
+	alignment  alignment
 }
 
-// wide tells the block functions of sixteen elements, which are built apart since a driver may lack them.
+// wide reports whether the move uses the block functions for sixteen elements. They are in a program of their own,
+// because a driver may lack them.
 func (m move) wide() bool { return m.route == subgroups.Block && m.perLane == 16 }
 
 // wideShorts came with version 1.1 of the extension. A cl_name_version is a word and 64 characters.
@@ -98,7 +99,8 @@ func (m move) needs() []harness.Need {
 		needs = append(needs, subgroups.LocalBlockIO)
 	}
 	if m.alias {
-		needs = append(needs, harness.Extension("cl_intel_subgroups_char", "cl_intel_subgroups_short", "cl_intel_subgroups_long"))
+		needs = append(needs, harness.Extension("cl_intel_subgroups_char", "cl_intel_subgroups_short",
+			"cl_intel_subgroups_long"))
 	}
 	if m.wide() && m.element == u16 {
 		needs = append(needs, wideShorts)
@@ -130,7 +132,8 @@ func (m move) options() string {
 
 func (m move) program() string { return fmt.Sprint("move.cl ", m.route, m.size, m.options()) }
 
-// access spaces the blocks so that each starts at an odd multiple of align, or at any multiple if that is ample.
+// access places the blocks so that each starts at an odd multiple of align, and so has no greater alignment. With ample
+// alignment any multiple is used.
 func (m move) access(align int) lanes.Access {
 	a := lanes.Access{Placement: m.placement, Size: m.element.Size(), PerLane: m.perLane, Offset: align}
 	if align == ampleBytes {
@@ -138,7 +141,7 @@ func (m move) access(align int) lanes.Access {
 	} else {
 		a.Gap, a.Unit = 1, 2*align
 	}
-	if m.home.onHost() {
+	if m.bufferKind.onHost() {
 		a.Offset = 0 // the host pointer is an odd multiple already
 	}
 	return a
@@ -163,11 +166,12 @@ func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 		access:    a,
 		indexed:   m.route == subgroups.Indexed,
 		memory:    randomData(t, m.element, workGroups*region),
-		held:      randomData(t, m.element, workGroups*g.Items()*a.PerLane*a.Size),
+		laneData:  randomData(t, m.element, workGroups*g.Items()*a.PerLane*a.Size),
 	}
 }
 
-// group is the work-group to launch. The routes without sub-group functions make do with as much as the kernel allows.
+// group is the work-group to launch. The routes without sub-group functions accept a smaller one if the kernel's limit
+// is low.
 func (m move) group(k *cl.Kernel) group {
 	usual := m.fit.group()
 	limit := harness.Must(k.LongestGroup(0, usual.Items()))
@@ -188,18 +192,18 @@ func (m move) run(t *harness.T) {
 	a.WholeOnly = m.route == subgroups.Block
 	x := m.prepare(t, a, g)
 
-	room := blank(workGroups * g.Items())
-	items, memory, held := t.Buffer(room), m.home.house(t, x.memory, m.align()), t.Buffer(x.held)
-	storing := cl.Value(uint32(number(m.direction == store)))
+	initial := invalidItems(workGroups * g.Items())
+	items, memory, laneData := t.Buffer(initial), m.bufferKind.newBuffer(t, x.memory, m.align()), t.Buffer(x.laneData)
+	storing := cl.Value(uint32(boolToInt(m.direction == store)))
 	perLane := cl.Value(uint32(m.perLane))
-	striped := cl.Value(uint32(number(m.placement == lanes.Striped)))
+	striped := cl.Value(uint32(boolToInt(m.placement == lanes.Striped)))
 	spacing := cl.Value(words(a.Offset, a.Gap, a.Unit, 0)...)
 	extent := cl.Range{Global: g.Times(workGroups), Local: g.Local()}
-	harness.Do(k.Launch(extent, items, memory.buffer, held, storing, perLane, striped, spacing))
+	harness.Do(k.Launch(extent, items, memory.buffer, laneData, storing, perLane, striped, spacing))
 
-	x.layout = readLayout(t.Read(items, len(room)), g.Items(), g.Items())
+	x.layout = readLayout(t.Read(items, len(initial)), g.Items(), g.Items())
 	if m.direction == load {
-		x.seen = t.Read(held, len(x.held))
+		x.seen = t.Read(laneData, len(x.laneData))
 	} else {
 		x.seen = memory.read(t)
 	}

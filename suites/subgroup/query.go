@@ -15,7 +15,7 @@ var coreSubGroups = []harness.Need{{
 	Covers:  []string{"__opencl_c_subgroups"},
 }}
 
-// queryTests hold what the host is told about sub-groups against what a kernel sees.
+// queryTests compare what the host is told about sub-groups with what a kernel sees.
 var queryTests = []layoutTest{
 	{name: "query/sizes", rule: sizeRule, needs: requiredSizes, run: checkSizes},
 	{
@@ -49,8 +49,8 @@ var queryTests = []layoutTest{
 	},
 }
 
-// ask makes a query whose answer is n numbers.
-func ask(k *cl.Kernel, p cl.Param, n int, input ...int) []int {
+// querySubGroups makes a query whose answer is n numbers.
+func querySubGroups(k *cl.Kernel, p cl.Param, n int, input ...int) []int {
 	answer := slices.Repeat([]int{-1}, n)
 	harness.Do(k.SubGroupInfo(p, input, answer))
 	return answer
@@ -69,7 +69,8 @@ func checkSizes(t *harness.T, _ dispatch) {
 	const cause = "an impossible sub-group size is offered"
 	offered := cl.View[int](harness.Must(t.Device().Info(cl.DeviceSubGroupSizesIntel)))
 	if len(offered) == 0 {
-		t.Check(harness.Check{Cause: cause, Got: harness.Finding{Seen: "an empty list", Acceptable: "at least one size"}})
+		empty := harness.Finding{Seen: "an empty list", Acceptable: "at least one size"}
+		t.Check(harness.Check{Cause: cause, Got: empty})
 	}
 	for i := range offered {
 		where := fmt.Sprintf("entry %d of CL_DEVICE_SUB_GROUP_SIZES_INTEL", i)
@@ -79,7 +80,7 @@ func checkSizes(t *harness.T, _ dispatch) {
 
 func checkCompileSize(t *harness.T, d dispatch) {
 	const name = "CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL"
-	size := ask(d.kernel(t, ""), cl.KernelCompileSubGroupSizeIntel, 1)
+	size := querySubGroups(d.kernel(t, ""), cl.KernelCompileSubGroupSizeIntel, 1)
 	expectNumber(t, "wrong compiled sub-group size", name, size, int(d.size), int(d.size))
 }
 
@@ -87,9 +88,9 @@ func checkCompileSize(t *harness.T, d dispatch) {
 func forRange(p cl.Param, name string, f field) func(*harness.T, dispatch) {
 	return func(t *harness.T, d dispatch) {
 		k := d.kernel(t, "")
-		l := observe(t, k, d.group)
-		answer := ask(k, p, 1, d.group.Local()...)
-		l.agree(t, "a sub-group query disagrees with the kernel", f, false, cl.Bytes(answer), name)
+		l := launchThreeGroups(t, k, d.group)
+		answer := querySubGroups(k, p, 1, d.group.Local()...)
+		l.checkField(t, "a sub-group query disagrees with the kernel", f, false, cl.Bytes(answer), name)
 	}
 }
 
@@ -105,9 +106,9 @@ func checkLocalSize(t *harness.T, d dispatch) {
 	}
 }
 
-// launchCount launches the local size that is to give a number of sub-groups.
+// launchCount asks which local size gives count sub-groups, launches it, and checks that it does.
 func launchCount(t *harness.T, k *cl.Kernel, count, dims int) {
-	local := ask(k, cl.KernelLocalSizeForSubGroupCount, dims, count)
+	local := querySubGroups(k, cl.KernelLocalSizeForSubGroupCount, dims, count)
 	if count > 1 && slices.Max(local) == 0 { // no local size gives that many
 		t.Right(1)
 		return
@@ -116,19 +117,20 @@ func launchCount(t *harness.T, k *cl.Kernel, count, dims int) {
 	if !expectNumber(t, "an impossible local size for a sub-group count", localSizeQuery, local[:1], 1, limit) {
 		return
 	}
-	if !expectNumber(t, "the local size for a sub-group count has several dimensions", localSizeQuery, local[1:], 1, 1) {
+	const severalDimensions = "the local size for a sub-group count has several dimensions"
+	if !expectNumber(t, severalDimensions, localSizeQuery, local[1:], 1, 1) {
 		return
 	}
-	l := observe(t, k, group{local[0]})
-	l.agree(t, "the local size for a sub-group count gives another",
+	l := launchThreeGroups(t, k, group{local[0]})
+	l.checkField(t, "the local size for a sub-group count gives a different count",
 		countField, false, words(count), "the count given to "+localSizeQuery)
-	l.agree(t, "the local size for a sub-group count leaves a short sub-group",
+	l.checkField(t, "the local size for a sub-group count leaves a short sub-group",
 		sizeField, false, l.raw[4*maxSizeField:][:4], "the maximum")
 }
 
 func checkNoLocalSize(t *harness.T, d dispatch) {
 	count := t.Device().Int(cl.DeviceMaxWorkGroupSize) + 1
-	local := ask(d.kernel(t, ""), cl.KernelLocalSizeForSubGroupCount, 3, count)
+	local := querySubGroups(d.kernel(t, ""), cl.KernelLocalSizeForSubGroupCount, 3, count)
 	where := fmt.Sprintf("%s for %d", localSizeQuery, count)
 	expectNumber(t, "a local size is given for too many sub-groups", where, local, 0, 0)
 }
@@ -138,13 +140,13 @@ func checkLimit(t *harness.T, k *cl.Kernel, limit []byte, query string) {
 	most := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
 	g := group{min(most, t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])}
 	l := launch(t, k, g, g.Local(), g.Items())
-	l.agree(t, "a work-group has more sub-groups than the limit", countField, true, limit, query)
+	l.checkField(t, "a work-group has more sub-groups than the limit", countField, true, limit, query)
 }
 
 func checkKernelLimit(t *harness.T, d dispatch) {
 	const name = "CL_KERNEL_MAX_NUM_SUB_GROUPS"
 	k := d.kernel(t, "")
-	limit := ask(k, cl.KernelMaxNumSubGroups, 1)
+	limit := querySubGroups(k, cl.KernelMaxNumSubGroups, 1)
 	if expectNumber(t, "an impossible limit on sub-groups", name, limit, 1, t.Device().Int(cl.DeviceMaxWorkGroupSize)) {
 		checkLimit(t, k, cl.Bytes(limit), name)
 	}

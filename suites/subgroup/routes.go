@@ -15,7 +15,7 @@ type routeTest struct {
 	rule  harness.Rule
 	types []element
 	sizes []subgroups.Size
-	quick []program // the builds that the quick profile pays for
+	quick []program // the programs that the quick profile builds
 }
 
 // program stands for the moves that share one build.
@@ -113,9 +113,9 @@ func moveTests() harness.Suite {
 	return append(suite, blockVariants()...)
 }
 
-// atOwnSize is what every route with sub-group functions has in the quick profile: each element width at the size that
-// the device chooses, which is the only size on most devices.
-var atOwnSize = []program{
+// atAnySize lists the programs that the quick profile builds for every route with sub-group functions: each element
+// width, at the sub-group size that the device chooses. Most devices have only that size.
+var atAnySize = []program{
 	{memory: global, element: u8, size: anySize, fit: whole},
 	{memory: global, element: u16, size: anySize, fit: whole},
 	{memory: global, element: u32, size: anySize, fit: whole},
@@ -126,10 +126,10 @@ var atOwnSize = []program{
 func (r routeTest) test(d direction) harness.Test[move] {
 	programs := r.quick
 	if r.route.Native() {
-		programs = slices.Concat(programs, atOwnSize)
+		programs = slices.Concat(programs, atAnySize)
 	}
-	// A launch costs nothing beside its build, so the quick profile has all the cases of its programs. Only the block
-	// functions may take another path for well-aligned memory, so the other routes have just the least alignment.
+	// A launch is cheap compared with a build, so the quick profile runs all the cases of its programs. Only the block
+	// functions may take another path for well-aligned memory, so the other routes use only the least alignment.
 	quick := func(m move) bool {
 		inProgram := slices.ContainsFunc(programs, m.runsIn)
 		return inProgram && (m.alignment == least || r.route == subgroups.Block)
@@ -173,7 +173,7 @@ func (m move) runsIn(p program) bool {
 
 // defined tells whether there is such a case: the move must be possible, and worth a build.
 func (m move) defined() bool {
-	if m.element.Size()*m.perLane > mostPerLane {
+	if m.element.Size()*m.perLane > maxBytesPerLane {
 		return false
 	}
 	if m.wide() && m.element.Size() > 2 { // the extensions have these for char and short only
@@ -182,8 +182,8 @@ func (m move) defined() bool {
 	return m.worthABuild()
 }
 
-// worthABuild keeps the builds down. Only block functions, whose every type is other code in a driver, cross all types
-// with all sizes, in global memory.
+// worthABuild limits the number of builds. Only the block functions combine all types with all sizes (in global
+// memory), because a driver has separate code for each of their types.
 func (m move) worthABuild() bool {
 	inGlobal, usualSize := m.memory == global, m.size == 16
 	switch m.route {

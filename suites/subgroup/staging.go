@@ -13,12 +13,12 @@ import (
 // localBlock is the route Block with block writes to local memory as well.
 const localBlock subgroups.Route = "local_block"
 
-// stage is one way for sub-groups to copy the tiles of two matrices to local memory.
-type stage struct {
+// stagingCase is one way for sub-groups to copy the tiles of two matrices to local memory.
+type stagingCase struct {
 	job    staging.Job
 	route  subgroups.Route
 	typ    staging.Type
-	vnni   int
+	vnni   int // how many rows of matrix B are interleaved, so that their elements fill a 32-bit word
 	tiling tiling
 }
 
@@ -28,7 +28,7 @@ var (
 )
 
 // varyTiles leaves out the route, which the SYCL tests do not choose.
-func (s *stage) varyTiles() harness.Fields {
+func (s *stagingCase) varyTiles() harness.Fields {
 	return harness.Fields{
 		harness.Vary("type", &s.typ, stageTypes...),
 		harness.Vary("vnni", &s.vnni, 1, 2, 4),
@@ -37,33 +37,36 @@ func (s *stage) varyTiles() harness.Fields {
 }
 
 func stagingTests() harness.Suite {
-	every := harness.Combine(func(s *stage) harness.Fields {
+	every := harness.Combine(func(s *stagingCase) harness.Fields {
 		return append(harness.Fields{harness.Vary("route", &s.route, stageRoutes...)}, s.varyTiles()...)
-	}).Where(stage.defined)
-	dumps := every.QuickAmong(stage.quick).QuickAlso(stage.alsoQuick)
-	products := every.Where(stage.worthAProduct).QuickAmong(stage.quickProduct).QuickAlso(stage.alsoQuickProduct)
-	onTensorCores := harness.Combine((*stage).varyTiles).
-		Derive(func(s *stage) { s.route = subgroups.Warp }).
-		Where(func(s stage) bool { return s.defined() && s.typ != staging.Float })
+	}).Where(stagingCase.defined)
+	dumps := every.QuickAmong(stagingCase.quick).QuickAlso(stagingCase.alsoQuick)
+	products := every.Where(stagingCase.worthAProduct).
+		QuickAmong(stagingCase.quickProduct).QuickAlso(stagingCase.alsoQuickProduct)
+	onTensorCores := harness.Combine((*stagingCase).varyTiles).
+		Derive(func(s *stagingCase) { s.route = subgroups.Warp }).
+		Where(func(s stagingCase) bool { return s.defined() && s.typ != staging.Float })
 	return harness.Suite{
 		stagingTest("tiles", staging.Dump, barrierRule, dumps),
 		stagingTest("product", staging.Multiply, barrierRule, products),
-		stagingTest("tensor_cores", staging.TensorCores, harness.Rule{Document: "PTX ISA", Section: "mma"}, onTensorCores),
+		stagingTest("tensor_cores", staging.TensorCores, harness.Rule{Document: "PTX ISA", Section: "mma"},
+			onTensorCores),
 	}
 }
 
-func stagingTest(name string, job staging.Job, rule harness.Rule, params harness.Params[stage]) harness.Test[stage] {
-	return harness.Test[stage]{
+func stagingTest(name string, job staging.Job, rule harness.Rule,
+	params harness.Params[stagingCase]) harness.Test[stagingCase] {
+	return harness.Test[stagingCase]{
 		Name:    "subgroup/staging/" + name,
 		Rule:    rule,
-		Params:  params.Derive(func(s *stage) { s.job = job }),
-		Needs:   func(s stage) []harness.Need { return s.config().Needs() },
-		Program: func(s stage) string { return s.config().Program() },
-		Run:     func(t *harness.T, s stage) { s.run(t) },
+		Params:  params.Derive(func(s *stagingCase) { s.job = job }),
+		Needs:   func(s stagingCase) []harness.Need { return s.config().Needs() },
+		Program: func(s stagingCase) string { return s.config().Program() },
+		Run:     func(t *harness.T, s stagingCase) { s.run(t) },
 	}
 }
 
-func (s stage) build(t *harness.T) staging.Kernel {
+func (s stagingCase) build(t *harness.T) staging.Kernel {
 	if !s.tiling.ownSize() {
 		return s.config().Build(t)
 	}
@@ -71,7 +74,7 @@ func (s stage) build(t *harness.T) staging.Kernel {
 	return s.config().Fit(t, slices.DeleteFunc(s.tiling.choices(s.vnni), unaligned))
 }
 
-func (s stage) run(t *harness.T) {
+func (s stagingCase) run(t *harness.T) {
 	k := s.build(t)
 	fits := k.Fits()
 	most := min(t.Device().Int(cl.DeviceMaxWorkGroupSize), t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])
@@ -95,8 +98,8 @@ func (s stage) run(t *harness.T) {
 		return
 	}
 
-	// A driver that accepts a work-group above the kernel's limit fails subgroup/layout/group_limit, and has promised
-	// nothing about the result.
+	// A driver that accepts a work-group above the kernel's limit already fails subgroup/layout/group_limit. The result
+	// of such a launch is undefined, so a wrong one is only a warning.
 	if err != nil {
 		k.Skip(t)
 	}
@@ -110,11 +113,11 @@ func (s stage) run(t *harness.T) {
 	})
 }
 
-func (s stage) shape() lanes.Staging { return s.tiling.shape(s.vnni) }
+func (s stagingCase) shape() lanes.Staging { return s.tiling.shape(s.vnni) }
 
-func (s stage) byBlocks() bool { return s.route == subgroups.Block || s.route == localBlock }
+func (s stagingCase) byBlocks() bool { return s.route == subgroups.Block || s.route == localBlock }
 
-func (s stage) config() staging.Config {
+func (s stagingCase) config() staging.Config {
 	c := staging.Config{Job: s.job, Shape: s.shape(), Type: s.typ, Route: s.route, OwnSize: s.tiling.ownSize()}
 	if s.route == localBlock {
 		c.Route, c.LocalBlock = subgroups.Block, true
@@ -122,7 +125,7 @@ func (s stage) config() staging.Config {
 	return c
 }
 
-func (s stage) defined() bool {
+func (s stagingCase) defined() bool {
 	shape := s.shape()
 	switch {
 	case s.vnni != 1 && s.vnni*s.typ.Size() != 4: // packing fills a word
@@ -138,34 +141,35 @@ func (s stage) defined() bool {
 }
 
 // aligned tells whether each row of A's tile is aligned for a block write, if there is one.
-func (s stage) aligned(shape lanes.Staging) bool {
+func (s stagingCase) aligned(shape lanes.Staging) bool {
 	return s.route != localBlock || shape.K*s.typ.Size()%16 == 0
 }
 
-func (s stage) packed() bool { return s.vnni*s.typ.Size() == 4 }
+func (s stagingCase) packed() bool { return s.vnni*s.typ.Size() == 4 }
 
-// alsoQuick has every count of elements at the device's own size, for each width, and in NVIDIA's limit. Half moves as
-// bfloat16 does, in the same program.
-func (s stage) alsoQuick() bool {
+// alsoQuick adds to the quick profile every number of elements per lane and every element width, at the sub-group size
+// that the device chooses and within NVIDIA's work-group limit. Half is left out, because it uses the same program as
+// bfloat16.
+func (s stagingCase) alsoQuick() bool {
 	if s.route == localBlock && s.typ != staging.BFloat16 || s.typ == staging.Half || !s.packed() {
 		return false
 	}
 	return (s.tiling.ownSize() || s.tiling.items != 0) && s.tiling.perA*s.tiling.perB != 32
 }
 
-func (s stage) alsoQuickProduct() bool {
+func (s stagingCase) alsoQuickProduct() bool {
 	return s.alsoQuick() && s.typ == staging.Int8 && !s.byBlocks()
 }
 
-// quick picks one program of each route, and local sizes that it shares among its shapes.
-func (s stage) quick() bool {
+// quick selects one program for each route, and shapes that share their local sizes.
+func (s stagingCase) quick() bool {
 	shape := s.shape()
 	switch s.route {
 	case subgroups.Indexed:
 		return s.typ == staging.Float && shape.Lanes == 8 && shape.Groups == 16
 	case subgroups.Block:
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && shape.Groups == 32
-	case localBlock: // of the small shapes, the route Block has those with 32 sub-groups
+	case localBlock: // the route Block covers the small shapes with 32 sub-groups
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && (s.tiling.upstream() || shape.Groups != 32)
 	case subgroups.Warp:
 		return s.typ == staging.Int8
@@ -174,14 +178,14 @@ func (s stage) quick() bool {
 	}
 }
 
-func (s stage) quickProduct() bool { return s.quick() && !s.byBlocks() }
+func (s stagingCase) quickProduct() bool { return s.quick() && !s.byBlocks() }
 
-func (s stage) worthAProduct() bool {
+func (s stagingCase) worthAProduct() bool {
 	shape := s.shape()
 	switch {
 	case s.byBlocks(): // these differ from the others only in the staging
 		return shape.Lanes == 16
-	case s.route == subgroups.Emulated: // a simulator runs it, and would take minutes over a large product
+	case s.route == subgroups.Emulated: // this route runs on simulators, which would take minutes for a large product
 		return shape.M*shape.N*shape.K <= 1<<16 && shape.Lanes <= 8
 	}
 	return true

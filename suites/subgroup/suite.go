@@ -1,8 +1,14 @@
-// Package subgroup checks how sub-groups are laid out and how they load and store: striped and blocked, with block
-// functions on buffers and images, and in staging matrix tiles, from OpenCL C and from SYCL. It also calls every
-// sub-group and work-group function.
+// Package subgroup checks sub-groups: how work-items are assigned to them, every sub-group and work-group function, and
+// the ways in which a sub-group loads and stores blocks of data, from OpenCL C and from SYCL.
 //
-// What is right comes from the package lanes.
+// The case names use these terms:
+//   - A lane is a work-item of a sub-group.
+//   - A route is a way to move a block, such as plain indexing, shuffles or Intel's block functions.
+//   - In a striped placement, neighbouring lanes hold neighbouring elements. In a blocked placement, each lane holds a
+//     contiguous run.
+//   - Staging copies tiles of two matrices to local memory, as a matrix multiplication does.
+//
+// The expected values come from the package reference/lanes.
 package subgroup
 
 import (
@@ -18,7 +24,8 @@ import (
 
 // Suite lists the tests.
 var Suite = sharedtests.WithBuildModes("subgroup", tests,
-	sharedtests.Sample{Name: "scan", Case: "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101"},
+	sharedtests.Sample{Name: "scan",
+		Case: "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101"},
 	sharedtests.Sample{Name: "staging", Case: "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8"},
 )
 
@@ -38,7 +45,7 @@ var (
 
 const anySize = subgroups.AnySize
 
-// direction is load or store. Each is checked alone: a round trip would hide a permutation that both share.
+// direction is load or store. Each is checked alone, because a round trip would hide a permutation that both share.
 type direction string
 
 const (
@@ -48,4 +55,4 @@ const (
 
 type group = subgroups.Group
 
-func number(b bool) int { return numeric.FromBool[int](b) }
+func boolToInt(b bool) int { return numeric.FromBool[int](b) }

@@ -22,7 +22,7 @@ var (
 
 var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
 
-// rowOf needs work-groups of one dimension with that many work-items. The program checks its kernel's own limit.
+// rowOf is the need for 1D work-groups of that many work-items. The SYCL program checks its kernel's limit itself.
 func rowOf(items int) harness.Need {
 	return harness.Need{Feature: fmt.Sprint("work-groups of ", items), Met: func(d *cl.Device) bool {
 		return items <= min(d.Int(cl.DeviceMaxWorkGroupSize), d.Sizes(cl.DeviceMaxWorkItemSizes)[0])
@@ -62,7 +62,8 @@ func (v variant) String() string {
 	return text
 }
 
-// variants crosses the pointers and the properties with the alignments at which an implementation changes its route.
+// variants combines the pointer types and properties with the alignments at which an implementation may change its
+// method.
 func (m syclMove) variants() (all []variant) {
 	for _, v := range []variant{
 		{}, {contiguous: true}, {multiPtr: true}, {multiPtr: true, contiguous: true}, {contiguous: true, aligned: true},
@@ -70,7 +71,8 @@ func (m syclMove) variants() (all []variant) {
 	} {
 		for _, v.placement = range []lanes.Placement{lanes.Striped, lanes.Blocked} {
 			for _, v.fit = range []fit{whole, partial} {
-				for _, v.align = range slices.Compact([]int{m.values.element.Size(), max(m.values.element.Size(), 4), 16}) {
+				alignments := slices.Compact([]int{m.values.element.Size(), max(m.values.element.Size(), 4), 16})
+				for _, v.align = range alignments {
 					if (v.fit == whole || !m.fullGroup) && (v.align == 16 || !v.aligned) {
 						all = append(all, v)
 					}
@@ -84,28 +86,32 @@ func (m syclMove) variants() (all []variant) {
 func (m syclMove) run(t *harness.T) {
 	sycl.Compiler(t)
 	e := m.values.element
-	blobs := [][]byte{words(e.Size(), number(e.Floating()), m.values.perLane, number(m.direction == store), number(m.memory == local), number(m.fullGroup))}
+	choice := words(e.Size(), boolToInt(e.Floating()), m.values.perLane,
+		boolToInt(m.direction == store), boolToInt(m.memory == local), boolToInt(m.fullGroup))
+	blobs := [][]byte{choice}
 	var transfers []transfer
 	variants := m.variants()
 	for _, v := range variants {
-		one, g := move{direction: m.direction, element: e, placement: v.placement, perLane: m.values.perLane}, v.fit.group()
-		a := one.access(v.align)
-		if x := one.prepare(t, a, g); t.Wants(v.String()) {
+		one := move{direction: m.direction, element: e, placement: v.placement, perLane: m.values.perLane}
+		g, a := v.fit.group(), one.access(v.align)
+		x := one.prepare(t, a, g) // also for an unwanted variant, so that the others get the same random data
+		if t.Wants(v.String()) {
 			transfers = append(transfers, x)
-			blobs = append(blobs, words(g.Items(), workGroups, a.Offset, a.Gap, a.Unit, number(v.placement == lanes.Striped),
-				number(v.workGroup), number(v.multiPtr), number(v.contiguous), number(v.aligned)), blank(workGroups*g.Items()), x.memory, x.held)
+			launch := words(g.Items(), workGroups, a.Offset, a.Gap, a.Unit, boolToInt(v.placement == lanes.Striped),
+				boolToInt(v.workGroup), boolToInt(v.multiPtr), boolToInt(v.contiguous), boolToInt(v.aligned))
+			blobs = append(blobs, launch, invalidItems(workGroups*g.Items()), x.memory, x.laneData)
 		}
 	}
 	sycl.Run(t, moveProgram, blobs, func(after [][]byte) {
 		for i, v := range slices.DeleteFunc(variants, func(v variant) bool { return !t.Wants(v.String()) }) {
 			x, launch, items := transfers[i], after[1+4*i:], v.fit.group().Items()
-			x.layout, x.seen = readLayout(launch[1], items, items), launch[3-number(m.direction == store)]
+			x.layout, x.seen = readLayout(launch[1], items, items), launch[3-boolToInt(m.direction == store)]
 			t.Sub(v.String(), func() { x.check(t) })
 		}
 	})
 }
 
-// result is what staging.cpp.txt makes of the tiles.
+// result is what staging.cpp.txt outputs: the staged tiles, their product, or their product by joint_matrix.
 type result int
 
 const (
@@ -114,7 +120,7 @@ const (
 	jointProduct
 )
 
-func (r result) run(t *harness.T, s stage) {
+func (r result) run(t *harness.T, s stagingCase) {
 	sycl.Compiler(t)
 	m := newMatrices(t, s.shape(), s.typ)
 	want := m.blankTiles()
@@ -141,7 +147,8 @@ func syclTests() harness.Suite {
 				harness.Vary("memory", &m.memory, global, local),
 				harness.Vary("full_group", &m.fullGroup, false, true),
 				harness.Vary("values", &m.values,
-					values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4}, values{f32, 3}),
+					values{u8, 16}, values{u16, 2}, values{u32, 1}, values{u32, 8}, values{u64, 4}, values{f16, 4},
+					values{f32, 3}),
 			}
 		}).QuickSingles(),
 		Needs: func(m syclMove) []harness.Need {
@@ -151,8 +158,8 @@ func syclTests() harness.Suite {
 		Run: func(t *harness.T, m syclMove) { m.run(t) },
 	}}
 	for r, name := range []string{tiles: "tiles", product: "product", jointProduct: "joint_matrix"} {
-		// Each case is a process, so the small shapes have one sub-group size, and only the tiles are checked at them.
-		params := harness.Combine((*stage).varyTiles).Where(stage.defined).Where(func(s stage) bool {
+		// Each case starts a process, so the small shapes use only one sub-group size and check only the tiles.
+		params := harness.Combine((*stagingCase).varyTiles).Where(stagingCase.defined).Where(func(s stagingCase) bool {
 			if result(r) == jointProduct {
 				return s.tiling.upstream() && s.tiling.lanes == 16 && s.vnni > 1
 			}
@@ -162,11 +169,12 @@ func syclTests() harness.Suite {
 		if result(r) == jointProduct {
 			rule = harness.Rule{Document: "sycl_ext_oneapi_matrix", Section: "Multiply and Add"}
 		}
-		suite = append(suite, harness.Test[stage]{
-			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.Patience, Labels: harness.Always[stage](sycl.Label),
+		suite = append(suite, harness.Test[stagingCase]{
+			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.Patience,
+			Labels: harness.Always[stagingCase](sycl.Label),
 			Params: params.QuickSingles(), Run: result(r).run,
-			Program: func(stage) string { return "staging.cpp" },
-			Needs: func(s stage) []harness.Need {
+			Program: func(stagingCase) string { return "staging.cpp" },
+			Needs: func(s stagingCase) []harness.Need {
 				s.route = subgroups.Indexed
 				needs := append(s.config().Needs(), rowOf(s.shape().Groups*s.shape().Lanes))
 				if s.typ == staging.Half {

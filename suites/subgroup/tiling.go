@@ -7,18 +7,19 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
-// tiling names a staging shape: one of upstream DPC++'s joint_matrix tests, or the smallest with some counts a lane.
+// tiling names the shape of the staged tiles. It is either a shape from the joint_matrix tests of upstream DPC++, or
+// the smallest shape in which each lane copies given numbers of elements.
 type tiling struct {
-	lanes      int // or 0 for the device's own size
-	groups     int // of an upstream shape
-	perA, perB int // of any other: the elements that a lane copies of each matrix's row
-	items      int // if set, the work-group is no larger, and each sub-group moves several runs of B instead
+	lanes      int // the sub-group size, or 0 to let the device choose
+	groups     int // the number of sub-groups, for an upstream shape
+	perA, perB int // for other shapes, the elements that a lane copies from a row of A and of B
+	items      int // if set, it limits the work-group, and each sub-group moves several runs of B instead
 }
 
 const (
-	// ownItems is the work-group of the shapes for the device's own size.
+	// ownItems is the work-group size when the device chooses the sub-group size.
 	ownItems = 128
-	// warpItems is the most that NVIDIA's driver reports for any kernel.
+	// warpItems is the largest work-group size that NVIDIA's driver reports for any kernel.
 	warpItems = 256
 )
 

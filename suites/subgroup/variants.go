@@ -8,12 +8,12 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
-// blockVariants run the block functions on the other kinds of buffer, and by their other names.
+// blockVariants runs the block functions on sub-buffers and host memory, and by their names that end in _ui.
 func blockVariants() harness.Suite {
 	perLane := func(m *move) harness.Field { return harness.Vary("per_lane", &m.perLane, 1, 2, 4, 8, 16) }
-	inHomes := harness.Combine(func(m *move) harness.Fields {
+	byBufferKind := harness.Combine(func(m *move) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &m.home, homes...),
+			harness.Vary("", &m.bufferKind, bufferKinds...),
 			harness.Vary("type", &m.element, integers...),
 			perLane(m),
 		}
@@ -24,7 +24,7 @@ func blockVariants() harness.Suite {
 	var suite harness.Suite
 	for _, d := range []direction{load, store} {
 		suite = append(suite,
-			blockVariant("block_in", homeRule, d, inHomes),
+			blockVariant("block_in", bufferKindRule, d, byBufferKind),
 			blockVariant("block_ui", blockRule, d, byAlias),
 		)
 	}

@@ -16,7 +16,7 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
-// builtIn is a defined built-in kernel.
+// builtIn is a kernel of the extension cl_exp_defined_builtin_kernels.
 type builtIn struct {
 	name string
 	id   uint32
@@ -60,14 +60,15 @@ func (b builtIn) kernel(t *harness.T, attributes *cl.Block) (*cl.Kernel, error) 
 	return program.Kernel(kernelName)
 }
 
-// once is how a built-in kernel is launched, whatever its size.
-var once = cl.Range{Global: []int{1}}
+// singleItem is the range with which a built-in kernel is launched, whatever the size of its tensors.
+var singleItem = cl.Range{Global: []int{1}}
 
 func tensorOf(t *harness.T, d tensor.Descriptor, data []byte) *cl.Mem {
-	offered(t, d.DType)
-	mem := harness.Must(t.CL().NewBufferWithProperties(tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|cl.MemCopyHostPtr, uint64(len(data)), data))
-	if !t.Check(covers(mem, d)) {
-		t.Skip("storage for its tensors") // the failure stands; this only keeps the kernel from writing
+	supportedTypes(t, d.DType)
+	properties, flags := tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|cl.MemCopyHostPtr
+	mem := harness.Must(t.CL().NewBufferWithProperties(properties, flags, uint64(len(data)), data))
+	if !t.Check(coversElements(mem, d)) {
+		t.Skip("storage for its tensors") // the case has already failed; this only keeps the kernel from writing
 	}
 	return mem
 }
@@ -92,22 +93,25 @@ func (e extent) near(t *harness.T, cause string, seen []byte, want func(x, y, ch
 		}
 		t.Check(harness.Check{
 			Cause: cause, Where: fmt.Sprintf("%c of pixel (%d, %d)", "RGB"[i%3], x, y),
-			Got: harness.Values{Scalar: harness.Uint8, Seen: seen[i : i+1], Want: [][]harness.Range{{harness.Between(lo, hi)}}},
+			Got: harness.Values{
+				Scalar: harness.Uint8, Seen: seen[i : i+1], Want: [][]harness.Range{{harness.Between(lo, hi)}},
+			},
 		})
 	}
 }
 
-// conversion is the attributes of the colour kernel.
+// conversion returns the attributes of the colour conversion kernel.
 func (e extent) conversion() *cl.Block {
 	const bt709, fullRange, rgb, nv12 = 1, 0, 0, 1
 	w, h := int32(e.width), int32(e.height)
 	return &cl.Block{Bytes: cl.Bytes([]int32{w, h, bt709, fullRange, nv12, w, h, bt709, fullRange, rgb})}
 }
 
-// colourConversion takes full-range BT.709 from NV12 to RGB. No text gives the rounding, so either neighbour of the
-// exact value will do, with coefficients of four decimals.
+// colourConversion checks the conversion of full-range BT.709 from NV12 to RGB. The rounding is not specified, so both
+// integers next to the exact value pass, even with coefficients of only four decimals.
 var colourConversion = harness.Test[extent]{
-	Name: "tensor_ext/builtin/color_convert", Rule: colourKernel.rule(), Needs: harness.Always[extent](colourKernel.needs()...),
+	Name: "tensor_ext/builtin/color_convert", Rule: colourKernel.rule(),
+	Needs:  harness.Always[extent](colourKernel.needs()...),
 	Params: harness.Each("size", extent{2, 2}, extent{6, 10}, extent{130, 64}),
 	Run: func(t *harness.T, e extent) {
 		const kr, kb = 0.2126, 0.0722
@@ -115,7 +119,7 @@ var colourConversion = harness.Test[extent]{
 		kernel := harness.Must(colourKernel.kernel(t, e.conversion()))
 		in := t.Random(pixels * 3 / 2)
 		out := tensorOf(t, tensor.New(tensor.Uint8, uint64(e.height), uint64(e.width), 3), t.Random(3*pixels))
-		harness.Do(kernel.Launch(once, bytesTensor(t, in), out))
+		harness.Do(kernel.Launch(singleItem, bytesTensor(t, in), out))
 		e.near(t, "a converted colour is wrong", t.Read(out, 3*pixels), func(x, y, channel int) (lo, hi float64) {
 			chroma := in[pixels+y/2*e.width+x&^1:]
 			luma, u, v := float64(in[y*e.width+x]), float64(chroma[0])-128, float64(chroma[1])-128
@@ -127,7 +131,8 @@ var colourConversion = harness.Test[extent]{
 	},
 }
 
-// ramp is a picture that JPEG keeps well: each channel slopes its own way, by at most a level a pixel.
+// ramp returns a picture that JPEG compresses with little loss. Each channel is a gradient in its own direction, which
+// changes by at most one level per pixel.
 func (e extent) ramp() (*image.RGBA, []byte) {
 	picture, rgb := image.NewRGBA(image.Rect(0, 0, e.width, e.height)), []byte(nil)
 	for y := range e.height {
@@ -140,8 +145,8 @@ func (e extent) ramp() (*image.RGBA, []byte) {
 	return picture, rgb
 }
 
-// JPEG is lossy and no text bounds the loss. At this quality, chroma subsampling and three roundings move a ramp by a
-// few levels, and a swapped channel or a wrong row by tens.
+// JPEG is lossy, and the extension does not limit the loss. At this quality, chroma subsampling and three roundings
+// change a ramp by a few levels, while a swapped channel or a wrong row changes it by tens.
 const (
 	jpegQuality = 95
 	jpegSlack   = 6
@@ -149,7 +154,7 @@ const (
 
 var jpegSizes = harness.Each("size", extent{16, 16}, extent{64, 64}, extent{101, 37})
 
-func around(picture image.Image) func(x, y, channel int) (lo, hi float64) {
+func nearPixelsOf(picture image.Image) func(x, y, channel int) (lo, hi float64) {
 	return func(x, y, channel int) (lo, hi float64) {
 		r, g, b, _ := picture.At(x, y).RGBA()
 		v := float64([3]uint32{r, g, b}[channel] >> 8)
@@ -157,36 +162,46 @@ func around(picture image.Image) func(x, y, channel int) (lo, hi float64) {
 	}
 }
 
-// jpegEncode is judged by Go's decoder, and jpegDecode is fed by Go's encoder: a round trip would hide a shared mistake.
+// jpegEncode is checked with Go's decoder, and jpegDecode gets its input from Go's encoder. A round trip through the
+// device would hide a mistake that both kernels share.
 var jpegEncode = harness.Test[extent]{
-	Name: "tensor_ext/builtin/jpeg_encode", Rule: encoder.rule(), Needs: harness.Always[extent](encoder.needs()...), Params: jpegSizes,
+	Name: "tensor_ext/builtin/jpeg_encode", Rule: encoder.rule(), Needs: harness.Always[extent](encoder.needs()...),
+	Params: jpegSizes,
 	Run: func(t *harness.T, e extent) {
 		_, rgb := e.ramp()
-		room := 4*len(rgb) + 4096
-		kernel := harness.Must(encoder.kernel(t, &cl.Block{Bytes: cl.Bytes([]int32{int32(e.width), int32(e.height), jpegQuality})}))
-		out, length := bytesTensor(t, make([]byte, room)), bytesTensor(t, make([]byte, 8))
-		harness.Do(kernel.Launch(once, bytesTensor(t, rgb), out, length))
+		capacity := 4*len(rgb) + 4096
+		attributes := &cl.Block{Bytes: cl.Bytes([]int32{int32(e.width), int32(e.height), jpegQuality})}
+		kernel := harness.Must(encoder.kernel(t, attributes))
+		out, length := bytesTensor(t, make([]byte, capacity)), bytesTensor(t, make([]byte, 8))
+		harness.Do(kernel.Launch(singleItem, bytesTensor(t, rgb), out, length))
 		size := t.Read(length, 8)
-		if !t.Check(harness.Check{Cause: "the JPEG's length is impossible", Got: number(size, harness.Between(1, float64(room)))}) {
+		possible := number(size, harness.Between(1, float64(capacity)))
+		if !t.Check(harness.Check{Cause: "the JPEG's length is impossible", Got: possible}) {
 			return
 		}
 		decoded, err := jpeg.Decode(bytes.NewReader(t.Read(out, int(cl.Uint(size)))))
 		if err != nil || decoded.Bounds() != image.Rect(0, 0, e.width, e.height) {
-			t.Check(harness.Check{Cause: "the output is not a JPEG of the picture's size", Got: harness.Finding{Seen: fmt.Sprint("error ", err), Acceptable: e.String()}})
+			t.Check(harness.Check{
+				Cause: "the output is not a JPEG of the picture's size",
+				Got:   harness.Finding{Seen: fmt.Sprint("error ", err), Acceptable: e.String()},
+			})
 			return
 		}
-		e.near(t, "the JPEG does not show the picture", rgb, around(decoded))
+		e.near(t, "the JPEG does not show the picture", rgb, nearPixelsOf(decoded))
 	},
 }
 
 var jpegDecode = harness.Test[extent]{
-	Name: "tensor_ext/builtin/jpeg_decode", Rule: decoder.rule(), Needs: harness.Always[extent](decoder.needs()...), Params: jpegSizes,
+	Name: "tensor_ext/builtin/jpeg_decode", Rule: decoder.rule(), Needs: harness.Always[extent](decoder.needs()...),
+	Params: jpegSizes,
 	Run: func(t *harness.T, e extent) {
 		picture, rgb := e.ramp()
 		var file bytes.Buffer
 		harness.Do(jpeg.Encode(&file, picture, &jpeg.Options{Quality: jpegQuality}))
 		out := tensorOf(t, tensor.New(tensor.Uint8, uint64(e.height), uint64(e.width), 3), make([]byte, len(rgb)))
-		harness.Do(harness.Must(decoder.kernel(t, nil)).Launch(once, bytesTensor(t, file.Bytes()), bytesTensor(t, cl.Bytes([]int{file.Len()})), out))
-		e.near(t, "a decoded colour is wrong", t.Read(out, len(rgb)), around(harness.Must(jpeg.Decode(&file))))
+		kernel := harness.Must(decoder.kernel(t, nil))
+		in, length := bytesTensor(t, file.Bytes()), bytesTensor(t, cl.Bytes([]int{file.Len()}))
+		harness.Do(kernel.Launch(singleItem, in, length, out))
+		e.near(t, "a decoded colour is wrong", t.Read(out, len(rgb)), nearPixelsOf(harness.Must(jpeg.Decode(&file))))
 	},
 }

@@ -30,10 +30,10 @@ func (r request) program(t *harness.T) (*cl.Program, error) {
 	})
 }
 
-// badRequest spoils a good request for the colour conversion.
+// badRequest makes a valid request for the colour conversion kernel invalid.
 type badRequest struct {
-	name  string
-	spoil func(*request)
+	name       string
+	invalidate func(*request)
 }
 
 func (b badRequest) String() string { return b.name }
@@ -44,9 +44,11 @@ func withAttributes(attributes *cl.Block) func(*request) {
 
 var smallPicture = extent{2, 2}
 
-// rejectRequest is a warning unless the driver crashes: only the draft says that these are errors.
+// rejectRequest checks that invalid requests return an error. Only the draft demands that, so anything but a crash is
+// at most a warning.
 var rejectRequest = harness.Test[badRequest]{
-	Name: "tensor_ext/builtin/reject/create", Rule: colourKernel.rule(), Needs: harness.Always[badRequest](colourKernel.needs()...),
+	Name: "tensor_ext/builtin/reject/create", Rule: colourKernel.rule(),
+	Needs: harness.Always[badRequest](colourKernel.needs()...),
 	Params: harness.Each("with", []badRequest{
 		{"no_devices", func(r *request) { r.deviceCount = 0 }},
 		{"null_devices", func(r *request) { r.devices = cl.Pointer(nil) }},
@@ -62,13 +64,13 @@ var rejectRequest = harness.Test[badRequest]{
 	Run: func(t *harness.T, b badRequest) {
 		r := colourKernel.request(t, smallPicture.conversion())
 		harness.Must(r.program(t))
-		b.spoil(&r)
+		b.invalidate(&r)
 		_, err := r.program(t)
-		t.Advise(func() { t.Code("a bad request for a built-in kernel is taken", "", err) })
+		t.Advise(func() { t.Code("an invalid request for a built-in kernel is accepted", "", err) })
 	},
 }
 
-// badUse breaks a rule of core OpenCL, which holds for a built-in kernel as for any.
+// badUse breaks a rule of core OpenCL, which applies to built-in kernels too.
 type badUse struct {
 	name string
 	want cl.Code
@@ -78,13 +80,19 @@ type badUse struct {
 func (b badUse) String() string { return b.name }
 
 var rejectUse = harness.Test[badUse]{
-	Name: "tensor_ext/builtin/reject/use", Rule: harness.API("Setting Kernel Arguments"), Needs: harness.Always[badUse](colourKernel.needs()...),
+	Name: "tensor_ext/builtin/reject/use", Rule: harness.API("Setting Kernel Arguments"),
+	Needs: harness.Always[badUse](colourKernel.needs()...),
 	Params: harness.Each("with", []badUse{
-		{"argument_past_the_last", cl.InvalidArgIndex, func(k *cl.Kernel, tensor *cl.Mem) error { return k.SetArg(2, tensor) }},
-		{"unset_argument", cl.InvalidKernelArgs, func(k *cl.Kernel, tensor *cl.Mem) error { return k.Launch(once, tensor) }},
+		{"argument_past_the_last", cl.InvalidArgIndex, func(k *cl.Kernel, tensor *cl.Mem) error {
+			return k.SetArg(2, tensor)
+		}},
+		{"unset_argument", cl.InvalidKernelArgs, func(k *cl.Kernel, tensor *cl.Mem) error {
+			return k.Launch(singleItem, tensor)
+		}},
 	}...),
 	Run: func(t *harness.T, b badUse) {
 		kernel := harness.Must(colourKernel.kernel(t, smallPicture.conversion()))
-		t.Code("a bad call on a built-in kernel is not refused with the right code", "", b.call(kernel, bytesTensor(t, make([]byte, 64))), b.want)
+		err := b.call(kernel, bytesTensor(t, make([]byte, 64)))
+		t.Code("an invalid call on a built-in kernel does not return the specified error code", "", err, b.want)
 	},
 }

@@ -30,8 +30,8 @@ func (s stored) check(t *harness.T, cause string) { s.same(t, cause, t.Read(s.Me
 
 // eachTensor runs a subcase on random tensors of a layout, each made with flags and filled with random bytes.
 func eachTensor(t *harness.T, layout tensor.LayoutType, flags cl.MemFlags, run func(stored)) {
-	for _, dtype := range offered(t, wholeBytes...) {
-		for rank := 1; rank <= sureRank; rank++ {
+	for _, dtype := range supportedTypes(t, wholeBytes...) {
+		for rank := 1; rank <= guaranteedRank; rank++ {
 			t.Sub(fmt.Sprintf("%v of rank %d", dtype, rank), func() {
 				d := packed(t.Rand(), dtype, rank)
 				switch layout {
@@ -57,16 +57,17 @@ func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok b
 		copy(host, s.want)
 	}
 	var err error
-	s.Mem, err = t.CL().NewBufferWithProperties(tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|flags, uint64(len(s.want)), host)
-	if err != nil && d.Layout == tensor.Pitched { // only the draft says which strides must do
+	properties := tensors.PropertyList(tensors.Block(d))
+	s.Mem, err = t.CL().NewBufferWithProperties(properties, cl.MemReadWrite|flags, uint64(len(s.want)), host)
+	if err != nil && d.Layout == tensor.Pitched { // only the draft says which strides must be accepted
 		t.Advise(func() { t.Code("strides that keep elements apart are refused", d.String(), err, cl.Success) })
 		return s, false
 	}
 	harness.Do(err)
-	if !t.Check(covers(s.Mem, d)) {
+	if !t.Check(coversElements(s.Mem, d)) {
 		return s, false
 	}
-	// The padding after the last element is the driver's to drop.
+	// A driver need not allocate the padding after the last element.
 	s.want = s.want[:min(len(s.want), int(cl.Uint(harness.Must(s.Info(cl.MemSize)))))]
 	if host == nil {
 		harness.Do(s.Write(0, s.want))
@@ -117,23 +118,26 @@ var commands = []command{
 	{name: "alloc_host_ptr", flags: cl.MemAllocHostPtr},
 }
 
-type moving struct {
+type dataCase struct {
 	command command
 	store   bool
 	layout  tensor.LayoutType
 }
 
-var layoutAxis = harness.Over("layout", func(p *moving) *tensor.LayoutType { return &p.layout }, tensor.BLAS, tensor.Pitched, tensor.ML)
+var layoutAxis = harness.Over("layout", func(p *dataCase) *tensor.LayoutType { return &p.layout }, tensor.BLAS,
+	tensor.Pitched, tensor.ML)
 
-var transfer = harness.Test[moving]{
-	Name: "tensor_ext/data", Rule: harness.API("Reading, Writing and Copying Buffer Objects"), Needs: needs[moving],
-	Params: harness.Cross(harness.Over("", func(p *moving) *command { return &p.command }, commands...), layoutAxis),
-	Run: func(t *harness.T, p moving) {
+// transfer checks that ordinary buffer commands treat a tensor as plain bytes.
+var transfer = harness.Test[dataCase]{
+	Name: "tensor_ext/data", Rule: harness.API("Reading, Writing and Copying Buffer Objects"), Needs: needs[dataCase],
+	Params: harness.Cross(harness.Over("", func(p *dataCase) *command { return &p.command }, commands...), layoutAxis),
+	Run: func(t *harness.T, p dataCase) {
 		eachTensor(t, p.layout, p.command.flags, func(s stored) {
-			if at := t.Rand().IntN(len(s.want)); p.command.apply != nil {
+			at := t.Rand().IntN(len(s.want))
+			if p.command.apply != nil {
 				p.command.apply(t, s, at, s.want[at:][:1+t.Rand().IntN(len(s.want)-at)])
 			}
-			s.check(t, "a tensor does not keep its bytes as they are")
+			s.check(t, "wrong bytes in a tensor after a buffer command")
 		})
 	},
 }
@@ -141,18 +145,20 @@ var transfer = harness.Test[moving]{
 //go:embed walk.cl
 var walkSource string
 
-// walkTensor has a kernel load every element by the tensor's steps, or store new ones, and does the same to s.want.
+// walkTensor runs a kernel that loads or stores every element at the address that the tensor's strides give. It updates
+// s.want to match.
 func walkTensor(t *harness.T, s stored, store bool) {
 	t.Require(harness.LongIntegers())
 	g, size := geometry(s.d), int(s.d.DType.Bits()/8)
 	indices := slices.Collect(g.Indices())
 	list := stored{d: s.d, want: t.Random(len(indices) * size)}
 	list.Mem = t.Buffer(list.want)
-	shape, steps, flag := []uint64{1, 1, 1, 1}, make([]uint64, sureRank), int32(0)
+	shape, steps, flag := []uint64{1, 1, 1, 1}, make([]uint64, guaranteedRank), int32(0)
 	copy(shape, s.d.Extents())
 	copy(steps, g.Steps)
 	for n, index := range indices {
-		if element, item := s.want[int(index)*size:][:size], list.want[n*size:][:size]; store {
+		element, item := s.want[int(index)*size:][:size], list.want[n*size:][:size]
+		if store {
 			copy(element, item)
 			flag = 1
 		} else {
@@ -164,10 +170,10 @@ func walkTensor(t *harness.T, s stored, store bool) {
 	list.check(t, "a kernel does not find the elements where the layout puts them")
 }
 
-var walk = harness.Test[moving]{
-	Name: "tensor_ext/data/kernel", Rule: blasRule, Needs: needs[moving],
-	Params: harness.Cross(harness.Over("store", func(p *moving) *bool { return &p.store }, false, true), layoutAxis),
-	Run: func(t *harness.T, p moving) {
+var walk = harness.Test[dataCase]{
+	Name: "tensor_ext/data/kernel", Rule: blasRule, Needs: needs[dataCase],
+	Params: harness.Cross(harness.Over("store", func(p *dataCase) *bool { return &p.store }, false, true), layoutAxis),
+	Run: func(t *harness.T, p dataCase) {
 		eachTensor(t, p.layout, 0, func(s stored) {
 			walkTensor(t, s, p.store)
 			s.check(t, "a kernel's stores miss the elements or touch the padding")
@@ -175,26 +181,27 @@ var walk = harness.Test[moving]{
 	},
 }
 
-// forgotten wipes the descriptor after the call. No text says that a driver copies it, but every other call's
-// arguments are copied.
-var forgotten = harness.Test[struct{}]{
+// descriptorFreed clears the descriptor after the tensor is created. The extension does not say that a driver copies
+// it, but every other OpenCL call copies its arguments.
+var descriptorFreed = harness.Test[struct{}]{
 	Name: "tensor_ext/data/descriptor_freed", Rule: descriptorRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		d := tensor.New(offered(t, wholeBytes...)[0], 4, 8)
+		d := tensor.New(supportedTypes(t, wholeBytes...)[0], 4, 8)
 		s, descriptor := stored{d: d, want: t.Random(int(geometry(d).Size))}, tensors.Block(d)
-		s.Mem = harness.Must(t.CL().NewBufferWithProperties(tensors.PropertyList(descriptor), cl.MemCopyHostPtr, uint64(len(s.want)), s.want))
+		properties := tensors.PropertyList(descriptor)
+		s.Mem = harness.Must(t.CL().NewBufferWithProperties(properties, cl.MemCopyHostPtr, uint64(len(s.want)), s.want))
 		clear(descriptor.Links[0].Block.Bytes)
 		clear(descriptor.Bytes[:tensor.LayoutPointerAt])
 		t.Advise(func() {
-			if t.Check(covers(s.Mem, d)) {
+			if t.Check(coversElements(s.Mem, d)) {
 				s.check(t, "a tensor depends on the caller's descriptor after it is made")
 			}
 		})
 	},
 }
 
-// draftCommands looks for the commands that only the draft has. It gives their enumerants no values, so they can be
-// looked for but not called.
+// draftCommands checks that the device has all or none of the commands that only the draft defines. The draft gives
+// their enumerants no values, so they cannot be called.
 var draftCommands = harness.Test[struct{}]{
 	Name: "tensor_ext/data/draft_commands", Rule: draft("New API Functions"), Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
@@ -210,7 +217,10 @@ var draftCommands = harness.Test[struct{}]{
 				t.Right(1)
 			} else {
 				t.Advise(func() {
-					t.Check(harness.Check{Cause: "only some of the draft's commands are offered", Got: harness.Finding{Seen: "no " + string(f), Acceptable: "all or none"}})
+					t.Check(harness.Check{
+						Cause: "only some of the draft's commands are offered",
+						Got:   harness.Finding{Seen: "no " + string(f), Acceptable: "all or none"},
+					})
 				})
 			}
 		}

@@ -12,8 +12,8 @@ import (
 
 // What the draft guarantees of every device.
 const (
-	sureRank     = 4
-	sureElements = 65536 // and the largest stride
+	guaranteedRank     = 4
+	guaranteedElements = 65536 // and the largest stride
 )
 
 // packed is a small tensor in a random dimension order.
@@ -25,7 +25,8 @@ func packed(r *rand.Rand, dtype tensor.DType, rank int) tensor.Descriptor {
 	return tensor.New(dtype, shape...).InOrder(r.Perm(rank)...)
 }
 
-// pitched pads each level beyond the least stride of both our reading and the draft's literal one.
+// pitched gives a tensor padded strides. The draft's formula for the smallest stride has two readings, and the strides
+// exceed both.
 func pitched(r *rand.Rand, d tensor.Descriptor) tensor.Descriptor {
 	d.Layout = tensor.Pitched
 	step, previous := uint64(1), uint64(0)
@@ -47,12 +48,12 @@ func draftAllows(d tensor.Descriptor) bool {
 			return false
 		}
 	}
-	return d.Strides[0] >= d.Shape[d.Leading[0]] && slices.Max(d.Strides[:d.Rank-1]) <= sureElements
+	return d.Strides[0] >= d.Shape[d.Leading[0]] && slices.Max(d.Strides[:d.Rank-1]) <= guaranteedElements
 }
 
-// valid is a descriptor that the header gives no ground to refuse: packed or ML, with any properties.
+// valid returns a random descriptor that the header allows: packed or ML, with any properties.
 func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
-	d := packed(r, harness.OneOf(r, dtypes...), 1+r.IntN(sureRank))
+	d := packed(r, harness.OneOf(r, dtypes...), 1+r.IntN(guaranteedRank))
 	if m := tensor.MLType(1 + r.IntN(int(tensor.NHWC))); m.Rank() == int(d.Rank) {
 		d = d.As(m)
 	}
@@ -64,9 +65,9 @@ func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
 	return d
 }
 
-// shared tells whether two elements of a pitched tensor plainly have one place: a level's stride is a whole number of
-// the steps below it, and fewer than their extent.
-func shared(d tensor.Descriptor) bool {
+// elementsOverlap reports whether two elements of a pitched tensor certainly have the same address. That is so if a
+// stride is a multiple of the stride below it, by a factor smaller than that dimension's extent.
+func elementsOverlap(d tensor.Descriptor) bool {
 	order := geometry(d.Padded()).Order
 	step := uint64(1)
 	for k, stride := range d.Strides[:d.Rank-1] {
@@ -78,8 +79,8 @@ func shared(d tensor.Descriptor) bool {
 	return false
 }
 
-// weight orders descriptors from plain to intricate.
-func weight(d tensor.Descriptor) float64 {
+// complexity orders descriptors from simple to complex.
+func complexity(d tensor.Descriptor) float64 {
 	w := 1e4*float64(d.Rank) + float64(d.DType)/100
 	for i, extent := range d.Extents() {
 		w += math.Log2(1+float64(extent)) + math.Log2(1+float64(d.Strides[i]))
@@ -90,21 +91,22 @@ func weight(d tensor.Descriptor) float64 {
 	return w
 }
 
-// several gives the distinct descriptors of n tries that keep accepts, plainest first. A crash ends a case before any
-// shrinking, and is then at least met on a small descriptor.
-func several(n int, keep func(tensor.Descriptor) bool, next func() tensor.Descriptor) []tensor.Descriptor {
-	type weighed struct {
+// distinctDescriptors calls next n times, and returns the distinct descriptors that keep accepts, simplest first. A
+// crash ends a case before anything can be shrunk, and this order makes it happen on a small descriptor.
+func distinctDescriptors(n int, keep func(tensor.Descriptor) bool, next func() tensor.Descriptor) []tensor.Descriptor {
+	type scored struct {
 		*tensor.Descriptor
-		weight float64
+		complexity float64
 	}
-	var found []weighed
+	var found []scored
 	seen := map[string]bool{}
 	for range n {
 		if d := next(); keep(d) && !seen[d.String()] {
-			seen[d.String()], found = true, append(found, weighed{&d, weight(d)})
+			seen[d.String()] = true
+			found = append(found, scored{&d, complexity(d)})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b weighed) int { return cmp.Compare(a.weight, b.weight) })
+	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(a.complexity, b.complexity) })
 	all := make([]tensor.Descriptor, len(found))
 	for i := range all {
 		all[i] = *found[i].Descriptor
@@ -112,12 +114,12 @@ func several(n int, keep func(tensor.Descriptor) bool, next func() tensor.Descri
 	return all
 }
 
-// simpler lists the descriptors that are one step plainer.
+// simpler lists the descriptors that are one step simpler than d.
 func simpler(d tensor.Descriptor) (all []tensor.Descriptor) {
 	edit := func(change func(*tensor.Descriptor)) {
 		c := d
 		change(&c)
-		if weight(c) < weight(d) {
+		if complexity(c) < complexity(d) {
 			all = append(all, c)
 		}
 	}
@@ -155,7 +157,7 @@ func dropDimension(d *tensor.Descriptor, dim int) {
 	}
 }
 
-// shrink gives a plainest descriptor near d that still fails.
+// shrink simplifies d step by step for as long as it still fails.
 func shrink(d tensor.Descriptor, fails func(tensor.Descriptor) bool) tensor.Descriptor {
 	for range 200 {
 		candidates := simpler(d)

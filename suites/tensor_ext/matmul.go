@@ -72,14 +72,14 @@ type (
 const (
 	rowMajor, columnMajor, rowsPitched arrangement = "row_major", "column_major", "pitched"
 
-	alpha, beta, batches = 2, 3, 2 // a matmul's are 1 and 0
+	alpha, beta, batches = 2, 3, 2 // matmul has alpha 1 and beta 0
 )
 
 func (p product) transposed() (a, b bool) {
 	return p.transpose == "a" || p.transpose == "both", p.transpose == "b" || p.transpose == "both"
 }
 
-// operands describes A, B, for a gemm Cin, and C.
+// operands returns the descriptors of A, B, Cin (only for gemm) and C.
 func (p product) operands() []tensor.Descriptor {
 	describe := func(rows, columns uint64, transposed bool) tensor.Descriptor {
 		if transposed {
@@ -125,9 +125,9 @@ func (p product) attributes() *cl.Block {
 	return all
 }
 
-// build skips if the device declines these attributes, as the texts allow it to.
+// build creates the kernel. It skips the case if the device refuses these attributes, which the extension allows.
 func (p product) build(t *harness.T) *cl.Kernel {
-	offered(t, p.dtype)
+	supportedTypes(t, p.dtype)
 	kernel, err := p.kernel.kernel(t, p.attributes())
 	if _, declined := errors.AsType[*cl.Error](err); declined {
 		t.Skip(fmt.Sprintf("%s with these attributes", p.kernel.name))
@@ -142,18 +142,20 @@ func (p product) check(t *harness.T, kernel *cl.Kernel) {
 	for i, d := range p.operands() {
 		operands = append(operands, randomMatrix(t, d))
 		memory = append(memory, tensorOf(t, d, operands[i].bytes))
-		if !t.Code("a built-in kernel refuses a fitting tensor", d.String(), kernel.SetArg(i, memory[i]), cl.Success) {
+		if !t.Code("a built-in kernel refuses a tensor that matches its attributes", d.String(),
+			kernel.SetArg(i, memory[i]), cl.Success) {
 			return
 		}
 	}
 	scale, carry := 1.0, 0.0
-	if p.kernel == gemm { // the draft has these in the attributes alone, and PoCL as arguments too
+	if p.kernel == gemm { // the draft has alpha and beta only in the attributes, but PoCL also takes them as arguments
 		scale, carry = alpha, beta
 		for i, v := range []float64{alpha, beta} {
-			t.Code("gemm refuses its scalars", "", kernel.SetArg(4+i, cl.Value(p.scalar(v)[:p.dtype.Bits()/8]...)), cl.Success, cl.InvalidArgIndex)
+			err := kernel.SetArg(4+i, cl.Value(p.scalar(v)[:p.dtype.Bits()/8]...))
+			t.Code("gemm refuses its scalars", "", err, cl.Success, cl.InvalidArgIndex)
 		}
 	}
-	harness.Do(kernel.Launch(once))
+	harness.Do(kernel.Launch(singleItem))
 	ta, tb := p.transposed()
 	out := operands[len(operands)-1]
 	for e := range uint64(p.rank-1) * p.m * p.n {
@@ -191,10 +193,11 @@ type mutating struct {
 	allowed bool
 }
 
-// mutable passes tensors that differ from the kernel's attributes. With the property they must be taken and used as
-// they are; without it, they should be refused.
+// mutable passes tensors that differ from the kernel's attributes. If the attributes have the matching mutable
+// property, the kernel must accept them and use their real shape, type or layout. Otherwise it should refuse them.
 var mutable = harness.Test[mutating]{
-	Name: "tensor_ext/builtin/mutable", Rule: header("cl_tensor_properties_exp"), Needs: func(p mutating) []harness.Need { return p.kernel.needs() },
+	Name: "tensor_ext/builtin/mutable", Rule: header("cl_tensor_properties_exp"),
+	Needs: func(p mutating) []harness.Need { return p.kernel.needs() },
 	Params: harness.Combine(func(p *mutating) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.kernel, matmul, gemm),
@@ -203,12 +206,12 @@ var mutable = harness.Test[mutating]{
 		}
 	}),
 	Run: func(t *harness.T, m mutating) {
-		// The tensors that are passed are never the smaller, in case the driver goes by its attributes.
+		// The passed tensors are never smaller than the attributes say, in case the driver uses the attributes.
 		built := product{kernel: m.kernel, layout: rowMajor, rank: 2, dtype: tensor.FP32, m: 5, n: 7, k: 3}
 		passed, property := built, tensor.MutableShape
 		switch m.what {
 		case "type":
-			passed.dtype, property = offered(t, tensor.FP64)[0], tensor.MutableDType
+			passed.dtype, property = supportedTypes(t, tensor.FP64)[0], tensor.MutableDType
 		case "layout":
 			passed.layout, property = columnMajor, tensor.MutableLayout
 		default:
@@ -222,7 +225,8 @@ var mutable = harness.Test[mutating]{
 		kernel, a := built.build(t), randomMatrix(t, passed.operands()[0])
 		argument := tensorOf(t, a.d, a.bytes)
 		t.Advise(func() {
-			t.Code("a built-in kernel takes a tensor unlike its attributes", a.d.String(), kernel.SetArg(0, argument))
+			t.Code("a built-in kernel accepts a tensor that differs from its attributes", a.d.String(),
+				kernel.SetArg(0, argument))
 		})
 	},
 }

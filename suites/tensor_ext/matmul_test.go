@@ -14,8 +14,9 @@ import (
 	"clconform/reports"
 )
 
-// No driver at hand has matmul or gemm. These tests stand an emulation in front of PoCL's tensors, which reads the C
-// structs by their offsets, so that the cases are seen to pass on a right kernel and to fail on a wrong one.
+// None of the drivers that we test on has matmul or gemm. These tests put an emulation in front of PoCL's tensors, to
+// show that the cases pass on a correct kernel and fail on a wrong one. The emulation reads the C structs by their
+// offsets. This environment variable selects its flaw.
 const emulation = "CLCONFORM_TEST_EMULATION"
 
 type emulated struct {
@@ -28,7 +29,8 @@ type emulated struct {
 
 func parseDescriptor(desc, layout []byte) (e emulated) {
 	rank := int(cl.Uint(desc[:4]))
-	e.dtype, e.mutable, e.shape = cl.Uint(desc[4:8]), cl.Uint(desc[8:16]), cl.View[uint64](bytes.Clone(desc[136:]))[:rank]
+	e.dtype, e.mutable = cl.Uint(desc[4:8]), cl.Uint(desc[8:16])
+	e.shape = cl.View[uint64](bytes.Clone(desc[136:]))[:rank]
 	e.steps = make([]uint64, rank)
 	step, last := uint64(1), rank*(rank-1)/2
 	for k, dim := range cl.View[uint32](layout)[:rank-1] {
@@ -94,7 +96,8 @@ func (e *emulator) setArg(i int, value *cl.Block) cl.Code {
 	}
 	e.args[i] = value.Links[0].Handle
 	got, want := e.tensors[e.args[i]], e.expected[i]
-	if alike := got.dtype == want.dtype && got.shape[0] == want.shape[0] && got.steps[0] == want.steps[0]; !alike && want.mutable == 0 && e.flaw != "takes-anything" {
+	alike := got.dtype == want.dtype && got.shape[0] == want.shape[0] && got.steps[0] == want.steps[0]
+	if !alike && want.mutable == 0 && e.flaw != "takes-anything" {
 		return cl.InvalidArgValue
 	}
 	return cl.Success
@@ -105,7 +108,10 @@ func (e *emulator) multiply(queue cl.Arg) {
 	data := make([][]byte, out+1)
 	move := func(f cl.Func, i int) {
 		null := cl.Pointer(nil)
-		e.next.Do(&cl.Call{Func: f, Args: []cl.Arg{queue, cl.Object(e.args[i]), cl.Int(1), cl.Int(0), cl.Int(len(data[i])), cl.Data(data[i]), cl.Int(0), null, null}})
+		e.next.Do(&cl.Call{Func: f, Args: []cl.Arg{
+			queue, cl.Object(e.args[i]), cl.Int(1), cl.Int(0), cl.Int(len(data[i])), cl.Data(data[i]),
+			cl.Int(0), null, null,
+		}})
 	}
 	operands := make([]emulated, out+1)
 	for i := range operands {
@@ -143,7 +149,8 @@ func (e *emulator) multiply(queue cl.Arg) {
 		for k := range depth {
 			sum += get(0, batch, row, k) * get(1, batch, k, column)
 		}
-		if v := scale*sum + carry*get(2, batch, row, column); operands[out].dtype == 15 {
+		v := scale*sum + carry*get(2, batch, row, column)
+		if operands[out].dtype == 15 {
 			cl.View[float64](data[out])[place(out, batch, row, column)] = v
 		} else {
 			cl.View[float32](data[out])[place(out, batch, row, column)] = float32(v)
@@ -162,13 +169,15 @@ func TestProductsOnAnEmulation(t *testing.T) {
 		t.Setenv(emulation, flaw)
 		w := testdriver.Worker(t, testdriver.PoCL7)
 		for _, c := range (harness.Suite{multiply, mutable}).Cases() {
-			outcome, err := w.Run(t.Context(), c, harness.Settings{Seed: 1})
+			ran, err := w.Run(t.Context(), c, harness.Settings{Seed: 1})
 			should := false
 			for _, part := range noticedBy {
 				should = should || strings.Contains(c.Name, part)
 			}
-			if status := outcome.Result.Status; err != nil || (status == reports.Fail || status == reports.Warn) != should || !should && status != reports.Pass {
-				t.Errorf("with the flaw %s, %s: %v %s %s", flaw, c.Name, err, status, outcome.Result.Message)
+			status := ran.Result.Status
+			noticed := status == reports.Fail || status == reports.Warn
+			if err != nil || noticed != should || !should && status != reports.Pass {
+				t.Errorf("with the flaw %s, %s: %v %s %s", flaw, c.Name, err, status, ran.Result.Message)
 			}
 		}
 	}

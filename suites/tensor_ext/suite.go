@@ -1,5 +1,9 @@
-// Package tensorext checks cl_exp_tensor. Its texts are drafts: breaking the header or core OpenCL is a failure, and
-// breaking only the unapproved Khronos draft is a warning.
+// Package tensorext checks the extension cl_exp_tensor: creating tensors and views of them, moving their data, and the
+// built-in kernels that take them.
+//
+// The extension is experimental and has two sources, its C header and an unapproved Khronos draft. Behaviour that
+// breaks the header or core OpenCL is a failure. Behaviour that breaks only the draft is a warning. The layouts and the
+// valid descriptors come from the package reference/tensor.
 package tensorext
 
 import (
@@ -13,13 +17,14 @@ import (
 )
 
 // Suite holds the tests.
-var Suite = sharedtests.WithBuildModes("tensor_ext", tests, sharedtests.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
+var Suite = sharedtests.WithBuildModes("tensor_ext", tests,
+	sharedtests.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
 
 var tests = harness.Suite{
 	createAny, createPacked, createPitched, createML, createValid, createSized, createOpen, highRank,
 	reject, rejectList,
 	querySize, queryProperties,
-	transfer, walk, forgotten, draftCommands,
+	transfer, walk, descriptorFreed, draftCommands,
 	viewOrigin, viewType, viewSize, viewReject, viewShare, viewRelease, viewProperties, viewOpen,
 	colourConversion, jpegEncode, jpegDecode, multiply, mutable, rejectRequest, rejectUse,
 	absentProperty, absentView,
@@ -46,8 +51,8 @@ func create(t *harness.T, d tensor.Descriptor, size uint64) (*cl.Mem, error) {
 
 func geometry(d tensor.Descriptor) tensor.Geometry { return harness.Must(d.Geometry()) }
 
-// offers tells whether the device takes tensors of a type at all. No text makes any type mandatory.
-func offers(t *harness.T, dtype tensor.DType) bool {
+// supportsType reports whether the device can create tensors of a type. No type is mandatory.
+func supportsType(t *harness.T, dtype tensor.DType) bool {
 	d := tensor.New(dtype, 2)
 	mem, err := create(t, d, geometry(d).Size)
 	if err == nil {
@@ -56,21 +61,22 @@ func offers(t *harness.T, dtype tensor.DType) bool {
 	return err == nil
 }
 
-// offered keeps the types that the device takes, and skips if there is none.
-func offered(t *harness.T, dtypes ...tensor.DType) (kept []tensor.DType) {
+// supportedTypes returns those of the types that the device supports, and skips the case if there is none.
+func supportedTypes(t *harness.T, dtypes ...tensor.DType) (supported []tensor.DType) {
 	for _, dtype := range dtypes {
-		if offers(t, dtype) {
-			kept = append(kept, dtype)
+		if supportsType(t, dtype) {
+			supported = append(supported, dtype)
 		}
 	}
-	if kept == nil {
+	if supported == nil {
 		t.Skip(fmt.Sprintf("tensors of %v", dtypes))
 	}
-	return kept
+	return supported
 }
 
-// covers is the check that a tensor's storage holds all its elements. Nothing may be written through one that fails it.
-func covers(mem *cl.Mem, d tensor.Descriptor) harness.Check {
+// coversElements is the check that a tensor's CL_MEM_SIZE is large enough for all its elements. A test must not write
+// to a tensor that fails it.
+func coversElements(mem *cl.Mem, d tensor.Descriptor) harness.Check {
 	return harness.Check{
 		Cause: "CL_MEM_SIZE does not cover the tensor's elements", Where: d.String(),
 		Got: number(harness.Must(mem.Info(cl.MemSize)), harness.Between(float64(geometry(d).SpanBytes), 1<<64)),

@@ -9,32 +9,33 @@ import (
 	"clconform/reference/tensor"
 )
 
-// sweep puts one demand to the driver over many descriptors, and shrinks the first that fails.
+// A sweep checks one rule on many random descriptors, and shrinks the first that fails to a simpler one.
 type sweep struct {
-	tries int
-	next  func() tensor.Descriptor
-	about func(tensor.Descriptor) bool // the descriptors that the demand is about; nil means the valid ones
-	// try makes the calls and gives their check, without counting it.
-	try    func(tensor.Descriptor) harness.Check
-	advice bool // a failure is only a warning
+	tries   int
+	next    func() tensor.Descriptor
+	applies func(tensor.Descriptor) bool // selects the descriptors that the rule is about; nil means the valid ones
+	// try makes the calls and returns their check, without recording it.
+	try      func(tensor.Descriptor) harness.Check
+	warnOnly bool // a failure is only a warning
 }
 
 func (s sweep) run(t *harness.T) {
-	if s.about == nil {
-		s.about = func(d tensor.Descriptor) bool { return d.Validate() == nil }
+	if s.applies == nil {
+		s.applies = func(d tensor.Descriptor) bool { return d.Validate() == nil }
 	}
 	shrunk := false
-	for _, d := range several(s.tries, s.about, s.next) {
+	for _, d := range distinctDescriptors(s.tries, s.applies, s.next) {
 		t.Sub(d.String(), func() {
 			check := s.try(d)
 			if !check.Got.Holds() && !shrunk {
 				shrunk = true
-				smallest := s.try(shrink(d, func(c tensor.Descriptor) bool { return s.about(c) && !s.try(c).Got.Holds() }))
+				fails := func(c tensor.Descriptor) bool { return s.applies(c) && !s.try(c).Got.Holds() }
+				smallest := s.try(shrink(d, fails))
 				if !smallest.Got.Holds() {
 					check = smallest
 				}
 			}
-			if s.advice {
+			if s.warnOnly {
 				t.Advise(func() { t.Check(check) })
 			} else {
 				t.Check(check)
@@ -43,8 +44,8 @@ func (s sweep) run(t *harness.T) {
 	}
 }
 
-// outcome is the check of a creation's status. With no codes, any error is acceptable.
-func outcome(cause, where string, err error, want ...cl.Code) harness.Check {
+// statusCheck is the check of a call's error code. If want is empty, any error is acceptable.
+func statusCheck(cause, where string, err error, want ...cl.Code) harness.Check {
 	refused, ok := errors.AsType[*cl.Error](err)
 	if !ok {
 		harness.Do(err)
@@ -52,26 +53,27 @@ func outcome(cause, where string, err error, want ...cl.Code) harness.Check {
 	return harness.Check{Cause: cause, Where: where, Got: harness.Status{Err: refused, Want: want}}
 }
 
-// accepted demands that a tensor of size bytes is made, with room for its elements.
+// accepted returns a check that a tensor of the given size is created, and is large enough for its elements.
 func accepted(t *harness.T, cause string, size func(tensor.Geometry) uint64) func(tensor.Descriptor) harness.Check {
 	return func(d tensor.Descriptor) harness.Check {
 		bytes := size(geometry(d))
 		mem, err := create(t, d, bytes)
 		if err != nil {
-			return outcome(cause, fmt.Sprintf("%v, size %d", d, bytes), err, cl.Success)
+			return statusCheck(cause, fmt.Sprintf("%v, size %d", d, bytes), err, cl.Success)
 		}
-		return covers(mem, d)
+		return coversElements(mem, d)
 	}
 }
 
 func exactly(g tensor.Geometry) uint64 { return g.Size }
 
-// either notes what the driver does where no text decides. It must still answer in good form.
-func either(t *harness.T, what string, err error) {
+// noteUnspecified notes whether the driver accepts a call whose outcome is unspecified. If the driver refuses it, the
+// error code must still be valid.
+func noteUnspecified(t *harness.T, what string, err error) {
 	verdict := "accepted"
 	if err != nil {
 		verdict = "refused"
-		t.Code("an error is not given in good form", what, err)
+		t.Code("a failed call does not return a valid error code", what, err)
 	} else {
 		t.Code("", what, err, cl.Success)
 	}

@@ -14,30 +14,33 @@ import (
 
 var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 
-// alignment is in bytes; the device gives it in bits. It skips if the largest parent of a view would not fit.
+// alignment returns CL_DEVICE_MEM_BASE_ADDR_ALIGN in bytes. It skips the case if the largest parent of a view would not
+// fit in memory.
 func alignment(t *harness.T) uint64 {
 	const largestParent = 65 // alignments
 	align := t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8
 	if largestParent*align > min(t.MemoryLimit(), t.Device().Int(cl.DeviceMaxMemAllocSize)) {
-		t.Skip(fmt.Sprintf("room for %d times its alignment of %d bytes", largestParent, align))
+		t.Skip(fmt.Sprintf("enough memory for %d times its alignment of %d bytes", largestParent, align))
 	}
 	return uint64(align)
 }
 
-// views tells whether the device takes views of a type at all.
-func views(t *harness.T, dtype tensor.DType) bool {
+// supportsViews reports whether the device can create views of a type.
+func supportsViews(t *harness.T, dtype tensor.DType) bool {
 	_, err := tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(tensor.New(dtype, 1)))
 	return err == nil
 }
 
-// viewable keeps the types that the device takes both as tensors and as views, and skips if there is none.
-// viewType reports the others.
+// viewable returns the types that the device supports both as tensors and as views, and skips the case if there is
+// none. viewType reports the others.
 func viewable(t *harness.T, dtypes ...tensor.DType) []tensor.DType {
-	kept := slices.DeleteFunc(offered(t, dtypes...), func(dtype tensor.DType) bool { return !views(t, dtype) })
-	if len(kept) == 0 {
+	supported := slices.DeleteFunc(supportedTypes(t, dtypes...), func(dtype tensor.DType) bool {
+		return !supportsViews(t, dtype)
+	})
+	if len(supported) == 0 {
 		t.Skip(fmt.Sprintf("views of %v", dtypes))
 	}
-	return kept
+	return supported
 }
 
 var viewOrigin = harness.Test[struct{}]{
@@ -54,21 +57,28 @@ var viewOrigin = harness.Test[struct{}]{
 				if seen == parent.Handle {
 					t.Right(1)
 				} else {
-					t.Check(harness.Check{Cause: "CL_MEM_ASSOCIATED_MEMOBJECT of a view is not its parent", Rule: queriesRule,
-						Got: harness.Finding{Seen: fmt.Sprintf("%#x", seen), Acceptable: fmt.Sprintf("%#x", parent.Handle)}})
+					t.Check(harness.Check{
+						Cause: "CL_MEM_ASSOCIATED_MEMOBJECT of a view is not its parent", Rule: queriesRule,
+						Got: harness.Finding{
+							Seen: fmt.Sprintf("%#x", seen), Acceptable: fmt.Sprintf("%#x", parent.Handle),
+						},
+					})
 				}
 			})
 		}
 	},
 }
 
-// viewType expects that a type which the device takes for a tensor will also do for a view. No text makes any one type
-// mandatory, so only a device that takes views of none fails.
+// viewType warns if a type that is supported for tensors is refused for views. No single type is mandatory, so only a
+// device that refuses views of every type fails.
 var viewType = harness.Test[tensor.DType]{
-	Name: "tensor_ext/view/create", Rule: viewRule, Needs: needs[tensor.DType], Params: harness.Each("type", tensor.DTypes()...),
+	Name: "tensor_ext/view/create", Rule: viewRule, Needs: needs[tensor.DType],
+	Params: harness.Each("type", tensor.DTypes()...),
 	Run: func(t *harness.T, dtype tensor.DType) {
-		d := tensor.New(offered(t, dtype)[0], 1)
-		anyType := slices.ContainsFunc(tensor.DTypes(), func(other tensor.DType) bool { return views(t, other) })
+		d := tensor.New(supportedTypes(t, dtype)[0], 1)
+		anyType := slices.ContainsFunc(tensor.DTypes(), func(other tensor.DType) bool {
+			return supportsViews(t, other)
+		})
 		_, err := tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(d))
 		if !anyType {
 			t.Code("views are refused for every type", d.String(), err, cl.Success)
@@ -78,11 +88,11 @@ var viewType = harness.Test[tensor.DType]{
 	},
 }
 
-var viewSize = harness.Test[moving]{
-	Name: "tensor_ext/view/size", Rule: viewRule, Needs: needs[moving], Params: harness.Cross(layoutAxis),
-	Run: func(t *harness.T, p moving) {
-		t.Require(harness.GlobalMemory(2 * roomy)) // the parent, and those with which each type is tried
-		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, roomy, nil))
+var viewSize = harness.Test[dataCase]{
+	Name: "tensor_ext/view/size", Rule: viewRule, Needs: needs[dataCase], Params: harness.Cross(layoutAxis),
+	Run: func(t *harness.T, p dataCase) {
+		t.Require(harness.GlobalMemory(2 * ampleBytes)) // the parent, and the buffers with which each type is tried
+		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, ampleBytes, nil))
 		dtypes := viewable(t, tensor.DTypes()...)
 		sweep{
 			tries: 2000,
@@ -93,23 +103,23 @@ var viewSize = harness.Test[moving]{
 				}
 				return d
 			},
-			about: func(d tensor.Descriptor) bool {
-				return d.Layout == p.layout && d.Validate() == nil && draftAllows(d) && geometry(d).Size <= roomy
+			applies: func(d tensor.Descriptor) bool {
+				return d.Layout == p.layout && d.Validate() == nil && draftAllows(d) && geometry(d).Size <= ampleBytes
 			},
 			try: func(d tensor.Descriptor) harness.Check {
 				v, err := tensors.View(parent, 0, tensors.Block(d))
 				if err == nil {
-					return covers(v, d)
-				} else if d.Layout == tensor.Pitched { // whether strides are accepted is the matter of create/pitched
-					return outcome("an error is not given in good form", d.String(), err)
+					return coversElements(v, d)
+				} else if d.Layout == tensor.Pitched { // create/pitched checks which strides are accepted
+					return statusCheck("a failed call does not return a valid error code", d.String(), err)
 				}
-				return outcome("a valid view is refused", d.String(), err, cl.Success)
+				return statusCheck("a valid view is refused", d.String(), err, cl.Success)
 			},
 		}.run(t)
 	},
 }
 
-// badView is a view that must be refused. By default it is of one aligned block of bytes, at the start of four.
+// badView is a view that must be refused. Before its change, it covers the first of four aligned blocks of its parent.
 type badView struct {
 	name   string
 	defect tensor.Defect
@@ -139,20 +149,25 @@ var viewReject = harness.Test[badView]{
 			change: func(v *tensor.View, align uint64) { v.Origin = -align }},
 		badView{name: "pitched_past_the_end", defect: tensor.PastTheEnd,
 			change: func(v *tensor.View, align uint64) { v.Descriptor = tensor.New(v.DType, 2, 2).Padded(4 * align) }},
-		badView{name: "opaque", defect: tensor.OpaqueView, change: func(v *tensor.View, _ uint64) { v.Descriptor = v.Hidden() }},
-		badView{name: "zero_extent", defect: tensor.ZeroExtent, change: func(v *tensor.View, _ uint64) { v.Shape[0] = 0 }},
+		badView{name: "opaque", defect: tensor.OpaqueView,
+			change: func(v *tensor.View, _ uint64) { v.Descriptor = v.Hidden() }},
+		badView{name: "zero_extent", defect: tensor.ZeroExtent,
+			change: func(v *tensor.View, _ uint64) { v.Shape[0] = 0 }},
 		badView{name: "of_a_view", want: invalidParent,
 			parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
 				return tensors.View(whole, 0, tensors.Block(d))
 			}},
-		badView{name: "of_a_sub_buffer", want: invalidParent, parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
-			return whole.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, int(geometry(d).Size)))
-		}},
+		badView{name: "of_a_sub_buffer", want: invalidParent,
+			parent: func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) {
+				return whole.SubBuffer(cl.MemReadWrite, cl.BufferCreateTypeRegion, cl.Region(0, int(geometry(d).Size)))
+			}},
 		badView{name: "null_info", want: invalidValue,
 			call: func(parent *cl.Mem) (*cl.Mem, error) {
 				return parent.SubBuffer(cl.MemReadWrite, tensors.CreateView, nil)
 			}},
-		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) { return tensors.View(parent, 0, nil) }},
+		badView{name: "null_descriptor", call: func(parent *cl.Mem) (*cl.Mem, error) {
+			return tensors.View(parent, 0, nil)
+		}},
 	),
 	Run: func(t *harness.T, b badView) {
 		dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
@@ -172,33 +187,34 @@ var viewReject = harness.Test[badView]{
 			}
 		}
 		_, err := b.call(parent)
-		t.Code("a bad view is not refused as it must be: "+b.name, fmt.Sprintf("%v at origin %d of %d bytes", v.Descriptor, v.Origin, 4*align), err, b.want...)
+		where := fmt.Sprintf("%v at origin %d of %d bytes", v.Descriptor, v.Origin, 4*align)
+		t.Code("an invalid view does not return the specified error code: "+b.name, where, err, b.want...)
 	},
 }
 
-// family is a parent and two views of it, which overlap or not. All three share the bytes that they should hold.
-type family [3]stored
+// viewSet is a parent and two views of it, which may overlap. Their expected bytes are slices of one array.
+type viewSet [3]stored
 
 type (
-	kinship string
-	means   string
-	sharing struct {
-		parent  kinship
-		views   kinship
-		through means
+	relation    string
+	writeMethod string
+	sharing     struct {
+		parent  relation
+		views   relation
+		through writeMethod
 	}
 )
 
 const (
-	ofBuffer, ofTensor  kinship = "buffer", "tensor"
-	apart, overlapping  kinship = "apart", "overlapping"
-	byWrite, byFill     means   = "write", "fill"
-	byKernel, byMapping means   = "kernel", "map"
+	ofBuffer, ofTensor  relation    = "buffer", "tensor"
+	apart, overlapping  relation    = "apart", "overlapping"
+	byWrite, byFill     writeMethod = "write", "fill"
+	byKernel, byMapping writeMethod = "kernel", "map"
 )
 
 var members = [...]string{"the parent", "the first view", "the second view"}
 
-func newFamily(t *harness.T, p sharing) (f family, ok bool) {
+func newViewSet(t *harness.T, p sharing) (f viewSet, ok bool) {
 	dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
 	perBlock := 8 * align / dtype.Bits()
 	whole := tensor.New(dtype, 6, perBlock)
@@ -216,16 +232,17 @@ func newFamily(t *harness.T, p sharing) (f family, ok bool) {
 		origins[1] = 2 * align
 	}
 	for i, d := range []tensor.Descriptor{tensor.New(dtype, 2, perBlock), tensor.New(dtype, perBlock, 2).InOrder(0)} {
-		f[i+1] = stored{harness.Must(tensors.View(f[0].Mem, origins[i], tensors.Block(d))), d, f[0].want[origins[i]:][:2*align]}
-		if !t.Check(covers(f[i+1].Mem, d)) {
+		view := harness.Must(tensors.View(f[0].Mem, origins[i], tensors.Block(d)))
+		f[i+1] = stored{view, d, f[0].want[origins[i]:][:2*align]}
+		if !t.Check(coversElements(f[i+1].Mem, d)) {
 			return f, false
 		}
 	}
 	return f, true
 }
 
-// change gives a member new bytes, and waits: only concurrent use of overlapping objects is undefined.
-func (s stored) change(t *harness.T, through means) {
+// change writes new bytes and waits for the write, because concurrent use of overlapping objects is undefined.
+func (s stored) change(t *harness.T, through writeMethod) {
 	switch through {
 	case byKernel:
 		walkTensor(t, s, true)
@@ -245,6 +262,7 @@ func (s stored) change(t *harness.T, through means) {
 	harness.Do(t.CL().Finish())
 }
 
+// viewShare checks that a write through a parent or a view is visible through the others.
 var viewShare = harness.Test[sharing]{
 	Name: "tensor_ext/view/share", Rule: viewRule, Needs: needs[sharing],
 	Params: harness.Combine(func(p *sharing) harness.Fields {
@@ -258,7 +276,7 @@ var viewShare = harness.Test[sharing]{
 	Run: func(t *harness.T, p sharing) {
 		for writer := range members {
 			t.Sub("changing "+members[writer], func() {
-				f, ok := newFamily(t, p)
+				f, ok := newViewSet(t, p)
 				if !ok {
 					return
 				}
@@ -278,7 +296,8 @@ type releasing struct {
 }
 
 var viewRelease = harness.Test[releasing]{
-	Name: "tensor_ext/view/release", Rule: harness.API("Retaining and Releasing Memory Objects"), Needs: needs[releasing],
+	Name: "tensor_ext/view/release", Rule: harness.API("Retaining and Releasing Memory Objects"),
+	Needs: needs[releasing],
 	Params: harness.Combine(func(p *releasing) harness.Fields {
 		return harness.Fields{
 			harness.Vary("views", &p.views, apart, overlapping),
@@ -287,7 +306,7 @@ var viewRelease = harness.Test[releasing]{
 	}),
 	Run: func(t *harness.T, p releasing) {
 		p.parent = ofTensor
-		f, ok := newFamily(t, p.sharing)
+		f, ok := newViewSet(t, p.sharing)
 		if !ok {
 			return
 		}
@@ -308,7 +327,8 @@ var viewRelease = harness.Test[releasing]{
 var viewProperties = harness.Test[struct{}]{
 	Name: "tensor_ext/view/properties", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		v := harness.Must(tensors.View(t.Buffer(make([]byte, 4096)), 0, tensors.Block(tensor.New(viewable(t, wholeBytes...)[0], 2))))
+		parent, d := t.Buffer(make([]byte, 4096)), tensor.New(viewable(t, wholeBytes...)[0], 2)
+		v := harness.Must(tensors.View(parent, 0, tensors.Block(d)))
 		t.Check(answerSize(t, v, "an object from clCreateSubBuffer has CL_MEM_PROPERTIES", 0))
 	},
 }
@@ -317,10 +337,12 @@ var viewOpen = harness.Test[struct{}]{
 	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		parent := t.Buffer(make([]byte, 4096))
-		_, err := tensors.View(parent, 0, tensors.Block(tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)))
-		either(t, "a view is mutable", err)
+		d := tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)
+		_, err := tensors.View(parent, 0, tensors.Block(d))
+		noteUnspecified(t, "a view is mutable", err)
 		nibbles := tensor.New(tensor.Int4, 64)
-		if v, err := tensors.View(parent, 0, tensors.Block(nibbles)); err == nil && t.Check(covers(v, nibbles)) {
+		if v, err := tensors.View(parent, 0, tensors.Block(nibbles)); err == nil &&
+			t.Check(coversElements(v, nibbles)) {
 			t.Note("tensor of 64 4-bit elements, bytes", fmt.Sprint(cl.Uint(harness.Must(v.Info(cl.MemSize)))))
 		}
 	},

@@ -14,30 +14,31 @@ import (
 )
 
 const (
-	// idsSize is the word in which a work-item tells its ids: 10 bits of its lane, 8 of its sub-group, and the maximum size.
+	// idsSize is the size of the word in which a work-item reports its ids: 10 bits for its lane, 8 for its sub-group,
+	// and the rest for the maximum sub-group size.
 	idsSize = 4
 	// loopRounds divides the number of patterns.
 	loopRounds = 3
-	// noCall is no probe's number, so a shared kernel that is given it only tells its ids.
+	// noCall is not the number of any call site, so a shared kernel that is given it only reports its ids.
 	noCall = -1
 	// untouched fills the results before a launch.
 	untouched = 0xa5
 )
 
-// seated is a team, and where its lanes' inputs and results lie.
-type seated struct {
+// placedTeam is a team with the positions of its lanes' inputs and results in the buffers.
+type placedTeam struct {
 	lanes.Team
 	group int
 	items []int // the lanes' linear local ids
 }
 
 func (c call) run(t *harness.T) {
-	seed, probes := t.Rand().Uint64(), c.company().claimed(t.Device())
-	batch.Member[probe]{
-		Self:   c.probe,
-		All:    probes,
-		Name:   func(p probe) string { return functionGroup + "/" + p.name() },
-		Shared: func(probes []probe) (*cl.Kernel, error) { return c.shared(t, probes) },
+	seed, callSites := t.Rand().Uint64(), c.batchKey().claimed(t.Device())
+	batch.Member[callSite]{
+		Self:   c.callSite,
+		All:    callSites,
+		Name:   func(p callSite) string { return functionGroup + "/" + p.name() },
+		Shared: func(callSites []callSite) (*cl.Kernel, error) { return c.shared(t, callSites) },
 		Own:    func() *cl.Kernel { return c.kernel(t) },
 		Try:    func(k *cl.Kernel, which int) batch.Findings { return c.try(t, k, which, seed) },
 	}.Run(t)
@@ -49,12 +50,13 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 	layout, _ := c.launch(t, k, noCall, c.blankArguments(len(patterns)))
 	teams := c.teams(&found, layout)
 	if teams == nil {
-		if ran := bytes.Count(layout, []byte{untouched}) < len(layout); ran {
-			t.Spoil() // a function that went by such ids may have written anywhere
+		ran := bytes.Count(layout, []byte{untouched}) < len(layout)
+		if ran {
+			t.Spoil() // a function that used such ids may have written anywhere
 		}
 		return found
 	}
-	c.deal(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
+	c.assignInputs(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)
 	teams, layout = c.inputs(t, teams, layout)
 	ids, results := c.launch(t, k, which, c.arguments(teams))
 	if !bytes.Equal(ids, layout) {
@@ -62,7 +64,7 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 		return found
 	}
 	for _, team := range teams {
-		c.judge(t.Device(), &found, team, ids, results)
+		c.checkResults(t.Device(), &found, team, ids, results)
 	}
 	return found
 }
@@ -98,7 +100,7 @@ func (c call) localBytes() int {
 	return c.group.Items() * u32.Size()
 }
 
-// rounds is how many patterns a work-group takes in turn.
+// rounds is the number of input patterns that each work-group processes, one after the other.
 func (c call) rounds() int {
 	if c.setting == inLoop {
 		return loopRounds
@@ -106,8 +108,8 @@ func (c call) rounds() int {
 	return 1
 }
 
-// inputs is [harness.Inputs] for whole work-groups. It numbers those that it keeps anew.
-func (c call) inputs(t *harness.T, teams []seated, layout []byte) (kept []seated, keptLayout []byte) {
+// inputs is [harness.Inputs] for whole work-groups. It renumbers the work-groups that it selects.
+func (c call) inputs(t *harness.T, teams []placedTeam, layout []byte) (selected []placedTeam, selectedLayout []byte) {
 	rounds := c.rounds()
 	positions := harness.Positions(t, len(patterns)/rounds)
 	if rounds*len(positions) == len(patterns) {
@@ -116,16 +118,16 @@ func (c call) inputs(t *harness.T, teams []seated, layout []byte) (kept []seated
 	for round := range rounds {
 		for i, position := range positions {
 			group := round*len(patterns)/rounds + position
-			keptLayout = append(keptLayout, c.idsOf(layout, group)...)
+			selectedLayout = append(selectedLayout, c.idsOf(layout, group)...)
 			for _, team := range teams {
 				if team.group == group {
 					team.group = round*len(positions) + i
-					kept = append(kept, team)
+					selected = append(selected, team)
 				}
 			}
 		}
 	}
-	return kept, keptLayout
+	return selected, selectedLayout
 }
 
 func (c call) idsOf(ids []byte, group int) []byte {
@@ -133,8 +135,8 @@ func (c call) idsOf(ids []byte, group int) []byte {
 	return ids[group*size:][:size]
 }
 
-// teams reads the layout, or gives nil for an impossible one. All lanes are active, with values of 0.
-func (c call) teams(found *batch.Findings, ids []byte) (teams []seated) {
+// teams reads the layout, and returns nil if it is impossible. All lanes start active, with values of 0.
+func (c call) teams(found *batch.Findings, ids []byte) (teams []placedTeam) {
 	items := make([]lanes.Item, c.group.Items())
 	for g := range patterns {
 		for i, word := range cl.View[uint32](c.idsOf(ids, g)) {
@@ -147,7 +149,7 @@ func (c call) teams(found *batch.Findings, ids []byte) (teams []seated) {
 		}
 		for _, list := range members {
 			team := lanes.Team{Lanes: c.blankLanes(len(list)), MaxSize: items[0].MaxSize, Type: c.element.Number()}
-			teams = append(teams, seated{team, g, list})
+			teams = append(teams, placedTeam{team, g, list})
 		}
 	}
 	return teams
@@ -155,9 +157,9 @@ func (c call) teams(found *batch.Findings, ids []byte) (teams []seated) {
 
 func (c call) blankLanes(n int) []lanes.Lane {
 	width := c.element.Count
-	all, room := make([]lanes.Lane, n), make(lanes.Value, 2*n*width)
+	all, storage := make([]lanes.Lane, n), make(lanes.Value, 2*n*width)
 	for id := range all {
-		all[id] = lanes.Lane{Active: true, X: room[2*id*width:][:width], Y: room[(2*id+1)*width:][:width]}
+		all[id] = lanes.Lane{Active: true, X: storage[2*id*width:][:width], Y: storage[(2*id+1)*width:][:width]}
 	}
 	return all
 }
@@ -183,7 +185,7 @@ func (c call) blankArguments(groups int) arguments {
 	return a
 }
 
-func (c call) arguments(teams []seated) arguments {
+func (c call) arguments(teams []placedTeam) arguments {
 	a := c.blankArguments(teams[len(teams)-1].group + 1)
 	for _, team := range teams {
 		for id, l := range team.Lanes {

@@ -22,13 +22,13 @@ type family struct {
 
 func (family *family) String() string { return family.name }
 
-// activity is what a family's functions make of lanes that do not call them.
+// activity says how a family's functions treat inactive lanes, which are those that do not call them.
 type activity int
 
 const (
-	required activity = iota // all must call
-	allowed                  // it is only that their values cannot be taken
-	heeded                   // the results depend on which lanes call
+	allMustCall     activity = iota // every lane must call the function
+	ignoresInactive                 // lanes may be inactive, but their values cannot be read
+	affectsResult                   // the results depend on which lanes call
 )
 
 // function is one built-in, or one of its overloads that differ in more than the type.
@@ -48,7 +48,7 @@ type function struct {
 type form string
 
 const (
-	alone            form = "ALONE"
+	noArguments      form = "ALONE"
 	ofValue          form = "VALUE"
 	indexed          form = "INDEXED"
 	twoSources       form = "TWO_SOURCES"
@@ -70,11 +70,11 @@ func (f form) fence() bool { return strings.HasSuffix(string(f), "_FENCE") }
 type result int
 
 const (
-	moved    result = iota // its type, bit for bit
-	computed               // its type, with a zero of either sign
-	verdict                // an int that is 0 or not
-	count                  // a uint
-	ballot                 // a uint4
+	moved     result = iota // its type, bit for bit
+	computed                // its type, with a zero of either sign
+	predicate               // an int that is zero for false and non-zero for true
+	count                   // a uint
+	ballot                  // a uint4
 )
 
 var (
@@ -115,14 +115,17 @@ var families = []family{
 		name:     "vote",
 		rule:     harness.OpenCLC("Built-in Sub-Group Non-Uniform Vote Functions"),
 		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_vote")),
-		activity: heeded,
+		activity: affectsResult,
 		functions: []function{
-			{name: "sub_group_elect", types: predicates, form: alone, model: lanes.Elect, values: anyValues, result: verdict},
+			{
+				name: "sub_group_elect", types: predicates, form: noArguments,
+				model: lanes.Elect, values: anyValues, result: predicate,
+			},
 			vote("sub_group_non_uniform_all", lanes.LogicalAnd),
 			vote("sub_group_non_uniform_any", lanes.LogicalOr),
 			{
 				name: "sub_group_non_uniform_all_equal", types: anyScalar, form: ofValue,
-				model: lanes.AllEqual, values: nearlyEqual, result: verdict,
+				model: lanes.AllEqual, values: nearlyEqual, result: predicate,
 			},
 		},
 	},
@@ -130,7 +133,7 @@ var families = []family{
 		name:     "ballot",
 		rule:     harness.OpenCLC("Built-in Sub-Group Ballot Functions"),
 		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_ballot")),
-		activity: heeded,
+		activity: affectsResult,
 		functions: []function{
 			exchange("sub_group_non_uniform_broadcast", anyVector, indexed, lanes.Shuffle, oneLane),
 			exchange("sub_group_broadcast_first", anyScalar, ofValue, lanes.BroadcastFirst, nil),
@@ -140,11 +143,11 @@ var families = []family{
 			},
 			{
 				name: "sub_group_inverse_ballot", types: ballots, form: ofValue,
-				model: lanes.InverseBallot, values: oneBallot, result: verdict,
+				model: lanes.InverseBallot, values: oneBallot, result: predicate,
 			},
 			{
 				name: "sub_group_ballot_bit_extract", types: ballots, form: indexed,
-				model: lanes.BallotBitExtract, values: anyBallots, argument: anyLanes, result: verdict,
+				model: lanes.BallotBitExtract, values: anyBallots, argument: anyLanes, result: predicate,
 			},
 			counting("sub_group_ballot_bit_count", lanes.BallotBitCount),
 			counting("sub_group_ballot_inclusive_scan", lanes.BallotInclusiveScan),
@@ -158,7 +161,7 @@ var families = []family{
 		name:     "arithmetic",
 		rule:     harness.OpenCLC("Built-in Sub-Group Non-Uniform Scan and Reduction Functions"),
 		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_non_uniform_arithmetic")),
-		activity: heeded,
+		activity: affectsResult,
 		functions: slices.Concat(
 			reductionsAndScans("sub_group_non_uniform_", arithmetic, anyScalar),
 			reductionsAndScans("sub_group_non_uniform_", bitwise, anyInt),
@@ -169,7 +172,7 @@ var families = []family{
 		name:     "clustered",
 		rule:     harness.OpenCLC("Built-in Sub-Group Clustered Reduction Functions"),
 		needs:    harness.Always[element](harness.Extension("cl_khr_subgroup_clustered_reduce")),
-		activity: heeded,
+		activity: affectsResult,
 		functions: slices.Concat(
 			clusteredReductions(arithmetic, anyScalar),
 			clusteredReductions(bitwise, anyInt),
@@ -180,7 +183,7 @@ var families = []family{
 		name:     "shuffle",
 		rule:     harness.OpenCLC("Built-in Sub-Group General Purpose Shuffle Functions"),
 		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle")),
-		activity: allowed,
+		activity: ignoresInactive,
 		functions: []function{
 			exchange("sub_group_shuffle", anyScalar, indexed, lanes.Shuffle, anyLanes),
 			exchange("sub_group_shuffle_xor", anyScalar, indexed, lanes.ShuffleXor, anyDistances),
@@ -190,7 +193,7 @@ var families = []family{
 		name:     "relative",
 		rule:     harness.OpenCLC("Built-in Sub-Group Relative Shuffle Functions"),
 		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_shuffle_relative")),
-		activity: allowed,
+		activity: ignoresInactive,
 		functions: []function{
 			exchange("sub_group_shuffle_up", anyScalar, indexed, lanes.ShuffleUp, anyDistances),
 			exchange("sub_group_shuffle_down", anyScalar, indexed, lanes.ShuffleDown, anyDistances),
@@ -200,17 +203,17 @@ var families = []family{
 		name:     "rotate",
 		rule:     harness.OpenCLC("Built-in Sub-Group Rotation Functions"),
 		needs:    harness.Always[element](subgroups.Core("cl_khr_subgroup_rotate")),
-		activity: allowed,
+		activity: ignoresInactive,
 		functions: []function{
-			exchange("sub_group_rotate", anyScalar, rotated, lanes.Rotate, oneTurn),
-			exchange("sub_group_clustered_rotate", anyScalar, clusteredRotated, lanes.ClusteredRotate, oneTurn),
+			exchange("sub_group_rotate", anyScalar, rotated, lanes.Rotate, oneRotation),
+			exchange("sub_group_clustered_rotate", anyScalar, clusteredRotated, lanes.ClusteredRotate, oneRotation),
 		},
 	},
 	{
 		name:     "intel_shuffle",
 		rule:     intelShuffleRule,
 		needs:    intelNeeds,
-		activity: allowed,
+		activity: ignoresInactive,
 		functions: []function{
 			exchange("intel_sub_group_shuffle", intelShuffled, indexed, lanes.Shuffle, anyLanes),
 			exchange("intel_sub_group_shuffle_xor", intelShuffled, indexed, lanes.ShuffleXor, anyDistances),
@@ -259,7 +262,8 @@ var intelShuffleRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Su
 var (
 	// cl_intel_subgroups alone has the scoped barrier only with OpenCL C 2.0.
 	scopes = harness.Need{Feature: "sub-group barriers with a scope", Met: func(d *cl.Device) bool {
-		return d.CVersion == 200 || d.Language() != "" && subgroups.Core("cl_khr_subgroups", "__opencl_c_subgroups").Met(d)
+		return d.CVersion == 200 ||
+			d.Language() != "" && subgroups.Core("cl_khr_subgroups", "__opencl_c_subgroups").Met(d)
 	}}
 
 	workGroupFunctions = harness.Need{
@@ -281,7 +285,7 @@ func intelNeeds(e element) []harness.Need {
 func combining(name string, op lanes.Op, types []element, model lanes.Function) function {
 	f := function{name: name, types: types, form: ofValue, model: model, values: operands(op), result: computed}
 	if slices.Contains(logical, op) {
-		f.result = verdict
+		f.result = predicate
 	}
 	return f
 }
@@ -332,5 +336,6 @@ func counting(name string, model lanes.Function) function {
 
 func mask(r lanes.Relation) function {
 	name := "get_sub_group_" + string(r) + "_mask"
-	return function{name: name, types: ballots, form: alone, model: lanes.Mask(r), values: anyValues, result: ballot}
+	return function{name: name, types: ballots, form: noArguments, model: lanes.Mask(r), values: anyValues,
+		result: ballot}
 }

@@ -1,6 +1,9 @@
-// Package functions calls every sub-group and work-group function, on every type that it takes and in several settings.
+// Package functions calls every sub-group and work-group function, with every type that it takes and in several
+// settings, such as in a loop or in a branch.
 //
-// A function is a row in families.go, with its model from the package lanes and the inputs that suit it.
+// Each function is a row in families.go, with its model from the package lanes and the inputs that suit it. A lane is
+// one work-item. A team is the work-items that call a function together: a sub-group, or for the work-group functions a
+// work-group.
 package functions
 
 import (
@@ -15,7 +18,7 @@ import (
 type setting string
 
 const (
-	plainly       setting = "plain"
+	plainSetting  setting = "plain"
 	someLanes     setting = "some_lanes"      // a branch that only some lanes take
 	someSubGroups setting = "some_sub_groups" // a branch that only some sub-groups take
 	someGroups    setting = "some_groups"     // a branch that only some work-groups take
@@ -23,15 +26,15 @@ const (
 	inHelper      setting = "helper"         // that is marked as not to be inlined
 	inLongHelper  setting = "long_helper"    // that is too long for a compiler to inline regardless
 	uniform       setting = "uniform"        // the compiler can tell that all lanes have the same arguments
-	uniformIndex  setting = "uniform_index"  // it can tell that of the index, mask or delta alone
+	uniformIndex  setting = "uniform_index"  // only the index, mask or delta is known to be uniform
 	constantIndex setting = "constant_index" // that argument is a literal
 	unoptimised   setting = "unoptimised"
-	smallest      setting = "smallest" // of the sizes on offer
+	smallest      setting = "smallest" // the smallest sub-group size that the device offers
 	largest       setting = "largest"
 )
 
 var settings = []setting{
-	plainly, someLanes, someSubGroups, someGroups, inLoop, inHelper, inLongHelper,
+	plainSetting, someLanes, someSubGroups, someGroups, inLoop, inHelper, inLongHelper,
 	uniform, uniformIndex, constantIndex, unoptimised, smallest, largest,
 }
 
@@ -39,27 +42,28 @@ func (s setting) sharesIndex() bool { return s == uniformIndex || s == constantI
 
 func (s setting) sized() bool { return s == smallest || s == largest }
 
-// mostLanes is the most work-items in a group for the sub-group functions: as many as a ballot has bits.
-const mostLanes = 128
+// maxLanes is the largest work-group for the sub-group functions. It is the number of bits in a ballot.
+const maxLanes = 128
 
-// crowd is a work-group with more sub-groups than a sub-group has lanes. Like any, it is halved until the kernel takes it.
-var crowd = group{1023}
+// largeGroup is a work-group with more sub-groups than a sub-group has lanes. Like every work-group, it is halved until
+// the kernel accepts it.
+var largeGroup = group{1023}
 
-// probe is one call in function.cl.
-type probe struct {
+// A callSite is one call in function.cl: a function with one type in one setting.
+type callSite struct {
 	family   *family
 	function *function
 	element  element
 	setting  setting
 }
 
-// call is one case.
+// A call is one case: a call site and a work-group size.
 type call struct {
-	probe
+	callSite
 	group group
 }
 
-// Tests has one for each function.
+// Tests returns a test for each function.
 func Tests() harness.Suite {
 	var suite harness.Suite
 	for i := range families {
@@ -86,13 +90,13 @@ func test(family *family, f *function) harness.Test[call] {
 			Where(call.exists).
 			QuickOnly(call.quick),
 		Needs:   call.needs,
-		Program: func(c call) string { return c.company().program() },
+		Program: func(c call) string { return c.batchKey().program() },
 		Batched: true,
 		Run:     func(t *harness.T, c call) { c.run(t) },
 	}
 }
 
-// groups begins with a shape that ends in a short sub-group, whatever their size.
+// groups lists the work-group sizes. The first ends in a partial sub-group, whatever the sub-group size is.
 func (family *family) groups(f *function) []group {
 	switch {
 	case f.form == at2D:
@@ -100,38 +104,40 @@ func (family *family) groups(f *function) []group {
 	case f.form == at3D:
 		return []group{{5, 7, 3}, {8, 4, 4}}
 	case family.workGroup && f.form == indexed:
-		return []group{{101}, {128}, crowd}
+		return []group{{101}, {128}, largeGroup}
 	case family.workGroup:
-		return []group{{5, 7, 3}, {101}, {128}, {1}, crowd}
+		return []group{{5, 7, 3}, {101}, {128}, {1}, largeGroup}
 	}
 	return []group{{101}, {128}}
 }
 
-// settingTypes are those with which a function meets every setting.
+// settingTypes are the types with which a function is tested in every setting.
 var settingTypes = elements(harness.Int8, harness.Int32, harness.Uint64, harness.Float)
 
-func (c call) exists() bool { return c.defined() && (c.group != crowd || c.setting == plainly) }
+func (c call) exists() bool {
+	return c.defined() && (c.group != largeGroup || c.setting == plainSetting)
+}
 
-// defined tells whether there is such a probe: the call must be legal, and worth a build.
-func (p probe) defined() bool {
+// defined reports whether the call site exists: the call must be legal, and worth a build.
+func (p callSite) defined() bool {
 	switch {
 	case p.setting == someLanes:
-		return p.family.activity != required
-	case p.setting == someSubGroups && (p.family.activity != required || p.family.workGroup):
+		return p.family.activity != allMustCall
+	case p.setting == someSubGroups && (p.family.activity != allMustCall || p.family.workGroup):
 		return false
 	case p.setting.sharesIndex() && (p.function.argument == nil || p.function.form.fence()):
 		return false
-	case p.setting == uniform && (p.function.form == alone || p.function.form.fence()):
+	case p.setting == uniform && (p.function.form == noArguments || p.function.form.fence()):
 		return false
 	case p.setting.sized() && p.family.workGroup:
 		return false
 	case p.setting == largest && slices.Contains(p.function.types, u16): // wide sub-groups take seconds to build
 		return p.element == u16
 	}
-	return p.setting == plainly || len(p.function.types) == 1 || slices.Contains(settingTypes, p.element)
+	return p.setting == plainSetting || len(p.function.types) == 1 || slices.Contains(settingTypes, p.element)
 }
 
-func (p probe) needs() []harness.Need {
+func (p callSite) needs() []harness.Need {
 	var needs []harness.Need
 	if !p.family.workGroup {
 		needs = p.route().Needs(subgroups.AnySize, 4)

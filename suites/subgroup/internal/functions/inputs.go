@@ -24,14 +24,14 @@ const (
 	oddOneOut // one lane differs from the others; in the next such sub-group it is another
 )
 
-// patterns has one for each work-group of a launch, and a random one for each size that a cluster can have.
+// patterns has a pattern for each work-group of a launch. There are enough random ones for every cluster size.
 var patterns = slices.Concat(
 	slices.Repeat([]pattern{random, neutral, random, same, oneAtLimit, random, rising, random, falling, oneAtLimit}, 2),
 	slices.Repeat([]pattern{oddOneOut}, 34),
 )
 
-// hand is a team that is being given its inputs.
-type hand struct {
+// teamInputs generates the inputs of one team.
+type teamInputs struct {
 	lanes.Team
 	*rand.Rand
 	pattern  pattern
@@ -41,12 +41,12 @@ type hand struct {
 
 // values sets the X and Y of a team's lanes, and argument sets their N.
 type (
-	values   func(hand)
-	argument func(hand)
+	values   func(teamInputs)
+	argument func(teamInputs)
 )
 
 // anyValue is an integer of random bits, or a normal floating-point number, which any move keeps bit for bit.
-func (h hand) anyValue() uint64 {
+func (h teamInputs) anyValue() uint64 {
 	value := h.Uint64() & h.Type.Mask()
 	if h.Type.Kind != lanes.Floating {
 		return value
@@ -60,34 +60,34 @@ func infinite(n lanes.Number, value uint64) bool {
 	return n.Kind == lanes.Floating && math.IsInf(n.Float(value), 0)
 }
 
-// held gives the greatest finite number in place of an infinity that the device lacks.
-func (h hand) held(value uint64) uint64 {
+// finiteIfNeeded replaces an infinity with the largest finite number if the device has no infinities.
+func (h teamInputs) finiteIfNeeded(value uint64) uint64 {
 	if !h.specials && infinite(h.Type, value) {
 		return value - 1
 	}
 	return value
 }
 
-func (h hand) limit() uint64 {
+func (h teamInputs) limit() uint64 {
 	least, greatest := h.Type.Least(), h.Type.Greatest()
 	if h.Type.Kind == lanes.Floating {
-		return h.held(harness.OneOf(h.Rand, least, greatest, least-1, greatest-1))
+		return h.finiteIfNeeded(harness.OneOf(h.Rand, least, greatest, least-1, greatest-1))
 	}
 	return harness.OneOf(h.Rand, least, greatest, h.Type.SignBit(), h.Type.Mask())
 }
 
-// truthy is a predicate that a driver takes for false if it looks only at some of its bits, or at its sign.
-func (h hand) truthy() uint64 {
+// truthy returns a true predicate that a driver would take for false if it tested only some bits, or only the sign.
+func (h teamInputs) truthy() uint64 {
 	return harness.OneOf(h.Rand, 1, h.Type.Mask(), uint64(1)<<h.IntN(h.Type.Bits))
 }
 
-func (h hand) fill(value func(id int) uint64) {
+func (h teamInputs) fill(value func(id int) uint64) {
 	for id, l := range h.Lanes {
 		l.X[0] = value(id)
 	}
 }
 
-func anyValues(h hand) {
+func anyValues(h teamInputs) {
 	for _, l := range h.Lanes {
 		for i := range l.X {
 			l.X[i], l.Y[i] = h.anyValue(), h.anyValue()
@@ -106,12 +106,12 @@ func exactUpTo(n lanes.Number) int64 {
 	return int64(n.SignBit() - 1)
 }
 
-// term is not 0, and so small that the sum of any of a team's is exact.
-func (h hand) term() uint64 {
+// term returns a non-zero number so small that any sum of a team's terms is exact.
+func (h teamInputs) term() uint64 {
 	if h.Type.Kind == lanes.Unsigned {
 		return max(h.anyValue(), 1)
 	}
-	most := exactUpTo(h.Type) / int64(max(len(h.Lanes), min(h.MaxSize, mostLanes)))
+	most := exactUpTo(h.Type) / int64(max(len(h.Lanes), min(h.MaxSize, maxLanes)))
 	if most == 0 { // 128 lanes of char
 		return h.Type.FromInt(-1)
 	}
@@ -123,67 +123,69 @@ func (h hand) term() uint64 {
 }
 
 // factors gives a source of numbers other than 0 and 1, such that the product of any of them is exact.
-func (h hand) factors() func() uint64 {
-	room := exactUpTo(h.Type)
+func (h teamInputs) factors() func() uint64 {
+	headroom := exactUpTo(h.Type)
 	return func() uint64 {
 		if h.Type.Kind == lanes.Unsigned {
 			return max(h.anyValue()|1, 3) // an odd product never wraps to 0
 		}
 		factor := 2 + h.Int64N(6)
-		spared := h.IntN(len(h.Lanes)) > bits.Len64(uint64(room)) // so that some room is left for the last lanes
-		if factor > room || spared || h.pattern == same {
+		useUnit := h.IntN(len(h.Lanes)) > bits.Len64(uint64(headroom)) // leaves some range for the last lanes
+		if factor > headroom || useUnit || h.pattern == same {
 			return h.Type.FromInt(-1)
 		}
-		room /= factor
+		headroom /= factor
 		return h.Type.FromInt(harness.OneOf(h.Rand, factor, -factor))
 	}
 }
 
-// sources gives the values that leave an operation's result as it is, and those that are likely to change it.
-func (h hand) sources(op lanes.Op) (idle, telling func() uint64) {
-	identity := h.held(op.Identity(h.Type))
-	idle = func() uint64 { return identity }
+// sources returns two generators: of values that leave an operation's result unchanged, and of values that are likely
+// to change it.
+func (h teamInputs) sources(op lanes.Op) (neutralValue, significant func() uint64) {
+	identity := h.finiteIfNeeded(op.Identity(h.Type))
+	neutralValue = func() uint64 { return identity }
 	switch op {
 	case lanes.Add:
-		return idle, h.term
+		return neutralValue, h.term
 	case lanes.Mul:
-		return idle, h.factors()
+		return neutralValue, h.factors()
 	case lanes.And, lanes.Or:
-		return idle, func() uint64 { return identity ^ 1<<h.IntN(h.Type.Bits) }
+		return neutralValue, func() uint64 { return identity ^ 1<<h.IntN(h.Type.Bits) }
 	case lanes.LogicalAnd:
 		return h.truthy, func() uint64 { return 0 }
 	case lanes.LogicalOr, lanes.LogicalXor:
-		return idle, h.truthy
+		return neutralValue, h.truthy
 	}
-	return idle, h.anyValue
+	return neutralValue, h.anyValue
 }
 
-// operands are those of a reduction or scan, whose result is then the same in any order.
+// operands generates the inputs of a reduction or scan, such that the result does not depend on the order of
+// operations.
 func operands(op lanes.Op) values {
-	return func(h hand) {
-		idle, telling := h.sources(op)
-		h.fill(func(int) uint64 { return idle() })
+	return func(h teamInputs) {
+		neutralValue, significant := h.sources(op)
+		h.fill(func(int) uint64 { return neutralValue() })
 		switch h.pattern {
 		case same:
-			value := harness.OneOf(h.Rand, telling, telling, idle)()
+			value := harness.OneOf(h.Rand, significant, significant, neutralValue)()
 			h.fill(func(int) uint64 { return value })
 		case oneAtLimit:
 			h.Lanes[h.chosen].X[0] = h.limit()
 		case oddOneOut:
-			h.Lanes[h.chosen].X[0] = telling()
+			h.Lanes[h.chosen].X[0] = significant()
 		case random:
-			h.fill(func(int) uint64 { return telling() })
+			h.fill(func(int) uint64 { return significant() })
 			if slices.Contains(logical, op) {
-				h.fill(func(int) uint64 { return harness.OneOf(h.Rand, idle, telling)() })
+				h.fill(func(int) uint64 { return harness.OneOf(h.Rand, neutralValue, significant)() })
 			}
 		case rising, falling:
-			h.fill(func(int) uint64 { return telling() })
+			h.fill(func(int) uint64 { return significant() })
 			h.sort()
 		}
 	}
 }
 
-func (h hand) sort() {
+func (h teamInputs) sort() {
 	sorted := make([]uint64, len(h.Lanes))
 	for id, l := range h.Lanes {
 		sorted[id] = l.X[0]
@@ -197,8 +199,9 @@ func (h hand) sort() {
 	h.fill(func(id int) uint64 { return sorted[id] })
 }
 
-// nearlyEqual values differ in one bit of one lane, if at all; or else as bits but not as numbers, or the reverse.
-func nearlyEqual(h hand) {
+// nearlyEqual generates values that are equal, differ in one bit of one lane, or are equal as numbers but not as bits
+// (zeros) or the reverse (NaNs).
+func nearlyEqual(h teamInputs) {
 	value := h.anyValue()
 	h.fill(func(int) uint64 { return value })
 	floating := h.Type.Kind == lanes.Floating
@@ -211,16 +214,17 @@ func nearlyEqual(h hand) {
 		special := harness.OneOf(h.Rand, h.Type.FromFloat(math.NaN()), h.Type.Greatest())
 		h.fill(func(int) uint64 { return special })
 	case h.pattern == oddOneOut && floating:
-		h.Lanes[h.chosen].X[0] ^= h.Type.SignBit() >> harness.OneOf(h.Rand, 0, 3+h.IntN(h.Type.Bits-3)) // it stays normal
+		shift := harness.OneOf(h.Rand, 0, 3+h.IntN(h.Type.Bits-3)) // the number stays normal
+		h.Lanes[h.chosen].X[0] ^= h.Type.SignBit() >> shift
 	case h.pattern == oddOneOut:
 		h.Lanes[h.chosen].X[0] ^= 1 << h.IntN(h.Type.Bits)
 	}
 }
 
 // anyBallot has bits above the sub-group's size too, which the functions are to ignore.
-func (h hand) anyBallot() lanes.Value {
+func (h teamInputs) anyBallot() lanes.Value {
 	one := h.IntN(len(h.Lanes))
-	noise := [2]uint64{h.Uint64(), h.Uint64()}
+	randomBits := [2]uint64{h.Uint64(), h.Uint64()}
 	return lanes.BallotOf(func(id int) bool {
 		switch h.pattern {
 		case neutral:
@@ -230,72 +234,72 @@ func (h hand) anyBallot() lanes.Value {
 		case oddOneOut:
 			return id == one || id >= h.MaxSize && one%2 == 0
 		}
-		return noise[id/64]>>(id%64)&1 == 1
+		return randomBits[id/64]>>(id%64)&1 == 1
 	})
 }
 
-func anyBallots(h hand) {
+func anyBallots(h teamInputs) {
 	for _, l := range h.Lanes {
 		copy(l.X, h.anyBallot())
 	}
 }
 
-func oneBallot(h hand) {
+func oneBallot(h teamInputs) {
 	value := h.anyBallot()
 	for _, l := range h.Lanes {
 		copy(l.X, value)
 	}
 }
 
-func (h hand) point(n func() int) {
+func (h teamInputs) setIndices(n func() int) {
 	for id := range h.Lanes {
 		h.Lanes[id].N = uint32(n())
 	}
 }
 
 // oneLane names the chosen lane, or else the next active one.
-func oneLane(h hand) {
+func oneLane(h teamInputs) {
 	id := h.chosen
 	for tries := len(h.Lanes); tries > 0 && !h.Lanes[id].Active; tries-- {
 		id = (id + 1) % len(h.Lanes)
 	}
-	h.point(func() int { return id })
+	h.setIndices(func() int { return id })
 }
 
-// oneTurn is a rotation, sometimes backwards or by more than a whole sub-group.
-func oneTurn(h hand) {
+// oneRotation is a rotation, sometimes backwards or by more than a whole sub-group.
+func oneRotation(h teamInputs) {
 	delta := h.chosen
 	if h.pattern != oddOneOut {
 		delta = h.IntN(3*h.MaxSize) - h.MaxSize/2
 	}
-	h.point(func() int { return delta })
+	h.setIndices(func() int { return delta })
 }
 
-// below gives all lanes one number in half of the teams, and each its own in the others.
-func (h hand) below(end int) {
+// below gives each lane an index below end: the same one in half of the teams, and different ones in the others.
+func (h teamInputs) below(end int) {
 	if h.IntN(2) == 0 {
-		h.point(func() int { return h.IntN(end) })
+		h.setIndices(func() int { return h.IntN(end) })
 		return
 	}
 	n := h.IntN(end)
-	h.point(func() int { return n })
+	h.setIndices(func() int { return n })
 }
 
-func anyLanes(h hand) { h.below(len(h.Lanes)) }
+func anyLanes(h teamInputs) { h.below(len(h.Lanes)) }
 
-func anyDistances(h hand) { h.below(h.MaxSize) }
+func anyDistances(h teamInputs) { h.below(h.MaxSize) }
 
-// farDistances reach through both of the sources of Intel's shuffles.
-func farDistances(h hand) { h.below(harness.OneOf(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
+// farDistances generates distances that reach into both source operands of Intel's shuffles.
+func farDistances(h teamInputs) { h.below(harness.OneOf(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
 
-func (h hand) activate(all bool) {
+func (h teamInputs) activate(all bool) {
 	for id := range h.Lanes {
 		h.Lanes[id].Active = all
 	}
 }
 
-// thin lets only some lanes take part.
-func (h hand) thin() {
+// deactivateSome lets only some lanes take part.
+func (h teamInputs) deactivateSome() {
 	edge := h.IntN(len(h.Lanes))
 	takesPart := harness.OneOf(h.Rand,
 		func(int) bool { return true },

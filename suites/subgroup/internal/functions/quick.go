@@ -12,49 +12,57 @@ func (c call) quick() bool {
 	if c.setting.sharesIndex() { // a short sub-group would keep the index low
 		groups = groups[1:]
 	}
-	return quickProbes()[c.probe] && (c.group == groups[0] || c.group == crowd)
+	return quickCallSites()[c.callSite] && (c.group == groups[0] || c.group == largeGroup)
 }
 
 // usualSetting is the one in which the quick profile has all of a family's types.
 func (family *family) usualSetting() setting {
-	if family.activity == heeded {
+	if family.activity == affectsResult {
 		return someLanes // in some of its sub-groups all lanes are active
 	}
-	return plainly
+	return plainSetting
 }
 
-// quickProbes has, of each family: every function on a type that needs nothing more, also with some lanes inactive and
-// with a constant index where it can have those; every scalar type; two vectors; and every setting. A kernel that
-// requires a size is slow to build, so two families stand for all there.
-var quickProbes = sync.OnceValue(func() map[probe]bool {
-	quick := map[probe]bool{}
+// quickCallSites selects, from each family:
+//   - every function with a type that needs no extension, also with inactive lanes and with a constant index;
+//   - every scalar type and two vector types;
+//   - every setting.
+//
+// Kernels that require a sub-group size are slow to build, so only two families have those settings.
+var quickCallSites = sync.OnceValue(func() map[callSite]bool {
+	quick := map[callSite]bool{}
 	for i := range families {
 		family, turn := &families[i], 0
-		all := family.probes()
-		// take goes round the candidates, so that one function or type does not get all the turns.
-		take := func(wanted func(probe) bool) {
-			candidates := slices.DeleteFunc(slices.Clone(all), func(p probe) bool { return !wanted(p) })
-			if len(candidates) > 0 && !slices.ContainsFunc(candidates, func(p probe) bool { return quick[p] }) {
+		all := family.callSites()
+		// take selects one wanted call site, unless one is selected already. It rotates through the candidates, so that
+		// the same function or type is not selected every time.
+		take := func(wanted func(callSite) bool) {
+			candidates := slices.DeleteFunc(slices.Clone(all), func(p callSite) bool { return !wanted(p) })
+			if len(candidates) > 0 && !slices.ContainsFunc(candidates, func(p callSite) bool { return quick[p] }) {
 				turn++
 				quick[candidates[(7*turn+i)%len(candidates)]] = true
 			}
 		}
-		usual := func(p probe) bool { return p.setting == family.usualSetting() }
+		usual := func(p callSite) bool { return p.setting == family.usualSetting() }
 		for _, s := range []setting{family.usualSetting(), someLanes, constantIndex} {
 			for j := range family.functions {
-				take(func(p probe) bool { return p.setting == s && p.function == &family.functions[j] && p.common() })
+				take(func(p callSite) bool {
+					return p.setting == s && p.function == &family.functions[j] &&
+						p.common()
+				})
 			}
 		}
 		for _, e := range anyScalar {
-			take(func(p probe) bool { return usual(p) && p.element == e })
+			take(func(p callSite) bool { return usual(p) && p.element == e })
 		}
 		for _, width := range []int{3, 16} {
-			take(func(p probe) bool { return usual(p) && p.element.Count == width && p.element.Needs() == nil })
+			take(func(p callSite) bool { return usual(p) && p.element.Count == width && p.element.Needs() == nil })
 		}
-		take(func(p probe) bool { return p.setting == inHelper && p.function.form == alone }) // it needs the caller's ids
+		// Such a function needs the caller's ids.
+		take(func(p callSite) bool { return p.setting == inHelper && p.function.form == noArguments })
 		for _, s := range settings {
 			if !s.sized() || family.name == "core" || family.name == "shuffle" {
-				take(func(p probe) bool { return p.setting == s && (p.common() || s == largest) })
+				take(func(p callSite) bool { return p.setting == s && (p.common() || s == largest) })
 			}
 		}
 	}
@@ -62,7 +70,7 @@ var quickProbes = sync.OnceValue(func() map[probe]bool {
 })
 
 // common tells whether a device of the full profile that has the function at all has it for this type.
-func (p probe) common() bool {
+func (p callSite) common() bool {
 	if p.element.Count > 1 {
 		return len(p.function.types) == 1
 	}

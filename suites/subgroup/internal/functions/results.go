@@ -18,9 +18,9 @@ import (
 
 var (
 	//go:embed function.c.txt
-	functionJudge string
+	functionCheckSource string
 	//go:embed members.c.txt
-	membersJudge string
+	membersCheckSource string
 )
 
 const changedLayout = "the sub-groups differ from one launch to the next"
@@ -51,13 +51,13 @@ func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, ids []byte, gro
 			Seen:       fmt.Sprintf("lane %d of at most %d, in sub-group %d", it.Lane, it.MaxSize, it.SubGroup),
 			Acceptable: "a lane of its own, below the size of its sub-group",
 		},
-		Export: &harness.Export{Judge: membersJudge, Data: [][]byte{ids}},
+		Export: &harness.Export{Judge: membersCheckSource, Data: [][]byte{ids}},
 	}
 }
 
-func (p probe) resultType() element {
+func (p callSite) resultType() element {
 	switch p.function.result {
-	case verdict:
+	case predicate:
 		return predicates[0]
 	case count:
 		return u32
@@ -71,13 +71,13 @@ func (p probe) resultType() element {
 type expectation struct {
 	bits    lanes.Value
 	mask    uint64
-	nonZero bool // any value but 0 will do instead
+	nonZero bool // any value except 0 passes, and bits is 0
 }
 
-func (p probe) expect(want lanes.Value) expectation {
+func (p callSite) expect(want lanes.Value) expectation {
 	n := p.resultType().Number()
 	switch {
-	case p.function.result == verdict && want[0] != 0:
+	case p.function.result == predicate && want[0] != 0:
 		return expectation{bits: lanes.Value{0}, mask: n.Mask(), nonZero: true}
 	case p.function.result == computed && n.Kind == lanes.Floating && n.Float(want[0]) == 0:
 		return expectation{bits: want, mask: n.Mask() &^ n.SignBit()}
@@ -107,9 +107,9 @@ func (e expectation) ranges(n lanes.Number) [][]harness.Range {
 	return [][]harness.Range{ranges}
 }
 
-// judge checks the results that are defined, and that a lane which makes no call stores none. An identity of infinity
-// is not asked of a device that has none.
-func (c call) judge(d *cl.Device, found *batch.Findings, team seated, ids, results []byte) {
+// checkResults checks the results that are defined, and that an inactive lane stores none. It does not expect an
+// infinity from a device that has none.
+func (c call) checkResults(d *cl.Device, found *batch.Findings, team placedTeam, ids, results []byte) {
 	typ, wrongResult := c.resultType(), "wrong result from the "+c.family.name+" functions"
 	mask, specials := typ.Number().Mask(), typ.HasSpecials(d)
 	blank := expectation{bits: slices.Repeat(lanes.Value{untouched * 0x0101010101010101 & mask}, typ.Count), mask: mask}
@@ -143,13 +143,13 @@ func (e expectation) export(typ element, layout, seen []byte) *harness.Export {
 	typ.Store(bits, e.bits)
 	typ.Store(mask, slices.Repeat(lanes.Value{e.mask}, typ.Count))
 	return &harness.Export{
-		Judge: functionJudge,
+		Judge: functionCheckSource,
 		Data:  [][]byte{layout, bytes.Clone(layout), seen, bits, mask, {numeric.FromBool[byte](e.nonZero)}},
 	}
 }
 
 // describe gives a lane's arguments, and the values of all the lanes.
-func (c call) describe(team seated, id int) string {
+func (c call) describe(team placedTeam, id int) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s in lane %d of %d (at most %d), which is work-item %d of work-group %d",
 		c.function.name, id, len(team.Lanes), team.MaxSize, team.items[id], team.group)
@@ -169,7 +169,7 @@ func (c call) describe(team seated, id int) string {
 			}
 		}
 	}
-	if c.function.form != alone {
+	if c.function.form != noArguments {
 		list("values", func(l lanes.Lane) lanes.Value { return l.X })
 	}
 	if c.function.form == twoSources || c.function.form == previousFirst {

@@ -13,19 +13,20 @@ import (
 	"clconform/reference/lanes"
 )
 
-// The judges of reproducers repeat the rules in C, because another run may lay its sub-groups out differently.
+// Exported reproducers repeat these checks in C, because another run may form its sub-groups differently.
 var (
 	//go:embed layout.c.txt
 	layoutRules string
 	//go:embed field.c.txt
-	fieldJudge string
+	fieldCheckSource string
 	//go:embed invariant.c.txt
-	invariantJudge string
+	invariantCheckSource string
 	//go:embed move.c.txt
-	moveJudge string
+	moveCheckSource string
 )
 
-// itemSize is the bytes of the six numbers that layout.cl writes. A load or store writes only the first four.
+// itemSize is the size in bytes of the six numbers that each work-item of layout.cl writes. The kernels that load or
+// store write only the first four.
 const itemSize = 24
 
 func words(values ...int) []byte {
@@ -36,10 +37,11 @@ func words(values ...int) []byte {
 	return cl.Bytes(all)
 }
 
-// blank is room for n items, with no valid one in it.
-func blank(n int) []byte { return slices.Repeat([]byte{0xff}, n*itemSize) }
+// invalidItems returns the initial content of a buffer for n items, in which no item is valid.
+func invalidItems(n int) []byte { return slices.Repeat([]byte{0xff}, n*itemSize) }
 
-// layout is the items that a launch wrote. Only the last work-group may be smaller than the first.
+// layout is what the work-items of a launch reported about their sub-groups. Only the last work-group may be smaller
+// than the first.
 type layout struct {
 	raw    []byte
 	sizes  []int
@@ -52,7 +54,9 @@ func readLayout(raw []byte, sizes ...int) layout {
 		items := make([]lanes.Item, size)
 		for i := range items {
 			w := cl.View[uint32](raw[(g*sizes[0]+i)*itemSize:])
-			items[i] = lanes.Item{SubGroup: int(w[0]), Lane: int(w[1]), Size: int(w[2]), MaxSize: int(w[3]), Count: int(w[4])}
+			items[i] = lanes.Item{
+				SubGroup: int(w[0]), Lane: int(w[1]), Size: int(w[2]), MaxSize: int(w[3]), Count: int(w[4]),
+			}
 		}
 		l.groups = append(l.groups, items)
 	}
@@ -63,7 +67,7 @@ func (l layout) export(judge string, more ...[]byte) *harness.Export {
 	return &harness.Export{Judge: layoutRules + judge, Data: append([][]byte{l.raw, words(l.sizes...)}, more...)}
 }
 
-// check demands that the sub-groups divide the work-groups.
+// check verifies that the sub-groups partition each work-group.
 func (l layout) check(t *harness.T) {
 	wrong, found := errors.AsType[*lanes.LayoutError](lanes.CheckLayout(l.groups))
 	if !found {
@@ -74,10 +78,12 @@ func (l layout) check(t *harness.T) {
 		Cause: wrong.Rule, Rule: idRule,
 		Where: fmt.Sprintf("work-item %d of the %d in work-group %d", wrong.Item, l.sizes[wrong.Group], wrong.Group),
 		Got: harness.Finding{
-			Seen:       fmt.Sprintf("%+v", l.groups[wrong.Group][wrong.Item]),
-			Acceptable: "a lane for each work-item, in sub-groups of the maximum size of which only the last may be short",
+			Seen: fmt.Sprintf("%+v", l.groups[wrong.Group][wrong.Item]),
+			Acceptable: "a lane for each work-item, " +
+				"in sub-groups of the maximum size of which only the last may be short",
 		},
-		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) { return wrong_layout(data, size); }\n"),
+		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) " +
+			"{ return wrong_layout(data, size); }\n"),
 	}
 	if !l.narrow() {
 		t.Check(check)
@@ -92,7 +98,8 @@ func (l layout) check(t *harness.T) {
 func (l layout) narrow() bool {
 	all := slices.Concat(l.groups...)
 	widest := slices.MaxFunc(all, func(a, b lanes.Item) int { return cmp.Compare(a.Size, b.Size) })
-	if slices.ContainsFunc(all, func(it lanes.Item) bool { return it.MaxSize != widest.MaxSize || it.Size >= it.MaxSize }) {
+	disagrees := func(it lanes.Item) bool { return it.MaxSize != widest.MaxSize || it.Size >= it.MaxSize }
+	if slices.ContainsFunc(all, disagrees) {
 		return false
 	}
 	groups := make([][]lanes.Item, len(l.groups))
@@ -116,14 +123,18 @@ const (
 )
 
 func (f field) String() string {
-	return [...]string{"get_sub_group_size", "get_max_sub_group_size", "get_num_sub_groups", "get_enqueued_num_sub_groups"}[f-sizeField]
+	names := [...]string{
+		"get_sub_group_size", "get_max_sub_group_size", "get_num_sub_groups", "get_enqueued_num_sub_groups",
+	}
+	return names[f-sizeField]
 }
 
-// agree checks a field of every item against a number, which is a query's own answer if it has to be asked again.
-func (l layout) agree(t *harness.T, cause string, f field, atMost bool, bound []byte, what string) {
+// checkField checks that a field of every item equals bound or, with atMost, lies from 1 to bound. If bound is the
+// answer of a query, pass its original bytes, so that a reproducer repeats the query.
+func (l layout) checkField(t *harness.T, cause string, f field, atMost bool, bound []byte, what string) {
 	want := harness.Between(float64(cl.Uint(bound)), float64(cl.Uint(bound)))
 	if atMost {
-		want.Lo = 1 // no size or count is 0, but memory that nothing has written may be
+		want.Lo = 1 // a size or count is never 0, but unwritten memory may be
 	}
 	for at := 0; at < len(l.raw); at += itemSize {
 		got := harness.Values{Scalar: harness.Uint32, Seen: l.raw[at+4*int(f):][:4], Want: [][]harness.Range{{want}}}
@@ -134,7 +145,7 @@ func (l layout) agree(t *harness.T, cause string, f field, atMost bool, bound []
 		t.WrongBy(cause, func() harness.Check {
 			return harness.Check{
 				Cause: cause, Where: fmt.Sprintf("%v() in work-item %d, against %s", f, at/itemSize, what), Got: got,
-				Export: l.export(fieldJudge, words(int(f), number(atMost)), bound),
+				Export: l.export(fieldCheckSource, words(int(f), boolToInt(atMost)), bound),
 			}
 		})
 	}
@@ -146,18 +157,19 @@ type transfer struct {
 	layout    layout
 	access    lanes.Access
 	indexed   bool // each lane moves its own elements, so the sub-group's size is only a stride
-	// For an image, the access gives only sizes, and each sub-group has a byte coordinate.
+	// For an image, access gives only the sizes, and coords has a byte coordinate for each sub-group.
 	image  lanes.Image
 	coords []int32
 
-	memory, held []byte // before
-	seen         []byte // held after a load, or memory after a store
+	memory, laneData []byte // the memory and the lanes' values before the access
+	seen             []byte // the lanes' values after a load, or the memory after a store
 }
 
 // address is where a byte of a work-item's element i lies in memory.
 func (x transfer) address(g int, it lanes.Item, i, b int) int {
 	if x.coords != nil {
-		return x.image.Address(int(x.coords[2*it.SubGroup])+it.Lane*x.access.Size+b, int(x.coords[2*it.SubGroup+1])+i, x.direction == store)
+		column, row := int(x.coords[2*it.SubGroup]), int(x.coords[2*it.SubGroup+1])
+		return x.image.Address(column+it.Lane*x.access.Size+b, row+i, x.direction == store)
 	}
 	if at := x.access.Address(it, i); at != lanes.Nowhere {
 		return g*region + at + b
@@ -165,22 +177,23 @@ func (x transfer) address(g int, it lanes.Item, i, b int) int {
 	return lanes.Nowhere
 }
 
-// each visits the bytes that move, by their offsets in held and in memory.
-func (x transfer) each(visit func(held, memory int)) {
-	held := 0
+// each visits the bytes that move, by their offsets in laneData and in memory.
+func (x transfer) each(visit func(laneData, memory int)) {
+	laneData := 0
 	for g, items := range x.layout.groups {
 		for _, it := range items {
 			for i := range x.access.PerLane * x.access.Size {
 				if at := x.address(g, it, i/x.access.Size, i%x.access.Size); at != lanes.Nowhere {
-					visit(held, at)
+					visit(laneData, at)
 				}
-				held++
+				laneData++
 			}
 		}
 	}
 }
 
-// checkLanes tells whether the layout is good enough to judge the move by. Its other rules have their own cases.
+// checkLanes reports whether the layout is consistent enough to compute the expected data. The other rules for layouts
+// have their own cases.
 func (x transfer) checkLanes(t *harness.T) bool {
 	for g, items := range x.layout.groups {
 		if wrong, found := errors.AsType[*lanes.LayoutError](lanes.CheckSizes(items, !x.indexed)); found {
@@ -195,7 +208,7 @@ func (x transfer) checkLanes(t *harness.T) bool {
 			})
 		}
 	}
-	if x.judgeable() {
+	if x.checkable() {
 		return true
 	}
 	t.Advise(func() {
@@ -211,8 +224,9 @@ func describe(it lanes.Item) string {
 	return fmt.Sprintf("lane %d of %d (at most %d) in sub-group %d", it.Lane, it.Size, it.MaxSize, it.SubGroup)
 }
 
-// judgeable tells whether every sub-group has a block, and some sub-group is whole if it has to be and can be.
-func (x transfer) judgeable() bool {
+// checkable reports whether every sub-group's block lies in the memory, and whether any data moves. Block functions
+// move data only in a full sub-group.
+func (x transfer) checkable() bool {
 	moves := false
 	for _, it := range slices.Concat(x.layout.groups...) {
 		if x.coords != nil && 2*it.SubGroup >= len(x.coords) {
@@ -229,9 +243,10 @@ func (x transfer) judgeable() bool {
 func (x transfer) export() *harness.Export {
 	a := x.access
 	how := words(
-		number(x.direction == store), number(x.indexed), number(a.Placement == lanes.Striped), a.Size, a.PerLane,
-		a.Offset, a.Gap, a.Unit, number(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch)
-	return x.layout.export(moveJudge, x.memory, x.held, x.seen, append(how, cl.Bytes(x.coords)...))
+		boolToInt(x.direction == store), boolToInt(x.indexed), boolToInt(a.Placement == lanes.Striped), a.Size,
+		a.PerLane,
+		a.Offset, a.Gap, a.Unit, boolToInt(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch)
+	return x.layout.export(moveCheckSource, x.memory, x.laneData, x.seen, append(how, cl.Bytes(x.coords)...))
 }
 
 // check compares every byte: those that should have moved, and all the others.
@@ -239,16 +254,16 @@ func (x transfer) check(t *harness.T) {
 	if !x.checkLanes(t) {
 		return
 	}
-	want := bytes.Clone(x.held)
+	want := bytes.Clone(x.laneData)
 	if x.direction == store {
 		want = bytes.Clone(x.memory)
 	}
 	moved := make([]bool, len(want))
-	x.each(func(held, memory int) {
+	x.each(func(laneData, memory int) {
 		if x.direction == load {
-			want[held], moved[held] = x.memory[memory], true
+			want[laneData], moved[laneData] = x.memory[memory], true
 		} else {
-			want[memory], moved[memory] = x.held[held], true
+			want[memory], moved[memory] = x.laneData[laneData], true
 		}
 	})
 	size := min(x.access.Size, 8)
@@ -269,17 +284,19 @@ func (x transfer) explain(cause string, at int, want []byte) harness.Check {
 	a, size := x.access, len(want)
 	check := harness.Check{
 		Cause: cause, Where: fmt.Sprintf("byte %d of the %s's destination", at, x.direction),
-		Got:    harness.Values{Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}}},
+		Got: harness.Values{
+			Scalar: unsigned[size], Seen: x.seen[at : at+size], Want: [][]harness.Range{{harness.Bits(cl.Uint(want))}},
+		},
 		Export: x.export(),
 	}
-	x.each(func(held, memory int) {
-		if x.direction == load && held != at || x.direction == store && memory != at {
+	x.each(func(laneData, memory int) {
+		if x.direction == load && laneData != at || x.direction == store && memory != at {
 			return
 		}
-		index, all := held/a.Size/a.PerLane, x.layout.sizes[0]
+		index, all := laneData/a.Size/a.PerLane, x.layout.sizes[0]
 		it := x.layout.groups[index/all][index%all]
 		check.Where = fmt.Sprintf("element %d of lane %d of %d, in sub-group %d of work-group %d: byte %d of memory",
-			held/a.Size%a.PerLane, it.Lane, it.Size, it.SubGroup, index/all, memory)
+			laneData/a.Size%a.PerLane, it.Lane, it.Size, it.SubGroup, index/all, memory)
 		if x.coords != nil {
 			check.Where += fmt.Sprintf("\nbyte coordinate %v of an image %+v", x.coords[2*it.SubGroup:][:2], x.image)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 //go:embed lanes_own.cl
-var ownLanesSource string
+var anySizeSource string
 
 type routeMove struct {
 	route         subgroups.Route
@@ -20,8 +20,8 @@ type routeMove struct {
 
 var copyRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Shuffle, subgroups.IntelShuffle, subgroups.Block}
 
-// ownLaneCopy copies with real sub-groups, of the size that the device chooses.
-var ownLaneCopy = harness.Test[routeMove]{
+// anySizeCopy copies with sub-group functions, at the sub-group size that the device chooses.
+var anySizeCopy = harness.Test[routeMove]{
 	Name: "bandwidth/subgroup/any_size",
 	Rule: kernelRule,
 	Params: harness.Combine(func(p *routeMove) harness.Fields {
@@ -40,17 +40,17 @@ var ownLaneCopy = harness.Test[routeMove]{
 	},
 	Run: func(t *harness.T, p routeMove) {
 		options := fmt.Sprintf("%s -DN=%d", subgroups.BlockOptions(p.bits/8), p.perLane)
-		kernel := p.route.Kernel(t, subgroups.AnySize, ownLanesSource, options, "copy")
-		size := share(t, footprint(t), 2)
+		kernel := p.route.Kernel(t, subgroups.AnySize, anySizeSource, options, "copy")
+		size := bufferSize(t, footprint(t), 2)
 		if p.route == subgroups.Shuffle || p.route == subgroups.IntelShuffle {
-			size = share(t, slowFootprint(t), 2)
+			size = bufferSize(t, slowFootprint(t), 2)
 		}
 		items := size / (p.bits / 8) / p.perLane
 		measureCopy(t, size, bench.Space{
-			Key:     ownLanesSource + options,
+			Key:     anySizeSource + options,
 			Default: bench.Launch{Local: []int{256}},
 			Extent:  []int{items},
-			Kernel:  only(kernel),
+			Kernel:  singleKernel(kernel),
 			Legal:   func(l bench.Launch) bool { return wholeSubGroups(kernel, l) },
 		}, func(l bench.Launch, out, in *cl.Mem) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local}, out, in)
@@ -58,7 +58,7 @@ var ownLaneCopy = harness.Test[routeMove]{
 	},
 }
 
-// wholeSubGroups tells whether a launch is possible, and leaves no sub-group short.
+// wholeSubGroups reports whether a launch is possible and has no partial sub-group.
 func wholeSubGroups(kernel *cl.Kernel, l bench.Launch) bool {
 	return harness.Must(kernel.Fits(l.Local...)) && l.Size()%max(subgroups.MaxSize(kernel, l.Local...), 1) == 0
 }

@@ -10,15 +10,16 @@ import (
 	"clconform/reference/numeric"
 )
 
-// deal gives the teams their inputs.
-func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
+// assignInputs gives each team its values, its indices and its active lanes.
+func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 	specials := c.element.HasSpecials(d)
 	turns := map[int]int{} // by the team's size
 	for i := range teams {
 		team := &teams[i]
 		team.Cluster = clusterSize(team.group, team.MaxSize)
 		size := len(team.Lanes)
-		h := hand{Team: team.Team, Rand: r, pattern: patterns[team.group], chosen: r.IntN(size), specials: specials}
+		h := teamInputs{Team: team.Team, Rand: r, pattern: patterns[team.group], chosen: r.IntN(size),
+			specials: specials}
 		if h.pattern == oddOneOut {
 			h.chosen = fromBothEnds(turns[size], size)
 			turns[size]++
@@ -27,7 +28,7 @@ func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
 		case uniform:
 			h.pattern = same
 		case someLanes:
-			h.thin()
+			h.deactivateSome()
 		case someSubGroups:
 			h.activate(r.IntN(3) != 0)
 		case someGroups:
@@ -43,13 +44,13 @@ func (c call) deal(d *cl.Device, r *rand.Rand, teams []seated) {
 	}
 }
 
-// clusterSize takes the work-groups of each pattern through the sizes in turn.
+// clusterSize gives successive work-groups of the same pattern successive cluster sizes.
 func clusterSize(group, maxSize int) int {
 	turn := int(patterns[group])
 	for _, earlier := range patterns[:group] {
 		turn += numeric.FromBool[int](earlier == patterns[group])
 	}
-	return 1 << (turn % bits.Len(uint(min(maxSize, mostLanes))))
+	return 1 << (turn % bits.Len(uint(min(maxSize, maxLanes))))
 }
 
 // fromBothEnds counts 0, size-1, 1, size-2 and so on.
@@ -64,10 +65,11 @@ func fromBothEnds(turn, size int) int {
 // constants are the literals of function.cl.
 var constants = []uint32{0, 1, 2, 4, 7, 16}
 
-// unify gives all the lanes of each work-group one index, which even the shortest team has, and in the setting uniform
-// the same values too.
-func (c call) unify(teams []seated) {
-	shortest := uint32(len(slices.MinFunc(teams, func(a, b seated) int { return len(a.Lanes) - len(b.Lanes) }).Lanes))
+// unify gives all lanes of each work-group the same index, which is valid even in the smallest team. In the setting
+// uniform it also gives them the same values.
+func (c call) unify(teams []placedTeam) {
+	smallestTeam := slices.MinFunc(teams, func(a, b placedTeam) int { return len(a.Lanes) - len(b.Lanes) })
+	shortest := uint32(len(smallestTeam.Lanes))
 	literals := slices.DeleteFunc(slices.Clone(constants), func(n uint32) bool { return n >= shortest })
 	var model lanes.Lane
 	for i, team := range teams {

@@ -7,33 +7,33 @@ import (
 	"clconform/harness/cl"
 )
 
-// home is the kind of buffer that a move's memory lies in. The zero value is one that the driver allocates.
-type home string
+// bufferKind is the kind of buffer that a load or store accesses. The zero value is one that the driver allocates.
+type bufferKind string
 
 const (
-	subBuffer     home = "sub_buffer"
-	hostPointer   home = "host_pointer"
-	hostSubBuffer home = "sub_buffer_of_host_pointer"
+	subBuffer     bufferKind = "sub_buffer"
+	hostPointer   bufferKind = "host_pointer"
+	hostSubBuffer bufferKind = "sub_buffer_of_host_pointer"
 )
 
 var (
-	homes    = []home{subBuffer, hostPointer, hostSubBuffer}
-	homeRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Restrictions"}
+	bufferKinds    = []bufferKind{subBuffer, hostPointer, hostSubBuffer}
+	bufferKindRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Restrictions"}
 )
 
-func (h home) onHost() bool { return h == hostPointer || h == hostSubBuffer }
+func (h bufferKind) onHost() bool { return h == hostPointer || h == hostSubBuffer }
 
-// housed is a buffer, perhaps in the middle of another.
-type housed struct {
+// placedBuffer is a buffer, which may be a sub-buffer in the middle of its parent.
+type placedBuffer struct {
 	buffer, parent *cl.Mem
 	origin         int
-	before         []byte // all of the parent
+	before         []byte // the initial content of the whole parent
 }
 
-// house makes a buffer that holds data. A host pointer is an odd multiple of align, and a sub-buffer's origin is the
-// least that both align and the device allow.
-func (h home) house(t *harness.T, data []byte, align int) housed {
-	b := housed{before: data}
+// newBuffer creates a buffer that holds data, with no more alignment than required. A host pointer is an odd multiple
+// of align, and a sub-buffer's origin is the smallest that both align and the device allow.
+func (h bufferKind) newBuffer(t *harness.T, data []byte, align int) placedBuffer {
+	b := placedBuffer{before: data}
 	if h == subBuffer || h == hostSubBuffer {
 		b.origin = max(align, t.Device().Int(cl.DeviceMemBaseAddrAlign)/8)
 		b.before = t.Random(len(data) + 2*b.origin)
@@ -60,14 +60,15 @@ func (h home) house(t *harness.T, data []byte, align int) housed {
 const pageSize = 4096
 
 // read fetches the buffer, and checks that the rest of its parent has not changed.
-func (b housed) read(t *harness.T) []byte {
+func (b placedBuffer) read(t *harness.T) []byte {
 	all := t.Read(b.parent, len(b.before))
 	end := len(all) - b.origin
 	if b.origin != 0 {
 		for _, start := range []int{0, end} {
 			seen, want := all[start:][:b.origin], b.before[start:][:b.origin]
 			t.Equal("bytes outside the sub-buffer changed", harness.Uint8, seen, want, func(i int) string {
-				return fmt.Sprintf("byte %d of the parent, whose bytes %d to %d are the sub-buffer", start+i, b.origin, end-1)
+				return fmt.Sprintf("byte %d of the parent, whose bytes %d to %d are the sub-buffer", start+i, b.origin,
+					end-1)
 			})
 		}
 	}

@@ -7,7 +7,7 @@
 	for (size_t at = first; at < end; at += get_local_size(0))
 #define EACH_LEFT_OVER for (uint i = 0; i < left_over && get_global_id(0) == 0; i++)
 
-// Each work-item leaves a receipt, so that a driver cannot skip the spoiling along with the work.
+// Each work-item also writes a receipt that enters the sum, so that a driver cannot skip this kernel unnoticed.
 kernel void spoil(global uint4 *data, uint vectors, uint left_over, uint each, global uint *receipts, uint salt)
 {
 	EACH_VECTOR data[at] = TAME(SCRAMBLE(4 * (uint)at + (uint4)(0, 1, 2, 3), salt));

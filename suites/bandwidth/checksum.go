@@ -1,0 +1,198 @@
+package bandwidth
+
+import (
+	_ "embed"
+	"fmt"
+
+	"clconform/harness"
+	"clconform/harness/bench"
+	"clconform/harness/cl"
+)
+
+//go:embed checksum.cl
+var checksumSource string
+
+// A checksummer shows that one timed repeat wrote all of its output, without reading the output to the host. Before the
+// repeat, it poisons the output: it overwrites every word with new random data. After the repeat, a kernel adds up the
+// words, and the sum must be what the host expects.
+type checksummer struct {
+	t             *harness.T
+	poison, addUp *cl.Kernel
+	local         int // the work-items in a work-group
+	busyItems     int // about how many work-items keep the device busy
+	// receipts has a word from each work-item of the poisoning kernel. It enters the sum, and so shows that the kernel
+	// ran.
+	receipts *cl.Mem
+	sums     *cl.Mem
+	fetched  []byte // host memory of the size of sums
+}
+
+func newChecksummer(t *harness.T) *checksummer {
+	kernel := func(name string) *cl.Kernel { return t.Kernel(scrambleSource+checksumSource, "", name) }
+	w := &checksummer{t: t, poison: kernel("spoil"), addUp: kernel("add_up"), local: 1, busyItems: 256}
+	if !onCPU(t) {
+		sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
+		w.local, w.busyItems = min(256, sides[0]), 1<<17
+		for _, kernel := range []*cl.Kernel{w.poison, w.addUp} {
+			w.local = min(w.local, max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize)), 1))
+		}
+	}
+	return w
+}
+
+// poisonBuffer overwrites the first size bytes of a buffer with the stream that it returns. The returned check compares
+// the sum of the buffer's words with want.
+func (w *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, check func(want uint32)) {
+	vectors, salt := size/16, w.t.Rand().Uint32()
+	each := min(max(vectors/w.busyItems, 16), 4096)
+	items := (vectors/(each*w.local) + 1) * w.local
+	if len(w.fetched) < 4*items {
+		w.receipts, w.sums, w.fetched = newBuffer(w.t, 4*items), newBuffer(w.t, 4*items), make([]byte, 4*items)
+	}
+	launch := func(kernel *cl.Kernel, last cl.KernelArg) {
+		harness.Do(kernel.Launch(cl.Range{Global: []int{items}, Local: []int{w.local}},
+			buffer, cl.Value(uint32(vectors)), cl.Value(uint32(size%16/4)), cl.Value(uint32(each)), w.receipts, last))
+	}
+	launch(w.poison, cl.Value(salt))
+	sums := w.fetched[:4*items]
+	receipts := sum(scrambled(salt, 0, 0)(0, sums))
+	return scrambled(salt, normalClear, normalSet), func(want uint32) {
+		launch(w.addUp, w.sums)
+		harness.Do(w.sums.Read(0, sums))
+		w.t.Equal("a repeat of a benchmark leaves a wrong output", harness.Uint32,
+			cl.Bytes([]uint32{sum(sums) - receipts}), cl.Bytes([]uint32{want}),
+			func(int) string { return fmt.Sprintf("the sum of its %d words, taken on the device", size/4) })
+	}
+}
+
+// withOutputCheck adds verification to work that must leave the stream want in a buffer.
+func withOutputCheck(t *harness.T, work bench.Work, out *cl.Mem, size int, want stream) bench.Work {
+	work.Scrub = overwrite(out, size)
+	work.Verify = func(bench.Launch) { expect(t, out, size, want) }
+	if !t.Settings().Bench {
+		return work
+	}
+	checker, total := newChecksummer(t), want.sum(size)
+	work.Witness = func(bench.Launch) func() {
+		_, check := checker.poisonBuffer(out, size)
+		return func() { check(total) }
+	}
+	return work
+}
+
+// withUploadCheck adds verification to work that must bring data from the host to a buffer. The data changes between
+// repeats, so that a driver cannot reuse an earlier copy. host is nil if the work fills its own memory each time.
+func withUploadCheck(t *harness.T, work bench.Work, out *cl.Mem, data randomData, host []byte) bench.Work {
+	size := work.Bytes
+	work.Scrub = overwrite(out, size)
+	work.Verify = func(bench.Launch) { expect(t, out, size, data.stream) }
+	if !t.Settings().Bench {
+		return work
+	}
+	checker := newChecksummer(t)
+	work.Witness = func(bench.Launch) func() {
+		data.changeEveryPage(t, host)
+		total := data.sum(size)
+		_, check := checker.poisonBuffer(out, size)
+		return func() { check(total) }
+	}
+	return work
+}
+
+// source is the input of a reading kernel.
+type source struct {
+	data         randomData
+	size, rounds int // it reads size bytes, that many times
+	unit         int // the fewest bytes that store can write
+	store        func(offset int, b []byte) error
+}
+
+// withSumCheck adds verification to work that must leave count partial sums of its input in a buffer.
+func withSumCheck(
+	t *harness.T, work bench.Work, in source, sums *cl.Mem, size int, count func(bench.Launch) int,
+) bench.Work {
+	total := uint32(in.rounds) * in.data.sum(in.size)
+	work.Scrub = overwrite(sums, size)
+	work.Verify = func(l bench.Launch) { expectSum(t, sums, count(l), total) }
+	if !t.Settings().Bench {
+		return work
+	}
+	checker, changed := newChecksummer(t), map[int][]byte{}
+	work.Witness = func(l bench.Launch) func() {
+		// There are so few sums that a driver could cache them, so the input changes too.
+		offset, fresh := in.unit*t.Rand().IntN(in.size/in.unit), randomData(t.Random(in.unit)).withNormalFloats()
+		old, ok := changed[offset]
+		if !ok {
+			old = in.data.stream(offset, fresh)
+		}
+		harness.Do(in.store(offset, fresh))
+		changed[offset] = fresh
+		total += uint32(in.rounds) * (sum(fresh) - sum(old))
+		_, check := checker.poisonBuffer(sums, 4*count(l))
+		return func() { check(total) }
+	}
+	return work
+}
+
+// expectedImage is a 2D image and the bytes that it must hold.
+type expectedImage struct {
+	deviceImage
+	want stream
+}
+
+// withImageCheck adds verification to work that must leave the expected bytes in images.
+func withImageCheck(t *harness.T, work bench.Work, outputs ...expectedImage) bench.Work {
+	work.Scrub = func() {
+		for _, p := range outputs {
+			p.overwrite()
+		}
+	}
+	work.Verify = func(bench.Launch) {
+		for _, p := range outputs {
+			p.expect(t, p.want)
+		}
+	}
+	if !t.Settings().Bench {
+		return work
+	}
+	var hooks []func() (check func())
+	for _, p := range outputs {
+		hooks = append(hooks, p.checksumHook(t))
+	}
+	work.Witness = func(bench.Launch) func() {
+		var checks []func()
+		for _, hook := range hooks {
+			checks = append(checks, hook())
+		}
+		return func() {
+			for _, check := range checks {
+				check()
+			}
+		}
+	}
+	return work
+}
+
+// checksumHook poisons and checks an image through a buffer, because a CPU copies an image far faster than its kernels
+// read one.
+func (p expectedImage) checksumHook(t *harness.T) func() (check func()) {
+	checker, buffer, total := newChecksummer(t), newBuffer(t, p.bytes()), p.want.sum(p.bytes())
+	whole, texels := cl.Box{Region: p.size}, p.size[0]*p.size[1]
+	return func() func() {
+		poisoned, check := checker.poisonBuffer(buffer, p.bytes())
+		harness.Do(buffer.CopyBufferToImage(p.Mem, 0, whole))
+		// A copy leaves no receipts, so two texels are read back to show that it happened.
+		for _, offset := range []int{t.Rand().IntN(texels) * p.texelSize, p.bytes() - p.texelSize} {
+			box := p.texelAt(offset)
+			seen := make([]byte, p.texelSize)
+			harness.Do(p.ReadImage(box, 0, 0, seen))
+			t.Equal("a copy to an image stores the wrong bytes", harness.Uint8,
+				seen, poisoned(offset, make([]byte, p.texelSize)),
+				func(i int) string { return fmt.Sprintf("byte %d of texel %v", i, box.Origin[:2]) })
+		}
+		return func() {
+			harness.Do(p.CopyImageToBuffer(buffer, whole, 0))
+			check(total)
+		}
+	}
+}
