@@ -55,7 +55,7 @@ type source struct {
 type move struct {
 	op       tile.Op
 	rows     addressing
-	leftover int
+	leftover int // the width of a partial vector at the edge of the tensor, or 0
 }
 
 type transfer struct {
@@ -72,12 +72,18 @@ const (
 
 // quickSources has each width, element size, layout and border.
 var quickSources = []source{
-	{buffer, tile.Int32, 1, 1, 2}, {buffer, tile.Int64, 2, 0, 2}, {buffer, tile.Uint16, 3, 0, 0}, {buffer, tile.Float, 4, 0, 1},
-	{buffer, tile.Half, 8, 0, 1}, {buffer, tile.Uint8, 16, 0, 1}, {image, tile.Float, 4, 1, 1}, {image, tile.Half, 4, 0, 2},
+	{buffer, tile.Int32, 1, 1, 2},
+	{buffer, tile.Int64, 2, 0, 2},
+	{buffer, tile.Uint16, 3, 0, 0},
+	{buffer, tile.Float, 4, 0, 1},
+	{buffer, tile.Half, 8, 0, 1},
+	{buffer, tile.Uint8, 16, 0, 1},
+	{image, tile.Float, 4, 1, 1},
+	{image, tile.Half, 4, 0, 2},
 }
 
-// exists deals the types of buffers out among the six samplers, so that every type
-// meets every width and every sampler does. Images take them all.
+// exists limits the number of cases. For buffers, each pair of type and width uses one of the six combinations of
+// layout and border, in rotation. Images use all six.
 func (s source) exists() bool {
 	if s.storage == image {
 		return s.width == 4 && (s.typ == tile.Half || s.typ == tile.Float)
@@ -85,8 +91,8 @@ func (s source) exists() bool {
 	return (int(s.typ)+slices.Index(tile.Widths(), s.width))%6 == 3*int(s.layout)+int(s.border)
 }
 
-// wide sources have so many leftovers that each kind of move needs a kernel of its own:
-// some compilers take minutes over all of them together.
+// wide reports whether the source has so many leftover widths that each kind of move needs a kernel of its own. Some
+// compilers take minutes for all of them together.
 func (s source) wide() bool { return s.width > 4 }
 
 func (p transfer) quick() bool {
@@ -119,7 +125,8 @@ func (p transfer) family() family[move] {
 	}
 	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, c choice[move]) {
 		own := ckw.At{Z: id(w, w.GlobalID, 0)}
-		place, v := load(w, tensors[0], tile.Int32, moveHeight, 4, own), load(w, tensors[1], s.typ, moveHeight, s.width, own)
+		place := load(w, tensors[0], tile.Int32, moveHeight, 4, own)
+		v := load(w, tensors[1], s.typ, moveHeight, s.width, own)
 		c.each(func(m move) {
 			at := ckw.At{X: place.At(0, 0), Y: place.At(0, 1), Z: place.At(0, 2), Batch: place.At(0, 3)}
 			switch m.rows {
@@ -185,20 +192,26 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 	var places []tile.Value
 	for n := range moveBlocks * planes * 2 {
 		x, z, batch := max(0, n%moveBlocks*s.width-shift), n/moveBlocks%planes, n/moveBlocks/planes
-		for _, y := range [...][]int{{0, 1, 2, 3, 4, 5, 6, 7}, {0, 3, 1, 4, 2, 6, 7, 5}, r.Perm(moveRows)}[m.rows] {
+		rowOrders := [...][]int{
+			plain:    {0, 1, 2, 3, 4, 5, 6, 7},
+			dilated:  {0, 3, 1, 4, 2, 6, 7, 5},
+			indirect: r.Perm(moveRows),
+		}
+		for _, y := range rowOrders[m.rows] {
 			for _, c := range []int{x, first + y, z, batch} {
 				places = append(places, tile.Value{Int: uint64(c)})
 			}
 		}
 	}
 	items := len(places) / 4 / moveHeight
-	return line(items, 12,
+	return linearJob(items, 12,
 		tensorOf(tile.Int32, places, 4, moveHeight, items),
 		tiledata.Filled(r, s.typ, s.width, moveHeight, items),
 		s.guarded(r, slices.Clone(dims)...),
 		s.guarded(r, dims...))
 }
 
+// access checks loads and stores of tiles, from buffers and images, including at the borders of a tensor.
 var access = harness.Test[transfer]{
 	Name: "kernelwriter/memory",
 	Rule: harness.OpenCLC("Vector Data Load and Store Functions; Image Read and Write Functions"),

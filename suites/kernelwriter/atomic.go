@@ -15,6 +15,7 @@ const (
 	c11      dialect = "c11"
 )
 
+// counting is a case of the atomics test.
 type counting struct {
 	style dialect
 	typ   tile.Type
@@ -24,7 +25,7 @@ type counting struct {
 
 func (c counting) form() tile.Form { return tile.Form{Type: c.typ, Width: 1, Atomic: c.style == c11} }
 
-// updates are those whose order does not matter. A signed sum could overflow.
+// updates lists the operations whose result does not depend on their order. Signed sums could overflow.
 func (c counting) updates() []tile.Op {
 	updates := []tile.Op{tile.Min, tile.Max, tile.BitAnd, tile.BitOr, tile.Xor}
 	if !c.typ.IsSigned() {
@@ -33,20 +34,20 @@ func (c counting) updates() []tile.Op {
 	return updates
 }
 
-// own applies each function to a counter that one work-item has to itself, so the values before are known.
-func (c counting) own(s scene) {
-	f, operand := c.form(), s.varied(c.form())
+// own applies each function to a counter that only one work-item uses, so that the returned old values are known.
+func (c counting) own(s hashKernel) {
+	f, operand := c.form(), s.randomPerItem(c.form())
 	var counter ckw.Place
 	if c.space == tile.GlobalSpace {
-		counter = s.pass(c.space, f.Array(sceneGroups*s.size)).Index(s.global)
+		counter = s.pass(c.space, f.Array(workGroups*s.size)).Index(s.global)
 	} else {
 		counter = s.Object("own", c.space, f.Array(s.size)).Index(s.local)
-		s.Write(counter, s.varied(f))
+		s.Write(counter, s.randomPerItem(f))
 	}
 	update := func(step tile.Op, operands ...ckw.Tile) {
 		before := s.Tile("before", c.typ, 1, 1)
 		s.Atomic(before, counter, step, operands...)
-		s.mixBits(before)
+		s.hashBits(before)
 	}
 	for _, step := range append(c.updates(), tile.Assign) {
 		s.Apply(operand, tile.Xor, operand, converted(s.Writer, s.state, c.typ))
@@ -58,14 +59,14 @@ func (c counting) own(s scene) {
 		update(tile.Add, ckw.Scalar(s.Writer, c.typ, 1))
 		update(tile.Sub, ckw.Scalar(s.Writer, c.typ, 1))
 	}
-	s.mixAll(counter, f)
+	s.hashAll(counter, f)
 }
 
 // shared has most work-items update the same counters, one for each function.
-func (c counting) shared(s scene, acrossGroups bool) {
-	f, operand := c.form().Array(len(c.updates())), s.varied(c.form())
+func (c counting) shared(s hashKernel, acrossGroups bool) {
+	f, operand := c.form().Array(len(c.updates())), s.randomPerItem(c.form())
 	updateAll := func(counters ckw.Place) {
-		s.If(s.own(4), tile.NotEqual, s.Int(0), func() {
+		s.If(s.randomBelow(4), tile.NotEqual, s.Int(0), func() {
 			for i, step := range c.updates() {
 				s.Atomic(ckw.Tile{}, counters.Index(s.Int(i)), step, c.sparse(s, step, operand))
 			}
@@ -76,7 +77,7 @@ func (c counting) shared(s scene, acrossGroups bool) {
 		if !acrossGroups {
 			first = s.do(tile.Mul, s.group, f.Length)
 		}
-		updateAll(s.pointer(c.space, f.Element(), s.pass(c.space, f.Array(sceneGroups*f.Length)).Index(first)))
+		updateAll(s.pointer(c.space, f.Element(), s.pass(c.space, f.Array(workGroups*f.Length)).Index(first)))
 		return
 	}
 	counters := s.Object("counters", c.space, f)
@@ -84,15 +85,17 @@ func (c counting) shared(s scene, acrossGroups bool) {
 	s.Barrier()
 	updateAll(counters)
 	s.Barrier()
-	s.mixAll(counters, f)
+	s.hashAll(counters, f)
 }
 
-// sparse has an and or an or change one bit. Random operands would soon leave all bits alike, and hide a lost update.
-func (c counting) sparse(s scene, step tile.Op, operand ckw.Tile) ckw.Tile {
+// sparse makes the operand of an atomic and or or change only one bit. Random operands would soon set or clear all
+// bits, and so hide a lost update.
+func (c counting) sparse(s hashKernel, step tile.Op, operand ckw.Tile) ckw.Tile {
 	if step != tile.BitAnd && step != tile.BitOr {
 		return operand
 	}
-	bit := apply(s.Writer, tile.ShiftLeft, ckw.Scalar(s.Writer, c.typ, 1), converted(s.Writer, s.own(8*c.typ.Size()-1), c.typ))
+	one := ckw.Scalar(s.Writer, c.typ, 1)
+	bit := apply(s.Writer, tile.ShiftLeft, one, converted(s.Writer, s.randomBelow(8*c.typ.Size()-1), c.typ))
 	if step == tile.BitAnd {
 		return apply(s.Writer, tile.Xor, bit, converted(s.Writer, s.Int(-1), c.typ))
 	}
@@ -100,18 +103,20 @@ func (c counting) sparse(s scene, step tile.Op, operand ckw.Tile) ckw.Tile {
 }
 
 func (c counting) run(t *harness.T) {
-	scenario{"atomic", func(s scene) {
+	scenario{"atomic", func(s hashKernel) {
 		c.own(s)
 		c.shared(s, false)
-	}}.check(t, oddGroup, c.build)
+	}}.check(t, unevenGroup, c.build)
 	if c.space == tile.LocalSpace {
 		return
 	}
 	acrossGroups := func() {
-		scenario{"across_groups", func(s scene) { c.shared(s, true) }}.check(t, oddGroup, c.build)
+		scenario{"across_groups", func(s hashKernel) { c.shared(s, true) }}.check(t, unevenGroup, c.build)
 	}
 	if c.style == oldStyle && t.Device().Version >= 200 {
-		t.Advise(acrossGroups) // "OpenCL C 1.x Legacy Atomics" gives them the scope of a group, though users count on more
+		// "OpenCL C 1.x Legacy Atomics" gives these functions only work-group scope, although applications rely on
+		// more.
+		t.Advise(acrossGroups)
 	} else {
 		acrossGroups()
 	}

@@ -10,7 +10,7 @@ import (
 
 var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual}
 
-// branch takes each comparison of edge values as the condition of an if, an else-if and an else.
+// branch uses each comparison of edge values as the condition of an if and an else-if, and checks which arm runs.
 var branch = harness.Test[tile.Type]{
 	Name: "kernelwriter/control/branch",
 	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
@@ -28,7 +28,8 @@ var branch = harness.Test[tile.Type]{
 		}
 		d := operation{op: tile.Equal, typ: typ}.domain(launch.Model(t.Device()))
 		tuples := d.edges(t.Rand(), samples)
-		job := line(samples, 16, tensorOf(typ, column(tuples, 0), samples), tensorOf(typ, column(tuples, 1), samples),
+		job := linearJob(samples, 16, tensorOf(typ, column(tuples, 0), samples),
+			tensorOf(typ, column(tuples, 1), samples),
 			tiledata.Blank(tile.Int32, samples, len(comparisons)))
 		job.Program = harness.Must(w.Program())
 		job.Explain = func(_, i int) string {

@@ -12,12 +12,13 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// mixable returns n tuples whose operands stay defined in any combination.
-func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
+// definedInAnyCombination returns n tuples whose operands can be combined in any way without undefined behaviour.
+func (d domain) definedInAnyCombination(r *rand.Rand, n int) [][]tile.Value {
 	draw := func(t tile.Type) tile.Value { return tiledata.Tame(r, t) }
 	pool := d.random(1, draw)
 	for _, candidate := range d.random(400, draw) {
-		if wider := append(slices.Clip(pool), candidate); len(pool) < 6 && d.mixes(wider, nil) {
+		wider := append(slices.Clip(pool), candidate)
+		if len(pool) < 6 && d.allCombinationsDefined(wider, nil) {
 			pool = wider
 		}
 	}
@@ -30,11 +31,16 @@ func (d domain) mixable(r *rand.Rand, n int) [][]tile.Value {
 	return tuples
 }
 
-func (d domain) mixes(pool [][]tile.Value, start []tile.Value) bool {
+func (d domain) allCombinationsDefined(pool [][]tile.Value, start []tile.Value) bool {
 	if len(start) == len(d.operands) {
 		return d.defined(start)
 	}
-	return !slices.ContainsFunc(pool, func(tuple []tile.Value) bool { return !d.mixes(pool, append(slices.Clip(start), tuple[len(start)])) })
+	for _, tuple := range pool {
+		if !d.allCombinationsDefined(pool, append(slices.Clip(start), tuple[len(start)])) {
+			return false
+		}
+	}
+	return true
 }
 
 // form is how an operand is broadcast: a set of the directions in which it has size 1.
@@ -46,8 +52,8 @@ const (
 	asScalar = asRow | asColumn
 )
 
-// forms gives each operand each form beside whole tiles, then all of them as scalars,
-// then a column against rows.
+// forms lists the broadcasts to test: each operand in each form while the others are whole tiles, then all operands as
+// scalars, then a column with rows.
 func forms(operands int) (list [][3]form) {
 	for i := range operands {
 		for f := asRow; f <= asScalar; f++ {
@@ -61,7 +67,8 @@ func forms(operands int) (list [][3]form) {
 	return list
 }
 
-// broadcast takes each form at two widths, which rotate with the operation and the type.
+// broadcast checks operations whose operands are a row, a column or a scalar. Each form is tested at two widths, which
+// depend on the operation and the type.
 var broadcast = harness.Test[operation]{
 	Name: "kernelwriter/op/broadcast",
 	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
@@ -85,10 +92,12 @@ var broadcast = harness.Test[operation]{
 				}
 				operands := make([]ckw.Tile, len(whole))
 				for i, v := range whole {
-					if v = v.View(0, (z+5*i)%(17-width), 2, width); form[i]&asRow != 0 {
+					v = v.View(0, (z+5*i)%(17-width), 2, width)
+					if form[i]&asRow != 0 {
 						v = v.Row(1)
 					}
-					if operands[i] = v; form[i]&asColumn != 0 {
+					operands[i] = v
+					if form[i]&asColumn != 0 {
 						operands[i] = v.View(0, width-1, v.Height(), 1)
 					}
 				}
@@ -96,8 +105,8 @@ var broadcast = harness.Test[operation]{
 			}
 			x += width
 		}
-		tuples := o.domain(launch.Model(t.Device())).mixable(t.Rand(), 2*items*16)
-		job := line(items, items, o.data(tuples, 16, columns, 2*items, len(forms))...)
+		tuples := o.domain(launch.Model(t.Device())).definedInAnyCombination(t.Rand(), 2*items*16)
+		job := linearJob(items, items, o.data(tuples, 16, columns, 2*items, len(forms))...)
 		job.Program = harness.Must(w.Program())
 		launch.Check(t, job, t.Settings().Build)
 	},

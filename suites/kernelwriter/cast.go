@@ -36,8 +36,13 @@ type conversion struct {
 
 // exists leaves out the rounding modes between integers, which change nothing.
 func (c conversion) exists() bool {
-	return (!c.saturate || c.to.IsInteger()) &&
-		(c.rounding == noRounding || c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat()))
+	if c.saturate && !c.to.IsInteger() {
+		return false
+	}
+	if c.rounding == noRounding {
+		return true
+	}
+	return c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat())
 }
 
 // quick takes each conversion at one width, in rotation, so that a pair of types with
@@ -51,7 +56,11 @@ func (c conversion) quick() bool {
 }
 
 func (c conversion) modifiers() tile.Conversion {
-	return tile.Conversion{Saturate: c.saturate, Rounded: c.rounding != noRounding, Mode: numeric.Rounding(max(c.rounding, 0))}
+	return tile.Conversion{
+		Saturate: c.saturate,
+		Rounded:  c.rounding != noRounding,
+		Mode:     numeric.Rounding(max(c.rounding, 0)),
+	}
 }
 
 // critical returns the source's edge values and those around the places where the
@@ -83,7 +92,7 @@ func (c conversion) critical(r *rand.Rand) (tuples [][]tile.Value) {
 	return tuples
 }
 
-// tie returns a value halfway between two of the destination's, where the source has one.
+// tie returns a source value halfway between two values of the destination type, if the source type has one.
 func (c conversion) tie(r *rand.Rand) tile.Value {
 	sign := 1 - 2*r.IntN(2)
 	if !c.from.IsFloat() {
@@ -96,7 +105,8 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	}
 	if c.to == tile.Half {
 		below := numeric.Half(r.IntN(0x7c00) >> (6 * r.IntN(2))).Float64()
-		return tiledata.Nearest(c.from, float64(sign)*(below+numeric.Binary16.ULP(math.Nextafter(below, math.Inf(1)))/2))
+		ulp := numeric.Binary16.ULP(math.Nextafter(below, math.Inf(1)))
+		return tiledata.Nearest(c.from, float64(sign)*(below+ulp/2))
 	}
 	return tiledata.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
@@ -122,10 +132,12 @@ func (c conversion) family(t *harness.T) family[conversion] {
 	}
 	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, members choice[conversion]) {
 		item := id(w, w.GlobalID, 0)
-		members.runs(func(a, b conversion) bool { return a.width == b.width }, func(m conversion, members choice[conversion]) {
+		sameWidth := func(a, b conversion) bool { return a.width == b.width }
+		sameTarget := func(a, b conversion) bool { return a.to == b.to }
+		members.runs(sameWidth, func(m conversion, members choice[conversion]) {
 			at := ckw.At{X: apply(w, tile.Mul, item, w.Int(m.width))}
 			source := load(w, tensors[0], m.from, 1, m.width, at)
-			members.runs(func(a, b conversion) bool { return a.to == b.to }, func(m conversion, members choice[conversion]) {
+			members.runs(sameTarget, func(m conversion, members choice[conversion]) {
 				dst := w.Tile("result", m.to, 1, m.width)
 				members.each(func(m conversion) { w.Cast(dst, source, m.modifiers()) })
 				store(w, tensors[stored(m.to)], dst, at)
@@ -135,6 +147,7 @@ func (c conversion) family(t *harness.T) family[conversion] {
 	return f
 }
 
+// cast checks the convert_ functions, for every pair of types, with saturation and each rounding mode.
 var cast = harness.Test[conversion]{
 	Name: "kernelwriter/cast/convert",
 	Rule: harness.OpenCLC("Explicit Conversions"),
@@ -153,11 +166,11 @@ var cast = harness.Test[conversion]{
 	Run: func(t *harness.T, c conversion) {
 		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
 		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}
-		const critical = 500 // room for all of them
+		const critical = 500 // enough for all the critical values
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
 			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })...)
 		f := c.family(t)
-		job := line(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
+		job := linearJob(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
 		for _, a := range f.tensors[1:] {
 			job.Tensors = append(job.Tensors, tiledata.Blank(a.Type))
 		}

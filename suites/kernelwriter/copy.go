@@ -13,22 +13,22 @@ type copying struct {
 	group group
 }
 
-// write copies more elements than the group has work-items: in plainly and out with a stride, then the other way.
-// The elements between and after those that are copied out must stay.
-func (c copying) write(s scene) {
+// write copies more elements than the group has work-items. It copies to local memory without a stride and back with
+// one, and then the reverse. Global elements between and after the copied ones must not change.
+func (c copying) write(s hashKernel) {
 	const stride = 3
 	f, count := tile.Vector(c.typ, c.width), 2*s.size+3
 	local := s.pointer(tile.LocalSpace, f, s.Object("staged", tile.LocalSpace, f.Array(count)).Index(s.Int(0)))
 	global := func() ckw.Place {
 		share := count*stride + 1
-		array := s.pass(tile.GlobalSpace, f.Array(sceneGroups*share))
+		array := s.pass(tile.GlobalSpace, f.Array(workGroups*share))
 		return s.pointer(tile.GlobalSpace, f, array.Index(s.do(tile.Mul, s.group, share)))
 	}
 	for _, strides := range [][2]int{{1, stride}, {stride, 1}} {
 		s.Barrier()
 		s.AsyncCopy(local, global(), s.Int(count), s.Int(strides[0]))
 		s.Barrier()
-		s.mixAll(local.Index(s.mirror()), f)
+		s.hashAll(local.Index(s.oppositeItem()), f)
 		s.save()
 		s.Barrier()
 		s.AsyncCopy(global(), local, s.Int(count), s.Int(strides[1]))
@@ -42,7 +42,7 @@ var copies = harness.Test[copying]{
 		return harness.Fields{
 			harness.Vary("type", &c.typ, tile.Types()[1:]...),
 			harness.Vary("width", &c.width, tile.Widths()...),
-			harness.Vary("group", &c.group, group{1, 1, 1}, oddGroup, group{4, 3, 2}),
+			harness.Vary("group", &c.group, group{1, 1, 1}, unevenGroup, group{4, 3, 2}),
 		}
 	}).QuickSingles(),
 	Needs:   func(c copying) []harness.Need { return launch.Needs(c.typ) },

@@ -11,9 +11,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// family is a set of small programs that share one kernel, in which an argument picks
-// the member to run. Some drivers compile every kernel anew at its first launch, so
-// this saves far more than sharing a build does.
+// A family is a set of small programs, its members, that share one kernel. An argument selects the member to run. Some
+// drivers compile every kernel again at its first launch, so this saves far more time than sharing a program does.
 type family[M comparable] struct {
 	tensors []tile.Argument
 	members []M
@@ -25,7 +24,7 @@ type choice[M comparable] struct {
 	w        *ckw.Writer
 	members  []M
 	selector ckw.Tile // numbers the member from 1
-	before   int      // the members of the family before these
+	before   int      // how many members of the family come before these
 }
 
 // each writes body for every member.
@@ -33,8 +32,8 @@ func (c choice[M]) each(body func(M)) {
 	c.runs(func(a, b M) bool { return a == b }, func(m M, _ choice[M]) { body(m) })
 }
 
-// runs writes body once for every run of members that are alike. It is given the first
-// of them, and the choice that is left among them.
+// runs writes body once for every run of consecutive members that are alike. body gets the first member of the run, and
+// the choice among its members.
 func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
 	next, otherwise := c.w.If, func(last func()) { last() }
 	for len(c.members) > 0 {
@@ -71,39 +70,41 @@ func (f family[M]) alone(member M, j launch.Job) launch.Job {
 	return j
 }
 
-// together returns the shared kernel. Its last tensor has no use but for its Dim0,
-// which is the selector.
-func (f family[M]) together() (*tile.Program, *ckw.Kernel) {
+// sharedKernel returns the kernel with all members. Its last tensor holds no data: its Dim0 selects the member.
+func (f family[M]) sharedKernel() (*tile.Program, *ckw.Kernel) {
 	w, tensors := f.begin()
-	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: w.Buffer("member", tile.Uint8).Component(tile.Dim0)})
+	selector := w.Buffer("member", tile.Uint8).Component(tile.Dim0)
+	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: selector})
 	p := harness.Must(w.Program())
 	return p, harness.Must(ckw.Emit(p))
 }
 
-// refusedTogether tells whether the driver refuses the shared kernel, and whether it refuses some part of it although it
-// builds both halves of that. If it does not, each refusal is down to one member, which has a case of its own.
-func (f family[M]) refusedTogether(t *harness.T) (refused, together bool) {
-	_, kernel := f.together()
+// findBuildFailure bisects a family. failed reports whether its shared kernel fails to build. onlyTogether reports
+// whether some set of members fails although both of its halves build. If not, each failure is due to a single member,
+// which has a case of its own.
+func (f family[M]) findBuildFailure(t *harness.T) (failed, onlyTogether bool) {
+	_, kernel := f.sharedKernel()
 	_, err := t.Program(kernel.Source, "")
-	if _, refused = errors.AsType[*cl.Error](err); !refused || len(f.members) == 1 {
-		return refused, false
+	_, failed = errors.AsType[*cl.Error](err)
+	if !failed || len(f.members) == 1 {
+		return failed, false
 	}
 	first, second := f, f
 	first.members, second.members = f.members[:len(f.members)/2], f.members[len(f.members)/2:]
-	firstRefused, firstTogether := first.refusedTogether(t)
-	secondRefused, secondTogether := second.refusedTogether(t)
+	firstRefused, firstTogether := first.findBuildFailure(t)
+	secondRefused, secondTogether := second.findBuildFailure(t)
 	return true, firstTogether || secondTogether || !firstRefused && !secondRefused
 }
 
-// runner returns a function that runs a job from alone inside the shared kernel. If that does not build because of
-// other members, the job runs alone, so that the blame falls where it belongs.
+// runner returns a function that runs a member's job inside the shared kernel. If that kernel does not build because of
+// other members, the job runs alone, so that only the cases of those members fail.
 func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
-	p, kernel := f.together()
+	p, kernel := f.sharedKernel()
 	program, err := t.Program(kernel.Source, "")
 	runsAlone := false
 	if err != nil {
-		_, together := f.refusedTogether(t)
-		runsAlone = !together
+		_, onlyTogether := f.findBuildFailure(t)
+		runsAlone = !onlyTogether
 	}
 	return func(member M, j launch.Job) [][]byte {
 		if runsAlone {
@@ -117,14 +118,14 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 	}
 }
 
-// check holds one member against the interpreter.
+// check runs one member, and compares its output with the interpreter's.
 func (f family[M]) check(t *harness.T, member M, j launch.Job) {
 	j = f.alone(member, j)
 	launch.Compare(t, j, launch.Expect(t, j), f.runner(t)(member, j))
 }
 
-// line is a range of one dimension.
-func line(items, group int, tensors ...tile.Tensor) launch.Job {
+// linearJob is a job with a 1D range.
+func linearJob(items, group int, tensors ...tile.Tensor) launch.Job {
 	return launch.Job{Launch: tile.Launch{Global: [3]int{items, 1, 1}, Local: [3]int{group, 1, 1}, Tensors: tensors}}
 }
 

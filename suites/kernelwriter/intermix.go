@@ -5,37 +5,37 @@ import (
 	"strings"
 )
 
-// mostItems is the most work-items that print in one launch.
-const mostItems = 28
+// maxPrintingItems is the most work-items that print in one launch.
+const maxPrintingItems = 28
 
 // progress tells how many bytes of each work-item's text have appeared.
-type progress [mostItems]uint16
+type progress [maxPrintingItems]uint16
 
-// mostReadings bounds the ways to read an output that are followed at once.
-const mostReadings = 1 << 10
+// maxInterpretations limits how many ways to assign the output's bytes to work-items are tracked at once.
+const maxInterpretations = 1 << 10
 
-// intermixes tells whether output can be the texts merged, each in its own order. OpenCL C, "printf Output
-// Synchronization", promises no more for several work-items, not even whole lines. An output that is mixed too finely
-// to follow to its end only has to hold the right bytes.
+// intermixes reports whether output can be an interleaving of the texts, each in its own order. OpenCL C, "printf
+// Output Synchronization", promises no more for several work-items, not even whole lines. If there are too many
+// interpretations to track, the output only has to contain the right bytes.
 func intermixes(output string, texts []string) bool {
 	if !slices.Equal(sortedBytes(output), sortedBytes(strings.Join(texts, ""))) {
 		return false
 	}
-	readings := map[progress]bool{{}: true}
-	for i := 0; i < len(output) && len(readings) <= mostReadings; i++ {
+	interpretations := map[progress]bool{{}: true}
+	for i := 0; i < len(output) && len(interpretations) <= maxInterpretations; i++ {
 		next := map[progress]bool{}
-		for reading := range readings {
+		for interpretation := range interpretations {
 			for item, text := range texts {
-				if strings.HasPrefix(text[reading[item]:], output[i:i+1]) {
-					longer := reading
+				if strings.HasPrefix(text[interpretation[item]:], output[i:i+1]) {
+					longer := interpretation
 					longer[item]++
 					next[longer] = true
 				}
 			}
 		}
-		readings = next
+		interpretations = next
 	}
-	return len(readings) > 0
+	return len(interpretations) > 0
 }
 
 func sortedBytes(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }

@@ -13,6 +13,7 @@ type product struct {
 	k   int
 }
 
+// matMul checks the kernel writer's matrix multiplication of tiles, which compiles to chains of fma.
 var matMul = harness.Test[product]{
 	Name: "kernelwriter/op/matmul",
 	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
@@ -37,10 +38,10 @@ var matMul = harness.Test[product]{
 			store(w, sums, sum, at)
 			x += n
 		}
-		job := line(items, 16,
+		job := linearJob(items, 16,
 			tiledata.Filled(t.Rand(), p.typ, p.k, 18, items),
 			tiledata.Filled(t.Rand(), p.typ, x, 2, items))
-		// The first half of the work-items also meet edge values.
+		// The inputs of the first half of the work-items also include edge values.
 		edges := tiledata.Edges(p.typ)
 		for _, n := range job.Tensors {
 			for i := 0; i < len(n.Data)/p.typ.Size()/2; i += 1 + t.Rand().IntN(2*p.k) {

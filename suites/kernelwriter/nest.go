@@ -6,10 +6,11 @@ import (
 	"clconform/reference/tile"
 )
 
-// level is a branch or a loop. An uneven one differs between the work-items of a group, and the others between groups.
+// A level is a branch or a loop of a nest. The condition of an uneven one differs between the work-items of a group.
+// That of the others differs only between groups.
 type level struct {
 	name                  string
-	loop, uneven, barrier bool // a barrier stands at the top of the block
+	loop, uneven, barrier bool // barrier puts a barrier at the start of the block
 }
 
 func (l level) String() string { return l.name }
@@ -26,7 +27,7 @@ var (
 	}
 )
 
-func (l level) write(s scene, body func()) {
+func (l level) write(s hashKernel, body func()) {
 	block := func() {
 		if l.barrier {
 			s.overwrite()
@@ -63,42 +64,44 @@ const (
 
 var leaves = []leaf{barrierLeaf, returnLeaf, breakLeaf, continueLeaf, gotoLeaf}
 
-// guard tells who comes to the leaf.
+// guard says which work-items reach the leaf.
 type guard string
 
 const (
-	nobody       guard = "never"
-	nobodyByItem guard = "never_by_item" // the test differs between work-items, for all that the compiler knows
-	someGroups   guard = "some_groups"
-	someItems    guard = "some_items"
+	neverTaken guard = "never"
+	// No work-item does, but the compiler must assume that the condition differs between them.
+	neverTakenByItem guard = "never_by_item"
+	someGroups       guard = "some_groups"
+	someItems        guard = "some_items"
 )
 
-var guards = []guard{nobody, nobodyByItem, someGroups, someItems}
+var guards = []guard{neverTaken, neverTakenByItem, someGroups, someItems}
 
-func (g guard) write(s scene, body func()) {
+func (g guard) write(s hashKernel, body func()) {
 	switch g {
-	case nobody:
-		s.If(s.never(), tile.NotEqual, s.Int(0), body)
-	case nobodyByItem:
-		s.If(s.local, tile.Less, s.never(), body)
+	case neverTaken:
+		s.If(s.opaqueZero(), tile.NotEqual, s.Int(0), body)
+	case neverTakenByItem:
+		s.If(s.local, tile.Less, s.opaqueZero(), body)
 	case someGroups:
 		s.If(s.group, tile.Equal, s.Int(1), body)
 	case someItems:
-		s.If(s.own(3), tile.Equal, s.Int(0), body)
+		s.If(s.randomBelow(3), tile.Equal, s.Int(0), body)
 	}
 }
 
-// surround is what stands before and after a nest.
+// surround is the code before and after a nest.
 type surround string
 
 const (
 	bare   surround = "nothing"
 	fenced surround = "barriers"
-	held   surround = "held_read" // barriers too, and across them a value from local memory that is overwritten
+	held   surround = "held_read" // barriers, and a value read from local memory before them that is used after them
 )
 
 var surrounds = []surround{fenced, held, bare}
 
+// A nest is two nested levels of control flow around a jump or a barrier.
 type nest struct {
 	outer, inner level
 	leaf         leaf
@@ -107,12 +110,13 @@ type nest struct {
 	build        harness.BuildMode
 }
 
-// splits tells whether a part of a group may take the leaf.
-func (n nest) splits() bool {
+// diverges reports whether only some work-items of a group may take the leaf.
+func (n nest) diverges() bool {
 	return n.guard == someItems || n.guard == someGroups && (n.outer.uneven || n.inner.uneven)
 }
 
-// valid tells whether the nest is C, and whether all of a group or none come to each barrier.
+// valid reports whether the nest is legal C, and whether each barrier is reached by all work-items of a group or by
+// none.
 func (n nest) valid() bool {
 	hasLoop := n.outer.loop || n.inner.loop
 	innerRepeatsBarrier := n.inner.loop && n.inner.barrier
@@ -124,7 +128,7 @@ func (n nest) valid() bool {
 		return false
 	case !hasLoop && (n.leaf == breakLeaf || n.leaf == continueLeaf):
 		return false
-	case !n.splits() || n.leaf == continueLeaf:
+	case !n.diverges() || n.leaf == continueLeaf:
 		return true
 	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around != bare:
 		return false
@@ -134,7 +138,7 @@ func (n nest) valid() bool {
 	return !innerRepeatsBarrier && !outerRepeatsBarrier
 }
 
-func (n nest) write(s scene) {
+func (n nest) write(s hashKernel) {
 	switch n.around {
 	case bare:
 		n.writeBlocks(s)
@@ -147,10 +151,11 @@ func (n nest) write(s scene) {
 	}
 }
 
-func (n nest) writeBlocks(s scene) {
+func (n nest) writeBlocks(s hashKernel) {
 	end := s.Label()
 	jumps := map[leaf]func(){
-		barrierLeaf: s.overwrite, returnLeaf: s.Return, breakLeaf: s.Break, continueLeaf: s.Continue, gotoLeaf: end.Goto,
+		barrierLeaf: s.overwrite, returnLeaf: s.Return, breakLeaf: s.Break, continueLeaf: s.Continue,
+		gotoLeaf: end.Goto,
 	}
 	n.outer.write(s, func() {
 		n.inner.write(s, func() { n.guard.write(s, jumps[n.leaf]) })
@@ -163,10 +168,11 @@ func (n nest) writeBlocks(s scene) {
 
 func (n nest) scenario() scenario { return scenario{"nest", n.write} }
 
-// isUntaken picks each exit and barrier that nobody takes, in an uneven block between barriers. Compilers that turn a
-// group into a loop over its work-items go wrong there most often.
+// isUntaken selects the nests with a jump or barrier that no work-item takes, in an uneven block between barriers.
+// Compilers that turn a work-group into a loop over its work-items fail there most often.
 func (n nest) isUntaken() bool {
-	return n.outer.uneven && n.inner == noLevel && n.guard == nobodyByItem && n.around == fenced && n.build == harness.Optimised
+	return n.outer.uneven && n.inner == noLevel && n.guard == neverTakenByItem &&
+		n.around == fenced && n.build == harness.Optimised
 }
 
 var nesting = harness.Test[nest]{
@@ -183,5 +189,5 @@ var nesting = harness.Test[nest]{
 		}
 	}).Where(nest.valid).QuickAlso(nest.isUntaken),
 	Program: alone[nest],
-	Run:     func(t *harness.T, n nest) { n.scenario().check(t, oddGroup, n.build) },
+	Run:     func(t *harness.T, n nest) { n.scenario().check(t, unevenGroup, n.build) },
 }

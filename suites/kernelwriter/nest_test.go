@@ -7,9 +7,9 @@ import (
 	"clconform/reference/tile"
 )
 
-// A nest that is left out must be no C, a repetition or undefined, and one that is kept must be defined.
-func TestTheNestsAreAllThatAreDefined(t *testing.T) {
-	input := make([]byte, 64*oddGroup.items())
+// A nest must be valid exactly if the interpreter finds its behaviour defined.
+func TestExactlyTheDefinedNestsAreValid(t *testing.T) {
+	input := make([]byte, 64*unevenGroup.items())
 	_, _ = rand.NewChaCha8([32]byte{}).Read(input)
 	for _, outer := range levels[1:] {
 		for _, inner := range levels {
@@ -20,7 +20,7 @@ func TestTheNestsAreAllThatAreDefined(t *testing.T) {
 				for _, guard := range guards {
 					for _, around := range surrounds {
 						n := nest{outer: outer, inner: inner, leaf: leaf, guard: guard, around: around}
-						job := n.scenario().job(input, rand.New(rand.NewPCG(1, 2)), oddGroup)
+						job := n.scenario().job(input, rand.New(rand.NewPCG(1, 2)), unevenGroup)
 						if _, err := (tile.Device{}).Run(job.Program, job.Launch); n.valid() != (err == nil) {
 							t.Errorf("%v: valid is %v, and the interpreter says: %v", n, n.valid(), err)
 						}

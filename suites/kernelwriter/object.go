@@ -9,12 +9,12 @@ import (
 	"fmt"
 )
 
-func (s scene) initialised(space tile.Space, f tile.Form) ckw.Place {
+func (s hashKernel) initialised(space tile.Space, f tile.Form) ckw.Place {
 	return tiledata.Object(s.Writer, s.rand, space, f)
 }
 
 // leaves visits each number and vector within a place.
-func (s scene) leaves(p ckw.Place, f tile.Form, visit func(ckw.Place, tile.Form)) {
+func (s hashKernel) leaves(p ckw.Place, f tile.Form, visit func(ckw.Place, tile.Form)) {
 	switch {
 	case f.Length > 0:
 		for i := range f.Length {
@@ -29,48 +29,48 @@ func (s scene) leaves(p ckw.Place, f tile.Form, visit func(ckw.Place, tile.Form)
 	}
 }
 
-func (s scene) mixAll(p ckw.Place, f tile.Form) {
-	s.leaves(p, f, func(p ckw.Place, f tile.Form) { s.mixBits(s.read(p, f)) })
+func (s hashKernel) hashAll(p ckw.Place, f tile.Form) {
+	s.leaves(p, f, func(p ckw.Place, f tile.Form) { s.hashBits(s.read(p, f)) })
 }
 
-// home is where an object lies, and how a kernel comes by it.
-type home struct {
+// location is the address space of an object, and how a kernel obtains it.
+type location struct {
 	name  string
 	space tile.Space
-	// object returns one that is set. Unless it is constant, it is the work-item's own.
-	object func(s scene, f tile.Form) ckw.Place
+	// object returns an initialised object. Unless it is constant, each work-item has its own.
+	object func(s hashKernel, f tile.Form) ckw.Place
 }
 
-func (h home) String() string { return h.name }
+func (h location) String() string { return h.name }
 
-func (s scene) filled(p ckw.Place, f tile.Form) ckw.Place {
+func (s hashKernel) filled(p ckw.Place, f tile.Form) ckw.Place {
 	if f.Aggregate == 0 {
-		s.Write(p, s.varied(f))
+		s.Write(p, s.randomPerItem(f))
 	} else {
 		s.Write(p, s.initialised(tile.PrivateSpace, f))
 	}
 	return p
 }
 
-var homes = []home{
-	{"private", tile.PrivateSpace, func(s scene, f tile.Form) ckw.Place {
-		return s.initialised(tile.PrivateSpace, f.Array(2)).Index(s.own(2))
+var locations = []location{
+	{"private", tile.PrivateSpace, func(s hashKernel, f tile.Form) ckw.Place {
+		return s.initialised(tile.PrivateSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
-	{"argument", tile.PrivateSpace, func(s scene, f tile.Form) ckw.Place { return s.pass(tile.PrivateSpace, f) }},
-	{"local", tile.LocalSpace, func(s scene, f tile.Form) ckw.Place {
+	{"argument", tile.PrivateSpace, func(s hashKernel, f tile.Form) ckw.Place { return s.pass(tile.PrivateSpace, f) }},
+	{"local", tile.LocalSpace, func(s hashKernel, f tile.Form) ckw.Place {
 		return s.filled(s.Object("shared", tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
 	}},
-	{"local_argument", tile.LocalSpace, func(s scene, f tile.Form) ckw.Place {
+	{"local_argument", tile.LocalSpace, func(s hashKernel, f tile.Form) ckw.Place {
 		return s.filled(s.pass(tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
 	}},
-	{"global", tile.GlobalSpace, func(s scene, f tile.Form) ckw.Place {
-		return s.pass(tile.GlobalSpace, f.Array(sceneGroups*s.size)).Index(s.global)
+	{"global", tile.GlobalSpace, func(s hashKernel, f tile.Form) ckw.Place {
+		return s.pass(tile.GlobalSpace, f.Array(workGroups*s.size)).Index(s.global)
 	}},
-	{"constant", tile.ConstantSpace, func(s scene, f tile.Form) ckw.Place {
-		return s.initialised(tile.ConstantSpace, f.Array(2)).Index(s.own(2))
+	{"constant", tile.ConstantSpace, func(s hashKernel, f tile.Form) ckw.Place {
+		return s.initialised(tile.ConstantSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
-	{"constant_argument", tile.ConstantSpace, func(s scene, f tile.Form) ckw.Place {
-		return s.pass(tile.ConstantSpace, f.Array(2)).Index(s.own(2))
+	{"constant_argument", tile.ConstantSpace, func(s hashKernel, f tile.Form) ckw.Place {
+		return s.pass(tile.ConstantSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
 }
 
@@ -96,8 +96,10 @@ var (
 		{"padded", []tile.Aggregate{structOf(char, word, short, tile.Vector(tile.Float, 1), char)}},
 		{"long", []tile.Aggregate{structOf(char, long, word)}},
 		{"vectors", []tile.Aggregate{structOf(char, tile.Vector(tile.Int16, 3), char, tile.Vector(tile.Uint32, 8))}},
-		{"nested", []tile.Aggregate{structOf(short, char), structOf(char, firstAggregate.Array(2), word, firstAggregate)}},
-		{"packed", []tile.Aggregate{{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}}}},
+		{"nested", []tile.Aggregate{structOf(short, char),
+			structOf(char, firstAggregate.Array(2), word, firstAggregate)}},
+		{"packed", []tile.Aggregate{{Packed: true,
+			Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}}}},
 		{"aligned", []tile.Aggregate{{Aligned: 32, Members: []tile.Form{short}}, structOf(char, firstAggregate, char)}},
 		{"union", []tile.Aggregate{
 			{Union: true, Members: []tile.Form{word.Array(2), tile.Vector(tile.Int16, 4), char.Array(8)}},
@@ -108,57 +110,58 @@ var (
 
 type placement struct {
 	compound compound
-	home     home
+	location location
 	build    harness.BuildMode
 }
 
-// write measures the object, reads all of it, and then changes one member after another.
-func (l placement) write(s scene) {
+// write hashes the object's size, alignment, member offsets and content, and then changes one member after another.
+func (l placement) write(s hashKernel) {
 	var f tile.Form
 	for _, part := range l.compound.parts {
 		f = s.Aggregate(part)
 	}
-	object, n := l.home.object(s, f), s.Tile("n", tile.Uint32, 1, 1)
+	object, n := l.location.object(s, f), s.Tile("n", tile.Uint32, 1, 1)
 	s.SizeOf(n, object)
-	s.mix(n)
+	s.hash(n)
 	s.Remainder(n, object, ckw.Scalar(s.Writer, tile.Uint32, harness.Must(s.Sizes()).Alignment(f)))
-	s.mix(n)
+	s.hash(n)
 	s.leaves(object, f, func(p ckw.Place, _ tile.Form) {
 		s.OffsetOf(n, p)
-		s.mix(n)
+		s.hash(n)
 	})
-	s.mixAll(object, f)
-	if l.home.space == tile.ConstantSpace {
+	s.hashAll(object, f)
+	if l.location.space == tile.ConstantSpace {
 		return
 	}
 	s.leaves(object, f, func(p ckw.Place, f tile.Form) {
 		if f.Type.IsInteger() {
 			v := s.Tile("v", f.Type, 1, f.Width)
 			s.Assign(v, converted(s.Writer, s.state, f.Type))
-			s.If(s.own(2), tile.Equal, s.Int(0), func() { s.Write(p, v) })
+			s.If(s.randomBelow(2), tile.Equal, s.Int(0), func() { s.Write(p, v) })
 			s.mark(1)()
 		}
 	})
-	s.mixAll(object, f)
+	s.hashAll(object, f)
 }
 
+// layouts checks the size, alignment and member offsets of structs and unions in each address space.
 var layouts = harness.Test[placement]{
 	Name: "kernelwriter/language/layout",
 	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
 	Params: harness.Combine(func(l *placement) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &l.compound, compounds...),
-			harness.Vary("in", &l.home, homes...),
+			harness.Vary("in", &l.location, locations...),
 			harness.Vary("build", &l.build, optimisedAndNot...),
 		}
 	}).Where(func(l placement) bool {
-		return !l.compound.overAligned() || l.home.name != "argument" // the size of such an argument may vary
+		return !l.compound.overAligned() || l.location.name != "argument" // the size of such an argument may vary
 	}).QuickSingles().QuickAlso(func(l placement) bool {
-		return l.home.name == "argument" && l.build == harness.Optimised
+		return l.location.name == "argument" && l.build == harness.Optimised
 	}),
-	Program: func(l placement) string { return fmt.Sprint("kernelwriter layout ", l.compound, l.home, l.build) },
+	Program: func(l placement) string { return fmt.Sprint("kernelwriter layout ", l.compound, l.location, l.build) },
 	Run: func(t *harness.T, l placement) {
-		check := func() { scenario{l.compound.name, l.write}.check(t, oddGroup, l.build) }
+		check := func() { scenario{l.compound.name, l.write}.check(t, unevenGroup, l.build) }
 		if l.compound.overAligned() {
 			t.Advise(check)
 		} else {
@@ -167,7 +170,7 @@ var layouts = harness.Test[placement]{
 	},
 }
 
-// byValue passes a type at every width, each after a char, and has some work-items change their copies.
+// byValue passes a kernel argument of every width by value, each after a char. Some work-items change their copies.
 var byValue = harness.Test[tile.Type]{
 	Name: "kernelwriter/language/argument",
 	Rule: harness.API("Setting Kernel Arguments"),
@@ -178,44 +181,44 @@ var byValue = harness.Test[tile.Type]{
 	Needs:   func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Program: alone[tile.Type],
 	Run: func(t *harness.T, typ tile.Type) {
-		scenario{"argument", func(s scene) {
+		scenario{"argument", func(s hashKernel) {
 			for _, width := range tile.Widths() {
 				f := tile.Vector(typ, width)
-				s.mixAll(s.pass(tile.PrivateSpace, char), char)
+				s.hashAll(s.pass(tile.PrivateSpace, char), char)
 				argument := s.pass(tile.PrivateSpace, f)
-				s.If(s.own(3), tile.Equal, s.Int(0), func() { s.Write(argument, s.varied(f)) })
-				s.mixAll(argument, f)
+				s.If(s.randomBelow(3), tile.Equal, s.Int(0), func() { s.Write(argument, s.randomPerItem(f)) })
+				s.hashAll(argument, f)
 			}
-		}}.check(t, oddGroup, t.Settings().Build)
+		}}.check(t, unevenGroup, t.Settings().Build)
 	},
 }
 
-// indirection is a pointer into a home.
+// indirection is a case of the pointers test.
 type indirection struct {
-	home    home
-	generic bool
-	build   harness.BuildMode
+	location location
+	generic  bool
+	build    harness.BuildMode
 }
 
-// write hands a helper a pointer that leads to one of two objects. A generic one may lead to private memory instead.
-func (i indirection) write(s scene) {
-	f, space := s.Aggregate(structOf(char, word.Array(2))), i.home.space
-	first, second := i.home.object(s, f), i.home.object(s, f)
+// write passes a helper function a pointer to one of two objects. For a generic pointer, the second is private.
+func (i indirection) write(s hashKernel) {
+	f, space := s.Aggregate(structOf(char, word.Array(2))), i.location.space
+	first, second := i.location.object(s, f), i.location.object(s, f)
 	if i.generic {
 		space, second = tile.GenericSpace, s.initialised(tile.PrivateSpace, f)
-		named := s.pointer(i.home.space, f, s.pointer(space, f, first))
-		s.mixAll(named, f)
+		named := s.pointer(i.location.space, f, s.pointer(space, f, first))
+		s.hashAll(named, f)
 	}
 	p, parameter := s.pointer(space, f, first), s.Pointer("parameter", space, f)
-	s.If(s.own(3), tile.Equal, s.Int(0), func() { s.Point(p, second) })
-	s.call(s.mixer(tile.NoInline, func(s scene) {
-		s.mixAll(parameter, f)
+	s.If(s.randomBelow(3), tile.Equal, s.Int(0), func() { s.Point(p, second) })
+	s.call(s.hashHelper(tile.NoInline, func(s hashKernel) {
+		s.hashAll(parameter, f)
 		if space != tile.ConstantSpace {
-			s.Write(s.pointer(space, word, parameter.Member(1).Index(s.Int(0))).Index(s.own(2)), s.state)
+			s.Write(s.pointer(space, word, parameter.Member(1).Index(s.Int(0))).Index(s.randomBelow(2)), s.state)
 		}
 	}, parameter), p)
-	s.mixAll(first, f)
-	s.mixAll(second, f)
+	s.hashAll(first, f)
+	s.hashAll(second, f)
 }
 
 var pointers = harness.Test[indirection]{
@@ -223,11 +226,11 @@ var pointers = harness.Test[indirection]{
 	Rule: harness.OpenCLC("Address Space Qualifiers"),
 	Params: harness.Combine(func(i *indirection) harness.Fields {
 		return harness.Fields{
-			harness.Vary("into", &i.home, homes...),
+			harness.Vary("into", &i.location, locations...),
 			harness.Vary("generic", &i.generic, false, true),
 			harness.Vary("build", &i.build, optimisedAndNot...),
 		}
-	}).Where(func(i indirection) bool { return !i.generic || i.home.space != tile.ConstantSpace }).
+	}).Where(func(i indirection) bool { return !i.generic || i.location.space != tile.ConstantSpace }).
 		QuickAmong(func(i indirection) bool { return i.build == harness.Optimised }),
 	Covers: func(i indirection) []string {
 		if i.generic {
@@ -235,6 +238,6 @@ var pointers = harness.Test[indirection]{
 		}
 		return nil
 	},
-	Program: func(i indirection) string { return fmt.Sprint("kernelwriter pointer ", i.home, i.generic, i.build) },
-	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, oddGroup, i.build) },
+	Program: func(i indirection) string { return fmt.Sprint("kernelwriter pointer ", i.location, i.generic, i.build) },
+	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, unevenGroup, i.build) },
 }

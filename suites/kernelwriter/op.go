@@ -20,7 +20,7 @@ type operation struct {
 	edges bool
 }
 
-// operationsOn lists the element-wise operations, but for casts, that take any of the types.
+// operationsOn lists the element-wise operations, except casts, that take any of the types.
 func operationsOn(types ...tile.Type) (ops []tile.Op) {
 	for _, op := range tile.Ops() {
 		if op.Elementwise() && op != tile.Cast && slices.ContainsFunc(types, op.Takes) {
@@ -111,19 +111,21 @@ func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation
 	return f
 }
 
-// share loads a row of each operand, lets compute fill a result for the chosen operation,
-// and stores it. The members share the loads and stores, which cost compilers the most.
-func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, width int, from, to ckw.At,
+// withSharedOperands loads a row of each operand, lets compute fill the result of the selected operation, and stores
+// it. The members share the loads and stores, because those take compilers the most time.
+func withSharedOperands(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, width int, from, to ckw.At,
 	compute func(o operation, result ckw.Tile, operands []ckw.Tile),
 ) {
 	var loaded, results [truthTensor + 1]ckw.Tile
 	for _, m := range c.members {
 		for i := range m.op.Operands() {
-			if tensor, t := m.operand(i); loaded[tensor] == (ckw.Tile{}) {
+			tensor, t := m.operand(i)
+			if loaded[tensor] == (ckw.Tile{}) {
 				loaded[tensor] = load(w, tensors[tensor], t, 1, width, from)
 			}
 		}
-		if tensor, t := m.result(); results[tensor] == (ckw.Tile{}) {
+		tensor, t := m.result()
+		if results[tensor] == (ckw.Tile{}) {
 			results[tensor] = w.Tile("result", t, height, width)
 			w.Assign(results[tensor], ckw.Scalar(w, t, 0)) // the compiler cannot see that every path sets it
 		}
@@ -143,6 +145,7 @@ func share(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation], height, wid
 	})
 }
 
+// elementwise checks each operator on each type and vector width, with edge values or with random ones.
 var elementwise = harness.Test[operation]{
 	Name: "kernelwriter/op/elementwise",
 	Rule: operationRule,
@@ -159,13 +162,14 @@ var elementwise = harness.Test[operation]{
 		} else {
 			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })
 		}
-		job := line(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
+		job := linearJob(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
 		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
 			atEveryWidth(w, func(width int, from, to ckw.At) {
-				share(w, tensors, c, 1, width, from, to, func(o operation, result ckw.Tile, operands []ckw.Tile) {
-					w.Apply(result, o.op, operands...)
-				})
+				withSharedOperands(w, tensors, c, 1, width, from, to,
+					func(o operation, result ckw.Tile, operands []ckw.Tile) {
+						w.Apply(result, o.op, operands...)
+					})
 			})
 		}).check(t, operation{op: o.op, typ: o.typ}, job)
 	},
@@ -176,8 +180,8 @@ var foldedWidths = []int{1, 1, 1, 3, 16}
 
 const foldedSamples = 22 // their sum
 
-// constant lets the compiler see operands: all of them, which it folds, and all but the
-// first, which invites strength reduction.
+// constant uses literal operands. When all are literals the compiler folds the operation, and when all but the first
+// are it may apply strength reduction.
 var constant = harness.Test[operation]{
 	Name:    "kernelwriter/op/constant",
 	Rule:    operationRule,
@@ -187,11 +191,12 @@ var constant = harness.Test[operation]{
 	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		model := launch.Model(t.Device())
-		literals := func(o operation) [][]tile.Value { // of the seed alone, as the family's cases share them
+		// They depend only on the seed, because the cases of a family share the kernel.
+		literals := func(o operation) [][]tile.Value {
 			return o.domain(model).edges(rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op))), foldedSamples)
 		}
 		tuples := literals(o)
-		job := line(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
+		job := linearJob(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
 		job.Explain = func(_, i int) string {
 			operands := o.domain(model).describe(tuples[i%foldedSamples])
 			if i < foldedSamples {
@@ -206,14 +211,15 @@ var constant = harness.Test[operation]{
 			}
 			for _, width := range foldedWidths {
 				at := ckw.At{X: w.Int(x)}
-				share(w, tensors, c, 2, width, at, at, func(o operation, result ckw.Tile, operands []ckw.Tile) {
-					first := operands[0]
-					for i, v := range operands {
-						operands[i] = tiledata.Literal(w, v.Type(), column(known[o][x:x+width], i))
-					}
-					w.Apply(result.Row(0), o.op, operands...)
-					w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
-				})
+				withSharedOperands(w, tensors, c, 2, width, at, at,
+					func(o operation, result ckw.Tile, operands []ckw.Tile) {
+						first := operands[0]
+						for i, v := range operands {
+							operands[i] = tiledata.Literal(w, v.Type(), column(known[o][x:x+width], i))
+						}
+						w.Apply(result.Row(0), o.op, operands...)
+						w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
+					})
 				x += width
 			}
 		}).check(t, o, job)
@@ -249,14 +255,15 @@ var divisor = harness.Test[tile.Type]{
 				}
 			}
 		}
-		job := line(items, 16,
+		job := linearJob(items, 16,
 			tensorOf(typ, dividends, items*width),
 			tiledata.Blank(typ, items*width, len(divisors), 2, 2))
 		job.Program = harness.Must(w.Program())
 		job.Explain = func(_, i int) string {
 			row := i / len(dividends)
 			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
-			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]})
+			operands := []tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]}
+			return o.domain(tile.Device{}).describe(operands)
 		}
 		launch.Check(t, job, t.Settings().Build)
 	},

@@ -11,8 +11,8 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// samples is the number of operand tuples that a case tries; there is room for every
-// pair of edge values, and every width divides it into a multiple of 26.
+// samples is the number of operand tuples that a case tries. It is enough for every pair of edge values, and dividing
+// it by any vector width gives a multiple of 26, the work-group size of the cast test.
 const samples = 1248
 
 // domain is an element-wise operation with the types of its operands.

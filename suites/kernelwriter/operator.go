@@ -106,7 +106,8 @@ var layers = []layer{
 				at.Z, at.Dilation = k.plus(at.Z, apply(k.Writer, tile.Mul, j, k.Int(dilation))), k.Int(dilation)
 				for r := range tileRows {
 					at.Y = k.plus(k.at.Y, k.Int(r))
-					products := apply(k.Writer, tile.Mul, k.load(k.in, k.channels, tile.ClampToBorderMaxOnly, 3, at), weights)
+					inputs := k.load(k.in, k.channels, tile.ClampToBorderMaxOnly, 3, at)
+					products := apply(k.Writer, tile.Mul, inputs, weights)
 					for i := range 3 {
 						k.Apply(sum.Row(r), tile.Add, sum.Row(r), products.Row(i))
 					}
@@ -126,11 +127,14 @@ var layers = []layer{
 		func(k kernel, sum ckw.Tile) {
 			width, height, one := k.in.Component(tile.Dim1), k.in.Component(tile.Dim2), k.Int(1)
 			count(k.Writer, k.Int(9), 1, func(tap ckw.Tile) {
-				x := k.plus(k.plus(ckw.Constant(k.Writer, tile.Int32, []int{-1}, []int{0}), k.at.Y), apply(k.Writer, tile.Mod, tap, k.Int(3)))
+				left := k.plus(ckw.Constant(k.Writer, tile.Int32, []int{-1}, []int{0}), k.at.Y)
+				x := k.plus(left, apply(k.Writer, tile.Mod, tap, k.Int(3)))
 				y := k.plus(apply(k.Writer, tile.Sub, k.at.Z, one), apply(k.Writer, tile.Div, tap, k.Int(3)))
 				rows := k.plus(x, apply(k.Writer, tile.Mul, y, width))
 				for _, bound := range [][2]ckw.Tile{{x, width}, {y, height}} {
-					outside := apply(k.Writer, tile.Or, apply(k.Writer, tile.Less, bound[0], k.Int(0)), apply(k.Writer, tile.GreaterEqual, bound[0], bound[1]))
+					before := apply(k.Writer, tile.Less, bound[0], k.Int(0))
+					after := apply(k.Writer, tile.GreaterEqual, bound[0], bound[1])
+					outside := apply(k.Writer, tile.Or, before, after)
 					k.Apply(rows, tile.Select, outside, k.Int(-1), rows)
 				}
 				k.multiply(sum, tile.SkipLessThanZero, ckw.At{Y: rows, Batch: k.at.Batch}, tap)
@@ -160,14 +164,18 @@ func pooling(name string, op tile.Op, start, scale float64, reduce func(a, b flo
 			count(k.Writer, two, 1, func(j ckw.Tile) {
 				count(k.Writer, two, 1, func(i ckw.Tile) {
 					at := k.at
-					at.Y, at.Z, at.Dilation = k.plus(apply(k.Writer, tile.Mul, at.Y, two), i), k.plus(apply(k.Writer, tile.Mul, at.Z, two), j), two
+					at.Y = k.plus(apply(k.Writer, tile.Mul, at.Y, two), i)
+					at.Z = k.plus(apply(k.Writer, tile.Mul, at.Z, two), j)
+					at.Dilation = two
 					k.Apply(sum, op, sum, k.load(k.in, k.channels, tile.ClampToBorderMaxOnly, tileRows, at))
 				})
 			})
 			k.Apply(sum, tile.Mul, sum, k.number(scale))
 		},
 		func(in, _ func(...int) float64, c, x, y, n int) float64 {
-			return scale * reduce(reduce(in(c, 2*x, 2*y, n), in(c, 2*x+1, 2*y, n)), reduce(in(c, 2*x, 2*y+1, n), in(c, 2*x+1, 2*y+1, n)))
+			top := reduce(in(c, 2*x, 2*y, n), in(c, 2*x+1, 2*y, n))
+			bottom := reduce(in(c, 2*x, 2*y+1, n), in(c, 2*x+1, 2*y+1, n))
+			return scale * reduce(top, bottom)
 		},
 	}
 }
@@ -188,7 +196,8 @@ func (n network) job(r *rand.Rand) (launch.Job, error) {
 	k := kernel{Writer: w, typ: n.typ, in: declare("in", n.typ), second: declare("second", n.typ)}
 	out := declare("out", n.typ)
 	k.channels = tile.Sampler{X: tile.OverlappingMin, Leftover: n.channels % tileWidth}
-	x := k.plus(apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(tileWidth)), w.Int(-((tileWidth - k.channels.Leftover) % tileWidth)))
+	overlap := (tileWidth - k.channels.Leftover) % tileWidth
+	x := k.plus(apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(tileWidth)), w.Int(-overlap))
 	plane, planes := id(w, w.GlobalID, 2), out.Component(tile.Dim2)
 	k.at = ckw.At{
 		X: apply(w, tile.Max, x, w.Int(0)), Y: apply(w, tile.Mul, id(w, w.GlobalID, 1), w.Int(tileRows)),
@@ -201,7 +210,8 @@ func (n network) job(r *rand.Rand) (launch.Job, error) {
 	w.Store(out, sum, k.channels, k.at)
 
 	size := shapes[2]
-	l := tile.Launch{Global: [3]int{(size[0] + tileWidth - 1) / tileWidth, (size[1] + tileRows - 1) / tileRows, size[2] * size[3]}}
+	across, down := (size[0]+tileWidth-1)/tileWidth, (size[1]+tileRows-1)/tileRows
+	l := tile.Launch{Global: [3]int{across, down, size[2] * size[3]}}
 	l.Local = [3]int{l.Global[0], l.Global[1], 1}
 	for _, shape := range shapes[:2] {
 		in := tile.NewTensor(n.typ, shape[:]...)
@@ -230,7 +240,8 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 	d := j.Tensors[2].Dims
 	values, written := make([]tile.Value, d[0]*d[1]*d[2]*d[3]), make([]bool, d[0]*d[1]*d[2]*d[3])
 	for i := range values {
-		x := n.layer.loops(reader(j.Tensors[0]), reader(j.Tensors[1]), i%d[0], i/d[0]%d[1], i/d[0]/d[1]%d[2], i/d[0]/d[1]/d[2])
+		channel, column, row, batch := i%d[0], i/d[0]%d[1], i/d[0]/d[1]%d[2], i/d[0]/d[1]/d[2]
+		x := n.layer.loops(reader(j.Tensors[0]), reader(j.Tensors[1]), channel, column, row, batch)
 		values[i].Float, written[i] = numeric.Exactly(x), true
 		if x == 0 {
 			values[i].Float = numeric.Exactly(x).Hull(numeric.Exactly(-x))

@@ -7,7 +7,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// The interpreter and the plain loops share no code, so each vouches for the other.
+// The interpreter and the plain loops share no code, so their agreement checks both.
 func TestTheInterpreterAgreesWithTheLoops(t *testing.T) {
 	for _, l := range layers {
 		for _, n := range []network{{l, tile.Float, buffer, 3}, {l, tile.Half, buffer, 9}, {l, tile.Float, image, 8}} {

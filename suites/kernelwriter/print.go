@@ -53,7 +53,7 @@ func (p printout) format() string {
 	return p.style.unsigned
 }
 
-// values avoids floats that lie halfway between two outputs, as rounding there is open.
+// values avoids floats that lie halfway between two printed values, because their rounding is unspecified.
 func (p printout) values(r *rand.Rand, n int) []tile.Value {
 	fixed := tiledata.Edges(p.typ)
 	if p.typ.IsFloat() {
@@ -83,18 +83,20 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 }
 
 func (p printout) write(w *ckw.Writer, label, v ckw.Tile) {
-	if v = v.View(0, 0, 2, p.width); p.style.name == "tile" {
+	v = v.View(0, 0, 2, p.width)
+	if p.style.name == "tile" {
 		w.Print("100% of a tile", v)
 		return
 	}
 	directives := harness.Must(tile.ParseFormat(p.format()))
-	w.Printf("%d: "+p.format()+"\n", append([]ckw.Tile{label}, slices.Repeat([]ckw.Tile{v.Row(0)}, len(directives)-1)...)...)
+	operands := slices.Repeat([]ckw.Tile{v.Row(0)}, len(directives)-1)
+	w.Printf("%d: "+p.format()+"\n", append([]ckw.Tile{label}, operands...)...)
 }
 
 // otherSpellings matches the spellings of infinity and NaN that an implementation may choose.
 var otherSpellings = regexp.MustCompile(`(inf)inity|(INF)INITY|-?(nan|NAN)(?:\(\w*\))?`)
 
-// checkText holds what one work-item printed against the exact text.
+// checkText compares what one work-item printed with the exact text.
 func checkText(t *harness.T, output, want string) {
 	spelt := otherSpellings.ReplaceAllString(output, "$1$2$3")
 	if spelt == want {
@@ -102,8 +104,8 @@ func checkText(t *harness.T, output, want string) {
 		return
 	}
 	var got harness.Evidence = harness.Finding{Seen: strconv.Quote(output), Acceptable: strconv.Quote(want)}
-	for line := range strings.Lines(want) { // a reproducer can look for a line that is missing
-		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(line, "\n")}}
+	for linearJob := range strings.Lines(want) { // a reproducer can look for a line that is missing
+		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(linearJob, "\n")}}
 		if !missing.Holds() {
 			got = missing
 			break
@@ -112,7 +114,7 @@ func checkText(t *harness.T, output, want string) {
 	t.Check(harness.Check{Cause: "wrong printed text", Got: got})
 }
 
-// checkIntermixed holds what several work-items printed at once against their texts.
+// checkIntermixed checks that what several work-items printed at once is an interleaving of their texts.
 func checkIntermixed(t *harness.T, output string, texts []string) {
 	if intermixes(output, texts) {
 		t.Right(1)
@@ -128,8 +130,8 @@ func checkIntermixed(t *harness.T, output string, texts []string) {
 // printGroup is the size of a work-group when several work-items print.
 const printGroup = 2
 
-// fitting tells how many work-items, in whole groups, can print their texts into a buffer of that size. A driver may
-// keep the text there or the call, so each is given room for both.
+// fitting returns how many work-items, in whole groups, can print their texts into a buffer of that size. A driver may
+// store either the text or the call's arguments there, so both are counted.
 func (p printout) fitting(texts []string, buffer int) int {
 	const mostOperands, elementSize, overhead = 4, 8, 64
 	items := 0
@@ -162,10 +164,10 @@ func (p printout) family() family[printout] {
 	return f
 }
 
-// run prints each row in a launch of its own, whose text is certain and fits the least buffer of 1 KB. Then as many
-// rows as fit are printed in one launch.
+// run prints each row in a launch of its own, so that the exact text is known and fits the smallest printf buffer of 1
+// KB. It then prints as many rows as fit in one launch.
 func (p printout) run(t *harness.T) {
-	rows := make([]tile.Value, printGroup*max(1, mostItems/printGroup/p.width))
+	rows := make([]tile.Value, printGroup*max(1, maxPrintingItems/printGroup/p.width))
 	for i := range rows {
 		rows[i].Int = uint64(i)
 	}
@@ -173,7 +175,7 @@ func (p printout) run(t *harness.T) {
 	f := p.family()
 	run := f.runner(t)
 	jobOf := func(rows []tile.Value, group int) launch.Job {
-		return f.alone(p, line(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
+		return f.alone(p, linearJob(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
 	}
 
 	texts := make([]string, len(rows)) // in the driver's spelling of infinity and NaN
@@ -200,7 +202,8 @@ var printing = harness.Test[printout]{
 			harness.Vary("type", &p.typ, tile.Types()[1:]...),
 			harness.Vary("width", &p.width, tile.Widths()...),
 		}
-	}).Where(func(p printout) bool { return p.format() != "" }).QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
+	}).Where(func(p printout) bool { return p.format() != "" }).
+		QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
 	Needs:   func(p printout) []harness.Need { return launch.Needs(p.typ) },
 	Limits:  limits,
 	Program: func(p printout) string { return "kernelwriter print " + p.typ.String() },

@@ -23,7 +23,8 @@ type batch struct {
 	build  harness.BuildMode
 }
 
-// randomTest draws from one version of the generator. Baselines list its cases, so a newer one needs a test of its own.
+// randomTest runs batches of random programs from one version of the generator. Baselines list its cases, so a newer
+// generator needs a test of its own.
 func randomTest(name string, generator int, isQuick func(batch) bool) harness.Test[batch] {
 	return harness.Test[batch]{
 		Name: name,
@@ -39,7 +40,8 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 		Run: func(t *harness.T, b batch) {
 			// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 			first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
-			programs.Kernels{}.CheckSeeds(t, fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build})
+			seeds := fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build}
+			programs.Kernels{}.CheckSeeds(t, seeds)
 			if t.Failed() {
 				t.Note("generator of the random programs", strconv.Itoa(generator))
 			}
@@ -49,7 +51,7 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 
 var (
 	random = randomTest("kernelwriter/random/programs", 1, func(b batch) bool { return b.number == 0 })
-	// The first generator samples the build modes, so quick takes one build of this.
+	// The quick profile runs the first generator in every build mode, so one mode is enough here.
 	randomLanguage = randomTest("kernelwriter/random/language", 2, func(b batch) bool {
 		return b.number == 0 && b.build == harness.Optimised
 	})

@@ -1,6 +1,9 @@
-// Package kernelwriter tests a driver's compiler with kernels written by package
-// ckw: single operations, casts, control flow, barriers, helpers, objects, atomics,
-// loads and stores, printf, whole operators and random programs. It also calls every built-in function.
+// Package kernelwriter tests a driver's OpenCL C compiler. The package ckw generates the kernels, and its interpreter
+// computes the expected results.
+//
+// The tests cover single operations, casts, control flow, barriers, helper functions, structs and pointers, atomics,
+// loads and stores, printf, whole neural-network operators and random programs. They also call every built-in function,
+// and compare the results with its accuracy requirements.
 package kernelwriter
 
 import (
@@ -15,5 +18,5 @@ var Suite = append(harness.Suite{
 	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage,
 }, calls.Tests(limits)...)
 
-// limits allows for the large builds that the first case of a family pays for.
+// limits multiplies the time limit of a case, because the first case of a family builds a large shared kernel.
 const limits = 3

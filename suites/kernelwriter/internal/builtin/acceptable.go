@@ -8,21 +8,21 @@ import (
 	"clconform/reference/lanes"
 )
 
-// Standing is the kind of rule behind an expectation.
-type Standing uint8
+// RuleKind is the kind of rule that an expected result comes from.
+type RuleKind uint8
 
-// The standings.
+// The kinds of rule.
 const (
-	Open        Standing = iota // anything is acceptable
+	Unspecified RuleKind = iota // any result is acceptable
 	Exact                       // by the function's definition
 	Prescribed                  // by "Edge Case Behavior", or C99's Annex F
 	Approximate                 // by "Relative Error as ULPs"
-	Policy                      // by no rule, so another result is only a warning
+	Policy                      // by no rule of the specification, so another result is only a warning
 )
 
 // Acceptable is what one component of a result may be. The zero value accepts anything.
 type Acceptable struct {
-	Standing Standing
+	RuleKind RuleKind
 	Ranges   []harness.Range
 }
 
@@ -32,16 +32,16 @@ func exactBits(bits uint64) Acceptable {
 	return Acceptable{Exact, []harness.Range{harness.Bits(bits)}}
 }
 
-func (a Acceptable) as(s Standing) Acceptable {
-	if a.Standing != Open {
-		a.Standing = s
+func (a Acceptable) as(s RuleKind) Acceptable {
+	if a.RuleKind != Unspecified {
+		a.RuleKind = s
 	}
 	return a
 }
 
-// or keeps the standing of a.
+// or accepts the results of both. It keeps the RuleKind of a.
 func (a Acceptable) or(b Acceptable) Acceptable {
-	if a.Standing == Open || b.Standing == Open {
+	if a.RuleKind == Unspecified || b.RuleKind == Unspecified {
 		return anything
 	}
 	a.Ranges = slices.Clone(a.Ranges)
@@ -58,7 +58,7 @@ var (
 	eitherZero = Acceptable{Exact, []harness.Range{harness.Between(0, 0)}}
 )
 
-// copied is a value of any type that a function passes on. A NaN may become another.
+// copied accepts a value that a function returns unchanged. A NaN may become a different NaN.
 func copied(n lanes.Number, bits uint64) Acceptable {
 	if n.Kind == lanes.Floating && math.IsNaN(n.Float(bits)) {
 		return Acceptable{Exact, []harness.Range{anyNaN}}
@@ -66,7 +66,7 @@ func copied(n lanes.Number, bits uint64) Acceptable {
 	return exactBits(bits)
 }
 
-// componentwise applies a model of scalars to each component. A scalar argument serves them all.
+// componentwise applies a scalar model to each component. A scalar argument is used for every component.
 func componentwise(m func(e evaluation, x []uint64) Acceptable) model {
 	return func(e evaluation, args []lanes.Value) []Acceptable {
 		results, x := make([]Acceptable, e.result.Count), make([]uint64, len(args))

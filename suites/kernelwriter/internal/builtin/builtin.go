@@ -1,5 +1,5 @@
 // Package builtin has a row for each built-in function of OpenCL C: its signature, the inputs that suit it, and a model
-// of its acceptable results. It calls no driver.
+// that computes its acceptable results. It calls no driver.
 package builtin
 
 import (
@@ -28,7 +28,7 @@ const (
 	Vectors    Section = "Miscellaneous Vector Functions"
 )
 
-// Form tells the overloads of a function apart, beyond their type and width.
+// Form distinguishes the overloads of a function that have the same type and width.
 type Form string
 
 // The forms that several functions have. Those of a function that takes a pointer are its address spaces.
@@ -47,10 +47,10 @@ type Shape uint8
 
 // The shapes. A window is the memory around what is loaded or stored.
 const (
-	ByValue    Shape = iota
-	WithOutput       // the last argument points to a second result
-	Load             // the arguments are a window, the pointer's place in it and the offset
-	Store            // a fourth is the data, and the result is the window
+	ByValue    Shape = iota // the result is the return value
+	WithOutput              // the last argument points to a second result
+	Load                    // the arguments are a window, the pointer's place in it and the offset
+	Store                   // a fourth is the data, and the result is the window
 )
 
 // Function is one form of a built-in function.
@@ -62,16 +62,16 @@ type Function struct {
 	Shape     Shape
 	Types     []harness.Scalar
 	Widths    []int
-	Needs     []harness.Need // beyond those of its types; any asks for the device's newest language
+	Needs     []harness.Need // beyond those of its types; if there are any, the newest OpenCL C is used
 	Arguments []Operand
 	Results   []Result // what it returns, and then what it stores through a pointer
 
-	limits  limits
-	flushes bool                                   // it may flush subnormals on any device
-	edges   []float64                              // beyond those of the type
-	span    [2]float64                             // where a third of the random operands lie; -2 to 2 if unset
-	rework  func(*rand.Rand, Call, []lanes.Value)  // changes the arguments of each random call
-	inputs  func(*rand.Rand, Call) [][]lanes.Value // replaces the usual inputs
+	limits          limits
+	flushes         bool                                   // it may flush subnormals on any device
+	edges           []float64                              // edge values in addition to those of the type
+	span            [2]float64                             // where a third of the random operands lie; -2 to 2 if unset
+	adjustArguments func(*rand.Rand, Call, []lanes.Value)  // changes the arguments of each random call
+	inputs          func(*rand.Rand, Call) [][]lanes.Value // replaces the usual inputs
 }
 
 // Title is the function's name without a width.
@@ -118,7 +118,8 @@ type evaluation struct {
 // All lists every form of every function.
 var All = sync.OnceValue(func() []Function {
 	sections := map[Section][]Function{
-		Integer: integerFunctions(), Maths: mathsFunctions(), Common: commonFunctions(), Geometric: geometricFunctions(),
+		Integer: integerFunctions(), Maths: mathsFunctions(), Common: commonFunctions(),
+		Geometric:  geometricFunctions(),
 		Relational: relationalFunctions(), Memory: memoryFunctions(), Vectors: vectorFunctions(),
 	}
 	var all []Function
@@ -147,7 +148,7 @@ func withScalars(f Function, arguments ...int) []Function {
 	return []Function{f, form}
 }
 
-// inSpaces gives a form for each address space that can be written, and for the others that are named.
+// inSpaces returns a form of f for each writable address space, and for the others that are given.
 func inSpaces(f Function, others ...Form) (forms []Function) {
 	for _, space := range append([]Form{Private, Global, Local, Generic}, others...) {
 		form := f

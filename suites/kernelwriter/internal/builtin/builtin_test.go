@@ -20,7 +20,9 @@ import (
 
 func callOf(t *testing.T, title string, typ ctype.Type) Call {
 	t.Helper()
-	i := slices.IndexFunc(All(), func(f Function) bool { return f.Title() == title && slices.Contains(f.Types, typ.Scalar) })
+	i := slices.IndexFunc(All(), func(f Function) bool {
+		return f.Title() == title && slices.Contains(f.Types, typ.Scalar)
+	})
 	if i < 0 {
 		t.Fatalf("there is no %s of %v", title, typ)
 	}
@@ -39,7 +41,7 @@ func (a Acceptable) holds(typ ctype.Type, x float64) bool {
 	for i := range a.Ranges {
 		seen.Want = append(seen.Want, a.Ranges[i:i+1])
 	}
-	return a.Standing == Open || seen.Holds()
+	return a.RuleKind == Unspecified || seen.Holds()
 }
 
 type list = []float64
@@ -60,7 +62,7 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 		device   tile.Device
 		args     list // one component after another
 		stored   bool // the result is the one that is stored through a pointer
-		yes, not list // for the first component
+		yes, not list // acceptable and unacceptable values of the first component
 	}{
 		{title: "abs", typ: char, args: list{-128}, yes: list{128}, not: list{127}},
 		{title: "abs_diff", typ: char, args: list{-128, 127}, yes: list{255}, not: list{1}},
@@ -73,10 +75,13 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 		{title: "mul24", typ: integer, args: list{1 << 23, 1}, yes: list{7}},
 		{title: "bitfield_extract_signed", typ: uchar, args: list{0x60, 4, 3}, yes: list{-2}, not: list{6}},
 		{title: "bitfield_extract_signed", typ: uchar, args: list{0xff, 8, 0}, yes: list{0}, not: list{-1}},
-		{title: "dot_acc_sat_4x8packed_us_int", typ: ctype.Scalar(harness.Uint32), args: list{0xff, 0xff, 5}, yes: list{-250}, not: list{6}},
+		{title: "dot_acc_sat_4x8packed_us_int", typ: ctype.Scalar(harness.Uint32), args: list{0xff, 0xff, 5},
+			yes: list{-250}, not: list{6}},
 
-		{title: "exp2", typ: float, args: list{0.5}, yes: list{math.Sqrt2 + 3*ulp, math.Sqrt2 - 2*ulp}, not: list{math.Sqrt2 + 4*ulp}},
-		{title: "exp2", typ: float, device: truncating, args: list{0.5}, yes: list{math.Sqrt2 + 4*ulp}, not: list{math.Sqrt2 + 5*ulp}},
+		{title: "exp2", typ: float, args: list{0.5}, yes: list{math.Sqrt2 + 3*ulp, math.Sqrt2 - 2*ulp},
+			not: list{math.Sqrt2 + 4*ulp}},
+		{title: "exp2", typ: float, device: truncating, args: list{0.5}, yes: list{math.Sqrt2 + 4*ulp},
+			not: list{math.Sqrt2 + 5*ulp}},
 		{title: "exp2", typ: float, args: list{128}, yes: list{inf, math.MaxFloat32}, not: list{nan}},
 		{title: "exp2", typ: float, args: list{129}, yes: list{inf}, not: list{math.MaxFloat32}},
 		{title: "exp2", typ: float, args: list{-140}, yes: list{0x1p-140}, not: list{0}},
@@ -87,7 +92,8 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 		{title: "fdim", typ: float, device: truncating, args: list{1, 0x1p-30}, yes: list{1 - ulp/2}, not: list{1}},
 		{title: "signbit", typ: float, device: flushing, args: list{-tiny}, yes: list{1}, not: list{0}},
 		{title: "cos", typ: half, args: list{0}, yes: list{1}, not: list{1 - 0x1p-11}},
-		{title: "sin", typ: double, args: list{math.Pi}, yes: list{1.2246467991473532e-16}, not: list{0, 1.2246467991473547e-16}},
+		{title: "sin", typ: double, args: list{math.Pi}, yes: list{1.2246467991473532e-16},
+			not: list{0, 1.2246467991473547e-16}},
 		{title: "sqrt", typ: double, args: list{2}, yes: list{math.Sqrt2}, not: list{math.Nextafter(math.Sqrt2, 0)}},
 		{title: "sinpi", typ: float, args: list{-3}, yes: list{negativeZero}, not: list{0}},
 		{title: "cospi", typ: float, args: list{-1.5}, yes: list{0}, not: list{negativeZero}},
@@ -108,7 +114,8 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 		{title: "ldexp", typ: float, args: list{1, -150}, yes: list{0}, not: list{tiny}},
 		{title: "remainder", typ: float, args: list{5, 2}, yes: list{1}, not: list{-1}},
 		{title: "remquo", typ: float, args: list{-130, 1}, stored: true, yes: list{-2, -130}, not: list{2, 126, -3}},
-		{title: "nextafter", typ: float, device: flushing, args: list{0, -1}, yes: list{-tiny, -0x1p-126}, not: list{tiny}},
+		{title: "nextafter", typ: float, device: flushing, args: list{0, -1}, yes: list{-tiny, -0x1p-126},
+			not: list{tiny}},
 		{title: "maxmag", typ: float, args: list{-3, nan}, yes: list{-3}, not: list{3, nan}},
 		{title: "ilogb", typ: half, args: list{0x1p-24}, yes: list{-24}, not: list{-14}},
 
@@ -118,9 +125,11 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 		{title: "normalize", typ: float2, args: list{-inf, 5}, yes: list{-1}, not: list{nan}},
 		{title: "isless", typ: float2, args: list{1, 1, 2, 2}, yes: list{-1}, not: list{1}},
 		{title: "select", typ: integer, args: list{5, 6, 1}, yes: list{6}, not: list{5}},
-		{title: "select", typ: ctype.Vector(harness.Int32, 2), args: list{5, 5, 6, 6, 1, 1}, yes: list{5}, not: list{6}},
+		{title: "select", typ: ctype.Vector(harness.Int32, 2), args: list{5, 5, 6, 6, 1, 1}, yes: list{5},
+			not: list{6}},
 		{title: "vstore_half_rtz", typ: float, args: list{9, 9, 9, 9, 0, 0, 1e6}, yes: list{65504}, not: list{inf, 9}},
-		{title: "vstore_half", typ: double, args: list{9, 9, 9, 9, 0, 0, 2049 + 0x1p-40}, yes: list{2050}, not: list{2048}},
+		{title: "vstore_half", typ: double, args: list{9, 9, 9, 9, 0, 0, 2049 + 0x1p-40}, yes: list{2050},
+			not: list{2048}},
 		{title: "vstore_half", typ: float, args: list{9, 9, 9, 9, 1, 0, 5}, yes: list{9}, not: list{5}},
 	} {
 		t.Run(fmt.Sprint(c.title, " ", c.typ, c.args), func(t *testing.T) {
@@ -138,23 +147,23 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 			want := call.Expect(c.device, args)[result][0]
 			for i, x := range slices.Concat(c.yes, c.not) {
 				if got := want.holds(call.Results[result].Of(call), x); got != (i < len(c.yes)) {
-					t.Errorf("that %v is acceptable is %v: %+v", x, got, want)
+					t.Errorf("accepts(%v) = %v, with %+v", x, got, want)
 				}
 			}
 		})
 	}
 }
 
-func TestEveryFunctionJudgesSomethingOnEveryDevice(t *testing.T) {
+func TestEveryFunctionChecksSomeResultOnEveryDevice(t *testing.T) {
 	poor := tile.Arithmetic{Flush: true, Finite: true, Rounding: numeric.TowardZero}
 	for _, device := range []tile.Device{{}, {Embedded: true, Float: poor, Half: poor}} {
 		for i, f := range All() {
 			for _, scalar := range f.Types {
 				c := Call{&f, ctype.Vector(scalar, f.Widths[i%len(f.Widths)])}
-				judged := slices.ContainsFunc(c.Inputs(rand.New(rand.NewPCG(1, 1))), func(args []lanes.Value) bool {
-					return c.Expect(device, args)[0][0].Standing != Open
+				checked := slices.ContainsFunc(c.Inputs(rand.New(rand.NewPCG(1, 1))), func(args []lanes.Value) bool {
+					return c.Expect(device, args)[0][0].RuleKind != Unspecified
 				})
-				if !judged {
+				if !checked {
 					t.Errorf("%s of %v, form %s, on %+v", f.Title(), c.Type, f.Form, device)
 				}
 			}
@@ -164,7 +173,8 @@ func TestEveryFunctionJudgesSomethingOnEveryDevice(t *testing.T) {
 
 func TestRoundingAgreesWithNumeric(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		x := math.Ldexp(float64(rapid.Int32Range(1, 1<<14).Draw(t, "digits")), rapid.IntRange(-40, 1).Draw(t, "exponent"))
+		digits := rapid.Int32Range(1, 1<<14).Draw(t, "digits")
+		x := math.Ldexp(float64(digits), rapid.IntRange(-40, 1).Draw(t, "exponent"))
 		for mode := range numeric.TowardNegative + 1 {
 			for _, x := range []float64{x, -x} {
 				got, want := formats[harness.Half].round(precise.Of(x), mode), numeric.Binary16.Round(x, mode)

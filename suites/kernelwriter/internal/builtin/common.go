@@ -11,7 +11,7 @@ import (
 )
 
 func commonFunctions() []Function {
-	straight := precise.Of(180)
+	halfTurn := precise.Of(180)
 	scaling := func(name string, factor func() precise.Real) Function {
 		f := onReals(name, 1, func(a arithmetic, x []float64) Acceptable {
 			if !finite(x[0]) {
@@ -22,12 +22,12 @@ func commonFunctions() []Function {
 		f.limits = limits{2, 2, 2, 2, 2}
 		return f
 	}
-	mix, smoothstep := onReals("mix", 3, blend), onReals("smoothstep", 3, hermite)
-	mix.rework, smoothstep.rework = blendInside, stepInside
+	mix, smoothstep := onReals("mix", 3, mixModel), onReals("smoothstep", 3, smoothstepModel)
+	mix.adjustArguments, smoothstep.adjustArguments = mixOperands, smoothstepOperands
 	return slices.Concat(
 		[]Function{
-			scaling("degrees", func() precise.Real { return straight.Div(precise.Pi()) }),
-			scaling("radians", func() precise.Real { return precise.Pi().Div(straight) }),
+			scaling("degrees", func() precise.Real { return halfTurn.Div(precise.Pi()) }),
+			scaling("radians", func() precise.Real { return precise.Pi().Div(halfTurn) }),
 			onReals("sign", 1, sign),
 		},
 		withScalars(onReals("max", 2, ofFinite(choosing(fmax))), 1),
@@ -72,7 +72,7 @@ func step(a arithmetic, x []float64) Acceptable {
 	return a.exactly(1)
 }
 
-// toAbsolute accepts an absolute error where a limit holds, which is for float in the full profile.
+// toAbsolute accepts an absolute error of limit. The specification sets such limits only for float in the full profile.
 func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Acceptable {
 	if a.Type.Scalar != harness.Float || a.device.Embedded {
 		return a.roughly(result, operands...)
@@ -80,8 +80,8 @@ func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Accep
 	return a.around(precise.Of(result), precise.Of(limit))
 }
 
-// blend leaves out large operands, with which no float can meet an absolute limit.
-func blend(a arithmetic, args []float64) Acceptable {
+// mixModel accepts anything for large operands, because no float result could meet an absolute limit there.
+func mixModel(a arithmetic, args []float64) Acceptable {
 	x, y, share := args[0], args[1], args[2]
 	if !(0 <= share && share <= 1 && largestMagnitude(x, y) <= 256) {
 		return anything
@@ -89,13 +89,13 @@ func blend(a arithmetic, args []float64) Acceptable {
 	return a.toAbsolute(1e-3, x+(y-x)*share, x, y)
 }
 
-func blendInside(r *rand.Rand, c Call, args []lanes.Value) {
-	tame(r, c, args)
+func mixOperands(r *rand.Rand, c Call, args []lanes.Value) {
+	moderateOperands(r, c, args)
 	c.fill(args[2], r.Float64)
 }
 
-// hermite leaves out the operands with which its defining formula overflows or underflows.
-func hermite(a arithmetic, args []float64) Acceptable {
+// smoothstepModel accepts anything for operands with which the defining formula overflows or underflows.
+func smoothstepModel(a arithmetic, args []float64) Acceptable {
 	from, to, x := args[0], args[1], args[2]
 	if !(to-from >= 0x1p-10 && largestMagnitude(args...) <= 0x1p40) {
 		return anything
@@ -104,7 +104,7 @@ func hermite(a arithmetic, args []float64) Acceptable {
 	return a.toAbsolute(1e-5, t*t*(3-2*t), from, to, x, to-from)
 }
 
-func stepInside(r *rand.Rand, c Call, args []lanes.Value) {
+func smoothstepOperands(r *rand.Rand, c Call, args []lanes.Value) {
 	c.fill(args[0], func() float64 { return between(r, 0.25, 1.5) })
 	c.fill(args[1], func() float64 { return between(r, 2, 4) })
 	c.fill(args[2], func() float64 { return between(r, 0.25, 4) })

@@ -53,20 +53,20 @@ func dotProducts() (rows []Function) {
 	return rows
 }
 
-// nearALimit gives a word to which a dot product can make all the difference.
+// nearALimit returns an accumulator so close to a limit of its type that a dot product can saturate it.
 func nearALimit(r *rand.Rand, _ int) int64 { return r.Int64N(2)<<31 + ofAnyLength(r, 18) }
 
 func dotProduct(left, right harness.Scalar) model {
-	factor := func(s harness.Scalar, arg lanes.Value, i int) whole {
+	factor := func(s harness.Scalar, arg lanes.Value, i int) bigInt {
 		if len(arg) == 1 {
-			return wholeOf(ctype.Scalar(s).Number(), arg[0]>>(8*i)&0xff)
+			return bigIntOf(ctype.Scalar(s).Number(), arg[0]>>(8*i)&0xff)
 		}
-		return wholeOf(ctype.Scalar(s).Number(), arg[i])
+		return bigIntOf(ctype.Scalar(s).Number(), arg[i])
 	}
 	return func(e evaluation, args []lanes.Value) []Acceptable {
-		n, sum := e.result.Number(), whole{new(big.Int)}
+		n, sum := e.result.Number(), bigInt{new(big.Int)}
 		if len(args) == 3 {
-			sum = wholeOf(n, args[2][0])
+			sum = bigIntOf(n, args[2][0])
 		}
 		for i := range 4 {
 			sum = sum.plus(factor(left, args[0], i).times(factor(right, args[1], i)))

@@ -28,9 +28,9 @@ func exactFunctions() []Function {
 	}
 
 	fma, mad := onReals("fma", 3, fused), onReals("mad", 3, fusedOrNot)
-	fma.rework, mad.rework = cancelTheProduct, tame
+	fma.adjustArguments, mad.adjustArguments = cancelTheProduct, moderateOperands
 	ilogb, ldexp := onReals("ilogb", 1, nil), onReals("ldexp", 1, scaled)
-	ilogb.Results, ldexp.Arguments = returns(intn, reals(wholeExponent)), []Operand{gentype, exponent}
+	ilogb.Results, ldexp.Arguments = returns(intn, reals(ilogbModel)), []Operand{gentype, exponent}
 	quietNaN := Function{
 		Name: "nan", Types: floatTypes,
 		Arguments: []Operand{ugentype}, Results: returns(gentype, componentwise(anyQuietNaN)),
@@ -65,7 +65,7 @@ func fmax(x, y float64) float64 {
 
 func fmin(x, y float64) float64 { return -fmax(-x, -y) }
 
-// choosing lets either zero win over the other, as C99 does.
+// choosing is the model of a function that returns one of its operands. Of +0 and -0 it may return either, as in C99.
 func choosing(choose func(x, y float64) float64) realModel {
 	return func(a arithmetic, x []float64) Acceptable {
 		if x[0] == x[1] {
@@ -121,7 +121,7 @@ func fused(a arithmetic, x []float64) Acceptable {
 	return a.exactly(math.FMA(x[0], x[1], x[2]))
 }
 
-// fusedOrNot is mad, whose accuracy is open but for float in the full profile.
+// fusedOrNot is the model of mad, whose accuracy is specified only for float in the full profile.
 func fusedOrNot(a arithmetic, x []float64) Acceptable {
 	if a.Type.Scalar != harness.Float || a.device.Embedded {
 		return a.roughly(x[0]*x[1]+x[2], x...)
@@ -134,9 +134,9 @@ func fusedOrNot(a arithmetic, x []float64) Acceptable {
 	return want
 }
 
-// cancelTheProduct leaves of a*b+c only what a rounded product loses.
+// cancelTheProduct sets c to minus the rounded product a*b, so that only a fused operation gives a non-zero result.
 func cancelTheProduct(r *rand.Rand, c Call, args []lanes.Value) {
-	tame(r, c, args)
+	moderateOperands(r, c, args)
 	n := c.Type.Number()
 	for i := range args[2] {
 		args[2][i] = n.FromFloat(-n.Float(args[0][i]) * n.Float(args[1][i]))
@@ -151,8 +151,8 @@ func scaled(a arithmetic, x []float64) Acceptable {
 	return a.rounded(precise.Of(x[0]).Scale(int(max(-far, min(x[1], far)))))
 }
 
-// wholeExponent takes either value that FP_ILOGB0 and FP_ILOGBNAN may have.
-func wholeExponent(a arithmetic, x []float64) Acceptable {
+// ilogbModel accepts both values that FP_ILOGB0 and FP_ILOGBNAN may have.
+func ilogbModel(a arithmetic, x []float64) Acceptable {
 	switch {
 	case x[0] == 0:
 		return a.integer(math.MinInt32).or(a.integer(-math.MaxInt32))
@@ -202,7 +202,7 @@ func exponentOfMantissa(a arithmetic, x []float64) Acceptable {
 	return a.integer(int64(n))
 }
 
-// divide gives the low bits of the whole number nearest to |x/y|, and what is left of x. Both are finite, and y is not 0.
+// divide returns the low bits of the integer nearest to |x/y|, and the remainder. x and y are finite, and y is not 0.
 func divide(x, y float64) (quotient int64, rest float64) {
 	nearest, fraction := precise.Exactly(x).Div(precise.Of(y)).Nearest()
 	if fraction.Sign() == 0 {
@@ -227,7 +227,7 @@ func remainder(x, y float64) float64 {
 	return rest
 }
 
-// lowQuotient accepts more bits than the seven that are asked for.
+// lowQuotient is the model of remquo's quotient. Only its sign and its low seven bits are specified.
 func lowQuotient(a arithmetic, args []float64) Acceptable {
 	x, y := args[0], args[1]
 	if !allFinite(x, y) || y == 0 {

@@ -8,7 +8,7 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
-// fastForms gives the half_ and native_ functions, from the rows of the functions that they stand for.
+// fastForms derives the half_ and native_ functions from the rows of their accurate versions.
 func fastForms(accurate []Function) (rows []Function) {
 	accurate = append(slices.Clone(accurate),
 		onReals("divide", 2, quotient),
@@ -23,7 +23,7 @@ func fastForms(accurate []Function) (rows []Function) {
 		if name == "cos" || name == "sin" || name == "tan" {
 			half.Results = returns(gentype, upTo(1<<16, f.Results[0].model))
 		}
-		native.Name, native.limits, native.rework = "native_"+name, limits{}, tame
+		native.Name, native.limits, native.adjustArguments = "native_"+name, limits{}, moderateOperands
 		native.Results = returns(gentype, roughlyAs(f.Results[0].model))
 		rows = append(rows, half, native)
 	}
@@ -37,7 +37,7 @@ func quotient(a arithmetic, x []float64) Acceptable {
 	return a.near(precise.Of(x[0]).Div(precise.Of(x[1])))
 }
 
-// upTo leaves the result open for an argument of a greater magnitude.
+// upTo accepts any result for an argument whose magnitude is above limit.
 func upTo(limit float64, m model) model {
 	return func(e evaluation, args []lanes.Value) []Acceptable {
 		want := m(e, args)
@@ -50,18 +50,18 @@ func upTo(limit float64, m model) model {
 	}
 }
 
-// roughlyAs asks no more of a function than our policy does.
+// roughlyAs is the model of a native_ function, whose accuracy is implementation-defined. See [arithmetic.roughly].
 func roughlyAs(accurate model) model {
 	return componentwise(func(e evaluation, bits []uint64) Acceptable {
 		a, operands, args := e.arithmetic(), make([]float64, len(bits)), make([]lanes.Value, len(bits))
 		for i := range bits {
 			operands[i], args[i] = a.Float(bits[i]), bits[i:i+1]
 		}
-		if slices.ContainsFunc(operands, wild) {
+		if slices.ContainsFunc(operands, isImmoderate) {
 			return anything
 		}
 		e.result.Count = 1
-		if want := accurate(e, args)[0]; want.Standing == Approximate {
+		if want := accurate(e, args)[0]; want.RuleKind == Approximate {
 			return a.roughly(want.Ranges[0].Lo)
 		}
 		return anything

@@ -36,11 +36,11 @@ func (f format) step(x precise.Real) int {
 	return max(x.Exponent(), f.minExponent) - f.fraction
 }
 
-// round treats infinity as the value after the largest, and gives it for all that lies beyond.
+// round rounds x to the format. It treats infinity as the value after the largest, and returns it for anything beyond.
 func (f format) round(x precise.Real, mode numeric.Rounding) float64 {
 	step := f.step(x)
-	whole, rest := x.Scale(-step).Nearest()
-	steps := float64(whole.Int64())
+	bigInt, rest := x.Scale(-step).Nearest()
+	steps := float64(bigInt.Int64())
 	up := mode == numeric.TowardPositive || mode == numeric.TowardZero && x.Sign() < 0
 	switch {
 	case mode == numeric.NearestEven:
@@ -67,7 +67,7 @@ func (f format) exactly(x float64) Acceptable {
 	return Acceptable{Exact, []harness.Range{harness.Between(x, x)}}
 }
 
-// anySign is exactly, but for the sign of a zero.
+// anySign is like [format.exactly], but accepts a zero of either sign.
 func (f format) anySign(x float64) Acceptable {
 	if x == 0 {
 		return eitherZero
@@ -84,8 +84,8 @@ func (f format) around(x, slack precise.Real) Acceptable {
 	return Acceptable{Approximate, []harness.Range{harness.Between(min(lo, nearest), max(hi, nearest))}}
 }
 
-// within accepts the values within so many ULP of x. Rounding x first makes a result that is a value of the format
-// exactly that. It cannot then be told from one just above, so at a power of two the larger gap is the ULP.
+// within accepts the values within ulps ULP of x. It first rounds off the error of computing x, so that an exact result
+// is exact. Such a result cannot be told from one just above it, so at a power of two the larger gap counts as the ULP.
 func (f format) within(x precise.Real, ulps float64) Acceptable {
 	const trusted = 100 // bits
 	x = x.Rounded(trusted)

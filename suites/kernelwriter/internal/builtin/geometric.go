@@ -10,17 +10,17 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
-// vectorModel is a function of whole vectors. It gives nil for an open result.
+// vectorModel is the model of a function of whole vectors. It returns nil if the result is unspecified.
 type vectorModel func(a arithmetic, p, q []float64) []Acceptable
 
 func geometricFunctions() []Function {
 	row := func(name string, arguments int, result Operand, m vectorModel) Function {
 		return Function{
 			Name: name, Types: floatTypes, Widths: []int{1, 2, 3, 4}, Arguments: gentypes(arguments),
-			Results: returns(result, m.model), rework: alikeInSize,
+			Results: returns(result, m.model), adjustArguments: similarMagnitudes,
 		}
 	}
-	// A limit in ULP is a constant, and so much for each component.
+	// Each limit in ULP is a constant plus an amount for each of the n components.
 	lengthLimits := func(n float64) limits { return limits{float: 2.75 + n/2, double: 5.5 + n, half: 0.25 + n/2} }
 	distanceLimits := func(n float64) limits { return limits{float: 2.5 + 2*n, double: 5.5 + 2*n, half: 2 * n} }
 	normalLimits := func(n float64) limits { return limits{float: 2 + n, double: 4.5 + n, half: 1 + n} }
@@ -42,7 +42,8 @@ func geometricFunctions() []Function {
 	}
 }
 
-// model passes the origin for a missing second point. Where subnormals may be flushed, it judges no call that has one.
+// model uses the origin if there is no second point. On a device that may flush subnormals, it accepts any result of a
+// call that involves one.
 func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 	a, points := e.arithmetic(), [2][]float64{make([]float64, e.Type.Count), make([]float64, e.Type.Count)}
 	for i, arg := range args {
@@ -61,8 +62,8 @@ func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 	return want
 }
 
-// alikeInSize gives all the components one scale, or else makes them of one edge value and zeros.
-func alikeInSize(r *rand.Rand, c Call, args []lanes.Value) {
+// similarMagnitudes gives all components the same scale, or makes each either one edge value or zero.
+func similarMagnitudes(r *rand.Rand, c Call, args []lanes.Value) {
 	f := formats[c.Type.Scalar]
 	scale, edge := f.randomExponent(r), harness.OneOf(r, 0, inf, f.largest(), f.smallest(), 1)
 	component := harness.OneOf(r,
@@ -150,7 +151,8 @@ func direction(limit func(float64) limits) vectorModel {
 	}
 }
 
-// squaring is for the fast functions, which are defined by their squares. Each must be 0 or normal, and their sum finite.
+// squaring is for the fast_ functions, which are defined by a sum of squares. The result is checked only if each square
+// is 0 or normal, and their sum is finite.
 func squaring(m vectorModel) vectorModel {
 	return func(a arithmetic, p, q []float64) []Acceptable {
 		for _, x := range differences(p, q) {
@@ -162,8 +164,8 @@ func squaring(m vectorModel) vectorModel {
 	}
 }
 
-// toProducts accepts so many epsilons of the largest operand's square: a float's epsilons, for double too. It leaves out
-// the operands whose products overflow, or whose limit underflows.
+// toProducts accepts an error of epsilons * FLT_EPSILON times the square of the largest operand, also for double. It
+// accepts anything if the products overflow or that limit underflows.
 func (a arithmetic) toProducts(epsilons float64, operands []float64, result func() precise.Real) Acceptable {
 	largest := largestMagnitude(operands...)
 	square, epsilon := largest*largest, max(a.epsilon(), formats[harness.Float].epsilon())

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	mostEdgeTuples = 2000 // of a function's arguments; beyond it they are sampled
-	randomTuples   = 240
-	reworkedCalls  = 120
+	maxEdgeTuples = 2000 // with more combinations than this, a random sample is used
+	randomTuples  = 240
+	adjustedCalls = 120
 )
 
 // Inputs gives the arguments of many calls: every combination of edge values, in random places, and random values.
@@ -27,9 +27,9 @@ func (c Call) Inputs(r *rand.Rand) [][]lanes.Value {
 	for first := 0; first < len(tuples); first += c.Type.Count {
 		calls = append(calls, c.assemble(func(component int) []uint64 { return tuples[(first+component)%len(tuples)] }))
 	}
-	for i := 0; c.rework != nil && i < reworkedCalls; i++ {
+	for i := 0; c.adjustArguments != nil && i < adjustedCalls; i++ {
 		args := c.assemble(func(int) []uint64 { return c.randomTuple(r) })
-		c.rework(r, c, args)
+		c.adjustArguments(r, c, args)
 		calls = append(calls, args)
 	}
 	return calls
@@ -52,7 +52,7 @@ func (c Call) edgeTuples(r *rand.Rand) [][]uint64 {
 		edges[i] = c.edgesOf(operand)
 		all *= len(edges[i])
 	}
-	tuples := make([][]uint64, min(all, mostEdgeTuples))
+	tuples := make([][]uint64, min(all, maxEdgeTuples))
 	for n := range tuples {
 		number := n
 		if all > len(tuples) {
@@ -85,18 +85,20 @@ func (c Call) edgesOf(o Operand) (edges []uint64) {
 	return edges
 }
 
-// edges are magnitudes.
+// edges returns the magnitudes of the format's edge values.
 func (f format) edges() []float64 {
-	whole := 1 / f.epsilon() // from here on there are no fractions
+	bigInt := 1 / f.epsilon() // from here on there are no fractions
 	return []float64{
-		0, f.smallest(), f.next(f.minNormal(), 0), f.minNormal(), f.epsilon(), f.next(0.5, 0), 0.5, f.next(1, 0), 1, f.next(1, 2),
-		1.5, 2, 2.5, 3, 100, whole - 0.5, whole + 1, f.largest(), inf,
+		0, f.smallest(), f.next(f.minNormal(), 0), f.minNormal(), f.epsilon(), f.next(0.5, 0), 0.5, f.next(1, 0), 1,
+		f.next(1, 2),
+		1.5, 2, 2.5, 3, 100, bigInt - 0.5, bigInt + 1, f.largest(), inf,
 	}
 }
 
 func integerEdges(bits int) []int64 {
 	top, middle := int64(1)<<(bits-1), int64(1)<<(bits/2)
-	return []int64{0, 1, 2, -1, -2, top, top + 1, top - 1, top - 2, middle, middle - 1, -middle, int64(bits), 0x5555555555555555}
+	return []int64{0, 1, 2, -1, -2, top, top + 1, top - 1, top - 2, middle, middle - 1, -middle, int64(bits),
+		0x5555555555555555}
 }
 
 func (c Call) randomTuple(r *rand.Rand) []uint64 {
@@ -121,7 +123,7 @@ func (c Call) random(r *rand.Rand, o Operand) uint64 {
 	return n.FromInt(ofAnyLength(r, n.Bits))
 }
 
-// ofAnyLength gives an integer that fits so many bits with its sign, as often short as long.
+// ofAnyLength returns a signed integer of at most that many bits. Every length is equally likely.
 func ofAnyLength(r *rand.Rand, bits int) int64 { return int64(r.Uint64()) >> (63 - r.IntN(bits)) }
 
 func between(r *rand.Rand, lo, hi float64) float64 { return lo + (hi-lo)*r.Float64() }
@@ -152,8 +154,8 @@ func (c Call) fill(value lanes.Value, number func() float64) {
 	}
 }
 
-// tame makes all the arguments such as [arithmetic.roughly] judges.
-func tame(r *rand.Rand, c Call, args []lanes.Value) {
+// moderateOperands gives all arguments magnitudes that [arithmetic.roughly] checks.
+func moderateOperands(r *rand.Rand, c Call, args []lanes.Value) {
 	for _, arg := range args {
 		c.fill(arg, func() float64 { return math.Copysign(between(r, 0.25, 4), between(r, -1, 3)) })
 	}

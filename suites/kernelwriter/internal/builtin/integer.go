@@ -13,24 +13,24 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
-// whole is an integer of any size, so that no model overflows.
-type whole struct{ *big.Int }
+// bigInt is an integer of any size, so that no model overflows.
+type bigInt struct{ *big.Int }
 
-func wholeOf(n lanes.Number, bits uint64) whole {
+func bigIntOf(n lanes.Number, bits uint64) bigInt {
 	if n.Kind == lanes.Signed {
-		return whole{big.NewInt(signExtended(n, bits))}
+		return bigInt{big.NewInt(signExtended(n, bits))}
 	}
-	return whole{new(big.Int).SetUint64(bits)}
+	return bigInt{new(big.Int).SetUint64(bits)}
 }
 
-func (x whole) plus(y whole) whole  { return whole{new(big.Int).Add(x.Int, y.Int)} }
-func (x whole) minus(y whole) whole { return whole{new(big.Int).Sub(x.Int, y.Int)} }
-func (x whole) times(y whole) whole { return whole{new(big.Int).Mul(x.Int, y.Int)} }
-func (x whole) abs() whole          { return whole{new(big.Int).Abs(x.Int)} }
-func (x whole) down(n int) whole    { return whole{new(big.Int).Rsh(x.Int, uint(n))} }
-func (x whole) less(y whole) bool   { return x.Cmp(y.Int) < 0 }
+func (x bigInt) plus(y bigInt) bigInt    { return bigInt{new(big.Int).Add(x.Int, y.Int)} }
+func (x bigInt) minus(y bigInt) bigInt   { return bigInt{new(big.Int).Sub(x.Int, y.Int)} }
+func (x bigInt) times(y bigInt) bigInt   { return bigInt{new(big.Int).Mul(x.Int, y.Int)} }
+func (x bigInt) abs() bigInt             { return bigInt{new(big.Int).Abs(x.Int)} }
+func (x bigInt) shiftRight(n int) bigInt { return bigInt{new(big.Int).Rsh(x.Int, uint(n))} }
+func (x bigInt) less(y bigInt) bool      { return x.Cmp(y.Int) < 0 }
 
-func (x whole) clamped(lo, hi whole) whole {
+func (x bigInt) clamped(lo, hi bigInt) bigInt {
 	switch {
 	case x.less(lo):
 		return lo
@@ -40,12 +40,13 @@ func (x whole) clamped(lo, hi whole) whole {
 	return x
 }
 
-func (x whole) saturated(n lanes.Number) whole {
-	return x.clamped(wholeOf(n, n.Least()), wholeOf(n, n.Greatest()))
+func (x bigInt) saturated(n lanes.Number) bigInt {
+	return x.clamped(bigIntOf(n, n.Least()), bigIntOf(n, n.Greatest()))
 }
 
-// in accepts x. No rule says that a signed result wraps, although every driver's does.
-func (x whole) in(n lanes.Number) Acceptable {
+// in accepts x as a value of type n. No rule says that a signed result wraps around, although it does on every driver
+// that we know.
+func (x bigInt) in(n lanes.Number) Acceptable {
 	want := exactBits(new(big.Int).And(x.Int, new(big.Int).SetUint64(n.Mask())).Uint64())
 	if n.Kind == lanes.Signed && x.saturated(n).Cmp(x.Int) != 0 {
 		return want.as(Policy)
@@ -53,19 +54,21 @@ func (x whole) in(n lanes.Number) Acceptable {
 	return want
 }
 
-// onWholes is a row for a function that is defined by arithmetic. Its model gives the zero whole for an open result.
-func onWholes(name string, arguments int, result Operand, m func(n lanes.Number, x []whole) whole) Function {
+// onIntegers is a row for a function that is defined by integer arithmetic. Its model returns the zero bigInt if the
+// result is unspecified.
+func onIntegers(name string, arguments int, result Operand, m func(n lanes.Number, x []bigInt) bigInt) Function {
 	each := func(e evaluation, bits []uint64) Acceptable {
-		n, x := e.Type.Number(), make([]whole, len(bits))
+		n, x := e.Type.Number(), make([]bigInt, len(bits))
 		for i := range x {
-			x[i] = wholeOf(n, bits[i])
+			x[i] = bigIntOf(n, bits[i])
 		}
 		if want := m(n, x); want.Int != nil {
 			return want.in(e.result.Number())
 		}
 		return anything
 	}
-	return Function{Name: name, Types: integerTypes, Arguments: gentypes(arguments), Results: returns(result, componentwise(each))}
+	results := returns(result, componentwise(each))
+	return Function{Name: name, Types: integerTypes, Arguments: gentypes(arguments), Results: results}
 }
 
 // onBits is a row for a function that is defined by its operands' bits.
@@ -73,7 +76,8 @@ func onBits(name string, arguments []Operand, result Operand, m func(n lanes.Num
 	each := func(e evaluation, x []uint64) Acceptable {
 		return copied(e.result.Number(), m(e.Type.Number(), x)&e.result.Number().Mask())
 	}
-	return Function{Name: name, Types: integerTypes, Arguments: arguments, Results: returns(result, componentwise(each))}
+	results := returns(result, componentwise(each))
+	return Function{Name: name, Types: integerTypes, Arguments: arguments, Results: results}
 }
 
 func (f Function) needing(need harness.Need) Function {
@@ -90,7 +94,7 @@ var openCLC2 = harness.Need{Feature: "OpenCL C 2.0", Met: func(d *cl.Device) boo
 
 func integerFunctions() []Function {
 	type number = lanes.Number
-	one := whole{big.NewInt(1)}
+	one := bigInt{big.NewInt(1)}
 	twiceAsWide := Operand{Of: func(c Call) ctype.Type {
 		if c.Type.Number().Kind == lanes.Signed {
 			return asWide(signedTypes, 2).Of(c)
@@ -98,23 +102,35 @@ func integerFunctions() []Function {
 		return asWide(unsignedTypes, 2).Of(c)
 	}}
 	rows := []Function{
-		onWholes("abs", 1, ugentype, func(_ number, x []whole) whole { return x[0].abs() }),
-		onWholes("abs_diff", 2, ugentype, func(_ number, x []whole) whole { return x[0].minus(x[1]).abs() }),
-		onWholes("add_sat", 2, gentype, func(n number, x []whole) whole { return x[0].plus(x[1]).saturated(n) }),
-		onWholes("sub_sat", 2, gentype, func(n number, x []whole) whole { return x[0].minus(x[1]).saturated(n) }),
-		onWholes("mad_sat", 3, gentype, func(n number, x []whole) whole { return x[0].times(x[1]).plus(x[2]).saturated(n) }),
-		onWholes("hadd", 2, gentype, func(_ number, x []whole) whole { return x[0].plus(x[1]).down(1) }),
-		onWholes("rhadd", 2, gentype, func(_ number, x []whole) whole { return x[0].plus(x[1]).plus(one).down(1) }),
-		onWholes("mul_hi", 2, gentype, func(n number, x []whole) whole { return x[0].times(x[1]).down(n.Bits) }),
-		onWholes("mad_hi", 3, gentype, func(n number, x []whole) whole { return x[0].times(x[1]).down(n.Bits).plus(x[2]) }),
+		onIntegers("abs", 1, ugentype, func(_ number, x []bigInt) bigInt { return x[0].abs() }),
+		onIntegers("abs_diff", 2, ugentype, func(_ number, x []bigInt) bigInt { return x[0].minus(x[1]).abs() }),
+		onIntegers("add_sat", 2, gentype, func(n number, x []bigInt) bigInt { return x[0].plus(x[1]).saturated(n) }),
+		onIntegers("sub_sat", 2, gentype, func(n number, x []bigInt) bigInt { return x[0].minus(x[1]).saturated(n) }),
+		onIntegers("mad_sat", 3, gentype, func(n number, x []bigInt) bigInt {
+			return x[0].times(x[1]).plus(x[2]).saturated(n)
+		}),
+		onIntegers("hadd", 2, gentype, func(_ number, x []bigInt) bigInt { return x[0].plus(x[1]).shiftRight(1) }),
+		onIntegers("rhadd", 2, gentype, func(_ number, x []bigInt) bigInt {
+			return x[0].plus(x[1]).plus(one).shiftRight(1)
+		}),
+		onIntegers("mul_hi", 2, gentype, func(n number, x []bigInt) bigInt {
+			return x[0].times(x[1]).shiftRight(n.Bits)
+		}),
+		onIntegers("mad_hi", 3, gentype, func(n number, x []bigInt) bigInt {
+			return x[0].times(x[1]).shiftRight(n.Bits).plus(x[2])
+		}),
 		by24Bits("mul24", 2),
 		by24Bits("mad24", 3),
 
-		onBits("clz", gentypes(1), gentype, func(n number, x []uint64) uint64 { return uint64(n.Bits - bits.Len64(x[0])) }),
+		onBits("clz", gentypes(1), gentype, func(n number, x []uint64) uint64 {
+			return uint64(n.Bits - bits.Len64(x[0]))
+		}),
 		onBits("ctz", gentypes(1), gentype, func(n number, x []uint64) uint64 {
 			return uint64(min(bits.TrailingZeros64(x[0]), n.Bits))
 		}).needing(openCLC2),
-		onBits("popcount", gentypes(1), gentype, func(_ number, x []uint64) uint64 { return uint64(bits.OnesCount64(x[0])) }),
+		onBits("popcount", gentypes(1), gentype, func(_ number, x []uint64) uint64 {
+			return uint64(bits.OnesCount64(x[0]))
+		}),
 		onBits("rotate", gentypes(2), gentype, func(n number, x []uint64) uint64 {
 			by := int(x[1] % uint64(n.Bits))
 			return x[0]<<by | x[0]>>(n.Bits-by)
@@ -123,22 +139,27 @@ func integerFunctions() []Function {
 			return x[0]<<n.Bits | x[1]
 		}).on(slices.Concat(signedTypes[:3], unsignedTypes[:3])...),
 	}
-	greater := onBits("max", gentypes(2), gentype, func(n number, x []uint64) uint64 { return lanes.Max.Apply(n, x[0], x[1]) })
-	lesser := onBits("min", gentypes(2), gentype, func(n number, x []uint64) uint64 { return lanes.Min.Apply(n, x[0], x[1]) })
-	clamp := onWholes("clamp", 3, gentype, func(_ number, x []whole) whole {
+	greater := onBits("max", gentypes(2), gentype, func(n number, x []uint64) uint64 {
+		return lanes.Max.Apply(n, x[0], x[1])
+	})
+	lesser := onBits("min", gentypes(2), gentype, func(n number, x []uint64) uint64 {
+		return lanes.Min.Apply(n, x[0], x[1])
+	})
+	clamp := onIntegers("clamp", 3, gentype, func(_ number, x []bigInt) bigInt {
 		if x[2].less(x[1]) {
-			return whole{}
+			return bigInt{}
 		}
 		return x[0].clamped(x[1], x[2])
 	})
-	return slices.Concat(rows, withScalars(greater, 1), withScalars(lesser, 1), withScalars(clamp, 1, 2), bitFields(), dotProducts())
+	return slices.Concat(rows, withScalars(greater, 1), withScalars(lesser, 1), withScalars(clamp, 1, 2), bitFields(),
+		dotProducts())
 }
 
 func by24Bits(name string, arguments int) Function {
-	f := onWholes(name, arguments, gentype, func(n lanes.Number, x []whole) whole {
+	f := onIntegers(name, arguments, gentype, func(n lanes.Number, x []bigInt) bigInt {
 		narrow := lanes.Number{Kind: n.Kind, Bits: 24}
-		if slices.ContainsFunc(x[:2], func(x whole) bool { return x.saturated(narrow).Cmp(x.Int) != 0 }) {
-			return whole{}
+		if slices.ContainsFunc(x[:2], func(x bigInt) bool { return x.saturated(narrow).Cmp(x.Int) != 0 }) {
+			return bigInt{}
 		}
 		if len(x) == 2 {
 			return x[0].times(x[1])
@@ -167,7 +188,8 @@ func bitFields() []Function {
 			return exactBits(m(x, offset, count) & e.result.Number().Mask())
 		}
 		arguments := append(gentypes(operands), position, position)
-		return Function{Name: name, Types: integerTypes, Arguments: arguments, Results: returns(result, componentwise(each))}
+		results := returns(result, componentwise(each))
+		return Function{Name: name, Types: integerTypes, Arguments: arguments, Results: results}
 	}
 	rows := []Function{
 		onBits("bit_reverse", gentypes(1), gentype, func(n lanes.Number, x []uint64) uint64 {

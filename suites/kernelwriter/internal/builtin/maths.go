@@ -16,7 +16,7 @@ func mathsFunctions() []Function {
 	return append(rows, fastForms(rows)...)
 }
 
-// at lists results that are prescribed, by their argument. Of an odd function it lists only the positive half.
+// at lists prescribed results by their argument. For an odd function it lists only the positive arguments.
 type at map[float64]float64
 
 // curve is an approximate function of one argument.
@@ -43,7 +43,7 @@ var (
 		math.Pi / 4, math.Pi / 2, math.Pi, 3 * math.Pi / 2, 1 << 16, 1e22,
 		355, 16367173 * 0x1p72, 6381956970095103 * 0x1p797,
 	}
-	// exponents lie where e^x, 2^x and 10^x leave the three types.
+	// exponents lie where e^x, 2^x and 10^x overflow or underflow in half, float and double.
 	exponents = []float64{
 		4.8, 7.2, 11.08, 15.99, 16, 17, 24,
 		38.5, 45, 88.7, 89.4, 103, 127.9, 128, 149,
@@ -56,7 +56,10 @@ func overPi(f func(precise.Real) precise.Real) func(precise.Real) precise.Real {
 }
 
 func exponential(name string, value func(precise.Real) precise.Real, prescribed at) curve {
-	return curve{name: name, limits: ulps(3, 2, 3), value: value, at: prescribed, edges: exponents, span: [2]float64{-100, 100}}
+	return curve{
+		name: name, limits: ulps(3, 2, 3), value: value,
+		at: prescribed, edges: exponents, span: [2]float64{-100, 100},
+	}
 }
 
 func logarithm(name string, base func() precise.Real) curve {
@@ -84,9 +87,11 @@ var curves = []curve{
 	trigonometric(curve{name: "cos", limits: ulps(4, 2, 2), value: precise.Cos, at: at{0: 1}}),
 	trigonometric(curve{name: "sin", limits: ulps(4, 2, 2), value: precise.Sin, odd: true}),
 	trigonometric(curve{name: "tan", limits: ulps(5, 2.5, 3), value: precise.Tan, odd: true}),
-	trigonometric(curve{name: "cospi", limits: ulps(4, 2, 2), value: precise.CosPi, at: at{0: 1}, special: zerosOfCosPi}),
+	trigonometric(curve{name: "cospi", limits: ulps(4, 2, 2), value: precise.CosPi, at: at{0: 1},
+		special: zerosOfCosPi}),
 	trigonometric(curve{name: "sinpi", limits: ulps(4, 2, 2), value: precise.SinPi, odd: true, special: zerosOfSinPi}),
-	trigonometric(curve{name: "tanpi", limits: ulps(6, 2, 3), value: precise.TanPi, odd: true, special: zerosAndPolesOfTanPi}),
+	trigonometric(curve{name: "tanpi", limits: ulps(6, 2, 3), value: precise.TanPi, odd: true,
+		special: zerosAndPolesOfTanPi}),
 
 	{
 		name: "acosh", limits: ulps(4, 2, 3), value: precise.Acosh,
@@ -99,8 +104,10 @@ var curves = []curve{
 	{name: "tanh", limits: ulps(5, 2, 3), value: precise.Tanh, odd: true, at: at{inf: 1}, edges: exponents},
 
 	exponential("exp", precise.Exp, at{0: 1, inf: inf, -inf: 0}),
-	exponential("exp2", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln2())) }, at{0: 1, inf: inf, -inf: 0}),
-	exponential("exp10", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln10())) }, at{inf: inf, -inf: 0}),
+	exponential("exp2", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln2())) },
+		at{0: 1, inf: inf, -inf: 0}),
+	exponential("exp10", func(x precise.Real) precise.Real { return precise.Exp(x.Mul(precise.Ln10())) },
+		at{inf: inf, -inf: 0}),
 	{
 		name: "expm1", limits: ulps(3, 2, 3), value: precise.Expm1,
 		at: at{inf: inf, -inf: -1}, special: keepsZero, edges: exponents,
@@ -113,14 +120,18 @@ var curves = []curve{
 		domain: &[2]float64{-1, inf}, at: at{-1: -inf, inf: inf}, special: keepsZero,
 	},
 
-	{name: "cbrt", limits: ulps(2, 2, 2), value: func(x precise.Real) precise.Real { return root(x, 3) }, odd: true, at: at{inf: inf}},
+	{
+		name: "cbrt", limits: ulps(2, 2, 2), value: func(x precise.Real) precise.Real { return root(x, 3) },
+		odd: true, at: at{inf: inf},
+	},
 	{name: "erf", limits: ulps(16, 4, 4), value: precise.Erf, odd: true, at: at{inf: 1}, span: [2]float64{-6, 6}},
 	{
 		name: "erfc", limits: ulps(16, 4, 4), value: precise.Erfc,
 		at: at{-inf: 2, inf: 0}, edges: []float64{9, 10, 26, 27}, span: [2]float64{-2, 12},
 	},
 	{
-		name: "tgamma", limits: ulps(16, 4, 4), value: precise.Gamma, at: at{inf: inf, -inf: nan}, special: polesOfGamma,
+		name: "tgamma", limits: ulps(16, 4, 4), value: precise.Gamma,
+		at: at{inf: inf, -inf: nan}, special: polesOfGamma,
 		edges: []float64{9, 9.5, 35, 35.5, 40.5, 171, 171.75, 177.5}, span: [2]float64{-40, 40},
 	},
 }
@@ -165,7 +176,7 @@ func (c curve) model(a arithmetic, x []float64) Acceptable {
 	if result, ok := c.prescribes(x[0]); ok {
 		return a.prescribed(result)
 	}
-	// That leaves atan of an infinity, whose pi/2 has no exact form, and which the largest double stands for well enough.
+	// Only atan gets here with an infinity, because pi/2 is not exact. The largest double gives the same result.
 	return a.near(c.value(precise.Of(max(-math.MaxFloat64, min(x[0], math.MaxFloat64)))))
 }
 

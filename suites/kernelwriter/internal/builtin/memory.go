@@ -18,7 +18,7 @@ type access struct {
 	mode    *numeric.Rounding // of a store of halves, unless it is the default
 }
 
-// strides is the length of a window: one before the pointer, and one for each offset.
+// strides is the length of a window in vectors: one before the pointer, and one for each offset.
 const strides = 4
 
 func memoryFunctions() (rows []Function) {
@@ -26,13 +26,16 @@ func memoryFunctions() (rows []Function) {
 		{name: "vload"}, {name: "vload_half", halves: true}, {name: "vloada_half", halves: true, aligned: true},
 	} {
 		f := load.row(Load)
-		if f.Results = returns(gentype, load.loaded); load.halves {
+		f.Results = returns(gentype, load.loaded)
+		if load.halves {
 			f.Types = floatOnly
 		}
 		rows = append(rows, inSpaces(f, Constant)...)
 	}
 	stores := []access{{name: "vstore"}}
-	for _, store := range []access{{name: "vstore_half", halves: true}, {name: "vstorea_half", halves: true, aligned: true}} {
+	for _, store := range []access{
+		{name: "vstore_half", halves: true}, {name: "vstorea_half", halves: true, aligned: true},
+	} {
 		stores = append(stores, store)
 		for mode := range numeric.TowardNegative + 1 {
 			store.mode = &mode
@@ -92,7 +95,8 @@ func (a access) inputs(r *rand.Rand, c Call) [][]lanes.Value {
 	r.Shuffle(len(data), func(i, j int) { data[i], data[j] = data[j], data[i] })
 	var calls [][]lanes.Value
 	for n := 0; n < 64 || len(data) > 0; n++ {
-		args, start := c.assemble(func(int) []uint64 { return c.randomTuple(r) }), n/(strides-1)%(a.stride(c)+1)
+		args := c.assemble(func(int) []uint64 { return c.randomTuple(r) })
+		start := n / (strides - 1) % (a.stride(c) + 1)
 		if a.aligned {
 			start = n % 2 * a.stride(c)
 		}
@@ -145,7 +149,7 @@ func (a access) stored(e evaluation, args []lanes.Value) (want []Acceptable) {
 		want = append(want, exactBits(bits))
 	}
 	target := want[a.first(e.Call, args):][:a.stride(e.Call)]
-	target[len(target)-1] = anything // if it is the padding of three aligned halves
+	target[len(target)-1] = anything // the padding of three aligned halves; otherwise it is set below
 	for i, bits := range args[3] {
 		if a.halves {
 			target[i] = a.converted(e.arithmetic(), e.Type.Number().Float(bits))

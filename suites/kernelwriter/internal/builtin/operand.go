@@ -50,7 +50,7 @@ func vectorOf(s harness.Scalar) Operand {
 	return Operand{Of: func(c Call) ctype.Type { return ctype.Vector(s, c.Type.Count) }}
 }
 
-// asWide has the call's width, and the type in the list whose size is so many times the call's.
+// asWide has the call's width, and the type from the list whose size is times that of the call's type.
 func asWide(among []harness.Scalar, times int) Operand {
 	return Operand{Of: func(c Call) ctype.Type {
 		i := slices.IndexFunc(among, func(s harness.Scalar) bool { return s.Size() == times*c.Type.Scalar.Size() })

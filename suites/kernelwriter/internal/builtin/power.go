@@ -12,7 +12,8 @@ import (
 // exponent is the integer argument of pown, rootn and ldexp.
 var exponent = intn.taking(values{
 	edges: func(int) []int64 {
-		return []int64{0, 1, -1, 2, -2, 3, -3, 16, -25, 128, -150, 277, 1024, -1075, 2098, 1<<24 + 1, math.MaxInt32, math.MinInt32}
+		return []int64{0, 1, -1, 2, -2, 3, -3, 16, -25, 128, -150, 277, 1024, -1075, 2098, 1<<24 + 1, math.MaxInt32,
+			math.MinInt32}
 	},
 	draw: func(r *rand.Rand, _ int) int64 { return ofAnyLength(r, 9) },
 })
@@ -37,7 +38,7 @@ func powers() []Function {
 		row("pow", ulps(16, 4, 5), power, gentype, gentype),
 		row("powr", ulps(16, 4, 5), powerOfPositive, gentype, gentype),
 	} {
-		f.rework = reachTheWholeRange
+		f.adjustArguments = reachTheWholeRange
 		rows = append(rows, f)
 	}
 	return rows
@@ -82,7 +83,8 @@ func hypotenuse(a arithmetic, x []float64) Acceptable {
 	return a.near(norm(exactly(x)))
 }
 
-// angle is atan2, or atan2pi. The multiples of pi that C99 prescribes for atan2 are held only to its limit.
+// angle is the model of atan2 or atan2pi. The multiples of pi that C99 prescribes for atan2 need only meet its ULP
+// limit.
 func angle(inHalfTurns bool) realModel {
 	return func(a arithmetic, args []float64) Acceptable {
 		y, x := args[0], args[1]

@@ -83,18 +83,19 @@ func (c Call) Limit(d tile.Device) float64 {
 // near accepts what the function's limit allows.
 func (a arithmetic) near(x precise.Real) Acceptable { return a.within(x, a.pick(a.limits)) }
 
-// roughly is our policy where accuracy is left open: on operands of 1/4 to 4, a result of up to 16 is right to 1/8.
+// roughly is our own check where accuracy is unspecified: for operands from 1/4 to 4, a result of up to 16 should be
+// within 1/8.
 func (a arithmetic) roughly(result float64, operands ...float64) Acceptable {
-	if slices.ContainsFunc(operands, wild) || !(math.Abs(result) <= 16) {
+	if slices.ContainsFunc(operands, isImmoderate) || !(math.Abs(result) <= 16) {
 		return anything
 	}
 	return a.around(precise.Of(result), precise.Of(0.125)).as(Policy)
 }
 
-func wild(x float64) bool { return !(0.25 <= math.Abs(x) && math.Abs(x) <= 4) }
+func isImmoderate(x float64) bool { return !(0.25 <= math.Abs(x) && math.Abs(x) <= 4) }
 
-// rounded accepts a correctly rounded result, which is not 0. The maths functions round to nearest, except that fma,
-// fdim and fract follow a device that rounds toward zero. For half the texts say that only of fma.
+// rounded accepts the correctly rounded value of x, which is not 0. The maths functions round to nearest, except that
+// fma, fdim and fract follow a device that rounds toward zero. For half, the specification says that only of fma.
 func (a arithmetic) rounded(x precise.Real) Acceptable {
 	want := a.exactly(a.round(x, numeric.NearestEven))
 	if a.Rounding == numeric.TowardZero {
@@ -112,8 +113,8 @@ func (a arithmetic) rounded(x precise.Real) Acceptable {
 	return want
 }
 
-// lenient adds what the device's claims allow for a result: anything for what it cannot hold, the largest value for an
-// overflow that is rounded toward zero, and 0 for a subnormal.
+// lenient adds the results that the device's floating-point capabilities allow: anything in place of an infinity or NaN
+// that it lacks, the largest value for an overflow that is rounded toward zero, and 0 for a subnormal.
 func (a arithmetic) lenient(want Acceptable) Acceptable {
 	if !a.result.Floating() {
 		return want
@@ -122,7 +123,8 @@ func (a arithmetic) lenient(want Acceptable) Acceptable {
 		if a.Finite && (r.NaN || !allFinite(r.Lo, r.Hi)) {
 			return anything
 		}
-		if a.Rounding == numeric.TowardZero && a.Section != Maths && want.Standing == Approximate && math.IsInf(r.Lo, 0) {
+		mayTruncate := a.Rounding == numeric.TowardZero && a.Section != Maths && want.RuleKind == Approximate
+		if mayTruncate && math.IsInf(r.Lo, 0) {
 			want = want.or(a.exactly(math.Copysign(a.largest(), r.Lo)))
 		}
 		if a.Flush && (a.subnormal(r.Lo) || a.subnormal(r.Hi)) {
@@ -171,7 +173,7 @@ func reals(m realModel) model {
 // integer accepts one value of the result's type.
 func (e evaluation) integer(n int64) Acceptable { return exactBits(e.result.Number().FromInt(n)) }
 
-// onReals is a row for a function of so many floating-point arguments.
+// onReals is a row for a function with that number of floating-point arguments.
 func onReals(name string, arguments int, m realModel) Function {
 	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(gentype, reals(m))}
 }

@@ -10,8 +10,8 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
-// verdict is an int for scalars, and as wide as the operands for vectors.
-var verdict = Operand{Of: func(c Call) ctype.Type {
+// relationResult is an int for scalars, and as wide as the operands for vectors.
+var relationResult = Operand{Of: func(c Call) ctype.Type {
 	if c.Type.Count == 1 {
 		return ctype.Scalar(harness.Int32)
 	}
@@ -28,7 +28,8 @@ func (e evaluation) truth(holds bool) Acceptable {
 
 func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
 	m := func(a arithmetic, x []float64) Acceptable { return a.truth(holds(a.format, x)) }
-	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(verdict, reals(m))}
+	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments),
+		Results: returns(relationResult, reals(m))}
 }
 
 func relationalFunctions() []Function {
@@ -39,7 +40,7 @@ func relationalFunctions() []Function {
 		return relation(name, 1, func(_ format, x []float64) bool { return holds(x[0]) })
 	}
 	signBit := relation("signbit", 1, nil)
-	signBit.Results = returns(verdict, componentwise(func(e evaluation, x []uint64) Acceptable {
+	signBit.Results = returns(relationResult, componentwise(func(e evaluation, x []uint64) Acceptable {
 		return e.truth(x[0]&e.Type.Number().SignBit() != 0)
 	}))
 	unordered := func(x, y float64) bool { return math.IsNaN(x) || math.IsNaN(y) }
@@ -56,7 +57,9 @@ func relationalFunctions() []Function {
 		class("isfinite", finite),
 		class("isinf", func(x float64) bool { return math.IsInf(x, 0) }),
 		class("isnan", math.IsNaN),
-		relation("isnormal", 1, func(f format, x []float64) bool { return finite(x[0]) && math.Abs(x[0]) >= f.minNormal() }),
+		relation("isnormal", 1, func(f format, x []float64) bool {
+			return finite(x[0]) && math.Abs(x[0]) >= f.minNormal()
+		}),
 
 		signBit,
 		bySignBits("any", func(set, _ int) bool { return set > 0 }),
@@ -79,12 +82,12 @@ func bySignBits(name string, holds func(set, of int) bool) Function {
 	}
 	return Function{
 		Name: name, Types: signedTypes,
-		Arguments: gentypes(1), Results: returns(intn.scalar(), m), rework: alikeButForOne,
+		Arguments: gentypes(1), Results: returns(intn.scalar(), m), adjustArguments: sameSignsButOne,
 	}
 }
 
-// alikeButForOne gives all the components one sign, and then perhaps one of them the other.
-func alikeButForOne(r *rand.Rand, c Call, args []lanes.Value) {
+// sameSignsButOne gives all the components one sign, and then perhaps one of them the other.
+func sameSignsButOne(r *rand.Rand, c Call, args []lanes.Value) {
 	bit := c.Type.Number().SignBit()
 	sign, odd := args[0][0]&bit, r.IntN(c.Type.Count+2)
 	for i := range args[0] {
@@ -95,7 +98,7 @@ func alikeButForOne(r *rand.Rand, c Call, args []lanes.Value) {
 	}
 }
 
-// selectBy goes by all of a scalar's bits, and by the highest of a vector's.
+// selectBy is the row of select, which tests all bits of a scalar condition, but only the highest bit of a vector's.
 func selectBy(form Form, condition Operand) Function {
 	m := func(e evaluation, x []uint64) Acceptable {
 		n := e.Type.Number()

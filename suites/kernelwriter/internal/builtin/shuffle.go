@@ -12,7 +12,9 @@ func vectorFunctions() []Function {
 	steps := func(e evaluation, _ []lanes.Value) []Acceptable {
 		return []Acceptable{e.integer(int64(e.Type.Size() / e.Type.Scalar.Size()))}
 	}
-	rows := []Function{{Name: "vec_step", Types: everyType, Arguments: gentypes(1), Results: returns(intn.scalar(), steps)}}
+	rows := []Function{
+		{Name: "vec_step", Types: everyType, Arguments: gentypes(1), Results: returns(intn.scalar(), steps)},
+	}
 	widths := []int{4, 2, 8, 16}
 	for sources, name := range []string{"shuffle", "shuffle2"} {
 		for _, from := range widths {

@@ -1,4 +1,5 @@
-// Package calls tests each row of the package builtin on a device.
+// Package calls runs each built-in function of the package builtin on a device, and checks its results. Calls are
+// batched into shared kernels, because builds take most of the time.
 package calls
 
 import (
@@ -23,7 +24,7 @@ func (c call) String() string {
 	return fmt.Sprintf("type=%v/width=%d/form=%s", c.Type.Scalar, c.Type.Count, c.Form)
 }
 
-// name is the case's below the group.
+// name is the case's name without the group's.
 func (c call) name() string { return strings.ToLower(c.Title() + "/" + c.String()) }
 
 func callsOf(f *builtin.Function) (calls []call) {
@@ -43,7 +44,7 @@ func everyCall() (calls []call) {
 	return calls
 }
 
-// Tests has one for each name of a function, with that many time limits for its builds.
+// Tests returns a test for each function name. limits multiplies their time limit, to allow for long builds.
 func Tests(limits int) (suite harness.Suite) {
 	var titles []string
 	byTitle := map[string][]call{}
@@ -59,7 +60,7 @@ func Tests(limits int) (suite harness.Suite) {
 			Rule:    harness.OpenCLC(string(byTitle[title][0].Section)),
 			Params:  harness.Each("", byTitle[title]...).QuickOnly(call.quick),
 			Needs:   call.needs,
-			Program: func(c call) string { return companies()[c].name },
+			Program: func(c call) string { return batches()[c].name },
 			Batched: true,
 			Limits:  limits,
 			Run:     func(t *harness.T, c call) { c.run(t) },
@@ -85,16 +86,16 @@ func (c call) run(t *harness.T) {
 		}
 		return p.Kernel("test")
 	}
-	together := slices.DeleteFunc(slices.Clone(companies()[c].calls), func(other call) bool {
+	together := slices.DeleteFunc(slices.Clone(batches()[c].calls), func(other call) bool {
 		return slices.ContainsFunc(other.needs(), func(need harness.Need) bool { return !need.Met(t.Device()) })
 	})
-	judge := c.judge(t.Device(), inputs)
+	check := c.checker(t.Device(), inputs)
 	batch.Member[call]{
 		Self:   c,
 		All:    together,
 		Name:   func(other call) string { return group + "/" + other.name() },
 		Shared: func(calls []call) (*cl.Kernel, error) { return kernel(calls...) },
 		Own:    func() *cl.Kernel { return harness.Must(kernel(c)) },
-		Try:    func(k *cl.Kernel, which int) batch.Findings { return judge(c.launch(t, k, which, inputs)) },
+		Try:    func(k *cl.Kernel, which int) batch.Findings { return check(c.launch(t, k, which, inputs)) },
 	}.Run(t)
 }

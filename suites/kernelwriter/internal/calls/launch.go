@@ -17,8 +17,8 @@ const (
 	untouched = 0xa5
 )
 
-// roomSize is that of the memory to which a work-item's pointer points, in bytes.
-func (c call) roomSize() int {
+// pointeeSize is the size in bytes of the memory that a work-item's pointer argument points to.
+func (c call) pointeeSize() int {
 	switch c.Shape {
 	case builtin.ByValue:
 		return 1
@@ -28,27 +28,28 @@ func (c call) roomSize() int {
 	return c.Arguments[0].Of(c.Call).Size()
 }
 
-// launch makes a call in each work-item, and gives the bytes of each result. There are fewer than the inputs if
-// those do not fit the device's constant memory.
+// launch makes one call in each work-item, and returns the bytes of each result. It makes fewer calls than there are
+// inputs if those do not fit in the device's constant memory.
 func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Value) (results [][]byte) {
-	room, group := c.roomSize(), largestGroup
-	for group/2 >= max(len(inputs), 1) { // as in a reproducer
+	pointeeBytes, group := c.pointeeSize(), largestGroup
+	for group/2 >= max(len(inputs), 1) { // a reproducer has only a few inputs
 		group /= 2
 	}
-	for group > 1 && (2*group*room > t.Device().Int(cl.DeviceLocalMemSize) || !harness.Must(k.Fits(group))) {
+	for group > 1 && (2*group*pointeeBytes > t.Device().Int(cl.DeviceLocalMemSize) || !harness.Must(k.Fits(group))) {
 		group /= 2
 	}
 	items := (len(inputs) + group - 1) / group * group
 	if c.Form == builtin.Constant {
-		most := t.Device().Int(cl.DeviceMaxConstantBufferSize) / 2 / room // the compiler may have tables there
+		most := t.Device().Int(cl.DeviceMaxConstantBufferSize) / 2 / pointeeBytes // the compiler may have tables there
 		group = min(group, max(most, 1))
 		items = max(min(items, most)/group, 1) * group
 	}
 
 	blank := func(size int) *cl.Mem { return t.Buffer(bytes.Repeat([]byte{untouched}, size)) }
 	resultSize, unused := c.Results[0].Of(c.Call).Size(), blank(1)
-	returned, outputs := blank(items*resultSize), blank(items*room)
-	scratch, numbers := cl.Local(max(group*room, 128)), t.Buffer(cl.Bytes(slices.Repeat([]uint32{uint32(which)}, items)))
+	returned, outputs := blank(items*resultSize), blank(items*pointeeBytes)
+	scratch := cl.Local(max(group*pointeeBytes, 128))
+	numbers := t.Buffer(cl.Bytes(slices.Repeat([]uint32{uint32(which)}, items)))
 	args := []cl.KernelArg{returned, outputs, unused, unused, unused, unused, unused, scratch, numbers}
 	const firstArgument, constants = 2, 6
 	for i, operand := range c.Arguments {
@@ -64,10 +65,10 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 	}
 	harness.Do(k.Launch(cl.Range{Global: []int{items}, Local: []int{group}}, args...))
 
-	judged := min(items, len(inputs))
-	results = append(results, t.Read(returned, judged*resultSize))
+	checked := min(items, len(inputs))
+	results = append(results, t.Read(returned, checked*resultSize))
 	if c.Shape == builtin.WithOutput {
-		results = append(results, t.Read(outputs, judged*room))
+		results = append(results, t.Read(outputs, checked*pointeeBytes))
 	}
 	return results
 }

@@ -12,8 +12,8 @@ import (
 
 func (c call) quick() bool { return quickCalls()[c] }
 
-// quickCalls has every function on every type as a scalar, and as vectors that together have every type, width and
-// form. They are dealt by the function's name, so that a new function changes no other's.
+// quickCalls selects every function on every scalar type, and enough vector calls to cover every type, width and form.
+// The selection is seeded by the function's name, so that adding a function does not change the others.
 var quickCalls = sync.OnceValue(func() map[call]bool {
 	type group struct {
 		title   string
@@ -28,15 +28,15 @@ var quickCalls = sync.OnceValue(func() map[call]bool {
 	for g, rows := range forms {
 		hash := fnv.New64a()
 		hash.Write([]byte(g.title))
-		for _, c := range dealt(rows, hash.Sum64()) {
+		for _, c := range coveringCalls(rows, hash.Sum64()) {
 			quick[c] = true
 		}
 	}
 	return quick
 })
 
-// dealt takes first the calls that bring a new type, width and form all at once.
-func dealt(forms []*builtin.Function, seed uint64) (calls []call) {
+// coveringCalls greedily selects calls that cover every type, width and form. It starts with those that add all three.
+func coveringCalls(forms []*builtin.Function, seed uint64) (calls []call) {
 	var all []call
 	for _, f := range forms {
 		all = append(all, callsOf(f)...)
@@ -50,7 +50,10 @@ func dealt(forms []*builtin.Function, seed uint64) (calls []call) {
 	for wanted := 3; wanted > 0; wanted-- {
 		for _, c := range all {
 			k := typing{c.Type.Scalar, c.Type.Count > 1}
-			if numeric.FromBool[int](!kinds[k])+numeric.FromBool[int](!widths[c.Type.Count])+numeric.FromBool[int](!taken[c.Form]) == wanted {
+			added := numeric.FromBool[int](!kinds[k]) +
+				numeric.FromBool[int](!widths[c.Type.Count]) +
+				numeric.FromBool[int](!taken[c.Form])
+			if added == wanted {
 				kinds[k], widths[c.Type.Count], taken[c.Form] = true, true, true
 				calls = append(calls, c)
 			}

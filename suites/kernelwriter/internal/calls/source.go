@@ -13,10 +13,10 @@ import (
 //go:embed call.cl
 var kernelSource string
 
-// argumentNames are the kernel's.
+// argumentNames are the names of the kernel's arguments in call.cl.
 var argumentNames = []string{"a", "b", "c", "d"}
 
-// statements make the call in call.cl's terms.
+// statements returns the code of the call, which uses the macros of call.cl.
 func (c call) statements() string {
 	var args []string
 	for i, operand := range c.Arguments {
@@ -38,7 +38,7 @@ func (c call) statements() string {
 	}
 	storage := window.Scalar
 	if storage == harness.Half && c.Type.Scalar != harness.Half {
-		storage = harness.Uint16 // a device may have no other use for half than to point at it
+		storage = harness.Uint16 // without cl_khr_fp16, half may only be used behind a pointer
 	}
 	prepare := fmt.Sprintf("WINDOW_%s(%v, %d)", c.Form, storage, window.Count)
 	place := fmt.Sprintf("%s, (%s %v *)(room + %s)", args[2], space, window.Scalar, args[1])
@@ -48,7 +48,7 @@ func (c call) statements() string {
 	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s)", prepare, c.Callee(), args[3], place, space)
 }
 
-// program builds the calls, which are of one company.
+// program builds the calls, which belong to one batch.
 func program(t *harness.T, calls []call) (*cl.Program, error) {
 	var text strings.Builder
 	text.WriteString("#define CALLS")

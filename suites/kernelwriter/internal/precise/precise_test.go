@@ -85,7 +85,7 @@ func TestFunctionsHave110Bits(t *testing.T) {
 	}
 }
 
-func TestFunctionsAgreeWithGos(t *testing.T) {
+func TestFunctionsAgreeWithPackageMath(t *testing.T) {
 	pairs := map[string]struct {
 		ours   func(Real) Real
 		theirs func(float64) float64
@@ -110,7 +110,7 @@ func TestFunctionsAgreeWithGos(t *testing.T) {
 	})
 }
 
-func TestNearestTakesTheEvenOfTwo(t *testing.T) {
+func TestNearestRoundsTiesToEven(t *testing.T) {
 	for _, x := range []float64{0, 0.5, -0.5, 1.5, -1.5, 2.5, 2.75, -2.25} {
 		whole, rest := Of(x).Nearest()
 		if want := math.RoundToEven(x); float64(whole.Int64()) != want || rest.Float64() != x-want {

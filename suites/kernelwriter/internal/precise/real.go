@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	// working leaves 110 bits after the worst cancellation.
+	// working is the usual precision in bits. It leaves 110 bits after the worst cancellation.
 	working = 160
 	// wide holds a*b+c of any doubles exactly.
 	wide = 3300
-	// reducing leaves working bits of the fraction of any double over pi.
+	// reducing is the precision for argument reduction. It leaves working bits in the fraction of any double divided by
+	// pi.
 	reducing = 1400
 )
 
@@ -103,7 +104,7 @@ func series(first Real, term func(n float64) Real) Real {
 	return sum
 }
 
-// longPi comes from the arithmetic-geometric mean, each round of which doubles the right digits.
+// longPi is computed by the arithmetic-geometric mean, each round of which doubles the number of correct digits.
 var longPi = sync.OnceValue(func() Real {
 	a := one.Rounded(reducing + 64)
 	b, t := Sqrt(a.Scale(-1)), a.Scale(-2)
@@ -115,5 +116,5 @@ var longPi = sync.OnceValue(func() Real {
 	return a.Mul(a).Div(t).Rounded(reducing)
 })
 
-// Pi is what it says.
+// Pi gives pi.
 var Pi = sync.OnceValue(func() Real { return longPi().Rounded(working) })

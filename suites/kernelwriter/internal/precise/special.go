@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// tailBegins is where Erf's series gives way to Erfc's continued fraction.
+// tailBegins is the argument from which Erfc's continued fraction is used instead of Erf's series.
 var tailBegins = Of(4)
 
 // bell gives e^(-x^2) / sqrt(pi).

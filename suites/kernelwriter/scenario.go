@@ -11,13 +11,14 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// scene is a kernel being written in which each work-item starts from a random uint
-// and mixes into it whatever it sees. Mixing is sensitive to order and to count.
-type scene struct {
+// A hashKernel is a kernel under construction that hashes everything it does. Each work-item starts with a random uint,
+// its state, and hashes into it every value it sees and every path it takes. The hash depends on the order and the
+// number of values, so a wrong step changes the final state.
+type hashKernel struct {
 	*ckw.Writer
 	size         int      // of a work-group
 	local, group ckw.Tile // linear ids
-	global       ckw.Tile // the group's ids come one after another
+	global       ckw.Tile // group*size + local
 	state        ckw.Tile
 	in, out      ckw.Tensor // 16 columns for each work-item; column 0 of out takes the state
 	shared       ckw.Local  // one uint for each work-item
@@ -25,82 +26,86 @@ type scene struct {
 	launch       *tile.Launch
 }
 
-// scenario is one named way to fill a scene.
+// A scenario is a named body of a hashKernel.
 type scenario struct {
 	name  string
-	write func(scene)
+	write func(hashKernel)
 }
 
 func (c scenario) String() string { return c.name }
 
-func (s scene) mix(v ckw.Tile) {
+// hash adds a value to the state.
+func (s hashKernel) hash(v ckw.Tile) {
 	s.Apply(s.state, tile.Mul, s.state, ckw.Scalar(s.Writer, tile.Uint32, 1000003))
 	s.Apply(s.state, tile.Add, s.state, converted(s.Writer, v, tile.Uint32))
 }
 
-func (s scene) mark(n int) func() { return func() { s.mix(s.Int(n)) } }
+// mark returns a function that hashes n, which records that a path was taken.
+func (s hashKernel) mark(n int) func() { return func() { s.hash(s.Int(n)) } }
 
-func (s scene) do(op tile.Op, a ckw.Tile, n int) ckw.Tile {
+// do applies an operation to a tile and a literal.
+func (s hashKernel) do(op tile.Op, a ckw.Tile, n int) ckw.Tile {
 	return apply(s.Writer, op, a, ckw.Scalar(s.Writer, a.Type(), n))
 }
 
-// own returns a number below limit that differs between work-items.
-func (s scene) own(limit int) ckw.Tile {
+// randomBelow returns a number below limit that differs between work-items.
+func (s hashKernel) randomBelow(limit int) ckw.Tile {
 	return converted(s.Writer, s.do(tile.Mod, s.do(tile.ShiftRight, s.state, 9), limit), tile.Int32)
 }
 
-func (s scene) save() { store(s.Writer, s.out, s.state, ckw.At{Y: s.global}) }
+// save writes the state to the output.
+func (s hashKernel) save() { store(s.Writer, s.out, s.state, ckw.At{Y: s.global}) }
 
-// mixBits mixes in all of a row. A float is only moved, so it goes to a tensor of its own.
-func (s scene) mixBits(v ckw.Tile) {
+// hashBits hashes every element of a row. Floats are stored to an output tensor of their own instead.
+func (s hashKernel) hashBits(v ckw.Tile) {
 	if v.Type().IsFloat() {
-		s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), sceneGroups*s.size))
+		s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), workGroups*s.size))
 		store(s.Writer, s.Buffer("floats", v.Type()), v, ckw.At{Y: s.global})
 		return
 	}
 	for column := range v.Width() {
-		s.mix(v.At(0, column))
+		s.hash(v.At(0, column))
 		if v.Type().Size() == 8 {
-			s.mix(s.do(tile.ShiftRight, v.At(0, column), 32))
+			s.hash(s.do(tile.ShiftRight, v.At(0, column), 32))
 		}
 	}
 }
 
-// fresh returns a value that differs between work-items, and between the places that ask for it.
-func (s scene) fresh() ckw.Tile {
+// uniquePerItem returns a value that differs between work-items, and between the places that ask for it.
+func (s hashKernel) uniquePerItem() ckw.Tile {
 	return s.do(tile.Mul, converted(s.Writer, s.global, tile.Uint32), s.rand.IntN(1<<30))
 }
 
-// never is a zero that the compiler cannot see.
-func (s scene) never() ckw.Tile { return s.in.Component(tile.Offset) }
+// opaqueZero is a zero that the compiler cannot know.
+func (s hashKernel) opaqueZero() ckw.Tile { return s.in.Component(tile.Offset) }
 
 // pass declares an argument of random values.
-func (s scene) pass(space tile.Space, f tile.Form) ckw.Place {
+func (s hashKernel) pass(space tile.Space, f tile.Form) ckw.Place {
 	place, data := tiledata.Pass(s.Writer, s.rand, space, f)
 	s.launch.Tensors = append(s.launch.Tensors, data)
 	return place
 }
 
-func (s scene) read(from ckw.Place, f tile.Form) ckw.Tile {
+func (s hashKernel) read(from ckw.Place, f tile.Form) ckw.Tile {
 	v := s.Tile("read", f.Type, 1, f.Width)
 	s.Read(v, from)
 	return v
 }
 
-// varied returns a row that differs between work-items.
-func (s scene) varied(f tile.Form) ckw.Tile {
-	return s.read(s.pass(tile.GlobalSpace, tile.Vector(f.Type, f.Width).Array(sceneGroups*s.size)).Index(s.global), f)
+// randomPerItem returns a random row that differs between work-items.
+func (s hashKernel) randomPerItem(f tile.Form) ckw.Tile {
+	return s.read(s.pass(tile.GlobalSpace, tile.Vector(f.Type, f.Width).Array(workGroups*s.size)).Index(s.global), f)
 }
 
-func (s scene) pointer(space tile.Space, f tile.Form, to ckw.Place) ckw.Place {
+func (s hashKernel) pointer(space tile.Space, f tile.Form, to ckw.Place) ckw.Place {
 	p := s.Pointer("p", space, f)
 	s.Point(p, to)
 	return p
 }
 
-const sceneGroups = 3
+const workGroups = 3
 
-func (g group) items() int { return sceneGroups * g[0] * g[1] * g[2] }
+func (g group) items() int { return workGroups * g[0] * g[1] * g[2] }
 
 func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 	launch.Check(t, c.job(t.Random(64*local.items()), t.Rand(), local), build)
@@ -109,10 +114,11 @@ func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 // job takes 64 bytes of input for each work-item.
 func (c scenario) job(input []byte, r *rand.Rand, local group) launch.Job {
 	w, items := ckw.New(c.name), local.items()
-	s := scene{Writer: w, size: items / sceneGroups, in: w.Buffer("in", tile.Uint32), out: w.Buffer("out", tile.Uint32)}
+	s := hashKernel{Writer: w, size: items / workGroups, in: w.Buffer("in", tile.Uint32),
+		out: w.Buffer("out", tile.Uint32)}
 	in := tile.Tensor{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: input}
 	s.rand, s.launch = r, &tile.Launch{
-		Global:  [3]int{sceneGroups * local[0], local[1], local[2]},
+		Global:  [3]int{workGroups * local[0], local[1], local[2]},
 		Local:   local,
 		Tensors: []tile.Tensor{in, tiledata.Blank(tile.Uint32, 16, items)},
 	}
@@ -132,14 +138,14 @@ type group [3]int
 
 func (g group) String() string { return fmt.Sprintf("%dx%dx%d", g[0], g[1], g[2]) }
 
-type staging struct {
+type scenarioCase struct {
 	scenario scenario
 	group    group
 	build    harness.BuildMode
 }
 
-func stagings(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[staging] {
-	return harness.Combine(func(s *staging) harness.Fields {
+func scenarioCases(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[scenarioCase] {
+	return harness.Combine(func(s *scenarioCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &s.scenario, scenarios...),
 			harness.Vary("group", &s.group, groups...),
@@ -148,16 +154,18 @@ func stagings(scenarios []scenario, builds []harness.BuildMode, groups ...group)
 	})
 }
 
-func (s staging) program() string { return fmt.Sprint("kernelwriter ", s.scenario, s.group, s.build) }
+func (s scenarioCase) program() string {
+	return fmt.Sprint("kernelwriter ", s.scenario, s.group, s.build)
+}
 
-func (s staging) run(t *harness.T) { s.scenario.check(t, s.group, s.build) }
+func (s scenarioCase) run(t *harness.T) { s.scenario.check(t, s.group, s.build) }
 
-// oddGroup fills the lanes of a driver that vectorises across work-items, and leaves some over.
-var oddGroup = group{19, 1, 1}
+// unevenGroup fills the SIMD lanes of a driver that vectorises across work-items, and leaves a remainder.
+var unevenGroup = group{19, 1, 1}
 
 // optimisedAndNot are the builds that differ in what a compiler does.
 var optimisedAndNot = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
 
-// alone gives each case a build of its own. P must hold no function or pointer: its address would differ between
-// executables, and so would the sample that --fraction takes.
+// alone gives each case a build of its own. The program's name decides which cases --fraction selects, so it must be
+// stable: do not rename P, and keep functions and pointers, whose addresses vary, out of it.
 func alone[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }

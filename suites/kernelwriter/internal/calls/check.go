@@ -13,8 +13,8 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
-// judge works out what is acceptable, and gives a function that holds a launch's results against that.
-func (c call) judge(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte) batch.Findings {
+// checker computes the acceptable results, and returns a function that compares a launch's results with them.
+func (c call) checker(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte) batch.Findings {
 	model, expected := launch.Model(d), make([][][]builtin.Acceptable, len(inputs))
 	for item, args := range inputs {
 		expected[item] = c.Expect(model, args)
@@ -37,7 +37,7 @@ func (c call) judge(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte)
 }
 
 func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harness.Values, where func() string) {
-	if want.Standing == builtin.Open {
+	if want.RuleKind == builtin.Unspecified {
 		return
 	}
 	for i := range want.Ranges {
@@ -49,13 +49,13 @@ func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harnes
 	}
 	cause, count := "wrong result from "+c.Title(), found.Wrong
 	rule := harness.OpenCLC(string(c.Section))
-	switch want.Standing {
+	switch want.RuleKind {
 	case builtin.Prescribed:
 		cause, rule = c.Title()+" does not give a prescribed result", harness.OpenCLC("Edge Case Behavior")
 	case builtin.Approximate:
 		cause, rule = c.Title()+" exceeds the limit on its error", harness.OpenCLC("Relative Error as ULPs")
 	case builtin.Policy:
-		cause, count = c.Title()+" gives a strange result, where no rule sets one", found.Warn
+		cause, count = c.Title()+" gives an unusual result where the specification defines none", found.Warn
 	}
 	count(cause, func() harness.Check {
 		return harness.Check{Cause: cause, Rule: rule, Where: where(), Got: got}
@@ -64,15 +64,16 @@ func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harnes
 
 // describeLimit is a further line for a result that may have an error.
 func (c call) describeLimit(d tile.Device, want builtin.Acceptable) string {
-	if limit := c.Limit(d); limit > 0 && want.Standing == builtin.Approximate {
+	if limit := c.Limit(d); limit > 0 && want.RuleKind == builtin.Approximate {
 		return fmt.Sprintf("\nthe limit is %v ULP", limit)
 	}
 	return ""
 }
 
-// describe writes the call, with only the component that counts of a function that works by components.
+// describe formats the call for a message. For a function that works per component it shows only the wrong component.
 func (c call) describe(args []lanes.Value, result, component int) string {
-	byComponents := c.Section != builtin.Geometric && c.Section != builtin.Vectors && c.Results[result].Of(c.Call).Count == c.Type.Count
+	wholeVectors := c.Section == builtin.Geometric || c.Section == builtin.Vectors
+	byComponents := !wholeVectors && c.Results[result].Of(c.Call).Count == c.Type.Count
 	texts := make([]string, len(args))
 	for i, arg := range args {
 		if byComponents && c.Section != builtin.Memory {

@@ -1,0 +1,56 @@
+package calls
+
+import (
+	"slices"
+	"sync"
+
+	"clconform/harness"
+	"clconform/reports"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+// callBatch is the calls that share a kernel.
+type callBatch struct {
+	name  string
+	calls []call
+}
+
+// batchKey is what the calls of a batch must have in common.
+type batchKey struct {
+	scalar harness.Scalar
+	modern bool // they need more than OpenCL C 1.2
+	heavy  bool // their code is large
+	quick  bool
+}
+
+// A compiler that inlines everything takes more than twice as long for a kernel of twice the size.
+const (
+	maxHeavyCalls = 16
+	maxLightCalls = 64
+)
+
+func (c call) batchKey() batchKey {
+	heavy := c.Section == builtin.Maths || c.Section == builtin.Memory
+	return batchKey{scalar: c.Type.Scalar, modern: c.Needs != nil, heavy: heavy, quick: c.quick()}
+}
+
+var batches = sync.OnceValue(func() map[call]*callBatch {
+	alike := map[batchKey][]call{}
+	for _, c := range everyCall() {
+		alike[c.batchKey()] = append(alike[c.batchKey()], c)
+	}
+	all := map[call]*callBatch{}
+	for k, calls := range alike {
+		most := maxLightCalls
+		if k.heavy {
+			most = maxHeavyCalls
+		}
+		for members := range slices.Chunk(calls, most) {
+			together := &callBatch{group + reports.BatchSegment + members[0].name(), members}
+			for _, c := range members {
+				all[c] = together
+			}
+		}
+	}
+	return all
+})
