@@ -33,7 +33,7 @@ var aliasChains = []aliasChain{
 
 // make creates the objects of the chain, starting with the root.
 func (s aliasChain) make(c *sequences.Composer, source memory.Source) []memory.ObjectID {
-	root := c.Shape(s.kinds[0], c.Room())
+	root := c.Shape(s.kinds[0], c.ParentSize())
 	root.Source = source
 	if root.Kind.IsImage() && len(s.kinds) > 1 {
 		root.Format = memory.Unorm8

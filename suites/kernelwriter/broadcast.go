@@ -14,7 +14,7 @@ import (
 
 // definedInAnyCombination returns n tuples whose operands can be combined in any way without undefined behaviour.
 func (d domain) definedInAnyCombination(r *rand.Rand, n int) [][]tile.Value {
-	draw := func(t tile.Type) tile.Value { return tiledata.Tame(r, t) }
+	draw := func(t tile.Type) tile.Value { return tiledata.Moderate(r, t) }
 	pool := d.random(1, draw)
 	for _, candidate := range d.random(400, draw) {
 		wider := append(slices.Clip(pool), candidate)

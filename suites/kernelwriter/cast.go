@@ -168,7 +168,7 @@ var cast = harness.Test[conversion]{
 		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}
 		const critical = 500 // enough for all the critical values
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
-			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })...)
+			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })...)
 		f := c.family(t)
 		job := linearJob(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
 		for _, a := range f.tensors[1:] {

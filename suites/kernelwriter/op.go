@@ -160,7 +160,7 @@ var elementwise = harness.Test[operation]{
 		if o.edges {
 			tuples = d.edges(t.Rand(), samples)
 		} else {
-			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.Wild(t.Rand(), typ) })
+			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })
 		}
 		job := linearJob(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
@@ -241,7 +241,7 @@ var divisor = harness.Test[tile.Type]{
 		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
 		dividends := tiledata.Edges(typ)
 		for len(dividends) < items*width {
-			dividends = append(dividends, tiledata.Wild(t.Rand(), typ))
+			dividends = append(dividends, tiledata.AnyValue(t.Rand(), typ))
 		}
 		w := ckw.New("divisor")
 		in, out := w.Buffer("in", typ), w.Buffer("out", typ)

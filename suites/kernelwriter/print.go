@@ -76,7 +76,7 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 		case p.typ.IsFloat(): // an odd last bit makes the decimal expansion long
 			values[i] = p.typ.Value(p.typ.Bits(tiledata.Nearest(p.typ, (r.Float64()+0.1)*float64(3-6*r.IntN(2)))) | 1)
 		default:
-			values[i] = tiledata.Wild(r, p.typ)
+			values[i] = tiledata.AnyValue(r, p.typ)
 		}
 	}
 	return values

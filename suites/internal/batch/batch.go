@@ -1,5 +1,6 @@
-// Package batch judges a function in a kernel that it shares with others, since a kernel costs a compiler many times
-// what one more call in it does. A failure is still blamed on one function alone.
+// Package batch tests a built-in function in a kernel that it shares with others, because compiling a kernel takes far
+// longer than compiling one more call in it. A function that fails there is run again in a kernel of its own, so that a
+// failure is reported only for the function that has it.
 package batch
 
 import (
@@ -11,13 +12,14 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// Findings are the checks of one kernel, which may yet be set aside.
+// Findings are the results of the checks on one kernel. They are collected first and reported later, because they are
+// discarded if the function is run again in its own kernel.
 type Findings struct {
 	right         int
-	wrong, warned []mistake
+	wrong, warned []finding
 }
 
-type mistake struct {
+type finding struct {
 	cause   string
 	explain func() harness.Check
 }
@@ -27,12 +29,12 @@ func (f *Findings) Right() { f.right++ }
 
 // Wrong counts a failure.
 func (f *Findings) Wrong(cause string, explain func() harness.Check) {
-	f.wrong = append(f.wrong, mistake{cause, explain})
+	f.wrong = append(f.wrong, finding{cause, explain})
 }
 
 // Warn counts a warning.
 func (f *Findings) Warn(cause string, explain func() harness.Check) {
-	f.warned = append(f.warned, mistake{cause, explain})
+	f.warned = append(f.warned, finding{cause, explain})
 }
 
 func (f Findings) report(t *harness.T) {
@@ -47,7 +49,7 @@ func (f Findings) report(t *harness.T) {
 	})
 }
 
-// reportAs gives all the failures one cause.
+// reportAs reports all the failures under one cause.
 func (f Findings) reportAs(t *harness.T, cause string) {
 	for _, m := range f.wrong {
 		t.WrongBy(cause, func() harness.Check {
@@ -61,17 +63,18 @@ func (f Findings) reportAs(t *harness.T, cause string) {
 // Member is one function of a batch. F describes a function.
 type Member[F comparable] struct {
 	Self F
-	All  []F // the batch's functions, as far as the device claims them
-	// Name is that of a function's case, or the leading segments of those of its cases.
+	All  []F // the functions of the batch that the device supports
+	// Name returns the name of a function's case, or the prefix of the names of its cases.
 	Name func(F) string
 	// Shared builds a kernel of some of the functions, and numbers them from 0.
 	Shared func([]F) (*cl.Kernel, error)
-	Own    func() *cl.Kernel
-	// Try launches a kernel in which the function has that number, with the same inputs each time.
+	// Own builds a kernel with only the function Self.
+	Own func() *cl.Kernel
+	// Try launches a kernel in which the function has the number which. It uses the same inputs each time.
 	Try func(k *cl.Kernel, which int) Findings
 }
 
-// Run tries a shared kernel first, and the function's own if anything is amiss there.
+// Run tries a shared kernel first. If anything fails there, it tries the function's own kernel.
 func (m Member[F]) Run(t *harness.T) {
 	switch settings := t.Settings(); {
 	case settings.Alone:
@@ -84,7 +87,7 @@ func (m Member[F]) Run(t *harness.T) {
 	}
 }
 
-// named gives the function itself and those of some cases.
+// named returns the function itself and the functions of the given cases.
 func (m Member[F]) named(cases []string) []F {
 	return slices.DeleteFunc(slices.Clone(m.All), func(f F) bool {
 		return f != m.Self && !slices.ContainsFunc(cases, pattern.Parse(m.Name(f)).Matches)
@@ -106,8 +109,9 @@ func (m Member[F]) runShared(t *harness.T) {
 	}
 }
 
-// largestKernel halves a batch that does not build, and gives nil if that leaves the member alone. The function to
-// blame has a case of its own. If there is none, because both halves build, the batch fails.
+// largestKernel builds the batch. If that fails, it keeps the half that has Self and tries again, and it returns nil
+// when only Self is left. The function that breaks the build fails in its own case. If both halves build, no single
+// function is the cause, and the batch fails.
 func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
 	builds := func(functions []F) bool {
 		_, err := m.Shared(functions)
@@ -119,7 +123,8 @@ func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
 			return k, functions
 		}
 		first, second := functions[:len(functions)/2], functions[len(functions)/2:]
-		_, byDriver := errors.AsType[*cl.Error](err) // or else the SPIR-V front end made no module
+		// Any other error means that the SPIR-V front end produced no module.
+		_, byDriver := errors.AsType[*cl.Error](err)
 		if byDriver && builds(first) && builds(second) {
 			t.FailBatch(err)
 		}

@@ -20,10 +20,10 @@ type Type struct {
 // Scalar gives the type with one component.
 func Scalar(s harness.Scalar) Type { return Type{s, 1} }
 
-// Vector gives the type with that many.
+// Vector gives the type with count components.
 func Vector(s harness.Scalar, count int) Type { return Type{s, count} }
 
-// Size is in bytes. Three components take the room of four.
+// Size is the size in bytes. A vector of three components has the size of one of four.
 func (t Type) Size() int {
 	if t.Count == 3 {
 		return t.Scalar.Size() * 4
@@ -31,7 +31,7 @@ func (t Type) Size() int {
 	return t.Scalar.Size() * t.Count
 }
 
-// Floating tells a floating-point type.
+// Floating reports whether the components are floating-point numbers.
 func (t Type) Floating() bool { return t.Number().Kind == numeric.Floating }
 
 func (t Type) String() string {

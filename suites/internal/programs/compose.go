@@ -10,19 +10,20 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// drawVersion2 puts the arithmetic of version 1 among a random choice of the rest of the language.
+// drawVersion2 combines the arithmetic of version 1 with a random selection of other language features.
 func drawVersion2(d device, name string, r *rand.Rand, size int) (launch.Job, error) {
 	c := newComposer(d, name, r)
 	c.statements(size * pick(c.generator, 3, 3, 6, 10) / 10)
-	c.settle(0)
+	c.endBlock(0)
 	return c.finish()
 }
 
-// topic is a set of parts of the language. Each program has its own, so that a common fault does not hide the rest.
-type topic uint32
+// feature is a bit set of language features. Each program uses only some, so that one common fault does not hide the
+// others.
+type feature uint32
 
 const (
-	branches topic = 1 << iota
+	branches feature = 1 << iota
 	loops
 	barriers
 	switches
@@ -40,26 +41,26 @@ const (
 	floats
 	vectors
 	offsets
-	lastTopic = offsets
+	lastFeature = offsets
 )
 
-// composer writes programs that are defined by construction. It keeps to these rules, beside the generator's guards on
-// arithmetic:
+// composer writes programs that have no undefined behaviour by construction. Besides the generator's guards on
+// arithmetic, it follows these rules:
 //
 //   - A value or a memory is used only in the rest of the block that set it, and jumps only leave blocks.
-//   - Whatever takes the whole group stands where generator.divergent is false.
-//   - Memory is set all through with exact values, and is either one work-item's own or read by all. Memory that is
-//     read by all changes only between two barriers.
+//   - Barriers and other collective operations appear only where generator.divergent is false.
+//   - A memory is fully initialised with exact values, and is either private to one work-item or read by all. A
+//     memory that is read by all changes only between two barriers.
 type composer struct {
 	*generator
 	frame
-	device     device
-	topics     topic
-	moves      []move
-	aggregates []tile.Aggregate
+	device         device
+	features       feature
+	statementKinds []statementKind
+	aggregates     []tile.Aggregate
 }
 
-// frame is what a block can name, beside the generator's values.
+// frame is what is in scope in a block, besides the generator's values.
 type frame struct {
 	memories []memory
 	helpers  []helper
@@ -68,49 +69,53 @@ type frame struct {
 	labels                     []exit
 	counter                    ckw.Tile // of the innermost loop
 
-	never ckw.Tile // a zero that the compiler cannot see
-	sum   *value   // takes the place of the output tensors in a helper
-	calls int      // how many helpers deep it is
+	opaqueZero ckw.Tile // a zero that the compiler cannot know
+	sum        *value   // in a helper function, outputs are added to this instead of being stored to tensors
+	calls      int      // the depth of nested helper functions
 }
 
-func (c *composer) has(t topic) bool { return c.topics&t == t }
+func (c *composer) has(t feature) bool { return c.features&t == t }
 
 func newComposer(d device, name string, r *rand.Rand) *composer {
 	g := &generator{Rand: r, w: ckw.New(name), inputs: map[tile.Type]ckw.Tensor{}, outputs: map[tile.Type]*output{}}
 	c := &composer{generator: g, device: d}
 	c.returns = exit{jump: c.w.Return}
-	c.chooseTopics()
+	c.chooseFeatures()
 	c.chooseTypes()
 	c.chooseRange()
-	c.moves = slices.DeleteFunc(c.allMoves(), func(m move) bool { return !c.has(m.topic) })
+	c.statementKinds = slices.DeleteFunc(c.allStatementKinds(), func(m statementKind) bool { return !c.has(m.feature) })
 	if c.has(untaken) {
-		c.never = c.w.Buffer("opaque", tile.Uint8).Component(tile.Offset)
+		c.opaqueZero = c.w.Buffer("opaque", tile.Uint8).Component(tile.Offset)
 		c.launch.Tensors = append(c.launch.Tensors, tile.NewTensor(tile.Uint8, 1))
 	}
 	return c
 }
 
-func (c *composer) chooseTopics() {
+func (c *composer) chooseFeatures() {
 	rarity := pick(c.generator, 2, 3, 5)
-	for t := topic(1); t <= lastTopic; t <<= 1 {
+	for t := feature(1); t <= lastFeature; t <<= 1 {
 		if c.oneIn(rarity) || t&(branches|loops|barriers) != 0 && c.oneIn(2) {
-			c.topics |= t
+			c.features |= t
 		}
 	}
 	if !c.device.Images {
-		c.topics &^= images
+		c.features &^= images
 	}
 	if c.device.Features&tile.SubGroups == 0 {
-		c.topics &^= subGroups
+		c.features &^= subGroups
 	}
 	if c.device.Features&tile.Atomics32 == 0 {
-		c.topics &^= atomics
+		c.features &^= atomics
 	}
 }
 
 func (c *composer) chooseTypes() {
 	integers := slices.DeleteFunc(slices.Clone(c.device.Types), func(t tile.Type) bool { return !t.IsInteger() })
-	c.types = []tile.Type{pick(c.generator, integers...), pick(c.generator, integers...), pick(c.generator, tile.Int32, tile.Uint32)}
+	c.types = []tile.Type{
+		pick(c.generator, integers...),
+		pick(c.generator, integers...),
+		pick(c.generator, tile.Int32, tile.Uint32),
+	}
 	if c.has(floats) {
 		reals := slices.DeleteFunc(slices.Clone(c.device.Types), func(t tile.Type) bool { return !t.IsFloat() })
 		c.types[0] = pick(c.generator, reals...)
@@ -145,21 +150,21 @@ func (c *composer) chooseRange() {
 	}
 }
 
-// move is one way to go on with a block.
-type move struct {
-	topic  topic
-	weight int
-	needs  setting
-	write  func()
+// statementKind is one kind of statement that can be added to a block.
+type statementKind struct {
+	feature feature
+	weight  int
+	needs   setting
+	write   func()
 }
 
-// setting is a set of facts about the place that is being written.
+// setting is a bit set of facts about the place where the next statement goes.
 type setting uint8
 
 const (
-	inKernel setting = 1 << iota
-	together         // the whole group is here, or nobody is
-	shallow          // there is room for another block
+	inKernel   setting = 1 << iota
+	convergent         // all work-items of a group reach it, or none
+	shallow            // another block may be nested here
 )
 
 const deepestBlock = 3
@@ -169,7 +174,7 @@ func (c *composer) setting() (s setting) {
 		s |= inKernel
 	}
 	if !c.divergent {
-		s |= together
+		s |= convergent
 	}
 	if c.depth < deepestBlock {
 		s |= shallow
@@ -177,46 +182,46 @@ func (c *composer) setting() (s setting) {
 	return s
 }
 
-func (c *composer) allMoves() []move {
-	return []move{
+func (c *composer) allStatementKinds() []statementKind {
+	return []statementKind{
 		{weight: pick(c.generator, 6, 15, 40), write: c.calculate},
-		{weight: 3, write: c.show},
-		{topic: branches, weight: 5, needs: shallow, write: c.branch},
-		{topic: loops, weight: 5, needs: shallow, write: c.loop},
-		{topic: switches, weight: 3, needs: shallow, write: c.choice},
-		{topic: jumps, weight: 4, write: c.jump},
-		{topic: gotos, weight: 2, needs: shallow, write: c.skippable},
-		{topic: gotos, weight: 1, needs: shallow, write: c.sideEntrance},
-		{topic: untaken, weight: 6, write: c.neverTaken},
-		{topic: helpers, weight: 4, needs: shallow, write: c.call},
+		{weight: 3, write: c.outputSomeValue},
+		{feature: branches, weight: 5, needs: shallow, write: c.branch},
+		{feature: loops, weight: 5, needs: shallow, write: c.loop},
+		{feature: switches, weight: 3, needs: shallow, write: c.switchStatement},
+		{feature: jumps, weight: 4, write: c.jump},
+		{feature: gotos, weight: 2, needs: shallow, write: c.gotoBlockEnd},
+		{feature: gotos, weight: 1, needs: shallow, write: c.gotoIntoBranch},
+		{feature: untaken, weight: 6, write: c.neverTaken},
+		{feature: helpers, weight: 4, needs: shallow, write: c.call},
 
-		{topic: objects, weight: 3, write: func() { c.read(c.someMemory(false)) }},
-		{topic: objects, weight: 4, write: func() { c.write(c.someMemory(true)) }},
-		{topic: objects, weight: 1, write: c.copyAggregate},
-		{topic: objects, weight: 1, write: c.measure},
-		{topic: objects, weight: 1, write: c.constantObject},
-		{topic: objects, weight: 1, needs: inKernel, write: c.ownLocal},
-		{topic: pointers, weight: 4, write: c.indirect},
-		{topic: arguments, weight: 4, needs: inKernel, write: c.argument},
-		{topic: images, weight: 3, needs: inKernel, write: c.texel},
+		{feature: objects, weight: 3, write: func() { c.read(c.someMemory(false)) }},
+		{feature: objects, weight: 4, write: func() { c.write(c.someMemory(true)) }},
+		{feature: objects, weight: 1, write: c.copyAggregate},
+		{feature: objects, weight: 1, write: c.measure},
+		{feature: objects, weight: 1, write: c.constantObject},
+		{feature: objects, weight: 1, needs: inKernel, write: c.ownLocal},
+		{feature: pointers, weight: 4, write: c.indirect},
+		{feature: arguments, weight: 4, needs: inKernel, write: c.argument},
+		{feature: images, weight: 3, needs: inKernel, write: c.texel},
 
-		{topic: barriers, weight: 5, needs: together, write: c.barrier},
-		{topic: barriers, weight: 1, needs: together | inKernel, write: func() { c.exchange(c.subject()) }},
-		{topic: barriers, weight: 2, needs: together, write: c.publish},
-		{topic: copies, weight: 2, needs: together | inKernel, write: c.copyInAndOut},
-		{topic: atomics, weight: 2, needs: inKernel, write: c.globalTally},
-		{topic: atomics, weight: 2, needs: inKernel, write: c.ownAtomics},
-		{topic: atomics, weight: 1, needs: together | inKernel, write: c.localTally},
-		{topic: subGroups, weight: 3, needs: together, write: c.subGroupIdentity},
-		{topic: subGroups | atomics, weight: 2, needs: together | inKernel, write: c.subGroupTally},
+		{feature: barriers, weight: 5, needs: convergent, write: c.barrier},
+		{feature: barriers, weight: 1, needs: convergent | inKernel, write: func() { c.exchange(c.someValue()) }},
+		{feature: barriers, weight: 2, needs: convergent, write: c.shareThroughLocal},
+		{feature: copies, weight: 2, needs: convergent | inKernel, write: c.copyInAndOut},
+		{feature: atomics, weight: 2, needs: inKernel, write: c.updateGlobalCounters},
+		{feature: atomics, weight: 2, needs: inKernel, write: c.ownAtomics},
+		{feature: atomics, weight: 1, needs: convergent | inKernel, write: c.updateLocalCounters},
+		{feature: subGroups, weight: 3, needs: convergent, write: c.subGroupIdentity},
+		{feature: subGroups | atomics, weight: 2, needs: convergent | inKernel, write: c.reduceIntoCounter},
 	}
 }
 
-// statements writes about so many. Each move writes at least one.
+// statements writes about size statements.
 func (c *composer) statements(size int) {
 	for end := c.written + size; c.written < end; {
 		var possible []func()
-		for _, m := range c.moves {
+		for _, m := range c.statementKinds {
 			if m.needs&^c.setting() == 0 {
 				possible = append(possible, slices.Repeat([]func(){m.write}, m.weight)...)
 			}
@@ -231,18 +236,18 @@ func (c *composer) calculate() {
 	case n < 1:
 		c.load(pick(c.generator, c.types...), pick(c.generator, 1, 1, 1, 2), pick(c.generator, c.widths...))
 	case n < 4:
-		c.cast(c.subject(), pick(c.generator, c.types...))
+		c.cast(c.someValue(), pick(c.generator, c.types...))
 	case n < 5 && c.has(vectors):
-		c.patch(c.subject())
+		c.patch(c.someValue())
 	case n < 7:
-		c.choose(c.subject())
+		c.choose(c.someValue())
 	default:
-		c.compute(c.subject())
+		c.compute(c.someValue())
 	}
 }
 
-// show leaves a trace of having been here.
-func (c *composer) show() { c.output(c.subject()) }
+// outputSomeValue outputs a value, which shows that the block has run.
+func (c *composer) outputSomeValue() { c.output(c.someValue()) }
 
 // output makes a value part of the results.
 func (c *composer) output(v *value) {
@@ -258,8 +263,9 @@ func (c *composer) output(v *value) {
 	v.used = true
 }
 
-// settle ends a block: it samples the memories from the first on, and outputs the values that nothing has read.
-func (c *composer) settle(first int) {
+// endBlock reads the memories from index first on, and outputs the values that nothing has read, so that no code is
+// dead.
+func (c *composer) endBlock(first int) {
 	for _, m := range c.memories[first:] {
 		if m.own && m.space != tile.GlobalSpace {
 			c.read(m)
@@ -272,18 +278,19 @@ func (c *composer) settle(first int) {
 	}
 }
 
-// inBlock writes a block, whose values and memories end with it. An uneven one may be run by a part of the group.
-func (c *composer) inBlock(uneven bool, write func()) {
+// inBlock writes a block, whose values and memories go out of scope at its end. If nonUniform is set, only some
+// work-items of a group may run it.
+func (c *composer) inBlock(nonUniform bool, write func()) {
 	outer, scope, divergent := c.frame, c.scope, c.divergent
-	c.scope, c.divergent = len(c.pool), divergent || uneven
+	c.scope, c.divergent = len(c.pool), divergent || nonUniform
 	c.depth++
 	write()
-	c.settle(len(outer.memories))
+	c.endBlock(len(outer.memories))
 	c.depth--
 	c.frame, c.pool, c.scope, c.divergent = outer, c.pool[:c.scope], scope, divergent
 }
 
-// exact returns a row that is no interval.
+// exact returns a row whose value the interpreter knows exactly, and not only as an interval.
 func (c *composer) exact(t tile.Type, width int) *value {
 	v := c.find(func(v *value) bool {
 		return !v.inexact && v.Width() >= width && (v.Type() == t || v.Type().IsInteger() && t.IsInteger())
@@ -302,8 +309,8 @@ func (c *composer) exact(t tile.Type, width int) *value {
 	return converted
 }
 
-// spent returns the tile of a value that a statement is about to read.
-func spent(v *value) ckw.Tile {
+// markUsed returns the tile of a value that a statement is about to read.
+func markUsed(v *value) ckw.Tile {
 	v.used = true
 	return v.Tile
 }
@@ -321,7 +328,8 @@ func (c *composer) texel() {
 		t = tile.Half
 	}
 	picture := c.w.Image("picture", t)
-	c.launch.Tensors = append(c.launch.Tensors, tiledata.Filled(c.Rand, t, 4*texels, c.launch.Global[0], c.launch.Global[1]))
+	data := tiledata.Filled(c.Rand, t, 4*texels, c.launch.Global[0], c.launch.Global[1])
+	c.launch.Tensors = append(c.launch.Tensors, data)
 	v := c.declare(t, 1, 4)
 	c.w.Load(v.Tile, picture, tile.Sampler{}, ckw.At{X: c.w.Int(4 * c.IntN(texels)), Y: c.ids[0], Z: c.ids[1]})
 }

@@ -7,11 +7,11 @@ import (
 	"clconform/reference/tile"
 )
 
-// exit is a way out of a block. A part of the group may take it only if it is uneven, and then all that it can skip
-// has been written as divergent.
+// exit is a jump out of a block. Only if it is nonUniform may some work-items of a group take it without the others.
+// All the code that it can skip has then been written as divergent.
 type exit struct {
-	jump   func() // nil where there is no such way
-	uneven bool
+	jump       func() // nil if the block has no such exit
+	nonUniform bool
 }
 
 // test is a comparison whose operands are ready.
@@ -25,70 +25,72 @@ func (c *composer) when(t test, body func()) ckw.Branch {
 	return c.w.If(t.a, t.compare, t.b, body)
 }
 
-// someTest returns a test. Unless it is uneven, it is the same for a whole group that is together.
-func (c *composer) someTest(uneven bool) test {
+// someTest returns a random comparison. Unless nonUniform is set, its result is the same for a whole work-group.
+func (c *composer) someTest(nonUniform bool) test {
 	switch {
-	case uneven && c.oneIn(2):
+	case nonUniform && c.oneIn(2):
 		limit := 1 + c.IntN(max(c.launch.Local[0]-1, 1))
-		return test{spent(c.id(c.w.LocalID, 0)), c.w.Int(limit), pick(c.generator, tile.Less, tile.Less, tile.GreaterEqual, tile.NotEqual)}
-	case !uneven && c.counter != (ckw.Tile{}) && c.oneIn(2):
+		item, bound := markUsed(c.id(c.w.LocalID, 0)), c.w.Int(limit)
+		return test{item, bound, pick(c.generator, tile.Less, tile.Less, tile.GreaterEqual, tile.NotEqual)}
+	case !nonUniform && c.counter != (ckw.Tile{}) && c.oneIn(2):
 		return test{c.counter, c.w.Int(c.IntN(3)), c.comparison()}
 	}
-	a, compare, b := c.condition(!uneven)
+	a, compare, b := c.condition(!nonUniform)
 	return test{a, b, compare}
 }
 
 // arm returns a block of a few statements that also changes the variable.
-func (c *composer) arm(variable *value, uneven bool) func() {
-	return func() { c.inBlock(uneven, func() { c.fill(variable) }) }
+func (c *composer) arm(variable *value, nonUniform bool) func() {
+	return func() { c.inBlock(nonUniform, func() { c.fill(variable) }) }
 }
 
 func (c *composer) fill(variable *value) {
 	c.statements(pick(c.generator, 0, 1, 2, 4, 6))
-	c.fold(variable, c.partner(variable, !variable.inexact))
+	c.fold(variable, c.otherOperand(variable, !variable.inexact))
 }
 
-// changing writes control flow that changes a new variable.
-func (c *composer) changing(write func(variable *value)) {
+// withVariable declares a variable, and lets write add control flow that changes it.
+func (c *composer) withVariable(write func(variable *value)) {
 	variable := c.variable()
 	write(variable)
 	variable.used = false
 }
 
 func (c *composer) branch() {
-	c.changing(func(variable *value) {
-		uneven := c.oneIn(2)
-		chain := c.when(c.someTest(uneven), c.arm(variable, uneven))
+	c.withVariable(func(variable *value) {
+		nonUniform := c.oneIn(2)
+		chain := c.when(c.someTest(nonUniform), c.arm(variable, nonUniform))
 		if c.oneIn(3) {
-			chain.Else(c.arm(variable, uneven))
+			chain.Else(c.arm(variable, nonUniform))
 		}
 	})
 }
 
 // rounds returns a number from 0 to 3, and whether it differs within a group.
-func (c *composer) rounds() (bound ckw.Tile, uneven bool) {
+func (c *composer) rounds() (bound ckw.Tile, nonUniform bool) {
 	switch c.IntN(6) {
 	case 0, 1:
 		return c.w.Int(1 + c.IntN(3)), false
 	case 2, 3:
-		return spent(c.do(tile.Add, c.id(c.w.GroupID, 0), c.number(tile.Int32, c.IntN(3)))), false
+		return markUsed(c.do(tile.Add, c.id(c.w.GroupID, 0), c.number(tile.Int32, c.IntN(3)))), false
 	case 4:
-		return spent(c.do(tile.BitAnd, c.id(c.w.LocalID, 0), c.number(tile.Int32, 3))), true
+		return markUsed(c.do(tile.BitAnd, c.id(c.w.LocalID, 0), c.number(tile.Int32, 3))), true
 	}
-	return spent(c.do(tile.BitAnd, c.exact(tile.Int32, 1), c.number(tile.Int32, 3))), true
+	return markUsed(c.do(tile.BitAnd, c.exact(tile.Int32, 1), c.number(tile.Int32, 3))), true
 }
 
-// loop writes one of up to four rounds. Its counter moves in the head or at the top, where no continue can skip that.
+// loop writes a loop of up to four iterations. Its counter advances in the header or at the top of the body, where
+// continue cannot skip it.
 func (c *composer) loop() {
-	c.changing(func(variable *value) {
-		bound, uneven := c.rounds()
-		uneven = uneven || c.divergent || c.has(jumps) && c.oneIn(3)
+	c.withVariable(func(variable *value) {
+		bound, nonUniform := c.rounds()
+		nonUniform = nonUniform || c.divergent || c.has(jumps) && c.oneIn(3)
 		counter := c.do(tile.Assign, c.number(tile.Int32, 0))
 		counter.bits = 3
-		i, one := spent(counter), c.w.Int(1)
+		i, one := markUsed(counter), c.w.Int(1)
 		body := func() {
-			c.inBlock(uneven, func() {
-				c.counter, c.breaks, c.continues = i, exit{c.w.Break, uneven}, exit{c.w.Continue, uneven}
+			c.inBlock(nonUniform, func() {
+				c.counter, c.breaks, c.continues = i, exit{c.w.Break, nonUniform}, exit{c.w.Continue, nonUniform}
 				c.fill(variable)
 			})
 		}
@@ -107,23 +109,24 @@ func (c *composer) loop() {
 				counted()
 			})
 		default:
-			c.w.For(ckw.Loop{Counter: i, Compare: pick(c.generator, tile.Less, tile.LessEqual), Limit: bound, Step: tile.Add, By: one}, body)
+			compare := pick(c.generator, tile.Less, tile.LessEqual)
+			c.w.For(ckw.Loop{Counter: i, Compare: compare, Limit: bound, Step: tile.Add, By: one}, body)
 		}
 		c.written++
 	})
 }
 
-// choice writes a switch. Some arms fall through, and some values may have none.
-func (c *composer) choice() {
-	c.changing(func(variable *value) {
-		selector, uneven := c.rounds()
-		uneven = uneven || c.divergent
+// switchStatement writes a switch. Some cases fall through, and some values of the selector may have no case.
+func (c *composer) switchStatement() {
+	c.withVariable(func(variable *value) {
+		selector, nonUniform := c.rounds()
+		nonUniform = nonUniform || c.divergent
 		var cases []ckw.Case
 		const isDefault = 4
 		for _, n := range c.Perm(isDefault + 1)[:2+c.IntN(3)] {
 			arm := ckw.Case{Body: func() {
-				c.inBlock(uneven, func() {
-					c.breaks = exit{c.w.Break, uneven}
+				c.inBlock(nonUniform, func() {
+					c.breaks = exit{c.w.Break, nonUniform}
 					c.fill(variable)
 				})
 				if !c.oneIn(4) {
@@ -148,9 +151,9 @@ func (c *composer) exits() []exit {
 // jump writes a conditional break, continue, goto or return.
 func (c *composer) jump() {
 	if c.depth == 0 && c.oneIn(3) { // from here on, work-items may return one by one
-		c.returns.uneven, c.divergent = true, true
+		c.returns.nonUniform, c.divergent = true, true
 	}
-	open := slices.DeleteFunc(c.exits(), func(e exit) bool { return c.divergent && !e.uneven })
+	open := slices.DeleteFunc(c.exits(), func(e exit) bool { return c.divergent && !e.nonUniform })
 	if len(open) == 0 {
 		c.calculate()
 		return
@@ -159,21 +162,21 @@ func (c *composer) jump() {
 }
 
 func (c *composer) take(e exit) {
-	uneven := e.uneven && !c.oneIn(4)
-	c.when(c.someTest(uneven), func() {
+	nonUniform := e.nonUniform && !c.oneIn(4)
+	c.when(c.someTest(nonUniform), func() {
 		if c.oneIn(2) {
-			c.inBlock(uneven, c.show)
+			c.inBlock(nonUniform, c.outputSomeValue)
 		}
 		e.jump()
 	})
 }
 
-// skippable writes a block with a goto to its end.
-func (c *composer) skippable() {
-	c.changing(func(variable *value) {
+// gotoBlockEnd writes a block with a goto to its end.
+func (c *composer) gotoBlockEnd() {
+	c.withVariable(func(variable *value) {
 		end := c.w.Label()
 		out := exit{end.Goto, c.divergent || c.oneIn(2)}
-		c.inBlock(out.uneven, func() {
+		c.inBlock(out.nonUniform, func() {
 			c.labels = append(slices.Clip(c.labels), out)
 			c.statements(c.IntN(6))
 			c.take(out)
@@ -183,30 +186,30 @@ func (c *composer) skippable() {
 	})
 }
 
-// sideEntrance writes a goto into the middle of a branch.
-func (c *composer) sideEntrance() {
-	c.changing(func(variable *value) {
-		middle, uneven := c.w.Label(), c.oneIn(2)
-		side, front := c.someTest(uneven), c.someTest(uneven)
+// gotoIntoBranch writes a goto into the middle of a branch.
+func (c *composer) gotoIntoBranch() {
+	c.withVariable(func(variable *value) {
+		middle, nonUniform := c.w.Label(), c.oneIn(2)
+		side, front := c.someTest(nonUniform), c.someTest(nonUniform)
 		c.when(side, middle.Goto)
 		c.when(front, func() {
-			c.arm(variable, uneven)()
+			c.arm(variable, nonUniform)()
 			middle.Here()
-			c.arm(variable, uneven)()
+			c.arm(variable, nonUniform)()
 		})
 	})
 }
 
-// neverTaken guards a barrier or a jump by a test that fails for every work-item, so it may stand anywhere.
+// neverTaken writes a barrier or a jump behind a condition that is false for every work-item, so it is legal anywhere.
 func (c *composer) neverTaken() {
-	guard := test{c.never, c.w.Int(0), tile.NotEqual}
+	guard := test{c.opaqueZero, c.w.Int(0), tile.NotEqual}
 	if c.oneIn(2) {
-		guard = test{spent(c.id(c.w.LocalID, 0)), c.never, tile.Less}
+		guard = test{markUsed(c.id(c.w.LocalID, 0)), c.opaqueZero, tile.Less}
 	}
 	c.when(guard, func() {
 		if c.depth < deepestBlock && c.oneIn(5) {
 			c.inBlock(false, func() {
-				c.divergent = false // nobody is here
+				c.divergent = false // no work-item gets here
 				c.statements(3)
 			})
 		}

@@ -7,45 +7,47 @@ import (
 	"clconform/reference/tile"
 )
 
-// The moves in this file make work-items work together.
+// The statements in this file make work-items cooperate: barriers, local memory, atomics and sub-group functions.
 
 func (c *composer) barrier() {
 	c.w.Barrier()
 	c.written++
 }
 
-// publish has every work-item set its element of a board, which all may have read before and may read from then on.
-func (c *composer) publish() {
-	boards := slices.DeleteFunc(slices.Clone(c.memories), func(m memory) bool { return !m.board })
+// shareThroughLocal makes every work-item set its element of a local array between two barriers. All work-items may
+// read the array before and after.
+func (c *composer) shareThroughLocal() {
+	arrays := slices.DeleteFunc(slices.Clone(c.memories), func(m memory) bool { return !m.isExchangeArray })
 	switch {
-	case len(boards) > 0 && !c.oneIn(4):
-		board := pick(c.generator, boards...)
-		c.read(board)
-		c.fillBoard(board)
+	case len(arrays) > 0 && !c.oneIn(4):
+		array := pick(c.generator, arrays...)
+		c.read(array)
+		c.refillExchangeArray(array)
 	case c.inHelper:
 		c.barrier()
 	default:
-		board := c.localArray(c.elementForm().Array(c.groupSize()))
-		board.board = true
-		c.fillBoard(c.remember(board))
+		array := c.localArray(c.elementForm().Array(c.groupSize()))
+		array.isExchangeArray = true
+		c.refillExchangeArray(c.remember(array))
 	}
 }
 
-func (c *composer) fillBoard(board memory) {
+func (c *composer) refillExchangeArray(array memory) {
 	c.barrier()
-	c.set(board.at(c.item()))
+	c.set(array.at(c.item()))
 	c.barrier()
-	c.read(board)
+	c.read(array)
 }
 
-// copyInAndOut copies an argument to local memory, and maybe on to another, with a stride or without.
+// copyInAndOut uses async copies, with or without a stride, from an argument to local memory and sometimes on to
+// another argument.
 func (c *composer) copyInAndOut() {
 	f, count := c.numberForm(), 1+c.IntN(2*c.groupSize())
 	local := c.localArray(f.Array(count))
 	transfer := func(inward bool) {
 		stride := pick(c.generator, 1, 1, 2, 3)
 		global := c.pass(tile.GlobalSpace, f.Array(2*count*stride)) // a half for each group
-		start := spent(c.do(tile.Mul, c.id(c.w.GroupID, 0), c.number(tile.Int32, count*stride)))
+		start := markUsed(c.do(tile.Mul, c.id(c.w.GroupID, 0), c.number(tile.Int32, count*stride)))
 		from, to := c.pointTo(local, tile.LocalSpace), c.pointTo(global.at(start), tile.GlobalSpace)
 		if inward {
 			from, to = to, from
@@ -80,8 +82,8 @@ func (c *composer) commuting(t tile.Type) tile.Op {
 	return pick(c.generator, tile.Min, tile.Max, tile.BitAnd, tile.BitOr, tile.Xor)
 }
 
-// tally has the work-items update some counters in any order.
-func (c *composer) tally(counters memory) {
+// updateCounters makes the work-items update counters atomically, in any order.
+func (c *composer) updateCounters(counters memory) {
 	t := counters.form.Type
 	operand := c.exact(t, 1)
 	if c.oneIn(4) {
@@ -91,36 +93,39 @@ func (c *composer) tally(counters memory) {
 	c.written++
 }
 
-// globalTally updates counters that work-items share. From OpenCL C 2.0 on, the old functions are atomic only within a
-// group, so each group has its own.
-func (c *composer) globalTally() {
+// updateGlobalCounters updates counters that work-items share. From OpenCL C 2.0 on, the legacy atomic functions are
+// atomic only within a work-group, so with them each group has its own counter.
+func (c *composer) updateGlobalCounters() {
 	f := c.counterForm(tile.GlobalSpace)
 	counters := c.pass(tile.GlobalSpace, f.Array(2))
 	if f.Atomic {
-		c.tally(c.element(counters))
+		c.updateCounters(c.element(counters))
 		return
 	}
-	c.tally(c.groupsOwn(counters))
+	c.updateCounters(c.counterOfGroup(counters))
 }
 
-func (c *composer) groupsOwn(counters memory) memory { return counters.at(spent(c.id(c.w.GroupID, 0))) }
+func (c *composer) counterOfGroup(counters memory) memory {
+	return counters.at(markUsed(c.id(c.w.GroupID, 0)))
+}
 
-// ownAtomics updates a counter that no other work-item touches, so the values before are known.
+// ownAtomics updates a counter that no other work-item uses, so that the returned old values are known.
 func (c *composer) ownAtomics() {
 	counter := c.ownGlobal(c.counterForm(tile.GlobalSpace))
 	t := counter.form.Type
 	for range 1 + c.IntN(2) {
 		step, operands := pick(c.generator, c.commuting(t), tile.Assign, tile.Equal), []ckw.Tile{c.exact(t, 1).Tile}
 		if step == tile.Equal {
-			operands = append(operands, spent(pick(c.generator, c.read(counter), c.exact(t, 1))))
+			operands = append(operands, markUsed(pick(c.generator, c.read(counter), c.exact(t, 1))))
 			slices.Reverse(operands)
 		}
 		c.w.Atomic(c.declare(t, 1, 1).Tile, counter.Place, step, operands...)
 	}
 }
 
-// localTally counts in local memory. Tickets go to the work-items in any order, so only a sum over them is read.
-func (c *composer) localTally() {
+// updateLocalCounters updates counters in local memory. The old values that an atomic increment returns (tickets) go to
+// the work-items in any order, so only the sum of their squares is read.
+func (c *composer) updateLocalCounters() {
 	f := c.counterForm(tile.LocalSpace)
 	counters := c.localArray(f.Array(2))
 	total, next := counters.at(c.w.Int(0)), counters.at(c.w.Int(1))
@@ -130,7 +135,7 @@ func (c *composer) localTally() {
 		c.w.Write(next.Place, c.constant(f.Type, 1).Tile)
 	})
 	c.barrier()
-	update := func() { c.tally(counters) }
+	update := func() { c.updateCounters(counters) }
 	if !f.Type.IsSigned() && c.oneIn(2) {
 		update = func() {
 			ticket := c.w.Tile("ticket", f.Type, 1, 1)
@@ -144,7 +149,8 @@ func (c *composer) localTally() {
 	c.read(next)
 }
 
-// hidden computes a scalar that depends on what a device may choose, so no other statement must find it.
+// hidden computes a scalar that depends on a choice of the device. It stays out of the pool, so that no other statement
+// uses it.
 func (c *composer) hidden(op tile.Op, operands ...ckw.Tile) ckw.Tile {
 	v := c.w.Tile("open", operands[len(operands)-1].Type(), 1, 1)
 	c.w.Apply(v, op, operands...)
@@ -187,14 +193,16 @@ func (c *composer) subGroupIdentity() {
 	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.hidden(tile.Sub, same, alike), v)
 }
 
-// subGroupTally reduces each sub-group, whose first lane then updates a counter. Any work-item may be that one,
-// so they must all name the same counter.
-func (c *composer) subGroupTally() {
-	counter := c.groupsOwn(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(2)))
+// reduceIntoCounter reduces each sub-group, whose first lane then updates a counter. Any work-item may be a first lane,
+// so all of a group must use the same counter.
+func (c *composer) reduceIntoCounter() {
+	counter := c.counterOfGroup(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(2)))
 	f, step := counter.form, pick(c.generator, tile.Min, tile.Max)
 	if !f.Type.IsSigned() && c.oneIn(2) {
 		step = tile.Add
 	}
 	reduced := c.across(tile.Reduce, step, c.exact(f.Type, 1).Tile)
-	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() { c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced) })
+	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() {
+		c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced)
+	})
 }

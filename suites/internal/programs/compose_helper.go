@@ -7,20 +7,21 @@ import (
 	"clconform/reference/tile"
 )
 
-// helper is a function, with the memory that its callers hand it.
+// helper is a helper function of the program.
 type helper struct {
 	ckw.Function
-	rows     []tile.Form // of its first parameters. The first is its result's too, unless it returns its aggregate.
-	handed   []ckw.Operand
-	gives    tile.Form // the zero Form if it has no result
-	together bool      // the whole group must call it
+	// The forms of its first parameters; the first is also that of its result, unless it returns its aggregate.
+	rows           []tile.Form
+	extraArguments []ckw.Operand
+	resultForm     tile.Form // the zero Form if it has no result
+	convergent     bool      // all work-items of a group must call it
 }
 
 const deepestCall = 2
 
-// call calls a new helper, or one that is in scope again.
+// call calls a new helper function, or one that is already in scope.
 func (c *composer) call() {
-	callable := slices.DeleteFunc(slices.Clone(c.helpers), func(h helper) bool { return h.together && c.divergent })
+	callable := slices.DeleteFunc(slices.Clone(c.helpers), func(h helper) bool { return h.convergent && c.divergent })
 	switch {
 	case len(callable) > 0 && c.oneIn(2):
 		c.invoke(pick(c.generator, callable...))
@@ -40,52 +41,54 @@ func (c *composer) invoke(h helper) {
 	}
 	var result ckw.Operand
 	switch {
-	case h.gives.Aggregate != 0:
-		result = c.remember(c.variableLike(h.gives)).Place
-	case h.gives != tile.Form{}:
-		result = c.declare(h.gives.Type, 1, h.gives.Width).Tile
+	case h.resultForm.Aggregate != 0:
+		result = c.remember(c.variableLike(h.resultForm)).Place
+	case h.resultForm != tile.Form{}:
+		result = c.declare(h.resultForm.Type, 1, h.resultForm.Width).Tile
 	}
-	c.w.Call(result, h.Function, append(arguments, h.handed...)...)
+	c.w.Call(result, h.Function, append(arguments, h.extraArguments...)...)
 	c.written++
 }
 
-// define writes a helper that takes some rows, and maybe the unseen zero, a pointer and an aggregate.
+// define writes a helper function that takes some rows, and sometimes the opaque zero, a pointer and an aggregate.
 func (c *composer) define() helper {
-	h := helper{together: !c.divergent && c.oneIn(2)}
+	h := helper{convergent: !c.divergent && c.oneIn(2)}
 	head := ckw.Signature{Inlining: pick(c.generator, tile.Plain, tile.Inline, tile.NoInline, tile.NoInline)}
-	inside := frame{calls: c.calls + 1, returns: exit{c.w.Return, !h.together}}
+	inside := frame{calls: c.calls + 1, returns: exit{c.w.Return, !h.convergent}}
 	var rows []*value
 	for range 1 + c.IntN(3) {
 		f := c.numberForm()
 		v := &value{Tile: c.w.Tile("parameter", f.Type, 1, f.Width), bits: 8 * f.Type.Size()}
-		h.rows, rows, head.Parameters = append(h.rows, f), append(rows, v), append(head.Parameters, v.Tile)
+		h.rows = append(h.rows, f)
+		rows = append(rows, v)
+		head.Parameters = append(head.Parameters, v.Tile)
 	}
-	hand := func(parameter, argument ckw.Operand) {
-		head.Parameters, h.handed = append(head.Parameters, parameter), append(h.handed, argument)
+	addParameter := func(parameter, argument ckw.Operand) {
+		head.Parameters, h.extraArguments = append(head.Parameters, parameter), append(h.extraArguments, argument)
 	}
 	if c.has(untaken) {
-		inside.never = c.w.Tile("never", tile.Int32, 1, 1)
-		hand(inside.never, c.never)
+		inside.opaqueZero = c.w.Tile("never", tile.Int32, 1, 1)
+		addParameter(inside.opaqueZero, c.opaqueZero)
 	}
 	inside.sum = &value{Tile: c.w.Tile("sum", rows[0].Type(), 1, rows[0].Width())}
-	head.Result, h.gives = inside.sum.Tile, h.rows[0]
+	head.Result, h.resultForm = inside.sum.Tile, h.rows[0]
 	if c.has(pointers) {
 		m := c.addressable(c.someMemory(false))
 		argument := c.pointTo(m, c.spaceFor(m))
 		parameter := c.pointerLike(argument, argument.space)
-		hand(parameter.Place, argument.Place)
+		addParameter(parameter.Place, argument.Place)
 		inside.memories = append(inside.memories, parameter)
 		if m.own && c.oneIn(3) {
-			head.Result, h.gives = nil, tile.Form{}
+			head.Result, h.resultForm = nil, tile.Form{}
 		}
 	}
 	if c.has(objects) && head.Result != nil && c.oneIn(2) {
 		_, argument := c.copyOf()
 		parameter := c.variableLike(argument.form)
-		hand(parameter.Place, argument.Place)
+		addParameter(parameter.Place, argument.Place)
 		inside.memories = append(inside.memories, parameter)
 		if c.oneIn(2) {
-			head.Result, h.gives = parameter.Place, argument.form
+			head.Result, h.resultForm = parameter.Place, argument.form
 		}
 	}
 	h.Function = c.w.Function(head, func() { c.helperBody(h, inside, rows) })
@@ -94,7 +97,7 @@ func (c *composer) define() helper {
 
 func (c *composer) helperBody(h helper, inside frame, rows []*value) {
 	caller, outer := *c.generator, c.frame
-	c.frame, c.pool, c.scope, c.divergent, c.inHelper = inside, rows, 0, !h.together, true
+	c.frame, c.pool, c.scope, c.divergent, c.inHelper = inside, rows, 0, !h.convergent, true
 	c.depth = deepestBlock - 2
 	c.w.Assign(c.sum.Tile, rows[0].Tile)
 	c.statements(pick(c.generator, 2, 4, 8))
@@ -105,8 +108,8 @@ func (c *composer) helperBody(h helper, inside frame, rows []*value) {
 			c.read(m)
 		}
 	}
-	c.settle(0)
-	if h.gives != h.rows[0] { // the sum leaves through the last memory
+	c.endBlock(0)
+	if h.resultForm != h.rows[0] { // the sum is not returned, so it is output through the last memory
 		c.pool = []*value{c.sum}
 		c.set(c.leaf(inside.memories[len(inside.memories)-1]))
 	}

@@ -8,14 +8,14 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// memory is a place that is set all through.
+// A memory is a fully initialised object, or a part of one.
 type memory struct {
 	ckw.Place
-	form  tile.Form  // an array's, if the place is a pointer to its first element
-	space tile.Space // as the kernel names it
-	lies  tile.Space // where it really is, or generic if that varies
-	own   bool       // to one work-item, which may write it. Otherwise all may read it.
-	board bool       // it is a local array with an element for each work-item of the group
+	form            tile.Form  // an array's, if the place is a pointer to its first element
+	space           tile.Space // the address space in the kernel's source
+	actualSpace     tile.Space // the address space that it really is in, or generic if that varies
+	own             bool       // only one work-item uses it, and may write it; otherwise all may read it
+	isExchangeArray bool       // it is a local array with an element for each work-item of the group
 }
 
 func (c *composer) remember(m memory) memory {
@@ -24,11 +24,11 @@ func (c *composer) remember(m memory) memory {
 }
 
 func (c *composer) sizes() tile.Sizes {
-	sizes, _ := tile.SizesOf(c.aggregates) // the writer reports a mistake
+	sizes, _ := tile.SizesOf(c.aggregates) // the writer reports any error
 	return sizes
 }
 
-// numberForm returns the form of a number or a short vector. There is no half, which an argument may not hold.
+// numberForm returns the form of a scalar or a short vector. It is never half, which a kernel argument may not contain.
 func (c *composer) numberForm() tile.Form {
 	t := pick(c.generator, c.types...)
 	if t == tile.Half || c.oneIn(3) {
@@ -55,13 +55,14 @@ func (c *composer) structure() tile.Aggregate {
 	for range 1 + c.IntN(4) {
 		member := c.numberForm()
 		switch n := c.IntN(8); {
-		case a.Packed && member.Width == 3: // Oclgrind splits such a store, and then complains of its own alignment
+		// Oclgrind splits such a store, and then reports that its own parts are misaligned.
+		case a.Packed && member.Width == 3:
 			member.Width = 4
 		case a.Packed:
 		case n == 0:
 			member = member.Array(2 + c.IntN(2))
 		case n == 1 && len(c.aggregates) > 0:
-			member = tile.Form{Aggregate: 1} // the first has none in it, which keeps the sizes small
+			member = tile.Form{Aggregate: 1} // the first aggregate contains no other, which keeps the sizes small
 		}
 		a.Members = append(a.Members, member)
 	}
@@ -97,12 +98,13 @@ func (c *composer) objectForm() tile.Form {
 }
 
 func (c *composer) object(space tile.Space, f tile.Form) memory {
-	return memory{Place: tiledata.Object(c.w, c.Rand, space, f), form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+	place := tiledata.Object(c.w, c.Rand, space, f)
+	return memory{Place: place, form: f, space: space, actualSpace: space, own: space == tile.PrivateSpace}
 }
 
 func (c *composer) constantObject() { c.read(c.remember(c.object(tile.ConstantSpace, c.objectForm()))) }
 
-// someMemory returns one that is in scope, or a new private one.
+// someMemory returns a memory that is in scope, or a new private one.
 func (c *composer) someMemory(own bool) memory {
 	suitable := slices.DeleteFunc(slices.Clone(c.memories), func(m memory) bool { return own && !m.own })
 	if len(suitable) == 0 || c.oneIn(6) {
@@ -111,11 +113,11 @@ func (c *composer) someMemory(own bool) memory {
 	return pick(c.generator, suitable...)
 }
 
-// pass returns a new argument, filled with tame values.
+// pass returns a new kernel argument, filled with random values.
 func (c *composer) pass(space tile.Space, f tile.Form) memory {
 	place, data := tiledata.Pass(c.w, c.Rand, space, f)
 	c.launch.Tensors = append(c.launch.Tensors, data)
-	return memory{Place: place, form: f, space: space, lies: space, own: space == tile.PrivateSpace}
+	return memory{Place: place, form: f, space: space, actualSpace: space, own: space == tile.PrivateSpace}
 }
 
 func (c *composer) groupSize() int { return c.launch.Local[0] * c.launch.Local[1] }
@@ -126,7 +128,7 @@ func (c *composer) item() ckw.Tile {
 	if c.launch.Local[1] > 1 {
 		n = c.do(tile.Add, n, c.do(tile.Mul, c.id(c.w.LocalID, 1), c.number(tile.Int32, c.launch.Local[0])))
 	}
-	return spent(n)
+	return markUsed(n)
 }
 
 // ownGlobal returns the work-item's element of a new argument.
@@ -134,7 +136,7 @@ func (c *composer) ownGlobal(f tile.Form) memory {
 	n := c.ids[0]
 	if c.launch.Global[1] > 1 {
 		row := c.do(tile.Mul, &value{Tile: c.ids[1]}, c.number(tile.Int32, c.launch.Global[0]))
-		n = spent(c.do(tile.Add, row, &value{Tile: n}))
+		n = markUsed(c.do(tile.Add, row, &value{Tile: n}))
 	}
 	m := c.pass(tile.GlobalSpace, f.Array(c.launch.Global[0]*c.launch.Global[1])).at(n)
 	m.own = true
@@ -146,7 +148,8 @@ func (c *composer) localArray(f tile.Form) memory {
 	if c.has(arguments) && c.oneIn(2) {
 		return c.pass(tile.LocalSpace, f)
 	}
-	return memory{Place: c.w.Object("shared", tile.LocalSpace, f), form: f, space: tile.LocalSpace, lies: tile.LocalSpace}
+	place := c.w.Object("shared", tile.LocalSpace, f)
+	return memory{Place: place, form: f, space: tile.LocalSpace, actualSpace: tile.LocalSpace}
 }
 
 func (c *composer) ownLocal() {
@@ -172,11 +175,11 @@ func (c *composer) argument() {
 }
 
 func (m memory) at(index ckw.Tile) memory {
-	m.Place, m.form, m.board = m.Index(index), m.form.Element(), false
+	m.Place, m.form, m.isExchangeArray = m.Index(index), m.form.Element(), false
 	return m
 }
 
-// element returns one of an array, and anything else as it is.
+// element returns a random element of an array, or m itself if it is not an array.
 func (c *composer) element(m memory) memory {
 	switch {
 	case m.form.Length == 0:
@@ -184,7 +187,7 @@ func (c *composer) element(m memory) memory {
 	case c.oneIn(3):
 		return m.at(c.w.Int(c.IntN(m.form.Length)))
 	}
-	return m.at(spent(c.below(m.form.Length)))
+	return m.at(markUsed(c.below(m.form.Length)))
 }
 
 func (c *composer) member(m memory) memory {
@@ -231,10 +234,10 @@ func (c *composer) write(m memory) {
 	operand := c.exact(m.form.Type, m.form.Width)
 	v := c.read(m)
 	c.fold(v, operand)
-	c.w.Write(m.Place, spent(v))
+	c.w.Write(m.Place, markUsed(v))
 }
 
-// set writes the whole of a memory that is no array.
+// set writes the whole of a memory that is not an array.
 func (c *composer) set(m memory) {
 	c.written++
 	if m.form.Aggregate == 0 {
@@ -286,7 +289,7 @@ func (c *composer) measure() {
 	}
 }
 
-// pointerLike returns a pointer that can stand for a memory, and is still to be set.
+// pointerLike declares a pointer that can point to a memory. The pointer is not set yet.
 func (c *composer) pointerLike(m memory, space tile.Space) memory {
 	m.Place, m.space = c.w.Pointer("p", space, m.form.Element()), space
 	return m
@@ -298,12 +301,12 @@ func (c *composer) spaceFor(m memory) tile.Space {
 	case c.device.Features&tile.GenericPointers == 0 || m.space == tile.ConstantSpace || c.oneIn(2):
 		return m.space
 	case m.space == tile.GenericSpace:
-		return m.lies
+		return m.actualSpace
 	}
 	return tile.GenericSpace
 }
 
-func (c *composer) aim(pointer, at memory) {
+func (c *composer) setPointer(pointer, at memory) {
 	if at.form.Length > 0 {
 		at = at.at(c.w.Int(0))
 	}
@@ -314,7 +317,7 @@ func (c *composer) aim(pointer, at memory) {
 // pointTo returns a new pointer to a memory.
 func (c *composer) pointTo(m memory, space tile.Space) memory {
 	p := c.pointerLike(m, space)
-	c.aim(p, m)
+	c.setPointer(p, m)
 	return p
 }
 
@@ -324,13 +327,14 @@ func (c *composer) indirect() {
 	p := c.pointTo(m, c.spaceFor(m))
 	if (p.space == tile.PrivateSpace || p.space == tile.GenericSpace) && c.oneIn(2) {
 		other := c.remember(c.object(tile.PrivateSpace, m.form))
-		c.when(c.someTest(c.oneIn(2)), func() { c.aim(p, other) })
-		p.board = false
-		if p.lies != tile.PrivateSpace {
-			p.lies = tile.GenericSpace
+		c.when(c.someTest(c.oneIn(2)), func() { c.setPointer(p, other) })
+		p.isExchangeArray = false
+		if p.actualSpace != tile.PrivateSpace {
+			p.actualSpace = tile.GenericSpace
 		}
 	}
-	if c.remember(p); p.own {
+	c.remember(p)
+	if p.own {
 		c.write(p)
 	} else {
 		c.read(p)

@@ -12,8 +12,8 @@ import (
 
 const inputColumns = 24
 
-// drawVersion1 writes a program whose operands are guarded against undefined behaviour, and all of whose values reach
-// a tensor. Even the order of its draws from r is fixed.
+// drawVersion1 writes a program whose operands are guarded against undefined behaviour, and whose values all reach an
+// output tensor. Even the order of its calls on r must not change.
 func drawVersion1(d device, name string, r *rand.Rand, size int) (launch.Job, error) {
 	types := []tile.Type{
 		tile.Int8, tile.Uint8, tile.Int16, tile.Uint16, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64,
@@ -25,14 +25,15 @@ func drawVersion1(d device, name string, r *rand.Rand, size int) (launch.Job, er
 	return g.finish()
 }
 
-// value is a tile with what is known of it for any input.
+// value is a tile, with what is known about it for any input.
 type value struct {
 	ckw.Tile
-	inexact bool // it may be an interval, so no branch or integer may hang on it
+	inexact bool // it may be known only as an interval, so no branch or integer may depend on it
 	bits    int  // an integer's magnitude is at most 1<<bits
 	used    bool
 }
 
+// generator writes random arithmetic and simple control flow.
 type generator struct {
 	*rand.Rand
 	w      *ckw.Writer
@@ -42,7 +43,7 @@ type generator struct {
 
 	ids       [2]ckw.Tile // global; the second is left out of a 1D range
 	pool      []*value    // the values in scope
-	scope     int         // the first of them that the open block made
+	scope     int         // the index of the first of them that the current block declared
 	written   int         // statements
 	depth     int
 	divergent bool // some work-items of a group may not be here
@@ -117,27 +118,27 @@ func (g *generator) block(size int) {
 	}
 }
 
-func (g *generator) step(room int) {
-	nest := room > 10 && g.depth < 2
+func (g *generator) step(remaining int) {
+	nest := remaining > 10 && g.depth < 2
 	switch n := g.IntN(100); {
 	case n < 6 && nest:
-		g.branch(room / 2)
+		g.branch(remaining / 2)
 	case n < 12 && nest:
-		g.loop(room / 2)
+		g.loop(remaining / 2)
 	case n < 15 && !g.divergent:
-		g.exchange(g.subject())
-	case n == 15 && g.depth == 0 && room < 25:
-		g.leave()
+		g.exchange(g.someValue())
+	case n == 15 && g.depth == 0 && remaining < 25:
+		g.returnEarly()
 	case n < 20:
 		g.load(pick(g, g.types...), pick(g, 1, 1, 1, 2), pick(g, g.widths...))
 	case n < 30:
-		g.cast(g.subject(), pick(g, g.types...))
+		g.cast(g.someValue(), pick(g, g.types...))
 	case n < 34:
-		g.patch(g.subject())
+		g.patch(g.someValue())
 	case n < 44:
-		g.choose(g.subject())
+		g.choose(g.someValue())
 	default:
-		g.compute(g.subject())
+		g.compute(g.someValue())
 	}
 }
 
@@ -187,7 +188,7 @@ func (g *generator) store(v *value) {
 	v.used = true
 }
 
-// find returns a value in scope that suits, preferring those that nothing has read.
+// find returns a suitable value in scope, or nil. It prefers values that nothing has read.
 func (g *generator) find(suits func(*value) bool) *value {
 	var all, unused []*value
 	for _, v := range g.pool {
@@ -208,16 +209,16 @@ func (g *generator) find(suits func(*value) bool) *value {
 	return nil
 }
 
-// subject returns the value that the next operation starts from.
-func (g *generator) subject() *value {
+// someValue returns the value that the next operation starts from.
+func (g *generator) someValue() *value {
 	if v := g.find(func(v *value) bool { return slices.Contains(g.types, v.Type()) }); v != nil {
 		return v
 	}
 	return g.load(g.types[0], 1, pick(g, g.widths...))
 }
 
-// partner returns another operand of a's type that broadcasts to a's shape.
-func (g *generator) partner(a *value, exact bool) *value {
+// otherOperand returns another operand of a's type that broadcasts to a's shape.
+func (g *generator) otherOperand(a *value, exact bool) *value {
 	v := g.find(func(v *value) bool { return v != a && v.Type() == a.Type() && (!exact || !v.inexact) })
 	switch {
 	case g.oneIn(5):
@@ -247,7 +248,7 @@ func (g *generator) view(v *value, height, width int) *value {
 func (g *generator) constant(t tile.Type, width int) *value {
 	row := make([]tile.Value, width)
 	for i := range row {
-		row[i] = tiledata.Tame(g.Rand, t)
+		row[i] = tiledata.Moderate(g.Rand, t)
 	}
 	return &value{Tile: tiledata.Literal(g.w, t, row), bits: 8 * t.Size()}
 }

@@ -5,10 +5,10 @@ import (
 	"clconform/reference/tile"
 )
 
-// variable returns a copy of a value for blocks to change. It counts as used until
-// they end, so that they neither store it nor hide their changes by reading it.
+// variable returns a copy of a value for nested blocks to change. It counts as used until they end, so that they do not
+// store it early.
 func (g *generator) variable() *value {
-	v := g.do(tile.Assign, g.subject())
+	v := g.do(tile.Assign, g.someValue())
 	v.used = true
 	return v
 }
@@ -23,7 +23,7 @@ func (g *generator) body(variable *value, size int, divergent bool, first ...*va
 		for end := g.written + size - 2; g.written < end; {
 			g.step(end - g.written)
 		}
-		g.fold(variable, g.partner(variable, !variable.inexact))
+		g.fold(variable, g.otherOperand(variable, !variable.inexact))
 		g.block(0)
 		g.depth--
 		g.pool, g.scope, g.divergent = g.pool[:g.scope], scope, wasDivergent
@@ -43,8 +43,8 @@ func (g *generator) condition(uniform bool) (ckw.Tile, tile.Op, ckw.Tile) {
 		item.used = true
 		return item.Tile, g.comparison(), g.w.Int(g.IntN(g.launch.Local[0]))
 	}
-	a := g.decider(1, 1)
-	b := g.partner(a, true)
+	a := g.exactValue(1, 1)
+	b := g.otherOperand(a, true)
 	a.used, b.used = true, true
 	return a.Tile, pick(g, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual), b.Tile
 }
@@ -70,8 +70,8 @@ func (g *generator) branch(size int) {
 	variable.used = false
 }
 
-// loop writes a loop of up to four rounds, counted up or down, to a constant, to a
-// bound of the group, or to one of each work-item's own.
+// loop writes a loop of up to four iterations that counts up or down. Its bound is a constant, or depends on the
+// work-group, or on the work-item.
 func (g *generator) loop(size int) {
 	variable := g.variable()
 	bound := g.number(tile.Int32, 1+g.IntN(3))
@@ -80,7 +80,7 @@ func (g *generator) loop(size int) {
 	case 0:
 		bound = g.do(tile.Add, g.id(g.w.GroupID, 0), g.number(tile.Int32, 1+g.IntN(2)))
 	case 1:
-		source := g.decider(1, 1)
+		source := g.exactValue(1, 1)
 		if !source.Type().IsInteger() {
 			source = g.id(g.w.LocalID, 0)
 		}
@@ -112,14 +112,14 @@ func (g *generator) loop(size int) {
 	variable.used = false
 }
 
-// leave ends some work-items early. No barrier may follow.
-func (g *generator) leave() {
+// returnEarly ends some work-items early. No barrier may follow.
+func (g *generator) returnEarly() {
 	g.w.If(g.ids[0], tile.Equal, g.w.Int(g.IntN(g.launch.Global[0])), g.w.Return)
 	g.written += 2
 	g.divergent = true
 }
 
-// exchange hands a value to another work-item through local memory.
+// exchange passes a value to another work-item through local memory.
 func (g *generator) exchange(a *value) {
 	a = g.view(a, 1, a.Width())
 	size := g.launch.Local[0] * g.launch.Local[1]

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	everything = device{Types: tile.Types(), Features: ^tile.Feature(0), Images: true}
+	fullDevice = device{Types: tile.Types(), Features: ^tile.Feature(0), Images: true}
 	flushing   = device{
 		Types: tile.Types(), Features: ^tile.Feature(0), Images: true,
 		Model: tile.Device{Float: tile.Arithmetic{Flush: true}, Half: tile.Arithmetic{Flush: true}},
@@ -30,24 +30,24 @@ func draw(t testing.TB, d device, seed uint64, size int) (launch.Job, *tile.Resu
 	return job, want
 }
 
-// census counts what many programs hold.
-type census struct {
+// statistics counts what a sample of programs contains.
+type statistics struct {
 	statements, dead int
-	sharp            fuzz.Share
+	checkable        fuzz.Share
 	ops              map[tile.Op]bool
 	traits           map[string]int // the programs that have each
 }
 
-const censusPrograms = 400
+const samplePrograms = 400
 
-func takeCensus(t *testing.T, d device, version int) census {
-	c := census{ops: map[tile.Op]bool{}, traits: map[string]int{}}
-	for seed := range uint64(censusPrograms) {
+func gatherStatistics(t *testing.T, d device, version int) statistics {
+	c := statistics{ops: map[tile.Op]bool{}, traits: map[string]int{}}
+	for seed := range uint64(samplePrograms) {
 		job, want, err := generate(d, version, seed, usualSize)
 		if err != nil {
 			t.Fatal(err)
 		}
-		c.sharp.Add(sharpFloats(job.Program, want))
+		c.checkable.Add(checkableFloats(job.Program, want))
 		c.statements += statementCount(job.Program)
 		c.dead += statementCount(job.Program) - statementCount(prune(job).Program)
 		for s := range job.Program.Statements() {
@@ -60,13 +60,13 @@ func takeCensus(t *testing.T, d device, version int) census {
 	return c
 }
 
-func TestProgramsAreDefinedAndBite(t *testing.T) {
+func TestProgramsAreDefinedAndTheirResultsAreCheckable(t *testing.T) {
 	g := NewWithT(t)
-	for _, d := range []device{everything, flushing} {
+	for _, d := range []device{fullDevice, flushing} {
 		for version := 1; version <= len(generators); version++ {
-			c := takeCensus(t, d, version)
-			g.Expect(c.sharp.Percent()).To(BeNumerically(">", 90))
-			g.Expect(c.statements / censusPrograms).To(BeNumerically(">", 40))
+			c := gatherStatistics(t, d, version)
+			g.Expect(c.checkable.Percent()).To(BeNumerically(">", 90))
+			g.Expect(c.statements / samplePrograms).To(BeNumerically(">", 40))
 			g.Expect(c.dead).To(BeNumerically("<", c.statements/100), "statements that feed no output")
 		}
 	}
@@ -74,20 +74,20 @@ func TestProgramsAreDefinedAndBite(t *testing.T) {
 
 func TestEachPartOfTheLanguageIsInSomeProgramsAndNotInAll(t *testing.T) {
 	g := NewWithT(t)
-	c := takeCensus(t, everything, len(generators))
+	c := gatherStatistics(t, fullDevice, len(generators))
 	for _, op := range tile.Ops() {
 		isText := op == tile.Print || op == tile.Comment || op == tile.Raw
 		g.Expect(c.ops[op] || isText).To(BeTrue(), "no program has %v", op)
 	}
 	for trait, programs := range c.traits {
-		g.Expect(programs).To(BeNumerically("<", censusPrograms*9/10), trait)
+		g.Expect(programs).To(BeNumerically("<", samplePrograms*9/10), trait)
 	}
 }
 
-func TestProgramsKeepToWhatADeviceClaims(t *testing.T) {
+func TestProgramsUseOnlyWhatADeviceSupports(t *testing.T) {
 	g := NewWithT(t)
-	for seed := range uint64(censusPrograms) {
-		job, _ := draw(t, modest, seed, usualSize)
+	for seed := range uint64(samplePrograms) {
+		job, _ := draw(t, minimalDevice, seed, usualSize)
 		g.Expect(job.Program.Features()).To(BeZero(), "seed %d", seed)
 		kernel, err := ckw.Emit(job.Program)
 		g.Expect(err).To(Succeed())
@@ -96,9 +96,9 @@ func TestProgramsKeepToWhatADeviceClaims(t *testing.T) {
 }
 
 func TestASeedGivesOneProgram(t *testing.T) {
-	a, _ := draw(t, everything, 7, usualSize)
-	b, _ := draw(t, everything, 7, usualSize)
-	c, _ := draw(t, everything, 8, usualSize)
+	a, _ := draw(t, fullDevice, 7, usualSize)
+	b, _ := draw(t, fullDevice, 7, usualSize)
+	c, _ := draw(t, fullDevice, 8, usualSize)
 	if !reflect.DeepEqual(a, b) || reflect.DeepEqual(a.Program.Body, c.Program.Body) {
 		t.Error("the program does not follow from the seed")
 	}
@@ -106,6 +106,6 @@ func TestASeedGivesOneProgram(t *testing.T) {
 
 func BenchmarkGenerate(b *testing.B) {
 	for seed := uint64(0); b.Loop(); seed++ {
-		draw(b, everything, seed, usualSize)
+		draw(b, fullDevice, seed, usualSize)
 	}
 }

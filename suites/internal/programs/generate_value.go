@@ -46,14 +46,14 @@ func (g *generator) compute(a *value) *value {
 	if op == tile.Complement {
 		return g.do(op, a)
 	}
-	b := g.partner(a, false)
+	b := g.otherOperand(a, false)
 	switch op {
 	case tile.Add, tile.Sub, tile.Mul:
 		return g.arithmetic(op, a, b)
 	case tile.Div, tile.Mod:
 		return g.do(op, a, g.divisor(b))
 	case tile.Clamp:
-		c := g.partner(a, false)
+		c := g.otherOperand(a, false)
 		return g.do(op, a, g.do(tile.Min, b, c), g.do(tile.Max, b, c))
 	}
 	if g.oneIn(2) {
@@ -66,16 +66,16 @@ func (g *generator) compute(a *value) *value {
 // such as the int to which a ushort is promoted.
 func (g *generator) arithmetic(op tile.Op, a, b *value) *value {
 	t := a.Type()
-	room := 8*t.Size() - 2
+	safeBits := 8*t.Size() - 2
 	if t == tile.Uint16 && op == tile.Mul && a.Width() == 1 {
 		return g.do(op, a, g.narrow(b, 15))
 	}
 	if t != tile.Int32 && t != tile.Int64 {
 		return g.do(op, a, b)
 	}
-	limit := room - 1
+	limit := safeBits - 1
 	if op == tile.Mul {
-		limit = room / 2
+		limit = safeBits / 2
 	}
 	a, b = g.narrow(a, limit), g.narrow(b, limit)
 	v := g.do(op, a, b)
@@ -128,7 +128,7 @@ func (g *generator) computeFloat(a *value) *value {
 		tile.Add, tile.Add, tile.Add, tile.Sub, tile.Sub, tile.Mul, tile.Mul, tile.Mul, tile.Div,
 		tile.Min, tile.Max, tile.Clamp, tile.Fabs, tile.Round, tile.Floor,
 		tile.Exp, tile.Log, tile.Sqrt, tile.Tanh, tile.Erf, tile.MatMul)
-	// These would blow an interval up, by cancellation or at a step.
+	// These would widen an interval too much, by cancellation or at a discontinuity.
 	if a.inexact && (op == tile.Sub || op == tile.Round || op == tile.Floor || op == tile.Log || op == tile.Exp) {
 		op = tile.Mul
 	}
@@ -147,7 +147,7 @@ func (g *generator) computeFloat(a *value) *value {
 	case tile.Fabs, tile.Round, tile.Floor, tile.Tanh, tile.Erf:
 		return g.do(op, a)
 	}
-	return g.do(op, a, g.partner(a, op == tile.Add || op == tile.Sub))
+	return g.do(op, a, g.otherOperand(a, op == tile.Add || op == tile.Sub))
 }
 
 func (g *generator) matMul(a *value) *value {
@@ -184,14 +184,14 @@ func (g *generator) comparison() tile.Op {
 		tile.Less, tile.Less, tile.LessEqual, tile.Greater, tile.Greater, tile.GreaterEqual)
 }
 
-// decider returns an exact value that broadcasts to a shape.
-func (g *generator) decider(height, width int) *value {
+// exactValue returns an exactly known value that broadcasts to a shape.
+func (g *generator) exactValue(height, width int) *value {
 	return g.view(g.find(func(v *value) bool { return !v.inexact && v.Type() != tile.Bool }), height, width)
 }
 
 func (g *generator) test(truth tile.Type, height, width int) *value {
-	a := g.decider(height, width)
-	return g.apply(truth, g.comparison(), a, g.partner(a, true))
+	a := g.exactValue(height, width)
+	return g.apply(truth, g.comparison(), a, g.otherOperand(a, true))
 }
 
 // choose selects between a and another value, by comparisons and logic.
@@ -204,7 +204,7 @@ func (g *generator) choose(a *value) {
 	case 1, 2:
 		condition = g.do(pick(g, tile.And, tile.Or, tile.Xor), condition, g.test(truth, a.Height(), a.Width()))
 	}
-	g.apply(a.Type(), tile.Select, condition, a, g.partner(a, false))
+	g.apply(a.Type(), tile.Select, condition, a, g.otherOperand(a, false))
 }
 
 // patch copies a, widening a scalar, and changes a part of the copy through a view.
@@ -221,11 +221,11 @@ func (g *generator) patch(a *value) {
 	// Hide the copy, so that it is not taken for the other operand.
 	g.pool = g.pool[:len(g.pool)-1]
 	v.inexact = a.inexact
-	g.fold(into, g.partner(into, !a.inexact))
+	g.fold(into, g.otherOperand(into, !a.inexact))
 	g.pool = append(g.pool, v)
 }
 
-// fold changes a variable by b, with an operation that needs no guard however often it runs.
+// fold updates a variable with b, by an operation that stays defined however often it runs.
 func (g *generator) fold(variable, b *value) {
 	op := pick(g, tile.Add, tile.Add, tile.Sub, tile.Xor, tile.Min, tile.Max)
 	if t := variable.Type(); t.IsFloat() && op == tile.Xor {

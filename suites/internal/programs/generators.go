@@ -1,5 +1,8 @@
-// Package programs makes random tile programs, checks them on a device, shrinks those that a driver gets wrong, and
-// saves them.
+// Package programs generates random kernels for the fuzzer, checks them on a device, shrinks those that a driver gets
+// wrong, and saves them. A kernel is a tile.Program, so the interpreter gives its expected result.
+//
+// The files generate*.go are version 1 of the generator, and compose*.go are version 2, which builds on it. The files
+// shrink*.go reduce a failing program, and saved*.go read and write program.json.
 package programs
 
 import (
@@ -15,10 +18,10 @@ import (
 	"clconform/reference/tile"
 )
 
-// device is what random programs must know of a device.
+// device is what the generators need to know about a device.
 type device struct {
 	Model    tile.Device
-	Types    []tile.Type // those that it computes with
+	Types    []tile.Type // the types that it supports
 	Features tile.Feature
 	Images   bool
 }
@@ -33,8 +36,8 @@ func deviceOf(d *cl.Device) device {
 	}
 }
 
-// generators holds every version of the generator, from 1. Reports name a program by a version and a seed, so a
-// released version never changes what it draws: add one.
+// generators lists every version of the generator, from 1. Reports name a program by a version and a seed, so a
+// released version must never change its output. Add a new version instead.
 var generators = []func(d device, name string, r *rand.Rand, size int) (launch.Job, error){
 	drawVersion1,
 	drawVersion2,
@@ -45,8 +48,8 @@ const (
 	attempts  = 50
 )
 
-// generate returns the random program of a seed, with about size statements, and its result. The rare program that
-// the interpreter finds open, as when a branch hangs on a flushed subnormal, is drawn again.
+// generate returns the random program of a seed, with about size statements, and its result. Rarely, a program has no
+// single result, for example because a branch depends on a subnormal that may be flushed. It is then generated again.
 func generate(d device, version int, seed uint64, size int) (job launch.Job, want *tile.Result, err error) {
 	if version < 1 || version > len(generators) {
 		return job, nil, fmt.Errorf("there is no generator %d", version)

@@ -9,8 +9,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// modest has no half and no 64-bit integers, and flushes subnormals.
-var modest = device{
+// minimalDevice has no half and no 64-bit integers, and flushes subnormals.
+var minimalDevice = device{
 	Types: []tile.Type{tile.Int8, tile.Uint8, tile.Int16, tile.Uint16, tile.Int32, tile.Uint32, tile.Float},
 	Model: tile.Device{Float: tile.Arithmetic{Flush: true}},
 }
@@ -21,7 +21,7 @@ func digestOf(t *testing.T, version int) string {
 	const seeds = 48
 	h := sha256.New()
 	for seed := range uint64(seeds) {
-		for _, d := range []device{everything, modest} {
+		for _, d := range []device{fullDevice, minimalDevice} {
 			job, _, err := generate(d, version, seed, usualSize)
 			if err != nil {
 				t.Fatal(err)
@@ -55,7 +55,7 @@ func TestASeedKeepsItsProgram(t *testing.T) {
 
 func TestAnUnknownGeneratorIsRefused(t *testing.T) {
 	for _, version := range []int{0, len(generators) + 1} {
-		if _, _, err := generate(everything, version, 1, usualSize); err == nil {
+		if _, _, err := generate(fullDevice, version, 1, usualSize); err == nil {
 			t.Errorf("generator %d gives a program", version)
 		}
 	}

@@ -9,31 +9,31 @@ import (
 	"clconform/reference/tile"
 )
 
-// The limits of a saved program, which bound the memory and the time that a file can ask for.
-// Random programs stay far below each. The length of the file is for package fuzz to limit.
+// These limits bound the memory and the time that a saved program can demand. Random programs stay far below each of
+// them. The package fuzz limits the length of the file.
 const (
-	mostJSONValues     = 1 << 17
-	mostStatements     = 1 << 12
-	mostNesting        = 32
-	mostItems          = 1 << 16
-	mostTileRows       = 1 << 13 // each is a variable in the kernel's source
-	mostTileElements   = 1 << 21 // of all the work-items together
-	mostFunctions      = 1 << 6
-	mostAggregates     = 1 << 6
-	mostObjectBytes    = 1 << 21 // of all the work-items together
-	mostTensors        = 1 << 8
-	mostTensorElements = 1 << 20 // of all the tensors together
-	mostSteps          = 1 << 24 // see [tile.Device.RunWithin]
+	maxJSONValues     = 1 << 17
+	maxStatements     = 1 << 12
+	maxNesting        = 32
+	maxItems          = 1 << 16
+	maxTileRows       = 1 << 13 // each is a variable in the kernel's source
+	maxTileElements   = 1 << 21 // of all the work-items together
+	maxFunctions      = 1 << 6
+	maxAggregates     = 1 << 6
+	maxObjectBytes    = 1 << 21 // of all the work-items together
+	maxTensors        = 1 << 8
+	maxTensorElements = 1 << 20 // of all the tensors together
+	maxSteps          = 1 << 24 // see [tile.Device.RunWithin]
 )
 
 func exceeds(limit int, what string) error {
 	return fmt.Errorf("it exceeds the limit of %d %s", limit, what)
 }
 
-// checkText comes before decoding, in which a value of two bytes can become a statement of hundreds.
+// checkText runs before decoding, because two bytes of JSON can decode to a statement of hundreds of bytes.
 func checkText(data []byte) error {
-	if bytes.Count(data, []byte(",")) > mostJSONValues {
-		return exceeds(mostJSONValues, "JSON values")
+	if bytes.Count(data, []byte(",")) > maxJSONValues {
+		return exceeds(maxJSONValues, "JSON values")
 	}
 	return nil
 }
@@ -41,16 +41,16 @@ func checkText(data []byte) error {
 // runLimited interprets a job, unless it exceeds a limit.
 func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 	switch {
-	case statementCount(j.Program) > mostStatements:
-		return nil, exceeds(mostStatements, "statements")
-	case deepest(j.Program) > mostNesting:
-		return nil, exceeds(mostNesting, "nested blocks")
-	case len(j.Program.Functions) > mostFunctions:
-		return nil, exceeds(mostFunctions, "functions")
-	case len(j.Program.Aggregates) > mostAggregates:
-		return nil, exceeds(mostAggregates, "aggregates")
-	case len(j.Program.Tensors) > mostTensors:
-		return nil, exceeds(mostTensors, "tensors")
+	case statementCount(j.Program) > maxStatements:
+		return nil, exceeds(maxStatements, "statements")
+	case deepest(j.Program) > maxNesting:
+		return nil, exceeds(maxNesting, "nested blocks")
+	case len(j.Program.Functions) > maxFunctions:
+		return nil, exceeds(maxFunctions, "functions")
+	case len(j.Program.Aggregates) > maxAggregates:
+		return nil, exceeds(maxAggregates, "aggregates")
+	case len(j.Program.Tensors) > maxTensors:
+		return nil, exceeds(maxTensors, "tensors")
 	}
 	for s := range j.Program.Statements() {
 		if s.Op == tile.Raw || s.Op == tile.Print {
@@ -63,7 +63,7 @@ func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 	if err := checkObjects(j); err != nil {
 		return nil, err
 	}
-	return model.RunWithin(j.Program, j.Launch, mostSteps)
+	return model.RunWithin(j.Program, j.Launch, maxSteps)
 }
 
 func deepest(p *tile.Program) int {
@@ -95,14 +95,14 @@ func checkSizes(j launch.Job) error {
 		tensorElements += max(product(t.Dims[:]...), len(t.Data)/max(t.Strides[0], 1))
 	}
 	switch {
-	case items > mostItems:
-		return exceeds(mostItems, "work-items")
-	case rows > mostTileRows:
-		return exceeds(mostTileRows, "rows of tiles")
-	case tileElements > mostTileElements:
-		return exceeds(mostTileElements, "tile elements in all work-items")
-	case tensorElements > mostTensorElements:
-		return exceeds(mostTensorElements, "tensor elements")
+	case items > maxItems:
+		return exceeds(maxItems, "work-items")
+	case rows > maxTileRows:
+		return exceeds(maxTileRows, "rows of tiles")
+	case tileElements > maxTileElements:
+		return exceeds(maxTileElements, "tile elements in all work-items")
+	case tensorElements > maxTensorElements:
+		return exceeds(maxTensorElements, "tensor elements")
 	}
 	return nil
 }
@@ -123,14 +123,14 @@ func checkObjects(j launch.Job) error {
 			total += product(sizes.Size(t.Form), product(j.Global[:]...)/max(product(j.Local[:]...), 1))
 		}
 	}
-	if total > mostObjectBytes {
-		return exceeds(mostObjectBytes, "bytes of objects in all work-items")
+	if total > maxObjectBytes {
+		return exceeds(maxObjectBytes, "bytes of objects in all work-items")
 	}
 	return err
 }
 
-// product multiplies sizes, and stops above every limit so that it cannot overflow.
-// A negative size counts as 0: validation refuses it later.
+// product multiplies sizes. It saturates at a value above every limit, so that it cannot overflow. A negative size
+// counts as 0, and validation refuses it later.
 func product(sizes ...int) int {
 	const ceiling = 1 << 30
 	total := 1

@@ -11,8 +11,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// spinning is a job whose one statement is a loop that does not end.
-func spinning() launch.Job {
+// endlessLoop is a job whose one statement is a loop that does not end.
+func endlessLoop() launch.Job {
 	p := &tile.Program{Name: "p"}
 	counter := declare(p, tile.Tile{Name: "i", Type: tile.Int32, Height: 1, Width: 1})
 	zero := scalar(p, tile.Int32, 0)
@@ -29,8 +29,8 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 		declare(j.Program, tile.Tile{Name: "t", Kind: kind, Type: tile.Int32, Height: height, Width: 16})
 	}
 	for _, c := range []struct {
-		limit string
-		spoil func(*launch.Job)
+		limit   string
+		enlarge func(*launch.Job)
 	}{
 		{"1048576 rounds", func(*launch.Job) {}},
 		{"16777216 steps", func(j *launch.Job) {
@@ -45,7 +45,8 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 			addTile(j, tile.Private, 1<<12)
 		}},
 		{"1048576 tensor elements", func(j *launch.Job) {
-			j.Tensors = []tile.Tensor{{Dims: [5]int{1, 1 << 30, 1 << 30, 1 << 30, 1}, Strides: [5]int{1}, Data: []byte{0}}}
+			huge := [5]int{1, 1 << 30, 1 << 30, 1 << 30, 1}
+			j.Tensors = []tile.Tensor{{Dims: huge, Strides: [5]int{1}, Data: []byte{0}}}
 		}},
 		{"256 tensors", func(j *launch.Job) { j.Program.Tensors = make([]tile.Argument, 257) }},
 		{"64 functions", func(j *launch.Job) { j.Program.Functions = make([]tile.Function, 65) }},
@@ -61,10 +62,12 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 				j.Program.Body = []tile.Stmt{{Op: tile.If, Else: j.Program.Body}}
 			}
 		}},
-		{"raw code", func(j *launch.Job) { j.Program.Body = []tile.Stmt{{Op: tile.Return}, {Op: tile.Raw, Text: "}"}} }},
+		{"raw code", func(j *launch.Job) {
+			j.Program.Body = []tile.Stmt{{Op: tile.Return}, {Op: tile.Raw, Text: "}"}}
+		}},
 	} {
-		j := spinning()
-		c.spoil(&j)
+		j := endlessLoop()
+		c.enlarge(&j)
 		numbered, err := json.Marshal(format1{j.Program, j.Launch})
 		if err != nil {
 			t.Fatal(err)

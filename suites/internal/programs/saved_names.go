@@ -8,8 +8,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// vocabulary is the names under which the values of an enumeration are saved. A released name never changes.
-type vocabulary[E comparable] struct {
+// nameTable has the names under which the values of an enumeration are saved. A released name never changes.
+type nameTable[E comparable] struct {
 	what  string
 	names map[E]string
 }
@@ -22,7 +22,7 @@ var (
 	componentNames = ownNames("component",
 		tile.Offset, tile.Stride0, tile.Stride1, tile.Stride2, tile.Stride3, tile.Stride4,
 		tile.Dim0, tile.Dim1, tile.Dim2, tile.Dim3, tile.Dim4, tile.Dim1xDim2, tile.Dim2xDim3, tile.Dim1xDim2xDim3)
-	kindNames = vocabulary[tile.Kind]{"kind of tile", map[tile.Kind]string{
+	kindNames = nameTable[tile.Kind]{"kind of tile", map[tile.Kind]string{
 		tile.Private:   "private",
 		tile.Constant:  "constant",
 		tile.Parameter: "parameter",
@@ -33,20 +33,20 @@ var (
 	}}
 	spaceNames = ownNames("address space",
 		tile.PrivateSpace, tile.LocalSpace, tile.GlobalSpace, tile.ConstantSpace, tile.GenericSpace)
-	inliningNames = vocabulary[tile.Inlining]{"inlining", map[tile.Inlining]string{
+	inliningNames = nameTable[tile.Inlining]{"inlining", map[tile.Inlining]string{
 		tile.Plain:    "plain",
 		tile.Inline:   "inline",
 		tile.NoInline: "noinline",
 	}}
-	layoutNames = vocabulary[tile.Layout]{"layout", map[tile.Layout]string{
+	layoutNames = nameTable[tile.Layout]{"layout", map[tile.Layout]string{
 		tile.Dim0Dim1Dim2:   "dim0_dim1_dim2",
 		tile.Dim0Dim1xDim21: "dim0_dim1xdim2_1",
 	}}
-	borderXNames = vocabulary[tile.BorderX]{"border mode in x", map[tile.BorderX]string{
+	borderXNames = nameTable[tile.BorderX]{"border mode in x", map[tile.BorderX]string{
 		tile.NoBorderX:      "none",
 		tile.OverlappingMin: "overlapping_min",
 	}}
-	borderYNames = vocabulary[tile.BorderY]{"border mode in y", map[tile.BorderY]string{
+	borderYNames = nameTable[tile.BorderY]{"border mode in y", map[tile.BorderY]string{
 		tile.NoBorderY:            "none",
 		tile.ClampToBorderMaxOnly: "clamp_to_border_max_only",
 		tile.SkipLessThanZero:     "skip_less_than_zero",
@@ -58,8 +58,8 @@ type selfNamed interface {
 	fmt.Stringer
 }
 
-func ownNames[E selfNamed](what string, values ...E) vocabulary[E] {
-	v := vocabulary[E]{what: what, names: map[E]string{}}
+func ownNames[E selfNamed](what string, values ...E) nameTable[E] {
+	v := nameTable[E]{what: what, names: map[E]string{}}
 	for _, value := range values {
 		v.names[value] = value.String()
 	}
@@ -67,7 +67,7 @@ func ownNames[E selfNamed](what string, values ...E) vocabulary[E] {
 }
 
 // optionalName is "" for the zero value, which a file leaves out.
-func (v vocabulary[E]) optionalName(value E) string {
+func (v nameTable[E]) optionalName(value E) string {
 	var zero E
 	if value == zero {
 		return ""
@@ -75,11 +75,11 @@ func (v vocabulary[E]) optionalName(value E) string {
 	return v.names[value]
 }
 
-// resolver turns names into values. It keeps the first name that it does not know.
+// resolver turns names into values. It records an error for the first name that it does not know.
 type resolver struct{ err error }
 
 // value looks up a name, in any letter case.
-func (v vocabulary[E]) value(r *resolver, name string) (none E) {
+func (v nameTable[E]) value(r *resolver, name string) (none E) {
 	for value, known := range v.names {
 		if strings.EqualFold(name, known) {
 			return value
@@ -92,7 +92,7 @@ func (v vocabulary[E]) value(r *resolver, name string) (none E) {
 }
 
 // optionalValue is the zero value for a name that is left out.
-func (v vocabulary[E]) optionalValue(r *resolver, name string) (zero E) {
+func (v nameTable[E]) optionalValue(r *resolver, name string) (zero E) {
 	if name == "" {
 		return zero
 	}

@@ -3,7 +3,7 @@ package programs
 import "clconform/reference/tile"
 
 // These types repeat those of package tile field for field, with names in place of the enumerations. The public types
-// cannot marshal so themselves, since users have stored them with numbers.
+// cannot be marshalled this way themselves, because users have stored them with numbers.
 type (
 	namedProgram struct {
 		Name       string
@@ -138,11 +138,23 @@ func (r *resolver) aggregate(a namedAggregate) tile.Aggregate {
 }
 
 func nameForm(f tile.Form) namedForm {
-	return namedForm{Type: typeNames.optionalName(f.Type), Width: f.Width, Atomic: f.Atomic, Aggregate: f.Aggregate, Length: f.Length}
+	return namedForm{
+		Type:      typeNames.optionalName(f.Type),
+		Width:     f.Width,
+		Atomic:    f.Atomic,
+		Aggregate: f.Aggregate,
+		Length:    f.Length,
+	}
 }
 
 func (r *resolver) form(f namedForm) tile.Form {
-	return tile.Form{Type: typeNames.optionalValue(r, f.Type), Width: f.Width, Atomic: f.Atomic, Aggregate: f.Aggregate, Length: f.Length}
+	return tile.Form{
+		Type:      typeNames.optionalValue(r, f.Type),
+		Width:     f.Width,
+		Atomic:    f.Atomic,
+		Aggregate: f.Aggregate,
+		Length:    f.Length,
+	}
 }
 
 func nameTile(t tile.Tile) namedTile {

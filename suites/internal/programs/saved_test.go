@@ -65,12 +65,12 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for format := 1; format <= newestFormat; format++ {
 		text := fixture(t, format)
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-		shout := strings.NewReplacer(`"Op"`, `"OP"`, `"and"`, `"AND"`, `"int32"`, `"Int32"`, `"Format"`, `"format"`)
+		otherCase := strings.NewReplacer(`"Op"`, `"OP"`, `"and"`, `"AND"`, `"int32"`, `"Int32"`, `"Format"`, `"format"`)
 		for _, variant := range []string{
 			"\ufeff" + text,
 			"\r\n" + strings.ReplaceAll(text, ",", ",\r\n\r\n"),
 			utf16,
-			shout.Replace(text),
+			otherCase.Replace(text),
 		} {
 			NewWithT(t).Expect(mustDecode(t, variant)).To(Equal(mustDecode(t, text)))
 		}
@@ -84,10 +84,14 @@ func everyName() kernel {
 			{Kind: tile.Parameter, Type: tile.Int32, Tensor: 1, Component: tile.Dim1xDim2},
 			{Kind: tile.Pointer, Space: tile.GenericSpace, Form: tile.Form{Type: tile.Uint64, Width: 1, Atomic: true}},
 		},
-		Functions:  []tile.Function{{Inlining: tile.NoInline, Body: []tile.Stmt{{Op: tile.Read, Path: []int{tile.Indexed, 2}}}}},
-		Aggregates: []tile.Aggregate{{Members: []tile.Form{tile.Vector(tile.Double, 2).Array(3)}, Union: true, Aligned: 32}},
-		Offset:     [3]int{1, 2, 3},
-		Tensors:    []tile.Argument{{Type: tile.Half, Image: true}},
+		Functions: []tile.Function{
+			{Inlining: tile.NoInline, Body: []tile.Stmt{{Op: tile.Read, Path: []int{tile.Indexed, 2}}}},
+		},
+		Aggregates: []tile.Aggregate{
+			{Members: []tile.Form{tile.Vector(tile.Double, 2).Array(3)}, Union: true, Aligned: 32},
+		},
+		Offset:  [3]int{1, 2, 3},
+		Tensors: []tile.Argument{{Type: tile.Half, Image: true}},
 		Body: []tile.Stmt{{Op: tile.For, Compare: tile.LessEqual, Step: tile.Sub, Text: "text", Else: []tile.Stmt{{
 			Op:         tile.Cast,
 			Conversion: tile.Conversion{Saturate: true, Rounded: true, Mode: numeric.TowardNegative},
@@ -120,8 +124,8 @@ func TestAnUnknownNameIsRefusedByName(t *testing.T) {
 		{"overlapping_min", "border mode in x"},
 		{"skip_less_than_zero", "border mode in y"},
 	} {
-		spoilt := strings.Replace(text, `"`+c.name+`"`, `"novel"`, 1)
-		g.Expect(decode([]byte(spoilt))).Error().To(MatchError(`this release knows no ` + c.what + ` named "novel"`))
+		edited := strings.Replace(text, `"`+c.name+`"`, `"novel"`, 1)
+		g.Expect(decode([]byte(edited))).Error().To(MatchError(`this release knows no ` + c.what + ` named "novel"`))
 	}
 }
 
@@ -193,7 +197,9 @@ func TestEveryValidValueHasAName(t *testing.T) {
 		p.Tiles = append(p.Tiles, t)
 	})))
 	g.Expect(spaceNames.names).To(HaveLen(validValues(func(p *tile.Program, s tile.Space) {
-		p.Tiles = append(p.Tiles, tile.Tile{Name: "t", Kind: tile.Pointer, Space: s, Form: tile.Vector(tile.Int32, 1), Height: 1, Width: 1})
+		p.Tiles = append(p.Tiles, tile.Tile{
+			Name: "t", Kind: tile.Pointer, Space: s, Form: tile.Vector(tile.Int32, 1), Height: 1, Width: 1,
+		})
 	})))
 	g.Expect(inliningNames.names).To(HaveLen(validValues(func(p *tile.Program, i tile.Inlining) {
 		p.Functions = []tile.Function{{Inlining: i}}
@@ -217,7 +223,7 @@ func TestEveryValidValueHasAName(t *testing.T) {
 
 func TestRandomProgramsSurviveSavingWithinTheLimits(t *testing.T) {
 	for seed := range uint64(100) {
-		job, _ := draw(t, everything, seed, 4*usualSize)
+		job, _ := draw(t, fullDevice, seed, 4*usualSize)
 		k := kernel{job: job, generator: 1}
 		if !reflect.DeepEqual(mustDecode(t, mustSave(t, k)), k) {
 			t.Errorf("seed %d comes back changed", seed)
@@ -225,7 +231,7 @@ func TestRandomProgramsSurviveSavingWithinTheLimits(t *testing.T) {
 	}
 }
 
-func TestTheRegressionsAreSoundAndOfTheNewestFormat(t *testing.T) {
+func TestTheRegressionsAreValidAndOfTheNewestFormat(t *testing.T) {
 	g := NewWithT(t)
 	files, _ := filepath.Glob("../../kernelwriter/regressions/*.json")
 	g.Expect(files).NotTo(BeEmpty())

@@ -7,8 +7,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// A trait is a word for a part of the language that a compiler has code of its own for. Baselines name findings by
-// these words, so they stay as they are.
+// A trait is the name of a language feature that a compiler has separate code for. The shape of a program is the list
+// of its traits. Baselines name the fuzzer's findings by their shape, so these names must not change.
 var operationTraits = map[tile.Op]string{
 	tile.If: "if", tile.Switch: "switch",
 	tile.For: "loop", tile.While: "loop", tile.Do: "loop",
@@ -17,7 +17,7 @@ var operationTraits = map[tile.Op]string{
 	tile.SizeOf: "layout", tile.OffsetOf: "layout", tile.Remainder: "layout",
 }
 
-// traitsOf returns those of a statement, without those of its blocks.
+// traitsOf returns the traits of a statement, without those of its nested blocks.
 func traitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
 	if trait, ok := operationTraits[s.Op]; ok {
 		traits = append(traits, trait)
@@ -71,7 +71,8 @@ func gather(p *tile.Program, of func(*tile.Program, *tile.Stmt) []string) (words
 	return slices.Compact(words)
 }
 
-// shape lists a program's traits. Memory and arithmetic only feed those, so they count in a program that has none.
+// shape lists a program's traits. Memory accesses and arithmetic are usually only their operands, so they are listed
+// only for a program that has no traits.
 func shape(p *tile.Program) string {
 	words := gather(p, traitsOf)
 	if len(words) == 0 {

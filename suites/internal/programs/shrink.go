@@ -10,7 +10,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// shrinker holds the smallest failing job so far. Each try that succeeds replaces it, and so renumbers the statements.
+// shrinker holds the smallest failing job so far. Each successful try replaces it, which renumbers the statements.
 type shrinker struct {
 	model tile.Device
 	// fails is given only jobs that are valid, within the limits of a saved program, and defined under the model.
@@ -21,7 +21,8 @@ type shrinker struct {
 	tried map[[sha256.Size]byte]bool
 }
 
-// shrink returns the smallest job that it can find that still fails. The shape is settled first.
+// shrink returns the smallest job that it can find that still fails. It reduces the shape first, so that it can stop
+// early if the fault is already known.
 func (s *shrinker) shrink(job launch.Job) launch.Job {
 	s.best, s.tried = compact(job), map[[sha256.Size]byte]bool{}
 	s.removeTraits()
@@ -55,7 +56,7 @@ func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Prog
 
 func (s *shrinker) size() int { return statementCount(s.best.Program) }
 
-// weight falls with each round that is worth another.
+// weight measures the best job. Shrinking continues as long as a round reduces it.
 func (s *shrinker) weight() int { return s.size() + 10*len(gather(s.best.Program, traitsOf)) }
 
 // try keeps a candidate that is new, is defined and still fails.
@@ -88,7 +89,7 @@ func dataSize(j launch.Job) (size int) {
 	return size
 }
 
-// removeTraits drops each part of the language as a whole, which soon leaves the program's final shape.
+// removeTraits tries to remove all statements of each trait at once, which quickly gives the program's final shape.
 func (s *shrinker) removeTraits() {
 	for _, trait := range gather(s.best.Program, traitsOf) {
 		if trait != "if" && slices.Contains(gather(s.best.Program, traitsOf), trait) {
@@ -104,7 +105,8 @@ func (s *shrinker) removeBlocks() {
 
 // removeOutputs deletes stores, and with them the code that only fed them.
 func (s *shrinker) removeOutputs() {
-	s.removeRuns(func(st *tile.Stmt) bool { return shows(s.best.Program, st) || st.Op == tile.Write }, s.trySmaller)
+	s.removeRuns(func(st *tile.Stmt) bool { return writesOutput(s.best.Program, st) || st.Op == tile.Write },
+		s.trySmaller)
 }
 
 // removeStatements leaves dead code where it is, since that may be what crashes a compiler.
@@ -143,8 +145,9 @@ func (s *shrinker) exposeResult() {
 // simplifyStatements flattens blocks, inlines calls and takes away pointers.
 func (s *shrinker) simplifyStatements() {
 	for i := 0; i < s.size(); {
-		if slices.ContainsFunc(plainer(s.best, i, s.statements()[i]), func(j launch.Job) bool { return s.try(prune(j)) }) {
-			i = 0 // an earlier one may give way now
+		candidates := simplerStatements(s.best, i, s.statements()[i])
+		if slices.ContainsFunc(candidates, func(j launch.Job) bool { return s.try(prune(j)) }) {
+			i = 0 // an earlier statement may now be simplified too
 		} else {
 			i++
 		}
@@ -152,7 +155,8 @@ func (s *shrinker) simplifyStatements() {
 }
 
 func (s *shrinker) removeParameters() {
-	for function := 0; function < len(s.best.Program.Functions); function++ { //nolint:intrange // try may drop functions
+	//nolint:intrange // try may drop functions
+	for function := 0; function < len(s.best.Program.Functions); function++ {
 		for number := len(s.best.Program.Functions[function].Parameters) - 1; number >= 0; number-- {
 			s.try(withoutParameter(s.best, function, number))
 		}
@@ -174,7 +178,7 @@ func (s *shrinker) isolateWorkItem() {
 	}
 	for n := range items {
 		id := [3]int{n % size[0], n / size[0] % size[1], n / size[0] / size[1]}
-		if s.try(alone(s.best, id)) {
+		if s.try(singleWorkItem(s.best, id)) {
 			return
 		}
 	}
@@ -187,7 +191,8 @@ func (s *shrinker) cutComputations() {
 	}
 }
 
-// cut replaces a statement by constants if the failure survives their folding, else by a load.
+// cut replaces a statement's result with constants. If the failure disappears, for example because the compiler folds
+// them, it tries a load of the same values.
 func (s *shrinker) cut(index int) {
 	p, st := s.best.Program, s.statements()[index]
 	if !hasResult(p, st) {
@@ -195,7 +200,8 @@ func (s *shrinker) cut(index int) {
 	}
 	if !canProbe(p, index, st) {
 		t := p.TypeOf(st.Dst)
-		s.trySmaller(asConstant(s.best, st.Dst, slices.Repeat([]tile.Value{t.Value(one(t))}, st.Dst.Height*st.Dst.Width)))
+		ones := slices.Repeat([]tile.Value{t.Value(one(t))}, st.Dst.Height*st.Dst.Width)
+		s.trySmaller(asConstant(s.best, st.Dst, ones))
 		return
 	}
 	result, err := runLimited(s.model, probe(s.best, index, st.Dst))

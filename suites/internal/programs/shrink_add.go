@@ -8,7 +8,7 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// The functions in this file add to a program in place, so they are given a clone.
+// The functions in this file add to a program in place, so they must be given a clone.
 
 func declare(p *tile.Program, t tile.Tile) tile.View {
 	p.Tiles = append(p.Tiles, t)
@@ -23,7 +23,7 @@ func assign(p *tile.Program, dst tile.View, n int) tile.Stmt {
 	return tile.Stmt{Op: tile.Assign, Dst: dst, Args: []tile.View{scalar(p, p.TypeOf(dst), n)}}
 }
 
-// globalID returns a tile that holds the id from the program's start. It may put a statement there.
+// globalID returns a tile that holds the global id from the start of the program. It may insert a statement there.
 func globalID(j *launch.Job, dim int) tile.View {
 	p := j.Program
 	if j.Global[dim] == 1 {
@@ -42,15 +42,15 @@ func globalID(j *launch.Job, dim int) tile.View {
 	return id
 }
 
-// spill is a tensor with room for each work-item's copy of a view.
-type spill struct {
+// scratchTensor is a tensor that holds each work-item's copy of a view.
+type scratchTensor struct {
 	tensor int
 	at     []tile.View // the operands by which a load or a store finds its work-item's copy
 	shift  int         // how many statements were put at the program's start to compute them
 }
 
-// addSpill adds a last tensor, named after the access that it is for.
-func addSpill(j *launch.Job, access tile.Op, v tile.View) spill {
+// addScratchTensor appends a tensor, named after the access that it is for.
+func addScratchTensor(j *launch.Job, access tile.Op, v tile.View) scratchTensor {
 	p, t := j.Program, j.Program.TypeOf(v)
 	before := len(p.Body)
 	p.Tensors = append(p.Tensors, tile.Argument{Name: access.String(), Type: t})
@@ -58,7 +58,7 @@ func addSpill(j *launch.Job, access tile.Op, v tile.View) spill {
 	zero := scalar(p, tile.Int32, 0)
 	z, batch := globalID(j, 0), globalID(j, 1)
 	dilation := scalar(p, tile.Int32, 1)
-	return spill{
+	return scratchTensor{
 		tensor: len(p.Tensors) - 1,
 		at:     []tile.View{zero, zero, z, batch, dilation},
 		shift:  len(p.Body) - before,

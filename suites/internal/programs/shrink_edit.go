@@ -18,8 +18,8 @@ func statementCount(p *tile.Program) (n int) {
 
 func hasDst(s *tile.Stmt) bool { return s.Dst != tile.View{} }
 
-// shows tells whether a statement changes what the host reads back.
-func shows(p *tile.Program, s *tile.Stmt) bool {
+// writesOutput tells whether a statement changes what the host reads back.
+func writesOutput(p *tile.Program, s *tile.Stmt) bool {
 	changes := s.Op == tile.Write || s.Op == tile.Atomic || s.Op == tile.AsyncCopy
 	return s.Op == tile.Store || changes && p.Tiles[s.Args[0].Tile].Space == tile.GlobalSpace
 }
@@ -95,8 +95,8 @@ func renamed(j launch.Job, old, other int) launch.Job {
 	return j
 }
 
-// alone launches only the work-item of a global id, and turns its ids into constants.
-func alone(j launch.Job, id [3]int) launch.Job {
+// singleWorkItem launches only the work-item of a global id, and turns its ids into constants.
+func singleWorkItem(j launch.Job, id [3]int) launch.Job {
 	j = clone(j)
 	for s := range j.Program.Statements() {
 		switch s.Op {
@@ -122,16 +122,16 @@ func canProbe(p *tile.Program, index int, s *tile.Stmt) bool {
 	return hasResult(p, s) && index < kernelSize(p) && p.Offset == [3]int{}
 }
 
-// probe stores the result of a statement to a new last tensor, and drops the other outputs.
+// probe makes a job that stores the result of one statement to a new last tensor, and has no other outputs.
 func probe(j launch.Job, index int, result tile.View) launch.Job {
 	j = clone(j)
-	spill := addSpill(&j, tile.Store, result)
-	store := tile.Stmt{Op: tile.Store, Tensor: spill.tensor, Args: append(spill.at, result)}
+	scratch := addScratchTensor(&j, tile.Store, result)
+	store := tile.Stmt{Op: tile.Store, Tensor: scratch.tensor, Args: append(scratch.at, result)}
 	return edit(j, func(i int, s tile.Stmt) []tile.Stmt {
 		switch {
-		case i == index+spill.shift:
+		case i == index+scratch.shift:
 			return []tile.Stmt{s, store}
-		case shows(j.Program, &s):
+		case writesOutput(j.Program, &s):
 			return nil
 		}
 		return []tile.Stmt{s}
@@ -141,16 +141,16 @@ func probe(j launch.Job, index int, result tile.View) launch.Job {
 // asLoad replaces a statement by a load of the values that its probe has given.
 func asLoad(j launch.Job, index int, result tile.View, values []tile.Value) launch.Job {
 	j = clone(j)
-	spill := addSpill(&j, tile.Load, result)
+	scratch := addScratchTensor(&j, tile.Load, result)
 	for i, v := range values {
-		j.Program.TypeOf(result).Put(j.Tensors[spill.tensor].Data, i, v)
+		j.Program.TypeOf(result).Put(j.Tensors[scratch.tensor].Data, i, v)
 	}
-	load := tile.Stmt{Op: tile.Load, Tensor: spill.tensor, Args: spill.at, Dst: result}
-	return replace(j, index+spill.shift, load)
+	load := tile.Stmt{Op: tile.Load, Tensor: scratch.tensor, Args: scratch.at, Dst: result}
+	return replace(j, index+scratch.shift, load)
 }
 
-// asConstant turns the tile of a result into a constant, and drops the statements that set it. It holds what the first
-// work-item has given the probe.
+// asConstant turns the tile of a result into a constant, and drops the statements that set it. The constant has the
+// values that the probe stored for the first work-item.
 func asConstant(j launch.Job, result tile.View, values []tile.Value) launch.Job {
 	j = without(j, func(_ int, s tile.Stmt) bool { return hasDst(&s) && s.Dst.Tile == result.Tile })
 	t := &j.Program.Tiles[result.Tile]

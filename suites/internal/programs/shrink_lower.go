@@ -8,11 +8,11 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// The functions in this file return copies of a job that say the same, or nearly, with less of the language.
-// Some are not valid, or not defined, and the shrinker passes those over.
+// The functions in this file return copies of a job that do the same, or nearly the same, with fewer language features.
+// Some copies are invalid or undefined, and the shrinker skips those.
 
-// plainer returns the ways to put something plainer in the place of a statement.
-func plainer(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
+// simplerStatements returns the jobs in which a statement is replaced with something simpler.
+func simplerStatements(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
 	by := func(block ...tile.Stmt) { candidates = append(candidates, replace(j, index, block...)) }
 	switch s.Op {
 	case tile.If:
@@ -22,10 +22,10 @@ func plainer(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
 			}
 		}
 	case tile.For, tile.While, tile.Do:
-		by(straightened(s.Body)...)
+		by(withoutJumps(s.Body)...)
 	case tile.Switch:
 		for _, arm := range s.Body {
-			by(straightened(arm.Body)...)
+			by(withoutJumps(arm.Body)...)
 		}
 		by(asBranches(s.Args[0], s.Body)...)
 	case tile.Goto, tile.Break, tile.Continue:
@@ -44,30 +44,31 @@ func plainer(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
 	return candidates
 }
 
-// straightened returns the body of a loop or a case without the jumps that leave it.
-func straightened(block []tile.Stmt) (kept []tile.Stmt) {
+// withoutJumps returns the body of a loop or a case without the jumps that leave it.
+func withoutJumps(block []tile.Stmt) (statements []tile.Stmt) {
 	for _, s := range block {
 		if s.Op == tile.If {
-			s.Body, s.Else = straightened(s.Body), straightened(s.Else)
+			s.Body, s.Else = withoutJumps(s.Body), withoutJumps(s.Else)
 		}
 		if s.Op != tile.Break && s.Op != tile.Continue {
-			kept = append(kept, s)
+			statements = append(statements, s)
 		}
 	}
-	return kept
+	return statements
 }
 
 // asBranches returns a chain of ifs for the cases of a switch, none of which falls through.
 func asBranches(selector tile.View, cases []tile.Stmt) (chain []tile.Stmt) {
 	for _, arm := range cases {
 		if len(arm.Args) == 0 {
-			chain = straightened(arm.Body)
+			chain = withoutJumps(arm.Body)
 		}
 	}
 	for _, arm := range slices.Backward(cases) {
 		if len(arm.Args) > 0 {
 			chain = []tile.Stmt{{
-				Op: tile.If, Compare: tile.Equal, Args: []tile.View{selector, arm.Args[0]}, Body: straightened(arm.Body), Else: chain,
+				Op: tile.If, Compare: tile.Equal, Args: []tile.View{selector, arm.Args[0]},
+				Body: withoutJumps(arm.Body), Else: chain,
 			}}
 		}
 	}
@@ -110,15 +111,17 @@ func copying(p *tile.Program, to, from tile.View) tile.Stmt {
 	return s
 }
 
-// direct names the place that a pointer was set to, wherever a place starts from that pointer.
+// direct replaces each use of a pointer with the place that the pointer was set to.
 func direct(j launch.Job, address *tile.Stmt) launch.Job {
 	for s := range j.Program.Statements() {
 		if !s.Op.Placed() || s.Args[0].Tile != address.Dst.Tile {
 			continue
 		}
 		path, args := address.Path, address.Args
-		if last := len(path) - 1; last >= 0 && path[last] == tile.Indexed && len(s.Path) > 0 && s.Path[0] == tile.Indexed {
-			path, args = path[:last], args[:len(args)-1] // the pointer stands for its array
+		last := len(path) - 1
+		pointsToElement := last >= 0 && path[last] == tile.Indexed
+		if pointsToElement && len(s.Path) > 0 && s.Path[0] == tile.Indexed {
+			path, args = path[:last], args[:len(args)-1] // index the array itself
 		}
 		s.Path, s.Args = slices.Concat(path, s.Path), slices.Concat(args, s.Args[1:])
 	}
@@ -155,7 +158,7 @@ func withoutTrait(j launch.Job, trait string) launch.Job {
 		case hasResult(p, &s):
 			return []tile.Stmt{{Op: tile.Assign, Dst: s.Dst, Args: []tile.View{ones[p.TypeOf(s.Dst)]}}}
 		case s.Op.Loops():
-			return straightened(s.Body)
+			return withoutJumps(s.Body)
 		}
 		return slices.Concat(s.Body, s.Else)
 	})

@@ -30,20 +30,20 @@ func prune(j launch.Job) launch.Job {
 	}
 }
 
-// tileSet returns the tile that a statement is there to set, if it does nothing else.
+// tileSet returns the tile that a statement sets, if setting it is the statement's only effect.
 func tileSet(p *tile.Program, s *tile.Stmt) (index int, ok bool) {
 	switch s.Op {
 	case tile.StoreLocal:
 		return s.Args[0].Tile, true
 	case tile.Write:
-		return s.Args[0].Tile, p.Tiles[s.Args[0].Tile].Kind != tile.Pointer && !shows(p, s)
+		return s.Args[0].Tile, p.Tiles[s.Args[0].Tile].Kind != tile.Pointer && !writesOutput(p, s)
 	case tile.For, tile.Call, tile.Atomic:
 		return 0, false
 	}
 	return s.Dst.Tile, hasDst(s)
 }
 
-// tilesRead leaves out a tile that is read only to set that tile again.
+// tilesRead returns the tiles that the program reads. It leaves out a tile that is read only to update itself.
 func tilesRead(p *tile.Program) map[int]bool {
 	read := map[int]bool{}
 	for s := range p.Statements() {
@@ -72,8 +72,8 @@ func labelsNamed(p *tile.Program) map[int]bool {
 	return named
 }
 
-// compact returns a job with only the functions, tiles, tensors and aggregates that its kernel comes to. They go in
-// the order of their use.
+// compact returns a job with only the functions, tiles, tensors and aggregates that its kernel uses, in the order of
+// their first use.
 func compact(j launch.Job) launch.Job {
 	m := mover{
 		from: clone(j), to: j,
@@ -84,7 +84,7 @@ func compact(j launch.Job) launch.Job {
 	return m.to
 }
 
-// mover moves a part of one job to another when it is first asked for its new index.
+// mover copies each part of one job to another when its new index is first asked for.
 type mover struct {
 	from, to                              launch.Job
 	functions, tiles, tensors, aggregates map[int]int // the new index for the old

@@ -14,16 +14,16 @@ import (
 // miscompilation is a compiler that turns one operation into another.
 type miscompilation struct{ from, to tile.Op }
 
-// shows reports whether it gives a job a wrong result.
-func (m miscompilation) shows(j launch.Job) bool {
+// givesWrongResult reports whether the miscompilation changes the result of a job.
+func (m miscompilation) givesWrongResult(j launch.Job) bool {
 	wrong := clone(j)
 	for s := range wrong.Program.Statements() {
 		if s.Op == m.from {
 			s.Op = m.to
 		}
 	}
-	want, _ := everything.Model.Run(j.Program, j.Launch)
-	got, err := everything.Model.Run(wrong.Program, wrong.Launch)
+	want, _ := fullDevice.Model.Run(j.Program, j.Launch)
+	got, err := fullDevice.Model.Run(wrong.Program, wrong.Launch)
 	if err != nil {
 		return false
 	}
@@ -37,33 +37,34 @@ func (m miscompilation) shows(j launch.Job) bool {
 	return false
 }
 
-func never[T any](T) bool { return false }
+func isNever[T any](T) bool { return false }
 
-func TestShrinkFindsAPlantedMiscompile(t *testing.T) {
-	for _, planted := range []miscompilation{
+func TestShrinkFindsAnInjectedMiscompilation(t *testing.T) {
+	for _, injected := range []miscompilation{
 		{tile.Xor, tile.BitOr},
 		{tile.Round, tile.Floor},
 		{tile.LessEqual, tile.Less},
 		{tile.Sub, tile.Max},
 	} {
 		for seed, shrunk := uint64(0), 0; shrunk < 2; seed++ {
-			job, _ := draw(t, everything, seed, 200)
-			if !planted.shows(job) {
+			job, _ := draw(t, fullDevice, seed, 200)
+			if !injected.givesWrongResult(job) {
 				continue
 			}
 			shrunk++
-			s := shrinker{model: everything.Model, fails: planted.shows, isKnown: never[launch.Job]}
+			s := shrinker{model: fullDevice.Model, fails: injected.givesWrongResult, isKnown: isNever[launch.Job]}
 			small := s.shrink(job)
-			left, fails := statementCount(small.Program), planted.shows(small)
+			left, fails := statementCount(small.Program), injected.givesWrongResult(small)
 			if left > 5 || !fails {
-				t.Errorf("%v to %v, seed %d: %d statements are left, failing: %v", planted.from, planted.to, seed, left, fails)
+				t.Errorf("%v to %v, seed %d: %d statements are left, failing: %v", injected.from, injected.to, seed,
+					left, fails)
 			}
 		}
 	}
 }
 
-// holding stands for a compiler that crashes on an operation.
-func holding(op tile.Op) func(fuzz.Program) bool {
+// crashesOn simulates a compiler that crashes on an operation.
+func crashesOn(op tile.Op) func(fuzz.Program) bool {
 	return func(p fuzz.Program) bool {
 		statements := slices.Collect(p.(kernel).job.Program.Statements())
 		return slices.ContainsFunc(statements, func(s *tile.Stmt) bool { return s.Op == op })
@@ -82,15 +83,15 @@ func TestTheShapeOfAShrunkCrashNamesItsOperation(t *testing.T) {
 		tile.Call:      {"call"},
 		tile.AsyncCopy: {"async copy"},
 	} {
-		crashes := holding(op)
+		crashes := crashesOn(op)
 		for seed, shrunk := uint64(0), 0; shrunk < 3; seed++ {
-			job, _ := draw(t, everything, seed, usualSize)
+			job, _ := draw(t, fullDevice, seed, usualSize)
 			k := kernel{job: job, generator: 1}
 			if !crashes(k) {
 				continue
 			}
 			shrunk++
-			saved := mustDecode(t, mustSave(t, k.Shrink(crashes, never).(kernel)))
+			saved := mustDecode(t, mustSave(t, k.Shrink(crashes, isNever).(kernel)))
 			g.Expect(saved.Shape()).To(BeElementOf(shapes), "seed %d", seed)
 			g.Expect(statementCount(saved.job.Program)).To(BeNumerically("<=", 5))
 			g.Expect(saved.generator).To(Equal(1))

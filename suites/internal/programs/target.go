@@ -14,7 +14,7 @@ import (
 	"clconform/reports"
 )
 
-// Kernels is tile programs as the target of a campaign. [fuzz.Target] says what its methods do.
+// Kernels is the [fuzz.Target] for random kernels.
 type Kernels struct{}
 
 // Name implements [fuzz.Target].
@@ -53,7 +53,7 @@ func (Kernels) Generate(survey []byte, b fuzz.Batch) (fuzz.Program, error) {
 	return kernel{job: job, generator: b.Generator, model: d.Model}, nil
 }
 
-// Decode also makes sure that the program keeps to the limits and has a defined result.
+// Decode implements [fuzz.Target]. It also checks that the program is within the limits and has a defined result.
 func (Kernels) Decode(saved []byte) (fuzz.Program, error) {
 	k, err := decode(saved)
 	if err != nil {
@@ -74,13 +74,13 @@ func (Kernels) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 		var err error
 		jobs[i], want[i], err = generate(d, b.Generator, b.First+uint64(i), usualSize)
 		harness.Do(err)
-		coverage.Sharp.Add(sharpFloats(jobs[i].Program, want[i]))
+		coverage.Sharp.Add(checkableFloats(jobs[i].Program, want[i]))
 	}
 	coverage.Skipped = launch.Batch{Jobs: jobs, Want: want, Mode: b.Mode, UntilFault: b.UntilFault}.Check(t)
 	return coverage
 }
 
-// CheckSaved skips a program that was made for a device with more types or room.
+// CheckSaved implements [fuzz.Target]. It skips a program that needs types or memory that the device lacks.
 func (Kernels) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	launch.Check(t, harness.Must(decode(saved)).job, mode)
 	t.Right(1) // it has built and run, which is all that a program without stores can show
@@ -94,8 +94,8 @@ func (Kernels) Symptom(failure reports.Result) string {
 	return fuzz.Symptom(failure)
 }
 
-// sharpFloats counts the floats that a program stores, and those among them that could show an error.
-func sharpFloats(p *tile.Program, r *tile.Result) fuzz.Share {
+// checkableFloats counts the floats that a program stores, and how many are known precisely enough to show an error.
+func checkableFloats(p *tile.Program, r *tile.Result) fuzz.Share {
 	share := fuzz.Share{Meaning: "the float results are finite and known to 64 ULP"}
 	for tensor, values := range r.Tensors {
 		t := p.Tensors[tensor].Type
@@ -116,7 +116,7 @@ func sharpFloats(p *tile.Program, r *tile.Result) fuzz.Share {
 // kernel is a [fuzz.Program].
 type kernel struct {
 	job       launch.Job
-	generator int         // the version that drew it, or 0 if that is not known
+	generator int         // the version that generated it, or 0 if that is not known
 	model     tile.Device // under which it has a defined result
 }
 
@@ -150,6 +150,7 @@ func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 		heading += fmt.Sprintf(", offset %v", offset)
 	}
 	source := strings.NewReplacer(",\n    int ", ", int ", "\n\n", "\n").Replace(emitted.Source)
-	source = declarations.ReplaceAllStringFunc(source, func(lines string) string { return strings.ReplaceAll(lines, ";\n    ", "; ") })
+	joinLines := func(lines string) string { return strings.ReplaceAll(lines, ";\n    ", "; ") }
+	source = declarations.ReplaceAllStringFunc(source, joinLines)
 	return harness.File{Name: "kernel.cl", Content: fmt.Appendf(nil, "%s, %v.\n%s", heading, mode, source)}, nil
 }

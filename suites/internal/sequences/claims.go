@@ -1,5 +1,9 @@
-// Package sequences composes sequences of commands, plays them on a device, holds them against reference/memory, and
-// shrinks those that fail.
+// Package sequences builds sequences of OpenCL commands, runs them on a device, compares the results with the model in
+// reference/memory, and shrinks the sequences that fail.
+//
+// The commands suite writes its sequences with a [Composer]. The fuzzer gets random ones through [Target]. A "hold" is
+// a user event, and a command is "held" while it waits for one that is not yet set. A "peer" is a second device in the
+// same context.
 package sequences
 
 import (
@@ -16,10 +20,10 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
-// Feature is something that a sequence may need. It completes "the device does not claim".
+// Feature is something that a sequence may need. Its text completes the sentence "the device does not claim ...".
 type Feature string
 
-// The features, but for the images of each kind and format.
+// The features, except those for each kind and format of image.
 const (
 	kernels      Feature = "a compiler or SPIR-V"
 	outOfOrder   Feature = "out-of-order queues"
@@ -52,7 +56,7 @@ var imageFormats = map[memory.Format]cl.Format{
 	memory.SRGB8:  {Order: uint32(texel.SRGBA), Type: uint32(texel.UnormInt8)},
 }
 
-// Claims is what all the devices of a context offer to a sequence.
+// Claims is what all the devices of a context support.
 type Claims struct {
 	Has map[Feature]bool
 
@@ -61,12 +65,12 @@ type Claims struct {
 	BaseAlign  int // of its start, in texels
 }
 
-// Survey asks the device under test, and its peer too if the sequence is to use both.
+// Survey queries the device under test. If pair is set, it returns only what its peer supports too.
 func Survey(t *harness.T, pair bool) Claims {
 	if !pair {
 		return claimsOf(t.CL())
 	}
-	_, peer := t.Pair() // a context of two lists the formats that either device has
+	_, peer := t.Pair() // a context of two devices lists the formats that either has, so each is queried alone
 	c, other := claimsOf(t.CL()), claimsOf(harness.Must(t.CL().NewContext(peer.Device))[0])
 	maps.DeleteFunc(c.Has, func(f Feature, _ bool) bool { return !other.Has[f] })
 	c.PartAlign = max(c.PartAlign, other.PartAlign)
@@ -99,19 +103,19 @@ func claimsOf(context *cl.Context) Claims {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(imageKinds)) {
 		listed := harness.Must(context.ImageFormats(cl.MemReadWrite, imageKinds[kind]))
-		for format, spelt := range imageFormats {
-			c.Has[images(kind, format)] = slices.Contains(listed, spelt) && hasSides(d, kind)
+		for format, clFormat := range imageFormats {
+			c.Has[images(kind, format)] = slices.Contains(listed, clFormat) && hasSides(d, kind)
 		}
 	}
 	return c
 }
 
-// hasSides is false for the 3D images of an embedded device that has none.
+// hasSides reports whether the device allows any size for the kind. An embedded device may have no 3D images.
 func hasSides(d *cl.Device, kind memory.Kind) bool {
 	return kind != memory.Image3D || d.Int(cl.DeviceImage3DMaxDepth) > 0
 }
 
-// takesTensors tries one, since no text makes any type mandatory.
+// takesTensors tries to create a tensor of bytes, because the extension makes no type mandatory.
 func takesTensors(c *cl.Context) bool {
 	for _, need := range tensors.Needs() {
 		if !need.Met(c.Device) {
@@ -125,14 +129,14 @@ func takesTensors(c *cl.Context) bool {
 
 func describeTensor(size int) *cl.Block { return tensors.Block(tensor.New(tensor.Uint8, uint64(size))) }
 
-// OutOfOrder needs queues of that kind.
+// OutOfOrder is the need for out-of-order queues.
 func OutOfOrder() harness.Need {
 	return harness.Need{Feature: string(outOfOrder), Met: func(d *cl.Device) bool {
 		return cl.QueueFlags(d.Int(cl.DeviceQueueProperties))&cl.QueueOutOfOrderExecModeEnable != 0
 	}}
 }
 
-// SVM needs coarse-grained shared virtual memory.
+// SVM is the need for coarse-grained shared virtual memory.
 func SVM() harness.Need {
 	return harness.Need{Feature: string(coarseSVM), Met: func(d *cl.Device) bool {
 		return d.Version >= 200 && d.Int(cl.DeviceSVMCapabilities)&cl.DeviceSVMCoarseGrainBuffer != 0
@@ -164,7 +168,7 @@ func (c Claims) Lacks(s memory.Sequence) (missing Feature) {
 	return missing
 }
 
-// memoryNeeds counts the objects that have memory of their own.
+// memoryNeeds returns the needs for the memory of the objects that own theirs.
 func memoryNeeds(objects []memory.Object) []harness.Need {
 	largest, total := 0, 0
 	for _, o := range objects {
@@ -206,7 +210,10 @@ func (c Claims) aligns(o, parent memory.Object) bool {
 	if !o.Kind.IsImage() || o.Parent == 0 || parent.Kind.IsImage() {
 		return o.Offset%c.PartAlign == 0
 	}
-	return parent.Offset%(c.BaseAlign*o.Unit()) == 0 && (o.Kind != memory.Image2D || o.Pitch()%(c.PitchAlign*o.Unit()) == 0)
+	if parent.Offset%(c.BaseAlign*o.Unit()) != 0 {
+		return false
+	}
+	return o.Kind != memory.Image2D || o.Pitch()%(c.PitchAlign*o.Unit()) == 0
 }
 
 func (c Claims) lacksStep(s memory.Sequence, step memory.Step) Feature {

@@ -12,7 +12,9 @@ var (
 		memory.MapRead: cl.MapRead, memory.MapWrite: cl.MapWrite, memory.MapInvalidate: cl.MapWriteInvalidateRegion,
 	}
 	migrationFlags = map[memory.Op]cl.MigrationFlags{
-		memory.Migrate: 0, memory.MigrateToHost: cl.MigrateMemObjectHost, memory.Discard: cl.MigrateMemObjectContentUndefined,
+		memory.Migrate:       0,
+		memory.MigrateToHost: cl.MigrateMemObjectHost,
+		memory.Discard:       cl.MigrateMemObjectContentUndefined,
 	}
 )
 
@@ -21,7 +23,7 @@ func isMigration(op memory.Op) bool {
 	return is
 }
 
-// command is a step that has gone into a queue.
+// command is a step that has been enqueued.
 type command struct {
 	event   *cl.Event
 	host    []byte // of a read or write, or a fill's pattern
@@ -37,12 +39,12 @@ func rectOf(p memory.Place) cl.Rect {
 	return cl.Rect{Origin: p.Origin, RowPitch: p.RowPitch, SlicePitch: p.SlicePitch}
 }
 
-func (p *player) svmAt(step memory.Step, place memory.Place) []byte {
+func (p *executor) svmAt(step memory.Step, place memory.Place) []byte {
 	return p.objects[place.Object].svm.Bytes[place.Origin[0]:][:step.Extent[0]]
 }
 
 // enqueue makes the call of a command.
-func (p *player) enqueue(step memory.Step, c *command) error {
+func (p *executor) enqueue(step memory.Step, c *command) error {
 	target := p.objects[step.To.Object]
 	switch op := step.Op; {
 	case op == memory.Read:
@@ -71,7 +73,7 @@ func (p *player) enqueue(step memory.Step, c *command) error {
 	return p.own.Barrier()
 }
 
-func (p *player) read(step memory.Step, into []byte) error {
+func (p *executor) read(step memory.Step, into []byte) error {
 	from, host := p.objects[step.From.Object], step.To
 	switch {
 	case from.svm != nil:
@@ -84,7 +86,7 @@ func (p *player) read(step memory.Step, into []byte) error {
 	return from.mem.Read(step.From.Origin[0], into)
 }
 
-func (p *player) write(step memory.Step, from []byte) error {
+func (p *executor) write(step memory.Step, from []byte) error {
 	to, host := p.objects[step.To.Object], step.From
 	switch {
 	case to.svm != nil:
@@ -97,7 +99,7 @@ func (p *player) write(step memory.Step, from []byte) error {
 	return to.mem.Write(step.To.Origin[0], from)
 }
 
-func (p *player) copy(step memory.Step) error {
+func (p *executor) copy(step memory.Step) error {
 	from, to := p.objects[step.From.Object], p.objects[step.To.Object]
 	fromImage, toImage := p.Object(step.From.Object).Kind.IsImage(), p.Object(step.To.Object).Kind.IsImage()
 	switch {
@@ -115,7 +117,7 @@ func (p *player) copy(step memory.Step) error {
 	return from.mem.CopyTo(to.mem, step.From.Origin[0], step.To.Origin[0], step.Extent[0])
 }
 
-func (p *player) fill(step memory.Step, pattern []byte) error {
+func (p *executor) fill(step memory.Step, pattern []byte) error {
 	to := p.objects[step.To.Object]
 	switch {
 	case to.svm != nil:
@@ -130,7 +132,7 @@ func (p *player) fill(step memory.Step, pattern []byte) error {
 	return to.mem.FillImage(boxOf(step, step.To), colour)
 }
 
-func (p *player) mapInto(step memory.Step, c *command) (err error) {
+func (p *executor) mapInto(step memory.Step, c *command) (err error) {
 	to, o, flags := p.objects[step.To.Object], p.Object(step.To.Object), mapFlags[step.Op]
 	switch {
 	case to.svm != nil:
@@ -144,7 +146,7 @@ func (p *player) mapInto(step memory.Step, c *command) (err error) {
 	return err
 }
 
-func (p *player) unmap(mapped memory.Step) error {
+func (p *executor) unmap(mapped memory.Step) error {
 	mapping := p.commands[mapped.ID].mapping
 	if p.objects[mapped.To.Object].svm != nil {
 		return p.own.UnmapSVM(mapping.Bytes)

@@ -9,7 +9,7 @@ import (
 	"clconform/reference/memory"
 )
 
-// Composer writes a sequence. Its caller says what happens to which object, and it draws the sizes and places.
+// Composer writes a sequence. Its caller says what happens to which object, and it chooses random sizes and offsets.
 type Composer struct {
 	*memory.Model
 	*rand.Rand
@@ -28,11 +28,13 @@ func (c *Composer) Do(step memory.Step) memory.StepID {
 	return step.ID
 }
 
-// Follow adds a command that waits for those that it would race with. If it maps, the host then waits and unmaps.
+// Follow adds a command that waits for every earlier command that it would race with. After a map, it also adds a wait
+// and the unmap.
 func (c *Composer) Follow(step memory.Step, queue int) {
 	step.Queue = queue
 	step.After = c.Races(step)
-	if id := c.Do(step); step.Op.Maps() {
+	id := c.Do(step)
+	if step.Op.Maps() {
 		c.Do(memory.Step{Op: memory.Wait, After: []memory.StepID{id}})
 		c.Do(memory.Step{Op: memory.Unmap, Of: id, Queue: queue})
 	}
@@ -41,7 +43,7 @@ func (c *Composer) Follow(step memory.Step, queue int) {
 // Make adds an object that must be valid.
 func (c *Composer) Make(o memory.Object) memory.ObjectID { return harness.Must(c.Create(o)) }
 
-// Ready adds an object with memory of its own, and sees to it that all of it is set before any later step.
+// Ready adds an object that owns its memory, and makes sure that it is fully initialised before any later step.
 func (c *Composer) Ready(o memory.Object) memory.ObjectID {
 	if o.Kind != memory.SVM {
 		o.Source = cmp.Or(o.Source, memory.Copied)
@@ -54,7 +56,8 @@ func (c *Composer) Ready(o memory.Object) memory.ObjectID {
 	return id
 }
 
-// Check lets all commands end, reads every object that is left, and plays the sequence as [Check] does.
+// Check completes the sequence: it waits for all commands and reads every object that is not released. It then runs the
+// sequence as [Check] does.
 func (c *Composer) Check(t *harness.T, watchers ...Watcher) bool {
 	harness.Do(c.Conclude())
 	for i := range c.Objects {
@@ -63,16 +66,16 @@ func (c *Composer) Check(t *harness.T, watchers ...Watcher) bool {
 		}
 	}
 	harness.Do(c.Conclude())
-	right := play(t, c.claims, c.Model, watchers)
+	right := execute(t, c.claims, c.Model, watchers)
 	if t.Failed() {
-		t.Spoil() // bytes that missed their place may have landed in the driver's own memory
+		t.Spoil() // misplaced bytes may have overwritten the driver's own memory
 	}
 	return right
 }
 
-// MakeAll creates the sequence's objects on the device, none of which is SVM, and plays no step.
+// MakeAll creates the sequence's objects on the device, and runs no step. None of the objects may be SVM.
 func (c *Composer) MakeAll(t *harness.T) (mems []*cl.Mem) {
-	p := newPlayer(t, c.claims, c.Model)
+	p := newExecutor(t, c.claims, c.Model)
 	for i := range c.Objects {
 		id := memory.ObjectID(i + 1)
 		p.make(id)
@@ -88,13 +91,13 @@ func (c *Composer) oneIn(n int) bool { return c.IntN(n) == 0 }
 
 func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
-// Shape draws an object with memory of its own, of about so many bytes.
+// Shape returns a random object that owns its memory, with a size of about bytes.
 func (c *Composer) Shape(kind memory.Kind, bytes int) memory.Object {
 	o := memory.Object{Kind: kind, Size: [3]int{c.between(bytes, bytes+bytes/8), 1, 1}}
 	if !kind.IsImage() {
 		return o
 	}
-	const longest = 2048 // the least that a device may claim
+	const longest = 2048 // the smallest maximum width that a device may have
 	o.Format = harness.OneOf(c.Rand, memory.Uint8, memory.Uint16, memory.Uint32)
 	texels := max(bytes/o.Unit(), 8)
 	for side := 1; side < kind.Sides(); side++ {
@@ -108,19 +111,20 @@ func (c *Composer) Shape(kind memory.Kind, bytes int) memory.Object {
 	return o
 }
 
-// Room is the size of a buffer in which [Composer.Over] can place a part, and an image over that.
-func (c *Composer) Room() int { return 2*c.partAlign() + 2*c.imageRoom() }
+// ParentSize is the size of a buffer in which [Composer.Over] can place a sub-buffer or view, and an image in that.
+func (c *Composer) ParentSize() int { return 2*c.partAlign() + 2*c.imageBytes() }
 
-// partAlign suits a part, and any image over it.
+// partAlign is an alignment that suits a sub-buffer or view, and any image created from it.
 func (c *Composer) partAlign() int {
 	const imageTexel = 4
 	return max(c.claims.PartAlign, c.claims.BaseAlign*imageTexel)
 }
 
-func (c *Composer) imageRoom() int { return max(4*4*c.claims.PitchAlign, 512) }
+func (c *Composer) imageBytes() int { return max(4*4*c.claims.PitchAlign, 512) }
 
-// Over draws an object that lies over another and is smaller than it, unless both are images. The parent is such an
-// object too, or a 2D image of Unorm8, or has at least [Composer.Room] bytes.
+// Over returns a random object that is created from parent and shares its memory. It is smaller than the parent, unless
+// both are images. The parent must come from Over too, or be a 2D image of Unorm8, or have at least
+// [Composer.ParentSize] bytes.
 func (c *Composer) Over(kind memory.Kind, parent memory.ObjectID) memory.Object {
 	under := c.Object(parent)
 	o := memory.Object{Kind: kind, Parent: parent, Size: [3]int{1, 1, 1}}
@@ -136,8 +140,8 @@ func (c *Composer) Over(kind memory.Kind, parent memory.ObjectID) memory.Object 
 		o.Size[0] = c.between(min(o.RowPitch/4, 24)/2, min(o.RowPitch/4, 40))
 		o.Size[1] = c.between(2, min(under.Bytes()/o.RowPitch, 5))
 	default:
-		o.Offset = c.partAlign() * c.IntN((under.Bytes()-c.imageRoom()-1)/c.partAlign()+1)
-		o.Size[0] = c.between(c.imageRoom(), min(under.Bytes()-o.Offset-1, 2*c.imageRoom()))
+		o.Offset = c.partAlign() * c.IntN((under.Bytes()-c.imageBytes()-1)/c.partAlign()+1)
+		o.Size[0] = c.between(c.imageBytes(), min(under.Bytes()-o.Offset-1, 2*c.imageBytes()))
 	}
 	return o
 }

@@ -12,11 +12,11 @@ import (
 // usualLength is the number of commands in a random sequence.
 const usualLength = 50
 
-// generators holds every version of the generator, from 1. Reports name a sequence by a version and a seed, so a
-// released version never changes what it draws, through the [Composer] either: add one.
+// generators lists every version of the generator, from 1. Reports name a sequence by a version and a seed, so a
+// released version must never change its output, not even through a change to [Composer]. Add a new version instead.
 var generators = []func(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error){drawVersion1}
 
-// devices is what random sequences must know of a platform.
+// devices is what the generators need to know about a platform.
 type devices struct {
 	Own  Claims
 	Pair *Claims // nil without a peer
@@ -29,7 +29,7 @@ func (d devices) claimsFor(s memory.Sequence) Claims {
 	return d.Own
 }
 
-// generate gives the sequence of a seed, concluded.
+// generate returns the random sequence of a seed. It ends by waiting for all its commands.
 func generate(d devices, version int, seed uint64, length int, without ...string) (*memory.Model, error) {
 	if version < 1 || version > len(generators) {
 		return nil, fmt.Errorf("there is no generator %d", version)
@@ -41,8 +41,8 @@ func generate(d devices, version int, seed uint64, length int, without ...string
 	return model, nil
 }
 
-// generator draws steps, and keeps those that the model takes. Each sequence has only some of the features, so that
-// one common fault does not hide the rest.
+// generator draws random steps, and keeps those that the model accepts. Each sequence uses only some of the features,
+// so that one common fault does not hide the others.
 type generator struct {
 	*Composer
 	without    exclusion
@@ -91,13 +91,14 @@ func some[T any](r *rand.Rand, choices ...T) []T {
 
 func (g *generator) chooseFeatures() {
 	g.ways = append(some(g.Rand, Ways...), Plain(memory.Read), Plain(memory.Write))
-	g.placements = append(some(g.Rand, memory.Unaligned, memory.Fenced, memory.ReadOnly), memory.Aligned, memory.Aligned)
+	g.placements = some(g.Rand, memory.Unaligned, memory.Fenced, memory.ReadOnly)
+	g.placements = append(g.placements, memory.Aligned, memory.Aligned)
 	g.blocks, g.events = g.oneIn(2), g.oneIn(2)
 	g.others = some(g.Rand, g.hold, g.migrate, g.discard, g.release, g.mark, g.wait)
 }
 
 func (g *generator) create(o memory.Object) (id memory.ObjectID) {
-	if g.claims.lacksObject(g.Sequence, o) == "" && !g.without.barsObject(o) {
+	if g.claims.lacksObject(g.Sequence, o) == "" && !g.without.excludesObject(o) {
 		id, _ = g.Create(o) // it is 0 for one that the model refuses
 	}
 	return id
@@ -108,7 +109,8 @@ func (g *generator) drawObjects() {
 		memory.Buffer, memory.Tensor, memory.SVM,
 		memory.Image1D, memory.Image1DArray, memory.Image2D, memory.Image2DArray, memory.Image3D,
 	), memory.Buffer)
-	children := some(g.Rand, memory.SubBuffer, memory.SubBuffer, memory.TensorView, memory.Image1DBuffer, memory.Image2D)
+	children := some(g.Rand, memory.SubBuffer, memory.SubBuffer, memory.TensorView, memory.Image1DBuffer,
+		memory.Image2D)
 	sources := append(some(g.Rand, memory.Unset, memory.Used, memory.Allocated), memory.Copied)
 	makers := append(some(g.Rand, memory.WithProperties, memory.Legacy), memory.Usual)
 	for roots := g.between(2, 4); roots > 0; {
@@ -133,17 +135,18 @@ func (g *generator) drawObjects() {
 	}
 }
 
-func (g *generator) root(kind memory.Kind, roomy bool) memory.Object {
+func (g *generator) root(kind memory.Kind, mayHaveChildren bool) memory.Object {
 	const large = 128 << 10 // so that a command on it takes a while
 	bytes := g.between(64, 1024)
 	switch {
 	case g.oneIn(24):
 		bytes = large
-	case roomy && !kind.IsImage():
-		bytes = g.Room()
+	case mayHaveChildren && !kind.IsImage():
+		bytes = g.ParentSize()
 	}
-	if twin := slices.IndexFunc(g.Objects, func(o memory.Object) bool { return o.Kind == kind }); twin >= 0 && kind.IsImage() {
-		return twinOf(g.Objects[twin])
+	earlier := slices.IndexFunc(g.Objects, func(o memory.Object) bool { return o.Kind == kind })
+	if earlier >= 0 && kind.IsImage() {
+		return standaloneCopyOf(g.Objects[earlier])
 	}
 	o := g.Shape(kind, bytes)
 	if kind == memory.Image2D && g.oneIn(3) {
@@ -154,8 +157,8 @@ func (g *generator) root(kind memory.Kind, roomy bool) memory.Object {
 
 func (g *generator) child(kind memory.Kind, parent memory.ObjectID) {
 	under := g.Object(parent)
-	isRoomy := under.Parent == 0 && under.Bytes() >= g.Room() && !under.Kind.IsImage()
-	if isRoomy || kind.IsImage() && (under.Kind == memory.SubBuffer || under.Format == memory.Unorm8) {
+	isLargeEnough := under.Parent == 0 && under.Bytes() >= g.ParentSize() && !under.Kind.IsImage()
+	if isLargeEnough || kind.IsImage() && (under.Kind == memory.SubBuffer || under.Format == memory.Unorm8) {
 		g.create(g.Over(kind, parent))
 	}
 }
@@ -163,7 +166,7 @@ func (g *generator) child(kind memory.Kind, parent memory.ObjectID) {
 func (g *generator) anyObject() memory.ObjectID { return memory.ObjectID(g.between(1, len(g.Objects))) }
 
 func (g *generator) readAll() {
-	g.letGo()
+	g.finishPending()
 	for i := range g.Objects {
 		g.queue(g.Transfer(Plain(memory.Read), memory.ObjectID(i+1), 0, Whole))
 	}

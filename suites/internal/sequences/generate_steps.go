@@ -7,10 +7,10 @@ import (
 	"clconform/reference/memory"
 )
 
-// try adds a step if the model and the devices take it, and gives its ID or 0.
+// try adds a step if the model and the devices accept it. It returns the step's ID, or 0.
 func (g *generator) try(step memory.Step) memory.StepID {
 	step.ID = g.NextID()
-	if g.claims.lacksStep(g.Sequence, step) != "" || g.without.barsStep(step) || g.Add(step) != nil {
+	if g.claims.lacksStep(g.Sequence, step) != "" || g.without.excludesStep(step) || g.Add(step) != nil {
 		return 0
 	}
 	if step.Op.IsCommand() {
@@ -33,7 +33,8 @@ func (g *generator) queue(step memory.Step) memory.StepID {
 	for _, earlier := range g.Races(step) {
 		g.link(g.Step(earlier), &step)
 	}
-	if step.After = append(step.After, g.Races(step)...); len(step.After) > 0 && g.oneIn(4) {
+	step.After = append(step.After, g.Races(step)...)
+	if len(step.After) > 0 && g.oneIn(4) {
 		step.After = append(step.After, g.anyCommand()...)
 	}
 	g.Shuffle(len(step.After), func(i, j int) { step.After[i], step.After[j] = step.After[j], step.After[i] })
@@ -99,7 +100,8 @@ func (g *generator) transfer() {
 	g.queue(step)
 }
 
-// pairs leaves copies within an image, and between images of two kinds, to the images suite.
+// pairs reports whether a copy or kernel may use the two objects. Copies within an image, and between two kinds of
+// image, are left to the images suite.
 func (g *generator) pairs(w Way, id, other memory.ObjectID) bool {
 	near, far := g.Object(id).Kind, g.Object(other).Kind
 	if far.IsImage() != (w.Other == OtherImage) || g.IsReleased(other) {
@@ -117,8 +119,8 @@ func (g *generator) unmap(id memory.StepID) {
 	}
 }
 
-// letGo sets every user event and ends every mapping.
-func (g *generator) letGo() {
+// finishPending sets every user event and ends every mapping.
+func (g *generator) finishPending() {
 	maps, holds := g.Pending()
 	for _, id := range holds {
 		g.try(memory.Step{Op: memory.Set, Of: id})
@@ -150,7 +152,7 @@ func (g *generator) discard() {
 	}
 }
 
-// release spares the first object, so that there is always one to go on with.
+// release releases a random object. It never takes the first, so that there is always one left to use.
 func (g *generator) release() {
 	step := memory.Step{Op: memory.Release, To: memory.Place{Object: g.anyObject()}}
 	switch {

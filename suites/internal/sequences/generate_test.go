@@ -12,10 +12,13 @@ import (
 	"pgregory.net/rapid"
 )
 
-// everything is a device that claims it all, and has a peer.
-func everything() devices {
+// fullDevices is a device that supports every feature, and has a peer.
+func fullDevices() devices {
 	c := Claims{PartAlign: 128, PitchAlign: 16, BaseAlign: 64, Has: map[Feature]bool{}}
-	for _, f := range []Feature{kernels, outOfOrder, properties, coarseSVM, svmMigration, byteTensors, widePatterns, writesArrays, writes3D, overBuffers, overImages} {
+	for _, f := range []Feature{
+		kernels, outOfOrder, properties, coarseSVM, svmMigration, byteTensors, widePatterns,
+		writesArrays, writes3D, overBuffers, overImages,
+	} {
 		c.Has[f] = true
 	}
 	for kind := range imageKinds {
@@ -29,7 +32,7 @@ func everything() devices {
 func TestGenerator1NeverChanges(t *testing.T) {
 	digest := sha256.New()
 	for seed := range uint64(200) {
-		model, err := generate(everything(), 1, seed, usualLength)
+		model, err := generate(fullDevices(), 1, seed, usualLength)
 		NewWithT(t).Expect(err).To(Succeed())
 		fmt.Fprint(digest, listing(model.Sequence))
 		for _, result := range model.Results {
@@ -39,8 +42,8 @@ func TestGenerator1NeverChanges(t *testing.T) {
 	NewWithT(t).Expect(fmt.Sprintf("%.8x", digest.Sum(nil))).To(Equal("61b40bf7b34800e3"))
 }
 
-func TestRandomSequencesKeepToWhatADeviceClaims(t *testing.T) {
-	features := slices.Sorted(maps.Keys(everything().Own.Has))
+func TestRandomSequencesUseOnlyWhatADeviceSupports(t *testing.T) {
+	features := slices.Sorted(maps.Keys(fullDevices().Own.Has))
 	rapid.Check(t, func(t *rapid.T) {
 		d := devices{Own: Claims{
 			PartAlign:  1 << rapid.IntRange(0, 12).Draw(t, "part"),
@@ -69,12 +72,13 @@ func TestRandomSequencesKeepToWhatADeviceClaims(t *testing.T) {
 func TestRandomSequencesHaveEveryKindAndStep(t *testing.T) {
 	var words []string
 	for seed := range uint64(300) {
-		model, _ := generate(everything(), 1, seed, usualLength)
+		model, _ := generate(fullDevices(), 1, seed, usualLength)
 		words = append(words, strings.Split(shape(model.Sequence), ", ")...)
 	}
 	slices.Sort(words)
 	NewWithT(t).Expect(slices.Compact(words)).To(ContainElements(
-		"sub_buffer", "tensor", "tensor_view", "svm", "image_1d", "image_1d_buffer", "image_1d_array", "image_2d", "image_2d_array",
+		"sub_buffer", "tensor", "tensor_view", "svm",
+		"image_1d", "image_1d_buffer", "image_1d_array", "image_2d", "image_2d_array",
 		"image_3d", "2d over buffer", "2d over sub_buffer", "2d over image_2d", "with_properties", "legacy",
 		"used", "allocated", "unaligned", "fenced", "read_only",
 		"copy", "fill", "kernel", "map", "rect", "migrate", "migrate_to_host", "discard", "free", "release",
@@ -84,7 +88,7 @@ func TestRandomSequencesHaveEveryKindAndStep(t *testing.T) {
 func TestRandomSequencesLeaveOutWhatTheyAreToldTo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g, without := NewWithT(t), rapid.SliceOfDistinct(rapid.SampledFrom(features), rapid.ID).Draw(t, "without")
-		model, err := generate(everything(), 1, rapid.Uint64().Draw(t, "seed"), usualLength, without...)
+		model, err := generate(fullDevices(), 1, rapid.Uint64().Draw(t, "seed"), usualLength, without...)
 		g.Expect(err).To(Succeed())
 		g.Expect(commandsIn(model.Sequence)).To(BeNumerically(">=", usualLength-len(model.Objects)))
 		words := strings.Fields(strings.ReplaceAll(listing(model.Sequence)+shape(model.Sequence), ",", ""))
@@ -95,7 +99,7 @@ func TestRandomSequencesLeaveOutWhatTheyAreToldTo(t *testing.T) {
 }
 
 func BenchmarkGenerate(b *testing.B) {
-	d, seed := everything(), uint64(0)
+	d, seed := fullDevices(), uint64(0)
 	for b.Loop() {
 		seed++
 		if _, err := generate(d, 1, seed, usualLength); err != nil {

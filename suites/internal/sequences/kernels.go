@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// Bytes is the source of the kernel move, which gives each byte to [memory.Mix].
+	// Bytes is the source of the kernel "move", which transforms each byte as [memory.Mix] does.
 	//
 	//go:embed bytes.cl
 	Bytes string
@@ -24,7 +24,7 @@ type kernelName struct {
 	context  *cl.Context
 }
 
-func (p *player) kernelOf(step memory.Step) *cl.Kernel {
+func (p *executor) kernelOf(step memory.Step) *cl.Kernel {
 	name, source, options := kernelName{"move", p.contextOf(step)}, Bytes, ""
 	if from := p.Object(step.From.Object).Kind; from.IsImage() {
 		name.function, source, options = "load_"+string(from), texels, p.claims.texelOptions()
@@ -33,7 +33,8 @@ func (p *player) kernelOf(step memory.Step) *cl.Kernel {
 		name.function, source, options = "store_"+string(to), texels, p.claims.texelOptions()
 	}
 	if p.kernels[name] == nil {
-		p.kernels[name] = harness.Must(harness.Must(p.t.ProgramIn(name.context, source, options)).Kernel(name.function))
+		program := harness.Must(p.t.ProgramIn(name.context, source, options))
+		p.kernels[name] = harness.Must(program.Kernel(name.function))
 	}
 	return p.kernels[name]
 }
@@ -48,8 +49,8 @@ func (c Claims) texelOptions() (options string) {
 	return options
 }
 
-// launch queues a kernel, and then changes its arguments, which must make no difference.
-func (p *player) launch(step memory.Step) error {
+// launch enqueues a kernel and then changes its arguments, which must not affect the enqueued command.
+func (p *executor) launch(step memory.Step) error {
 	// One group size, since some drivers compile a kernel anew for each.
 	r := cl.Range{Global: step.Extent[:], Local: []int{1, 1, 1}}
 	first, second := step.To, step.From
@@ -73,18 +74,21 @@ func (p *player) launch(step memory.Step) error {
 	}
 	const key, buffer, offset = 0, 1, 2 // arguments
 	return errors.Join(
-		kernel.SetArg(key, cl.Value(uint32(step.Key()+1))), kernel.SetArg(buffer, p.decoy), kernel.SetArg(offset, cl.Value[int32](0)))
+		kernel.SetArg(key, cl.Value(uint32(step.Key()+1))),
+		kernel.SetArg(buffer, p.unusedBuffer),
+		kernel.SetArg(offset, cl.Value[int32](0)),
+	)
 }
 
-// prepareKernels builds them all before anything is held behind a user event.
-func (p *player) prepareKernels() {
-	const decoySize = 4096
+// prepareKernels builds all the kernels before any command waits for a user event.
+func (p *executor) prepareKernels() {
+	const unusedBufferSize = 4096
 	for _, step := range p.Steps {
 		if step.Op == memory.Kernel {
 			p.kernelOf(step)
 		}
 	}
 	if len(p.kernels) > 0 {
-		p.decoy = harness.Must(p.own.NewBuffer(cl.MemReadWrite, decoySize, nil))
+		p.unusedBuffer = harness.Must(p.own.NewBuffer(cl.MemReadWrite, unusedBufferSize, nil))
 	}
 }

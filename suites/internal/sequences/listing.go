@@ -9,7 +9,7 @@ import (
 	"clconform/reference/memory"
 )
 
-// listing is a sequence for people to read.
+// listing formats a sequence for people to read.
 func listing(s memory.Sequence) string {
 	var b strings.Builder
 	for i, q := range s.Queues {
@@ -24,7 +24,7 @@ func listing(s memory.Sequence) string {
 	return b.String()
 }
 
-// phrase gathers the words that apply.
+// phrase is a list of words, each of which is added only if it applies.
 type phrase []string
 
 func (p *phrase) add(applies bool, format string, args ...any) {
@@ -91,7 +91,8 @@ func describePlace(place memory.Place, sides int) string {
 	return strings.Join(p, " ")
 }
 
-// shape names what a sequence has beyond plain reads and writes of a buffer in one queue.
+// shape lists the features of a sequence, beyond plain reads and writes of a buffer in one queue. Baselines name the
+// fuzzer's findings by their shape, so these words must not change.
 func shape(s memory.Sequence) string {
 	var p phrase
 	p.add(len(s.Queues) > 1, "queues")
@@ -108,7 +109,8 @@ func shape(s memory.Sequence) string {
 		p.add(o.Maker != memory.Usual, "%s", o.Maker)
 	}
 	for _, step := range s.Steps {
-		plain := slices.Contains([]memory.Op{memory.Read, memory.Write, memory.Unmap, memory.Set, memory.Pause}, step.Op)
+		plainOps := []memory.Op{memory.Read, memory.Write, memory.Unmap, memory.Set, memory.Pause}
+		plain := slices.Contains(plainOps, step.Op)
 		p.add(!plain && !step.Op.Maps(), "%s", step.Op)
 		p.add(step.Op.Maps(), "map")
 		p.add(step.Rect, rectangular)

@@ -11,7 +11,7 @@ import (
 type object struct {
 	mem  *cl.Mem
 	svm  *cl.SVM
-	used []byte // the host memory that it was told to use
+	used []byte // its host pointer, if it was created with CL_MEM_USE_HOST_PTR
 }
 
 func (o *object) argument() cl.KernelArg {
@@ -27,8 +27,8 @@ var sourceFlags = map[memory.Source]cl.MemFlags{
 	memory.Allocated: cl.MemAllocHostPtr | cl.MemCopyHostPtr,
 }
 
-// make creates an object, and before it its parent, unless that has been done.
-func (p *player) make(id memory.ObjectID) {
+// make creates an object and its parent, unless they exist already.
+func (p *executor) make(id memory.ObjectID) {
 	if id == 0 || p.objects[id] != nil {
 		return
 	}
@@ -51,7 +51,7 @@ func (p *player) make(id memory.ObjectID) {
 	}
 }
 
-func (p *player) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
+func (p *executor) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
 	switch {
 	case o.Kind.IsImage():
 		return p.newImage(o, flags, host)
@@ -60,15 +60,17 @@ func (p *player) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Me
 	case o.Kind == memory.TensorView:
 		return tensors.View(p.objects[o.Parent].mem, uint64(o.Offset), describeTensor(o.Bytes()))
 	case o.Kind == memory.Tensor:
-		return p.own.NewBufferWithProperties(tensors.PropertyList(describeTensor(o.Bytes())), flags, uint64(o.Bytes()), host)
+		list := tensors.PropertyList(describeTensor(o.Bytes()))
+		return p.own.NewBufferWithProperties(list, flags, uint64(o.Bytes()), host)
 	case o.Maker == memory.WithProperties:
 		return p.own.NewBufferWithProperties(cl.Data([]uint64{0}).Block, flags, uint64(o.Bytes()), host)
 	}
 	return p.own.NewBuffer(flags, o.Bytes(), host)
 }
 
-func (p *player) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
-	format, desc := imageFormats[o.Format], &cl.ImageDesc{Kind: imageKinds[o.Kind], Width: o.Size[0], RowPitch: o.RowPitch}
+func (p *executor) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
+	format := imageFormats[o.Format]
+	desc := &cl.ImageDesc{Kind: imageKinds[o.Kind], Width: o.Size[0], RowPitch: o.RowPitch}
 	switch o.Kind {
 	case memory.Image1DArray:
 		desc.ArraySize = o.Size[1]
@@ -94,34 +96,34 @@ func (p *player) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.
 // page is the alignment of host memory that has no other placement.
 const page = 4096
 
-// hostMemory places a copy of content. Memory that the driver writes to has guards.
-func (p *player) hostMemory(content []byte, where memory.Placement, unit int, written bool) []byte {
+// hostMemory returns a copy of content with the given placement. Memory that the driver writes to has guard bytes.
+func (p *executor) hostMemory(content []byte, where memory.Placement, unit int, written bool) []byte {
 	if where == memory.Fenced || where == memory.ReadOnly {
 		return harness.Must(p.own.FencedMemory(content, where == memory.Fenced))
 	}
-	skew := 0
+	misalignment := 0
 	if where == memory.Unaligned {
-		skew = unit
+		misalignment = unit
 	}
 	var host []byte
 	if written {
-		host = p.own.HostMemory(len(content), skew)
+		host = p.own.HostMemory(len(content), misalignment)
 	} else {
-		host = cl.Aligned(skew+len(content), page)[skew:]
+		host = cl.Aligned(misalignment+len(content), page)[misalignment:]
 	}
 	copy(host, content)
 	return host
 }
 
-// reuse overwrites host memory that the driver must be done with.
-func (p *player) reuse(host []byte, where memory.Placement) {
+// reuse overwrites host memory that the driver must no longer read.
+func (p *executor) reuse(host []byte, where memory.Placement) {
 	if len(host) > 0 && where != memory.ReadOnly {
 		p.own.HostCopy(host, make([]byte, len(host)))
 	}
 }
 
-// release gives up an object, once the objects that lie over it have been made.
-func (p *player) release(id memory.ObjectID) error {
+// release releases an object. It first creates the objects that derive from it, since that is not possible afterwards.
+func (p *executor) release(id memory.ObjectID) error {
 	for i, o := range p.Objects {
 		if o.Parent == id {
 			p.make(memory.ObjectID(i + 1))

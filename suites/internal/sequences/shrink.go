@@ -15,7 +15,7 @@ type shrinker struct {
 	done           bool
 }
 
-// shrink removes steps and then makes what is left plainer, until neither helps or the cause is a known one.
+// shrink removes steps and simplifies the rest, until neither helps or the cause is already known.
 func shrink(s memory.Sequence, fails, isKnown func(memory.Sequence) bool) memory.Sequence {
 	k := &shrinker{best: s, fails: fails, isKnown: isKnown, tried: map[string]bool{listing(s): true}}
 	for before := ""; before != listing(k.best); {
@@ -26,17 +26,18 @@ func shrink(s memory.Sequence, fails, isKnown func(memory.Sequence) bool) memory
 	return k.best
 }
 
-// try takes a candidate if it can be given a defined result, and then still fails.
+// try keeps a candidate if it can be repaired to have a defined result, and then still fails.
 func (k *shrinker) try(s memory.Sequence) {
 	if k.done {
 		return
 	}
-	s, ok := mended(pruned(s))
+	s, ok := repaired(pruned(s))
 	text := listing(s)
 	if !ok || k.tried[text] || commandsIn(s) > commandsIn(k.best) {
 		return
 	}
-	if k.tried[text] = true; k.fails(s) {
+	k.tried[text] = true
+	if k.fails(s) {
 		k.best, k.done = s, k.isKnown(s)
 	}
 }
@@ -58,10 +59,10 @@ func (k *shrinker) dropSteps() {
 	}
 }
 
-// without drops a run of steps. Whatever waited for one of them waits for what that one waited for.
+// without removes a range of steps. A step that waited for one of them inherits that step's wait list.
 func without(s memory.Sequence, from, to int) memory.Sequence {
 	gone := map[memory.StepID][]memory.StepID{}
-	var kept []memory.Step
+	var remaining []memory.Step
 	for i, step := range s.Steps {
 		step.After = bypassing(gone, step.After)
 		_, orphaned := gone[step.Of]
@@ -69,9 +70,9 @@ func without(s memory.Sequence, from, to int) memory.Sequence {
 			gone[step.ID] = step.After
 			continue
 		}
-		kept = append(kept, step)
+		remaining = append(remaining, step)
 	}
-	s.Steps = kept
+	s.Steps = remaining
 	return s
 }
 
@@ -90,8 +91,8 @@ func bypassing(gone map[memory.StepID][]memory.StepID, waits []memory.StepID) (a
 	return after
 }
 
-// mended gives each command the waits that it needs, and drops the steps that the model still refuses.
-func mended(s memory.Sequence) (_ memory.Sequence, ok bool) {
+// repaired gives each command the waits that it needs, and drops the steps that the model still refuses.
+func repaired(s memory.Sequence) (_ memory.Sequence, ok bool) {
 	model, err := memory.Run(memory.Sequence{Queues: s.Queues, Objects: s.Objects})
 	if err != nil {
 		return s, false
@@ -101,9 +102,11 @@ func mended(s memory.Sequence) (_ memory.Sequence, ok bool) {
 		spare = max(spare, step.ID+1)
 	}
 	for _, step := range s.Steps {
-		step.After = slices.DeleteFunc(slices.Clone(step.After), func(id memory.StepID) bool { return model.Step(id).ID == 0 })
+		wasDropped := func(id memory.StepID) bool { return model.Step(id).ID == 0 }
+		step.After = slices.DeleteFunc(slices.Clone(step.After), wasDropped)
 		if step.Op == memory.Unmap && !model.HasEnded(step.Of) {
-			_ = model.Add(memory.Step{ID: spare, Op: memory.Wait, After: []memory.StepID{step.Of}}) // or the unmap is dropped
+			// If the model refuses this wait, it refuses the unmap too.
+			_ = model.Add(memory.Step{ID: spare, Op: memory.Wait, After: []memory.StepID{step.Of}})
 			spare++
 		}
 		step.After = append(step.After, model.Races(step)...)
@@ -124,33 +127,35 @@ func pruned(s memory.Sequence) memory.Sequence {
 			}
 		}
 	}
-	var kept memory.Sequence
+	var remaining memory.Sequence
 	queues, objects := make([]int, len(s.Queues)), make([]memory.ObjectID, len(s.Objects)+1)
 	for i, q := range s.Queues {
 		if usedQueues[i] {
-			queues[i], kept.Queues = len(kept.Queues), append(kept.Queues, q)
+			queues[i], remaining.Queues = len(remaining.Queues), append(remaining.Queues, q)
 		}
 	}
-	if kept.Queues == nil {
-		kept.Queues = make([]memory.Queue, 1)
+	if remaining.Queues == nil {
+		remaining.Queues = make([]memory.Queue, 1)
 	}
 	for i, o := range s.Objects {
-		if o.Parent = objects[o.Parent]; usedObjects[i+1] {
-			kept.Objects = append(kept.Objects, o)
-			objects[i+1] = memory.ObjectID(len(kept.Objects))
+		o.Parent = objects[o.Parent]
+		if usedObjects[i+1] {
+			remaining.Objects = append(remaining.Objects, o)
+			objects[i+1] = memory.ObjectID(len(remaining.Objects))
 		}
 	}
 	for _, step := range s.Steps {
-		step.Queue, step.From.Object, step.To.Object = queues[step.Queue], objects[step.From.Object], objects[step.To.Object]
-		kept.Steps = append(kept.Steps, step)
+		step.Queue = queues[step.Queue]
+		step.From.Object, step.To.Object = objects[step.From.Object], objects[step.To.Object]
+		remaining.Steps = append(remaining.Steps, step)
 	}
-	return kept
+	return remaining
 }
 
 func (k *shrinker) simplify() {
-	simplifyEach(k, func(s *memory.Sequence) *[]memory.Queue { return &s.Queues }, plainerQueues)
-	simplifyEach(k, func(s *memory.Sequence) *[]memory.Object { return &s.Objects }, plainerObjects)
-	simplifyEach(k, func(s *memory.Sequence) *[]memory.Step { return &s.Steps }, plainerSteps)
+	simplifyEach(k, func(s *memory.Sequence) *[]memory.Queue { return &s.Queues }, queueSimplifications)
+	simplifyEach(k, func(s *memory.Sequence) *[]memory.Object { return &s.Objects }, objectSimplifications)
+	simplifyEach(k, func(s *memory.Sequence) *[]memory.Step { return &s.Steps }, stepSimplifications)
 }
 
 // simplifyEach tries each change on each element of one of a sequence's lists.

@@ -9,8 +9,8 @@ import (
 	"clconform/reference/memory"
 )
 
-// planted are faults, each as the steps that a driver would get wrong. One shows if a later read would differ.
-var planted = map[string]func(s memory.Sequence, step memory.Step) bool{
+// injectedFaults selects, for each fault, the steps that a driver would lose. A fault shows if a later read differs.
+var injectedFaults = map[string]func(s memory.Sequence, step memory.Step) bool{
 	"a fill is lost": func(_ memory.Sequence, step memory.Step) bool { return step.Op == memory.Fill },
 	"a kernel on a sub-buffer is lost": func(s memory.Sequence, step memory.Step) bool {
 		return step.Op == memory.Kernel && s.Object(step.To.Object).Kind == memory.SubBuffer
@@ -26,13 +26,16 @@ var planted = map[string]func(s memory.Sequence, step memory.Step) bool{
 	},
 }
 
-func showing(isLost func(memory.Sequence, memory.Step) bool) func(memory.Sequence) bool {
+func failsWith(isLost func(memory.Sequence, memory.Step) bool) func(memory.Sequence) bool {
 	return func(s memory.Sequence) bool {
 		wrong := s
 		wrong.Steps = slices.Clone(s.Steps)
 		for i, step := range s.Steps {
 			if isLost(s, step) { // a migration keeps its place in the order, and moves nothing
-				wrong.Steps[i] = memory.Step{ID: step.ID, Op: memory.Migrate, Queue: step.Queue, To: memory.Place{Object: step.To.Object}, After: step.After}
+				wrong.Steps[i] = memory.Step{
+					ID: step.ID, Op: memory.Migrate, Queue: step.Queue,
+					To: memory.Place{Object: step.To.Object}, After: step.After,
+				}
 			}
 		}
 		want, err := memory.Run(s)
@@ -40,17 +43,18 @@ func showing(isLost func(memory.Sequence, memory.Step) bool) func(memory.Sequenc
 			panic(err)
 		}
 		seen, err := memory.Run(wrong)
-		return err == nil && !slices.EqualFunc(want.Results, seen.Results, func(a, b memory.Result) bool { return slices.Equal(a.Want, b.Want) })
+		sameData := func(a, b memory.Result) bool { return slices.Equal(a.Want, b.Want) }
+		return err == nil && !slices.EqualFunc(want.Results, seen.Results, sameData)
 	}
 }
 
 func TestTwoHundredCommandsShrinkToFive(t *testing.T) {
-	for name, isLost := range planted {
+	for name, isLost := range injectedFaults {
 		t.Run(name, func(t *testing.T) {
-			g, fails := NewWithT(t), showing(isLost)
+			g, fails := NewWithT(t), failsWith(isLost)
 			for seed, found := uint64(1), 0; found < 5; seed++ {
 				g.Expect(seed).To(BeNumerically("<", 500), "too few sequences show the fault")
-				model, err := generate(everything(), 1, seed, 208)
+				model, err := generate(fullDevices(), 1, seed, 208)
 				g.Expect(err).To(Succeed())
 				if commandsIn(model.Sequence) < 200 || !fails(model.Sequence) {
 					continue

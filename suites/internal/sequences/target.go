@@ -17,7 +17,7 @@ import (
 	"clconform/reports"
 )
 
-// Target is sequences as the target of a campaign. [fuzz.Target] says what its methods do.
+// Target is the [fuzz.Target] for random command sequences.
 type Target struct{}
 
 // Name implements [fuzz.Target].
@@ -29,7 +29,7 @@ func (Target) Case() (string, harness.Rule) { return "commands/fuzz", orderRule 
 // NewestGenerator implements [fuzz.Target].
 func (Target) NewestGenerator() int { return len(generators) }
 
-// Reruns implements [fuzz.Target]. A driver's threads race, so its faults come and go.
+// Reruns implements [fuzz.Target]. A driver's threads race, so its faults are intermittent.
 func (Target) Reruns() int { return 40 }
 
 // Features implements [fuzz.Target].
@@ -64,13 +64,13 @@ func (Target) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 	d, skipped := survey(t), 0
 	t.BuildingAs(b.Mode, func() {
 		for i := 0; i < b.Count && !(b.UntilFault && t.Failed()); i++ {
-			seed, played := b.First+uint64(i), false
+			seed, executed := b.First+uint64(i), false
 			t.Sub(fuzz.Subcase(seed), func() {
 				model := harness.Must(generate(d, b.Generator, seed, usualLength, b.Without...))
-				play(t, d.claimsFor(model.Sequence), model, nil)
-				played = true
+				execute(t, d.claimsFor(model.Sequence), model, nil)
+				executed = true
 			})
-			if !played {
+			if !executed {
 				skipped++
 			}
 		}
@@ -78,14 +78,14 @@ func (Target) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 	return fuzz.Coverage{Skipped: skipped}
 }
 
-// CheckSaved skips a sequence that was made for a device with other claims.
+// CheckSaved implements [fuzz.Target]. It skips a sequence that needs something that the device lacks.
 func (Target) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	s := harness.Must(decode(saved))
 	t.BuildingAs(mode, func() { Check(t, Survey(t, usesPeer(s)), s) })
-	t.Right(1) // every call was taken, which is all that a sequence without reads can show
+	t.Right(1) // every call succeeded, which is all that a sequence without reads can show
 }
 
-// Symptom takes a wrong mapping and a wrong read for the same, since shrinking turns one into the other.
+// Symptom treats a wrong mapping and a wrong read as the same, because shrinking turns one into the other.
 func (Target) Symptom(failure reports.Result) string {
 	if failure.Cause == wrongRead || failure.Cause == wrongMapping {
 		return "wrong data"
@@ -108,13 +108,14 @@ func (Target) Owns(data []byte) bool {
 	return decoderOf(data).Decode(&head) == nil && head.SequenceFormat != nil
 }
 
-// decoderOf reads any letter case, since the values of a sequence are in lower case and its names match in any.
+// decoderOf converts the text to lower case, so that any letter case is accepted. All values of a sequence are in lower
+// case, and encoding/json ignores the case of field names.
 func decoderOf(data []byte) *json.Decoder {
 	text := transform.Chain(unicode.BOMOverride(transform.Nop), cases.Lower(language.Und))
 	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), text))
 }
 
-// Decode also makes sure that the sequence keeps to the limits and has a defined result.
+// Decode implements [fuzz.Target]. It also checks that the sequence is within the limits and has a defined result.
 func (Target) Decode(data []byte) (fuzz.Program, error) {
 	s, err := decode(data)
 	if err != nil {
@@ -128,9 +129,9 @@ func (Target) Decode(data []byte) (fuzz.Program, error) {
 }
 
 func decode(data []byte) (memory.Sequence, error) {
-	const mostValues = 1 << 16
-	if bytes.Count(data, []byte(",")) > mostValues {
-		return memory.Sequence{}, fmt.Errorf("it exceeds the limit of %d values", mostValues)
+	const maxValues = 1 << 16
+	if bytes.Count(data, []byte(",")) > maxValues {
+		return memory.Sequence{}, fmt.Errorf("it exceeds the limit of %d values", maxValues)
 	}
 	var file saved
 	decoder := decoderOf(data)

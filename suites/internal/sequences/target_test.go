@@ -15,7 +15,8 @@ func TestFormat1StillReads(t *testing.T) {
 	g.Expect(err).To(Succeed())
 	want, err := os.ReadFile("testdata/format1.txt")
 	g.Expect(err).To(Succeed())
-	edited := "\ufeff\r\n" + strings.NewReplacer(",", ",\r\n\r\n", `"Steps"`, `"steps"`, `"read"`, `"Read"`).Replace(string(saved))
+	editor := strings.NewReplacer(",", ",\r\n\r\n", `"Steps"`, `"steps"`, `"read"`, `"Read"`)
+	edited := "\ufeff\r\n" + editor.Replace(string(saved))
 	for _, text := range []string{string(saved), edited} {
 		g.Expect(Target{}.Owns([]byte(text))).To(BeTrue())
 		p, err := Target{}.Decode([]byte(text))

@@ -8,19 +8,19 @@ import (
 	"clconform/reference/memory"
 )
 
-// Way is a way for a command to reach an object.
+// A Way is one method to read or write an object, such as a copy, a map or a kernel.
 type Way struct {
 	Name   string
 	Op     memory.Op
-	Writes bool // to the object; else it reads it
+	Writes bool // it writes the object; otherwise it reads it
 	Rect   bool
 	Other  Other
 }
 
-// Other is what stands on the other side of a copy or a kernel.
+// Other is the second operand of a copy or a kernel.
 type Other int
 
-// The other sides.
+// The kinds of second operand.
 const (
 	NoOther     Other = iota
 	OtherBuffer       // or other SVM, for SVM
@@ -52,7 +52,7 @@ var Ways = []Way{
 	{Name: "map_read", Op: memory.MapRead},
 }
 
-// Plain is the first way of an operation.
+// Plain returns the first and simplest way that uses an operation.
 func Plain(op memory.Op) Way {
 	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Op == op })]
 }
@@ -62,7 +62,7 @@ func Named(name string) Way {
 	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Name == name })]
 }
 
-// Suits tells whether the way can reach an object of a kind, and of a format if it is an image.
+// Suits reports whether the way can access an object of a kind, and of a format if it is an image.
 func (w Way) Suits(kind memory.Kind, format memory.Format) bool {
 	switch {
 	case kind == memory.SVM:
@@ -82,18 +82,19 @@ func WaysTo(o memory.Object) []Way {
 // Span is how much of an object a command covers.
 type Span int
 
-// The spans. Any two but Anywhere overlap.
+// The spans. Any two of them overlap, except for Anywhere.
 const (
 	Whole Span = iota
-	Inner      // more than half of each side, about the middle
-	Tail       // the end, where a long command comes last
+	Inner      // more than half of each side, around the middle
+	Tail       // the end, which a slow command reaches last
 	Anywhere
 )
 
 // kernelItems bounds a launch, since its work-groups have one work-item each.
 const kernelItems = 256
 
-// Use draws a step that reaches an object in a way, and adds whatever object it needs on its other side.
+// Use returns a random step that accesses an object in a way. It adds any object that the step needs as its second
+// operand.
 func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 	o := c.Object(id)
 	bytes := o.Bytes()
@@ -107,7 +108,7 @@ func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 	case w.Other == OtherBuffer:
 		other = c.Ready(c.Shape(memory.Buffer, bytes))
 	case w.Other == OtherImage && o.Kind.IsImage():
-		other = c.Ready(twinOf(o))
+		other = c.Ready(standaloneCopyOf(o))
 	case w.Other == OtherImage:
 		other = c.Ready(c.Shape(memory.Image2D, bytes))
 	}
@@ -117,7 +118,7 @@ func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 	return c.Transfer(w, id, other, span)
 }
 
-// plainCopy goes between an image and the start of a buffer. Other offsets are for the images suite and for random
+// plainCopy copies between an image and the start of a buffer. Other offsets are left to the images suite and to random
 // sequences, so that a fault in them does not fail every case that has such a copy.
 func (c *Composer) plainCopy(w Way, id, other memory.ObjectID) memory.Step {
 	step := c.Transfer(w, id, other, Whole)
@@ -125,8 +126,8 @@ func (c *Composer) plainCopy(w Way, id, other memory.ObjectID) memory.Step {
 	return step
 }
 
-// UseAround is [Composer.Use] for as much of an object as the way can reach. A kernel reaches little, so it is sent to
-// where an inner object begins, which is that one or lies in it.
+// UseAround is like [Composer.Use], and covers as much of the object as the way can. A kernel covers only a few bytes,
+// so it starts where inner does. inner is the object itself or lies within it.
 func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
 	step := c.Use(w, id, Whole)
 	_, own := c.Root(id)
@@ -139,8 +140,8 @@ func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
 	return step
 }
 
-// twinOf is an image like o with memory of its own.
-func twinOf(o memory.Object) memory.Object {
+// standaloneCopyOf returns an object like o that owns its memory.
+func standaloneCopyOf(o memory.Object) memory.Object {
 	twin := memory.Object{Kind: o.Kind, Size: o.Size, Format: o.Format}
 	if o.Kind == memory.Image1DBuffer {
 		twin.Kind = memory.Image1D
@@ -148,7 +149,7 @@ func twinOf(o memory.Object) memory.Object {
 	return twin
 }
 
-// Transfer draws a step that reaches an object in a way. other is 0 unless the way needs another object.
+// Transfer returns a random step that accesses an object in a way. other is 0 unless the way needs a second object.
 func (c *Composer) Transfer(w Way, id, other memory.ObjectID, span Span) memory.Step {
 	step := memory.Step{Op: w.Op, Rect: w.Rect}
 	near, far := c.grid(id, w.Rect), c.grid(other, w.Rect)
@@ -196,7 +197,7 @@ func (c *Composer) grid(id memory.ObjectID, rect bool) grid {
 	return g
 }
 
-// extent fits both sides.
+// extent returns the size of a transfer that fits in both objects.
 func (c *Composer) extent(w Way, span Span, near, far grid, unit int) (extent [3]int) {
 	lead := near
 	if near.isRun && unit > 1 {
@@ -237,14 +238,14 @@ func (c *Composer) length(span Span, side int) int {
 }
 
 func (c *Composer) place(g grid, span Span, extent [3]int, unit int) memory.Place {
-	start := func(room int) int {
+	start := func(slack int) int {
 		switch span {
 		case Tail:
-			return room
+			return slack
 		case Anywhere:
-			return c.between(0, max(room, 0))
+			return c.between(0, max(slack, 0))
 		}
-		return room / 2
+		return slack / 2
 	}
 	if g.isRun {
 		g.Origin[0] = unit * start(g.sides[0]/unit-volume(extent))
@@ -272,7 +273,7 @@ func (c *Composer) hostPlace(o memory.Object, step memory.Step) (p memory.Place)
 	return p
 }
 
-// pattern gives a fill of bytes its pattern, and trims it to suit.
+// pattern chooses the pattern size of a fill, and trims the fill to a multiple of it.
 func (c *Composer) pattern(step *memory.Step, span Span) {
 	step.Pattern = harness.OneOf(c.Rand, 1, 2, 4, 8, 16, 32, 64, widePattern)
 	if !c.claims.Has[widePatterns] {

@@ -6,7 +6,8 @@ import (
 	"clconform/internal/claims"
 )
 
-// Claims declares, under the name of a group, a case for each query and each agreement of a subject.
+// Claims declares a case for each device query of a subject, and for each rule that relates several queries. The names
+// of the cases begin with group.
 func Claims(group string, subject claims.Subject) harness.Suite {
 	return harness.Suite{
 		harness.Test[claims.Query]{

@@ -14,8 +14,8 @@ type Regressions struct {
 	Target fuzz.Target
 }
 
-// Params has the name of each program. A name that begins with "hang_" costs some driver a whole time limit, so it is
-// not in the quick profile.
+// Params lists the name of each program. A program whose name begins with "hang_" hangs on some driver until the time
+// limit, so it is not in the quick profile.
 func (r Regressions) Params() harness.Params[string] {
 	var names []string
 	for _, file := range harness.Must(fs.ReadDir(r.Files, "regressions")) {

@@ -2,8 +2,8 @@ package slice
 
 import "clconform/harness/cl"
 
-// Over makes a Slicer of the caller's own images, for sizes at which New would spend longer than the device. It can
-// only Launch.
+// Over makes a Slicer that uses the caller's images. It is for large sizes, at which New would take longer than the
+// device does. Only its method Launch may be used.
 func Over(program *cl.Program, c Config, input *cl.Mem, outputs ...*cl.Mem) (*Slicer, error) {
 	kernel, err := program.Kernel("slice")
 	if err != nil {

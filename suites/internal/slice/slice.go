@@ -34,7 +34,8 @@ type Config struct {
 	// NonUniform launches the exact range. Otherwise the range is rounded up to
 	// whole work-groups and the kernel checks its bounds.
 	NonUniform bool
-	// Rows, if not 0, picks the streaming form of the kernel, with that many rows to a work-item. It needs whole work-groups.
+	// Rows, if not 0, selects the streaming form of the kernel, in which each work-item handles that many rows. It
+	// needs uniform work-groups.
 	Rows int
 }
 
@@ -47,7 +48,9 @@ func (c Config) Validate() error {
 	case t.C%c.Outputs != 0:
 		return fmt.Errorf("cannot slice %v: %d channels do not divide into %d outputs", t, t.C, c.Outputs)
 	case c.Outputs > 1 && t.C/c.Outputs%4 != 0:
-		return fmt.Errorf("cannot slice %v into %d outputs: %d channels each is not a multiple of 4, the channels of a texel", t, c.Outputs, t.C/c.Outputs)
+		return fmt.Errorf(
+			"cannot slice %v into %d outputs: %d channels each is not a multiple of 4, the channels of a texel",
+			t, c.Outputs, t.C/c.Outputs)
 	}
 	return nil
 }
@@ -60,7 +63,9 @@ func (c Config) Lacks(d *cl.Device) string {
 		return "images"
 	case c.NonUniform && !d.NonUniformGroups():
 		return "non-uniform work-groups"
-	case width > d.Int(cl.DeviceImage2DMaxWidth) || height > d.Int(cl.DeviceImage2DMaxHeight) || c.Bytes()/2 > d.Int(cl.DeviceMaxMemAllocSize):
+	case width > d.Int(cl.DeviceImage2DMaxWidth),
+		height > d.Int(cl.DeviceImage2DMaxHeight),
+		c.Bytes()/2 > d.Int(cl.DeviceMaxMemAllocSize):
 		return fmt.Sprintf("images of %dx%d texels", width, height)
 	}
 	return ""
@@ -215,8 +220,7 @@ func (s *Slicer) Launch(local [3]int) error {
 	return nil
 }
 
-// Clear zeroes the outputs, so that a later launch cannot pass on the work of
-// an earlier one.
+// Clear zeroes the outputs, so that the results of an earlier launch cannot make a later one pass.
 func (s *Slicer) Clear() error {
 	zeros := make([]byte, s.config.Bytes()/2/len(s.outputs))
 	for _, output := range s.outputs {

@@ -1,4 +1,5 @@
-// Package staging runs the kernels in which sub-groups copy matrix tiles to local memory.
+// Package staging runs the kernels in which sub-groups copy tiles of two matrices, A and B, to local memory, as a
+// matrix multiplication does. The subgroup suite checks them and the bandwidth suite times them.
 package staging
 
 import (
@@ -72,10 +73,10 @@ type Job int
 
 // The jobs.
 const (
-	// Dump has work-group (k, i) stage the tiles of the cut moved by i along M and N and by k along K, and write them to
-	// its place in the output.
+	// Dump writes the staged tiles to the output. Work-group (k, i) stages the tiles at the position that the lanes.Cut
+	// gives, moved by i along M and N and by k along K.
 	Dump Job = iota
-	// Multiply has one work-group add to the output the products of as many tiles as the cut's K.
+	// Multiply makes one work-group add the products of the first K pairs of tiles to the output.
 	Multiply
 	// TensorCores is Multiply with mma.sync, on the route Warp. M must be a multiple of 16.
 	TensorCores
@@ -87,11 +88,11 @@ type Config struct {
 	Shape lanes.Staging
 	Type  Type
 	Route subgroups.Route // Indexed, Block, Warp or Emulated
-	// OwnSize leaves the number of lanes to the device. [Config.Fit] then finds the shape.
+	// OwnSize lets the device choose the sub-group size. [Config.Fit] then finds a shape for it.
 	OwnSize bool
 	// LocalBlock has the route Block write local memory with block functions too.
 	LocalBlock bool
-	// Constant compiles the shape in.
+	// Constant passes the shape as compile-time constants.
 	Constant bool
 	// Words has the route Warp load four bytes in each lane where a row is long enough, and shuffle them. All rows must
 	// be aligned to that.
@@ -108,7 +109,7 @@ func (c Config) size() subgroups.Size {
 	return subgroups.Size(c.Shape.Lanes)
 }
 
-// Ampere has every form of mma.sync in [MMASource].
+// Ampere is the need for an NVIDIA GPU that has every form of mma.sync in [MMASource].
 var Ampere = harness.Need{
 	Feature: "compute capability 8.0",
 	Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceComputeCapabilityMajorNV) >= 8 },
@@ -136,9 +137,9 @@ func (c Config) options() string {
 	switch {
 	case c.Job != Dump:
 		options += fmt.Sprintf(" -DTYPE_%v -DOUT=%v", c.Type, c.Type.Sum())
-	case c.Constant: // the faster to run
+	case c.Constant: // faster to run
 		options += " -DOUT=uint4"
-	default: // the faster to build
+	default: // faster to build
 		options += " -DOUT=uint"
 	}
 	options += harness.DefineIf(c.LocalBlock, "LOCAL_BLOCK") + harness.DefineIf(c.Words, "WORDS")
@@ -171,7 +172,7 @@ func (c Config) Build(t *harness.T) Kernel {
 	return c.compile(t).requireMemory(t)
 }
 
-// Fit makes the kernel for the first of the shapes whose number of lanes the device chooses for it.
+// Fit builds the kernel for the first shape whose sub-group size is the one that the device chooses.
 func (c Config) Fit(t *harness.T, shapes []lanes.Staging) Kernel {
 	t.Require(c.Needs()...)
 	for _, c.Shape = range shapes {

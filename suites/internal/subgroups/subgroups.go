@@ -1,4 +1,5 @@
-// Package subgroups tells what a device claims about sub-groups, and builds kernels that use them.
+// Package subgroups reports what a device supports of sub-groups, and builds kernels that use them. A lane is a
+// work-item of a sub-group.
 package subgroups
 
 import (
@@ -11,7 +12,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// prelude goes before a kernel's source. It gives each route the same names.
+// prelude goes before a kernel's source. It defines the same macros for every route.
 //
 //go:embed prelude.cl
 var prelude string
@@ -23,10 +24,10 @@ type Route string
 const (
 	Indexed      Route = "indexed"       // indexing by the sub-group built-ins
 	Block        Route = "block"         // intel_sub_group_block_read and _write
-	Shuffle      Route = "shuffle"       // the other placement, transposed with sub_group_shuffle
+	Shuffle      Route = "shuffle"       // access in the other placement, then transpose with sub_group_shuffle
 	IntelShuffle Route = "intel_shuffle" // the same with intel_sub_group_shuffle
 	Warp         Route = "warp"          // NVIDIA's %laneid and shfl.sync, as inline PTX
-	Emulated     Route = "emulated"      // consecutive local ids stand in for a sub-group
+	Emulated     Route = "emulated"      // consecutive local ids act as a sub-group
 	WorkGroup    Route = "work_group"    // the whole work-group shares one block
 )
 
@@ -62,8 +63,8 @@ func Offered(d *cl.Device) []int {
 	return d.Sizes(cl.DeviceSubGroupSizesIntel)
 }
 
-// Usual is the number of lanes that suits a device: its warp size, or else 16 unless it offers only others.
-// It is a power of two from 4 to 128, which is what the kernels' shapes can be cut to.
+// Usual is a sub-group size that suits a device: its warp size, or 16, or another size if it does not offer 16. It is a
+// power of two from 4 to 128, because the kernels' shapes need that.
 func Usual(d *cl.Device) int {
 	sizes := Offered(d)
 	if d.Has(warpExtension) {
@@ -77,7 +78,7 @@ func Usual(d *cl.Device) int {
 	return 16
 }
 
-// OwnSizes are the sizes that a launch can be shaped for when the device chooses, in the order to try them.
+// OwnSizes are the sub-group sizes that a device may choose by itself, in the order in which to try them.
 var OwnSizes = []int{16, 8, 32, 64, 4, 128}
 
 // MaxSize asks for the size of a kernel's sub-groups in work-groups of a local size, on which it may depend.
@@ -87,8 +88,8 @@ func MaxSize(k *cl.Kernel, local ...int) int {
 	return size[0]
 }
 
-// Chooses tells whether the device divides a work-group of lanes x count items into count whole sub-groups. That local
-// size suits a device with a width of its own, and one that makes a sub-group of each row.
+// Chooses reports whether the device divides a work-group of lanes x count items into count full sub-groups. That 2D
+// local size suits both a device with a fixed width and one that makes a sub-group of each row.
 func Chooses(k *cl.Kernel, lanes, count int) bool {
 	return harness.Must(k.Fits(lanes, count)) && MaxSize(k, lanes, count) == lanes
 }
@@ -96,7 +97,7 @@ func Chooses(k *cl.Kernel, lanes, count int) bool {
 // MappingRule says that the same work-items form each sub-group in every work-group and every launch of a kernel.
 var MappingRule = harness.API("Mapping Work-items Onto an ND-range")
 
-// Core needs one of the extensions or features, or else OpenCL 3.1, which has made them mandatory.
+// Core is the need for one of the extensions or features, or for OpenCL 3.1, which made them mandatory.
 func Core(anyOf ...string) harness.Need {
 	need := harness.Extension(anyOf...)
 	isListed := need.Met
@@ -167,11 +168,11 @@ func (r Route) KernelAs(t *harness.T, mode harness.BuildMode, size Size, source,
 // BlockType is an unsigned type that has block functions.
 type BlockType struct {
 	Name      string
-	Suffix    string // of the functions' names
-	Extension string // that has them
+	Suffix    string // the suffix of the functions' names
+	Extension string // the extension that defines them
 }
 
-// BlockTypes has them by their size in bytes.
+// BlockTypes lists the types by their size in bytes.
 var BlockTypes = map[int]BlockType{
 	1: {Name: "uchar", Suffix: "_uc", Extension: "cl_intel_subgroups_char"},
 	2: {Name: "ushort", Suffix: "_us", Extension: "cl_intel_subgroups_short"},

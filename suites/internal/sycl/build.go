@@ -38,7 +38,7 @@ func sources(program string) map[string][]byte {
 	return map[string][]byte{"child.hpp": header, "program.cpp": []byte(program)}
 }
 
-// step is one of those that give an executable which can be used.
+// step is a stage of making a usable executable.
 type step int
 
 const (
@@ -46,7 +46,7 @@ const (
 	starting
 )
 
-// toolFailure is a step that the compiler or its executable has failed.
+// toolFailure is a failure of the compiler, or of the executable that it built.
 type toolFailure struct {
 	step   step
 	output string
@@ -59,7 +59,7 @@ func (f *toolFailure) Error() string { return hosttool.Complaint(f.output, f.end
 var exhausted = regexp.MustCompile(
 	`No space left on device|Disk quota exceeded|Cannot allocate memory|out of memory|[Kk]illed`)
 
-// hostFault says why no SYCL program can be built or run here. It completes "there is no".
+// hostFault says why no SYCL program can be built or run on this host. Its text completes "there is no ...".
 type hostFault string
 
 func (h hostFault) Error() string { return string(h) }
@@ -74,11 +74,11 @@ type (
 	}
 )
 
-// builds has this process's results. A failure is never kept on disk, as its cause may be repaired.
+// builds caches this process's results. A failure is never cached on disk, because its cause may be repaired.
 var builds = map[buildKey]buildResult{}
 
-// build gives a program's executable, from the user's cache if it is there. The error is a [hostFault], or a
-// [*toolFailure] in a step that the same compiler passes with a trivial program.
+// build returns a program's executable, from the user's cache if it is there. The error is a [hostFault], or a
+// [*toolFailure] if the same compiler handles a trivial program correctly.
 func build(compiler, program string) (string, error) {
 	key := buildKey{compiler, program}
 	result, known := builds[key]
@@ -89,7 +89,7 @@ func build(compiler, program string) (string, error) {
 	return result.executable, result.err
 }
 
-// buildInCache makes workers wait for one another.
+// buildInCache holds a file lock, so that only one worker builds a program.
 func buildInCache(compiler, program string) (string, error) {
 	dir, err := cacheFolder(compiler, program)
 	if err != nil {
@@ -130,7 +130,7 @@ func cacheFolder(compiler, program string) (string, error) {
 	return dir, nil
 }
 
-// buildAfterTrivial tells a broken compiler from one that is wrong about the program.
+// buildAfterTrivial builds a trivial program first, to tell a broken installation from a compiler bug on this program.
 func buildAfterTrivial(compiler, program, dir string) error {
 	broken := func(what string, err error) error {
 		return hostFault(fmt.Sprintf("SYCL compiler that works: %s %s: %v", filepath.Base(compiler), what, err))
@@ -143,7 +143,7 @@ func buildAfterTrivial(compiler, program, dir string) error {
 	err := compile(compiler, program, dir, buildTime)
 	if failure, ok := errors.AsType[*toolFailure](err); ok {
 		if why := exhausted.FindString(failure.output + failure.ending.Error()); why != "" {
-			return hostFault(fmt.Sprintf("room on the host to build a SYCL program (%s): %v", why, failure))
+			return hostFault(fmt.Sprintf("free memory or disk space to build a SYCL program (%s): %v", why, failure))
 		}
 	}
 	if err != nil {
@@ -166,7 +166,7 @@ func compile(compiler, program, dir string, limit time.Duration) error {
 			return noFolder(err)
 		}
 	}
-	// The SYCL runtime lies beside the compiler, where the dynamic linker need not look.
+	// The SYCL runtime is installed beside the compiler, where the dynamic linker may not look.
 	args := append(slices.Clone(flags), "-Wl,-rpath,"+filepath.Dir(compiler)+"/../lib")
 	output, err := hosttool.Tool{Path: compiler, Args: args, Dir: dir, Limit: limit}.Run()
 	if _, missing := os.Stat(executable); err == nil && missing != nil {
@@ -178,12 +178,13 @@ func compile(compiler, program, dir string, limit time.Duration) error {
 	return nil
 }
 
-// start runs an executable without arguments, with which it ends before it has loaded any driver.
+// start checks that an executable starts. Without arguments, it exits before it loads any driver.
 func start(executable string) error {
 	output, err := hosttool.Tool{Path: executable, Limit: startTime}.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == statusUsage {
 		return nil
-	} else if err == nil {
+	}
+	if err == nil {
 		err = errors.New("it is another program")
 	}
 	return &toolFailure{starting, output, err}

@@ -19,8 +19,8 @@ var (
 	valuesJudge string
 )
 
-// replay builds and runs the program on the first OpenCL device, or the one that $DEVICE names, and then runs more.
-// It is a subshell, so that it can be pasted at a prompt.
+// replay returns a shell command that builds and runs the program on the first OpenCL device, or the one that $DEVICE
+// names, and then runs the commands in more. It is a subshell, so that it can be pasted at a prompt.
 func (r run) replay(more string) *harness.Export {
 	files := sources(r.program)
 	files["input"] = r.input
@@ -30,7 +30,7 @@ func (r run) replay(more string) *harness.Export {
 		strings.Join(flags, " "), statusDeviceLacks, statusHostLacks, more)}
 }
 
-// export follows the replay with the check's judge, as a C program over the replay's own output.
+// export returns a reproducer: the replay, followed by a C program that repeats the check on the replay's output.
 func (r run) export(check harness.Check) *harness.Export {
 	judge := check.Export
 	if judge == nil {

@@ -1,5 +1,5 @@
-// Package sycl builds the suites' SYCL programs with the user's compiler, and runs them as children on the device under
-// test. child.hpp.txt is the other end.
+// Package sycl builds the suites' SYCL programs with the user's compiler, and runs them as child processes on the
+// device under test. Their inputs and outputs are byte arrays, called blobs. child.hpp.txt is the child's side of this.
 package sycl
 
 import (
@@ -20,10 +20,10 @@ import (
 // Label marks the cases that need a SYCL compiler.
 const Label harness.Label = "sycl"
 
-// Patience is for a case that waits while the driver compiles its kernels in a new process.
+// Patience multiplies the time limit of a SYCL case, whose kernels the driver compiles again in each new process.
 const Patience = 10
 
-// The exit statuses of child.hpp.txt. With those that tell of a lack, the last line printed names what is lacking.
+// The exit statuses of child.hpp.txt. If something is lacking, the last line printed names it.
 const (
 	statusUsage       = 64
 	statusDeviceLacks = 77
@@ -49,17 +49,21 @@ func Compiler(t *harness.T) string {
 
 const failsOrDies = "a valid SYCL program fails or dies"
 
-// Run has a program change the blobs, and gives them to judge as it left them. A check that judge fails is exported
-// with the program; it must be of Values among those blobs, or have a Judge. A program that does not build, or dies,
-// fails the case, unless the host is at fault.
-func Run(t *harness.T, program string, blobs [][]byte, judge func(blobs [][]byte)) {
+// Run runs a program on the blobs, and passes the blobs as it left them to verify. A failed check is exported with the
+// program, so it must either compare Values within those blobs or have a Judge. A program that does not build, or that
+// dies, fails the case, unless the host is at fault.
+func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byte)) {
 	r := run{program: program, device: t.Device()}
 	for _, blob := range blobs {
 		r.input = append(binary.LittleEndian.AppendUint64(r.input, uint64(len(blob))), blob...)
 		r.input = append(r.input, make([]byte, -len(blob)&7)...)
 	}
 	fail := func(cause, seen string) {
-		t.Check(harness.Check{Cause: cause, Got: harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"}, Export: r.replay("")})
+		t.Check(harness.Check{
+			Cause:  cause,
+			Got:    harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"},
+			Export: r.replay(""),
+		})
 	}
 	executable, err := r.build(t)
 	if failure, ok := errors.AsType[*toolFailure](err); ok {
@@ -95,7 +99,7 @@ func Run(t *harness.T, program string, blobs [][]byte, judge func(blobs [][]byte
 		after[i] = r.output[at+8:][:len(blob)]
 		at += 8 + (len(blob)+7)&^7
 	}
-	t.Exporting(r.export, func() { judge(after) })
+	t.Exporting(r.export, func() { verify(after) })
 }
 
 type run struct {
@@ -134,6 +138,6 @@ func (r *run) execute(executable string) (string, error) {
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return "", hostFault("way to start a SYCL program: " + err.Error())
 	}
-	r.output, _ = os.ReadFile(filepath.Join(dir, "output")) // the caller finds a missing one too short
+	r.output, _ = os.ReadFile(filepath.Join(dir, "output")) // the caller reports a missing file as too short
 	return strings.TrimSpace(string(printed)), err
 }

@@ -14,8 +14,8 @@ import (
 	"clconform/harness"
 )
 
-// compiler stands in for a SYCL compiler. Its executable is the source if that is a shell script, and else a
-// script that only starts. It counts its runs in a file, and first runs the file icpx.fault, if there is one.
+// compiler is a fake SYCL compiler. Its executable is the source if that is a shell script, and otherwise a script that
+// only starts. It counts its runs in a file, and first runs the file icpx.fault, if there is one.
 func compiler(t *testing.T) string {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	path := filepath.Join(t.TempDir(), "icpx")
@@ -44,7 +44,9 @@ func TestOnlyACompilerThatWorksIsBlamed(t *testing.T) {
 		fault, want string
 		host        bool
 	}{
-		"refuses all":     {"echo error: no licence; exit 1", "cannot build a trivial program: error: no licence", true},
+		"refuses all": {
+			"echo error: no licence; exit 1", "cannot build a trivial program: error: no licence", true,
+		},
 		"writes nothing":  {"exit 0", "wrote no executable", true},
 		"crashes":         {"kill -SEGV $$", "segmentation fault", true},
 		"writes garbage":  {"echo x >program; chmod +x program; exit 0", "does not start: .*exec format error", true},
@@ -94,7 +96,8 @@ func TestExportJudgesItsOwnRun(t *testing.T) {
 	}{{"cp $3 $4", 1.5, 0}, {"cp $3 $4", 2.5, 1}, {"exit 3", 1.5, 1}, {"exit 77", 1.5, 2}, {"exit 78", 1.5, 2}} {
 		r := run{program: "#!/bin/sh\n" + c.program, output: make([]byte, 8)}
 		r.input = binary.LittleEndian.AppendUint32(make([]byte, 4), math.Float32bits(c.value))
-		x := r.export(harness.Check{Got: harness.Values{Scalar: harness.Float, Seen: r.output[4:], Want: [][]harness.Range{{harness.Bits(7)}, {harness.Between(1, 2)}}}})
+		want := [][]harness.Range{{harness.Bits(7)}, {harness.Between(1, 2)}}
+		x := r.export(harness.Check{Got: harness.Values{Scalar: harness.Float, Seen: r.output[4:], Want: want}})
 		cmd := exec.Command("sh", "-c", x.Command)
 		cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "SYCL_COMPILER="+icpx)
 		for name, content := range x.Files {

@@ -15,7 +15,7 @@ const (
 	CreateView = cl.CreateType(0x12340001) // CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP
 )
 
-// Needs is what it takes to make a tensor.
+// Needs lists what a device must support to create a tensor.
 func Needs() []harness.Need { return []harness.Need{harness.Extension(Extension), harness.OpenCL(300)} }
 
 // Block is the descriptor as C sees it.

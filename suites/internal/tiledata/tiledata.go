@@ -1,5 +1,5 @@
-// Package tiledata makes the values and tensors that tile programs are given. The random programs of every generator
-// version depend on what it draws.
+// Package tiledata makes the input values and tensors of tile programs. Every version of the random program generator
+// depends on its exact output, so that must not change.
 package tiledata
 
 import (
@@ -48,8 +48,8 @@ func Edges(t tile.Type) []tile.Value {
 	return append(edges, Nearest(t, math.NaN()))
 }
 
-// Wild returns a value of any magnitude. It is never a signalling NaN.
-func Wild(r *rand.Rand, t tile.Type) tile.Value {
+// AnyValue returns a value of any magnitude. It is never a signalling NaN.
+func AnyValue(r *rand.Rand, t tile.Type) tile.Value {
 	switch {
 	case t == tile.Bool:
 		return t.Value(r.Uint64N(2))
@@ -61,9 +61,9 @@ func Wild(r *rand.Rand, t tile.Type) tile.Value {
 	return t.Value(r.Uint64())
 }
 
-// Tame returns a value that survives a chain of operations: floats are moderate,
-// and often whole or halfway, so that comparisons meet ties.
-func Tame(r *rand.Rand, t tile.Type) tile.Value {
+// Moderate returns a value that stays useful through a chain of operations. Floats are near 1, and are often integers
+// or halves, so that comparisons have equal operands.
+func Moderate(r *rand.Rand, t tile.Type) tile.Value {
 	switch {
 	case t.IsFloat() && r.IntN(4) == 0:
 		return Nearest(t, float64(1+r.IntN(8))/2*float64(1-2*r.IntN(2)))
@@ -73,18 +73,18 @@ func Tame(r *rand.Rand, t tile.Type) tile.Value {
 		edges := Edges(t)
 		return edges[r.IntN(len(edges))]
 	}
-	return Wild(r, t)
+	return AnyValue(r, t)
 }
 
-// Filled returns a dense tensor of tame values.
+// Filled returns a dense tensor of moderate values.
 func Filled(r *rand.Rand, t tile.Type, dims ...int) tile.Tensor {
 	return Fill(r, t, tile.NewTensor(t, dims...))
 }
 
-// Fill sets all the data of a tensor, padding included, to tame values.
+// Fill sets all the data of a tensor, padding included, to moderate values.
 func Fill(r *rand.Rand, t tile.Type, n tile.Tensor) tile.Tensor {
 	for i := range len(n.Data) / t.Size() {
-		t.Put(n.Data, i, Tame(r, t))
+		t.Put(n.Data, i, Moderate(r, t))
 	}
 	return n
 }
@@ -121,26 +121,27 @@ func Literal(w *ckw.Writer, t tile.Type, row []tile.Value) ckw.Tile {
 	return ckw.Constant(w, t, unsigned)
 }
 
-// Object declares a private or constant variable that starts with tame values.
+// Object declares a private or constant variable that starts with moderate values.
 func Object(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) ckw.Place {
-	sizes, _ := w.Sizes() // the writer reports a mistake
+	sizes, _ := w.Sizes() // the writer reports any error
 	var bits []uint64
 	for _, t := range sizes.Elements(f) {
-		bits = append(bits, t.Bits(Tame(r, t)))
+		bits = append(bits, t.Bits(Moderate(r, t)))
 	}
 	return w.Object("object", space, f, bits...)
 }
 
-// Pass declares an argument, and returns it with a tensor of tame values. An aggregate is judged byte by byte.
+// Pass declares a kernel argument, and returns it with a tensor of moderate values. An aggregate is compared byte by
+// byte.
 func Pass(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) (ckw.Place, tile.Tensor) {
-	sizes, _ := w.Sizes() // the writer reports a mistake
-	judged := f.Type
+	sizes, _ := w.Sizes() // the writer reports any error
+	comparedAs := f.Type
 	if f.Aggregate != 0 {
-		judged = tile.Uint8
+		comparedAs = tile.Uint8
 	}
-	data := Blank(judged, sizes.Size(f)/judged.Size())
+	data := Blank(comparedAs, sizes.Size(f)/comparedAs.Size())
 	for offset, t := range sizes.Elements(f) {
-		t.Put(data.Data[offset:], 0, Tame(r, t))
+		t.Put(data.Data[offset:], 0, Moderate(r, t))
 	}
-	return w.Pass("data", space, f, judged), data
+	return w.Pass("data", space, f, comparedAs), data
 }

@@ -9,10 +9,10 @@ import (
 	"clconform/reference/memory"
 )
 
-// pause is long enough for a driver to start a command that it should have held back.
+// pause is long enough for a driver to start a command that should still be waiting.
 const pause = time.Millisecond
 
-// Queued is a command that has an event, as a [Watcher] is told of it.
+// Queued is an enqueued command that has an event.
 type Queued struct {
 	memory.Step
 	Context *cl.Context
@@ -20,36 +20,36 @@ type Queued struct {
 	Event   *cl.Event // it lives until the case or subcase ends
 }
 
-// Watcher is told of each command whose step asks for an event, as soon as it has been queued.
+// A Watcher is called for each command whose step asks for an event, right after the command is enqueued.
 type Watcher func(Queued)
 
-// Check plays a sequence, and holds all that the host is shown against the model. It stops at the first step that shows
-// something wrong, and tells whether there was none. It skips unless the devices claim what the sequence needs.
+// Check runs a sequence, and compares everything that the host sees with the model. It stops at the first wrong step,
+// and reports whether all were right. It skips the case unless the devices support what the sequence needs.
 func Check(t *harness.T, claims Claims, s memory.Sequence, watchers ...Watcher) bool {
 	model := harness.Must(memory.Run(s))
 	harness.Do(model.Conclude())
-	return play(t, claims, model, watchers)
+	return execute(t, claims, model, watchers)
 }
 
-// player makes the calls of one sequence.
-type player struct {
+// executor makes the calls of one sequence.
+type executor struct {
 	*memory.Model
 	t         *harness.T
 	claims    Claims
 	watchers  []Watcher
 	own, peer *cl.Context
 
-	queues    []*cl.Queue
-	unflushed []bool
-	objects   map[memory.ObjectID]*object
-	commands  map[memory.StepID]*command      // and holds
-	lastUse   map[memory.StepID]memory.StepID // of each event
-	kernels   map[kernelName]*cl.Kernel
-	decoy     *cl.Mem
-	wrong     bool
+	queues       []*cl.Queue
+	unflushed    []bool
+	objects      map[memory.ObjectID]*object
+	commands     map[memory.StepID]*command      // user events too
+	lastUse      map[memory.StepID]memory.StepID // for each event, the last step that waits for it
+	kernels      map[kernelName]*cl.Kernel
+	unusedBuffer *cl.Mem
+	wrong        bool
 }
 
-func newPlayer(t *harness.T, claims Claims, model *memory.Model) *player {
+func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {
 	if missing := claims.Lacks(model.Sequence); missing != "" {
 		t.Skip(string(missing))
 	}
@@ -57,7 +57,7 @@ func newPlayer(t *harness.T, claims Claims, model *memory.Model) *player {
 	if t.Settings().Cut != nil {
 		model = harness.Must(memory.RunEdited(model.Sequence, t.Arbitrary))
 	}
-	p := &player{
+	p := &executor{
 		Model: model, t: t, claims: claims, own: t.CL(),
 		unflushed: make([]bool, len(model.Queues)),
 		objects:   map[memory.ObjectID]*object{}, commands: map[memory.StepID]*command{},
@@ -69,15 +69,15 @@ func newPlayer(t *harness.T, claims Claims, model *memory.Model) *player {
 	return p
 }
 
-func play(t *harness.T, claims Claims, model *memory.Model, watchers []Watcher) bool {
-	p := newPlayer(t, claims, model)
+func execute(t *harness.T, claims Claims, model *memory.Model, watchers []Watcher) bool {
+	p := newExecutor(t, claims, model)
 	p.watchers = watchers
 	for i, q := range model.Queues {
 		p.queues = append(p.queues, harness.Must(p.contextOf(memory.Step{Queue: i}).NewQueue(flagsOf(q))))
 	}
 	p.prepareKernels()
 	for i := 0; i < len(model.Steps) && !p.wrong; i++ {
-		p.take(p.Steps[i], p.Results[i])
+		p.executeStep(p.Steps[i], p.Results[i])
 	}
 	return !p.wrong
 }
@@ -92,7 +92,7 @@ func flagsOf(q memory.Queue) (flags cl.QueueFlags) {
 	return flags
 }
 
-// lastUses gives, for each event that a step names, the last such step.
+// lastUses returns, for each event in a wait list, the last step that waits for it.
 func lastUses(steps []memory.Step) map[memory.StepID]memory.StepID {
 	last := map[memory.StepID]memory.StepID{}
 	for _, step := range steps {
@@ -103,14 +103,14 @@ func lastUses(steps []memory.Step) map[memory.StepID]memory.StepID {
 	return last
 }
 
-func (p *player) contextOf(step memory.Step) *cl.Context {
+func (p *executor) contextOf(step memory.Step) *cl.Context {
 	if p.Queues[step.Queue].OnPeer {
 		return p.peer
 	}
 	return p.own
 }
 
-func (p *player) take(step memory.Step, result memory.Result) {
+func (p *executor) executeStep(step memory.Step, result memory.Result) {
 	p.make(step.From.Object)
 	p.make(step.To.Object)
 	switch step.Op {
@@ -128,7 +128,7 @@ func (p *player) take(step memory.Step, result memory.Result) {
 		}
 		p.own.Pause(pause)
 	case memory.Set:
-		p.judgeHeld(result.Held)
+		p.checkHeld(result.Held)
 		harness.Do(p.commands[step.Of].event.Set(cl.Complete))
 	case memory.Release:
 		harness.Do(p.release(step.To.Object))
@@ -136,24 +136,24 @@ func (p *player) take(step memory.Step, result memory.Result) {
 		p.submit(step, result)
 	}
 	for _, id := range result.Ended {
-		p.judgeEnded(p.Step(id), step)
+		p.checkEnded(p.Step(id), step)
 	}
 	p.dropEvents(step)
 }
 
-func (p *player) flush(queue int) {
+func (p *executor) flush(queue int) {
 	p.unflushed[queue] = false
 	harness.Do(p.queues[queue].Flush())
 }
 
-func (p *player) events(ids []memory.StepID) (events []*cl.Event) {
+func (p *executor) events(ids []memory.StepID) (events []*cl.Event) {
 	for _, id := range ids {
 		events = append(events, p.commands[id].event)
 	}
 	return events
 }
 
-func (p *player) submit(step memory.Step, result memory.Result) {
+func (p *executor) submit(step memory.Step, result memory.Result) {
 	// A command may wait for one in another queue only once that queue has been flushed.
 	for _, id := range step.After {
 		if other := p.Step(id); other.Op.IsCommand() && other.Queue != step.Queue && p.unflushed[other.Queue] {
@@ -188,8 +188,8 @@ func (p *player) submit(step memory.Step, result memory.Result) {
 	}
 }
 
-// dropEvents releases each event as soon as no later step names it, whether or not its command has ended.
-func (p *player) dropEvents(step memory.Step) {
+// dropEvents releases each event as soon as no later step waits for it, whether or not its command has ended.
+func (p *executor) dropEvents(step memory.Step) {
 	for _, id := range step.After {
 		c, maker := p.commands[id], p.Step(id)
 		if p.lastUse[id] == step.ID && maker.Op != memory.Hold && !maker.Event && c.event != nil {

@@ -2,15 +2,16 @@ package sequences
 
 import "clconform/reference/memory"
 
-// Each change makes one thing plainer, or leaves it as it is. What a shrunk sequence still has, the fault needs.
+// Each of these changes simplifies one thing, or leaves it as it is. Whatever remains in a shrunk sequence is therefore
+// needed for the fault.
 
-var plainerQueues = []func(memory.Sequence, *memory.Queue){
+var queueSimplifications = []func(memory.Sequence, *memory.Queue){
 	func(_ memory.Sequence, q *memory.Queue) { q.OnPeer = false },
 	func(_ memory.Sequence, q *memory.Queue) { q.OutOfOrder = false },
 	func(_ memory.Sequence, q *memory.Queue) { q.Profiling = false },
 }
 
-var plainerObjects = []func(memory.Sequence, *memory.Object){
+var objectSimplifications = []func(memory.Sequence, *memory.Object){
 	func(_ memory.Sequence, o *memory.Object) { o.Maker = memory.Usual },
 	func(_ memory.Sequence, o *memory.Object) { o.Placement = memory.Aligned },
 	func(_ memory.Sequence, o *memory.Object) { o.Source = memory.Copied },
@@ -35,13 +36,14 @@ func withOwnMemory(_ memory.Sequence, o *memory.Object) {
 	if o.Parent == 0 {
 		return
 	}
-	if *o = twinOf(*o); !o.Kind.IsImage() {
+	*o = standaloneCopyOf(*o)
+	if !o.Kind.IsImage() {
 		o.Kind = memory.Buffer
 	}
 	o.Source = memory.Copied
 }
 
-var plainerSteps = []func(memory.Sequence, *memory.Step){
+var stepSimplifications = []func(memory.Sequence, *memory.Step){
 	asMarker,
 	asRead,
 	asWrite,
@@ -57,14 +59,14 @@ var plainerSteps = []func(memory.Sequence, *memory.Step){
 	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[:max(len(step.After)-1, 0)] },
 }
 
-// asMarker keeps only a command's place in the order.
+// asMarker replaces a command with a marker, which keeps only its place in the order.
 func asMarker(_ memory.Sequence, step *memory.Step) {
 	if step.Op.IsCommand() {
 		*step = memory.Step{ID: step.ID, Op: memory.Marker, Queue: step.Queue, Event: step.Event, After: step.After}
 	}
 }
 
-// asTransfer keeps a step's place in the order, and moves its bytes from or to the host.
+// asTransfer replaces a command with a read or a write of the same bytes.
 func asTransfer(s memory.Sequence, step *memory.Step, op memory.Op, place memory.Place) {
 	if place.Object == 0 || step.Extent[0] == 0 || step.Op == op {
 		return

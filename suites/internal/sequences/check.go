@@ -11,7 +11,8 @@ import (
 	"clconform/reference/memory"
 )
 
-// The causes of wrong data, which count as one symptom.
+// The causes of wrong data. The fuzzer treats them as one symptom. It names its findings after the causes in this file,
+// and baselines hold those names, so do not reword them.
 const (
 	wrongRead    = "wrong data read"
 	wrongMapping = "wrong data mapped"
@@ -22,7 +23,11 @@ var (
 	mapRule   = harness.API("Mapping Buffer Objects")
 )
 
-func (p *player) check(c harness.Check) { p.wrong = !p.t.Check(c) || p.wrong }
+func (p *executor) check(c harness.Check) {
+	if !p.t.Check(c) {
+		p.wrong = true
+	}
+}
 
 // hasStatus is the check that an event's status lies in a range.
 func hasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harness.Check {
@@ -34,41 +39,50 @@ func hasStatus(e *cl.Event, least, most cl.Execution, cause, where string) harne
 	}
 }
 
-func (p *player) judgeHeld(held []memory.StepID) {
+// checkHeld checks that the commands which wait for an unset user event have not started.
+func (p *executor) checkHeld(held []memory.StepID) {
 	for _, id := range held {
 		if e := p.commands[id].event; e != nil {
-			p.check(hasStatus(e, cl.Submitted, cl.Queued, "a command has begun before the user event that holds it is set", p.line(p.Step(id))))
+			const cause = "a command has begun before the user event that holds it is set"
+			p.check(hasStatus(e, cl.Submitted, cl.Queued, cause, p.line(p.Step(id))))
 		}
 	}
 }
 
-// judgeEnded looks at a command as soon as the host may, which is after the step now.
-func (p *player) judgeEnded(step, now memory.Step) {
+// checkEnded checks the status and the data of a command. now is the step after which the command must have ended.
+func (p *executor) checkEnded(step, now memory.Step) {
 	c := p.commands[step.ID]
-	if c.event != nil && (now.Op == memory.Finish && now.Queue == step.Queue || now.Op == memory.Wait && slices.Contains(now.After, step.ID)) {
-		p.check(hasStatus(c.event, cl.Complete, cl.Complete, "a command is not complete after the host has waited for it", p.line(step)))
+	finished := now.Op == memory.Finish && now.Queue == step.Queue
+	waitedFor := now.Op == memory.Wait && slices.Contains(now.After, step.ID)
+	if c.event != nil && (finished || waitedFor) {
+		const cause = "a command is not complete after the host has waited for it"
+		p.check(hasStatus(c.event, cl.Complete, cl.Complete, cause, p.line(step)))
 	}
 	if step.Op == memory.Read {
-		seen := make([]byte, len(c.host)) // a read that has not really ended goes on writing
+		seen := make([]byte, len(c.host)) // a copy, because a read that has not really ended would go on writing
 		p.own.HostCopy(seen, c.host)
 		p.compare(wrongRead, step, seen)
 	}
 }
 
-func (p *player) compare(cause string, step memory.Step, seen []byte) {
+func (p *executor) compare(cause string, step memory.Step, seen []byte) {
 	where := func(i int) string { return fmt.Sprintf("byte %d of step %d, in\n%s", i, step.ID, p.history(step)) }
-	p.wrong = !p.t.Equal(cause, harness.Uint8, seen, p.Result(step.ID).Want, where) || p.wrong
+	if !p.t.Equal(cause, harness.Uint8, seen, p.Result(step.ID).Want, where) {
+		p.wrong = true
+	}
 }
 
 // useMapping reads and writes through the mapping that a step has made.
-func (p *player) useMapping(step memory.Step) {
+func (p *executor) useMapping(step memory.Step) {
 	mapping, result := p.commands[step.ID].mapping, p.Result(step.ID)
 	rows := p.Layout(step, step.To)
 	rows.Start, rows.RowPitch, rows.SlicePitch = 0, mapping.RowPitch, mapping.SlicePitch
 	if p.Object(step.To.Object).Kind == memory.Image1DArray {
 		rows.RowPitch = mapping.SlicePitch
 	}
-	if rows.Rows > 1 && rows.RowPitch < rows.Width || rows.Slices > 1 && rows.SlicePitch < (rows.Rows-1)*rows.RowPitch+rows.Width {
+	rowsOverlap := rows.Rows > 1 && rows.RowPitch < rows.Width
+	slicesOverlap := rows.Slices > 1 && rows.SlicePitch < (rows.Rows-1)*rows.RowPitch+rows.Width
+	if rowsOverlap || slicesOverlap {
 		seen := fmt.Sprintf("a row pitch of %d and a slice pitch of %d", mapping.RowPitch, mapping.SlicePitch)
 		p.check(harness.Check{
 			Cause: "the rows of a mapping overlap", Where: p.line(step),
@@ -76,7 +90,7 @@ func (p *player) useMapping(step memory.Step) {
 		})
 		return
 	}
-	p.judgeAddress(step, mapping)
+	p.checkAddress(step, mapping)
 	starts := slices.Collect(rows.All())
 	if result.Want != nil {
 		seen := make([]byte, rows.Bytes())
@@ -95,8 +109,8 @@ func (p *player) useMapping(step memory.Step) {
 //go:embed same_address.c.txt
 var sameAddress string
 
-// judgeAddress demands that a buffer which uses host memory is mapped there.
-func (p *player) judgeAddress(step memory.Step, mapping *cl.Mapping) {
+// checkAddress checks that a buffer created with CL_MEM_USE_HOST_PTR is mapped at its host pointer.
+func (p *executor) checkAddress(step memory.Step, mapping *cl.Mapping) {
 	root, offset := p.Root(step.To.Object)
 	used := p.objects[root].used
 	if used == nil || p.Object(step.To.Object).Kind.IsImage() {
@@ -109,15 +123,18 @@ func (p *player) judgeAddress(step memory.Step, mapping *cl.Mapping) {
 	}
 	p.check(harness.Check{
 		Cause: "a buffer that uses host memory is mapped elsewhere", Where: p.history(step), Rule: mapRule,
-		Got:    harness.Finding{Seen: "another address", Acceptable: fmt.Sprintf("host_ptr + %d", offset+step.To.Origin[0])},
+		Got: harness.Finding{
+			Seen:       "another address",
+			Acceptable: fmt.Sprintf("host_ptr + %d", offset+step.To.Origin[0]),
+		},
 		Export: &harness.Export{Judge: sameAddress, Data: [][]byte{mapping.Bytes, want}},
 	})
 }
 
-func (p *player) line(step memory.Step) string { return describeStep(p.Sequence, step) }
+func (p *executor) line(step memory.Step) string { return describeStep(p.Sequence, step) }
 
-// history lists the sequence if it is short, and else the last steps up to one.
-func (p *player) history(last memory.Step) string {
+// history lists the whole sequence if it is short, and otherwise the steps that lead up to last.
+func (p *executor) history(last memory.Step) string {
 	const most = 16
 	s := p.Sequence
 	if len(s.Steps) > most {
