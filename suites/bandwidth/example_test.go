@@ -8,12 +8,12 @@ import (
 
 // This example lists the first cases of one test. Listing cases needs no device.
 func Example() {
-	cases := bandwidth.Suite.Under("bandwidth/buffer/sweep").Cases()
+	cases := bandwidth.Suite.Under("bandwidth/subgroup/copy").Cases()
 	for _, c := range cases[:3] {
 		fmt.Println(c.Name)
 	}
 	// Output:
-	// bandwidth/buffer/sweep/size=16kib
-	// bandwidth/buffer/sweep/size=64kib
-	// bandwidth/buffer/sweep/size=256kib
+	// bandwidth/subgroup/copy/bits=8/per_lane=1/placement=striped
+	// bandwidth/subgroup/copy/bits=8/per_lane=1/placement=blocked
+	// bandwidth/subgroup/copy/bits=8/per_lane=1/placement=block_io
 }

@@ -17,11 +17,11 @@ import (
 type build struct {
 	job
 	t       *harness.T
-	own     string           // the options of the file, and those that are added for it
-	options []csource.Option // those, behind the run's
+	own     string           // the file's options, and those that we add for it
+	options []csource.Option // the run's options, followed by own
 }
 
-// newBuild takes the options that name the folder of the job's headers.
+// newBuild prepares a job's build. headerOptions are the -I options for the folder that holds the job's headers.
 func newBuild(t *harness.T, j job, headerOptions string) *build {
 	words := []string{j.Source.Options, headerOptions}
 	chosen := strings.Contains(j.Source.Options+t.Settings().BuildOptions, "-cl-std")
@@ -43,7 +43,7 @@ func (b *build) program() (*cl.Program, error) {
 	return b.t.Program(b.Source.Source, b.own)
 }
 
-// inspect asks clang about the source with some more text behind it.
+// inspect runs clang on the source, with more appended.
 func (b *build) inspect(more string) spirv.Inspection {
 	if b.Binary != nil {
 		return spirv.Inspection{}
@@ -51,8 +51,9 @@ func (b *build) inspect(more string) spirv.Inspection {
 	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, b.clangArguments()))
 }
 
-// checkRefusal ends the case if it is not the driver's fault that the program does not build.
-func (b *build) checkRefusal(err error) {
+// checkBuildFailure ends the case if the build failed because of the file or the device's features, and not because of
+// a driver fault.
+func (b *build) checkBuildFailure(err error) {
 	if refused, ok := errors.AsType[*cl.Error](err); ok {
 		b.checkOptions()
 		b.checkSource(b.inspect(""), refused.Log)
@@ -62,15 +63,15 @@ func (b *build) checkRefusal(err error) {
 	}
 }
 
-// checkWithoutModule tells a mistake from a limit of the front end. The driver may know more than clang, so it is asked
-// as it would be in any other mode.
-func (b *build) checkWithoutModule(complaint string) {
+// checkWithoutModule handles a source that the SPIR-V front end could not compile. That is either a mistake in the file
+// or a limit of the front end. The driver may support more than clang does, so it is asked to build the source too.
+func (b *build) checkWithoutModule(frontEndLog string) {
 	clang := b.inspect("")
 	if len(clang.Errors)+len(clang.Undefined)+len(b.Source.Missing) == 0 {
 		return
 	}
 	if !harness.Compiler().Met(b.t.Device()) {
-		b.checkSource(clang, complaint)
+		b.checkSource(clang, frontEndLog)
 		return
 	}
 	_, err := b.t.CL().Build(b.Source.Source, b.t.BuildOptions(b.own))
@@ -79,11 +80,12 @@ func (b *build) checkWithoutModule(complaint string) {
 	}
 }
 
+// checkSource ends the case with an error if clang and the driver's log show a mistake in the source.
 func (b *build) checkSource(clang spirv.Inspection, log string) {
-	refusal := mistake.Refusal{
+	failure := mistake.BuildFailure{
 		Program: b.Source, Log: log, Extensions: b.t.Device().Extensions, Required: b.DeviceExtensions,
 	}
-	found, ok := refusal.InSource(clang)
+	found, ok := failure.InSource(clang)
 	if !ok {
 		return
 	}
@@ -93,7 +95,7 @@ func (b *build) checkSource(clang spirv.Inspection, log string) {
 	b.t.Unusable(fmt.Errorf("%s: %s", b.place(found), found.Message))
 }
 
-// place names the user's file and line.
+// place returns the user's file and line for a diagnostic.
 func (b *build) place(d spirv.Diagnostic) string {
 	switch origin := b.Source.Origins[b.Source.Headers.Path(d.File)]; {
 	case d.Line == 0:
@@ -106,7 +108,7 @@ func (b *build) place(d spirv.Diagnostic) string {
 	return fmt.Sprintf("%s: in %s:%d", b.Path, d.File, d.Line)
 }
 
-// kernel makes one of the program's. place is where the file names it.
+// kernel creates a kernel of the program. place is where the file names it.
 func (b *build) kernel(program *cl.Program, name, place string) *cl.Kernel {
 	kernel, err := program.Kernel(name)
 	if refused, ok := errors.AsType[*cl.Error](err); ok && refused.Code == cl.InvalidKernelName {

@@ -21,15 +21,15 @@ import (
 // targets are in the order that [fuzz.Decode] needs.
 var targets = []fuzz.Target{sequences.Target{}, programs.Kernels{}}
 
-// job is all that a worker is told of a case, so it never reads a user's file. Only one of Problem, Saved and Program
-// is set.
+// job is everything that a worker needs to run a case, so that it never reads a user's file. Only one of Problem, Saved
+// and Program is set.
 type job struct {
 	Problem string
 	Saved   []byte
 	*piglit.Program
 	Source csource.Program // empty for a binary
 	Test   *piglit.Test    // nil if the program is only to be built
-	// IsIncluded tells that the file was found in a folder, has no configuration, and is a header of another.
+	// IsIncluded means that the file was found in a folder, has no configuration, and is included by another file.
 	IsIncluded bool
 }
 
@@ -59,7 +59,7 @@ func (j job) encode() []byte {
 	return b.Bytes()
 }
 
-// cases gives one for each of a file's tests, or one for the whole file if it has none.
+// cases returns a case for each of a file's tests, or one for the whole file if it has none.
 func (l *loader) cases(d document) (cases []harness.Case) {
 	name := "files"
 	for folder := range strings.SplitSeq(filepath.Dir(d.shown), string(filepath.Separator)) {
@@ -86,7 +86,7 @@ func (l *loader) cases(d document) (cases []harness.Case) {
 	return cases
 }
 
-// job is made when its case runs, so that no header is read for the others.
+// job makes a case's job. It is called only when the case runs, so that no headers are read for the other cases.
 func (l *loader) job(d document, test *piglit.Test) job {
 	switch {
 	case d.err != nil:
@@ -126,7 +126,7 @@ func (l *loader) headersOf(documents []document) map[string]bool {
 		if d.program == nil {
 			continue
 		}
-		source, _ := l.gather(d.program) // the file's own cases tell of an error
+		source, _ := l.gather(d.program) // the file's own cases report any error
 		for _, origin := range source.Origins {
 			included[origin] = true
 		}
@@ -136,7 +136,7 @@ func (l *loader) headersOf(documents []document) map[string]bool {
 
 var notInNames = regexp.MustCompile(`[^a-z0-9_.+-]+`)
 
-// segment is text as a part of a case's name.
+// segment converts text to a valid part of a case's name.
 func segment(text string) string {
 	const longest = 100
 	text = strings.Trim(notInNames.ReplaceAllString(strings.ToLower(text), "_"), "_")
@@ -151,7 +151,8 @@ type namer map[string]int
 
 // unique gives the second of two equal names the ending "-2".
 func (n namer) unique(name string) string {
-	if n[name]++; n[name] == 1 {
+	n[name]++
+	if n[name] == 1 {
 		return name
 	}
 	return n.unique(fmt.Sprintf("%s-%d", name, n[name]))

@@ -15,11 +15,11 @@ func check(t *harness.T, j job) {
 	b := newBuild(t, j, headerOptions)
 	program, err := b.program()
 	if j.MustNotBuild {
-		t.Code("a program builds that must not", "", err)
+		t.Code("a program builds although the file expects a build failure", "", err)
 		return
 	}
 	if err != nil {
-		b.checkRefusal(err)
+		b.checkBuildFailure(err)
 		t.Code("the program does not build", "with the options "+t.BuildOptions(b.own), err, cl.Success)
 		return
 	}
@@ -30,6 +30,6 @@ func check(t *harness.T, j job) {
 		b.kernel(program, j.Kernel, j.Path)
 	}
 	if j.Test == nil || len(j.Test.Out) == 0 {
-		t.Right(1) // every call was taken, which is all that the file asks
+		t.Right(1) // every call succeeded, which is all that the file asks for
 	}
 }

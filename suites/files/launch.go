@@ -10,11 +10,11 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// launch is a test of a kernel that has been built.
+// launch runs one test of a file on a kernel that has been built.
 type launch struct {
 	*build
 	kernel *cl.Kernel
-	// parameters has those that the driver tells of, by index.
+	// parameters has what clGetKernelArgInfo reports, by index.
 	parameters map[int]cl.Parameter
 	memory     map[int]*cl.Mem
 	guards     map[int][]byte
@@ -28,7 +28,7 @@ func newLaunch(b *build, kernel *cl.Kernel) *launch {
 	for i := range l.checkCount() {
 		parameter, err := kernel.Parameter(i)
 		if _, refused := errors.AsType[*cl.Error](err); refused {
-			break // a driver need not know them for a binary or a module
+			break // a driver need not have this information for a binary or a module
 		}
 		l.parameters[i] = harness.Must(parameter, err)
 	}
@@ -38,7 +38,7 @@ func newLaunch(b *build, kernel *cl.Kernel) *launch {
 func (l *launch) run() {
 	t, test := l.t, l.Test
 	l.checkArguments()
-	l.fit()
+	l.checkLaunch()
 	if test.Wraps {
 		t.Note("values out of their type's range", "converted as in C, in tests that only copy them")
 	}
@@ -46,24 +46,24 @@ func (l *launch) run() {
 		t.Note("work sizes beyond a test's dimensions", "not used")
 	}
 	for _, a := range test.In {
-		l.give(a, cl.MemReadOnly, a.Content(t.Random))
+		l.setArgument(a, cl.MemReadOnly, a.Content(t.Random))
 	}
 	for _, a := range test.Out {
 		if l.memory[a.Index] == nil {
-			l.give(a, cl.MemWriteOnly, a.Unlike().Content(nil))
+			l.setArgument(a, cl.MemWriteOnly, a.Unlike().Content(nil))
 		}
 	}
 	if !t.Failed() {
 		t.Require(harness.LocalMemory(harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))))
 		harness.Do(l.kernel.Launch(test.Range))
-		l.judge()
+		l.checkOutputs()
 	}
 	if t.Failed() {
 		l.checkAfterFailure()
 	}
 }
 
-func (l *launch) judge() {
+func (l *launch) checkOutputs() {
 	for _, a := range l.Test.Out {
 		seen := a.Unlike().Content(nil)
 		if a.Kind == piglit.Image {
@@ -71,17 +71,17 @@ func (l *launch) judge() {
 		} else {
 			harness.Do(l.memory[a.Index].Read(0, seen))
 		}
-		judge(l.t, a, seen, l.Test.MustDiffer)
+		checkOutput(l.t, a, seen, l.Test.MustDiffer)
 	}
 	for _, a := range l.Test.Arguments() {
 		if guard := l.guards[a.Index]; len(guard) > 0 {
-			judgeGuard(l.t, a, l.memory[a.Index], guard)
+			checkGuard(l.t, a, l.memory[a.Index], guard)
 		}
 	}
 }
 
-// give sets an argument. access is for an image.
-func (l *launch) give(a piglit.Argument, access cl.MemFlags, content []byte) {
+// setArgument sets a kernel argument. access applies only to an image.
+func (l *launch) setArgument(a piglit.Argument, access cl.MemFlags, content []byte) {
 	var value cl.KernelArg
 	switch {
 	case a.Fill == piglit.Null:
@@ -103,11 +103,12 @@ func (l *launch) give(a piglit.Argument, access cl.MemFlags, content []byte) {
 	}
 	if err := l.kernel.SetArg(a.Index, value); err != nil {
 		where := fmt.Sprintf("argument %d, line %d", a.Index, a.Line)
-		l.t.Code("an argument is refused: see that its type is the kernel's", where, err, cl.Success)
+		l.t.Code("an argument is refused: check that its type matches the kernel's", where, err, cl.Success)
 	}
 }
 
-// null stands for local memory of the argument's size or, where the kernel takes none, for a null pointer.
+// null returns the value of a NULL argument: local memory of the argument's size if the parameter is local, and
+// otherwise a null pointer.
 func (l *launch) null(a piglit.Argument) cl.KernelArg {
 	if !l.isLocal(a) {
 		return nullPointer
@@ -116,7 +117,8 @@ func (l *launch) null(a piglit.Argument) cl.KernelArg {
 	return cl.Local(a.Bytes())
 }
 
-// nullPointer is valid for local memory too, and only there does it add to the kernel's.
+// nullPointer is a NULL value of 8 bytes. It is also a valid size of local memory, and only then does it increase
+// CL_KERNEL_LOCAL_MEM_SIZE.
 const nullPointer = cl.Local(8)
 
 func (l *launch) isLocal(a piglit.Argument) bool {
@@ -127,7 +129,7 @@ func (l *launch) isLocal(a piglit.Argument) bool {
 		return true
 	}
 	before := harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))
-	taken := l.kernel.SetArg(a.Index, nullPointer) == nil // give reports a refusal
+	taken := l.kernel.SetArg(a.Index, nullPointer) == nil // setArgument reports a failure
 	return taken && harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize)) != before
 }
 

@@ -1,5 +1,9 @@
-// Package files makes cases of a user's own files: those in the format of piglit's program tester, and the programs
-// that `clconform fuzz` saves.
+// Package files turns a user's own files into cases. It reads the files of piglit's program tester (.program_test, and
+// .cl with a configuration in a comment), and the programs that `clconform fuzz` saves.
+//
+// [Load] reads the files in the supervising process. Each case carries its program and its headers to a worker, which
+// runs it through the test [Served]. A mistake in a file is reported as an error of that file, and not as a failure of
+// the driver.
 package files
 
 import (
@@ -20,28 +24,28 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// mostFiles bounds a search, so that a wrong folder is refused quickly.
-const mostFiles = 20000
+// maxFiles limits a search, so that a wrong folder is refused quickly.
+const maxFiles = 20000
 
-// The endings of the files.
+// The extensions of the files' names.
 const (
-	sourceEnding = ".cl"
-	testEnding   = ".program_test"
-	savedEnding  = ".json"
+	sourceExtension = ".cl"
+	testExtension   = ".program_test"
+	savedExtension  = ".json"
 )
 
-// file is one that was given, or found below a folder that was.
+// file is a file that the user named, or that was found below a folder that the user named.
 type file struct {
-	path       string // to open
-	shown      string // below the folder given
-	found      bool
-	unreadable error // of a folder
+	path       string // the path to open
+	shown      string // the path relative to the folder that was named
+	found      bool   // it was found in a folder, and not named itself
+	unreadable error  // the error, if this is a folder that cannot be read
 }
 
-func (f file) ending() string { return strings.ToLower(filepath.Ext(f.path)) }
+func (f file) extension() string { return strings.ToLower(filepath.Ext(f.path)) }
 
-// Load makes cases of files, and of those below folders. A file that is bad gives one case, which ends as an error and
-// says why. The cases can only run in workers that have [Served].
+// Load makes cases from files, and from the files below folders. An invalid file gives one case, which ends as an error
+// and says why. The cases can only run in workers that have [Served].
 func Load(paths ...string) (harness.Suite, error) { return LoadFor(harness.Settings{}, paths...) }
 
 // loader holds what the files of a run share.
@@ -77,7 +81,7 @@ func LoadFor(settings harness.Settings, paths ...string) (harness.Suite, error) 
 	}
 	if len(suite) == 0 {
 		return nil, fmt.Errorf("there is no %s or %s file, nor a program that fuzz saved, in %s",
-			sourceEnding, testEnding, strings.Join(paths, " or "))
+			sourceExtension, testExtension, strings.Join(paths, " or "))
 	}
 	return suite, nil
 }
@@ -91,10 +95,11 @@ func find(path string) (found []file, err error) {
 		return []file{{path: path, shown: filepath.Base(path)}}, nil
 	}
 	seen := 0
-	// The separator has a link to a folder followed.
+	// The trailing separator makes WalkDir follow path if it is a symbolic link.
 	err = filepath.WalkDir(path+string(filepath.Separator), func(below string, entry fs.DirEntry, err error) error {
-		if seen++; seen > mostFiles {
-			return fmt.Errorf("%s holds more than the limit of %d files: give a folder below it", path, mostFiles)
+		seen++
+		if seen > maxFiles {
+			return fmt.Errorf("%s holds more than the limit of %d files: give a folder below it", path, maxFiles)
 		}
 		f := file{path: filepath.Clean(below), found: true, unreadable: err}
 		f.shown, err = filepath.Rel(path, below)
@@ -103,7 +108,7 @@ func find(path string) (found []file, err error) {
 			found = append(found, f)
 		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && f.shown != ".":
 			return fs.SkipDir
-		case !entry.IsDir() && slices.Contains([]string{sourceEnding, testEnding, savedEnding}, f.ending()):
+		case !entry.IsDir() && slices.Contains([]string{sourceExtension, testExtension, savedExtension}, f.extension()):
 			found = append(found, f)
 		}
 		return err
@@ -122,8 +127,10 @@ type document struct {
 func (l *loader) readAll(all []file) (documents []document) {
 	read := map[string]bool{}
 	for _, f := range all {
-		if whole, _ := filepath.Abs(f.path); !read[whole] {
-			read[whole], documents = true, append(documents, l.read(f))
+		absolute, _ := filepath.Abs(f.path)
+		if !read[absolute] {
+			read[absolute] = true
+			documents = append(documents, l.read(f))
 		}
 	}
 	return documents
@@ -134,11 +141,12 @@ func (l *loader) read(f file) document {
 	if d.err != nil {
 		return d
 	}
-	switch f.ending() {
-	case sourceEnding, testEnding:
-		d.program, d.err = piglit.Read(&l.sources, f.path, f.ending() == sourceEnding)
-	case savedEnding:
-		if d.saved, d.err = lines.ReadRegular(f.path, fuzz.MostFileBytes); d.err == nil {
+	switch f.extension() {
+	case sourceExtension, testExtension:
+		d.program, d.err = piglit.Read(&l.sources, f.path, f.extension() == sourceExtension)
+	case savedExtension:
+		d.saved, d.err = lines.ReadRegular(f.path, fuzz.MostFileBytes)
+		if d.err == nil {
 			_, _, d.err = fuzz.Decode(f.path, d.saved, targets...)
 		}
 	default:
@@ -149,8 +157,8 @@ func (l *loader) read(f file) document {
 
 var savedMark = regexp.MustCompile(`(?i)"Program"\s*:\s*\{|"SequenceFormat"`)
 
-// withoutParts leaves out what a search has found that is no test by itself: the source of another file's program, the
-// listing beside a saved program, and JSON of other kinds.
+// withoutParts removes the files found in a folder that are not tests by themselves: the source of another file's
+// program, the listing beside a saved program, and unrelated JSON files.
 func withoutParts(documents []document) []document {
 	parts := map[string]bool{}
 	for _, d := range documents {
@@ -163,7 +171,8 @@ func withoutParts(documents []document) []document {
 	}
 	return slices.DeleteFunc(documents, func(d document) bool {
 		isPart := parts[d.path] && d.program != nil && !d.program.Configured
-		isOther := d.ending() == savedEnding && filepath.Base(d.path) != fuzz.ProgramFile && !savedMark.Match(d.saved)
+		isOther := d.extension() == savedExtension && filepath.Base(d.path) != fuzz.ProgramFile &&
+			!savedMark.Match(d.saved)
 		return d.found && (isPart || isOther)
 	})
 }

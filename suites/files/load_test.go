@@ -26,8 +26,14 @@ func TestCasesAreNamedAfterTheirFilesAndTests(t *testing.T) {
 	g, dir := NewWithT(t), t.TempDir()
 	const twins = "/*!\n[config]\nkernel_name: k\n[test]\nname: A < B\n[test]\nname: a > b\n[test]\n!*/k"
 	for name, content := range map[string]string{
-		"My Kernels/Add.CL": twins, ".git/x.cl": ";", "launch.json": `{"program": "a.out"}`, "My Kernels/add.cl": ";", "notes.txt": "", "package.json": "{}",
-		"7/program.json": "{", "7/kernel.cl": ";",
+		"My Kernels/Add.CL": twins,
+		"My Kernels/add.cl": ";",
+		".git/x.cl":         ";",
+		"launch.json":       `{"program": "a.out"}`,
+		"notes.txt":         "",
+		"package.json":      "{}",
+		"7/program.json":    "{",
+		"7/kernel.cl":       ";",
 	} {
 		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600)).To(Succeed())
@@ -37,7 +43,8 @@ files/my_kernels/add.cl/a_b My Kernels/Add.CL
 files/my_kernels/add.cl/a_b-2 My Kernels/Add.CL
 files/my_kernels/add.cl/test3 My Kernels/Add.CL
 files/my_kernels/add.cl-2 My Kernels/add.cl`))
-	g.Expect(names(t, "testdata/images", "testdata/images/")).To(ConsistOf("files/mirror.program_test/test1 mirror.program_test"))
+	g.Expect(names(t, "testdata/images", "testdata/images/")).
+		To(ConsistOf("files/mirror.program_test/test1 mirror.program_test"))
 	g.Expect(names(t, "testdata/images/mirror.cl")).To(ConsistOf("files/mirror.cl mirror.cl"))
 	g.Expect(files.Load(t.TempDir())).Error().To(MatchError(ContainSubstring("there is no .cl")))
 }

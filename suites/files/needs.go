@@ -33,7 +33,9 @@ func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
 		}})
 	}
 	for _, feature := range p.DeviceFeatures {
-		all = append(all, harness.Need{Feature: feature, Met: func(d *cl.Device) bool { return offers(d, feature) }})
+		all = append(all, harness.Need{Feature: feature, Met: func(d *cl.Device) bool {
+			return hasFeature(d, feature)
+		}})
 	}
 	return all
 }
@@ -49,8 +51,9 @@ func matching(what, pattern string, name func(*cl.Device) string) harness.Need {
 	}
 }
 
-// offers tells whether a device has a feature of OpenCL C. Before OpenCL 3.0 a device lists none, but has other claims.
-func offers(d *cl.Device, feature string) bool {
+// hasFeature reports whether a device has a feature of OpenCL C. Before OpenCL 3.0 a device lists no features, so other
+// queries are used.
+func hasFeature(d *cl.Device, feature string) bool {
 	if d.Version >= 300 {
 		return d.Has(feature)
 	}

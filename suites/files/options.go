@@ -22,7 +22,7 @@ var plainOptions = []string{
 	"-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math",
 }
 
-// needOf tells what a device must claim to take one of the specification's options.
+// needOf returns what a device must support to accept an option, and whether the specification defines the option.
 func needOf(option string) (need harness.Need, isStandard bool) {
 	value, isLanguage := strings.CutPrefix(option, languageOption)
 	switch v := languages[value]; {
@@ -44,21 +44,21 @@ func needOf(option string) (need harness.Need, isStandard bool) {
 	return harness.OpenCL(120), slices.Contains(plainOptions, option)
 }
 
-// checkOptions ends a case whose build has failed for an option of the file's that the device need not take.
+// checkOptions ends a case whose build failed because of one of the file's options that the device need not accept.
 func (b *build) checkOptions() {
 	for _, o := range b.Options {
 		need, isStandard := needOf(o.Name)
 		if isStandard {
 			b.t.Require(need)
-		} else if !b.takes(o.Text) && b.takes("") {
+		} else if !b.acceptsOption(o.Text) && b.acceptsOption("") {
 			b.t.Unusable(fmt.Errorf("%s: the driver refuses the option %s, which is not one of OpenCL's",
 				b.OptionsPlace, o.Text))
 		}
 	}
 }
 
-// takes tells whether the driver builds an empty kernel with an option.
-func (b *build) takes(option string) bool {
+// acceptsOption tells whether the driver builds an empty kernel with an option.
+func (b *build) acceptsOption(option string) bool {
 	_, err := b.t.CL().Build("kernel void k(global int *out) {}", option)
 	return err == nil
 }
@@ -73,13 +73,13 @@ func (b *build) language() (v cl.Version) {
 	return v
 }
 
-// clangArguments are the options that bear on whether a source is valid.
+// clangArguments returns the options that affect whether a source is valid.
 func (b *build) clangArguments() (arguments []string) {
-	kept := []string{"-w", "-Werror", "-cl-single-precision-constant", "-cl-fast-relaxed-math"}
+	relevant := []string{"-w", "-Werror", "-cl-single-precision-constant", "-cl-fast-relaxed-math"}
 	for _, o := range b.options {
 		if o.Value != "" {
 			arguments = append(arguments, o.Name, o.Value)
-		} else if slices.Contains(kept, o.Name) || strings.HasPrefix(o.Name, languageOption) {
+		} else if slices.Contains(relevant, o.Name) || strings.HasPrefix(o.Name, languageOption) {
 			arguments = append(arguments, o.Name)
 		}
 	}

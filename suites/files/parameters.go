@@ -13,12 +13,13 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// checkCount ends a test that has other arguments than its kernel, and gives their number.
+// checkCount ends a test whose arguments are not those of its kernel, and returns their number.
 func (l *launch) checkCount() int {
 	given, count := map[int]bool{}, harness.Must(l.kernel.Arguments())
 	has := fmt.Sprintf("%s: the kernel has %s", l.Test.Place, plain.Count(count, "argument"))
 	for _, a := range l.Test.Arguments() {
-		if given[a.Index] = true; a.Index >= count {
+		given[a.Index] = true
+		if a.Index >= count {
 			l.t.Unusable(fmt.Errorf("%s, counted from 0, and line %d has argument %d", has, a.Line, a.Index))
 		}
 	}
@@ -32,7 +33,7 @@ func (l *launch) checkCount() int {
 func (l *launch) checkArguments() {
 	for i, a := range l.Test.Arguments() {
 		if p, known := l.parameters[a.Index]; known {
-			if wanted := misfit(p, a, i >= len(l.Test.In)); wanted != "" {
+			if wanted := mismatch(p, a, i >= len(l.Test.In)); wanted != "" {
 				l.badArgument(a, wanted)
 			}
 		}
@@ -47,8 +48,8 @@ func (l *launch) badArgument(a piglit.Argument, wanted string) {
 // otherObject matches the types that the format has no argument for.
 var otherObject = regexp.MustCompile(`^(image\dd\w*_t|queue_t)$`)
 
-// misfit says what a parameter wants in the place of an argument, or gives "" if it can take that.
-func misfit(p cl.Parameter, a piglit.Argument, isOut bool) (wanted string) {
+// mismatch says what kind of argument a parameter needs, or returns "" if it accepts a.
+func mismatch(p cl.Parameter, a piglit.Argument, isOut bool) (wanted string) {
 	isNull := a.Fill == piglit.Null
 	declared, isBuiltIn := piglit.ParseType(p.Type)
 	var fits bool
@@ -84,8 +85,8 @@ func isNullPointer(a piglit.Argument) bool {
 	return a.Kind == piglit.Value && a.Size() == 8 && a.Fill == piglit.Listed && cl.Uint(a.Content(nil)) == 0
 }
 
-// checkAfterFailure looks for a mistake in the arguments of a test that has failed. A test that passes has meant its
-// types, and needs no time spent in clang.
+// checkAfterFailure looks for a mistake in the argument types of a test that has failed. A test that passes is taken to
+// be right, which saves running clang.
 func (l *launch) checkAfterFailure() {
 	if len(l.parameters) == 0 {
 		maps.Insert(l.parameters, slices.All(l.inspect("").Kernels[l.Test.Kernel]))
@@ -106,8 +107,8 @@ func (l *launch) checkAfterFailure() {
 	}
 }
 
-// isOfOtherType tells whether the kernel would read other numbers than the line has, with no sign that this is meant:
-// that the values are bit patterns, or that the argument's other line has the kernel's type.
+// isOfOtherType reports whether the kernel would read the line's values as another type by mistake. It is taken to be
+// intended if the values are bit patterns, or if the argument's other line has the kernel's type.
 func (l *launch) isOfOtherType(a piglit.Argument, declared piglit.Type) bool {
 	agrees := func(b piglit.Argument) bool {
 		return b.Index == a.Index && b.IsFloat() == declared.IsFloat() && b.Scalar.Size() == declared.Scalar.Size()

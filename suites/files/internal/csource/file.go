@@ -1,5 +1,5 @@
-// Package csource reads OpenCL C as far as is needed to find its comments and its headers. It evaluates no #if, which
-// only the driver's preprocessor can do.
+// Package csource reads just enough of an OpenCL C source to find its comments and its headers. It does not evaluate
+// #if, which only the driver's preprocessor can do.
 package csource
 
 import (
@@ -8,13 +8,13 @@ import (
 	"strings"
 )
 
-// Comment is one of either form, with its delimiters.
+// Comment is a line or block comment, with its delimiters.
 type Comment struct {
 	Text   string
 	Offset int // in the source
 }
 
-// Comments lists those of a source. One that is never closed runs to its end.
+// Comments lists the comments of a source. One that is never closed runs to the end.
 func Comments(source string) iter.Seq[Comment] {
 	return func(yield func(Comment) bool) {
 		for at := 0; ; {
@@ -71,21 +71,21 @@ type File struct {
 	Text string
 	// Code is the text as a preprocessor reads its directives: with continued lines joined, and without comments.
 	Code string
-	// Conditional tells whether it has an #if of any form.
+	// Conditional is true if the file has an #if, #ifdef or #ifndef.
 	Conditional bool
 
 	includes []include
 	defines  []string // what follows each #define
 }
 
-// include is an #include, or the question whether one would succeed.
+// include is an #include, or a __has_include.
 type include struct {
 	operand string // a name in quotes or angle brackets, or else macros
 	next    bool   // #include_next
 }
 
 var (
-	// otherSpellings are C's trigraphs and digraphs that bear on directives.
+	// otherSpellings are C's trigraphs and digraphs that affect directives.
 	otherSpellings = strings.NewReplacer("??=", "#", "??/", `\`, "%:", "#")
 	continuation   = regexp.MustCompile(`\\[ \t]*\n`)
 	directiveName  = regexp.MustCompile(`^\s*(\w+)\s*`)
@@ -133,7 +133,7 @@ func (f *File) addDirective(directive string) {
 	}
 }
 
-// HasWord tells whether word stands in text, and not only as a part of a longer identifier.
+// HasWord reports whether word occurs in text, other than as a part of a longer identifier.
 func HasWord(text, word string) bool {
 	for from := 0; word != ""; {
 		found := strings.Index(text[from:], word)

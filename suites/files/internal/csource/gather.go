@@ -13,8 +13,8 @@ import (
 	"clconform/internal/text/lines"
 )
 
-// mostProgramBytes is the limit on a source with its headers.
-const mostProgramBytes = 16 << 20
+// maxProgramBytes is the limit on a source with its headers.
+const maxProgramBytes = 16 << 20
 
 // Program is a source with every header that it may include, so that it builds without the user's folders.
 type Program struct {
@@ -22,20 +22,20 @@ type Program struct {
 	Options string // without -I
 	Headers headers.Set
 	Origins map[string]string // the user's file for each path in Headers that holds one
-	Missing []string          // the names that no folder has: a driver may have them, or never get to them
+	Missing []string          // the headers that no folder has; the driver may have them, or may never include them
 
 	code []string // of the source, the headers and the macros of the options
 }
 
-// MayDeclare tells whether the program may declare a name: it has that word, pastes tokens together, or includes a file
-// that only a driver can have.
+// MayDeclare reports whether the program may declare a name: it contains that word, pastes tokens together, or includes
+// a file that only a driver can have.
 func (p Program) MayDeclare(name string) bool {
 	return len(p.Missing) > 0 || slices.ContainsFunc(p.code, func(code string) bool {
 		return HasWord(code, name) || strings.Contains(code, "##")
 	})
 }
 
-// Mentions tells whether a word stands anywhere in the source, the headers or the options.
+// Mentions reports whether a word occurs anywhere in the source, the headers or the options.
 func (p Program) Mentions(word string) bool {
 	for _, text := range p.Headers.Files {
 		if HasWord(text, word) {
@@ -45,7 +45,7 @@ func (p Program) Mentions(word string) bool {
 	return HasWord(p.Source, word) || HasWord(p.Options, word)
 }
 
-// folder is one of the user's, with the place of its copy.
+// folder is one of the user's folders, with the place of its copy.
 type folder struct {
 	path string
 	copy place
@@ -57,7 +57,7 @@ type header struct {
 	folder folder
 }
 
-// gatherer follows every #include of a program, whichever #if it stands in.
+// gatherer follows every #include of a program, regardless of any #if around it.
 type gatherer struct {
 	*Reader
 	layout
@@ -69,12 +69,13 @@ type gatherer struct {
 	missing []string
 	// beside has the headers that the source finds in its own folder, by name.
 	beside map[string]place
-	// absolute gives each absolute name the relative one that stands for it.
+	// absolute maps each absolute name to the relative name that replaces it.
 	absolute map[string]string
 }
 
-// Gather collects the headers of a source in the folder dir. The run's options come before its own, and only tell which
-// macros and folders there are. A relative folder of -I is looked for from the current one, and then from dir.
+// Gather collects the headers of a source in the folder dir. The run's options come before the file's own, and are used
+// only to learn the macros and folders. A relative folder of -I is looked up from the current folder, and then from
+// dir.
 func (r *Reader) Gather(source *File, dir string, own, run []Option) (Program, error) {
 	g := &gatherer{
 		Reader: r, layout: newLayout(), macros: macros{}, beside: map[string]place{}, absolute: map[string]string{},
@@ -84,11 +85,11 @@ func (r *Reader) Gather(source *File, dir string, own, run []Option) (Program, e
 		case "-D":
 			g.macros.define(o.Value)
 		case "-I":
-			g.searched(lines.Unquote(o.Value))
-			g.searched(below(dir, lines.Unquote(o.Value)))
+			g.addSearchFolder(lines.Unquote(o.Value))
+			g.addSearchFolder(below(dir, lines.Unquote(o.Value)))
 		}
 	}
-	g.source = header{source, g.searched(dir)}
+	g.source = header{source, g.addSearchFolder(dir)}
 	if err := g.visit(g.source); err != nil {
 		return Program{}, err
 	}
@@ -105,8 +106,8 @@ func (r *Reader) Gather(source *File, dir string, own, run []Option) (Program, e
 	return p, nil
 }
 
-// searched adds a folder to the search path, if it exists and is not there yet.
-func (g *gatherer) searched(dir string) folder {
+// addSearchFolder adds a folder to the search path, if it exists and is not there yet.
+func (g *gatherer) addSearchFolder(dir string) folder {
 	resolved, err := g.Resolve(dir)
 	if err != nil {
 		return folder{}
@@ -123,8 +124,9 @@ var literalName = regexp.MustCompile(`^(?:"([^"]+)"|<([^>]+)>)`)
 
 // visit follows the includes that give a name.
 func (g *gatherer) visit(h header) error {
-	if g.bytes += len(h.Text); g.bytes > mostProgramBytes {
-		return fmt.Errorf("with its headers the program exceeds the limit of %d MiB", mostProgramBytes>>20)
+	g.bytes += len(h.Text)
+	if g.bytes > maxProgramBytes {
+		return fmt.Errorf("with its headers the program exceeds the limit of %d MiB", maxProgramBytes>>20)
 	}
 	g.read = append(g.read, h)
 	for _, inc := range h.includes {
@@ -174,8 +176,8 @@ func (g *gatherer) requestsByMacro(h header) (requests []request) {
 			requests = append(requests, request{name: name, quoted: true, all: inc.next})
 		}
 		for _, f := range append([]folder{h.folder}, g.search...) {
-			for _, name := range g.spelt(reached, f.path) {
-				if _, err := g.Read(below(f.path, name)); err == nil { // else the name only happens to match
+			for _, name := range g.pathsFromTokens(reached, f.path) {
+				if _, err := g.Read(below(f.path, name)); err == nil { // otherwise the name only happens to match
 					requests = append(requests, request{name: name, quoted: reached["#"], all: inc.next})
 				}
 			}
@@ -188,7 +190,7 @@ func (g *gatherer) requestsByMacro(h header) (requests []request) {
 type request struct {
 	name   string
 	quoted bool // and not in angle brackets
-	all    bool // each folder's file of that name is wanted, and not only the first
+	all    bool // for #include_next: the file of that name in every folder, and not only the first
 }
 
 // follow looks for a header as a compiler would.
@@ -197,7 +199,7 @@ func (g *gatherer) follow(from header, r request) error {
 		return g.followAbsolute(r.name)
 	}
 	folders := append([]folder{from.folder}, g.search...)
-	if !r.quoted { // the includer's own folder comes last, and a compiler finds its file in the source's
+	if !r.quoted { // the including file's folder is searched last, and its header is copied to the source's folder
 		folders = append(slices.Clone(g.search), folder{from.folder.path, g.source.folder.copy})
 	}
 	found := false
@@ -258,17 +260,18 @@ func (g *gatherer) add(f folder, name string) error {
 	return g.visit(header{file, folder{below(f.path, dir), f.copy.join(dir)}})
 }
 
-// program changes no text, except for the names that no search path could lead to the right file.
+// program returns the result. It changes no text, except for the names of headers that no search path could resolve
+// correctly.
 func (g *gatherer) program(own []Option) Program {
 	var renamed []string
 	for name, alias := range g.absolute {
-		for _, form := range []string{`"%s"`, `"%s\"`, "<%s>"} { // the second is that of an option
+		for _, form := range []string{`"%s"`, `"%s\"`, "<%s>"} { // the second form occurs in options
 			renamed = append(renamed, fmt.Sprintf(form, name), fmt.Sprintf(form, alias))
 		}
 	}
 	rename := strings.NewReplacer(renamed...).Replace
 	p := Program{Source: rename(g.source.Text), Missing: g.missing}
-	for _, name := range g.hidden() {
+	for _, name := range g.shadowed() {
 		alias := g.alias(g.source.folder.copy, g.origin(g.beside[name]))
 		p.Source = strings.ReplaceAll(p.Source, `"`+name+`"`, `"`+alias+`"`)
 	}
@@ -292,9 +295,9 @@ func (g *gatherer) program(own []Option) Program {
 	return p
 }
 
-// hidden lists the headers beside the source for which a driver would take another of the same name. A driver is given
-// the source without a folder, so it gets to the source's folder last.
-func (g *gatherer) hidden() (names []string) {
+// shadowed lists the headers beside the source for which a driver would find another of the same name first. A driver
+// gets the source without its folder, so it searches that folder last.
+func (g *gatherer) shadowed() (names []string) {
 	for name, wanted := range g.beside {
 		for _, f := range g.search {
 			if origin := g.origin(f.copy.join(name)); origin != "" {

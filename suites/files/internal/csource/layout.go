@@ -23,12 +23,13 @@ type content struct {
 	text   string
 }
 
-// layout arranges copies of headers so that each #include leads to the same file as among the user's folders.
+// layout arranges copies of the headers so that each #include finds the same file as it does in the user's folders.
 type layout struct {
 	trees    int
 	aliases  int
 	contents map[place]content
-	// first has the one place that holds each file's text. Its other places include that, so that #pragma once works.
+	// first has the one place that holds each file's text. Any other place of the file includes that one, so that
+	// #pragma once works.
 	first map[string]place
 }
 
@@ -41,7 +42,7 @@ func (l *layout) newTree() place {
 
 func (l *layout) origin(p place) string { return l.contents[p].origin }
 
-// put copies a file to where a name leads from a folder, and tells whether it is the file's first place.
+// put copies a file to the place of name in dir, and reports whether that is the file's first copy.
 func (l *layout) put(dir place, name, origin, text string) (isFirst bool) {
 	parts := strings.Split(name, "/")
 	for i := 1; i < len(parts); i++ {
@@ -61,7 +62,7 @@ func (l *layout) put(dir place, name, origin, text string) (isFirst bool) {
 	return true
 }
 
-// alias gives a new name that leads from a folder to one of the user's files.
+// alias creates a new name in dir for one of the user's files.
 func (l *layout) alias(dir place, origin string) (name string) {
 	l.aliases++
 	name = fmt.Sprintf("clconform-%d.h", l.aliases)
@@ -69,13 +70,14 @@ func (l *layout) alias(dir place, origin string) (name string) {
 	return name
 }
 
-// set gives the files, and the origins of those that hold a header's text. It searches the trees that have any.
+// set returns the files, and the user's file for each that holds a header's text. The search path has only the trees
+// that are not empty.
 func (l *layout) set(search []place) (s headers.Set, origins map[string]string) {
 	depth, used := 0, map[int]bool{}
 	for p := range l.contents {
 		depth, used[p.tree] = max(depth, strings.Count(p.path, "../")), true
 	}
-	// A tree's folder lies so deep that no ".." leaves the tree.
+	// Each tree's folder is nested so deep that no ".." leaves the tree.
 	spell := func(p place) string { return path.Join(strconv.Itoa(p.tree), strings.Repeat("_/", depth), p.path) }
 	s.Files, origins = map[string]string{}, map[string]string{}
 	for p, c := range l.contents {

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// macros holds every definition of each macro, whichever #if it stands in.
+// macros holds every definition of each macro, regardless of any #if around it.
 type macros map[string][]string
 
 var definition = regexp.MustCompile(`^(\w+)(?:\([^)]*\))?=?`)
@@ -20,7 +20,7 @@ func (m macros) define(text string) {
 	}
 }
 
-// tokens is a set of them.
+// tokens is a set of preprocessor tokens.
 type tokens map[string]bool
 
 var token = regexp.MustCompile(`"[^"]*"|\w+|##|\S`)
@@ -47,7 +47,7 @@ func (m macros) reach(text string) tokens {
 	return found
 }
 
-// pattern matches whatever can be put together from the tokens, and from the numbers that a driver's macros stand for.
+// pattern matches any concatenation of the tokens, and of the digits that a driver's predefined macros may expand to.
 func (t tokens) pattern() *regexp.Regexp {
 	parts := []string{" "}
 	for text := range t {
@@ -69,9 +69,9 @@ func (t tokens) strings() (contents []string) {
 	return contents
 }
 
-// spelt lists the paths from a folder that the tokens can spell, by the operator # or between angle brackets.
-func (r *Reader) spelt(t tokens, dir string) (names []string) {
-	const mostParents, mostFolders = 4, 8
+// pathsFromTokens lists the paths below dir that the tokens could form, with the operator # or between angle brackets.
+func (r *Reader) pathsFromTokens(t tokens, dir string) (names []string) {
+	const maxParents, maxFolders = 4, 8
 	if !t["#"] && !t["<"] {
 		return nil
 	}
@@ -84,13 +84,13 @@ func (r *Reader) spelt(t tokens, dir string) (names []string) {
 			}
 			name := path.Join(prefix, entry.Name())
 			names = append(names, name)
-			if t["/"] && depth < mostFolders {
+			if t["/"] && depth < maxFolders {
 				search(name, depth+1)
 			}
 		}
 	}
 	search(".", 0)
-	for parents := 1; t["/"] && t["."] && parents <= mostParents; parents++ {
+	for parents := 1; t["/"] && t["."] && parents <= maxParents; parents++ {
 		search(strings.Repeat("../", parents), 0)
 	}
 	return names

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Option is one of clBuildProgram's.
+// Option is a build option of clBuildProgram.
 type Option struct {
 	Text  string // as it was written
 	Name  string // -D, -U or -I, or else the whole option

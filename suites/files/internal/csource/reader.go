@@ -11,7 +11,7 @@ import (
 // MostFileBytes is the limit on one file.
 const MostFileBytes = 4 << 20
 
-// ReadText reads a user's file, however an editor saved it.
+// ReadText reads a user's file, with any encoding and line endings that an editor may have saved.
 func ReadText(path string) (string, error) {
 	raw, err := lines.ReadRegular(path, MostFileBytes)
 	if err != nil {
@@ -52,7 +52,7 @@ func (r *Reader) Resolve(path string) (string, error) {
 	})
 }
 
-// below is filepath.Join, except that it leaves ".." for the system, since a symbolic link may stand before it.
+// below is like filepath.Join, but leaves ".." for the system to resolve, because a symbolic link may precede it.
 func below(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -60,13 +60,13 @@ func below(dir, path string) string {
 	return dir + string(filepath.Separator) + path
 }
 
-// list gives no entries for what is not a folder that can be read.
+// list returns the entries of a folder, or none if it cannot be read.
 func (r *Reader) list(dir string) []os.DirEntry {
 	entries, _ := r.folders.get(dir, os.ReadDir)
 	return entries
 }
 
-// memo keeps what a function gave for each path.
+// memo caches a function's result for each path.
 type memo[V any] struct{ results sync.Map }
 
 func (m *memo[V]) get(path string, compute func(path string) (V, error)) (V, error) {

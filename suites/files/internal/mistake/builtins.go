@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// families are the built-ins of extensions whose names do not tell their vendor, and that clang may lack.
+// families matches extensions with the built-ins that they define. These names do not contain a vendor, and clang may
+// not know them.
 var families = []struct{ extensions, names *regexp.Regexp }{
 	{regexp.MustCompile(`sub_?group`), regexp.MustCompile(`sub_group|named_barrier`)},
 	{regexp.MustCompile(`work_group`), regexp.MustCompile(`^work_group_`)},
@@ -21,11 +22,12 @@ var families = []struct{ extensions, names *regexp.Regexp }{
 	{regexp.MustCompile(`cooperative_matrix`), regexp.MustCompile(`(?i)coop`)},
 }
 
-var compilersOwn = regexp.MustCompile(`(?i)^(__builtin|__spirv|__opencl|cl_)`)
+var compilerReserved = regexp.MustCompile(`(?i)^(__builtin|__spirv|__opencl|cl_)`)
 
-// mayBeBuiltIn tells whether a name that clang does not know may be one that the device's compiler has, or ought to.
-func (r Refusal) mayBeBuiltIn(name string) bool {
-	if compilersOwn.MatchString(name) {
+// mayBeBuiltIn reports whether a name that clang does not know may be one that the device's compiler has, or should
+// have.
+func (r BuildFailure) mayBeBuiltIn(name string) bool {
+	if compilerReserved.MatchString(name) {
 		return true
 	}
 	words := strings.Split(strings.ToLower(name), "_")
@@ -52,6 +54,6 @@ func vendorOf(extension string) string {
 }
 
 // uses tells whether the file asks for an extension by its name.
-func (r Refusal) uses(extension string) bool {
+func (r BuildFailure) uses(extension string) bool {
 	return slices.Contains(r.Required, extension) || r.Program.Mentions(extension)
 }

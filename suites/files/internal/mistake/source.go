@@ -1,5 +1,6 @@
-// Package mistake tells whether it is the file's fault that a driver has refused to build a program. Where there is
-// doubt, it is not: a valid program that does not build must stay the driver's fault.
+// Package mistake decides whether a failed build is caused by a mistake in the user's file. It compares clang's errors
+// with the driver's log. In case of doubt it finds no mistake, because a valid program that does not build must be
+// reported as the driver's fault.
 package mistake
 
 import (
@@ -13,16 +14,16 @@ import (
 	"clconform/suites/files/internal/csource"
 )
 
-// Refusal is a build that has failed.
-type Refusal struct {
+// BuildFailure is a build that the driver has failed.
+type BuildFailure struct {
 	Program    csource.Program
-	Log        string   // the driver's
-	Extensions []string // the device's, with its features
+	Log        string   // the driver's build log
+	Extensions []string // the device's extensions and features
 	Required   []string // the extensions that the file requires
 }
 
-// InSource finds a mistake in the source or its headers. The line is 0 for one that has none.
-func (r Refusal) InSource(clang spirv.Inspection) (spirv.Diagnostic, bool) {
+// InSource finds a mistake in the source or its headers. The diagnostic's line is 0 if it is not known.
+func (r BuildFailure) InSource(clang spirv.Inspection) (spirv.Diagnostic, bool) {
 	if d, ok := r.amongErrors(clang.Errors); ok {
 		return d, true
 	}
@@ -39,9 +40,9 @@ func (r Refusal) InSource(clang spirv.Inspection) (spirv.Diagnostic, bool) {
 	return spirv.Diagnostic{}, false
 }
 
-// amongErrors takes the first of clang's errors that is sure. One that is in doubt may cause others, so after it only
-// syntax errors on other lines count.
-func (r Refusal) amongErrors(errors []spirv.Diagnostic) (spirv.Diagnostic, bool) {
+// amongErrors returns the first of clang's errors that is certainly a mistake. A doubtful error may cause further ones,
+// so after it only syntax errors on other lines count.
+func (r BuildFailure) amongErrors(errors []spirv.Diagnostic) (spirv.Diagnostic, bool) {
 	for i, d := range errors {
 		if strings.HasPrefix(d.File, "<") || strings.HasPrefix(path.Base(d.File), "opencl-c") {
 			break // clang has not understood the device or the options
@@ -70,11 +71,11 @@ var (
 		`(?:undeclared identifier|unknown type name|declaration of function|undeclared function|call to) '(\w+)'`)
 	aboutHeader = regexp.MustCompile(`^'(.*)' file not found`)
 	assembly    = regexp.MustCompile(`\b_*asm_*\b`)
-	complaint   = regexp.MustCompile(`(?im)^.*(error|undefined|symbol|unresolved|cannot|not found).*$`)
+	errorLine   = regexp.MustCompile(`(?im)^.*(error|undefined|symbol|unresolved|cannot|not found).*$`)
 )
 
-// mayBeExtension tells whether the error may only show that clang lacks something of the device's.
-func (r Refusal) mayBeExtension(d spirv.Diagnostic) bool {
+// mayBeExtension reports whether the error may only mean that clang lacks an extension of the device.
+func (r BuildFailure) mayBeExtension(d spirv.Diagnostic) bool {
 	if name := aboutName.FindStringSubmatch(d.Message); name != nil && r.mayBeBuiltIn(name[1]) {
 		return true
 	}
@@ -82,52 +83,54 @@ func (r Refusal) mayBeExtension(d spirv.Diagnostic) bool {
 	return slices.ContainsFunc(r.Extensions, claimed) || assembly.MatchString(d.Message+" "+r.line(d))
 }
 
-// complaints is the log without its warnings and the lines of source that it quotes.
-func (r Refusal) complaints() string { return strings.Join(complaint.FindAllString(r.Log, -1), "\n") }
-
-// names tells whether the driver complains of a name, as it is or as a linker spells that of an overloaded function.
-func (r Refusal) names(name string) bool {
-	return csource.HasWord(r.complaints(), name) || strings.Contains(r.Log, fmt.Sprint("_Z", len(name), name))
+// errorLines returns the log without its warnings and the lines of source that it quotes.
+func (r BuildFailure) errorLines() string {
+	return strings.Join(errorLine.FindAllString(r.Log, -1), "\n")
 }
 
-func (r Refusal) namesHeader(name string) bool {
-	return regexp.MustCompile(`['"<]` + regexp.QuoteMeta(name) + `['">]`).MatchString(r.complaints())
+// names reports whether the driver's errors mention a name, either plain or mangled.
+func (r BuildFailure) names(name string) bool {
+	return csource.HasWord(r.errorLines(), name) || strings.Contains(r.Log, fmt.Sprint("_Z", len(name), name))
 }
 
-// confirms tells whether the driver complains of the same thing as clang.
-func (r Refusal) confirms(d spirv.Diagnostic) bool {
+func (r BuildFailure) namesHeader(name string) bool {
+	return regexp.MustCompile(`['"<]` + regexp.QuoteMeta(name) + `['">]`).MatchString(r.errorLines())
+}
+
+// confirms reports whether the driver's log has the same error as clang.
+func (r BuildFailure) confirms(d spirv.Diagnostic) bool {
 	if name := aboutName.FindStringSubmatch(d.Message); name != nil && !strings.Contains(d.Message, overloadError) {
 		return r.names(name[1])
 	}
 	if header := aboutHeader.FindStringSubmatch(d.Message); header != nil {
 		return r.namesHeader(header[1])
 	}
-	if d.Message != "" && strings.Contains(r.complaints(), d.Message) {
+	if d.Message != "" && strings.Contains(r.errorLines(), d.Message) {
 		return true
 	}
 	line := regexp.MustCompile(fmt.Sprintf(`(?m)^(?:[^:]*: )?[^:\n]*(?::%d:|\(%[1]d\)|line %[1]d\b)`, d.Line))
-	return d.Category != "User-Defined Issue" && line.MatchString(r.complaints())
+	return d.Category != "User-Defined Issue" && line.MatchString(r.errorLines())
 }
 
 var (
 	word = regexp.MustCompile(`[A-Za-z_]\w*`)
-	// keyword matches those of OpenCL C that look like a vendor's.
+	// keyword matches the keywords of OpenCL C that look like a vendor's identifiers.
 	keyword = regexp.MustCompile(`^__(kernel|global|local|constant|private|generic|read_only|write_only|read_write)$`)
-	// plainC matches the errors that no extension can lift.
+	// plainC matches the errors that no extension can make valid.
 	plainC = regexp.MustCompile(`^(redefinition of|no member named|too (few|many) arguments|duplicate case value|` +
 		`use of undeclared label|expression is not assignable|subscripted value is not|'(break|continue)' statement)`)
 	aboutVariable = regexp.MustCompile(`^use of undeclared identifier '([a-z]\w*)'`)
 )
 
-// isEvident tells whether an error needs no confirmation, as when the log says nothing of use. That takes a source
-// which every compiler reads alike, and a line with nothing of a vendor's.
-func (r Refusal) isEvident(d spirv.Diagnostic) bool {
+// isEvident reports whether an error is certain even if the driver's log does not confirm it. That requires a source
+// that every compiler preprocesses alike, and a line with no vendor-specific identifier.
+func (r BuildFailure) isEvident(d spirv.Diagnostic) bool {
 	line := r.line(d)
-	vendors := func(name string) bool {
+	isVendorSpecific := func(name string) bool {
 		return name[0] == '_' && !keyword.MatchString(name) || r.mayBeBuiltIn(name)
 	}
 	if d.File != "" || csource.Parse(r.Program.Source).Conditional || strings.Contains(r.Program.Options, `"`) ||
-		slices.ContainsFunc(word.FindAllString(line, -1), vendors) {
+		slices.ContainsFunc(word.FindAllString(line, -1), isVendorSpecific) {
 		return false
 	}
 	if variable := aboutVariable.FindStringSubmatch(d.Message); variable != nil {
@@ -141,7 +144,7 @@ func (r Refusal) isEvident(d spirv.Diagnostic) bool {
 }
 
 // line is the text at an error.
-func (r Refusal) line(d spirv.Diagnostic) string {
+func (r BuildFailure) line(d spirv.Diagnostic) string {
 	text := r.Program.Source
 	if d.File != "" {
 		text = r.Program.Headers.Files[r.Program.Headers.Path(d.File)]

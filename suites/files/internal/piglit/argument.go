@@ -14,7 +14,7 @@ import (
 	"clconform/reference/texel"
 )
 
-// Kind is that of an argument.
+// Kind is the kind of an argument.
 type Kind int
 
 // The kinds.
@@ -44,7 +44,7 @@ type Argument struct {
 	Length    int // in elements of its type
 	Fill      Fill
 	Values    []uint64 // their bits
-	AreBits   bool     // each is 0 or a hexadecimal integer, which means the same bits in any type
+	AreBits   bool     // each value is 0 or a hexadecimal integer, so it is a bit pattern for any type
 	Tolerance Tolerance
 
 	Width, Height int
@@ -54,8 +54,8 @@ type Argument struct {
 	Addressing cl.Addressing
 	Filter     cl.Filter
 
-	written    []string // the values, until their test has been checked
-	outOfRange error    // about the first value that its type cannot hold
+	written    []string // the values as text, until their test has been checked
+	outOfRange error    // the error for the first value that its type cannot hold
 }
 
 // words is what is left of an argument's line, in lower case.
@@ -95,9 +95,9 @@ func (w *words) properties(keys ...string) (map[string]string, error) {
 }
 
 func parseArgument(text string, isOut bool) (a Argument, err error) {
-	const mostArguments = 1 << 12
+	const maxArguments = 1 << 12
 	w := words(strings.Fields(strings.ToLower(text)))
-	if a.Index, err = parseCount(w.next(), mostArguments); err != nil {
+	if a.Index, err = parseCount(w.next(), maxArguments); err != nil {
 		return a, fmt.Errorf("an argument begins with its index: %w", err)
 	}
 	if w.skip("sampler") {
@@ -139,7 +139,7 @@ func ParseType(name string) (t Type, ok bool) {
 	return Type{}, false
 }
 
-// Name is the type's in OpenCL C.
+// Name is the type's name in OpenCL C.
 func (t Type) Name() string {
 	if t.Lanes == 1 {
 		return t.Scalar.String()
@@ -153,7 +153,7 @@ func (t Type) IsFloat() bool {
 	return isFloat
 }
 
-// stride is the room of one vector, in values.
+// stride is the number of scalars that one vector occupies.
 func (t Type) stride() int {
 	if t.Lanes == 3 {
 		return 4
@@ -161,7 +161,7 @@ func (t Type) stride() int {
 	return t.Lanes
 }
 
-// Size is the type's in bytes.
+// Size is the type's size in bytes.
 func (t Type) Size() int { return t.stride() * t.Scalar.Size() }
 
 var argumentType = regexp.MustCompile(`^(\w+)(?:\[(\d+)\])?$`)
@@ -182,7 +182,7 @@ func (a *Argument) parseType(word string) (err error) {
 }
 
 func parseSide(word string) (int, error) {
-	n, err := parseCount(word, mostTestBytes)
+	n, err := parseCount(word, maxTestBytes)
 	if err == nil && n == 0 {
 		err = errors.New("a size cannot be 0")
 	}
@@ -253,14 +253,16 @@ func (a *Argument) parseImage(w *words) error {
 	if i < 0 {
 		return fmt.Errorf("%s is not an image format", quoted(p[order]+" "+p[dataType]))
 	}
-	if a.Format = formats[i]; a.Format.Size() != a.Bytes() {
-		return fmt.Errorf("a texel of %v has %d bytes, and the argument's type has %d", a.Format, a.Format.Size(), a.Bytes())
+	a.Format = formats[i]
+	if a.Format.Size() != a.Bytes() {
+		return fmt.Errorf("a texel of %v has %d bytes, and the argument's type has %d",
+			a.Format, a.Format.Size(), a.Bytes())
 	}
 	if a.Width, err = parseSide(p[width]); err != nil {
 		return err
 	}
 	a.Height, err = parseSide(p[height])
-	a.Length = min(a.Width*a.Height, mostTestBytes+1)
+	a.Length = min(a.Width*a.Height, maxTestBytes+1)
 	return err
 }
 

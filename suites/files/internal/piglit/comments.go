@@ -24,8 +24,8 @@ var (
 	settingLine = regexp.MustCompile(`^\s*(\[[\w ]+\]|(\w+_\w+|name|dimensions)\s*:.*)\s*$`)
 )
 
-// blocksOf finds the configuration in the comments of a source. Tests that stand anywhere else are an error, since the
-// file would pass without them.
+// blocksOf finds the configuration in the comments of a source. A test outside those comments is an error, because the
+// file would silently pass without it.
 func blocksOf(source string) (blocks []block, err error) {
 	line, counted := 1, 0
 	for comment := range csource.Comments(source) {

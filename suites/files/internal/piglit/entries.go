@@ -31,7 +31,7 @@ const sourceSection, binarySection = "program source", "program binary"
 
 var (
 	sectionLine = regexp.MustCompile(`^\[\s*(\w[\w\s]*)\]$`)
-	// knownSection ends a program, in which "[i]" may stand on a line by itself.
+	// knownSection ends a program. It is stricter than sectionLine, because source code may have a line such as "[i]".
 	knownSection = regexp.MustCompile(`(?i)^\s*\[\s*(config|test|program\s+(source|binary))\s*\]\s*$`)
 	keyStart     = regexp.MustCompile(`^(\w+)\s*:`)
 	argumentLine = regexp.MustCompile(`(?i)^\s*arg_(in|out)\s*:\s*\d+\s+[a-z]`)
@@ -80,7 +80,8 @@ func entries(text string, firstLine int) (all []entry, err error) {
 	return all, nil
 }
 
-// program takes the lines up to the next section. A test under a misspelt heading would else be taken for source.
+// program takes the lines up to the next section. It refuses an argument among them, because a test under a misspelt
+// heading would otherwise be taken for source.
 func (s *scanner) program() (string, error) {
 	var text []string
 	for len(s.rest) > 0 && !knownSection.MatchString(uncommented(s.rest[0])) {
@@ -96,15 +97,16 @@ func (s *scanner) program() (string, error) {
 func (s *scanner) continued(part string) string {
 	var value strings.Builder
 	for {
-		text, goesOn := strings.CutSuffix(part, `\`)
+		text, continues := strings.CutSuffix(part, `\`)
 		value.WriteString(text + " ")
-		for goesOn && len(s.rest) > 0 && uncommented(s.rest[0]) == "" {
+		for continues && len(s.rest) > 0 && uncommented(s.rest[0]) == "" {
 			s.take()
 		}
-		if !goesOn || len(s.rest) == 0 {
+		if !continues || len(s.rest) == 0 {
 			break
 		}
-		if part = uncommented(s.rest[0]); sectionLine.MatchString(part) || keyStart.MatchString(part) {
+		part = uncommented(s.rest[0])
+		if sectionLine.MatchString(part) || keyStart.MatchString(part) {
 			break
 		}
 		s.take()

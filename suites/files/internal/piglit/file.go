@@ -18,9 +18,9 @@ import (
 
 // The limits on one test.
 const (
-	mostTestBytes = 64 << 20 // in its arguments
-	mostWorkItems = 1 << 32
-	mostOffset    = 1 << 48
+	maxTestBytes = 64 << 20 // in its arguments
+	maxWorkItems = 1 << 32
+	maxOffset    = 1 << 48
 )
 
 // File is a program and its tests.
@@ -31,14 +31,14 @@ type File struct {
 	Configured bool // it has a configuration
 }
 
-// Program is how a file's program is built, and the devices that it is for.
+// Program says how a file's program is built, and which devices it is for.
 type Program struct {
 	Path         string // of the file that holds the source or the binary
-	LinesBefore  int    // the source in that file
+	LinesBefore  int    // the number of lines before the source in that file
 	Binary       []byte // in place of a source
 	Options      []csource.Option
 	OptionsPlace string // the file and the line
-	Kernel       string // that of the tests which name none
+	Kernel       string // the kernel of the tests that name none
 	MustNotBuild bool
 
 	NeedsImages                          bool
@@ -68,9 +68,9 @@ type Test struct {
 	Range      cl.Range
 	MustDiffer bool // each of Out must be wrong
 	In, Out    []Argument
-	// Wraps tells that it copies values which are out of their type's range, and so are converted as in C.
+	// Wraps means that the test copies values that are out of their type's range, and so are converted as in C.
 	Wraps bool
-	// SpareSizes tells that its work sizes have numbers for dimensions that it does not use.
+	// SpareSizes means that its work sizes have numbers for dimensions that it does not use.
 	SpareSizes bool
 }
 
@@ -93,13 +93,14 @@ func (t *Test) Largest() (bytes int) {
 	return bytes
 }
 
-// Read reads a file, which with isSource is a .cl file. Its errors begin with the file and a line.
+// Read reads a file. isSource says that it is a .cl file. Errors begin with the file and a line.
 func Read(sources *csource.Reader, path string, isSource bool) (*File, error) {
 	p := newParser(path)
 	err := p.read(sources, isSource)
 	if at, ok := errors.AsType[*lineError](err); ok {
 		return nil, fmt.Errorf("%s: %w", p.place(at.line), at.error)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &p.File, nil

@@ -26,7 +26,8 @@ var identifier = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
 func (l *launch) set(e entry) (err error) {
 	switch e.key {
 	case "kernel_name":
-		if l.kernel = e.value; strings.EqualFold(e.value, "null") {
+		l.kernel = e.value
+		if strings.EqualFold(e.value, "null") {
 			l.kernel = ""
 		} else if !identifier.MatchString(e.value) {
 			err = fmt.Errorf("%s is not the name of a kernel", quoted(e.value))
@@ -34,15 +35,16 @@ func (l *launch) set(e entry) (err error) {
 	case "expect_test_fail":
 		l.mustDiffer, err = parseBool(e.value)
 	case "dimensions":
-		if l.dimensions, err = parseCount(e.value, 3); l.dimensions < 1 {
+		l.dimensions, err = parseCount(e.value, 3)
+		if l.dimensions < 1 {
 			err = fmt.Errorf("dimensions is 1, 2 or 3, not %s", quoted(e.value))
 		}
 	case "global_size":
-		l.global, err = parseSizes(e, mostWorkItems)
+		l.global, err = parseSizes(e, maxWorkItems)
 	case "local_size":
-		l.local, err = parseSizes(e, mostWorkItems)
+		l.local, err = parseSizes(e, maxWorkItems)
 	case "global_offset":
-		l.offset, err = parseSizes(e, mostOffset)
+		l.offset, err = parseSizes(e, maxOffset)
 	default:
 		err = fmt.Errorf("%s is no key of this section", quoted(e.key))
 	}
@@ -85,13 +87,14 @@ func (l launch) describe(test *Test) error {
 		return errors.New("the test has no kernel_name, nor has [config]")
 	case l.global == nil || slices.Contains(test.Range.Global, 0) || slices.Contains(test.Range.Local, 0):
 		return errors.New("global_size and local_size need a number above 0 for each dimension")
-	case tooMany(test.Range.Global) && !tooMany(test.Range.Local): // piglit has a test that such a group is skipped
-		return fmt.Errorf("the test passes the limit of %d work-items", mostWorkItems)
+	// Piglit has a test that expects a skip for such a work-group.
+	case tooMany(test.Range.Global) && !tooMany(test.Range.Local):
+		return fmt.Errorf("the test passes the limit of %d work-items", maxWorkItems)
 	}
 	for _, key := range []struct {
 		name   string
 		sizes  sizes
-		filler int // the largest number that says nothing
+		filler int // the largest number that has no effect
 	}{{"global_size", l.global, 1}, {"local_size", l.local, 1}, {"global_offset", l.offset, 0}} {
 		switch {
 		case len(key.sizes) <= n || slices.Max(key.sizes[n:]) <= key.filler:
@@ -99,7 +102,7 @@ func (l launch) describe(test *Test) error {
 			return fmt.Errorf("%s has several dimensions: add the key dimensions", key.name)
 		case len(key.sizes) < 3:
 			return fmt.Errorf("%s has %d numbers, and dimensions is %d", key.name, len(key.sizes), n)
-		default: // piglit demands three numbers, and its own files have any in those that are not used
+		default: // piglit requires three numbers, and its own files have arbitrary ones in the unused dimensions
 			test.SpareSizes = true
 		}
 	}
@@ -111,5 +114,5 @@ func tooMany(sides []int) bool {
 	for _, side := range sides {
 		items *= float64(side)
 	}
-	return items > mostWorkItems
+	return items > maxWorkItems
 }

@@ -24,7 +24,7 @@ var (
 	integerConstant = regexp.MustCompile(`^([+-]?)(0x[0-9a-f]+|\d+)(?:ul{0,2}|l{1,2}u?)?$`)
 	floatConstant   = regexp.MustCompile(
 		`^([+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|0x[0-9a-f.]+p[+-]?\d+))([fhl]?)$`)
-	// plainHexadecimal is a number that strtod takes too. It has no exponent, so a last f is a digit.
+	// plainHexadecimal is a hexadecimal number that strtod accepts. It has no exponent, so a final f is a digit.
 	plainHexadecimal = regexp.MustCompile(`^[+-]?0x[0-9a-f.]+$`)
 	notFinite        = regexp.MustCompile(`^[+-]?(nan|inf|infinity)$`)
 )

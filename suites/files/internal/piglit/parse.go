@@ -26,7 +26,7 @@ type parser struct {
 	section   string
 	keys      map[string]int // the line of each key that the section has had
 	defaults  launch
-	launchKey entry  // one in [config] that only a test can use
+	launchKey entry  // a key in [config] that is useless without a test
 	current   launch // of the last test
 }
 
@@ -43,7 +43,8 @@ func (p *parser) parse(text string, isSource bool) (err error) {
 	blocks := []block{{text, 1}}
 	if isSource {
 		p.Source, p.programs = csource.Parse(text), 1
-		if blocks, err = blocksOf(text); blocks == nil {
+		blocks, err = blocksOf(text)
+		if blocks == nil {
 			return err
 		}
 	}
@@ -133,7 +134,8 @@ func (p *parser) begin(e entry) error {
 
 func (p *parser) countProgram(e entry) error {
 	p.programLine = e.line
-	if p.programs++; p.programs > 1 {
+	p.programs++
+	if p.programs > 1 {
 		return errors.New("the file has a program already")
 	}
 	return nil
@@ -180,7 +182,7 @@ func (p *parser) configure(e entry) (err error) {
 	return err
 }
 
-// parseVersion takes 0 for none, and any version that may be still to come.
+// parseVersion accepts 0 for none, the released versions, and any future one.
 func parseVersion(text string) (cl.Version, error) {
 	tenths, err := parseCount(text, 99)
 	if err != nil || tenths < 30 && !slices.Contains([]int{0, 10, 11, 12, 20, 21, 22}, tenths) {
@@ -262,7 +264,8 @@ func addArgument(list *[]Argument, others []Argument, e entry, isOut bool) error
 // endSection completes the test whose section ends, if it is one.
 func (p *parser) endSection() error {
 	wasTest := p.section == "test"
-	if p.section, p.keys = "", nil; !wasTest {
+	p.section, p.keys = "", nil
+	if !wasTest {
 		return nil
 	}
 	test := &p.Tests[len(p.Tests)-1]
@@ -270,8 +273,8 @@ func (p *parser) endSection() error {
 		return &lineError{test.Line, err}
 	}
 	switch {
-	case test.Bytes() > mostTestBytes:
-		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", mostTestBytes>>20)
+	case test.Bytes() > maxTestBytes:
+		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", maxTestBytes>>20)
 	case test.MustDiffer && len(test.Out) == 0:
 		return errorAt(test.Line, "the test has no arg_out for expect_test_fail to apply to")
 	}
@@ -285,7 +288,8 @@ func (t *Test) checkRanges() error {
 		if a.outOfRange == nil {
 			continue
 		}
-		if t.Wraps = a.Kind == Buffer && (t.Wraps || t.onlyCopies()); !t.Wraps {
+		t.Wraps = a.Kind == Buffer && (t.Wraps || t.onlyCopies())
+		if !t.Wraps {
 			return &lineError{a.Line, a.outOfRange}
 		}
 	}
@@ -297,7 +301,7 @@ func (t *Test) checkRanges() error {
 	return nil
 }
 
-// onlyCopies tells whether the test expects values, and none but those that it gives.
+// onlyCopies reports whether the test expects values, and only values that are also among its inputs.
 func (t *Test) onlyCopies() bool {
 	given := map[string]bool{}
 	for _, a := range t.In {

@@ -45,8 +45,6 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		head + "dimensions: 4":                                           "6: dimensions is 1, 2 or 3",
 		head + "dimensions: 2\nglobal_size: 4":                           "5: global_size and local_size need",
 		head + "arg_in: 0 int5 1":                                        `6: "int5" is not a type`,
-		head + "arg_in: 0 buffer int[3] 1 \\\n 2":                        "6: the argument holds 3 values, and the line has 2",
-		head + "arg_in: 0 buffer int[1] repeat":                          "6: the argument holds 1 value, and the line has 0",
 		head + "arg_in: 0 int 1.5":                                       `6: "1.5" is not an integer`,
 		head + "arg_in: 0 int 1\narg_in: 0 int 1":                        "7: argument 0 has an arg_in already",
 		head + "arg_in: 0 int 1 tolerance 1":                             `6: "tolerance" does not belong`,
@@ -55,7 +53,10 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		head + "arg_in: 0 buffer int[1] 1\narg_out: 0 buffer int[2] 1 1": "7: argument 0 is on line 6 too",
 		head + "arg_in: 0 buffer long16[20000000] random":                "5: the test's arguments pass the limit",
 		head + "arg_in: 0 image float 1" + image:                         "6: a texel of",
-		head + "arg_in: 0 sampler normalized_coords 1":                   "6: addressing_mode and its value are missing",
+
+		head + "arg_in: 0 buffer int[3] 1 \\\n 2":      "6: the argument holds 3 values, and the line has 2",
+		head + "arg_in: 0 buffer int[1] repeat":        "6: the argument holds 1 value, and the line has 0",
+		head + "arg_in: 0 sampler normalized_coords 1": "6: addressing_mode and its value are missing",
 	} {
 		NewWithT(t).Expect(read(t, text)).Error().To(MatchError(ContainSubstring("t.program_test:"+want)), text)
 	}
@@ -140,7 +141,7 @@ func TestWhatPiglitsOwnFilesRelyOn(t *testing.T) {
 	g.Expect(f.Tests[1]).To(And(HaveField("SpareSizes", true), HaveField("Range.Offset", []int{9})))
 }
 
-func TestASourceCannotLoseItsTestsInSilence(t *testing.T) {
+func TestMisplacedTestsInASourceAreAnError(t *testing.T) {
 	const first = "/*! Doxygen's. */\n/*!\n[config]\nkernel_name: k\n[test]\n!*/\n"
 	for text, want := range map[string]string{
 		"/*!\n[config]\n*/":                  "between /*! and !*/",
@@ -161,7 +162,7 @@ func TestASourceCannotLoseItsTestsInSilence(t *testing.T) {
 	g.Expect(p.Tests).To(ConsistOf(HaveField("Line", 5), HaveField("Line", 9)))
 }
 
-func TestAnEditorChangesNothing(t *testing.T) {
+func TestEncodingLineEndingsAndLetterCaseDoNotMatter(t *testing.T) {
 	g := NewWithT(t)
 	content, err := os.ReadFile("../../testdata/arguments.program_test")
 	g.Expect(err).To(Succeed())
@@ -243,8 +244,8 @@ func whatParsesIsUsable(g *WithT, text string, isSource bool) {
 }
 
 func TestAnyWordsParseOrAreRefused(t *testing.T) {
-	word := rapid.SampledFrom(strings.Fields(`buffer image sampler half3[2] long[1] float4 uchar[0] repeat random NULL tolerance ulp
-		0 -1 1e999 nan 0x 0x1p-3 99999999999999999999 image_type 2d image_width \ # [test] :`))
+	word := rapid.SampledFrom(strings.Fields(`buffer image sampler half3[2] long[1] float4 uchar[0] repeat random NULL
+		tolerance ulp 0 -1 1e999 nan 0x 0x1p-3 99999999999999999999 image_type 2d image_width \ # [test] :`))
 	rapid.Check(t, func(t *rapid.T) {
 		line := strings.Join(rapid.SliceOfN(word, 0, 8).Draw(t, "words"), " ")
 		whatParsesIsUsable(NewWithT(t), head+"arg_out: 0 buffer "+line, false)

@@ -70,7 +70,8 @@ func (a Argument) Content(random func(size int) []byte) []byte {
 	return content
 }
 
-// Unlike is the argument with values that it does not accept, as far as there are any.
+// Unlike returns the argument with values that it does not accept, where such values exist. They fill an output before
+// the launch, so that a missing store is noticed.
 func (a Argument) Unlike() Argument {
 	const mixed, top = 0x5a5a5a5a5a5a5a5a, 0x8080808080808080
 	single, values := a, make([]uint64, len(a.Values))
@@ -108,7 +109,7 @@ func (a Argument) Evidence(seen []byte, i int) harness.Evidence {
 	return harness.Values{Scalar: a.Scalar, Seen: got, Want: [][]harness.Range{{acceptable}}}
 }
 
-// wideEvidence is for 64-bit integers, which an interval of doubles cannot tell apart.
+// wideEvidence is for 64-bit integers, which an interval of doubles cannot represent exactly.
 func wideEvidence(s harness.Scalar, got []byte, want uint64, tolerance float64) harness.Evidence {
 	var bias uint64 // which puts signed values in the order of unsigned ones
 	if s == harness.Int64 {

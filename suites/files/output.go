@@ -9,8 +9,8 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// judge holds what an argument holds against what its line expects. With mustDiffer, some value must be wrong.
-func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
+// checkOutput compares an argument's content with its arg_out line. With mustDiffer, at least one value must be wrong.
+func checkOutput(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 	const cause = "wrong result"
 	differs := false
 	if !mustDiffer && bytes.Equal(seen, a.Content(nil)) {
@@ -36,22 +36,25 @@ func judge(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
 		t.Right(1)
 	case mustDiffer:
 		t.Check(harness.Check{
-			Cause: "a test passes that must fail", Where: fmt.Sprintf("argument %d, line %d", a.Index, a.Line),
-			Got: harness.Finding{Seen: "the values that the file lists", Acceptable: "any others"},
+			Cause: "a test passes although the file expects it to fail",
+			Where: fmt.Sprintf("argument %d, line %d", a.Index, a.Line),
+			Got:   harness.Finding{Seen: "the values that the file lists", Acceptable: "any others"},
 		})
 	}
 }
 
-// guardOf is what follows a buffer's content, so that a kernel which overruns it does not damage the worker for other
-// files. It is different for each argument, so that a copy from one guard to another shows.
+// guardOf returns the guard bytes that follow a buffer's content, so that a kernel that overruns the buffer does not
+// damage the worker for other files. They differ for each argument, so that a copy from one guard to another is
+// noticed.
 func guardOf(a piglit.Argument, size int) []byte {
 	return bytes.Repeat([]byte{0xcb + byte(a.Index)}, size)
 }
 
-// judgeGuard only warns, since the file's kernel may be at fault as well as the driver.
-func judgeGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem, guard []byte) {
+// checkGuard only warns, because the file's kernel may be at fault as well as the driver.
+func checkGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem, guard []byte) {
 	seen := make([]byte, len(guard))
-	if harness.Do(buffer.Read(a.Bytes(), seen)); bytes.Equal(seen, guard) {
+	harness.Do(buffer.Read(a.Bytes(), seen))
+	if bytes.Equal(seen, guard) {
 		return
 	}
 	t.Spoil()

@@ -12,20 +12,22 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// fit ends a case whose launch would not be valid: as a bad file if its range does not suit the kernel, and as a skip
-// if the test does not suit the device.
-func (l *launch) fit() {
-	l.fitGroups()
+// checkLaunch ends a case whose launch would be invalid: as a bad file if its range does not suit the kernel, and as a
+// skip if the test exceeds the device's limits.
+func (l *launch) checkLaunch() {
+	l.checkGroups()
 	t, d, r := l.t, l.t.Device(), l.Test.Range
-	if bytes := l.Test.Bytes(); bytes > t.MemoryLimit() || l.Test.Largest() > d.Int(cl.DeviceMaxMemAllocSize) {
-		t.Skip(fmt.Sprintf("room for arguments of %d bytes", bytes))
+	bytes := l.Test.Bytes()
+	if bytes > t.MemoryLimit() || l.Test.Largest() > d.Int(cl.DeviceMaxMemAllocSize) {
+		t.Skip(fmt.Sprintf("enough memory for arguments of %d bytes", bytes))
 	}
 	constants := 0
 	for _, a := range l.Test.In {
 		if l.parameters[a.Index].Address != cl.KernelArgAddressConstant || a.Fill == piglit.Null {
 			continue
 		}
-		if constants++; constants > d.Int(cl.DeviceMaxConstantArgs) {
+		constants++
+		if constants > d.Int(cl.DeviceMaxConstantArgs) {
 			t.Skip(plain.Count(constants, "constant argument"))
 		}
 		if a.Bytes() > d.Int(cl.DeviceMaxConstantBufferSize) {
@@ -42,7 +44,7 @@ func (l *launch) fit() {
 	}
 }
 
-func (l *launch) fitGroups() {
+func (l *launch) checkGroups() {
 	t, r := l.t, l.Test.Range
 	local := slices.Concat(r.Local, []int{1, 1, 1})[:3]
 	required := harness.Must(l.kernel.RequiredGroup())
@@ -66,7 +68,7 @@ func (l *launch) fitGroups() {
 	}
 }
 
-// guardSize is how many bytes follow a buffer's content. They never make it too large for the device.
+// guardSize is the number of guard bytes after a buffer's content. They never make the buffer too large for the device.
 func (l *launch) guardSize(a piglit.Argument) int {
 	const wanted = 4096
 	if l.mayBeConstant(a) { // the kernel cannot write to it, and constant memory is scarce
