@@ -1,4 +1,4 @@
-// Package docs holds the manual. Its tests keep the generated parts in step with the result files.
+// Package docs holds the manual. Its tests check the links, and that the generated tables match the results.
 package docs
 
 import (
@@ -18,17 +18,16 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-var update = flag.Bool("update", false, "write the generated part of benchmarks.md")
+var update = flag.Bool("update", false, "write the generated part of benchmark-results.md")
 
 const marker = "<!-- The rest is written by `make benchmark-docs`. -->\n"
 
 // measurement is a folder that scripts/measure.sh made.
 type measurement struct {
-	runs        []*record.Column
-	ColdSeconds float64 `json:"cold_seconds"`
-	Version     string  `json:"clpeak_version"`
-	Clpeak      map[string]float64
-	CUDA        map[string]float64
+	runs    []*record.Column
+	Version string `json:"clpeak_version"`
+	Clpeak  map[string]float64
+	CUDA    map[string]float64
 }
 
 // best is the highest rate of the first run among the benchmarks that a pattern selects, in GB/s or Gop/s.
@@ -46,7 +45,7 @@ func (m measurement) microseconds(name string) float64 {
 	return 1e6 * rows[slices.IndexFunc(rows, func(r *record.Row) bool { return r.Name == "bandwidth/"+name })].Seconds
 }
 
-// counterpart is a test of clpeak's and our rows for the same thing.
+// counterpart pairs a test of clpeak with a pattern for our benchmarks that measure the same thing.
 type counterpart struct{ test, rows string }
 
 var (
@@ -68,7 +67,7 @@ var (
 )
 
 // unrepeatable lists the rows whose figure is, in some run, more than 2 % from the median of the three.
-func (m measurement) unrepeatable() (rows []string, of int) {
+func (m measurement) unrepeatable() (rows [][]string, of int) {
 	for i, row := range m.runs[0].Rows {
 		if row.Repeats == 0 || row.ZeroCopy {
 			continue
@@ -77,13 +76,14 @@ func (m measurement) unrepeatable() (rows []string, of int) {
 		times := []float64{row.Seconds, m.runs[1].Rows[i].Seconds, m.runs[2].Rows[i].Seconds}
 		slices.Sort(times)
 		if worst := max(times[2]/times[1]-1, 1-times[0]/times[1]); worst > 0.02 {
-			rows = append(rows, fmt.Sprintf("%s (%.1f %%)", strings.TrimPrefix(row.Name, "bandwidth/"), 100*worst))
+			name := strings.TrimPrefix(row.Name, "bandwidth/")
+			rows = append(rows, []string{name, fmt.Sprintf("%.1f %%", 100*worst)})
 		}
 	}
 	return rows, of
 }
 
-// ratios sets figures of the first run beside their peers'.
+// ratios compares figures of the first run with those of clpeak and CUDA, and with each other.
 func (m measurement) ratios(page *render.Page) {
 	var rows [][]string
 	ratio := func(what string, ours, peer float64) {
@@ -99,7 +99,7 @@ func (m measurement) ratios(page *render.Page) {
 			ratio("clpeak "+m.Version+" / "+c.rows+", in us", peer, m.microseconds(c.rows))
 		}
 	}
-	var drifting []string
+	var drifting [][]string
 	if len(m.CUDA) > 0 {
 		read, copied := m.best("buffer/read"), m.best("buffer/copy")
 		ratio("buffer read at width 16 / at its best width", m.best("buffer/read/width=16"), read)
@@ -120,12 +120,11 @@ func (m measurement) ratios(page *render.Page) {
 		var of int
 		drifting, of = m.unrepeatable()
 		rows = append(rows,
-			[]string{"rows within 2 % of their median over three runs", fmt.Sprintf("%d of %d", of-len(drifting), of)})
+			[]string{"figures within 2 % of their median in three runs", fmt.Sprintf("%d of %d", of-len(drifting), of)})
 	}
-	rows = append(rows, []string{"default bench from cold caches", fmt.Sprintf("%.0f s", m.ColdSeconds)})
 	page.Table([]string{"figure", "measured"}, rows)
 	if drifting != nil {
-		page.Text("Not within 2 %: " + strings.Join(drifting, ", ") + ".")
+		page.Table([]string{"not within 2 %", "largest difference"}, drifting)
 	}
 }
 
@@ -148,13 +147,13 @@ func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
 		m.ratios(page)
 	}
 	g.Expect(page.Flush()).To(Succeed())
-	document, err := os.ReadFile("benchmarks.md")
+	document, err := os.ReadFile("benchmark-results.md")
 	g.Expect(err).To(Succeed())
 	prose, _, _ := strings.Cut(string(document), marker)
 	want := prose + marker + "\n" + generated.String()
 	if *update {
-		g.Expect(os.WriteFile("benchmarks.md", []byte(want), 0o644)).To(Succeed())
+		g.Expect(os.WriteFile("benchmark-results.md", []byte(want), 0o644)).To(Succeed())
 	} else if string(document) != want {
-		t.Error("benchmarks.md is out of date: run `make benchmark-docs`")
+		t.Error("benchmark-results.md is out of date: run `make benchmark-docs`")
 	}
 }
