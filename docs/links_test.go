@@ -64,6 +64,19 @@ func TestNoLinkIsDeadInAnArchive(t *testing.T) {
 	}
 }
 
+func TestTheIndexLinksToEveryPage(t *testing.T) {
+	index, err := os.ReadFile("README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	pages, _ := filepath.Glob("*.md")
+	for _, page := range pages {
+		if page != "README.md" && !strings.Contains(string(index), "]("+page+")") {
+			t.Errorf("docs/README.md has no link to %s", page)
+		}
+	}
+}
+
 func TestTheArchivesReadmeNamesOnlyWhatItHas(t *testing.T) {
 	t.Chdir("..")
 	text, err := exec.Command("sed", "-f", "scripts/archive-readme.sed", "README.md").Output()
