@@ -231,8 +231,10 @@ func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
 					Seen:   cl.Bytes([]uint32{total}),
 					Want:   [][]harness.Range{{harness.Bits(uint64(want))}},
 				},
-				Export: &harness.Export{Judge: sumCheckSource,
-					Data: [][]byte{chunk, cl.Bytes([]uint32{want - before})}},
+				Export: &harness.Export{
+					Judge: sumCheckSource,
+					Data:  [][]byte{chunk, cl.Bytes([]uint32{want - before})},
+				},
 			})
 		}
 		return true

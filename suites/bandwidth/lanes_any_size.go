@@ -10,7 +10,7 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
-//go:embed lanes_own.cl
+//go:embed lanes_any_size.cl
 var anySizeSource string
 
 type routeMove struct {

@@ -74,7 +74,7 @@ var tileStaging = harness.Test[staging.Config]{
 		c = kernel.Config
 		s, size := c.Shape, c.Type.Size()
 
-		// A is down x across tiles, and B across x down.
+		// Matrix A has down x across tiles, and matrix B has across x down.
 		tiles := bufferSize(t, slowFootprint(t), 2) / c.Bytes()
 		across := min(tiles, 64)
 		down := tiles / across

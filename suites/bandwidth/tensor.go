@@ -42,8 +42,8 @@ var tensorCopy = harness.Test[layout]{
 		}
 		in, out := data.upload(t, 4*pitch*rows), newBuffer(t, size)
 		if from == transposed {
-			bench.Measure(t, withOutputCheck(t, transposing(t, out, in, columns, rows), out, size,
-				data.columns(columns, rows)))
+			work := transposing(t, out, in, columns, rows)
+			bench.Measure(t, withOutputCheck(t, work, out, size, data.columns(columns, rows)))
 			return
 		}
 		kernel, extent := t.Kernel(tensorSource, "", "copy_rows"), []int{columns / 4, rows}

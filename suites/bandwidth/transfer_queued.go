@@ -62,7 +62,7 @@ func newQueuedCopy(t *harness.T, d direction, size int) *queuedCopy {
 	}
 }
 
-// refreshData gives the source new data, and leaves the buffer on the device.
+// refreshData returns the source new data, and leaves the buffer on the device.
 func (l *queuedCopy) refreshData() {
 	if l.direction == toDevice {
 		l.data = newRandomData(l.t)

@@ -45,7 +45,7 @@ func (s aliasChain) make(c *sequences.Composer, source memory.Source) []memory.O
 	return ids
 }
 
-// pair gives two objects that share memory.
+// pair returns two objects that share memory.
 func (s aliasChain) pair(c *sequences.Composer, source memory.Source) (lower, upper memory.ObjectID) {
 	ids := s.make(c, source)
 	lower, upper = ids[0], ids[len(ids)-1]
@@ -79,7 +79,7 @@ const (
 )
 
 type aliasing struct {
-	aliasChain  aliasChain
+	chain       aliasChain
 	upperWrites named[bool] // the derived (upper) object is written and the root (lower) is read, not the reverse
 	primed      bool        // the object is also read before the write, so that a driver may cache the old content
 	devices     devices
@@ -98,7 +98,7 @@ var aliases = harness.Test[aliasing]{
 	Rule: harness.API("Memory Model: Memory Objects"),
 	Params: harness.Combine(func(p *aliasing) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &p.aliasChain, aliasChains...),
+			harness.Vary("", &p.chain, aliasChains...),
 			harness.Vary("writer", &p.upperWrites, writers...),
 			harness.Vary("primed", &p.primed, false, true),
 			harness.Vary("devices", &p.devices, oneDevice, twoDevices, migrating),
@@ -108,7 +108,7 @@ var aliases = harness.Test[aliasing]{
 		return p.primed && p.devices == oneDevice && p.source.value == memory.Copied
 	}),
 	Subcases: harness.Combine(func(p *aliasing) harness.Fields {
-		writer, reader := p.aliasChain.exampleObjects()
+		writer, reader := p.chain.exampleObjects()
 		if p.upperWrites.value {
 			writer, reader = reader, writer
 		}
@@ -118,12 +118,12 @@ var aliases = harness.Test[aliasing]{
 		}
 	}).Where(func(p aliasing) bool { return p.write.Writes && !p.read.Writes }),
 	Covers: func(p aliasing) []string {
-		if p.aliasChain.kinds[0] == memory.Buffer && p.aliasChain.top() == memory.Image2D {
+		if p.chain.kinds[0] == memory.Buffer && p.chain.top() == memory.Image2D {
 			return []string{"cl_khr_image2d_from_buffer"}
 		}
 		return nil
 	},
-	Program: func(p aliasing) string { return programOf(p.aliasChain.top()) },
+	Program: func(p aliasing) string { return programOf(p.chain.top()) },
 	Setup:   func(t *harness.T, p *aliasing) { p.claims = sequences.Survey(t, p.devices != oneDevice) },
 	Run: func(t *harness.T, p aliasing) {
 		queues := []memory.Queue{{}}
@@ -131,7 +131,7 @@ var aliases = harness.Test[aliasing]{
 			queues = append(queues, memory.Queue{OnPeer: true})
 		}
 		c, readers := sequences.Compose(t.Rand(), p.claims, queues...), len(queues)-1
-		writer, reader := p.aliasChain.pair(c, p.source.value)
+		writer, reader := p.chain.pair(c, p.source.value)
 		upper := reader
 		if p.upperWrites.value {
 			writer, reader = reader, writer

@@ -41,8 +41,8 @@ func checkAscending(t *harness.T, cause string, earlier, later named[[]byte]) {
 	t.Check(harness.Check{
 		Cause: cause,
 		Got: harness.Finding{
-			Seen: fmt.Sprintf("%v at %d, and %v at %d", earlier, cl.Uint(earlier.value), later,
-				cl.Uint(later.value)),
+			Seen: fmt.Sprintf("%v at %d, and %v at %d",
+				earlier, cl.Uint(earlier.value), later, cl.Uint(later.value)),
 			Acceptable: fmt.Sprintf("%v no later than %v", earlier, later),
 		},
 		Export: &harness.Export{Judge: ascendingJudge, Data: [][]byte{earlier.value, later.value}},

@@ -64,8 +64,8 @@ func checkTimes(t *harness.T, before, e, after *cl.Event) {
 		return named[[]byte]{name, harness.Must(e.ProfilingInfo(p))}
 	}
 	start, end := at("START", e, cl.ProfilingCommandStart), at("END", e, cl.ProfilingCommandEnd)
-	times := []named[[]byte]{at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit),
-		start, end}
+	queued, submit := at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit)
+	times := []named[[]byte]{queued, submit, start, end}
 	if t.Device().Version >= 200 {
 		times = append(times, at("COMPLETE", e, cl.ProfilingCommandComplete))
 	}

@@ -38,8 +38,8 @@ var languages = harness.Test[languageCase]{
 		return []harness.Need{{Feature: "OpenCL C " + d.version.String(), Met: supported}, d.feature.value}
 	},
 	Run: func(t *harness.T, d languageCase) {
-		options := fmt.Sprintf("-cl-std=CL%v -D VERSION=%d -D %s", d.version, int(d.version),
-			strings.ToUpper(d.feature.name))
+		options := fmt.Sprintf("-cl-std=CL%v -D VERSION=%d -D %s",
+			d.version, int(d.version), strings.ToUpper(d.feature.name))
 		checkLinearKernel(t, harness.Must(t.Program(languageSource, options)),
 			"a program is built as another version of the language")
 	},

@@ -63,8 +63,10 @@ var headers = harness.Test[named[[]header]]{
 	Params: rows([]named[[]header]{
 		{"plain", []header{{"numbers.h", rightNumbers}}},
 		{"in_a_folder", []header{{"numbers.h", "#include \"folder/inner.h\"\n"}, {"folder/inner.h", rightNumbers}}},
-		{"first_of_a_name", []header{{"numbers.h", rightNumbers},
-			{"numbers.h", "#define FACTOR 5\n#define OFFSET 1\n"}}},
+		{"first_of_a_name", []header{
+			{"numbers.h", rightNumbers},
+			{"numbers.h", "#define FACTOR 5\n#define OFFSET 1\n"},
+		}},
 	}...),
 	Needs: harness.Always[named[[]header]](harness.Compiler()),
 	Run: func(t *harness.T, row named[[]header]) {
@@ -88,8 +90,9 @@ func checkType(t *harness.T, p *cl.Program, want uint32, what string) *cl.Progra
 	padded := append(seen, make([]byte, 4)...)[:4]
 	t.Check(harness.Check{
 		Cause: "wrong CL_PROGRAM_BINARY_TYPE", Where: what, Rule: harness.API("Program Object Queries"),
-		Got: harness.Values{Scalar: harness.Uint32, Seen: padded,
-			Want: [][]harness.Range{{harness.Bits(uint64(want))}}},
+		Got: harness.Values{
+			Scalar: harness.Uint32, Seen: padded, Want: [][]harness.Range{{harness.Bits(uint64(want))}},
+		},
 	})
 	return p
 }
@@ -117,8 +120,8 @@ var linking = harness.Test[named[linker]]{
 			return []*cl.Program{checkType(t, reloaded(t, caller), compiledObject, "a reloaded object"), scaled, offset}
 		}},
 		{"reloaded_library", func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program {
-			return []*cl.Program{caller,
-				checkType(t, reloaded(t, library(t, scaled, offset)), libraryBinary, "a reloaded library")}
+			loaded := reloaded(t, library(t, scaled, offset))
+			return []*cl.Program{caller, checkType(t, loaded, libraryBinary, "a reloaded library")}
 		}},
 	}...),
 	Needs: harness.Always[named[linker]](harness.Compiler()),

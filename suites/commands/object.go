@@ -99,7 +99,7 @@ type hostTransfer struct {
 	placement named[memory.Placement]
 	blocking  bool
 
-	// The subcase.
+	// These fields vary between subcases.
 	size   named[int]
 	span   named[sequences.Span]
 	claims sequences.Claims

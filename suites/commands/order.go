@@ -92,9 +92,9 @@ func byBlockingRead(c *sequences.Composer, _ memory.StepID) []memory.StepID {
 }
 
 type ordering struct {
-	orderingMethod orderingMethod
-	kind           memory.Kind
-	first          sequences.Way
+	method orderingMethod
+	kind   memory.Kind
+	first  sequences.Way
 
 	second sequences.Way // of the subcase
 	claims sequences.Claims
@@ -109,7 +109,7 @@ var ordered = harness.Test[ordering]{
 	Rule: harness.API("Execution Model"),
 	Params: harness.Combine(func(p *ordering) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &p.orderingMethod, orderingMethods...),
+			harness.Vary("", &p.method, orderingMethods...),
 			harness.Vary("", &p.kind, commandKinds...),
 			harness.Expand("first", &p.first, p.ways),
 		}
@@ -119,18 +119,18 @@ var ordered = harness.Test[ordering]{
 	}).Where(func(p ordering) bool { return p.first.Writes || p.second.Writes }),
 	Program: func(p ordering) string { return programOf(p.kind) },
 	Setup: func(t *harness.T, p *ordering) {
-		p.claims = sequences.Survey(t, p.orderingMethod.queues[len(p.orderingMethod.queues)-1].OnPeer)
+		p.claims = sequences.Survey(t, p.method.queues[len(p.method.queues)-1].OnPeer)
 	},
 	Run: func(t *harness.T, p ordering) {
-		p.compose(sequences.Compose(t.Rand(), p.claims, p.orderingMethod.queues...)).Check(t)
+		p.compose(sequences.Compose(t.Rand(), p.claims, p.method.queues...)).Check(t)
 	},
 }
 
 // isCommon selects for the quick profile every command in an in-order queue, and a buffer fill with every method.
 func (p ordering) isCommon() bool {
 	onBuffer := p.kind == memory.Buffer
-	return p.orderingMethod.name == "in_order_held" ||
-		p.orderingMethod.name == "in_order" && onBuffer && p.first.Writes ||
+	return p.method.name == "in_order_held" ||
+		p.method.name == "in_order" && onBuffer && p.first.Writes ||
 		onBuffer && p.first.Op == memory.Fill
 }
 
@@ -140,7 +140,7 @@ func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
 	if p.first.Op == memory.Kernel {
 		firstSpan = sequences.Tail
 	}
-	if p.orderingMethod.held {
+	if p.method.held {
 		size, firstSpan, secondSpan = small, sequences.Inner, sequences.Inner
 	}
 	id := c.Ready(c.Shape(p.kind, size))
@@ -149,13 +149,13 @@ func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
 		first.Blocking = true
 		first = memory.Step{Op: memory.Unmap, Of: c.Do(first)}
 	}
-	if p.orderingMethod.held {
+	if p.method.held {
 		first.After = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}
 		second.Event = true
 	}
-	second.Queue, second.After = len(c.Queues)-1, p.orderingMethod.join(c, c.Do(first))
+	second.Queue, second.After = len(c.Queues)-1, p.method.join(c, c.Do(first))
 	c.Do(second)
-	if p.orderingMethod.held {
+	if p.method.held {
 		c.Do(memory.Step{Op: memory.Pause})
 	}
 	return c

@@ -6,7 +6,7 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// FuzzTarget gives package cli the random sequences that `clconform fuzz` runs. Its type is internal, and other
+// FuzzTarget returns package cli the random sequences that `clconform fuzz` runs. Its type is internal, and other
 // modules have no use for it.
 func FuzzTarget() fuzz.Target { return sequences.Target{} }
 
@@ -23,8 +23,8 @@ var random = harness.Test[int]{
 	Params: harness.Each("batch", fuzz.BatchNumbers(batches)...).QuickAmong(func(batch int) bool { return batch < 2 }),
 	Run: func(t *harness.T, batch int) {
 		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed
-		sequences.Target{}.CheckSeeds(t,
-			fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build})
+		seeds := fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build}
+		sequences.Target{}.CheckSeeds(t, seeds)
 		if t.Failed() {
 			t.Spoil() // the fault may have overwritten other memory
 		}

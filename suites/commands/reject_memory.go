@@ -210,13 +210,13 @@ var badImageCalls = []badCall{
 	}},
 	{"copy_to_its_own_buffer", cl.InvalidMemObject, func(s fixture) error {
 		b := s.buffer()
-		image := harness.Must(s.NewImage(0, &rgba8, &cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: 8, Buffer: b},
-			nil))
+		desc := &cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: 8, Buffer: b}
+		image := harness.Must(s.NewImage(0, &rgba8, desc, nil))
 		return image.CopyImageToBuffer(b, cl.Box{Region: [3]int{8, 1, 1}}, fixtureBytes/2)
 	}},
 	{"legacy_without_host_memory", cl.InvalidHostPtr, func(s fixture) error {
-		return errorOf(s.NewLegacyImage(cl.MemCopyHostPtr, &rgba8,
-			&cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: 8, Height: 8}, nil))
+		desc := &cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: 8, Height: 8}
+		return errorOf(s.NewLegacyImage(cl.MemCopyHostPtr, &rgba8, desc, nil))
 	}},
 }
 

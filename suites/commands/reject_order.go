@@ -80,9 +80,8 @@ var waitListCalls = []named[waitListCall]{
 		return s.call("clEnqueueBarrierWithWaitList", cl.Object(s.Queue), cl.Int(count), events, null)
 	}},
 	{"read", func(s fixture, count int, events cl.Arg) error {
-		return s.call("clEnqueueReadBuffer", cl.Object(s.Queue), cl.Object(s.buffer().Handle), cl.Int(1), cl.Int(0),
-			cl.Int(4),
-			cl.Data(s.host(4)), cl.Int(count), events, null)
+		return s.call("clEnqueueReadBuffer", cl.Object(s.Queue), cl.Object(s.buffer().Handle),
+			cl.Int(1), cl.Int(0), cl.Int(4), cl.Data(s.host(4)), cl.Int(count), events, null)
 	}},
 }
 
@@ -116,7 +115,7 @@ var badQueues = []badCall{
 
 func (s fixture) kernel() *cl.Kernel { return s.t.Kernel(sequences.Bytes, "", "move") }
 
-// launch sets every argument.
+// launch launches the fixture's kernel with valid arguments.
 func (s fixture) launch(r cl.Range) error {
 	buffer, zero := s.buffer(), cl.Value[int32](0)
 	return s.kernel().Launch(r, zero, buffer, zero, buffer, zero)

@@ -78,8 +78,8 @@ func startPending(t *harness.T, c *cl.Context, buffer *cl.Mem, kernel *cl.Kernel
 	harness.Must(p.queue.Submit(cl.Way{}, func() error { return buffer.Write(0, data) }))
 	harness.Must(p.queue.Submit(cl.Way{}, func() error {
 		start := cl.Value[int32](0)
-		return kernel.Launch(cl.Range{Global: []int{items}, Local: []int{1}}, cl.Value[uint32](key), buffer, start,
-			buffer, start)
+		extent := cl.Range{Global: []int{items}, Local: []int{1}}
+		return kernel.Launch(extent, cl.Value[uint32](key), buffer, start, buffer, start)
 	}))
 	return p
 }
@@ -143,7 +143,7 @@ func createFromBuffer(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, re
 
 // parentRelease is a case of releaseParent.
 type parentRelease struct {
-	aliasChain aliasChain
+	chain aliasChain
 
 	way    sequences.Way // of the subcase
 	claims sequences.Claims
@@ -154,16 +154,16 @@ var releaseParent = harness.Test[parentRelease]{
 	Name: "commands/lifetime/orphan",
 	Rule: releaseRule,
 	Params: harness.Combine(func(o *parentRelease) harness.Fields {
-		return harness.Fields{harness.Vary("", &o.aliasChain, aliasChains...)}
-	}).Where(func(o parentRelease) bool { return !o.aliasChain.twice && !o.aliasChain.top().IsImage() }),
+		return harness.Fields{harness.Vary("", &o.chain, aliasChains...)}
+	}).Where(func(o parentRelease) bool { return !o.chain.twice && !o.chain.top().IsImage() }),
 	Subcases: harness.Combine(func(o *parentRelease) harness.Fields {
 		return harness.Fields{harness.Vary("", &o.way, sequences.Ways...)}
 	}),
-	Program: func(o parentRelease) string { return programOf(o.aliasChain.top()) },
+	Program: func(o parentRelease) string { return programOf(o.chain.top()) },
 	Setup:   func(t *harness.T, o *parentRelease) { o.claims = sequences.Survey(t, false) },
 	Run: func(t *harness.T, o parentRelease) {
 		c := sequences.Compose(t.Rand(), o.claims, memory.Queue{})
-		parent, child := o.aliasChain.pair(c, memory.Copied)
+		parent, child := o.chain.pair(c, memory.Copied)
 		c.Do(memory.Step{Op: memory.Release, To: memory.Place{Object: parent}})
 		c.Follow(c.Use(o.way, child, sequences.Inner), 0)
 		c.Check(t)

@@ -1,4 +1,4 @@
-// Two kernels in one program, of which the test launches `k`. The other's name begins with that one.
+// Two kernels in one program. The test launches `k`, and the other kernel's name begins with the same letter.
 
 #ifdef SAMPLERS
 constant sampler_t fixed = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;

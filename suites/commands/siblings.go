@@ -16,8 +16,10 @@ var siblingsSource string
 var siblings = harness.Test[named[harness.Need]]{
 	Name: "commands/build/siblings",
 	Rule: harness.API("Executing Kernels"),
-	Params: harness.Each("with", named[harness.Need]{"samplers", harness.Images()},
-		named[harness.Need]{"local_arrays", harness.Compiler()}),
+	Params: harness.Each("with",
+		named[harness.Need]{"samplers", harness.Images()},
+		named[harness.Need]{"local_arrays", harness.Compiler()},
+	),
 	Needs: func(feature named[harness.Need]) []harness.Need { return []harness.Need{feature.value} },
 	Run: func(t *harness.T, feature named[harness.Need]) {
 		words := min(t.Device().Int(cl.DeviceLocalMemSize), 256<<10)/8 + 4
@@ -26,7 +28,6 @@ var siblings = harness.Test[named[harness.Need]]{
 		out := t.Buffer(cl.Bytes([]uint32{^x}))
 		harness.Do(kernel.Launch(cl.Range{Global: []int{1}}, out, cl.Value(x)))
 		t.Equal("a kernel is disturbed by another of its program", harness.Uint32, t.Read(out, 4),
-			cl.Bytes([]uint32{x}),
-			func(int) string { return "the stored word" })
+			cl.Bytes([]uint32{x}), func(int) string { return "the stored word" })
 	},
 }

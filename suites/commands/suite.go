@@ -17,8 +17,8 @@ import (
 // Suite lists the tests.
 var Suite = slices.Concat(
 	sharedtests.Claims("commands/device", claims.General),
-	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary, modules, damagedModule, constants,
-		badConstant},
+	harness.Suite{languages, siblings, headers, linking, badSource, damagedBinary},
+	harness.Suite{modules, damagedModule, constants, badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
 	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},
 	harness.Suite{releaseMemory, releaseParent, releaseContext, destructors, contextDestructor, growth},

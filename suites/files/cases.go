@@ -119,7 +119,7 @@ func (l *loader) isIncluded(path string) bool {
 	return err == nil && l.included()[resolved]
 }
 
-// headersOf gives the set of the files that any of the documents includes.
+// headersOf returns the set of the files that any of the documents includes.
 func (l *loader) headersOf(documents []document) map[string]bool {
 	included := map[string]bool{}
 	for _, d := range documents {
@@ -149,7 +149,7 @@ func segment(text string) string {
 // namer counts how often each name has been asked for.
 type namer map[string]int
 
-// unique gives the second of two equal names the ending "-2".
+// unique returns the second of two equal names the ending "-2".
 func (n namer) unique(name string) string {
 	n[name]++
 	if n[name] == 1 {

@@ -57,7 +57,7 @@ func (b *build) checkOptions() {
 	}
 }
 
-// acceptsOption tells whether the driver builds an empty kernel with an option.
+// acceptsOption reports whether the driver builds an empty kernel with an option.
 func (b *build) acceptsOption(option string) bool {
 	_, err := b.t.CL().Build("kernel void k(global int *out) {}", option)
 	return err == nil

@@ -132,7 +132,7 @@ var (
 	unsignedWords = map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32}
 )
 
-// wordScalar is the type of a stored word, as texel.Format.Write has it.
+// wordScalar is the type of a stored word, in the form that texel.Format.Write uses.
 func wordScalar(typ texel.Type) harness.Scalar {
 	switch class := typ.Class(); {
 	case typ == texel.HalfFloat:
@@ -147,8 +147,10 @@ func wordScalar(typ texel.Type) harness.Scalar {
 
 // checkWrites checks that the texels at the indices hold the colours, and that no other texel changed. A wrong texel is
 // only a warning if excused (which may be nil) returns true, or, before OpenCL 3.1, if only its NaNs are wrong.
-func checkWrites(t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color,
-	excused func(texel.Color, []byte) bool) {
+func checkWrites(
+	t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color,
+	excused func(texel.Color, []byte) bool,
+) {
 	const cause = "wrong texel stored"
 	f, failedBefore := before.Format, t.Failed()
 	want := before
@@ -234,7 +236,7 @@ func checkGaps(t *harness.T, before, seen []byte, offset int, box view, region [
 	want := bytes.Clone(before)
 	view{want[offset:], box.stride}.copyFrom(view{seen[offset:], box.stride}, region)
 	t.Equal("bytes outside the region changed", harness.Uint8, seen, want, func(i int) string {
-		return fmt.Sprintf("byte %d, around a region of %v texels that starts at byte %d with strides of %v bytes", i,
-			region, offset, box.stride)
+		return fmt.Sprintf("byte %d, around a region of %v texels that starts at byte %d with strides of %v bytes",
+			i, region, offset, box.stride)
 	})
 }

@@ -35,7 +35,7 @@ func queryRequired(t *harness.T, p params) {
 	}
 }
 
-// mandatory tells whether the device must offer the format, by the tables of the minimum lists.
+// mandatory reports whether the device must offer the format, by the tables of the minimum lists.
 func (p params) mandatory(d *cl.Device) bool {
 	f := p.format
 	openCL2 := d.Version/100 == 2

@@ -32,7 +32,7 @@ var (
 	sharedImages = coreInOpenCL2("cl_khr_image2d_from_buffer")
 )
 
-// earlyEmbedded tells whether a device may lack 3D images, writes to 2D arrays and the filtering of floats.
+// earlyEmbedded reports whether a device may lack 3D images, writes to 2D arrays and the filtering of floats.
 // API, "OpenCL Embedded Profile", ends these allowances with OpenCL 2.0.
 func earlyEmbedded(d *cl.Device) bool { return d.Embedded && d.Version < 200 }
 
@@ -276,8 +276,9 @@ func limits(d *cl.Device, shape texel.Shape) [3]int {
 	width, layers := d.Int(cl.DeviceImage2DMaxWidth), d.Int(cl.DeviceImageMaxArraySize)
 	switch shape {
 	case texel.Image3D:
-		return [3]int{d.Int(cl.DeviceImage3DMaxWidth), d.Int(cl.DeviceImage3DMaxHeight),
-			d.Int(cl.DeviceImage3DMaxDepth)}
+		return [3]int{
+			d.Int(cl.DeviceImage3DMaxWidth), d.Int(cl.DeviceImage3DMaxHeight), d.Int(cl.DeviceImage3DMaxDepth),
+		}
 	case texel.Buffer1D:
 		return [3]int{d.Int(cl.DeviceImageMaxBufferSize)}
 	case texel.Array1D:

@@ -19,8 +19,9 @@ func readable(p params) bool { return p.valid() && p.halfDefined(false) }
 // half and depth) run one at a time, and only on 2D images.
 func fewBuilds(p params) bool {
 	variants := 0
-	differences := []bool{p.access == readWrite, p.color == half, p.format.Order == texel.Depth,
-		p.shape != texel.Image2D}
+	differences := []bool{
+		p.access == readWrite, p.color == half, p.format.Order == texel.Depth, p.shape != texel.Image2D,
+	}
 	for _, variant := range differences {
 		if variant {
 			variants++
@@ -90,7 +91,7 @@ func readTests() harness.Suite {
 			p.eachSize(t, func(m texel.Image) {
 				image, buffer, stored := overBuffer(t, m, readOnly)
 				p.fetch(t, m, image)
-				// The image shares the buffer's store, so it must show a later change.
+				// The image shares the buffer's memory, so it must show a later change.
 				m = p.randomImage(t, m.Size)
 				stored.copyFrom(viewOf(m), m.Size)
 				harness.Do(buffer.Write(0, stored.bytes))

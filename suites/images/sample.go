@@ -64,8 +64,8 @@ func sampleTests() harness.Suite {
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
 			m := p.randomImage(t, [3]int{9, 6, 5})
-			p.sample(t, m, p.samplerAsArgument,
-				p.coordinatesToRead(t.Rand(), m, layers, p.shape.Dims(), p.shape.Axes()))
+			at := p.coordinatesToRead(t.Rand(), m, layers, p.shape.Dims(), p.shape.Axes())
+			p.sample(t, m, p.samplerAsArgument, at)
 		},
 	}, test{
 		Name: "sample/largest", Rule: rule, Program: program,

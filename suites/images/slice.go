@@ -8,7 +8,7 @@ import (
 	"clconform/suites/internal/slice"
 )
 
-// groups tells whether a range may end in a partial work-group.
+// groups reports whether a range may end in a partial work-group.
 type groups string
 
 const (
@@ -24,8 +24,12 @@ type slicing struct {
 }
 
 func (s slicing) config() slice.Config {
-	return slice.Config{Tensor: s.tensor, Outputs: max(s.outputs, 1), Half: s.typ == texel.HalfFloat,
-		NonUniform: s.groups == nonUniform}
+	return slice.Config{
+		Tensor:     s.tensor,
+		Outputs:    max(s.outputs, 1),
+		Half:       s.typ == texel.HalfFloat,
+		NonUniform: s.groups == nonUniform,
+	}
 }
 
 func (s slicing) program() string { return fmt.Sprint("images/slice ", s.typ, " ", s.groups) }

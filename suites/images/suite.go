@@ -21,8 +21,10 @@ const SYCL2020 harness.Label = "sycl2020"
 
 // Suite lists the tests.
 var Suite = sharedtests.WithBuildModes("images", tests,
-	sharedtests.Sample{Name: "sample",
-		Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized"},
+	sharedtests.Sample{
+		Name: "sample",
+		Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized",
+	},
 	sharedtests.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
 )
 
@@ -126,7 +128,7 @@ func (p params) orderFits() bool {
 	return p.format.Order != texel.Depth || p.shape == texel.Image2D || p.shape == texel.Array2D
 }
 
-// valid tells whether the format exists, and in that shape.
+// valid reports whether the format exists, and in that shape.
 func (p params) valid() bool { return p.format.Valid() && p.orderFits() }
 
 // halfDefined reports whether the format can be used with the colour type. A CL_FLOAT image can be written with
@@ -146,7 +148,7 @@ func isBasicType(t texel.Type) bool {
 	return t <= texel.UnormInt16 || t >= texel.SignedInt8 && t <= texel.Float
 }
 
-// isRequiredFormat tells whether every full-profile device has the format. These are also the formats of SYCL 2020.
+// isRequiredFormat reports whether every full-profile device has the format. These are also the formats of SYCL 2020.
 func isRequiredFormat(f texel.Format) bool {
 	return f == texel.Format{Order: texel.BGRA, Type: texel.UnormInt8} ||
 		f.Order == texel.RGBA && isBasicType(f.Type) && f.Type.Class() != texel.Snorm

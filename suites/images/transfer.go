@@ -33,8 +33,8 @@ const (
 
 var (
 	hosts   = harness.Over("host", func(p *params) *host { return &p.host }, copied, used, allocated, noHost)
-	pitches = harness.Over("pitch", func(p *params) *pitch { return &p.pitch }, defaultPitch, rowPitch, slicePitch,
-		bothPitches)
+	pitches = harness.Over("pitch", func(p *params) *pitch { return &p.pitch },
+		defaultPitch, rowPitch, slicePitch, bothPitches)
 
 	transferSize = [3]int{11, 6, 5}
 )
@@ -265,12 +265,12 @@ func mapRegions(t *harness.T, p params) {
 	}
 }
 
-// checkMapping checks the pitches and the address of a mapping, and tells whether it is safe to use.
+// checkMapping checks the pitches and the address of a mapping, and reports whether it is safe to use.
 func (p params) checkMapping(t *harness.T, mapped *cl.Mapping, region view, box cl.Box, memory view) bool {
 	where := fmt.Sprintf("a mapping of %v texels at %v in a %v %v image", box.Region, box.Origin, p.shape, p.format)
 	fail := func(cause, seen, acceptable string) bool {
-		return t.Check(harness.Check{Cause: cause, Where: where,
-			Got: harness.Finding{Seen: seen, Acceptable: acceptable}})
+		got := harness.Finding{Seen: seen, Acceptable: acceptable}
+		return t.Check(harness.Check{Cause: cause, Where: where, Got: got})
 	}
 	for axis := 1; axis < p.shape.Axes(); axis++ {
 		if least := region.stride[axis-1] * box.Region[axis-1]; region.stride[axis] < least {
@@ -296,7 +296,8 @@ func (p params) checkMapping(t *harness.T, mapped *cl.Mapping, region view, box 
 func fill(t *harness.T, p params) {
 	p.requireFormat(t)
 	class := p.format.Type.Class()
-	// OpenCL 1.2 converts a fill colour by the rules for kernels. Later versions give no precision and no saturation.
+	// OpenCL 1.2 converts a fill colour by the rules for kernels. Later versions specify neither its precision nor
+	// saturation, so an error in those is only a warning.
 	excused := func(color texel.Color, raw []byte) bool {
 		return t.Device().Version >= 200 && (p.values == saturation || p.format.NearWrite(color, raw))
 	}

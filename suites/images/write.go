@@ -16,8 +16,8 @@ func writable(p params) bool { return p.valid() && p.halfDefined(true) && p.valu
 func writeTests() harness.Suite {
 	rule, conversion := harness.OpenCLC("Built-in Image Write Functions"), harness.OpenCLC("Conversion Rules")
 	program := programName("access.cl")
-	edges := harness.Over("values", func(p *params) *values { return &p.values }, ties, saturation, notANumber,
-		infinity, subnormal)
+	edges := harness.Over("values", func(p *params) *values { return &p.values },
+		ties, saturation, notANumber, infinity, subnormal)
 	return declare(test{
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
@@ -98,14 +98,15 @@ func componentOf(m texel.Image) func(int) string {
 	}
 }
 
-// forWriting skips unless the device's kernels can write the shape and the order.
+// forWriting returns p with an access qualifier for writing. It skips the case unless the device's kernels can write
+// the shape and the order.
 func (p params) forWriting(t *harness.T) params {
 	t.Require(p.writeNeeds()...)
 	writing(&p)
 	return p
 }
 
-// writing gives the image an access qualifier with which a kernel can write it.
+// writing returns the image an access qualifier with which a kernel can write it.
 func writing(p *params) {
 	if p.access != readWrite {
 		p.access = writeOnly
@@ -153,8 +154,9 @@ func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices 
 }
 
 // writeInputs is [harness.Inputs] for texels and their colours.
-func writeInputs(t *harness.T, indices []int, colors []texel.Color) (selectedIndices []int,
-	selectedColors []texel.Color) {
+func writeInputs(t *harness.T, indices []int, colors []texel.Color) ([]int, []texel.Color) {
+	var selectedIndices []int
+	var selectedColors []texel.Color
 	for _, i := range harness.Positions(t, len(indices)) {
 		selectedIndices, selectedColors = append(selectedIndices, indices[i]), append(selectedColors, colors[i])
 	}
@@ -187,7 +189,7 @@ func writeCodes(t *harness.T, p params) {
 	p.writeColors(t, m, upload(t, m, p.access), indices, colors)
 }
 
-// writeThroughToBuffer judges a kernel's writes in the buffer that the image was made from.
+// writeThroughToBuffer checks a kernel's writes in the buffer that the image was made from.
 func writeThroughToBuffer(t *harness.T, p params) {
 	p.eachSize(t, func(m texel.Image) {
 		image, buffer, stored := overBuffer(t, m, p.access)

@@ -70,7 +70,7 @@ const (
 	moveBlocks = 3 // in x
 )
 
-// quickSources has each width, element size, layout and border.
+// quickSources covers each width, element size, layout and border in the quick profile.
 var quickSources = []source{
 	{buffer, tile.Int32, 1, 1, 2},
 	{buffer, tile.Int64, 2, 0, 2},

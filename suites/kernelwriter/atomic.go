@@ -7,7 +7,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// dialect is a set of atomic functions.
+// dialect is a set of atomic functions: those of OpenCL C 1.x, or those from C11.
 type dialect string
 
 const (
@@ -62,7 +62,7 @@ func (c counting) own(s hashKernel) {
 	s.hashAll(counter, f)
 }
 
-// shared has most work-items update the same counters, one for each function.
+// shared makes most work-items update the same counters. There is one counter for each function.
 func (c counting) shared(s hashKernel, acrossGroups bool) {
 	f, operand := c.form().Array(len(c.updates())), s.randomPerItem(c.form())
 	updateAll := func(counters ckw.Place) {

@@ -45,8 +45,8 @@ func (c conversion) exists() bool {
 	return c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat())
 }
 
-// quick takes each conversion at one width, in rotation, so that a pair of types with
-// rounding modes still meets most widths.
+// quick selects one width for each conversion, in rotation, so that a pair of types with rounding modes still covers
+// most widths.
 func (c conversion) quick() bool {
 	turn := int(c.from) + int(c.to) + int(c.rounding+1)
 	if c.saturate {

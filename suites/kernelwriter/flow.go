@@ -34,8 +34,9 @@ var flows = []scenario{
 			up := ckw.Loop{Counter: i, Compare: tile.LessEqual, Limit: twelve, Step: tile.Add, By: three}
 			s.For(up, func() { s.hash(i) })
 			// The loop's header updates another variable, while the body changes the counter.
-			down := ckw.Loop{Counter: i, Compare: tile.Greater, Limit: three, Update: other, Step: tile.Sub,
-				By: s.Int(7)}
+			down := ckw.Loop{
+				Counter: i, Compare: tile.Greater, Limit: three, Update: other, Step: tile.Sub, By: s.Int(7),
+			}
 			s.For(down, func() {
 				s.Apply(i, tile.Sub, i, three)
 			})

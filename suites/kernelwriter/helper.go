@@ -130,9 +130,9 @@ type inlining struct {
 func (i inlining) String() string { return i.name }
 
 type helperCase struct {
-	helperUse helperUse
-	inlining  inlining
-	build     harness.BuildMode
+	use      helperUse
+	inlining inlining
+	build    harness.BuildMode
 }
 
 // helper checks calls of helper functions: their arguments, their results, and barriers inside them.
@@ -141,7 +141,7 @@ var helper = harness.Test[helperCase]{
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (function calls of C99)"),
 	Params: harness.Combine(func(h *helperCase) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &h.helperUse, helperUses...),
+			harness.Vary("", &h.use, helperUses...),
 			harness.Vary("inlining", &h.inlining,
 				inlining{"plain", tile.Plain}, inlining{"inline", tile.Inline}, inlining{"noinline", tile.NoInline}),
 			harness.Vary("build", &h.build, optimisedAndNot...),
@@ -149,9 +149,9 @@ var helper = harness.Test[helperCase]{
 	}).QuickOnly(func(h helperCase) bool {
 		return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised
 	}),
-	Program: func(h helperCase) string { return fmt.Sprint("kernelwriter helper ", h.helperUse, h.inlining, h.build) },
+	Program: func(h helperCase) string { return fmt.Sprint("kernelwriter helper ", h.use, h.inlining, h.build) },
 	Run: func(t *harness.T, h helperCase) {
-		scenario{h.helperUse.name, func(s hashKernel) { h.helperUse.write(s, h.inlining.Inlining) }}.check(t,
-			unevenGroup, h.build)
+		write := func(s hashKernel) { h.use.write(s, h.inlining.Inlining) }
+		scenario{h.use.name, write}.check(t, unevenGroup, h.build)
 	},
 }

@@ -82,7 +82,7 @@ type compound struct {
 
 func (c compound) String() string { return c.name }
 
-// overAligned tells whether it asks for an alignment that a compiler is free to cap.
+// overAligned reports whether it asks for an alignment that a compiler is free to cap.
 func (c compound) overAligned() bool { return c.parts[0].Aligned > 0 }
 
 func structOf(members ...tile.Form) tile.Aggregate { return tile.Aggregate{Members: members} }
@@ -96,10 +96,13 @@ var (
 		{"padded", []tile.Aggregate{structOf(char, word, short, tile.Vector(tile.Float, 1), char)}},
 		{"long", []tile.Aggregate{structOf(char, long, word)}},
 		{"vectors", []tile.Aggregate{structOf(char, tile.Vector(tile.Int16, 3), char, tile.Vector(tile.Uint32, 8))}},
-		{"nested", []tile.Aggregate{structOf(short, char),
-			structOf(char, firstAggregate.Array(2), word, firstAggregate)}},
-		{"packed", []tile.Aggregate{{Packed: true,
-			Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}}}},
+		{"nested", []tile.Aggregate{
+			structOf(short, char),
+			structOf(char, firstAggregate.Array(2), word, firstAggregate),
+		}},
+		{"packed", []tile.Aggregate{
+			{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}},
+		}},
 		{"aligned", []tile.Aggregate{{Aligned: 32, Members: []tile.Form{short}}, structOf(char, firstAggregate, char)}},
 		{"union", []tile.Aggregate{
 			{Union: true, Members: []tile.Form{word.Array(2), tile.Vector(tile.Int16, 4), char.Array(8)}},

@@ -175,7 +175,7 @@ var elementwise = harness.Test[operation]{
 	},
 }
 
-// foldedWidths gives the rows of a kernel with literal operands.
+// foldedWidths lists the vector widths that a kernel with literal operands uses.
 var foldedWidths = []int{1, 1, 1, 3, 16}
 
 const foldedSamples = 22 // their sum

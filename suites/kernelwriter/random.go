@@ -14,7 +14,7 @@ const (
 	batchSize = 8
 )
 
-// FuzzTarget gives package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
+// FuzzTarget returns package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
 // modules have no use for it.
 func FuzzTarget() fuzz.Target { return programs.Kernels{} }
 

@@ -114,8 +114,8 @@ func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 // job takes 64 bytes of input for each work-item.
 func (c scenario) job(input []byte, r *rand.Rand, local group) launch.Job {
 	w, items := ckw.New(c.name), local.items()
-	s := hashKernel{Writer: w, size: items / workGroups, in: w.Buffer("in", tile.Uint32),
-		out: w.Buffer("out", tile.Uint32)}
+	s := hashKernel{Writer: w, size: items / workGroups}
+	s.in, s.out = w.Buffer("in", tile.Uint32), w.Buffer("out", tile.Uint32)
 	in := tile.Tensor{Dims: [5]int{16, items, 1, 1, 1}, Strides: [5]int{4, 64}, Data: input}
 	s.rand, s.launch = r, &tile.Launch{
 		Global:  [3]int{workGroups * local[0], local[1], local[2]},
@@ -166,6 +166,6 @@ var unevenGroup = group{19, 1, 1}
 // optimisedAndNot are the builds that differ in what a compiler does.
 var optimisedAndNot = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
 
-// alone gives each case a build of its own. The program's name decides which cases --fraction selects, so it must be
+// alone returns each case a build of its own. The program's name decides which cases --fraction selects, so it must be
 // stable: do not rename P, and keep functions and pointers, whose addresses vary, out of it.
 func alone[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }

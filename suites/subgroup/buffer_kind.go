@@ -67,8 +67,8 @@ func (b placedBuffer) read(t *harness.T) []byte {
 		for _, start := range []int{0, end} {
 			seen, want := all[start:][:b.origin], b.before[start:][:b.origin]
 			t.Equal("bytes outside the sub-buffer changed", harness.Uint8, seen, want, func(i int) string {
-				return fmt.Sprintf("byte %d of the parent, whose bytes %d to %d are the sub-buffer", start+i, b.origin,
-					end-1)
+				return fmt.Sprintf("byte %d of the parent, whose bytes %d to %d are the sub-buffer",
+					start+i, b.origin, end-1)
 			})
 		}
 	}

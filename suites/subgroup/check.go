@@ -93,8 +93,8 @@ func (l layout) check(t *harness.T) {
 	t.Advise(func() { t.Check(check) })
 }
 
-// narrow tells whether the layout would be right with a smaller maximum size. The specification wants sub-groups to be
-// of one size, but does not plainly say that it is the maximum.
+// narrow reports whether the layout would be right with a smaller maximum size. The specification wants sub-groups to
+// be of one size, but does not plainly say that it is the maximum.
 func (l layout) narrow() bool {
 	all := slices.Concat(l.groups...)
 	widest := slices.MaxFunc(all, func(a, b lanes.Item) int { return cmp.Compare(a.Size, b.Size) })

@@ -166,7 +166,7 @@ func aliasedImages(d direction) harness.Test[imageMove] {
 	}))
 }
 
-// readWriteImages gives only warnings. The extensions declare their image2d_t without an access qualifier, and do not
+// readWriteImages returns only warnings. The extensions declare their image2d_t without an access qualifier, and do not
 // say for which qualifiers they have overloads.
 func readWriteImages(d direction) harness.Test[imageMove] {
 	return imageTest("_read_write", d, harness.Combine(func(m *imageMove) harness.Fields {
@@ -302,8 +302,8 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	host := x.memory
 	var imageBuffer placedBuffer
 	if m.backing == buffer {
-		imageBuffer = m.bufferKind.newBuffer(t, x.memory,
-			max(32, t.Device().Int(cl.DeviceImageBaseAddressAlignment)*m.format.Size()))
+		align := max(32, t.Device().Int(cl.DeviceImageBaseAddressAlignment)*m.format.Size())
+		imageBuffer = m.bufferKind.newBuffer(t, x.memory, align)
 		desc.Buffer, desc.RowPitch, host = imageBuffer.buffer, x.image.Pitch, nil
 	} else {
 		flags |= cl.MemCopyHostPtr

@@ -30,7 +30,7 @@ const (
 	local  memory = "local"
 )
 
-// alignment is that of every block's first byte.
+// alignment is the alignment of every block's first byte.
 type alignment string
 
 const (
@@ -74,7 +74,8 @@ type move struct {
 // because a driver may lack them.
 func (m move) wide() bool { return m.route == subgroups.Block && m.perLane == 16 }
 
-// wideShorts came with version 1.1 of the extension. A cl_name_version is a word and 64 characters.
+// wideShorts is the need for the block functions on sixteen shorts, which came with version 1.1 of the extension. A
+// cl_name_version is a 32-bit version followed by 64 characters.
 var wideShorts = harness.Need{
 	Feature: "cl_intel_subgroups_short 1.1",
 	Met: func(d *cl.Device) bool {

@@ -18,7 +18,7 @@ type routeTest struct {
 	quick []program // the programs that the quick profile builds
 }
 
-// program stands for the moves that share one build.
+// program identifies the moves that share one build.
 type program struct {
 	memory  memory
 	element element
@@ -171,7 +171,7 @@ func (m move) runsIn(p program) bool {
 	return m.memory == p.memory && m.element == p.element && m.size == p.size && m.fit == p.fit && m.wide() == p.wide
 }
 
-// defined tells whether there is such a case: the move must be possible, and worth a build.
+// defined reports whether there is such a case: the move must be possible, and worth a build.
 func (m move) defined() bool {
 	if m.element.Size()*m.perLane > maxBytesPerLane {
 		return false

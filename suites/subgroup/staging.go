@@ -54,8 +54,9 @@ func stagingTests() harness.Suite {
 	}
 }
 
-func stagingTest(name string, job staging.Job, rule harness.Rule,
-	params harness.Params[stagingCase]) harness.Test[stagingCase] {
+func stagingTest(
+	name string, job staging.Job, rule harness.Rule, params harness.Params[stagingCase],
+) harness.Test[stagingCase] {
 	return harness.Test[stagingCase]{
 		Name:    "subgroup/staging/" + name,
 		Rule:    rule,
@@ -140,7 +141,7 @@ func (s stagingCase) defined() bool {
 	return s.tiling.items == 0 && s.aligned(shape)
 }
 
-// aligned tells whether each row of A's tile is aligned for a block write, if there is one.
+// aligned reports whether each row of A's tile is aligned for a block write, if there is one.
 func (s stagingCase) aligned(shape lanes.Staging) bool {
 	return s.route != localBlock || shape.K*s.typ.Size()%16 == 0
 }

@@ -51,7 +51,7 @@ func (l tiling) choices(vnni int) (shapes []lanes.Staging) {
 	return shapes
 }
 
-// shape is empty for the device's own size.
+// shape returns the tiles' shape. It is the zero value if the device chooses the sub-group size.
 func (l tiling) shape(vnni int) lanes.Staging {
 	if l.ownSize() {
 		return lanes.Staging{}

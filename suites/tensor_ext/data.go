@@ -124,8 +124,8 @@ type dataCase struct {
 	layout  tensor.LayoutType
 }
 
-var layoutAxis = harness.Over("layout", func(p *dataCase) *tensor.LayoutType { return &p.layout }, tensor.BLAS,
-	tensor.Pitched, tensor.ML)
+var layoutAxis = harness.Over("layout", func(p *dataCase) *tensor.LayoutType { return &p.layout },
+	tensor.BLAS, tensor.Pitched, tensor.ML)
 
 // transfer checks that ordinary buffer commands treat a tensor as plain bytes.
 var transfer = harness.Test[dataCase]{

@@ -25,8 +25,8 @@ func packed(r *rand.Rand, dtype tensor.DType, rank int) tensor.Descriptor {
 	return tensor.New(dtype, shape...).InOrder(r.Perm(rank)...)
 }
 
-// pitched gives a tensor padded strides. The draft's formula for the smallest stride has two readings, and the strides
-// exceed both.
+// pitched returns a tensor padded strides. The draft's formula for the smallest stride has two readings, and the
+// strides exceed both.
 func pitched(r *rand.Rand, d tensor.Descriptor) tensor.Descriptor {
 	d.Layout = tensor.Pitched
 	step, previous := uint64(1), uint64(0)

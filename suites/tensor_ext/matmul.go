@@ -142,8 +142,8 @@ func (p product) check(t *harness.T, kernel *cl.Kernel) {
 	for i, d := range p.operands() {
 		operands = append(operands, randomMatrix(t, d))
 		memory = append(memory, tensorOf(t, d, operands[i].bytes))
-		if !t.Code("a built-in kernel refuses a tensor that matches its attributes", d.String(),
-			kernel.SetArg(i, memory[i]), cl.Success) {
+		err := kernel.SetArg(i, memory[i])
+		if !t.Code("a built-in kernel refuses a tensor that matches its attributes", d.String(), err, cl.Success) {
 			return
 		}
 	}

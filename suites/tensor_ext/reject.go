@@ -153,8 +153,8 @@ var reject = harness.Test[rejection]{
 	}),
 	Run: func(t *harness.T, p rejection) {
 		t.Require(harness.GlobalMemory(2 * ampleBytes)) // otherwise a tensor could be refused for lack of memory
-		dtypes, parent := supportedTypes(t, tensor.DTypes()...),
-			harness.Must(t.CL().NewBuffer(cl.MemReadWrite, ampleBytes, nil))
+		dtypes := supportedTypes(t, tensor.DTypes()...)
+		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, ampleBytes, nil))
 		// Only the draft takes a buffer's size from the shape. A view has no other size, and must fit its parent.
 		draftOnly := p.flaw.defect == tensor.Overflow && p.via == viaBuffer
 		rule := p.flaw.rule

@@ -289,7 +289,7 @@ var viewShare = harness.Test[sharing]{
 	},
 }
 
-// releasing spells the order of release with p for the parent, and a and b for the views.
+// releasing is a case of viewRelease. In its order, p is the parent, and a and b are the views.
 type releasing struct {
 	sharing
 	order string
@@ -341,8 +341,8 @@ var viewOpen = harness.Test[struct{}]{
 		_, err := tensors.View(parent, 0, tensors.Block(d))
 		noteUnspecified(t, "a view is mutable", err)
 		nibbles := tensor.New(tensor.Int4, 64)
-		if v, err := tensors.View(parent, 0, tensors.Block(nibbles)); err == nil &&
-			t.Check(coversElements(v, nibbles)) {
+		v, err := tensors.View(parent, 0, tensors.Block(nibbles))
+		if err == nil && t.Check(coversElements(v, nibbles)) {
 			t.Note("tensor of 64 4-bit elements, bytes", fmt.Sprint(cl.Uint(harness.Must(v.Info(cl.MemSize)))))
 		}
 	},

@@ -17,10 +17,10 @@ type Type struct {
 	Count  int
 }
 
-// Scalar gives the type with one component.
+// Scalar returns the type with one component.
 func Scalar(s harness.Scalar) Type { return Type{s, 1} }
 
-// Vector gives the type with count components.
+// Vector returns the type with count components.
 func Vector(s harness.Scalar, count int) Type { return Type{s, count} }
 
 // Size is the size in bytes. A vector of three components has the size of one of four.
@@ -54,7 +54,7 @@ func (t Type) Needs() []harness.Need {
 	return nil
 }
 
-// HasSpecials tells whether the device has infinities and NaNs of the type.
+// HasSpecials reports whether the device has infinities and NaNs of the type.
 func (t Type) HasSpecials(d *cl.Device) bool {
 	switch t.Scalar {
 	case harness.Half:

@@ -69,7 +69,7 @@ func (c *composer) structure() tile.Aggregate {
 	return a
 }
 
-// union returns one whose members are integers that each fill it, so that a store leaves no byte unspecified.
+// union returns a union whose members are integers that each fill it, so that a store leaves no byte unspecified.
 func (c *composer) union() tile.Aggregate {
 	a, bytes := tile.Aggregate{Union: true}, pick(c.generator, 4, 8)
 	for range 2 + c.IntN(2) {
@@ -274,7 +274,7 @@ func (c *composer) copyAggregate() {
 	}
 }
 
-// measure takes a size, an offset or an alignment.
+// measure computes a size, an offset or an alignment.
 func (c *composer) measure() {
 	m := c.element(c.addressable(c.someMemory(false)))
 	inner := c.leaf(m)
@@ -321,7 +321,7 @@ func (c *composer) pointTo(m memory, space tile.Space) memory {
 	return p
 }
 
-// indirect goes through a pointer, which for some work-items may lead to another object.
+// indirect accesses a memory through a pointer, which for some work-items may point to another object.
 func (c *composer) indirect() {
 	m := c.addressable(c.someMemory(false))
 	p := c.pointTo(m, c.spaceFor(m))

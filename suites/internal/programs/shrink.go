@@ -184,7 +184,7 @@ func (s *shrinker) isolateWorkItem() {
 	}
 }
 
-// cutComputations replaces computed values by what the interpreter says they are, the last first.
+// cutComputations replaces computed values with the interpreter's results, starting at the last statement.
 func (s *shrinker) cutComputations() {
 	for i := s.size() - 1; i >= 0; i = min(i, s.size()) - 1 {
 		s.cut(i)
@@ -220,7 +220,7 @@ func (s *shrinker) cut(index int) {
 	}
 }
 
-// bypassOperations drops operations, the last first, in favour of one of their operands.
+// bypassOperations replaces operations with one of their operands, starting at the last statement.
 func (s *shrinker) bypassOperations() {
 	for i := s.size() - 1; i >= 0; i = min(i, s.size()) - 1 {
 		s.bypass(i)

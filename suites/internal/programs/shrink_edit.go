@@ -18,7 +18,7 @@ func statementCount(p *tile.Program) (n int) {
 
 func hasDst(s *tile.Stmt) bool { return s.Dst != tile.View{} }
 
-// writesOutput tells whether a statement changes what the host reads back.
+// writesOutput reports whether a statement changes what the host reads back.
 func writesOutput(p *tile.Program, s *tile.Stmt) bool {
 	changes := s.Op == tile.Write || s.Op == tile.Atomic || s.Op == tile.AsyncCopy
 	return s.Op == tile.Store || changes && p.Tiles[s.Args[0].Tile].Space == tile.GlobalSpace
@@ -112,12 +112,12 @@ func singleWorkItem(j launch.Job, id [3]int) launch.Job {
 	return j
 }
 
-// hasResult tells whether a statement sets rows that a tensor or a constant can hold.
+// hasResult reports whether a statement sets rows that a tensor or a constant can hold.
 func hasResult(p *tile.Program, s *tile.Stmt) bool {
 	return hasDst(s) && s.Op != tile.For && p.TypeOf(s.Dst) != tile.Bool
 }
 
-// canProbe tells whether the result of a statement can be stored by the work-item's id.
+// canProbe reports whether the result of a statement can be stored by the work-item's id.
 func canProbe(p *tile.Program, index int, s *tile.Stmt) bool {
 	return hasResult(p, s) && index < kernelSize(p) && p.Offset == [3]int{}
 }

@@ -34,7 +34,7 @@ func (Kernels) Reruns() int { return 0 }
 // Features implements [fuzz.Target].
 func (Kernels) Features() []string { return nil }
 
-// Owns takes any file, since saved kernels do not name their kind.
+// Owns implements [fuzz.Target]. It accepts any file, because saved kernels do not name their kind.
 func (Kernels) Owns([]byte) bool { return true }
 
 // Survey implements [fuzz.Target].

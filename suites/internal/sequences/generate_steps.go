@@ -66,7 +66,7 @@ func (g *generator) link(earlier memory.Step, step *memory.Step) {
 	}
 }
 
-// anyCommand draws an earlier step, and lists it if it is a command.
+// anyCommand picks a random earlier step. It returns a wait list with that step, or nil if it is not a command.
 func (g *generator) anyCommand() []memory.StepID {
 	if len(g.Steps) == 0 {
 		return nil

@@ -51,7 +51,7 @@ func (c Claims) texelOptions() (options string) {
 
 // launch enqueues a kernel and then changes its arguments, which must not affect the enqueued command.
 func (p *executor) launch(step memory.Step) error {
-	// One group size, since some drivers compile a kernel anew for each.
+	// Always use the same work-group size, because some drivers compile a kernel again for each.
 	r := cl.Range{Global: step.Extent[:], Local: []int{1, 1, 1}}
 	first, second := step.To, step.From
 	if p.Object(first.Object).Kind.IsImage() {

@@ -91,7 +91,7 @@ func bypassing(gone map[memory.StepID][]memory.StepID, waits []memory.StepID) (a
 	return after
 }
 
-// repaired gives each command the waits that it needs, and drops the steps that the model still refuses.
+// repaired returns each command the waits that it needs, and drops the steps that the model still refuses.
 func repaired(s memory.Sequence) (_ memory.Sequence, ok bool) {
 	model, err := memory.Run(memory.Sequence{Queues: s.Queues, Objects: s.Objects})
 	if err != nil {

@@ -57,7 +57,7 @@ func Plain(op memory.Op) Way {
 	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Op == op })]
 }
 
-// Named gives the way of a name.
+// Named returns the way of a name.
 func Named(name string) Way {
 	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Name == name })]
 }

@@ -23,8 +23,8 @@ func TestValidateGivesTheReason(t *testing.T) {
 }
 
 func TestElementsAreNormalNumbers(t *testing.T) {
-	for half, format := range map[bool]numeric.Format{false: numeric.Binary32, true: numeric.Binary16} {
-		c := Config{Tensor: Tensor{2, 16, 16, 32}, Outputs: 2, Half: half}
+	for _, format := range []numeric.Format{numeric.Binary32, numeric.Binary16} {
+		c := Config{Tensor: Tensor{2, 16, 16, 32}, Outputs: 2, Half: format == numeric.Binary16}
 		for data := c.elements(1); len(data) > 0; data = data[c.Format().Size():] {
 			for _, x := range c.Format().Decode(data) {
 				x = max(x, -x)

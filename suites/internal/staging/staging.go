@@ -44,7 +44,7 @@ func (y Type) Bits() harness.Scalar {
 	return [...]harness.Scalar{harness.Uint8, harness.Uint16, harness.Uint16, harness.Uint32}[y]
 }
 
-// Size is in bytes.
+// Size is the size of an element in bytes.
 func (y Type) Size() int { return y.Bits().Size() }
 
 // Sum is the type of a product.
@@ -90,12 +90,12 @@ type Config struct {
 	Route subgroups.Route // Indexed, Block, Warp or Emulated
 	// OwnSize lets the device choose the sub-group size. [Config.Fit] then finds a shape for it.
 	OwnSize bool
-	// LocalBlock has the route Block write local memory with block functions too.
+	// LocalBlock makes the route Block write local memory with block functions too.
 	LocalBlock bool
 	// Constant passes the shape as compile-time constants.
 	Constant bool
-	// Words has the route Warp load four bytes in each lane where a row is long enough, and shuffle them. All rows must
-	// be aligned to that.
+	// Words makes the route Warp load four bytes in each lane where a row is long enough, and shuffle them. All rows
+	// must be aligned to four bytes.
 	Words bool
 }
 
@@ -127,7 +127,7 @@ func (c Config) Needs() []harness.Need {
 	return needs
 }
 
-// Program is the same for the configurations that share a build.
+// Program returns a name that is the same for the configurations that share a build.
 func (c Config) Program() string {
 	return fmt.Sprint("staging.cl ", c.Job, c.Route, c.size(), c.options())
 }
@@ -198,7 +198,7 @@ func (k Kernel) Local() []int {
 	return []int{k.Shape.Lanes * k.Shape.Groups, 1}
 }
 
-// Fits tells whether the work-group is within the limit that the kernel reports.
+// Fits reports whether the work-group is within the limit that the kernel reports.
 func (k Kernel) Fits() bool { return harness.Must(k.kernel.Fits(k.Local()...)) }
 
 // Skip ends the case because the work-group is too large.

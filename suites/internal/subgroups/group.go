@@ -19,7 +19,7 @@ func (g Group) String() string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(g.Local()), "[]"), " ", "x")
 }
 
-// Times gives the global size of n work-groups along the first dimension.
+// Times returns the global size of n work-groups along the first dimension.
 func (g Group) Times(n int) []int {
 	g[0] *= n
 	return g.Local()

@@ -36,7 +36,7 @@ const (
 	warpExtension  = "cl_nv_device_attribute_query" // only a device with warps has it
 )
 
-// Native tells whether the route uses the device's sub-group functions.
+// Native reports whether the route uses the device's sub-group functions.
 func (r Route) Native() bool { return r != Warp && r != Emulated && r != WorkGroup }
 
 // Size is the number of lanes that a kernel requires.

@@ -24,7 +24,7 @@ var (
 	trivialProgram string
 )
 
-// With a module for each kernel, a run has the driver compile only the kernel that it launches.
+// flags put each kernel in a module of its own, so that the driver compiles only the kernel that a run launches.
 var flags = []string{"-fsycl", "-fsycl-device-code-split=per_kernel", "-O2", "-w", "program.cpp", "-o", "program"}
 
 // The time limits of the host's work.

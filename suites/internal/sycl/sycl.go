@@ -34,7 +34,7 @@ var spirv = harness.Need{Feature: "SPIR-V", Met: func(d *cl.Device) bool {
 	return (d.Version >= 210 || d.Has("cl_khr_il_program")) && strings.Contains(d.Text(cl.DeviceILVersion), "SPIR-V")
 }}
 
-// Compiler gives the compiler's path. It skips the case if there is none, or the device cannot take its output.
+// Compiler returns the compiler's path. It skips the case if there is none, or the device cannot take its output.
 func Compiler(t *harness.T) string {
 	path, err := exec.LookPath(cmp.Or(t.Settings().SYCLCompiler, "icpx"))
 	if err != nil && t.Settings().SYCLCompiler == "" {

@@ -25,7 +25,7 @@ type tokens map[string]bool
 
 var token = regexp.MustCompile(`"[^"]*"|\w+|##|\S`)
 
-// reach gives the tokens that an expansion of text may hold.
+// reach returns the tokens that an expansion of text may hold.
 func (m macros) reach(text string) tokens {
 	found, expanded := tokens{}, map[string]bool{}
 	for waiting := []string{text}; len(waiting) > 0; {

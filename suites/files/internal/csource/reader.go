@@ -41,7 +41,7 @@ func (r *Reader) Read(path string) (*File, error) {
 	})
 }
 
-// Resolve gives the absolute path of a file or folder that exists, without symbolic links.
+// Resolve returns the absolute path of a file or folder that exists, without symbolic links.
 func (r *Reader) Resolve(path string) (string, error) {
 	return r.paths.get(path, func(path string) (string, error) {
 		absolute, err := filepath.Abs(".")

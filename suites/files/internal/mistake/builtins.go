@@ -45,7 +45,7 @@ func (r BuildFailure) mayBeBuiltIn(name string) bool {
 	return false
 }
 
-// vendorOf gives "intel" for cl_intel_subgroups, and "" for a feature.
+// vendorOf returns "intel" for cl_intel_subgroups, and "" for a feature.
 func vendorOf(extension string) string {
 	if parts := strings.Split(strings.ToLower(extension), "_"); len(parts) > 2 {
 		return parts[1]
@@ -53,7 +53,7 @@ func vendorOf(extension string) string {
 	return ""
 }
 
-// uses tells whether the file asks for an extension by its name.
+// uses reports whether the file asks for an extension by its name.
 func (r BuildFailure) uses(extension string) bool {
 	return slices.Contains(r.Required, extension) || r.Program.Mentions(extension)
 }

@@ -147,7 +147,7 @@ func (t Type) Name() string {
 	return fmt.Sprint(t.Scalar, t.Lanes)
 }
 
-// IsFloat tells whether it is a floating-point type.
+// IsFloat reports whether it is a floating-point type.
 func (t Type) IsFloat() bool {
 	_, isFloat := floatFormats[t.Scalar]
 	return isFloat

@@ -51,7 +51,7 @@ func checkHasNoTests(b block) error {
 	return nil
 }
 
-// findLine gives the index of the first line that matches, or -1.
+// findLine returns the index of the first line that matches, or -1.
 func findLine(pattern *regexp.Regexp, text string) int {
 	return slices.IndexFunc(strings.Split(text, "\n"), pattern.MatchString)
 }

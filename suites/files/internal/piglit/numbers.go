@@ -46,7 +46,8 @@ func parseCount(word string, most int) (int, error) {
 	return int(n), nil
 }
 
-// parseFloat rounds a number with a suffix to that type, as C does. finite tells whether it is written as a finite one.
+// parseFloat rounds a number with a suffix to that type, as C does. finite reports whether it is written as a finite
+// one.
 func parseFloat(word string) (x float64, finite bool, err error) {
 	if special := notFinite.FindStringSubmatch(word); special != nil {
 		x = math.Inf(1)
@@ -79,7 +80,7 @@ func parseFloat(word string) (x float64, finite bool, err error) {
 	return x, true, nil
 }
 
-// parseValue gives a value's bits, converted as in C if it is out of its type's range. A signed type also takes the
+// parseValue returns a value's bits, converted as in C if it is out of its type's range. A signed type also takes the
 // unsigned numbers of its width, as bit patterns.
 func parseValue(s harness.Scalar, word string) (bits uint64, inRange bool, err error) {
 	if _, isFloat := floatFormats[s]; isFloat {

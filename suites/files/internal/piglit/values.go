@@ -51,7 +51,7 @@ func (a Argument) Components() int { return a.Length * a.Lanes }
 // Bytes is the argument's size.
 func (a Argument) Bytes() int { return a.Length * a.Size() }
 
-// component gives the bytes of one value in the argument's memory.
+// component returns the bytes of one value in the argument's memory.
 func (a Argument) component(memory []byte, i int) []byte {
 	return memory[(i/a.Lanes*a.stride()+i%a.Lanes)*a.Scalar.Size():][:a.Scalar.Size()]
 }

@@ -31,7 +31,7 @@ const (
 // Form distinguishes the overloads of a function that have the same type and width.
 type Form string
 
-// The forms that several functions have. Those of a function that takes a pointer are its address spaces.
+// The forms that several functions share. The forms of a function that takes a pointer are its address spaces.
 const (
 	Plain         Form = "plain"
 	ScalarOperand Form = "scalar"

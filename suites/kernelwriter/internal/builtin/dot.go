@@ -17,7 +17,7 @@ func dotFeature(feature string) harness.Need {
 	return need
 }
 
-// dotProducts are those of four bytes by four, as vectors and packed into words.
+// dotProducts returns the rows of the integer dot products of four bytes, as vectors and packed into words.
 func dotProducts() (rows []Function) {
 	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
 	word := vectorOf(harness.Uint32)

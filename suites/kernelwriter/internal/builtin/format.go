@@ -28,7 +28,7 @@ func (f format) largest() float64   { return math.Ldexp(2-f.epsilon(), f.maxExpo
 
 func (f format) subnormal(x float64) bool { return x != 0 && math.Abs(x) < f.minNormal() }
 
-// step gives the exponent of the gap between the values around x, as if there were no largest.
+// step returns the exponent of the gap between the values around x, as if there were no largest.
 func (f format) step(x precise.Real) int {
 	if x.Sign() == 0 {
 		return f.minExponent - f.fraction
@@ -92,7 +92,7 @@ func (f format) within(x precise.Real, ulps float64) Acceptable {
 	return f.around(x, precise.Of(ulps).Scale(min(f.step(x), f.maxExponent-f.fraction)))
 }
 
-// next gives the neighbour of x toward y, which differs from it.
+// next returns the neighbour of x toward y, which differs from it.
 func (f format) next(x, y float64) float64 {
 	switch {
 	case x == 0:

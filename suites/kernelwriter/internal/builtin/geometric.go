@@ -62,7 +62,7 @@ func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 	return want
 }
 
-// similarMagnitudes gives all components the same scale, or makes each either one edge value or zero.
+// similarMagnitudes returns all components the same scale, or makes each either one edge value or zero.
 func similarMagnitudes(r *rand.Rand, c Call, args []lanes.Value) {
 	f := formats[c.Type.Scalar]
 	scale, edge := f.randomExponent(r), harness.OneOf(r, 0, inf, f.largest(), f.smallest(), 1)

@@ -13,7 +13,7 @@ const (
 	adjustedCalls = 120
 )
 
-// Inputs gives the arguments of many calls: every combination of edge values, in random places, and random values.
+// Inputs returns the arguments of many calls: every combination of edge values, in random places, and random values.
 func (c Call) Inputs(r *rand.Rand) [][]lanes.Value {
 	if c.inputs != nil {
 		return c.inputs(r, c)
@@ -97,8 +97,9 @@ func (f format) edges() []float64 {
 
 func integerEdges(bits int) []int64 {
 	top, middle := int64(1)<<(bits-1), int64(1)<<(bits/2)
-	return []int64{0, 1, 2, -1, -2, top, top + 1, top - 1, top - 2, middle, middle - 1, -middle, int64(bits),
-		0x5555555555555555}
+	return []int64{
+		0, 1, 2, -1, -2, top, top + 1, top - 1, top - 2, middle, middle - 1, -middle, int64(bits), 0x5555555555555555,
+	}
 }
 
 func (c Call) randomTuple(r *rand.Rand) []uint64 {
@@ -147,14 +148,14 @@ func (f format) randomExponent(r *rand.Rand) int {
 	return least + r.IntN(f.maxExponent+1-least)
 }
 
-// fill gives every component of a floating-point value a number of its own.
+// fill returns every component of a floating-point value a number of its own.
 func (c Call) fill(value lanes.Value, number func() float64) {
 	for i := range value {
 		value[i] = c.Type.Number().FromFloat(number())
 	}
 }
 
-// moderateOperands gives all arguments magnitudes that [arithmetic.roughly] checks.
+// moderateOperands returns all arguments magnitudes that [arithmetic.roughly] checks.
 func moderateOperands(r *rand.Rand, c Call, args []lanes.Value) {
 	for _, arg := range args {
 		c.fill(arg, func() float64 { return math.Copysign(between(r, 0.25, 4), between(r, -1, 3)) })

@@ -154,7 +154,7 @@ func polesOfGamma(x float64) (float64, bool) {
 	return nan, x < 0 && x == math.Trunc(x)
 }
 
-// prescribes gives the result that x must have, if there is one.
+// prescribes returns the result that x must have, if there is one.
 func (c curve) prescribes(x float64) (float64, bool) {
 	if math.IsNaN(x) || c.domain != nil && (x < c.domain[0] || x > c.domain[1]) {
 		return nan, true
@@ -202,7 +202,7 @@ func gammaAndSinCos() []Function {
 	return slices.Concat([]Function{lgamma}, inSpaces(withSign), inSpaces(sine))
 }
 
-// logGamma has no limit on its error.
+// logGamma is the model of lgamma, for which the specification sets no error limit.
 func logGamma(a arithmetic, x []float64) Acceptable {
 	_, pole := polesOfGamma(x[0])
 	switch {

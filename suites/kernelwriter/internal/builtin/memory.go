@@ -86,7 +86,7 @@ func (a access) first(c Call, args []lanes.Value) int {
 	return int(args[1][0]) + int(args[2][0])*a.stride(c)
 }
 
-// inputs go through the edge values first, and take every pointer and offset in turn.
+// inputs returns calls that use all the edge values, and every pointer position and offset in turn.
 func (a access) inputs(r *rand.Rand, c Call) [][]lanes.Value {
 	data := c.edgesOf(c.Arguments[0])
 	if c.Shape == Store && a.halves {
@@ -111,7 +111,7 @@ func (a access) inputs(r *rand.Rand, c Call) [][]lanes.Value {
 	return calls
 }
 
-// aroundHalves gives halves, the ties between them, and the nearest values of the format on both sides of each.
+// aroundHalves returns halves, the ties between them, and the nearest values of the format on both sides of each.
 func aroundHalves(r *rand.Rand, f format) (values []uint64) {
 	halves := []numeric.Half{0, 1, 2, 0x3ff, 0x400, 0x3c00, 0x3c01, 0x7bfe, 0x7bff}
 	for range 16 {
@@ -127,7 +127,7 @@ func aroundHalves(r *rand.Rand, f format) (values []uint64) {
 	return values
 }
 
-// The embedded profile may flush the subnormal halves of a load or store.
+// loaded is the model of a load. The embedded profile may flush subnormal halves.
 func (a access) loaded(e evaluation, args []lanes.Value) (want []Acceptable) {
 	for _, bits := range args[0][a.first(e.Call, args):][:e.Type.Count] {
 		if !a.halves {

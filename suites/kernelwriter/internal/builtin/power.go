@@ -12,8 +12,9 @@ import (
 // exponent is the integer argument of pown, rootn and ldexp.
 var exponent = intn.taking(values{
 	edges: func(int) []int64 {
-		return []int64{0, 1, -1, 2, -2, 3, -3, 16, -25, 128, -150, 277, 1024, -1075, 2098, 1<<24 + 1, math.MaxInt32,
-			math.MinInt32}
+		return []int64{
+			0, 1, -1, 2, -2, 3, -3, 16, -25, 128, -150, 277, 1024, -1075, 2098, 1<<24 + 1, math.MaxInt32, math.MinInt32,
+		}
 	},
 	draw: func(r *rand.Rand, _ int) int64 { return ofAnyLength(r, 9) },
 })
@@ -151,7 +152,7 @@ func nthRoot(a arithmetic, args []float64) Acceptable {
 	return a.near(root(precise.Of(x), n))
 }
 
-// root takes a negative x if n is odd.
+// root returns the nth root of x. x may be negative if n is odd.
 func root(x precise.Real, n float64) precise.Real {
 	magnitude := precise.Pow(x.Abs(), precise.Of(1).Div(precise.Of(n)))
 	return magnitude.Mul(precise.Of(float64(x.Sign())))

@@ -32,7 +32,7 @@ func largestMagnitude(x ...float64) (largest float64) {
 // limits are a function's limits on its error, in ULP, by type and profile.
 type limits struct{ float, double, half, embeddedFloat, embeddedHalf float64 }
 
-// ulps gives the usual limits: double has those of float, and the embedded profile allows float at least 4.
+// ulps returns the usual limits: double has those of float, and the embedded profile allows float at least 4.
 func ulps(float, half, embeddedHalf float64) limits {
 	return limits{float, float, half, max(float, 4), embeddedHalf}
 }
@@ -60,7 +60,7 @@ func (e evaluation) arithmetic() arithmetic {
 	return a
 }
 
-// pick gives the limit that holds for the type and the device.
+// pick returns the limit that holds for the type and the device.
 func (a arithmetic) pick(l limits) float64 {
 	switch {
 	case a.Type.Scalar == harness.Double:
@@ -75,7 +75,7 @@ func (a arithmetic) pick(l limits) float64 {
 	return l.float
 }
 
-// Limit is the error in ULPs that the function is allowed, or 0 if it has no one limit.
+// Limit is the function's maximum error in ULP, or 0 if it has no single limit.
 func (c Call) Limit(d tile.Device) float64 {
 	return arithmetic{evaluation: evaluation{Call: c, device: d}}.pick(c.limits)
 }
@@ -137,7 +137,8 @@ func (a arithmetic) lenient(want Acceptable) Acceptable {
 // realModel is a function of scalars. An integer argument comes as a float64 too.
 type realModel func(a arithmetic, x []float64) Acceptable
 
-// flushing also accepts the results for each way of flushing the operands from the first onwards.
+// flushing evaluates the model. On a device that may flush subnormals, it also accepts the results for every way of
+// flushing the operands from index first on.
 func (m realModel) flushing(a arithmetic, x []float64, first int) Acceptable {
 	if first == len(x) {
 		return a.lenient(m(a, x))

@@ -18,7 +18,7 @@ var relationResult = Operand{Of: func(c Call) ctype.Type {
 	return igentype.Of(c)
 }}
 
-// truth is 1 for true, or all the bits in a vector.
+// truth accepts the value of a relational function: 0 for false, and for true 1 in a scalar and -1 in a vector.
 func (e evaluation) truth(holds bool) Acceptable {
 	if e.Type.Count == 1 {
 		return e.integer(numeric.FromBool[int64](holds))
@@ -28,8 +28,8 @@ func (e evaluation) truth(holds bool) Acceptable {
 
 func relation(name string, arguments int, holds func(f format, x []float64) bool) Function {
 	m := func(a arithmetic, x []float64) Acceptable { return a.truth(holds(a.format, x)) }
-	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments),
-		Results: returns(relationResult, reals(m))}
+	results := returns(relationResult, reals(m))
+	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: results}
 }
 
 func relationalFunctions() []Function {
@@ -86,7 +86,7 @@ func bySignBits(name string, holds func(set, of int) bool) Function {
 	}
 }
 
-// sameSignsButOne gives all the components one sign, and then perhaps one of them the other.
+// sameSignsButOne returns all the components one sign, and then perhaps one of them the other.
 func sameSignsButOne(r *rand.Rand, c Call, args []lanes.Value) {
 	bit := c.Type.Number().SignBit()
 	sign, odd := args[0][0]&bit, r.IntN(c.Type.Count+2)

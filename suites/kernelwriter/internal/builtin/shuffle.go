@@ -28,7 +28,7 @@ func vectorFunctions() []Function {
 	return rows
 }
 
-// shuffled ignores the high bits of each index.
+// shuffled is the model of shuffle and shuffle2, which ignore the high bits of each index.
 func shuffled(e evaluation, args []lanes.Value) (want []Acceptable) {
 	sources, mask := slices.Concat(args[:len(args)-1]...), args[len(args)-1]
 	for _, index := range mask {

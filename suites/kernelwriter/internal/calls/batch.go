@@ -23,7 +23,8 @@ type batchKey struct {
 	quick  bool
 }
 
-// A compiler that inlines everything takes more than twice as long for a kernel of twice the size.
+// These limit the number of calls in a kernel. A compiler that inlines everything takes more than twice as long for a
+// kernel of twice the size.
 const (
 	maxHeavyCalls = 16
 	maxLightCalls = 64

@@ -19,7 +19,7 @@ const group = "kernelwriter/builtin"
 // call is one case.
 type call struct{ builtin.Call }
 
-// String is the case's name below its function's.
+// String is the part of the case's name after the function's name.
 func (c call) String() string {
 	return fmt.Sprintf("type=%v/width=%d/form=%s", c.Type.Scalar, c.Type.Count, c.Form)
 }

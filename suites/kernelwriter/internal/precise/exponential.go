@@ -14,7 +14,7 @@ var (
 // farExponent is where Exp stops growing or shrinking, long past the range of a double.
 var farExponent = Of(1 << 16)
 
-// Exp gives e^x.
+// Exp returns e^x.
 func Exp(x Real) Real {
 	if farExponent.Less(x.Abs()) {
 		x = farExponent.withSignOf(x)
@@ -23,7 +23,7 @@ func Exp(x Real) Real {
 	return Expm1(x.Sub(Ln2().Mul(Of(doublings)))).Add(one).Scale(int(doublings))
 }
 
-// Expm1 gives e^x - 1.
+// Expm1 returns e^x - 1.
 func Expm1(x Real) Real {
 	if half.Less(x.Abs()) {
 		return Exp(x).Sub(one)
@@ -41,7 +41,7 @@ func Expm1(x Real) Real {
 	return y
 }
 
-// oddSeries gives z + z*ratio/3 + z*ratio^2/5 + ...
+// oddSeries returns z + z*ratio/3 + z*ratio^2/5 + ...
 func oddSeries(z, ratio Real) Real {
 	power := z
 	return series(z, func(n float64) Real {
@@ -50,17 +50,17 @@ func oddSeries(z, ratio Real) Real {
 	})
 }
 
-// logRatio gives log((1+z) / (1-z)), for a small z.
+// logRatio returns log((1+z) / (1-z)), for a small z.
 func logRatio(z Real) Real { return oddSeries(z, z.Mul(z)).Scale(1) }
 
-// Log gives the natural logarithm.
+// Log returns the natural logarithm.
 func Log(x Real) Real {
 	doublings := x.Mul(Of(math.Sqrt2)).Exponent()
 	near := x.Scale(-doublings)
 	return logRatio(near.Sub(one).Div(near.Add(one))).Add(Ln2().Mul(Of(float64(doublings))))
 }
 
-// Log1p gives log(1 + x).
+// Log1p returns log(1 + x).
 func Log1p(x Real) Real {
 	if x.Abs().Less(Of(0.25)) {
 		return logRatio(x.Div(two.Add(x)))
@@ -68,16 +68,16 @@ func Log1p(x Real) Real {
 	return Log(one.Add(x))
 }
 
-// Pow gives x^y, for a positive x.
+// Pow returns x^y, for a positive x.
 func Pow(x, y Real) Real { return Exp(Log(x).Mul(y)) }
 
-// Sinh gives the hyperbolic sine.
+// Sinh returns the hyperbolic sine.
 func Sinh(x Real) Real { return Expm1(x).Sub(Expm1(x.Neg())).Scale(-1) }
 
-// Cosh gives the hyperbolic cosine.
+// Cosh returns the hyperbolic cosine.
 func Cosh(x Real) Real { return Exp(x).Add(Exp(x.Neg())).Scale(-1) }
 
-// Tanh gives the hyperbolic tangent.
+// Tanh returns the hyperbolic tangent.
 func Tanh(x Real) Real {
 	grown := Expm1(x.Scale(1))
 	return grown.Div(grown.Add(two))

@@ -20,48 +20,48 @@ const (
 // Real is a number. An operation has as many bits as the wider of its operands.
 type Real struct{ f *big.Float }
 
-// Of gives x, which is finite.
+// Of returns x, which is finite.
 func Of(x float64) Real { return Real{new(big.Float).SetPrec(working).SetFloat64(x)} }
 
-// Exactly gives x with so many bits that a product of two doubles, and its sum with a third, are not rounded.
+// Exactly returns x with so many bits that a product of two doubles, and its sum with a third, are not rounded.
 func Exactly(x float64) Real { return Of(x).Rounded(wide) }
 
 var one, two, half = Of(1), Of(2), Of(0.5)
 
-// Rounded gives x with that many bits.
+// Rounded returns x with that many bits.
 func (x Real) Rounded(bits uint) Real { return Real{new(big.Float).SetPrec(bits).Set(x.f)} }
 
-// Add gives x + y.
+// Add returns x + y.
 func (x Real) Add(y Real) Real { return Real{new(big.Float).Add(x.f, y.f)} }
 
-// Sub gives x - y.
+// Sub returns x - y.
 func (x Real) Sub(y Real) Real { return Real{new(big.Float).Sub(x.f, y.f)} }
 
-// Mul gives x * y.
+// Mul returns x * y.
 func (x Real) Mul(y Real) Real { return Real{new(big.Float).Mul(x.f, y.f)} }
 
-// Div gives x / y.
+// Div returns x / y.
 func (x Real) Div(y Real) Real { return Real{new(big.Float).Quo(x.f, y.f)} }
 
-// Neg gives -x.
+// Neg returns -x.
 func (x Real) Neg() Real { return Real{new(big.Float).Neg(x.f)} }
 
-// Abs gives |x|.
+// Abs returns |x|.
 func (x Real) Abs() Real { return Real{new(big.Float).Abs(x.f)} }
 
-// Scale gives x * 2^n.
+// Scale returns x * 2^n.
 func (x Real) Scale(n int) Real { return Real{new(big.Float).SetMantExp(x.f, n)} }
 
-// Less tells whether x < y.
+// Less reports whether x < y.
 func (x Real) Less(y Real) bool { return x.f.Cmp(y.f) < 0 }
 
-// Sign gives -1, 0 or 1.
+// Sign returns -1, 0 or 1.
 func (x Real) Sign() int { return x.f.Sign() }
 
-// Exponent gives the n for which 2^n <= |x| < 2^(n+1). x is not 0.
+// Exponent returns the n for which 2^n <= |x| < 2^(n+1). x is not 0.
 func (x Real) Exponent() int { return x.f.MantExp(nil) - 1 }
 
-// Float64 gives the nearest double.
+// Float64 returns the nearest double.
 func (x Real) Float64() float64 {
 	nearest, _ := x.f.Float64()
 	return nearest
@@ -69,7 +69,7 @@ func (x Real) Float64() float64 {
 
 func (x Real) String() string { return x.f.Text('g', 36) }
 
-// Nearest gives the whole number nearest to x, the even one of two, and what is left of x.
+// Nearest returns the whole number nearest to x, the even one of two, and what is left of x.
 func (x Real) Nearest() (whole *big.Int, rest Real) {
 	whole, _ = x.f.Int(nil)
 	rest = Real{new(big.Float).SetPrec(x.f.Prec()).Sub(x.f, new(big.Float).SetInt(whole))}
@@ -80,7 +80,7 @@ func (x Real) Nearest() (whole *big.Int, rest Real) {
 	return whole, rest
 }
 
-// withSignOf gives |x| with the sign of y.
+// withSignOf returns |x| with the sign of y.
 func (x Real) withSignOf(y Real) Real {
 	if y.Sign() < 0 {
 		return x.Abs().Neg()
@@ -88,7 +88,7 @@ func (x Real) withSignOf(y Real) Real {
 	return x.Abs()
 }
 
-// Sqrt gives the square root.
+// Sqrt returns the square root.
 func Sqrt(x Real) Real { return Real{new(big.Float).Sqrt(x.f)} }
 
 // series adds up terms 1, 2, ... to first, until one is too small to count.

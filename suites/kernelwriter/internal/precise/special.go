@@ -8,10 +8,10 @@ import (
 // tailBegins is the argument from which Erfc's continued fraction is used instead of Erf's series.
 var tailBegins = Of(4)
 
-// bell gives e^(-x^2) / sqrt(pi).
+// bell returns e^(-x^2) / sqrt(pi).
 func bell(x Real) Real { return Exp(x.Mul(x).Neg()).Div(Sqrt(Pi())) }
 
-// Erf gives the error function.
+// Erf returns the error function.
 func Erf(x Real) Real {
 	if !x.Abs().Less(tailBegins) {
 		return one.Sub(Erfc(x.Abs())).withSignOf(x)
@@ -24,7 +24,7 @@ func Erf(x Real) Real {
 	return sum.Mul(bell(x)).Scale(1)
 }
 
-// Erfc gives 1 - Erf(x).
+// Erfc returns 1 - Erf(x).
 func Erfc(x Real) Real {
 	if x.Less(tailBegins) {
 		return one.Sub(Erf(x))
@@ -57,7 +57,7 @@ var stirling = sync.OnceValue(func() (coefficients []Real) {
 // stirlingBegins is where that series has enough bits.
 var stirlingBegins = Of(30)
 
-// Gamma gives the gamma function. x is not 0 or a negative whole number.
+// Gamma returns the gamma function. x is not 0 or a negative whole number.
 func Gamma(x Real) Real {
 	if x.Sign() < 0 {
 		return Pi().Div(SinPi(x).Mul(Gamma(one.Sub(x))))

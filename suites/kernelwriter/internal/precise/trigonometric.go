@@ -1,6 +1,6 @@
 package precise
 
-// SinPi gives sin(pi*x).
+// SinPi returns sin(pi*x).
 func SinPi(x Real) Real {
 	halfTurns, rest := x.Nearest()
 	angle := rest.Rounded(working).Mul(Pi())
@@ -14,19 +14,19 @@ func SinPi(x Real) Real {
 	})
 }
 
-// CosPi gives cos(pi*x).
+// CosPi returns cos(pi*x).
 func CosPi(x Real) Real { return SinPi(x.Rounded(reducing).Add(half)) }
 
-// TanPi gives tan(pi*x).
+// TanPi returns tan(pi*x).
 func TanPi(x Real) Real { return SinPi(x).Div(CosPi(x)) }
 
-// Sin gives the sine.
+// Sin returns the sine.
 func Sin(x Real) Real { return SinPi(x.Div(longPi())) }
 
-// Cos gives the cosine.
+// Cos returns the cosine.
 func Cos(x Real) Real { return CosPi(x.Div(longPi())) }
 
-// Tan gives the tangent.
+// Tan returns the tangent.
 func Tan(x Real) Real { return TanPi(x.Div(longPi())) }
 
 // Atan is the inverse of Tan.
@@ -38,7 +38,7 @@ func Atan(x Real) Real {
 	return oddSeries(x, x.Mul(x).Neg()).Scale(halvings)
 }
 
-// Atan2 gives the angle of the point (x, y), which is not the origin, from -pi to pi.
+// Atan2 returns the angle of the point (x, y), which is not the origin, from -pi to pi.
 func Atan2(y, x Real) Real {
 	switch x.Sign() {
 	case 0:
@@ -49,7 +49,7 @@ func Atan2(y, x Real) Real {
 	return Atan(y.Div(x)).Add(Pi().withSignOf(y))
 }
 
-// otherSide gives sqrt(1 - x^2).
+// otherSide returns sqrt(1 - x^2).
 func otherSide(x Real) Real { return Sqrt(one.Sub(x).Mul(one.Add(x))) }
 
 // Asin is the inverse of Sin.

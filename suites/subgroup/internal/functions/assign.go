@@ -10,7 +10,7 @@ import (
 	"clconform/reference/numeric"
 )
 
-// assignInputs gives each team its values, its indices and its active lanes.
+// assignInputs returns each team its values, its indices and its active lanes.
 func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 	specials := c.element.HasSpecials(d)
 	turns := map[int]int{} // by the team's size
@@ -18,8 +18,9 @@ func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 		team := &teams[i]
 		team.Cluster = clusterSize(team.group, team.MaxSize)
 		size := len(team.Lanes)
-		h := teamInputs{Team: team.Team, Rand: r, pattern: patterns[team.group], chosen: r.IntN(size),
-			specials: specials}
+		h := teamInputs{
+			Team: team.Team, Rand: r, pattern: patterns[team.group], chosen: r.IntN(size), specials: specials,
+		}
 		if h.pattern == oddOneOut {
 			h.chosen = fromBothEnds(turns[size], size)
 			turns[size]++
@@ -44,7 +45,7 @@ func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 	}
 }
 
-// clusterSize gives successive work-groups of the same pattern successive cluster sizes.
+// clusterSize returns successive work-groups of the same pattern successive cluster sizes.
 func clusterSize(group, maxSize int) int {
 	turn := int(patterns[group])
 	for _, earlier := range patterns[:group] {
@@ -65,7 +66,7 @@ func fromBothEnds(turn, size int) int {
 // constants are the literals of function.cl.
 var constants = []uint32{0, 1, 2, 4, 7, 16}
 
-// unify gives all lanes of each work-group the same index, which is valid even in the smallest team. In the setting
+// unify returns all lanes of each work-group the same index, which is valid even in the smallest team. In the setting
 // uniform it also gives them the same values.
 func (c call) unify(teams []placedTeam) {
 	smallestTeam := slices.MinFunc(teams, func(a, b placedTeam) int { return len(a.Lanes) - len(b.Lanes) })

@@ -17,7 +17,7 @@ const (
 	// idsSize is the size of the word in which a work-item reports its ids: 10 bits for its lane, 8 for its sub-group,
 	// and the rest for the maximum sub-group size.
 	idsSize = 4
-	// loopRounds divides the number of patterns.
+	// loopRounds is the number of iterations in the setting inLoop. It must divide the number of patterns.
 	loopRounds = 3
 	// noCall is not the number of any call site, so a shared kernel that is given it only reports its ids.
 	noCall = -1

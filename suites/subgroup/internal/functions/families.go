@@ -336,6 +336,7 @@ func counting(name string, model lanes.Function) function {
 
 func mask(r lanes.Relation) function {
 	name := "get_sub_group_" + string(r) + "_mask"
-	return function{name: name, types: ballots, form: noArguments, model: lanes.Mask(r), values: anyValues,
-		result: ballot}
+	return function{
+		name: name, types: ballots, form: noArguments, model: lanes.Mask(r), values: anyValues, result: ballot,
+	}
 }

@@ -122,7 +122,7 @@ func (h teamInputs) term() uint64 {
 	return h.Type.FromInt(term)
 }
 
-// factors gives a source of numbers other than 0 and 1, such that the product of any of them is exact.
+// factors returns a source of numbers other than 0 and 1, such that the product of any of them is exact.
 func (h teamInputs) factors() func() uint64 {
 	headroom := exactUpTo(h.Type)
 	return func() uint64 {
@@ -275,7 +275,7 @@ func oneRotation(h teamInputs) {
 	h.setIndices(func() int { return delta })
 }
 
-// below gives each lane an index below end: the same one in half of the teams, and different ones in the others.
+// below returns each lane an index below end: the same one in half of the teams, and different ones in the others.
 func (h teamInputs) below(end int) {
 	if h.IntN(2) == 0 {
 		h.setIndices(func() int { return h.IntN(end) })

@@ -47,8 +47,7 @@ var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 		for _, s := range []setting{family.usualSetting(), someLanes, constantIndex} {
 			for j := range family.functions {
 				take(func(p callSite) bool {
-					return p.setting == s && p.function == &family.functions[j] &&
-						p.common()
+					return p.setting == s && p.function == &family.functions[j] && p.common()
 				})
 			}
 		}
@@ -69,7 +68,7 @@ var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 	return quick
 })
 
-// common tells whether a device of the full profile that has the function at all has it for this type.
+// common reports whether a device of the full profile that has the function at all has it for this type.
 func (p callSite) common() bool {
 	if p.element.Count > 1 {
 		return len(p.function.types) == 1

@@ -148,7 +148,7 @@ func (e expectation) export(typ element, layout, seen []byte) *harness.Export {
 	}
 }
 
-// describe gives a lane's arguments, and the values of all the lanes.
+// describe returns a lane's arguments, and the values of all the lanes.
 func (c call) describe(team placedTeam, id int) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s in lane %d of %d (at most %d), which is work-item %d of work-group %d",

@@ -28,8 +28,8 @@ var (
 	ballots    = []element{u32x4}
 
 	intelShuffled = slices.Concat(
-		widened(elements(harness.Int32, harness.Uint32, harness.Float, harness.Int16, harness.Uint16), 1, 2, 3, 4, 8,
-			16),
+		widened(elements(harness.Int32, harness.Uint32, harness.Float, harness.Int16, harness.Uint16),
+			1, 2, 3, 4, 8, 16),
 		widened(elements(harness.Int8, harness.Uint8), 1, 2, 4, 8, 16),
 		elements(harness.Int64, harness.Uint64, harness.Half, harness.Double),
 	)
