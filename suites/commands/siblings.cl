@@ -1,4 +1,4 @@
-// Two kernels in one program. The test launches `k`, and the other kernel's name begins with the same letter.
+// Several kernels in one program. The test launches `k`, and the names of the others begin with that name.
 
 #ifdef SAMPLERS
 constant sampler_t fixed = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;

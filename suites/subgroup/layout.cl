@@ -11,8 +11,8 @@ KERNEL void ids(global uint *items, uint room)
 {
 	global uint *me = items + 6 * (GROUP_ID * room + LOCAL_ID);
 #ifdef MEMBERS
-// The same numbers, computed with collective functions from the work-items that really take part in them. A lane that
-// is not where get_sub_group_local_id says gets an id that is out of range.
+	// The same numbers, computed with collective functions from the work-items that really take part in them. A lane that
+	// is not where get_sub_group_local_id says gets an id that is out of range.
 	uint lane = sub_group_scan_exclusive_add(1u);
 	me[0] = sub_group_broadcast(get_sub_group_id(), 0);
 	me[1] = lane == get_sub_group_local_id() ? lane : lane + 1000000;
