@@ -47,7 +47,7 @@ func try(t *testing.T, driver testdriver.Name, fault faults.Fault, cases []harne
 
 // The sample is the first fault of each suite. `make selftest` runs them all.
 func TestASampleOfFaultsIsCaught(t *testing.T) {
-	taken := map[string]bool{}
+	taken, cases := map[string]bool{}, suites.Cases()
 	for _, fault := range faults.All() {
 		_, isAboutTime := timingFaults[fault.Name]
 		if fault.Legal || isAboutTime || taken[fault.Suite()] {
@@ -59,7 +59,7 @@ func TestASampleOfFaultsIsCaught(t *testing.T) {
 			if fault.Suite() == "tensor_ext" {
 				driver = testdriver.PoCL7
 			}
-			NewWithT(t).Expect(try(t, driver, fault, suites.Cases()).Verdict).To(Equal(selftest.Caught))
+			NewWithT(t).Expect(try(t, driver, fault, cases).Verdict).To(Equal(selftest.Caught))
 		})
 	}
 	NewWithT(t).Expect(len(taken)).To(BeNumerically(">=", 5))

@@ -99,6 +99,7 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			override{Idle: c.idle, EmptyKernels: true}.apply(t)
+			config := testdriver.Config(t, c.driver)
 			cases := slices.DeleteFunc(Listed().Cases(), func(listed harness.Case) bool {
 				selected := listed.Quick && strings.HasPrefix(listed.Name, c.under)
 				return !selected || slices.Contains(notAboutResults, listed.Name)
@@ -122,7 +123,7 @@ func TestNoCasePassesOnADriverThatDoesNothing(t *testing.T) {
 				}
 				return err
 			}
-			_, err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
+			_, err := pool.Cases(t.Context(), config, 2, cases, visit)
 			if err != nil || met.Load() == 0 {
 				t.Errorf("%d cases met an idle call: %v", met.Load(), err)
 			}

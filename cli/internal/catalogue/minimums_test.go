@@ -163,6 +163,7 @@ func TestAConformingDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			c.device.apply(t)
+			config := testdriver.Config(t, c.driver)
 			known, cases := knownFaults(t, c.driver), sample(c.under, count, turn)
 			var passed sync.Map // the suites
 			visit := func(ctx context.Context, w *isolate.Worker, one harness.Case) error {
@@ -182,7 +183,7 @@ func TestAConformingDeviceAtTheMinimumsFailsNothing(t *testing.T) {
 				return err
 			}
 			g := NewWithT(t)
-			ending, err := pool.Cases(t.Context(), testdriver.Config(t, c.driver), 2, cases, visit)
+			ending, err := pool.Cases(t.Context(), config, 2, cases, visit)
 			g.Expect(err).To(Succeed())
 			g.Expect(ending.Bad).To(BeNil())
 			for _, one := range cases {
