@@ -26,7 +26,7 @@ linters:
         - name: receiver-naming
         - name: unreachable-code
     depguard:
-      # The floors of docs/architecture.md, from the bottom up. Tests may reach upwards for a driver or a suite.
+      # The layers of docs/architecture.md, from the bottom up. Tests may reach upwards for a driver or a suite.
       rules:
         only-the-binding-touches-c:
           files: ["!**/harness/cl/**"]
@@ -37,12 +37,12 @@ linters:
           files: ["!**/*_linux.go", "!$test"]
           deny:
             - {pkg: golang.org/x/sys/unix, desc: put it into internal/isolate/system}
-        the-ground-stands-alone:
+        the-lowest-layer-stands-alone:
           files: ["**/internal/text/**", "**/internal/hosttool/**", "**/internal/released/**", "**/internal/isolate/system/**", "**/internal/api/*.go", "**/harness/cl/*.go", "!$test"]
           list-mode: lax
           allow: [clconform/internal/api$, clconform/internal/text]
           deny:
-            - {pkg: clconform, desc: the ground floor imports nothing above it}
+            - {pkg: clconform, desc: the lowest layer imports nothing above it}
         models-stand-alone:
           files: ["**/reference/**", "**/ckw/**", "!$test"]
           list-mode: strict

@@ -62,7 +62,7 @@ selftest: build drivers ## Inject every fault, and see that each is caught
 benchmarks: ## Time the Go side (docs/speed.md)
 	go test -run '^$$' -bench . ./...
 
-benchmark-docs: ## Write the tables of docs/benchmarks.md from docs/results
+benchmark-docs: ## Write the tables of docs/benchmark-results.md from docs/results
 	go test -count=1 ./docs -update
 
 dist: ## Build the linux/amd64 and linux/arm64 archives in dist/

@@ -48,22 +48,20 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 		return err
 	}
 	plan.Suite = suite
-	// Entries of a baseline or a list are checked against every case, so the suite is pruned only if there are none.
-	if f.expect.Empty() {
-		suite = f.query.Reach(suite)
-	}
-	all := suite.Cases()
-	among := all
+	among := f.query.Reach(suite).Cases()
 	if plan.Settings.Bench {
-		among = benchmarks(all)
+		among = benchmarks(among)
 	}
 	plan.Selection, err = f.query.Select(among)
 	warn(cmd, plan.Selection.Warnings)
 	if err != nil {
 		return err
 	}
-	var warnings []string
-	plan.Expect, warnings, err = f.expect.Load(all)
+	var names, warnings []string
+	if !f.expect.Empty() {
+		names = suite.Names() // each entry of a baseline or a list must match a case, even one that is not selected
+	}
+	plan.Expect, warnings, err = f.expect.Load(names)
 	warn(cmd, warnings)
 	if err != nil {
 		return err

@@ -85,7 +85,8 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 	case "flakes":
 		err = f.writeFlakes(cmd, report, expect)
 	default:
-		if f.format == "html" {
+		hasClaims := func(c *record.Column) bool { return len(c.Claims) > 0 }
+		if f.format == "html" && slices.ContainsFunc(report.Columns, hasClaims) {
 			report.Checks = catalogue.Checks(suite.Cases())
 		}
 		inputs := slices.Concat(report.Files(), f.expect.Flakes, []string{f.expect.Baseline})
@@ -107,11 +108,11 @@ func (f *reportFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []string
 
 // loadExpectations loads the baseline and the flakes for a command that runs no cases.
 func loadExpectations(cmd *cobra.Command, files run.ExpectationFiles, suite harness.Suite) (run.Expectations, error) {
-	var cases []harness.Case
+	var names []string
 	if slices.ContainsFunc(files.Flakes, func(name string) bool { return name != "" }) {
-		cases = suite.Cases() // needed to warn about a line that matches every case
+		names = suite.Names() // needed to warn about a line that matches every case
 	}
-	expect, warnings, err := files.Load(cases)
+	expect, warnings, err := files.Load(names)
 	warn(cmd, warnings)
 	return expect, err
 }

@@ -19,7 +19,6 @@ import (
 	"clconform/internal/record/baseline"
 	"clconform/internal/record/render"
 	"clconform/internal/run"
-	"clconform/internal/run/selection"
 	"clconform/internal/text/lines"
 	"clconform/reports"
 )
@@ -74,7 +73,7 @@ func (f *reportFlags) writeBaseline(
 	}
 	options := &report.Baseline
 	options.IsFlake = expect.IsFlake
-	options.Catalogue = sync.OnceValue(func() []string { return selection.Names(suite.Cases()) })
+	options.Catalogue = sync.OnceValue(suite.Names)
 	var err error
 	options.Earlier, options.Text, err = f.earlierBaseline(cmd, expect, report)
 	if err != nil {

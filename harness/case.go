@@ -51,5 +51,6 @@ type FromFile struct {
 	Input func() []byte // the [Settings.Input] of that test
 }
 
-func (c Case) name() string       { return c.Name }
-func (c Case) expand(bool) []Case { return []Case{c} }
+func (c Case) name() string        { return c.Name }
+func (c Case) caseNames() []string { return []string{c.Name} }
+func (c Case) expand(bool) []Case  { return []Case{c} }

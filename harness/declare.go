@@ -34,11 +34,19 @@ type Test[P any] struct {
 // Declaration is a [Test] with any type of parameters, or a single [Case].
 type Declaration interface {
 	name() string
+	caseNames() []string
 	// expand sets [Case.Quick] only if chooseQuick is true.
 	expand(chooseQuick bool) []Case
 }
 
 func (t Test[P]) name() string { return t.Name }
+
+func (t Test[P]) caseNames() (names []string) {
+	for _, combination := range t.Params.combinations(t.Name, false) {
+		names = append(names, combination.name)
+	}
+	return names
+}
 
 func (t Test[P]) expand(chooseQuick bool) []Case {
 	suite, _, _ := strings.Cut(t.Name, "/")

@@ -19,6 +19,14 @@ func (s Suite) Cases() []Case {
 	return slices.Concat(parts...)
 }
 
+// Names lists the names of the suite's cases. It is several times faster than [Suite.Cases].
+func (s Suite) Names() (names []string) {
+	for _, test := range s {
+		names = append(names, test.caseNames()...)
+	}
+	return names
+}
+
 // Under keeps the tests that may have a case whose name begins with one of the prefixes. It does not expand them.
 func (s Suite) Under(prefixes ...string) Suite {
 	return slices.DeleteFunc(slices.Clone(s), func(test Declaration) bool {

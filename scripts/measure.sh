@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures one device for docs/benchmarks.md: `bench` from cold caches, its peers, and beside CUDA `bench` twice more.
+# Measures one device for docs/benchmark-results.md: `bench` from cold caches, its peers, and beside CUDA `bench` twice more.
 #
 #   measure.sh FOLDER DRIVER.icd
 #

@@ -201,10 +201,13 @@ var queryHandlers = []handler{
 	}),
 	handle(func(d *Driver, c prototype.GetDeviceInfo) { answer(c.Call, d.Info) }),
 	handle(func(d *Driver, c prototype.GetMemObjectInfo) {
-		if o := d.find(c.Memobj); o == nil {
+		switch o := d.find(c.Memobj); {
+		case o == nil:
 			c.Code = cl.InvalidMemObject
-		} else {
-			answer(c.Call, map[cl.Param][]byte{cl.MemSize: number(len(o.content))})
+		case cl.Param(c.ParamName.Value) == cl.MemSize:
+			prototype.Answer(c.Call, number(len(o.content)))
+		default:
+			prototype.Answer(c.Call, number(0))
 		}
 	}),
 	handle(func(_ *Driver, c prototype.GetProgramInfo) {

@@ -6,10 +6,8 @@ import (
 	"os"
 	"slices"
 
-	"clconform/harness"
 	"clconform/internal/record"
 	"clconform/internal/run/exit"
-	"clconform/internal/run/selection"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -29,9 +27,9 @@ type Expectations struct {
 	flakes, skips expressions
 }
 
-// Load reads the files. If catalogue is not empty, Load also warns about entries that match none of its cases, or all
+// Load reads the files. If it is given the names of all cases, it also warns about entries that match none or all
 // of them.
-func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnings []string, err error) {
+func (f ExpectationFiles) Load(names []string) (e Expectations, warnings []string, err error) {
 	if f.Baseline != "" {
 		file, err := os.Open(f.Baseline)
 		if err != nil {
@@ -51,10 +49,9 @@ func (f ExpectationFiles) Load(catalogue []harness.Case) (e Expectations, warnin
 	if err != nil {
 		return e, nil, err
 	}
-	if len(catalogue) == 0 {
+	if len(names) == 0 {
 		return e, e.baseline.Warnings(), nil
 	}
-	names := selection.Names(catalogue)
 	warnings = slices.Concat(
 		e.flakes.check(names),
 		e.skips.check(names),

@@ -84,7 +84,7 @@ func benchmarkExpectations(
 	var loading time.Duration
 	for b.Loop() {
 		began := time.Now()
-		expect, warnings, err := files(file).Load(cases)
+		expect, warnings, err := files(file).Load(selection.Names(cases))
 		loading += time.Since(began)
 		known := 0
 		for _, c := range cases {

@@ -19,6 +19,9 @@ func TestNamesAreValid(t *testing.T) {
 
 func TestAQueryReachesAllThatItSelects(t *testing.T) {
 	all := Listed().Cases()
+	if !slices.Equal(selection.Names(all), Listed().Names()) {
+		t.Error("Names and Cases list different cases")
+	}
 	for _, text := range []string{
 		"tensor_ext", "Tensor_Ext/view/", "tensor_e*/view", "*/timer", "images/sample/far", "images/write/fence",
 	} {
@@ -36,11 +39,11 @@ func TestEveryBaselineEntryMatchesACase(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("there are no baselines")
 	}
-	cases := Listed().Cases()
+	names := Listed().Names()
 	for _, file := range files {
 		expect := run.ExpectationFiles{Baseline: file}
 		expect.Flakes, _ = filepath.Glob(strings.TrimSuffix(file, ".csv") + ".flakes")
-		if _, warnings, err := expect.Load(cases); err != nil || warnings != nil {
+		if _, warnings, err := expect.Load(names); err != nil || warnings != nil {
 			t.Error(err, warnings)
 		}
 	}

@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -56,8 +57,8 @@ func citedInSource(g *WithT) (cited []harness.Rule) {
 		if document == "" {
 			return
 		}
-		if section, err := strconv.Unquote(types.ExprString(expression)); err == nil {
-			cited = append(cited, harness.Rule{Document: document, Section: section})
+		if literal, err := types.Eval(token.NewFileSet(), nil, token.NoPos, types.ExprString(expression)); err == nil {
+			cited = append(cited, harness.Rule{Document: document, Section: constant.StringVal(literal.Value)})
 		} else {
 			g.Expect(types.ExprString(expression)).To(BeElementOf(computedSections), "cite a section by a literal")
 		}
