@@ -4,7 +4,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 GO_TEST := go run $(GOTESTSUM) --format-hide-empty-pkg
-UNIT_TESTS := -short -vet=off -count=1 -timeout 20m -skip '^TestSuite$$' ./...
+UNIT_TESTS := -short -vet=off -count=1 -p 4 -timeout 20m -skip '^TestSuite$$' ./...
 # To save time, these get a sample of the cases, provided that Intel's runtime is there to take them all.
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 

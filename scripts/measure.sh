@@ -18,9 +18,7 @@ bench() {
 	cp "$scratch/$1/results.jsonl" "$out/run-$1.jsonl"
 }
 
-began=$(date +%s%N)
 bench 1
-seconds=$((($(date +%s%N) - began + 999999999) / 1000000000))
 
 peer=${CLPEAK:-clpeak}
 version=$("$peer" --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -1)
@@ -53,7 +51,7 @@ print(json.dumps({
 }))
 PYTHON
 )
-printf '{"cold_seconds": %s, "clpeak_version": "%s", "clpeak": {%s}, "cuda": %s}\n' "$seconds" "$version" "$clpeak" "$cuda" | tee "$out/peers.json"
+printf '{"clpeak_version": "%s", "clpeak": {%s}, "cuda": %s}\n' "$version" "$clpeak" "$cuda" | tee "$out/peers.json"
 if [[ $cuda != '{}' ]]; then
 	bench 2
 	bench 3

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	. "github.com/onsi/gomega"
 
@@ -14,6 +15,7 @@ import (
 	"clconform/internal/api"
 	"clconform/internal/fakedriver"
 	"clconform/internal/selftest/faults"
+	"clconform/internal/spirv"
 	"clconform/suites/bandwidth"
 	"clconform/suites/commands"
 	"clconform/suites/images"
@@ -36,26 +38,44 @@ func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 	for name, all := range probes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			w := &watcher{next: capableDriver(), waiting: slices.Clone(all), seen: map[cl.Func]bool{}}
-			context, err := fakedriver.Open(w)
-			NewWithT(t).Expect(err).To(Succeed())
-			session := harness.NewSession(context, nil)
-			for _, c := range interleaved(suites[name].Cases()) {
-				if w.awaitsBenchmark(c.Name) {
-					session.Run(c, harness.Settings{Seed: 1, Bench: true})
-				}
-				if c.Quick && len(w.waiting) > 0 {
-					session.Run(c, harness.Settings{Seed: 1})
-				}
+			run := func(t *testing.T) { runUntilAllHaveChanged(t, suites[name], all) }
+			if name == "commands" {
+				// On a simulated clock, it costs no time to wait for the callbacks that the fake driver never makes.
+				synctest.Test(t, run)
+			} else {
+				run(t)
 			}
 			for _, p := range all {
-				if p.changed == nil {
+				switch {
+				case p.changed == nil && p.fault.Name == "subgroup/module-loses-a-group" && !hasFrontEnd():
+					t.Logf("%s needs a SPIR-V front end", p.fault.Name)
+				case p.changed == nil:
 					t.Errorf("%s changes nothing", p.fault.Name)
-				} else if ignoresRenamedKernel(p) {
+				case ignoresRenamedKernel(p):
 					t.Errorf("%s depends on the names or the layout of a generated kernel", p.fault.Name)
 				}
 			}
 		})
+	}
+}
+
+func hasFrontEnd() bool {
+	_, err := spirv.Find("")
+	return err == nil
+}
+
+func runUntilAllHaveChanged(t *testing.T, suite harness.Suite, probes []*probe) {
+	w := &watcher{next: capableDriver(), waiting: slices.Clone(probes), seen: map[cl.Func]bool{}}
+	context, err := fakedriver.Open(w)
+	NewWithT(t).Expect(err).To(Succeed())
+	session := harness.NewSession(context, nil)
+	for _, c := range interleaved(suite.Cases()) {
+		if w.awaitsBenchmark(c.Name) {
+			session.Run(c, harness.Settings{Seed: 1, Bench: true})
+		}
+		if c.Quick && len(w.waiting) > 0 {
+			session.Run(c, harness.Settings{Seed: 1})
+		}
 	}
 }
 
@@ -71,6 +91,9 @@ func capableDriver() cl.Driver {
 		__opencl_c_read_write_images __opencl_c_3d_image_writes __opencl_c_subgroups
 		__opencl_c_work_group_collective_functions __opencl_c_generic_address_space`)...)
 	d.Info[cl.DeviceSubGroupSizesIntel] = cl.Bytes([]int{16})
+	d.Info[cl.DeviceType] = cl.Bytes([]cl.DeviceKind{cl.DeviceTypeGPU})
+	d.Info[cl.DeviceGlobalMemSize] = cl.Bytes([]int{128 << 20}) // so that the benchmarks are small
+	d.Info[cl.DeviceMaxMemAllocSize] = cl.Bytes([]int{32 << 20})
 	d.Info[cl.DeviceWarpSizeNV] = cl.Bytes([]uint32{32})
 	d.Info[cl.DeviceComputeCapabilityMajorNV] = cl.Bytes([]uint32{9})
 	d.Info[cl.DeviceILVersion] = []byte("SPIR-V_1.0 SPIR-V_1.1 SPIR-V_1.4\x00")
@@ -79,12 +102,17 @@ func capableDriver() cl.Driver {
 }
 
 // interleaved puts the first case of each test first, then the second of each, and so on. Most faults are then
-// reached after a few cases.
+// reached after a few cases. The kernel writer's cases come last if they only reuse the program of an earlier case.
 func interleaved(cases []harness.Case) []harness.Case {
-	rank, counts := map[string]int{}, map[string]int{}
+	rank, counts, built := map[string]int{}, map[string]int{}, map[string]bool{}
 	for _, c := range cases {
-		if test, _, _ := strings.Cut(c.Name, "="); c.Quick {
-			rank[c.Name] = counts[test]
+		test, _, _ := strings.Cut(c.Name, "=")
+		switch {
+		case !c.Quick:
+		case built[c.Program] && strings.HasPrefix(c.Name, "kernelwriter/"):
+			rank[c.Name] = len(cases)
+		default:
+			rank[c.Name], built[c.Program] = counts[test], true
 			counts[test]++
 		}
 	}

@@ -5,10 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/language"
 	"golang.org/x/text/transform"
 
 	"clconform/harness"
@@ -108,12 +107,25 @@ func (Target) Owns(data []byte) bool {
 	return decoderOf(data).Decode(&head) == nil && head.SequenceFormat != nil
 }
 
-// decoderOf converts the text to lower case, so that any letter case is accepted. All values of a sequence are in lower
-// case, and encoding/json ignores the case of field names.
+// decoderOf accepts a byte order mark.
 func decoderOf(data []byte) *json.Decoder {
-	text := transform.Chain(unicode.BOMOverride(transform.Nop), cases.Lower(language.Und))
-	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), text))
+	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
 }
+
+// lowerNames lets a file spell the names of kinds, operations and the like in any letter case.
+func lowerNames(s memory.Sequence) {
+	for i := range s.Objects {
+		o := &s.Objects[i]
+		o.Kind, o.Format, o.Source = lower(o.Kind), lower(o.Format), lower(o.Source)
+		o.Placement, o.Maker = lower(o.Placement), lower(o.Maker)
+	}
+	for i := range s.Steps {
+		step := &s.Steps[i]
+		step.Op, step.Placement = lower(step.Op), lower(step.Placement)
+	}
+}
+
+func lower[Name ~string](name Name) Name { return Name(strings.ToLower(string(name))) }
 
 // Decode implements [fuzz.Target]. It also checks that the sequence is within the limits and has a defined result.
 func (Target) Decode(data []byte) (fuzz.Program, error) {
@@ -143,6 +155,7 @@ func decode(data []byte) (memory.Sequence, error) {
 	if file.SequenceFormat > savedFormat || err == nil && file.SequenceFormat < 1 {
 		err = fmt.Errorf("its format is %d, and this release reads format %d", file.SequenceFormat, savedFormat)
 	}
+	lowerNames(file.Sequence)
 	return file.Sequence, err
 }
 

@@ -31,7 +31,7 @@ func TestABadSequenceIsRefusedWithItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"SequenceFormat":2,"New":1}`: "its format is 2",
 		`{"SequenceFormat":1}`:         "1 to 8 queues",
-		head + `"Step":[]}`:            `unknown field "step"`,
+		head + `"Step":[]}`:            `unknown field "Step"`,
 		head + `"Steps":[]} {}`:        "more text follows",
 		head + `"Objects":[{"Kind":"buffer","Size":[1099511627776,1,1]}]}`:               "cannot have the size",
 		head + `"Steps":[` + strings.Repeat("{},", 1<<16) + `{}]}`:                       "limit of 65536 values",
