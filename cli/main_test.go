@@ -23,6 +23,9 @@ const asCommand = "CLCONFORM_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
+		if !slices.Contains(os.Args, "--version") {
+			version = "test" // without a version, each command would first compute a digest of this large executable
+		}
 		Main()
 	}
 	os.Exit(m.Run())
