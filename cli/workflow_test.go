@@ -26,11 +26,13 @@ func TestBaselinesAndComparisons(t *testing.T) {
 	known := []string{"run", cheapCases, "--baseline", "known.csv"}
 	u.Expect(broken.clconform(0, known...)).To(ContainSubstring("1 known"))
 	u.Expect(u.clconform(1, known...)).To(ContainSubstring("Fixed, to take out"))
-	u.Expect(u.faulty("clCreateSubBuffer", fakedriver.Abort).clconform(1, known...)).To(ContainSubstring("Changed statuses"))
+	u.Expect(u.faulty("clCreateSubBuffer", fakedriver.Abort).clconform(1, known...)).
+		To(ContainSubstring("Changed statuses"))
 	u.Expect(u.faulty("clFinish", fakedriver.Refuse).clconform(1, known...)).
 		To(MatchRegexp(`New failures .*\(1\)\n.*property,Fail`))
 	u.write("skips", "view")
-	u.faulty("clCreateSubBuffer", fakedriver.Hang).clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
+	u.faulty("clCreateSubBuffer", fakedriver.Hang).
+		clconform(0, append(known, "--skips", "skips", "--out", "skipped")...)
 
 	u.Expect(u.clconform(1, "compare", "good", "bad")).To(ContainSubstring("pass to fail: " + subBufferCase))
 	u.Expect(u.clconform(0, "compare", "good", "skipped")).To(ContainSubstring("1 not selected"))

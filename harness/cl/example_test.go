@@ -1,6 +1,7 @@
 package cl_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 
@@ -18,9 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer context.Release()
 	release := context.Scope()
-	defer release()
 
 	content := []byte("........")
 	buffer, err := context.NewBuffer(cl.MemCopyHostPtr, len(content), content)
@@ -29,6 +28,9 @@ func Example() {
 	}
 	fmt.Println(buffer.Fill([]byte("ab"), 2, 4), buffer.Read(0, content), string(content))
 	fmt.Println(buffer.Read(4, content))
+	if err := errors.Join(release(), context.Release()); err != nil {
+		log.Fatal(err)
+	}
 	// Output:
 	// <nil> <nil> ..abab..
 	// clEnqueueReadBuffer: CL_INVALID_VALUE (-30)

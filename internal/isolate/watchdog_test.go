@@ -85,7 +85,7 @@ func TestOnlyABlockedWorkerIsReplaced(t *testing.T) {
 	} {
 		replacements := 0
 		w := NewPool(Config{Timeout: testTimeout}).NewWorker(func() { replacements++ })
-		timeUntilKilled(limit{slot: w.slot}, c.act)
+		_, _ = timeUntilKilled(limit{slot: w.slot}, c.act)
 		NewWithT(t).Expect(replacements).To(Equal(c.want), name)
 	}
 }

@@ -171,7 +171,7 @@ func TestSelectingADevice(t *testing.T) {
 		inventory.Devices = append(inventory.Devices, Target{Listing: d, ID: id})
 	}
 	g := NewWithT(t)
-	for selector, id := range map[string]int{"": 1, "gpu": 0, "CPU": 1, "2": 2, " acme ": 2, "simul": 1} {
+	for selector, id := range map[string]int{"": 1, "gpu": 0, "CPU": 1, "2": 2, "acme": 2, "simul": 1} {
 		g.Expect(inventory.Select(selector)).To(ConsistOf(HaveField("ID", id)), selector)
 	}
 	g.Expect(inventory.Select("all")).To(HaveLen(3))

@@ -1,6 +1,6 @@
 // Package testdriver gives tests their drivers: the fake one, and the real ones that `make drivers` installs.
 //
-// A test that needs a real driver or a tool fails if that is missing. The variable CLCONFORM_TEST_NEEDS can change this:
+// A test that needs a real driver or a tool fails if that is missing. CLCONFORM_TEST_NEEDS can change this:
 //
 //	all         Fail the test. This is the default.
 //	none        Skip every such test. `make test-fast` sets this.
