@@ -23,7 +23,7 @@ run: ## Check a sample on the machine's driver (installing PoCL if there is none
 test: lint test-unit test-drivers ## Everything that CI runs
 
 test-fast: ## Run the tests that need no real driver, in under a minute
-	CLCONFORM_TEST_NEEDS=none $(GO_TEST) --hide-summary=skipped -- $(UNIT_TESTS)
+	GOGC=400 CLCONFORM_TEST_NEEDS=none $(GO_TEST) --hide-summary=skipped -- $(UNIT_TESTS)
 
 lint: ## Vet and lint the code and the workflows
 	go vet ./...

@@ -78,6 +78,7 @@ func (u *user) git(args ...string) string {
 }
 
 func TestBranchesThatFixUnrelatedBugsMerge(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	commit := func(dir string, first, second reports.Status, wrong int64) {
 		varying := resultOf("a/b/third", reports.Fail)
@@ -108,6 +109,7 @@ func TestBranchesThatFixUnrelatedBugsMerge(t *testing.T) {
 }
 
 func TestARecordOnStandardOutputIsInline(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	u.save("old", nil, resultOf("a/b/c", reports.Pass), resultOf("a/b/d", reports.Fail))
 	u.save("new", nil,
@@ -122,6 +124,7 @@ func TestARecordOnStandardOutputIsInline(t *testing.T) {
 }
 
 func TestAnUpdateLosesNothing(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	untried := resultOf("a/b/untried", reports.Skip)
 	untried.HostLacks = "there is no clang"
@@ -138,6 +141,7 @@ func TestAnUpdateLosesNothing(t *testing.T) {
 }
 
 func TestABaselineIsOfOneBuildMode(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.makeBaseline(0, subBufferCase)
 	before := u.read("known.csv.record")
@@ -151,6 +155,7 @@ func TestABaselineIsOfOneBuildMode(t *testing.T) {
 }
 
 func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	u.save("run", nil, resultOf("a/b/c", reports.Fail))
 	u.update("run")
@@ -184,6 +189,7 @@ func TestOutputReplacesNoInputAndNoBaseline(t *testing.T) {
 }
 
 func TestOutKeepsAShardListThatIsNotOurs(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.write("out/shard.txt", "mine")
 	u.Expect(u.clconform(2, "run", cheapCases, "--shard", "1/2", "--out", "out")).To(ContainSubstring("shard.txt"))
@@ -191,6 +197,7 @@ func TestOutKeepsAShardListThatIsNotOurs(t *testing.T) {
 }
 
 func TestSkipsAndFlakesAddUp(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faulty("clFinish", fakedriver.Refuse)
 	u.write("first", "view")
 	u.write("second", "property")
@@ -199,6 +206,7 @@ func TestSkipsAndFlakesAddUp(t *testing.T) {
 }
 
 func TestFlakesAreFoundInSeveralRuns(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	same := func(run *reports.Run) { run.Devices[0].Driver = "1.0" }
 	tried := resultOf("a/b/tried", reports.Fail)
@@ -219,6 +227,7 @@ func TestFlakesAreFoundInSeveralRuns(t *testing.T) {
 }
 
 func TestACaseThatWasNotSelectedIsNotLost(t *testing.T) {
+	t.Parallel()
 	const inFullOnly = "images/sample/1d/order=a/type=float/filter=linear/address=clamp/coords=unnormalized"
 	u := newReader(t)
 	u.Expect(u.clconform(0, "list", "images/sample")).NotTo(ContainSubstring(inFullOnly))
@@ -231,6 +240,7 @@ func TestACaseThatWasNotSelectedIsNotLost(t *testing.T) {
 }
 
 func TestAnICDFileThatLoadersCannotRead(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	text, err := os.ReadFile(testdriver.File(t, testdriver.Fake))
 	u.Expect(err).To(Succeed())
@@ -240,6 +250,7 @@ func TestAnICDFileThatLoadersCannotRead(t *testing.T) {
 }
 
 func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	groups := func(args ...string) (names map[string]bool, cases int) {
 		names = map[string]bool{}
@@ -265,6 +276,7 @@ func TestAFractionHasEveryGroupAndWorksWithShardsAndResuming(t *testing.T) {
 }
 
 func TestUnderAnotherSeedOnlyStatusesAreCompared(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	for seed, dir := range []string{"old", "new"} {
 		result := resultOf("a/b/c", reports.Fail)

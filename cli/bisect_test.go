@@ -31,6 +31,7 @@ func TestGitBisectFindsTheCommitPastOnesThatCannotBeTested(t *testing.T) {
 }
 
 func TestUnderBisectAFixIsGoodAndAUsageErrorAborts(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.write("known.csv", subBufferCase+",Fail\n")
 	u.clconform(0, "run", subBufferCase, "--baseline", "known.csv", "--bisect")
@@ -40,6 +41,7 @@ func TestUnderBisectAFixIsGoodAndAUsageErrorAborts(t *testing.T) {
 }
 
 func TestABuildWithoutMakeHasAVersion(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	u.Expect(u.clconform(0, "--version")).To(MatchRegexp(`version (v\d|after-[0-9a-f]{7}\+build\.[0-9a-f]{10})`))
 }

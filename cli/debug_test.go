@@ -17,6 +17,7 @@ func TestADebuggerStopsAtTheDriversFrame(t *testing.T) {
 }
 
 func TestAWrapperHasTheUsersFolderAndNoTimeLimit(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.write("watch.sh", `touch mark; (sleep 4; rm mark) & "$@"; echo "the worker gave $?" | tee summary`)
 	out := u.faulty("clCreateSubBuffer", fakedriver.Stall).
@@ -27,6 +28,7 @@ func TestAWrapperHasTheUsersFolderAndNoTimeLimit(t *testing.T) {
 }
 
 func TestCtrlCBelongsToTheWrapper(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.write("prompt.sh", `kill -INT $PPID; sleep 1; exec "$@"`)
 	u.clconform(0, "run", cheapCases, "--wrap", "sh prompt.sh")

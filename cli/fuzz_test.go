@@ -25,11 +25,13 @@ func TestFuzzingThatChecksNothingCannotRun(t *testing.T) {
 }
 
 func TestReplayRefusesAnEndlessFile(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.Expect(u.clconform(2, "fuzz", "--replay", "/dev/zero")).To(ContainSubstring("not a regular file"))
 }
 
 func TestFuzzRefusesAnUnknownGenerator(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	for _, version := range []string{"0", "99"} {
 		u.Expect(u.clconform(2, "fuzz", "--generator", version)).To(ContainSubstring("--generator " + version + ": "))

@@ -141,6 +141,7 @@ func TestAWritePastTheHostsMemoryIsTheDriversFault(t *testing.T) {
 }
 
 func TestResumingRefusesAnotherSelection(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.Refuse)
 	u.write("skips", "view")
 	resume := func(status int, args ...string) string {
@@ -169,6 +170,7 @@ func (u *user) forgetSelection(dir string) {
 }
 
 func TestShardsOfDifferentSelectionsDoNotMerge(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", "commands/device", "--shard", "2/2", "--out", "two")
@@ -176,6 +178,7 @@ func TestShardsOfDifferentSelectionsDoNotMerge(t *testing.T) {
 }
 
 func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "shard")
 	u.clconform(0, "run", cheapCases, "--out", "whole")
@@ -197,6 +200,7 @@ func TestAnIncompleteRunDoesNotLookClean(t *testing.T) {
 }
 
 func TestShardsOfARunAndOfABenchmarkAreCountedSeparately(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", cheapCases, "--shard", "2/2", "--out", "two")
@@ -206,6 +210,7 @@ func TestShardsOfARunAndOfABenchmarkAreCountedSeparately(t *testing.T) {
 }
 
 func TestARefusedReportLeavesTheTargetOfALinkUnchanged(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "shard")
 	u.write("known.csv", "kept")
@@ -228,6 +233,7 @@ func TestTheCaseThatLosesTheDeviceIsSaved(t *testing.T) {
 }
 
 func TestAFlakesLineThatMatchesEverything(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	for _, line := range []string{"foo|", "(foo)?", "x*"} {
 		u.write("flakes", line)
@@ -253,6 +259,7 @@ func TestAgainKeepsWhatTheVerdictDependsOn(t *testing.T) {
 }
 
 func TestAShardOfTheFirstReleaseMergesButDoesNotResume(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.clconform(0, "run", cheapCases, "--shard", "1/2", "--out", "one")
 	u.clconform(0, "run", cheapCases, "--shard", "2/2", "--out", "two")

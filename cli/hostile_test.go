@@ -47,6 +47,7 @@ func TestACrashOrHangAffectsOnlyOneCase(t *testing.T) {
 }
 
 func TestADriverThatAlwaysDiesEndsTheRunEarly(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faulty("clFinish", fakedriver.Abort)
 	out := u.clconform(3, "run", "images/query", "images/transfer", "--out", "out")
 	u.Expect(strings.Count(out, "crashes or hangs in every case")).To(Equal(1))
@@ -66,6 +67,7 @@ func (u *user) startHungRun(args ...string) (run *exec.Cmd, workerAlive func() b
 }
 
 func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	args := []string{"run", cheapCases, "-j", "1", "--out", "out", "--resume"}
 	for _, stop := range []struct {
@@ -91,6 +93,7 @@ func TestInterruptAndKillLeaveNoWorkerAndResume(t *testing.T) {
 }
 
 func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.KillSupervisor)
 	for _, status := range []int{-1, -1, 1} {
 		u.clconform(status, "run", cheapCases, "-j", "1", "--out", "out", "--resume")
@@ -99,6 +102,7 @@ func TestACaseThatKillsTheRunTwiceIsACrash(t *testing.T) {
 }
 
 func TestAFullDiskLeavesReadableResults(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	args := "run tensor_ext/view tensor_ext/absent --out out --resume"
 	// A limit on file size simulates a full disk. It also applies to a worker's crash file, so the results file is made
@@ -117,6 +121,7 @@ func TestAFullDiskLeavesReadableResults(t *testing.T) {
 }
 
 func TestAFailureThatDoesNotRepeatIsFlaky(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faultyOnce("clCreateSubBuffer", fakedriver.Refuse)
 	u.Expect(u.clconform(1, "run", cheapCases, "-j", "1", "--out", "out")).To(ContainSubstring("Flaky on"))
 	result := u.results("out")[subBufferCase]

@@ -147,6 +147,7 @@ func (u *user) results(dir string) map[string]reports.Result {
 }
 
 func TestUsageErrors(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.write("file", "a(b\n")
 	u.clconform(0, "run", cheapCases, "--out", "done")

@@ -31,6 +31,7 @@ func TestTimeSpentSuspendedDoesNotCountTowardsTheTimeout(t *testing.T) {
 }
 
 func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	args := []string{"run", subBufferCase, "--out", "out", "--resume"}
 	for range 2 {
@@ -44,6 +45,7 @@ func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
 }
 
 func TestSIGTERMEndsACommandThatIsWaitingForInput(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	u.Expect(syscall.Mkfifo(u.path("pipe"), 0o600)).To(Succeed())
 	report := u.command(self(), "report", "pipe")
@@ -58,6 +60,7 @@ func TestSIGTERMEndsACommandThatIsWaitingForInput(t *testing.T) {
 }
 
 func TestProblemsOfTheHostHaveTheirOwnMessages(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	out := u.with("TMPDIR="+u.path("missing")).clconform(3, "run", subBufferCase)
 	u.Expect(out).To(And(ContainSubstring("set TMPDIR"), Not(ContainSubstring("install a driver"))))
@@ -84,6 +87,7 @@ func TestADriversDumpsStayWithItsCrash(t *testing.T) {
 }
 
 func TestAFIFOAmongAResultsFilesIsLeftOut(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake).faulty("clCreateSubBuffer", fakedriver.Refuse)
 	u.clconform(1, "run", subBufferCase, "--out", "out")
 	withPicture := strings.Replace(u.read("out/results.jsonl"), `"cause":`, `"files":["0-seen.png"],"cause":`, 1)

@@ -37,6 +37,7 @@ func TestAnAbortWithoutAMessageHasABacktrace(t *testing.T) {
 }
 
 func TestTheWorstHarmComesFirstAndNoKindIsLeftOut(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	var results []reports.Result
 	add := func(count int, name string, status reports.Status, harm reports.Harm) {
@@ -80,6 +81,7 @@ func TestAHungBuildIsTriedTwiceHoweverManyCasesShareIt(t *testing.T) {
 }
 
 func TestBenchstatTellsTwoBuildsOfOneDriverApart(t *testing.T) {
+	t.Parallel()
 	u := newReader(t)
 	row := reports.Result{Kind: reports.KindBench, Name: "bandwidth/a", Status: reports.Pass, Seconds: 1}
 	row.Repeats = 5

@@ -16,6 +16,7 @@ import (
 )
 
 func TestBaselinesAndComparisons(t *testing.T) {
+	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	broken := u.faulty("clCreateSubBuffer", fakedriver.Refuse)
 	broken.clconform(1, "run", cheapCases, "--out", "bad")
@@ -40,6 +41,7 @@ func TestBaselinesAndComparisons(t *testing.T) {
 }
 
 func TestUpdatingABaselineKeepsWhatTheRunDidNotTry(t *testing.T) {
+	t.Parallel()
 	const others = "# ticket 7\nimages/read/2d,Crash # since March\n\ndEQP-VK.api.smoke,Fail\n"
 	u := newUser(t, testdriver.Fake)
 	update := func(dir string) string {
