@@ -272,3 +272,15 @@ func TestAShardOfTheFirstReleaseMergesButDoesNotResume(t *testing.T) {
 	u.Expect(u.read("one/results.jsonl")).To(Equal(before))
 	u.clconform(0, "report", "one", "two", "--check")
 }
+
+func TestARunThatSelectedMoreCasesThanThisReleaseDoesNotResume(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Fake)
+	u.clconform(0, "run", subBufferCase, "--out", "out")
+	before := strings.Replace(u.read("out/results.jsonl"), `"cases":1,`, `"cases":2,`, 1)
+	u.write("out/results.jsonl", before)
+
+	out := u.clconform(2, "run", subBufferCase, "--out", "out", "--resume")
+	u.Expect(out).To(ContainSubstring("it selected 2 cases, and this release selects 1"))
+	u.Expect(u.read("out/results.jsonl")).To(Equal(before))
+}

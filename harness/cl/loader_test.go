@@ -20,6 +20,7 @@ func TestNothingNewerThanThePlatformIsCalled(t *testing.T) {
 func TestErrorsNameTheCallAndTheCode(t *testing.T) {
 	for want, answer := range map[string]Call{
 		"clCreateBuffer: CL_INVALID_VALUE (-30)":                                {Code: InvalidValue},
+		"clCreateBuffer: status -1138":                                          {Code: -1138},
 		"clCreateBuffer: CL_SUCCESS (0) with a NULL result":                     {},
 		"clCreateBuffer: CL_INVALID_VALUE (-30) with a result that is not NULL": {Code: InvalidValue, Result: 1},
 	} {

@@ -50,6 +50,7 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	if !judged || w.badEnd != nil {
 		judged, allowed.timeout = false, min(unjudgedEnd, allowed.timeout)
 	}
+	w.process.Output().Reset()
 	err := exchange(ctx, w.process, worker.Job{End: true}, new(harness.Outcome), allowed)
 	w.endJudged = w.endJudged || judged
 	if d, died := errors.AsType[*death](err); judged && died && d.status != reports.Pass {

@@ -92,7 +92,6 @@ func (p *process) whyKilled() *death {
 
 // exchange sends a request and waits for its reply. Its error is the context's, or a *death.
 func exchange[Request, Reply any](ctx context.Context, p *process, request Request, reply *Reply, l limit) error {
-	p.Output().Reset()
 	watchdog := watch(p, l)
 	stopWatchingContext := context.AfterFunc(ctx, func() { p.killFor(new(death)) })
 	err := p.requests.Encode(request)

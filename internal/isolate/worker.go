@@ -132,6 +132,7 @@ func (w *Worker) try(
 	if !c.Batched || settings.Alone { // a batch must really hang, or Run could not report the hang for the batch
 		job.HungBuilds = w.config.knownFaults.hungBuilds()
 	}
+	w.process.Output().Reset()
 	err := exchange(ctx, w.process, job, &outcome, allowed)
 	d, died := errors.AsType[*death](err)
 	if died && d.status == reports.Timeout {

@@ -2,6 +2,7 @@ package isolate
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -45,13 +46,17 @@ var (
 	noOption = harness.Settings{}
 )
 
-const protocolVariable = "TEST_OTHER_PROTOCOL"
+const (
+	protocolVariable = "TEST_OTHER_PROTOCOL"
+	bannerVariable   = "TEST_BANNER"
+)
 
 func TestMain(m *testing.M) {
 	worker.Register(fakeLibrary, fakedriver.FromEnvironment)
 	if os.Getenv(protocolVariable) != "" {
 		worker.OurGreeting.Protocol++
 	}
+	fmt.Fprint(os.Stderr, os.Getenv(bannerVariable))
 	worker.Main(suite)
 	os.Exit(m.Run())
 }
@@ -153,6 +158,14 @@ func TestADriverThatDiesWhileListingIsNamed(t *testing.T) {
 	inventory, err := Survey(t.Context(), fakeLibrary, DefaultTimeout)
 	g.Expect(err).To(MatchError(ContainSubstring("no OpenCL device")))
 	g.Expect(inventory.Broken).To(ConsistOf(ContainSubstring("died of SIGSEGV in clGetDeviceIDs")))
+}
+
+func TestWhatAWorkerPrintsBeforeItsGreetingIsKept(t *testing.T) {
+	g := NewWithT(t)
+	t.Setenv(bannerVariable, "a preloaded library is broken")
+	inventory, err := Survey(t.Context(), fakeLibrary, DefaultTimeout)
+	g.Expect(err).To(Succeed())
+	g.Expect(inventory.Devices[0].Startup).To(Equal("a preloaded library is broken"))
 }
 
 func TestAWorkerOfAnotherVersionIsRefused(t *testing.T) {
