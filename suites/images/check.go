@@ -13,6 +13,9 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file compares what a kernel or a command read or wrote with the model in reference/texel. t.Right counts an
+// acceptable value, t.Wrong and t.WrongBy report a wrong one, and inside t.Advise a wrong one is only a warning.
+
 // coarseBits is the lowest subtexel precision that gives only a warning. The reference model expects 8 bits.
 const coarseBits = 6
 
@@ -40,45 +43,46 @@ func (p params) readChecker(t *harness.T, m texel.Image, s texel.Sampler) readCh
 
 // checkColors checks the colours that a kernel read at the coordinates. Each colour passes, gives a warning because the
 // sampler is less precise than usual, or fails.
-func (o readChecker) checkColors(t *harness.T, at []texel.Coord, seen []byte) {
-	class, bits := o.image.Format.Type.Class(), cl.View[uint32](seen)
+func (checker readChecker) checkColors(t *harness.T, at []texel.Coord, seen []byte) {
+	class, bits := checker.image.Format.Type.Class(), cl.View[uint32](seen)
 	var coarse *texel.Reader
 	failedBefore := t.Failed()
 	for i, c := range at {
 		color := colorOf(class, bits[4*i:])
-		if o.Accepts(c, color) {
+		if checker.Accepts(c, color) {
 			t.Right(1)
 			continue
 		}
 		if coarse == nil {
-			loose := o.precision
+			loose := checker.precision
 			loose.SubtexelBits = coarseBits
-			coarse = harness.Must(texel.NewReader(o.image, o.sampler, loose))
+			coarse = harness.Must(texel.NewReader(checker.image, checker.sampler, loose))
 		}
 		raw := seen[colorSize*i:][:colorSize]
 		warn := func(cause string) {
-			t.Advise(func() { t.Wrong(func() harness.Check { return o.explain(cause, c, raw) }) })
+			t.Advise(func() { t.Wrong(func() harness.Check { return checker.explain(cause, c, raw) }) })
 		}
 		switch {
 		case coarse.Accepts(c, color):
 			warn("the sampler keeps fewer than 8 bits of a coordinate or weight")
-		case !o.sampler.Exact() && o.far(c): // the specification gives such a sampler no precision, and so no range
+		case !checker.sampler.Exact() && checker.far(c):
+			// The specification gives such a sampler no precision, and so no range.
 			warn("the sampler loses a coordinate far outside the image")
 		default:
-			cause := o.cause(c)
-			t.WrongBy(cause, func() harness.Check { return o.explain(cause, c, raw) })
+			cause := checker.cause(c)
+			t.WrongBy(cause, func() harness.Check { return checker.explain(cause, c, raw) })
 		}
 	}
 	if !failedBefore && t.Failed() && t.Settings().Pictures {
-		o.draw(at, bits).attach(t)
+		checker.draw(at, bits).attach(t)
 	}
 }
 
 // far reports whether a coordinate lies further outside the image than any that nearbyCoordinates returns.
-func (o readChecker) far(at texel.Coord) bool {
-	for axis, n := range o.image.Size[:o.image.Shape.Dims()] {
+func (checker readChecker) far(at texel.Coord) bool {
+	for axis, n := range checker.image.Size[:checker.image.Shape.Dims()] {
 		texels := math.Abs(float64(at[axis]))
-		if o.sampler.Normalized {
+		if checker.sampler.Normalized {
 			texels *= float64(n)
 		}
 		if texels > float64(3*n+2) {
@@ -88,31 +92,32 @@ func (o readChecker) far(at texel.Coord) bool {
 	return false
 }
 
-func (o readChecker) cause(at texel.Coord) string {
-	border := slices.ContainsFunc(o.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
+// cause names the kind of failure. A tap is a texel that the read involves; the border has no Raw bytes.
+func (checker readChecker) cause(at texel.Coord) string {
+	border := slices.ContainsFunc(checker.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
 	switch {
 	case border:
 		return "wrong colour at the border"
-	case o.sampler.Filter == texel.Linear:
+	case checker.sampler.Filter == texel.Linear:
 		return "wrong filtered colour"
 	}
 	return "wrong colour read"
 }
 
-func (o readChecker) explain(cause string, at texel.Coord, seen []byte) harness.Check {
+func (checker readChecker) explain(cause string, at texel.Coord, seen []byte) harness.Check {
 	var where strings.Builder
-	fmt.Fprintf(&where, "coordinate %.9g of a %v image", at[:o.image.Shape.Axes()], o.image)
-	for _, tap := range o.Taps(at) {
+	fmt.Fprintf(&where, "coordinate %.9g of a %v image", at[:checker.image.Shape.Axes()], checker.image)
+	for _, tap := range checker.Taps(at) {
 		fmt.Fprintf(&where, "\n%v", tap)
 	}
 	got := harness.Values{Scalar: harness.Float, Seen: seen}
-	switch o.image.Format.Type.Class() {
+	switch checker.image.Format.Type.Class() {
 	case texel.Signed:
 		got.Scalar = harness.Int32
 	case texel.Unsigned:
 		got.Scalar = harness.Uint32
 	}
-	for _, bounds := range o.Acceptable(at) {
+	for _, bounds := range checker.Acceptable(at) {
 		got.Want = append(got.Want, ranges(bounds[:]))
 	}
 	return harness.Check{Cause: cause, Where: where.String(), Got: got}

@@ -8,6 +8,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file chooses the coordinates at which the sampler tests read an image.
+
 // A coordinateLister lists the coordinates to try along one axis of n texels, in the sampler's own units.
 type coordinateLister func(r *rand.Rand, p params, n int) []float32
 
@@ -77,7 +79,7 @@ func layers(_ *rand.Rand, p params, n int) []float32 {
 
 // coordinatesToRead uses each listed coordinate on each axis from first up to end, while the other axes stay inside the
 // image. It then adds random combinations of the listed coordinates, to reach the corners.
-func (p params) coordinatesToRead(r *rand.Rand, m texel.Image, along coordinateLister, first, end int) []texel.Coord {
+func (p params) coordinatesToRead(r *rand.Rand, m texel.Image, lister coordinateLister, first, end int) []texel.Coord {
 	inside := func() (at texel.Coord) {
 		for axis, n := range m.Size[:m.Shape.Dims()] {
 			at[axis] = p.coordinate(0.25+r.Float64()*(float64(n)-0.5), n)
@@ -90,7 +92,7 @@ func (p params) coordinatesToRead(r *rand.Rand, m texel.Image, along coordinateL
 	var all []texel.Coord
 	var lists [3][]float32
 	for axis := first; axis < end; axis++ {
-		lists[axis] = along(r, p, m.Size[axis])
+		lists[axis] = lister(r, p, m.Size[axis])
 		for _, x := range lists[axis] {
 			at := inside()
 			at[axis] = x

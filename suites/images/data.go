@@ -10,6 +10,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file makes the images that the tests read, and the colours that they write.
+
 // sizes are the image sizes that most tests use: a single texel, odd sizes, powers of two, and a size larger than a
 // hardware tile. The axes of a size differ, so that swapped axes are noticed.
 var sizes = [][3]int{{1, 1, 1}, {7, 5, 3}, {16, 4, 8}, {37, 18, 2}}
@@ -87,6 +89,7 @@ const (
 	subnormal  values = "subnormal"
 )
 
+// valuesDefined reports whether the kind of value applies to the format.
 func (p params) valuesDefined() bool {
 	switch {
 	case p.format.Type.Class().Integer():
@@ -154,6 +157,7 @@ func (v values) integer(r *rand.Rand, class texel.Class, bits int) float64 {
 	return harness.OneOf(r, lo, hi, inside, inside, inside, inside)
 }
 
+// special draws a NaN, an infinity or a subnormal if v asks for one, and else returns otherwise.
 func (v values) special(r *rand.Rand, otherwise float64) float64 {
 	switch v {
 	case notANumber:
@@ -176,7 +180,7 @@ func (v values) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
 	}
 	code := math.Floor(r.Float64() * scale)
 	switch v {
-	case ties: // also the fractions nearest to a tie at which only one code is within the allowed error of 0.6
+	case ties: // the allowed error is 0.6, so 0.38 and 0.62 are near a tie but have only one acceptable code
 		return sign * (code + harness.OneOf(r, 0.5, 0.38, 0.62)) / scale
 	case saturation:
 		sign = harness.OneOf(r, 1.0, -1)

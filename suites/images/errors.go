@@ -6,6 +6,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file makes invalid calls on images, and checks their error codes.
+
 // request is the arguments of clCreateImage.
 type request struct {
 	flags  cl.MemFlags
@@ -48,6 +50,7 @@ func tooLarge(name string, shape texel.Shape, axis int, field func(*cl.ImageDesc
 	return invalidRequest{name, shape, exceed, badSize}
 }
 
+// badPitch passes host memory with the given row and slice pitches. A row of the image has 32 bytes.
 func badPitch(name string, shape texel.Shape, row, slice int) invalidRequest {
 	return invalidRequest{name, shape, func(_ *harness.T, r *request) {
 		r.flags |= cl.MemCopyHostPtr
@@ -103,6 +106,7 @@ type invalidCommand struct {
 
 func (m invalidCommand) String() string { return m.name }
 
+// box is a region of one slice that starts at (x, 0, z).
 func box(x, z, width, height int) cl.Box {
 	return cl.Box{Origin: [3]int{x, 0, z}, Region: [3]int{width, height, 1}}
 }
@@ -166,6 +170,7 @@ func errorTests() harness.Suite {
 		Run: func(t *harness.T, m invalidCommand) {
 			err := m.call(t, upload(t, valid(texel.Image2D), readOnly))
 			if !t.Code(wrongErrorCause("image command", err), m.name, err, m.want) && err == nil {
+				// The accepted command may have damaged memory, so the next case needs a new process.
 				t.Spoil()
 			}
 		},

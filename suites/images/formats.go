@@ -9,6 +9,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file checks the lists that clGetSupportedImageFormats returns. A shape is an image type, such as 2D.
+
 // queryRequired looks for each mandatory format in the device's list.
 func queryRequired(t *harness.T, p params) {
 	if p.access != readOnly {
@@ -63,7 +65,7 @@ func requiredReadWrite(f texel.Format) bool {
 	return f.Type == texel.UnormInt8 || integerOrFloat
 }
 
-// queryKnown warns of the formats that the device offers and no case tests.
+// queryKnown warns of the formats that the device offers and no case tests. t.Advise makes the failed check a warning.
 func queryKnown(t *harness.T, _ params) {
 	var untested []string
 	for _, shape := range allShapes {

@@ -13,6 +13,9 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file has what the image tests share: the features that a case needs, its kernel, and the creation of images. A
+// shape is an image type, such as 2D or 1D array.
+
 //go:embed *.cl
 var sources embed.FS
 
@@ -117,6 +120,7 @@ func (p params) options() string {
 	return options + harness.DefineIf(p.access == readWrite, "READ_WRITE")
 }
 
+// kernel builds a kernel from shape.cl followed by the file. more has further build options.
 func (p params) kernel(t *harness.T, file, name string, more ...string) *cl.Kernel {
 	d := t.Device()
 	options := p.options() + harness.DefineIf(p.canWriteShape(d), "WRITES") + strings.Join(more, "")
@@ -156,8 +160,8 @@ func readAt(t *harness.T, k *cl.Kernel, image *cl.Mem, at []texel.Coord, more ..
 	return t.Read(launch(t, k, image, at, colorBuffer(len(at)), more...), colorSize*len(at))
 }
 
-// kind returns the kernel argument "kind" of shape.cl.
-func kind(f texel.Format) cl.KernelArg { return cl.Value(kindCode(f)) }
+// kindArg returns the kernel argument "kind", which selects the f, i or ui image functions in shape.cl.
+func kindArg(f texel.Format) cl.KernelArg { return cl.Value(kindCode(f)) }
 
 // kindCode tells a kernel whether the colours are floats, ints or uints.
 func kindCode(f texel.Format) int32 {

@@ -25,22 +25,22 @@ type picture []dot
 
 // draw places each read at its first two coordinates, with four dots per texel along each axis. Coordinates far outside
 // the image are drawn at the margin.
-func (o readChecker) draw(at []texel.Coord, bits []uint32) picture {
+func (checker readChecker) draw(at []texel.Coord, bits []uint32) picture {
 	dots := make(picture, len(at))
 	for i, c := range at {
 		var place [2]int
-		for axis := range min(2, o.image.Shape.Axes()) {
-			u, n := float64(c[axis]), float64(o.image.Size[axis])
-			if o.sampler.Normalized && axis < o.image.Shape.Dims() {
+		for axis := range min(2, checker.image.Shape.Axes()) {
+			u, n := float64(c[axis]), float64(checker.image.Size[axis])
+			if checker.sampler.Normalized && axis < checker.image.Shape.Dims() {
 				u *= n
 			}
 			place[axis] = int(math.Floor(4 * min(max(u, -n-1), 2*n+1)))
-			if o.sampler == samplerless {
+			if checker.sampler == samplerless {
 				place[axis] /= 4
 			}
 		}
-		seen := colorOf(o.image.Format.Type.Class(), bits[4*i:])
-		dots[i] = dot{place[0], place[1], o.Ideal(c), seen, !o.Accepts(c, seen)}
+		seen := colorOf(checker.image.Format.Type.Class(), bits[4*i:])
+		dots[i] = dot{place[0], place[1], checker.Ideal(c), seen, !checker.Accepts(c, seen)}
 	}
 	return dots
 }

@@ -54,6 +54,7 @@ func measureWeights(t *harness.T, p params) {
 		fmt.Sprintf("%s (%d levels, largest error %.2g)", fact, len(levels), worst))
 }
 
+// measureHalfRounding writes one texel of a half image, and notes the rounding mode and whether subnormals are kept.
 func measureHalfRounding(t *harness.T, p params) {
 	p.format = texel.Format{Order: texel.RGBA, Type: texel.HalfFloat}
 	p = p.forWriting(t)

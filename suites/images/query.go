@@ -8,7 +8,9 @@ import (
 	"clconform/reference/texel"
 )
 
-// queryTests checks what the host and a kernel are told about images, samplers and supported formats.
+// queryTests checks what the host and a kernel are told about images, samplers and supported formats. byOrder makes a
+// case for each channel order, and forEachType a subcase for each channel type. QuickAlso adds cases to the quick
+// profile.
 func queryTests() harness.Suite {
 	return declare(
 		test{
@@ -74,6 +76,7 @@ const (
 	sizeT  = harness.Uint64
 )
 
+// expect makes each query with info, and checks its answer.
 func expect(t *harness.T, info func(cl.Param) ([]byte, error), answers []answer) {
 	for _, a := range answers {
 		a.check(t, harness.Must(info(a.param)))

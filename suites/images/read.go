@@ -9,8 +9,12 @@ import (
 	"clconform/reference/texel"
 )
 
-func accesses(values ...access) []axis {
-	return []axis{harness.Over("access", func(p *params) *access { return &p.access }, values...)}
+// This file tests reads without a sampler. A kernel reads every texel, and each colour is compared with the results
+// that the model in reference/texel accepts. The quick profile is drawn from the cases that QuickAmong accepts, and
+// QuickAlso adds more cases to it.
+
+func accesses(values ...access) []parameter {
+	return []parameter{harness.Over("access", func(p *params) *access { return &p.access }, values...)}
 }
 
 func readable(p params) bool { return p.valid() && p.halfDefined(false) }
@@ -45,14 +49,15 @@ func readTests() harness.Suite {
 	rule, program := harness.OpenCLC("Built-in Image Sampler-less Read Functions"), programName("access.cl")
 	return declare(test{
 		Name: "read", Rule: rule, Labels: syclLabels, Program: program,
-		Params: cross(shapes(allShapes...), everyFormat, accesses(readOnly, readWrite), []axis{colorTypes}).
+		Params: cross(shapes(allShapes...), everyFormat, accesses(readOnly, readWrite), []parameter{colorTypes}).
 			Where(readable).QuickAmong(fewBuilds).QuickAlso(isCommonAccess),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) { p.fetch(t, m, upload(t, m, p.access)) })
 		},
 	}, test{
+		// A code is a bit pattern that a channel can store.
 		Name: "read/codes", Rule: harness.OpenCLC("Conversion Rules"), Labels: syclLabels, Program: program,
-		Params: cross(only2D, everyFormat, []axis{colorTypes}).Where(readable).
+		Params: cross(only2D, everyFormat, []parameter{colorTypes}).Where(readable).
 			QuickAlso(func(p params) bool { return p.color == natural }),
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
@@ -65,12 +70,14 @@ func readTests() harness.Suite {
 		Run: func(t *harness.T, p params) {
 			p.requireFormat(t)
 			m, want := p.signedZeros()
-			seen := readAt(t, p.kernel(t, "access.cl", "fetch"), upload(t, m, readOnly), everyTexel(m), kind(p.format))
+			seen := readAt(t, p.kernel(t, "access.cl", "fetch"), upload(t, m, readOnly),
+				everyTexel(m), kindArg(p.format))
 			t.Equal("the sign of zero is lost", harness.Float, seen, want, componentOf(m))
 		},
 	}, test{
 		Name: "read/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
-		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).Where(params.pitchDefined).QuickAlso(always),
+		Params: cross(shapes(sampledShapes...), []parameter{hosts, pitches}).
+			Where(params.pitchDefined).QuickAlso(always),
 		Subcases: harness.Combine(func(p *params) harness.Fields {
 			return harness.Fields{harness.Vary("", &p.format,
 				texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8},
@@ -111,11 +118,12 @@ func readTests() harness.Suite {
 
 func always(params) bool { return true }
 
-// fetch checks that a kernel reads m from every texel of the image.
+// fetch checks that a kernel reads m from every texel of the image. harness.Inputs lets a reproducer drop the texels
+// that a fault does not need.
 func (p params) fetch(t *harness.T, m texel.Image, image *cl.Mem) {
 	at := harness.Inputs(t, everyTexel(m))
 	checker := p.readChecker(t, m, samplerless)
-	checker.checkColors(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kind(p.format)))
+	checker.checkColors(t, at, readAt(t, p.kernel(t, "access.cl", "fetch"), image, at, kindArg(p.format)))
 }
 
 // signedZeros returns an image of one texel that holds zeros of both signs, and the bytes of its colour.

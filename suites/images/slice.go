@@ -16,6 +16,7 @@ const (
 	nonUniform groups = "non_uniform"
 )
 
+// slicing is one case. outputs is the number of images that the tensor is split into.
 type slicing struct {
 	typ     texel.Type
 	groups  groups
@@ -34,6 +35,7 @@ func (s slicing) config() slice.Config {
 
 func (s slicing) program() string { return fmt.Sprint("images/slice ", s.typ, " ", s.groups) }
 
+// start builds the kernels, and packs a random tensor into an image.
 func (s slicing) start(t *harness.T) *slice.Slicer {
 	c := s.config()
 	if feature := c.Lacks(t.Device()); feature != "" {
@@ -45,6 +47,7 @@ func (s slicing) start(t *harness.T) *slice.Slicer {
 }
 
 // sliceTests checks the kernels that pack a tensor into an image and that split it by channel into several images.
+// Package slice has the kernels, and computes the expected bytes.
 func sliceTests() harness.Suite {
 	rule := harness.OpenCLC("Conversion Rules")
 	types := harness.Over("type", func(s *slicing) *texel.Type { return &s.typ }, texel.Float, texel.HalfFloat)

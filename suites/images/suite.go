@@ -53,7 +53,8 @@ type params struct {
 
 type (
 	test = harness.Test[params]
-	axis = harness.Axis[params]
+	// parameter is one field of params, with the values that it takes.
+	parameter = harness.Axis[params]
 )
 
 // coords is the kind of coordinate that a kernel passes with a sampler.
@@ -88,7 +89,7 @@ var (
 	allShapes     = append(slices.Clone(sampledShapes), texel.Buffer1D)
 
 	// everyFormat crosses all channel orders with all channel types. Filter it with Where(params.valid).
-	everyFormat = func() []axis {
+	everyFormat = func() []parameter {
 		var orders []texel.Order
 		var types []texel.Type
 		for _, f := range texel.Formats() {
@@ -105,21 +106,25 @@ var (
 	colorTypes = harness.Over("color", func(p *params) *colorType { return &p.color }, natural, half)
 )
 
-func shapes(values ...texel.Shape) []axis {
-	return []axis{harness.Over("", func(p *params) *texel.Shape { return &p.shape }, values...)}
+func shapes(values ...texel.Shape) []parameter {
+	return []parameter{harness.Over("", func(p *params) *texel.Shape { return &p.shape }, values...)}
 }
 
-func formats(orders []texel.Order, types ...texel.Type) []axis {
-	return []axis{
+func formats(orders []texel.Order, types ...texel.Type) []parameter {
+	return []parameter{
 		harness.Over("order", func(p *params) *texel.Order { return &p.format.Order }, orders...),
 		harness.Over("type", func(p *params) *texel.Type { return &p.format.Type }, types...),
 	}
 }
 
-func cross(axes ...[]axis) harness.Params[params] { return harness.Cross(slices.Concat(axes...)...) }
+// cross makes a case for each combination of the parameters' values.
+func cross(lists ...[]parameter) harness.Params[params] {
+	return harness.Cross(slices.Concat(lists...)...)
+}
 
-// byOrder crosses shapes, channel orders and further axes, for a test that takes the types as subcases.
-func byOrder(values []texel.Shape, more ...axis) harness.Params[params] {
+// byOrder crosses shapes, channel orders and further parameters, for a test that takes the channel types as subcases.
+// The quick profile has each value at least once, and all the RGBA cases.
+func byOrder(values []texel.Shape, more ...parameter) harness.Params[params] {
 	return cross(shapes(values...), everyFormat[:1], more).Where(params.orderFits).
 		QuickAlso(func(p params) bool { return p.format.Order == texel.RGBA }).QuickSingles()
 }

@@ -53,14 +53,17 @@ func syclTests() harness.Suite {
 			}),
 		declared("sample", harness.OpenCLC("Addressing and Filter Modes"), sampled, func(t *harness.T, p params) {
 			p.requireFormat(t)
-			o := p.readChecker(t, p.randomImage(t, syclSize), p.sampler())
-			at := p.coordinatesToRead(t.Rand(), o.image, nearbyCoordinates, 0, p.shape.Dims())
-			readInSYCL(t, syclSample, o, slices.DeleteFunc(at, func(c texel.Coord) bool { return !o.Defined(c) }))
+			checker := p.readChecker(t, p.randomImage(t, syclSize), p.sampler())
+			at := p.coordinatesToRead(t.Rand(), checker.image, nearbyCoordinates, 0, p.shape.Dims())
+			readInSYCL(t, syclSample, checker,
+				slices.DeleteFunc(at, func(c texel.Coord) bool { return !checker.Defined(c) }))
 		}),
 		declared("write", harness.OpenCLC("Built-in Image Write Functions"), mandatory, writeInSYCL),
 	)
 }
 
+// syclBlobs returns the inputs of sycl.cpp.txt: its struct Job, the texels, the coordinates and the colours. sycl.Run
+// returns them in the same order, as the program left them.
 func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coord, colors []byte) [][]byte {
 	job := []uint32{
 		operation, uint32(m.Shape.Dims()), uint32(kindCode(m.Format)),
@@ -70,9 +73,9 @@ func syclBlobs(operation uint32, m texel.Image, s texel.Sampler, at []texel.Coor
 	return [][]byte{cl.Bytes(job), m.Data, float4s(at), colors}
 }
 
-func readInSYCL(t *harness.T, operation uint32, o readChecker, at []texel.Coord) {
-	blobs := syclBlobs(operation, o.image, o.sampler, at, colorBuffer(len(at)))
-	sycl.Run(t, syclProgram, blobs, func(after [][]byte) { o.checkColors(t, at, after[3]) })
+func readInSYCL(t *harness.T, operation uint32, checker readChecker, at []texel.Coord) {
+	blobs := syclBlobs(operation, checker.image, checker.sampler, at, colorBuffer(len(at)))
+	sycl.Run(t, syclProgram, blobs, func(after [][]byte) { checker.checkColors(t, at, after[3]) })
 }
 
 func writeInSYCL(t *harness.T, p params) {

@@ -10,6 +10,10 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file tests the commands that move texels without a kernel. Each test applies a command both to the device's
+// image and to m, a copy on the host, and compares the two. A box is an origin and a region, and a view is texels in
+// host memory.
+
 // host says how an image is created from host memory. hostFlags gives the flags for each value.
 type host string
 
@@ -50,7 +54,7 @@ func transfer(name, section string, set harness.Params[params], run func(*harnes
 		Run: forEachType(func(t *harness.T, p params) {
 			run(t, p)
 			if t.Failed() {
-				t.Spoil() // misplaced texels may have overwritten the driver's own memory
+				t.Spoil() // use a new process: misplaced texels may have overwritten the driver's own memory
 			}
 		}),
 	}
@@ -94,7 +98,7 @@ func transferTests() harness.Suite {
 		transfer("from_buffer", buffers, byOrder(allShapes), copyFromBuffer),
 		test{
 			Name: "transfer/fill", Rule: harness.API("Filling Image Objects"), Labels: syclLabels,
-			Params: cross(shapes(allShapes...), everyFormat, []axis{fillValues}).
+			Params: cross(shapes(allShapes...), everyFormat, []parameter{fillValues}).
 				Where(writable).QuickAlso(func(p params) bool { return p.shape == texel.Image2D }).
 				QuickAmong(func(p params) bool { return isRequiredFormat(p.format) }),
 			Run: fill,

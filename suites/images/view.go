@@ -8,6 +8,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file addresses texels in host memory, with row and slice pitches. A box is an origin and a region.
+
 // A view is texels in memory. stride is the distance in bytes from one texel to the next along each axis.
 type view struct {
 	bytes  []byte

@@ -10,6 +10,10 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file tests writes from a kernel. The image is read back, and each texel is compared with the values that the
+// model in reference/texel accepts. The quick profile is drawn from the cases that QuickAmong accepts, and QuickAlso
+// adds more cases to it.
+
 func writable(p params) bool { return p.valid() && p.halfDefined(true) && p.valuesDefined() }
 
 // writeTests checks write_image, including rounding, saturation and special values.
@@ -21,7 +25,7 @@ func writeTests() harness.Suite {
 	return declare(test{
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []axis{colorTypes}).
+		Params: cross(shapes(allShapes...), everyFormat, accesses(writeOnly, readWrite), []parameter{colorTypes}).
 			Derive(writing).Where(writable).QuickAmong(fewBuilds).QuickAlso(isCommonAccess),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) { p.write(t, m) })
@@ -29,7 +33,7 @@ func writeTests() harness.Suite {
 	}, test{
 		Name: "write/edge", Rule: conversion, Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(shapes(allShapes...), everyFormat, []axis{edges, colorTypes}).
+		Params: cross(shapes(allShapes...), everyFormat, []parameter{edges, colorTypes}).
 			Derive(writing).Where(writable).QuickAmong(fewBuilds).
 			QuickAlso(func(p params) bool {
 				return isCommonAccess(p) || p.shape == texel.Image2D && p.color == natural
@@ -54,14 +58,14 @@ func writeTests() harness.Suite {
 			p.requireFormat(t)
 			want, color := p.signedZeros()
 			image := upload(t, p.randomImage(t, want.Size), p.access)
-			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kind(p.format))
+			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kindArg(p.format))
 			t.Equal("the sign of zero is lost", wordScalar(p.format.Type), download(image, want).Data, want.Data,
 				componentOf(want))
 		},
 	}, test{
 		Name: "write/pitched", Rule: harness.API("Image Descriptor"), Labels: syclLabels, Program: program,
 		Needs: params.writeNeeds,
-		Params: cross(shapes(sampledShapes...), []axis{hosts, pitches}).
+		Params: cross(shapes(sampledShapes...), []parameter{hosts, pitches}).
 			Derive(func(p *params) { p.format = texel.Format{Order: texel.RGBA, Type: texel.UnsignedInt8} }).
 			Derive(writing).Where(params.pitchDefined),
 		Run: func(t *harness.T, p params) {
@@ -106,7 +110,7 @@ func (p params) forWriting(t *harness.T) params {
 	return p
 }
 
-// writing returns the image an access qualifier with which a kernel can write it.
+// writing gives the image an access qualifier with which a kernel can write it.
 func writing(p *params) {
 	if p.access != readWrite {
 		p.access = writeOnly
@@ -137,7 +141,7 @@ func writes(m texel.Image, indices []int, colors []texel.Color) ([]texel.Coord, 
 
 func (p params) store(t *harness.T, m texel.Image, image *cl.Mem, indices []int, colors []texel.Color) {
 	at, bits := writes(m, indices, colors)
-	launch(t, p.kernel(t, "access.cl", "store"), image, at, bits, kind(p.format))
+	launch(t, p.kernel(t, "access.cl", "store"), image, at, bits, kindArg(p.format))
 }
 
 func (p params) write(t *harness.T, m texel.Image) { p.writeInto(t, m, upload(t, m, p.access)) }
@@ -153,7 +157,7 @@ func (p params) writeColors(t *harness.T, m texel.Image, image *cl.Mem, indices 
 	checkWrites(t, m, viewOf(download(image, m)), indices, colors, nil)
 }
 
-// writeInputs is [harness.Inputs] for texels and their colours.
+// writeInputs returns all the texels and their colours or, while a reproducer is made, only those that the fault needs.
 func writeInputs(t *harness.T, indices []int, colors []texel.Color) ([]int, []texel.Color) {
 	var selectedIndices []int
 	var selectedColors []texel.Color

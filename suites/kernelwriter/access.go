@@ -12,8 +12,13 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file tests loads and stores of tiles, which are small matrices whose rows are OpenCL vectors. The kernel writer
+// (package ckw) generates the kernels, and its interpreter computes the expected tensors.
+
 type (
-	storage    uint8
+	// storage is where a tensor lies.
+	storage uint8
+	// addressing selects the rows of a tile: consecutive rows, rows at a fixed step, or rows from a list.
 	addressing uint8
 	layout     tile.Layout
 	border     tile.BorderY
@@ -58,6 +63,7 @@ type move struct {
 	leftover int // the width of a partial vector at the edge of the tensor, or 0
 }
 
+// transfer is one case.
 type transfer struct {
 	source
 	move
@@ -70,7 +76,8 @@ const (
 	moveBlocks = 3 // in x
 )
 
-// quickSources covers each width, element size, layout and border in the quick profile.
+// quickSources covers each width, element size, layout and border in the quick profile. The numbers are the width, the
+// tile.Layout and the tile.BorderY.
 var quickSources = []source{
 	{buffer, tile.Int32, 1, 1, 2},
 	{buffer, tile.Int64, 2, 0, 2},
@@ -106,8 +113,8 @@ func (p transfer) program() string {
 	return fmt.Sprint("kernelwriter memory ", p.source)
 }
 
-// family returns the accesses that share p's kernel. Each work-item moves one tile
-// between the tensor under test and its own place in a dense one.
+// family returns the accesses that share p's kernel (see [family]). Each work-item moves one tile between the tensor
+// under test and its own place in a dense one.
 func (p transfer) family() family[move] {
 	s := p.source
 	f := family[move]{tensors: []tile.Argument{
@@ -150,6 +157,7 @@ func (p transfer) family() family[move] {
 	return f
 }
 
+// leftovers returns how many values move.leftover can take.
 func (s source) leftovers() int {
 	if s.storage == image {
 		return 1
@@ -175,6 +183,7 @@ func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
 	return tiledata.Fill(r, s.typ, n)
 }
 
+// job returns the launch and the data for one move. The tensor "places" has (x, y, z, batch) for each row.
 func (s source) job(r *rand.Rand, m move) launch.Job {
 	// With a border, two of the rows lie outside the tensor.
 	first, height := 0, moveRows
@@ -233,14 +242,14 @@ var access = harness.Test[transfer]{
 		}
 		return nil
 	},
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: transfer.program,
 	Run: func(t *harness.T, p transfer) {
 		f := p.family()
 		run := f.runner(t)
 		for p.leftover = range p.leftovers() {
 			t.Sub(fmt.Sprint("leftover=", p.leftover), func() {
-				j := f.alone(p.move, p.job(t.Rand(), p.move))
+				j := f.withOwnKernel(p.move, p.job(t.Rand(), p.move))
 				launch.Compare(t, j, launch.Expect(t, j), run(p.move, j))
 			})
 		}

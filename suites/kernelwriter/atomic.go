@@ -7,6 +7,12 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file tests the atomic functions. Each kernel is a [hashKernel]: every work-item folds the values that it sees
+// into a hash, s.state. The hashes and the global counters are compared with those of the interpreter in package tile.
+//
+// The methods of s write the kernel's statements. A ckw.Tile is a variable of the kernel, here always a 1x1 scalar, and
+// a ckw.Place is a location in memory.
+
 // dialect is a set of atomic functions: those of OpenCL C 1.x, or those from C11.
 type dialect string
 
@@ -23,6 +29,7 @@ type counting struct {
 	build harness.BuildMode
 }
 
+// form returns the type of one counter.
 func (c counting) form() tile.Form { return tile.Form{Type: c.typ, Width: 1, Atomic: c.style == c11} }
 
 // updates lists the operations whose result does not depend on their order. Signed sums could overflow.
@@ -34,12 +41,13 @@ func (c counting) updates() []tile.Op {
 	return updates
 }
 
-// own applies each function to a counter that only one work-item uses, so that the returned old values are known.
-func (c counting) own(s hashKernel) {
+// updatePerItem applies each function to a counter that only one work-item uses, so that the returned old values are
+// known.
+func (c counting) updatePerItem(s hashKernel) {
 	f, operand := c.form(), s.randomPerItem(c.form())
 	var counter ckw.Place
 	if c.space == tile.GlobalSpace {
-		counter = s.pass(c.space, f.Array(workGroups*s.size)).Index(s.global)
+		counter = s.randomArg(c.space, f.Array(workGroups*s.size)).Index(s.global)
 	} else {
 		counter = s.Object("own", c.space, f.Array(s.size)).Index(s.local)
 		s.Write(counter, s.randomPerItem(f))
@@ -49,12 +57,15 @@ func (c counting) own(s hashKernel) {
 		s.Atomic(before, counter, step, operands...)
 		s.hashBits(before)
 	}
+	// tile.Assign is the atomic exchange.
 	for _, step := range append(c.updates(), tile.Assign) {
 		s.Apply(operand, tile.Xor, operand, converted(s.Writer, s.state, c.typ))
 		update(step, operand)
 	}
-	update(tile.Equal, operand, s.do(tile.Xor, operand, 1))
-	update(tile.Equal, operand, s.do(tile.Xor, operand, 2))
+	// tile.Equal is compare-and-exchange. The exchange above has left operand in the counter, so the first comparison
+	// succeeds and changes the counter, and the second fails.
+	update(tile.Equal, operand, s.applyInt(tile.Xor, operand, 1))
+	update(tile.Equal, operand, s.applyInt(tile.Xor, operand, 2))
 	if !c.typ.IsSigned() {
 		update(tile.Add, ckw.Scalar(s.Writer, c.typ, 1))
 		update(tile.Sub, ckw.Scalar(s.Writer, c.typ, 1))
@@ -62,8 +73,9 @@ func (c counting) own(s hashKernel) {
 	s.hashAll(counter, f)
 }
 
-// shared makes most work-items update the same counters. There is one counter for each function.
-func (c counting) shared(s hashKernel, acrossGroups bool) {
+// updateShared makes most work-items update the same counters. There is one counter for each function. Unless
+// acrossGroups is set, each work-group has its own counters.
+func (c counting) updateShared(s hashKernel, acrossGroups bool) {
 	f, operand := c.form().Array(len(c.updates())), s.randomPerItem(c.form())
 	updateAll := func(counters ckw.Place) {
 		s.If(s.randomBelow(4), tile.NotEqual, s.Int(0), func() {
@@ -75,9 +87,9 @@ func (c counting) shared(s hashKernel, acrossGroups bool) {
 	if c.space == tile.GlobalSpace {
 		first := s.Int(0)
 		if !acrossGroups {
-			first = s.do(tile.Mul, s.group, f.Length)
+			first = s.applyInt(tile.Mul, s.group, f.Length)
 		}
-		updateAll(s.pointer(c.space, f.Element(), s.pass(c.space, f.Array(workGroups*f.Length)).Index(first)))
+		updateAll(s.pointer(c.space, f.Element(), s.randomArg(c.space, f.Array(workGroups*f.Length)).Index(first)))
 		return
 	}
 	counters := s.Object("counters", c.space, f)
@@ -88,8 +100,8 @@ func (c counting) shared(s hashKernel, acrossGroups bool) {
 	s.hashAll(counters, f)
 }
 
-// sparse makes the operand of an atomic and or or change only one bit. Random operands would soon set or clear all
-// bits, and so hide a lost update.
+// sparse makes the operand of an atomic AND or an atomic OR change only one bit. Random operands would soon set or
+// clear all bits, and so hide a lost update.
 func (c counting) sparse(s hashKernel, step tile.Op, operand ckw.Tile) ckw.Tile {
 	if step != tile.BitAnd && step != tile.BitOr {
 		return operand
@@ -102,20 +114,22 @@ func (c counting) sparse(s hashKernel, step tile.Op, operand ckw.Tile) ckw.Tile 
 	return bit
 }
 
+// run checks the updates within a work-group and then, in global memory, across work-groups. unevenGroup is a
+// work-group size that is no multiple of a SIMD width.
 func (c counting) run(t *harness.T) {
 	scenario{"atomic", func(s hashKernel) {
-		c.own(s)
-		c.shared(s, false)
+		c.updatePerItem(s)
+		c.updateShared(s, false)
 	}}.check(t, unevenGroup, c.build)
 	if c.space == tile.LocalSpace {
 		return
 	}
 	acrossGroups := func() {
-		scenario{"across_groups", func(s hashKernel) { c.shared(s, true) }}.check(t, unevenGroup, c.build)
+		scenario{"across_groups", func(s hashKernel) { c.updateShared(s, true) }}.check(t, unevenGroup, c.build)
 	}
 	if c.style == oldStyle && t.Device().Version >= 200 {
 		// "OpenCL C 1.x Legacy Atomics" gives these functions only work-group scope, although applications rely on
-		// more.
+		// more. Advise turns a failure into a warning.
 		t.Advise(acrossGroups)
 	} else {
 		acrossGroups()
@@ -139,6 +153,7 @@ func (c counting) covers() []string {
 	return names
 }
 
+// atomics is the test. The quick profile takes only optimised builds.
 var atomics = harness.Test[counting]{
 	Name: "kernelwriter/language/atomic",
 	Rule: harness.OpenCLC("Atomic Functions"),
@@ -152,6 +167,6 @@ var atomics = harness.Test[counting]{
 	}).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
 	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
 	Covers:  counting.covers,
-	Program: alone[counting],
+	Program: ownProgram[counting],
 	Run:     func(t *harness.T, c counting) { c.run(t) },
 }

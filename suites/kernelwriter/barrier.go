@@ -6,6 +6,11 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file tests work-group barriers. Each scenario writes the body of a [hashKernel], whose work-items fold the
+// values that they see into a hash, s.state. The hashes are compared with those of the interpreter in package tile.
+// s.local and s.group are linear ids, s.shared is a local array with a slot for each work-item, and s.mark(n) hashes n
+// to record that a path was taken.
+
 // storeState writes the work-item's state to its slot in local memory.
 func (s hashKernel) storeState() { s.StoreLocal(s.shared, s.state, s.local) }
 
@@ -21,6 +26,7 @@ func (s hashKernel) oppositeItem() ckw.Tile {
 	return apply(s.Writer, tile.Sub, s.Int(s.size-1), s.local)
 }
 
+// exchange passes each work-item's state to the opposite work-item through local memory.
 func (s hashKernel) exchange() {
 	s.storeState()
 	s.Barrier()
@@ -48,20 +54,21 @@ func (s hashKernel) holdRead(between func()) {
 	s.hash(held)
 }
 
+// diverge writes a branch that the work-items of a group take differently.
 func (s hashKernel) diverge() {
 	s.If(s.randomBelow(3), tile.Equal, s.Int(0), s.mark(1)).ElseIf(s.local, tile.Less, s.Int(s.size/2), s.mark(2))
 }
 
 // rounds is a loop whose length differs between groups, and is 0 in the first.
-func (s hashKernel) rounds(body func(ckw.Tile)) { count(s.Writer, s.group, 1, body) }
+func (s hashKernel) rounds(body func(ckw.Tile)) { forLoop(s.Writer, s.group, 1, body) }
 
 var barriers = []scenario{
 	{"straight", func(s hashKernel) { s.exchange(); s.exchange() }},
 	{"loop", func(s hashKernel) {
-		count(s.Writer, s.Int(3), 1, func(i ckw.Tile) { s.exchange(); s.hash(i) })
+		forLoop(s.Writer, s.Int(3), 1, func(i ckw.Tile) { s.exchange(); s.hash(i) })
 	}},
 	{"nested_loops", func(s hashKernel) {
-		count(s.Writer, s.Int(2), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(2), 1, func(i ckw.Tile) {
 			s.rounds(func(j ckw.Tile) { s.hash(j); s.exchange() })
 			s.hash(i)
 		})
@@ -73,7 +80,7 @@ var barriers = []scenario{
 		s.diverge()
 	}},
 	{"branch_in_loop", func(s hashKernel) {
-		count(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
 			s.If(i, tile.Greater, s.group, s.exchange).Else(s.diverge)
 			s.diverge()
 		})
@@ -85,8 +92,8 @@ var barriers = []scenario{
 		})
 	}},
 	{"successive_branches", func(s hashKernel) {
-		count(s.Writer, s.Int(2), 1, func(ckw.Tile) {
-			count(s.Writer, s.Int(2), 1, func(ckw.Tile) {
+		forLoop(s.Writer, s.Int(2), 1, func(ckw.Tile) {
+			forLoop(s.Writer, s.Int(2), 1, func(ckw.Tile) {
 				s.mark(7)()
 				s.If(s.group, tile.Greater, s.Int(0), s.exchange)
 				s.If(s.group, tile.Less, s.Int(2), s.exchange)
@@ -106,13 +113,13 @@ var barriers = []scenario{
 	}},
 	{"beside_divergent_loop", func(s hashKernel) {
 		s.rounds(func(ckw.Tile) {
-			count(s.Writer, s.randomBelow(4), 1, s.hash)
+			forLoop(s.Writer, s.randomBelow(4), 1, s.hash)
 			s.exchange()
-			count(s.Writer, s.randomBelow(3), 1, s.hash)
+			forLoop(s.Writer, s.randomBelow(3), 1, s.hash)
 		})
 	}},
 	{"uniform_return", func(s hashKernel) {
-		count(s.Writer, s.Int(2), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(2), 1, func(i ckw.Tile) {
 			s.If(i, tile.Equal, s.group, s.Return)
 			s.exchange()
 			s.save()
@@ -140,7 +147,7 @@ var barriers = []scenario{
 		s.For(ckw.Loop{Counter: stride, Compare: tile.Less, Limit: s.Int(s.size), Step: tile.Add, By: stride}, func() {
 			s.Barrier()
 			other := apply(s.Writer, tile.Add, s.local, stride)
-			s.If(apply(s.Writer, tile.Mod, s.local, s.do(tile.Mul, stride, 2)), tile.Equal, s.Int(0), func() {
+			s.If(apply(s.Writer, tile.Mod, s.local, s.applyInt(tile.Mul, stride, 2)), tile.Equal, s.Int(0), func() {
 				s.If(other, tile.Less, s.Int(s.size), func() { s.hashStateOf(other); s.storeState() })
 			})
 		})
@@ -149,8 +156,8 @@ var barriers = []scenario{
 	}},
 	{"read_then_overwrite", func(s hashKernel) { s.holdRead(func() {}) }},
 	{"global_memory", func(s hashKernel) {
-		other := apply(s.Writer, tile.Add, s.do(tile.Mul, s.group, s.size), s.oppositeItem())
-		count(s.Writer, s.Int(2), 1, func(ckw.Tile) {
+		other := apply(s.Writer, tile.Add, s.applyInt(tile.Mul, s.group, s.size), s.oppositeItem())
+		forLoop(s.Writer, s.Int(2), 1, func(ckw.Tile) {
 			s.save()
 			s.Barrier()
 			s.hash(load(s.Writer, s.out, tile.Uint32, 1, 1, ckw.At{Y: other}))

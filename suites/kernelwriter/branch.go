@@ -10,7 +10,8 @@ import (
 
 var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual}
 
-// branch uses each comparison of edge values as the condition of an if and an else-if, and checks which arm runs.
+// branch uses each comparison of edge values as the condition of an if and an else-if, and checks which arm runs. The
+// kernel stores the number of the arm, which is compared with the result of the interpreter in package tile.
 var branch = harness.Test[tile.Type]{
 	Name: "kernelwriter/control/branch",
 	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),

@@ -12,7 +12,12 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// definedInAnyCombination returns n tuples whose operands can be combined in any way without undefined behaviour.
+// This file tests operations on tiles, which are small matrices whose rows are OpenCL vectors. An operand of height or
+// width 1 is broadcast, that is, repeated to the shape of the result. The interpreter in package tile computes the
+// expected results.
+
+// definedInAnyCombination returns n tuples (one value for each operand) whose operands can be combined in any way
+// without undefined behaviour.
 func (d domain) definedInAnyCombination(r *rand.Rand, n int) [][]tile.Value {
 	draw := func(t tile.Type) tile.Value { return tiledata.Moderate(r, t) }
 	pool := d.random(1, draw)
@@ -76,7 +81,7 @@ var broadcast = harness.Test[operation]{
 		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
 	}),
 	Needs:   operation.needs,
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
 	Run: func(t *harness.T, o operation) {
 		const items, columns = 8, 34
@@ -87,6 +92,7 @@ var broadcast = harness.Test[operation]{
 		out, _ := o.result()
 		for turn, width := range tile.Widths() {
 			for z, form := range forms {
+				// One pair in three keeps the kernel small.
 				if (z+turn+int(o.op)+int(o.typ))%3 != 0 {
 					continue
 				}
@@ -112,6 +118,7 @@ var broadcast = harness.Test[operation]{
 	},
 }
 
+// load loads a tile for each operand.
 func (o operation) load(w *ckw.Writer, tensors []ckw.Tensor, height, width int, at ckw.At) (operands []ckw.Tile) {
 	for i := range o.op.Operands() {
 		tensor, t := o.operand(i)

@@ -13,6 +13,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file tests conversions. The kernel writer (package ckw) generates the kernels, and the interpreter in package
+// tile computes the acceptable results.
+
 // rounding is a numeric.Rounding, or noRounding.
 type rounding int
 
@@ -27,6 +30,7 @@ func (r rounding) String() string {
 	return numeric.Rounding(r).String()
 }
 
+// conversion is one case.
 type conversion struct {
 	from, to tile.Type
 	saturate bool
@@ -63,8 +67,8 @@ func (c conversion) modifiers() tile.Conversion {
 	}
 }
 
-// critical returns the source's edge values and those around the places where the
-// conversion changes its behaviour: powers of two, limits and ties.
+// critical returns the edge values of the source type, and values near the points where the conversion changes its
+// behaviour: powers of two, limits and ties.
 func (c conversion) critical(r *rand.Rand) (tuples [][]tile.Value) {
 	around := func(v tile.Value) {
 		for _, step := range []uint64{math.MaxUint64, 0, 1} {
@@ -111,8 +115,8 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	return tiledata.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
 
-// family returns the conversions from c's source type that are in the same profile.
-// Tensor 0 is the source, and the others are numbered by the type that they receive.
+// family returns the conversions that share c's kernel: those from the same source type that are, like c, inside or
+// outside the quick profile. Tensor 0 is the source, and the others are numbered by the type that they receive.
 func (c conversion) family(t *harness.T) family[conversion] {
 	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
 	for _, to := range tile.Types() {
@@ -161,7 +165,7 @@ var cast = harness.Test[conversion]{
 		}
 	}).Where(conversion.exists).QuickOnly(conversion.quick),
 	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
 	Run: func(t *harness.T, c conversion) {
 		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
@@ -170,6 +174,7 @@ var cast = harness.Test[conversion]{
 		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
 			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })...)
 		f := c.family(t)
+		// The work-group size 26 divides samples/c.width for every width.
 		job := linearJob(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
 		for _, a := range f.tensors[1:] {
 			job.Tensors = append(job.Tensors, tiledata.Blank(a.Type))

@@ -7,6 +7,10 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file tests async_work_group_copy and its strided form. The kernel is a [hashKernel]: each work-item folds what
+// it reads into a hash. The hashes and the global arrays are compared with those of the interpreter in package tile.
+
+// copying is one case.
 type copying struct {
 	typ   tile.Type
 	width int
@@ -21,8 +25,8 @@ func (c copying) write(s hashKernel) {
 	local := s.pointer(tile.LocalSpace, f, s.Object("staged", tile.LocalSpace, f.Array(count)).Index(s.Int(0)))
 	global := func() ckw.Place {
 		share := count*stride + 1
-		array := s.pass(tile.GlobalSpace, f.Array(workGroups*share))
-		return s.pointer(tile.GlobalSpace, f, array.Index(s.do(tile.Mul, s.group, share)))
+		array := s.randomArg(tile.GlobalSpace, f.Array(workGroups*share))
+		return s.pointer(tile.GlobalSpace, f, array.Index(s.applyInt(tile.Mul, s.group, share)))
 	}
 	for _, strides := range [][2]int{{1, stride}, {stride, 1}} {
 		s.Barrier()
@@ -35,6 +39,7 @@ func (c copying) write(s hashKernel) {
 	}
 }
 
+// copies is the test. Its quick cases cover each value of a parameter, but not each pair.
 var copies = harness.Test[copying]{
 	Name: "kernelwriter/language/async_copy",
 	Rule: harness.OpenCLC("Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch"),
@@ -46,6 +51,6 @@ var copies = harness.Test[copying]{
 		}
 	}).QuickSingles(),
 	Needs:   func(c copying) []harness.Need { return launch.Needs(c.typ) },
-	Program: alone[copying],
+	Program: ownProgram[copying],
 	Run:     func(t *harness.T, c copying) { scenario{"copy", c.write}.check(t, c.group, t.Settings().Build) },
 }

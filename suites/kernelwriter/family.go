@@ -11,6 +11,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file has the kernels that several cases share, and shorthands for the kernel writer (package ckw). A ckw.Tile is
+// a kernel variable: a small matrix whose rows are OpenCL vectors. A launch.Job is a program with its range and data.
+
 // A family is a set of small programs, its members, that share one kernel. An argument selects the member to run. Some
 // drivers compile every kernel again at its first launch, so this saves far more time than sharing a program does.
 type family[M comparable] struct {
@@ -49,6 +52,7 @@ func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
 	}
 }
 
+// begin starts a kernel, and declares the family's tensors as its arguments.
 func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
 	w := ckw.New("test")
 	tensors := make([]ckw.Tensor, len(f.tensors))
@@ -62,8 +66,8 @@ func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
 	return w, tensors
 }
 
-// alone completes a job with the program of one member.
-func (f family[M]) alone(member M, j launch.Job) launch.Job {
+// withOwnKernel returns the job with a program that has only this member.
+func (f family[M]) withOwnKernel(member M, j launch.Job) launch.Job {
 	w, tensors := f.begin()
 	f.write(w, tensors, choice[M]{members: []M{member}})
 	j.Program = harness.Must(w.Program())
@@ -120,7 +124,7 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 
 // check runs one member, and compares its output with the interpreter's.
 func (f family[M]) check(t *harness.T, member M, j launch.Job) {
-	j = f.alone(member, j)
+	j = f.withOwnKernel(member, j)
 	launch.Compare(t, j, launch.Expect(t, j), f.runner(t)(member, j))
 }
 
@@ -147,6 +151,7 @@ func converted(w *ckw.Writer, v ckw.Tile, t tile.Type) ckw.Tile {
 	return dst
 }
 
+// load returns a new tile that is loaded from a tensor.
 func load(w *ckw.Writer, from ckw.Tensor, t tile.Type, height, width int, at ckw.At) ckw.Tile {
 	v := w.Tile("loaded", stored(t), height, width)
 	w.Load(v, from, tile.Sampler{}, at)
@@ -164,14 +169,15 @@ func apply(w *ckw.Writer, op tile.Op, operands ...ckw.Tile) ckw.Tile {
 	return dst
 }
 
+// id returns a new variable that holds an id, such as w.GlobalID, in one dimension.
 func id(w *ckw.Writer, get func(ckw.Tile, int), dim int) ckw.Tile {
 	v := w.Tile("id", tile.Int32, 1, 1)
 	get(v, dim)
 	return v
 }
 
-// count writes a loop from 0 up to limit.
-func count(w *ckw.Writer, limit ckw.Tile, by int, body func(i ckw.Tile)) {
+// forLoop writes a loop "for (i = 0; i < limit; i += by)".
+func forLoop(w *ckw.Writer, limit ckw.Tile, by int, body func(i ckw.Tile)) {
 	i := apply(w, tile.Assign, w.Int(0))
 	w.For(ckw.Loop{Counter: i, Compare: tile.Less, Limit: limit, Step: tile.Add, By: w.Int(by)}, func() { body(i) })
 }

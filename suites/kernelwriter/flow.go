@@ -8,6 +8,10 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file tests control flow. Each scenario writes the body of a [hashKernel], whose work-items fold the values that
+// they see into a hash, s.state. The hashes are compared with those of the interpreter in package tile. s.mark(n)
+// returns a function that hashes n, to record that a path was taken, and s.save stores the hash so far.
+
 var flows = []scenario{
 	{"ids", func(s hashKernel) {
 		for d := range 3 {
@@ -17,7 +21,7 @@ var flows = []scenario{
 		}
 	}},
 	{"loops", func(s hashKernel) {
-		count(s.Writer, s.randomBelow(7), 2, func(i ckw.Tile) {
+		forLoop(s.Writer, s.randomBelow(7), 2, func(i ckw.Tile) {
 			down := apply(s.Writer, tile.Assign, i)
 			loop := ckw.Loop{Counter: down, Compare: tile.GreaterEqual, Limit: s.Int(0), Step: tile.Sub, By: s.Int(1)}
 			s.For(loop, func() {
@@ -42,14 +46,14 @@ var flows = []scenario{
 			})
 			s.hash(other)
 		}
-		wrapping := converted(s.Writer, s.do(tile.Add, s.randomBelow(4), 250), tile.Uint8)
+		wrapping := converted(s.Writer, s.applyInt(tile.Add, s.randomBelow(4), 250), tile.Uint8)
 		one := ckw.Scalar(s.Writer, tile.Uint8, 1)
 		overflowing := ckw.Loop{Counter: wrapping, Compare: tile.NotEqual, Limit: one, Step: tile.Add, By: one}
 		s.For(overflowing, func() { s.hash(wrapping) })
 	}},
 	{"return", func(s hashKernel) {
 		s.If(s.randomBelow(5), tile.Equal, s.Int(0), s.Return)
-		count(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
 			s.hash(i)
 			s.save()
 			s.If(s.randomBelow(4), tile.Equal, i, s.Return)
@@ -62,7 +66,7 @@ var flows = []scenario{
 		for _, width := range tile.Widths() {
 			for column := 0; column+width <= 16; column++ {
 				into, from := both.View(column%2, column, 1, width), both.View(0, (3*column+1)%(17-width), 2, width)
-				s.Apply(into, tile.Add, from.Row(1), s.do(tile.Mul, from.Row(0), 3))
+				s.Apply(into, tile.Add, from.Row(1), s.applyInt(tile.Mul, from.Row(0), 3))
 			}
 		}
 		store(s.Writer, s.out, apply(s.Writer, tile.Xor, both.Row(0), both.Row(1)), ckw.At{Y: s.global})
@@ -77,7 +81,7 @@ var flows = []scenario{
 		})
 	}},
 	{"break_and_continue", func(s hashKernel) {
-		count(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(4), 1, func(i ckw.Tile) {
 			s.If(s.randomBelow(4), tile.Equal, i, s.Continue)
 			left := s.randomBelow(6)
 			s.Do(func() {
@@ -91,7 +95,7 @@ var flows = []scenario{
 		})
 	}},
 	{"switch", func(s hashKernel) {
-		count(s.Writer, s.Int(3), 1, func(i ckw.Tile) {
+		forLoop(s.Writer, s.Int(3), 1, func(i ckw.Tile) {
 			s.Switch(s.randomBelow(7),
 				ckw.Case{Label: s.Int(0), Body: s.mark(1)},
 				ckw.Case{Label: s.Int(5), Body: func() { s.mark(2)(); s.Break() }},
@@ -107,8 +111,8 @@ var flows = []scenario{
 	}},
 	{"goto", func(s hashKernel) {
 		out, inside := s.Label(), s.Label()
-		count(s.Writer, s.Int(3), 1, func(ckw.Tile) {
-			count(s.Writer, s.randomBelow(3), 1, func(j ckw.Tile) {
+		forLoop(s.Writer, s.Int(3), 1, func(ckw.Tile) {
+			forLoop(s.Writer, s.randomBelow(3), 1, func(j ckw.Tile) {
 				s.hash(j)
 				s.If(s.randomBelow(6), tile.Equal, j, out.Goto)
 			})
@@ -127,6 +131,7 @@ var flows = []scenario{
 		}
 	}},
 	{"raw", func(s hashKernel) {
+		// The text would end or continue a C comment if it were not escaped. ??/ is the trigraph for a backslash.
 		s.Comment("text that must stay a comment: */ #error \\\n??/")
 		s.Raw("$0 = rotate($1, $2) + popcount($1);", func(v []tile.Value) tile.Value {
 			rotated := bits.RotateLeft32(uint32(v[0].Int), int(v[1].Int%32))

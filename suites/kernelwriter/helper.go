@@ -7,6 +7,9 @@ import (
 	"fmt"
 )
 
+// This file tests calls of helper functions. Each kernel is a [hashKernel], whose work-items fold the values that they
+// see into a hash, s.state. The hashes are compared with those of the interpreter in package tile.
+
 // helperUse is one named way to use helper functions.
 type helperUse struct {
 	name  string
@@ -15,6 +18,7 @@ type helperUse struct {
 
 func (u helperUse) String() string { return u.name }
 
+// word is the type uint.
 var word = tile.Vector(tile.Uint32, 1)
 
 // hashHelper writes a helper function that takes a state and more parameters, and returns the new state.
@@ -24,6 +28,7 @@ func (s hashKernel) hashHelper(inlining tile.Inlining, body func(hashKernel), mo
 	return s.Function(head, func() { body(s) })
 }
 
+// call calls a function from hashHelper, and makes its result the new state.
 func (s hashKernel) call(f ckw.Function, more ...ckw.Operand) {
 	s.Call(s.state, f, append([]ckw.Operand{s.state}, more...)...)
 }
@@ -57,7 +62,7 @@ var helperUses = []helperUse{
 	}},
 	{"early_return", func(s hashKernel, inlining tile.Inlining) {
 		inner := s.hashHelper(inlining, func(s hashKernel) {
-			count(s.Writer, s.randomBelow(4), 1, func(i ckw.Tile) {
+			forLoop(s.Writer, s.randomBelow(4), 1, func(i ckw.Tile) {
 				s.hash(i)
 				s.If(s.randomBelow(3), tile.Equal, i, s.Return)
 			})
@@ -67,7 +72,7 @@ var helperUses = []helperUse{
 			s.call(inner)
 			s.If(s.randomBelow(2), tile.Equal, s.Int(0), func() { s.call(inner) })
 		})
-		count(s.Writer, s.randomBelow(3), 1, func(ckw.Tile) { s.call(outer) })
+		forLoop(s.Writer, s.randomBelow(3), 1, func(ckw.Tile) { s.call(outer) })
 	}},
 	{"ids", func(s hashKernel, inlining tile.Inlining) {
 		inner := s.hashHelper(inlining, func(s hashKernel) {

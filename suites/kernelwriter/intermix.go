@@ -5,13 +5,16 @@ import (
 	"strings"
 )
 
+// This file checks the printf output of several work-items that print at once.
+
 // maxPrintingItems is the most work-items that print in one launch.
 const maxPrintingItems = 28
 
 // progress tells how many bytes of each work-item's text have appeared.
 type progress [maxPrintingItems]uint16
 
-// maxInterpretations limits how many ways to assign the output's bytes to work-items are tracked at once.
+// maxInterpretations limits how many interpretations are tracked at once. An interpretation is one way to assign the
+// output's bytes to the work-items.
 const maxInterpretations = 1 << 10
 
 // intermixes reports whether output can be an interleaving of the texts, each in its own order. OpenCL C, "printf

@@ -8,12 +8,14 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// product is one case. k is the length of each dot product.
 type product struct {
 	typ tile.Type
 	k   int
 }
 
-// matMul checks the kernel writer's matrix multiplication of tiles, which compiles to chains of fma.
+// matMul checks the kernel writer's matrix multiplication of tiles, which compiles to chains of fma. A tile is a small
+// matrix whose rows are OpenCL vectors. The interpreter in package tile computes the acceptable results.
 var matMul = harness.Test[product]{
 	Name: "kernelwriter/op/matmul",
 	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
@@ -24,12 +26,13 @@ var matMul = harness.Test[product]{
 		}
 	}).QuickOnly(func(p product) bool { return p.k == 2 && p.typ == tile.Float || p.k == 1 && p.typ == tile.Half }),
 	Needs:  func(p product) []harness.Need { return launch.Needs(p.typ) },
-	Limits: limits,
+	Limits: timeFactor,
 	Run: func(t *harness.T, p product) {
 		const items = 64
 		w := ckw.New("matmul")
 		in, sums := w.Buffer("in", p.typ), w.Buffer("sums", p.typ)
 		item, x := id(w, w.GlobalID, 0), 0
+		// Rows 0 and 1 hold the left operand. The other 16 hold the right operand, transposed.
 		both := load(w, in, p.typ, 18, p.k, ckw.At{Z: item})
 		for _, n := range tile.Widths() {
 			m, at := 1+n%2, ckw.At{X: w.Int(x), Z: item}

@@ -6,8 +6,13 @@ import (
 	"clconform/reference/tile"
 )
 
-// A level is a branch or a loop of a nest. The condition of an uneven one differs between the work-items of a group.
-// That of the others differs only between groups.
+// This file tests a jump or a barrier inside two levels of branches and loops. Each kernel is a [hashKernel], whose
+// work-items fold their path (s.mark) and what they read from local memory into a hash. The hashes are compared with
+// those of the interpreter in package tile. s.overwrite passes a value through local memory, with a barrier before and
+// after the store.
+
+// A level is a branch or a loop of a nest. If uneven is set, its condition differs between the work-items of a group.
+// Otherwise it differs only between groups.
 type level struct {
 	name                  string
 	loop, uneven, barrier bool // barrier puts a barrier at the start of the block
@@ -41,9 +46,9 @@ func (l level) write(s hashKernel, body func()) {
 	case l == noLevel:
 		body()
 	case l.loop && l.uneven:
-		count(s.Writer, s.do(tile.Mod, s.local, 4), 1, func(ckw.Tile) { block() })
+		forLoop(s.Writer, s.applyInt(tile.Mod, s.local, 4), 1, func(ckw.Tile) { block() })
 	case l.loop:
-		count(s.Writer, s.do(tile.Add, s.group, 1), 1, func(ckw.Tile) { block() })
+		forLoop(s.Writer, s.applyInt(tile.Add, s.group, 1), 1, func(ckw.Tile) { block() })
 	case l.uneven:
 		s.If(s.local, tile.Less, s.Int(s.size/2), block)
 	default:
@@ -69,7 +74,7 @@ type guard string
 
 const (
 	neverTaken guard = "never"
-	// No work-item does, but the compiler must assume that the condition differs between them.
+	// No work-item reaches the leaf, but the compiler must assume that the condition differs between them.
 	neverTakenByItem guard = "never_by_item"
 	someGroups       guard = "some_groups"
 	someItems        guard = "some_items"
@@ -94,12 +99,12 @@ func (g guard) write(s hashKernel, body func()) {
 type surround string
 
 const (
-	bare   surround = "nothing"
-	fenced surround = "barriers"
-	held   surround = "held_read" // barriers, and a value read from local memory before them that is used after them
+	bare            surround = "nothing"
+	betweenBarriers surround = "barriers"
+	withHeldRead    surround = "held_read" // barriers, with a value that is read before and used after them
 )
 
-var surrounds = []surround{fenced, held, bare}
+var surrounds = []surround{betweenBarriers, withHeldRead, bare}
 
 // A nest is two nested levels of control flow around a jump or a barrier.
 type nest struct {
@@ -142,11 +147,11 @@ func (n nest) write(s hashKernel) {
 	switch n.around {
 	case bare:
 		n.writeBlocks(s)
-	case fenced:
+	case betweenBarriers:
 		s.overwrite()
 		n.writeBlocks(s)
 		s.overwrite()
-	case held:
+	case withHeldRead:
 		s.holdRead(func() { n.writeBlocks(s) })
 	}
 }
@@ -172,7 +177,7 @@ func (n nest) scenario() scenario { return scenario{"nest", n.write} }
 // Compilers that turn a work-group into a loop over its work-items fail there most often.
 func (n nest) isUntaken() bool {
 	return n.outer.uneven && n.inner == noLevel && n.guard == neverTakenByItem &&
-		n.around == fenced && n.build == harness.Optimised
+		n.around == betweenBarriers && n.build == harness.Optimised
 }
 
 var nesting = harness.Test[nest]{
@@ -188,6 +193,6 @@ var nesting = harness.Test[nest]{
 			harness.Vary("build", &n.build, optimisedAndNot...),
 		}
 	}).Where(nest.valid).QuickAlso(nest.isUntaken),
-	Program: alone[nest],
+	Program: ownProgram[nest],
 	Run:     func(t *harness.T, n nest) { n.scenario().check(t, unevenGroup, n.build) },
 }

@@ -9,6 +9,11 @@ import (
 	"fmt"
 )
 
+// This file tests structs, unions, pointers and arguments that are passed by value. Each kernel is a [hashKernel],
+// whose work-items fold the values that they read into a hash. The hashes are compared with those of the interpreter in
+// package tile. A tile.Form is a C type, and a ckw.Place is a location in memory, such as a[i].m.
+
+// initialised declares a variable with a random initialiser.
 func (s hashKernel) initialised(space tile.Space, f tile.Form) ckw.Place {
 	return tiledata.Object(s.Writer, s.rand, space, f)
 }
@@ -29,6 +34,7 @@ func (s hashKernel) leaves(p ckw.Place, f tile.Form, visit func(ckw.Place, tile.
 	}
 }
 
+// hashAll hashes every number within a place.
 func (s hashKernel) hashAll(p ckw.Place, f tile.Form) {
 	s.leaves(p, f, func(p ckw.Place, f tile.Form) { s.hashBits(s.read(p, f)) })
 }
@@ -43,6 +49,7 @@ type location struct {
 
 func (h location) String() string { return h.name }
 
+// filled writes random values to a place, and returns the place.
 func (s hashKernel) filled(p ckw.Place, f tile.Form) ckw.Place {
 	if f.Aggregate == 0 {
 		s.Write(p, s.randomPerItem(f))
@@ -56,25 +63,28 @@ var locations = []location{
 	{"private", tile.PrivateSpace, func(s hashKernel, f tile.Form) ckw.Place {
 		return s.initialised(tile.PrivateSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
-	{"argument", tile.PrivateSpace, func(s hashKernel, f tile.Form) ckw.Place { return s.pass(tile.PrivateSpace, f) }},
+	{"argument", tile.PrivateSpace, func(s hashKernel, f tile.Form) ckw.Place {
+		return s.randomArg(tile.PrivateSpace, f)
+	}},
 	{"local", tile.LocalSpace, func(s hashKernel, f tile.Form) ckw.Place {
 		return s.filled(s.Object("shared", tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
 	}},
 	{"local_argument", tile.LocalSpace, func(s hashKernel, f tile.Form) ckw.Place {
-		return s.filled(s.pass(tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
+		return s.filled(s.randomArg(tile.LocalSpace, f.Array(s.size)).Index(s.local), f)
 	}},
 	{"global", tile.GlobalSpace, func(s hashKernel, f tile.Form) ckw.Place {
-		return s.pass(tile.GlobalSpace, f.Array(workGroups*s.size)).Index(s.global)
+		return s.randomArg(tile.GlobalSpace, f.Array(workGroups*s.size)).Index(s.global)
 	}},
 	{"constant", tile.ConstantSpace, func(s hashKernel, f tile.Form) ckw.Place {
 		return s.initialised(tile.ConstantSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
 	{"constant_argument", tile.ConstantSpace, func(s hashKernel, f tile.Form) ckw.Place {
-		return s.pass(tile.ConstantSpace, f.Array(2)).Index(s.randomBelow(2))
+		return s.randomArg(tile.ConstantSpace, f.Array(2)).Index(s.randomBelow(2))
 	}},
 }
 
-// compound is a named struct or union. A member whose Aggregate is 1 is the one before it in the list.
+// compound is a named struct or union. The last of its parts is the type under test, which may have members of the
+// first part's type (firstAggregate).
 type compound struct {
 	name  string
 	parts []tile.Aggregate
@@ -111,6 +121,7 @@ var (
 	}
 )
 
+// placement is a case of the layouts test.
 type placement struct {
 	compound compound
 	location location
@@ -166,6 +177,7 @@ var layouts = harness.Test[placement]{
 	Run: func(t *harness.T, l placement) {
 		check := func() { scenario{l.compound.name, l.write}.check(t, unevenGroup, l.build) }
 		if l.compound.overAligned() {
+			// A failure is only a warning.
 			t.Advise(check)
 		} else {
 			check()
@@ -182,13 +194,13 @@ var byValue = harness.Test[tile.Type]{
 			return t == tile.Int8 || t == tile.Uint16 || t == tile.Float || t == tile.Int64
 		}),
 	Needs:   func(t tile.Type) []harness.Need { return launch.Needs(t) },
-	Program: alone[tile.Type],
+	Program: ownProgram[tile.Type],
 	Run: func(t *harness.T, typ tile.Type) {
 		scenario{"argument", func(s hashKernel) {
 			for _, width := range tile.Widths() {
 				f := tile.Vector(typ, width)
-				s.hashAll(s.pass(tile.PrivateSpace, char), char)
-				argument := s.pass(tile.PrivateSpace, f)
+				s.hashAll(s.randomArg(tile.PrivateSpace, char), char)
+				argument := s.randomArg(tile.PrivateSpace, f)
 				s.If(s.randomBelow(3), tile.Equal, s.Int(0), func() { s.Write(argument, s.randomPerItem(f)) })
 				s.hashAll(argument, f)
 			}

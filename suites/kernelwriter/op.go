@@ -11,6 +11,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file tests element-wise operations, such as +, min and select. The kernel writer (package ckw) generates the
+// kernels, and the interpreter in package tile computes the acceptable results. A tuple is one value for each operand.
+
 var operationRule = harness.OpenCLC("Operators; Built-in Functions; Relative Error as ULPs")
 
 // operation is an element-wise operation on one type.
@@ -47,6 +50,7 @@ const (
 	truthTensor
 )
 
+// truth returns the type of a comparison's result, and of the condition of a select.
 func (o operation) truth() tile.Type {
 	if o.typ == tile.Bool {
 		return tile.Bool
@@ -77,6 +81,7 @@ func (o operation) result() (int, tile.Type) {
 	return resultTensor, o.typ
 }
 
+// domain returns the operation with its operand types, from which tuples are drawn.
 func (o operation) domain(model tile.Device) domain {
 	d := domain{model: model}
 	for i := range o.op.Operands() {
@@ -102,7 +107,8 @@ func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tenso
 	return tensors
 }
 
-// family returns every operation on o's type.
+// family returns every operation on o's type. These are the members of one shared kernel, in which an argument selects
+// the operation.
 func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation])) family[operation] {
 	f := family[operation]{tensors: o.tensors(), write: write}
 	for _, op := range operationsOn(o.typ) {
@@ -152,7 +158,7 @@ var elementwise = harness.Test[operation]{
 	Params: operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)).
 		QuickOnly(func(o operation) bool { return o.edges || o.typ.IsFloat() }),
 	Needs:   operation.needs,
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		d := o.domain(launch.Model(t.Device()))
@@ -178,7 +184,7 @@ var elementwise = harness.Test[operation]{
 // foldedWidths lists the vector widths that a kernel with literal operands uses.
 var foldedWidths = []int{1, 1, 1, 3, 16}
 
-const foldedSamples = 22 // their sum
+const foldedSamples = 22 // the sum of foldedWidths
 
 // constant uses literal operands. When all are literals the compiler folds the operation, and when all but the first
 // are it may apply strength reduction.
@@ -187,11 +193,11 @@ var constant = harness.Test[operation]{
 	Rule:    operationRule,
 	Params:  operations().QuickOnly(func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
 	Needs:   operation.needs,
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
 		model := launch.Model(t.Device())
-		// They depend only on the seed, because the cases of a family share the kernel.
+		// The literals depend only on the seed, because the cases of a family share the kernel.
 		literals := func(o operation) [][]tile.Value {
 			return o.domain(model).edges(rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op))), foldedSamples)
 		}
@@ -233,7 +239,7 @@ var divisor = harness.Test[tile.Type]{
 	Params: harness.Each("type", tile.Types()[tile.Int8:tile.Half]...).
 		QuickOnly(func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
 	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
-	Limits: limits,
+	Limits: timeFactor,
 	Run: func(t *harness.T, typ tile.Type) {
 		const items, width = 128, 4
 		undefined := func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 }

@@ -11,6 +11,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file chooses the operands of element-wise operations. A tuple is one value for each operand, and an edge value
+// is one at which a type's behaviour changes, such as 0 or its maximum.
+
 // samples is the number of operand tuples that a case tries. It is enough for every pair of edge values, and dividing
 // it by any vector width gives a multiple of 26, the work-group size of the cast test.
 const samples = 1248
@@ -62,6 +65,7 @@ func (d domain) edges(r *rand.Rand, n int) [][]tile.Value {
 	return d.spread(r, n, tuples)
 }
 
+// spread returns n of the tuples, in random order and repeated if necessary. It leaves out the undefined ones.
 func (d domain) spread(r *rand.Rand, n int, tuples [][]tile.Value) (spread [][]tile.Value) {
 	for len(spread) < n {
 		for _, i := range r.Perm(len(tuples)) {
@@ -118,7 +122,8 @@ func atEveryWidth(w *ckw.Writer, body func(width int, from, to ckw.At)) {
 	}
 }
 
-// explain is the Explain of a job written with atEveryWidth.
+// explain returns the launch.Job.Explain for a kernel that uses atEveryWidth. It describes the operands behind an
+// element of the output.
 func (d domain) explain(tuples [][]tile.Value) func(int, int) string {
 	return func(_, i int) string {
 		width := tile.Widths()[i/samples]

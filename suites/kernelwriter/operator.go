@@ -13,6 +13,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file tests whole neural-network operators. The kernel writer (package ckw) generates each kernel from tiles,
+// which are small matrices whose rows are OpenCL vectors. The output is compared with that of plain Go loops.
+
 // layer is a neural-network operator on tensors of (channel, x, y, batch), written
 // twice: with the kernel writer and as plain loops. The data are small whole numbers,
 // so every sum is exact in any order, in half as in float.
@@ -58,7 +61,7 @@ func (k kernel) load(from ckw.Tensor, s tile.Sampler, side tile.BorderY, height 
 
 // multiply adds rows of the first input at `at` times the weights of plane z.
 func (k kernel) multiply(sum ckw.Tile, side tile.BorderY, at ckw.At, z ckw.Tile) {
-	count(k.Writer, k.in.Component(tile.Dim0), tileWidth, func(c ckw.Tile) {
+	forLoop(k.Writer, k.in.Component(tile.Dim0), tileWidth, func(c ckw.Tile) {
 		at.X = c
 		k.MatMul(sum, k.load(k.in, tile.Sampler{Layout: tile.Dim0Dim1xDim21}, side, tileRows, at),
 			k.load(k.second, tile.Sampler{}, tile.ClampToBorderMaxOnly, tileWidth, ckw.At{X: c, Y: k.at.X, Z: z}))
@@ -100,7 +103,7 @@ var layers = []layer{
 		"depthwise_dilated", // 3x3, padded after the last column
 		func(c int) [3][4]int { return [3][4]int{{c, 7, 8, 2}, {c, 3, 3, 1}, {c, 7, 4, 2}} },
 		func(k kernel, sum ckw.Tile) {
-			count(k.Writer, k.Int(3), 1, func(j ckw.Tile) {
+			forLoop(k.Writer, k.Int(3), 1, func(j ckw.Tile) {
 				weights := k.load(k.second, k.channels, tile.NoBorderY, 3, ckw.At{X: k.at.X, Z: j})
 				at := k.at
 				at.Z, at.Dilation = k.plus(at.Z, apply(k.Writer, tile.Mul, j, k.Int(dilation))), k.Int(dilation)
@@ -126,7 +129,7 @@ var layers = []layer{
 		func(c int) [3][4]int { return [3][4]int{{depth, 5, 4, 2}, {depth, c, 9, 1}, {c, 5, 4, 2}} },
 		func(k kernel, sum ckw.Tile) {
 			width, height, one := k.in.Component(tile.Dim1), k.in.Component(tile.Dim2), k.Int(1)
-			count(k.Writer, k.Int(9), 1, func(tap ckw.Tile) {
+			forLoop(k.Writer, k.Int(9), 1, func(tap ckw.Tile) {
 				left := k.plus(ckw.Constant(k.Writer, tile.Int32, []int{-1}, []int{0}), k.at.Y)
 				x := k.plus(left, apply(k.Writer, tile.Mod, tap, k.Int(3)))
 				y := k.plus(apply(k.Writer, tile.Sub, k.at.Z, one), apply(k.Writer, tile.Div, tap, k.Int(3)))
@@ -161,8 +164,8 @@ func pooling(name string, op tile.Op, start, scale float64, reduce func(a, b flo
 		func(k kernel, sum ckw.Tile) {
 			k.Assign(sum, k.number(start))
 			two := k.Int(2)
-			count(k.Writer, two, 1, func(j ckw.Tile) {
-				count(k.Writer, two, 1, func(i ckw.Tile) {
+			forLoop(k.Writer, two, 1, func(j ckw.Tile) {
+				forLoop(k.Writer, two, 1, func(i ckw.Tile) {
 					at := k.at
 					at.Y = k.plus(apply(k.Writer, tile.Mul, at.Y, two), i)
 					at.Z = k.plus(apply(k.Writer, tile.Mul, at.Z, two), j)
@@ -180,6 +183,7 @@ func pooling(name string, op tile.Op, start, scale float64, reduce func(a, b flo
 	}
 }
 
+// network is one case.
 type network struct {
 	layer    layer
 	typ      tile.Type
@@ -187,6 +191,7 @@ type network struct {
 	channels int
 }
 
+// job writes the layer's kernel, and makes its range and its random inputs.
 func (n network) job(r *rand.Rand) (launch.Job, error) {
 	w, shapes := ckw.New(n.layer.name), n.layer.shapes(n.channels)
 	declare := w.Buffer
@@ -196,6 +201,7 @@ func (n network) job(r *rand.Rand) (launch.Job, error) {
 	k := kernel{Writer: w, typ: n.typ, in: declare("in", n.typ), second: declare("second", n.typ)}
 	out := declare("out", n.typ)
 	k.channels = tile.Sampler{X: tile.OverlappingMin, Leftover: n.channels % tileWidth}
+	// If the channels do not fill whole tiles, the first tile is the partial one, and the others start earlier.
 	overlap := (tileWidth - k.channels.Leftover) % tileWidth
 	x := k.plus(apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(tileWidth)), w.Int(-overlap))
 	plane, planes := id(w, w.GlobalID, 2), out.Component(tile.Dim2)

@@ -17,6 +17,8 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file tests printf. The interpreter in package tile computes the expected text.
+
 // style is one feature of printf, with a format for each kind of number that has it.
 type style struct{ name, signed, unsigned, float string }
 
@@ -34,9 +36,11 @@ var styles = []style{
 	{"general", "", "", "%g %.3G"},
 	{"special", "", "", "%f %F %e %g"},
 	{"text", `100%% "%d" \ ??/ %%d`, `100%% "%u" \ ??/ %%d`, `100%% "%.1f" \ ??/ %%d`},
+	// "Print" is no format: this style uses ckw.Writer.Print, which prints a small matrix.
 	{"tile", "Print", "Print", "Print"},
 }
 
+// printout is one case.
 type printout struct {
 	style style
 	typ   tile.Type
@@ -104,8 +108,8 @@ func checkText(t *harness.T, output, want string) {
 		return
 	}
 	var got harness.Evidence = harness.Finding{Seen: strconv.Quote(output), Acceptable: strconv.Quote(want)}
-	for linearJob := range strings.Lines(want) { // a reproducer can look for a line that is missing
-		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(linearJob, "\n")}}
+	for line := range strings.Lines(want) { // a reproducer can look for a line that is missing
+		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(line, "\n")}}
 		if !missing.Holds() {
 			got = missing
 			break
@@ -144,7 +148,7 @@ func (p printout) fitting(texts []string, buffer int) int {
 	return items - items%printGroup
 }
 
-// family returns every printout of p's type. Each work-item prints the row of the first tensor that the second names.
+// family returns every printout of p's type. They share one kernel. Work-item i prints row rows[i] of the tensor "in".
 func (p printout) family() family[printout] {
 	f := family[printout]{
 		tensors: []tile.Argument{{Name: "in", Type: p.typ}, {Name: "rows", Type: tile.Int32}},
@@ -175,7 +179,7 @@ func (p printout) run(t *harness.T) {
 	f := p.family()
 	run := f.runner(t)
 	jobOf := func(rows []tile.Value, group int) launch.Job {
-		return f.alone(p, linearJob(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
+		return f.withOwnKernel(p, linearJob(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
 	}
 
 	texts := make([]string, len(rows)) // in the driver's spelling of infinity and NaN
@@ -205,7 +209,7 @@ var printing = harness.Test[printout]{
 	}).Where(func(p printout) bool { return p.format() != "" }).
 		QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
 	Needs:   func(p printout) []harness.Need { return launch.Needs(p.typ) },
-	Limits:  limits,
+	Limits:  timeFactor,
 	Program: func(p printout) string { return "kernelwriter print " + p.typ.String() },
 	Run:     func(t *harness.T, p printout) { p.run(t) },
 }

@@ -14,10 +14,12 @@ const (
 	batchSize = 8
 )
 
-// FuzzTarget returns package cli the random kernels that `clconform fuzz` runs. Its type is internal, and other
-// modules have no use for it.
+// FuzzTarget returns the generator of the random kernels that `clconform fuzz` runs. It is exported for package cli.
+// Its type is internal, and other modules have no use for it.
 func FuzzTarget() fuzz.Target { return programs.Kernels{} }
 
+// batch is one case: batchSize random programs, in one build mode. The interpreter in package tile computes their
+// expected results.
 type batch struct {
 	number int
 	build  harness.BuildMode
@@ -36,7 +38,7 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 			}
 		}).QuickOnly(isQuick),
 		Program: func(b batch) string { return fmt.Sprint(name, b.number) },
-		Limits:  limits,
+		Limits:  timeFactor,
 		Run: func(t *harness.T, b batch) {
 			// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 			first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize

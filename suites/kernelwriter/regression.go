@@ -15,6 +15,7 @@ var regressionFiles embed.FS
 
 var regressions = sharedtests.Regressions{Files: regressionFiles, Target: programs.Kernels{}}
 
+// regression runs each saved program as a case, and compares its results with the interpreter's.
 var regression = harness.Test[string]{
 	Name:    "kernelwriter/random/regression",
 	Rule:    harness.OpenCLC("The OpenCL C Programming Language"),

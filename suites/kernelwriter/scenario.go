@@ -11,6 +11,10 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file has the kernel that most language tests build on. The kernel writer (package ckw) generates it, and the
+// interpreter in package tile computes the expected hashes. A ckw.Tile is a kernel variable: a small matrix whose rows
+// are OpenCL vectors. A ckw.Place is a location in memory, and a tile.Form is its C type.
+
 // A hashKernel is a kernel under construction that hashes everything it does. Each work-item starts with a random uint,
 // its state, and hashes into it every value it sees and every path it takes. The hash depends on the order and the
 // number of values, so a wrong step changes the final state.
@@ -43,20 +47,21 @@ func (s hashKernel) hash(v ckw.Tile) {
 // mark returns a function that hashes n, which records that a path was taken.
 func (s hashKernel) mark(n int) func() { return func() { s.hash(s.Int(n)) } }
 
-// do applies an operation to a tile and a literal.
-func (s hashKernel) do(op tile.Op, a ckw.Tile, n int) ckw.Tile {
+// applyInt applies an operation to a tile and a literal.
+func (s hashKernel) applyInt(op tile.Op, a ckw.Tile, n int) ckw.Tile {
 	return apply(s.Writer, op, a, ckw.Scalar(s.Writer, a.Type(), n))
 }
 
 // randomBelow returns a number below limit that differs between work-items.
 func (s hashKernel) randomBelow(limit int) ckw.Tile {
-	return converted(s.Writer, s.do(tile.Mod, s.do(tile.ShiftRight, s.state, 9), limit), tile.Int32)
+	return converted(s.Writer, s.applyInt(tile.Mod, s.applyInt(tile.ShiftRight, s.state, 9), limit), tile.Int32)
 }
 
 // save writes the state to the output.
 func (s hashKernel) save() { store(s.Writer, s.out, s.state, ckw.At{Y: s.global}) }
 
-// hashBits hashes every element of a row. Floats are stored to an output tensor of their own instead.
+// hashBits hashes every element of a row. Floats are stored to an output tensor of their own instead, because more than
+// one result may be acceptable.
 func (s hashKernel) hashBits(v ckw.Tile) {
 	if v.Type().IsFloat() {
 		s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), workGroups*s.size))
@@ -66,21 +71,21 @@ func (s hashKernel) hashBits(v ckw.Tile) {
 	for column := range v.Width() {
 		s.hash(v.At(0, column))
 		if v.Type().Size() == 8 {
-			s.hash(s.do(tile.ShiftRight, v.At(0, column), 32))
+			s.hash(s.applyInt(tile.ShiftRight, v.At(0, column), 32))
 		}
 	}
 }
 
 // uniquePerItem returns a value that differs between work-items, and between the places that ask for it.
 func (s hashKernel) uniquePerItem() ckw.Tile {
-	return s.do(tile.Mul, converted(s.Writer, s.global, tile.Uint32), s.rand.IntN(1<<30))
+	return s.applyInt(tile.Mul, converted(s.Writer, s.global, tile.Uint32), s.rand.IntN(1<<30))
 }
 
-// opaqueZero is a zero that the compiler cannot know.
+// opaqueZero is a zero that the compiler cannot know: the offset of the input tensor, which is a kernel argument.
 func (s hashKernel) opaqueZero() ckw.Tile { return s.in.Component(tile.Offset) }
 
-// pass declares an argument of random values.
-func (s hashKernel) pass(space tile.Space, f tile.Form) ckw.Place {
+// randomArg declares a kernel argument that is filled with random values.
+func (s hashKernel) randomArg(space tile.Space, f tile.Form) ckw.Place {
 	place, data := tiledata.Pass(s.Writer, s.rand, space, f)
 	s.launch.Tensors = append(s.launch.Tensors, data)
 	return place
@@ -94,7 +99,8 @@ func (s hashKernel) read(from ckw.Place, f tile.Form) ckw.Tile {
 
 // randomPerItem returns a random row that differs between work-items.
 func (s hashKernel) randomPerItem(f tile.Form) ckw.Tile {
-	return s.read(s.pass(tile.GlobalSpace, tile.Vector(f.Type, f.Width).Array(workGroups*s.size)).Index(s.global), f)
+	rows := tile.Vector(f.Type, f.Width).Array(workGroups * s.size)
+	return s.read(s.randomArg(tile.GlobalSpace, rows).Index(s.global), f)
 }
 
 func (s hashKernel) pointer(space tile.Space, f tile.Form, to ckw.Place) ckw.Place {
@@ -105,8 +111,10 @@ func (s hashKernel) pointer(space tile.Space, f tile.Form, to ckw.Place) ckw.Pla
 
 const workGroups = 3
 
+// items is the number of work-items in a whole launch.
 func (g group) items() int { return workGroups * g[0] * g[1] * g[2] }
 
+// check runs the scenario on the device, and compares its outputs with the interpreter's.
 func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 	launch.Check(t, c.job(t.Random(64*local.items()), t.Rand(), local), build)
 }
@@ -124,9 +132,9 @@ func (c scenario) job(input []byte, r *rand.Rand, local group) launch.Job {
 	}
 	s.local, s.group, s.shared = id(w, w.LocalID, 2), id(w, w.GroupID, 0), w.Local("shared", tile.Uint32, s.size, 1)
 	for _, d := range []int{1, 0} {
-		s.local = apply(w, tile.Add, s.do(tile.Mul, s.local, local[d]), id(w, w.LocalID, d))
+		s.local = apply(w, tile.Add, s.applyInt(tile.Mul, s.local, local[d]), id(w, w.LocalID, d))
 	}
-	s.global = apply(w, tile.Add, s.do(tile.Mul, s.group, s.size), s.local)
+	s.global = apply(w, tile.Add, s.applyInt(tile.Mul, s.group, s.size), s.local)
 	s.state = load(w, s.in, tile.Uint32, 1, 1, ckw.At{Y: s.global})
 	c.write(s)
 	s.save()
@@ -166,6 +174,7 @@ var unevenGroup = group{19, 1, 1}
 // optimisedAndNot are the builds that differ in what a compiler does.
 var optimisedAndNot = []harness.BuildMode{harness.Optimised, harness.Unoptimised}
 
-// alone returns each case a build of its own. The program's name decides which cases --fraction selects, so it must be
-// stable: do not rename P, and keep functions and pointers, whose addresses vary, out of it.
-func alone[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }
+// ownProgram is a harness.Test.Program that gives each case a build of its own. The program's name decides which cases
+// --fraction selects, so it must be stable: do not rename P, and keep functions and pointers, whose addresses vary, out
+// of it.
+func ownProgram[P any](p P) string { return fmt.Sprintf("kernelwriter %T %v", p, p) }

@@ -16,7 +16,8 @@ var Suite = append(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
 	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage,
-}, calls.Tests(limits)...)
+}, calls.Tests(timeFactor)...)
 
-// limits multiplies the time limit of a case, because the first case of a family builds a large shared kernel.
-const limits = 3
+// timeFactor multiplies the time limit of a case, because the first of the cases that share a large kernel has to build
+// it.
+const timeFactor = 3

@@ -8,6 +8,9 @@ import (
 	"clconform/reference/lanes"
 )
 
+// This file describes the results that the specification allows for a built-in function. A model is a Go function that
+// computes them from the arguments.
+
 // RuleKind is the kind of rule that an expected result comes from.
 type RuleKind uint8
 
@@ -32,6 +35,7 @@ func exactBits(bits uint64) Acceptable {
 	return Acceptable{Exact, []harness.Range{harness.Bits(bits)}}
 }
 
+// as changes the kind of rule, unless any result is acceptable.
 func (a Acceptable) as(s RuleKind) Acceptable {
 	if a.RuleKind != Unspecified {
 		a.RuleKind = s

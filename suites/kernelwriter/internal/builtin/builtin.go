@@ -1,5 +1,5 @@
-// Package builtin has a row for each built-in function of OpenCL C: its signature, the inputs that suit it, and a model
-// that computes its acceptable results. It calls no driver.
+// Package builtin is a table with a row (a [Function]) for each built-in function of OpenCL C: its signature, the
+// inputs that suit it, and a model that computes its acceptable results. It calls no driver.
 package builtin
 
 import (
@@ -45,12 +45,12 @@ const (
 // Shape is the way in which a function is called.
 type Shape uint8
 
-// The shapes. A window is the memory around what is loaded or stored.
+// The shapes. A window is the array that a load or store accesses, with spare elements around the accessed ones.
 const (
 	ByValue    Shape = iota // the result is the return value
 	WithOutput              // the last argument points to a second result
 	Load                    // the arguments are a window, the pointer's place in it and the offset
-	Store                   // a fourth is the data, and the result is the window
+	Store                   // as Load, but a fourth argument is the data, and the result is the window
 )
 
 // Function is one form of a built-in function.
@@ -83,6 +83,7 @@ type Result struct {
 	model model
 }
 
+// model computes the acceptable values of each component of a result.
 type model func(e evaluation, args []lanes.Value) []Acceptable
 
 // Call is a function on one type.
@@ -138,7 +139,7 @@ var All = sync.OnceValue(func() []Function {
 	return all
 })
 
-// withScalars adds the form in which those arguments are scalars.
+// withScalars adds to f the form in which the arguments with the given indices are scalars.
 func withScalars(f Function, arguments ...int) []Function {
 	form := f
 	form.Form, form.Widths, form.Arguments = ScalarOperand, vectorWidths, slices.Clone(f.Arguments)

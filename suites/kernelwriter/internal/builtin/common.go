@@ -10,6 +10,10 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has the models of the "Common Functions" of OpenCL C. A model returns the acceptable results of a call.
+
+// commonFunctions lists the functions. The number given to onReals counts the arguments, and those given to withScalars
+// are the indices of the arguments that may also be scalars.
 func commonFunctions() []Function {
 	halfTurn := precise.Of(180)
 	scaling := func(name string, factor func() precise.Real) Function {
@@ -39,6 +43,7 @@ func commonFunctions() []Function {
 	)
 }
 
+// ofFinite accepts any result if an operand is infinite or a NaN.
 func ofFinite(m realModel) realModel {
 	return func(a arithmetic, x []float64) Acceptable {
 		if !allFinite(x...) {
@@ -72,7 +77,8 @@ func step(a arithmetic, x []float64) Acceptable {
 	return a.exactly(1)
 }
 
-// toAbsolute accepts an absolute error of limit. The specification sets such limits only for float in the full profile.
+// toAbsolute accepts an absolute error of up to limit. The specification sets such limits only for float in the full
+// profile. Elsewhere only a gross error is reported, as a warning.
 func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Acceptable {
 	if a.Type.Scalar != harness.Float || a.device.Embedded {
 		return a.roughly(result, operands...)

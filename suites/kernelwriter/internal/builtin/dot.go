@@ -17,7 +17,7 @@ func dotFeature(feature string) harness.Need {
 	return need
 }
 
-// dotProducts returns the rows of the integer dot products of four bytes, as vectors and packed into words.
+// dotProducts lists the integer dot products of four bytes. The bytes are either a vector, or packed into a uint.
 func dotProducts() (rows []Function) {
 	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
 	word := vectorOf(harness.Uint32)
@@ -56,6 +56,8 @@ func dotProducts() (rows []Function) {
 // nearALimit returns an accumulator so close to a limit of its type that a dot product can saturate it.
 func nearALimit(r *rand.Rand, _ int) int64 { return r.Int64N(2)<<31 + ofAnyLength(r, 18) }
 
+// dotProduct returns the model, which computes the exact result. An argument of one component is packed, and a third
+// argument is the accumulator.
 func dotProduct(left, right harness.Scalar) model {
 	factor := func(s harness.Scalar, arg lanes.Value, i int) bigInt {
 		if len(arg) == 1 {

@@ -11,6 +11,10 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has the models of the exact maths functions. A model returns the acceptable results of a call: a.exactly
+// accepts one value, a.anySign also accepts either zero for 0, and a.prescribed is a value that the specification lists
+// as an edge case. a.Flush is set if the device may flush subnormals.
+
 // exactFunctions are the maths functions that are exact or correctly rounded.
 func exactFunctions() []Function {
 	unary := func(name string, f func(float64) float64) Function {
@@ -75,6 +79,7 @@ func choosing(choose func(x, y float64) float64) realModel {
 	}
 }
 
+// byMagnitude is the model of maxmag and minmag.
 func byMagnitude(choose func(x, y float64) float64) realModel {
 	return choosing(func(x, y float64) float64 {
 		switch magnitude := choose(math.Abs(x), math.Abs(y)); {
@@ -87,6 +92,7 @@ func byMagnitude(choose func(x, y float64) float64) realModel {
 	})
 }
 
+// positiveDifference is the model of fdim.
 func positiveDifference(a arithmetic, x []float64) Acceptable {
 	switch {
 	case x[0] <= x[1]:
@@ -97,6 +103,7 @@ func positiveDifference(a arithmetic, x []float64) Acceptable {
 	return a.rounded(precise.Exactly(x[0]).Sub(precise.Of(x[1])))
 }
 
+// neighbour is the model of nextafter.
 func neighbour(a arithmetic, args []float64) Acceptable {
 	x, y := args[0], args[1]
 	switch {
@@ -110,6 +117,7 @@ func neighbour(a arithmetic, args []float64) Acceptable {
 	return a.anySign(a.next(x, y))
 }
 
+// fused is the model of fma.
 func fused(a arithmetic, x []float64) Acceptable {
 	if !allFinite(x...) {
 		return a.exactly(math.FMA(x[0], x[1], x[2]))
@@ -143,6 +151,7 @@ func cancelTheProduct(r *rand.Rand, c Call, args []lanes.Value) {
 	}
 }
 
+// scaled is the model of ldexp.
 func scaled(a arithmetic, x []float64) Acceptable {
 	if !finite(x[0]) || x[0] == 0 {
 		return a.exactly(x[0])
@@ -168,6 +177,7 @@ func anyQuietNaN(e evaluation, _ []uint64) Acceptable {
 	return Acceptable{Exact, []harness.Range{{Bits: quiet, Mask: quiet}}}
 }
 
+// fraction is the model of fract.
 func fraction(a arithmetic, args []float64) Acceptable {
 	x := args[0]
 	switch {

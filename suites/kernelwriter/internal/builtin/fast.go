@@ -8,7 +8,8 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
-// fastForms derives the half_ and native_ functions from the rows of their accurate versions.
+// fastForms derives the half_ and native_ functions from their accurate versions. Each keeps the model, which computes
+// the acceptable results, but gets a wider tolerance.
 func fastForms(accurate []Function) (rows []Function) {
 	accurate = append(slices.Clone(accurate),
 		onReals("divide", 2, quotient),
@@ -50,7 +51,8 @@ func upTo(limit float64, m model) model {
 	}
 }
 
-// roughlyAs is the model of a native_ function, whose accuracy is implementation-defined. See [arithmetic.roughly].
+// roughlyAs is the model of a native_ function, whose accuracy is implementation-defined. Only a gross error on
+// moderate operands is reported, as a warning; see [arithmetic.roughly].
 func roughlyAs(accurate model) model {
 	return componentwise(func(e evaluation, bits []uint64) Acceptable {
 		a, operands, args := e.arithmetic(), make([]float64, len(bits)), make([]lanes.Value, len(bits))

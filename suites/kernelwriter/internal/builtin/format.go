@@ -9,6 +9,8 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file rounds precise numbers to half, float or double, and builds the ranges of acceptable results.
+
 // format is a floating-point type.
 type format struct {
 	lanes.Number
@@ -28,7 +30,7 @@ func (f format) largest() float64   { return math.Ldexp(2-f.epsilon(), f.maxExpo
 
 func (f format) subnormal(x float64) bool { return x != 0 && math.Abs(x) < f.minNormal() }
 
-// step returns the exponent of the gap between the values around x, as if there were no largest.
+// step returns the exponent of the gap between the values around x, as if the format had no largest value.
 func (f format) step(x precise.Real) int {
 	if x.Sign() == 0 {
 		return f.minExponent - f.fraction
@@ -39,8 +41,8 @@ func (f format) step(x precise.Real) int {
 // round rounds x to the format. It treats infinity as the value after the largest, and returns it for anything beyond.
 func (f format) round(x precise.Real, mode numeric.Rounding) float64 {
 	step := f.step(x)
-	bigInt, rest := x.Scale(-step).Nearest()
-	steps := float64(bigInt.Int64())
+	whole, rest := x.Scale(-step).Nearest()
+	steps := float64(whole.Int64())
 	up := mode == numeric.TowardPositive || mode == numeric.TowardZero && x.Sign() < 0
 	switch {
 	case mode == numeric.NearestEven:
@@ -75,6 +77,7 @@ func (f format) anySign(x float64) Acceptable {
 	return f.exactly(x)
 }
 
+// prescribed is like [format.exactly], for a result that the specification lists as an edge case.
 func (f format) prescribed(x float64) Acceptable { return f.exactly(x).as(Prescribed) }
 
 // around accepts the values within slack of x, and always the nearest.
@@ -84,8 +87,9 @@ func (f format) around(x, slack precise.Real) Acceptable {
 	return Acceptable{Approximate, []harness.Range{harness.Between(min(lo, nearest), max(hi, nearest))}}
 }
 
-// within accepts the values within ulps ULP of x. It first rounds off the error of computing x, so that an exact result
-// is exact. Such a result cannot be told from one just above it, so at a power of two the larger gap counts as the ULP.
+// within accepts the values within ulps ULP of x. It first rounds off the error of computing x, so that a result that
+// is mathematically exact compares as exact. An exact result then cannot be told from one just above it, so at a power
+// of two the larger gap counts as the ULP.
 func (f format) within(x precise.Real, ulps float64) Acceptable {
 	const trusted = 100 // bits
 	x = x.Rounded(trusted)

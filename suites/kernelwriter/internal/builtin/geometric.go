@@ -10,6 +10,9 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has the models of the "Geometric Functions" of OpenCL C. A model returns the acceptable results of a call.
+// p and q are the vector arguments.
+
 // vectorModel is the model of a function of whole vectors. It returns nil if the result is unspecified.
 type vectorModel func(a arithmetic, p, q []float64) []Acceptable
 
@@ -62,7 +65,7 @@ func (m vectorModel) model(e evaluation, args []lanes.Value) []Acceptable {
 	return want
 }
 
-// similarMagnitudes returns all components the same scale, or makes each either one edge value or zero.
+// similarMagnitudes gives all components the same scale, or makes each either one edge value or zero.
 func similarMagnitudes(r *rand.Rand, c Call, args []lanes.Value) {
 	f := formats[c.Type.Scalar]
 	scale, edge := f.randomExponent(r), harness.OneOf(r, 0, inf, f.largest(), f.smallest(), 1)
@@ -101,7 +104,8 @@ func sumOfProducts(p, q []precise.Real) precise.Real {
 
 func norm(p []precise.Real) precise.Real { return precise.Sqrt(sumOfProducts(p, p)) }
 
-// withinOrRoughly applies the limit for the call's width. The embedded profile has none.
+// withinOrRoughly applies the limit for the call's width. The embedded profile has no limit, so there only a gross
+// error is reported, as a warning.
 func (a arithmetic) withinOrRoughly(limit func(float64) limits, result precise.Real, operands []float64) Acceptable {
 	if a.device.Embedded {
 		return a.roughly(result.Float64(), operands...)
@@ -123,6 +127,7 @@ func distance(limit func(float64) limits) vectorModel {
 	}
 }
 
+// direction is the model of normalize and fast_normalize.
 func direction(limit func(float64) limits) vectorModel {
 	return func(a arithmetic, p, _ []float64) (want []Acceptable) {
 		if slices.ContainsFunc(p, math.IsNaN) {
@@ -165,7 +170,7 @@ func squaring(m vectorModel) vectorModel {
 }
 
 // toProducts accepts an error of epsilons * FLT_EPSILON times the square of the largest operand, also for double. It
-// accepts anything if the products overflow or that limit underflows.
+// accepts anything if the products overflow or the allowed error underflows.
 func (a arithmetic) toProducts(epsilons float64, operands []float64, result func() precise.Real) Acceptable {
 	largest := largestMagnitude(operands...)
 	square, epsilon := largest*largest, max(a.epsilon(), formats[harness.Float].epsilon())

@@ -7,6 +7,9 @@ import (
 	"clconform/reference/lanes"
 )
 
+// This file chooses the arguments with which a built-in function is called. A tuple is one scalar for each argument, as
+// bits. An edge value is one at which a type's behaviour changes, such as 0 or its maximum.
+
 const (
 	maxEdgeTuples = 2000 // with more combinations than this, a random sample is used
 	randomTuples  = 240
@@ -87,11 +90,11 @@ func (c Call) edgesOf(o Operand) (edges []uint64) {
 
 // edges returns the magnitudes of the format's edge values.
 func (f format) edges() []float64 {
-	bigInt := 1 / f.epsilon() // from here on there are no fractions
+	onlyIntegers := 1 / f.epsilon() // from here on there are no fractions
 	return []float64{
 		0, f.smallest(), f.next(f.minNormal(), 0), f.minNormal(), f.epsilon(), f.next(0.5, 0), 0.5, f.next(1, 0), 1,
 		f.next(1, 2),
-		1.5, 2, 2.5, 3, 100, bigInt - 0.5, bigInt + 1, f.largest(), inf,
+		1.5, 2, 2.5, 3, 100, onlyIntegers - 0.5, onlyIntegers + 1, f.largest(), inf,
 	}
 }
 
@@ -148,14 +151,14 @@ func (f format) randomExponent(r *rand.Rand) int {
 	return least + r.IntN(f.maxExponent+1-least)
 }
 
-// fill returns every component of a floating-point value a number of its own.
+// fill sets each component of a floating-point value to a new result of number.
 func (c Call) fill(value lanes.Value, number func() float64) {
 	for i := range value {
 		value[i] = c.Type.Number().FromFloat(number())
 	}
 }
 
-// moderateOperands returns all arguments magnitudes that [arithmetic.roughly] checks.
+// moderateOperands gives all arguments magnitudes from 1/4 to 4, the range that [arithmetic.roughly] checks.
 func moderateOperands(r *rand.Rand, c Call, args []lanes.Value) {
 	for _, arg := range args {
 		c.fill(arg, func() float64 { return math.Copysign(between(r, 0.25, 4), between(r, -1, 3)) })

@@ -13,6 +13,9 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file has the models of the "Integer Functions" of OpenCL C. A model returns the acceptable results of a call. A
+// row is one [Function] in the package's table.
+
 // bigInt is an integer of any size, so that no model overflows.
 type bigInt struct{ *big.Int }
 
@@ -45,7 +48,7 @@ func (x bigInt) saturated(n lanes.Number) bigInt {
 }
 
 // in accepts x as a value of type n. No rule says that a signed result wraps around, although it does on every driver
-// that we know.
+// that we know. So another result is only a warning (Policy).
 func (x bigInt) in(n lanes.Number) Acceptable {
 	want := exactBits(new(big.Int).And(x.Int, new(big.Int).SetUint64(n.Mask())).Uint64())
 	if n.Kind == lanes.Signed && x.saturated(n).Cmp(x.Int) != 0 {
@@ -155,6 +158,7 @@ func integerFunctions() []Function {
 		dotProducts())
 }
 
+// by24Bits is the row of mul24 or mad24, whose result is unspecified if a factor does not fit in 24 bits.
 func by24Bits(name string, arguments int) Function {
 	f := onIntegers(name, arguments, gentype, func(n lanes.Number, x []bigInt) bigInt {
 		narrow := lanes.Number{Kind: n.Kind, Bits: 24}
@@ -174,6 +178,7 @@ func by24Bits(name string, arguments int) Function {
 	return f.on(harness.Int32, harness.Uint32)
 }
 
+// bitFields lists the functions of cl_khr_extended_bit_ops.
 func bitFields() []Function {
 	position := vectorOf(harness.Uint32).scalar().taking(values{
 		edges: func(bits int) []int64 { return []int64{0, 1, int64(bits / 2), int64(bits - 1), int64(bits)} },

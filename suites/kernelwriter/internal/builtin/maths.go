@@ -7,6 +7,10 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has the models of the approximate maths functions of one argument. A model returns the acceptable results
+// of a call: those within a limit in ULP of the precise value, or the one that the specification prescribes for an edge
+// case. ulps takes the limits for float, for half, and for half in the embedded profile.
+
 func mathsFunctions() []Function {
 	var rows []Function
 	for _, c := range curves {
@@ -24,10 +28,10 @@ type curve struct {
 	name   string
 	limits limits
 	value  func(precise.Real) precise.Real
-	odd    bool        // f(-x) = -f(x), and f(0) = 0 unless at has another
+	odd    bool        // f(-x) = -f(x), and f(0) = 0 unless the field at gives another f(0)
 	domain *[2]float64 // outside it the result is a NaN
 	at     at
-	// special prescribes the results that at cannot list.
+	// special prescribes the results that the field at cannot list.
 	special func(x float64) (result float64, ok bool)
 	edges   []float64
 	span    [2]float64
@@ -180,6 +184,7 @@ func (c curve) model(a arithmetic, x []float64) Acceptable {
 	return a.near(c.value(precise.Of(max(-math.MaxFloat64, min(x[0], math.MaxFloat64)))))
 }
 
+// row returns the curve as an entry of the package's table.
 func (c curve) row() Function {
 	f := onReals(c.name, 1, c.model)
 	f.limits, f.edges, f.span = c.limits, c.edges, c.span

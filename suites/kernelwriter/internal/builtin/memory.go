@@ -10,6 +10,11 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
+// This file has the models of the vload and vstore functions. A model returns the acceptable results of a call.
+//
+// A window is the array that a call accesses, with spare elements around the accessed ones. A call's arguments are the
+// window, the pointer's index in it, the offset and, for a store, the data.
+
 // access is a vector load or store.
 type access struct {
 	name    string
@@ -74,6 +79,7 @@ func (a access) row(shape Shape) Function {
 	return f
 }
 
+// stride is the number of elements by which an offset of 1 moves the address.
 func (a access) stride(c Call) int {
 	if a.aligned && c.Type.Count == 3 {
 		return 4
@@ -144,6 +150,7 @@ func (a access) loaded(e evaluation, args []lanes.Value) (want []Acceptable) {
 	return want
 }
 
+// stored is the model of a store. Its result is the whole window.
 func (a access) stored(e evaluation, args []lanes.Value) (want []Acceptable) {
 	for _, bits := range args[0] {
 		want = append(want, exactBits(bits))
@@ -160,6 +167,7 @@ func (a access) stored(e evaluation, args []lanes.Value) (want []Acceptable) {
 	return want
 }
 
+// converted accepts the halves that storing x may give.
 func (a access) converted(from arithmetic, x float64) Acceptable {
 	if from.Finite && !finite(x) {
 		return anything

@@ -8,6 +8,9 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
+// This file describes the argument and result types of built-in functions, relative to the type that a call is made
+// with (the specification's gentype).
+
 var (
 	signedTypes   = []harness.Scalar{harness.Int8, harness.Int16, harness.Int32, harness.Int64}
 	unsignedTypes = []harness.Scalar{harness.Uint8, harness.Uint16, harness.Uint32, harness.Uint64}
@@ -27,6 +30,7 @@ type Operand struct {
 	values *values
 }
 
+// values replaces the test inputs of an integer operand.
 type values struct {
 	edges func(bits int) []int64 // for a function on a type of that many bits
 	draw  func(r *rand.Rand, bits int) int64
@@ -39,18 +43,20 @@ func (o Operand) taking(v values) Operand {
 
 func (o Operand) scalar() Operand { return o.times(1) }
 
+// times returns the operand with a fixed vector width.
 func (o Operand) times(width int) Operand {
 	of := o.Of
 	o.Of = func(c Call) ctype.Type { return ctype.Vector(of(c).Scalar, width) }
 	return o
 }
 
-// vectorOf has the call's width.
+// vectorOf returns an operand with components of type s, and the call's width.
 func vectorOf(s harness.Scalar) Operand {
 	return Operand{Of: func(c Call) ctype.Type { return ctype.Vector(s, c.Type.Count) }}
 }
 
-// asWide has the call's width, and the type from the list whose size is times that of the call's type.
+// asWide returns an operand with the call's width. Its component type is the one in among whose size is times * the
+// size of the call's component type.
 func asWide(among []harness.Scalar, times int) Operand {
 	return Operand{Of: func(c Call) ctype.Type {
 		i := slices.IndexFunc(among, func(s harness.Scalar) bool { return s.Size() == times*c.Type.Scalar.Size() })

@@ -9,6 +9,10 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has the models of roots, powers, hypot and atan2. A model returns the acceptable results of a call: a.near
+// accepts the function's error limit, and a.prescribed only the value that the specification lists for an edge case.
+// ulps takes the limits for float, for half, and for half in the embedded profile.
+
 // exponent is the integer argument of pown, rootn and ldexp.
 var exponent = intn.taking(values{
 	edges: func(int) []int64 {
@@ -128,6 +132,7 @@ func (a arithmetic) nearOrInfinite(result float64) Acceptable {
 	return a.exactly(result)
 }
 
+// powerOfPositive is the model of powr.
 func powerOfPositive(a arithmetic, args []float64) Acceptable {
 	x, y := args[0], args[1]
 	switch {

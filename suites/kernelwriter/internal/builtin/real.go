@@ -11,6 +11,9 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// This file has what the models of floating-point functions share. A model returns the acceptable results of a call.
+// These depend on the device: Flush is set if it may flush subnormals, and Finite if it lacks infinities and NaNs.
+
 var (
 	inf, nan     = math.Inf(1), math.NaN()
 	negativeZero = math.Copysign(0, -1)
@@ -32,12 +35,12 @@ func largestMagnitude(x ...float64) (largest float64) {
 // limits are a function's limits on its error, in ULP, by type and profile.
 type limits struct{ float, double, half, embeddedFloat, embeddedHalf float64 }
 
-// ulps returns the usual limits: double has those of float, and the embedded profile allows float at least 4.
+// ulps returns the usual limits: double has the limit of float, and the embedded profile allows float at least 4.
 func ulps(float, half, embeddedHalf float64) limits {
 	return limits{float, float, half, max(float, 4), embeddedHalf}
 }
 
-// arithmetic is an evaluation on a floating-point type.
+// arithmetic is one call on a floating-point type, with the type's format and the device's capabilities for it.
 type arithmetic struct {
 	evaluation
 	format
@@ -84,7 +87,7 @@ func (c Call) Limit(d tile.Device) float64 {
 func (a arithmetic) near(x precise.Real) Acceptable { return a.within(x, a.pick(a.limits)) }
 
 // roughly is our own check where accuracy is unspecified: for operands from 1/4 to 4, a result of up to 16 should be
-// within 1/8.
+// within 1/8. A result outside that is only a warning.
 func (a arithmetic) roughly(result float64, operands ...float64) Acceptable {
 	if slices.ContainsFunc(operands, isImmoderate) || !(math.Abs(result) <= 16) {
 		return anything
@@ -95,7 +98,8 @@ func (a arithmetic) roughly(result float64, operands ...float64) Acceptable {
 func isImmoderate(x float64) bool { return !(0.25 <= math.Abs(x) && math.Abs(x) <= 4) }
 
 // rounded accepts the correctly rounded value of x, which is not 0. The maths functions round to nearest, except that
-// fma, fdim and fract follow a device that rounds toward zero. For half, the specification says that only of fma.
+// fma, fdim and fract follow a device that rounds toward zero. For half, the specification makes that exception only
+// for fma.
 func (a arithmetic) rounded(x precise.Real) Acceptable {
 	want := a.exactly(a.round(x, numeric.NearestEven))
 	if a.Rounding == numeric.TowardZero {
@@ -154,6 +158,7 @@ func (m realModel) flushing(a arithmetic, x []float64, first int) Acceptable {
 	return want
 }
 
+// reals applies a realModel to each component of a call.
 func reals(m realModel) model {
 	return componentwise(func(e evaluation, bits []uint64) Acceptable {
 		a, x := e.arithmetic(), make([]float64, len(bits))
@@ -174,7 +179,7 @@ func reals(m realModel) model {
 // integer accepts one value of the result's type.
 func (e evaluation) integer(n int64) Acceptable { return exactBits(e.result.Number().FromInt(n)) }
 
-// onReals is a row for a function with that number of floating-point arguments.
+// onReals describes a function with the given number of floating-point arguments.
 func onReals(name string, arguments int, m realModel) Function {
 	return Function{Name: name, Types: floatTypes, Arguments: gentypes(arguments), Results: returns(gentype, reals(m))}
 }

@@ -10,6 +10,8 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
+// This file has the models of the "Relational Functions" of OpenCL C. A model returns the acceptable results of a call.
+
 // relationResult is an int for scalars, and as wide as the operands for vectors.
 var relationResult = Operand{Of: func(c Call) ctype.Type {
 	if c.Type.Count == 1 {
@@ -72,6 +74,7 @@ func relationalFunctions() []Function {
 	}
 }
 
+// bySignBits describes any or all. holds gets the number of components whose sign bit is set, and the width.
 func bySignBits(name string, holds func(set, of int) bool) Function {
 	m := func(e evaluation, args []lanes.Value) []Acceptable {
 		set := 0
@@ -86,7 +89,7 @@ func bySignBits(name string, holds func(set, of int) bool) Function {
 	}
 }
 
-// sameSignsButOne returns all the components one sign, and then perhaps one of them the other.
+// sameSignsButOne gives all the components the same sign, and then sometimes flips the sign of one.
 func sameSignsButOne(r *rand.Rand, c Call, args []lanes.Value) {
 	bit := c.Type.Number().SignBit()
 	sign, odd := args[0][0]&bit, r.IntN(c.Type.Count+2)
@@ -98,7 +101,7 @@ func sameSignsButOne(r *rand.Rand, c Call, args []lanes.Value) {
 	}
 }
 
-// selectBy is the row of select, which tests all bits of a scalar condition, but only the highest bit of a vector's.
+// selectBy describes select, which tests all bits of a scalar condition, but only the highest bit of a vector's.
 func selectBy(form Form, condition Operand) Function {
 	m := func(e evaluation, x []uint64) Acceptable {
 		n := e.Type.Number()

@@ -8,6 +8,8 @@ import (
 	"clconform/reference/lanes"
 )
 
+// vectorFunctions lists vec_step, shuffle and shuffle2, each with the model that computes its result. from is the width
+// of a shuffle's sources.
 func vectorFunctions() []Function {
 	steps := func(e evaluation, _ []lanes.Value) []Acceptable {
 		return []Acceptable{e.integer(int64(e.Type.Size() / e.Type.Scalar.Size()))}

@@ -9,6 +9,9 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+// This file groups the calls into batches. A call is one case: a built-in function with one type. The calls of a batch
+// share a kernel, to save build time.
+
 // callBatch is the calls that share a kernel.
 type callBatch struct {
 	name  string
@@ -20,7 +23,7 @@ type batchKey struct {
 	scalar harness.Scalar
 	modern bool // they need more than OpenCL C 1.2
 	heavy  bool // their code is large
-	quick  bool
+	quick  bool // they are in the quick profile
 }
 
 // These limit the number of calls in a kernel. A compiler that inlines everything takes more than twice as long for a
@@ -35,6 +38,7 @@ func (c call) batchKey() batchKey {
 	return batchKey{scalar: c.Type.Scalar, modern: c.Needs != nil, heavy: heavy, quick: c.quick()}
 }
 
+// batches maps each call to its batch. A batch is named after its first call.
 var batches = sync.OnceValue(func() map[call]*callBatch {
 	alike := map[batchKey][]call{}
 	for _, c := range everyCall() {

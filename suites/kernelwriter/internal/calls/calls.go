@@ -16,7 +16,7 @@ import (
 
 const group = "kernelwriter/builtin"
 
-// call is one case.
+// call is one case: a function with one type, width and form (overload).
 type call struct{ builtin.Call }
 
 // String is the part of the case's name after the function's name.
@@ -44,8 +44,8 @@ func everyCall() (calls []call) {
 	return calls
 }
 
-// Tests returns a test for each function name. limits multiplies their time limit, to allow for long builds.
-func Tests(limits int) (suite harness.Suite) {
+// Tests returns a test for each function name. timeFactor multiplies their time limit, to allow for long builds.
+func Tests(timeFactor int) (suite harness.Suite) {
 	var titles []string
 	byTitle := map[string][]call{}
 	for _, c := range everyCall() {
@@ -62,7 +62,7 @@ func Tests(limits int) (suite harness.Suite) {
 			Needs:   call.needs,
 			Program: func(c call) string { return batches()[c].name },
 			Batched: true,
-			Limits:  limits,
+			Limits:  timeFactor,
 			Run:     func(t *harness.T, c call) { c.run(t) },
 		})
 	}
@@ -77,7 +77,9 @@ func (c call) needs() []harness.Need {
 	return needs
 }
 
+// run checks the call in its batch's kernel and, if it fails there, in a kernel of its own.
 func (c call) run(t *harness.T) {
+	// harness.Inputs lets a reproducer drop the inputs that a fault does not need.
 	inputs := harness.Inputs(t, c.Inputs(t.Rand()))
 	kernel := func(calls ...call) (*cl.Kernel, error) {
 		p, err := program(t, calls)

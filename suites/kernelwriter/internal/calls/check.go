@@ -13,6 +13,9 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+// This file compares the results of a built-in function with those that package builtin accepts. inputs has the
+// arguments of each work-item's call. A batch.Findings collects the passes, failures and warnings.
+
 // checker computes the acceptable results, and returns a function that compares a launch's results with them.
 func (c call) checker(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte) batch.Findings {
 	model, expected := launch.Model(d), make([][][]builtin.Acceptable, len(inputs))

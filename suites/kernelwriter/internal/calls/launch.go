@@ -29,7 +29,8 @@ func (c call) pointeeSize() int {
 }
 
 // launch makes one call in each work-item, and returns the bytes of each result. It makes fewer calls than there are
-// inputs if those do not fit in the device's constant memory.
+// inputs if those do not fit in the device's constant memory. which is the call's number in the kernel, which may
+// contain other calls too.
 func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Value) (results [][]byte) {
 	pointeeBytes, group := c.pointeeSize(), largestGroup
 	for group/2 >= max(len(inputs), 1) { // a reproducer has only a few inputs
@@ -50,6 +51,7 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 	returned, outputs := blank(items*resultSize), blank(items*pointeeBytes)
 	scratch := cl.Local(max(group*pointeeBytes, 128))
 	numbers := t.Buffer(cl.Bytes(slices.Repeat([]uint32{uint32(which)}, items)))
+	// These are the parameters of the kernel in call.cl: results, outputs, a, b, c, d, constants, scratch and which.
 	args := []cl.KernelArg{returned, outputs, unused, unused, unused, unused, unused, scratch, numbers}
 	const firstArgument, constants = 2, 6
 	for i, operand := range c.Arguments {

@@ -10,6 +10,7 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+// quick reports whether the case is in the quick profile, the small selection that runs by default.
 func (c call) quick() bool { return quickCalls()[c] }
 
 // quickCalls selects every function on every scalar type, and enough vector calls to cover every type, width and form.
@@ -35,7 +36,8 @@ var quickCalls = sync.OnceValue(func() map[call]bool {
 	return quick
 })
 
-// coveringCalls greedily selects calls that cover every type, width and form. It starts with those that add all three.
+// coveringCalls greedily selects calls that cover every type, width and form. It first takes the calls that add a new
+// type, a new width and a new form at once. A form is an overload, such as one address space.
 func coveringCalls(forms []*builtin.Function, seed uint64) (calls []call) {
 	var all []call
 	for _, f := range forms {

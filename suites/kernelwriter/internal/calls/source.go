@@ -16,7 +16,9 @@ var kernelSource string
 // argumentNames are the names of the kernel's arguments in call.cl.
 var argumentNames = []string{"a", "b", "c", "d"}
 
-// statements returns the code of the call, which uses the macros of call.cl.
+// statements returns the code of the call, which uses the macros of call.cl. The macros ROOM_* and WINDOW_* declare
+// "room", the pointer that the function takes. WINDOW_* also copies the first argument to that memory, and KEEP copies
+// the memory to the result.
 func (c call) statements() string {
 	var args []string
 	for i, operand := range c.Arguments {
@@ -48,7 +50,8 @@ func (c call) statements() string {
 	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s)", prepare, c.Callee(), args[3], place, space)
 }
 
-// program builds the calls, which belong to one batch.
+// program builds the calls, which share one kernel. WIDEST and ALIGNMENT are the largest vector type that they need,
+// and its size.
 func program(t *harness.T, calls []call) (*cl.Program, error) {
 	var text strings.Builder
 	text.WriteString("#define CALLS")

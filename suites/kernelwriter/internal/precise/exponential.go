@@ -5,6 +5,8 @@ import (
 	"sync"
 )
 
+// This file computes exponentials, logarithms and hyperbolic functions on [Real], a number of high precision.
+
 // Ln2 and Ln10 are the natural logarithms of those numbers.
 var (
 	Ln2  = sync.OnceValue(func() Real { return logRatio(one.Div(Of(3))) })
@@ -28,6 +30,7 @@ func Expm1(x Real) Real {
 	if half.Less(x.Abs()) {
 		return Exp(x).Sub(one)
 	}
+	// The series converges faster for x/2^8. Each step of y*(y+2) then doubles the argument again.
 	const halvings = 8
 	small := x.Scale(-halvings)
 	term := small

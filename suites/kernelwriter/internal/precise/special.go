@@ -5,6 +5,8 @@ import (
 	"sync"
 )
 
+// This file computes the error and gamma functions on [Real], a number of high precision.
+
 // tailBegins is the argument from which Erfc's continued fraction is used instead of Erf's series.
 var tailBegins = Of(4)
 
@@ -54,7 +56,7 @@ var stirling = sync.OnceValue(func() (coefficients []Real) {
 	return coefficients
 })
 
-// stirlingBegins is where that series has enough bits.
+// stirlingBegins is the least argument for which Stirling's series is precise enough.
 var stirlingBegins = Of(30)
 
 // Gamma returns the gamma function. x is not 0 or a negative whole number.

@@ -1,5 +1,8 @@
 package precise
 
+// This file computes the trigonometric functions on [Real], a number of high precision. working is the usual number of
+// bits. reducing is a far larger number, which longPi has too, so that huge arguments are reduced accurately.
+
 // SinPi returns sin(pi*x).
 func SinPi(x Real) Real {
 	halfTurns, rest := x.Nearest()
