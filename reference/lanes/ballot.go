@@ -1,9 +1,13 @@
 package lanes
 
+// This file models the functions of cl_khr_subgroup_ballot. A [Team] is the sub-group, and a lane is one of its
+// work-items, with the arguments X and N. Each model returns a result for each lane, or nil where it is undefined. "The
+// maximum size" is get_max_sub_group_size.
+
 // BallotBits is the size of a ballot, which is a Value of four words. Lane 0 is the lowest bit of the first.
 const BallotBits = 128
 
-// BallotOf has the bits of the lanes that set accepts.
+// BallotOf returns the ballot in which bit id is set(id).
 func BallotOf(set func(id int) bool) Value {
 	ballot := make(Value, BallotBits/32)
 	for id := range BallotBits {
@@ -29,7 +33,7 @@ func (v Value) countBelow(end int) Value { return Value{uint64(len(v.below(end))
 
 // Ballot has the bits of the active lanes whose predicate is true.
 func Ballot(t Team) []Value {
-	return t.all(BallotOf(func(id int) bool {
+	return t.sameForAll(BallotOf(func(id int) bool {
 		l := t.lane(id)
 		return l.Active && l.X[0] != 0
 	}))
@@ -37,12 +41,12 @@ func Ballot(t Team) []Value {
 
 // InverseBallot is each lane's own bit of X.
 func InverseBallot(t Team) []Value {
-	return t.each(func(id int, l Lane) Value { return Value{l.X.bit(id)} })
+	return t.perLane(func(id int, l Lane) Value { return Value{l.X.bit(id)} })
 }
 
 // BallotBitExtract is lane N's bit of X.
 func BallotBitExtract(t Team) []Value {
-	return t.each(func(_ int, l Lane) Value {
+	return t.perLane(func(_ int, l Lane) Value {
 		if int(l.N) >= len(t.Lanes) {
 			return nil
 		}
@@ -52,17 +56,17 @@ func BallotBitExtract(t Team) []Value {
 
 // BallotBitCount counts the bits of X below the maximum size.
 func BallotBitCount(t Team) []Value {
-	return t.each(func(_ int, l Lane) Value { return l.X.countBelow(t.MaxSize) })
+	return t.perLane(func(_ int, l Lane) Value { return l.X.countBelow(t.MaxSize) })
 }
 
 // BallotInclusiveScan counts the bits of X up to each lane's own.
 func BallotInclusiveScan(t Team) []Value {
-	return t.each(func(id int, l Lane) Value { return l.X.countBelow(id + 1) })
+	return t.perLane(func(id int, l Lane) Value { return l.X.countBelow(id + 1) })
 }
 
 // BallotExclusiveScan counts the bits of X below each lane's own.
 func BallotExclusiveScan(t Team) []Value {
-	return t.each(func(id int, l Lane) Value { return l.X.countBelow(id) })
+	return t.perLane(func(id int, l Lane) Value { return l.X.countBelow(id) })
 }
 
 // BallotFindLSB is the lowest bit of X. It is undefined if no lane of the sub-group has its bit set.
@@ -74,7 +78,7 @@ func BallotFindMSB(t Team) []Value {
 }
 
 func (t Team) find(pick func(ids []uint64) uint64) []Value {
-	return t.each(func(_ int, l Lane) Value {
+	return t.perLane(func(_ int, l Lane) Value {
 		ids := l.X.below(t.MaxSize)
 		if len(ids) == 0 || int(ids[0]) >= len(t.Lanes) {
 			return nil
@@ -112,7 +116,7 @@ func (r Relation) holds(bit, id int) bool {
 // Mask has the bits below the maximum size that stand in the relation to each lane's own.
 func Mask(r Relation) Function {
 	return func(t Team) []Value {
-		return t.each(func(id int, _ Lane) Value {
+		return t.perLane(func(id int, _ Lane) Value {
 			return BallotOf(func(bit int) bool { return bit < t.MaxSize && r.holds(bit, id) })
 		})
 	}

@@ -2,7 +2,11 @@ package lanes
 
 import "slices"
 
-// Reduce combines the active lanes. The functions all and any are those of LogicalAnd and LogicalOr.
+// This file models reductions, scans and votes. A [Team] is a sub-group or a work-group, and a lane is one of its
+// work-items, with the argument X. A lane is active if it calls the function. Each model returns a result for each
+// lane, or nil where it is undefined.
+
+// Reduce combines the active lanes. sub_group_all is Reduce(LogicalAnd), and sub_group_any is Reduce(LogicalOr).
 func Reduce(op Op) Function {
 	return func(t Team) []Value {
 		total := op.Identity(t.Type)
@@ -11,7 +15,7 @@ func Reduce(op Op) Function {
 				total = op.Apply(t.Type, total, l.X[0])
 			}
 		}
-		return t.all(Value{total})
+		return t.sameForAll(Value{total})
 	}
 }
 
@@ -19,7 +23,7 @@ func Reduce(op Op) Function {
 func ScanInclusive(op Op) Function {
 	return func(t Team) []Value {
 		total := op.Identity(t.Type)
-		return t.each(func(_ int, l Lane) Value {
+		return t.perLane(func(_ int, l Lane) Value {
 			total = op.Apply(t.Type, total, l.X[0])
 			return Value{total}
 		})
@@ -30,7 +34,7 @@ func ScanInclusive(op Op) Function {
 func ScanExclusive(op Op) Function {
 	return func(t Team) []Value {
 		total := op.Identity(t.Type)
-		return t.each(func(_ int, l Lane) Value {
+		return t.perLane(func(_ int, l Lane) Value {
 			below := total
 			total = op.Apply(t.Type, total, l.X[0])
 			return Value{below}
@@ -52,10 +56,11 @@ func ClusteredReduce(op Op) Function {
 // Elect is true in the lowest active lane alone.
 func Elect(t Team) []Value {
 	first := t.first()
-	return t.each(func(id int, _ Lane) Value { return Value{truth(id == first)} })
+	return t.perLane(func(id int, _ Lane) Value { return Value{truth(id == first)} })
 }
 
-// AllEqual compares the active lanes' values. A lone NaN has nothing to be compared with, and so is undefined.
+// AllEqual reports whether the active lanes' values are equal. If only one lane is active and its value is a NaN, the
+// result is undefined: a NaN equals nothing, but there is no other value to compare it with.
 func AllEqual(t Team) []Value {
 	first := t.first()
 	equal, others := true, false
@@ -66,7 +71,7 @@ func AllEqual(t Team) []Value {
 		}
 	}
 	if !equal && !others {
-		return t.all(nil)
+		return t.sameForAll(nil)
 	}
-	return t.all(Value{truth(equal)})
+	return t.sameForAll(Value{truth(equal)})
 }

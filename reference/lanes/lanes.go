@@ -1,6 +1,6 @@
-// Package lanes models how the work-items of a sub-group divide memory among themselves: which element each lane loads
-// or stores, in buffers and images, and how a work-group stages matrix tiles. It also has each sub-group and work-group
-// [Function].
+// Package lanes models how the work-items of a sub-group divide memory among themselves: which element each lane (a
+// work-item of the sub-group) loads or stores, in buffers and images, and how a work-group stages matrix tiles. It also
+// has each sub-group and work-group [Function].
 //
 // A device chooses which work-items form a sub-group. So the models take the [Item] records that a kernel wrote, once
 // [CheckLayout] or [Members] has accepted them.
@@ -17,7 +17,7 @@ const (
 	Blocked Placement = "blocked" // each lane holds a run
 )
 
-// Index is the place in the block of a lane's element i, when there are that many lanes with perLane elements each.
+// Index is the place in the block of a lane's element i, given the number of lanes and the elements per lane.
 func (p Placement) Index(lane, i, lanes, perLane int) int {
 	if p == Striped {
 		return lane + i*lanes
@@ -72,9 +72,9 @@ func CheckLayout(groups [][]Item) error {
 	return nil
 }
 
-// CheckSizes is what a load or store needs of one work-group: that [Members] accepts it, and that the lanes of a
-// sub-group all report one size, which is at least their number. With exact, it must equal their number. The error is a
-// [*LayoutError].
+// CheckSizes checks the ids of one work-group as far as a load or store depends on them. [Members] must accept the
+// work-group. All lanes of a sub-group must report the same size, which must be at least the number of lanes or, with
+// exact, equal to it. The error is a [*LayoutError].
 func CheckSizes(items []Item, exact bool) error {
 	teams, err := Members(items)
 	for _, team := range teams {
@@ -96,7 +96,8 @@ const Nowhere = -1
 type Access struct {
 	Placement     Placement
 	Size, PerLane int // an element's bytes, and the elements that each lane holds
-	// The first block starts at Offset. Each takes the bytes of a full sub-group and Gap more, rounded up to a Unit.
+	// The first block starts at Offset. The distance between blocks is MaxSize*PerLane*Size + Gap bytes, rounded up to
+	// a multiple of Unit.
 	Offset, Gap, Unit int
 	// WholeOnly leaves out a short sub-group, for which block functions are undefined.
 	WholeOnly bool

@@ -1,15 +1,19 @@
 package lanes
 
-// from gives each lane the X of another.
+// This file models shuffles, broadcasts and rotations. A [Team] is the sub-group, and a lane is one of its work-items.
+// X is a lane's value, N its index, mask or delta, and Y the second value of Intel's shuffles. Each model returns a
+// result for each lane, or nil where it is undefined. "The maximum size" is get_max_sub_group_size.
+
+// from gives each lane the X of the lane source(id, N).
 func (t Team) from(source func(id, n int) int) []Value {
-	return t.each(func(id int, l Lane) Value { return t.lane(source(id, int(l.N))).X })
+	return t.perLane(func(id int, l Lane) Value { return t.lane(source(id, int(l.N))).X })
 }
 
 // Shuffle takes the value of lane N. A broadcast is a shuffle in which all lanes have the same N.
 func Shuffle(t Team) []Value { return t.from(func(_, index int) int { return index }) }
 
 // BroadcastFirst takes the value of the lowest active lane.
-func BroadcastFirst(t Team) []Value { return t.all(t.lane(t.first()).X) }
+func BroadcastFirst(t Team) []Value { return t.sameForAll(t.lane(t.first()).X) }
 
 // ShuffleXor takes the value of the lane whose id differs by the bits of N.
 func ShuffleXor(t Team) []Value { return t.from(func(id, mask int) int { return id ^ mask }) }
@@ -38,9 +42,9 @@ func (t Team) rotate(size int) []Value {
 	})
 }
 
-// IntelShuffleDown is ShuffleDown over the lanes' X and then, from the maximum size on, their Y.
+// IntelShuffleDown takes the X of lane i = id+N or, if i >= MaxSize, the Y of lane i-MaxSize.
 func IntelShuffleDown(t Team) []Value {
-	return t.each(func(id int, l Lane) Value {
+	return t.perLane(func(id int, l Lane) Value {
 		index := id + int(l.N)
 		if index >= t.MaxSize {
 			return t.lane(index - t.MaxSize).Y
@@ -49,9 +53,9 @@ func IntelShuffleDown(t Team) []Value {
 	})
 }
 
-// IntelShuffleUp is ShuffleUp over the lanes' X and then, below lane 0, their Y.
+// IntelShuffleUp takes the X of lane i = id-N or, if i < 0, the Y of lane i+MaxSize.
 func IntelShuffleUp(t Team) []Value {
-	return t.each(func(id int, l Lane) Value {
+	return t.perLane(func(id int, l Lane) Value {
 		index := id - int(l.N)
 		if index < 0 {
 			return t.lane(index + t.MaxSize).Y

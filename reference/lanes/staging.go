@@ -3,8 +3,8 @@ package lanes
 import "fmt"
 
 // Staging is the copy of an M x K tile of A and a K x N tile of B to local memory, by Groups sub-groups of Lanes
-// work-items. Each sub-group moves M/Groups rows of A, one striped access to a row, and one run of B in a single
-// access.
+// work-items. Each sub-group moves M/Groups rows of A, with one striped access for each row: neighbouring lanes
+// (work-items) take neighbouring elements. It also moves one run of consecutive elements of B, in a single access.
 type Staging struct {
 	M, N, K       int
 	Groups, Lanes int
@@ -46,8 +46,9 @@ func (s Staging) Validate() error {
 	return nil
 }
 
-// Within is the smallest shape in which lanes move a elements of A and b of B at a time, in a work-group of at most
-// that many items, or else of one sub-group. Each run is one packed row of B. All arguments are powers of two.
+// Within returns the smallest shape in which each lane moves a elements of A and b elements of B at a time. The
+// work-group has at most items work-items, but at least one sub-group. Each run is one packed row of B. All arguments
+// are powers of two.
 func Within(items, lanes, a, b, vnni int) Staging {
 	rows := max(a*lanes/vnni, 1)
 	groups := min(rows, max(items/lanes, 1))
@@ -57,19 +58,20 @@ func Within(items, lanes, a, b, vnni int) Staging {
 	}
 }
 
-// Packed is the index of (row, column) in a matrix B of that many columns.
+// Packed is the index of (row, column) in a matrix B whose rows are interleaved as VNNI says.
 func (s Staging) Packed(row, column, columns int) int {
 	return row/s.VNNI*columns*s.VNNI + column*s.VNNI + row%s.VNNI
 }
 
-// Cut selects a pair of tiles: (M, K) of A and (K, N) of B, counted in tiles, in matrices of that many columns.
+// Cut selects a pair of tiles: (M, K) of A and (K, N) of B, counted in tiles. ColumnsA and ColumnsB are the widths of
+// the whole matrices, in elements.
 type Cut struct{ M, N, K, ColumnsA, ColumnsB int }
 
 // Len is the number of elements in both tiles.
 func (s Staging) Len() int { return (s.M + s.N) * s.K }
 
-// Source tells where element i of local memory comes from: an index in A, or else in B. A's tile lies first. The
-// elements that follow come from the next indices, for run elements in all.
+// Source tells where element i of local memory comes from: an index in A, or else in B. A's tile lies first. run is the
+// number of elements, from i on, that come from consecutive indices.
 func (s Staging) Source(c Cut, i int) (inA bool, index, run int) {
 	if i < s.M*s.K {
 		return true, (c.M*s.M+i/s.K)*c.ColumnsA + c.K*s.K + i%s.K, s.K - i%s.K

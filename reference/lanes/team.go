@@ -8,8 +8,8 @@ type Value []uint64
 // Lane is one work-item's call of a function.
 type Lane struct {
 	Active bool   // it makes the call at all
-	X      Value  // the value or predicate; for Intel's shuffles, current
-	Y      Value  // previous or next, for Intel's shuffles
+	X      Value  // the value or predicate; for Intel's shuffles, the argument "current"
+	Y      Value  // the argument "previous" or "next" of Intel's shuffles
 	N      uint32 // the index, mask or delta
 }
 
@@ -21,15 +21,16 @@ type Team struct {
 	Type    Number // of X's components
 }
 
-// Function gives each lane's result. It is nil for a lane that is not active, and where the specification leaves the
-// result undefined. Arguments for which the whole behaviour is undefined must be avoided by the caller.
+// Function is the model of a built-in function, and gives each lane's result. A result is nil for a lane that is not
+// active, and where the specification leaves the result undefined. Arguments for which the whole behaviour is undefined
+// must be avoided by the caller.
 //
 // Floating-point operations are made in the order of the lanes. A device may choose another, so only exact
 // results can be checked.
 type Function func(Team) []Value
 
-// each gives the active lanes their results, in order.
-func (t Team) each(result func(id int, l Lane) Value) []Value {
+// perLane gives the active lanes their results, in order.
+func (t Team) perLane(result func(id int, l Lane) Value) []Value {
 	results := make([]Value, len(t.Lanes))
 	for id, l := range t.Lanes {
 		if l.Active {
@@ -39,13 +40,15 @@ func (t Team) each(result func(id int, l Lane) Value) []Value {
 	return results
 }
 
-// all gives the active lanes one result.
-func (t Team) all(result Value) []Value { return t.each(func(int, Lane) Value { return result }) }
+// sameForAll gives the active lanes one result.
+func (t Team) sameForAll(result Value) []Value {
+	return t.perLane(func(int, Lane) Value { return result })
+}
 
 // first is the lowest active lane, or -1.
 func (t Team) first() int { return slices.IndexFunc(t.Lanes, func(l Lane) bool { return l.Active }) }
 
-// lane has no values if it is inactive or does not exist.
+// lane returns a lane by its id, or the zero Lane if it is inactive or does not exist.
 func (t Team) lane(id int) Lane {
 	if id < 0 || id >= len(t.Lanes) || !t.Lanes[id].Active {
 		return Lane{}

@@ -5,6 +5,9 @@ import (
 	"iter"
 )
 
+// This file computes which bytes a step (a command or a host operation) moves, and checks its arguments. The checks
+// return invalid(...) for a step that is not legal, and open(...) for one whose result the specification leaves open.
+
 // Layout tells where the rows of the source or the target of a transfer lie, in bytes from the start of that object or
 // host memory.
 type Layout struct {
@@ -34,6 +37,7 @@ func (l Layout) End() int {
 // Bytes is the number of bytes that are moved.
 func (l Layout) Bytes() int { return l.Width * l.Rows * l.Slices }
 
+// gather copies the rows out of memory, without the gaps between them. scatter is its inverse.
 func (l Layout) gather(memory []byte) []byte {
 	packed := make([]byte, 0, l.Bytes())
 	for at := range l.All() {

@@ -7,13 +7,17 @@ import (
 	"slices"
 )
 
+// This file computes what each step of a sequence must return. A step is a command, or something that the host does. A
+// root is an object with memory of its own, which sub-buffers and images may alias. A Hold step makes a user event, and
+// a Set step completes it.
+
 // Blank is what host memory holds before a read.
 const Blank = 0xa5
 
 // Result holds the data that the host gives to a step, and the data that it must get back.
 type Result struct {
-	// Give is the host memory of a write or a read, or the pattern of a fill. Of a map it is what the host stores at
-	// the start of each row, in equal parts.
+	// Give is the host memory of a write or a read, or the pattern of a fill. For a map, it is divided equally among
+	// the rows, and the host stores each part at the start of its row.
 	Give []byte
 	// Want is the host memory of a read, or the rows of a mapping, once the command has ended.
 	Want []byte
@@ -124,7 +128,7 @@ func RunEdited(s Sequence, edit func([]byte)) (*Model, error) {
 	return m, nil
 }
 
-// Content is [Object.Content], as edited.
+// Content is [Object.Content], with the changes of [RunEdited].
 func (m *Model) Content(id ObjectID) []byte {
 	if content, ok := m.edited[id]; ok {
 		return slices.Clone(content)
@@ -316,6 +320,7 @@ func (m *Model) apply(step Step) (r Result) {
 	return r
 }
 
+// mixed returns what a Kernel step writes: [Mix] of each source byte.
 func (m *Model) mixed(step Step) []byte {
 	key := step.Key()
 	for _, o := range []Object{m.Object(step.From.Object), m.Object(step.To.Object)} {

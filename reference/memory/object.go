@@ -32,32 +32,32 @@ const (
 )
 
 type kindTraits struct {
-	sides   int // an array's layers are its last side
-	image   bool
-	parents []Kind // the kinds that its parent may have; "" stands for memory of its own
+	dimensions int // an array's layers are its last dimension
+	image      bool
+	parents    []Kind // the kinds that its parent may have; "" stands for memory of its own
 }
 
 var ownMemory = []Kind{""}
 
 var kinds = map[Kind]kindTraits{
-	Buffer:        {sides: 1, parents: ownMemory},
-	SubBuffer:     {sides: 1, parents: []Kind{Buffer}},
-	Tensor:        {sides: 1, parents: ownMemory},
-	TensorView:    {sides: 1, parents: []Kind{Buffer, Tensor}},
-	SVM:           {sides: 1, parents: ownMemory},
-	Image1D:       {sides: 1, image: true, parents: ownMemory},
-	Image1DBuffer: {sides: 1, image: true, parents: []Kind{Buffer, SubBuffer}},
-	Image1DArray:  {sides: 2, image: true, parents: ownMemory},
-	Image2D:       {sides: 2, image: true, parents: []Kind{"", Buffer, SubBuffer, Image2D}},
-	Image2DArray:  {sides: 3, image: true, parents: ownMemory},
-	Image3D:       {sides: 3, image: true, parents: ownMemory},
+	Buffer:        {dimensions: 1, parents: ownMemory},
+	SubBuffer:     {dimensions: 1, parents: []Kind{Buffer}},
+	Tensor:        {dimensions: 1, parents: ownMemory},
+	TensorView:    {dimensions: 1, parents: []Kind{Buffer, Tensor}},
+	SVM:           {dimensions: 1, parents: ownMemory},
+	Image1D:       {dimensions: 1, image: true, parents: ownMemory},
+	Image1DBuffer: {dimensions: 1, image: true, parents: []Kind{Buffer, SubBuffer}},
+	Image1DArray:  {dimensions: 2, image: true, parents: ownMemory},
+	Image2D:       {dimensions: 2, image: true, parents: []Kind{"", Buffer, SubBuffer, Image2D}},
+	Image2DArray:  {dimensions: 3, image: true, parents: ownMemory},
+	Image3D:       {dimensions: 3, image: true, parents: ownMemory},
 }
 
 // IsImage tells whether the kind is an image, whose sizes are in texels. The sizes of other kinds are in bytes.
 func (k Kind) IsImage() bool { return kinds[k].image }
 
 // Sides is the number of dimensions, including the layers of an array.
-func (k Kind) Sides() int { return kinds[k].sides }
+func (k Kind) Sides() int { return kinds[k].dimensions }
 
 // Format is an image's format. All have four channels.
 type Format string
@@ -95,7 +95,7 @@ const (
 	Aligned   Placement = ""          // at the start of a page
 	Unaligned Placement = "unaligned" // one byte or texel into a page
 	Fenced    Placement = "fenced"    // just before an inaccessible page
-	ReadOnly  Placement = "read_only" // fenced, and not writable
+	ReadOnly  Placement = "read_only" // as Fenced, and not writable
 )
 
 // Maker is the call that creates an object.
@@ -135,7 +135,7 @@ func (o Object) Pitch() int { return cmp.Or(o.RowPitch, o.Size[0]*o.Unit()) }
 // Bytes is how much memory the object spans.
 func (o Object) Bytes() int { return o.Pitch() * o.Size[1] * o.Size[2] }
 
-// Content is what an object with a source starts with.
+// Content returns the initial bytes of an object that is created from host memory.
 func (o Object) Content(id ObjectID) []byte { return randomBytes(-int(id), o.Bytes()) }
 
 // randomBytes gives pseudo-random bytes, with a number as their seed.
@@ -147,7 +147,7 @@ func randomBytes(number, size int) []byte {
 	return b[:size:size]
 }
 
-// check is given the zero Object for no parent.
+// check validates the object. If it has no parent, parent is the zero Object.
 func (o Object) check(parent Object) error {
 	traits, known := kinds[o.Kind]
 	switch {
@@ -155,7 +155,7 @@ func (o Object) check(parent Object) error {
 		return invalid("there is no kind %q", o.Kind)
 	case !slices.Contains(traits.parents, parent.Kind):
 		return invalid("a %s cannot lie over %s", o.Kind, cmp.Or(parent.Kind, "nothing"))
-	case !within(o.Size, 1) || slices.ContainsFunc(o.Size[traits.sides:], func(side int) bool { return side != 1 }):
+	case !within(o.Size, 1) || slices.ContainsFunc(o.Size[traits.dimensions:], func(n int) bool { return n != 1 }):
 		return invalid("a %s cannot have the size %v", o.Kind, o.Size)
 	case o.Kind == Image3D && o.Size[2] == 1:
 		return invalid("a 3D image is at least 2 deep")

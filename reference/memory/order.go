@@ -2,6 +2,10 @@ package memory
 
 import "slices"
 
+// This file tracks which steps of a sequence happen before which, and refuses a step that could race with another. A
+// step is a command, or something that the host does. A hold is a step that makes a user event, and a Set step
+// completes that event. open(...) is the error for a result that the specification leaves open.
+
 // set is a set of steps, by their positions.
 type set [MostSteps / 64]uint64
 
@@ -14,7 +18,7 @@ func (s *set) join(other set) {
 	}
 }
 
-// access is a command's use of an object. The specification's rules are about whole objects, and so are these.
+// access is a command's use of an object. The specification's rules are about whole objects, and so is an access.
 type access struct {
 	object ObjectID
 	writes bool
@@ -114,7 +118,7 @@ func (m *Model) Pending() (maps, holds []StepID) {
 	return maps, holds
 }
 
-// mapsAtSameAddress lists the pending maps that may have the same address as one of them. An unmap is given only that
+// mapsAtSameAddress lists the pending maps that may have the same address as the map id. An unmap is given only that
 // address.
 func (m *Model) mapsAtSameAddress(id StepID) []StepID {
 	maps, _ := m.Pending()

@@ -104,8 +104,8 @@ const (
 	Finish  Op = "finish"
 	Wait    Op = "wait"  // for the steps in After
 	Hold    Op = "hold"  // makes a user event, which later steps may wait for
-	Set     Op = "set"   // completes it
-	Pause   Op = "pause" // flushes every queue, and waits, so that a faulty driver can start a held command
+	Set     Op = "set"   // completes the user event of a Hold
+	Pause   Op = "pause" // flushes every queue and sleeps, so that a faulty driver can start a command early
 	Release Op = "release"
 )
 
@@ -115,8 +115,8 @@ type opTraits struct {
 	maps     bool
 	moves    bool // it has an extent
 	from, to bool // that side is an object
-	writes   bool // to To
-	of       bool
+	writes   bool // it changes the object in To
+	of       bool // it refers to an earlier step, in Step.Of
 }
 
 var ops = map[Op]opTraits{
@@ -162,7 +162,7 @@ type Step struct {
 	Op    Op
 	Queue int `json:",omitzero"` // an index
 
-	From, To Place  `json:",omitzero"` // a step that has one object, and is no read, has it in To
+	From, To Place  `json:",omitzero"` // a step with one object has it in To, except that a Read has it in From
 	Extent   [3]int `json:",omitzero"` // in texels if a side is an image, else in bytes
 	Rect     bool   `json:",omitzero"` // the rectangular form of a buffer's read, write or copy
 	Pattern  int    `json:",omitzero"` // the size of a fill's pattern, unless it fills an image
@@ -185,5 +185,5 @@ type Place struct {
 // Mix is the function that a Kernel step applies to each byte.
 func Mix(b, key byte) byte { return 5*b + key }
 
-// Key is the argument of a step's kernel. The kernel adds the sides of its image to it, times 1, 3 and 7.
+// Key is the argument of a step's kernel. A kernel on an image adds Size[0] + 3*Size[1] + 7*Size[2] of the image to it.
 func (s Step) Key() byte { return byte(2*s.ID + 1) }

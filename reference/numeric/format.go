@@ -78,7 +78,7 @@ func (f Format) MinNormal() float64 { return pow2(formats[f].minExponent) }
 // Subnormal reports whether x is not zero and smaller in magnitude than MinNormal.
 func (f Format) Subnormal(x float64) bool { return x != 0 && math.Abs(x) < f.MinNormal() }
 
-// spacing returns the gap between the values of the binade that holds x, as if
+// spacing returns the gap between the values of the binade (the range between two powers of two) that holds x, as if
 // the exponent had no upper limit.
 func (f Format) spacing(x float64) float64 {
 	exponent := int(math.Float64bits(x)>>52&0x7ff) - 1023

@@ -78,8 +78,7 @@ func (f Format) Within(x, ulps float64) Interval {
 	return nearest.Hull(Interval{Lo: lo, Hi: hi})
 }
 
-// Flushed returns i widened to zero if it holds a subnormal: what a device that
-// flushes subnormals may give in its place.
+// Flushed widens i to include zero if one of its ends is subnormal, because a device may flush that value to zero.
 func (f Format) Flushed(i Interval) Interval {
 	if i.Lo <= i.Hi && (f.Subnormal(i.Lo) || f.Subnormal(i.Hi)) && !i.Contains(0) {
 		return i.Hull(Exactly(math.Copysign(0, i.Lo)))

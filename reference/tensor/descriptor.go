@@ -1,9 +1,13 @@
 // Package tensor models the descriptors of cl_exp_tensor: which are valid, where their elements lie, and how C sees
 // them.
 //
-// The dimensions lie in memory in an order, fastest first: the leading dimensions, then the one that they leave out.
-// The first has a step of one element. In a packed layout each further step is the one before times its extent; in a
-// pitched layout it is the next leading stride. An element's index is the sum of its coordinates times their steps.
+// The dimensions lie in memory in an order, fastest first. order is the Rank-1 entries of Leading, followed by the one
+// dimension that they leave out. stride[k] is the distance in elements between neighbours along dimension order[k]:
+//
+//	stride[0]   = 1
+//	stride[k+1] = stride[k] * Shape[order[k]]  (packed layout)
+//	stride[k+1] = Strides[k]                   (pitched layout)
+//	index       = sum of coordinate[order[k]] * stride[k]
 package tensor
 
 import (
@@ -35,7 +39,7 @@ type Descriptor struct {
 func New(t DType, shape ...uint64) Descriptor {
 	d := Descriptor{Rank: uint32(len(shape)), DType: t, Layout: BLAS}
 	copy(d.Shape[:], shape)
-	for i := range d.leading() {
+	for i := range d.leadingCount() {
 		d.Leading[i] = d.Rank - 1 - uint32(i)
 	}
 	return d
@@ -44,21 +48,22 @@ func New(t DType, shape ...uint64) Descriptor {
 // rank is the rank, limited to the length of the arrays.
 func (d Descriptor) rank() int { return int(min(d.Rank, MaxRank)) }
 
-func (d Descriptor) leading() int { return max(d.rank()-1, 0) }
+// leadingCount is the number of entries of Leading and Strides that are in use.
+func (d Descriptor) leadingCount() int { return max(d.rank()-1, 0) }
 
-// InOrder lays the dimensions out in an order, fastest first. The last may be left out.
+// InOrder returns a copy whose dimensions lie in the given order, fastest first. The slowest may be left out.
 func (d Descriptor) InOrder(order ...int) Descriptor {
-	for i := range min(d.leading(), len(order)) {
+	for i := range min(d.leadingCount(), len(order)) {
 		d.Leading[i] = uint32(order[i])
 	}
 	return d
 }
 
-// Padded makes the layout pitched, with pad[k] elements more than the least stride at each level k.
+// Padded returns a copy with a pitched layout, in which Strides[k] is pad[k] elements more than the least valid value.
 func (d Descriptor) Padded(pad ...uint64) Descriptor {
 	d.Layout = Pitched
 	step := uint64(1)
-	for k := range d.leading() {
+	for k := range d.leadingCount() {
 		if step *= d.Shape[d.Leading[k]%MaxRank]; k < len(pad) {
 			step += pad[k]
 		}
@@ -67,20 +72,20 @@ func (d Descriptor) Padded(pad ...uint64) Descriptor {
 	return d
 }
 
-// As gives the tensor an ML layout.
+// As returns a copy with a machine-learning layout, such as NCHW.
 func (d Descriptor) As(m MLType) Descriptor {
 	d.Layout, d.ML, d.Leading, d.Strides = ML, m, [MaxRank]uint32{}, [MaxRank]uint64{}
 	return d
 }
 
-// Hidden gives the tensor the opaque layout.
+// Hidden returns a copy with the opaque layout, in which the driver chooses where the elements lie.
 func (d Descriptor) Hidden() Descriptor {
 	d = d.As(0)
 	d.Layout, d.NullLayout = Opaque, true
 	return d
 }
 
-// With sets the properties.
+// With returns a copy that has exactly these properties.
 func (d Descriptor) With(properties ...Property) Descriptor {
 	d.Properties = [MaxProperties]Property{}
 	copy(d.Properties[:], properties)
@@ -108,10 +113,10 @@ func (d Descriptor) String() string {
 	case d.Layout == ML:
 		text += " " + d.ML.String()
 	case d.Layout == BLAS || d.Layout == Pitched:
-		text += fmt.Sprintf(", leading_dims %v", d.Leading[:d.leading()])
+		text += fmt.Sprintf(", leading_dims %v", d.Leading[:d.leadingCount()])
 	}
 	if d.Layout == Pitched {
-		text += fmt.Sprintf(", leading_strides %v", d.Strides[:d.leading()])
+		text += fmt.Sprintf(", leading_strides %v", d.Strides[:d.leadingCount()])
 	}
 	if p := d.properties(); len(p) > 0 {
 		text += fmt.Sprintf(", properties %v", p)

@@ -13,8 +13,8 @@ type Geometry struct {
 	Span  uint64   // one more than the largest index
 	// SpanBytes is the least storage that holds the elements, with 4-bit ones packed two to a byte.
 	SpanBytes uint64
-	// Size is the storage to ask for: it includes the padding after the last element, and gives a 4-bit element a
-	// whole byte, since the texts do not say how they pack.
+	// Size is the storage to ask for: it includes the padding after the last element, and gives a 4-bit element a whole
+	// byte, since the extension does not say how such elements are packed.
 	Size uint64
 
 	shape []uint64
@@ -28,8 +28,9 @@ func (d Descriptor) Geometry() (Geometry, error) {
 	return d.geometry()
 }
 
+// order lists the dimensions, fastest first. Those that the layout does not name follow, from the last to the first.
 func (d Descriptor) order() (order []int) {
-	leading := d.Leading[:d.leading()]
+	leading := d.Leading[:d.leadingCount()]
 	if d.Layout == ML {
 		leading = mlTypes[d.ML].leading
 	} else if d.Layout == Opaque {
@@ -53,7 +54,7 @@ func (d Descriptor) geometry() (Geometry, error) {
 		g.Steps[dim] = step
 		g.Span += (d.Shape[dim] - 1) * step // no more than the next step
 		over, least := bits.Mul64(step, d.Shape[dim])
-		pitched := d.Layout == Pitched && k < d.leading()
+		pitched := d.Layout == Pitched && k < d.leadingCount()
 		switch {
 		case over != 0:
 			return Geometry{}, Overflow

@@ -88,7 +88,8 @@ func (l LayoutType) String() string {
 	return [...]string{"opaque", "packed", "pitched", "ml"}[l]
 }
 
-// MLType is a cl_tensor_layout_ml_type_exp. The shape of an NHWC tensor stays in the order N, C, H, W.
+// MLType is a cl_tensor_layout_ml_type_exp: a machine-learning layout, named by its dimensions from slowest to fastest.
+// The shape of an NHWC tensor stays in the order N, C, H, W.
 type MLType uint32
 
 // The ML layouts.
@@ -97,7 +98,7 @@ const (
 	NC
 	CN
 	HW
-	WH // in the header only, which gives it no meaning: taken as HW transposed
+	WH // only the C header has it, with no definition; we take it as HW transposed
 	CHW
 	NCHW
 	NHWC

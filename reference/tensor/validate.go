@@ -5,7 +5,7 @@ import "slices"
 // Defect is what is wrong with a descriptor or a view.
 type Defect string
 
-// The defects that the extension's texts forbid.
+// The defects that the documents of cl_exp_tensor forbid.
 const (
 	RankTooHigh     Defect = "the rank is above 20"
 	UnknownDType    Defect = "the element type is unknown"
@@ -24,7 +24,7 @@ const (
 	PastTheEnd Defect = "the view ends past its parent"
 )
 
-// The defects that the texts leave open or disagree on. A driver may accept or refuse them.
+// The defects that those documents leave open or disagree on. A driver may accept or refuse them.
 const (
 	RankZero         Defect = "the rank is 0"
 	ZeroExtent       Defect = "an extent is 0"
@@ -72,7 +72,7 @@ func repeats[T comparable](s []T) bool {
 }
 
 func (d Descriptor) validateLayout() error {
-	leading := d.Leading[:d.leading()]
+	leading := d.Leading[:d.leadingCount()]
 	switch {
 	case d.Layout > ML:
 		return UnknownLayout
@@ -92,7 +92,7 @@ func (d Descriptor) validateLayout() error {
 		return DimOutOfRange
 	case repeats(leading):
 		return DimRepeated
-	case d.Layout == Pitched && slices.Contains(d.Strides[:d.leading()], 0):
+	case d.Layout == Pitched && slices.Contains(d.Strides[:d.leadingCount()], 0):
 		return ZeroStride
 	}
 	return nil
@@ -104,7 +104,8 @@ type View struct {
 	Descriptor
 }
 
-// Fits gives the first Defect of a view into a buffer of parent bytes, on a device that aligns buffers to align bytes.
+// Fits gives the first Defect of a view, or nil. parent is the size of its buffer, and align is the device's alignment
+// of buffers, both in bytes.
 func (v View) Fits(parent, align uint64) error {
 	g, err := v.Geometry()
 	switch {

@@ -7,6 +7,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file converts between colours and stored texels, with the tolerances of OpenCL C's "Conversion Rules". A code is
+// the number that a channel stores, such as 0 to 255 for CL_UNORM_INT8.
+
 // Color is a red, green, blue and alpha value.
 type Color [4]float64
 
@@ -97,7 +100,7 @@ func encodeSRGB(c float64) float64 {
 	return 1.055*math.Pow(c, 1/2.4) - 0.055
 }
 
-// srgbHalves holds the linear value of every half code from 0 to 255.
+// srgbHalves holds the linear value of the codes 0, 0.5, 1 and so on up to 255.
 var srgbHalves = func() (table [511]float64) {
 	for i := range table {
 		table[i] = decodeSRGB(float64(i) / 510)

@@ -6,15 +6,19 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file computes the acceptable results of the linear filter. A footprint is the texels and weights of one read,
+// and slack is how far the device's coordinate may be from the exact one. r.step is the spacing of a normalized
+// format's values, and r.subtexel is the precision of a filter weight.
+
 // arithmetic bounds the float rounding of a filter, conversions included, relative to its largest texel.
-const arithmetic = 0x1p-20
+const filterRounding = 0x1p-20
 
 // nearIdeal is a fast test that accepts most filtered results. It compares with the exact result, and uses a margin
 // that filtered also allows.
 func (r *Reader) nearIdeal(f *footprint, seen *Color) bool {
 	for i, x := range r.blend(f) {
 		miss := math.Abs(seen[i] - x)
-		if miss <= arithmetic*math.Abs(x) || miss <= r.step[i] && r.layout.source[i] >= 0 && !r.srgb {
+		if miss <= filterRounding*math.Abs(x) || miss <= r.step[i] && r.layout.source[i] >= 0 && !r.srgb {
 			continue
 		}
 		least, most := x, x
@@ -65,7 +69,7 @@ func enclose(lo, hi, c *Color) {
 // margin returns the rounding allowed in filtering one component of texels that range from least to most.
 func (r *Reader) margin(component int, least, most float64) float64 {
 	largest := max(-least, most)
-	margin := arithmetic * largest
+	margin := filterRounding * largest
 	if r.precision.Result == numeric.Binary16 {
 		margin += 2*numeric.Binary16.ULP(largest) + numeric.Binary16.MinNormal()
 	}
@@ -84,7 +88,8 @@ func (r *Reader) margin(component int, least, most float64) float64 {
 	case r.layout.Type == HalfFloat:
 		step = numeric.Binary16.ULP(largest)
 	case source >= 0 && r.layout.channels[source].srgb:
-		// The slope of the curve at the brightest texel, for a step and for the half step that decoding is allowed.
+		// Scale by the slope of the sRGB curve at the brightest texel. 1.5 is one step, plus the half step of error
+		// that decoding may have.
 		step *= 1.5 * max(2.28*math.Sqrt(largest), 1/12.92)
 	}
 	return margin + step*max(1, 256*r.subtexel)

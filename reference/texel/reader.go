@@ -151,6 +151,7 @@ type extremes struct {
 	points [27]point
 }
 
+// stray fills e with the extreme points within slack of p.
 func (r *Reader) stray(e *extremes, p, slack *point) {
 	e.n = 1
 	for axis := range r.dims {
@@ -172,11 +173,13 @@ func (r *Reader) stray(e *extremes, p, slack *point) {
 	}
 }
 
-// Defined reports whether the read has a bounded result. It has none at a NaN or infinite coordinate; when it may touch
-// a texel outside the image with AddressNone, or the border of plain sRGB; when it may filter a NaN or an infinity; or
-// when a wrapped coordinate is too large to name a texel. The other methods must be given defined reads only.
+// Defined reports whether the read has a bounded result. A read has none at a NaN or infinite coordinate; when it may
+// touch a texel outside the image with AddressNone, or the border of plain sRGB; when it may filter a NaN or an
+// infinity; or when a wrapped coordinate is too large to name a texel. The other methods must be given defined reads
+// only.
 func (r *Reader) Defined(at Coord) bool {
 	for _, x := range at[:r.image.Shape.Axes()] {
+		// x - x is a NaN for a NaN and for an infinity.
 		if math.IsNaN(float64(x - x)) {
 			return false
 		}

@@ -80,8 +80,8 @@ type Sampler struct {
 	Normalized bool
 }
 
-// Exact reports whether the specification demands the exact texel of the sampler. Only such a sampler may be given
-// integer coordinates.
+// Exact reports whether the specification demands that reads through this sampler select exactly the right texel. Only
+// such a sampler may be given integer coordinates.
 func (s Sampler) Exact() bool { return s.Filter == Nearest && !s.Normalized && !s.Address.Wraps() }
 
 // Defined reports whether the specification defines reads of a format through the sampler.
@@ -97,9 +97,9 @@ type Precision struct {
 	Result numeric.Format
 	// ReadULPs bounds the conversion of a normalized channel.
 	ReadULPs float64
-	// SubtexelBits is the number of fraction bits that a sampler that is not exact must keep of a coordinate, and so of
-	// a filter weight. With 8, a filtered result may also be off by one step of the image's format; each bit fewer
-	// doubles that.
+	// SubtexelBits is the least number of fraction bits in a coordinate, and so in a filter weight. It does not apply
+	// to a [Sampler.Exact] sampler. With 8, a filtered result may also be off by one step of the image's format; each
+	// bit fewer doubles that.
 	SubtexelBits int
 }
 

@@ -6,7 +6,7 @@ type Assumption uint8
 
 // The assumptions.
 const (
-	// NaNSaturatesToZero is only a "should" before OpenCL 3.1.
+	// NaNSaturatesToZero is that a saturated conversion turns a NaN into 0. That is only a "should" before OpenCL 3.1.
 	NaNSaturatesToZero Assumption = 1 << iota
 	// NarrowVectorsWrap is about overflow in vectors of char and short. They are not promoted to int, and no rule gives
 	// their overflow a result.

@@ -6,6 +6,10 @@ import (
 	"slices"
 )
 
+// This file interprets the statements in which work-items cooperate: sub-group functions, atomics and asynchronous
+// copies. machine is the interpreter, a cell is one value in it, and a statement's Step is the operation that combines
+// values, such as Add.
+
 // schedule fixes two things that the specification leaves to the device: the order in which the work-items of a group
 // run an atomic, and how they are divided into sub-groups. A program that can observe either is run with several
 // schedules. It has an expected result only if all of them give the same.
@@ -91,6 +95,8 @@ func (m *machine) subGroups(s *Stmt) error {
 // overlap with any other of their kind. Any other update may overlap only with the same execution of its statement, so
 // that a device can change only the order of the work-items.
 func (m *machine) atomics(s *Stmt, active []int) error {
+	// u is the kind of write; writes of one kind do not race. A negative kind stands for an operation that commutes,
+	// and a positive one for this one execution of the statement.
 	u := -update(s.Step)
 	switch {
 	case s.Dst != View{} || s.Step == Assign:

@@ -1,6 +1,7 @@
 package tile
 
-// Feature is a set of the parts of OpenCL C that a device may lack. Types and images are not among them.
+// Feature is a set of the parts of OpenCL C that a device may lack. Optional types, such as double, and images are not
+// part of this set.
 type Feature uint8
 
 // The features.

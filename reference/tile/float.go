@@ -10,6 +10,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file computes the acceptable results of floating-point operations, as intervals. A binade is the range between
+// two powers of two.
+
 // Device holds the properties of a device that widen the set of acceptable results. The zero value is a full
 // profile device with subnormals, infinities and rounding to nearest, which every device has for Double.
 type Device struct {
@@ -53,7 +56,8 @@ func (d Device) ulps(op Op, t Type) float64 {
 
 var (
 	minusZero = math.Copysign(0, -1)
-	zeros     = numeric.Interval{Lo: minusZero}
+	// zeros is the interval from -0 to +0.
+	zeros = numeric.Interval{Lo: minusZero}
 )
 
 // corners appends the values of in at which a result can be extreme. Every operation here is monotonic in each operand
@@ -135,6 +139,8 @@ func prescribed(op Op, x numeric.Interval) bool {
 	return x.Lo == x.Hi && (x.Lo == 0 || math.IsInf(x.Lo, 0) || op == Log && x.Lo == 1)
 }
 
+// float evaluates an operation at every combination of its operands' corners, and returns the interval that covers all
+// the results.
 func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	if op == Clamp {
 		return d.clampFloat(t, args[0], args[1], args[2])
@@ -194,7 +200,7 @@ func within(t Type, x, ulps float64) numeric.Interval {
 }
 
 // acrossBinades covers the inside of a range of results. The ULP doubles above a power of two, so the error of a result
-// there may reach further toward zero than that of the range's end.
+// there may reach further toward zero than the error at the end of the range.
 func acrossBinades(t Type, results numeric.Interval, ulps float64) numeric.Interval {
 	near := results.Lo
 	if results.Hi < 0 {

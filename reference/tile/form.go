@@ -230,7 +230,8 @@ func (z Sizes) walk(f Form, start int, wholeUnions bool, yield func(int, Type) b
 	return true
 }
 
-// FormOf returns the form of a tile in memory, or of a row of any other view.
+// FormOf returns the form of an Object, a Passed or a Pointer. For a view of any other tile, it is the vector type of
+// one row.
 func (p *Program) FormOf(v View) Form {
 	if t := &p.Tiles[v.Tile]; t.Kind.inMemory() {
 		return t.Form
@@ -238,7 +239,7 @@ func (p *Program) FormOf(v View) Form {
 	return Vector(p.TypeOf(v), v.Width)
 }
 
-// FormAt returns the form of the place that a statement of a valid program names.
+// FormAt returns the form of the memory location, such as a[i].m, that a statement of a valid program accesses.
 func (p *Program) FormAt(s *Stmt) Form {
 	f := p.FormOf(s.Args[0])
 	for _, step := range s.Path {

@@ -10,6 +10,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file evaluates one element of an element-wise operation by the rules of OpenCL C. It has the integer operations;
+// float.go has the others.
+
 // The reasons why a valid program has no result that can be checked. The errors of [Device.Run] and [Device.Evaluate]
 // wrap them.
 var (
@@ -160,6 +163,7 @@ func divide(op Op, t Type, a, b uint64) (uint64, error) {
 	return a % b, nil
 }
 
+// arithmetic computes Add, Sub or Mul. Overflow of an int or a long is an error, because it is undefined.
 func arithmetic(op Op, t Type, a, b uint64) (uint64, error) {
 	var n uint64
 	var overflow bool

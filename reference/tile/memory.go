@@ -5,9 +5,13 @@ import (
 	"math"
 )
 
+// This file interprets loads and stores of tensors and local memory, and finds data races. machine is the interpreter.
+// An epoch is the part of one work-group's execution between two barriers, so accesses within one epoch are unordered.
+
 // memory is shared storage that records which work-items have accessed each element, to find data races.
 type memory []word
 
+// word is one element of memory, with its latest accesses.
 type word struct {
 	cell
 	write, read access
@@ -142,6 +146,7 @@ func (m *machine) accessLocal(s *Stmt, item int) error {
 
 func (m *machine) accessTensor(s *Stmt, item int) error {
 	for r := range s.Moved().Height {
+		// The arguments are x, y, z, batch and the dilation, which is the step in y between rows.
 		var at [5]int
 		for i := range at {
 			v, err := m.scalar(item, s.Args[i], r)

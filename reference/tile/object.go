@@ -5,10 +5,13 @@ import (
 	"slices"
 )
 
+// This file interprets accesses to variables in memory (Object), kernel arguments (Passed) and pointers. machine is the
+// interpreter, and a cell is one byte of such memory together with the value that it is a part of.
+
 // place is where a pointer points. Objects are stored as single bytes, so that a union can read one type as another.
 type place struct {
 	space  Space
-	array  memory // what an index may range over: the array that holds the place, or else the place alone
+	array  memory // what an index may range over: the enclosing array, or else just this place
 	at     int    // in array
 	form   Form
 	offset int // from the start of the statement's Args[0]

@@ -5,7 +5,8 @@ import (
 	"math"
 )
 
-// Op is what a statement does. Use its methods to classify it, not its number.
+// Op is what a statement ([Stmt]) does. Dst, Args, Body and the other names in the comments below are fields of Stmt.
+// Use its methods to classify it, not its number.
 type Op uint8
 
 // The element-wise operations. Each sets Dst from Args; an operand of width or height 1 is broadcast to Dst's shape.
@@ -88,7 +89,7 @@ const (
 	Call                         // Dst = the function numbered Target, of Args; Dst is left out if it has no result
 )
 
-// The statements on a place in memory, which Args[0] and Path name: see [Stmt.Indices].
+// The statements on a place (a location in memory, such as a[i].m), which Args[0] and Path name: see [Stmt.Indices].
 // "The operand" is the first of [Stmt.Operands].
 const (
 	Read      Op = iota + Call + 1 // Dst, a row or a private Object, = the place
@@ -98,9 +99,9 @@ const (
 	OffsetOf                       // the Uint32 Dst = the bytes from the start of Args[0] to the place
 	Remainder                      // the Uint32 Dst = the place's address modulo the Uint32 operand
 
-	// Atomic sets the place, a scalar in global or local memory, to itself Step the operand, and Dst, if there is one,
-	// to the value before. With the Step Assign it is an exchange. With the Step Equal it stores the second operand if
-	// the place equals the first. Add and Sub need an unsigned type.
+	// Atomic computes place = Step(place, operand) on a scalar in global or local memory. Dst, if there is one, gets
+	// the old value. With the Step Assign it is an exchange. With the Step Equal it stores the second operand if the
+	// place equals the first. Add and Sub need an unsigned type.
 	Atomic
 	// AsyncCopy makes the work-group copy Args[2] elements from the Pointer Args[1] to the Pointer Args[0], and waits.
 	// One pointer is local and one is global. In global memory, Args[3] is the stride. The copy is no barrier, and it

@@ -9,6 +9,8 @@ import (
 	"strings"
 )
 
+// This file parses the format of a Print statement, and computes the text that printf must print for it.
+
 // Directive is a run of literal text and the conversion that follows it.
 type Directive struct {
 	Text      string // with "%%" already turned into "%"

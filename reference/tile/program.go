@@ -115,7 +115,7 @@ type Stmt struct {
 	Path       []int      `json:",omitzero"` // each step is the number of a member, or Indexed
 }
 
-// Indexed is the step of a Path that picks an element of an array. As the first step, it may also index a Pointer.
+// Indexed is the entry of a Path that picks an element of an array. As the first step, it may also index a Pointer.
 const Indexed = -1
 
 // Indices returns the indices of a place: one integer scalar for each Indexed step of Path.

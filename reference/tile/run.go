@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// This file is the core of the interpreter. A tile is a variable of the program: a small matrix whose rows are OpenCL
+// vectors. A View is a rectangle of a tile.
+
 // Result is everything that a launch may leave behind.
 type Result struct {
 	// Tensors holds, for each of the program's [Program.Outputs], every element of its Data, padding included.
@@ -32,7 +35,8 @@ type cell struct {
 	Value
 	set     bool
 	assumes Assumption
-	// In an object, a cell is byte number part of a Value that has the type of.
+	// In an object, a cell is one byte of Value. The field "of" is the value's type, and "part" is the byte's index in
+	// it.
 	of   Type
 	part uint8
 }
@@ -80,6 +84,7 @@ func (d Device) RunWithin(p *Program, l Launch, steps int) (*Result, error) {
 		return nil, err
 	}
 	var first *Result
+	// A schedule fixes the sub-groups and the order of atomics. If they matter, all schedules must give one result.
 	for _, order := range schedules(l.Local[0] * l.Local[1] * l.Local[2]) {
 		m := d.newMachine(p, l, order, steps)
 		r, err := m.run()

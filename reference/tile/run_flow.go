@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// This file interprets control flow. The work-items of a group run in lockstep, and "active" lists those that reach the
+// current statement.
+
 // maxIterations bounds the loop iterations of one work-group.
 const maxIterations = 1 << 20
 

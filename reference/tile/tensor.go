@@ -51,9 +51,10 @@ func (c Component) String() string {
 	return fmt.Sprintf("Component(%d)", uint8(c))
 }
 
-// Sampler maps the coordinates (x, y, z, batch) to a tensor, and says what happens at its borders. Row r of a tile lies
-// at y + r*dilation or, when y is a column with one element for each row, at y[r]. The zero value maps the coordinates
-// to dimensions 0 to 3 and has no border.
+// Sampler is not an OpenCL sampler. It maps the coordinates (x, y, z, batch) of a load or store to a tensor, and says
+// what happens at its borders. Row r of a tile (the small matrix that is loaded or stored) lies at y + r*dilation or,
+// when y is a column with one element for each row, at y[r]. The zero value maps the coordinates to dimensions 0 to 3
+// and has no border.
 type Sampler struct {
 	Layout Layout
 	X      BorderX

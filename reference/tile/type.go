@@ -8,7 +8,7 @@ import (
 	"clconform/reference/numeric"
 )
 
-// Type is the type of a tile's elements.
+// Type is the type of a tile's elements. A tile is a small matrix whose rows are OpenCL vectors.
 type Type uint8
 
 // The element types. A Bool is 0 or 1 at every width, and no tensor holds one.

@@ -9,6 +9,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file checks that a program is well formed and well typed. A tile is a variable or a constant: a small matrix
+// whose rows are OpenCL vectors. A View is a rectangle of a tile.
+
 const maxHeight = 1 << 16
 
 var (
@@ -119,7 +122,8 @@ func (p *Program) checkTile(t Tile, sizes Sizes) error {
 	return fmt.Errorf("tile %q %v[%dx%d]: %s", t.Name, t.Type, t.Height, t.Width, problem)
 }
 
-// checkView also accepts a tile in memory. The check of each statement decides whether that is allowed there.
+// checkView checks that a view lies inside its tile, and is of a Local tile exactly if local is set. It also accepts an
+// Object, a Passed or a Pointer; the check of each statement decides whether that is allowed there.
 func (p *Program) checkView(v View, local bool) error {
 	if v == (View{}) || v.Tile < 0 || v.Tile >= len(p.Tiles) {
 		return errors.New("an operand is missing")

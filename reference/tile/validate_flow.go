@@ -6,6 +6,8 @@ import (
 	"slices"
 )
 
+// This file validates switches, functions and calls, and the scopes of variables and labels.
+
 func (p *Program) checkSwitch(s *Stmt) error {
 	if !p.isInteger(s.Args[0]) {
 		return errors.New("it chooses by an integer scalar")
@@ -171,6 +173,7 @@ func (c *scope) statement(s, parent *Stmt) error {
 	return require(!s.Op.has(ofKernel) || c.function == len(c.Functions), "only the kernel can reach a tensor")
 }
 
+// place records that a label has been reached, and checks the gotos that lead to it.
 func (c *scope) place(label int) error {
 	for _, aroundGoto := range c.pending[label] {
 		if len(c.around) > 0 && !slices.Contains(aroundGoto, c.around[len(c.around)-1]) {

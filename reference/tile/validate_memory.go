@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// This file validates variables in memory, pointers, and the statements that access them. A place is a location in
+// memory, such as a[i].m, and a Form is its C type.
+
 func (p *Program) checkObject(t Tile, sizes Sizes) error {
 	if err := checkName("tile", t.Name); err != nil {
 		return err
