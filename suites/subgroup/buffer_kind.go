@@ -7,6 +7,8 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file makes the sub-buffers, and the buffers on host memory, that the tests of sub-group loads and stores use.
+
 // bufferKind is the kind of buffer that a load or store accesses. The zero value is one that the driver allocates.
 type bufferKind string
 

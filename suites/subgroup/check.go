@@ -13,7 +13,12 @@ import (
 	"clconform/reference/lanes"
 )
 
-// Exported reproducers repeat these checks in C, because another run may form its sub-groups differently.
+// This file checks the sub-group ids that a kernel reports, and the data that its sub-groups load or store, against the
+// models in reference/lanes. A lane is a work-item of a sub-group, and an item is the ids and sizes that one work-item
+// reports. Inside t.Advise, a failed check is only a warning.
+
+// Reproducers (stand-alone C programs that show a fault) repeat these checks in C, because another run may form its
+// sub-groups differently.
 var (
 	//go:embed layout.c.txt
 	layoutRules string
@@ -63,6 +68,7 @@ func readLayout(raw []byte, sizes ...int) layout {
 	return l
 }
 
+// export returns the C function, judge, and the data with which a reproducer repeats a check.
 func (l layout) export(judge string, more ...[]byte) *harness.Export {
 	return &harness.Export{Judge: layoutRules + judge, Data: append([][]byte{l.raw, words(l.sizes...)}, more...)}
 }
@@ -94,7 +100,7 @@ func (l layout) check(t *harness.T) {
 }
 
 // narrow reports whether the layout would be right with a smaller maximum size. The specification wants sub-groups to
-// be of one size, but does not plainly say that it is the maximum.
+// be of one size, but does not plainly say that this size is the maximum.
 func (l layout) narrow() bool {
 	all := slices.Concat(l.groups...)
 	widest := slices.MaxFunc(all, func(a, b lanes.Item) int { return cmp.Compare(a.Size, b.Size) })
@@ -165,7 +171,8 @@ type transfer struct {
 	seen             []byte // the lanes' values after a load, or the memory after a store
 }
 
-// address is where a byte of a work-item's element i lies in memory.
+// address is where byte b of a work-item's element i lies in memory. g is the work-group, and each work-group has
+// "region" bytes of its own.
 func (x transfer) address(g int, it lanes.Item, i, b int) int {
 	if x.coords != nil {
 		column, row := int(x.coords[2*it.SubGroup]), int(x.coords[2*it.SubGroup+1])
@@ -240,6 +247,7 @@ func (x transfer) checkable() bool {
 	return moves
 }
 
+// export lists the numbers in the order in which move.c.txt reads them.
 func (x transfer) export() *harness.Export {
 	a := x.access
 	how := words(

@@ -5,6 +5,7 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
+// element is the scalar or vector type that a sub-group loads or stores.
 type element = ctype.Type
 
 var (

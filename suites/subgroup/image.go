@@ -13,6 +13,9 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file tests Intel's block reads and writes on images. Each sub-group moves one block, in which each lane
+// (work-item) has one element of each row. Every byte is compared with the model in reference/lanes.
+
 //go:embed image.cl
 var imageSource string
 
@@ -26,6 +29,7 @@ const (
 	pastEnd   place = "past_end"  // the same at the top and the bottom
 )
 
+// backing says whether the image has memory of its own, or is created from a buffer.
 type backing string
 
 const (
@@ -47,6 +51,7 @@ var (
 	rgba8 = format{texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}}
 )
 
+// imageMove is one case.
 type imageMove struct {
 	move
 	place   place
@@ -158,6 +163,7 @@ func imagesOfBufferKinds(d direction) harness.Test[imageMove] {
 	}).QuickAmong(imageMove.isQuickType))
 }
 
+// aliasedImages calls the block functions for uint by their names that end in _ui.
 func aliasedImages(d direction) harness.Test[imageMove] {
 	return imageTest("_ui", d, harness.Combine(func(m *imageMove) harness.Fields {
 		return harness.Fields{m.varyRows()}
@@ -166,8 +172,8 @@ func aliasedImages(d direction) harness.Test[imageMove] {
 	}))
 }
 
-// readWriteImages returns only warnings. The extensions declare their image2d_t without an access qualifier, and do not
-// say for which qualifiers they have overloads.
+// readWriteImages uses read_write images, and its failures are only warnings (t.Advise). The extensions declare their
+// image2d_t without an access qualifier, and do not say for which qualifiers they have overloads.
 func readWriteImages(d direction) harness.Test[imageMove] {
 	return imageTest("_read_write", d, harness.Combine(func(m *imageMove) harness.Fields {
 		return harness.Fields{m.varyType(), m.varyRows()}
@@ -334,6 +340,6 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	}
 	x.check(t)
 	if t.Failed() && m.direction == store {
-		t.Spoil() // a stray write may have gone outside the image
+		t.Spoil() // use a new process: a stray write may have gone outside the image
 	}
 }

@@ -11,9 +11,12 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file tests the layout of sub-groups: which work-items form each one, and the ids and sizes that they are told.
+
 //go:embed layout.cl
 var layoutSource string
 
+// dispatch is one case: a required sub-group size, or anySize, and a work-group size.
 type dispatch struct {
 	size  subgroups.Size
 	group group
@@ -104,6 +107,7 @@ func launchThreeGroups(t *harness.T, k *cl.Kernel, g group) layout {
 	return launch(t, k, g, g.Times(3), g.Items(), g.Items(), g.Items())
 }
 
+// launch runs the kernel, and reads what its work-items report. sizes has the size of each work-group.
 func launch(t *harness.T, k *cl.Kernel, g group, global []int, sizes ...int) layout {
 	t.RequireGroup(k, g.Local()...)
 	initial := invalidItems((len(sizes)-1)*g.Items() + sizes[len(sizes)-1])
@@ -123,8 +127,8 @@ func checkHelper(t *harness.T, d dispatch) {
 	launchThreeGroups(t, d.kernel(t, "-DHELPER"), groups[0]).check(t)
 }
 
-// checkInvariant checks that all work-groups of two launches have the same layout as the first. checkIDs checks that
-// one.
+// checkInvariant checks that all work-groups of two launches have the same layout as the first work-group. checkIDs
+// checks whether that layout is valid.
 func checkInvariant(t *harness.T, d dispatch) {
 	k, g := d.kernel(t, ""), groups[0]
 	first, second := launchThreeGroups(t, k, g), launchThreeGroups(t, k, g)
@@ -194,6 +198,7 @@ func checkOffered(t *harness.T, _ dispatch) {
 		return n < 1 || slices.Contains(sizes, subgroups.Size(n))
 	})
 	if n := len(others); n > 4 {
+		// Spread the four over the list. In a list of all sizes, 18 and 122 reach a medium and a large one.
 		others = []int{others[0], others[2], others[min(n-2, 18)], others[min(n-1, 122)]}
 	} else if n == 0 {
 		t.Skip(fmt.Sprint("sub-group sizes other than ", sizes[1:]))

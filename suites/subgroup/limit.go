@@ -12,7 +12,8 @@ import (
 var limitSource string
 
 // groupLimit launches a work-group just above CL_KERNEL_WORK_GROUP_SIZE. A driver that accepts it either reports too
-// low a limit or does not return the error. The staging cases also make such launches, but only this case fails for it.
+// low a limit or does not return the error. The cases of subgroup/staging also make such launches, but only this case
+// fails for it.
 var groupLimit = harness.Test[struct{}]{
 	Name: "subgroup/layout/group_limit",
 	Rule: harness.API("Executing Kernels"),
@@ -35,7 +36,7 @@ var groupLimit = harness.Test[struct{}]{
 			where := fmt.Sprintf("a local size of %v, where CL_KERNEL_WORK_GROUP_SIZE is %d", g, limit)
 			t.Code("a work-group above the kernel's limit is not refused", where, err, codes...)
 		}
-		// Before OpenCL 3.0, the list of errors names only the device's limit.
+		// Before OpenCL 3.0, the list of errors names only the device's limit, so a failure is only a warning.
 		if t.Device().Version < 300 && g.Items() <= t.Device().Int(cl.DeviceMaxWorkGroupSize) {
 			t.Advise(check)
 		} else {

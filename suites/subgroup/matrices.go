@@ -10,6 +10,9 @@ import (
 	"clconform/suites/internal/staging"
 )
 
+// This file makes the inputs of the staging kernels, and checks their outputs. Staging is the copy of a tile (a
+// rectangle) of each of two matrices, A (M x K) and B (K x N), to local memory. A cut is the position of the tiles.
+
 // steps is the number of tiles along K.
 const steps = 2
 
@@ -71,8 +74,8 @@ func (m matrices) checkTiles(t *harness.T, seen []byte) {
 	})
 }
 
-// exact fills the matrices with integers of 8 bits, and gives their product. No sum reaches 2^24, so a float holds it
-// exactly in any order of adding.
+// exact fills the matrices with integers of 8 bits, and returns their expected product. No sum reaches 2^24, so a float
+// holds it exactly in any order of adding.
 func (m *matrices) exact(t *harness.T) []byte {
 	a := cl.View[int8](t.Random(len(m.a) / m.typ.Size()))
 	b := cl.View[int8](t.Random(len(m.b) / m.typ.Size()))

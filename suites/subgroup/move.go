@@ -11,6 +11,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file runs a kernel in which each sub-group loads or stores one block of memory. A lane is a work-item of a
+// sub-group, and a route is the way that it moves its elements: by indexing, by shuffles, or by Intel's block
+// functions. Every byte is then compared with the model in reference/lanes.
+
 //go:embed move.cl
 var moveSource string
 
@@ -116,6 +120,7 @@ func (m move) blockOptions() string {
 	return subgroups.BlockOptions(m.element.Size())
 }
 
+// options returns the build options. GUARD makes move.cl skip the block functions in a partial sub-group.
 func (m move) options() string {
 	var options string
 	if m.route == subgroups.Block {
@@ -148,6 +153,7 @@ func (m move) access(align int) lanes.Access {
 	return a
 }
 
+// align returns the blocks' alignment in bytes. The least ones for block functions are those of the Intel extensions.
 func (m move) align() int {
 	switch {
 	case m.alignment == ample:
@@ -160,7 +166,7 @@ func (m move) align() int {
 	return 16
 }
 
-// prepare fills memory and the lanes with random data, so that every byte that should not change is a guard.
+// prepare fills memory and the lanes with random data, so that a stray write to any byte is noticed.
 func (m move) prepare(t *harness.T, a lanes.Access, g group) transfer {
 	return transfer{
 		direction: m.direction,

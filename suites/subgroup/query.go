@@ -8,6 +8,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file tests the host's queries about sub-groups. Where it can, it compares the answer with the ids and sizes that
+// the work-items of a launch report. d is the case: a required sub-group size and a work-group size.
+
 // coreSubGroups is needed by the queries that came with OpenCL 2.1, and are not in the extensions.
 var coreSubGroups = []harness.Need{{
 	Feature: "the sub-groups of OpenCL 2.1",
@@ -84,7 +87,7 @@ func checkCompileSize(t *harness.T, d dispatch) {
 	expectNumber(t, "wrong compiled sub-group size", name, size, int(d.size), int(d.size))
 }
 
-// forRange checks a query about a local size against one of the kernel's answers.
+// forRange checks a query that takes a local size. The answer must equal field f of what each work-item reports.
 func forRange(p cl.Param, name string, f field) func(*harness.T, dispatch) {
 	return func(t *harness.T, d dispatch) {
 		k := d.kernel(t, "")

@@ -9,6 +9,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file lists the cases in which a sub-group loads or stores a block of memory. A route is the way that the
+// work-items move their elements: by indexing, by shuffles, or by Intel's block functions. A fit says whether the last
+// sub-group is whole or partial, and a wide move has sixteen elements in each work-item.
+
 // routeTest is a test of loads and a test of stores, by one route.
 type routeTest struct {
 	route subgroups.Route

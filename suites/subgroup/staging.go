@@ -10,6 +10,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file tests kernels that stage matrices: their sub-groups copy a tile (a rectangle) of A and one of B to local
+// memory, as a matrix multiplication does. The output is either the tiles or their product, and is compared with the
+// host's. A route is the way that the lanes (work-items) of a sub-group move their elements.
+
 // localBlock is the route Block with block writes to local memory as well.
 const localBlock subgroups.Route = "local_block"
 
@@ -146,6 +150,7 @@ func (s stagingCase) aligned(shape lanes.Staging) bool {
 	return s.route != localBlock || shape.K*s.typ.Size()%16 == 0
 }
 
+// packed reports whether the interleaved elements of B fill a 32-bit word.
 func (s stagingCase) packed() bool { return s.vnni*s.typ.Size() == 4 }
 
 // alsoQuick adds to the quick profile every number of elements per lane and every element width, at the sub-group size

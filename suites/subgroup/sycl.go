@@ -13,6 +13,10 @@ import (
 	"clconform/suites/internal/sycl"
 )
 
+// This file tests SYCL's group_load and group_store, and the staging of matrix tiles in local memory. A SYCL program
+// runs as a child process on byte arrays, called blobs. Its results get the same checks as those of the OpenCL C
+// kernels. A lane is a work-item of a sub-group.
+
 var (
 	//go:embed move.cpp.txt
 	moveProgram string
@@ -104,6 +108,7 @@ func (m syclMove) run(t *harness.T) {
 	}
 	sycl.Run(t, moveProgram, blobs, func(after [][]byte) {
 		for i, v := range slices.DeleteFunc(variants, func(v variant) bool { return !t.Wants(v.String()) }) {
+			// After the first blob, each variant has four: its parameters, the ids, the memory and the lanes' values.
 			x, launch, items := transfers[i], after[1+4*i:], v.fit.group().Items()
 			x.layout, x.seen = readLayout(launch[1], items, items), launch[3-boolToInt(m.direction == store)]
 			t.Sub(v.String(), func() { x.check(t) })

@@ -7,6 +7,9 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file lists the sizes of the matrix tiles that the staging tests copy to local memory. A lane is a work-item of a
+// sub-group, and vnni is the number of rows of matrix B that are interleaved.
+
 // tiling names the shape of the staged tiles. It is either a shape from the joint_matrix tests of upstream DPC++, or
 // the smallest shape in which each lane copies given numbers of elements.
 type tiling struct {

@@ -8,7 +8,8 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
-// blockVariants runs the block functions on sub-buffers and host memory, and by their names that end in _ui.
+// blockVariants runs intel_sub_group_block_read and intel_sub_group_block_write on sub-buffers and host memory, and by
+// their names that end in _ui.
 func blockVariants() harness.Suite {
 	perLane := func(m *move) harness.Field { return harness.Vary("per_lane", &m.perLane, 1, 2, 4, 8, 16) }
 	byBufferKind := harness.Combine(func(m *move) harness.Fields {

@@ -74,7 +74,8 @@ type Member[F comparable] struct {
 	Try func(k *cl.Kernel, which int) Findings
 }
 
-// Run tries a shared kernel first. If anything fails there, it tries the function's own kernel.
+// Run tries a shared kernel first. If anything fails there, it tries the function's own kernel. The run's settings may
+// instead ask for the own kernel only (Alone), or for a kernel with certain other cases (Together).
 func (m Member[F]) Run(t *harness.T) {
 	switch settings := t.Settings(); {
 	case settings.Alone:

@@ -10,6 +10,10 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file is the core of version 2 of the random kernel generator. A value is a variable that later statements may
+// use, and the pool is the values in scope. A memory is an array, struct or other object in some address space. Code is
+// divergent if only some work-items of a group may reach it. The order of all random draws must not change.
+
 // drawVersion2 combines the arithmetic of version 1 with a random selection of other language features.
 func drawVersion2(d device, name string, r *rand.Rand, size int) (launch.Job, error) {
 	c := newComposer(d, name, r)
@@ -238,7 +242,7 @@ func (c *composer) calculate() {
 	case n < 4:
 		c.cast(c.someValue(), pick(c.generator, c.types...))
 	case n < 5 && c.has(vectors):
-		c.patch(c.someValue())
+		c.updatePart(c.someValue())
 	case n < 7:
 		c.choose(c.someValue())
 	default:

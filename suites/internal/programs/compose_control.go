@@ -7,8 +7,12 @@ import (
 	"clconform/reference/tile"
 )
 
-// exit is a jump out of a block. Only if it is nonUniform may some work-items of a group take it without the others.
-// All the code that it can skip has then been written as divergent.
+// This file writes the random branches, loops and jumps of a generated kernel. A condition is nonUniform if it may
+// differ between the work-items of a group, and code is divergent if only some of them may reach it. Divergent code
+// must have no barrier. c.written counts the statements.
+
+// exit is a jump out of a block. If nonUniform is set, some work-items of a group may take it without the others, and
+// all the code that it can skip is written as divergent.
 type exit struct {
 	jump       func() // nil if the block has no such exit
 	nonUniform bool
@@ -20,6 +24,7 @@ type test struct {
 	compare tile.Op
 }
 
+// when writes an if.
 func (c *composer) when(t test, body func()) ckw.Branch {
 	c.written++
 	return c.w.If(t.a, t.compare, t.b, body)
@@ -44,6 +49,7 @@ func (c *composer) arm(variable *value, nonUniform bool) func() {
 	return func() { c.inBlock(nonUniform, func() { c.fill(variable) }) }
 }
 
+// fill writes a few statements, and then an update of the variable.
 func (c *composer) fill(variable *value) {
 	c.statements(pick(c.generator, 0, 1, 2, 4, 6))
 	c.fold(variable, c.otherOperand(variable, !variable.inexact))
@@ -161,6 +167,7 @@ func (c *composer) jump() {
 	c.take(pick(c.generator, open...))
 }
 
+// take writes a random condition under which the exit is taken.
 func (c *composer) take(e exit) {
 	nonUniform := e.nonUniform && !c.oneIn(4)
 	c.when(c.someTest(nonUniform), func() {

@@ -7,7 +7,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// The statements in this file make work-items cooperate: barriers, local memory, atomics and sub-group functions.
+// This file writes the random statements of a generated kernel that make work-items cooperate: barriers, local memory,
+// atomics and sub-group functions. A memory is an initialised object in some address space, and a form is its C type.
 
 func (c *composer) barrier() {
 	c.w.Barrier()
@@ -46,7 +47,7 @@ func (c *composer) copyInAndOut() {
 	local := c.localArray(f.Array(count))
 	transfer := func(inward bool) {
 		stride := pick(c.generator, 1, 1, 2, 3)
-		global := c.pass(tile.GlobalSpace, f.Array(2*count*stride)) // a half for each group
+		global := c.newArgument(tile.GlobalSpace, f.Array(2*count*stride)) // a half for each group
 		start := markUsed(c.do(tile.Mul, c.id(c.w.GroupID, 0), c.number(tile.Int32, count*stride)))
 		from, to := c.pointTo(local, tile.LocalSpace), c.pointTo(global.at(start), tile.GlobalSpace)
 		if inward {
@@ -97,7 +98,7 @@ func (c *composer) updateCounters(counters memory) {
 // atomic only within a work-group, so with them each group has its own counter.
 func (c *composer) updateGlobalCounters() {
 	f := c.counterForm(tile.GlobalSpace)
-	counters := c.pass(tile.GlobalSpace, f.Array(2))
+	counters := c.newArgument(tile.GlobalSpace, f.Array(2))
 	if f.Atomic {
 		c.updateCounters(c.element(counters))
 		return
@@ -115,6 +116,7 @@ func (c *composer) ownAtomics() {
 	t := counter.form.Type
 	for range 1 + c.IntN(2) {
 		step, operands := pick(c.generator, c.commuting(t), tile.Assign, tile.Equal), []ckw.Tile{c.exact(t, 1).Tile}
+		// tile.Equal is compare-and-exchange. Comparing with the counter's own value makes it succeed.
 		if step == tile.Equal {
 			operands = append(operands, markUsed(pick(c.generator, c.read(counter), c.exact(t, 1))))
 			slices.Reverse(operands)
@@ -140,7 +142,7 @@ func (c *composer) updateLocalCounters() {
 		update = func() {
 			ticket := c.w.Tile("ticket", f.Type, 1, 1)
 			c.w.Atomic(ticket, next.Place, tile.Add, ckw.Scalar(c.w, f.Type, 1))
-			c.w.Atomic(ckw.Tile{}, total.Place, tile.Add, c.hidden(tile.Mul, ticket, ticket))
+			c.w.Atomic(ckw.Tile{}, total.Place, tile.Add, c.unpooled(tile.Mul, ticket, ticket))
 		}
 	}
 	c.when(c.someTest(true), func() { c.inBlock(true, update) })
@@ -149,16 +151,16 @@ func (c *composer) updateLocalCounters() {
 	c.read(next)
 }
 
-// hidden computes a scalar that depends on a choice of the device. It stays out of the pool, so that no other statement
-// uses it.
-func (c *composer) hidden(op tile.Op, operands ...ckw.Tile) ckw.Tile {
+// unpooled computes a scalar that depends on a choice of the device. It stays out of the pool of values from which
+// later statements take their operands.
+func (c *composer) unpooled(op tile.Op, operands ...ckw.Tile) ckw.Tile {
 	v := c.w.Tile("open", operands[len(operands)-1].Type(), 1, 1)
 	c.w.Apply(v, op, operands...)
 	c.written++
 	return v
 }
 
-func (c *composer) across(op, step tile.Op, v ckw.Tile) ckw.Tile {
+func (c *composer) subGroupCall(op, step tile.Op, v ckw.Tile) ckw.Tile {
 	result := c.w.Tile("open", v.Type(), 1, 1)
 	c.w.SubGroup(result, op, step, v)
 	c.written++
@@ -178,30 +180,33 @@ func (c *composer) subGroupIdentity() {
 		t = tile.Uint64
 	}
 	v, step := c.exact(t, 1).Tile, pick(c.generator, tile.Add, tile.Min, tile.Max)
+	// same and alike are two ways to compute one number, so their difference must be 0.
 	var same, alike ckw.Tile
 	switch c.IntN(3) {
 	case 0:
-		same, alike = c.across(tile.ScanInclusive, step, v), c.hidden(step, c.across(tile.ScanExclusive, step, v), v)
+		same = c.subGroupCall(tile.ScanInclusive, step, v)
+		alike = c.unpooled(step, c.subGroupCall(tile.ScanExclusive, step, v), v)
 	case 1:
-		same, alike = c.lane(t), c.across(tile.ScanExclusive, tile.Add, c.hidden(tile.Assign, ckw.Scalar(c.w, t, 1)))
+		same = c.lane(t)
+		alike = c.subGroupCall(tile.ScanExclusive, tile.Add, c.unpooled(tile.Assign, ckw.Scalar(c.w, t, 1)))
 	default:
 		same = c.w.Tile("open", t, 1, 1)
 		c.w.Broadcast(same, v)
-		first := c.hidden(tile.Select, c.lane(t), ckw.Scalar(c.w, t, 0), v)
-		alike = c.across(tile.Reduce, tile.Add, first)
+		first := c.unpooled(tile.Select, c.lane(t), ckw.Scalar(c.w, t, 0), v)
+		alike = c.subGroupCall(tile.Reduce, tile.Add, first)
 	}
-	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.hidden(tile.Sub, same, alike), v)
+	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.unpooled(tile.Sub, same, alike), v)
 }
 
 // reduceIntoCounter reduces each sub-group, whose first lane then updates a counter. Any work-item may be a first lane,
 // so all of a group must use the same counter.
 func (c *composer) reduceIntoCounter() {
-	counter := c.counterOfGroup(c.pass(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(2)))
+	counter := c.counterOfGroup(c.newArgument(tile.GlobalSpace, c.counterForm(tile.GlobalSpace).Array(2)))
 	f, step := counter.form, pick(c.generator, tile.Min, tile.Max)
 	if !f.Type.IsSigned() && c.oneIn(2) {
 		step = tile.Add
 	}
-	reduced := c.across(tile.Reduce, step, c.exact(f.Type, 1).Tile)
+	reduced := c.subGroupCall(tile.Reduce, step, c.exact(f.Type, 1).Tile)
 	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() {
 		c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced)
 	})

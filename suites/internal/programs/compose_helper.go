@@ -7,10 +7,14 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file writes the random helper functions of a generated kernel. A row is a scalar or a vector, an aggregate is a
+// struct or a union, and a form is a C type. The opaque zero is a zero that the compiler cannot know.
+
 // helper is a helper function of the program.
 type helper struct {
 	ckw.Function
-	// The forms of its first parameters; the first is also that of its result, unless it returns its aggregate.
+	// rows has the types of the first parameters. rows[0] is also the result's type, unless the function returns an
+	// aggregate or nothing.
 	rows           []tile.Form
 	extraArguments []ckw.Operand
 	resultForm     tile.Form // the zero Form if it has no result

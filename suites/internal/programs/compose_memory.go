@@ -8,6 +8,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file writes the random memory accesses of a generated kernel: arrays, structs, unions, arguments and pointers. A
+// form is a C type, and an aggregate is a struct or a union.
+
 // A memory is a fully initialised object, or a part of one.
 type memory struct {
 	ckw.Place
@@ -18,6 +21,7 @@ type memory struct {
 	isExchangeArray bool       // it is a local array with an element for each work-item of the group
 }
 
+// remember brings a memory into scope, so that later statements may use it.
 func (c *composer) remember(m memory) memory {
 	c.memories = append(slices.Clip(c.memories), m)
 	return m
@@ -55,7 +59,8 @@ func (c *composer) structure() tile.Aggregate {
 	for range 1 + c.IntN(4) {
 		member := c.numberForm()
 		switch n := c.IntN(8); {
-		// Oclgrind splits such a store, and then reports that its own parts are misaligned.
+		// Avoid a vector of 3 in a packed struct: Oclgrind splits a store to it, and then reports the parts as
+		// misaligned.
 		case a.Packed && member.Width == 3:
 			member.Width = 4
 		case a.Packed:
@@ -113,8 +118,8 @@ func (c *composer) someMemory(own bool) memory {
 	return pick(c.generator, suitable...)
 }
 
-// pass returns a new kernel argument, filled with random values.
-func (c *composer) pass(space tile.Space, f tile.Form) memory {
+// newArgument returns a new kernel argument, filled with random values.
+func (c *composer) newArgument(space tile.Space, f tile.Form) memory {
 	place, data := tiledata.Pass(c.w, c.Rand, space, f)
 	c.launch.Tensors = append(c.launch.Tensors, data)
 	return memory{Place: place, form: f, space: space, actualSpace: space, own: space == tile.PrivateSpace}
@@ -138,7 +143,7 @@ func (c *composer) ownGlobal(f tile.Form) memory {
 		row := c.do(tile.Mul, &value{Tile: c.ids[1]}, c.number(tile.Int32, c.launch.Global[0]))
 		n = markUsed(c.do(tile.Add, row, &value{Tile: n}))
 	}
-	m := c.pass(tile.GlobalSpace, f.Array(c.launch.Global[0]*c.launch.Global[1])).at(n)
+	m := c.newArgument(tile.GlobalSpace, f.Array(c.launch.Global[0]*c.launch.Global[1])).at(n)
 	m.own = true
 	return m
 }
@@ -146,7 +151,7 @@ func (c *composer) ownGlobal(f tile.Form) memory {
 // localArray returns a variable or an argument, which is still to be set.
 func (c *composer) localArray(f tile.Form) memory {
 	if c.has(arguments) && c.oneIn(2) {
-		return c.pass(tile.LocalSpace, f)
+		return c.newArgument(tile.LocalSpace, f)
 	}
 	place := c.w.Object("shared", tile.LocalSpace, f)
 	return memory{Place: place, form: f, space: tile.LocalSpace, actualSpace: tile.LocalSpace}
@@ -162,11 +167,11 @@ func (c *composer) ownLocal() {
 func (c *composer) argument() {
 	switch c.IntN(4) {
 	case 0:
-		c.read(c.remember(c.pass(tile.ConstantSpace, c.elementForm().Array(1+c.IntN(5)))))
+		c.read(c.remember(c.newArgument(tile.ConstantSpace, c.elementForm().Array(1+c.IntN(5)))))
 	case 1:
 		c.write(c.remember(c.ownGlobal(c.elementForm())))
 	default:
-		byValue := c.remember(c.pass(tile.PrivateSpace, c.elementForm()))
+		byValue := c.remember(c.newArgument(tile.PrivateSpace, c.elementForm()))
 		c.read(byValue)
 		if c.oneIn(2) {
 			c.write(byValue)

@@ -10,6 +10,9 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
+// This file is the core of version 1 of the random kernel generator. It writes through ckw.Writer, whose variables are
+// tiles: small matrices whose rows are OpenCL vectors.
+
 const inputColumns = 24
 
 // drawVersion1 writes a program whose operands are guarded against undefined behaviour, and whose values all reach an
@@ -134,7 +137,7 @@ func (g *generator) step(remaining int) {
 	case n < 30:
 		g.cast(g.someValue(), pick(g, g.types...))
 	case n < 34:
-		g.patch(g.someValue())
+		g.updatePart(g.someValue())
 	case n < 44:
 		g.choose(g.someValue())
 	default:

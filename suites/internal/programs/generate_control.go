@@ -5,6 +5,10 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file writes the random branches, loops and barriers of a generated kernel. A value is a variable that later
+// statements may use, and the pool is the values in scope. Code is divergent if only some work-items of a group may
+// reach it. g.do writes one operation.
+
 // variable returns a copy of a value for nested blocks to change. It counts as used until they end, so that they do not
 // store it early.
 func (g *generator) variable() *value {

@@ -8,6 +8,10 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file writes the random arithmetic of a generated kernel, and keeps it free of undefined behaviour. A value is a
+// small matrix whose rows are OpenCL vectors. It is inexact if only an interval is known for it, and value.bits bounds
+// an integer's magnitude.
+
 // apply writes an element-wise operation whose result has type t and the shape
 // that its operands broadcast to.
 func (g *generator) apply(t tile.Type, op tile.Op, operands ...*value) *value {
@@ -207,8 +211,8 @@ func (g *generator) choose(a *value) {
 	g.apply(a.Type(), tile.Select, condition, a, g.otherOperand(a, false))
 }
 
-// patch copies a, widening a scalar, and changes a part of the copy through a view.
-func (g *generator) patch(a *value) {
+// updatePart copies a, widening a scalar, and changes a part of the copy through a view.
+func (g *generator) updatePart(a *value) {
 	width := a.Width()
 	if width == 1 {
 		width = max(2, pick(g, g.widths...))

@@ -9,6 +9,8 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file refuses a saved program that is too large to replay. A job is a program with its range and its data.
+
 // These limits bound the memory and the time that a saved program can demand. Random programs stay far below each of
 // them. The package fuzz limits the length of the file.
 const (

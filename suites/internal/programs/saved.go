@@ -12,6 +12,8 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file reads and writes program.json, the file in which the fuzzer saves a kernel with its range and its data.
+
 // newestFormat is the version of program.json that Save writes.
 const newestFormat = 2
 

@@ -7,6 +7,8 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file summarises a failing kernel in a few words, by which the fuzzer groups its findings.
+
 // A trait is the name of a language feature that a compiler has separate code for. The shape of a program is the list
 // of its traits. Baselines name the fuzzer's findings by their shape, so these names must not change.
 var operationTraits = map[tile.Op]string{
@@ -31,7 +33,7 @@ func traitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
 	return traits
 }
 
-// memoryTraitsOf tells what kind of place a statement names.
+// memoryTraitsOf describes the memory that a statement accesses.
 func memoryTraitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
 	if !s.Op.Placed() {
 		return nil
@@ -71,8 +73,8 @@ func gather(p *tile.Program, of func(*tile.Program, *tile.Stmt) []string) (words
 	return slices.Compact(words)
 }
 
-// shape lists a program's traits. Memory accesses and arithmetic are usually only their operands, so they are listed
-// only for a program that has no traits.
+// shape lists a program's traits. Memory accesses and arithmetic usually only feed the statements that have traits, so
+// they are listed only if there are no traits.
 func shape(p *tile.Program) string {
 	words := gather(p, traitsOf)
 	if len(words) == 0 {

@@ -10,6 +10,10 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file makes a failing kernel smaller, for as long as it still fails. A job is a program with its range and its
+// data. A trait is a language feature, such as a loop or a barrier, and a program's shape is the list of its traits. To
+// probe a statement is to store its result as the only output.
+
 // shrinker holds the smallest failing job so far. Each successful try replaces it, which renumbers the statements.
 type shrinker struct {
 	model tile.Device

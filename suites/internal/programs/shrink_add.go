@@ -8,7 +8,8 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// The functions in this file add to a program in place, so they must be given a clone.
+// The functions in this file add variables (tiles) and tensors to a program that is being shrunk. They change it in
+// place, so they must be given a clone.
 
 func declare(p *tile.Program, t tile.Tile) tile.View {
 	p.Tiles = append(p.Tiles, t)

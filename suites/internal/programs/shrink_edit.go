@@ -7,7 +7,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// The functions in this file return a changed copy of a job. They number its statements in source order, from 0.
+// The functions in this file return a changed copy of a job (a program with its range and its data), for the shrinker
+// to try. They number its statements in source order, from 0. A tile is a variable or a constant of the program.
 
 func statementCount(p *tile.Program) (n int) {
 	for range p.Statements() {
@@ -79,7 +80,7 @@ func replace(j launch.Job, index int, by ...tile.Stmt) launch.Job {
 	})
 }
 
-// renamed makes the statements that name one tile name another.
+// renamed replaces every use of the tile old with the tile other.
 func renamed(j launch.Job, old, other int) launch.Job {
 	j = clone(j)
 	for s := range j.Program.Statements() {

@@ -8,8 +8,8 @@ import (
 	"clconform/suites/internal/tiledata"
 )
 
-// The functions in this file return copies of a job that do the same, or nearly the same, with fewer language features.
-// Some copies are invalid or undefined, and the shrinker skips those.
+// The functions in this file return copies of a job (a program with its range and its data) that do the same, or nearly
+// the same, with fewer language features. Some copies are invalid or undefined, and the shrinker skips those.
 
 // simplerStatements returns the jobs in which a statement is replaced with something simpler.
 func simplerStatements(j launch.Job, index int, s *tile.Stmt) (candidates []launch.Job) {
@@ -141,7 +141,8 @@ func withoutParameter(j launch.Job, function, number int) launch.Job {
 	return j
 }
 
-// withoutTrait drops the statements of a trait. Their blocks stay, and their results become 1.
+// withoutTrait drops the statements that use a language feature, such as "loop". Their blocks stay, and their results
+// become 1.
 func withoutTrait(j launch.Job, trait string) launch.Job {
 	j = clone(j)
 	p := j.Program

@@ -7,6 +7,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file removes what a shrunk program no longer needs. A job is a program with its range and its data, and a tile
+// is one of its variables or constants.
+
 // prune returns a job without its dead code: empty blocks, labels that no goto names, and statements that set a tile
 // which nothing reads.
 func prune(j launch.Job) launch.Job {
@@ -75,7 +78,7 @@ func labelsNamed(p *tile.Program) map[int]bool {
 // compact returns a job with only the functions, tiles, tensors and aggregates that its kernel uses, in the order of
 // their first use.
 func compact(j launch.Job) launch.Job {
-	m := mover{
+	m := compactor{
 		from: clone(j), to: j,
 		functions: map[int]int{}, tiles: map[int]int{}, tensors: map[int]int{}, aggregates: map[int]int{},
 	}
@@ -84,13 +87,13 @@ func compact(j launch.Job) launch.Job {
 	return m.to
 }
 
-// mover copies each part of one job to another when its new index is first asked for.
-type mover struct {
+// compactor copies each part of one job to another when its new index is first asked for.
+type compactor struct {
 	from, to                              launch.Job
 	functions, tiles, tensors, aggregates map[int]int // the new index for the old
 }
 
-func (m *mover) block(body []tile.Stmt) []tile.Stmt {
+func (m *compactor) block(body []tile.Stmt) []tile.Stmt {
 	for s := range tile.Within(body) {
 		for i, a := range s.Args {
 			s.Args[i] = m.view(a)
@@ -106,7 +109,7 @@ func (m *mover) block(body []tile.Stmt) []tile.Stmt {
 	return body
 }
 
-func (m *mover) function(old int) int {
+func (m *compactor) function(old int) int {
 	if _, moved := m.functions[old]; !moved {
 		f := m.from.Program.Functions[old]
 		f.Parameters, f.Body, f.Result = convert(f.Parameters, m.view), m.block(f.Body), m.view(f.Result)
@@ -116,14 +119,14 @@ func (m *mover) function(old int) int {
 	return m.functions[old]
 }
 
-func (m *mover) view(v tile.View) tile.View {
+func (m *compactor) view(v tile.View) tile.View {
 	if v != (tile.View{}) {
 		v.Tile = m.tile(v.Tile)
 	}
 	return v
 }
 
-func (m *mover) tile(old int) int {
+func (m *compactor) tile(old int) int {
 	if _, moved := m.tiles[old]; !moved {
 		t := m.from.Program.Tiles[old]
 		if t.Kind == tile.Parameter || t.Kind == tile.Passed {
@@ -135,7 +138,7 @@ func (m *mover) tile(old int) int {
 	return m.tiles[old]
 }
 
-func (m *mover) form(f tile.Form) tile.Form {
+func (m *compactor) form(f tile.Form) tile.Form {
 	if _, moved := m.aggregates[f.Aggregate]; !moved && f.Aggregate != 0 {
 		a := m.from.Program.Aggregates[f.Aggregate-1]
 		a.Members = convert(a.Members, m.form)
@@ -146,7 +149,7 @@ func (m *mover) form(f tile.Form) tile.Form {
 	return f
 }
 
-func (m *mover) tensor(old int) int {
+func (m *compactor) tensor(old int) int {
 	if _, moved := m.tensors[old]; !moved {
 		m.tensors[old] = len(m.to.Tensors)
 		m.to.Program.Tensors = append(m.to.Program.Tensors, m.from.Program.Tensors[old])

@@ -86,7 +86,8 @@ func (Kernels) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	t.Right(1) // it has built and run, which is all that a program without stores can show
 }
 
-// Symptom leaves out the type of a wrong value, which shrinking may change.
+// Symptom returns the kind of a failure, which must stay the same while a program is shrunk. It leaves out the type of
+// a wrong value, because shrinking may change that.
 func (Kernels) Symptom(failure reports.Result) string {
 	if strings.HasPrefix(failure.Cause, "wrong ") || failure.Cause == launch.StrayStore {
 		return "wrong result"
@@ -136,7 +137,7 @@ func (k kernel) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
 
 func (k kernel) Shape() string { return shape(k.job.Program) }
 
-// declarations matches up to six lines that each declare a variable and no more.
+// declarations matches two to six consecutive lines of ckw's output that only declare a variable.
 var declarations = regexp.MustCompile(`(?m)(^    \w+ t\d+_\w+;\n){2,6}`)
 
 // Listing is the kernel's source in fewer lines, with its range in a comment.

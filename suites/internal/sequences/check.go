@@ -11,8 +11,11 @@ import (
 	"clconform/reference/memory"
 )
 
-// The causes of wrong data. The fuzzer treats them as one symptom. It names its findings after the causes in this file,
-// and baselines hold those names, so do not reword them.
+// This file compares what the host sees during a sequence of commands with the model in reference/memory. A step is a
+// command, or something that the host does. HostCopy is a plain copy that a reproducer repeats.
+
+// The causes of wrong data. The fuzzer treats them as one kind of failure. It names its findings after the causes in
+// this file, and baselines hold those names, so do not reword them.
 const (
 	wrongRead    = "wrong data read"
 	wrongMapping = "wrong data mapped"
@@ -60,7 +63,7 @@ func (p *executor) checkEnded(step, now memory.Step) {
 	}
 	if step.Op == memory.Read {
 		seen := make([]byte, len(c.host)) // a copy, because a read that has not really ended would go on writing
-		p.own.HostCopy(seen, c.host)
+		p.context.HostCopy(seen, c.host)
 		p.compare(wrongRead, step, seen)
 	}
 }
@@ -95,13 +98,13 @@ func (p *executor) useMapping(step memory.Step) {
 	if result.Want != nil {
 		seen := make([]byte, rows.Bytes())
 		for i, at := range starts {
-			p.own.HostCopy(seen[i*rows.Width:][:rows.Width], mapping.Bytes[at:])
+			p.context.HostCopy(seen[i*rows.Width:][:rows.Width], mapping.Bytes[at:])
 		}
 		p.compare(wrongMapping, step, seen)
 	}
 	if part := len(result.Give) / len(starts); part > 0 {
 		for i, at := range starts {
-			p.own.HostCopy(mapping.Bytes[at:], result.Give[i*part:][:part])
+			p.context.HostCopy(mapping.Bytes[at:], result.Give[i*part:][:part])
 		}
 	}
 }

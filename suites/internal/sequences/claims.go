@@ -56,7 +56,7 @@ var imageFormats = map[memory.Format]cl.Format{
 	memory.SRGB8:  {Order: uint32(texel.SRGBA), Type: uint32(texel.UnormInt8)},
 }
 
-// Claims is what all the devices of a context support.
+// Claims is what all the devices of a context report that they support.
 type Claims struct {
 	Has map[Feature]bool
 
@@ -168,7 +168,7 @@ func (c Claims) Lacks(s memory.Sequence) (missing Feature) {
 	return missing
 }
 
-// memoryNeeds returns the needs for the memory of the objects that own theirs.
+// memoryNeeds returns the memory sizes that the objects need. An object with a parent needs none.
 func memoryNeeds(objects []memory.Object) []harness.Need {
 	largest, total := 0, 0
 	for _, o := range objects {

@@ -7,6 +7,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file makes the OpenCL call for each command of a sequence. A step describes the command, and its From and To are
+// the source and the target.
+
 var (
 	mapFlags = map[memory.Op]cl.MapFlags{
 		memory.MapRead: cl.MapRead, memory.MapWrite: cl.MapWrite, memory.MapInvalidate: cl.MapWriteInvalidateRegion,
@@ -68,16 +71,16 @@ func (p *executor) enqueue(step memory.Step, c *command) error {
 	case op == memory.Free:
 		return target.svm.Free()
 	case op == memory.Marker:
-		return p.own.Marker()
+		return p.context.Marker()
 	}
-	return p.own.Barrier()
+	return p.context.Barrier()
 }
 
 func (p *executor) read(step memory.Step, into []byte) error {
 	from, host := p.objects[step.From.Object], step.To
 	switch {
 	case from.svm != nil:
-		return p.own.CopySVM(into, p.svmAt(step, step.From))
+		return p.context.CopySVM(into, p.svmAt(step, step.From))
 	case p.Object(step.From.Object).Kind.IsImage():
 		return from.mem.ReadImage(boxOf(step, step.From), host.RowPitch, host.SlicePitch, into)
 	case step.Rect:
@@ -90,7 +93,7 @@ func (p *executor) write(step memory.Step, from []byte) error {
 	to, host := p.objects[step.To.Object], step.From
 	switch {
 	case to.svm != nil:
-		return p.own.CopySVM(p.svmAt(step, step.To), from)
+		return p.context.CopySVM(p.svmAt(step, step.To), from)
 	case p.Object(step.To.Object).Kind.IsImage():
 		return to.mem.WriteImage(boxOf(step, step.To), host.RowPitch, host.SlicePitch, from)
 	case step.Rect:
@@ -104,7 +107,7 @@ func (p *executor) copy(step memory.Step) error {
 	fromImage, toImage := p.Object(step.From.Object).Kind.IsImage(), p.Object(step.To.Object).Kind.IsImage()
 	switch {
 	case from.svm != nil:
-		return p.own.CopySVM(p.svmAt(step, step.To), p.svmAt(step, step.From))
+		return p.context.CopySVM(p.svmAt(step, step.To), p.svmAt(step, step.From))
 	case fromImage && toImage:
 		return from.mem.CopyImageTo(to.mem, boxOf(step, step.From), step.To.Origin)
 	case fromImage:
@@ -121,7 +124,7 @@ func (p *executor) fill(step memory.Step, pattern []byte) error {
 	to := p.objects[step.To.Object]
 	switch {
 	case to.svm != nil:
-		return p.own.FillSVM(p.svmAt(step, step.To), pattern)
+		return p.context.FillSVM(p.svmAt(step, step.To), pattern)
 	case !p.Object(step.To.Object).Kind.IsImage():
 		return to.mem.Fill(pattern, step.To.Origin[0], step.Extent[0])
 	}
@@ -137,7 +140,7 @@ func (p *executor) mapInto(step memory.Step, c *command) (err error) {
 	switch {
 	case to.svm != nil:
 		c.mapping = &cl.Mapping{Bytes: p.svmAt(step, step.To)}
-		err = p.own.MapSVM(flags, c.mapping.Bytes)
+		err = p.context.MapSVM(flags, c.mapping.Bytes)
 	case o.Kind.IsImage():
 		c.mapping, err = to.mem.MapImage(flags, boxOf(step, step.To), imageKinds[o.Kind], o.Unit())
 	default:
@@ -149,7 +152,7 @@ func (p *executor) mapInto(step memory.Step, c *command) (err error) {
 func (p *executor) unmap(mapped memory.Step) error {
 	mapping := p.commands[mapped.ID].mapping
 	if p.objects[mapped.To.Object].svm != nil {
-		return p.own.UnmapSVM(mapping.Bytes)
+		return p.context.UnmapSVM(mapping.Bytes)
 	}
 	return mapping.Unmap()
 }

@@ -9,6 +9,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file builds sequences of commands for the tests. A step is a command, or something that the host does. Each step
+// is added to the model in reference/memory, which computes what it must return.
+
 // Composer writes a sequence. Its caller says what happens to which object, and it chooses random sizes and offsets.
 type Composer struct {
 	*memory.Model
@@ -16,7 +19,7 @@ type Composer struct {
 	claims Claims
 }
 
-// Compose starts a sequence for devices of those claims.
+// Compose starts a sequence for devices that support what claims lists.
 func Compose(r *rand.Rand, claims Claims, queues ...memory.Queue) *Composer {
 	return &Composer{harness.Must(memory.New(queues...)), r, claims}
 }
@@ -68,7 +71,7 @@ func (c *Composer) Check(t *harness.T, watchers ...Watcher) bool {
 	harness.Do(c.Conclude())
 	right := execute(t, c.claims, c.Model, watchers)
 	if t.Failed() {
-		t.Spoil() // misplaced bytes may have overwritten the driver's own memory
+		t.Spoil() // use a new process: misplaced bytes may have overwritten the driver's own memory
 	}
 	return right
 }

@@ -9,6 +9,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file runs a sequence on the device, step by step. A step is a command, or something that the host does. A Hold
+// step makes a user event, and a Set step completes it. The model in reference/memory has the expected results.
+
 // pause is long enough for a driver to start a command that should still be waiting.
 const pause = time.Millisecond
 
@@ -34,10 +37,10 @@ func Check(t *harness.T, claims Claims, s memory.Sequence, watchers ...Watcher) 
 // executor makes the calls of one sequence.
 type executor struct {
 	*memory.Model
-	t         *harness.T
-	claims    Claims
-	watchers  []Watcher
-	own, peer *cl.Context
+	t             *harness.T
+	claims        Claims
+	watchers      []Watcher
+	context, peer *cl.Context
 
 	queues       []*cl.Queue
 	unflushed    []bool
@@ -54,17 +57,18 @@ func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {
 		t.Skip(string(missing))
 	}
 	t.Require(memoryNeeds(model.Objects)...)
+	// While a reproducer is made, t.Arbitrary overwrites the data that the fault does not need.
 	if t.Settings().Cut != nil {
 		model = harness.Must(memory.RunEdited(model.Sequence, t.Arbitrary))
 	}
 	p := &executor{
-		Model: model, t: t, claims: claims, own: t.CL(),
+		Model: model, t: t, claims: claims, context: t.CL(),
 		unflushed: make([]bool, len(model.Queues)),
 		objects:   map[memory.ObjectID]*object{}, commands: map[memory.StepID]*command{},
 		lastUse: lastUses(model.Steps), kernels: map[kernelName]*cl.Kernel{},
 	}
 	if usesPeer(model.Sequence) {
-		p.own, p.peer = t.Pair()
+		p.context, p.peer = t.Pair()
 	}
 	return p
 }
@@ -107,7 +111,7 @@ func (p *executor) contextOf(step memory.Step) *cl.Context {
 	if p.Queues[step.Queue].OnPeer {
 		return p.peer
 	}
-	return p.own
+	return p.context
 }
 
 func (p *executor) executeStep(step memory.Step, result memory.Result) {
@@ -119,14 +123,14 @@ func (p *executor) executeStep(step memory.Step, result memory.Result) {
 	case memory.Finish:
 		harness.Do(p.queues[step.Queue].Finish())
 	case memory.Wait:
-		harness.Do(p.own.Wait(p.events(step.After)...))
+		harness.Do(p.context.Wait(p.events(step.After)...))
 	case memory.Hold:
-		p.commands[step.ID] = &command{event: harness.Must(p.own.NewUserEvent())}
+		p.commands[step.ID] = &command{event: harness.Must(p.context.NewUserEvent())}
 	case memory.Pause:
 		for queue := range p.queues {
 			p.flush(queue)
 		}
-		p.own.Pause(pause)
+		p.context.Pause(pause)
 	case memory.Set:
 		p.checkHeld(result.Held)
 		harness.Do(p.commands[step.Of].event.Set(cl.Complete))
@@ -167,6 +171,7 @@ func (p *executor) submit(step memory.Step, result memory.Result) {
 	case memory.Fill:
 		c.host = slices.Clone(result.Give)
 	case memory.Unmap:
+		// Twins are the mappings that may have this address. The unmap may end any of them, so use them all first.
 		for _, id := range result.Twins {
 			if twin := p.commands[id]; !twin.isUsed {
 				twin.isUsed = true

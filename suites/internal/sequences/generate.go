@@ -9,6 +9,10 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file generates the fuzzer's random sequences of commands. A peer is a second device in the context. A way is one
+// method to read or write an object, such as a copy or a map. A root is an object with memory of its own, and a child,
+// such as a sub-buffer, shares that memory.
+
 // usualLength is the number of commands in a random sequence.
 const usualLength = 50
 

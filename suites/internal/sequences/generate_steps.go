@@ -7,6 +7,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file adds the random steps to a sequence. A step is a command, or something that the host does. A hold is a step
+// that makes a user event, and a Set step completes that event. A way is one method to read or write an object.
+
 // try adds a step if the model and the devices accept it. It returns the step's ID, or 0.
 func (g *generator) try(step memory.Step) memory.StepID {
 	step.ID = g.NextID()

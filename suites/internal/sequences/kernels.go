@@ -9,6 +9,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file launches the kernel steps of a sequence. Each kernel copies bytes or texels, and changes them by a key that
+// is particular to the step.
+
 var (
 	// Bytes is the source of the kernel "move", which transforms each byte as [memory.Mix] does.
 	//
@@ -53,6 +56,7 @@ func (c Claims) texelOptions() (options string) {
 func (p *executor) launch(step memory.Step) error {
 	// Always use the same work-group size, because some drivers compile a kernel again for each.
 	r := cl.Range{Global: step.Extent[:], Local: []int{1, 1, 1}}
+	// The kernels take the buffer first and the image second, whichever of them is the source.
 	first, second := step.To, step.From
 	if p.Object(first.Object).Kind.IsImage() {
 		first, second = second, first
@@ -89,6 +93,6 @@ func (p *executor) prepareKernels() {
 		}
 	}
 	if len(p.kernels) > 0 {
-		p.unusedBuffer = harness.Must(p.own.NewBuffer(cl.MemReadWrite, unusedBufferSize, nil))
+		p.unusedBuffer = harness.Must(p.context.NewBuffer(cl.MemReadWrite, unusedBufferSize, nil))
 	}
 }

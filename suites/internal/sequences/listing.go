@@ -9,6 +9,8 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file describes a sequence of commands in words. A step is a command, or something that the host does.
+
 // listing formats a sequence for people to read.
 func listing(s memory.Sequence) string {
 	var b strings.Builder

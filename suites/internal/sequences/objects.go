@@ -7,6 +7,8 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file creates the memory objects of a sequence, and the host memory that they and its commands use.
+
 // object is a memory object or SVM on the device.
 type object struct {
 	mem  *cl.Mem
@@ -36,7 +38,7 @@ func (p *executor) make(id memory.ObjectID) {
 	p.make(o.Parent)
 	p.objects[id] = made
 	if o.Kind == memory.SVM {
-		made.svm = harness.Must(p.own.NewSVM(o.Bytes()))
+		made.svm = harness.Must(p.context.NewSVM(o.Bytes()))
 		return
 	}
 	var host []byte
@@ -61,11 +63,11 @@ func (p *executor) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.
 		return tensors.View(p.objects[o.Parent].mem, uint64(o.Offset), describeTensor(o.Bytes()))
 	case o.Kind == memory.Tensor:
 		list := tensors.PropertyList(describeTensor(o.Bytes()))
-		return p.own.NewBufferWithProperties(list, flags, uint64(o.Bytes()), host)
+		return p.context.NewBufferWithProperties(list, flags, uint64(o.Bytes()), host)
 	case o.Maker == memory.WithProperties:
-		return p.own.NewBufferWithProperties(cl.Data([]uint64{0}).Block, flags, uint64(o.Bytes()), host)
+		return p.context.NewBufferWithProperties(cl.Data([]uint64{0}).Block, flags, uint64(o.Bytes()), host)
 	}
-	return p.own.NewBuffer(flags, o.Bytes(), host)
+	return p.context.NewBuffer(flags, o.Bytes(), host)
 }
 
 func (p *executor) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
@@ -86,20 +88,21 @@ func (p *executor) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*c
 	}
 	switch o.Maker {
 	case memory.WithProperties:
-		return p.own.NewImageWithProperties(flags, &format, desc, host)
+		return p.context.NewImageWithProperties(flags, &format, desc, host)
 	case memory.Legacy:
-		return p.own.NewLegacyImage(flags, &format, desc, host)
+		return p.context.NewLegacyImage(flags, &format, desc, host)
 	}
-	return p.own.NewImage(flags, &format, desc, host)
+	return p.context.NewImage(flags, &format, desc, host)
 }
 
 // page is the alignment of host memory that has no other placement.
 const page = 4096
 
-// hostMemory returns a copy of content with the given placement. Memory that the driver writes to has guard bytes.
+// hostMemory returns a copy of content with the given placement: aligned, unaligned, or just before an inaccessible
+// page (Fenced and ReadOnly). Memory that the driver writes to has guard bytes around it, which show a stray write.
 func (p *executor) hostMemory(content []byte, where memory.Placement, unit int, written bool) []byte {
 	if where == memory.Fenced || where == memory.ReadOnly {
-		return harness.Must(p.own.FencedMemory(content, where == memory.Fenced))
+		return harness.Must(p.context.FencedMemory(content, where == memory.Fenced))
 	}
 	misalignment := 0
 	if where == memory.Unaligned {
@@ -107,7 +110,7 @@ func (p *executor) hostMemory(content []byte, where memory.Placement, unit int, 
 	}
 	var host []byte
 	if written {
-		host = p.own.HostMemory(len(content), misalignment)
+		host = p.context.HostMemory(len(content), misalignment)
 	} else {
 		host = cl.Aligned(misalignment+len(content), page)[misalignment:]
 	}
@@ -118,7 +121,7 @@ func (p *executor) hostMemory(content []byte, where memory.Placement, unit int, 
 // reuse overwrites host memory that the driver must no longer read.
 func (p *executor) reuse(host []byte, where memory.Placement) {
 	if len(host) > 0 && where != memory.ReadOnly {
-		p.own.HostCopy(host, make([]byte, len(host)))
+		p.context.HostCopy(host, make([]byte, len(host)))
 	}
 }
 

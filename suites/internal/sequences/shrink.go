@@ -7,6 +7,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file makes a failing sequence of commands smaller, for as long as it still fails. The model in reference/memory
+// refuses a sequence that has no defined result.
+
 // shrinker keeps the smallest sequence so far that fails.
 type shrinker struct {
 	best           memory.Sequence
@@ -76,6 +79,7 @@ func without(s memory.Sequence, from, to int) memory.Sequence {
 	return s
 }
 
+// bypassing returns a wait list in which each removed step is replaced with the steps that it waited for.
 func bypassing(gone map[memory.StepID][]memory.StepID, waits []memory.StepID) (after []memory.StepID) {
 	for _, id := range waits {
 		instead, isGone := gone[id]
@@ -91,7 +95,7 @@ func bypassing(gone map[memory.StepID][]memory.StepID, waits []memory.StepID) (a
 	return after
 }
 
-// repaired returns each command the waits that it needs, and drops the steps that the model still refuses.
+// repaired gives each command the waits that it needs, and drops the steps that the model still refuses.
 func repaired(s memory.Sequence) (_ memory.Sequence, ok bool) {
 	model, err := memory.Run(memory.Sequence{Queues: s.Queues, Objects: s.Objects})
 	if err != nil {

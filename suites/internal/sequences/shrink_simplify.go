@@ -2,6 +2,8 @@ package sequences
 
 import "clconform/reference/memory"
 
+// This file lists the changes that the shrinker tries on each queue, object and step of a failing sequence.
+
 // Each of these changes simplifies one thing, or leaves it as it is. Whatever remains in a shrunk sequence is therefore
 // needed for the fault.
 

@@ -84,7 +84,8 @@ func (Target) CheckSaved(t *harness.T, saved []byte, mode harness.BuildMode) {
 	t.Right(1) // every call succeeded, which is all that a sequence without reads can show
 }
 
-// Symptom treats a wrong mapping and a wrong read as the same, because shrinking turns one into the other.
+// Symptom returns the kind of a failure, which must stay the same while a sequence is shrunk. It treats a wrong mapping
+// and a wrong read as the same, because shrinking turns one into the other.
 func (Target) Symptom(failure reports.Result) string {
 	if failure.Cause == wrongRead || failure.Cause == wrongMapping {
 		return "wrong data"

@@ -8,6 +8,9 @@ import (
 	"clconform/reference/memory"
 )
 
+// This file makes random steps (commands) that read or write an object. In a transfer, "near" is the object under test,
+// and "far" is the second object or the host.
+
 // A Way is one method to read or write an object, such as a copy, a map or a kernel.
 type Way struct {
 	Name   string
@@ -127,14 +130,14 @@ func (c *Composer) plainCopy(w Way, id, other memory.ObjectID) memory.Step {
 }
 
 // UseAround is like [Composer.Use], and covers as much of the object as the way can. A kernel covers only a few bytes,
-// so it starts where inner does. inner is the object itself or lies within it.
+// so it starts at the first byte of inner, which is the object itself or an object within it.
 func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
 	step := c.Use(w, id, Whole)
-	_, own := c.Root(id)
+	_, start := c.Root(id)
 	_, offset := c.Root(inner)
 	for _, place := range []*memory.Place{&step.From, &step.To} {
 		if w.Op == memory.Kernel && place.Object == id {
-			place.Origin = [3]int{offset - own}
+			place.Origin = [3]int{offset - start}
 		}
 	}
 	return step

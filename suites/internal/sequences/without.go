@@ -22,7 +22,7 @@ var features = []string{
 	string(memory.Marker), string(memory.Barrier), string(memory.Hold),
 }
 
-// exclusion is the features that a campaign leaves out.
+// exclusion is the features that one run of the fuzzer leaves out.
 type exclusion []string
 
 func (x exclusion) excludes(words ...string) bool {

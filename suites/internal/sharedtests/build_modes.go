@@ -20,8 +20,8 @@ type sampled struct {
 	mode   harness.BuildMode
 }
 
-// WithBuildModes adds a test to the suite that runs the samples in every build mode, so that the quick profile uses
-// each mode. Its cases are named NAME/build/SAMPLE/build=MODE.
+// WithBuildModes adds a test to the suite that runs the samples in every build mode (such as linked, or from SPIR-V),
+// so that the quick profile uses each mode. Its cases are named NAME/build/SAMPLE/build=MODE.
 func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness.Suite {
 	finder := sync.OnceValue(suite.Finder)
 	params := harness.Combine(func(s *sampled) harness.Fields {

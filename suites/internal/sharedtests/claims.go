@@ -6,8 +6,8 @@ import (
 	"clconform/internal/claims"
 )
 
-// Claims declares a case for each device query of a subject, and for each rule that relates several queries. The names
-// of the cases begin with group.
+// Claims declares a case for each clGetDeviceInfo query of a subject, such as images, and for each rule that relates
+// several queries (an agreement). The names of the cases begin with group.
 func Claims(group string, subject claims.Subject) harness.Suite {
 	return harness.Suite{
 		harness.Test[claims.Query]{
@@ -50,6 +50,7 @@ func checkAgreement(t *harness.T, a claims.Agreement) {
 	case comparison.Holds:
 		t.Right(1)
 	case a.Policy:
+		// The rule is our own and not the specification's, so breaking it is only a warning.
 		t.Advise(func() { t.Check(check) })
 	default:
 		t.Check(check)

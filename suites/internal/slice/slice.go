@@ -23,6 +23,7 @@ type Tensor struct{ N, H, W, C int }
 // String returns the size as "1x32x32x128".
 func (t Tensor) String() string { return fmt.Sprintf("%dx%dx%dx%d", t.N, t.H, t.W, t.C) }
 
+// blocks returns the number of RGBA texels that hold that many channels.
 func blocks(channels int) int { return (channels + 3) / 4 }
 
 // Config describes one slice.

@@ -21,7 +21,7 @@ var (
 	tensorCoreSource string
 )
 
-// MMASource defines ADD_PRODUCT for the type that TYPE_<name> picks. It needs [Ampere].
+// MMASource defines ADD_PRODUCT for the type that the build option -DTYPE_<name> picks. It needs [Ampere].
 //
 //go:embed mma.cl
 var MMASource string
@@ -87,7 +87,7 @@ type Config struct {
 	Job   Job
 	Shape lanes.Staging
 	Type  Type
-	Route subgroups.Route // Indexed, Block, Warp or Emulated
+	Route subgroups.Route // how a sub-group moves its elements: Indexed, Block, Warp or Emulated
 	// OwnSize lets the device choose the sub-group size. [Config.Fit] then finds a shape for it.
 	OwnSize bool
 	// LocalBlock makes the route Block write local memory with block functions too.

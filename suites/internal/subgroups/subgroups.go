@@ -24,7 +24,7 @@ type Route string
 const (
 	Indexed      Route = "indexed"       // indexing by the sub-group built-ins
 	Block        Route = "block"         // intel_sub_group_block_read and _write
-	Shuffle      Route = "shuffle"       // access in the other placement, then transpose with sub_group_shuffle
+	Shuffle      Route = "shuffle"       // load or store in another order, and exchange with sub_group_shuffle
 	IntelShuffle Route = "intel_shuffle" // the same with intel_sub_group_shuffle
 	Warp         Route = "warp"          // NVIDIA's %laneid and shfl.sync, as inline PTX
 	Emulated     Route = "emulated"      // consecutive local ids act as a sub-group

@@ -17,6 +17,8 @@ import (
 	"clconform/internal/hosttool"
 )
 
+// This file builds a SYCL program with the user's compiler, and keeps the executable in the user's cache folder.
+
 var (
 	//go:embed child.hpp.txt
 	header []byte

@@ -12,6 +12,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file makes the reproducer of a failed SYCL case: the program, its input, and a judge, which is a C function that
+// repeats the failed check.
+
 var (
 	//go:embed judge.c.txt
 	judgeMain string
@@ -51,6 +54,8 @@ func (r run) export(check harness.Check) *harness.Export {
 	return x
 }
 
+// judgeOf returns a judge for a comparison of values. In values.c.txt, kind is 0 for unsigned, 1 for signed and 2 for
+// floating-point values.
 func judgeOf(v harness.Values) *harness.Export {
 	var kind uint64
 	if v.Scalar >= harness.Half {

@@ -49,11 +49,12 @@ func Compiler(t *harness.T) string {
 
 const failsOrDies = "a valid SYCL program fails or dies"
 
-// Run runs a program on the blobs, and passes the blobs as it left them to verify. A failed check is exported with the
-// program, so it must either compare Values within those blobs or have a Judge. A program that does not build, or that
-// dies, fails the case, unless the host is at fault.
+// Run runs a program on the blobs, and passes the blobs as it left them to verify. A reproducer repeats a failed check,
+// so the check must either compare harness.Values within those blobs, or have its own C code in a harness.Export. A
+// program that does not build, or that dies, fails the case, unless the host is at fault.
 func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byte)) {
 	r := run{program: program, device: t.Device()}
+	// In the input file, each blob follows its 8-byte length, and is padded to a multiple of 8 bytes.
 	for _, blob := range blobs {
 		r.input = append(binary.LittleEndian.AppendUint64(r.input, uint64(len(blob))), blob...)
 		r.input = append(r.input, make([]byte, -len(blob)&7)...)

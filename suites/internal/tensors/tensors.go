@@ -18,7 +18,7 @@ const (
 // Needs lists what a device must support to create a tensor.
 func Needs() []harness.Need { return []harness.Need{harness.Extension(Extension), harness.OpenCL(300)} }
 
-// Block is the descriptor as C sees it.
+// Block returns the descriptor as a C struct. Its Links are the pointers in it.
 func Block(d tensor.Descriptor) *cl.Block {
 	descriptor, layout := d.Pack()
 	b := &cl.Block{Bytes: descriptor}

@@ -1,5 +1,5 @@
-// Package tiledata makes the input values and tensors of tile programs. Every version of the random program generator
-// depends on its exact output, so that must not change.
+// Package tiledata makes the input values and tensors of the kernels that package ckw writes. Every version of the
+// random program generator depends on its exact output, so that must not change.
 package tiledata
 
 import (

@@ -10,7 +10,10 @@ import (
 	"clconform/reference/numeric"
 )
 
-// assignInputs returns each team its values, its indices and its active lanes.
+// This file chooses the inputs of a launch. A team is the work-items that call a function together, and a lane is one
+// of them. Each work-group has a pattern, which is a kind of input. The setting is the code around the call.
+
+// assignInputs gives each team its values, its indices and its active lanes.
 func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 	specials := c.element.HasSpecials(d)
 	turns := map[int]int{} // by the team's size
@@ -45,7 +48,7 @@ func (c call) assignInputs(d *cl.Device, r *rand.Rand, teams []placedTeam) {
 	}
 }
 
-// clusterSize returns successive work-groups of the same pattern successive cluster sizes.
+// clusterSize returns a work-group's cluster size. The work-groups of one pattern take the powers of two in turn.
 func clusterSize(group, maxSize int) int {
 	turn := int(patterns[group])
 	for _, earlier := range patterns[:group] {
@@ -63,10 +66,10 @@ func fromBothEnds(turn, size int) int {
 	return size - 1 - turn/2
 }
 
-// constants are the literals of function.cl.
+// constants are the indices that function.cl passes as literals in the setting constantIndex.
 var constants = []uint32{0, 1, 2, 4, 7, 16}
 
-// unify returns all lanes of each work-group the same index, which is valid even in the smallest team. In the setting
+// unify gives all lanes of each work-group the same index, which is valid even in the smallest team. In the setting
 // uniform it also gives them the same values.
 func (c call) unify(teams []placedTeam) {
 	smallestTeam := slices.MinFunc(teams, func(a, b placedTeam) int { return len(a.Lanes) - len(b.Lanes) })

@@ -15,6 +15,9 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file groups the call sites into batches, each of which shares one kernel. A call site is one function with one
+// type in one setting, which is the code around the call.
+
 //go:embed function.cl
 var functionSource string
 
@@ -83,6 +86,7 @@ var batches = sync.OnceValue(func() map[batchKey][]callSite {
 	return all
 })
 
+// route selects the macros with which the kernel finds its ids: those for work-groups, or for sub-groups.
 func (p callSite) route() subgroups.Route {
 	if p.family.workGroup {
 		return subgroups.WorkGroup
@@ -90,6 +94,7 @@ func (p callSite) route() subgroups.Route {
 	return subgroups.Indexed
 }
 
+// source returns function.cl, after a macro that lists the call sites.
 func source(callSites []callSite) string {
 	var text strings.Builder
 	text.WriteString("#define CALLS(each)")

@@ -13,6 +13,10 @@ import (
 	"clconform/suites/internal/batch"
 )
 
+// This file runs one case. A team is the work-items that call a function together, and a lane is one of them. The
+// layout is the sub-group ids that the work-items report. Each work-group gets one pattern, which is a kind of input.
+// "which" is the number of the call in a kernel that several cases share.
+
 const (
 	// idsSize is the size of the word in which a work-item reports its ids: 10 bits for its lane, 8 for its sub-group,
 	// and the rest for the maximum sub-group size.
@@ -32,6 +36,7 @@ type placedTeam struct {
 	items []int // the lanes' linear local ids
 }
 
+// run checks the function in the shared kernel and, if it fails there, in a kernel of its own.
 func (c call) run(t *harness.T) {
 	seed, callSites := t.Rand().Uint64(), c.batchKey().claimed(t.Device())
 	batch.Member[callSite]{
@@ -52,7 +57,7 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 	if teams == nil {
 		ran := bytes.Count(layout, []byte{untouched}) < len(layout)
 		if ran {
-			t.Spoil() // a function that used such ids may have written anywhere
+			t.Spoil() // use a new process: a function that used such ids may have written anywhere
 		}
 		return found
 	}
@@ -72,8 +77,8 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 // fittingGroup halves the case's work-group until the kernel takes it, and the device has the memory for its launch.
 func (c call) fittingGroup(t *harness.T, k *cl.Kernel) group {
 	// The kernel's own local memory may include what its work-group functions take.
-	own := harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))
-	local := func() harness.Need { return harness.LocalMemory(own + c.localBytes()) }
+	kernelLocal := harness.Must(k.WorkGroupInfo(cl.KernelLocalMemSize))
+	local := func() harness.Need { return harness.LocalMemory(kernelLocal + c.localBytes()) }
 	global := func() harness.Need { return harness.GlobalMemory(c.globalBytes()) }
 	fits := func() bool {
 		return harness.Must(k.Fits(c.group.Local()...)) && local().Met(t.Device()) && global().Met(t.Device())
@@ -108,7 +113,7 @@ func (c call) rounds() int {
 	return 1
 }
 
-// inputs is [harness.Inputs] for whole work-groups. It renumbers the work-groups that it selects.
+// inputs returns all the work-groups or, while a reproducer is made, only those that the fault needs, renumbered.
 func (c call) inputs(t *harness.T, teams []placedTeam, layout []byte) (selected []placedTeam, selectedLayout []byte) {
 	rounds := c.rounds()
 	positions := harness.Positions(t, len(patterns)/rounds)
@@ -177,6 +182,7 @@ func (c call) blankArguments(groups int) arguments {
 		xs: make([]byte, n*c.element.Size()), ys: make([]byte, n*c.element.Size()),
 		ns: make([]uint32, n), clusters: slices.Repeat([]uint32{1}, n), active: make([]uint32, n),
 	}
+	// For a barrier, n is the work-item whose value is read after it.
 	if c.function.form.fence() {
 		for i := range a.ns {
 			a.ns[i] = uint32(i % c.group.Items())

@@ -10,6 +10,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file is the table of the functions under test. A lane is a work-item that takes part in a call. Each function
+// has a model, which computes its results, and generators for its inputs: values for its value, and argument for its
+// index, mask or delta.
+
 // family is the functions of one section of a specification.
 type family struct {
 	name      string
@@ -44,7 +48,7 @@ type function struct {
 	needs    []harness.Need
 }
 
-// form is a macro of function.cl.
+// form names the macro of function.cl that passes the function its arguments.
 type form string
 
 const (
@@ -314,10 +318,13 @@ func clusteredReductions(ops []lanes.Op, types []element) (all []function) {
 	return all
 }
 
+// exchange describes a function that gives each lane the value of another lane.
 func exchange(name string, types []element, form form, model lanes.Function, argument argument) function {
 	return function{name: name, types: types, form: form, model: model, values: anyValues, argument: argument}
 }
 
+// barrier describes a sub-group barrier. Each lane stores its value before the barrier and loads another lane's after
+// it, so the model is that of a shuffle.
 func barrier(overload string, form form, needs ...harness.Need) function {
 	f := exchange("sub_group_barrier", []element{u32}, form, lanes.Shuffle, anyLanes)
 	f.overload, f.needs = overload, needs

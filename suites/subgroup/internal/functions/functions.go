@@ -23,11 +23,11 @@ const (
 	someSubGroups setting = "some_sub_groups" // a branch that only some sub-groups take
 	someGroups    setting = "some_groups"     // a branch that only some work-groups take
 	inLoop        setting = "loop"
-	inHelper      setting = "helper"         // that is marked as not to be inlined
-	inLongHelper  setting = "long_helper"    // that is too long for a compiler to inline regardless
+	inHelper      setting = "helper"         // a helper function that is marked as not to be inlined
+	inLongHelper  setting = "long_helper"    // a helper function that is too long to be inlined
 	uniform       setting = "uniform"        // the compiler can tell that all lanes have the same arguments
 	uniformIndex  setting = "uniform_index"  // only the index, mask or delta is known to be uniform
-	constantIndex setting = "constant_index" // that argument is a literal
+	constantIndex setting = "constant_index" // the index, mask or delta is a literal
 	unoptimised   setting = "unoptimised"
 	smallest      setting = "smallest" // the smallest sub-group size that the device offers
 	largest       setting = "largest"
@@ -91,6 +91,7 @@ func test(family *family, f *function) harness.Test[call] {
 			QuickOnly(call.quick),
 		Needs:   call.needs,
 		Program: func(c call) string { return c.batchKey().program() },
+		// Several cases share one kernel, to save build time.
 		Batched: true,
 		Run:     func(t *harness.T, c call) { c.run(t) },
 	}

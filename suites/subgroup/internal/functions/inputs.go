@@ -11,6 +11,9 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file generates the inputs of the functions. A team is the work-items that call a function together, and a lane
+// is one of them. X is a lane's value, N its index, mask or delta, and Y the second value of Intel's shuffles.
+
 // pattern is the kind of input that the sub-groups of one work-group get.
 type pattern int
 
@@ -19,7 +22,7 @@ const (
 	neutral            // every lane has the operation's identity
 	same               // every lane has one value
 	oneAtLimit         // one lane has a limit of the type, and the others are neutral
-	rising             // so that each lane changes a scan for the greatest
+	rising             // so that each lane changes the result of a max scan
 	falling
 	oddOneOut // one lane differs from the others; in the next such sub-group it is another
 )
@@ -35,7 +38,7 @@ type teamInputs struct {
 	lanes.Team
 	*rand.Rand
 	pattern  pattern
-	chosen   int  // a lane
+	chosen   int  // the lane that oneAtLimit and oddOneOut single out
 	specials bool // the type has infinities and NaNs
 }
 
@@ -46,14 +49,14 @@ type (
 )
 
 // anyValue is an integer of random bits, or a normal floating-point number, which any move keeps bit for bit.
-func (h teamInputs) anyValue() uint64 {
-	value := h.Uint64() & h.Type.Mask()
-	if h.Type.Kind != lanes.Floating {
+func (in teamInputs) anyValue() uint64 {
+	value := in.Uint64() & in.Type.Mask()
+	if in.Type.Kind != lanes.Floating {
 		return value
 	}
 	// An exponent that begins 01 or 10 is neither all zeros nor all ones.
-	first, second := h.Type.SignBit()>>1, h.Type.SignBit()>>2
-	return value&^first&^second | harness.OneOf(h.Rand, first, second)
+	first, second := in.Type.SignBit()>>1, in.Type.SignBit()>>2
+	return value&^first&^second | harness.OneOf(in.Rand, first, second)
 }
 
 func infinite(n lanes.Number, value uint64) bool {
@@ -61,38 +64,38 @@ func infinite(n lanes.Number, value uint64) bool {
 }
 
 // finiteIfNeeded replaces an infinity with the largest finite number if the device has no infinities.
-func (h teamInputs) finiteIfNeeded(value uint64) uint64 {
-	if !h.specials && infinite(h.Type, value) {
+func (in teamInputs) finiteIfNeeded(value uint64) uint64 {
+	if !in.specials && infinite(in.Type, value) {
 		return value - 1
 	}
 	return value
 }
 
-func (h teamInputs) limit() uint64 {
-	least, greatest := h.Type.Least(), h.Type.Greatest()
-	if h.Type.Kind == lanes.Floating {
-		return h.finiteIfNeeded(harness.OneOf(h.Rand, least, greatest, least-1, greatest-1))
+func (in teamInputs) limit() uint64 {
+	least, greatest := in.Type.Least(), in.Type.Greatest()
+	if in.Type.Kind == lanes.Floating {
+		return in.finiteIfNeeded(harness.OneOf(in.Rand, least, greatest, least-1, greatest-1))
 	}
-	return harness.OneOf(h.Rand, least, greatest, h.Type.SignBit(), h.Type.Mask())
+	return harness.OneOf(in.Rand, least, greatest, in.Type.SignBit(), in.Type.Mask())
 }
 
 // truthy returns a true predicate that a driver would take for false if it tested only some bits, or only the sign.
-func (h teamInputs) truthy() uint64 {
-	return harness.OneOf(h.Rand, 1, h.Type.Mask(), uint64(1)<<h.IntN(h.Type.Bits))
+func (in teamInputs) truthy() uint64 {
+	return harness.OneOf(in.Rand, 1, in.Type.Mask(), uint64(1)<<in.IntN(in.Type.Bits))
 }
 
-func (h teamInputs) fill(value func(id int) uint64) {
-	for id, l := range h.Lanes {
+func (in teamInputs) fill(value func(id int) uint64) {
+	for id, l := range in.Lanes {
 		l.X[0] = value(id)
 	}
 }
 
-func anyValues(h teamInputs) {
-	for _, l := range h.Lanes {
+func anyValues(in teamInputs) {
+	for _, l := range in.Lanes {
 		for i := range l.X {
-			l.X[i], l.Y[i] = h.anyValue(), h.anyValue()
-			if h.pattern == oneAtLimit && h.IntN(2) == 0 {
-				l.X[i] = h.limit()
+			l.X[i], l.Y[i] = in.anyValue(), in.anyValue()
+			if in.pattern == oneAtLimit && in.IntN(2) == 0 {
+				l.X[i] = in.limit()
 			}
 		}
 	}
@@ -107,211 +110,211 @@ func exactUpTo(n lanes.Number) int64 {
 }
 
 // term returns a non-zero number so small that any sum of a team's terms is exact.
-func (h teamInputs) term() uint64 {
-	if h.Type.Kind == lanes.Unsigned {
-		return max(h.anyValue(), 1)
+func (in teamInputs) term() uint64 {
+	if in.Type.Kind == lanes.Unsigned {
+		return max(in.anyValue(), 1)
 	}
-	most := exactUpTo(h.Type) / int64(max(len(h.Lanes), min(h.MaxSize, maxLanes)))
+	most := exactUpTo(in.Type) / int64(max(len(in.Lanes), min(in.MaxSize, maxLanes)))
 	if most == 0 { // 128 lanes of char
-		return h.Type.FromInt(-1)
+		return in.Type.FromInt(-1)
 	}
-	term := harness.OneOf[int64](h.Rand, -1, 1) * (1 + h.Int64N(most))
-	if h.Type.Kind == lanes.Floating {
-		return h.Type.FromFloat(float64(term) / 8) // a fraction, which a sum of integers would lose
+	term := harness.OneOf[int64](in.Rand, -1, 1) * (1 + in.Int64N(most))
+	if in.Type.Kind == lanes.Floating {
+		return in.Type.FromFloat(float64(term) / 8) // a fraction, which a sum of integers would lose
 	}
-	return h.Type.FromInt(term)
+	return in.Type.FromInt(term)
 }
 
 // factors returns a source of numbers other than 0 and 1, such that the product of any of them is exact.
-func (h teamInputs) factors() func() uint64 {
-	headroom := exactUpTo(h.Type)
+func (in teamInputs) factors() func() uint64 {
+	headroom := exactUpTo(in.Type)
 	return func() uint64 {
-		if h.Type.Kind == lanes.Unsigned {
-			return max(h.anyValue()|1, 3) // an odd product never wraps to 0
+		if in.Type.Kind == lanes.Unsigned {
+			return max(in.anyValue()|1, 3) // an odd product never wraps to 0
 		}
-		factor := 2 + h.Int64N(6)
-		useUnit := h.IntN(len(h.Lanes)) > bits.Len64(uint64(headroom)) // leaves some range for the last lanes
-		if factor > headroom || useUnit || h.pattern == same {
-			return h.Type.FromInt(-1)
+		factor := 2 + in.Int64N(6)
+		useUnit := in.IntN(len(in.Lanes)) > bits.Len64(uint64(headroom)) // leaves some range for the last lanes
+		if factor > headroom || useUnit || in.pattern == same {
+			return in.Type.FromInt(-1)
 		}
 		headroom /= factor
-		return h.Type.FromInt(harness.OneOf(h.Rand, factor, -factor))
+		return in.Type.FromInt(harness.OneOf(in.Rand, factor, -factor))
 	}
 }
 
 // sources returns two generators: of values that leave an operation's result unchanged, and of values that are likely
 // to change it.
-func (h teamInputs) sources(op lanes.Op) (neutralValue, significant func() uint64) {
-	identity := h.finiteIfNeeded(op.Identity(h.Type))
+func (in teamInputs) sources(op lanes.Op) (neutralValue, significant func() uint64) {
+	identity := in.finiteIfNeeded(op.Identity(in.Type))
 	neutralValue = func() uint64 { return identity }
 	switch op {
 	case lanes.Add:
-		return neutralValue, h.term
+		return neutralValue, in.term
 	case lanes.Mul:
-		return neutralValue, h.factors()
+		return neutralValue, in.factors()
 	case lanes.And, lanes.Or:
-		return neutralValue, func() uint64 { return identity ^ 1<<h.IntN(h.Type.Bits) }
+		return neutralValue, func() uint64 { return identity ^ 1<<in.IntN(in.Type.Bits) }
 	case lanes.LogicalAnd:
-		return h.truthy, func() uint64 { return 0 }
+		return in.truthy, func() uint64 { return 0 }
 	case lanes.LogicalOr, lanes.LogicalXor:
-		return neutralValue, h.truthy
+		return neutralValue, in.truthy
 	}
-	return neutralValue, h.anyValue
+	return neutralValue, in.anyValue
 }
 
 // operands generates the inputs of a reduction or scan, such that the result does not depend on the order of
 // operations.
 func operands(op lanes.Op) values {
-	return func(h teamInputs) {
-		neutralValue, significant := h.sources(op)
-		h.fill(func(int) uint64 { return neutralValue() })
-		switch h.pattern {
+	return func(in teamInputs) {
+		neutralValue, significant := in.sources(op)
+		in.fill(func(int) uint64 { return neutralValue() })
+		switch in.pattern {
 		case same:
-			value := harness.OneOf(h.Rand, significant, significant, neutralValue)()
-			h.fill(func(int) uint64 { return value })
+			value := harness.OneOf(in.Rand, significant, significant, neutralValue)()
+			in.fill(func(int) uint64 { return value })
 		case oneAtLimit:
-			h.Lanes[h.chosen].X[0] = h.limit()
+			in.Lanes[in.chosen].X[0] = in.limit()
 		case oddOneOut:
-			h.Lanes[h.chosen].X[0] = significant()
+			in.Lanes[in.chosen].X[0] = significant()
 		case random:
-			h.fill(func(int) uint64 { return significant() })
+			in.fill(func(int) uint64 { return significant() })
 			if slices.Contains(logical, op) {
-				h.fill(func(int) uint64 { return harness.OneOf(h.Rand, neutralValue, significant)() })
+				in.fill(func(int) uint64 { return harness.OneOf(in.Rand, neutralValue, significant)() })
 			}
 		case rising, falling:
-			h.fill(func(int) uint64 { return significant() })
-			h.sort()
+			in.fill(func(int) uint64 { return significant() })
+			in.sort()
 		}
 	}
 }
 
-func (h teamInputs) sort() {
-	sorted := make([]uint64, len(h.Lanes))
-	for id, l := range h.Lanes {
+func (in teamInputs) sort() {
+	sorted := make([]uint64, len(in.Lanes))
+	for id, l := range in.Lanes {
 		sorted[id] = l.X[0]
 	}
 	slices.SortFunc(sorted, func(a, b uint64) int {
-		return numeric.FromBool[int](h.Type.Less(b, a)) - numeric.FromBool[int](h.Type.Less(a, b))
+		return numeric.FromBool[int](in.Type.Less(b, a)) - numeric.FromBool[int](in.Type.Less(a, b))
 	})
-	if h.pattern == falling {
+	if in.pattern == falling {
 		slices.Reverse(sorted)
 	}
-	h.fill(func(id int) uint64 { return sorted[id] })
+	in.fill(func(id int) uint64 { return sorted[id] })
 }
 
 // nearlyEqual generates values that are equal, differ in one bit of one lane, or are equal as numbers but not as bits
 // (zeros) or the reverse (NaNs).
-func nearlyEqual(h teamInputs) {
-	value := h.anyValue()
-	h.fill(func(int) uint64 { return value })
-	floating := h.Type.Kind == lanes.Floating
+func nearlyEqual(in teamInputs) {
+	value := in.anyValue()
+	in.fill(func(int) uint64 { return value })
+	floating := in.Type.Kind == lanes.Floating
 	switch {
-	case h.pattern == random:
-		anyValues(h)
-	case h.pattern == neutral && floating:
-		h.fill(func(int) uint64 { return harness.OneOf(h.Rand, 0, h.Type.SignBit()) })
-	case h.pattern == oneAtLimit && floating && h.specials:
-		special := harness.OneOf(h.Rand, h.Type.FromFloat(math.NaN()), h.Type.Greatest())
-		h.fill(func(int) uint64 { return special })
-	case h.pattern == oddOneOut && floating:
-		shift := harness.OneOf(h.Rand, 0, 3+h.IntN(h.Type.Bits-3)) // the number stays normal
-		h.Lanes[h.chosen].X[0] ^= h.Type.SignBit() >> shift
-	case h.pattern == oddOneOut:
-		h.Lanes[h.chosen].X[0] ^= 1 << h.IntN(h.Type.Bits)
+	case in.pattern == random:
+		anyValues(in)
+	case in.pattern == neutral && floating:
+		in.fill(func(int) uint64 { return harness.OneOf(in.Rand, 0, in.Type.SignBit()) })
+	case in.pattern == oneAtLimit && floating && in.specials:
+		special := harness.OneOf(in.Rand, in.Type.FromFloat(math.NaN()), in.Type.Greatest())
+		in.fill(func(int) uint64 { return special })
+	case in.pattern == oddOneOut && floating:
+		shift := harness.OneOf(in.Rand, 0, 3+in.IntN(in.Type.Bits-3)) // the number stays normal
+		in.Lanes[in.chosen].X[0] ^= in.Type.SignBit() >> shift
+	case in.pattern == oddOneOut:
+		in.Lanes[in.chosen].X[0] ^= 1 << in.IntN(in.Type.Bits)
 	}
 }
 
 // anyBallot has bits above the sub-group's size too, which the functions are to ignore.
-func (h teamInputs) anyBallot() lanes.Value {
-	one := h.IntN(len(h.Lanes))
-	randomBits := [2]uint64{h.Uint64(), h.Uint64()}
+func (in teamInputs) anyBallot() lanes.Value {
+	one := in.IntN(len(in.Lanes))
+	randomBits := [2]uint64{in.Uint64(), in.Uint64()}
 	return lanes.BallotOf(func(id int) bool {
-		switch h.pattern {
+		switch in.pattern {
 		case neutral:
 			return false
 		case oneAtLimit:
 			return true
 		case oddOneOut:
-			return id == one || id >= h.MaxSize && one%2 == 0
+			return id == one || id >= in.MaxSize && one%2 == 0
 		}
 		return randomBits[id/64]>>(id%64)&1 == 1
 	})
 }
 
-func anyBallots(h teamInputs) {
-	for _, l := range h.Lanes {
-		copy(l.X, h.anyBallot())
+func anyBallots(in teamInputs) {
+	for _, l := range in.Lanes {
+		copy(l.X, in.anyBallot())
 	}
 }
 
-func oneBallot(h teamInputs) {
-	value := h.anyBallot()
-	for _, l := range h.Lanes {
+func oneBallot(in teamInputs) {
+	value := in.anyBallot()
+	for _, l := range in.Lanes {
 		copy(l.X, value)
 	}
 }
 
-func (h teamInputs) setIndices(n func() int) {
-	for id := range h.Lanes {
-		h.Lanes[id].N = uint32(n())
+func (in teamInputs) setIndices(n func() int) {
+	for id := range in.Lanes {
+		in.Lanes[id].N = uint32(n())
 	}
 }
 
-// oneLane names the chosen lane, or else the next active one.
-func oneLane(h teamInputs) {
-	id := h.chosen
-	for tries := len(h.Lanes); tries > 0 && !h.Lanes[id].Active; tries-- {
-		id = (id + 1) % len(h.Lanes)
+// oneLane gives all lanes one index: that of the chosen lane, or else of the next active one.
+func oneLane(in teamInputs) {
+	id := in.chosen
+	for tries := len(in.Lanes); tries > 0 && !in.Lanes[id].Active; tries-- {
+		id = (id + 1) % len(in.Lanes)
 	}
-	h.setIndices(func() int { return id })
+	in.setIndices(func() int { return id })
 }
 
 // oneRotation is a rotation, sometimes backwards or by more than a whole sub-group.
-func oneRotation(h teamInputs) {
-	delta := h.chosen
-	if h.pattern != oddOneOut {
-		delta = h.IntN(3*h.MaxSize) - h.MaxSize/2
+func oneRotation(in teamInputs) {
+	delta := in.chosen
+	if in.pattern != oddOneOut {
+		delta = in.IntN(3*in.MaxSize) - in.MaxSize/2
 	}
-	h.setIndices(func() int { return delta })
+	in.setIndices(func() int { return delta })
 }
 
-// below returns each lane an index below end: the same one in half of the teams, and different ones in the others.
-func (h teamInputs) below(end int) {
-	if h.IntN(2) == 0 {
-		h.setIndices(func() int { return h.IntN(end) })
+// below gives each lane an index below end: the same one in half of the teams, and different ones in the others.
+func (in teamInputs) below(end int) {
+	if in.IntN(2) == 0 {
+		in.setIndices(func() int { return in.IntN(end) })
 		return
 	}
-	n := h.IntN(end)
-	h.setIndices(func() int { return n })
+	n := in.IntN(end)
+	in.setIndices(func() int { return n })
 }
 
-func anyLanes(h teamInputs) { h.below(len(h.Lanes)) }
+func anyLanes(in teamInputs) { in.below(len(in.Lanes)) }
 
-func anyDistances(h teamInputs) { h.below(h.MaxSize) }
+func anyDistances(in teamInputs) { in.below(in.MaxSize) }
 
 // farDistances generates distances that reach into both source operands of Intel's shuffles.
-func farDistances(h teamInputs) { h.below(harness.OneOf(h.Rand, h.MaxSize+1, 2*h.MaxSize)) }
+func farDistances(in teamInputs) { in.below(harness.OneOf(in.Rand, in.MaxSize+1, 2*in.MaxSize)) }
 
-func (h teamInputs) activate(all bool) {
-	for id := range h.Lanes {
-		h.Lanes[id].Active = all
+func (in teamInputs) activate(all bool) {
+	for id := range in.Lanes {
+		in.Lanes[id].Active = all
 	}
 }
 
 // deactivateSome lets only some lanes take part.
-func (h teamInputs) deactivateSome() {
-	edge := h.IntN(len(h.Lanes))
-	takesPart := harness.OneOf(h.Rand,
+func (in teamInputs) deactivateSome() {
+	edge := in.IntN(len(in.Lanes))
+	takesPart := harness.OneOf(in.Rand,
 		func(int) bool { return true },
-		func(int) bool { return h.IntN(2) == 0 },
-		func(int) bool { return h.IntN(8) != 0 },
+		func(int) bool { return in.IntN(2) == 0 },
+		func(int) bool { return in.IntN(8) != 0 },
 		func(id int) bool { return id%2 == edge%2 },
 		func(id int) bool { return id < edge },
 		func(id int) bool { return id >= edge },
 		func(id int) bool { return id == edge },
 		func(id int) bool { return id != 0 },
 	)
-	for id := range h.Lanes {
-		h.Lanes[id].Active = takesPart(id)
+	for id := range in.Lanes {
+		in.Lanes[id].Active = takesPart(id)
 	}
 }

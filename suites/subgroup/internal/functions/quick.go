@@ -7,6 +7,10 @@ import (
 	"clconform/harness"
 )
 
+// This file chooses the cases of the quick profile, the small selection that runs by default. A call site is one
+// function with one type in one setting, which is the code around the call. A family is the functions of one section of
+// a specification.
+
 func (c call) quick() bool {
 	groups := c.family.groups(c.function)
 	if c.setting.sharesIndex() { // a short sub-group would keep the index low
@@ -57,7 +61,7 @@ var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 		for _, width := range []int{3, 16} {
 			take(func(p callSite) bool { return usual(p) && p.element.Count == width && p.element.Needs() == nil })
 		}
-		// Such a function needs the caller's ids.
+		// A function without arguments depends only on the work-item's ids, which must reach the helper function.
 		take(func(p callSite) bool { return p.setting == inHelper && p.function.form == noArguments })
 		for _, s := range settings {
 			if !s.sized() || family.name == "core" || family.name == "shuffle" {

@@ -16,6 +16,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file compares the results of a function with its model, and describes the failures. A team is the work-items
+// that call the function together, and a lane is one of them. A check's Export is the C code and the data with which a
+// reproducer repeats it.
+
 var (
 	//go:embed function.c.txt
 	functionCheckSource string

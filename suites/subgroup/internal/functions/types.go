@@ -8,6 +8,8 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file lists the types with which the functions are called.
+
 type (
 	element = ctype.Type
 	group   = subgroups.Group
@@ -42,6 +44,7 @@ func elements(scalars ...harness.Scalar) (all []element) {
 	return all
 }
 
+// widened returns each of the scalar types with each of the vector widths.
 func widened(scalars []element, counts ...int) (all []element) {
 	for _, e := range scalars {
 		for _, count := range counts {
