@@ -9,6 +9,10 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file measures kernels that stream through large buffers. A bench.Work is something to time, and its Space is the
+// local sizes and the items per work-item that the tuner may try. The footprint is the total device memory that a
+// benchmark uses. withOutputCheck and withSumCheck add the verification of the results.
+
 //go:embed buffer.cl
 var bufferSource string
 

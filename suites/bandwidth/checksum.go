@@ -9,6 +9,10 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file adds verification to a benchmark, through three fields of bench.Work. Scrub overwrites the output before a
+// repeat (one timed run), and Verify compares all of the output after it. Witness is a faster replacement for both, by
+// checksum. A stream is a function that gives the expected bytes.
+
 //go:embed checksum.cl
 var checksumSource string
 
@@ -20,8 +24,8 @@ type checksummer struct {
 	poison, addUp *cl.Kernel
 	local         int // the work-items in a work-group
 	busyItems     int // about how many work-items keep the device busy
-	// receipts has a word from each work-item of the poisoning kernel. It enters the sum, and so shows that the kernel
-	// ran.
+	// receipts has a word from each work-item of the poisoning kernel. These words enter the sum, and so show that the
+	// kernel ran.
 	receipts *cl.Mem
 	sums     *cl.Mem
 	fetched  []byte // host memory of the size of sums
@@ -65,7 +69,7 @@ func (w *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, c
 	}
 }
 
-// withOutputCheck adds verification to work that must leave the stream want in a buffer.
+// withOutputCheck adds verification to work that must write the bytes of want to the buffer out.
 func withOutputCheck(t *harness.T, work bench.Work, out *cl.Mem, size int, want stream) bench.Work {
 	work.Scrub = overwrite(out, size)
 	work.Verify = func(bench.Launch) { expect(t, out, size, want) }

@@ -26,12 +26,13 @@ const (
 )
 
 const (
-	chains  = 12 // for each word of the input
-	starts  = 64 // the values that a chain may start from
-	longest = 32 // steps in one iteration of the kernel's loop
+	chains            = 12 // for each word of the input
+	starts            = 64 // the values that a chain may start from
+	stepsPerIteration = 32 // steps in one iteration of the kernel's loop
 )
 
-// peak measures the highest rate of arithmetic for each type.
+// peak measures the highest rate of arithmetic for each type. The kernel's output is compared with the same chains,
+// computed on the host.
 var peak = harness.Test[arithmetic]{
 	Name:   "bandwidth/compute/peak",
 	Rule:   harness.OpenCLC("Arithmetic Operators"),
@@ -59,7 +60,7 @@ var peak = harness.Test[arithmetic]{
 		if !space.Legal(trial) || !harness.Must(space.Kernel(trial.Items).Fits(trial.Local...)) {
 			trial.Local = nil
 		}
-		c.steps = scaleUp(t, longest, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
+		c.steps = scaleUp(t, stepsPerIteration, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
 		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 8 * words, Ops: int64(words) * int64(chains*c.steps*c.ops), Space: space,
 			Run: func(l bench.Launch) error { return launch(l, c.steps) },
@@ -126,14 +127,14 @@ func (c chain) totals(input randomData) randomData {
 	})
 }
 
-// space lets the tuner choose the vector width, which it knows as bench.Launch.Items.
+// space returns the launches that the tuner may try. Here bench.Launch.Items is the vector width.
 func (a arithmetic) space(t *harness.T, words int) bench.Space {
 	scalar, widths, width := string(a), []int{1, 2, 4}, 1
 	if a == intSteps || a == dotSteps {
 		scalar = "uint"
 	}
 	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d -DLONGEST=%d",
-		strings.ToUpper(string(a)), scalar, chains, starts, longest)
+		strings.ToUpper(string(a)), scalar, chains, starts, stepsPerIteration)
 	if a == dotSteps {
 		widths, options = []int{1}, options+" "+t.Device().Language()
 	} else if t.Settings().TunerCache != "" && onCPU(t) {

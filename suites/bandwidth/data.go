@@ -13,6 +13,8 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file makes the benchmarks' input data, and compares their large outputs with the expected bytes.
+
 // A stream returns the len(scratch) expected bytes at an offset, so that large outputs need no copy on the host. It may
 // fill and return scratch, or return its own memory.
 type stream func(offset int, scratch []byte) []byte
@@ -149,6 +151,7 @@ func newBuffer(t *harness.T, size int) *cl.Mem {
 	return harness.Must(t.CL().NewBuffer(cl.MemReadWrite, size, nil))
 }
 
+// overwrite returns a function that fills a buffer with 0xff, so that an earlier result cannot pass for a new one.
 func overwrite(buffer *cl.Mem, size int) func() {
 	return func() { harness.Do(buffer.Fill(bytes.Repeat([]byte{0xff}, 16), 0, size)) }
 }

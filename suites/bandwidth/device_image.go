@@ -9,6 +9,9 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file makes the images that the benchmarks use, and checks their content. A stream is a function that gives the
+// expected bytes at an offset.
+
 // deviceImage is a 2D or 3D image on the device. Its texels, in order, are treated as one stream of bytes.
 type deviceImage struct {
 	*cl.Mem

@@ -29,9 +29,10 @@ const (
 	byHand   author = "hand"
 )
 
+// ceiling is the upper limit of the kernel clamp_sum.
 const ceiling = 0xc000_0000
 
-// write generates the kernels of generated.cl with the kernel writer. The output is tensor 0.
+// write generates the kernels of generated.cl with the kernel writer. The output is its first argument.
 func write(op operation) (*ckw.Kernel, error) {
 	w := ckw.New(string(op))
 	out, a := w.Buffer("out", tile.Uint32), w.Buffer("a", tile.Uint32)
@@ -48,7 +49,8 @@ func write(op operation) (*ckw.Kernel, error) {
 	return w.Emit()
 }
 
-// generated compares the speed of kernels from the kernel writer with that of equal kernels written by hand.
+// generated compares the speed of kernels from the kernel writer (package ckw) with that of equal kernels written by
+// hand.
 var generated = harness.Test[generatedCase]{
 	Name: "bandwidth/generated",
 	Rule: kernelRule,

@@ -12,6 +12,10 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file measures image reads, writes and transfers. A bench.Space is the local sizes and the texels per work-item
+// (Items) that the tuner may try. The footprint is the total device memory that a benchmark uses. withSumCheck and
+// withImageCheck add the verification of the results.
+
 //go:embed image.cl
 var imageSource string
 

@@ -29,6 +29,8 @@ const (
 
 func (p laneMove) element() subgroups.BlockType { return subgroups.BlockTypes[p.bits/8] }
 
+// options returns the build options of lanes.cl: T is the element type, N the elements per lane, and S the sub-group
+// size.
 func (p laneMove) options(lanes int) string {
 	options := fmt.Sprintf("-DT=%s -DN=%d -DS=%d", p.element().Name, p.perLane, lanes)
 	if p.placement != blockIO {
@@ -87,7 +89,7 @@ var laneCopy = harness.Test[laneMove]{
 	},
 }
 
-// measureCopy measures a kernel that copies one buffer to another.
+// measureCopy measures a kernel that copies one buffer to another, and verifies the copy.
 func measureCopy(t *harness.T, size int, space bench.Space, launch func(l bench.Launch, out, in *cl.Mem) error) {
 	data := newRandomData(t)
 	in, out := data.upload(t, size), newBuffer(t, size)

@@ -13,6 +13,8 @@ import (
 //go:embed lanes_any_size.cl
 var anySizeSource string
 
+// routeMove is one case. A route is the way that a sub-group moves its elements: by indexing, by shuffles, or by
+// Intel's block functions. perLane is the number of elements for each work-item.
 type routeMove struct {
 	route         subgroups.Route
 	bits, perLane int
@@ -20,7 +22,8 @@ type routeMove struct {
 
 var copyRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Shuffle, subgroups.IntelShuffle, subgroups.Block}
 
-// anySizeCopy copies with sub-group functions, at the sub-group size that the device chooses.
+// anySizeCopy copies with sub-group functions, at the sub-group size that the device chooses. The copy is timed, and
+// compared with its source.
 var anySizeCopy = harness.Test[routeMove]{
 	Name: "bandwidth/subgroup/any_size",
 	Rule: kernelRule,

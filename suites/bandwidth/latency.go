@@ -12,7 +12,7 @@ import (
 //go:embed latency.cl
 var latencySource string
 
-const linkWords = 32 // so that no two links share a cache line
+const linkWords = 32 // the size of a list node, so that no two share a cache line
 
 // pointerChase measures memory latency. One work-item follows a circular linked list in random order, so that each load
 // waits for the one before.
@@ -31,6 +31,7 @@ var pointerChase = harness.Test[kibibytes]{
 		}
 		options := fmt.Sprint("-DLINK=", linkWords)
 		ring, out, chase := newBuffer(t, bytes), newBuffer(t, 16), t.Kernel(latencySource, options, "chase")
+		// The kernel "forge" links the nodes in the given order.
 		buildList := t.Kernel(latencySource, options, "forge")
 		harness.Do(buildList.Launch(cl.Range{Global: []int{len(order)}}, ring, t.Buffer(cl.Bytes(order))))
 		first := 0

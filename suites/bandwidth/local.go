@@ -9,6 +9,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file measures local memory. Each work-group copies a tile, a small matrix of vectors, to local memory, and then
+// reads or updates its columns many times. The sums that it outputs are compared with the host's.
+
 //go:embed local.cl
 var localSource string
 

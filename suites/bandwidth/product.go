@@ -12,6 +12,8 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file measures matrix multiplications. The product is compared with one that the host computes exactly.
+
 var (
 	//go:embed product.cl
 	productSource string
@@ -79,7 +81,8 @@ func (p product) launch(out, a, b *cl.Mem, side int) error {
 	return p.kernel.Launch(p.extent(side), out, a, b, cl.Value(uint32(side)))
 }
 
-// side returns the side of the matrices: least for a check, and for a benchmark the largest that runs briefly enough.
+// side returns the side of the matrices: least if the case runs only as a check, and otherwise the largest that runs
+// briefly enough.
 func (p product) side(t *harness.T, least int) int {
 	if !t.Settings().Bench {
 		return least

@@ -10,8 +10,9 @@ import (
 	"clconform/suites/internal/staging"
 )
 
-// factors are the rows of the left matrix and the columns of the right one. They repeat, so that the host has little to
-// multiply, with periods that do not divide a tile. They are small integers, so that every sum is exact.
+// factors are the inputs of a matrix multiplication: the rows of the left matrix and the columns of the right one. Rows
+// repeat every 31 and columns every 29, so that the host has little to multiply. Neither period divides a kernel's tile
+// size. The values are small integers, so that every sum is exact.
 type factors struct {
 	typ           staging.Type
 	side          int

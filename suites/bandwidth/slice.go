@@ -8,7 +8,8 @@ import (
 )
 
 type (
-	// sliceShape is the size of a tensor. The zero value means the largest tensor that fits in the footprint.
+	// sliceShape is the size of a tensor. The zero value means the largest tensor that fits in the memory that a
+	// benchmark may use.
 	sliceShape slice.Tensor
 	element    string
 	tuning     string
@@ -34,7 +35,8 @@ func (s sliceShape) String() string {
 	return slice.Tensor(s).String()
 }
 
-// channelSlice measures a kernel that splits a tensor, stored in an image, into two by channel.
+// channelSlice measures a kernel that splits a tensor, stored in an image, into two by channel. The tuner searches for
+// a faster local size only in the cases "tuned". Both output images are verified.
 var channelSlice = harness.Test[slicing]{
 	Name: "bandwidth/slice",
 	Rule: imageRule,

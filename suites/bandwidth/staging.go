@@ -8,6 +8,10 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file measures staging: sub-groups copy tiles (rectangles) of two matrices, A and B, to local memory, as a matrix
+// multiplication does. The kernel then writes the tiles out, and they are verified. A route is the way that the lanes
+// (work-items) of a sub-group move their elements.
+
 var (
 	stagedTypes  = []staging.Type{staging.Int8, staging.BFloat16, staging.Float}
 	stagedRoutes = []subgroups.Route{subgroups.Emulated, subgroups.Block, subgroups.Indexed, subgroups.Warp}
@@ -16,6 +20,7 @@ var (
 // stagedShape returns tiles in which the rows of matrix B are packed into 32-bit words. A sub-group moves one packed
 // row, or more if the work-group would otherwise be larger than GPUs commonly allow.
 func stagedShape(width int, typ staging.Type) lanes.Staging {
+	// At most 256 work-items, each of which moves 1 element of A and 8 of B at a time.
 	s := lanes.Within(256, width, 1, 8, 4/typ.Size())
 	s.M = s.N
 	return s

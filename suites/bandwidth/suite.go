@@ -1,8 +1,8 @@
 // Package bandwidth measures how fast a device moves data and computes, and verifies every result on the host.
 //
 // Under `clconform bench` its cases are tuned and timed. Under any other command they run once, on a small size, as
-// correctness checks. Every timed repeat is also verified with a checksum, so that a driver cannot look fast by
-// skipping work.
+// correctness checks. Every timed repeat (one run of the work) is also verified with a checksum, so that a driver
+// cannot look fast by skipping work.
 package bandwidth
 
 import (
@@ -78,7 +78,7 @@ func bufferSize(t *harness.T, footprint, n int) int {
 }
 
 // scaleUp doubles a benchmark's size, up to most, as long as a launch stays short, because a GPU's watchdog may end a
-// long one. Each doubling takes growth times as long. These trial launches are neither reported nor checked.
+// long one. Each doubling multiplies the time by growth. These trial launches are neither reported nor checked.
 func scaleUp(t *harness.T, size, most, growth int, launch func(size int) error) int {
 	const brief = 16 * time.Millisecond
 	for t.Settings().Bench && 2*size <= most {

@@ -26,7 +26,8 @@ const (
 )
 
 // tensorCopy measures copies from a packed, pitched or transposed matrix to a packed one. It uses plain buffers,
-// because a kernel sees only a tensor's bytes, and so needs no extension.
+// because a kernel sees only a tensor's bytes, and so needs no extension. The output is compared with the expected
+// bytes.
 var tensorCopy = harness.Test[layout]{
 	Name:   "bandwidth/tensor/copy",
 	Rule:   kernelRule,
@@ -60,6 +61,7 @@ var tensorCopy = harness.Test[layout]{
 	},
 }
 
+// transposing describes the benchmark that transposes a matrix through local memory.
 func transposing(t *harness.T, out, in *cl.Mem, columns, rows int) bench.Work {
 	tile := 64
 	if !harness.LocalMemory(32 << 10).Met(t.Device()) {

@@ -8,6 +8,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file measures transfers. In a bench.Work, Run is what is timed, and Prepare runs untimed before it. Scrub makes
+// the destination wrong before a run, and Verify checks it afterwards. "use" enqueues the kernel from touch.
+
 var transferRule = harness.API("Reading, Writing and Copying Buffer Objects")
 
 type (

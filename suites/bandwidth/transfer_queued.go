@@ -8,7 +8,8 @@ import (
 
 const bothWays direction = "both"
 
-// queuedTransfer moves pinned memory without blocking, each direction on a queue of its own.
+// queuedTransfer moves pinned memory without blocking, each direction on a queue of its own. It is timed by the host's
+// clock, and the destination is compared with the source.
 var queuedTransfer = harness.Test[direction]{
 	Name:    "bandwidth/transfer/queued",
 	Rule:    transferRule,
@@ -50,7 +51,7 @@ type queuedCopy struct {
 	device    *cl.Mem
 	host      []byte
 	data      randomData
-	use       func() error
+	use       func() error // enqueues a tiny kernel on the buffer, which forces the transfer
 	last      *cl.Event
 }
 
@@ -62,7 +63,7 @@ func newQueuedCopy(t *harness.T, d direction, size int) *queuedCopy {
 	}
 }
 
-// refreshData returns the source new data, and leaves the buffer on the device.
+// refreshData gives the source new data, and runs a kernel on the buffer so that it is on the device.
 func (l *queuedCopy) refreshData() {
 	if l.direction == toDevice {
 		l.data = newRandomData(l.t)

@@ -7,6 +7,9 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file lists the commands that the event tests run on. A sequences.Composer builds a sequence of steps (commands
+// and host operations), which then runs on the device and on the model in reference/memory.
+
 // commandKinds are the kinds of object that have commands of their own.
 var commandKinds = []memory.Kind{memory.Buffer, memory.Image2D, memory.SVM}
 
@@ -46,6 +49,7 @@ var actions = []named[action]{
 	{"svm_free", action{cl.CommandSVMFree, memory.SVM, onObject(memory.Free)}},
 }
 
+// accessBy returns a step that reads or writes the middle of the object. way is a name from sequences.Ways.
 func accessBy(way string) func(*sequences.Composer, memory.ObjectID) memory.Step {
 	w := sequences.Named(way)
 	return func(c *sequences.Composer, id memory.ObjectID) memory.Step { return c.Use(w, id, sequences.Inner) }

@@ -6,6 +6,10 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file tests objects that share memory. Each subcase builds a sequence of commands, which runs on the device and
+// on the model in reference/memory, and the data must agree. A way is one method to read or write an object, such as a
+// copy, a map or a kernel. The lower object is the root, and the upper one is derived from it.
+
 // An aliasChain lists kinds of objects that share memory. The first is the root, which owns the memory. Each other one
 // is created from the one before it, as a sub-buffer is from a buffer.
 type aliasChain struct {
@@ -102,6 +106,7 @@ var aliases = harness.Test[aliasing]{
 			harness.Vary("writer", &p.upperWrites, writers...),
 			harness.Vary("primed", &p.primed, false, true),
 			harness.Vary("devices", &p.devices, oneDevice, twoDevices, migrating),
+			// CL_MEM_COPY_HOST_PTR and CL_MEM_USE_HOST_PTR.
 			harness.Vary("source", &p.source, sources[1:3]...),
 		}
 	}).QuickAlso(func(p aliasing) bool {
@@ -130,20 +135,20 @@ var aliases = harness.Test[aliasing]{
 		if p.devices != oneDevice {
 			queues = append(queues, memory.Queue{OnPeer: true})
 		}
-		c, readers := sequences.Compose(t.Rand(), p.claims, queues...), len(queues)-1
+		c, readerQueue := sequences.Compose(t.Rand(), p.claims, queues...), len(queues)-1
 		writer, reader := p.chain.pair(c, p.source.value)
 		upper := reader
 		if p.upperWrites.value {
 			writer, reader = reader, writer
 		}
 		if p.primed {
-			c.Follow(c.UseAround(p.read, reader, upper), readers)
+			c.Follow(c.UseAround(p.read, reader, upper), readerQueue)
 		}
 		c.Follow(c.UseAround(p.write, writer, upper), 0)
 		if p.devices == migrating {
-			c.Follow(memory.Step{Op: memory.Migrate, To: memory.Place{Object: reader}}, readers)
+			c.Follow(memory.Step{Op: memory.Migrate, To: memory.Place{Object: reader}}, readerQueue)
 		}
-		c.Follow(c.UseAround(p.read, reader, upper), readers)
+		c.Follow(c.UseAround(p.read, reader, upper), readerQueue)
 		c.Check(t)
 	},
 }

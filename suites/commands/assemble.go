@@ -39,8 +39,8 @@ const (
 // constant is a type that a specialisation constant can have.
 type constant struct {
 	name       string
-	scalar     harness.Scalar // that the kernel stores; a boolean is stored as a uint
-	capability uint32         // that the type needs, if any
+	scalar     harness.Scalar // the type that the kernel stores; a boolean is stored as a uint
+	capability uint32         // the SPIR-V capability that the type needs, if any
 	boolean    bool
 }
 
@@ -58,7 +58,7 @@ var (
 	}
 )
 
-// specIDs are those of the module's two constants.
+// specIDs are the specialisation ids of the module's two constants.
 var specIDs = [2]int{7, 300}
 
 // defaults are the bits of the two constants in the module. As floats they are normal numbers.

@@ -11,6 +11,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file has the checks that the tests of this suite share. A judge is the C function with which a reproducer
+// repeats a check whose expected value comes from the driver, such as a handle or a time.
+
 var (
 	//go:embed same.c.txt
 	sameJudge string

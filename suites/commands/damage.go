@@ -40,8 +40,9 @@ var damagedBinary = harness.Test[damage]{
 		var whole []byte
 		if d == halved {
 			whole = harness.Must(harness.Must(t.CL().Build(callerSource+scaledSource+offsetSource, "")).Binary())
-			t.Spoil() // a driver may read or write beyond the truncated binary
+			t.Spoil() // use a new process: a driver may read or write beyond the truncated binary
 		}
+		// 1 is no valid status, so it shows if the driver does not set binary_status.
 		status := []cl.Code{1}
 		program, err := t.CL().Binary(d.apply(whole), status)
 		const cause = "a damaged binary does not give the specified error"
@@ -51,6 +52,7 @@ var damagedBinary = harness.Test[damage]{
 		case err == nil && d == garbage: // the error may also come from clBuildProgram
 			t.Code(cause, "", program.Build(""), cl.InvalidBinary, cl.BuildProgramFailure)
 		case err == nil: // the specification does not say that a binary needs its second half
+			// Advise makes a failure only a warning.
 			t.Advise(func() {
 				t.Code("a binary that is cut in half is accepted", "", program.Build(""), cl.InvalidBinary,
 					cl.BuildProgramFailure)

@@ -20,8 +20,9 @@ func destructible() (all []aliasChain) {
 	return append(all, slices.DeleteFunc(slices.Clone(aliasChains), func(s aliasChain) bool { return s.twice })...)
 }
 
-// destructors sets two destructor callbacks on each object of a chain, and releases the objects starting with the root.
-// No callback may come while its object is still needed, and the two must come in reverse order.
+// destructors sets two destructor callbacks on each object of a chain (a root, and objects that are each created from
+// the one before), and releases the objects starting with the root. No callback may come while its object is still
+// needed, and the two must come in reverse order.
 var destructors = harness.Test[aliasChain]{
 	Name:   "commands/lifetime/destructor",
 	Rule:   releaseRule,
@@ -79,6 +80,7 @@ func checkReversed(t *harness.T, pair [2]*cl.Callback) (called bool) {
 	}
 	first, _ := checkCalled(t, pair[0])
 	second, _ := checkCalled(t, pair[1])
+	// Turn numbers the calls of all callbacks in the order in which they came.
 	checkAscending(t, "destructor callbacks are not called in reverse order",
 		named[[]byte]{"the second", second.Turn}, named[[]byte]{"the first", first.Turn})
 	return true

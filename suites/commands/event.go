@@ -11,6 +11,10 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file tests events. An action is one clEnqueue function. Most tests add it to a sequence of commands, which
+// c.Check runs on the device and compares with the model in reference/memory. c.Check calls its function for each
+// command that asks for an event, right after enqueuing it. Inside t.Advise, a failure is only a warning.
+
 var eventRule = harness.API("Event Objects")
 
 func checkEventInfo(t *harness.T, e *cl.Event, command cl.CommandType, queue, context cl.Handle) {
@@ -136,6 +140,7 @@ var callbacks = harness.Test[callback]{
 
 func runCallback(t *harness.T, p callback) {
 	c, step := p.action.value.start(t)
+	// The command waits for a user event, which c.Check sets at the end.
 	step.After = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}
 	c.Do(step)
 	var event *cl.Event
@@ -189,7 +194,7 @@ var failedEvent = harness.Test[int]{
 	Rule:   eventRule,
 	Params: harness.Each("events", 1, 2),
 	Run: func(t *harness.T, count int) {
-		t.Spoil()
+		t.Spoil() // a terminated command may leave the driver unusable, so the next case gets a new process
 		c := harness.Must(t.CL().NewContext(t.Device()))[0]
 		queue := harness.Must(c.NewQueue(0))
 		buffer := harness.Must(c.NewBuffer(cl.MemCopyHostPtr, small, bytes.Repeat([]byte{1}, small)))

@@ -19,7 +19,7 @@ type languageCase struct {
 }
 
 // languages builds a kernel with each -cl-std version that the device supports, as applications do. The other tests ask
-// for the newest version, or for none.
+// for the newest version, or for none. The kernel must store known values.
 var languages = harness.Test[languageCase]{
 	Name: "commands/build/language",
 	Rule: harness.API("Options Controlling the OpenCL C Version"),

@@ -69,7 +69,7 @@ var growth = harness.Test[named[round]]{
 			t.Right(1)
 			return
 		}
-		t.Spoil()
+		t.Spoil() // the next case gets a new process, without the leaked memory
 		t.Advise(func() {
 			t.Check(harness.Check{Cause: "memory grows while objects are created and released", Got: harness.Finding{
 				Seen:       fmt.Sprintf("at least %d bytes per round, over %d rounds", least, 3*rounds),
@@ -84,6 +84,7 @@ func (r round) measureGrowth(t *harness.T, data []byte) int {
 	debug.FreeOSMemory()
 	before := system.Resident()
 	for range rounds {
+		// release releases every object that the round creates.
 		release := t.CL().Scope()
 		r.run(t, data)
 		harness.Do(release())

@@ -8,6 +8,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file tests separate compilation and linking. A program is right if its kernel stores 3 * id + 7. caller.cl has
+// that kernel, and calls functions from scaled.cl and offset.cl. includer.cl takes the two numbers from a header.
+
 var (
 	//go:embed caller.cl
 	callerSource string

@@ -10,6 +10,9 @@ import (
 	"clconform/internal/spirv"
 )
 
+// This file tests programs from SPIR-V modules, and their specialisation constants. Each module has a kernel that
+// stores two constants of one type, and the stored values are checked.
+
 // skipIfNoCompiler returns err, but skips the case if the error is CL_COMPILER_NOT_AVAILABLE and the device has no
 // compiler. Such a device may return that code even for a SPIR-V module.
 func skipIfNoCompiler(t *harness.T, err error) error {

@@ -6,6 +6,11 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file tests the creation of memory objects, and transfers with unusual host memory. Each subcase builds a
+// sequence of commands, which runs on the device and on the model in reference/memory, and the data must agree. A way
+// is one method to read or write an object, such as a copy, a map or a kernel. "Fenced" host memory ends just before an
+// inaccessible page.
+
 // small is a size in bytes at which a kernel can access the whole of an object.
 const small = 200
 

@@ -8,6 +8,10 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file tests the order of commands. Each subcase builds a sequence of commands, which runs on the device and on
+// the model in reference/memory, and the data must agree. A way is one method to read or write an object, such as a
+// copy, a map or a kernel. A span is the part of the object that it covers, and a Hold step makes a user event.
+
 // An orderingMethod is one way to make a second command run after a first. The first command goes to the first queue,
 // and the second to the last.
 type orderingMethod struct {
@@ -64,7 +68,8 @@ func byOneOfMany(c *sequences.Composer, first memory.StepID) (list []memory.Step
 	return slices.Insert(list, c.IntN(len(list)+1), first)
 }
 
-// by puts a marker, a barrier or clWaitForEvents between the two commands. listed gives it the first as its wait list.
+// by puts a marker, a barrier or clWaitForEvents between the two commands. If listed is set, its wait list is the first
+// command.
 func by(op memory.Op, listed bool) func(*sequences.Composer, memory.StepID) []memory.StepID {
 	return func(c *sequences.Composer, first memory.StepID) []memory.StepID {
 		step := memory.Step{Op: op, Queue: len(c.Queues) - 1}

@@ -6,8 +6,8 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// FuzzTarget returns package cli the random sequences that `clconform fuzz` runs. Its type is internal, and other
-// modules have no use for it.
+// FuzzTarget returns the generator of the random command sequences that `clconform fuzz` runs. It is exported for
+// package cli. Its type is internal, and other modules have no use for it.
 func FuzzTarget() fuzz.Target { return sequences.Target{} }
 
 const (
@@ -15,8 +15,8 @@ const (
 	batchSize = 32
 )
 
-// random runs batches of random command sequences. It always uses version 1 of the generator, because baselines list
-// its cases. A newer generator needs a test of its own.
+// random runs batches of random command sequences, and compares their data with the model in reference/memory. It
+// always uses version 1 of the generator, because baselines list its cases. A newer generator needs a test of its own.
 var random = harness.Test[int]{
 	Name:   "commands/random",
 	Rule:   harness.API("Execution Model"),
@@ -26,7 +26,7 @@ var random = harness.Test[int]{
 		seeds := fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build}
 		sequences.Target{}.CheckSeeds(t, seeds)
 		if t.Failed() {
-			t.Spoil() // the fault may have overwritten other memory
+			t.Spoil() // use a new process: the fault may have overwritten other memory
 		}
 	},
 }

@@ -15,6 +15,7 @@ var regressionFiles embed.FS
 
 var regressions = sharedtests.Regressions{Files: regressionFiles, Target: sequences.Target{}}
 
+// regression runs each saved sequence as a case, and compares its data with the model in reference/memory.
 var regression = harness.Test[string]{
 	Name:   "commands/random/regression",
 	Rule:   harness.API("Execution Model"),
@@ -22,7 +23,7 @@ var regression = harness.Test[string]{
 	Run: func(t *harness.T, name string) {
 		regressions.Check(t, name)
 		if t.Failed() {
-			t.Spoil() // the fault may have overwritten other memory
+			t.Spoil() // use a new process: the fault may have overwritten other memory
 		}
 	},
 }

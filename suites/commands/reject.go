@@ -54,7 +54,7 @@ func errorCodeTest(name string, rule harness.Rule, needs []harness.Need, calls [
 		Run: func(t *harness.T, b badCall) {
 			err := b.call(fixture{t.CL(), t})
 			if !t.Code(b.cause(), "", err, b.want) && err == nil {
-				t.Spoil() // the driver accepted the call, and may have written out of bounds
+				t.Spoil() // use a new process: the accepted call may have written out of bounds
 				return
 			}
 			data := t.Random(fixtureBytes)
@@ -91,6 +91,7 @@ func (s fixture) bufferWith(flags cl.MemFlags) *cl.Mem {
 	return harness.Must(s.NewBuffer(flags|cl.MemCopyHostPtr, fixtureBytes, s.host(fixtureBytes)))
 }
 
+// host returns host memory with spare capacity, in case a driver wrongly accepts a call and overruns it.
 func (s fixture) host(size int) []byte { return make([]byte, size, 4*fixtureBytes) }
 
 // otherContext is another context on the same device.

@@ -5,6 +5,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file lists invalid calls on memory objects. Each row has the case's name, the error code that the call must
+// return, and the call. The fixture s makes the valid objects, and its buffers have fixtureBytes bytes.
+
 func subBuffer(parent *cl.Mem, flags cl.MemFlags, origin, size int) (*cl.Mem, error) {
 	return parent.SubBuffer(flags, cl.BufferCreateTypeRegion, cl.Region(origin, size))
 }
@@ -156,6 +159,7 @@ var badMaps = []badCall{
 	}},
 }
 
+// list returns a pointer to a C array of handles.
 func list(handles ...cl.Handle) cl.Arg {
 	links := make([]cl.Link, len(handles))
 	for i, h := range handles {

@@ -9,6 +9,9 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file lists invalid calls on events, wait lists, queues and kernels. Each row has the case's name, the error code
+// that the call must return, and the call. The fixture s makes the valid objects.
+
 func (s fixture) userEvent() *cl.Event { return harness.Must(s.NewUserEvent()) }
 
 // completedEvent returns a user event that is already complete, so that waiting for it cannot hang.
@@ -113,6 +116,7 @@ var badQueues = []badCall{
 	}},
 }
 
+// kernel returns a kernel with five arguments: a uint, a buffer, an int, a buffer and an int.
 func (s fixture) kernel() *cl.Kernel { return s.t.Kernel(sequences.Bytes, "", "move") }
 
 // launch launches the fixture's kernel with valid arguments.

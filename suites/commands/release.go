@@ -11,6 +11,9 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
+// This file releases objects while commands or other objects still use them, and checks that the data stays right. The
+// kernel "move" in sequences.Bytes applies memory.Mix to each byte.
+
 var releaseRule = harness.API("Retaining and Releasing Memory Objects")
 
 // part is an object that a case releases.

@@ -22,6 +22,8 @@ var siblings = harness.Test[named[harness.Need]]{
 	),
 	Needs: func(feature named[harness.Need]) []harness.Need { return []harness.Need{feature.value} },
 	Run: func(t *harness.T, feature named[harness.Need]) {
+		// With local arrays, each of the two kernels takes just over half of local memory (counted up to 256 KiB), so
+		// they fit only one at a time.
 		words := min(t.Device().Int(cl.DeviceLocalMemSize), 256<<10)/8 + 4
 		kernel := t.Kernel(siblingsSource, fmt.Sprintf("-D %s -D WORDS=%du", strings.ToUpper(feature.name), words), "k")
 		x := t.Rand().Uint32()

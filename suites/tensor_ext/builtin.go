@@ -16,6 +16,9 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file tests the built-in kernels for colour conversion and JPEG, and has what all the tests of built-in kernels
+// share. A kernel's attributes are the C struct that it is created with, and a cl.Block is the bytes of such a struct.
+
 // builtIn is a kernel of the extension cl_exp_defined_builtin_kernels.
 type builtIn struct {
 	name string
@@ -63,6 +66,7 @@ func (b builtIn) kernel(t *harness.T, attributes *cl.Block) (*cl.Kernel, error) 
 // singleItem is the range with which a built-in kernel is launched, whatever the size of its tensors.
 var singleItem = cl.Range{Global: []int{1}}
 
+// tensorOf creates a tensor that holds data, and checks that it is large enough for its elements.
 func tensorOf(t *harness.T, d tensor.Descriptor, data []byte) *cl.Mem {
 	supportedTypes(t, d.DType)
 	properties, flags := tensors.PropertyList(tensors.Block(d)), cl.MemReadWrite|cl.MemCopyHostPtr
@@ -125,6 +129,7 @@ var colourConversion = harness.Test[extent]{
 			luma, u, v := float64(in[y*e.width+x]), float64(chroma[0])-128, float64(chroma[1])-128
 			r, b := luma+2*(1-kr)*v, luma+2*(1-kb)*u
 			exact := [3]float64{r, (luma - kr*r - kb*b) / (1 - kr - kb), b}[channel]
+			// Two coefficients may each be off by 0.00005, and each multiplies a value of up to 128.
 			const slack = 2 * 128 * 0.00005
 			return min(max(math.Floor(exact-slack), 0), 255), min(max(math.Ceil(exact+slack), 0), 255)
 		})

@@ -44,8 +44,8 @@ func withAttributes(attributes *cl.Block) func(*request) {
 
 var smallPicture = extent{2, 2}
 
-// rejectRequest checks that invalid requests return an error. Only the draft demands that, so anything but a crash is
-// at most a warning.
+// rejectRequest checks that invalid requests return an error. Only an unapproved Khronos draft demands that, so
+// anything but a crash is at most a warning.
 var rejectRequest = harness.Test[badRequest]{
 	Name: "tensor_ext/builtin/reject/create", Rule: colourKernel.rule(),
 	Needs: harness.Always[badRequest](colourKernel.needs()...),

@@ -8,6 +8,12 @@ import (
 	"clconform/reference/tensor"
 )
 
+// This file creates tensors from valid descriptors. The extension has two sources: its C header, and an unapproved
+// Khronos draft. Breaking only the draft is a warning (warnOnly).
+//
+// A sweep tries many random descriptors from next. accepted checks that the tensor is created and that its CL_MEM_SIZE
+// covers its elements; with "exactly", the size passed is the tensor's own.
+
 const refusedValid = "a valid descriptor is refused"
 
 var descriptorRule = header("cl_tensor_desc_exp")
@@ -200,6 +206,7 @@ type unspecifiedCase struct {
 
 func (o unspecifiedCase) String() string { return o.name }
 
+// createOpen accepts either outcome for such a descriptor, and notes which the driver chose.
 var createOpen = harness.Test[unspecifiedCase]{
 	Name: "tensor_ext/create/open", Rule: descriptorRule, Needs: needs[unspecifiedCase],
 	Params: harness.Each("",

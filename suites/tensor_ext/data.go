@@ -12,6 +12,9 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file moves data into and out of tensors, and compares every byte with a copy on the host. "The draft" is the
+// extension's unapproved Khronos draft. Inside t.Advise, a failure is only a warning.
+
 // wholeBytes are types of each element size from 1 to 16 bytes.
 var wholeBytes = []tensor.DType{tensor.Int8, tensor.FP16, tensor.FP32, tensor.Int64, tensor.Complex128}
 
@@ -49,6 +52,7 @@ func eachTensor(t *harness.T, layout tensor.LayoutType, flags cl.MemFlags, run f
 	}
 }
 
+// store creates a tensor that holds random bytes. ok is false if the tensor is refused or too small.
 func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok bool) {
 	s = stored{d: d, want: t.Random(int(geometry(d).Size))}
 	var host []byte

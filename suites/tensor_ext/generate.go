@@ -10,6 +10,9 @@ import (
 	"clconform/reference/tensor"
 )
 
+// This file makes random tensor descriptors, and simplifies one that fails. The extension has two sources: its C
+// header, and an unapproved Khronos draft.
+
 // What the draft guarantees of every device.
 const (
 	guaranteedRank     = 4
@@ -25,8 +28,8 @@ func packed(r *rand.Rand, dtype tensor.DType, rank int) tensor.Descriptor {
 	return tensor.New(dtype, shape...).InOrder(r.Perm(rank)...)
 }
 
-// pitched returns a tensor padded strides. The draft's formula for the smallest stride has two readings, and the
-// strides exceed both.
+// pitched returns d with padded strides. The draft's formula for the smallest stride has two readings, and the strides
+// exceed both.
 func pitched(r *rand.Rand, d tensor.Descriptor) tensor.Descriptor {
 	d.Layout = tensor.Pitched
 	step, previous := uint64(1), uint64(0)
@@ -65,8 +68,8 @@ func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
 	return d
 }
 
-// elementsOverlap reports whether two elements of a pitched tensor certainly have the same address. That is so if a
-// stride is a multiple of the stride below it, by a factor smaller than that dimension's extent.
+// elementsOverlap reports whether two elements of a pitched tensor certainly have the same address. That is so if
+// stride[k+1] = n * stride[k], for an n below the extent of the dimension that has stride[k].
 func elementsOverlap(d tensor.Descriptor) bool {
 	order := geometry(d.Padded()).Order
 	step := uint64(1)

@@ -13,6 +13,9 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file tests the built-in kernels matmul and gemm against a product that the host computes exactly. A kernel's
+// attributes are the C struct that it is created with, which has the descriptors of its tensors.
+
 // matrix is a batch of matrices of small integers, whose products are exact in any order.
 type matrix struct {
 	d     tensor.Descriptor

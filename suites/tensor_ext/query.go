@@ -9,6 +9,9 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file checks what clGetMemObjectInfo reports for a tensor. CL_MEM_SIZE only has to cover the tensor's elements,
+// so its value is noted in the results.
+
 var querySize = harness.Test[struct{}]{
 	Name: "tensor_ext/query/size", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {

@@ -12,6 +12,10 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file checks that invalid tensor descriptors and calls are refused. The extension has two sources: its C header,
+// and an unapproved Khronos draft. Breaking only the draft is a warning (warnOnly). A sweep tries many random
+// descriptors from next.
+
 // flaw is a way to give a valid descriptor one defect.
 type flaw struct {
 	name       string
@@ -28,6 +32,7 @@ func beyond(r *rand.Rand, last uint32) uint32 {
 	return harness.OneOf(r, last+1, last+1, last+2+r.Uint32N(200), 1<<8+last, 1<<16+last, 1<<31+last, math.MaxUint32)
 }
 
+// repack replaces d with a random packed or pitched descriptor of at least leastRank dimensions.
 func repack(r *rand.Rand, d *tensor.Descriptor, leastRank int) {
 	*d = packed(r, d.DType, leastRank+r.IntN(guaranteedRank+1-leastRank)).With(d.Properties[:]...)
 	if r.IntN(2) == 0 {

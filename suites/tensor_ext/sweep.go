@@ -65,6 +65,7 @@ func accepted(t *harness.T, cause string, size func(tensor.Geometry) uint64) fun
 	}
 }
 
+// exactly is the size argument of accepted that passes the tensor's own size.
 func exactly(g tensor.Geometry) uint64 { return g.Size }
 
 // noteUnspecified notes whether the driver accepts a call whose outcome is unspecified. If the driver refuses it, the

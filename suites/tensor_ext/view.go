@@ -12,6 +12,10 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
+// This file tests tensor views: sub-buffers that have a tensor descriptor. A sweep tries many random descriptors from
+// next, and a "stored" is an object on the device with the bytes that it should hold. Inside t.Advise, a failure is
+// only a warning.
+
 var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 
 // alignment returns CL_DEVICE_MEM_BASE_ADDR_ALIGN in bytes. It skips the case if the largest parent of a view would not
@@ -32,7 +36,7 @@ func supportsViews(t *harness.T, dtype tensor.DType) bool {
 }
 
 // viewable returns the types that the device supports both as tensors and as views, and skips the case if there is
-// none. viewType reports the others.
+// none. The test viewType reports the types that work only as tensors.
 func viewable(t *harness.T, dtypes ...tensor.DType) []tensor.DType {
 	supported := slices.DeleteFunc(supportedTypes(t, dtypes...), func(dtype tensor.DType) bool {
 		return !supportsViews(t, dtype)
@@ -333,6 +337,7 @@ var viewProperties = harness.Test[struct{}]{
 	},
 }
 
+// viewOpen notes what the driver does in two cases that the extension leaves open.
 var viewOpen = harness.Test[struct{}]{
 	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
