@@ -6,10 +6,12 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file has the Writer's control flow and helper functions. A [Tile] is a variable or a constant of the kernel.
+
 // Branch is an if statement that can still take an else.
 type Branch struct {
 	writer *Writer
-	// The first if of the chain is statement number index in the block blockID. This branch is depth else-ifs below it.
+	// blockID and index locate the first if of the chain. depth counts the else-ifs between that and this branch.
 	blockID, index, depth int
 }
 
@@ -96,6 +98,7 @@ func (w *Writer) Switch(selector Tile, cases ...Case) {
 	w.add(tile.Stmt{Op: tile.Switch, Body: arms}, Tile{}, selector)
 }
 
+// given returns a list with the tile, or no list for the zero Tile.
 func given(t Tile) []Tile {
 	if t == (Tile{}) {
 		return nil

@@ -11,8 +11,11 @@ import (
 	"clconform/reference/tile"
 )
 
-// Kernel is emitted OpenCL C: 1.2, or later if its program's [tile.Feature.Newer]. The sources of kernels with
-// different names can be joined into one program.
+// This file turns a program's statements into OpenCL C. A tile is a small matrix, and each of its rows becomes one
+// vector variable. e.row spells a row as a value, and e.place spells it as the target of an assignment.
+
+// Kernel is emitted OpenCL C. It is OpenCL C 1.2, unless [tile.Feature.Newer] is true of its program's features. The
+// sources of kernels with different names can be joined into one program.
 type Kernel struct {
 	Name      string // of the kernel function: the program's name after "ckw_"
 	Source    string
@@ -22,8 +25,9 @@ type Kernel struct {
 // Argument is one parameter of an emitted kernel. The kernel has parameters only for what it uses.
 type Argument struct {
 	Tensor int // the tensor's number
-	// Memory marks the tensor's buffer or image, or what [Writer.Pass] has made of it: in private memory its bytes, and
-	// in local memory their number. Any other argument is a cl_int that holds Component.
+	// Memory marks the argument that takes the tensor's buffer or image. For a tensor from [Writer.Pass], it takes the
+	// bytes themselves if they are passed by value, and only their size if they are in local memory. Any other argument
+	// is a cl_int that holds Component.
 	Memory    bool
 	Component tile.Component
 }
@@ -110,7 +114,7 @@ func (e *emitter) statement(s *tile.Stmt) {
 		e.block(s.Body)
 		e.line("} while (%s);", e.condition(s))
 	case tile.Switch:
-		e.choice(s)
+		e.switchStatement(s)
 	case tile.Break, tile.Continue:
 		e.line("%v;", s.Op)
 	case tile.Goto:
@@ -118,7 +122,7 @@ func (e *emitter) statement(s *tile.Stmt) {
 	case tile.Label:
 		e.line("label%d:;", s.Target)
 	case tile.Return:
-		e.leave()
+		e.returnStatement()
 	case tile.Call:
 		e.call(s)
 	case tile.Read, tile.Write, tile.Address, tile.SizeOf, tile.OffsetOf, tile.Remainder:
@@ -171,7 +175,7 @@ func (e *emitter) branch(s *tile.Stmt) {
 	e.line("}")
 }
 
-func (e *emitter) choice(s *tile.Stmt) {
+func (e *emitter) switchStatement(s *tile.Stmt) {
 	e.line("switch (%s) {", e.row(s.Args[0], 0))
 	for _, arm := range s.Body {
 		label := "default:"
@@ -187,7 +191,7 @@ func (e *emitter) choice(s *tile.Stmt) {
 	e.line("}")
 }
 
-func (e *emitter) leave() {
+func (e *emitter) returnStatement() {
 	if e.result == (tile.View{}) {
 		e.line("return;")
 	} else {

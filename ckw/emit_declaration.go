@@ -10,6 +10,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file emits the pragmas, types, variables and function heads of a kernel. A tile is a variable, a form is a C
+// type, and an aggregate is a struct or a union.
+
 // pragmas must be called last, when the types in use are known.
 func (e *emitter) pragmas() string {
 	enable := func(extension string) string { return "#pragma OPENCL EXTENSION " + extension + " : enable\n" }
@@ -89,7 +92,7 @@ func (e *emitter) definition(f tile.Function) string {
 	e.variables, e.result = map[int]bool{}, f.Result
 	e.block(f.Body)
 	if f.Result != (tile.View{}) {
-		e.indented(e.leave)
+		e.indented(e.returnStatement)
 	}
 	for _, v := range f.Parameters {
 		delete(e.variables, v.Tile)

@@ -9,6 +9,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file emits names, literals and element-wise expressions. A tile is a small matrix, each of whose rows is one
+// vector variable, and a view is a rectangle of a tile.
+
 // The element-wise operations that are not here are built-in functions of the same name.
 var operators = map[tile.Op]string{
 	tile.Not: "!", tile.Complement: "~",

@@ -9,6 +9,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file emits loads and stores of tiles (small matrices whose rows are vectors): in local memory, in buffers and in
+// images. The Args of a tensor access are x, y, z, batch and the dilation, which is the step in y between rows.
+
 // plus and times build index arithmetic without terms that change nothing.
 func plus(terms ...string) string {
 	if terms = slices.DeleteFunc(terms, func(t string) bool { return t == "0" }); len(terms) == 0 {
@@ -47,11 +50,13 @@ func (e *emitter) accessLocal(s *tile.Stmt) {
 	}
 }
 
-// component returns a function, so that a component in a dropped term does not become a kernel argument.
+// component returns a function that names a tensor's offset, stride or size. Naming one makes it a kernel argument, so
+// that is put off until its term is known to be needed.
 func (e *emitter) component(s *tile.Stmt, c tile.Component) func() string {
 	return func() string { return e.argument(Argument{Tensor: s.Tensor, Component: c}) }
 }
 
+// access emits a load or store of a tensor. With a Leftover, the block at x = 0 has only that many columns.
 func (e *emitter) access(s *tile.Stmt) {
 	e.stored[s.Tensor] = e.stored[s.Tensor] || s.Op == tile.Store
 	if s.Sampler.Leftover == 0 {

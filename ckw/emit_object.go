@@ -6,6 +6,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file emits accesses to memory: reads, writes, addresses, atomics and asynchronous copies. A place is a location
+// in memory, such as a[i].m0.
+
 // lvalue spells the place of a statement.
 func (e *emitter) lvalue(s *tile.Stmt) string {
 	text, indices := e.tileName(s.Args[0].Tile), s.Indices()
@@ -76,7 +79,7 @@ func relaxed(space tile.Space) string {
 	return "memory_order_relaxed, memory_scope_work_group"
 }
 
-// atomicNames has each update's name in the old style and in C11's, and for a sum the old name of a step by 1.
+// atomicNames has each update's name in OpenCL C 1.x and in C11. byOne is the 1.x name for adding or subtracting 1.
 var atomicNames = map[tile.Op]struct{ old, c11, byOne string }{
 	tile.Add:    {"add", "fetch_add", "inc"},
 	tile.Sub:    {"sub", "fetch_sub", "dec"},

@@ -8,6 +8,8 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file emits comments and printf calls, and escapes their text.
+
 // comment keeps each line of text in a block comment on one line of source, where
 // neither a backslash nor a trigraph can splice lines.
 func (e *emitter) comment(text string) {

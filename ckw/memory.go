@@ -2,6 +2,9 @@ package ckw
 
 import "clconform/reference/tile"
 
+// This file has the Writer's tensor arguments and local memory. A [Tile] is a small matrix whose rows are OpenCL
+// vectors. A tile.Sampler says how coordinates map to a tensor and what happens at its borders.
+
 // Tensor is a tensor argument of the kernel.
 type Tensor struct {
 	writer *Writer
@@ -63,13 +66,14 @@ func (w *Writer) access(op tile.Op, t Tensor, s tile.Sampler, at At) (tile.Stmt,
 	return tile.Stmt{Op: op, Tensor: t.index, Sampler: s}, coordinates
 }
 
-// Load fills dst from a tensor: plainly, dilated or indirectly, as at says.
+// Load fills dst from a tensor. at selects the tensor's rows: consecutive ones, rows at a fixed step (Dilation), or a
+// list.
 func (w *Writer) Load(dst Tile, from Tensor, s tile.Sampler, at At) {
 	stmt, coordinates := w.access(tile.Load, from, s, at)
 	w.add(stmt, dst, coordinates...)
 }
 
-// Store writes src to a tensor: plainly, dilated or indirectly, as at says.
+// Store writes src to a tensor. at selects the tensor's rows, as for [Writer.Load].
 func (w *Writer) Store(to Tensor, src Tile, s tile.Sampler, at At) {
 	stmt, coordinates := w.access(tile.Store, to, s, at)
 	w.add(stmt, Tile{}, append(coordinates, src)...)

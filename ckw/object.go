@@ -6,6 +6,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file has the Writer's arrays, structs, unions, pointers and atomics. A tile.Form is a C type, and an aggregate
+// is a struct or a union.
+
 // Operand is a [Tile] of one row, or a [Place] that is a whole private aggregate or a pointer.
 type Operand interface{ place() Place }
 
@@ -74,8 +77,8 @@ func (w *Writer) Object(name string, space tile.Space, f tile.Form, bits ...uint
 	return w.inMemory(tile.Tile{Name: name, Kind: tile.Object, Space: space, Form: f, Bits: slices.Clone(bits)})
 }
 
-// Pass declares an argument that has the bytes of the next tensor, which is judged as elements of t. It is an array in
-// global, constant or local memory, or in private memory a value.
+// Pass declares a kernel argument of the type f: an array in global, constant or local memory, or in private memory a
+// value. Its bytes come from a new tensor, whose results are compared as elements of type t.
 func (w *Writer) Pass(name string, space tile.Space, f tile.Form, t tile.Type) Place {
 	return w.inMemory(tile.Tile{Name: name, Kind: tile.Passed, Space: space, Form: f, Tensor: w.Buffer(name, t).index})
 }
@@ -98,8 +101,8 @@ func (w *Writer) Write(to Place, src Operand) {
 	w.at(tile.Stmt{Op: tile.Write}, Tile{}, to, w.whole(src))
 }
 
-// Point sets a pointer to a place, which must not lie within a union or a packed struct. A generic place may be given
-// to a pointer of the space that it lies in.
+// Point sets a pointer to a place, which must not lie within a union or a packed struct. A place that is reached
+// through a generic pointer may be assigned to a pointer of the address space that it really lies in.
 func (w *Writer) Point(pointer, at Place) { w.at(tile.Stmt{Op: tile.Address}, w.whole(pointer), at) }
 
 // SizeOf sets a Uint32 scalar to the bytes of a place.
@@ -108,7 +111,7 @@ func (w *Writer) SizeOf(dst Tile, p Place) { w.at(tile.Stmt{Op: tile.SizeOf}, ds
 // OffsetOf sets a Uint32 scalar to the bytes before a place, in its object or from where its pointer points.
 func (w *Writer) OffsetOf(dst Tile, p Place) { w.at(tile.Stmt{Op: tile.OffsetOf}, dst, p) }
 
-// Remainder sets a Uint32 scalar to a place's address modulo another, which must divide the place's alignment.
+// Remainder sets a Uint32 scalar to a place's address modulo divisor, which must divide the place's alignment.
 func (w *Writer) Remainder(dst Tile, p Place, divisor Tile) {
 	w.at(tile.Stmt{Op: tile.Remainder}, dst, p, divisor)
 }

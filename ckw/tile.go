@@ -8,7 +8,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// Tile is an operand: a declared tile, or a rectangle of one.
+// Tile is an operand: a small matrix whose rows are OpenCL vectors, or a rectangle of such a matrix.
 type Tile struct {
 	writer *Writer
 	view   tile.View

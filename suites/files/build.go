@@ -13,12 +13,15 @@ import (
 	"clconform/suites/files/internal/mistake"
 )
 
+// This file builds a user's program. If the build fails, it decides with clang's help whether the file or the driver is
+// at fault. A job is the file's content as a worker process gets it. t.Unusable ends the case as an error of the file.
+
 // build is a file's program on one device.
 type build struct {
 	job
-	t       *harness.T
-	own     string           // the file's options, and those that we add for it
-	options []csource.Option // the run's options, followed by own
+	t          *harness.T
+	ownOptions string           // the file's options, and those that we add for it
+	options    []csource.Option // the run's options, followed by ownOptions
 }
 
 // newBuild prepares a job's build. headerOptions are the -I options for the folder that holds the job's headers.
@@ -31,16 +34,17 @@ func newBuild(t *harness.T, j job, headerOptions string) *build {
 	if j.Binary == nil && j.Test != nil {
 		words = append(words, "-cl-kernel-arg-info")
 	}
-	b := &build{job: j, t: t, own: strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")}
-	b.options, _ = csource.ParseOptions(t.BuildOptions(b.own)) // both parts have been parsed before
+	ownOptions := strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
+	b := &build{job: j, t: t, ownOptions: ownOptions}
+	b.options, _ = csource.ParseOptions(t.BuildOptions(b.ownOptions)) // both parts have been parsed before
 	return b
 }
 
 func (b *build) program() (*cl.Program, error) {
 	if b.Binary != nil {
-		return b.t.CL().BuildBinary(b.Binary, b.t.BuildOptions(b.own))
+		return b.t.CL().BuildBinary(b.Binary, b.t.BuildOptions(b.ownOptions))
 	}
-	return b.t.Program(b.Source.Source, b.own)
+	return b.t.Program(b.Source.Source, b.ownOptions)
 }
 
 // inspect runs clang on the source, with more appended.
@@ -63,8 +67,9 @@ func (b *build) checkBuildFailure(err error) {
 	}
 }
 
-// checkWithoutModule handles a source that the SPIR-V front end could not compile. That is either a mistake in the file
-// or a limit of the front end. The driver may support more than clang does, so it is asked to build the source too.
+// checkWithoutModule handles a source that the SPIR-V front end (the host's compiler from OpenCL C to SPIR-V) could not
+// compile. That is either a mistake in the file or a limit of the front end. The driver may support more than clang
+// does, so it is asked to build the source too.
 func (b *build) checkWithoutModule(frontEndLog string) {
 	clang := b.inspect("")
 	if len(clang.Errors)+len(clang.Undefined)+len(b.Source.Missing) == 0 {
@@ -74,7 +79,7 @@ func (b *build) checkWithoutModule(frontEndLog string) {
 		b.checkSource(clang, frontEndLog)
 		return
 	}
-	_, err := b.t.CL().Build(b.Source.Source, b.t.BuildOptions(b.own))
+	_, err := b.t.CL().Build(b.Source.Source, b.t.BuildOptions(b.ownOptions))
 	if refused, ok := errors.AsType[*cl.Error](err); ok {
 		b.checkSource(clang, refused.Log)
 	}

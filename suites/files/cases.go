@@ -18,7 +18,9 @@ import (
 	"clconform/suites/internal/sequences"
 )
 
-// targets are in the order that [fuzz.Decode] needs.
+// This file turns the user's files into cases. A case runs in a worker, a child process that loads the driver.
+
+// targets are the kinds of program that the fuzzer saves, in the order that [fuzz.Decode] needs.
 var targets = []fuzz.Target{sequences.Target{}, programs.Kernels{}}
 
 // job is everything that a worker needs to run a case, so that it never reads a user's file. Only one of Problem, Saved
@@ -149,7 +151,7 @@ func segment(text string) string {
 // namer counts how often each name has been asked for.
 type namer map[string]int
 
-// unique returns the second of two equal names the ending "-2".
+// unique returns the name, with the ending "-2" the second time that it is asked for, and so on.
 func (n namer) unique(name string) string {
 	n[name]++
 	if n[name] == 1 {

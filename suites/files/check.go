@@ -5,7 +5,8 @@ import (
 	"clconform/harness/cl"
 )
 
-// check builds a job's program, and runs its test if it has one.
+// check builds the program of a user's file, and runs the job's test (one launch, with its expected outputs) if it has
+// one.
 func check(t *harness.T, j job) {
 	t.Require(needs(j.Program, j.Test)...)
 	headerOptions, removeHeaders, err := j.Source.Headers.Write()
@@ -20,7 +21,7 @@ func check(t *harness.T, j job) {
 	}
 	if err != nil {
 		b.checkBuildFailure(err)
-		t.Code("the program does not build", "with the options "+t.BuildOptions(b.own), err, cl.Success)
+		t.Code("the program does not build", "with the options "+t.BuildOptions(b.ownOptions), err, cl.Success)
 		return
 	}
 	switch {

@@ -10,6 +10,9 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
+// This file launches one test of a user's piglit file, and compares its outputs with the values that the file lists. A
+// guard is known bytes after a buffer's content, which show if the kernel writes past the end.
+
 // launch runs one test of a file on a kernel that has been built.
 type launch struct {
 	*build
@@ -50,6 +53,7 @@ func (l *launch) run() {
 	}
 	for _, a := range test.Out {
 		if l.memory[a.Index] == nil {
+			// An output starts with wrong values, so that a missing store is noticed.
 			l.setArgument(a, cl.MemWriteOnly, a.Unlike().Content(nil))
 		}
 	}
@@ -117,8 +121,8 @@ func (l *launch) null(a piglit.Argument) cl.KernelArg {
 	return cl.Local(a.Bytes())
 }
 
-// nullPointer is a NULL value of 8 bytes. It is also a valid size of local memory, and only then does it increase
-// CL_KERNEL_LOCAL_MEM_SIZE.
+// nullPointer is a NULL value of 8 bytes. For a local parameter, the same clSetKernelArg call asks for 8 bytes of local
+// memory instead. isLocal uses that: CL_KERNEL_LOCAL_MEM_SIZE grows only if the parameter is local.
 const nullPointer = cl.Local(8)
 
 func (l *launch) isLocal(a piglit.Argument) bool {

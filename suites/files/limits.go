@@ -12,6 +12,9 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
+// This file checks a test from a user's file against the kernel's and the device's limits. t.Unusable ends the case as
+// an error of the file.
+
 // checkLaunch ends a case whose launch would be invalid: as a bad file if its range does not suit the kernel, and as a
 // skip if the test exceeds the device's limits.
 func (l *launch) checkLaunch() {
@@ -68,7 +71,8 @@ func (l *launch) checkGroups() {
 	}
 }
 
-// guardSize is the number of guard bytes after a buffer's content. They never make the buffer too large for the device.
+// guardSize is the number of guard bytes after a buffer's content, which show if the kernel writes past the end. They
+// never make the buffer too large for the device.
 func (l *launch) guardSize(a piglit.Argument) int {
 	const wanted = 4096
 	if l.mayBeConstant(a) { // the kernel cannot write to it, and constant memory is scarce

@@ -10,6 +10,8 @@ import (
 	"clconform/internal/claims"
 )
 
+// This file decides whether a build option in a user's file is one that the device must accept.
+
 const languageOption = "-cl-std="
 
 // languages are the values of that option for OpenCL C.

@@ -50,7 +50,8 @@ func guardOf(a piglit.Argument, size int) []byte {
 	return bytes.Repeat([]byte{0xcb + byte(a.Index)}, size)
 }
 
-// checkGuard only warns, because the file's kernel may be at fault as well as the driver.
+// checkGuard warns if the guard bytes have changed, and asks for a new worker process. It is only a warning, because
+// the file's kernel may be at fault as well as the driver.
 func checkGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem, guard []byte) {
 	seen := make([]byte, len(guard))
 	harness.Do(buffer.Read(a.Bytes(), seen))

@@ -13,6 +13,10 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
+// This file compares the arguments in a user's test with the kernel's parameters. A mismatch is a mistake in the file,
+// so t.Unusable ends the case as an error and not as a failure of the driver. "The format" is that of piglit's program
+// tests.
+
 // checkCount ends a test whose arguments are not those of its kernel, and returns their number.
 func (l *launch) checkCount() int {
 	given, count := map[int]bool{}, harness.Must(l.kernel.Arguments())

@@ -13,6 +13,9 @@ import (
 	"clconform/internal/text/lines"
 )
 
+// This file collects the headers that a source may include. They are copied into new folders for the build, and a place
+// is where one copy goes.
+
 // maxProgramBytes is the limit on a source with its headers.
 const maxProgramBytes = 16 << 20
 

@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// This file finds the headers that an #include could name through macros. It over-approximates: it does not expand the
+// macros, but collects every token that their definitions contain.
+
 // macros holds every definition of each macro, regardless of any #if around it.
 type macros map[string][]string
 

@@ -12,7 +12,7 @@ import (
 type Option struct {
 	Text  string // as it was written
 	Name  string // -D, -U or -I, or else the whole option
-	Value string // of those three, without quotes
+	Value string // the value of -D, -U or -I, without quotes
 }
 
 var (

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// families matches extensions with the built-ins that they define. These names do not contain a vendor, and clang may
-// not know them.
+// families pairs a pattern of extension names with a pattern of the built-ins that those extensions define. Such
+// built-ins have no vendor in their names, and clang may not know them.
 var families = []struct{ extensions, names *regexp.Regexp }{
 	{regexp.MustCompile(`sub_?group`), regexp.MustCompile(`sub_group|named_barrier`)},
 	{regexp.MustCompile(`work_group`), regexp.MustCompile(`^work_group_`)},
@@ -24,8 +24,8 @@ var families = []struct{ extensions, names *regexp.Regexp }{
 
 var compilerReserved = regexp.MustCompile(`(?i)^(__builtin|__spirv|__opencl|cl_)`)
 
-// mayBeBuiltIn reports whether a name that clang does not know may be one that the device's compiler has, or should
-// have.
+// mayBeBuiltIn reports whether a name that clang does not know may be a built-in that the device's compiler has, or
+// should have. If so, using the name is no mistake in the user's file.
 func (r BuildFailure) mayBeBuiltIn(name string) bool {
 	if compilerReserved.MatchString(name) {
 		return true

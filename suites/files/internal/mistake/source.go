@@ -108,6 +108,7 @@ func (r BuildFailure) confirms(d spirv.Diagnostic) bool {
 	if d.Message != "" && strings.Contains(r.errorLines(), d.Message) {
 		return true
 	}
+	// Otherwise accept any error on the same line, written as ":12:", "(12)" or "line 12", unless clang's is an #error.
 	line := regexp.MustCompile(fmt.Sprintf(`(?m)^(?:[^:]*: )?[^:\n]*(?::%d:|\(%[1]d\)|line %[1]d\b)`, d.Line))
 	return d.Category != "User-Defined Issue" && line.MatchString(r.errorLines())
 }

@@ -14,6 +14,8 @@ import (
 	"clconform/reference/texel"
 )
 
+// This file parses the arg_in and arg_out lines of a piglit test, such as "0 buffer int[4] 1 2 3 4".
+
 // Kind is the kind of an argument.
 type Kind int
 

@@ -8,6 +8,8 @@ import (
 	"clconform/suites/files/internal/csource"
 )
 
+// This file finds the piglit configuration of a .cl file, which stands in comments between /*! and !*/.
+
 // block is a part of a configuration, with the line of its file on which it starts.
 type block struct {
 	text string

@@ -9,6 +9,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
+// This file splits a piglit configuration into its sections and its keys.
+
 // entry is a "key: value", or a "[section]" with the text of a program as its value.
 type entry struct {
 	line         int

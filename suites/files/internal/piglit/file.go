@@ -66,7 +66,7 @@ type Test struct {
 	Place      string // the file and the line
 	Kernel     string
 	Range      cl.Range
-	MustDiffer bool // each of Out must be wrong
+	MustDiffer bool // each argument in Out must differ from its listed values
 	In, Out    []Argument
 	// Wraps means that the test copies values that are out of their type's range, and so are converted as in C.
 	Wraps bool

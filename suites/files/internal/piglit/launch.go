@@ -69,7 +69,7 @@ func parseSizes(e entry, most int) (s sizes, err error) {
 	return s, nil
 }
 
-// used returns the numbers of so many dimensions, with 0 for those that are missing.
+// used returns one number for each dimension, with 0 for those that are missing.
 func (s sizes) used(dimensions int) []int {
 	if s == nil {
 		return nil
@@ -77,7 +77,7 @@ func (s sizes) used(dimensions int) []int {
 	return slices.Concat(s, sizes{0, 0})[:dimensions]
 }
 
-// describe returns a test its kernel and its range.
+// describe sets a test's kernel and range from the keys.
 func (l launch) describe(test *Test) error {
 	n := max(l.dimensions, 1)
 	test.Kernel, test.MustDiffer = l.kernel, l.mustDiffer

@@ -11,6 +11,8 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file parses the numbers of a piglit test, which are written as in C.
+
 func parseBool(word string) (bool, error) {
 	value, err := strconv.ParseBool(strings.ToLower(word))
 	if err != nil {

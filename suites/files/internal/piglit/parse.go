@@ -12,6 +12,8 @@ import (
 	"clconform/suites/files/internal/csource"
 )
 
+// This file parses the [config] and [test] sections of a piglit file.
+
 const sourceFileKey, binaryFileKey = "program_source_file", "program_binary_file"
 
 // FeaturePrefix begins the name of each of OpenCL C's optional features.

@@ -10,6 +10,8 @@ import (
 	"clconform/reference/numeric"
 )
 
+// This file lays out the values of a piglit test's arguments in memory, and computes the acceptable results.
+
 var floatFormats = map[harness.Scalar]numeric.Format{
 	harness.Half: numeric.Binary16, harness.Float: numeric.Binary32, harness.Double: numeric.Binary64,
 }
