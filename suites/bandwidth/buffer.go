@@ -25,6 +25,7 @@ type bufferCase struct {
 var buffer = harness.Test[bufferCase]{
 	Name: "bandwidth/buffer",
 	Rule: kernelRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(p *bufferCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.op, opRead, opWrite, opCopy, opTriad),

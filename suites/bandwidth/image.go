@@ -48,6 +48,7 @@ var imageRule = harness.OpenCLC("Image Read and Write Functions")
 var imageMove = harness.Test[imageCase]{
 	Name: "bandwidth/image",
 	Rule: imageRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(p *imageCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.op, opRead, opWrite, opCopy),

@@ -50,6 +50,7 @@ func (p laneMove) options(lanes int) string {
 var laneCopy = harness.Test[laneMove]{
 	Name: "bandwidth/subgroup/copy",
 	Rule: kernelRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(p *laneMove) harness.Fields {
 		return harness.Fields{
 			harness.Vary("bits", &p.bits, 8, 16, 32, 64),

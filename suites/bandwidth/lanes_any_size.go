@@ -27,6 +27,7 @@ var copyRoutes = []subgroups.Route{subgroups.Indexed, subgroups.Shuffle, subgrou
 var anySizeCopy = harness.Test[routeMove]{
 	Name: "bandwidth/subgroup/any_size",
 	Rule: kernelRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(p *routeMove) harness.Fields {
 		return harness.Fields{
 			harness.Vary("route", &p.route, copyRoutes...),

@@ -36,6 +36,7 @@ var localOperations = harness.Over("", func(p *localTraffic) *operation { return
 var localWidths = harness.Test[localTraffic]{
 	Name: "bandwidth/local",
 	Rule: kernelRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Cross(
 		localOperations, harness.Over("width", func(p *localTraffic) *int { return &p.width }, 1, 2, 4, 8, 16),
 	).QuickAmong(func(p localTraffic) bool {

@@ -40,6 +40,7 @@ func (s sliceShape) String() string {
 var channelSlice = harness.Test[slicing]{
 	Name: "bandwidth/slice",
 	Rule: imageRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(p *slicing) harness.Fields {
 		return harness.Fields{
 			harness.Vary("type", &p.element, floats, halves),

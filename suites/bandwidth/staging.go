@@ -68,6 +68,7 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 var tileStaging = harness.Test[staging.Config]{
 	Name: "bandwidth/subgroup/staging",
 	Rule: kernelRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Combine(func(c *staging.Config) harness.Fields {
 		return harness.Fields{
 			harness.Vary("type", &c.Type, stagedTypes...),

@@ -100,6 +100,7 @@ var writers = []named[bool]{{"lower", false}, {"upper", true}}
 var aliases = harness.Test[aliasing]{
 	Name: "commands/alias",
 	Rule: harness.API("Memory Model: Memory Objects"),
+	// QuickAlso adds cases to the quick profile.
 	Params: harness.Combine(func(p *aliasing) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.chain, aliasChains...),

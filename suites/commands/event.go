@@ -121,6 +121,8 @@ var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl
 var callbacks = harness.Test[callback]{
 	Name: "commands/event/callback",
 	Rule: eventRule,
+	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
+	// QuickAlso adds cases to the quick profile.
 	Params: harness.Combine(func(p *callback) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.action, actions...),

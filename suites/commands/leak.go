@@ -54,8 +54,9 @@ var allocationRounds = []named[round]{
 // growth looks for memory leaks. It warns if the process grows in each of three measurements, because a cache that only
 // fills up would stop growing.
 var growth = harness.Test[named[round]]{
-	Name:    "commands/lifetime/growth",
-	Rule:    releaseRule,
+	Name: "commands/lifetime/growth",
+	Rule: releaseRule,
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params:  rows(allocationRounds...).QuickAmong(func(r named[round]) bool { return r.name == "buffer" }),
 	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
 	Program: named[round].String,

@@ -120,6 +120,7 @@ func (p hostTransfer) isDefined() bool {
 var hostMemory = harness.Test[hostTransfer]{
 	Name: "commands/host",
 	Rule: harness.API("Memory Objects"),
+	// QuickAlso adds cases to the quick profile.
 	Params: harness.Combine(func(p *hostTransfer) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.kind, rootKinds...),

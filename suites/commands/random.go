@@ -18,8 +18,9 @@ const (
 // random runs batches of random command sequences, and compares their data with the model in reference/memory. It
 // always uses version 1 of the generator, because baselines list its cases. A newer generator needs a test of its own.
 var random = harness.Test[int]{
-	Name:   "commands/random",
-	Rule:   harness.API("Execution Model"),
+	Name: "commands/random",
+	Rule: harness.API("Execution Model"),
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Each("batch", fuzz.BatchNumbers(batches)...).QuickAmong(func(batch int) bool { return batch < 2 }),
 	Run: func(t *harness.T, batch int) {
 		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed

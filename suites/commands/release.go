@@ -183,6 +183,7 @@ var contextParts = []part{theContext, theProgram, theKernel, theBuffer, theQueue
 var releaseContext = harness.Test[order]{
 	Name: "commands/lifetime/context",
 	Rule: harness.API("Contexts"),
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Each("order", orders(contextParts...)...).QuickAmong(func(o order) bool {
 		return slices.Equal(o, contextParts) || o.String() == "queue-buffer-kernel-program-context"
 	}),

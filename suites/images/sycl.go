@@ -27,6 +27,7 @@ var syclSize = [3]int{13, 6, 5}
 // syclTests repeats the read, sample and write tests through a SYCL program, with the same reference model.
 func syclTests() harness.Suite {
 	spatial := shapes(texel.Image1D, texel.Image2D, texel.Image3D)
+	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 	mandatory := cross(spatial, everyFormat).
 		Where(func(p params) bool { return isRequiredFormat(p.format) }).QuickSingles()
 	declared := func(name string, rule harness.Rule, among harness.Params[params], run func(*harness.T, params)) test {

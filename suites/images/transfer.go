@@ -98,6 +98,8 @@ func transferTests() harness.Suite {
 		transfer("from_buffer", buffers, byOrder(allShapes), copyFromBuffer),
 		test{
 			Name: "transfer/fill", Rule: harness.API("Filling Image Objects"), Labels: syclLabels,
+			// QuickAlso adds cases to the quick profile.
+			// QuickAmong limits the cases from which the quick profile is drawn.
 			Params: cross(shapes(allShapes...), everyFormat, []parameter{fillValues}).
 				Where(writable).QuickAlso(func(p params) bool { return p.shape == texel.Image2D }).
 				QuickAmong(func(p params) bool { return isRequiredFormat(p.format) }),

@@ -170,6 +170,7 @@ var barriers = []scenario{
 var barrier = harness.Test[scenarioCase]{
 	Name: "kernelwriter/control/barrier",
 	Rule: harness.OpenCLC("Synchronization Functions"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: scenarioCases(barriers,
 		[]harness.BuildMode{harness.Optimised, harness.Unoptimised, harness.Reloaded},
 		group{1, 1, 1}, group{2, 1, 1}, group{37, 1, 1}, group{128, 1, 1}, group{8, 5, 3},

@@ -15,6 +15,7 @@ var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual
 var branch = harness.Test[tile.Type]{
 	Name: "kernelwriter/control/branch",
 	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Each("type", tile.Types()[1:]...).
 		QuickOnly(func(t tile.Type) bool { return t == tile.Float || t == tile.Uint32 }),
 	Needs: func(t tile.Type) []harness.Need { return launch.Needs(t) },

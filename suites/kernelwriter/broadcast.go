@@ -77,6 +77,7 @@ func forms(operands int) (list [][3]form) {
 var broadcast = harness.Test[operation]{
 	Name: "kernelwriter/op/broadcast",
 	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: operations().QuickOnly(func(o operation) bool {
 		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
 	}),

@@ -145,6 +145,7 @@ var flow = harness.Test[scenarioCase]{
 	Name: "kernelwriter/control/flow",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); " +
 		"Work-Item Functions; Vector Components"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: scenarioCases(flows, optimisedAndNot, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}).
 		QuickOnly(func(s scenarioCase) bool { return s.group[2] > 1 && s.build == harness.Optimised }),
 	Program: scenarioCase.program,

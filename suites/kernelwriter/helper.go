@@ -144,6 +144,7 @@ type helperCase struct {
 var helper = harness.Test[helperCase]{
 	Name: "kernelwriter/language/helper",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (function calls of C99)"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Combine(func(h *helperCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &h.use, helperUses...),

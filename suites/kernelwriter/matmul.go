@@ -19,6 +19,7 @@ type product struct {
 var matMul = harness.Test[product]{
 	Name: "kernelwriter/op/matmul",
 	Rule: harness.OpenCLC("Math Functions (fma); Relative Error as ULPs"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Combine(func(p *product) harness.Fields {
 		return harness.Fields{
 			harness.Vary("type", &p.typ, tile.Half, tile.Float),

@@ -183,6 +183,7 @@ func (n nest) isUntaken() bool {
 var nesting = harness.Test[nest]{
 	Name: "kernelwriter/control/nest",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions"),
+	// QuickAlso adds cases to the quick profile.
 	Params: harness.Combine(func(n *nest) harness.Fields {
 		return harness.Fields{
 			harness.Vary("outer", &n.outer, levels...),

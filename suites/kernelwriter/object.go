@@ -162,6 +162,8 @@ func (l placement) write(s hashKernel) {
 var layouts = harness.Test[placement]{
 	Name: "kernelwriter/language/layout",
 	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
+	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
+	// QuickAlso adds cases to the quick profile.
 	Params: harness.Combine(func(l *placement) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &l.compound, compounds...),

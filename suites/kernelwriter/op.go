@@ -155,6 +155,7 @@ func withSharedOperands(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]
 var elementwise = harness.Test[operation]{
 	Name: "kernelwriter/op/elementwise",
 	Rule: operationRule,
+	// QuickOnly selects the cases of the quick profile.
 	Params: operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)).
 		QuickOnly(func(o operation) bool { return o.edges || o.typ.IsFloat() }),
 	Needs:   operation.needs,

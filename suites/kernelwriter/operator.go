@@ -259,6 +259,8 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 var operator = harness.Test[network]{
 	Name: "kernelwriter/operator",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
+	// QuickAmong limits the cases from which the quick profile is drawn.
+	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 	Params: harness.Combine(func(n *network) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &n.layer, layers...),

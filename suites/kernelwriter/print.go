@@ -200,6 +200,7 @@ func (p printout) run(t *harness.T) {
 var printing = harness.Test[printout]{
 	Name: "kernelwriter/print",
 	Rule: harness.OpenCLC("printf"),
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Combine(func(p *printout) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &p.style, styles...),

@@ -113,7 +113,7 @@ func (s stagingCase) run(t *harness.T) {
 		if t.Code("an accepted launch above the kernel's limit fails later", "", out.Read(0, seen), cl.Success) {
 			check(seen)
 		} else {
-			t.Spoil()
+			t.Spoil() // the next case gets a new process
 		}
 	})
 }

@@ -146,6 +146,7 @@ func (r result) run(t *harness.T, s stagingCase) {
 func syclTests() harness.Suite {
 	suite := harness.Suite{harness.Test[syclMove]{
 		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.Patience, Labels: harness.Always[syclMove](sycl.Label),
+		// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 		Params: harness.Combine(func(m *syclMove) harness.Fields {
 			return harness.Fields{
 				harness.Vary("", &m.direction, load, store),

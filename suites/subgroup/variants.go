@@ -12,6 +12,7 @@ import (
 // their names that end in _ui.
 func blockVariants() harness.Suite {
 	perLane := func(m *move) harness.Field { return harness.Vary("per_lane", &m.perLane, 1, 2, 4, 8, 16) }
+	// QuickAmong limits the cases from which the quick profile is drawn.
 	byBufferKind := harness.Combine(func(m *move) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &m.bufferKind, bufferKinds...),

@@ -197,7 +197,8 @@ type mutating struct {
 }
 
 // mutable passes tensors that differ from the kernel's attributes. If the attributes have the matching mutable
-// property, the kernel must accept them and use their real shape, type or layout. Otherwise it should refuse them.
+// property, the kernel must accept them and use their real shape, type or layout. Otherwise it should refuse them, and
+// accepting them is a warning.
 var mutable = harness.Test[mutating]{
 	Name: "tensor_ext/builtin/mutable", Rule: header("cl_tensor_properties_exp"),
 	Needs: func(p mutating) []harness.Need { return p.kernel.needs() },

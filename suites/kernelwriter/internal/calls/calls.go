@@ -56,8 +56,9 @@ func Tests(timeFactor int) (suite harness.Suite) {
 	}
 	for _, title := range titles {
 		suite = append(suite, harness.Test[call]{
-			Name:    group + "/" + title,
-			Rule:    harness.OpenCLC(string(byTitle[title][0].Section)),
+			Name: group + "/" + title,
+			Rule: harness.OpenCLC(string(byTitle[title][0].Section)),
+			// QuickOnly selects the cases of the quick profile.
 			Params:  harness.Each("", byTitle[title]...).QuickOnly(call.quick),
 			Needs:   call.needs,
 			Program: func(c call) string { return batches()[c].name },

@@ -79,6 +79,7 @@ func test(family *family, f *function) harness.Test[call] {
 	return harness.Test[call]{
 		Name: path.Join(functionGroup, family.name, f.name, f.overload),
 		Rule: family.rule,
+		// QuickOnly selects the cases of the quick profile.
 		Params: harness.Combine(func(c *call) harness.Fields {
 			return harness.Fields{
 				harness.Vary("type", &c.element, f.types...),
