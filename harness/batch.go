@@ -13,9 +13,13 @@ import (
 	"clconform/reports"
 )
 
-// Batch names the result that reports a fault of the kernel which a [Case.Batched] case shares. It is empty for any
-// other case. The name is the case's Program if that has the form SUITE/GROUP/batch/..., and otherwise ends in a digest
-// of the Program.
+// Batched cases share one kernel, which saves builds. Such a group of cases is a batch, and the cases are its members.
+
+// Batch returns the name under which a failure of the shared kernel is reported. It returns "" unless [Case.Batched] is
+// set.
+//
+// [Case.Program] is a text that is the same for all members. If that text has the form SUITE/GROUP/batch/..., it is the
+// batch's name. Otherwise the name is SUITE/GROUP/batch/ and a hash of the text.
 func (c Case) Batch() string {
 	if !c.Batched {
 		return ""
@@ -27,7 +31,7 @@ func (c Case) Batch() string {
 	return prefix + digest.Of(c.Program).String()
 }
 
-// Members gives the cases that share a batch.
+// Members gives the cases of the batch with this name.
 func (s Suite) Members(batch string) []Case {
 	group, _, isBatch := strings.Cut(batch, reports.BatchSegment)
 	if !isBatch {
@@ -37,21 +41,22 @@ func (s Suite) Members(batch string) []Case {
 }
 
 // FailBatch records that the driver does not build the shared kernel, although it builds the code of each case alone.
-// That is a fault of the batch, and not of the case.
-func (t *T) FailBatch(refusal error) {
+// The failure is reported for the batch, and not for the case. buildErr is the error of the failed build.
+func (t *T) FailBatch(buildErr error) {
 	if t.outcome.Batch != nil {
 		return
 	}
-	refused, _ := errors.AsType[*cl.Error](refusal)
-	message := fmt.Sprintf("%s\nseen: %s\nrule: %v", doesNotBuild, indented(refusal.Error()), t.c.Rule)
+	refused, _ := errors.AsType[*cl.Error](buildErr)
+	message := fmt.Sprintf("%s\nseen: %s\nrule: %v", doesNotBuild, indented(buildErr.Error()), t.c.Rule)
 	t.outcome.Batch = &reports.Result{
 		Status:  reports.Fail,
 		Cause:   doesNotBuild,
 		Message: plain.Text(message),
 		Checks:  1,
 		Wrong:   1,
-		Symptom: reports.Symptom(),
-		Harm:    reports.Refusal,
-		Said:    firstBuildError(Status{refused, []cl.Code{cl.Success}}),
+		Symptom: reports.Symptom(), // no subcase has failed, so a baseline gets an empty list of failures
+		Harm:    reports.Refusal,   // the effect on an application: a valid program is rejected
+		// Said is the driver's own message.
+		Said: firstBuildError(Status{refused, []cl.Code{cl.Success}}),
 	}
 }

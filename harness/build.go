@@ -19,7 +19,7 @@ const (
 	Unoptimised                // with -cl-opt-disable
 	Reloaded                   // built in another context, then created again from the program's binary
 	Linked                     // by clCompileProgram and clLinkProgram
-	SPIRV                      // from a SPIR-V module that the front end has optimised
+	SPIRV                      // from a SPIR-V module that a compiler on the host has optimised
 	SPIRVUnoptimised           // from an unoptimised module; the driver may still optimise it
 )
 
@@ -42,10 +42,12 @@ func (m *BuildMode) Set(name string) error {
 	return nil
 }
 
-// NeedsFrontEnd tells whether the mode needs a compiler from OpenCL C to SPIR-V on the host.
+// NeedsFrontEnd tells whether the mode needs a compiler from OpenCL C to SPIR-V on the host. Such a compiler is called
+// a front end.
 func (m BuildMode) NeedsFrontEnd() bool { return m == SPIRV || m == SPIRVUnoptimised }
 
-// path gives the calls that the mode builds with. Unoptimised differs from Optimised only by an option.
+// path gives the mode that makes the same OpenCL calls as m. That is m itself, except that Unoptimised is Optimised
+// with one more option.
 func (m BuildMode) path() BuildMode {
 	if m == Unoptimised {
 		return Optimised
@@ -53,7 +55,7 @@ func (m BuildMode) path() BuildMode {
 	return m
 }
 
-// Program builds source in the run's mode and with the run's options. The worker caches its latest builds, failed ones
+// Program builds source in the run's mode and with the run's options. The process caches its latest builds, failed ones
 // too. Program skips the case if the device does not support the mode.
 func (t *T) Program(source, options string) (*cl.Program, error) {
 	return t.ProgramIn(t.CL(), source, options)
@@ -105,9 +107,10 @@ func (t *T) BuildOptions(own string) string {
 // conflict: an [Unoptimised] case in a [Linked] run is linked, and has -cl-opt-disable.
 func (t *T) BuildingAs(mode BuildMode, checks func()) {
 	defer func(outer Settings) { t.settings = outer }(t.settings)
-	run := t.settings.Build
-	t.settings.Build = cmp.Or(mode.path(), run.path(), mode, run)
-	if t.settings.Build != Unoptimised && (mode == Unoptimised || run == Unoptimised) {
+	runMode := t.settings.Build
+	// cmp.Or takes the first value that is not Optimised, which is the zero value.
+	t.settings.Build = cmp.Or(mode.path(), runMode.path(), mode, runMode)
+	if t.settings.Build != Unoptimised && (mode == Unoptimised || runMode == Unoptimised) {
 		t.settings.BuildOptions += " -cl-opt-disable"
 	}
 	checks()

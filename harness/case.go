@@ -24,13 +24,13 @@ type Case struct {
 	Needs  []Need
 	// Covers names the extensions and OpenCL C features that the case checks, besides those of its Needs.
 	Covers []string
-	// Quick is set if the case is in the quick profile.
+	// Quick is set if the case is in the quick profile, the short selection that runs by default.
 	Quick bool
-	// Program is the same for cases that share a build. They run on one worker.
+	// Program is any text that is the same for cases that share a build. They run in the same worker process.
 	Program string
-	// Batched is set if the case's program contains the code of other cases too. Such a case must obey [Settings.Alone]
-	// and [Settings.Together]. If the driver crashes on the shared program, the batch fails, and a case fails only if
-	// the driver also crashes on that case alone.
+	// Batched is set if the case's program contains the code of other cases too; together they are a batch. Such a case
+	// must obey [Settings.Alone] and [Settings.Together]. If the driver crashes on the shared program, the batch fails,
+	// and a case fails only if the driver also crashes on that case alone.
 	Batched bool
 	// Patience multiplies the time limit, if it is above 1.
 	Patience int
@@ -44,7 +44,8 @@ type Case struct {
 	File *FromFile
 }
 
-// FromFile describes a case that is not in a worker's catalogue. The worker runs another test under the case's name.
+// FromFile describes a case that is not compiled into the worker process. The worker runs another test under the case's
+// name.
 type FromFile struct {
 	Path  string        // the file, as the case's result names it
 	Test  string        // the name of the test that the worker runs

@@ -74,13 +74,14 @@ func (r Range) format(s Scalar) string {
 	return text
 }
 
-// Check is one comparison, as data. Messages and reproducers are made from it.
+// Check is one comparison, as data. The failure's message is made from it, and so is the reproducer, a C program that
+// repeats the case's calls.
 type Check struct {
 	// Cause is a short phrase, such as "wrong border colour". Failures are grouped by it, so it holds no values.
 	Cause string
 	// Where gives the inputs that led to the value. It may run over several lines.
 	Where string
-	// Rule, if set, replaces the case's.
+	// Rule, if set, replaces the rule that the case cites.
 	Rule Rule
 
 	Got Evidence
@@ -192,13 +193,14 @@ func (p Printed) Describe() (seen, acceptable string) {
 	return strconv.Quote(p.Output), fmt.Sprintf("a line among %q", p.Want)
 }
 
-// Breached is a violation that the binding found during a call, such as a write outside the host's memory.
+// Breached is a violation that package cl found in a call that returned CL_SUCCESS, such as a write outside the host's
+// memory.
 type Breached struct{ *cl.Breach }
 
 // Holds is false.
 func (Breached) Holds() bool { return false }
 
-// Describe gives the breach's two fields.
+// Describe gives the fields Seen and Acceptable.
 func (b Breached) Describe() (seen, acceptable string) { return b.Seen, b.Acceptable }
 
 // Finding is evidence that the test has already judged to be wrong, and that fits no other kind. A reproducer can only

@@ -7,6 +7,8 @@ import (
 	"clconform/internal/claims"
 )
 
+// A claim is the device's answer to a clGetDeviceInfo query. This file checks the claims that a case relies on.
+
 var claimRule = API("Querying Devices")
 
 // ended is the panic value that leaves a case or subcase whose verdict is already recorded.
@@ -21,6 +23,7 @@ func (t *T) onClaimUsed(p cl.Param) {
 		if !t.CheckClaim(p) {
 			panic(ended{})
 		}
+		// The query has failed before and has succeeded now. Spoil asks for a new process after this case.
 		t.Spoil()
 		got := Finding{Seen: "two different answers", Acceptable: "the same answer each time"}
 		t.Check(Check{Cause: "a device query fails only sometimes", Rule: claimRule, Got: got})
@@ -34,7 +37,7 @@ func (t *T) onClaimUsed(p cl.Param) {
 func (s *Session) validity(p cl.Param) claims.Validity {
 	validity, known := s.claims[p]
 	if q, hasRule := claims.Find(p); hasRule && !known {
-		defer s.context.Device.Watch(nil)()
+		defer s.context.Device.Watch(nil)() // Judge reads claims too, and must not call onClaimUsed
 		validity = q.Judge(s.context.Device)
 	}
 	s.claims[p] = validity
@@ -44,6 +47,7 @@ func (s *Session) validity(p cl.Param) claims.Validity {
 // CheckClaim makes a device query, and compares the answer with the specification's minimum, if there is one.
 func (t *T) CheckClaim(p cl.Param) bool {
 	d := t.Device()
+	// Turn off onClaimUsed until this function returns. A wrong claim is never only a warning.
 	defer d.Watch(nil)()
 	defer func(outer bool) { t.advisory = outer }(t.advisory)
 	t.advisory = false

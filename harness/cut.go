@@ -5,8 +5,8 @@ import (
 	"os"
 )
 
-// Cut removes from a case the inputs that its fault does not need, so that the reproducer is short. The case computes
-// its expected values from the remaining inputs, so a correct driver still passes.
+// Cut removes from a case the inputs that its fault does not need, so that the reproducer (a C program that shows the
+// fault) is short. The case computes its expected values from the remaining inputs, so a correct driver still passes.
 //
 // Each call of [Inputs], [T.Arbitrary] or [T.Random] makes a list, and the lists are numbered from 0.
 type Cut struct {
@@ -36,8 +36,9 @@ func (t *T) nextList(length int) (spans []Span) {
 	return spans
 }
 
-// Inputs marks items that do not depend on each other, such as the arguments of many calls of one function. It gives
-// them all, except while a reproducer is made: then it gives those that the fault needs, and at least one.
+// Inputs marks a list of items that do not depend on each other, such as the arguments of many calls of one function.
+// It normally returns the whole list. While a reproducer is made, it returns only the items that the fault needs, and
+// at least one.
 func Inputs[Item any](t *T, all []Item) []Item {
 	if t.settings.Cut == nil || len(all) == 0 {
 		return all

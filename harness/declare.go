@@ -19,7 +19,7 @@ type Test[P any] struct {
 	Labels func(P) []Label
 	Needs  func(P) []Need
 	Covers func(P) []string
-	// Program tells which of the cases share a build. By default they all do.
+	// Program gives the same text for the cases that share a build. By default they all do.
 	Program               func(P) string
 	Batched               bool
 	Patience              int

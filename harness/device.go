@@ -49,8 +49,8 @@ func (t *T) Stdout(launch func()) string {
 	return string(Must(io.ReadAll(io.NewSectionReader(capture, 0, 16<<20))))
 }
 
-// Pair gives a context that holds this device and a second one of its platform, once for each of the two devices. The
-// worker's cases share the context. Pair skips the case if there is no second device.
+// Pair gives a context that holds this device and a second one of its platform, once for each of the two devices. All
+// cases in this process share the context. Pair skips the case if there is no second device.
 func (t *T) Pair() (own, peer *cl.Context) {
 	t.Require(Peer())
 	if t.session.pair == nil {

@@ -9,13 +9,13 @@ import (
 	"clconform/reports"
 )
 
-// failures maps each way in which a case has failed to the kind of its evidence. A baseline records them, so that a
-// known failure cannot hide a new one in the same case.
+// failures maps each way in which a case has failed to a word for what was checked, such as "value". A baseline (the
+// file of a driver's known faults) records them, so that a known failure cannot hide a new one in the same case.
 type failures map[failure]string
 
 type failure struct{ subcase, cause string }
 
-// kindOf names the kind of evidence for a symptom. It uses no text of a message, so that messages can be reworded.
+// kindOf gives the word for what a check has compared. It uses no text of a message, so that messages can be reworded.
 func kindOf(got Evidence) string {
 	switch got := got.(type) {
 	case Values:
@@ -33,7 +33,8 @@ func kindOf(got Evidence) string {
 	return "other"
 }
 
-// symptom lists the failures for a baseline. It leaves out their causes, which are text for people.
+// symptom lists the failures as the one line of text that a baseline stores. It leaves out their causes, which are text
+// for people.
 func (f failures) symptom() string {
 	var list []reports.Failure
 	for one, kind := range f {

@@ -10,8 +10,10 @@ import (
 	"clconform/reports"
 )
 
-// harmOf tells what a failed check means for an application, by its evidence and by the rule that it breaks.
-func harmOf(check Check, ofCase Rule) reports.Harm {
+// harmOf classifies a failed check by its effect on an application: a valid call is rejected (Refusal), a query or an
+// invalid call gets a wrong answer (WrongAnswer), printf prints the wrong text (WrongText), or data is wrong
+// (WrongResult).
+func harmOf(check Check, caseRule Rule) reports.Harm {
 	switch got := check.Got.(type) {
 	case Status:
 		if slices.Contains(got.Want, cl.Success) {
@@ -21,9 +23,9 @@ func harmOf(check Check, ofCase Rule) reports.Harm {
 	case Printed:
 		return reports.WrongText
 	}
-	// The specification has "Queries" or "Querying" in the title of most sections on them. A check of any other query
-	// names its parameter.
-	if strings.Contains(cmp.Or(check.Rule, ofCase).Section, "Quer") || strings.Contains(check.Cause, "CL_") {
+	// The specification has "Queries" or "Querying" in the title of most sections on queries. The check of any other
+	// query has the CL_ name of the parameter in its cause.
+	if strings.Contains(cmp.Or(check.Rule, caseRule).Section, "Quer") || strings.Contains(check.Cause, "CL_") {
 		return reports.WrongAnswer
 	}
 	return reports.WrongResult

@@ -9,9 +9,9 @@ import (
 // Params is a set of combinations of parameters, each held in a value of type P. Make one with [Combine], [Cross] or
 // [Each]. The zero value has one combination, the zero P.
 //
-// By default the quick profile is a pairwise cover of the set: every value, and every pair of values that occurs
-// together, is in some quick case. One more value may give a different cover, so use [Params.QuickAlso] for cases that
-// must stay in it.
+// The quick profile is the short selection of cases that runs by default. Unless a Quick method says otherwise, it is a
+// pairwise cover of the set: every value, and every pair of values that occurs together, is in some quick case. Adding
+// a value may change which cases are chosen, so use [Params.QuickAlso] for cases that must stay quick.
 type Params[P any] struct {
 	fields func(*P) Fields
 	derive []func(*P)
@@ -63,7 +63,7 @@ func Each[P any](key string, values ...P) Params[P] {
 	return Combine(func(p *P) Fields { return Fields{Vary(key, p, values...)} })
 }
 
-// Axis is a [Field] that is declared once and used by several tests.
+// Axis is a parameter with its values, like a [Field], that is declared once and used by several tests.
 type Axis[P any] struct{ field func(*P) Field }
 
 // Over is [Vary] for an axis. The function gives the field of P that takes the values.

@@ -9,13 +9,15 @@ import (
 	"clconform/internal/text/digest"
 )
 
+// This file builds a case's programs in each [BuildMode], and caches them in the worker process that runs the cases.
+
 // cachedPrograms is how many programs a worker caches, which limits its memory.
 const cachedPrograms = 48
 
 // recipe is everything that a built program depends on.
 type recipe struct {
 	context         *cl.Context
-	path            BuildMode
+	path            BuildMode // never Unoptimised, which is only an option
 	options, source string
 }
 
@@ -113,7 +115,8 @@ func (r recipe) copyFrom(origin *cl.Context) (*cl.Program, error) {
 	return r.context.Binary(binary, nil)
 }
 
-// frontEndObserver is an [Observer] that takes part in making modules, as a worker does.
+// frontEndObserver is an [Observer] that takes part when a front end (a compiler on the host) turns OpenCL C into a
+// SPIR-V module, as a worker does.
 type frontEndObserver interface {
 	// Translate is called in place of compile, and may call it.
 	Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error)) ([]byte, error)

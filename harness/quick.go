@@ -2,20 +2,25 @@ package harness
 
 import "math/rand/v2"
 
-// QuickAmong draws the quick profile's cover only from the combinations that cheap accepts.
+// The quick profile is the short selection of cases that runs by default. This file chooses a test's quick cases as a
+// cover: a few cases in which every parameter value, and every pair of values, occurs at least once.
+
+// QuickAmong chooses the cover only from the combinations for which cheap returns true.
 func (s Params[P]) QuickAmong(cheap func(P) bool) Params[P] {
 	s.quickAmong = cheap
 	return s
 }
 
-// QuickAlso adds combinations to the quick profile.
+// QuickAlso puts every combination for which add returns true into the quick profile.
 func (s Params[P]) QuickAlso(add func(P) bool) Params[P] {
 	s.quickAlso = add
 	return s
 }
 
-// QuickOnly makes the quick profile exactly the combinations that in accepts, in place of a cover.
-func (s Params[P]) QuickOnly(in func(P) bool) Params[P] { return s.QuickAmong(in).QuickAlso(in) }
+// QuickOnly makes the quick profile exactly the combinations for which include returns true, in place of a cover.
+func (s Params[P]) QuickOnly(include func(P) bool) Params[P] {
+	return s.QuickAmong(include).QuickAlso(include)
+}
 
 // QuickSingles makes the quick profile cover each value but not each pair, for a test whose cases are slow.
 func (s Params[P]) QuickSingles() Params[P] {

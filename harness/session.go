@@ -19,7 +19,7 @@ import (
 type Settings struct {
 	Seed    uint64
 	Subcase string // if set, the only subcase to run
-	Alone   bool   // a batched case must build a kernel with only its own code
+	Alone   bool   // a case that shares a kernel with others (a batched case) must build its own
 	// Together, if set, names the cases whose code a batched case must put into its kernel. The case is then judged
 	// only by that kernel.
 	Together []string
@@ -27,16 +27,16 @@ type Settings struct {
 	// JobFile, if set, is where a case saves each generated kernel before it builds it, until one has failed.
 	JobFile string
 	Input   []byte // the input of a case that a command supplies, such as a fuzzer's program
-	Cut     *Cut   // set while a reproducer is made
+	Cut     *Cut   // the inputs to keep; set while a reproducer in C is made
 
 	Build         BuildMode // the mode of every program whose case does not choose one
 	BuildOptions  string    // added to the options of every program
-	SPIRVCompiler string    // the user's front end, or empty for the one on PATH
+	SPIRVCompiler string    // the user's OpenCL C to SPIR-V compiler, or empty for the one on PATH
 	SYCLCompiler  string    // as the user gave it, or empty
 
 	Bench      bool          // measure; otherwise a benchmark only verifies its kernels on a small size
 	RowTime    time.Duration // how long to repeat a benchmark, or 0 for the default
-	TunerCache string        // the file of tuned launches; empty for the default launches
+	TunerCache string        // the file of tuned work-group sizes; empty for no tuning
 }
 
 // File is an attachment.
@@ -59,7 +59,7 @@ type Outcome struct {
 type Observer interface {
 	// Entered announces a subcase, or with "" the end of one.
 	Entered(subcase string)
-	// Refused announces the check that the result will report. After a warning, a failure may still replace it.
+	// Refused announces the failed check that the result will report. After a warning, a failure may still replace it.
 	Refused(Check)
 }
 
@@ -100,6 +100,8 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 		r.Kind = reports.KindBench
 	}
 	r.Status, r.Cause, r.Message = t.verdict()
+	// Symptom lists the failures for a baseline, Harm is the effect on an application, and Said is the driver's own
+	// message. A Timeout here is a build that has already hung twice in other cases, so it needs no second try.
 	switch r.Status {
 	case reports.Fail:
 		r.Wrong, r.Symptom = t.wrong, t.failures.symptom()
@@ -148,7 +150,7 @@ func (t *T) catch(run func()) {
 			t.refused(cause.error)
 		case interface{ Addr() uintptr }:
 			// This is a fault at an address other than nil, and only a driver gives us raw addresses.
-			t.Spoil()
+			t.Spoil() // the process must not run another case
 			got := Finding{Seen: fmt.Sprintf("a fault at %#x", cause.Addr()), Acceptable: "no fault"}
 			t.Check(Check{Cause: "mapped memory is not accessible", Got: got})
 		default:
@@ -158,8 +160,8 @@ func (t *T) catch(run func()) {
 	run()
 }
 
-// checkLowClaim blames the device if a case used a limit below the specification's minimum, and then could not finish.
-// A case does not have to work with such a limit.
+// checkLowClaim blames the device if the device reports a limit below the specification's minimum, and a case used that
+// limit and then could not finish. A case does not have to work with such a limit.
 func (t *T) checkLowClaim() {
 	didNotFinish := t.bug != "" || t.checks == 0 && t.skipped == ""
 	if t.lowClaim == 0 || !didNotFinish {
@@ -188,6 +190,7 @@ func (t *T) skipForHost(reason string) {
 
 const doesNotBuild = "a valid program does not build"
 
+// refused records the error that a case has passed to [Do] or [Must].
 func (t *T) refused(err error) {
 	if missing, ok := errors.AsType[*spirv.NoModule](err); ok {
 		t.skipForHost(missing.Error())

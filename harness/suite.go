@@ -60,8 +60,8 @@ func (s Suite) Finder() func(name string) (Case, bool) {
 
 var validName = regexp.MustCompile(`^[a-z0-9_]+(/[a-z0-9_.+-]+(=[a-z0-9_.+-]+)?)+$`)
 
-// Validate checks that every test has a rule and a quick case, and that every name is well formed and selects just
-// one case.
+// Validate checks that every test has a rule and a case in the quick profile, and that every name is well formed and
+// selects just one case.
 func (s Suite) Validate() error {
 	names := map[string]bool{}
 	for _, test := range s {

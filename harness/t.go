@@ -22,17 +22,17 @@ type T struct {
 
 	subcase  string
 	random   *rand.Rand
-	lists    int // the number of lists of inputs so far, under a Cut
-	advisory bool
-	export   func(Check) *Export
+	lists    int                 // the calls of Inputs and Arbitrary so far, if Settings.Cut is set
+	advisory bool                // failures are only warnings; see Advise
+	export   func(Check) *Export // see Exporting
 
 	checks, wrong, warned int64
 	reported              *Check // the first failure, or else the first warning
 	failures              failures
-	lowClaim              cl.Param // the latest claim used that is below its minimum
+	lowClaim              cl.Param // the latest query used whose answer is below its minimum
 	skips                 int
 	skipped               string // the reason for the first skip
-	bug, hang             string
+	bug, hang             string // an error in the suite; the cause of a build's known hang
 	unusable              error
 	outcome               Outcome
 }
@@ -43,7 +43,7 @@ func (t *T) Name() string { return t.c.Name }
 // Settings gives the run's settings.
 func (t *T) Settings() Settings { return t.settings }
 
-// CL is the context that the worker's cases share.
+// CL is the context that all cases in this process share.
 func (t *T) CL() *cl.Context { return t.session.context }
 
 // Device is the device under test.
@@ -73,8 +73,8 @@ func (t *T) Random(size int) []byte {
 func OneOf[V any](r *rand.Rand, choices ...V) V { return choices[r.IntN(len(choices))] }
 
 // Sub runs a subcase, with its own random data and objects. A refused call or a skip ends only the subcase, and a
-// reproducer runs only the subcase that failed. Subcases cannot be nested. If they do not depend on the device, declare
-// them in [Test.Subcases] instead.
+// reproducer (a C program that shows a fault) runs only the subcase that failed. Subcases cannot be nested. If they do
+// not depend on the device, declare them in [Test.Subcases] instead.
 func (t *T) Sub(name string, run func()) {
 	if t.subcase != "" {
 		panic("subcase " + name + " is nested in " + t.subcase)
@@ -105,6 +105,7 @@ func (t *T) Wants(subcase string) bool {
 }
 
 type (
+	// These panic values end a case because the device lacks a feature, or because the host lacks a tool.
 	skip     string
 	hostSkip string
 )
@@ -131,6 +132,7 @@ func (t *T) Require(needs ...Need) {
 	}
 }
 
+// refusal is the panic value with which [Do] ends a case.
 type refusal struct{ error }
 
 // Do ends the case or subcase if err is not nil. If the driver refused a call, the result is a failure. Any other error
@@ -154,7 +156,7 @@ func (t *T) Right(n int) { t.checks += int64(n) }
 func (t *T) Wrong(explain func() Check) { t.WrongBy("", explain) }
 
 // WrongBy is [T.Wrong] for a test that can fail for several causes. It calls explain for the first failure of each
-// cause in each subcase, so that a failure that a baseline lists cannot hide another.
+// cause in each subcase, so that a known failure in the baseline cannot hide a new one.
 func (t *T) WrongBy(cause string, explain func() Check) {
 	t.checks++
 	if t.advisory {

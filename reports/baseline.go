@@ -22,7 +22,7 @@ type Baseline struct {
 	starred []*entry       // the entries that contain a *, longest first
 	index   *pattern.Index // finds the starred entries that may match a name
 
-	findings []string // the entries that name a finding of the fuzzer
+	findings []string // the entries that name a fault which the fuzzer has found
 
 	file      string
 	record    *Record
@@ -56,7 +56,8 @@ func (b *Baseline) Layout() Layout {
 	return b.layout
 }
 
-// Record returns the baseline's record. It is not a copy, so changes to it affect the baseline.
+// Record returns the baseline's record: the outcome of every case in the runs that the baseline was made from. It is
+// not a copy, so changes to it affect the baseline.
 func (b *Baseline) Record() *Record {
 	if b == nil {
 		return new(Record)
@@ -142,7 +143,7 @@ func (b *Baseline) candidates(name string) iter.Seq[int] {
 }
 
 // Uncatalogued reports whether a name or pattern refers to results that `clconform list` does not show: findings of
-// `clconform fuzz`, cases from a user's files, batches, and [ExitName].
+// `clconform fuzz`, cases from a user's files, batches (kernels that several cases share), and [ExitName].
 func Uncatalogued(text string) bool {
 	text = strings.Trim(strings.ToLower(text), "^$")
 	return isFinding(text) ||

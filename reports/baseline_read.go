@@ -33,9 +33,9 @@ func isStatus(word string) bool {
 	return baselineStatuses[word] != "" || slices.Contains(foreignStatuses, word)
 }
 
-// ReadBaseline reads lines of the form "name,Status", where the name may be a pattern. Errors begin with the file name
-// and a line number. Lines that belong to another tool are ignored: see [Baseline.Warnings]. If the baseline names a
-// record file, that file is read from the same folder.
+// ReadBaseline reads lines of the form "name,Status", where the name may be a pattern. They list a driver's known
+// faults. Errors begin with the file name and a line number. Lines that belong to another tool are ignored: see
+// [Baseline.Warnings]. If the baseline names a record file (see [Record]), that file is read from the same folder.
 func ReadBaseline(file string, r io.Reader) (*Baseline, error) {
 	found, comments, err := lines.ReadWithComments(file, r)
 	if err != nil {

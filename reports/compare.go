@@ -8,16 +8,16 @@ import (
 // run.
 type Outcome struct {
 	Status             Status
-	Subcases           int
-	Wrong              int64
-	Symptom            string
-	Findings, Programs int
+	Subcases           int    // how many ran
+	Wrong              int64  // how many checks failed
+	Symptom            string // which subcases failed, and in which way
+	Findings, Programs int    // for the fuzzer: how many programs had this fault, and how many ran
 }
 
 // ran is the status of a case that either passed or warned, in a record that does not say which.
 const ran Status = "ran"
 
-// Outcome returns the part of the result that a baseline's record stores.
+// Outcome returns the part of the result that is stored with a baseline, the file of a driver's known faults.
 func (r Result) Outcome() Outcome {
 	return Outcome{
 		Status: r.Status, Subcases: r.Subcases, Wrong: r.Wrong, Symptom: r.Symptom,
@@ -126,7 +126,7 @@ func compareFault(old Outcome, now Result) Judgement {
 	case old.Status == Skip:
 		return Judgement{Change: NewlyClaimed}
 	case !old.Ran() && now.Extra:
-		return Judgement{Change: Broke} // an extra result exists only when something is wrong
+		return Judgement{Change: Broke} // a result that belongs to no case exists only for a fault
 	case !old.Ran():
 		return Judgement{Change: NewlyRun}
 	case !old.Status.Faulty():

@@ -8,11 +8,12 @@ import (
 // FindEquivalent finds the earlier outcome to compare a result with when none has the result's own name. The name that
 // it returns is empty if there is no such outcome.
 //
-// For a finding of the fuzzer, it is the longest cause that the finding [Extends]. If there is none, it is the most
-// frequent similar cause whose rate is known, so that a new fault can still be detected as a higher rate.
+// A finding is a fault that the fuzzer has found. For a finding, the equivalent is the longest earlier name that it
+// [Extends]. If there is none, it is the similar finding that occurred most often, so that a new fault can still be
+// detected as a higher rate.
 //
-// For a batch, it is a member that had the same fault with an outdated symptom. The releases that wrote such symptoms
-// did not write results for batches.
+// A batch is a kernel that several cases share. For a batch, the equivalent is one of those cases, if that had the same
+// status and is [Outcome.Outdated]. The releases that wrote such outcomes did not write results for batches.
 func FindEquivalent(now Result, earlier iter.Seq2[string, Outcome]) (name string, old Outcome) {
 	if !now.Status.Faulty() {
 		return "", Outcome{}

@@ -9,6 +9,9 @@ import (
 	"github.com/aclements/go-moremath/mathx"
 )
 
+// A finding is a fault that the fuzzer has found. The fuzzer shrinks the failing program, and names the finding
+// TARGET/SYMPTOM/SHAPE: what was fuzzed, what went wrong, and what is left in the program.
+
 // NoProgram is the last segment of a finding's name when no single program reproduces the finding. In other findings
 // that segment is the shape: a few words, joined by "_", that describe the shrunk program.
 const NoProgram = "batch"
@@ -73,7 +76,7 @@ func compareFindings(old Outcome, now Result) Judgement {
 		}
 		return Judgement{Change: Same}
 	}
-	if now.Programs == 0 { // the campaign is still running
+	if now.Programs == 0 { // the fuzzer is still running
 		return Judgement{Change: Same}
 	}
 	// Given the sum of the two counts, the new one follows a binomial distribution. This is its upper tail.

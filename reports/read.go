@@ -109,6 +109,7 @@ func migrated(r Result) Result {
 	if r.Status == Skip && r.HostLacks == "" && strings.HasPrefix(r.Cause, "there is no ") {
 		r.HostLacks = r.Cause
 	}
+	// A fault that the fuzzer has found belongs to no case.
 	r.Extra = r.Extra || r.Status.Faulty() && isFinding(r.Name)
 	return r
 }

@@ -21,15 +21,15 @@ const (
 	RecordMark = "clconform:"
 )
 
-// Record describes the runs that a baseline was made from: the driver, the seed, and the outcome of every case that
-// ran. The zero value is an empty record.
+// Record describes the runs that a baseline (the list of a driver's known faults) was made from: the driver, the seed,
+// and the outcome of every case that ran. The zero value is an empty record.
 type Record struct {
 	Driver, Device string
 	Build          string // the mode, as --build takes it
 	Seed           *uint64
 
 	outcomes map[recordKey]Outcome
-	unnamed  map[digest.Digest]Outcome // version 1 has only digests of the names
+	unnamed  map[digest.Digest]Outcome // version 1 has only digests (hashes) of the names
 }
 
 // recordKey separates a benchmark from the case of the same name, because the two may need different features.

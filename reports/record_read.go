@@ -14,8 +14,11 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// recordWords are the words that a line of a record can start with, and "record", which names the record file. Marked
-// comments that start with another word come from a later release or from a script, and are ignored.
+// A baseline lists a driver's known faults. Its record holds the outcome of every case that ran when the baseline was
+// made. This file reads the text that [Record.Lines] writes, and the older version 1.
+
+// recordWords are the words that a line of a record can start with, and "record", which names the record file. Comments
+// with [RecordMark] that go on with another word come from a later release or from a script, and are ignored.
 var recordWords = []string{
 	"record", "format", "driver", "device", "build", "seed", "case", "bench", "digest",
 	"pass", "warn", "ran", "fail", "crash", "timeout",

@@ -14,7 +14,7 @@ type Status string
 const (
 	Pass    Status = "pass"    // the case checked at least one value, and all were acceptable
 	Fail    Status = "fail"    // the driver broke a stated rule
-	Crash   Status = "crash"   // the worker died in this case
+	Crash   Status = "crash"   // the worker, the child process that runs the driver, died in this case
 	Timeout Status = "timeout" // the worker hung in this case
 	Warn    Status = "warn"    // the behaviour is allowed but surprising, or breaks only a draft
 	Skip    Status = "skip"    // the device does not claim the feature
@@ -47,7 +47,7 @@ func Statuses() []Status { return slices.Clone(statuses) }
 // Faulty reports whether the status is a fault of the driver: a failure, a crash or a timeout.
 func (s Status) Faulty() bool { return s == Fail || s == Crash || s == Timeout }
 
-// Title returns the status as a baseline writes it, for example "Fail".
+// Title returns the status as a baseline (the file of known faults) writes it, for example "Fail".
 func (s Status) Title() string {
 	if s == "" {
 		return ""
@@ -106,7 +106,7 @@ type Run struct {
 type Build struct {
 	Mode    string `json:"mode,omitempty"` // as --build takes it, which for `fuzz` may be a list
 	Options string `json:"options,omitempty"`
-	// FrontEnd is the name of the program of --spirv-compiler, without its folder.
+	// FrontEnd is the name of the OpenCL C to SPIR-V compiler that --spirv-compiler names, without its folder.
 	FrontEnd string `json:"front_end,omitempty"`
 }
 
@@ -173,7 +173,7 @@ type Result struct {
 
 	Subcases int    `json:"subcases,omitempty"` // the number of subcases that ran
 	Wrong    int64  `json:"wrong,omitempty"`    // how many of the checks failed
-	Symptom  string `json:"symptom,omitempty"`  // set for a fault; see [Symptom]
+	Symptom  string `json:"symptom,omitempty"`  // which subcases failed, and how; see [Symptom]
 
 	// Said is the driver's own message about a fault: the first error in a build log, the text of an abort, or the top
 	// frames of a crash. Paths, addresses and the names that clconform generated are removed.

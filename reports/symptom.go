@@ -7,8 +7,12 @@ import (
 	"strings"
 )
 
-// symptomVersion is the first word of a symptom. It must change if subcases are renamed, or if a check starts to use
-// another kind of evidence. A symptom of version 1 is a single digest without this word.
+// A symptom is one line that says how a case failed: which subcases, and what was wrong in each. A baseline (the file
+// of a driver's known faults) stores it, so that a new failure inside a case that is known to fail is noticed.
+
+// symptomVersion is the first word of a symptom. It must change if subcases are renamed, or if a check gets another
+// [Failure.Kind], for example by comparing a status code in place of a value. A symptom of version 1 is a single hash
+// without this word.
 const symptomVersion = "v2"
 
 // Failure is one way in which a case failed. Neither field contains a message, so messages can be reworded without
@@ -18,7 +22,8 @@ type Failure struct {
 	Kind    string // such as "value", or "clFinish=CL_OUT_OF_RESOURCES"
 }
 
-var notInWords = regexp.MustCompile(`[^\w.+=-]+`)
+// unsafeCharacters matches what may not be in a word of a symptom, such as spaces and colons.
+var unsafeCharacters = regexp.MustCompile(`[^\w.+=-]+`)
 
 // Symptom returns the value of [Result.Symptom], for example "v2 float:value unorm_int8:value". A repeated failure is
 // numbered from its second occurrence. A crash or a hang lists no failures, because the place where a driver dies
@@ -27,9 +32,9 @@ func Symptom(failures ...Failure) string {
 	var words []string
 	times := map[string]int{}
 	for _, f := range failures {
-		word := notInWords.ReplaceAllString(f.Kind, "_")
+		word := unsafeCharacters.ReplaceAllString(f.Kind, "_")
 		if f.Subcase != "" {
-			word = notInWords.ReplaceAllString(f.Subcase, "_") + ":" + word
+			word = unsafeCharacters.ReplaceAllString(f.Subcase, "_") + ":" + word
 		}
 		times[word]++
 		if times[word] > 1 {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Verdict says whether a result is what the baseline expects.
+// Verdict says whether a result is what the baseline, the list of a driver's known faults, expects.
 type Verdict uint8
 
 // The verdicts. Those from NewFailure on are unexpected.
@@ -94,13 +94,14 @@ func (b *Baseline) FindEquivalent(r Result) (name string, old Outcome) {
 	})
 }
 
-// outcomeOf takes the status from the entry for a name, and the rest from the record.
+// outcomeOf takes the status from the entry for a name, and the rest from the record. The record holds the outcome of
+// every case that ran when the baseline was made.
 func (b *Baseline) outcomeOf(name string, now Result) (old Outcome, listed bool) {
 	old = b.record.Outcome(now.Kind, name)
 	e := b.entryFor(name)
 	ranWithoutFault := old.Ran() && !old.Status.Faulty()
 	if e != nil && e.status.Faulty() && ranWithoutFault && b.otherKindIsFaulty(name, now.Kind) {
-		e = nil // the entry is about the other kind
+		e = nil // the entry is for the benchmark and now is the case, or the reverse
 	}
 	status := old.Status
 	switch {
@@ -147,7 +148,7 @@ func (b *Baseline) CheckBuild(build Build) error {
 }
 
 // For returns the baseline adapted to a run's seed and device, and describes how they differ from those that the
-// baseline was made with. Subcases and symptoms depend on the data, so with a different seed only statuses are
+// baseline was made with. Which subcases run and fail depends on the data, so with a different seed only statuses are
 // compared.
 func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, differences []string) {
 	if b == nil {

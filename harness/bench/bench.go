@@ -5,8 +5,8 @@
 // time is steady, and reports a bandwidth, a rate of operations or a latency. Under `clconform run` it only runs the
 // work once and checks the output.
 //
-// A figure is reported only if the output of every timed repeat was correct, and if the host's clock agrees with the
-// device's event times.
+// A figure (the measured number) is reported only if the output of every timed repeat was correct, and if the host's
+// clock agrees with the device's event times.
 package bench
 
 import (
@@ -57,7 +57,8 @@ type Work struct {
 const DefaultRowTime = 180 * time.Millisecond
 
 const (
-	// Even steady repeats continue for 1/minTimeDivisor of the row's time, since the device's clock speed may change.
+	// Even steady repeats continue for 1/minTimeDivisor of the benchmark's time (see DefaultRowTime), since the
+	// device's clock speed may change.
 	minTimeDivisor = 9
 	minRepeats     = 5
 	maxRepeats     = 2000

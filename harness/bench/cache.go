@@ -12,6 +12,8 @@ import (
 	"github.com/google/renameio/v2"
 )
 
+// The tuner searches for the fastest work-group size of each benchmark. This file saves its choices between runs.
+
 const (
 	cacheFormat  = 1
 	maxCacheSize = 64 << 20
@@ -22,7 +24,7 @@ type cacheKey struct {
 	Driver string `json:"driver"`
 	Case   string `json:"case"`
 	Kernel string `json:"kernel"` // a hash
-	Shape  string `json:"shape"`
+	Shape  string `json:"shape"`  // the global size
 }
 
 type cacheEntry struct {

@@ -11,6 +11,8 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file checks the times that a driver reports through events against the host's clock.
+
 var (
 	timerRule  = harness.API("Profiling Operations on Memory Objects and Kernels")
 	finishRule = harness.API("Flush and Finish")
@@ -26,8 +28,8 @@ func CheckTimer(t *harness.T, enqueue func() error) {
 	checkTimer(t, []sample{first, w.repeat(t, Launch{})})
 }
 
-// checkTimer works on a busy machine too: each of the device's readings was taken between two of the host's, whatever
-// the delays.
+// checkTimer compares the device's time from the first sample to the last with the host's. It works on a busy machine
+// too: each of the device's readings was taken between two of the host's, whatever the delays.
 func checkTimer(t *harness.T, samples []sample) {
 	first, last := samples[0], samples[len(samples)-1]
 	const drift = 0.01 // far more than two hardware clocks differ by
@@ -68,6 +70,7 @@ func (w Work) confirmedByHost(t *harness.T, launch Launch, samples []sample) boo
 		return true
 	}
 	last := samples[len(samples)-1]
+	// Time the check twice, in case the machine was busy during one of them.
 	h.checking = min(timed(last.check), timed(last.check))
 	if h.plausible() {
 		return !t.Failed()
@@ -84,7 +87,7 @@ func (w Work) confirmedByHost(t *harness.T, launch Launch, samples []sample) boo
 	return h.plausible() && !t.Failed()
 }
 
-// hostTimes holds the time that a figure claims, and the shortest times that the host measured.
+// hostTimes holds the median time that the benchmark is about to report, and the shortest times that the host measured.
 type hostTimes struct {
 	claimed      time.Duration
 	waited       time.Duration // from before the first call until the queue was empty
@@ -131,7 +134,8 @@ func (w Work) reportMismatch(t *harness.T, h hostTimes, samples []sample) {
 			Seen:       fmt.Sprintf("%v until the output was checked; a check takes %v", h.untilChecked, h.checking),
 			Acceptable: fmt.Sprintf("up to %v", h.checkAllowance()),
 		}
-		// In other benchmarks, a conforming driver may transfer the data during the first check.
+		// A benchmark has a Witness if it has a fast way to check its output. In other benchmarks, a conforming driver
+		// may transfer the data during the first check.
 		certain = w.Witness != nil && w.Clock == Device
 	case h.waited <= h.allowance(summarize(each(samples, sample.sinceQueued)).median):
 		check.Cause = "much of a command's time passes before its reported start"
@@ -140,7 +144,7 @@ func (w Work) reportMismatch(t *harness.T, h hostTimes, samples []sample) {
 	if certain {
 		t.Check(check)
 	} else {
-		t.Advise(func() { t.Check(check) })
+		t.Advise(func() { t.Check(check) }) // only a warning
 	}
 }
 

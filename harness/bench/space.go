@@ -35,10 +35,10 @@ func (l Launch) String() string {
 	return text
 }
 
-// Space is the launches that the tuner may try. It reaches them from the default by doubling and halving its sizes.
+// Space is the launches that the tuner may try in its search for the fastest. The tuner reaches them from the default
+// by doubling and halving its sizes.
 type Space struct {
-	// Key identifies the kernel and the shape in the cache, together with the case's name. Put the kernel's source in
-	// it.
+	// Key identifies the kernel in the tuner's cache, together with the case's name. Put the kernel's source in it.
 	Key string
 	// Default is the launch that is used without tuning. It is first reduced to the device's limits.
 	Default Launch
@@ -90,6 +90,7 @@ func (s Space) start(t *harness.T) Launch {
 
 // neighbours lists the launches that are one step away, whether or not they are legal.
 func (s Space) neighbours(l Launch) (near []Launch) {
+	// step adds l with the local size doubled in one dimension and halved in another. Either may be none.
 	step := func(double, halve, items int) {
 		next := Launch{slices.Clone(l.Local), items}
 		if double >= 0 {

@@ -10,6 +10,8 @@ import (
 	"clconform/harness"
 )
 
+// The tuner searches for the launch (work-group size and items per work-item) with which a benchmark is fastest.
+
 const (
 	tuningBudget = 150 * time.Millisecond
 	maxFinalists = 4
@@ -20,7 +22,8 @@ const (
 	confirmRatio = 1.25
 )
 
-// tune gives the launch to time, and a function that saves it in the cache. Call that only if the figure is accepted.
+// tune gives the launch to time, and a function that saves it in the cache. Call that only if the measurement is
+// accepted.
 func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	file := t.Settings().TunerCache
 	if file == "" || start.Local == nil || w.Space.Fixed {
@@ -70,8 +73,8 @@ type launchTimer struct {
 type trial struct {
 	launch   Launch
 	times    []time.Duration
-	expanded bool
-	checked  bool
+	expanded bool // its neighbours have been tried
+	checked  bool // it has been timed with its output checked
 }
 
 func (t *trial) time() time.Duration { return summarize(t.times).median }
@@ -87,10 +90,10 @@ func (s Space) search(start Launch, legal func(Launch) bool, timer launchTimer) 
 			trials = append(trials, &trial{launch: l, times: []time.Duration{timer.unchecked(l)}})
 		}
 	}
-	near := func(t *trial) bool { return float64(t.time()) <= promisingRatio*float64(trials[0].time()) }
+	isNearBest := func(t *trial) bool { return float64(t.time()) <= promisingRatio*float64(trials[0].time()) }
 	for try(start); !timer.late(); rank(trials) {
 		i := slices.IndexFunc(trials, func(t *trial) bool { return !t.expanded })
-		if i < 0 || !near(trials[i]) {
+		if i < 0 || !isNearBest(trials[i]) {
 			break
 		}
 		trials[i].expanded = true
@@ -100,19 +103,19 @@ func (s Space) search(start Launch, legal func(Launch) bool, timer launchTimer) 
 			}
 		}
 	}
-	final := 1
-	for final < min(len(trials), maxFinalists) && near(trials[final]) {
-		final++
+	finalists := 1
+	for finalists < min(len(trials), maxFinalists) && isNearBest(trials[finalists]) {
+		finalists++
 	}
 	var spent time.Duration
-	for round := 0; round < finalRounds && final > 1 && spent < tuningBudget/4; round++ {
-		for _, t := range trials[:final] {
+	for round := 0; round < finalRounds && finalists > 1 && spent < tuningBudget/4; round++ {
+		for _, t := range trials[:finalists] {
 			took := timer.unchecked(t.launch)
 			t.times = append(t.times, took)
 			spent += took
 		}
 	}
-	rank(trials[:final])
+	rank(trials[:finalists])
 	return confirm(trials, timer)
 }
 

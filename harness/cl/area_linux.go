@@ -9,15 +9,17 @@ import (
 // area is memory between two inaccessible ranges of pages.
 type area struct{ whole, usable []byte }
 
-const fenceSize = 1 << 20
+// inaccessibleSize is the size of each inaccessible range.
+const inaccessibleSize = 1 << 20
 
 func (a *area) allocate(size int) (err error) {
 	page := os.Getpagesize()
 	size = (size + page - 1) / page * page
-	if a.whole, err = unix.Mmap(-1, 0, size+2*fenceSize, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON); err != nil {
+	a.whole, err = unix.Mmap(-1, 0, size+2*inaccessibleSize, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
 		return err
 	}
-	a.usable = a.whole[fenceSize:][:size]
+	a.usable = a.whole[inaccessibleSize:][:size]
 	return unix.Mprotect(a.usable, unix.PROT_READ|unix.PROT_WRITE)
 }
 

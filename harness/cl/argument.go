@@ -30,10 +30,11 @@ type Block struct {
 	Bytes []byte
 	Links []Link // pointers and handles inside Bytes, stored there just before the call
 	Text  bool   // Bytes is a C string, with its terminator
-	// Changing is set if the driver may write to Bytes at any time, and the host never does.
+	// Changing is set if the driver may write to Bytes at any time, and the host never does. The recorder of
+	// reproducers then does not copy the changes.
 	Changing bool
 
-	guarded bool // Bytes has guards of its own
+	guarded bool // Bytes already lies between guard bytes, which reveal an overrun
 }
 
 // Link is a pointer-sized field of a Block: the address of another Block or, if that is nil, a Handle.
@@ -82,8 +83,9 @@ func Pointers(links ...Link) *Block {
 }
 
 var (
-	null   = Pointer(nil)
-	status = Arg{Kind: StatusArg}
+	null = Pointer(nil)
+	// errcodeRet stands for the errcode_ret parameter. The status arrives in [Call.Code].
+	errcodeRet = Arg{Kind: StatusArg}
 )
 
 // Bytes views the memory of s as bytes, without copying.

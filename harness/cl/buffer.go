@@ -1,17 +1,18 @@
 package cl
 
-// Mem is a buffer or an image. Its commands go to the default queue, where reads, writes and maps block, and the
-// others are only queued; see [Queue.Submit] for other ways.
+// Mem is a buffer or an image. Its commands go to the context's default queue. There, reads, writes and maps block, and
+// other commands are only queued. [Queue.Submit] lets the caller choose the queue, the blocking and the events.
 type Mem struct{ *object }
 
-// newMem keeps host, if the driver is to use it, alive for as long as the object.
+// newMem creates a memory object. With CL_MEM_USE_HOST_PTR, it protects host from Go's garbage collector for as long as
+// the object lives.
 func (c *Context) newMem(f Func, flags MemFlags, host Arg, args ...Arg) (*Mem, error) {
 	o, err := c.create("clReleaseMemObject", &Call{Func: f, Args: args})
 	if err != nil {
 		return nil, err
 	}
 	if flags&MemUseHostPtr != 0 {
-		o.retains = []Arg{host}
+		o.hostMemory = []Arg{host}
 	}
 	return &Mem{o}, nil
 }
@@ -33,7 +34,7 @@ func (c *Context) NewBufferWithProperties(properties *Block, flags MemFlags, siz
 func (m *Mem) SubBuffer(flags MemFlags, how CreateType, info *Block) (*Mem, error) {
 	sub, err := m.context.newMem("clCreateSubBuffer", 0, null, Object(m.Handle), Int(flags), Int(how), Pointer(info))
 	if err == nil {
-		sub.retains = m.retains
+		sub.hostMemory = m.hostMemory
 	}
 	return sub, err
 }
@@ -95,7 +96,7 @@ func (m *Mem) Map(flags MapFlags, offset, size int) (*Mapping, error) {
 }
 
 func (m *Mem) mapping(flags MapFlags, call *Call) (*Mapping, error) {
-	if err := m.context.submit(call, status); err != nil {
+	if err := m.context.submit(call, errcodeRet); err != nil {
 		return nil, err
 	}
 	return &Mapping{Bytes: call.Mapped, mem: m, address: call.Result, flags: flags}, nil
@@ -105,6 +106,8 @@ func (m *Mem) mapping(flags MapFlags, call *Call) (*Mapping, error) {
 func (m *Mapping) Unmap() error {
 	pointer := Object(m.address)
 	if m.flags != MapRead {
+		// The driver gets only the address. The Block shows the call's recorder what the host wrote through the
+		// mapping, so that a reproducer can write the same.
 		pointer.Block = &Block{Bytes: m.Bytes}
 	}
 	m.Bytes = nil

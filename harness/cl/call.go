@@ -36,9 +36,9 @@ type Call struct {
 	Result Handle // the object or pointer that the function returned
 	Mapped []byte // the memory that a map call exposed
 
-	mappedSize func() int
-	breach     *Breach
-	hostAction func(*Call) // set if the call stands for something that the host does, not the driver
+	mappedSize func() int  // gives the length of Mapped, once the call has returned
+	breach     *Breach     // set if the driver wrote outside the host memory that it was given
+	hostAction func(*Call) // set if this is no OpenCL call, but a step of the host such as a memcpy
 }
 
 // Return says what a function returns.
@@ -47,15 +47,16 @@ type Return uint8
 // The kinds of function.
 const (
 	ReturnsStatus  Return = iota
-	ReturnsObject         // or a mapping, with the status in errcode_ret
-	ReturnsPointer        // and no status at all; NULL is an answer, not an error
+	ReturnsObject         // an object or a mapped pointer; the status is in errcode_ret
+	ReturnsPointer        // a pointer and no status; NULL is not an error
 	ReturnsNothing
 )
 
-// hostReturns lists what the C functions return that stand for the host's own actions. See [Context.onHost].
-var hostReturns = map[Func]Return{
-	"fenced":         ReturnsPointer,
-	"protect":        ReturnsNothing,
+// hostActionReturns lists the steps of the host that pass through a Driver like OpenCL calls, so that they are
+// recorded. Each key is the C function that does the step in a reproducer. See [Context.onHost].
+var hostActionReturns = map[Func]Return{
+	"fenced":         ReturnsPointer, // allocates memory that ends at an inaccessible page
+	"protect":        ReturnsNothing, // makes that memory read-only
 	"memcpy":         ReturnsNothing,
 	"usleep":         ReturnsNothing,
 	"await_callback": ReturnsNothing,
@@ -71,7 +72,7 @@ func (c *Call) Returns() Return {
 	case returns == "void *":
 		return ReturnsPointer
 	case c.hostAction != nil:
-		return hostReturns[c.Func]
+		return hostActionReturns[c.Func]
 	}
 	return ReturnsStatus
 }

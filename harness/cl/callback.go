@@ -24,7 +24,7 @@ type Notes struct {
 	Strangers []byte // how many calls named another object than the one that the callback was set on
 }
 
-// notes is the callback's user data. Reproducers have the same struct.
+// notes is the callback's user data. The C programs that reproduce a fault have the same struct.
 type notes struct {
 	calls, status, sequence, wrongObjects atomic.Int32
 	object                                Handle
@@ -65,6 +65,7 @@ func (c *Context) setCallback(f Func, kind uint64, object Handle, args ...Arg) (
 	n := new(notes)
 	allNotes = append(allNotes, n)
 	block := &Block{Bytes: unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)), Changing: true}
+	// The link makes the call store the object's handle in n.object.
 	withObject := *block
 	withObject.Links = []Link{{Offset: int(unsafe.Offsetof(n.object)), Handle: object}}
 	callback := []Arg{{Kind: CallbackArg, Value: kind}, Pointer(&withObject)}
@@ -89,6 +90,7 @@ func (c *Context) SetDestructorCallback() (*Callback, error) {
 // Await gives the notes as soon as the callback has been called, or else when the time is up.
 func (b *Callback) Await(limit time.Duration) Notes {
 	n, copied := (*notes)(unsafe.Pointer(&b.block.Bytes[0])), make([]int32, 4)
+	// onHost records the wait, so that a reproducer waits too.
 	b.context.onHost("await_callback", func(*Call) {
 		for end := time.Now().Add(limit); n.calls.Load() == 0 && time.Now().Before(end); {
 			time.Sleep(100 * time.Microsecond)

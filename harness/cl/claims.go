@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// claim is the driver's answer to one query.
+// claim is the driver's answer to one clGetDeviceInfo query: what the device claims about itself.
 type claim struct {
 	value []byte
 	err   error

@@ -47,7 +47,7 @@ func (c *Context) NewContext(devices ...*Device) ([]*Context, error) {
 	return open(c.tracker, devices...)
 }
 
-// Keep takes a context from [Context.NewContext] out of its scope.
+// Keep takes a context from [Context.NewContext] out of its scope, so that it lives until it is released.
 func (c *Context) Keep() {
 	for _, o := range c.owned {
 		o.Keep()
@@ -76,7 +76,7 @@ func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 	driver := devices[0].driver
 	context := &Call{
 		Func: "clCreateContext",
-		Args: []Arg{null, Int(len(list)), Pointer(Pointers(list...)), null, null, status},
+		Args: []Arg{null, Int(len(list)), Pointer(Pointers(list...)), null, null, errcodeRet},
 	}
 	if err := invoke(driver, context); err != nil {
 		return nil, err
@@ -84,7 +84,7 @@ func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 	contexts := make([]*Context, len(devices))
 	for i, d := range devices {
 		queue := &Call{Func: "clCreateCommandQueue", Args: []Arg{
-			Object(context.Result), Object(d.Handle), Int(QueueProfilingEnable), status,
+			Object(context.Result), Object(d.Handle), Int(QueueProfilingEnable), errcodeRet,
 		}}
 		if err := invoke(driver, queue); err != nil {
 			return nil, err
@@ -112,6 +112,7 @@ func (c *Context) Do(call *Call) error {
 	if f := call.Func.prototype(); f.Name != "" && len(f.Parameters) != len(call.Args) {
 		return fmt.Errorf("%s has %d parameters, and was given %d arguments", f.Name, len(f.Parameters), len(call.Args))
 	}
+	// Output memory that already lies between guard bytes needs no guarded copy to detect an overrun.
 	if len(c.guarded) > 0 {
 		for _, block := range call.outputs() {
 			block.guarded = slices.ContainsFunc(c.guarded, func(g guarded) bool { return g.contains(block.Bytes) })

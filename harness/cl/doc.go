@@ -5,8 +5,8 @@
 // In a test case, the harness has done all this, and gives the context as t.CL().
 //
 // Every OpenCL call is described by a [Call] and passes through one [Driver]. A Driver that wraps another sees all
-// calls to the device. The recorder of reproducers and the fault injector both work in this way. [Context.Do] makes a
-// call for which this package has no method.
+// calls to the device. Two do so: the recorder, which turns the calls into a C program that reproduces a fault, and the
+// selftest's fault injector. [Context.Do] makes a call for which this package has no method.
 //
 // Host memory that a driver writes to lies between guard bytes. A write outside it is reported as a [Breach].
 //

@@ -30,7 +30,7 @@ func (e *Error) Error() string {
 type Breach struct {
 	Func                    Func // empty if it is not known which call did it
 	Cause, Seen, Acceptable string
-	Overrun                 *Block // the memory that the call wrote outside of, if that was the breach
+	Overrun                 *Block // the memory that the call wrote outside of, if that was the violation
 }
 
 func (b *Breach) Error() string { return b.Cause + ": " + b.Seen }

@@ -9,7 +9,8 @@ import (
 // Event is a cl_event.
 type Event struct{ *object }
 
-// NewUserEvent is clCreateUserEvent. The end of any scope sets the event, if nothing else has.
+// NewUserEvent is clCreateUserEvent. If the event is still unset when any [Context.Scope] ends, it is set to
+// CL_COMPLETE then.
 func (c *Context) NewUserEvent() (*Event, error) {
 	o, err := c.create("clReleaseEvent", &Call{Func: "clCreateUserEvent", Args: []Arg{Object(c.Handle)}})
 	if err != nil {
@@ -41,7 +42,7 @@ func (e *Event) Release() (err error) {
 
 // Info is clGetEventInfo, in one call, for an answer of the given size.
 func (e *Event) Info(p Param, size int) ([]byte, error) {
-	answer := bytes.Repeat([]byte{guardByte}, size)
+	answer := bytes.Repeat([]byte{guardByte}, size) // not 0, so that an unwritten answer shows
 	return answer, e.context.call("clGetEventInfo", Object(e.Handle), Int(p), Int(size), Data(answer), null)
 }
 

@@ -43,7 +43,7 @@ func (g guarded) contains(b []byte) bool {
 	return offset >= 0 && offset+len(b) <= len(g.inner())
 }
 
-// breach is nil if both guards are intact.
+// breach describes a write to a guard. It is nil if both guards are intact.
 func (g guarded) breach() *Breach {
 	size := len(g.inner())
 	for _, start := range []int{g.width + size, 0} {
@@ -63,7 +63,8 @@ func (g guarded) breach() *Breach {
 }
 
 // HostMemory allocates guarded memory that the driver uses directly, with no copy: for CL_MEM_USE_HOST_PTR, or in a
-// timed transfer. It starts skew bytes into a page. When its scope ends, a write outside it is reported as a [Breach].
+// timed transfer. It starts skew bytes into a page. When the current [Context.Scope] ends, a write outside it is
+// reported as a [Breach].
 func (c *Context) HostMemory(size, skew int) []byte {
 	whole := Aligned(skew+size+2*guardSize, pageSize)[skew:]
 	return c.checkAtScopeEnd(guard(whole, guardSize), func() error {
@@ -101,8 +102,8 @@ func (c *Context) checkAtScopeEnd(g guarded, free func() error) []byte {
 	return g.inner()
 }
 
-// outputs lists the blocks that the driver may write to, if it has finished with them when the call returns.
-// A copy to SVM has none: its destination must stay where it is.
+// outputs lists the blocks of host memory that need a guarded copy: those that the driver writes during the call, and
+// not after it. A copy to SVM has none: its destination must stay where it is.
 func (c *Call) outputs() (blocks []*Block) {
 	name := string(c.Func)
 	readsToHost := strings.HasPrefix(name, "clEnqueueRead") || strings.HasPrefix(name, "clEnqueueMap")

@@ -12,8 +12,9 @@ const (
 	copyGuardSize = 2 * pageSize
 )
 
-// guardedCopies gives the driver guarded copies of the blocks that a call fills. The copies lie outside Go's heap,
-// between inaccessible pages. An overrun that goes past its guard then crashes the driver and cannot damage our memory.
+// guardedCopies gives the driver guarded copies of the host memory that a call fills. A guard is a range of known bytes
+// on each side, which reveals an overrun. The copies lie outside Go's heap, between inaccessible pages. An overrun that
+// goes past its guard then crashes the driver and cannot damage our memory.
 type guardedCopies struct{ areas []area }
 
 // substitute replaces the call's output blocks with copies. After the call, restore copies their content back and

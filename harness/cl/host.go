@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// A reproducer is a C program that repeats a case's calls, which a recorder has written down. This file has the steps
+// of the host that a reproducer must repeat too, such as a copy into mapped memory.
+
 // onHost passes an action of the host through the [Driver], so that the recorder sees it between the OpenCL calls.
 // f is the name of the C function that does the same in a reproducer.
 func (c *Context) onHost(f Func, action func(*Call), args ...Arg) {
@@ -41,7 +44,7 @@ func (c *Context) Pause(d time.Duration) {
 }
 
 // A driver may delete a released object late, and use its host memory until then. So small blocks of host memory are
-// not freed when their scope ends, but only after this many later ones.
+// not freed when their scope ends, but only after delayedFrees later ones.
 const (
 	delayedFrees       = 256
 	largestDelayedFree = 256 << 10
@@ -72,6 +75,7 @@ func (c *Context) FencedMemory(content []byte, writable bool) (memory []byte, er
 	if !writable {
 		c.onHost("protect", func(*Call) { err = a.protect() }, Data(memory), Int(len(memory)))
 	}
+	// The guards have width 0 here, because the inaccessible page takes their place.
 	return c.checkAtScopeEnd(guarded{whole: memory}, func() error {
 		c.freeLater(a.free)
 		return nil

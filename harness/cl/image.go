@@ -38,6 +38,7 @@ func (d *ImageDesc) Block() *Block {
 	}
 	b := &Block{Bytes: Bytes(words)}
 	if d.Buffer != nil {
+		// The last word is the buffer's handle.
 		b.Links = []Link{{Offset: 64, Handle: d.Buffer.Handle}}
 	}
 	return b
@@ -139,7 +140,8 @@ func (m *Mem) CopyBufferToImage(dst *Mem, offset int, to Box) error {
 		Object(m.Handle), Object(dst.Handle), Int(offset), Data(to.Origin[:]), Data(to.Region[:]))
 }
 
-// MapImage is clEnqueueMapImage. The mapping ends with the box's last texel, by the pitches that the driver reports.
+// MapImage is clEnqueueMapImage. The mapping ends with the box's last texel. That position is computed from the pitches
+// that the driver reports.
 func (m *Mem) MapImage(flags MapFlags, b Box, kind MemKind, texelSize int) (*Mapping, error) {
 	row, slice := make([]int, 1), make([]int, 1)
 	mapping, err := m.mapping(flags, &Call{
@@ -154,11 +156,11 @@ func (m *Mem) MapImage(flags MapFlags, b Box, kind MemKind, texelSize int) (*Map
 			Data(slice),
 		},
 		mappedSize: func() int {
-			second := row[0]
+			pitchOfY := row[0]
 			if kind == MemObjectImage1DArray {
-				second = slice[0]
+				pitchOfY = slice[0]
 			}
-			return b.Region[0]*texelSize + (b.Region[1]-1)*second + (b.Region[2]-1)*slice[0]
+			return b.Region[0]*texelSize + (b.Region[1]-1)*pitchOfY + (b.Region[2]-1)*slice[0]
 		},
 	})
 	if err == nil {

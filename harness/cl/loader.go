@@ -80,6 +80,7 @@ func (l *loader) Do(c *Call) {
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
+	// The driver writes to copies that lie between guard bytes. restore copies them back and reports an overrun.
 	restore := l.copies.substitute(c)
 	var code *Code
 	words := make([]uintptr, len(c.Args))
@@ -118,7 +119,7 @@ func (l *loader) Do(c *Call) {
 	}
 }
 
-// place pins b and all that it points to, stores its links, and gives its address.
+// place pins b and all that it points to, writes the pointers and handles of b.Links into b, and gives b's address.
 func place(pins *runtime.Pinner, b *Block) uintptr {
 	if b == nil || len(b.Bytes) == 0 {
 		return 0

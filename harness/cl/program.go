@@ -104,7 +104,7 @@ func (c *Context) Link(options string, inputs ...*Program) (*Program, error) {
 	for i, p := range inputs {
 		list[i].Handle = p.Handle
 	}
-	text := null // which, unlike "", also suits an input that was reloaded from a binary
+	text := null // unlike "", NULL also works with an input that was reloaded from a binary
 	if options != "" {
 		text = Pointer(Text(options))
 	}
@@ -113,7 +113,7 @@ func (c *Context) Link(options string, inputs ...*Program) (*Program, error) {
 	}}
 	p, err := c.NewProgram(call)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == LinkProgramFailure && refusal.Stray {
-		refusal.Stray = false // this call alone may return an object with its error
+		refusal.Stray = false // only clLinkProgram may return an object together with an error
 		failed := &Program{c.adopt("clReleaseProgram", call.Result)}
 		return nil, failed.withLog(err)
 	}

@@ -36,8 +36,9 @@ func (q *Queue) markIdle() {
 	q.context.busy = slices.DeleteFunc(q.context.busy, func(other *Queue) bool { return other == q })
 }
 
-// Release releases the queue without waiting for its commands. The end of the scope still waits for them.
+// Release releases the queue without waiting for its commands. The end of the [Context.Scope] still waits for them.
 func (q *Queue) Release() error {
+	// A released queue cannot be finished, so the end of the scope waits for this marker instead.
 	if slices.Contains(q.context.busy, q) {
 		marker, err := q.Submit(Way{Event: true}, q.context.Marker)
 		if err != nil {
@@ -88,6 +89,7 @@ func (c *Context) enqueue(f Func, args ...Arg) error {
 	return c.submit(&Call{Func: f, Args: args})
 }
 
+// submit is enqueue for a prepared call. tail holds the arguments that follow the event, such as errcode_ret.
 func (c *Context) submit(call *Call, tail ...Arg) error {
 	queue, way, s := c.Queue, Way{Event: c.events != nil}, c.submission
 	if s != nil {
@@ -102,12 +104,12 @@ func (c *Context) submit(call *Call, tail ...Arg) error {
 	if err := c.Do(call); err != nil {
 		return err
 	}
-	made := Handle(call.Arg("event").Value)
+	newEvent := Handle(call.Arg("event").Value)
 	switch {
 	case s != nil:
-		return s.queued(call, made)
+		return s.queued(call, newEvent)
 	case way.Event:
-		*c.events = append(*c.events, made)
+		*c.events = append(*c.events, newEvent)
 	}
 	return nil
 }

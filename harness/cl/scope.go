@@ -5,22 +5,25 @@ import (
 	"slices"
 )
 
+// A scope is a part of a test, such as one case. The objects that are made in a scope are released when it ends.
+
 // tracker holds the objects and commands of a context. Contexts from [Context.NewContext] share it.
 type tracker struct {
-	live         []*object
-	made         int
-	guarded      []guarded
-	pendingFrees []func() // each frees host memory whose scope has ended
+	live         []*object // oldest first
+	made         int       // how many objects have been made
+	guarded      []guarded // host memory whose guard bytes are checked when its scope ends
+	pendingFrees []func()  // each frees host memory whose scope has ended
 
 	events     *[]Handle   // non-nil while commands are being timed
 	submission *submission // non-nil during Queue.Submit
 
-	unset       []*Event // user events
-	busy        []*Queue // those that have had a command since they were last finished
+	unset       []*Event // user events that have no status yet
+	busy        []*Queue // queues that have had a command since they were last finished
 	lastMarkers []*Event // markers behind the commands of queues that were released while busy
-	inUse       [][]Arg  // host memory that those commands may still use
+	inUse       [][]Arg  // host memory that queued commands may still use
 }
 
+// keepAlive protects the host memory in args from the garbage collector until the queued commands have ended.
 func (t *tracker) keepAlive(args []Arg) {
 	if len(t.busy)+len(t.lastMarkers) > 0 {
 		t.inUse = append(t.inUse, args)
@@ -56,16 +59,16 @@ func (c *Context) unlessFailed(err error) error {
 type object struct {
 	Handle Handle
 
-	context  *Context
-	end      func() error
-	serial   int
-	released bool
-	retains  []Arg // host memory that the driver may still refer to
+	context    *Context
+	end        func() error // releases the object in the driver
+	serial     int          // tracker.made when it was made
+	released   bool
+	hostMemory []Arg // host memory that the driver may still refer to
 }
 
 // create makes a call that returns an object; errcode_ret is added.
 func (c *Context) create(release Func, call *Call) (*object, error) {
-	call.Args = append(call.Args, status)
+	call.Args = append(call.Args, errcodeRet)
 	if err := c.Do(call); err != nil {
 		return nil, err
 	}
@@ -91,9 +94,9 @@ func (o *object) Release() error {
 		return nil
 	}
 	var err error
-	if o.retains != nil {
+	if o.hostMemory != nil {
 		err = o.context.Finish() // queued commands may still use the host memory
-		o.context.keepAlive(o.retains)
+		o.context.keepAlive(o.hostMemory)
 	}
 	o.released = true
 	o.Keep()

@@ -7,12 +7,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// signals tells a driver's crash from ours. While a driver call runs, SIGSEGV ends the process, after [TraceCrashes]
-// with a trace. Afterwards Go's handler is put back, whatever the driver installed meanwhile (Intel's runtime installs
-// its own), so that a nil dereference in Go code stays a panic.
+// signals distinguishes a crash in the driver from one in Go code. While a driver call runs, SIGSEGV ends the process.
+// If [TraceCrashes] has been called, a backtrace is written first. Afterwards Go's handler is put back, whatever the
+// driver installed meanwhile (Intel's runtime installs its own), so that a nil dereference in Go code stays a panic.
 type signals struct{ goHandler, inDriver sigaction }
 
-// sigaction is the kernel's struct of that name. Its zero value is the default action.
+// sigaction is the Linux kernel's struct of that name. Its zero value is the default action.
 type sigaction [4]uintptr
 
 // Go would answer fatalSignals with a dump of its own stacks and exit status 2.
@@ -27,7 +27,8 @@ var takeSignals = sync.OnceValue(func() *signals {
 	return s
 })
 
-// enterDriver takes SIGABRT too. LLVM's handler for it would return to abort, which ends the process without a trace.
+// enterDriver sets the action of SIGABRT too. LLVM's handler for it would return to abort, which ends the process
+// without a trace.
 func (s *signals) enterDriver() {
 	swapAction(unix.SIGSEGV, &s.inDriver, nil)
 	swapAction(unix.SIGABRT, &s.inDriver, nil)

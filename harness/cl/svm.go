@@ -32,6 +32,7 @@ func (c *Context) NewSVM(size int) (*SVM, error) {
 func (s *SVM) Free() error {
 	err := s.context.enqueue("clEnqueueSVMFree", Int(1), s.list(), null, null)
 	if err == nil {
+		// The command frees the memory, so the end of the scope must not call clSVMFree.
 		s.released = true
 		s.Keep()
 	}

@@ -6,7 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Texts is a claim that is a list of pointers to strings, or nil if the device does not know it.
+// Texts gives the answer to a clGetDeviceInfo query that returns a list of pointers to strings, or nil if the query
+// fails.
 func (d *Device) Texts(p Param) (texts []string) {
 	b, err := d.Claim(p)
 	if err != nil {

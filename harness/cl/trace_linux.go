@@ -11,7 +11,7 @@ import (
 
 // A crash leaves its trace in memory that another process can read afterwards. The handler that writes it is in
 // assembly, because no Go code can run there, and because C's backtrace can unwind only if no frame of ours lies
-// between it and the signal. The assembly knows these offsets.
+// between it and the signal. The assembly, in trace_linux_*.s, uses the same offsets.
 const (
 	traceSignalAt = 0   // 4 bytes
 	traceFramesAt = 8   // return addresses, up to the first that is 0
@@ -33,8 +33,8 @@ var (
 )
 
 // TraceCrashes makes a fatal signal write a trace to memory, for [ReadTrace], before the process ends. The memory must
-// be zero, and not Go's. Call this once the driver is loaded, so that the unwinder is the one that the driver has
-// brought along.
+// be zero, and outside Go's heap. Call this once the driver is loaded, so that the unwinder is the one that the driver
+// has brought along.
 func TraceCrashes(memory []byte) {
 	backtrace, _ := purego.Dlsym(purego.RTLD_DEFAULT, "backtrace")
 	install, _ := purego.Dlsym(purego.RTLD_DEFAULT, "sigaction")

@@ -66,7 +66,8 @@ func configure(ctx context.Context) (*run.Runner, selection.Profile, error) {
 	if err != nil {
 		return nil, "", fmt.Errorf("CLCONFORM_TIMEOUT: %w", err)
 	}
-	// One baseline serves all the suites, so there is no warning about entries that match no case of this one.
+	// One baseline (the file of known faults) serves all the suites. Load gets no case names, so there is no warning
+	// about entries that match no case of this one.
 	expected := run.ExpectationFiles{Baseline: file("BASELINE"), Flakes: files("FLAKES"), Skips: files("SKIPS")}
 	expect, _, err := expected.Load(nil)
 	if err != nil {
@@ -131,9 +132,9 @@ func chooseDevice(ctx context.Context, driver string, timeout time.Duration) (is
 	return inventory.Config(devices[0], timeout).Shared(), nil
 }
 
-// againOutside returns a function that makes the "again:" command for a suite in another module. That command uses `go
-// test`, because the clconform command does not contain the suite's cases. For clconform's own suites, againOutside
-// returns nil.
+// againOutside returns a function that makes the command to rerun a case, which a failure's message shows after
+// "again:". It is for a suite in another module. That command uses `go test`, because the clconform command does not
+// contain the suite's cases. For clconform's own suites, againOutside returns nil.
 func againOutside(s harness.Settings, driver string, device isolate.Target) func(name string) string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Path == "clconform" {

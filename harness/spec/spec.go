@@ -61,7 +61,8 @@ func Run(t *testing.T, suite harness.Suite) {
 	ginkgo.RunSpecs(t, name+" on "+r.Worker.Device.Identity().String())
 }
 
-// expect fails the spec if a result is unexpected. The fault of a batch fails the first spec that meets it.
+// expect fails the spec if a result is unexpected. If several cases share a kernel and that kernel fails, the first of
+// their specs fails.
 func expect(rows []record.Row, err error) {
 	ginkgo.GinkgoHelper()
 	for _, row := range rows {

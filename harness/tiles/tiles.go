@@ -1,5 +1,6 @@
-// Package tiles tests a device with kernels from package ckw. A test writes its kernel and chooses its inputs; the
-// interpreter of package tile supplies the expected results.
+// Package tiles tests a device with generated kernels. Package ckw, the kernel writer, generates OpenCL C from
+// operations on tiles, which are small matrices of variables. A test writes its kernel and chooses its inputs. The
+// interpreter of package tile runs the same operations on the host, and supplies the expected results.
 package tiles
 
 import (

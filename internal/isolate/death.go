@@ -13,7 +13,8 @@ import (
 	"clconform/reports"
 )
 
-// death is how a process ended during an exchange: it crashed, exited, or was killed at its timeout.
+// death is how a worker (the child process that runs a driver) ended before it replied to a request: it crashed,
+// exited, or was killed at its timeout.
 type death struct {
 	status reports.Status
 	cause  string
@@ -26,7 +27,7 @@ type death struct {
 
 	output     string
 	frames     []backtrace.Frame
-	driverText string // see [reports.Result.Said]
+	driverText string // the driver's own message, or the top frames
 }
 
 func (d *death) Error() string {
@@ -80,7 +81,7 @@ func (p *process) classify(exit transport.Exit) *death {
 	case last.Call == worker.InExit:
 		d.status, d.cause = p.judgeExitStatus(exit.Status)
 		return &d
-	case p.wrapped:
+	case p.wrapped: // it ran under the --wrap command, such as a debugger
 		d.status, d.cause = reports.Crash, fmt.Sprintf("the worker ended, and its wrapper gave status %d", exit.Status)
 	default:
 		d.status, d.cause = reports.Crash, fmt.Sprintf("the driver called exit(%d)", exit.Status)
@@ -106,7 +107,7 @@ func driverTextOfCrash(exit transport.Exit, printed, signal string) string {
 	return ""
 }
 
-// judgeExitStatus is for a worker that was asked to end, and has reached its exit handlers.
+// judgeExitStatus judges a worker that was asked to end, and has reached its exit handlers.
 func (p *process) judgeExitStatus(code int) (status reports.Status, cause string) {
 	switch {
 	case code == 0:

@@ -1,5 +1,5 @@
 // Package isolate finds drivers and runs each in child processes, so that one that crashes, hangs, prints or exits
-// costs a single case. The supervising process never loads a driver.
+// costs a single case. The supervising process never loads a driver. Each child process is called a worker.
 package isolate
 
 import (
@@ -71,7 +71,7 @@ func Survey(ctx context.Context, file string, timeout time.Duration) (Inventory,
 	return SurveyOn(ctx, transport.Local{}, file, timeout)
 }
 
-// SurveyOn is [Survey] for the machine that a transport reaches.
+// SurveyOn is [Survey] for the machine on which a transport starts its workers.
 func SurveyOn(ctx context.Context, machine transport.Transport, file string, timeout time.Duration) (Inventory, error) {
 	drivers, err := machine.Drivers(file)
 	inventory, libraries := Inventory{file: file, Notes: drivers.Notes, Broken: drivers.Broken}, drivers.Libraries

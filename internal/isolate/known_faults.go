@@ -9,9 +9,9 @@ import (
 // about one timeout, however many cases use it. It is safe for concurrent use. A nil list stays empty.
 type knownFaults struct {
 	mu         sync.Mutex
-	hungOnce   map[string]bool   // by build
+	hungOnce   map[string]bool   // by the hash that identifies a build
 	hungTwice  map[string]string // the cause, by build
-	fatalBatch map[string]*death // by program
+	fatalBatch map[string]*death // crashes and hangs of kernels that cases share, by Case.Program
 }
 
 // Shared gives a configuration whose workers tell each other which programs make the driver crash or hang.

@@ -8,16 +8,17 @@ import (
 // maxBlocked limits the number of blocked workers, and so the memory that they hold.
 const maxBlocked = 16
 
-// Pool has one slot for each job. If a worker blocks in a driver call, the pool starts another worker in its slot and
-// lets the first run until its timeout. Several hangs then cost about one timeout together, not one each.
+// Pool has one slot for each worker (a child process with a driver) that may run at the same time. If a worker blocks
+// in a driver call, the pool starts another worker in its slot and lets the first run until its timeout. Several hangs
+// then cost about one timeout together, not one each.
 type Pool struct {
 	config Config
 
 	mu        sync.Mutex
 	idleLimit time.Duration // how long a worker may be idle in a call before it counts as blocked
 	blocked   int
-	// restarts counts the blocked workers that answered after all. The device was only slow then, and the other
-	// workers may have waited behind the extra one. So each such answer restarts their timeouts.
+	// restarts counts the blocked workers that answered after all. Such an answer means that the device was only slow,
+	// and the extra worker may have delayed the others. So each such answer restarts the timeouts of all workers.
 	restarts int64
 }
 
@@ -49,7 +50,7 @@ type slot struct {
 	pool     *Pool
 	replace  func() // starts the next worker
 	released bool
-	blocked  bool // the worker is still in the exchange in which it lost the slot
+	blocked  bool // the worker is still on the request during which it lost the slot
 }
 
 func (s *slot) isHeld() bool { return s != nil && !s.isReleased() }
@@ -89,7 +90,7 @@ func (s *slot) release() {
 	}
 }
 
-// exchangeEnded is called after each exchange, with the time that it took.
+// exchangeEnded is called after each exchange (one request to the worker, and its reply), with the time that it took.
 func (s *slot) exchangeEnded(answered bool, took time.Duration) {
 	if s == nil {
 		return

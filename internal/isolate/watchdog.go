@@ -12,12 +12,12 @@ import (
 
 const (
 	tick = 50 * time.Millisecond
-	// longestTick is the most time that one tick adds. A longer gap means that the supervisor was suspended, perhaps
+	// longestTick is the most time that one tick adds. A longer gap means that this process was suspended, perhaps
 	// together with the worker. That time is not counted against the driver.
 	longestTick = 5 * tick
 )
 
-// limit is the time that a worker has for one exchange.
+// limit is the time that a worker (the child process that runs a driver) has for one exchange: a request and its reply.
 type limit struct {
 	timeout time.Duration
 	// timeouts, if above 1, makes timeout the limit of each call. The whole exchange may take this many timeouts.
@@ -30,7 +30,8 @@ type limit struct {
 // retryDivisor shortens the timeout of a call that has hung before.
 const retryDivisor = 4
 
-// watchdog kills a process at its timeout, and releases its slot when it is blocked in a call.
+// watchdog kills a process at its timeout, and lets the pool start another worker in its slot when it is blocked in a
+// call.
 type watchdog struct {
 	limit
 	process *process
@@ -91,6 +92,7 @@ func (w *watchdog) advance(step time.Duration) bool {
 	if activity.Serial != w.serial {
 		w.serial, w.inCall, w.stuck, w.processorTime = activity.Serial, 0, 0, 0
 	}
+	// Time does not count while a compiler on the host runs, or under a --wrap command such as a debugger.
 	if activity.Call != worker.InFrontEnd && !w.process.wrapped {
 		w.inExchange += step
 		w.inCall += step

@@ -22,7 +22,8 @@ const (
 	maxBacktrace = 12000
 )
 
-// debug runs the reproducer of a crash or a hang in gdb, and gives the backtrace. Without gdb or cc it gives "".
+// debug runs the reproducer (the generated C program) of a crash or a hang in gdb, and gives the backtrace. Without gdb
+// or cc it gives "".
 func (b *Bundle) debug(ctx context.Context, record string) string {
 	if _, err := exec.LookPath("gdb"); err != nil || b.Command != "" || deathVerb(b.Result) == "" {
 		return ""
@@ -31,6 +32,7 @@ func (b *Bundle) debug(ctx context.Context, record string) string {
 	if err != nil || os.WriteFile(filepath.Join(dir, "backtrace.gdb"), gdbScript, 0o666) != nil {
 		return ""
 	}
+	// With $exits set, backtrace.gdb also stops when the driver calls exit.
 	exits := "set $exits = 0"
 	if callsExit.MatchString(b.Result.Cause) {
 		exits = "set $exits = 1"
@@ -43,6 +45,7 @@ func (b *Bundle) debug(ctx context.Context, record string) string {
 	var output tail
 	gdb.Stdout, gdb.WaitDelay = &output, time.Second
 	_ = gdb.Run() // if it fails, there are no frames
+	// backtrace.gdb prints the two marker lines.
 	_, frames, _ := strings.Cut(string(output), "\n-- backtrace --\n")
 	frames, _, _ = strings.Cut(frames, "\n-- end --\n")
 	if !strings.Contains(frames, "#0 ") {

@@ -12,10 +12,13 @@ import (
 	"clconform/harness/cl"
 )
 
+// A reproducer is a C program that repeats a case's calls. This file writes short data into its source, in place of
+// data files. The C helpers, such as allocate and fill_parts, are in repro.c.tmpl. skew is an offset within a page.
+
 const (
 	// The most bytes that are written in the program itself, and not in a file.
 	shortList = 96   // on the stack
-	shortData = 2048 // copied to where they lay in a page
+	shortData = 2048 // copied to the same offset in a page as the original
 
 	// shortRun is the fewest bytes that are worth writing as one word that repeats.
 	shortRun = 32

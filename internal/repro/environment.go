@@ -8,6 +8,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
+// This file chooses the environment variables that a bug report shows.
+
 // driverPrefixes lists how the names of the variables that affect drivers and loaders begin.
 var driverPrefixes = []string{
 	"OCL_", "OPENCL_", "LD_LIBRARY_PATH", "LD_PRELOAD", // loaders and layers
@@ -23,7 +25,7 @@ var driverPrefixes = []string{
 	"SYCL_", "ONEAPI_", "UR_",
 }
 
-// choosesDriver lists those that [Bundle.Run] sets in its own way.
+// choosesDriver lists the variables that [Bundle.Run] sets in its own way.
 var choosesDriver = []string{"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"}
 
 var (
@@ -54,7 +56,7 @@ func driverVariables(environment []string) (variables []string) {
 	return variables
 }
 
-// Variables are the driver's, as assignments for a shell.
+// Variables gives the variables that affect the driver, as assignments for a shell.
 func (b *Bundle) Variables() (assignments []string) {
 	for _, variable := range driverVariables(b.Environment) {
 		name, value, _ := strings.Cut(variable, "=")

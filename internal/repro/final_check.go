@@ -13,9 +13,10 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// finalCheck is the check with which a reproducer ends, in C.
+// finalCheck is the check with which a reproducer (a C program that repeats a case's calls) ends. The C functions that
+// it calls, such as judge_values, are in repro.c.tmpl.
 type finalCheck struct {
-	Steps      int      // how many steps lead up to it
+	Steps      int      // how many steps (recorded calls) lead up to it
 	LastStatus bool     // it is about the last step's status, so that step may fail
 	Captures   bool     // it is about what the kernels print
 	Unjudged   bool     // the reproducer cannot repeat it, and only prints what the suite saw
@@ -31,44 +32,44 @@ type finalCheck struct {
 
 // Conclude records the check that the reproducer is to end with, in place of any earlier one.
 func (r *Recorder) Conclude(check harness.Check) {
-	e := finalCheck{Steps: len(r.steps)}
+	final := finalCheck{Steps: len(r.steps)}
 	s := new(step) // collects files
 	switch got := check.Got.(type) {
 	case harness.Values:
-		r.values(&e, got)
+		r.values(&final, got)
 	case harness.Status:
-		r.status(&e, got)
+		r.status(&final, got)
 	case harness.Breached:
-		r.overrun(&e, got.Breach)
+		r.overrun(&final, got.Breach)
 	case harness.Printed:
 		lines := make([]string, len(got.Want))
 		for i, line := range got.Want {
 			lines[i] = plain.C(line)
 		}
-		e.Captures = true
-		e.Statements = []string{fmt.Sprintf("return judge_printed(POINTERS(%s, NULL));", strings.Join(lines, ", "))}
+		final.Captures = true
+		final.Statements = []string{fmt.Sprintf("return judge_printed(POINTERS(%s, NULL));", strings.Join(lines, ", "))}
 	}
 	if check.Export != nil {
-		e = r.exported(s, check.Export)
+		final = r.exported(s, check.Export)
 	}
 	if got, ok := check.Got.(harness.Values); ok {
-		e.WordSize = got.Scalar.Size()
+		final.WordSize = got.Scalar.Size()
 		if where, _, _ := strings.Cut(check.Where, "\n"); where != "" {
-			e.At = "at: " + plain.Cut(plain.Line(where), 300)
+			final.At = "at: " + plain.Cut(plain.Line(where), 300)
 		}
 	}
-	e.Files = append(e.Files, s.Files...)
-	if e.Statements == nil && e.Command == "" {
+	final.Files = append(final.Files, s.Files...)
+	if final.Statements == nil && final.Command == "" {
 		seen, acceptable := check.Got.Describe()
-		e.Unjudged = true
-		e.Statements = []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
+		final.Unjudged = true
+		final.Statements = []string{fmt.Sprintf("return cannot_judge(%s, %s);", plain.C(seen), plain.C(acceptable))}
 	}
-	text, err := json.Marshal(e)
+	text, err := json.Marshal(final)
 	r.fail(err)
 	r.save(finalCheckFile, text)
 }
 
-func (r *Recorder) values(e *finalCheck, v harness.Values) {
+func (r *Recorder) values(final *finalCheck, v harness.Values) {
 	seen, ok := r.locate(v.Seen)
 	if !ok {
 		return
@@ -79,15 +80,16 @@ func (r *Recorder) values(e *finalCheck, v harness.Values) {
 	} else if v.Scalar >= harness.Int8 {
 		kind = "SIGNED"
 	}
-	e.Statements = []string{"static const struct range acceptable[] = {"}
+	final.Statements = []string{"static const struct range acceptable[] = {"}
 	for _, alternative := range v.Want {
 		for _, want := range alternative {
-			e.Statements = append(e.Statements, "\t{"+rangeFields(want, v.Scalar)+"},")
+			final.Statements = append(final.Statements, "\t{"+rangeFields(want, v.Scalar)+"},")
 		}
 	}
 	const judge = "return judge_values(%s, %s, %d, %d, acceptable, %d);"
 	size := v.Scalar.Size()
-	e.Statements = append(e.Statements, "};", fmt.Sprintf(judge, seen, kind, size, len(v.Seen)/size, len(v.Want)))
+	final.Statements = append(final.Statements, "};",
+		fmt.Sprintf(judge, seen, kind, size, len(v.Seen)/size, len(v.Want)))
 }
 
 // rangeFields initialises a struct range.
@@ -115,7 +117,7 @@ func integer(bits uint64, s harness.Scalar) string {
 }
 
 // overrun repeats the call that wrote outside its memory, with guard bytes around that memory.
-func (r *Recorder) overrun(e *finalCheck, breach *cl.Breach) {
+func (r *Recorder) overrun(final *finalCheck, breach *cl.Breach) {
 	for i, s := range slices.Backward(r.steps) {
 		argument, ok := s.blocks[breach.Overrun]
 		if !ok {
@@ -124,12 +126,12 @@ func (r *Recorder) overrun(e *finalCheck, breach *cl.Breach) {
 		size, skew := len(breach.Overrun.Bytes), cl.Address(breach.Overrun.Bytes)%4096
 		args := slices.Clone(s.args)
 		args[argument] = "memory"
-		e.Steps, e.Statements = i, slices.Concat(s.Prepare, []string{
+		final.Steps, final.Statements = i, slices.Concat(s.Prepare, []string{
 			fmt.Sprintf("void *memory = guarded(%d, %d);", size, skew),
 			fmt.Sprintf("%s(%s);", s.function, strings.Join(args, ", ")),
 			fmt.Sprintf("return judge_guards(memory, %d);", size),
 		})
-		e.Files = s.Files
+		final.Files = s.Files
 		return
 	}
 }
@@ -138,7 +140,8 @@ var specials = strings.NewReplacer("+Inf", "INFINITY", "-Inf", "-INFINITY", "NaN
 
 func double(v float64) string { return specials.Replace(fmt.Sprintf("%.17g", v)) }
 
-func (r *Recorder) status(e *finalCheck, got harness.Status) {
+// status ends the reproducer at the latest call that gave the wrong status.
+func (r *Recorder) status(final *finalCheck, got harness.Status) {
 	for i, s := range slices.Backward(r.steps) {
 		if got.Err != nil && (s.Func != got.Err.Func || s.Code != got.Err.Code) {
 			continue
@@ -151,16 +154,17 @@ func (r *Recorder) status(e *finalCheck, got harness.Status) {
 			want = fmt.Sprintf("(cl_int[]){%s}", strings.Join(codes, ", "))
 		}
 		if s.Result != "" && s.Func != "clLinkProgram" { // that may return a program with its error
-			e.Statements = []string{fmt.Sprintf("if (mismatched(%s)) return FAULT;", s.Result)}
+			final.Statements = []string{fmt.Sprintf("if (mismatched(%s)) return FAULT;", s.Result)}
 		}
 		_, acceptable := got.Describe()
-		e.Steps, e.LastStatus = i+1, true
-		e.Statements = append(e.Statements, fmt.Sprintf("return judge_status(%s, %s, %d, %s);",
+		final.Steps, final.LastStatus = i+1, true
+		final.Statements = append(final.Statements, fmt.Sprintf("return judge_status(%s, %s, %d, %s);",
 			plain.C(string(s.Func)), want, len(codes), plain.C(acceptable)))
 		return
 	}
 }
 
+// exported makes the final check from C code or a command that the test has supplied itself.
 func (r *Recorder) exported(s *step, x *harness.Export) finalCheck {
 	if x.Command != "" {
 		for name, content := range x.Files {

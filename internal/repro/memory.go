@@ -12,6 +12,9 @@ import (
 	"clconform/internal/text/plain"
 )
 
+// This file mirrors a case's host memory in its reproducer, a C program that repeats the case's calls. A step is one
+// such call. The C helpers, such as load and repitch, are in repro.c.tmpl.
+
 // shortText is the most bytes of text that are written in the program itself, and not in a file.
 const shortText = 200
 
@@ -20,7 +23,7 @@ type region struct {
 	name     string
 	bytes    []byte // the memory itself, which also keeps its address from being reused
 	lastSeen []byte // what it held after the latest call that used it
-	answer   bool   // it belongs to a query
+	answer   bool   // it is an argument of a clGet* call
 
 	mapped bool
 	// For a mapped image, whose pitches are the driver's choice: the C arguments that turn an offset in this run's
@@ -31,23 +34,23 @@ type region struct {
 
 // find gives the newest region that holds all of b, and where.
 func (r *Recorder) find(b []byte) (*region, int) {
-	for _, g := range slices.Backward(r.regions) {
-		if offset := int(cl.Address(b) - cl.Address(g.bytes)); offset >= 0 && offset+len(b) <= len(g.bytes) {
-			return g, offset
+	for _, reg := range slices.Backward(r.regions) {
+		if offset := int(cl.Address(b) - cl.Address(reg.bytes)); offset >= 0 && offset+len(b) <= len(reg.bytes) {
+			return reg, offset
 		}
 	}
 	return nil, 0
 }
 
 // at is a C expression for an address in the region.
-func (g *region) at(offset int) string {
+func (reg *region) at(offset int) string {
 	switch {
-	case g.pitches != "":
-		return fmt.Sprintf("%s + repitch(%d, %s)", g.name, offset, g.pitches)
+	case reg.pitches != "":
+		return fmt.Sprintf("%s + repitch(%d, %s)", reg.name, offset, reg.pitches)
 	case offset == 0:
-		return g.name
+		return reg.name
 	}
-	return fmt.Sprintf("(char *)%s + %d", g.name, offset)
+	return fmt.Sprintf("(char *)%s + %d", reg.name, offset)
 }
 
 // pointer gives a C expression for a block, and adds to the step what it takes to fill it.
@@ -72,31 +75,31 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 	if len(links) > 0 && 8*len(links) == len(b.Bytes) {
 		return fmt.Sprintf("POINTERS(%s)", strings.Join(links, ", "))
 	}
-	g, offset := r.find(b.Bytes)
+	reg, offset := r.find(b.Bytes)
 	switch {
-	case g == nil || g.answer:
+	case reg == nil || reg.answer:
 		name := r.newName("host")
-		g, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
-	case !g.mapped && !b.Changing && !bytes.Equal(g.lastSeen[offset:][:len(b.Bytes)], b.Bytes):
-		store := fmt.Sprintf("memcpy(%s, %s, %d);", g.at(offset), r.content(s, b.Bytes), len(b.Bytes))
+		reg, offset = r.declare(s, name, name, b, fmt.Sprintf("void *%s = %s;", name, r.content(s, b.Bytes))), 0
+	case !reg.mapped && !b.Changing && !bytes.Equal(reg.lastSeen[offset:][:len(b.Bytes)], b.Bytes):
+		store := fmt.Sprintf("memcpy(%s, %s, %d);", reg.at(offset), r.content(s, b.Bytes), len(b.Bytes))
 		s.Prepare = append(s.Prepare, store)
 	}
 	for i, link := range b.Links {
-		s.Prepare = append(s.Prepare, fmt.Sprintf("*(const void **)(%s) = %s;", g.at(offset+link.Offset), links[i]))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("*(const void **)(%s) = %s;", reg.at(offset+link.Offset), links[i]))
 	}
-	if offset == 0 && !g.mapped {
-		return g.name
+	if offset == 0 && !reg.mapped {
+		return reg.name
 	}
-	return "(void *)(" + g.at(offset) + ")"
+	return "(void *)(" + reg.at(offset) + ")"
 }
 
 var isVariable = regexp.MustCompile(`^[a-z]+\d*$`)
 
 // declare adds a variable to a step. address is the C expression for its memory, which stands for the block's.
 func (r *Recorder) declare(s *step, name, address string, b *cl.Block, statement string) *region {
-	g := &region{name: address, bytes: b.Bytes, lastSeen: slices.Clone(b.Bytes)}
-	r.regions, s.Defines, s.Prepare = append(r.regions, g), append(s.Defines, name), append(s.Prepare, statement)
-	return g
+	reg := &region{name: address, bytes: b.Bytes, lastSeen: slices.Clone(b.Bytes)}
+	r.regions, s.Defines, s.Prepare = append(r.regions, reg), append(s.Defines, name), append(s.Prepare, statement)
+	return reg
 }
 
 // content gives a C expression for new memory that holds b. [Bundle.inlineData] later removes most of the files.
@@ -122,8 +125,8 @@ func (r *Recorder) noteContent(b *cl.Block) {
 	if b == nil || len(b.Bytes) == 0 {
 		return
 	}
-	if g, offset := r.find(b.Bytes); g != nil && !g.mapped {
-		copy(g.lastSeen[offset:], b.Bytes)
+	if reg, offset := r.find(b.Bytes); reg != nil && !reg.mapped {
+		copy(reg.lastSeen[offset:], b.Bytes)
 	}
 	for _, link := range b.Links {
 		r.noteContent(link.Block)
@@ -131,46 +134,46 @@ func (r *Recorder) noteContent(b *cl.Block) {
 }
 
 func (r *Recorder) addMapping(s *step, call *cl.Call) {
-	g := &region{name: s.Result, bytes: call.Mapped, mapped: true}
+	reg := &region{name: s.Result, bytes: call.Mapped, mapped: true}
 	if c, ok := prototype.As[prototype.EnqueueMapImage](call); ok {
 		row, slice := int(cl.Uint(c.ImageRowPitch.Block.Bytes)), int(cl.Uint(c.ImageSlicePitch.Block.Bytes))
-		g.pitches = fmt.Sprintf("%d, %d, %s, %s",
+		reg.pitches = fmt.Sprintf("%d, %d, %s, %s",
 			row, slice, s.argument("image_row_pitch"), s.argument("image_slice_pitch"))
-		g.width = len(c.Mapped) // the loop takes off the whole slices and rows
+		reg.width = len(c.Mapped) // the loop takes off the whole slices and rows
 		for _, pitch := range []int{slice, row} {
 			if pitch > 0 {
-				g.width = (g.width-1)%pitch + 1
+				reg.width = (reg.width-1)%pitch + 1
 			}
 		}
-		g.rows = cl.View[int](c.Region.Block.Bytes)[1]
+		reg.rows = cl.View[int](c.Region.Block.Bytes)[1]
 		if row > 0 && slice > 0 {
-			g.rows = min(g.rows, max(slice/row, 1)) // the second extent of a 1D array counts slices
+			reg.rows = min(reg.rows, max(slice/row, 1)) // the second extent of a 1D array counts slices
 		}
 	}
-	r.regions = append(r.regions, g)
+	r.regions = append(r.regions, reg)
 }
 
 // storeMapped repeats what the host wrote through a mapping.
 func (r *Recorder) storeMapped(s *step, written []byte) {
-	switch g, _ := r.find(written); {
-	case g == nil:
-	case g.pitches != "":
+	switch reg, _ := r.find(written); {
+	case reg == nil:
+	case reg.pitches != "":
 		s.Prepare = append(s.Prepare, fmt.Sprintf("store_rows(%s, %s, %d, %d, %s, %d);",
-			g.name, r.content(s, written), len(written), g.width, g.pitches, g.rows))
+			reg.name, r.content(s, written), len(written), reg.width, reg.pitches, reg.rows))
 	default:
-		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", g.name, r.content(s, written), len(written)))
+		s.Prepare = append(s.Prepare, fmt.Sprintf("memcpy(%s, %s, %d);", reg.name, r.content(s, written), len(written)))
 	}
 }
 
 // locate gives a C expression for the bytes of a check, as the reproducer's own run will have left them.
 func (r *Recorder) locate(seen []byte) (expression string, ok bool) {
-	if g, offset := r.find(seen); g != nil {
-		return g.at(offset), true
+	if reg, offset := r.find(seen); reg != nil {
+		return reg.at(offset), true
 	}
 	// A query's answer may have been copied into a number on its way to the check.
-	for _, g := range slices.Backward(r.regions) {
-		if g.answer && len(g.bytes) <= 8 && len(seen) <= 8 && cl.Uint(g.bytes) == cl.Uint(seen) {
-			return fmt.Sprintf("widen(%s, %d)", g.name, len(g.bytes)), true
+	for _, reg := range slices.Backward(r.regions) {
+		if reg.answer && len(reg.bytes) <= 8 && len(seen) <= 8 && cl.Uint(reg.bytes) == cl.Uint(seen) {
+			return fmt.Sprintf("widen(%s, %d)", reg.name, len(reg.bytes)), true
 		}
 	}
 	return "", false

@@ -8,6 +8,8 @@ import (
 	"clconform/internal/api"
 )
 
+// This file writes the arguments of recorded calls as C source, for the program that reproduces a fault.
+
 // spelling writes an argument as a C programmer would, or gives "" if it cannot.
 type spelling func(r *Recorder, s *step, arg cl.Arg) string
 

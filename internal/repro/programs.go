@@ -11,6 +11,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
+// This file records binaries, headers and SPIR-V modules for a reproducer, the C program that repeats a case's calls.
+
 // fetchedBinary is a program's binary that a case has asked for.
 type fetchedBinary struct {
 	program string
@@ -24,8 +26,9 @@ func (r *Recorder) noteBinary(s *step, call *cl.Call) {
 	}
 }
 
-// originalOf gives a C expression for a call that makes a program from a fetched binary, or from the first part of one.
-// For any other call it gives "".
+// originalOf handles a call that makes a program from a fetched binary, or from its first part. It gives a C expression
+// that fetches the binary again; the number in it is the divisor of the binary's length. For any other call it gives
+// "".
 func (r *Recorder) originalOf(call *cl.Call) string {
 	c, ok := prototype.As[prototype.CreateProgramWithBinary](call)
 	if !ok {

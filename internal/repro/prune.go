@@ -8,15 +8,19 @@ import (
 	"strings"
 )
 
+// This file shortens a reproducer, the C program that repeats a case's calls. Each step is one call, and the final
+// check is the comparison at the end that shows the fault.
+
 var (
-	// variable matches a variable of the recorder. It also matches strings, so that their content is skipped.
+	// variable matches a variable name that the recorder has made. It also matches strings, so that their content is
+	// skipped.
 	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
 		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context)\d+\b`)
-	// orders matches the objects that can make a command wait for another, even if the two share no memory.
-	orders      = regexp.MustCompile(`^(event|queue|context)`)
-	memory      = regexp.MustCompile(`^(buffer|image|svm|object)`)
-	hostMemory  = regexp.MustCompile(`^(host|mapped|svm|object)`)
-	setArgument = regexp.MustCompile(`clSetKernelArg\w*\((kernel\d+), (\w+),`)
+	// orderingObject matches the objects that can make a command wait for another, even if the two share no memory.
+	orderingObject = regexp.MustCompile(`^(event|queue|context)`)
+	memory         = regexp.MustCompile(`^(buffer|image|svm|object)`)
+	hostMemory     = regexp.MustCompile(`^(host|mapped|svm|object)`)
+	setArgument    = regexp.MustCompile(`clSetKernelArg\w*\((kernel\d+), (\w+),`)
 )
 
 func variablesIn(statements ...string) []string {
@@ -61,27 +65,27 @@ type pruner struct {
 }
 
 // prune gives the steps that the final check needs, or all steps if that cannot be decided.
-func prune(steps []step, e finalCheck) []step {
-	c := &pruner{
+func prune(steps []step, final finalCheck) []step {
+	p := &pruner{
 		steps: steps, arguments: map[int][]int{}, aliases: map[string][]string{},
 		needed: map[string]bool{}, shared: map[string]bool{}, kept: map[int]bool{},
 	}
-	if e.Captures || e.Unjudged || !c.findDependencies() {
+	if final.Captures || final.Unjudged || !p.findDependencies() {
 		return steps
 	}
-	c.need(variablesIn(e.Statements...))
-	if e.LastStatus && len(steps) > 0 {
-		c.keepLast()
+	p.need(variablesIn(final.Statements...))
+	if final.LastStatus && len(steps) > 0 {
+		p.keepLast()
 	}
 	for i, s := range slices.Backward(steps) {
-		if c.isNeeded(i, s) {
-			c.keep(i)
+		if p.isNeeded(i, s) {
+			p.keep(i)
 		}
 	}
 	var kept []step
 	queued := false // a command, since the last clFinish
 	for i, s := range steps {
-		if c.kept[i] && (s.Func != "clFinish" || queued || i == len(steps)-1) {
+		if p.kept[i] && (s.Func != "clFinish" || queued || i == len(steps)-1) {
 			kept = append(kept, s)
 			queued = s.Func != "clFinish" && (queued || s.isCommand())
 		}
@@ -91,11 +95,11 @@ func prune(steps []step, e finalCheck) []step {
 
 // findDependencies notes the arguments of each launch, and the variables that share memory. It returns false if the
 // steps use events, other queues or callbacks, whose dependencies it cannot follow.
-func (c *pruner) findDependencies() bool {
+func (p *pruner) findDependencies() bool {
 	set := map[string]map[string]int{} // by kernel and index
-	for i, s := range c.steps {
+	for i, s := range p.steps {
 		variables := s.variables()
-		if slices.ContainsFunc(variables, orders.MatchString) || strings.Contains(string(s.Func), "Callback") {
+		if slices.ContainsFunc(variables, orderingObject.MatchString) || strings.Contains(string(s.Func), "Callback") {
 			return false
 		}
 		switch argument := setArgument.FindStringSubmatch(s.Call); {
@@ -106,50 +110,50 @@ func (c *pruner) findDependencies() bool {
 			set[argument[1]][argument[2]] = i
 		case s.launches() && len(variables) > 0:
 			for _, j := range set[variables[len(variables)-1]] {
-				c.arguments[i] = append(c.arguments[i], j)
+				p.arguments[i] = append(p.arguments[i], j)
 			}
 		case s.Result != "" && s.Func != "clCreateKernel" && !strings.Contains(s.Call, "CL_MEM_COPY_HOST_PTR"):
 			for _, other := range variables {
-				c.aliases[other] = append(c.aliases[other], s.Result)
-				c.aliases[s.Result] = append(c.aliases[s.Result], other)
+				p.aliases[other] = append(p.aliases[other], s.Result)
+				p.aliases[s.Result] = append(p.aliases[s.Result], other)
 			}
 		}
 	}
 	return true
 }
 
-func (c *pruner) need(variables []string) {
+func (p *pruner) need(variables []string) {
 	for _, v := range variables {
-		c.needed[v] = true
+		p.needed[v] = true
 	}
-	c.share(variables)
+	p.share(variables)
 }
 
-func (c *pruner) share(variables []string) {
+func (p *pruner) share(variables []string) {
 	for _, v := range variables {
-		if !c.shared[v] {
-			c.shared[v] = true
-			c.share(c.aliases[v])
+		if !p.shared[v] {
+			p.shared[v] = true
+			p.share(p.aliases[v])
 		}
 	}
 }
 
-func (c *pruner) keep(i int) {
-	c.kept[i] = true
-	c.need(c.steps[i].variables())
-	for _, j := range c.arguments[i] {
-		c.keep(j)
+func (p *pruner) keep(i int) {
+	p.kept[i] = true
+	p.need(p.steps[i].variables())
+	for _, j := range p.arguments[i] {
+		p.keep(j)
 	}
 }
 
 // keepLast keeps the last call and, since a command may crash the driver after its call has returned, the last command
 // before it.
-func (c *pruner) keepLast() {
-	last := len(c.steps) - 1
-	c.keep(last)
-	for i := last; i >= 0 && len(c.steps[last].variables()) == 0; i-- {
-		if c.steps[i].isCommand() {
-			c.keep(i)
+func (p *pruner) keepLast() {
+	last := len(p.steps) - 1
+	p.keep(last)
+	for i := last; i >= 0 && len(p.steps[last].variables()) == 0; i-- {
+		if p.steps[i].isCommand() {
+			p.keep(i)
 			return
 		}
 	}
@@ -160,24 +164,24 @@ func anyOf(set map[string]bool, variables []string) bool {
 }
 
 // isNeeded tells whether a step makes or may change something that a later one needs.
-func (c *pruner) isNeeded(i int, s step) bool {
+func (p *pruner) isNeeded(i int, s step) bool {
 	variables := s.variables()
 	only := func(pattern *regexp.Regexp, variables []string) []string {
 		return slices.DeleteFunc(variables, func(v string) bool { return !pattern.MatchString(v) })
 	}
-	storesToHost := len(s.Prepare) > len(s.Defines) && anyOf(c.shared, variablesIn(s.Prepare...))
+	storesToHost := len(s.Prepare) > len(s.Defines) && anyOf(p.shared, variablesIn(s.Prepare...))
 	switch {
-	case len(variables) == 0 || c.needed[s.Result] || anyOf(c.needed, s.Defines) || storesToHost:
+	case len(variables) == 0 || p.needed[s.Result] || anyOf(p.needed, s.Defines) || storesToHost:
 		return true
 	case s.Result != "" || setArgument.MatchString(s.Call):
 		return false
 	case s.launches():
-		setsSharedMemory := func(j int) bool { return anyOf(c.shared, only(memory, c.steps[j].variables())) }
-		return slices.ContainsFunc(c.arguments[i], setsSharedMemory)
+		setsSharedMemory := func(j int) bool { return anyOf(p.shared, only(memory, p.steps[j].variables())) }
+		return slices.ContainsFunc(p.arguments[i], setsSharedMemory)
 	case strings.HasPrefix(string(s.Func), "clRelease"):
-		return anyOf(c.needed, variables)
+		return anyOf(p.needed, variables)
 	case s.isQuery() || strings.HasPrefix(string(s.Func), "clEnqueueRead"):
-		return anyOf(c.shared, only(hostMemory, variables))
+		return anyOf(p.shared, only(hostMemory, variables))
 	}
-	return anyOf(c.shared, variables)
+	return anyOf(p.shared, variables)
 }

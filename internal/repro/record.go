@@ -1,7 +1,8 @@
 // Package repro turns the calls that a case made into a stand-alone C program.
 //
-// A Recorder in the worker writes each call down before it is made, so that the record survives a crash. Write, in the
-// supervisor, assembles the program from it.
+// That program is the reproducer. A Recorder in the worker (the child process that runs the driver) writes each call
+// down before it is made, so that the record survives a crash. Write, in the parent process, assembles the program from
+// it.
 package repro
 
 import (
@@ -98,7 +99,7 @@ func (r *Recorder) newName(kind string) string {
 // Do writes the call down and makes it.
 func (r *Recorder) Do(c *cl.Call) {
 	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}}
-	used := len(r.regions)
+	regionsBefore := len(r.regions)
 	f, known := api.FunctionNamed(string(c.Func))
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
@@ -124,11 +125,11 @@ func (r *Recorder) Do(c *cl.Call) {
 	}
 	for i, arg := range c.Args {
 		if arg.Kind == cl.EventArg {
-			r.names[cl.Handle(arg.Value)] = args[i][1:]
+			r.names[cl.Handle(arg.Value)] = args[i][1:] // without the &
 		}
 		r.noteContent(arg.Block)
 	}
-	for _, added := range r.regions[used:] {
+	for _, added := range r.regions[regionsBefore:] {
 		added.answer = s.isQuery()
 	}
 	if c.Mapped != nil {

@@ -12,14 +12,16 @@ import (
 	"clconform/reports"
 )
 
+// These methods supply the text of the bug report, report.md.tmpl. The reproducer is the C program that comes with it.
+
 // Judges tells whether the reproducer reaches a verdict of its own. Otherwise it only replays the calls.
 func (b *Bundle) Judges() bool { return !b.Unjudged }
 
 // Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
 func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL -o repro && ./repro") }
 
-// Run is Build with the driver's variables, and with the loader shown the faulty driver alone. Khronos's loader takes a
-// folder, and no file.
+// Run is Build with the driver's environment variables, and with only the faulty driver visible to the ICD loader.
+// OCL_ICD_VENDORS names a folder, because Khronos's loader does not accept a file there.
 func (b *Bundle) Run() string {
 	variables := append(b.Variables(), fmt.Sprintf(`OCL_ICD_VENDORS="$PWD/%s/"`, vendorsFolder))
 	return fmt.Sprintf("(unset OCL_ICD_FILENAMES; export %s; %s)", strings.Join(variables, " "), b.Build())
@@ -30,20 +32,21 @@ func (b *Bundle) Description() string {
 	return strings.ReplaceAll(b.Result.Message, "the worker", "the process")
 }
 
-// ruleLine matches where a message cites its rule. What a driver has printed is indented, and so never does.
+// ruleLine matches where a message cites its rule. What a driver has printed is indented, and so never matches.
 var ruleLine = regexp.MustCompile(`(?m)^rule: (.*?), (".*")$`)
 
-// Sections are those of the rule that the result cites.
+// Sections gives the sections of the specification that the result cites.
 func (b *Bundle) Sections() []rules.Section {
 	match := ruleLine.FindStringSubmatch(b.Result.Message)
 	if match == nil {
 		return nil
 	}
-	section, _ := strconv.Unquote(match[2]) // "" has no row
+	section, _ := strconv.Unquote(match[2]) // after an error it is "", for which Explain finds nothing
 	return rules.Explain(harness.Rule{Document: match[1], Section: section})
 }
 
-// Demand says what the test demands, where its rule's section holds many others.
+// Demand says which rule the test checks, if the cited section has many rules. It is empty for a batch, a kernel that
+// several cases share.
 func (b *Bundle) Demand() string {
 	if strings.Contains(b.Result.Name, reports.BatchSegment) {
 		return ""

@@ -10,6 +10,8 @@ import (
 	"clconform/internal/api"
 )
 
+// This file writes the structs in a call's arguments as C source, for the program that reproduces a fault.
+
 // pointedTo are the structs that others point to. Each has a different size, which identifies it.
 var pointedTo = []api.Struct{
 	api.StructNamed("cl_tensor_desc_exp"),

@@ -13,7 +13,7 @@ import (
 	"clconform/reports"
 )
 
-// The parts of the cause of a crash or a hang.
+// These match the causes that package isolate writes for a crash or a hang.
 var (
 	fatalSignal = regexp.MustCompile(`died of (SIG\w+)`)
 	callsExit   = regexp.MustCompile(`called (exit\(-?\d+\))`)
@@ -37,6 +37,7 @@ func (b *Bundle) Title() string {
 	if startsInEnglish.MatchString(title) {
 		title = strings.ToUpper(title[:1]) + title[1:]
 	}
+	// Said is the driver's own message. After a crash it may be the signal and the top frames.
 	said, _, _ := strings.Cut(strings.TrimSpace(r.Said), "\n")
 	if frames, ok := strings.CutPrefix(said, capture(fatalSignal, r.Cause)+" "); ok {
 		title += ", " + frames
@@ -121,7 +122,8 @@ func failureTitle(cause, subject string) string {
 	return subject + ": " + cause
 }
 
-// subjectOf says what a case exercises. It is "" if the table has no row, or one that the name cannot fill.
+// subjectOf says what a case exercises. It fills in a template from rules.yaml with the parts of the case's name. It
+// gives "" if there is no template, or if the name lacks a part.
 func subjectOf(name string) string {
 	if strings.Contains(name, reports.BatchSegment) {
 		return ""
@@ -143,7 +145,8 @@ var constantPrefixes = map[string]string{
 	"order": "CL_", "type": "CL_", "filter": "CL_FILTER_", "address": "CL_ADDRESS_",
 }
 
-// nameValues gives the variables of a subject.
+// nameValues gives the variables for such a template: each key=value of the name, and each other segment by its
+// position.
 func nameValues(name string) map[string]string {
 	values := map[string]string{}
 	for i, segment := range strings.Split(name, "/") {

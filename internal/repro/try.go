@@ -10,7 +10,7 @@ import (
 	"clconform/internal/isolate/system"
 )
 
-// try builds and runs the reproducer, and says why not if it does not show the fault.
+// try builds and runs the reproducer, the generated C program. It returns nil only if the program shows the fault.
 func (b *Bundle) try(ctx context.Context, record string) error {
 	dir, err := b.compile(ctx, record)
 	if err != nil {
@@ -24,7 +24,7 @@ func (b *Bundle) try(ctx context.Context, record string) error {
 	return nil
 }
 
-// compile builds the reproducer in a new folder within the record.
+// compile builds the reproducer in a new folder within record, the folder of recorded calls.
 func (b *Bundle) compile(ctx context.Context, record string) (dir string, err error) {
 	if dir, err = os.MkdirTemp(record, "trial"); err != nil {
 		return "", err

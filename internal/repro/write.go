@@ -31,7 +31,7 @@ var (
 	report    = template.Must(template.New("report.md").Funcs(functions).Parse(reportText))
 )
 
-// Subject is the fault that a record shows.
+// Subject is the fault that the recorded calls show.
 type Subject struct {
 	Result  reports.Result
 	Device  reports.Device
@@ -46,12 +46,12 @@ type Subject struct {
 	Startup     string   // what the driver prints while it is loaded
 }
 
-// Bundle is a reproducer.
+// Bundle is a reproducer (a C program that shows a fault), with its data files and its bug report.
 type Bundle struct {
 	Subject
 	finalCheck
 	Body  []string
-	Uncut error // why it has calls that its check does not depend on, if it has any
+	Uncut error // why the calls that the check does not need could not be removed
 
 	Backtrace string // gdb's, of a crash or a hang
 }
@@ -64,21 +64,21 @@ var ErrNoFault = errors.New("the fault does not show without calls that ought to
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
-	steps, e, err := readRecord(record, f.Result)
+	steps, final, err := readRecord(record, f.Result)
 	if err != nil {
 		return nil, err
 	}
-	whole, short := assemble(f, e, steps), assemble(f, e, prune(steps, e))
+	whole, short := assemble(f, final, steps), assemble(f, final, prune(steps, final))
 	if err := errors.Join(whole.inlineData(record), short.inlineData(record)); err != nil {
 		return nil, err
 	}
 	b := whole
-	if len(short.Body) < len(whole.Body) && e.Command == "" {
+	if len(short.Body) < len(whole.Body) && final.Command == "" {
 		if whole.Uncut = short.try(ctx, record); whole.Uncut == nil {
 			b = short
 		}
 	}
-	if b == whole && f.Cut && e.Command == "" && b.Judges() && errors.Is(b.try(ctx, record), ErrNoFault) {
+	if b == whole && f.Cut && final.Command == "" && b.Judges() && errors.Is(b.try(ctx, record), ErrNoFault) {
 		return nil, cmp.Or(ctx.Err(), ErrNoFault)
 	}
 	b.Backtrace = b.debug(ctx, record)
@@ -86,9 +86,9 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 }
 
 // readRecord gives the steps that lead up to the fault, and the check that shows it.
-func readRecord(record string, fault reports.Result) (steps []step, e finalCheck, err error) {
+func readRecord(record string, fault reports.Result) (steps []step, final finalCheck, err error) {
 	if steps, err = readSteps(record); err != nil {
-		return nil, e, err
+		return nil, final, err
 	}
 	switch {
 	case fault.Name == reports.ExitName:
@@ -97,17 +97,17 @@ func readRecord(record string, fault reports.Result) (steps []step, e finalCheck
 		})
 		return steps, finalCheck{Statements: []string{"return exit_normally();"}}, nil
 	case fault.Status == reports.Crash || fault.Status == reports.Timeout:
-		e = finalCheck{LastStatus: true, Statements: []string{"return survived();"}}
+		final = finalCheck{LastStatus: true, Statements: []string{"return survived();"}}
 		if buildsSource(steps) {
-			e.Statements = []string{"MUST;", "return survived();"}
+			final.Statements = []string{"MUST;", "return survived();"}
 		}
-		return steps, e, nil
+		return steps, final, nil
 	}
 	text, err := os.ReadFile(filepath.Join(record, finalCheckFile))
 	if err == nil {
-		err = json.Unmarshal(text, &e)
+		err = json.Unmarshal(text, &final)
 	}
-	return steps[:e.Steps], e, err
+	return steps[:final.Steps], final, err
 }
 
 // buildsSource tells whether the last step builds a program from source, and so must succeed. Any other call may be
@@ -166,7 +166,7 @@ func readSteps(record string) (steps []step, err error) {
 	for decoder := json.NewDecoder(bytes.NewReader(text)); err == nil; {
 		var s step
 		if err = decoder.Decode(&s); err == nil {
-			steps = append(steps[:s.Index], s)
+			steps = append(steps[:s.Index], s) // a step is logged before and after its call; the later line wins
 		}
 	}
 	if errors.Is(err, io.EOF) {
@@ -175,10 +175,11 @@ func readSteps(record string) (steps []step, err error) {
 	return steps, err
 }
 
-// assemble lists the statements, without the queries whose answers nothing uses.
-func assemble(f Subject, e finalCheck, steps []step) *Bundle {
-	b := &Bundle{Subject: f, finalCheck: e}
-	b.Files, b.Statements = slices.Clone(e.Files), slices.Clone(e.Statements)
+// assemble lists the statements, without the queries whose answers nothing uses. MUST, a macro of repro.c.tmpl, ends
+// the program if the call before it has failed.
+func assemble(f Subject, final finalCheck, steps []step) *Bundle {
+	b := &Bundle{Subject: f, finalCheck: final}
+	b.Files, b.Statements = slices.Clone(final.Files), slices.Clone(final.Statements)
 	used := variablesIn(b.Statements...)
 	isUsed := func(name string) bool { return slices.Contains(used, name) }
 	for i, s := range steps {

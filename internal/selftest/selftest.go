@@ -1,4 +1,6 @@
-// Package selftest shows that the suites fail on a faulty driver, and pass on an unusual driver that conforms.
+// Package selftest shows that the suites fail on a faulty driver, and pass on an unusual driver that conforms. It wraps
+// a real driver with one injected change at a time: a fault, which some case must catch, or a legal variation, which no
+// case may report.
 package selftest
 
 import (
@@ -47,10 +49,10 @@ type Tester struct {
 	Worker   isolate.Config
 	Jobs     int
 	Settings harness.Settings
-	Cases    []harness.Case // the catalogue; the quick cases are used
+	Cases    []harness.Case // all cases; those of the quick profile are used
 
 	mu            sync.Mutex
-	clean         *isolate.Worker
+	clean         *isolate.Worker        // runs cases without an injected fault
 	statusWithout map[job]reports.Status // of cases without any fault, as far as they were needed
 }
 
@@ -88,11 +90,11 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		config,
 		jobs,
 		t.schedule(fault),
-		func(own context.Context, w *isolate.Worker, c harness.Case) error {
+		func(workerCtx context.Context, w *isolate.Worker, c harness.Case) error {
 			if status, known := t.known(job{c.Name, settings.Bench}); known && !passesOrWarns(status) {
 				return nil
 			}
-			outcome, err := w.Run(own, c, settings)
+			outcome, err := w.Run(workerCtx, c, settings)
 			if err != nil || outcome.Result.Status == reports.Skip {
 				return err
 			}
@@ -111,7 +113,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 			}
 			if fault.Legal { // try again, because the driver may have a rare crash of its own
 				w.Close()
-				if again, err := w.Run(own, c, settings); err != nil || withBatch(again).Status == without {
+				if again, err := w.Run(workerCtx, c, settings); err != nil || withBatch(again).Status == without {
 					return err
 				}
 			}
@@ -148,7 +150,8 @@ func judge(fault faults.Fault, noticed reports.Result) Verdict {
 	return Caught
 }
 
-// withBatch counts a fault of a case's batch as the case's own.
+// withBatch gives a case's result. If the case passed alone but the kernel that it shares with other cases (its batch)
+// failed, it gives that failure.
 func withBatch(outcome harness.Outcome) reports.Result {
 	if outcome.Batch == nil || !passesOrWarns(outcome.Result.Status) {
 		return outcome.Result
@@ -190,8 +193,8 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 	return outcome.Result.Status, err
 }
 
-// schedule shuffles the batches of cases, in the same way each time. A fault that only the last test group can catch
-// is then found as soon as any other.
+// schedule shuffles the groups of cases that share a build, in the same way each time. A fault that only the last test
+// group can catch is then found as soon as any other.
 func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 	batches := selection.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
 		if fault.Benchmarks != nil {

@@ -11,7 +11,8 @@ import (
 // vectorFeature matches the features by which a compiler for a CPU device chooses its instructions.
 var vectorFeature = regexp.MustCompile(`^(sse4|avx|amx|fma|f16c|asimd|fphp|sve)`)
 
-// Processor describes the host's processor in one line: its model, the threads for us, and its vector features.
+// Processor describes the host's processor in one line: its model, the threads that this process may use, and its
+// vector features.
 func Processor() string {
 	text, _ := os.ReadFile("/proc/cpuinfo") // without it there is still the architecture
 	return describeProcessor(string(text), runtime.GOARCH, runtime.NumCPU())

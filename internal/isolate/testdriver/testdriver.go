@@ -72,7 +72,7 @@ func Require(t testing.TB, what string, installed bool) {
 }
 
 // File is the driver's .icd file. For a real driver it also sets the environment variables that the driver's baseline
-// was made with, and skips the test if the baseline is for another processor.
+// (its file of known faults) was made with, and skips the test if the baseline is for another processor.
 func File(t testing.TB, name Name) string {
 	t.Helper()
 	if name == Fake {

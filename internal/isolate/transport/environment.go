@@ -10,7 +10,7 @@ import (
 	"clconform/internal/isolate/worker"
 )
 
-// absolute keeps a path's meaning in a worker, which has another current folder.
+// absolute keeps a path's meaning in a worker (the child process that runs a driver), which has another current folder.
 func absolute(path string) string {
 	if whole, err := filepath.Abs(path); err == nil && path != "" {
 		return whole

@@ -15,7 +15,8 @@ import (
 // ErrTemporaryFolder marks a worker that could not be given a folder.
 var ErrTemporaryFolder = errors.New("set TMPDIR to a folder that exists and has free space")
 
-// newFolder makes a worker's folder. Some drivers crash if another is loaded too, so its list of vendors has only one.
+// newFolder makes the temporary folder of a worker, the child process that runs a driver. Some drivers crash if another
+// is loaded too, so its list of vendors has only one.
 func newFolder(library string) (worker.Folder, error) {
 	dir, err := os.MkdirTemp(absolute(os.TempDir()), "clconform-")
 	folder := worker.Folder(dir)

@@ -13,7 +13,7 @@ import (
 	"clconform/internal/isolate/worker"
 )
 
-// Local runs each worker as a child process of this program's own executable.
+// Local runs each worker (the process that loads a driver) as a child process of this program's own executable.
 type Local struct{}
 
 // Path makes the path absolute, because a worker has another current folder.
@@ -86,9 +86,10 @@ func (c *child) start(library string) (err error) {
 
 func (c *child) command() (*exec.Cmd, error) {
 	cmd := &exec.Cmd{
-		Env:        environment(c.folder),
-		Stdout:     c.printed.write,
-		Stderr:     c.printed.write,
+		Env:    environment(c.folder),
+		Stdout: c.printed.write,
+		Stderr: c.printed.write,
+		// The order is that of the descriptors in worker/connect_linux.go.
 		ExtraFiles: []*os.File{c.requests.read, c.replies.write, c.lifeline.read, c.status.File},
 	}
 	if c.options.Wrap == "" {
@@ -96,7 +97,7 @@ func (c *child) command() (*exec.Cmd, error) {
 		cmd.Dir, cmd.SysProcAttr = c.folder.Work(), system.OwnGroup()
 		return cmd, nil
 	}
-	// A wrapper stays in our process group, so that it may read the terminal.
+	// A wrapper, such as a debugger from --wrap, stays in our process group, so that it may read the terminal.
 	self, err := os.Executable()
 	cmd.Path, cmd.Args = "/bin/sh", []string{"sh", "-c", "exec " + c.options.Wrap + ` "$0"`, self}
 	cmd.Env, cmd.Stdin = append(cmd.Env, worker.WrappedEnv+"=1"), os.Stdin

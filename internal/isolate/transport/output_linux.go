@@ -12,9 +12,9 @@ const (
 	tailBytes = 16 << 10 // enough for the message of an abort and the stack dump after it
 )
 
-// output reads what a worker prints, and keeps the end of it.
+// output reads what a worker process prints, and keeps the end of it.
 type output struct {
-	pipe   syscall.RawConn // which does not block
+	pipe   syscall.RawConn // reads from it do not block
 	closed chan struct{}
 
 	mu          sync.Mutex

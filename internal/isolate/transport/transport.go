@@ -1,4 +1,5 @@
-// Package transport starts worker processes and connects the supervisor to them.
+// Package transport starts worker processes and connects the supervisor to them. A worker loads a driver and runs
+// cases. The supervisor is the main process, which survives a driver's crash.
 //
 // The supervisor knows a worker only as a [Connection]. Everything that depends on the operating system, or on where
 // the worker runs, is behind that interface. [Local] runs workers on this machine.

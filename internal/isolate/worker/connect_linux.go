@@ -9,7 +9,7 @@ import (
 	"clconform/internal/isolate/system"
 )
 
-// Env is set in a worker's environment, to its Folder.
+// Env is set in the environment of a worker (the child process that runs a driver), to its Folder.
 const Env = "CLCONFORM_WORKER"
 
 // WrappedEnv is set for a worker that runs under a debugger or a similar tool. Such a worker always exits normally.
@@ -28,7 +28,7 @@ func (f Folder) Work() string { return string(f) + "/work" }
 const (
 	requestFD = 3 + iota
 	replyFD
-	lifelineFD // never written to; it closes when the supervisor ends
+	lifelineFD // never written to; it closes when the supervisor, the parent process, ends
 	statusFD   // see StatusFile
 )
 
@@ -42,6 +42,7 @@ func connect() (*worker, error) {
 	if err != nil || folder.Vendors() != os.Getenv("OCL_ICD_VENDORS") {
 		return nil, fmt.Errorf("%s is set, but no supervisor started this process: unset it", Env)
 	}
+	// The folder "served" exists if a debugger has already run this worker once.
 	if wrapped && os.Mkdir(string(folder)+"/served", 0o700) != nil {
 		return nil, errors.New("a worker cannot be restarted: leave the debugger, and run the command again")
 	}

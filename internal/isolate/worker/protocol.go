@@ -1,4 +1,4 @@
-// Package worker is the child process that holds a driver and runs cases for a supervisor.
+// Package worker is the child process that holds a driver and runs cases for a supervisor, its parent process.
 package worker
 
 import (
@@ -23,8 +23,8 @@ type Start struct {
 	Library string
 	List    bool   // describe the devices, and open none
 	Device  int    // counted through the driver's platforms
-	Fault   string // to inject
-	Record  string // a folder to record the calls in
+	Fault   string // the name of a fault that the selftest injects
+	Record  string // a folder to record the calls in, for a reproducer
 }
 
 // Ready answers Start.
@@ -32,8 +32,8 @@ type Ready struct {
 	Devices  []Listing
 	Notes    []string // platforms without devices, or why there is no platform
 	Problem  string   // why the worker cannot go on
-	NoLoader bool
-	Unmet    string // what the fault needs and the device lacks
+	NoLoader bool     // the ICD loader cannot be opened
+	Unmet    string   // what the injected fault needs and the device lacks
 }
 
 // Listing describes a device.

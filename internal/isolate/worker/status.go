@@ -12,9 +12,9 @@ import (
 	"clconform/internal/isolate/system"
 )
 
-// StatusFile is a file in memory that the supervisor can read at any time, also after the worker has crashed. Its first
-// page tells what the worker is doing. Then comes the trace of a driver's crash, and then the Go runtime's crash
-// report.
+// StatusFile is a file in memory that the supervisor (the parent process) can read at any time, also after the worker
+// has crashed. Its first page tells what the worker is doing. Then comes the trace of a driver's crash, and then the Go
+// runtime's crash report.
 type StatusFile struct{ *os.File }
 
 // The fields of the first page are a count of the calls made, and C strings.
@@ -30,7 +30,8 @@ const (
 	goCrashAt = traceAt + cl.TraceSize
 )
 
-// InFrontEnd is the Activity.Call while a SPIR-V front end runs. A front end has a timeout of its own.
+// InFrontEnd is the Activity.Call while a compiler on the host runs, such as one from OpenCL C to SPIR-V. That compiler
+// has a timeout of its own.
 const InFrontEnd = "the SPIR-V front end"
 
 // InExit is the Activity.Call while the exit handlers run.

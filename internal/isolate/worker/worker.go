@@ -19,8 +19,8 @@ var builtInDrivers = map[string]func() cl.Driver{}
 // Register makes workers use a driver that is written in Go, if their library has this name. Tests use it.
 func Register(library string, open func() cl.Driver) { builtInDrivers[library] = open }
 
-// Main serves a supervisor and exits, if this process was started as a worker. Otherwise it returns at once.
-// A test may pass decorators, which wrap the driver.
+// Main runs cases for a supervisor (the parent process) and exits, if this process was started as a worker. Otherwise
+// it returns at once. A test may pass decorators, which wrap the driver.
 func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	w, err := connect()
 	if err != nil {
@@ -37,14 +37,15 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	select {} // the supervisor ends this process
 }
 
+// worker is the state of this process. It is the [harness.Observer] of its cases.
 type worker struct {
 	requests *gob.Decoder
 	replies  *gob.Encoder
 	decorate []func(cl.Driver) cl.Driver
-	status   statusPage
+	status   statusPage        // shared memory in which the supervisor sees what the worker is doing
 	hung     map[string]string // the job's HungBuilds
-	fault    *faults.Fault
-	recorder *repro.Recorder
+	fault    *faults.Fault     // injected by the selftest, or nil
+	recorder *repro.Recorder   // writes the calls down for a reproducer, or nil
 }
 
 func (w *worker) Entered(subcase string) { w.status.setSubcase(subcase) }
@@ -67,7 +68,8 @@ func (w *worker) Build(id string, build func()) (hang string) {
 	return ""
 }
 
-// Translate lets an injected fault change the source that a front end reads, and gives the recorder that source.
+// Translate lets an injected fault change the source that the host's OpenCL C to SPIR-V compiler reads, and gives the
+// recorder that source.
 func (w *worker) Translate(job spirv.Job, compile func(spirv.Job) ([]byte, error)) ([]byte, error) {
 	if w.fault != nil {
 		job.Source, job.Options = w.fault.Changed(job.Source, job.Options)
@@ -128,7 +130,7 @@ func (w *worker) serve(suite harness.Suite) error {
 		outcome := session.Run(c, job.Settings)
 		cl.FlushStdio() // what the driver has printed belongs to this case
 		if !job.Settings.Bench && growth.excessive() {
-			outcome.Spoiled = true
+			outcome.Spoiled = true // asks for a new worker process
 		}
 		if w.recorder != nil && w.recorder.Err() != nil {
 			return w.recorder.Err()
@@ -157,7 +159,8 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 	for _, decorate := range w.decorate {
 		driver = decorate(driver)
 	}
-	// The chain reads the variable at each call, so it includes the injector and the recorder once they are added.
+	// The chain reads the variable driver at each call, so it includes the injector and the recorder once they are
+	// added.
 	chain := w.status.record(cl.DriverFunc(func(c *cl.Call) { driver.Do(c) }))
 	devices, err := list(chain, start.Library, ready)
 	if err != nil || start.List {

@@ -1,5 +1,5 @@
-// Package rules says in plain words what the rules that cases cite demand, and where they stand. The table is
-// rules.yaml.
+// Package rules explains, for bug reports, each section of a specification that a case cites: what it requires in plain
+// words, and a link to it. The table is rules.yaml.
 package rules
 
 import (
@@ -63,7 +63,8 @@ func Split(rule harness.Rule) (parts []harness.Rule) {
 	return parts
 }
 
-// Explain gives the sections that a rule cites, as far as they have rows. A vendor's own may have none.
+// Explain gives the sections that a rule cites, as far as they have rows. A rule from a vendor's own suite may have
+// none.
 func Explain(rule harness.Rule) (sections []Section) {
 	all := Sections()
 	for _, part := range Split(rule) {
@@ -89,7 +90,7 @@ func (b ByCase) For(name string) string {
 	return b[best]
 }
 
-// Demands says what tests demand, where their sections hold many rules.
+// Demands says which rule each test checks, for the tests whose section has many rules.
 func Demands() ByCase { return flatten(load().Tests) }
 
 // Subjects says what cases exercise, with the variables that rules.yaml describes.

@@ -6,10 +6,13 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// These injected faults are in memory objects that share storage, such as a sub-buffer and its parent. before and after
+// change a call's arguments and results. x.Origin gives the call that created an object.
+
 var withImages = []harness.Need{harness.Images()}
 
 // parentOf gives the buffer or image that a new image is made from, or NULL.
-func parentOf(c prototype.CreateImage) *cl.Arg { return follow(c.ImageDesc) }
+func parentOf(c prototype.CreateImage) *cl.Arg { return firstPointer(c.ImageDesc) }
 
 func setParent(c prototype.CreateImage, mem cl.Arg) {
 	desc := *c.ImageDesc.Block
@@ -62,9 +65,9 @@ var aliasing = needing([]Fault{
 		Name: "commands/migration-clears-a-sub-buffer",
 		Inject: func(x *Injector, call *cl.Call) {
 			if c, ok := prototype.As[prototype.EnqueueMigrateMemObjects](call); ok {
-				if sub, ok := prototype.As[prototype.CreateSubBuffer](x.Origin(follow(c.MemObjects))); ok {
+				if sub, ok := prototype.As[prototype.CreateSubBuffer](x.Origin(firstPointer(c.MemObjects))); ok {
 					size := view[uint64](sub.BufferCreateInfo)[1]
-					x.replace(call, zeroFill(prototype.CommandOf(call), *follow(c.MemObjects), size))
+					x.replace(call, zeroFill(prototype.CommandOf(call), *firstPointer(c.MemObjects), size))
 					return
 				}
 			}
@@ -96,4 +99,4 @@ var aliasing = needing([]Fault{
 		Name:   "commands/overlapping-copy-has-another-code",
 		Inject: changingCode("clEnqueueCopyBuffer", cl.MemCopyOverlap, cl.InvalidValue),
 	},
-}, ownQueues...)
+}, withQueueProperties...)

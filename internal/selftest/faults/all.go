@@ -2,7 +2,7 @@ package faults
 
 import "slices"
 
-// All lists the faults and the legal variations, suite by suite.
+// All lists the faults and the legal variations (changes that a conforming driver may have), suite by suite.
 func All() []Fault {
 	return slices.Concat(
 		images,

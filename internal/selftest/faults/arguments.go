@@ -8,6 +8,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// These helpers read and change the arguments of a call on its way to the driver.
+
 // compilerOptions gives the options of a call that compiles, or nil.
 func compilerOptions(call *cl.Call) *cl.Arg {
 	if c, ok := prototype.As[prototype.BuildProgram](call); ok {
@@ -46,8 +48,8 @@ func text(pointer *cl.Arg) string {
 	return strings.TrimSuffix(string(view[byte](pointer)), "\x00")
 }
 
-// follow gives the first pointer or handle in the memory that an argument points to, or NULL if there is none.
-func follow(pointer *cl.Arg) *cl.Arg {
+// firstPointer gives the first pointer or handle in the memory that an argument points to, or NULL if there is none.
+func firstPointer(pointer *cl.Arg) *cl.Arg {
 	if isNull(pointer) || len(pointer.Block.Links) == 0 {
 		return new(cl.Pointer(nil))
 	}

@@ -8,6 +8,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// bandwidth lists the injected faults that the bandwidth suite must notice, and the Legal changes that it must accept.
+// "copy", "read" and the like are the names of kernels in suites/bandwidth.
 var bandwidth = []Fault{
 	{Name: "bandwidth/timer-runs-fast", Inject: clock(func(ticks uint64) uint64 { return ticks + ticks/8 })},
 	{Name: "bandwidth/timer-runs-slow", Inject: clock(func(ticks uint64) uint64 { return ticks - ticks/8 })},
@@ -59,7 +61,7 @@ func clock(change func(ticks uint64) uint64) injection {
 	})
 }
 
-// dropLastGroup shortens the range of the kernels whose names start so.
+// dropLastGroup shortens the range of the kernels whose names start with prefix, by one work-group.
 func dropLastGroup(prefix string) injection {
 	return before(func(x *Injector, c prototype.EnqueueNDRangeKernel) {
 		if strings.HasPrefix(kernelName(x, c), prefix) {

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// These injected faults rewrite kernel source. The patterns match the calls that suites/kernelwriter/internal/calls
+// generates, in which the macro ARGUMENT(a, float4) loads the argument a.
+
 // rewritingCalls rewrites each call of a built-in function on a type, such as `sin(ARGUMENT(a, float4))`. In the
 // replacement $a, $b and $c are the arguments.
 func rewritingCalls(function, scalar, replacement string) injection {
@@ -17,12 +20,14 @@ func replacing(old, replacement string) injection {
 	return rewrite(func(source string) string { return strings.ReplaceAll(source, old, replacement) })
 }
 
-// builtins are faults in the built-in functions: one in each section, and of each kind of expectation.
+// builtins are faults in the built-in functions: one for each section of the specification, and one for each way in
+// which results are compared.
 var builtins = []Fault{
 	{Name: "kernelwriter/builtin-hadd-overflows", Inject: rewritingCalls("hadd", `uint\d*`, "(($a + $b) >> 1)")},
 	{Name: "kernelwriter/builtin-clz-of-short-counts-an-int", Inject: rewritingCalls("clz", "ushort", "clz((uint)$a)")},
 	{
-		// The id is 0, but no compiler knows that. One may see through a volatile, and fuse the two again.
+		// get_global_id(2) is 0, but the compiler cannot know that, so it cannot fuse the multiplication and the
+		// addition again. A volatile variable would not stop every compiler.
 		Name:   "kernelwriter/builtin-fma-is-not-fused",
 		Inject: rewritingCalls("fma", "float", "(as_float(as_uint($a * $b) ^ (uint)get_global_id(2)) + $c)"),
 	},

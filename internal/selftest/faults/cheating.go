@@ -10,6 +10,9 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// This file has the parts from which cheats.go makes its faults. Most imitate a driver that looks faster than it is,
+// because it skips work when a benchmark repeats a command.
+
 // A target selects commands. For a selected command it gives the call that made its kernel or memory object, and the
 // repeats of a command are counted for each such object. For any other call it gives nil.
 type target func(*Injector, *cl.Call) *cl.Call
@@ -35,6 +38,7 @@ func anyOf(targets ...target) target {
 	}
 }
 
+// launchOf selects the launches of the kernels whose names start with prefix.
 func launchOf(prefix string) target {
 	return callsTo(func(x *Injector, c prototype.EnqueueNDRangeKernel) *cl.Call {
 		if !strings.HasPrefix(kernelName(x, c), prefix) {
@@ -76,12 +80,12 @@ func ifLarge(x *Injector, buffer, size *cl.Arg) *cl.Call {
 }
 
 // When to cheat, by the number of the repeat, from 1.
-func again(n int) bool  { return n > 1 }
-func mostly(n int) bool { return n%4 != 1 }
-func third(n int) bool  { return n == 3 }
-func fourth(n int) bool { return n == 4 }
+func afterFirst(n int) bool  { return n > 1 }
+func threeOfFour(n int) bool { return n%4 != 1 }
+func onlyThird(n int) bool   { return n == 3 }
+func onlyFourth(n int) bool  { return n == 4 }
 
-// cheat passes some repeats of the selected commands to instead, and all other calls to the driver.
+// cheat passes the repeats that when selects to the function instead, and all other calls to the driver.
 func cheat(pick target, when func(n int) bool, instead injection) injection {
 	repeats := map[*cl.Call]int{}
 	return func(x *Injector, c *cl.Call) {
@@ -108,9 +112,9 @@ func substitute(x *Injector, c *cl.Call, f cl.Func, args ...cl.Arg) {
 }
 
 var (
-	shorten  = dropLastGroup("")
-	loseTail = before(func(_ *Injector, c prototype.EnqueueCopyBuffer) { c.Size.Value -= 4 })
-	quarter  = before(func(_ *Injector, c prototype.EnqueueNDRangeKernel) {
+	withoutLastGroup = dropLastGroup("")
+	loseTail         = before(func(_ *Injector, c prototype.EnqueueCopyBuffer) { c.Size.Value -= 4 })
+	quarterOfGroups  = before(func(_ *Injector, c prototype.EnqueueNDRangeKernel) {
 		if !isNull(c.LocalWorkSize) {
 			global, local := edit[int](c.GlobalWorkSize), view[int](c.LocalWorkSize)
 			groups := global[0] / local[0]
@@ -150,7 +154,7 @@ func omitUnchanged() injection {
 // onlyAfterFill omits a kernel's later launches, unless a buffer has been filled since the one before.
 func onlyAfterFill(prefix string) injection {
 	filled := false
-	launch := cheat(launchOf(prefix), func(n int) bool { return again(n) && !filled }, omit)
+	launch := cheat(launchOf(prefix), func(n int) bool { return afterFirst(n) && !filled }, omit)
 	return func(x *Injector, c *cl.Call) {
 		launch(x, c)
 		switch {
@@ -170,7 +174,7 @@ func isCommand(_ *Injector, c *cl.Call) bool { return strings.HasPrefix(string(c
 // for which due is true.
 func postpone(prefix string, due func(*Injector, *cl.Call) bool) injection {
 	var postponed *cl.Call
-	launch := cheat(launchOf(prefix), again, func(x *Injector, c *cl.Call) {
+	launch := cheat(launchOf(prefix), afterFirst, func(x *Injector, c *cl.Call) {
 		postponed = prototype.Copy(c, func(later prototype.EnqueueNDRangeKernel) { *later.Event = cl.Pointer(nil) })
 		omit(x, c)
 	})
@@ -187,7 +191,7 @@ func postpone(prefix string, due func(*Injector, *cl.Call) bool) injection {
 func replay(prefix string) injection {
 	outputs, saved := map[*cl.Call]cl.Arg{}, map[*cl.Call][]byte{}
 	passOn := before(func(x *Injector, c prototype.SetKernelArg) {
-		object := follow(c.ArgValue)
+		object := firstPointer(c.ArgValue)
 		if c.ArgIndex.Value == 0 && object.Kind == cl.ObjectArg {
 			outputs[x.Origin(c.Kernel)] = *object
 		}

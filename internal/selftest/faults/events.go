@@ -23,6 +23,8 @@ func swappingTimes(asked, instead cl.Param) injection {
 	})
 }
 
+// events lists the injected faults in event queries, profiling times and callbacks. before changes a call's arguments,
+// and after changes its results.
 var events = []Fault{
 	{
 		Name: "commands/fill-is-reported-as-a-write",
@@ -48,12 +50,12 @@ var events = []Fault{
 	},
 	{
 		Name:   "commands/callback-for-running-is-told-complete",
-		Needs:  ownQueues,
+		Needs:  withQueueProperties,
 		Inject: swappingCallbackStatus(cl.Running, cl.Complete),
 	},
 	{
 		Name:   "commands/callback-for-complete-comes-on-submission",
-		Needs:  ownQueues,
+		Needs:  withQueueProperties,
 		Inject: swappingCallbackStatus(cl.Complete, cl.Submitted),
 	},
 	{

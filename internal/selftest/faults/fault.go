@@ -16,10 +16,13 @@ import (
 type Fault struct {
 	Name  string // the suite that must notice it, a slash, and a few hyphenated words
 	Legal bool   // a conforming driver may behave like this, so no case may fail
+	// Needs lists what the device must have for the fault to apply.
 	Needs []harness.Need
-	// BreaksBuild is set if the fault is that a build fails. Otherwise a failed build is a mistake in the fault.
+	// BreaksBuild is set if the fault is that a build fails. Otherwise a failed build means that the injected change is
+	// itself written wrongly.
 	BreaksBuild bool
-	// Benchmarks is set if only measuring shows the change. These rows are measured in place of the quick profile.
+	// Benchmarks is set if only measuring shows the change. The selftest then measures the benchmarks with these names,
+	// and does not run the suite's usual cases.
 	Benchmarks []string
 	// Inject is given every call once the device is open, and passes it on with x.Do.
 	Inject injection
@@ -65,13 +68,13 @@ func (f Fault) wrap(next cl.Driver, sleep func(time.Duration)) cl.Driver {
 	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
 }
 
-// Changed gives a program's source and options as the fault would change them on their way to the driver's compiler.
-// A SPIR-V front end is not called through OpenCL, so it gets the fault in this way.
+// Changed gives a program's source and options as the fault would change them on their way to the driver's compiler. A
+// compiler on the host from OpenCL C to SPIR-V is not called through OpenCL, so it gets the fault in this way.
 func (f Fault) Changed(source, options string) (string, string) {
 	null := cl.Pointer(nil)
 	compiler := f.Wrap(cl.DriverFunc(func(call *cl.Call) {
 		if c, ok := prototype.As[prototype.CreateProgramWithSource](call); ok {
-			source = text(follow(c.Strings))
+			source = text(firstPointer(c.Strings))
 		}
 		if c, ok := prototype.As[prototype.BuildProgram](call); ok {
 			options = text(c.Options)
@@ -118,7 +121,7 @@ func after[P prototype.Prototype](change func(*Injector, P)) injection {
 // rewrite changes the source of every program.
 func rewrite(change func(source string) string) injection {
 	return before(func(_ *Injector, c prototype.CreateProgramWithSource) {
-		changed := change(text(follow(c.Strings)))
+		changed := change(text(firstPointer(c.Strings)))
 		*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
 	})
 }

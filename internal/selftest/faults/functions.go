@@ -10,7 +10,12 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// replaceBuiltIn replaces a built-in function with a macro, in each program that calls it.
+// These injected faults redefine sub-group and work-group functions with macros. prepend(trigger, text) puts text
+// before each program that contains trigger. The triggers, and macros such as SHARED and SETTING_..., match
+// suites/subgroup/internal/functions/function.cl and the Go code beside it.
+
+// replaceBuiltIn replaces a built-in function with a macro, in each program that calls it. The suite passes the
+// function's name as a macro's last argument, so the source has ")" after the name.
 func replaceBuiltIn(function, definition string) injection {
 	return prepend(function+")", "#define "+function+definition)
 }
@@ -27,13 +32,16 @@ func withoutIntelExtensions(inject injection) injection {
 	}
 }
 
-func claiming(extension string) []harness.Need { return []harness.Need{harness.Extension(extension)} }
+// withExtension needs a device that has an extension or an OpenCL C feature.
+func withExtension(extension string) []harness.Need {
+	return []harness.Need{harness.Extension(extension)}
+}
 
 var (
 	subGroups = []harness.Need{
 		harness.Extension("cl_khr_subgroups", "__opencl_c_subgroups", "cl_intel_subgroups"),
 	}
-	workGroupFunctions = claiming("__opencl_c_work_group_collective_functions")
+	workGroupFunctions = withExtension("__opencl_c_work_group_collective_functions")
 )
 
 // subGroupFunctions has a fault for each family of functions.
@@ -59,54 +67,54 @@ var subGroupFunctions = []Fault{
 	if (get_sub_group_local_id() == 1) in_local[get_local_id(0)] = 0; sub_group_barrier(__VA_ARGS__)`),
 	},
 	{
-		Name: "subgroup/elect-takes-lane-zero", Needs: claiming("cl_khr_subgroup_non_uniform_vote"),
+		Name: "subgroup/elect-takes-lane-zero", Needs: withExtension("cl_khr_subgroup_non_uniform_vote"),
 		Inject: replaceBuiltIn("sub_group_elect", "() (get_sub_group_local_id() == 0)"),
 	},
 	{
-		Name: "subgroup/all-equal-compares-as-floats", Needs: claiming("cl_khr_subgroup_non_uniform_vote"),
+		Name: "subgroup/all-equal-compares-as-floats", Needs: withExtension("cl_khr_subgroup_non_uniform_vote"),
 		Inject: replaceBuiltIn("sub_group_non_uniform_all_equal", "(x) sub_group_non_uniform_all_equal((float)(x))"),
 	},
 	{
-		Name: "subgroup/bit-count-heeds-the-whole-word", Needs: claiming("cl_khr_subgroup_ballot"),
+		Name: "subgroup/bit-count-heeds-the-whole-word", Needs: withExtension("cl_khr_subgroup_ballot"),
 		Inject: replaceBuiltIn("sub_group_ballot_bit_count", "(v) popcount((v).x)"),
 	},
 	{
-		Name: "subgroup/first-lane-is-lane-zero", Needs: claiming("cl_khr_subgroup_ballot"),
+		Name: "subgroup/first-lane-is-lane-zero", Needs: withExtension("cl_khr_subgroup_ballot"),
 		Inject: replaceBuiltIn("sub_group_broadcast_first", "(x) sub_group_non_uniform_broadcast(x, 0)"),
 	},
 	{
-		Name: "subgroup/and-scan-starts-at-one", Needs: claiming("cl_khr_subgroup_non_uniform_arithmetic"),
+		Name: "subgroup/and-scan-starts-at-one", Needs: withExtension("cl_khr_subgroup_non_uniform_arithmetic"),
 		Inject: replaceBuiltIn("sub_group_non_uniform_scan_exclusive_and",
 			"(x) ({ __auto_type s = sub_group_non_uniform_scan_exclusive_and(x); sub_group_elect() ? 1 : s; })"),
 	},
 	{
 		Name:  "subgroup/clusters-stop-at-four",
-		Needs: claiming("cl_khr_subgroup_clustered_reduce"),
+		Needs: withExtension("cl_khr_subgroup_clustered_reduce"),
 		Inject: replaceBuiltIn("sub_group_clustered_reduce_max",
 			"(x, n) sub_group_clustered_reduce_max(x, n > 4 ? 4 : n)"),
 	},
 	{
-		Name: "subgroup/shuffle-takes-the-first-lanes-mask", Needs: claiming("cl_khr_subgroup_shuffle"),
+		Name: "subgroup/shuffle-takes-the-first-lanes-mask", Needs: withExtension("cl_khr_subgroup_shuffle"),
 		Inject: replaceBuiltIn("sub_group_shuffle_xor", "(x, n) sub_group_shuffle_xor(x, sub_group_shuffle(n, 0))"),
 	},
 	{
-		Name: "subgroup/shuffle-down-reaches-four-lanes", Needs: claiming("cl_khr_subgroup_shuffle_relative"),
+		Name: "subgroup/shuffle-down-reaches-four-lanes", Needs: withExtension("cl_khr_subgroup_shuffle_relative"),
 		Inject: replaceBuiltIn("sub_group_shuffle_down", "(x, n) sub_group_shuffle_down(x, (n) & 3)"),
 	},
 	{
 		Name:  "subgroup/rotation-wraps-at-a-short-size",
-		Needs: claiming("cl_khr_subgroup_rotate"),
+		Needs: withExtension("cl_khr_subgroup_rotate"),
 		Inject: replaceBuiltIn("sub_group_rotate",
 			"(x, n) sub_group_shuffle(x, (get_sub_group_local_id() + (n)) % get_sub_group_size())"),
 	},
 	{
 		Name:  "subgroup/intel-shuffle-ignores-next",
-		Needs: claiming("cl_intel_subgroups"),
+		Needs: withExtension("cl_intel_subgroups"),
 		Inject: replaceBuiltIn("intel_sub_group_shuffle_down",
 			"(current, next, n) intel_sub_group_shuffle_down(current, current, n)"),
 	},
 	{
-		Name: "subgroup/narrow-scan-is-exclusive", Needs: claiming("cl_intel_subgroups_short"),
+		Name: "subgroup/narrow-scan-is-exclusive", Needs: withExtension("cl_intel_subgroups_short"),
 		Inject: replaceBuiltIn("intel_sub_group_scan_inclusive_max", "(x) intel_sub_group_scan_exclusive_max(x)"),
 	},
 	{
@@ -127,12 +135,12 @@ var subGroupFunctions = []Fault{
 #endif`),
 	},
 	{
-		Name: "subgroup/clusters-of-eight-take-max-for-or", Needs: claiming("cl_khr_subgroup_clustered_reduce"),
+		Name: "subgroup/clusters-of-eight-take-max-for-or", Needs: withExtension("cl_khr_subgroup_clustered_reduce"),
 		Inject: replaceBuiltIn("sub_group_clustered_reduce_or",
 			"(x, n) (n == 8 ? sub_group_clustered_reduce_max(x, n) : sub_group_clustered_reduce_or(x, n))"),
 	},
 	{
-		Name: "subgroup/constant-mask-is-added", Needs: claiming("cl_khr_subgroup_shuffle"),
+		Name: "subgroup/constant-mask-is-added", Needs: withExtension("cl_khr_subgroup_shuffle"),
 		Inject: replaceBuiltIn("sub_group_shuffle_xor",
 			`(x, n) sub_group_shuffle(x, \
 	__builtin_constant_p(n) ? get_sub_group_local_id() + n : get_sub_group_local_id() ^ n)`),
@@ -157,7 +165,7 @@ var subGroupFunctions = []Fault{
 #endif`),
 	},
 	{
-		Name: "subgroup/khronos-only-shuffle-moves-half-a-long", Needs: claiming("cl_khr_subgroup_shuffle"),
+		Name: "subgroup/khronos-only-shuffle-moves-half-a-long", Needs: withExtension("cl_khr_subgroup_shuffle"),
 		Inject: withoutIntelExtensions(shufflingHalfALong),
 	},
 	{
@@ -171,7 +179,8 @@ var subGroupFunctions = []Fault{
 		Inject: replaceBuiltIn("sub_group_any", "(p) (sub_group_any(p) ? -256 : 0)"),
 	},
 	{
-		Name: "subgroup/undefined-shuffles-give-zero", Legal: true, Needs: claiming("cl_khr_subgroup_shuffle_relative"),
+		Name: "subgroup/undefined-shuffles-give-zero", Legal: true,
+		Needs: withExtension("cl_khr_subgroup_shuffle_relative"),
 		Inject: replaceBuiltIn("sub_group_shuffle_up",
 			"(x, n) ({ __auto_type s = sub_group_shuffle_up(x, n); (n) > get_sub_group_local_id() ? 0 : s; })"),
 	},

@@ -9,6 +9,9 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// These injected faults change the arguments (before) or the results (after) of the host's image calls. view reads an
+// array that an argument points to, and edit gives the call a copy to change.
+
 var images = needing(slices.Concat(imageCalls, imageBuiltIns), harness.Images())
 
 // The fields of a cl_image_desc, counted in 64-bit words.

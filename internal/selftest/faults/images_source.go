@@ -7,7 +7,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// The faults in image built-ins rename the calls, because a driver's own header may already define the names as macros.
+// These injected faults rewrite the calls of image built-ins in kernel source. They rename each call to "shadow",
+// because a driver's own header may already define the names as macros.
 
 const overloaded = "#define OVERLOADED static __attribute__((overloadable))\n"
 
@@ -21,8 +22,8 @@ func shadow(builtin, helpers, macro string) injection {
 	})
 }
 
-// colorChange defines change, which gives an expression of the colour c and the image's type and order. It leaves a
-// depth value alone.
+// colorChange defines the OpenCL C function change, which returns the expression. The expression may use the colour c
+// and the image's type and order. A depth value is returned unchanged.
 func colorChange(vector, expression string) string {
 	return "OVERLOADED float change(float c, int type, int order) { return c; }\n" +
 		"OVERLOADED " + vector + " change(" + vector + " c, int type, int order) { return " + expression + "; }"
@@ -69,11 +70,11 @@ OVERLOADED int4 move(int4 at, float4 size, int2 mode) { return at; }
 #endif
 `
 
-// onCoordinate runs statements on the float4 at before read_imagef samples there. They see size, normalized, linear,
-// and unit, the length of a texel. A kernel cannot inspect a sampler, so one whose last argument is a sampler gains
-// an argument that describes it.
+// onCoordinate runs statements that change the coordinate, a float4 named "at", before read_imagef samples there. They
+// may use size, normalized, linear, and unit (the length of a texel). A kernel cannot inspect a sampler. So if its last
+// argument is a sampler, it gains an argument that describes that sampler.
 func onCoordinate(statements string) injection {
-	const last = "sampler_t sampler)"
+	const last = "sampler_t sampler)" // as in suites/images/sample.cl
 	bend := "static float4 bend(float4 at, float4 size, int normalized, int linear) {\n" +
 		"float4 unit = normalized ? 1.0f / max(size, 1.0f) : (float4)1.0f;\n" + statements + "\nreturn at; }"
 	build := rewrite(func(source string) string {
@@ -93,7 +94,7 @@ func onCoordinate(statements string) injection {
 
 // describeSampler sets the argument after a sampler: whether that is normalized, and whether it is linear.
 func describeSampler(x *Injector, c prototype.SetKernelArg) {
-	normalized, filter, isSampler := samplerMode(x.Origin(follow(c.ArgValue)))
+	normalized, filter, isSampler := samplerMode(x.Origin(firstPointer(c.ArgValue)))
 	if !isSampler {
 		return
 	}

@@ -12,7 +12,11 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// displaced makes float functions return a value that is some ULPs nearer to zero than the correctly rounded one.
+// These injected faults imitate compiler bugs by rewriting generated kernels. miscompile(pattern, replacement) takes a
+// regular expression in which A captures a variable. In the replacement, T($1, n) is the number n in the type of $1.
+
+// displaced makes float functions return a value that is some ULPs nearer to zero than the correctly rounded one. steps
+// gives the number of ULPs for each function.
 func displaced(steps map[string]int) injection {
 	const function = `__attribute__((overloadable)) floatN displaced_NAME(floatN x) {
 	floatN r = convert_floatN(NAME(convert_doubleN(x)));
@@ -148,7 +152,8 @@ var kernelwriter = []Fault{
 	{Name: "kernelwriter/printf-drops-zero-flag", Inject: miscompile(`%0(\d+\.\d)`, "%$1")},
 	{Name: "kernelwriter/printf-doubles-percent", Inject: miscompile(`%%d`, "%%%%d")},
 	{
-		// A condition that no work-item meets compares with a kernel parameter, so that the compiler cannot know that.
+		// A condition that no work-item meets compares with a kernel parameter, so that the compiler cannot remove the
+		// branch. This fault makes one work-item take it.
 		Name: "kernelwriter/untaken-exit-taken-by-one-item",
 		Inject: miscompileWhere(`if \(A < A\) \{ (break|continue|return|goto)`, "if ($1 == 9) { $3",
 			func(m match) bool { return m.isParameter(m.captures[1]) }),

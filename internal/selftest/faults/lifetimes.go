@@ -45,6 +45,8 @@ func swappingDestructors() injection {
 	}
 }
 
+// lifetimes lists the injected faults in the deletion of objects. x.Origin gives the call that created an object, and
+// x.call makes an extra call to the real driver.
 var lifetimes = needing([]Fault{
 	{Name: "commands/parent-is-cleared-under-its-sub-buffer", Inject: clearingParents()},
 	{Name: "commands/destructors-run-in-the-order-of-setting", Inject: swappingDestructors()},
@@ -81,4 +83,4 @@ var lifetimes = needing([]Fault{
 			}
 		}),
 	},
-}, ownQueues...)
+}, withQueueProperties...)

@@ -9,7 +9,7 @@ import (
 // A compiler's faults are imitated by rewriting the source of generated kernels. The patterns depend only on OpenCL C,
 // not on the names of variables or on the layout of the text.
 
-// generatedKernel is in the source of every kernel that package ckw has written.
+// generatedKernel is in the source of every kernel that package ckw, the kernel writer, has generated.
 const generatedKernel = "kernel void ckw_"
 
 var (

@@ -9,13 +9,16 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// overtaking runs a command at once if it follows one of another function, and leaves a marker in its place.
+// These injected faults break the order of commands. They affect only the queues that a case creates itself.
+
+// overtaking runs a command of the function second at once, if it directly follows one of the function first. It leaves
+// a marker in the queue in its place.
 func overtaking(first, second cl.Func) injection {
 	var previous cl.Func
 	return func(x *Injector, c *cl.Call) {
-		queue, own := x.queueOf(c)
-		overtakes := own && c.Func == second && previous == first
-		if own {
+		queue, inCaseQueue := x.queueOf(c)
+		overtakes := inCaseQueue && c.Func == second && previous == first
+		if inCaseQueue {
 			previous = c.Func
 		}
 		if !overtakes {
@@ -36,7 +39,8 @@ func holdingBack(f, during cl.Func) injection {
 			x.Do(held)
 			held = nil
 		}
-		if _, own := x.queueOf(c); own && c.Func == f && prototype.CommandOf(c).Event.Kind != cl.EventArg {
+		_, inCaseQueue := x.queueOf(c)
+		if inCaseQueue && c.Func == f && prototype.CommandOf(c).Event.Kind != cl.EventArg {
 			held = c
 			return
 		}
@@ -57,27 +61,29 @@ func ignoringWaits(f cl.Func) injection {
 // delayingAll delays every command for as long as the specification allows, with a user event for each. When the host
 // needs a result, it sets these events in the given order.
 func delayingAll(order func([]cl.Arg)) injection {
-	var gates []cl.Arg
+	var userEvents []cl.Arg
 	return func(x *Injector, c *cl.Call) {
-		queue, own := x.queueOf(c)
+		queue, inCaseQueue := x.queueOf(c)
 		switch {
 		case needsResults(c):
-			order(gates)
-			for _, gate := range gates {
-				x.call("clSetUserEventStatus", gate, cl.Int(cl.Complete))
-				x.call("clReleaseEvent", gate)
+			order(userEvents)
+			for _, userEvent := range userEvents {
+				x.call("clSetUserEventStatus", userEvent, cl.Int(cl.Complete))
+				x.call("clReleaseEvent", userEvent)
 			}
-			gates = nil
-		case own && !strings.HasSuffix(string(c.Func), "WithWaitList"): // a list would change what these wait for
-			gate := x.call("clCreateUserEvent", *queue.Context, *queue.ErrcodeRet)
-			gates = append(gates, gate)
-			addToWaitList(prototype.CommandOf(c), gate)
+			userEvents = nil
+		case inCaseQueue && !strings.HasSuffix(string(c.Func), "WithWaitList"):
+			// Markers and barriers are left alone, because a wait list would change what they wait for.
+			userEvent := x.call("clCreateUserEvent", *queue.Context, *queue.ErrcodeRet)
+			userEvents = append(userEvents, userEvent)
+			addToWaitList(prototype.CommandOf(c), userEvent)
 		}
 		x.Do(c)
 	}
 }
 
-// needsResults is also true for a release, which is not allowed while a user event is unset.
+// needsResults is also true for a release, which is not allowed while a user event is unset. "await_callback" is the
+// host's wait for a callback; see [cl.Callback.Await].
 func needsResults(c *cl.Call) bool {
 	releases := strings.HasPrefix(string(c.Func), "clRelease") && c.Func != "clReleaseEvent"
 	return releases || c.Blocks() || slices.Contains([]cl.Func{"clFinish", "clWaitForEvents", "await_callback"}, c.Func)
@@ -110,7 +116,7 @@ var ordering = needing([]Fault{
 		}),
 	},
 	{
-		Name: "commands/out-of-order-barrier-is-a-marker", Needs: []harness.Need{unordered},
+		Name: "commands/out-of-order-barrier-is-a-marker", Needs: []harness.Need{outOfOrderQueues},
 		Inject: changingCommands(func(queue prototype.CreateCommandQueueWithProperties, c *cl.Call) {
 			if isOutOfOrder(queue) && c.Func == "clEnqueueBarrierWithWaitList" {
 				c.Func = "clEnqueueMarkerWithWaitList"
@@ -118,7 +124,7 @@ var ordering = needing([]Fault{
 		}),
 	},
 	{
-		Name: "commands/every-queue-is-out-of-order", Needs: []harness.Need{unordered},
+		Name: "commands/every-queue-is-out-of-order", Needs: []harness.Need{outOfOrderQueues},
 		Inject: before(func(_ *Injector, c prototype.CreateCommandQueueWithProperties) {
 			edit[cl.QueueFlags](c.Properties)[flagsAt] |= cl.QueueOutOfOrderExecModeEnable
 		}),
@@ -145,4 +151,4 @@ var ordering = needing([]Fault{
 
 	{Name: "commands/commands-start-as-late-as-they-may", Legal: true, Inject: delayingAll(func([]cl.Arg) {})},
 	{Name: "commands/free-commands-run-backwards", Legal: true, Inject: delayingAll(slices.Reverse)},
-}, ownQueues...)
+}, withQueueProperties...)

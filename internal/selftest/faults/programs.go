@@ -31,12 +31,16 @@ func changingCode(f cl.Func, from, to cl.Code) injection {
 }
 
 var (
-	takesSPIRV  = []harness.Need{harness.TakesSPIRV()}
-	getsModules = []harness.Need{harness.TakesSPIRV(), {Feature: "a front end on PATH", Met: func(*cl.Device) bool {
-		_, err := spirv.Find("")
-		return err == nil
-	}}}
-	specialises = []harness.Need{harness.OpenCL(220), harness.LongIntegers(), listsSPIRV(spirv.NewVersion(1, 1))}
+	withSPIRV = []harness.Need{harness.TakesSPIRV()}
+	// The front end is a compiler on the host from OpenCL C to SPIR-V.
+	withSPIRVCompiler = []harness.Need{
+		harness.TakesSPIRV(),
+		{Feature: "a front end on PATH", Met: func(*cl.Device) bool {
+			_, err := spirv.Find("")
+			return err == nil
+		}},
+	}
+	withSpecConstants = []harness.Need{harness.OpenCL(220), harness.LongIntegers(), listsSPIRV(spirv.NewVersion(1, 1))}
 )
 
 func listsSPIRV(v spirv.Version) harness.Need {
@@ -45,10 +49,15 @@ func listsSPIRV(v spirv.Version) harness.Need {
 	}}
 }
 
-// programs are faults in the ways that a kernel reaches a driver.
+// programs lists the injected faults in compiling, linking and loading programs. before changes a call's arguments,
+// after changes its results, and rewrite changes kernel source.
 var programs = []Fault{
 	{Name: "images/linked-program-loses-a-group", Inject: droppingLastGroup("clLinkProgram")},
-	{Name: "subgroup/module-loses-a-group", Needs: getsModules, Inject: droppingLastGroup("clCreateProgramWithIL")},
+	{
+		Name:   "subgroup/module-loses-a-group",
+		Needs:  withSPIRVCompiler,
+		Inject: droppingLastGroup("clCreateProgramWithIL"),
+	},
 	{Name: "bandwidth/reloaded-binary-loses-a-group", Inject: droppingLastGroup("clCreateProgramWithBinary")},
 	{
 		Name: "kernelwriter/reloaded-group-of-one-does-not-run",
@@ -63,7 +72,8 @@ var programs = []Fault{
 	{
 		Name: "commands/last-header-of-a-name-is-taken",
 		Inject: before(func(_ *Injector, c prototype.CompileProgram) {
-			if c.NumInputHeaders.Value == 2 && text(follow(c.HeaderIncludeNames)) == "numbers.h" {
+			// suites/commands/link.go passes two headers with this name.
+			if c.NumInputHeaders.Value == 2 && text(firstPointer(c.HeaderIncludeNames)) == "numbers.h" {
 				links, names := slices.Clone(c.InputHeaders.Block.Links), slices.Clone(c.HeaderIncludeNames.Block.Links)
 				slices.Reverse(links)
 				slices.Reverse(names)
@@ -75,12 +85,14 @@ var programs = []Fault{
 	{
 		Name: "commands/language-version-is-ignored",
 		Inject: rewrite(func(source string) string {
+			// The text is in suites/commands/language.cl.
 			return strings.Replace(source, "+= __OPENCL_C_VERSION__", "+= 110", 1)
 		}),
 	},
 	{
 		Name: "commands/linked-function-is-wrong",
 		Inject: rewrite(func(source string) string {
+			// The text is in suites/commands/offset.cl.
 			return strings.Replace(source, "{ return 7; }", "{ return 0; }", 1)
 		}),
 	},
@@ -97,7 +109,7 @@ var programs = []Fault{
 	},
 	{
 		Name:        "commands/failed-compile-gives-the-build-code",
-		BreaksBuild: true,
+		BreaksBuild: true, // so the selftest accepts a build error as proof that the fault was caught
 		Inject:      changingCode("clCompileProgram", cl.CompileProgramFailure, cl.BuildProgramFailure),
 	},
 	{
@@ -110,19 +122,19 @@ var programs = []Fault{
 	},
 	{
 		Name:   "commands/bad-module-is-an-invalid-binary",
-		Needs:  takesSPIRV,
+		Needs:  withSPIRV,
 		Inject: changingCode("clCreateProgramWithIL", cl.InvalidValue, cl.InvalidBinary),
 	},
 	{
 		Name: "commands/module-of-one-version-is-refused", Needs: []harness.Need{listsSPIRV(spirv.NewVersion(1, 4))},
 		Inject: before(func(_ *Injector, c prototype.CreateProgramWithIL) {
 			if words := view[uint32](c.IL); len(words) > 1 && spirv.Version(words[1]) == spirv.NewVersion(1, 4) {
-				edit[uint32](c.IL)[0] = 0
+				edit[uint32](c.IL)[0] = 0 // destroys the magic number
 			}
 		}),
 	},
 	{
-		Name: "commands/long-constant-loses-its-top", Needs: specialises,
+		Name: "commands/long-constant-loses-its-top", Needs: withSpecConstants,
 		Inject: before(func(_ *Injector, c prototype.SetProgramSpecializationConstant) {
 			if c.SpecSize.Value == 8 {
 				edit[uint32](c.SpecValue)[1] = 0
@@ -131,7 +143,7 @@ var programs = []Fault{
 	},
 	{
 		Name:   "commands/unknown-constant-is-ignored",
-		Needs:  specialises,
+		Needs:  withSpecConstants,
 		Inject: changingCode("clSetProgramSpecializationConstant", cl.InvalidSpecID, cl.Success),
 	},
 }

@@ -8,11 +8,11 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// The faults in the order of commands affect only the queues that a case makes, not the default queue. They tell
-// those by clCreateCommandQueueWithProperties, which needs OpenCL 2.0.
-var ownQueues = []harness.Need{harness.OpenCL(200)}
+// The faults in the order of commands affect only the queues that a case makes, not the default queue. They recognise
+// such a queue because it comes from clCreateCommandQueueWithProperties, which needs OpenCL 2.0.
+var withQueueProperties = []harness.Need{harness.OpenCL(200)}
 
-var unordered = harness.Need{Feature: "out-of-order queues", Met: func(d *cl.Device) bool {
+var outOfOrderQueues = harness.Need{Feature: "out-of-order queues", Met: func(d *cl.Device) bool {
 	return cl.QueueFlags(d.Int(cl.DeviceQueueProperties))&cl.QueueOutOfOrderExecModeEnable != 0
 }}
 
@@ -24,7 +24,7 @@ func (x *Injector) queueOf(c *cl.Call) (prototype.CreateCommandQueueWithProperti
 	return prototype.As[prototype.CreateCommandQueueWithProperties](x.Origin(prototype.CommandOf(c).Queue))
 }
 
-// flagsAt is where the properties of a queue have its flags.
+// flagsAt is the index of the flags in the list {CL_QUEUE_PROPERTIES, flags, 0}.
 const flagsAt = 1
 
 func isOutOfOrder(c prototype.CreateCommandQueueWithProperties) bool {
@@ -55,7 +55,7 @@ func (x *Injector) replace(c, other *cl.Call) {
 // changingCommands changes each command in a case's own queue.
 func changingCommands(change func(queue prototype.CreateCommandQueueWithProperties, c *cl.Call)) injection {
 	return func(x *Injector, c *cl.Call) {
-		if queue, own := x.queueOf(c); own {
+		if queue, inCaseQueue := x.queueOf(c); inCaseQueue {
 			change(queue, c)
 		}
 		x.Do(c)

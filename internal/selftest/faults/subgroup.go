@@ -9,12 +9,16 @@ import (
 	"clconform/internal/api/prototype"
 )
 
-// These texts select programs. A block function takes other arguments on an image than on a buffer.
+// Most of these injected faults redefine a built-in with a macro: prepend(trigger, text) puts text before each program
+// that contains trigger. Macros such as T, REQUIRE and ROUTE_... belong to the suite's kernels and build options.
+
+// These triggers are texts from the kernels' source. A block function takes other arguments on an image than on a
+// buffer.
 const (
-	onBuffers = "global T *restrict memory"
-	onImages  = "image2d_t image, global T *held"
+	onBuffers = "global T *restrict memory"       // suites/subgroup/move.cl
+	onImages  = "image2d_t image, global T *held" // suites/subgroup/image.cl
 	anywhere  = "get_sub_group_local_id"
-	inStaging = "void stage("
+	inStaging = "void stage(" // suites/internal/staging/staging.cl
 )
 
 func subGroupAnswer(p cl.Param, change func(input, answer []int)) injection {
@@ -36,7 +40,7 @@ var subgroups = slices.Concat(
 	stagingLaunches,
 )
 
-// subGroupsOfAnySize need no extension of Intel's.
+// subGroupsOfAnySize need no extension of Intel's. "item gather(" is in suites/subgroup/layout.cl.
 var subGroupsOfAnySize = []Fault{
 	{Name: "subgroup/lane-is-lost-in-a-helper", Inject: prepend("item gather(", `
 #ifdef HELPER
@@ -51,7 +55,7 @@ var subGroupsOfAnySize = []Fault{
 		"#define get_num_sub_groups() max(LOCAL_SIZE / get_max_sub_group_size(), 1u)")},
 	{
 		Name:  "subgroup/short-shuffle-swaps-bytes-at-own-size",
-		Needs: claiming("cl_khr_subgroup_shuffle"),
+		Needs: withExtension("cl_khr_subgroup_shuffle"),
 		Inject: prepend(onBuffers, `
 #ifndef REQUIRE
 #define sub_group_shuffle(v, lane) rotate((T)sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
@@ -71,14 +75,14 @@ var blocksInOtherMemory = []Fault{
 		}),
 	},
 	{
-		Name: "subgroup/alias-reads-blocked", Needs: claiming("cl_intel_subgroups_short"),
+		Name: "subgroup/alias-reads-blocked", Needs: withExtension("cl_intel_subgroups_short"),
 		Inject: prepend(onBuffers, "#define intel_sub_group_block_read_ui4(p) vload4(get_sub_group_local_id(), p)"),
 	},
 	{Name: "subgroup/block-read-takes-the-buffer-as-aligned", Inject: prepend(onBuffers,
 		"#define intel_sub_group_block_read2(p) intel_sub_group_block_read2(p - (size_t)memory % 16 / 4)")},
 	{
 		Name:  "subgroup/read-write-image-loses-the-row",
-		Needs: claiming("__opencl_c_read_write_images"),
+		Needs: withExtension("__opencl_c_read_write_images"),
 		Inject: prepend(onImages, `
 #define ROW_read_only 1
 #define ROW_read_write 0
@@ -98,8 +102,9 @@ var stagingLaunches = []Fault{
 	},
 	{
 		Name:  "subgroup/tensor-cores-take-bytes-as-unsigned",
-		Needs: claiming("cl_nv_device_attribute_query"),
+		Needs: withExtension("cl_nv_device_attribute_query"),
 		Inject: rewrite(func(source string) string {
+			// The PTX instruction is in suites/internal/staging/mma.cl.
 			return strings.ReplaceAll(source, ".s32.s8.s8.s32", ".s32.s8.u8.s32")
 		}),
 	},
@@ -142,7 +147,7 @@ var subGroupQueries = []Fault{
 	},
 }
 
-var localBlocks = claiming("cl_intel_subgroup_local_block_io")
+var localBlocks = withExtension("cl_intel_subgroup_local_block_io")
 
 var shufflingHalfALong = prepend(onBuffers, `
 #define sub_group_shuffle(v, lane) \
@@ -171,7 +176,7 @@ var subGroupBuiltIns = []Fault{
 	(uint2)(p[get_sub_group_local_id()], p[get_sub_group_local_id() + 16])`)},
 	{
 		Name:  "subgroup/wide-char-read-swaps-halves",
-		Needs: claiming("cl_intel_subgroups_char"),
+		Needs: withExtension("cl_intel_subgroups_char"),
 		Inject: prepend(onBuffers,
 			"#define intel_sub_group_block_read_uc16(p) intel_sub_group_block_read_uc16(p).s89abcdef01234567"),
 	},
@@ -188,7 +193,7 @@ var subGroupBuiltIns = []Fault{
 #endif`)},
 	{
 		Name:   "subgroup/shuffle-moves-half-a-long",
-		Needs:  claiming("cl_khr_subgroup_shuffle"),
+		Needs:  withExtension("cl_khr_subgroup_shuffle"),
 		Inject: shufflingHalfALong,
 	},
 	{Name: "subgroup/image-x-counts-texels", Inject: prepend(onImages,

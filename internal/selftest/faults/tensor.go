@@ -45,6 +45,8 @@ const (
 	colorConvert = 43
 )
 
+// tensors lists the injected faults in cl_exp_tensor and in the defined built-in kernels, and the Legal changes that
+// the suite must accept. desc and layout are the descriptor and its layout struct, as 32-bit words.
 var tensors = []Fault{
 	{
 		Name:  "tensor_ext/one-type-refused-at-rank-4",
@@ -198,15 +200,15 @@ var tensors = []Fault{
 func descriptorOf(call *cl.Call) (desc, layout []uint32) {
 	var descriptor *cl.Arg
 	if c, ok := prototype.As[prototype.CreateBufferWithProperties](call); ok {
-		descriptor = follow(c.Properties)
+		descriptor = firstPointer(c.Properties)
 	}
 	if c, ok := prototype.As[prototype.CreateSubBuffer](call); ok && c.BufferCreateType.Value == viewType {
-		descriptor = follow(c.BufferCreateInfo)
+		descriptor = firstPointer(c.BufferCreateInfo)
 	}
 	if descriptor == nil {
 		return nil, nil
 	}
-	return view[uint32](descriptor), view[uint32](follow(descriptor))
+	return view[uint32](descriptor), view[uint32](firstPointer(descriptor))
 }
 
 func refuseTensors(which func(desc, layout []uint32) bool) injection {
@@ -235,7 +237,7 @@ func repairTensors(repair func(desc, layout []uint32)) injection {
 func changeAttributes(kernel uint32, change func(attributes []int32)) injection {
 	return before(func(_ *Injector, c prototype.CreateProgramWithDefinedBuiltInKernelsEXP) {
 		if view[uint32](c.KernelIDs)[0] == kernel {
-			change(view[int32](follow(c.KernelAttributes)))
+			change(view[int32](firstPointer(c.KernelAttributes)))
 		}
 	})
 }
