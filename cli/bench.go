@@ -9,8 +9,8 @@ import (
 	"clconform/harness/bench"
 )
 
-// hostRounds is how many times a host-bound benchmark is measured by default. It is enough for `compare` to distinguish
-// a slowdown of one third from noise on the host.
+// hostRounds is how many times a host-bound benchmark (whose time includes work on the host) is measured by default. It
+// is enough for `compare` to distinguish a slowdown of one third from noise on the host.
 const hostRounds = 5
 
 // benchFlags are the flags of `bench`.

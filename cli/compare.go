@@ -54,6 +54,7 @@ func (f *compareFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []strin
 	if split < 1 || split >= len(dirs) {
 		return errors.New("give two runs, or put -- between the old ones and the new")
 	}
+	// The percentages are those in the help of --threshold.
 	threshold := record.Threshold{Tested: 3, Untested: f.threshold, Transfer: 40, Launch: 65}
 	if cmd.Flags().Changed("threshold") {
 		threshold = record.Threshold{Tested: f.threshold, Untested: f.threshold}

@@ -11,7 +11,7 @@ import (
 	"clconform/internal/record/render"
 )
 
-// coverageFlags are those of `coverage`.
+// coverageFlags are the flags of `coverage`.
 type coverageFlags struct {
 	format pageFormat
 	output string

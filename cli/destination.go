@@ -21,6 +21,9 @@ import (
 	"clconform/reports"
 )
 
+// --output refuses to overwrite files that are hard to make again: a run's results, a baseline (the known faults), its
+// record (the outcome of every case), and a list of flakes (the cases whose outcome varies).
+
 // destination is where --output sends a command's output.
 type destination struct {
 	name       string

@@ -37,6 +37,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&f.timeout, "timeout", isolate.DefaultTimeout, "the time limit of one case")
 }
 
+// survey asks the drivers for their devices.
 func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
 	if f.timeout <= 0 {
 		return isolate.Inventory{}, errors.New("--timeout must be a positive duration, such as 60s")
@@ -52,7 +53,7 @@ func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
 	return inventory, exit.CannotRun.Wrap(err)
 }
 
-// workers returns a configuration for each chosen device.
+// workers returns, for each chosen device, the configuration of the worker processes that run its cases.
 func (f *deviceFlags) workers(cmd *cobra.Command) ([]isolate.Config, error) {
 	inventory, err := f.survey(cmd)
 	if err != nil {

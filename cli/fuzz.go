@@ -23,8 +23,9 @@ const defaultTarget = "kernels"
 
 // fuzzFlags are the flags of `fuzz`.
 type fuzzFlags struct {
-	devices     deviceFlags
-	jobs        jobs
+	devices deviceFlags
+	jobs    jobs
+	// campaign holds the settings of this run of the fuzzer.
 	campaign    fuzz.Campaign
 	builds      []string
 	expect      run.ExpectationFiles

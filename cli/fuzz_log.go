@@ -21,7 +21,8 @@ import (
 	"clconform/reports"
 )
 
-// fuzzLog groups a campaign's findings by cause, prints them and saves them.
+// fuzzLog prints and saves the programs that failed in one run of the fuzzer. These are called findings or
+// counterexamples. It groups them by cause: what went wrong, and a few words on what the shrunk program does.
 type fuzzLog struct {
 	cmd     *cobra.Command
 	target  fuzz.Target
@@ -71,11 +72,11 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 	cause := l.causes[at]
 	cause.seeds = append(cause.seeds, strconv.FormatUint(found.Batch.First, 10))
 
-	within := filepath.Join(strconv.Itoa(at+1), fuzz.Subcase(found.Batch.First))
-	message := l.message(found, filepath.Join(l.out, within))
+	subfolder := filepath.Join(strconv.Itoa(at+1), fuzz.Subcase(found.Batch.First))
+	message := l.message(found, filepath.Join(l.out, subfolder))
 	report := fmt.Sprintf("cause %d: %s\n%s\n", at+1, found.Cause(), message)
 	if l.out != "" {
-		if err := found.Save(filepath.Join(l.out, within), report); err != nil {
+		if err := found.Save(filepath.Join(l.out, subfolder), report); err != nil {
 			return err
 		}
 	}
@@ -92,10 +93,10 @@ func (l *fuzzLog) add(found fuzz.Counterexample) error {
 		Message:  message,
 		Cause:    cause.text,
 		Flaky:    found.Flaky(),
-		Symptom:  reports.Symptom(),
-		Extra:    true,
+		Symptom:  reports.Symptom(), // a finding has no subcases to list
+		Extra:    true,              // it belongs to no case
 		Findings: 1,
-		Files:    l.filesIn(within),
+		Files:    l.filesIn(subfolder),
 	})
 	listing, err := found.Listing()
 	if found.Program == nil {
@@ -128,13 +129,13 @@ func (l *fuzzLog) judge(s fuzz.Summary) {
 	}
 }
 
-func (l *fuzzLog) filesIn(within string) (files []string) {
+func (l *fuzzLog) filesIn(subfolder string) (files []string) {
 	if l.out == "" {
 		return nil
 	}
-	entries, _ := os.ReadDir(filepath.Join(l.out, within)) // it has just been written
+	entries, _ := os.ReadDir(filepath.Join(l.out, subfolder)) // it has just been written
 	for _, entry := range entries {
-		files = append(files, filepath.Join(within, entry.Name()))
+		files = append(files, filepath.Join(subfolder, entry.Name()))
 	}
 	return files
 }

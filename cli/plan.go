@@ -48,11 +48,11 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 		return err
 	}
 	plan.Suite = suite
-	among := f.query.Reach(suite).Cases()
+	candidates := f.query.Reach(suite).Cases() // Reach drops the tests that no pattern can match
 	if plan.Settings.Bench {
-		among = benchmarks(among)
+		candidates = benchmarks(candidates)
 	}
-	plan.Selection, err = f.query.Select(among)
+	plan.Selection, err = f.query.Select(candidates)
 	warn(cmd, plan.Selection.Warnings)
 	if err != nil {
 		return err

@@ -117,7 +117,8 @@ func loadExpectations(cmd *cobra.Command, files run.ExpectationFiles, suite harn
 	return expect, err
 }
 
-// judge sets the verdicts of saved results, as a run with these expectations would have.
+// judge sets the verdicts of saved results, as a run with this baseline and these flakes would have. Each column holds
+// the results of one device.
 func judge(cmd *cobra.Command, expect run.Expectations, columns []*record.Column) error {
 	for _, c := range columns {
 		header := c.Runs[0]

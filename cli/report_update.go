@@ -23,8 +23,8 @@ import (
 	"clconform/reports"
 )
 
-// This file implements the baseline and flakes formats. They update the user's file, where the other formats replace
-// it.
+// This file implements the formats baseline (the known faults) and flakes (the cases whose outcome varies). They update
+// the user's file, where the other formats replace it.
 
 func readText(name string) (string, error) {
 	raw, err := lines.ReadRegular(name, lines.MaxSize)
@@ -86,6 +86,7 @@ func (f *reportFlags) writeBaseline(
 	if file == "" {
 		return output.write(cmd, update.WriteWithRecord)
 	}
+	// The record is a second file, with the outcome of every case.
 	record := output
 	record.name = file + reports.RecordSuffix
 	_, err = os.Stat(record.name)

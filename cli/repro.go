@@ -63,6 +63,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	if c, found := suite.Finder()(lower); found {
 		return c, nil
 	}
+	// The name may also be that of a fault at a worker's exit, or of a kernel that several cases share.
 	if lower == reports.ExitName || len(suite.Members(lower)) > 0 {
 		return harness.Case{Name: lower}, nil
 	}

@@ -9,12 +9,14 @@ import (
 	"clconform/harness/cl"
 )
 
-// Agreement is a rule about several claims together, or a rule about one claim that is not a minimum.
+// Agreement is a rule about several claims (answers to clGetDeviceInfo) together, or a rule about one claim that is not
+// a minimum.
 type Agreement struct {
 	Name    string
 	Subject Subject
 	Section string // of the API specification
 	Policy  bool   // the specification does not require it, so breaking it is a warning
+	// Needs, if set, names the feature that the device lacks if the rule does not apply. Otherwise it gives "".
 	Needs   func(*cl.Device) string
 	Compare func(*cl.Device) Comparison
 }

@@ -14,7 +14,7 @@ const (
 )
 
 // queries follows the tables "Device Queries" and "OpenCL Embedded Device Queries". It has every query that a suite
-// uses.
+// uses. Least is the minimum answer, Needs tells when the query applies, and Subject chooses the suite that checks it.
 var queries = []Query{
 	{Param: cl.DeviceProfile, Name: "PROFILE"},
 	{Param: cl.DeviceType, Name: "TYPE", Least: always(1)},
@@ -137,7 +137,7 @@ func (m minimum) of(d *cl.Device) int {
 
 func always(n int) func(*cl.Device) int { return minimum{full: n, embedded: n}.of }
 
-// raisedIn20 is a minimum that OpenCL 2.0 raisedIn20.
+// raisedIn20 is a minimum that OpenCL 2.0 raised.
 type raisedIn20 struct{ before, since minimum }
 
 func (r raisedIn20) of(d *cl.Device) int {

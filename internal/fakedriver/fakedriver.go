@@ -1,4 +1,5 @@
-// Package fakedriver is an OpenCL driver in memory, for tests that are about the supervisor, the reports or the flags.
+// Package fakedriver is an OpenCL driver in memory, for tests that are about the handling of child processes, the
+// reports or the flags.
 //
 // It answers queries and keeps the content of buffers. Every command is complete as soon as it is queued. Every program
 // builds, but kernels do nothing, images have no content, and most queries of an object give 0. A [Misbehaviour] makes

@@ -21,10 +21,10 @@ const (
 	Dump           Action = "dump" // writes the file driver.dump, and aborts
 	Exit           Action = "exit" // with status 0
 	Hang           Action = "hang"
-	Stall          Action = "stall" // hangs until the mark is removed, and then makes the call
+	Stall          Action = "stall" // hangs until the file Mark is removed, and then makes the call
 	Flood          Action = "flood" // prints without end
 	Refuse         Action = "refuse"
-	KillSupervisor Action = "kill the supervisor"
+	KillSupervisor Action = "kill the supervisor" // kills the parent process
 )
 
 // LastWords ends with an escape sequence, which must never reach a terminal.

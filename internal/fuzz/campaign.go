@@ -11,13 +11,13 @@ import (
 	"clconform/internal/run/pool"
 )
 
-// batchSize is the number of programs that a worker is given at once.
+// batchSize is the number of programs that a worker process is given at once.
 const batchSize = 16
 
 // minHangLimit is the shortest time after which a request is suspected of hanging.
 const minHangLimit = 2 * time.Second
 
-// Campaign runs the random programs of consecutive seeds.
+// Campaign is one run of the fuzzer. It runs the random programs of consecutive seeds.
 type Campaign struct {
 	Target    Target
 	Generator int                 // the version of the generator
@@ -28,7 +28,7 @@ type Campaign struct {
 	Modes     []harness.BuildMode // each program is built in every one of these modes
 	Settings  harness.Settings    // the compiler's options
 	Shrink    time.Duration       // the time limit for shrinking one counterexample
-	// Found is called with each counterexample, never concurrently.
+	// Found is called with each counterexample (a program that the driver gets wrong), never concurrently.
 	Found func(Counterexample) error
 
 	end     time.Time

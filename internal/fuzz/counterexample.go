@@ -16,17 +16,18 @@ const ProgramFile = "program.json"
 
 // Counterexample is a program that a driver gets wrong.
 type Counterexample struct {
-	// Batch normally holds the one seed that failed. If a batch failed and neither of its halves did, it holds that
-	// whole batch. Program is nil in that case, and also if the seed never failed again.
+	// Batch is a range of seeds that run together. It normally holds the one seed that failed. If a batch failed and
+	// neither of its halves did, it holds that whole batch. Program is nil in that case, and also if the seed never
+	// failed again.
 	Batch   Batch
 	Program Program // the smallest program that still fails
 	Result  reports.Result
-	Symptom string
-	Showed  Frequency
+	Symptom string    // what went wrong, such as "hang"
+	Showed  Frequency // how often it failed when it was run again
 }
 
-// Cause describes the counterexample by its symptom and the shape of its shrunk program. Counterexamples with the same
-// cause are probably one fault.
+// Cause describes the counterexample by its symptom and the shape of its shrunk program, which is a few words on what
+// the program does. Counterexamples with the same cause are probably one fault.
 func (c Counterexample) Cause() string {
 	if c.Program == nil {
 		return c.Symptom + ", only in a batch or only sometimes"
@@ -37,7 +38,7 @@ func (c Counterexample) Cause() string {
 // Flaky reports whether the program passed in some of its runs.
 func (c Counterexample) Flaky() bool { return c.Program != nil && c.Showed.Shown < c.Showed.Runs }
 
-var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+var unsafeCharacters = regexp.MustCompile(`[^a-z0-9]+`)
 
 // Name returns the cause in the form that results and baselines use: TARGET/SYMPTOM/SHAPE.
 func (c Counterexample) Name(target Target) string {
@@ -47,7 +48,7 @@ func (c Counterexample) Name(target Target) string {
 		shape = c.Program.Shape()
 	}
 	for _, words := range []string{c.Symptom, shape} {
-		name += "/" + strings.Trim(notInNames.ReplaceAllString(strings.ToLower(words), "_"), "_")
+		name += "/" + strings.Trim(unsafeCharacters.ReplaceAllString(strings.ToLower(words), "_"), "_")
 	}
 	return name
 }

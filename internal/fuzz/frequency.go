@@ -11,12 +11,14 @@ import (
 // steadyRuns is how many times in a row a program must fail, from its first rerun, to count as failing every time.
 const steadyRuns = 3
 
-// Frequency tells how often a program failed when it was run again. It is zero if its target has no reruns.
+// Frequency tells how often a program failed when it was run again. It is zero for a kind of program that is never
+// rerun.
 type Frequency struct{ Shown, Runs int }
 
 func (f Frequency) String() string { return fmt.Sprintf("showed in %d of %d runs", f.Shown, f.Runs) }
 
-// likelyRuns returns how many runs reproduce the failure with a probability of 95%.
+// likelyRuns returns how many runs reproduce the failure with a probability of 95%. A failure of probability p is
+// missed in 3/p runs with a probability below exp(-3), which is 5%.
 func (f Frequency) likelyRuns() int { return max(min(3*f.Runs/max(f.Shown, 1), f.Runs), 1) }
 
 // rerun checks a program up to runs times. It returns the first failure, or the last result if there was no failure.

@@ -11,9 +11,9 @@ import (
 	"clconform/reports"
 )
 
-// Reduce shrinks the program that a failing case saved in its [harness.Settings.JobFile], within the campaign's time
-// limit. It returns a case and settings that check the shrunk program. It returns false if the program does not fail in
-// the same way when it runs alone.
+// Reduce shrinks the program that a failing case saved in its [harness.Settings.JobFile], within the time c.Shrink. It
+// returns a case and settings that check the shrunk program. It returns false if the program does not fail in the same
+// way when it runs alone.
 func (c *Campaign) Reduce(
 	ctx context.Context, w *isolate.Worker, file string, failure reports.Result,
 ) (harness.Case, harness.Settings, bool) {
@@ -34,6 +34,7 @@ func (c *Campaign) Reduce(
 	if err != nil || !fails(p) {
 		return harness.Case{}, c.Settings, false
 	}
+	// The second function says that no program is a known fault, so the shrinking never stops early.
 	shrunk := p.Shrink(fails, func(Program) bool { return false })
 	served, settings, err := caseInMode(c.Target, shrunk, job.Build, c.Settings)
 	return served, settings, err == nil

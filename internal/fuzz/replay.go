@@ -33,13 +33,14 @@ func Decode(file string, data []byte, targets ...Target) (Target, Program, error
 	return target, p, nil
 }
 
-// Owner returns the first target that recognises a saved program. The last target must accept any data.
+// Owner returns the first target (kind of random program) that recognises a saved program. The last target must accept
+// any data.
 func Owner(saved []byte, targets ...Target) Target {
 	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
-// CheckKept checks a saved finding that has become a regression case. It repeats the check as often as the target
-// reruns a failure.
+// CheckKept checks a program that the fuzzer once found, and that has become a regression case. It repeats the check as
+// often as the target reruns a failure.
 func CheckKept(t *harness.T, target Target, saved []byte) {
 	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
 		release := t.CL().Scope()

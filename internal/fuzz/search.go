@@ -12,7 +12,7 @@ import (
 // warningCount matches the line that Clang prints after harmless warnings, such as a comparison that is always true.
 var warningCount = regexp.MustCompile(`\d+ warnings? generated\.`)
 
-// searcher looks for the counterexamples in one batch.
+// searcher looks for the programs that the driver gets wrong (counterexamples) in one batch of consecutive seeds.
 type searcher struct {
 	campaign    *Campaign
 	client      client
@@ -42,6 +42,7 @@ func (s *searcher) search(ctx context.Context, b Batch) (faulty bool, err error)
 		return false, err
 	}
 	if !a.Status.Faulty() {
+		// Scale the time to that of a full batch. A small batch counts as half of one, so that it is at most doubled.
 		s.campaign.recordDuration(time.Since(began) * batchSize / time.Duration(max(b.Count, batchSize/2)))
 		printed := warningCount.ReplaceAllString(s.client.worker.Printed(), "")
 		s.covered.add(Summary{Checks: a.Checks, Coverage: a.Coverage, DriverOutput: strings.TrimSpace(printed)})
@@ -111,7 +112,7 @@ func (s *searcher) shrinkAndReport(ctx context.Context, found Counterexample) (f
 		return true, nil
 	}
 	s.client.worker.SetTimeout(s.campaign.timeout)
-	survey, err := s.client.survey(ctx)
+	survey, err := s.client.survey(ctx) // the device's answers that the generator needs
 	if err != nil {
 		return false, err
 	}

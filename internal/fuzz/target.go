@@ -10,8 +10,8 @@ import (
 	"clconform/reports"
 )
 
-// Target is a kind of random program, such as kernels. The methods that take a [harness.T] run in a worker, where the
-// driver may crash. The others run in the campaign's process, several at once.
+// Target is a kind of random program, such as kernels. The methods that take a [harness.T] run in a worker process,
+// where the driver may crash. The others run in the campaign's process, several at once.
 type Target interface {
 	// Name is what `fuzz --target` calls it.
 	Name() string

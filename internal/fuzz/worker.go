@@ -11,7 +11,8 @@ import (
 	"clconform/reports"
 )
 
-// request asks a worker to query the device, to check a saved program, or to check the programs of a batch.
+// request asks a worker (the child process that holds the driver) to query the device, to check a saved program, or to
+// check the programs of a batch of seeds.
 type request struct {
 	Survey bool
 	Saved  []byte // a program to check, in Batch.Mode

@@ -10,7 +10,8 @@ import (
 	"clconform/reference/tile"
 )
 
-// Batch is a list of jobs that are built together, in as few programs as possible.
+// Batch is a list of jobs (generated kernels with their launches) that are built together, in as few programs as
+// possible.
 type Batch struct {
 	Jobs []Job
 	Want []*tile.Result // the expected result of each job, from [Expect]
@@ -27,6 +28,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 	var builds []*sharedBuild
 	var wanted []*tile.Program
 	for i, j := range b.Jobs {
+		// Emit generates the OpenCL C.
 		kernels[i] = harness.Must(ckw.Emit(j.Program))
 		needs[i] = append(j.needs(), buildNeeds(j.Program, kernels[i])...)
 		if t.Wants(j.Program.Name) && meets(t.Device(), needs[i]) {
@@ -36,10 +38,10 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 	}
 	layouts := buildLayoutQueries(t, b.Mode, wanted...)
 	built := map[*ckw.Kernel]*cl.Program{}
-	var refusal error
+	var buildErr error
 	for _, shared := range builds {
 		program, err := t.ProgramAs(b.Mode, shared.source, shared.options)
-		refusal = cmp.Or(refusal, err)
+		buildErr = cmp.Or(buildErr, err)
 		for _, k := range shared.kernels {
 			if err == nil {
 				built[k] = program
@@ -69,7 +71,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 		}
 	}
 	if !t.Failed() {
-		harness.Do(refusal)
+		harness.Do(buildErr)
 	}
 	return skipped
 }

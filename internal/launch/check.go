@@ -15,7 +15,8 @@ import (
 // StrayStore is the cause of a failure outside the elements that a program stores.
 const StrayStore = "an element that no work-item stores has changed"
 
-// Expect interprets a job for the device under test.
+// Expect computes the expected results of a job (a generated kernel with its launch). It runs the kernel in an
+// interpreter on the host, with the arithmetic of the device under test.
 func Expect(t *harness.T, j Job) *tile.Result {
 	return harness.Must(Model(t.Device()).Run(j.Program, j.Launch))
 }
@@ -40,8 +41,8 @@ func SaveForShrinking(t *harness.T, j Job, m harness.BuildMode) {
 	}
 }
 
-// Check runs a job and compares its tensors with the interpreter's. It skips a job that exceeds the device's features
-// or limits.
+// Check runs a job and compares its tensors (the kernel's buffers and images) with the interpreter's. It skips a job
+// that exceeds the device's features or limits.
 func Check(t *harness.T, j Job, m harness.BuildMode) {
 	t.Require(j.needs()...)
 	if buildLayoutQueries(t, m, j.Program).padsMore(t, j.Program) {
@@ -81,6 +82,7 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 			}
 			switch warning := warningCause(t.Device(), want.Assumes(tensor, i)); {
 			case warning != "":
+				// Inside Advise, a wrong value is only a warning.
 				t.Advise(func() { t.Wrong(func() harness.Check { return explain(warning) }) })
 			case want.Written[tensor][i]:
 				t.WrongBy(wrongResult, func() harness.Check { return explain(wrongResult) })

@@ -1,5 +1,5 @@
-// Package launch builds and runs the kernels of package ckw on a device, and compares their results with those of the
-// interpreter in package tile.
+// Package launch builds and runs generated kernels on a device. Package ckw, the kernel writer, generates their OpenCL
+// C. The results are compared with those of package tile, which interprets the same kernels on the host.
 package launch
 
 import (

@@ -10,7 +10,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// Job is a program with one launch of it.
+// Job is a generated kernel with one launch of it. The kernel's data are tensors, most in a buffer or an image.
 type Job struct {
 	Program *tile.Program
 	tile.Launch
@@ -32,11 +32,13 @@ func Arguments(k *ckw.Kernel, tensors []tile.Tensor, memory []*cl.Mem) []cl.Kern
 	return args
 }
 
+// imageBox gives the 2D image that holds a tensor. Four elements along x form one RGBA texel, and the other dimensions
+// are stacked as rows.
 func imageBox(n tile.Tensor) cl.Box {
 	return cl.Box{Region: [3]int{n.Dims[0] / 4, n.Dims[1] * n.Dims[2] * n.Dims[3] * n.Dims[4], 1}}
 }
 
-func upload(t *harness.T, a tile.Argument, n tile.Tensor, stored bool) *cl.Mem {
+func upload(t *harness.T, a tile.Argument, n tile.Tensor, isOutput bool) *cl.Mem {
 	if !a.Image {
 		return t.Buffer(n.Data)
 	}
@@ -44,7 +46,7 @@ func upload(t *harness.T, a tile.Argument, n tile.Tensor, stored bool) *cl.Mem {
 	if a.Type == tile.Half {
 		format.Type = uint32(texel.HalfFloat)
 	}
-	if stored {
+	if isOutput {
 		access = cl.MemWriteOnly
 	}
 	size := imageBox(n).Region

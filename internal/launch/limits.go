@@ -10,6 +10,9 @@ import (
 	"clconform/reference/tile"
 )
 
+// This file lists the features and limits that a device needs for a generated kernel. In a program, Tiles are the
+// variables, Tensors the buffer and image arguments, and Aggregates the structs and unions.
+
 // needs is what a device must claim for a job's features, types and tensors.
 func (j Job) needs() []harness.Need {
 	needs := NeedsOf(j.Program.Features())

@@ -10,10 +10,11 @@ import (
 	"clconform/reference/tile"
 )
 
-// The interpreter gives a struct the least padding that aligns its members. C99 6.7.2.1 allows more, and OpenCL C adds
-// only the alignment of each type. So before a job that can see padding runs, the device is asked for its own layout.
+// The interpreter, which computes a generated kernel's expected results, gives a struct the least padding that aligns
+// its members. C99 6.7.2.1 allows more, and OpenCL C adds only the alignment of each type. So before a job that can see
+// padding runs, the device is asked for its own layout.
 
-// layout is where a device puts the members of one aggregate.
+// layout is where a device puts the members of one aggregate, which is a struct or a union.
 type layout struct {
 	size    int
 	offsets []int
@@ -61,8 +62,9 @@ func (q layoutQueries) padsMore(t *harness.T, p *tile.Program) bool {
 	}
 	sizes := harness.Must(tile.SizesOf(p.Aggregates))
 	for i, seen := range measured {
+		// A Form numbers the aggregates from 1; 0 means none.
 		if least := leastLayout(sizes, tile.Form{Aggregate: i + 1}); !seen.equal(least) {
-			t.Advise(func() {
+			t.Advise(func() { // only a warning
 				t.Check(harness.Check{
 					Cause: "a struct or union has more padding than it needs, so its program cannot be checked",
 					Where: fmt.Sprintf("aggregate %d, of %v", i+1, p.Aggregates[i].Members),
@@ -128,6 +130,7 @@ func layoutJob(name string, aggregates []tile.Aggregate) Job {
 	w, sizes := ckw.New(name), harness.Must(tile.SizesOf(aggregates))
 	out := w.Pass("out", tile.GlobalSpace, tile.Vector(tile.Uint32, 1).Array(count), tile.Uint32)
 	tensors := []tile.Tensor{tile.NewTensor(tile.Uint32, count)}
+	// number is a variable of one uint: a tile of 1 by 1.
 	number, stored := w.Tile("number", tile.Uint32, 1, 1), 0
 	store := func() {
 		w.Write(out.Index(w.Int(stored)), number)

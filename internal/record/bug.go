@@ -13,6 +13,9 @@ import (
 	"clconform/reports"
 )
 
+// A [Fault] is a set of failing results (rows) that share a condition: the parameters with which they fail. This file
+// merges faults into bugs. A symptom here is the short text that says what went wrong.
+
 // Bug is a group of faults that probably need one fix in the driver. It is one line of a summary.
 type Bug struct {
 	Faults []*Fault // the worst first
@@ -27,9 +30,9 @@ func (c *Column) Bugs(keep func(*Row) bool) (bugs []*Bug) {
 	slices.SortStableFunc(faults, func(a, b *Fault) int { return min(len(b.Condition), 1) - min(len(a.Condition), 1) })
 	byKey := map[string]*Bug{}
 	for _, f := range faults {
-		own, lookupOnly := f.addCorruptionKeys(f.bugKeys())
+		ownKeys, lookupOnly := f.addCorruptionKeys(f.bugKeys())
 		var bug *Bug
-		for _, key := range slices.Concat(own, lookupOnly) {
+		for _, key := range slices.Concat(ownKeys, lookupOnly) {
 			bug = cmp.Or(bug, byKey[key])
 		}
 		if bug == nil {
@@ -37,7 +40,7 @@ func (c *Column) Bugs(keep func(*Row) bool) (bugs []*Bug) {
 			bugs = append(bugs, bug)
 		}
 		bug.Faults = append(bug.Faults, f)
-		for _, key := range own {
+		for _, key := range ownKeys {
 			byKey[key] = cmp.Or(byKey[key], bug)
 		}
 	}
@@ -60,7 +63,7 @@ func bugKey(parts ...string) string { return strings.Join(parts, "\x00") }
 
 // bugKeys returns the keys by which a fault joins a bug. The fault joins the first bug that has any of them. It then
 // adds its own keys to that bug, but not the lookupOnly keys.
-func (f *Fault) bugKeys() (own, lookupOnly []string) {
+func (f *Fault) bugKeys() (ownKeys, lookupOnly []string) {
 	first := f.Rows[0]
 	switch {
 	case f.driverMessage() != "":
@@ -71,7 +74,7 @@ func (f *Fault) bugKeys() (own, lookupOnly []string) {
 	case f.Passing == undiagnosed:
 		return nil, nil
 	}
-	// The remaining keys apply only within one suite, and among faults with the same kind of harm.
+	// The remaining keys apply only within one suite, and among faults with the same effect on an application.
 	kind := bugKey(suiteOf(first.Name), fmt.Sprint(max(rankOf(first), rankImprecise)))
 	var places []string
 	for _, group := range f.Groups() {
@@ -87,17 +90,19 @@ func (f *Fault) bugKeys() (own, lookupOnly []string) {
 
 // addCorruptionKeys groups the faults that one memory corruption can cause: a failure after which the driver crashed,
 // and an isolated crash in the same group.
-func (f *Fault) addCorruptionKeys(own, lookupOnly []string) ([]string, []string) {
+func (f *Fault) addCorruptionKeys(ownKeys, lookupOnly []string) ([]string, []string) {
 	for _, r := range f.Rows {
+		// After is the cause of a check that had failed before the crash.
 		if r.After != "" {
-			own = append(own, bugKey("damage", suiteOf(r.Name), r.After), bugKey("damage", pattern.Group(r.Name)))
+			ownKeys = append(ownKeys, bugKey("damage", suiteOf(r.Name), r.After),
+				bugKey("damage", pattern.Group(r.Name)))
 		}
 	}
 	first := f.Rows[0]
 	if died(first) && (len(f.Rows) == 1 || strings.HasPrefix(f.driverMessage(), said.HeapDamage)) {
 		lookupOnly = append(lookupOnly, bugKey("damage", pattern.Group(first.Name)))
 	}
-	return own, lookupOnly
+	return ownKeys, lookupOnly
 }
 
 // conditionKeys returns a key for each value of the condition's last distinctive term. Negated terms and common
@@ -119,7 +124,7 @@ func (f *Fault) conditionKeys(kind string) (keys []string) {
 // nameKeys returns the keys of a fault without a condition. If the fault has only a few cases, it may belong to a fault
 // whose condition matches a segment of its name. It may also be one symptom that appears in several functions for the
 // same type.
-func (f *Fault) nameKeys(kind string, places []string) (own, lookupOnly []string) {
+func (f *Fault) nameKeys(kind string, places []string) (ownKeys, lookupOnly []string) {
 	const few = 3
 	if len(f.Rows) > few {
 		return nil, places
@@ -130,10 +135,10 @@ func (f *Fault) nameKeys(kind string, places []string) (own, lookupOnly []string
 		if function, isTheSubject := strings.CutPrefix(symptom, segment+" "); isTheSubject {
 			symptom = function
 		} else if strings.HasPrefix(segment, "type=") && symptom != f.Symptoms[0] {
-			own = []string{bugKey(kind, symptom, segment)}
+			ownKeys = []string{bugKey(kind, symptom, segment)}
 		}
 	}
-	return own, append(places, lookupOnly...)
+	return ownKeys, append(places, lookupOnly...)
 }
 
 // Status returns the status of the worst fault.

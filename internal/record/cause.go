@@ -18,9 +18,9 @@ type Cause struct {
 	Rows   []*Row
 }
 
-// causeOf returns the values that a row is grouped by. A crash or hang after a failure in the same case counts as a
-// consequence of that failure, as when a copy writes to the wrong address. The call in which a driver crashed is left
-// out, because the driver's threads can crash during any call.
+// causeOf returns the values that a row is grouped by; words is the driver's own message. A crash or hang after a
+// failure in the same case counts as a consequence of that failure, as when a copy writes to the wrong address. The
+// call in which a driver crashed is left out, because the driver's threads can crash during any call.
 func causeOf(r *Row) (status reports.Status, cause, words string) {
 	switch {
 	case r.After != "" && r.Status.Faulty():

@@ -197,7 +197,7 @@ func (c *Column) Benchmarks() (rows []*Row, best float64) {
 	return rows, best
 }
 
-// Fact is something that a case measured.
+// Fact is something that a case measured, such as the precision of a filter.
 type Fact struct{ Key, Value string }
 
 // Facts lists each distinct fact once.

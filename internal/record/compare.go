@@ -15,7 +15,7 @@ type Change struct {
 	SpeedChange SpeedChange // set for a benchmark
 }
 
-// Comparison is what differs between two columns.
+// Comparison is what differs between two columns, each the results of one device.
 type Comparison struct {
 	Old, New *Column
 
@@ -24,7 +24,7 @@ type Comparison struct {
 	Same, Added, Deselected int
 
 	Slower, Faster []Change
-	Uncertain      []Change // the figure changed, but the change may be noise
+	Uncertain      []Change // the benchmark's speed changed, but the change may be noise
 	Untested       int      // the number of figures with too few rounds for a statistical test
 
 	options Options
@@ -150,8 +150,8 @@ func compare(old, now *Column, options Options) *Comparison {
 		}
 	}
 	for _, o := range extras {
-		// A missing extra result is not always a fix. The fuzzer may simply not have found the cause again, and a run
-		// may have left out the cases that trigger the fault.
+		// An extra result is a fault that belongs to no case. A missing one is not always a fix. The fuzzer may simply
+		// not have found the cause again, and a run may have left out the cases that trigger the fault.
 		if !old.IsCampaign() && c.Deselected == 0 && !now.Unfinished {
 			c.add(reports.Improved, Change{Old: o})
 		}

@@ -7,7 +7,8 @@ import (
 	"clconform/reports"
 )
 
-// A batch and the exit of a worker have a result only if they have a fault. See [reports.Result.Extra].
+// An extra result is a fault that belongs to no case: one of a batch (a kernel that several cases share), or one at the
+// exit of a worker process. It exists only if there is a fault. See [reports.Result.Extra].
 
 // scopeOf returns the prefix of the names of all the cases that an extra result may depend on.
 func scopeOf(name string) (prefix string, isExtra bool) {
@@ -18,8 +19,8 @@ func scopeOf(name string) (prefix string, isExtra bool) {
 	return "", name == reports.ExitName
 }
 
-// FixedExtras lists the batches, and the exit, that have a fault in a baseline's record but no result in this column.
-// It lists one only if the run included every case that the fault may depend on.
+// FixedExtras lists the batches, and the exit, that have a fault in a baseline's record of earlier outcomes, but no
+// result on this column's device. It lists one only if the run included every case that the fault may depend on.
 func (c *Column) FixedExtras(record *reports.Record) (extras []string) {
 	for name := range record.Cases() {
 		if _, isExtra := scopeOf(name); isExtra && record.Outcome(reports.KindCase, name).Status.Faulty() {

@@ -14,10 +14,10 @@ import (
 // maxDiagnosed limits the number of causes for which conditions are searched, in the order of [Column.Causes].
 const maxDiagnosed = 300
 
-// Fault is the results of a [Cause] that share a condition, together with the results of other causes that have the
-// same condition.
+// Fault is a set of results (rows) that fail under one condition on their parameters, such as "type=half". It starts as
+// a part of one [Cause]. Other causes with the same condition are merged into it.
 type Fault struct {
-	Symptoms []string
+	Symptoms []string // the text of each cause
 	Rows     []*Row
 	// Condition is nil if none was found. See [diagnose.Part] for it and the other fields.
 	Condition, Alternative diagnose.Condition

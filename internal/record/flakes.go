@@ -91,7 +91,8 @@ func variation(results []*Row, columns []*Column) string {
 			symptomsVary = symptomsVary || j.Change.Worse() && j.MayBeFlake(r.Result)
 		}
 	}
-	// A run that could have had an extra result, and has none, counts as a pass.
+	// An extra result belongs to no case, and exists only for a fault. A run that could have had one, and has none,
+	// counts as a pass.
 	if results[0].Extra && len(results) < countCovering(results[0].Name, columns) {
 		statuses = append(statuses, string(reports.Pass))
 	}

@@ -9,6 +9,8 @@ import (
 	"clconform/reports"
 )
 
+// A benchmark is timed in rounds, and each round takes the median of many repeats. This file combines rounds and runs.
+
 // Samples returns the median time of each round of a benchmark, or nil if it has no figure.
 func Samples(r reports.Result) []float64 {
 	if r.Rounds == nil && r.Repeats > 0 {

@@ -16,7 +16,8 @@ import (
 	"clconform/reports"
 )
 
-// Set is the results of some folders, a column for each device. It keeps their files open until it is closed.
+// Set is the results of some folders. It has a column for each device, with a row for each result. It keeps their files
+// open until it is closed.
 type Set struct {
 	Columns  []*Column
 	Warnings []string // about missing shards, unfinished runs and incomplete lines
@@ -77,7 +78,7 @@ func (s *Set) load(path string) error {
 		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		if !result.Extra {
+		if !result.Extra { // an extra result belongs to no case
 			count++
 		}
 		c := columns[result.Device]
@@ -138,7 +139,8 @@ func unfinishedWarning(name string, run reports.Run, results int) string {
 	if want := run.Cases * len(run.Devices); results < want {
 		return fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, results, plain.Count(want, "result"))
 	}
-	// Only the journal reveals a fuzzer that was killed, or a run that was stopped while its workers were exiting.
+	// Only the journal of started cases, which a complete run removes, reveals a fuzzer that was killed, or a run that
+	// was stopped while its workers were exiting.
 	if _, err := os.Stat(filepath.Join(filepath.Dir(name), journalName)); err == nil {
 		return fmt.Sprintf("%s: the run is unfinished, with %d results", name, results)
 	}

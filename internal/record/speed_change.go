@@ -9,6 +9,9 @@ import (
 	"clconform/reports"
 )
 
+// This file decides whether a benchmark's speed has changed between two runs, the old and the new side. Each side has
+// one or more rounds, and each round gives the median time of many repeats.
+
 const (
 	minSamples  = 3    // the rounds that each side needs for a statistical test
 	familyAlpha = 0.05 // the probability of any false alarm among all the benchmarks
@@ -20,8 +23,8 @@ const (
 type Threshold struct {
 	// Tested applies if there are enough rounds for a statistical test, and Untested if there are not.
 	Tested, Untested float64
-	// Without a test, the change of a host-bound figure is uncertain up to these percentages. Other work on the host
-	// can slow a transfer, and the core on which a thread wakes can halve the speed of a launch.
+	// Without a test, the change of a benchmark that includes work on the host is uncertain up to these percentages.
+	// Other work on the host can slow a transfer, and the core on which a thread wakes can halve the speed of a launch.
 	Transfer, Launch float64
 }
 

@@ -16,8 +16,9 @@ import (
 // checks whether the driver works at all.
 const earlyStopDeaths = 8
 
-// All runs the cases on up to jobs workers. It calls done with each result, never concurrently. Unless keepGoing is
-// set, it stops early with an error if the driver crashes or hangs in every case.
+// All runs the cases on up to jobs workers (child processes that hold the driver). It calls done with each result,
+// never concurrently. Unless keepGoing is set, it stops early with an error if the driver crashes or hangs in every
+// case.
 func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGoing bool, done func(record.Row)) error {
 	var (
 		mu            sync.Mutex
@@ -50,7 +51,7 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 			driverChecked = true
 			return nil
 		}
-		deaths += cost(row.Status)
+		deaths += cost(row.Status) // a hang counts as several crashes, because it takes longer
 		if deaths < earlyStopDeaths {
 			return nil
 		}
@@ -65,6 +66,7 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 	if err != nil {
 		return err
 	}
+	// A crash or hang while the workers exit gets a result too.
 	rows, err := r.Exit(ctx, ending)
 	for _, row := range rows {
 		done(row)

@@ -76,7 +76,8 @@ func BuildOf(s harness.Settings) reports.Build {
 	return b
 }
 
-// CompilerFlags returns the command-line flags that select the settings' build options and front end.
+// CompilerFlags returns the command-line flags that select the settings' build options and front end, the compiler from
+// OpenCL C to SPIR-V.
 func CompilerFlags(s harness.Settings) (words []string) {
 	if s.BuildOptions != "" {
 		words = append(words, "--build-options", s.BuildOptions)

@@ -9,7 +9,7 @@ import (
 	"clconform/reports"
 )
 
-// collector fills a column with the results of the selected cases.
+// collector gathers the results of the selected cases on one device. A column holds those results.
 type collector struct {
 	column     *record.Column
 	expect     Expectations
@@ -22,7 +22,7 @@ type collector struct {
 type messageKey struct {
 	status             reports.Status
 	verdict            reports.Verdict
-	suite, cause, said string
+	suite, cause, said string // said is the driver's own message
 }
 
 func newCollector(column *record.Column, cases []harness.Case, expect Expectations) *collector {
@@ -52,10 +52,10 @@ func (g *collector) resume(r reports.Result) error {
 func (g *collector) add(row record.Row) {
 	delete(g.pending, row.Name)
 	suite, _, _ := strings.Cut(row.Name, "/")
-	s := messageKey{row.Status, row.Verdict, suite, row.Cause, row.Said}
-	if g.hasMessage[s] && row.Cause != reports.BadFile {
+	key := messageKey{row.Status, row.Verdict, suite, row.Cause, row.Said}
+	if g.hasMessage[key] && row.Cause != reports.BadFile {
 		row.Message = ""
 	}
-	g.hasMessage[s] = true
+	g.hasMessage[key] = true
 	g.column.Rows = append(g.column.Rows, &row)
 }

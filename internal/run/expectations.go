@@ -21,7 +21,8 @@ type ExpectationFiles struct {
 // Empty reports whether no file is named.
 func (f ExpectationFiles) Empty() bool { return f.Baseline == "" && len(f.Flakes)+len(f.Skips) == 0 }
 
-// Expectations are the loaded baseline, flakes and skips. The zero value expects no fault.
+// Expectations are the loaded baseline (the known faults), flakes (the cases whose outcome may vary) and skips. The
+// zero value expects no fault.
 type Expectations struct {
 	baseline      *reports.Baseline
 	flakes, skips expressions
@@ -70,13 +71,13 @@ func (e Expectations) For(run reports.Run, device reports.Device, notes io.Write
 	if err := e.baseline.CheckBuild(run.Build); err != nil {
 		return e, exit.Usage.Wrap(err)
 	}
-	isCampaign := run.Profile == reports.FuzzProfile
-	if seed := e.baseline.Record().Seed; isCampaign && seed != nil {
+	isFuzzRun := run.Profile == reports.FuzzProfile
+	if seed := e.baseline.Record().Seed; isFuzzRun && seed != nil {
 		run.Seed = *seed // the findings of the fuzzer do not depend on the seed
 	}
 	var differences []string
 	e.baseline, differences = e.baseline.For(run.Seed, device)
-	if e.baseline.Outdated() && !isCampaign {
+	if e.baseline.Outdated() && !isFuzzRun {
 		differences = append(differences, "the baseline's record has an older version, so symptoms and warnings "+
 			"are not compared: renew it with `report DIR --format baseline --output FILE`")
 	}
@@ -98,7 +99,8 @@ func (e Expectations) Judge(row *record.Row) {
 	}
 }
 
-// AddFixed adds a pass for each of the column's [record.Column.FixedExtras].
+// AddFixed adds a pass for each known fault that belongs to no case and did not appear in this run. See
+// [record.Column.FixedExtras].
 func (e Expectations) AddFixed(c *record.Column) {
 	for _, name := range c.FixedExtras(e.baseline.Record()) {
 		row := e.Row(reports.Result{

@@ -71,7 +71,7 @@ func (r *Runner) reportBatch(
 	asBatch := func(result reports.Result) reports.Result {
 		result.Kind, result.Device, result.Name = reports.KindCase, r.Worker.Device.ID, c.Batch()
 		result.Extra, result.Members = true, settings.Together
-		// These three would depend on which member ran first.
+		// These three would depend on which member (case of the batch) ran first, so they are left empty.
 		result.Subcases, result.Wrong, result.Symptom = 0, 0, reports.Symptom()
 		result.Message += fmt.Sprintf("\nbatch: the fault is in a kernel that %d cases share; it appeared in %s, "+
 			"which does not have it when built alone", len(settings.Together), c.Name)
@@ -124,6 +124,7 @@ func (r *Runner) retryExit(ctx context.Context, faultless []harness.Case, result
 	if r.Worker.Wrap != "" || result.Status == reports.Timeout || !r.Expect.Row(*result).Verdict.Unexpected() {
 		return nil
 	}
+	// Trial is a case that builds and launches a minimal kernel.
 	for i, cases := range [][]harness.Case{{{Name: worker.Trial}}, faultless} {
 		ending, err := r.exitAfter(ctx, cases...)
 		if err != nil {
@@ -144,8 +145,8 @@ func (r *Runner) retryExit(ctx context.Context, faultless []harness.Case, result
 	return r.saveHistory(result, selection.Names(faultless))
 }
 
-// confirmFixedExtra checks, in a new worker, that a listed fault of a batch or of the exit is really gone. It returns
-// rows only if the fault appears.
+// confirmFixedExtra checks, in a new worker, that a fault of a batch or of the exit which the baseline lists is really
+// gone. It returns rows only if the fault appears.
 func (r *Runner) confirmFixedExtra(ctx context.Context, name string) ([]record.Row, error) {
 	if _, listed := r.Expect.baseline.Expected(name); !listed || r.Worker.Wrap != "" {
 		return nil, nil

@@ -53,8 +53,9 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 	return harness.Outcome{Result: reports.Result{Status: reports.Pass}}, nil
 }
 
-// Reproduce records the OpenCL calls of a failing case, batch or worker exit, and writes a reproducer to the folder
-// out. It records the smallest attempt that still fails, in this order: a shrunk kernel, a few inputs or a part of the
+// Reproduce records the OpenCL calls that lead to a fault, and writes a reproducer (a stand-alone C program) to the
+// folder out. The fault is that of a case, of a batch (a kernel that several cases share), or of a worker process's
+// exit. It records the smallest attempt that still fails, in this order: a shrunk kernel, a few inputs or a part of the
 // batch; then the failing subcase alone; then the whole case. The error carries the exit status.
 func (r *Runner) Reproduce(
 	ctx context.Context, c harness.Case, shrink Shrink, out, version string,
@@ -78,7 +79,7 @@ func (r *Runner) Reproduce(
 			return nil, exit.CannotRun.Wrap(err)
 		}
 		result := second.Result
-		isCut := a.settings.Cut != nil
+		isCut := a.settings.Cut != nil // some of the inputs were removed
 		if result.Status != first.Status || isCut && !isSameFault(result, first) {
 			continue
 		}
@@ -118,15 +119,15 @@ func (r *Runner) attempts(
 	if c.Name == reports.ExitName {
 		whole.Case, whole.atExit = harness.Case{Name: worker.Trial}, true
 	}
-	watched := whole
-	watched.settings.JobFile = jobFile
+	savingKernel := whole
+	savingKernel.settings.JobFile = jobFile
 	members := r.Suite.Members(c.Name)
 	var first harness.Outcome
 	var err error
 	if len(members) > 0 {
 		whole.Case, first, err = r.findFailingMember(ctx, members)
 	} else {
-		first, err = r.try(ctx, watched, "")
+		first, err = r.try(ctx, savingKernel, "")
 	}
 	result := first.Result
 	switch status := result.Status; {

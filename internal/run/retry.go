@@ -62,8 +62,8 @@ func (r *Runner) refundRetry(result reports.Result) {
 type try func(*isolate.Worker) (harness.Outcome, error)
 
 // retry runs a case again if its verdict may be random. A retry on the same worker is cheap, so every warning gets one,
-// and so does every listed fault that changed or disappeared. A result that is still unexpected is then retried in a
-// new worker.
+// and so does every known fault of the baseline that changed or disappeared. A result that is still unexpected is then
+// retried in a new worker.
 func (r *Runner) retry(ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try) error {
 	result := &first.Result
 	if r.Worker.Wrap != "" || !result.Outcome().Ran() || result.SecondTry != "" {
@@ -94,10 +94,11 @@ func (r *Runner) retry(ctx context.Context, w *isolate.Worker, first *harness.Ou
 func (r *Runner) retryInNewWorker(
 	ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try, history []string,
 ) error {
+	// Twin makes a new worker process with the same configuration.
 	result, fresh := &first.Result, w.Twin()
 	defer fresh.End(ctx)
 	if result.Status == reports.Timeout {
-		fresh.Hurry(w)
+		fresh.Hurry(w) // the call that hung gets a shorter timeout
 	}
 	second, err := again(fresh)
 	if err != nil {

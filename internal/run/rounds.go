@@ -10,10 +10,12 @@ import (
 	"clconform/reports"
 )
 
-// rounds holds the earlier measurements of benchmarks. It needs no lock, because benchmarks run one at a time.
+// rounds holds the earlier measurements of benchmarks that are measured several times. Each pass over them is a round.
+// It needs no lock, because benchmarks run one at a time.
 type rounds struct {
 	byCase map[string][]harness.Outcome
-	// postponing is set during the first pass, if host-bound benchmarks are to be measured again later.
+	// postponing is set during the first pass, if host-bound benchmarks (whose time includes work on the host) are to
+	// be measured again later.
 	postponing bool
 	postponed  []harness.Case
 }
@@ -36,7 +38,7 @@ func (rs *rounds) postpone(c harness.Case, outcome harness.Outcome) bool {
 	return true
 }
 
-// final returns the outcome of an earlier round that had no figure, such as a fault or a skip. Later rounds cannot
+// final returns the outcome of an earlier round that measured nothing, such as a fault or a skip. Later rounds cannot
 // change such an outcome.
 func (rs *rounds) final(c harness.Case) (harness.Outcome, bool) {
 	earlier := rs.byCase[c.Name]
@@ -78,7 +80,7 @@ func (r *Runner) measureRounds(ctx context.Context, cases []harness.Case, rounds
 }
 
 func (r *Runner) round(ctx context.Context, cases []harness.Case, done func()) error {
-	w := isolate.NewWorker(r.Worker).Twin() // only the exit of the last round's worker is checked
+	w := isolate.NewWorker(r.Worker).Twin() // a twin's exit is not checked; only the last round's is
 	defer w.End(ctx)
 	for _, c := range cases {
 		if _, final := r.rounds.final(c); !final && !r.Expect.skips.match(c.Name) {

@@ -1,5 +1,5 @@
-// Package run runs cases on workers, retries unexpected failures, saves the results and judges them. The command line
-// and Ginkgo both use it.
+// Package run runs cases on workers (child processes that hold the driver), retries unexpected failures, saves the
+// results and judges them. The command line and Ginkgo both use it.
 package run
 
 import (
@@ -25,7 +25,7 @@ type Runner struct {
 	Worker   isolate.Config
 	Settings harness.Settings
 	Expect   Expectations
-	Suite    harness.Suite  // used to find the members of a batch
+	Suite    harness.Suite  // used to find the cases that share a kernel (a batch)
 	Folder   *record.Folder // may be nil
 	// Program is the command that starts this program, for the "again:" line in a failure's message. The default is
 	// "clconform".
@@ -40,7 +40,7 @@ type Runner struct {
 	mu            sync.Mutex
 	budget        budget
 	picturesSaved map[string]int  // how many cases of each group have saved pictures
-	reported      map[string]bool // the batches, and the exit, that have a result
+	reported      map[string]bool // the batches, and the workers' exit, that have a result
 }
 
 // Case runs one case on a worker, and returns its result with the verdict. If the case met a fault of its batch, the
@@ -69,6 +69,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	if err != nil {
 		return nil, err
 	}
+	// A benchmark that will be measured again later has no result yet.
 	if r.rounds.postpone(c, outcome) {
 		if r.Folder != nil {
 			r.Folder.Abandoned(device, c.Name)

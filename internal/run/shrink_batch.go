@@ -11,6 +11,9 @@ import (
 	"clconform/reports"
 )
 
+// A batch is one kernel that several cases, its members, share. When that kernel fails, this file searches for a
+// smaller one that still fails. The trigger is the member that met the fault.
+
 // findFailingMember runs the members of a batch until one meets a fault of the batch. If none does, it returns a pass.
 func (r *Runner) findFailingMember(ctx context.Context, members []harness.Case) (harness.Case, harness.Outcome, error) {
 	w := isolate.NewWorker(r.Worker)

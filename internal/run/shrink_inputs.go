@@ -16,6 +16,9 @@ import (
 	"clconform/reports"
 )
 
+// A test marks its lists of inputs with [harness.Inputs]. This file searches for the fewest items of those lists that
+// still show a fault, so that the C program which reproduces it is short. A span is a range of one list.
+
 const (
 	// spanParts is the number of parts that a span is split into after the fault turns out to need it.
 	spanParts = 8

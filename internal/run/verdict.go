@@ -24,7 +24,7 @@ type Count struct {
 	verdicts     map[reports.Verdict]int
 }
 
-// CountOf counts the rows of the columns.
+// CountOf counts the results (rows) of all devices (columns). An Extra result belongs to no case.
 func CountOf(columns []*record.Column) Count {
 	count := Count{verdicts: map[reports.Verdict]int{}, badFiles: map[string]bool{}}
 	for _, c := range columns {

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// cacheVersion is part of every cache key. Increase it when the way that we call a front end changes.
+	// cacheVersion is part of every cache key. Increase it when the way that we call the OpenCL C to SPIR-V compiler
+	// changes.
 	cacheVersion = 3
 	// maxPerFolder limits the files in each of the cache's 256 folders, which the fuzzer would otherwise fill without
 	// end.

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// clang is a compiler and the translator that reads its bitcode.
+// clang is a compiler and its llvm-spirv, which translates LLVM bitcode to SPIR-V.
 type clang struct {
 	compiler, translator string
 	version              int // the LLVM version, or 0 if the file names do not include it

@@ -6,7 +6,7 @@ import (
 )
 
 // conform rewrites the constructs that llvm-spirv emits although OpenCL's SPIR-V environment forbids them. It does not
-// change any result. A user's front end may use llvm-spirv too, so every module goes through it.
+// change any result. A user's own compiler may use llvm-spirv too, so every module goes through it.
 func (t Target) conform(m *module) {
 	m.decorateOnce()
 	switch {
@@ -17,7 +17,7 @@ func (t Target) conform(m *module) {
 			}
 			return semantics&^anyOrder | acquireRelease
 		})
-	case t.OpenCL < 200: // there is no other order
+	case t.OpenCL < 200: // before OpenCL 2.0, a module may use no other order
 		m.changeConstants(m.fenceOrders(), func(semantics uint32) uint32 {
 			return semantics&^anyOrder | sequentiallyConsistent
 		})

@@ -3,7 +3,7 @@ package spirv
 import "slices"
 
 // fix corrects the invalid control flow that llvm-spirv emits for optimised code. It does not change any result.
-// llvm-spirv puts blocks before their dominators, names a block twice in a phi, and returns two loops the same merge
+// llvm-spirv puts blocks before their dominators, names a block twice in a phi, and gives two loops the same merge
 // block.
 func (m *module) fix() {
 	var fixed []instruction

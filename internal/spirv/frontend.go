@@ -11,13 +11,15 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// NoModule is the error when the front end produces no usable module. That is never a fault of the driver.
+// NoModule is the error when the front end (the host's compiler from OpenCL C to SPIR-V) produces no usable module.
+// That is never a fault of the driver.
 type NoModule struct{ Reason error }
 
 // NoModulePrefix begins the text of every [NoModule].
 const NoModulePrefix = "there is no SPIR-V module: "
 
-// PartialFact is the key of the fact that marks a result of which a part did not run because it had no module.
+// PartialFact is a key in a result's Facts. It marks a case that ran only in part, because some of its programs had no
+// module.
 const PartialFact = "SPIR-V modules"
 
 func (e *NoModule) Error() string {

@@ -92,7 +92,7 @@ func inspectionArguments(d *cl.Device, custom []string) []string {
 	args = append(args, Target{OpenCL: d.Version, Embedded: d.Embedded, Images: d.Images}.macros()...)
 	hasFeatures := false
 	for _, argument := range custom {
-		// with the same features, the two versions mean the same
+		// With the same features, OpenCL C 3.1 means the same as 3.0.
 		if argument == "-cl-std=CL3.1" || argument == "-cl-std=CL3.0" {
 			argument, hasFeatures = "-cl-std=CL3.0", true
 		}

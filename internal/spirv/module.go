@@ -1,4 +1,5 @@
-// Package spirv compiles OpenCL C to SPIR-V with a front end outside the driver, and caches the modules on disk.
+// Package spirv compiles OpenCL C to SPIR-V on the host, and caches the modules on disk. The compiler, called the front
+// end, is clang with llvm-spirv, or a program that the user names.
 package spirv
 
 import (

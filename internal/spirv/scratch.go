@@ -9,7 +9,7 @@ import (
 	"clconform/internal/hosttool"
 )
 
-// timeLimit is how long each program of the front end may run.
+// timeLimit is how long each tool, such as clang or llvm-spirv, may run.
 const timeLimit = 2 * time.Minute
 
 // scratch is the folder in which one module is made.

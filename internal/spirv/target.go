@@ -8,7 +8,7 @@ import (
 	"clconform/harness/cl"
 )
 
-// Target is what a front end must know of a device.
+// Target is what a front end (a compiler from OpenCL C to SPIR-V) must know of a device.
 type Target struct {
 	Versions    []Version // the SPIR-V versions in ascending order; empty if the device does not support SPIR-V
 	OpenCL      cl.Version
@@ -24,7 +24,7 @@ type Target struct {
 	DeviceScope bool
 }
 
-// TargetOf reads a device's claims.
+// TargetOf queries a device.
 func TargetOf(d *cl.Device) Target {
 	if d.Version < 210 && !d.Has("cl_khr_il_program") {
 		return Target{}

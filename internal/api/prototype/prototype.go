@@ -69,7 +69,8 @@ func WithoutEvents(queue *cl.Arg) Command {
 	return Command{queue, new(cl.Int(0)), new(cl.Pointer(nil)), new(cl.Pointer(nil))}
 }
 
-// Call makes a call to f with the command's queue and events. The own arguments stand between those.
+// Call makes a call to f with the command's queue and events. The arguments in own go between the queue and the wait
+// list.
 func (c Command) Call(f cl.Func, own ...cl.Arg) *cl.Call {
 	events := []cl.Arg{*c.NumEventsInWaitList, *c.EventWaitList, *c.Event}
 	return &cl.Call{Func: f, Args: slices.Concat([]cl.Arg{*c.Queue}, own, events)}

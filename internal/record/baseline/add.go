@@ -10,6 +10,8 @@ import (
 	"clconform/reports"
 )
 
+// This file adds a run's new faults to a baseline, the file of known faults. An entry is a line "name,Status".
+
 // block is a comment that clconform writes, and the entries below it.
 type block struct {
 	comment string

@@ -10,6 +10,8 @@ import (
 	"clconform/reports"
 )
 
+// This file updates the lines that a baseline, the file of known faults, already has. An entry is a line "name,Status".
+
 // The comments that clconform writes begin with these texts. Each applies to the entries up to the next blank line.
 const (
 	causeComment      = "# cause: "
@@ -30,7 +32,8 @@ func (u *Update) keepLines() {
 		text[i] = u.revise(text[i], entry, rows)
 		dropped[i] = text[i] == ""
 	}
-	// The record goes where the old one was, or else at the top, so that people can add lines at the end.
+	// The record (the outcome of every case) goes where the old one was, or else at the top, so that people can add
+	// lines at the end.
 	place := 0
 	for _, number := range slices.Backward(layout.RecordLines) {
 		dropped[number-1], place = true, number-1

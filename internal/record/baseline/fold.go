@@ -24,7 +24,8 @@ func (rows byName) withPrefix(prefix string) []*record.Row {
 	return rows[:sort.Search(len(rows), func(i int) bool { return !strings.HasPrefix(rows[i].Name, prefix) })]
 }
 
-// patternFinder implements --fold. It finds patterns that match several rows of one status, and no other row.
+// patternFinder implements --fold. It shortens a baseline with patterns that match several rows (results) of one
+// status, and no other row.
 type patternFinder struct {
 	rows     byName
 	existing *reports.Baseline // the remaining entries, which a new pattern must not overlap
@@ -32,7 +33,8 @@ type patternFinder struct {
 }
 
 // patternFor returns the shortest pattern that can replace a row's name. It tries each prefix of the name, alone and
-// followed by the segments that the condition mentions. If none works, it returns the name.
+// followed by the segments that the condition (the parameters with which the fault appears) mentions. If none works, it
+// returns the name.
 func (f *patternFinder) patternFor(row *record.Row, condition diagnose.Condition) string {
 	segments := strings.Split(row.Name, "/")
 	for n := 2; n < len(segments); n++ {

@@ -8,6 +8,9 @@ import (
 	"clconform/reports"
 )
 
+// A baseline's record holds the outcome of every case that ran. This file updates it from a run. A campaign is a run of
+// the fuzzer, and an Extra result is a fault that belongs to no case.
+
 // renewRecord stores the outcomes of the cases that this run tried, and leaves the others unchanged.
 func (u *Update) renewRecord() {
 	r, c := u.record, u.column

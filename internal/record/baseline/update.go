@@ -1,5 +1,6 @@
-// Package baseline creates a baseline from a run, or updates an existing one. It changes as few lines as possible and
-// keeps unrelated faults apart, so that people can review the change and git can merge it.
+// Package baseline creates a baseline (the file of a driver's known faults) from a run, or updates an existing one. It
+// changes as few lines as possible and keeps unrelated faults apart, so that people can review the change and git can
+// merge it. A baseline comes with a record, which holds the outcome of every case that ran.
 package baseline
 
 import (
@@ -29,8 +30,8 @@ const recordPlaceholder = "\x00"
 // Update is a baseline that is up to date with a run.
 type Update struct {
 	Options
-	column *record.Column
-	tried  []*record.Row // the rows that say something about the driver
+	column *record.Column // the run's results on one device; each row is one result
+	tried  []*record.Row  // the rows that say something about the driver
 	// faulty says, by name, whether a case or the benchmark of the same name has a fault. If only one of the two was
 	// tried, the other counts as the record has it.
 	faulty map[string]bool

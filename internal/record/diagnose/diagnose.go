@@ -8,7 +8,7 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// maxParts limits the number of conditions for one symptom.
+// maxParts limits the number of conditions for one set of failing cases.
 const maxParts = 12
 
 // Passing is the cases of a run that passed.
@@ -57,7 +57,8 @@ type Part struct {
 	Alternative Condition
 }
 
-// Split divides the cases that fail with one symptom by their conditions. The last part may have no condition.
+// Split divides the cases that fail in one way by their conditions, such as "type=half". The last part may have no
+// condition.
 func (p *Passing) Split(failing []string) []Part {
 	var groups []*group
 	for _, name := range failing {

@@ -6,6 +6,10 @@ import (
 	"slices"
 )
 
+// This file searches for the condition that best separates failing cases from passing ones. A condition is a list of
+// terms, such as order=r and type=half. Its gain is the bits that it saves in saying which cases fail, less the bits
+// that describe the condition itself (its cost).
+
 const (
 	minCases  = 2 // a condition must explain at least this many failing cases
 	minGain   = 2 // a condition must save more than this many bits
@@ -55,8 +59,8 @@ func (s *search) gain(c *candidate, failed int) float64 {
 	return without - inside - outside - c.cost
 }
 
-// localGain is like gain, but counts only the cases that the candidate matches. It can therefore be summed over the
-// parts of a symptom.
+// localGain is like gain, but counts only the cases that the candidate matches. It can therefore be summed over several
+// conditions for one set of failing cases.
 func (s *search) localGain(c *candidate) float64 {
 	rate := float64(len(s.failing)) / float64(len(s.failing)+s.passed)
 	without := -float64(c.failed)*math.Log2(rate) - float64(c.passed)*math.Log2(1-rate)

@@ -10,6 +10,9 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
+// A word is one segment of a case's name, such as type=half. A term tests a name for some words, and costs the bits
+// that are needed to describe it. This file lists the terms from which a search builds conditions.
+
 const (
 	maxValues = 6   // the most values in one term
 	maxWords  = 400 // the most words that a search tries
@@ -32,7 +35,7 @@ type term struct {
 	cost float64
 }
 
-// search holds the cases that fail with one symptom, and the cases that pass in the same groups.
+// search holds the cases that fail in one way, and the cases that pass in the same groups.
 type search struct {
 	failing  []string
 	passed   int
@@ -43,12 +46,12 @@ type search struct {
 
 func newSearch(failing []string, groups []*group) *search {
 	s := &search{failing: failing, byKey: map[string][]*term{}}
-	own := (&group{names: failing}).index()
-	all := maps.Clone(own)
+	failingByWord := (&group{names: failing}).index()
+	all := maps.Clone(failingByWord)
 	for _, g := range groups {
 		s.passed += len(g.names)
 		for w := range g.index() {
-			all[w] = own[w]
+			all[w] = failingByWord[w]
 		}
 	}
 	s.wordCost = math.Log2(float64(len(all)))
@@ -58,7 +61,7 @@ func newSearch(failing []string, groups []*group) *search {
 	})
 	for _, w := range words[:min(len(words), maxWords)] {
 		t := &term{Term: Term{Key: w.key, Values: []string{w.value}}, cases: s.nothing(), cost: s.wordCost}
-		mark(t.failing, 0, own[w])
+		mark(t.failing, 0, failingByWord[w])
 		first := 0
 		for _, g := range groups {
 			mark(t.passing, first, g.byWord[w])

@@ -13,6 +13,9 @@ import (
 	"clconform/reports"
 )
 
+// This file shows the output of `clconform compare`. A column is one run's results on one device, and a figure is a
+// benchmark's measured speed or time.
+
 // changes holds all the changes of one kind between two runs.
 type changes struct {
 	Kind   string        `json:"kind"`
@@ -33,6 +36,7 @@ type changeGroup struct {
 }
 
 func changesOf(c *record.Comparison) []changes {
+	// kind makes the entry for one kind of change. key names it in JSON, and group divides its list.
 	kind := func(key, title, phrase string, list []record.Change, group func([]record.Change) []changeGroup) changes {
 		groups := append([]changeGroup{}, group(list)...)
 		return changes{Kind: key, Count: len(list), Groups: groups, title: title, phrase: phrase}

@@ -9,7 +9,8 @@ import (
 	"clconform/reports"
 )
 
-// Coverage lists a device's claims: first those that were checked, last those that the suite does not cover.
+// Coverage lists the extensions and features that a device claims: first those that were checked, last those that the
+// suite does not cover.
 func (p *Page) Coverage(c *record.Column, checks record.Checks) {
 	all, count := c.Coverage(checks), map[record.Standing]int{}
 	var rows [][]string

@@ -18,6 +18,9 @@ import (
 	"clconform/reports"
 )
 
+// This file shows benchmarks. A figure is a benchmark's measured rate or time, and a column is the results of one
+// device.
+
 func (p *Page) benchmarks(c *record.Column) {
 	benchmarks, best := c.Benchmarks()
 	var rows, others [][]string

@@ -10,7 +10,7 @@ import (
 	"clconform/internal/text/plain"
 )
 
-// Flakes is an existing list of flakes. The zero value is an empty list.
+// Flakes is an existing list of flakes, the cases whose outcome varies. The zero value is an empty list.
 type Flakes struct {
 	Text  string                 // the content of its file
 	Lists func(name string) bool // reports whether the list matches a case

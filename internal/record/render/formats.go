@@ -90,7 +90,7 @@ func (r Report) page(p *Page) error {
 	return p.Flush()
 }
 
-// WriteFailures says in plain text why the results fail the gate.
+// WriteFailures says in plain text why the results fail `report --check`.
 func (r Report) WriteFailures(w io.Writer) error {
 	p := Terminal(w)
 	p.All, p.More = r.All, "--all"

@@ -36,7 +36,7 @@ const (
 	pictureLimit     = 1 << 20
 )
 
-// htmlColumn is a column as report.js reads it. The cases are parallel arrays, which parse fastest.
+// htmlColumn is the results of one device, as report.js reads it. The cases are parallel arrays, which parse fastest.
 type htmlColumn struct {
 	Title, Short, Device string
 	Startup              string

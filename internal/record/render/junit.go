@@ -15,7 +15,7 @@ import (
 	"clconform/reports"
 )
 
-// Headline describes a row's status and verdict on one line.
+// Headline describes on one line a result's status, and how it compares with the baseline of known faults.
 func Headline(r *record.Row) string {
 	switch r.Verdict {
 	case reports.Known:
@@ -46,8 +46,8 @@ func junitElement(r *record.Row) string {
 	return ""
 }
 
-// junitTotals returns the attributes that count the columns' results. Each gap in the results counts as an error. The
-// skipped attribute is separate because the schema does not allow it on the root element.
+// junitTotals returns the attributes that count the columns' results. Each gap in the results, such as a missing shard,
+// counts as an error. The skipped attribute is separate because the schema does not allow it on the root element.
 func junitTotals(gaps int, columns ...*record.Column) (totals []xml.Attr, skipped xml.Attr) {
 	count := map[string]int{"error": gaps}
 	tests, seconds := gaps, 0.0

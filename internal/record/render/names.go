@@ -23,8 +23,8 @@ func shorten(name string) string {
 	return plain.Cut(cmp.Or(strings.Join(strings.Fields(genericWords.ReplaceAllString(name, "")), " "), name), longest)
 }
 
-// shortNames returns a heading for each column: its platform and the start of its version. Where headings would be the
-// same, it adds details until they differ.
+// shortNames returns a heading for each column of results: its platform and the start of its version. Where headings
+// would be the same, it adds details until they differ.
 func shortNames(columns []*record.Column) []string {
 	names := make([]string, len(columns))
 	for i, c := range columns {

@@ -14,7 +14,8 @@ import (
 	"clconform/reports"
 )
 
-// Summary shows the counts of each group, the likely bugs, the skips and the benchmarks of the columns.
+// Summary shows the counts of each group, the likely bugs, the skips and the benchmarks. Each column holds the results
+// of one device, one in each row.
 func (p *Page) Summary(columns []*record.Column) {
 	if len(columns) > 1 {
 		p.sideBySide(columns)

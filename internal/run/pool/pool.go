@@ -50,10 +50,10 @@ func Each[Work any](
 					return err
 				}
 			}
-			own := w.End(ctx)
+			ownEnding := w.End(ctx)
 			mu.Lock()
 			defer mu.Unlock()
-			ending = ending.And(own)
+			ending = ending.And(ownEnding)
 			return ctx.Err()
 		})
 	}

@@ -1,4 +1,4 @@
-// Package selection picks the cases of a run from the catalogue.
+// Package selection picks the cases of a run from the catalogue, the list of all cases.
 package selection
 
 import (
@@ -70,8 +70,8 @@ type Selection struct {
 	catalogue []harness.Case // the cases that the query selected from
 }
 
-// parse parses a pattern. The name of the exit result selects the cases of its group, so that a worker runs them and
-// then exits.
+// parse parses a pattern. The name of the result for a fault at a worker process's exit selects the cases of its group,
+// so that a worker runs them and then exits.
 func parse(text string) pattern.Pattern {
 	if p := pattern.Parse(text); !p.Is(reports.ExitName) {
 		return p
@@ -159,6 +159,7 @@ func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
 	chosen := make([]bool, len(catalogue))
 	for _, text := range texts {
 		p, matched, taken := parse(text), 0, 0
+		// The name of a batch, a kernel that several cases share, selects all those cases.
 		namesBatch := strings.Contains(p.Prefix(), reports.BatchSegment)
 		for i, c := range catalogue {
 			isMember := namesBatch && p.Is(c.Batch())

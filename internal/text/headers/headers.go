@@ -53,7 +53,8 @@ func (s Set) Write() (options string, remove func() error, err error) {
 	return strings.Join(words, " "), func() error { return os.RemoveAll(folder) }, nil
 }
 
-// writeFile backdates the file, because new files in a worker's folder are treated as dumps of the driver.
+// writeFile backdates the file, because after a crash every new file in the current folder is saved as a dump that the
+// driver wrote.
 func writeFile(name, text string) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
