@@ -18,13 +18,13 @@ import (
 // DefaultTimeout is the time limit of one case.
 const DefaultTimeout = time.Minute
 
-// Config says what a worker runs on.
+// Config describes the device that a worker uses, and how it runs cases there.
 type Config struct {
 	Device  Target
 	Timeout time.Duration // for one case
 	Flags   []string      // the command-line flags that give this device and limit again
-	Fault   string        // to inject
-	Record  string        // a folder to record the calls in
+	Fault   string        // the name of the fault to inject, if any
+	Record  string        // the folder in which to record the OpenCL calls, if any
 	Debug
 
 	knownFaults *knownFaults // see Shared
@@ -52,15 +52,15 @@ type Worker struct {
 	lastHang cl.Func // the call that one of its processes last hung in
 
 	history   []string       // the cases that the latest process was given
-	faultless []harness.Case // those of them that had no fault
+	faultless []harness.Case // the cases in history that found no fault
 	badEnd    *BadEnd
 	endJudged bool
 }
 
-// NewWorker starts nothing yet.
+// NewWorker makes a worker. Its child process starts later, when it is needed.
 func NewWorker(config Config) *Worker { return &Worker{config: config} }
 
-// Twin makes a fresh worker for a second try, which uses this worker's slot. Its exit is not judged.
+// Twin makes a fresh worker with the same configuration, for a second try of a case. Its exit is not judged.
 func (w *Worker) Twin() *Worker { return &Worker{config: w.config, slot: w.slot, isTwin: true} }
 
 // Hurry prepares for a second try of a hang. The call in which the other worker last hung gets a shorter timeout.
@@ -80,8 +80,8 @@ func (u Unmet) Error() string { return "the device does not claim " + string(u) 
 // Run runs a case, which the child looks up by its name. A crash or time-out is an outcome. An error means that the
 // context ended or that no worker could be started.
 //
-// If a batched case crashes or hangs, it runs again with a kernel of its own. If that try ends normally, the crash or
-// hang is reported for the batch.
+// The cases of a batch share one kernel. If such a case crashes or hangs, it runs again with a kernel of its own. If
+// that try ends normally, the crash or hang is reported for the batch.
 func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Settings) (harness.Outcome, error) {
 	allowed := w.limitFor(c)
 	// A record holds the calls of one process.
@@ -231,7 +231,7 @@ func (w *Worker) ensureProcess(ctx context.Context) error {
 // History lists the cases that the latest child process was given, in order.
 func (w *Worker) History() []string { return w.history }
 
-// Printed gives the last lines that the driver printed during the latest case, if it survived it.
+// Printed returns the last lines that the driver printed during the latest case, if the process is still alive.
 func (w *Worker) Printed() string {
 	if w.process == nil {
 		return ""

@@ -82,7 +82,7 @@ func (p *Plan) Run(ctx context.Context, stdout, stderr io.Writer) error {
 	return cmp.Or(exit.CannotRun.Wrap(err), verdict)
 }
 
-// collectors makes a collector for each device.
+// collectors makes a collector for each device. A collector judges the results of its device and keeps them.
 func (p *Plan) collectors(stderr io.Writer) (collectors []*collector, err error) {
 	for _, device := range p.Header.Devices {
 		expect, err := p.Expect.For(p.Header, device, stderr)
