@@ -56,7 +56,8 @@ func (e *emitter) component(s *tile.Stmt, c tile.Component) func() string {
 	return func() string { return e.argument(Argument{Tensor: s.Tensor, Component: c}) }
 }
 
-// access emits a load or store of a tensor. With a Leftover, the block at x = 0 has only that many columns.
+// access emits a load or store of a tensor. If the tile's width does not divide the length of a row, the block at x = 0
+// moves only the remainder, which is Sampler.Leftover columns.
 func (e *emitter) access(s *tile.Stmt) {
 	e.stored[s.Tensor] = e.stored[s.Tensor] || s.Op == tile.Store
 	if s.Sampler.Leftover == 0 {
@@ -73,7 +74,7 @@ func (e *emitter) access(s *tile.Stmt) {
 // rows moves the first columns of every row, and applies the border mode in y.
 func (e *emitter) rows(s *tile.Stmt, width int) {
 	height := tile.Dim1
-	if s.Sampler.Layout == tile.Dim0Dim1xDim21 {
+	if s.Sampler.Layout == tile.Dim0Dim1xDim21 { // x is dimension 0, and y runs over dimensions 1 and 2 together
 		height = tile.Dim1xDim2
 	}
 	for r := range s.Moved().Height {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -34,6 +35,7 @@ func TestSIGHUPDoesNotCountAsACrash(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.Fake)
 	args := []string{"run", subBufferCase, "--out", "out", "--resume"}
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP) // or else, under nohup, the command would ignore SIGHUP
 	for range 2 {
 		run, _ := u.startHungRun(args...)
 		u.Expect(run.Process.Signal(syscall.SIGHUP)).To(Succeed())

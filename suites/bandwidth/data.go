@@ -71,7 +71,8 @@ func (n randomData) withNormalFloats() randomData {
 	return n
 }
 
-const normalClear, normalSet = 0x4000_4000, 0x2000_2000 // the top two bits of each exponent
+// Clearing and setting these bits, the top two of each exponent, makes a word a normal float or two normal halves.
+const normalClear, normalSet = 0x4000_4000, 0x2000_2000
 
 func (n randomData) stream(offset int, scratch []byte) []byte {
 	return n[offset%period:][:len(scratch)]

@@ -83,7 +83,7 @@ func FatalSignal(state *os.ProcessState) string {
 	return ""
 }
 
-// SignalName is as in "SIGSEGV".
+// SignalName returns a name such as "SIGSEGV".
 func SignalName(number int) string {
 	return cmp.Or(unix.SignalName(unix.Signal(number)), unix.Signal(number).String())
 }

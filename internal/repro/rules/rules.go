@@ -55,7 +55,7 @@ func Sections() map[harness.Rule]Section {
 	return all
 }
 
-// Split gives a rule for each section of one that cites several.
+// Split turns a rule that cites several sections into one rule for each section.
 func Split(rule harness.Rule) (parts []harness.Rule) {
 	for section := range strings.SplitSeq(rule.Section, "; ") {
 		parts = append(parts, harness.Rule{Document: rule.Document, Section: section})
@@ -90,10 +90,12 @@ func (b ByCase) For(name string) string {
 	return b[best]
 }
 
-// Demands says which rule each test checks, for the tests whose section has many rules.
+// Demands holds a sentence on what a test requires of the driver. A test has one if it cites a section that makes many
+// requirements.
 func Demands() ByCase { return flatten(load().Tests) }
 
-// Subjects says what cases exercise, with the variables that rules.yaml describes.
+// Subjects holds a phrase on what each case exercises, for the title of a bug report. A phrase may have placeholders,
+// such as $type for the case's parameter "type". The head of rules.yaml lists them.
 func Subjects() ByCase { return flatten(load().Subjects) }
 
 func flatten(groups map[string]map[string]string) ByCase {

@@ -28,7 +28,7 @@ const (
 	IntelShuffle Route = "intel_shuffle" // the same with intel_sub_group_shuffle
 	Warp         Route = "warp"          // NVIDIA's %laneid and shfl.sync, as inline PTX
 	Emulated     Route = "emulated"      // consecutive local ids act as a sub-group
-	WorkGroup    Route = "work_group"    // the whole work-group shares one block
+	WorkGroup    Route = "work_group"    // the whole work-group acts as one sub-group
 )
 
 const (
@@ -97,7 +97,7 @@ func Chooses(k *cl.Kernel, lanes, count int) bool {
 // MappingRule says that the same work-items form each sub-group in every work-group and every launch of a kernel.
 var MappingRule = harness.API("Mapping Work-items Onto an ND-range")
 
-// Core is the need for one of the extensions or features, or for OpenCL 3.1, which made them mandatory.
+// Core requires a device to claim one of the extensions or features, or OpenCL 3.1, which made them mandatory.
 func Core(anyOf ...string) harness.Need {
 	need := harness.Extension(anyOf...)
 	isListed := need.Met

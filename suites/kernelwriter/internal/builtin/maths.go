@@ -9,7 +9,7 @@ import (
 
 // This file has the models of the approximate maths functions of one argument. A model returns the acceptable results
 // of a call: those within a limit in ULP of the precise value, or the one that the specification prescribes for an edge
-// case. ulps takes the limits for float, for half, and for half in the embedded profile.
+// case. ulps takes the limits for float and double, for half, and for half in the embedded profile.
 
 func mathsFunctions() []Function {
 	var rows []Function
@@ -17,7 +17,7 @@ func mathsFunctions() []Function {
 		rows = append(rows, c.row())
 	}
 	rows = slices.Concat(rows, powers(), exactFunctions(), gammaAndSinCos())
-	return append(rows, fastForms(rows)...)
+	return append(rows, fastForms(rows)...) // the half_ and native_ functions
 }
 
 // at lists prescribed results by their argument. For an odd function it lists only the positive arguments.
@@ -33,8 +33,8 @@ type curve struct {
 	at     at
 	// special prescribes the results that the field at cannot list.
 	special func(x float64) (result float64, ok bool)
-	edges   []float64
-	span    [2]float64
+	edges   []float64  // arguments to try, in addition to the edge values of the type
+	span    [2]float64 // the range in which a third of the random arguments lie; -2 to 2 if unset
 }
 
 var (
