@@ -115,7 +115,7 @@ func (w *Writer) Continue() { w.add(tile.Stmt{Op: tile.Continue}, Tile{}) }
 // Label is the target of gotos.
 type Label struct {
 	writer *Writer
-	number int
+	number int // identifies the label within its Writer, from 1
 }
 
 // Label declares a label, for [Label.Here] to place after the gotos that lead to it.
@@ -146,7 +146,7 @@ type Signature struct {
 // Function is a helper function.
 type Function struct {
 	writer *Writer
-	index  int
+	index  int // in the program's Functions
 }
 
 // Function writes a helper function, wherever in the kernel it is called from. The body can name constants, its

@@ -34,16 +34,16 @@ type Argument struct {
 
 type emitter struct {
 	*tile.Program
-	arguments map[Argument]bool
-	stored    map[int]bool
-	constants map[int]bool // the objects in constant memory that are in use
-	types     map[tile.Type]bool
+	arguments map[Argument]bool  // the kernel parameters that are in use
+	stored    map[int]bool       // by tensor: whether the kernel stores to it
+	constants map[int]bool       // the objects in constant memory that are in use
+	types     map[tile.Type]bool // the element types that are in use
 
 	// Of the function being written:
 	body      strings.Builder
-	depth     int
-	variables map[int]bool
-	result    tile.View
+	depth     int          // the current level of indentation
+	variables map[int]bool // the tiles that the current function must declare
+	result    tile.View    // what the current function returns, if anything
 }
 
 // Emit turns a program into OpenCL C, or says why it is not valid.

@@ -178,7 +178,8 @@ func (e *emitter) declarator(f tile.Form, name string) string {
 	return e.formName(f) + " " + name
 }
 
-// pointerTo leaves a generic pointer unqualified, as real kernels do.
+// pointerTo returns the C type of a pointer to f. A generic pointer gets no address space qualifier, as in real
+// kernels.
 func (e *emitter) pointerTo(space tile.Space, f tile.Form) string {
 	if space == tile.GenericSpace {
 		return e.formName(f) + " *"

@@ -9,7 +9,7 @@ import (
 // This file emits accesses to memory: reads, writes, addresses, atomics and asynchronous copies. A place is a location
 // in memory, such as a[i].m0.
 
-// lvalue spells the place of a statement.
+// lvalue returns the C expression for the object, member or array element that a statement accesses.
 func (e *emitter) lvalue(s *tile.Stmt) string {
 	text, indices := e.tileName(s.Args[0].Tile), s.Indices()
 	isPointer := e.Tiles[s.Args[0].Tile].Kind == tile.Pointer
@@ -30,7 +30,7 @@ func (e *emitter) lvalue(s *tile.Stmt) string {
 	return text
 }
 
-// address spells the address of the place.
+// address returns the C expression for the address of what [emitter.lvalue] names.
 func (e *emitter) address(s *tile.Stmt) string {
 	if len(s.Path) == 0 && e.Tiles[s.Args[0].Tile].Kind == tile.Pointer {
 		return e.tileName(s.Args[0].Tile)

@@ -8,7 +8,7 @@ import "clconform/reference/tile"
 // Tensor is a tensor argument of the kernel.
 type Tensor struct {
 	writer *Writer
-	index  int
+	index  int // in the program's Tensors
 }
 
 func (w *Writer) argument(a tile.Argument) Tensor {

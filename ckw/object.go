@@ -14,9 +14,9 @@ type Operand interface{ place() Place }
 
 // Place is an object or what a pointer points to, or a part of either.
 type Place struct {
-	root    Tile
-	path    []int
-	indices []Tile
+	root    Tile   // the object or the pointer
+	path    []int  // the steps from root: a member's number, or tile.Indexed for an array element
+	indices []Tile // the array index for each tile.Indexed in path
 }
 
 func (p Place) place() Place { return p }

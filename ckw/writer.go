@@ -23,9 +23,9 @@ import (
 type Writer struct {
 	program tile.Program
 	block   []tile.Stmt // the statements of the innermost open block
-	blockID int
-	blocks  int
-	labels  int
+	blockID int         // the number of that block; 0 for the outermost
+	blocks  int         // how many blocks have been opened
+	labels  int         // how many labels have been made
 	err     error
 }
 
@@ -131,7 +131,7 @@ func (w *Writer) GroupID(dst Tile, dim int) { w.add(tile.Stmt{Op: tile.GroupID, 
 // Offset gives every launch of the kernel a global offset.
 func (w *Writer) Offset(offset [3]int) { w.program.Offset = offset }
 
-// GlobalOffset is like GlobalID for that offset.
+// GlobalOffset writes dst = get_global_offset(dim).
 func (w *Writer) GlobalOffset(dst Tile, dim int) {
 	w.add(tile.Stmt{Op: tile.GlobalOffset, Dim: dim}, dst)
 }

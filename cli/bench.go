@@ -18,7 +18,7 @@ type benchFlags struct {
 	planFlags
 	repeats    int
 	noTune     bool
-	tunerCache string
+	tunerCache string // the value of --tuner-cache
 }
 
 func (a *app) benchCommand() *cobra.Command {

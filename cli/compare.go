@@ -20,7 +20,7 @@ type compareFlags struct {
 	threshold float64
 	format    pageFormat
 	output    string
-	all       bool
+	all       bool // list every change, not only the first few
 	expect    run.ExpectationFiles
 }
 

@@ -18,11 +18,11 @@ type deviceRecord struct {
 	reports.Device
 	Type       string   `json:"type"`
 	OpenCL     string   `json:"opencl"`
-	Memory     int      `json:"memory"`
+	Memory     int      `json:"memory"` // in bytes
 	Images     bool     `json:"images"`
 	Library    string   `json:"library"`
 	Extensions []string `json:"extensions"`
-	Startup    string   `json:"startup,omitempty"`
+	Startup    string   `json:"startup,omitempty"` // what the driver prints while it is loaded
 }
 
 func kindName(kind cl.DeviceKind) string {

@@ -24,7 +24,7 @@ import (
 
 // deviceFlags are the flags of every command that uses a device.
 type deviceFlags struct {
-	selector, driver string
+	selector, driver string // the values of --device and --driver
 	timeout          time.Duration
 }
 
@@ -193,7 +193,7 @@ func completeFlag(cmd *cobra.Command, flag string, choices ...string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 }
 
-// completeNames completes a pattern a segment at a time.
+// completeNames gives the shell's completions for a case name, as far as the next slash.
 func (a *app) completeNames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	choices := map[string]bool{}
 	for _, c := range a.suite().Under(typed).Cases() {

@@ -30,7 +30,7 @@ type fuzzFlags struct {
 	builds      []string
 	expect      run.ExpectationFiles
 	target      string
-	out, replay string
+	out, replay string   // the folder for the results, and a saved program to run
 	program     []string // the command that starts this program
 }
 

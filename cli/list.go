@@ -14,7 +14,7 @@ import (
 type listFlags struct {
 	query  selection.Query
 	files  filePaths
-	labels bool
+	labels bool // show each case's labels
 }
 
 func (a *app) listCommand() *cobra.Command {

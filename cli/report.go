@@ -24,7 +24,7 @@ type reportFlags struct {
 	report render.Report
 	expect run.ExpectationFiles
 	output string
-	check  bool
+	check  bool // exit with 1 if a result is unexpected or missing
 }
 
 func (a *app) reportCommand() *cobra.Command {

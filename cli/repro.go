@@ -23,7 +23,7 @@ type reproFlags struct {
 	devices  deviceFlags
 	settings harness.Settings
 	files    filePaths
-	shrink   time.Duration
+	shrink   time.Duration // the time limit for making the reproducer smaller
 	out      string
 }
 

@@ -24,7 +24,7 @@ type selftestFlags struct {
 	devices  deviceFlags
 	jobs     jobs
 	settings harness.Settings
-	list     bool
+	list     bool // only list the faults
 }
 
 func selftestCommand() *cobra.Command {

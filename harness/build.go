@@ -61,7 +61,7 @@ func (t *T) Program(source, options string) (*cl.Program, error) {
 	return t.ProgramIn(t.CL(), source, options)
 }
 
-// ProgramAs is [T.Program] within [T.BuildingAs].
+// ProgramAs is like [T.Program], but builds in the given mode.
 func (t *T) ProgramAs(mode BuildMode, source, options string) (program *cl.Program, err error) {
 	t.BuildingAs(mode, func() { program, err = t.Program(source, options) })
 	return program, err

@@ -124,7 +124,7 @@ func (v Values) Holds() bool {
 	})
 }
 
-// Describe gives numbers with their bits.
+// Describe formats the seen and the acceptable values, as numbers with their bit patterns.
 func (v Values) Describe() (seen, acceptable string) {
 	list := func(n int, item func(int) string) string {
 		items := make([]string, n)
@@ -160,7 +160,7 @@ func (s Status) Holds() bool {
 	return s.Err.Code < 0 && !s.Err.Stray && (len(s.Want) == 0 || slices.Contains(s.Want, s.Err.Code))
 }
 
-// Describe names the codes.
+// Describe names the status code that was returned, and those that are acceptable.
 func (s Status) Describe() (seen, acceptable string) {
 	seen = cl.Success.String()
 	if s.Err != nil {
@@ -182,7 +182,7 @@ type Printed struct {
 	Want   []string
 }
 
-// Holds looks for the line.
+// Holds reports whether one of the strings in Want is a whole line of Output.
 func (p Printed) Holds() bool {
 	isPrinted := func(line string) bool { return strings.Contains("\n"+p.Output, "\n"+line+"\n") }
 	return slices.ContainsFunc(p.Want, isPrinted)
@@ -197,7 +197,7 @@ func (p Printed) Describe() (seen, acceptable string) {
 // memory.
 type Breached struct{ *cl.Breach }
 
-// Holds is false.
+// Holds always returns false, because a violation of the specification is never acceptable.
 func (Breached) Holds() bool { return false }
 
 // Describe gives the fields Seen and Acceptable.
@@ -207,10 +207,10 @@ func (b Breached) Describe() (seen, acceptable string) { return b.Seen, b.Accept
 // replay the calls that led to it, unless the check has an Export.
 type Finding struct{ Seen, Acceptable string }
 
-// Holds is false.
+// Holds always returns false, because a Finding describes something that is wrong.
 func (Finding) Holds() bool { return false }
 
-// Describe gives the two fields.
+// Describe returns the fields Seen and Acceptable.
 func (f Finding) Describe() (seen, acceptable string) { return f.Seen, f.Acceptable }
 
 // Export lets a reproducer repeat a check when the right answer depends on the driver's own choices, or when the work

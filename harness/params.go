@@ -14,11 +14,12 @@ import (
 // a value may change which cases are chosen, so use [Params.QuickAlso] for cases that must stay quick.
 type Params[P any] struct {
 	fields func(*P) Fields
-	derive []func(*P)
-	where  []func(P) bool
+	derive []func(*P)     // the functions that set derived parameters
+	where  []func(P) bool // the filters from Where
 
+	// The functions given to QuickAmong and QuickAlso. Either may be nil.
 	quickAmong, quickAlso func(P) bool
-	quickSingles          bool
+	quickSingles          bool // the quick profile needs each value, not each pair
 }
 
 // Field is one parameter and its values. Make one with [Vary] or [Expand].

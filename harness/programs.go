@@ -42,7 +42,8 @@ func (t *T) cached(r recipe) (*cl.Program, error) {
 	return b.program, b.err
 }
 
-// trimBuilds runs between cases, when no program is in use.
+// trimBuilds releases the least recently used programs until only keep remain. It runs between cases, when no program
+// is in use.
 func (s *Session) trimBuilds(keep int) (err error) {
 	for len(s.builds) > keep {
 		if oldest := s.builds[0]; oldest.err == nil {

@@ -80,8 +80,8 @@ func numberValues(known map[fieldValue]int, settings []setting) []int {
 // pairCover records which pairs of values the quick cases have. A single value counts as a pair with itself.
 type pairCover struct {
 	covered []bool // a square table of all the values
-	values  int
-	singles bool
+	values  int    // the number of values of all fields, and so the side of the table
+	singles bool   // count only single values, not pairs
 }
 
 // pairs yields the table's entry for each pair of a combination's values.

@@ -26,14 +26,14 @@ type T struct {
 	advisory bool                // failures are only warnings; see Advise
 	export   func(Check) *Export // see Exporting
 
-	checks, wrong, warned int64
+	checks, wrong, warned int64  // how many checks were made, failed, and gave a warning
 	reported              *Check // the first failure, or else the first warning
 	failures              failures
 	lowClaim              cl.Param // the latest query used whose answer is below its minimum
 	skips                 int
 	skipped               string // the reason for the first skip
 	bug, hang             string // an error in the suite; the cause of a build's known hang
-	unusable              error
+	unusable              error  // why the user's file for this case cannot be used
 	outcome               Outcome
 }
 

@@ -25,7 +25,7 @@ type Reader struct {
 	number     int   // of the latest line
 	start, end int64 // the offsets of that line in the file
 	hasNewline bool  // that line ends with a newline
-	torn       bool
+	torn       bool  // the last line is incomplete; see Torn
 }
 
 // NewReader reads the first line. It returns an error if the input is not a results file or has a newer format.

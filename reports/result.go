@@ -214,11 +214,11 @@ func (r Result) Outgrown() bool {
 
 // Figure is what a benchmark measured.
 type Figure struct {
-	Bytes     int64   `json:"bytes,omitempty"`   // read plus written in one repeat; 0 for a latency
-	GBps      float64 `json:"gbps,omitempty"`    // Bytes over the median time, in 10^9 B/s
-	Spread    float64 `json:"spread,omitempty"`  // the interquartile range over the median
-	Repeats   int     `json:"repeats,omitempty"` // the number of timings
-	Unsteady  bool    `json:"unsteady,omitempty"`
+	Bytes     int64   `json:"bytes,omitempty"`      // read plus written in one repeat; 0 for a latency
+	GBps      float64 `json:"gbps,omitempty"`       // Bytes over the median time, in 10^9 B/s
+	Spread    float64 `json:"spread,omitempty"`     // the interquartile range over the median
+	Repeats   int     `json:"repeats,omitempty"`    // the number of timings
+	Unsteady  bool    `json:"unsteady,omitempty"`   // the timings vary too much
 	Cached    bool    `json:"cached,omitempty"`     // the data may fit the device's cache
 	ZeroCopy  bool    `json:"zero_copy,omitempty"`  // no bytes moved, so there is no GBps
 	HostBound bool    `json:"host_bound,omitempty"` // the time includes work on the host

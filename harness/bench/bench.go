@@ -157,9 +157,9 @@ func PastCache(t *harness.T) int {
 
 // sample is one repeat, timed by the host's clock and by its events.
 type sample struct {
-	took             time.Duration
-	commands         []cl.Timing
-	called, returned time.Time
+	took             time.Duration // by the host's clock
+	commands         []cl.Timing   // the events' times, for each command
+	called, returned time.Time     // the host's clock at the start and at the end of took
 
 	check    func()        // checks its output; valid until the next repeat
 	checking time.Duration // how long the check took

@@ -89,7 +89,7 @@ func (w Work) confirmedByHost(t *harness.T, launch Launch, samples []sample) boo
 
 // hostTimes holds the median time that the benchmark is about to report, and the shortest times that the host measured.
 type hostTimes struct {
-	claimed      time.Duration
+	claimed      time.Duration // the median time that is about to be reported
 	waited       time.Duration // from before the first call until the queue was empty
 	untilChecked time.Duration // from before the first call until the output had been checked
 	checking     time.Duration // a second check of the output, when no work can be left; 0 until measured

@@ -66,8 +66,8 @@ func buildKey(s harness.Settings) string {
 // launchTimer times launches for a search.
 type launchTimer struct {
 	unchecked func(Launch) time.Duration // does not check the output, so it can only rule a launch out
-	checked   func(Launch) time.Duration
-	late      func() bool // tells whether the time for tuning is over
+	checked   func(Launch) time.Duration // also checks the output
+	late      func() bool                // tells whether the time for tuning is over
 }
 
 type trial struct {

@@ -18,7 +18,7 @@ type Callback struct {
 
 // Notes tell how a [Callback] has been called. Each is the bytes of a cl_int.
 type Notes struct {
-	Calls     []byte
+	Calls     []byte // how many times it has been called
 	Status    []byte // the execution status that the latest call was given
 	Turn      []byte // the sequence number of the latest call, counted over all callbacks
 	Strangers []byte // how many calls named another object than the one that the callback was set on
@@ -26,8 +26,8 @@ type Notes struct {
 
 // notes is the callback's user data. The C programs that reproduce a fault have the same struct.
 type notes struct {
-	calls, status, sequence, wrongObjects atomic.Int32
-	object                                Handle
+	calls, status, sequence, wrongObjects atomic.Int32 // reported as Calls, Status, Turn and Strangers of Notes
+	object                                Handle       // the object that the callback was set on
 }
 
 // The values of a [CallbackArg].

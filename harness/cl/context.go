@@ -101,7 +101,7 @@ func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 	return contexts, nil
 }
 
-// list is a device list that holds d alone.
+// list returns an argument for a device_list parameter that contains only d.
 func (d *Device) list() Arg { return Pointer(Pointers(Link{Handle: d.Handle})) }
 
 // Do makes a call that this package has no method for.

@@ -40,7 +40,7 @@ type Device struct {
 	driver          Driver
 	platformDevices []*Device // all devices of its platform
 	claims          map[Param]claim
-	watcher         func(Param)
+	watcher         func(Param) // if set, is told of each query whose answer is used
 }
 
 // Platform is a platform and its devices, of which there may be none.

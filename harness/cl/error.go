@@ -28,8 +28,8 @@ func (e *Error) Error() string {
 
 // Breach is a violation of the specification by a call that returned CL_SUCCESS.
 type Breach struct {
-	Func                    Func // empty if it is not known which call did it
-	Cause, Seen, Acceptable string
+	Func                    Func   // empty if it is not known which call did it
+	Cause, Seen, Acceptable string // what was violated, what happened, and what is allowed
 	Overrun                 *Block // the memory that the call wrote outside of, if that was the violation
 }
 

@@ -57,7 +57,7 @@ func (c *Context) Wait(events ...*Event) error {
 	return c.call("clWaitForEvents", Int(len(events)), eventList(events))
 }
 
-// eventList is NULL for no events.
+// eventList returns the events as an array argument, or NULL if there are none.
 func eventList(events []*Event) Arg {
 	if len(events) == 0 {
 		return null

@@ -20,8 +20,8 @@ const lookUp Func = "clGetExtensionFunctionAddressForPlatform"
 
 // loader is the Driver that calls the real ICD loader.
 type loader struct {
-	library uintptr
-	symbols map[Func]uintptr
+	library uintptr          // the handle of the loaded library
+	symbols map[Func]uintptr // the address of each function
 	signals *signals
 	copies  guardedCopies
 }

@@ -61,7 +61,7 @@ type object struct {
 
 	context    *Context
 	end        func() error // releases the object in the driver
-	serial     int          // tracker.made when it was made
+	serial     int          // the value of tracker.made when the object was made
 	released   bool
 	hostMemory []Arg // host memory that the driver may still refer to
 }

@@ -216,7 +216,8 @@ func limitsWithoutImages(d *cl.Device) Comparison {
 	return Comparison{stray == nil, "no image support, and limits in " + strings.Join(stray, ", "), "limits of 0"}
 }
 
-// singleType became a rule after 3.0 was first published.
+// singleType checks that CL_DEVICE_TYPE is exactly one type, and not the default one. This rule was added after OpenCL
+// 3.0 was first published.
 func singleType(d *cl.Device) Comparison {
 	const defaultType = 1
 	holds := bits.OnesCount64(uint64(d.Kind)) == 1 && d.Kind != defaultType

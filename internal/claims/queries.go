@@ -125,7 +125,7 @@ func (q Query) inCTS(least minimum) Query {
 	return q
 }
 
-// minimum depends on the profile.
+// minimum is the least allowed answer to a query, for the full profile and for the embedded profile.
 type minimum struct{ full, embedded int }
 
 func (m minimum) of(d *cl.Device) int {

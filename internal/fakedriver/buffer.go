@@ -99,7 +99,7 @@ func (d *Driver) part(c *cl.Call, buffer, offset, size *cl.Arg) []byte {
 	return slices.Clip(o.content[offset.Value:][:size.Value])
 }
 
-// expose makes a call return a pointer to memory.
+// expose makes the call c return the address of memory, as a map does.
 func expose(c *cl.Call, memory []byte) { c.Mapped, c.Result = memory, cl.Handle(cl.Address(memory)) }
 
 // memoryOf gives the host memory that an argument points to, or nil for NULL.

@@ -97,7 +97,7 @@ func writeProcessID(file string) {
 	}
 }
 
-// act returns only for Stall and Refuse.
+// act carries out the action m.Does. It returns to its caller only for Stall and Refuse.
 func (m Misbehaviour) act() {
 	switch m.Does {
 	case Segfault:

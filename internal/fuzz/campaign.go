@@ -37,8 +37,8 @@ type Campaign struct {
 	mu      sync.Mutex
 	started int // the number of programs handed out
 	summary Summary
-	causes  map[string]bool
-	slowest time.Duration // the longest time that a batch has taken without hanging
+	causes  map[string]bool // the causes of the counterexamples reported so far
+	slowest time.Duration   // the longest time that a batch has taken without hanging
 }
 
 // Summary is what a campaign has covered.
@@ -83,7 +83,7 @@ func (c *Campaign) next(int) (Batch, bool) {
 	return b, b.Count > 0
 }
 
-// visit checks a batch in every mode.
+// visit checks the programs of a batch in each of the campaign's build modes.
 func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
 	s := &searcher{campaign: c, client: client{c.Target, c.Settings, w}, reported: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}

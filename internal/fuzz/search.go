@@ -17,8 +17,8 @@ type searcher struct {
 	campaign    *Campaign
 	client      client
 	reported    map[uint64]bool // the seeds already reported, so that the next mode does not shrink them again
-	covered     Summary
-	fullTimeout bool // a suspected hang was only slow, so the user's timeout applies
+	covered     Summary         // what has been checked so far
+	fullTimeout bool            // a suspected hang was only slow, so the user's timeout applies
 }
 
 // setTimeout sets the worker's time limit for a request with this many programs.
@@ -151,7 +151,7 @@ func (s *searcher) shrink(ctx context.Context, found *Counterexample) (err error
 		return shown
 	}
 	isKnown := func(p Program) bool { return s.campaign.isKnown(Counterexample{Program: p, Symptom: found.Symptom}) }
-	found.Program = found.Program.Shrink(fails, isKnown) // fails sets err
+	found.Program = found.Program.Shrink(fails, isKnown) // each call of fails may set err
 	if err != nil {
 		return err
 	}

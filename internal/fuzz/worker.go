@@ -14,14 +14,14 @@ import (
 // request asks a worker (the child process that holds the driver) to query the device, to check a saved program, or to
 // check the programs of a batch of seeds.
 type request struct {
-	Survey bool
+	Survey bool   // only query the device
 	Saved  []byte // a program to check, in Batch.Mode
 	Batch  Batch  // or else the seeds to check
 }
 
 // reply is attached to the outcome of a request.
 type reply struct {
-	Survey   []byte
+	Survey   []byte // the target's description of the device
 	Coverage Coverage
 }
 

@@ -174,7 +174,7 @@ func Command(words ...string) string {
 	return plain.Line(command)
 }
 
-// Config is for workers on one of the devices.
+// Config returns the configuration for a worker that uses the device d.
 func (v Inventory) Config(d Target, timeout time.Duration) Config {
 	config := Config{Device: d, Timeout: timeout}
 	if v.file != "" {

@@ -19,7 +19,7 @@ var exitRule = harness.API("Contexts")
 // Ending tells how some workers have exited.
 type Ending struct {
 	Judged bool    // false if every process has died in a case, or may have been damaged by one
-	Bad    *BadEnd // the first, if any
+	Bad    *BadEnd // the first worker that ended badly, if any
 }
 
 // And adds another worker's ending.

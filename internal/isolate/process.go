@@ -18,7 +18,7 @@ import (
 // process is one child process of a Worker.
 type process struct {
 	transport.Connection
-	wrapped  bool
+	wrapped  bool // it runs under the --wrap command, such as a debugger
 	requests *gob.Encoder
 	replies  *gob.Decoder
 

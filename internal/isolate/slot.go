@@ -16,7 +16,7 @@ type Pool struct {
 
 	mu        sync.Mutex
 	idleLimit time.Duration // how long a worker may be idle in a call before it counts as blocked
-	blocked   int
+	blocked   int           // how many blocked workers have lost their slot and still run
 	// restarts counts the blocked workers that answered after all. Such an answer means that the device was only slow,
 	// and the extra worker may have delayed the others. So each such answer restarts the timeouts of all workers.
 	restarts int64
@@ -49,8 +49,8 @@ func (w *Worker) LeavePool() {
 type slot struct {
 	pool     *Pool
 	replace  func() // starts the next worker
-	released bool
-	blocked  bool // the worker is still on the request during which it lost the slot
+	released bool   // the slot has been given to a new worker
+	blocked  bool   // the worker is still on the request during which it lost the slot
 }
 
 func (s *slot) isHeld() bool { return s != nil && !s.isReleased() }

@@ -41,9 +41,9 @@ type watchdog struct {
 	lastTick time.Time
 	restarts int64 // the pool's count at the last tick
 
-	inExchange time.Duration
-	serial     uint64        // of the latest call
-	inCall     time.Duration // since that call began
+	inExchange time.Duration // the time spent on the current request
+	serial     uint64        // the number of the latest OpenCL call
+	inCall     time.Duration // the time since that call began
 	sinceCrash time.Duration // while the crash handler writes its trace
 
 	// stuck is inCall without the time that the process has waited for a processor. It is counted only in a call

@@ -47,14 +47,14 @@ type Worker struct {
 	config   Config
 	process  *process
 	slot     *slot
-	isTwin   bool
-	hungIn   cl.Func // see Hurry
+	isTwin   bool    // it was made by Twin
+	hungIn   cl.Func // the call that gets a shorter timeout; see Hurry
 	lastHang cl.Func // the call that one of its processes last hung in
 
 	history   []string       // the cases that the latest process was given
 	faultless []harness.Case // the cases in history that found no fault
 	badEnd    *BadEnd
-	endJudged bool
+	endJudged bool // becomes Ending.Judged
 }
 
 // NewWorker makes a worker. Its child process starts later, when it is needed.

@@ -62,7 +62,7 @@ func allOf(extensions ...string) harness.Need {
 	}
 }
 
-// embeddedAtomics are optional in the embedded profile only.
+// embeddedAtomics needs the extensions for 32-bit atomics, which are optional only in the embedded profile.
 var embeddedAtomics = allOf(
 	"cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
 	"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics",

@@ -36,7 +36,7 @@ func causeOf(r *Row) (status reports.Status, cause, words string) {
 func (c *Column) Causes(keep func(*Row) bool) []*Cause {
 	type key struct {
 		status             reports.Status
-		suite, text, words string
+		suite, text, words string // words is the driver's message, reduced by said.Key
 	}
 	var causes []*Cause
 	byKey, keyOfWords := map[key]*Cause{}, map[string]string{"": ""}

@@ -24,7 +24,7 @@ type Row struct {
 	// A row that was loaded from a file does not keep its message in memory, so that a million failures fit. These
 	// fields say where its line is.
 	file        *os.File
-	start, size int64
+	start, size int64 // where the result's line lies in file, in bytes
 }
 
 // WithMessage returns the result with its message, which it may have to read from the file.
@@ -146,7 +146,7 @@ func (t *Tally) add(r *Row) {
 	t.Seconds += r.Seconds
 }
 
-// String leaves out the skips, unless there is nothing else.
+// String lists the count of each status except skip. It returns "skip" if every case was skipped.
 func (t Tally) String() string {
 	if t.Cases > 0 && t.Count[reports.Skip] == t.Cases {
 		return "skip"

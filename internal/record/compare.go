@@ -21,7 +21,7 @@ type Comparison struct {
 
 	// Changes lists the results by how they changed. Results that are the same, added or deselected are only counted.
 	Changes                 map[reports.Change][]Change
-	Same, Added, Deselected int
+	Same, Added, Deselected int // how many cases are unchanged, are new, or were left out of the new run
 
 	Slower, Faster []Change
 	Uncertain      []Change // the benchmark's speed changed, but the change may be noise

@@ -22,7 +22,7 @@ const (
 
 // Coverage is what a run checked of one extension or feature that the device lists.
 type Coverage struct {
-	Claim    string   `json:"claim"`
+	Claim    string   `json:"claim"` // the name of the extension or feature
 	Standing Standing `json:"standing"`
 	Cases    int      `json:"cases"` // how many cases ran
 	Faults   int      `json:"faults"`

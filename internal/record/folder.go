@@ -37,14 +37,14 @@ type Folder struct {
 	dir       string
 	header    []byte // the first line
 	lock      *flock.Flock
-	deaths    map[string]int // by journal entry
+	deaths    map[string]int // by journal entry: how often it was started and did not finish
 	earlier   int64          // the length of the journal that earlier runs left
 	syncUntil time.Time      // until this time, the journal is synced after every start
 
 	mu            sync.Mutex
 	file, journal *os.File
 	size          int64
-	synced        time.Time
+	synced        time.Time // when the file was last flushed to disk
 }
 
 // Open starts a run in dir. If resume is set, it continues the run that is already there, and calls earlier with each

@@ -40,7 +40,7 @@ type SpeedChange struct {
 	// gap is the difference, in percent, between the closest rounds of the two sides. It is negative if the sides
 	// overlap. scatter is the sum of the ranges of the two sides.
 	gap, scatter        float64
-	hostBound, isLaunch bool
+	hostBound, isLaunch bool // the time includes host work; the benchmark moves no bytes
 }
 
 // Tested reports whether both sides have enough rounds for a statistical test.
@@ -67,7 +67,8 @@ func measureSpeedChange(old, now reports.Result) SpeedChange {
 	return m
 }
 
-// percentFaster compares rates, or else times.
+// percentFaster returns how much faster now is than old, in percent. It compares rates if both results have one, and
+// times otherwise.
 func percentFaster(old, now reports.Result) float64 {
 	switch {
 	case old.GBps > 0 && now.GBps > 0:

@@ -2,7 +2,7 @@
 // that today's code keeps their case names, flags and Go API, and opens the files that they stored.
 package released
 
-// The commits.
+// The commits of the first release and of the latest one.
 const (
 	First  = "82bb3a3"
 	Latest = "8a56350"

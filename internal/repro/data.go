@@ -17,7 +17,7 @@ import (
 
 const (
 	// The most bytes that are written in the program itself, and not in a file.
-	shortList = 96   // on the stack
+	shortList = 96   // for data that the reproducer keeps on its stack
 	shortData = 2048 // copied to the same offset in a page as the original
 
 	// shortRun is the fewest bytes that are worth writing as one word that repeats.
@@ -108,7 +108,7 @@ func runLength(data []byte, wordSize int) (length int) {
 	return length
 }
 
-// words spells memory as numbers of a size.
+// words splits b into numbers of size bytes, and formats each with name.
 func words(b []byte, size int, name func(uint64) string) (list []string) {
 	for word := range slices.Chunk(b, size) {
 		list = append(list, name(cl.Uint(word)))

@@ -107,7 +107,7 @@ func rangeFields(want harness.Range, s harness.Scalar) string {
 	return fields
 }
 
-// integer is a long double constant.
+// integer returns a C constant of type long double for the integer of type s that has these bits.
 func integer(bits uint64, s harness.Scalar) string {
 	unused := 64 - 8*s.Size()
 	if s >= harness.Int8 {

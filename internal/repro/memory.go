@@ -25,11 +25,11 @@ type region struct {
 	lastSeen []byte // what it held after the latest call that used it
 	answer   bool   // it is an argument of a clGet* call
 
-	mapped bool
+	mapped bool // it is the result of a map command
 	// For a mapped image, whose pitches are the driver's choice: the C arguments that turn an offset in this run's
 	// mapping into one in the reproducer's.
 	pitches     string
-	width, rows int
+	width, rows int // of a mapped image: the bytes in a row, and the rows in a slice
 }
 
 // find gives the newest region that holds all of b, and where.

@@ -67,7 +67,7 @@ type Recorder struct {
 	steps   []step
 	names   map[cl.Handle]string
 	regions []*region
-	serial  int
+	serial  int // the number in the latest variable name
 
 	binaries []fetchedBinary
 	modules  []module

@@ -17,7 +17,7 @@ func (b *Bundle) try(ctx context.Context, record string) error {
 		return err
 	}
 	run := b.command(ctx, dir, "./repro") // it has a time limit of its own
-	const fault = 1                       // its exit status
+	const fault = 1                       // the exit status of a reproducer that shows the fault
 	if _ = run.Run(); run.ProcessState == nil || run.ProcessState.ExitCode() != fault {
 		return ErrNoFault
 	}

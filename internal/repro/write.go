@@ -50,8 +50,8 @@ type Subject struct {
 type Bundle struct {
 	Subject
 	finalCheck
-	Body  []string
-	Uncut error // why the calls that the check does not need could not be removed
+	Body  []string // the C statements that repeat the calls
+	Uncut error    // why the calls that the check does not need could not be removed
 
 	Backtrace string // gdb's, of a crash or a hang
 }

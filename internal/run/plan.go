@@ -31,12 +31,12 @@ type Plan struct {
 	Debug          isolate.Debug
 	EarlierRounds  int // how many rounds of benchmarks come before the last
 	HostRounds     int // how many rounds the host-bound benchmarks get if EarlierRounds is 0
-	Jobs           int
+	Jobs           int // how many workers run at once
 	KeepGoing      bool
-	All            bool   // list every bug and case
-	Bisect         bool   // give the verdict that `git bisect run` needs
-	Out            string // a folder, or empty
-	Resume         bool
+	All            bool     // list every bug and case
+	Bisect         bool     // give the verdict that `git bisect run` needs
+	Out            string   // a folder, or empty
+	Resume         bool     // continue the run that is in Out
 	Program, Files []string // see Runner
 }
 

@@ -21,7 +21,7 @@ const (
 
 // budget counts the retries that were made in new workers.
 type budget struct {
-	spent   int
+	spent   int // the cost of the retries so far; see maxRetriesPerDevice
 	byCause map[string]int
 }
 

@@ -18,9 +18,9 @@ import (
 // Count counts the results of a run by their verdicts.
 type Count struct {
 	Cases, Skips int
-	hostSkips    int // the cases that the host lacks a tool for, wholly or in part
-	badFiles     map[string]bool
-	fileErrors   int // the number of cases in the bad files
+	hostSkips    int             // the cases that the host lacks a tool for, wholly or in part
+	badFiles     map[string]bool // the user's files that cannot be used
+	fileErrors   int             // the number of cases in the bad files
 	verdicts     map[reports.Verdict]int
 }
 

@@ -39,12 +39,12 @@ func Ballot(t Team) []Value {
 	}))
 }
 
-// InverseBallot is each lane's own bit of X.
+// InverseBallot gives each lane the bit of its X whose index is the lane's own id.
 func InverseBallot(t Team) []Value {
 	return t.perLane(func(id int, l Lane) Value { return Value{l.X.bit(id)} })
 }
 
-// BallotBitExtract is lane N's bit of X.
+// BallotBitExtract gives each lane bit number N of its X.
 func BallotBitExtract(t Team) []Value {
 	return t.perLane(func(_ int, l Lane) Value {
 		if int(l.N) >= len(t.Lanes) {
@@ -54,7 +54,7 @@ func BallotBitExtract(t Team) []Value {
 	})
 }
 
-// BallotBitCount counts the bits of X below the maximum size.
+// BallotBitCount counts the set bits of X whose index is below the maximum sub-group size.
 func BallotBitCount(t Team) []Value {
 	return t.perLane(func(_ int, l Lane) Value { return l.X.countBelow(t.MaxSize) })
 }
@@ -64,7 +64,7 @@ func BallotInclusiveScan(t Team) []Value {
 	return t.perLane(func(id int, l Lane) Value { return l.X.countBelow(id + 1) })
 }
 
-// BallotExclusiveScan counts the bits of X below each lane's own.
+// BallotExclusiveScan counts the set bits of X whose index is below the lane's own id.
 func BallotExclusiveScan(t Team) []Value {
 	return t.perLane(func(id int, l Lane) Value { return l.X.countBelow(id) })
 }

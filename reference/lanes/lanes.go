@@ -29,13 +29,13 @@ func (p Placement) Index(lane, i, lanes, perLane int) int {
 type Item struct {
 	SubGroup, Lane int
 	Size, MaxSize  int // of its own sub-group, and of the largest in the dispatch
-	Count          int // of the sub-groups in its work-group
+	Count          int // the number of sub-groups in its work-group
 }
 
 // LayoutError is a work-item whose ids break a rule.
 type LayoutError struct {
 	Rule        string // a fixed phrase that says what is wrong
-	Group, Item int
+	Group, Item int    // the indices of the work-group, and of the work-item in it
 }
 
 func (e *LayoutError) Error() string {

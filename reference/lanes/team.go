@@ -7,7 +7,7 @@ type Value []uint64
 
 // Lane is one work-item's call of a function.
 type Lane struct {
-	Active bool   // it makes the call at all
+	Active bool   // whether the work-item makes the call
 	X      Value  // the value or predicate; for Intel's shuffles, the argument "current"
 	Y      Value  // the argument "previous" or "next" of Intel's shuffles
 	N      uint32 // the index, mask or delta
@@ -16,9 +16,9 @@ type Lane struct {
 // Team is a sub-group or a work-group that calls a function together.
 type Team struct {
 	Lanes   []Lane // by sub-group local id, or by linear local id
-	MaxSize int    // of the sub-groups in the dispatch
+	MaxSize int    // the largest sub-group size in the dispatch
 	Cluster int    // the cluster size, for a function that takes one
-	Type    Number // of X's components
+	Type    Number // the type of the components of Lane.X
 }
 
 // Function is the model of a built-in function, and gives each lane's result. A result is nil for a lane that is not

@@ -37,12 +37,12 @@ type Model struct {
 
 	stores   []store // by ObjectID; only a root has one
 	released []bool  // by ObjectID
-	moved    int
+	moved    int     // the bytes counted so far towards MostMoved
 
 	edit   func([]byte)        // nil unless the model comes from RunEdited
-	edited map[ObjectID][]byte // what the roots then start with
+	edited map[ObjectID][]byte // the initial content of root objects, after the edit
 
-	positions   map[StepID]int
+	positions   map[StepID]int // the index of each step in Steps
 	records     []stepRecord
 	queueStates []queueState
 	ended       set // the steps that the host knows to be complete
@@ -262,7 +262,7 @@ func (m *Model) hasReleasedParent(id ObjectID) bool {
 	return o.Kind.IsImage() && (m.released[o.Parent] || m.hasReleasedParent(o.Parent))
 }
 
-// memory gives an object's part of its store.
+// memory returns the bytes that an object covers in the store of its root, the object that owns the memory.
 func (m *Model) memory(id ObjectID) store {
 	root, start := m.Root(id)
 	end := start + m.Object(id).Bytes()

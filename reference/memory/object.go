@@ -20,7 +20,7 @@ type Kind string
 const (
 	Buffer        Kind = "buffer"
 	SubBuffer     Kind = "sub_buffer"
-	Tensor        Kind = "tensor" // of bytes, packed
+	Tensor        Kind = "tensor" // a tensor of bytes, with no padding
 	TensorView    Kind = "tensor_view"
 	SVM           Kind = "svm" // coarse-grained
 	Image1D       Kind = "image_1d"
@@ -126,7 +126,7 @@ type Object struct {
 	Maker     Maker     `json:",omitzero"`
 }
 
-// Unit is the size of a texel, or 1.
+// Unit is the size in bytes of an image's texel. It is 1 for any other object.
 func (o Object) Unit() int { return max(texelSizes[o.Format], 1) }
 
 // Pitch is the distance in bytes from one row to the next.

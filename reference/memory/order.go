@@ -34,7 +34,7 @@ type stepRecord struct {
 // queueState is the state of a queue.
 type queueState struct {
 	all          set // its commands, and all that happen before them
-	nextWaitsFor set // what its next command happens after
+	nextWaitsFor set // the steps that the queue's next command happens after
 }
 
 // before gives the steps that a command happens after.

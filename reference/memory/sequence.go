@@ -110,11 +110,11 @@ const (
 )
 
 type opTraits struct {
-	command  bool
-	canBlock bool
-	maps     bool
-	moves    bool // it has an extent
-	from, to bool // that side is an object
+	command  bool // it goes into a queue
+	canBlock bool // it has a blocking form
+	maps     bool // it is a map command
+	moves    bool // it covers a range of memory
+	from, to bool // whether Step.From, or Step.To, is an object
 	writes   bool // it changes the object in To
 	of       bool // it refers to an earlier step, in Step.Of
 }
@@ -160,7 +160,7 @@ type StepID int
 type Step struct {
 	ID    StepID
 	Op    Op
-	Queue int `json:",omitzero"` // an index
+	Queue int `json:",omitzero"` // an index into Sequence.Queues
 
 	From, To Place  `json:",omitzero"` // a step with one object has it in To, except that a Read has it in From
 	Extent   [3]int `json:",omitzero"` // in texels if a side is an image, else in bytes

@@ -32,7 +32,7 @@ type Descriptor struct {
 	NullLayout bool            // the layout pointer is NULL
 	Leading    [MaxRank]uint32 // of a BLAS or Pitched layout; Rank-1 entries are used
 	Strides    [MaxRank]uint64 // of a Pitched layout, in elements; Rank-1 entries are used
-	ML         MLType
+	ML         MLType          // used if Layout is ML
 }
 
 // New describes a packed tensor whose last dimension is the fastest.

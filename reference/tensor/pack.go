@@ -19,7 +19,7 @@ func (d Descriptor) Pack() (descriptor, layout []byte) {
 	for _, extent := range d.Shape {
 		descriptor = le.AppendUint64(descriptor, extent)
 	}
-	descriptor = le.AppendUint64(descriptor, 0)                // the pointer
+	descriptor = le.AppendUint64(descriptor, 0)                // a placeholder for the pointer to the layout
 	descriptor = le.AppendUint64(descriptor, uint64(d.Layout)) // the type and its padding
 	switch {
 	case d.NullLayout:

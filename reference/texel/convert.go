@@ -24,7 +24,7 @@ func (b Bounds) Contains(c Color) bool {
 // allowed is the acceptable set of one component. A subnormal is kept or flushed, but never becomes a value in between.
 type allowed struct {
 	numeric.Interval
-	orZero bool
+	orZero bool // zero is acceptable too, because a subnormal may be flushed
 }
 
 func (a allowed) contains(x float64) bool { return a.Contains(x) || a.orZero && x == 0 }

@@ -121,7 +121,7 @@ type typeInfo struct {
 	bits  int // at the top of the word; 0 when packed
 	// packed holds the shift and width of each channel, in the order's sequence.
 	packed [][2]int
-	only   []Order
+	only   []Order // if not nil, the only channel orders that the type is valid with
 }
 
 var (
@@ -233,9 +233,9 @@ func Formats() []Format {
 
 // channel locates one colour component in a texel.
 type channel struct {
-	component   int
+	component   int // 0 to 3, for red, green, blue and alpha
 	word        int // index of the word that holds it
-	shift, bits int
+	shift, bits int // its position and width in that word, in bits
 	srgb        bool
 }
 
@@ -243,7 +243,7 @@ type channel struct {
 type layout struct {
 	Format
 	class      Class
-	word, size int
+	word, size int // the bytes in one word, and in one texel
 	channels   []channel
 	// source gives, for each component that a read returns, its channel, or -1.
 	source [4]int
@@ -286,7 +286,7 @@ func newLayout(f Format) *layout {
 	return l
 }
 
-// border follows "Determining the Border Color or Value".
+// border returns the border colour. See "Determining the Border Color or Value" in the specification.
 func (o Order) border() Color {
 	if slices.Contains([]Order{R, RG, RGB, Luminance, Depth, SRGB}, o) {
 		return Color{0, 0, 0, 1}

@@ -19,8 +19,8 @@ type Reader struct {
 	precision Precision
 	dims      int
 	srgb      bool
-	stride    [3]int
-	subtexel  float64
+	stride    [3]int  // the distance between neighbours along each axis, in texels
+	subtexel  float64 // the precision of a coordinate, in texels: 2^-SubtexelBits
 	// colors holds the exact colour of every texel and, last, the border.
 	colors []Color
 	// step is the spacing of a normalized format's values, for each component.
@@ -102,7 +102,7 @@ func (r *Reader) locate(at Coord) (p, slack point, base int) {
 
 // footprint is the texels that one point reads, as indices into colors.
 type footprint struct {
-	n      int
+	n      int // how many entries of index and weight are used
 	index  [8]int
 	weight [8]float64
 }
@@ -147,7 +147,7 @@ func (r *Reader) blend(f *footprint) Color {
 // extremes lists the points at which a result can be extreme when a device deviates from p: the ends of each axis's
 // range, and the texel boundary between them, where the filter bends.
 type extremes struct {
-	n      int
+	n      int // how many of the points are used
 	points [27]point
 }
 
@@ -283,7 +283,7 @@ func (r *Reader) Acceptable(at Coord) []Bounds {
 type Tap struct {
 	// Position and Raw are zero for the border.
 	Position [3]int
-	Raw      []byte
+	Raw      []byte // the texel's bytes in the image
 	Color    Color
 	Weight   float64
 }
@@ -296,7 +296,7 @@ func (t Tap) String() string {
 	return fmt.Sprintf("%.6g * texel %v %.10g (bytes % x)", t.Weight, t.Position, t.Color, t.Raw)
 }
 
-// Taps returns the texels and weights behind Ideal.
+// Taps returns the texels that a read at a coordinate involves, with the weights that Ideal gives them.
 func (r *Reader) Taps(at Coord) []Tap {
 	var f footprint
 	p, _, base := r.locate(at)

@@ -26,7 +26,7 @@ func (a Address) String() string {
 	return [...]string{"none", "clamp_to_edge", "clamp", "repeat", "mirrored_repeat"}[a-AddressNone]
 }
 
-// Wraps reports whether the mode tiles the image.
+// Wraps reports whether the mode repeats the image beyond its edges.
 func (a Address) Wraps() bool { return a == Repeat || a == MirroredRepeat }
 
 // outside stands for the index of a texel beyond the image.

@@ -22,7 +22,7 @@ type word struct {
 
 // access records the latest accesses of one kind to an element.
 type access struct {
-	epoch          int32 // 0 if there was none
+	epoch          int32 // the interval between barriers in which they happened; 0 if there was none
 	item           int32 // the latest work-item, numbered in the launch
 	bySeveralItems bool  // another work-item took part in the same epoch
 	byEarlierGroup bool  // an earlier work-group took part

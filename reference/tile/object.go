@@ -12,7 +12,7 @@ import (
 type place struct {
 	space  Space
 	array  memory // what an index may range over: the enclosing array, or else just this place
-	at     int    // in array
+	at     int    // the position within array
 	form   Form
 	offset int // from the start of the statement's Args[0]
 }
@@ -53,7 +53,7 @@ func (m *machine) initial(t *Tile) memory {
 	return mem
 }
 
-// put sets the first bytes to a number.
+// put stores a number of type t in the first bytes of mem.
 func (mem memory) put(t Type, c cell) {
 	for i := range t.Size() {
 		c.of, c.part = t, uint8(i)
@@ -128,7 +128,7 @@ func (m *machine) root(item int, v View) (place, error) {
 	return target, nil
 }
 
-// locate follows a statement's path.
+// locate returns the place that a statement accesses, by following the members and indices in its Path.
 func (m *machine) locate(s *Stmt, item int) (place, error) {
 	p, err := m.root(item, s.Args[0])
 	indices := s.Indices()

@@ -64,15 +64,15 @@ const (
 	For                              // while Args[0] Compare Args[1]: Body, then Dst = Dst Step Args[2]
 	Return                           // ends the work-item
 	GlobalID                         // Dst = the id in dimension Dim
-	LocalID                          // likewise
-	GroupID                          // likewise
+	LocalID                          // Dst = the local id in dimension Dim
+	GroupID                          // Dst = the work-group's id in dimension Dim
 	Barrier                          // a work-group barrier that orders local and global memory
 	Load                             // Dst = Tensor at Args: x, y, z, batch, dilation in y
 	Store                            // Tensor at the same five Args = Args[5]
 	LoadLocal                        // Dst = the rows of the local tile Args[0] from row Args[1]
 	StoreLocal                       // the rows of the local tile Args[0] from row Args[1] = Args[2]
 	Print                            // prints Args by the format Text; see [ParseFormat]
-	Comment                          // Text
+	Comment                          // a comment that holds Text
 	Raw                              // the code Text for each row of Dst, with the meaning Model
 )
 
@@ -85,7 +85,7 @@ const (
 	Break                        // leaves the innermost loop or Switch
 	Continue                     // ends the iteration of the innermost loop
 	Goto                         // goes forward to the Label with the number Target, but into no loop or Switch
-	Label                        // is numbered Target
+	Label                        // a target of gotos; its number is Target
 	Call                         // Dst = the function numbered Target, of Args; Dst is left out if it has no result
 )
 
@@ -165,8 +165,8 @@ type ulpLimit struct{ float, half, embeddedFloat, embeddedHalf float64 }
 // definition holds all the traits of an operation.
 type definition struct {
 	name     string // saved programs hold it, so it never changes
-	operands int
-	takes    class
+	operands int    // how many operands it takes
+	takes    class  // the element types that it accepts
 	traits   trait
 	ulps     ulpLimit
 	function func(float64) float64 // the precise result of a function of one float
@@ -328,7 +328,7 @@ func (o Op) Steers() bool { return o.has(controlFlow) }
 // Loops reports whether o repeats its Body.
 func (o Op) Loops() bool { return o.has(loops) }
 
-// Placed reports whether o names a place in memory.
+// Placed reports whether a statement with o refers to a place in memory: an object, or a part of one.
 func (o Op) Placed() bool { return o.has(placed) }
 
 // OnSubGroup reports whether o is a function of the sub-group.

@@ -40,7 +40,7 @@ type Inlining uint8
 
 // The values of Inlining.
 const (
-	Plain    Inlining = iota // none
+	Plain    Inlining = iota // no inlining attribute
 	Inline                   // static inline
 	NoInline                 // __attribute__((noinline))
 )
@@ -78,7 +78,7 @@ type Tile struct {
 	Bits      []uint64  `json:",omitzero"`
 	Tensor    int       `json:",omitzero"` // the index in Program.Tensors of a Parameter or a Passed
 	Component Component `json:",omitzero"` // what a Parameter holds
-	Form      Form      `json:",omitzero"`
+	Form      Form      `json:",omitzero"` // the type of an Object or a Passed, or of what a Pointer points to
 	Space     Space     `json:",omitzero"`
 }
 
@@ -102,12 +102,12 @@ type Stmt struct {
 	Dst        View       `json:",omitzero"`
 	Args       []View     `json:",omitzero"`
 	Conversion Conversion `json:",omitzero"`
-	Compare    Op         `json:",omitzero"`
+	Compare    Op         `json:",omitzero"` // the comparison of a branch or a loop
 	Step       Op         `json:",omitzero"` // the update of a For, an Atomic or a sub-group function
 	Body       []Stmt     `json:",omitzero"`
 	Else       []Stmt     `json:",omitzero"`
-	Dim        int        `json:",omitzero"`
-	Tensor     int        `json:",omitzero"`
+	Dim        int        `json:",omitzero"` // the dimension of a work-item function
+	Tensor     int        `json:",omitzero"` // an index into Program.Tensors
 	Sampler    Sampler    `json:",omitzero"`
 	Text       string     `json:",omitzero"`
 	Model      Model      `json:"-"`         // nil makes a program with Raw emit-only

@@ -21,8 +21,8 @@ type Result struct {
 	Printed []string
 
 	assumptions        [][]Assumption // for each element of Tensors
-	unspecified        [][]bool       // likewise
-	controlAssumptions Assumption
+	unspecified        [][]bool       // for each element of Tensors: whether any value is acceptable
+	controlAssumptions Assumption     // what the branches and addresses depend on
 }
 
 // Unspecified tells whether an element of a tensor may hold anything, as the padding of a struct does.
@@ -33,8 +33,8 @@ func (r *Result) Unspecified(tensor, index int) bool {
 // cell is one element of a tile, or one byte of an object.
 type cell struct {
 	Value
-	set     bool
-	assumes Assumption
+	set     bool       // it has been given a value
+	assumes Assumption // the assumptions about the device that the value depends on
 	// In an object, a cell is one byte of Value. The field "of" is the value's type, and "part" is the byte's index in
 	// it.
 	of   Type
@@ -53,22 +53,22 @@ type machine struct {
 	size     int // work-items in a group
 	schedule schedule
 
-	tensors            []memory // by element, or by byte for one that is passed
-	printed            []string
+	tensors            []memory   // by element, or by byte for one that is passed
+	printed            []string   // the output of each printf so far
 	controlAssumptions Assumption // what the branches and addresses so far depend on
 	dependsOnSchedule  bool       // another schedule might have given other values
 
-	steps, maxSteps int
+	steps, maxSteps int // the work done so far, and its limit
 
-	group      [3]int
-	first      int // the number, in the launch, of the group's first work-item
-	epoch      int // counts groups and barriers: accesses within one epoch are unordered
-	iterations int
+	group      [3]int // the id of the current work-group
+	first      int    // the number, in the launch, of the group's first work-item
+	epoch      int    // counts groups and barriers: accesses within one epoch are unordered
+	iterations int    // the loop iterations of that work-group so far
 	jumps      jumps
-	tiles      [][]cell   // allocated on first use, as are the rest
-	objects    [][]memory // of each tile, for each work-item or for all
-	pointers   [][]place  // of each tile, for each work-item
-	locals     map[int]memory
+	tiles      [][]cell       // allocated on first use, as are the rest
+	objects    [][]memory     // of each tile, for each work-item or for all
+	pointers   [][]place      // of each tile, for each work-item
+	locals     map[int]memory // the content of each local tile, by its index
 }
 
 // Run interprets one launch of p. It does not change the launch's tensors.

@@ -186,7 +186,7 @@ func (m *machine) loop(s *Stmt, active []int) (_ []int, err error) {
 	return done, nil
 }
 
-// round runs a loop's body and its update.
+// round runs one iteration of a loop: its body, and then the update of a For.
 func (m *machine) round(s *Stmt, active []int) ([]int, error) {
 	m.jumps.continued = nil
 	active, err := m.block(s.Body, active)

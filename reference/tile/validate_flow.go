@@ -94,7 +94,7 @@ type scope struct {
 
 	around  []*Stmt           // the loops and switches that are open
 	pending map[int][][]*Stmt // for each label not yet seen, the value of around at each goto to it
-	placed  map[int]bool      // labels
+	placed  map[int]bool      // the labels that have been seen so far
 }
 
 // checkScopes checks that no variable, jump or call leaves its scope.

@@ -84,9 +84,9 @@ var sweep = harness.Test[kibibytes]{
 type reader struct {
 	kernel string
 	width  int
-	run    int   // vectors that make one item
+	run    int   // how many vectors make one item, the unit that a work-item reads
 	items  []int // how many items a work-item may read, in ascending order
-	start  int   // the default among them
+	start  int   // the entry of items that is the default
 }
 
 // readsRuns reports whether each work-item reads long contiguous runs, which is fastest on a CPU. Scalars are left out,
@@ -147,7 +147,7 @@ func streamSpace(
 	}
 }
 
-// buffersOf is how many buffers an operation passes over.
+// buffersOf gives the number of buffers that each operation reads or writes.
 var buffersOf = map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}
 
 func (p bufferCase) work(t *harness.T) bench.Work {

@@ -21,14 +21,14 @@ var checksumSource string
 // words, and the sum must be what the host expects.
 type checksummer struct {
 	t             *harness.T
-	poison, addUp *cl.Kernel
-	local         int // the work-items in a work-group
-	busyItems     int // about how many work-items keep the device busy
+	poison, addUp *cl.Kernel // the kernels that overwrite the output, and that add it up
+	local         int        // the work-items in a work-group
+	busyItems     int        // about how many work-items keep the device busy
 	// receipts has a word from each work-item of the poisoning kernel. These words enter the sum, and so show that the
 	// kernel ran.
 	receipts *cl.Mem
-	sums     *cl.Mem
-	fetched  []byte // host memory of the size of sums
+	sums     *cl.Mem // the output of addUp
+	fetched  []byte  // host memory of the size of sums
 }
 
 func newChecksummer(t *harness.T) *checksummer {
@@ -106,9 +106,9 @@ func withUploadCheck(t *harness.T, work bench.Work, out *cl.Mem, data randomData
 // source is the input of a reading kernel.
 type source struct {
 	data         randomData
-	size, rounds int // it reads size bytes, that many times
-	unit         int // the fewest bytes that store can write
-	store        func(offset int, b []byte) error
+	size, rounds int                              // it reads size bytes, that many times
+	unit         int                              // the fewest bytes that store can write
+	store        func(offset int, b []byte) error // writes b into the input, at offset
 }
 
 // withSumCheck adds verification to work that must leave count partial sums of its input in a buffer.

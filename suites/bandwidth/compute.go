@@ -85,7 +85,7 @@ func (a arithmetic) mostSteps() int {
 
 // chain is the host's model of a chain in compute.cl.
 type chain struct {
-	factor, addend uint32
+	factor, addend uint32 // the constants of a step such as x*factor + addend
 	steps          int
 	ops            int // the arithmetic operations in one step
 	step           func(x uint32) uint32

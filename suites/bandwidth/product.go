@@ -74,7 +74,7 @@ var tensorCoreProduct = harness.Test[staging.Type]{
 // product is a kernel that multiplies square matrices.
 type product struct {
 	kernel *cl.Kernel
-	extent func(side int) cl.Range
+	extent func(side int) cl.Range // the range to launch for matrices of side x side
 }
 
 func (p product) launch(out, a, b *cl.Mem, side int) error {

@@ -32,7 +32,7 @@ func newFactors(t *harness.T, typ staging.Type, side int) factors {
 	return factors{typ: typ, side: side, rows: lines(31), columns: lines(29)}
 }
 
-// matrix returns a matrix whose rows repeat the lines.
+// matrix returns a matrix of side x side elements. Its rows are the given lines, repeated until it is full.
 func (f factors) matrix(lines [][]int8) []byte {
 	return repeated(f.typ.Encode(slices.Concat(lines...)), f.side*f.side*f.typ.Size())
 }

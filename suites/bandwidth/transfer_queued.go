@@ -52,7 +52,7 @@ type queuedCopy struct {
 	host      []byte
 	data      randomData
 	use       func() error // enqueues a tiny kernel on the buffer, which forces the transfer
-	last      *cl.Event
+	last      *cl.Event    // the event of the last command that was enqueued
 }
 
 func newQueuedCopy(t *harness.T, d direction, size int) *queuedCopy {

@@ -16,7 +16,7 @@ var commandKinds = []memory.Kind{memory.Buffer, memory.Image2D, memory.SVM}
 // An action is one clEnqueue function. The event tests run once for each action.
 type action struct {
 	command cl.CommandType
-	kind    memory.Kind
+	kind    memory.Kind // the kind of memory object that the command works on
 	// step adds any steps that must come before the command, and returns the command.
 	step func(c *sequences.Composer, id memory.ObjectID) memory.Step
 }

@@ -89,7 +89,7 @@ type aliasing struct {
 	devices     devices
 	source      named[memory.Source]
 
-	write, read sequences.Way // of the subcase
+	write, read sequences.Way // how the subcase writes one object, and reads the other
 	claims      sequences.Claims
 }
 

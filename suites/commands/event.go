@@ -110,8 +110,8 @@ var blockingWrite = harness.Test[named[action]]{
 
 type callback struct {
 	action named[action]
-	status named[cl.Execution]
-	late   named[bool]
+	status named[cl.Execution] // the execution status that the callback is registered for
+	late   named[bool]         // register it after the command has ended, not before
 }
 
 var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl.Running}, {"complete", cl.Complete}}

@@ -52,7 +52,7 @@ type origin struct {
 	placement named[memory.Placement]
 	maker     named[memory.Maker]
 
-	way    sequences.Way // of the subcase
+	way    sequences.Way // how the subcase accesses the object
 	claims sequences.Claims
 }
 

@@ -99,9 +99,9 @@ func byBlockingRead(c *sequences.Composer, _ memory.StepID) []memory.StepID {
 type ordering struct {
 	method orderingMethod
 	kind   memory.Kind
-	first  sequences.Way
+	first  sequences.Way // how the first command accesses the object
 
-	second sequences.Way // of the subcase
+	second sequences.Way // how the second does; it varies by subcase
 	claims sequences.Claims
 }
 

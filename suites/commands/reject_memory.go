@@ -191,7 +191,7 @@ func (s fixture) image(flags cl.MemFlags) *cl.Mem {
 
 var wholeImage = cl.Box{Region: [3]int{8, 8, 1}}
 
-// badImageCalls leaves bad descriptors and regions to the images suite.
+// badImageCalls lists invalid calls on images. Bad descriptors and regions are tested in the images suite.
 var badImageCalls = []badCall{
 	{"buffer_read_as_image", cl.InvalidMemObject, func(s fixture) error {
 		return s.buffer().ReadImage(cl.Box{Region: [3]int{1, 1, 1}}, 0, 0, s.host(16))

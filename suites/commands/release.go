@@ -62,10 +62,10 @@ const (
 type pending struct {
 	context  *cl.Context
 	queue    *cl.Queue
-	read     *cl.Event
-	host     []byte
-	want     []byte
-	releases map[part]func() error
+	read     *cl.Event             // the event of the read
+	host     []byte                // the memory that the read fills
+	want     []byte                // what host must hold afterwards
+	releases map[part]func() error // the call that releases each object
 }
 
 // startPending queues a write of a buffer and a kernel on it, and leaves the read to its caller.
@@ -102,7 +102,7 @@ func (p *pending) check(t *harness.T) {
 // pendingRelease is a case of releaseMemory.
 type pendingRelease struct {
 	upper part  // the object that is read, which is created from the buffer
-	order order // of the subcase
+	order order // the order in which the subcase releases the objects
 }
 
 // releaseMemory releases every object that pending commands use, in every order. The commands must still complete
@@ -148,7 +148,7 @@ func createFromBuffer(t *harness.T, buffer *cl.Mem, upper part) (mem *cl.Mem, re
 type parentRelease struct {
 	chain aliasChain
 
-	way    sequences.Way // of the subcase
+	way    sequences.Way // how the subcase accesses the object
 	claims sequences.Claims
 }
 

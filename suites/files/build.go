@@ -47,7 +47,7 @@ func (b *build) program() (*cl.Program, error) {
 	return b.t.Program(b.Source.Source, b.ownOptions)
 }
 
-// inspect runs clang on the source, with more appended.
+// inspect runs clang on the program's source, followed by the text in more.
 func (b *build) inspect(more string) spirv.Inspection {
 	if b.Binary != nil {
 		return spirv.Inspection{}

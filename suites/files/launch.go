@@ -19,8 +19,8 @@ type launch struct {
 	kernel *cl.Kernel
 	// parameters has what clGetKernelArgInfo reports, by index.
 	parameters map[int]cl.Parameter
-	memory     map[int]*cl.Mem
-	guards     map[int][]byte
+	memory     map[int]*cl.Mem // the buffer or image of each argument, by index
+	guards     map[int][]byte  // the bytes placed after each buffer's content, to detect writes past its end
 }
 
 func newLaunch(b *build, kernel *cl.Kernel) *launch {

@@ -51,9 +51,9 @@ func Load(paths ...string) (harness.Suite, error) { return LoadFor(harness.Setti
 // loader holds what the files of a run share.
 type loader struct {
 	sources  csource.Reader
-	options  []csource.Option // the run's
+	options  []csource.Option // the build options of the run
 	names    namer
-	included func() map[string]bool
+	included func() map[string]bool // the paths of the files that are included as headers
 }
 
 // LoadFor is [Load] for a run with those settings, whose build options may name headers and their folders.

@@ -122,7 +122,7 @@ func (l *launch) isOfOtherType(a piglit.Argument, declared piglit.Type) bool {
 
 var declaredName = regexp.MustCompile(`^((struct|union|enum) )?\w+$`)
 
-// hasOtherSize asks clang about a type that the source declares.
+// hasOtherSize reports whether clang finds that the named type, which the source declares, is not size bytes long.
 func (l *launch) hasOtherSize(name string, size int) bool {
 	const message = "clconform: another size"
 	if !declaredName.MatchString(name) {

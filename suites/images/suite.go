@@ -133,7 +133,7 @@ func (p params) orderFits() bool {
 	return p.format.Order != texel.Depth || p.shape == texel.Image2D || p.shape == texel.Array2D
 }
 
-// valid reports whether the format exists, and in that shape.
+// valid reports whether the format is valid, and its channel order is allowed for the image's shape.
 func (p params) valid() bool { return p.format.Valid() && p.orderFits() }
 
 // halfDefined reports whether the format can be used with the colour type. A CL_FLOAT image can be written with

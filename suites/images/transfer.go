@@ -26,7 +26,7 @@ const (
 	noHost host = "none"
 )
 
-// mapping is the purpose of a map.
+// mapping says whether an image is mapped for reading, for writing, or for writing with its content invalidated.
 type mapping string
 
 const (

@@ -62,9 +62,9 @@ func (p params) pitchDefined() bool {
 
 // layout describes how a region of an image is stored in host memory.
 type layout struct {
-	row, slice int // the pitch arguments of the call, which are 0 for the default
-	stride     [3]int
-	size       int
+	row, slice int    // the pitch arguments of the call, which are 0 for the default
+	stride     [3]int // the bytes from one texel to the next, along each axis
+	size       int    // in bytes
 }
 
 func (p params) layout(region [3]int) (l layout) {

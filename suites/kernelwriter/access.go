@@ -73,7 +73,7 @@ type transfer struct {
 const (
 	moveHeight = 2
 	moveRows   = 8
-	moveBlocks = 3 // in x
+	moveBlocks = 3 // the number of blocks along x
 )
 
 // quickSources covers each width, element size, layout and border in the quick profile. The numbers are the width, the

@@ -20,7 +20,7 @@ var operationRule = harness.OpenCLC("Operators; Built-in Functions; Relative Err
 type operation struct {
 	op    tile.Op
 	typ   tile.Type
-	edges bool
+	edges bool // the operands are edge values, not random ones
 }
 
 // operationsOn lists the element-wise operations, except casts, that take any of the types.

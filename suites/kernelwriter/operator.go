@@ -35,9 +35,9 @@ func (l layer) String() string { return l.name }
 type kernel struct {
 	*ckw.Writer
 	typ        tile.Type
-	in, second ckw.Tensor
+	in, second ckw.Tensor   // the input, and the layer's other operand, such as weights or a bias
 	channels   tile.Sampler // for a tensor with the output's channels
-	at         ckw.At
+	at         ckw.At       // the position of the work-item's tile in the output
 }
 
 const (

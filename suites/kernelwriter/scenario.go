@@ -20,7 +20,7 @@ import (
 // number of values, so a wrong step changes the final state.
 type hashKernel struct {
 	*ckw.Writer
-	size         int      // of a work-group
+	size         int      // the number of work-items in a work-group
 	local, group ckw.Tile // linear ids
 	global       ckw.Tile // group*size + local
 	state        ckw.Tile
@@ -119,7 +119,7 @@ func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 	launch.Check(t, c.job(t.Random(64*local.items()), t.Rand(), local), build)
 }
 
-// job takes 64 bytes of input for each work-item.
+// job returns the scenario's kernel with a launch of it. input must have 64 bytes for each work-item.
 func (c scenario) job(input []byte, r *rand.Rand, local group) launch.Job {
 	w, items := ckw.New(c.name), local.items()
 	s := hashKernel{Writer: w, size: items / workGroups}

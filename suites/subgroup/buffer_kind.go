@@ -28,7 +28,7 @@ func (h bufferKind) onHost() bool { return h == hostPointer || h == hostSubBuffe
 // placedBuffer is a buffer, which may be a sub-buffer in the middle of its parent.
 type placedBuffer struct {
 	buffer, parent *cl.Mem
-	origin         int
+	origin         int    // the offset of buffer in parent, in bytes
 	before         []byte // the initial content of the whole parent
 }
 

@@ -48,9 +48,9 @@ func invalidItems(n int) []byte { return slices.Repeat([]byte{0xff}, n*itemSize)
 // layout is what the work-items of a launch reported about their sub-groups. Only the last work-group may be smaller
 // than the first.
 type layout struct {
-	raw    []byte
-	sizes  []int
-	groups [][]lanes.Item
+	raw    []byte         // the bytes that the kernel wrote
+	sizes  []int          // the number of work-items in each work-group
+	groups [][]lanes.Item // raw, decoded: by work-group, then by work-item
 }
 
 func readLayout(raw []byte, sizes ...int) layout {

@@ -76,7 +76,7 @@ func imageTests() harness.Suite {
 	return suite
 }
 
-// imageTest declares the defined cases among params.
+// imageTest declares a test with the combinations in params whose behaviour the extension defines.
 func imageTest(name string, d direction, params harness.Params[imageMove]) harness.Test[imageMove] {
 	return harness.Test[imageMove]{
 		Name: "subgroup/image/" + string(d) + name,

@@ -21,7 +21,7 @@ const steps = 2
 type matrices struct {
 	shape lanes.Staging
 	typ   staging.Type
-	cut   lanes.Cut
+	cut   lanes.Cut // where the tiles lie in the matrices
 	a, b  []byte
 }
 

@@ -70,7 +70,7 @@ type move struct {
 	size       subgroups.Size
 	fit        fit
 	placement  lanes.Placement
-	perLane    int
+	perLane    int // the number of elements that each work-item moves
 	alignment  alignment
 }
 

@@ -28,7 +28,7 @@ type program struct {
 	element element
 	size    subgroups.Size
 	fit     fit
-	wide    bool
+	wide    bool // it has the block functions for sixteen elements
 }
 
 var routeTests = []routeTest{

@@ -45,15 +45,17 @@ type syclMove struct {
 	direction direction
 	memory    memory
 	values    values
-	fullGroup bool
+	fullGroup bool // the call has the SYCL property full_group
 }
 
 // variant is one launch of a case.
 type variant struct {
-	placement                                lanes.Placement
+	placement lanes.Placement
+	// Whether the call is made by the whole work-group, passes a multi_ptr, and has the SYCL properties
+	// contiguous_memory and alignment<16>.
 	workGroup, multiPtr, contiguous, aligned bool
 	fit                                      fit
-	align                                    int
+	align                                    int // the alignment of the memory, in bytes
 }
 
 func (v variant) String() string {

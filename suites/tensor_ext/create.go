@@ -112,9 +112,9 @@ type variant struct {
 	name     string
 	rule     harness.Rule
 	change   func(*harness.T, *tensor.Descriptor)
-	size     func(tensor.Geometry) uint64
-	cause    string
-	warnOnly bool
+	size     func(tensor.Geometry) uint64 // the buffer size to ask for; nil for the exact size
+	cause    string                       // the cause to report if it fails
+	warnOnly bool                         // a failure is only a warning
 }
 
 func (v variant) String() string { return v.name }

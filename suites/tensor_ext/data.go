@@ -124,7 +124,7 @@ var commands = []command{
 
 type dataCase struct {
 	command command
-	store   bool
+	store   bool // the kernel stores to the tensor; otherwise it loads
 	layout  tensor.LayoutType
 }
 

@@ -192,8 +192,8 @@ var multiply = harness.Test[product]{
 
 type mutating struct {
 	kernel  builtIn
-	what    mutation
-	allowed bool
+	what    mutation // what differs from the tensors that the kernel was built for
+	allowed bool     // the kernel is built with the property that allows the difference
 }
 
 // mutable passes tensors that differ from the kernel's attributes. If the attributes have the matching mutable

@@ -136,7 +136,7 @@ type (
 	route     string
 	rejection struct {
 		flaw flaw
-		via  route
+		via  route // the call that is given the descriptor
 	}
 )
 

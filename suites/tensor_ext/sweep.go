@@ -11,8 +11,8 @@ import (
 
 // A sweep checks one rule on many random descriptors, and shrinks the first that fails to a simpler one.
 type sweep struct {
-	tries   int
-	next    func() tensor.Descriptor
+	tries   int                          // how many descriptors to draw
+	next    func() tensor.Descriptor     // draws a random descriptor
 	applies func(tensor.Descriptor) bool // selects the descriptors that the rule is about; nil means the valid ones
 	// try makes the calls and returns their check, without recording it.
 	try      func(tensor.Descriptor) harness.Check

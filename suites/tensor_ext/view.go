@@ -21,7 +21,7 @@ var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 // alignment returns CL_DEVICE_MEM_BASE_ADDR_ALIGN in bytes. It skips the case if the largest parent of a view would not
 // fit in memory.
 func alignment(t *harness.T) uint64 {
-	const largestParent = 65 // alignments
+	const largestParent = 65 // the largest parent buffer, as a multiple of the alignment
 	align := t.Device().Int(cl.DeviceMemBaseAddrAlign) / 8
 	if largestParent*align > min(t.MemoryLimit(), t.Device().Int(cl.DeviceMaxMemAllocSize)) {
 		t.Skip(fmt.Sprintf("enough memory for %d times its alignment of %d bytes", largestParent, align))
@@ -127,9 +127,9 @@ var viewSize = harness.Test[dataCase]{
 type badView struct {
 	name   string
 	defect tensor.Defect
-	change func(v *tensor.View, align uint64)
-	parent func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error)
-	call   func(parent *cl.Mem) (*cl.Mem, error)
+	change func(v *tensor.View, align uint64)                        // makes a valid view invalid
+	parent func(whole *cl.Mem, d tensor.Descriptor) (*cl.Mem, error) // if set, makes another parent
+	call   func(parent *cl.Mem) (*cl.Mem, error)                     // if set, replaces the usual call
 	want   []cl.Code
 }
 

@@ -117,7 +117,7 @@ func guardedVersion(line string) int {
 	if digits == nil {
 		return 0
 	}
-	version, _ := strconv.Atoi(digits[1] + digits[2] + "0") // these are digits
+	version, _ := strconv.Atoi(digits[1] + digits[2] + "0") // cannot fail: the text has only digits
 	return version
 }
 
@@ -173,7 +173,7 @@ func splitDeclaration(text string) (t api.Type, name, brackets string) {
 	return typeNamed(parts[1]), parts[2], parts[3]
 }
 
-// typeNamed writes a type with one space before its stars.
+// typeNamed returns the C type in text, spelled with one space before any stars, as in "char **".
 func typeNamed(text string) api.Type {
 	stars := strings.Repeat("*", strings.Count(text, "*"))
 	return api.Type(strings.TrimSpace(strings.TrimRight(text, "* ") + " " + stars))

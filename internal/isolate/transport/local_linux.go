@@ -39,9 +39,9 @@ type child struct {
 
 	requests, replies pipe
 	lifeline          pipe // never written to; the worker ends when it closes
-	printed           pipe
+	printed           pipe // the worker's standard output and standard error
 
-	exited chan struct{}
+	exited chan struct{} // closed when the process has exited
 	killed atomic.Bool
 }
 

@@ -18,9 +18,9 @@ type output struct {
 	closed chan struct{}
 
 	mu          sync.Mutex
-	chunk, last []byte
-	total       int
-	keepsAll    bool
+	chunk, last []byte // the buffer for one read, and the end of the output
+	total       int    // how many bytes were read since last was emptied
+	keepsAll    bool   // keep the whole output, not only its end
 	all         []byte // all that was printed since it was last taken
 }
 

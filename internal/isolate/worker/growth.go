@@ -11,7 +11,7 @@ const maxGrowth = 512 << 20
 
 // growth watches the process's memory, which grows because drivers keep caches and leak.
 type growth struct {
-	start     int
+	start     int // the resident memory when the watch began
 	lastCheck time.Time
 }
 

@@ -57,7 +57,7 @@ func NewStatusFile() (StatusFile, error) {
 	return StatusFile{file}, errors.Join(err, file.Truncate(goCrashAt))
 }
 
-// read gives zeros for what the file does not have.
+// read returns size bytes from offset. Bytes past the end of the file are zero.
 func (f StatusFile) read(offset, size int) []byte {
 	content := make([]byte, size)
 	_, _ = f.ReadAt(content, int64(offset))
@@ -69,7 +69,7 @@ func text(field []byte) string {
 	return string(field)
 }
 
-// Activity reads the first page.
+// Activity reads what the worker is doing from the start of the file.
 func (f StatusFile) Activity() Activity {
 	content := f.read(0, traceAt+8)
 	activity := Activity{

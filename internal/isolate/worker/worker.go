@@ -41,11 +41,11 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 type worker struct {
 	requests *gob.Decoder
 	replies  *gob.Encoder
-	decorate []func(cl.Driver) cl.Driver
-	status   statusPage        // shared memory in which the supervisor sees what the worker is doing
-	hung     map[string]string // the job's HungBuilds
-	fault    *faults.Fault     // injected by the selftest, or nil
-	recorder *repro.Recorder   // writes the calls down for a reproducer, or nil
+	decorate []func(cl.Driver) cl.Driver // each wraps the driver in another
+	status   statusPage                  // shared memory in which the supervisor sees what the worker is doing
+	hung     map[string]string           // the job's HungBuilds
+	fault    *faults.Fault               // injected by the selftest, or nil
+	recorder *repro.Recorder             // writes the calls down for a reproducer, or nil
 }
 
 func (w *worker) Entered(subcase string) { w.status.setSubcase(subcase) }

@@ -67,7 +67,7 @@ func (u *Update) isUntried(r *record.Row) bool {
 	return r.Status == reports.Skip || u.Earlier.Judge(r.Result) == reports.Untested
 }
 
-// findFaults fills in u.faulty.
+// findFaults records in u.faulty which names have a fault.
 func (u *Update) findFaults() {
 	u.faulty = map[string]bool{}
 	triedKinds := map[string]int{} // for the names that have a fault now, or had one in the other kind

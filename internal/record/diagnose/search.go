@@ -20,9 +20,9 @@ const (
 // candidate is a condition that the search is evaluating.
 type candidate struct {
 	terms          []*term
-	cases          // the cases that it matches; the last term counts only after applyLastTerm
-	failed, passed int
-	cost, gain     float64 // in bits
+	cases                  // the cases that it matches; the last term counts only after applyLastTerm
+	failed, passed int     // how many failing and passing cases it matches
+	cost, gain     float64 // the bits needed to state it, and the bits that it saves
 }
 
 func (c *candidate) condition() (condition Condition) {

@@ -41,7 +41,7 @@ type search struct {
 	passed   int
 	singles  []*term            // one term for each word, sorted by how many failing cases have it
 	byKey    map[string][]*term // the same terms by parameter
-	wordCost float64
+	wordCost float64            // the bits needed to name one parameter value
 }
 
 func newSearch(failing []string, groups []*group) *search {

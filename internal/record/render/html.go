@@ -39,9 +39,9 @@ const (
 // htmlColumn is the results of one device, as report.js reads it. The cases are parallel arrays, which parse fastest.
 type htmlColumn struct {
 	Title, Short, Device string
-	Startup              string
+	Startup              string // what the driver prints while it is loaded
 	Hardware             string // the same for the columns that form one trend line
-	Unexpected, Known    int
+	Unexpected, Known    int    // how many results have an unexpected verdict, and how many are known faults
 	Coverage             []record.Coverage
 	Runs                 []reports.Run
 	Facts                []record.Fact
@@ -56,7 +56,7 @@ type htmlCause struct {
 	Status                         reports.Status
 	Class, Counts, Text, Diagnosis string
 	Known                          bool
-	Cases                          []int
+	Cases                          []int // indices into htmlColumn.Names
 }
 
 type htmlDetail struct {

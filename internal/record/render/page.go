@@ -23,7 +23,7 @@ type Page struct {
 	out      *bufio.Writer // it remembers the first error for Flush
 	markdown bool
 	colour   bool
-	begun    bool
+	begun    bool // something has been written
 	// If All is set, lists are never shortened. Otherwise More, if set, tells the user how to see the rest of a list.
 	All  bool
 	More string

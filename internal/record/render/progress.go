@@ -25,8 +25,8 @@ type Progress struct {
 	mu               sync.Mutex
 	done, unexpected int
 	running          map[string]time.Time // the start time of each running case
-	printed          time.Time
-	named            map[string]bool // the slow cases that have been named
+	printed          time.Time            // when the latest line was printed
+	named            map[string]bool      // the slow cases that have been named
 }
 
 // NewProgress starts showing progress towards total. It names any case that has used a large part of the timeout.

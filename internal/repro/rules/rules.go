@@ -75,7 +75,7 @@ func Explain(rule harness.Rule) (sections []Section) {
 	return sections
 }
 
-// ByCase maps patterns for the names of cases to texts.
+// ByCase maps a pattern of case names to the text for those cases.
 type ByCase map[string]string
 
 // For gives the text of the longest pattern that matches the name, or "".

@@ -56,7 +56,7 @@ func Find(name string) (Fault, bool) {
 // Injector is a fault's access to the real driver.
 type Injector struct {
 	next    cl.Driver
-	origins map[cl.Handle]*cl.Call
+	origins map[cl.Handle]*cl.Call // the call that created each object
 	sleep   func(time.Duration)
 }
 

@@ -30,7 +30,7 @@ var (
 	typeHalf  = uint32(api.ValueOf("CL_HALF_FLOAT"))
 )
 
-// The words of an origin.
+// The indices of y and z in the origin argument of an image command.
 const (
 	originY = 1
 	originZ = 2

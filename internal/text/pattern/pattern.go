@@ -7,7 +7,7 @@ import "strings"
 // Pattern is a parsed pattern: the literal text between its stars.
 type Pattern []string
 
-// Parse ignores letter case and a trailing slash.
+// Parse makes a pattern from text. It ignores letter case and a trailing slash.
 func Parse(text string) Pattern {
 	return strings.Split(strings.TrimSuffix(strings.ToLower(text), "/"), "*")
 }

@@ -62,7 +62,7 @@ func (f Findings) reportAs(t *harness.T, cause string) {
 
 // Member is one function of a batch. F describes a function.
 type Member[F comparable] struct {
-	Self F
+	Self F   // the function that the current case checks
 	All  []F // the functions of the batch that the device supports
 	// Name returns the name of a function's case, or the prefix of the names of its cases.
 	Name func(F) string

@@ -71,7 +71,7 @@ type frame struct {
 
 	breaks, continues, returns exit
 	labels                     []exit
-	counter                    ckw.Tile // of the innermost loop
+	counter                    ckw.Tile // the counter of the innermost loop
 
 	opaqueZero ckw.Tile // a zero that the compiler cannot know
 	sum        *value   // in a helper function, outputs are added to this instead of being stored to tensors
@@ -156,9 +156,9 @@ func (c *composer) chooseRange() {
 
 // statementKind is one kind of statement that can be added to a block.
 type statementKind struct {
-	feature feature
-	weight  int
-	needs   setting
+	feature feature // the feature that the program must have enabled, if any
+	weight  int     // how often it is chosen, relative to the other kinds
+	needs   setting // what must be true of the place where it goes
 	write   func()
 }
 
@@ -234,7 +234,7 @@ func (c *composer) statements(size int) {
 	}
 }
 
-// calculate makes a new value, as version 1 does.
+// calculate makes a new value by a load, a cast or an operation, as version 1 of the generator does.
 func (c *composer) calculate() {
 	switch n := c.IntN(20); {
 	case n < 1:

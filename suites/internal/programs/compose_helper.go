@@ -16,9 +16,9 @@ type helper struct {
 	// rows has the types of the first parameters. rows[0] is also the result's type, unless the function returns an
 	// aggregate or nothing.
 	rows           []tile.Form
-	extraArguments []ckw.Operand
-	resultForm     tile.Form // the zero Form if it has no result
-	convergent     bool      // all work-items of a group must call it
+	extraArguments []ckw.Operand // what every call passes after the rows
+	resultForm     tile.Form     // the zero Form if it has no result
+	convergent     bool          // all work-items of a group must call it
 }
 
 const deepestCall = 2

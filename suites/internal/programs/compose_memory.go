@@ -279,7 +279,7 @@ func (c *composer) copyAggregate() {
 	}
 }
 
-// measure computes a size, an offset or an alignment.
+// measure writes a statement that computes the size, offset or alignment of something in memory.
 func (c *composer) measure() {
 	m := c.element(c.addressable(c.someMemory(false)))
 	inner := c.leaf(m)

@@ -33,7 +33,7 @@ type value struct {
 	ckw.Tile
 	inexact bool // it may be known only as an interval, so no branch or integer may depend on it
 	bits    int  // an integer's magnitude is at most 1<<bits
-	used    bool
+	used    bool // a later statement reads it
 }
 
 // generator writes random arithmetic and simple control flow.
@@ -42,15 +42,15 @@ type generator struct {
 	w      *ckw.Writer
 	launch tile.Launch
 	types  []tile.Type
-	widths []int
+	widths []int // the vector widths to choose from
 
 	ids       [2]ckw.Tile // global; the second is left out of a 1D range
 	pool      []*value    // the values in scope
 	scope     int         // the index of the first of them that the current block declared
-	written   int         // statements
-	depth     int
-	divergent bool // some work-items of a group may not be here
-	inHelper  bool // there are no tensors to load, and every value must be exact
+	written   int         // how many statements have been written
+	depth     int         // the nesting depth of the current block
+	divergent bool        // some work-items of a group may not be here
+	inHelper  bool        // there are no tensors to load, and every value must be exact
 
 	inputs  map[tile.Type]ckw.Tensor
 	outputs map[tile.Type]*output
@@ -58,7 +58,7 @@ type generator struct {
 
 type output struct {
 	ckw.Tensor
-	index, columns int
+	index, columns int // its index in the launch's tensors, and how many columns are in use
 }
 
 func pick[T any](g *generator, among ...T) T { return among[g.IntN(len(among))] }

@@ -10,7 +10,7 @@ import (
 
 // nameTable has the names under which the values of an enumeration are saved. A released name never changes.
 type nameTable[E comparable] struct {
-	what  string
+	what  string // the enumeration's name, for error messages
 	names map[E]string
 }
 

@@ -19,10 +19,10 @@ type shrinker struct {
 	model tile.Device
 	// fails is given only jobs that are valid, within the limits of a saved program, and defined under the model.
 	fails   func(launch.Job) bool
-	isKnown func(launch.Job) bool
+	isKnown func(launch.Job) bool // reports whether a job shows a fault that has been reported already
 
 	best  launch.Job
-	tried map[[sha256.Size]byte]bool
+	tried map[[sha256.Size]byte]bool // by the hash of a job
 }
 
 // shrink returns the smallest job that it can find that still fails. It reduces the shape first, so that it can stop
@@ -146,7 +146,7 @@ func (s *shrinker) exposeResult() {
 	}
 }
 
-// simplifyStatements flattens blocks, inlines calls and takes away pointers.
+// simplifyStatements tries simpler forms of each statement: it flattens blocks, inlines calls and removes pointers.
 func (s *shrinker) simplifyStatements() {
 	for i := 0; i < s.size(); {
 		candidates := simplerStatements(s.best, i, s.statements()[i])

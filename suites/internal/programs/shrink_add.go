@@ -45,7 +45,7 @@ func globalID(j *launch.Job, dim int) tile.View {
 
 // scratchTensor is a tensor that holds each work-item's copy of a view.
 type scratchTensor struct {
-	tensor int
+	tensor int         // its index in the program's Tensors
 	at     []tile.View // the operands by which a load or a store finds its work-item's copy
 	shift  int         // how many statements were put at the program's start to compute them
 }

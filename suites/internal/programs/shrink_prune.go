@@ -90,7 +90,7 @@ func compact(j launch.Job) launch.Job {
 // compactor copies each part of one job to another when its new index is first asked for.
 type compactor struct {
 	from, to                              launch.Job
-	functions, tiles, tensors, aggregates map[int]int // the new index for the old
+	functions, tiles, tensors, aggregates map[int]int // map an old index to the new one
 }
 
 func (m *compactor) block(body []tile.Stmt) []tile.Stmt {

@@ -40,16 +40,16 @@ type executor struct {
 	t             *harness.T
 	claims        Claims
 	watchers      []Watcher
-	context, peer *cl.Context
+	context, peer *cl.Context // peer is the context of the second device, if one is used
 
 	queues       []*cl.Queue
-	unflushed    []bool
+	unflushed    []bool // by queue: it has commands that have not been flushed
 	objects      map[memory.ObjectID]*object
 	commands     map[memory.StepID]*command      // user events too
 	lastUse      map[memory.StepID]memory.StepID // for each event, the last step that waits for it
 	kernels      map[kernelName]*cl.Kernel
-	unusedBuffer *cl.Mem
-	wrong        bool
+	unusedBuffer *cl.Mem // replaces a kernel's buffer argument after each launch; no launch may use it
+	wrong        bool    // a check has failed, so no more steps are run
 }
 
 func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {

@@ -22,8 +22,8 @@ var generators = []func(d devices, r *rand.Rand, length int, without exclusion) 
 
 // devices is what the generators need to know about a platform.
 type devices struct {
-	Own  Claims
-	Pair *Claims // nil without a peer
+	Own  Claims  // what the device under test supports
+	Pair *Claims // what it and a second device both support; nil if there is no second
 }
 
 func (d devices) claimsFor(s memory.Sequence) Claims {
@@ -49,13 +49,13 @@ func generate(d devices, version int, seed uint64, length int, without ...string
 // so that one common fault does not hide the others.
 type generator struct {
 	*Composer
-	without    exclusion
+	without    exclusion // the features to leave out
 	ways       []Way
 	placements []memory.Placement
 	others     []func() // what happens between the transfers
 	blocks     bool     // some commands block
 	events     bool     // some commands have an event that nothing waits for
-	commands   int
+	commands   int      // how many commands have been added
 }
 
 func drawVersion1(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error) {

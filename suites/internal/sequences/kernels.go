@@ -76,7 +76,7 @@ func (p *executor) launch(step memory.Step) error {
 	if err := kernel.Launch(r, args...); err != nil {
 		return err
 	}
-	const key, buffer, offset = 0, 1, 2 // arguments
+	const key, buffer, offset = 0, 1, 2 // the indices of the kernel's arguments
 	return errors.Join(
 		kernel.SetArg(key, cl.Value(uint32(step.Key()+1))),
 		kernel.SetArg(buffer, p.unusedBuffer),

@@ -13,9 +13,9 @@ import (
 // shrinker keeps the smallest sequence so far that fails.
 type shrinker struct {
 	best           memory.Sequence
-	fails, isKnown func(memory.Sequence) bool
+	fails, isKnown func(memory.Sequence) bool // whether a sequence fails, and with a fault already reported
 	tried          map[string]bool
-	done           bool
+	done           bool // best shows a fault already reported, so shrinking stops
 }
 
 // shrink removes steps and simplifies the rest, until neither helps or the cause is already known.

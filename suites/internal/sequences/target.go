@@ -108,7 +108,7 @@ func (Target) Owns(data []byte) bool {
 	return decoderOf(data).Decode(&head) == nil && head.SequenceFormat != nil
 }
 
-// decoderOf accepts a byte order mark.
+// decoderOf returns a JSON decoder for data, which may start with a byte order mark.
 func decoderOf(data []byte) *json.Decoder {
 	return json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
 }

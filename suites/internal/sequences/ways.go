@@ -16,7 +16,7 @@ type Way struct {
 	Name   string
 	Op     memory.Op
 	Writes bool // it writes the object; otherwise it reads it
-	Rect   bool
+	Rect   bool // it uses the Rect form of the command
 	Other  Other
 }
 
@@ -184,8 +184,8 @@ func (c *Composer) Transfer(w Way, id, other memory.ObjectID, span Span) memory.
 // grid is an object as a transfer sees it: a box of texels, a box of bytes with these pitches, or one run of bytes.
 type grid struct {
 	memory.Place
-	sides [3]int
-	isRun bool
+	sides [3]int // the size of the box
+	isRun bool   // it is one run of bytes, not a box
 }
 
 func (c *Composer) grid(id memory.ObjectID, rect bool) grid {

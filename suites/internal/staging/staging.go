@@ -39,7 +39,7 @@ const (
 
 func (y Type) String() string { return [...]string{"int8", "half", "bfloat16", "float"}[y] }
 
-// Bits is the unsigned type that an element moves as.
+// Bits is the unsigned integer type of the same size, which the kernel uses to copy an element.
 func (y Type) Bits() harness.Scalar {
 	return [...]harness.Scalar{harness.Uint8, harness.Uint16, harness.Uint16, harness.Uint32}[y]
 }
@@ -47,7 +47,7 @@ func (y Type) Bits() harness.Scalar {
 // Size is the size of an element in bytes.
 func (y Type) Size() int { return y.Bits().Size() }
 
-// Sum is the type of a product.
+// Sum is the type of the elements of a matrix product, in which the sums are computed.
 func (y Type) Sum() harness.Scalar {
 	if y == Int8 {
 		return harness.Int32
@@ -206,7 +206,7 @@ func (k Kernel) Skip(t *harness.T) {
 	t.Skip(fmt.Sprintf("work-groups of [%d] for this kernel", k.Shape.Lanes*k.Shape.Groups))
 }
 
-// Launch queues across x down work-groups.
+// Launch enqueues the kernel on a 2D grid that is across work-groups wide and down work-groups high.
 func (k Kernel) Launch(out, a, b *cl.Mem, cut lanes.Cut, across, down int) error {
 	vector := func(values ...int) cl.KernelArg {
 		words := make([]uint32, 8)

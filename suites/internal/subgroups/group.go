@@ -9,10 +9,10 @@ import (
 // Group is a local size. The dimensions that it does not have are 0.
 type Group [3]int
 
-// Local lists the dimensions that it has.
+// Local returns the local size without the unused dimensions.
 func (g Group) Local() []int { return slices.DeleteFunc(g[:], func(n int) bool { return n == 0 }) }
 
-// Items counts its work-items.
+// Items returns the number of work-items in the work-group.
 func (g Group) Items() int { return g[0] * max(g[1], 1) * max(g[2], 1) }
 
 func (g Group) String() string {

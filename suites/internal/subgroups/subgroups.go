@@ -45,7 +45,7 @@ type Size int
 // AnySize leaves the choice to the device.
 const AnySize Size = 0
 
-// WarpSize is the size on the route Warp.
+// WarpSize is the sub-group size that the route [Warp] uses.
 const WarpSize Size = 32
 
 func (s Size) String() string {
@@ -139,7 +139,7 @@ func (r Route) Needs(size Size, element int) []harness.Need {
 // LocalBlockIO is needed for block functions on local memory.
 var LocalBlockIO = harness.Extension("cl_intel_subgroup_local_block_io")
 
-// Program builds source, after the prelude.
+// Program builds source for this route, with the shared definitions in prelude placed before it.
 func (r Route) Program(t *harness.T, mode harness.BuildMode, size Size, source, options string) (*cl.Program, error) {
 	options = fmt.Sprintf("-DROUTE_%s -DS=%d %s", r, size, options)
 	if r.Native() {

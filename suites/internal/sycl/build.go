@@ -52,7 +52,7 @@ const (
 type toolFailure struct {
 	step   step
 	output string
-	ending error
+	ending error // the error with which the process ended
 }
 
 func (f *toolFailure) Error() string { return hosttool.Complaint(f.output, f.ending) }

@@ -64,12 +64,12 @@ type header struct {
 type gatherer struct {
 	*Reader
 	layout
-	source  header
+	source  header   // the main source file
 	search  []folder // those of -I, and then the source's
 	macros  macros
-	read    []header
-	bytes   int
-	missing []string
+	read    []header // the files that have been read so far
+	bytes   int      // their total size
+	missing []string // the included names that were not found
 	// beside has the headers that the source finds in its own folder, by name.
 	beside map[string]place
 	// absolute maps each absolute name to the relative name that replaces it.
@@ -125,7 +125,7 @@ func (g *gatherer) addSearchFolder(dir string) folder {
 
 var literalName = regexp.MustCompile(`^(?:"([^"]+)"|<([^>]+)>)`)
 
-// visit follows the includes that give a name.
+// visit records h as read, and follows each #include in it that names its header directly, not through a macro.
 func (g *gatherer) visit(h header) error {
 	g.bytes += len(h.Text)
 	if g.bytes > maxProgramBytes {
@@ -192,7 +192,7 @@ func (g *gatherer) requestsByMacro(h header) (requests []request) {
 // request is a name that a file may include.
 type request struct {
 	name   string
-	quoted bool // and not in angle brackets
+	quoted bool // the name is in double quotes, not in angle brackets
 	all    bool // for #include_next: the file of that name in every folder, and not only the first
 }
 

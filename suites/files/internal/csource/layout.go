@@ -11,7 +11,7 @@ import (
 
 // place is where the copy of a file or folder goes. Each folder of the search path has a tree of its own.
 type place struct {
-	tree int
+	tree int    // the number of the tree
 	path string // from the tree's folder; it may begin with ".."
 }
 
@@ -25,8 +25,8 @@ type content struct {
 
 // layout arranges copies of the headers so that each #include finds the same file as it does in the user's folders.
 type layout struct {
-	trees    int
-	aliases  int
+	trees    int // how many trees have been started
+	aliases  int // how many names of the form clconform-N.h have been made
 	contents map[place]content
 	// first has the one place that holds each file's text. Any other place of the file includes that one, so that
 	// #pragma once works.

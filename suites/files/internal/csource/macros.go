@@ -16,7 +16,7 @@ type macros map[string][]string
 
 var definition = regexp.MustCompile(`^(\w+)(?:\([^)]*\))?=?`)
 
-// define takes what follows a #define or a -D.
+// define records a macro. text is what follows #define or -D.
 func (m macros) define(text string) {
 	if head := definition.FindStringSubmatch(text); head != nil {
 		m[head[1]] = append(m[head[1]], text[len(head[0]):])

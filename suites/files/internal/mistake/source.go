@@ -144,7 +144,7 @@ func (r BuildFailure) isEvident(d spirv.Diagnostic) bool {
 	return isSyntax(d) || plainC.MatchString(d.Message)
 }
 
-// line is the text at an error.
+// line returns the line of source that a diagnostic points at.
 func (r BuildFailure) line(d spirv.Diagnostic) string {
 	text := r.Program.Source
 	if d.File != "" {

@@ -46,8 +46,8 @@ func uncommented(line string) string {
 
 // scanner reads a configuration a line at a time.
 type scanner struct {
-	rest []string
-	line int // the number of the first of them
+	rest []string // the lines that have not been read yet
+	line int      // the number of the first of them
 }
 
 func (s *scanner) take() string {

@@ -37,7 +37,7 @@ type Program struct {
 	LinesBefore  int    // the number of lines before the source in that file
 	Binary       []byte // in place of a source
 	Options      []csource.Option
-	OptionsPlace string // the file and the line
+	OptionsPlace string // the file and the line that give Options
 	Kernel       string // the kernel of the tests that name none
 	MustNotBuild bool
 
@@ -63,7 +63,7 @@ func (p *Program) Language(d *cl.Device) cl.Version {
 type Test struct {
 	Name       string
 	Line       int
-	Place      string // the file and the line
+	Place      string // the file and the line that declare the test
 	Kernel     string
 	Range      cl.Range
 	MustDiffer bool // each argument in Out must differ from its listed values

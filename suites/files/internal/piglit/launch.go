@@ -13,7 +13,7 @@ import (
 // launch is the keys that a test takes from [config] unless it has its own.
 type launch struct {
 	kernel                string
-	mustDiffer            bool
+	mustDiffer            bool  // the test expects the output to differ from the listed values
 	dimensions            int   // 0 if it is not given
 	global, local, offset sizes // nil for NULL
 }
@@ -110,7 +110,7 @@ func (l launch) describe(test *Test) error {
 }
 
 func tooMany(sides []int) bool {
-	items := 1.0 // which cannot overflow
+	items := 1.0 // a float, so that the product cannot overflow
 	for _, side := range sides {
 		items *= float64(side)
 	}

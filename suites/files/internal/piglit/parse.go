@@ -22,14 +22,14 @@ const FeaturePrefix = "__opencl_c_"
 type parser struct {
 	File
 	path                  string
-	programFile           entry
-	programs, programLine int
+	programFile           entry // the entry that names a separate source or binary file
+	programs, programLine int   // how many programs the file gives, and the line that gives one
 
 	section   string
 	keys      map[string]int // the line of each key that the section has had
-	defaults  launch
-	launchKey entry  // a key in [config] that is useless without a test
-	current   launch // of the last test
+	defaults  launch         // the keys from [config]
+	launchKey entry          // a key in [config] that is useless without a test
+	current   launch         // the keys of the test that is being read
 }
 
 func newParser(path string) *parser {

@@ -61,12 +61,12 @@ type Function struct {
 	Form      Form
 	Shape     Shape
 	Types     []harness.Scalar
-	Widths    []int
+	Widths    []int          // the vector widths; 1 is a scalar
 	Needs     []harness.Need // beyond those of its types; if there are any, the newest OpenCL C is used
 	Arguments []Operand
 	Results   []Result // what it returns, and then what it stores through a pointer
 
-	limits          limits
+	limits          limits                                 // the largest allowed errors, in ULPs
 	flushes         bool                                   // it may flush subnormals on any device
 	edges           []float64                              // edge values in addition to those of the type
 	span            [2]float64                             // where a third of the random operands lie; -2 to 2 if unset

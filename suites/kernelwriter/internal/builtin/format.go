@@ -14,7 +14,7 @@ import (
 // format is a floating-point type.
 type format struct {
 	lanes.Number
-	fraction, minExponent, maxExponent int
+	fraction, minExponent, maxExponent int // the number of fraction bits, and the exponents of normal numbers
 }
 
 var formats = map[harness.Scalar]format{
@@ -91,7 +91,7 @@ func (f format) around(x, slack precise.Real) Acceptable {
 // is mathematically exact compares as exact. An exact result then cannot be told from one just above it, so at a power
 // of two the larger gap counts as the ULP.
 func (f format) within(x precise.Real, ulps float64) Acceptable {
-	const trusted = 100 // bits
+	const trusted = 100 // how many leading bits of x are taken as correct
 	x = x.Rounded(trusted)
 	return f.around(x, precise.Of(ulps).Scale(min(f.step(x), f.maxExponent-f.fraction)))
 }

@@ -26,11 +26,11 @@ type at map[float64]float64
 // curve is an approximate function of one argument.
 type curve struct {
 	name   string
-	limits limits
-	value  func(precise.Real) precise.Real
-	odd    bool        // f(-x) = -f(x), and f(0) = 0 unless the field at gives another f(0)
-	domain *[2]float64 // outside it the result is a NaN
-	at     at
+	limits limits                          // the largest allowed errors, in ULPs
+	value  func(precise.Real) precise.Real // computes the function in high precision
+	odd    bool                            // f(-x) = -f(x), and f(0) = 0 unless the field at gives another f(0)
+	domain *[2]float64                     // outside it the result is a NaN
+	at     at                              // exact results at single arguments, such as acos(1) = 0
 	// special prescribes the results that the field at cannot list.
 	special func(x float64) (result float64, ok bool)
 	edges   []float64  // arguments to try, in addition to the edge values of the type

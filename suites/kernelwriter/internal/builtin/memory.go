@@ -18,8 +18,8 @@ import (
 // access is a vector load or store.
 type access struct {
 	name    string
-	halves  bool // memory holds halves, whatever the type
-	aligned bool
+	halves  bool              // memory holds halves, whatever the type
+	aligned bool              // it is vloada_half or vstorea_half
 	mode    *numeric.Rounding // of a store of halves, unless it is the default
 }
 

@@ -25,15 +25,15 @@ var (
 
 // Operand is an argument or a result.
 type Operand struct {
-	Of func(Call) ctype.Type
+	Of func(Call) ctype.Type // gives the operand's type in a call
 	// values, if set, replaces the edge values and the random ones of an integer's type.
 	values *values
 }
 
 // values replaces the test inputs of an integer operand.
 type values struct {
-	edges func(bits int) []int64 // for a function on a type of that many bits
-	draw  func(r *rand.Rand, bits int) int64
+	edges func(bits int) []int64             // for a function on a type of that many bits
+	draw  func(r *rand.Rand, bits int) int64 // returns a random value
 }
 
 func (o Operand) taking(v values) Operand {

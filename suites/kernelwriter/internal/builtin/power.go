@@ -124,7 +124,8 @@ func power(a arithmetic, args []float64) Acceptable {
 	return a.near(magnitude)
 }
 
-// nearOrInfinite is for the edge cases that no rule prescribes.
+// nearOrInfinite accepts a finite result within the function's error limit, and any other result only exactly. It is
+// for the edge cases for which the specification prescribes no result.
 func (a arithmetic) nearOrInfinite(result float64) Acceptable {
 	if finite(result) {
 		return a.near(precise.Of(result))

@@ -83,7 +83,7 @@ func (c Call) Limit(d tile.Device) float64 {
 	return arithmetic{evaluation: evaluation{Call: c, device: d}}.pick(c.limits)
 }
 
-// near accepts what the function's limit allows.
+// near accepts the values that lie within the function's error limit of x.
 func (a arithmetic) near(x precise.Real) Acceptable { return a.within(x, a.pick(a.limits)) }
 
 // roughly is our own check where accuracy is unspecified: for operands from 1/4 to 4, a result of up to 16 should be
@@ -176,7 +176,7 @@ func reals(m realModel) model {
 	})
 }
 
-// integer accepts one value of the result's type.
+// integer returns an Acceptable that holds only n, converted to the result's type.
 func (e evaluation) integer(n int64) Acceptable { return exactBits(e.result.Number().FromInt(n)) }
 
 // onReals describes a function with the given number of floating-point arguments.

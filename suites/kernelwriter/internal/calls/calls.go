@@ -24,7 +24,7 @@ func (c call) String() string {
 	return fmt.Sprintf("type=%v/width=%d/form=%s", c.Type.Scalar, c.Type.Count, c.Form)
 }
 
-// name is the case's name without the group's.
+// name is the last part of the case's name: the function and its type.
 func (c call) name() string { return strings.ToLower(c.Title() + "/" + c.String()) }
 
 func callsOf(f *builtin.Function) (calls []call) {

@@ -32,7 +32,7 @@ const (
 // placedTeam is a team with the positions of its lanes' inputs and results in the buffers.
 type placedTeam struct {
 	lanes.Team
-	group int
+	group int   // the index of its work-group
 	items []int // the lanes' linear local ids
 }
 
@@ -171,11 +171,11 @@ func (c call) blankLanes(n int) []lanes.Lane {
 
 // arguments are a launch's inputs, with an entry for each work-item.
 type arguments struct {
-	xs, ys               []byte
-	ns, clusters, active []uint32
+	xs, ys               []byte   // the values: X and Y of lanes.Lane
+	ns, clusters, active []uint32 // lanes.Lane.N, the cluster size, and whether the work-item makes the call
 }
 
-// blankArguments are legal in any layout.
+// blankArguments returns placeholder inputs that are valid however the driver forms its sub-groups.
 func (c call) blankArguments(groups int) arguments {
 	n := groups * c.group.Items()
 	a := arguments{

@@ -38,12 +38,12 @@ const (
 // function is one built-in, or one of its overloads that differ in more than the type.
 type function struct {
 	name     string
-	overload string
+	overload string    // tells the overloads of one name apart
 	types    []element // of its value; if it takes none, that of its result
 	form     form
-	model    lanes.Function
-	values   values
-	argument argument
+	model    lanes.Function // computes the expected results
+	values   values         // how the input values are generated
+	argument argument       // how the index, mask or delta is generated
 	result   result
 	needs    []harness.Need
 }
