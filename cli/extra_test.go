@@ -113,19 +113,22 @@ func TestAKnownCrashMayDieAnywhere(t *testing.T) {
 
 func TestACampaignFailsWhenAKnownCauseBecomesMoreFrequent(t *testing.T) {
 	u := newUser(t, testdriver.Intel).hostile("clEnqueueReadBuffer", "flip")
-	campaign := []string{"fuzz", "--generator", "1", "--programs", "16", "-j", "1", "--shrink", "0s"}
-	once := u.with("HOSTILE_NTH=2")
-	u.Expect(once.clconform(1, append(campaign, "--out", "rare")...)).To(ContainSubstring("wrong_result/batch,Fail"))
+	// One read of each campaign goes wrong, even if a busy machine makes the fuzzer replace its worker.
+	campaign := func(status int, flags ...string) string {
+		_ = os.Remove(u.path("mark"))
+		args := []string{"fuzz", "--generator", "1", "--programs", "16", "-j", "1", "--shrink", "0s"}
+		return u.with("HOSTILE_NTH=2", "HOSTILE_ONCE=1").clconform(status, append(args, flags...)...)
+	}
+	u.Expect(campaign(1, "--out", "rare")).To(ContainSubstring("wrong_result/batch,Fail"))
 	u.write("line.csv", "kernelwriter/fuzz/wrong_result/batch,Fail\n")
-	u.Expect(once.clconform(1, append(campaign, "--baseline", "line.csv")...)).
-		To(ContainSubstring("no rate is on record"))
+	u.Expect(campaign(1, "--baseline", "line.csv")).To(ContainSubstring("no rate is on record"))
 	u.clconform(1, "report", "rare", "--check", "--baseline", "line.csv")
 
 	u.clconform(0, "report", "rare", "--format", "baseline", "--output", "known.csv")
-	once.clconform(0, append(campaign, "--baseline", "known.csv", "--out", "again")...)
+	campaign(0, "--baseline", "known.csv", "--out", "again")
 	u.clconform(0, "compare", "rare", "again")
 	u.write("known.csv.record", strings.Replace(u.read("known.csv.record"), "programs 16", "programs 16000000", 1))
-	u.Expect(once.clconform(1, append(campaign, "--baseline", "known.csv")...)).To(ContainSubstring("and had 1 in"))
+	u.Expect(campaign(1, "--baseline", "known.csv")).To(ContainSubstring("and had 1 in"))
 	u.clconform(1, "report", "again", "--check", "--baseline", "known.csv")
 }
 
