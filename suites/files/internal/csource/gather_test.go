@@ -24,6 +24,7 @@ func gather(t *testing.T, source, options string, files map[string]string) (Prog
 
 func TestOnlyTheHeadersThatAProgramMayIncludeAreTaken(t *testing.T) {
 	files := map[string]string{"a.h": "A", "ops_int.h": "I", "ops_float.h": "F", "sub/b.h": "B", "secret.h": "S"}
+	files["../b.h"] = "P"
 	const quote = "#define Q(x) #x\n#define STR(x) Q(x)\n#define JOIN(x, y) x##y\n"
 	for source, want := range map[string]string{
 		"// #include \"a.h\"\n/*\n#include \"a.h\"\n*/":                    "",
@@ -32,6 +33,7 @@ func TestOnlyTheHeadersThatAProgramMayIncludeAreTaken(t *testing.T) {
 		"#if __has_include(\"a.h\")\n#endif":                               "A",
 		"#if X\n#define H \"a.h\"\n#else\n#define H <sub/b.h>\n#include H": "AB",
 		quote + "#include STR(JOIN(ops_, int).h)":                          "I",
+		quote + "#include STR(../b.h)":                                     "P",
 		quote + "#define H_1 \"a.h\"\n#include JOIN(H_, 1)":                "A",
 	} {
 		g := NewWithT(t)

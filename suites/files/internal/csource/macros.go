@@ -26,7 +26,7 @@ func (m macros) define(text string) {
 // tokens is a set of preprocessor tokens.
 type tokens map[string]bool
 
-var token = regexp.MustCompile(`"[^"]*"|\w+|##|\S`)
+var token = regexp.MustCompile(`"[^"]*"|\w+|##|\.\.|\S`)
 
 // reach returns the tokens that an expansion of text may hold.
 func (m macros) reach(text string) tokens {
@@ -93,7 +93,7 @@ func (r *Reader) pathsFromTokens(t tokens, dir string) (names []string) {
 		}
 	}
 	search(".", 0)
-	for parents := 1; t["/"] && t["."] && parents <= maxParents; parents++ {
+	for parents := 1; t["/"] && t[".."] && parents <= maxParents; parents++ {
 		search(strings.Repeat("../", parents), 0)
 	}
 	return names
