@@ -62,8 +62,8 @@ func (r *Runner) refundRetry(result reports.Result) {
 type try func(*isolate.Worker) (harness.Outcome, error)
 
 // retry runs a case again if its verdict may be random. A retry on the same worker is cheap, so every warning gets one,
-// and so does every known fault of the baseline that changed or disappeared. A result that is still unexpected is then
-// retried in a new worker.
+// and so does a known fault of the baseline that changed or disappeared, if the worker survived it. A result that is
+// still unexpected is then retried in a new worker. Nothing is retried under --wrap, where the user may be debugging.
 func (r *Runner) retry(ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try) error {
 	result := &first.Result
 	if r.Worker.Wrap != "" || !result.Outcome().Ran() || result.SecondTry != "" {
@@ -118,7 +118,7 @@ func (r *Runner) retryInNewWorker(
 
 // combine merges two tries into one result. If they disagree, the result is flaky. If only one try is a fault, that
 // fault is the result. If both are, the first is the result, with one exception: the second is the result if it is the
-// known fault and the first is not a new crash or hang.
+// known fault, unless only the first try crashed or hung.
 func (r *Runner) combine(first *harness.Outcome, second harness.Outcome, where string) {
 	a, b := first.Result, second.Result
 	isKnown := r.Expect.Row(b).Verdict == reports.Known && (!died(a.Status) || died(b.Status))

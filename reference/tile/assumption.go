@@ -8,8 +8,8 @@ type Assumption uint8
 const (
 	// NaNSaturatesToZero is that a saturated conversion turns a NaN into 0. That is only a "should" before OpenCL 3.1.
 	NaNSaturatesToZero Assumption = 1 << iota
-	// NarrowVectorsWrap is about overflow in vectors of char and short. They are not promoted to int, and no rule gives
-	// their overflow a result.
+	// NarrowVectorsWrap is that vectors of char and short wrap around on overflow. They are not promoted to int, and no
+	// rule gives their overflow a result.
 	NarrowVectorsWrap
 )
 

@@ -13,8 +13,8 @@ import (
 //go:embed compute.cl
 var computeSource string
 
-// arithmetic is the kind of operation that the kernel repeats. A chain is a series of such steps, each of which depends
-// on the one before.
+// arithmetic is the kind of operation that the kernel repeats. A chain is a series of these operations, or steps,
+// each of which depends on the one before.
 type arithmetic string
 
 const (

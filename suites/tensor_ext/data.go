@@ -13,7 +13,7 @@ import (
 )
 
 // This file moves data into and out of tensors, and compares every byte with a copy on the host. "The draft" is the
-// extension's unapproved Khronos draft. Inside t.Advise, a failure is only a warning.
+// unapproved Khronos draft of cl_exp_tensor. Inside t.Advise, a failure is only a warning.
 
 // wholeBytes are types of each element size from 1 to 16 bytes.
 var wholeBytes = []tensor.DType{tensor.Int8, tensor.FP16, tensor.FP32, tensor.Int64, tensor.Complex128}

@@ -7,10 +7,11 @@ import (
 
 // This file writes the random branches, loops and barriers of a generated kernel. A value is a variable that later
 // statements may use, and the pool is the values in scope. Code is divergent if only some work-items of a group may
-// reach it. g.do writes one operation.
+// reach it. g.do writes one operation. A value is used if a later statement reads it. When a block ends, it stores its
+// unused values in an output, so that every statement affects the result.
 
-// variable returns a copy of a value for nested blocks to change. It counts as used until they end, so that they do not
-// store it early.
+// variable returns a copy of a value for nested blocks to change. It is marked as used until they end, so that
+// they do not store it in an output while it still changes.
 func (g *generator) variable() *value {
 	v := g.do(tile.Assign, g.someValue())
 	v.used = true
@@ -27,8 +28,9 @@ func (g *generator) body(variable *value, size int, divergent bool, first ...*va
 		for end := g.written + size - 2; g.written < end; {
 			g.step(end - g.written)
 		}
+		// Combine the variable with another value. A variable with an exactly known value needs an exact operand.
 		g.fold(variable, g.otherOperand(variable, !variable.inexact))
-		g.block(0)
+		g.block(0) // no more statements: only store the unused values
 		g.depth--
 		g.pool, g.scope, g.divergent = g.pool[:g.scope], scope, wasDivergent
 	}
@@ -74,7 +76,7 @@ func (g *generator) branch(size int) {
 	variable.used = false
 }
 
-// loop writes a loop of up to four iterations that counts up or down. Its bound is a constant, or depends on the
+// loop writes a loop of a few iterations that counts up or down. Its bound is a constant, or depends on the
 // work-group, or on the work-item.
 func (g *generator) loop(size int) {
 	variable := g.variable()
@@ -107,7 +109,7 @@ func (g *generator) loop(size int) {
 		start = bound
 	}
 	counter := g.do(tile.Assign, start)
-	counter.used, counter.bits = true, 3
+	counter.used, counter.bits = true, 3 // the counter is at most 1<<3
 	head.Counter = counter.Tile
 	inside := *counter
 	inside.used = g.oneIn(2)

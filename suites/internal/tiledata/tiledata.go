@@ -61,8 +61,8 @@ func AnyValue(r *rand.Rand, t tile.Type) tile.Value {
 	return t.Value(r.Uint64())
 }
 
-// Moderate returns a value that stays useful through a chain of operations. Floats are near 1, and are often integers
-// or halves, so that comparisons have equal operands.
+// Moderate returns a value that stays useful through a chain of operations. Floats are near 1, and are often multiples
+// of 0.5, so that comparisons have equal operands.
 func Moderate(r *rand.Rand, t tile.Type) tile.Value {
 	switch {
 	case t.IsFloat() && r.IntN(4) == 0:

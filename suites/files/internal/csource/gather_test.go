@@ -12,7 +12,9 @@ import (
 )
 
 func gather(t *testing.T, source, options string, files map[string]string) (Program, error) {
-	g, dir := NewWithT(t), t.TempDir()
+	// The search reaches four parent folders, which must hold no files but ours.
+	g, dir := NewWithT(t), filepath.Join(t.TempDir(), "1", "2", "3", "4")
+	g.Expect(os.MkdirAll(dir, 0o700)).To(Succeed())
 	for name, text := range files {
 		g.Expect(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700)).To(Succeed())
 		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())

@@ -1,5 +1,5 @@
-// Package builtin is a table with a row (a [Function]) for each built-in function of OpenCL C: its signature, the
-// inputs that suit it, and a model that computes its acceptable results. It calls no driver.
+// Package builtin is a table with a row (a [Function]) for each form of the built-in functions that we test: its
+// signature, the inputs that suit it, and a model that computes its acceptable results. It calls no driver.
 package builtin
 
 import (
