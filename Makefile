@@ -4,7 +4,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 GO_TEST := go run $(GOTESTSUM) --format-hide-empty-pkg
-UNIT_TESTS := -short -vet=off -count=1 -p 4 -timeout 20m -skip '^TestSuite$$' ./...
+UNIT_TESTS := -short -vet=off -p 4 -timeout 20m -skip '^TestSuite$$' ./...
 # To save time, these get a sample of the cases, provided that Intel's runtime is there to take them all.
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
@@ -22,7 +22,7 @@ run: ## Check a sample on the machine's driver (installing PoCL if there is none
 
 test: lint test-unit test-drivers ## Everything that CI runs
 
-test-fast: ## Run the tests that need no real driver, in under a minute
+test-fast: ## Run the tests that need no real driver, if their code has changed
 	GOGC=400 CLCONFORM_TEST_NEEDS=none $(GO_TEST) --hide-summary=skipped -- $(UNIT_TESTS)
 
 lint: ## Vet and lint the code and the workflows
@@ -35,7 +35,7 @@ drivers: ## Install the test drivers
 	@scripts/drivers.sh test
 
 test-unit: drivers ## Test all but the suites, with a sample of the injected faults
-	CLCONFORM_TEST_NEEDS=$(if $(CI),all,installed) $(GO_TEST) -- $(UNIT_TESTS)
+	CLCONFORM_TEST_NEEDS=$(if $(CI),all,installed) $(GO_TEST) -- -count=1 $(UNIT_TESTS)
 
 test-drivers: build drivers ## Run the quick profile on each test driver, against its baseline; `SAMPLED=` for all of it
 	@scripts/test-drivers.sh $(SAMPLED)
