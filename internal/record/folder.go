@@ -130,8 +130,8 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 		}
 	}
 	if errors.Is(err, io.EOF) && reader.Run.Cases > run.Cases && results < reader.Run.Cases*len(run.Devices) {
-		err = fmt.Errorf("it selected %d cases, and this release selects %d: finish it with the release that started it, "+
-			"or give --out another folder", reader.Run.Cases, run.Cases)
+		err = fmt.Errorf("it selected %d cases, and this release selects %d: "+
+			"finish it with the release that started it, or give --out another folder", reader.Run.Cases, run.Cases)
 	}
 	if !errors.Is(err, io.EOF) {
 		return fmt.Errorf("cannot resume %s: %w", f.file.Name(), err)

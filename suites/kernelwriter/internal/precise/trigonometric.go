@@ -1,7 +1,7 @@
 package precise
 
-// This file computes the trigonometric functions on [Real], a number of high precision. The constant working is its usual
-// number of bits. To reduce a huge argument accurately, it uses far more: the constant reducing, as in longPi.
+// This file computes the trigonometric functions on [Real], a number of high precision. The constant working is its
+// usual number of bits. To reduce a huge argument accurately, it uses far more: the constant reducing, as in longPi.
 
 // SinPi returns sin(pi*x).
 func SinPi(x Real) Real {
