@@ -73,6 +73,7 @@ linters:
             - clconform/harness/cl
             - clconform/harness/tiles
             - clconform/internal/api$
+            - clconform/internal/api/constants
             - clconform/internal/claims
             - clconform/internal/fuzz
             - clconform/internal/hosttool
@@ -82,6 +83,7 @@ linters:
             - clconform/internal/text
             - clconform/reference
             - clconform/reports
+            - clconform/suites/api/internal
             - clconform/suites/files/internal
             - clconform/suites/internal
             - clconform/suites/kernelwriter/internal

@@ -49,6 +49,15 @@ func (t *T) Stdout(launch func()) string {
 	return string(Must(io.ReadAll(io.NewSectionReader(capture, 0, 16<<20))))
 }
 
+// OtherContext gives a second context on the device under test. All cases in this process share it.
+func (t *T) OtherContext() *cl.Context {
+	if t.session.other == nil {
+		t.session.other = Must(t.CL().NewContext(t.Device()))[0]
+		t.session.other.Keep()
+	}
+	return t.session.other
+}
+
 // Pair gives a context that holds this device and a second one of its platform, once for each of the two devices. All
 // cases in this process share the context. Pair skips the case if there is no second device.
 func (t *T) Pair() (own, peer *cl.Context) {

@@ -68,6 +68,7 @@ type Observer interface {
 type Session struct {
 	context  *cl.Context
 	pair     []*cl.Context              // a context with a second device; see T.Pair
+	other    *cl.Context                // see T.OtherContext
 	origins  map[*cl.Device]*cl.Context // where the mode Reloaded first builds its programs
 	observer Observer
 	builds   []build // the most recently used is last
@@ -121,6 +122,9 @@ func (s *Session) Close() error {
 	err := s.trimBuilds(0)
 	if s.pair != nil {
 		err = errors.Join(err, s.pair[0].Release())
+	}
+	if s.other != nil {
+		err = errors.Join(err, s.other.Release())
 	}
 	for _, origin := range s.origins {
 		err = errors.Join(err, origin.Release())

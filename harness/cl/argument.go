@@ -15,7 +15,7 @@ const (
 	PointerArg                 // the address of Block, or NULL if that is nil
 	StatusArg                  // errcode_ret
 	EventArg                   // a cl_event*; the call stores the event in Value
-	CallbackArg                // a function; Value is EventCallback or DestructorCallback
+	CallbackArg                // a function; Value is one of [EventCallback] and the constants after it
 )
 
 // Arg is one argument of a Call.

@@ -49,30 +49,30 @@ func (m *Mem) Info(p Param) ([]byte, error) {
 
 // Read is clEnqueueReadBuffer.
 func (m *Mem) Read(offset int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadBuffer",
+	return m.context.Enqueue("clEnqueueReadBuffer",
 		Object(m.Handle), m.context.blocking(), Int(offset), Int(len(into)), Data(into))
 }
 
 // Write is clEnqueueWriteBuffer.
 func (m *Mem) Write(offset int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteBuffer",
+	return m.context.Enqueue("clEnqueueWriteBuffer",
 		Object(m.Handle), m.context.blocking(), Int(offset), Int(len(from)), Data(from))
 }
 
 // Fill is clEnqueueFillBuffer.
 func (m *Mem) Fill(pattern []byte, offset, size int) error {
-	return m.context.enqueue("clEnqueueFillBuffer",
+	return m.context.Enqueue("clEnqueueFillBuffer",
 		Object(m.Handle), Data(pattern), Int(len(pattern)), Int(offset), Int(size))
 }
 
 // CopyTo is clEnqueueCopyBuffer.
 func (m *Mem) CopyTo(dst *Mem, from, to, size int) error {
-	return m.context.enqueue("clEnqueueCopyBuffer", Object(m.Handle), Object(dst.Handle), Int(from), Int(to), Int(size))
+	return m.context.Enqueue("clEnqueueCopyBuffer", Object(m.Handle), Object(dst.Handle), Int(from), Int(to), Int(size))
 }
 
 // Migrate is clEnqueueMigrateMemObjects.
 func (m *Mem) Migrate(flags MigrationFlags) error {
-	return m.context.enqueue("clEnqueueMigrateMemObjects",
+	return m.context.Enqueue("clEnqueueMigrateMemObjects",
 		Int(1), Pointer(Pointers(Link{Handle: m.Handle})), Int(flags))
 }
 
@@ -88,11 +88,11 @@ type Mapping struct {
 
 // Map is clEnqueueMapBuffer.
 func (m *Mem) Map(flags MapFlags, offset, size int) (*Mapping, error) {
-	return m.mapping(flags, &Call{
-		Func:       "clEnqueueMapBuffer",
-		Args:       []Arg{Object(m.Handle), m.context.blocking(), Int(flags), Int(offset), Int(size)},
-		mappedSize: func() int { return size },
-	})
+	call := &Call{
+		Func: "clEnqueueMapBuffer",
+		Args: []Arg{Object(m.Handle), m.context.blocking(), Int(flags), Int(offset), Int(size)},
+	}
+	return m.mapping(flags, call.Exposes(size))
 }
 
 func (m *Mem) mapping(flags MapFlags, call *Call) (*Mapping, error) {
@@ -111,5 +111,5 @@ func (m *Mapping) Unmap() error {
 		pointer.Block = &Block{Bytes: m.Bytes}
 	}
 	m.Bytes = nil
-	return m.mem.context.enqueue("clEnqueueUnmapMemObject", Object(m.mem.Handle), pointer)
+	return m.mem.context.Enqueue("clEnqueueUnmapMemObject", Object(m.mem.Handle), pointer)
 }

@@ -48,7 +48,7 @@ type Return uint8
 const (
 	ReturnsStatus  Return = iota
 	ReturnsObject         // an object or a mapped pointer; the status is in errcode_ret
-	ReturnsPointer        // a pointer and no status; NULL is not an error
+	ReturnsPointer        // a pointer, or an object if errcode_ret is NULL; a NULL result is not an error
 	ReturnsNothing
 )
 
@@ -69,12 +69,19 @@ func (c *Call) Returns() Return {
 		return ReturnsObject
 	case returns == "void":
 		return ReturnsNothing
-	case returns == "void *":
-		return ReturnsPointer
 	case c.hostAction != nil:
 		return hostActionReturns[c.Func]
+	case returns != "cl_int" && returns != "":
+		return ReturnsPointer
 	}
 	return ReturnsStatus
+}
+
+// Exposes declares that the call returns the address of size bytes, as a map or an allocation of shared memory does.
+// After the call, they are in [Call.Mapped].
+func (c *Call) Exposes(size int) *Call {
+	c.mappedSize = func() int { return size }
+	return c
 }
 
 // prototype is the function's row in the table of the API. It is the zero value for a function that the table lacks.

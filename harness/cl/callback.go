@@ -12,6 +12,9 @@ import (
 
 // Callback is a function that the driver has been asked to call. It only records its calls in [Notes].
 type Callback struct {
+	// Function and UserData are the arguments that set the callback, such as pfn_notify and user_data.
+	Function, UserData Arg
+
 	context *Context
 	block   *Block
 }
@@ -32,8 +35,13 @@ type notes struct {
 
 // The values of a [CallbackArg].
 const (
-	EventCallback = iota
-	DestructorCallback
+	EventCallback      = iota // func(event, status, user_data)
+	DestructorCallback        // func(object, user_data); the callback of a build has this form too
+	SVMFreeCallback           // func(queue, count, pointers, user_data); it notes the count as its status
+	ContextCallback           // func(text, private_info, size, user_data)
+	// NativeKernel is a function for clEnqueueNativeKernel. Its arguments are the three 8-byte words source, target and
+	// count. It sets the first count bytes of target to those of source, plus 1.
+	NativeKernel
 )
 
 var (
@@ -41,15 +49,32 @@ var (
 	// allNotes is never emptied, because a faulty driver may call back at any time.
 	allNotes []*notes
 
-	callbacks = sync.OnceValue(func() [2]uintptr {
+	callbacks = sync.OnceValue(func() [5]uintptr {
 		onEvent := func(event Handle, status int32, n *notes) { n.record(event, status) }
 		onDestruction := func(object Handle, n *notes) { n.record(object, 0) }
+		onFree := func(queue Handle, count uint32, _ uintptr, n *notes) { n.record(queue, int32(count)) }
+		onError := func(_, _, _ uintptr, n *notes) { n.record(n.object, 0) }
 		return [...]uintptr{
 			EventCallback:      purego.NewCallback(onEvent),
 			DestructorCallback: purego.NewCallback(onDestruction),
+			SVMFreeCallback:    purego.NewCallback(onFree),
+			ContextCallback:    purego.NewCallback(onError),
+			NativeKernel:       purego.NewCallback(nativeKernel),
 		}
 	})
 )
+
+type nativeArguments struct {
+	source, target *byte
+	count          int
+}
+
+func nativeKernel(args *nativeArguments) {
+	target := unsafe.Slice(args.target, args.count)
+	for i, b := range unsafe.Slice(args.source, args.count) {
+		target[i] = b + 1
+	}
+}
 
 func (n *notes) record(object Handle, status int32) {
 	if object != n.object {
@@ -60,16 +85,24 @@ func (n *notes) record(object Handle, status int32) {
 	n.calls.Add(1)
 }
 
-// setCallback calls f with the object, then args, and then the callback and its user data.
-func (c *Context) setCallback(f Func, kind uint64, object Handle, args ...Arg) (*Callback, error) {
+// NewCallback makes a callback of a kind such as [EventCallback], which the driver must call with this object.
+func (c *Context) NewCallback(kind uint64, object Handle) *Callback {
 	n := new(notes)
 	allNotes = append(allNotes, n)
+	// The block is Changing because the driver's threads write the notes at any time.
 	block := &Block{Bytes: unsafe.Slice((*byte)(unsafe.Pointer(n)), unsafe.Sizeof(*n)), Changing: true}
-	// The link makes the call store the object's handle in n.object.
+	// The call that sets the callback stores the object's handle in n.object, so that a reproducer stores its own.
 	withObject := *block
 	withObject.Links = []Link{{Offset: int(unsafe.Offsetof(n.object)), Handle: object}}
-	callback := []Arg{{Kind: CallbackArg, Value: kind}, Pointer(&withObject)}
-	return &Callback{c, block}, c.call(f, slices.Concat([]Arg{Object(object)}, args, callback)...)
+	function := Arg{Kind: CallbackArg, Value: kind}
+	return &Callback{Function: function, UserData: Pointer(&withObject), context: c, block: block}
+}
+
+// setCallback calls f with the object, then args, and then the callback and its user data.
+func (c *Context) setCallback(f Func, kind uint64, object Handle, args ...Arg) (*Callback, error) {
+	callback := c.NewCallback(kind, object)
+	args = slices.Concat([]Arg{Object(object)}, args, []Arg{callback.Function, callback.UserData})
+	return callback, c.call(f, args...)
 }
 
 // SetCallback is clSetEventCallback.

@@ -25,7 +25,7 @@ func (f Func) since() Version { return Version(f.prototype().Origin.Since) }
 // orKHR calls the KHR form of a function if the device is too old for the core form.
 func (d *Device) orKHR(call *Call) *Call {
 	if d.Version < call.Func.since() {
-		call.Func, call.Platform = call.Func+"KHR", d.PlatformHandle
+		call.Func += "KHR"
 	}
 	return call
 }
@@ -104,8 +104,11 @@ func open(shared *tracker, devices ...*Device) ([]*Context, error) {
 // list returns an argument for a device_list parameter that contains only d.
 func (d *Device) list() Arg { return Pointer(Pointers(Link{Handle: d.Handle})) }
 
-// Do makes a call that this package has no method for.
+// Do makes a call that this package has no method for. It looks up an extension's function on the device's platform.
 func (c *Context) Do(call *Call) error {
+	if call.Func.prototype().Origin.Extension != "" {
+		call.Platform = c.Device.PlatformHandle
+	}
 	if since := call.Func.since(); c.Device.Version < since {
 		return fmt.Errorf("%s needs OpenCL %v, and the device offers %v", call.Func, since, c.Device.Version)
 	}

@@ -121,6 +121,13 @@ func (d *Device) Peer() *Device {
 	return nil
 }
 
+// SubDevice describes a device that clCreateSubDevices has made from d.
+func (d *Device) SubDevice(handle Handle) *Device {
+	sub := &Device{Handle: handle, PlatformHandle: d.PlatformHandle, Platform: d.Platform, driver: d.driver}
+	sub.describe(d.Version)
+	return sub
+}
+
 // PlatformExtensions lists the extensions of the device's platform.
 func (d *Device) PlatformExtensions() ([]string, error) {
 	text, err := query(d.driver, "clGetPlatformInfo", Object(d.PlatformHandle), Int(PlatformExtensions))

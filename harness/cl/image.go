@@ -106,37 +106,37 @@ func (m *Mem) ImageInfo(p Param) ([]byte, error) {
 
 // ReadImage is clEnqueueReadImage.
 func (m *Mem) ReadImage(b Box, rowPitch, slicePitch int, into []byte) error {
-	return m.context.enqueue("clEnqueueReadImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
+	return m.context.Enqueue("clEnqueueReadImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
 		Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(into))
 }
 
 // WriteImage is clEnqueueWriteImage.
 func (m *Mem) WriteImage(b Box, rowPitch, slicePitch int, from []byte) error {
-	return m.context.enqueue("clEnqueueWriteImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
+	return m.context.Enqueue("clEnqueueWriteImage", Object(m.Handle), m.context.blocking(), Data(b.Origin[:]),
 		Data(b.Region[:]), Int(rowPitch), Int(slicePitch), Data(from))
 }
 
 // FillImage is clEnqueueFillImage. The colour is the bits of four floats or integers.
 func (m *Mem) FillImage(b Box, colour [4]uint32) error {
-	return m.context.enqueue("clEnqueueFillImage",
+	return m.context.Enqueue("clEnqueueFillImage",
 		Object(m.Handle), Data(colour[:]), Data(b.Origin[:]), Data(b.Region[:]))
 }
 
 // CopyImageTo is clEnqueueCopyImage.
 func (m *Mem) CopyImageTo(dst *Mem, from Box, to [3]int) error {
-	return m.context.enqueue("clEnqueueCopyImage",
+	return m.context.Enqueue("clEnqueueCopyImage",
 		Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(to[:]), Data(from.Region[:]))
 }
 
 // CopyImageToBuffer is clEnqueueCopyImageToBuffer.
 func (m *Mem) CopyImageToBuffer(dst *Mem, from Box, offset int) error {
-	return m.context.enqueue("clEnqueueCopyImageToBuffer",
+	return m.context.Enqueue("clEnqueueCopyImageToBuffer",
 		Object(m.Handle), Object(dst.Handle), Data(from.Origin[:]), Data(from.Region[:]), Int(offset))
 }
 
 // CopyBufferToImage is clEnqueueCopyBufferToImage.
 func (m *Mem) CopyBufferToImage(dst *Mem, offset int, to Box) error {
-	return m.context.enqueue("clEnqueueCopyBufferToImage",
+	return m.context.Enqueue("clEnqueueCopyBufferToImage",
 		Object(m.Handle), Object(dst.Handle), Int(offset), Data(to.Origin[:]), Data(to.Region[:]))
 }
 

@@ -56,7 +56,7 @@ func (k *Kernel) Launch(r Range, args ...KernelArg) error {
 			return err
 		}
 	}
-	return k.context.enqueue("clEnqueueNDRangeKernel",
+	return k.context.Enqueue("clEnqueueNDRangeKernel",
 		Object(k.Handle), Int(len(r.Global)), Data(r.Offset), Data(r.Global), Data(r.Local))
 }
 

@@ -84,12 +84,12 @@ func (c *Context) blocking() Arg {
 	return Int(1)
 }
 
-// enqueue adds the queue, the wait list and the event to a command's own arguments.
-func (c *Context) enqueue(f Func, args ...Arg) error {
-	return c.submit(&Call{Func: f, Args: args})
-}
+// Enqueue makes a command that this package has no method for. The arguments are those between the queue and the wait
+// list. Like any other command, it can be given to [Queue.Submit].
+func (c *Context) Enqueue(f Func, args ...Arg) error { return c.submit(&Call{Func: f, Args: args}) }
 
-// submit is enqueue for a prepared call. tail holds the arguments that follow the event, such as errcode_ret.
+// submit adds the queue, the wait list and the event to a command's own arguments, and makes the call.
+// tail holds the arguments that follow the event, such as errcode_ret.
 func (c *Context) submit(call *Call, tail ...Arg) error {
 	queue, way, s := c.Queue, Way{Event: c.events != nil}, c.submission
 	if s != nil {
@@ -136,10 +136,10 @@ func (s *submission) queued(call *Call, event Handle) error {
 }
 
 // Marker is clEnqueueMarkerWithWaitList.
-func (c *Context) Marker() error { return c.enqueue("clEnqueueMarkerWithWaitList") }
+func (c *Context) Marker() error { return c.Enqueue("clEnqueueMarkerWithWaitList") }
 
 // Barrier is clEnqueueBarrierWithWaitList.
-func (c *Context) Barrier() error { return c.enqueue("clEnqueueBarrierWithWaitList") }
+func (c *Context) Barrier() error { return c.Enqueue("clEnqueueBarrierWithWaitList") }
 
 // Timing holds the device's clock readings for one command.
 type Timing struct{ Queued, Start, End time.Duration }

@@ -18,7 +18,7 @@ func (r Rect) between(other Rect, region [3]int) []Arg {
 
 func (m *Mem) transferRect(f Func, buffer, host Rect, region [3]int, memory []byte) error {
 	head := []Arg{Object(m.Handle), m.context.blocking()}
-	return m.context.enqueue(f, slices.Concat(head, buffer.between(host, region), []Arg{Data(memory)})...)
+	return m.context.Enqueue(f, slices.Concat(head, buffer.between(host, region), []Arg{Data(memory)})...)
 }
 
 // ReadRect is clEnqueueReadBufferRect.
@@ -34,5 +34,5 @@ func (m *Mem) WriteRect(buffer, host Rect, region [3]int, from []byte) error {
 // CopyRectTo is clEnqueueCopyBufferRect.
 func (m *Mem) CopyRectTo(dst *Mem, from, to Rect, region [3]int) error {
 	head := []Arg{Object(m.Handle), Object(dst.Handle)}
-	return m.context.enqueue("clEnqueueCopyBufferRect", append(head, from.between(to, region)...)...)
+	return m.context.Enqueue("clEnqueueCopyBufferRect", append(head, from.between(to, region)...)...)
 }

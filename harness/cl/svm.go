@@ -11,12 +11,8 @@ type SVM struct {
 
 // NewSVM is clSVMAlloc.
 func (c *Context) NewSVM(size int) (*SVM, error) {
-	call := &Call{
-		Func:       "clSVMAlloc",
-		Args:       []Arg{Object(c.Handle), Int(MemReadWrite), Int(size), Int(0)},
-		mappedSize: func() int { return size },
-	}
-	if err := c.Do(call); err != nil {
+	call := &Call{Func: "clSVMAlloc", Args: []Arg{Object(c.Handle), Int(MemReadWrite), Int(size), Int(0)}}
+	if err := c.Do(call.Exposes(size)); err != nil {
 		return nil, err
 	}
 	if call.Result == 0 {
@@ -30,7 +26,7 @@ func (c *Context) NewSVM(size int) (*SVM, error) {
 
 // Free is clEnqueueSVMFree.
 func (s *SVM) Free() error {
-	err := s.context.enqueue("clEnqueueSVMFree", Int(1), s.list(), null, null)
+	err := s.context.Enqueue("clEnqueueSVMFree", Int(1), s.list(), null, null)
 	if err == nil {
 		// The command frees the memory, so the end of the scope must not call clSVMFree.
 		s.released = true
@@ -43,23 +39,23 @@ func (s *SVM) list() Arg { return Pointer(Pointers(Link{Handle: s.Handle})) }
 
 // Migrate is clEnqueueSVMMigrateMem, for the whole allocation.
 func (s *SVM) Migrate(flags MigrationFlags) error {
-	return s.context.enqueue("clEnqueueSVMMigrateMem", Int(1), s.list(), null, Int(flags))
+	return s.context.Enqueue("clEnqueueSVMMigrateMem", Int(1), s.list(), null, Int(flags))
 }
 
 // CopySVM is clEnqueueSVMMemcpy. Either side may be the host's own memory.
 func (c *Context) CopySVM(to, from []byte) error {
-	return c.enqueue("clEnqueueSVMMemcpy", c.blocking(), Data(to), Data(from), Int(len(from)))
+	return c.Enqueue("clEnqueueSVMMemcpy", c.blocking(), Data(to), Data(from), Int(len(from)))
 }
 
 // FillSVM is clEnqueueSVMMemFill.
 func (c *Context) FillSVM(to, pattern []byte) error {
-	return c.enqueue("clEnqueueSVMMemFill", Data(to), Data(pattern), Int(len(pattern)), Int(len(to)))
+	return c.Enqueue("clEnqueueSVMMemFill", Data(to), Data(pattern), Int(len(pattern)), Int(len(to)))
 }
 
 // MapSVM is clEnqueueSVMMap.
 func (c *Context) MapSVM(flags MapFlags, part []byte) error {
-	return c.enqueue("clEnqueueSVMMap", c.blocking(), Int(flags), Data(part), Int(len(part)))
+	return c.Enqueue("clEnqueueSVMMap", c.blocking(), Int(flags), Data(part), Int(len(part)))
 }
 
 // UnmapSVM is clEnqueueSVMUnmap.
-func (c *Context) UnmapSVM(part []byte) error { return c.enqueue("clEnqueueSVMUnmap", Data(part)) }
+func (c *Context) UnmapSVM(part []byte) error { return c.Enqueue("clEnqueueSVMUnmap", Data(part)) }

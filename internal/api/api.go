@@ -1,8 +1,8 @@
 // Package api is the table of the OpenCL API: its functions with their parameters, its constants and its structs.
 //
 // The table is generated from one release of Khronos's headers (see [HeadersRelease]) and from additions.h, which
-// declares what those headers lack. The same command writes the constants of package cl and the types of package
-// prototype:
+// declares what those headers lack. The same command writes the constants of the packages cl and constants, and the
+// types of package prototype:
 //
 //	OPENCL_HEADERS=path/to/OpenCL-Headers go generate ./internal/api
 package api

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"clconform/harness/cl"
@@ -159,7 +160,13 @@ func (r *Recorder) argument(s *step, arg cl.Arg) string {
 	return number(arg.Value)
 }
 
-var callbacks = [...]string{cl.EventCallback: "(void *)note_event", cl.DestructorCallback: "(void *)note_destruction"}
+var callbacks = [...]string{
+	cl.EventCallback:      "(void *)note_event",
+	cl.DestructorCallback: "(void *)note_destruction",
+	cl.SVMFreeCallback:    "(void *)note_free",
+	cl.ContextCallback:    "(void *)note_error",
+	cl.NativeKernel:       "(void *)native_kernel",
+}
 
 func number(v uint64) string {
 	if negative := int64(v); negative < 0 && negative > -1<<12 {
@@ -174,6 +181,12 @@ func number(v uint64) string {
 func (r *Recorder) object(h cl.Handle) string {
 	if name, ok := r.names[h]; ok {
 		return name
+	}
+	// A call may have stored the handle in host memory, as clCreateSubDevices does.
+	for _, reg := range slices.Backward(r.regions) {
+		if i := slices.Index(cl.View[uint64](reg.lastSeen), uint64(h)); i >= 0 {
+			return fmt.Sprintf("((void **)%s)[%d]", reg.name, i)
+		}
 	}
 	return fmt.Sprintf("(void *)%#x", h)
 }

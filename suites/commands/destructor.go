@@ -7,6 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
+	"clconform/suites/internal/hostcheck"
 	"clconform/suites/internal/sequences"
 )
 
@@ -38,7 +39,7 @@ var destructors = harness.Test[aliasChain]{
 			set = append(set, [2]*cl.Callback{first, second})
 		}
 		for i, mem := range mems {
-			checkNotCalled(t, "a destructor callback comes before its object is released", set[i][1])
+			hostcheck.NotCalled(t, "a destructor callback comes before its object is released", set[i][1])
 			harness.Do(mem.Release())
 			if i+1 < len(mems) {
 				checkKeptAlive(t, s.kinds[i+1], set[i][1])
@@ -57,7 +58,8 @@ var destructors = harness.Test[aliasChain]{
 // only a warning, because no rule says that an image retains its parent.
 func checkKeptAlive(t *harness.T, child memory.Kind, parent *cl.Callback) {
 	check := func() {
-		checkNotCalled(t, "a destructor callback comes while an object created from its object still exists", parent)
+		const cause = "a destructor callback comes while an object created from its object still exists"
+		hostcheck.NotCalled(t, cause, parent)
 	}
 	if child.IsImage() {
 		t.Advise(check)
@@ -71,18 +73,19 @@ func checkKeptAlive(t *harness.T, child memory.Kind, parent *cl.Callback) {
 func checkReversed(t *harness.T, pair [2]*cl.Callback) (called bool) {
 	for _, callback := range pair {
 		t.Advise(func() {
-			calls := callback.Await(callbackTimeout).Calls
-			called = checkBetween(t, "a released object is not deleted", calls, 1, math.MaxInt32)
+			calls := callback.Await(hostcheck.CallbackTimeout).Calls
+			called = hostcheck.Between(t, "a released object is not deleted", calls, 1, math.MaxInt32)
 		})
 		if !called {
 			return false
 		}
 	}
-	first, _ := checkCalled(t, pair[0])
-	second, _ := checkCalled(t, pair[1])
+	first, _ := hostcheck.Called(t, pair[0])
+	second, _ := hostcheck.Called(t, pair[1])
 	// Turn numbers the calls of all callbacks in the order in which they came.
-	checkAscending(t, "destructor callbacks are not called in reverse order",
-		named[[]byte]{"the second", second.Turn}, named[[]byte]{"the first", first.Turn})
+	hostcheck.Ascending(t, "destructor callbacks are not called in reverse order",
+		hostcheck.Number{Name: "the second", Bytes: second.Turn},
+		hostcheck.Number{Name: "the first", Bytes: first.Turn})
 	return true
 }
 
@@ -95,7 +98,7 @@ var contextDestructor = harness.Test[struct{}]{
 		pair := [2]*cl.Callback{harness.Must(c.SetDestructorCallback()), harness.Must(c.SetDestructorCallback())}
 		buffer := harness.Must(c.NewBuffer(cl.MemReadWrite, small, nil))
 		harness.Do(c.Release())
-		checkNotCalled(t, "a destructor callback comes while its context has a buffer", pair[1])
+		hostcheck.NotCalled(t, "a destructor callback comes while its context has a buffer", pair[1])
 		harness.Do(buffer.Release())
 		checkReversed(t, pair)
 	},

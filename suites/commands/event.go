@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/memory"
+	"clconform/suites/internal/hostcheck"
 	"clconform/suites/internal/sequences"
 )
 
@@ -18,9 +19,9 @@ import (
 var eventRule = harness.API("Event Objects")
 
 func checkEventInfo(t *harness.T, e *cl.Event, command cl.CommandType, queue, context cl.Handle) {
-	checkIs(t, "wrong CL_EVENT_COMMAND_TYPE", harness.Must(e.Info(cl.EventCommandType, 4)), command)
-	checkHandle(t, "wrong CL_EVENT_COMMAND_QUEUE", harness.Must(e.Info(cl.EventCommandQueue, 8)), queue)
-	checkHandle(t, "wrong CL_EVENT_CONTEXT", harness.Must(e.Info(cl.EventContext, 8)), context)
+	hostcheck.Is(t, "wrong CL_EVENT_COMMAND_TYPE", harness.Must(e.Info(cl.EventCommandType, 4)), command)
+	hostcheck.Handle(t, "wrong CL_EVENT_COMMAND_QUEUE", harness.Must(e.Info(cl.EventCommandQueue, 8)), queue)
+	hostcheck.Handle(t, "wrong CL_EVENT_CONTEXT", harness.Must(e.Info(cl.EventContext, 8)), context)
 }
 
 func statusOf(e *cl.Event) []byte { return harness.Must(e.Info(cl.EventCommandExecutionStatus, 4)) }
@@ -64,22 +65,22 @@ var profiling = harness.Test[named[action]]{
 }
 
 func checkTimes(t *harness.T, before, e, after *cl.Event) {
-	at := func(name string, e *cl.Event, p cl.Param) named[[]byte] {
-		return named[[]byte]{name, harness.Must(e.ProfilingInfo(p))}
+	at := func(name string, e *cl.Event, p cl.Param) hostcheck.Number {
+		return hostcheck.Number{Name: name, Bytes: harness.Must(e.ProfilingInfo(p))}
 	}
 	start, end := at("START", e, cl.ProfilingCommandStart), at("END", e, cl.ProfilingCommandEnd)
 	queued, submit := at("QUEUED", e, cl.ProfilingCommandQueued), at("SUBMIT", e, cl.ProfilingCommandSubmit)
-	times := []named[[]byte]{queued, submit, start, end}
+	times := []hostcheck.Number{queued, submit, start, end}
 	if t.Device().Version >= 200 {
 		times = append(times, at("COMPLETE", e, cl.ProfilingCommandComplete))
 	}
 	for i := range times[1:] {
-		checkAscending(t, "a command's profiling times are out of order", times[i], times[i+1])
+		hostcheck.Ascending(t, "a command's profiling times are out of order", times[i], times[i+1])
 	}
 	const cause = "the profiling times of an in-order queue's commands overlap"
 	t.Advise(func() { // a driver may reorder commands that do not depend on each other
-		checkAscending(t, cause, at("the END of the write before", before, cl.ProfilingCommandEnd), start)
-		checkAscending(t, cause, end, at("the START of the write after", after, cl.ProfilingCommandStart))
+		hostcheck.Ascending(t, cause, at("the END of the write before", before, cl.ProfilingCommandEnd), start)
+		hostcheck.Ascending(t, cause, end, at("the START of the write after", after, cl.ProfilingCommandStart))
 	})
 }
 
@@ -103,7 +104,7 @@ var blockingWrite = harness.Test[named[action]]{
 			c.Do(step)
 		}
 		c.Check(t, func(q sequences.Queued) {
-			checkIs(t, "a blocking write returns before it is complete", statusOf(q.Event), cl.Complete)
+			hostcheck.Is(t, "a blocking write returns before it is complete", statusOf(q.Event), cl.Complete)
 		})
 	},
 }
@@ -160,15 +161,15 @@ func runCallback(t *harness.T, p callback) {
 		setTwo()
 		harness.Do(q.Queue.Flush())
 		if p.status.value != cl.Submitted {
-			checkNotCalled(t, "a callback comes while its command still waits for a user event", set[0])
+			hostcheck.NotCalled(t, "a callback comes while its command still waits for a user event", set[0])
 		}
 	})
 	if succeeded && p.late.value {
 		setTwo()
 	}
 	for i := 0; i < len(set) && !t.Failed(); i++ {
-		if notes, called := checkCalled(t, set[i]); called {
-			checkIs(t, "a callback is not given the status that it was set for", notes.Status, p.status.value)
+		if notes, called := hostcheck.Called(t, set[i]); called {
+			hostcheck.Is(t, "a callback is not given the status that it was set for", notes.Status, p.status.value)
 		}
 	}
 }
@@ -179,13 +180,13 @@ var userEvent = harness.Test[struct{}]{
 	Run: func(t *harness.T, _ struct{}) {
 		e := harness.Must(t.CL().NewUserEvent())
 		checkEventInfo(t, e, cl.CommandUser, 0, t.CL().Handle)
-		checkIs(t, "a new user event is not CL_SUBMITTED", statusOf(e), cl.Submitted)
+		hostcheck.Is(t, "a new user event is not CL_SUBMITTED", statusOf(e), cl.Submitted)
 		callback := harness.Must(e.SetCallback(cl.Complete))
-		checkNotCalled(t, "a callback comes before its user event is set", callback)
+		hostcheck.NotCalled(t, "a callback comes before its user event is set", callback)
 		harness.Do(e.Set(cl.Complete))
-		checkIs(t, "a user event that is set is not CL_COMPLETE", statusOf(e), cl.Complete)
+		hostcheck.Is(t, "a user event that is set is not CL_COMPLETE", statusOf(e), cl.Complete)
 		harness.Do(t.CL().Wait(e))
-		checkCalled(t, callback)
+		hostcheck.Called(t, callback)
 	},
 }
 
@@ -216,11 +217,11 @@ var failedEvent = harness.Test[int]{
 		}
 		harness.Do(holds[count-1].Set(-1000))
 
-		notes, called := checkCalled(t, callback)
+		notes, called := hostcheck.Called(t, callback)
 		if !called {
 			return
 		}
-		checkBetween(t, "the callback of a terminated command is not given a negative status", notes.Status,
+		hostcheck.Between(t, "the callback of a terminated command is not given a negative status", notes.Status,
 			math.MinInt32, -1)
 		t.Equal("a command runs though its event has failed", harness.Uint8, host, untouched, func(int) string {
 			return ""
@@ -229,7 +230,7 @@ var failedEvent = harness.Test[int]{
 			t.Code("waiting for a terminated command gives no error", "", c.Wait(read),
 				cl.ExecStatusErrorForEventsInWaitList)
 			if status, err := read.Info(cl.EventCommandExecutionStatus, 4); err == nil {
-				checkBetween(t, "a terminated command's status is not negative", status, math.MinInt32, -1)
+				hostcheck.Between(t, "a terminated command's status is not negative", status, math.MinInt32, -1)
 			}
 		})
 	},

@@ -8,6 +8,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/memory"
 	"clconform/reference/texel"
+	"clconform/suites/internal/hostcheck"
 	"clconform/suites/internal/sequences"
 )
 
@@ -126,7 +127,7 @@ var releaseMemory = harness.Test[pendingRelease]{
 		ended := harness.Must(p.read.SetCallback(cl.Complete))
 		p.release(r.order...)
 		if !t.Failed() {
-			checkCalled(t, ended) // releasing a queue flushes it, as a wait would
+			hostcheck.Called(t, ended) // releasing a queue flushes it, as a wait would
 		}
 		p.check(t)
 	},

@@ -22,7 +22,7 @@ func (b builtIn) request(t *harness.T, attributes *cl.Block) request {
 
 func (r request) program(t *harness.T) (*cl.Program, error) {
 	return t.CL().NewProgram(&cl.Call{
-		Func: "clCreateProgramWithDefinedBuiltInKernelsEXP", Platform: t.Device().PlatformHandle,
+		Func: "clCreateProgramWithDefinedBuiltInKernelsEXP",
 		Args: []cl.Arg{
 			cl.Object(t.CL().Handle), cl.Int(r.deviceCount), r.devices,
 			cl.Int(r.kernelCount), r.ids, r.names, r.attributes, cl.Data(make([]int32, 1)),

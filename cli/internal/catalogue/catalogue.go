@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	hostapi "clconform/suites/api"
 	"clconform/suites/bandwidth"
 	"clconform/suites/commands"
 	"clconform/suites/files"
@@ -24,6 +25,7 @@ func Listed() harness.Suite {
 		bandwidth.Suite,
 		kernelwriter.Suite,
 		commands.Suite,
+		hostapi.Suite,
 	)
 }
 

@@ -1,5 +1,5 @@
-// Generate writes the table of the OpenCL API, the constants of package cl and the types of package prototype.
-// It runs in the folder internal/api.
+// Generate writes the table of the OpenCL API, the constants of the packages cl and constants, and the types of package
+// prototype. It runs in the folder internal/api.
 package main
 
 import (
@@ -50,6 +50,7 @@ func generate(folder string) error {
 	return errors.Join(
 		write("table.go", h),
 		write("prototype/prototypes.go", h),
+		write("constants/other_constants.go", h),
 		write("../../harness/cl/constants.go", h),
 	)
 }

@@ -88,14 +88,21 @@ var goTypeNames = map[api.Type]string{
 	"cl_mem_object_type":              "MemKind",
 }
 
-// GoTypes gives the constants of package cl. That package is public, so drafts and beta extensions are left out.
+// publicType gives the Go type that a constant has in package cl, if it is there. That package is public, so drafts and
+// beta extensions are left out.
+func (h *headers) publicType(c api.Constant) (name string, public bool) {
+	name, public = goTypeNames[c.Type]
+	if strings.HasSuffix(string(c.Type), "_info") {
+		name, public = "Param", true
+	}
+	return name, public && !h.beta[c.Origin.Extension] && !strings.HasSuffix(c.Name, "_EXP")
+}
+
+// GoTypes gives the constants of package cl.
 func (h *headers) GoTypes() (list []goType) {
 	for _, c := range h.Constants {
-		name, wanted := goTypeNames[c.Type]
-		if strings.HasSuffix(string(c.Type), "_info") {
-			name, wanted = "Param", true
-		}
-		if !wanted || h.beta[c.Origin.Extension] || strings.HasSuffix(c.Name, "_EXP") {
+		name, public := h.publicType(c)
+		if !public {
 			continue
 		}
 		i := slices.IndexFunc(list, func(t goType) bool { return t.Name == name })
@@ -105,6 +112,14 @@ func (h *headers) GoTypes() (list []goType) {
 		list[i].Constants = append(list[i].Constants, c)
 	}
 	return list
+}
+
+// OtherConstants gives the constants that package cl lacks.
+func (h *headers) OtherConstants() []api.Constant {
+	return slices.DeleteFunc(slices.Clone(h.Constants), func(c api.Constant) bool {
+		_, public := h.publicType(c)
+		return public
+	})
 }
 
 // spellings has the words that Go does not write with one capital letter.
