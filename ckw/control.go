@@ -92,14 +92,14 @@ type Case struct {
 func (w *Writer) Switch(selector Tile, cases ...Case) {
 	arms := w.nested(func() {
 		for _, c := range cases {
-			w.add(tile.Stmt{Op: tile.Case, Body: w.nested(c.Body)}, Tile{}, given(c.Label)...)
+			w.add(tile.Stmt{Op: tile.Case, Body: w.nested(c.Body)}, Tile{}, listOf(c.Label)...)
 		}
 	})
 	w.add(tile.Stmt{Op: tile.Switch, Body: arms}, Tile{}, selector)
 }
 
-// given returns a list with the tile, or no list for the zero Tile.
-func given(t Tile) []Tile {
+// listOf returns a list with the tile, or no list for the zero Tile.
+func listOf(t Tile) []Tile {
 	if t == (Tile{}) {
 		return nil
 	}
@@ -152,7 +152,7 @@ type Function struct {
 // Function writes a helper function, wherever in the kernel it is called from. The body can name constants, its
 // signature and variables of its own.
 func (w *Writer) Function(s Signature, body func()) Function {
-	head := w.statement(tile.Stmt{Op: tile.Call}, w.whole(s.Result), w.wholes(s.Parameters)...)
+	head := w.statement(tile.Stmt{Op: tile.Call}, w.operandTile(s.Result), w.operandTiles(s.Parameters)...)
 	f := tile.Function{Inlining: s.Inlining, Parameters: head.Args, Result: head.Dst, Body: w.nested(body)}
 	w.program.Functions = append(w.program.Functions, f)
 	return Function{w, len(w.program.Functions) - 1}
@@ -163,5 +163,5 @@ func (w *Writer) Call(dst Operand, f Function, arguments ...Operand) {
 	if f.writer != w {
 		w.fail("call: the function was not written by this writer")
 	}
-	w.add(tile.Stmt{Op: tile.Call, Target: f.index}, w.whole(dst), w.wholes(arguments)...)
+	w.add(tile.Stmt{Op: tile.Call, Target: f.index}, w.operandTile(dst), w.operandTiles(arguments)...)
 }

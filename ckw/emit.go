@@ -12,7 +12,7 @@ import (
 )
 
 // This file turns a program's statements into OpenCL C. A tile is a small matrix, and each of its rows becomes one
-// vector variable. e.row spells a row as a value, and e.place spells it as the target of an assignment.
+// vector variable. e.row returns the C text of a row as a value, and e.place returns it as the target of an assignment.
 
 // Kernel is emitted OpenCL C. It is OpenCL C 1.2, unless [tile.Feature.Newer] is true of its program's features. The
 // sources of kernels with different names can be joined into one program.

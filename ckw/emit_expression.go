@@ -122,7 +122,10 @@ func literal(t tile.Type, bits uint64) string {
 	case t.IsFloat() && v.Float.NaN:
 		return "NAN"
 	case t.IsFloat() && math.IsInf(v.Float.Lo, 0):
-		return map[bool]string{true: "INFINITY", false: "-INFINITY"}[v.Float.Lo > 0]
+		if v.Float.Lo < 0 {
+			return "-INFINITY"
+		}
+		return "INFINITY"
 	case t == tile.Double:
 		return strconv.FormatFloat(v.Float.Lo, 'x', -1, 64)
 	case t.IsFloat():

@@ -63,7 +63,7 @@ func (e *emitter) accessPlace(s *tile.Stmt) {
 	}
 }
 
-// start spells the address of an object, or the value of a pointer.
+// start returns the C expression for the address of an object, or the value of a pointer.
 func (e *emitter) start(root tile.View) string {
 	if t := e.Tiles[root.Tile]; t.Kind == tile.Pointer || t.Form.Length > 0 {
 		return e.tileName(root.Tile)

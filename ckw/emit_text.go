@@ -53,7 +53,7 @@ func conversion(d tile.Directive, t tile.Type, width int) string {
 	return out + length + string(d.Verb)
 }
 
-// escape spells literal text inside the format string of printf.
+// escape escapes literal text for the format string of printf.
 func escape(text string) string {
 	var out strings.Builder
 	for _, c := range []byte(text) {

@@ -38,7 +38,7 @@ func (p Place) Index(i Tile) Place {
 	return p
 }
 
-func (w *Writer) whole(o Operand) Tile {
+func (w *Writer) operandTile(o Operand) Tile {
 	if o == nil {
 		return Tile{}
 	}
@@ -49,9 +49,9 @@ func (w *Writer) whole(o Operand) Tile {
 	return p.root
 }
 
-func (w *Writer) wholes(operands []Operand) (tiles []Tile) {
+func (w *Writer) operandTiles(operands []Operand) (tiles []Tile) {
 	for _, o := range operands {
-		tiles = append(tiles, w.whole(o))
+		tiles = append(tiles, w.operandTile(o))
 	}
 	return tiles
 }
@@ -94,16 +94,20 @@ func (w *Writer) at(s tile.Stmt, dst Tile, p Place, operands ...Tile) {
 }
 
 // Read writes dst = the place.
-func (w *Writer) Read(dst Operand, from Place) { w.at(tile.Stmt{Op: tile.Read}, w.whole(dst), from) }
+func (w *Writer) Read(dst Operand, from Place) {
+	w.at(tile.Stmt{Op: tile.Read}, w.operandTile(dst), from)
+}
 
 // Write writes the place = src.
 func (w *Writer) Write(to Place, src Operand) {
-	w.at(tile.Stmt{Op: tile.Write}, Tile{}, to, w.whole(src))
+	w.at(tile.Stmt{Op: tile.Write}, Tile{}, to, w.operandTile(src))
 }
 
 // Point sets a pointer to a place, which must not lie within a union or a packed struct. A place that is reached
 // through a generic pointer may be assigned to a pointer of the address space that it really lies in.
-func (w *Writer) Point(pointer, at Place) { w.at(tile.Stmt{Op: tile.Address}, w.whole(pointer), at) }
+func (w *Writer) Point(pointer, at Place) {
+	w.at(tile.Stmt{Op: tile.Address}, w.operandTile(pointer), at)
+}
 
 // SizeOf sets a Uint32 scalar to the bytes of a place.
 func (w *Writer) SizeOf(dst Tile, p Place) { w.at(tile.Stmt{Op: tile.SizeOf}, dst, p) }
@@ -124,5 +128,5 @@ func (w *Writer) Atomic(before Tile, p Place, step tile.Op, operands ...Tile) {
 // AsyncCopy makes the work-group copy elements between a local and a global pointer, and waits for that. In global
 // memory they lie stride apart.
 func (w *Writer) AsyncCopy(to, from Place, count, stride Tile) {
-	w.add(tile.Stmt{Op: tile.AsyncCopy}, Tile{}, w.whole(to), w.whole(from), count, stride)
+	w.add(tile.Stmt{Op: tile.AsyncCopy}, Tile{}, w.operandTile(to), w.operandTile(from), count, stride)
 }

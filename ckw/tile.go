@@ -10,9 +10,9 @@ import (
 
 // Tile is an operand: a small matrix whose rows are OpenCL vectors, or a rectangle of such a matrix.
 type Tile struct {
-	writer *Writer
-	view   tile.View
-	stray  bool // it reaches outside the view that it was taken from
+	writer      *Writer
+	view        tile.View
+	outOfBounds bool // it reaches outside the view that it was taken from
 }
 
 func (w *Writer) declare(t tile.Tile) Tile {
@@ -97,7 +97,7 @@ func (t Tile) String() string {
 // must be one that a tile can have.
 func (t Tile) View(row, column, height, width int) Tile {
 	v := t.view
-	t.stray = t.stray || min(row, column, height-1, width-1) < 0 || row > v.Height-height || column > v.Width-width
+	t.outOfBounds = t.outOfBounds || min(row, column, height-1, width-1) < 0 || row > v.Height-height || column > v.Width-width
 	t.view = tile.View{Tile: v.Tile, Row: v.Row + row, Column: v.Column + column, Height: height, Width: width}
 	return t
 }

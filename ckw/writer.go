@@ -1,4 +1,4 @@
-// Package ckw is a kernel writer: it builds OpenCL C kernels from operations on
+// Package ckw is the compute kernel writer, a library that builds OpenCL C kernels from operations on
 // tiles, which are small matrices whose rows are OpenCL vectors.
 //
 // A [Writer] records statements into a [tile.Program], which [Emit] turns into
@@ -73,7 +73,7 @@ func (w *Writer) statement(s tile.Stmt, dst Tile, args ...Tile) tile.Stmt {
 	for _, t := range append(args[:len(args):len(args)], dst) {
 		if t.writer != nil && t.writer != w {
 			w.fail("%v: %v belongs to another writer", s.Op, t)
-		} else if t.stray {
+		} else if t.outOfBounds {
 			w.fail("%s: a view of %v reaches outside the view it was taken from", w.program.Describe(&s), t)
 		}
 	}
@@ -166,7 +166,7 @@ func (w *Writer) Print(text string, tiles ...Tile) {
 	format := strings.ReplaceAll(text, "%", "%%") + "\n"
 	var rows []Tile
 	for _, t := range tiles {
-		if t.Height() < 1 || t.stray {
+		if t.Height() < 1 || t.outOfBounds {
 			w.fail("print: %v has no rows, or reaches outside its tile", t)
 			return
 		}

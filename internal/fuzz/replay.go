@@ -39,9 +39,9 @@ func Owner(saved []byte, targets ...Target) Target {
 	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
-// CheckKept checks a program that the fuzzer once found, and that has become a regression case. It repeats the check as
+// CheckSavedFile checks a program that the fuzzer once found, and that has become a regression case. It repeats the check as
 // often as the target reruns a failure.
-func CheckKept(t *harness.T, target Target, saved []byte) {
+func CheckSavedFile(t *harness.T, target Target, saved []byte) {
 	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
 		release := t.CL().Scope()
 		target.CheckSaved(t, saved, t.Settings().Build)

@@ -113,7 +113,7 @@ func (r Relation) holds(bit, id int) bool {
 	return bit == id
 }
 
-// Mask has the bits below the maximum size that stand in the relation to each lane's own.
+// Mask has the bits below the maximum size whose position has the relation r to each lane's own id.
 func Mask(r Relation) Function {
 	return func(t Team) []Value {
 		return t.perLane(func(id int, _ Lane) Value {

@@ -53,7 +53,7 @@ func ClusteredReduce(op Op) Function {
 	}
 }
 
-// Elect is true in the lowest active lane alone.
+// Elect is true only in the lowest active lane.
 func Elect(t Team) []Value {
 	first := t.first()
 	return t.perLane(func(id int, _ Lane) Value { return Value{truth(id == first)} })

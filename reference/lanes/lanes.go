@@ -14,7 +14,7 @@ type Placement string
 // The placements.
 const (
 	Striped Placement = "striped" // neighbouring lanes hold neighbouring elements
-	Blocked Placement = "blocked" // each lane holds a run
+	Blocked Placement = "blocked" // each lane holds consecutive elements
 )
 
 // Index is the place in the block of a lane's element i, given the number of lanes and the elements per lane.

@@ -47,8 +47,8 @@ func (s Staging) Validate() error {
 }
 
 // Within returns the smallest shape in which each lane moves a elements of A and b elements of B at a time. The
-// work-group has at most items work-items, but at least one sub-group. Each run is one packed row of B. All arguments
-// are powers of two.
+// work-group has at most items work-items, but at least one sub-group. Each run is one packed row of B, that is, VNNI
+// interleaved rows. All arguments are powers of two.
 func Within(items, lanes, a, b, vnni int) Staging {
 	rows := max(a*lanes/vnni, 1)
 	groups := min(rows, max(items/lanes, 1))

@@ -1,7 +1,7 @@
 // Package numeric models the scalar types of OpenCL C ([Number]) and its floating-point formats: rounding, units in
 // the last place, and the intervals by which inexact results are judged.
 //
-// Values travel as float64, which holds every half, float and double exactly. A
+// Values are passed as float64, which holds every half, float and double exactly. A
 // [Format] says which of them a device can store.
 package numeric
 

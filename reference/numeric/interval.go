@@ -66,13 +66,13 @@ func (f Format) Within(x, ulps float64) Interval {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return nearest
 	}
-	slack := float64(ulps * f.ULP(x))
-	lo, hi := f.Round(x-slack, TowardPositive), f.Round(x+slack, TowardNegative)
-	beyond := f.Max() + f.ULP(f.Max())
-	if x-slack <= -beyond {
+	tolerance := float64(ulps * f.ULP(x))
+	lo, hi := f.Round(x-tolerance, TowardPositive), f.Round(x+tolerance, TowardNegative)
+	afterMax := f.Max() + f.ULP(f.Max())
+	if x-tolerance <= -afterMax {
 		lo = math.Inf(-1)
 	}
-	if x+slack >= beyond {
+	if x+tolerance >= afterMax {
 		hi = math.Inf(1)
 	}
 	return nearest.Hull(Interval{Lo: lo, Hi: hi})

@@ -53,10 +53,10 @@ func (d Descriptor) geometry() (Geometry, error) {
 	for k, dim := range g.Order {
 		g.Steps[dim] = step
 		g.Span += (d.Shape[dim] - 1) * step // no more than the next step
-		over, least := bits.Mul64(step, d.Shape[dim])
+		overflow, least := bits.Mul64(step, d.Shape[dim])
 		pitched := d.Layout == Pitched && k < d.leadingCount()
 		switch {
-		case over != 0:
+		case overflow != 0:
 			return Geometry{}, Overflow
 		case pitched && d.Strides[k] < least:
 			return Geometry{}, StrideTooSmall
@@ -66,8 +66,8 @@ func (d Descriptor) geometry() (Geometry, error) {
 			step = least
 		}
 	}
-	var over uint64
-	if over, g.Size = bits.Mul64(step, (d.DType.Bits()+7)/8); over != 0 {
+	var overflow uint64
+	if overflow, g.Size = bits.Mul64(step, (d.DType.Bits()+7)/8); overflow != 0 {
 		return Geometry{}, Overflow
 	}
 	if g.SpanBytes = g.Span * (d.DType.Bits() / 8); d.DType.Bits() == 4 {

@@ -24,7 +24,7 @@ const (
 	PastTheEnd Defect = "the view ends past its parent"
 )
 
-// The defects that those documents leave open or disagree on. A driver may accept or refuse them.
+// The defects that those documents do not specify, or disagree on. A driver may accept or refuse them.
 const (
 	RankZero         Defect = "the rank is 0"
 	ZeroExtent       Defect = "an extent is 0"

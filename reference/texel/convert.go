@@ -157,8 +157,8 @@ func (l *layout) write(x float64, c *channel) allowed {
 	case Float:
 		return flushable(numeric.Exactly(x), numeric.Binary32)
 	case HalfFloat:
-		nearest, cut := numeric.Binary16.Round(x, numeric.NearestEven), numeric.Binary16.Round(x, numeric.TowardZero)
-		return flushable(numeric.Exactly(nearest).Hull(numeric.Exactly(cut)), numeric.Binary16)
+		nearest, truncated := numeric.Binary16.Round(x, numeric.NearestEven), numeric.Binary16.Round(x, numeric.TowardZero)
+		return flushable(numeric.Exactly(nearest).Hull(numeric.Exactly(truncated)), numeric.Binary16)
 	default:
 	}
 	lo, hi := l.limits(c)
@@ -194,20 +194,20 @@ func (f Format) AcceptsWriteBesideNaN(color Color, raw []byte) bool {
 	for i := range l.channels {
 		c := &l.channels[i]
 		x := color[c.component]
-		open := math.IsNaN(x) && l.normalized() && !c.srgb
-		if !open && !l.write(x, c).contains(l.code(raw, c)) {
+		unspecified := math.IsNaN(x) && l.normalized() && !c.srgb
+		if !unspecified && !l.write(x, c).contains(l.code(raw, c)) {
 			return false
 		}
 	}
 	return true
 }
 
-func (l *layout) acceptsWrite(color Color, raw []byte, slack float64) bool {
+func (l *layout) acceptsWrite(color Color, raw []byte, extraCodes float64) bool {
 	for i := range l.channels {
 		c := &l.channels[i]
 		codes := l.write(color[c.component], c)
-		if slack > 0 && l.normalized() {
-			codes.Interval = span(codes.Lo-slack, codes.Hi+slack)
+		if extraCodes > 0 && l.normalized() {
+			codes.Interval = span(codes.Lo-extraCodes, codes.Hi+extraCodes)
 		}
 		if !codes.contains(l.code(raw, c)) {
 			return false
@@ -225,7 +225,7 @@ func (f Format) Write(color Color) [][]numeric.Interval {
 		return l.writePacked(color)
 	}
 	words := make([]allowed, l.size/l.word)
-	words[len(words)-1].Interval = numeric.Any() // unless a channel claims it
+	words[len(words)-1].Interval = numeric.Any() // padding, unless the loop below puts a channel there
 	for i := range l.channels {
 		c := &l.channels[i]
 		words[i] = l.write(color[c.component], c)

@@ -10,22 +10,22 @@ import (
 // and slack is how far the device's coordinate may be from the exact one. r.step is the spacing of a normalized
 // format's values, and r.subtexel is the precision of a filter weight.
 
-// arithmetic bounds the float rounding of a filter, conversions included, relative to its largest texel.
+// filterRounding bounds the float rounding of a filter, conversions included, relative to its largest texel.
 const filterRounding = 0x1p-20
 
 // nearIdeal is a fast test that accepts most filtered results. It compares with the exact result, and uses a margin
 // that filtered also allows.
 func (r *Reader) nearIdeal(f *footprint, seen *Color) bool {
 	for i, x := range r.blend(f) {
-		miss := math.Abs(seen[i] - x)
-		if miss <= filterRounding*math.Abs(x) || miss <= r.step[i] && r.layout.source[i] >= 0 && !r.srgb {
+		distance := math.Abs(seen[i] - x)
+		if distance <= filterRounding*math.Abs(x) || distance <= r.step[i] && r.layout.source[i] >= 0 && !r.srgb {
 			continue
 		}
 		least, most := x, x
 		for _, index := range f.index[:f.n] {
 			least, most = min(least, r.colors[index][i]), max(most, r.colors[index][i])
 		}
-		if !(miss <= r.margin(i, least, most)) { // so that a NaN misses
+		if !(distance <= r.margin(i, least, most)) { // so that a NaN is refused
 			return false
 		}
 	}
@@ -41,7 +41,7 @@ func (r *Reader) filtered(p, slack *point, base int) (b Bounds) {
 	lo, hi := Color{inf, inf, inf, inf}, Color{-inf, -inf, -inf, -inf}
 	least, most := lo, hi
 	var previous [8]int
-	r.stray(&e, p, slack)
+	r.findExtremes(&e, p, slack)
 	for i := range e.n {
 		r.gather(&f, &e.points[i], base)
 		result := r.blend(&f)

@@ -125,8 +125,8 @@ type typeInfo struct {
 }
 
 var (
-	packedRGB = []Order{RGB, RGBx}
-	widened   = []Order{R, RG, RGBA}
+	packedRGB        = []Order{RGB, RGBx}
+	paddedWordOrders = []Order{R, RG, RGBA}
 )
 
 var types = map[Type]typeInfo{
@@ -147,12 +147,12 @@ var types = map[Type]typeInfo{
 	UnormInt101010:  {"unorm_int_101010", Unorm, 4, 0, [][2]int{{20, 10}, {10, 10}, {0, 10}}, packedRGB},
 	UnormInt1010102: {"unorm_int_101010_2", Unorm, 4, 0, [][2]int{{22, 10}, {12, 10}, {2, 10}, {0, 2}}, []Order{RGBA}},
 	UnormInt2101010: {"unorm_int_2_101010", Unorm, 4, 0, [][2]int{{30, 2}, {20, 10}, {10, 10}, {0, 10}}, []Order{ABGR}},
-	UnormInt10X6:    {"unorm_int10x6", Unorm, 2, 10, nil, widened},
-	UnormInt12X4:    {"unorm_int12x4", Unorm, 2, 12, nil, widened},
-	UnormInt14X2:    {"unorm_int14x2", Unorm, 2, 14, nil, widened},
-	UnsignedInt10X6: {"unsigned_int10x6", Unsigned, 2, 10, nil, widened},
-	UnsignedInt12X4: {"unsigned_int12x4", Unsigned, 2, 12, nil, widened},
-	UnsignedInt14X2: {"unsigned_int14x2", Unsigned, 2, 14, nil, widened},
+	UnormInt10X6:    {"unorm_int10x6", Unorm, 2, 10, nil, paddedWordOrders},
+	UnormInt12X4:    {"unorm_int12x4", Unorm, 2, 12, nil, paddedWordOrders},
+	UnormInt14X2:    {"unorm_int14x2", Unorm, 2, 14, nil, paddedWordOrders},
+	UnsignedInt10X6: {"unsigned_int10x6", Unsigned, 2, 10, nil, paddedWordOrders},
+	UnsignedInt12X4: {"unsigned_int12x4", Unsigned, 2, 12, nil, paddedWordOrders},
+	UnsignedInt14X2: {"unsigned_int14x2", Unsigned, 2, 14, nil, paddedWordOrders},
 }
 
 // String returns the OpenCL name in lower case without its prefix, such as

@@ -67,8 +67,8 @@ type point [3]float64
 // coordinateULPs is the float rounding allowed in scaling and wrapping a coordinate.
 const coordinateULPs = 2
 
-// locate returns the exact point of a read, how far a device may deviate from it along each axis, and the index of the
-// layer's first texel.
+// locate returns the exact point of a read, the slack (how far a device may deviate from that point along each axis),
+// and the index of the layer's first texel.
 func (r *Reader) locate(at Coord) (p, slack point, base int) {
 	for axis := range r.dims {
 		n, u := float64(r.image.Size[axis]), float64(at[axis])
@@ -145,14 +145,14 @@ func (r *Reader) blend(f *footprint) Color {
 }
 
 // extremes lists the points at which a result can be extreme when a device deviates from p: the ends of each axis's
-// range, and the texel boundary between them, where the filter bends.
+// range, and the texel boundary between them, where the filter's slope changes.
 type extremes struct {
 	n      int // how many of the points are used
 	points [27]point
 }
 
-// stray fills e with the extreme points within slack of p.
-func (r *Reader) stray(e *extremes, p, slack *point) {
+// findExtremes fills e with the extreme points within slack of p.
+func (r *Reader) findExtremes(e *extremes, p, slack *point) {
 	e.n = 1
 	for axis := range r.dims {
 		lo, hi := p[axis]-slack[axis], p[axis]+slack[axis]
@@ -174,7 +174,7 @@ func (r *Reader) stray(e *extremes, p, slack *point) {
 }
 
 // Defined reports whether the read has a bounded result. A read has none at a NaN or infinite coordinate; when it may
-// touch a texel outside the image with AddressNone, or the border of plain sRGB; when it may filter a NaN or an
+// touch a texel outside the image with AddressNone, or the border of the order CL_sRGB; when it may filter a NaN or an
 // infinity; or when a wrapped coordinate is too large to name a texel. The other methods must be given defined reads
 // only.
 func (r *Reader) Defined(at Coord) bool {
@@ -200,7 +200,7 @@ func (r *Reader) Defined(at Coord) bool {
 	}
 	var f footprint
 	var e extremes
-	r.stray(&e, &p, &slack)
+	r.findExtremes(&e, &p, &slack)
 	for i := range e.n {
 		r.gather(&f, &e.points[i], base)
 		if c := r.blend(&f); math.IsNaN((c[0] + c[1] + c[2] + c[3]) * 0) {
@@ -233,7 +233,7 @@ func (r *Reader) Accepts(at Coord, seen Color) bool {
 		return true
 	}
 	var e extremes
-	r.stray(&e, &p, &slack)
+	r.findExtremes(&e, &p, &slack)
 	for i := range e.n {
 		if r.gather(&f, &e.points[i], base); r.converts(f.index[0], &seen) {
 			return true
@@ -262,7 +262,7 @@ func (r *Reader) Acceptable(at Coord) []Bounds {
 	}
 	var e extremes
 	var all []Bounds
-	r.stray(&e, &p, &slack)
+	r.findExtremes(&e, &p, &slack)
 	for _, q := range append([]point{p}, e.points[:e.n]...) {
 		var f footprint
 		var components [4]allowed

@@ -95,36 +95,36 @@ func (m *machine) subGroups(s *Stmt) error {
 // overlap with any other of their kind. Any other update may overlap only with the same execution of its statement, so
 // that a device can change only the order of the work-items.
 func (m *machine) atomics(s *Stmt, active []int) error {
-	// u is the kind of write; writes of one kind do not race. A negative kind stands for an operation that commutes,
+	// Writes of one kind do not race. A negative kind stands for an operation that commutes,
 	// and a positive one for this one execution of the statement.
-	u := -update(s.Step)
+	kind := -update(s.Step)
 	switch {
 	case s.Dst != View{} || s.Step == Assign:
-		u = update(m.steps)
+		kind = update(m.steps)
 	case s.Step == Sub:
-		u = -update(Add)
+		kind = -update(Add)
 	}
 	byPosition := func(a, b int) int { return m.schedule.positions[a] - m.schedule.positions[b] }
 	for _, item := range slices.SortedFunc(slices.Values(active), byPosition) {
-		if err := m.atomic(s, item, u); err != nil {
+		if err := m.atomic(s, item, kind); err != nil {
 			return m.errorAt(s, item, err)
 		}
 	}
 	return nil
 }
 
-func (m *machine) atomic(s *Stmt, item int, u update) error {
+func (m *machine) atomic(s *Stmt, item int, kind update) error {
 	p, err := m.locate(s, item)
 	if err != nil {
 		return err
 	}
 	bytes, t := m.bytes(p), p.form.Type
 	for i := range bytes {
-		if err := m.noteWrite(&bytes[i], item, u); err != nil {
+		if err := m.noteWrite(&bytes[i], item, kind); err != nil {
 			return err
 		}
 	}
-	m.dependsOnSchedule = m.dependsOnSchedule || u > 0 && bytes[0].write.bySeveralItems
+	m.dependsOnSchedule = m.dependsOnSchedule || kind > 0 && bytes[0].write.bySeveralItems
 	before, err := bytes.get(t)
 	if err != nil {
 		return err
@@ -154,13 +154,13 @@ func (m *machine) atomic(s *Stmt, item int, u update) error {
 	return nil
 }
 
-// transfer is the arguments of an AsyncCopy.
-type transfer struct {
+// copyArguments is the arguments of an AsyncCopy.
+type copyArguments struct {
 	to, from      place
 	count, stride int
 }
 
-func (m *machine) transferOf(s *Stmt, item int) (c transfer, err error) {
+func (m *machine) copyArgumentsOf(s *Stmt, item int) (c copyArguments, err error) {
 	if c.to, err = m.root(item, s.Args[0]); err != nil {
 		return c, err
 	}
@@ -176,15 +176,15 @@ func (m *machine) transferOf(s *Stmt, item int) (c transfer, err error) {
 	return c, err
 }
 
-func (c transfer) sameAs(other transfer) bool {
+func (c copyArguments) sameAs(other copyArguments) bool {
 	same := func(a, b place) bool { return &a.array[a.at] == &b.array[b.at] }
 	return same(c.to, other.to) && same(c.from, other.from) && c.count == other.count && c.stride == other.stride
 }
 
 func (m *machine) asyncCopy(s *Stmt) error {
-	var first transfer
+	var first copyArguments
 	for item := range m.size {
-		c, err := m.transferOf(s, item)
+		c, err := m.copyArgumentsOf(s, item)
 		if item == 0 {
 			first = c
 		}
@@ -203,7 +203,7 @@ func (m *machine) asyncCopy(s *Stmt) error {
 
 // copyAll makes the copy as an extra work-item of the group. It then races with every access, unless a barrier lies
 // between them.
-func (m *machine) copyAll(c transfer) error {
+func (m *machine) copyAll(c copyArguments) error {
 	toStride, fromStride := 1, c.stride
 	if c.to.space == GlobalSpace {
 		toStride, fromStride = c.stride, 1

@@ -22,6 +22,7 @@ func (p *Program) Features() (used Feature) {
 	for _, f := range p.Functions {
 		used |= p.featuresOf(f.Parameters)
 	}
+	// Views returns a statement's operands and its destination.
 	for s := range p.Statements() {
 		used |= p.featuresOf(s.Views())
 		switch {

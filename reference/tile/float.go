@@ -60,9 +60,9 @@ var (
 	zeros = numeric.Interval{Lo: minusZero}
 )
 
-// corners appends the values of in at which a result can be extreme. Every operation here is monotonic in each operand
-// on either side of zero.
-func (d Device) corners(t Type, in numeric.Interval, list []float64) []float64 {
+// extremeValues appends the values of in at which a result can be extreme. Every operation here is monotonic in each
+// operand on either side of zero.
+func (d Device) extremeValues(t Type, in numeric.Interval, list []float64) []float64 {
 	if d.arithmetic(t).Flush {
 		in = flushed(t, in)
 	}
@@ -88,8 +88,8 @@ func flushed(t Type, in numeric.Interval) numeric.Interval {
 	return in
 }
 
-// sum returns a + b rounded to odd, so that rounding it again to a narrower format gives the correctly rounded result
-// in every mode.
+// sum returns a + b rounded to odd: an inexact result gets the neighbour whose last bit is 1. Rounding that again to a
+// narrower format gives the correctly rounded result in every mode.
 func sum(a, b float64) float64 {
 	s := a + b
 	bPart := s - a
@@ -139,23 +139,23 @@ func prescribed(op Op, x numeric.Interval) bool {
 	return x.Lo == x.Hi && (x.Lo == 0 || math.IsInf(x.Lo, 0) || op == Log && x.Lo == 1)
 }
 
-// float evaluates an operation at every combination of its operands' corners, and returns the interval that covers all
-// the results.
+// float evaluates an operation at every combination of its operands' extreme values, and returns the interval that
+// covers all the results.
 func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 	if op == Clamp {
 		return d.clampFloat(t, args[0], args[1], args[2])
 	}
 	var storage [3][5]float64
-	corners := [3][]float64{nil, {1}, {1}}
+	extremeValues := [3][]float64{nil, {1}, {1}}
 	for i, a := range args {
-		corners[i] = d.corners(t, a.Float, storage[i][:0])
+		extremeValues[i] = d.extremeValues(t, a.Float, storage[i][:0])
 	}
 	ulps := d.ulps(op, t)
 	exact := ulps == 0 || slices.ContainsFunc(args, func(a Value) bool { return prescribed(op, a.Float) })
 	out, unrounded, mode := numeric.Empty(), numeric.Empty(), d.arithmetic(t).Rounding
-	for _, a := range corners[0] {
-		for _, b := range corners[1] {
-			for _, c := range corners[2] {
+	for _, a := range extremeValues[0] {
+		for _, b := range extremeValues[1] {
+			for _, c := range extremeValues[2] {
 				x := precise(op, t, a, b, c)
 				unrounded = unrounded.Hull(numeric.Exactly(x))
 				switch {
@@ -176,7 +176,7 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 		out = numeric.Any()
 	}
 	// API, "OpenCL Embedded Profile": a zero from a float operator may always be +0.
-	if d.Embedded && t == Float && op.has(basic) && out.Contains(0) {
+	if d.Embedded && t == Float && op.has(basicOperator) && out.Contains(0) {
 		out = out.Hull(numeric.Exactly(0))
 	}
 	return d.finish(op, t, out, unrounded), nil
@@ -185,7 +185,7 @@ func (d Device) float(op Op, t Type, args []Value) (Value, error) {
 // finiteOnly tells whether an operation may give any result if an infinity or a NaN is involved. For float functions
 // and conversions, the embedded profile requires the same edge cases as the full profile.
 func (d Device) finiteOnly(op Op, t Type) bool {
-	return d.arithmetic(t).Finite && (t == Half || op.has(basic))
+	return d.arithmetic(t).Finite && (t == Half || op.has(basicOperator))
 }
 
 func finite(i numeric.Interval) bool { return !i.NaN && !math.IsInf(i.Lo, 0) && !math.IsInf(i.Hi, 0) }
@@ -243,16 +243,16 @@ func (d Device) clampFloat(t Type, x, lo, hi Value) (Value, error) {
 func (d Device) compareFloats(op Op, t Type, a, b numeric.Interval) (bool, error) {
 	var storage [2][5]float64
 	var yes, no bool
-	for _, x := range d.corners(t, a, storage[0][:0]) {
-		for _, y := range d.corners(t, b, storage[1][:0]) {
+	for _, x := range d.extremeValues(t, a, storage[0][:0]) {
+		for _, y := range d.extremeValues(t, b, storage[1][:0]) {
 			h := holds(op, x, y)
 			yes, no = yes || h, no || !h
 		}
 	}
-	// Equality is not monotonic: ranges that overlap may be equal between their corners.
-	meet := max(a.Lo, b.Lo) <= min(a.Hi, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi)
+	// Equality is not monotonic: ranges that overlap may be equal between their ends.
+	overlapping := max(a.Lo, b.Lo) <= min(a.Hi, b.Hi) && (a.Lo < a.Hi || b.Lo < b.Hi)
 	lacksInfinity := d.arithmetic(t).Finite && (!finite(a) || !finite(b))
-	if yes && no || meet && (op == Equal || op == NotEqual) || lacksInfinity {
+	if yes && no || overlapping && (op == Equal || op == NotEqual) || lacksInfinity {
 		return false, fmt.Errorf("%w: comparing %v with %v", ErrOpen, a, b)
 	}
 	return yes, nil
@@ -266,7 +266,7 @@ func (d Device) castToFloat(o Operation, v Value) Value {
 	unrounded := numeric.Empty()
 	switch {
 	case o.From.IsFloat():
-		for _, x := range d.corners(o.From, v.Float, nil) {
+		for _, x := range d.extremeValues(o.From, v.Float, nil) {
 			unrounded = unrounded.Hull(numeric.Exactly(x))
 		}
 	case o.To == Double:

@@ -145,7 +145,7 @@ func (z Sizes) check(f Form) error {
 		return fmt.Errorf("%v also has a scalar type or a width", f)
 	case f.Aggregate == 0 && (!f.Type.IsInteger() && !f.Type.IsFloat() || !slices.Contains(widths, f.Width)):
 		return fmt.Errorf("%v is no number, or has none of the widths %v", f, widths)
-	case f.Atomic && !f.isCounter():
+	case f.Atomic && !f.isWideIntegerScalar():
 		return fmt.Errorf("%v is no integer scalar of 32 or 64 bits", f)
 	case f.Length < 0 || f.Length > maxBytes || z.sizeAsStruct(f) > maxBytes:
 		return fmt.Errorf("%v has a negative length, or more than %d bytes", f, maxBytes)
@@ -153,8 +153,10 @@ func (z Sizes) check(f Form) error {
 	return nil
 }
 
-// isCounter tells whether f is an integer scalar of 32 or 64 bits, as atomic and sub-group functions need.
-func (f Form) isCounter() bool { return f.Width == 1 && f.Type.IsInteger() && f.Type.Size() >= 4 }
+// isWideIntegerScalar tells whether f is an integer scalar of 32 or 64 bits, as atomic and sub-group functions need.
+func (f Form) isWideIntegerScalar() bool {
+	return f.Width == 1 && f.Type.IsInteger() && f.Type.Size() >= 4
+}
 
 func (z Sizes) sizeAsStruct(f Form) int {
 	if f.Aggregate == 0 {
@@ -230,8 +232,8 @@ func (z Sizes) walk(f Form, start int, wholeUnions bool, yield func(int, Type) b
 	return true
 }
 
-// FormOf returns the form of an Object, a Passed or a Pointer. For a view of any other tile, it is the vector type of
-// one row.
+// FormOf returns the form of a variable in memory (Object), a kernel argument (Passed) or a Pointer. For a view of any
+// other tile, it is the vector type of one row.
 func (p *Program) FormOf(v View) Form {
 	if t := &p.Tiles[v.Tile]; t.Kind.inMemory() {
 		return t.Form

@@ -19,9 +19,10 @@ var (
 	ErrUndefined = errors.New("undefined behaviour")
 	ErrRace      = errors.New("data race")
 	ErrDivergent = errors.New("divergent barrier")
-	ErrOpen      = errors.New("the result depends on a value that the specification leaves open")
-	ErrEmitOnly  = errors.New("raw code has no model")
-	ErrEndless   = errors.New("a loop does not end")
+	// ErrOpen means that the specification allows several results, and the interpreter cannot list them.
+	ErrOpen     = errors.New("the result depends on a value that the specification leaves open")
+	ErrEmitOnly = errors.New("raw code has no model")
+	ErrEndless  = errors.New("a loop does not end")
 )
 
 // Operation is an element-wise operation on one element.
@@ -211,14 +212,14 @@ func (d Device) castToInteger(o Operation, in numeric.Interval) (Value, error) {
 		mode = o.Conversion.Mode
 	}
 	least, greatest := o.To.Limits()
-	beyond := 2 * float64(greatest/2+1)
+	aboveGreatest := 2 * float64(greatest/2+1)
 	var result uint64
-	for i, x := range d.corners(o.From, in, nil) {
+	for i, x := range d.extremeValues(o.From, in, nil) {
 		var n uint64
 		switch x = mode.Integer(x); {
 		case float64(least) <= x && x < 0:
 			n = uint64(int64(x))
-		case 0 <= x && x < beyond:
+		case 0 <= x && x < aboveGreatest:
 			n = uint64(x)
 		case !o.Conversion.Saturate:
 			return Value{}, fmt.Errorf("%w: %v does not fit %v", ErrUndefined, x, o.To)

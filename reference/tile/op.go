@@ -110,7 +110,7 @@ const (
 )
 
 // The range and its sub-groups. A sub-group function combines the integer scalar Args[0] by a Step of Add, Min or Max.
-// How work-items are divided into sub-groups is left open, so no result of a program may depend on it.
+// How work-items are divided into sub-groups is unspecified, so no result of a program may depend on it.
 const (
 	GlobalOffset  Op = iota + AsyncCopy + 1 // Dst = the program's Offset in dimension Dim
 	Lane                                    // Dst = the id within the sub-group
@@ -137,22 +137,22 @@ const (
 type trait uint16
 
 const (
-	elementwise trait = 1 << iota // it sets each element of Dst from the matching ones of Args
-	computes                      // it computes new values from its operands, and does not just move them
-	tests                         // it gives a truth value
-	compares                      // it can be the condition of an If or a For
-	basic                         // it is one of + - * /, for which the embedded profile has rules of their own
-	controlFlow                   // it decides which statement comes next, or when
-	noDst                         // it takes no destination
-	variadic                      // it takes any number of operands
-	mayLackDst                    // its destination is optional
-	hasBody                       // it has a block in Body
-	loops                         // it repeats its Body
-	placed                        // it names a place in memory
-	collective                    // all work-items of a group must reach it together
-	onSubGroup                    // it is a function of the sub-group
-	identifies                    // it gives an id or offset in dimension Dim
-	ofKernel                      // it names an argument of the kernel, so only the kernel can contain it
+	elementwise   trait = 1 << iota // it sets each element of Dst from the matching ones of Args
+	computes                        // it computes new values from its operands, and does not just move them
+	tests                           // it gives a truth value
+	compares                        // it can be the condition of an If or a For
+	basicOperator                   // it is one of + - * /, for which the embedded profile has rules of their own
+	controlFlow                     // it decides which statement comes next, or when
+	noDst                           // it takes no destination
+	variadic                        // it takes any number of operands
+	mayLackDst                      // its destination is optional
+	hasBody                         // it has a block in Body
+	loops                           // it repeats its Body
+	placed                          // it names a place in memory
+	collective                      // all work-items of a group must reach it together
+	onSubGroup                      // it is a function of the sub-group
+	identifies                      // it gives an id or offset in dimension Dim
+	ofKernel                        // it names an argument of the kernel, so only the kernel can contain it
 
 	formula    = elementwise | computes
 	logic      = formula | tests
@@ -203,10 +203,10 @@ var ops = [math.MaxUint8 + 1]definition{
 	Round: {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
 	Floor: {name: "floor", operands: 1, takes: floats, traits: formula, function: math.Floor},
 
-	Add:          {name: "add", operands: 2, takes: numbers, traits: formula | basic},
-	Sub:          {name: "sub", operands: 2, takes: numbers, traits: formula | basic},
-	Mul:          {name: "mul", operands: 2, takes: numbers, traits: formula | basic},
-	Div:          {name: "div", operands: 2, takes: numbers, traits: formula | basic, ulps: ulpLimit{2.5, 1, 3, 1}},
+	Add:          {name: "add", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Sub:          {name: "sub", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Mul:          {name: "mul", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Div:          {name: "div", operands: 2, takes: numbers, traits: formula | basicOperator, ulps: ulpLimit{2.5, 1, 3, 1}},
 	Mod:          {name: "mod", operands: 2, takes: integers, traits: formula},
 	Equal:        {name: "equal", operands: 2, takes: anyType, traits: comparison},
 	NotEqual:     {name: "not_equal", operands: 2, takes: anyType, traits: comparison},

@@ -110,7 +110,7 @@ type Stmt struct {
 	Tensor     int        `json:",omitzero"` // an index into Program.Tensors
 	Sampler    Sampler    `json:",omitzero"`
 	Text       string     `json:",omitzero"`
-	Model      Model      `json:"-"`         // nil makes a program with Raw emit-only
+	Model      Model      `json:"-"`         // nil means that a Raw cannot be interpreted
 	Target     int        `json:",omitzero"` // a label's number, or an index in Program.Functions
 	Path       []int      `json:",omitzero"` // each step is the number of a member, or Indexed
 }

@@ -58,8 +58,8 @@ func (c Component) String() string {
 type Sampler struct {
 	Layout Layout
 	X      BorderX
-	// Leftover is the width of the first block under OverlappingMin, normally Dim0 modulo the tile's width. Zero means
-	// the whole width.
+	// Leftover is the width of the partial tile at x = 0 under OverlappingMin, normally Dim0 modulo the tile's width.
+	// Zero means the whole width.
 	Leftover int
 	Y        BorderY
 }
@@ -79,7 +79,7 @@ type BorderX uint8
 // The border modes in x.
 const (
 	NoBorderX BorderX = iota
-	// OverlappingMin moves only the first Leftover columns of the block at x = 0.
+	// OverlappingMin moves only the first Leftover columns of the tile at x = 0.
 	// A load sets the other columns to zero.
 	OverlappingMin
 )

@@ -194,7 +194,7 @@ func (p *Program) checkStmt(s *Stmt) error {
 	case s.Op.OnSubGroup():
 		return p.checkSubGroup(s)
 	case s.Op.has(identifies):
-		return require(p.FormOf(s.Dst).isCounter() && scalar(s.Dst) && 0 <= s.Dim && s.Dim < 3,
+		return require(p.FormOf(s.Dst).isWideIntegerScalar() && scalar(s.Dst) && 0 <= s.Dim && s.Dim < 3,
 			"it needs a scalar of 32 or 64 bits and a dimension from 0 to 2")
 	}
 	switch s.Op {
@@ -341,7 +341,7 @@ func (p *Program) checkSubGroup(s *Stmt) error {
 	t := p.TypeOf(s.Dst)
 	operandFits := s.Op == Lane || scalar(s.Args[0]) && p.TypeOf(s.Args[0]) == t
 	switch {
-	case !scalar(s.Dst) || !p.FormOf(s.Dst).isCounter() || !operandFits:
+	case !scalar(s.Dst) || !p.FormOf(s.Dst).isWideIntegerScalar() || !operandFits:
 		return errors.New("it needs integer scalars of one type, of 32 or 64 bits")
 	case s.Op == Lane || s.Op == Broadcast:
 		return nil

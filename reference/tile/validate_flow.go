@@ -23,6 +23,7 @@ func (p *Program) checkSwitch(s *Stmt) error {
 		}
 		l := label{isDefault: len(c.Args) == 0}
 		for _, v := range c.Args {
+			// A view is a rectangle of a tile. holds tells whether it is a value of the given form (C type).
 			if p.checkView(v, false) != nil || p.Tiles[v.Tile].Kind != Constant || !p.holds(v, p.FormOf(s.Args[0])) {
 				return errors.New("a label must be a constant of the type that it chooses by")
 			}
@@ -92,9 +93,9 @@ type scope struct {
 	function int         // its index; the kernel comes after them all
 	owners   map[int]int // the function of each variable
 
-	around  []*Stmt           // the loops and switches that are open
-	pending map[int][][]*Stmt // for each label not yet seen, the value of around at each goto to it
-	placed  map[int]bool      // the labels that have been seen so far
+	enclosing []*Stmt           // the loops and switches around the current statement
+	pending   map[int][][]*Stmt // for each label not yet seen, the value of enclosing at each goto to it
+	placed    map[int]bool      // the labels that have been seen so far
 }
 
 // checkScopes checks that no variable, jump or call leaves its scope.
@@ -134,19 +135,19 @@ func (c *scope) checkOwner(views []View) error {
 
 func (c *scope) block(body []Stmt, parent *Stmt) error {
 	for i := range body {
-		s, outside := &body[i], c.around
+		s, outside := &body[i], c.enclosing
 		if err := c.statement(s, parent); err != nil {
 			return c.errorIn(s, err)
 		}
 		if s.Op.Loops() || s.Op == Switch {
-			c.around = append(slices.Clip(outside), s)
+			c.enclosing = append(slices.Clip(outside), s)
 		}
 		for _, inner := range [][]Stmt{s.Body, s.Else} {
 			if err := c.block(inner, s); err != nil {
 				return err
 			}
 		}
-		c.around = outside
+		c.enclosing = outside
 	}
 	return nil
 }
@@ -159,14 +160,14 @@ func (c *scope) statement(s, parent *Stmt) error {
 	case Case:
 		return require(parent != nil && parent.Op == Switch, "it is outside a switch")
 	case Break:
-		return require(len(c.around) > 0, "it is outside a loop or a switch")
+		return require(len(c.enclosing) > 0, "it is outside a loop or a switch")
 	case Continue:
 		isLoop := func(s *Stmt) bool { return s.Op.Loops() }
-		return require(slices.ContainsFunc(c.around, isLoop), "it is outside a loop")
+		return require(slices.ContainsFunc(c.enclosing, isLoop), "it is outside a loop")
 	case Call:
 		return require(s.Target < c.function, "a function may call only those before it")
 	case Goto:
-		c.pending[s.Target] = append(c.pending[s.Target], c.around)
+		c.pending[s.Target] = append(c.pending[s.Target], c.enclosing)
 	case Label:
 		return c.place(s.Target)
 	}
@@ -175,8 +176,8 @@ func (c *scope) statement(s, parent *Stmt) error {
 
 // place records that a label has been reached, and checks the gotos that lead to it.
 func (c *scope) place(label int) error {
-	for _, aroundGoto := range c.pending[label] {
-		if len(c.around) > 0 && !slices.Contains(aroundGoto, c.around[len(c.around)-1]) {
+	for _, enclosingGoto := range c.pending[label] {
+		if len(c.enclosing) > 0 && !slices.Contains(enclosingGoto, c.enclosing[len(c.enclosing)-1]) {
 			return errors.New("a goto leads into a loop or a switch")
 		}
 	}

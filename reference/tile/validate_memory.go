@@ -7,7 +7,8 @@ import (
 )
 
 // This file validates variables in memory, pointers, and the statements that access them. A place is a location in
-// memory, such as a[i].m, and a Form is its C type.
+// memory, such as a[i].m, and a Form is its C type. An Object is a variable in memory, and a Passed is a kernel
+// argument. A statement's Path has the members and indices that lead to its place.
 
 func (p *Program) checkObject(t Tile, sizes Sizes) error {
 	if err := checkName("tile", t.Name); err != nil {
@@ -135,7 +136,7 @@ func (p *Program) checkAtomic(s *Stmt, f Form, space Space) error {
 	isSum := s.Step == Add || s.Step == Sub
 	isOther := slices.Contains([]Op{Min, Max, BitAnd, BitOr, Xor, Assign, Equal}, s.Step)
 	switch {
-	case !f.isCounter() || space != LocalSpace && space != GlobalSpace:
+	case !f.isWideIntegerScalar() || space != LocalSpace && space != GlobalSpace:
 		return errors.New("it needs an integer scalar of 32 or 64 bits in local or global memory")
 	case !isSum && !isOther || isSum && f.Type.IsSigned():
 		return fmt.Errorf("%v is no atomic update of %v", s.Step, f.Type)

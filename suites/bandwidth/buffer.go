@@ -21,7 +21,8 @@ type bufferCase struct {
 	width int // uints in a vector
 }
 
-// buffer measures kernels that read, write or copy large buffers, or compute the STREAM triad out = a + key*b.
+// buffer measures kernels that read, write or copy large buffers, or compute out = a + key*b, which the STREAM
+// benchmark calls triad.
 var buffer = harness.Test[bufferCase]{
 	Name: "bandwidth/buffer",
 	Rule: kernelRule,
@@ -80,7 +81,7 @@ var sweep = harness.Test[kibibytes]{
 	},
 }
 
-// reader is a family of kernels that add up a buffer.
+// reader describes the kernels that add up a buffer. They differ in how many items a work-item reads.
 type reader struct {
 	kernel string
 	width  int
@@ -117,6 +118,7 @@ func (r reader) work(t *harness.T, size, rounds int) bench.Work {
 	space, launch := streamSpace(t, r.width, r.kernel, count, r.items...)
 	space.Default.Items = r.start
 	if r.run > 1 {
+		// Extent limits the local sizes that the tuner tries.
 		space.Extent = []int{1}
 	}
 	sumsSize := max(4*count/r.items[0], 16) // for groups of one work-item

@@ -24,47 +24,49 @@ type checksummer struct {
 	poison, addUp *cl.Kernel // the kernels that overwrite the output, and that add it up
 	local         int        // the work-items in a work-group
 	busyItems     int        // about how many work-items keep the device busy
-	// receipts has a word from each work-item of the poisoning kernel. These words enter the sum, and so show that the
-	// kernel ran.
-	receipts *cl.Mem
-	sums     *cl.Mem // the output of addUp
-	fetched  []byte  // host memory of the size of sums
+	// poisonMarks has a word from each work-item of the poisoning kernel. These words enter the sum, and so show that
+	// the kernel ran.
+	poisonMarks *cl.Mem
+	sums        *cl.Mem // the output of addUp
+	fetched     []byte  // host memory of the size of sums
 }
 
 func newChecksummer(t *harness.T) *checksummer {
 	kernel := func(name string) *cl.Kernel { return t.Kernel(scrambleSource+checksumSource, "", name) }
-	w := &checksummer{t: t, poison: kernel("spoil"), addUp: kernel("add_up"), local: 1, busyItems: 256}
+	c := &checksummer{t: t, poison: kernel("spoil"), addUp: kernel("add_up"), local: 1, busyItems: 256}
 	if !onCPU(t) {
 		sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
-		w.local, w.busyItems = min(256, sides[0]), 1<<17
-		for _, kernel := range []*cl.Kernel{w.poison, w.addUp} {
-			w.local = min(w.local, max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize)), 1))
+		c.local, c.busyItems = min(256, sides[0]), 1<<17
+		for _, kernel := range []*cl.Kernel{c.poison, c.addUp} {
+			c.local = min(c.local, max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize)), 1))
 		}
 	}
-	return w
+	return c
 }
 
 // poisonBuffer overwrites the first size bytes of a buffer with the stream that it returns. The returned check compares
 // the sum of the buffer's words with want.
-func (w *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, check func(want uint32)) {
-	vectors, salt := size/16, w.t.Rand().Uint32()
-	each := min(max(vectors/w.busyItems, 16), 4096)
-	items := (vectors/(each*w.local) + 1) * w.local
-	if len(w.fetched) < 4*items {
-		w.receipts, w.sums, w.fetched = newBuffer(w.t, 4*items), newBuffer(w.t, 4*items), make([]byte, 4*items)
+func (c *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, check func(want uint32)) {
+	vectors, seed := size/16, c.t.Rand().Uint32()
+	each := min(max(vectors/c.busyItems, 16), 4096)
+	items := (vectors/(each*c.local) + 1) * c.local
+	if len(c.fetched) < 4*items {
+		c.poisonMarks, c.sums, c.fetched = newBuffer(c.t, 4*items), newBuffer(c.t, 4*items), make([]byte, 4*items)
 	}
 	launch := func(kernel *cl.Kernel, last cl.KernelArg) {
-		harness.Do(kernel.Launch(cl.Range{Global: []int{items}, Local: []int{w.local}},
-			buffer, cl.Value(uint32(vectors)), cl.Value(uint32(size%16/4)), cl.Value(uint32(each)), w.receipts, last))
+		harness.Do(kernel.Launch(cl.Range{Global: []int{items}, Local: []int{c.local}},
+			buffer, cl.Value(uint32(vectors)), cl.Value(uint32(size%16/4)), cl.Value(uint32(each)),
+			c.poisonMarks, last))
 	}
-	launch(w.poison, cl.Value(salt))
-	sums := w.fetched[:4*items]
-	receipts := sum(scrambled(salt, 0, 0)(0, sums))
-	return scrambled(salt, normalClear, normalSet), func(want uint32) {
-		launch(w.addUp, w.sums)
-		harness.Do(w.sums.Read(0, sums))
-		w.t.Equal("a repeat of a benchmark leaves a wrong output", harness.Uint32,
-			cl.Bytes([]uint32{sum(sums) - receipts}), cl.Bytes([]uint32{want}),
+	launch(c.poison, cl.Value(seed))
+	sums := c.fetched[:4*items]
+	poisonMarks := sum(scrambled(seed, 0, 0)(0, sums))
+	// scrambled gives the kernel's pseudo-random words. The two masks make each a normal float, which an image keeps.
+	return scrambled(seed, normalClear, normalSet), func(want uint32) {
+		launch(c.addUp, c.sums)
+		harness.Do(c.sums.Read(0, sums))
+		c.t.Equal("a repeat of a benchmark leaves a wrong output", harness.Uint32,
+			cl.Bytes([]uint32{sum(sums) - poisonMarks}), cl.Bytes([]uint32{want}),
 			func(int) string { return fmt.Sprintf("the sum of its %d words, taken on the device", size/4) })
 	}
 }
@@ -185,7 +187,7 @@ func (p expectedImage) checksumHook(t *harness.T) func() (check func()) {
 	return func() func() {
 		poisoned, check := checker.poisonBuffer(buffer, p.bytes())
 		harness.Do(buffer.CopyBufferToImage(p.Mem, 0, whole))
-		// A copy leaves no receipts, so two texels are read back to show that it happened.
+		// A copy leaves no marks, so two texels are read back to show that it happened.
 		for _, offset := range []int{t.Rand().IntN(texels) * p.texelSize, p.bytes() - p.texelSize} {
 			box := p.texelAt(offset)
 			seen := make([]byte, p.texelSize)

@@ -27,7 +27,7 @@ const (
 
 const (
 	chains            = 12 // for each word of the input
-	starts            = 64 // the values that a chain may start from
+	startValues       = 64 // the values that a chain may start from
 	stepsPerIteration = 32 // steps in one iteration of the kernel's loop
 )
 
@@ -60,6 +60,7 @@ var peak = harness.Test[arithmetic]{
 		if !space.Legal(trial) || !harness.Must(space.Kernel(trial.Items).Fits(trial.Local...)) {
 			trial.Local = nil
 		}
+		// Double the number of steps for as long as a launch stays short.
 		c.steps = scaleUp(t, stepsPerIteration, a.mostSteps(), 2, func(steps int) error { return launch(trial, steps) })
 		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 8 * words, Ops: int64(words) * int64(chains*c.steps*c.ops), Space: space,
@@ -110,9 +111,9 @@ func byteProducts(x, y uint32) (total uint32) {
 	return total
 }
 
-// totals returns the expected output for an input.
+// totals returns the expected output for an input: for each word, the sum of the last values of its chains.
 func (c chain) totals(input randomData) randomData {
-	var ends [starts]uint32
+	var ends [startValues]uint32
 	for start := range ends {
 		ends[start] = uint32(start)
 		for range c.steps {
@@ -121,7 +122,7 @@ func (c chain) totals(input randomData) randomData {
 	}
 	return input.combine(input, func(word, _ uint32) (total uint32) {
 		for i := range chains {
-			total += ends[word>>i%starts]
+			total += ends[word>>i%startValues]
 		}
 		return total
 	})
@@ -134,7 +135,7 @@ func (a arithmetic) space(t *harness.T, words int) bench.Space {
 		scalar = "uint"
 	}
 	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d -DLONGEST=%d",
-		strings.ToUpper(string(a)), scalar, chains, starts, stepsPerIteration)
+		strings.ToUpper(string(a)), scalar, chains, startValues, stepsPerIteration)
 	if a == dotSteps {
 		widths, options = []int{1}, options+" "+t.Device().Language()
 	} else if t.Settings().TunerCache != "" && onCPU(t) {

@@ -19,25 +19,25 @@ import (
 // fill and return scratch, or return its own memory.
 type stream func(offset int, scratch []byte) []byte
 
-// piece is the largest number of bytes that a stream is asked for at once.
-const piece = 256 << 10
+// pieceSize is the largest number of bytes that a stream is asked for at once.
+const pieceSize = 256 << 10
 
-var scratches = sync.Pool{New: func() any { return new([piece]byte) }}
+var scratches = sync.Pool{New: func() any { return new([pieceSize]byte) }}
 
 // eachPiece splits size bytes into pieces and visits them on all cores. scratch has the length of the piece.
 func eachPiece(size int, visit func(offset int, scratch []byte)) {
 	var taken atomic.Int64 // the goroutines start at different times, so each takes the next free piece
 	var all sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (size+piece-1)/piece) {
+	for range min(runtime.GOMAXPROCS(0), (size+pieceSize-1)/pieceSize) {
 		all.Go(func() {
-			scratch := scratches.Get().(*[piece]byte)
+			scratch := scratches.Get().(*[pieceSize]byte)
 			defer scratches.Put(scratch)
 			for {
-				offset := int(taken.Add(piece)) - piece
+				offset := int(taken.Add(pieceSize)) - pieceSize
 				if offset >= size {
 					return
 				}
-				visit(offset, scratch[:min(piece, size-offset)])
+				visit(offset, scratch[:min(pieceSize, size-offset)])
 			}
 		})
 	}
@@ -59,7 +59,7 @@ const period = 16 * 65521
 
 func newRandomData(t *harness.T) randomData {
 	b := t.Random(period)
-	return append(b, b[:piece]...)
+	return append(b, b[:pieceSize]...)
 }
 
 // withNormalFloats makes every 16-bit and 32-bit word a normal floating-point number, which images store bit for bit.
@@ -199,17 +199,19 @@ func expect(t *harness.T, buffer *cl.Mem, size int, want stream) {
 
 // compare checks, on all cores, that seen equals the stream at an offset.
 func compare(t *harness.T, offset int, seen []byte, want stream) bool {
-	wrong := make([]bool, (len(seen)+piece-1)/piece)
+	wrong := make([]bool, (len(seen)+pieceSize-1)/pieceSize)
 	part := func(i int, scratch []byte) (got, expected []byte) {
-		got = seen[i*piece : min((i+1)*piece, len(seen))]
-		return got, want(offset+i*piece, scratch[:len(got)])
+		got = seen[i*pieceSize : min((i+1)*pieceSize, len(seen))]
+		return got, want(offset+i*pieceSize, scratch[:len(got)])
 	}
-	eachPiece(len(seen), func(at int, scratch []byte) { wrong[at/piece] = !bytes.Equal(part(at/piece, scratch)) })
+	eachPiece(len(seen), func(at int, scratch []byte) {
+		wrong[at/pieceSize] = !bytes.Equal(part(at/pieceSize, scratch))
+	})
 	for i := range wrong {
 		if wrong[i] {
-			got, expected := part(i, make([]byte, piece))
+			got, expected := part(i, make([]byte, pieceSize))
 			return t.Equal("wrong output from a benchmark", harness.Uint32, got, expected, func(word int) string {
-				return fmt.Sprintf("byte %d of the output", offset+i*piece+4*word)
+				return fmt.Sprintf("byte %d of the output", offset+i*pieceSize+4*word)
 			})
 		}
 	}

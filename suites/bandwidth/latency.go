@@ -17,8 +17,9 @@ const linkWords = 32 // the size of a list node, so that no two share a cache li
 // pointerChase measures memory latency. One work-item follows a circular linked list in random order, so that each load
 // waits for the one before.
 var pointerChase = harness.Test[kibibytes]{
-	Name:   "bandwidth/latency/chase",
-	Rule:   kernelRule,
+	Name: "bandwidth/latency/chase",
+	Rule: kernelRule,
+	// The sizes are those of bandwidth/buffer/sweep.
 	Params: sweep.Params,
 	Run: func(t *harness.T, size kibibytes) {
 		bytes, steps := size.bytes(t), 101
@@ -30,12 +31,12 @@ var pointerChase = harness.Test[kibibytes]{
 			order[i] = uint32(link)
 		}
 		options := fmt.Sprint("-DLINK=", linkWords)
-		ring, out, chase := newBuffer(t, bytes), newBuffer(t, 16), t.Kernel(latencySource, options, "chase")
+		list, out, chase := newBuffer(t, bytes), newBuffer(t, 16), t.Kernel(latencySource, options, "chase")
 		// The kernel "forge" links the nodes in the given order.
 		buildList := t.Kernel(latencySource, options, "forge")
-		harness.Do(buildList.Launch(cl.Range{Global: []int{len(order)}}, ring, t.Buffer(cl.Bytes(order))))
+		harness.Do(buildList.Launch(cl.Range{Global: []int{len(order)}}, list, t.Buffer(cl.Bytes(order))))
 		first := 0
-		place := func(step int) uint32 { return order[(first+step)%len(order)] * linkWords }
+		nodeAt := func(step int) uint32 { return order[(first+step)%len(order)] * linkWords }
 		bench.Measure(t, bench.Work{
 			Steps: steps,
 			Scrub: func() { // each repeat continues where the last ended, so that no link is visited again too soon
@@ -43,14 +44,14 @@ var pointerChase = harness.Test[kibibytes]{
 				overwrite(out, 16)()
 			},
 			Run: func(bench.Launch) error {
-				return chase.Launch(cl.Range{Global: []int{1}}, out, ring, cl.Value(place(0)), cl.Value(uint32(steps)))
+				return chase.Launch(cl.Range{Global: []int{1}}, out, list, cl.Value(nodeAt(0)), cl.Value(uint32(steps)))
 			},
 			Verify: func(bench.Launch) {
 				var sum uint32
 				for step := range steps {
-					sum += place(step + 1)
+					sum += nodeAt(step + 1)
 				}
-				want := cl.Bytes([]uint32{place(steps), sum})
+				want := cl.Bytes([]uint32{nodeAt(steps), sum})
 				t.Equal("wrong result from a chain of dependent loads", harness.Uint32, t.Read(out, 8), want,
 					func(i int) string { return []string{"the last index", "the sum of the indices"}[i] })
 			},

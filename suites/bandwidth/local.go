@@ -18,10 +18,10 @@ var localSource string
 const opUpdate operation = "update"
 
 const (
-	tileBytes = 16 << 10
-	tileRows  = 4
-	slide     = 16             // the number of columns that a reading work-item cycles through
-	overhang  = slide * 16 * 4 // the bytes that those columns may reach past the tile
+	tileBytes   = 16 << 10
+	tileRows    = 4
+	columnsRead = 16                   // the number of columns that a reading work-item cycles through
+	extraBytes  = columnsRead * 16 * 4 // the bytes that those columns may reach past the tile
 )
 
 type localTraffic struct {
@@ -42,7 +42,7 @@ var localWidths = harness.Test[localTraffic]{
 	).QuickAmong(func(p localTraffic) bool {
 		return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16)
 	}),
-	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + extraBytes)),
 	Program: func(p localTraffic) string { return fmt.Sprint("bandwidth/local/", p.width) },
 	Run: func(t *harness.T, p localTraffic) {
 		p.stride = 1
@@ -57,7 +57,7 @@ var bankConflicts = harness.Test[localTraffic]{
 	Params: harness.Cross(
 		localOperations, harness.Over("stride", func(p *localTraffic) *int { return &p.stride }, 2, 4, 8, 16, 32),
 	).QuickAmong(func(p localTraffic) bool { return p.op == opRead && (p.stride == 2 || p.stride == 32) }),
-	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + overhang)),
+	Needs:   harness.Always[localTraffic](harness.LocalMemory(tileBytes + extraBytes)),
 	Program: func(localTraffic) string { return "bandwidth/local/1" },
 	Run: func(t *harness.T, p localTraffic) {
 		p.width = 1
@@ -79,12 +79,14 @@ func (p localTraffic) measure(t *harness.T) {
 	if p.width > 1 {
 		vector += fmt.Sprint(p.width)
 	}
+	// With oneRow, the kernel needs a whole work-group to fit within one row of the tile.
 	name, oneRow := "local_"+string(p.op), p.op == opUpdate
 	if p == (localTraffic{op: opRead, width: 1, stride: 1}) {
 		name, oneRow = "local_along", true
 	}
-	options := fmt.Sprintf("-DVECTOR=%s -DROWS=%d -DCOLUMNS=%du -DSLIDE=%du", vector, tileRows, p.columns(), slide)
-	kernel, tile, size := t.Kernel(localSource, options, name), t.Random(tileBytes+overhang), 4*p.width*items
+	options := fmt.Sprintf("-DVECTOR=%s -DROWS=%d -DCOLUMNS=%du -DSLIDE=%du",
+		vector, tileRows, p.columns(), columnsRead)
+	kernel, tile, size := t.Kernel(localSource, options, name), t.Random(tileBytes+extraBytes), 4*p.width*items
 	in, out, sums := t.Buffer(tile), newBuffer(t, size), p.sums(cl.View[uint32](tile), rounds)
 	want := func(offset int, scratch []byte) []byte {
 		words := cl.View[uint32](scratch)
@@ -104,7 +106,7 @@ func (p localTraffic) measure(t *harness.T) {
 		},
 		Run: func(l bench.Launch) error {
 			return kernel.Launch(cl.Range{Global: []int{items}, Local: l.Local},
-				out, in, cl.Value(uint32(p.stride)), cl.Value(uint32(rounds)), cl.Value[uint32](slide-1))
+				out, in, cl.Value(uint32(p.stride)), cl.Value(uint32(rounds)), cl.Value[uint32](columnsRead-1))
 		},
 	}, out, size, want))
 }
@@ -126,7 +128,7 @@ func (p localTraffic) sums(tile []uint32, rounds int) []uint32 {
 		}
 		first, lane := i/p.width*p.stride%p.columns(), i%p.width
 		for round := range rounds {
-			sums[i] += column((first+round%slide)*p.width + lane)
+			sums[i] += column((first+round%columnsRead)*p.width + lane)
 		}
 	}
 	return sums

@@ -32,8 +32,8 @@ var matrixProduct = harness.Test[staging.Type]{
 		p := product{kernel, func(side int) cl.Range {
 			return cl.Range{Global: []int{side / 8, side / 8}, Local: []int{width, width}}
 		}}
-		f := newFactors(t, typ, p.side(t, 128))
-		p.measure(t, f, f.right())
+		inputs := newFactors(t, typ, p.side(t, 128))
+		p.measure(t, inputs, inputs.right())
 	},
 }
 
@@ -66,8 +66,8 @@ var tensorCoreProduct = harness.Test[staging.Type]{
 		p := product{kernel, func(side int) cl.Range {
 			return cl.Range{Global: []int{side / tile * group, side / tile}, Local: []int{group, 1}}
 		}}
-		f := newFactors(t, typ, p.side(t, 2*tile))
-		p.measure(t, f, f.matrix(f.columns))
+		inputs := newFactors(t, typ, p.side(t, 2*tile))
+		p.measure(t, inputs, inputs.matrix(inputs.columns))
 	},
 }
 
@@ -94,11 +94,11 @@ func (p product) side(t *harness.T, least int) int {
 	return scaleUp(t, least, most, 8, func(side int) error { return p.launch(out, zeros, zeros, side) })
 }
 
-func (p product) measure(t *harness.T, f factors, right []byte) {
-	want := f.product()
-	a, b, out := t.Buffer(f.matrix(f.rows)), t.Buffer(right), newBuffer(t, len(want))
+func (p product) measure(t *harness.T, inputs factors, right []byte) {
+	want := inputs.product()
+	a, b, out := t.Buffer(inputs.matrix(inputs.rows)), t.Buffer(right), newBuffer(t, len(want))
 	bench.Measure(t, withOutputCheck(t, bench.Work{
-		Bytes: 2*len(right) + len(want), Ops: 2 * int64(f.side) * int64(f.side) * int64(f.side),
-		Run: func(bench.Launch) error { return p.launch(out, a, b, f.side) },
+		Bytes: 2*len(right) + len(want), Ops: 2 * int64(inputs.side) * int64(inputs.side) * int64(inputs.side),
+		Run: func(bench.Launch) error { return p.launch(out, a, b, inputs.side) },
 	}, out, len(want), func(offset int, scratch []byte) []byte { return want[offset:][:len(scratch)] }))
 }

@@ -81,7 +81,7 @@ var channelSlice = harness.Test[slicing]{
 			return slicers[rows]
 		}
 		largest := harness.Must(slicer(0).Kernel.WorkGroupInfo(cl.KernelWorkGroupSize))
-		// The default of the MACE inference framework.
+		// The default local size of MACE, an inference framework for mobile devices.
 		start := bench.Launch{Local: []int{8, floorPower(max(largest/64, 1)), 8}}
 		if p.local == tuned && t.Settings().TunerCache != "" {
 			// The tuner starts from work-groups whose texels are neighbours in memory: a column on a GPU, whose images

@@ -52,6 +52,7 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 		c.Shape, c.Words = warpShape(c.Type), true
 	} else {
 		width := subgroups.Usual(t.Device())
+		// Halve the sub-group size until each sub-group moves only one piece of B.
 		for stagedShape(width, c.Type).Runs > 1 {
 			width /= 2
 		}
@@ -84,14 +85,14 @@ var tileStaging = harness.Test[staging.Config]{
 		tiles := bufferSize(t, slowFootprint(t), 2) / c.Bytes()
 		across := min(tiles, 64)
 		down := tiles / across
-		total, cut := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
+		total, position := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
 		dataA, dataB := newRandomData(t), newRandomData(t)
 		sizeA := total / (s.M + s.N) * s.M
 		a, b, out := dataA.upload(t, sizeA), dataB.upload(t, total-sizeA), newBuffer(t, total)
 
 		staged := func(offset int, scratch []byte) []byte {
 			for rest := scratch; len(rest) > 0; {
-				tile, at := offset/c.Bytes(), cut
+				tile, at := offset/c.Bytes(), position
 				at.M, at.N, at.K = tile/across, tile/across, tile%across
 				inA, index, run := s.Source(at, offset%c.Bytes()/size)
 				part := rest[:min(len(rest), run*size)]
@@ -106,7 +107,7 @@ var tileStaging = harness.Test[staging.Config]{
 		}
 		bench.Measure(t, withOutputCheck(t, bench.Work{
 			Bytes: 2 * total,
-			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, cut, across, down) },
+			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, position, across, down) },
 		}, out, total, staged))
 	},
 }

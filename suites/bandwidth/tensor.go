@@ -35,6 +35,7 @@ var tensorCopy = harness.Test[layout]{
 	Run: func(t *harness.T, from layout) {
 		const padding = 48 // elements
 		size := min(bufferSize(t, footprint(t), 2), floorPower(t.Device().Int(cl.DeviceMaxMemAllocSize)/2))
+		// squarestSize arranges the elements in a matrix that is as close to a square as possible.
 		data := newRandomData(t)
 		shape := squarestSize(size/4, 2, math.MaxInt)
 		columns, rows, pitch := shape[0], shape[1], shape[0]

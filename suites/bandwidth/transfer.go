@@ -9,7 +9,8 @@ import (
 )
 
 // This file measures transfers. In a bench.Work, Run is what is timed, and Prepare runs untimed before it. Scrub makes
-// the destination wrong before a run, and Verify checks it afterwards. "use" enqueues the kernel from touch.
+// the destination wrong before a run, and Verify checks it afterwards. useBuffer enqueues a tiny kernel, which forces
+// the transfer.
 
 var transferRule = harness.API("Reading, Writing and Copying Buffer Objects")
 
@@ -53,12 +54,12 @@ var hostTransfer = harness.Test[transfer]{
 	Run: func(t *harness.T, p transfer) {
 		size, data := transferSize(t), newRandomData(t)
 		device := data.upload(t, size)
-		use := touch(t, device)
+		useBuffer := touch(t, device)
 		work := bench.Work{Bytes: size, Clock: bench.Host, Floor: transferFloor(t, device, size)}
 		var host []byte
 		switch p.host {
 		case mapped:
-			mappedTransfer(t, p.direction, work, device, data, use)
+			mappedTransfer(t, p.direction, work, device, data, useBuffer)
 			return
 		case pinnedHost:
 			host = harness.Must(t.CL().PinnedMemory(size))
@@ -72,7 +73,7 @@ var hostTransfer = harness.Test[transfer]{
 			work = withUploadCheck(t, work, device, data, host)
 			work.Run = func(bench.Launch) error {
 				harness.Do(device.Write(0, host))
-				return use()
+				return useBuffer()
 			}
 		} else {
 			work.Scrub = func() {
@@ -80,7 +81,7 @@ var hostTransfer = harness.Test[transfer]{
 				data = refreshData(t, device, size)
 			}
 			work.Verify = func(bench.Launch) { compare(t, 0, host, data.stream) }
-			work.Prepare = func() { harness.Do(use()) }
+			work.Prepare = func() { harness.Do(useBuffer()) }
 			work.Run = func(bench.Launch) error { return device.Read(0, host) }
 		}
 		bench.Measure(t, work)
@@ -117,7 +118,9 @@ func evictHostCache(t *harness.T, device *cl.Mem, host []byte) {
 }
 
 // mappedTransfer times the map that brings data to the host, or the unmap that takes it to the device.
-func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, data randomData, use func() error) {
+func mappedTransfer(
+	t *harness.T, d direction, work bench.Work, device *cl.Mem, data randomData, useBuffer func() error,
+) {
 	var mapping *cl.Mapping
 	unmap := func() {
 		if mapping != nil {
@@ -135,7 +138,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 		}
 		work.Run = func(bench.Launch) error {
 			unmap()
-			return use()
+			return useBuffer()
 		}
 	} else {
 		work.Scrub = func() {
@@ -143,7 +146,7 @@ func mappedTransfer(t *harness.T, d direction, work bench.Work, device *cl.Mem, 
 			data = refreshData(t, device, size)
 		}
 		work.Verify = func(bench.Launch) { compare(t, 0, mapping.Bytes, data.stream) }
-		work.Prepare = func() { harness.Do(use()) }
+		work.Prepare = func() { harness.Do(useBuffer()) }
 		work.Run = func(bench.Launch) (err error) {
 			mapping, err = device.Map(cl.MapRead, 0, size)
 			return err

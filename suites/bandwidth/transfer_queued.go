@@ -26,12 +26,13 @@ var queuedTransfer = harness.Test[direction]{
 		}
 		each := func(steps ...func(*queuedCopy)) {
 			for _, step := range steps {
-				for _, l := range copies {
-					step(l)
+				for _, c := range copies {
+					step(c)
 				}
 			}
 		}
 		bench.Measure(t, bench.Work{
+			// A time below Floor is too short to be true. Scrub runs before each repeat, and Verify after it.
 			Bytes: len(copies) * size, Clock: bench.Host, Floor: transferFloor(t, copies[0].device, size),
 			Scrub:  func() { each((*queuedCopy).refreshData) },
 			Verify: func(bench.Launch) { each((*queuedCopy).verify) },
@@ -51,7 +52,7 @@ type queuedCopy struct {
 	device    *cl.Mem
 	host      []byte
 	data      randomData
-	use       func() error // enqueues a tiny kernel on the buffer, which forces the transfer
+	useBuffer func() error // enqueues a tiny kernel on the buffer, which forces the transfer
 	last      *cl.Event    // the event of the last command that was enqueued
 }
 
@@ -59,42 +60,42 @@ func newQueuedCopy(t *harness.T, d direction, size int) *queuedCopy {
 	device := newBuffer(t, size)
 	return &queuedCopy{
 		t: t, direction: d, queue: harness.Must(t.CL().NewQueue(0)),
-		device: device, host: harness.Must(t.CL().PinnedMemory(size)), use: touch(t, device),
+		device: device, host: harness.Must(t.CL().PinnedMemory(size)), useBuffer: touch(t, device),
 	}
 }
 
 // refreshData gives the source new data, and runs a kernel on the buffer so that it is on the device.
-func (l *queuedCopy) refreshData() {
-	if l.direction == toDevice {
-		l.data = newRandomData(l.t)
-		l.data.fill(l.host)
-		overwrite(l.device, len(l.host))()
+func (c *queuedCopy) refreshData() {
+	if c.direction == toDevice {
+		c.data = newRandomData(c.t)
+		c.data.fill(c.host)
+		overwrite(c.device, len(c.host))()
 	} else {
-		evictHostCache(l.t, l.device, l.host)
-		l.data = refreshData(l.t, l.device, len(l.host))
+		evictHostCache(c.t, c.device, c.host)
+		c.data = refreshData(c.t, c.device, len(c.host))
 	}
-	harness.Do(l.use())
+	harness.Do(c.useBuffer())
 }
 
-func (l *queuedCopy) start() {
-	last := func() error { return l.device.Read(0, l.host) }
-	if l.direction == toDevice {
-		harness.Must(l.queue.Submit(cl.Way{}, func() error { return l.device.Write(0, l.host) }))
-		last = l.use
+func (c *queuedCopy) start() {
+	last := func() error { return c.device.Read(0, c.host) }
+	if c.direction == toDevice {
+		harness.Must(c.queue.Submit(cl.Way{}, func() error { return c.device.Write(0, c.host) }))
+		last = c.useBuffer
 	}
-	l.last = harness.Must(l.queue.Submit(cl.Way{Event: true}, last))
-	harness.Do(l.queue.Flush())
+	c.last = harness.Must(c.queue.Submit(cl.Way{Event: true}, last))
+	harness.Do(c.queue.Flush())
 }
 
-func (l *queuedCopy) finish() {
-	harness.Do(l.t.CL().Wait(l.last))
-	harness.Do(l.last.Release())
+func (c *queuedCopy) finish() {
+	harness.Do(c.t.CL().Wait(c.last))
+	harness.Do(c.last.Release())
 }
 
-func (l *queuedCopy) verify() {
-	if l.direction == toDevice {
-		expect(l.t, l.device, len(l.host), l.data.stream)
+func (c *queuedCopy) verify() {
+	if c.direction == toDevice {
+		expect(c.t, c.device, len(c.host), c.data.stream)
 	} else {
-		compare(l.t, 0, l.host, l.data.stream)
+		compare(c.t, 0, c.host, c.data.stream)
 	}
 }

@@ -23,8 +23,8 @@ import (
 // targets are the kinds of program that the fuzzer saves, in the order that [fuzz.Decode] needs.
 var targets = []fuzz.Target{sequences.Target{}, programs.Kernels{}}
 
-// job is everything that a worker needs to run a case, so that it never reads a user's file. Only one of Problem, Saved
-// and Program is set.
+// job is everything that a worker needs to run a case, so that it never reads a user's file. Only one of these is set:
+// Problem (why the file is invalid), Saved (a program that the fuzzer saved) and Program (a piglit file).
 type job struct {
 	Problem string
 	Saved   []byte
@@ -48,7 +48,7 @@ var Served harness.Declaration = harness.Test[struct{}]{
 		case j.Problem != "":
 			t.Unusable(errors.New(j.Problem))
 		case j.Saved != nil:
-			fuzz.CheckKept(t, fuzz.Owner(j.Saved, targets...), j.Saved)
+			fuzz.CheckSavedFile(t, fuzz.Owner(j.Saved, targets...), j.Saved)
 		default:
 			check(t, j)
 		}
@@ -64,17 +64,17 @@ func (j job) encode() []byte {
 // cases returns a case for each of a file's tests, or one for the whole file if it has none.
 func (l *loader) cases(d document) (cases []harness.Case) {
 	name := "files"
-	for folder := range strings.SplitSeq(filepath.Dir(d.shown), string(filepath.Separator)) {
+	for folder := range strings.SplitSeq(filepath.Dir(d.relativePath), string(filepath.Separator)) {
 		if folder != "." {
 			name += "/" + segment(folder)
 		}
 	}
-	name = l.names.unique(name + "/" + segment(filepath.Base(d.shown)))
+	name = l.names.unique(name + "/" + segment(filepath.Base(d.relativePath)))
 	add := func(caseName string, rule harness.Rule, test *piglit.Test) {
 		input := func() []byte { return l.job(d, test).encode() }
 		cases = append(cases, harness.Case{
 			Name: caseName, Rule: rule, Labels: []harness.Label{"files"}, Quick: true, Program: name,
-			File: &harness.FromFile{Path: filepath.ToSlash(d.shown), Test: servedName, Input: input},
+			File: &harness.FromFile{Path: filepath.ToSlash(d.relativePath), Test: servedName, Input: input},
 		})
 	}
 	if d.program == nil || len(d.program.Tests) == 0 {

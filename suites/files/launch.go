@@ -45,7 +45,7 @@ func (l *launch) run() {
 	if test.Wraps {
 		t.Note("values out of their type's range", "converted as in C, in tests that only copy them")
 	}
-	if test.SpareSizes {
+	if test.HasUnusedSizes {
 		t.Note("work sizes beyond a test's dimensions", "not used")
 	}
 	for _, a := range test.In {
@@ -54,7 +54,7 @@ func (l *launch) run() {
 	for _, a := range test.Out {
 		if l.memory[a.Index] == nil {
 			// An output starts with wrong values, so that a missing store is noticed.
-			l.setArgument(a, cl.MemWriteOnly, a.Unlike().Content(nil))
+			l.setArgument(a, cl.MemWriteOnly, a.WithWrongValues().Content(nil))
 		}
 	}
 	if !t.Failed() {
@@ -69,7 +69,7 @@ func (l *launch) run() {
 
 func (l *launch) checkOutputs() {
 	for _, a := range l.Test.Out {
-		seen := a.Unlike().Content(nil)
+		seen := a.WithWrongValues().Content(nil)
 		if a.Kind == piglit.Image {
 			harness.Do(l.memory[a.Index].ReadImage(cl.Box{Region: [3]int{a.Width, a.Height, 1}}, 0, 0, seen))
 		} else {
@@ -133,8 +133,8 @@ func (l *launch) isLocal(a piglit.Argument) bool {
 		return true
 	}
 	before := harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))
-	taken := l.kernel.SetArg(a.Index, nullPointer) == nil // setArgument reports a failure
-	return taken && harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize)) != before
+	accepted := l.kernel.SetArg(a.Index, nullPointer) == nil // setArgument reports a failure
+	return accepted && harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize)) != before
 }
 
 func newImage(t *harness.T, a piglit.Argument, access cl.MemFlags, content []byte) *cl.Mem {

@@ -36,10 +36,10 @@ const (
 
 // file is a file that the user named, or that was found below a folder that the user named.
 type file struct {
-	path       string // the path to open
-	shown      string // the path relative to the folder that was named
-	found      bool   // it was found in a folder, and not named itself
-	unreadable error  // the error, if this is a folder that cannot be read
+	path         string // the path to open
+	relativePath string // the path relative to the folder that was named
+	found        bool   // it was found in a folder, and not named itself
+	unreadable   error  // the error, if this is a folder that cannot be read
 }
 
 func (f file) extension() string { return strings.ToLower(filepath.Ext(f.path)) }
@@ -72,7 +72,7 @@ func LoadFor(settings harness.Settings, paths ...string) (harness.Suite, error) 
 	}
 	var suite harness.Suite
 	l := &loader{options: options, names: namer{}}
-	documents := withoutParts(l.readAll(all))
+	documents := withoutNonTests(l.readAll(all))
 	l.included = sync.OnceValue(func() map[string]bool { return l.headersOf(documents) })
 	for _, d := range documents {
 		for _, c := range l.cases(d) {
@@ -92,7 +92,7 @@ func find(path string) (found []file, err error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		return []file{{path: path, shown: filepath.Base(path)}}, nil
+		return []file{{path: path, relativePath: filepath.Base(path)}}, nil
 	}
 	seen := 0
 	// The trailing separator makes WalkDir follow path if it is a symbolic link.
@@ -102,11 +102,11 @@ func find(path string) (found []file, err error) {
 			return fmt.Errorf("%s holds more than the limit of %d files: give a folder below it", path, maxFiles)
 		}
 		f := file{path: filepath.Clean(below), found: true, unreadable: err}
-		f.shown, err = filepath.Rel(path, below)
+		f.relativePath, err = filepath.Rel(path, below)
 		switch {
 		case f.unreadable != nil:
 			found = append(found, f)
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && f.shown != ".":
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && f.relativePath != ".":
 			return fs.SkipDir
 		case !entry.IsDir() && slices.Contains([]string{sourceExtension, testExtension, savedExtension}, f.extension()):
 			found = append(found, f)
@@ -116,7 +116,7 @@ func find(path string) (found []file, err error) {
 	return found, err
 }
 
-// document is a file that has been read. It has a program, a saved one, or an error.
+// document is a file that has been read. It has a piglit program, a program that the fuzzer saved, or an error.
 type document struct {
 	file
 	program *piglit.File
@@ -157,9 +157,9 @@ func (l *loader) read(f file) document {
 
 var savedMark = regexp.MustCompile(`(?i)"Program"\s*:\s*\{|"SequenceFormat"`)
 
-// withoutParts removes the files found in a folder that are not tests by themselves: the source of another file's
-// program, the listing beside a saved program, and unrelated JSON files.
-func withoutParts(documents []document) []document {
+// withoutNonTests removes the files found in a folder that are not tests by themselves: the source of another file's
+// program, the kernel.cl beside a saved program, and unrelated JSON files.
+func withoutNonTests(documents []document) []document {
 	parts := map[string]bool{}
 	for _, d := range documents {
 		if d.program != nil && d.program.Path != d.path {

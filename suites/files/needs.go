@@ -11,10 +11,10 @@ import (
 	"clconform/suites/files/internal/piglit"
 )
 
-// needs lists what a file asks of a device. The test may be nil.
+// needs lists what a user's piglit file requires of a device. The test may be nil.
 func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
 	all := []harness.Need{
-		{Feature: "OpenCL C " + p.LeastC.String(), Met: func(d *cl.Device) bool { return p.Language(d) >= p.LeastC }},
+		{Feature: "OpenCL C " + p.MinC.String(), Met: func(d *cl.Device) bool { return p.Language(d) >= p.MinC }},
 		matching("a platform", p.PlatformPattern, func(d *cl.Device) string { return d.Platform }),
 		matching("a device", p.DevicePattern, func(d *cl.Device) string { return d.Name }),
 	}

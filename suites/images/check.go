@@ -151,10 +151,10 @@ func wordScalar(typ texel.Type) harness.Scalar {
 }
 
 // checkWrites checks that the texels at the indices hold the colours, and that no other texel changed. A wrong texel is
-// only a warning if excused (which may be nil) returns true, or, before OpenCL 3.1, if only its NaNs are wrong.
+// only a warning if onlyWarns (which may be nil) returns true, or, before OpenCL 3.1, if only its NaNs are wrong.
 func checkWrites(
 	t *harness.T, before texel.Image, seen view, indices []int, colors []texel.Color,
-	excused func(texel.Color, []byte) bool,
+	onlyWarns func(texel.Color, []byte) bool,
 ) {
 	const cause = "wrong texel stored"
 	f, failedBefore := before.Format, t.Failed()
@@ -180,7 +180,7 @@ func checkWrites(
 			return harness.Check{Cause: cause, Where: where, Got: got}
 		}
 		onlyNaN := t.Device().Version < 310 && f.AcceptsWriteBesideNaN(colors[i], raw)
-		if onlyNaN || excused != nil && excused(colors[i], raw) {
+		if onlyNaN || onlyWarns != nil && onlyWarns(colors[i], raw) {
 			t.Advise(func() { t.Wrong(wrong) })
 		} else {
 			t.WrongBy(cause, wrong)

@@ -14,6 +14,7 @@ import (
 type coordinateLister func(r *rand.Rand, p params, n int) []float32
 
 // coordinate turns a position in texels into what the kernel passes.
+// p is the case's parameters, and p.coords is the kind of coordinate: normalized, unnormalized or integer.
 func (p params) coordinate(u float64, n int) float32 {
 	switch p.coords {
 	case normalized:

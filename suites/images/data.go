@@ -77,16 +77,16 @@ func everyTexel(m texel.Image) []texel.Coord {
 	return at
 }
 
-// values is the kind of colour that a test writes. Each kind has its own conversion rule, and so its own cases.
-type values string
+// valueKind is the kind of colour that a test writes. Each kind has its own conversion rule, and so its own cases.
+type valueKind string
 
 const (
-	inRange    values = "in_range" // also the zero value
-	ties       values = "ties"
-	saturation values = "saturation"
-	notANumber values = "nan"
-	infinity   values = "infinity"
-	subnormal  values = "subnormal"
+	inRange    valueKind = "in_range" // also the zero value
+	ties       valueKind = "ties"
+	saturation valueKind = "saturation"
+	notANumber valueKind = "nan"
+	infinity   valueKind = "infinity"
+	subnormal  valueKind = "subnormal"
 )
 
 // valuesDefined reports whether the kind of value applies to the format.
@@ -144,7 +144,7 @@ func (p params) asKernelArgument(c texel.Color) texel.Color {
 	return c
 }
 
-func (v values) integer(r *rand.Rand, class texel.Class, bits int) float64 {
+func (v valueKind) integer(r *rand.Rand, class texel.Class, bits int) float64 {
 	lo, hi, least, most := 0.0, math.Ldexp(1, bits)-1, 0.0, float64(math.MaxUint32)
 	if class == texel.Signed {
 		lo, hi, least, most = -(hi+1)/2, (hi-1)/2, math.MinInt32, math.MaxInt32
@@ -158,7 +158,7 @@ func (v values) integer(r *rand.Rand, class texel.Class, bits int) float64 {
 }
 
 // special draws a NaN, an infinity or a subnormal if v asks for one, and else returns otherwise.
-func (v values) special(r *rand.Rand, otherwise float64) float64 {
+func (v valueKind) special(r *rand.Rand, otherwise float64) float64 {
 	switch v {
 	case notANumber:
 		return harness.OneOf(r, math.NaN(), math.Copysign(math.NaN(), -1))
@@ -173,7 +173,7 @@ func (v values) special(r *rand.Rand, otherwise float64) float64 {
 	}
 }
 
-func (v values) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
+func (v valueKind) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
 	sign, scale := 1.0, math.Ldexp(1, bits)-1
 	if class == texel.Snorm {
 		sign, scale = harness.OneOf(r, 1.0, -1), (scale-1)/2
@@ -190,7 +190,7 @@ func (v values) normalized(r *rand.Rand, class texel.Class, bits int) float64 {
 	}
 }
 
-func (v values) floating(r *rand.Rand, typ texel.Type) float64 {
+func (v valueKind) floating(r *rand.Rand, typ texel.Type) float64 {
 	sign, x := harness.OneOf(r, 1.0, -1), math.Ldexp(1+r.Float64(), r.IntN(29)-14)
 	switch {
 	case v == ties:

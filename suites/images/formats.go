@@ -65,7 +65,8 @@ func requiredReadWrite(f texel.Format) bool {
 	return f.Type == texel.UnormInt8 || integerOrFloat
 }
 
-// queryKnown warns of the formats that the device offers and no case tests. t.Advise makes the failed check a warning.
+// queryKnown warns of the formats that the device offers and no case tests: unknown ones, and those such as CL_RGx that
+// the device stores without the ignored channel x. t.Advise makes the failed check a warning.
 func queryKnown(t *harness.T, _ params) {
 	var untested []string
 	for _, shape := range allShapes {

@@ -30,9 +30,9 @@ func coreInOpenCL2(extension string, features ...string) harness.Need {
 }
 
 var (
-	writes3D     = coreInOpenCL2("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes")
-	depthImages  = coreInOpenCL2("cl_khr_depth_images")
-	sharedImages = coreInOpenCL2("cl_khr_image2d_from_buffer")
+	writes3D          = coreInOpenCL2("cl_khr_3d_image_writes", "__opencl_c_3d_image_writes")
+	depthImages       = coreInOpenCL2("cl_khr_depth_images")
+	imagesFromBuffers = coreInOpenCL2("cl_khr_image2d_from_buffer")
 )
 
 // earlyEmbedded reports whether a device may lack 3D images, writes to 2D arrays and the filtering of floats.
@@ -332,7 +332,7 @@ func overBuffer(t *harness.T, m texel.Image, a access) (image, buffer *cl.Mem, s
 	unit := max(1, t.Device().Int(cl.DeviceImagePitchAlignment))
 	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), imageDesc(m)
 	if m.Shape == texel.Image2D {
-		t.Require(sharedImages)
+		t.Require(imagesFromBuffers)
 		desc.RowPitch = row
 	}
 	stored = view{t.Random(row * m.Size[1]), [3]int{m.Format.Size(), row}}

@@ -25,6 +25,7 @@ type picture []dot
 
 // draw places each read at its first two coordinates, with four dots per texel along each axis. Coordinates far outside
 // the image are drawn at the margin.
+// Ideal is the colour that exact arithmetic would give.
 func (checker readChecker) draw(at []texel.Coord, bits []uint32) picture {
 	dots := make(picture, len(at))
 	for i, c := range at {

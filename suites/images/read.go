@@ -17,6 +17,8 @@ func accesses(values ...access) []parameter {
 	return []parameter{harness.Over("access", func(p *params) *access { return &p.access }, values...)}
 }
 
+// readable reports whether the case's format can be read with its colour type: half, or natural, which is the format's
+// own float, int or uint.
 func readable(p params) bool { return p.valid() && p.halfDefined(false) }
 
 // fewBuilds limits the quick profile to one program for each shape. The variants that need another program (read_write,
@@ -93,7 +95,7 @@ func readTests() harness.Suite {
 	}, test{
 		Name: "read/from_buffer", Rule: harness.API("Image Descriptor"), Program: program,
 		Params: cross(only2D, everyFormat).Where(params.valid),
-		Needs:  harness.Always[params](sharedImages),
+		Needs:  harness.Always[params](imagesFromBuffers),
 		Run: func(t *harness.T, p params) {
 			p.eachSize(t, func(m texel.Image) {
 				image, buffer, stored := overBuffer(t, m, readOnly)

@@ -8,7 +8,7 @@ import (
 	"clconform/suites/internal/slice"
 )
 
-// groups reports whether a range may end in a partial work-group.
+// groups says whether a range may end in a partial work-group.
 type groups string
 
 const (

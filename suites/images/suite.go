@@ -45,7 +45,7 @@ type params struct {
 	access  access
 	color   colorType
 	axis    int // the axis along which sample/largest uses the device's greatest size
-	values  values
+	values  valueKind
 	pitch   pitch
 	host    host
 	mapping mapping

@@ -30,9 +30,9 @@ func syclTests() harness.Suite {
 	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 	mandatory := cross(spatial, everyFormat).
 		Where(func(p params) bool { return isRequiredFormat(p.format) }).QuickSingles()
-	declared := func(name string, rule harness.Rule, among harness.Params[params], run func(*harness.T, params)) test {
+	syclTest := func(name string, rule harness.Rule, among harness.Params[params], run func(*harness.T, params)) test {
 		return test{
-			Name: "sycl/" + name, Rule: rule, Params: among, Patience: sycl.Patience,
+			Name: "sycl/" + name, Rule: rule, Params: among, Patience: sycl.TimeFactor,
 			Labels:  harness.Always[params](sycl.Label),
 			Program: func(params) string { return "sycl.cpp" },
 			Run: func(t *harness.T, p params) {
@@ -46,20 +46,20 @@ func syclTests() harness.Suite {
 			return p.coords != integer && (p.shape == texel.Image2D || p.format.Type == texel.Float)
 		}).QuickSingles()
 	return declare(
-		declared("read", harness.OpenCLC("Built-in Image Sampler-less Read Functions"), mandatory,
+		syclTest("read", harness.OpenCLC("Built-in Image Sampler-less Read Functions"), mandatory,
 			func(t *harness.T, p params) {
 				p.requireFormat(t)
 				m := p.randomImage(t, syclSize)
 				readInSYCL(t, syclFetch, p.readChecker(t, m, samplerless), everyTexel(m))
 			}),
-		declared("sample", harness.OpenCLC("Addressing and Filter Modes"), sampled, func(t *harness.T, p params) {
+		syclTest("sample", harness.OpenCLC("Addressing and Filter Modes"), sampled, func(t *harness.T, p params) {
 			p.requireFormat(t)
 			checker := p.readChecker(t, p.randomImage(t, syclSize), p.sampler())
 			at := p.coordinatesToRead(t.Rand(), checker.image, nearbyCoordinates, 0, p.shape.Dims())
 			readInSYCL(t, syclSample, checker,
 				slices.DeleteFunc(at, func(c texel.Coord) bool { return !checker.Defined(c) }))
 		}),
-		declared("write", harness.OpenCLC("Built-in Image Write Functions"), mandatory, writeInSYCL),
+		syclTest("write", harness.OpenCLC("Built-in Image Write Functions"), mandatory, writeInSYCL),
 	)
 }
 

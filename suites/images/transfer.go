@@ -74,11 +74,12 @@ var mapFlags = map[mapping]cl.MapFlags{
 
 // transferTests checks the commands that create, read, write, map, copy and fill images.
 func transferTests() harness.Suite {
-	const moving, buffers = "Reading, Writing and Copying Image Objects", "Copying Between Image and Buffer Objects"
+	const transferSection = "Reading, Writing and Copying Image Objects"
+	const bufferSection = "Copying Between Image and Buffer Objects"
 	pitched := byOrder(allShapes, pitches).Where(params.pitchDefined)
-	purposes := harness.Over("map", func(p *params) *mapping { return &p.mapping }, mapRead, mapWrite, mapInvalidate)
+	mapModes := harness.Over("map", func(p *params) *mapping { return &p.mapping }, mapRead, mapWrite, mapInvalidate)
 	targets := harness.Over("to", func(p *params) *texel.Shape { return &p.to }, allShapes...)
-	fillValues := harness.Over("values", func(p *params) *values { return &p.values }, inRange, saturation)
+	fillValues := harness.Over("values", func(p *params) *valueKind { return &p.values }, inRange, saturation)
 	mappable := func(p params) bool {
 		if p.shape == texel.Buffer1D && p.host != copied {
 			return false
@@ -88,14 +89,14 @@ func transferTests() harness.Suite {
 	return declare(
 		transfer("create", "Image Descriptor", byOrder(sampledShapes, hosts, pitches).Where(params.pitchDefined),
 			create),
-		transfer("read", moving, pitched, readRegions),
-		transfer("write", moving, pitched, writeRegions),
-		transfer("map", "Mapping Image Objects", byOrder(allShapes, purposes, hosts, pitches).Where(mappable),
+		transfer("read", transferSection, pitched, readRegions),
+		transfer("write", transferSection, pitched, writeRegions),
+		transfer("map", "Mapping Image Objects", byOrder(allShapes, mapModes, hosts, pitches).Where(mappable),
 			mapRegions),
-		transfer("copy", moving, byOrder(allShapes, targets), copyRegions),
-		transfer("copy_within", moving, byOrder(allShapes), copyWithin),
-		transfer("to_buffer", buffers, byOrder(allShapes), copyToBuffer),
-		transfer("from_buffer", buffers, byOrder(allShapes), copyFromBuffer),
+		transfer("copy", transferSection, byOrder(allShapes, targets), copyRegions),
+		transfer("copy_within", transferSection, byOrder(allShapes), copyWithin),
+		transfer("to_buffer", bufferSection, byOrder(allShapes), copyToBuffer),
+		transfer("from_buffer", bufferSection, byOrder(allShapes), copyFromBuffer),
 		test{
 			Name: "transfer/fill", Rule: harness.API("Filling Image Objects"), Labels: syclLabels,
 			// QuickAlso adds cases to the quick profile.
@@ -304,7 +305,7 @@ func fill(t *harness.T, p params) {
 	class := p.format.Type.Class()
 	// OpenCL 1.2 converts a fill colour by the rules for kernels. Later versions specify neither its precision nor
 	// saturation, so an error in those is only a warning.
-	excused := func(color texel.Color, raw []byte) bool {
+	onlyWarns := func(color texel.Color, raw []byte) bool {
 		return t.Device().Version >= 200 && (p.values == saturation || p.format.NearWrite(color, raw))
 	}
 	t.Sub("colours", func() {
@@ -314,7 +315,7 @@ func fill(t *harness.T, p params) {
 		for i, x := range indices {
 			harness.Do(image.FillImage(box(x, 0, 1, 1), bitsOf(class, colors[i])))
 		}
-		checkWrites(t, m, viewOf(download(image, m)), indices, colors, excused)
+		checkWrites(t, m, viewOf(download(image, m)), indices, colors, onlyWarns)
 	})
 	t.Sub("regions", func() {
 		draw := p.colorSource(t.Rand())
@@ -328,7 +329,7 @@ func fill(t *harness.T, p params) {
 			}
 			harness.Do(image.FillImage(box, bitsOf(class, color)))
 			seen := download(image, m)
-			checkWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)), excused)
+			checkWrites(t, m, viewOf(seen), indices, slices.Repeat([]texel.Color{color}, len(indices)), onlyWarns)
 			copy(m.Data, seen.Data)
 		})
 	})

@@ -14,13 +14,14 @@ import (
 // model in reference/texel accepts. The quick profile is drawn from the cases that QuickAmong accepts, and QuickAlso
 // adds more cases to it.
 
+// writable reports whether the case's format can be written with its colour type and its kind of values.
 func writable(p params) bool { return p.valid() && p.halfDefined(true) && p.valuesDefined() }
 
 // writeTests checks write_image, including rounding, saturation and special values.
 func writeTests() harness.Suite {
 	rule, conversion := harness.OpenCLC("Built-in Image Write Functions"), harness.OpenCLC("Conversion Rules")
 	program := programName("access.cl")
-	edges := harness.Over("values", func(p *params) *values { return &p.values },
+	edges := harness.Over("values", func(p *params) *valueKind { return &p.values },
 		ties, saturation, notANumber, infinity, subnormal)
 	return declare(test{
 		Name: "write", Rule: rule, Labels: syclLabels, Program: program,
@@ -80,7 +81,7 @@ func writeTests() harness.Suite {
 		Params: cross(shapes(texel.Image2D, texel.Buffer1D), commonFormats).Derive(writing).QuickAlso(always),
 		Covers: func(p params) []string {
 			if p.shape == texel.Image2D {
-				return sharedImages.Covers
+				return imagesFromBuffers.Covers
 			}
 			return nil
 		},

@@ -13,15 +13,17 @@ import (
 )
 
 // This file tests loads and stores of tiles, which are small matrices whose rows are OpenCL vectors. The kernel writer
-// (package ckw) generates the kernels, and its interpreter computes the expected tensors.
+// (package ckw) generates the kernels, and the interpreter in package tile computes the expected tensors.
 
 type (
 	// storage is where a tensor lies.
 	storage uint8
 	// addressing selects the rows of a tile: consecutive rows, rows at a fixed step, or rows from a list.
 	addressing uint8
-	layout     tile.Layout
-	border     tile.BorderY
+	// layout says whether y and z are separate dimensions of the tensor, or one.
+	layout tile.Layout
+	// border says what happens to rows outside the tensor.
+	border tile.BorderY
 )
 
 const (
@@ -47,8 +49,8 @@ func (s storage) needs(t tile.Type) []harness.Need {
 	return launch.Needs(t)
 }
 
-// source is what the accesses of one kernel have in common.
-type source struct {
+// tensorConfig describes the tensor under test, and the width of the vectors that access it.
+type tensorConfig struct {
 	storage storage
 	typ     tile.Type
 	width   int
@@ -56,7 +58,7 @@ type source struct {
 	border  border
 }
 
-// move is one access to a source.
+// move is one load or store of a tile.
 type move struct {
 	op       tile.Op
 	rows     addressing
@@ -65,7 +67,7 @@ type move struct {
 
 // transfer is one case.
 type transfer struct {
-	source
+	tensorConfig
 	move
 }
 
@@ -76,9 +78,9 @@ const (
 	moveBlocks = 3 // the number of blocks along x
 )
 
-// quickSources covers each width, element size, layout and border in the quick profile. The numbers are the width, the
+// quickConfigs covers each width, element size, layout and border in the quick profile. The numbers are the width, the
 // tile.Layout and the tile.BorderY.
-var quickSources = []source{
+var quickConfigs = []tensorConfig{
 	{buffer, tile.Int32, 1, 1, 2},
 	{buffer, tile.Int64, 2, 0, 2},
 	{buffer, tile.Uint16, 3, 0, 0},
@@ -91,32 +93,34 @@ var quickSources = []source{
 
 // exists limits the number of cases. For buffers, each pair of type and width uses one of the six combinations of
 // layout and border, in rotation. Images use all six.
-func (s source) exists() bool {
+func (s tensorConfig) exists() bool {
 	if s.storage == image {
 		return s.width == 4 && (s.typ == tile.Half || s.typ == tile.Float)
 	}
 	return (int(s.typ)+slices.Index(tile.Widths(), s.width))%6 == 3*int(s.layout)+int(s.border)
 }
 
-// wide reports whether the source has so many leftover widths that each kind of move needs a kernel of its own. Some
+// wide reports whether the vector has so many leftover widths that each kind of move needs a kernel of its own. Some
 // compilers take minutes for all of them together.
-func (s source) wide() bool { return s.width > 4 }
+func (s tensorConfig) wide() bool { return s.width > 4 }
 
 func (p transfer) quick() bool {
-	return slices.Contains(quickSources, p.source) && (!p.wide() || int(p.rows) == (p.width/8+int(p.op-tile.Load))%3)
+	// A wide case has a kernel of its own, so take only one addressing for each width and direction.
+	rotation := (p.width/8 + int(p.op-tile.Load)) % 3
+	return slices.Contains(quickConfigs, p.tensorConfig) && (!p.wide() || int(p.rows) == rotation)
 }
 
 func (p transfer) program() string {
 	if p.wide() {
-		return fmt.Sprint("kernelwriter memory ", p.source, p.op, p.rows)
+		return fmt.Sprint("kernelwriter memory ", p.tensorConfig, p.op, p.rows)
 	}
-	return fmt.Sprint("kernelwriter memory ", p.source)
+	return fmt.Sprint("kernelwriter memory ", p.tensorConfig)
 }
 
-// family returns the accesses that share p's kernel (see [family]). Each work-item moves one tile between the tensor
-// under test and its own place in a dense one.
+// family returns the accesses that share p's kernel, in which an argument selects one of them. Each work-item moves one
+// tile between the tensor under test and its own place in a tensor without gaps.
 func (p transfer) family() family[move] {
-	s := p.source
+	s := p.tensorConfig
 	f := family[move]{tensors: []tile.Argument{
 		{Name: "places", Type: tile.Int32}, {Name: "dense", Type: s.typ},
 		{Name: "from", Type: s.typ, Image: s.storage == image}, {Name: "to", Type: s.typ, Image: s.storage == image},
@@ -131,9 +135,9 @@ func (p transfer) family() family[move] {
 		}
 	}
 	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, c choice[move]) {
-		own := ckw.At{Z: id(w, w.GlobalID, 0)}
-		place := load(w, tensors[0], tile.Int32, moveHeight, 4, own)
-		v := load(w, tensors[1], s.typ, moveHeight, s.width, own)
+		ownPlace := ckw.At{Z: id(w, w.GlobalID, 0)}
+		place := load(w, tensors[0], tile.Int32, moveHeight, 4, ownPlace)
+		v := load(w, tensors[1], s.typ, moveHeight, s.width, ownPlace)
 		c.each(func(m move) {
 			at := ckw.At{X: place.At(0, 0), Y: place.At(0, 1), Z: place.At(0, 2), Batch: place.At(0, 3)}
 			switch m.rows {
@@ -152,13 +156,13 @@ func (p transfer) family() family[move] {
 				w.Store(tensors[3], v, sampler, at)
 			}
 		})
-		store(w, tensors[1], v, own)
+		store(w, tensors[1], v, ownPlace)
 	}
 	return f
 }
 
 // leftovers returns how many values move.leftover can take.
-func (s source) leftovers() int {
+func (s tensorConfig) leftovers() int {
 	if s.storage == image {
 		return 1
 	}
@@ -166,7 +170,7 @@ func (s source) leftovers() int {
 }
 
 // guarded returns a tensor with gaps before it, after it, and between its rows and planes.
-func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
+func (s tensorConfig) guarded(r *rand.Rand, dims ...int) tile.Tensor {
 	if s.storage == image {
 		dims[0] += 4 // a column of texels that no access reaches
 		return tiledata.Filled(r, s.typ, dims...)
@@ -184,7 +188,7 @@ func (s source) guarded(r *rand.Rand, dims ...int) tile.Tensor {
 }
 
 // job returns the launch and the data for one move. The tensor "places" has (x, y, z, batch) for each row.
-func (s source) job(r *rand.Rand, m move) launch.Job {
+func (s tensorConfig) job(r *rand.Rand, m move) launch.Job {
 	// With a border, two of the rows lie outside the tensor.
 	first, height := 0, moveRows
 	if tile.BorderY(s.border) != tile.NoBorderY {
@@ -193,6 +197,7 @@ func (s source) job(r *rand.Rand, m move) launch.Job {
 	if tile.BorderY(s.border) == tile.SkipLessThanZero {
 		first = -2
 	}
+	// A partial vector comes first in its row, so the later vectors start shift elements earlier.
 	shift := (s.width - m.leftover) % s.width
 	dims, planes := []int{moveBlocks*s.width - shift, height, 2, 2}, 2
 	if tile.Layout(s.layout) == tile.Dim0Dim1xDim21 {

@@ -165,8 +165,9 @@ var atomics = harness.Test[counting]{
 			harness.Vary("build", &c.build, optimisedAndNot...),
 		}
 	}).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
-	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
-	Covers:  counting.covers,
+	Needs:  func(c counting) []harness.Need { return launch.Needs(c.typ) },
+	Covers: counting.covers,
+	// Each case has a build of its own.
 	Program: ownProgram[counting],
 	Run:     func(t *harness.T, c counting) { c.run(t) },
 }

@@ -43,15 +43,15 @@ func (s hashKernel) overwrite() {
 	s.hashStateOf(s.oppositeItem())
 }
 
-// holdRead reads local memory before some code, and uses the value only once that memory has been overwritten.
-func (s hashKernel) holdRead(between func()) {
-	held := s.Tile("held", tile.Uint32, 1, 1)
+// readAndUseLater reads local memory before some code, and uses the value only once that memory has been overwritten.
+func (s hashKernel) readAndUseLater(between func()) {
+	earlyValue := s.Tile("held", tile.Uint32, 1, 1)
 	s.StoreLocal(s.shared, s.uniquePerItem(), s.local)
 	s.Barrier()
-	s.LoadLocal(held, s.shared, s.oppositeItem())
+	s.LoadLocal(earlyValue, s.shared, s.oppositeItem())
 	between()
 	s.overwrite()
-	s.hash(held)
+	s.hash(earlyValue)
 }
 
 // diverge writes a branch that the work-items of a group take differently.
@@ -59,8 +59,8 @@ func (s hashKernel) diverge() {
 	s.If(s.randomBelow(3), tile.Equal, s.Int(0), s.mark(1)).ElseIf(s.local, tile.Less, s.Int(s.size/2), s.mark(2))
 }
 
-// rounds is a loop whose length differs between groups, and is 0 in the first.
-func (s hashKernel) rounds(body func(ckw.Tile)) { forLoop(s.Writer, s.group, 1, body) }
+// loopPerGroup is a loop whose length differs between groups, and is 0 in the first.
+func (s hashKernel) loopPerGroup(body func(ckw.Tile)) { forLoop(s.Writer, s.group, 1, body) }
 
 var barriers = []scenario{
 	{"straight", func(s hashKernel) { s.exchange(); s.exchange() }},
@@ -69,7 +69,7 @@ var barriers = []scenario{
 	}},
 	{"nested_loops", func(s hashKernel) {
 		forLoop(s.Writer, s.Int(2), 1, func(i ckw.Tile) {
-			s.rounds(func(j ckw.Tile) { s.hash(j); s.exchange() })
+			s.loopPerGroup(func(j ckw.Tile) { s.hash(j); s.exchange() })
 			s.hash(i)
 		})
 	}},
@@ -87,7 +87,7 @@ var barriers = []scenario{
 	}},
 	{"loop_in_branch", func(s hashKernel) {
 		s.If(s.group, tile.NotEqual, s.Int(1), func() {
-			s.rounds(func(ckw.Tile) { s.diverge(); s.exchange() })
+			s.loopPerGroup(func(ckw.Tile) { s.diverge(); s.exchange() })
 			s.diverge()
 		})
 	}},
@@ -103,7 +103,7 @@ var barriers = []scenario{
 		s.If(s.group, tile.Less, s.Int(2), s.Barrier)
 	}},
 	{"first_item_alone", func(s hashKernel) {
-		s.rounds(func(ckw.Tile) {
+		s.loopPerGroup(func(ckw.Tile) {
 			s.If(s.local, tile.Equal, s.Int(0), s.storeState)
 			s.Barrier()
 			s.hashStateOf(s.Int(0))
@@ -112,7 +112,7 @@ var barriers = []scenario{
 		s.If(s.local, tile.NotEqual, s.Int(0), s.Return)
 	}},
 	{"beside_divergent_loop", func(s hashKernel) {
-		s.rounds(func(ckw.Tile) {
+		s.loopPerGroup(func(ckw.Tile) {
 			forLoop(s.Writer, s.randomBelow(4), 1, s.hash)
 			s.exchange()
 			forLoop(s.Writer, s.randomBelow(3), 1, s.hash)
@@ -129,17 +129,17 @@ var barriers = []scenario{
 	}},
 	{"live_vectors", func(s hashKernel) {
 		wide := load(s.Writer, s.in, tile.Uint32, 1, 16, ckw.At{Y: s.global})
-		odd := converted(s.Writer, wide.View(0, 5, 1, 3), tile.Uint8)
+		threeBytes := converted(s.Writer, wide.View(0, 5, 1, 3), tile.Uint8)
 		shared := s.Local("odd", tile.Uint8, s.size, 3)
-		s.rounds(func(ckw.Tile) {
-			s.StoreLocal(shared, odd, s.local)
+		s.loopPerGroup(func(ckw.Tile) {
+			s.StoreLocal(shared, threeBytes, s.local)
 			s.Barrier()
-			s.LoadLocal(odd, shared, s.oppositeItem())
-			s.Apply(wide, tile.Add, wide, converted(s.Writer, odd.At(0, 2), tile.Uint32))
+			s.LoadLocal(threeBytes, shared, s.oppositeItem())
+			s.Apply(wide, tile.Add, wide, converted(s.Writer, threeBytes.At(0, 2), tile.Uint32))
 			s.Barrier()
 		})
 		store(s.Writer, s.out, wide, ckw.At{Y: s.global})
-		s.hash(odd.At(0, 1))
+		s.hash(threeBytes.At(0, 1))
 	}},
 	{"reduction", func(s hashKernel) {
 		s.storeState()
@@ -154,7 +154,7 @@ var barriers = []scenario{
 		s.Barrier()
 		s.hashStateOf(s.Int(0))
 	}},
-	{"read_then_overwrite", func(s hashKernel) { s.holdRead(func() {}) }},
+	{"read_then_overwrite", func(s hashKernel) { s.readAndUseLater(func() {}) }},
 	{"global_memory", func(s hashKernel) {
 		other := apply(s.Writer, tile.Add, s.applyInt(tile.Mul, s.group, s.size), s.oppositeItem())
 		forLoop(s.Writer, s.Int(2), 1, func(ckw.Tile) {

@@ -10,8 +10,9 @@ import (
 
 var comparisons = []tile.Op{tile.Equal, tile.NotEqual, tile.Less, tile.LessEqual, tile.Greater, tile.GreaterEqual}
 
-// branch uses each comparison of edge values as the condition of an if and an else-if, and checks which arm runs. The
-// kernel stores the number of the arm, which is compared with the result of the interpreter in package tile.
+// branch uses each comparison of edge values as the condition of an if and an else-if, and checks which branch runs.
+// The kernel stores the number of the branch (arm), which is compared with the result of the interpreter in package
+// tile.
 var branch = harness.Test[tile.Type]{
 	Name: "kernelwriter/control/branch",
 	Rule: harness.OpenCLC("Relational Operators; Equality Operators"),
@@ -28,6 +29,7 @@ var branch = harness.Test[tile.Type]{
 			arm := func(n int) func() { return func() { store(w, out, w.Int(n), ckw.At{X: x, Y: w.Int(y)}) } }
 			w.If(a, compare, b, arm(1)).ElseIf(b, compare, a, arm(2)).Else(arm(3))
 		}
+		// tuples has the pairs of operands: samples pairs of edge values for which the comparison is defined.
 		d := operation{op: tile.Equal, typ: typ}.domain(launch.Model(t.Device()))
 		tuples := d.edges(t.Rand(), samples)
 		job := linearJob(samples, 16, tensorOf(typ, column(tuples, 0), samples),

@@ -17,7 +17,7 @@ import (
 // expected results.
 
 // definedInAnyCombination returns n tuples (one value for each operand) whose operands can be combined in any way
-// without undefined behaviour.
+// without undefined behaviour. A domain is an operation with the types of its operands.
 func (d domain) definedInAnyCombination(r *rand.Rand, n int) [][]tile.Value {
 	draw := func(t tile.Type) tile.Value { return tiledata.Moderate(r, t) }
 	pool := d.random(1, draw)
@@ -85,20 +85,23 @@ var broadcast = harness.Test[operation]{
 	Limits:  timeFactor,
 	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
 	Run: func(t *harness.T, o operation) {
+		// The results of all widths lie side by side in the output: 1+2+3+4+8+16 columns.
 		const items, columns = 8, 34
 		forms := forms(o.op.Operands())
-		w, tensors := family[tile.Op]{tensors: o.tensors()}.begin()
+		w, tensors := newKernel(o.tensors())
 		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
-		whole, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
+		fullTiles, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
 		out, _ := o.result()
-		for turn, width := range tile.Widths() {
+		for widthIndex, width := range tile.Widths() {
 			for z, form := range forms {
-				// One pair in three keeps the kernel small.
-				if (z+turn+int(o.op)+int(o.typ))%3 != 0 {
+				// Test only every third combination of a width and a form, to keep the kernel small.
+				if (z+widthIndex+int(o.op)+int(o.typ))%3 != 0 {
 					continue
 				}
-				operands := make([]ckw.Tile, len(whole))
-				for i, v := range whole {
+				operands := make([]ckw.Tile, len(fullTiles))
+				for i, v := range fullTiles {
+					// View(row, column, height, width) is a part of a tile. The first column varies, to use different
+					// vector components.
 					v = v.View(0, (z+5*i)%(17-width), 2, width)
 					if form[i]&asRow != 0 {
 						v = v.Row(1)

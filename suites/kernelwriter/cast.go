@@ -49,14 +49,14 @@ func (c conversion) exists() bool {
 	return c.from != tile.Bool && c.to != tile.Bool && (c.from.IsFloat() || c.to.IsFloat())
 }
 
-// quick selects one width for each conversion, in rotation, so that a pair of types with rounding modes still covers
-// most widths.
+// quick selects the cases of the quick profile: one width for each conversion, in rotation, so that a pair of types
+// with rounding modes still covers most widths.
 func (c conversion) quick() bool {
-	turn := int(c.from) + int(c.to) + int(c.rounding+1)
+	rotation := int(c.from) + int(c.to) + int(c.rounding+1)
 	if c.saturate {
-		turn += len(roundings)
+		rotation += len(roundings)
 	}
-	return c.width == tile.Widths()[turn%len(tile.Widths())]
+	return c.width == tile.Widths()[rotation%len(tile.Widths())]
 }
 
 func (c conversion) modifiers() tile.Conversion {
@@ -105,6 +105,7 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 			digits = 11
 		}
 		odd := uint64(1)<<digits | r.Uint64N(1<<digits) | 1
+		// odd has one bit more than the destination's significand. Shift it by any amount that both types can hold.
 		return c.from.Value(uint64(sign) * odd << r.IntN(max(1, min(8*c.from.Size(), 4*digits-27)-digits)))
 	}
 	if c.to == tile.Half {
@@ -115,8 +116,9 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	return tiledata.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
 
-// family returns the conversions that share c's kernel: those from the same source type that are, like c, inside or
-// outside the quick profile. Tensor 0 is the source, and the others are numbered by the type that they receive.
+// family returns the conversions that share c's kernel, in which an argument selects one of them: those from the same
+// source type that are, like c, inside or outside the quick profile. Tensor 0 is the source, and the others are
+// numbered by the type that they receive.
 func (c conversion) family(t *harness.T) family[conversion] {
 	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
 	for _, to := range tile.Types() {
@@ -138,10 +140,10 @@ func (c conversion) family(t *harness.T) family[conversion] {
 		item := id(w, w.GlobalID, 0)
 		sameWidth := func(a, b conversion) bool { return a.width == b.width }
 		sameTarget := func(a, b conversion) bool { return a.to == b.to }
-		members.runs(sameWidth, func(m conversion, members choice[conversion]) {
+		members.eachGroup(sameWidth, func(m conversion, members choice[conversion]) {
 			at := ckw.At{X: apply(w, tile.Mul, item, w.Int(m.width))}
 			source := load(w, tensors[0], m.from, 1, m.width, at)
-			members.runs(sameTarget, func(m conversion, members choice[conversion]) {
+			members.eachGroup(sameTarget, func(m conversion, members choice[conversion]) {
 				dst := w.Tile("result", m.to, 1, m.width)
 				members.each(func(m conversion) { w.Cast(dst, source, m.modifiers()) })
 				store(w, tensors[stored(m.to)], dst, at)
@@ -168,10 +170,11 @@ var cast = harness.Test[conversion]{
 	Limits:  timeFactor,
 	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
 	Run: func(t *harness.T, c conversion) {
+		// A domain draws operands for which the operation is defined. A tuple is one value for each operand.
 		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
 		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}
 		const critical = 500 // enough for all the critical values
-		tuples := append(d.spread(t.Rand(), critical, c.critical(t.Rand())),
+		tuples := append(d.shuffled(t.Rand(), critical, c.critical(t.Rand())),
 			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })...)
 		f := c.family(t)
 		// The work-group size 26 divides samples/c.width for every width.

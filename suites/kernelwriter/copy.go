@@ -24,14 +24,15 @@ func (c copying) write(s hashKernel) {
 	f, count := tile.Vector(c.typ, c.width), 2*s.size+3
 	local := s.pointer(tile.LocalSpace, f, s.Object("staged", tile.LocalSpace, f.Array(count)).Index(s.Int(0)))
 	global := func() ckw.Place {
-		share := count*stride + 1
-		array := s.randomArg(tile.GlobalSpace, f.Array(workGroups*share))
-		return s.pointer(tile.GlobalSpace, f, array.Index(s.applyInt(tile.Mul, s.group, share)))
+		perGroup := count*stride + 1
+		array := s.randomArg(tile.GlobalSpace, f.Array(workGroups*perGroup))
+		return s.pointer(tile.GlobalSpace, f, array.Index(s.applyInt(tile.Mul, s.group, perGroup)))
 	}
 	for _, strides := range [][2]int{{1, stride}, {stride, 1}} {
 		s.Barrier()
 		s.AsyncCopy(local, global(), s.Int(count), s.Int(strides[0]))
 		s.Barrier()
+		// Read an element that another work-item is likely to have copied. s.save stores the hash so far.
 		s.hashAll(local.Index(s.oppositeItem()), f)
 		s.save()
 		s.Barrier()

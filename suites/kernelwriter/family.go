@@ -30,14 +30,14 @@ type choice[M comparable] struct {
 	before   int      // how many members of the family come before these
 }
 
-// each writes body for every member.
+// each calls body for every member. The code that body writes runs only when that member is selected.
 func (c choice[M]) each(body func(M)) {
-	c.runs(func(a, b M) bool { return a == b }, func(m M, _ choice[M]) { body(m) })
+	c.eachGroup(func(a, b M) bool { return a == b }, func(m M, _ choice[M]) { body(m) })
 }
 
-// runs writes body once for every run of consecutive members that are alike. body gets the first member of the run, and
-// the choice among its members.
-func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
+// eachGroup calls body once for every group of consecutive members that are alike. body gets the first member of the
+// group, and the choice among its members.
+func (c choice[M]) eachGroup(alike func(a, b M) bool, body func(M, choice[M])) {
 	next, otherwise := c.w.If, func(last func()) { last() }
 	for len(c.members) > 0 {
 		run := c
@@ -52,11 +52,11 @@ func (c choice[M]) runs(alike func(a, b M) bool, body func(M, choice[M])) {
 	}
 }
 
-// begin starts a kernel, and declares the family's tensors as its arguments.
-func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
+// newKernel starts a kernel, and declares a tensor for each of its arguments.
+func newKernel(arguments []tile.Argument) (*ckw.Writer, []ckw.Tensor) {
 	w := ckw.New("test")
-	tensors := make([]ckw.Tensor, len(f.tensors))
-	for i, a := range f.tensors {
+	tensors := make([]ckw.Tensor, len(arguments))
+	for i, a := range arguments {
 		if a.Image {
 			tensors[i] = w.Image(a.Name, a.Type)
 		} else {
@@ -68,15 +68,16 @@ func (f family[M]) begin() (*ckw.Writer, []ckw.Tensor) {
 
 // withOwnKernel returns the job with a program that has only this member.
 func (f family[M]) withOwnKernel(member M, j launch.Job) launch.Job {
-	w, tensors := f.begin()
+	w, tensors := newKernel(f.tensors)
 	f.write(w, tensors, choice[M]{members: []M{member}})
 	j.Program = harness.Must(w.Program())
 	return j
 }
 
-// sharedKernel returns the kernel with all members. Its last tensor holds no data: its Dim0 selects the member.
+// sharedKernel returns the kernel with all members. Its last tensor holds no data: the size of its first dimension
+// (Dim0) selects the member.
 func (f family[M]) sharedKernel() (*tile.Program, *ckw.Kernel) {
-	w, tensors := f.begin()
+	w, tensors := newKernel(f.tensors)
 	selector := w.Buffer("member", tile.Uint8).Component(tile.Dim0)
 	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: selector})
 	p := harness.Must(w.Program())
@@ -95,9 +96,9 @@ func (f family[M]) findBuildFailure(t *harness.T) (failed, onlyTogether bool) {
 	}
 	first, second := f, f
 	first.members, second.members = f.members[:len(f.members)/2], f.members[len(f.members)/2:]
-	firstRefused, firstTogether := first.findBuildFailure(t)
-	secondRefused, secondTogether := second.findBuildFailure(t)
-	return true, firstTogether || secondTogether || !firstRefused && !secondRefused
+	firstFailed, firstTogether := first.findBuildFailure(t)
+	secondFailed, secondTogether := second.findBuildFailure(t)
+	return true, firstTogether || secondTogether || !firstFailed && !secondFailed
 }
 
 // runner returns a function that runs a member's job inside the shared kernel. If that kernel does not build because of

@@ -8,7 +8,8 @@ import (
 )
 
 // This file tests calls of helper functions. Each kernel is a [hashKernel], whose work-items fold the values that they
-// see into a hash, s.state. The hashes are compared with those of the interpreter in package tile.
+// see into a hash, s.state. The hashes are compared with those of the interpreter in package tile. s.mark(n) hashes n,
+// to record that a path was taken. A tile.Form is a C type.
 
 // helperUse is one named way to use helper functions.
 type helperUse struct {
@@ -24,8 +25,8 @@ var word = tile.Vector(tile.Uint32, 1)
 // hashHelper writes a helper function that takes a state and more parameters, and returns the new state.
 func (s hashKernel) hashHelper(inlining tile.Inlining, body func(hashKernel), more ...ckw.Operand) ckw.Function {
 	s.state = s.Tile("state", tile.Uint32, 1, 1)
-	head := ckw.Signature{Inlining: inlining, Parameters: append([]ckw.Operand{s.state}, more...), Result: s.state}
-	return s.Function(head, func() { body(s) })
+	signature := ckw.Signature{Inlining: inlining, Parameters: append([]ckw.Operand{s.state}, more...), Result: s.state}
+	return s.Function(signature, func() { body(s) })
 }
 
 // call calls a function from hashHelper, and makes its result the new state.
@@ -36,12 +37,12 @@ func (s hashKernel) call(f ckw.Function, more ...ckw.Operand) {
 var helperUses = []helperUse{
 	{"many_arguments", func(s hashKernel, inlining tile.Inlining) {
 		var parameters []ckw.Tile
-		var head, arguments []ckw.Operand
+		var signature, arguments []ckw.Operand
 		for i, width := range tile.Widths() {
 			for _, t := range []tile.Type{tile.Int8, []tile.Type{tile.Int16, tile.Uint32}[i%2]} {
 				p := s.Tile("parameter", t, 1, width)
 				parameters = append(parameters, p)
-				head = append(head, p)
+				signature = append(signature, p)
 				arguments = append(arguments, s.randomPerItem(tile.Vector(t, width)))
 			}
 		}
@@ -49,14 +50,15 @@ var helperUses = []helperUse{
 			for _, p := range parameters {
 				s.hash(p.At(0, p.Width()-1))
 			}
-		}, head...), arguments...)
+		}, signature...), arguments...)
 	}},
 	{"vector_results", func(s hashKernel, inlining tile.Inlining) {
 		forms := []tile.Form{tile.Vector(tile.Int8, 3), tile.Vector(tile.Float, 2), tile.Vector(tile.Uint32, 8)}
 		for _, f := range forms {
 			v, result := s.Tile("v", f.Type, 1, f.Width), s.Tile("result", f.Type, 1, f.Width)
-			head := ckw.Signature{Inlining: inlining, Parameters: []ckw.Operand{v}, Result: v}
-			s.Call(result, s.Function(head, func() { s.Assign(v.At(0, 0), v.At(0, f.Width-1)) }), s.randomPerItem(f))
+			signature := ckw.Signature{Inlining: inlining, Parameters: []ckw.Operand{v}, Result: v}
+			copyLastToFirst := s.Function(signature, func() { s.Assign(v.At(0, 0), v.At(0, f.Width-1)) })
+			s.Call(result, copyLastToFirst, s.randomPerItem(f))
 			s.hashBits(result)
 		}
 	}},
@@ -83,18 +85,20 @@ var helperUses = []helperUse{
 		s.call(s.hashHelper(inlining, func(s hashKernel) { s.call(inner) }))
 	}},
 	{"barrier", func(s hashKernel, inlining tile.Inlining) {
-		board := s.Pointer("board", tile.LocalSpace, word)
+		slots := s.Pointer("board", tile.LocalSpace, word)
+		// The helper passes each work-item's state to another work-item of the group through local memory.
 		exchange := s.hashHelper(inlining, func(s hashKernel) {
 			s.local = id(s.Writer, s.LocalID, 0)
-			s.Write(board.Index(s.local), s.state)
+			s.Write(slots.Index(s.local), s.state)
 			s.Barrier()
-			s.hash(s.read(board.Index(s.oppositeItem()), word))
+			s.hash(s.read(slots.Index(s.oppositeItem()), word))
 			s.Barrier()
-		}, board)
+		}, slots)
 		array := s.Object("board", tile.LocalSpace, word.Array(s.size))
 		first := s.pointer(tile.LocalSpace, word, array.Index(s.Int(0)))
 		s.call(exchange, first)
-		s.rounds(func(ckw.Tile) { s.diverge(); s.call(exchange, first) })
+		// Call it again in a loop whose length differs between groups, after a branch that work-items take differently.
+		s.loopPerGroup(func(ckw.Tile) { s.diverge(); s.call(exchange, first) })
 	}},
 	{"structs", func(s hashKernel, inlining tile.Inlining) {
 		for _, members := range [][]tile.Form{
@@ -104,9 +108,9 @@ var helperUses = []helperUse{
 		} {
 			f := s.Aggregate(tile.Aggregate{Members: members})
 			parameter, v := s.Object("parameter", tile.PrivateSpace, f), s.Tile("v", members[0].Type, 1, 1)
-			head := ckw.Signature{Inlining: inlining, Parameters: []ckw.Operand{parameter, v}, Result: parameter}
+			signature := ckw.Signature{Inlining: inlining, Parameters: []ckw.Operand{parameter, v}, Result: parameter}
 			original, result := s.initialised(tile.PrivateSpace, f), s.Object("result", tile.PrivateSpace, f)
-			s.Call(result, s.Function(head, func() { s.Write(parameter.Member(0), v) }), original,
+			s.Call(result, s.Function(signature, func() { s.Write(parameter.Member(0), v) }), original,
 				s.randomPerItem(members[0]))
 			s.hashAll(original, f)
 			s.hashAll(result, f)

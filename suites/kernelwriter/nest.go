@@ -56,7 +56,7 @@ func (l level) write(s hashKernel, body func()) {
 	}
 }
 
-// leaf is the guarded statement in the innermost block.
+// leaf is the jump or barrier in the innermost block.
 type leaf string
 
 const (
@@ -69,7 +69,7 @@ const (
 
 var leaves = []leaf{barrierLeaf, returnLeaf, breakLeaf, continueLeaf, gotoLeaf}
 
-// guard says which work-items reach the leaf.
+// guard is the condition of the if around the leaf. It says which work-items reach the leaf.
 type guard string
 
 const (
@@ -99,12 +99,12 @@ func (g guard) write(s hashKernel, body func()) {
 type surround string
 
 const (
-	bare            surround = "nothing"
+	nothingAround   surround = "nothing"
 	betweenBarriers surround = "barriers"
 	withHeldRead    surround = "held_read" // barriers, with a value that is read before and used after them
 )
 
-var surrounds = []surround{betweenBarriers, withHeldRead, bare}
+var surrounds = []surround{betweenBarriers, withHeldRead, nothingAround}
 
 // A nest is two nested levels of control flow around a jump or a barrier.
 type nest struct {
@@ -135,7 +135,7 @@ func (n nest) valid() bool {
 		return false
 	case !n.diverges() || n.leaf == continueLeaf:
 		return true
-	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around != bare:
+	case n.leaf == barrierLeaf || n.leaf == returnLeaf && n.around != nothingAround:
 		return false
 	case n.leaf == breakLeaf && n.inner.loop:
 		return !innerRepeatsBarrier
@@ -145,14 +145,14 @@ func (n nest) valid() bool {
 
 func (n nest) write(s hashKernel) {
 	switch n.around {
-	case bare:
+	case nothingAround:
 		n.writeBlocks(s)
 	case betweenBarriers:
 		s.overwrite()
 		n.writeBlocks(s)
 		s.overwrite()
 	case withHeldRead:
-		s.holdRead(func() { n.writeBlocks(s) })
+		s.readAndUseLater(func() { n.writeBlocks(s) })
 	}
 }
 
@@ -194,6 +194,7 @@ var nesting = harness.Test[nest]{
 			harness.Vary("build", &n.build, optimisedAndNot...),
 		}
 	}).Where(nest.valid).QuickAlso(nest.isUntaken),
+	// Each case has a build of its own. unevenGroup is a work-group size that is no multiple of a SIMD width.
 	Program: ownProgram[nest],
 	Run:     func(t *harness.T, n nest) { n.scenario().check(t, unevenGroup, n.build) },
 }

@@ -92,7 +92,7 @@ type compound struct {
 
 func (c compound) String() string { return c.name }
 
-// overAligned reports whether it asks for an alignment that a compiler is free to cap.
+// overAligned reports whether it asks for an alignment that a compiler may reduce.
 func (c compound) overAligned() bool { return c.parts[0].Aligned > 0 }
 
 func structOf(members ...tile.Form) tile.Aggregate { return tile.Aggregate{Members: members} }
@@ -102,6 +102,7 @@ var (
 	firstAggregate    = tile.Form{Aggregate: 1}
 
 	compounds = []compound{
+		// word is the type uint.
 		{"odd_size", []tile.Aggregate{structOf(char, char.Array(2))}},
 		{"padded", []tile.Aggregate{structOf(char, word, short, tile.Vector(tile.Float, 1), char)}},
 		{"long", []tile.Aggregate{structOf(char, long, word)}},
@@ -137,6 +138,7 @@ func (l placement) write(s hashKernel) {
 	object, n := l.location.object(s, f), s.Tile("n", tile.Uint32, 1, 1)
 	s.SizeOf(n, object)
 	s.hash(n)
+	// The object's address modulo its alignment must be 0.
 	s.Remainder(n, object, ckw.Scalar(s.Writer, tile.Uint32, harness.Must(s.Sizes()).Alignment(f)))
 	s.hash(n)
 	s.leaves(object, f, func(p ckw.Place, _ tile.Form) {
@@ -238,6 +240,7 @@ func (i indirection) write(s hashKernel) {
 	s.hashAll(second, f)
 }
 
+// pointers checks pointers into each address space, also as generic pointers.
 var pointers = harness.Test[indirection]{
 	Name: "kernelwriter/language/pointer",
 	Rule: harness.OpenCLC("Address Space Qualifiers"),

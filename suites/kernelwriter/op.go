@@ -33,6 +33,7 @@ func operationsOn(types ...tile.Type) (ops []tile.Op) {
 	return ops
 }
 
+// operations returns every valid pair of an operation and a type, combined with the further parameters in more.
 func operations(more ...harness.Axis[operation]) harness.Params[operation] {
 	ops := operationsOn(tile.Int32, tile.Float)
 	return harness.Cross(append([]harness.Axis[operation]{
@@ -74,6 +75,7 @@ func (o operation) operand(i int) (int, tile.Type) {
 	return i, o.typ
 }
 
+// result returns the tensor and the type of the result. Op.Tests is true for comparisons and logical operations.
 func (o operation) result() (int, tile.Type) {
 	if o.op.Tests() {
 		return truthTensor, o.truth()
@@ -93,7 +95,8 @@ func (o operation) domain(model tile.Device) domain {
 	return d
 }
 
-// data returns the kernel's tensors: the operands in rows of a width, and blank results.
+// data returns the kernel's tensors: the operands, in rows of width elements, and a tensor for the results, whose
+// dimensions are given.
 func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tensors []tile.Tensor) {
 	for _, a := range o.tensors() { // a shared kernel loads the operands of the other members too
 		tensors = append(tensors, tiledata.Blank(a.Type, len(tuples)))
@@ -145,7 +148,8 @@ func withSharedOperands(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]
 		out, _ := m.result()
 		compute(m, results[out], operands)
 	})
-	c.runs(func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }, func(m operation, _ choice[operation]) {
+	sameResultTensor := func(a, b operation) bool { return a.op.Tests() == b.op.Tests() }
+	c.eachGroup(sameResultTensor, func(m operation, _ choice[operation]) {
 		out, _ := m.result()
 		store(w, tensors[out], results[out], to)
 	})
@@ -212,9 +216,9 @@ var constant = harness.Test[operation]{
 			return operands + ", literals but for the first"
 		}
 		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
-			known, x := map[operation][][]tile.Value{}, 0
+			literalsOf, x := map[operation][][]tile.Value{}, 0
 			for _, m := range c.members {
-				known[m] = literals(m)
+				literalsOf[m] = literals(m)
 			}
 			for _, width := range foldedWidths {
 				at := ckw.At{X: w.Int(x)}
@@ -222,7 +226,7 @@ var constant = harness.Test[operation]{
 					func(o operation, result ckw.Tile, operands []ckw.Tile) {
 						first := operands[0]
 						for i, v := range operands {
-							operands[i] = tiledata.Literal(w, v.Type(), column(known[o][x:x+width], i))
+							operands[i] = tiledata.Literal(w, v.Type(), column(literalsOf[o][x:x+width], i))
 						}
 						w.Apply(result.Row(0), o.op, operands...)
 						w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)

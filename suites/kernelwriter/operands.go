@@ -18,7 +18,8 @@ import (
 // it by any vector width gives a multiple of 26, the work-group size of the cast test.
 const samples = 1248
 
-// domain is an element-wise operation with the types of its operands.
+// domain is an element-wise operation with the types of its operands. It generates the operands for which the device's
+// model defines a result.
 type domain struct {
 	tile.Operation
 	model    tile.Device
@@ -62,19 +63,19 @@ func (d domain) edges(r *rand.Rand, n int) [][]tile.Value {
 		}
 		tuples = longer
 	}
-	return d.spread(r, n, tuples)
+	return d.shuffled(r, n, tuples)
 }
 
-// spread returns n of the tuples, in random order and repeated if necessary. It leaves out the undefined ones.
-func (d domain) spread(r *rand.Rand, n int, tuples [][]tile.Value) (spread [][]tile.Value) {
-	for len(spread) < n {
+// shuffled returns n of the tuples, in random order and repeated if necessary. It leaves out the undefined ones.
+func (d domain) shuffled(r *rand.Rand, n int, tuples [][]tile.Value) (shuffled [][]tile.Value) {
+	for len(shuffled) < n {
 		for _, i := range r.Perm(len(tuples)) {
-			if len(spread) < n && d.defined(tuples[i]) {
-				spread = append(spread, tuples[i])
+			if len(shuffled) < n && d.defined(tuples[i]) {
+				shuffled = append(shuffled, tuples[i])
 			}
 		}
 	}
-	return spread
+	return shuffled
 }
 
 // column returns one operand of each tuple.
@@ -94,7 +95,7 @@ func tensorOf(t tile.Type, values []tile.Value, dims ...int) tile.Tensor {
 	return n
 }
 
-// describe spells an operation on one tuple, such as "add(1, 2)".
+// describe formats an operation on one tuple, such as "add(1, 2)".
 func (d domain) describe(tuple []tile.Value) string {
 	texts := make([]string, len(tuple))
 	for i, v := range tuple {

@@ -36,7 +36,7 @@ type kernel struct {
 	*ckw.Writer
 	typ        tile.Type
 	in, second ckw.Tensor   // the input, and the layer's other operand, such as weights or a bias
-	channels   tile.Sampler // for a tensor with the output's channels
+	channels   tile.Sampler // handles the partial vector of a tensor that has the output's number of channels
 	at         ckw.At       // the position of the work-item's tile in the output
 }
 
@@ -59,7 +59,8 @@ func (k kernel) load(from ckw.Tensor, s tile.Sampler, side tile.BorderY, height 
 	return v
 }
 
-// multiply adds rows of the first input at `at` times the weights of plane z.
+// multiply adds a matrix product to sum: the rows of the first input at the given position, times plane z of the
+// weights.
 func (k kernel) multiply(sum ckw.Tile, side tile.BorderY, at ckw.At, z ckw.Tile) {
 	forLoop(k.Writer, k.in.Component(tile.Dim0), tileWidth, func(c ckw.Tile) {
 		at.X = c
@@ -216,8 +217,8 @@ func (n network) job(r *rand.Rand) (launch.Job, error) {
 	w.Store(out, sum, k.channels, k.at)
 
 	size := shapes[2]
-	across, down := (size[0]+tileWidth-1)/tileWidth, (size[1]+tileRows-1)/tileRows
-	l := tile.Launch{Global: [3]int{across, down, size[2] * size[3]}}
+	tilesAcross, tilesDown := (size[0]+tileWidth-1)/tileWidth, (size[1]+tileRows-1)/tileRows
+	l := tile.Launch{Global: [3]int{tilesAcross, tilesDown, size[2] * size[3]}}
 	l.Local = [3]int{l.Global[0], l.Global[1], 1}
 	for _, shape := range shapes[:2] {
 		in := tile.NewTensor(n.typ, shape[:]...)
@@ -250,12 +251,14 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 		x := n.layer.loops(reader(j.Tensors[0]), reader(j.Tensors[1]), channel, column, row, batch)
 		values[i].Float, written[i] = numeric.Exactly(x), true
 		if x == 0 {
+			// Accept a zero of either sign.
 			values[i].Float = numeric.Exactly(x).Hull(numeric.Exactly(-x))
 		}
 	}
 	return &tile.Result{Tensors: [][]tile.Value{2: values}, Written: [][]bool{2: written}}
 }
 
+// operator checks each layer, on buffers and on images.
 var operator = harness.Test[network]{
 	Name: "kernelwriter/operator",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),

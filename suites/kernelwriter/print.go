@@ -86,6 +86,7 @@ func (p printout) values(r *rand.Rand, n int) []tile.Value {
 	return values
 }
 
+// write writes the printf call for the values v. label is the number at the start of the line.
 func (p printout) write(w *ckw.Writer, label, v ckw.Tile) {
 	v = v.View(0, 0, 2, p.width)
 	if p.style.name == "tile" {
@@ -102,14 +103,14 @@ var otherSpellings = regexp.MustCompile(`(inf)inity|(INF)INITY|-?(nan|NAN)(?:\(\
 
 // checkText compares what one work-item printed with the exact text.
 func checkText(t *harness.T, output, want string) {
-	spelt := otherSpellings.ReplaceAllString(output, "$1$2$3")
-	if spelt == want {
+	normalised := otherSpellings.ReplaceAllString(output, "$1$2$3")
+	if normalised == want {
 		t.Right(1)
 		return
 	}
 	var got harness.Evidence = harness.Finding{Seen: strconv.Quote(output), Acceptable: strconv.Quote(want)}
 	for line := range strings.Lines(want) { // a reproducer can look for a line that is missing
-		missing := harness.Printed{Output: spelt, Want: []string{strings.TrimSuffix(line, "\n")}}
+		missing := harness.Printed{Output: normalised, Want: []string{strings.TrimSuffix(line, "\n")}}
 		if !missing.Holds() {
 			got = missing
 			break

@@ -18,28 +18,28 @@ const (
 // Its type is internal, and other modules have no use for it.
 func FuzzTarget() fuzz.Target { return programs.Kernels{} }
 
-// batch is one case: batchSize random programs, in one build mode. The interpreter in package tile computes their
+// seedRange is one case: batchSize random programs, in one build mode. The interpreter in package tile computes their
 // expected results.
-type batch struct {
+type seedRange struct {
 	number int
 	build  harness.BuildMode
 }
 
 // randomTest runs batches of random programs from one version of the generator. Baselines list its cases, so a newer
 // generator needs a test of its own.
-func randomTest(name string, generator int, isQuick func(batch) bool) harness.Test[batch] {
-	return harness.Test[batch]{
+func randomTest(name string, generator int, isQuick func(seedRange) bool) harness.Test[seedRange] {
+	return harness.Test[seedRange]{
 		Name: name,
 		Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-		Params: harness.Combine(func(b *batch) harness.Fields {
+		Params: harness.Combine(func(b *seedRange) harness.Fields {
 			return harness.Fields{
 				harness.Vary("batch", &b.number, fuzz.BatchNumbers(batches)...),
 				harness.Vary("build", &b.build, harness.BuildModes()...),
 			}
 		}).QuickOnly(isQuick),
-		Program: func(b batch) string { return fmt.Sprint(name, b.number) },
+		Program: func(b seedRange) string { return fmt.Sprint(name, b.number) },
 		Limits:  timeFactor,
-		Run: func(t *harness.T, b batch) {
+		Run: func(t *harness.T, b seedRange) {
 			// All the builds get the same programs, each of which `fuzz` can replay by its generator and seed.
 			first := (t.Settings().Seed*batches + uint64(b.number)) * batchSize
 			seeds := fuzz.Batch{Generator: generator, First: first, Count: batchSize, Mode: b.build}
@@ -52,9 +52,9 @@ func randomTest(name string, generator int, isQuick func(batch) bool) harness.Te
 }
 
 var (
-	random = randomTest("kernelwriter/random/programs", 1, func(b batch) bool { return b.number == 0 })
+	random = randomTest("kernelwriter/random/programs", 1, func(b seedRange) bool { return b.number == 0 })
 	// The quick profile runs the first generator in every build mode, so one mode is enough here.
-	randomLanguage = randomTest("kernelwriter/random/language", 2, func(b batch) bool {
+	randomLanguage = randomTest("kernelwriter/random/language", 2, func(b seedRange) bool {
 		return b.number == 0 && b.build == harness.Optimised
 	})
 )

@@ -1,5 +1,5 @@
-// Package kernelwriter tests a driver's OpenCL C compiler. The package ckw generates the kernels, and its interpreter
-// computes the expected results.
+// Package kernelwriter tests a driver's OpenCL C compiler. The package ckw generates the kernels, and the interpreter
+// in package tile computes the expected results.
 //
 // The tests cover single operations, casts, control flow, barriers, helper functions, structs and pointers, atomics,
 // loads and stores, printf, whole neural-network operators and random programs. They also call every built-in function,

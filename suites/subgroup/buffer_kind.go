@@ -23,7 +23,7 @@ var (
 	bufferKindRule = harness.Rule{Document: "cl_intel_subgroups", Section: "Restrictions"}
 )
 
-func (h bufferKind) onHost() bool { return h == hostPointer || h == hostSubBuffer }
+func (kind bufferKind) onHost() bool { return kind == hostPointer || kind == hostSubBuffer }
 
 // placedBuffer is a buffer, which may be a sub-buffer in the middle of its parent.
 type placedBuffer struct {
@@ -32,16 +32,18 @@ type placedBuffer struct {
 	before         []byte // the initial content of the whole parent
 }
 
-// newBuffer creates a buffer that holds data, with no more alignment than required. A host pointer is an odd multiple
-// of align, and a sub-buffer's origin is the smallest that both align and the device allow.
-func (h bufferKind) newBuffer(t *harness.T, data []byte, align int) placedBuffer {
+// newBuffer creates a buffer that holds data, with no more alignment than required. Below the size of a page, a host
+// pointer is an odd multiple of align, and a sub-buffer's origin is the smallest that both align and the device allow.
+func (kind bufferKind) newBuffer(t *harness.T, data []byte, align int) placedBuffer {
 	b := placedBuffer{before: data}
-	if h == subBuffer || h == hostSubBuffer {
+	if kind == subBuffer || kind == hostSubBuffer {
 		b.origin = max(align, t.Device().Int(cl.DeviceMemBaseAddrAlign)/8)
 		b.before = t.Random(len(data) + 2*b.origin)
 		copy(b.before[b.origin:], data)
 	}
-	if h.onHost() {
+	if kind.onHost() {
+		// HostMemory places memory at an offset from the start of a page, so it cannot give a larger alignment. The
+		// text of Skip follows the words "the device does not claim".
 		if align > pageSize {
 			t.Skip("that a host pointer needs no more alignment than a page's")
 		}

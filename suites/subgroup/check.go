@@ -34,6 +34,7 @@ var (
 // store write only the first four.
 const itemSize = 24
 
+// words returns the values as 32-bit integers.
 func words(values ...int) []byte {
 	all := make([]int32, len(values))
 	for i, v := range values {
@@ -68,7 +69,8 @@ func readLayout(raw []byte, sizes ...int) layout {
 	return l
 }
 
-// export returns the C function, judge, and the data with which a reproducer repeats a check.
+// export returns the C code and the data with which a reproducer repeats a check. judge is the C function that makes
+// the check.
 func (l layout) export(judge string, more ...[]byte) *harness.Export {
 	return &harness.Export{Judge: layoutRules + judge, Data: append([][]byte{l.raw, words(l.sizes...)}, more...)}
 }
@@ -91,7 +93,7 @@ func (l layout) check(t *harness.T) {
 		Export: l.export("static int judge(const unsigned char *const *data, const size_t *size) " +
 			"{ return wrong_layout(data, size); }\n"),
 	}
-	if !l.narrow() {
+	if !l.fitsSmallerMaximum() {
 		t.Check(check)
 		return
 	}
@@ -99,9 +101,9 @@ func (l layout) check(t *harness.T) {
 	t.Advise(func() { t.Check(check) })
 }
 
-// narrow reports whether the layout would be right with a smaller maximum size. The specification wants sub-groups to
-// be of one size, but does not plainly say that this size is the maximum.
-func (l layout) narrow() bool {
+// fitsSmallerMaximum reports whether the layout would be right with a smaller maximum size. The specification wants
+// sub-groups to be of one size, but does not plainly say that this size is the maximum.
+func (l layout) fitsSmallerMaximum() bool {
 	all := slices.Concat(l.groups...)
 	widest := slices.MaxFunc(all, func(a, b lanes.Item) int { return cmp.Compare(a.Size, b.Size) })
 	disagrees := func(it lanes.Item) bool { return it.MaxSize != widest.MaxSize || it.Size >= it.MaxSize }
@@ -250,11 +252,11 @@ func (x transfer) checkable() bool {
 // export lists the numbers in the order in which move.c.txt reads them.
 func (x transfer) export() *harness.Export {
 	a := x.access
-	how := words(
+	parameters := words(
 		boolToInt(x.direction == store), boolToInt(x.indexed), boolToInt(a.Placement == lanes.Striped), a.Size,
 		a.PerLane,
 		a.Offset, a.Gap, a.Unit, boolToInt(a.WholeOnly), region, x.image.Width, x.image.Height, x.image.Pitch)
-	return x.layout.export(moveCheckSource, x.memory, x.laneData, x.seen, append(how, cl.Bytes(x.coords)...))
+	return x.layout.export(moveCheckSource, x.memory, x.laneData, x.seen, append(parameters, cl.Bytes(x.coords)...))
 }
 
 // check compares every byte: those that should have moved, and all the others.

@@ -51,7 +51,8 @@ var (
 	rgba8 = format{texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}}
 )
 
-// imageMove is one case.
+// imageMove is one case. The embedded move has the direction, the element type, the sub-group size, and in perLane the
+// number of rows.
 type imageMove struct {
 	move
 	place   place
@@ -90,6 +91,7 @@ func imageTest(name string, d direction, params harness.Params[imageMove]) harne
 	}
 }
 
+// isQuickType selects the element type and the numbers of rows that the quick profile uses.
 func (m imageMove) isQuickType() bool { return m.element == u32 && m.perLane < 16 }
 
 func placedImages(d direction) harness.Test[imageMove] {
@@ -235,8 +237,8 @@ func (m imageMove) options() string {
 		harness.DefineIf(m.wide(), "WIDE"), harness.DefineIf(m.direction == store, "STORING"))
 }
 
-// arrange sizes an image and gives each sub-group a block of its own, so that no two write the same byte.
-func (m imageMove) arrange(r *rand.Rand, size int) (image lanes.Image, coords []int32) {
+// placeBlocks sizes an image and gives each sub-group a block of its own, so that no two write the same byte.
+func (m imageMove) placeBlocks(r *rand.Rand, size int) (image lanes.Image, coords []int32) {
 	span, rows, unit := size*m.element.Size(), m.perLane, max(4, m.element.Size())
 	image = lanes.Image{Width: blocks*span + 24, Height: blocks*rows + 3}
 	lastX, lastY := image.Width-span, image.Height-rows
@@ -297,7 +299,7 @@ func (m imageMove) launch(t *harness.T, flags cl.MemFlags) {
 	items, size := g.Items(), g.Items()/blocks
 
 	x := transfer{direction: m.direction, access: lanes.Access{Size: m.element.Size(), PerLane: m.perLane}}
-	x.image, x.coords = m.arrange(t.Rand(), size)
+	x.image, x.coords = m.placeBlocks(t.Rand(), size)
 	desc := cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: x.image.Width / m.format.Size(), Height: x.image.Height}
 	x.image.Pitch = x.image.Width
 	if m.backing == buffer {

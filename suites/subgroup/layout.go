@@ -118,6 +118,7 @@ func launch(t *harness.T, k *cl.Kernel, g group, global []int, sizes ...int) lay
 
 func checkIDs(t *harness.T, d dispatch) { launchThreeGroups(t, d.kernel(t, ""), d.group).check(t) }
 
+// checkMembers builds layout.cl with MEMBERS, which finds the ids and sizes with collective functions.
 func checkMembers(t *harness.T, d dispatch) {
 	launchThreeGroups(t, d.kernel(t, "-DMEMBERS"), d.group).check(t)
 }
@@ -133,10 +134,10 @@ func checkInvariant(t *harness.T, d dispatch) {
 	k, g := d.kernel(t, ""), groups[0]
 	first, second := launchThreeGroups(t, k, g), launchThreeGroups(t, k, g)
 	first.checkField(t, "an impossible sub-group count", countField, true, words(g.Items()), "the size of a work-group")
-	model := first.raw[:g.Items()*itemSize]
+	firstGroup := first.raw[:g.Items()*itemSize]
 	for n, l := range []layout{first, second} {
 		for group := range l.groups {
-			seen := l.raw[group*len(model):][:len(model)]
+			seen := l.raw[group*len(firstGroup):][:len(firstGroup)]
 			if slices.Equal(l.groups[group], first.groups[0]) {
 				t.Right(g.Items())
 				continue
@@ -145,7 +146,7 @@ func checkInvariant(t *harness.T, d dispatch) {
 				Cause:  "the sub-groups differ between work-groups or launches",
 				Where:  fmt.Sprintf("work-group %d of launch %d", group, n+1),
 				Got:    firstDifference(l.groups[group], first.groups[0]),
-				Export: &harness.Export{Judge: invariantCheckSource, Data: [][]byte{seen, model}},
+				Export: &harness.Export{Judge: invariantCheckSource, Data: [][]byte{seen, firstGroup}},
 			})
 		}
 	}

@@ -20,15 +20,15 @@ var groupLimit = harness.Test[struct{}]{
 	Run: func(t *harness.T, _ struct{}) {
 		k := t.Kernel(limitSource, "", "mark")
 		limit := harness.Must(k.WorkGroupInfo(cl.KernelWorkGroupSize))
-		sides := t.Device().Sizes(cl.DeviceMaxWorkItemSizes)
+		maxItemSizes := t.Device().Sizes(cl.DeviceMaxWorkItemSizes)
 
 		// A kernel's limit comes from its resources, so the error for a lack of them applies too.
 		codes := []cl.Code{cl.InvalidWorkGroupSize, cl.OutOfResources}
 		g := group{limit + 1, 1}
-		if g[0] > sides[0] {
+		if g[0] > maxItemSizes[0] {
 			g = group{limit/2 + 1, 2}
 		}
-		if g[0] > sides[0] || g[1] > sides[1] {
+		if g[0] > maxItemSizes[0] || g[1] > maxItemSizes[1] {
 			codes = append(codes, cl.InvalidWorkItemSize)
 		}
 		check := func() {

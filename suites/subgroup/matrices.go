@@ -25,9 +25,9 @@ type matrices struct {
 	a, b  []byte
 }
 
-// drawnAs gives the element type with which random values of a type are made. The bits of a normal half are also a
-// normal bfloat16.
-var drawnAs = map[staging.Type]element{
+// randomElementType gives the element type with which random values of a type are made. The bits of a normal half are
+// also a normal bfloat16.
+var randomElementType = map[staging.Type]element{
 	staging.Int8:     u8,
 	staging.Half:     f16,
 	staging.BFloat16: f16,
@@ -35,7 +35,7 @@ var drawnAs = map[staging.Type]element{
 }
 
 func newMatrices(t *harness.T, shape lanes.Staging, typ staging.Type) matrices {
-	e := drawnAs[typ]
+	e := randomElementType[typ]
 	cut := lanes.Cut{M: 1, N: 2, ColumnsA: steps*shape.K + 20, ColumnsB: 3*shape.N + 12}
 	rowsA, rowsB := 2*shape.M, steps*shape.K
 	return matrices{
@@ -74,9 +74,9 @@ func (m matrices) checkTiles(t *harness.T, seen []byte) {
 	})
 }
 
-// exact fills the matrices with integers of 8 bits, and returns their expected product. No sum reaches 2^24, so a float
-// holds it exactly in any order of adding.
-func (m *matrices) exact(t *harness.T) []byte {
+// fillWithIntegers fills the matrices with integers of 8 bits, and returns their expected product. No sum reaches 2^24,
+// so a float holds it exactly in any order of adding.
+func (m *matrices) fillWithIntegers(t *harness.T) []byte {
 	a := cl.View[int8](t.Random(len(m.a) / m.typ.Size()))
 	b := cl.View[int8](t.Random(len(m.b) / m.typ.Size()))
 	m.a, m.b = m.typ.Encode(a), m.typ.Encode(b)

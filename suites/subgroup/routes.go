@@ -175,7 +175,7 @@ func (m move) runsIn(p program) bool {
 	return m.memory == p.memory && m.element == p.element && m.size == p.size && m.fit == p.fit && m.wide() == p.wide
 }
 
-// defined reports whether there is such a case: the move must be possible, and worth a build.
+// defined reports whether there is such a case: the move must be possible, and among those that we test.
 func (m move) defined() bool {
 	if m.element.Size()*m.perLane > maxBytesPerLane {
 		return false
@@ -183,12 +183,12 @@ func (m move) defined() bool {
 	if m.wide() && m.element.Size() > 2 { // the extensions have these for char and short only
 		return false
 	}
-	return m.worthABuild()
+	return m.isSampled()
 }
 
-// worthABuild limits the number of builds. Only the block functions combine all types with all sizes (in global
+// isSampled limits the number of builds. Only the block functions combine all types with all sizes (in global
 // memory), because a driver has separate code for each of their types.
-func (m move) worthABuild() bool {
+func (m move) isSampled() bool {
 	inGlobal, usualSize := m.memory == global, m.size == 16
 	switch m.route {
 	case subgroups.Indexed:

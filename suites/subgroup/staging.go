@@ -22,8 +22,8 @@ type stagingCase struct {
 	job    staging.Job
 	route  subgroups.Route
 	typ    staging.Type
-	vnni   int // how many rows of matrix B are interleaved, so that their elements fill a 32-bit word
-	tiling tiling
+	vnni   int    // how many rows of matrix B are interleaved, so that their elements fill a 32-bit word
+	tiling tiling // the size of the tiles, and how the lanes share them
 }
 
 var (
@@ -44,15 +44,15 @@ func stagingTests() harness.Suite {
 	every := harness.Combine(func(s *stagingCase) harness.Fields {
 		return append(harness.Fields{harness.Vary("route", &s.route, stageRoutes...)}, s.varyTiles()...)
 	}).Where(stagingCase.defined)
-	dumps := every.QuickAmong(stagingCase.quick).QuickAlso(stagingCase.alsoQuick)
-	products := every.Where(stagingCase.worthAProduct).
+	tileCases := every.QuickAmong(stagingCase.quick).QuickAlso(stagingCase.alsoQuick)
+	productCases := every.Where(stagingCase.hasProductCase).
 		QuickAmong(stagingCase.quickProduct).QuickAlso(stagingCase.alsoQuickProduct)
 	onTensorCores := harness.Combine((*stagingCase).varyTiles).
 		Derive(func(s *stagingCase) { s.route = subgroups.Warp }).
 		Where(func(s stagingCase) bool { return s.defined() && s.typ != staging.Float })
 	return harness.Suite{
-		stagingTest("tiles", staging.Dump, barrierRule, dumps),
-		stagingTest("product", staging.Multiply, barrierRule, products),
+		stagingTest("tiles", staging.Dump, barrierRule, tileCases),
+		stagingTest("product", staging.Multiply, barrierRule, productCases),
 		stagingTest("tensor_cores", staging.TensorCores, harness.Rule{Document: "PTX ISA", Section: "mma"},
 			onTensorCores),
 	}
@@ -71,6 +71,8 @@ func stagingTest(
 	}
 }
 
+// build builds the kernel. If the device chooses the sub-group size, it looks for a shape of the tiles that suits that
+// size.
 func (s stagingCase) build(t *harness.T) staging.Kernel {
 	if !s.tiling.ownSize() {
 		return s.config().Build(t)
@@ -82,8 +84,8 @@ func (s stagingCase) build(t *harness.T) staging.Kernel {
 func (s stagingCase) run(t *harness.T) {
 	k := s.build(t)
 	fits := k.Fits()
-	most := min(t.Device().Int(cl.DeviceMaxWorkGroupSize), t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])
-	if k.Local()[0] > most {
+	maxGroupSize := min(t.Device().Int(cl.DeviceMaxWorkGroupSize), t.Device().Sizes(cl.DeviceMaxWorkItemSizes)[0])
+	if k.Local()[0] > maxGroupSize {
 		k.Skip(t)
 	}
 
@@ -91,7 +93,7 @@ func (s stagingCase) run(t *harness.T) {
 	size, cut, across := len(m.blankTiles()), m.cut, steps
 	check := func(seen []byte) { m.checkTiles(t, seen) }
 	if s.job != staging.Dump {
-		want := m.exact(t)
+		want := m.fillWithIntegers(t)
 		size, cut.K, across = len(want), steps, 1
 		check = func(seen []byte) { m.checkProduct(t, seen, want) }
 	}
@@ -176,7 +178,7 @@ func (s stagingCase) quick() bool {
 	case subgroups.Block:
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && shape.Groups == 32
 	case localBlock: // the route Block covers the small shapes with 32 sub-groups
-		return s.typ == staging.BFloat16 && shape.Lanes == 16 && (s.tiling.upstream() || shape.Groups != 32)
+		return s.typ == staging.BFloat16 && shape.Lanes == 16 && (s.tiling.fromDPCPP() || shape.Groups != 32)
 	case subgroups.Warp:
 		return s.typ == staging.Int8
 	default:
@@ -186,7 +188,8 @@ func (s stagingCase) quick() bool {
 
 func (s stagingCase) quickProduct() bool { return s.quick() && !s.byBlocks() }
 
-func (s stagingCase) worthAProduct() bool {
+// hasProductCase selects the cases that also multiply the tiles.
+func (s stagingCase) hasProductCase() bool {
 	shape := s.shape()
 	switch {
 	case s.byBlocks(): // these differ from the others only in the staging

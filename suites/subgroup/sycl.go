@@ -26,8 +26,9 @@ var (
 
 var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
 
-// rowOf is the need for 1D work-groups of that many work-items. The SYCL program checks its kernel's limit itself.
-func rowOf(items int) harness.Need {
+// needsGroupOf is the need for 1D work-groups of that many work-items. The SYCL program checks its kernel's limit
+// itself.
+func needsGroupOf(items int) harness.Need {
 	return harness.Need{Feature: fmt.Sprint("work-groups of ", items), Met: func(d *cl.Device) bool {
 		return items <= min(d.Int(cl.DeviceMaxWorkGroupSize), d.Sizes(cl.DeviceMaxWorkItemSizes)[0])
 	}}
@@ -89,6 +90,7 @@ func (m syclMove) variants() (all []variant) {
 	return all
 }
 
+// run launches all the variants in one process. sycl.Compiler skips the case if the host has no SYCL compiler.
 func (m syclMove) run(t *harness.T) {
 	sycl.Compiler(t)
 	e := m.values.element
@@ -132,10 +134,11 @@ func (r result) run(t *harness.T, s stagingCase) {
 	m := newMatrices(t, s.shape(), s.typ)
 	want := m.blankTiles()
 	if r != tiles {
-		want = m.exact(t)
+		want = m.fillWithIntegers(t)
 	}
-	h, c := m.shape, m.cut
-	job := words(int(s.typ), int(r), h.M, h.N, h.K, h.Groups, h.Lanes, h.VNNI, c.ColumnsA, c.ColumnsB, c.M, c.N, steps)
+	shape, cut := m.shape, m.cut
+	job := words(int(s.typ), int(r), shape.M, shape.N, shape.K, shape.Groups, shape.Lanes, shape.VNNI,
+		cut.ColumnsA, cut.ColumnsB, cut.M, cut.N, steps)
 	sycl.Run(t, stagingProgram, [][]byte{job, m.a, m.b, make([]byte, len(want))}, func(after [][]byte) {
 		if r == tiles {
 			m.checkTiles(t, after[3])
@@ -147,7 +150,7 @@ func (r result) run(t *harness.T, s stagingCase) {
 
 func syclTests() harness.Suite {
 	suite := harness.Suite{harness.Test[syclMove]{
-		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.Patience, Labels: harness.Always[syclMove](sycl.Label),
+		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.TimeFactor, Labels: harness.Always[syclMove](sycl.Label),
 		// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 		Params: harness.Combine(func(m *syclMove) harness.Fields {
 			return harness.Fields{
@@ -161,7 +164,7 @@ func syclTests() harness.Suite {
 		}).QuickSingles(),
 		Needs: func(m syclMove) []harness.Need {
 			needs := move{route: subgroups.Indexed, memory: m.memory, element: m.values.element}.needs()
-			return append(needs, rowOf(whole.group().Items()))
+			return append(needs, needsGroupOf(whole.group().Items()))
 		},
 		Run: func(t *harness.T, m syclMove) { m.run(t) },
 	}}
@@ -169,22 +172,22 @@ func syclTests() harness.Suite {
 		// Each case starts a process, so the small shapes use only one sub-group size and check only the tiles.
 		params := harness.Combine((*stagingCase).varyTiles).Where(stagingCase.defined).Where(func(s stagingCase) bool {
 			if result(r) == jointProduct {
-				return s.tiling.upstream() && s.tiling.lanes == 16 && s.vnni > 1
+				return s.tiling.fromDPCPP() && s.tiling.lanes == 16 && s.vnni > 1
 			}
-			return s.tiling.upstream() || result(r) == tiles && s.tiling.lanes == 8
+			return s.tiling.fromDPCPP() || result(r) == tiles && s.tiling.lanes == 8
 		})
 		rule := syclRule
 		if result(r) == jointProduct {
 			rule = harness.Rule{Document: "sycl_ext_oneapi_matrix", Section: "Multiply and Add"}
 		}
 		suite = append(suite, harness.Test[stagingCase]{
-			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.Patience,
+			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.TimeFactor,
 			Labels: harness.Always[stagingCase](sycl.Label),
 			Params: params.QuickSingles(), Run: result(r).run,
 			Program: func(stagingCase) string { return "staging.cpp" },
 			Needs: func(s stagingCase) []harness.Need {
 				s.route = subgroups.Indexed
-				needs := append(s.config().Needs(), rowOf(s.shape().Groups*s.shape().Lanes))
+				needs := append(s.config().Needs(), needsGroupOf(s.shape().Groups*s.shape().Lanes))
 				if s.typ == staging.Half {
 					return append(needs, harness.Extension("cl_khr_fp16"))
 				}

@@ -10,28 +10,28 @@ import (
 // This file lists the sizes of the matrix tiles that the staging tests copy to local memory. A lane is a work-item of a
 // sub-group, and vnni is the number of rows of matrix B that are interleaved.
 
-// tiling names the shape of the staged tiles. It is either a shape from the joint_matrix tests of upstream DPC++, or
-// the smallest shape in which each lane copies given numbers of elements.
+// tiling names the shape of the staged tiles. It is either a shape from the joint_matrix tests of Intel's SYCL
+// compiler, DPC++, or the smallest shape in which each lane copies given numbers of elements.
 type tiling struct {
 	lanes      int // the sub-group size, or 0 to let the device choose
-	groups     int // the number of sub-groups, for an upstream shape
+	groups     int // the number of sub-groups, for a shape from DPC++
 	perA, perB int // for other shapes, the elements that a lane copies from a row of A and of B
 	items      int // if set, it limits the work-group, and each sub-group moves several runs of B instead
 }
 
 const (
-	// ownItems is the work-group size when the device chooses the sub-group size.
-	ownItems = 128
+	// anySizeItems is the work-group size when the device chooses the sub-group size.
+	anySizeItems = 128
 	// warpItems is the largest work-group size that NVIDIA's driver reports for any kernel.
 	warpItems = 256
 )
 
 func (l tiling) ownSize() bool { return l.lanes == 0 }
 
-func (l tiling) upstream() bool { return l.groups != 0 }
+func (l tiling) fromDPCPP() bool { return l.groups != 0 }
 
 func (l tiling) String() string {
-	if l.upstream() {
+	if l.fromDPCPP() {
 		return fmt.Sprintf("s%d_upstream%d", l.lanes, l.groups)
 	}
 	if l.ownSize() {
@@ -46,7 +46,7 @@ func (l tiling) String() string {
 // choices are the shapes for each size that a device may choose. The last ones have a single sub-group, for a device
 // that does not divide its work-groups.
 func (l tiling) choices(vnni int) (shapes []lanes.Staging) {
-	for _, items := range []int{ownItems, 1} {
+	for _, items := range []int{anySizeItems, 1} {
 		for _, size := range subgroups.OwnSizes {
 			shapes = append(shapes, lanes.Within(items, size, l.perA, l.perB, vnni))
 		}
@@ -62,7 +62,7 @@ func (l tiling) shape(vnni int) lanes.Staging {
 	if l.items != 0 {
 		return lanes.Within(l.items, l.lanes, l.perA, l.perB, vnni)
 	}
-	if l.upstream() {
+	if l.fromDPCPP() {
 		return lanes.Staging{M: 256, N: 256, K: 32, Groups: l.groups, Lanes: l.lanes, VNNI: vnni}
 	}
 	k := l.perA * l.lanes
@@ -80,8 +80,8 @@ func tilings() []tiling {
 		{lanes: 8, groups: 64},
 		{lanes: 16, groups: 64},
 	}
-	families := []tiling{{lanes: 4}, {lanes: 8}, {lanes: 16}, {lanes: 32}, {lanes: 32, items: warpItems}, {}}
-	for _, l := range families {
+	bases := []tiling{{lanes: 4}, {lanes: 8}, {lanes: 16}, {lanes: 32}, {lanes: 32, items: warpItems}, {}}
+	for _, l := range bases {
 		for _, l.perA = range []int{1, 2, 4} {
 			for _, l.perB = range []int{8, 16} {
 				all = append(all, l)

@@ -8,6 +8,9 @@ import (
 	"clconform/suites/internal/subgroups"
 )
 
+// This file adds cases to the tests of Intel's block functions. A move is one load or store of a block by each
+// sub-group, and every byte that it moves is compared with the model.
+
 // blockVariants runs intel_sub_group_block_read and intel_sub_group_block_write on sub-buffers and host memory, and by
 // their names that end in _ui.
 func blockVariants() harness.Suite {

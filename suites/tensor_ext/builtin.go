@@ -130,15 +130,15 @@ var colourConversion = harness.Test[extent]{
 			r, b := luma+2*(1-kr)*v, luma+2*(1-kb)*u
 			exact := [3]float64{r, (luma - kr*r - kb*b) / (1 - kr - kb), b}[channel]
 			// Two coefficients may each be off by 0.00005, and each multiplies a value of up to 128.
-			const slack = 2 * 128 * 0.00005
-			return min(max(math.Floor(exact-slack), 0), 255), min(max(math.Ceil(exact+slack), 0), 255)
+			const tolerance = 2 * 128 * 0.00005
+			return min(max(math.Floor(exact-tolerance), 0), 255), min(max(math.Ceil(exact+tolerance), 0), 255)
 		})
 	},
 }
 
-// ramp returns a picture that JPEG compresses with little loss. Each channel is a gradient in its own direction, which
-// changes by at most one level per pixel.
-func (e extent) ramp() (*image.RGBA, []byte) {
+// gradient returns a picture that JPEG compresses with little loss. Each channel is a gradient in its own direction,
+// which changes by at most one level per pixel.
+func (e extent) gradient() (*image.RGBA, []byte) {
 	picture, rgb := image.NewRGBA(image.Rect(0, 0, e.width, e.height)), []byte(nil)
 	for y := range e.height {
 		for x := range e.width {
@@ -151,10 +151,10 @@ func (e extent) ramp() (*image.RGBA, []byte) {
 }
 
 // JPEG is lossy, and the extension does not limit the loss. At this quality, chroma subsampling and three roundings
-// change a ramp by a few levels, while a swapped channel or a wrong row changes it by tens.
+// change a gradient by a few levels, while a swapped channel or a wrong row changes it by tens.
 const (
-	jpegQuality = 95
-	jpegSlack   = 6
+	jpegQuality   = 95
+	jpegTolerance = 6
 )
 
 var jpegSizes = harness.Each("size", extent{16, 16}, extent{64, 64}, extent{101, 37})
@@ -163,7 +163,7 @@ func nearPixelsOf(picture image.Image) func(x, y, channel int) (lo, hi float64) 
 	return func(x, y, channel int) (lo, hi float64) {
 		r, g, b, _ := picture.At(x, y).RGBA()
 		v := float64([3]uint32{r, g, b}[channel] >> 8)
-		return v - jpegSlack, v + jpegSlack
+		return v - jpegTolerance, v + jpegTolerance
 	}
 }
 
@@ -173,7 +173,7 @@ var jpegEncode = harness.Test[extent]{
 	Name: "tensor_ext/builtin/jpeg_encode", Rule: encoder.rule(), Needs: harness.Always[extent](encoder.needs()...),
 	Params: jpegSizes,
 	Run: func(t *harness.T, e extent) {
-		_, rgb := e.ramp()
+		_, rgb := e.gradient()
 		capacity := 4*len(rgb) + 4096
 		attributes := &cl.Block{Bytes: cl.Bytes([]int32{int32(e.width), int32(e.height), jpegQuality})}
 		kernel := harness.Must(encoder.kernel(t, attributes))
@@ -200,7 +200,7 @@ var jpegDecode = harness.Test[extent]{
 	Name: "tensor_ext/builtin/jpeg_decode", Rule: decoder.rule(), Needs: harness.Always[extent](decoder.needs()...),
 	Params: jpegSizes,
 	Run: func(t *harness.T, e extent) {
-		picture, rgb := e.ramp()
+		picture, rgb := e.gradient()
 		var file bytes.Buffer
 		harness.Do(jpeg.Encode(&file, picture, &jpeg.Options{Quality: jpegQuality}))
 		out := tensorOf(t, tensor.New(tensor.Uint8, uint64(e.height), uint64(e.width), 3), make([]byte, len(rgb)))

@@ -5,6 +5,9 @@ import (
 	"clconform/harness/cl"
 )
 
+// This file makes invalid calls on the built-in kernels of cl_exp_defined_builtin_kernels. A cl.Block is the bytes of a
+// C struct, and a cl.Link is a pointer or a handle inside one.
+
 // request is the arguments of clCreateProgramWithDefinedBuiltInKernelsEXP, for one device and one kernel.
 type request struct {
 	deviceCount, kernelCount        int

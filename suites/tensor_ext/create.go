@@ -11,8 +11,8 @@ import (
 // This file creates tensors from valid descriptors. The extension has two sources: its C header, and an unapproved
 // Khronos draft. Breaking only the draft is a warning (warnOnly).
 //
-// A sweep tries many random descriptors from next. accepted checks that the tensor is created and that its CL_MEM_SIZE
-// covers its elements; with "exactly", the size passed is the tensor's own.
+// A randomCheck tries many random descriptors from next. accepted checks that the tensor is created and that its
+// CL_MEM_SIZE covers its elements; exactSize passes the tensor's own size.
 
 const refusedValid = "a valid descriptor is refused"
 
@@ -25,7 +25,7 @@ var createAny = harness.Test[struct{}]{
 		dtypes := tensor.DTypes()
 		first := slices.IndexFunc(dtypes, func(dtype tensor.DType) bool { return supportsType(t, dtype) })
 		dtype := dtypes[max(first, 0)]
-		t.Check(accepted(t, "no element type is accepted", exactly)(tensor.New(dtype, 2)))
+		t.Check(accepted(t, "no element type is accepted", exactSize)(tensor.New(dtype, 2)))
 	},
 }
 
@@ -54,9 +54,9 @@ var createPacked = harness.Test[layoutCase]{
 	Params: harness.Cross(dtypeAxis, ranks(1, 2, 3, 4)),
 	Run: func(t *harness.T, p layoutCase) {
 		supportedTypes(t, p.dtype)
-		sweep{
+		randomCheck{
 			tries: 40 * p.rank * p.rank, next: func() tensor.Descriptor { return packed(t.Rand(), p.dtype, p.rank) },
-			try: accepted(t, refusedValid, exactly),
+			try: accepted(t, refusedValid, exactSize),
 		}.run(t)
 	},
 }
@@ -70,7 +70,7 @@ var createPitched = harness.Test[layoutCase]{
 	),
 	Run: func(t *harness.T, p layoutCase) {
 		supportedTypes(t, p.dtype)
-		sweep{
+		randomCheck{
 			tries: 400,
 			next: func() tensor.Descriptor {
 				d := packed(t.Rand(), p.dtype, p.rank)
@@ -85,7 +85,7 @@ var createPitched = harness.Test[layoutCase]{
 				return err == nil && g.Span <= guaranteedElements && draftAllows(d) &&
 					isMinimal == (p.stride == minimal)
 			},
-			try: accepted(t, "strides that keep elements apart are refused", exactly), warnOnly: true,
+			try: accepted(t, "strides that keep elements apart are refused", exactSize), warnOnly: true,
 		}.run(t)
 	},
 }
@@ -97,12 +97,12 @@ var createML = harness.Test[tensor.MLType]{
 		tensor.NHWC),
 	Run: func(t *harness.T, m tensor.MLType) {
 		dtypes := supportedTypes(t, tensor.DTypes()...)
-		sweep{
+		randomCheck{
 			tries: 500,
 			next: func() tensor.Descriptor {
 				return packed(t.Rand(), harness.OneOf(t.Rand(), dtypes...), m.Rank()).As(m)
 			},
-			try: accepted(t, refusedValid, exactly),
+			try: accepted(t, refusedValid, exactSize),
 		}.run(t)
 	},
 }
@@ -144,7 +144,8 @@ var createValid = harness.Test[variant]{
 				}
 			}},
 		variant{name: "opaque", cause: "the opaque layout is refused", warnOnly: true,
-			rule:   draft("Tensor Descriptions"),
+			rule: draft("Tensor Descriptions"),
+			// Hidden gives the descriptor the opaque layout.
 			change: func(_ *harness.T, d *tensor.Descriptor) { *d = d.Hidden() }},
 		variant{name: "size_larger", cause: "a size larger than the tensor is refused",
 			size: func(g tensor.Geometry) uint64 { return 2*g.Size + 1 }},
@@ -154,10 +155,10 @@ var createValid = harness.Test[variant]{
 	),
 	Run: func(t *harness.T, v variant) {
 		if v.size == nil {
-			v.size = exactly
+			v.size = exactSize
 		}
 		dtypes, try := supportedTypes(t, tensor.DTypes()...), accepted(t, v.cause, v.size)
-		sweep{
+		randomCheck{
 			tries: 3000, warnOnly: v.warnOnly,
 			next: func() tensor.Descriptor {
 				d := valid(t.Rand(), dtypes)
@@ -175,12 +176,13 @@ var createValid = harness.Test[variant]{
 	},
 }
 
-// createSized passes a size one byte too small for the elements. The driver should return an error or raise the size.
+// createSized passes a size one byte too small for the elements. The driver should return an error, or allocate enough
+// memory anyway.
 var createSized = harness.Test[struct{}]{
 	Name: "tensor_ext/create/size_too_small", Rule: draft("Creating Buffer Objects"), Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		dtypes := supportedTypes(t, tensor.DTypes()...)
-		sweep{
+		randomCheck{
 			tries: 2000, warnOnly: true, next: func() tensor.Descriptor { return valid(t.Rand(), dtypes) },
 			applies: func(d tensor.Descriptor) bool { return d.Validate() == nil && geometry(d).SpanBytes > 1 },
 			try: func(d tensor.Descriptor) harness.Check {
@@ -206,8 +208,8 @@ type unspecifiedCase struct {
 
 func (o unspecifiedCase) String() string { return o.name }
 
-// createOpen accepts either outcome for such a descriptor, and notes which the driver chose.
-var createOpen = harness.Test[unspecifiedCase]{
+// createUnspecified accepts either outcome for such a descriptor, and notes which the driver chose.
+var createUnspecified = harness.Test[unspecifiedCase]{
 	Name: "tensor_ext/create/open", Rule: descriptorRule, Needs: needs[unspecifiedCase],
 	Params: harness.Each("",
 		unspecifiedCase{"rank_zero", func(d tensor.Descriptor) tensor.Descriptor {

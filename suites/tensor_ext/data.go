@@ -15,25 +15,25 @@ import (
 // This file moves data into and out of tensors, and compares every byte with a copy on the host. "The draft" is the
 // unapproved Khronos draft of cl_exp_tensor. Inside t.Advise, a failure is only a warning.
 
-// wholeBytes are types of each element size from 1 to 16 bytes.
-var wholeBytes = []tensor.DType{tensor.Int8, tensor.FP16, tensor.FP32, tensor.Int64, tensor.Complex128}
+// byteSizedTypes are types of each element size from 1 to 16 bytes.
+var byteSizedTypes = []tensor.DType{tensor.Int8, tensor.FP16, tensor.FP32, tensor.Int64, tensor.Complex128}
 
-// stored is a tensor on the device, and the bytes that it should hold.
-type stored struct {
+// deviceTensor is a tensor on the device, and the bytes that it should hold.
+type deviceTensor struct {
 	*cl.Mem
 	d    tensor.Descriptor
 	want []byte
 }
 
-func (s stored) same(t *harness.T, cause string, seen []byte) {
+func (s deviceTensor) same(t *harness.T, cause string, seen []byte) {
 	t.Equal(cause, harness.Uint8, seen, s.want, func(i int) string { return fmt.Sprintf("byte %d of %v", i, s.d) })
 }
 
-func (s stored) check(t *harness.T, cause string) { s.same(t, cause, t.Read(s.Mem, len(s.want))) }
+func (s deviceTensor) check(t *harness.T, cause string) { s.same(t, cause, t.Read(s.Mem, len(s.want))) }
 
 // eachTensor runs a subcase on random tensors of a layout, each made with flags and filled with random bytes.
-func eachTensor(t *harness.T, layout tensor.LayoutType, flags cl.MemFlags, run func(stored)) {
-	for _, dtype := range supportedTypes(t, wholeBytes...) {
+func eachTensor(t *harness.T, layout tensor.LayoutType, flags cl.MemFlags, run func(deviceTensor)) {
+	for _, dtype := range supportedTypes(t, byteSizedTypes...) {
 		for rank := 1; rank <= guaranteedRank; rank++ {
 			t.Sub(fmt.Sprintf("%v of rank %d", dtype, rank), func() {
 				d := packed(t.Rand(), dtype, rank)
@@ -53,8 +53,8 @@ func eachTensor(t *harness.T, layout tensor.LayoutType, flags cl.MemFlags, run f
 }
 
 // store creates a tensor that holds random bytes. ok is false if the tensor is refused or too small.
-func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok bool) {
-	s = stored{d: d, want: t.Random(int(geometry(d).Size))}
+func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s deviceTensor, ok bool) {
+	s = deviceTensor{d: d, want: t.Random(int(geometry(d).Size))}
 	var host []byte
 	if flags&(cl.MemCopyHostPtr|cl.MemUseHostPtr) != 0 {
 		host = t.CL().HostMemory(len(s.want), 0)
@@ -83,37 +83,37 @@ func store(t *harness.T, d tensor.Descriptor, flags cl.MemFlags) (s stored, ok b
 type command struct {
 	name  string
 	flags cl.MemFlags
-	apply func(t *harness.T, s stored, at int, part []byte)
+	apply func(t *harness.T, s deviceTensor, at int, part []byte)
 }
 
 func (c command) String() string { return c.name }
 
 var commands = []command{
-	{name: "write", apply: func(t *harness.T, s stored, at int, part []byte) {
+	{name: "write", apply: func(t *harness.T, s deviceTensor, at int, part []byte) {
 		copy(part, t.Random(len(part)))
 		harness.Do(s.Write(at, part))
 	}},
-	{name: "read", apply: func(t *harness.T, s stored, at int, part []byte) {
+	{name: "read", apply: func(t *harness.T, s deviceTensor, at int, part []byte) {
 		seen := make([]byte, len(part))
 		harness.Do(s.Read(at, seen))
-		stored{d: s.d, want: part}.same(t, "a part of a tensor reads back wrong", seen)
+		deviceTensor{d: s.d, want: part}.same(t, "a part of a tensor reads back wrong", seen)
 	}},
-	{name: "map", apply: func(t *harness.T, s stored, at int, part []byte) {
+	{name: "map", apply: func(t *harness.T, s deviceTensor, at int, part []byte) {
 		mapping := harness.Must(s.Map(cl.MapRead|cl.MapWrite, at, len(part)))
-		stored{d: s.d, want: part}.same(t, "a mapping of a tensor holds other bytes", mapping.Bytes)
+		deviceTensor{d: s.d, want: part}.same(t, "a mapping of a tensor holds other bytes", mapping.Bytes)
 		copy(part, t.Random(len(part)))
 		copy(mapping.Bytes, part)
 		harness.Do(mapping.Unmap())
 	}},
-	{name: "fill", apply: func(t *harness.T, s stored, at int, part []byte) {
+	{name: "fill", apply: func(t *harness.T, s deviceTensor, at int, part []byte) {
 		pattern := t.Random(1)
 		copy(part, bytes.Repeat(pattern, len(part)))
 		harness.Do(s.Fill(pattern, at, len(part)))
 	}},
-	{name: "copy", apply: func(t *harness.T, s stored, at int, part []byte) {
+	{name: "copy", apply: func(t *harness.T, s deviceTensor, at int, part []byte) {
 		out := t.Buffer(make([]byte, len(part)))
 		harness.Do(s.CopyTo(out, at, 0, len(part)))
-		stored{out, s.d, part}.check(t, "a copy out of a tensor holds other bytes")
+		deviceTensor{out, s.d, part}.check(t, "a copy out of a tensor holds other bytes")
 		copy(part, t.Random(len(part)))
 		harness.Do(t.Buffer(part).CopyTo(s.Mem, 0, at, len(part)))
 	}},
@@ -136,7 +136,7 @@ var transfer = harness.Test[dataCase]{
 	Name: "tensor_ext/data", Rule: harness.API("Reading, Writing and Copying Buffer Objects"), Needs: needs[dataCase],
 	Params: harness.Cross(harness.Over("", func(p *dataCase) *command { return &p.command }, commands...), layoutAxis),
 	Run: func(t *harness.T, p dataCase) {
-		eachTensor(t, p.layout, p.command.flags, func(s stored) {
+		eachTensor(t, p.layout, p.command.flags, func(s deviceTensor) {
 			at := t.Rand().IntN(len(s.want))
 			if p.command.apply != nil {
 				p.command.apply(t, s, at, s.want[at:][:1+t.Rand().IntN(len(s.want)-at)])
@@ -151,11 +151,11 @@ var walkSource string
 
 // walkTensor runs a kernel that loads or stores every element at the address that the tensor's strides give. It updates
 // s.want to match.
-func walkTensor(t *harness.T, s stored, store bool) {
+func walkTensor(t *harness.T, s deviceTensor, store bool) {
 	t.Require(harness.LongIntegers())
 	g, size := geometry(s.d), int(s.d.DType.Bits()/8)
 	indices := slices.Collect(g.Indices())
-	list := stored{d: s.d, want: t.Random(len(indices) * size)}
+	list := deviceTensor{d: s.d, want: t.Random(len(indices) * size)}
 	list.Mem = t.Buffer(list.want)
 	shape, steps, flag := []uint64{1, 1, 1, 1}, make([]uint64, guaranteedRank), int32(0)
 	copy(shape, s.d.Extents())
@@ -178,7 +178,7 @@ var walk = harness.Test[dataCase]{
 	Name: "tensor_ext/data/kernel", Rule: blasRule, Needs: needs[dataCase],
 	Params: harness.Cross(harness.Over("store", func(p *dataCase) *bool { return &p.store }, false, true), layoutAxis),
 	Run: func(t *harness.T, p dataCase) {
-		eachTensor(t, p.layout, 0, func(s stored) {
+		eachTensor(t, p.layout, 0, func(s deviceTensor) {
 			walkTensor(t, s, p.store)
 			s.check(t, "a kernel's stores miss the elements or touch the padding")
 		})
@@ -190,8 +190,8 @@ var walk = harness.Test[dataCase]{
 var descriptorFreed = harness.Test[struct{}]{
 	Name: "tensor_ext/data/descriptor_freed", Rule: descriptorRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		d := tensor.New(supportedTypes(t, wholeBytes...)[0], 4, 8)
-		s, descriptor := stored{d: d, want: t.Random(int(geometry(d).Size))}, tensors.Block(d)
+		d := tensor.New(supportedTypes(t, byteSizedTypes...)[0], 4, 8)
+		s, descriptor := deviceTensor{d: d, want: t.Random(int(geometry(d).Size))}, tensors.Block(d)
 		properties := tensors.PropertyList(descriptor)
 		s.Mem = harness.Must(t.CL().NewBufferWithProperties(properties, cl.MemCopyHostPtr, uint64(len(s.want)), s.want))
 		clear(descriptor.Links[0].Block.Bytes)

@@ -54,7 +54,8 @@ func draftAllows(d tensor.Descriptor) bool {
 	return d.Strides[0] >= d.Shape[d.Leading[0]] && slices.Max(d.Strides[:d.Rank-1]) <= guaranteedElements
 }
 
-// valid returns a random descriptor that the header allows: packed or ML, with any properties.
+// valid returns a random descriptor that the header allows, with any properties. It has no padding, and may have a
+// named machine-learning layout such as NHWC.
 func valid(r *rand.Rand, dtypes []tensor.DType) tensor.Descriptor {
 	d := packed(r, harness.OneOf(r, dtypes...), 1+r.IntN(guaranteedRank))
 	if m := tensor.MLType(1 + r.IntN(int(tensor.NHWC))); m.Rank() == int(d.Rank) {
@@ -84,14 +85,14 @@ func elementsOverlap(d tensor.Descriptor) bool {
 
 // complexity orders descriptors from simple to complex.
 func complexity(d tensor.Descriptor) float64 {
-	w := 1e4*float64(d.Rank) + float64(d.DType)/100
+	score := 1e4*float64(d.Rank) + float64(d.DType)/100
 	for i, extent := range d.Extents() {
-		w += math.Log2(1+float64(extent)) + math.Log2(1+float64(d.Strides[i]))
+		score += math.Log2(1+float64(extent)) + math.Log2(1+float64(d.Strides[i]))
 	}
 	for _, p := range d.Properties {
-		w += math.Log2(1 + float64(p))
+		score += math.Log2(1 + float64(p))
 	}
-	return w
+	return score
 }
 
 // distinctDescriptors calls next n times, and returns the distinct descriptors that keep accepts, simplest first. A

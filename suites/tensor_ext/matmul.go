@@ -150,9 +150,9 @@ func (p product) check(t *harness.T, kernel *cl.Kernel) {
 			return
 		}
 	}
-	scale, carry := 1.0, 0.0
+	alphaUsed, betaUsed := 1.0, 0.0
 	if p.kernel == gemm { // the draft has alpha and beta only in the attributes, but PoCL also takes them as arguments
-		scale, carry = alpha, beta
+		alphaUsed, betaUsed = alpha, beta
 		for i, v := range []float64{alpha, beta} {
 			err := kernel.SetArg(4+i, cl.Value(p.scalar(v)[:p.dtype.Bits()/8]...))
 			t.Code("gemm refuses its scalars", "", err, cl.Success, cl.InvalidArgIndex)
@@ -167,13 +167,14 @@ func (p product) check(t *harness.T, kernel *cl.Kernel) {
 		for k := range p.k {
 			sum += operands[0].at(batch, row, k, ta) * operands[1].at(batch, k, column, tb)
 		}
-		out.set(out.index(batch, row, column, false), scale*sum+carry*operands[2].at(batch, row, column, false))
+		out.set(out.index(batch, row, column, false), alphaUsed*sum+betaUsed*operands[2].at(batch, row, column, false))
 	}
 	want := out.bytes[:out.g.SpanBytes]
 	t.Equal("a matrix product is wrong", harness.Uint32, t.Read(memory[len(memory)-1], len(want)), want,
 		func(i int) string { return fmt.Sprintf("word %d of %v", i, out.d) })
 }
 
+// multiply checks the product for each layout and transposition.
 var multiply = harness.Test[product]{
 	Name: "tensor_ext/builtin", Rule: matmul.rule(), Needs: func(p product) []harness.Need { return p.kernel.needs() },
 	Params: harness.Combine(func(p *product) harness.Fields {

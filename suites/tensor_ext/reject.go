@@ -13,7 +13,7 @@ import (
 )
 
 // This file checks that invalid tensor descriptors and calls are refused. The extension has two sources: its C header,
-// and an unapproved Khronos draft. Breaking only the draft is a warning (warnOnly). A sweep tries many random
+// and an unapproved Khronos draft. Breaking only the draft is a warning (warnOnly). A randomCheck tries many random
 // descriptors from next.
 
 // flaw is a way to give a valid descriptor one defect.
@@ -166,7 +166,7 @@ var reject = harness.Test[rejection]{
 		if draftOnly {
 			rule = derivedSizeRule
 		}
-		sweep{
+		randomCheck{
 			tries: 1200, warnOnly: p.flaw.warnOnly || draftOnly,
 			next: func() tensor.Descriptor {
 				d := valid(t.Rand(), dtypes)

@@ -21,11 +21,11 @@ var Suite = sharedtests.WithBuildModes("tensor_ext", tests,
 	sharedtests.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
 
 var tests = harness.Suite{
-	createAny, createPacked, createPitched, createML, createValid, createSized, createOpen, highRank,
+	createAny, createPacked, createPitched, createML, createValid, createSized, createUnspecified, highRank,
 	reject, rejectList,
 	querySize, queryProperties,
 	transfer, walk, descriptorFreed, draftCommands,
-	viewOrigin, viewType, viewSize, viewReject, viewShare, viewRelease, viewProperties, viewOpen,
+	viewOrigin, viewType, viewSize, viewReject, viewShare, viewRelease, viewProperties, viewUnspecified,
 	colourConversion, jpegEncode, jpegDecode, multiply, mutable, rejectRequest, rejectUse,
 	absentProperty, absentView,
 }

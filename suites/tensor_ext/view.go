@@ -12,9 +12,9 @@ import (
 	"clconform/suites/internal/tensors"
 )
 
-// This file tests tensor views: sub-buffers that have a tensor descriptor. A sweep tries many random descriptors from
-// next, and a "stored" is an object on the device with the bytes that it should hold. Inside t.Advise, a failure is
-// only a warning.
+// This file tests tensor views: sub-buffers that have a tensor descriptor. A randomCheck tries many random descriptors
+// from next. A deviceTensor is an object on the device, with the bytes that it should hold. Inside t.Advise, a failure
+// is only a warning.
 
 var viewRule = header("CL_BUFFER_CREATE_TYPE_TENSOR_VIEW_EXP")
 
@@ -50,7 +50,7 @@ func viewable(t *harness.T, dtypes ...tensor.DType) []tensor.DType {
 var viewOrigin = harness.Test[struct{}]{
 	Name: "tensor_ext/view/origin", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		d, align := tensor.New(viewable(t, wholeBytes...)[0], 3, 5), alignment(t)
+		d, align := tensor.New(viewable(t, byteSizedTypes...)[0], 3, 5), alignment(t)
 		for _, origin := range []uint64{0, align, 3 * align, 64 * align} {
 			t.Sub(fmt.Sprint("origin ", origin), func() {
 				parent := t.Buffer(make([]byte, origin+geometry(d).Size)) // the view ends with its parent
@@ -98,7 +98,7 @@ var viewSize = harness.Test[dataCase]{
 		t.Require(harness.GlobalMemory(2 * ampleBytes)) // the parent, and the buffers with which each type is tried
 		parent := harness.Must(t.CL().NewBuffer(cl.MemReadWrite, ampleBytes, nil))
 		dtypes := viewable(t, tensor.DTypes()...)
-		sweep{
+		randomCheck{
 			tries: 2000,
 			next: func() tensor.Descriptor {
 				d := valid(t.Rand(), dtypes).With()
@@ -174,7 +174,7 @@ var viewReject = harness.Test[badView]{
 		}},
 	),
 	Run: func(t *harness.T, b badView) {
-		dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
+		dtype, align := viewable(t, byteSizedTypes...)[0], alignment(t)
 		v, parent := tensor.View{Descriptor: tensor.New(dtype, 8*align/dtype.Bits())}, t.Buffer(make([]byte, 4*align))
 		if b.change != nil {
 			b.change(&v, align)
@@ -197,7 +197,7 @@ var viewReject = harness.Test[badView]{
 }
 
 // viewSet is a parent and two views of it, which may overlap. Their expected bytes are slices of one array.
-type viewSet [3]stored
+type viewSet [3]deviceTensor
 
 type (
 	relation    string
@@ -219,7 +219,7 @@ const (
 var members = [...]string{"the parent", "the first view", "the second view"}
 
 func newViewSet(t *harness.T, p sharing) (f viewSet, ok bool) {
-	dtype, align := viewable(t, wholeBytes...)[0], alignment(t)
+	dtype, align := viewable(t, byteSizedTypes...)[0], alignment(t)
 	perBlock := 8 * align / dtype.Bits()
 	whole := tensor.New(dtype, 6, perBlock)
 	if p.parent == ofTensor {
@@ -228,7 +228,7 @@ func newViewSet(t *harness.T, p sharing) (f viewSet, ok bool) {
 			return f, false
 		}
 	} else {
-		f[0] = stored{d: whole, want: t.Random(int(6 * align))}
+		f[0] = deviceTensor{d: whole, want: t.Random(int(6 * align))}
 		f[0].Mem = t.Buffer(f[0].want)
 	}
 	origins := []uint64{align, 3 * align}
@@ -237,7 +237,7 @@ func newViewSet(t *harness.T, p sharing) (f viewSet, ok bool) {
 	}
 	for i, d := range []tensor.Descriptor{tensor.New(dtype, 2, perBlock), tensor.New(dtype, perBlock, 2).InOrder(0)} {
 		view := harness.Must(tensors.View(f[0].Mem, origins[i], tensors.Block(d)))
-		f[i+1] = stored{view, d, f[0].want[origins[i]:][:2*align]}
+		f[i+1] = deviceTensor{view, d, f[0].want[origins[i]:][:2*align]}
 		if !t.Check(coversElements(f[i+1].Mem, d)) {
 			return f, false
 		}
@@ -246,7 +246,7 @@ func newViewSet(t *harness.T, p sharing) (f viewSet, ok bool) {
 }
 
 // change writes new bytes and waits for the write, because concurrent use of overlapping objects is undefined.
-func (s stored) change(t *harness.T, through writeMethod) {
+func (s deviceTensor) change(t *harness.T, through writeMethod) {
 	switch through {
 	case byKernel:
 		walkTensor(t, s, true)
@@ -314,15 +314,15 @@ var viewRelease = harness.Test[releasing]{
 		if !ok {
 			return
 		}
-		named := map[rune]stored{'p': f[0], 'a': f[1], 'b': f[2]}
+		named := map[rune]deviceTensor{'p': f[0], 'a': f[1], 'b': f[2]}
 		for _, member := range f {
 			member.change(t, byWrite)
 		}
-		for i, gone := range p.order {
-			harness.Do(named[gone].Release())
-			for _, left := range p.order[i+1:] {
-				named[left].change(t, byWrite)
-				named[left].check(t, "a view or its parent loses its bytes when another is released")
+		for i, released := range p.order {
+			harness.Do(named[released].Release())
+			for _, remaining := range p.order[i+1:] {
+				named[remaining].change(t, byWrite)
+				named[remaining].check(t, "a view or its parent loses its bytes when another is released")
 			}
 		}
 	},
@@ -331,18 +331,18 @@ var viewRelease = harness.Test[releasing]{
 var viewProperties = harness.Test[struct{}]{
 	Name: "tensor_ext/view/properties", Rule: queriesRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
-		parent, d := t.Buffer(make([]byte, 4096)), tensor.New(viewable(t, wholeBytes...)[0], 2)
+		parent, d := t.Buffer(make([]byte, 4096)), tensor.New(viewable(t, byteSizedTypes...)[0], 2)
 		v := harness.Must(tensors.View(parent, 0, tensors.Block(d)))
 		t.Check(answerSize(t, v, "an object from clCreateSubBuffer has CL_MEM_PROPERTIES", 0))
 	},
 }
 
-// viewOpen notes what the driver does in two cases that the extension leaves open.
-var viewOpen = harness.Test[struct{}]{
+// viewUnspecified notes what the driver does in two cases that the extension does not specify.
+var viewUnspecified = harness.Test[struct{}]{
 	Name: "tensor_ext/view/open", Rule: viewRule, Needs: needs[struct{}],
 	Run: func(t *harness.T, _ struct{}) {
 		parent := t.Buffer(make([]byte, 4096))
-		d := tensor.New(viewable(t, wholeBytes...)[0], 2).With(tensor.MutableShape)
+		d := tensor.New(viewable(t, byteSizedTypes...)[0], 2).With(tensor.MutableShape)
 		_, err := tensors.View(parent, 0, tensors.Block(d))
 		noteUnspecified(t, "a view is mutable", err)
 		nibbles := tensor.New(tensor.Int4, 64)

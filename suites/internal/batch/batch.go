@@ -124,7 +124,7 @@ func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
 			return k, functions
 		}
 		first, second := functions[:len(functions)/2], functions[len(functions)/2:]
-		// Any other error means that the SPIR-V front end produced no module.
+		// Any other error comes from the host's compiler from OpenCL C to SPIR-V.
 		_, byDriver := errors.AsType[*cl.Error](err)
 		if byDriver && builds(first) && builds(second) {
 			t.FailBatch(err)

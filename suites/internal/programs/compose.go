@@ -33,7 +33,7 @@ const (
 	switches
 	jumps
 	gotos
-	untaken
+	neverTakenJumps
 	helpers
 	objects
 	pointers
@@ -48,8 +48,8 @@ const (
 	lastFeature = offsets
 )
 
-// composer writes programs that have no undefined behaviour by construction. Besides the generator's guards on
-// arithmetic, it follows these rules:
+// composer writes programs that have no undefined behaviour by construction. The embedded generator keeps arithmetic
+// defined, and the composer follows these rules:
 //
 //   - A value or a memory is used only in the rest of the block that set it, and jumps only leave blocks.
 //   - Barriers and other collective operations appear only where generator.divergent is false.
@@ -69,6 +69,7 @@ type frame struct {
 	memories []memory
 	helpers  []helper
 
+	// An exit is a jump that may leave the block.
 	breaks, continues, returns exit
 	labels                     []exit
 	counter                    ckw.Tile // the counter of the innermost loop
@@ -88,7 +89,7 @@ func newComposer(d device, name string, r *rand.Rand) *composer {
 	c.chooseTypes()
 	c.chooseRange()
 	c.statementKinds = slices.DeleteFunc(c.allStatementKinds(), func(m statementKind) bool { return !c.has(m.feature) })
-	if c.has(untaken) {
+	if c.has(neverTakenJumps) {
 		c.opaqueZero = c.w.Buffer("opaque", tile.Uint8).Component(tile.Offset)
 		c.launch.Tensors = append(c.launch.Tensors, tile.NewTensor(tile.Uint8, 1))
 	}
@@ -148,6 +149,7 @@ func (c *composer) chooseRange() {
 		id := c.id(c.w.GlobalID, d)
 		if c.has(offsets) {
 			id = c.do(tile.Sub, id, c.id(c.w.GlobalOffset, d))
+			// The id is at most 1<<7.
 			id.bits = 7
 		}
 		c.ids[d], id.used = id.Tile, true
@@ -156,24 +158,24 @@ func (c *composer) chooseRange() {
 
 // statementKind is one kind of statement that can be added to a block.
 type statementKind struct {
-	feature feature // the feature that the program must have enabled, if any
-	weight  int     // how often it is chosen, relative to the other kinds
-	needs   setting // what must be true of the place where it goes
+	feature feature  // the feature that the program must have enabled, if any
+	weight  int      // how often it is chosen, relative to the other kinds
+	needs   position // what must be true of the place where it goes
 	write   func()
 }
 
-// setting is a bit set of facts about the place where the next statement goes.
-type setting uint8
+// position is a bit set of facts about the place where the next statement goes.
+type position uint8
 
 const (
-	inKernel   setting = 1 << iota
-	convergent         // all work-items of a group reach it, or none
-	shallow            // another block may be nested here
+	inKernel   position = 1 << iota
+	convergent          // all work-items of a group reach it, or none
+	shallow             // another block may be nested here
 )
 
 const deepestBlock = 3
 
-func (c *composer) setting() (s setting) {
+func (c *composer) position() (s position) {
 	if !c.inHelper {
 		s |= inKernel
 	}
@@ -196,16 +198,16 @@ func (c *composer) allStatementKinds() []statementKind {
 		{feature: jumps, weight: 4, write: c.jump},
 		{feature: gotos, weight: 2, needs: shallow, write: c.gotoBlockEnd},
 		{feature: gotos, weight: 1, needs: shallow, write: c.gotoIntoBranch},
-		{feature: untaken, weight: 6, write: c.neverTaken},
+		{feature: neverTakenJumps, weight: 6, write: c.neverTaken},
 		{feature: helpers, weight: 4, needs: shallow, write: c.call},
 
 		{feature: objects, weight: 3, write: func() { c.read(c.someMemory(false)) }},
 		{feature: objects, weight: 4, write: func() { c.write(c.someMemory(true)) }},
 		{feature: objects, weight: 1, write: c.copyAggregate},
-		{feature: objects, weight: 1, write: c.measure},
+		{feature: objects, weight: 1, write: c.queryLayout},
 		{feature: objects, weight: 1, write: c.constantObject},
-		{feature: objects, weight: 1, needs: inKernel, write: c.ownLocal},
-		{feature: pointers, weight: 4, write: c.indirect},
+		{feature: objects, weight: 1, needs: inKernel, write: c.localElementOfItem},
+		{feature: pointers, weight: 4, write: c.accessThroughPointer},
 		{feature: arguments, weight: 4, needs: inKernel, write: c.argument},
 		{feature: images, weight: 3, needs: inKernel, write: c.texel},
 
@@ -214,7 +216,7 @@ func (c *composer) allStatementKinds() []statementKind {
 		{feature: barriers, weight: 2, needs: convergent, write: c.shareThroughLocal},
 		{feature: copies, weight: 2, needs: convergent | inKernel, write: c.copyInAndOut},
 		{feature: atomics, weight: 2, needs: inKernel, write: c.updateGlobalCounters},
-		{feature: atomics, weight: 2, needs: inKernel, write: c.ownAtomics},
+		{feature: atomics, weight: 2, needs: inKernel, write: c.uncontendedAtomics},
 		{feature: atomics, weight: 1, needs: convergent | inKernel, write: c.updateLocalCounters},
 		{feature: subGroups, weight: 3, needs: convergent, write: c.subGroupIdentity},
 		{feature: subGroups | atomics, weight: 2, needs: convergent | inKernel, write: c.reduceIntoCounter},
@@ -226,7 +228,7 @@ func (c *composer) statements(size int) {
 	for end := c.written + size; c.written < end; {
 		var possible []func()
 		for _, m := range c.statementKinds {
-			if m.needs&^c.setting() == 0 {
+			if m.needs&^c.position() == 0 {
 				possible = append(possible, slices.Repeat([]func(){m.write}, m.weight)...)
 			}
 		}
@@ -263,6 +265,7 @@ func (c *composer) output(v *value) {
 	if part.Type() != c.sum.Type() {
 		part = c.cast(part, c.sum.Type())
 	}
+	// fold combines part into the sum with a random operation.
 	c.fold(c.sum, part)
 	v.used = true
 }
@@ -271,6 +274,7 @@ func (c *composer) output(v *value) {
 // dead.
 func (c *composer) endBlock(first int) {
 	for _, m := range c.memories[first:] {
+		// m.own means that only this work-item uses the memory.
 		if m.own && m.space != tile.GlobalSpace {
 			c.read(m)
 		}
@@ -294,7 +298,7 @@ func (c *composer) inBlock(nonUniform bool, write func()) {
 	c.frame, c.pool, c.scope, c.divergent = outer, c.pool[:c.scope], scope, divergent
 }
 
-// exact returns a row whose value the interpreter knows exactly, and not only as an interval.
+// exact returns a scalar or vector whose value the interpreter knows exactly, and not only as an interval.
 func (c *composer) exact(t tile.Type, width int) *value {
 	v := c.find(func(v *value) bool {
 		return !v.inexact && v.Width() >= width && (v.Type() == t || v.Type().IsInteger() && t.IsInteger())

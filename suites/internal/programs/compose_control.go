@@ -18,30 +18,30 @@ type exit struct {
 	nonUniform bool
 }
 
-// test is a comparison whose operands are ready.
-type test struct {
+// predicate is a comparison whose operands are ready.
+type predicate struct {
 	a, b    ckw.Tile
 	compare tile.Op
 }
 
 // when writes an if.
-func (c *composer) when(t test, body func()) ckw.Branch {
+func (c *composer) when(t predicate, body func()) ckw.Branch {
 	c.written++
 	return c.w.If(t.a, t.compare, t.b, body)
 }
 
-// someTest returns a random comparison. Unless nonUniform is set, its result is the same for a whole work-group.
-func (c *composer) someTest(nonUniform bool) test {
+// somePredicate returns a random comparison. Unless nonUniform is set, its result is the same for a whole work-group.
+func (c *composer) somePredicate(nonUniform bool) predicate {
 	switch {
 	case nonUniform && c.oneIn(2):
 		limit := 1 + c.IntN(max(c.launch.Local[0]-1, 1))
 		item, bound := markUsed(c.id(c.w.LocalID, 0)), c.w.Int(limit)
-		return test{item, bound, pick(c.generator, tile.Less, tile.Less, tile.GreaterEqual, tile.NotEqual)}
+		return predicate{item, bound, pick(c.generator, tile.Less, tile.Less, tile.GreaterEqual, tile.NotEqual)}
 	case !nonUniform && c.counter != (ckw.Tile{}) && c.oneIn(2):
-		return test{c.counter, c.w.Int(c.IntN(3)), c.comparison()}
+		return predicate{c.counter, c.w.Int(c.IntN(3)), c.comparison()}
 	}
 	a, compare, b := c.condition(!nonUniform)
-	return test{a, b, compare}
+	return predicate{a, b, compare}
 }
 
 // arm returns a block of a few statements that also changes the variable.
@@ -52,6 +52,7 @@ func (c *composer) arm(variable *value, nonUniform bool) func() {
 // fill writes a few statements, and then an update of the variable.
 func (c *composer) fill(variable *value) {
 	c.statements(pick(c.generator, 0, 1, 2, 4, 6))
+	// fold combines the variable with another value, by a random operation.
 	c.fold(variable, c.otherOperand(variable, !variable.inexact))
 }
 
@@ -65,15 +66,15 @@ func (c *composer) withVariable(write func(variable *value)) {
 func (c *composer) branch() {
 	c.withVariable(func(variable *value) {
 		nonUniform := c.oneIn(2)
-		chain := c.when(c.someTest(nonUniform), c.arm(variable, nonUniform))
+		chain := c.when(c.somePredicate(nonUniform), c.arm(variable, nonUniform))
 		if c.oneIn(3) {
 			chain.Else(c.arm(variable, nonUniform))
 		}
 	})
 }
 
-// rounds returns a number from 0 to 3, and whether it differs within a group.
-func (c *composer) rounds() (bound ckw.Tile, nonUniform bool) {
+// smallCount returns a number from 0 to 3, and whether it differs within a group.
+func (c *composer) smallCount() (bound ckw.Tile, nonUniform bool) {
 	switch c.IntN(6) {
 	case 0, 1:
 		return c.w.Int(1 + c.IntN(3)), false
@@ -89,7 +90,7 @@ func (c *composer) rounds() (bound ckw.Tile, nonUniform bool) {
 // continue cannot skip it.
 func (c *composer) loop() {
 	c.withVariable(func(variable *value) {
-		bound, nonUniform := c.rounds()
+		bound, nonUniform := c.smallCount()
 		nonUniform = nonUniform || c.divergent || c.has(jumps) && c.oneIn(3)
 		counter := c.do(tile.Assign, c.number(tile.Int32, 0))
 		counter.bits = 3
@@ -125,7 +126,7 @@ func (c *composer) loop() {
 // switchStatement writes a switch. Some cases fall through, and some values of the selector may have no case.
 func (c *composer) switchStatement() {
 	c.withVariable(func(variable *value) {
-		selector, nonUniform := c.rounds()
+		selector, nonUniform := c.smallCount()
 		nonUniform = nonUniform || c.divergent
 		var cases []ckw.Case
 		const isDefault = 4
@@ -159,18 +160,18 @@ func (c *composer) jump() {
 	if c.depth == 0 && c.oneIn(3) { // from here on, work-items may return one by one
 		c.returns.nonUniform, c.divergent = true, true
 	}
-	open := slices.DeleteFunc(c.exits(), func(e exit) bool { return c.divergent && !e.nonUniform })
-	if len(open) == 0 {
+	allowed := slices.DeleteFunc(c.exits(), func(e exit) bool { return c.divergent && !e.nonUniform })
+	if len(allowed) == 0 {
 		c.calculate()
 		return
 	}
-	c.take(pick(c.generator, open...))
+	c.take(pick(c.generator, allowed...))
 }
 
 // take writes a random condition under which the exit is taken.
 func (c *composer) take(e exit) {
 	nonUniform := e.nonUniform && !c.oneIn(4)
-	c.when(c.someTest(nonUniform), func() {
+	c.when(c.somePredicate(nonUniform), func() {
 		if c.oneIn(2) {
 			c.inBlock(nonUniform, c.outputSomeValue)
 		}
@@ -197,9 +198,9 @@ func (c *composer) gotoBlockEnd() {
 func (c *composer) gotoIntoBranch() {
 	c.withVariable(func(variable *value) {
 		middle, nonUniform := c.w.Label(), c.oneIn(2)
-		side, front := c.someTest(nonUniform), c.someTest(nonUniform)
-		c.when(side, middle.Goto)
-		c.when(front, func() {
+		gotoCondition, branchCondition := c.somePredicate(nonUniform), c.somePredicate(nonUniform)
+		c.when(gotoCondition, middle.Goto)
+		c.when(branchCondition, func() {
 			c.arm(variable, nonUniform)()
 			middle.Here()
 			c.arm(variable, nonUniform)()
@@ -209,9 +210,10 @@ func (c *composer) gotoIntoBranch() {
 
 // neverTaken writes a barrier or a jump behind a condition that is false for every work-item, so it is legal anywhere.
 func (c *composer) neverTaken() {
-	guard := test{c.opaqueZero, c.w.Int(0), tile.NotEqual}
+	// opaqueZero is a zero that the compiler cannot know.
+	guard := predicate{c.opaqueZero, c.w.Int(0), tile.NotEqual}
 	if c.oneIn(2) {
-		guard = test{markUsed(c.id(c.w.LocalID, 0)), c.opaqueZero, tile.Less}
+		guard = predicate{markUsed(c.id(c.w.LocalID, 0)), c.opaqueZero, tile.Less}
 	}
 	c.when(guard, func() {
 		if c.depth < deepestBlock && c.oneIn(5) {

@@ -9,6 +9,7 @@ import (
 
 // This file writes the random statements of a generated kernel that make work-items cooperate: barriers, local memory,
 // atomics and sub-group functions. A memory is an initialised object in some address space, and a form is its C type.
+// c.exact returns a value that the interpreter knows exactly, and c.when writes an if.
 
 func (c *composer) barrier() {
 	c.w.Barrier()
@@ -110,9 +111,9 @@ func (c *composer) counterOfGroup(counters memory) memory {
 	return counters.at(markUsed(c.id(c.w.GroupID, 0)))
 }
 
-// ownAtomics updates a counter that no other work-item uses, so that the returned old values are known.
-func (c *composer) ownAtomics() {
-	counter := c.ownGlobal(c.counterForm(tile.GlobalSpace))
+// uncontendedAtomics updates a counter that no other work-item uses, so that the returned old values are known.
+func (c *composer) uncontendedAtomics() {
+	counter := c.globalElementOfItem(c.counterForm(tile.GlobalSpace))
 	t := counter.form.Type
 	for range 1 + c.IntN(2) {
 		step, operands := pick(c.generator, c.commuting(t), tile.Assign, tile.Equal), []ckw.Tile{c.exact(t, 1).Tile}
@@ -132,7 +133,7 @@ func (c *composer) updateLocalCounters() {
 	counters := c.localArray(f.Array(2))
 	total, next := counters.at(c.w.Int(0)), counters.at(c.w.Int(1))
 	c.barrier()
-	c.when(test{c.item(), c.w.Int(0), tile.Equal}, func() {
+	c.when(predicate{c.item(), c.w.Int(0), tile.Equal}, func() {
 		c.w.Write(total.Place, c.constant(f.Type, 1).Tile)
 		c.w.Write(next.Place, c.constant(f.Type, 1).Tile)
 	})
@@ -142,18 +143,19 @@ func (c *composer) updateLocalCounters() {
 		update = func() {
 			ticket := c.w.Tile("ticket", f.Type, 1, 1)
 			c.w.Atomic(ticket, next.Place, tile.Add, ckw.Scalar(c.w, f.Type, 1))
-			c.w.Atomic(ckw.Tile{}, total.Place, tile.Add, c.unpooled(tile.Mul, ticket, ticket))
+			c.w.Atomic(ckw.Tile{}, total.Place, tile.Add, c.deviceDependent(tile.Mul, ticket, ticket))
 		}
 	}
-	c.when(c.someTest(true), func() { c.inBlock(true, update) })
+	c.when(c.somePredicate(true), func() { c.inBlock(true, update) })
 	c.barrier()
 	c.read(total)
 	c.read(next)
 }
 
-// unpooled computes a scalar that depends on a choice of the device. It stays out of the pool of values from which
-// later statements take their operands.
-func (c *composer) unpooled(op tile.Op, operands ...ckw.Tile) ckw.Tile {
+// deviceDependent computes a scalar that depends on a choice of the device. It stays out of the pool of values from
+// which later statements take their operands.
+func (c *composer) deviceDependent(op tile.Op, operands ...ckw.Tile) ckw.Tile {
+	// "open" is only the variable's name in the kernel's source.
 	v := c.w.Tile("open", operands[len(operands)-1].Type(), 1, 1)
 	c.w.Apply(v, op, operands...)
 	c.written++
@@ -180,22 +182,22 @@ func (c *composer) subGroupIdentity() {
 		t = tile.Uint64
 	}
 	v, step := c.exact(t, 1).Tile, pick(c.generator, tile.Add, tile.Min, tile.Max)
-	// same and alike are two ways to compute one number, so their difference must be 0.
-	var same, alike ckw.Tile
+	// direct and derived are two ways to compute one number, so their difference must be 0.
+	var direct, derived ckw.Tile
 	switch c.IntN(3) {
 	case 0:
-		same = c.subGroupCall(tile.ScanInclusive, step, v)
-		alike = c.unpooled(step, c.subGroupCall(tile.ScanExclusive, step, v), v)
+		direct = c.subGroupCall(tile.ScanInclusive, step, v)
+		derived = c.deviceDependent(step, c.subGroupCall(tile.ScanExclusive, step, v), v)
 	case 1:
-		same = c.lane(t)
-		alike = c.subGroupCall(tile.ScanExclusive, tile.Add, c.unpooled(tile.Assign, ckw.Scalar(c.w, t, 1)))
+		direct = c.lane(t)
+		derived = c.subGroupCall(tile.ScanExclusive, tile.Add, c.deviceDependent(tile.Assign, ckw.Scalar(c.w, t, 1)))
 	default:
-		same = c.w.Tile("open", t, 1, 1)
-		c.w.Broadcast(same, v)
-		first := c.unpooled(tile.Select, c.lane(t), ckw.Scalar(c.w, t, 0), v)
-		alike = c.subGroupCall(tile.Reduce, tile.Add, first)
+		direct = c.w.Tile("open", t, 1, 1)
+		c.w.Broadcast(direct, v)
+		first := c.deviceDependent(tile.Select, c.lane(t), ckw.Scalar(c.w, t, 0), v)
+		derived = c.subGroupCall(tile.Reduce, tile.Add, first)
 	}
-	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.unpooled(tile.Sub, same, alike), v)
+	c.w.Apply(c.declare(t, 1, 1).Tile, tile.Add, c.deviceDependent(tile.Sub, direct, derived), v)
 }
 
 // reduceIntoCounter reduces each sub-group, whose first lane then updates a counter. Any work-item may be a first lane,
@@ -207,7 +209,7 @@ func (c *composer) reduceIntoCounter() {
 		step = tile.Add
 	}
 	reduced := c.subGroupCall(tile.Reduce, step, c.exact(f.Type, 1).Tile)
-	c.when(test{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() {
+	c.when(predicate{c.lane(tile.Int32), c.w.Int(0), tile.Equal}, func() {
 		c.w.Atomic(ckw.Tile{}, counter.Place, step, reduced)
 	})
 }

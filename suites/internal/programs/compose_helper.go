@@ -8,7 +8,9 @@ import (
 )
 
 // This file writes the random helper functions of a generated kernel. A row is a scalar or a vector, an aggregate is a
-// struct or a union, and a form is a C type. The opaque zero is a zero that the compiler cannot know.
+// struct or a union, and a form is a C type. A memory is an initialised object, and is "own" if only one work-item uses
+// it. A helper cannot store to tensors, so it adds its outputs to a variable, sum. The opaque zero is a zero that the
+// compiler cannot know.
 
 // helper is a helper function of the program.
 type helper struct {
@@ -57,7 +59,7 @@ func (c *composer) invoke(h helper) {
 // define writes a helper function that takes some rows, and sometimes the opaque zero, a pointer and an aggregate.
 func (c *composer) define() helper {
 	h := helper{convergent: !c.divergent && c.oneIn(2)}
-	head := ckw.Signature{Inlining: pick(c.generator, tile.Plain, tile.Inline, tile.NoInline, tile.NoInline)}
+	signature := ckw.Signature{Inlining: pick(c.generator, tile.Plain, tile.Inline, tile.NoInline, tile.NoInline)}
 	inside := frame{calls: c.calls + 1, returns: exit{c.w.Return, !h.convergent}}
 	var rows []*value
 	for range 1 + c.IntN(3) {
@@ -65,17 +67,18 @@ func (c *composer) define() helper {
 		v := &value{Tile: c.w.Tile("parameter", f.Type, 1, f.Width), bits: 8 * f.Type.Size()}
 		h.rows = append(h.rows, f)
 		rows = append(rows, v)
-		head.Parameters = append(head.Parameters, v.Tile)
+		signature.Parameters = append(signature.Parameters, v.Tile)
 	}
 	addParameter := func(parameter, argument ckw.Operand) {
-		head.Parameters, h.extraArguments = append(head.Parameters, parameter), append(h.extraArguments, argument)
+		signature.Parameters = append(signature.Parameters, parameter)
+		h.extraArguments = append(h.extraArguments, argument)
 	}
-	if c.has(untaken) {
+	if c.has(neverTakenJumps) {
 		inside.opaqueZero = c.w.Tile("never", tile.Int32, 1, 1)
 		addParameter(inside.opaqueZero, c.opaqueZero)
 	}
 	inside.sum = &value{Tile: c.w.Tile("sum", rows[0].Type(), 1, rows[0].Width())}
-	head.Result, h.resultForm = inside.sum.Tile, h.rows[0]
+	signature.Result, h.resultForm = inside.sum.Tile, h.rows[0]
 	if c.has(pointers) {
 		m := c.addressable(c.someMemory(false))
 		argument := c.pointTo(m, c.spaceFor(m))
@@ -83,19 +86,19 @@ func (c *composer) define() helper {
 		addParameter(parameter.Place, argument.Place)
 		inside.memories = append(inside.memories, parameter)
 		if m.own && c.oneIn(3) {
-			head.Result, h.resultForm = nil, tile.Form{}
+			signature.Result, h.resultForm = nil, tile.Form{}
 		}
 	}
-	if c.has(objects) && head.Result != nil && c.oneIn(2) {
+	if c.has(objects) && signature.Result != nil && c.oneIn(2) {
 		_, argument := c.copyOf()
 		parameter := c.variableLike(argument.form)
 		addParameter(parameter.Place, argument.Place)
 		inside.memories = append(inside.memories, parameter)
 		if c.oneIn(2) {
-			head.Result, h.resultForm = parameter.Place, argument.form
+			signature.Result, h.resultForm = parameter.Place, argument.form
 		}
 	}
-	h.Function = c.w.Function(head, func() { c.helperBody(h, inside, rows) })
+	h.Function = c.w.Function(signature, func() { c.helperBody(h, inside, rows) })
 	return h
 }
 

@@ -55,12 +55,12 @@ func (c *composer) aggregateForm() tile.Form {
 }
 
 func (c *composer) structure() tile.Aggregate {
-	a := tile.Aggregate{Packed: c.oneIn(6)} // never Aligned, which a compiler may cap
+	a := tile.Aggregate{Packed: c.oneIn(6)} // never Aligned, which a compiler may reduce
 	for range 1 + c.IntN(4) {
 		member := c.numberForm()
 		switch n := c.IntN(8); {
-		// Avoid a vector of 3 in a packed struct: Oclgrind splits a store to it, and then reports the parts as
-		// misaligned.
+		// Avoid a vector of 3 in a packed struct: the simulator Oclgrind splits a store to it, and then reports the
+		// parts as misaligned.
 		case a.Packed && member.Width == 3:
 			member.Width = 4
 		case a.Packed:
@@ -136,8 +136,8 @@ func (c *composer) item() ckw.Tile {
 	return markUsed(n)
 }
 
-// ownGlobal returns the work-item's element of a new argument.
-func (c *composer) ownGlobal(f tile.Form) memory {
+// globalElementOfItem returns the work-item's element of a new argument.
+func (c *composer) globalElementOfItem(f tile.Form) memory {
 	n := c.ids[0]
 	if c.launch.Global[1] > 1 {
 		row := c.do(tile.Mul, &value{Tile: c.ids[1]}, c.number(tile.Int32, c.launch.Global[0]))
@@ -157,7 +157,7 @@ func (c *composer) localArray(f tile.Form) memory {
 	return memory{Place: place, form: f, space: tile.LocalSpace, actualSpace: tile.LocalSpace}
 }
 
-func (c *composer) ownLocal() {
+func (c *composer) localElementOfItem() {
 	m := c.localArray(c.elementForm().Array(c.groupSize())).at(c.item())
 	m.own = true
 	c.set(m)
@@ -169,7 +169,7 @@ func (c *composer) argument() {
 	case 0:
 		c.read(c.remember(c.newArgument(tile.ConstantSpace, c.elementForm().Array(1+c.IntN(5)))))
 	case 1:
-		c.write(c.remember(c.ownGlobal(c.elementForm())))
+		c.write(c.remember(c.globalElementOfItem(c.elementForm())))
 	default:
 		byValue := c.remember(c.newArgument(tile.PrivateSpace, c.elementForm()))
 		c.read(byValue)
@@ -249,9 +249,9 @@ func (c *composer) set(m memory) {
 		c.w.Write(m.Place, c.exact(m.form.Type, m.form.Width).Tile)
 		return
 	}
-	model := c.object(tile.PrivateSpace, m.form)
-	c.write(model)
-	c.w.Write(m.Place, model.Place)
+	source := c.object(tile.PrivateSpace, m.form)
+	c.write(source)
+	c.w.Write(m.Place, source.Place)
 }
 
 // variableLike returns a private aggregate, which is still to be set.
@@ -279,8 +279,8 @@ func (c *composer) copyAggregate() {
 	}
 }
 
-// measure writes a statement that computes the size, offset or alignment of something in memory.
-func (c *composer) measure() {
+// queryLayout writes a statement that computes the size, offset or alignment of something in memory.
+func (c *composer) queryLayout() {
 	m := c.element(c.addressable(c.someMemory(false)))
 	inner := c.leaf(m)
 	v := c.declare(tile.Uint32, 1, 1)
@@ -326,13 +326,13 @@ func (c *composer) pointTo(m memory, space tile.Space) memory {
 	return p
 }
 
-// indirect accesses a memory through a pointer, which for some work-items may point to another object.
-func (c *composer) indirect() {
+// accessThroughPointer accesses a memory through a pointer, which for some work-items may point to another object.
+func (c *composer) accessThroughPointer() {
 	m := c.addressable(c.someMemory(false))
 	p := c.pointTo(m, c.spaceFor(m))
 	if (p.space == tile.PrivateSpace || p.space == tile.GenericSpace) && c.oneIn(2) {
 		other := c.remember(c.object(tile.PrivateSpace, m.form))
-		c.when(c.someTest(c.oneIn(2)), func() { c.setPointer(p, other) })
+		c.when(c.somePredicate(c.oneIn(2)), func() { c.setPointer(p, other) })
 		p.isExchangeArray = false
 		if p.actualSpace != tile.PrivateSpace {
 			p.actualSpace = tile.GenericSpace

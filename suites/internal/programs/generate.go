@@ -15,8 +15,8 @@ import (
 
 const inputColumns = 24
 
-// drawVersion1 writes a program whose operands are guarded against undefined behaviour, and whose values all reach an
-// output tensor. Even the order of its calls on r must not change.
+// drawVersion1 writes a program whose operands are restricted to avoid undefined behaviour, and whose values all reach
+// an output tensor. Even the order of its calls on r must not change.
 func drawVersion1(d device, name string, r *rand.Rand, size int) (launch.Job, error) {
 	types := []tile.Type{
 		tile.Int8, tile.Uint8, tile.Int16, tile.Uint16, tile.Int32, tile.Uint32, tile.Int64, tile.Uint64,

@@ -35,10 +35,12 @@ func (g *generator) do(op tile.Op, operands ...*value) *value {
 	return g.apply(operands[0].Type(), op, operands...)
 }
 
+// number returns a literal.
 func (g *generator) number(t tile.Type, n int) *value {
 	return &value{Tile: ckw.Scalar(g.w, t, n), bits: bits.Len(uint(max(n, -n)))}
 }
 
+// compute writes a random operation on a.
 func (g *generator) compute(a *value) *value {
 	if a.Type().IsFloat() {
 		return g.computeFloat(a)
@@ -193,6 +195,7 @@ func (g *generator) exactValue(height, width int) *value {
 	return g.view(g.find(func(v *value) bool { return !v.inexact && v.Type() != tile.Bool }), height, width)
 }
 
+// test writes a random comparison, whose result has the type truth.
 func (g *generator) test(truth tile.Type, height, width int) *value {
 	a := g.exactValue(height, width)
 	return g.apply(truth, g.comparison(), a, g.otherOperand(a, true))

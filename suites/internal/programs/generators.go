@@ -60,6 +60,7 @@ func generate(d device, version int, seed uint64, size int) (job launch.Job, wan
 		if err == nil {
 			want, err = d.Model.Run(job.Program, job.Launch)
 		}
+		// ErrOpen means that the specification allows more than one result.
 		if !errors.Is(err, tile.ErrOpen) {
 			break
 		}

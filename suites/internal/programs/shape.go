@@ -35,6 +35,7 @@ func traitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
 
 // memoryTraitsOf describes the memory that a statement accesses.
 func memoryTraitsOf(p *tile.Program, s *tile.Stmt) (traits []string) {
+	// Op.Placed is true for the operations whose first operand is a place in memory.
 	if !s.Op.Placed() {
 		return nil
 	}
@@ -57,11 +58,11 @@ func arithmeticOf(p *tile.Program, s *tile.Stmt) []string {
 	if !s.Op.Computes() {
 		return nil
 	}
-	family := "integer"
+	kind := "integer"
 	if lastOperand := p.TypeOf(s.Args[len(s.Args)-1]); lastOperand.IsFloat() {
-		family = lastOperand.String()
+		kind = lastOperand.String()
 	}
-	return []string{family + " " + s.Op.String()}
+	return []string{kind + " " + s.Op.String()}
 }
 
 // gather returns the distinct words for a program's statements, sorted.

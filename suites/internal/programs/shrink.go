@@ -31,7 +31,7 @@ func (s *shrinker) shrink(job launch.Job) launch.Job {
 	s.best, s.tried = compact(job), map[[sha256.Size]byte]bool{}
 	s.removeTraits()
 	for isolated := false; ; isolated = true {
-		before := s.weight()
+		before := s.complexity()
 		s.removeBlocks()
 		s.removeTraits()
 		s.simplifyStatements()
@@ -45,10 +45,10 @@ func (s *shrinker) shrink(job launch.Job) launch.Job {
 			s.isolateWorkItem()
 		}
 		s.removeParameters()
-		s.cutComputations()
+		s.replaceComputations()
 		s.bypassOperations()
 		s.removeStatements()
-		if s.weight() >= before {
+		if s.complexity() >= before {
 			break
 		}
 	}
@@ -60,8 +60,8 @@ func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Prog
 
 func (s *shrinker) size() int { return statementCount(s.best.Program) }
 
-// weight measures the best job. Shrinking continues as long as a round reduces it.
-func (s *shrinker) weight() int { return s.size() + 10*len(gather(s.best.Program, traitsOf)) }
+// complexity measures the best job. Shrinking continues as long as a round reduces it.
+func (s *shrinker) complexity() int { return s.size() + 10*len(gather(s.best.Program, traitsOf)) }
 
 // try keeps a candidate that is new, is defined and still fails.
 func (s *shrinker) try(j launch.Job) bool {
@@ -104,20 +104,21 @@ func (s *shrinker) removeTraits() {
 
 // removeBlocks deletes control flow with all that it holds.
 func (s *shrinker) removeBlocks() {
-	s.removeRuns(func(st *tile.Stmt) bool { return st.Op.Steers() && !hasResult(s.best.Program, st) }, s.trySmaller)
+	// Op.Steers is true for control flow.
+	s.removeRanges(func(st *tile.Stmt) bool { return st.Op.Steers() && !hasResult(s.best.Program, st) }, s.trySmaller)
 }
 
 // removeOutputs deletes stores, and with them the code that only fed them.
 func (s *shrinker) removeOutputs() {
-	s.removeRuns(func(st *tile.Stmt) bool { return writesOutput(s.best.Program, st) || st.Op == tile.Write },
+	s.removeRanges(func(st *tile.Stmt) bool { return writesOutput(s.best.Program, st) || st.Op == tile.Write },
 		s.trySmaller)
 }
 
 // removeStatements leaves dead code where it is, since that may be what crashes a compiler.
-func (s *shrinker) removeStatements() { s.removeRuns(func(*tile.Stmt) bool { return true }, s.try) }
+func (s *shrinker) removeStatements() { s.removeRanges(func(*tile.Stmt) bool { return true }, s.try) }
 
-// removeRuns deletes runs of the removable statements, long runs first.
-func (s *shrinker) removeRuns(removable func(*tile.Stmt) bool, try func(launch.Job) bool) {
+// removeRanges deletes ranges of consecutive removable statements, long ranges first.
+func (s *shrinker) removeRanges(removable func(*tile.Stmt) bool, try func(launch.Job) bool) {
 	indices := func() (found []int) {
 		for i, st := range s.statements() {
 			if removable(st) {
@@ -188,16 +189,16 @@ func (s *shrinker) isolateWorkItem() {
 	}
 }
 
-// cutComputations replaces computed values with the interpreter's results, starting at the last statement.
-func (s *shrinker) cutComputations() {
+// replaceComputations replaces computed values with the interpreter's results, starting at the last statement.
+func (s *shrinker) replaceComputations() {
 	for i := s.size() - 1; i >= 0; i = min(i, s.size()) - 1 {
-		s.cut(i)
+		s.replaceResult(i)
 	}
 }
 
-// cut replaces a statement's result with constants. If the failure disappears, for example because the compiler folds
-// them, it tries a load of the same values.
-func (s *shrinker) cut(index int) {
+// replaceResult replaces a statement's result with constants. If the failure disappears, for example because the
+// compiler folds them, it tries a load of the same values.
+func (s *shrinker) replaceResult(index int) {
 	p, st := s.best.Program, s.statements()[index]
 	if !hasResult(p, st) {
 		return

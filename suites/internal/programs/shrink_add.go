@@ -43,7 +43,7 @@ func globalID(j *launch.Job, dim int) tile.View {
 	return id
 }
 
-// scratchTensor is a tensor that holds each work-item's copy of a view.
+// scratchTensor is a tensor that holds each work-item's copy of a view, which is a part of a tile.
 type scratchTensor struct {
 	tensor int         // its index in the program's Tensors
 	at     []tile.View // the operands by which a load or a store finds its work-item's copy

@@ -139,7 +139,7 @@ func probe(j launch.Job, index int, result tile.View) launch.Job {
 	})
 }
 
-// asLoad replaces a statement by a load of the values that its probe has given.
+// asLoad replaces a statement by a load of the values that the job from probe has stored.
 func asLoad(j launch.Job, index int, result tile.View, values []tile.Value) launch.Job {
 	j = clone(j)
 	scratch := addScratchTensor(&j, tile.Load, result)

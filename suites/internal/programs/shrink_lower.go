@@ -39,7 +39,7 @@ func simplerStatements(j launch.Job, index int, s *tile.Stmt) (candidates []laun
 	case tile.Call:
 		candidates = append(candidates, inline(j, index, s))
 	case tile.Address:
-		candidates = append(candidates, direct(replace(j, index), s))
+		candidates = append(candidates, withoutPointer(replace(j, index), s))
 	}
 	return candidates
 }
@@ -111,9 +111,10 @@ func copying(p *tile.Program, to, from tile.View) tile.Stmt {
 	return s
 }
 
-// direct replaces each use of a pointer with the place that the pointer was set to.
-func direct(j launch.Job, address *tile.Stmt) launch.Job {
+// withoutPointer replaces each use of a pointer with the place that the pointer was set to.
+func withoutPointer(j launch.Job, address *tile.Stmt) launch.Job {
 	for s := range j.Program.Statements() {
+		// Op.Placed is true for the operations whose first operand is a place in memory.
 		if !s.Op.Placed() || s.Args[0].Tile != address.Dst.Tile {
 			continue
 		}

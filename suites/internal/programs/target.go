@@ -28,7 +28,7 @@ func (Kernels) Case() (string, harness.Rule) {
 // NewestGenerator implements [fuzz.Target].
 func (Kernels) NewestGenerator() int { return len(generators) }
 
-// Reruns implements [fuzz.Target].
+// Reruns implements [fuzz.Target]. A kernel's result does not depend on timing, so it is not run again.
 func (Kernels) Reruns() int { return 0 }
 
 // Features implements [fuzz.Target].
@@ -37,7 +37,7 @@ func (Kernels) Features() []string { return nil }
 // Owns implements [fuzz.Target]. It accepts any file, because saved kernels do not name their kind.
 func (Kernels) Owns([]byte) bool { return true }
 
-// Survey implements [fuzz.Target].
+// Survey implements [fuzz.Target]. It returns what the generator must know about the device.
 func (Kernels) Survey(t *harness.T) []byte { return harness.Must(json.Marshal(deviceOf(t.Device()))) }
 
 // Generate implements [fuzz.Target].
@@ -135,12 +135,13 @@ func (k kernel) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
 	return k.with(s.shrink(k.job))
 }
 
+// Shape lists the language features that the kernel uses.
 func (k kernel) Shape() string { return shape(k.job.Program) }
 
 // declarations matches two to six consecutive lines of ckw's output that only declare a variable.
 var declarations = regexp.MustCompile(`(?m)(^    \w+ t\d+_\w+;\n){2,6}`)
 
-// Listing is the kernel's source in fewer lines, with its range in a comment.
+// Listing returns the kernel's source for people to read: in fewer lines, and with its range in a comment.
 func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 	emitted, err := ckw.Emit(k.job.Program)
 	if err != nil {

@@ -28,6 +28,7 @@ func Claims(group string, subject claims.Subject) harness.Suite {
 	}
 }
 
+// require skips the case if the function lacks names a feature that the device does not have.
 func require(t *harness.T, lacks func(*cl.Device) string) {
 	if lacks == nil {
 		return

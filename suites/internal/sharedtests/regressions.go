@@ -24,7 +24,7 @@ func (r Regressions) Params() harness.Params[string] {
 	return harness.Each("", names...).QuickOnly(func(name string) bool { return !strings.HasPrefix(name, "hang_") })
 }
 
-// Check runs the program with that name.
+// Check runs the saved program with that name, and compares its results with the expected ones.
 func (r Regressions) Check(t *harness.T, name string) {
-	fuzz.CheckKept(t, r.Target, harness.Must(fs.ReadFile(r.Files, "regressions/"+name+".json")))
+	fuzz.CheckSavedFile(t, r.Target, harness.Must(fs.ReadFile(r.Files, "regressions/"+name+".json")))
 }

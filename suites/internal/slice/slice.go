@@ -1,4 +1,4 @@
-// Package slice splits an NHWC tensor that lies in an image along its channels,
+// Package slice splits an NHWC tensor (batch, height, width, channels) that lies in an image along its channels,
 // as mobile inference runtimes do. The images suite checks the result and the
 // bandwidth suite times it.
 package slice
@@ -23,8 +23,8 @@ type Tensor struct{ N, H, W, C int }
 // String returns the size as "1x32x32x128".
 func (t Tensor) String() string { return fmt.Sprintf("%dx%dx%dx%d", t.N, t.H, t.W, t.C) }
 
-// blocks returns the number of RGBA texels that hold that many channels.
-func blocks(channels int) int { return (channels + 3) / 4 }
+// texelsFor returns the number of RGBA texels that hold that many channels.
+func texelsFor(channels int) int { return (channels + 3) / 4 }
 
 // Config describes one slice.
 type Config struct {
@@ -58,7 +58,7 @@ func (c Config) Validate() error {
 
 // Lacks names what the device would need to run the slice, or returns "".
 func (c Config) Lacks(d *cl.Device) string {
-	width, height := c.Tensor.W*blocks(c.Tensor.C), c.Tensor.N*c.Tensor.H
+	width, height := c.Tensor.W*texelsFor(c.Tensor.C), c.Tensor.N*c.Tensor.H
 	switch {
 	case !d.Images:
 		return "images"
@@ -100,12 +100,12 @@ func (c Config) Format() texel.Format {
 
 // Bytes returns the bytes that one slice reads plus those that it writes.
 func (c Config) Bytes() int {
-	return 2 * c.Tensor.N * c.Tensor.H * c.Tensor.W * blocks(c.Tensor.C) * c.Format().Size()
+	return 2 * c.Tensor.N * c.Tensor.H * c.Tensor.W * texelsFor(c.Tensor.C) * c.Format().Size()
 }
 
 // Range returns the exact range of the launch for one output.
 func (c Config) Range() [3]int {
-	return [3]int{blocks(c.Tensor.C / c.Outputs), c.Tensor.W, c.Tensor.N * c.Tensor.H}
+	return [3]int{texelsFor(c.Tensor.C / c.Outputs), c.Tensor.W, c.Tensor.N * c.Tensor.H}
 }
 
 // Slicer holds a packed tensor and its outputs on a device. They live until the
@@ -163,7 +163,7 @@ func (c Config) elements(seed uint64) []byte {
 
 func (s *Slicer) box(channels int) cl.Box {
 	t := s.config.Tensor
-	return cl.Box{Region: [3]int{t.W * blocks(channels), t.N * t.H, 1}}
+	return cl.Box{Region: [3]int{t.W * texelsFor(channels), t.N * t.H, 1}}
 }
 
 func (s *Slicer) newImage(context *cl.Context, channels int) (*cl.Mem, error) {
@@ -186,7 +186,7 @@ func (s *Slicer) pack(context *cl.Context, program *cl.Program) error {
 		return err
 	}
 	size := s.config.Range()
-	size[0] = blocks(s.config.Tensor.C)
+	size[0] = texelsFor(s.config.Tensor.C)
 	if err := s.launch(kernel, size, [3]int{1, height, 1}, buffer, s.config.Tensor.C, s.input); err != nil {
 		return err
 	}

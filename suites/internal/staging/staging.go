@@ -1,5 +1,7 @@
 // Package staging runs the kernels in which sub-groups copy tiles of two matrices, A and B, to local memory, as a
-// matrix multiplication does. The subgroup suite checks them and the bandwidth suite times them.
+// matrix multiplication does. This copy is called staging. A's tile has M x K elements, and B's has K x N. VNNI is the
+// number of B's rows that are interleaved in local memory. The subgroup suite checks them and the bandwidth suite times
+// them.
 package staging
 
 import (
@@ -21,7 +23,8 @@ var (
 	tensorCoreSource string
 )
 
-// MMASource defines ADD_PRODUCT for the type that the build option -DTYPE_<name> picks. It needs [Ampere].
+// MMASource defines the macro ADD_PRODUCT, which wraps NVIDIA's matrix instruction mma.sync, for the type that the
+// build option -DTYPE_<name> picks. It needs [Ampere].
 //
 //go:embed mma.cl
 var MMASource string

@@ -50,12 +50,12 @@ const (
 
 // toolFailure is a failure of the compiler, or of the executable that it built.
 type toolFailure struct {
-	step   step
-	output string
-	ending error // the error with which the process ended
+	step      step
+	output    string
+	exitError error // the error with which the process ended
 }
 
-func (f *toolFailure) Error() string { return hosttool.Complaint(f.output, f.ending) }
+func (f *toolFailure) Error() string { return hosttool.Complaint(f.output, f.exitError) }
 
 // exhausted matches what a compiler says when the host has run out of disk or memory.
 var exhausted = regexp.MustCompile(
@@ -144,7 +144,7 @@ func buildAfterTrivial(compiler, program, dir string) error {
 
 	err := compile(compiler, program, dir, buildTime)
 	if failure, ok := errors.AsType[*toolFailure](err); ok {
-		if why := exhausted.FindString(failure.output + failure.ending.Error()); why != "" {
+		if why := exhausted.FindString(failure.output + failure.exitError.Error()); why != "" {
 			return hostFault(fmt.Sprintf("free memory or disk space to build a SYCL program (%s): %v", why, failure))
 		}
 	}

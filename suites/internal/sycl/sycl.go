@@ -20,8 +20,8 @@ import (
 // Label marks the cases that need a SYCL compiler.
 const Label harness.Label = "sycl"
 
-// Patience multiplies the time limit of a SYCL case, whose kernels the driver compiles again in each new process.
-const Patience = 10
+// TimeFactor multiplies the time limit of a SYCL case, whose kernels the driver compiles again in each new process.
+const TimeFactor = 10
 
 // The exit statuses of child.hpp.txt. If something is lacking, the last line printed names it.
 const (
@@ -72,7 +72,7 @@ func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byt
 		if failure.step == compiling {
 			cause = "a valid SYCL program does not build"
 		}
-		fail(cause, fmt.Sprintf("%v\n%s", failure.ending, failure.output))
+		fail(cause, fmt.Sprintf("%v\n%s", failure.exitError, failure.output))
 		return
 	}
 	skipIfHostFails(t, err)
@@ -118,6 +118,7 @@ func skipIfHostFails(t *harness.T, err error) {
 
 func (r *run) build(t *harness.T) (executable string, err error) {
 	compiler := Compiler(t)
+	// AwaitHost stops the case's clock while the host compiles.
 	t.AwaitHost(func() { executable, err = build(compiler, r.program) })
 	return executable, err
 }

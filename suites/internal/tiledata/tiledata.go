@@ -131,8 +131,8 @@ func Object(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) ckw.Plac
 	return w.Object("object", space, f, bits...)
 }
 
-// Pass declares a kernel argument, and returns it with a tensor of moderate values. An aggregate is compared byte by
-// byte.
+// Pass declares a kernel argument, and returns it with a tensor of moderate values. A struct or union is compared byte
+// by byte.
 func Pass(w *ckw.Writer, r *rand.Rand, space tile.Space, f tile.Form) (ckw.Place, tile.Tensor) {
 	sizes, _ := w.Sizes() // the writer reports any error
 	comparedAs := f.Type

@@ -174,7 +174,7 @@ func (g *gatherer) requestsByMacro(h header) (requests []request) {
 		if !inc.byMacro() {
 			continue
 		}
-		reached := g.macros.reach(inc.operand)
+		reached := g.macros.reachableTokens(inc.operand)
 		for _, name := range reached.strings() {
 			requests = append(requests, request{name: name, quoted: true, all: inc.next})
 		}

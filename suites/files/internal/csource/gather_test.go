@@ -58,7 +58,7 @@ func TestTheOptionsLoseOnlyTheirFolders(t *testing.T) {
 func TestHeadersHaveALimit(t *testing.T) {
 	files, source := map[string]string{}, ""
 	for _, name := range strings.Fields("a b c d e") {
-		files[name], source = strings.Repeat(" ", MostFileBytes), source+"#include <"+name+">\n"
+		files[name], source = strings.Repeat(" ", MaxFileBytes), source+"#include <"+name+">\n"
 	}
 	NewWithT(t).Expect(gather(t, source, "", files)).Error().To(MatchError(ContainSubstring("the limit of 16 MiB")))
 }

@@ -9,7 +9,8 @@ import (
 	"clconform/internal/text/headers"
 )
 
-// place is where the copy of a file or folder goes. Each folder of the search path has a tree of its own.
+// place is where the copy of a header or a folder goes. The headers of a user's program are copied for the build, and
+// each folder of the include search path becomes a numbered tree of copies.
 type place struct {
 	tree int    // the number of the tree
 	path string // from the tree's folder; it may begin with ".."
@@ -78,25 +79,25 @@ func (l *layout) set(search []place) (s headers.Set, origins map[string]string) 
 		depth, used[p.tree] = max(depth, strings.Count(p.path, "../")), true
 	}
 	// Each tree's folder is nested so deep that no ".." leaves the tree.
-	spell := func(p place) string { return path.Join(strconv.Itoa(p.tree), strings.Repeat("_/", depth), p.path) }
+	pathOf := func(p place) string { return path.Join(strconv.Itoa(p.tree), strings.Repeat("_/", depth), p.path) }
 	s.Files, origins = map[string]string{}, map[string]string{}
 	for p, c := range l.contents {
-		name := spell(p)
+		name := pathOf(p)
 		switch first := l.first[c.origin]; {
 		case c.origin == "":
 			s.Files[name] = ""
 		case first == p:
 			s.Files[name], origins[name] = c.text, c.origin
 		default:
-			s.Files[name] = `#include "` + strings.Repeat("../", strings.Count(name, "/")) + spell(first) + "\"\n"
+			s.Files[name] = `#include "` + strings.Repeat("../", strings.Count(name, "/")) + pathOf(first) + "\"\n"
 		}
 	}
 	for _, p := range search {
 		if used[p.tree] {
-			s.Search = append(s.Search, spell(p))
+			s.Search = append(s.Search, pathOf(p))
 		}
 		if used[p.tree] && depth > 0 { // the tree's files may all lie above its folder
-			s.Files[path.Join(spell(p), ".keep")] = ""
+			s.Files[path.Join(pathOf(p), ".keep")] = ""
 		}
 	}
 	return s, origins

@@ -28,8 +28,8 @@ type tokens map[string]bool
 
 var token = regexp.MustCompile(`"[^"]*"|\w+|##|\.\.|\S`)
 
-// reach returns the tokens that an expansion of text may hold.
-func (m macros) reach(text string) tokens {
+// reachableTokens returns the tokens that an expansion of text may hold.
+func (m macros) reachableTokens(text string) tokens {
 	found, expanded := tokens{}, map[string]bool{}
 	for waiting := []string{text}; len(waiting) > 0; {
 		for _, t := range token.FindAllString(strings.Join(waiting, " "), -1) {

@@ -8,12 +8,12 @@ import (
 	"clconform/internal/text/lines"
 )
 
-// MostFileBytes is the limit on one file.
-const MostFileBytes = 4 << 20
+// MaxFileBytes is the limit on one file.
+const MaxFileBytes = 4 << 20
 
 // ReadText reads a user's file, with any encoding and line endings that an editor may have saved.
 func ReadText(path string) (string, error) {
-	raw, err := lines.ReadRegular(path, MostFileBytes)
+	raw, err := lines.ReadRegular(path, MaxFileBytes)
 	if err != nil {
 		return "", err
 	}

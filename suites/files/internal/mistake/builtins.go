@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// families pairs a pattern of extension names with a pattern of the built-ins that those extensions define. Such
-// built-ins have no vendor in their names, and clang may not know them.
-var families = []struct{ extensions, names *regexp.Regexp }{
+// extensionBuiltIns pairs a pattern of extension names with a pattern of the built-ins that those extensions define.
+// Such built-ins have no vendor in their names, and clang may not know them.
+var extensionBuiltIns = []struct{ extensions, names *regexp.Regexp }{
 	{regexp.MustCompile(`sub_?group`), regexp.MustCompile(`sub_group|named_barrier`)},
 	{regexp.MustCompile(`work_group`), regexp.MustCompile(`^work_group_`)},
 	{regexp.MustCompile(`atomic`), regexp.MustCompile(`^atom(ic)?_|^memory_(order|scope)_|^counter\d+_t$`)},
@@ -32,8 +32,8 @@ func (r BuildFailure) mayBeBuiltIn(name string) bool {
 	}
 	words := strings.Split(strings.ToLower(name), "_")
 	for _, extension := range r.Extensions {
-		for _, family := range families {
-			if family.extensions.MatchString(extension) && family.names.MatchString(name) {
+		for _, builtIns := range extensionBuiltIns {
+			if builtIns.extensions.MatchString(extension) && builtIns.names.MatchString(name) {
 				return true
 			}
 		}

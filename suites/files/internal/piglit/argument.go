@@ -123,8 +123,8 @@ func parseArgument(text string, isOut bool) (a Argument, err error) {
 
 // Type is a scalar or a vector type.
 type Type struct {
-	Scalar harness.Scalar
-	Lanes  int
+	Scalar      harness.Scalar
+	VectorWidth int
 }
 
 var typeName = regexp.MustCompile(`^([a-z]+)(2|3|4|8|16)?$`)
@@ -134,8 +134,8 @@ func ParseType(name string) (t Type, ok bool) {
 	parts := typeName.FindStringSubmatch(name)
 	for s := harness.Uint8; parts != nil && s <= harness.Double; s++ {
 		if s.String() == parts[1] {
-			lanes, _ := strconv.Atoi(parts[2]) // 0 for a scalar
-			return Type{s, max(lanes, 1)}, true
+			width, _ := strconv.Atoi(parts[2]) // 0 for a scalar
+			return Type{s, max(width, 1)}, true
 		}
 	}
 	return Type{}, false
@@ -143,10 +143,10 @@ func ParseType(name string) (t Type, ok bool) {
 
 // Name is the type's name in OpenCL C.
 func (t Type) Name() string {
-	if t.Lanes == 1 {
+	if t.VectorWidth == 1 {
 		return t.Scalar.String()
 	}
-	return fmt.Sprint(t.Scalar, t.Lanes)
+	return fmt.Sprint(t.Scalar, t.VectorWidth)
 }
 
 // IsFloat reports whether it is a floating-point type.
@@ -157,10 +157,10 @@ func (t Type) IsFloat() bool {
 
 // stride is the number of scalars that one vector occupies.
 func (t Type) stride() int {
-	if t.Lanes == 3 {
+	if t.VectorWidth == 3 {
 		return 4
 	}
-	return t.Lanes
+	return t.VectorWidth
 }
 
 // Size is the type's size in bytes.
@@ -178,12 +178,12 @@ func (a *Argument) parseType(word string) (err error) {
 	}
 	a.Length = 1
 	if a.Kind == Buffer {
-		a.Length, err = parseSide(parts[2])
+		a.Length, err = parseSize(parts[2])
 	}
 	return err
 }
 
-func parseSide(word string) (int, error) {
+func parseSize(word string) (int, error) {
 	n, err := parseCount(word, maxTestBytes)
 	if err == nil && n == 0 {
 		err = errors.New("a size cannot be 0")
@@ -260,10 +260,10 @@ func (a *Argument) parseImage(w *words) error {
 		return fmt.Errorf("a texel of %v has %d bytes, and the argument's type has %d",
 			a.Format, a.Format.Size(), a.Bytes())
 	}
-	if a.Width, err = parseSide(p[width]); err != nil {
+	if a.Width, err = parseSize(p[width]); err != nil {
 		return err
 	}
-	a.Height, err = parseSide(p[height])
+	a.Height, err = parseSize(p[height])
 	a.Length = min(a.Width*a.Height, maxTestBytes+1)
 	return err
 }

@@ -42,7 +42,7 @@ type Program struct {
 	MustNotBuild bool
 
 	NeedsImages                          bool
-	LeastC, MostC                        cl.Version // of OpenCL C, or 0
+	MinC, MaxC                           cl.Version // of OpenCL C, or 0
 	PlatformPattern, DevicePattern       string     // regular expressions
 	PlatformExtensions, DeviceExtensions []string
 	DeviceFeatures                       []string // of OpenCL C, with their prefix
@@ -50,9 +50,9 @@ type Program struct {
 
 // Language is the version of OpenCL C that the program is built for on a device, unless an option names one.
 func (p *Program) Language(d *cl.Device) cl.Version {
-	most := min(max(d.CVersion, p.LeastC), d.Version) // from OpenCL 3.0 on, a device may offer more than it reports
+	most := min(max(d.CVersion, p.MinC), d.Version) // from OpenCL 3.0 on, a device may offer more than it reports
 	for _, v := range []cl.Version{310, 300, 200, 120, 110} {
-		if v <= min(most, cmp.Or(p.MostC, most)) && claims.SupportsOpenCLC(d, v) {
+		if v <= min(most, cmp.Or(p.MaxC, most)) && claims.SupportsOpenCLC(d, v) {
 			return v
 		}
 	}
@@ -70,8 +70,8 @@ type Test struct {
 	In, Out    []Argument
 	// Wraps means that the test copies values that are out of their type's range, and so are converted as in C.
 	Wraps bool
-	// SpareSizes means that its work sizes have numbers for dimensions that it does not use.
-	SpareSizes bool
+	// HasUnusedSizes means that its work sizes have numbers for dimensions that it does not use.
+	HasUnusedSizes bool
 }
 
 // Arguments lists those that go in, and then those that come out.
@@ -117,7 +117,7 @@ func (p *parser) read(sources *csource.Reader, isSource bool) error {
 	if p.programFile.value != "" {
 		p.Path = beside(filepath.Dir(p.path), lines.Unquote(p.programFile.value))
 		if p.programFile.key == binaryFileKey {
-			p.Binary, err = lines.ReadRegular(p.Path, csource.MostFileBytes)
+			p.Binary, err = lines.ReadRegular(p.Path, csource.MaxFileBytes)
 		} else {
 			p.Source, err = sources.Read(p.Path)
 		}

@@ -10,7 +10,8 @@ import (
 	"clconform/harness/cl"
 )
 
-// launch is the keys that a test takes from [config] unless it has its own.
+// launch holds the keys of a piglit file that describe a kernel launch. A test takes them from [config] unless it has
+// its own.
 type launch struct {
 	kernel                string
 	mustDiffer            bool  // the test expects the output to differ from the listed values
@@ -103,7 +104,7 @@ func (l launch) describe(test *Test) error {
 		case len(key.sizes) < 3:
 			return fmt.Errorf("%s has %d numbers, and dimensions is %d", key.name, len(key.sizes), n)
 		default: // piglit requires three numbers, and its own files have arbitrary ones in the unused dimensions
-			test.SpareSizes = true
+			test.HasUnusedSizes = true
 		}
 	}
 	return nil

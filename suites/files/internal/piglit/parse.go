@@ -147,9 +147,9 @@ func (p *parser) configure(e entry) (err error) {
 	switch e.key {
 	case "name": // a case is named after its file
 	case "clc_version_min":
-		p.LeastC, err = parseVersion(e.value)
+		p.MinC, err = parseVersion(e.value)
 	case "clc_version_max":
-		p.MostC, err = parseVersion(e.value)
+		p.MaxC, err = parseVersion(e.value)
 	case "platform_regex":
 		p.PlatformPattern = e.value
 		_, err = regexp.Compile(e.value)
@@ -178,7 +178,7 @@ func (p *parser) configure(e entry) (err error) {
 	default:
 		p.launchKey, err = e, p.defaults.set(e)
 	}
-	if err == nil && p.MostC != 0 && p.LeastC > p.MostC {
+	if err == nil && p.MaxC != 0 && p.MinC > p.MaxC {
 		err = errors.New("clc_version_min is above clc_version_max, so no device could run the file")
 	}
 	return err

@@ -60,7 +60,7 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 	} {
 		NewWithT(t).Expect(read(t, text)).Error().To(MatchError(ContainSubstring("t.program_test:"+want)), text)
 	}
-	huge := head + strings.Repeat("\n", csource.MostFileBytes)
+	huge := head + strings.Repeat("\n", csource.MaxFileBytes)
 	NewWithT(t).Expect(read(t, huge)).Error().To(MatchError(ContainSubstring("exceeds the limit of 4 MiB")))
 }
 
@@ -223,7 +223,7 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 		g.Expect(err).To(Succeed())
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.accepts), 0).Holds()).To(BeTrue(), c.line)
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.fails), 0).Holds()).To(BeFalse(), c.line)
-		g.Expect(a.Evidence(a.Unlike().Content(nil), 0).Holds()).To(BeFalse(), c.line)
+		g.Expect(a.Evidence(a.WithWrongValues().Content(nil), 0).Holds()).To(BeFalse(), c.line)
 	}
 }
 

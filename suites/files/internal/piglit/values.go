@@ -48,14 +48,14 @@ func parseTolerance(s harness.Scalar, word string, inULPs bool) (Tolerance, erro
 }
 
 // Components is the number of values that the argument holds.
-func (a Argument) Components() int { return a.Length * a.Lanes }
+func (a Argument) Components() int { return a.Length * a.VectorWidth }
 
 // Bytes is the argument's size.
 func (a Argument) Bytes() int { return a.Length * a.Size() }
 
 // component returns the bytes of one value in the argument's memory.
 func (a Argument) component(memory []byte, i int) []byte {
-	return memory[(i/a.Lanes*a.stride()+i%a.Lanes)*a.Scalar.Size():][:a.Scalar.Size()]
+	return memory[(i/a.VectorWidth*a.stride()+i%a.VectorWidth)*a.Scalar.Size():][:a.Scalar.Size()]
 }
 
 // Content lays the values out in memory.
@@ -72,14 +72,14 @@ func (a Argument) Content(random func(size int) []byte) []byte {
 	return content
 }
 
-// Unlike returns the argument with values that it does not accept, where such values exist. They fill an output before
-// the launch, so that a missing store is noticed.
-func (a Argument) Unlike() Argument {
-	const mixed, top = 0x5a5a5a5a5a5a5a5a, 0x8080808080808080
+// WithWrongValues returns the argument with values that it does not accept, where such values exist. They fill an
+// output before the launch, so that a missing store is noticed.
+func (a Argument) WithWrongValues() Argument {
+	const alternatingBits, signBits = 0x5a5a5a5a5a5a5a5a, 0x8080808080808080
 	single, values := a, make([]uint64, len(a.Values))
 	for i, want := range a.Values {
 		single.Values = a.Values[i:]
-		for _, values[i] = range []uint64{want ^ mixed, math.MaxUint64, top, ^uint64(top), 0} {
+		for _, values[i] = range []uint64{want ^ alternatingBits, math.MaxUint64, signBits, ^uint64(signBits), 0} {
 			if !single.Evidence(binary.LittleEndian.AppendUint64(nil, values[i]), 0).Holds() {
 				break
 			}

@@ -58,11 +58,12 @@ func (a Acceptable) or(b Acceptable) Acceptable {
 }
 
 var (
+	// anyNaN is an empty interval that also accepts a NaN.
 	anyNaN     = harness.Range{Lo: math.Inf(1), Hi: math.Inf(-1), NaN: true}
 	eitherZero = Acceptable{Exact, []harness.Range{harness.Between(0, 0)}}
 )
 
-// copied accepts a value that a function returns unchanged. A NaN may become a different NaN.
+// copied accepts a value of type n that a function returns unchanged. A NaN may become a different NaN.
 func copied(n lanes.Number, bits uint64) Acceptable {
 	if n.Kind == lanes.Floating && math.IsNaN(n.Float(bits)) {
 		return Acceptable{Exact, []harness.Range{anyNaN}}

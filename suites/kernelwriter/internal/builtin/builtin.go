@@ -49,27 +49,29 @@ type Shape uint8
 const (
 	ByValue    Shape = iota // the result is the return value
 	WithOutput              // the last argument points to a second result
-	Load                    // the arguments are a window, the pointer's place in it and the offset
+	Load                    // the arguments are a window, the pointer's index in it and the offset
 	Store                   // as Load, but a fourth argument is the data, and the result is the window
 )
 
 // Function is one form of a built-in function.
 type Function struct {
-	Name      string
-	Suffix    string // of a load or store, after the width
-	Section   Section
-	Form      Form
-	Shape     Shape
-	Types     []harness.Scalar
-	Widths    []int          // the vector widths; 1 is a scalar
-	Needs     []harness.Need // beyond those of its types; if there are any, the newest OpenCL C is used
+	Name    string
+	Suffix  string // the end of a store's name, such as "_rte"
+	Section Section
+	Form    Form
+	Shape   Shape
+	Types   []harness.Scalar
+	Widths  []int // the vector widths; 1 is a scalar
+	// the device features that it needs besides its types; with any, the newest OpenCL C is used
+	Needs     []harness.Need
 	Arguments []Operand
 	Results   []Result // what it returns, and then what it stores through a pointer
 
-	limits          limits                                 // the largest allowed errors, in ULPs
-	flushes         bool                                   // it may flush subnormals on any device
-	edges           []float64                              // edge values in addition to those of the type
-	span            [2]float64                             // where a third of the random operands lie; -2 to 2 if unset
+	limits  limits    // the largest allowed errors, in ULPs
+	flushes bool      // it may flush subnormals on any device
+	edges   []float64 // edge values in addition to those of the type
+	// the range in which a third of the random operands lie; -2 to 2 if unset
+	span            [2]float64
 	adjustArguments func(*rand.Rand, Call, []lanes.Value)  // changes the arguments of each random call
 	inputs          func(*rand.Rand, Call) [][]lanes.Value // replaces the usual inputs
 }

@@ -10,7 +10,9 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
-// This file has the models of the "Common Functions" of OpenCL C. A model returns the acceptable results of a call.
+// This file has the models of the "Common Functions" of OpenCL C. A model returns the acceptable results of a call:
+// a.exactly accepts one value, a.anySign also accepts either zero for 0, and a.near accepts the function's error limit
+// in ULP.
 
 // commonFunctions lists the functions. The number given to onReals counts the arguments, and those given to withScalars
 // are the indices of the arguments that may also be scalars.
@@ -23,6 +25,7 @@ func commonFunctions() []Function {
 			}
 			return a.near(precise.Of(x[0]).Mul(factor()))
 		})
+		// The limit is 2 ULP for every type and profile.
 		f.limits = limits{2, 2, 2, 2, 2}
 		return f
 	}
@@ -34,8 +37,9 @@ func commonFunctions() []Function {
 			scaling("radians", func() precise.Real { return precise.Pi().Div(halfTurn) }),
 			onReals("sign", 1, sign),
 		},
-		withScalars(onReals("max", 2, ofFinite(choosing(fmax))), 1),
-		withScalars(onReals("min", 2, ofFinite(choosing(fmin))), 1),
+		// choosing(f) is the model of a function that returns the operand that f selects.
+		withScalars(onReals("max", 2, onlyForFinite(choosing(fmax))), 1),
+		withScalars(onReals("min", 2, onlyForFinite(choosing(fmin))), 1),
 		withScalars(onReals("clamp", 3, clamp), 1, 2),
 		withScalars(onReals("step", 2, step), 0),
 		withScalars(mix, 2),
@@ -43,8 +47,8 @@ func commonFunctions() []Function {
 	)
 }
 
-// ofFinite accepts any result if an operand is infinite or a NaN.
-func ofFinite(m realModel) realModel {
+// onlyForFinite accepts any result if an operand is infinite or a NaN.
+func onlyForFinite(m realModel) realModel {
 	return func(a arithmetic, x []float64) Acceptable {
 		if !allFinite(x...) {
 			return anything
@@ -77,9 +81,9 @@ func step(a arithmetic, x []float64) Acceptable {
 	return a.exactly(1)
 }
 
-// toAbsolute accepts an absolute error of up to limit. The specification sets such limits only for float in the full
-// profile. Elsewhere only a gross error is reported, as a warning.
-func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Acceptable {
+// withinAbsolute accepts an absolute error of up to limit. The specification sets such limits only for float in the
+// full profile. Elsewhere only a gross error is reported, as a warning.
+func (a arithmetic) withinAbsolute(limit, result float64, operands ...float64) Acceptable {
 	if a.Type.Scalar != harness.Float || a.device.Embedded {
 		return a.roughly(result, operands...)
 	}
@@ -88,11 +92,11 @@ func (a arithmetic) toAbsolute(limit, result float64, operands ...float64) Accep
 
 // mixModel accepts anything for large operands, because no float result could meet an absolute limit there.
 func mixModel(a arithmetic, args []float64) Acceptable {
-	x, y, share := args[0], args[1], args[2]
-	if !(0 <= share && share <= 1 && largestMagnitude(x, y) <= 256) {
+	x, y, weight := args[0], args[1], args[2]
+	if !(0 <= weight && weight <= 1 && largestMagnitude(x, y) <= 256) {
 		return anything
 	}
-	return a.toAbsolute(1e-3, x+(y-x)*share, x, y)
+	return a.withinAbsolute(1e-3, x+(y-x)*weight, x, y)
 }
 
 func mixOperands(r *rand.Rand, c Call, args []lanes.Value) {
@@ -107,7 +111,7 @@ func smoothstepModel(a arithmetic, args []float64) Acceptable {
 		return anything
 	}
 	t := max(0, min((x-from)/(to-from), 1))
-	return a.toAbsolute(1e-5, t*t*(3-2*t), from, to, x, to-from)
+	return a.withinAbsolute(1e-5, t*t*(3-2*t), from, to, x, to-from)
 }
 
 func smoothstepOperands(r *rand.Rand, c Call, args []lanes.Value) {

@@ -10,14 +10,16 @@ import (
 	"clconform/suites/internal/ctype"
 )
 
-// dotFeature needs one of the features that cl_khr_integer_dot_product defines.
+// dotFeature returns the requirement that a device claims one of the features of cl_khr_integer_dot_product.
 func dotFeature(feature string) harness.Need {
 	need := harness.Extension(feature)
 	need.Covers = append(need.Covers, "cl_khr_integer_dot_product")
 	return need
 }
 
-// dotProducts lists the integer dot products of four bytes. The bytes are either a vector, or packed into a uint.
+// dotProducts returns the table rows for the integer dot products of four bytes. The bytes are either a vector, or
+// packed into a uint. In a row, on sets the types, needing sets the device's feature, and taking sets an operand's test
+// values.
 func dotProducts() (rows []Function) {
 	const feature = "__opencl_c_integer_dot_product_input_4x8bit"
 	word := vectorOf(harness.Uint32)
@@ -73,6 +75,7 @@ func dotProduct(left, right harness.Scalar) model {
 		for i := range 4 {
 			sum = sum.plus(factor(left, args[0], i).times(factor(right, args[1], i)))
 		}
+		// Accept only the sum, clamped to the range of the result's type.
 		return []Acceptable{sum.saturated(n).in(n)}
 	}
 }

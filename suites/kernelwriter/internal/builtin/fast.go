@@ -20,12 +20,13 @@ func fastForms(accurate []Function) (rows []Function) {
 		f := accurate[slices.IndexFunc(accurate, func(f Function) bool { return f.Name == name })].on(floatOnly...)
 		half, native := f, f
 
+		// The half_ functions allow 8192 ULP, and may flush subnormals.
 		half.Name, half.limits, half.flushes = "half_"+name, ulps(8192, 0, 0), true
 		if name == "cos" || name == "sin" || name == "tan" {
 			half.Results = returns(gentype, upTo(1<<16, f.Results[0].model))
 		}
 		native.Name, native.limits, native.adjustArguments = "native_"+name, limits{}, moderateOperands
-		native.Results = returns(gentype, roughlyAs(f.Results[0].model))
+		native.Results = returns(gentype, nativeModel(f.Results[0].model))
 		rows = append(rows, half, native)
 	}
 	return rows
@@ -51,9 +52,9 @@ func upTo(limit float64, m model) model {
 	}
 }
 
-// roughlyAs is the model of a native_ function, whose accuracy is implementation-defined. Only a gross error on
+// nativeModel is the model of a native_ function, whose accuracy is implementation-defined. Only a gross error on
 // moderate operands is reported, as a warning; see [arithmetic.roughly].
-func roughlyAs(accurate model) model {
+func nativeModel(accurate model) model {
 	return componentwise(func(e evaluation, bits []uint64) Acceptable {
 		a, operands, args := e.arithmetic(), make([]float64, len(bits)), make([]lanes.Value, len(bits))
 		for i := range bits {

@@ -80,10 +80,10 @@ func (f format) anySign(x float64) Acceptable {
 // prescribed is like [format.exactly], for a result that the specification lists as an edge case.
 func (f format) prescribed(x float64) Acceptable { return f.exactly(x).as(Prescribed) }
 
-// around accepts the values within slack of x, and always the nearest.
-func (f format) around(x, slack precise.Real) Acceptable {
+// around accepts the values within tolerance of x, and always the nearest.
+func (f format) around(x, tolerance precise.Real) Acceptable {
 	nearest := f.round(x, numeric.NearestEven)
-	lo, hi := f.round(x.Sub(slack), numeric.TowardPositive), f.round(x.Add(slack), numeric.TowardNegative)
+	lo, hi := f.round(x.Sub(tolerance), numeric.TowardPositive), f.round(x.Add(tolerance), numeric.TowardNegative)
 	return Acceptable{Approximate, []harness.Range{harness.Between(min(lo, nearest), max(hi, nearest))}}
 }
 

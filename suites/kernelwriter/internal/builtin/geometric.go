@@ -39,9 +39,9 @@ func geometricFunctions() []Function {
 		row("length", 1, scalar, distance(lengthLimits)),
 		row("distance", 2, scalar, distance(distanceLimits)),
 		row("normalize", 1, gentype, direction(normalLimits)),
-		row("fast_length", 1, scalar, squaring(distance(fastLimits(8191.5, 1)))).on(floatOnly...),
-		row("fast_distance", 2, scalar, squaring(distance(fastLimits(8191.5, 2)))).on(floatOnly...),
-		row("fast_normalize", 1, gentype, squaring(direction(fastLimits(8192, 1)))).on(floatOnly...),
+		row("fast_length", 1, scalar, ifSquaresFit(distance(fastLimits(8191.5, 1)))).on(floatOnly...),
+		row("fast_distance", 2, scalar, ifSquaresFit(distance(fastLimits(8191.5, 2)))).on(floatOnly...),
+		row("fast_normalize", 1, gentype, ifSquaresFit(direction(fastLimits(8192, 1)))).on(floatOnly...),
 	}
 }
 
@@ -86,7 +86,7 @@ func differences(p, q []float64) []float64 {
 	return d
 }
 
-func exactly(p []float64) []precise.Real {
+func toPrecise(p []float64) []precise.Real {
 	reals := make([]precise.Real, len(p))
 	for i, x := range p {
 		reals[i] = precise.Of(x)
@@ -119,7 +119,7 @@ func distance(limit func(float64) limits) vectorModel {
 		if !allFinite(operands...) {
 			return nil
 		}
-		between := exactly(p)
+		between := toPrecise(p)
 		for i := range between {
 			between[i] = between[i].Sub(precise.Of(q[i]))
 		}
@@ -141,7 +141,7 @@ func direction(limit func(float64) limits) vectorModel {
 				}
 			}
 		}
-		length := norm(exactly(p))
+		length := norm(toPrecise(p))
 		for _, x := range p {
 			switch {
 			case length.Sign() == 0 && a.Name == "normalize":
@@ -156,9 +156,9 @@ func direction(limit func(float64) limits) vectorModel {
 	}
 }
 
-// squaring is for the fast_ functions, which are defined by a sum of squares. The result is checked only if each square
-// is 0 or normal, and their sum is finite.
-func squaring(m vectorModel) vectorModel {
+// ifSquaresFit is for the fast_ functions, which are defined by a sum of squares. The result is checked only if each
+// square is 0 or normal, and their sum is finite.
+func ifSquaresFit(m vectorModel) vectorModel {
 	return func(a arithmetic, p, q []float64) []Acceptable {
 		for _, x := range differences(p, q) {
 			if x != 0 && !(a.minNormal() <= x*x && x*x <= a.largest()/8) {
@@ -169,9 +169,9 @@ func squaring(m vectorModel) vectorModel {
 	}
 }
 
-// toProducts accepts an error of epsilons * FLT_EPSILON times the square of the largest operand, also for double. It
-// accepts anything if the products overflow or the allowed error underflows.
-func (a arithmetic) toProducts(epsilons float64, operands []float64, result func() precise.Real) Acceptable {
+// withinProductError accepts an error of epsilons * FLT_EPSILON times the square of the largest operand, also for
+// double. It accepts anything if the products overflow or the allowed error underflows.
+func (a arithmetic) withinProductError(epsilons float64, operands []float64, result func() precise.Real) Acceptable {
 	largest := largestMagnitude(operands...)
 	square, epsilon := largest*largest, max(a.epsilon(), formats[harness.Float].epsilon())
 	switch {
@@ -184,17 +184,17 @@ func (a arithmetic) toProducts(epsilons float64, operands []float64, result func
 }
 
 func innerProduct(a arithmetic, p, q []float64) []Acceptable {
-	result := func() precise.Real { return sumOfProducts(exactly(p), exactly(q)) }
-	return []Acceptable{a.toProducts(float64(2*len(p)-1), slices.Concat(p, q), result)}
+	result := func() precise.Real { return sumOfProducts(toPrecise(p), toPrecise(q)) }
+	return []Acceptable{a.withinProductError(float64(2*len(p)-1), slices.Concat(p, q), result)}
 }
 
 func crossProduct(a arithmetic, p, q []float64) (want []Acceptable) {
 	for i := range 3 {
 		j, k := (i+1)%3, (i+2)%3
 		result := func() precise.Real {
-			return sumOfProducts(exactly([]float64{p[j], -p[k]}), exactly([]float64{q[k], q[j]}))
+			return sumOfProducts(toPrecise([]float64{p[j], -p[k]}), toPrecise([]float64{q[k], q[j]}))
 		}
-		want = append(want, a.toProducts(3, slices.Concat(p[:3], q[:3]), result))
+		want = append(want, a.withinProductError(3, slices.Concat(p[:3], q[:3]), result))
 	}
 	return append(want, eitherZero)[:len(p)]
 }

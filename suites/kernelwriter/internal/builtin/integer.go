@@ -83,11 +83,13 @@ func onBits(name string, arguments []Operand, result Operand, m func(n lanes.Num
 	return Function{Name: name, Types: integerTypes, Arguments: arguments, Results: results}
 }
 
+// needing returns f with a feature that the device must claim.
 func (f Function) needing(need harness.Need) Function {
 	f.Needs = []harness.Need{need}
 	return f
 }
 
+// on returns f with the types that it is tested on.
 func (f Function) on(types ...harness.Scalar) Function {
 	f.Types = types
 	return f
@@ -170,6 +172,7 @@ func by24Bits(name string, arguments int) Function {
 		}
 		return x[0].times(x[1]).plus(x[2])
 	})
+	// The factors get test values around the limits of 24 bits.
 	factor := gentype.taking(values{
 		edges: func(int) []int64 { return append(integerEdges(24), 1<<24-1, -1<<23) },
 		draw:  func(r *rand.Rand, _ int) int64 { return ofAnyLength(r, 25) },

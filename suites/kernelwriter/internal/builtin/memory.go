@@ -20,11 +20,11 @@ type access struct {
 	name    string
 	halves  bool              // memory holds halves, whatever the type
 	aligned bool              // it is vloada_half or vstorea_half
-	mode    *numeric.Rounding // of a store of halves, unless it is the default
+	mode    *numeric.Rounding // the rounding mode of a store of halves, or nil for the default
 }
 
-// strides is the length of a window in vectors: one before the pointer, and one for each offset.
-const strides = 4
+// windowVectors is the length of a window in vectors: one before the pointer, and one for each offset.
+const windowVectors = 4
 
 func memoryFunctions() (rows []Function) {
 	for _, load := range []access{
@@ -61,9 +61,9 @@ func memoryFunctions() (rows []Function) {
 func (a access) row(shape Shape) Function {
 	window := Operand{Of: func(c Call) ctype.Type {
 		if a.halves {
-			return ctype.Vector(harness.Half, strides*a.stride(c))
+			return ctype.Vector(harness.Half, windowVectors*a.stride(c))
 		}
-		return ctype.Vector(c.Type.Scalar, strides*a.stride(c))
+		return ctype.Vector(c.Type.Scalar, windowVectors*a.stride(c))
 	}}
 	index := vectorOf(harness.Uint32).scalar()
 	f := Function{
@@ -87,7 +87,7 @@ func (a access) stride(c Call) int {
 	return c.Type.Count
 }
 
-// first is the place in the window of the first component.
+// first is the index in the window of the first component.
 func (a access) first(c Call, args []lanes.Value) int {
 	return int(args[1][0]) + int(args[2][0])*a.stride(c)
 }
@@ -102,11 +102,11 @@ func (a access) inputs(r *rand.Rand, c Call) [][]lanes.Value {
 	var calls [][]lanes.Value
 	for n := 0; n < 64 || len(data) > 0; n++ {
 		args := c.assemble(func(int) []uint64 { return c.randomTuple(r) })
-		start := n / (strides - 1) % (a.stride(c) + 1)
+		start := n / (windowVectors - 1) % (a.stride(c) + 1)
 		if a.aligned {
 			start = n % 2 * a.stride(c)
 		}
-		args[1][0], args[2][0] = uint64(start), uint64(n%(strides-1))
+		args[1][0], args[2][0] = uint64(start), uint64(n%(windowVectors-1))
 		moved := args[0][a.first(c, args):][:c.Type.Count]
 		if c.Shape == Store {
 			moved = args[3]
@@ -141,6 +141,7 @@ func (a access) loaded(e evaluation, args []lanes.Value) (want []Acceptable) {
 			continue
 		}
 		x, float := numeric.Half(bits).Float64(), e.arithmetic()
+		// lenient adds what the device's capabilities allow, such as 0 for a subnormal.
 		component := float.lenient(float.exactly(x))
 		if e.device.Embedded && numeric.Binary16.Subnormal(x) {
 			component = component.or(eitherZero)

@@ -36,6 +36,7 @@ type values struct {
 	draw  func(r *rand.Rand, bits int) int64 // returns a random value
 }
 
+// taking returns the operand with other test inputs.
 func (o Operand) taking(v values) Operand {
 	o.values = &v
 	return o

@@ -43,14 +43,15 @@ func powers() []Function {
 		row("pow", ulps(16, 4, 5), power, gentype, gentype),
 		row("powr", ulps(16, 4, 5), powerOfPositive, gentype, gentype),
 	} {
-		f.adjustArguments = reachTheWholeRange
+		f.adjustArguments = exponentsForAllMagnitudes
 		rows = append(rows, f)
 	}
 	return rows
 }
 
-// reachTheWholeRange picks exponents that give finite powers of any size, where an error in the logarithm counts most.
-func reachTheWholeRange(r *rand.Rand, c Call, args []lanes.Value) {
+// exponentsForAllMagnitudes picks exponents that give finite powers of any size, where an error in the logarithm counts
+// most.
+func exponentsForAllMagnitudes(r *rand.Rand, c Call, args []lanes.Value) {
 	f := formats[c.Type.Scalar]
 	for i := range args[0] {
 		x := between(r, 0.1, 4)
@@ -85,11 +86,12 @@ func hypotenuse(a arithmetic, x []float64) Acceptable {
 	if !allFinite(x...) || x[0] == 0 || x[1] == 0 {
 		return a.prescribed(math.Hypot(x[0], x[1]))
 	}
-	return a.near(norm(exactly(x)))
+	return a.near(norm(toPrecise(x)))
 }
 
 // angle is the model of atan2 or atan2pi. The multiples of pi that C99 prescribes for atan2 need only meet its ULP
 // limit.
+// inHalfTurns selects atan2pi, whose result is the angle divided by pi.
 func angle(inHalfTurns bool) realModel {
 	return func(a arithmetic, args []float64) Acceptable {
 		y, x := args[0], args[1]

@@ -92,10 +92,10 @@ func bySignBits(name string, holds func(set, of int) bool) Function {
 // sameSignsButOne gives all the components the same sign, and then sometimes flips the sign of one.
 func sameSignsButOne(r *rand.Rand, c Call, args []lanes.Value) {
 	bit := c.Type.Number().SignBit()
-	sign, odd := args[0][0]&bit, r.IntN(c.Type.Count+2)
+	sign, flipped := args[0][0]&bit, r.IntN(c.Type.Count+2)
 	for i := range args[0] {
 		args[0][i] = args[0][i]&^bit | sign
-		if i == odd {
+		if i == flipped {
 			args[0][i] ^= bit
 		}
 	}

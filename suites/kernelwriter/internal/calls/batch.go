@@ -20,22 +20,22 @@ type callBatch struct {
 
 // batchKey is what the calls of a batch must have in common.
 type batchKey struct {
-	scalar harness.Scalar
-	modern bool // they need more than OpenCL C 1.2
-	heavy  bool // their code is large
-	quick  bool // they are in the quick profile
+	scalar       harness.Scalar
+	needsFeature bool // they need more than OpenCL C 1.2
+	largeCode    bool // their code is large
+	quick        bool // they are in the quick profile
 }
 
 // These limit the number of calls in a kernel. A compiler that inlines everything takes more than twice as long for a
 // kernel of twice the size.
 const (
-	maxHeavyCalls = 16
-	maxLightCalls = 64
+	maxLargeCalls = 16
+	maxSmallCalls = 64
 )
 
 func (c call) batchKey() batchKey {
-	heavy := c.Section == builtin.Maths || c.Section == builtin.Memory
-	return batchKey{scalar: c.Type.Scalar, modern: c.Needs != nil, heavy: heavy, quick: c.quick()}
+	largeCode := c.Section == builtin.Maths || c.Section == builtin.Memory
+	return batchKey{scalar: c.Type.Scalar, needsFeature: c.Needs != nil, largeCode: largeCode, quick: c.quick()}
 }
 
 // batches maps each call to its batch. A batch is named after its first call.
@@ -46,9 +46,9 @@ var batches = sync.OnceValue(func() map[call]*callBatch {
 	}
 	all := map[call]*callBatch{}
 	for k, calls := range alike {
-		most := maxLightCalls
-		if k.heavy {
-			most = maxHeavyCalls
+		most := maxSmallCalls
+		if k.largeCode {
+			most = maxLargeCalls
 		}
 		for members := range slices.Chunk(calls, most) {
 			together := &callBatch{group + reports.BatchSegment + members[0].name(), members}

@@ -89,13 +89,15 @@ func (c call) run(t *harness.T) {
 		}
 		return p.Kernel("test")
 	}
-	together := slices.DeleteFunc(slices.Clone(batches()[c].calls), func(other call) bool {
+	supported := slices.DeleteFunc(slices.Clone(batches()[c].calls), func(other call) bool {
 		return slices.ContainsFunc(other.needs(), func(need harness.Need) bool { return !need.Met(t.Device()) })
 	})
 	check := c.checker(t.Device(), inputs)
+	// Shared builds a kernel of several calls, and Own builds one of c alone. Try launches call number which in a
+	// kernel, and checks its results.
 	batch.Member[call]{
 		Self:   c,
-		All:    together,
+		All:    supported,
 		Name:   func(other call) string { return group + "/" + other.name() },
 		Shared: func(calls []call) (*cl.Kernel, error) { return kernel(calls...) },
 		Own:    func() *cl.Kernel { return harness.Must(kernel(c)) },

@@ -10,6 +10,8 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+// This file launches the kernel that calls a built-in function. A call is one case: the function with one type.
+
 const (
 	// largestGroup is enough for a compiler to vectorise across work-items.
 	largestGroup = 16
@@ -17,7 +19,8 @@ const (
 	untouched = 0xa5
 )
 
-// pointeeSize is the size in bytes of the memory that a work-item's pointer argument points to.
+// pointeeSize is the size in bytes of the memory that a work-item's pointer argument points to. It is 1 for a function
+// without such an argument, because a buffer cannot be empty.
 func (c call) pointeeSize() int {
 	switch c.Shape {
 	case builtin.ByValue:

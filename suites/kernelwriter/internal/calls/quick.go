@@ -44,19 +44,19 @@ func coveringCalls(forms []*builtin.Function, seed uint64) (calls []call) {
 		all = append(all, callsOf(f)...)
 	}
 	rand.New(rand.NewPCG(seed, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-	type typing struct {
+	type typeKey struct {
 		scalar harness.Scalar
 		vector bool
 	}
-	kinds, widths, taken := map[typing]bool{}, map[int]bool{}, map[builtin.Form]bool{}
+	coveredTypes, coveredWidths, coveredForms := map[typeKey]bool{}, map[int]bool{}, map[builtin.Form]bool{}
 	for wanted := 3; wanted > 0; wanted-- {
 		for _, c := range all {
-			k := typing{c.Type.Scalar, c.Type.Count > 1}
-			added := numeric.FromBool[int](!kinds[k]) +
-				numeric.FromBool[int](!widths[c.Type.Count]) +
-				numeric.FromBool[int](!taken[c.Form])
+			k := typeKey{c.Type.Scalar, c.Type.Count > 1}
+			added := numeric.FromBool[int](!coveredTypes[k]) +
+				numeric.FromBool[int](!coveredWidths[c.Type.Count]) +
+				numeric.FromBool[int](!coveredForms[c.Form])
 			if added == wanted {
-				kinds[k], widths[c.Type.Count], taken[c.Form] = true, true, true
+				coveredTypes[k], coveredWidths[c.Type.Count], coveredForms[c.Form] = true, true, true
 				calls = append(calls, c)
 			}
 		}

@@ -10,6 +10,9 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
+// This file writes the OpenCL C source that calls built-in functions. A call is one case: a function with one type. A
+// window is the array that a vload or vstore accesses, and c.Form names its address space.
+
 //go:embed call.cl
 var kernelSource string
 

@@ -74,7 +74,7 @@ func TestFunctionsHave110Bits(t *testing.T) {
 		{"Gamma", Gamma, -170.3, "-1.1449279983878121588406435350896426175e-307"},
 		{"Gamma", Gamma, -1.0000000000000002, "4503599627370495.577215664901533174098"},
 	} {
-		parsed, _, err := big.ParseFloat(c.want, 10, working, big.ToNearestEven)
+		parsed, _, err := big.ParseFloat(c.want, 10, workingBits, big.ToNearestEven)
 		if err != nil {
 			t.Fatal(err)
 		}

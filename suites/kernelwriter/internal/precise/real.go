@@ -8,23 +8,23 @@ import (
 )
 
 const (
-	// working is the usual precision in bits. It leaves 110 bits after the worst cancellation.
-	working = 160
-	// wide holds a*b+c of any doubles exactly.
-	wide = 3300
-	// reducing is the precision for argument reduction. It leaves working bits in the fraction of any double divided by
-	// pi.
-	reducing = 1400
+	// workingBits is the usual precision in bits. It leaves 110 bits after the worst cancellation.
+	workingBits = 160
+	// exactBits holds a*b+c of any doubles exactly.
+	exactBits = 3300
+	// reductionBits is the precision for argument reduction. It leaves workingBits bits in the fraction of any double
+	// divided by pi.
+	reductionBits = 1400
 )
 
 // Real is a number. An operation has as many bits as the wider of its operands.
 type Real struct{ f *big.Float }
 
 // Of returns x, which is finite.
-func Of(x float64) Real { return Real{new(big.Float).SetPrec(working).SetFloat64(x)} }
+func Of(x float64) Real { return Real{new(big.Float).SetPrec(workingBits).SetFloat64(x)} }
 
 // Exactly returns x with so many bits that a product of two doubles, and its sum with a third, are not rounded.
-func Exactly(x float64) Real { return Of(x).Rounded(wide) }
+func Exactly(x float64) Real { return Of(x).Rounded(exactBits) }
 
 var one, two, half = Of(1), Of(2), Of(0.5)
 
@@ -96,7 +96,7 @@ func series(first Real, term func(n float64) Real) Real {
 	sum := first
 	for n := 1.0; sum.Sign() != 0; n++ {
 		next := term(n)
-		if next.Sign() == 0 || next.Exponent() < sum.Exponent()-working {
+		if next.Sign() == 0 || next.Exponent() < sum.Exponent()-workingBits {
 			break
 		}
 		sum = sum.Add(next)
@@ -106,15 +106,15 @@ func series(first Real, term func(n float64) Real) Real {
 
 // longPi is computed by the arithmetic-geometric mean, each round of which doubles the number of correct digits.
 var longPi = sync.OnceValue(func() Real {
-	a := one.Rounded(reducing + 64)
+	a := one.Rounded(reductionBits + 64)
 	b, t := Sqrt(a.Scale(-1)), a.Scale(-2)
 	for round := range 12 {
 		mean := a.Add(b).Scale(-1)
 		step := a.Sub(mean)
 		a, b, t = mean, Sqrt(a.Mul(b)), t.Sub(step.Mul(step).Scale(round))
 	}
-	return a.Mul(a).Div(t).Rounded(reducing)
+	return a.Mul(a).Div(t).Rounded(reductionBits)
 })
 
 // Pi gives pi.
-var Pi = sync.OnceValue(func() Real { return longPi().Rounded(working) })
+var Pi = sync.OnceValue(func() Real { return longPi().Rounded(workingBits) })

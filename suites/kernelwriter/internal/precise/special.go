@@ -49,7 +49,7 @@ var stirling = sync.OnceValue(func() (coefficients []Real) {
 		}
 		bernoulli = append(bernoulli, sum.Mul(sum, big.NewRat(-1, m+1)))
 		if m%2 == 0 {
-			b := Real{new(big.Float).SetPrec(working).SetRat(sum)}
+			b := Real{new(big.Float).SetPrec(workingBits).SetRat(sum)}
 			coefficients = append(coefficients, b.Div(Of(float64(m*(m-1)))))
 		}
 	}

@@ -1,12 +1,12 @@
 package precise
 
-// This file computes the trigonometric functions on [Real], a number of high precision. The constant working is its
-// usual number of bits. To reduce a huge argument accurately, it uses far more: the constant reducing, as in longPi.
+// This file computes the trigonometric functions on [Real], a number of high precision. workingBits is its
+// usual number of bits. To reduce a huge argument accurately, it uses far more: reductionBits, as in longPi.
 
 // SinPi returns sin(pi*x).
 func SinPi(x Real) Real {
 	halfTurns, rest := x.Nearest()
-	angle := rest.Rounded(working).Mul(Pi())
+	angle := rest.Rounded(workingBits).Mul(Pi())
 	if halfTurns.Bit(0) == 1 {
 		angle = angle.Neg()
 	}
@@ -18,7 +18,7 @@ func SinPi(x Real) Real {
 }
 
 // CosPi returns cos(pi*x).
-func CosPi(x Real) Real { return SinPi(x.Rounded(reducing).Add(half)) }
+func CosPi(x Real) Real { return SinPi(x.Rounded(reductionBits).Add(half)) }
 
 // TanPi returns tan(pi*x).
 func TanPi(x Real) Real { return SinPi(x).Div(CosPi(x)) }

@@ -25,24 +25,24 @@ var functionSource string
 type batchKey struct {
 	setting   setting
 	workGroup bool
-	quick     bool
-	family    string
+	quick     bool   // the call sites are in the quick profile
+	family    string // the name of a group of functions, such as "ballot"
 	scalar    harness.Scalar
 	only      string // the function's name, if the call site is not batched; each function has one such site
 }
 
 func (p callSite) batchKey() batchKey {
-	c := batchKey{setting: p.setting, workGroup: p.family.workGroup, quick: quickCallSites()[p]}
-	if !c.quick || p.setting == p.family.usualSetting() {
-		c.family = p.family.name
+	key := batchKey{setting: p.setting, workGroup: p.family.workGroup, quick: quickCallSites()[p]}
+	if !key.quick || p.setting == p.family.usualSetting() {
+		key.family = p.family.name
 	}
-	if !c.quick {
-		c.scalar = p.element.Scalar
+	if !key.quick {
+		key.scalar = p.element.Scalar
 	}
-	if !c.quick && p.setting == plainSetting && p.element == p.function.types[0] {
-		c.only = p.function.name + p.function.overload
+	if !key.quick && p.setting == plainSetting && p.element == p.function.types[0] {
+		key.only = p.function.name + p.function.overload
 	}
-	return c
+	return key
 }
 
 const functionGroup = "subgroup/function"
@@ -54,12 +54,12 @@ func (p callSite) name() string {
 }
 
 // program names the batch after its first call site.
-func (c batchKey) program() string { return batchNames()[c] }
+func (key batchKey) program() string { return batchNames()[key] }
 
 var batchNames = sync.OnceValue(func() map[batchKey]string {
 	names := map[batchKey]string{}
-	for c, callSites := range batches() {
-		names[c] = functionGroup + reports.BatchSegment + callSites[0].name()
+	for key, callSites := range batches() {
+		names[key] = functionGroup + reports.BatchSegment + callSites[0].name()
 	}
 	return names
 })
@@ -136,8 +136,8 @@ func (p callSite) options(t *harness.T) string {
 }
 
 // claimed lists the call sites of the batch whose needs the device meets.
-func (c batchKey) claimed(d *cl.Device) []callSite {
-	return slices.DeleteFunc(slices.Clone(batches()[c]), func(p callSite) bool {
+func (key batchKey) claimed(d *cl.Device) []callSite {
+	return slices.DeleteFunc(slices.Clone(batches()[key]), func(p callSite) bool {
 		return slices.ContainsFunc(p.needs(), func(need harness.Need) bool { return !need.Met(d) })
 	})
 }

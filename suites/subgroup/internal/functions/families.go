@@ -286,6 +286,7 @@ func intelNeeds(e element) []harness.Need {
 	return subgroups.IntelShuffle.Needs(subgroups.AnySize, e.Scalar.Size())
 }
 
+// combining describes a function that combines the lanes' values with an operation.
 func combining(name string, op lanes.Op, types []element, model lanes.Function) function {
 	f := function{name: name, types: types, form: ofValue, model: model, values: operands(op), result: computed}
 	if slices.Contains(logical, op) {
@@ -337,6 +338,7 @@ func workGroupBroadcast(overload string, form form) function {
 	return f
 }
 
+// counting describes a function that takes a ballot and returns a count or a bit's position.
 func counting(name string, model lanes.Function) function {
 	return function{name: name, types: ballots, form: ofValue, model: model, values: anyBallots, result: count}
 }

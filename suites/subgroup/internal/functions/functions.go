@@ -1,9 +1,9 @@
 // Package functions calls every sub-group and work-group function, with every type that it takes and in several
 // settings, such as in a loop or in a branch.
 //
-// Each function is a row in families.go, with its model from the package lanes and the inputs that suit it. A lane is
-// one work-item. A team is the work-items that call a function together: a sub-group, or for the work-group functions a
-// work-group.
+// A family is the functions of one section of a specification. Each function is a row in families.go, with its model
+// from the package lanes and the inputs that suit it. A lane is one work-item. A team is the work-items that call a
+// function together: a sub-group, or for the work-group functions a work-group.
 package functions
 
 import (
@@ -120,7 +120,8 @@ func (c call) exists() bool {
 	return c.defined() && (c.group != largeGroup || c.setting == plainSetting)
 }
 
-// defined reports whether the call site exists: the call must be legal, and worth a build.
+// defined reports whether the call site exists: the call must be legal. To limit the number of builds, most settings
+// use only a few types.
 func (p callSite) defined() bool {
 	switch {
 	case p.setting == someLanes:

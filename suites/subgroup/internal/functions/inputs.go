@@ -37,9 +37,9 @@ var patterns = slices.Concat(
 type teamInputs struct {
 	lanes.Team
 	*rand.Rand
-	pattern  pattern
-	chosen   int  // the lane that oneAtLimit and oddOneOut single out
-	specials bool // the type has infinities and NaNs
+	pattern      pattern
+	chosen       int  // the lane that oneAtLimit and oddOneOut single out
+	hasInfAndNaN bool // the type has infinities and NaNs
 }
 
 // values sets the X and Y of a team's lanes, and argument sets their N.
@@ -65,7 +65,7 @@ func infinite(n lanes.Number, value uint64) bool {
 
 // finiteIfNeeded replaces an infinity with the largest finite number if the device has no infinities.
 func (in teamInputs) finiteIfNeeded(value uint64) uint64 {
-	if !in.specials && infinite(in.Type, value) {
+	if !in.hasInfAndNaN && infinite(in.Type, value) {
 		return value - 1
 	}
 	return value
@@ -79,8 +79,9 @@ func (in teamInputs) limit() uint64 {
 	return harness.OneOf(in.Rand, least, greatest, in.Type.SignBit(), in.Type.Mask())
 }
 
-// truthy returns a true predicate that a driver would take for false if it tested only some bits, or only the sign.
-func (in teamInputs) truthy() uint64 {
+// truePredicate returns a true predicate that a driver would take for false if it tested only some bits, or only the
+// sign.
+func (in teamInputs) truePredicate() uint64 {
 	return harness.OneOf(in.Rand, 1, in.Type.Mask(), uint64(1)<<in.IntN(in.Type.Bits))
 }
 
@@ -155,9 +156,9 @@ func (in teamInputs) sources(op lanes.Op) (neutralValue, significant func() uint
 	case lanes.And, lanes.Or:
 		return neutralValue, func() uint64 { return identity ^ 1<<in.IntN(in.Type.Bits) }
 	case lanes.LogicalAnd:
-		return in.truthy, func() uint64 { return 0 }
+		return in.truePredicate, func() uint64 { return 0 }
 	case lanes.LogicalOr, lanes.LogicalXor:
-		return neutralValue, in.truthy
+		return neutralValue, in.truePredicate
 	}
 	return neutralValue, in.anyValue
 }
@@ -213,7 +214,7 @@ func nearlyEqual(in teamInputs) {
 		anyValues(in)
 	case in.pattern == neutral && floating:
 		in.fill(func(int) uint64 { return harness.OneOf(in.Rand, 0, in.Type.SignBit()) })
-	case in.pattern == oneAtLimit && floating && in.specials:
+	case in.pattern == oneAtLimit && floating && in.hasInfAndNaN:
 		special := harness.OneOf(in.Rand, in.Type.FromFloat(math.NaN()), in.Type.Greatest())
 		in.fill(func(int) uint64 { return special })
 	case in.pattern == oddOneOut && floating:

@@ -36,15 +36,15 @@ func (family *family) usualSetting() setting {
 var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 	quick := map[callSite]bool{}
 	for i := range families {
-		family, turn := &families[i], 0
+		family, taken := &families[i], 0
 		all := family.callSites()
 		// take selects one wanted call site, unless one is selected already. It rotates through the candidates, so that
 		// the same function or type is not selected every time.
 		take := func(wanted func(callSite) bool) {
 			candidates := slices.DeleteFunc(slices.Clone(all), func(p callSite) bool { return !wanted(p) })
 			if len(candidates) > 0 && !slices.ContainsFunc(candidates, func(p callSite) bool { return quick[p] }) {
-				turn++
-				quick[candidates[(7*turn+i)%len(candidates)]] = true
+				taken++
+				quick[candidates[(7*taken+i)%len(candidates)]] = true
 			}
 		}
 		usual := func(p callSite) bool { return p.setting == family.usualSetting() }

@@ -115,12 +115,12 @@ func (e expectation) ranges(n lanes.Number) [][]harness.Range {
 // infinity from a device that has none.
 func (c call) checkResults(d *cl.Device, found *batch.Findings, team placedTeam, ids, results []byte) {
 	typ, wrongResult := c.resultType(), "wrong result from the "+c.family.name+" functions"
-	mask, specials := typ.Number().Mask(), typ.HasSpecials(d)
+	mask, hasInfAndNaN := typ.Number().Mask(), typ.HasSpecials(d)
 	blank := expectation{bits: slices.Repeat(lanes.Value{untouched * 0x0101010101010101 & mask}, typ.Count), mask: mask}
 	for id, want := range c.function.model(team.Team) {
 		cause, expected := "a work-item that makes no call stores a result", blank
 		if team.Lanes[id].Active {
-			if want == nil || !specials && infinite(typ.Number(), want[0]) {
+			if want == nil || !hasInfAndNaN && infinite(typ.Number(), want[0]) {
 				continue
 			}
 			cause, expected = wrongResult, c.expect(want)

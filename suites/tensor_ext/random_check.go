@@ -9,8 +9,8 @@ import (
 	"clconform/reference/tensor"
 )
 
-// A sweep checks one rule on many random descriptors, and shrinks the first that fails to a simpler one.
-type sweep struct {
+// A randomCheck checks one rule on many random descriptors, and shrinks the first that fails to a simpler one.
+type randomCheck struct {
 	tries   int                          // how many descriptors to draw
 	next    func() tensor.Descriptor     // draws a random descriptor
 	applies func(tensor.Descriptor) bool // selects the descriptors that the rule is about; nil means the valid ones
@@ -19,7 +19,7 @@ type sweep struct {
 	warnOnly bool // a failure is only a warning
 }
 
-func (s sweep) run(t *harness.T) {
+func (s randomCheck) run(t *harness.T) {
 	if s.applies == nil {
 		s.applies = func(d tensor.Descriptor) bool { return d.Validate() == nil }
 	}
@@ -65,8 +65,8 @@ func accepted(t *harness.T, cause string, size func(tensor.Geometry) uint64) fun
 	}
 }
 
-// exactly is the size argument of accepted that passes the tensor's own size.
-func exactly(g tensor.Geometry) uint64 { return g.Size }
+// exactSize is the size argument of accepted that passes the tensor's own size.
+func exactSize(g tensor.Geometry) uint64 { return g.Size }
 
 // noteUnspecified notes whether the driver accepts a call whose outcome is unspecified. If the driver refuses it, the
 // error code must still be valid.
