@@ -97,7 +97,8 @@ func (t Tile) String() string {
 // must be one that a tile can have.
 func (t Tile) View(row, column, height, width int) Tile {
 	v := t.view
-	t.outOfBounds = t.outOfBounds || min(row, column, height-1, width-1) < 0 || row > v.Height-height || column > v.Width-width
+	fits := min(row, column, height-1, width-1) >= 0 && row <= v.Height-height && column <= v.Width-width
+	t.outOfBounds = t.outOfBounds || !fits
 	t.view = tile.View{Tile: v.Tile, Row: v.Row + row, Column: v.Column + column, Height: height, Width: width}
 	return t
 }

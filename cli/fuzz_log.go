@@ -143,8 +143,8 @@ func (l *fuzzLog) filesIn(subfolder string) (files []string) {
 func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 	b := found.Batch
 	message := found.Result.Message
-	if found.Showed.Runs > 0 {
-		message += "\nrun again, it " + found.Showed.String()
+	if found.Frequency.Runs > 0 {
+		message += "\nrun again, it " + found.Frequency.String()
 	}
 	again := []string{
 		"fuzz",
@@ -241,7 +241,7 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 		fmt.Fprintf(out, "%d of the programs were skipped: "+
 			"they exceed the device's limits, or cannot be built in that mode\n", s.Skipped)
 	}
-	if s.Sharp.Whole > 0 {
-		fmt.Fprintf(out, "%.1f %% of %s\n", s.Sharp.Percent(), s.Sharp.Meaning)
+	if s.Precise.Whole > 0 {
+		fmt.Fprintf(out, "%.1f %% of %s\n", s.Precise.Percent(), s.Precise.Meaning)
 	}
 }

@@ -38,7 +38,7 @@ func (f *listFlags) run(cmd *cobra.Command, suite harness.Suite, patterns []stri
 	if err != nil {
 		return err
 	}
-	selected, err := f.query.Select(f.query.Reach(suite).Cases())
+	selected, err := f.query.Select(f.query.Relevant(suite).Cases())
 	warn(cmd, selected.Warnings)
 	if err != nil {
 		return err

@@ -48,7 +48,7 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 		return err
 	}
 	plan.Suite = suite
-	candidates := f.query.Reach(suite).Cases() // Reach drops the tests that no pattern can match
+	candidates := f.query.Relevant(suite).Cases() // Relevant drops the tests that no pattern can match
 	if plan.Settings.Bench {
 		candidates = benchmarks(candidates)
 	}

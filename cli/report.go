@@ -123,14 +123,14 @@ func judge(cmd *cobra.Command, expect run.Expectations, columns []*record.Column
 	for _, c := range columns {
 		header := c.Runs[0]
 		header.Seed = c.Seed()
-		fitted, err := expect.For(header, c.Device, cmd.ErrOrStderr())
+		forDevice, err := expect.For(header, c.Device, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
 		for _, row := range c.Rows {
-			fitted.Judge(row)
+			forDevice.Judge(row)
 		}
-		fitted.AddFixed(c)
+		forDevice.AddFixed(c)
 	}
 	return nil
 }

@@ -125,6 +125,8 @@ func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fa
 		}
 	}
 	page.Table([]string{"fault", "verdict", "seconds", "first case that noticed"}, rows)
+	// A fault has survived if no case detects it. It is malformed if injecting it broke a build or the suite itself,
+	// which proves nothing.
 	page.Verdict(bad == 0, fmt.Sprintf(
 		"%s caught, %d survived; %s accepted, %s; %d malformed, %d not applicable",
 		plain.Count(count[selftest.Caught], "fault"), count[selftest.Survived],

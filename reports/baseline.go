@@ -36,7 +36,8 @@ type entry struct {
 	text    string
 	pattern pattern.Pattern
 	status  Status
-	// coversCrash is set for deqp-runner's ExpectedFail, which accepts a failure or a crash.
+	// coversCrash is set for the status ExpectedFail, which accepts a failure or a crash. It comes from Mesa's
+	// deqp-runner, whose file format a baseline has.
 	coversCrash bool
 }
 

@@ -19,7 +19,8 @@ var (
 	namePattern = regexp.MustCompile(`^[^\s"']+$`)
 )
 
-// baselineStatuses maps each status that a baseline may contain, including deqp-runner's, to its meaning.
+// baselineStatuses maps each status that a baseline may contain, to its meaning. The format is that of Mesa's
+// deqp-runner, so its statuses are included.
 var baselineStatuses = map[string]Status{
 	"pass": Pass, "fail": Fail, "crash": Crash, "timeout": Timeout, "warn": Warn, "skip": Skip, "expectedfail": Fail,
 }

@@ -23,9 +23,9 @@ func isFinding(name string) bool {
 	return strings.Contains(name, "/fuzz/") && !strings.HasPrefix(name, "files/")
 }
 
-// Extends reports whether the fuzzer's finding name is the finding other with more words in its shape. For example,
-// "barrier_copy_map" extends "barrier_map". The extra words are probably operations that shrinking failed to remove, so
-// the two count as one fault.
+// Extends reports whether the fuzzer's finding name is the finding other with more words in its last segment, the
+// shape. For example, "barrier_copy_map" extends "barrier_map". The extra words are probably operations that shrinking
+// failed to remove, so the two count as one fault.
 func Extends(name, other string) bool {
 	if !isFinding(name) || path.Dir(name) != path.Dir(other) {
 		return false

@@ -150,11 +150,11 @@ func (b *Baseline) CheckBuild(build Build) error {
 // For returns the baseline adapted to a run's seed and device, and describes how they differ from those that the
 // baseline was made with. Which subcases run and fail depends on the data, so with a different seed only statuses are
 // compared.
-func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, differences []string) {
+func (b *Baseline) For(seed uint64, device Device) (adapted *Baseline, differences []string) {
 	if b == nil {
 		return nil, nil
 	}
-	fitted = new(*b)
+	adapted = new(*b)
 	note := func(format string, then, now string) {
 		differences = append(differences, fmt.Sprintf("the baseline was made "+format, then, now))
 	}
@@ -166,11 +166,11 @@ func (b *Baseline) For(seed uint64, device Device) (fitted *Baseline, difference
 		note("on the device %s, and this is %s", then.Device, device.Name)
 	}
 	if then.Seed != nil && *then.Seed != seed {
-		fitted.otherSeed = true
+		adapted.otherSeed = true
 		note("with seed %s and this is %s, so a new fault inside a listed case is not detected",
 			fmt.Sprint(*then.Seed), fmt.Sprint(seed))
 	}
-	return fitted, differences
+	return adapted, differences
 }
 
 // Outdated reports whether the record has symptoms of an older version, which are not compared, or lacks the warnings.

@@ -19,7 +19,7 @@ import (
 	"clconform/reports"
 )
 
-// Clock is the way a repeat is timed.
+// Clock is the way a repeat, which is one run of the work, is timed.
 type Clock uint8
 
 // The clocks.
@@ -34,7 +34,8 @@ type Work struct {
 	Bytes     int // the bytes that one repeat reads, plus those that it writes
 	Footprint int // the device memory that it touches; if 0, Bytes
 	Clock     Clock
-	// Floor is the least time in which a repeat could move its bytes. A faster result is labelled zero-copy.
+	// Floor is the least time in which a repeat could move its bytes. A faster result is labelled zero-copy: the driver
+	// has moved no data.
 	Floor time.Duration
 
 	Space   Space              // the launches to choose from; the zero value offers no choice

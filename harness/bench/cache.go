@@ -34,7 +34,7 @@ type cacheEntry struct {
 
 type cache struct {
 	Format  int          `json:"format"`
-	Winners []cacheEntry `json:"winners"`
+	Winners []cacheEntry `json:"winners"` // the fastest launch of each benchmark
 }
 
 var errNewerFormat = errors.New("it was written by a newer release")

@@ -27,7 +27,7 @@ func summarize(times []time.Duration) summary {
 	s := summary{median: time.Duration(quantile(0.5))}
 	if s.median > 0 {
 		s.spread = (quantile(0.75) - quantile(0.25)) / float64(s.median)
-		s.uncertainty = 1.57 * s.spread / math.Sqrt(float64(len(times))) // the notch of a box plot
+		s.uncertainty = 1.57 * s.spread / math.Sqrt(float64(len(times))) // the usual estimate, as in a notched box plot
 	}
 	return s
 }

@@ -88,7 +88,7 @@ func configure(ctx context.Context) (*run.Runner, selection.Profile, error) {
 		Settings: settings,
 		Expect:   expect,
 		Files:    Files(),
-		Again:    againOutside(settings, driver, config.Device),
+		Again:    rerunCommand(settings, driver, config.Device),
 	}
 	return r, profile, run.TryBuild(ctx, config, settings, os.Stderr)
 }
@@ -132,10 +132,10 @@ func chooseDevice(ctx context.Context, driver string, timeout time.Duration) (is
 	return inventory.Config(devices[0], timeout).Shared(), nil
 }
 
-// againOutside returns a function that makes the command to rerun a case, which a failure's message shows after
+// rerunCommand returns a function that makes the command to rerun a case, which a failure's message shows after
 // "again:". It is for a suite in another module. That command uses `go test`, because the clconform command does not
-// contain the suite's cases. For clconform's own suites, againOutside returns nil.
-func againOutside(s harness.Settings, driver string, device isolate.Target) func(name string) string {
+// contain the suite's cases. For clconform's own suites, rerunCommand returns nil.
+func rerunCommand(s harness.Settings, driver string, device isolate.Target) func(name string) string {
 	info, ok := debug.ReadBuildInfo()
 	if !ok || info.Main.Path == "clconform" {
 		return nil

@@ -44,9 +44,9 @@ func Run(t *testing.T, suite harness.Suite) {
 	r.Suite = suite
 	w := isolate.NewWorker(r.Worker)
 	defer w.Close()
-	for _, batch := range selection.Batches(selected.Cases) {
+	for _, cases := range selection.ByProgram(selected.Cases) {
 		ginkgo.Describe("", ginkgo.Ordered, ginkgo.ContinueOnFailure, func() {
-			for _, c := range batch {
+			for _, c := range cases {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {
 					rows, err := r.Case(ctx, w, c)
 					expect(rows, err)

@@ -44,10 +44,10 @@ var agreements = []Agreement{
 	{Name: "profile", Section: querySection, Compare: knownProfile},
 	{Name: "type", Section: querySection, Needs: version(310), Compare: singleType},
 	{Name: "address_bits", Section: querySection, Compare: addressBits},
-	{Name: "intermediate_language", Section: querySection, Needs: compiler, Compare: intermediateLanguage},
-	{Name: "language_versions", Section: querySection, Needs: features, Compare: languageVersions},
+	{Name: "intermediate_language", Section: querySection, Needs: needsCompiler, Compare: intermediateLanguage},
+	{Name: "language_versions", Section: querySection, Needs: needsOpenCLC3, Compare: languageVersions},
 	{Name: "long_integers", Section: "OpenCL Embedded Profile", Compare: longIntegers},
-	{Name: "language_version", Section: querySection, Needs: compiler, Compare: languageVersion},
+	{Name: "language_version", Section: querySection, Needs: needsCompiler, Compare: languageVersion},
 	{Name: "required_extensions", Section: extensionsSection, Compare: requiredExtensions},
 	{Name: "float_capabilities", Section: querySection, Compare: floatCapabilities},
 	{Name: "half_capabilities", Section: querySection, Needs: extension("cl_khr_fp16"), Compare: halfCapabilities},
@@ -60,24 +60,24 @@ var agreements = []Agreement{
 	{
 		Name:    "double_feature",
 		Section: featureSection,
-		Needs:   features,
+		Needs:   needsOpenCLC3,
 		Compare: listedIfNonZero("__opencl_c_fp64", cl.DeviceDoubleFPConfig),
 	},
-	{Name: "long_feature", Section: featureSection, Needs: features, Compare: longFeature},
+	{Name: "long_feature", Section: featureSection, Needs: needsOpenCLC3, Compare: longFeature},
 	{Name: "allocation_fits_memory", Section: querySection, Policy: true, Compare: allocationFits},
 	{
-		Subject: Groups, Name: "sub_group_feature", Section: featureSection, Needs: features,
+		Subject: Groups, Name: "sub_group_feature", Section: featureSection, Needs: needsOpenCLC3,
 		Compare: listedIfNonZero("__opencl_c_subgroups", cl.DeviceMaxNumSubGroups),
 	},
 	{
-		Subject: Images, Name: "image_feature", Section: featureSection, Needs: features,
+		Subject: Images, Name: "image_feature", Section: featureSection, Needs: needsOpenCLC3,
 		Compare: listedIfNonZero("__opencl_c_images", cl.DeviceImageSupport),
 	},
 	{
-		Subject: Images, Name: "read_write_feature", Section: featureSection, Needs: features,
+		Subject: Images, Name: "read_write_feature", Section: featureSection, Needs: needsOpenCLC3,
 		Compare: listedIfNonZero("__opencl_c_read_write_images", cl.DeviceMaxReadWriteImageArgs),
 	},
-	{Subject: Images, Name: "3d_write_feature", Section: featureSection, Needs: features, Compare: writes3D},
+	{Subject: Images, Name: "3d_write_feature", Section: featureSection, Needs: needsOpenCLC3, Compare: writes3D},
 	{Subject: Images, Name: "alignments", Section: querySection, Compare: imageAlignments},
 	{
 		Subject: Images,
@@ -88,13 +88,13 @@ var agreements = []Agreement{
 	},
 }
 
-func compiler(d *cl.Device) string { return unless(hasCompiler(d), "a compiler") }
+func needsCompiler(d *cl.Device) string { return unless(hasCompiler(d), "a compiler") }
 
-func features(d *cl.Device) string {
+func needsOpenCLC3(d *cl.Device) string {
 	return unless(d.Version >= 300 && hasCompiler(d), "a compiler for OpenCL C 3.0")
 }
 
-func listing(d *cl.Device, name string) string {
+func describeListed(d *cl.Device, name string) string {
 	if d.Has(name) {
 		return name + " is listed"
 	}
@@ -105,7 +105,7 @@ func listing(d *cl.Device, name string) string {
 func listedIfNonZero(name string, p cl.Param) func(*cl.Device) Comparison {
 	return func(d *cl.Device) Comparison {
 		q, _ := Find(p)
-		seen := fmt.Sprintf("%s, and %s is %d", listing(d, name), q.CName(), d.Int(p))
+		seen := fmt.Sprintf("%s, and %s is %d", describeListed(d, name), q.CName(), d.Int(p))
 		return Comparison{d.Has(name) == (d.Int(p) != 0), seen, "that it is listed if and only if the query is not 0"}
 	}
 }
@@ -177,7 +177,7 @@ func doubleCapabilities(d *cl.Device) Comparison {
 func longFeature(d *cl.Device) Comparison {
 	const feature = "__opencl_c_int64"
 	if !d.Embedded {
-		return Comparison{d.Has(feature), listing(d, feature), "that the full profile lists it"}
+		return Comparison{d.Has(feature), describeListed(d, feature), "that the full profile lists it"}
 	}
 	return bothOrNeither(d, feature, "cles_khr_int64")
 }
@@ -187,7 +187,7 @@ func writes3D(d *cl.Device) Comparison {
 }
 
 func bothOrNeither(d *cl.Device, feature, extension string) Comparison {
-	seen := listing(d, feature) + ", and " + listing(d, extension)
+	seen := describeListed(d, feature) + ", and " + describeListed(d, extension)
 	return Comparison{d.Has(feature) == d.Has(extension), seen, "both or neither"}
 }
 
@@ -207,13 +207,13 @@ func imageAlignments(d *cl.Device) Comparison {
 }
 
 func limitsWithoutImages(d *cl.Device) Comparison {
-	var stray []string
+	var nonZero []string
 	for _, q := range Queries(Images) {
 		if !d.Images && d.Int(q.Param) != 0 {
-			stray = append(stray, q.CName())
+			nonZero = append(nonZero, q.CName())
 		}
 	}
-	return Comparison{stray == nil, "no image support, and limits in " + strings.Join(stray, ", "), "limits of 0"}
+	return Comparison{nonZero == nil, "no image support, and limits in " + strings.Join(nonZero, ", "), "limits of 0"}
 }
 
 // singleType checks that CL_DEVICE_TYPE is exactly one type, and not the default one. This rule was added after OpenCL

@@ -33,7 +33,8 @@ type Query struct {
 	// Least, if set, gives the minimum. If the answer is a list, the minimum applies to each of its first Count sizes.
 	Least func(*cl.Device) int
 	Count int
-	// LeastInCTS, if set, gives the minimum that OpenCL-CTS tests for, which may be lower.
+	// LeastInCTS, if set, gives the minimum that OpenCL-CTS, Khronos's conformance suite, tests for, which may be
+	// lower.
 	LeastInCTS func(*cl.Device) int
 }
 

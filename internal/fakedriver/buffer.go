@@ -7,6 +7,9 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// This file has the fake driver's buffer functions. A prototype is a call with its arguments by name, and a Block is
+// the memory that a pointer argument points to.
+
 const maxAllocation = 128 << 20
 
 var bufferHandlers = []handler{

@@ -75,6 +75,7 @@ func init() {
 
 // Do carries out a call.
 func (d *Driver) Do(c *cl.Call) {
+	// Some calls are no OpenCL functions, but accesses of the host to mapped memory.
 	if c.RunOnHost() {
 		return
 	}

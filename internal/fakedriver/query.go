@@ -9,6 +9,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+// This file has the fake driver's answers to the clGet* functions. A prototype is a call with its arguments by name.
+
 const (
 	maxGroupSize = 1024
 	subGroupSize = 16

@@ -56,14 +56,15 @@ func (s *Summary) add(other Summary) {
 	s.Programs += other.Programs
 	s.Checks += other.Checks
 	s.Skipped += other.Skipped
-	s.Sharp.Add(other.Sharp)
+	// Precise is the share of the results that are known precisely enough to reveal an error.
+	s.Precise.Add(other.Precise)
 	s.DriverOutput = cmp.Or(s.DriverOutput, other.DriverOutput)
 }
 
 // Run runs the campaign on up to jobs workers at once. After an error, the summary covers the batches that finished.
 func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Summary, error) {
 	c.end, c.timeout, c.causes = time.Now().Add(c.Duration), config.Timeout, map[string]bool{}
-	ending, err := pool.Each(ctx, config, jobs, c.next, c.visit)
+	ending, err := pool.Each(ctx, config, jobs, c.next, c.checkBatch)
 	c.summary.Ending = ending
 	return c.summary, err
 }
@@ -83,8 +84,8 @@ func (c *Campaign) next(int) (Batch, bool) {
 	return b, b.Count > 0
 }
 
-// visit checks the programs of a batch in each of the campaign's build modes.
-func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error {
+// checkBatch checks the programs of a batch in each of the campaign's build modes.
+func (c *Campaign) checkBatch(ctx context.Context, w *isolate.Worker, b Batch) error {
 	s := &searcher{campaign: c, client: client{c.Target, c.Settings, w}, reported: map[uint64]bool{}}
 	covered := Summary{Programs: b.Count}
 	for _, mode := range c.Modes {
@@ -97,8 +98,8 @@ func (c *Campaign) visit(ctx context.Context, w *isolate.Worker, b Batch) error 
 		covered.DriverOutput = cmp.Or(covered.DriverOutput, s.covered.DriverOutput)
 		// Every mode runs the same programs, so each program counts once.
 		covered.Skipped = max(covered.Skipped, s.covered.Skipped)
-		if s.covered.Sharp.Whole > covered.Sharp.Whole {
-			covered.Sharp = s.covered.Sharp
+		if s.covered.Precise.Whole > covered.Precise.Whole {
+			covered.Precise = s.covered.Precise
 		}
 	}
 	c.mu.Lock()

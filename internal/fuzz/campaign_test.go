@@ -67,7 +67,7 @@ func (lists) Decode(saved []byte) (Program, error) {
 
 func (lists) CheckSeeds(t *harness.T, b Batch) Coverage {
 	fmt.Println("2 warnings generated.")
-	coverage := Coverage{Sharp: Share{Part: b.Count, Whole: 2 * b.Count, Meaning: "them"}}
+	coverage := Coverage{Precise: Share{Part: b.Count, Whole: 2 * b.Count, Meaning: "them"}}
 	for i := range uint64(b.Count) {
 		seed := b.First + i
 		t.Sub(Subcase(seed), func() {
@@ -197,7 +197,7 @@ func TestAnIntermittentFailureIsShrunkAndCounted(t *testing.T) {
 	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: intermittent - 3, Programs: 8})
 	g.Expect(found).To(HaveLen(1))
 	g.Expect(found[intermittent].Cause()).To(Equal("fail with [151]"))
-	g.Expect(found[intermittent].Showed.String()).To(Equal("showed in 5 of 20 runs"))
+	g.Expect(found[intermittent].Frequency.String()).To(Equal("showed in 5 of 20 runs"))
 }
 
 func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
@@ -205,13 +205,13 @@ func TestAFailureThatNeverComesBackIsStillReported(t *testing.T) {
 	_, found := run(t, &Campaign{Target: lists{reruns: 20}, Generator: 1, Seed: once - 3, Programs: 8})
 	g.Expect(found).To(HaveLen(1))
 	g.Expect(found[once].Cause()).To(Equal("fail, only in a batch or only sometimes"))
-	g.Expect(found[once].Showed).To(Equal(Frequency{Shown: 0, Runs: 21}))
+	g.Expect(found[once].Frequency).To(Equal(Frequency{Failures: 0, Runs: 21}))
 }
 
 func TestSkippedProgramsCountOnceAndDoNotEndACampaign(t *testing.T) {
 	summary, _ := run(t, &Campaign{Generator: 1, Seed: firstSkipped - 2, Programs: batchSize + 4})
 	sharp := Share{Part: batchSize, Whole: 2 * batchSize, Meaning: "them"}
-	coverage := Coverage{Skipped: batchSize + 2, Sharp: sharp}
+	coverage := Coverage{Skipped: batchSize + 2, Precise: sharp}
 	NewWithT(t).Expect(summary).
 		To(Equal(Summary{Programs: batchSize + 4, Checks: 4, Coverage: coverage, Ending: isolate.Ending{Judged: true}}))
 }
@@ -244,7 +244,7 @@ func TestLoadRefusesEndlessAndOversizedFiles(t *testing.T) {
 	g := NewWithT(t)
 	fifo, long := filepath.Join(t.TempDir(), "fifo"), filepath.Join(t.TempDir(), "long")
 	g.Expect(syscall.Mkfifo(fifo, 0o600)).To(Succeed())
-	g.Expect(os.WriteFile(long, make([]byte, MostFileBytes+1), 0o600)).To(Succeed())
+	g.Expect(os.WriteFile(long, make([]byte, MaxFileBytes+1), 0o600)).To(Succeed())
 	messages := map[string]string{fifo: "not a regular", "/dev/zero": "not a regular", long: "limit of 4 MiB"}
 	for file, want := range messages {
 		g.Expect(Load(file, lists{})).Error().To(MatchError(ContainSubstring(want)))

@@ -19,11 +19,11 @@ type Counterexample struct {
 	// Batch is a range of seeds that run together. It normally holds the one seed that failed. If a batch failed and
 	// neither of its halves did, it holds that whole batch. Program is nil in that case, and also if the seed never
 	// failed again.
-	Batch   Batch
-	Program Program // the smallest program that still fails
-	Result  reports.Result
-	Symptom string    // what went wrong, such as "hang"
-	Showed  Frequency // how often it failed when it was run again
+	Batch     Batch
+	Program   Program // the smallest program that still fails
+	Result    reports.Result
+	Symptom   string    // what went wrong, such as "hang"
+	Frequency Frequency // how often it failed when it was run again
 }
 
 // Cause describes the counterexample by its symptom and the shape of its shrunk program, which is a few words on what
@@ -36,7 +36,9 @@ func (c Counterexample) Cause() string {
 }
 
 // Flaky reports whether the program passed in some of its runs.
-func (c Counterexample) Flaky() bool { return c.Program != nil && c.Showed.Shown < c.Showed.Runs }
+func (c Counterexample) Flaky() bool {
+	return c.Program != nil && c.Frequency.Failures < c.Frequency.Runs
+}
 
 var unsafeCharacters = regexp.MustCompile(`[^a-z0-9]+`)
 
@@ -53,7 +55,7 @@ func (c Counterexample) Name(target Target) string {
 	return name
 }
 
-// Listing is the program for people to read. It is empty if there is none.
+// Listing returns the program as text for people to read. It is empty if there is no program.
 func (c Counterexample) Listing() (harness.File, error) {
 	if c.Program == nil {
 		return harness.File{}, nil
@@ -61,7 +63,7 @@ func (c Counterexample) Listing() (harness.File, error) {
 	return c.Program.Listing(c.Batch.Mode)
 }
 
-// Save writes the report, the listing, and the program with its inputs to a folder.
+// Save writes the report, that text, and the program with its inputs to a folder.
 func (c Counterexample) Save(dir, report string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err

@@ -18,7 +18,7 @@ func (c *Campaign) Reduce(
 	ctx context.Context, w *isolate.Worker, file string, failure reports.Result,
 ) (harness.Case, harness.Settings, bool) {
 	var job struct{ Build harness.BuildMode }
-	saved, err := lines.ReadRegular(file, MostFileBytes)
+	saved, err := lines.ReadRegular(file, MaxFileBytes)
 	if err != nil || json.Unmarshal(saved, &job) != nil {
 		return harness.Case{}, c.Settings, false
 	}

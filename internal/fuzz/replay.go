@@ -11,12 +11,12 @@ import (
 	"clconform/reports"
 )
 
-// MostFileBytes is the largest size of a saved program. Each target also limits the content.
-const MostFileBytes = 4 << 20
+// MaxFileBytes is the largest size of a saved program. Each target also limits the content.
+const MaxFileBytes = 4 << 20
 
 // Load reads a saved program from a file; see [Decode].
 func Load(file string, targets ...Target) (Target, Program, error) {
-	data, err := lines.ReadRegular(file, MostFileBytes)
+	data, err := lines.ReadRegular(file, MaxFileBytes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,8 +39,8 @@ func Owner(saved []byte, targets ...Target) Target {
 	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
-// CheckSavedFile checks a program that the fuzzer once found, and that has become a regression case. It repeats the check as
-// often as the target reruns a failure.
+// CheckSavedFile checks a program that the fuzzer once found, and that has become a regression case. It repeats the
+// check as often as the target reruns a failure.
 func CheckSavedFile(t *harness.T, target Target, saved []byte) {
 	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
 		release := t.CL().Scope()
@@ -54,7 +54,7 @@ func (c *Campaign) Replay(
 	ctx context.Context, w *isolate.Worker, p Program, mode harness.BuildMode,
 ) (reports.Result, error) {
 	result, showed, err := client{c.Target, c.Settings, w}.rerun(ctx, p, mode, max(c.Target.Reruns(), 1))
-	if showed.Shown > 0 && showed.Runs > 1 {
+	if showed.Failures > 0 && showed.Runs > 1 {
 		result.Message += "\n" + showed.String()
 	}
 	return result, err

@@ -52,12 +52,12 @@ func (s *searcher) search(ctx context.Context, b Batch) (faulty bool, err error)
 	if b.Count == 1 {
 		return s.shrinkAndReport(ctx, found)
 	}
-	return s.narrow(ctx, found, a)
+	return s.findInBatch(ctx, found, a)
 }
 
-// narrow finds the programs that made a batch fail. It first tries the program that the failure names. If that one
+// findInBatch finds the programs that made a batch fail. It first tries the program that the failure names. If that one
 // passes, it searches each half of the batch.
-func (s *searcher) narrow(ctx context.Context, found Counterexample, a answer) (faulty bool, err error) {
+func (s *searcher) findInBatch(ctx context.Context, found Counterexample, a answer) (faulty bool, err error) {
 	b, at := found.Batch, found.Batch.position(a.subcase)
 	parts := []Batch{b.part(0, b.Count/2), b.part(b.Count/2, b.Count)}
 	if at >= 0 {
@@ -84,7 +84,7 @@ func (s *searcher) narrow(ctx context.Context, found Counterexample, a answer) (
 		return s.searchWithFullTimeout(ctx, b)
 	}
 	if reruns := s.campaign.Target.Reruns(); at >= 0 && reruns > 0 {
-		found.Batch, found.Showed = b.part(at, at+1), Frequency{Runs: 1 + reruns}
+		found.Batch, found.Frequency = b.part(at, at+1), Frequency{Runs: 1 + reruns}
 	}
 	return true, s.campaign.report(found)
 }
@@ -161,7 +161,7 @@ func (s *searcher) shrink(ctx context.Context, found *Counterexample) (err error
 // reproduces reports whether a program has the counterexample's symptom, in as many runs as that is likely to need. If
 // so, it stores the result in the counterexample.
 func (s *searcher) reproduces(ctx context.Context, found *Counterexample, p Program) (bool, error) {
-	for range found.Showed.likelyRuns() {
+	for range found.Frequency.likelyRuns() {
 		result, err := s.client.check(ctx, p, found.Batch.Mode)
 		if err != nil {
 			return false, err
@@ -175,6 +175,6 @@ func (s *searcher) reproduces(ctx context.Context, found *Counterexample, p Prog
 }
 
 func (s *searcher) measureFrequency(ctx context.Context, found *Counterexample) (err error) {
-	_, found.Showed, err = s.client.rerun(ctx, found.Program, found.Batch.Mode, s.campaign.Target.Reruns())
+	_, found.Frequency, err = s.client.rerun(ctx, found.Program, found.Batch.Mode, s.campaign.Target.Reruns())
 	return err
 }

@@ -63,7 +63,7 @@ type Program interface {
 	Shrink(fails, isKnown func(Program) bool) Program
 	// Shape names what the program does in a few words. Shrunk programs of one shape are likely to show one fault.
 	Shape() string
-	// Listing returns the program in a form that people can read.
+	// Listing returns the program as text for people to read, such as a kernel's source.
 	Listing(mode harness.BuildMode) (harness.File, error)
 	// Save encodes the program for [Target.Decode].
 	Save() ([]byte, error)
@@ -102,7 +102,7 @@ func (b Batch) position(subcase string) int {
 // Coverage describes how much of a batch was really tested.
 type Coverage struct {
 	Skipped int   // the programs that exceed the device's limits
-	Sharp   Share // the share of the results that are precise enough to reveal an error
+	Precise Share // the share of the results that are precise enough to reveal an error
 }
 
 // Share is a part of a whole.

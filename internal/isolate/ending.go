@@ -11,8 +11,11 @@ import (
 	"clconform/reports"
 )
 
-// unjudgedEnd is the timeout for the exit of a process, if that exit is not judged.
-const unjudgedEnd = 2 * time.Second
+// A worker is a child process that runs a driver. This file lets it exit as an application does. The exit is "judged"
+// if a crash, a hang or a bad status in it counts as a fault of the driver.
+
+// uncheckedExitTimeout is the timeout for the exit of a process, if that exit is not judged.
+const uncheckedExitTimeout = 2 * time.Second
 
 var exitRule = harness.API("Contexts")
 
@@ -30,14 +33,14 @@ func (e Ending) And(other Ending) Ending {
 // BadEnd is a worker that crashed, hung or gave a bad status when it was asked to end.
 type BadEnd struct {
 	Result reports.Result
-	// Sound lists the cases that it had run without a fault, in order.
-	Sound []harness.Case
+	// Faultless lists the cases that it had run without a fault, in order.
+	Faultless []harness.Case
 }
 
 // End lets the child process end as an application does, so that the driver's exit handlers run. It tells how the
 // worker's processes have ended so far. The worker can still be used.
 func (w *Worker) End(ctx context.Context) Ending {
-	w.end(ctx, !w.isTwin)
+	w.end(ctx, !w.isRetry)
 	return Ending{Judged: w.endJudged, Bad: w.badEnd}
 }
 
@@ -48,7 +51,7 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	}
 	allowed, began := limit{timeout: w.config.Timeout}, time.Now()
 	if !judged || w.badEnd != nil {
-		judged, allowed.timeout = false, min(unjudgedEnd, allowed.timeout)
+		judged, allowed.timeout = false, min(uncheckedExitTimeout, allowed.timeout)
 	}
 	w.process.Output().Reset()
 	err := exchange(ctx, w.process, worker.Job{End: true}, new(harness.Outcome), allowed)
@@ -56,7 +59,7 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 	if d, died := errors.AsType[*death](err); judged && died && d.status != reports.Pass {
 		result := w.resultOf(d, harness.Case{Name: reports.ExitName, Rule: exitRule}, began)
 		result.Extra = true
-		w.badEnd = &BadEnd{Result: result, Sound: w.faultless}
+		w.badEnd = &BadEnd{Result: result, Faultless: w.faultless}
 	}
 }
 

@@ -47,8 +47,8 @@ type Worker struct {
 	config   Config
 	process  *process
 	slot     *slot
-	isTwin   bool    // it was made by Twin
-	hungIn   cl.Func // the call that gets a shorter timeout; see Hurry
+	isRetry  bool    // it was made by NewRetryWorker
+	hungIn   cl.Func // the call that gets a shorter timeout; see ShortenTimeoutAfter
 	lastHang cl.Func // the call that one of its processes last hung in
 
 	history   []string       // the cases that the latest process was given
@@ -60,11 +60,14 @@ type Worker struct {
 // NewWorker makes a worker. Its child process starts later, when it is needed.
 func NewWorker(config Config) *Worker { return &Worker{config: config} }
 
-// Twin makes a fresh worker with the same configuration, for a second try of a case. Its exit is not judged.
-func (w *Worker) Twin() *Worker { return &Worker{config: w.config, slot: w.slot, isTwin: true} }
+// NewRetryWorker makes a fresh worker with the same configuration, for a second try of a case. Its exit is not judged.
+func (w *Worker) NewRetryWorker() *Worker {
+	return &Worker{config: w.config, slot: w.slot, isRetry: true}
+}
 
-// Hurry prepares for a second try of a hang. The call in which the other worker last hung gets a shorter timeout.
-func (w *Worker) Hurry(hung *Worker) { w.hungIn = hung.lastHang }
+// ShortenTimeoutAfter prepares for a second try of a hang. The call in which the other worker last hung gets a shorter
+// timeout.
+func (w *Worker) ShortenTimeoutAfter(hung *Worker) { w.hungIn = hung.lastHang }
 
 // Start starts the child process, if there is none.
 func (w *Worker) Start(ctx context.Context) error { return w.ensureProcess(ctx) }
@@ -115,6 +118,7 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 }
 
 func (w *Worker) limitFor(c harness.Case) limit {
+	// Patience multiplies the time limit of every call, and Limits that of the whole case.
 	timeout := w.config.Timeout * time.Duration(max(c.Patience, 1))
 	return limit{timeout: timeout, timeouts: c.Limits, hungIn: w.hungIn, slot: w.slot, known: w.config.knownFaults}
 }
@@ -170,8 +174,9 @@ func (w *Worker) try(
 	switch {
 	case err != nil || died:
 		w.Close()
+	// The case has asked for a new process, because this one may be damaged.
 	case outcome.Spoiled:
-		w.end(ctx, isFaultless && !w.isTwin)
+		w.end(ctx, isFaultless && !w.isRetry)
 	}
 	outcome.Result.Device = w.config.Device.ID
 	return outcome, d, err

@@ -36,6 +36,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 			wanted = append(wanted, j.Program)
 		}
 	}
+	// A device may pad structs more than the interpreter assumes. padsMore then warns, and the job is not run.
 	layouts := buildLayoutQueries(t, b.Mode, wanted...)
 	built := map[*ckw.Kernel]*cl.Program{}
 	var buildErr error

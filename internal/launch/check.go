@@ -45,6 +45,7 @@ func SaveForShrinking(t *harness.T, j Job, m harness.BuildMode) {
 // that exceeds the device's features or limits.
 func Check(t *harness.T, j Job, m harness.BuildMode) {
 	t.Require(j.needs()...)
+	// A device may pad structs more than the interpreter assumes. That is a warning, and the job cannot be checked.
 	if buildLayoutQueries(t, m, j.Program).padsMore(t, j.Program) {
 		return
 	}

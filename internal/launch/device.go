@@ -119,6 +119,7 @@ func Features(d *cl.Device) (claimed tile.Feature) {
 
 // options gives the build options of a program.
 func options(d *cl.Device, p *tile.Program) string {
+	// Newer means that the program needs OpenCL C 2.0 or later.
 	if p.Features().Newer() {
 		return d.Language()
 	}

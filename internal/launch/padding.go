@@ -158,7 +158,7 @@ func layoutJob(name string, aggregates []tile.Aggregate) Job {
 // legal tells whether C99 6.7.2.1 and OpenCL C's "Alignment of Types" allow the layouts. A packed aggregate has
 // no choice.
 func legal(aggregates []tile.Aggregate, layouts []layout) bool {
-	// A compiler may cap the alignment that an attribute asks for.
+	// A compiler may reduce the alignment that an attribute asks for.
 	natural := slices.Clone(aggregates)
 	for i := range natural {
 		natural[i].Aligned = 0

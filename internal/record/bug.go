@@ -68,24 +68,24 @@ func (f *Fault) bugKeys() (ownKeys, lookupOnly []string) {
 	switch {
 	case f.driverMessage() != "":
 		return []string{bugKey("words", string(first.Status), said.Key(f.driverMessage()))}, nil
-	// the symptom names a call and its error code
+	// A valid call was rejected (a Refusal), and the symptom names the call and its error code.
 	case first.Harm == reports.Refusal && strings.HasPrefix(f.Symptoms[0], "cl"):
 		return []string{bugKey("words", f.Symptoms[0])}, nil
 	case f.Passing == undiagnosed:
 		return nil, nil
 	}
 	// The remaining keys apply only within one suite, and among faults with the same effect on an application.
-	kind := bugKey(suiteOf(first.Name), fmt.Sprint(max(rankOf(first), rankImprecise)))
-	var places []string
+	scope := bugKey(suiteOf(first.Name), fmt.Sprint(max(rankOf(first), rankImprecise)))
+	var symptomKeys []string
 	for _, group := range f.Groups() {
 		for _, symptom := range f.Symptoms {
-			places = append(places, bugKey(kind, group, symptom))
+			symptomKeys = append(symptomKeys, bugKey(scope, group, symptom))
 		}
 	}
 	if f.Condition != nil {
-		return slices.Concat(f.conditionKeys(kind), places), nil
+		return slices.Concat(f.conditionKeys(scope), symptomKeys), nil
 	}
-	return f.nameKeys(kind, places)
+	return f.nameKeys(scope, symptomKeys)
 }
 
 // addCorruptionKeys groups the faults that one memory corruption can cause: a failure after which the driver crashed,
@@ -107,14 +107,14 @@ func (f *Fault) addCorruptionKeys(ownKeys, lookupOnly []string) ([]string, []str
 
 // conditionKeys returns a key for each value of the condition's last distinctive term. Negated terms and common
 // parameters are not distinctive.
-func (f *Fault) conditionKeys(kind string) (keys []string) {
+func (f *Fault) conditionKeys(scope string) (keys []string) {
 	for _, term := range slices.Backward(f.Condition) {
 		isOnlyWord := term.Key == "" && len(f.Condition) == 1
 		if term.Negated || slices.Contains(commonParameters, term.Key) && !isOnlyWord {
 			continue
 		}
 		for _, value := range term.Values {
-			keys = append(keys, bugKey(kind, strings.TrimPrefix(term.Key+"="+value, "=")))
+			keys = append(keys, bugKey(scope, strings.TrimPrefix(term.Key+"="+value, "=")))
 		}
 		break
 	}
@@ -124,27 +124,27 @@ func (f *Fault) conditionKeys(kind string) (keys []string) {
 // nameKeys returns the keys of a fault without a condition. If the fault has only a few cases, it may belong to a fault
 // whose condition matches a segment of its name. It may also be one symptom that appears in several functions for the
 // same type.
-func (f *Fault) nameKeys(kind string, places []string) (ownKeys, lookupOnly []string) {
+func (f *Fault) nameKeys(scope string, symptomKeys []string) (ownKeys, lookupOnly []string) {
 	const few = 3
 	if len(f.Rows) > few {
-		return nil, places
+		return nil, symptomKeys
 	}
 	segments, symptom := strings.Split(f.Rows[0].Name, "/"), f.Symptoms[0]
 	for _, segment := range segments {
-		lookupOnly = append(lookupOnly, bugKey(kind, segment))
+		lookupOnly = append(lookupOnly, bugKey(scope, segment))
 		if function, isTheSubject := strings.CutPrefix(symptom, segment+" "); isTheSubject {
 			symptom = function
 		} else if strings.HasPrefix(segment, "type=") && symptom != f.Symptoms[0] {
-			ownKeys = []string{bugKey(kind, symptom, segment)}
+			ownKeys = []string{bugKey(scope, symptom, segment)}
 		}
 	}
-	return ownKeys, append(places, lookupOnly...)
+	return ownKeys, append(symptomKeys, lookupOnly...)
 }
 
 // Status returns the status of the worst fault.
 func (b *Bug) Status() reports.Status { return b.Rows[0].Status }
 
-// Class is the heading under which a summary lists the bug.
+// Class is the heading under which a summary lists the bug, such as "Wrong results".
 func (b *Bug) Class() string { return classes[rankOf(b.Rows[0])] }
 
 // Counts returns a text such as "54 fail" or "3 fail, 1 crash".
@@ -177,7 +177,8 @@ func (b *Bug) Symptom() string {
 	return plain.Line(plain.Cut(joinFirstFew(symptoms, "; "), 300))
 }
 
-// Condition describes the parameters with which the bug appears. It is empty if they are not known.
+// Condition describes the parameters with which the bug appears. It is empty if they are not known. A condition that is
+// only a test's name counts as a word, and the words are joined into one list.
 func (b *Bug) Condition() string {
 	const maxWords = 16
 	var words, conditions []string

@@ -18,10 +18,10 @@ type Cause struct {
 	Rows   []*Row
 }
 
-// causeOf returns the values that a row is grouped by; words is the driver's own message. A crash or hang after a
-// failure in the same case counts as a consequence of that failure, as when a copy writes to the wrong address. The
-// call in which a driver crashed is left out, because the driver's threads can crash during any call.
-func causeOf(r *Row) (status reports.Status, cause, words string) {
+// causeOf returns the values that a row is grouped by; message is the driver's own text about the fault. A crash or
+// hang after a failure in the same case counts as a consequence of that failure, as when a copy writes to the wrong
+// address. The call in which a driver crashed is left out, because the driver's threads can crash during any call.
+func causeOf(r *Row) (status reports.Status, cause, message string) {
 	switch {
 	case r.After != "" && r.Status.Faulty():
 		return reports.Fail, r.After, ""
@@ -35,20 +35,20 @@ func causeOf(r *Row) (status reports.Status, cause, words string) {
 // Causes groups the rows that keep accepts. The most harmful groups come first, and among those the largest.
 func (c *Column) Causes(keep func(*Row) bool) []*Cause {
 	type key struct {
-		status             reports.Status
-		suite, text, words string // words is the driver's message, reduced by said.Key
+		status               reports.Status
+		suite, text, message string // message is the driver's text, without the parts that vary
 	}
 	var causes []*Cause
-	byKey, keyOfWords := map[key]*Cause{}, map[string]string{"": ""}
+	byKey, keyOfMessage := map[key]*Cause{}, map[string]string{"": ""}
 	for _, r := range c.Rows {
 		if !keep(r) {
 			continue
 		}
-		status, text, words := causeOf(r)
-		if _, known := keyOfWords[words]; !known {
-			keyOfWords[words] = said.Key(words)
+		status, text, message := causeOf(r)
+		if _, known := keyOfMessage[message]; !known {
+			keyOfMessage[message] = said.Key(message)
 		}
-		k := key{status, suiteOf(r.Name), text, keyOfWords[words]}
+		k := key{status, suiteOf(r.Name), text, keyOfMessage[message]}
 		if byKey[k] == nil {
 			byKey[k] = &Cause{Status: status, Text: cmp.Or(text, pattern.Group(r.Name))}
 			causes = append(causes, byKey[k])
@@ -73,7 +73,7 @@ const (
 	rankError = iota
 	rankWrongResult
 	rankImprecise
-	rankDeath
+	rankCrashOrHang
 	rankRefusal
 	rankWrongText
 	rankWrongAnswer
@@ -85,7 +85,7 @@ var classes = [...]string{
 	rankError:       "Errors",
 	rankWrongResult: "Wrong results",
 	rankImprecise:   "Wrong results for special values, and imprecise ones",
-	rankDeath:       "Crashes and hangs",
+	rankCrashOrHang: "Crashes and hangs",
 	rankRefusal:     "Valid calls and programs that are refused",
 	rankWrongText:   "Wrong text from printf",
 	rankWrongAnswer: "Wrong answers to queries and to invalid calls",
@@ -113,7 +113,7 @@ func rankOf(r *Row) int {
 	case died(r) && invalidInput.MatchString(r.Name), r.Harm == reports.WrongAnswer:
 		return rankWrongAnswer
 	case died(r) && r.After == "":
-		return rankDeath
+		return rankCrashOrHang
 	case r.Harm == reports.Refusal:
 		return rankRefusal
 	case r.Harm == reports.WrongText:

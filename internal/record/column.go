@@ -59,14 +59,14 @@ type Column struct {
 // NewColumn makes an empty column.
 func NewColumn(device reports.Device, build reports.Build) *Column {
 	c := &Column{Title: strings.TrimSpace(device.Platform + " " + device.Driver), Device: device, Build: build}
-	c.Title += c.built()
+	c.Title += c.buildSuffix()
 	return c
 }
 
 // Heading returns the full name of the device, and the build mode unless it is the default.
-func (c *Column) Heading() string { return c.Device.String() + c.built() }
+func (c *Column) Heading() string { return c.Device.String() + c.buildSuffix() }
 
-func (c *Column) built() string {
+func (c *Column) buildSuffix() string {
 	if c.Build == (reports.Build{}) {
 		return ""
 	}

@@ -28,7 +28,7 @@ type Comparison struct {
 	Untested       int      // the number of figures with too few rounds for a statistical test
 
 	options Options
-	alpha   float64 // the significance level for one benchmark
+	alpha   float64 // the accepted probability of a false alarm for one benchmark
 }
 
 // Options say how to compare.
@@ -106,22 +106,22 @@ func Compare(old, now *Set, options Options) ([]*Comparison, error) {
 		func(a, b reports.Device) bool { return a.Platform == b.Platform },
 		func(_, _ reports.Device) bool { return true },
 	}
-	partner, taken := map[*Column]*Column{}, map[*Column]bool{}
+	newColumnOf, taken := map[*Column]*Column{}, map[*Column]bool{}
 	for _, matches := range criteria {
 		for _, o := range old.Columns {
 			for _, n := range now.Columns {
-				if partner[o] == nil && !taken[n] && matches(o.Device, n.Device) {
-					partner[o], taken[n] = n, true
+				if newColumnOf[o] == nil && !taken[n] && matches(o.Device, n.Device) {
+					newColumnOf[o], taken[n] = n, true
 				}
 			}
 		}
 	}
 	comparisons := make([]*Comparison, len(old.Columns))
 	for i, o := range old.Columns {
-		if partner[o] == nil { // all its results count as lost
-			partner[o] = &Column{Title: "no such device"}
+		if newColumnOf[o] == nil { // all its results count as lost
+			newColumnOf[o] = &Column{Title: "no such device"}
 		}
-		comparisons[i] = compare(o, partner[o], options)
+		comparisons[i] = compare(o, newColumnOf[o], options)
 	}
 	for _, n := range now.Columns {
 		if !taken[n] { // all its faults count as new
@@ -135,7 +135,7 @@ func compare(old, now *Column, options Options) *Comparison {
 	figures, _ := now.Benchmarks()
 	c := &Comparison{
 		Old: old, New: now, Changes: map[reports.Change][]Change{},
-		options: options, alpha: familyAlpha / float64(max(len(figures), 1)),
+		options: options, alpha: falseAlarmRate / float64(max(len(figures), 1)),
 	}
 	partners, added := pair(old.Rows, now.Rows)
 	var extras []*Row

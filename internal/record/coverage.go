@@ -10,7 +10,7 @@ import (
 // Checks gives, for each extension and feature that the suite knows, the names of the cases that check it.
 type Checks map[string][]string
 
-// Standing tells whether a run has checked an extension or feature.
+// Standing is the status of an extension or feature in a run: checked, skipped or not covered.
 type Standing string
 
 // The values of Standing.

@@ -19,9 +19,10 @@ const maxDiagnosed = 300
 type Fault struct {
 	Symptoms []string // the text of each cause
 	Rows     []*Row
-	// Condition is nil if none was found. See [diagnose.Part] for it and the other fields.
+	// Condition is nil if none was found. Alternative, if set, is another condition that fits as well.
 	Condition, Alternative diagnose.Condition
-	Matching, Passing      int
+	// Matching and Passing count the failing and the passing cases that match the condition.
+	Matching, Passing int
 }
 
 // Faults groups the rows that keep accepts, in the order of [Column.Causes].
@@ -96,8 +97,8 @@ func (f *Fault) mergeKey() string {
 
 // driverMessage returns the driver's own message about the fault, if there is one.
 func (f *Fault) driverMessage() string {
-	_, _, words := causeOf(f.Rows[0])
-	return words
+	_, _, message := causeOf(f.Rows[0])
+	return message
 }
 
 // Groups lists the suites and groups of the rows.

@@ -53,7 +53,8 @@ func FindFlakes(columns []*Column) (flakes []Flake, err error) {
 // groupCause is a cause of failure in one suite and group.
 type groupCause struct{ group, cause string }
 
-// corruptingCauses finds the causes of failure after which the driver has crashed or hung.
+// corruptingCauses finds the causes of failure after which the driver has crashed or hung. Row.After holds such a
+// cause.
 func corruptingCauses(columns []*Column) map[groupCause]bool {
 	causes := map[groupCause]bool{}
 	for _, c := range columns {

@@ -34,12 +34,12 @@ const journalName = "started.log"
 
 // Folder is a run's folder, locked for writing. It is safe for concurrent use.
 type Folder struct {
-	dir       string
-	header    []byte // the first line
-	lock      *flock.Flock
-	deaths    map[string]int // by journal entry: how often it was started and did not finish
-	earlier   int64          // the length of the journal that earlier runs left
-	syncUntil time.Time      // until this time, the journal is synced after every start
+	dir        string
+	header     []byte // the first line
+	lock       *flock.Flock
+	unfinished map[string]int // by journal entry: how often it was started and did not finish
+	earlier    int64          // the length of the journal that earlier runs left
+	syncUntil  time.Time      // until this time, the journal is synced after every start
 
 	mu            sync.Mutex
 	file, journal *os.File
@@ -50,7 +50,7 @@ type Folder struct {
 // Open starts a run in dir. If resume is set, it continues the run that is already there, and calls earlier with each
 // saved result. An error from earlier stops it.
 func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
-	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), deaths: map[string]int{}}
+	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), unfinished: map[string]int{}}
 	f.header, err = encodeLine(run)
 	if err != nil {
 		return nil, err
@@ -141,9 +141,9 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 	for line := range strings.Lines(string(journal)) {
 		switch entry := line[1:]; line[0] {
 		case '+':
-			f.deaths[entry]++
+			f.unfinished[entry]++
 		case '-':
-			f.deaths[entry]--
+			f.unfinished[entry]--
 		}
 	}
 	// A case that crashes the whole machine runs again early in a resumed run. Its line in the journal must reach the
@@ -251,10 +251,10 @@ func (f *Folder) Abandoned(device int, name string) {
 
 // Deaths counts the earlier runs that died while this case was running.
 func (f *Folder) Deaths(device int, name string) int {
-	if len(f.deaths) == 0 {
+	if len(f.unfinished) == 0 {
 		return 0
 	}
-	return f.deaths[journalEntry(device, name)]
+	return f.unfinished[journalEntry(device, name)]
 }
 
 // Save stores a case's file and returns its path within the folder.

@@ -49,7 +49,8 @@ func Join(results []reports.Result) reports.Result {
 		joined.Spread = max(joined.Spread, r.Spread)
 		joined.Unsteady = joined.Unsteady || r.Unsteady
 	}
-	joined.Seconds = benchmath.AssumeNothing.Summary(sampleOf(joined.Rounds), 1-familyAlpha).Center
+	// The centre of this summary is the median.
+	joined.Seconds = benchmath.AssumeNothing.Summary(sampleOf(joined.Rounds), 1-falseAlarmRate).Center
 	if joined.GBps > 0 && joined.Bytes > 0 && joined.Seconds > 0 {
 		joined.GBps = float64(joined.Bytes) / joined.Seconds / 1e9
 	}
@@ -63,18 +64,18 @@ func sampleOf(values []float64) *benchmath.Sample {
 // MergeRuns merges all the runs of each device and build into one column. A case gets the first fault that any run had.
 // A benchmark gets the rounds of all the runs.
 func (s *Set) MergeRuns() {
-	var pooled []*Column
+	var merged []*Column
 	for _, c := range s.Columns {
-		i := slices.IndexFunc(pooled, func(p *Column) bool {
+		i := slices.IndexFunc(merged, func(p *Column) bool {
 			return p.Device == c.Device && p.Build == c.Build
 		})
 		if i < 0 {
-			pooled = append(pooled, c)
+			merged = append(merged, c)
 		} else {
-			pooled[i].merge(c)
+			merged[i].merge(c)
 		}
 	}
-	s.Columns = pooled
+	s.Columns = merged
 }
 
 func (c *Column) merge(other *Column) {

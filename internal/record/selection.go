@@ -9,6 +9,9 @@ import (
 	"clconform/reports"
 )
 
+// A selection is the options that chose a run's cases. This file compares those of two runs, before one is resumed or
+// their shards are merged.
+
 // selectionsDiffer describes how the selections of two runs differ, or returns "". A selection that was not recorded
 // matches any other.
 func selectionsDiffer(a, b reports.Run) string {

@@ -13,8 +13,8 @@ import (
 // one or more rounds, and each round gives the median time of many repeats.
 
 const (
-	minSamples  = 3    // the rounds that each side needs for a statistical test
-	familyAlpha = 0.05 // the probability of any false alarm among all the benchmarks
+	minSamples     = 3    // the rounds that each side needs for a statistical test
+	falseAlarmRate = 0.05 // the probability of any false alarm among all the benchmarks
 	// largeGap is a difference, in percent, between the closest rounds of the two sides that is too large to be noise.
 	largeGap = 25
 )

@@ -12,9 +12,9 @@ import (
 	"clconform/reports"
 )
 
-// earlyStopDeaths is how many cases must crash or hang at the start of a run, with none surviving, before the run
+// earlyStopCrashes is how many cases must crash or hang at the start of a run, with none surviving, before the run
 // checks whether the driver works at all.
-const earlyStopDeaths = 8
+const earlyStopCrashes = 8
 
 // All runs the cases on up to jobs workers (child processes that hold the driver). It calls done with each result,
 // never concurrently. Unless keepGoing is set, it stops early with an error if the driver crashes or hangs in every
@@ -22,8 +22,8 @@ const earlyStopDeaths = 8
 func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGoing bool, done func(record.Row)) error {
 	var (
 		mu            sync.Mutex
-		driverChecked = keepGoing || len(cases) <= 2*earlyStopDeaths
-		deaths        int
+		driverChecked = keepGoing || len(cases) <= 2*earlyStopCrashes
+		crashes       int
 		remaining     = len(cases)
 	)
 	endExitProgress := func() {}
@@ -51,8 +51,8 @@ func (r *Runner) All(ctx context.Context, cases []harness.Case, jobs int, keepGo
 			driverChecked = true
 			return nil
 		}
-		deaths += cost(row.Status) // a hang counts as several crashes, because it takes longer
-		if deaths < earlyStopDeaths {
+		crashes += cost(row.Status) // a hang counts as several crashes, because it takes longer
+		if crashes < earlyStopCrashes {
 			return nil
 		}
 		driverChecked = true
@@ -81,18 +81,18 @@ func died(s reports.Status) bool { return s == reports.Crash || s == reports.Tim
 // tend to have the same faults.
 func (r *Runner) survivesAny(ctx context.Context, w *isolate.Worker, cases []harness.Case) (bool, error) {
 	const tries, stride = 64, 37 // coprime, so that the first few tries already lie far apart
-	deaths := 0
-	for i := 1; i < tries && deaths < earlyStopDeaths; i++ {
+	crashes := 0
+	for i := 1; i < tries && crashes < earlyStopCrashes; i++ {
 		c := cases[i*stride%tries*len(cases)/tries]
 		if r.Expect.skips.match(c.Name) {
 			continue
 		}
 		outcome, err := w.Run(ctx, c, r.Settings)
 		if status := outcome.Result.Status; died(status) {
-			deaths += cost(status)
+			crashes += cost(status)
 		} else if status != reports.Skip {
 			return err == nil, err
 		}
 	}
-	return deaths < earlyStopDeaths, nil
+	return crashes < earlyStopCrashes, nil
 }

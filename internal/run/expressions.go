@@ -56,6 +56,7 @@ func readExpressions(files ...string) (xs expressions, err error) {
 		xs.list = append(xs.list, x)
 		required[i] = literals(tree)
 	}
+	// The index finds the expressions whose literal parts occur in a name, so that the others need not be tried.
 	xs.index = pattern.NewIndex(required)
 	return xs, nil
 }

@@ -103,7 +103,7 @@ func (r *Runner) Exit(ctx context.Context, ending isolate.Ending) (rows []record
 		return nil, nil
 	}
 	result := ending.Bad.Result
-	return r.saveExtra(&result, func() error { return r.retryExit(ctx, ending.Bad.Sound, &result) })
+	return r.saveExtra(&result, func() error { return r.retryExit(ctx, ending.Bad.Faultless, &result) })
 }
 
 // exitAfter runs some cases in a new worker, and returns how that worker exits.

@@ -79,8 +79,8 @@ func (r *Runner) Reproduce(
 			return nil, exit.CannotRun.Wrap(err)
 		}
 		result := second.Result
-		isCut := a.settings.Cut != nil // some of the inputs were removed
-		if result.Status != first.Status || isCut && !isSameFault(result, first) {
+		hasFewerInputs := a.settings.Cut != nil // some of the inputs were removed
+		if result.Status != first.Status || hasFewerInputs && !isSameFault(result, first) {
 			continue
 		}
 		switch {
@@ -90,13 +90,14 @@ func (r *Runner) Reproduce(
 		case a.settings.Input != nil && a.Name != c.Name:
 			result.Name = c.Name
 			result.Message = first.Message + "\n\nWith the kernel shrunk, as it is here: " + result.Message
-		case isCut && first.Wrong > 0:
+		case hasFewerInputs && first.Wrong > 0:
 			result.Message += fmt.Sprintf("\nwrong with all the inputs: %d of %d", first.Wrong, first.Checks)
 		}
 		result.Message += "\nagain: " + r.again(c)
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
-			Seed: r.Settings.Seed, Version: version, Cut: isCut,
+			Seed: r.Settings.Seed, Version: version, Cut: hasFewerInputs,
+			// Patience and Limits are the factors by which a case extends its time limit.
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1)*max(c.Limits, 1) + 1,
 
 			Processor: system.Processor(), Environment: isolate.Environment(), Startup: r.Worker.Device.Startup,

@@ -94,11 +94,10 @@ func (r *Runner) retry(ctx context.Context, w *isolate.Worker, first *harness.Ou
 func (r *Runner) retryInNewWorker(
 	ctx context.Context, w *isolate.Worker, first *harness.Outcome, again try, history []string,
 ) error {
-	// Twin makes a new worker process with the same configuration.
-	result, fresh := &first.Result, w.Twin()
+	result, fresh := &first.Result, w.NewRetryWorker()
 	defer fresh.End(ctx)
 	if result.Status == reports.Timeout {
-		fresh.Hurry(w) // the call that hung gets a shorter timeout
+		fresh.ShortenTimeoutAfter(w) // the call that hung gets a shorter timeout
 	}
 	second, err := again(fresh)
 	if err != nil {

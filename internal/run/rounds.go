@@ -80,7 +80,7 @@ func (r *Runner) measureRounds(ctx context.Context, cases []harness.Case, rounds
 }
 
 func (r *Runner) round(ctx context.Context, cases []harness.Case, done func()) error {
-	w := isolate.NewWorker(r.Worker).Twin() // a twin's exit is not checked; only the last round's is
+	w := isolate.NewWorker(r.Worker).NewRetryWorker() // its exit is not checked; only the last round's is
 	defer w.End(ctx)
 	for _, c := range cases {
 		if _, final := r.rounds.final(c); !final && !r.Expect.skips.match(c.Name) {

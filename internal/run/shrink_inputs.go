@@ -33,6 +33,7 @@ func (r *Runner) shrinkInputs(
 ) (attempt, bool) {
 	w, end := isolate.NewWorker(r.Worker), time.Now().Add(limit)
 	defer w.Close()
+	// A Cut tells the test which items of its lists to keep, or asks it to write the lists' lengths to a file.
 	fails := func(a attempt, cut harness.Cut) bool {
 		if time.Now().After(end) {
 			return false

@@ -68,12 +68,14 @@ func (c *Count) addIfBadFile(r *record.Row) {
 	}
 }
 
+// unexpected counts the results that differ from the baseline.
 func (c Count) unexpected() int {
 	return c.verdicts[reports.NewFailure] + c.verdicts[reports.Fixed] + c.verdicts[reports.Changed]
 }
 
 // Verdict returns the verdict on a whole run: nil, or an error that carries the exit status.
 func (c Count) Verdict() error {
+	// Broken is an error of the suite or of a user's file. Untested is a case for which the host lacks a tool.
 	suiteErrors := c.verdicts[reports.Broken] - c.fileErrors
 	untested := c.verdicts[reports.Untested]
 	switch {

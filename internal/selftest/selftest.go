@@ -52,7 +52,7 @@ type Tester struct {
 	Cases    []harness.Case // all cases; those of the quick profile are used
 
 	mu            sync.Mutex
-	clean         *isolate.Worker        // runs cases without an injected fault
+	plainWorker   *isolate.Worker        // runs cases without an injected fault
 	statusWithout map[job]reports.Status // of cases without any fault, as far as they were needed
 }
 
@@ -64,8 +64,8 @@ type job struct {
 
 // Close ends the worker that runs cases without a fault.
 func (t *Tester) Close() {
-	if t.clean != nil {
-		t.clean.Close()
+	if t.plainWorker != nil {
+		t.plainWorker.Close()
 	}
 }
 
@@ -177,10 +177,10 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 	if status, ok := t.known(j); ok {
 		return status, nil
 	}
-	if t.clean == nil {
-		t.clean = isolate.NewWorker(t.Worker)
+	if t.plainWorker == nil {
+		t.plainWorker = isolate.NewWorker(t.Worker)
 	}
-	outcome, err := t.clean.Run(ctx, c, settings)
+	outcome, err := t.plainWorker.Run(ctx, c, settings)
 	outcome.Result = withBatch(outcome)
 	if err == nil {
 		t.mu.Lock()
@@ -196,13 +196,13 @@ func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.S
 // schedule shuffles the groups of cases that share a build, in the same way each time. A fault that only the last test
 // group can catch is then found as soon as any other.
 func (t *Tester) schedule(fault faults.Fault) []harness.Case {
-	batches := selection.Batches(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
+	programs := selection.ByProgram(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
 		if fault.Benchmarks != nil {
 			return !slices.Contains(fault.Benchmarks, c.Name)
 		}
 		return !c.Quick || !strings.HasPrefix(c.Name, fault.Suite()+"/")
 	}))
 	rand.New(rand.NewPCG(1, 1)).
-		Shuffle(len(batches), func(i, j int) { batches[i], batches[j] = batches[j], batches[i] })
-	return slices.Concat(batches...)
+		Shuffle(len(programs), func(i, j int) { programs[i], programs[j] = programs[j], programs[i] })
+	return slices.Concat(programs...)
 }

@@ -19,14 +19,14 @@ const (
 	maxPerFolder = 32
 )
 
-// entry is the path of a job's module in the cache, or "" if there is no cache. Errors of the cache are ignored,
+// cacheEntry is the path of a job's module in the cache, or "" if there is no cache. Errors of the cache are ignored,
 // because they only cost time.
 //
 // Only a module that spirv-val has accepted is cached. A failure is never cached: its cause may be a library, a disk or
 // a script that the key does not cover, and may be repaired at any moment.
-type entry string
+type cacheEntry string
 
-func (f FrontEnd) entry(j Job) entry {
+func (f FrontEnd) cacheEntry(j Job) cacheEntry {
 	cache, err := os.UserCacheDir()
 	if err != nil || !f.Validates() {
 		return ""
@@ -39,15 +39,15 @@ func (f FrontEnd) entry(j Job) entry {
 	}
 	fmt.Fprintln(key, cacheVersion, j.Target, j.Arguments(), j.Source)
 	sum := key.Sum(nil)
-	return entry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
+	return cacheEntry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
 }
 
-func (e entry) module() []byte {
+func (e cacheEntry) module() []byte {
 	module, _ := os.ReadFile(string(e))
 	return module
 }
 
-func (e entry) write(module []byte) {
+func (e cacheEntry) write(module []byte) {
 	dir := filepath.Dir(string(e))
 	if e == "" || os.MkdirAll(dir, 0o700) != nil {
 		return

@@ -59,7 +59,7 @@ func (f FrontEnd) Validates() bool { return f.validator != "" }
 
 // Compile returns the job's module, from the cache if it is there. The error is a [*NoModule].
 func (f FrontEnd) Compile(j Job) ([]byte, error) {
-	entry := f.entry(j)
+	entry := f.cacheEntry(j)
 	if module := entry.module(); j.Target.validate(module) == nil {
 		return module, nil
 	}

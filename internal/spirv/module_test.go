@@ -181,7 +181,7 @@ func TestAFrontEndGetsOnlyTheOptionsThatAreItsOwn(t *testing.T) {
 func TestTheCacheIsBounded(t *testing.T) {
 	dir := t.TempDir()
 	for i := range maxPerFolder + 5 {
-		entry(filepath.Join(dir, fmt.Sprint(i))).write(assembled(v10))
+		cacheEntry(filepath.Join(dir, fmt.Sprint(i))).write(assembled(v10))
 	}
 	NewWithT(t).Expect(os.ReadDir(dir)).To(HaveLen(maxPerFolder))
 }

@@ -157,7 +157,8 @@ func (l *layout) write(x float64, c *channel) allowed {
 	case Float:
 		return flushable(numeric.Exactly(x), numeric.Binary32)
 	case HalfFloat:
-		nearest, truncated := numeric.Binary16.Round(x, numeric.NearestEven), numeric.Binary16.Round(x, numeric.TowardZero)
+		nearest := numeric.Binary16.Round(x, numeric.NearestEven)
+		truncated := numeric.Binary16.Round(x, numeric.TowardZero)
 		return flushable(numeric.Exactly(nearest).Hull(numeric.Exactly(truncated)), numeric.Binary16)
 	default:
 	}

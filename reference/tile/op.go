@@ -203,10 +203,13 @@ var ops = [math.MaxUint8 + 1]definition{
 	Round: {name: "round", operands: 1, takes: floats, traits: formula, function: math.Round},
 	Floor: {name: "floor", operands: 1, takes: floats, traits: formula, function: math.Floor},
 
-	Add:          {name: "add", operands: 2, takes: numbers, traits: formula | basicOperator},
-	Sub:          {name: "sub", operands: 2, takes: numbers, traits: formula | basicOperator},
-	Mul:          {name: "mul", operands: 2, takes: numbers, traits: formula | basicOperator},
-	Div:          {name: "div", operands: 2, takes: numbers, traits: formula | basicOperator, ulps: ulpLimit{2.5, 1, 3, 1}},
+	Add: {name: "add", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Sub: {name: "sub", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Mul: {name: "mul", operands: 2, takes: numbers, traits: formula | basicOperator},
+	Div: {
+		name: "div", operands: 2, takes: numbers, traits: formula | basicOperator,
+		ulps: ulpLimit{2.5, 1, 3, 1},
+	},
 	Mod:          {name: "mod", operands: 2, takes: integers, traits: formula},
 	Equal:        {name: "equal", operands: 2, takes: anyType, traits: comparison},
 	NotEqual:     {name: "not_equal", operands: 2, takes: anyType, traits: comparison},

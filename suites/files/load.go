@@ -145,7 +145,7 @@ func (l *loader) read(f file) document {
 	case sourceExtension, testExtension:
 		d.program, d.err = piglit.Read(&l.sources, f.path, f.extension() == sourceExtension)
 	case savedExtension:
-		d.saved, d.err = lines.ReadRegular(f.path, fuzz.MostFileBytes)
+		d.saved, d.err = lines.ReadRegular(f.path, fuzz.MaxFileBytes)
 		if d.err == nil {
 			_, _, d.err = fuzz.Decode(f.path, d.saved, targets...)
 		}

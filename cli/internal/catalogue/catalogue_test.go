@@ -27,7 +27,7 @@ func TestAQueryReachesAllThatItSelects(t *testing.T) {
 	} {
 		query := selection.Query{Patterns: []string{text}, Profile: selection.Full}
 		want, err := query.Select(all)
-		got, _ := query.Select(query.Reach(Listed()).Cases())
+		got, _ := query.Select(query.Relevant(Listed()).Cases())
 		if err != nil || !slices.Equal(selection.Names(got.Cases), selection.Names(want.Cases)) {
 			t.Errorf("%s: %d of %d cases: %v", text, len(got.Cases), len(want.Cases), err)
 		}

@@ -74,7 +74,7 @@ var notAboutResults = []string{
 // firstFunctionOfEachKernel keeps one case of each batch, and all the cases that are not batched. A function that fails
 // in a shared kernel builds its own kernel, so running them all would take minutes.
 func firstFunctionOfEachKernel(cases []harness.Case) (first []harness.Case) {
-	for _, batch := range selection.Batches(cases) {
+	for _, batch := range selection.ByProgram(cases) {
 		if batch[0].Batched {
 			batch = batch[:1]
 		}

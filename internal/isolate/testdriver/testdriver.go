@@ -80,7 +80,7 @@ func File(t testing.TB, name Name) string {
 	}
 	files, _ := filepath.Glob(filepath.Join(Root(), ".drivers/icd", string(name)+".icd"))
 	Require(t, "the driver "+string(name), len(files) > 0)
-	if why := pin()[name]; why != "" {
+	if why := applyBaselineSettings()[name]; why != "" {
 		t.Skipf("the driver %s is untested: %s", name, why)
 	}
 	return files[0]
@@ -95,8 +95,9 @@ func FrontEnd(t testing.TB) {
 	Require(t, tools, err == nil && f.Validates())
 }
 
-// pin sets the variables of every baseline that applies to this machine. For the other drivers it gives the reason.
-var pin = sync.OnceValue(func() map[Name]string {
+// applyBaselineSettings sets the variables of every baseline that applies to this machine. For the other drivers it
+// gives the reason.
+var applyBaselineSettings = sync.OnceValue(func() map[Name]string {
 	reasons := map[Name]string{}
 	for _, name := range []Name{PoCL3, PoCL7, Intel, Rusticl} {
 		script := filepath.Join(Root(), "scripts/holds.sh")

@@ -44,7 +44,8 @@ func (u *Update) addEntries() error {
 			unlisted[row], names[row.Name] = true, true
 		}
 	}
-	// deqp-runner rejects a name that appears twice, so a line such as NAME,Flake becomes a comment.
+	// The baseline has the format of Mesa's deqp-runner, which rejects a name that appears twice, so a line such as
+	// NAME,Flake becomes a comment.
 	for _, entry := range existing.Layout().Ignored {
 		if names[entry.Pattern] {
 			u.lines[entry.Line-1] = "# " + u.lines[entry.Line-1]

@@ -32,11 +32,11 @@ func (u *Update) keepLines() {
 		text[i] = u.revise(text[i], entry, rows)
 		dropped[i] = text[i] == ""
 	}
-	// The record (the outcome of every case) goes where the old one was, or else at the top, so that people can add
-	// lines at the end.
-	place := 0
+	// A baseline has a comment that names its record file, or, if it is written to standard output, comments that hold
+	// the record itself. These go where the old ones were, or else at the top, so that people can add lines at the end.
+	recordLine := 0
 	for _, number := range slices.Backward(layout.RecordLines) {
-		dropped[number-1], place = true, number-1
+		dropped[number-1], recordLine = true, number-1
 	}
 	// Drop each of our comments that has no entry left below it.
 	hasEntries := false
@@ -53,7 +53,7 @@ func (u *Update) keepLines() {
 		}
 	}
 	for i, line := range text {
-		if i == place {
+		if i == recordLine {
 			u.lines = append(u.lines, recordPlaceholder)
 		}
 		if !dropped[i] {
@@ -82,13 +82,14 @@ func (u *Update) revise(line string, entry reports.Entry, rows byName) string {
 			return line
 		}
 	}
+	// No result needs the entry any more. exact is the case that the entry names in full, if it ran.
 	exact := matched[entry.Pattern]
 	untried := func(name string) bool { return p.Matches(name) && matched[name] == nil }
 	switch {
 	case exact != nil && exact.Status.Faulty():
 		revised := entryLine(exact.Name, exact.Status)
-		if rest := afterStatus.FindStringSubmatch(line); rest != nil && rest[1] != "" {
-			revised += "," + rest[1] // deqp-runner reads a status up to the next comma
+		if remainder := afterStatus.FindStringSubmatch(line); remainder != nil && remainder[1] != "" {
+			revised += "," + remainder[1] // deqp-runner, which shares this format, needs the comma
 		}
 		return revised
 	case exact != nil: // the case is fixed

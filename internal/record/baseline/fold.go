@@ -24,8 +24,8 @@ func (rows byName) withPrefix(prefix string) []*record.Row {
 	return rows[:sort.Search(len(rows), func(i int) bool { return !strings.HasPrefix(rows[i].Name, prefix) })]
 }
 
-// patternFinder implements --fold. It shortens a baseline with patterns that match several rows (results) of one
-// status, and no other row.
+// patternFinder implements --fold. It shortens a baseline (the file of known faults) with patterns that match several
+// rows (results) of one status, and no other row.
 type patternFinder struct {
 	rows     byName
 	existing *reports.Baseline // the remaining entries, which a new pattern must not overlap

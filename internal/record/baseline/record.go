@@ -32,7 +32,7 @@ func (u *Update) renewRecord() {
 	if r.Build == "" {
 		r.Build = c.Build.ModeName()
 	}
-	reseeded := r.Seed != nil && *r.Seed != c.Seed() && !c.IsCampaign()
+	hasOtherSeed := r.Seed != nil && *r.Seed != c.Seed() && !c.IsCampaign()
 	if !c.IsCampaign() && (r.Seed == nil || untried == 0) {
 		r.Seed = new(c.Seed())
 	}
@@ -40,11 +40,11 @@ func (u *Update) renewRecord() {
 		switch old := r.Outcome(row.Kind, row.Name); {
 		case row.Extra && !row.Status.Faulty():
 			r.Set(row.Kind, row.Name, reports.Outcome{})
-		case reseeded && untried > 0: // everything but the status depends on the seed
+		case hasOtherSeed && untried > 0: // everything but the status depends on the seed
 			if old.Status != row.Status {
 				r.Set(row.Kind, row.Name, reports.Outcome{Status: row.Status})
 			}
-		case reseeded || !u.isStillValid(old, row):
+		case hasOtherSeed || !u.isStillValid(old, row):
 			r.Set(row.Kind, row.Name, row.Outcome())
 		}
 	}

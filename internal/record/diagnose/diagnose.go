@@ -76,8 +76,8 @@ func (p *Passing) Split(failing []string) []Part {
 	s := newSearch(failing, groups)
 	parts, gain := s.cover(true)
 	if last := parts[len(parts)-1]; last.Condition == nil && len(last.Failing) >= minCases {
-		if loose, looseGain := s.cover(false); looseGain > gain {
-			parts = loose
+		if inexact, inexactGain := s.cover(false); inexactGain > gain {
+			parts = inexact
 		}
 	}
 	parts = merge(parts)
@@ -96,11 +96,11 @@ func (p *Passing) Split(failing []string) []Part {
 }
 
 // cover picks the best condition, then the best one for the remaining cases, and so on. If exact is set, no condition
-// may match a passing case.
+// may match a passing case. gain measures, in bits, how well the conditions explain which cases fail.
 func (s *search) cover(exact bool) (parts []Part, gain float64) {
-	left := s.everything()
+	remaining := s.everything()
 	for len(parts) < maxParts {
-		best, alternative := s.best(left, exact)
+		best, alternative := s.best(remaining, exact)
 		if best == nil {
 			break
 		}
@@ -111,10 +111,10 @@ func (s *search) cover(exact bool) (parts []Part, gain float64) {
 		}
 		parts = append(parts, part)
 		gain += s.localGain(best)
-		left.failing = left.failing.Difference(best.failing)
+		remaining.failing = remaining.failing.Difference(best.failing)
 	}
-	if left.failing.Any() {
-		parts = append(parts, Part{Failing: indices(left.failing), Passing: s.passed})
+	if remaining.failing.Any() {
+		parts = append(parts, Part{Failing: indices(remaining.failing), Passing: s.passed})
 	}
 	return parts, gain
 }

@@ -17,7 +17,7 @@ const (
 	maxValues = 6   // the most values in one term
 	maxWords  = 400 // the most words that a search tries
 	// negationCost is the extra cost, in bits, of a negated term. A fault seldom affects every value but one, although
-	// a sparse run often makes it look that way.
+	// a run of only a few cases often makes it look that way.
 	negationCost = 3
 )
 

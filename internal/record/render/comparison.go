@@ -127,11 +127,11 @@ func byFigure(list []record.Change) (groups []changeGroup) {
 			text = fmt.Sprintf("%.1f to %.1f us", 1e6*change.Old.Seconds, 1e6*change.New.Seconds)
 		}
 		m := change.SpeedChange
-		doubt := fmt.Sprintf("noise %.1f%%", m.Noise)
+		uncertainty := fmt.Sprintf("noise %.1f%%", m.Noise)
 		if m.Tested() {
-			doubt = fmt.Sprintf("p=%.1g, n=%d+%d", m.PValue, len(change.Old.Rounds), len(change.New.Rounds))
+			uncertainty = fmt.Sprintf("p=%.1g, n=%d+%d", m.PValue, len(change.Old.Rounds), len(change.New.Rounds))
 		}
-		text += fmt.Sprintf(" (%+.1f%%, %s)", m.Percent, doubt)
+		text += fmt.Sprintf(" (%+.1f%%, %s)", m.Percent, uncertainty)
 		groups = append(groups, changeGroup{Summary: text, Cases: []string{change.Name()}})
 	}
 	return groups

@@ -171,7 +171,7 @@ func driverNames(columns []*record.Column) []string {
 	return names
 }
 
-// benchstat writes Go's benchmark format, with a line for each round.
+// benchstat writes Go's benchmark format, which the statistics tool benchstat reads. It has a line for each round.
 func (r Report) benchstat(w io.Writer) error {
 	setting := func(key, value string) benchfmt.Config {
 		return benchfmt.Config{Key: key, Value: []byte(plain.Line(value)), File: true}

@@ -10,6 +10,8 @@ import (
 	"clconform/internal/text/plain"
 )
 
+// This file writes `report --format flakes`: a regular expression for each case whose outcome varies.
+
 // Flakes is an existing list of flakes, the cases whose outcome varies. The zero value is an empty list.
 type Flakes struct {
 	Text  string                 // the content of its file

@@ -40,7 +40,7 @@ const (
 type htmlColumn struct {
 	Title, Short, Device string
 	Startup              string // what the driver prints while it is loaded
-	Hardware             string // the same for the columns that form one trend line
+	Hardware             string // equal for the runs of one device, which a chart joins with a line
 	Unexpected, Known    int    // how many results have an unexpected verdict, and how many are known faults
 	Coverage             []record.Coverage
 	Runs                 []reports.Run

@@ -78,8 +78,8 @@ func (p *Progress) show() {
 	p.mu.Lock()
 	done, unexpected := p.done, p.unexpected
 	slow, took := p.slowest()
-	isNews := slow != "" && !p.named[slow]
-	isDue := isNews || p.bar == nil && time.Since(p.printed) >= every
+	isNewlySlow := slow != "" && !p.named[slow]
+	isDue := isNewlySlow || p.bar == nil && time.Since(p.printed) >= every
 	if isDue {
 		p.printed, p.named[slow] = time.Now(), true
 	}

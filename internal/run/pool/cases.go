@@ -9,9 +9,9 @@ import (
 	"clconform/internal/run/selection"
 )
 
-// minCasesToSteal is the fewest cases that an idle worker takes from a busy one. For fewer, repeating the build costs
+// minCasesToMove is the fewest cases that an idle worker takes from a busy one. For fewer, repeating the build costs
 // more than it saves.
-const minCasesToSteal = 16
+const minCasesToMove = 16
 
 // queue hands out cases so that those with one program stay on one worker.
 type queue struct {
@@ -26,7 +26,7 @@ func newQueue(cases []harness.Case, jobs int) *queue {
 		q.assigned[0] = cases
 		return q
 	}
-	q.waiting = selection.Batches(cases)
+	q.waiting = selection.ByProgram(cases)
 	return q
 }
 
@@ -39,7 +39,7 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 	}
 	// If no group is waiting, take half of another worker's cases.
 	for i := 0; len(*mine) == 0 && i < len(q.assigned); i++ {
-		if theirs := q.assigned[i]; len(theirs) >= 2*minCasesToSteal {
+		if theirs := q.assigned[i]; len(theirs) >= 2*minCasesToMove {
 			q.assigned[i], *mine = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
 		}
 	}

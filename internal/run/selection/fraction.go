@@ -8,8 +8,9 @@ import (
 	"clconform/internal/text/pattern"
 )
 
-// fraction returns a fixed sample of each group that takes about 1/n of the group's time. Builds take most of the time,
-// so it samples whole programs. If a group has fewer than n programs, it takes only some cases of one program.
+// fraction implements --fraction. It returns a fixed sample of each group that takes about 1/n of the group's time.
+// Builds take most of the time, so it samples whole programs. If a group has fewer than n programs, it takes only some
+// cases of one program.
 func fraction(cases []harness.Case, n int) []harness.Case {
 	if n <= 1 {
 		return cases
@@ -21,7 +22,7 @@ func fraction(cases []harness.Case, n int) []harness.Case {
 	}
 	chosen := map[string]bool{}
 	for _, group := range byGroup {
-		programs := Batches(group)
+		programs := ByProgram(group)
 		shuffle(programs, func(program []harness.Case) string { return program[0].Program })
 		sample := slices.Concat(programs[:max(len(programs)/n, 1)]...)
 		if len(programs) < n {

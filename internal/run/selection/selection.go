@@ -79,8 +79,8 @@ func parse(text string) pattern.Pattern {
 	return pattern.Parse(pattern.Group(reports.ExitName))
 }
 
-// Reach removes the tests that the query cannot select from, because expanding every test into cases is slow.
-func (q Query) Reach(suite harness.Suite) harness.Suite {
+// Relevant removes the tests that the query cannot select from, because expanding every test into cases is slow.
+func (q Query) Relevant(suite harness.Suite) harness.Suite {
 	if len(q.Patterns) == 0 || q.Cases != "" {
 		return suite
 	}

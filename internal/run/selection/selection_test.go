@@ -76,7 +76,7 @@ func TestShardsHoldEachCaseOnceAndKeepBuildsTogether(t *testing.T) {
 			if err != nil || len(part) == 0 {
 				t.Fatalf("shard %d is empty: %v", index, err)
 			}
-			all, builds = append(all, Names(part)...), builds+len(Batches(part))
+			all, builds = append(all, Names(part)...), builds+len(ByProgram(part))
 		}
 		if !slices.Equal(slices.Sorted(slices.Values(all)), slices.Sorted(slices.Values(Names(cases)))) {
 			t.Fatal("the shards are not the whole")

@@ -38,27 +38,27 @@ func (s *Shard) Set(text string) error {
 	return nil
 }
 
-// Batches groups the cases that share a program, in the order in which they first appear.
-func Batches(cases []harness.Case) (batches [][]harness.Case) {
+// ByProgram groups the cases that share a program, in the order in which they first appear.
+func ByProgram(cases []harness.Case) (programs [][]harness.Case) {
 	index := map[string]int{}
 	for _, c := range cases {
 		i, known := index[c.Program]
 		if !known {
-			i = len(batches)
+			i = len(programs)
 			index[c.Program] = i
-			batches = append(batches, nil)
+			programs = append(programs, nil)
 		}
-		batches[i] = append(batches[i], c)
+		programs[i] = append(programs[i], c)
 	}
-	return batches
+	return programs
 }
 
 // buildWeight is roughly how many cases take as long as one build.
 const buildWeight = 100
 
-func weight(batch []harness.Case) int { return buildWeight + len(batch) }
+func weight(program []harness.Case) int { return buildWeight + len(program) }
 
-// pick returns the cases of this shard, in their original order. It assigns whole batches, heaviest first, each to the
+// pick returns the cases of this shard, in their original order. It assigns whole programs, heaviest first, each to the
 // shard with the smallest load so far.
 func (s Shard) pick(cases []harness.Case) ([]harness.Case, error) {
 	if s.Count == 0 {
@@ -66,14 +66,14 @@ func (s Shard) pick(cases []harness.Case) ([]harness.Case, error) {
 	} else if s.Index > len(cases) {
 		return nil, fmt.Errorf("shard %v of %s is empty: use fewer shards", &s, plain.Count(len(cases), "case"))
 	}
-	batches := splitLarge(Batches(cases), s.Count)
-	slices.SortStableFunc(batches, func(a, b []harness.Case) int { return cmp.Compare(weight(b), weight(a)) })
+	programs := splitLarge(ByProgram(cases), s.Count)
+	slices.SortStableFunc(programs, func(a, b []harness.Case) int { return cmp.Compare(weight(b), weight(a)) })
 	loads, mine := make([]int, s.Count), map[string]bool{}
-	for _, batch := range batches {
+	for _, program := range programs {
 		lightest := slices.Index(loads, slices.Min(loads))
-		loads[lightest] += weight(batch)
+		loads[lightest] += weight(program)
 		if lightest == s.Index-1 {
-			for _, c := range batch {
+			for _, c := range program {
 				mine[c.Name] = true
 			}
 		}
@@ -81,26 +81,26 @@ func (s Shard) pick(cases []harness.Case) ([]harness.Case, error) {
 	return withNames(cases, mine), nil
 }
 
-// splitLarge halves the largest batch until no batch alone overloads a shard and no shard would be empty.
-func splitLarge(batches [][]harness.Case, shards int) [][]harness.Case {
+// splitLarge halves the largest program's cases until no program alone overloads a shard and no shard would be empty.
+func splitLarge(programs [][]harness.Case, shards int) [][]harness.Case {
 	total := 0
-	for _, batch := range batches {
-		total += weight(batch)
+	for _, program := range programs {
+		total += weight(program)
 	}
 	for {
 		largest := 0
-		for i, batch := range batches {
-			if len(batch) > len(batches[largest]) {
+		for i, program := range programs {
+			if len(program) > len(programs[largest]) {
 				largest = i
 			}
 		}
-		batch := batches[largest]
-		overloads := len(batch) > max(total/shards, buildWeight)
-		if len(batch) == 1 || !overloads && len(batches) >= shards {
-			return batches
+		program := programs[largest]
+		overloads := len(program) > max(total/shards, buildWeight)
+		if len(program) == 1 || !overloads && len(programs) >= shards {
+			return programs
 		}
-		batches[largest] = batch[:len(batch)/2]
-		batches = append(batches, batch[len(batch)/2:])
+		programs[largest] = program[:len(program)/2]
+		programs = append(programs, program[len(program)/2:])
 	}
 }
 

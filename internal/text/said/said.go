@@ -100,9 +100,9 @@ func normalise(line string) string {
 var namesAndNumbers = regexp.MustCompile(`["'‘]\w+["'’]|\b_Z\w+|\b\d+\b`)
 
 // Key returns the same value for messages that differ only in numbers and quoted names.
-func Key(words string) string {
-	if strings.HasPrefix(words, HeapDamage) {
+func Key(message string) string {
+	if strings.HasPrefix(message, HeapDamage) {
 		return HeapDamage
 	}
-	return namesAndNumbers.ReplaceAllString(words, "")
+	return namesAndNumbers.ReplaceAllString(message, "")
 }

@@ -74,7 +74,7 @@ func (Kernels) CheckSeeds(t *harness.T, b fuzz.Batch) fuzz.Coverage {
 		var err error
 		jobs[i], want[i], err = generate(d, b.Generator, b.First+uint64(i), usualSize)
 		harness.Do(err)
-		coverage.Sharp.Add(checkableFloats(jobs[i].Program, want[i]))
+		coverage.Precise.Add(checkableFloats(jobs[i].Program, want[i]))
 	}
 	coverage.Skipped = launch.Batch{Jobs: jobs, Want: want, Mode: b.Mode, UntilFault: b.UntilFault}.Check(t)
 	return coverage

@@ -138,7 +138,7 @@ func TestWhatPiglitsOwnFilesRelyOn(t *testing.T) {
 	g.Expect(f.DeviceExtensions).To(Equal([]string{"cl_khr_fp64", "cl_khr_fp16"}))
 	g.Expect(f.Tests[0]).To(And(HaveField("Wraps", true), HaveField("In", ConsistOf(
 		HaveField("Values", []uint64{44, 0xad})))))
-	g.Expect(f.Tests[1]).To(And(HaveField("SpareSizes", true), HaveField("Range.Offset", []int{9})))
+	g.Expect(f.Tests[1]).To(And(HaveField("HasUnusedSizes", true), HaveField("Range.Offset", []int{9})))
 }
 
 func TestMisplacedTestsInASourceAreAnError(t *testing.T) {
