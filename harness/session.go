@@ -200,6 +200,10 @@ func (t *T) refused(err error) {
 		t.skipForHost(missing.Error())
 		return
 	}
+	if missing, ok := errors.AsType[cl.NotExported](err); ok {
+		t.skipForHost(missing.Error())
+		return
+	}
 	if breach, ok := errors.AsType[*cl.Breach](err); ok {
 		t.Spoil()
 		t.Check(Check{Cause: breach.Cause, Where: string(breach.Func), Got: Breached{breach}})

@@ -16,6 +16,7 @@ const (
 	StatusArg                  // errcode_ret
 	EventArg                   // a cl_event*; the call stores the event in Value
 	CallbackArg                // a function; Value is one of [EventCallback] and the constants after it
+	CreatedArg                 // see [Created]
 )
 
 // Arg is one argument of a Call.

@@ -31,6 +31,8 @@ type Call struct {
 	Args []Arg
 	// Platform is set for an extension function, which is looked up on that platform.
 	Platform Handle
+	// Threads is set if this is no single call, but the calls of [Context.RunThreads].
+	Threads [][]*Call
 
 	Code   Code   // the status, whether returned or stored through errcode_ret
 	Result Handle // the object or pointer that the function returned
@@ -110,8 +112,11 @@ func (c *Call) Blocks() bool {
 func invoke(d Driver, c *Call) error {
 	d.Do(c)
 	switch {
+	case c.Code == codeMissing && c.Platform != 0:
+		const cause = "the platform lacks a function of an extension that the device claims"
+		return &Breach{Func: c.Func, Cause: cause, Seen: "NULL from " + string(lookUp), Acceptable: "the function"}
 	case c.Code == codeMissing:
-		return fmt.Errorf("%s is not offered by the OpenCL loader or the platform: update them", c.Func)
+		return NotExported(c.Func)
 	case c.breach != nil:
 		return c.breach
 	case c.Code != Success || c.Returns() == ReturnsObject && c.Result == 0:

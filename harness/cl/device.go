@@ -111,6 +111,9 @@ func (d *Device) describe(platform Version) {
 	}
 }
 
+// PlatformDevices lists all devices of d's platform, including d. The caller must not change the list.
+func (d *Device) PlatformDevices() []*Device { return d.platformDevices }
+
 // Peer is the first other device of the same platform, or nil.
 func (d *Device) Peer() *Device {
 	for _, other := range d.platformDevices {
@@ -128,9 +131,14 @@ func (d *Device) SubDevice(handle Handle) *Device {
 	return sub
 }
 
+// PlatformInfo is clGetPlatformInfo for the device's platform.
+func (d *Device) PlatformInfo(p Param) ([]byte, error) {
+	return query(d.driver, "clGetPlatformInfo", Object(d.PlatformHandle), Int(p))
+}
+
 // PlatformExtensions lists the extensions of the device's platform.
 func (d *Device) PlatformExtensions() ([]string, error) {
-	text, err := query(d.driver, "clGetPlatformInfo", Object(d.PlatformHandle), Int(PlatformExtensions))
+	text, err := d.PlatformInfo(PlatformExtensions)
 	return strings.Fields(cString(text)), err
 }
 

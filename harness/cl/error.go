@@ -34,3 +34,10 @@ type Breach struct {
 }
 
 func (b *Breach) Error() string { return b.Cause + ": " + b.Seen }
+
+// NotExported is the error for a core function that the ICD loader lacks, because it is older than the function.
+type NotExported Func
+
+func (f NotExported) Error() string {
+	return fmt.Sprintf("there is no %s in the OpenCL loader", Func(f))
+}

@@ -38,6 +38,14 @@ func (c *Context) HandleBytes(h Handle) []byte {
 	return to
 }
 
+// AddressBytes gives the address of host memory as a query would. A reproducer uses the address of its own run.
+func (c *Context) AddressBytes(memory []byte) []byte {
+	from, to := Pointers(Link{Block: &Block{Bytes: memory, Changing: true}}), make([]byte, 8)
+	address := Bytes([]uint64{uint64(Address(memory))})
+	c.onHost("memcpy", func(*Call) { copy(to, address) }, Data(to), Pointer(from), Int(len(to)))
+	return to
+}
+
 // Pause sleeps, so that a faulty driver has time to start a command too early. A reproducer repeats it.
 func (c *Context) Pause(d time.Duration) {
 	c.onHost("usleep", func(*Call) { time.Sleep(d) }, Int(d.Microseconds()))

@@ -73,49 +73,71 @@ func (l *loader) Do(c *Call) {
 	if c.RunOnHost() {
 		return
 	}
-	function := l.symbol(c.Func, c.Platform)
-	if function == 0 {
-		c.Code = codeMissing
+	if c.Threads != nil {
+		l.runThreads(c)
 		return
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
 	// The driver writes to copies that lie between guard bytes. restore copies them back and reports an overrun.
 	restore := l.copies.substitute(c)
-	var code *Code
-	words := make([]uintptr, len(c.Args))
+	if bound := l.bind(&pins, c); bound == nil {
+		c.Code = codeMissing
+	} else {
+		l.signals.enterDriver()
+		bound.invoke()
+		l.signals.leaveDriver()
+	}
+	c.breach = restore()
+	if c.mappedSize != nil && c.Code == Success && c.Result != 0 {
+		c.Mapped = unsafe.Slice(*(**byte)(unsafe.Pointer(&c.Result)), max(c.mappedSize(), 0))
+	}
+}
+
+// boundCall is a call with the address of its function, and its arguments as machine words.
+type boundCall struct {
+	*Call
+	function uintptr
+	words    []uintptr
+	code     *Code // errcode_ret
+}
+
+// bind returns nil if there is no such function.
+func (l *loader) bind(pins *runtime.Pinner, c *Call) *boundCall {
+	b := &boundCall{Call: c, function: l.symbol(c.Func, c.Platform), words: make([]uintptr, len(c.Args))}
+	if b.function == 0 {
+		return nil
+	}
 	for i := range c.Args {
 		switch arg := &c.Args[i]; arg.Kind {
-		case IntArg, ObjectArg:
-			words[i] = uintptr(arg.Value)
+		case IntArg, ObjectArg, CreatedArg:
+			b.words[i] = uintptr(arg.Value)
 		case PointerArg:
-			words[i] = place(&pins, arg.Block)
+			b.words[i] = place(pins, arg.Block)
 		case StatusArg:
-			code = new(codeUnset)
-			pins.Pin(code)
-			words[i] = uintptr(unsafe.Pointer(code))
+			b.code = new(codeUnset)
+			pins.Pin(b.code)
+			b.words[i] = uintptr(unsafe.Pointer(b.code))
 		case CallbackArg:
-			words[i] = callbacks()[arg.Value]
+			b.words[i] = callbacks()[arg.Value]
 		case EventArg:
 			pins.Pin(&arg.Value)
-			words[i] = uintptr(unsafe.Pointer(&arg.Value))
+			b.words[i] = uintptr(unsafe.Pointer(&arg.Value))
 		}
 	}
-	l.signals.enterDriver()
-	result, _, _ := purego.SyscallN(function, words...)
-	l.signals.leaveDriver()
-	c.breach = restore()
-	switch c.Returns() {
+	return b
+}
+
+func (b *boundCall) invoke() {
+	result, _, _ := purego.SyscallN(b.function, b.words...)
+	switch b.Returns() {
 	case ReturnsStatus:
-		c.Code = Code(int32(result))
+		b.Code = Code(int32(result))
 	case ReturnsObject:
-		c.Code, c.Result = *code, Handle(result)
+		b.Code, b.Result = *b.code, Handle(result)
 	case ReturnsPointer:
-		c.Result = Handle(result)
+		b.Result = Handle(result)
 	case ReturnsNothing:
-	}
-	if c.mappedSize != nil && c.Code == Success && result != 0 {
-		c.Mapped = unsafe.Slice(*(**byte)(unsafe.Pointer(&result)), max(c.mappedSize(), 0))
 	}
 }
 

@@ -42,12 +42,27 @@ func ValueOf(name string) int64 {
 	panic("the table of the API has no constant " + name)
 }
 
+type typedValue struct {
+	t     Type
+	value int64
+}
+
+var constantsByValue = sync.OnceValue(func() map[typedValue][]Constant {
+	byValue := map[typedValue][]Constant{}
+	for _, c := range Constants() {
+		key := typedValue{c.Type, c.Value}
+		byValue[key] = append(byValue[key], c)
+	}
+	return byValue
+})
+
+// ConstantsOf lists the constants with this type and value, those of the core API first.
+func ConstantsOf(t Type, value int64) []Constant { return constantsByValue()[typedValue{t, value}] }
+
 // NameOf gives the name of the constant with this type and value, or "". A core name wins over an extension's.
 func NameOf(t Type, value int64) string {
-	for _, c := range Constants() {
-		if c.Value == value && c.Type == t {
-			return c.Name
-		}
+	if named := ConstantsOf(t, value); named != nil {
+		return named[0].Name
 	}
 	return ""
 }

@@ -79,6 +79,9 @@ func (d *Driver) Do(c *cl.Call) {
 	if c.RunOnHost() {
 		return
 	}
+	if c.Threads != nil { // the threads make none of their calls
+		return
+	}
 	if _, known := api.FunctionNamed(string(c.Func)); !known {
 		c.Code = cl.InvalidOperation
 		return

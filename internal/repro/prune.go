@@ -15,9 +15,9 @@ var (
 	// variable matches a variable name that the recorder has made. It also matches strings, so that their content is
 	// skipped.
 	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
-		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context)\d+\b`)
+		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context|thread)\d+\b`)
 	// orderingObject matches the objects that can make a command wait for another, even if the two share no memory.
-	orderingObject = regexp.MustCompile(`^(event|queue|context)`)
+	orderingObject = regexp.MustCompile(`^(event|queue|context|thread)`)
 	memory         = regexp.MustCompile(`^(buffer|image|svm|object)`)
 	hostMemory     = regexp.MustCompile(`^(host|mapped|svm|object)`)
 	setArgument    = regexp.MustCompile(`clSetKernelArg\w*\((kernel\d+), (\w+),`)
@@ -94,7 +94,7 @@ func prune(steps []step, final finalCheck) []step {
 }
 
 // findDependencies notes the arguments of each launch, and the variables that share memory. It returns false if the
-// steps use events, other queues or callbacks, whose dependencies it cannot follow.
+// steps use events, other queues, threads or callbacks, whose dependencies it cannot follow.
 func (p *pruner) findDependencies() bool {
 	set := map[string]map[string]int{} // by kernel and index
 	for i, s := range p.steps {

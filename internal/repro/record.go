@@ -101,18 +101,9 @@ func (r *Recorder) newName(kind string) string {
 func (r *Recorder) Do(c *cl.Call) {
 	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}}
 	regionsBefore := len(r.regions)
-	f, known := api.FunctionNamed(string(c.Func))
-	args := make([]string, len(c.Args))
-	for i, arg := range c.Args {
-		if known {
-			args[i] = spellingOf(f.Parameters[i])(r, s, arg)
-		}
-		if args[i] == "" {
-			args[i] = r.argument(s, arg)
-		}
-		if arg.Block != nil {
-			s.blocks[arg.Block] = i
-		}
+	args := r.arguments(s, c)
+	if c.Threads != nil {
+		args = append(args, r.threads(s, c.Threads))
 	}
 	r.writeCall(s, c, args)
 	r.saveHeaders(s, c)
@@ -138,6 +129,24 @@ func (r *Recorder) Do(c *cl.Call) {
 	}
 }
 
+// arguments gives the C expression for each argument of a call.
+func (r *Recorder) arguments(s *step, c *cl.Call) []string {
+	f, known := api.FunctionNamed(string(c.Func))
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		if known {
+			args[i] = spellingOf(f.Parameters[i])(r, s, arg)
+		}
+		if args[i] == "" {
+			args[i] = r.argument(s, arg)
+		}
+		if arg.Block != nil {
+			s.blocks[arg.Block] = i
+		}
+	}
+	return args
+}
+
 func (r *Recorder) argument(s *step, arg cl.Arg) string {
 	switch arg.Kind {
 	case cl.ObjectArg:
@@ -155,7 +164,7 @@ func (r *Recorder) argument(s *step, arg cl.Arg) string {
 		return "&" + name
 	case cl.CallbackArg:
 		return callbacks[arg.Value]
-	case cl.IntArg:
+	case cl.IntArg, cl.CreatedArg:
 	}
 	return number(arg.Value)
 }

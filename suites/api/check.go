@@ -1,8 +1,10 @@
 package hostapi
 
 import (
+	_ "embed"
 	"fmt"
 	"math"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -36,4 +38,24 @@ func checkNotNull(t *harness.T, cause string, result cl.Handle) bool {
 
 func checkBytes(t *harness.T, cause string, seen, want []byte) bool {
 	return t.Equal(cause, harness.Uint8, seen, want, func(i int) string { return fmt.Sprint("byte ", i) })
+}
+
+//go:embed unchanged.c.txt
+var unchangedJudge string
+
+// checkUnchanged counts a judgement of an answer that C code cannot easily repeat. A reproducer then reports a fault
+// for as long as the driver gives the same answer.
+func checkUnchanged(t *harness.T, right bool, cause string, seen []byte, finding harness.Finding) bool {
+	if right {
+		t.Right(1)
+		return true
+	}
+	export := &harness.Export{Judge: unchangedJudge, Data: [][]byte{seen, slices.Clone(seen), []byte(finding.Acceptable)}}
+	return t.Check(harness.Check{Cause: cause, Got: finding, Export: export})
+}
+
+// checkLength checks the size of an answer.
+func checkLength(t *harness.T, cause string, seen []byte, want int) bool {
+	finding := harness.Finding{Seen: fmt.Sprintf("%d bytes: %x", len(seen), seen), Acceptable: fmt.Sprint(want, " bytes")}
+	return checkUnchanged(t, len(seen) == want, cause, seen, finding)
 }

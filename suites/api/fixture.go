@@ -131,7 +131,7 @@ func (s fixture) run(call *cl.Call) (result, error) {
 	s.keepAlive(call)
 	err := s.Do(call)
 	// Only clLinkProgram may return an object together with an error.
-	if refusal, ok := errors.AsType[*cl.Error](err); ok && refusal.Code == cl.LinkProgramFailure {
+	if refusal, ok := errors.AsType[*cl.Error](err); ok && call.Func == "clLinkProgram" {
 		refusal.Stray = false
 	} else if err != nil {
 		return result{Call: call}, err

@@ -17,10 +17,16 @@ type function struct {
 	needs []harness.Need
 	// valid makes the arguments of a valid call. It may be nil if the defaults are enough.
 	valid func(fixture) args
+	// before, if set, precedes the valid call, and no invalid one.
+	before func(fixture, args)
 	// undo, if set, follows a successful call. For example, it unmaps what the call has mapped.
 	undo func(fixture, result)
 	// command is the CL_EVENT_COMMAND_TYPE, if the function makes a command with an event.
 	command cl.CommandType
+	// otherCommand, if set, is a second type that the specification allows.
+	otherCommand cl.CommandType
+	// mayRefuse is set if a driver may return any error for the valid call. It must only not crash.
+	mayRefuse bool
 	// optional names the object parameters that may be NULL.
 	optional []string
 	errors   []badCall
@@ -36,13 +42,25 @@ func section(rule harness.Rule, rows ...function) []function {
 	return rows
 }
 
+// needing adds a need to each of the rows.
+func needing(feature harness.Need, rows ...function) []function {
+	for i := range rows {
+		rows[i].needs = slices.Concat(needs(feature), rows[i].needs)
+	}
+	return rows
+}
+
 func needs(list ...harness.Need) []harness.Need { return list }
 
-var wordStart = regexp.MustCompile(`([a-z])([A-Z0-9])|([A-Z])([A-Z][a-z]{2})`)
+var (
+	wordStart  = regexp.MustCompile(`([a-z])([A-Z0-9])`)
+	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
+)
 
 // String gives the function's segment of a case's name: enqueue_read_buffer for clEnqueueReadBuffer.
 func (f function) String() string {
-	return strings.ToLower(wordStart.ReplaceAllString(strings.TrimPrefix(string(f.name), "cl"), "${1}${3}_${2}${4}"))
+	words := wordStart.ReplaceAllString(strings.TrimPrefix(string(f.name), "cl"), "${1}_$2")
+	return strings.ToLower(acronymEnd.ReplaceAllString(words, "${1}_$2"))
 }
 
 // offered is the need for the version or extension that defines the function.
@@ -75,7 +93,11 @@ func (f function) program() string {
 
 // try makes the valid call with some arguments changed.
 func (f function) try(s fixture, changes args) (result, error) {
-	return s.try(f.name, f.validArgs(s).and(changes))
+	valid := f.validArgs(s)
+	if f.before != nil {
+		f.before(s, valid)
+	}
+	return s.try(f.name, valid.and(changes))
 }
 
 // finish ends the work that a successful call has begun.
@@ -85,3 +107,44 @@ func (f function) finish(s fixture, r result) {
 	}
 	harness.Do(s.Finish())
 }
+
+// fixed is a valid call, or a change, that needs no object.
+func fixed(a args) func(fixture) args { return func(fixture) args { return a } }
+
+// on is the valid call whose only argument is an object.
+func on(parameter string, object func(fixture) cl.Arg) func(fixture) args {
+	return func(s fixture) args { return args{parameter: object(s)} }
+}
+
+// asking is the valid call of a clGet*Info function. object may be nil if the default arguments name the object.
+func asking(p cl.Param, object func(fixture) args) func(fixture) args {
+	return func(s fixture) args {
+		query := args{"param_name": cl.Int(p), "param_value_size": cl.Int(bufferSize), "param_value": hostBytes(bufferSize)}
+		if object == nil {
+			return query
+		}
+		return query.and(object(s))
+	}
+}
+
+// counting gives the rows of a pair such as clRetainKernel and clReleaseKernel.
+func counting(retain, release cl.Func, object func(fixture) cl.Arg) []function {
+	parameter := prototypeOf(retain).Parameters[0].Name
+	return []function{
+		{
+			name: retain, valid: on(parameter, object),
+			undo: func(s fixture, r result) { s.call(release, args{parameter: *r.Arg(parameter)}) },
+		},
+		{
+			name: release, valid: on(parameter, object),
+			before: func(s fixture, valid args) { s.call(retain, valid) },
+		},
+	}
+}
+
+// notifying gives the arguments pfn_notify and user_data.
+func notifying(callback *cl.Callback) args {
+	return args{"pfn_notify": callback.Function, "user_data": callback.UserData}
+}
+
+var userDataAlone = bad("user_data_without_callback", with("user_data", hostBytes(8)), cl.InvalidValue)

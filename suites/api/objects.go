@@ -89,6 +89,52 @@ func (s fixture) completeEvent() cl.Handle {
 	return e.Handle
 }
 
+func (s fixture) failedEvent() cl.Handle {
+	e := harness.Must(s.NewUserEvent())
+	harness.Do(e.Set(-1))
+	return e.Handle
+}
+
+// commandEvent is the event of a finished command in a queue with profiling.
+func (s fixture) commandEvent() cl.Arg {
+	write := args{"buffer": s.buffer(), "size": cl.Int(4), "ptr": hostBytes(4), "event": wantEvent}
+	e := s.call("clEnqueueWriteBuffer", write).event
+	harness.Do(s.Finish())
+	return cl.Object(e.Handle)
+}
+
+// foreignDevice is a valid device that is not in the fixture's context.
+func (s fixture) foreignDevice() cl.Handle {
+	s.t.Require(harness.Peer())
+	return s.Device.Peer().Handle
+}
+
+// emptyKernel is the cheapest source that a driver can build. Its kernel is called k.
+const emptyKernel = "kernel void k(void) {}"
+
+// The next four functions make a program that the caller may change, whatever the build mode of the run.
+
+func (s fixture) source(source string) *cl.Program {
+	s.t.Require(harness.Compiler())
+	return harness.Must(s.Source(source))
+}
+
+func (s fixture) built(source, options string) *cl.Program {
+	program := s.source(source)
+	harness.Do(program.Build(options))
+	return program
+}
+
+func (s fixture) compiled(source string) *cl.Program {
+	program := s.source(source)
+	harness.Do(program.Compile(""))
+	return program
+}
+
+func (s fixture) reloaded(original *cl.Program) *cl.Program {
+	return harness.Must(s.Binary(harness.Must(original.Binary()), nil))
+}
+
 // kernelSource has all the kernels that the tables of core functions use, so that they share one build.
 //
 //go:embed kernels.cl

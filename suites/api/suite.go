@@ -8,17 +8,45 @@ import (
 	"slices"
 
 	"clconform/harness"
+	"clconform/harness/cl"
 )
 
 // functions is the table of functions.
 var functions = slices.Concat(
-	bufferFunctions,
+	platformFunctions, queueFunctions, eventFunctions, bufferFunctions, imageFunctions, svmFunctions,
+	programFunctions, kernelFunctions,
 )
 
 // Suite lists the tests.
 var Suite = slices.Concat(
 	functionTests(),
+	harness.Suite{
+		queryTest("platform", platformQueries, func(fixture) answers { return nil }),
+		queryTest("device", deviceQueries, rootDevice),
+		stateTest("context", []queryTable{contextQueries}, contextStates...),
+		stateTest("queue", []queryTable{queueQueries}, queueStates...),
+		stateTest("event", []queryTable{eventQueries, profilingQueries}, eventStates...),
+		stateTest("buffer", []queryTable{memQueries}, bufferStates...),
+		stateTest("image", []queryTable{imageQueries, memQueries}, imageStates...),
+		stateTest("pipe", []queryTable{pipeQueries, memQueries}, pipeStates...),
+		stateTest("sampler", []queryTable{samplerQueries}, samplerStates...),
+		stateTest("program", []queryTable{programQueries, buildQueries}, programStates...),
+		stateTest("kernel", []queryTable{kernelQueries, workGroupQueries}, kernelStates...),
+		stateTest("sub_groups", []queryTable{subGroupQueries}, subGroupStates...),
+		stateTest("argument", []queryTable{argumentQueries}, argumentStates...),
+		stateTest("sub_device", []queryTable{subDeviceQueries}, subDeviceStates...),
+	},
+	harness.Suite{legalFlags, forbiddenAccess, illegalFlags, listedDevices, contextsFromTypes, migrations, svmAllocations, formatLists},
+	inheritanceTests,
+	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
+	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
+	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},
 )
+
+// functionNamed gives a row of the table of functions.
+func functionNamed(name cl.Func) function {
+	return functions[slices.IndexFunc(functions, func(f function) bool { return f.name == name })]
+}
 
 func functionTests() (tests harness.Suite) {
 	for _, f := range functions {

@@ -1,6 +1,8 @@
 package hostapi
 
 import (
+	"cmp"
+	"errors"
 	"time"
 
 	"clconform/harness"
@@ -22,6 +24,13 @@ func validCallTest(f function) harness.Declaration {
 			if f.has("errcode_ret") {
 				t.Sub("without errcode_ret", func() { f.checkWithoutStatus(s) })
 			}
+			if f.has("param_value_size_ret") {
+				// The size must be ignored if there is no memory.
+				t.Sub("without param_value", func() { f.checkAccepted(s, args{"param_value": null, "param_value_size": cl.Int(1)}) })
+			}
+			for _, parameter := range f.optional {
+				t.Sub("without "+parameter, func() { f.checkAccepted(s, args{parameter: null}) })
+			}
 			if f.command != 0 {
 				t.Sub("with an event", func() { f.checkEvent(s) })
 			}
@@ -33,7 +42,10 @@ func validCallTest(f function) harness.Declaration {
 }
 
 func (f function) checkAccepted(s fixture, changes args) result {
-	r := harness.Must(f.try(s, changes))
+	r, err := f.try(s, changes)
+	if _, refused := errors.AsType[*cl.Error](err); !refused || !f.mayRefuse {
+		harness.Do(err)
+	}
 	s.t.Right(1)
 	f.finish(s, r)
 	return r
@@ -52,7 +64,8 @@ func (f function) checkEvent(s fixture) {
 
 // checkCompleted checks the queries of a command's event, once its queue has finished.
 func (f function) checkCompleted(s fixture, e *cl.Event) {
-	hostcheck.Is(s.t, "wrong CL_EVENT_COMMAND_TYPE", harness.Must(e.Info(cl.EventCommandType, 4)), f.command)
+	checkAmong(s.t, "wrong CL_EVENT_COMMAND_TYPE", harness.Must(e.Info(cl.EventCommandType, 4)),
+		harness.Bits(uint64(f.command)), harness.Bits(uint64(cmp.Or(f.otherCommand, f.command))))
 	hostcheck.Handle(s.t, "wrong CL_EVENT_COMMAND_QUEUE", harness.Must(e.Info(cl.EventCommandQueue, 8)), s.Queue)
 	hostcheck.Handle(s.t, "wrong CL_EVENT_CONTEXT", harness.Must(e.Info(cl.EventContext, 8)), s.Handle)
 	hostcheck.Is(s.t, "a command is not complete after clFinish", statusOf(e), cl.Complete)

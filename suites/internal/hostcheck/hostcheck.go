@@ -23,16 +23,27 @@ var (
 
 // Handle checks that a query returned the given handle.
 func Handle(t *harness.T, cause string, seen []byte, handle cl.Handle) {
-	want := t.CL().HandleBytes(handle)
+	Same(t, cause, seen, t.CL().HandleBytes(handle))
+}
+
+// Same checks that two pieces of memory have the same content, where the expected content also comes from the driver.
+func Same(t *harness.T, cause string, seen, want []byte) {
 	if bytes.Equal(seen, want) {
 		t.Right(1)
 		return
 	}
 	t.Check(harness.Check{
 		Cause:  cause,
-		Got:    harness.Finding{Seen: fmt.Sprintf("%#x", cl.Uint(seen)), Acceptable: fmt.Sprintf("%#x", handle)},
+		Got:    harness.Finding{Seen: describe(seen), Acceptable: describe(want)},
 		Export: &harness.Export{Judge: sameJudge, Data: [][]byte{seen, want}},
 	})
+}
+
+func describe(value []byte) string {
+	if len(value) == 4 || len(value) == 8 {
+		return fmt.Sprintf("%#x", cl.Uint(value))
+	}
+	return fmt.Sprintf("%q", value)
 }
 
 // Number is an unsigned number from the driver, with its name for a message.

@@ -1,0 +1,35 @@
+package fakedriver
+
+import (
+	"slices"
+
+	"clconform/harness/cl"
+	"clconform/internal/api"
+	"clconform/internal/api/constants"
+)
+
+// ClaimingEverything makes a driver whose device claims every extension in the table of the API, and every optional
+// feature of the host API. It implements no more than any other fake driver.
+func ClaimingEverything() *Driver {
+	names := []string{"__opencl_c_images", "__opencl_c_read_write_images", "__opencl_c_subgroups"}
+	for _, f := range api.Functions() {
+		names = append(names, f.Origin.Extension)
+	}
+	for _, c := range api.Constants() {
+		names = append(names, c.Origin.Extension)
+	}
+	slices.Sort(names)
+	d := New(slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })...)
+	const allBits = 0xff
+	d.Info[cl.DeviceSVMCapabilities] = number(allBits)
+	d.Info[cl.DeviceExecutionCapabilities] = number(allBits)
+	d.Info[cl.DeviceDeviceEnqueueCapabilities] = number(allBits)
+	d.Info[cl.DevicePartitionAffinityDomain] = number(allBits)
+	d.Info[cl.DevicePipeSupport] = word(constants.True)
+	d.Info[cl.DevicePartitionMaxSubDevices] = word(2)
+	d.Info[cl.DevicePartitionProperties] = number(
+		constants.DevicePartitionEqually, constants.DevicePartitionByCounts, constants.DevicePartitionByAffinityDomain)
+	d.Info[cl.DeviceBuiltInKernels] = text("built_in")
+	d.Info[cl.DeviceILVersion] = text("SPIR-V_1.0 SPIR-V_1.1")
+	return d
+}
