@@ -15,7 +15,8 @@ var (
 	// variable matches a variable name that the recorder has made. It also matches strings, so that their content is
 	// skipped.
 	variable = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|` +
-		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|event|queue|context|thread)\d+\b`)
+		`\b(host|properties|tensor|buffer|image|mapped|svm|object|sampler|program|kernel|` +
+		`event|queue|context|thread)\d+\b`)
 	// orderingObject matches the objects that can make a command wait for another, even if the two share no memory.
 	orderingObject = regexp.MustCompile(`^(event|queue|context|thread)`)
 	memory         = regexp.MustCompile(`^(buffer|image|svm|object)`)

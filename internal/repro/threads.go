@@ -30,4 +30,6 @@ func (r *Recorder) threads(s *step, threads [][]*cl.Call) string {
 }
 
 // threadPlaceholders are the arguments that run_threads replaces with variables of each thread.
-var threadPlaceholders = map[cl.ArgKind]string{cl.StatusArg: "STATUS", cl.EventArg: "NEW_EVENT", cl.CreatedArg: "CREATED"}
+var threadPlaceholders = map[cl.ArgKind]string{
+	cl.StatusArg: "STATUS", cl.EventArg: "NEW_EVENT", cl.CreatedArg: "CREATED",
+}

@@ -63,7 +63,9 @@ func is[T cl.Integer](choices ...T) answer {
 }
 
 func between(least, most int) answer {
-	return checking(func(s fixture, cause string, seen []byte) { checkRange(s.t, cause, seen, uint64(least), uint64(most)) })
+	return checking(func(s fixture, cause string, seen []byte) {
+		checkRange(s.t, cause, seen, uint64(least), uint64(most))
+	})
 }
 
 func atLeast(least int) answer {
@@ -124,7 +126,9 @@ func isObject(handle cl.Handle) answer {
 
 // isPointer accepts the address of some host memory.
 func isPointer(memory []byte) answer {
-	return checking(func(s fixture, cause string, seen []byte) { hostcheck.Same(s.t, cause, seen, s.AddressBytes(memory)) })
+	return checking(func(s fixture, cause string, seen []byte) {
+		hostcheck.Same(s.t, cause, seen, s.AddressBytes(memory))
+	})
 }
 
 // isBytes accepts exactly this content and size.
@@ -144,11 +148,15 @@ var isEmpty = isList()
 func isText(want string) answer { return isTextAmong(want) }
 
 func isTextAmong(choices ...string) answer {
-	return checkingText(fmt.Sprintf("one of %q", choices), func(seen string) bool { return slices.Contains(choices, seen) })
+	return checkingText(fmt.Sprintf("one of %q", choices), func(seen string) bool {
+		return slices.Contains(choices, seen)
+	})
 }
 
 func matches(pattern string) answer {
-	return checkingText("a match of "+pattern, func(seen string) bool { return regexp.MustCompile(pattern).MatchString(seen) })
+	return checkingText("a match of "+pattern, func(seen string) bool {
+		return regexp.MustCompile(pattern).MatchString(seen)
+	})
 }
 
 // hasWords accepts the words in any order, with a separator between them.
@@ -162,6 +170,7 @@ func hasWords(separator string, want ...string) answer {
 func checkingText(acceptable string, accepts func(string) bool) answer {
 	return checking(func(s fixture, cause string, seen []byte) {
 		text, _, _ := strings.Cut(string(seen), "\x00")
-		checkUnchanged(s.t, accepts(text), cause, seen, harness.Finding{Seen: strconv.Quote(text), Acceptable: acceptable})
+		checkUnchanged(s.t, accepts(text), cause, seen,
+			harness.Finding{Seen: strconv.Quote(text), Acceptable: acceptable})
 	})
 }

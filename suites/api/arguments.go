@@ -24,7 +24,8 @@ func nullArgument(name string, features []harness.Need, set func(s fixture, kern
 }
 
 func setSVM(s fixture, kernel *cl.Kernel, index int, pointer cl.Arg) {
-	s.call("clSetKernelArgSVMPointer", args{"kernel": cl.Object(kernel.Handle), "arg_index": cl.Int(index), "arg_value": pointer})
+	s.call("clSetKernelArgSVMPointer",
+		args{"kernel": cl.Object(kernel.Handle), "arg_index": cl.Int(index), "arg_value": pointer})
 }
 
 func (s fixture) checkSVM(cause string, svm []byte, want ...uint32) {
@@ -37,12 +38,15 @@ var kernelArguments = scenarios("argument", harness.API("Setting Kernel Argument
 	nullArgument("null_value", nil, func(s fixture, kernel *cl.Kernel) {
 		s.call("clSetKernelArg", argument(kernel, 1, null).and(args{"arg_value": null}))
 	}),
-	nullArgument("null_buffer", nil, func(s fixture, kernel *cl.Kernel) { s.call("clSetKernelArg", argument(kernel, 1, null)) }),
+	nullArgument("null_buffer", nil, func(s fixture, kernel *cl.Kernel) {
+		s.call("clSetKernelArg", argument(kernel, 1, null))
+	}),
 	nullArgument("null_svm_pointer", needs(hasSVM), func(s fixture, kernel *cl.Kernel) { setSVM(s, kernel, 1, null) }),
 	scenario{"kept_after_an_error", nil, func(s fixture) {
 		out := s.words(7)
 		kernel := s.kernel("store", out, uintArg(5))
-		s.t.Code("an argument of the wrong size is not refused", "", kernel.SetArg(1, cl.Value[uint8](9)), cl.InvalidArgSize)
+		s.t.Code("an argument of the wrong size is not refused", "", kernel.SetArg(1, cl.Value[uint8](9)),
+			cl.InvalidArgSize)
 		harness.Do(kernel.Launch(items(1)))
 		s.checkWords("a refused call changes a kernel's argument", out, 5)
 	}},

@@ -50,12 +50,16 @@ func checkUnchanged(t *harness.T, right bool, cause string, seen []byte, finding
 		t.Right(1)
 		return true
 	}
-	export := &harness.Export{Judge: unchangedJudge, Data: [][]byte{seen, slices.Clone(seen), []byte(finding.Acceptable)}}
+	export := &harness.Export{
+		Judge: unchangedJudge, Data: [][]byte{seen, slices.Clone(seen), []byte(finding.Acceptable)},
+	}
 	return t.Check(harness.Check{Cause: cause, Got: finding, Export: export})
 }
 
 // checkLength checks the size of an answer.
 func checkLength(t *harness.T, cause string, seen []byte, want int) bool {
-	finding := harness.Finding{Seen: fmt.Sprintf("%d bytes: %x", len(seen), seen), Acceptable: fmt.Sprint(want, " bytes")}
+	finding := harness.Finding{
+		Seen: fmt.Sprintf("%d bytes: %x", len(seen), seen), Acceptable: fmt.Sprint(want, " bytes"),
+	}
 	return checkUnchanged(t, len(seen) == want, cause, seen, finding)
 }

@@ -74,9 +74,10 @@ var (
 		return d.Text(cl.DeviceBuiltInKernels) != ""
 	}}
 	// hasProgramDestructors is demanded by OpenCL 2.2, and by no other version.
-	hasProgramDestructors = harness.Need{Feature: "destructors of program-scope variables", Met: func(d *cl.Device) bool {
-		return d.Version == 220
-	}}
+	hasProgramDestructors = harness.Need{Feature: "destructors of program-scope variables",
+		Met: func(d *cl.Device) bool {
+			return d.Version == 220
+		}}
 )
 
 // canPartition needs a scheme of clCreateSubDevices, such as CL_DEVICE_PARTITION_EQUALLY, and two compute units.

@@ -16,7 +16,9 @@ type child struct {
 }
 
 var children = []child{
-	{renamed(inBuffer, "sub_buffer", "clCreateSubBuffer"), func(parent cl.Arg) args { return regionOf(parent, 0, bufferSize) }},
+	{renamed(inBuffer, "sub_buffer", "clCreateSubBuffer"), func(parent cl.Arg) args {
+		return regionOf(parent, 0, bufferSize)
+	}},
 	{renamed(inImage, "image", "clCreateImage"), imageOverBuffer},
 }
 

@@ -85,7 +85,8 @@ var contextsFromTypes = harness.Test[deviceType]{
 			t.Skip("to be on a platform with that type of device")
 		}
 		d.check(s, func(devices []byte) ([]byte, error) {
-			r, err := s.try("clCreateContextFromType", args{"properties": s.contextProperties(), "device_type": cl.Int(d)})
+			r, err := s.try("clCreateContextFromType",
+				args{"properties": s.contextProperties(), "device_type": cl.Int(d)})
 			count := make([]byte, 4)
 			if err == nil {
 				context := args{"context": cl.Object(r.Result)}
@@ -184,7 +185,8 @@ var svmAllocations = harness.Test[allocation]{
 		}
 		s.AtScopeEnd(func() error { return errorOf(s.try("clSVMFree", args{"svm_pointer": cl.Object(r.Result)})) })
 		if alignment := cmp.Or(p.alignment, largestType); alignment > 1 {
-			checkAmong(t, "an SVM allocation is not aligned", s.HandleBytes(r.Result), harness.Range{Mask: uint64(alignment - 1)})
+			checkAmong(t, "an SVM allocation is not aligned", s.HandleBytes(r.Result),
+				harness.Range{Mask: uint64(alignment - 1)})
 		}
 		content, seen := t.Random(size), make([]byte, size)
 		harness.Do(s.CopySVM(r.Mapped, content))

@@ -119,7 +119,9 @@ func on(parameter string, object func(fixture) cl.Arg) func(fixture) args {
 // asking is the valid call of a clGet*Info function. object may be nil if the default arguments name the object.
 func asking(p cl.Param, object func(fixture) args) func(fixture) args {
 	return func(s fixture) args {
-		query := args{"param_name": cl.Int(p), "param_value_size": cl.Int(bufferSize), "param_value": hostBytes(bufferSize)}
+		query := args{
+			"param_name": cl.Int(p), "param_value_size": cl.Int(bufferSize), "param_value": hostBytes(bufferSize),
+		}
 		if object == nil {
 			return query
 		}

@@ -39,11 +39,13 @@ var bufferFunctions = slices.Concat(
 		},
 		function{
 			name: "clEnqueueReadBufferRect", command: cl.CommandReadBufferRect,
-			valid: hostRect, errors: append(badHostRects(), hostAccess("buffer", fixture.bufferWith, cl.MemHostWriteOnly)),
+			valid:  hostRect,
+			errors: append(badHostRects(), hostAccess("buffer", fixture.bufferWith, cl.MemHostWriteOnly)),
 		},
 		function{
 			name: "clEnqueueWriteBufferRect", command: cl.CommandWriteBufferRect,
-			valid: hostRect, errors: append(badHostRects(), hostAccess("buffer", fixture.bufferWith, cl.MemHostReadOnly)),
+			valid:  hostRect,
+			errors: append(badHostRects(), hostAccess("buffer", fixture.bufferWith, cl.MemHostReadOnly)),
 		},
 		function{
 			name: "clEnqueueCopyBuffer", command: cl.CommandCopyBuffer,
@@ -106,7 +108,9 @@ var bufferFunctions = slices.Concat(
 	section(harness.API("Migrating Memory Objects"), function{
 		name: "clEnqueueMigrateMemObjects", command: cl.CommandMigrateMemObjects,
 		valid: func(s fixture) args {
-			return args{"num_mem_objects": cl.Int(2), "mem_objects": handles(handleOf(s.buffer()), handleOf(s.buffer()))}
+			return args{
+				"num_mem_objects": cl.Int(2), "mem_objects": handles(handleOf(s.buffer()), handleOf(s.buffer())),
+			}
 		},
 		errors: []badCall{bad("second_of_another_context", func(s fixture) args {
 			return args{"mem_objects": handles(handleOf(s.buffer()), handleOf(s.otherContext().buffer()))}
@@ -171,7 +175,9 @@ func badOffsets(offsets ...string) (calls []badCall) {
 
 // hostAccess replaces a memory object with one whose flags forbid the host's access.
 func hostAccess(parameter string, create func(fixture, cl.MemFlags) cl.Arg, flags cl.MemFlags) badCall {
-	return bad("without_host_access", func(s fixture) args { return args{parameter: create(s, flags)} }, cl.InvalidOperation)
+	return bad("without_host_access", func(s fixture) args {
+		return args{parameter: create(s, flags)}
+	}, cl.InvalidOperation)
 }
 
 var (
@@ -180,7 +186,9 @@ var (
 )
 
 func hostRect(s fixture) args {
-	return args{"buffer": s.buffer(), "buffer_origin": origin, "host_origin": origin, "region": cube, "ptr": hostBytes(64)}
+	return args{
+		"buffer": s.buffer(), "buffer_origin": origin, "host_origin": origin, "region": cube, "ptr": hostBytes(64),
+	}
 }
 
 func badHostRects() []badCall {

@@ -63,7 +63,8 @@ var imageFunctions = slices.Concat(
 			name: "clEnqueueCopyImage", command: cl.CommandCopyImage,
 			valid: func(s fixture) args {
 				return args{
-					"src_image": s.image(), "dst_image": s.image(), "src_origin": origin, "dst_origin": origin, "region": square,
+					"src_image": s.image(), "dst_image": s.image(), "src_origin": origin, "dst_origin": origin,
+					"region": square,
 				}
 			},
 			errors: append(nulls("src_origin", "dst_origin", "region"),
@@ -92,7 +93,9 @@ var imageFunctions = slices.Concat(
 				bad("from_its_own_buffer", func(s fixture) args {
 					buffer := s.buffer()
 					image := s.create("clCreateImage", imageOverBuffer(buffer))
-					return args{"src_buffer": buffer, "dst_image": image, "src_offset": cl.Int(64), "region": sizes(1, 1, 1)}
+					return args{
+						"src_buffer": buffer, "dst_image": image, "src_offset": cl.Int(64), "region": sizes(1, 1, 1),
+					}
 				}, cl.InvalidMemObject),
 			),
 		},
@@ -138,7 +141,8 @@ var imageFunctions = slices.Concat(
 		},
 	)...)...),
 	section(harness.API("Sampler Object Queries"), function{
-		name: "clGetSamplerInfo", needs: needs(hasImages), valid: asking(cl.SamplerContext, on("sampler", fixture.sampler)),
+		name: "clGetSamplerInfo", needs: needs(hasImages),
+		valid: asking(cl.SamplerContext, on("sampler", fixture.sampler)),
 	}),
 )
 
@@ -205,7 +209,8 @@ func badSide(side string, limit cl.Param) []badCall {
 }
 
 var shortRowPitch = bad("short_row_pitch", fixed(args{
-	"flags": cl.Int(cl.MemReadOnly | cl.MemCopyHostPtr), "host_ptr": hostBytes(2 * bufferSize), "image_row_pitch": cl.Int(4),
+	"flags": cl.Int(cl.MemReadOnly | cl.MemCopyHostPtr), "host_ptr": hostBytes(2 * bufferSize),
+	"image_row_pitch": cl.Int(4),
 }), cl.InvalidImageSize)
 
 func (s fixture) imageRegion() args {
@@ -221,7 +226,8 @@ func badImageRegions(pointer string) []badCall {
 
 // badImageCopies is for a copy between an image and a buffer.
 func badImageCopies(origin, offset string) []badCall {
-	return append(nulls(origin, "region"), emptyRegions, outOfBounds(append(badOrigins(origin), badOffsets(offset)...)...))
+	return append(nulls(origin, "region"), emptyRegions,
+		outOfBounds(append(badOrigins(origin), badOffsets(offset)...)...))
 }
 
 // badOrigins moves the region square out of a 2D image.

@@ -24,10 +24,10 @@ var kernelFunctions = slices.Concat(
 				bad("name_of_a_function", with("kernel_name", text("first_index")), cl.InvalidKernelName),
 				bad("other_arguments_on_each_device", func(s fixture) args {
 					own, peer := s.t.Pair()
-					program := fixture{own, s.t}.source("#ifdef ONE\nkernel void store(int x) {}\n#else\nkernel void store(void) {}\n#endif")
-					harness.Do(program.Build(""))
+					program := fixture{own, s.t}.source("kernel void store(TYPE x) {}")
+					harness.Do(program.Build("-D TYPE=int"))
 					given := fixture{peer, s.t}.deviceList().and(args{"program": cl.Object(program.Handle)})
-					s.call("clBuildProgram", given.and(args{"options": text("-D ONE")}))
+					s.call("clBuildProgram", given.and(args{"options": text("-D TYPE=float4")}))
 					return args{"program": cl.Object(program.Handle)}
 				}, cl.InvalidKernelDefinition).needing(harness.Peer()),
 				bad("only_compiled", func(s fixture) args {
@@ -66,9 +66,13 @@ var kernelFunctions = slices.Concat(
 			valid: func(s fixture) args { return usingSVM(s.readyKernel(), s.svm()) },
 			errors: append(nulls("param_value"),
 				bad("part_of_a_pointer", withInt("param_value_size", 3), cl.InvalidValue),
-				bad("short_boolean", fixed(systemSVM(constants.False).and(args{"param_value_size": cl.Int(1)})), cl.InvalidValue),
-				bad("unclaimed_system_svm", fixed(systemSVM(constants.True)), cl.InvalidOperation).needing(without(hasSystemSVM)),
-				lacking(hasSVM, func(s fixture) args { return usingSVM(s.readyKernel(), make([]byte, 8)) }, cl.InvalidOperation),
+				bad("short_boolean", fixed(systemSVM(constants.False).and(args{"param_value_size": cl.Int(1)})),
+					cl.InvalidValue),
+				bad("unclaimed_system_svm", fixed(systemSVM(constants.True)),
+					cl.InvalidOperation).needing(without(hasSystemSVM)),
+				lacking(hasSVM, func(s fixture) args {
+					return usingSVM(s.readyKernel(), make([]byte, 8))
+				}, cl.InvalidOperation),
 			),
 		},
 	),
@@ -84,7 +88,8 @@ var kernelFunctions = slices.Concat(
 		},
 		function{
 			name: "clGetKernelSubGroupInfo", needs: needs(hasSubGroups), optional: []string{"device"},
-			valid: subGroupCount, errors: append(badSubGroupQueries(), lacking(hasSubGroups, subGroupCount, cl.InvalidOperation)),
+			valid:  subGroupCount,
+			errors: append(badSubGroupQueries(), lacking(hasSubGroups, subGroupCount, cl.InvalidOperation)),
 		},
 		function{
 			name: "clGetKernelArgInfo", needs: needs(hasCompiler),
@@ -141,7 +146,9 @@ func localArgument(size int, value cl.Arg) func(fixture) args {
 	}
 }
 
-var before31 = harness.Need{Feature: "a version before OpenCL 3.1", Met: func(d *cl.Device) bool { return d.Version < 310 }}
+var before31 = harness.Need{Feature: "a version before OpenCL 3.1", Met: func(d *cl.Device) bool {
+	return d.Version < 310
+}}
 
 // Until OpenCL 3.1 the text had CL_INVALID_ARG_VALUE for any value that is not valid, besides the more exact codes.
 var badArguments = []badCall{
@@ -157,14 +164,17 @@ var badArguments = []badCall{
 		program := s.built("kernel void k(queue_t queue) {}", s.Device.Language())
 		return argument(harness.Must(program.Kernel("k")), 0, null)
 	}, cl.InvalidDeviceQueue, cl.InvalidArgValue).needing(hasDeviceQueues),
-	badImageArgument("null_image", 0, fixture.image, args{"arg_value": handles(0)}, cl.InvalidMemObject, cl.InvalidArgValue),
+	badImageArgument("null_image", 0, fixture.image, args{"arg_value": handles(0)}, cl.InvalidMemObject,
+		cl.InvalidArgValue),
 	badImageArgument("no_image", 0, fixture.image, args{"arg_value": null}, cl.InvalidMemObject, cl.InvalidArgValue),
 	badImageArgument("short_image", 0, fixture.image, args{"arg_size": cl.Int(2)}, cl.InvalidArgSize),
 	badImageArgument("write_only_image_for_reading", 0, imageWith(cl.MemWriteOnly), nil, cl.InvalidArgValue),
 	badImageArgument("read_only_image_for_writing", 1, imageWith(cl.MemReadOnly), nil, cl.InvalidArgValue),
-	badImageArgument("null_sampler", 2, fixture.sampler, args{"arg_value": handles(0)}, cl.InvalidSampler, cl.InvalidArgValue),
+	badImageArgument("null_sampler", 2, fixture.sampler, args{"arg_value": handles(0)}, cl.InvalidSampler,
+		cl.InvalidArgValue),
 	badImageArgument("short_sampler", 2, fixture.sampler, args{"arg_size": cl.Int(2)}, cl.InvalidArgSize),
-	badImageArgument("buffer_for_an_image", 0, fixture.buffer, nil, cl.InvalidMemObject, cl.InvalidArgValue).undetected(),
+	badImageArgument("buffer_for_an_image", 0, fixture.buffer, nil, cl.InvalidMemObject,
+		cl.InvalidArgValue).undetected(),
 }
 
 func usingSVM(kernel cl.Arg, svm []byte) args {
@@ -184,7 +194,8 @@ func systemSVM(enabled uint32) args {
 func subGroupCount(s fixture) args {
 	return args{
 		"kernel": s.readyKernel(), "param_name": cl.Int(cl.KernelSubGroupCountForNDRange),
-		"input_value_size": cl.Int(8), "input_value": sizes(1), "param_value_size": cl.Int(8), "param_value": hostBytes(8),
+		"input_value_size": cl.Int(8), "input_value": sizes(1), "param_value_size": cl.Int(8),
+		"param_value": hostBytes(8),
 	}
 }
 
@@ -219,7 +230,9 @@ var unsetArguments = bad("unset_arguments", func(s fixture) args {
 
 var notBuiltForTheDevice = bad("not_built_for_the_device", func(s fixture) args {
 	own, peer := s.t.Pair()
-	return args{"kernel": newKernel(fixture{own, s.t}.built(emptyKernel, ""), "k"), "command_queue": cl.Object(peer.Queue)}
+	return args{
+		"kernel": newKernel(fixture{own, s.t}.built(emptyKernel, ""), "k"), "command_queue": cl.Object(peer.Queue),
+	}
 }, cl.InvalidProgramExecutable).needing(harness.Peer())
 
 // badRangesOfWork lists the invalid calls that a launch shares with the query for its local size.
@@ -246,7 +259,9 @@ func suggestedLocalSize(name cl.Func) function {
 	}
 }
 
-var before21 = harness.Need{Feature: "a version before OpenCL 2.1", Met: func(d *cl.Device) bool { return d.Version < 210 }}
+var before21 = harness.Need{Feature: "a version before OpenCL 2.1", Met: func(d *cl.Device) bool {
+	return d.Version < 210
+}}
 
 // withGroup launches one work-group of a kernel that touches no memory.
 func withGroup(size func(fixture) []int) func(fixture) args {

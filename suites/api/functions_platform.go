@@ -21,8 +21,10 @@ var platformFunctions = slices.Concat(
 	),
 	section(harness.API("Querying Devices"),
 		function{
-			name:  "clGetDeviceIDs",
-			valid: fixed(args{"device_type": cl.Int(cl.DeviceTypeAll), "num_entries": cl.Int(1), "devices": hostBytes(8)}),
+			name: "clGetDeviceIDs",
+			valid: fixed(args{
+				"device_type": cl.Int(cl.DeviceTypeAll), "num_entries": cl.Int(1), "devices": hostBytes(8),
+			}),
 			errors: []badCall{
 				unknownDeviceType,
 				absentDeviceType,
@@ -45,7 +47,9 @@ var platformFunctions = slices.Concat(
 		counting("clRetainDevice", "clReleaseDevice", func(s fixture) cl.Arg { return cl.Object(s.Device.Handle) }),
 		function{
 			name: "clCreateSubDevices", needs: needs(partitionsEqually),
-			valid:  fixed(args{"properties": sizes(constants.DevicePartitionEqually, 1, 0), "num_devices_ret": hostBytes(4)}),
+			valid: fixed(args{
+				"properties": sizes(constants.DevicePartitionEqually, 1, 0), "num_devices_ret": hostBytes(4),
+			}),
 			errors: badPartitions,
 		},
 	)...),
@@ -120,7 +124,8 @@ func withContextProperties(more ...int) func(fixture) args {
 var badContextProperties = []badCall{
 	bad("unknown_property", withContextProperties(unknownValue, 1), cl.InvalidProperty),
 	bad("repeated_property",
-		withContextProperties(constants.ContextInteropUserSync, 1, constants.ContextInteropUserSync, 1), cl.InvalidProperty),
+		withContextProperties(constants.ContextInteropUserSync, 1, constants.ContextInteropUserSync, 1),
+		cl.InvalidProperty),
 	bad("bad_property_value", withContextProperties(constants.ContextInteropUserSync, -1), cl.InvalidProperty),
 }
 

@@ -16,7 +16,8 @@ var programFunctions = slices.Concat(
 			errors: append(nulls("strings"),
 				bad("no_strings", withInt("count", 0), cl.InvalidValue),
 				bad("null_second_string", fixed(args{
-					"count": cl.Int(2), "strings": cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(emptyKernel)}, cl.Link{})),
+					"count":   cl.Int(2),
+					"strings": cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(emptyKernel)}, cl.Link{})),
 				}), cl.InvalidValue),
 			),
 		},
@@ -59,7 +60,8 @@ var programFunctions = slices.Concat(
 			bad("linked_program", func(s fixture) args {
 				return args{"program": cl.Object(harness.Must(s.Link("", s.compiled(emptyKernel))).Handle)}
 			}, cl.InvalidOperation),
-			bad("built_in_program", on("program", fixture.builtInProgram), cl.InvalidOperation).needing(hasBuiltInKernels),
+			bad("built_in_program", on("program", fixture.builtInProgram),
+				cl.InvalidOperation).needing(hasBuiltInKernels),
 		}),
 	}),
 	section(harness.API("Separate Compilation and Linking of Programs"),
@@ -117,7 +119,8 @@ func (s fixture) builtInKernel() string {
 }
 
 func (s fixture) builtInProgram() cl.Arg {
-	return s.create("clCreateProgramWithBuiltInKernels", s.deviceList().and(args{"kernel_names": text(s.builtInKernel())}))
+	return s.create("clCreateProgramWithBuiltInKernels",
+		s.deviceList().and(args{"kernel_names": text(s.builtInKernel())}))
 }
 
 func releaseCallback(s fixture) args {
@@ -164,7 +167,8 @@ var badBuilds = slices.Concat(badDeviceLists, []badCall{
 
 func header(program cl.Arg) args {
 	return args{
-		"num_input_headers": cl.Int(1), "input_headers": handles(handleOf(program)), "header_include_names": texts("h.h"),
+		"num_input_headers": cl.Int(1), "input_headers": handles(handleOf(program)),
+		"header_include_names": texts("h.h"),
 	}
 }
 

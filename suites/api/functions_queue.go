@@ -23,9 +23,14 @@ var queueFunctions = slices.Concat(
 		function{
 			name: "clSetCommandQueueProperty", mayRefuse: true,
 			valid: func(s fixture) args {
-				return args{"command_queue": s.queue(), "properties": cl.Int(cl.QueueProfilingEnable), "enable": cl.Int(1)}
+				return args{
+					"command_queue": s.queue(), "properties": cl.Int(cl.QueueProfilingEnable), "enable": cl.Int(1),
+				}
 			},
-			errors: []badCall{bad("unknown_properties", withInt("properties", unknownBit)), bad("null_command_queue", with("command_queue", null))},
+			errors: []badCall{
+				bad("unknown_properties", withInt("properties", unknownBit)),
+				bad("null_command_queue", with("command_queue", null)),
+			},
 		},
 		function{
 			name: "clSetDefaultDeviceCommandQueue", needs: needs(hasReplaceableDeviceQueue),

@@ -87,7 +87,9 @@ var svmFunctions = slices.Concat(
 	}),
 	section(harness.API("Pipe Object Queries"), function{
 		name: "clGetPipeInfo", needs: needs(hasPipes), valid: asking(cl.PipePacketSize, on("pipe", fixture.pipe)),
-		errors: []badCall{lacking(hasPipes, asking(cl.PipePacketSize, on("pipe", fixture.buffer)), cl.InvalidMemObject)},
+		errors: []badCall{
+			lacking(hasPipes, asking(cl.PipePacketSize, on("pipe", fixture.buffer)), cl.InvalidMemObject),
+		},
 	}),
 )
 
@@ -127,14 +129,16 @@ var badAllocations = []badCall{
 	bad("flag_of_a_buffer", withInt("flags", cl.MemAllocHostPtr)),
 	bad("atomics_without_fine_grain", withInt("flags", cl.MemSVMAtomics)),
 	bad("unclaimed_fine_grain", withInt("flags", cl.MemSVMFineGrainBuffer)).needing(without(hasFineSVM)),
-	bad("unclaimed_atomics", withInt("flags", cl.MemSVMFineGrainBuffer|cl.MemSVMAtomics)).needing(without(hasSVMAtomics)),
+	bad("unclaimed_atomics",
+		withInt("flags", cl.MemSVMFineGrainBuffer|cl.MemSVMAtomics)).needing(without(hasSVMAtomics)),
 	lacking(hasSVM, withInt("size", bufferSize)),
 }
 
 var svmCallbacks = scenarios("svm_free", harness.API("Shared Virtual Memory"),
 	scenario{"callback", needs(hasSVM), func(s fixture) {
 		callback, svm := s.NewCallback(cl.SVMFreeCallback, s.Queue), s.svm()
-		s.call("clEnqueueSVMFree", svmList(svm, s.svm()).and(args{"pfn_free_func": callback.Function, "user_data": callback.UserData}))
+		s.call("clEnqueueSVMFree",
+			svmList(svm, s.svm()).and(args{"pfn_free_func": callback.Function, "user_data": callback.UserData}))
 		harness.Do(s.Finish())
 		if notes, called := hostcheck.Called(s.t, callback); called {
 			hostcheck.Is(s.t, "the callback of clEnqueueSVMFree gets the wrong number of pointers", notes.Status, 2)

@@ -25,7 +25,7 @@ type badCall struct {
 	absent *harness.Need
 	// harmful is set if a driver that accepts the call may write outside an object.
 	harmful bool
-	// parts, if set, replaces change and want with several calls that break the same rule. They are the case's subcases.
+	// parts, if set, replaces change and want with several calls that break one rule. Each is a subcase.
 	parts []badCall
 }
 

@@ -47,7 +47,8 @@ var buildCallbacks = scenarios("program/callback", harness.API("Building Program
 	notified("build", constants.BuildSuccess, building("clBuildProgram", emptyKernel)),
 	notified("failed_build", constants.BuildError, building("clBuildProgram", syntaxError, cl.BuildProgramFailure)),
 	notified("compile", constants.BuildSuccess, building("clCompileProgram", emptyKernel)),
-	notified("failed_compile", constants.BuildError, building("clCompileProgram", syntaxError, cl.CompileProgramFailure)),
+	notified("failed_compile", constants.BuildError,
+		building("clCompileProgram", syntaxError, cl.CompileProgramFailure)),
 	notified("link", constants.BuildSuccess, func(s fixture, notify func(cl.Handle) args) cl.Arg {
 		return s.create("clLinkProgram", linking(s.compiled(emptyKernel)).and(notify(0)))
 	}),
@@ -61,7 +62,8 @@ var programLists = scenarios("program/list", harness.API("Program Object Queries
 		s.call("clGetProgramInfo", query.and(args{"param_value_size_ret": cl.Data(size)}))
 		checkRange(s.t, "CL_PROGRAM_BINARIES has the wrong size", size, 8, 8)
 		whole := harness.Must(program.Binary())
-		_, err := s.try("clGetProgramInfo", query.and(args{"param_value_size": cl.Int(7), "param_value": pointers(whole)}))
+		_, err := s.try("clGetProgramInfo",
+			query.and(args{"param_value_size": cl.Int(7), "param_value": pointers(whole)}))
 		s.t.Code("a query does not refuse memory that is too short", "CL_PROGRAM_BINARIES", err, cl.InvalidValue)
 	}},
 	scenario{"kernels", nil, func(s fixture) {
@@ -77,7 +79,9 @@ var programLists = scenarios("program/list", harness.API("Program Object Queries
 		for _, handle := range list[:2] {
 			kernel, name := s.Adopt("clReleaseKernel", cl.Handle(handle)), make([]byte, 16)
 			s.call("clGetKernelInfo", into(cl.KernelFunctionName, name).and(args{"kernel": cl.Object(kernel.Handle)}))
-			remaining := slices.DeleteFunc([]string{"first", "second"}, func(n string) bool { return slices.Contains(names, n) })
+			remaining := slices.DeleteFunc([]string{"first", "second"}, func(n string) bool {
+				return slices.Contains(names, n)
+			})
 			isTextAmong(remaining...).judge(s, "CL_KERNEL_FUNCTION_NAME", name)
 			text, _, _ := strings.Cut(string(name), "\x00")
 			names = append(names, text)
@@ -127,7 +131,8 @@ var buildOptions = scenarios("program/options", harness.API("Compiler Options"),
 	scenario{"warning_as_error", nil, func(s fixture) {
 		// No rule says what a compiler warns about.
 		s.t.Advise(func() {
-			s.t.Code("-Werror does not turn a warning into an error", "", s.source("#warning x\n"+emptyKernel).Build("-Werror"), cl.BuildProgramFailure)
+			s.t.Code("-Werror does not turn a warning into an error", "",
+				s.source("#warning x\n"+emptyKernel).Build("-Werror"), cl.BuildProgramFailure)
 		})
 	}},
 )

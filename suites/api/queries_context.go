@@ -21,13 +21,16 @@ var contextQueries = queryTable{"clGetContextInfo", harness.API("Contexts"), sli
 // CL_CONTEXT_PLATFORM.
 func contextWith(name string, listed int, properties []int) state {
 	return state{name: name, run: func(s fixture, ask asker) {
-		given := args{"num_devices": cl.Int(listed), "devices": handles(slices.Repeat([]cl.Handle{s.Device.Handle}, listed)...)}
+		given := args{
+			"num_devices": cl.Int(listed), "devices": handles(slices.Repeat([]cl.Handle{s.Device.Handle}, listed)...),
+		}
 		want := answers{
 			cl.ContextNumDevices: is(1), cl.ContextDevices: isObject(s.Device.Handle), cl.ContextProperties: isEmpty,
 			cl.ContextReferenceCount: references(1),
 		}
 		if properties != nil {
-			given["properties"], want[cl.ContextProperties] = s.contextProperties(properties...), isContextList(properties)
+			given["properties"] = s.contextProperties(properties...)
+			want[cl.ContextProperties] = isContextList(properties)
 		}
 		context := s.create("clCreateContext", given)
 		ask("", context, want)
@@ -61,7 +64,8 @@ var contextStates = []state{
 	contextWith("device_listed_twice", 2, nil), // the second entry is ignored
 	{name: "with_callback", run: func(s fixture, ask asker) {
 		given := notifying(s.NewCallback(cl.ContextCallback, 0))
-		context := s.create("clCreateContext", given.and(args{"num_devices": cl.Int(1), "devices": handles(s.Device.Handle)}))
+		context := s.create("clCreateContext",
+			given.and(args{"num_devices": cl.Int(1), "devices": handles(s.Device.Handle)}))
 		ask("", context, answers{cl.ContextDevices: isObject(s.Device.Handle), cl.ContextReferenceCount: references(1)})
 	}},
 	{name: "two_devices", needs: needs(harness.Peer()), run: func(s fixture, ask asker) {
@@ -113,7 +117,8 @@ func queuesWithLists(name string, create cl.Func) state {
 var queueStates = []state{
 	{name: "with_flags", run: func(s fixture, ask asker) {
 		for _, flags := range s.hostQueueFlags() {
-			ask(fmt.Sprint("flags ", flags), s.create("clCreateCommandQueue", args{"properties": cl.Int(flags)}), s.hostQueue(flags))
+			ask(fmt.Sprint("flags ", flags), s.create("clCreateCommandQueue", args{"properties": cl.Int(flags)}),
+				s.hostQueue(flags))
 		}
 		queue := s.queue()
 		s.retain("clRetainCommandQueue", queue)
@@ -171,7 +176,8 @@ func withoutTimes() answers {
 var eventStates = []state{
 	// The user event and the queue come from plain calls. The end of a subcase would set an event of NewUserEvent.
 	{name: "user_event_and_waiting_command", run: func(s fixture, ask asker) {
-		user, queue := s.create("clCreateUserEvent", nil), s.create("clCreateCommandQueue", args{"properties": cl.Int(cl.QueueProfilingEnable)})
+		user := s.create("clCreateUserEvent", nil)
+		queue := s.create("clCreateCommandQueue", args{"properties": cl.Int(cl.QueueProfilingEnable)})
 		set := s.AtScopeEnd(func() error {
 			_, err := s.try("clSetUserEventStatus", args{"event": user})
 			return err
@@ -194,7 +200,8 @@ var eventStates = []state{
 			want[cl.ProfilingCommandComplete] = checking(func(s fixture, cause string, seen []byte) {
 				end := hostBytes(8)
 				s.call("clGetEventProfilingInfo", args{
-					"event": event, "param_name": cl.Int(cl.ProfilingCommandEnd), "param_value_size": cl.Int(8), "param_value": end,
+					"event": event, "param_name": cl.Int(cl.ProfilingCommandEnd), "param_value_size": cl.Int(8),
+					"param_value": end,
 				})
 				hostcheck.Same(s.t, cause, seen, end.Block.Bytes)
 			})

@@ -108,7 +108,8 @@ var deviceQueries = queryTable{"clGetDeviceInfo", harness.API("Querying Devices"
 		q(cl.DeviceDeviceEnqueueCapabilities, ulongType, needsGenericSpace,
 			agreesWithFeature("__opencl_c_device_enqueue", constants.DeviceQueueSupported),
 			implies(constants.DeviceQueueReplaceableDefault, constants.DeviceQueueSupported)),
-		q(cl.DeviceQueueOnDeviceProperties, ulongType, ifHas(hasDeviceQueues, bits(profiledOutOfOrder, profiledOutOfOrder), is(0))),
+		q(cl.DeviceQueueOnDeviceProperties, ulongType,
+			ifHas(hasDeviceQueues, bits(profiledOutOfOrder, profiledOutOfOrder), is(0))),
 		q(cl.DeviceQueueOnDevicePreferredSize, uintType, zeroWithout(hasDeviceQueues, 16<<10)),
 		q(cl.DeviceQueueOnDeviceMaxSize, uintType, depending(func(d *cl.Device) answer {
 			if d.Embedded {
@@ -122,7 +123,8 @@ var deviceQueries = queryTable{"clGetDeviceInfo", harness.API("Querying Devices"
 		q(cl.DeviceMaxGlobalVariableSize, ulongType, zeroWithout(hasGlobalVariables, 64<<10),
 			ifHas(harness.Extension("__opencl_c_program_scope_global_variables"), atLeast(1), answer{})),
 		q(cl.DeviceGlobalVariablePreferredTotalSize, ulongType, zeroWithout(hasGlobalVariables, 0)),
-		q(cl.DeviceGenericAddressSpaceSupport, uintType, agreesWithFeature("__opencl_c_generic_address_space", constants.True)),
+		q(cl.DeviceGenericAddressSpaceSupport, uintType,
+			agreesWithFeature("__opencl_c_generic_address_space", constants.True)),
 		q(cl.DeviceWorkGroupCollectiveFunctionsSupport, uintType,
 			agreesWithFeature("__opencl_c_work_group_collective_functions", constants.True)),
 		q(cl.DeviceSubGroupIndependentForwardProgress, uintType,
@@ -133,7 +135,8 @@ var deviceQueries = queryTable{"clGetDeviceInfo", harness.API("Querying Devices"
 		q(cl.DeviceAtomicFenceCapabilities, ulongType, append(slices.Clone(weakerAtomics),
 			bits(leastAtomics|constants.DeviceAtomicOrderAcqRel, leastAtomics|constants.DeviceAtomicOrderAcqRel))...),
 		q(cl.DeviceIntegerDotProductCapabilities, ulongType,
-			agreesWithFeature("__opencl_c_integer_dot_product_input_4x8bit", constants.DeviceIntegerDotProductInput4x8bit),
+			agreesWithFeature("__opencl_c_integer_dot_product_input_4x8bit",
+				constants.DeviceIntegerDotProductInput4x8bit),
 			agreesWithFeature("__opencl_c_integer_dot_product_input_4x8bit_packed",
 				constants.DeviceIntegerDotProductInput4x8bitPacked)),
 	},
@@ -257,7 +260,8 @@ func sameList(separator string, text func(*cl.Device) string, spell func(name st
 			delete(missing, word)
 		}
 		finding := harness.Finding{
-			Seen:       fmt.Sprintf("a list that lacks %q, and repeats or adds %q", slices.Sorted(maps.Keys(missing)), extra),
+			Seen: fmt.Sprintf("a list that lacks %q, and repeats or adds %q", slices.Sorted(maps.Keys(missing)),
+				extra),
 			Acceptable: "each name of the query without versions, once",
 		}
 		checkUnchanged(s.t, len(missing)+len(extra) == 0, cause, seen, finding)

@@ -15,7 +15,8 @@ import (
 
 var memQueries = queryTable{"clGetMemObjectInfo", harness.API("Memory Object Queries"), slices.Concat(
 	each(uintType, cl.MemType, cl.MemMapCount, cl.MemReferenceCount, cl.MemUsesSVMPointer),
-	each(ulongType, cl.MemObjectFlags, cl.MemSize, cl.MemHostPtr, cl.MemContext, cl.MemAssociatedMemObject, cl.MemOffset),
+	each(ulongType, cl.MemObjectFlags, cl.MemSize, cl.MemHostPtr, cl.MemContext, cl.MemAssociatedMemObject,
+		cl.MemOffset),
 	each(wordsType, cl.MemProperties),
 )}
 
@@ -47,7 +48,8 @@ var bufferStates = []state{
 	{name: "plain", run: func(s fixture, ask asker) {
 		buffer, want := s.buffer(), s.memory(cl.MemObjectBuffer, copiedFlags, is(bufferSize))
 		ask("", buffer, want)
-		first, second := s.call("clEnqueueMapBuffer", mapping(buffer, cl.MapRead)), s.call("clEnqueueMapBuffer", mapping(buffer, cl.MapRead))
+		first := s.call("clEnqueueMapBuffer", mapping(buffer, cl.MapRead))
+		second := s.call("clEnqueueMapBuffer", mapping(buffer, cl.MapRead))
 		ask("mapped twice", buffer, want.and(answers{cl.MemMapCount: mapCount(2)}))
 		unmap("buffer")(s, first)
 		unmap("buffer")(s, second)
@@ -86,7 +88,8 @@ var bufferStates = []state{
 // askUsing checks a buffer with CL_MEM_USE_HOST_PTR, and a sub-buffer of it.
 func (s fixture) askUsing(ask asker, host []byte, usesSVM answer) {
 	const flags = cl.MemReadWrite | cl.MemUseHostPtr
-	buffer := s.create("clCreateBuffer", args{"flags": cl.Int(flags), "size": cl.Int(len(host)), "host_ptr": cl.Data(host)})
+	buffer := s.create("clCreateBuffer",
+		args{"flags": cl.Int(flags), "size": cl.Int(len(host)), "host_ptr": cl.Data(host)})
 	ask("", buffer, s.memory(cl.MemObjectBuffer, flags, is(len(host))).and(answers{
 		cl.MemHostPtr: isPointer(host), cl.MemUsesSVMPointer: usesSVM,
 	}))
@@ -113,7 +116,8 @@ func (s fixture) imageAnswers(desc cl.ImageDesc, flags cl.MemFlags) answers {
 func imageShaped(name string, need harness.Need, desc cl.ImageDesc) state {
 	return state{name: name, needs: needs(need), run: func(s fixture, ask asker) {
 		filled := desc
-		filled.Height, filled.Depth, filled.ArraySize = cmp.Or(desc.Height, 9), cmp.Or(desc.Depth, 9), cmp.Or(desc.ArraySize, 9)
+		filled.Height, filled.Depth = cmp.Or(desc.Height, 9), cmp.Or(desc.Depth, 9)
+		filled.ArraySize = cmp.Or(desc.ArraySize, 9)
 		image := s.create("clCreateImage", imageOf(rgba8, &filled).and(args{"flags": cl.Int(cl.MemReadOnly)}))
 		ask("", image, s.imageAnswers(desc, cl.MemReadOnly))
 	}}
@@ -128,15 +132,17 @@ var imageStates = []state{
 	{name: "from_a_buffer", needs: needs(hasImages), run: func(s fixture, ask asker) {
 		buffer := s.buffer()
 		image := s.create("clCreateImage", imageOverBuffer(buffer).and(args{"flags": cl.Int(cl.MemReadOnly)}))
-		ask("", image, s.imageAnswers(cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: bufferSize / 4}, 0).and(answers{
-			cl.ImageBuffer: isObject(handleOf(buffer)), cl.MemAssociatedMemObject: isObject(handleOf(buffer)),
-			cl.MemObjectFlags: bits(accessFlags, cl.MemReadOnly),
-		}))
+		ask("", image,
+			s.imageAnswers(cl.ImageDesc{Kind: cl.MemObjectImage1DBuffer, Width: bufferSize / 4}, 0).and(answers{
+				cl.ImageBuffer: isObject(handleOf(buffer)), cl.MemAssociatedMemObject: isObject(handleOf(buffer)),
+				cl.MemObjectFlags: bits(accessFlags, cl.MemReadOnly),
+			}))
 	}},
 	{name: "in_host_memory", needs: needs(hasImages), run: func(s fixture, ask asker) {
 		const flags = cl.MemReadOnly | cl.MemUseHostPtr
 		host := s.HostMemory(bufferSize, 0)
-		image := s.create("clCreateImage", imageOf(rgba8, squareImage()).and(args{"flags": cl.Int(flags), "host_ptr": cl.Data(host)}))
+		image := s.create("clCreateImage",
+			imageOf(rgba8, squareImage()).and(args{"flags": cl.Int(flags), "host_ptr": cl.Data(host)}))
 		ask("", image, s.imageAnswers(*squareImage(), flags).and(answers{cl.MemHostPtr: isPointer(host)}))
 	}},
 	{name: "with_properties", needs: needs(hasImages, harness.OpenCL(300)), run: func(s fixture, ask asker) {
@@ -165,7 +171,8 @@ var pipeStates = []state{{name: "plain", needs: needs(hasPipes), run: func(s fix
 }}}
 
 var samplerQueries = queryTable{"clGetSamplerInfo", harness.API("Sampler Object Queries"), slices.Concat(
-	each(uintType, cl.SamplerReferenceCount, cl.SamplerNormalizedCoords, cl.SamplerAddressingMode, cl.SamplerFilterMode),
+	each(uintType, cl.SamplerReferenceCount, cl.SamplerNormalizedCoords, cl.SamplerAddressingMode,
+		cl.SamplerFilterMode),
 	each(ulongType, cl.SamplerContext),
 	each(wordsType, cl.SamplerProperties),
 )}
@@ -173,7 +180,8 @@ var samplerQueries = queryTable{"clGetSamplerInfo", harness.API("Sampler Object 
 func (s fixture) samplerAnswers(normalized int, addressing cl.Addressing, filter cl.Filter) answers {
 	return answers{
 		cl.SamplerContext: isObject(s.Handle), cl.SamplerReferenceCount: references(1), cl.SamplerProperties: isEmpty,
-		cl.SamplerNormalizedCoords: is(normalized), cl.SamplerAddressingMode: is(addressing), cl.SamplerFilterMode: is(filter),
+		cl.SamplerNormalizedCoords: is(normalized), cl.SamplerAddressingMode: is(addressing),
+		cl.SamplerFilterMode: is(filter),
 	}
 }
 
@@ -186,7 +194,8 @@ var samplerStates = []state{
 		for i, addressing := range addressingModes {
 			filter := []cl.Filter{cl.FilterNearest, cl.FilterLinear}[i%2]
 			sampler := harness.Must(s.NewSampler(true, addressing, filter))
-			ask(fmt.Sprintf("addressing %#x", addressing), cl.Object(sampler.Handle), s.samplerAnswers(constants.True, addressing, filter))
+			ask(fmt.Sprintf("addressing %#x", addressing), cl.Object(sampler.Handle),
+				s.samplerAnswers(constants.True, addressing, filter))
 		}
 		sampler := s.sampler()
 		s.retain("clRetainSampler", sampler)

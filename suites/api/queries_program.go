@@ -72,7 +72,10 @@ func executable(options string, kernels ...string) answers {
 	})
 }
 
-const twoKernels = "int f(void) { return 1; }\nkernel void first(global int *p) { *p = f(); }\nkernel void second(void) {}\n"
+const twoKernels = `int f(void) { return 1; }
+kernel void first(global int *p) { *p = f(); }
+kernel void second(void) {}
+`
 
 var programStates = []state{
 	{name: "built", run: func(s fixture, ask asker) {
@@ -99,9 +102,11 @@ var programStates = []state{
 	}},
 	{name: "failed", run: func(s fixture, ask asker) {
 		program := s.source(syntaxError)
-		s.t.Code("a program with a syntax error does not fail to build", "", program.Build("-w"), cl.BuildProgramFailure)
+		s.t.Code("a program with a syntax error does not fail to build", "", program.Build("-w"),
+			cl.BuildProgramFailure)
 		ask("", cl.Object(program.Handle), s.unbuilt(isSource(syntaxError)).and(answers{
-			cl.ProgramBuildStatus: is(constants.BuildError), cl.ProgramBuildOptions: isText("-w"), cl.ProgramBuildLog: {},
+			cl.ProgramBuildStatus: is(constants.BuildError), cl.ProgramBuildOptions: isText("-w"),
+			cl.ProgramBuildLog: {},
 		}))
 	}},
 	{name: "compiled_and_linked", run: func(s fixture, ask asker) {
@@ -186,7 +191,8 @@ var kernelStates = []state{
 		s.retain("clRetainKernel", plain)
 		ask("retained", plain, want.and(answers{cl.KernelReferenceCount: references(2)}))
 		ask("required", newKernel(program, "required"), s.kernelAnswers(program, "required", 0).and(answers{
-			cl.KernelAttributes: hasAttributes("reqd_work_group_size(1,1,1)"), cl.KernelCompileWorkGroupSize: isList(1, 1, 1),
+			cl.KernelAttributes:           hasAttributes("reqd_work_group_size(1,1,1)"),
+			cl.KernelCompileWorkGroupSize: isList(1, 1, 1),
 		}))
 		ask("hinted", newKernel(program, "hinted"), s.kernelAnswers(program, "hinted", 0).and(answers{
 			cl.KernelAttributes: hasAttributes("work_group_size_hint(4,2,1)", "vec_type_hint(float4)"),

@@ -192,7 +192,8 @@ func (table queryTable) check(s fixture, row query, object args, expected []answ
 	given := object.and(args{"param_name": cl.Int(row.param)})
 	if refusal := expected[len(expected)-1].refusal; refusal != nil {
 		_, _, err := table.ask(s, given, bufferSize, firstFiller)
-		t.Code("a query that is not valid for the object does not return the specified error code", name, err, refusal...)
+		t.Code("a query that is not valid for the object does not return the specified error code", name, err,
+			refusal...)
 		return
 	}
 	_, sizeRet, err := table.ask(s, given, -1, firstFiller)
@@ -217,7 +218,8 @@ func (table queryTable) check(s fixture, row query, object args, expected []answ
 		want.judge(s, name, value)
 	}
 	if !row.typ.hasPadding && !slices.ContainsFunc(expected, func(a answer) bool { return a.varies }) {
-		hostcheck.Same(t, name+" is left unwritten, or changes between two calls", row.typ.written(value), row.typ.written(long[:size]))
+		hostcheck.Same(t, name+" is left unwritten, or changes between two calls", row.typ.written(value),
+			row.typ.written(long[:size]))
 	}
 	if size > 0 {
 		_, _, err = table.ask(s, given, size-1, firstFiller)

@@ -26,7 +26,7 @@ var errorsWithoutRows = map[string]string{
 	"CL_MISALIGNED_SUB_BUFFER_OFFSET":  mixedDevices,
 	"CL_INVALID_IMAGE_SIZE":            mixedDevices,
 	"CL_IMAGE_FORMAT_NOT_SUPPORTED":    mixedDevices,
-	"CL_INVALID_PLATFORM":              "A NULL platform is implementation-defined, and the ICD loader judges any other.",
+	"CL_INVALID_PLATFORM":              "NULL is implementation-defined, and the ICD loader judges other values.",
 	"CL_DEVICE_NOT_AVAILABLE":          "A device that is not available runs no case.",
 	"CL_LINKER_NOT_AVAILABLE":          "A device without a linker has no compiler either, so it has no valid input.",
 	"CL_MAX_SIZE_RESTRICTION_EXCEEDED": "It needs the SPIR-V decoration MaxByteOffset, and no driver need check that.",

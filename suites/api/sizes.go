@@ -128,13 +128,16 @@ var transfers = []transfer{
 		return a.region(4, "src_origin", "dst_origin").and(args{"src_image": from, "dst_image": to})
 	}},
 	{"", "clEnqueueFillImage", nil, imageStorage, func(a area, _, to cl.Arg) args {
-		return a.region(4, "origin").and(args{"image": to, "fill_color": cl.Data(slices.Repeat([]uint32{fillValue}, 4))})
+		return a.region(4,
+			"origin").and(args{"image": to, "fill_color": cl.Data(slices.Repeat([]uint32{fillValue}, 4))})
 	}},
 	{"", "clEnqueueCopyImageToBuffer", imageStorage, bufferStorage, func(a area, from, to cl.Arg) args {
-		return a.region(4, "src_origin").and(args{"src_image": from, "dst_buffer": to, "dst_offset": cl.Int(a.rowBytes)})
+		return a.region(4,
+			"src_origin").and(args{"src_image": from, "dst_buffer": to, "dst_offset": cl.Int(a.rowBytes)})
 	}},
 	{"", "clEnqueueCopyBufferToImage", bufferStorage, imageStorage, func(a area, from, to cl.Arg) args {
-		return a.region(4, "dst_origin").and(args{"src_buffer": from, "dst_image": to, "src_offset": cl.Int(a.rowBytes)})
+		return a.region(4,
+			"dst_origin").and(args{"src_buffer": from, "dst_image": to, "src_offset": cl.Int(a.rowBytes)})
 	}},
 	{"", "clEnqueueSVMMemcpy", svmStorage, svmStorage, svmCopy},
 	{"enqueue_svm_memcpy_from_host", "clEnqueueSVMMemcpy", hostStorage, svmStorage, svmCopy},
@@ -171,7 +174,9 @@ var transferSizes = harness.Test[sized]{
 	Name: "api/size/transfer",
 	Rule: harness.API("Reading, Writing and Copying Buffer Objects"),
 	Params: harness.Combine(func(p *sized) harness.Fields {
-		return harness.Fields{harness.Vary("", &p.transfer, transfers...), harness.Vary("size", &p.extent, zero, one, large)}
+		return harness.Fields{
+			harness.Vary("", &p.transfer, transfers...), harness.Vary("size", &p.extent, zero, one, large),
+		}
 	}).Where(func(p sized) bool { return p.extent != zero || !p.transfer.inRows() }),
 	Program: func(p sized) string { return "api/size/" + p.transfer.String() },
 	Needs: func(p sized) []harness.Need {

@@ -13,7 +13,9 @@ const wrongLaunch = "a launch stores the wrong values"
 func emptyLaunch(name string, changes args) scenario {
 	return scenario{name, needs(harness.OpenCL(210)), func(s fixture) {
 		out, f := s.words(7, 7), functionNamed("clEnqueueNDRangeKernel")
-		f.valid = fixed(args{"kernel": cl.Object(s.kernel("store", out, uintArg(1)).Handle), "work_dim": cl.Int(1)}.and(changes))
+		f.valid = fixed(args{
+			"kernel": cl.Object(s.kernel("store", out, uintArg(1)).Handle), "work_dim": cl.Int(1),
+		}.and(changes))
 		f.otherCommand = cl.CommandMarker
 		f.checkWaitList(s)
 		s.checkWords("a launch with no work-items stores values", out, 7, 7)

@@ -36,7 +36,8 @@ var mappingSizes = harness.Test[sizedMapping]{
 		inner := want[a.rowBytes:][:a.size()]
 		checkBytes(t, "a mapping has the wrong bytes", mapping.Bytes, inner)
 		if p.flags.has(cl.MemUseHostPtr) {
-			hostcheck.Same(t, "a mapping is not in the object's host_ptr", s.AddressBytes(mapping.Bytes), s.AddressBytes(host[a.rowBytes:]))
+			hostcheck.Same(t, "a mapping is not in the object's host_ptr", s.AddressBytes(mapping.Bytes),
+				s.AddressBytes(host[a.rowBytes:]))
 		}
 		copy(inner, t.Random(a.size()))
 		copy(mapping.Bytes, inner)
@@ -88,6 +89,7 @@ var svmMappingSizes = harness.Test[extent]{
 		written := t.Random(a.size())
 		s.HostCopy(mapped, written)
 		harness.Do(s.UnmapSVM(mapped))
-		checkBytes(t, "an object has the wrong bytes after an unmap", read(), slices.Concat(want[:a.rowBytes], written, want[a.total()-a.rowBytes:]))
+		checkBytes(t, "an object has the wrong bytes after an unmap", read(),
+			slices.Concat(want[:a.rowBytes], written, want[a.total()-a.rowBytes:]))
 	},
 }

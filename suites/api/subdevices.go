@@ -52,7 +52,8 @@ var subDeviceQueries = queryTable{"clGetDeviceInfo", harness.API("Partitioning a
 
 func askParts(ask asker, label string, parts []*cl.Device, want func(i int) answers) {
 	for i, part := range parts[:min(len(parts), 2)] {
-		ask(fmt.Sprint(label, " ", i), cl.Object(part.Handle), want(i).and(answers{cl.DevicePlatform: isObject(part.PlatformHandle)}))
+		ask(fmt.Sprint(label, " ", i), cl.Object(part.Handle),
+			want(i).and(answers{cl.DevicePlatform: isObject(part.PlatformHandle)}))
 	}
 }
 
@@ -65,11 +66,15 @@ var subDeviceStates = []state{
 		for _, part := range parts {
 			s.retain("clRetainDevice", cl.Object(part.Handle))
 		}
-		askParts(ask, "retained part", parts, func(int) answers { return want.and(answers{cl.DeviceReferenceCount: references(2)}) })
+		askParts(ask, "retained part", parts, func(int) answers {
+			return want.and(answers{cl.DeviceReferenceCount: references(2)})
+		})
 	}},
 	{"by_counts", needs(partitionsByCounts), func(s fixture, ask asker) {
 		counts := []int{1, s.Device.Int(cl.DeviceMaxComputeUnits) / 2}
-		list := []int{constants.DevicePartitionByCounts, counts[0], counts[1], constants.DevicePartitionByCountsListEnd, 0}
+		list := []int{
+			constants.DevicePartitionByCounts, counts[0], counts[1], constants.DevicePartitionByCountsListEnd, 0,
+		}
 		// The two terminators are both 0, and the text does not say whether the answer needs the second.
 		partitionType := checking(func(s fixture, cause string, seen []byte) {
 			isList(list[:max(min(len(seen)/8, len(list)), len(list)-1)]...).check(s, cause, seen)
@@ -84,11 +89,13 @@ var subDeviceStates = []state{
 			list := []int{constants.DevicePartitionByAffinityDomain, domain, 0}
 			_, err := s.try("clCreateSubDevices", args{"properties": sizes(list...), "num_devices_ret": hostBytes(4)})
 			if claimed&domain == 0 {
-				s.t.Code("an affinity domain that the device does not claim is not refused", "", err, cl.InvalidValue, cl.DevicePartitionFailed)
+				s.t.Code("an affinity domain that the device does not claim is not refused", "", err, cl.InvalidValue,
+					cl.DevicePartitionFailed)
 				continue
 			}
 			// All the compute units may share the one cache of that level.
-			if !s.t.Code("a claimed affinity domain is refused", "", err, cl.Success, cl.DevicePartitionFailed) || err != nil {
+			if !s.t.Code("a claimed affinity domain is refused", "", err, cl.Success,
+				cl.DevicePartitionFailed) || err != nil {
 				continue
 			}
 			partitionType := isList(list...)
@@ -171,7 +178,8 @@ var subDeviceUses = scenarios("sub_device", harness.API("Partitioning a Device")
 		units := s.Device.Int(cl.DeviceMaxComputeUnits)
 		list := make([]uint64, units/(units/2))
 		s.call("clCreateSubDevices", args{
-			"properties": sizes(constants.DevicePartitionEqually, units/2, 0), "num_devices": cl.Int(len(list)), "out_devices": cl.Data(list),
+			"properties": sizes(constants.DevicePartitionEqually, units/2, 0), "num_devices": cl.Int(len(list)),
+			"out_devices": cl.Data(list),
 		})
 		part := fixture{harness.Must(s.NewContext(s.Device.SubDevice(cl.Handle(list[0]))))[0], s.t}
 		kernel, sums := harness.Must(part.built(addSource, "").Kernel("add")), part.words(1, 2)

@@ -36,7 +36,10 @@ var Suite = slices.Concat(
 		stateTest("argument", []queryTable{argumentQueries}, argumentStates...),
 		stateTest("sub_device", []queryTable{subDeviceQueries}, subDeviceStates...),
 	},
-	harness.Suite{legalFlags, forbiddenAccess, illegalFlags, listedDevices, contextsFromTypes, migrations, svmAllocations, formatLists},
+	harness.Suite{
+		legalFlags, forbiddenAccess, illegalFlags, listedDevices, contextsFromTypes, migrations, svmAllocations,
+		formatLists,
+	},
 	inheritanceTests,
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},

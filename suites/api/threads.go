@@ -44,9 +44,14 @@ func (s fixture) addOne(queue cl.Arg, sums *cl.Mem) []step {
 	kernel := cl.Object(s.kernel("add").Handle)
 	return []step{
 		{"clSetKernelArg", args{"kernel": kernel, "arg_size": cl.Int(8), "arg_value": handles(sums.Handle)}},
-		{"clSetKernelArg", args{"kernel": kernel, "arg_index": cl.Int(1), "arg_size": cl.Int(4), "arg_value": cl.Data([]uint32{1})}},
+		{
+			"clSetKernelArg", args{
+				"kernel": kernel, "arg_index": cl.Int(1), "arg_size": cl.Int(4), "arg_value": cl.Data([]uint32{1}),
+			},
+		},
 		{"clEnqueueNDRangeKernel", args{
-			"command_queue": queue, "kernel": kernel, "work_dim": cl.Int(1), "global_work_size": sizes(1), "event": wantEvent,
+			"command_queue": queue, "kernel": kernel, "work_dim": cl.Int(1), "global_work_size": sizes(1),
+			"event": wantEvent,
 		}},
 		{"clReleaseEvent", args{"event": cl.Created}},
 	}
@@ -94,7 +99,10 @@ var hostThreads = scenarios("thread", harness.API("Multiple Host Threads"),
 			queue := args{"command_queue": s.queue()}
 			return []step{
 				{"clEnqueueMapBuffer", queue.and(mapping(buffer, cl.MapRead)).and(args{"offset": cl.Int(8 * i)})},
-				{"clEnqueueReadBuffer", queue.and(args{"buffer": buffer, "size": cl.Int(bufferSize), "ptr": cl.Data(copies[i][:])})},
+				{
+					"clEnqueueReadBuffer",
+					queue.and(args{"buffer": buffer, "size": cl.Int(bufferSize), "ptr": cl.Data(copies[i][:])}),
+				},
 				{"clEnqueueUnmapMemObject", queue.and(args{"memobj": buffer, "mapped_ptr": cl.Created})},
 				{"clFinish", queue},
 			}
@@ -139,7 +147,8 @@ var hostThreads = scenarios("thread", harness.API("Multiple Host Threads"),
 				creating("clCreateSubBuffer", regionOf(cl.Object(parent.Handle), 0, 4)),
 				creating("clCreateKernel", args{"program": program, "kernel_name": text("add")}),
 				creating("clCreateCommandQueue", nil),
-				slices.Insert(creating("clCreateUserEvent", nil), 1, step{"clSetUserEventStatus", args{"event": cl.Created}}),
+				slices.Insert(creating("clCreateUserEvent", nil), 1,
+					step{"clSetUserEventStatus", args{"event": cl.Created}}),
 			)
 		}) {
 			s.checkWords("a buffer is damaged by its sub-buffers", parent, 5)

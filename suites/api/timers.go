@@ -51,7 +51,8 @@ func (s fixture) hostTime(name string) hostcheck.Number {
 func (s fixture) bothTimes(which string) (device, host hostcheck.Number) {
 	device = hostcheck.Number{Name: which + " pair's device time", Bytes: make([]byte, 8)}
 	host = hostcheck.Number{Name: which + " pair's host time", Bytes: make([]byte, 8)}
-	s.call("clGetDeviceAndHostTimer", args{"device_timestamp": cl.Data(device.Bytes), "host_timestamp": cl.Data(host.Bytes)})
+	s.call("clGetDeviceAndHostTimer",
+		args{"device_timestamp": cl.Data(device.Bytes), "host_timestamp": cl.Data(host.Bytes)})
 	return device, host
 }
 

@@ -26,7 +26,9 @@ func validCallTest(f function) harness.Declaration {
 			}
 			if f.has("param_value_size_ret") {
 				// The size must be ignored if there is no memory.
-				t.Sub("without param_value", func() { f.checkAccepted(s, args{"param_value": null, "param_value_size": cl.Int(1)}) })
+				t.Sub("without param_value", func() {
+					f.checkAccepted(s, args{"param_value": null, "param_value_size": cl.Int(1)})
+				})
 			}
 			for _, parameter := range f.optional {
 				t.Sub("without "+parameter, func() { f.checkAccepted(s, args{parameter: null}) })

@@ -16,6 +16,7 @@ import (
 	"clconform/internal/fakedriver"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/spirv"
+	hostapi "clconform/suites/api"
 	"clconform/suites/bandwidth"
 	"clconform/suites/commands"
 	"clconform/suites/images"
@@ -28,7 +29,7 @@ import (
 // real drivers. Here each suite runs on the fake driver, until each of its faults has changed one of the calls.
 func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 	suites := map[string]harness.Suite{
-		"bandwidth": bandwidth.Suite, "commands": commands.Suite, "images": images.Suite,
+		"api": hostapi.Suite, "bandwidth": bandwidth.Suite, "commands": commands.Suite, "images": images.Suite,
 		"kernelwriter": kernelwriter.Suite, "subgroup": subgroup.Suite, "tensor_ext": tensorext.Suite,
 	}
 	probes := map[string][]*probe{}
@@ -39,7 +40,7 @@ func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			run := func(t *testing.T) { runUntilAllHaveChanged(t, suites[name], all) }
-			if name == "commands" {
+			if name == "commands" || name == "api" {
 				// On a simulated clock, it costs no time to wait for the callbacks that the fake driver never makes.
 				synctest.Test(t, run)
 			} else {
