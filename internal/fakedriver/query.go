@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness/cl"
 	"clconform/internal/api"
+	"clconform/internal/api/constants"
 	"clconform/internal/api/prototype"
 )
 
@@ -196,9 +197,10 @@ var queryHandlers = []handler{
 	}),
 	handle(func(_ *Driver, c prototype.GetPlatformInfo) {
 		answer(c.Call, map[cl.Param][]byte{
-			cl.PlatformName:       text("Fake platform"),
-			cl.PlatformVersion:    text("OpenCL 3.0 fake"),
-			cl.PlatformExtensions: text(""),
+			cl.PlatformName:                text("Fake platform"),
+			cl.PlatformVersion:             text("OpenCL 3.0 fake"),
+			cl.PlatformExtensions:          text(""),
+			cl.PlatformHostTimerResolution: number(1),
 		})
 	}),
 	handle(func(d *Driver, c prototype.GetDeviceInfo) { answer(c.Call, d.Info) }),
@@ -223,10 +225,25 @@ var queryHandlers = []handler{
 			cl.ProgramBuildLog: text(""), cl.ProgramBinaryType: word(binaryType(d.find(c.Program))),
 		})
 	}),
+	handle(func(d *Driver, c prototype.GetDeviceAndHostTimer) {
+		d.clock += commandTime
+		copy(memoryOf(c.DeviceTimestamp), number(d.clock))
+		copy(memoryOf(c.HostTimestamp), number(d.clock))
+	}),
+	handle(func(_ *Driver, c prototype.GetCommandQueueInfo) { prototype.Answer(c.Call, number(0)) }),
+	handle(func(_ *Driver, c prototype.GetKernelInfo) {
+		answer(c.Call, map[cl.Param][]byte{cl.KernelFunctionName: text("k"), cl.KernelNumArgs: word(0)})
+	}),
+	handle(func(_ *Driver, c prototype.GetKernelArgInfo) {
+		if cl.Param(c.ParamName.Value) == cl.KernelArgTypeQualifier {
+			prototype.Answer(c.Call, number(constants.KernelArgTypeRestrict))
+		}
+	}),
 	handle(func(_ *Driver, c prototype.GetKernelWorkGroupInfo) {
 		answer(c.Call, map[cl.Param][]byte{
 			cl.KernelWorkGroupSize:                  number(maxGroupSize),
 			cl.KernelCompileWorkGroupSize:           number(0, 0, 0),
+			cl.KernelPrivateMemSize:                 number(0),
 			cl.KernelLocalMemSize:                   number(0),
 			cl.KernelPreferredWorkGroupSizeMultiple: number(subGroupSize),
 		})

@@ -13,6 +13,7 @@ import (
 	"clconform/internal/isolate/worker"
 	"clconform/internal/selftest"
 	"clconform/internal/selftest/faults"
+	hostapi "clconform/suites/api"
 	"clconform/suites/bandwidth"
 	"clconform/suites/commands"
 	"clconform/suites/images"
@@ -28,6 +29,7 @@ var suites = slices.Concat(
 	bandwidth.Suite,
 	kernelwriter.Suite,
 	commands.Suite,
+	hostapi.Suite,
 )
 
 func TestMain(m *testing.M) {

@@ -165,7 +165,7 @@ var badBuilds = slices.Concat(badDeviceLists, []badCall{
 	}, cl.InvalidOperation),
 })
 
-func header(program cl.Arg) args {
+func embedding(program cl.Arg) args {
 	return args{
 		"num_input_headers": cl.Int(1), "input_headers": handles(handleOf(program)),
 		"header_include_names": texts("h.h"),
@@ -173,7 +173,7 @@ func header(program cl.Arg) args {
 }
 
 func withHeader(changes args) func(fixture) args {
-	return func(s fixture) args { return header(s.newProgram()).and(changes) }
+	return func(s fixture) args { return embedding(s.newProgram()).and(changes) }
 }
 
 var badCompilations = []badCall{
@@ -184,7 +184,7 @@ var badCompilations = []badCall{
 	bad("headers_without_programs", withHeader(args{"input_headers": null}), cl.InvalidValue),
 	bad("headers_without_names", withHeader(args{"header_include_names": null}), cl.InvalidValue),
 	bad("header_of_another_context", func(s fixture) args {
-		return header(s.otherContext().newProgram())
+		return embedding(s.otherContext().newProgram())
 	}, cl.InvalidContext).since(310),
 	bad("program_from_a_binary", func(s fixture) args {
 		return args{"program": cl.Object(s.reloaded(s.built(emptyKernel, "")).Handle)}

@@ -217,7 +217,12 @@ func (f function) checkRefused(s fixture, b badCall) {
 		checkNull(s.t, "an invalid allocation does not return NULL", r.Result)
 		return
 	}
-	if !s.t.Code(cause, "", err, b.want...) && err == nil && (b.harmful || b.undefined) {
-		s.t.Spoil() // use a new process: the accepted call may have damaged this one
+	if !s.t.Code(cause, "", err, b.want...) && (b.harmful || b.undefined || !s.queueWorks()) {
+		s.t.Spoil() // use a new process: the call may have damaged this one
 	}
+}
+
+// queueWorks tells whether the queue still runs commands. A driver may stop it after a command that it cannot run.
+func (s fixture) queueWorks() bool {
+	return errorOf(s.try("clEnqueueWriteBuffer", hostTransfer(s))) == nil
 }

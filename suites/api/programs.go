@@ -22,7 +22,7 @@ func notified(name string, want int, start func(s fixture, notify func(cl.Handle
 			return notifying(callback)
 		})
 		// A build may take longer than any other callback.
-		if !hostcheck.Is(s.t, "the callback of a build is not called once", callback.Await(time.Minute).Calls, 1) {
+		if s.t.Failed() || !hostcheck.Is(s.t, "the callback of a build is not called once", callback.Await(time.Minute).Calls, 1) {
 			return
 		}
 		status := make([]byte, 4)

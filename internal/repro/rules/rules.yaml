@@ -12,12 +12,22 @@ documents:
   OpenCL API:
     url: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_API.html
     sections:
+      "Memory Model: Memory Objects":
+        anchor: _memory_objects
+        says: >-
+          A sub-buffer, or an image that is made from another object, is a view of the same memory. What one command
+          writes through either, a command that is ordered after it sees through the other.
       Building Program Executables:
         anchor: _building_program_executables
         says: On a device with a compiler, clBuildProgram turns valid source into a program whose kernels can run.
       Command-Queues:
         anchor: _command_queues
         says: A queue is made only with properties that exist and that the device supports; others get an error code.
+      Compiler Options:
+        anchor: compiler-options
+        says: >-
+          A compiler accepts every option that the specification lists for its version, and a linker those listed for
+          linking.
       Contexts:
         anchor: _contexts
         says: >-
@@ -28,6 +38,9 @@ documents:
         says: >-
           These copies move the texels of a region unchanged. In the buffer they lie tightly packed from the given
           offset on, and no other byte changes.
+      Copying Kernel Objects:
+        anchor: _copying_kernel_objects
+        says: clCloneKernel makes a new kernel with the same function and the same arguments as a valid one.
       Creating Buffer Objects:
         anchor: _creating_buffer_objects
         says: >-
@@ -38,6 +51,16 @@ documents:
         says: >-
           An image is made only if its format, descriptor, flags and host pointer are valid and fit each other. Any
           other request gives NULL and the error code that the section lists for that mistake.
+      Creating Kernel Objects:
+        anchor: _creating_kernel_objects
+        says: >-
+          Kernels are made from a program that has an executable, by the exact name of a kernel function or all at once.
+          Any other request gets the error code that the section lists.
+      Creating Pipe Objects:
+        anchor: _creating_pipe_objects
+        says: >-
+          A pipe is made only on a device with pipes, from valid flags and sizes. Any other request gets the error code
+          that the section lists.
       Creating Program Objects:
         anchor: _creating_program_objects
         says: >-
@@ -63,6 +86,11 @@ documents:
         says: >-
           A command begins only after all that it must wait for: its wait list, earlier barriers and, in an in-order
           queue, earlier commands. It then sees all that those have written.
+      Extension Function Pointers:
+        anchor: getting-opencl-api-extension-function-pointers
+        says: >-
+          A platform gives the address of every function of an extension that it supports, and may be asked for any
+          name.
       Filling Buffer Objects:
         anchor: _filling_buffer_objects
         says: >-
@@ -112,11 +140,11 @@ documents:
         says: >-
           Each work-item is in exactly one sub-group of its work-group, and work-groups of one size are divided alike.
           Only the last sub-group of a work-group may be smaller than the others.
-      "Memory Model: Memory Objects":
-        anchor: _memory_objects
+      Markers, Barriers and Waiting for Events:
+        anchor: markers-barriers-waiting-for-events
         says: >-
-          A sub-buffer, or an image that is made from another object, is a view of the same memory. What one command
-          writes through either, a command that is ordered after it sees through the other.
+          A marker ends after the commands before it, and no later command starts before a barrier has ended. This holds
+          for the deprecated forms too.
       Memory Object Queries:
         anchor: memory-object-queries
         says: clGetMemObjectInfo gives back the size, flags, properties, parent and offset of the object as it was made.
@@ -131,6 +159,9 @@ documents:
       Minimum List of Supported Image Formats:
         anchor: minimum-list-of-supported-image-formats
         says: A device with images supports at least the formats listed for its version and for each kind of access.
+      Multiple Host Threads:
+        anchor: _multiple_host_threads
+        says: Several threads may call any function at the same time, except to set the arguments of one kernel.
       OpenCL 3.0 Backwards Compatibility:
         anchor: opencl-3.0-backwards-compatibility
         says: >-
@@ -142,6 +173,14 @@ documents:
       Options Controlling the OpenCL C Version:
         anchor: opencl-c-version
         says: -cl-std selects any OpenCL C version that the device claims, and the program is compiled as that version.
+      Partitioning a Device:
+        anchor: platform-device-partitioning
+        says: >-
+          A device is split by a scheme that it claims. Each sub-device tells how it was made, and can be used like any
+          device.
+      Pipe Object Queries:
+        anchor: _pipe_object_queries
+        says: A pipe reports the packet size and the number of packets that it was made with.
       Profiling Operations on Memory Objects and Kernels:
         anchor: profiling-operations
         says: >-
@@ -160,6 +199,16 @@ documents:
         says: >-
           clGetDeviceInfo answers each query of the device's version and extensions. The answers meet the minimums in
           the table, and do not contradict each other.
+      Querying List of Supported Image Formats:
+        anchor: _querying_list_of_supported_image_formats
+        says: >-
+          The count is that of all supported formats, however many the caller has room for. Invalid flags, types and
+          counts get CL_INVALID_VALUE.
+      Querying Platform Info:
+        anchor: _querying_platform_info
+        says: >-
+          Each query of a platform has the type and the form that the table gives, and its answers agree with each
+          other.
       Reading, Writing and Copying Buffer Objects:
         anchor: _reading_writing_and_copying_buffer_objects
         says: >-
@@ -178,6 +227,11 @@ documents:
         says: >-
           A released memory object stays usable for the commands and objects that still depend on it. After that it is
           deleted, and its destructor callbacks run, the latest first.
+      Retaining and Releasing Program Objects:
+        anchor: _retaining_and_releasing_program_objects
+        says: >-
+          A valid program can be retained and released. A callback for its release needs a device with program-scope
+          destructors.
       Sampler Object Queries:
         anchor: _sampler_object_queries
         says: clGetSamplerInfo gives back the coordinate, addressing and filter modes that the sampler was made with.
@@ -201,6 +255,14 @@ documents:
         says: >-
           clSVMAlloc gives NULL for a bad size, alignment or flags. An SVM command with a bad pointer, size or pattern
           gets the error code that is listed with the function.
+      Unloading the OpenCL Compiler:
+        anchor: _unloading_the_opencl_compiler
+        says: Unloading the compiler is only a hint, and a later build still works.
+      Unmapping Mapped Memory Objects:
+        anchor: unmapping-mapped-memory
+        says: >-
+          An unmap takes a pointer that a map of the same object has returned. Any other request gets the error code
+          that the section lists.
 
   OpenCL C:
     url: https://registry.khronos.org/OpenCL/specs/unified/html/OpenCL_C.html
@@ -635,6 +697,16 @@ tests:
     op/divisor: A division or remainder by a constant gives the same as by a variable of that value.
     op/constant: An operation on literals has the same limits on its result as one on values from memory.
 
+  api:
+    call: >-
+      A valid call succeeds, also if errcode_ret is NULL. A command waits for its wait list, and its event names the
+      command's type, queue and context.
+    error: A call that breaks one rule returns the error code that the function's section lists for that rule.
+    query: >-
+      A query gives the size of its type and the value that follows from how the object was made. It accepts memory
+      that is absent or longer than the answer, and refuses memory that is too short.
+    size: A command moves exactly the bytes or runs exactly the work-items that it is given, be they none or many.
+
   commands:
     event/blocking: When a blocking command has returned, its event is CL_COMPLETE.
     event/failed: >-
@@ -717,6 +789,19 @@ subjects:
     event/info event/profiling event/blocking event/callback: ($words)
     event/failed: (after a user event is set to an error)
     lifetime: a release ($3)
+  api:
+    call: a valid call of $3
+    error: "$3 ($words)"
+    query: a query of a $3 ($words)
+    flags size: "($3: $words)"
+    argument: a kernel argument ($words)
+    native_kernel: a native kernel ($words)
+    order: the order of commands ($3)
+    program: "a program ($3: $words)"
+    sub_device: a sub-device ($words)
+    svm_free: clEnqueueSVMFree ($words)
+    thread: calls from several threads ($words)
+    timer: the device's and the host's timers
   tensor_ext:
     create reject query data: a cl_exp_tensor buffer
     view: a cl_exp_tensor view

@@ -18,5 +18,6 @@ func All() []Fault {
 		aliasing,
 		lifetimes,
 		events,
+		hostAPI,
 	)
 }

@@ -66,7 +66,11 @@ func hasFrontEnd() bool {
 }
 
 func runUntilAllHaveChanged(t *testing.T, suite harness.Suite, probes []*probe) {
-	w := &watcher{next: capableDriver(), waiting: slices.Clone(probes), seen: map[cl.Func]bool{}}
+	driver := capableDriver()
+	if strings.HasPrefix(probes[0].fault.Name, "api/") {
+		driver = fakedriver.ClaimingEverything()
+	}
+	w := &watcher{next: driver, waiting: slices.Clone(probes), seen: map[cl.Func]bool{}}
 	context, err := fakedriver.Open(w)
 	NewWithT(t).Expect(err).To(Succeed())
 	session := harness.NewSession(context, nil)

@@ -49,6 +49,7 @@ func (p *probe) show(shown, original *cl.Call) (changed bool) {
 
 func copyCall(c *cl.Call) *cl.Call {
 	other := &cl.Call{Func: c.Func, Args: slices.Clone(c.Args), Code: c.Code, Result: c.Result, Mapped: c.Mapped}
+	other.Threads = c.Threads
 	for i := range other.Args {
 		other.Args[i].Block = copyBlock(other.Args[i].Block)
 	}
