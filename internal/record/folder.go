@@ -129,7 +129,7 @@ func (f *Folder) resume(run reports.Run, earlier func(reports.Result) error) err
 			err = earlier(result)
 		}
 	}
-	if errors.Is(err, io.EOF) && reader.Run.Cases > run.Cases && results < reader.Run.Cases*len(run.Devices) {
+	if errors.Is(err, io.EOF) && reader.Run.Cases > run.Cases && results < plannedResults(reader.Run) {
 		err = fmt.Errorf("it selected %d cases, and this release selects %d: "+
 			"finish it with the release that started it, or give --out another folder", reader.Run.Cases, run.Cases)
 	}

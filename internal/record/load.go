@@ -134,9 +134,12 @@ func loadedRow(result reports.Result, file *os.File, reader *reports.Reader) *Ro
 	return row
 }
 
+// plannedResults is the number of results of a finished run, without its extra results.
+func plannedResults(run reports.Run) int { return run.Cases * len(run.Devices) }
+
 // unfinishedWarning returns a warning if the run in a results file did not finish, and otherwise "".
 func unfinishedWarning(name string, run reports.Run, results int) string {
-	if want := run.Cases * len(run.Devices); results < want {
+	if want := plannedResults(run); results < want {
 		return fmt.Sprintf("%s: the run is unfinished, with %d of %s", name, results, plain.Count(want, "result"))
 	}
 	// Only the journal of started cases, which a complete run removes, reveals a fuzzer that was killed, or a run that
