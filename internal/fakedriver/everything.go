@@ -20,6 +20,8 @@ func ClaimingEverything() *Driver {
 	}
 	slices.Sort(names)
 	d := New(slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })...)
+	d.Info[cl.DeviceGlobalMemSize] = number(32 << 20) // so that the large transfers are quick
+	d.Info[cl.DeviceMaxMemAllocSize] = number(32 << 20)
 	const allBits = 0xff
 	d.Info[cl.DeviceSVMCapabilities] = number(allBits)
 	d.Info[cl.DeviceExecutionCapabilities] = number(allBits)

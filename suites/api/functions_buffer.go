@@ -141,14 +141,20 @@ var badHostPointers = []badCall{
 
 var badBuffers = slices.Concat(badHostPointers, []badCall{
 	bad("empty", withInt("size", 0), cl.InvalidBufferSize),
-	// Nothing is written to the buffer, so a driver that accepts it does not use the memory.
-	bad("too_large", func(s fixture) args {
-		return args{"size": cl.Int(s.Device.Int(cl.DeviceMaxMemAllocSize) + 1)}
-	}, cl.InvalidBufferSize),
+	bad("too_large", tooLarge, cl.InvalidBufferSize),
 	bad("larger_than_its_svm", func(s fixture) args {
 		return args{"flags": cl.Int(cl.MemUseHostPtr), "host_ptr": cl.Data(s.svm()), "size": cl.Int(bufferSize + 1)}
 	}, cl.InvalidBufferSize).needing(hasSVM),
 })
+
+// tooLarge is a size above CL_DEVICE_MAX_MEM_ALLOC_SIZE. A driver may accept it by mistake, so it is either within the
+// memory that a case may use, or more than any machine can address.
+func tooLarge(s fixture) args {
+	if size := s.Device.Int(cl.DeviceMaxMemAllocSize) + 1; size <= s.t.MemoryLimit() {
+		return args{"size": cl.Int(size)}
+	}
+	return args{"size": cl.Int(1 << 62)}
+}
 
 func hostTransfer(s fixture) args {
 	return args{"buffer": s.buffer(), "size": cl.Int(8), "ptr": hostBytes(8)}

@@ -123,7 +123,7 @@ var badSVMLists = slices.Clip(append(nulls("svm_pointers"),
 // badAllocations have no error code: clSVMAlloc must return NULL.
 var badAllocations = []badCall{
 	bad("empty", withInt("size", 0)),
-	bad("too_large", func(s fixture) args { return args{"size": cl.Int(s.Device.Int(cl.DeviceMaxMemAllocSize) + 1)} }),
+	bad("too_large", tooLarge),
 	bad("alignment_of_3", withInt("alignment", 3)),
 	bad("read_only_and_write_only", withInt("flags", cl.MemReadOnly|cl.MemWriteOnly)),
 	bad("flag_of_a_buffer", withInt("flags", cl.MemAllocHostPtr)),

@@ -191,7 +191,7 @@ var flagFaults = []Fault{
 }
 
 // largeTransfer is the size from which the faults below take their other path.
-const largeTransfer = 16 << 20
+const largeTransfer = 1 << 20
 
 var sizeFaults = []Fault{
 	{
