@@ -21,6 +21,23 @@ func (d *Device) Has(extension string) bool {
 	return slices.Contains(d.Extensions, extension)
 }
 
+// ExtensionVersion gives the major, minor and patch version of an extension. They are all 0 if the device does not
+// claim the extension, or reports no versions. Compare the result with slices.Compare.
+func (d *Device) ExtensionVersion(extension string) []int {
+	if !d.Has(extension) || d.Version < 300 && !d.Has("cl_khr_extended_versioning") {
+		return []int{0, 0, 0}
+	}
+	const entrySize, nameOffset = 68, 4 // of a cl_name_version
+	list, _ := d.Claim(DeviceExtensionsWithVersion)
+	for ; len(list) >= entrySize; list = list[entrySize:] {
+		if cString(list[nameOffset:entrySize]) == extension {
+			version := int(Uint(list[:nameOffset]))
+			return []int{version >> 22, version >> 12 & 0x3ff, version & 0xfff}
+		}
+	}
+	return []int{0, 0, 0}
+}
+
 // Info is clGetDeviceInfo, called anew. It is for checks of the query itself; see [Device.Claim].
 func (d *Device) Info(p Param) ([]byte, error) {
 	return query(d.driver, "clGetDeviceInfo", Object(d.Handle), Int(p))

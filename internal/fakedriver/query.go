@@ -231,6 +231,9 @@ var queryHandlers = []handler{
 		copy(memoryOf(c.HostTimestamp), number(d.clock))
 	}),
 	handle(func(_ *Driver, c prototype.GetCommandQueueInfo) { prototype.Answer(c.Call, number(0)) }),
+	handle(func(_ *Driver, c prototype.GetCommandBufferInfoKHR) { prototype.Answer(c.Call, word(0)) }),
+	handle(func(_ *Driver, c prototype.GetMutableCommandInfoKHR) { prototype.Answer(c.Call, number(0)) }),
+	handle(func(_ *Driver, c prototype.GetSemaphoreInfoKHR) { prototype.Answer(c.Call, number(0)) }),
 	handle(func(_ *Driver, c prototype.GetKernelInfo) {
 		answer(c.Call, map[cl.Param][]byte{cl.KernelFunctionName: text("k"), cl.KernelNumArgs: word(0)})
 	}),

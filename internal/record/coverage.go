@@ -61,7 +61,7 @@ func cover(claim string, names []string, rows map[string]*Row) Coverage {
 	}
 	switch {
 	case len(names) == 0:
-		c.Standing, c.Detail = NotCovered, "by this suite"
+		c.Standing, c.Detail = NotCovered, "by this suite"+whyNotCovered(claim)
 	case c.Cases > 0:
 		c.Standing, c.Detail = Checked, "by "+plain.Count(c.Cases, "case")
 	}

@@ -2,6 +2,7 @@ package hostapi
 
 import (
 	_ "embed"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,11 @@ type reasons struct {
 	used   map[string]bool
 }
 
-func newReasons(byName map[string]string) reasons { return reasons{byName, map[string]bool{}} }
+func newReasons(core, extensions map[string]string) reasons {
+	byName := maps.Clone(core)
+	maps.Copy(byName, extensions)
+	return reasons{byName, map[string]bool{}}
+}
 
 // explain tells whether one of the names has a reason.
 func (r reasons) explain(names ...string) bool {
@@ -48,7 +53,7 @@ func hasRow(name string) bool {
 }
 
 func TestEveryFunctionHasARowOrAReason(t *testing.T) {
-	r := newReasons(functionsWithoutRows)
+	r := newReasons(functionsWithoutRows, extensionFunctionsWithoutRows)
 	for _, f := range api.Functions() {
 		if !hasRow(f.Name) && untestedExtensions[f.Origin.Extension] == "" && !r.explain(f.Name) {
 			t.Errorf("%s has neither a row nor a reason", f.Name)
@@ -70,7 +75,7 @@ func wantedCodes(calls []badCall) (codes []cl.Code) {
 }
 
 func TestEveryListedErrorHasARowOrAReason(t *testing.T) {
-	r, listed := newReasons(errorsWithoutRows), map[string][]string{}
+	r, listed := newReasons(errorsWithoutRows, extensionErrorsWithoutRows), map[string][]string{}
 	for line := range strings.Lines(listedErrors) {
 		if words := strings.Fields(line); words[0] != "#" {
 			listed[words[0]] = words[1:]
@@ -100,6 +105,7 @@ var propertyLists = map[api.Type][]api.Type{
 	"const cl_device_partition_property *": {"cl_device_partition_property", "cl_device_affinity_domain"},
 	"const cl_mem_properties *":            {"cl_mem_properties"},
 	"const cl_queue_properties *":          {"cl_queue_properties", "cl_command_queue_properties"},
+	"const cl_semaphore_properties_khr *":  {"cl_semaphore_info_khr", "cl_external_semaphore_handle_type_khr"},
 	"const cl_sampler_properties *":        {"cl_sampler_properties"},
 }
 
@@ -141,7 +147,9 @@ func runValidCases(t *testing.T) passed {
 		if c.Func != "clGetDeviceInfo" { // the harness makes these too, so only the table of queries counts
 			seen.noteCall(c)
 		}
-		fake.Do(c)
+		if c.Func != "await_callback" { // the fake driver never calls back, and the wait polls
+			fake.Do(c)
+		}
 	}))
 	NewWithT(t).Expect(err).To(Succeed())
 	session := harness.NewSession(context, nil)
@@ -156,7 +164,7 @@ func runValidCases(t *testing.T) passed {
 func TestEveryQueryAndFlagIsUsedOrHasAReason(t *testing.T) {
 	// On a simulated clock, it costs no time to wait for the callbacks that the fake driver never makes.
 	synctest.Test(t, func(t *testing.T) {
-		seen, r := runValidCases(t), newReasons(constantsWithoutRows)
+		seen, r := runValidCases(t), newReasons(constantsWithoutRows, extensionConstantsWithoutRows)
 		for _, row := range deviceQueries.rows {
 			seen.note("cl_device_info", uint64(row.param))
 		}

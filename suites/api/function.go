@@ -59,7 +59,8 @@ var (
 
 // String gives the function's segment of a case's name: enqueue_read_buffer for clEnqueueReadBuffer.
 func (f function) String() string {
-	words := wordStart.ReplaceAllString(strings.TrimPrefix(string(f.name), "cl"), "${1}_$2")
+	name := strings.Replace(strings.TrimPrefix(string(f.name), "cl"), "PoCL", "Pocl", 1)
+	words := wordStart.ReplaceAllString(name, "${1}_$2")
 	return strings.ToLower(acronymEnd.ReplaceAllString(words, "${1}_$2"))
 }
 

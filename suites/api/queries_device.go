@@ -12,7 +12,7 @@ import (
 	"clconform/internal/api/constants"
 )
 
-var platformQueries = queryTable{"clGetPlatformInfo", harness.API("Querying Platform Info"), []query{
+var platformQueries = queryTable{"clGetPlatformInfo", harness.API("Querying Platform Info"), append([]query{
 	q(cl.PlatformProfile, textType, isProfile),
 	q(cl.PlatformVersion, textType, isVersion),
 	q(cl.PlatformName, textType),
@@ -22,7 +22,7 @@ var platformQueries = queryTable{"clGetPlatformInfo", harness.API("Querying Plat
 	q(cl.PlatformNumericVersion, uintType, agreesWithVersion(platformText(cl.PlatformVersion))),
 	q(cl.PlatformExtensionsWithVersion, versionsType, sameNames(" ", platformText(cl.PlatformExtensions))),
 	q(cl.PlatformIcdSuffixKHR, textType),
-}}
+}, extensionPlatformQueries...)}
 
 var (
 	isProfile = isTextAmong("FULL_PROFILE", "EMBEDDED_PROFILE")
@@ -140,6 +140,7 @@ var deviceQueries = queryTable{"clGetDeviceInfo", harness.API("Querying Devices"
 			agreesWithFeature("__opencl_c_integer_dot_product_input_4x8bit_packed",
 				constants.DeviceIntegerDotProductInput4x8bitPacked)),
 	},
+	extensionDeviceQueries,
 )}
 
 const (

@@ -40,9 +40,11 @@ type query struct {
 	typ   answerType
 	// always is what every object must answer. The answers that depend on the object's state are given to an asker.
 	always []answer
+	// needs is what the device must claim, besides a version or an extension that defines the query.
+	needs []harness.Need
 }
 
-func q(param cl.Param, typ answerType, always ...answer) query { return query{param, typ, always} }
+func q(param cl.Param, typ answerType, always ...answer) query { return query{param, typ, always, nil} }
 
 // each gives a row for each of several queries that have the same type.
 func each(typ answerType, params ...cl.Param) (rows []query) {
@@ -70,7 +72,11 @@ type queryTable struct {
 // names lists the constants that stand for a query: its core name, if it has one, and then its names in extensions.
 func (table queryTable) names(p cl.Param) []api.Constant {
 	prototype := prototypeOf(table.function)
-	return api.ConstantsOf(prototype.Parameters[prototype.Index("param_name")].Type, int64(p))
+	typ := prototype.Parameters[prototype.Index("param_name")].Type
+	if typ == "cl_mem_info_intel" { // the headers list its constants under another name
+		typ = "cl_mem_alloc_info_intel"
+	}
+	return api.ConstantsOf(typ, int64(p))
 }
 
 // defined needs a version or an extension that defines a query.
@@ -88,7 +94,7 @@ func (table queryTable) defined(p cl.Param) harness.Need {
 	return harness.Need{
 		Feature: strings.Join(slices.Compact(features), " or "),
 		Met:     func(d *cl.Device) bool { return d.Version >= since || slices.ContainsFunc(extensions, d.Has) },
-		Covers:  extensions,
+		Covers:  slices.DeleteFunc(slices.Clone(extensions), addsMoreThanQueries),
 	}
 }
 
@@ -159,7 +165,7 @@ func queryTest(kind string, table queryTable, own func(fixture) answers) harness
 			}
 			return harness.Fields{harness.Vary("", n, rows...)}
 		}),
-		Needs: func(n namedQuery) []harness.Need { return needs(table.defined(n.param)) },
+		Needs: func(n namedQuery) []harness.Need { return append(needs(table.defined(n.param)), n.needs...) },
 		Run: func(t *harness.T, n namedQuery) {
 			s := newFixture(t)
 			table.check(s, n.query, nil, slices.Concat(n.always, []answer{own(s)[n.param]}))

@@ -2,9 +2,6 @@ package hostapi
 
 // This file says why some parts of the API have no row. complete_test.go reads it.
 
-// untestedExtensions explains all the functions and constants of an extension.
-var untestedExtensions = map[string]string{}
-
 var functionsWithoutRows = map[string]string{}
 
 const (

@@ -14,7 +14,7 @@ import (
 // functions is the table of functions.
 var functions = slices.Concat(
 	platformFunctions, queueFunctions, eventFunctions, bufferFunctions, imageFunctions, svmFunctions,
-	programFunctions, kernelFunctions,
+	programFunctions, kernelFunctions, extensionFunctions,
 )
 
 // Suite lists the tests.
@@ -24,7 +24,7 @@ var Suite = slices.Concat(
 		queryTest("platform", platformQueries, func(fixture) answers { return nil }),
 		queryTest("device", deviceQueries, rootDevice),
 		stateTest("context", []queryTable{contextQueries}, contextStates...),
-		stateTest("queue", []queryTable{queueQueries}, queueStates...),
+		stateTest("queue", []queryTable{queueQueries}, slices.Concat(queueStates, extensionQueueStates)...),
 		stateTest("event", []queryTable{eventQueries, profilingQueries}, eventStates...),
 		stateTest("buffer", []queryTable{memQueries}, bufferStates...),
 		stateTest("image", []queryTable{imageQueries, memQueries}, imageStates...),
@@ -41,6 +41,7 @@ var Suite = slices.Concat(
 		formatLists,
 	},
 	inheritanceTests,
+	extensionTests,
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
 	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},

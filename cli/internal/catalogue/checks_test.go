@@ -37,7 +37,7 @@ func TestTheSuitesDeclareWhatTheyCover(t *testing.T) {
 		"cl_khr_global_int32_base_atomics":     `/style=old/type=u?int32/in=global`,
 		"cl_khr_local_int32_extended_atomics":  `/style=old/type=u?int32/in=local`,
 		"cl_khr_int64_base_atomics":            `/atomic/.*/type=u?int64`,
-		"__opencl_c_atomic_scope_device":       `/style=c11/.*/in=global`,
+		"__opencl_c_atomic_scope_device":       `/style=c11/.*/in=global|/scope=(device|default)/`,
 		"cl_khr_integer_dot_product":           `^kernelwriter/builtin/dot`,
 		"cl_exp_defined_builtin_kernels":       `^tensor_ext/builtin/`,
 	} {
@@ -46,5 +46,5 @@ func TestTheSuitesDeclareWhatTheyCover(t *testing.T) {
 	g.Expect(checks["cl_exp_tensor"]).To(ContainElement(HavePrefix("tensor_ext/view")))
 	g.Expect(checks["cl_exp_tensor"]).NotTo(ContainElement(HavePrefix("tensor_ext/absent")))
 	g.Expect(checks).To(HaveKey("__opencl_c_fp64"))
-	g.Expect(checks).NotTo(HaveKey("__opencl_c_pipes"))
+	g.Expect(checks).NotTo(HaveKey("cl_khr_spir"), "a query alone does not cover an extension")
 }

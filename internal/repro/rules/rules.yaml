@@ -20,6 +20,11 @@ documents:
       Building Program Executables:
         anchor: _building_program_executables
         says: On a device with a compiler, clBuildProgram turns valid source into a program whose kernels can run.
+      Command-Buffers:
+        anchor: _command_buffers
+        says: >-
+          A command-buffer records commands until it is finalized, and can then be enqueued. A recording function gives
+          the errors of the function that enqueues the same command, and the queries tell how the objects were made.
       Command-Queues:
         anchor: _command_queues
         says: A queue is made only with properties that exist and that the device supports; others get an error code.
@@ -235,6 +240,11 @@ documents:
       Sampler Object Queries:
         anchor: _sampler_object_queries
         says: clGetSamplerInfo gives back the coordinate, addressing and filter modes that the sampler was made with.
+      Semaphores:
+        anchor: _semaphores
+        says: >-
+          A binary semaphore starts unsignalled, a signal command sets it, and a wait command resets it. Invalid
+          properties and lists get the listed error codes.
       Separate Compilation and Linking of Programs:
         anchor: _separate_compilation_and_linking_of_programs
         says: >-
@@ -352,6 +362,11 @@ documents:
         says: >-
           For special arguments, such as zeros, infinities and NaNs, this section and Annex F of C99 fix the result.
           It must be exact, with the sign of a zero, and no error in ULPs is allowed.
+      Enqueuing Kernels:
+        anchor: enqueuing-kernels
+        says: >-
+          A kernel can enqueue a block, which runs with the values that it captured, after what its flags and its wait
+          list name. A kernel is complete only when all its children are.
       Equality Operators:
         anchor: operators-equality
         says: == and != give 1 for true on scalars and -1 on vectors, and 0 for false. A NaN is unequal to everything.
@@ -369,6 +384,9 @@ documents:
       Integer Functions:
         anchor: integer-functions
         says: Each integer function gives exactly the result in its table, on every component.
+      Kernel Clock Functions:
+        anchor: kernel-clock-functions
+        says: A clock counts upwards and may wrap around. The hilo form gives the low and high halves of the same count.
       Math Functions:
         anchor: math-functions
         says: Each math function gives the result in its table, on every component, and rounds to nearest even.
@@ -381,6 +399,14 @@ documents:
       Operators:
         anchor: operators
         says: An operator works as in C99, on each component of a vector; a scalar operand serves all components.
+      Optional Attribute Qualifiers:
+        anchor: optional-attribute-qualifiers
+        says: An attribute that is a hint to the compiler does not change what a kernel computes.
+      Pipe Functions:
+        anchor: pipe-functions
+        says: >-
+          A pipe gives out its packets in the order in which it took them, and refuses a write when full and a read when
+          empty. The packets of one reservation stay together and in order.
       Reading and Writing to the Same Image in a Kernel:
         anchor: reading-and-writing-to-the-same-image-in-a-kernel
         says: After a fence with CLK_IMAGE_MEM_FENCE, a work-item reads from an image what it has written there.
@@ -501,6 +527,52 @@ documents:
         says: >-
           A kernel may require any size in CL_DEVICE_SUB_GROUP_SIZES_INTEL. It then runs with that sub-group size, and
           the queries report it.
+
+  cl_intel_unified_shared_memory:
+    url: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html
+    sections:
+      Unified Shared Memory:
+        says: >-
+          An allocation has the alignment that was asked for, and its queries tell how it was made. A kernel may use
+          one that clSetKernelExecInfo names, by its address or by its type. Invalid calls get the listed error codes.
+
+  cl_intel_exec_by_local_thread:
+    url: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_exec_by_local_thread.txt
+    sections:
+      Overview:
+        says: >-
+          On a queue with this property, the calling thread runs each command, so its event is complete when the call
+          returns.
+
+  cl_intel_device_partition_by_names:
+    url: https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_device_partition_by_names.txt
+    sections:
+      Overview:
+        says: >-
+          The partition makes one sub-device of the listed compute units. They are numbered from 0, and none may be
+          listed twice.
+
+  cl_ext_float_atomics:
+    url: https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_float_atomics.html
+    sections:
+      Modifications to the OpenCL C Specification:
+        says: >-
+          Each function that the device claims changes a floating-point object in one step, and returns its earlier
+          value. In min and max, a number wins against a quiet NaN.
+
+  cl_arm_shared_virtual_memory:
+    url: https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt
+    sections:
+      Driver functions:
+        says: >-
+          The functions behave like the functions for shared virtual memory in OpenCL 2.0, and give the same errors.
+
+  cl_pocl_content_size:
+    url: https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html
+    sections:
+      Indicating Buffer Has Special Purpose:
+        says: >-
+          Both objects must be buffers of one context, and the one for the size must have at least 8 bytes.
 
   PTX ISA:
     url: https://docs.nvidia.com/cuda/parallel-thread-execution/index.html

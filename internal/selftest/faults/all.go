@@ -19,5 +19,6 @@ func All() []Fault {
 		lifetimes,
 		events,
 		hostAPI,
+		extensions,
 	)
 }

@@ -1,0 +1,148 @@
+package faults
+
+import (
+	"slices"
+	"strings"
+
+	"clconform/harness"
+	"clconform/harness/cl"
+	"clconform/internal/api/constants"
+	"clconform/internal/api/prototype"
+)
+
+// This file has the faults in the extensions and optional features that the suite api checks.
+
+func claiming(extension string, faults ...Fault) []Fault {
+	return needing(faults, harness.Extension(extension))
+}
+
+// substituting changes a text in the programs that have it. Unlike [replacing], it leaves the arguments of every other
+// call alone, such as the lists of several strings and the invalid lists that the suite api passes.
+func substituting(old, changed string) injection {
+	replace := replacing(old, changed)
+	return func(x *Injector, call *cl.Call) {
+		c, isSource := prototype.As[prototype.CreateProgramWithSource](call)
+		if isSource && strings.Contains(text(firstPointer(c.Strings)), old) {
+			replace(x, call)
+		} else {
+			x.Do(call)
+		}
+	}
+}
+
+// misanswering flips the lowest bit in the answer to one query.
+func misanswering(f cl.Func, p cl.Param) injection {
+	return answering(f, p, func(answer []byte) { answer[0] ^= 1 })
+}
+
+var extensions = slices.Concat(
+	claiming("cl_khr_command_buffer_mutable_dispatch",
+		Fault{
+			Name:   "api/command-buffer-is-finalized-twice",
+			Inject: changingCode("clFinalizeCommandBufferKHR", cl.InvalidOperation, cl.Success),
+		},
+		Fault{
+			Name:   "api/command-buffer-has-the-wrong-state",
+			Inject: misanswering("clGetCommandBufferInfoKHR", constants.CommandBufferStateKHR),
+		},
+		Fault{
+			Name:   "api/recorded-launch-has-the-wrong-size",
+			Inject: misanswering("clGetMutableCommandInfoKHR", constants.MutableDispatchGlobalWorkSizeKHR),
+		},
+	),
+	claiming("cl_khr_semaphore", Fault{
+		Name:   "api/semaphore-has-the-wrong-payload",
+		Inject: misanswering("clGetSemaphoreInfoKHR", constants.SemaphorePayloadKHR),
+	}),
+	claiming("cl_intel_unified_shared_memory",
+		Fault{
+			Name:   "api/usm-has-the-wrong-size",
+			Inject: misanswering("clGetMemAllocInfoINTEL", constants.MemAllocSizeIntel),
+		},
+		Fault{
+			Name:   "api/usm-copy-may-overlap",
+			Inject: changingCode("clEnqueueMemcpyINTEL", cl.MemCopyOverlap, cl.Success),
+		},
+	),
+	claiming("cl_arm_shared_virtual_memory", Fault{
+		Name:   "api/arm-svm-fill-is-short",
+		Inject: before(func(_ *Injector, c prototype.EnqueueSVMMemFillARM) { c.Size.Value = c.PatternSize.Value }),
+	}),
+	claiming("cl_ext_buffer_device_address", Fault{
+		Name:   "api/any-buffer-has-a-device-address",
+		Inject: changingCode("clGetMemObjectInfo", cl.InvalidOperation, cl.Success),
+	}),
+	claiming("cl_ext_immutable_memory_objects", Fault{
+		Name:   "api/immutable-buffer-is-filled",
+		Inject: changingCode("clEnqueueFillBuffer", cl.InvalidOperation, cl.Success),
+	}),
+	claiming("cl_intel_device_partition_by_names", Fault{
+		Name: "api/partition-takes-any-name",
+		Inject: before(func(_ *Injector, c prototype.CreateSubDevices) {
+			if c.Properties.Block == nil {
+				return
+			}
+			if cl.View[int](c.Properties.Block.Bytes)[0] == constants.DevicePartitionByNamesEXT {
+				*c.Properties = cl.Data([]int{constants.DevicePartitionByNamesEXT, 0, -1, 0})
+			}
+		}),
+	}),
+	claiming("cl_intel_exec_by_local_thread", Fault{
+		Name: "api/local-thread-queue-is-refused",
+		Inject: before(func(_ *Injector, c prototype.CreateCommandQueue) {
+			if cl.QueueFlags(c.Properties.Value) == cl.QueueThreadLocalExecEnableIntel {
+				c.Properties.Value <<= 1
+			}
+		}),
+	}),
+	claiming("cl_khr_spirv_linkonce_odr", Fault{
+		Name: "api/link-once-function-is-exported",
+		Inject: before(func(_ *Injector, c prototype.CreateProgramWithIL) {
+			if c.IL.Block == nil {
+				return
+			}
+			// The linkage type follows the name. Type 2 is LinkOnceODR, and type 0 is Export.
+			module := strings.ReplaceAll(string(c.IL.Block.Bytes), "triple\x00\x00\x02", "triple\x00\x00\x00")
+			*c.IL = cl.Data([]byte(module))
+		}),
+		BreaksBuild: true,
+	}),
+	claiming("__opencl_c_atomic_order_seq_cst",
+		Fault{Name: "api/explicit-atomic-xor-is-or", Inject: substituting("(atomic_fetch_xor,", "(atomic_fetch_or,")},
+		Fault{Name: "api/message-follows-its-release", Inject: substituting("(T)(members - 1)", "(T)(members - 2)")},
+	),
+	claiming("cl_ext_float_atomics", Fault{
+		Name:   "api/float-atomic-sub-adds",
+		Inject: substituting("add_explicit, atomic_fetch_sub_explicit", "add_explicit, atomic_fetch_add_explicit"),
+	}),
+	claiming("__opencl_c_program_scope_global_variables", Fault{
+		Name: "api/static-variable-is-private", Inject: substituting("static global uint calls", "uint calls"),
+	}),
+	claiming("cl_khr_kernel_clock", Fault{
+		Name: "api/clock-swaps-its-halves", Inject: substituting("READ_HILO();", "READ_HILO().yx;"),
+	}),
+	claiming("cl_intel_vec_len_hint", Fault{
+		Name:   "api/hinted-loop-ends-early",
+		Inject: substituting("i < get_global_id(0); i++) {\n\t\tsum", "i < get_global_id(0) / 4 * 4; i++) {\n\t\tsum"),
+	}),
+	claiming("__opencl_c_pipes",
+		Fault{
+			Name:   "api/pipe-reverses-a-reservation",
+			Inject: substituting("write_pipe(p, id, i,", "write_pipe(p, id, RESERVED - 1 - i,"),
+		},
+		Fault{
+			Name:   "api/pipe-is-larger-than-asked",
+			Inject: before(func(_ *Injector, c prototype.CreatePipe) { c.PipeMaxPackets.Value *= 2 }),
+		},
+	),
+	claiming("__opencl_c_device_enqueue",
+		Fault{
+			Name:   "api/child-ignores-its-offset",
+			Inject: substituting("ndrange_3D(offset, ", "ndrange_3D("),
+		},
+		Fault{
+			Name:   "api/child-ignores-its-wait-list",
+			Inject: substituting("1, &user, &first,", "0, NULL, &first,"),
+		},
+	),
+)
