@@ -66,6 +66,8 @@ kernel void each_function(global T *out, global const T *in, SPACE ATOMIC_T *obj
 	out[12] = expected;
 	out[13] = LOAD(object);
 
+	// The flag starts in no known state.
+	UPDATE(atomic_flag_test_and_set, flags + own);
 	STORE(atomic_flag_clear, flags + own);
 	out[14] = UPDATE(atomic_flag_test_and_set, flags + own);
 	out[15] = UPDATE(atomic_flag_test_and_set, flags + own);

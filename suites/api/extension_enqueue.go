@@ -93,7 +93,7 @@ var (
 	inFours      = cl.Range{Global: []int{childItems}, Local: []int{4}}
 )
 
-var childKernels = sharingABuild("language/enqueue", enqueueRule, enqueueNeeds, "null_event",
+var childKernels = sharingABuild("language/enqueue", enqueueRule, enqueueNeeds, []string{"null_event"},
 	parent("no_wait", items(childItems), mapped(func(v uint32) uint32 { return v + 2 })),
 	parent("wait_kernel", inFours, reversedIn(childItems)),
 	parent("wait_work_group", inFours, reversedIn(4)),

@@ -115,7 +115,7 @@ var extensionQueueStates = []state{
 
 // hinted makes a queue with each level of a hint.
 func hinted(name, extension string, property, high, medium, low int) state {
-	features := needs(harness.Extension(extension), harness.OpenCL(200))
+	features := needs(hasExtension(extension), harness.OpenCL(200))
 	return state{name: "with_" + name, needs: features, run: func(s fixture, ask asker) {
 		const create = "clCreateCommandQueueWithProperties"
 		askWith := func(label string, level int) {

@@ -22,19 +22,22 @@ const (
 	pipeGroupSize  = 12
 )
 
-// sharingABuild is like [scenarios], for rows that have common needs and one program. The row named apart has a build
-// of its own, so that a driver which cannot build it still runs the others. It is only in the full profile.
+// sharingABuild is like [scenarios], for rows that have common needs and one program. The rows that fullOnly names are
+// not in the quick profile.
 func sharingABuild(
-	name string, rule harness.Rule, common []harness.Need, apart string, rows ...scenario,
+	name string, rule harness.Rule, common []harness.Need, fullOnly []string, rows ...scenario,
 ) harness.Declaration {
 	return harness.Test[scenario]{
 		Name: "api/" + name, Rule: rule,
-		Params: harness.Each("", rows...).QuickOnly(func(sc scenario) bool { return sc.name != apart }),
-		Needs:  func(sc scenario) []harness.Need { return slices.Concat(common, sc.needs) },
-		Run:    func(t *harness.T, sc scenario) { sc.run(newFixture(t)) },
+		Params: harness.Each("", rows...).QuickOnly(func(sc scenario) bool {
+			return !slices.Contains(fullOnly, sc.name)
+		}),
+		Needs: func(sc scenario) []harness.Need { return slices.Concat(common, sc.needs) },
+		Run:   func(t *harness.T, sc scenario) { sc.run(newFixture(t)) },
 	}
 }
 
+// pipeKernel builds the kernels for sub-groups apart, so that a driver which lacks their functions still runs the rest.
 func (s fixture) pipeKernel(name string) *cl.Kernel {
 	options := fmt.Sprintf("%s -D COUNT=%d -D RESERVED=%d", s.Device.Language(), pipeCapacity, pipeReserved)
 	return s.t.Kernel(pipesSource, options+harness.DefineIf(strings.HasSuffix(name, "_sub_group"), "SUB_GROUPS"), name)
@@ -90,51 +93,50 @@ func (f *fifo) query() {
 	}
 }
 
-// throughPipe sends packets with the kernels write_NAME and read_NAME. It does so three times, and the pipe is never
-// full, so that a driver's ring buffer wraps around within a reservation.
-func throughPipe(name string, perItem int, features ...harness.Need) scenario {
-	return scenario{name, features, func(s fixture) {
-		const count = pipeCapacity - pipeGroupSize
-		pipe, writer, reader := s.packetPipe(), s.pipeKernel("write_"+name), s.pipeKernel("read_"+name)
-		r := items(count / perItem)
-		if perItem == 1 {
-			r.Local = []int{pipeGroupSize}
-			s.t.RequireGroup(writer, pipeGroupSize)
-			s.t.RequireGroup(reader, pipeGroupSize)
-		}
-		for range 3 {
-			values, out := s.randomWords(count), s.zeros(pipeCapacity)
-			harness.Do(writer.Launch(r, pipe, s.words(values...)))
-			harness.Do(reader.Launch(r, pipe, out))
-			s.checkWords("a packet is lost, changed, or out of place in its reservation", out, values...)
-		}
-	}}
+// send passes fewer packets than the pipe can take from the kernel write_NAME to the kernel read_NAME.
+func (s fixture) send(pipe *cl.Mem, name string) {
+	const count = pipeCapacity - pipeGroupSize
+	writer, reader := s.pipeKernel("write_"+name), s.pipeKernel("read_"+name)
+	r := items(count / pipeReserved)
+	if name != "work_item" {
+		r = cl.Range{Global: []int{count}, Local: []int{pipeGroupSize}}
+		s.t.RequireGroup(writer, pipeGroupSize)
+		s.t.RequireGroup(reader, pipeGroupSize)
+	}
+	values, out := s.randomWords(count), s.zeros(pipeCapacity)
+	harness.Do(writer.Launch(r, pipe, s.words(values...)))
+	harness.Do(reader.Launch(r, pipe, out))
+	s.checkWords("a packet is lost, changed, or out of place in its reservation", out, values...)
+}
+
+func sending(name string, features ...harness.Need) scenario {
+	return scenario{name, features, func(s fixture) { s.send(s.packetPipe(), name) }}
+}
+
+func onFifo(name string, steps func(*fifo)) scenario {
+	return scenario{name, nil, func(s fixture) { steps(&fifo{fixture: s, pipe: s.packetPipe()}) }}
 }
 
 var pipeFunctions = sharingABuild("language/pipe", harness.OpenCLC("Pipe Functions"),
-	needs(hasPipes, languageFeature("__opencl_c_pipes")), "sub_group",
-	scenario{"in_order", nil, func(s fixture) {
-		f := &fifo{fixture: s, pipe: s.packetPipe()}
+	needs(hasPipes, languageFeature("__opencl_c_pipes")), []string{"sub_group", "wrap_around"},
+	onFifo("in_order", func(f *fifo) {
+		f.query()
+		f.write(50)
+		f.query()
+		f.read(30)
+		f.write(40)
+		f.query()
+		f.read(60)
+	}),
+	onFifo("empty", func(f *fifo) {
 		f.read(1)
-		f.write(70)
-		f.read(50)
-		f.write(60)
-		f.read(pipeCapacity)
-	}},
-	scenario{"full", nil, func(s fixture) {
-		f := &fifo{fixture: s, pipe: s.packetPipe()}
+		f.write(3)
+		f.read(4)
+	}),
+	onFifo("full", func(f *fifo) {
 		f.write(pipeCapacity + 2)
-		f.read(pipeCapacity + 2)
-	}},
-	scenario{"queries", nil, func(s fixture) {
-		f := &fifo{fixture: s, pipe: s.packetPipe()}
-		f.query()
-		f.write(70)
-		f.query()
-		f.read(50)
-		f.write(60)
-		f.query()
-	}},
+		f.read(pipeCapacity)
+	}),
 	scenario{"refused_reservation", nil, func(s fixture) {
 		for _, kernel := range []string{"overfill", "overdraw"} {
 			isValid := s.words(2)
@@ -142,8 +144,20 @@ var pipeFunctions = sharingABuild("language/pipe", harness.OpenCLC("Pipe Functio
 			s.checkWords("a reservation of more packets than the pipe can give is valid", isValid, 0)
 		}
 	}},
-	throughPipe("plain", 1),
-	throughPipe("work_item", pipeReserved),
-	throughPipe("work_group", 1),
-	throughPipe("sub_group", 1, hasSubGroupFunctions),
+	sending("plain"),
+	sending("work_item"),
+	sending("work_group"),
+	sending("sub_group", hasSubGroupFunctions),
+	// More packets pass through the pipe than it can take at once, so a driver's ring buffer wraps around.
+	onFifo("wrap_around", func(f *fifo) {
+		f.t.Spoil() // a driver that misses the end of its ring buffer writes outside it
+		f.write(70)
+		f.read(50)
+		f.write(60)
+		f.query()
+		f.read(80)
+		for _, name := range []string{"plain", "work_item", "work_group"} {
+			f.send(f.pipe, name)
+		}
+	}),
 )

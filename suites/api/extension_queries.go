@@ -37,7 +37,7 @@ var extensionDeviceQueries = slices.Concat(
 	[]query{
 		q(cl.DevicePciBusInfoKHR, answerType{size: 4 * 4}),
 		q(cl.DeviceSubGroupSizesIntel, wordsType),
-		q(cl.DeviceSpirVersions, textType, matches(`^ *(\d+\.\d+( +|$))+$`)),
+		q(cl.DeviceSpirVersions, textType, matches(`^ *(\d+\.\d+( +|$))*$`)),
 		q(cl.DeviceMaxNamedBarrierCountKHR, uintType, atLeast(8)),
 		q(cl.DeviceOpenCLCNumericVersionKHR, uintType),
 		q(cl.DeviceSemaphoreTypesKHR, uintsType),

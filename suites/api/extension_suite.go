@@ -32,6 +32,19 @@ func extensionRule(extension, section string) harness.Rule {
 	return harness.Rule{Document: extension, Section: section}
 }
 
+// hasExtension needs an extension that the device lists, or that its platform lists for all its devices.
+func hasExtension(name string) harness.Need {
+	need := harness.Extension(name)
+	need.Met = func(d *cl.Device) bool {
+		if d.Has(name) {
+			return true
+		}
+		ofPlatform, _ := d.PlatformExtensions() // the case api/query/platform/extensions reports a failure
+		return slices.Contains(ofPlatform, name)
+	}
+	return need
+}
+
 // fromVersion needs a version of an extension, or a later one. Provisional extensions change between versions.
 func fromVersion(extension string, major, minor, patch int) harness.Need {
 	return harness.Need{

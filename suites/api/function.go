@@ -68,7 +68,7 @@ func (f function) String() string {
 func offered(f cl.Func) harness.Need {
 	origin := prototypeOf(f).Origin
 	if origin.Extension != "" {
-		return harness.Extension(origin.Extension)
+		return hasExtension(origin.Extension)
 	}
 	return harness.OpenCL(cl.Version(origin.Since))
 }
