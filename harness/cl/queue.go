@@ -58,6 +58,15 @@ type Way struct {
 	Event    bool     // the command is to have an event
 }
 
+// events gives a command's last three arguments: the length of the wait list, the list, and the event.
+func (w Way) events() []Arg {
+	event := null
+	if w.Event {
+		event = Arg{Kind: EventArg}
+	}
+	return []Arg{Int(len(w.After)), eventList(w.After), event}
+}
+
 // submission is the state of one call to Queue.Submit.
 type submission struct {
 	Way
@@ -91,16 +100,14 @@ func (c *Context) Enqueue(f Func, args ...Arg) error { return c.submit(&Call{Fun
 // submit adds the queue, the wait list and the event to a command's own arguments, and makes the call.
 // tail holds the arguments that follow the event, such as errcode_ret.
 func (c *Context) submit(call *Call, tail ...Arg) error {
+	if c.recording != nil {
+		return c.recording.record(call)
+	}
 	queue, way, s := c.Queue, Way{Event: c.events != nil}, c.submission
 	if s != nil {
 		queue, way = s.queue.Handle, s.Way
 	}
-	event := null
-	if way.Event {
-		event = Arg{Kind: EventArg}
-	}
-	events := []Arg{Int(len(way.After)), eventList(way.After), event}
-	call.Args = slices.Concat([]Arg{Object(queue)}, call.Args, events, tail)
+	call.Args = slices.Concat([]Arg{Object(queue)}, call.Args, way.events(), tail)
 	if err := c.Do(call); err != nil {
 		return err
 	}

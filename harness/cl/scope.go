@@ -16,6 +16,7 @@ type tracker struct {
 
 	events     *[]Handle   // non-nil while commands are being timed
 	submission *submission // non-nil during Queue.Submit
+	recording  *recording  // non-nil during CommandBuffer.Record
 
 	unset       []*Event // user events that have no status yet
 	busy        []*Queue // queues that have had a command since they were last finished

@@ -2,16 +2,19 @@ package cl
 
 import "errors"
 
-// SVM is a coarse-grained allocation of shared virtual memory.
+// SVM is an allocation of shared virtual memory.
 type SVM struct {
 	*object
-	// Bytes is its range of addresses. The host may touch only a part that is mapped.
+	// Bytes is its range of addresses. If it is coarse-grained, the host may touch only a part that is mapped.
 	Bytes []byte
 }
 
-// NewSVM is clSVMAlloc.
-func (c *Context) NewSVM(size int) (*SVM, error) {
-	call := &Call{Func: "clSVMAlloc", Args: []Arg{Object(c.Handle), Int(MemReadWrite), Int(size), Int(0)}}
+// NewSVM is clSVMAlloc, for coarse-grained memory.
+func (c *Context) NewSVM(size int) (*SVM, error) { return c.NewSVMWithFlags(MemReadWrite, size) }
+
+// NewSVMWithFlags is clSVMAlloc.
+func (c *Context) NewSVMWithFlags(flags MemFlags, size int) (*SVM, error) {
+	call := &Call{Func: "clSVMAlloc", Args: []Arg{Object(c.Handle), Int(flags), Int(size), Int(0)}}
 	if err := c.Do(call.Exposes(size)); err != nil {
 		return nil, err
 	}

@@ -121,6 +121,7 @@ func (r *Recorder) Do(c *cl.Call) {
 		}
 		r.noteContent(arg.Block)
 	}
+	r.nameStoredHandles(c, args)
 	for _, added := range r.regions[regionsBefore:] {
 		added.answer = s.isQuery()
 	}
@@ -145,6 +146,25 @@ func (r *Recorder) arguments(s *step, c *cl.Call) []string {
 		}
 	}
 	return args
+}
+
+// nameStoredHandles names the objects and device addresses that a call has stored in host memory. Otherwise one of them
+// could get the name of a released object that had the same address.
+func (r *Recorder) nameStoredHandles(c *cl.Call, args []string) {
+	f, _ := api.FunctionNamed(string(c.Func))
+	isAddress := c.Func == "clGetMemObjectInfo" && cl.Param(c.Arg("param_name").Value) == cl.MemDeviceAddressEXT
+	for i, p := range f.Parameters {
+		isHandle := p.Type == "cl_kernel *" || p.Type == "cl_mutable_command_khr *"
+		stores := isHandle || isAddress && p.Name == "param_value"
+		if !stores || c.Args[i].Block == nil || c.Code != cl.Success {
+			continue
+		}
+		for j, handle := range cl.View[uint64](c.Args[i].Block.Bytes) {
+			if handle != 0 {
+				r.names[cl.Handle(handle)] = fmt.Sprintf("((void **)%s)[%d]", args[i], j)
+			}
+		}
+	}
 }
 
 func (r *Recorder) argument(s *step, arg cl.Arg) string {

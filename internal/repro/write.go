@@ -181,6 +181,11 @@ func assemble(f Subject, final finalCheck, steps []step) *Bundle {
 	b := &Bundle{Subject: f, finalCheck: final}
 	b.Files, b.Statements = slices.Clone(final.Files), slices.Clone(final.Statements)
 	used := variablesIn(b.Statements...)
+	for _, s := range steps {
+		if !s.isQuery() { // it may use an answer, such as the device address of a buffer
+			used = append(used, s.variables()...)
+		}
+	}
 	isUsed := func(name string) bool { return slices.Contains(used, name) }
 	for i, s := range steps {
 		last := b.LastStatus && i == len(steps)-1
