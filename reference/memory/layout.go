@@ -3,10 +3,11 @@ package memory
 import (
 	"cmp"
 	"iter"
+	"slices"
 )
 
-// This file computes which bytes a step (a command or a host operation) moves, and checks its arguments. The checks
-// return invalid(...) for a step that is not legal, and open(...) for one whose result the specification leaves open.
+// This file computes which bytes a step (a command or a host operation) moves, and checks its arguments. A check
+// refuses a step that is illegal, or whose result the specification leaves unspecified.
 
 // Layout tells where the rows of the source or the target of a transfer lie, in bytes from the start of that object or
 // host memory.
@@ -79,6 +80,8 @@ func (s Sequence) checkForm(step Step) error {
 		return invalid("there is no such operation")
 	case step.Queue < 0 || step.Queue >= len(s.Queues):
 		return invalid("there is no queue %d", step.Queue)
+	case step.Op == Update:
+		return s.checkUpdateForm(step)
 	case traits.from != (from.Kind != "") || traits.to != (to.Kind != "") || traits.of != (step.Of != 0):
 		return invalid("it lacks an operand, or has one too many")
 	case !traits.from && step.From.Object != 0 || !traits.to && step.To.Object != 0:
@@ -87,30 +90,79 @@ func (s Sequence) checkForm(step Step) error {
 		return invalid("it cannot block")
 	case !traits.command && (step.Op == Wait) != (len(step.After) > 0):
 		return invalid("a wait needs events, and the host's other steps take none")
-	case step.Op == Free && to.Kind != SVM || step.Op == Release && to.Kind == SVM:
-		return invalid("SVM is freed, and all else is released")
+	case step.Op == Free && to.Kind != SVM && to.Kind != FineSVM || step.Op == Release && to.Kind.IsSVM():
+		return invalid("memory from clSVMAlloc is freed, system SVM remains, and all else is released")
 	case step.Op == Discard && to.Kind.IsImage() && to.Parent != 0:
-		return open("no rule says how much of its parent an image discards")
-	case !traits.moves:
-		return nil
+		return unspecified("no rule says how much of its parent an image discards")
+	}
+	if err := cmp.Or(step.checkFields(), s.checkKinds(step, from, to)); err != nil || !traits.moves {
+		return err
 	}
 	return cmp.Or(s.checkTransfer(step, from, to), step.Placement.check(step.Op == Read))
 }
 
+// checkFields refuses a step that has a field which its operation does not use.
+func (s Step) checkFields() error {
+	switch {
+	case (s.Op == ProgramCall) != (s.Call.Op != ""):
+		return invalid("a program step needs a call, and other steps take none")
+	case (s.Indirect || s.Using != 0) && s.Op != Kernel || s.Indirect && s.Using != 0:
+		return invalid("only a kernel step is indirect or uses a kernel object, and not both")
+	case (s.Mutable || s.Reuse != AfterCompletion) && s.Op != CreateCommandBuffer || s.GlobalOffset != 0:
+		return invalid("it has a field that belongs to a command-buffer or an update")
+	case s.Reuse != AfterCompletion && s.Reuse != InOrder && s.Reuse != Simultaneous:
+		return invalid("there is no reuse %q", s.Reuse)
+	case s.Into != 0 && !s.Op.IsCommand():
+		return invalid("only a command can be recorded")
+	}
+	return nil
+}
+
+// checkKinds refuses an operation that the kinds of its objects do not have.
+func (s Sequence) checkKinds(step Step, from, to Object) error {
+	target, _ := s.Root(step.To.Object)
+	isHint := step.Op == Migrate || step.Op == MigrateToHost
+	switch {
+	case (from.Kind == Pipe) != (step.Op == ReadPipe),
+		(to.Kind == Pipe) != (step.Op == WritePipe) && step.Op != Release:
+		return invalid("only write_pipe writes a pipe, and only read_pipe reads one")
+	case step.Op == WritePipe && (from.Kind.IsImage() || step.To.Origin != [3]int{}),
+		step.Op == ReadPipe && (to.Kind.IsImage() || step.From.Origin != [3]int{}):
+		return invalid("a pipe has no origin, and its kernels take no image")
+	case step.Op == HostRead && !from.Kind.IsHostAccessible() || step.Op == HostWrite && !to.Kind.IsHostAccessible():
+		return invalid("the host cannot access this memory directly")
+	case step.Op.Maps() && to.Kind.IsUSM():
+		return invalid("USM cannot be mapped")
+	case (isHint || step.Op == Discard) && slices.Contains([]Kind{SystemSVM, HostUSM, DeviceUSM}, to.Kind):
+		return invalid("a %s cannot be migrated", to.Kind)
+	case s.Object(target).Immutable && ops[step.Op].writes && !isHint:
+		return invalid("it writes to an immutable object")
+	case step.Using != 0 && (from.Kind.IsImage() || to.Kind.IsImage()):
+		return invalid("the kernels of a sequence's own programs take no image")
+	case step.Indirect && !haveAlikeAddresses(from, to):
+		return invalid("an indirect kernel needs two objects of SVM, of USM, or with device addresses")
+	}
+	return nil
+}
+
+func haveAlikeAddresses(a, b Object) bool {
+	return a.Kind.IsSVM() && b.Kind.IsSVM() || a.Kind.IsUSM() && b.Kind.IsUSM() || a.Addressed && b.Addressed
+}
+
 func (s Sequence) checkTransfer(step Step, from, to Object) error {
-	hasImage, hasSVM := from.Kind.IsImage() || to.Kind.IsImage(), from.Kind == SVM || to.Kind == SVM
+	hasImage, hasPointer := from.Kind.IsImage() || to.Kind.IsImage(), from.Kind.IsPointer() || to.Kind.IsPointer()
 	converted := from.Kind.IsImage() && !from.Format.IsInteger() || to.Kind.IsImage() && !to.Format.IsInteger()
 	switch {
 	case !within(step.Extent, 1) || !hasImage && !step.Rect && step.Extent[1]*step.Extent[2] != 1:
 		return invalid("it cannot have the extent %v", step.Extent)
-	case step.Rect && (hasImage || hasSVM || step.Op != Read && step.Op != Write && step.Op != Copy):
+	case step.Rect && (hasImage || hasPointer || step.Op != Read && step.Op != Write && step.Op != Copy):
 		return invalid("it has no rectangular form")
-	case step.Op == Copy && hasSVM && from.Kind != to.Kind:
-		return invalid("no command copies between SVM and a memory object")
+	case step.Op == Copy && (from.Kind.IsSVM() != to.Kind.IsSVM() || from.Kind.IsUSM() != to.Kind.IsUSM()):
+		return invalid("no command copies between SVM, USM and memory objects")
 	case from.Kind.IsImage() && to.Kind.IsImage() && (step.Op == Kernel || from.Format != to.Format):
 		return invalid("only a copy goes from image to image, and keeps the format")
 	case converted && (step.Op == Kernel || step.Op == Fill):
-		return open("the format's conversion is not exact")
+		return unspecified("the format's conversion is not exact")
 	case step.Op == Fill && !hasImage && !fits(step.Pattern, step.To.Origin[0], step.Extent[0]):
 		return invalid("it cannot have a pattern of %d bytes", step.Pattern)
 	}
@@ -140,7 +192,7 @@ func (s Sequence) checkPlace(step Step, p Place) error {
 	case l.SlicePitch > MostBytes || l.End() > MostBytes || p.Object != 0 && l.End() > o.Bytes():
 		return invalid("it ends past its memory")
 	case l.Start%s.Unit(step) != 0 || l.RowPitch%s.Unit(step) != 0:
-		return open("image data must be aligned to a texel")
+		return unspecified("image data must be aligned to a texel")
 	}
 	return nil
 }
@@ -180,7 +232,7 @@ func (s Sequence) checkNoOverlap(step Step) error {
 	}
 	if step.From.Object != step.To.Object {
 		if s.overlap(step.From.Object, step.To.Object) {
-			return open("it goes between two objects that alias each other")
+			return unspecified("it goes between two objects that alias each other")
 		}
 		return nil
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"clconform/reference/lifecycle"
 )
 
 // This file computes what each step of a sequence must return. A step is a command, or something that the host does. A
@@ -28,6 +30,10 @@ type Result struct {
 	Twins []StepID
 	// Held lists the commands that cannot have begun before this step, which is a Set.
 	Held []StepID
+	// Semaphore is the number, from 0, of the semaphore that a Signal or a WaitSemaphore uses.
+	Semaphore int
+	// Call is what the call of a ProgramCall step must do.
+	Call lifecycle.Result
 }
 
 // Model checks a sequence and computes its results, one step at a time.
@@ -45,7 +51,14 @@ type Model struct {
 	positions   map[StepID]int // the index of each step in Steps
 	records     []stepRecord
 	queueStates []queueState
-	ended       set // the steps that the host knows to be complete
+	ended       stepSet // the steps that the host knows to be complete
+
+	packets        map[ObjectID][]byte // the content of each pipe, oldest first
+	semaphores     []int               // for each semaphore, the position of the latest step that uses it
+	commandBuffers map[StepID]*commandBuffer
+
+	programs lifecycle.Model
+	launches map[lifecycle.ID]Step // for each kernel object, the launch that last set its memory arguments
 }
 
 // store is the memory of an object and its aliases.
@@ -62,6 +75,7 @@ func New(queues ...Queue) (*Model, error) {
 	return &Model{
 		Sequence: Sequence{Queues: queues}, stores: make([]store, 1), released: make([]bool, 1),
 		positions: map[StepID]int{}, queueStates: make([]queueState, len(queues)),
+		packets: map[ObjectID][]byte{}, commandBuffers: map[StepID]*commandBuffer{}, launches: map[lifecycle.ID]Step{},
 	}, nil
 }
 
@@ -95,7 +109,10 @@ func (m *Model) checkObject(o Object) error {
 	}
 	root, _ := m.Root(o.Parent)
 	if under := m.Object(root); o.Kind.IsImage() && under.Source == Used && under.Placement != Aligned {
-		return open("the memory under an image must have the device's alignment")
+		return unspecified("the memory under an image must have the device's alignment")
+	}
+	if !m.programs.HasContext() && o.needsContext() {
+		return errNeedsContext
 	}
 	if m.moved+o.Bytes() > MostMoved {
 		return errTooManyBytes
@@ -178,7 +195,10 @@ func (m *Model) NextID() StepID {
 
 // Add adds the next step, or refuses it with [ErrInvalid] or [ErrOpen] and stays as it was.
 func (m *Model) Add(step Step) error {
-	for _, check := range []func(Step) error{m.checkID, m.checkForm, m.checkReferences, m.checkMemory, m.checkOrder} {
+	checks := []func(Step) error{
+		m.checkID, m.checkForm, m.checkReferences, m.checkCommandBuffers, m.checkPrograms, m.checkMemory, m.checkOrder,
+	}
+	for _, check := range checks {
 		if err := check(step); err != nil {
 			return fmt.Errorf("step %d (%.20q): %w", step.ID, step.Op, err)
 		}
@@ -229,6 +249,13 @@ func (m *Model) checkID(step Step) error {
 // cost is what a step counts towards [MostMoved].
 func (m *Model) cost(step Step) int {
 	const minRowCost = 16
+	if step.Op == EnqueueCommandBuffer {
+		total := 0
+		for _, command := range m.commandBuffers[step.Of].commands {
+			total += m.cost(command.step)
+		}
+		return total
+	}
 	if !ops[step.Op].moves {
 		return m.Object(step.To.Object).Bytes()
 	}
@@ -241,17 +268,25 @@ func (m *Model) checkMemory(step Step) error {
 		return invalid("its object has been released")
 	}
 	if step.Op != Release && (m.hasReleasedParent(step.From.Object) || m.hasReleasedParent(step.To.Object)) {
-		return open("no rule makes an image keep its parent alive")
+		return unspecified("no rule makes an image keep its parent alive")
 	}
 	if m.moved+m.cost(step) > MostMoved {
 		return errTooManyBytes
+	}
+	switch {
+	case step.Op == EnqueueCommandBuffer:
+		return m.checkRecordedMemory(step)
+	case step.Op == WritePipe && len(m.packets[step.To.Object])+step.Extent[0] > m.Object(step.To.Object).Bytes():
+		return unspecified("a pipe may hold more packets than were asked for")
+	case step.Into != 0 || step.Op == Update || step.Op == ReadPipe:
+		return nil // these read no bytes of an object now
 	}
 	read := step.From
 	if step.Op == MapRead || step.Op == MapWrite {
 		read = step.To
 	}
 	if read.Object != 0 && slices.Contains(m.Layout(step, read).gather(m.memory(read.Object).unset), 1) {
-		return open("it reads bytes that nothing has set")
+		return unspecified("it reads bytes that nothing has set")
 	}
 	return nil
 }
@@ -288,22 +323,30 @@ func (m *Model) store(id ObjectID, l Layout, packed []byte) {
 // apply changes the model's memory as the step does. A write through a mapping is applied at the map, because no
 // command can read that memory before the unmap.
 func (m *Model) apply(step Step) (r Result) {
+	if step.Into != 0 {
+		return m.record(step)
+	}
 	from, to, target := m.Layout(step, step.From), m.Layout(step, step.To), step.To.Object
 	switch step.Op {
 	case Read:
 		r.Give = bytes.Repeat([]byte{Blank}, to.End())
 		r.Want = slices.Clone(r.Give)
 		to.scatter(r.Want, m.load(step, step.From))
-	case Write:
+	case HostRead:
+		r.Want = m.load(step, step.From)
+	case Write, HostWrite:
 		r.Give = m.makeHostData(step, from.End())
 		m.store(target, to, from.gather(r.Give))
 	case Copy:
 		m.store(target, to, m.load(step, step.From))
 	case Kernel:
 		m.store(target, to, m.mixed(step))
+		if step.Using != 0 {
+			m.launches[lifecycle.ID(step.Using)] = step
+		}
 	case Fill:
-		r.Give = m.makeHostData(step, cmp.Or(texelSizes[m.Object(target).Format], step.Pattern))
-		m.store(target, to, bytes.Repeat(r.Give, to.Bytes()/len(r.Give)))
+		r.Give = m.makePattern(step)
+		m.fill(step, r.Give)
 	case MapRead:
 		r.Want = m.load(step, step.To)
 	case MapWrite:
@@ -316,13 +359,44 @@ func (m *Model) apply(step Step) (r Result) {
 		m.discard(target)
 	case Release, Free:
 		m.released[target] = true
+	case WritePipe:
+		m.packets[target] = append(m.packets[target], m.load(step, step.From)...)
+	case ReadPipe:
+		packets := m.packets[step.From.Object]
+		to.Width = min(to.Width, len(packets))
+		m.store(target, to, packets[:to.Width])
+		m.packets[step.From.Object] = packets[to.Width:]
+	case CreateCommandBuffer:
+		m.commandBuffers[step.ID] = new(commandBuffer)
+	case EnqueueCommandBuffer:
+		m.runCommandBuffer(step.Of)
+	case Update:
+		m.update(step)
+	case ProgramCall:
+		r.Call = m.call(step)
 	}
 	return r
 }
 
+func (m *Model) makePattern(fill Step) []byte {
+	return m.makeHostData(fill, cmp.Or(texelSizes[m.Object(fill.To.Object).Format], fill.Pattern))
+}
+
+func (m *Model) fill(step Step, pattern []byte) {
+	to := m.Layout(step, step.To)
+	m.store(step.To.Object, to, bytes.Repeat(pattern, to.Bytes()/len(pattern)))
+}
+
+// Packets is the number of packets that a pipe holds after the steps so far.
+func (m *Model) Packets(pipe ObjectID) int { return len(m.packets[pipe]) }
+
 // mixed returns what a Kernel step writes: [Mix] of each source byte.
 func (m *Model) mixed(step Step) []byte {
 	key := step.Key()
+	if step.Using != 0 {
+		kernel, _ := m.programs.Kernel(lifecycle.ID(step.Using))
+		key = byte(kernel.Argument) + kernel.Addend
+	}
 	for _, o := range []Object{m.Object(step.From.Object), m.Object(step.To.Object)} {
 		if o.Kind.IsImage() {
 			key += byte(o.Size[0] + 3*o.Size[1] + 7*o.Size[2])

@@ -112,15 +112,15 @@ func TestWhichSequencesHaveADefinedResult(t *testing.T) {
 		"a second unmap": {
 			[]Step{blocking(on(MapRead, buffer, first)), ofFirst(Unmap), ofFirst(Unmap)}, ErrInvalid,
 		},
-		"an unmap by another device": {[]Step{blocking(on(MapRead, buffer, peer)), ofFirst(Unmap)}, ErrOpen},
-		"a wait while held":          {[]Step{bare(Hold, first), blocking(read(first))}, ErrOpen},
-		"a release while held":       {[]Step{bare(Hold, first), on(Release, other, first)}, ErrOpen},
-		"a release while pending":    {[]Step{write(first), on(Release, buffer, first)}, nil},
-		"a use after release":        {[]Step{on(Release, buffer, first), read(first)}, ErrInvalid},
-		"a sub-buffer's orphanhood":  {[]Step{on(Release, buffer, first), on(Read, picture, first)}, nil},
-		"an image's orphanhood":      {[]Step{on(Release, high, first), on(Read, picture, first)}, ErrOpen},
-		"a free that races":          {[]Step{on(Write, shared, first), on(Free, shared, second)}, ErrOpen},
-		"a wait for a later step":    {[]Step{read(first, 2)}, ErrInvalid},
+		"an unmap by another device":    {[]Step{blocking(on(MapRead, buffer, peer)), ofFirst(Unmap)}, ErrOpen},
+		"a wait while held":             {[]Step{bare(Hold, first), blocking(read(first))}, ErrOpen},
+		"a release while held":          {[]Step{bare(Hold, first), on(Release, other, first)}, ErrOpen},
+		"a release while pending":       {[]Step{write(first), on(Release, buffer, first)}, nil},
+		"a use after release":           {[]Step{on(Release, buffer, first), read(first)}, ErrInvalid},
+		"a released buffer below":       {[]Step{on(Release, buffer, first), on(Read, picture, first)}, nil},
+		"a released parent of an image": {[]Step{on(Release, high, first), on(Read, picture, first)}, ErrOpen},
+		"a free that races":             {[]Step{on(Write, shared, first), on(Free, shared, second)}, ErrOpen},
+		"a wait for a later step":       {[]Step{read(first, 2)}, ErrInvalid},
 		"a copy between aliases": {
 			[]Step{{Op: Copy, From: Place{Object: low}, To: Place{Object: buffer, Origin: [3]int{32}}, Extent: run(8)}},
 			ErrOpen,
@@ -230,6 +230,6 @@ func ExampleModel_Races() {
 	read.After = m.Races(read)
 	fmt.Println(m.Add(read), bytes.Equal(m.Result(2).Want, m.Result(1).Give))
 	// Output:
-	// step 2 ("read"): the specification leaves the result open: it races with step 1
+	// step 2 ("read"): the specification leaves the result unspecified: it races with step 1
 	// <nil> true
 }

@@ -1,6 +1,6 @@
 // Package memory models what OpenCL's commands do to memory: bytes, the objects that alias them, and the order in which
 // commands happen. It says what each read must return, and refuses a sequence whose result the specification leaves
-// open.
+// unspecified. A sequence may also create programs and kernels, whose state is modelled by package lifecycle.
 //
 // A wait list can name only earlier steps, and no two commands that conflict may be unordered. So a [Sequence] has the
 // result that its steps would have one after another, whatever order a driver chooses.
@@ -29,6 +29,13 @@ const (
 	Image2D       Kind = "image_2d"
 	Image2DArray  Kind = "image_2d_array"
 	Image3D       Kind = "image_3d"
+
+	FineSVM   Kind = "fine_svm"   // fine-grained, from clSVMAlloc
+	SystemSVM Kind = "system_svm" // fine-grained, from the operating system
+	HostUSM   Kind = "host_usm"   // the three kinds of allocation of cl_intel_unified_shared_memory
+	DeviceUSM Kind = "device_usm"
+	SharedUSM Kind = "shared_usm"
+	Pipe      Kind = "pipe" // its size is its capacity, in packets of one byte
 )
 
 type kindTraits struct {
@@ -51,7 +58,25 @@ var kinds = map[Kind]kindTraits{
 	Image2D:       {dimensions: 2, image: true, parents: []Kind{"", Buffer, SubBuffer, Image2D}},
 	Image2DArray:  {dimensions: 3, image: true, parents: ownMemory},
 	Image3D:       {dimensions: 3, image: true, parents: ownMemory},
+	FineSVM:       {dimensions: 1, parents: ownMemory},
+	SystemSVM:     {dimensions: 1, parents: ownMemory},
+	HostUSM:       {dimensions: 1, parents: ownMemory},
+	DeviceUSM:     {dimensions: 1, parents: ownMemory},
+	SharedUSM:     {dimensions: 1, parents: ownMemory},
+	Pipe:          {dimensions: 1, parents: ownMemory},
 }
+
+// IsSVM tells whether the kind is shared virtual memory of any granularity.
+func (k Kind) IsSVM() bool { return k == SVM || k == FineSVM || k == SystemSVM }
+
+// IsUSM tells whether the kind is Intel's unified shared memory.
+func (k Kind) IsUSM() bool { return k == HostUSM || k == DeviceUSM || k == SharedUSM }
+
+// IsPointer tells whether the host has a pointer to such an object, and not a cl_mem.
+func (k Kind) IsPointer() bool { return k.IsSVM() || k.IsUSM() }
+
+// IsHostAccessible tells whether the host may read and write such an object without mapping it.
+func (k Kind) IsHostAccessible() bool { return k.IsPointer() && k != SVM && k != DeviceUSM }
 
 // IsImage tells whether the kind is an image, whose sizes are in texels. The sizes of other kinds are in bytes.
 func (k Kind) IsImage() bool { return kinds[k].image }
@@ -83,7 +108,7 @@ type Source string
 const (
 	Unset     Source = ""          // the driver's memory with any content, or the parent's
 	Copied    Source = "copied"    // CL_MEM_COPY_HOST_PTR
-	Used      Source = "used"      // CL_MEM_USE_HOST_PTR
+	Used      Source = "used"      // CL_MEM_USE_HOST_PTR: the object uses the host's memory as its own
 	Allocated Source = "allocated" // CL_MEM_ALLOC_HOST_PTR, with CL_MEM_COPY_HOST_PTR
 )
 
@@ -94,18 +119,18 @@ type Placement string
 const (
 	Aligned   Placement = ""          // at the start of a page
 	Unaligned Placement = "unaligned" // one byte or texel into a page
-	Fenced    Placement = "fenced"    // just before an inaccessible page
-	ReadOnly  Placement = "read_only" // as Fenced, and not writable
+	Fenced    Placement = "fenced"    // it ends just before a page that cannot be accessed (a guard page)
+	ReadOnly  Placement = "read_only" // it ends before a guard page too, and is not writable
 )
 
-// Maker is the call that creates an object.
+// Maker says which OpenCL function creates an object, if there are several that can.
 type Maker string
 
-// The makers.
+// The functions that create an object.
 const (
-	Usual          Maker = ""
-	WithProperties Maker = "with_properties" // of buffers and images
-	Legacy         Maker = "legacy"          // OpenCL 1.1's, of 2D and 3D images
+	Usual          Maker = ""                // such as clCreateBuffer or clCreateImage
+	WithProperties Maker = "with_properties" // clCreateBufferWithProperties or clCreateImageWithProperties
+	Legacy         Maker = "legacy"          // clCreateImage2D or clCreateImage3D, which OpenCL 1.2 deprecated
 )
 
 // ObjectID counts a sequence's objects from 1.
@@ -124,6 +149,11 @@ type Object struct {
 	Source    Source    `json:",omitzero"`
 	Placement Placement `json:",omitzero"` // of the source
 	Maker     Maker     `json:",omitzero"`
+
+	// Immutable is CL_MEM_IMMUTABLE_EXT. The objects that are created from this one inherit it.
+	Immutable bool `json:",omitzero"`
+	// Addressed is CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT. Kernels are given this buffer's device address, not its cl_mem.
+	Addressed bool `json:",omitzero"`
 }
 
 // Unit is the size in bytes of an image's texel. It is 1 for any other object.
@@ -193,12 +223,16 @@ func (o Object) checkSource() error {
 	switch {
 	case !slices.Contains([]Source{Unset, Copied, Used, Allocated}, o.Source):
 		return invalid("there is no source %q", o.Source)
-	case o.Source != Unset && (o.Parent != 0 || o.Kind == SVM):
+	case o.Source != Unset && (o.Parent != 0 || o.Kind.IsPointer() || o.Kind == Pipe):
 		return invalid("it cannot have a source")
+	case o.Immutable && (o.Source == Unset || o.Kind == Tensor):
+		return invalid("only a buffer or an image with a source can be immutable")
+	case o.Addressed && (o.Kind != Buffer || o.Maker != Usual):
+		return invalid("only a buffer has a device address, and the call that creates it is fixed")
 	case o.Source == Unset && o.Placement != Aligned:
 		return invalid("it has no host memory to place")
 	case o.Source == Used && o.Kind.IsImage() && o.Placement != Aligned:
-		return open("the memory that an image uses must have the device's alignment")
+		return unspecified("the memory that an image uses must have the device's alignment")
 	}
 	return o.Placement.check(o.Source == Used)
 }

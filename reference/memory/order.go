@@ -4,15 +4,15 @@ import "slices"
 
 // This file tracks which steps of a sequence happen before which, and refuses a step that could race with another. A
 // step is a command, or something that the host does. A hold is a step that makes a user event, and a Set step
-// completes that event. open(...) is the error for a result that the specification leaves open.
+// completes that event.
 
-// set is a set of steps, by their positions.
-type set [MostSteps / 64]uint64
+// stepSet is a set of steps, by their positions.
+type stepSet [MostSteps / 64]uint64
 
-func (s *set) add(position int)      { s[position/64] |= 1 << (position % 64) }
-func (s *set) has(position int) bool { return s[position/64]>>(position%64)&1 != 0 }
+func (s *stepSet) add(position int)      { s[position/64] |= 1 << (position % 64) }
+func (s *stepSet) has(position int) bool { return s[position/64]>>(position%64)&1 != 0 }
 
-func (s *set) join(other set) {
+func (s *stepSet) join(other stepSet) {
 	for i := range s {
 		s[i] |= other[i]
 	}
@@ -26,19 +26,21 @@ type access struct {
 
 // stepRecord is what the model keeps of a step.
 type stepRecord struct {
-	happensBefore set // the step itself, and all that happen before it
+	happensBefore stepSet // the step itself, and all that happen before it
 	accesses      []access
-	pending       bool // it is a map that has not been unmapped, or a hold that has not been set
+	// pending is set while a later step may act on this one: unmap it, set its user event, wait for its semaphore, or
+	// use its command-buffer.
+	pending bool
 }
 
 // queueState is the state of a queue.
 type queueState struct {
-	all          set // its commands, and all that happen before them
-	nextWaitsFor set // the steps that the queue's next command happens after
+	all          stepSet // its commands, and all that happen before them
+	nextWaitsFor stepSet // the steps that the queue's next command happens after
 }
 
 // before gives the steps that a command happens after.
-func (m *Model) before(step Step) set {
+func (m *Model) before(step Step) stepSet {
 	q := m.queueStates[step.Queue]
 	earlier := m.ended
 	earlier.join(q.nextWaitsFor)
@@ -46,10 +48,13 @@ func (m *Model) before(step Step) set {
 		earlier.join(q.all)
 	}
 	earlier.join(m.awaited(step))
+	if step.Op == WaitSemaphore {
+		earlier.join(m.records[m.positions[step.Of]].happensBefore)
+	}
 	return earlier
 }
 
-func (m *Model) awaited(step Step) (all set) {
+func (m *Model) awaited(step Step) (all stepSet) {
 	for _, id := range step.After {
 		all.join(m.records[m.positions[id]].happensBefore)
 	}
@@ -60,12 +65,19 @@ func (m *Model) accesses(step Step) (all []access) {
 	if step.Op == Unmap {
 		return m.records[m.positions[step.Of]].accesses
 	}
+	if step.Op == EnqueueCommandBuffer {
+		for _, command := range m.commandBuffers[step.Of].commands {
+			all = append(all, m.accesses(command.step)...)
+		}
+		return all
+	}
 	if step.From.Object != 0 {
-		all = append(all, access{object: step.From.Object})
+		// A read removes packets from a pipe. And a device need not allow access while the host reads the same memory.
+		all = append(all, access{step.From.Object, step.Op == ReadPipe || step.Op == HostRead})
 	}
 	if step.To.Object != 0 {
 		// No rule lets two maps of one SVM allocation overlap, even to read.
-		writes := ops[step.Op].writes || m.Object(step.To.Object).Kind == SVM
+		writes := ops[step.Op].writes || m.Object(step.To.Object).Kind.IsSVM()
 		all = append(all, access{step.To.Object, writes})
 	}
 	return all
@@ -88,14 +100,48 @@ func (m *Model) Races(step Step) (ids []StepID) {
 	if !step.Op.IsCommand() || m.checkReferences(step) != nil {
 		return nil
 	}
+	if step.Into != 0 {
+		return m.recordedRaces(step)
+	}
 	ordered, accesses := m.before(step), m.accesses(step)
 	for position := len(m.records) - 1; position >= 0; position-- {
-		if other := &m.records[position]; !ordered.has(position) && m.conflict(accesses, other.accesses) {
-			ids = append(ids, m.Steps[position].ID)
+		other, earlier := &m.records[position], &m.Steps[position]
+		sameBuffer := step.Op == EnqueueCommandBuffer && earlier.Op == step.Op && earlier.Of == step.Of
+		if !ordered.has(position) && (sameBuffer || m.conflict(accesses, other.accesses)) {
+			ids = append(ids, earlier.ID)
 			ordered.join(other.happensBefore)
 		}
 	}
 	return ids
+}
+
+// Unfinished lists the commands that the host must wait for before it makes a step, and has not waited for yet.
+func (m *Model) Unfinished(step Step) []StepID {
+	if m.checkReferences(step) != nil {
+		return nil
+	}
+	return m.commands(func(position int) bool { return !m.ended.has(position) && m.mustHaveEnded(position, step) })
+}
+
+// mustHaveEnded tells whether the command at a position must be complete before the host makes a step.
+func (m *Model) mustHaveEnded(position int, step Step) bool {
+	earlier, uses := m.Steps[position], m.records[position].accesses
+	id := max(step.From.Object, step.To.Object)
+	root, _ := m.Root(id)
+	switch step.Op {
+	case HostRead, HostWrite:
+		// A device without concurrent access may own all shared allocations while it runs any command.
+		return m.Object(id).Kind == SharedUSM || m.conflict(m.accesses(step), uses)
+	case Release:
+		// A command does not keep memory alive if it has only the address.
+		byAddress := m.Object(id).Kind.IsUSM() || m.Object(root).Addressed
+		return byAddress && m.conflict([]access{{root, true}}, uses)
+	case EnqueueCommandBuffer, Update:
+		return m.blocksCommandBuffer(earlier, step)
+	case ProgramCall:
+		return m.blocksBuild(earlier, step.Call)
+	}
+	return false
 }
 
 // HasEnded tells whether the host knows that a command is complete.
@@ -111,7 +157,7 @@ func (m *Model) Pending() (maps, holds []StepID) {
 		case !m.records[position].pending:
 		case step.Op == Hold:
 			holds = append(holds, step.ID)
-		default:
+		case step.Op.Maps():
 			maps = append(maps, step.ID)
 		}
 	}
@@ -131,19 +177,38 @@ func (m *Model) checkReferences(step Step) error {
 		return invalid("there is no queue %d", step.Queue)
 	}
 	for _, id := range step.After {
-		if op := m.Step(id).Op; !op.IsCommand() && op != Hold {
-			return invalid("there is no earlier step %d that has an event", id)
+		if other := m.Step(id); !other.Op.IsCommand() && other.Op != Hold || other.Into != step.Into {
+			return invalid("there is no earlier step %d that has an event, or a sync-point in its command-buffer", id)
 		}
+	}
+	if step.Into != 0 && !m.isPending(step.Into, CreateCommandBuffer) {
+		return invalid("there is no command-buffer %d", step.Into)
 	}
 	if !ops[step.Op].of {
 		return nil
 	}
-	op := m.Step(step.Of).Op
-	kindFits := step.Op == Unmap && op.Maps() || step.Op == Set && op == Hold
-	if !kindFits || !m.records[m.positions[step.Of]].pending {
+	var fits bool
+	switch other := m.Step(step.Of); step.Op {
+	case Unmap:
+		fits = m.isPending(step.Of, MapRead, MapWrite, MapInvalidate)
+	case Set:
+		fits = m.isPending(step.Of, Hold)
+	case WaitSemaphore:
+		fits = m.isPending(step.Of, Signal)
+	case Update:
+		fits = other.Op == Kernel && m.isPending(other.Into, CreateCommandBuffer)
+	default:
+		fits = m.isPending(step.Of, CreateCommandBuffer)
+	}
+	if !fits {
 		return invalid("step %d is not pending, or is of another kind", step.Of)
 	}
 	return nil
+}
+
+// isPending tells whether a step has one of the operations, and may still be acted on.
+func (m *Model) isPending(id StepID, ops ...Op) bool {
+	return slices.Contains(ops, m.Step(id).Op) && m.records[m.positions[id]].pending
 }
 
 func (m *Model) checkOrder(step Step) error {
@@ -151,25 +216,33 @@ func (m *Model) checkOrder(step Step) error {
 	mayStillRun := func(id StepID) bool { return !m.HasEnded(id) }
 	switch {
 	case len(holds) > 0 && (step.Blocking || step.Op == Finish || step.Op == Wait):
-		return open("the host waits while a user event is unset, and a driver need not make progress")
-	case len(holds) > 0 && step.Op == Release:
-		return open("an object is released while a user event is unset")
+		return unspecified("the host waits while a user event is unset, and a driver need not make progress")
+	case len(holds) > 0 && (step.Op == Signal || step.Op == WaitSemaphore):
+		return unspecified("the call for a semaphore may block, and a user event is unset")
+	case len(holds) > 0 && (step.Op == Release || step.Op == ReleaseCommandBuffer || step.Call.Op.Releases()):
+		return unspecified("an object is released while a user event is unset")
 	case step.Op == Unmap && slices.ContainsFunc(m.mapsAtSameAddress(step.Of), mayStillRun):
-		return open("the host uses a mapping before it knows that the map has ended")
+		return unspecified("the host uses a mapping before it knows that the map has ended")
 	case step.Op == Unmap && m.Queues[step.Queue].OnPeer != m.Queues[m.Step(step.Of).Queue].OnPeer:
-		return open("one device unmaps what another has mapped")
+		return unspecified("one device unmaps what another has mapped")
 	}
-	uses := m.accesses(step)
+	if unfinished := m.Unfinished(step); unfinished != nil {
+		return unspecified("the host does not know that step %d has ended", unfinished[0])
+	}
+	var uses []access
+	if step.Into == 0 && step.Op != Update {
+		uses = m.accesses(step)
+	}
 	if step.Op == Release {
 		uses[0].writes = true
 	}
 	for _, id := range maps {
 		if id != step.Of && m.conflict(uses, m.records[m.positions[id]].accesses) {
-			return open("step %d has its memory mapped", id)
+			return unspecified("step %d has its memory mapped", id)
 		}
 	}
 	if races := m.Races(step); races != nil {
-		return open("it races with step %d", races[0])
+		return unspecified("it races with step %d", races[0])
 	}
 	return nil
 }
@@ -177,24 +250,27 @@ func (m *Model) checkOrder(step Step) error {
 // order records which steps happen before a new step, and what the host knows after it.
 func (m *Model) order(step Step, result *Result) {
 	position := len(m.records)
-	t := stepRecord{pending: step.Op.Maps() || step.Op == Hold}
-	if step.Op.IsCommand() {
-		t.happensBefore, t.accesses = m.before(step), m.accesses(step)
+	record := stepRecord{pending: step.Op.Maps() || slices.Contains([]Op{Hold, Signal, CreateCommandBuffer}, step.Op)}
+	if step.IsEnqueued() {
+		record.happensBefore, record.accesses = m.before(step), m.accesses(step)
 	}
-	t.happensBefore.add(position)
+	record.happensBefore.add(position)
 	if step.Op == Unmap {
 		result.Twins = m.mapsAtSameAddress(step.Of)
 	}
-	if step.Of != 0 {
+	if step.Op == Signal || step.Op == WaitSemaphore {
+		result.Semaphore = m.chooseSemaphore(step, record.happensBefore)
+	}
+	if step.Of != 0 && step.Op != EnqueueCommandBuffer {
 		m.records[m.positions[step.Of]].pending = false
 	}
-	m.positions[step.ID], m.records, m.Steps = position, append(m.records, t), append(m.Steps, step)
+	m.positions[step.ID], m.records, m.Steps = position, append(m.records, record), append(m.Steps, step)
 
 	q := &m.queueStates[step.Queue]
-	if step.Op.IsCommand() {
-		q.all.join(t.happensBefore)
+	if step.IsEnqueued() {
+		q.all.join(record.happensBefore)
 		if step.Op == Barrier || !m.Queues[step.Queue].OutOfOrder {
-			q.nextWaitsFor = t.happensBefore
+			q.nextWaitsFor = record.happensBefore
 		}
 	}
 	switch {
@@ -203,16 +279,34 @@ func (m *Model) order(step Step, result *Result) {
 	case step.Op == Wait:
 		result.Ended = m.markEnded(m.awaited(step))
 	case step.Blocking && step.Op != Write: // in OpenCL 1.2 a write may return as soon as it has taken the data
-		result.Ended = m.markEnded(t.happensBefore)
+		result.Ended = m.markEnded(record.happensBefore)
 	case step.Op == Set:
 		hold := m.positions[step.Of]
 		result.Held = m.commands(func(position int) bool { return m.records[position].happensBefore.has(hold) })
 	}
 }
 
+// chooseSemaphore gives the number of the semaphore that the next step signals or waits for. A semaphore is signalled
+// again only by a step that happens after its latest wait.
+func (m *Model) chooseSemaphore(step Step, happensBefore stepSet) int {
+	var number int
+	if step.Op == WaitSemaphore {
+		number = m.Result(step.Of).Semaphore
+	} else {
+		number = slices.IndexFunc(m.semaphores, func(lastUse int) bool {
+			return m.Steps[lastUse].Op == WaitSemaphore && happensBefore.has(lastUse)
+		})
+	}
+	if number < 0 {
+		number, m.semaphores = len(m.semaphores), append(m.semaphores, 0)
+	}
+	m.semaphores[number] = len(m.Steps)
+	return number
+}
+
 // markEnded records that the host knows these steps to be complete. It returns the commands that were not known
 // to be complete before.
-func (m *Model) markEnded(ended set) []StepID {
+func (m *Model) markEnded(ended stepSet) []StepID {
 	newlyEnded := m.commands(func(position int) bool { return ended.has(position) && !m.ended.has(position) })
 	m.ended.join(ended)
 	return newlyEnded
@@ -220,7 +314,7 @@ func (m *Model) markEnded(ended set) []StepID {
 
 func (m *Model) commands(keep func(position int) bool) (ids []StepID) {
 	for position := range m.Steps {
-		if keep(position) && m.Steps[position].Op.IsCommand() {
+		if keep(position) && m.Steps[position].IsEnqueued() {
 			ids = append(ids, m.Steps[position].ID)
 		}
 	}

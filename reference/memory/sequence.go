@@ -1,30 +1,35 @@
 package memory
 
 import (
-	"errors"
 	"fmt"
+
+	"clconform/reference/lifecycle"
 )
 
-// The limits of a sequence.
+// The limits of a sequence. Each is the maximum number of the things in its name.
 const (
 	MostQueues  = 8
 	MostObjects = 32
 	MostSteps   = 1024
-	MostBytes   = 4 << 20  // of an object, or of a step's host memory
-	MostMoved   = 64 << 20 // bytes in all objects and steps, with each row counted as at least 16
+	MostBytes   = 4 << 20 // of an object, or of a step's host memory
+	// MostMoved is the maximum of the bytes in all objects plus the bytes that all steps transfer. Each row of a
+	// transfer counts as at least 16 bytes.
+	MostMoved = 64 << 20
 )
 
 // The two reasons to refuse a sequence.
 var (
-	ErrInvalid = errors.New("invalid")
-	ErrOpen    = errors.New("the specification leaves the result open")
+	// ErrInvalid is for a sequence that is malformed, or that makes an illegal call.
+	ErrInvalid = lifecycle.ErrInvalid
+	// ErrOpen is for a sequence whose result the specification leaves unspecified, so that correct drivers may differ.
+	ErrOpen = lifecycle.ErrUnspecified
 )
 
 func invalid(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
 }
 
-func open(format string, args ...any) error {
+func unspecified(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrOpen, fmt.Sprintf(format, args...))
 }
 
@@ -96,17 +101,38 @@ const (
 	Free          Op = "free"    // of SVM
 	Marker        Op = "marker"
 	Barrier       Op = "barrier"
+
+	// WritePipe is a kernel that appends the bytes of From to the pipe To, one byte in each packet.
+	WritePipe Op = "write_pipe"
+	// ReadPipe is a kernel that moves packets from the pipe From to To, until it has enough or the pipe is empty.
+	ReadPipe Op = "read_pipe"
+
+	Signal        Op = "signal"         // signals a binary semaphore
+	WaitSemaphore Op = "wait_semaphore" // waits for the semaphore of the Signal in Of
+
+	EnqueueCommandBuffer Op = "enqueue_command_buffer" // the one in Of; it is finalized first, if it is not yet
 )
 
 // What the host does itself.
 const (
 	Flush   Op = "flush"
 	Finish  Op = "finish"
-	Wait    Op = "wait"  // for the steps in After
-	Hold    Op = "hold"  // makes a user event, which later steps may wait for
-	Set     Op = "set"   // completes the user event of a Hold
-	Pause   Op = "pause" // flushes every queue and sleeps, so that a faulty driver can start a command early
-	Release Op = "release"
+	Wait    Op = "wait"    // for the steps in After
+	Hold    Op = "hold"    // makes a user event, which later steps may wait for
+	Set     Op = "set"     // completes the user event of a Hold
+	Pause   Op = "pause"   // flushes every queue and sleeps, so that a faulty driver can start a command early
+	Release Op = "release" // releases a memory object, or frees USM
+
+	HostRead  Op = "host_read"  // reads From through its pointer, with no command
+	HostWrite Op = "host_write" // writes To through its pointer, with no command
+
+	CreateCommandBuffer  Op = "command_buffer" // for the step's queue
+	ReleaseCommandBuffer Op = "release_command_buffer"
+	// Update changes the recorded Kernel step in Of. If it has From and To, it replaces all the arguments, with its own
+	// key too. It replaces the global size if it has an Extent, and the global offset if it has a GlobalOffset.
+	Update Op = "update"
+
+	ProgramCall Op = "program" // makes the step's Call on a program, a kernel or the context
 )
 
 type opTraits struct {
@@ -142,9 +168,22 @@ var ops = map[Op]opTraits{
 	Pause:         {},
 	Set:           {of: true},
 	Release:       {to: true},
+
+	WritePipe:     {command: true, moves: true, from: true, to: true, writes: true},
+	ReadPipe:      {command: true, moves: true, from: true, to: true, writes: true},
+	Signal:        {command: true},
+	WaitSemaphore: {command: true, of: true},
+	HostRead:      {moves: true, from: true},
+	HostWrite:     {moves: true, to: true, writes: true},
+	ProgramCall:   {},
+
+	CreateCommandBuffer:  {},
+	EnqueueCommandBuffer: {command: true, of: true},
+	ReleaseCommandBuffer: {of: true},
+	Update:               {of: true},
 }
 
-// IsCommand tells whether the step goes into a queue.
+// IsCommand tells whether the step goes into a queue or a command-buffer.
 func (op Op) IsCommand() bool { return ops[op].command }
 
 // CanBlock tells whether the command has a blocking form.
@@ -166,13 +205,29 @@ type Step struct {
 	Extent   [3]int `json:",omitzero"` // in texels if a side is an image, else in bytes
 	Rect     bool   `json:",omitzero"` // the rectangular form of a buffer's read, write or copy
 	Pattern  int    `json:",omitzero"` // the size of a fill's pattern, unless it fills an image
-	Of       StepID `json:",omitzero"` // the map that an Unmap ends, or the Hold that a Set completes
+	Of       StepID `json:",omitzero"` // the earlier step that it acts on, such as the map that an Unmap ends
 
 	Placement Placement `json:",omitzero"` // of a read's or write's host memory
 	Blocking  bool      `json:",omitzero"`
 	Event     bool      `json:",omitzero"` // the command has an event even if no step waits for it
-	After     []StepID  `json:",omitzero"` // the wait list
+	After     []StepID  `json:",omitzero"` // the wait list: events, or sync-points if the command is recorded
+
+	// Into is a CreateCommandBuffer step. If it is set, the command is recorded there, and is not enqueued.
+	Into         StepID `json:",omitzero"`
+	Mutable      bool   `json:",omitzero"` // the new command-buffer can be updated
+	Reuse        Reuse  `json:",omitzero"` // of the new command-buffer
+	GlobalOffset int    `json:",omitzero"` // of an Update; it is added to the origins of both From and To
+
+	// Indirect gives a Kernel step the addresses of its objects as integers, and names them with clSetKernelExecInfo.
+	Indirect bool `json:",omitzero"`
+	// Using is the ProgramCall step that made the kernel object which a Kernel step launches. The key is then that
+	// kernel's argument plus its addend. If Using is 0, the step launches a kernel that is not part of the sequence.
+	Using StepID         `json:",omitzero"`
+	Call  lifecycle.Call `json:",omitzero"` // of a ProgramCall; the IDs in it are those of steps
 }
+
+// IsEnqueued tells whether the step is a command that goes into a queue, and not into a command-buffer.
+func (s Step) IsEnqueued() bool { return s.Op.IsCommand() && s.Into == 0 }
 
 // Place is one side of a transfer. With no object it is host memory, which ends with the last byte that is moved.
 type Place struct {
