@@ -92,6 +92,7 @@ func TestEveryCommandInAFindingReproducesItsSequence(t *testing.T) {
 	campaign := func(status int, without string, args ...string) string {
 		const races = "barrier,marker,release" // PoCL's faults with these are intermittent
 		command := []string{"fuzz", "--target", "commands", "--programs", "48", "--without", races + without}
+		command = append(command, "--generator", "1")
 		return u.clconform(status, append(command, args...)...)
 	}
 	out := campaign(1, "", "-j", "1", "--out", "found")

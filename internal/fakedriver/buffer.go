@@ -67,6 +67,7 @@ var bufferHandlers = []handler{
 		copy(memoryOf(c.ImageSlicePitch), number(rowPitch*region[1]))
 		expose(c.Call, make([]byte, rowPitch*region[1]*region[2]))
 	}),
+	handle(func(_ *Driver, c prototype.DeviceMemAllocINTEL) { expose(c.Call, make([]byte, c.Size.Value)) }),
 	handle(func(_ *Driver, c prototype.SVMAlloc) { expose(c.Call, make([]byte, c.Size.Value)) }),
 }
 

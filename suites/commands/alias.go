@@ -16,6 +16,9 @@ type aliasChain struct {
 	name  string
 	kinds []memory.Kind
 	twice bool // the test uses two objects of the last kind, instead of the root and the last
+
+	addressed bool // the root is a buffer with a device address
+	recorded  bool // the write goes through a command-buffer, and the read may too
 }
 
 func (s aliasChain) String() string { return s.name }
@@ -38,7 +41,7 @@ var aliasChains = []aliasChain{
 // make creates the objects of the chain, starting with the root.
 func (s aliasChain) make(c *sequences.Composer, source memory.Source) []memory.ObjectID {
 	root := c.Shape(s.kinds[0], c.ParentSize())
-	root.Source = source
+	root.Source, root.Addressed = source, s.addressed
 	if root.Kind.IsImage() && len(s.kinds) > 1 {
 		root.Format = memory.Unorm8
 	}
@@ -73,6 +76,13 @@ func (s aliasChain) exampleObjects() (lower, upper memory.Object) {
 	return lower, upper
 }
 
+func (s aliasChain) ways(o memory.Object) []sequences.Way {
+	if s.recorded {
+		return sequences.Suitable(o, sequences.Ways, sequences.RecordedWays)
+	}
+	return sequences.WaysTo(o)
+}
+
 // devices says whether the device under test, or a second device in its context, reads what was written.
 type devices string
 
@@ -95,22 +105,26 @@ type aliasing struct {
 
 var writers = []named[bool]{{"lower", false}, {"upper", true}}
 
+func aliasings(chains []aliasChain, readers ...devices) harness.Params[aliasing] {
+	return harness.Combine(func(p *aliasing) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.chain, chains...),
+			harness.Vary("writer", &p.upperWrites, writers...),
+			harness.Vary("primed", &p.primed, false, true),
+			harness.Vary("devices", &p.devices, readers...),
+			// CL_MEM_COPY_HOST_PTR and CL_MEM_USE_HOST_PTR.
+			harness.Vary("source", &p.source, sources[1:3]...),
+		}
+	})
+}
+
 // aliases checks that a write through one object is visible through another that shares its memory. It combines every
 // way to write with every way to read.
 var aliases = harness.Test[aliasing]{
 	Name: "commands/alias",
 	Rule: harness.API("Memory Model: Memory Objects"),
 	// QuickAlso adds cases to the quick profile.
-	Params: harness.Combine(func(p *aliasing) harness.Fields {
-		return harness.Fields{
-			harness.Vary("", &p.chain, aliasChains...),
-			harness.Vary("writer", &p.upperWrites, writers...),
-			harness.Vary("primed", &p.primed, false, true),
-			harness.Vary("devices", &p.devices, oneDevice, twoDevices, migrating),
-			// CL_MEM_COPY_HOST_PTR and CL_MEM_USE_HOST_PTR.
-			harness.Vary("source", &p.source, sources[1:3]...),
-		}
-	}).QuickAlso(func(p aliasing) bool {
+	Params: aliasings(aliasChains, oneDevice, twoDevices, migrating).QuickAlso(func(p aliasing) bool {
 		return p.primed && p.devices == oneDevice && p.source.value == memory.Copied
 	}),
 	Subcases: harness.Combine(func(p *aliasing) harness.Fields {
@@ -119,10 +133,12 @@ var aliases = harness.Test[aliasing]{
 			writer, reader = reader, writer
 		}
 		return harness.Fields{
-			harness.Vary("", &p.write, sequences.WaysTo(writer)...),
-			harness.Vary("", &p.read, sequences.WaysTo(reader)...),
+			harness.Vary("", &p.write, p.chain.ways(writer)...),
+			harness.Vary("", &p.read, p.chain.ways(reader)...),
 		}
-	}).Where(func(p aliasing) bool { return p.write.Writes && !p.read.Writes }),
+	}).Where(func(p aliasing) bool {
+		return p.write.Writes && !p.read.Writes && p.write.Recorded == p.chain.recorded
+	}),
 	Covers: func(p aliasing) []string {
 		if p.chain.kinds[0] == memory.Buffer && p.chain.top() == memory.Image2D {
 			return []string{"cl_khr_image2d_from_buffer"}

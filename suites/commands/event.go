@@ -117,6 +117,16 @@ type callback struct {
 
 var statuses = []named[cl.Execution]{{"submitted", cl.Submitted}, {"running", cl.Running}, {"complete", cl.Complete}}
 
+func callbacksOn(commands []named[action]) harness.Params[callback] {
+	return harness.Combine(func(p *callback) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.action, commands...),
+			harness.Vary("status", &p.status, statuses...),
+			harness.Vary("set", &p.late, named[bool]{"before", false}, named[bool]{"after", true}),
+		}
+	})
+}
+
 // callbacks sets two callbacks on a command, either while it waits for a user event or after it has completed. Each
 // must be called once, and not early.
 var callbacks = harness.Test[callback]{
@@ -124,13 +134,9 @@ var callbacks = harness.Test[callback]{
 	Rule: eventRule,
 	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
 	// QuickAlso adds cases to the quick profile.
-	Params: harness.Combine(func(p *callback) harness.Fields {
-		return harness.Fields{
-			harness.Vary("", &p.action, actions...),
-			harness.Vary("status", &p.status, statuses...),
-			harness.Vary("set", &p.late, named[bool]{"before", false}, named[bool]{"after", true}),
-		}
-	}).QuickSingles().QuickAlso(func(p callback) bool { return p.action.value.command == cl.CommandNDRangeKernel }),
+	Params: callbacksOn(actions).QuickSingles().QuickAlso(func(p callback) bool {
+		return p.action.value.command == cl.CommandNDRangeKernel
+	}),
 	Needs: func(p callback) []harness.Need {
 		if p.status.value == cl.Complete {
 			return nil

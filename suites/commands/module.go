@@ -74,7 +74,7 @@ func (c constant) other(i int) (given []byte, stored uint64) {
 	return cl.Bytes([]uint64{stored})[:c.scalar.Size()], stored
 }
 
-var constants = harness.Test[constant]{
+var specConstants = harness.Test[constant]{
 	Name:   "commands/build/constant",
 	Rule:   constantRule,
 	Params: harness.Each("type", constantTypes...),

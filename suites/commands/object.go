@@ -116,19 +116,23 @@ func (p hostTransfer) isDefined() bool {
 	return isTransfer && p.way.Suits(o.Kind, o.Format)
 }
 
+func hostTransfers(kinds []memory.Kind) harness.Params[hostTransfer] {
+	return harness.Combine(func(p *hostTransfer) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.kind, kinds...),
+			harness.Vary("", &p.way, sequences.Ways...),
+			harness.Vary("host", &p.placement, placements...),
+			harness.Vary("blocking", &p.blocking, false, true),
+		}
+	}).Where(hostTransfer.isDefined)
+}
+
 // hostMemory reads and writes with difficult host memory: unaligned, read-only, or ending at an inaccessible page.
 var hostMemory = harness.Test[hostTransfer]{
 	Name: "commands/host",
 	Rule: harness.API("Memory Objects"),
 	// QuickAlso adds cases to the quick profile.
-	Params: harness.Combine(func(p *hostTransfer) harness.Fields {
-		return harness.Fields{
-			harness.Vary("", &p.kind, rootKinds...),
-			harness.Vary("", &p.way, sequences.Ways...),
-			harness.Vary("host", &p.placement, placements...),
-			harness.Vary("blocking", &p.blocking, false, true),
-		}
-	}).Where(hostTransfer.isDefined).QuickAlso(func(p hostTransfer) bool {
+	Params: hostTransfers(rootKinds).QuickAlso(func(p hostTransfer) bool {
 		return p.placement.value == memory.ReadOnly
 	}),
 	Subcases: harness.Combine(func(p *hostTransfer) harness.Fields {

@@ -24,7 +24,7 @@ type orderingMethod struct {
 	join func(c *sequences.Composer, first memory.StepID) []memory.StepID
 }
 
-func (b orderingMethod) String() string { return b.name }
+func (m orderingMethod) String() string { return m.name }
 
 var (
 	inOrder    = []memory.Queue{{}}
@@ -107,18 +107,23 @@ type ordering struct {
 
 func (p *ordering) ways() []sequences.Way { return sequences.WaysTo(exampleObject(p.kind)) }
 
+func orderings(methods []orderingMethod) harness.Params[ordering] {
+	return harness.Combine(func(p *ordering) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.method, methods...),
+			harness.Vary("", &p.kind, commandKinds...),
+			harness.Expand("first", &p.first, p.ways),
+		}
+	})
+}
+
 // ordered checks that two commands on the same bytes run in the required order. At least one of them writes, so a wrong
 // order changes the data.
 var ordered = harness.Test[ordering]{
 	Name: "commands/order",
 	Rule: harness.API("Execution Model"),
-	Params: harness.Combine(func(p *ordering) harness.Fields {
-		return harness.Fields{
-			harness.Vary("", &p.method, orderingMethods...),
-			harness.Vary("", &p.kind, commandKinds...),
-			harness.Expand("first", &p.first, p.ways),
-		}
-	}).QuickSingles().QuickAlso(ordering.isCommon),
+	// The quick profile has one case for each value of each parameter, and those for which isCommon is true.
+	Params: orderings(orderingMethods).QuickSingles().QuickAlso(ordering.isCommon),
 	Subcases: harness.Combine(func(p *ordering) harness.Fields {
 		return harness.Fields{harness.Expand("", &p.second, p.ways)}
 	}).Where(func(p ordering) bool { return p.first.Writes || p.second.Writes }),
@@ -154,14 +159,19 @@ func (p ordering) compose(c *sequences.Composer) *sequences.Composer {
 		first.Blocking = true
 		first = memory.Step{Op: memory.Unmap, Of: c.Do(first)}
 	}
-	if p.method.held {
+	p.method.add(c, first, second)
+	return c
+}
+
+// add adds two commands, and the steps that order them.
+func (m orderingMethod) add(c *sequences.Composer, first, second memory.Step) {
+	if m.held {
 		first.After = []memory.StepID{c.Do(memory.Step{Op: memory.Hold})}
 		second.Event = true
 	}
-	second.Queue, second.After = len(c.Queues)-1, p.method.join(c, c.Do(first))
+	second.Queue, second.After = len(c.Queues)-1, m.join(c, c.Do(first))
 	c.Do(second)
-	if p.method.held {
+	if m.held {
 		c.Do(memory.Step{Op: memory.Pause})
 	}
-	return c
 }

@@ -1,8 +1,11 @@
 package commands
 
 import (
+	"slices"
+
 	"clconform/harness"
 	"clconform/internal/fuzz"
+	"clconform/reference/memory"
 	"clconform/suites/internal/sequences"
 )
 
@@ -22,12 +25,56 @@ var random = harness.Test[int]{
 	Rule: harness.API("Execution Model"),
 	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: harness.Each("batch", fuzz.BatchNumbers(batches)...).QuickAmong(func(batch int) bool { return batch < 2 }),
-	Run: func(t *harness.T, batch int) {
-		first := (t.Settings().Seed*batches + uint64(batch)) * batchSize // `fuzz` can replay each by its seed
-		seeds := fuzz.Batch{Generator: 1, First: first, Count: batchSize, Mode: t.Settings().Build}
-		sequences.Target{}.CheckSeeds(t, seeds)
-		if t.Failed() {
-			t.Spoil() // use a new process: the fault may have overwritten other memory
+	Run:    func(t *harness.T, batch int) { checkRandom(t, batch, fuzz.Batch{Generator: 1, Count: batchSize}) },
+}
+
+// checkRandom runs the sequences of the batch with this number. `fuzz` can replay each by its seed.
+func checkRandom(t *harness.T, number int, batch fuzz.Batch) {
+	batch.First, batch.Mode = (t.Settings().Seed*batches+uint64(number))*batchSize, t.Settings().Build
+	sequences.Target{}.CheckSeeds(t, batch)
+	if t.Failed() {
+		t.Spoil() // use a new process: the fault may have overwritten other memory
+	}
+}
+
+// randomFocus is the part of generator 2 that a batch of random sequences uses.
+type randomFocus struct {
+	programs  bool // every sequence has calls on programs, and none of the other optional features
+	sequences int  // in a batch
+}
+
+// without lists the features of generator 2 that the batch leaves out.
+func (f randomFocus) without() []string {
+	return slices.DeleteFunc(sequences.Themes(), func(theme string) bool {
+		return (theme == string(memory.ProgramCall)) == f.programs
+	})
+}
+
+type optionalBatch struct {
+	focus named[randomFocus]
+	batch int
+}
+
+// randomOptional is like random, with version 2 of the generator. That adds optional features, such as command-buffers,
+// and calls on programs and kernels.
+var randomOptional = harness.Test[optionalBatch]{
+	Name: "commands/random/generator2",
+	Rule: harness.API("Execution Model"),
+	// QuickOnly lists the cases of the quick profile.
+	Params: harness.Combine(func(p *optionalBatch) harness.Fields {
+		return harness.Fields{
+			harness.Vary("", &p.focus, []named[randomFocus]{
+				{"objects", randomFocus{sequences: 8}},
+				{"programs", randomFocus{programs: true, sequences: 2}},
+			}...),
+			harness.Vary("batch", &p.batch, fuzz.BatchNumbers(batches)...),
 		}
+	}).QuickOnly(func(p optionalBatch) bool { return p.batch == 0 && !p.focus.value.programs }),
+	Run: func(t *harness.T, p optionalBatch) {
+		focus := p.focus.value
+		if !sequences.Survey(t, false).HasAnyTheme(focus.without()) {
+			t.Skip("any of the optional features that these sequences use")
+		}
+		checkRandom(t, p.batch, fuzz.Batch{Generator: 2, Count: focus.sequences, Without: focus.without()})
 	},
 }

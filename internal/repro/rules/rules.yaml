@@ -23,8 +23,9 @@ documents:
       Command-Buffers:
         anchor: _command_buffers
         says: >-
-          A command-buffer records commands until it is finalized, and can then be enqueued. A recording function gives
-          the errors of the function that enqueues the same command, and the queries tell how the objects were made.
+          A command-buffer records commands until it is finalized. Each submission then runs them with the recorded
+          arguments, ordered by sync-points, barriers and an in-order queue. A recording function gives the errors of
+          the function that enqueues the same command, and the queries tell how the objects were made.
       Command-Queues:
         anchor: _command_queues
         says: A queue is made only with properties that exist and that the device supports; others get an error code.
@@ -167,6 +168,11 @@ documents:
       Multiple Host Threads:
         anchor: _multiple_host_threads
         says: Several threads may call any function at the same time, except to set the arguments of one kernel.
+      Mutable Commands:
+        anchor: mutable-commands
+        says: >-
+          An update changes one recorded kernel's arguments or range for all later submissions. It changes no other
+          command, and no submission that has been made already.
       OpenCL 3.0 Backwards Compatibility:
         anchor: opencl-3.0-backwards-compatibility
         says: >-
@@ -785,6 +791,14 @@ tests:
       If a user event gets a negative status, the commands that wait for it are terminated. Their events get negative
       statuses, and their callbacks are called with those.
     lifetime/growth: Objects that have been released give their memory back, so a loop of them does not grow.
+    lifetime/program: >-
+      A kernel runs the code of the build or link that it was created from, with the arguments that it was given or
+      cloned with. A program can be built again once it has no kernels, also after a build that failed.
+    pipe: >-
+      A pipe keeps its packets from one kernel to the next, up to its capacity. They are read in the order in which
+      they were written, and a read from an empty pipe fails and changes nothing.
+    command_buffer/update: An update changes one recorded kernel, for the submissions that come after it.
+    build/overwritten_binary: A binary with damage inside gets an error code, and does not crash the driver.
     build/siblings: A kernel gives the same results whichever other kernels share its program.
 
   bandwidth:
@@ -861,6 +875,11 @@ subjects:
     event/info event/profiling event/blocking event/callback: ($words)
     event/failed: (after a user event is set to an error)
     lifetime: a release ($3)
+    lifetime/program: a program ($words)
+    lifetime/unbuilt: a program that has not been built ($words)
+    build/overwritten_binary: a program binary that is overwritten inside
+    command_buffer: a command-buffer ($3)
+    pipe: a pipe
   api:
     call: a valid call of $3
     error: "$3 ($words)"

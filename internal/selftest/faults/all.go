@@ -20,5 +20,7 @@ func All() []Fault {
 		events,
 		hostAPI,
 		extensions,
+		programLives,
+		optionalFeatures,
 	)
 }

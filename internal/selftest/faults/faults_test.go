@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/api"
+	"clconform/internal/api/constants"
 	"clconform/internal/fakedriver"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/spirv"
@@ -94,7 +96,14 @@ func capableDriver() cl.Driver {
 		cl_intel_subgroups_char cl_intel_subgroups_short cl_intel_subgroup_local_block_io
 		cl_intel_required_subgroup_size cl_nv_device_attribute_query __opencl_c_fp64 __opencl_c_images
 		__opencl_c_read_write_images __opencl_c_3d_image_writes __opencl_c_subgroups
-		__opencl_c_work_group_collective_functions __opencl_c_generic_address_space`)...)
+		__opencl_c_work_group_collective_functions __opencl_c_generic_address_space __opencl_c_pipes
+		cl_intel_unified_shared_memory cl_ext_buffer_device_address cl_ext_immutable_memory_objects
+		cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_semaphore`)...)
+	d.Info[cl.DeviceSVMCapabilities] = cl.Bytes([]int{cl.DeviceSVMCoarseGrainBuffer | cl.DeviceSVMFineGrainBuffer})
+	d.Info[constants.DeviceMutableDispatchCapabilitiesKHR] = cl.Bytes([]int{constants.MutableDispatchGlobalSizeKHR})
+	// The fake driver gives each extension the version 1.0.0, and the suite needs 1.0.2 of this one.
+	versions := d.Info[cl.DeviceExtensionsWithVersion]
+	versions[bytes.Index(versions, []byte("cl_ext_buffer_device_address"))-4] = 2
 	d.Info[cl.DeviceSubGroupSizesIntel] = cl.Bytes([]int{16})
 	d.Info[cl.DeviceType] = cl.Bytes([]cl.DeviceKind{cl.DeviceTypeGPU})
 	d.Info[cl.DeviceGlobalMemSize] = cl.Bytes([]int{128 << 20}) // so that the benchmarks are small

@@ -18,7 +18,7 @@ var outOfOrderQueues = harness.Need{Feature: "out-of-order queues", Met: func(d 
 
 // queueOf gives the call that made a command's queue, if a case made it.
 func (x *Injector) queueOf(c *cl.Call) (prototype.CreateCommandQueueWithProperties, bool) {
-	if !isCommand(x, c) {
+	if !isCommand(x, c) || c.Func == "clEnqueueCommandBufferKHR" { // that has no parameter command_queue
 		return prototype.CreateCommandQueueWithProperties{}, false
 	}
 	return prototype.As[prototype.CreateCommandQueueWithProperties](x.Origin(prototype.CommandOf(c).Queue))

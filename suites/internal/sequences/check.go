@@ -144,5 +144,5 @@ func (p *executor) history(last memory.Step) string {
 		end := 1 + slices.IndexFunc(s.Steps, func(step memory.Step) bool { return step.ID == last.ID })
 		s.Steps = s.Steps[max(end-most, 0):end]
 	}
-	return strings.TrimSpace(listing(s))
+	return strings.TrimSpace(describeSequence(s))
 }

@@ -23,13 +23,13 @@ import (
 // Feature is something that a sequence may need. Its text completes the sentence "the device does not claim ...".
 type Feature string
 
-// The features, except those for each kind and format of image.
+// The features of the core API, except those for each kind and format of image.
 const (
 	kernels      Feature = "a compiler or SPIR-V"
 	outOfOrder   Feature = "out-of-order queues"
 	properties   Feature = "OpenCL 3.0"
 	coarseSVM    Feature = "coarse-grained SVM"
-	svmMigration Feature = "OpenCL 2.1"
+	openCL21     Feature = "OpenCL 2.1"
 	byteTensors  Feature = "cl_exp_tensor with tensors of uint8"
 	widePatterns Feature = "a type of 128 bytes"
 	writesArrays Feature = "writes to 2D image arrays"
@@ -73,6 +73,11 @@ func Survey(t *harness.T, pair bool) Claims {
 	_, peer := t.Pair() // a context of two devices lists the formats that either has, so each is queried alone
 	c, other := claimsOf(t.CL()), claimsOf(harness.Must(t.CL().NewContext(peer.Device))[0])
 	maps.DeleteFunc(c.Has, func(f Feature, _ bool) bool { return !other.Has[f] })
+	for f := range optionalFeatures(t.Device()) {
+		if !slices.Contains(pairFeatures, f) {
+			delete(c.Has, f)
+		}
+	}
 	c.PartAlign = max(c.PartAlign, other.PartAlign)
 	c.PitchAlign = max(c.PitchAlign, other.PitchAlign)
 	c.BaseAlign = max(c.BaseAlign, other.BaseAlign)
@@ -87,10 +92,11 @@ func claimsOf(context *cl.Context) Claims {
 		outOfOrder:   OutOfOrder().Met(d),
 		properties:   d.Version >= 300,
 		coarseSVM:    SVM().Met(d),
-		svmMigration: d.Version >= 210,
+		openCL21:     d.Version >= 210,
 		widePatterns: harness.LongIntegers().Met(d) || harness.Doubles().Met(d),
 		byteTensors:  takesTensors(context),
 	}
+	maps.Copy(c.Has, optionalFeatures(d))
 	if !harness.Images().Met(d) {
 		return c
 	}
@@ -103,8 +109,13 @@ func claimsOf(context *cl.Context) Claims {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(imageKinds)) {
 		listed := harness.Must(context.ImageFormats(cl.MemReadWrite, imageKinds[kind]))
+		var listedImmutable []cl.Format
+		if c.Has[immutableObjects] {
+			listedImmutable = harness.Must(context.ImageFormats(cl.MemImmutableEXT, imageKinds[kind]))
+		}
 		for format, clFormat := range imageFormats {
 			c.Has[images(kind, format)] = slices.Contains(listed, clFormat) && hasSides(d, kind)
+			c.Has[immutableImages(kind, format)] = slices.Contains(listedImmutable, clFormat)
 		}
 	}
 	return c
@@ -180,7 +191,7 @@ func memoryNeeds(objects []memory.Object) []harness.Need {
 }
 
 func (c Claims) lacksObject(s memory.Sequence, o memory.Object) Feature {
-	var needs []Feature
+	needs := optionalObjectFeatures(s, o)
 	parent := s.Object(o.Parent)
 	switch {
 	case o.Kind == memory.SVM:
@@ -218,13 +229,16 @@ func (c Claims) aligns(o, parent memory.Object) bool {
 
 func (c Claims) lacksStep(s memory.Sequence, step memory.Step) Feature {
 	target := s.Object(step.To.Object).Kind
+	if missing := c.firstMissing(optionalStepFeatures(s, step)...); missing != "" {
+		return missing
+	}
 	switch {
 	case step.Op == memory.Kernel:
 		return cmp.Or(c.firstMissing(kernels), c.lacksStores(target))
 	case step.Pattern == widePattern:
 		return c.firstMissing(widePatterns)
-	case target == memory.SVM && isMigration(step.Op):
-		return c.firstMissing(svmMigration)
+	case target.IsSVM() && isMigration(step.Op):
+		return c.firstMissing(openCL21)
 	}
 	return ""
 }

@@ -3,7 +3,9 @@ package sequences
 import (
 	"slices"
 
+	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 	"clconform/reference/memory"
 )
 
@@ -26,12 +28,13 @@ func isMigration(op memory.Op) bool {
 	return is
 }
 
-// command is a step that has been enqueued.
+// command is a step that has been enqueued or recorded.
 type command struct {
-	event   *cl.Event
-	host    []byte // of a read or write, or a fill's pattern
-	mapping *cl.Mapping
-	isUsed  bool // the host is done with the mapping
+	event    *cl.Event
+	recorded *cl.Recorded // set if the command is in a command-buffer
+	host     []byte       // of a read or write, or a fill's pattern
+	mapping  *cl.Mapping
+	isUsed   bool // the host is done with the mapping
 }
 
 func boxOf(step memory.Step, p memory.Place) cl.Box {
@@ -42,8 +45,14 @@ func rectOf(p memory.Place) cl.Rect {
 	return cl.Rect{Origin: p.Origin, RowPitch: p.RowPitch, SlicePitch: p.SlicePitch}
 }
 
-func (p *executor) svmAt(step memory.Step, place memory.Place) []byte {
-	return p.objects[place.Object].svm.Bytes[place.Origin[0]:][:step.Extent[0]]
+var (
+	null       = cl.Pointer(nil)
+	errcodeRet = cl.Arg{Kind: cl.StatusArg}
+)
+
+// call makes a call that package cl has no method for.
+func (p *executor) call(f cl.Func, args ...cl.Arg) error {
+	return p.context.Do(&cl.Call{Func: f, Args: args})
 }
 
 // enqueue makes the call of a command.
@@ -58,14 +67,26 @@ func (p *executor) enqueue(step memory.Step, c *command) error {
 		return p.copy(step)
 	case op == memory.Fill:
 		return p.fill(step, c.host)
+	case step.Using != 0:
+		return p.launchKernelObject(step)
+	case step.Indirect:
+		return p.launchIndirect(step)
 	case op == memory.Kernel:
 		return p.launch(step)
+	case op == memory.WritePipe || op == memory.ReadPipe:
+		return p.launchOnPipe(step)
+	case op == memory.Signal:
+		return p.enqueueOnSemaphore("clEnqueueSignalSemaphoresKHR", step)
+	case op == memory.WaitSemaphore:
+		return p.enqueueOnSemaphore("clEnqueueWaitSemaphoresKHR", step)
 	case op.Maps():
 		return p.mapInto(step, c)
 	case op == memory.Unmap:
 		return p.unmap(p.Step(step.Of))
 	case isMigration(op) && target.svm != nil:
 		return target.svm.Migrate(migrationFlags[op])
+	case isMigration(op) && target.usm != nil:
+		return p.migrateUSM(target, migrationFlags[op])
 	case isMigration(op):
 		return target.mem.Migrate(migrationFlags[op])
 	case op == memory.Free:
@@ -76,11 +97,27 @@ func (p *executor) enqueue(step memory.Step, c *command) error {
 	return p.context.Barrier()
 }
 
+// enqueueOnSemaphore signals or waits for the step's semaphore, and creates that at its first use.
+func (p *executor) enqueueOnSemaphore(f cl.Func, step memory.Step) error {
+	number := p.Result(step.ID).Semaphore
+	if number == len(p.semaphores) {
+		properties := cl.Data([]uint64{constants.SemaphoreTypeKHR, constants.SemaphoreTypeBinaryKHR, 0})
+		create := &cl.Call{
+			Func: "clCreateSemaphoreWithPropertiesKHR",
+			Args: []cl.Arg{cl.Object(p.context.Handle), properties, errcodeRet},
+		}
+		harness.Do(p.context.Do(create))
+		p.semaphores = append(p.semaphores, p.context.Adopt("clReleaseSemaphoreKHR", create.Result))
+	}
+	list := cl.Pointer(cl.Pointers(cl.Link{Handle: p.semaphores[number].Handle}))
+	return p.context.Enqueue(f, cl.Int(1), list, null)
+}
+
 func (p *executor) read(step memory.Step, into []byte) error {
 	from, host := p.objects[step.From.Object], step.To
 	switch {
-	case from.svm != nil:
-		return p.context.CopySVM(into, p.svmAt(step, step.From))
+	case from.pointer != nil:
+		return p.copyPointers(step, into, p.bytesAt(step, step.From))
 	case p.Object(step.From.Object).Kind.IsImage():
 		return from.mem.ReadImage(boxOf(step, step.From), host.RowPitch, host.SlicePitch, into)
 	case step.Rect:
@@ -92,8 +129,8 @@ func (p *executor) read(step memory.Step, into []byte) error {
 func (p *executor) write(step memory.Step, from []byte) error {
 	to, host := p.objects[step.To.Object], step.From
 	switch {
-	case to.svm != nil:
-		return p.context.CopySVM(p.svmAt(step, step.To), from)
+	case to.pointer != nil:
+		return p.copyPointers(step, p.bytesAt(step, step.To), from)
 	case p.Object(step.To.Object).Kind.IsImage():
 		return to.mem.WriteImage(boxOf(step, step.To), host.RowPitch, host.SlicePitch, from)
 	case step.Rect:
@@ -106,8 +143,8 @@ func (p *executor) copy(step memory.Step) error {
 	from, to := p.objects[step.From.Object], p.objects[step.To.Object]
 	fromImage, toImage := p.Object(step.From.Object).Kind.IsImage(), p.Object(step.To.Object).Kind.IsImage()
 	switch {
-	case from.svm != nil:
-		return p.context.CopySVM(p.svmAt(step, step.To), p.svmAt(step, step.From))
+	case from.pointer != nil:
+		return p.copyPointers(step, p.bytesAt(step, step.To), p.bytesAt(step, step.From))
 	case fromImage && toImage:
 		return from.mem.CopyImageTo(to.mem, boxOf(step, step.From), step.To.Origin)
 	case fromImage:
@@ -123,8 +160,8 @@ func (p *executor) copy(step memory.Step) error {
 func (p *executor) fill(step memory.Step, pattern []byte) error {
 	to := p.objects[step.To.Object]
 	switch {
-	case to.svm != nil:
-		return p.context.FillSVM(p.svmAt(step, step.To), pattern)
+	case to.pointer != nil:
+		return p.fillPointer(step, pattern)
 	case !p.Object(step.To.Object).Kind.IsImage():
 		return to.mem.Fill(pattern, step.To.Origin[0], step.Extent[0])
 	}
@@ -138,8 +175,8 @@ func (p *executor) fill(step memory.Step, pattern []byte) error {
 func (p *executor) mapInto(step memory.Step, c *command) (err error) {
 	to, o, flags := p.objects[step.To.Object], p.Object(step.To.Object), mapFlags[step.Op]
 	switch {
-	case to.svm != nil:
-		c.mapping = &cl.Mapping{Bytes: p.svmAt(step, step.To)}
+	case to.pointer != nil:
+		c.mapping = &cl.Mapping{Bytes: p.bytesAt(step, step.To)}
 		err = p.context.MapSVM(flags, c.mapping.Bytes)
 	case o.Kind.IsImage():
 		c.mapping, err = to.mem.MapImage(flags, boxOf(step, step.To), imageKinds[o.Kind], o.Unit())
@@ -151,7 +188,7 @@ func (p *executor) mapInto(step memory.Step, c *command) (err error) {
 
 func (p *executor) unmap(mapped memory.Step) error {
 	mapping := p.commands[mapped.ID].mapping
-	if p.objects[mapped.To.Object].svm != nil {
+	if p.objects[mapped.To.Object].pointer != nil {
 		return p.context.UnmapSVM(mapping.Bytes)
 	}
 	return mapping.Unmap()

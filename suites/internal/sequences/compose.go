@@ -32,15 +32,21 @@ func (c *Composer) Do(step memory.Step) memory.StepID {
 }
 
 // Follow adds a command that waits for every earlier command that it would race with. After a map, it also adds a wait
-// and the unmap.
-func (c *Composer) Follow(step memory.Step, queue int) {
-	step.Queue = queue
+// and the unmap. If the host itself must wait for earlier commands, as before it reads SVM, it does so first.
+func (c *Composer) Follow(step memory.Step, queue int) memory.StepID {
+	if unfinished := c.Unfinished(step); unfinished != nil {
+		c.Do(memory.Step{Op: memory.Wait, After: unfinished})
+	}
+	if step.IsEnqueued() {
+		step.Queue = queue
+	}
 	step.After = c.Races(step)
 	id := c.Do(step)
 	if step.Op.Maps() {
 		c.Do(memory.Step{Op: memory.Wait, After: []memory.StepID{id}})
 		c.Do(memory.Step{Op: memory.Unmap, Of: id, Queue: queue})
 	}
+	return id
 }
 
 // Make adds an object that must be valid.
@@ -48,7 +54,7 @@ func (c *Composer) Make(o memory.Object) memory.ObjectID { return harness.Must(c
 
 // Ready adds an object that owns its memory, and makes sure that it is fully initialised before any later step.
 func (c *Composer) Ready(o memory.Object) memory.ObjectID {
-	if o.Kind != memory.SVM {
+	if !o.Kind.IsPointer() {
 		o.Source = cmp.Or(o.Source, memory.Copied)
 	}
 	id := c.Make(o)
@@ -64,7 +70,7 @@ func (c *Composer) Ready(o memory.Object) memory.ObjectID {
 func (c *Composer) Check(t *harness.T, watchers ...Watcher) bool {
 	harness.Do(c.Conclude())
 	for i := range c.Objects {
-		if id := memory.ObjectID(i + 1); !c.IsReleased(id) {
+		if id := memory.ObjectID(i + 1); !c.IsReleased(id) && c.Object(id).Kind != memory.Pipe {
 			c.Do(c.Transfer(Plain(memory.Read), id, 0, Whole))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/lifecycle"
 	"clconform/reference/memory"
 )
 
@@ -50,6 +51,17 @@ type executor struct {
 	kernels      map[kernelName]*cl.Kernel
 	unusedBuffer *cl.Mem // replaces a kernel's buffer argument after each launch; no launch may use it
 	wrong        bool    // a check has failed, so no more steps are run
+
+	semaphores     []*cl.Reference
+	commandBuffers map[memory.StepID]*commandBuffer
+	programObjects map[lifecycle.ID]*programObject // those that the sequence's steps create
+	kernelObjects  map[lifecycle.ID]*kernelObject
+
+	// These are for a sequence that retains or releases its context, and so has a context of its own.
+	ownsContext       bool
+	contextReferences references
+	contextDestructor *cl.Callback           // nil before OpenCL 3.0
+	ownPrograms       map[string]*cl.Program // by source
 }
 
 func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {
@@ -66,9 +78,14 @@ func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {
 		unflushed: make([]bool, len(model.Queues)),
 		objects:   map[memory.ObjectID]*object{}, commands: map[memory.StepID]*command{},
 		lastUse: lastUses(model.Steps), kernels: map[kernelName]*cl.Kernel{},
+		commandBuffers: map[memory.StepID]*commandBuffer{}, ownPrograms: map[string]*cl.Program{},
+		programObjects: map[lifecycle.ID]*programObject{}, kernelObjects: map[lifecycle.ID]*kernelObject{},
 	}
 	if usesPeer(model.Sequence) {
 		p.context, p.peer = t.Pair()
+	}
+	if usesOwnContext(model.Sequence) {
+		p.openOwnContext()
 	}
 	return p
 }
@@ -83,6 +100,7 @@ func execute(t *harness.T, claims Claims, model *memory.Model, watchers []Watche
 	for i := 0; i < len(model.Steps) && !p.wrong; i++ {
 		p.executeStep(p.Steps[i], p.Results[i])
 	}
+	p.checkContextLives()
 	return !p.wrong
 }
 
@@ -136,7 +154,21 @@ func (p *executor) executeStep(step memory.Step, result memory.Result) {
 		harness.Do(p.commands[step.Of].event.Set(cl.Complete))
 	case memory.Release:
 		harness.Do(p.release(step.To.Object))
+	case memory.HostRead, memory.HostWrite:
+		p.accessOnHost(step, result)
+	case memory.CreateCommandBuffer:
+		p.createCommandBuffer(step)
+	case memory.Update:
+		p.update(step)
+	case memory.ReleaseCommandBuffer:
+		harness.Do(p.commandBuffers[step.Of].Release())
+	case memory.ProgramCall:
+		p.callProgram(step, result.Call)
 	default:
+		if step.Into != 0 {
+			p.record(step, result)
+			return
+		}
 		p.submit(step, result)
 	}
 	for _, id := range result.Ended {
@@ -159,7 +191,11 @@ func (p *executor) events(ids []memory.StepID) (events []*cl.Event) {
 
 func (p *executor) submit(step memory.Step, result memory.Result) {
 	// A command may wait for one in another queue only once that queue has been flushed.
-	for _, id := range step.After {
+	awaited := step.After
+	if step.Op == memory.WaitSemaphore {
+		awaited = append(slices.Clip(awaited), step.Of)
+	}
+	for _, id := range awaited {
 		if other := p.Step(id); other.Op.IsCommand() && other.Queue != step.Queue && p.unflushed[other.Queue] {
 			p.flush(other.Queue)
 		}
@@ -181,7 +217,11 @@ func (p *executor) submit(step memory.Step, result memory.Result) {
 	}
 	way := cl.Way{Blocking: step.Blocking, After: p.events(step.After), Event: step.Event || p.lastUse[step.ID] != 0}
 	queue := p.queues[step.Queue]
-	c.event = harness.Must(queue.Submit(way, func() error { return p.enqueue(step, c) }))
+	if step.Op == memory.EnqueueCommandBuffer {
+		c.event = harness.Must(p.finalized(step.Of).Enqueue(queue, way))
+	} else {
+		c.event = harness.Must(queue.Submit(way, func() error { return p.enqueue(step, c) }))
+	}
 	p.commands[step.ID], p.unflushed[step.Queue] = c, true
 	if step.Op == memory.Fill || step.Op == memory.Write && step.Blocking {
 		p.reuse(c.host, step.Placement)

@@ -18,7 +18,9 @@ const usualLength = 50
 
 // generators lists every version of the generator, from 1. Reports name a sequence by a version and a seed, so a
 // released version must never change its output, not even through a change to [Composer]. Add a new version instead.
-var generators = []func(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error){drawVersion1}
+var generators = []func(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error){
+	drawVersion1, drawVersion2,
+}
 
 // devices is what the generators need to know about a platform.
 type devices struct {
@@ -56,6 +58,12 @@ type generator struct {
 	blocks     bool     // some commands block
 	events     bool     // some commands have an event that nothing waits for
 	commands   int      // how many commands have been added
+
+	// Only version 2 sets these.
+	themeActions   []func() // each adds steps that use one of the optional features
+	usesSemaphores bool
+	commandBuffers []memory.StepID // those that have not been released
+	builds         int             // how many builds, compilations and links have been added
 }
 
 func drawVersion1(d devices, r *rand.Rand, length int, without exclusion) (*memory.Model, error) {

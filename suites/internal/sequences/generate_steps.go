@@ -16,16 +16,26 @@ func (g *generator) try(step memory.Step) memory.StepID {
 	if g.claims.lacksStep(g.Sequence, step) != "" || g.without.excludesStep(step) || g.Add(step) != nil {
 		return 0
 	}
-	if step.Op.IsCommand() {
+	if step.IsEnqueued() {
 		g.commands++
 	}
 	return step.ID
 }
 
-// queue sends a command to any queue, and orders it after those that it would race with.
+// queue sends a command to any queue, and orders it after those that it would race with. Before any step, it lets the
+// host wait for the commands that must have ended.
 func (g *generator) queue(step memory.Step) memory.StepID {
+	if unfinished := g.Unfinished(step); unfinished != nil {
+		g.try(memory.Step{Op: memory.Wait, After: unfinished})
+	}
+	if !step.Op.IsCommand() {
+		return g.try(step)
+	}
 	if step.Op != memory.Unmap {
 		step.Queue = g.IntN(len(g.Queues))
+	}
+	if own := g.Step(step.Of).Queue; step.Op == memory.EnqueueCommandBuffer && g.Queues[step.Queue] != g.Queues[own] {
+		step.Queue = own
 	}
 	_, holds := g.Pending()
 	if len(holds) > 0 && g.oneIn(3) {
@@ -46,6 +56,10 @@ func (g *generator) queue(step memory.Step) memory.StepID {
 
 // link may order a step after an earlier one by other means than its own wait list.
 func (g *generator) link(earlier memory.Step, step *memory.Step) {
+	if g.usesSemaphores && g.oneIn(2) {
+		g.linkBySemaphore(earlier, step)
+		return
+	}
 	after := []memory.StepID{earlier.ID}
 	switch g.IntN(12) {
 	case 0:
@@ -74,7 +88,7 @@ func (g *generator) anyCommand() []memory.StepID {
 	if len(g.Steps) == 0 {
 		return nil
 	}
-	if step := harness.OneOf(g.Rand, g.Steps...); step.Op.IsCommand() {
+	if step := harness.OneOf(g.Rand, g.Steps...); step.IsEnqueued() {
 		return []memory.StepID{step.ID}
 	}
 	return nil
@@ -88,19 +102,26 @@ func (g *generator) transfer() {
 	if len(maps) > 0 && g.oneIn(2) {
 		g.unmap(harness.OneOf(g.Rand, maps...))
 	}
-	w, id := harness.OneOf(g.Rand, g.ways...), g.anyObject()
+	if step, ok := g.drawTransfer(harness.OneOf(g.Rand, g.ways...)); ok {
+		g.queue(step)
+	}
+}
+
+// drawTransfer draws objects, and a step that accesses them in a way. ok is false if the objects do not suit the way.
+func (g *generator) drawTransfer(w Way) (step memory.Step, ok bool) {
+	id := g.anyObject()
 	var other memory.ObjectID
 	if w.Other == OtherBuffer || w.Other == OtherImage {
 		other = g.anyObject()
 	}
 	if o := g.Object(id); !w.Suits(o.Kind, o.Format) || g.IsReleased(id) || other != 0 && !g.pairs(w, id, other) {
-		return
+		return step, false
 	}
-	step := g.Transfer(w, id, other, Anywhere)
+	step = g.Transfer(w, id, other, Anywhere)
 	if w.Op == memory.Read || w.Op == memory.Write {
 		step.Placement = harness.OneOf(g.Rand, g.placements...)
 	}
-	g.queue(step)
+	return step, true
 }
 
 // pairs reports whether a copy or kernel may use the two objects. Copies within an image, and between two kinds of
@@ -160,11 +181,11 @@ func (g *generator) release() {
 	step := memory.Step{Op: memory.Release, To: memory.Place{Object: g.anyObject()}}
 	switch {
 	case step.To.Object == 1 || !g.oneIn(3):
-	case g.Object(step.To.Object).Kind == memory.SVM:
+	case g.Object(step.To.Object).Kind.IsSVM():
 		step.Op = memory.Free
 		g.queue(step)
 	default:
-		g.try(step)
+		g.queue(step)
 	}
 }
 

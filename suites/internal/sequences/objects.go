@@ -3,24 +3,22 @@ package sequences
 import (
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 	"clconform/reference/memory"
 	"clconform/suites/internal/tensors"
 )
 
 // This file creates the memory objects of a sequence, and the host memory that they and its commands use.
 
-// object is a memory object or SVM on the device.
+// object is a memory object, SVM or USM on the device. At most one of mem, svm and usm is set; system SVM has none.
 type object struct {
-	mem  *cl.Mem
-	svm  *cl.SVM
-	used []byte // its host pointer, if it was created with CL_MEM_USE_HOST_PTR
-}
+	mem *cl.Mem
+	svm *cl.SVM
+	usm *cl.Reference
 
-func (o *object) argument() cl.KernelArg {
-	if o.svm != nil {
-		return o.svm
-	}
-	return o.mem
+	pointer []byte    // the addresses of SVM or USM
+	address cl.Handle // the start of pointer, or the device address of a buffer that has one
+	used    []byte    // its host pointer, if it was created with CL_MEM_USE_HOST_PTR
 }
 
 var sourceFlags = map[memory.Source]cl.MemFlags{
@@ -36,16 +34,23 @@ func (p *executor) make(id memory.ObjectID) {
 	}
 	o, made := p.Object(id), new(object)
 	p.make(o.Parent)
-	p.objects[id] = made
-	if o.Kind == memory.SVM {
-		made.svm = harness.Must(p.context.NewSVM(o.Bytes()))
+	if o.Kind.IsPointer() {
+		p.objects[id] = p.newPointer(o)
 		return
 	}
+	p.objects[id] = made
 	var host []byte
 	if o.Source != memory.Unset {
 		host = p.hostMemory(p.Content(id), o.Placement, o.Unit(), o.Source == memory.Used)
 	}
-	made.mem = harness.Must(p.newMem(o, cl.MemReadWrite|sourceFlags[o.Source], host))
+	access := cl.MemReadWrite
+	if root, _ := p.Root(id); p.Object(root).Immutable {
+		access = cl.MemImmutableEXT
+	}
+	made.mem = harness.Must(p.newMem(o, access|sourceFlags[o.Source], host))
+	if o.Addressed {
+		made.address = p.deviceAddress(made.mem)
+	}
 	if o.Source == memory.Used {
 		made.used = host
 	} else {
@@ -64,10 +69,26 @@ func (p *executor) newMem(o memory.Object, flags cl.MemFlags, host []byte) (*cl.
 	case o.Kind == memory.Tensor:
 		list := tensors.PropertyList(describeTensor(o.Bytes()))
 		return p.context.NewBufferWithProperties(list, flags, uint64(o.Bytes()), host)
+	case o.Kind == memory.Pipe:
+		return p.newPipe(o)
+	case o.Addressed:
+		list := cl.Data([]uint64{constants.MemDevicePrivateAddressEXT, 1, 0})
+		return p.context.NewBufferWithProperties(list.Block, flags, uint64(o.Bytes()), host)
 	case o.Maker == memory.WithProperties:
 		return p.context.NewBufferWithProperties(cl.Data([]uint64{0}).Block, flags, uint64(o.Bytes()), host)
 	}
 	return p.context.NewBuffer(flags, o.Bytes(), host)
+}
+
+func (p *executor) newPipe(o memory.Object) (*cl.Mem, error) {
+	const defaultFlags, packetSize = 0, 1
+	call := &cl.Call{Func: "clCreatePipe", Args: []cl.Arg{
+		cl.Object(p.context.Handle), cl.Int(defaultFlags), cl.Int(packetSize), cl.Int(o.Bytes()), null, errcodeRet,
+	}}
+	if err := p.context.Do(call); err != nil {
+		return nil, err
+	}
+	return p.context.Adopt("clReleaseMemObject", call.Result).Mem(), nil
 }
 
 func (p *executor) newImage(o memory.Object, flags cl.MemFlags, host []byte) (*cl.Mem, error) {
@@ -131,6 +152,9 @@ func (p *executor) release(id memory.ObjectID) error {
 		if o.Parent == id {
 			p.make(memory.ObjectID(i + 1))
 		}
+	}
+	if usm := p.objects[id].usm; usm != nil {
+		return usm.Release()
 	}
 	return p.objects[id].mem.Release()
 }

@@ -20,10 +20,11 @@ type shrinker struct {
 
 // shrink removes steps and simplifies the rest, until neither helps or the cause is already known.
 func shrink(s memory.Sequence, fails, isKnown func(memory.Sequence) bool) memory.Sequence {
-	k := &shrinker{best: s, fails: fails, isKnown: isKnown, tried: map[string]bool{listing(s): true}}
-	for before := ""; before != listing(k.best); {
-		before = listing(k.best)
+	k := &shrinker{best: s, fails: fails, isKnown: isKnown, tried: map[string]bool{describeSequence(s): true}}
+	for before := ""; before != describeSequence(k.best); {
+		before = describeSequence(k.best)
 		k.dropSteps()
+		k.dropCommandBuffers()
 		k.simplify()
 	}
 	return k.best
@@ -35,7 +36,7 @@ func (k *shrinker) try(s memory.Sequence) {
 		return
 	}
 	s, ok := repaired(pruned(s))
-	text := listing(s)
+	text := describeSequence(s)
 	if !ok || k.tried[text] || commandsIn(s) > commandsIn(k.best) {
 		return
 	}
@@ -57,13 +58,13 @@ func commandsIn(s memory.Sequence) (count int) {
 func (k *shrinker) dropSteps() {
 	for run := max(len(k.best.Steps)/2, 1); run >= 1; run /= 2 {
 		for end := len(k.best.Steps); end > 0; end = min(end-run, len(k.best.Steps)) {
-			k.try(without(k.best, max(end-run, 0), end))
+			k.try(withoutSteps(k.best, max(end-run, 0), end))
 		}
 	}
 }
 
-// without removes a range of steps. A step that waited for one of them inherits that step's wait list.
-func without(s memory.Sequence, from, to int) memory.Sequence {
+// withoutSteps removes a range of steps. A step that waited for one of them inherits that step's wait list.
+func withoutSteps(s memory.Sequence, from, to int) memory.Sequence {
 	gone := map[memory.StepID][]memory.StepID{}
 	var remaining []memory.Step
 	for i, step := range s.Steps {
@@ -77,6 +78,47 @@ func without(s memory.Sequence, from, to int) memory.Sequence {
 	}
 	s.Steps = remaining
 	return s
+}
+
+// dropCommandBuffers tries to do without each command-buffer.
+func (k *shrinker) dropCommandBuffers() {
+	for _, step := range k.best.Steps {
+		if step.Op == memory.CreateCommandBuffer {
+			k.try(withoutCommandBuffer(k.best, step.ID))
+		}
+	}
+}
+
+// withoutCommandBuffer enqueues the commands of a command-buffer themselves wherever that was enqueued. The steps that
+// still refer to the command-buffer become invalid, and [repaired] drops them.
+func withoutCommandBuffer(s memory.Sequence, id memory.StepID) memory.Sequence {
+	var recorded, steps []memory.Step
+	nextID := unusedID(s)
+	for _, step := range s.Steps {
+		switch {
+		case step.Into == id:
+			recorded = append(recorded, step)
+		case step.Op == memory.EnqueueCommandBuffer && step.Of == id:
+			for _, command := range recorded {
+				command.ID, command.Into, command.Queue, command.After = nextID, 0, step.Queue, step.After
+				steps = append(steps, command)
+				nextID++
+			}
+		case step.ID != id:
+			steps = append(steps, step)
+		}
+	}
+	s.Steps = steps
+	return s
+}
+
+// unusedID is higher than the ID of every step.
+func unusedID(s memory.Sequence) memory.StepID {
+	id := memory.StepID(1)
+	for _, step := range s.Steps {
+		id = max(id, step.ID+1)
+	}
+	return id
 }
 
 // bypassing returns a wait list in which each removed step is replaced with the steps that it waited for.
@@ -101,16 +143,17 @@ func repaired(s memory.Sequence) (_ memory.Sequence, ok bool) {
 	if err != nil {
 		return s, false
 	}
-	spare := memory.StepID(1)
-	for _, step := range s.Steps {
-		spare = max(spare, step.ID+1)
-	}
+	spare := unusedID(s)
 	for _, step := range s.Steps {
 		wasDropped := func(id memory.StepID) bool { return model.Step(id).ID == 0 }
 		step.After = slices.DeleteFunc(slices.Clone(step.After), wasDropped)
+		unfinished := model.Unfinished(step)
 		if step.Op == memory.Unmap && !model.HasEnded(step.Of) {
-			// If the model refuses this wait, it refuses the unmap too.
-			_ = model.Add(memory.Step{ID: spare, Op: memory.Wait, After: []memory.StepID{step.Of}})
+			unfinished = []memory.StepID{step.Of}
+		}
+		if unfinished != nil {
+			// If the model refuses this wait, it refuses the step too.
+			_ = model.Add(memory.Step{ID: spare, Op: memory.Wait, After: unfinished})
 			spare++
 		}
 		step.After = append(step.After, model.Races(step)...)
@@ -120,11 +163,15 @@ func repaired(s memory.Sequence) (_ memory.Sequence, ok bool) {
 	return s, len(s.Steps) > 0 && model.Conclude() == nil
 }
 
+func usesQueue(step memory.Step) bool {
+	return step.IsEnqueued() || step.Op == memory.CreateCommandBuffer
+}
+
 // pruned leaves out the queues and objects that no step uses.
 func pruned(s memory.Sequence) memory.Sequence {
 	usedQueues, usedObjects := make([]bool, len(s.Queues)), make([]bool, len(s.Objects)+1)
 	for _, step := range s.Steps {
-		usedQueues[step.Queue] = usedQueues[step.Queue] || step.Op.IsCommand()
+		usedQueues[step.Queue] = usedQueues[step.Queue] || usesQueue(step)
 		for _, id := range []memory.ObjectID{step.From.Object, step.To.Object} {
 			for ; id != 0; id = s.Object(id).Parent {
 				usedObjects[id] = true
@@ -149,7 +196,9 @@ func pruned(s memory.Sequence) memory.Sequence {
 		}
 	}
 	for _, step := range s.Steps {
-		step.Queue = queues[step.Queue]
+		if step.Into == 0 {
+			step.Queue = queues[step.Queue]
+		}
 		step.From.Object, step.To.Object = objects[step.From.Object], objects[step.To.Object]
 		remaining.Steps = append(remaining.Steps, step)
 	}

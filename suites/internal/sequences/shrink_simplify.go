@@ -1,6 +1,11 @@
 package sequences
 
-import "clconform/reference/memory"
+import (
+	"slices"
+
+	"clconform/reference/lifecycle"
+	"clconform/reference/memory"
+)
 
 // This file lists the changes that the shrinker tries on each queue, object and step of a failing sequence.
 
@@ -17,6 +22,8 @@ var objectSimplifications = []func(memory.Sequence, *memory.Object){
 	func(_ memory.Sequence, o *memory.Object) { o.Maker = memory.Usual },
 	func(_ memory.Sequence, o *memory.Object) { o.Placement = memory.Aligned },
 	func(_ memory.Sequence, o *memory.Object) { o.Source = memory.Copied },
+	func(_ memory.Sequence, o *memory.Object) { o.Immutable = false },
+	func(_ memory.Sequence, o *memory.Object) { o.Addressed = false },
 	asOrdinaryKind,
 	withOwnMemory,
 }
@@ -27,7 +34,7 @@ func asOrdinaryKind(_ memory.Sequence, o *memory.Object) {
 		o.Kind = memory.Buffer
 	case memory.TensorView:
 		o.Kind = memory.SubBuffer
-	case memory.SVM:
+	case memory.SVM, memory.FineSVM, memory.SystemSVM, memory.HostUSM, memory.DeviceUSM, memory.SharedUSM:
 		o.Kind, o.Source = memory.Buffer, memory.Copied
 	case memory.Image1D, memory.Image1DArray:
 		o.Kind = memory.Image2D
@@ -59,24 +66,64 @@ var stepSimplifications = []func(memory.Sequence, *memory.Step){
 	func(_ memory.Sequence, step *memory.Step) { step.After = nil },
 	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[min(len(step.After), 1):] },
 	func(_ memory.Sequence, step *memory.Step) { step.After = step.After[:max(len(step.After)-1, 0)] },
+
+	func(_ memory.Sequence, step *memory.Step) { step.Indirect = false },
+	func(_ memory.Sequence, step *memory.Step) { step.Mutable = false },
+	func(_ memory.Sequence, step *memory.Step) { step.Reuse = memory.AfterCompletion },
+	func(_ memory.Sequence, step *memory.Step) { step.GlobalOffset = 0 },
+	func(_ memory.Sequence, step *memory.Step) { step.Using = 0 },
+	func(_ memory.Sequence, step *memory.Step) { step.Call.Variant = 0 },
+	func(_ memory.Sequence, step *memory.Step) { step.Call.Broken = false },
+	func(_ memory.Sequence, step *memory.Step) { step.Call.Notify = false },
+	asPlainCall,
+	onOriginalObject,
+}
+
+// asPlainCall creates a program from source, or a kernel by its name, in place of the other ways to create them.
+func asPlainCall(_ memory.Sequence, step *memory.Step) {
+	switch {
+	case step.Call.Op.CreatesProgram():
+		step.Call = lifecycle.Call{Op: lifecycle.FromSource, Source: lifecycle.Whole}
+	case step.Call.Op == lifecycle.CreateKernels:
+		step.Call.Op = lifecycle.CreateKernel
+	}
+}
+
+// onOriginalObject makes a step use the kernel that its kernel is a clone of, or the program that its program is made
+// from.
+func onOriginalObject(s memory.Sequence, step *memory.Step) {
+	id := max(step.Using, memory.StepID(step.Call.Of))
+	i := slices.IndexFunc(s.Steps, func(other memory.Step) bool { return other.ID == id })
+	if i < 0 {
+		return
+	}
+	switch made := s.Steps[i].Call; {
+	case made.Op == lifecycle.Clone && step.Using != 0:
+		step.Using = memory.StepID(made.Of)
+	case made.Op == lifecycle.Clone || made.Op == lifecycle.FromBinary:
+		step.Call.Of = made.Of
+	case len(made.Inputs) > 0:
+		step.Call.Of = made.Inputs[0]
+	}
 }
 
 // asMarker replaces a command with a marker, which keeps only its place in the order.
 func asMarker(_ memory.Sequence, step *memory.Step) {
-	if step.Op.IsCommand() {
+	if step.IsEnqueued() {
 		*step = memory.Step{ID: step.ID, Op: memory.Marker, Queue: step.Queue, Event: step.Event, After: step.After}
 	}
 }
 
 // asTransfer replaces a command with a read or a write of the same bytes.
 func asTransfer(s memory.Sequence, step *memory.Step, op memory.Op, place memory.Place) {
-	if place.Object == 0 || step.Extent[0] == 0 || step.Op == op {
+	if place.Object == 0 || step.Extent[0] == 0 || step.Op == op || step.Op == memory.Update {
 		return
 	}
 	if !step.Rect && !s.Object(place.Object).Kind.IsImage() {
 		step.Extent = [3]int{s.Layout(*step, place).Bytes(), 1, 1}
 	}
 	step.Op, step.Pattern, step.From, step.To = op, 0, memory.Place{}, place
+	step.Indirect, step.Using = false, 0
 	if op == memory.Read {
 		step.From, step.To = step.To, step.From
 	}
@@ -94,7 +141,7 @@ func asWrite(s memory.Sequence, step *memory.Step) { asTransfer(s, step, memory.
 
 // asRewrite writes all of an object in place of a step that names it and moves no bytes, such as a migration.
 func asRewrite(s memory.Sequence, step *memory.Step) {
-	if step.To.Object != 0 && step.Extent[0] == 0 {
+	if step.To.Object != 0 && step.Extent[0] == 0 && step.Op != memory.Update {
 		step.Op, step.Extent = memory.Write, s.Object(step.To.Object).Size
 	}
 }

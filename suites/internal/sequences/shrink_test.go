@@ -1,11 +1,14 @@
 package sequences
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
+	"clconform/reference/lifecycle"
 	"clconform/reference/memory"
 )
 
@@ -62,8 +65,69 @@ func TestTwoHundredCommandsShrinkToFive(t *testing.T) {
 				found++
 				shrunk := shrink(model.Sequence, fails, func(memory.Sequence) bool { return false })
 				g.Expect(fails(shrunk)).To(BeTrue())
-				g.Expect(commandsIn(shrunk)).To(BeNumerically("<=", 5), listing(shrunk))
+				g.Expect(commandsIn(shrunk)).To(BeNumerically("<=", 5), describeSequence(shrunk))
 			}
 		})
 	}
+}
+
+// Each of these faults shows in any sequence that has such a step.
+func TestOptionalFeaturesShrinkToWhatTheFaultNeeds(t *testing.T) {
+	for want, isFaulty := range map[string]func(s memory.Sequence, step memory.Step) bool{
+		"command_buffer, fill": func(_ memory.Sequence, step memory.Step) bool {
+			return step.Op == memory.Fill && step.Into != 0 && step.Pattern != 0
+		},
+		"(build, )?clone, (compile, )?create_kernel, from_source(, link)?": func(_ memory.Sequence, step memory.Step) bool {
+			return step.Call.Op == lifecycle.Clone
+		},
+		"signal": func(_ memory.Sequence, step memory.Step) bool { return step.Op == memory.WaitSemaphore },
+		"host_write, shared_usm": func(s memory.Sequence, step memory.Step) bool {
+			return step.Op == memory.HostWrite && s.Object(step.To.Object).Kind == memory.SharedUSM
+		},
+	} {
+		fails := func(s memory.Sequence) bool {
+			return slices.ContainsFunc(s.Steps, func(step memory.Step) bool { return isFaulty(s, step) })
+		}
+		g := NewWithT(t)
+		for seed := uint64(1); ; seed++ {
+			g.Expect(seed).To(BeNumerically("<", 500), "no sequence shows the fault")
+			if model, _ := generate(fullDevices(), 2, seed, usualLength); fails(model.Sequence) {
+				shrunk := shrink(model.Sequence, fails, func(memory.Sequence) bool { return false })
+				g.Expect(shape(shrunk)).To(MatchRegexp("^"+want+"$"), describeSequence(shrunk))
+				break
+			}
+		}
+	}
+}
+
+// Enqueuing a command-buffer must have the effect of its commands. The model computes the two in different ways.
+func TestACommandBufferEqualsItsCommands(t *testing.T) {
+	without := slices.DeleteFunc(Themes(), func(word string) bool { return word == string(memory.CreateCommandBuffer) })
+	// The data of a fill or a kernel depends on its ID, which the commands do not keep.
+	without = append(without, "fill", "kernel", "update")
+	rapid.Check(t, func(t *rapid.T) {
+		g, d := NewWithT(t), fullDevices()
+		recorded, err := generate(d, 2, rapid.Uint64().Draw(t, "seed"), usualLength, without...)
+		g.Expect(err).To(Succeed())
+		s := recorded.Sequence
+		for _, step := range recorded.Steps {
+			if step.Op == memory.CreateCommandBuffer {
+				s = withoutCommandBuffer(s, step.ID)
+			}
+		}
+		// One in-order queue keeps the order of the steps without any wait list.
+		direct, err := memory.Run(memory.Sequence{Queues: make([]memory.Queue, 1), Objects: s.Objects})
+		g.Expect(err).To(Succeed())
+		for _, step := range s.Steps {
+			switch step.Op {
+			case memory.Hold, memory.Set, memory.Wait, memory.ReleaseCommandBuffer:
+				continue
+			}
+			step.Queue, step.After, step.Blocking = 0, nil, step.Op.Maps()
+			g.Expect(direct.Add(step)).To(Succeed())
+			if step.Op == memory.Read {
+				g.Expect(bytes.Equal(direct.Result(step.ID).Want, recorded.Result(step.ID).Want)).To(BeTrue())
+			}
+		}
+	})
 }

@@ -55,7 +55,7 @@ func (Target) Generate(survey []byte, b fuzz.Batch) (fuzz.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return program{model.Sequence}, nil
+	return fuzzProgram{model.Sequence}, nil
 }
 
 // CheckSeeds checks each sequence as a subcase.
@@ -93,8 +93,8 @@ func (Target) Symptom(failure reports.Result) string {
 	return fuzz.Symptom(failure)
 }
 
-// savedFormat is the version of the format of a saved sequence.
-const savedFormat = 1
+// savedFormat is the version of the format of a saved sequence. Version 2 has only added fields and names.
+const savedFormat = 2
 
 // saved is a sequence in a file.
 type saved struct {
@@ -123,6 +123,10 @@ func lowerNames(s memory.Sequence) {
 	for i := range s.Steps {
 		step := &s.Steps[i]
 		step.Op, step.Placement = lower(step.Op), lower(step.Placement)
+		step.Reuse = lower(step.Reuse)
+		call := &step.Call
+		call.Op, call.Source = lower(call.Op), lower(call.Source)
+		call.Name, call.Query = lower(call.Name), lower(call.Query)
 	}
 }
 
@@ -138,7 +142,7 @@ func (Target) Decode(data []byte) (fuzz.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return program{s}, model.Conclude()
+	return fuzzProgram{s}, model.Conclude()
 }
 
 func decode(data []byte) (memory.Sequence, error) {
@@ -154,26 +158,26 @@ func decode(data []byte) (memory.Sequence, error) {
 		err = errors.New("more text follows the sequence")
 	}
 	if file.SequenceFormat > savedFormat || err == nil && file.SequenceFormat < 1 {
-		err = fmt.Errorf("its format is %d, and this release reads format %d", file.SequenceFormat, savedFormat)
+		err = fmt.Errorf("its format is %d, and this release reads formats 1 to %d", file.SequenceFormat, savedFormat)
 	}
 	lowerNames(file.Sequence)
 	return file.Sequence, err
 }
 
-// program is a [fuzz.Program].
-type program struct{ memory.Sequence }
+// fuzzProgram is a [fuzz.Program].
+type fuzzProgram struct{ memory.Sequence }
 
-func (p program) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
+func (p fuzzProgram) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
 	ofSequence := func(holds func(fuzz.Program) bool) func(memory.Sequence) bool {
-		return func(s memory.Sequence) bool { return holds(program{s}) }
+		return func(s memory.Sequence) bool { return holds(fuzzProgram{s}) }
 	}
-	return program{shrink(p.Sequence, ofSequence(fails), ofSequence(isKnown))}
+	return fuzzProgram{shrink(p.Sequence, ofSequence(fails), ofSequence(isKnown))}
 }
 
-func (p program) Shape() string { return shape(p.Sequence) }
+func (p fuzzProgram) Shape() string { return shape(p.Sequence) }
 
-func (p program) Listing(harness.BuildMode) (harness.File, error) {
-	return harness.File{Name: "sequence.txt", Content: []byte(listing(p.Sequence))}, nil
+func (p fuzzProgram) Listing(harness.BuildMode) (harness.File, error) {
+	return harness.File{Name: "sequence.txt", Content: []byte(describeSequence(p.Sequence))}, nil
 }
 
-func (p program) Save() ([]byte, error) { return json.Marshal(saved{savedFormat, p.Sequence}) }
+func (p fuzzProgram) Save() ([]byte, error) { return json.Marshal(saved{savedFormat, p.Sequence}) }

@@ -8,20 +8,25 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// testdata/format1.json is as format 1 was written, and never changes.
-func TestFormat1StillReads(t *testing.T) {
-	g := NewWithT(t)
-	saved, err := os.ReadFile("testdata/format1.json")
+// Each file in testdata is as its format was written, and never changes.
+func TestEveryFormatStillReads(t *testing.T) {
+	for _, name := range []string{"testdata/format1", "testdata/format2"} {
+		checkStillReads(NewWithT(t), name)
+	}
+}
+
+func checkStillReads(g *WithT, name string) {
+	saved, err := os.ReadFile(name + ".json")
 	g.Expect(err).To(Succeed())
-	want, err := os.ReadFile("testdata/format1.txt")
+	want, err := os.ReadFile(name + ".txt")
 	g.Expect(err).To(Succeed())
-	editor := strings.NewReplacer(",", ",\r\n\r\n", `"Steps"`, `"steps"`, `"read"`, `"Read"`)
+	editor := strings.NewReplacer(",", ",\r\n\r\n", `"Steps"`, `"steps"`, `"read"`, `"Read"`, `"build"`, `"BUILD"`)
 	edited := "\ufeff\r\n" + editor.Replace(string(saved))
 	for _, text := range []string{string(saved), edited} {
 		g.Expect(Target{}.Owns([]byte(text))).To(BeTrue())
 		p, err := Target{}.Decode([]byte(text))
 		g.Expect(err).To(Succeed())
-		g.Expect(listing(p.(program).Sequence)).To(BeEquivalentTo(want))
+		g.Expect(describeSequence(p.(fuzzProgram).Sequence)).To(BeEquivalentTo(want))
 	}
 }
 
@@ -29,7 +34,7 @@ func TestABadSequenceIsRefusedWithItsCause(t *testing.T) {
 	const head = `{"SequenceFormat":1,"Queues":[{}],`
 	const buffer = head + `"Objects":[{"Kind":"buffer","Size":[4,1,1]}],`
 	for text, want := range map[string]string{
-		`{"SequenceFormat":2,"New":1}`: "its format is 2",
+		`{"SequenceFormat":3,"New":1}`: "its format is 3",
 		`{"SequenceFormat":1}`:         "1 to 8 queues",
 		head + `"Step":[]}`:            `unknown field "Step"`,
 		head + `"Steps":[]} {}`:        "more text follows",
@@ -43,9 +48,11 @@ func TestABadSequenceIsRefusedWithItsCause(t *testing.T) {
 }
 
 func FuzzDecode(f *testing.F) {
-	saved, err := os.ReadFile("testdata/format1.json")
-	NewWithT(f).Expect(err).To(Succeed())
-	f.Add(saved)
+	for _, file := range []string{"testdata/format1.json", "testdata/format2.json"} {
+		saved, err := os.ReadFile(file)
+		NewWithT(f).Expect(err).To(Succeed())
+		f.Add(saved)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if p, err := (Target{}).Decode(data); err == nil && p.Shape() == "" {
 			t.Error("a sequence has no shape")

@@ -18,6 +18,9 @@ type Way struct {
 	Writes bool // it writes the object; otherwise it reads it
 	Rect   bool // it uses the Rect form of the command
 	Other  Other
+
+	Indirect bool // the kernel gets the addresses of its objects as integers
+	Recorded bool // the command is recorded in a command-buffer, which is then enqueued
 }
 
 // Other is the second operand of a copy or a kernel.
@@ -26,14 +29,14 @@ type Other int
 // The kinds of second operand.
 const (
 	NoOther     Other = iota
-	OtherBuffer       // or other SVM, for SVM
+	OtherBuffer       // or another allocation of the same kind, for SVM and USM
 	OtherImage
 	Itself
 )
 
 func (w Way) String() string { return w.Name }
 
-// Ways lists every way, those that write first.
+// Ways lists the ways of the core API that are commands, those that write first.
 var Ways = []Way{
 	{Name: "write", Op: memory.Write, Writes: true},
 	{Name: "write_rect", Op: memory.Write, Writes: true, Rect: true},
@@ -55,6 +58,29 @@ var Ways = []Way{
 	{Name: "map_read", Op: memory.MapRead},
 }
 
+// HostWays lists the ways in which the host itself accesses SVM or USM.
+var HostWays = []Way{
+	{Name: "host_write", Op: memory.HostWrite, Writes: true},
+	{Name: "host_read", Op: memory.HostRead},
+}
+
+// IndirectWays lists the kernels that get addresses as integers. They suit SVM, USM and buffers with device addresses.
+var IndirectWays = []Way{
+	{Name: "indirect_store", Op: memory.Kernel, Writes: true, Other: OtherBuffer, Indirect: true},
+	{Name: "indirect_load", Op: memory.Kernel, Other: OtherBuffer, Indirect: true},
+}
+
+// RecordedWays lists the ways that go through a command-buffer.
+var RecordedWays = func() (ways []Way) {
+	for _, w := range Ways {
+		if w.Op == memory.Copy || w.Op == memory.Fill || w.Op == memory.Kernel {
+			w.Name, w.Recorded = "recorded_"+w.Name, true
+			ways = append(ways, w)
+		}
+	}
+	return ways
+}()
+
 // Plain returns the first and simplest way that uses an operation.
 func Plain(op memory.Op) Way {
 	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Op == op })]
@@ -62,14 +88,23 @@ func Plain(op memory.Op) Way {
 
 // Named returns the way of a name.
 func Named(name string) Way {
-	return Ways[slices.IndexFunc(Ways, func(w Way) bool { return w.Name == name })]
+	all := slices.Concat(Ways, HostWays, IndirectWays, RecordedWays)
+	return all[slices.IndexFunc(all, func(w Way) bool { return w.Name == name })]
 }
 
 // Suits reports whether the way can access an object of a kind, and of a format if it is an image.
 func (w Way) Suits(kind memory.Kind, format memory.Format) bool {
 	switch {
-	case kind == memory.SVM:
+	case kind == memory.Pipe:
+		return false
+	case w.Op == memory.HostRead || w.Op == memory.HostWrite:
+		return kind.IsHostAccessible()
+	case kind.IsUSM() && (w.Op.Maps() || w.Recorded):
+		return false
+	case kind.IsPointer():
 		return !w.Rect && w.Other != OtherImage
+	case w.Indirect:
+		return kind == memory.Buffer
 	case kind.IsImage():
 		converts := w.Op == memory.Fill || w.Op == memory.Kernel
 		return !w.Rect && w.Other != Itself && (format.IsInteger() || !converts)
@@ -77,9 +112,14 @@ func (w Way) Suits(kind memory.Kind, format memory.Format) bool {
 	return true
 }
 
-// WaysTo lists the ways that suit an object.
-func WaysTo(o memory.Object) []Way {
-	return slices.DeleteFunc(slices.Clone(Ways), func(w Way) bool { return !w.Suits(o.Kind, o.Format) })
+// WaysTo lists those of [Ways] that suit an object.
+func WaysTo(o memory.Object) []Way { return Suitable(o, Ways) }
+
+// Suitable lists the ways, from several lists, that suit an object.
+func Suitable(o memory.Object, lists ...[]Way) []Way {
+	return slices.DeleteFunc(slices.Concat(lists...), func(w Way) bool {
+		return !w.Suits(o.Kind, o.Format) || o.Immutable && w.Writes
+	})
 }
 
 // Span is how much of an object a command covers.
@@ -99,6 +139,32 @@ const kernelItems = 256
 // Use returns a random step that accesses an object in a way. It adds any object that the step needs as its second
 // operand.
 func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
+	return c.recordIfAsked(w, c.command(w, id, span))
+}
+
+// recordIfAsked records the command of a recorded way in a new command-buffer, and returns the step that enqueues
+// that. For any other way it returns the command itself.
+func (c *Composer) recordIfAsked(w Way, command memory.Step) memory.Step {
+	if !w.Recorded {
+		return command
+	}
+	command.Into = c.Do(memory.Step{Op: memory.CreateCommandBuffer})
+	c.Do(command)
+	return memory.Step{Op: memory.EnqueueCommandBuffer, Of: command.Into}
+}
+
+// UsePipe returns a WritePipe or ReadPipe step, which moves packets between a pipe and a random place in an object.
+func (c *Composer) UsePipe(op memory.Op, pipe, id memory.ObjectID, packets int) memory.Step {
+	step := memory.Step{Op: op, Extent: [3]int{packets, 1, 1}}
+	step.From = memory.Place{Object: id, Origin: [3]int{c.between(0, c.Object(id).Bytes()-packets)}}
+	step.To = memory.Place{Object: pipe}
+	if op == memory.ReadPipe {
+		step.From, step.To = step.To, step.From
+	}
+	return step
+}
+
+func (c *Composer) command(w Way, id memory.ObjectID, span Span) memory.Step {
 	o := c.Object(id)
 	bytes := o.Bytes()
 	if span == Tail || w.Op == memory.Kernel {
@@ -106,10 +172,12 @@ func (c *Composer) Use(w Way, id memory.ObjectID, span Span) memory.Step {
 	}
 	var other memory.ObjectID
 	switch {
-	case w.Other == OtherBuffer && o.Kind == memory.SVM:
-		other = c.Ready(c.Shape(memory.SVM, bytes))
+	case w.Other == OtherBuffer && o.Kind.IsPointer():
+		other = c.Ready(c.Shape(o.Kind, bytes))
 	case w.Other == OtherBuffer:
-		other = c.Ready(c.Shape(memory.Buffer, bytes))
+		buffer := c.Shape(memory.Buffer, bytes)
+		buffer.Addressed = w.Indirect
+		other = c.Ready(buffer)
 	case w.Other == OtherImage && o.Kind.IsImage():
 		other = c.Ready(standaloneCopyOf(o))
 	case w.Other == OtherImage:
@@ -132,7 +200,7 @@ func (c *Composer) plainCopy(w Way, id, other memory.ObjectID) memory.Step {
 // UseAround is like [Composer.Use], and covers as much of the object as the way can. A kernel covers only a few bytes,
 // so it starts at the first byte of inner, which is the object itself or an object within it.
 func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
-	step := c.Use(w, id, Whole)
+	step := c.command(w, id, Whole)
 	_, start := c.Root(id)
 	_, offset := c.Root(inner)
 	for _, place := range []*memory.Place{&step.From, &step.To} {
@@ -140,7 +208,7 @@ func (c *Composer) UseAround(w Way, id, inner memory.ObjectID) memory.Step {
 			place.Origin = [3]int{offset - start}
 		}
 	}
-	return step
+	return c.recordIfAsked(w, step)
 }
 
 // standaloneCopyOf returns an object like o that owns its memory.
@@ -154,7 +222,7 @@ func standaloneCopyOf(o memory.Object) memory.Object {
 
 // Transfer returns a random step that accesses an object in a way. other is 0 unless the way needs a second object.
 func (c *Composer) Transfer(w Way, id, other memory.ObjectID, span Span) memory.Step {
-	step := memory.Step{Op: w.Op, Rect: w.Rect}
+	step := memory.Step{Op: w.Op, Rect: w.Rect, Indirect: w.Indirect}
 	near, far := c.grid(id, w.Rect), c.grid(other, w.Rect)
 	if id == other {
 		far = near

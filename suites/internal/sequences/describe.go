@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"clconform/reference/lifecycle"
 	"clconform/reference/memory"
 )
 
 // This file describes a sequence of commands in words. A step is a command, or something that the host does.
 
-// listing formats a sequence for people to read.
-func listing(s memory.Sequence) string {
+// describeSequence formats a sequence for people to read.
+func describeSequence(s memory.Sequence) string {
 	var b strings.Builder
 	for i, q := range s.Queues {
 		fmt.Fprintf(&b, "queue %d: %s\n", i, describeQueue(q))
@@ -54,6 +55,8 @@ func describeObject(o memory.Object) (p phrase) {
 	p.add(o.Source != memory.Unset, "host memory %s", o.Source)
 	p.add(o.Placement != memory.Aligned, "%s", o.Placement)
 	p.add(o.Maker != memory.Usual, "made %s", o.Maker)
+	p.add(o.Immutable, immutable)
+	p.add(o.Addressed, addressed)
 	return p
 }
 
@@ -62,26 +65,49 @@ func describeSize(sides []int) string {
 }
 
 func describeStep(s memory.Sequence, step memory.Step) string {
+	if step.Op == memory.ProgramCall {
+		return fmt.Sprintf("%d: %v", step.ID, describeCall(step.Call))
+	}
 	var p phrase
 	moves, sides := step.Extent[0] > 0, 1
 	if step.Rect || s.Unit(step) > 1 {
 		sides = 3
 	}
+	namesWholeObject := !moves && step.Op != memory.Update
 	p.add(!moves, "%s", step.Op)
 	p.add(moves, "%s %s", step.Op, describeSize(step.Extent[:sides]))
 	p.add(step.Rect, "rectangular")
+	p.add(step.Indirect, indirect)
+	p.add(step.Using != 0, "using step %d", step.Using)
 	p.add(step.From != memory.Place{}, "from %s", describePlace(step.From, sides))
-	p.add(step.To != memory.Place{} && moves, "to %s", describePlace(step.To, sides))
-	p.add(step.To.Object != 0 && !moves, "object %d", step.To.Object)
+	p.add(step.To != memory.Place{} && !namesWholeObject, "to %s", describePlace(step.To, sides))
+	p.add(step.To.Object != 0 && namesWholeObject, "object %d", step.To.Object)
 	p.add(step.Pattern != 0, "pattern of %d", step.Pattern)
 	p.add(step.Of != 0, "of step %d", step.Of)
 	p.add(step.Placement != memory.Aligned, "host memory %s", step.Placement)
-	inQueue := step.Op.IsCommand() || step.Op == memory.Flush || step.Op == memory.Finish
-	p.add(inQueue && len(s.Queues) > 1, "queue %d", step.Queue)
+	p.add(step.GlobalOffset != 0, "global offset %d", step.GlobalOffset)
+	p.add(step.Into != 0, "recorded into step %d", step.Into)
+	p.add(step.Mutable, "mutable")
+	p.add(step.Reuse != memory.AfterCompletion, "reuse %s", step.Reuse)
+	hasQueue := usesQueue(step) || step.Op == memory.Flush || step.Op == memory.Finish
+	p.add(hasQueue && len(s.Queues) > 1, "queue %d", step.Queue)
 	p.add(step.Blocking, "blocking")
 	p.add(step.Event, "with an event")
 	p.add(len(step.After) > 0, "after %v", step.After)
 	return fmt.Sprintf("%d: %v", step.ID, p)
+}
+
+func describeCall(c lifecycle.Call) (p phrase) {
+	p.add(true, "%s", c.Op)
+	p.add(c.Query != "", "%s", c.Query)
+	p.add(c.Of != 0, "of step %d", c.Of)
+	p.add(len(c.Inputs) > 0, "of steps %v", c.Inputs)
+	p.add(c.Source != "", "%s", c.Source)
+	p.add(c.Name != "", "named %s", c.Name)
+	p.add(c.Variant != 0, "variant %d", c.Variant)
+	p.add(c.Broken, broken)
+	p.add(c.Notify, "with a callback")
+	return p
 }
 
 func describePlace(place memory.Place, sides int) string {
@@ -109,13 +135,22 @@ func shape(s memory.Sequence) string {
 		p.add(o.Source == memory.Used || o.Source == memory.Allocated, "%s", o.Source)
 		p.add(o.Placement != memory.Aligned, "%s", o.Placement)
 		p.add(o.Maker != memory.Usual, "%s", o.Maker)
+		p.add(o.Immutable, immutable)
+		p.add(o.Addressed, addressed)
 	}
 	for _, step := range s.Steps {
 		plainOps := []memory.Op{memory.Read, memory.Write, memory.Unmap, memory.Set, memory.Pause}
+		plainOps = append(plainOps, memory.ProgramCall, memory.EnqueueCommandBuffer, memory.WaitSemaphore)
 		plain := slices.Contains(plainOps, step.Op)
 		p.add(!plain && !step.Op.Maps(), "%s", step.Op)
 		p.add(step.Op.Maps(), "map")
 		p.add(step.Rect, rectangular)
+		p.add(step.Indirect, indirect)
+		p.add(step.Mutable, "mutable")
+		p.add(step.Reuse != memory.AfterCompletion, "reuse %s", step.Reuse)
+		p.add(step.Op == memory.ProgramCall, "%s", step.Call.Op)
+		p.add(step.Call.Broken, broken)
+		p.add(step.Call.Notify, "callback")
 		p.add(step.Placement != memory.Aligned, "%s", step.Placement)
 	}
 	slices.Sort(p)
