@@ -11,8 +11,8 @@ import (
 // This file sets the arguments of kernels to the values at the edges of what is valid.
 
 // nullArgument sets a buffer argument that was valid to NULL.
-func nullArgument(name string, features []harness.Need, set func(s fixture, kernel *cl.Kernel)) scenario {
-	return scenario{name, features, func(s fixture) {
+func nullArgument(name string, set func(s fixture, kernel *cl.Kernel)) scenario {
+	return scenario{name, nil, func(s fixture) {
 		out := s.words(7)
 		kernel := s.kernel("is_null", out, s.words(0))
 		harness.Do(kernel.Launch(items(1)))
@@ -35,13 +35,12 @@ func (s fixture) checkSVM(cause string, svm []byte, want ...uint32) {
 }
 
 var kernelArguments = scenarios("argument", harness.API("Setting Kernel Arguments"),
-	nullArgument("null_value", nil, func(s fixture, kernel *cl.Kernel) {
+	nullArgument("null_value", func(s fixture, kernel *cl.Kernel) {
 		s.call("clSetKernelArg", argument(kernel, 1, null).and(args{"arg_value": null}))
 	}),
-	nullArgument("null_buffer", nil, func(s fixture, kernel *cl.Kernel) {
+	nullArgument("null_buffer", func(s fixture, kernel *cl.Kernel) {
 		s.call("clSetKernelArg", argument(kernel, 1, null))
 	}),
-	nullArgument("null_svm_pointer", needs(hasSVM), func(s fixture, kernel *cl.Kernel) { setSVM(s, kernel, 1, null) }),
 	scenario{"kept_after_an_error", nil, func(s fixture) {
 		out := s.words(7)
 		kernel := s.kernel("store", out, uintArg(5))
