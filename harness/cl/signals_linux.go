@@ -27,8 +27,8 @@ var takeSignals = sync.OnceValue(func() *signals {
 	return s
 })
 
-// enterDriver sets the action of SIGABRT too. LLVM's handler for it would return to abort, which ends the process
-// without a trace.
+// enterDriver sets the action of SIGABRT too. LLVM's handler for it would return to the C function abort(), which
+// then ends the process before a backtrace is saved.
 func (s *signals) enterDriver() {
 	swapAction(unix.SIGSEGV, &s.inDriver, nil)
 	swapAction(unix.SIGABRT, &s.inDriver, nil)
