@@ -1,5 +1,6 @@
 // Package spirv compiles OpenCL C to SPIR-V on the host, and caches the modules on disk. The compiler, called the front
-// end, is clang with llvm-spirv, or a program that the user names.
+// end, is clang with llvm-spirv, or a program that the user names. The package also assembles hand-written modules; see
+// [Source].
 package spirv
 
 import (
@@ -28,7 +29,7 @@ const (
 
 	opExtension, opMemoryModel, opEntryPoint       = 10, 14, 15
 	opCapability, opConstant, opVariable           = 17, 43, 59
-	opTypeInt, opTypePointer                       = 21, 32
+	opTypeInt, opTypeFloat, opTypePointer          = 21, 22, 32
 	opTypeImage, opTypeSampler, opTypeSampledImage = 25, 26, 27
 	opFunction, opFunctionEnd                      = 54, 56
 	opConstantNull, opDecorate                     = 46, 71

@@ -66,6 +66,13 @@ func (t Target) newest(limit Version) Version {
 	return t.Versions[max(i-1, 0)]
 }
 
+// SpecialisableVersion returns the target's lowest version in which a kernel may have specialisation constants, which
+// is 1.1 or later. If there is none, it returns the target's lowest version and false.
+func (t Target) SpecialisableVersion() (Version, bool) {
+	i := slices.IndexFunc(t.Versions, func(v Version) bool { return v >= NewVersion(1, 1) })
+	return t.Versions[max(i, 0)], i >= 0
+}
+
 // spirvExtensions lists the SPIR-V extensions that our kernels can use, each with the OpenCL extension that allows it.
 var spirvExtensions = []struct{ spirv, openCL string }{
 	{"SPV_INTEL_subgroups", "cl_intel_spirv_subgroups"},

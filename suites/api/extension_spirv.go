@@ -1,7 +1,6 @@
 package hostapi
 
 import (
-	"embed"
 	"slices"
 
 	"clconform/harness"
@@ -11,17 +10,9 @@ import (
 // This file checks the extensions that let a SPIR-V module use further instructions or functions. Each module has a
 // kernel k, which changes the numbers in a buffer.
 
-//go:generate sh -c "for f in modules/*.spvasm; do spirv-as --target-env spv1.0 ${DOLLAR}f -o ${DOLLAR}{f%asm}; done"
-//go:embed modules/*.spv
-var extensionModules embed.FS
-
 var has64BitAddresses = harness.Need{Feature: "64-bit addresses", Met: func(d *cl.Device) bool {
 	return d.Int(cl.DeviceAddressBits) == 64
 }}
-
-func (s fixture) extensionModule(name string) *cl.Program {
-	return harness.Must(s.IL(harness.Must(extensionModules.ReadFile("modules/" + name + ".spv"))))
-}
 
 // moduleInput is above 3, as some modules assume, and small enough that nothing overflows.
 const moduleInput = 1000
@@ -45,7 +36,7 @@ func (m moduleCase) String() string { return m.name }
 func (m moduleCase) run(s fixture) {
 	var programs []*cl.Program
 	for _, name := range m.modules {
-		programs = append(programs, s.extensionModule(name))
+		programs = append(programs, harness.Must(s.IL(s.module(name))))
 	}
 	if len(programs) == 1 {
 		harness.Do(programs[0].Build(""))

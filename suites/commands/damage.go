@@ -74,7 +74,7 @@ var damagedModule = harness.Test[damage]{
 		if d == halved {
 			t.Spoil()
 		}
-		program, err := t.CL().IL(d.apply(assemble(target, target.Versions[0], uintConstant, false)))
+		program, err := t.CL().IL(d.apply(plainModule(target, target.Versions[0])))
 		const cause = "a damaged module does not give the specified error"
 		t.Code(cause, "", err, cl.InvalidValue)
 		if err == nil && d == halved { // a driver that looks at the header alone must at least survive the build

@@ -22,7 +22,7 @@ func skipIfNoCompiler(t *harness.T, err error) error {
 	return err
 }
 
-// checkConstants builds and runs a program from [assemble].
+// checkConstants builds and runs a program from [constant.source].
 func (c constant) checkConstants(t *harness.T, program *cl.Program, want [2]uint64, cause string) {
 	harness.Do(skipIfNoCompiler(t, program.Build(t.BuildOptions(""))))
 	size := c.scalar.Size()
@@ -44,7 +44,7 @@ var modules = harness.Test[struct{}]{
 		target := spirv.TargetOf(t.Device())
 		for _, version := range target.Versions {
 			t.Sub(fmt.Sprint("SPIR-V ", version), func() {
-				program := harness.Must(t.CL().IL(assemble(target, version, uintConstant, false)))
+				program := harness.Must(t.CL().IL(plainModule(target, version)))
 				uintConstant.checkConstants(t, program, uintConstant.defaults(), "wrong result from a module")
 			})
 		}
@@ -58,11 +58,11 @@ var (
 
 func (c constant) program(t *harness.T) *cl.Program {
 	target := spirv.TargetOf(t.Device())
-	i := slices.IndexFunc(target.Versions, func(v spirv.Version) bool { return v >= spirv.NewVersion(1, 1) })
-	if i < 0 { // specialisation constants in kernels need SPIR-V 1.1
+	version, ok := target.SpecialisableVersion()
+	if !ok {
 		t.Skip("SPIR-V 1.1 or later")
 	}
-	return harness.Must(t.CL().IL(assemble(target, target.Versions[i], c, true)))
+	return harness.Must(t.CL().IL(harness.Must(c.source(target, version, true).Assemble())))
 }
 
 // other returns a value for constant i that differs from its default, and what the kernel must then store.

@@ -97,7 +97,7 @@ func optionalFeatures(d *cl.Device) map[Feature]bool {
 		modules:          harness.TakesSPIRV().Met(d),
 	}
 	if has[modules] && d.Version >= 220 {
-		_, has[specConstants] = specialisableVersion(spirv.TargetOf(d))
+		_, has[specConstants] = spirv.TargetOf(d).SpecialisableVersion()
 	}
 	if has[commandBuffers] {
 		addCommandBufferFeatures(has, d, isAtLeast(CommandBufferExtension, 0, 9, 6))

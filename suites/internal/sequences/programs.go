@@ -145,7 +145,7 @@ func (p *executor) newProgram(id lifecycle.ID, call lifecycle.Call) *programObje
 		isSpecialised := slices.ContainsFunc(p.Steps, func(step memory.Step) bool {
 			return step.Call.Op == lifecycle.Specialise && step.Call.Of == id
 		})
-		made.module = assembleModule(spirv.TargetOf(p.t.Device()), isSpecialised)
+		made.module = harness.Must(moduleSource(spirv.TargetOf(p.t.Device()), isSpecialised).Assemble())
 		made.Program = harness.Must(p.context.IL(made.module))
 	case lifecycle.FromBinary:
 		made.Program = harness.Must(p.context.Binary(harness.Must(p.programObjects[call.Of].Binary()), nil))
