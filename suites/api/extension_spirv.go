@@ -63,7 +63,7 @@ var spirvExtensions = harness.Test[moduleCase]{
 		moduleCase{"assertion", "cl_intel_devicelib_assert", []string{"assertion"}, 1, moduleInput + 3},
 	).QuickOnly(func(m moduleCase) bool { return m.name == "link_once" }),
 	Needs: func(m moduleCase) []harness.Need {
-		return needs(harness.Extension(m.extension), harness.TakesSPIRV(), hasCompiler, has64BitAddresses)
+		return needs(harness.Extension(m.extension), hasSPIRV, hasCompiler, has64BitAddresses)
 	},
 	Run: func(t *harness.T, m moduleCase) { m.run(newFixture(t)) },
 }

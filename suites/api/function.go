@@ -55,11 +55,13 @@ func needs(list ...harness.Need) []harness.Need { return list }
 var (
 	wordStart  = regexp.MustCompile(`([a-z])([A-Z0-9])`)
 	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
+	// oddWords respells the words whose capitals do not show where they end.
+	oddWords = strings.NewReplacer("PoCL", "Pocl", "ILKHR", "IlKHR")
 )
 
 // String gives the function's segment of a case's name: enqueue_read_buffer for clEnqueueReadBuffer.
 func (f function) String() string {
-	name := strings.Replace(strings.TrimPrefix(string(f.name), "cl"), "PoCL", "Pocl", 1)
+	name := oddWords.Replace(strings.TrimPrefix(string(f.name), "cl"))
 	words := wordStart.ReplaceAllString(name, "${1}_$2")
 	return strings.ToLower(acronymEnd.ReplaceAllString(words, "${1}_$2"))
 }

@@ -17,4 +17,7 @@ func TestTheModulesAreValid(t *testing.T) {
 		name := strings.TrimSuffix(file.Name(), ".spvasm")
 		t.Run(name, func(t *testing.T) { testdriver.CheckModule(t, moduleSource(name, spirv.NewVersion(1, 0), 64)) })
 	}
+	t.Run("specialisable, 32 bits", func(t *testing.T) {
+		testdriver.CheckModule(t, moduleSource("constant", spirv.NewVersion(1, 1), 32))
+	})
 }

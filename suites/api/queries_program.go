@@ -131,6 +131,8 @@ var programStates = []state{
 		harness.Do(program.Build(""))
 		ask("built", cl.Object(program.Handle), want.and(executable("", "first", "second")))
 	}},
+	fromIL("from_il", "clCreateProgramWithIL"),
+	fromIL("from_il_khr", "clCreateProgramWithILKHR"),
 	{name: "built_in", needs: needs(hasBuiltInKernels), run: func(s fixture, ask asker) {
 		// Such a program needs no build, and the text leaves its state open.
 		ask("", s.builtInProgram(), s.unbuilt(answer{}).and(answers{
@@ -138,6 +140,21 @@ var programStates = []state{
 			cl.ProgramBuildStatus: {}, cl.ProgramBinaryType: {}, cl.ProgramBuildOptions: {}, cl.ProgramBuildLog: {},
 		}))
 	}},
+}
+
+// fromIL is the state of a program that a function has made from SPIR-V.
+func fromIL(name string, f cl.Func) state {
+	return state{name: name, needs: needs(offered(f), hasSPIRV, hasCompiler), run: func(s fixture, ask asker) {
+		module := s.module("constant")
+		program := s.create(f, givingIL(module))
+		// The text does not say whether the IL counts as a binary.
+		want := s.unbuilt(answer{}).and(answers{
+			cl.ProgramIL: isBytes(module), cl.ProgramBinarySizes: {}, cl.ProgramBinaryType: {},
+		})
+		ask("new", program, want)
+		s.call("clBuildProgram", args{"program": program})
+		ask("built", program, want.and(executable("", "k")))
+	}}
 }
 
 var kernelQueries = queryTable{"clGetKernelInfo", harness.API("Kernel Object Queries"), slices.Concat(

@@ -14,7 +14,7 @@ import (
 // functions is the table of functions.
 var functions = slices.Concat(
 	platformFunctions, queueFunctions, eventFunctions, bufferFunctions, imageFunctions, svmFunctions,
-	programFunctions, kernelFunctions, extensionFunctions,
+	programFunctions, ilFunctions, kernelFunctions, extensionFunctions,
 )
 
 // Suite lists the tests.

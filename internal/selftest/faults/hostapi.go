@@ -92,9 +92,19 @@ var callFaults = []Fault{
 		Name: "api/svm-of-no-bytes-is-allocated", Needs: withCoarseSVM,
 		Inject: before(func(_ *Injector, c prototype.SVMAlloc) { c.Size.Value = max(c.Size.Value, 1) }),
 	},
+	{
+		Name: "api/null-constant-is-accepted", Needs: withSpecConstants,
+		Inject: refusing(cl.Success, func(c prototype.SetProgramSpecializationConstant) bool {
+			return isNull(c.SpecValue)
+		}),
+	},
 }
 
 var queryFaults = []Fault{
+	{
+		Name: "api/program-il-has-a-wrong-byte", Needs: withSPIRV,
+		Inject: answering("clGetProgramInfo", cl.ProgramIL, func(il []byte) { il[len(il)/2] ^= 1 }),
+	},
 	{
 		Name:   "api/vendor-id-has-8-bytes",
 		Inject: asking("clGetDeviceInfo", cl.DeviceVendorID, cl.DeviceGlobalMemCacheSize),
