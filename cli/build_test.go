@@ -35,7 +35,7 @@ func TestAReproducerUsesTheCallsOfItsBuildMode(t *testing.T) {
 	for mode, calls := range map[string][]string{
 		"optimised":         {`WithSource\(context,`, `clBuildProgram\(.*"-DMARK=1 -D ROUTE`},
 		"unoptimised":       {`WithSource\(context,`, `clBuildProgram\(.*-cl-opt-disable`},
-		"reloaded":          {`WithSource\(context\d+,`, `= program_from_binary_of\(`},
+		"reloaded":          {`WithSource\(context\d+,`, `WithBinary\(.*binary_of\(`},
 		"linked":            {`clCompileProgram\(.*"-DMARK=1`, `= clLinkProgram\(`},
 		"spirv":             {`load\("module\d+.spv"`, `clCreateProgramWithIL\(`},
 		"spirv_unoptimised": {`load\("module\d+.spv"`, `clCreateProgramWithIL\(`},

@@ -3,6 +3,8 @@ package repro
 import (
 	"bytes"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"clconform/harness/cl"
@@ -21,26 +23,58 @@ type fetchedBinary struct {
 
 func (r *Recorder) noteBinary(s *step, call *cl.Call) {
 	c, ok := prototype.As[prototype.GetProgramInfo](call)
-	if ok && cl.Param(c.ParamName.Value) == cl.ProgramBinaries && c.ParamValue.Block != nil {
-		r.binaries = append(r.binaries, fetchedBinary{s.argument("program"), c.ParamValue.Block.Links[0].Block.Bytes})
+	if !ok || cl.Param(c.ParamName.Value) != cl.ProgramBinaries {
+		return
+	}
+	if binary := firstBinary(c.ParamValue); binary != nil {
+		r.binaries = append(r.binaries, fetchedBinary{s.argument("program"), binary})
 	}
 }
 
-// originalOf handles a call that makes a program from a fetched binary, or from its first part. It gives a C expression
-// that fetches the binary again; the number in it is the divisor of the binary's length. For any other call it gives
-// "".
-func (r *Recorder) originalOf(call *cl.Call) string {
+// firstBinary gives the first entry of an array of binaries, or nil if there is none.
+func firstBinary(list *cl.Arg) []byte {
+	if list.Block == nil || len(list.Block.Links) == 0 || list.Block.Links[0].Block == nil {
+		return nil
+	}
+	return list.Block.Links[0].Block.Bytes
+}
+
+// binaryArguments handles a call that makes a program from a fetched binary, or from its first part. A binary works
+// only with the driver that made it, so the reproducer asks its own driver for one. The result has the C expressions
+// for that, by the names of the parameters. It is nil for any other call.
+func (r *Recorder) binaryArguments(call *cl.Call) map[string]string {
 	c, ok := prototype.As[prototype.CreateProgramWithBinary](call)
 	if !ok {
-		return ""
+		return nil
 	}
-	given := c.Binaries.Block.Links[0].Block.Bytes
-	for _, b := range r.binaries {
-		if len(given) > 0 && cl.Address(given) == cl.Address(b.bytes) {
-			return fmt.Sprintf("program_from_binary_of(%s, %d)", b.program, len(b.bytes)/len(given))
+	given := firstBinary(c.Binaries)
+	i := slices.IndexFunc(r.binaries, func(b fetchedBinary) bool { return cl.Address(b.bytes) == cl.Address(given) })
+	if len(given) == 0 || i < 0 {
+		return nil
+	}
+	fetched := r.binaries[i]
+	expressions := map[string]string{"binaries": fmt.Sprintf("POINTERS(binary_of(%s))", fetched.program)}
+	if lengths := c.Lengths.Block; lengths != nil && cl.View[int](lengths.Bytes)[0] == len(given) {
+		length := fmt.Sprintf("binary_size(%s)", fetched.program)
+		if parts := len(fetched.bytes) / len(given); parts > 1 {
+			length += fmt.Sprint(" / ", parts)
 		}
+		expressions["lengths"] = fmt.Sprintf("(size_t[]){%s}", length)
 	}
-	return ""
+	return expressions
+}
+
+// globalVariable matches the usual ways to declare a variable in global memory that lives as long as its program.
+var globalVariable = regexp.MustCompile(`(?m)^(\s*static\s+)?(__)?global\s[^()\n]*[;=]`)
+
+func hasGlobalVariables(call *cl.Call) bool {
+	c, ok := prototype.As[prototype.CreateProgramWithSource](call)
+	if !ok || c.Strings.Block == nil {
+		return false
+	}
+	return slices.ContainsFunc(c.Strings.Block.Links, func(source cl.Link) bool {
+		return source.Block != nil && globalVariable.Match(source.Block.Bytes)
+	})
 }
 
 // saveHeaders keeps the headers that the options of a build name.

@@ -3,6 +3,7 @@ package repro
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +22,9 @@ var (
 	orderingObject = regexp.MustCompile(`^(event|queue|context|thread)`)
 	memory         = regexp.MustCompile(`^(buffer|image|svm|object)`)
 	hostMemory     = regexp.MustCompile(`^(host|mapped|svm|object)`)
-	setArgument    = regexp.MustCompile(`clSetKernelArg\w*\((kernel\d+), (\w+),`)
+	setArgument    = regexp.MustCompile(`clSetKernelArg\((kernel\d+), (\w+),`)
+	// hidesDependencies matches the functions after which a call may use an object that its arguments do not name.
+	hidesDependencies = regexp.MustCompile(`Callback|CommandBuffer|Clone|KernelsInProgram|ExecInfo|KernelArg\w*Pointer`)
 )
 
 func variablesIn(statements ...string) []string {
@@ -51,14 +54,14 @@ func (s step) variables() []string { return variablesIn(append(slices.Clone(s.Pr
 
 func (s step) isCommand() bool { return strings.HasPrefix(string(s.Func), "clEnqueue") }
 
-func (s step) launches() bool { return s.Func == "clEnqueueNDRangeKernel" }
+func (s step) launches() bool { return s.Func == "clEnqueueNDRangeKernel" || s.Func == "clEnqueueTask" }
 
 // pruner finds the steps that the final check depends on. On a conforming driver, leaving out the other steps changes
 // nothing, so the shorter reproducer gives no false alarm. A faulty driver may need some of them to show its fault, so
 // the shorter reproducer must be run before it is used.
 type pruner struct {
 	steps     []step
-	arguments map[int][]int       // for each launch, the steps that set its kernel's arguments
+	arguments map[int][]int       // for each launch or query, the steps that set its kernel's arguments
 	aliases   map[string][]string // variables that may share memory
 	needed    map[string]bool     // variables that a kept statement uses
 	shared    map[string]bool     // the needed variables and their aliases
@@ -95,12 +98,13 @@ func prune(steps []step, final finalCheck) []step {
 }
 
 // findDependencies notes the arguments of each launch, and the variables that share memory. It returns false if the
-// steps use events, other queues, threads or callbacks, whose dependencies it cannot follow.
+// steps have dependencies that it cannot follow, such as events, other queues, threads, callbacks or command-buffers.
 func (p *pruner) findDependencies() bool {
 	set := map[string]map[string]int{} // by kernel and index
 	for i, s := range p.steps {
 		variables := s.variables()
-		if slices.ContainsFunc(variables, orderingObject.MatchString) || strings.Contains(string(s.Func), "Callback") {
+		isOrdered := slices.ContainsFunc(variables, orderingObject.MatchString)
+		if isOrdered || s.KeepsState || hidesDependencies.MatchString(string(s.Func)) {
 			return false
 		}
 		switch argument := setArgument.FindStringSubmatch(s.Call); {
@@ -109,9 +113,9 @@ func (p *pruner) findDependencies() bool {
 				set[argument[1]] = map[string]int{}
 			}
 			set[argument[1]][argument[2]] = i
-		case s.launches() && len(variables) > 0:
-			for _, j := range set[variables[len(variables)-1]] {
-				p.arguments[i] = append(p.arguments[i], j)
+		case s.launches() || s.isQuery(): // an answer such as CL_KERNEL_LOCAL_MEM_SIZE depends on the arguments
+			for _, v := range variables {
+				p.arguments[i] = slices.AppendSeq(p.arguments[i], maps.Values(set[v]))
 			}
 		case s.Result != "" && s.Func != "clCreateKernel" && !strings.Contains(s.Call, "CL_MEM_COPY_HOST_PTR"):
 			for _, other := range variables {

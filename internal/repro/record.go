@@ -6,9 +6,11 @@
 package repro
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,6 +36,8 @@ type step struct {
 	Result  string   // the variable that receives its object
 	Defines []string // the variables that Prepare declares
 	Files   []string // the files that Prepare reads
+	// KeepsState is set if the call makes a program whose variables keep their values between launches.
+	KeepsState bool
 
 	function string // the parts of Call
 	args     []string
@@ -99,7 +103,7 @@ func (r *Recorder) newName(kind string) string {
 
 // Do writes the call down and makes it.
 func (r *Recorder) Do(c *cl.Call) {
-	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}}
+	s := &step{Index: len(r.steps), Func: c.Func, blocks: map[*cl.Block]int{}, KeepsState: hasGlobalVariables(c)}
 	regionsBefore := len(r.regions)
 	args := r.arguments(s, c)
 	if c.Threads != nil {
@@ -134,12 +138,16 @@ func (r *Recorder) Do(c *cl.Call) {
 func (r *Recorder) arguments(s *step, c *cl.Call) []string {
 	f, known := api.FunctionNamed(string(c.Func))
 	args := make([]string, len(c.Args))
+	binary := r.binaryArguments(c)
 	for i, arg := range c.Args {
 		if known {
-			args[i] = spellingOf(f.Parameters[i])(r, s, arg)
+			args[i] = cmp.Or(binary[f.Parameters[i].Name], spellingOf(f.Parameters[i])(r, s, arg))
 		}
 		if args[i] == "" {
 			args[i] = r.argument(s, arg)
+		}
+		if known && arg.Kind == cl.ObjectArg && !isOfType(args[i], f.Parameters[i].Type) {
+			args[i] = "(void *)" + args[i] // the call is invalid on purpose
 		}
 		if arg.Block != nil {
 			s.blocks[arg.Block] = i
@@ -246,6 +254,16 @@ var objectKinds = map[api.Type]string{
 	"cl_sampler":       "sampler",
 }
 
+// isOfType tells whether C takes an expression for an object as an argument of that type.
+func isOfType(expression string, t api.Type) bool {
+	kind := strings.TrimRight(expression, "0123456789")
+	if kind == "image" {
+		return t == "cl_mem"
+	}
+	isTyped := slices.Contains(slices.Collect(maps.Values(objectKinds)), kind)
+	return !isTyped || objectKinds[t] == kind
+}
+
 func returnsObject(c *cl.Call) bool {
 	return c.Returns() == cl.ReturnsObject || c.Returns() == cl.ReturnsPointer
 }
@@ -273,10 +291,6 @@ func (r *Recorder) writeCall(s *step, c *cl.Call, args []string) {
 		s.function = extensionFunction(c)
 	}
 	expression := fmt.Sprintf("%s(%s)", s.function, strings.Join(args, ", "))
-	if original := r.originalOf(c); original != "" {
-		// A binary works only with the driver that made it, so the reproducer asks its own driver for one.
-		s.Prepare, s.Files, expression = nil, nil, original
-	}
 	r.noteBinary(s, c)
 	switch {
 	case returnsObject(c):

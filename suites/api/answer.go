@@ -148,8 +148,9 @@ var isEmpty = isList()
 func isText(want string) answer { return isTextAmong(want) }
 
 func isTextAmong(choices ...string) answer {
-	return checkingText(fmt.Sprintf("one of %q", choices), func(seen string) bool {
-		return slices.Contains(choices, seen)
+	return checking(func(s fixture, cause string, seen []byte) {
+		failure, right := hostcheck.TextAmong(cause, seen, choices)
+		countJudgement(s.t, right, failure)
 	})
 }
 

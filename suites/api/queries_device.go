@@ -265,6 +265,6 @@ func sameList(separator string, text func(*cl.Device) string, spell func(name st
 				extra),
 			Acceptable: "each name of the query without versions, once",
 		}
-		checkUnchanged(s.t, len(missing)+len(extra) == 0, cause, seen, finding)
+		countJudgement(s.t, len(missing)+len(extra) == 0, untilChanged(unchangedNamesJudge, cause, seen, finding))
 	})
 }

@@ -177,6 +177,7 @@ func queryTest(kind string, table queryTable, own func(fixture) answers) harness
 const (
 	firstFiller, secondFiller = 0xa5, 0x3c
 	largestAnswer             = 64 << 20
+	spareBytes                = 1024 // by which the long memory exceeds the answer
 )
 
 // ask makes one call, with memory of the given size for the answer. A negative size stands for NULL.
@@ -207,25 +208,31 @@ func (table queryTable) check(s fixture, row query, object args, expected []answ
 		return
 	}
 	size := int(cl.Uint(sizeRet))
-	long, longSize, err := table.ask(s, given, size+24, firstFiller)
+	var exact []byte
+	var exactErr error
+	if size > 0 {
+		exact, _, exactErr = table.ask(s, given, size, secondFiller)
+	}
+	// The answer is judged in the long memory, so that a reproducer still works if a fix makes the answer longer.
+	long, longSize, err := table.ask(s, given, size+spareBytes, firstFiller)
 	if !t.Code("a query refuses memory that is longer than the answer", name, err, cl.Success) {
 		return
 	}
-	checkRange(t, "the size of an answer depends on the memory for it", longSize, uint64(size), uint64(size))
-	value := long[:size]
-	if size > 0 {
-		value, _, err = table.ask(s, given, size, secondFiller)
-		harness.Do(err)
-	}
-	if row.typ.isText && !checkTerminated(t, name, value) {
+	hostcheck.Same(t, "the size of an answer depends on the memory for it", longSize, sizeRet)
+	harness.Do(exactErr)
+	if row.typ.isText && !checkTerminated(t, name+" has no terminator", long, sizeRet) {
 		return
 	}
 	for _, want := range expected {
-		want.judge(s, name, value)
+		want.judge(s, name, long[:size])
 	}
 	if !row.typ.hasPadding && !slices.ContainsFunc(expected, func(a answer) bool { return a.varies }) {
-		hostcheck.Same(t, name+" is left unwritten, or changes between two calls", row.typ.written(value),
+		hostcheck.Same(t, name+" is left unwritten, or changes between two calls", row.typ.written(exact),
 			row.typ.written(long[:size]))
+	} else {
+		for _, want := range expected { // the two answers cannot be compared
+			want.judge(s, name, exact)
+		}
 	}
 	if size > 0 {
 		_, _, err = table.ask(s, given, size-1, firstFiller)
@@ -252,12 +259,4 @@ func (typ answerType) written(value []byte) []byte {
 		return value[:end+1]
 	}
 	return value
-}
-
-func checkTerminated(t *harness.T, name string, value []byte) bool {
-	end := bytes.IndexByte(value, 0)
-	if end < 0 {
-		end = len(value) - 1
-	}
-	return checkBytes(t, name+" has no terminator", value[end:end+1], []byte{0})
 }

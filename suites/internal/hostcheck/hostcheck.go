@@ -6,6 +6,9 @@ import (
 	_ "embed"
 	"fmt"
 	"math"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"clconform/harness"
@@ -19,6 +22,8 @@ var (
 	sameJudge string
 	//go:embed ascending.c.txt
 	ascendingJudge string
+	//go:embed text_among.c.txt
+	textAmongJudge string
 )
 
 // Handle checks that a query returned the given handle.
@@ -44,6 +49,17 @@ func describe(value []byte) string {
 		return fmt.Sprintf("%#x", cl.Uint(value))
 	}
 	return fmt.Sprintf("%q", value)
+}
+
+// TextAmong tells whether an answer is one of some texts. It also gives the check to report if it is not.
+func TextAmong(cause string, seen []byte, choices []string) (failure harness.Check, right bool) {
+	text, _, _ := strings.Cut(string(seen), "\x00")
+	list := []byte(strings.Join(choices, "\x00") + "\x00")
+	return harness.Check{
+		Cause:  cause,
+		Got:    harness.Finding{Seen: strconv.Quote(text), Acceptable: fmt.Sprintf("one of %q", choices)},
+		Export: &harness.Export{Judge: textAmongJudge, Data: [][]byte{seen, list}},
+	}, slices.Contains(choices, text)
 }
 
 // Number is an unsigned number from the driver, with its name for a message.

@@ -297,19 +297,20 @@ func (p *executor) createAllKernels(step memory.Step, program *programObject, na
 		return nil, nil
 	}
 	var named *cl.Kernel
-	var seen []string
+	remaining := slices.Clone(names)
 	for _, kernel := range kernels {
-		name := cString(harness.Must(p.ask(kernelQueries[lifecycle.FunctionName], kernel.Handle)))
-		seen = append(seen, name)
+		seen := harness.Must(p.ask(kernelQueries[lifecycle.FunctionName], kernel.Handle))
+		if failure, right := hostcheck.TextAmong(cause, seen, remaining); !right {
+			failure.Where, failure.Rule = p.history(step), newKernelRule
+			p.check(failure)
+		}
+		name := cString(seen)
+		remaining = slices.DeleteFunc(remaining, func(other string) bool { return other == name })
 		if name == step.Call.Name && named == nil {
 			named = kernel
 		} else {
 			harness.Do(kernel.Release())
 		}
-	}
-	if !sameWords(seen, names) {
-		got := harness.Finding{Seen: fmt.Sprintf("%q", seen), Acceptable: fmt.Sprintf("%q, in any order", names)}
-		p.check(harness.Check{Cause: cause, Where: p.history(step), Rule: newKernelRule, Got: got})
 	}
 	return named, nil
 }
