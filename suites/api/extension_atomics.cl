@@ -4,6 +4,9 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
+#if defined TEAM_IS_SUB_GROUP && defined cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
 
 #ifdef IN_LOCAL
 #define SPACE local

@@ -44,7 +44,7 @@ var otherExtensionFunctions = slices.Concat(
 		},
 		errors: []badCall{
 			bad("index_past_the_last", withInt("arg_index", 2), cl.InvalidArgIndex),
-			// Version 1.0.2 of the text did not list this error at first.
+			// An early text of version 1.0.2 does not list this error.
 			bad("for_a_scalar", withInt("arg_index", 1), cl.InvalidArgIndex).undetected(),
 		},
 	}),

@@ -125,6 +125,10 @@ kernel void read_work_group(read_only pipe packet p, global uint *out)
 }
 
 #ifdef SUB_GROUPS
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+
 // The two kernels may have sub-groups of different sizes, so the reader takes the whole index from the packet.
 kernel void write_sub_group(write_only pipe packet p, global const uint *in)
 {

@@ -101,11 +101,11 @@ var semaphoreFunctions = section(semaphoreRule, needingAll(semaphoreNeeds, appen
 		),
 	},
 	function{
-		name: "clEnqueueSignalSemaphoresKHR", command: cl.CommandSemaphoreSignalKHR,
+		name: "clEnqueueSignalSemaphoresKHR", command: cl.CommandSemaphoreSignalKHR, mayBlock: true,
 		valid: func(s fixture) args { return listing(s.semaphore()) }, errors: badSemaphoreLists,
 	},
 	function{
-		name: "clEnqueueWaitSemaphoresKHR", command: cl.CommandSemaphoreWaitKHR,
+		name: "clEnqueueWaitSemaphoresKHR", command: cl.CommandSemaphoreWaitKHR, mayBlock: true,
 		valid: fixture.signalled, errors: badSemaphoreLists,
 	},
 	function{

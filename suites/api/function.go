@@ -27,6 +27,8 @@ type function struct {
 	otherCommand cl.CommandType
 	// mayRefuse is set if a driver may return any error for the valid call. It must only not crash.
 	mayRefuse bool
+	// mayBlock is set if the call may wait for its command to start, although it has no parameter that says so.
+	mayBlock bool
 	// optional names the object parameters that may be NULL.
 	optional []string
 	errors   []badCall

@@ -147,10 +147,7 @@ func fromIL(name string, f cl.Func) state {
 	return state{name: name, needs: needs(offered(f), hasSPIRV, hasCompiler), run: func(s fixture, ask asker) {
 		module := s.module("constant")
 		program := s.create(f, givingIL(module))
-		// The text does not say whether the IL counts as a binary.
-		want := s.unbuilt(answer{}).and(answers{
-			cl.ProgramIL: isBytes(module), cl.ProgramBinarySizes: {}, cl.ProgramBinaryType: {},
-		})
+		want := s.unbuilt(answer{}).and(answers{cl.ProgramIL: isBytes(module)})
 		ask("new", program, want)
 		s.call("clBuildProgram", args{"program": program})
 		ask("built", program, want.and(executable("", "k")))

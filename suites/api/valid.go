@@ -36,7 +36,7 @@ func validCallTest(f function) harness.Declaration {
 			if f.command != 0 {
 				t.Sub("with an event", func() { f.checkEvent(s) })
 			}
-			if f.command != 0 && f.has("event_wait_list") {
+			if f.command != 0 && f.has("event_wait_list") && !f.mayBlock {
 				t.Sub("after a user event", func() { f.checkWaitList(s) })
 			}
 		},
