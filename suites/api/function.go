@@ -27,7 +27,7 @@ type function struct {
 	otherCommand cl.CommandType
 	// mayRefuse is set if a driver may return any error for the valid call. It must only not crash.
 	mayRefuse bool
-	// mayBlock is set if the call may wait for its wait list although it has no blocking parameter.
+	// mayBlock is set if the call may wait for its command to start, although it has no parameter that says so.
 	mayBlock bool
 	// optional names the object parameters that may be NULL.
 	optional []string
@@ -57,11 +57,13 @@ func needs(list ...harness.Need) []harness.Need { return list }
 var (
 	wordStart  = regexp.MustCompile(`([a-z])([A-Z0-9])`)
 	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z]{2})`)
+	// oddWords respells the words whose capitals do not show where they end.
+	oddWords = strings.NewReplacer("PoCL", "Pocl", "ILKHR", "IlKHR")
 )
 
 // String gives the function's segment of a case's name: enqueue_read_buffer for clEnqueueReadBuffer.
 func (f function) String() string {
-	name := strings.Replace(strings.TrimPrefix(string(f.name), "cl"), "PoCL", "Pocl", 1)
+	name := oddWords.Replace(strings.TrimPrefix(string(f.name), "cl"))
 	words := wordStart.ReplaceAllString(name, "${1}_$2")
 	return strings.ToLower(acronymEnd.ReplaceAllString(words, "${1}_$2"))
 }
