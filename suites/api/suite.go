@@ -26,8 +26,8 @@ var Suite = slices.Concat(
 		stateTest("context", []queryTable{contextQueries}, contextStates...),
 		stateTest("queue", []queryTable{queueQueries}, slices.Concat(queueStates, extensionQueueStates)...),
 		stateTest("event", []queryTable{eventQueries, profilingQueries}, eventStates...),
-		stateTest("buffer", []queryTable{memQueries}, bufferStates...),
-		stateTest("image", []queryTable{imageQueries, memQueries}, imageStates...),
+		stateTest("buffer", []queryTable{memQueries}, slices.Concat(bufferStates, usedBufferStates)...),
+		stateTest("image", []queryTable{imageQueries, memQueries}, slices.Concat(imageStates, usedImageStates)...),
 		stateTest("pipe", []queryTable{pipeQueries, memQueries}, pipeStates...),
 		stateTest("sampler", []queryTable{samplerQueries}, samplerStates...),
 		stateTest("program", []queryTable{programQueries, buildQueries}, programStates...),
@@ -45,6 +45,7 @@ var Suite = slices.Concat(
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
 	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},
+	harness.Suite{spirvLists, indirectStores},
 )
 
 // functionNamed gives a row of the table of functions.

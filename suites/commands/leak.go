@@ -3,9 +3,11 @@ package commands
 import (
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 	"clconform/internal/isolate/system"
 	"clconform/suites/internal/sequences"
 )
@@ -20,6 +22,8 @@ const (
 type round struct {
 	needs []harness.Need
 	run   func(t *harness.T, data []byte)
+	// prepare, if set, is called once before the rounds, and returns run.
+	prepare func(t *harness.T) func(t *harness.T, data []byte)
 }
 
 var allocationRounds = []named[round]{
@@ -49,6 +53,37 @@ var allocationRounds = []named[round]{
 		harness.Do(kernel.Launch(cl.Range{Global: []int{1}, Local: []int{1}}, zero, buffer, zero, buffer, zero))
 		harness.Do(t.CL().Finish())
 	}}},
+	{"refused_calls", round{prepare: refusedCalls}},
+}
+
+// refusedCalls asks for objects with arguments that a driver may judge only after it has begun the object. It leaves
+// out a call that the driver accepts, which is a failure of a case in api/error.
+func refusedCalls(t *harness.T) func(*harness.T, []byte) {
+	const unknownProperty, unknownFlag = 0x7ffe, 1 << 55
+	c, null := t.CL(), cl.Pointer(nil)
+	var refused []*cl.Call
+	try := func(create, release cl.Func, args ...cl.Arg) {
+		call := &cl.Call{Func: create, Args: append(args, cl.Arg{Kind: cl.StatusArg})}
+		if c.Do(call) == nil {
+			c.Adopt(release, call.Result)
+			return
+		}
+		refused = append(refused, call)
+	}
+	context, device := cl.Object(c.Handle), cl.Object(c.Device.Handle)
+	properties := cl.Data([]int{constants.ContextPlatform, int(c.Device.PlatformHandle), unknownProperty, 1, 0})
+	devices := cl.Pointer(cl.Pointers(cl.Link{Handle: c.Device.Handle}))
+	try("clCreateContext", "clReleaseContext", properties, cl.Int(1), devices, null, null)
+	try("clCreateCommandQueue", "clReleaseCommandQueue", context, device, cl.Int(unknownFlag))
+	try("clCreateBuffer", "clReleaseMemObject", context, cl.Int(cl.MemCopyHostPtr), cl.Int(64), null)
+
+	// A refused call leaks at most a small object, so one call in each round would stay below maxGrowth.
+	refused = slices.Repeat(refused, 4)
+	return func(*harness.T, []byte) {
+		for _, call := range refused {
+			_ = c.Do(&cl.Call{Func: call.Func, Args: call.Args})
+		}
+	}
 }
 
 // growth looks for memory leaks. It warns if the process grows in each of three measurements, because a cache that only
@@ -57,10 +92,15 @@ var growth = harness.Test[named[round]]{
 	Name: "commands/lifetime/growth",
 	Rule: releaseRule,
 	// QuickAmong limits the cases from which the quick profile is drawn.
-	Params:  rows(allocationRounds...).QuickAmong(func(r named[round]) bool { return r.name == "buffer" }),
+	Params: rows(allocationRounds...).QuickAmong(func(r named[round]) bool {
+		return r.name == "buffer" || r.name == "queue_and_events" || r.name == "refused_calls"
+	}),
 	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
 	Program: named[round].String,
 	Run: func(t *harness.T, r named[round]) {
+		if r.value.prepare != nil {
+			r.value.run = r.value.prepare(t)
+		}
 		data := t.Random(roundBytes)
 		least := r.value.measureGrowth(t, data)
 		for i := 0; i < 2 && least > maxGrowth; i++ {

@@ -122,6 +122,9 @@ var linking = harness.Test[named[linker]]{
 		{"reloaded_object", func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program {
 			return []*cl.Program{checkType(t, reloaded(t, caller), compiledObject, "a reloaded object"), scaled, offset}
 		}},
+		{"all_reloaded", func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program {
+			return []*cl.Program{reloaded(t, caller), reloaded(t, scaled), reloaded(t, offset)}
+		}},
 		{"reloaded_library", func(t *harness.T, caller, scaled, offset *cl.Program) []*cl.Program {
 			loaded := reloaded(t, library(t, scaled, offset))
 			return []*cl.Program{caller, checkType(t, loaded, libraryBinary, "a reloaded library")}

@@ -22,5 +22,8 @@ func All() []Fault {
 		extensions,
 		programLives,
 		optionalFeatures,
+		answerFaults,
+		leaks,
+		accessFaults,
 	)
 }
