@@ -39,6 +39,8 @@ func ClaimingEverything() *Driver {
 		constants.DevicePartitionEqually, constants.DevicePartitionByCounts, constants.DevicePartitionByAffinityDomain)
 	d.Info[cl.DeviceBuiltInKernels] = text("built_in")
 	d.Info[cl.DeviceILVersion] = text("SPIR-V_1.0 SPIR-V_1.1")
+	const float64Capability = 10
+	d.Info[cl.DeviceSPIRVCapabilities] = word(float64Capability)
 	claimExtensionCapabilities(d)
 	return d
 }

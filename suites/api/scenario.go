@@ -17,10 +17,15 @@ type scenario struct {
 func (sc scenario) String() string { return sc.name }
 
 func scenarios(name string, rule harness.Rule, rows ...scenario) harness.Declaration {
+	return scenariosOf(sharedProgram, name, rule, rows...)
+}
+
+// scenariosOf is for rows that share a program other than kernels.cl.
+func scenariosOf(program, name string, rule harness.Rule, rows ...scenario) harness.Declaration {
 	return harness.Test[scenario]{
 		Name: "api/" + name, Rule: rule, Params: harness.Each("", rows...),
 		Needs:   func(sc scenario) []harness.Need { return sc.needs },
-		Program: func(scenario) string { return sharedProgram },
+		Program: func(scenario) string { return program },
 		Run:     func(t *harness.T, sc scenario) { sc.run(newFixture(t)) },
 	}
 }

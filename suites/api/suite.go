@@ -34,6 +34,7 @@ var Suite = slices.Concat(
 		stateTest("kernel", []queryTable{kernelQueries, workGroupQueries}, kernelStates...),
 		stateTest("sub_groups", []queryTable{subGroupQueries}, subGroupStates...),
 		stateTest("argument", []queryTable{argumentQueries}, argumentStates...),
+		stateTest("foreign_memory", []queryTable{usmQueries}, foreignMemoryStates...),
 		stateTest("sub_device", []queryTable{subDeviceQueries}, subDeviceStates...),
 	},
 	harness.Suite{
@@ -45,7 +46,7 @@ var Suite = slices.Concat(
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
 	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},
-	harness.Suite{spirvLists, indirectStores},
+	harness.Suite{spirvLists, indirectStores, keptArguments, newBuffers, printingFunctions},
 )
 
 // functionNamed gives a row of the table of functions.

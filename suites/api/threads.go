@@ -91,6 +91,25 @@ var hostThreads = scenarios("thread", harness.API("Multiple Host Threads"),
 			s.checkWords(lostCommands, sum, threadCount*threadRepeats)
 		}
 	}},
+	// Each launch waits for a user event of its own, so one thread starts commands while others add to the same queue.
+	scenario{"held_commands", nil, func(s fixture) {
+		const launches = 25
+		sum := s.words(0)
+		if s.inThreads(1, func(int) (steps []step) {
+			kernel := cl.Object(s.kernel("add", sum, uintArg(1)).Handle)
+			for range launches {
+				hold := s.create("clCreateUserEvent", nil)
+				launch := args{"kernel": kernel, "work_dim": cl.Int(1), "global_work_size": sizes(1)}
+				steps = append(steps,
+					step{"clEnqueueNDRangeKernel", launch.and(waitingFor(handleOf(hold)))},
+					step{"clSetUserEventStatus", args{"event": hold}},
+					step{"clFlush", nil})
+			}
+			return steps
+		}) {
+			s.checkWords(lostCommands, sum, threadCount*launches)
+		}
+	}},
 	scenario{"readers_of_one_buffer", nil, func(s fixture) {
 		content := s.t.Random(bufferSize)
 		buffer := cl.Object(s.t.Buffer(content).Handle)

@@ -93,7 +93,7 @@ var growth = harness.Test[named[round]]{
 	Rule: releaseRule,
 	// QuickAmong limits the cases from which the quick profile is drawn.
 	Params: rows(allocationRounds...).QuickAmong(func(r named[round]) bool {
-		return r.name == "buffer" || r.name == "queue_and_events" || r.name == "refused_calls"
+		return r.name == "buffer" || r.name == "refused_calls"
 	}),
 	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
 	Program: named[round].String,

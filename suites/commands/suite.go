@@ -21,7 +21,7 @@ var Suite = slices.Concat(
 	harness.Suite{modules, damagedModule, specConstants, badConstant},
 	harness.Suite{objects, hostMemory, aliases, ordered, random, regression},
 	harness.Suite{eventInfo, profiling, blockingWrite, callbacks, userEvent, failedEvent},
-	harness.Suite{releaseMemory, releaseParent, releaseContext, destructors, contextDestructor, growth},
+	harness.Suite{releaseMemory, releaseParent, releaseContext, destructors, contextDestructor, usedContext, growth},
 	errorCodeTests,
 	optionalTests,
 	commandBufferTests,

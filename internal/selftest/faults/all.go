@@ -25,5 +25,6 @@ func All() []Fault {
 		answerFaults,
 		leaks,
 		accessFaults,
+		launchStates,
 	)
 }

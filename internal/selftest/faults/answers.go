@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 	"clconform/internal/api/prototype"
 )
 
@@ -29,19 +30,36 @@ func movingOnQuery() injection {
 	}
 }
 
-// repeatingTheFirst makes all the entries of a list the same.
-func repeatingTheFirst(list []byte) {
-	pointers := cl.View[uint64](list)
-	for i := range pointers {
-		pointers[i] = pointers[0]
+// takingSVMForUSM answers for a pointer that is no USM with the size of the latest SVM allocation, until it is freed.
+func takingSVMForUSM() injection {
+	var latest prototype.SVMAlloc
+	return func(x *Injector, call *cl.Call) {
+		x.Do(call)
+		if c, ok := prototype.As[prototype.SVMAlloc](call); ok {
+			latest = c
+		}
+		if call.Func == "clSVMFree" {
+			latest = prototype.SVMAlloc{}
+		}
+		asksForSize := isQuery(call, "clGetMemAllocInfoINTEL", constants.MemAllocSizeIntel)
+		if latest.Call != nil && asksForSize && call.Arg("ptr").Kind == cl.PointerArg {
+			prototype.Answer(call, cl.Bytes([]uint64{latest.Size.Value}))
+		}
 	}
 }
 
 var answerFaults = []Fault{
+	{Name: "api/svm-is-taken-for-usm", Needs: slices.Concat(withUSM, withCoarseSVM), Inject: takingSVMForUSM()},
 	{Name: "api/buffer-moves-when-its-offset-is-asked", Inject: movingOnQuery()},
 	{
-		Name: "api/only-one-spirv-extension-is-listed", Needs: withSPIRVQueries,
-		Inject: answering("clGetDeviceInfo", cl.DeviceSPIRVExtensions, repeatingTheFirst),
+		Name: "api/no-spirv-extension-is-listed", Needs: withSPIRVQueries,
+		Inject: func(x *Injector, c *cl.Call) {
+			if isQuery(c, "clGetDeviceInfo", cl.DeviceSPIRVExtensions) {
+				prototype.Answer(c, nil)
+				return
+			}
+			x.Do(c)
+		},
 	},
 	{
 		Name: "api/spirv-capability-of-double-is-not-listed", Needs: append(withSPIRVQueries, harness.Doubles()),

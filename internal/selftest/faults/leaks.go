@@ -3,6 +3,7 @@ package faults
 import (
 	"bytes"
 
+	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/api/prototype"
 )
@@ -36,4 +37,13 @@ func keepingUsedQueues() injection {
 var leaks = []Fault{
 	{Name: "commands/refused-context-leaks", Inject: leakingRefusedContexts()},
 	{Name: "commands/used-queue-is-never-deleted", Inject: keepingUsedQueues()},
+	{
+		Name:  "commands/image-over-a-buffer-keeps-its-context",
+		Needs: []harness.Need{harness.Images(), harness.OpenCL(300)},
+		Inject: after(func(x *Injector, c prototype.CreateImage) {
+			if c.Result != 0 && cl.MemKind(view[int](c.ImageDesc)[descKind]) == cl.MemObjectImage1DBuffer {
+				x.call("clRetainContext", *c.Context)
+			}
+		}),
+	},
 }
