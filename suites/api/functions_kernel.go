@@ -172,6 +172,7 @@ var badArguments = []badCall{
 	badImageArgument("read_only_image_for_writing", 1, imageWith(cl.MemReadOnly), nil, cl.InvalidArgValue),
 	badImageArgument("null_sampler", 2, fixture.sampler, args{"arg_value": handles(0)}, cl.InvalidSampler,
 		cl.InvalidArgValue),
+	badImageArgument("no_sampler", 2, fixture.sampler, args{"arg_value": null}, cl.InvalidSampler, cl.InvalidArgValue),
 	badImageArgument("short_sampler", 2, fixture.sampler, args{"arg_size": cl.Int(2)}, cl.InvalidArgSize),
 	badImageArgument("buffer_for_an_image", 0, fixture.buffer, nil, cl.InvalidMemObject,
 		cl.InvalidArgValue).undetected(),

@@ -46,7 +46,7 @@ var Suite = slices.Concat(
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
 	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},
-	harness.Suite{spirvLists, indirectStores, keptArguments, newBuffers, printingFunctions},
+	harness.Suite{spirvLists, indirectStores, keptArguments, newBuffers, printingFunctions, longNames},
 )
 
 // functionNamed gives a row of the table of functions.

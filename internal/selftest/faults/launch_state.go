@@ -84,6 +84,28 @@ func losingAHeldLaunch(x *Injector, c *cl.Call) {
 
 var launchStates = []Fault{
 	{Name: "api/threads-lose-a-held-launch", Inject: losingAHeldLaunch},
+	{
+		Name: "api/kernel-name-is-too-long-for-a-file",
+		Inject: func(x *Injector, call *cl.Call) {
+			const longestFileName = 255
+			if c, ok := prototype.As[prototype.EnqueueNDRangeKernel](call); ok {
+				made, ok := prototype.As[prototype.CreateKernel](x.Origin(c.Kernel))
+				if ok && len(text(made.KernelName)) > longestFileName {
+					call.Code = cl.OutOfHostMemory
+					return
+				}
+			}
+			x.Do(call)
+		},
+	},
+	{
+		Name: "api/sampler-argument-without-a-value-is-accepted", Needs: withImages,
+		Inject: after(func(_ *Injector, c prototype.SetKernelArg) {
+			if isNull(c.ArgValue) && c.Code == cl.InvalidSampler {
+				c.Code = cl.Success
+			}
+		}),
+	},
 	{Name: "api/local-size-is-lost-when-another-argument-is-set", Inject: forgettingLocalSizes()},
 	{Name: "api/new-buffer-has-the-content-of-a-released-one", Inject: keepingOldContent()},
 	{
