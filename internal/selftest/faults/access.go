@@ -33,7 +33,8 @@ func overlookingFunctions() injection {
 	return func(x *Injector, call *cl.Call) {
 		info, ok := prototype.As[prototype.SetKernelExecInfo](call)
 		if ok && *info.ParamName == cl.Int(cl.KernelExecInfoIndirectDeviceAccessIntel) {
-			if kernel, ok := prototype.As[prototype.CreateKernel](x.Origin(info.Kernel)); ok && callsAFunction(x, kernel) {
+			kernel, ok := prototype.As[prototype.CreateKernel](x.Origin(info.Kernel))
+			if ok && callsAFunction(x, kernel) {
 				overlooked = kernel.Call
 			}
 		}

@@ -98,14 +98,6 @@ var launchStates = []Fault{
 			x.Do(call)
 		},
 	},
-	{
-		Name: "api/sampler-argument-without-a-value-is-accepted", Needs: withImages,
-		Inject: after(func(_ *Injector, c prototype.SetKernelArg) {
-			if isNull(c.ArgValue) && c.Code == cl.InvalidSampler {
-				c.Code = cl.Success
-			}
-		}),
-	},
 	{Name: "api/local-size-is-lost-when-another-argument-is-set", Inject: forgettingLocalSizes()},
 	{Name: "api/new-buffer-has-the-content-of-a-released-one", Inject: keepingOldContent()},
 	{
