@@ -26,14 +26,15 @@ var Suite = slices.Concat(
 		stateTest("context", []queryTable{contextQueries}, contextStates...),
 		stateTest("queue", []queryTable{queueQueries}, slices.Concat(queueStates, extensionQueueStates)...),
 		stateTest("event", []queryTable{eventQueries, profilingQueries}, eventStates...),
-		stateTest("buffer", []queryTable{memQueries}, bufferStates...),
-		stateTest("image", []queryTable{imageQueries, memQueries}, imageStates...),
+		stateTest("buffer", []queryTable{memQueries}, slices.Concat(bufferStates, usedBufferStates)...),
+		stateTest("image", []queryTable{imageQueries, memQueries}, slices.Concat(imageStates, usedImageStates)...),
 		stateTest("pipe", []queryTable{pipeQueries, memQueries}, pipeStates...),
 		stateTest("sampler", []queryTable{samplerQueries}, samplerStates...),
 		stateTest("program", []queryTable{programQueries, buildQueries}, programStates...),
 		stateTest("kernel", []queryTable{kernelQueries, workGroupQueries}, kernelStates...),
 		stateTest("sub_groups", []queryTable{subGroupQueries}, subGroupStates...),
 		stateTest("argument", []queryTable{argumentQueries}, argumentStates...),
+		stateTest("foreign_memory", []queryTable{usmQueries}, foreignMemoryStates...),
 		stateTest("sub_device", []queryTable{subDeviceQueries}, subDeviceStates...),
 	},
 	harness.Suite{
@@ -45,6 +46,7 @@ var Suite = slices.Concat(
 	harness.Suite{transferSizes, mappingSizes, imageMappingSizes, svmMappingSizes, launches},
 	harness.Suite{kernelArguments, nativeKernels, deprecatedOrders, timers, subDeviceUses, svmCallbacks},
 	harness.Suite{buildCallbacks, programLists, buildOptions, hostThreads},
+	harness.Suite{spirvLists, indirectStores, keptArguments, newBuffers, printingFunctions, longNames},
 )
 
 // functionNamed gives a row of the table of functions.

@@ -22,5 +22,9 @@ func All() []Fault {
 		extensions,
 		programLives,
 		optionalFeatures,
+		answerFaults,
+		leaks,
+		accessFaults,
+		launchStates,
 	)
 }
