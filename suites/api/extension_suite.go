@@ -22,7 +22,7 @@ var extensionTests = harness.Suite{
 	stateTest("usm", []queryTable{usmQueries}, usmStates...),
 	stateTest("device_address", []queryTable{deviceAddressQueries}, deviceAddressStates...),
 	stateTest("kernel_spill", []queryTable{spillQueries}, spillStates...),
-	usmUses, armSVMUses, immutableObjects, extensionQueues, partitionsByNames,
+	recordedTransfers, remappedLaunches, usmUses, armSVMUses, immutableObjects, extensionQueues, partitionsByNames,
 	atomicOrders, floatAtomics, programVariables, kernelClocks, vectorLengthHints, pipeFunctions, childKernels,
 	defaultQueue, spirvExtensions,
 }

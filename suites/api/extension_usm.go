@@ -239,6 +239,7 @@ var usmStates = []state{
 var usmUses = scenarios("usm", usmRule,
 	hostUSM.aligned(), deviceUSM.aligned(), sharedUSM.aligned(),
 	hostUSM.usedIndirectly(), deviceUSM.usedIndirectly(), sharedUSM.usedIndirectly(),
+	hostUSM.freedWhileInUse(), deviceUSM.freedWhileInUse(), sharedUSM.freedWhileInUse(),
 	scenario{"free_null", needs(deviceUSM.need), func(s fixture) {
 		for _, free := range []cl.Func{"clMemFreeINTEL", "clMemBlockingFreeINTEL"} {
 			s.t.Code("freeing NULL is refused", string(free), errorOf(s.try(free, nil)), cl.Success)
@@ -286,6 +287,22 @@ func (kind usmKind) usedIndirectly() scenario {
 				return parameterValue(cl.KernelExecInfoUsmPtrsIntel, handles(handleOf(data)))
 			})
 		})
+	}}
+}
+
+// freedWhileInUse checks that clMemBlockingFreeINTEL lets a queued command finish with the allocation.
+func (kind usmKind) freedWhileInUse() scenario {
+	return scenario{"blocking_free_" + kind.name, needs(kind.need), func(s fixture) {
+		const size = 4 << 20 // enough for the copy to outlast the call that queues it
+		want, seen := s.t.Random(size), make([]byte, size)
+		data := cl.Object(s.call(kind.allocate, args{"size": cl.Int(size)}).Result)
+		s.copyUSM(data, cl.Data(want), size)
+		target := cl.Pointer(&cl.Block{Bytes: seen, Changing: true})
+		s.call("clEnqueueMemcpyINTEL",
+			args{"blocking": cl.Int(0), "dst_ptr": target, "src_ptr": data, "size": cl.Int(size)})
+		s.call("clMemBlockingFreeINTEL", args{"ptr": data})
+		harness.Do(s.Finish())
+		checkBytes(s.t, "a blocking free does not wait for a command that uses the memory", seen, want)
 	}}
 }
 

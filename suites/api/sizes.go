@@ -74,6 +74,31 @@ const fillValue = 0x5b
 // inRows tells whether the command has a region, which may not be empty.
 func (tr transfer) inRows() bool { return prototypeOf(tr.function).Index("region") >= 0 }
 
+// copiesHostMemoryAsSVM tells whether a function for SVM is given ordinary memory of the host.
+func (tr transfer) copiesHostMemoryAsSVM() bool { return strings.HasSuffix(tr.name, "_host") }
+
+func (tr transfer) elementSize() int {
+	if strings.Contains(string(tr.function), "Image") {
+		return 4
+	}
+	return 1
+}
+
+// prepare makes the two sides, with random content. It gives the command's arguments, and the check of its target.
+func (tr transfer) prepare(s fixture, a area) (given args, checkTarget func()) {
+	want, from := s.t.Random(a.total()), null
+	to, read := tr.to(s, a, slices.Clone(want))
+	moved := want[a.rowBytes:][:a.size()]
+	if tr.from == nil {
+		copy(moved, bytes.Repeat([]byte{fillValue}, len(moved)))
+	} else {
+		source := s.t.Random(a.total())
+		from, _ = tr.from(s, a, source)
+		copy(moved, source[a.rowBytes:])
+	}
+	return tr.args(a, from, to), func() { checkBytes(s.t, "a command stores the wrong bytes", read(), want) }
+}
+
 func (a area) linear(offsets ...string) args {
 	given := args{"size": cl.Int(a.size())}
 	for _, offset := range offsets {
@@ -187,24 +212,11 @@ var transferSizes = harness.Test[sized]{
 		return features
 	},
 	Run: func(t *harness.T, p sized) {
-		s, f, elementSize := newFixture(t), functionNamed(p.transfer.function), 1
-		if strings.Contains(string(f.name), "Image") {
-			elementSize = 4
-		}
-		a := s.areaOf(p.extent, elementSize)
-		want, from := t.Random(a.total()), null
-		to, read := p.transfer.to(s, a, slices.Clone(want))
-		moved := want[a.rowBytes:][:a.size()]
-		if p.transfer.from == nil {
-			copy(moved, bytes.Repeat([]byte{fillValue}, len(moved)))
-		} else {
-			source := t.Random(a.total())
-			from, _ = p.transfer.from(s, a, source)
-			copy(moved, source[a.rowBytes:])
-		}
-		event := s.call(f.name, p.transfer.args(a, from, to).and(args{"event": wantEvent})).event
+		s, f := newFixture(t), functionNamed(p.transfer.function)
+		given, checkTarget := p.transfer.prepare(s, s.areaOf(p.extent, p.transfer.elementSize()))
+		event := s.call(f.name, given.and(args{"event": wantEvent})).event
 		harness.Do(s.Wait(event))
 		f.checkCompleted(s, event)
-		checkBytes(t, "a command stores the wrong bytes", read(), want)
+		checkTarget()
 	},
 }

@@ -35,6 +35,24 @@ func misanswering(f cl.Func, p cl.Param) injection {
 	return answering(f, p, func(answer []byte) { answer[0] ^= 1 })
 }
 
+// cancellingCopies holds back a copy of USM that does not block and has no event, until the next call. It drops the
+// copy if that call is a blocking free.
+func cancellingCopies() injection {
+	var held *cl.Call
+	return func(x *Injector, call *cl.Call) {
+		if held != nil && call.Func != "clMemBlockingFreeINTEL" {
+			x.Do(held)
+		}
+		held = nil
+		c, isCopy := prototype.As[prototype.EnqueueMemcpyINTEL](call)
+		if isCopy && c.Blocking.Value == 0 && c.Event.Kind != cl.EventArg && c.NumEventsInWaitList.Value == 0 {
+			held = call
+			return
+		}
+		x.Do(call)
+	}
+}
+
 var extensions = slices.Concat(
 	claiming("cl_khr_command_buffer_mutable_dispatch",
 		Fault{
@@ -50,6 +68,10 @@ var extensions = slices.Concat(
 			Inject: misanswering("clGetMutableCommandInfoKHR", constants.MutableDispatchGlobalWorkSizeKHR),
 		},
 	),
+	claiming("cl_khr_command_buffer", Fault{
+		Name:   "api/recorded-copy-ignores-its-source-offset",
+		Inject: before(func(_ *Injector, c prototype.CommandCopyBufferKHR) { c.SrcOffset.Value = 0 }),
+	}),
 	claiming("cl_khr_semaphore", Fault{
 		Name:   "api/semaphore-has-the-wrong-payload",
 		Inject: misanswering("clGetSemaphoreInfoKHR", constants.SemaphorePayloadKHR),
@@ -63,6 +85,7 @@ var extensions = slices.Concat(
 			Name:   "api/usm-copy-may-overlap",
 			Inject: changingCode("clEnqueueMemcpyINTEL", cl.MemCopyOverlap, cl.Success),
 		},
+		Fault{Name: "api/blocking-free-cancels-a-copy", Inject: cancellingCopies()},
 	),
 	claiming("cl_arm_shared_virtual_memory", Fault{
 		Name:   "api/arm-svm-fill-is-short",
