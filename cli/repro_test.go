@@ -48,6 +48,8 @@ func TestReproducersOfRealFaults(t *testing.T) {
 			"commands/alias/sub_buffer/writer=lower/primed=true/devices=one/source=copied",
 			testdriver.Rusticl, testdriver.PoCL7,
 		},
+		{"api/error/link_program/null_program", testdriver.PoCL7, testdriver.Intel}, // a crash in an invalid call
+		{"api/query/program/without_kernels", testdriver.PoCL7, testdriver.Rusticl}, // a text without a terminator
 		{"tensor_ext/absent/property", testdriver.Intel, testdriver.PoCL3},
 		{"tensor_ext/view/size/layout=pitched", testdriver.PoCL7, ""}, // no other driver has tensors
 	} {

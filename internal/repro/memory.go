@@ -69,7 +69,9 @@ func (r *Recorder) pointer(s *step, b *cl.Block) string {
 			links[i] = r.pointer(s, link.Block)
 		}
 	}
-	if len(links) == 1 && len(b.Bytes) == 8 && b.Links[0].Block == nil && isVariable.MatchString(links[0]) {
+	isOneObject := len(links) == 1 && len(b.Bytes) == 8 && b.Links[0].Block == nil
+	// The address of a void * does not convert to the const void ** of a list of SVM pointers.
+	if isOneObject && isVariable.MatchString(links[0]) && !hostMemory.MatchString(links[0]) {
 		return "&" + links[0]
 	}
 	if len(links) > 0 && 8*len(links) == len(b.Bytes) {

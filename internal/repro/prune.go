@@ -178,6 +178,12 @@ func (p *pruner) isNeeded(i int, s step) bool {
 	switch {
 	case len(variables) == 0 || p.needed[s.Result] || anyOf(p.needed, s.Defines) || storesToHost:
 		return true
+	case strings.HasPrefix(string(s.Func), "clEnqueueMap"): // it changes the object's map count
+		return anyOf(p.needed, only(memory, variables))
+	case s.Func == "clCreateKernel": // a program that has kernels cannot be built
+		return slices.ContainsFunc(p.steps[i+1:], func(later step) bool {
+			return p.kept[later.Index] && slices.Contains(variables, later.builtProgram())
+		})
 	case s.Result != "" || setArgument.MatchString(s.Call):
 		return false
 	case s.launches():

@@ -98,7 +98,7 @@ func readRecord(record string, fault reports.Result) (steps []step, final finalC
 		return steps, finalCheck{Statements: []string{"return exit_normally();"}}, nil
 	case fault.Status == reports.Crash || fault.Status == reports.Timeout:
 		final = finalCheck{LastStatus: true, Statements: []string{"return survived();"}}
-		if buildsSource(steps) {
+		if buildsSource(steps) && !strings.HasPrefix(fault.Name, invalidCalls) {
 			final.Statements = []string{"MUST;", "return survived();"}
 		}
 		return steps, final, nil
@@ -109,6 +109,9 @@ func readRecord(record string, fault reports.Result) (steps []step, final finalC
 	}
 	return steps[:final.Steps], final, err
 }
+
+// invalidCalls starts the names of the cases whose last call must be refused, even if it builds a program from source.
+const invalidCalls = "api/error/"
 
 // buildsSource tells whether the last step builds a program from source, and so must succeed. Any other call may be
 // invalid on purpose, and a conforming driver then refuses it.
