@@ -188,6 +188,10 @@ func (o ordering) checkEachFunction(t *harness.T, kernel *cl.Kernel) {
 func (o ordering) checkMessages(t *harness.T, kernel *cl.Kernel) {
 	const messageSize = 8
 	r := inGroups(kernel, 64)
+	// The messages of a whole work-group take under 5 KiB. Those of 9 work-items fit the embedded profile's 1 KiB.
+	if t.Device().Int(cl.DeviceLocalMemSize) < 5<<10 && r.Local[0] > 9 {
+		r = cl.Range{Global: []int{64 * 9}, Local: []int{9}}
+	}
 	in := t.Random(4 * r.Global[0])
 	out := t.Buffer(make([]byte, len(in)))
 	// There are as many teams as work-items at most.

@@ -114,7 +114,7 @@ func (l *limited) deviceInfo(c *cl.Call) {
 func (l *limited) workGroupInfo(c *cl.Call) {
 	l.next.Do(c)
 	value := c.Arg("param_value").Block
-	if value != nil && cl.Param(c.Arg("param_name").Value) == cl.KernelWorkGroupSize {
+	if value != nil && c.Code == cl.Success && cl.Param(c.Arg("param_name").Value) == cl.KernelWorkGroupSize {
 		size := cl.View[int](value.Bytes)
 		size[0] = min(size[0], l.KernelGroup)
 	}

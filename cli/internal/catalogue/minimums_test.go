@@ -96,6 +96,7 @@ var demanding = []string{
 	"commands/order/in_order/buffer/first=copy_in",
 	"kernelwriter/builtin/vload/type=int/width=16/form=constant",
 	"kernelwriter/language/layout/vectors/in=local/build=optimised",
+	"api/language/atomic/order=relaxed/scope=work_group/in=local/type=uint",
 	largeLocals,
 }
 
@@ -107,6 +108,14 @@ var leftOut = []string{
 	"images/transfer/fill/",                   // a colour that overflows is a failure in OpenCL 1.2 alone
 	"images/sycl/",                            // their programs are not behind the limits
 	"subgroup/sycl/",
+
+	// These would notice that the device is only imitated: its sources, options and claims are changed on their way.
+	"api/query/program/", "api/query/device/", "api/flags/device_ids/", "api/flags/context_from_type/",
+	"api/error/create_program_with_source/", "commands/lifetime/program/", "commands/lifetime/unbuilt/",
+	"commands/random/generator2/programs/",
+	// The driver still accepts what its own version and extensions allow.
+	"api/error/enqueue_nd_range_kernel/", "api/error/set_kernel_arg/empty_local",
+	"api/error/host_mem_alloc_intel/", "api/error/device_mem_alloc_intel/", "api/error/shared_mem_alloc_intel/",
 }
 
 // sample takes up to count quick cases from each group, evenly spread. Each turn takes other ones.
