@@ -216,7 +216,7 @@ var queryHandlers = []handler{
 	}),
 	handle(func(_ *Driver, c prototype.GetProgramInfo) {
 		if cl.Param(c.ParamName.Value) != cl.ProgramBinaries { // a binary keeps the zeros that the caller gave it
-			answer(c.Call, map[cl.Param][]byte{cl.ProgramBinarySizes: number(64)})
+			answer(c.Call, map[cl.Param][]byte{cl.ProgramBinarySizes: number(64), cl.ProgramIL: word(0)})
 		}
 	}),
 	handle(func(_ *Driver, c prototype.GetImageInfo) { prototype.Answer(c.Call, number(0)) }),

@@ -137,7 +137,8 @@ func (r *Recorder) noteContent(b *cl.Block) {
 
 func (r *Recorder) addMapping(s *step, call *cl.Call) {
 	reg := &region{name: s.Result, bytes: call.Mapped, mapped: true}
-	if c, ok := prototype.As[prototype.EnqueueMapImage](call); ok {
+	c, isImage := prototype.As[prototype.EnqueueMapImage](call)
+	if isImage && c.ImageRowPitch.Block != nil && c.ImageSlicePitch.Block != nil && c.Region.Block != nil {
 		row, slice := int(cl.Uint(c.ImageRowPitch.Block.Bytes)), int(cl.Uint(c.ImageSlicePitch.Block.Bytes))
 		reg.pitches = fmt.Sprintf("%d, %d, %s, %s",
 			row, slice, s.argument("image_row_pitch"), s.argument("image_slice_pitch"))

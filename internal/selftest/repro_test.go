@@ -30,6 +30,7 @@ func TestAReproducerPassesOnceItsFaultIsGone(t *testing.T) {
 		{"api/threads-lose-a-launch", "api/thread/own_queues"},
 		{"api/usm-has-the-wrong-size", "api/query/usm/device"},
 		{"commands/second-build-is-ignored", "commands/lifetime/program/binary_of_each_build"},
+		{"commands/kernels-in-program-are-miscounted", "commands/lifetime/program/build_with_a_kernel"},
 		{"commands/update-of-a-recorded-kernel-is-lost", "commands/command_buffer/update/arguments/between_runs"},
 	} {
 		t.Run(row.fault, func(t *testing.T) {

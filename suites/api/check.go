@@ -36,8 +36,8 @@ func checkNotNull(t *harness.T, cause string, result cl.Handle) bool {
 	return checkRange(t, cause, t.CL().HandleBytes(result), 1, math.MaxUint64)
 }
 
-func checkBytes(t *harness.T, cause string, seen, want []byte) bool {
-	return t.Equal(cause, harness.Uint8, seen, want, func(i int) string { return fmt.Sprint("byte ", i) })
+func checkBytes(t *harness.T, cause string, seen, want []byte) {
+	t.Equal(cause, harness.Uint8, seen, want, func(i int) string { return fmt.Sprint("byte ", i) })
 }
 
 // A judge is the C function with which a reproducer repeats a check.
@@ -61,8 +61,8 @@ func countJudgement(t *harness.T, right bool, failure harness.Check) bool {
 
 // checkUnchanged counts a judgement of an answer that C code cannot easily repeat. A reproducer then reports a fault
 // for as long as the driver gives the same answer.
-func checkUnchanged(t *harness.T, right bool, cause string, seen []byte, finding harness.Finding) bool {
-	return countJudgement(t, right, untilChanged(unchangedJudge, cause, seen, finding))
+func checkUnchanged(t *harness.T, right bool, cause string, seen []byte, finding harness.Finding) {
+	countJudgement(t, right, untilChanged(unchangedJudge, cause, seen, finding))
 }
 
 // untilChanged is a failure whose judge compares a new answer with the one that was seen.

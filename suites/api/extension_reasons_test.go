@@ -66,7 +66,7 @@ var extensionErrorsWithoutRows = map[string]string{
 	"clEnqueueMemAdviseINTEL CL_INVALID_EVENT_WAIT_LIST": noAdvice,
 
 	"clGetKernelSuggestedLocalWorkSizeKHR CL_INVALID_OPERATION": noSVM,
-	"clCreateProgramWithILKHR CL_INVALID_OPERATION":             "A device with the extension has an intermediate language.",
+	"clCreateProgramWithILKHR CL_INVALID_OPERATION":             "A device with the extension has an IL.",
 	"clSetKernelArgDevicePointerEXT CL_INVALID_OPERATION":       "Only a device with the extension runs its cases.",
 }
 

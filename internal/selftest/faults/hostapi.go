@@ -103,7 +103,7 @@ var callFaults = []Fault{
 var queryFaults = []Fault{
 	{
 		Name: "api/program-il-has-a-wrong-byte", Needs: withSPIRV,
-		Inject: answering("clGetProgramInfo", cl.ProgramIL, func(il []byte) { il[len(il)/2] ^= 1 }),
+		Inject: answering("clGetProgramInfo", cl.ProgramIL, func(il []byte) { il[0] ^= 1 }),
 	},
 	{
 		Name:   "api/vendor-id-has-8-bytes",
