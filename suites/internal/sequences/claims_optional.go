@@ -89,7 +89,7 @@ func optionalFeatures(d *cl.Device) map[Feature]bool {
 		longAddresses:    d.Int(cl.DeviceAddressBits) == 64 && d.Int64(),
 		immutableObjects: d.Has(ImmutableExtension),
 		semaphores:       d.Has(SemaphoreExtension),
-		pipes:            d.Feature("__opencl_c_pipes"),
+		pipes:            d.Version >= 200 && d.Feature("__opencl_c_pipes"),
 		commandBuffers:   isAtLeast(CommandBufferExtension, 0, 9, 5),
 		inOrderReuse:     isAtLeast(CommandBufferExtension, 0, 9, 8),
 		mutableDispatch:  isAtLeast(MutableDispatchExtension, 0, 9, 2),
