@@ -107,11 +107,12 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 			if harmless || noticed.Name != "" {
 				return nil
 			}
-			without, err := t.without(ctx, c, settings)
+			crashed := outcome.Result.Status == reports.Crash
+			without, err := t.without(ctx, c, settings, crashed)
 			if err != nil || !passesOrWarns(without) || without == outcome.Result.Status {
 				return err
 			}
-			if fault.Legal { // try again, because the driver may have a rare crash of its own
+			if fault.Legal || crashed { // try again, because the driver may have a rare crash of its own
 				w.Close()
 				if again, err := w.Run(workerCtx, c, settings); err != nil || withBatch(again).Status == without {
 					return err
@@ -171,26 +172,40 @@ func (t *Tester) known(j job) (reports.Status, bool) {
 	return status, ok
 }
 
-// without gives a case's status without any injected fault. It must not be called concurrently.
-func (t *Tester) without(ctx context.Context, c harness.Case, settings harness.Settings) (reports.Status, error) {
-	j := job{c.Name, settings.Bench}
-	if status, ok := t.known(j); ok {
+// crashTries is how often a case must run without a fault before its crash is put down to the fault.
+const crashTries = 5
+
+// without gives a case's status without any injected fault. If the case has crashed with a fault, it gives the worst
+// status of several runs, since a driver's own crash may come only sometimes. It must not be called concurrently.
+func (t *Tester) without(
+	ctx context.Context, c harness.Case, settings harness.Settings, crashed bool,
+) (reports.Status, error) {
+	j, tries := job{c.Name, settings.Bench}, 1
+	status, known := t.known(j)
+	if crashed {
+		tries = crashTries
+	} else if known {
 		return status, nil
 	}
 	if t.plainWorker == nil {
 		t.plainWorker = isolate.NewWorker(t.Worker)
 	}
-	outcome, err := t.plainWorker.Run(ctx, c, settings)
-	outcome.Result = withBatch(outcome)
-	if err == nil {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		if t.statusWithout == nil {
-			t.statusWithout = map[job]reports.Status{}
+	for range tries {
+		outcome, err := t.plainWorker.Run(ctx, c, settings)
+		if err != nil {
+			return "", err
 		}
-		t.statusWithout[j] = outcome.Result.Status
+		if status = withBatch(outcome).Status; !passesOrWarns(status) {
+			break
+		}
 	}
-	return outcome.Result.Status, err
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.statusWithout == nil {
+		t.statusWithout = map[job]reports.Status{}
+	}
+	t.statusWithout[j] = status
+	return status, nil
 }
 
 // schedule shuffles the groups of cases that share a build, in the same way each time. A fault that only the last test

@@ -2,6 +2,7 @@ package selftest_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"clconform/harness"
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/selftest"
@@ -97,4 +99,13 @@ func TestEachVerdict(t *testing.T) {
 		fault.Legal = c.legal
 		NewWithT(t).Expect(try(t, testdriver.Fake, fault, c.cases).Verdict).To(Equal(c.want), c.fault)
 	}
+}
+
+func TestTheDriversOwnCrashCatchesNoFault(t *testing.T) {
+	t.Setenv(fakedriver.Misbehaviour{
+		At: "clEnqueueFillBuffer", Does: fakedriver.Segfault, Mark: filepath.Join(t.TempDir(), "crashed"), Once: true,
+	}.Variable())
+	fault, _ := faults.Find("bandwidth/timer-runs-fast") // which the case cannot notice
+	passing := harness.Suite{fills}.Cases()[:1]
+	NewWithT(t).Expect(try(t, testdriver.Fake, fault, passing).Verdict).To(Equal(selftest.Survived))
 }
