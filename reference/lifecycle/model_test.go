@@ -14,9 +14,9 @@ import (
 func source(s Source) Call             { return Call{Op: FromSource, Source: s} }
 func on(op Op, of ID) Call             { return Call{Op: op, Of: of} }
 func variant(op Op, of ID, n int) Call { return Call{Op: op, Of: of, Variant: n} }
-func broken(op Op, of ID) Call         { return Call{Op: op, Of: of, Broken: true} }
+func brokenBuild(of ID) Call           { return Call{Op: Build, Of: of, Broken: true} }
 func kernel(of ID, name string) Call   { return Call{Op: CreateKernel, Of: of, Name: name} }
-func query(of ID, q Query) Call        { return Call{Op: QueryProgram, Of: of, Query: q} }
+func queryFirst(q Query) Call          { return Call{Op: QueryProgram, Of: 1, Query: q} }
 func linking(op Op, inputs ...ID) Call { return Call{Op: op, Inputs: inputs} }
 func then(a []Call, b ...Call) []Call  { return slices.Concat(a, b) }
 
@@ -44,10 +44,10 @@ func TestTheErrorThatIsDue(t *testing.T) {
 	}{
 		"a kernel before a build":   {[]Call{source(Whole), kernel(1, First)}, InvalidProgramExecutable},
 		"a kernel of an object":     {then(compiled, kernel(1, First)), InvalidProgramExecutable},
-		"names after a failure":     {then(built[:1], broken(Build, 1), query(1, Names)), InvalidProgramExecutable},
+		"names after a failure":     {then(built[:1], brokenBuild(1), queryFirst(Names)), InvalidProgramExecutable},
 		"a kernel of this variant":  {then(built, kernel(1, Odd)), Success},
 		"a kernel of an old build":  {then(built, variant(Build, 1, 2), kernel(1, Odd)), InvalidKernelName},
-		"a broken build":            {then(built, broken(Build, 1)), BuildFailure},
+		"a broken build":            {then(built, brokenBuild(1)), BuildFailure},
 		"a build with a kernel":     {then(withKernel, on(Build, 1)), InvalidOperation},
 		"a compile with a kernel":   {then(withKernel, on(Compile, 1)), InvalidOperation},
 		"a build after its release": {then(withKernel, on(ReleaseKernel, 3), on(Build, 1)), Success},
@@ -67,18 +67,18 @@ func TestTheCallsThatAreRefused(t *testing.T) {
 		calls []Call
 		want  error
 	}{
-		"a kernel after a failure":      {then(built, broken(Build, 1), kernel(1, First)), ErrUnspecified},
-		"the type after a failure":      {then(built, broken(Build, 1), query(1, BinaryType)), ErrUnspecified},
+		"a kernel after a failure":      {then(built, brokenBuild(1), kernel(1, First)), ErrUnspecified},
+		"the type after a failure":      {then(built, brokenBuild(1), queryFirst(BinaryType)), ErrUnspecified},
 		"a kernel of an unbuilt binary": {then(built, on(FromBinary, 1), kernel(3, First)), ErrUnspecified},
-		"the status after a refusal":    {then(withKernel, on(Build, 1), query(1, BuildStatus)), ErrUnspecified},
-		"the log of a build":            {then(built, query(1, BuildLog)), ErrUnspecified},
+		"the status after a refusal":    {then(withKernel, on(Build, 1), queryFirst(BuildStatus)), ErrUnspecified},
+		"the log of a build":            {then(built, queryFirst(BuildLog)), ErrUnspecified},
 		"an undefined function":         {then(compiled, linking(Link, 1)), ErrUnspecified},
 		"a library of a binary":         {then(compiled, on(FromBinary, 1), linking(LinkLibrary, 5)), ErrUnspecified},
 		"a function defined twice":      {then(compiled, linking(Link, 1, 2, 2)), ErrInvalid},
 		"a link of an executable":       {then(built, linking(Link, 1)), ErrInvalid},
 		"a build of a linked program":   {then(compiled, linking(Link, 1, 2), on(Build, 5)), ErrInvalid},
 		"a binary before a build":       {[]Call{source(Whole), on(FromBinary, 1)}, ErrInvalid},
-		"a released program":            {then(built, on(ReleaseProgram, 1), query(1, Context)), ErrInvalid},
+		"a released program":            {then(built, on(ReleaseProgram, 1), queryFirst(Context)), ErrInvalid},
 		"a released context":            {[]Call{{Op: ReleaseContext}, source(Whole)}, ErrInvalid},
 		"a program for a kernel":        {then(built, on(Clone, 1)), ErrInvalid},
 		"an unknown call":               {then(built, on("bake", 1)), ErrInvalid},
@@ -121,7 +121,7 @@ func anyCall(t *rapid.T, m *Model) Call {
 	n := rapid.IntRange(0, Variants-1).Draw(t, "variant")
 	return rapid.SampledFrom([]Call{
 		variant(Build, program, n), kernel(program, First), source(Whole), source(Kernels), source(Function),
-		variant(Compile, program, n), broken(Build, program), on(FromBinary, program), linking(Link, program, other),
+		variant(Compile, program, n), brokenBuild(program), on(FromBinary, program), linking(Link, program, other),
 		on(Clone, k), on(ReleaseKernel, k), on(RetainKernel, k), on(ReleaseProgram, program),
 	}).Draw(t, "call")
 }

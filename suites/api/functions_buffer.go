@@ -217,7 +217,7 @@ func badPitches(sides ...string) badCall {
 			bad("short_"+row, withInt(row, 1), cl.InvalidValue),
 			bad("short_"+slice, withInt(slice, 3), cl.InvalidValue),
 			// Until OpenCL 3.1 the text for reads and writes had this error only for a pitch that is also too short.
-			bad("uneven_"+slice, withInt(slice, 5), cl.InvalidValue).since(310))
+			bad("uneven_"+slice, withInt(slice, 5), cl.InvalidValue).newIn31())
 	}
 	return group("pitches", parts...)
 }

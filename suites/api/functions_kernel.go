@@ -159,7 +159,7 @@ var badArguments = []badCall{
 	bad("local_with_a_value", localArgument(8, hostBytes(8)), cl.InvalidArgValue),
 	bad("buffer_of_another_context", func(s fixture) args {
 		return args{"arg_value": handles(handleOf(s.otherContext().buffer()))}
-	}, cl.InvalidContext).since(310),
+	}, cl.InvalidContext).newIn31(),
 	bad("null_device_queue", func(s fixture) args {
 		program := s.built("kernel void k(queue_t queue) {}", s.Device.Language())
 		return argument(harness.Must(program.Kernel("k")), 0, null)
@@ -279,7 +279,7 @@ func withGroup(size func(fixture) []int) func(fixture) args {
 var badLaunches = slices.Concat(badRangesOfWork, []badCall{
 	bad("null_global_work_size", with("global_work_size", null), cl.InvalidGlobalWorkSize).needing(before21),
 	bad("no_work_items", with("global_work_size", sizes(0)), cl.InvalidGlobalWorkSize).needing(before21),
-	bad("empty_group", with("local_work_size", sizes(0)), cl.InvalidWorkGroupSize).since(310),
+	bad("empty_group", with("local_work_size", sizes(0)), cl.InvalidWorkGroupSize).newIn31(),
 	bad("uneven_groups", func(s fixture) args {
 		// Without -cl-std the language is OpenCL C 1.2, in which all work-groups have one size.
 		kernel := harness.Must(s.built(emptyKernel, "").Kernel("k"))

@@ -185,7 +185,7 @@ var badCompilations = []badCall{
 	bad("headers_without_names", withHeader(args{"header_include_names": null}), cl.InvalidValue),
 	bad("header_of_another_context", func(s fixture) args {
 		return embedding(s.otherContext().newProgram())
-	}, cl.InvalidContext).since(310),
+	}, cl.InvalidContext).newIn31(),
 	bad("program_from_a_binary", func(s fixture) args {
 		return args{"program": cl.Object(s.reloaded(s.built(emptyKernel, "")).Handle)}
 	}, cl.InvalidOperation),
@@ -205,5 +205,5 @@ var badLinks = []badCall{
 	}, cl.InvalidOperation),
 	bad("program_of_another_context", func(s fixture) args {
 		return linking(s.otherContext().compiled(emptyKernel))
-	}, cl.InvalidContext).since(310),
+	}, cl.InvalidContext).newIn31(),
 }

@@ -51,8 +51,8 @@ func lacking(feature harness.Need, given func(fixture) args, want ...cl.Code) ba
 	return badCall{name: "not_supported", change: given, want: want, absent: &feature}
 }
 
-// since limits a bad call to the devices whose version of the specification lists the error.
-func (b badCall) since(v cl.Version) badCall { return b.needing(harness.OpenCL(v)) }
+// newIn31 marks an error that the specification lists only since OpenCL 3.1.
+func (b badCall) newIn31() badCall { return b.needing(harness.OpenCL(310)) }
 
 // needing limits a bad call to the devices that have some features.
 func (b badCall) needing(features ...harness.Need) badCall {

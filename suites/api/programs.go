@@ -21,8 +21,11 @@ func notified(name string, want int, start func(s fixture, notify func(cl.Handle
 			callback = s.NewCallback(cl.DestructorCallback, program)
 			return notifying(callback)
 		})
-		// A build may take longer than any other callback.
-		if s.t.Failed() || !hostcheck.Is(s.t, "the callback of a build is not called once", callback.Await(time.Minute).Calls, 1) {
+		if s.t.Failed() {
+			return
+		}
+		calls := callback.Await(time.Minute).Calls // a build may take longer than any other callback
+		if !hostcheck.Is(s.t, "the callback of a build is not called once", calls, 1) {
 			return
 		}
 		status := make([]byte, 4)

@@ -108,16 +108,18 @@ var subDeviceStates = []state{
 		}
 	}},
 	{"of_a_sub_device", needs(partitionsEqually), func(s fixture, ask asker) {
-		for _, half := range s.halves() {
-			if !partitionsEqually.Met(half) {
-				s.t.Skip("a sub-device that can be partitioned")
-			}
-			units := half.Int(cl.DeviceMaxComputeUnits) / 2
-			askParts(ask, "part", s.partition(half, 0, constants.DevicePartitionEqually, units, 0), func(int) answers {
-				return subDevice(half, is(units), isList(constants.DevicePartitionEqually, units, 0))
-			})
+		halves := s.halves()
+		if len(halves) == 0 { // the case has failed
 			return
 		}
+		half := halves[0]
+		if !partitionsEqually.Met(half) {
+			s.t.Skip("a sub-device that can be partitioned")
+		}
+		units := half.Int(cl.DeviceMaxComputeUnits) / 2
+		askParts(ask, "part", s.partition(half, 0, constants.DevicePartitionEqually, units, 0), func(int) answers {
+			return subDevice(half, is(units), isList(constants.DevicePartitionEqually, units, 0))
+		})
 	}},
 }
 

@@ -243,7 +243,7 @@ func withBuildLog(program *cl.Program, err error) error {
 
 // checkCode compares the error of the call just made with the acceptable codes. A wrong one ends the sequence, unless
 // the call is a query.
-func (p *executor) checkCode(step memory.Step, cause string, rule harness.Rule, err error, want ...cl.Code) bool {
+func (p *executor) checkCode(step memory.Step, cause string, rule harness.Rule, err error, want ...cl.Code) {
 	refused, ok := errors.AsType[*cl.Error](err)
 	if !ok {
 		harness.Do(err)
@@ -253,7 +253,6 @@ func (p *executor) checkCode(step memory.Step, cause string, rule harness.Rule, 
 	if !right && step.Call.Query == "" {
 		p.wrong = true
 	}
-	return right
 }
 
 func (p *executor) createKernel(step memory.Step, program *programObject, want lifecycle.Result) {
