@@ -73,12 +73,13 @@ func TestTwoHundredCommandsShrinkToFive(t *testing.T) {
 
 // Each of these faults shows in any sequence that has such a step.
 func TestOptionalFeaturesShrinkToWhatTheFaultNeeds(t *testing.T) {
+	const clonedKernel = "(build, )?clone, (compile, )?create_kernel, from_source(, link)?"
 	for want, isFaulty := range map[string]func(s memory.Sequence, step memory.Step) bool{
 		"command_buffer, fill": func(_ memory.Sequence, step memory.Step) bool {
 			return step.Op == memory.Fill && step.Into != 0 && step.Pattern != 0
 		},
-		"(build, )?clone, (compile, )?create_kernel, from_source(, link)?": func(_ memory.Sequence, s memory.Step) bool {
-			return s.Call.Op == lifecycle.Clone
+		clonedKernel: func(_ memory.Sequence, step memory.Step) bool {
+			return step.Call.Op == lifecycle.Clone
 		},
 		"signal": func(_ memory.Sequence, step memory.Step) bool { return step.Op == memory.WaitSemaphore },
 		"host_write, shared_usm": func(s memory.Sequence, step memory.Step) bool {
