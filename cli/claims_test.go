@@ -22,7 +22,7 @@ func TestCoverageSaysWhatWentUntested(t *testing.T) {
 		To(ContainSubstring(`"claim":"cl_exp_tensor","standing":"checked"`))
 	claims := regexp.MustCompile(`"claims":\{.*?\},`)
 	u.write("old/results.jsonl", claims.ReplaceAllString(u.read("out/results.jsonl"), ""))
-	u.Expect(u.clconform(2, "coverage", "old")).To(ContainSubstring("do not record what it claims"))
+	u.Expect(u.clconform(2, "coverage", "old")).To(ContainSubstring("do not list the device's extensions"))
 	u.Expect(u.clconform(0, "compare", "old", "out")).NotTo(ContainSubstring("Claims"))
 }
 

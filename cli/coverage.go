@@ -40,8 +40,8 @@ func (f *coverageFlags) run(cmd *cobra.Command, suite harness.Suite, dirs []stri
 	defer set.Close()
 	for _, c := range set.Columns {
 		if c.Claims == nil {
-			return fmt.Errorf("the results of %s do not record what it claims: "+
-				"the first release did not store a device's extensions and features, so run it again", c.Title)
+			return fmt.Errorf("the results of %s do not list the device's extensions and features, "+
+				"because the first release did not save them: run the cases again", c.Title)
 		}
 	}
 	checks := catalogue.Checks(suite.Cases())

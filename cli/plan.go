@@ -30,7 +30,7 @@ func (f *planFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.expect.Skips, "skips", nil,
 		"a `file` of regular expressions for the cases to skip (may be repeated)")
-	flags.StringVar(&f.plan.Out, "out", "", "save results.jsonl and pictures in a `folder`")
+	flags.StringVar(&f.plan.Out, "out", "", "save results.jsonl, and pictures of wrong images, in a `folder`")
 	flags.BoolVar(&f.plan.Resume, "resume", false, "continue the run in the --out folder")
 	flags.BoolVar(&f.plan.All, "all", false, "list every bug and every case, not only the first few")
 	flags.BoolVar(&f.plan.KeepGoing, "keep-going", false, "continue even if the driver crashes or hangs in every case")
@@ -59,7 +59,7 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	}
 	var names, warnings []string
 	if !f.expect.Empty() {
-		names = suite.Names() // each entry of a baseline or a list must match a case, even one that is not selected
+		names = suite.Names() // each baseline entry, flake and skip must match a case, selected or not
 	}
 	plan.Expect, warnings, err = f.expect.Load(names)
 	warn(cmd, warnings)

@@ -44,8 +44,8 @@ type Work struct {
 	Scrub   func()             // overwrites the output, so that Verify sees only what the next repeat leaves
 	Verify  func(Launch)       // checks the output through the T; it may be called twice for one repeat
 
-	// Witness, if set, is a faster replacement for Scrub and Verify, for work whose output is slow to check. It makes
-	// all of the output wrong, and returns a function that checks that the next repeat has corrected it. Verify is then
+	// Witness, if set, is a faster replacement for Scrub and Verify, for work whose output is slow to check. It writes
+	// wrong values into all of the output, and returns a check that the next repeat has replaced them. Verify is then
 	// called only for the last repeat.
 	Witness func(Launch) (check func())
 
@@ -158,9 +158,9 @@ func PastCache(t *harness.T) int {
 
 // sample is one repeat, timed by the host's clock and by its events.
 type sample struct {
-	took             time.Duration // by the host's clock
+	took             time.Duration // by the work's Clock
 	commands         []cl.Timing   // the events' times, for each command
-	called, returned time.Time     // the host's clock at the start and at the end of took
+	called, returned time.Time     // the host's clock before and after the repeat
 
 	check    func()        // checks its output; valid until the next repeat
 	checking time.Duration // how long the check took

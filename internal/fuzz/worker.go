@@ -16,7 +16,7 @@ import (
 type request struct {
 	Survey bool   // only query the device
 	Saved  []byte // a program to check, in Batch.Mode
-	Batch  Batch  // or else the seeds to check
+	Batch  Batch  // the seeds to check, if Survey and Saved are not set
 }
 
 // reply is attached to the outcome of a request.
@@ -28,7 +28,7 @@ type reply struct {
 // replyFile names the reply among the files of an outcome, which may also hold a driver's dumps.
 const replyFile = "reply.json"
 
-// Served returns the hidden test that handles a campaign's requests in a worker.
+// Served returns the test that handles a campaign's requests in a worker. It is not in the catalogue.
 func Served(target Target) harness.Declaration {
 	name, rule := target.Case()
 	return harness.Test[struct{}]{

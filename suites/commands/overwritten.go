@@ -19,7 +19,7 @@ const overwrittenBytes = 256
 // damageSite finds the offset at which a binary is overwritten.
 type damageSite func(binary []byte) int
 
-// after gives the site 64 bytes behind the magic number of a well-known format, which spares that format's header. If
+// after gives the site 64 bytes after the start of a format's magic number, so that its header stays intact. If
 // the binary does not contain the format, the site is that far from its start.
 func after(magic string) damageSite {
 	return func(binary []byte) int { return max(bytes.Index(binary, []byte(magic)), 0) + 64 }
@@ -58,7 +58,8 @@ var overwrittenBinary = harness.Test[named[damageSite]]{
 	Needs: harness.Always[named[damageSite]](harness.Compiler()),
 	Run: func(t *harness.T, site named[damageSite]) {
 		original := harness.Must(t.CL().Build(callerSource+scaledSource+offsetSource, ""))
-		binary := slices.Clone(harness.Must(original.Binary())) // a reproducer fetches only an undamaged binary again
+		// The damage is done to a copy. A reproducer would otherwise ask the driver for the binary, and lose it.
+		binary := slices.Clone(harness.Must(original.Binary()))
 		harness.Do(original.Release())
 		offset := min(max(site.value(binary), 0), len(binary)-1)
 		changeCacheKey(binary, offset)

@@ -11,8 +11,8 @@ import (
 
 // This file tests programs, kernels and contexts over their whole life. Each case is a short sequence of calls. It runs
 // on the device and on the model in reference/lifecycle, which gives each error code, each query's answer and each
-// kernel's result. A build has a variant, a number that changes what the kernels compute. So a launch shows from which
-// build its code came.
+// kernel's result. A build has a variant, a number that changes what the kernels compute. So a kernel's output shows
+// which build produced it.
 
 // script adds calls to a sequence. After each call that gives a program an executable, it queries that program.
 type script struct {
@@ -20,6 +20,7 @@ type script struct {
 	launchStep memory.Step // all launches have the same memory arguments, so a kernel gets them only once
 }
 
+// newScript starts a script in which every launch reads and changes the middle of one small buffer.
 func newScript(t *harness.T) script {
 	c := sequences.Compose(t.Rand(), sequences.Survey(t, false), memory.Queue{})
 	return script{c, c.Use(sequences.Named("kernel_update"), c.Ready(c.Shape(memory.Buffer, small)), sequences.Inner)}
@@ -104,7 +105,7 @@ func (s script) first(program lifecycle.ID) lifecycle.ID {
 	return s.kernel(lifecycle.CreateKernel, program, lifecycle.First)
 }
 
-// launch enqueues kernels. Each changes the bytes that the one before has written, so every launch shows at the end.
+// launch enqueues kernels. Each changes what the one before has written, so the final content depends on them all.
 func (s script) launch(kernels ...lifecycle.ID) {
 	for _, kernel := range kernels {
 		step := s.launchStep

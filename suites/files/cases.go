@@ -31,7 +31,8 @@ type job struct {
 	*piglit.Program
 	Source csource.Program // empty for a binary
 	Test   *piglit.Test    // nil if the program is only to be built
-	// IsIncluded means that the file was found in a folder, has no configuration, and is included by another file.
+	// IsIncluded means that the file was found by searching a folder, has no /*! !*/ comment with piglit's
+	// configuration, and is included by another file.
 	IsIncluded bool
 }
 

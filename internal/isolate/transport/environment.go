@@ -25,7 +25,7 @@ var pathVariables = []string{"PATH", "TMPDIR"}
 // LayersVariable lists the layers that the ICD loader puts in front of a driver.
 const LayersVariable = "OPENCL_LAYERS"
 
-// libraryVariables hold libraries, which are paths if they have a slash.
+// libraryVariables list libraries. An entry is a path only if it contains a slash.
 var libraryVariables = []string{"LD_PRELOAD", LayersVariable}
 
 // environment is [Environment] with the worker's driver in it.
