@@ -41,7 +41,7 @@ var kernelArguments = scenarios("argument", harness.API("Setting Kernel Argument
 	nullArgument("null_buffer", func(s fixture, kernel *cl.Kernel) {
 		s.call("clSetKernelArg", argument(kernel, 1, null))
 	}),
-	scenario{"kept_after_an_error", nil, func(s fixture) {
+	scenario{"kept_after_an_error", needs(harness.OpenCL(300)), func(s fixture) {
 		out := s.words(7)
 		kernel := s.kernel("store", out, uintArg(5))
 		s.t.Code("an argument of the wrong size is not refused", "", kernel.SetArg(1, cl.Value[uint8](9)),

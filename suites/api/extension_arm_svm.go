@@ -61,7 +61,7 @@ var armSVMFunctions = section(armSVMRule, needing(hasArmSVM,
 				"pfn_free_func": callback.Function, "user_data": callback.UserData,
 			}
 		},
-		errors: badSVMLists,
+		errors: append(badSVMLists, badWaitListsOfFree),
 	}),
 	armCommand(cl.CommandSVMMemcpyARM, cl.CommandSVMMemcpy, function{
 		name:  "clEnqueueSVMMemcpyARM",

@@ -17,6 +17,8 @@ var bufferFunctions = slices.Concat(
 		function{
 			name: "clCreateSubBuffer", valid: func(s fixture) args { return regionOf(s.buffer(), 0, 4) },
 			errors: []badCall{
+				// The text lists no error for this.
+				bad("unknown_flags", withInt("flags", unknownBit), cl.InvalidValue).undetected(),
 				bad("unknown_type", withInt("buffer_create_type", unknownValue), cl.InvalidValue),
 				bad("size_that_wraps", func(s fixture) args {
 					parent := s.create("clCreateBuffer", args{"size": cl.Int(2 * s.alignment())})
@@ -63,7 +65,7 @@ var bufferFunctions = slices.Concat(
 			valid: func(s fixture) args {
 				return s.twoBuffers().and(args{"src_origin": origin, "dst_origin": origin, "region": cube})
 			},
-			errors: append(nulls("src_origin", "dst_origin", "region"),
+			errors: append(nullCoordinates("src_origin", "dst_origin", "region"),
 				emptyRegions, badPitches("src", "dst"), badExtents("src", "dst"),
 				bad("onto_itself", fixture.sameBuffer, cl.MemCopyOverlap),
 				bad("other_pitches_in_one_buffer", func(s fixture) args {
@@ -144,7 +146,7 @@ var badBuffers = slices.Concat(badHostPointers, []badCall{
 	bad("too_large", tooLarge, cl.InvalidBufferSize),
 	bad("larger_than_its_svm", func(s fixture) args {
 		return args{"flags": cl.Int(cl.MemUseHostPtr), "host_ptr": cl.Data(s.svm()), "size": cl.Int(bufferSize + 1)}
-	}, cl.InvalidBufferSize).needing(hasSVM),
+	}, cl.InvalidBufferSize).needing(hasSVM).newIn30(),
 })
 
 // tooLarge is a size above CL_DEVICE_MAX_MEM_ALLOC_SIZE. A driver may accept it by mistake, so it is either within the
@@ -198,8 +200,8 @@ func hostRect(s fixture) args {
 }
 
 func badHostRects() []badCall {
-	return append(nulls("ptr", "buffer_origin", "host_origin", "region"),
-		emptyRegions, badPitches("buffer", "host"), badExtents("buffer"))
+	return slices.Concat(nulls("ptr"), nullCoordinates("buffer_origin", "host_origin", "region"),
+		[]badCall{emptyRegions, badPitches("buffer", "host"), badExtents("buffer")})
 }
 
 var emptyRegions = group("empty_region",

@@ -57,7 +57,7 @@ var imageFunctions = slices.Concat(
 		function{
 			name: "clEnqueueWriteImage", command: cl.CommandWriteImage, valid: imageTransfer,
 			errors: append(badImageRegions("ptr"),
-				bad("slice_pitch_for_2d", withInt("input_slice_pitch", bufferSize), cl.InvalidValue)),
+				bad("slice_pitch_for_2d", withInt("input_slice_pitch", bufferSize), cl.InvalidValue).newIn30()),
 		},
 		function{
 			name: "clEnqueueCopyImage", command: cl.CommandCopyImage,
@@ -67,7 +67,7 @@ var imageFunctions = slices.Concat(
 					"region": square,
 				}
 			},
-			errors: append(nulls("src_origin", "dst_origin", "region"),
+			errors: append(nullCoordinates("src_origin", "dst_origin", "region"),
 				emptyRegions, outOfBounds(badOrigins("src_origin", "dst_origin")...)),
 		},
 	)...),
@@ -221,12 +221,13 @@ func imageTransfer(s fixture) args { return s.imageRegion().and(args{"ptr": host
 
 // badImageRegions is for a command on one image, which has one pointer besides its origin and region.
 func badImageRegions(pointer string) []badCall {
-	return append(nulls(pointer, "origin", "region"), emptyRegions, outOfBounds(badOrigins("origin")...))
+	return slices.Concat(nulls(pointer), nullCoordinates("origin", "region"),
+		[]badCall{emptyRegions, outOfBounds(badOrigins("origin")...)})
 }
 
 // badImageCopies is for a copy between an image and a buffer.
 func badImageCopies(origin, offset string) []badCall {
-	return append(nulls(origin, "region"), emptyRegions,
+	return append(nullCoordinates(origin, "region"), emptyRegions,
 		outOfBounds(append(badOrigins(origin), badOffsets(offset)...)...))
 }
 

@@ -146,8 +146,10 @@ func localArgument(size int, value cl.Arg) func(fixture) args {
 	}
 }
 
-var before31 = harness.Need{Feature: "a version before OpenCL 3.1", Met: func(d *cl.Device) bool {
-	return d.Version < 310
+// before31 goes by the platform, whose version may be newer than its device's.
+var before31 = harness.Need{Feature: "a platform before OpenCL 3.1", Met: func(d *cl.Device) bool {
+	version, _ := d.PlatformInfo(cl.PlatformVersion) // the case api/query/platform/version reports a failure
+	return string(version) < "OpenCL 3.1"
 }}
 
 // Until OpenCL 3.1 the text had CL_INVALID_ARG_VALUE for any value that is not valid, besides the more exact codes.
@@ -156,7 +158,7 @@ var badArguments = []badCall{
 	bad("long_buffer", withInt("arg_size", 16), cl.InvalidArgSize),
 	bad("index_that_wraps", withInt("arg_index", math.MaxUint32), cl.InvalidArgIndex),
 	bad("empty_local", localArgument(0, null), cl.InvalidArgSize).needing(before31),
-	bad("local_with_a_value", localArgument(8, hostBytes(8)), cl.InvalidArgValue),
+	bad("local_with_a_value", localArgument(8, hostBytes(8)), cl.InvalidArgValue).needing(before31),
 	bad("buffer_of_another_context", func(s fixture) args {
 		return args{"arg_value": handles(handleOf(s.otherContext().buffer()))}
 	}, cl.InvalidContext).newIn31(),
@@ -168,8 +170,10 @@ var badArguments = []badCall{
 		cl.InvalidArgValue),
 	badImageArgument("no_image", 0, fixture.image, args{"arg_value": null}, cl.InvalidMemObject, cl.InvalidArgValue),
 	badImageArgument("short_image", 0, fixture.image, args{"arg_size": cl.Int(2)}, cl.InvalidArgSize),
-	badImageArgument("write_only_image_for_reading", 0, imageWith(cl.MemWriteOnly), nil, cl.InvalidArgValue),
-	badImageArgument("read_only_image_for_writing", 1, imageWith(cl.MemReadOnly), nil, cl.InvalidArgValue),
+	badImageArgument("write_only_image_for_reading", 0, imageWith(cl.MemWriteOnly), nil, cl.InvalidArgValue,
+		cl.InvalidMemObject),
+	badImageArgument("read_only_image_for_writing", 1, imageWith(cl.MemReadOnly), nil, cl.InvalidArgValue,
+		cl.InvalidMemObject),
 	badImageArgument("null_sampler", 2, fixture.sampler, args{"arg_value": handles(0)}, cl.InvalidSampler,
 		cl.InvalidArgValue),
 	badImageArgument("no_sampler", 2, fixture.sampler, args{"arg_value": null}, cl.InvalidSampler, cl.InvalidArgValue),

@@ -47,9 +47,12 @@ var platformFunctions = slices.Concat(
 		counting("clRetainDevice", "clReleaseDevice", func(s fixture) cl.Arg { return cl.Object(s.Device.Handle) }),
 		function{
 			name: "clCreateSubDevices", needs: needs(partitionsEqually),
-			valid: fixed(args{
-				"properties": sizes(constants.DevicePartitionEqually, 1, 0), "num_devices_ret": hostBytes(4),
-			}),
+			valid: func(s fixture) args {
+				half := s.Device.Int(cl.DeviceMaxComputeUnits) / 2
+				return args{
+					"properties": sizes(constants.DevicePartitionEqually, half, 0), "num_devices_ret": hostBytes(4),
+				}
+			},
 			errors: badPartitions,
 		},
 	)...),

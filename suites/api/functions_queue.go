@@ -28,7 +28,7 @@ var queueFunctions = slices.Concat(
 				}
 			},
 			errors: []badCall{
-				bad("unknown_properties", withInt("properties", unknownBit)),
+				bad("unknown_properties", withInt("properties", unknownBit)).newIn30(),
 				bad("null_command_queue", with("command_queue", null)),
 			},
 		},

@@ -23,7 +23,7 @@ var svmFunctions = slices.Concat(
 				callback := s.NewCallback(cl.SVMFreeCallback, s.Queue)
 				return svmList(s.svm()).and(args{"pfn_free_func": callback.Function, "user_data": callback.UserData})
 			},
-			errors: append(badSVMLists, lacking(hasSVM, fixed(nil), cl.InvalidOperation)),
+			errors: append(badSVMLists, badWaitListsOfFree, lacking(hasSVM, fixed(nil), cl.InvalidOperation)),
 		},
 		function{
 			name: "clEnqueueSVMMemcpy", command: cl.CommandSVMMemcpy,
@@ -147,7 +147,8 @@ var svmCallbacks = scenarios("svm_free", harness.API("Shared Virtual Memory"),
 		harness.Do(s.FillSVM(svm, []byte{1}))
 		s.checkSVM("the driver frees memory although there is a callback", svm, 0x01010101)
 	}},
-	scenario{"no_pointers", needs(hasSVM), func(s fixture) {
+	// OpenCL 2.0 lists an empty list as an error.
+	scenario{"no_pointers", needs(hasSVM, harness.OpenCL(220)), func(s fixture) {
 		s.t.Code("an empty list of pointers is refused", "", errorOf(s.try("clEnqueueSVMFree", nil)), cl.Success)
 	}},
 )

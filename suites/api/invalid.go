@@ -51,6 +51,9 @@ func lacking(feature harness.Need, given func(fixture) args, want ...cl.Code) ba
 	return badCall{name: "not_supported", change: given, want: want, absent: &feature}
 }
 
+// newIn30 marks an error that the specification lists only since OpenCL 3.0.
+func (b badCall) newIn30() badCall { return b.needing(harness.OpenCL(300)) }
+
 // newIn31 marks an error that the specification lists only since OpenCL 3.1.
 func (b badCall) newIn31() badCall { return b.needing(harness.OpenCL(310)) }
 
@@ -80,6 +83,15 @@ func withInt[T cl.Integer](parameter string, value T) func(fixture) args {
 func nulls(parameters ...string) (calls []badCall) {
 	for _, p := range parameters {
 		calls = append(calls, bad("null_"+p, with(p, null), cl.InvalidValue))
+	}
+	return calls
+}
+
+// nullCoordinates is [nulls] for origins and regions.
+func nullCoordinates(parameters ...string) []badCall {
+	calls := nulls(parameters...)
+	for i := range calls {
+		calls[i] = calls[i].newIn30()
 	}
 	return calls
 }
@@ -148,18 +160,27 @@ var queueOfAnotherContext = bad("queue_of_another_context", func(s fixture) args
 	return args{"command_queue": cl.Object(s.otherContext().Queue)}
 }, cl.InvalidContext)
 
-var badWaitLists = group("wait_list",
-	bad("without_events", withInt("num_events_in_wait_list", 1), cl.InvalidEventWaitList),
-	bad("without_count", func(s fixture) args {
-		return args{"event_wait_list": handles(s.completeEvent())}
-	}, cl.InvalidEventWaitList),
-	bad("with_null", func(s fixture) args {
-		return waitingFor(s.completeEvent(), 0)
-	}, cl.InvalidEventWaitList),
-	bad("of_another_context", func(s fixture) args {
-		return waitingFor(s.otherContext().completeEvent())
-	}, cl.InvalidContext),
-)
+var badWaitLists = waitListsWith(cl.InvalidContext)
+
+// waitListsWith takes the acceptable codes for an event of another context.
+func waitListsWith(otherContext ...cl.Code) badCall {
+	return group("wait_list",
+		bad("without_events", withInt("num_events_in_wait_list", 1), cl.InvalidEventWaitList),
+		bad("without_count", func(s fixture) args {
+			return args{"event_wait_list": handles(s.completeEvent())}
+		}, cl.InvalidEventWaitList),
+		bad("with_null", func(s fixture) args {
+			return waitingFor(s.completeEvent(), 0)
+		}, cl.InvalidEventWaitList),
+		bad("of_another_context", func(s fixture) args {
+			return waitingFor(s.otherContext().completeEvent())
+		}, otherContext...),
+	)
+}
+
+// badWaitListsOfFree accepts any error for an event of another context. The text of clEnqueueSVMFree forbids such an
+// event, but lists no code for it.
+var badWaitListsOfFree = waitListsWith()
 
 const failedEventName = "after_a_failed_event"
 

@@ -117,6 +117,9 @@ func linkingWith(name string, choices ...string) scenario {
 		for _, options := range choices {
 			s.t.Sub(options, func() {
 				_, err := s.Link(options, object)
+				if err != nil && options == "-cl-no-signed-zeros" && s.Device.Version < 310 {
+					_, err = s.Link("-cl-no-signed-zeroes", object) // the spelling until revision 3.0.6
+				}
 				s.t.Code("valid options are refused", "", err, cl.Success)
 			})
 		}

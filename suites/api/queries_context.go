@@ -87,6 +87,9 @@ func (s fixture) hostQueue(flags cl.QueueFlags) answers {
 		cl.QueueReferenceCount: references(1), cl.QueuePropertiesArray: isEmpty, cl.QueueDeviceDefault: isObject(0),
 		cl.QueueSize: refused(cl.InvalidCommandQueue),
 	}
+	if hasDeviceQueues.Met(s.Device) { // the text promises NULL only for a device without such queues
+		want[cl.QueueDeviceDefault] = unspecified
+	}
 	if s.Device.Version < 300 { // the error for a queue on the host is not in the older texts
 		want[cl.QueueSize] = unspecified
 	}
