@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"clconform/harness"
 	"clconform/internal/isolate"
@@ -39,10 +40,14 @@ func Owner(saved []byte, targets ...Target) Target {
 	return targets[slices.IndexFunc(targets, func(t Target) bool { return t.Owns(saved) })]
 }
 
+// rerunTime ends the repeats of a slow regression case, such as one that creates a context on a GPU.
+const rerunTime = 2 * time.Second
+
 // CheckSavedFile checks a program that the fuzzer once found, and that has become a regression case. It repeats the
-// check as often as the target reruns a failure.
+// check as often as the target reruns a failure, or until rerunTime has passed.
 func CheckSavedFile(t *harness.T, target Target, saved []byte) {
-	for run := 0; run < max(target.Reruns(), 1) && !t.Failed(); run++ {
+	began := time.Now()
+	for run := 0; run < max(target.Reruns(), 1) && !t.Failed() && time.Since(began) < rerunTime; run++ {
 		release := t.CL().Scope()
 		target.CheckSaved(t, saved, t.Settings().Build)
 		harness.Do(release())

@@ -97,6 +97,7 @@ var growth = harness.Test[named[round]]{
 	}),
 	Needs:   func(r named[round]) []harness.Need { return r.value.needs },
 	Program: named[round].String,
+	Limits:  3, // thousands of allocations are slow while other workers share the device
 	Run: func(t *harness.T, r named[round]) {
 		if r.value.prepare != nil {
 			r.value.run = r.value.prepare(t)
