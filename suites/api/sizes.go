@@ -96,7 +96,12 @@ func (tr transfer) prepare(s fixture, a area) (given args, checkTarget func()) {
 		from, _ = tr.from(s, a, source)
 		copy(moved, source[a.rowBytes:])
 	}
-	return tr.args(a, from, to), func() { checkBytes(s.t, "a command stores the wrong bytes", read(), want) }
+	return tr.args(a, from, to), func() {
+		checkBytes(s.t, "a command stores the wrong bytes", read(), want)
+		if s.t.Failed() {
+			s.t.Spoil() // use a new process: the command may have written outside its target
+		}
+	}
 }
 
 func (a area) linear(offsets ...string) args {

@@ -75,8 +75,10 @@ func delayingAll(order func([]cl.Arg)) injection {
 		case inCaseQueue && !strings.HasSuffix(string(c.Func), "WithWaitList"):
 			// Markers and barriers are left alone, because a wait list would change what they wait for.
 			userEvent := x.call("clCreateUserEvent", *queue.Context, *queue.ErrcodeRet)
-			userEvents = append(userEvents, userEvent)
-			addToWaitList(prototype.CommandOf(c), userEvent)
+			if userEvent.Value != 0 { // a driver may refuse it once the host has released the context
+				userEvents = append(userEvents, userEvent)
+				addToWaitList(prototype.CommandOf(c), userEvent)
+			}
 		}
 		x.Do(c)
 	}
