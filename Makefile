@@ -56,7 +56,7 @@ test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 bui
 
 selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
-	bin/clconform selftest tensor_ext --driver .drivers/icd/pocl-7.1.icd
+	bin/clconform selftest tensor_ext '*/*device-address*' --driver .drivers/icd/pocl-7.1.icd
 	go test -count=1 -run DoesNothing ./cli/internal/catalogue
 
 benchmarks: ## Time the Go side (docs/speed.md)

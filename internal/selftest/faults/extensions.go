@@ -18,8 +18,9 @@ func claiming(extension string, faults ...Fault) []Fault {
 
 // substituting changes a text in the programs that have it. Unlike [replacing], it leaves the arguments of every other
 // call alone, such as the lists of several strings and the invalid lists that the suite api passes.
-func substituting(old, changed string) injection {
-	replace := replacing(old, changed)
+// After old and changed may come further such pairs, for the same programs.
+func substituting(old, changed string, morePairs ...string) injection {
+	replace := rewrite(strings.NewReplacer(append([]string{old, changed}, morePairs...)...).Replace)
 	return func(x *Injector, call *cl.Call) {
 		c, isSource := prototype.As[prototype.CreateProgramWithSource](call)
 		if isSource && strings.Contains(text(firstPointer(c.Strings)), old) {
@@ -164,8 +165,9 @@ var extensions = slices.Concat(
 			Inject: substituting("ndrange_3D(offset, ", "ndrange_3D("),
 		},
 		Fault{
+			// The first child no longer waits for the later one that writes its input. That one waits instead.
 			Name:   "api/child-ignores-its-wait-list",
-			Inject: substituting("1, &user, &first,", "0, NULL, &first,"),
+			Inject: substituting("1, &user, &first,", "0, NULL, &first,", "0, NULL, &copied,", "1, &first, &copied,"),
 		},
 	),
 )
