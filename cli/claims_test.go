@@ -17,7 +17,7 @@ func TestCoverageSaysWhatWentUntested(t *testing.T) {
 	u.Expect(u.clconform(0, "coverage", "out")).To(And(
 		MatchRegexp(`cl_exp_tensor +checked by \d+ cases, \d of them wrong`),
 		MatchRegexp(`cl_khr_fp64 +skipped as this run did not select`),
-		MatchRegexp(`cl_khr_command_buffer +not covered by this suite`)))
+		MatchRegexp(`cl_pocl_svm_rect +not covered by this suite, because`)))
 	u.Expect(u.clconform(0, "report", "out", "--format", "html")).
 		To(ContainSubstring(`"claim":"cl_exp_tensor","standing":"checked"`))
 	claims := regexp.MustCompile(`"claims":\{.*?\},`)

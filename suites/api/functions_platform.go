@@ -93,7 +93,7 @@ var platformFunctions = slices.Concat(
 var (
 	hostTimestamp   = fixed(args{"host_timestamp": hostBytes(8)})
 	bothTimestamps  = fixed(args{"device_timestamp": hostBytes(8), "host_timestamp": hostBytes(8)})
-	unknownFunction = fixed(args{"func_name": text("clNoSuchFunctionEXT")})
+	unknownFunction = fixed(args{"func_name": text("no_such_function")})
 )
 
 var (
