@@ -350,7 +350,7 @@ var commandBufferStates = []state{
 			}),
 		}))
 	}},
-	{name: "remapped", needs: withCommandBuffers(canRemap, hasMultiDevice), run: askRemapped},
+	{name: "remapped", needs: remapNeeds, run: askRemapped},
 }
 
 // askRemapped checks that the copy of a command-buffer has the new queue, and the state and commands of the original.

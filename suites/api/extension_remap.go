@@ -44,7 +44,6 @@ var recordedTransfers = harness.Test[recordedTransfer]{
 		_, exists := api.FunctionNamed(string(recordedAs(p.transfer.function)))
 		return exists
 	}),
-	Program: func(recordedTransfer) string { return "api/recorded/transfer" },
 	Needs: func(p recordedTransfer) []harness.Need {
 		features := functionNamed(recordedAs(p.transfer.function)).allNeeds()
 		if p.transfer.copiesHostMemoryAsSVM() {

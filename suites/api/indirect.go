@@ -55,7 +55,6 @@ var indirectStores = harness.Test[indirectStore]{
 	Needs: func(p indirectStore) []harness.Need {
 		return needs(harness.OpenCL(200), has64BitAddresses, p.memory.need)
 	},
-	Program: func(indirectStore) string { return "api/indirect" },
 	Run: func(t *harness.T, p indirectStore) {
 		const count = 4
 		s, seen := newFixture(t), make([]byte, 4*count)

@@ -56,7 +56,7 @@ const (
 
 var coreSPIRVDemands = []spirvDemand{
 	{
-		name: "every_device", claim: harness.TakesSPIRV(), instructionSets: []string{"OpenCL.std"},
+		name: "every_device", claim: hasSPIRV, instructionSets: []string{"OpenCL.std"},
 		capabilities: spirvCapabilities{
 			"Addresses": 4, "Linkage": 5, "Kernel": 6, "Vector16": 7, "Float16Buffer": 8, "Int16": 22, "Int8": 39,
 		},
@@ -149,7 +149,7 @@ var spirvLists = harness.Test[spirvDemand]{
 	Params: harness.Each("", slices.Concat(coreSPIRVDemands, extensionSPIRVDemands)...),
 	Needs: func(d spirvDemand) []harness.Need {
 		d.claim.Covers = nil // a name in a list is no check of the feature
-		return needs(deviceQueries.defined(cl.DeviceSPIRVCapabilities), harness.TakesSPIRV(), d.claim)
+		return needs(deviceQueries.defined(cl.DeviceSPIRVCapabilities), hasSPIRV, d.claim)
 	},
 	Run: func(t *harness.T, d spirvDemand) {
 		checkListed(t, "CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS", cl.DeviceSPIRVExtendedInstructionSets,
@@ -179,9 +179,5 @@ func checkListed(t *harness.T, name string, p cl.Param, want []string) {
 	harness.Must(t.Device().Claim(p))
 	listed := t.Device().Texts(p)
 	missing := slices.DeleteFunc(slices.Clone(want), func(text string) bool { return slices.Contains(listed, text) })
-	if len(missing) == 0 {
-		t.Right(1)
-		return
-	}
-	t.Check(harness.Check{Cause: name + incompleteList, Got: listWithout(missing)})
+	countJudgement(t, len(missing) == 0, harness.Check{Cause: name + incompleteList, Got: listWithout(missing)})
 }
