@@ -7,16 +7,19 @@
 package kernelwriter
 
 import (
+	"slices"
+
 	"clconform/harness"
 	"clconform/suites/kernelwriter/internal/calls"
+	"clconform/suites/kernelwriter/internal/source"
 )
 
 // Suite holds the tests.
-var Suite = append(harness.Suite{
+var Suite = slices.Concat(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
 	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage,
-}, calls.Tests(timeFactor)...)
+}, calls.Tests(timeFactor), source.Tests(timeFactor))
 
 // timeFactor multiplies the time limit of a case, because the first of the cases that share a large kernel has to build
 // it.
