@@ -16,21 +16,6 @@ func claiming(extension string, faults ...Fault) []Fault {
 	return needing(faults, harness.Extension(extension))
 }
 
-// substituting changes a text in the programs that have it. Unlike [replacing], it leaves the arguments of every other
-// call alone, such as the lists of several strings and the invalid lists that the suite api passes.
-// After old and changed may come further such pairs, for the same programs.
-func substituting(old, changed string, morePairs ...string) injection {
-	replace := rewrite(strings.NewReplacer(append([]string{old, changed}, morePairs...)...).Replace)
-	return func(x *Injector, call *cl.Call) {
-		c, isSource := prototype.As[prototype.CreateProgramWithSource](call)
-		if isSource && strings.Contains(text(firstPointer(c.Strings)), old) {
-			replace(x, call)
-		} else {
-			x.Do(call)
-		}
-	}
-}
-
 // misanswering flips the lowest bit in the answer to one query.
 func misanswering(f cl.Func, p cl.Param) injection {
 	return answering(f, p, func(answer []byte) { answer[0] ^= 1 })
@@ -132,27 +117,27 @@ var extensions = slices.Concat(
 		BreaksBuild: true,
 	}),
 	claiming("__opencl_c_atomic_order_seq_cst",
-		Fault{Name: "api/explicit-atomic-xor-is-or", Inject: substituting("(atomic_fetch_xor,", "(atomic_fetch_or,")},
-		Fault{Name: "api/message-follows-its-release", Inject: substituting("(T)(members - 1)", "(T)(members - 2)")},
+		Fault{Name: "api/explicit-atomic-xor-is-or", Inject: replacing("(atomic_fetch_xor,", "(atomic_fetch_or,")},
+		Fault{Name: "api/message-follows-its-release", Inject: replacing("(T)(members - 1)", "(T)(members - 2)")},
 	),
 	claiming("cl_ext_float_atomics", Fault{
 		Name:   "api/float-atomic-sub-adds",
-		Inject: substituting("add_explicit, atomic_fetch_sub_explicit", "add_explicit, atomic_fetch_add_explicit"),
+		Inject: replacing("add_explicit, atomic_fetch_sub_explicit", "add_explicit, atomic_fetch_add_explicit"),
 	}),
 	claiming("__opencl_c_program_scope_global_variables", Fault{
-		Name: "api/static-variable-is-private", Inject: substituting("static global uint calls", "uint calls"),
+		Name: "api/static-variable-is-private", Inject: replacing("static global uint calls", "uint calls"),
 	}),
 	claiming("cl_khr_kernel_clock", Fault{
-		Name: "api/clock-swaps-its-halves", Inject: substituting("READ_HILO();", "READ_HILO().yx;"),
+		Name: "api/clock-swaps-its-halves", Inject: replacing("READ_HILO();", "READ_HILO().yx;"),
 	}),
 	claiming("cl_intel_vec_len_hint", Fault{
 		Name:   "api/hinted-loop-ends-early",
-		Inject: substituting("i < get_global_id(0); i++) {\n\t\tsum", "i < get_global_id(0) / 4 * 4; i++) {\n\t\tsum"),
+		Inject: replacing("i < get_global_id(0); i++) {\n\t\tsum", "i < get_global_id(0) / 4 * 4; i++) {\n\t\tsum"),
 	}),
 	claiming("__opencl_c_pipes",
 		Fault{
 			Name:   "api/pipe-reverses-a-reservation",
-			Inject: substituting("write_pipe(p, id, i,", "write_pipe(p, id, RESERVED - 1 - i,"),
+			Inject: replacing("write_pipe(p, id, i,", "write_pipe(p, id, RESERVED - 1 - i,"),
 		},
 		Fault{
 			Name:   "api/pipe-is-larger-than-asked",
@@ -162,12 +147,14 @@ var extensions = slices.Concat(
 	claiming("__opencl_c_device_enqueue",
 		Fault{
 			Name:   "api/child-ignores-its-offset",
-			Inject: substituting("ndrange_3D(offset, ", "ndrange_3D("),
+			Inject: replacing("ndrange_3D(offset, ", "ndrange_3D("),
 		},
 		Fault{
 			// The first child no longer waits for the later one that writes its input. That one waits instead.
-			Name:   "api/child-ignores-its-wait-list",
-			Inject: substituting("1, &user, &first,", "0, NULL, &first,", "0, NULL, &copied,", "1, &first, &copied,"),
+			Name: "api/child-ignores-its-wait-list",
+			Inject: rewrite(strings.NewReplacer(
+				"1, &user, &first,", "0, NULL, &first,", "0, NULL, &copied,", "1, &first, &copied,",
+			).Replace),
 		},
 	),
 )

@@ -118,11 +118,14 @@ func after[P prototype.Prototype](change func(*Injector, P)) injection {
 	}
 }
 
-// rewrite changes the source of every program.
+// rewrite changes the source of every program. If the source stays the same, so do the call's arguments, such as the
+// lists of several strings and the invalid lists that the suite api passes.
 func rewrite(change func(source string) string) injection {
 	return before(func(_ *Injector, c prototype.CreateProgramWithSource) {
-		changed := change(text(firstPointer(c.Strings)))
-		*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
+		source := text(firstPointer(c.Strings))
+		if changed := change(source); changed != source {
+			*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
+		}
 	})
 }
 

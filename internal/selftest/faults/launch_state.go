@@ -109,11 +109,8 @@ var launchStates = []Fault{
 	},
 	{
 		Name: "api/printf-in-a-function-prints-nothing", Needs: []harness.Need{harness.Compiler()},
-		Inject: before(func(_ *Injector, c prototype.CreateProgramWithSource) {
-			if source := text(firstPointer(c.Strings)); printfInAFunction.MatchString(source) {
-				changed := printfInAFunction.ReplaceAllString(source, "${1}(void)(")
-				*c.Strings = cl.Pointer(cl.Pointers(cl.Link{Block: cl.Text(changed)}))
-			}
+		Inject: rewrite(func(source string) string {
+			return printfInAFunction.ReplaceAllString(source, "${1}(void)(")
 		}),
 	},
 }
