@@ -129,7 +129,7 @@ func (m *Model) checkRecording(step Step) error {
 		return invalid("its command-buffer has been finalized")
 	case !slices.Contains([]Op{Copy, Fill, Kernel, Barrier}, step.Op) || step.Event || step.Queue != 0:
 		return invalid("only a copy, fill, kernel or barrier is recorded, and it has no event or queue")
-	case step.Using != 0 || step.Indirect:
+	case step.Using != 0 || step.Indirect || step.Children != NoChildren:
 		return invalid("the model does not cover this kernel in a command-buffer")
 	case !m.Object(step.From.Object).canRecord() || !m.Object(step.To.Object).canRecord():
 		return unspecified("no rule covers such an object in a command-buffer")
@@ -145,7 +145,8 @@ func (s Sequence) checkUpdateForm(step Step) error {
 		return invalid("an update has two objects, or none")
 	case step.GlobalOffset < 0 || step.GlobalOffset > MostBytes:
 		return invalid("its global offset is out of range")
-	case step.Into != 0 || step.Using != 0 || step.Blocking || len(step.After) > 0 || step.Call.Op != "":
+	case step.Into != 0 || step.Using != 0 || step.Blocking || len(step.After) > 0 || step.Call.Op != "",
+		step.Children != NoChildren || step.DeviceQueue != 0 || step.Default:
 		return invalid("it has a field that an update does not use")
 	}
 	return nil

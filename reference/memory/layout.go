@@ -112,6 +112,12 @@ func (s Step) checkFields() error {
 		return invalid("it has a field that belongs to a command-buffer or an update")
 	case s.Reuse != AfterCompletion && s.Reuse != InOrder && s.Reuse != Simultaneous:
 		return invalid("there is no reuse %q", s.Reuse)
+	case s.Children != NoChildren && !slices.Contains(KindsOfChildren, s.Children):
+		return invalid("there are no children %q", s.Children)
+	case s.Children != NoChildren && (s.Op != Kernel || s.Indirect || s.Using != 0):
+		return invalid("only a kernel step has children, and then is not indirect and uses no kernel object")
+	case s.DeviceQueue != 0 && s.Children == NoChildren || s.Default && s.Op != CreateDeviceQueue:
+		return invalid("it has a field that belongs to a parent or a queue on the device")
 	case s.Into != 0 && !s.Op.IsCommand():
 		return invalid("only a command can be recorded")
 	}
@@ -139,6 +145,8 @@ func (s Sequence) checkKinds(step Step, from, to Object) error {
 		return invalid("it writes to an immutable object")
 	case step.Using != 0 && (from.Kind.IsImage() || to.Kind.IsImage()):
 		return invalid("the kernels of a sequence's own programs take no image")
+	case step.Children != NoChildren && (from.Kind.IsImage() || to.Kind.IsImage()):
+		return invalid("a parent takes no image")
 	case step.Indirect && !haveAlikeAddresses(from, to):
 		return invalid("an indirect kernel needs two objects of SVM, of USM, or with device addresses")
 	}

@@ -34,6 +34,9 @@ type Result struct {
 	Semaphore int
 	// Call is what the call of a ProgramCall step must do.
 	Call lifecycle.Result
+	// DefaultQueue is the CreateDeviceQueue step that first returned the default queue on the device, or 0 if the host
+	// holds none. It is set after each step that creates, replaces or releases a queue on the device.
+	DefaultQueue StepID
 }
 
 // Model checks a sequence and computes its results, one step at a time.
@@ -56,6 +59,7 @@ type Model struct {
 	packets        map[ObjectID][]byte // the content of each pipe, oldest first
 	semaphores     []int               // for each semaphore, the position of the latest step that uses it
 	commandBuffers map[StepID]*commandBuffer
+	deviceQueues   deviceQueues
 
 	programs lifecycle.Model
 	launches map[lifecycle.ID]Step // for each kernel object, the launch that last set its memory arguments
@@ -76,6 +80,7 @@ func New(queues ...Queue) (*Model, error) {
 		Sequence: Sequence{Queues: queues}, stores: make([]store, 1), released: make([]bool, 1),
 		positions: map[StepID]int{}, queueStates: make([]queueState, len(queues)),
 		packets: map[ObjectID][]byte{}, commandBuffers: map[StepID]*commandBuffer{}, launches: map[lifecycle.ID]Step{},
+		deviceQueues: deviceQueues{of: map[StepID]StepID{}},
 	}, nil
 }
 
@@ -196,7 +201,8 @@ func (m *Model) NextID() StepID {
 // Add adds the next step, or refuses it with [ErrInvalid] or [ErrOpen] and stays as it was.
 func (m *Model) Add(step Step) error {
 	checks := []func(Step) error{
-		m.checkID, m.checkForm, m.checkReferences, m.checkCommandBuffers, m.checkPrograms, m.checkMemory, m.checkOrder,
+		m.checkID, m.checkForm, m.checkReferences, m.checkCommandBuffers, m.checkDeviceQueues, m.checkPrograms,
+		m.checkMemory, m.checkOrder,
 	}
 	for _, check := range checks {
 		if err := check(step); err != nil {
@@ -344,6 +350,9 @@ func (m *Model) apply(step Step) (r Result) {
 		if step.Using != 0 {
 			m.launches[lifecycle.ID(step.Using)] = step
 		}
+		if step.Children != NoChildren {
+			m.useDeviceQueue(step)
+		}
 	case Fill:
 		r.Give = m.makePattern(step)
 		m.fill(step, r.Give)
@@ -372,6 +381,8 @@ func (m *Model) apply(step Step) (r Result) {
 		m.runCommandBuffer(step.Of)
 	case Update:
 		m.update(step)
+	case CreateDeviceQueue, ReleaseDeviceQueue, SetDefaultQueue:
+		r.DefaultQueue = m.useDeviceQueue(step)
 	case ProgramCall:
 		r.Call = m.call(step)
 	}

@@ -29,7 +29,7 @@ type stepRecord struct {
 	happensBefore stepSet // the step itself, and all that happen before it
 	accesses      []access
 	// pending is set while a later step may act on this one: unmap it, set its user event, wait for its semaphore, or
-	// use its command-buffer.
+	// use its command-buffer or its queue on the device.
 	pending bool
 }
 
@@ -138,6 +138,8 @@ func (m *Model) mustHaveEnded(position int, step Step) bool {
 		return byAddress && m.conflict([]access{{root, true}}, uses)
 	case EnqueueCommandBuffer, Update:
 		return m.blocksCommandBuffer(earlier, step)
+	case ReleaseDeviceQueue, SetDefaultQueue:
+		return m.blocksDeviceQueue(earlier, step)
 	case ProgramCall:
 		return m.blocksBuild(earlier, step.Call)
 	}
@@ -195,6 +197,8 @@ func (m *Model) checkReferences(step Step) error {
 		fits = m.isPending(step.Of, Hold)
 	case WaitSemaphore:
 		fits = m.isPending(step.Of, Signal)
+	case ReleaseDeviceQueue, SetDefaultQueue:
+		fits = m.isPending(step.Of, CreateDeviceQueue)
 	case Update:
 		fits = other.Op == Kernel && m.isPending(other.Into, CreateCommandBuffer)
 	default:
@@ -214,12 +218,14 @@ func (m *Model) isPending(id StepID, ops ...Op) bool {
 func (m *Model) checkOrder(step Step) error {
 	maps, holds := m.Pending()
 	mayStillRun := func(id StepID) bool { return !m.HasEnded(id) }
+	releases := slices.Contains([]Op{Release, ReleaseCommandBuffer, ReleaseDeviceQueue}, step.Op) ||
+		step.Call.Op.Releases()
 	switch {
 	case len(holds) > 0 && (step.Blocking || step.Op == Finish || step.Op == Wait):
 		return unspecified("the host waits while a user event is unset, and a driver need not make progress")
 	case len(holds) > 0 && (step.Op == Signal || step.Op == WaitSemaphore):
 		return unspecified("the call for a semaphore may block, and a user event is unset")
-	case len(holds) > 0 && (step.Op == Release || step.Op == ReleaseCommandBuffer || step.Call.Op.Releases()):
+	case len(holds) > 0 && releases:
 		return unspecified("an object is released while a user event is unset")
 	case step.Op == Unmap && slices.ContainsFunc(m.mapsAtSameAddress(step.Of), mayStillRun):
 		return unspecified("the host uses a mapping before it knows that the map has ended")
@@ -250,7 +256,8 @@ func (m *Model) checkOrder(step Step) error {
 // order records which steps happen before a new step, and what the host knows after it.
 func (m *Model) order(step Step, result *Result) {
 	position := len(m.records)
-	record := stepRecord{pending: step.Op.Maps() || slices.Contains([]Op{Hold, Signal, CreateCommandBuffer}, step.Op)}
+	staysPending := slices.Contains([]Op{Hold, Signal, CreateCommandBuffer, CreateDeviceQueue}, step.Op)
+	record := stepRecord{pending: step.Op.Maps() || staysPending}
 	if step.IsEnqueued() {
 		record.happensBefore, record.accesses = m.before(step), m.accesses(step)
 	}
@@ -261,7 +268,7 @@ func (m *Model) order(step Step, result *Result) {
 	if step.Op == Signal || step.Op == WaitSemaphore {
 		result.Semaphore = m.chooseSemaphore(step, record.happensBefore)
 	}
-	if step.Of != 0 && step.Op != EnqueueCommandBuffer {
+	if step.Of != 0 && step.Op != EnqueueCommandBuffer && step.Op != SetDefaultQueue {
 		m.records[m.positions[step.Of]].pending = false
 	}
 	m.positions[step.ID], m.records, m.Steps = position, append(m.records, record), append(m.Steps, step)

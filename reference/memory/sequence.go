@@ -132,6 +132,12 @@ const (
 	// key too. It replaces the global size if it has an Extent, and the global offset if it has a GlobalOffset.
 	Update Op = "update"
 
+	// CreateDeviceQueue creates a queue on the device. If it asks for the default queue and there is one, it adds a
+	// reference to that.
+	CreateDeviceQueue  Op = "device_queue"
+	ReleaseDeviceQueue Op = "release_device_queue" // releases the reference that the step in Of got
+	SetDefaultQueue    Op = "set_default_queue"    // replaces the default queue on the device with the one in Of
+
 	ProgramCall Op = "program" // makes the step's Call on a program, a kernel or the context
 )
 
@@ -181,6 +187,10 @@ var ops = map[Op]opTraits{
 	EnqueueCommandBuffer: {command: true, of: true},
 	ReleaseCommandBuffer: {of: true},
 	Update:               {of: true},
+
+	CreateDeviceQueue:  {},
+	ReleaseDeviceQueue: {of: true},
+	SetDefaultQueue:    {of: true},
 }
 
 // IsCommand tells whether the step goes into a queue or a command-buffer.
@@ -224,6 +234,12 @@ type Step struct {
 	// kernel's argument plus its addend. If Using is 0, the step launches a kernel that is not part of the sequence.
 	Using StepID         `json:",omitzero"`
 	Call  lifecycle.Call `json:",omitzero"` // of a ProgramCall; the IDs in it are those of steps
+
+	// Children makes a Kernel step a parent, which enqueues other kernels to do its work.
+	Children Children `json:",omitzero"`
+	// DeviceQueue is the CreateDeviceQueue step whose queue a parent uses. If it is 0, the parent uses the default.
+	DeviceQueue StepID `json:",omitzero"`
+	Default     bool   `json:",omitzero"` // a CreateDeviceQueue step asks for the default queue
 }
 
 // IsEnqueued tells whether the step is a command that goes into a queue, and not into a command-buffer.

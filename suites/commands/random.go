@@ -39,14 +39,20 @@ func checkRandom(t *harness.T, number int, batch fuzz.Batch) {
 
 // randomFocus is the part of generator 2 that a batch of random sequences uses.
 type randomFocus struct {
-	programs  bool // every sequence has calls on programs, and none of the other optional features
-	sequences int  // in a batch
+	only      memory.Op // if set, the one feature of slowThemes that every sequence has; otherwise none has those
+	sequences int       // in a batch
 }
+
+// slowThemes are the features for which a sequence needs builds of its own.
+var slowThemes = []memory.Op{memory.ProgramCall, memory.CreateDeviceQueue}
 
 // without lists the features of generator 2 that the batch leaves out.
 func (f randomFocus) without() []string {
 	return slices.DeleteFunc(sequences.Themes(), func(theme string) bool {
-		return (theme == string(memory.ProgramCall)) == f.programs
+		if f.only != "" {
+			return theme == string(f.only)
+		}
+		return !slices.Contains(slowThemes, memory.Op(theme))
 	})
 }
 
@@ -65,11 +71,12 @@ var randomOptional = harness.Test[optionalBatch]{
 		return harness.Fields{
 			harness.Vary("", &p.focus, []named[randomFocus]{
 				{"objects", randomFocus{sequences: 8}},
-				{"programs", randomFocus{programs: true, sequences: 2}},
+				{"programs", randomFocus{only: memory.ProgramCall, sequences: 2}},
+				{"device_queues", randomFocus{only: memory.CreateDeviceQueue, sequences: 2}},
 			}...),
 			harness.Vary("batch", &p.batch, fuzz.BatchNumbers(batches)...),
 		}
-	}).QuickOnly(func(p optionalBatch) bool { return p.batch == 0 && !p.focus.value.programs }),
+	}).QuickOnly(func(p optionalBatch) bool { return p.batch == 0 && p.focus.value.only != memory.ProgramCall }),
 	Run: func(t *harness.T, p optionalBatch) {
 		focus := p.focus.value
 		if !sequences.Survey(t, false).HasAnyTheme(focus.without()) {

@@ -98,7 +98,11 @@ func capableDriver() cl.Driver {
 		__opencl_c_read_write_images __opencl_c_3d_image_writes __opencl_c_subgroups
 		__opencl_c_work_group_collective_functions __opencl_c_generic_address_space __opencl_c_pipes
 		cl_intel_unified_shared_memory cl_ext_buffer_device_address cl_ext_immutable_memory_objects
-		cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_semaphore`)...)
+		cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_semaphore __opencl_c_device_enqueue`)...)
+	d.Info[cl.DeviceMaxOnDeviceQueues] = cl.Bytes([]uint32{4})
+	d.Info[cl.DeviceDeviceEnqueueCapabilities] = cl.Bytes([]int{
+		constants.DeviceQueueSupported | constants.DeviceQueueReplaceableDefault,
+	})
 	d.Info[cl.DeviceSVMCapabilities] = cl.Bytes([]int{cl.DeviceSVMCoarseGrainBuffer | cl.DeviceSVMFineGrainBuffer})
 	d.Info[constants.DeviceMutableDispatchCapabilitiesKHR] = cl.Bytes([]int{constants.MutableDispatchGlobalSizeKHR})
 	// The fake driver gives each extension the version 1.0.0, and the suite needs 1.0.2 of this one.

@@ -2,15 +2,15 @@ package faults
 
 import (
 	"slices"
-	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 	"clconform/internal/api/prototype"
 )
 
-// These injected faults are in optional kinds of memory, and in command-buffers, semaphores and pipes. before changes a
-// call's arguments, after changes its results, and rewrite changes kernel source.
+// These injected faults are in optional kinds of memory, and in command-buffers, semaphores, pipes and queues on the
+// device. before changes a call's arguments, after changes its results, and rewrite changes kernel source.
 
 // withVersion needs an extension in a version whose prototypes the suite uses.
 func withVersion(name string, least ...int) []harness.Need {
@@ -24,10 +24,34 @@ var (
 	withCommandBuffers  = withVersion("cl_khr_command_buffer", 0, 9, 5)
 	withMutableDispatch = withVersion("cl_khr_command_buffer_mutable_dispatch", 0, 9, 2)
 	withPipes           = withExtension("__opencl_c_pipes")
+	withDeviceQueues    = withExtension("__opencl_c_device_enqueue")
 	withFineSVM         = []harness.Need{{Feature: "fine-grained SVM", Met: func(d *cl.Device) bool {
 		return d.Version >= 200 && d.Int(cl.DeviceSVMCapabilities)&cl.DeviceSVMFineGrainBuffer != 0
 	}}}
+	withReplaceableDefault = append([]harness.Need{{
+		Feature: "a replaceable default queue on the device",
+		Met: func(d *cl.Device) bool {
+			return d.Version >= 210 && d.Version < 300 ||
+				d.Version >= 300 && d.Int(cl.DeviceDeviceEnqueueCapabilities)&constants.DeviceQueueReplaceableDefault != 0
+		},
+	}}, withDeviceQueues...)
 )
+
+// ignoringSecondDefault creates an ordinary queue on the device if the context has been asked for the default before.
+func ignoringSecondDefault() injection {
+	var latest *cl.Call // the call that created the context that was asked last
+	return before(func(x *Injector, c prototype.CreateCommandQueueWithProperties) {
+		properties := view[uint64](c.Properties)
+		if len(properties) < 2 || properties[0] != uint64(cl.QueueProperties) ||
+			cl.QueueFlags(properties[1])&cl.QueueOnDeviceDefault == 0 {
+			return
+		}
+		if x.Origin(c.Context) == latest {
+			edit[uint64](c.Properties)[1] &^= uint64(cl.QueueOnDeviceDefault)
+		}
+		latest = x.Origin(c.Context)
+	})
+}
 
 // runningOnce lets every submission of a command-buffer but the first succeed without running, unless it has an event.
 func runningOnce() injection {
@@ -138,9 +162,17 @@ var optionalFeatures = []Fault{
 	},
 	{
 		Name: "commands/empty-pipe-gives-a-packet", Needs: withPipes,
-		Inject: rewrite(func(source string) string {
-			// The text is in suites/internal/sequences/pipes.cl.
-			return strings.Replace(source, "read_pipe(packets, &packet) == 0", "read_pipe(packets, &packet), 1", 1)
-		}),
+		// The text is in suites/internal/sequences/pipes.cl.
+		Inject: replacing("read_pipe(packets, &packet) == 0", "read_pipe(packets, &packet), 1"),
 	},
+	{
+		Name: "commands/child-of-a-child-is-lost", Needs: withDeviceQueues,
+		// The text is in suites/internal/sequences/parents.cl.
+		Inject: replacing("^{ multiply_and_enqueue_add(queue, key, to, from); }", "^{ multiply(to, from); }"),
+	},
+	{
+		Name: "commands/default-device-queue-is-not-replaced", Needs: withReplaceableDefault,
+		Inject: dropping("clSetDefaultDeviceCommandQueue"),
+	},
+	{Name: "commands/second-default-device-queue-is-new", Needs: withDeviceQueues, Inject: ignoringSecondDefault()},
 }

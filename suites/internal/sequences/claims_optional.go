@@ -46,6 +46,10 @@ const (
 	mutableSize     Feature = "updates of a recorded kernel's global size"
 	mutableOffset   Feature = "updates of a recorded kernel's global offset"
 
+	deviceQueues        Feature = "queues on the device"
+	severalDeviceQueues Feature = "four queues on the device in one context"
+	replaceableDefault  Feature = "a replaceable default queue on the device"
+
 	compiler      Feature = "a compiler"
 	modules       Feature = "SPIR-V"
 	specConstants Feature = "OpenCL 2.2 with SPIR-V 1.1 or later"
@@ -98,6 +102,12 @@ func optionalFeatures(d *cl.Device) map[Feature]bool {
 	}
 	if has[modules] && d.Version >= 220 {
 		_, has[specConstants] = spirv.TargetOf(d).SpecialisableVersion()
+	}
+	if d.Version >= 200 && d.Feature("__opencl_c_device_enqueue") {
+		has[deviceQueues] = true
+		has[severalDeviceQueues] = d.Int(cl.DeviceMaxOnDeviceQueues) >= memory.MostDeviceQueues
+		has[replaceableDefault] = d.Version >= 210 && d.Version < 300 ||
+			d.Version >= 300 && d.Int(cl.DeviceDeviceEnqueueCapabilities)&constants.DeviceQueueReplaceableDefault != 0
 	}
 	if has[commandBuffers] {
 		addCommandBufferFeatures(has, d, isAtLeast(CommandBufferExtension, 0, 9, 6))
@@ -158,6 +168,11 @@ func optionalStepFeatures(s memory.Sequence, step memory.Step) (needs featureLis
 		needs.add(step.To.Object != 0, mutableArgs)
 		needs.add(step.Extent != [3]int{}, mutableSize)
 		needs.add(step.GlobalOffset != 0, mutableOffset)
+	case memory.CreateDeviceQueue:
+		needs.add(true, deviceQueues)
+		needs.add(mayAddToDeviceQueues(s, step), severalDeviceQueues)
+	case memory.SetDefaultQueue:
+		needs.add(true, replaceableDefault)
 	case memory.ProgramCall:
 		needs.add(true, compiler)
 		needs.add(call.Op == lifecycle.FromIL, modules)
@@ -165,6 +180,21 @@ func optionalStepFeatures(s memory.Sequence, step memory.Step) (needs featureLis
 		needs.add(call.Op == lifecycle.Clone || call.Query == lifecycle.IL, openCL21)
 	}
 	return needs
+}
+
+// mayAddToDeviceQueues tells whether a CreateDeviceQueue step may return a queue besides that of an earlier step. A
+// released queue still counts, because the host cannot tell when it is deleted.
+func mayAddToDeviceQueues(s memory.Sequence, step memory.Step) bool {
+	for _, earlier := range s.Steps {
+		switch {
+		case earlier.ID == step.ID:
+			return false
+		case earlier.Op == memory.ReleaseDeviceQueue,
+			earlier.Op == memory.CreateDeviceQueue && (!earlier.Default || !step.Default):
+			return true
+		}
+	}
+	return false
 }
 
 // Supports tells whether the devices claim all that a step of the sequence needs.

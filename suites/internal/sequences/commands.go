@@ -71,6 +71,8 @@ func (p *executor) enqueue(step memory.Step, c *command) error {
 		return p.launchKernelObject(step)
 	case step.Indirect:
 		return p.launchIndirect(step)
+	case step.Children != memory.NoChildren:
+		return p.launchParent(step)
 	case op == memory.Kernel:
 		return p.launch(step)
 	case op == memory.WritePipe || op == memory.ReadPipe:

@@ -54,10 +54,11 @@ type executor struct {
 
 	semaphores     []*cl.Reference
 	commandBuffers map[memory.StepID]*commandBuffer
+	deviceQueues   map[memory.StepID]*cl.Reference
 	programObjects map[lifecycle.ID]*programObject // those that the sequence's steps create
 	kernelObjects  map[lifecycle.ID]*kernelObject
 
-	// These are for a sequence that retains or releases its context, and so has a context of its own.
+	// These are for a sequence that has a context of its own; see usesOwnContext.
 	ownsContext       bool
 	contextReferences references
 	contextDestructor *cl.Callback           // nil before OpenCL 3.0
@@ -80,6 +81,7 @@ func newExecutor(t *harness.T, claims Claims, model *memory.Model) *executor {
 		lastUse: lastUses(model.Steps), kernels: map[kernelName]*cl.Kernel{},
 		commandBuffers: map[memory.StepID]*commandBuffer{}, ownPrograms: map[string]*cl.Program{},
 		programObjects: map[lifecycle.ID]*programObject{}, kernelObjects: map[lifecycle.ID]*kernelObject{},
+		deviceQueues: map[memory.StepID]*cl.Reference{},
 	}
 	if usesPeer(model.Sequence) {
 		p.context, p.peer = t.Pair()
@@ -162,6 +164,12 @@ func (p *executor) executeStep(step memory.Step, result memory.Result) {
 		p.update(step)
 	case memory.ReleaseCommandBuffer:
 		harness.Do(p.commandBuffers[step.Of].Release())
+	case memory.CreateDeviceQueue:
+		p.createDeviceQueue(step, result)
+	case memory.SetDefaultQueue:
+		p.setDefaultQueue(step, result)
+	case memory.ReleaseDeviceQueue:
+		p.releaseDeviceQueue(step, result)
 	case memory.ProgramCall:
 		p.callProgram(step, result.Call)
 	default:

@@ -63,6 +63,7 @@ type generator struct {
 	themeActions   []func() // each adds steps that use one of the optional features
 	usesSemaphores bool
 	commandBuffers []memory.StepID // those that have not been released
+	parents        int             // how many kernels with children have been added
 	builds         int             // how many builds, compilations and links have been added
 }
 

@@ -31,7 +31,8 @@ var themes = []theme{
 	{string(memory.Pipe), pipes, 5, (*generator).addPipe},
 	{string(memory.Signal), semaphores, 3, func(g *generator) { g.usesSemaphores = true }},
 	{string(memory.CreateCommandBuffer), commandBuffers, 3, func(g *generator) { g.addAction(g.useCommandBuffer) }},
-	// This one is rare, because one build takes as long as many whole sequences.
+	// These two are rare, because they need builds, and one build takes as long as many whole sequences.
+	{string(memory.CreateDeviceQueue), deviceQueues, 12, (*generator).addDeviceQueues},
 	{string(memory.ProgramCall), compiler, 16, func(g *generator) { g.addAction(g.usePrograms) }},
 }
 
@@ -136,6 +137,54 @@ func (g *generator) usePipe(pipe memory.ObjectID) {
 		op, most = memory.WritePipe, free
 	}
 	g.queue(g.UsePipe(op, pipe, id, g.between(1, min(most, g.Object(id).Bytes()))))
+}
+
+// addDeviceQueues also adds a buffer, because a parent takes no image.
+func (g *generator) addDeviceQueues() {
+	g.addWithChild(g.root(memory.Buffer, true))
+	g.try(memory.Step{Op: memory.CreateDeviceQueue, Default: !g.oneIn(4)})
+	g.addAction(func() {
+		if g.oneIn(2) {
+			g.changeDeviceQueues()
+		}
+		g.launchParent()
+	})
+}
+
+// changeDeviceQueues creates or releases a queue on the device, or makes one the default.
+func (g *generator) changeDeviceQueues() {
+	held := g.DeviceQueues()
+	if len(held) == 0 || len(held) == 1 && !g.oneIn(8) || g.oneIn(4) {
+		created := g.try(memory.Step{Op: memory.CreateDeviceQueue, Default: g.oneIn(2)})
+		if created != 0 && !g.Step(created).Default && g.oneIn(2) {
+			g.queue(memory.Step{Op: memory.SetDefaultQueue, Of: created})
+		}
+		return
+	}
+	op := harness.OneOf(g.Rand, memory.SetDefaultQueue, memory.ReleaseDeviceQueue)
+	g.queue(memory.Step{Op: op, Of: harness.OneOf(g.Rand, held...)})
+}
+
+// launchParent draws several times, because the objects may be images and there may be no default queue. A read
+// often follows, to show whether the parent was complete before its children.
+func (g *generator) launchParent() {
+	const defaultQueue, draws = 0, 16
+	for range draws {
+		step, ok := g.drawTransfer(Named("kernel_store"))
+		if !ok {
+			continue
+		}
+		step.Children = memory.KindsOfChildren[g.parents%len(memory.KindsOfChildren)] // so that a sequence has each
+		step.DeviceQueue = harness.OneOf(g.Rand, append(g.DeviceQueues(), defaultQueue, defaultQueue)...)
+		if g.queue(step) == 0 {
+			continue
+		}
+		g.parents++
+		if g.oneIn(2) {
+			g.queue(g.Transfer(Plain(memory.Read), step.To.Object, 0, Whole))
+		}
+		return
+	}
 }
 
 // linkBySemaphore orders a step after an earlier one with a signal and a wait.

@@ -23,6 +23,7 @@ func fullDevices() devices {
 		fineSVM, systemSVM, hostUSM, deviceUSM, sharedUSM, usmMigration, deviceAddresses, longAddresses,
 		immutableObjects, semaphores, pipes, compiler, modules, specConstants,
 		commandBuffers, inOrderReuse, simultaneousUse, mutableDispatch, mutableArgs, mutableSize, mutableOffset,
+		deviceQueues, severalDeviceQueues, replaceableDefault,
 	} {
 		c.Has[f] = true
 	}
@@ -38,7 +39,7 @@ func fullDevices() devices {
 }
 
 func TestTheGeneratorsNeverChange(t *testing.T) {
-	for version, want := range map[int]string{1: "61b40bf7b34800e3", 2: "de04e5ee7c94f296"} {
+	for version, want := range map[int]string{1: "61b40bf7b34800e3", 2: "ed2150ecd1e016af"} {
 		digest := sha256.New()
 		for seed := range uint64(200) {
 			model, err := generate(fullDevices(), version, seed, usualLength)
@@ -114,6 +115,8 @@ func TestGenerator2HasEveryOptionalFeatureAndCall(t *testing.T) {
 		"fine_svm", "system_svm", "host_usm", "device_usm", "shared_usm", "host_read", "host_write", "indirect",
 		"addressed", "immutable", "write_pipe", "read_pipe", "signal",
 		"command_buffer", "mutable", "update", "reuse in_order", "reuse simultaneous", "release_command_buffer",
+		"device_queue", "default queue", "set_default_queue", "release_device_queue",
+		"children one", "children after_parent", "children chained", "children nested",
 		"from_source", "from_il", "from_binary", "link", "link_library", "build", "compile", "broken", "callback",
 		"specialise", "create_kernel", "create_kernels", "clone", "set_argument", "query_program", "query_kernel",
 		"retain_program", "release_program", "retain_kernel", "release_kernel", "retain_context", "release_context",

@@ -72,6 +72,8 @@ type kernelName struct {
 func (p *executor) kernelOf(step memory.Step) *cl.Kernel {
 	name, source, options := kernelName{"move", p.contextOf(step)}, Bytes, ""
 	switch from, to := p.Object(step.From.Object).Kind, p.Object(step.To.Object).Kind; {
+	case step.Children != memory.NoChildren:
+		name.function, source, options = parentFunction(step), parentsSource, p.context.Device.Language()
 	case from.IsImage():
 		name.function, source, options = "load_"+string(from), texels, p.claims.texelOptions()
 	case to.IsImage():

@@ -73,10 +73,11 @@ type kernelObject struct {
 	places  map[int]memory.Place // what its memory arguments are set to, by their indices
 }
 
-// usesOwnContext tells whether the sequence retains or releases its context, which other cases then cannot share.
+// usesOwnContext tells whether the sequence retains or releases its context, or gives it a default queue on the
+// device. Other cases cannot share that context.
 func usesOwnContext(s memory.Sequence) bool {
 	return slices.ContainsFunc(s.Steps, func(step memory.Step) bool {
-		return step.Call.Op == lifecycle.RetainContext || step.Call.Op == lifecycle.ReleaseContext
+		return step.Call.Op == lifecycle.RetainContext || step.Call.Op == lifecycle.ReleaseContext || step.Default
 	})
 }
 

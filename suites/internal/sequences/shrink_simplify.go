@@ -75,8 +75,18 @@ var stepSimplifications = []func(memory.Sequence, *memory.Step){
 	func(_ memory.Sequence, step *memory.Step) { step.Call.Variant = 0 },
 	func(_ memory.Sequence, step *memory.Step) { step.Call.Broken = false },
 	func(_ memory.Sequence, step *memory.Step) { step.Call.Notify = false },
+	func(_ memory.Sequence, step *memory.Step) { step.Children, step.DeviceQueue = memory.NoChildren, 0 },
+	withOneChild,
+	func(_ memory.Sequence, step *memory.Step) { step.DeviceQueue = 0 },
+	func(_ memory.Sequence, step *memory.Step) { step.Default = false },
 	asPlainCall,
 	onOriginalObject,
+}
+
+func withOneChild(_ memory.Sequence, step *memory.Step) {
+	if step.Children != memory.NoChildren {
+		step.Children = memory.OneChild
+	}
 }
 
 // asPlainCall creates a program from source, or a kernel by its name, in place of the other ways to create them.
@@ -123,7 +133,7 @@ func asTransfer(s memory.Sequence, step *memory.Step, op memory.Op, place memory
 		step.Extent = [3]int{s.Layout(*step, place).Bytes(), 1, 1}
 	}
 	step.Op, step.Pattern, step.From, step.To = op, 0, memory.Place{}, place
-	step.Indirect, step.Using = false, 0
+	step.Indirect, step.Using, step.Children, step.DeviceQueue = false, 0, memory.NoChildren, 0
 	if op == memory.Read {
 		step.From, step.To = step.To, step.From
 	}

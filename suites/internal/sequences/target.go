@@ -123,7 +123,7 @@ func lowerNames(s memory.Sequence) {
 	for i := range s.Steps {
 		step := &s.Steps[i]
 		step.Op, step.Placement = lower(step.Op), lower(step.Placement)
-		step.Reuse = lower(step.Reuse)
+		step.Reuse, step.Children = lower(step.Reuse), lower(step.Children)
 		call := &step.Call
 		call.Op, call.Source = lower(call.Op), lower(call.Source)
 		call.Name, call.Query = lower(call.Name), lower(call.Query)

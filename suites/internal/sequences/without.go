@@ -34,6 +34,7 @@ var features = []string{
 	string(memory.HostUSM), string(memory.DeviceUSM), string(memory.SharedUSM),
 	string(memory.HostRead), string(memory.HostWrite), indirect, addressed, immutable,
 	string(memory.Pipe), string(memory.Signal), string(memory.CreateCommandBuffer), string(memory.Update),
+	string(memory.CreateDeviceQueue), string(memory.ReleaseDeviceQueue), string(memory.SetDefaultQueue),
 
 	string(memory.ProgramCall), string(lifecycle.FromIL), string(lifecycle.FromBinary), string(lifecycle.Specialise),
 	string(lifecycle.Compile), string(lifecycle.LinkLibrary), string(lifecycle.CreateKernels), string(lifecycle.Clone),
