@@ -39,7 +39,10 @@ type Case struct {
 	// ImplementationDefined is set if the specification does not say what the case's call does. Anything that goes
 	// wrong is then a warning, even a crash or a hang.
 	ImplementationDefined bool
-	Run                   func(*T)
+	// InvalidCall is set if the case makes a call that a driver must refuse. If the driver crashes in a build, the
+	// reproducer then does not demand that the build succeeds.
+	InvalidCall bool
+	Run         func(*T)
 	// File replaces Run in a case that was read from a user's file.
 	File *FromFile
 }

@@ -25,6 +25,7 @@ type Test[P any] struct {
 	Patience              int
 	Limits                int
 	ImplementationDefined func(P) bool
+	InvalidCall           bool
 
 	// Setup, if set, runs once for each case, before its subcases. It may store in P what they all use.
 	Setup func(*T, *P)
@@ -56,15 +57,16 @@ func (t Test[P]) expand(chooseQuick bool) []Case {
 	for i, combination := range combinations {
 		p := combination.value
 		c := Case{
-			Name:     combination.name,
-			Rule:     t.Rule,
-			Labels:   labels,
-			Quick:    combination.quick,
-			Program:  t.Name,
-			Batched:  t.Batched,
-			Patience: t.Patience,
-			Limits:   t.Limits,
-			Run:      func(running *T) { t.run(running, p) },
+			Name:        combination.name,
+			Rule:        t.Rule,
+			Labels:      labels,
+			Quick:       combination.quick,
+			Program:     t.Name,
+			Batched:     t.Batched,
+			Patience:    t.Patience,
+			Limits:      t.Limits,
+			InvalidCall: t.InvalidCall,
+			Run:         func(running *T) { t.run(running, p) },
 		}
 		if t.Labels != nil {
 			c.Labels = slices.Concat(labels, t.Labels(p))

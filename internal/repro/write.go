@@ -40,6 +40,8 @@ type Subject struct {
 	Version string
 	Seconds int  // after which the reproducer counts as hung
 	Cut     bool // some of the case's inputs were removed, so the reproducer must be seen to show the fault
+	// InvalidCall is set if the last call may be one that a driver must refuse, even if it builds a program.
+	InvalidCall bool
 
 	Processor   string
 	Environment []string // the driver's whole environment; the report shows a part
@@ -64,7 +66,7 @@ var ErrNoFault = errors.New("the fault does not show without calls that ought to
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
-	steps, final, err := readRecord(record, f.Result)
+	steps, final, err := readRecord(record, f)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +88,11 @@ func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) 
 }
 
 // readRecord gives the steps that lead up to the fault, and the check that shows it.
-func readRecord(record string, fault reports.Result) (steps []step, final finalCheck, err error) {
+func readRecord(record string, f Subject) (steps []step, final finalCheck, err error) {
 	if steps, err = readSteps(record); err != nil {
 		return nil, final, err
 	}
-	switch {
+	switch fault := f.Result; {
 	case fault.Name == reports.ExitName:
 		steps = slices.DeleteFunc(steps, func(s step) bool {
 			return s.Func == "clReleaseContext" || s.Func == "clReleaseCommandQueue"
@@ -98,7 +100,7 @@ func readRecord(record string, fault reports.Result) (steps []step, final finalC
 		return steps, finalCheck{Statements: []string{"return exit_normally();"}}, nil
 	case fault.Status == reports.Crash || fault.Status == reports.Timeout:
 		final = finalCheck{LastStatus: true, Statements: []string{"return survived();"}}
-		if buildsSource(steps) && !strings.HasPrefix(fault.Name, invalidCalls) {
+		if buildsSource(steps) && !f.InvalidCall {
 			final.Statements = []string{"MUST;", "return survived();"}
 		}
 		return steps, final, nil
@@ -109,9 +111,6 @@ func readRecord(record string, fault reports.Result) (steps []step, final finalC
 	}
 	return steps[:final.Steps], final, err
 }
-
-// invalidCalls starts the names of the cases whose last call must be refused, even if it builds a program from source.
-const invalidCalls = "api/error/"
 
 // buildsSource tells whether the last step builds a program from source, and so must succeed. Any other call may be
 // invalid on purpose, and a conforming driver then refuses it.

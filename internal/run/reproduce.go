@@ -96,7 +96,7 @@ func (r *Runner) Reproduce(
 		result.Message += "\nagain: " + r.again(c)
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
-			Seed: r.Settings.Seed, Version: version, Cut: hasFewerInputs,
+			Seed: r.Settings.Seed, Version: version, Cut: hasFewerInputs, InvalidCall: c.InvalidCall,
 			// Patience and Limits are the factors by which a case extends its time limit.
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1)*max(c.Limits, 1) + 1,
 

@@ -200,6 +200,7 @@ func badCallTest(f function) harness.Declaration {
 		Needs:                 f.needsOf,
 		Program:               func(badCall) string { return f.program() },
 		ImplementationDefined: func(b badCall) bool { return b.undefined },
+		InvalidCall:           true,
 		Run:                   func(t *harness.T, b badCall) { f.checkRefused(newFixture(t), b) },
 	}
 }
