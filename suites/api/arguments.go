@@ -91,15 +91,8 @@ var kernelArguments = scenarios("argument", harness.API("Setting Kernel Argument
 		s.checkWords("a buffer does not replace an SVM pointer as an argument", out, 5)
 	}},
 	scenario{"svm_pointer_in_memory", needs(hasSVM, harness.OpenCL(200)), func(s fixture) {
-		holder, target := s.svm(), s.svm()
-		harness.Do(s.FillSVM(target, []byte{0}))
-		harness.Do(s.CopySVM(holder[:8], s.AddressBytes(target[4:])))
-		kernel := s.kernel("store_indirectly")
-		setSVM(s, kernel, 0, cl.Data(holder))
-		harness.Do(kernel.SetArg(1, uintArg(5)))
-		s.call("clSetKernelExecInfo", usingSVM(cl.Object(kernel.Handle), target))
-		s.call("clSetKernelExecInfo", systemSVM(constants.False).and(args{"kernel": cl.Object(kernel.Handle)}))
-		harness.Do(kernel.Launch(items(1)))
-		s.checkSVM("a kernel does not reach the SVM that clSetKernelExecInfo lists", target, 0, 5, 0)
+		kernel, target := s.kernel("store_indirectly"), s.svm()
+		indirectSVM.checkStore(s, kernel, cl.Data(target[4:]),
+			usingSVM(cl.Object(kernel.Handle), target), systemSVM(constants.False))
 	}},
 )

@@ -265,18 +265,9 @@ func (kind usmKind) aligned() scenario {
 // usedIndirectly lets a kernel read the address of an allocation from memory, and store through it.
 func (kind usmKind) usedIndirectly() scenario {
 	return scenario{"indirect_" + kind.name, needs(kind.need, deviceUSM.need), func(s fixture) {
-		const count = 4
 		run := func(permission func(data cl.Arg) args) {
-			data, address, seen := s.usm(kind), s.usm(deviceUSM), make([]byte, 4*count)
-			s.copyUSM(data, hostBytes(len(seen)), len(seen))
-			s.copyUSM(address, handles(handleOf(data)), 8)
-			kernel := s.kernel("store_indirectly")
-			s.call("clSetKernelArgMemPointerINTEL", args{"kernel": cl.Object(kernel.Handle), "arg_value": address})
-			harness.Do(kernel.SetArg(1, uintArg(9)))
-			s.call("clSetKernelExecInfo", permission(data).and(args{"kernel": cl.Object(kernel.Handle)}))
-			harness.Do(kernel.Launch(items(count)))
-			s.copyUSM(cl.Data(seen), data, len(seen))
-			checkBytes(s.t, "a kernel's store through a pointer in memory is lost", seen, cl.Bytes(counted(9, count)))
+			data := s.usm(kind)
+			indirectUSM.checkStore(s, s.kernel("store_indirectly"), data, permission(data))
 		}
 		s.t.Require(harness.OpenCL(200)) // for clSetKernelExecInfo
 		s.t.Sub("by type", func() {

@@ -25,18 +25,18 @@ type indirectMemory struct {
 
 func (m indirectMemory) String() string { return m.name }
 
-var indirectMemories = []indirectMemory{
-	{
+var (
+	indirectSVM = indirectMemory{
 		name: "svm", need: hasSVM, copy: "clEnqueueSVMMemcpy", setArg: "clSetKernelArgSVMPointer",
 		allocate: func(s fixture) cl.Handle { return harness.Must(s.NewSVM(bufferSize)).Handle },
 		allow:    func(target cl.Handle) args { return parameterValue(cl.KernelExecInfoSVMPtrs, handles(target)) },
-	},
-	{
+	}
+	indirectUSM = indirectMemory{
 		name: "usm", need: deviceUSM.need, copy: "clEnqueueMemcpyINTEL", setArg: "clSetKernelArgMemPointerINTEL",
 		allocate: func(s fixture) cl.Handle { return handleOf(s.usm(deviceUSM)) },
 		allow:    func(cl.Handle) args { return parameterValue(deviceUSM.indirect, cl.Data([]uint32{1})) },
-	},
-}
+	}
+)
 
 type indirectStore struct {
 	memory indirectMemory
@@ -48,7 +48,7 @@ var indirectStores = harness.Test[indirectStore]{
 	Rule: harness.API("Setting Kernel Arguments"),
 	Params: harness.Combine(func(p *indirectStore) harness.Fields {
 		return harness.Fields{
-			harness.Vary("", &p.memory, indirectMemories...),
+			harness.Vary("", &p.memory, indirectSVM, indirectUSM),
 			harness.Vary("", &p.kernel, "in_a_function", "through_two_pointers", "by_an_atomic_function"),
 		}
 	}),
@@ -56,22 +56,31 @@ var indirectStores = harness.Test[indirectStore]{
 		return needs(harness.OpenCL(200), has64BitAddresses, p.memory.need)
 	},
 	Run: func(t *harness.T, p indirectStore) {
-		const count = 4
-		s, seen := newFixture(t), make([]byte, 4*count)
-		move := func(to, from cl.Arg, size int) {
-			s.call(p.memory.copy, args{"dst_ptr": to, "src_ptr": from, "size": cl.Int(size)})
-		}
-		holder, target := p.memory.allocate(s), p.memory.allocate(s)
-		move(cl.Object(target), hostBytes(len(seen)), len(seen))
-		move(cl.Object(holder), handles(target, holder), 16)
-
-		kernel := t.Kernel(indirectSource, "", p.kernel)
-		ofKernel := args{"kernel": cl.Object(kernel.Handle)}
-		s.call(p.memory.setArg, ofKernel.and(args{"arg_value": cl.Object(holder)}))
-		harness.Do(kernel.SetArg(1, uintArg(9)))
-		s.call("clSetKernelExecInfo", ofKernel.and(p.memory.allow(target)))
-		harness.Do(kernel.Launch(items(count)))
-		move(cl.Data(seen), cl.Object(target), len(seen))
-		checkBytes(t, "a kernel's store through a pointer in memory is lost", seen, cl.Bytes(counted(9, count)))
+		s := newFixture(t)
+		target := p.memory.allocate(s)
+		p.memory.checkStore(s, t.Kernel(indirectSource, "", p.kernel), cl.Object(target), p.memory.allow(target))
 	},
+}
+
+// checkStore launches a kernel that finds the address of target in an allocation of m, and stores through it. Each
+// permission gives the parameter of one call to clSetKernelExecInfo.
+func (m indirectMemory) checkStore(s fixture, kernel *cl.Kernel, target cl.Arg, permissions ...args) {
+	const count = 4
+	seen, holder := make([]byte, 4*count), m.allocate(s)
+	move := func(to, from cl.Arg, size int) {
+		s.call(m.copy, args{"dst_ptr": to, "src_ptr": from, "size": cl.Int(size)})
+	}
+	addresses := cl.Pointers(cl.Link{Handle: handleOf(target), Block: target.Block}, cl.Link{Handle: holder})
+	move(target, hostBytes(len(seen)), len(seen))
+	move(cl.Object(holder), cl.Pointer(addresses), len(addresses.Bytes))
+
+	ofKernel := args{"kernel": cl.Object(kernel.Handle)}
+	s.call(m.setArg, ofKernel.and(args{"arg_value": cl.Object(holder)}))
+	harness.Do(kernel.SetArg(1, uintArg(9)))
+	for _, permission := range permissions {
+		s.call("clSetKernelExecInfo", permission.and(ofKernel))
+	}
+	harness.Do(kernel.Launch(items(count)))
+	move(cl.Data(seen), target, len(seen))
+	checkBytes(s.t, "a kernel's store through a pointer in memory is lost", seen, cl.Bytes(counted(9, count)))
 }
