@@ -6,8 +6,9 @@ import (
 )
 
 const (
-	// largestReusedArea is the size up to which an area stays allocated from one call to the next.
-	largestReusedArea = 8 << 20
+	// largestReusedArea is the size up to which an area stays allocated from one call to the next. It is above
+	// that of the suite's large transfers, for which new pages would cost more than the copy.
+	largestReusedArea = 40 << 20
 	// copyGuardSize is small because every query writes and checks the guards. Inaccessible pages lie behind them.
 	copyGuardSize = 2 * pageSize
 )

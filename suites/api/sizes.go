@@ -27,10 +27,12 @@ type area struct{ rowBytes, rows int }
 func (a area) size() int  { return a.rowBytes * a.rows }
 func (a area) total() int { return a.rowBytes * (a.rows + 2) }
 
-// A storage makes one side of a transfer. It returns the command's argument, and a way to read all the bytes.
+// A storage makes one side of a transfer. It returns the command's argument, and a way to read all the bytes. It
+// does not keep content.
 type storage func(s fixture, a area, content []byte) (arg cl.Arg, read func() []byte)
 
 func hostStorage(_ fixture, a area, content []byte) (cl.Arg, func() []byte) {
+	content = slices.Clone(content)
 	return cl.Data(content[a.rowBytes:]), func() []byte { return content }
 }
 
@@ -87,10 +89,13 @@ func (tr transfer) elementSize() int {
 // prepare makes the two sides, with random content. It gives the command's arguments, and the check of its target.
 func (tr transfer) prepare(s fixture, a area) (given args, checkTarget func()) {
 	want, from := s.t.Random(a.total()), null
-	to, read := tr.to(s, a, slices.Clone(want))
+	to, read := tr.to(s, a, want)
 	moved := want[a.rowBytes:][:a.size()]
 	if tr.from == nil {
-		copy(moved, bytes.Repeat([]byte{fillValue}, len(moved)))
+		filledRow := bytes.Repeat([]byte{fillValue}, a.rowBytes)
+		for row := range slices.Chunk(moved, a.rowBytes) {
+			copy(row, filledRow)
+		}
 	} else {
 		source := s.t.Random(a.total())
 		from, _ = tr.from(s, a, source)
@@ -195,6 +200,10 @@ func (s fixture) areaOf(e extent, elementSize int) area {
 	return a
 }
 
+// sizesProgram keeps the transfers and mappings on one worker. They need no build, but much of a large one's time goes
+// into memory that a process touches for the first time.
+const sizesProgram = "api/size"
+
 type sized struct {
 	transfer transfer
 	extent   extent
@@ -208,7 +217,7 @@ var transferSizes = harness.Test[sized]{
 			harness.Vary("", &p.transfer, transfers...), harness.Vary("size", &p.extent, zero, one, large),
 		}
 	}).Where(func(p sized) bool { return p.extent != zero || !p.transfer.inRows() }),
-	Program: func(p sized) string { return "api/size/" + p.transfer.String() },
+	Program: func(sized) string { return sizesProgram },
 	Needs: func(p sized) []harness.Need {
 		features := functionNamed(p.transfer.function).allNeeds()
 		if p.extent == zero { // some earlier texts list a size of 0 as an error

@@ -25,6 +25,7 @@ var mappingSizes = harness.Test[sizedMapping]{
 			harness.Vary("size", &p.extent, one, large),
 		}
 	}),
+	Program: func(sizedMapping) string { return sizesProgram },
 	Run: func(t *harness.T, p sizedMapping) {
 		s := newFixture(t)
 		a := s.areaOf(p.extent, 1)
@@ -47,10 +48,11 @@ var mappingSizes = harness.Test[sizedMapping]{
 }
 
 var imageMappingSizes = harness.Test[extent]{
-	Name:   "api/size/map_image",
-	Rule:   harness.API("Mapping Image Objects"),
-	Params: harness.Each("size", one, large),
-	Needs:  harness.Always[extent](hasImages),
+	Name:    "api/size/map_image",
+	Rule:    harness.API("Mapping Image Objects"),
+	Params:  harness.Each("size", one, large),
+	Needs:   harness.Always[extent](hasImages),
+	Program: func(extent) string { return sizesProgram },
 	Run: func(t *harness.T, e extent) {
 		s := newFixture(t)
 		a := s.areaOf(e, 4)
@@ -74,10 +76,11 @@ var imageMappingSizes = harness.Test[extent]{
 }
 
 var svmMappingSizes = harness.Test[extent]{
-	Name:   "api/size/map_svm",
-	Rule:   harness.API("Shared Virtual Memory"),
-	Params: harness.Each("size", one, large),
-	Needs:  harness.Always[extent](hasSVM),
+	Name:    "api/size/map_svm",
+	Rule:    harness.API("Shared Virtual Memory"),
+	Params:  harness.Each("size", one, large),
+	Needs:   harness.Always[extent](hasSVM),
+	Program: func(extent) string { return sizesProgram },
 	Run: func(t *harness.T, e extent) {
 		s := newFixture(t)
 		a := s.areaOf(e, 1)
