@@ -2,8 +2,10 @@ package commands
 
 import (
 	"fmt"
+	"math"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -16,6 +18,13 @@ const (
 	rounds     = 2000     // in each measurement
 	roundBytes = 16 << 10 // the size of the object that a round creates
 	maxGrowth  = 512      // bytes per round
+)
+
+// On a GPU that other workers use too, a round can take over 10 ms. A measurement may then end after enoughTime, if it
+// has had enoughRounds. Such a short one can only clear a driver; a warning always rests on whole measurements.
+const (
+	enoughRounds = 300
+	enoughTime   = 2 * time.Second
 )
 
 // A round creates and uses objects. [round.measureGrowth] releases them afterwards.
@@ -103,9 +112,14 @@ var growth = harness.Test[named[round]]{
 			r.value.run = r.value.prepare(t)
 		}
 		data := t.Random(roundBytes)
-		least := r.value.measureGrowth(t, data)
-		for i := 0; i < 2 && least > maxGrowth; i++ {
-			least = min(least, r.value.measureGrowth(t, data))
+		const measurements = 3
+		least := math.MaxInt
+		for tries, whole := 0, 0; whole < measurements && least > maxGrowth; tries++ {
+			growth, done := r.value.measureGrowth(t, data, tries < measurements)
+			least = min(least, growth)
+			if done == rounds {
+				whole++
+			}
 		}
 		if least <= maxGrowth {
 			t.Right(1)
@@ -114,23 +128,27 @@ var growth = harness.Test[named[round]]{
 		t.Spoil() // the next case gets a new process, without the leaked memory
 		t.Advise(func() {
 			t.Check(harness.Check{Cause: "memory grows while objects are created and released", Got: harness.Finding{
-				Seen:       fmt.Sprintf("at least %d bytes per round, over %d rounds", least, 3*rounds),
+				Seen:       fmt.Sprintf("at least %d bytes per round, over %d rounds", least, measurements*rounds),
 				Acceptable: fmt.Sprint(maxGrowth, " at most"),
 			}})
 		})
 	},
 }
 
-// measureGrowth runs the rounds, and returns how many bytes the resident memory grew per round.
-func (r round) measureGrowth(t *harness.T, data []byte) int {
+// measureGrowth runs the rounds, and returns how many bytes the resident memory grew per round, and the number
+// of rounds.
+func (r round) measureGrowth(t *harness.T, data []byte, mayEndEarly bool) (growth, done int) {
 	debug.FreeOSMemory()
-	before := system.Resident()
-	for range rounds {
+	before, start := system.Resident(), time.Now()
+	for ; done < rounds; done++ {
+		if mayEndEarly && done >= enoughRounds && time.Since(start) > enoughTime {
+			break
+		}
 		// release releases every object that the round creates.
 		release := t.CL().Scope()
 		r.run(t, data)
 		harness.Do(release())
 	}
 	debug.FreeOSMemory()
-	return (system.Resident() - before) / rounds
+	return (system.Resident() - before) / done, done
 }
