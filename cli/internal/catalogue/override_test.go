@@ -22,6 +22,7 @@ type override struct {
 	Sizes      map[cl.Param]int // the device's answers of eight bytes
 	Hidden     string           // a regular expression for the extensions and features that the device does not list
 	Extensions string           // if set, the whole list
+	Imitated   string           // an extension to add; see imitations
 	GroupLimit int              // if set, what every kernel reports for CL_KERNEL_WORK_GROUP_SIZE
 	Limits     limits
 
@@ -49,7 +50,7 @@ func TestMain(m *testing.M) {
 	var d override
 	_ = json.Unmarshal([]byte(os.Getenv(overrideVariable)), &d) // only workers have one
 	suite := append(Served(), watched, excess)
-	worker.Main(suite, d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
+	worker.Main(suite, d.imitate, d.Limits.decorate, d.claim, d.hide, d.misbehave, d.print, d.Idle.decorate)
 	os.Exit(m.Run())
 }
 
