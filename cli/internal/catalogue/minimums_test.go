@@ -108,14 +108,26 @@ var leftOut = []string{
 	"images/transfer/fill/",                   // a colour that overflows is a failure in OpenCL 1.2 alone
 	"images/sycl/",                            // their programs are not behind the limits
 	"subgroup/sycl/",
+	"commands/random/generator2/objects/", // the list of flakes has these, and the baseline does not
 
-	// These would notice that the device is only imitated: its sources, options and claims are changed on their way.
-	"api/query/program/", "api/query/device/", "api/flags/device_ids/", "api/flags/context_from_type/",
-	"api/error/create_program_with_source/", "commands/lifetime/program/", "commands/lifetime/unbuilt/",
-	"commands/random/generator2/programs/",
+	// These would notice that the device is only imitated: its sources and options are changed on their way.
+	"api/query/program/built", "api/query/program/failed", "api/query/program/from_several_strings",
+	"api/query/program/compiled_and_linked",
+	"api/error/create_program_with_source/null_strings", "api/error/create_program_with_source/null_second_string",
+	"commands/lifetime/program/build_with_a_kernel", "commands/lifetime/program/binary_of_each_build",
+	"commands/lifetime/program/clone", "commands/lifetime/program/unload_compiler",
+	"commands/lifetime/program/retained",
+	"commands/lifetime/unbuilt/source", "commands/lifetime/unbuilt/failed_build_with_a_callback",
+	// A changed claim is copied into memory that is too short, or disagrees with one that is not changed.
+	"api/query/device/profile", "api/query/device/version", "api/query/device/extensions",
+	"api/query/device/partition_max_sub_devices",
+	"api/query/device/preferred_vector_width_double", "api/query/device/native_vector_width_double",
+	"api/query/device/preferred_vector_width_half", "api/query/device/native_vector_width_half",
+	"api/flags/device_ids/cpu", "api/flags/device_ids/gpu", "api/flags/context_from_type/gpu",
 	// The driver still accepts what its own version and extensions allow.
-	"api/error/enqueue_nd_range_kernel/", "api/error/set_kernel_arg/empty_local",
-	"api/error/host_mem_alloc_intel/", "api/error/device_mem_alloc_intel/", "api/error/shared_mem_alloc_intel/",
+	"api/error/enqueue_nd_range_kernel/null_global_work_size", "api/error/enqueue_nd_range_kernel/no_work_items",
+	"api/error/host_mem_alloc_intel/not_supported", "api/error/device_mem_alloc_intel/not_supported",
+	"api/error/shared_mem_alloc_intel/not_supported",
 }
 
 // sample takes up to count quick cases from each group, evenly spread. Each turn takes other ones.
