@@ -39,6 +39,16 @@ func cancellingCopies() injection {
 	}
 }
 
+// storingMessagesLast moves the store of a message in suites/api/extension_atomics.cl to the end of its kernel. The
+// work-item that delivers the messages then misses its own, in whatever order the others run.
+func storingMessagesLast(source string) string {
+	const (
+		store    = "messages[rank] = (uint2)(get_global_id(0), in[get_global_id(0)]);"
+		delivery = "messages[i].y;\n\t\t}\n\t}"
+	)
+	return strings.NewReplacer(store, "", delivery, delivery+store).Replace(source)
+}
+
 var extensions = slices.Concat(
 	claiming("cl_khr_command_buffer_mutable_dispatch",
 		Fault{
@@ -118,7 +128,7 @@ var extensions = slices.Concat(
 	}),
 	claiming("__opencl_c_atomic_order_seq_cst",
 		Fault{Name: "api/explicit-atomic-xor-is-or", Inject: replacing("(atomic_fetch_xor,", "(atomic_fetch_or,")},
-		Fault{Name: "api/message-follows-its-release", Inject: replacing("(T)(members - 1)", "(T)(members - 2)")},
+		Fault{Name: "api/message-follows-its-release", Inject: rewrite(storingMessagesLast)},
 	),
 	claiming("cl_ext_float_atomics", Fault{
 		Name:   "api/float-atomic-sub-adds",
