@@ -32,6 +32,9 @@ func TestAReproducerPassesOnceItsFaultIsGone(t *testing.T) {
 		{"commands/second-build-is-ignored", "commands/lifetime/program/binary_of_each_build"},
 		{"commands/kernels-in-program-are-miscounted", "commands/lifetime/program/build_with_a_kernel"},
 		{"commands/update-of-a-recorded-kernel-is-lost", "commands/command_buffer/update/arguments/between_runs"},
+		{"commands/child-of-a-child-is-lost", "commands/random/generator2/device_queues/batch=0"},
+		{"commands/default-device-queue-is-not-replaced", "commands/random/generator2/device_queues/batch=0"},
+		{"commands/second-default-device-queue-is-new", "commands/random/generator2/device_queues/batch=0"},
 	} {
 		t.Run(row.fault, func(t *testing.T) {
 			g, dir := NewWithT(t), t.TempDir()
