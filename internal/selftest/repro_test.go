@@ -33,8 +33,8 @@ func TestAReproducerPassesOnceItsFaultIsGone(t *testing.T) {
 		{"commands/kernels-in-program-are-miscounted", "commands/lifetime/program/build_with_a_kernel"},
 		{"commands/update-of-a-recorded-kernel-is-lost", "commands/command_buffer/update/arguments/between_runs"},
 		{"commands/child-of-a-child-is-lost", "commands/random/generator2/device_queues/batch=0"},
-		{"commands/default-device-queue-is-not-replaced", "commands/random/generator2/device_queues/batch=0"},
-		{"commands/second-default-device-queue-is-new", "commands/random/generator2/device_queues/batch=0"},
+		{"commands/default-device-queue-is-not-replaced", "commands/device_queue/default/replaced"},
+		{"commands/second-default-device-queue-is-new", "commands/device_queue/default/asked_twice"},
 	} {
 		t.Run(row.fault, func(t *testing.T) {
 			g, dir := NewWithT(t), t.TempDir()

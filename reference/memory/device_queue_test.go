@@ -25,6 +25,7 @@ func setDefault(id StepID) Step   { return Step{Op: SetDefaultQueue, Of: id} }
 
 func TestTheRulesOfQueuesOnTheDevice(t *testing.T) {
 	replaced := steps{defaultQueue, deviceQueue, setDefault(2)}
+	recording := steps{{Op: CreateCommandBuffer}, defaultQueue}
 	full := steps{defaultQueue, deviceQueue, deviceQueue, deviceQueue}
 	for name, c := range map[string]struct {
 		steps steps
@@ -47,7 +48,8 @@ func TestTheRulesOfQueuesOnTheDevice(t *testing.T) {
 		"created after a replacement": {replaced.then(defaultQueue), ErrOpen},
 		"too many queues":             {full.then(defaultQueue, deviceQueue), ErrInvalid},
 		"parents that race":           {steps{defaultQueue, parentOn(0), inQueue(second, parentOn(0))}, ErrOpen},
-		"a recorded parent":           {steps{{Op: CreateCommandBuffer}, defaultQueue, recorded(parentOn(0))}, ErrInvalid},
+		"a recorded parent":           {recording.then(recorded(parentOn(0))), ErrInvalid},
+		"a parent on the peer":        {steps{defaultQueue, inQueue(peer, parentOn(0))}, ErrInvalid},
 		"a marker with children":      {steps{defaultQueue, {Op: Marker, Children: OneChild}}, ErrInvalid},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -25,7 +25,8 @@ var Suite = slices.Concat(
 	errorCodeTests,
 	optionalTests,
 	commandBufferTests,
-	harness.Suite{pipeContent, pipeOrder, programLife, unbuiltProgram, overwrittenBinary, randomOptional},
+	harness.Suite{pipeContent, pipeOrder, defaultDeviceQueue},
+	harness.Suite{programLife, unbuiltProgram, overwrittenBinary, randomOptional},
 )
 
 // named is a row of a table. Its name becomes a segment of the case's name.

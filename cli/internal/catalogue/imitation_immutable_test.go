@@ -29,7 +29,8 @@ func (d immutableObjects) Do(c *cl.Call) {
 		c.Result = 0
 	case f == "clGetSupportedImageFormats" && cl.MemFlags(c.Arg("flags").Value) == cl.MemImmutableEXT:
 		d.doWithFlags(c, cl.MemReadOnly)
-	case f == "clGetMemObjectInfo" && d.has(c.Arg("memobj")) && cl.Param(c.Arg("param_name").Value) == cl.MemObjectFlags:
+	case f == "clGetMemObjectInfo" && d.has(c.Arg("memobj")) &&
+		cl.Param(c.Arg("param_name").Value) == cl.MemObjectFlags:
 		flags := cl.MemFlags(cl.Uint(ask(d.next, c.Func, *c.Arg("memobj"), cl.MemObjectFlags)))
 		prototype.Answer(c, cl.Bytes([]cl.MemFlags{flags | cl.MemImmutableEXT}))
 	case d.changesAnImmutableObject(c):

@@ -165,8 +165,11 @@ func (d semaphores) useObject(c *cl.Call, name cl.Param) {
 
 func (d semaphores) answers(s *semaphore) map[cl.Param][]byte {
 	var payload uint64
-	if s.signal != 0 && cl.Uint(ask(d.next, "clGetEventInfo", cl.Object(s.signal), cl.EventCommandExecutionStatus)) == 0 {
-		payload = 1
+	if s.signal != 0 {
+		status := ask(d.next, "clGetEventInfo", cl.Object(s.signal), cl.EventCommandExecutionStatus)
+		if cl.Uint(status) == uint64(cl.Complete) {
+			payload = 1
+		}
 	}
 	return map[cl.Param][]byte{
 		constants.SemaphoreContextKHR:          cl.Bytes([]uint64{uint64(s.context)}),

@@ -50,7 +50,8 @@ func (d override) imitate(next cl.Driver) cl.Driver {
 // ask gives the answer to a query of an object, or nothing if the driver refuses it.
 func ask(driver cl.Driver, f cl.Func, object cl.Arg, name cl.Param) []byte {
 	answer, size := make([]byte, 1<<16), []int{0}
-	driver.Do(&cl.Call{Func: f, Args: []cl.Arg{object, cl.Int(name), cl.Int(len(answer)), cl.Data(answer), cl.Data(size)}})
+	args := []cl.Arg{object, cl.Int(name), cl.Int(len(answer)), cl.Data(answer), cl.Data(size)}
+	driver.Do(&cl.Call{Func: f, Args: args})
 	return answer[:size[0]]
 }
 

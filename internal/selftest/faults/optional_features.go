@@ -31,8 +31,10 @@ var (
 	withReplaceableDefault = append([]harness.Need{{
 		Feature: "a replaceable default queue on the device",
 		Met: func(d *cl.Device) bool {
-			return d.Version >= 210 && d.Version < 300 ||
-				d.Version >= 300 && d.Int(cl.DeviceDeviceEnqueueCapabilities)&constants.DeviceQueueReplaceableDefault != 0
+			if d.Version < 300 {
+				return d.Version >= 210
+			}
+			return d.Int(cl.DeviceDeviceEnqueueCapabilities)&constants.DeviceQueueReplaceableDefault != 0
 		},
 	}}, withDeviceQueues...)
 )

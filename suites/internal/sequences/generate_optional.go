@@ -142,7 +142,9 @@ func (g *generator) usePipe(pipe memory.ObjectID) {
 // addDeviceQueues also adds a buffer, because a parent takes no image.
 func (g *generator) addDeviceQueues() {
 	g.addWithChild(g.root(memory.Buffer, true))
-	g.try(memory.Step{Op: memory.CreateDeviceQueue, Default: !g.oneIn(4)})
+	for range g.between(1, 2) {
+		g.try(memory.Step{Op: memory.CreateDeviceQueue, Default: !g.oneIn(4)})
+	}
 	g.addAction(func() {
 		if g.oneIn(2) {
 			g.changeDeviceQueues()

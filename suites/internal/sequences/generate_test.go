@@ -39,7 +39,7 @@ func fullDevices() devices {
 }
 
 func TestTheGeneratorsNeverChange(t *testing.T) {
-	for version, want := range map[int]string{1: "61b40bf7b34800e3", 2: "ed2150ecd1e016af"} {
+	for version, want := range map[int]string{1: "61b40bf7b34800e3", 2: "e2d52ef3277d80ca"} {
 		digest := sha256.New()
 		for seed := range uint64(200) {
 			model, err := generate(fullDevices(), version, seed, usualLength)
