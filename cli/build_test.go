@@ -69,7 +69,7 @@ func TestAReproducerUsesTheCallsOfItsBuildMode(t *testing.T) {
 func TestOptionsThatWouldRaiseFalseAlarmsAreRefused(t *testing.T) {
 	u := newUser(t, testdriver.Intel)
 	for _, option := range []string{
-		"-cl-fast-relaxed-math", "-cl-denorms-are-zero", "-ffp-contract=fast", "-cl-std=CL1.1", "-Werror",
+		"-ffast-math", "-cl-single-precision-constant", "-ffp-contract=fast", "-cl-std=CL1.1", "-Werror",
 	} {
 		u.Expect(u.clconform(2, "run", small, "--build-options", "-g "+option)).
 			To(MatchRegexp(`: ` + option + ` .*leave it out`))

@@ -76,6 +76,7 @@ func (t *T) ProgramIn(c *cl.Context, source, options string) (*cl.Program, error
 	if !r.path.NeedsFrontEnd() {
 		t.Require(Compiler())
 	}
+	t.noteRelaxed(r)
 	return t.cached(r)
 }
 

@@ -26,6 +26,9 @@ type Case struct {
 	Covers []string
 	// Quick is set if the case is in the quick profile, the short selection that runs by default.
 	Quick bool
+	// OnRequest is set if the case is in no profile. Only a pattern that begins with the case's suite and group selects
+	// it, in either profile.
+	OnRequest bool
 	// Program is any text that is the same for cases that share a build. They run in the same worker process.
 	Program string
 	// Batched is set if the case's program contains the code of other cases too; together they are a batch. Such a case

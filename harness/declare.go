@@ -21,6 +21,7 @@ type Test[P any] struct {
 	Covers func(P) []string
 	// Program gives the same text for the cases that share a build. By default they all do.
 	Program               func(P) string
+	OnRequest             bool
 	Batched               bool
 	Patience              int
 	Limits                int
@@ -52,7 +53,7 @@ func (t Test[P]) caseNames() (names []string) {
 func (t Test[P]) expand(chooseQuick bool) []Case {
 	suite, _, _ := strings.Cut(t.Name, "/")
 	labels := []Label{Label(suite)}
-	combinations := t.Params.combinations(t.Name, chooseQuick)
+	combinations := t.Params.combinations(t.Name, chooseQuick && !t.OnRequest)
 	cases := make([]Case, len(combinations))
 	for i, combination := range combinations {
 		p := combination.value
@@ -61,6 +62,7 @@ func (t Test[P]) expand(chooseQuick bool) []Case {
 			Rule:        t.Rule,
 			Labels:      labels,
 			Quick:       combination.quick,
+			OnRequest:   t.OnRequest,
 			Program:     t.Name,
 			Batched:     t.Batched,
 			Patience:    t.Patience,

@@ -151,7 +151,7 @@ func (t *T) catch(run func()) {
 		case hostSkip:
 			t.skipForHost(string(cause))
 		case refusal:
-			t.refused(cause.error)
+			t.DespiteRelaxations(func() { t.refused(cause.error) })
 		case interface{ Addr() uintptr }:
 			// This is a fault at an address other than nil, and only a driver gives us raw addresses.
 			t.Spoil() // the process must not run another case

@@ -60,13 +60,13 @@ func (s Suite) Finder() func(name string) (Case, bool) {
 
 var validName = regexp.MustCompile(`^[a-z0-9_]+(/[a-z0-9_.+-]+(=[a-z0-9_.+-]+)?)+$`)
 
-// Validate checks that every test has a rule and a case in the quick profile, and that every name is well formed and
-// selects just one case.
+// Validate checks that every test has a rule and a case in the quick profile, unless it runs only on request, and that
+// every name is well formed and selects just one case.
 func (s Suite) Validate() error {
 	names := map[string]bool{}
 	for _, test := range s {
 		cases := test.expand(true)
-		if !slices.ContainsFunc(cases, func(c Case) bool { return c.Quick }) {
+		if !slices.ContainsFunc(cases, func(c Case) bool { return c.Quick || c.OnRequest }) {
 			return fmt.Errorf("test %s has no case in the quick profile", test.name())
 		}
 		for _, c := range cases {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"clconform/harness/cl"
@@ -25,6 +26,9 @@ type T struct {
 	lists    int                 // the calls of Inputs and Arbitrary so far, if Settings.Cut is set
 	advisory bool                // failures are only warnings; see Advise
 	export   func(Check) *Export // see Exporting
+
+	relaxed            bool // the run's options have relaxed the arithmetic of one of the case's programs
+	despiteRelaxations bool // see DespiteRelaxations
 
 	checks, wrong, warned int64  // how many checks were made, failed, and gave a warning
 	reported              *Check // the first failure, or else the first warning
@@ -159,10 +163,14 @@ func (t *T) Wrong(explain func() Check) { t.WrongBy("", explain) }
 // cause in each subcase, so that a known failure in the baseline cannot hide a new one.
 func (t *T) WrongBy(cause string, explain func() Check) {
 	t.checks++
-	if t.advisory {
+	if excused := t.relaxed && !t.despiteRelaxations; t.advisory || excused {
 		t.warned++
 		if t.warned == 1 && t.wrong == 0 {
-			t.report(explain())
+			check := explain()
+			if excused {
+				check.Where = strings.TrimSpace(check.Where + "\n" + relaxedNote)
+			}
+			t.report(check)
 		}
 		return
 	}
@@ -237,7 +245,9 @@ func (t *T) Code(cause, where string, err error, want ...cl.Code) bool {
 	if !ok {
 		Do(err)
 	}
-	return t.Check(Check{Cause: cause, Where: where, Got: Status{refused, want}})
+	var holds bool
+	t.DespiteRelaxations(func() { holds = t.Check(Check{Cause: cause, Where: where, Got: Status{refused, want}}) })
+	return holds
 }
 
 // Advise runs checks whose failures are only warnings. An error passed to [Do] or [Must] is still a failure.

@@ -12,6 +12,7 @@ import (
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
 	"clconform/internal/text/said"
+	"clconform/reference/numeric"
 	"clconform/reports"
 )
 
@@ -150,6 +151,9 @@ func (w *Worker) try(
 		if r := &outcome.Result; c.ImplementationDefined && r.Status != reports.Error {
 			r.Status, r.Symptom = reports.Warn, ""
 			r.Message += "\nThe specification does not define the result of this call."
+		} else if mayMeetNaN(c, settings) && !d.inBuild() && r.Status != reports.Error {
+			r.Status, r.Symptom = reports.Warn, ""
+			r.Message += "\nWith these build options, a kernel that meets an infinity or a NaN may do anything."
 		}
 		if settings.Bench {
 			outcome.Result.Kind = reports.KindBench
@@ -242,4 +246,10 @@ func (w *Worker) Printed() string {
 		return ""
 	}
 	return lastLines(w.process.Output().Tail())
+}
+
+// mayMeetNaN tells whether the run's options let the compiler assume that all numbers are finite, although the case may
+// have others. A batched case is a single call, on which no branch or address depends.
+func mayMeetNaN(c harness.Case, settings harness.Settings) bool {
+	return settings.Relaxations().Allow(numeric.FiniteMathOnly) && !c.Batched
 }

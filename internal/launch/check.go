@@ -18,7 +18,9 @@ const StrayStore = "an element that no work-item stores has changed"
 // Expect computes the expected results of a job (a generated kernel with its launch). It runs the kernel in an
 // interpreter on the host, with the arithmetic of the device under test.
 func Expect(t *harness.T, j Job) *tile.Result {
-	return harness.Must(Model(t.Device()).Run(j.Program, j.Launch))
+	model := Model(t.Device())
+	model.Relaxed = t.Settings().Relaxations()
+	return harness.Must(model.Run(j.Program, j.Launch))
 }
 
 // Run builds a job's kernel alone and runs it; see [Execute].
@@ -55,6 +57,11 @@ func Check(t *harness.T, j Job, m harness.BuildMode) {
 
 // Compare checks every element of the tensors that [Execute] returned, including those that no work-item stores.
 func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
+	t.DespiteRelaxations(func() { compare(t, j, want, seen) })
+}
+
+func compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
+	relaxed := t.Settings().Relaxations()
 	for tensor, values := range want.Tensors {
 		a := j.Program.Tensors[tensor]
 		wrongResult := "wrong " + a.Type.String() + " result"
@@ -81,7 +88,12 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 				}
 				return harness.Check{Cause: cause, Where: where, Got: got}
 			}
-			switch warning := warningCause(t.Device(), want.Assumes(tensor, i)); {
+			assumes := want.Assumes(tensor, i)
+			// The relaxations also apply to a value that is only loaded and stored.
+			if want.Written[tensor][i] && a.Type.IsFloat() && relaxed.Affect(a.Type.Format(), v.Float) {
+				assumes |= tile.StrictArithmetic
+			}
+			switch warning := warningCause(t.Device(), assumes); {
 			case warning != "":
 				// Inside Advise, a wrong value is only a warning.
 				t.Advise(func() { t.Wrong(func() harness.Check { return explain(warning) }) })
@@ -98,6 +110,8 @@ func Compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 // OpenCL does not require. Otherwise it gives an empty string.
 func warningCause(d *cl.Device, assumes tile.Assumption) string {
 	switch {
+	case assumes&tile.StrictArithmetic != 0:
+		return "a result differs, but it assumes arithmetic that the build options have relaxed"
 	case assumes&tile.NaNSaturatesToZero != 0 && d.Version < 310:
 		return "a result differs, but it assumes that a saturating conversion turns NaN into 0"
 	case assumes&tile.NarrowVectorsWrap != 0:

@@ -27,12 +27,11 @@ var forbiddenOptions = []struct {
 	why   string
 }{
 	{
-		anyOf(`-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-no-signed-zeros
-			-cl-mad-enable -cl-denorms-are-zero -cl-single-precision-constant
+		anyOf(`-cl-single-precision-constant
 			-Ofast -ffast-math -funsafe-math-optimizations -ffinite-math-only -fno-signed-zeros -freciprocal-math
 			-fassociative-math -fapprox-func -fno-honor-.* -ffp-contract=fast.* -ffp-model=(fast|aggressive)
 			-fdenormal-fp-math.* --?use_fast_math`),
-		"relaxes the arithmetic, and the expected values do not allow for that",
+		"changes the arithmetic in a way that the expected values do not allow for",
 	},
 	{anyOf(`-cl-std=CL1\.[01] -cl-std=CL[Cc]\+\+.*`), "selects a language that the kernels are not written in"},
 	{anyOf(`-cl-uniform-work-group-size`), "forbids launches that some cases make"},

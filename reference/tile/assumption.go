@@ -1,5 +1,11 @@
 package tile
 
+import (
+	"slices"
+
+	"clconform/reference/numeric"
+)
+
 // Assumption is a set of results that the interpreter assumes, although some versions of OpenCL C do not require them.
 // A device that differs only in such a result gets a warning, not a failure.
 type Assumption uint8
@@ -11,10 +17,27 @@ const (
 	// NarrowVectorsWrap is that vectors of char and short wrap around on overflow. They are not promoted to int, and no
 	// rule gives their overflow a result.
 	NarrowVectorsWrap
+	// StrictArithmetic is that the compiler does not use a liberty that [Device.Relaxed] gives it.
+	StrictArithmetic
 )
 
-// assumed returns the assumptions that one operation adds to those of its operands.
-func assumed(o Operation, args []Value) Assumption {
+// assumedStrict returns StrictArithmetic if the relaxations may change an operation that has these operands or results
+// of type t.
+func (d Device) assumedStrict(op Op, t Type, values ...Value) Assumption {
+	if d.Relaxed == 0 || !t.IsFloat() {
+		return 0
+	}
+	mayBeRewritten := d.Relaxed.Allow(numeric.UnsafeMath) && op.Computes()
+	mayBeFused := d.Relaxed.Allow(numeric.MadEnable) && (op == Add || op == Sub)
+	isAffected := func(v Value) bool { return d.Relaxed.Affect(t.Format(), v.Float) }
+	if mayBeRewritten || mayBeFused || slices.ContainsFunc(values, isAffected) {
+		return StrictArithmetic
+	}
+	return 0
+}
+
+// Assumes returns the assumptions that one operation adds to those of its operands, apart from [StrictArithmetic].
+func (o Operation) Assumes(args ...Value) Assumption {
 	switch o.Op {
 	case Cast:
 		if o.Conversion.Saturate && o.From.IsFloat() && args[0].Float.NaN {

@@ -18,6 +18,10 @@ import (
 type Device struct {
 	Embedded    bool // the embedded profile's ULP limits apply, and the sign of a zero may be lost
 	Float, Half Arithmetic
+	Double      Arithmetic // only a build option can make it differ from the zero value
+	// Relaxed is what the build options allow. It widens no result, but those that it may change assume
+	// [StrictArithmetic].
+	Relaxed numeric.Relaxations
 }
 
 // Arithmetic describes a device's arithmetic for one floating-point format.
@@ -33,6 +37,8 @@ func (d Device) arithmetic(t Type) Arithmetic {
 		return d.Half
 	case Float:
 		return d.Float
+	case Double:
+		return d.Double
 	}
 	return Arithmetic{}
 }

@@ -327,7 +327,9 @@ func (m *machine) elementwise(s *Stmt, item int) error {
 	}
 	return m.apply(s, item, func(args []Value) (cell, error) {
 		v, err := m.device.Evaluate(o, args...)
-		return cell{Value: v, set: true, assumes: assumed(o, args)}, err
+		assumes := o.Assumes(args...) | m.device.assumedStrict(o.Op, o.From, args...) |
+			m.device.assumedStrict(o.Op, o.To, v)
+		return cell{Value: v, set: true, assumes: assumes}, err
 	})
 }
 
@@ -337,10 +339,14 @@ func (m *machine) raw(s *Stmt, item int) error {
 	}
 	t := m.program.TypeOf(s.Dst)
 	return m.apply(s, item, func(args []Value) (cell, error) {
-		if t.IsFloat() {
-			return known(s.Model(args)), nil
+		result := known(s.Model(args))
+		if !t.IsFloat() {
+			result = known(t.Value(result.Int))
 		}
-		return known(t.Value(s.Model(args).Int)), nil
+		if m.device.Relaxed != 0 { // nothing is known of the code
+			result.assumes = StrictArithmetic
+		}
+		return result, nil
 	})
 }
 
@@ -358,8 +364,10 @@ func (m *machine) matMul(s *Stmt, item int) error {
 			b, err := m.read(item, s.Args[1], x)
 			for k := 0; k < len(b) && err == nil; k++ {
 				operands := []Value{a[k].Value, b[k].Value, dst[x].Value}
-				dst[x].Value, err = m.device.float(MatMul, m.program.TypeOf(s.Dst), operands)
-				dst[x].assumes |= a[k].assumes | b[k].assumes
+				t := m.program.TypeOf(s.Dst)
+				dst[x].Value, err = m.device.float(MatMul, t, operands)
+				dst[x].assumes |= a[k].assumes | b[k].assumes | m.device.assumedStrict(MatMul, t, operands...) |
+					m.device.assumedStrict(MatMul, t, dst[x].Value)
 			}
 			if err != nil {
 				return err

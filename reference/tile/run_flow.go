@@ -99,6 +99,7 @@ func (m *machine) split(s *Stmt, active []int) (yes, no []int, err error) {
 				return nil, nil, m.errorAt(s, item, err)
 			}
 		}
+		m.controlAssumptions |= m.device.assumedStrict(s.Compare, m.program.TypeOf(s.Args[0]), args[:]...)
 		holds, err := m.device.test(s.Compare, m.program.TypeOf(s.Args[0]), args[:])
 		switch {
 		case err != nil:

@@ -168,6 +168,9 @@ documents:
       Multiple Host Threads:
         anchor: _multiple_host_threads
         says: Several threads may call any function at the same time, except to set the arguments of one kernel.
+      Math Intrinsics Options:
+        anchor: math-intrinsics-options
+        says: -cl-denorms-are-zero allows subnormal floats and doubles to be flushed to zero, and changes nothing else.
       Mutable Commands:
         anchor: mutable-commands
         says: >-
@@ -181,6 +184,11 @@ documents:
       OpenCL Embedded Profile:
         anchor: opencl-embedded-profile
         says: Only a device of the embedded profile may lack 64-bit integers; one that has them lists cles_khr_int64.
+      Optimization Options:
+        anchor: optimization-options
+        says: >-
+          Each option allows only what it names: to ignore the sign of a zero, to assume finite numbers, to use mad, or
+          the wider limits of the table for unsafe optimizations. All other results stay as they are without it.
       Options Controlling the OpenCL C Version:
         anchor: opencl-c-version
         says: -cl-std selects any OpenCL C version that the device claims, and the program is compiled as that version.
@@ -832,7 +840,10 @@ subjects:
     query/bad_descriptor: clCreateImage ($words)
     query/bad_command: ($words)
   kernelwriter:
-    builtin: $3($vector)
+    builtin sweep: $3($vector)
+    relaxed: $3($vector) with $option
+    version: $3($vector) in OpenCL C $std
+    folding: $3($vector) on $operands operands
     op/elementwise op/broadcast op/constant: $op($type)
     op/divisor: division of $type by a constant
     op/matmul: a matrix product of $type

@@ -163,9 +163,12 @@ func (q Query) match(catalogue []harness.Case) ([]harness.Case, error) {
 		namesBatch := strings.Contains(p.Prefix(), reports.BatchSegment)
 		for i, c := range catalogue {
 			isMember := namesBatch && p.Is(c.Batch())
+			if c.OnRequest && q.Cases == "" && !strings.HasPrefix(p.Prefix(), pattern.Group(c.Name)) {
+				continue
+			}
 			if isMember || p.Matches(c.Name) {
 				matched++
-				if c.Quick || q.Profile == Full || p.Is(c.Name) || isMember {
+				if c.Quick || c.OnRequest || q.Profile == Full || p.Is(c.Name) || isMember {
 					chosen[i] = true
 					taken++
 				}

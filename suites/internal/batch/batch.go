@@ -37,7 +37,8 @@ func (f *Findings) Warn(cause string, explain func() harness.Check) {
 	f.warned = append(f.warned, finding{cause, explain})
 }
 
-func (f Findings) report(t *harness.T) {
+// Report passes the findings on to the case.
+func (f Findings) Report(t *harness.T) {
 	t.Right(f.right)
 	for _, m := range f.wrong {
 		t.WrongBy(m.cause, m.explain)
@@ -79,10 +80,10 @@ type Member[F comparable] struct {
 func (m Member[F]) Run(t *harness.T) {
 	switch settings := t.Settings(); {
 	case settings.Alone:
-		m.Try(m.Own(), 0).report(t)
+		m.Try(m.Own(), 0).Report(t)
 	case settings.Together != nil:
 		functions := m.named(settings.Together)
-		m.Try(harness.Must(m.Shared(functions)), slices.Index(functions, m.Self)).report(t)
+		m.Try(harness.Must(m.Shared(functions)), slices.Index(functions, m.Self)).Report(t)
 	default:
 		m.runShared(t)
 	}
@@ -100,11 +101,11 @@ func (m Member[F]) runShared(t *harness.T) {
 	if k, functions := m.largestKernel(t); k != nil {
 		together = m.Try(k, slices.Index(functions, m.Self))
 		if len(together.wrong) == 0 {
-			together.report(t)
+			together.Report(t)
 			return
 		}
 	}
-	m.Try(m.Own(), 0).report(t)
+	m.Try(m.Own(), 0).Report(t)
 	if !t.Failed() {
 		together.reportAs(t, "a function is right alone, but wrong in a kernel of several tests")
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 
@@ -21,6 +22,7 @@ const (
 	Prescribed                  // by "Edge Case Behavior", or C99's Annex F
 	Approximate                 // by "Relative Error as ULPs"
 	Policy                      // by no rule of the specification, so another result is only a warning
+	Undefined                   // the call is not valid, as a division by 0 is, or a NaN with -cl-finite-math-only
 )
 
 // Acceptable is what one component of a result may be. The zero value accepts anything.
@@ -29,7 +31,24 @@ type Acceptable struct {
 	Ranges   []harness.Range
 }
 
-var anything Acceptable
+var anything, undefined = Acceptable{}, Acceptable{RuleKind: Undefined}
+
+// Judges tells whether some result is not acceptable.
+func (a Acceptable) Judges() bool { return a.RuleKind != Unspecified && a.RuleKind != Undefined }
+
+// Evidence compares the bytes of a value with the acceptable ones.
+func (a Acceptable) Evidence(s harness.Scalar, seen []byte) harness.Values {
+	values := harness.Values{Scalar: s, Seen: seen}
+	for i := range a.Ranges {
+		values.Want = append(values.Want, a.Ranges[i:i+1])
+	}
+	return values
+}
+
+// Holds tells whether the value with these bits is acceptable.
+func (a Acceptable) Holds(s harness.Scalar, bits uint64) bool {
+	return !a.Judges() || a.Evidence(s, binary.LittleEndian.AppendUint64(nil, bits)[:s.Size()]).Holds()
+}
 
 func exactBits(bits uint64) Acceptable {
 	return Acceptable{Exact, []harness.Range{harness.Bits(bits)}}
@@ -37,7 +56,7 @@ func exactBits(bits uint64) Acceptable {
 
 // as changes the kind of rule, unless any result is acceptable.
 func (a Acceptable) as(s RuleKind) Acceptable {
-	if a.RuleKind != Unspecified {
+	if a.Judges() {
 		a.RuleKind = s
 	}
 	return a
@@ -45,6 +64,9 @@ func (a Acceptable) as(s RuleKind) Acceptable {
 
 // or accepts the results of both. It keeps the RuleKind of a.
 func (a Acceptable) or(b Acceptable) Acceptable {
+	if a.RuleKind == Undefined || b.RuleKind == Undefined {
+		return undefined
+	}
 	if a.RuleKind == Unspecified || b.RuleKind == Unspecified {
 		return anything
 	}

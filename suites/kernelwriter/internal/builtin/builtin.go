@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"sync"
 
 	"clconform/harness"
@@ -26,6 +27,9 @@ const (
 	Relational Section = "Relational Functions"
 	Memory     Section = "Vector Data Load and Store Functions"
 	Vectors    Section = "Miscellaneous Vector Functions"
+
+	Operators   Section = "Operators"
+	Conversions Section = "Explicit Conversions"
 )
 
 // Form distinguishes the overloads of a function that have the same type and width.
@@ -67,6 +71,10 @@ type Function struct {
 	Arguments []Operand
 	Results   []Result // what it returns, and then what it stores through a pointer
 
+	// expression, if set, is the code of an operator on $a, $b and $c, whose type is $T.
+	expression string
+	conversion tile.Conversion // the suffixes of a conversion
+
 	limits  limits    // the largest allowed errors, in ULPs
 	flushes bool      // it may flush subnormals on any device
 	edges   []float64 // edge values in addition to those of the type
@@ -96,16 +104,47 @@ type Call struct {
 
 // Callee is the name to call.
 func (c Call) Callee() string {
-	if c.Section == Memory && c.Type.Count > 1 {
+	if (c.Section == Memory || c.Section == Conversions) && c.Type.Count > 1 {
 		return fmt.Sprint(c.Name, c.Type.Count, c.Suffix)
 	}
 	return c.Title()
 }
 
+// Code returns the call, or the operator's expression, with the given arguments.
+func (c Call) Code(args ...string) string {
+	if c.expression == "" {
+		return c.Callee() + "(" + strings.Join(args, ", ") + ")"
+	}
+	names := []string{"$T", c.Type.String()}
+	for i, arg := range args {
+		names = append(names, "$"+"abc"[i:i+1], arg)
+	}
+	return strings.NewReplacer(names...).Replace(c.expression)
+}
+
+// Device is what the acceptable results depend on: the device's arithmetic and version, and the build options.
+type Device struct {
+	tile.Device
+	// LacksUnsafeLimits is set if no limits hold with -cl-unsafe-math-optimizations, as before OpenCL C 2.0.
+	LacksUnsafeLimits bool
+	// MaySaturateNaNFreely is set before OpenCL 3.1, where a saturated conversion of NaN only "should" give 0.
+	MaySaturateNaNFreely bool
+}
+
 // Expect gives, for each of the results, what each component may be.
-func (c Call) Expect(d tile.Device, args []lanes.Value) [][]Acceptable {
+func (c Call) Expect(d Device, args []lanes.Value) [][]Acceptable {
+	if d.Relaxed != 0 {
+		return c.expectRelaxed(d, args)
+	}
+	return c.evaluate(d, args)
+}
+
+func (c Call) evaluate(d Device, args []lanes.Value) [][]Acceptable {
 	results := make([][]Acceptable, len(c.Results))
 	for i, r := range c.Results {
+		if row := c.unsafeRow(d, i); row != nil {
+			r.model = reals(row.model)
+		}
 		results[i] = r.model(evaluation{Call: c, device: d, result: r.Of(c)}, args)
 	}
 	return results
@@ -114,32 +153,34 @@ func (c Call) Expect(d tile.Device, args []lanes.Value) [][]Acceptable {
 // evaluation is what a model knows beside the arguments.
 type evaluation struct {
 	Call
-	device tile.Device
+	device Device
 	result ctype.Type
 }
 
 // All lists every form of every function.
 var All = sync.OnceValue(func() []Function {
-	sections := map[Section][]Function{
-		Integer: integerFunctions(), Maths: mathsFunctions(), Common: commonFunctions(),
-		Geometric:  geometricFunctions(),
-		Relational: relationalFunctions(), Memory: memoryFunctions(), Vectors: vectorFunctions(),
-	}
-	var all []Function
-	for _, section := range []Section{Integer, Maths, Common, Geometric, Relational, Memory, Vectors} {
-		for _, f := range sections[section] {
-			f.Section = section
-			if f.Form == "" {
-				f.Form = Plain
-			}
-			if f.Widths == nil {
-				f.Widths = everyWidth
-			}
-			all = append(all, f)
+	return slices.Concat(
+		inSection(Integer, integerFunctions()), inSection(Maths, mathsFunctions()),
+		inSection(Common, commonFunctions()), inSection(Geometric, geometricFunctions()),
+		inSection(Relational, relationalFunctions()), inSection(Memory, memoryFunctions()),
+		inSection(Vectors, vectorFunctions()),
+	)
+})
+
+// inSection sets the rows' section, and the fields that they leave to their defaults.
+func inSection(section Section, rows []Function) []Function {
+	for i := range rows {
+		f := &rows[i]
+		f.Section = section
+		if f.Form == "" {
+			f.Form = Plain
+		}
+		if f.Widths == nil {
+			f.Widths = everyWidth
 		}
 	}
-	return all
-})
+	return rows
+}
 
 // withScalars adds to f the form in which the arguments with the given indices are scalars.
 func withScalars(f Function, arguments ...int) []Function {

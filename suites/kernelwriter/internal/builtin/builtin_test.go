@@ -10,7 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"clconform/harness"
-	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
@@ -20,13 +19,14 @@ import (
 
 func callOf(t *testing.T, title string, typ ctype.Type) Call {
 	t.Helper()
-	i := slices.IndexFunc(All(), func(f Function) bool {
+	rows := slices.Concat(All(), AllOperators(), AllConversions())
+	i := slices.IndexFunc(rows, func(f Function) bool {
 		return f.Title() == title && slices.Contains(f.Types, typ.Scalar)
 	})
 	if i < 0 {
 		t.Fatalf("there is no %s of %v", title, typ)
 	}
-	return Call{&All()[i], typ}
+	return Call{&rows[i], typ}
 }
 
 func bitsOf(typ ctype.Type, x float64) uint64 {
@@ -36,13 +36,7 @@ func bitsOf(typ ctype.Type, x float64) uint64 {
 	return typ.Number().FromInt(int64(x))
 }
 
-func (a Acceptable) holds(typ ctype.Type, x float64) bool {
-	seen := harness.Values{Scalar: typ.Scalar, Seen: cl.Bytes([]uint64{bitsOf(typ, x)})[:typ.Scalar.Size()]}
-	for i := range a.Ranges {
-		seen.Want = append(seen.Want, a.Ranges[i:i+1])
-	}
-	return a.RuleKind == Unspecified || seen.Holds()
-}
+func (a Acceptable) holds(typ ctype.Type, x float64) bool { return a.Holds(typ.Scalar, bitsOf(typ, x)) }
 
 type list = []float64
 
@@ -144,7 +138,7 @@ func TestResultsFollowTheSpecification(t *testing.T) {
 			if c.stored {
 				result = 1
 			}
-			want := call.Expect(c.device, args)[result][0]
+			want := call.Expect(Device{Device: c.device}, args)[result][0]
 			for i, x := range slices.Concat(c.yes, c.not) {
 				if got := want.holds(call.Results[result].Of(call), x); got != (i < len(c.yes)) {
 					t.Errorf("accepts(%v) = %v, with %+v", x, got, want)
@@ -161,7 +155,7 @@ func TestEveryFunctionChecksSomeResultOnEveryDevice(t *testing.T) {
 			for _, scalar := range f.Types {
 				c := Call{&f, ctype.Vector(scalar, f.Widths[i%len(f.Widths)])}
 				checked := slices.ContainsFunc(c.Inputs(rand.New(rand.NewPCG(1, 1))), func(args []lanes.Value) bool {
-					return c.Expect(device, args)[0][0].RuleKind != Unspecified
+					return c.Expect(Device{Device: device}, args)[0][0].RuleKind != Unspecified
 				})
 				if !checked {
 					t.Errorf("%s of %v, form %s, on %+v", f.Title(), c.Type, f.Form, device)

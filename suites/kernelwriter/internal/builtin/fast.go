@@ -8,6 +8,9 @@ import (
 	"clconform/suites/kernelwriter/internal/precise"
 )
 
+// halfAngleLimit is the largest magnitude for which half_cos, half_sin and half_tan are defined.
+const halfAngleLimit = 1 << 16
+
 // fastForms derives the half_ and native_ functions from their accurate versions. Each keeps the model, which computes
 // the acceptable results, but gets a wider tolerance.
 func fastForms(accurate []Function) (rows []Function) {
@@ -23,7 +26,7 @@ func fastForms(accurate []Function) (rows []Function) {
 		// The half_ functions allow 8192 ULP, and may flush subnormals.
 		half.Name, half.limits, half.flushes = "half_"+name, ulps(8192, 0, 0), true
 		if name == "cos" || name == "sin" || name == "tan" {
-			half.Results = returns(gentype, upTo(1<<16, f.Results[0].model))
+			half.Results = returns(gentype, upTo(halfAngleLimit, f.Results[0].model))
 		}
 		native.Name, native.limits, native.adjustArguments = "native_"+name, limits{}, moderateOperands
 		native.Results = returns(gentype, nativeModel(f.Results[0].model))

@@ -54,6 +54,8 @@ func (e evaluation) arithmetic() arithmetic {
 		a.Arithmetic = e.device.Float
 	case harness.Half:
 		a.Arithmetic = e.device.Half
+	case harness.Double:
+		a.Arithmetic = e.device.Double
 	}
 	a.Flush = a.Flush || e.flushes
 	// The embedded profile keeps the edge cases of maths functions and conversions, even without CL_FP_INF_NAN.
@@ -79,7 +81,10 @@ func (a arithmetic) pick(l limits) float64 {
 }
 
 // Limit is the function's maximum error in ULP, or 0 if it has no single limit.
-func (c Call) Limit(d tile.Device) float64 {
+func (c Call) Limit(d Device) float64 {
+	if !c.Type.Floating() || c.unsafeRow(d, 0) != nil {
+		return 0
+	}
 	return arithmetic{evaluation: evaluation{Call: c, device: d}}.pick(c.limits)
 }
 

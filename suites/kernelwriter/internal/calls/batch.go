@@ -20,6 +20,7 @@ type callBatch struct {
 
 // batchKey is what the calls of a batch must have in common.
 type batchKey struct {
+	variant
 	scalar       harness.Scalar
 	needsFeature bool // they need more than OpenCL C 1.2
 	largeCode    bool // their code is large
@@ -27,35 +28,57 @@ type batchKey struct {
 }
 
 // These limit the number of calls in a kernel. A compiler that inlines everything takes more than twice as long for a
-// kernel of twice the size.
+// kernel of twice the size. A call of which the compiler knows something occurs at many sites.
 const (
 	maxLargeCalls = 16
 	maxSmallCalls = 64
+	sitesFactor   = 4
 )
 
 func (c call) batchKey() batchKey {
+	if c.quick && c.variant != (variant{}) { // these are so few that the number of builds decides their time
+		return batchKey{variant: c.variant, quick: true}
+	}
 	largeCode := c.Section == builtin.Maths || c.Section == builtin.Memory
-	return batchKey{scalar: c.Type.Scalar, needsFeature: c.Needs != nil, largeCode: largeCode, quick: c.quick()}
+	return batchKey{c.variant, c.Type.Scalar, c.Needs != nil, largeCode, c.quick}
 }
 
-// batches maps each call to its batch. A batch is named after its first call.
-var batches = sync.OnceValue(func() map[call]*callBatch {
-	alike := map[batchKey][]call{}
-	for _, c := range everyCall() {
-		alike[c.batchKey()] = append(alike[c.batchKey()], c)
+// most is the largest number of calls in a batch.
+func (k batchKey) most() int {
+	most := maxSmallCalls
+	if k.largeCode {
+		most = maxLargeCalls
 	}
-	all := map[call]*callBatch{}
-	for k, calls := range alike {
-		most := maxSmallCalls
-		if k.largeCode {
-			most = maxLargeCalls
+	if k.known == builtin.SomeConstant && !k.quick {
+		return most / sitesFactor
+	}
+	return most
+}
+
+// batches maps the calls of each group to their batches.
+var batches = map[string]func() map[call]*callBatch{
+	builtinGroup: batchesOf(builtinCalls), relaxedGroup: batchesOf(relaxedCalls),
+	versionGroup: batchesOf(versionCalls), foldingGroup: batchesOf(foldingCalls),
+}
+
+func (c call) batch() *callBatch { return batches[c.group()]()[c] }
+
+// batchesOf returns a function that maps each call to its batch. A batch is named after its first call.
+func batchesOf(calls func() []call) func() map[call]*callBatch {
+	return sync.OnceValue(func() map[call]*callBatch {
+		alike := map[batchKey][]call{}
+		for _, c := range calls() {
+			alike[c.batchKey()] = append(alike[c.batchKey()], c)
 		}
-		for members := range slices.Chunk(calls, most) {
-			together := &callBatch{group + reports.BatchSegment + members[0].name(), members}
-			for _, c := range members {
-				all[c] = together
+		all := map[call]*callBatch{}
+		for k, calls := range alike {
+			for members := range slices.Chunk(calls, k.most()) {
+				together := &callBatch{k.group() + reports.BatchSegment + members[0].name(), members}
+				for _, c := range members {
+					all[c] = together
+				}
 			}
 		}
-	}
-	return all
-})
+		return all
+	})
+}

@@ -35,6 +35,9 @@
 	*(space struct window *)room = ARGUMENT(a, struct window)
 #define KEEP(space) RESULT(struct window) = *(space struct window *)room
 
+// A call with constant operands occurs at several sites. Each site has its own part of every buffer.
+#define SITE(number, statements) { size_t i = get_global_id(0) + number * get_global_size(0); statements; }
+
 #ifdef SHARED
 #define CALL(number, statements) case number: { statements; } break;
 #else

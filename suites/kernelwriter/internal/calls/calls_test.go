@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"clconform/reference/tile"
+	"clconform/suites/kernelwriter/internal/builtin"
 )
 
 // BenchmarkQuickExpectations is the Go side of the quick profile.
@@ -15,7 +15,7 @@ func BenchmarkQuickExpectations(b *testing.B) {
 		r := rand.New(rand.NewPCG(1, 1))
 		for c := range quickCalls() {
 			for _, args := range c.Inputs(r) {
-				c.Expect(tile.Device{}, args)
+				c.Expect(builtin.Device{}, args)
 			}
 		}
 	}
@@ -35,7 +35,7 @@ func TestTheQuickProfileHasEveryTypeWidthAndFormOfEachFunction(t *testing.T) {
 		quick = append(quick, aspects(c)...)
 	}
 	slices.Sort(quick)
-	for _, c := range everyCall() {
+	for _, c := range builtinCalls() {
 		for _, aspect := range aspects(c) {
 			if _, found := slices.BinarySearch(quick, aspect); !found {
 				t.Fatal("there is no quick case of", aspect)

@@ -2,49 +2,39 @@ package calls
 
 import (
 	"fmt"
-	"strings"
 
 	"clconform/harness"
-	"clconform/harness/cl"
-	"clconform/internal/launch"
 	"clconform/reference/lanes"
-	"clconform/reference/tile"
 	"clconform/suites/internal/batch"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
-// This file compares the results of a built-in function with those that package builtin accepts. inputs has the
-// arguments of each work-item's call. A batch.Findings collects the passes, failures and warnings.
+// This file compares the results of a built-in function with those that package builtin accepts. A batch.Findings
+// collects the passes, failures and warnings.
 
-// checker computes the acceptable results, and returns a function that compares a launch's results with them.
-func (c call) checker(d *cl.Device, inputs [][]lanes.Value) func(results [][]byte) batch.Findings {
-	model, expected := launch.Model(d), make([][][]builtin.Acceptable, len(inputs))
-	for item, args := range inputs {
-		expected[item] = c.Expect(model, args)
-	}
-	return func(results [][]byte) (found batch.Findings) {
-		for result, all := range results {
+// check judges the results of a launch.
+func (c call) check(model builtin.Device, columns []column, results [][][]byte) (found batch.Findings) {
+	for i, column := range columns {
+		for result, all := range results[i] {
 			typ := c.Results[result].Of(c.Call)
-			for item := range len(all) / typ.Size() {
-				for component, want := range expected[item][result] {
+			for item, sample := range column.samples[:len(all)/typ.Size()] {
+				for component, want := range sample.Want[result] {
 					seen := all[item*typ.Size()+component*typ.Scalar.Size():][:typ.Scalar.Size()]
 					where := func() string {
-						return c.describe(inputs[item], result, component) + c.describeLimit(model, want)
+						return c.describe(sample.Args, result, component) + c.describeSite(column.site) +
+							c.describeLimit(model, want)
 					}
-					c.compare(&found, want, harness.Values{Scalar: typ.Scalar, Seen: seen}, where)
+					c.compare(&found, want, want.Evidence(typ.Scalar, seen), where)
 				}
 			}
 		}
-		return found
 	}
+	return found
 }
 
 func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harness.Values, where func() string) {
-	if want.RuleKind == builtin.Unspecified {
+	if !want.Judges() {
 		return
-	}
-	for i := range want.Ranges {
-		got.Want = append(got.Want, want.Ranges[i:i+1])
 	}
 	if got.Holds() {
 		found.Right()
@@ -65,8 +55,16 @@ func (c call) compare(found *batch.Findings, want builtin.Acceptable, got harnes
 	})
 }
 
+// describeSite is a further line for a call of whose operands the compiler knows something.
+func (c call) describeSite(site builtin.Site) string {
+	if site == nil {
+		return ""
+	}
+	return "\nwritten as " + c.Code(site.Arguments(c.Call, argumentNames[:len(site)])...)
+}
+
 // describeLimit is a further line for a result that may have an error.
-func (c call) describeLimit(d tile.Device, want builtin.Acceptable) string {
+func (c call) describeLimit(d builtin.Device, want builtin.Acceptable) string {
 	if limit := c.Limit(d); limit > 0 && want.RuleKind == builtin.Approximate {
 		return fmt.Sprintf("\nthe limit is %v ULP", limit)
 	}
@@ -79,7 +77,7 @@ func (c call) describe(args []lanes.Value, result, component int) string {
 	byComponents := !wholeVectors && c.Results[result].Of(c.Call).Count == c.Type.Count
 	texts := make([]string, len(args))
 	for i, arg := range args {
-		if byComponents && c.Section != builtin.Memory {
+		if byComponents && c.Shape != builtin.Load && c.Shape != builtin.Store {
 			arg = arg[component%len(arg):][:1]
 		}
 		texts[i] = c.Arguments[i].Of(c.Call).Format(arg)
@@ -93,7 +91,7 @@ func (c call) describe(args []lanes.Value, result, component int) string {
 	case builtin.Store:
 		return fmt.Sprintf("p[%d] after %s(%s, %s, p + %s)", component, c.Callee(), texts[3], texts[2], texts[1])
 	}
-	text := fmt.Sprintf("%s(%s)", c.Callee(), strings.Join(texts, ", "))
+	text := c.Code(texts...)
 	if result == 1 {
 		text = "what " + text + " stores"
 	}

@@ -6,7 +6,6 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/reference/lanes"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -31,18 +30,21 @@ func (c call) pointeeSize() int {
 	return c.Arguments[0].Of(c.Call).Size()
 }
 
-// launch makes one call in each work-item, and returns the bytes of each result. It makes fewer calls than there are
-// inputs if those do not fit in the device's constant memory. which is the call's number in the kernel, which may
-// contain other calls too.
-func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Value) (results [][]byte) {
-	pointeeBytes, group := c.pointeeSize(), largestGroup
-	for group/2 >= max(len(inputs), 1) { // a reproducer has only a few inputs
+// launch makes one call in each work-item for each column, and returns the bytes of each column's results. It makes
+// fewer calls than there are samples if those do not fit in the device's constant memory. which is the call's number in
+// the kernel, which may contain other calls too.
+func (c call) launch(t *harness.T, k *cl.Kernel, which int, columns []column) (results [][][]byte) {
+	pointeeBytes, group, longest := c.pointeeSize(), largestGroup, 1
+	for _, column := range columns {
+		longest = max(longest, len(column.samples))
+	}
+	for group/2 >= longest { // a reproducer has only a few inputs
 		group /= 2
 	}
 	for group > 1 && (2*group*pointeeBytes > t.Device().Int(cl.DeviceLocalMemSize) || !harness.Must(k.Fits(group))) {
 		group /= 2
 	}
-	items := (len(inputs) + group - 1) / group * group
+	items := (longest + group - 1) / group * group
 	if c.Form == builtin.Constant {
 		most := t.Device().Int(cl.DeviceMaxConstantBufferSize) / 2 / pointeeBytes // the compiler may have tables there
 		group = min(group, max(most, 1))
@@ -51,7 +53,8 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 
 	blank := func(size int) *cl.Mem { return t.Buffer(bytes.Repeat([]byte{untouched}, size)) }
 	resultSize, unused := c.Results[0].Of(c.Call).Size(), blank(1)
-	returned, outputs := blank(items*resultSize), blank(items*pointeeBytes)
+	calls := items * len(columns)
+	returned, outputs := blank(calls*resultSize), blank(calls*pointeeBytes)
 	scratch := cl.Local(max(group*pointeeBytes, 128))
 	numbers := t.Buffer(cl.Bytes(slices.Repeat([]uint32{uint32(which)}, items)))
 	// These are the parameters of the kernel in call.cl: results, outputs, a, b, c, d, constants, scratch and which.
@@ -59,9 +62,10 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 	const firstArgument, constants = 2, 6
 	for i, operand := range c.Arguments {
 		typ := operand.Of(c.Call)
-		data := make([]byte, items*typ.Size())
-		for item := range items {
-			typ.Store(data[item*typ.Size():], inputs[item%len(inputs)][i])
+		data := make([]byte, calls*typ.Size())
+		for n := range calls {
+			samples := columns[n/items].samples
+			typ.Store(data[n*typ.Size():], samples[n%items%len(samples)].Variables[i])
 		}
 		args[firstArgument+i] = t.Buffer(data)
 	}
@@ -70,10 +74,16 @@ func (c call) launch(t *harness.T, k *cl.Kernel, which int, inputs [][]lanes.Val
 	}
 	harness.Do(k.Launch(cl.Range{Global: []int{items}, Local: []int{group}}, args...))
 
-	checked := min(items, len(inputs))
-	results = append(results, t.Read(returned, checked*resultSize))
+	results = make([][][]byte, len(columns))
+	read := func(buffer *cl.Mem, size int) {
+		all := t.Read(buffer, (calls-items+min(items, longest))*size)
+		for i, column := range columns {
+			results[i] = append(results[i], all[i*items*size:][:min(items, len(column.samples))*size])
+		}
+	}
+	read(returned, resultSize)
 	if c.Shape == builtin.WithOutput {
-		results = append(results, t.Read(outputs, checked*pointeeBytes))
+		read(outputs, pointeeBytes)
 	}
 	return results
 }

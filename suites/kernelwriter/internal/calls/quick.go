@@ -10,9 +10,6 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
-// quick reports whether the case is in the quick profile, the small selection that runs by default.
-func (c call) quick() bool { return quickCalls()[c] }
-
 // quickCalls selects every function on every scalar type, and enough vector calls to cover every type, width and form.
 // The selection is seeded by the function's name, so that adding a function does not change the others.
 var quickCalls = sync.OnceValue(func() map[call]bool {
@@ -27,14 +24,18 @@ var quickCalls = sync.OnceValue(func() map[call]bool {
 	}
 	quick := map[call]bool{}
 	for g, rows := range forms {
-		hash := fnv.New64a()
-		hash.Write([]byte(g.title))
-		for _, c := range coveringCalls(rows, hash.Sum64()) {
+		for _, c := range coveringCalls(rows, seedOf(g.title)) {
 			quick[c] = true
 		}
 	}
 	return quick
 })
+
+func seedOf(name string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	return hash.Sum64()
+}
 
 // coveringCalls greedily selects calls that cover every type, width and form. It first takes the calls that add a new
 // type, a new width and a new form at once. A form is an overload, such as one address space.

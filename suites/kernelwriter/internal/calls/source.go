@@ -22,19 +22,20 @@ var argumentNames = []string{"a", "b", "c", "d"}
 // statements returns the code of the call, which uses the macros of call.cl. The macros ROOM_* and WINDOW_* declare
 // "room", the pointer that the function takes. WINDOW_* also copies the first argument to that memory, and KEEP copies
 // the memory to the result.
-func (c call) statements() string {
+func (c call) statements(site builtin.Site) string {
 	var args []string
 	for i, operand := range c.Arguments {
 		args = append(args, fmt.Sprintf("ARGUMENT(%s, %v)", argumentNames[i], operand.Of(c.Call)))
 	}
+	args = site.Arguments(c.Call, args)
 	result := c.Results[0].Of(c.Call)
 	switch c.Shape {
 	case builtin.ByValue:
-		return fmt.Sprintf("RESULT(%v) = %s(%s)", result, c.Callee(), strings.Join(args, ", "))
+		return fmt.Sprintf("RESULT(%v) = %s", result, c.Code(args...))
 	case builtin.WithOutput:
 		output := c.Results[1].Of(c.Call)
-		return fmt.Sprintf("ROOM_%s(%v, 1); *room = OUTPUT(%[2]v); RESULT(%[3]v) = %s(%s, room); OUTPUT(%[2]v) = *room",
-			c.Form, output, result, c.Callee(), strings.Join(args, ", "))
+		return fmt.Sprintf("ROOM_%s(%v, 1); *room = OUTPUT(%[2]v); RESULT(%[3]v) = %s; OUTPUT(%[2]v) = *room",
+			c.Form, output, result, c.Code(append(args, "room")...))
 	}
 
 	window, space := c.Arguments[0].Of(c.Call), string(c.Form)
@@ -53,20 +54,38 @@ func (c call) statements() string {
 	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s)", prepare, c.Callee(), args[3], place, space)
 }
 
-// program builds the calls, which share one kernel. WIDEST and ALIGNMENT are the largest vector type that they need,
-// and its size.
-func program(t *harness.T, calls []call) (*cl.Program, error) {
+// atSites returns the code of the call at each of its sites, or with plain variables if it has none.
+func (c call) atSites(sites []builtin.Site) string {
+	if c.known == "" {
+		return c.statements(nil)
+	}
+	var text strings.Builder
+	for i, site := range sites {
+		fmt.Fprintf(&text, "\\\n\t\tSITE(%d, %s) ", i, c.statements(site))
+	}
+	return text.String()
+}
+
+// program builds the calls, which share one kernel and one variant. WIDEST and ALIGNMENT are the largest vector type
+// that they need, and its size.
+func program(t *harness.T, calls []call, sitesOf func(call) []builtin.Site) (*cl.Program, error) {
 	var text strings.Builder
 	text.WriteString("#define CALLS")
 	for i, c := range calls {
-		fmt.Fprintf(&text, " \\\n\tCALL(%d, %s)", i, c.statements())
+		fmt.Fprintf(&text, " \\\n\tCALL(%d, %s)", i, c.atSites(sitesOf(c)))
 	}
-	options := "-DWIDEST=int16 -DALIGNMENT=64"
-	if calls[0].Type.Scalar == harness.Double {
+	options, first := "-DWIDEST=int16 -DALIGNMENT=64", calls[0]
+	if first.Type.Scalar == harness.Double {
 		options = "-DWIDEST=double16 -DALIGNMENT=128"
 	}
-	if calls[0].Needs != nil {
+	switch {
+	case first.language != 0:
+		options += " -cl-std=CL" + first.language.String()
+	case first.Needs != nil:
 		options += " " + t.Device().Language()
+	}
+	if first.option != "" {
+		options += " " + first.option
 	}
 	return t.Program(text.String()+"\n\n"+kernelSource, options+harness.DefineIf(len(calls) > 1, "SHARED"))
 }

@@ -1,0 +1,82 @@
+package calls
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"clconform/harness"
+	"clconform/reference/numeric"
+	"clconform/suites/kernelwriter/internal/builtin"
+)
+
+// foldingCalls has each function, operator and conversion with operands of which the compiler knows something.
+var foldingCalls = sync.OnceValue(func() (calls []call) {
+	for _, f := range everyOperation() {
+		hasOtherPointer := f.Shape == builtin.WithOutput && f.Form != builtin.Private
+		if f.Section == builtin.Memory || f.Name == "vec_step" || hasOtherPointer {
+			continue
+		}
+		for turn, known := range []builtin.Knowledge{builtin.AllConstant, builtin.SomeConstant, builtin.InRange} {
+			v := variant{known: known}
+			switch {
+			case known == builtin.SomeConstant && len(f.Arguments) == 1:
+			case f.Section == builtin.Conversions || f.Section == builtin.Vectors || f.Form == builtin.ScalarOperand:
+				calls = append(calls, rotated(f, v, turn)...)
+			default:
+				calls = append(calls, scalarAndVector(f, v, turn)...)
+			}
+		}
+	}
+	return withQuick(calls, quickFolding)
+})
+
+var (
+	allConstant  = variant{known: builtin.AllConstant}
+	someConstant = variant{known: builtin.SomeConstant}
+	inRange      = variant{known: builtin.InRange}
+)
+
+// quickFolding has the calls for which compilers have the most rules.
+var quickFolding = []quickRow{
+	{allConstant, float1, `
+		round rint fmod fmin ldexp frexp ilogb fma sign convert_int_sat_rte convert_uchar_sat convert_int_rtn`},
+	{allConstant, int1, "mul_hi rotate clz add_sat hadd abs convert_float_rtz convert_uchar_sat"},
+	{allConstant, uchar4, "rotate clz mad_sat"},
+	{someConstant, float1, "pow pown rootn ldexp fma fmax clamp operator_mul operator_div operator_add"},
+	{someConstant, int1, "rotate mul_hi clamp mul24"},
+	{someConstant, int4, "shuffle select"},
+	{inRange, float1, "fmin floor sqrt isnan copysign operator_greater_equal operator_sub convert_uchar_sat"},
+	{inRange, int1, "abs clz mul_hi add_sat operator_div operator_mod operator_shift_right convert_uchar_sat"},
+	{inRange, uint1, "operator_less convert_float"},
+}
+
+// siteKey is all that a call's sites depend on.
+type siteKey struct {
+	call
+	device builtin.Device
+	seed   uint64
+}
+
+// cachedSites saves choosing the sites of a whole batch again for each of its cases.
+var cachedSites sync.Map
+
+// sites returns the places at which the kernel makes the call. They depend only on the seed, because the cases of a
+// batch share the kernel. It returns nil for a call whose operands are plain variables.
+func (c call) sites(t *harness.T) []builtin.Site {
+	if c.known == "" {
+		return nil
+	}
+	key := siteKey{c, c.model(t), t.Settings().Seed}
+	sites, found := cachedSites.Load(key)
+	if !found {
+		sites = c.Sites(key.device, c.known, rand.New(rand.NewPCG(key.seed, seedOf(c.name()))))
+		cachedSites.Store(key, sites)
+	}
+	return sites.([]builtin.Site)
+}
+
+// mayBeRewritten tells whether the build options let the compiler combine the call with the code of its operands. No
+// limit covers the result.
+func (c call) mayBeRewritten(relaxed numeric.Relaxations) bool {
+	return c.known != "" && relaxed.Allow(numeric.UnsafeMath)
+}
