@@ -125,7 +125,7 @@ func (c Call) Code(args ...string) string {
 // Device is what the acceptable results depend on: the device's arithmetic and version, and the build options.
 type Device struct {
 	tile.Device
-	// LacksUnsafeLimits is set if no limits hold with -cl-unsafe-math-optimizations, as before OpenCL C 2.0.
+	// LacksUnsafeLimits is set if no limits hold with -cl-unsafe-math-optimizations, as in OpenCL C 1.x.
 	LacksUnsafeLimits bool
 	// MaySaturateNaNFreely is set before OpenCL 3.1, where a saturated conversion of NaN only "should" give 0.
 	MaySaturateNaNFreely bool

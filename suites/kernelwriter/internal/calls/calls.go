@@ -114,8 +114,10 @@ func (c call) needs() []harness.Need {
 // model describes the device, with what the call's own option and the run's options allow it.
 func (c call) model(t *harness.T) builtin.Device {
 	d := builtin.Device{Device: launch.Model(t.Device()), MaySaturateNaNFreely: t.Device().Version < 310}
-	d.Relaxed = t.Settings().Relaxations() | numeric.RelaxationsOf(c.option)
-	d.LacksUnsafeLimits = t.Device().Language() == "" || c.mayBeRewritten(d.Relaxed)
+	options := t.BuildOptions(c.options(t.Device()))
+	d.Relaxed = numeric.RelaxationsOf(options)
+	d.LacksUnsafeLimits = !sinceOpenCLC2.MatchString(options) || oldOpenCLC.MatchString(options) ||
+		c.mayBeRewritten(d.Relaxed)
 	return d
 }
 

@@ -10,13 +10,19 @@ import (
 
 // relaxedCalls has each floating-point function, operator and conversion with each option that relaxes the arithmetic.
 var relaxedCalls = sync.OnceValue(func() (calls []call) {
+	var variants []variant
+	for _, option := range numeric.RelaxingOptions() {
+		variants = append(variants, variant{option: option})
+	}
+	// Most applications give no -cl-std and so get OpenCL C 1.2, for which a driver may have another fast library.
+	variants = append(variants, variant{option: fastMath, language: 120})
 	for _, f := range everyOperation() {
-		for turn, option := range numeric.RelaxingOptions() {
-			v := variant{option: option}
-			isNeverValid := f.Name == "nan" && numeric.RelaxationsOf(option).Allow(numeric.FiniteMathOnly|numeric.UnsafeMath)
+		for turn, v := range variants {
+			assumesFinite := numeric.RelaxationsOf(v.option).Allow(numeric.FiniteMathOnly | numeric.UnsafeMath)
 			switch {
-			case isNeverValid, f.Name == "vec_step", f.Form != builtin.Plain && f.Form != builtin.Private:
-			case option == fastMath && f.Section != builtin.Conversions:
+			case f.Name == "nan" && assumesFinite, f.Name == "vec_step":
+			case f.Form != builtin.Plain && f.Form != builtin.Private:
+			case v == variant{option: fastMath} && f.Section != builtin.Conversions:
 				calls = append(calls, scalarAndVector(f, v, turn)...)
 			default:
 				calls = append(calls, rotated(f, v, turn)...)

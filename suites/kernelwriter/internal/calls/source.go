@@ -3,10 +3,12 @@ package calls
 import (
 	_ "embed"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/numeric"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -74,18 +76,28 @@ func program(t *harness.T, calls []call, sitesOf func(call) []builtin.Site) (*cl
 	for i, c := range calls {
 		fmt.Fprintf(&text, " \\\n\tCALL(%d, %s)", i, c.atSites(sitesOf(c)))
 	}
-	options, first := "-DWIDEST=int16 -DALIGNMENT=64", calls[0]
-	if first.Type.Scalar == harness.Double {
+	options := "-DWIDEST=int16 -DALIGNMENT=64"
+	if calls[0].Type.Scalar == harness.Double {
 		options = "-DWIDEST=double16 -DALIGNMENT=128"
 	}
-	switch {
-	case first.language != 0:
-		options += " -cl-std=CL" + first.language.String()
-	case first.Needs != nil:
-		options += " " + t.Device().Language()
-	}
-	if first.option != "" {
-		options += " " + first.option
-	}
+	options += calls[0].options(t.Device())
 	return t.Program(text.String()+"\n\n"+kernelSource, options+harness.DefineIf(len(calls) > 1, "SHARED"))
 }
+
+// options gives the call's -cl-std and its relaxing option, each after a space, if it has them.
+func (c call) options(d *cl.Device) (options string) {
+	switch {
+	case c.language != 0:
+		options = " -cl-std=CL" + c.language.String()
+	// Unsafe optimizations have limits only from OpenCL C 2.0 on.
+	case c.Needs != nil, numeric.RelaxationsOf(c.option).Allow(numeric.UnsafeMath):
+		options = " " + d.Language()
+	}
+	if c.option != "" {
+		options += " " + c.option
+	}
+	return options
+}
+
+// sinceOpenCLC2 matches the options that ask for OpenCL C 2.0 or later, and oldOpenCLC those that ask for 1.x.
+var sinceOpenCLC2, oldOpenCLC = regexp.MustCompile(`-cl-std=CL[2-9]`), regexp.MustCompile(`-cl-std=CL1`)

@@ -12,15 +12,14 @@ import (
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
-// variant is a way to build or to write a call. The zero value has no build option, and variables as operands. At most
-// one field is set.
+// variant is a way to build or to write a call. The zero value has no build option, and variables as operands.
 type variant struct {
 	option   string            // a build option that relaxes the arithmetic
 	language cl.Version        // the version of OpenCL C that -cl-std asks for
 	known    builtin.Knowledge // what the compiler knows of the operands
 }
 
-// The groups of cases: one for the zero variant, and one for each field.
+// The groups of cases: one for the zero variant, and one for each field. The first field that is set decides.
 const (
 	builtinGroup = "kernelwriter/builtin"
 	relaxedGroup = "kernelwriter/relaxed"
@@ -41,16 +40,17 @@ func (v variant) group() string {
 }
 
 // parameter is the variant's part of a case's name, with a slash after it.
-func (v variant) parameter() string {
-	switch {
-	case v.option != "":
-		return "option=" + strings.ReplaceAll(strings.TrimPrefix(v.option, "-cl-"), "-", "_") + "/"
-	case v.language != 0:
-		return fmt.Sprintf("std=%v/", v.language)
-	case v.known != "":
-		return fmt.Sprintf("operands=%s/", v.known)
+func (v variant) parameter() (text string) {
+	if v.option != "" {
+		text += "option=" + strings.ReplaceAll(strings.TrimPrefix(v.option, "-cl-"), "-", "_") + "/"
 	}
-	return ""
+	if v.language != 0 {
+		text += fmt.Sprintf("std=%v/", v.language)
+	}
+	if v.known != "" {
+		text += fmt.Sprintf("operands=%s/", v.known)
+	}
+	return text
 }
 
 func (v variant) needs() []harness.Need {
