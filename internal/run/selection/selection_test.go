@@ -20,6 +20,27 @@ var catalogue = []harness.Case{
 	{Name: "b/x/n=1", Quick: true, Labels: []harness.Label{"b"}},
 }
 
+func TestACaseOnRequestNeedsAPatternWithItsGroup(t *testing.T) {
+	g, list := NewWithT(t), filepath.Join(t.TempDir(), "cases.txt")
+	const name = "a/slow/n=1"
+	all := append(slices.Clone(catalogue), harness.Case{Name: name, OnRequest: true})
+	g.Expect(os.WriteFile(list, []byte(name), 0o600)).To(Succeed())
+	isSelected := func(q Query) bool {
+		selected, err := q.Select(all)
+		g.Expect(err).To(Succeed())
+		return slices.Contains(Names(selected.Cases), name)
+	}
+	g.Expect(isSelected(Query{Cases: list})).To(BeTrue())
+	for _, profile := range []Profile{Quick, Full} {
+		g.Expect(isSelected(Query{Profile: profile})).To(BeFalse())
+		for text, want := range map[string]bool{
+			"a": false, "a/*": false, "*/n=1": false, "a/slow": true, "a/slow/*=1": true, name: true,
+		} {
+			g.Expect(isSelected(Query{Patterns: []string{text}, Profile: profile})).To(Equal(want), text)
+		}
+	}
+}
+
 func TestSelect(t *testing.T) {
 	g, list := NewWithT(t), filepath.Join(t.TempDir(), "cases.txt")
 	g.Expect(os.WriteFile(list, []byte("\ufeffName\r\nB/X/N=1;\r\n\r\n a/y/n=1 # why\r\ngone\r\nb/x/n=1\r\n"), 0o600)).

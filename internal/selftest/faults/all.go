@@ -13,6 +13,7 @@ func All() []Fault {
 		cheats,
 		kernelwriter,
 		builtins,
+		builtinVariants,
 		programs,
 		ordering,
 		aliasing,

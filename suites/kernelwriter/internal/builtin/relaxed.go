@@ -33,6 +33,11 @@ func (c Call) expectRelaxed(d Device, args []lanes.Value) [][]Acceptable {
 	return results
 }
 
+// assumesFinite tells whether the options let the compiler assume that no operand or result is an infinity or a NaN.
+func (d Device) assumesFinite() bool {
+	return d.Relaxed.Allow(numeric.FiniteMathOnly | numeric.UnsafeMath)
+}
+
 // flushingIfAllowed applies -cl-denorms-are-zero, which does not cover half.
 func (d Device) flushingIfAllowed() Device {
 	if d.Relaxed.Allow(numeric.DenormsAreZero) {
@@ -94,7 +99,7 @@ func (e evaluation) relax(want Acceptable, operands []float64) Acceptable {
 	if relaxed.Allow(numeric.NoSignedZeros) && e.result.Floating() {
 		want = formats[e.result.Scalar].ignoringSignOfZero(want)
 	}
-	if !relaxed.Allow(numeric.FiniteMathOnly | numeric.UnsafeMath) {
+	if !e.device.assumesFinite() {
 		return want
 	}
 	isTest := !e.result.Floating() && (e.Section == Relational || e.Section == Operators)

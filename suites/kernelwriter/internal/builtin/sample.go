@@ -15,6 +15,9 @@ type Sample struct {
 // Samples computes the acceptable results of calls. It avoids the calls that are [Undefined], because those may spoil
 // other components and work-items too.
 func (c Call) Samples(d Device, inputs [][]lanes.Value) []Sample {
+	if d.assumesFinite() && c.inputs == nil {
+		inputs = append(inputs, c.probes()...) // in case nothing else is defined in some component
+	}
 	samples := make([]Sample, len(inputs))
 	for i, args := range inputs {
 		samples[i] = Sample{args, c.Expect(d, args)}

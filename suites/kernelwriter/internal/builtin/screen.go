@@ -44,7 +44,7 @@ func (c Call) Screen(d Device, result int) Screen {
 		sign, infinity = a.SignBit(), a.FromFloat(inf)
 		quiet, normal  = infinity | 1<<(a.fraction-1), a.FromFloat(a.minNormal())
 		one, two       = a.FromFloat(1), a.FromFloat(2)
-		number, flush  = a.Number, a.Flush
+		number, flush  = a.Number, a.Flush && !c.dependsOnBits()
 	)
 	// These stand for millions of arguments each, so their models are computed once.
 	atZero := c.ExpectOne(d, 0, result).or(c.ExpectOne(d, sign, result))
@@ -162,17 +162,17 @@ func (a arithmetic) screenReal(e estimate) realScreen {
 	out := evaluation{Call: a.Call, device: a.device, result: a.result}
 	out.Type = a.result
 	var (
-		n, f, limit = a.result.Number(), a.result.Number().Format(), a.pick(a.limits)
-		mode        = out.arithmetic().Rounding
-		flushes     = out.arithmetic().Flush
-		finiteOnly  = out.arithmetic().Finite || a.device.Relaxed.Allow(numeric.FiniteMathOnly|numeric.UnsafeMath)
-		eitherZero  = e.eitherZero || a.device.Relaxed.Allow(numeric.NoSignedZeros)
-		most        = inf
+		n, f, limit   = a.result.Number(), a.result.Number().Format(), a.pick(a.limits)
+		mode          = out.arithmetic().Rounding
+		flushes       = out.arithmetic().Flush
+		lacksInfinity = out.arithmetic().Finite
+		eitherZero    = e.eitherZero || a.device.Relaxed.Allow(numeric.NoSignedZeros)
+		most          = inf
 	)
 	if a.Section == Memory { // vstore_half does not depend on the device's arithmetic on half
-		mode, flushes = numeric.NearestEven, a.device.Embedded
-		finiteOnly = a.device.Relaxed.Allow(numeric.FiniteMathOnly | numeric.UnsafeMath)
+		mode, flushes, lacksInfinity = numeric.NearestEven, a.device.Embedded, false
 	}
+	finiteOnly := lacksInfinity || a.device.assumesFinite()
 	if a.conversion.Rounded {
 		mode = a.conversion.Mode
 	}
@@ -182,7 +182,9 @@ func (a arithmetic) screenReal(e estimate) realScreen {
 	return func(x float64, seen uint64) (float64, bool) {
 		y, want := n.Float(seen), e.value(x)
 		switch {
-		case finiteOnly && !(math.Abs(want) <= f.Max()), flushes && y == 0 && f.Subnormal(want):
+		case finiteOnly && !finite(f.Round(want, mode)), flushes && y == 0 && f.Subnormal(want):
+			return 0, true
+		case lacksInfinity && math.Abs(want) > f.Max(): // it overflows, although it may be rounded toward zero
 			return 0, true
 		case want == 0 && (limit == 0 || e.exactZeros):
 			return unless(y == 0 && (eitherZero || math.Signbit(y) == math.Signbit(want)))
@@ -199,8 +201,7 @@ func (a arithmetic) screenReal(e estimate) realScreen {
 // screenRoughly checks a function that has no limit; see [arithmetic.roughly].
 func (a arithmetic) screenRoughly(e estimate) realScreen {
 	n, f := a.Number, a.Format()
-	hasPoles := strings.HasPrefix(a.Name, "lgamma") && !a.Finite &&
-		!a.device.Relaxed.Allow(numeric.FiniteMathOnly|numeric.UnsafeMath)
+	hasPoles := strings.HasPrefix(a.Name, "lgamma") && !a.Finite && !a.device.assumesFinite()
 	return func(x float64, seen uint64) (ulps float64, isClear bool) {
 		y, want := n.Float(seen), e.value(x)
 		if hasPoles && x < 0 && want == inf {

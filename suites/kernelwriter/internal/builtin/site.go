@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"clconform/reference/lanes"
-	"clconform/reference/numeric"
 	"clconform/suites/internal/ctype"
 )
 
@@ -60,7 +59,7 @@ func (c Call) SiteSamples(d Device, s Site, r *rand.Rand) []SiteSample {
 	if !slices.ContainsFunc(s, func(t term) bool { return t.constant == nil }) {
 		return c.samplesAt(d, s, c.probes()[:1])
 	}
-	return c.samplesAt(d, s, append(c.fewInputs(r), c.probes()...))
+	return c.samplesAt(d, s, append(append(c.fewInputs(r), c.ordinaryInput()), c.probes()...))
 }
 
 func (c Call) samplesAt(d Device, s Site, inputs [][]lanes.Value) (samples []SiteSample) {
@@ -180,8 +179,7 @@ func (c Call) Sites(d Device, known Knowledge, r *rand.Rand) []Site {
 
 // mayBeUndefined is false if no call is [Undefined]. That saves computing the models that are slow.
 func (c Call) mayBeUndefined(d Device) bool {
-	return c.Section == Operators || c.Section == Conversions || c.dependsOnBits() ||
-		d.Relaxed.Allow(numeric.FiniteMathOnly|numeric.UnsafeMath)
+	return c.Section == Operators || c.Section == Conversions || c.dependsOnBits() || d.assumesFinite()
 }
 
 func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
@@ -195,16 +193,30 @@ func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
 		}
 	}
 	count := max(scalars/c.Type.Count, vectors)
-	// The last inputs are the random and the adjusted ones, of which a function such as mix needs some.
-	order := append([]int{len(inputs) - 1}, r.Perm(max(len(inputs)-1, 0))...)
-	for _, i := range order[:min(count, len(inputs))] {
+	r.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+	for _, args := range append(inputs[:min(count-1, len(inputs))], c.ordinaryInput()) {
 		var site Site
-		for _, arg := range inputs[i] {
+		for _, arg := range args {
 			site = append(site, term{constant: arg})
 		}
 		sites = append(sites, site)
 	}
 	return sites
+}
+
+// ordinaryInput has small positive arguments. Even a function whose accuracy is hardly specified, such as smoothstep,
+// has a result there that can be wrong.
+func (c Call) ordinaryInput() []lanes.Value {
+	reals, integers := []float64{0.5, 1.5, 0.75}, []int64{5, 2, 3, 1}
+	tuple := make([]uint64, len(c.Arguments))
+	for i, operand := range c.Arguments {
+		if typ := operand.Of(c); typ.Floating() {
+			tuple[i] = typ.Number().FromFloat(reals[i])
+		} else {
+			tuple[i] = typ.Number().FromInt(integers[i])
+		}
+	}
+	return c.assemble(func(int) []uint64 { return tuple })
 }
 
 // realConstants are the operands for which compilers have rules, as in pow(x, 0.5), x * 1 and x / 4.

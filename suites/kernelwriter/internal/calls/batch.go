@@ -28,15 +28,18 @@ type batchKey struct {
 }
 
 // These limit the number of calls in a kernel. A compiler that inlines everything takes more than twice as long for a
-// kernel of twice the size. A call of which the compiler knows something occurs at many sites.
+// kernel of twice the size. A call of which the compiler knows something occurs at up to 16 sites, or with some
+// constant operands at up to 40.
 const (
-	maxLargeCalls = 16
-	maxSmallCalls = 64
-	sitesFactor   = 4
+	maxLargeCalls          = 16
+	maxSmallCalls          = 64
+	maxFoldedCalls         = 8
+	maxPartlyConstantCalls = 3
 )
 
 func (c call) batchKey() batchKey {
-	if c.quick && c.variant != (variant{}) { // these are so few that the number of builds decides their time
+	// These are so few that the number of builds decides their time. A kernel with double needs other options.
+	if c.quick && c.variant != (variant{}) && c.Type.Scalar != harness.Double {
 		return batchKey{variant: c.variant, quick: true}
 	}
 	largeCode := c.Section == builtin.Maths || c.Section == builtin.Memory
@@ -45,14 +48,15 @@ func (c call) batchKey() batchKey {
 
 // most is the largest number of calls in a batch.
 func (k batchKey) most() int {
-	most := maxSmallCalls
-	if k.largeCode {
-		most = maxLargeCalls
+	switch {
+	case k.largeCode && k.known == "":
+		return maxLargeCalls
+	case k.quick || k.known == "":
+		return maxSmallCalls
+	case k.known == builtin.SomeConstant:
+		return maxPartlyConstantCalls
 	}
-	if k.known == builtin.SomeConstant && !k.quick {
-		return most / sitesFactor
-	}
-	return most
+	return maxFoldedCalls
 }
 
 // batches maps the calls of each group to their batches.

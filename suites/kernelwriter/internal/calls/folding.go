@@ -2,6 +2,7 @@ package calls
 
 import (
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"clconform/harness"
@@ -23,12 +24,22 @@ var foldingCalls = sync.OnceValue(func() (calls []call) {
 			case f.Section == builtin.Conversions || f.Section == builtin.Vectors || f.Form == builtin.ScalarOperand:
 				calls = append(calls, rotated(f, v, turn)...)
 			default:
-				calls = append(calls, scalarAndVector(f, v, turn)...)
+				calls = append(calls, alternating(scalarAndVector(f, v, turn), turn+int(seedOf(f.Title())%2))...)
 			}
 		}
 	}
 	return withQuick(calls, quickFolding)
 })
+
+// alternating keeps the calls on float and int. Of each other type it keeps the scalar or the vector, in turns.
+func alternating(calls []call, turn int) []call {
+	return slices.DeleteFunc(calls, func(c call) bool {
+		if c.Type.Scalar == harness.Float || c.Type.Scalar == harness.Int32 || len(c.Widths) == 1 {
+			return false
+		}
+		return (c.Type.Count == c.Widths[0]) == ((turn+int(c.Type.Scalar))%2 == 0)
+	})
+}
 
 var (
 	allConstant  = variant{known: builtin.AllConstant}

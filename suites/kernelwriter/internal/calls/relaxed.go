@@ -43,6 +43,8 @@ var quickRelaxed = []quickRow{
 		log log2 log10 log1p pow pown powr rootn sin sincos sinh sinpi tan tanh tanpi
 		sqrt rsqrt fma fmod floor round rint`},
 	{variant{option: fastMath}, float4, "operator_div exp log sin"},
+	{variant{option: fastMath}, double1, "sin"},
+	{variant{option: fastMath, language: 120}, float1, "sin convert_int_rtn"},
 	{variant{option: "-cl-unsafe-math-optimizations"}, float1, "operator_div operator_add exp log2 rint ilogb"},
 	{variant{option: "-cl-finite-math-only"}, float1, "operator_div operator_mul fmin copysign signbit sqrt"},
 	{variant{option: "-cl-no-signed-zeros"}, float1, "operator_sub operator_not_equal fmax isnan isinf convert_int_rtn"},
