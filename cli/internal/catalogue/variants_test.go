@@ -46,8 +46,8 @@ func TestVerdictsWithBuildOptionsConstantsAndSweeps(t *testing.T) {
 			relaxed + "cosh" + fast: pass, relaxed + "asinh" + fast: pass, relaxed + "exp10" + fast: pass,
 		}},
 		"a NaN that is assumed away": {
-			fault: "no-signed-zeros-assumes-finite-numbers",
-			want:  verdicts{relaxed + "isnan/option=no_signed_zeros" + float: fail},
+			fault: "no-signed-zeros-relaxes-everything",
+			want:  verdicts{relaxed + "fmax/option=no_signed_zeros" + float: fail},
 		},
 		"subnormals that are flushed": {
 			fault: "mad-enable-flushes-subnormals",

@@ -57,8 +57,8 @@ var builtinVariants = []Fault{
 		Inject: rewritingIf(fastRelaxedMath, map[string]string{"round": "floor(x + 0.5f)"}),
 	},
 	{
-		Name:   "kernelwriter/no-signed-zeros-assumes-finite-numbers",
-		Inject: implying("-cl-no-signed-zeros", "-cl-finite-math-only"),
+		Name:   "kernelwriter/no-signed-zeros-relaxes-everything",
+		Inject: implying("-cl-no-signed-zeros", "-cl-fast-relaxed-math"),
 	},
 	{
 		Name:   "kernelwriter/mad-enable-flushes-subnormals",

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"clconform/reference/lanes"
+	"clconform/reference/numeric"
 	"clconform/suites/internal/ctype"
 )
 
@@ -194,6 +195,9 @@ func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
 	}
 	count := max(scalars/c.Type.Count, vectors)
 	r.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+	// Constant folding most often goes wrong at the extremes, so those come first.
+	rank := func(args []lanes.Value) int { return numeric.FromBool[int](!isExtreme(c.Arguments[0].Of(c), args[0][0])) }
+	slices.SortStableFunc(inputs, func(a, b []lanes.Value) int { return rank(a) - rank(b) })
 	for _, args := range append(inputs[:min(count-1, len(inputs))], c.ordinaryInput()) {
 		var site Site
 		for _, arg := range args {
@@ -202,6 +206,15 @@ func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
 		sites = append(sites, site)
 	}
 	return sites
+}
+
+// isExtreme tells whether a value is 0, a limit of its type, an infinity or a NaN.
+func isExtreme(typ ctype.Type, bits uint64) bool {
+	n := typ.Number()
+	if typ.Floating() {
+		return n.Float(bits) == 0 || !(math.Abs(n.Float(bits)) < n.Format().Max())
+	}
+	return bits == 0 || bits == n.Least() || bits == n.Greatest()
 }
 
 // ordinaryInput has small positive arguments. Even a function whose accuracy is hardly specified, such as smoothstep,

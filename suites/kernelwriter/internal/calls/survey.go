@@ -3,6 +3,7 @@ package calls
 import (
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -61,6 +62,16 @@ func (t *tally) merge(other tally) {
 
 // toReport returns the worst failure, or else the worst warning, or nothing.
 func (t *tally) toReport() *observation { return cmp.Or(t.failure, t.warning) }
+
+func (t *tally) describeRefused() string {
+	switch {
+	case t.unjudged > 0:
+		return fmt.Sprintf("about %d results are not acceptable", t.refused+t.unjudged)
+	case t.refused == 1:
+		return "1 result is not acceptable"
+	}
+	return fmt.Sprintf("%d results are not acceptable", t.refused)
+}
 
 // survey checks one result of a function on all its arguments.
 type survey struct {

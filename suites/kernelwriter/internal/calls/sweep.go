@@ -4,6 +4,7 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,12 +73,13 @@ type sweeper struct {
 	t      *harness.T
 	kernel *cl.Kernel
 	device builtin.Device
+	extent string // further lines for a failure's message, on how many others the sweep has found
 }
 
 // sweep tries every argument. It then repeats the worst wrong result in a subcase with a small launch. A reproducer
 // runs only that subcase.
 func (c call) sweep(t *harness.T) {
-	s := sweeper{c, t, t.Kernel(c.sweepMacros()+sweepSource, "", "sweep"), c.model(t)}
+	s := sweeper{call: c, t: t, kernel: t.Kernel(c.sweepMacros()+sweepSource, "", "sweep"), device: c.model(t)}
 	if digits, ok := strings.CutPrefix(t.Settings().Subcase, argumentSubcase); ok {
 		argument := harness.Must(strconv.ParseUint(digits, 16, 8*c.Type.Scalar.Size()))
 		t.Sub(t.Settings().Subcase, func() { s.repeat(argument) })
@@ -185,6 +187,7 @@ func (s sweeper) report(result int, found *survey) {
 	s.t.Right(int(found.right))
 	s.t.Note("worst error of "+title, s.describeWorst(found))
 	if wrong := found.toReport(); wrong != nil {
+		s.extent = "\nthis is the worst of the sweep, in which " + found.describeRefused()
 		s.t.Sub(fmt.Sprintf("%s%x", argumentSubcase, wrong.argument), func() {
 			if !s.repeat(wrong.argument) {
 				return
@@ -197,16 +200,17 @@ func (s sweeper) report(result int, found *survey) {
 }
 
 func (s sweeper) describeWorst(found *survey) string {
-	text := "0 ULP"
-	if worst := found.worst; worst.ulps > 0 {
-		at := ctype.Scalar(s.Type.Scalar).Format(lanes.Value{worst.argument})
-		text = fmt.Sprintf("%.4g ULP at %s (%#x)", worst.ulps, at, worst.argument)
-	}
+	worst := found.worst
+	at := fmt.Sprintf("%s (%#x)", ctype.Scalar(s.Type.Scalar).Format(lanes.Value{worst.argument}), worst.argument)
+	text := fmt.Sprintf("%.4g ULP at %s", worst.ulps, at)
 	switch {
-	case found.unjudged > 0:
-		text += fmt.Sprintf("; about %d results are not acceptable", found.refused+found.unjudged)
-	case found.refused > 0:
-		text += fmt.Sprintf("; %d results are not acceptable", found.refused)
+	case worst.ulps == 0:
+		text = "0 ULP"
+	case math.IsInf(worst.ulps, 0):
+		text = "a wrong value at " + at
+	}
+	if found.refused > 0 {
+		text += "; " + found.describeRefused()
 	}
 	return text
 }
@@ -230,7 +234,7 @@ func (s sweeper) judge(argument uint64, result int, seen []byte) bool {
 	var found batch.Findings
 	s.compare(&found, want, want.Evidence(scalar, seen), func() string {
 		component := int(argument) % s.Type.Count
-		return s.describe([]lanes.Value{{argument}}, result, component) + s.describeLimit(s.device, want)
+		return s.describe([]lanes.Value{{argument}}, result, component) + s.describeLimit(s.device, want) + s.extent
 	})
 	found.Report(s.t)
 	return want.Holds(scalar, cl.Uint(seen))

@@ -29,7 +29,7 @@ var versionCalls = sync.OnceValue(func() (calls []call) {
 	}
 	var quick []quickRow
 	for _, language := range languages {
-		quick = append(quick, quickRow{variant{language: language}, float4, "fract fmax dot vload_half select"})
+		quick = append(quick, quickRow{variant{language: language}, float4, "modf fmax dot vload_half select"})
 	}
 	return withQuick(calls, quick)
 })
