@@ -1,5 +1,4 @@
 [[/* This is a Go template. Its data is the type program in program.go. */ -]]
-#define ITEM get_global_id(0)
 #define ARGUMENTS global int *out, global const int *zeros, global uchar *global_room, local [[.Widest]] *local_room, \
 	global const int *which
 #define PASS_ARGUMENTS out, zeros, global_room, local_room, which
@@ -25,12 +24,12 @@
 #define ROOM_private(type, name, count) type name##_own[count]; private type *name = name##_own
 #define ROOM_global(type, name, count) global type *name = (global type *)(global_room + ITEM * [[.Room]])
 #define ROOM_local(type, name, count) \
-	local type *name = (local type *)((local uchar *)local_room + get_local_id(0) * [[.Room]])
+	local type *name = (local type *)((local uchar *)local_room + LOCAL_ITEM * [[.Room]])
 #define ROOM_generic(type, name, count) \
 	type name##_own[count]; \
 	type *name = name##_own; \
 	if (ITEM % 3 == 1) name = (global type *)(global_room + ITEM * [[.Room]]); \
-	if (ITEM % 3 == 2) name = (local type *)((local uchar *)local_room + get_local_id(0) * [[.Room]])
+	if (ITEM % 3 == 2) name = (local type *)((local uchar *)local_room + LOCAL_ITEM * [[.Room]])
 [[range .Forms]]
 // [[.Title]]
 [[range .Extensions]]#pragma OPENCL EXTENSION [[.]] : enable
@@ -44,13 +43,14 @@
 [[end -]]
 [[end]]
 [[- if eq (len .Called) 1]]
-kernel void forms(ARGUMENTS) { [[(index .Called 0).Test]](PASS_ARGUMENTS); }
+kernel void forms(ARGUMENTS) { [[(index .Called 0).Test]](get_global_id(0), get_local_id(0), PASS_ARGUMENTS); }
 [[- else if .Called]]
 kernel void forms(ARGUMENTS) {
+	size_t item = get_global_id(0), local_item = get_local_id(0);
 	// The number is the same for all. Hiding that keeps compilers from treating the forms' loops as collective.
-	switch (which[ITEM]) {
+	switch (which[item]) {
 [[- range .Called]]
-	case [[.Number]]: [[.Test]](PASS_ARGUMENTS); break;
+	case [[.Number]]: [[.Test]](item, local_item, PASS_ARGUMENTS); break;
 [[- end]]
 	}
 }

@@ -93,15 +93,27 @@ func prefix(number int) string { return fmt.Sprintf("f%d_", number) }
 func (i instance) write(d *cl.Device, number int) written {
 	w := written{Title: i.file + "/" + i.name, Number: number, Test: testName(number), Extensions: i.extensions(d)}
 	w.Text, w.expected, w.words = i.recordResults(d, execute(parseTemplate(i.text), models{i.typ, d}))
-	w.Text = testWord.ReplaceAllLiteralString(w.Text, "void $test(ARGUMENTS)")
+	head, ids := i.testHead()
+	w.Text = testWord.ReplaceAllLiteralString(w.Text, head)
 	w.Text = strings.ReplaceAll(w.Text, "$", prefix(number))
 	inputs := 0
 	w.Text = inputCall.ReplaceAllStringFunc(w.Text, func(string) string {
 		inputs++
 		return fmt.Sprintf("INPUT(%d, ", inputs%zeroPlaces)
 	})
-	w.Macros = append(i.macros(), macro{Name: "WORDS", Value: strconv.Itoa(w.words)})
+	w.Macros = slices.Concat(ids, i.macros(), []macro{{Name: "WORDS", Value: strconv.Itoa(w.words)}})
 	return w
+}
+
+// testHead gives what TEST stands for, and the macros for the work-item's ids. A test that is not a kernel gets its ids
+// as arguments. Otherwise a compiler that gets work-item functions wrong outside a kernel would fail every form.
+func (f *form) testHead() (head string, ids []macro) {
+	if f.isKernel {
+		ids = []macro{{Name: "ITEM", Value: "get_global_id(0)"}, {Name: "LOCAL_ITEM", Value: "get_local_id(0)"}}
+		return "void $test(ARGUMENTS)", ids
+	}
+	ids = []macro{{Name: "ITEM", Value: "item_"}, {Name: "LOCAL_ITEM", Value: "local_item_"}}
+	return "void $test(size_t item_, size_t local_item_, ARGUMENTS)", ids
 }
 
 // extensions lists what a form needs a pragma for. Since OpenCL C 1.2, double needs none.
