@@ -85,10 +85,11 @@ type variant struct {
 var (
 	// asApplications is how most applications build.
 	asApplications = variant{language: noOption}
+	unoptimised    = variant{language: noOption, build: harness.Unoptimised}
 	newUnoptimised = variant{language: 300, build: harness.Unoptimised}
 
 	variants = []variant{
-		asApplications, {language: noOption, build: harness.Unoptimised}, {language: noOption, literals: true},
+		asApplications, unoptimised, {language: noOption, literals: true},
 		{language: 110}, {language: 120},
 		{language: 200}, {language: 200, build: harness.Unoptimised},
 		{language: 300}, newUnoptimised, {language: 300, literals: true},
@@ -167,7 +168,7 @@ func (i instance) sampled() bool {
 	if i.types == nil {
 		return true
 	}
-	turn := int(crc32.ChecksumIEEE([]byte(i.name))%1000) + int(i.typ.Scalar)
+	turn := i.turn()
 	widths := slices.DeleteFunc(slices.Clone(i.types), func(t ctype.Type) bool { return t.Scalar != i.typ.Scalar })
 	if i.typ != widths[turn%len(widths)] {
 		return false
@@ -175,11 +176,18 @@ func (i instance) sampled() bool {
 	return !i.spaces || i.space == namedSpaces[turn/2%len(namedSpaces)]
 }
 
+// turn counts up from one scalar type to the next, from a start that depends on the form.
+func (i instance) turn() int { return int(crc32.ChecksumIEEE([]byte(i.name))%1000) + int(i.typ.Scalar) }
+
+// quick has every form with every scalar type. Optimising takes most of the time, so only one type in five is optimised.
 func (i instance) quick() bool {
-	if i.types != nil {
-		return i.usual() && i.sampled()
+	switch {
+	case i.types == nil:
+		return i.usual() || i.variant == newUnoptimised && !i.mayExceedLimit && !i.apart
+	case i.turn()%5 == 0:
+		return i.sampled() && i.variant == asApplications
 	}
-	return i.usual() || i.variant == newUnoptimised && !i.mayExceedLimit && !i.apart
+	return i.sampled() && i.variant == unoptimised
 }
 
 func (i instance) needs() []harness.Need {

@@ -171,8 +171,8 @@ kernel TEST {
 	EXPECT(seen, 4);
 }
 
-// FORM dimension_chosen_at_run_time (Work-Item Functions)
-TEST {
+// FORM dimension_chosen_at_run_time (Work-Item Functions) kernel
+kernel TEST {
 	size_t items = 1, id = 0;
 	for (uint d = IN(0); d < 3; d++) {
 		items *= get_num_groups(d) * get_local_size(d);
@@ -181,10 +181,10 @@ TEST {
 	EXPECT((int3)(items == get_global_size(IN(0)), id == get_global_id(IN(0)), (int)get_work_dim()), {1, 1, 1});
 }
 
-// FORM dimension_out_of_range (Work-Item Functions)
+// FORM dimension_out_of_range (Work-Item Functions) kernel
 #define $SIZES(d) (int3)((int)get_global_size(d), (int)get_local_size(d), (int)get_num_groups(d))
 #define $IDS(d) (int4)((int)get_global_id(d), (int)get_local_id(d), (int)get_group_id(d), (int)get_global_offset(d))
-TEST {
+kernel TEST {
 	EXPECT($SIZES(2), {1, 1, 1});
 	EXPECT($SIZES(3), {1, 1, 1});
 	EXPECT($SIZES(IN(3)), {1, 1, 1});
@@ -194,10 +194,17 @@ TEST {
 	EXPECT($IDS(IN(1000)), {0, 0, 0, 0});
 }
 
-// FORM linear_ids (Work-Item Functions) since_2.0
-TEST {
+// FORM linear_ids (Work-Item Functions) since_2.0 kernel
+kernel TEST {
 	EXPECT((int2)(get_global_linear_id() == ITEM, get_local_linear_id() == get_local_id(0)), {1, 1});
 	EXPECT((int2)(get_enqueued_local_size(IN(0)) == get_local_size(0), (int)get_enqueued_local_size(IN(3))), {1, 1});
+}
+
+// FORM id_in_called_function (Work-Item Functions; 6.5.2.2) kernel
+size_t $position(void) { return get_group_id(0) * get_local_size(0) + get_local_id(0); }
+int $is_at(size_t position) { return position == $position() && position == get_global_id(0); }
+kernel TEST {
+	EXPECT($is_at(ITEM), 1);
 }
 
 // FORM loop_over_the_range (Work-Item Functions; 6.8.5.3) kernel
