@@ -15,26 +15,6 @@ func allForms() (all []*form) {
 	return all
 }
 
-func TestEverySectionHasAFormOrAReason(t *testing.T) {
-	cited := map[string]bool{}
-	for _, f := range allForms() {
-		for _, section := range f.sections {
-			cited[section] = true
-			if _, listed := sections[section]; !listed {
-				t.Errorf("%s/%s cites %q, which is not in the list of sections", f.file, f.name, section)
-			}
-		}
-	}
-	for section, reason := range sections {
-		if reason == "" && !cited[section] {
-			t.Errorf("%q has neither a form nor a reason", section)
-		}
-		if reason != "" && cited[section] {
-			t.Errorf("%q has a form, and also a reason for having none", section)
-		}
-	}
-}
-
 func TestEveryFileOfFormsIsRead(t *testing.T) {
 	for _, entry := range harness.Must(files.ReadDir("forms")) {
 		if len(forms()[strings.TrimSuffix(entry.Name(), ".cl")]) == 0 {

@@ -108,6 +108,16 @@ TEST {
 	EXPECT($last_letter(IN(1)), 0);
 }
 
+// FORM preprocessing_number (6.4.8; 6.10.3.3)
+#define $JOIN(a, b) a##b
+#define $TEXT(a) #a
+TEST {
+	// 0x1e+1 would be one token, and 1.e and 1.2.3 are tokens although they are not constants.
+	EXPECT(0x1e + IN(1), 31);
+	EXPECT($JOIN(1.e, 2f) + IN(0), 100.0f);
+	EXPECT(sizeof($TEXT(1.2.3e+x)), 9);
+}
+
 // FORM integer_constant (6.4.4.1)
 TEST {
 	EXPECT(IN(0), 0);
