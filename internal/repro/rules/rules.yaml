@@ -317,6 +317,11 @@ documents:
         says: >-
           An atomic function reads and changes its object in one step, so no work-item's update is lost. Each caller
           gets the value that was there just before its own step.
+      Attribute Qualifiers:
+        anchor: attribute-qualifiers
+        says: >-
+          The attributes aligned and packed set the layout of a type or a variable. An attribute that is a hint does
+          not change what a kernel computes.
       Built-in Functions:
         anchor: built-in-functions
         says: A built-in function exists for all the types that its table lists, and gives the result defined there.
@@ -371,6 +376,11 @@ documents:
       Conversion Rules for Half-Precision Floating-Point Channel Data Type:
         anchor: conversion-rules-for-half-precision-floating-point-channel-data-type
         says: A half channel reads exactly. A float that is written to it is rounded to nearest even or toward zero.
+      Conversions and Type Casting:
+        anchor: conversions-and-type-casting
+        says: >-
+          Scalars are converted as in C99, and a scalar is widened to a vector by repeating it. A vector is never
+          converted to another vector type implicitly, or by a cast.
       Edge Case Behavior:
         anchor: edge-case-behavior
         says: >-
@@ -421,6 +431,11 @@ documents:
         says: >-
           A pipe gives out its packets in the order in which it took them, and refuses a write when full and a read when
           empty. The packets of one reservation stay together and in order.
+      Preprocessor Directives and Macros:
+        anchor: preprocessor-directives-and-macros
+        says: >-
+          The directives of C99 work, and the predefined macros describe the device and the version of OpenCL C that
+          the build options select.
       Reading and Writing to the Same Image in a Kernel:
         anchor: reading-and-writing-to-the-same-image-in-a-kernel
         says: After a fence with CLK_IMAGE_MEM_FENCE, a work-item reads from an image what it has written there.
@@ -440,6 +455,11 @@ documents:
         says: >-
           A floating-point result may differ from the exact value by at most the number of units in the last place that
           the table gives for the operation, the type and the profile.
+      Restrictions:
+        anchor: restrictions
+        says: >-
+          A program that keeps to the restrictions of OpenCL C builds. Where the specification demands an error for
+          one that does not, the build fails.
       Samplers:
         anchor: samplers
         says: A sampler that is declared in the program works as one with the same modes that the host passes in.
@@ -782,6 +802,8 @@ tests:
   kernelwriter:
     op/divisor: A division or remainder by a constant gives the same as by a variable of that value.
     op/constant: An operation on literals has the same limits on its result as one on values from memory.
+    source: A program may use every construct of C99 that OpenCL C does not restrict, with the meaning that C99 gives it.
+    source/invalid: The build of a program fails if the specification demands an error for it.
 
   api:
     call: >-
@@ -853,6 +875,7 @@ subjects:
     control/barrier: a kernel with barriers
     memory: a $3 of $type in a kernel
     print: printf
+    source: a kernel ($words)
     operator random fuzz: a generated kernel
     random/regression: a kernel ($words)
     language/helper: a function call ($words)

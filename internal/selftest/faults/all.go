@@ -14,6 +14,7 @@ func All() []Fault {
 		kernelwriter,
 		builtins,
 		builtinVariants,
+		language,
 		programs,
 		ordering,
 		aliasing,

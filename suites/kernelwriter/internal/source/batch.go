@@ -17,21 +17,26 @@ type formBatch struct {
 // batchKey is what the instances of a batch must have in common.
 type batchKey struct {
 	variant
-	quick, typed               bool
+	quick, typed, spaces       bool
 	mayExceedLimit, fromSource bool
 	apart                      *form // set for a form that shares with no other
 }
 
-// batchSize limits the forms in a program. A compiler that inlines everything takes more than twice as long for a
-// kernel of twice the size.
-const batchSize = 64
+// size limits the forms in a program. A compiler that inlines everything takes more than twice as long for a kernel of
+// twice the size, above all if it has many loads and stores.
+func (k batchKey) size() int {
+	if k.spaces {
+		return 16
+	}
+	return 48
+}
 
 // batches maps each instance to its batch. A batch is named after its first instance.
 var batches = sync.OnceValue(func() map[instance]*formBatch {
 	alike := map[batchKey][]instance{}
 	for _, file := range fileNames() {
 		for _, i := range instancesIn(file) {
-			key := batchKey{i.variant, i.quick(), i.types != nil, i.mayExceedLimit, i.fromSource, nil}
+			key := batchKey{i.variant, i.quick(), i.types != nil, i.spaces, i.mayExceedLimit, i.fromSource, nil}
 			if i.apart {
 				key.apart = i.form
 			}
@@ -39,8 +44,8 @@ var batches = sync.OnceValue(func() map[instance]*formBatch {
 		}
 	}
 	all := map[instance]*formBatch{}
-	for _, instances := range alike {
-		for members := range slices.Chunk(instances, batchSize) {
+	for key, instances := range alike {
+		for members := range slices.Chunk(instances, key.size()) {
 			together := &formBatch{group + reports.BatchSegment + members[0].path(), members}
 			for _, i := range members {
 				all[i] = together

@@ -183,7 +183,7 @@ func (i instance) turn() int { return int(crc32.ChecksumIEEE([]byte(i.name))%100
 func (i instance) quick() bool {
 	switch {
 	case i.types == nil:
-		return i.usual() || i.variant == newUnoptimised && !i.mayExceedLimit && !i.apart
+		return i.usual() || i.variant == newUnoptimised && !i.mayExceedLimit
 	case i.turn()%5 == 0:
 		return i.sampled() && i.variant == asApplications
 	}

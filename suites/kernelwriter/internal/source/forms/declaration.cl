@@ -363,7 +363,7 @@ TEST {
 	EXPECT($prime(IN(3)), 7);
 }
 
-// FORM tentative_definition (6.9.2; Initialization) since_2.0 globals
+// FORM tentative_definition (6.9.2; Initialization) since_2.0 globals apart
 global int $zeros[4];
 int $inferred;
 int $inferred;

@@ -168,7 +168,7 @@ kernel TEST {
 	EXPECT((int4)(strlen(IN(0)), (int)sinf(IN(0.0f)), rand() + memcmp(IN(5), 5), free(IN(0))), {1, 2, 3, 4});
 }
 
-// FORM kernel_called_as_function (__kernel (or kernel)) kernel
+// FORM kernel_called_as_function (__kernel (or kernel)) kernel apart
 kernel void $add(global int *to, int n) { to[ITEM * 256] += n; }
 __kernel void $add_twice(global int *to, int n) {
 	$add(to, n);

@@ -171,7 +171,7 @@ kernel TEST {
 	EXPECT(seen, 4);
 }
 
-// FORM dimension_chosen_at_run_time (Work-Item Functions) kernel
+// FORM dimension_chosen_at_run_time (Work-Item Functions) kernel apart
 kernel TEST {
 	size_t items = 1, id = 0;
 	for (uint d = IN(0); d < 3; d++) {
@@ -181,7 +181,7 @@ kernel TEST {
 	EXPECT((int3)(items == get_global_size(IN(0)), id == get_global_id(IN(0)), (int)get_work_dim()), {1, 1, 1});
 }
 
-// FORM dimension_out_of_range (Work-Item Functions) kernel
+// FORM dimension_out_of_range (Work-Item Functions) kernel apart
 #define $SIZES(d) (int3)((int)get_global_size(d), (int)get_local_size(d), (int)get_num_groups(d))
 #define $IDS(d) (int4)((int)get_global_id(d), (int)get_local_id(d), (int)get_group_id(d), (int)get_global_offset(d))
 kernel TEST {
@@ -200,7 +200,7 @@ kernel TEST {
 	EXPECT((int2)(get_enqueued_local_size(IN(0)) == get_local_size(0), (int)get_enqueued_local_size(IN(3))), {1, 1});
 }
 
-// FORM id_in_called_function (Work-Item Functions; 6.5.2.2) kernel
+// FORM id_in_called_function (Work-Item Functions; 6.5.2.2) kernel apart
 size_t $position(void) { return get_group_id(0) * get_local_size(0) + get_local_id(0); }
 int $is_at(size_t position) { return position == $position() && position == get_global_id(0); }
 kernel TEST {
@@ -218,7 +218,7 @@ kernel TEST {
 	EXPECT(sum, 780);
 }
 
-// FORM events_in_array (Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch) kernel
+// FORM events_in_array (Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch) kernel apart
 event_t $fetch(local int *to, global const int *from, event_t shared) {
 	return async_work_group_copy(to, from, 4, shared);
 }
