@@ -7,6 +7,12 @@ kernel void store(global uint *out, uint value)
 	out[first_index()] = value + first_index();
 }
 
+// Each work-item stores the bits of its id from bit 32 up.
+kernel void store_high_half(global uint *out)
+{
+	out[get_global_id(0) - get_global_offset(0)] = get_global_id(0) >> 16 >> 16;
+}
+
 kernel void add(global uint *sums, uint value)
 {
 	sums[get_global_id(0)] += value;

@@ -42,6 +42,11 @@ var launches = scenarios("size/launch", harness.API("Executing Kernels"),
 		harness.Do(s.kernel("store").Launch(cl.Range{Global: []int{1}, Offset: []int{3}}, out, uintArg(10)))
 		s.checkWords(wrongLaunch, out, 7, 7, 7, 13, 7)
 	}},
+	scenario{"ids_beyond_32_bits", needs(has64BitAddresses), func(s fixture) {
+		out := s.words(7, 7, 7, 7)
+		harness.Do(s.kernel("store_high_half").Launch(cl.Range{Global: []int{4}, Offset: []int{3<<32 - 2}}, out))
+		s.checkWords(wrongLaunch, out, 2, 2, 3, 3)
+	}},
 	scenario{"many_groups", nil, func(s fixture) {
 		// There are more work-groups than fit into 16 bits.
 		const count = 1<<17 + 1

@@ -33,6 +33,7 @@ type form struct {
 
 	isKernel   bool // its test is a kernel, and not a function that a shared kernel calls
 	apart      bool // it is never in a batch
+	fenced     bool // it reads up to the end of a buffer, which an inaccessible page follows
 	oneItem    bool // it needs work-groups of one work-item
 	fromSource bool // it checks the driver's own front end, so the run's build mode and options do not apply
 	// mayExceedLimit is set if a compiler may refuse the form for its size. A refusal is then only a warning.
@@ -69,6 +70,7 @@ var tags = map[string]func(*form){
 
 	"kernel":      func(f *form) { f.isKernel = true },
 	"apart":       func(f *form) { f.apart = true },
+	"fenced":      func(f *form) { f.fenced = true },
 	"one_item":    func(f *form) { f.oneItem = true },
 	"from_source": func(f *form) { f.fromSource = true },
 	"limit":       func(f *form) { f.mayExceedLimit = true },

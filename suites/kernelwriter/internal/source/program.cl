@@ -10,6 +10,9 @@
 #define INPUT(place, value) ((value) + zeros[ITEM + place])
 [[- end]]
 
+// The end of the buffer of zeros.
+#define FENCE(type) ((global const type *)((global const uchar *)zeros + [[.Zeros]]))
+
 // Each work-item stores its results in WORDS elements of out.
 #define OUT(word) (out + ITEM * WORDS + word)
 #define RECORD_int(word, value) (*OUT(word) = (int)value)

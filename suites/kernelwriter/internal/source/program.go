@@ -20,6 +20,8 @@ const (
 	room = 1024
 	// zeroPlaces is how many different zeros the inputs of a work-item are added to.
 	zeroPlaces = 64
+	// zeroBytes is the size of the buffer of zeros. It is a multiple of every alignment that a driver may want.
+	zeroBytes = 4096
 )
 
 //go:embed program.cl
@@ -43,6 +45,7 @@ func execute[Data any](t *template.Template, data Data) string {
 type program struct {
 	Widest   string // the type with the strictest alignment
 	Room     int
+	Zeros    int
 	Literals bool
 	Forms    []written
 	Called   []written // the forms that are not kernels themselves
@@ -65,7 +68,7 @@ type macro struct{ Name, Parameters, Value string }
 
 // sourceOf writes a program with the instances, which must have the same variant.
 func sourceOf(d *cl.Device, instances []instance) string {
-	p := program{Widest: "int16", Room: room, Literals: instances[0].literals}
+	p := program{Widest: "int16", Room: room, Zeros: zeroBytes, Literals: instances[0].literals}
 	if d.Int64() {
 		p.Widest = "long16"
 	}

@@ -109,7 +109,7 @@ func (i instance) try(t *harness.T, k *cl.Kernel, which int) (findings batch.Fin
 	w, group := i.write(t.Device(), which), i.groupSize(t, k)
 	items := workGroups * group
 	out := t.Buffer(bytes.Repeat([]byte{untouched}, items*max(w.words, 1)*wordSize))
-	zeros, globalRoom := t.Buffer(make([]byte, (items+zeroPlaces)*wordSize)), t.Buffer(make([]byte, items*room))
+	zeros, globalRoom := i.zeros(t), t.Buffer(make([]byte, items*room))
 	numbers := t.Buffer(cl.Bytes(slices.Repeat([]int32{int32(which)}, items)))
 	launch := func() {
 		size := cl.Range{Global: []int{items}, Local: []int{group}}
@@ -137,6 +137,16 @@ func (i instance) try(t *harness.T, k *cl.Kernel, which int) (findings batch.Fin
 		}
 	}
 	return findings
+}
+
+// zeros makes the buffer of zeros. For a fenced form, a driver that uses the host's memory crashes if it reads too far.
+func (f *form) zeros(t *harness.T) *cl.Mem {
+	content := make([]byte, zeroBytes)
+	if !f.fenced {
+		return t.Buffer(content)
+	}
+	memory := harness.Must(t.CL().FencedMemory(content, true))
+	return harness.Must(t.CL().NewBuffer(cl.MemUseHostPtr, len(memory), memory))
 }
 
 func (i instance) judge(findings *batch.Findings, cause, where string, got harness.Evidence) {

@@ -41,7 +41,8 @@ var sectionsWithForms = []string{
 
 	// Of the built-in functions, only those whose use is a matter of how a kernel is written.
 	"Built-in Functions", "Work-Item Functions", "Math Functions", "Floating-point Macros and Pragmas",
-	"Integer Macros", "Synchronization Functions", "Legacy Explicit Memory Fence Functions",
+	"Integer Macros", "Vector Data Load and Store Functions",
+	"Synchronization Functions", "Legacy Explicit Memory Fence Functions",
 	"Address Space Qualifier Functions",
 	"Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch", "Atomic Functions", "printf",
 	"printf Format String", "Differences Between OpenCL C and C99 printf", "Image Read and Write Functions",

@@ -24,6 +24,7 @@ var rules = map[string]harness.Rule{
 	"idiom":        basedOnC99,
 	"initialiser":  basedOnC99,
 	"limit":        basedOnC99,
+	"loop":         basedOnC99,
 	"pointer":      harness.OpenCLC("Address Space Qualifiers"),
 	"preprocessor": harness.OpenCLC("Preprocessor Directives and Macros"),
 	"print":        harness.OpenCLC("printf"),

@@ -126,6 +126,65 @@ TEST {
 	EXPECT(*(local T *)&l[IN(2) * vec_step(T)], VALUE(3));
 }
 
+// FORM offset_in_another_type (6.3.2.3; 6.5.6; Pointer Casting) each_type
+// Global and local memory have no declared type, so a store of any type is valid if it is aligned.
+#define $STORE(space, room) \
+	((space T *)((space uint4 *)(room) + 8) + IN(1))[1] = VALUE(IN(1)); \
+	((space T *)((space short *)(room) + IN(448)))[-1] = VALUE(IN(30))
+TEST {
+	ROOM_global(uchar, g, 1024);
+	ROOM_local(uchar, l, 1024);
+	$STORE(global, g);
+	$STORE(local, l);
+	EXPECT(*(global T *)(g + 128 + 2 * sizeof(T)), VALUE(1));
+	EXPECT(*(local T *)(l + 896 - sizeof(T)), VALUE(30));
+}
+
+// FORM cast_that_is_not_used (6.3.2.3; Pointer Casting) each_space each_integer_scalar
+TEST {
+	ROOM(T, list, 8);
+	SPACE uchar *bytes = (SPACE uchar *)list, *unused = bytes + IN(3), *second = (SPACE uchar *)&list[1];
+	list[1] = IN(0);
+	if (IN(1)) second[0] = 1; else unused++;
+	EXPECT(list[IN(1)] != 0, 1);
+}
+
+// FORM cast_chosen_at_run_time (6.5.15; 6.3.2.3; Aliasing Rules) each_space each_integer_scalar
+TEST {
+	ROOM(T, list, 4);
+	for (int i = 0; i < 4; i++) list[i] = -(i & 1);
+	SPACE uchar *p = IN(1) ? (SPACE uchar *)&list[1] : (SPACE uchar *)list + 1;
+	int set = 0;
+	for (int i = 0; i < IN(3); i++, p += sizeof(T)) set = 2 * set + (*p == 255);
+	EXPECT(set, 5);
+}
+
+// FORM load_at_the_end_of_a_buffer (Vector Data Load and Store Functions) each_scalar fenced apart
+TEST {
+	EXPECT(vload3(0, FENCE(E) - IN(3)), {0, 0, 0});
+	EXPECT(vload3(IN(1), FENCE(E) - 6), {0, 0, 0});
+	EXPECT(vload2(0, FENCE(E) - IN(2)), {0, 0});
+	EXPECT(FENCE(E)[IN(-1)], 0);
+}
+
+// FORM half_at_the_end_of_a_buffer (Vector Data Load and Store Functions) fenced apart
+TEST {
+	EXPECT(vload_half3(0, FENCE(half) - IN(3)), {0, 0, 0});
+	EXPECT(vload_half(0, FENCE(half) - IN(1)), 0);
+}
+
+// FORM copy_at_the_end_of_a_buffer (6.5.16.1; 6.8.5.3) fenced apart
+typedef struct { uchar bytes[7]; } $odd;
+TEST {
+	$odd last = FENCE($odd)[IN(-1)];
+	int sum = last.bytes[IN(6)];
+	for (global const uchar *p = FENCE(uchar) - IN(37); p < FENCE(uchar); p++) sum += *p + 1;
+	// The search ends at the last byte, and a compiler must not read ahead.
+	int i = 0;
+	while (i < 36 + zeros[0] && !(FENCE(uchar) - 37)[i + 1]) i++;
+	EXPECT((int2)(sum, i), {37, 36});
+}
+
 // FORM bytes_of_an_object (6.3.2.3; 6.2.6; Pointer Casting) each_integer_scalar each_space
 TEST {
 	ROOM(T, p, 3);
