@@ -39,11 +39,6 @@ var (
 	hasImages   = harness.Images()
 	hasCompiler = harness.Compiler()
 
-	has64BitAddresses = harness.Need{
-		Feature: "64-bit addresses",
-		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceAddressBits) == 64 },
-	}
-
 	hasSVM        = hasBits("coarse-grained SVM", 200, cl.DeviceSVMCapabilities, cl.DeviceSVMCoarseGrainBuffer)
 	hasFineSVM    = hasBits("fine-grained SVM", 200, cl.DeviceSVMCapabilities, cl.DeviceSVMFineGrainBuffer)
 	hasSystemSVM  = hasBits("fine-grained system SVM", 200, cl.DeviceSVMCapabilities, cl.DeviceSVMFineGrainSystem)

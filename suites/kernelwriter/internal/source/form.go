@@ -25,11 +25,12 @@ type form struct {
 	sections   []string // of C99 by number, and of OpenCL C by title
 	text       string
 
-	types  []ctype.Type // what T stands for; nil if the form has no T
-	spaces bool         // it has SPACE
-	since  language
-	until  language
-	needs  []harness.Need
+	types       []ctype.Type // what T stands for; nil if the form has no T
+	spaces      bool         // it has SPACE
+	since       language
+	until       language
+	needs       []harness.Need
+	buildOption string
 
 	isKernel   bool // its test is a kernel, and not a function that a shared kernel calls
 	apart      bool // it is never in a batch
@@ -68,6 +69,11 @@ var tags = map[string]func(*form){
 	"globals": needing(feature("__opencl_c_program_scope_global_variables")),
 	"blocks":  needing(feature("__opencl_c_device_enqueue")),
 
+	"correctly_rounded": func(f *form) {
+		f.buildOption, f.apart = "-cl-fp32-correctly-rounded-divide-sqrt", true
+		f.needs = append(f.needs, correctRounding)
+	},
+
 	"kernel":      func(f *form) { f.isKernel = true },
 	"apart":       func(f *form) { f.apart = true },
 	"fenced":      func(f *form) { f.fenced = true },
@@ -88,6 +94,13 @@ func feature(name string) harness.Need {
 	need := harness.Extension(name)
 	need.Met = func(d *cl.Device) bool { return d.Feature(name) }
 	return need
+}
+
+var correctRounding = harness.Need{
+	Feature: "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
+	Met: func(d *cl.Device) bool {
+		return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPCorrectlyRoundedDivideSqrt != 0
+	},
 }
 
 var (

@@ -45,6 +45,11 @@ func (m models) Unsigned() ctype.Type {
 	return ctype.Vector(harness.ScalarOf(unsigned), m.Type.Count)
 }
 
+// MostLocalInts is a number of ints that fill three quarters of local memory, counted up to 256 KiB.
+func (m models) MostLocalInts() int {
+	return min(m.device.Int(cl.DeviceLocalMemSize), 256<<10) * 3 / 4 / wordSize
+}
+
 // Others pairs T with each scalar type that the device has.
 func (m models) Others() (pairs []pair) {
 	for _, scalar := range scalars {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -42,9 +43,9 @@ func (i instance) kernelAmong(t *harness.T, instances []instance) (*cl.Kernel, e
 	var built *cl.Program
 	var err error
 	if source := cachedSource(t.Device(), instances); i.fromSource {
-		built, err = t.CL().Build(source, i.language.option())
+		built, err = t.CL().Build(source, i.options())
 	} else {
-		built, err = t.ProgramAs(i.build, source, i.language.option())
+		built, err = t.ProgramAs(i.build, source, i.options())
 	}
 	number := slices.Index(instances, i)
 	switch {
@@ -54,6 +55,10 @@ func (i instance) kernelAmong(t *harness.T, instances []instance) (*cl.Kernel, e
 		return built.Kernel(testName(number))
 	}
 	return built.Kernel("forms")
+}
+
+func (i instance) options() string {
+	return strings.TrimSpace(i.language.option() + " " + i.buildOption)
 }
 
 // latest is the source that was written last. The cases of a batch run one after another, and all need the same.

@@ -315,3 +315,13 @@ TEST {
 #endif
 	EXPECT(v.y, 4);
 }
+
+// FORM correctly_rounded_division (Arithmetic Operators; Math Functions) correctly_rounded from_source
+// Multiplying by a reciprocal gets each of these results wrong.
+TEST {
+[[- range .HardRoundings]]
+	EXPECT(as_int[[.Suffix]]((float[[.Suffix]])IN([[.Dividend]]) / (float)IN([[.Divisor]])), [[.Quotient]]);
+	EXPECT(as_int[[.Suffix]]((float[[.Suffix]])IN([[.Dividend]]) / [[.Divisor]].0f), [[.Quotient]]);
+	EXPECT(as_int[[.Suffix]](sqrt((float[[.Suffix]])IN([[.Dividend]]))), [[.Root]]);
+[[- end]]
+}

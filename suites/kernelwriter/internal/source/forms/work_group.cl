@@ -46,6 +46,32 @@ kernel TEST {
 	EXPECT(shared[get_local_size(0) - 1], 3);
 }
 
+// FORM most_of_local_memory (__local (or local)) kernel apart
+#define $COUNT ([[.MostLocalInts]] / 4)
+#define $EACH_INDEX for (int i = get_local_id(0); i < $COUNT; i += get_local_size(0))
+kernel TEST {
+	local int a[$COUNT], b[$COUNT], c[$COUNT], d[$COUNT];
+	$EACH_INDEX a[i] = 4 * i, b[i] = 4 * i + 1, c[i] = 4 * i + 2, d[i] = 4 * i + 3;
+	barrier(CLK_LOCAL_MEM_FENCE);
+	int4 wrong = 0;
+	$EACH_INDEX {
+		int j = $COUNT - 1 - i;
+		wrong |= (int4)(a[j], b[j], c[j], d[j]) - 4 * j - (int4)(0, 1, 2, 3);
+	}
+	EXPECT(wrong, {0, 0, 0, 0});
+}
+
+// FORM variables_seen_as_vectors (Aliasing Rules; Pointer Casting; __local (or local)) kernel one_item
+constant short $table[8] __attribute__((aligned(16))) = {1, 2, 3, 4, 5, 6, 7, 8};
+kernel TEST {
+	local int cells[2][8] __attribute__((aligned(32)));
+	for (int i = 0; i < 8; i++) cells[0][i] = IN(8) - i, cells[1][i] = i;
+	local int8 *rows = (local int8 *)cells;
+	EXPECT((int4)(rows[0].s0, rows[0].s5, rows[1].s7, ((local int2 *)&cells[1][2])[1].y), {8, 3, 7, 5});
+	EXPECT(((constant short4 *)$table)[1], {5, 6, 7, 8});
+	EXPECT(((constant short2 *)&$table[2])[IN(1)], {5, 6});
+}
+
 // FORM tree_reduction (Synchronization Functions) kernel
 int $total(local int *terms, int own) {
 	uint id = get_local_id(0), size = get_local_size(0);
