@@ -204,6 +204,21 @@ void kernel $test(int __global out[], $input restrict const zeros, global void *
 	EXPECT(unused != 0, 1);
 }
 
+// FORM unused_kernel_parameters (6.9.1; __kernel (or kernel)) kernel
+typedef struct { char3 tag; float weight; } $record;
+typedef union { int whole; uchar parts[4]; } $word;
+struct $never_defined;
+kernel void $last_only(char first, global intptr_t *numbers, $record by_value, constant $word *words, local void *room,
+                       global struct $never_defined *unknown, float3 scale, global int *to) {
+	*to = 6;
+}
+kernel TEST {
+	ROOM_global(int, own, 1);
+	$record none = {0};
+	$last_only(0, 0, none, 0, 0, 0, 0, own);
+	EXPECT(own[IN(0)], 6);
+}
+
 // FORM kernel_changes_its_parameters (6.9.1) kernel
 kernel TEST {
 	global uchar **address = &global_room;

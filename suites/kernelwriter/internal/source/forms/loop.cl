@@ -82,6 +82,15 @@ TEST {
 	EXPECT(high[2], VALUE(1));
 }
 
+// FORM pointer_walks_in_vectors (6.8.5.3; Pointer Casting; Aliasing Rules) each_vector
+TEST {
+	ROOM_global(E, scalars, 5 * sizeof(T) / sizeof(E));
+	global T *p = (global T *)(scalars + IN(1) * (sizeof(T) / sizeof(E)));
+	for (int i = 0; i < IN(3); i++) *p++ = VALUE(10 * i);
+	EXPECT(scalars[IN(3) * (sizeof(T) / sizeof(E)) + 1], 21);
+	EXPECT(p[-2], VALUE(10));
+}
+
 // FORM pointer_ends_as_null (6.8.5.3; 6.3.2.3) each_space each_integer_scalar
 TEST {
 	ROOM(T, list, 4);

@@ -59,6 +59,12 @@ TEST {
 	if (ITEM == 0) printf("[[range 30]]%d[[end]]\n"[[range 30]], n[[end]]); // PRINTS [[range 30]]7[[end]]
 }
 
+// FORM after_a_pointer (printf Format String) since_1.2
+TEST {
+	// The text of a pointer is not defined, but the arguments after it must be found.
+	if (ITEM == 0) printf("%p\nafter %d %s\n", (global void *)out, IN(5), "it"); // PRINTS after 5 it
+}
+
 // FORM result (printf; Differences Between OpenCL C and C99 printf) since_1.2
 TEST {
 	int status = 0;

@@ -139,6 +139,22 @@ kernel TEST {
 	EXPECT((uintptr_t)&wide % 16 + (uintptr_t)&p.position % 16, 0);
 }
 
+// FORM alignment_across_barrier (Alignment of Types; Specifying Attributes of Variables) kernel long
+void $fill(uchar *bytes, int count, int value) {
+	for (int i = 0; i < count; i++) bytes[i] = value;
+}
+kernel TEST {
+	// Each work-item has its own copy of these, and every copy must be aligned.
+	uchar odd[3], wide[5] __attribute__((aligned(64)));
+	long16 widest = IN(7);
+	float rows[3][3] __attribute__((aligned(16)));
+	$fill(odd, IN(3), ITEM), $fill(wide, IN(5), ITEM + 1), $fill((uchar *)rows, IN(36), 0);
+	uintptr_t addresses[3] = {(uintptr_t)wide, (uintptr_t)&widest, (uintptr_t)rows};
+	barrier(CLK_LOCAL_MEM_FENCE);
+	EXPECT((int3)((int)(addresses[IN(0)] % 64), (int)(addresses[IN(1)] % 128), (int)(addresses[IN(2)] % 16)), {0, 0, 0});
+	EXPECT((int4)((int)(odd[IN(2)] - ITEM), (int)(wide[IN(4)] - ITEM), (int)widest.sf, (int)rows[2][IN(2)]), {0, 1, 7, 0});
+}
+
 // FORM barrier_in_switch (Synchronization Functions; 6.8.4.2) kernel
 kernel TEST {
 	local int shared[11];
