@@ -34,37 +34,51 @@ type Argument struct {
 
 type emitter struct {
 	*tile.Program
+	speller
 	arguments map[Argument]bool  // the kernel parameters that are in use
 	stored    map[int]bool       // by tensor: whether the kernel stores to it
 	constants map[int]bool       // the objects in constant memory that are in use
 	types     map[tile.Type]bool // the element types that are in use
+
+	// For spellings:
+	uses        []usage              // by tile
+	definitions string               // the typedefs, enumerations and macros
+	defined     map[[2]string]string // their names, by the text before and after the name
+	nested      map[int]nestedValue  // the tiles that an expression stands for
+	declared    map[int]bool         // the tiles that a statement declares
+	labels      int                  // how many labels the spellings have made
 
 	// Of the function being written:
 	body      strings.Builder
 	depth     int          // the current level of indentation
 	variables map[int]bool // the tiles that the current function must declare
 	result    tile.View    // what the current function returns, if anything
+	jumps     jumps
 }
 
-// Emit turns a program into OpenCL C, or says why it is not valid.
-func Emit(p *tile.Program) (*Kernel, error) {
-	if err := p.Validate(); err != nil {
-		return nil, err
-	}
-	e := &emitter{
-		Program: p, arguments: map[Argument]bool{}, stored: map[int]bool{},
+// Emit turns a program into OpenCL C, or says why it is not valid. [Style.Emit] writes it in other ways.
+func Emit(p *tile.Program) (*Kernel, error) { return Style{}.Emit(p) }
+
+func newEmitter(p *tile.Program, style Style) *emitter {
+	return &emitter{
+		Program: p, speller: speller{Style: style}, arguments: map[Argument]bool{}, stored: map[int]bool{},
 		constants: map[int]bool{}, types: map[tile.Type]bool{},
+		uses: usageOf(p), defined: map[[2]string]string{}, nested: map[int]nestedValue{}, declared: map[int]bool{},
 	}
-	var helpers string
-	for i := range p.Functions {
-		helpers += "\n" + e.helper(i)
+}
+
+func (e *emitter) kernel() *Kernel {
+	var before, after string
+	for i := range e.Functions {
+		early, late := e.helper(i)
+		before, after = before+early, after+late
 	}
-	body := e.definition(tile.Function{Body: p.Body})
-	k := &Kernel{Name: "ckw_" + p.Name, Arguments: slices.SortedFunc(maps.Keys(e.arguments), compareArguments)}
-	kernel := fmt.Sprintf("\nkernel void %s(%s)\n%s", k.Name, e.parameters(k.Arguments), body)
+	body := e.definition(tile.Function{Body: e.Body})
+	k := &Kernel{Name: "ckw_" + e.Name, Arguments: slices.SortedFunc(maps.Keys(e.arguments), compareArguments)}
+	head := fmt.Sprintf("\n%s%s void %s(%s)\n", e.kernelHint(), e.keyword("kernel"), k.Name, e.parameters(k.Arguments))
 	globals := e.globals()
-	k.Source = e.pragmas() + globals + helpers + kernel
-	return k, nil
+	k.Source = e.pragmas() + e.definitions + globals + before + head + body + after
+	return k
 }
 
 // compareArguments puts a tensor's memory before its components.
@@ -78,9 +92,16 @@ func compareArguments(a, b Argument) int {
 	return cmp.Or(a.Tensor-b.Tensor, rank(a)-rank(b))
 }
 
+// line writes a line of code.
 func (e *emitter) line(format string, args ...any) {
+	e.verbatim(e.spelledLine(fmt.Sprintf(format, args...)))
+}
+
+// verbatim writes a line that no spelling may change.
+func (e *emitter) verbatim(line string) {
 	e.body.WriteString(strings.Repeat("    ", e.depth))
-	fmt.Fprintf(&e.body, format+"\n", args...)
+	e.body.WriteString(line)
+	e.body.WriteByte('\n')
 }
 
 func (e *emitter) indented(write func()) {
@@ -91,8 +112,8 @@ func (e *emitter) indented(write func()) {
 
 func (e *emitter) block(body []tile.Stmt) {
 	e.indented(func() {
-		for i := range body {
-			e.statement(&body[i])
+		for len(body) > 0 {
+			body = body[e.leading(body):]
 		}
 	})
 }
@@ -101,22 +122,14 @@ func (e *emitter) statement(s *tile.Stmt) {
 	switch s.Op {
 	case tile.If:
 		e.branch(s)
-	case tile.For:
-		e.line("for (; %s; %s %s= %s) {", e.condition(s), e.place(s.Dst, 0), operators[s.Step], e.row(s.Args[2], 0))
-		e.block(s.Body)
-		e.line("}")
-	case tile.While:
-		e.line("while (%s) {", e.condition(s))
-		e.block(s.Body)
-		e.line("}")
-	case tile.Do:
-		e.line("do {")
-		e.block(s.Body)
-		e.line("} while (%s);", e.condition(s))
+	case tile.For, tile.While, tile.Do:
+		e.loop(s)
 	case tile.Switch:
 		e.switchStatement(s)
-	case tile.Break, tile.Continue:
-		e.line("%v;", s.Op)
+	case tile.Break:
+		e.jump("break", e.jumps.breakTo)
+	case tile.Continue:
+		e.jump("continue", e.jumps.continueTo)
 	case tile.Goto:
 		e.line("goto label%d;", s.Target)
 	case tile.Label:
@@ -134,7 +147,7 @@ func (e *emitter) statement(s *tile.Stmt) {
 	case tile.Lane, tile.Reduce, tile.ScanInclusive, tile.ScanExclusive, tile.Broadcast:
 		e.subGroup(s)
 	case tile.GlobalID, tile.LocalID, tile.GroupID, tile.GlobalOffset:
-		e.line("%s = get_%v(%d);", e.place(s.Dst, 0), s.Op, s.Dim)
+		e.assign(s.Dst, workItemFunction(s))
 	case tile.Barrier:
 		e.line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
 	case tile.MatMul:
@@ -151,45 +164,12 @@ func (e *emitter) statement(s *tile.Stmt) {
 		e.raw(s)
 	default:
 		for r := range s.Dst.Height {
-			e.line("%s = %s;", e.place(s.Dst, r), e.expression(s, r))
+			e.elementwise(s, r)
 		}
 	}
 }
 
-func (e *emitter) condition(s *tile.Stmt) string {
-	return e.row(s.Args[0], 0) + " " + operators[s.Compare] + " " + e.row(s.Args[1], 0)
-}
-
-func (e *emitter) branch(s *tile.Stmt) {
-	e.line("if (%s) {", e.condition(s))
-	e.block(s.Body)
-	for len(s.Else) == 1 && s.Else[0].Op == tile.If {
-		s = &s.Else[0]
-		e.line("} else if (%s) {", e.condition(s))
-		e.block(s.Body)
-	}
-	if len(s.Else) > 0 {
-		e.line("} else {")
-		e.block(s.Else)
-	}
-	e.line("}")
-}
-
-func (e *emitter) switchStatement(s *tile.Stmt) {
-	e.line("switch (%s) {", e.row(s.Args[0], 0))
-	for _, arm := range s.Body {
-		label := "default:"
-		if len(arm.Args) > 0 {
-			label = "case " + e.row(arm.Args[0], 0) + ":"
-		}
-		if len(arm.Body) == 0 {
-			label += ";"
-		}
-		e.line("%s", label)
-		e.block(arm.Body)
-	}
-	e.line("}")
-}
+func workItemFunction(s *tile.Stmt) string { return fmt.Sprintf("get_%v(%d)", s.Op, s.Dim) }
 
 func (e *emitter) returnStatement() {
 	if e.result == (tile.View{}) {

@@ -47,13 +47,13 @@ func (e *emitter) global(prefix string, number int) string {
 func (e *emitter) globals() string {
 	var out strings.Builder
 	for i, a := range e.Aggregates {
-		keyword := "struct"
-		if a.Union {
-			keyword = "union"
+		keyword := aggregateKeyword(a)
+		if e.has(StructTag) {
+			keyword += " " + e.global("s", i+1)
 		}
 		fmt.Fprintf(&out, "typedef %s {", keyword)
 		for number, member := range a.Members {
-			fmt.Fprintf(&out, " %s;", e.declarator(member, fmt.Sprint("m", number)))
+			fmt.Fprintf(&out, " %s;", e.formName(member)+" "+declarator(member, fmt.Sprint("m", number)))
 		}
 		out.WriteString(" } ")
 		if a.Packed {
@@ -65,25 +65,39 @@ func (e *emitter) globals() string {
 		fmt.Fprintf(&out, "%s;\n", e.global("s", i+1))
 	}
 	for _, i := range slices.Sorted(maps.Keys(e.constants)) {
-		fmt.Fprintf(&out, "%s;\n", e.variable(i))
+		out.WriteString(e.variableLine(i))
 	}
 	return out.String()
 }
 
-func (e *emitter) helper(index int) string {
+func aggregateKeyword(a tile.Aggregate) string {
+	if a.Union {
+		return "union"
+	}
+	return "struct"
+}
+
+// helper returns the text of a function that goes before the kernel, and the text that goes after it.
+func (e *emitter) helper(index int) (before, after string) {
 	f := e.Functions[index]
+	defer e.enter(fmt.Sprintln(f.Inlining, e.siteOfView(f.Result)))()
 	body := e.definition(f)
 	var parameters []string
 	for _, v := range f.Parameters {
-		parameters = append(parameters, e.variable(v.Tile))
+		parameters = append(parameters, e.variable(v.Tile, true))
 	}
 	result := "void"
 	if f.Result != (tile.View{}) {
 		result = e.formName(e.FormOf(f.Result))
 	}
-	specifier := [...]string{tile.Inline: "static inline ", tile.NoInline: "__attribute__((noinline)) "}[f.Inlining]
+	variants := specifiers[f.Inlining]
+	specifier := e.either(StorageClass, variants[0], variants[1:]...)
 	list := cmp.Or(strings.Join(parameters, ", "), "void")
-	return fmt.Sprintf("%s%s %s(%s)\n%s", specifier, result, e.global("f", index), list, body)
+	head := fmt.Sprintf("\n%s%s %s(%s)", specifier, result, e.global("f", index), list)
+	if e.spells(Prototype) {
+		return head + ";\n", head + "\n" + body
+	}
+	return head + "\n" + body, ""
 }
 
 // definition returns a function's body, with its variables and its braces.
@@ -99,7 +113,9 @@ func (e *emitter) definition(f tile.Function) string {
 	}
 	var declarations strings.Builder
 	for _, i := range slices.Sorted(maps.Keys(e.variables)) {
-		fmt.Fprintf(&declarations, "    %s;\n", e.variable(i))
+		if !e.declared[i] {
+			declarations.WriteString("    " + e.variableLine(i))
+		}
 	}
 	if declarations.Len() > 0 {
 		declarations.WriteByte('\n')
@@ -110,81 +126,128 @@ func (e *emitter) definition(f tile.Function) string {
 func (e *emitter) parameters(arguments []Argument) string {
 	var list []string
 	for _, a := range arguments {
-		kind := "int "
-		switch passed, image, stored := e.PassedAs(a.Tensor), e.Tensors[a.Tensor].Image, e.stored[a.Tensor]; {
-		case !a.Memory:
-		case passed != nil && passed.Space == tile.PrivateSpace:
-			kind = e.formName(passed.Form) + " "
-		case passed != nil:
-			kind = e.pointerTo(passed.Space, passed.Form)
-		case image && stored:
-			kind = "write_only image2d_t "
-		case image:
-			kind = "read_only image2d_t "
-		case stored:
-			kind = "global uchar *"
-		default:
-			kind = "global const uchar *"
-		}
-		list = append(list, "\n    "+kind+e.argument(a))
+		list = append(list, "\n    "+e.parameter(a))
 	}
 	return cmp.Or(strings.Join(list, ","), "void")
 }
 
+// parameter returns the declaration of a parameter of the kernel.
+func (e *emitter) parameter(a Argument) string {
+	tensor, name := e.Tensors[a.Tensor], e.argument(a)
+	defer e.enter(fmt.Sprintln(tensor.Name, tensor.Type, a.Memory, a.Component))()
+	readOnly := e.optional(Const, "const", true)
+	var pointee string
+	switch passed, stored := e.PassedAs(a.Tensor), e.stored[a.Tensor]; {
+	case !a.Memory:
+		return e.qualified(readOnly, e.spelledType(tile.Int32, 1)) + " " + name
+	case passed != nil && passed.Space == tile.PrivateSpace:
+		return e.formName(passed.Form) + " " + name
+	case passed != nil:
+		pointee = e.pointee(passed.Space, passed.Form)
+	case tensor.Image && stored:
+		return e.keyword("write_only") + " image2d_t " + name
+	case tensor.Image:
+		return e.keyword("read_only") + " image2d_t " + name
+	case stored:
+		pointee = e.qualified(e.keyword("global"), e.spelledType(tile.Uint8, 1))
+	default:
+		pointee = e.qualified(e.keyword("global"), "const", e.spelledType(tile.Uint8, 1))
+	}
+	return e.pointer(pointee, name, true, readOnly, e.optional(Restrict, "restrict", e.canRestrict(a.Tensor)))
+}
+
+// variableLine returns the line that declares a tile which is no parameter.
+func (e *emitter) variableLine(i int) string {
+	defer e.atTile(i)()
+	return e.spelledLine(e.variable(i, false)+";") + "\n"
+}
+
 // variable returns the declaration of a tile.
-func (e *emitter) variable(i int) string {
-	t := e.Tiles[i]
+func (e *emitter) variable(i int, isParameter bool) string {
+	defer e.atTile(i)()
+	t, private := e.Tiles[i], e.private(isParameter)
+	readOnly := e.optional(Const, "const", isParameter && e.uses[i].sets == 0)
 	switch t.Kind {
 	case tile.Local:
-		return "local " + e.declarator(tile.Vector(t.Type, t.Width).Array(t.Height), e.tileName(i))
+		rows := tile.Vector(t.Type, t.Width).Array(t.Height)
+		return e.qualified(e.keyword("local"), e.formName(rows)) + " " + declarator(rows, e.tileName(i))
 	case tile.Pointer:
-		return e.pointerTo(t.Space, t.Form) + e.tileName(i)
+		// OpenCL C does not say that the elements of an array parameter are generic by default.
+		canBeArray := isParameter && t.Space != tile.GenericSpace
+		volatile := e.optional(Volatile, "volatile", true)
+		return e.pointer(e.pointee(t.Space, t.Form), e.tileName(i), canBeArray, readOnly, volatile, private)
 	case tile.Object:
-		text := e.declarator(t.Form, e.tileName(i))
-		if t.Space != tile.PrivateSpace {
-			text = t.Space.String() + " " + text
-		}
-		if len(t.Bits) > 0 {
-			text += " = " + e.initialiser(t.Form, &t.Bits)
-		}
-		return text
+		return e.object(i, isParameter)
 	}
-	kind := e.typeName(t.Type, t.Width)
-	if t.Type == tile.Bool && t.Width == 1 {
-		kind = "bool"
+	return e.rowVariables(i, private, readOnly)
+}
+
+// rowVariables declares the rows of a private tile.
+func (e *emitter) rowVariables(i int, space, readOnly string) string {
+	t := e.Tiles[i]
+	kind := "bool"
+	if t.Type != tile.Bool || t.Width > 1 {
+		kind = e.spelledType(t.Type, t.Width)
 	}
 	names := make([]string, t.Height)
 	for r := range names {
 		names[r] = e.rowName(i, r)
 	}
-	return kind + " " + strings.Join(names, ", ")
+	volatile := e.optional(Volatile, "volatile", !e.uses[i].addressed)
+	return e.qualified(space, readOnly, volatile, kind) + " " + strings.Join(names, ", ")
+}
+
+// object returns the declaration of a variable in memory, with its initialiser.
+func (e *emitter) object(i int, isParameter bool) string {
+	t, space := e.Tiles[i], e.private(isParameter)
+	if t.Space != tile.PrivateSpace {
+		space = e.keyword(t.Space.String())
+	}
+	name := declarator(t.Form, e.tileName(i))
+	if len(t.Bits) > 0 && t.Form.Length > 0 {
+		name = e.either(UnsizedArray, name, e.tileName(i)+"[]")
+	}
+	text := e.optional(StorageClass, "static ", t.Space == tile.ConstantSpace) +
+		e.qualified(space, e.formName(t.Form)) + " " + name
+	if !isParameter {
+		text += e.alignment(t)
+	}
+	if len(t.Bits) == 0 {
+		return text
+	}
+	value := e.initialiser(t.Form, &t.Bits)
+	if t.Space == tile.PrivateSpace && t.Form.Aggregate != 0 && t.Form.Length == 0 && e.spells(CompoundLiteral) {
+		value = "(" + e.formName(t.Form) + ")" + value
+	}
+	return text + " = " + value
 }
 
 // formName names the type of a form, or of its elements.
 func (e *emitter) formName(f tile.Form) string {
 	switch {
 	case f.Aggregate != 0:
-		return e.global("s", f.Aggregate)
+		name := e.global("s", f.Aggregate)
+		return e.either(StructTag, name, aggregateKeyword(e.Aggregates[f.Aggregate-1])+" "+name)
 	case f.Atomic:
 		return "atomic_" + e.typeName(f.Type, 1)
 	}
-	return e.typeName(f.Type, f.Width)
+	return e.spelledType(f.Type, f.Width)
 }
 
-func (e *emitter) declarator(f tile.Form, name string) string {
+func declarator(f tile.Form, name string) string {
 	if f.Length > 0 {
-		name += fmt.Sprintf("[%d]", f.Length)
+		return fmt.Sprintf("%s[%d]", name, f.Length)
 	}
-	return e.formName(f) + " " + name
+	return name
 }
 
-// pointerTo returns the C type of a pointer to f. A generic pointer gets no address space qualifier, as in real
-// kernels.
-func (e *emitter) pointerTo(space tile.Space, f tile.Form) string {
+// pointee returns the C type that a pointer to f points to. A generic pointer gets no address space qualifier, as in
+// real kernels.
+func (e *emitter) pointee(space tile.Space, f tile.Form) string {
 	if space == tile.GenericSpace {
-		return e.formName(f) + " *"
+		return e.formName(f)
 	}
-	return space.String() + " " + e.formName(f) + " *"
+	return e.qualified(e.keyword(space.String()), e.formName(f))
 }
 
 // initialiser takes the values of a form from the front of bits.
@@ -206,5 +269,6 @@ func (e *emitter) initialiser(f tile.Form, bits *[]uint64) string {
 	for _, part := range parts {
 		list = append(list, e.initialiser(part, bits))
 	}
+	e.designate(f, list)
 	return "{" + strings.Join(list, ", ") + "}"
 }

@@ -33,6 +33,8 @@ func (e *emitter) typeName(t tile.Type, width int) string {
 // The numbered prefixes keep names apart from each other, and from every keyword, built-in and macro.
 func (e *emitter) tileName(i int) string {
 	switch t := e.Tiles[i]; {
+	case e.nested[i].depth > 0:
+		return e.nested[i].text
 	case t.Kind == tile.Passed:
 		return e.argument(Argument{Tensor: t.Tensor, Memory: true})
 	case t.Kind == tile.Object && t.Space == tile.ConstantSpace:
@@ -70,7 +72,7 @@ func (e *emitter) place(v tile.View, r int) string {
 	if v.Width == e.Tiles[v.Tile].Width {
 		return name
 	}
-	return name + ".s" + "0123456789abcdef"[v.Column:][:v.Width]
+	return name + e.swizzle(v, e.Tiles[v.Tile].Width)
 }
 
 // row returns row r of a view, or its only row, with exactly the view's type.
@@ -92,7 +94,7 @@ func (e *emitter) row(v tile.View, r int) string {
 }
 
 func (e *emitter) splat(t tile.Type, width int, scalar string) string {
-	return "(" + e.typeName(t, width) + ")(" + scalar + ")"
+	return "(" + e.spelledType(t, width) + ")(" + scalar + ")"
 }
 
 func (e *emitter) broadcast(v tile.View, r, width int) string {
@@ -105,19 +107,20 @@ func (e *emitter) broadcast(v tile.View, r, width int) string {
 func (e *emitter) constant(t tile.Type, row []uint64) string {
 	list := make([]string, len(row))
 	for i, bits := range row {
-		if list[i] = literal(t, bits); t.Size() < 4 || t == tile.Double { // NAN and INFINITY are floats
-			list[i] = "(" + e.typeName(t, 1) + ")" + list[i]
+		if list[i] = e.spelledLiteral(t, bits); t.Size() < 4 || t == tile.Double { // NAN and INFINITY are floats
+			list[i] = "(" + e.spelledType(t, 1) + ")" + list[i]
 		}
 	}
 	if len(row) == 1 {
 		return list[0]
 	}
-	return e.splat(t, len(row), strings.Join(list, ", "))
+	return e.splat(t, len(row), strings.Join(e.groupElements(t, list), ", "))
 }
 
+var suffixes = map[tile.Type]string{tile.Uint32: "u", tile.Int64: "l", tile.Uint64: "ul"}
+
 func literal(t tile.Type, bits uint64) string {
-	v := t.Value(bits)
-	suffix := map[tile.Type]string{tile.Uint32: "u", tile.Int64: "l", tile.Uint64: "ul"}[t]
+	v, suffix := t.Value(bits), suffixes[t]
 	switch least, _ := t.Limits(); {
 	case t.IsFloat() && v.Float.NaN:
 		return "NAN"
@@ -143,28 +146,27 @@ func literal(t tile.Type, bits uint64) string {
 func (e *emitter) expression(s *tile.Stmt, r int) string {
 	from, to, width := e.TypeOf(s.Args[0]), e.TypeOf(s.Dst), s.Dst.Width
 	args := make([]string, len(s.Args))
-	for i, a := range s.Args {
-		args[i] = e.broadcast(a, r, width)
+	for i := range s.Args {
+		args[i] = e.operand(s, i, r)
 	}
-	operator, name := operators[s.Op], s.Op.String()
+	operator := operators[s.Op]
 	switch {
 	case s.Op == tile.Assign:
 		return args[0]
 	case s.Op == tile.Cast && to == tile.Bool:
 		return e.truth(args[0]+" != "+e.splat(from, width, "0"), from, to, width)
 	case s.Op == tile.Cast:
-		return e.convert(args[0], to, width, s.Conversion)
+		return e.cast(s, args[0])
 	case s.Op == tile.Select:
 		return e.selection(s, r, args[1], args[2])
+	case s.Op == tile.Min || s.Op == tile.Max:
+		return e.extreme(s.Op, from, args[0], args[1])
 	case operator == "":
-		if from.IsFloat() && (s.Op == tile.Min || s.Op == tile.Max) {
-			name = "f" + name // min and max are undefined on NaN and infinity
-		}
-		return name + "(" + strings.Join(args, ", ") + ")"
+		return s.Op.String() + "(" + strings.Join(args, ", ") + ")"
 	}
 	text := operator + args[0]
 	if len(args) == 2 {
-		text = args[0] + " " + operator + " " + args[1]
+		text = e.binary(args[0], s.Op, args[1])
 	}
 	if s.Op.Tests() {
 		return e.truth(text, from, to, width)
@@ -205,5 +207,5 @@ func (e *emitter) selection(s *tile.Stmt, r int, yes, no string) string {
 			condition = "-" + condition
 		}
 	}
-	return "select(" + no + ", " + yes + ", " + condition + ")"
+	return e.either(Conditional, "select("+no+", "+yes+", "+condition+")", condition+" ? "+yes+" : "+no)
 }

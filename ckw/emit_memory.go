@@ -39,9 +39,19 @@ func times(a string, b func() string) string {
 
 func number(n int) func() string { return func() string { return strconv.Itoa(n) } }
 
+// coordinate returns row r of a coordinate. It does not respell 0 and 1, which plus and times must recognise.
+func (e *emitter) coordinate(v tile.View, r int) string {
+	if t := &e.Tiles[v.Tile]; t.Kind == tile.Constant {
+		if bits := t.Bits[(v.Row+min(r, v.Height-1))*t.Width+v.Column]; bits <= 1 {
+			return literal(t.Type, bits)
+		}
+	}
+	return e.row(v, r)
+}
+
 func (e *emitter) accessLocal(s *tile.Stmt) {
 	for r := range s.Moved().Height {
-		slot := e.tileName(s.Args[0].Tile) + "[" + plus(e.row(s.Args[1], 0), strconv.Itoa(r)) + "]"
+		slot := e.subscript(e.tileName(s.Args[0].Tile), plus(e.coordinate(s.Args[1], 0), strconv.Itoa(r)))
 		if s.Op == tile.LoadLocal {
 			e.line("%s = %s;", e.place(s.Dst, r), slot)
 		} else {
@@ -64,7 +74,7 @@ func (e *emitter) access(s *tile.Stmt) {
 		e.rows(s, s.Moved().Width)
 		return
 	}
-	e.line("if (%s > 0) {", e.row(s.Args[0], 0))
+	e.line("if (%s > 0) {", e.coordinate(s.Args[0], 0))
 	e.indented(func() { e.rows(s, s.Moved().Width) })
 	e.line("} else {")
 	e.indented(func() { e.rows(s, s.Sampler.Leftover) })
@@ -78,9 +88,9 @@ func (e *emitter) rows(s *tile.Stmt, width int) {
 		height = tile.Dim1xDim2
 	}
 	for r := range s.Moved().Height {
-		y := e.row(s.Args[1], r)
+		y := e.coordinate(s.Args[1], r)
 		if s.Args[1].Height == 1 {
-			y = plus(y, times(strconv.Itoa(r), func() string { return e.row(s.Args[4], 0) }))
+			y = plus(y, times(strconv.Itoa(r), func() string { return e.coordinate(s.Args[4], 0) }))
 		}
 		switch s.Sampler.Y {
 		case tile.NoBorderY:
@@ -115,24 +125,27 @@ func (e *emitter) moveRow(s *tile.Stmt, r int, y string, width int) {
 	done := 0
 	for _, piece := range slices.Backward(tile.Widths()) {
 		if done+piece <= width {
-			e.moveVector(s, columns(s.Moved(), done, piece), r, plus(e.row(s.Args[0], 0), strconv.Itoa(done)), y)
+			e.moveVector(s, columns(s.Moved(), done, piece), r, plus(e.coordinate(s.Args[0], 0), strconv.Itoa(done)), y)
 			done += piece
 		}
 	}
 }
 
 func (e *emitter) moveVector(s *tile.Stmt, v tile.View, r int, x, y string) {
-	t, qualifier := e.TypeOf(v), "global const"
+	t, qualifier := e.TypeOf(v), "const"
 	if s.Op == tile.Store {
-		qualifier = "global"
+		qualifier = ""
 	}
-	pointer := fmt.Sprintf("(%s %s *)(%s)", qualifier, e.typeName(t, 1), plus(
+	// vload and vstore take no pointer to volatile.
+	volatile := e.optional(Volatile, "volatile", v.Width == 1)
+	pointee := e.qualified(e.keyword("global"), qualifier, volatile, e.spelledType(t, 1))
+	pointer := fmt.Sprintf("(%s *)(%s)", pointee, plus(
 		e.argument(Argument{Tensor: s.Tensor, Memory: true}),
 		e.component(s, tile.Offset)(),
 		times(x, number(t.Size())),
 		times(y, e.component(s, tile.Stride1)),
-		times(e.row(s.Args[2], 0), e.component(s, tile.Stride2)),
-		times(e.row(s.Args[3], 0), e.component(s, tile.Stride3))))
+		times(e.coordinate(s.Args[2], 0), e.component(s, tile.Stride2)),
+		times(e.coordinate(s.Args[3], 0), e.component(s, tile.Stride3))))
 	switch {
 	case s.Op == tile.Load && v.Width == 1:
 		e.line("%s = *%s;", e.place(v, r), pointer)
@@ -147,9 +160,9 @@ func (e *emitter) moveVector(s *tile.Stmt, v tile.View, r int, x, y string) {
 
 func (e *emitter) moveTexel(s *tile.Stmt, r int, y string) {
 	image, suffix := e.argument(Argument{Tensor: s.Tensor, Memory: true}), e.typeName(e.Tensors[s.Tensor].Type, 1)[:1]
-	texel := fmt.Sprintf("(int2)(%s >> 2, %s)", e.row(s.Args[0], 0), plus(y,
-		times(e.row(s.Args[2], 0), e.component(s, tile.Dim1)),
-		times(e.row(s.Args[3], 0), e.component(s, tile.Dim1xDim2))))
+	texel := fmt.Sprintf("(int2)(%s >> 2, %s)", e.coordinate(s.Args[0], 0), plus(y,
+		times(e.coordinate(s.Args[2], 0), e.component(s, tile.Dim1)),
+		times(e.coordinate(s.Args[3], 0), e.component(s, tile.Dim1xDim2))))
 	if s.Op == tile.Load {
 		e.line("%s = read_image%s(%s, %s);", e.place(s.Dst, r), suffix, image, texel)
 	} else {

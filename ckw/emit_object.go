@@ -14,17 +14,26 @@ func (e *emitter) lvalue(s *tile.Stmt) string {
 	text, indices := e.tileName(s.Args[0].Tile), s.Indices()
 	isPointer := e.Tiles[s.Args[0].Tile].Kind == tile.Pointer
 	if isPointer && len(s.Path) == 0 {
-		return "*" + text
+		return e.either(Dereference, "*"+text, text+"[0]")
 	}
+	// Within a union or a packed struct, an explicit pointer would break C's rules for aliasing or alignment.
+	form, inUnionOrPacked := e.FormOf(s.Args[0]), false
 	for i, step := range s.Path {
 		switch {
-		case step == tile.Indexed:
+		case step == tile.Indexed && inUnionOrPacked:
 			text += "[" + e.row(indices[0], 0) + "]"
-			indices = indices[1:]
+		case step == tile.Indexed:
+			text = e.subscript(text, e.row(indices[0], 0))
 		case i == 0 && isPointer:
-			text += fmt.Sprint("->m", step)
+			text = e.either(Dereference, text+"->", "(*"+text+").", text+"[0].") + fmt.Sprint("m", step)
 		default:
 			text += fmt.Sprint(".m", step)
+		}
+		if step == tile.Indexed {
+			indices = indices[1:]
+		} else {
+			a := e.Aggregates[form.Aggregate-1]
+			form, inUnionOrPacked = a.Members[step], inUnionOrPacked || a.Union || a.Packed
 		}
 	}
 	return text
@@ -56,7 +65,7 @@ func (e *emitter) accessPlace(s *tile.Stmt) {
 	case s.Op == tile.SizeOf:
 		e.assign(s.Dst, "sizeof("+e.lvalue(s)+")")
 	case s.Op == tile.OffsetOf:
-		bytes := "(" + e.pointerTo(space, tile.Vector(tile.Int8, 1)) + ")"
+		bytes := "(" + e.pointee(space, tile.Vector(tile.Int8, 1)) + " *)"
 		e.assign(s.Dst, bytes+e.address(s)+" - "+bytes+e.start(s.Args[0]))
 	case s.Op == tile.Remainder:
 		e.assign(s.Dst, "(uintptr_t)"+e.address(s)+" % "+e.row(s.Operands()[0], 0))

@@ -19,7 +19,7 @@ func (e *emitter) comment(text string) {
 		for _, pair := range []string{"*/", "/*", "??", "??"} { // twice for overlapping pairs
 			line = strings.ReplaceAll(line, pair, pair[:1]+" "+pair[1:])
 		}
-		e.line("/* %s */", line)
+		e.verbatim("/* " + line + " */")
 	}
 }
 
@@ -33,7 +33,7 @@ func (e *emitter) print(s *tile.Stmt) {
 			args.WriteString(", " + e.row(s.Args[i], 0))
 		}
 	}
-	e.line(`printf("%s"%s);`, &format, &args)
+	e.verbatim(fmt.Sprintf(`printf("%s"%s);`, &format, &args))
 }
 
 func conversion(d tile.Directive, t tile.Type, width int) string {

@@ -5,6 +5,8 @@
 // source and an argument list. Package tile defines what each operation means,
 // and can interpret the same program to give the results that a device must match.
 //
+// A [Style] writes the same program in other ways, each of which must give the same result.
+//
 // No method fails or panics on a mistake. [Writer.Program] and [Writer.Emit]
 // return the first one, naming the operation and its operands. Names get a prefix
 // in the source, so they need not be distinct and may be keywords.

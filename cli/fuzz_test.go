@@ -47,7 +47,7 @@ func TestEveryCommandInAFindingReproducesIt(t *testing.T) {
 	report := u.read("found/1/seed270/report.txt")
 	u.Expect(report).To(ContainSubstring("--seed 270 --programs 1 --build optimised --generator 1"))
 	u.Expect(u.read("found/1/seed270/kernel.cl")).To(ContainSubstring("kernel void ckw_seed270"))
-	u.Expect(u.read("found/1/seed270/program.json")).To(HavePrefix(`{"Format":2,"Generator":1,`))
+	u.Expect(u.read("found/1/seed270/program.json")).To(HavePrefix(`{"Format":3,"Generator":1,`))
 
 	follow := func(label string) string {
 		line := regexp.MustCompile(label + `: clconform (.*)`).FindStringSubmatch(report)

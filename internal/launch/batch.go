@@ -29,7 +29,7 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 	var wanted []*tile.Program
 	for i, j := range b.Jobs {
 		// Emit generates the OpenCL C.
-		kernels[i] = harness.Must(ckw.Emit(j.Program))
+		kernels[i] = harness.Must(j.Emit())
 		needs[i] = append(j.needs(), buildNeeds(j.Program, kernels[i])...)
 		if t.Wants(j.Program.Name) && meets(t.Device(), needs[i]) {
 			builds = join(builds, t.Device(), j.Program, kernels[i])

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"clconform/ckw"
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/tile"
@@ -26,7 +25,7 @@ func Expect(t *harness.T, j Job) *tile.Result {
 // Run builds a job's kernel alone and runs it; see [Execute].
 func Run(t *harness.T, j Job, m harness.BuildMode) [][]byte {
 	SaveForShrinking(t, j, m)
-	k := harness.Must(ckw.Emit(j.Program))
+	k := harness.Must(j.Emit())
 	t.Require(buildNeeds(j.Program, k)...)
 	return Execute(t, harness.Must(t.ProgramAs(m, k.Source, options(t.Device(), j.Program))), k, j)
 }

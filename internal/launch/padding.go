@@ -33,7 +33,7 @@ func buildLayoutQueries(t *harness.T, m harness.BuildMode, programs ...*tile.Pro
 			continue
 		}
 		j := layoutJob(fmt.Sprint("measure_layout", len(q.jobs)), p.Aggregates)
-		if k := harness.Must(ckw.Emit(j.Program)); meets(t.Device(), buildNeeds(j.Program, k)) {
+		if k := harness.Must(j.Emit()); meets(t.Device(), buildNeeds(j.Program, k)) {
 			q.jobs[p] = j
 			source += k.Source + "\n"
 		}
@@ -55,7 +55,7 @@ func (q layoutQueries) padsMore(t *harness.T, p *tile.Program) bool {
 	if !asked || q.program == nil {
 		return false
 	}
-	stored := Execute(t, q.program, harness.Must(ckw.Emit(j.Program)), j)[0]
+	stored := Execute(t, q.program, harness.Must(j.Emit()), j)[0]
 	measured := readLayouts(p.Aggregates, cl.View[uint32](stored))
 	if !legal(p.Aggregates, measured) {
 		return false

@@ -54,7 +54,9 @@ func randomTest(name string, generator int, isQuick func(seedRange) bool) harnes
 var (
 	random = randomTest("kernelwriter/random/programs", 1, func(b seedRange) bool { return b.number == 0 })
 	// The quick profile runs the first generator in every build mode, so one mode is enough here.
-	randomLanguage = randomTest("kernelwriter/random/language", 2, func(b seedRange) bool {
-		return b.number == 0 && b.build == harness.Optimised
-	})
+	randomLanguage = randomTest("kernelwriter/random/language", 2, isFirstOptimised)
+	// These are the programs of randomLanguage, written in other ways.
+	randomSpelling = randomTest("kernelwriter/random/spelling", 3, isFirstOptimised)
 )
+
+func isFirstOptimised(b seedRange) bool { return b.number == 0 && b.build == harness.Optimised }

@@ -23,6 +23,7 @@ const (
 	maxFunctions      = 1 << 6
 	maxAggregates     = 1 << 6
 	maxObjectBytes    = 1 << 21 // of all the work-items together
+	maxSpellings      = 1 << 8
 	maxTensors        = 1 << 8
 	maxTensorElements = 1 << 20 // of all the tensors together
 	maxSteps          = 1 << 24 // see [tile.Device.RunWithin]
@@ -53,6 +54,8 @@ func runLimited(model tile.Device, j launch.Job) (*tile.Result, error) {
 		return nil, exceeds(maxAggregates, "aggregates")
 	case len(j.Program.Tensors) > maxTensors:
 		return nil, exceeds(maxTensors, "tensors")
+	case len(j.Style.Spellings) > maxSpellings:
+		return nil, exceeds(maxSpellings, "spellings")
 	}
 	for s := range j.Program.Statements() {
 		if s.Op == tile.Raw || s.Op == tile.Print {

@@ -68,7 +68,7 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 	} {
 		j := endlessLoop()
 		c.enlarge(&j)
-		numbered, err := json.Marshal(format1{j.Program, j.Launch})
+		numbered, err := json.Marshal(format1{Program: j.Program, Launch: j.Launch, Style: j.Style})
 		if err != nil {
 			t.Fatal(err)
 		}

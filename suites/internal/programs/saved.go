@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"clconform/ckw"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
@@ -15,26 +16,30 @@ import (
 // This file reads and writes program.json, the file in which the fuzzer saves a kernel with its range and its data.
 
 // newestFormat is the version of program.json that Save writes.
-const newestFormat = 2
+const newestFormat = 3
 
-// format1 is the types of package tile as encoding/json writes them, with a number for each enumeration.
+// format1 is the types of package tile as encoding/json writes them, with a number for each enumeration. Only
+// [launch.SaveForShrinking] adds a style.
 type format1 struct {
 	Program *tile.Program
 	tile.Launch
+	Style ckw.Style
 }
 
-// format2 has the same fields, and a name for each enumeration.
-type format2 struct {
+// format3 has the same fields, and a name for each enumeration. Format 2 is the same without a style.
+type format3 struct {
 	Format    int
-	Generator int `json:",omitzero"`
+	Generator int       `json:",omitzero"`
+	Style     ckw.Style `json:",omitzero"`
 	Program   *namedProgram
 	tile.Launch
 }
 
 func (k kernel) Save() ([]byte, error) {
-	data, err := json.Marshal(format2{
+	data, err := json.Marshal(format3{
 		Format:    newestFormat,
 		Generator: k.generator,
+		Style:     k.job.Style,
 		Program:   nameProgram(k.job.Program),
 		Launch:    k.job.Launch,
 	})
@@ -60,8 +65,8 @@ func decode(data []byte) (kernel, error) {
 	case header.Format > newestFormat:
 		return kernel{}, fmt.Errorf("it is of format %d, and this release reads up to %d: upgrade clconform",
 			header.Format, newestFormat)
-	case header.Format == 2:
-		return decodeFormat2(data)
+	case header.Format >= 2:
+		return decodeFormat3(data)
 	}
 	return decodeFormat1(data)
 }
@@ -74,11 +79,11 @@ func decodeFormat1(data []byte) (kernel, error) {
 	if file.Program == nil {
 		return kernel{}, errNoProgram
 	}
-	return kernel{job: launch.Job{Program: file.Program, Launch: file.Launch}}, nil
+	return kernel{job: launch.Job{Program: file.Program, Launch: file.Launch, Style: file.Style}}, nil
 }
 
-func decodeFormat2(data []byte) (kernel, error) {
-	var file format2
+func decodeFormat3(data []byte) (kernel, error) {
+	var file format3
 	if err := json.Unmarshal(data, &file); err != nil {
 		return kernel{}, err
 	}
@@ -89,5 +94,6 @@ func decodeFormat2(data []byte) (kernel, error) {
 	if err != nil {
 		return kernel{}, err
 	}
-	return kernel{job: launch.Job{Program: program, Launch: file.Launch}, generator: file.Generator}, nil
+	job := launch.Job{Program: program, Launch: file.Launch, Style: file.Style}
+	return kernel{job: job, generator: file.Generator}, nil
 }

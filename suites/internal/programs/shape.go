@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"clconform/ckw"
+	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
 
@@ -74,10 +76,18 @@ func gather(p *tile.Program, of func(*tile.Program, *tile.Stmt) []string) (words
 	return slices.Compact(words)
 }
 
+// mostSpellings is the most that a shape lists. More are left only if shrinking has run out of time, and they then say
+// nothing about the fault.
+const mostSpellings = 4
+
 // shape lists a program's traits. Memory accesses and arithmetic usually only feed the statements that have traits, so
-// they are listed only if there are no traits.
-func shape(p *tile.Program) string {
+// they are listed only if there are no traits. A spelling counts as a trait.
+func shape(j launch.Job) string {
+	p := j.Program
 	words := gather(p, traitsOf)
+	if len(j.Style.Spellings) <= mostSpellings {
+		words = append(words, convert(j.Style.Spellings, ckw.Spelling.String)...)
+	}
 	if len(words) == 0 {
 		words = gather(p, memoryTraitsOf)
 	}

@@ -29,13 +29,15 @@ type shrinker struct {
 // early if the fault is already known.
 func (s *shrinker) shrink(job launch.Job) launch.Job {
 	s.best, s.tried = compact(job), map[[sha256.Size]byte]bool{}
+	s.removeSpellings()
 	s.removeTraits()
 	for isolated := false; ; isolated = true {
 		before := s.complexity()
 		s.removeBlocks()
 		s.removeTraits()
 		s.simplifyStatements()
-		if len(gather(s.best.Program, traitsOf)) > 0 && s.isKnown(s.best) {
+		s.removeSpellings()
+		if s.traitCount() > 0 && s.isKnown(s.best) {
 			return s.best
 		}
 		s.removeOutputs()
@@ -61,7 +63,11 @@ func (s *shrinker) statements() []*tile.Stmt { return slices.Collect(s.best.Prog
 func (s *shrinker) size() int { return statementCount(s.best.Program) }
 
 // complexity measures the best job. Shrinking continues as long as a round reduces it.
-func (s *shrinker) complexity() int { return s.size() + 10*len(gather(s.best.Program, traitsOf)) }
+func (s *shrinker) complexity() int { return s.size() + 10*s.traitCount() }
+
+func (s *shrinker) traitCount() int {
+	return len(gather(s.best.Program, traitsOf)) + len(s.best.Style.Spellings)
+}
 
 // try keeps a candidate that is new, is defined and still fails.
 func (s *shrinker) try(j launch.Job) bool {

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 
-	"clconform/ckw"
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/launch"
@@ -136,14 +135,14 @@ func (k kernel) Shrink(fails, isKnown func(fuzz.Program) bool) fuzz.Program {
 }
 
 // Shape lists the language features that the kernel uses.
-func (k kernel) Shape() string { return shape(k.job.Program) }
+func (k kernel) Shape() string { return shape(k.job) }
 
 // declarations matches two to six consecutive lines of ckw's output that only declare a variable.
 var declarations = regexp.MustCompile(`(?m)(^    \w+ t\d+_\w+;\n){2,6}`)
 
 // Listing returns the kernel's source for people to read: in fewer lines, and with its range in a comment.
 func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
-	emitted, err := ckw.Emit(k.job.Program)
+	emitted, err := k.job.Emit()
 	if err != nil {
 		return harness.File{}, err
 	}
@@ -151,8 +150,12 @@ func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 	if offset := k.job.Program.Offset; offset != [3]int{} {
 		heading += fmt.Sprintf(", offset %v", offset)
 	}
+	heading += fmt.Sprintf(", %v.\n", mode)
+	if spellings := k.job.Style.Spellings; len(spellings) > 0 {
+		heading += fmt.Sprintf("// Spellings: %v\n", spellings)
+	}
 	source := strings.NewReplacer(",\n    int ", ", int ", "\n\n", "\n").Replace(emitted.Source)
 	joinLines := func(lines string) string { return strings.ReplaceAll(lines, ";\n    ", "; ") }
 	source = declarations.ReplaceAllStringFunc(source, joinLines)
-	return harness.File{Name: "kernel.cl", Content: fmt.Appendf(nil, "%s, %v.\n%s", heading, mode, source)}, nil
+	return harness.File{Name: "kernel.cl", Content: []byte(heading + source)}, nil
 }
