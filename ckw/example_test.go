@@ -80,3 +80,38 @@ func ExampleWriter_Apply_mistake() {
 	fmt.Println(err)
 	// Output: add(a float[1x4] <- a float[1x4], b int32[1x4]): the operands must have one type
 }
+
+// A style writes the same program in another way.
+func ExampleStyle() {
+	w := ckw.New("count")
+	out, i := w.Buffer("out", tile.Int32), w.Tile("i", tile.Int32, 1, 1)
+	w.Assign(i, w.Int(0))
+	w.For(ckw.Loop{Counter: i, Compare: tile.Less, Limit: w.Int(16), Step: tile.Add, By: w.Int(1)}, func() {
+		w.Store(out, i, tile.Sampler{}, ckw.At{X: i})
+	})
+
+	program, err := w.Program()
+	if err != nil {
+		log.Fatal(err)
+	}
+	spellings := []ckw.Spelling{ckw.HexLiteral, ckw.Underscores, ckw.Increment}
+	kernel, err := ckw.Style{Spellings: spellings, Seed: 1}.Emit(program)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Print(kernel.Source)
+	// Output:
+	// #pragma OPENCL FP_CONTRACT OFF
+	//
+	// __kernel void ckw_count(
+	//     global uchar *a0_out,
+	//     int a0_out_offset)
+	// {
+	//     int t0_i;
+	//
+	//     t0_i = 0x0;
+	//     for (; t0_i < 0x10; ++t0_i) {
+	//         *(__global int *)(a0_out + a0_out_offset + t0_i * 4) = t0_i;
+	//     }
+	// }
+}

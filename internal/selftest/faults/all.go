@@ -12,6 +12,7 @@ func All() []Fault {
 		bandwidth,
 		cheats,
 		kernelwriter,
+		spellings,
 		builtins,
 		builtinVariants,
 		language,

@@ -15,8 +15,8 @@ var minimalDevice = device{
 	Model: tile.Device{Float: tile.Arithmetic{Flush: true}},
 }
 
-// digestOf covers the programs, ranges and inputs that a generator gives for its first seeds. It does not cover the
-// source that ckw emits for them, which may change.
+// digestOf covers the programs, ranges, inputs and styles that a generator gives for its first seeds. It does not cover
+// the source that ckw emits for them, which may change.
 func digestOf(t *testing.T, version int) string {
 	const seeds = 48
 	h := sha256.New()
@@ -26,7 +26,11 @@ func digestOf(t *testing.T, version int) string {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if err := json.NewEncoder(h).Encode([]any{nameProgram(job.Program), job.Launch}); err != nil {
+			parts := []any{nameProgram(job.Program), job.Launch}
+			if len(job.Style.Spellings) > 0 {
+				parts = append(parts, job.Style)
+			}
+			if err := json.NewEncoder(h).Encode(parts); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -38,6 +42,7 @@ func digestOf(t *testing.T, version int) string {
 var digests = map[int]string{
 	1: "f06f770ec59b4bd3",
 	2: "d1d1ec641eab1f00",
+	3: "dde0254a3ba5e14a",
 }
 
 const changedGenerator = `generator %d gives programs with the digest %s, not %q.

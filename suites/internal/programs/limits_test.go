@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"clconform/ckw"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 )
@@ -49,6 +50,7 @@ func TestDecodeNamesTheLimit(t *testing.T) {
 			j.Tensors = []tile.Tensor{{Dims: huge, Strides: [5]int{1}, Data: []byte{0}}}
 		}},
 		{"256 tensors", func(j *launch.Job) { j.Program.Tensors = make([]tile.Argument, 257) }},
+		{"256 spellings", func(j *launch.Job) { j.Style.Spellings = make([]ckw.Spelling, 257) }},
 		{"64 functions", func(j *launch.Job) { j.Program.Functions = make([]tile.Function, 65) }},
 		{"64 aggregates", func(j *launch.Job) { j.Program.Aggregates = make([]tile.Aggregate, 65) }},
 		{"2097152 bytes", func(j *launch.Job) {

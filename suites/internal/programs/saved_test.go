@@ -19,7 +19,7 @@ import (
 	"clconform/reference/tile"
 )
 
-// The fixtures hold one program. The first release wrote format1.json.
+// The fixtures hold one program, which has a style in format3.json. The first release wrote format1.json.
 func fixture(t *testing.T, format int) string {
 	data, err := os.ReadFile(fmt.Sprintf("testdata/format%d.json", format))
 	NewWithT(t).Expect(err).To(Succeed())
@@ -40,12 +40,17 @@ func mustSave(t *testing.T, k kernel) string {
 	return string(data)
 }
 
-func TestBothFormatsHoldTheSameProgram(t *testing.T) {
+func TestAllFormatsHoldTheSameProgram(t *testing.T) {
 	g := NewWithT(t)
 	first, second := mustDecode(t, fixture(t, 1)), mustDecode(t, fixture(t, 2))
 	g.Expect(second.job).To(Equal(first.job))
 	g.Expect(second.generator).To(Equal(1))
-	g.Expect(mustSave(t, second)).To(Equal(fixture(t, 2)))
+	g.Expect(mustSave(t, second)).To(Equal(strings.Replace(fixture(t, 2), `"Format":2`, `"Format":3`, 1)))
+
+	third := mustDecode(t, fixture(t, 3))
+	second.job.Style = ckw.Style{Spellings: []ckw.Spelling{ckw.HexLiteral, ckw.Underscores, ckw.Digraphs}, Seed: 7}
+	g.Expect(third.job).To(Equal(second.job))
+	g.Expect(mustSave(t, third)).To(Equal(fixture(t, 3)))
 
 	k, err := ckw.Emit(first.job.Program)
 	g.Expect(err).To(Succeed())
@@ -65,7 +70,8 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for format := 1; format <= newestFormat; format++ {
 		text := fixture(t, format)
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-		otherCase := strings.NewReplacer(`"Op"`, `"OP"`, `"and"`, `"AND"`, `"int32"`, `"Int32"`, `"Format"`, `"format"`)
+		otherCase := strings.NewReplacer(`"Op"`, `"OP"`, `"and"`, `"AND"`, `"int32"`, `"Int32"`, `"Format"`, `"format"`,
+			`"digraphs"`, `"Digraphs"`)
 		for _, variant := range []string{
 			"\ufeff" + text,
 			"\r\n" + strings.ReplaceAll(text, ",", ",\r\n\r\n"),
@@ -79,7 +85,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 // everyName uses each enumeration. It is not a valid program.
 func everyName() kernel {
-	return kernel{job: launch.Job{Program: &tile.Program{
+	return kernel{job: launch.Job{Style: ckw.Style{Spellings: []ckw.Spelling{ckw.Typedef}}, Program: &tile.Program{
 		Tiles: []tile.Tile{
 			{Kind: tile.Parameter, Type: tile.Int32, Tensor: 1, Component: tile.Dim1xDim2},
 			{Kind: tile.Pointer, Space: tile.GenericSpace, Form: tile.Form{Type: tile.Uint64, Width: 1, Atomic: true}},
@@ -120,6 +126,7 @@ func TestAnUnknownNameIsRefusedByName(t *testing.T) {
 		{"sub", "operation"},
 		{"cast", "operation"},
 		{"rtn", "rounding mode"},
+		{"typedef", "spelling"},
 		{"dim0_dim1xdim2_1", "layout"},
 		{"overlapping_min", "border mode in x"},
 		{"skip_less_than_zero", "border mode in y"},
@@ -134,7 +141,7 @@ func TestDecodeRefusesOtherData(t *testing.T) {
 		``:                         "unexpected end",
 		`{}`:                       "no program",
 		`{"Format":2}`:             "no program",
-		`{"Format":3,"Program":7}`: "upgrade clconform",
+		`{"Format":4,"Program":7}`: "upgrade clconform",
 		`{"Format":1,"Program":{"Name":"p","Body":[{"Op":12}]}}`:    "add(): it takes 2 operands",
 		`{"Format":1,"Program":{"Name":"p","Body":[{"Op":255}]}}`:   "unknown operation",
 		`{"Format":2,"Program":{"Name":"p","Body":[{"Op":12}]}}`:    "cannot unmarshal number",
