@@ -18,7 +18,8 @@ import (
 func TestOnlyASpelledProgramShowsAFaultOfSpelling(t *testing.T) {
 	all := kernelwriter.Suite.Cases()
 	casesOf := func(test string) []harness.Case {
-		return slices.DeleteFunc(slices.Clone(all), func(c harness.Case) bool { return !strings.HasPrefix(c.Name, test) })
+		isOther := func(c harness.Case) bool { return !strings.HasPrefix(c.Name, test) }
+		return slices.DeleteFunc(slices.Clone(all), isOther)
 	}
 	plain, spelled := casesOf("kernelwriter/random/language/"), casesOf("kernelwriter/random/spelling/")
 	for _, fault := range faults.All() {

@@ -1,8 +1,8 @@
 // Package programs generates random kernels for the fuzzer, checks them on a device, shrinks those that a driver gets
 // wrong, and saves them. A kernel is a tile.Program, so the interpreter gives its expected result.
 //
-// The files generate*.go are version 1 of the generator, and compose*.go are version 2, which builds on it. Version 3, in
-// spell.go, varies how those programs are written. The files shrink*.go reduce a failing program, and saved*.go read
+// The files generate*.go are version 1 of the generator, and compose*.go are version 2, which builds on it. Version 3,
+// in spell.go, varies how those programs are written. The files shrink*.go reduce a failing program, and saved*.go read
 // and write program.json.
 package programs
 
