@@ -190,6 +190,18 @@ pass_on:
 	EXPECT(token - id, 0);
 }
 
+// FORM barrier_after_unreached_label (Synchronization Functions; 6.8.6.1) kernel apart
+kernel TEST {
+	int n = IN(4);
+	if (2 == 0) goto wait;
+	goto done;
+wait:
+	barrier(CLK_LOCAL_MEM_FENCE);
+	n++;
+done:
+	EXPECT(n, 4);
+}
+
 // FORM barriers_alone (Synchronization Functions; Legacy Explicit Memory Fence Functions) kernel
 void $wait(cl_mem_fence_flags flags) { barrier(flags); }
 kernel TEST {
