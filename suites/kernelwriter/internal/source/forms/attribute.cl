@@ -24,7 +24,8 @@ TEST {
 	EXPECT(sizeof(struct $outer) - sizeof(struct $inner), 1);
 }
 
-// FORM packed_enumeration (Specifying Attributes of Types)
+// FORM packed_enumeration (Specifying Attributes of Types) advisory
+// The specification says only that the smallest type "should" be used.
 enum __attribute__((packed)) $small { $A, $B = 100 };
 enum $medium { $C = -1, $D = 300 } __attribute__((packed));
 TEST {
@@ -75,7 +76,7 @@ TEST {
 // FORM endian (Specifying Attributes of Variables)
 TEST {
 	global const int *device_order __attribute__((endian(device))) = zeros;
-	global const int *host_order __attribute__((endian(host))) = (global const int *)0;
+	global const int *host_order __attribute__((endian(host))) = 0;
 	EXPECT(*device_order + (host_order == 0), 1);
 }
 

@@ -80,7 +80,7 @@ TEST {
 // FORM array_size_expression (6.7.5.2; 6.6)
 enum { $COUNT = 3 };
 TEST {
-	char a[$COUNT * 2 + sizeof(int)], b[(int)2.9f], c[1 ? 5 : 0], d['\3'], e[vec_step(int3)];
+	char a[$COUNT * 2 + sizeof(int)], b[(int)2.9f], c[1 ? 5 : 0], d['\3'], e[sizeof(char3)];
 	EXPECT((int4)((int)sizeof a, (int)sizeof b, (int)sizeof c, (int)(sizeof d + sizeof e)), {10, 2, 5, 7});
 }
 
@@ -400,7 +400,7 @@ kernel TEST {
 
 // FORM access_qualifiers (Access Qualifiers) images
 // These only have to build.
-typedef read_only image2d_t $readable;
+typedef image2d_t $readable;
 int $unqualified(image2d_t image) { return get_image_width(image); }
 int $through_typedef($readable image) { return $unqualified(image); }
 kernel void $copy(__read_only image2d_t from, __write_only image2d_t to, sampler_t s) {

@@ -76,7 +76,7 @@ TEST {
 TEST {
 	float zero = as_float(IN(0)), minus = -zero;
 	EXPECT(as_uint(minus), 0x80000000);
-	EXPECT((int4)(minus == zero, !minus, minus < zero, minus >= zero), {1, 1, 0, 1});
+	EXPECT((int3)(minus == zero, minus < zero, minus >= zero), {1, 0, 1});
 }
 
 // FORM size_of (6.5.3.4; Sizeof Operator)
@@ -97,11 +97,11 @@ TEST {
 
 // FORM division_by_zero_does_not_trap (Arithmetic Operators) each_integer
 TEST {
-	ROOM_global(T, unspecified, 4);
+	// The specification defines this for / but not for %.
+	ROOM_global(T, unspecified, 2);
 	T least = (T)((E)1 << (8 * sizeof(E) - 1));
 	unspecified[0] = VALUE(1) / ALL(IN(0));
-	unspecified[1] = VALUE(1) % ALL(IN(0));
-	unspecified[2] = (least + ALL(IN(0))) / ALL(IN(-1));
+	unspecified[1] = (least + ALL(IN(0))) / ALL(IN(-1));
 	EXPECT(IN(1), 1);
 }
 
@@ -172,7 +172,13 @@ TEST {
 	int b = $note(&log, 3, IN(7)) || $note(&log, 4, 1);
 	int c = $note(&log, 5, IN(2)) && $note(&log, 6, IN(0)) || $note(&log, 7, IN(4));
 	EXPECT((int4)(a, b, c, log), {0, 1, 1, 13567});
-	EXPECT((int3)(IN(0.5f) && zeros, IN(0.0f) || !zeros, IN(1) && IN(2)), {1, 0, 1});
+	EXPECT((int3)(IN(1) && zeros, IN(0) || !zeros, IN(1) && IN(2)), {1, 0, 1});
+}
+
+// FORM logical_on_floats (6.5.3.3; 6.5.13; 6.5.14; Logical Operators; Unary Logical Operator) since_1.2
+TEST {
+	float minus_zero = -as_float(IN(0));
+	EXPECT((int3)(IN(0.5f) && zeros, IN(0.0f) || !zeros, !minus_zero), {1, 0, 1});
 }
 
 // FORM logical_on_vectors (Logical Operators) each_integer_vector

@@ -157,8 +157,8 @@ TEST {
 	EXPECT($digits($four(IN(1)), $digits(0, $four(IN(0)) - 8)), 1234);
 }
 
-// FORM name_from_the_c_library (Restrictions; 6.2.2) since_1.2 kernel
-// The C library is not part of OpenCL C, so its names are free.
+// FORM name_from_the_c_library (Restrictions; 6.2.2) since_1.2 kernel limit advisory
+// The C library is not part of OpenCL C, so applications use its names. But C99 7.1.3 reserves the external ones.
 int strlen(int n) { return n + 1; }
 float sinf(float x) { return x + 2.0f; }
 int rand(void) { return 3; }

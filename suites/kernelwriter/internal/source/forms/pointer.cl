@@ -269,7 +269,8 @@ TEST {
 	*l = 20;
 	for (int i = 0; all[i]; i++) $bump(all[i]);
 	EXPECT((int3)(*(global int *)all[IN(0)], *(local int *)all[IN(1)], *(private int *)all[IN(2)]), {11, 21, 31});
-	EXPECT((int4)(all[IN(0)] == g, all[IN(1)] == l, all[IN(0)] == all[IN(1)], all[IN(2)] == l), {1, 1, 0, 0});
+	// It is undefined to compare pointers into two different address spaces.
+	EXPECT((int4)(all[IN(0)] == g, all[IN(1)] == l, all[IN(0)] == g + 1, all[IN(2)] == &own), {1, 1, 0, 1});
 }
 
 // FORM generic_null (Address Space Conversions; 6.3.2.3) since_2.0 generic
@@ -301,7 +302,7 @@ TEST {
 	EXPECT($fixed, 3);
 }
 
-// FORM comparison_across_spaces (Address Space Conversions) error
+// FORM comparison_across_spaces (Address Space Conversions) since_2.0 generic error
 TEST {
 	ROOM_global(int, g, 1);
 	ROOM_local(int, l, 1);
@@ -313,7 +314,7 @@ TEST {
 	EXPECT(same, 0);
 }
 
-// FORM choice_across_spaces (Address Space Conversions) error
+// FORM choice_across_spaces (Address Space Conversions) since_2.0 generic error
 TEST {
 	ROOM_global(int, g, 1);
 	ROOM_local(int, l, 1);

@@ -174,6 +174,13 @@ TEST {
 #pragma no_compiler_knows_this (1, 2)
 #pragma
 TEST {
+#pragma nor_this
+	EXPECT(IN(1), 1);
+}
+
+// FORM unroll_pragma (6.10.6; Preprocessor Directives and Macros) limit advisory
+// A compiler that knows this pragma may do anything with it, but applications expect only a hint.
+TEST {
 	int sum = 0;
 #pragma unroll
 	for (int i = 0; i < 4; i++) sum += IN(1) + i;

@@ -49,7 +49,7 @@ TEST {
 	if (ITEM == 0) {
 		uchar3 bytes = (uchar3)(IN(1), 2, 3);
 		float2 reals = (float2)(IN(0.5f), -2.0f);
-		printf("%c %v3hhu %.1f %.1v2hlf %s %v3hd %u\n", 'a', bytes, IN(1.5f), reals, "b", (short3)(-4), IN(5)); // PRINTS a 1,2,3 1.5 0.5,-2.0 b -4,-4,-4 5
+		printf("%c %v3hhu %.1f %.1v2hlf %s %v3hd %u\n", 'a', bytes, IN(1.5f), reals, "b", (short3)(-4), IN(5u)); // PRINTS a 1,2,3 1.5 0.5,-2.0 b -4,-4,-4 5
 	}
 }
 

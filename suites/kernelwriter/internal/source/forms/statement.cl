@@ -179,11 +179,12 @@ TEST {
 }
 
 // FORM for_clauses (6.8.5.3)
+typedef struct { int n; float x; } $state;
 TEST {
 	int sum = 0, i = IN(0);
 	for (;;) if (++i == 3) break;
 	for (int low = 0, high = IN(9); low < high; low++, high -= 2) sum += high - low;
-	for (struct { int n; float x; } s = {0, 0.5f}; s.n < IN(2); s.n++) sum += (int)(100 * s.x);
+	for ($state s = {0, 0.5f}; s.n < IN(2); s.n++) sum += (int)(100 * s.x);
 	for (float x = IN(1.0f); x < 100.0f; x *= 4.0f) sum += 1000;
 	EXPECT((int2)(i, sum), {3, 4118});
 }

@@ -27,7 +27,7 @@ TEST {
 	int bits = (a??(0??) ??' a??(1??)) ??! (??-a??(0??) & 8);
 	char newline = '??/n';
 	EXPECT(bits, 13);
-	EXPECT(newline, 10);
+	EXPECT(newline == '\n', 1);
 }
 
 // FORM digraph (6.4.6)
@@ -104,7 +104,7 @@ TEST {
 // FORM function_name (6.4.2.2; Preprocessor Directives and Macros) since_1.2
 int $last_letter(int before_end) { return __func__[sizeof(__func__) - before_end]; }
 TEST {
-	EXPECT($last_letter(IN(2)), 114);
+	EXPECT($last_letter(IN(2)) == 'r', 1);
 	EXPECT($last_letter(IN(1)), 0);
 }
 

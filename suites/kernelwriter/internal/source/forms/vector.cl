@@ -67,7 +67,8 @@ TEST {
 	v.zw.y++;
 	v.wx.yx = v.zw * 2;
 	EXPECT(v, {6, 4, 3, 6});
-	EXPECT((v.xy = 7).y + (v.z = 8), 15);
+	EXPECT((v.xy = 7).y, 7);
+	EXPECT(v.z = 8, 8);
 }
 
 // FORM components_of_values (Vector Components)
