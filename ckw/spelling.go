@@ -48,11 +48,11 @@ const (
 	CompoundAssignment // t += a
 	Increment          // t++, --t
 	SwappedOperands    // b + a, b > a
-	CastOperator       // (int)f, or the conversion that an assignment makes
+	CastOperator       // (int)f, or the conversion that an assignment makes; f fits in a valid program
 	ImplicitWidening   // v * s for a vector and a scalar
 	Conditional        // c ? a : b for select, min and max
 	OperatorMacro      // #define op(a, b) ((a) + (b))
-	NestedExpression   // (a + b) * c, without a variable for the sum
+	NestedExpression   // (a + b) * c, without a variable for the sum; FP_CONTRACT is off
 	Parentheses        // (a) + (b)
 	CommaOperator      // a = b, c = d;
 

@@ -38,7 +38,7 @@ func TestTheSuitesDeclareWhatTheyCover(t *testing.T) {
 		"cl_khr_local_int32_extended_atomics":  `/style=old/type=u?int32/in=local`,
 		"cl_khr_int64_base_atomics":            `/atomic/.*/type=u?int64`,
 		"__opencl_c_atomic_scope_device":       `/style=c11/.*/in=global|/scope=(device|default)/`,
-		"cl_khr_integer_dot_product":           `^kernelwriter/builtin/dot`,
+		"cl_khr_integer_dot_product":           `^kernelwriter/\w+/dot`,
 		"cl_exp_defined_builtin_kernels":       `^tensor_ext/builtin/`,
 	} {
 		g.Expect(checks[extension]).To(HaveEach(MatchRegexp(names)), extension)

@@ -28,12 +28,12 @@ func (e expectation) size() int { return len(e.bits) * e.scalar.Size() }
 
 // deviceValues has the results that depend on the device or on the build.
 var deviceValues = map[string]func(*cl.Device, language) int{
-	"LANGUAGE_VERSION":  func(_ *cl.Device, l language) int { return int(l.version()) },
-	"ADDRESS_BYTES":     func(d *cl.Device, _ language) int { return d.Int(cl.DeviceAddressBits) / 8 },
-	"HAS_IMAGES":        func(d *cl.Device, _ language) int { return truth(d.Images) },
-	"IS_EMBEDDED":       func(d *cl.Device, _ language) int { return truth(d.Embedded) },
-	"IS_LITTLE_ENDIAN":  func(d *cl.Device, _ language) int { return truth(d.Int(cl.DeviceEndianLittle) != 0) },
-	"VERSION_UP_TO_201": func(d *cl.Device, _ language) int { return int(min(d.Version, 201)) },
+	"LANGUAGE_UP_TO_301": func(_ *cl.Device, l language) int { return int(min(l.version(), 301)) },
+	"ADDRESS_BYTES":      func(d *cl.Device, _ language) int { return d.Int(cl.DeviceAddressBits) / 8 },
+	"HAS_IMAGES":         func(d *cl.Device, _ language) int { return truth(d.Images) },
+	"IS_EMBEDDED":        func(d *cl.Device, _ language) int { return truth(d.Embedded) },
+	"IS_LITTLE_ENDIAN":   func(d *cl.Device, _ language) int { return truth(d.Int(cl.DeviceEndianLittle) != 0) },
+	"VERSION_UP_TO_201":  func(d *cl.Device, _ language) int { return int(min(d.Version, 201)) },
 }
 
 func truth(b bool) int {

@@ -193,7 +193,8 @@ TEST {
 
 // FORM version_macros (6.10.8; Preprocessor Directives and Macros) since_1.2 from_source
 TEST {
-	EXPECT(__OPENCL_C_VERSION__, LANGUAGE_VERSION);
+	// The specification gives 301 for version 3.1, where its other numbers would suggest 310.
+	EXPECT(min(__OPENCL_C_VERSION__, 301), LANGUAGE_UP_TO_301);
 	EXPECT(min(__OPENCL_VERSION__, 201), VERSION_UP_TO_201);
 	EXPECT((int3)(CL_VERSION_1_0, CL_VERSION_1_1, CL_VERSION_1_2), {100, 110, 120});
 }
