@@ -62,6 +62,7 @@ var kernelLayoutTests = []layoutTest{
 			QuickAmong(func(d dispatch) bool { return d.size == 16 || d.size == anySize && d.group == groups[0] }),
 		run: checkMembers,
 	},
+	{name: "many", rule: idRule, params: bySize, run: checkMany},
 	{name: "invariant", rule: subgroups.MappingRule, params: bySize, run: checkInvariant},
 	{name: "helper", rule: idRule, run: checkHelper},
 	{name: "enqueued", rule: idRule, params: bySize, run: checkEnqueuedCount},
@@ -117,6 +118,12 @@ func launch(t *harness.T, k *cl.Kernel, g group, global []int, sizes ...int) lay
 }
 
 func checkIDs(t *harness.T, d dispatch) { launchThreeGroups(t, d.kernel(t, ""), d.group).check(t) }
+
+// checkMany checks the ids in a work-group with as many sub-groups as the kernel allows, up to 1,024 work-items.
+func checkMany(t *harness.T, d dispatch) {
+	k := d.kernel(t, "")
+	launchThreeGroups(t, k, group{harness.Must(k.LongestGroup(0, 1024))}).check(t)
+}
 
 // checkMembers builds layout.cl with MEMBERS, which finds the ids and sizes with collective functions.
 func checkMembers(t *harness.T, d dispatch) {
