@@ -59,11 +59,15 @@ func (b Batch) Check(t *harness.T) (skipped int) {
 			if layouts.padsMore(t, j.Program) {
 				return
 			}
+			want := b.Want[i]
+			if t.Settings().Relaxations() != 0 { // a generator does not know the run's options
+				want = Expect(t, j)
+			}
 			if program := built[kernels[i]]; program != nil {
 				SaveForShrinking(t, j, b.Mode)
-				Compare(t, j, b.Want[i], Execute(t, program, kernels[i], j))
+				Compare(t, j, want, Execute(t, program, kernels[i], j))
 			} else {
-				Compare(t, j, b.Want[i], Run(t, j, b.Mode))
+				Compare(t, j, want, Run(t, j, b.Mode))
 			}
 			compared = true
 		})

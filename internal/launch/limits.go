@@ -13,17 +13,23 @@ import (
 // This file lists the features and limits that a device needs for a generated kernel. In a program, Tiles are the
 // variables, Tensors the buffer and image arguments, and Aggregates the structs and unions.
 
-// needs is what a device must claim for a job's features, types and tensors.
-func (j Job) needs() []harness.Need {
-	needs := NeedsOf(j.Program.Features())
-	for _, t := range j.Program.Tiles {
+// languageNeeds is what a device must claim for a program's features and types.
+func languageNeeds(p *tile.Program) []harness.Need {
+	needs := NeedsOf(p.Features())
+	for _, t := range p.Tiles {
 		needs = append(needs, Needs(t.Type, t.Form.Type)...)
 	}
-	for _, a := range j.Program.Aggregates {
+	for _, a := range p.Aggregates {
 		for _, member := range a.Members {
 			needs = append(needs, Needs(member.Type)...)
 		}
 	}
+	return needs
+}
+
+// needs is what a device must claim for a job's features, types and tensors.
+func (j Job) needs() []harness.Need {
+	needs := languageNeeds(j.Program)
 	for i, a := range j.Program.Tensors {
 		if a.Image {
 			needs = append(needs, harness.Images(), imageOf(imageBox(j.Tensors[i])))

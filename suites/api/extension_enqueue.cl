@@ -50,10 +50,12 @@ void describe(global uint *out)
 
 kernel void ranges(PARAMETERS)
 {
-	const size_t offset[3] = {3, 1, 2}, size[3] = {4, 3, 2}, group[3] = {2, 1, 1};
+	const size_t offset[3] = {3, 1, 2}, size[3] = {4, 2, 6};
+	// Each range has the work-group size 2 along its last dimension.
+	const size_t column[2] = {1, 2}, pile[3] = {1, 1, 2};
 	CHECK(enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(3, 4, 2), ^{ describe(out); }));
-	CHECK(enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_2D(offset, size, group), ^{ describe(out + 4); }));
-	CHECK(enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_3D(offset, size, group), ^{ describe(out + 16); }));
+	CHECK(enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_2D(offset, size, column), ^{ describe(out + 4); }));
+	CHECK(enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_3D(offset, size, pile), ^{ describe(out + 12); }));
 }
 
 // Each work-group of the child reverses its elements, through two local arguments that must not overlap.

@@ -73,9 +73,10 @@ var threeSteps = mapped(func(v uint32) uint32 { return ((v*3+1)*3+2)*3 + 3 })
 // describedRanges is the model of the kernel "ranges".
 func describedRanges([]uint32) (out []uint32) {
 	for dimensions := 1; dimensions <= 3; dimensions++ {
-		offset, size, group := [3]int{}, [3]int{1, 1, 1}, [3]int{2, 1, 1}
+		offset, size, group := [3]int{}, [3]int{1, 1, 1}, [3]int{1, 1, 1}
+		group[dimensions-1] = 2
 		copy(offset[:dimensions], []int{3, 1, 2})
-		copy(size[:dimensions], []int{4, 3, 2})
+		copy(size[:dimensions], []int{4, 2, 6})
 		for i := range size[0] * size[1] * size[2] {
 			digits := dimensions
 			for d, id := range []int{i % size[0], i / size[0] % size[1], i / size[0] / size[1]} {

@@ -104,13 +104,28 @@ func (s tensorConfig) exists() bool {
 // compilers take minutes for all of them together.
 func (s tensorConfig) wide() bool { return s.width > 4 }
 
+// quickTransfers has a load and a store of each type that quickConfigs lacks.
+var quickTransfers = func() (transfers bundle[transfer]) {
+	for _, typ := range []tile.Type{tile.Int8, tile.Int16, tile.Uint32, tile.Uint64, tile.Double} {
+		scalars := tensorConfig{buffer, typ, 1, layout(typ % 6 / 3), border(typ % 3)} // see exists
+		transfers = append(transfers, transfer{scalars, move{op: tile.Load}}, transfer{scalars, move{op: tile.Store}})
+	}
+	return transfers
+}()
+
 func (p transfer) quick() bool {
+	if quickTransfers.has(p) {
+		return true
+	}
 	// A wide case has a kernel of its own, so take only one addressing for each width and direction.
 	rotation := (p.width/8 + int(p.op-tile.Load)) % 3
 	return slices.Contains(quickConfigs, p.tensorConfig) && (!p.wide() || int(p.rows) == rotation)
 }
 
 func (p transfer) program() string {
+	if quickTransfers.has(p) {
+		return "kernelwriter memory bundle"
+	}
 	if p.wide() {
 		return fmt.Sprint("kernelwriter memory ", p.tensorConfig, p.op, p.rows)
 	}
@@ -121,7 +136,7 @@ func (p transfer) program() string {
 // tile between the tensor under test and its own place in a tensor without gaps.
 func (p transfer) family() family[move] {
 	s := p.tensorConfig
-	f := family[move]{tensors: []tile.Argument{
+	f := family[move]{name: p.program(), tensors: []tile.Argument{
 		{Name: "places", Type: tile.Int32}, {Name: "dense", Type: s.typ},
 		{Name: "from", Type: s.typ, Image: s.storage == image}, {Name: "to", Type: s.typ, Image: s.storage == image},
 	}}
@@ -159,6 +174,16 @@ func (p transfer) family() family[move] {
 		store(w, tensors[1], v, ownPlace)
 	}
 	return f
+}
+
+// runner returns a function that runs a move in the build that p shares.
+func (p transfer) runner(t *harness.T) func(move, launch.Job) [][]byte {
+	if !quickTransfers.has(p) {
+		return p.family().runner(t)
+	}
+	kernelOf := func(p transfer) *tile.Program { return p.family().ownKernel(p.move) }
+	run := quickTransfers.runner(t, p, t.Settings().Build, kernelOf)
+	return func(_ move, j launch.Job) [][]byte { return run(j) } // a scalar has no leftover, so there is one move
 }
 
 // leftovers returns how many values move.leftover can take.
@@ -250,8 +275,7 @@ var access = harness.Test[transfer]{
 	Limits:  timeFactor,
 	Program: transfer.program,
 	Run: func(t *harness.T, p transfer) {
-		f := p.family()
-		run := f.runner(t)
+		f, run := p.family(), p.runner(t)
 		for p.leftover = range p.leftovers() {
 			t.Sub(fmt.Sprint("leftover=", p.leftover), func() {
 				j := f.withOwnKernel(p.move, p.job(t.Rand(), p.move))

@@ -1,10 +1,13 @@
 package kernelwriter
 
 import (
+	"math"
+
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
+	"clconform/suites/internal/tiledata"
 )
 
 // This file tests the atomic functions. Each kernel is a [hashKernel]: every work-item folds the values that it sees
@@ -63,10 +66,14 @@ func (c counting) updatePerItem(s hashKernel) {
 		update(step, operand)
 	}
 	// tile.Equal is compare-and-exchange. The exchange above has left operand in the counter, so the first comparison
-	// succeeds and changes the counter, and the second fails.
+	// succeeds and changes the counter. The others fail, by the lowest bit and by the highest.
 	update(tile.Equal, operand, s.applyInt(tile.Xor, operand, 1))
 	update(tile.Equal, operand, s.applyInt(tile.Xor, operand, 2))
+	lowestAndHighest := tiledata.Literal(s.Writer, c.typ, []tile.Value{c.typ.Value(1 | 1<<(8*c.typ.Size()-1))})
+	update(tile.Equal, apply(s.Writer, tile.Xor, operand, lowestAndHighest), operand)
 	if !c.typ.IsSigned() {
+		// The increment and the decrement. For half of the values they carry through the lowest 32 bits.
+		update(tile.BitOr, s.applyInt(tile.Mul, s.applyInt(tile.BitAnd, operand, 1), math.MaxUint32))
 		update(tile.Add, ckw.Scalar(s.Writer, c.typ, 1))
 		update(tile.Sub, ckw.Scalar(s.Writer, c.typ, 1))
 	}

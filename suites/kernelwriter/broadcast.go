@@ -72,53 +72,77 @@ func forms(operands int) (list [][3]form) {
 	return list
 }
 
-// broadcast checks operations whose operands are a row, a column or a scalar. Each form is tested at two widths, which
-// depend on the operation and the type.
+// broadcastKernel has each form at two widths, which depend on the operation and the type.
+func (o operation) broadcastKernel() *tile.Program {
+	forms := forms(o.op.Operands())
+	w, tensors := newKernel(o.tensors())
+	y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
+	fullTiles, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
+	out, _ := o.result()
+	for widthIndex, width := range tile.Widths() {
+		for z, form := range forms {
+			// Test only every third combination of a width and a form, to keep the kernel small.
+			if (z+widthIndex+int(o.op)+int(o.typ))%3 != 0 {
+				continue
+			}
+			operands := make([]ckw.Tile, len(fullTiles))
+			for i, v := range fullTiles {
+				// View(row, column, height, width) is a part of a tile. The first column varies, to use different
+				// vector components.
+				v = v.View(0, (z+5*i)%(17-width), 2, width)
+				if form[i]&asRow != 0 {
+					v = v.Row(1)
+				}
+				operands[i] = v
+				if form[i]&asColumn != 0 {
+					operands[i] = v.View(0, width-1, v.Height(), 1)
+				}
+			}
+			store(w, tensors[out], o.apply(w, 2, width, operands), ckw.At{X: w.Int(x), Y: y, Z: w.Int(z)})
+		}
+		x += width
+	}
+	return harness.Must(w.Program())
+}
+
+// quickBroadcasts has each type. Most have an assignment, which is a broadcast and nothing else.
+var quickBroadcasts = func() (operations bundle[operation]) {
+	others := map[tile.Type]tile.Op{tile.Int16: tile.Sub, tile.Float: tile.Less}
+	for _, typ := range tile.Types() {
+		op, found := others[typ]
+		if !found {
+			op = tile.Assign
+		}
+		operations = append(operations, operation{op: op, typ: typ})
+	}
+	return operations
+}()
+
+// broadcast checks operations whose operands are a row, a column or a scalar.
 var broadcast = harness.Test[operation]{
 	Name: "kernelwriter/op/broadcast",
 	Rule: harness.OpenCLC("Vector Literals; Vector Components; Operators"),
 	// QuickOnly selects the cases of the quick profile.
-	Params: operations().QuickOnly(func(o operation) bool {
-		return o == operation{op: tile.Sub, typ: tile.Int16} || o == operation{op: tile.Less, typ: tile.Float}
-	}),
-	Needs:   operation.needs,
-	Limits:  timeFactor,
-	Program: func(o operation) string { return fmt.Sprint("kernelwriter broadcast ", o) },
+	Params: operations().QuickOnly(quickBroadcasts.has),
+	Needs:  operation.needs,
+	Limits: timeFactor,
+	Program: func(o operation) string {
+		if quickBroadcasts.has(o) {
+			return "kernelwriter broadcast bundle"
+		}
+		return fmt.Sprint("kernelwriter broadcast ", o)
+	},
 	Run: func(t *harness.T, o operation) {
 		// The results of all widths lie side by side in the output: 1+2+3+4+8+16 columns.
 		const items, columns = 8, 34
-		forms := forms(o.op.Operands())
-		w, tensors := newKernel(o.tensors())
-		y := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(2))
-		fullTiles, x := o.load(w, tensors, 2, 16, ckw.At{Y: y}), 0
-		out, _ := o.result()
-		for widthIndex, width := range tile.Widths() {
-			for z, form := range forms {
-				// Test only every third combination of a width and a form, to keep the kernel small.
-				if (z+widthIndex+int(o.op)+int(o.typ))%3 != 0 {
-					continue
-				}
-				operands := make([]ckw.Tile, len(fullTiles))
-				for i, v := range fullTiles {
-					// View(row, column, height, width) is a part of a tile. The first column varies, to use different
-					// vector components.
-					v = v.View(0, (z+5*i)%(17-width), 2, width)
-					if form[i]&asRow != 0 {
-						v = v.Row(1)
-					}
-					operands[i] = v
-					if form[i]&asColumn != 0 {
-						operands[i] = v.View(0, width-1, v.Height(), 1)
-					}
-				}
-				store(w, tensors[out], o.apply(w, 2, width, operands), ckw.At{X: w.Int(x), Y: y, Z: w.Int(z)})
-			}
-			x += width
-		}
 		tuples := o.domain(launch.Model(t.Device())).definedInAnyCombination(t.Rand(), 2*items*16)
-		job := linearJob(items, items, o.data(tuples, 16, columns, 2*items, len(forms))...)
-		job.Program = harness.Must(w.Program())
-		launch.Check(t, job, t.Settings().Build)
+		job := linearJob(items, items, o.data(tuples, 16, columns, 2*items, len(forms(o.op.Operands())))...)
+		if quickBroadcasts.has(o) {
+			quickBroadcasts.check(t, o, operation.broadcastKernel, job)
+		} else {
+			job.Program = o.broadcastKernel()
+			launch.Check(t, job, t.Settings().Build)
+		}
 	},
 }
 

@@ -120,7 +120,7 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 // source type that are, like c, inside or outside the quick profile. Tensor 0 is the source, and the others are
 // numbered by the type that they receive.
 func (c conversion) family(t *harness.T) family[conversion] {
-	f := family[conversion]{tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
+	f := family[conversion]{name: c.program(), tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
 	for _, to := range tile.Types() {
 		if to != tile.Bool {
 			f.tensors = append(f.tensors, tile.Argument{Name: to.String(), Type: to})
@@ -153,6 +153,8 @@ func (c conversion) family(t *harness.T) family[conversion] {
 	return f
 }
 
+func (c conversion) program() string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) }
+
 // cast checks the convert_ functions, for every pair of types, with saturation and each rounding mode.
 var cast = harness.Test[conversion]{
 	Name: "kernelwriter/cast/convert",
@@ -168,7 +170,7 @@ var cast = harness.Test[conversion]{
 	}).Where(conversion.exists).QuickOnly(conversion.quick),
 	Needs:   func(c conversion) []harness.Need { return launch.Needs(c.from, c.to) },
 	Limits:  timeFactor,
-	Program: func(c conversion) string { return fmt.Sprint("kernelwriter cast ", c.from, c.quick()) },
+	Program: conversion.program,
 	Run: func(t *harness.T, c conversion) {
 		// A domain draws operands for which the operation is defined. A tuple is one value for each operand.
 		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}

@@ -3,6 +3,7 @@ package kernelwriter
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"clconform/ckw"
 	"clconform/harness"
@@ -17,6 +18,7 @@ import (
 // A family is a set of small programs, its members, that share one kernel. An argument selects the member to run. Some
 // drivers compile every kernel again at its first launch, so this saves far more time than sharing a program does.
 type family[M comparable] struct {
+	name    string // tells it from every other family
 	tensors []tile.Argument
 	members []M
 	write   func(w *ckw.Writer, tensors []ckw.Tensor, c choice[M])
@@ -66,11 +68,16 @@ func newKernel(arguments []tile.Argument) (*ckw.Writer, []ckw.Tensor) {
 	return w, tensors
 }
 
-// withOwnKernel returns the job with a program that has only this member.
-func (f family[M]) withOwnKernel(member M, j launch.Job) launch.Job {
+// ownKernel returns a program that has only this member.
+func (f family[M]) ownKernel(member M) *tile.Program {
 	w, tensors := newKernel(f.tensors)
 	f.write(w, tensors, choice[M]{members: []M{member}})
-	j.Program = harness.Must(w.Program())
+	return harness.Must(w.Program())
+}
+
+// withOwnKernel returns the job with the member's own program.
+func (f family[M]) withOwnKernel(member M, j launch.Job) launch.Job {
+	j.Program = f.ownKernel(member)
 	return j
 }
 
@@ -82,6 +89,33 @@ func (f family[M]) sharedKernel() (*tile.Program, *ckw.Kernel) {
 	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: selector})
 	p := harness.Must(w.Program())
 	return p, harness.Must(ckw.Emit(p))
+}
+
+// familyKey is all that a family's shared kernel depends on.
+type familyKey struct {
+	name   string
+	device *cl.Device
+	seed   uint64
+}
+
+type writtenFamily struct {
+	program *tile.Program
+	kernel  *ckw.Kernel
+}
+
+// writtenFamilies saves writing a shared kernel again for each case, which would take longer than the case itself.
+var writtenFamilies sync.Map
+
+func (f family[M]) cachedKernel(t *harness.T) (*tile.Program, *ckw.Kernel) {
+	key := familyKey{f.name, t.Device(), t.Settings().Seed}
+	cached, found := writtenFamilies.Load(key)
+	if !found {
+		program, kernel := f.sharedKernel()
+		cached = writtenFamily{program, kernel}
+		writtenFamilies.Store(key, cached)
+	}
+	written := cached.(writtenFamily)
+	return written.program, written.kernel
 }
 
 // findBuildFailure bisects a family. failed reports whether its shared kernel fails to build. onlyTogether reports
@@ -104,7 +138,7 @@ func (f family[M]) findBuildFailure(t *harness.T) (failed, onlyTogether bool) {
 // runner returns a function that runs a member's job inside the shared kernel. If that kernel does not build because of
 // other members, the job runs alone, so that only the cases of those members fail.
 func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
-	p, kernel := f.sharedKernel()
+	p, kernel := f.cachedKernel(t)
 	program, err := t.Program(kernel.Source, "")
 	runsAlone := false
 	if err != nil {

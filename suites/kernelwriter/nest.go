@@ -21,15 +21,15 @@ type level struct {
 func (l level) String() string { return l.name }
 
 var (
-	noLevel    = level{name: "none"}
-	unevenIf   = level{name: "uneven_if", uneven: true}
-	unevenLoop = level{name: "uneven_loop", loop: true, uneven: true}
+	noLevel     = level{name: "none"}
+	evenIf      = level{name: "if"}
+	unevenIf    = level{name: "uneven_if", uneven: true}
+	barrierIf   = level{name: "barrier_if", barrier: true}
+	evenLoop    = level{name: "loop", loop: true}
+	unevenLoop  = level{name: "uneven_loop", loop: true, uneven: true}
+	barrierLoop = level{name: "barrier_loop", loop: true, barrier: true}
 
-	levels = []level{
-		noLevel,
-		{name: "if"}, unevenIf, {name: "barrier_if", barrier: true},
-		{name: "loop", loop: true}, unevenLoop, {name: "barrier_loop", loop: true, barrier: true},
-	}
+	levels = []level{noLevel, evenIf, unevenIf, barrierIf, evenLoop, unevenLoop, barrierLoop}
 )
 
 func (l level) write(s hashKernel, body func()) {
@@ -180,20 +180,27 @@ func (n nest) isUntaken() bool {
 		n.around == betweenBarriers && n.build == harness.Optimised
 }
 
-var nesting = harness.Test[nest]{
-	Name: "kernelwriter/control/nest",
-	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions"),
-	// QuickAlso adds cases to the quick profile.
-	Params: harness.Combine(func(n *nest) harness.Fields {
+// nests returns every valid nest in each of the builds.
+func nests(builds ...harness.BuildMode) harness.Params[nest] {
+	return harness.Combine(func(n *nest) harness.Fields {
 		return harness.Fields{
 			harness.Vary("outer", &n.outer, levels...),
 			harness.Vary("inner", &n.inner, levels...),
 			harness.Vary("leaf", &n.leaf, leaves...),
 			harness.Vary("guard", &n.guard, guards...),
 			harness.Vary("around", &n.around, surrounds...),
-			harness.Vary("build", &n.build, optimisedAndNot...),
+			harness.Vary("build", &n.build, builds...),
 		}
-	}).Where(nest.valid).QuickAlso(nest.isUntaken),
+	}).Where(nest.valid)
+}
+
+var nestRule = harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions")
+
+var nesting = harness.Test[nest]{
+	Name: "kernelwriter/control/nest",
+	Rule: nestRule,
+	// QuickAlso adds cases to the quick profile.
+	Params: nests(optimisedAndNot...).QuickAlso(nest.isUntaken),
 	// Each case has a build of its own. unevenGroup is a work-group size that is no multiple of a SIMD width.
 	Program: ownProgram[nest],
 	Run:     func(t *harness.T, n nest) { n.scenario().check(t, unevenGroup, n.build) },

@@ -30,3 +30,20 @@ func TestExactlyTheDefinedNestsAreValid(t *testing.T) {
 		}
 	}
 }
+
+func TestTheQuickModulesHaveEachPartOfANest(t *testing.T) {
+	seen := map[any]bool{}
+	for build, module := range quickModules {
+		for _, n := range module {
+			if !n.valid() || n.build != build {
+				t.Errorf("%v is no case", n)
+			}
+			for _, part := range []any{n.outer, n.inner, n.leaf, n.guard, n.around} {
+				seen[part] = true
+			}
+		}
+	}
+	if want := len(levels) + len(leaves) + len(guards) + len(surrounds); len(seen) != want {
+		t.Errorf("they have %d of the %d parts: %v", len(seen), want, seen)
+	}
+}

@@ -1,12 +1,14 @@
 package kernelwriter
 
 import (
+	"fmt"
+	"slices"
+
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/internal/launch"
 	"clconform/reference/tile"
 	"clconform/suites/internal/tiledata"
-	"fmt"
 )
 
 // This file tests structs, unions, pointers and arguments that are passed by value. Each kernel is a [hashKernel],
@@ -95,29 +97,38 @@ func (c compound) String() string { return c.name }
 // overAligned reports whether it asks for an alignment that a compiler may reduce.
 func (c compound) overAligned() bool { return c.parts[0].Aligned > 0 }
 
+func scalar(t tile.Type) tile.Form { return tile.Vector(t, 1) }
+
 func structOf(members ...tile.Form) tile.Aggregate { return tile.Aggregate{Members: members} }
 
 var (
-	char, short, long = tile.Vector(tile.Int8, 1), tile.Vector(tile.Int16, 1), tile.Vector(tile.Int64, 1)
+	char, short, long = scalar(tile.Int8), scalar(tile.Int16), scalar(tile.Int64)
 	firstAggregate    = tile.Form{Aggregate: 1}
 
 	compounds = []compound{
-		// word is the type uint.
-		{"odd_size", []tile.Aggregate{structOf(char, char.Array(2))}},
-		{"padded", []tile.Aggregate{structOf(char, word, short, tile.Vector(tile.Float, 1), char)}},
-		{"long", []tile.Aggregate{structOf(char, long, word)}},
-		{"vectors", []tile.Aggregate{structOf(char, tile.Vector(tile.Int16, 3), char, tile.Vector(tile.Uint32, 8))}},
+		// word is the type uint. A member follows an odd number of bytes, so that any lesser alignment would move it.
+		{"odd_size", []tile.Aggregate{structOf(char, scalar(tile.Uint8).Array(2))}},
+		{"padded", []tile.Aggregate{
+			structOf(char, word, char, short, char, scalar(tile.Float), char, scalar(tile.Uint16), char),
+		}},
+		{"long", []tile.Aggregate{structOf(char, long, char, scalar(tile.Uint64), char, scalar(tile.Int32), char)}},
+		{"half", []tile.Aggregate{structOf(char, tile.Vector(tile.Half, 4), char, scalar(tile.Half), char)}},
+		{"double", []tile.Aggregate{structOf(char, tile.Vector(tile.Double, 2), char, scalar(tile.Double), char)}},
+		{"vectors", []tile.Aggregate{
+			structOf(char, tile.Vector(tile.Uint32, 8), char, tile.Vector(tile.Int16, 3), char),
+		}},
 		{"nested", []tile.Aggregate{
 			structOf(short, char),
-			structOf(char, firstAggregate.Array(2), word, firstAggregate),
+			structOf(char, firstAggregate.Array(2), word, char, firstAggregate),
 		}},
 		{"packed", []tile.Aggregate{
 			{Packed: true, Members: []tile.Form{char, word, tile.Vector(tile.Int16, 3), char}},
 		}},
 		{"aligned", []tile.Aggregate{{Aligned: 32, Members: []tile.Form{short}}, structOf(char, firstAggregate, char)}},
 		{"union", []tile.Aggregate{
+			// The members have one size, because a store to a smaller one would leave the rest unspecified.
 			{Union: true, Members: []tile.Form{word.Array(2), tile.Vector(tile.Int16, 4), char.Array(8)}},
-			structOf(char, firstAggregate),
+			structOf(char, firstAggregate, char),
 		}},
 	}
 )
@@ -160,12 +171,24 @@ func (l placement) write(s hashKernel) {
 	s.hashAll(object, f)
 }
 
+// quickLocations gives each location other than "argument" to some compound.
+var quickLocations = map[string]string{
+	"odd_size": "global", "padded": "local_argument", "long": "constant", "vectors": "constant_argument",
+	"packed": "local", "aligned": "private", "half": "global",
+}
+
+// quick takes each compound that can be an argument, and some in another location. The over-aligned one stands for the
+// unoptimised builds.
+func (l placement) quick() bool {
+	isChosen := l.location.name == "argument" || l.location.name == quickLocations[l.compound.name]
+	return isChosen && (l.build == harness.Unoptimised) == l.compound.overAligned()
+}
+
 // layouts checks the size, alignment and member offsets of structs and unions in each address space.
 var layouts = harness.Test[placement]{
 	Name: "kernelwriter/language/layout",
 	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
-	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
-	// QuickAlso adds cases to the quick profile.
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Combine(func(l *placement) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &l.compound, compounds...),
@@ -173,10 +196,9 @@ var layouts = harness.Test[placement]{
 			harness.Vary("build", &l.build, optimisedAndNot...),
 		}
 	}).Where(func(l placement) bool {
-		return !l.compound.overAligned() || l.location.name != "argument" // the size of such an argument may vary
-	}).QuickSingles().QuickAlso(func(l placement) bool {
-		return l.location.name == "argument" && l.build == harness.Optimised
-	}),
+		// The size of an over-aligned argument may vary, and OpenCL C 1.2 forbids a half in an argument.
+		return l.location.name != "argument" || !l.compound.overAligned() && l.compound.name != "half"
+	}).QuickOnly(placement.quick),
 	Program: func(l placement) string { return fmt.Sprint("kernelwriter layout ", l.compound, l.location, l.build) },
 	Run: func(t *harness.T, l placement) {
 		check := func() { scenario{l.compound.name, l.write}.check(t, unevenGroup, l.build) }
@@ -189,26 +211,42 @@ var layouts = harness.Test[placement]{
 	},
 }
 
-// byValue passes a kernel argument of every width by value, each after a char. Some work-items change their copies.
+// argumentWidths lists the vector widths in the order of the arguments. From the widest down, each char lies at a
+// multiple of the next argument's alignment. So a driver that packs them with any lesser alignment moves that argument.
+var argumentWidths = []int{16, 8, 4, 3, 2, 1}
+
+// passing passes a kernel argument of every width by value, each after a char. Some work-items change their copies.
+func passing(typ tile.Type) scenario {
+	return scenario{"argument", func(s hashKernel) {
+		var arguments []ckw.Place
+		for _, width := range argumentWidths { // no other argument may come between these
+			s.hashAll(s.randomArg(tile.PrivateSpace, char), char)
+			arguments = append(arguments, s.randomArg(tile.PrivateSpace, tile.Vector(typ, width)))
+		}
+		for i, width := range argumentWidths {
+			f, changed := tile.Vector(typ, width), s.Tile("changed", typ, 1, width)
+			s.Assign(changed, converted(s.Writer, s.state, typ))
+			s.If(s.applyInt(tile.BitAnd, s.local, 1<<(i%3)), tile.NotEqual, s.Int(0), func() {
+				s.Write(arguments[i], changed)
+			})
+			s.storeRow(s.read(arguments[i], f))
+		}
+	}}
+}
+
+// argumentTypes lacks bool and half, which OpenCL C 1.2 forbids in the arguments of a kernel.
+var argumentTypes = append(slices.Clone(integerTypes), tile.Float, tile.Double)
+
 var byValue = harness.Test[tile.Type]{
-	Name: "kernelwriter/language/argument",
-	Rule: harness.API("Setting Kernel Arguments"),
-	Params: harness.Each("type", tile.Types()[1:]...).Where(func(t tile.Type) bool { return t != tile.Half }).
-		QuickOnly(func(t tile.Type) bool {
-			return t == tile.Int8 || t == tile.Uint16 || t == tile.Float || t == tile.Int64
-		}),
-	Needs:   func(t tile.Type) []harness.Need { return launch.Needs(t) },
-	Program: ownProgram[tile.Type],
+	Name:   "kernelwriter/language/argument",
+	Rule:   harness.API("Setting Kernel Arguments"),
+	Params: harness.Each("type", argumentTypes...),
+	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
+	Limits: timeFactor,
 	Run: func(t *harness.T, typ tile.Type) {
-		scenario{"argument", func(s hashKernel) {
-			for _, width := range tile.Widths() {
-				f := tile.Vector(typ, width)
-				s.hashAll(s.randomArg(tile.PrivateSpace, char), char)
-				argument := s.randomArg(tile.PrivateSpace, f)
-				s.If(s.randomBelow(3), tile.Equal, s.Int(0), func() { s.Write(argument, s.randomPerItem(f)) })
-				s.hashAll(argument, f)
-			}
-		}}.check(t, unevenGroup, t.Settings().Build)
+		kernelOf := func(typ tile.Type) *tile.Program { return passing(typ).sharedJob(t, nil, unevenGroup).Program }
+		job := passing(typ).sharedJob(t, t.Random(64*unevenGroup.items()), unevenGroup)
+		argumentTypes.check(t, typ, kernelOf, job)
 	},
 }
 

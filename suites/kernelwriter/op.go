@@ -112,8 +112,8 @@ func (o operation) data(tuples [][]tile.Value, width int, results ...int) (tenso
 
 // family returns every operation on o's type. These are the members of one shared kernel, in which an argument selects
 // the operation.
-func (o operation) family(write func(*ckw.Writer, []ckw.Tensor, choice[operation])) family[operation] {
-	f := family[operation]{tensors: o.tensors(), write: write}
+func (o operation) family(test string, write func(*ckw.Writer, []ckw.Tensor, choice[operation])) family[operation] {
+	f := family[operation]{name: test + " " + o.typ.String(), tensors: o.tensors(), write: write}
 	for _, op := range operationsOn(o.typ) {
 		f.members = append(f.members, operation{op: op, typ: o.typ})
 	}
@@ -175,7 +175,7 @@ var elementwise = harness.Test[operation]{
 		}
 		job := linearJob(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
 		job.Explain = d.explain(tuples)
-		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+		o.family("elementwise", func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
 			atEveryWidth(w, func(width int, from, to ckw.At) {
 				withSharedOperands(w, tensors, c, 1, width, from, to,
 					func(o operation, result ckw.Tile, operands []ckw.Tile) {
@@ -191,91 +191,75 @@ var foldedWidths = []int{1, 1, 1, 3, 16}
 
 const foldedSamples = 22 // the sum of foldedWidths
 
+// literals depend only on the seed, because several cases share the kernel.
+func (o operation) literals(t *harness.T) [][]tile.Value {
+	r := rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op)))
+	return o.domain(launch.Model(t.Device())).edges(r, foldedSamples)
+}
+
+// onLiterals returns the family in which each operation on o's type has literal operands.
+func (o operation) onLiterals(t *harness.T) family[operation] {
+	return o.family("constant", func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+		literalsOf, x := map[operation][][]tile.Value{}, 0
+		for _, m := range c.members {
+			literalsOf[m] = m.literals(t)
+		}
+		for _, width := range foldedWidths {
+			at := ckw.At{X: w.Int(x)}
+			withSharedOperands(w, tensors, c, 2, width, at, at,
+				func(o operation, result ckw.Tile, operands []ckw.Tile) {
+					first := operands[0]
+					for i, v := range operands {
+						operands[i] = tiledata.Literal(w, v.Type(), column(literalsOf[o][x:x+width], i))
+					}
+					w.Apply(result.Row(0), o.op, operands...)
+					w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
+				})
+			x += width
+		}
+	})
+}
+
+// The quick profile has every operation on literals of int and float. Of each other type it has one of these.
+var quickLiterals = bundle[operation]{
+	{op: tile.NotEqual, typ: tile.Bool},
+	{op: tile.ShiftRight, typ: tile.Int8}, {op: tile.ShiftLeft, typ: tile.Uint8},
+	{op: tile.Max, typ: tile.Int16}, {op: tile.Less, typ: tile.Uint16},
+	{op: tile.Mul, typ: tile.Uint32},
+	{op: tile.Sub, typ: tile.Int64}, {op: tile.Min, typ: tile.Uint64},
+	{op: tile.Mul, typ: tile.Half}, {op: tile.Add, typ: tile.Double},
+}
+
 // constant uses literal operands. When all are literals the compiler folds the operation, and when all but the first
 // are it may apply strength reduction.
 var constant = harness.Test[operation]{
-	Name:    "kernelwriter/op/constant",
-	Rule:    operationRule,
-	Params:  operations().QuickOnly(func(o operation) bool { return o.typ == tile.Int32 || o.typ == tile.Float }),
-	Needs:   operation.needs,
-	Limits:  timeFactor,
-	Program: func(o operation) string { return "kernelwriter constant " + o.typ.String() },
-	Run: func(t *harness.T, o operation) {
-		model := launch.Model(t.Device())
-		// The literals depend only on the seed, because the cases of a family share the kernel.
-		literals := func(o operation) [][]tile.Value {
-			return o.domain(model).edges(rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op))), foldedSamples)
+	Name: "kernelwriter/op/constant",
+	Rule: operationRule,
+	Params: operations().QuickOnly(func(o operation) bool {
+		return o.typ == tile.Int32 || o.typ == tile.Float || quickLiterals.has(o)
+	}),
+	Needs:  operation.needs,
+	Limits: timeFactor,
+	Program: func(o operation) string {
+		if quickLiterals.has(o) {
+			return "kernelwriter constant bundle"
 		}
-		tuples := literals(o)
+		return "kernelwriter constant " + o.typ.String()
+	},
+	Run: func(t *harness.T, o operation) {
+		tuples := o.literals(t)
 		job := linearJob(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
 		job.Explain = func(_, i int) string {
-			operands := o.domain(model).describe(tuples[i%foldedSamples])
+			operands := o.domain(launch.Model(t.Device())).describe(tuples[i%foldedSamples])
 			if i < foldedSamples {
 				return operands + ", all literals"
 			}
 			return operands + ", literals but for the first"
 		}
-		o.family(func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
-			literalsOf, x := map[operation][][]tile.Value{}, 0
-			for _, m := range c.members {
-				literalsOf[m] = literals(m)
-			}
-			for _, width := range foldedWidths {
-				at := ckw.At{X: w.Int(x)}
-				withSharedOperands(w, tensors, c, 2, width, at, at,
-					func(o operation, result ckw.Tile, operands []ckw.Tile) {
-						first := operands[0]
-						for i, v := range operands {
-							operands[i] = tiledata.Literal(w, v.Type(), column(literalsOf[o][x:x+width], i))
-						}
-						w.Apply(result.Row(0), o.op, operands...)
-						w.Apply(result.Row(1), o.op, append([]ckw.Tile{first}, operands[1:]...)...)
-					})
-				x += width
-			}
-		}).check(t, o, job)
-	},
-}
-
-// divisor divides by literals, which compilers turn into multiplications and shifts.
-var divisor = harness.Test[tile.Type]{
-	Name: "kernelwriter/op/divisor",
-	Rule: harness.OpenCLC("Arithmetic Operators"),
-	Params: harness.Each("type", tile.Types()[tile.Int8:tile.Half]...).
-		QuickOnly(func(t tile.Type) bool { return t == tile.Int32 || t == tile.Uint64 }),
-	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
-	Limits: timeFactor,
-	Run: func(t *harness.T, typ tile.Type) {
-		const items, width = 128, 4
-		undefined := func(v tile.Value) bool { return v.Int == 0 || typ.IsSigned() && int64(v.Int) == -1 }
-		divisors := slices.DeleteFunc(tiledata.Edges(typ), undefined)
-		divisors = append(divisors, typ.Value(10), typ.Value(16), typ.Value(641))
-		dividends := tiledata.Edges(typ)
-		for len(dividends) < items*width {
-			dividends = append(dividends, tiledata.AnyValue(t.Rand(), typ))
+		if quickLiterals.has(o) {
+			quickLiterals.check(t, o, func(o operation) *tile.Program { return o.onLiterals(t).ownKernel(o) }, job)
+		} else {
+			o.onLiterals(t).check(t, o, job)
 		}
-		w := ckw.New("divisor")
-		in, out := w.Buffer("in", typ), w.Buffer("out", typ)
-		x := apply(w, tile.Mul, id(w, w.GlobalID, 0), w.Int(width))
-		vector := load(w, in, typ, 1, width, ckw.At{X: x})
-		for y, d := range divisors {
-			for z, a := range []ckw.Tile{vector.At(0, 0), vector} {
-				for batch, op := range []tile.Op{tile.Div, tile.Mod} {
-					result := apply(w, op, a, tiledata.Literal(w, typ, []tile.Value{d}))
-					store(w, out, result, ckw.At{X: x, Y: w.Int(y), Z: w.Int(z), Batch: w.Int(batch)})
-				}
-			}
-		}
-		job := linearJob(items, 16,
-			tensorOf(typ, dividends, items*width),
-			tiledata.Blank(typ, items*width, len(divisors), 2, 2))
-		job.Program = harness.Must(w.Program())
-		job.Explain = func(_, i int) string {
-			row := i / len(dividends)
-			o := operation{op: []tile.Op{tile.Div, tile.Mod}[row/len(divisors)/2], typ: typ}
-			operands := []tile.Value{dividends[i%len(dividends)], divisors[row%len(divisors)]}
-			return o.domain(tile.Device{}).describe(operands)
-		}
-		launch.Check(t, job, t.Settings().Build)
 	},
 }

@@ -258,12 +258,23 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 	return &tile.Result{Tensors: [][]tile.Value{2: values}, Written: [][]bool{2: written}}
 }
 
+// quickChannels gives each layer the number of channels that it has in the quick profile.
+var quickChannels = map[string]int{
+	"add_relu6": 20, "matmul": 3, "depthwise_dilated": 9, "convolution_indirect": 14,
+	"max_pool": 20, "average_pool": 20,
+}
+
+// quick takes each layer on float, and the cheapest on half too. They use images where the channels allow it.
+func (n network) quick() bool {
+	return n.channels == quickChannels[n.layer.name] && (n.storage == image) == (n.channels%tileWidth == 0) &&
+		(n.typ == tile.Float || n.layer.name == "add_relu6")
+}
+
 // operator checks each layer, on buffers and on images.
 var operator = harness.Test[network]{
 	Name: "kernelwriter/operator",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language"),
-	// QuickAmong limits the cases from which the quick profile is drawn.
-	// With QuickSingles, the quick profile has each value of a parameter, but not each pair.
+	// QuickOnly selects the cases of the quick profile.
 	Params: harness.Combine(func(n *network) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &n.layer, layers...),
@@ -272,7 +283,7 @@ var operator = harness.Test[network]{
 			harness.Vary("channels", &n.channels, 3, 9, 14, 20),
 		}
 	}).Where(func(n network) bool { return n.storage == buffer || n.channels%tileWidth == 0 }).
-		QuickAmong(func(n network) bool { return n.typ == tile.Float }).QuickSingles(),
+		QuickOnly(network.quick),
 	Needs:   func(n network) []harness.Need { return n.storage.needs(n.typ) },
 	Program: func(n network) string { return fmt.Sprint("kernelwriter ", n.layer, n.typ, n.storage, n.channels) },
 	Run: func(t *harness.T, n network) {

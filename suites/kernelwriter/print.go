@@ -24,8 +24,10 @@ type style struct{ name, signed, unsigned, float string }
 
 func (s style) String() string { return s.name }
 
+var plainStyle = style{"plain", "%d %i", "%u", "%f"}
+
 var styles = []style{
-	{"plain", "%d %i", "%u", "%f"},
+	plainStyle,
 	{"field", "[%6d] [%-6d]", "[%6u] [%-6u]", "[%12.2f] [%-12.2f]"},
 	{"zero_pad", "%07d", "%07u", "%012.3f"},
 	{"sign", "%+d [% d]", "", "%+.1f [% .1f]"},
@@ -152,6 +154,7 @@ func (p printout) fitting(texts []string, buffer int) int {
 // family returns every printout of p's type. They share one kernel. Work-item i prints row rows[i] of the tensor "in".
 func (p printout) family() family[printout] {
 	f := family[printout]{
+		name:    "print " + p.typ.String(),
 		tensors: []tile.Argument{{Name: "in", Type: p.typ}, {Name: "rows", Type: tile.Int32}},
 		write: func(w *ckw.Writer, tensors []ckw.Tensor, c choice[printout]) {
 			row := load(w, tensors[1], tile.Int32, 1, 1, ckw.At{X: id(w, w.GlobalID, 0)})
@@ -169,6 +172,42 @@ func (p printout) family() family[printout] {
 	return f
 }
 
+// The quick profile has every style and width of three types. Of each other type it has a scalar and a vector.
+var (
+	quickPrintedTypes = []tile.Type{tile.Uint8, tile.Int64, tile.Float}
+	quickPrintouts    = bundle[printout]{
+		{plainStyle, tile.Int8, 1}, {plainStyle, tile.Int8, 4},
+		{plainStyle, tile.Int16, 1}, {plainStyle, tile.Int16, 3},
+		{plainStyle, tile.Uint16, 1}, {plainStyle, tile.Uint16, 16},
+		{plainStyle, tile.Int32, 1}, {plainStyle, tile.Int32, 2},
+		{plainStyle, tile.Uint32, 1}, {plainStyle, tile.Uint32, 8},
+		{plainStyle, tile.Uint64, 1}, {plainStyle, tile.Uint64, 4},
+		{plainStyle, tile.Half, 1}, {plainStyle, tile.Half, 4},
+		{plainStyle, tile.Double, 1}, {plainStyle, tile.Double, 2},
+	}
+)
+
+func (p printout) quick() bool {
+	return slices.Contains(quickPrintedTypes, p.typ) || quickPrintouts.has(p)
+}
+
+func (p printout) program() string {
+	if quickPrintouts.has(p) {
+		return "kernelwriter print bundle"
+	}
+	return "kernelwriter print " + p.typ.String()
+}
+
+// runner returns a function that runs a job in the build that p shares.
+func (p printout) runner(t *harness.T) func(launch.Job) [][]byte {
+	if quickPrintouts.has(p) {
+		kernelOf := func(p printout) *tile.Program { return p.family().ownKernel(p) }
+		return quickPrintouts.runner(t, p, t.Settings().Build, kernelOf)
+	}
+	run := p.family().runner(t)
+	return func(j launch.Job) [][]byte { return run(p, j) }
+}
+
 // run prints each row in a launch of its own, so that the exact text is known and fits the smallest printf buffer of 1
 // KB. It then prints as many rows as fit in one launch.
 func (p printout) run(t *harness.T) {
@@ -177,8 +216,7 @@ func (p printout) run(t *harness.T) {
 		rows[i].Int = uint64(i)
 	}
 	in := tensorOf(p.typ, p.values(t.Rand(), 16*(len(rows)+1)), 16, len(rows)+1)
-	f := p.family()
-	run := f.runner(t)
+	f, run := p.family(), p.runner(t)
 	jobOf := func(rows []tile.Value, group int) launch.Job {
 		return f.withOwnKernel(p, linearJob(len(rows), group, in, tensorOf(tile.Int32, rows, len(rows))))
 	}
@@ -186,7 +224,7 @@ func (p printout) run(t *harness.T) {
 	texts := make([]string, len(rows)) // in the driver's spelling of infinity and NaN
 	for i := range rows {
 		job := jobOf(rows[i:i+1], 1)
-		texts[i] = t.Stdout(func() { run(p, job) })
+		texts[i] = t.Stdout(func() { run(job) })
 		checkText(t, texts[i], strings.Join(launch.Expect(t, job).Printed, ""))
 		if t.Failed() {
 			return
@@ -194,7 +232,7 @@ func (p printout) run(t *harness.T) {
 	}
 	if items := p.fitting(texts, t.Device().Int(cl.DevicePrintfBufferSize)); items > 0 {
 		job := jobOf(rows[:items], printGroup)
-		checkIntermixed(t, t.Stdout(func() { run(p, job) }), texts[:items])
+		checkIntermixed(t, t.Stdout(func() { run(job) }), texts[:items])
 	}
 }
 
@@ -208,10 +246,9 @@ var printing = harness.Test[printout]{
 			harness.Vary("type", &p.typ, tile.Types()[1:]...),
 			harness.Vary("width", &p.width, tile.Widths()...),
 		}
-	}).Where(func(p printout) bool { return p.format() != "" }).
-		QuickOnly(func(p printout) bool { return p.typ == tile.Uint8 || p.typ == tile.Int64 || p.typ == tile.Float }),
+	}).Where(func(p printout) bool { return p.format() != "" }).QuickOnly(printout.quick),
 	Needs:   func(p printout) []harness.Need { return launch.Needs(p.typ) },
 	Limits:  timeFactor,
-	Program: func(p printout) string { return "kernelwriter print " + p.typ.String() },
+	Program: printout.program,
 	Run:     func(t *harness.T, p printout) { p.run(t) },
 }

@@ -60,12 +60,17 @@ func (s hashKernel) randomBelow(limit int) ckw.Tile {
 // save writes the state to the output.
 func (s hashKernel) save() { store(s.Writer, s.out, s.state, ckw.At{Y: s.global}) }
 
+// storeRow stores a row to an output tensor of its own.
+func (s hashKernel) storeRow(v ckw.Tile) {
+	s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), workGroups*s.size))
+	store(s.Writer, s.Buffer("rows", v.Type()), v, ckw.At{Y: s.global})
+}
+
 // hashBits hashes every element of a row. Floats are stored to an output tensor of their own instead, because more than
 // one result may be acceptable.
 func (s hashKernel) hashBits(v ckw.Tile) {
 	if v.Type().IsFloat() {
-		s.launch.Tensors = append(s.launch.Tensors, tiledata.Blank(v.Type(), v.Width(), workGroups*s.size))
-		store(s.Writer, s.Buffer("floats", v.Type()), v, ckw.At{Y: s.global})
+		s.storeRow(v)
 		return
 	}
 	for column := range v.Width() {
@@ -117,6 +122,12 @@ func (g group) items() int { return workGroups * g[0] * g[1] * g[2] }
 // check runs the scenario on the device, and compares its outputs with the interpreter's.
 func (c scenario) check(t *harness.T, local group, build harness.BuildMode) {
 	launch.Check(t, c.job(t.Random(64*local.items()), t.Rand(), local), build)
+}
+
+// sharedJob is job for a member of a [bundle]. Its kernel depends only on the run's seed. input may be nil if only the
+// kernel is wanted.
+func (c scenario) sharedJob(t *harness.T, input []byte, local group) launch.Job {
+	return c.job(input, rand.New(rand.NewPCG(t.Settings().Seed, 0)), local)
 }
 
 // job returns the scenario's kernel with a launch of it. input must have 64 bytes for each work-item.

@@ -18,7 +18,7 @@ import (
 var Suite = slices.Concat(harness.Suite{
 	elementwise, broadcast, constant, divisor, matMul, cast,
 	branch, flow, barrier, access, printing, operator, random, regression,
-	nesting, helper, layouts, byValue, pointers, atomics, copies, randomLanguage, randomSpelling,
+	nesting, nestingInSPIRV, helper, layouts, byValue, pointers, atomics, copies, randomLanguage, randomSpelling,
 }, calls.Tests(timeFactor), source.Tests(timeFactor))
 
 // timeFactor multiplies the time limit of a case, because the first of the cases that share a large kernel has to build

@@ -42,7 +42,7 @@ var (
 	idRule      = harness.OpenCLC("Work-Item Functions")
 	queryRule   = harness.API("Kernel Object Queries")
 	blockRule   = harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Read and Write Functions"}
-	sizeRule    = harness.Rule{Document: "cl_intel_required_subgroup_size", Section: "Optional Attribute Qualifiers"}
+	sizeRule    = subgroups.SizeRule
 )
 
 const anySize = subgroups.AnySize

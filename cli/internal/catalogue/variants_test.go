@@ -61,6 +61,18 @@ func TestVerdictsWithBuildOptionsConstantsAndSweeps(t *testing.T) {
 			fault: "constant-fmod-is-folded-as-remainder",
 			want:  verdicts{folding + "fmod/operands=constant" + float: fail},
 		},
+		"a constant tie": {
+			fault: "constant-round-is-folded-as-rint",
+			want:  verdicts{folding + "round/operands=constant" + float: fail},
+		},
+		"a constant half": {
+			fault: "constant-half-is-rounded-to-nearest",
+			want:  verdicts{folding + "vstore_half_rtz/operands=constant" + float: fail},
+		},
+		"one wrong load of a half": {
+			override: override{Pattern: `halves = x;`, Replacement: "halves = x + (x == 0x1234);"},
+			want:     verdicts{"kernelwriter/sweep/vload_half/type=ushort/width=1/form=plain": fail},
+		},
 		"one constant": {
 			fault: "pow-of-one-half-becomes-sqrt",
 			want:  verdicts{folding + "pow/operands=partly_constant" + float: fail},
@@ -70,8 +82,10 @@ func TestVerdictsWithBuildOptionsConstantsAndSweeps(t *testing.T) {
 			want:  verdicts{folding + "isnan/operands=ranged" + float: fail},
 		},
 		"one wrong half": {
-			override: override{Pattern: `= sin\(x\)`, Replacement: "= sin(x) + (x == 1234 ? (half4)0.01f : (half4)-0.0f)"},
-			want:     verdicts{halfSine: fail},
+			override: override{
+				Pattern: `= sin\(x\)`, Replacement: "= sin(x) + (x == 1234 ? (half4)0.01f : (half4)-0.0f)",
+			},
+			want: verdicts{halfSine: fail},
 		},
 		"a wrong generated kernel with unsafe options": {
 			override: subtracts, options: "-cl-fast-relaxed-math",
@@ -86,6 +100,10 @@ func TestVerdictsWithBuildOptionsConstantsAndSweeps(t *testing.T) {
 			options:  "-cl-no-signed-zeros",
 			want:     verdicts{floatFloor: warn},
 		},
+		"random programs with unsafe options": {
+			options: "-cl-fast-relaxed-math",
+			want:    verdicts{"kernelwriter/random/programs/batch=0/build=optimised": warn},
+		},
 		"another suite's floats": {options: "-cl-mad-enable", want: verdicts{writeOfNaN: warn}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -98,7 +116,8 @@ func TestVerdictsWithBuildOptionsConstantsAndSweeps(t *testing.T) {
 			defer w.Close()
 			for name, want := range c.want {
 				listed, found := findListed(name)
-				outcome, err := w.Run(t.Context(), listed, harness.Settings{Seed: 1, Alone: true, BuildOptions: c.options})
+				settings := harness.Settings{Seed: 1, Alone: true, BuildOptions: c.options}
+				outcome, err := w.Run(t.Context(), listed, settings)
 				if got := outcome.Result; !found || err != nil || got.Status != want {
 					t.Errorf("%s: %s, want %s: %v\n%s", name, got.Status, want, err, got.Message)
 				}

@@ -871,7 +871,7 @@ subjects:
     op/matmul: a matrix product of $type
     cast: conversion of $from to $to
     control/branch: comparison of $type
-    control/flow control/nest: a kernel with branches and loops
+    control/flow control/nest control/nest_spirv: a kernel with branches and loops
     control/barrier: a kernel with barriers
     memory: a $3 of $type in a kernel
     print: printf

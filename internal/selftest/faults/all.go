@@ -16,6 +16,7 @@ func All() []Fault {
 		builtins,
 		builtinVariants,
 		language,
+		coincidences,
 		programs,
 		ordering,
 		aliasing,

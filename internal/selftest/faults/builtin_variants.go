@@ -74,6 +74,14 @@ var builtinVariants = []Fault{
 		Inject: replacingMatches(`= fmod(\(\(\(float\)\([^A]*?, \(\(float\)\([-0])`, "= remainder$1"),
 	},
 	{
+		Name:   "kernelwriter/constant-round-is-folded-as-rint",
+		Inject: replacingMatches(`= round(\(\(\(float\)\(-?0x)`, "= rint$1"),
+	},
+	{
+		Name:   "kernelwriter/constant-half-is-rounded-to-nearest",
+		Inject: replacing("vstore_half_rtz(((float)(", "vstore_half_rte(((float)("),
+	},
+	{
 		Name:   "kernelwriter/pow-of-one-half-becomes-sqrt",
 		Inject: replacing("pow(ARGUMENT(a, float), ((float)(0x1p-01f)))", "sqrt(ARGUMENT(a, float))"),
 	},

@@ -36,6 +36,9 @@ func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 	}
 	probes := map[string][]*probe{}
 	for _, f := range faults.All() {
+		if f.Name == frontEndFault {
+			continue
+		}
 		probes[f.Suite()] = append(probes[f.Suite()], newProbe(f))
 	}
 	for name, all := range probes {
@@ -60,6 +63,15 @@ func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 			}
 		})
 	}
+}
+
+// frontEndFault changes no OpenCL call, only the source that a SPIR-V front end gets.
+const frontEndFault = "kernelwriter/goto-in-a-module-falls-through"
+
+func TestAFaultCanChangeTheSourceOfAModule(t *testing.T) {
+	fault, _ := faults.Find(frontEndFault)
+	changed, _ := fault.Changed(faults.GeneratedKernel+"k() { goto end; end:; }", "")
+	NewWithT(t).Expect(changed).To(HaveSuffix("{ ; end:; }"))
 }
 
 func hasFrontEnd() bool {
@@ -98,7 +110,8 @@ func capableDriver() cl.Driver {
 		__opencl_c_read_write_images __opencl_c_3d_image_writes __opencl_c_subgroups
 		__opencl_c_work_group_collective_functions __opencl_c_generic_address_space __opencl_c_pipes
 		cl_intel_unified_shared_memory cl_ext_buffer_device_address cl_ext_immutable_memory_objects
-		cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_semaphore __opencl_c_device_enqueue`)...)
+		cl_khr_command_buffer cl_khr_command_buffer_mutable_dispatch cl_khr_semaphore __opencl_c_device_enqueue
+		cl_khr_int64_base_atomics cl_khr_int64_extended_atomics`)...)
 	d.Info[cl.DeviceMaxOnDeviceQueues] = cl.Bytes([]uint32{4})
 	d.Info[cl.DeviceDeviceEnqueueCapabilities] = cl.Bytes([]int{
 		constants.DeviceQueueSupported | constants.DeviceQueueReplaceableDefault,

@@ -97,6 +97,9 @@ func Chooses(k *cl.Kernel, lanes, count int) bool {
 // MappingRule says that the same work-items form each sub-group in every work-group and every launch of a kernel.
 var MappingRule = harness.API("Mapping Work-items Onto an ND-range")
 
+// SizeRule says that a kernel runs with the sub-group size that it requires.
+var SizeRule = harness.Rule{Document: "cl_intel_required_subgroup_size", Section: "Optional Attribute Qualifiers"}
+
 // Core requires a device to claim one of the extensions or features, or OpenCL 3.1, which made them mandatory.
 func Core(anyOf ...string) harness.Need {
 	need := harness.Extension(anyOf...)

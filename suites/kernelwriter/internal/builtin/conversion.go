@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -61,20 +62,39 @@ func limitsOf(s harness.Scalar) []float64 {
 	return []float64{greatest - 0.5, greatest, greatest + 0.5, greatest + 1}
 }
 
-// HalfStores lists vstore_half with each suffix, as conversions from float that return what they store.
-var HalfStores = sync.OnceValue(func() (rows []Function) {
+// HalfAccesses lists vload_half, and vstore_half with each suffix, as conversions. A store returns what it stores. A
+// load takes the bits of its halves as ushorts, because a device may have no variables of type half.
+var HalfAccesses = sync.OnceValue(func() []Function {
 	row := func(store access, suffix string, how tile.Conversion) Function {
 		converted := componentwise(func(e evaluation, x []uint64) Acceptable {
 			return store.converted(e.arithmetic(), e.Type.Number().Float(x[0]))
 		})
 		return Function{
-			Name: "vstore_half", Suffix: suffix, Types: floatOnly, conversion: how,
+			Name: "vstore_half", Suffix: suffix, Types: []harness.Scalar{harness.Float, harness.Double},
 			Arguments: gentypes(1), Results: returns(vectorOf(harness.Half), converted),
+			conversion: how, edges: limitsOf(harness.Half),
 		}
 	}
-	rows = append(rows, row(access{}, "", tile.Conversion{}))
+	rows := []Function{
+		{
+			Name: "vload_half", Types: []harness.Scalar{harness.Uint16},
+			Arguments: gentypes(1), Results: returns(vectorOf(harness.Float), componentwise(loadedBits)),
+		},
+		row(access{}, "", tile.Conversion{}),
+	}
 	for mode := range numeric.TowardNegative + 1 {
 		rows = append(rows, row(access{mode: &mode}, "_"+mode.String(), tile.Conversion{Rounded: true, Mode: mode}))
 	}
 	return inSection(Memory, rows)
 })
+
+// loadedBits is the model of vload_half on the bits of a half.
+func loadedBits(e evaluation, x []uint64) Acceptable {
+	const quietBit = 0x200
+	half := numeric.Half(x[0])
+	if math.IsNaN(half.Float64()) && half&quietBit == 0 { // signalling NaNs are not checked
+		return anything
+	}
+	e.Type = e.result
+	return e.arithmetic().loadedHalf(half)
+}

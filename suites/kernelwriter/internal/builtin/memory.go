@@ -133,20 +133,24 @@ func aroundHalves(r *rand.Rand, f format) (values []uint64) {
 	return values
 }
 
-// loaded is the model of a load. The embedded profile may flush subnormal halves.
+// loaded is the model of a load.
 func (a access) loaded(e evaluation, args []lanes.Value) (want []Acceptable) {
 	for _, bits := range args[0][a.first(e.Call, args):][:e.Type.Count] {
 		if !a.halves {
 			want = append(want, copied(e.Type.Number(), bits))
 			continue
 		}
-		x, float := numeric.Half(bits).Float64(), e.arithmetic()
-		// lenient adds what the device's capabilities allow, such as 0 for a subnormal.
-		component := float.lenient(float.exactly(x))
-		if e.device.Embedded && numeric.Binary16.Subnormal(x) {
-			component = component.or(eitherZero)
-		}
-		want = append(want, component)
+		want = append(want, e.arithmetic().loadedHalf(numeric.Half(bits)))
+	}
+	return want
+}
+
+// loadedHalf accepts the floats that loading a half may give. The embedded profile may flush subnormal halves.
+func (a arithmetic) loadedHalf(half numeric.Half) Acceptable {
+	// lenient adds what the device's capabilities allow, such as 0 for a subnormal.
+	want := a.lenient(a.exactly(half.Float64()))
+	if a.device.Embedded && numeric.Binary16.Subnormal(half.Float64()) {
+		return want.or(eitherZero)
 	}
 	return want
 }

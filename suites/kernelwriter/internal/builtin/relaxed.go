@@ -110,12 +110,25 @@ func (e evaluation) relax(want Acceptable, operands []float64) Acceptable {
 		return want.as(Policy) // unsafe optimizations assume "valid" operands, which may or may not mean finite ones
 	case !allFinite(operands...) || e.mayBeNonFinite(want):
 		return undefined
-	case want.RuleKind == Prescribed: // both options "may violate edge case behavior"
+	case want.RuleKind == Prescribed || e.isIntegerAtZero(operands): // both options "may violate edge case behavior"
+		return want.as(Policy)
+	case want.RuleKind == Approximate && !relaxed.Allow(numeric.UnsafeMath):
+		// -cl-finite-math-only "may violate the OpenCL numerical compliance requirements", and has no table of its own.
 		return want.as(Policy)
 	case relaxed.Allow(numeric.UnsafeMath) && !hasLimits && e.Results[0].Of(e.Call).Floating():
 		return want.as(Policy)
 	}
 	return want
+}
+
+// isIntegerAtZero tells whether this is an integer that a maths function gives for 0, or for an operand that may be
+// flushed to 0. An example is ilogb(0), which is an edge case as logb(0) is.
+func (e evaluation) isIntegerAtZero(operands []float64) bool {
+	if e.Section != Maths || e.result.Floating() {
+		return false
+	}
+	a := e.arithmetic()
+	return slices.ContainsFunc(operands, func(x float64) bool { return x == 0 || a.Flush && a.subnormal(x) })
 }
 
 // mayBeNonFinite tells whether an infinity or a NaN is among the acceptable results.

@@ -40,7 +40,8 @@ func TestEachOptionAllowsOnlyWhatItNames(t *testing.T) {
 		{"sin", float, fast, list{3.2}, Undefined, nil, nil},
 		{"sin", float, old, list{0}, Policy, list{0x1p-11}, list{0x1.1p-11}},
 		{"sin", double, fast, list{0.5}, Policy, list{math.Sin(0.5)}, list{0.4794}},
-		{"sin", float, finite, list{0.5}, Approximate, list{math.Sin(0.5)}, list{0.4794}},
+		{"sin", float, finite, list{0.5}, Policy, list{math.Sin(0.5)}, list{0.4794}},
+		{"sin", float, unsigned, list{0.5}, Approximate, list{math.Sin(0.5)}, list{0.4794}},
 		{"exp2", float, unsafe, list{10}, Approximate, list{1024 * (1 + 23*ulp)}, list{1024 * (1 + 24*ulp)}},
 		{"log", float, fast, list{1}, Approximate, list{0x1p-21}, list{0x1.1p-21}},
 		{"log2", float, fast, list{4}, Approximate, list{2 + 6*ulp}, list{2 + 8*ulp}},
@@ -52,6 +53,8 @@ func TestEachOptionAllowsOnlyWhatItNames(t *testing.T) {
 		{"sqrt", float, fast, list{4}, Approximate, list{2 + 6*ulp}, list{2 + 8*ulp}},
 		{"operator_div", float, fast, list{1, 0x1p63}, Undefined, nil, nil},
 		{"operator_reciprocal", float, fast, list{0x1p63}, Approximate, list{0x1p-63}, list{0}},
+		{"ilogb", float, fast, list{0}, Policy, list{math.MinInt32}, list{-127}},
+		{"ilogb", float, fast, list{8}, Exact, list{3}, list{4}},
 		{"floor", float, fast, list{-0.5}, Exact, list{-1}, list{0}},
 		{"convert_int_sat_rte", float, fast, list{1e20}, Exact, list{math.MaxInt32}, list{math.MinInt32}},
 

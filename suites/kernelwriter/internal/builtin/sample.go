@@ -39,7 +39,9 @@ func (c Call) defined(samples []Sample) []Sample {
 
 func replaceUndefined(samples []Sample, component int) {
 	isUndefined := func(s Sample) bool {
-		return slices.ContainsFunc(s.Want, func(want []Acceptable) bool { return want[component].RuleKind == Undefined })
+		return slices.ContainsFunc(s.Want, func(want []Acceptable) bool {
+			return want[component].RuleKind == Undefined
+		})
 	}
 	donors := slices.DeleteFunc(slices.Clone(samples), isUndefined)
 	for i, s := range samples {

@@ -38,6 +38,11 @@ func (c Call) ExpectOne(d Device, argument uint64, result int) Acceptable {
 
 // Screen returns the fast check of one of the call's results.
 func (c Call) Screen(d Device, result int) Screen {
+	if !c.Type.Floating() { // the bits of a half, of which there are few enough for the model
+		return func(argument, seen uint64) (float64, bool) {
+			return unlessHolds(c.ExpectOne(d, argument, result), harness.Float, seen)
+		}
+	}
 	e := evaluation{Call: c, device: d.flushingIfAllowed(), result: c.Results[result].Of(c)}
 	a, out := e.arithmetic(), e.result.Scalar
 	var (

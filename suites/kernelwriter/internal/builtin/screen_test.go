@@ -33,7 +33,7 @@ func TestScreensAgreeWithTheModels(t *testing.T) {
 	devices := []Device{
 		{}, {Device: tile.Device{Embedded: true, Float: poor, Half: poor}}, builtWith("-cl-fast-relaxed-math"),
 	}
-	for _, f := range slices.Concat(All(), AllOperators(), AllConversions(), HalfStores()) {
+	for _, f := range slices.Concat(All(), AllOperators(), AllConversions(), HalfAccesses()) {
 		for _, scalar := range []harness.Scalar{harness.Half, harness.Float} {
 			if !f.CanScreen() || !slices.Contains(f.Types, scalar) || f.Form != Plain && f.Form != Private {
 				continue
@@ -59,7 +59,8 @@ func compareScreen(t *testing.T, c Call, d Device, result int) {
 		for _, seen := range nearEnds(want, out) {
 			_, isClear := screen(argument, seen)
 			if isClear && !want.Holds(out, seen) {
-				t.Errorf("%s(%v %#x) = %#x is cleared on %+v, but must be %+v", c.Title(), c.Type, argument, seen, d, want)
+				t.Errorf("%s(%v %#x) = %#x is cleared on %+v, but must be %+v",
+					c.Title(), c.Type, argument, seen, d, want)
 				return
 			}
 			clearsAny = clearsAny || isClear

@@ -72,6 +72,9 @@ func (c Call) samplesAt(d Device, s Site, inputs [][]lanes.Value) (samples []Sit
 		if c.dependsOnBits() {
 			c.excludeInexactTerms(s, args, both[i].Want[0])
 		}
+		if d.Embedded {
+			c.excludeNegatedZeros(s, args, both[i].Want)
+		}
 	}
 	for _, sample := range c.defined(both) {
 		samples = append(samples, SiteSample{sample.Args[len(s):], Sample{sample.Args[:len(s)], sample.Want}})
@@ -116,6 +119,20 @@ func (c Call) excludeInexactTerms(s Site, args []lanes.Value, want []Acceptable)
 		for j, bits := range args[i] {
 			if x := f.Float(bits); !finite(x) || f.subnormal(x) {
 				want[j%len(want)] = undefined
+			}
+		}
+	}
+}
+
+// excludeNegatedZeros leaves a call unjudged if a term computes a -0 for it. In the embedded profile that may be +0.
+func (c Call) excludeNegatedZeros(s Site, args []lanes.Value, want [][]Acceptable) {
+	for i, t := range s {
+		typ := c.Arguments[i].Of(c)
+		if t.within != nil && typ.Floating() && slices.Contains(args[i], typ.Number().SignBit()) {
+			for _, components := range want {
+				for j := range components {
+					components[j] = components[j].or(anything)
+				}
 			}
 		}
 	}
@@ -195,8 +212,10 @@ func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
 	}
 	count := max(scalars/c.Type.Count, vectors)
 	r.Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
-	// Constant folding most often goes wrong at the extremes, so those come first.
-	rank := func(args []lanes.Value) int { return numeric.FromBool[int](!isExtreme(c.Arguments[0].Of(c), args[0][0])) }
+	// Constant folding most often goes wrong at the special values, so those come first.
+	rank := func(args []lanes.Value) int {
+		return numeric.FromBool[int](!isSpecial(c.Arguments[0].Of(c), args[0][0]))
+	}
 	slices.SortStableFunc(inputs, func(a, b []lanes.Value) int { return rank(a) - rank(b) })
 	for _, args := range append(inputs[:min(count-1, len(inputs))], c.ordinaryInput()) {
 		var site Site
@@ -208,11 +227,13 @@ func (c Call) constantSites(d Device, r *rand.Rand) (sites []Site) {
 	return sites
 }
 
-// isExtreme tells whether a value is 0, a limit of its type, an infinity or a NaN.
-func isExtreme(typ ctype.Type, bits uint64) bool {
+// isSpecial tells whether a value is 0, a limit of its type, an infinity, a NaN, or a tie that round and rint break
+// differently.
+func isSpecial(typ ctype.Type, bits uint64) bool {
 	n := typ.Number()
 	if typ.Floating() {
-		return n.Float(bits) == 0 || !(math.Abs(n.Float(bits)) < n.Format().Max())
+		x := math.Abs(n.Float(bits))
+		return x <= formats[typ.Scalar].smallest() || x == 2.5 || !(x < n.Format().Max())
 	}
 	return bits == 0 || bits == n.Least() || bits == n.Greatest()
 }

@@ -24,6 +24,7 @@ type batchKey struct {
 	scalar       harness.Scalar
 	needsFeature bool // they need more than OpenCL C 1.2
 	largeCode    bool // their code is large
+	alone        bool // each has a kernel of its own
 	quick        bool // they are in the quick profile
 }
 
@@ -38,19 +39,26 @@ const (
 )
 
 func (c call) batchKey() batchKey {
-	// These are so few that the number of builds decides their time. A kernel with double needs other options.
-	if c.quick && c.variant != (variant{}) && c.Type.Scalar != harness.Double {
+	largeCode := c.Section == builtin.Maths || c.Section == builtin.Memory
+	// These are so few that the number of builds decides their time. A pointer to double needs other options, and only
+	// the functions with large code have pointers.
+	if c.quick && c.variant != (variant{}) && !(largeCode && c.Type.Scalar == harness.Double) {
 		return batchKey{variant: c.variant, quick: true}
 	}
-	largeCode := c.Section == builtin.Maths || c.Section == builtin.Memory
-	return batchKey{c.variant, c.Type.Scalar, c.Needs != nil, largeCode, c.quick}
+	// Three such calls on wide vectors can take a compiler a minute, where one alone takes it under a second.
+	alone := c.known == builtin.SomeConstant && c.Type.Count > 1
+	return batchKey{c.variant, c.Type.Scalar, c.Needs != nil, largeCode, alone, c.quick}
 }
 
 // most is the largest number of calls in a batch.
 func (k batchKey) most() int {
 	switch {
+	case k.alone:
+		return 1
 	case k.largeCode && k.known == "":
 		return maxLargeCalls
+	case k.quick && k.known == builtin.SomeConstant:
+		return maxFoldedCalls
 	case k.quick || k.known == "":
 		return maxSmallCalls
 	case k.known == builtin.SomeConstant:

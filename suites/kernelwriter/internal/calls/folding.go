@@ -12,11 +12,7 @@ import (
 
 // foldingCalls has each function, operator and conversion with operands of which the compiler knows something.
 var foldingCalls = sync.OnceValue(func() (calls []call) {
-	for _, f := range everyOperation() {
-		hasOtherPointer := f.Shape == builtin.WithOutput && f.Form != builtin.Private
-		if f.Section == builtin.Memory || f.Name == "vec_step" || hasOtherPointer {
-			continue
-		}
+	for _, f := range operationsOnValues() {
 		for turn, known := range []builtin.Knowledge{builtin.AllConstant, builtin.SomeConstant, builtin.InRange} {
 			v := variant{known: known}
 			switch {
@@ -28,7 +24,7 @@ var foldingCalls = sync.OnceValue(func() (calls []call) {
 			}
 		}
 	}
-	return withQuick(calls, quickFolding)
+	return withQuick(calls, append(onOtherTypes(inRange, "convert_float"), quickFolding...), operationsOnValues())
 })
 
 // alternating keeps the calls on float and int. Of each other type it keeps the scalar or the vector, in turns.
@@ -50,7 +46,8 @@ var (
 // quickFolding has the calls for which compilers have the most rules.
 var quickFolding = []quickRow{
 	{allConstant, float1, `
-		round rint fmod fmin ldexp frexp ilogb fma sign convert_int_sat_rte convert_uchar_sat convert_int_rtn`},
+		round rint fmod fmin ldexp frexp ilogb fma sign convert_int_sat_rte convert_uchar_sat convert_int_rtn
+		vstore_half_rtz`},
 	{allConstant, int1, "mul_hi rotate clz add_sat hadd abs convert_float_rtz convert_uchar_sat"},
 	{allConstant, uchar4, "rotate clz mad_sat"},
 	{someConstant, float1, "pow pown rootn ldexp fma fmax clamp operator_mul operator_div operator_add"},
@@ -58,7 +55,7 @@ var quickFolding = []quickRow{
 	{someConstant, int4, "shuffle select"},
 	{inRange, float1, "fmin floor sqrt isnan copysign operator_greater_equal operator_sub convert_uchar_sat"},
 	{inRange, int1, "abs clz mul_hi add_sat operator_div operator_mod operator_shift_right convert_uchar_sat"},
-	{inRange, uint1, "operator_less convert_float"},
+	{inRange, uint1, "operator_less"},
 }
 
 // siteKey is all that a call's sites depend on.

@@ -29,7 +29,9 @@ var relaxedCalls = sync.OnceValue(func() (calls []call) {
 			}
 		}
 	}
-	return withQuick(slices.DeleteFunc(calls, func(c call) bool { return !c.involvesFloats() }), quickRelaxed)
+	calls = slices.DeleteFunc(calls, func(c call) bool { return !c.involvesFloats() })
+	quick := append(onOtherTypes(variant{option: "-cl-no-signed-zeros"}, "convert_float"), quickRelaxed...)
+	return withQuick(calls, quick, everyOperation())
 })
 
 const fastMath = "-cl-fast-relaxed-math"
@@ -47,7 +49,8 @@ var quickRelaxed = []quickRow{
 	{variant{option: fastMath, language: 120}, float1, "sin convert_int_rtn"},
 	{variant{option: "-cl-unsafe-math-optimizations"}, float1, "operator_div operator_add exp log2 rint ilogb"},
 	{variant{option: "-cl-finite-math-only"}, float1, "operator_div operator_mul fmin copysign signbit sqrt"},
-	{variant{option: "-cl-no-signed-zeros"}, float1, "operator_sub operator_not_equal fmax isnan isinf convert_int_rtn"},
+	{variant{option: "-cl-no-signed-zeros"}, float1, `
+		operator_sub operator_not_equal fmax isnan isinf convert_int_rtn`},
 	{variant{option: "-cl-mad-enable"}, float1, "operator_mul_add operator_mul fma isnan"},
 	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp isnan vstore_half_rte"},
 }

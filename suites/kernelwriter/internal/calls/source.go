@@ -33,7 +33,7 @@ func (c call) statements(site builtin.Site) string {
 	result := c.Results[0].Of(c.Call)
 	switch c.Shape {
 	case builtin.ByValue:
-		return fmt.Sprintf("RESULT(%v) = %s", result, c.Code(args...))
+		return c.storeResult(args...)
 	case builtin.WithOutput:
 		output := c.Results[1].Of(c.Call)
 		return fmt.Sprintf("ROOM_%s(%v, 1); *room = OUTPUT(%[2]v); RESULT(%[3]v) = %s; OUTPUT(%[2]v) = *room",
@@ -54,6 +54,22 @@ func (c call) statements(site builtin.Site) string {
 		return fmt.Sprintf("%s; RESULT(%v) = %s(%s)", prepare, result, c.Callee(), place)
 	}
 	return fmt.Sprintf("%s; %s(%s, %s); KEEP(%s)", prepare, c.Callee(), args[3], place, space)
+}
+
+const loadHalf = "vload_half"
+
+// storeResult returns the code that calls a function of values, and puts the value that it gives into RESULT.
+func (c call) storeResult(args ...string) string {
+	result := c.Results[0].Of(c.Call)
+	switch {
+	case c.Section != builtin.Memory:
+		return fmt.Sprintf("RESULT(%v) = %s", result, c.Code(args...))
+	case c.Name == loadHalf:
+		load := c.Code("0", "(private half *)&halves")
+		return fmt.Sprintf("%v halves = %s; RESULT(%v) = %s", c.Type, args[0], result, load)
+	}
+	result.Scalar = harness.Uint16
+	return c.Code(args[0], "0", fmt.Sprintf("(global half *)&RESULT(%v)", result))
 }
 
 // atSites returns the code of the call at each of its sites, or with plain variables if it has none.

@@ -84,7 +84,8 @@ type survey struct {
 }
 
 func newSurvey(c builtin.Call, d builtin.Device, result int) *survey {
-	return &survey{call: c, device: d, result: result, scalar: c.Results[result].Of(c).Scalar, screen: c.Screen(d, result)}
+	scalar := c.Results[result].Of(c).Scalar
+	return &survey{call: c, device: d, result: result, scalar: scalar, screen: c.Screen(d, result)}
 }
 
 // add checks the results of consecutive arguments.

@@ -47,16 +47,16 @@ var sweeps = harness.Test[call]{
 }
 
 var sweepCalls = sync.OnceValue(func() (calls []call) {
-	functions, stores := everyOperation(), builtin.HalfStores()
-	for i := range stores {
-		functions = append(functions, &stores[i])
-	}
-	for _, f := range functions {
+	for _, f := range operationsOnValues() {
 		isCast := len(f.Widths) == 1 // it gives the same code as a convert_ function
-		if !f.CanScreen() || isCast || f.Form != builtin.Plain && f.Form != builtin.Private {
+		if !f.CanScreen() || isCast {
 			continue
 		}
-		for _, scalar := range []harness.Scalar{harness.Half, harness.Float} {
+		scalars := []harness.Scalar{harness.Half, harness.Float}
+		if f.Name == loadHalf {
+			scalars = f.Types
+		}
+		for _, scalar := range scalars {
 			c := callAt(f, variant{}, scalar, 1)
 			convertsToItself := f.Section == builtin.Conversions && f.Results[0].Of(c.Call) == c.Type
 			if slices.Contains(f.Types, scalar) && !convertsToItself {
@@ -94,16 +94,13 @@ func (c call) sweep(t *harness.T) {
 
 func (c call) sweepMacros() string {
 	result := c.Results[0].Of(c.Call)
-	statements := fmt.Sprintf("RESULT(%v) = %s", result, c.Code("x"))
-	switch {
-	case c.Section == builtin.Memory:
-		statements = c.Code("x", "i", "(global half *)results")
-	case c.Shape == builtin.WithOutput:
+	statements := c.storeResult("x")
+	if c.Shape == builtin.WithOutput {
 		statements = fmt.Sprintf("%v stored; RESULT(%v) = %s; OUTPUT(%[1]v) = stored",
 			c.Results[1].Of(c.Call), result, c.Code("x", "&stored"))
 	}
 	bits := ctype.Vector(harness.Uint32, c.Type.Count)
-	if c.Type.Scalar == harness.Half {
+	if c.Type.Scalar != harness.Float {
 		bits.Scalar = harness.Uint16
 	}
 	return strings.Join([]string{

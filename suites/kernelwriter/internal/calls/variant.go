@@ -87,14 +87,28 @@ func callAt(f *builtin.Function, v variant, scalar harness.Scalar, width int) ca
 	return call{Call: builtin.Call{Function: f, Type: ctype.Vector(scalar, width)}, variant: v}
 }
 
-// everyOperation lists the functions, operators and conversions.
-func everyOperation() (all []*builtin.Function) {
-	for _, table := range [][]builtin.Function{builtin.All(), builtin.AllOperators(), builtin.AllConversions()} {
+func rowsOf(tables ...[]builtin.Function) (all []*builtin.Function) {
+	for _, table := range tables {
 		for i := range table {
 			all = append(all, &table[i])
 		}
 	}
 	return all
+}
+
+// everyOperation lists the functions, operators and conversions.
+func everyOperation() []*builtin.Function {
+	return rowsOf(builtin.All(), builtin.AllOperators(), builtin.AllConversions())
+}
+
+// operationsOnValues lists the operations that compute a value from values. Of a function with a pointer it has the
+// form for private memory, and of the loads and stores it has those that convert.
+func operationsOnValues() []*builtin.Function {
+	operations := slices.DeleteFunc(everyOperation(), func(f *builtin.Function) bool {
+		hasOtherPointer := f.Shape == builtin.WithOutput && f.Form != builtin.Private
+		return f.Section == builtin.Memory || f.Name == "vec_step" || hasOtherPointer
+	})
+	return append(operations, rowsOf(builtin.HalfAccesses())...)
 }
 
 // involvesFloats tells whether the call has a floating-point operand or result.
@@ -107,13 +121,13 @@ type quickRow struct {
 	titles  string // of functions, separated by spaces; each stands for its first form that has the type
 }
 
-// withQuick marks the calls of the rows as quick, and adds those that calls lacks.
-func withQuick(calls []call, rows []quickRow) []call {
+// withQuick marks the calls of the rows as quick, and adds those that calls lacks. The rows name some of functions.
+func withQuick(calls []call, rows []quickRow, functions []*builtin.Function) []call {
 	index, forms := map[call]int{}, map[string][]*builtin.Function{}
 	for i, c := range calls {
 		index[c] = i
 	}
-	for _, f := range everyOperation() {
+	for _, f := range functions {
 		forms[f.Title()] = append(forms[f.Title()], f)
 	}
 	for _, row := range rows {
@@ -136,6 +150,19 @@ func firstTaking(forms []*builtin.Function, title string, typ ctype.Type) *built
 		}
 	}
 	panic(fmt.Sprintf("there is no %s of %v", title, typ))
+}
+
+var otherThanFloat = []harness.Scalar{
+	harness.Int8, harness.Uint8, harness.Int16, harness.Uint16, harness.Int32, harness.Uint32,
+	harness.Int64, harness.Uint64, harness.Half, harness.Double,
+}
+
+// onOtherTypes returns a row for each scalar type but float.
+func onOtherTypes(v variant, titles string) (rows []quickRow) {
+	for _, scalar := range otherThanFloat {
+		rows = append(rows, quickRow{v, ctype.Scalar(scalar), titles})
+	}
+	return rows
 }
 
 // The types of the quick rows.

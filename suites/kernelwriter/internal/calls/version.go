@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"clconform/harness/cl"
+	"clconform/suites/internal/ctype"
 	"clconform/suites/kernelwriter/internal/builtin"
 )
 
@@ -31,7 +32,11 @@ var versionCalls = sync.OnceValue(func() (calls []call) {
 	for _, language := range languages {
 		quick = append(quick, quickRow{variant{language: language}, float4, "modf fmax dot vload_half select"})
 	}
-	return withQuick(calls, quick)
+	// The other types are spread over the versions that every device has.
+	for i, scalar := range otherThanFloat {
+		quick = append(quick, quickRow{variant{language: languages[i%2]}, ctype.Scalar(scalar), "max"})
+	}
+	return withQuick(calls, quick, everyOperation())
 })
 
 // since returns the first version of OpenCL C in which a function is tried.

@@ -107,8 +107,8 @@ func source(callSites []callSite) string {
 
 // size returns the sub-group size that the kernel requires.
 func (p callSite) size(t *harness.T) subgroups.Size {
-	if !p.setting.sized() {
-		return subgroups.AnySize
+	if p.setting != smallest && p.setting != largest {
+		return p.setting.unoptimisedSize()
 	}
 	offered := slices.DeleteFunc(subgroups.Offered(t.Device()), func(n int) bool { return n < 1 || n > maxLanes })
 	if len(offered) == 0 {
@@ -121,7 +121,7 @@ func (p callSite) size(t *harness.T) subgroups.Size {
 }
 
 func (p callSite) mode(t *harness.T) harness.BuildMode {
-	if p.setting == unoptimised {
+	if p.setting == unoptimised || p.setting.isUnoptimisedAtSize() {
 		return harness.Unoptimised
 	}
 	return t.Settings().Build

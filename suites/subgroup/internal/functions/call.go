@@ -11,6 +11,7 @@ import (
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
 	"clconform/suites/internal/batch"
+	"clconform/suites/internal/subgroups"
 )
 
 // This file runs one case. A team is the work-items that call a function together, and a lane is one of them. The
@@ -59,6 +60,10 @@ func (c call) try(t *harness.T, k *cl.Kernel, which int, seed uint64) (found bat
 		if ran {
 			t.Spoil() // use a new process: a function that used such ids may have written anywhere
 		}
+		return found
+	}
+	if size := c.setting.unoptimisedSize(); size != subgroups.AnySize && teams[0].MaxSize != int(size) {
+		found.Wrong(otherSize, func() harness.Check { return explainSize(layout, size) })
 		return found
 	}
 	c.assignInputs(t.Device(), rand.New(rand.NewPCG(seed, 0)), teams)

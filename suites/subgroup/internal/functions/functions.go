@@ -9,6 +9,8 @@ package functions
 import (
 	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"clconform/harness"
 	"clconform/suites/internal/subgroups"
@@ -33,14 +35,34 @@ const (
 	largest       setting = "largest"
 )
 
-var settings = []setting{
-	plainSetting, someLanes, someSubGroups, someGroups, inLoop, inHelper, inLongHelper,
-	uniform, uniformIndex, constantIndex, unoptimised, smallest, largest,
+// unoptimisedSizes are the sub-group sizes at which a call is also built unoptimised, if the device offers them.
+var unoptimisedSizes = []subgroups.Size{1, 2, 4, 8, 16, 32, 64, maxLanes}
+
+var settings = func() []setting {
+	all := []setting{
+		plainSetting, someLanes, someSubGroups, someGroups, inLoop, inHelper, inLongHelper,
+		uniform, uniformIndex, constantIndex, unoptimised, smallest, largest,
+	}
+	for _, size := range unoptimisedSizes {
+		all = append(all, unoptimised+"_"+setting(size.String()))
+	}
+	return all
+}()
+
+// unoptimisedSize returns the size in a setting such as "unoptimised_16". For the others it returns AnySize.
+func (s setting) unoptimisedSize() subgroups.Size {
+	digits, found := strings.CutPrefix(string(s), string(unoptimised)+"_")
+	if !found {
+		return subgroups.AnySize
+	}
+	return subgroups.Size(harness.Must(strconv.Atoi(digits)))
 }
+
+func (s setting) isUnoptimisedAtSize() bool { return s.unoptimisedSize() != subgroups.AnySize }
 
 func (s setting) sharesIndex() bool { return s == uniformIndex || s == constantIndex }
 
-func (s setting) sized() bool { return s == smallest || s == largest }
+func (s setting) sized() bool { return s == smallest || s == largest || s.isUnoptimisedAtSize() }
 
 // maxLanes is the largest work-group for the sub-group functions. It is the number of bits in a ballot.
 const maxLanes = 128
@@ -117,7 +139,9 @@ func (family *family) groups(f *function) []group {
 var settingTypes = elements(harness.Int8, harness.Int32, harness.Uint64, harness.Float)
 
 func (c call) exists() bool {
-	return c.defined() && (c.group != largeGroup || c.setting == plainSetting)
+	isFirstGroup := c.group == c.family.groups(c.function)[0]
+	return c.defined() && (c.group != largeGroup || c.setting == plainSetting) &&
+		(isFirstGroup || !c.setting.isUnoptimisedAtSize())
 }
 
 // defined reports whether the call site exists: the call must be legal. To limit the number of builds, most settings
@@ -134,6 +158,8 @@ func (p callSite) defined() bool {
 		return false
 	case p.setting.sized() && p.family.workGroup:
 		return false
+	case p.setting.isUnoptimisedAtSize():
+		return p.element == p.function.types[0]
 	case p.setting == largest && slices.Contains(p.function.types, u16): // wide sub-groups take seconds to build
 		return p.element == u16
 	}
@@ -143,7 +169,7 @@ func (p callSite) defined() bool {
 func (p callSite) needs() []harness.Need {
 	var needs []harness.Need
 	if !p.family.workGroup {
-		needs = p.route().Needs(subgroups.AnySize, 4)
+		needs = p.route().Needs(p.setting.unoptimisedSize(), 4)
 	}
 	if p.family.needs != nil {
 		needs = append(needs, p.family.needs(p.element)...)

@@ -32,7 +32,7 @@ func (family *family) usualSetting() setting {
 //   - every scalar type and two vector types;
 //   - every setting.
 //
-// Kernels that require a sub-group size are slow to build, so only two families have those settings.
+// Kernels that require a sub-group size are slow to build, so only some families have those settings.
 var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 	quick := map[callSite]bool{}
 	for i := range families {
@@ -64,13 +64,20 @@ var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 		// A function without arguments depends only on the work-item's ids, which must reach the helper function.
 		take(func(p callSite) bool { return p.setting == inHelper && p.function.form == noArguments })
 		for _, s := range settings {
-			if !s.sized() || family.name == "core" || family.name == "shuffle" {
+			if family.isQuickIn(s) {
 				take(func(p callSite) bool { return p.setting == s && (p.common() || s == largest) })
 			}
 		}
 	}
 	return quick
 })
+
+func (family *family) isQuickIn(s setting) bool {
+	if s.isUnoptimisedAtSize() {
+		return slices.Contains([]string{"core", "arithmetic", "shuffle"}, family.name)
+	}
+	return !s.sized() || family.name == "core" || family.name == "shuffle"
+}
 
 // common reports whether a device of the full profile that has the function at all has it for this type.
 func (p callSite) common() bool {

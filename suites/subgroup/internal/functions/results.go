@@ -45,6 +45,18 @@ func explainChange(ids, before []byte) harness.Check {
 	}
 }
 
+const otherSize = "the required sub-group size is not used"
+
+func explainSize(ids []byte, required subgroups.Size) harness.Check {
+	want := harness.Range{Bits: uint64(required) << 18, Mask: math.MaxUint32 &^ (1<<18 - 1)}
+	return harness.Check{
+		Cause: otherSize,
+		Rule:  subgroups.SizeRule,
+		Where: "work-item 0 of the launch: its maximum size << 18 | sub-group << 10 | lane",
+		Got:   harness.Values{Scalar: harness.Uint32, Seen: ids[:idsSize], Want: [][]harness.Range{{want}}},
+	}
+}
+
 func explainLayout(wrong *lanes.LayoutError, items []lanes.Item, ids []byte, group int) harness.Check {
 	it := items[wrong.Item]
 	return harness.Check{
