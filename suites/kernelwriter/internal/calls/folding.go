@@ -47,7 +47,7 @@ var (
 var quickFolding = []quickRow{
 	{allConstant, float1, `
 		round rint fmod fmin ldexp frexp ilogb fma sign convert_int_sat_rte convert_uchar_sat convert_int_rtn
-		vstore_half_rtz`},
+		vstore_half_rtz sqrt rsqrt exp2 log2 cos`},
 	{allConstant, int1, "mul_hi rotate clz add_sat hadd abs convert_float_rtz convert_uchar_sat"},
 	{allConstant, uchar4, "rotate clz mad_sat"},
 	{someConstant, float1, "pow pown rootn ldexp fma fmax clamp operator_mul operator_div operator_add"},
