@@ -322,7 +322,7 @@ TEST {
 	EXPECT(v.y, 4);
 }
 
-// FORM correctly_rounded_division (Arithmetic Operators; Math Functions) correctly_rounded from_source
+// FORM correctly_rounded_division (Arithmetic Operators; Math Functions) since_1.2 correctly_rounded from_source
 // Multiplying by a reciprocal gets each of these results wrong.
 TEST {
 [[- range .HardRoundings]]
