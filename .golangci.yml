@@ -80,6 +80,7 @@ linters:
             - clconform/internal/isolate/system
             - clconform/internal/launch
             - clconform/internal/spirv
+            - clconform/internal/sycl
             - clconform/internal/text
             - clconform/reference
             - clconform/reports

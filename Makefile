@@ -9,7 +9,7 @@ UNIT_TESTS := -short -vet=off -p 4 -timeout 20m -skip '^TestSuite$$' ./...
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
 .PHONY: help build run test test-fast lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
-.PHONY: selftest benchmarks benchmark-docs dist
+.PHONY: dpcpp selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
 	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -43,10 +43,14 @@ test-drivers: build drivers ## Run the quick profile on each test driver, agains
 baselines: build drivers ## Renew the test drivers' records of which cases run, and of how their faults show
 	set -e; for icd in .drivers/icd/*.icd; do scripts/record.sh baselines/$$(basename $$icd .icd).csv $$icd; done
 
-test-sycl: build ## Install DPC++ (3.4 GB) and run the SYCL cases on Intel's CPU runtime
+dpcpp: ## Install the test drivers and DPC++ (3.4 GB)
 	@scripts/drivers.sh sycl
-	env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv) bin/clconform run '*/sycl' --profile full --sycl-compiler .drivers/dpcpp/bin/icpx \
-		--driver .drivers/icd/intel-2026.2.icd --baseline baselines/dpcpp-2025.3.csv
+
+test-sycl: DPCPP = --sycl-compiler .drivers/dpcpp/bin/icpx --driver .drivers/icd/intel-2026.2.icd
+test-sycl: HOLDS = env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv)
+test-sycl: build dpcpp ## Run the SYCL cases with DPC++ on Intel's CPU runtime, and inject their faults
+	$(HOLDS) bin/clconform run --label sycl --profile full $(DPCPP) --device sycl --baseline baselines/dpcpp-2025.3.csv $(ARGS)
+	$(HOLDS) bin/clconform selftest sycl $(DPCPP)
 
 test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 and its SPIR-V tools, and run the quick profile against its baseline
 	scripts/rusticl25.sh run --baseline baselines/rusticl-25.0.csv --flakes baselines/rusticl-25.0.flakes $(ARGS)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/record/render"
 	"clconform/reports"
@@ -45,18 +46,19 @@ func devicesCommand() *cobra.Command {
 	var f devicesFlags
 	cmd := &cobra.Command{
 		Use:     "devices",
-		Short:   "List the devices of the installed drivers",
+		Short:   "List the devices of the installed drivers, and of a SYCL compiler",
 		Example: "  clconform devices\n  clconform devices --driver ./libmydriver.so --json",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.devices.register(cmd)
+	f.devices.registerSYCL(cmd, new(harness.Settings))
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON, with each device's extensions")
 	return cmd
 }
 
 func (f *devicesFlags) run(cmd *cobra.Command) error {
-	inventory, err := f.devices.survey(cmd)
+	inventory, err := f.devices.survey(cmd, true)
 	if err != nil {
 		return err
 	}
@@ -77,6 +79,9 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 			Extensions: d.Extensions,
 			Startup:    d.Startup,
 		}
+		if d.IsSYCL() {
+			records[i].OpenCL, records[i].Extensions = "", []string{}
+		}
 	}
 	if f.asJSON {
 		encoder := json.NewEncoder(cmd.OutOrStdout())
@@ -85,8 +90,8 @@ func (f *devicesFlags) run(cmd *cobra.Command) error {
 	}
 	var rows [][]string
 	for _, r := range records {
-		mebibytes := strconv.Itoa(r.Memory >> 20)
-		rows = append(rows, []string{strconv.Itoa(r.ID), r.Name, r.Type, r.Platform, r.Driver, r.OpenCL, mebibytes})
+		mebibytes, opencl := strconv.Itoa(r.Memory>>20), cmp.Or(r.OpenCL, "-")
+		rows = append(rows, []string{strconv.Itoa(r.ID), r.Name, r.Type, r.Platform, r.Driver, opencl, mebibytes})
 	}
 	page := render.Terminal(cmd.OutOrStdout())
 	page.Table([]string{"index", "device", "type", "platform", "driver", "OpenCL", "MiB"}, rows)

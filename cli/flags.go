@@ -26,6 +26,7 @@ import (
 type deviceFlags struct {
 	selector, driver string // the values of --device and --driver
 	timeout          time.Duration
+	sycl             *harness.Settings // set if the command takes a SYCL compiler
 }
 
 func (f *deviceFlags) register(cmd *cobra.Command) {
@@ -37,8 +38,9 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&f.timeout, "timeout", isolate.DefaultTimeout, "the time limit of one case")
 }
 
-// survey asks the drivers for their devices.
-func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
+// survey asks the drivers for their devices. It asks the SYCL implementation too, if a compiler is named and either
+// listAll is set or no OpenCL device fits --device.
+func (f *deviceFlags) survey(cmd *cobra.Command, listAll bool) (isolate.Inventory, error) {
 	if f.timeout <= 0 {
 		return isolate.Inventory{}, errors.New("--timeout must be a positive duration, such as 60s")
 	}
@@ -47,15 +49,28 @@ func (f *deviceFlags) survey(cmd *cobra.Command) (isolate.Inventory, error) {
 	warn(cmd, inventory.Broken)
 	if errors.Is(err, isolate.ErrDriverFile) {
 		return inventory, fmt.Errorf("--driver: %w", err)
-	} else if err != nil {
+	}
+	if f.sycl != nil && f.sycl.SYCLCompiler != "" && (listAll || err != nil || !f.matchesAny(inventory)) {
+		if syclErr := inventory.AddSYCL(cmd.Context(), f.sycl.SYCLCompiler, f.sycl.SYCLFlags, limit); syclErr != nil {
+			warn(cmd, []string{syclErr.Error()})
+		} else {
+			err = nil
+		}
+	}
+	if err != nil {
 		warn(cmd, inventory.Notes)
 	}
 	return inventory, exit.CannotRun.Wrap(err)
 }
 
+func (f *deviceFlags) matchesAny(inventory isolate.Inventory) bool {
+	_, err := inventory.Select(f.selector)
+	return err == nil
+}
+
 // workers returns, for each chosen device, the configuration of the worker processes that run its cases.
 func (f *deviceFlags) workers(cmd *cobra.Command) ([]isolate.Config, error) {
-	inventory, err := f.survey(cmd)
+	inventory, err := f.survey(cmd, false)
 	if err != nil {
 		return nil, err
 	}
@@ -127,9 +142,12 @@ func registerSeed(cmd *cobra.Command, settings *harness.Settings) {
 	cmd.Flags().Uint64Var(&settings.Seed, "seed", 1, "the seed of every case's data")
 }
 
-func registerSYCL(cmd *cobra.Command, settings *harness.Settings) {
+func (f *deviceFlags) registerSYCL(cmd *cobra.Command, settings *harness.Settings) {
+	f.sycl = settings
 	registerProgram(cmd, "sycl-compiler", &settings.SYCLCompiler,
 		"the `file` of the SYCL compiler (default: icpx, if it is on PATH)")
+	cmd.Flags().StringVar(&settings.SYCLFlags, "sycl-flags", "",
+		"`text` that replaces the SYCL compiler's flags (default: those that clconform knows for it)")
 }
 
 func registerProgram(cmd *cobra.Command, flag string, file *string, usage string) {

@@ -43,7 +43,7 @@ func (a *app) reproCommand() *cobra.Command {
 	f.files.register(cmd)
 	registerSeed(cmd, &f.settings)
 	registerBuild(cmd, &f.settings)
-	registerSYCL(cmd, &f.settings)
+	f.devices.registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
 	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second,
 		"the longest time to spend shrinking a generated kernel, a batch or the inputs; 0 turns shrinking off")

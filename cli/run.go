@@ -34,7 +34,7 @@ The full name of a case selects that case, even if it is not in the profile.`,
 	f.register(cmd)
 	f.jobs.register(cmd)
 	f.files.register(cmd)
-	registerSYCL(cmd, &f.plan.Settings)
+	f.devices.registerSYCL(cmd, &f.plan.Settings)
 	flags := cmd.Flags()
 	flags.StringVar(&f.plan.Debug.Wrap, "wrap", "",
 		"start one worker under a `command` such as 'gdb -ex run --args', on this terminal and with no time limit")

@@ -42,6 +42,7 @@ measurement can detect is tested with a few benchmarks. Patterns select faults b
 	f.jobs.register(cmd)
 	registerSeed(cmd, &f.settings)
 	registerBuild(cmd, &f.settings)
+	f.devices.registerSYCL(cmd, &f.settings)
 	cmd.Flags().BoolVar(&f.list, "list", false, "only list the faults")
 	return cmd
 }

@@ -1,5 +1,8 @@
 package harness
 
+// SYCL labels the cases that need a SYCL compiler. They make no OpenCL call if [T.Device] is nil.
+const SYCL Label = "sycl"
+
 // hostObserver is an [Observer] that enforces a time limit on the case, as a worker process does.
 type hostObserver interface {
 	// AwaitHost calls work, and does not count its time against the case's limit.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -33,6 +34,7 @@ type Settings struct {
 	BuildOptions  string    // added to the options of every program
 	SPIRVCompiler string    // the user's OpenCL C to SPIR-V compiler, or empty for the one on PATH
 	SYCLCompiler  string    // as the user gave it, or empty
+	SYCLFlags     string    // if set, they replace the flags that clconform knows for that compiler
 
 	Bench      bool          // measure; otherwise a benchmark only verifies its kernels on a small size
 	RowTime    time.Duration // how long to repeat a benchmark, or 0 for the default
@@ -75,7 +77,8 @@ type Session struct {
 	claims   map[cl.Param]claims.Validity
 }
 
-// NewSession starts a session. The observer may be nil.
+// NewSession starts a session. The observer may be nil. The context is nil for a SYCL device, on which only the cases
+// with the label [SYCL] run.
 func NewSession(context *cl.Context, observer Observer) *Session {
 	return &Session{
 		context: context, observer: observer,
@@ -88,8 +91,13 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
 	t := &T{session: s, c: c, settings: settings, failures: failures{}, advisory: c.ImplementationDefined}
-	defer t.Device().Watch(t.onClaimUsed)()
+	if s.context != nil {
+		defer t.Device().Watch(t.onClaimUsed)()
+	}
 	t.guard(func() {
+		if s.context == nil && !slices.Contains(c.Labels, SYCL) {
+			t.Skip("OpenCL")
+		}
 		Do(s.trimBuilds(cachedPrograms))
 		t.Require(c.Needs...)
 		c.Run(t)
@@ -119,6 +127,9 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 
 // Close releases the session's programs and contexts, including the context that NewSession was given.
 func (s *Session) Close() error {
+	if s.context == nil {
+		return nil
+	}
 	err := s.trimBuilds(0)
 	if s.pair != nil {
 		err = errors.Join(err, s.pair[0].Release())
@@ -134,6 +145,10 @@ func (s *Session) Close() error {
 
 // guard runs a case or subcase, then releases its objects.
 func (t *T) guard(run func()) {
+	if t.CL() == nil {
+		t.catch(run)
+		return
+	}
 	release := t.CL().Scope()
 	t.catch(run)
 	t.catch(func() { Do(errors.Join(t.CL().Finish(), release())) })

@@ -50,8 +50,13 @@ func (t *T) Settings() Settings { return t.settings }
 // CL is the context that all cases in this process share.
 func (t *T) CL() *cl.Context { return t.session.context }
 
-// Device is the device under test.
-func (t *T) Device() *cl.Device { return t.session.context.Device }
+// Device is the device under test. Like [T.CL], it is nil if a case with the label [SYCL] runs on a SYCL device.
+func (t *T) Device() *cl.Device {
+	if t.session.context == nil {
+		return nil
+	}
+	return t.session.context.Device
+}
 
 // Rand is seeded by the run's seed, the case's name and the subcase's.
 func (t *T) Rand() *rand.Rand {
@@ -127,10 +132,11 @@ func (t *T) Unusable(why error) {
 	panic(ended{})
 }
 
-// Require skips unless all the needs are met.
+// Require skips unless all the needs are met. Needs are about OpenCL devices: on a SYCL device, the case's program
+// asks for aspects instead.
 func (t *T) Require(needs ...Need) {
 	for _, need := range needs {
-		if !need.Met(t.Device()) {
+		if t.Device() != nil && !need.Met(t.Device()) {
 			t.Skip(need.Feature)
 		}
 	}

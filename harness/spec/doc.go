@@ -20,6 +20,7 @@
 //	CLCONFORM_BUILD_OPTIONS   --build-options
 //	CLCONFORM_SPIRV_COMPILER  --spirv-compiler
 //	CLCONFORM_SYCL_COMPILER   --sycl-compiler
+//	CLCONFORM_SYCL_FLAGS      --sycl-flags
 //	CLCONFORM_FILES           --files; see [Files]
 //
 // A relative file name is looked for in the package's folder, and then in each parent folder.

@@ -106,6 +106,7 @@ func readSettings() (s harness.Settings, err error) {
 		return s, fmt.Errorf("CLCONFORM_BUILD_OPTIONS: %w", err)
 	}
 	s.SYCLCompiler = file("SYCL_COMPILER")
+	s.SYCLFlags = os.Getenv("CLCONFORM_SYCL_FLAGS")
 	s.SPIRVCompiler = file("SPIRV_COMPILER")
 	return s, nil
 }

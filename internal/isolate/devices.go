@@ -29,7 +29,8 @@ type Target struct {
 	Startup string // the last lines that its driver printed while it was loaded and asked for its devices
 
 	machine transport.Transport
-	index   int // within the driver
+	index   int          // within the driver
+	sycl    *worker.SYCL // set for a device of a SYCL implementation
 }
 
 // Identity is the device as results record it.
@@ -53,7 +54,7 @@ func (d Target) Claims() []string {
 }
 
 // usable tells whether the device is new enough to be opened.
-func (d Target) usable() bool { return d.Version >= 120 }
+func (d Target) usable() bool { return d.Version >= 120 || d.IsSYCL() }
 
 // Inventory is what the drivers offer.
 type Inventory struct {

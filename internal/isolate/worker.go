@@ -223,6 +223,7 @@ func (w *Worker) ensureProcess(ctx context.Context) error {
 	d := w.config.Device
 	request := worker.Start{
 		Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: d.machine.Path(w.config.Record),
+		SYCL: d.sycl,
 	}
 	// A user may choose a short timeout for the cases, but the driver still needs time to load.
 	p, ready, err := start(ctx, d.machine, request, max(w.config.Timeout, 20*time.Second), w.config.Debug)

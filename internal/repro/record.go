@@ -80,6 +80,9 @@ type Recorder struct {
 
 // NewRecorder records into dir the calls made in an open context.
 func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
+	if c == nil { // a SYCL device, whose cases make no OpenCL call
+		return &Recorder{dir: dir}
+	}
 	names := map[cl.Handle]string{
 		0:                       "NULL",
 		c.Device.PlatformHandle: "platform",

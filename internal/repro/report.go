@@ -23,8 +23,18 @@ func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL 
 // Run is Build with the driver's environment variables, and with only the faulty driver visible to the ICD loader.
 // OCL_ICD_VENDORS names a folder, because Khronos's loader does not accept a file there.
 func (b *Bundle) Run() string {
+	if b.Library == "" { // a SYCL device, with whatever drivers the machine has
+		return "(" + exports(b.Variables()) + b.Build() + ")"
+	}
 	variables := append(b.Variables(), fmt.Sprintf(`OCL_ICD_VENDORS="$PWD/%s/"`, vendorsFolder))
 	return fmt.Sprintf("(unset OCL_ICD_FILENAMES; export %s; %s)", strings.Join(variables, " "), b.Build())
+}
+
+func exports(variables []string) string {
+	if len(variables) == 0 {
+		return ""
+	}
+	return "export " + strings.Join(variables, " ") + "; "
 }
 
 // Description is the result's message for a reader who does not know this suite.

@@ -121,12 +121,19 @@ func buildsSource(steps []step) bool {
 	return len(steps) > 0 && steps[len(steps)-1].builtProgram() != "" && !slices.ContainsFunc(steps, mayBeInvalid)
 }
 
-func (b *Bundle) save(out, record string) error {
+func (b *Bundle) saveVendors(out string) error {
+	if b.Library == "" {
+		return nil
+	}
 	vendors := filepath.Join(out, vendorsFolder)
 	if err := os.Mkdir(vendors, 0o777); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(b.Library+"\n"), 0o666); err != nil {
+	return os.WriteFile(filepath.Join(vendors, "driver.icd"), []byte(b.Library+"\n"), 0o666)
+}
+
+func (b *Bundle) save(out, record string) error {
+	if err := b.saveVendors(out); err != nil {
 		return err
 	}
 	for _, name := range b.Files {

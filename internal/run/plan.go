@@ -15,6 +15,7 @@ import (
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
 	"clconform/internal/run/selection"
+	"clconform/internal/sycl"
 	"clconform/internal/text/plain"
 	"clconform/reports"
 )
@@ -123,6 +124,11 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
 	h.Layers = isolate.Layers()
+	if p.Settings.SYCLCompiler != "" {
+		if compiler, err := sycl.Find(p.Settings.SYCLCompiler, p.Settings.SYCLFlags); err == nil {
+			h.SYCL = compiler.Title
+		}
+	}
 	h.Claims, h.Startup = map[int][]string{}, map[int]string{}
 	for _, config := range p.Workers {
 		h.Devices = append(h.Devices, config.Device.Identity())

@@ -185,6 +185,9 @@ func (r *Runner) again(c harness.Case) string {
 	if r.Settings.SYCLCompiler != "" {
 		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
 	}
+	if r.Settings.SYCLFlags != "" {
+		words = append(words, "--sycl-flags", r.Settings.SYCLFlags)
+	}
 	return isolate.Command(words...)
 }
 

@@ -4,6 +4,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -215,7 +216,7 @@ func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 		if fault.Benchmarks != nil {
 			return !slices.Contains(fault.Benchmarks, c.Name)
 		}
-		return !c.Quick || !strings.HasPrefix(c.Name, fault.Suite()+"/")
+		return !c.Quick || !strings.HasPrefix(c.Name, cmp.Or(fault.Under, fault.Suite()+"/"))
 	}))
 	rand.New(rand.NewPCG(1, 1)).
 		Shuffle(len(programs), func(i, j int) { programs[i], programs[j] = programs[j], programs[i] })

@@ -54,7 +54,8 @@ func TestASampleOfFaultsIsCaught(t *testing.T) {
 	taken, cases := map[string]bool{}, suites.Cases()
 	for _, fault := range faults.All() {
 		_, isAboutTime := timingFaults[fault.Name]
-		if fault.Legal || isAboutTime || taken[fault.Suite()] {
+		needsSYCL := fault.Suite() == "sycl" // `make test-sycl` injects these
+		if fault.Legal || isAboutTime || needsSYCL || taken[fault.Suite()] {
 			continue
 		}
 		taken[fault.Suite()] = true

@@ -25,6 +25,8 @@ type readChecker struct {
 	image     texel.Image
 	sampler   texel.Sampler
 	precision texel.Precision
+	// onlyWarns, if set, gives the cause of a warning for a colour that the model refuses, or "" if that is a failure.
+	onlyWarns func(texel.Coord, texel.Color) string
 }
 
 // samplerless is how a read without a sampler is specified to behave.
@@ -35,10 +37,11 @@ func (p params) readChecker(t *harness.T, m texel.Image, s texel.Sampler) readCh
 	if p.color == half {
 		precision.Result = numeric.Binary16
 	}
-	if t.Device().Embedded {
+	if d := t.Device(); d != nil && d.Embedded {
 		precision.ReadULPs = 2
 	}
-	return readChecker{harness.Must(texel.NewReader(m, s, precision)), m, s, precision}
+	reader := harness.Must(texel.NewReader(m, s, precision))
+	return readChecker{Reader: reader, image: m, sampler: s, precision: precision}
 }
 
 // checkColors checks the colours that a kernel read at the coordinates. Each colour passes, gives a warning because the
@@ -68,6 +71,8 @@ func (checker readChecker) checkColors(t *harness.T, at []texel.Coord, seen []by
 		case !checker.sampler.Exact() && checker.far(c):
 			// The specification gives such a sampler no precision, and so no range.
 			warn("the sampler loses a coordinate far outside the image")
+		case checker.onlyWarns != nil && checker.onlyWarns(c, color) != "":
+			warn(checker.onlyWarns(c, color))
 		default:
 			cause := checker.cause(c)
 			t.WrongBy(cause, func() harness.Check { return checker.explain(cause, c, raw) })
@@ -92,11 +97,15 @@ func (checker readChecker) far(at texel.Coord) bool {
 	return false
 }
 
-// cause names the kind of failure. A tap is a texel that the read involves; the border has no Raw bytes.
+// touchesBorder looks at the taps, the texels that a read involves. The border has no Raw bytes.
+func (checker readChecker) touchesBorder(at texel.Coord) bool {
+	return slices.ContainsFunc(checker.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
+}
+
+// cause names the kind of failure.
 func (checker readChecker) cause(at texel.Coord) string {
-	border := slices.ContainsFunc(checker.Taps(at), func(tap texel.Tap) bool { return tap.Raw == nil })
 	switch {
-	case border:
+	case checker.touchesBorder(at):
 		return "wrong colour at the border"
 	case checker.sampler.Filter == texel.Linear:
 		return "wrong filtered colour"
@@ -179,7 +188,7 @@ func checkWrites(
 				colors[i], before.Position(index), before, before.Texel(index))
 			return harness.Check{Cause: cause, Where: where, Got: got}
 		}
-		onlyNaN := t.Device().Version < 310 && f.AcceptsWriteBesideNaN(colors[i], raw)
+		onlyNaN := (t.Device() == nil || t.Device().Version < 310) && f.AcceptsWriteBesideNaN(colors[i], raw)
 		if onlyNaN || onlyWarns != nil && onlyWarns(colors[i], raw) {
 			t.Advise(func() { t.Wrong(wrong) })
 		} else {

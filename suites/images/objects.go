@@ -224,6 +224,9 @@ func supportedFormats(t *harness.T, shape texel.Shape, a access) []texel.Format 
 }
 
 func (p params) requireFormat(t *harness.T) {
+	if t.Device() == nil {
+		return // a SYCL device with images has all the formats of SYCL
+	}
 	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && earlyEmbedded(t.Device()) {
 		t.Skip("the full profile or OpenCL 2.0, without which floats are not filtered")
 	}

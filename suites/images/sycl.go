@@ -21,7 +21,7 @@ const (
 	syclStore
 )
 
-// syclSize is the one image size that the SYCL tests use, because each launch starts a process.
+// syclSize is the one image size that the SYCL tests use.
 var syclSize = [3]int{13, 6, 5}
 
 // syclTests repeats the read, sample and write tests through a SYCL program, with the same reference model.

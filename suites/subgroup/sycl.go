@@ -90,7 +90,7 @@ func (m syclMove) variants() (all []variant) {
 	return all
 }
 
-// run launches all the variants in one process. sycl.Compiler skips the case if the host has no SYCL compiler.
+// run launches all the variants in one request. sycl.Compiler skips the case if the host has no SYCL compiler.
 func (m syclMove) run(t *harness.T) {
 	sycl.Compiler(t)
 	e := m.values.element
@@ -169,7 +169,7 @@ func syclTests() harness.Suite {
 		Run: func(t *harness.T, m syclMove) { m.run(t) },
 	}}
 	for r, name := range []string{tiles: "tiles", product: "product", jointProduct: "joint_matrix"} {
-		// Each case starts a process, so the small shapes use only one sub-group size and check only the tiles.
+		// Each sub-group size is another kernel, so the small shapes use only one, and check only the tiles.
 		params := harness.Combine((*stagingCase).varyTiles).Where(stagingCase.defined).Where(func(s stagingCase) bool {
 			if result(r) == jointProduct {
 				return s.tiling.fromDPCPP() && s.tiling.lanes == 16 && s.vnni > 1

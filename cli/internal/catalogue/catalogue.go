@@ -13,6 +13,7 @@ import (
 	"clconform/suites/images"
 	"clconform/suites/kernelwriter"
 	"clconform/suites/subgroup"
+	"clconform/suites/sycl"
 	tensorext "clconform/suites/tensor_ext"
 )
 
@@ -26,6 +27,8 @@ func Listed() harness.Suite {
 		kernelwriter.Suite,
 		commands.Suite,
 		hostapi.Suite,
+		images.SYCLSuite,
+		sycl.Suite,
 	)
 }
 

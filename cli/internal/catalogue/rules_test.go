@@ -107,7 +107,7 @@ func TestTheTableOfRulesHasJustWhatIsCited(t *testing.T) {
 		}
 	}
 	for _, row := range rows {
-		g.Expect(row.Link).To(MatchRegexp(`^https://[\w./-]+(#[\w.-]+)?$`))
+		g.Expect(row.Link).To(MatchRegexp(`^https://[\w./-]+(#[\w.:-]+)?$`))
 	}
 	for rule := range uncited {
 		t.Errorf("nothing cites %v", rule)

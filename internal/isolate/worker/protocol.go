@@ -16,7 +16,7 @@ import (
 type Greeting struct{ Protocol int }
 
 // OurGreeting has the version of the protocol. Raise it when another message changes.
-var OurGreeting = Greeting{Protocol: 1}
+var OurGreeting = Greeting{Protocol: 2}
 
 // Start tells the worker which device to open.
 type Start struct {
@@ -25,6 +25,14 @@ type Start struct {
 	Device  int    // counted through the driver's platforms
 	Fault   string // the name of a fault that the selftest injects
 	Record  string // a folder to record the calls in, for a reproducer
+	SYCL    *SYCL  // if set, the devices are those of this implementation
+}
+
+// SYCL names a SYCL implementation by its compiler.
+type SYCL struct {
+	Compiler, Flags string
+	// Variables replace those with which a worker is shown just one OpenCL driver. An empty one is removed.
+	Variables map[string]string
 }
 
 // Ready answers Start.

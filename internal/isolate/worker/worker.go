@@ -11,6 +11,7 @@ import (
 	"clconform/internal/repro"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/spirv"
+	"clconform/internal/sycl"
 )
 
 // builtInDrivers are drivers in Go, by the name that stands for their library.
@@ -100,12 +101,18 @@ func (w *worker) serve(suite harness.Suite) error {
 		return nil
 	}
 	var ready Ready
-	context, err := w.open(start, &ready)
+	var context *cl.Context
+	var err error
+	if start.SYCL != nil {
+		err = w.openSYCL(start, &ready)
+	} else {
+		context, err = w.open(start, &ready)
+	}
 	if err != nil {
 		ready.Problem = err.Error()
 	}
 	cl.FlushStdio()
-	if w.replies.Encode(ready) != nil || context == nil {
+	if w.replies.Encode(ready) != nil || err != nil || start.List {
 		return nil
 	}
 	session, find := harness.NewSession(context, w), append(harness.Suite{trial}, suite...).Finder()
@@ -178,6 +185,7 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 		}
 		// A fault may change what the device claims, so the device is described anew.
 		driver, w.fault = fault.Wrap(driver), &fault
+		sycl.Worker.Fault = fault.SYCL
 		if devices, err = list(chain, start.Library, new(Ready)); err != nil {
 			return nil, err
 		}

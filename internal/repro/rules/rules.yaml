@@ -618,6 +618,36 @@ documents:
         anchor: data-movement-and-conversion-instructions-shfl-sync
         says: Each thread in the mask gets the register value of the lane that it names.
 
+  SYCL 2020:
+    url: https://registry.khronos.org/SYCL/specs/sycl-2020/html/sycl-2020.html
+    sections:
+      Group algorithms library:
+        anchor: sec:algorithms
+        says: >-
+          The work-items of a group together test, move or combine either the values that they hold or those in a range
+          of memory. A scan follows the order of the linear ids, and starts from its initial value or from the identity.
+      Group functions:
+        anchor: sec:group-functions
+        says: >-
+          A broadcast gives every work-item of a group the value of one of them. What a work-item stores before a
+          barrier, the others of its group see after it.
+      Image samplers:
+        anchor: subsec:samplers
+        says: >-
+          A sampler takes the nearest texel or mixes the adjacent ones. Outside the image it clamps, repeats, mirrors or
+          gives a border colour, as its addressing mode says.
+      Images:
+        anchor: subsec:images
+        says: An image has the range, the format and the pitch in bytes that it was constructed with.
+      Unsampled image accessors:
+        anchor: _unsampled_image_accessors
+        says: >-
+          An accessor reads and writes the texel at a coordinate, and converts between the image's format and a vector.
+          The constructor of one for a kernel throws feature_not_supported if the device lacks the aspect image.
+      sub_group class:
+        anchor: sub-group-class
+        says: Each work-item has an id of its own in one sub-group, and can ask for the size and number of sub-groups.
+
   sycl_ext_oneapi_group_load_store:
     url: "https://github.com/intel/llvm/blob/sycl/sycl/doc/extensions/experimental/\
       sycl_ext_oneapi_group_load_store.asciidoc"
@@ -893,6 +923,10 @@ subjects:
     image/store*: intel_sub_group_block_write to an image
     staging: matrix tiles in sub-groups
     sycl: SYCL group_load and group_store
+  sycl:
+    image: a SYCL $3 of an image
+    image/pitched image/query image/aspect: a SYCL image ($3)
+    group: a SYCL group function ($words)
   commands:
     reject: "($3: $words)"
     build/header: clCompileProgram with headers ($words)

@@ -30,5 +30,6 @@ func All() []Fault {
 		leaks,
 		accessFaults,
 		launchStates,
+		syclFaults,
 	)
 }

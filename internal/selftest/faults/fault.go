@@ -10,6 +10,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/api/prototype"
+	"clconform/internal/sycl"
 )
 
 // Fault is one change to a driver.
@@ -26,6 +27,10 @@ type Fault struct {
 	Benchmarks []string
 	// Inject is given every call once the device is open, and passes it on with x.Do.
 	Inject injection
+	// SYCL replaces Inject in a fault of a SYCL implementation.
+	SYCL sycl.Fault
+	// Under, if set, is how the names of the cases begin that must notice the fault.
+	Under string
 }
 
 type injection = func(x *Injector, c *cl.Call)
@@ -64,6 +69,9 @@ type Injector struct {
 func (f Fault) Wrap(next cl.Driver) cl.Driver { return f.wrap(next, time.Sleep) }
 
 func (f Fault) wrap(next cl.Driver, sleep func(time.Duration)) cl.Driver {
+	if f.Inject == nil {
+		return next
+	}
 	x := &Injector{next: next, origins: map[cl.Handle]*cl.Call{}, sleep: sleep}
 	return cl.DriverFunc(func(c *cl.Call) { f.Inject(x, c) })
 }

@@ -36,7 +36,7 @@ func TestEachFaultChangesACallOfItsSuite(t *testing.T) {
 	}
 	probes := map[string][]*probe{}
 	for _, f := range faults.All() {
-		if f.Name == frontEndFault {
+		if f.Name == frontEndFault || f.Inject == nil {
 			continue
 		}
 		probes[f.Suite()] = append(probes[f.Suite()], newProbe(f))

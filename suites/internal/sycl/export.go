@@ -5,10 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"path/filepath"
 	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	host "clconform/internal/sycl"
+	"clconform/internal/text/plain"
 	"clconform/reference/numeric"
 )
 
@@ -22,22 +25,27 @@ var (
 	valuesJudge string
 )
 
-// replay returns a shell command that builds and runs the program on the first OpenCL device, or the one that $DEVICE
+// replay returns a shell command that builds and runs the program on the first device, or the one that $DEVICE
 // names, and then runs the commands in more. It is a subshell, so that it can be pasted at a prompt.
 func (r run) replay(more string) *harness.Export {
-	files := sources(r.program)
+	files := host.Sources(r.program)
 	files["input"] = r.input
 	return &harness.Export{Files: files, Command: fmt.Sprintf(
-		`(c=$(command -v "${SYCL_COMPILER:-icpx}") || exit 2; "$c" %s -Wl,-rpath,"${c%%/*}/../lib" || exit 1; `+
-			`./program "$DEVICE" '' input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
-		strings.Join(flags, " "), statusDeviceLacks, statusHostLacks, more)}
+		`(c=%s; c=$(command -v "${SYCL_COMPILER:-$c}") || exit 2; `+
+			`"$c" program.cpp -o program -Wl,-rpath,"${c%%/*}/../lib" %s || exit 1; `+
+			`./program "$DEVICE" input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
+		plain.Shell(filepath.Base(r.compiler.Path)), plain.Shell(r.compiler.Flags...),
+		host.DeviceLacks, host.HostLacks, more)}
 }
 
 // export returns a reproducer: the replay, followed by a C program that repeats the check on the replay's output.
 func (r run) export(check harness.Check) *harness.Export {
 	judge := check.Export
+	if values, ok := check.Got.(harness.Values); ok && judge == nil {
+		judge = judgeOf(values)
+	}
 	if judge == nil {
-		judge = judgeOf(check.Got.(harness.Values))
+		return r.replay("; echo This reproducer cannot judge its output.; exit 2")
 	}
 	files := map[string][]byte{"judge.c": []byte(strings.Replace(judgeMain, "/* JUDGE */", judge.Judge, 1))}
 	command := "; cc judge.c -o judge -lm || exit 2; ./judge"

@@ -1,145 +1,225 @@
-// Package sycl builds the suites' SYCL programs with the user's compiler, and runs them as child processes on the
-// device under test. Their inputs and outputs are byte arrays, called blobs. child.hpp.txt is the child's side of this.
+// Package sycl runs the suites' SYCL programs on the device under test. Their inputs and outputs are byte arrays,
+// called blobs. A program keeps running from one case to the next, so that the driver compiles each kernel once.
 package sycl
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	host "clconform/internal/sycl"
 	"clconform/internal/text/plain"
 )
 
 // Label marks the cases that need a SYCL compiler.
-const Label harness.Label = "sycl"
+const Label = harness.SYCL
 
-// TimeFactor multiplies the time limit of a SYCL case, whose kernels the driver compiles again in each new process.
+// TimeFactor multiplies the time limit of a SYCL case, during which the driver may compile many kernels.
 const TimeFactor = 10
 
-// The exit statuses of child.hpp.txt. If something is lacking, the last line printed names it.
-const (
-	statusUsage       = 64
-	statusDeviceLacks = 77
-	statusHostLacks   = 78
-)
+// Rule cites a section of the SYCL 2020 specification.
+func Rule(section string) harness.Rule { return harness.Rule{Document: "SYCL 2020", Section: section} }
 
 var spirv = harness.Need{Feature: "SPIR-V", Met: func(d *cl.Device) bool {
 	return (d.Version >= 210 || d.Has("cl_khr_il_program")) && strings.Contains(d.Text(cl.DeviceILVersion), "SPIR-V")
 }}
 
-// Compiler returns the compiler's path. It skips the case if there is none, or the device cannot take its output.
-func Compiler(t *harness.T) string {
-	path, err := exec.LookPath(cmp.Or(t.Settings().SYCLCompiler, "icpx"))
-	if err != nil && t.Settings().SYCLCompiler == "" {
+// Compiler returns the run's compiler. It skips the case if there is none, or the device cannot take its output.
+func Compiler(t *harness.T) (compiler *host.Compiler) {
+	settings := t.Settings()
+	file := cmp.Or(settings.SYCLCompiler, "icpx")
+	if _, err := exec.LookPath(file); err != nil && settings.SYCLCompiler == "" {
 		t.SkipWithout("SYCL compiler (--sycl-compiler, or icpx on PATH)")
 	}
-	if err != nil {
-		t.SkipWithout("SYCL compiler: " + err.Error())
-	}
+	var err error
+	t.AwaitHost(func() { compiler, err = host.Find(file, settings.SYCLFlags) })
+	skipIfHostFails(t, err)
 	t.Require(spirv)
-	return harness.Must(filepath.Abs(path))
-}
-
-const failsOrDies = "a valid SYCL program fails or dies"
-
-// Run runs a program on the blobs, and passes the blobs as it left them to verify. A reproducer repeats a failed check,
-// so the check must either compare harness.Values within those blobs, or have its own C code in a harness.Export. A
-// program that does not build, or that dies, fails the case, unless the host is at fault.
-func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byte)) {
-	r := run{program: program, device: t.Device()}
-	// In the input file, each blob follows its 8-byte length, and is padded to a multiple of 8 bytes.
-	for _, blob := range blobs {
-		r.input = append(binary.LittleEndian.AppendUint64(r.input, uint64(len(blob))), blob...)
-		r.input = append(r.input, make([]byte, -len(blob)&7)...)
-	}
-	fail := func(cause, seen string) {
-		t.Check(harness.Check{
-			Cause:  cause,
-			Got:    harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"},
-			Export: r.replay(""),
-		})
-	}
-	executable, err := r.build(t)
-	if failure, ok := errors.AsType[*toolFailure](err); ok {
-		cause := failsOrDies
-		if failure.step == compiling {
-			cause = "a valid SYCL program does not build"
-		}
-		fail(cause, fmt.Sprintf("%v\n%s", failure.exitError, failure.output))
-		return
-	}
-	skipIfHostFails(t, err)
-
-	printed, err := r.execute(executable)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		lacking := printed[strings.LastIndexByte(printed, '\n')+1:]
-		switch exit.ExitCode() {
-		case statusDeviceLacks:
-			t.Skip(lacking)
-		case statusHostLacks:
-			t.SkipWithout(lacking)
-		}
-		fail(failsOrDies, exit.Error()+"\n"+printed)
-		return
-	}
-	skipIfHostFails(t, err)
-
-	if len(r.output) != len(r.input) {
-		fail(failsOrDies, "its output is not of the size of its input")
-		return
-	}
-	after, at := make([][]byte, len(blobs)), 0
-	for i, blob := range blobs {
-		after[i] = r.output[at+8:][:len(blob)]
-		at += 8 + (len(blob)+7)&^7
-	}
-	t.Exporting(r.export, func() { verify(after) })
-}
-
-type run struct {
-	program       string
-	device        *cl.Device
-	input, output []byte
+	return compiler
 }
 
 func skipIfHostFails(t *harness.T, err error) {
-	if fault, ok := errors.AsType[hostFault](err); ok {
+	if fault, ok := errors.AsType[host.HostFault](err); ok {
 		t.SkipWithout(plain.Line(string(fault)))
 	}
 	harness.Do(err)
 }
 
-func (r *run) build(t *harness.T) (executable string, err error) {
-	compiler := Compiler(t)
-	// AwaitHost stops the case's clock while the host compiles.
-	t.AwaitHost(func() { executable, err = build(compiler, r.program) })
-	return executable, err
+// Options are the named arguments of a request.
+type Options = host.Options
+
+// RunWith is [Run] for a program whose first blob holds options. verify gets only the other blobs.
+func RunWith(t *harness.T, program string, options Options, blobs [][]byte, verify func(blobs [][]byte)) {
+	fault := host.Worker.Fault
+	if fault.Before != nil {
+		fault.Before(options)
+	}
+	Run(t, program, append([][]byte{options.Blob()}, blobs...), func(after [][]byte) {
+		if fault.After != nil {
+			fault.After(options, after[1:])
+		}
+		verify(after[1:])
+	})
 }
 
-// execute sets the run's output, and gives what the program printed. The error is an [*exec.ExitError]
-// or a [hostFault].
-func (r *run) execute(executable string) (string, error) {
-	dir, err := os.MkdirTemp("", "clconform-sycl-")
+// Builds tells whether the compiler takes a program. If it does not, a case may try a smaller one.
+func Builds(t *harness.T, program string) bool {
+	compiler := Compiler(t)
+	var err error
+	t.AwaitHost(func() { _, err = compiler.Build(program) })
+	_, refused := errors.AsType[*host.BuildFailure](err)
+	return !refused
+}
+
+const failsOrDies = "a valid SYCL program fails or dies"
+
+// Run runs a program on the blobs, and passes the blobs as it left them to verify. A reproducer repeats a failed check,
+// so the check should either compare harness.Values within those blobs, or have its own C code in a harness.Export. A
+// program that does not build, or that dies, fails the case, unless the host is at fault.
+func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byte)) {
+	r := run{compiler: Compiler(t), program: program, input: host.Pack(blobs)}
+	var err error
+	// AwaitHost stops the case's clock while the host compiles.
+	t.AwaitHost(func() { r.executable, err = r.compiler.Build(program) })
+	if failure, ok := errors.AsType[*host.BuildFailure](err); ok {
+		cause := "a valid SYCL program does not build"
+		if failure.Compiled {
+			cause = failsOrDies
+		}
+		r.fail(t, cause, fmt.Sprintf("%v\n%s", failure.Exit, failure.Output))
+		return
+	}
+	skipIfHostFails(t, err)
+
+	status, reply, err := r.askBlamingNoOther(t)
+	if death, ok := errors.AsType[*host.Death](err); ok {
+		r.fail(t, failsOrDies, death.Error())
+		return
+	}
+	skipIfHostFails(t, err)
+	switch status {
+	case host.DeviceLacks:
+		t.Skip(string(reply))
+	case host.HostLacks:
+		t.SkipWithout(string(reply))
+	case host.Usage:
+		panic(string(reply))
+	case host.Threw:
+		t.Spoil() // the exception may have left the runtime in any state, so the next case gets new processes
+		r.fail(t, failsOrDies, "an exception: "+string(reply))
+	case host.Done:
+		r.output = reply
+		t.Exporting(r.export, func() { verify(host.Unpack(reply, blobs)) })
+	}
+}
+
+// run is one request to a program.
+type run struct {
+	compiler            *host.Compiler
+	program, executable string
+	input, output       []byte
+}
+
+func (r run) fail(t *harness.T, cause, seen string) {
+	t.Check(harness.Check{
+		Cause:  cause,
+		Got:    harness.Finding{Seen: strings.TrimSpace(seen), Acceptable: "exit status 0"},
+		Export: r.replay(""),
+	})
+}
+
+// running is the one child of this process. Cases that share a program run one after another, so one is enough.
+var running struct {
+	child      *host.Child
+	executable string
+}
+
+func stop() {
+	if running.child != nil {
+		running.child.Close()
+	}
+	running.child, running.executable = nil, ""
+}
+
+// askBlamingNoOther repeats the request in a new process if the child dies after it has served other requests, since
+// one of those may have damaged it.
+func (r run) askBlamingNoOther(t *harness.T) (host.Status, []byte, error) {
+	isUsed := running.executable == r.executable
+	status, reply, first := r.ask(t)
+	if _, died := errors.AsType[*host.Death](first); !died || !isUsed {
+		return status, reply, first
+	}
+	status, reply, err := r.ask(t)
+	if err == nil {
+		t.Advise(func() { r.fail(t, "a SYCL program dies, but only after earlier requests", first.Error()) })
+	}
+	return status, reply, err
+}
+
+const errNotListed = host.HostFault("SYCL runtime that lists this device")
+
+// variables hides the other back ends from a program, if the device under test is an OpenCL device.
+func variables(t *harness.T, compiler *host.Compiler) []string {
+	if t.Device() == nil {
+		return nil
+	}
+	return []string{compiler.OnlyOpenCL}
+}
+
+// deviceIndex finds the device under test among those that a program lists.
+func deviceIndex(t *harness.T, devices []host.Device) (int, error) {
+	if own := host.Worker.Device; own != nil {
+		if own.Index >= len(devices) || devices[own.Index].Name != own.Name {
+			return 0, errNotListed
+		}
+		return own.Index, nil
+	}
+	if t.Device() == nil {
+		return 0, errNotListed
+	}
+	i := slices.IndexFunc(devices, func(d host.Device) bool {
+		return strings.Contains(d.Name, t.Device().Name) && strings.Contains(d.Driver, t.Device().DriverVersion)
+	})
+	if i < 0 {
+		return 0, errNotListed
+	}
+	return i, nil
+}
+
+// Device describes the device under test as the SYCL runtime sees it.
+func Device(t *harness.T) host.Device {
+	compiler := Compiler(t)
+	var err error
+	t.AwaitHost(func() { _, err = compiler.Build(host.Trivial()) })
+	skipIfHostFails(t, err)
+	devices, err := compiler.Devices(variables(t, compiler)...)
+	skipIfHostFails(t, err)
+	i, err := deviceIndex(t, devices)
+	skipIfHostFails(t, err)
+	return devices[i]
+}
+
+func (r run) ask(t *harness.T) (host.Status, []byte, error) {
+	if running.executable != r.executable {
+		stop()
+		child, err := host.Start(r.executable, variables(t, r.compiler)...)
+		if err != nil {
+			return 0, nil, err
+		}
+		running.child, running.executable = child, r.executable
+	}
+	device, err := deviceIndex(t, running.child.Devices)
 	if err != nil {
-		return "", noFolder(err)
+		return 0, nil, err
 	}
-	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, "input"), r.input, 0o600); err != nil {
-		return "", noFolder(err)
+	status, reply, err := running.child.Ask(device, r.input)
+	if err != nil {
+		running.child, running.executable = nil, ""
 	}
-	cmd := exec.Command(executable, r.device.Name, r.device.DriverVersion, "input", "output")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "ONEAPI_DEVICE_SELECTOR=opencl:*")
-	printed, err := cmd.CombinedOutput()
-	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
-		return "", hostFault("way to start a SYCL program: " + err.Error())
-	}
-	r.output, _ = os.ReadFile(filepath.Join(dir, "output")) // the caller reports a missing file as too short
-	return strings.TrimSpace(string(printed)), err
+	return status, reply, err
 }

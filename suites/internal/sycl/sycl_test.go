@@ -1,87 +1,112 @@
 package sycl
 
 import (
+	"bytes"
 	"encoding/binary"
-	"errors"
+	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"clconform/harness"
+	host "clconform/internal/sycl"
+	"clconform/reports"
 )
 
-// compiler is a fake SYCL compiler. Its executable is the source if that is a shell script, and otherwise a script that
-// only starts. It counts its runs in a file, and first runs the file icpx.fault, if there is one.
+// compiler is a fake SYCL compiler, whose sources are shell scripts.
 func compiler(t *testing.T) string {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	path := filepath.Join(t.TempDir(), "icpx")
-	script := `#!/bin/sh
-printf x >>"$0.runs"
-test -e "$0.fault" && . "$0.fault"
-if grep -q '^#!' program.cpp; then cp program.cpp program; else printf '#!/bin/sh\nexit 64' >program; fi
-chmod +x program
-`
+	script := "#!/bin/sh\ncp program.cpp program && chmod +x program\n"
 	NewWithT(t).Expect(os.WriteFile(path, []byte(script), 0o700)).To(Succeed())
 	return path
 }
 
-func TestEachProgramIsBuiltOnce(t *testing.T) {
-	g, icpx := NewWithT(t), compiler(t)
-	for range 2 {
-		g.Expect(buildInCache(icpx, "one")).To(BeARegularFile())
-		g.Expect(buildInCache(icpx, "two")).To(BeARegularFile())
+func TestMain(m *testing.M) {
+	if os.Args[len(os.Args)-1] == "serve" {
+		serve()
 	}
-	g.Expect(os.ReadFile(icpx+".runs")).To(HaveLen(4), "each after the trivial program")
+	os.Exit(m.Run())
 }
 
-func TestOnlyACompilerThatWorksIsBlamed(t *testing.T) {
-	const ifOurs = "grep -q ours program.cpp && "
-	for name, c := range map[string]struct {
-		fault, want string
-		host        bool
-	}{
-		"refuses all": {
-			"echo error: no licence; exit 1", "cannot build a trivial program: error: no licence", true,
-		},
-		"writes nothing":  {"exit 0", "wrote no executable", true},
-		"crashes":         {"kill -SEGV $$", "segmentation fault", true},
-		"writes garbage":  {"echo x >program; chmod +x program; exit 0", "does not start: .*exec format error", true},
-		"another program": {"cp /bin/true program; exit 0", "does not start", true},
-		"no runtime": {
-			`printf '#!/bin/sh\necho error while loading libsycl.so; exit 127' >program; chmod +x program; exit 0`,
-			"does not start: error while loading libsycl.so", true,
-		},
-		"fills the disk":   {ifOurs + "{ echo ld: No space left on device; exit 1; }", "No space left", true},
-		"is killed":        {ifOurs + "kill -KILL $$", "killed", true},
-		"refuses ours":     {ifOurs + "{ echo error: no such member; exit 1; }", "no such member", false},
-		"crashes on ours":  {ifOurs + "kill -SEGV $$", "segmentation fault", false},
-		"garbles ours":     {ifOurs + "{ cp /bin/false program; exit 0; }", "exit status 1", false},
-		"nothing for ours": {ifOurs + "exit 0", "wrote no executable", false},
-	} {
-		t.Run(name, func(t *testing.T) {
-			g, icpx := NewWithT(t), compiler(t)
-			g.Expect(os.WriteFile(icpx+".fault", []byte(c.fault), 0o600)).To(Succeed())
-			_, err := buildInCache(icpx, "ours")
-			g.Expect(err).To(MatchError(MatchRegexp(c.want)))
-			g.Expect(errors.As(err, new(hostFault))).To(Equal(c.host))
-
-			g.Expect(os.Remove(icpx + ".fault")).To(Succeed())
-			g.Expect(buildInCache(icpx, "ours")).To(BeARegularFile(), "once it is repaired")
-		})
+// serve is a fake SYCL program. Its first blob says how to behave, and it stores its process id in the second.
+func serve() {
+	send := func(status host.Status, body []byte) {
+		_ = binary.Write(os.Stdout, binary.LittleEndian, []uint64{uint64(status), uint64(len(body))})
+		_, _ = os.Stdout.Write(body)
 	}
+	fmt.Print("a library prints this\nclconform 1\n")
+	send(host.Done, []byte("toy\x00platform\x001.0\x00cpu\x001024\x000\x00"))
+	isDamaged := false
+	for head := make([]uint64, 2); binary.Read(os.Stdin, binary.LittleEndian, head) == nil; {
+		request := make([]byte, head[1])
+		_, _ = io.ReadFull(os.Stdin, request)
+		asks := func(word string) bool { return bytes.HasPrefix(request[8:], []byte(word)) }
+		switch {
+		case asks("die") || isDamaged:
+			fmt.Fprintln(os.Stderr, "last words")
+			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		case asks("garble"):
+			send(host.Done, request[8:])
+		case asks("throw"):
+			send(host.Threw, []byte("what"))
+		case asks("lack"):
+			send(host.DeviceLacks, []byte("an aspect"))
+		default:
+			isDamaged = asks("damage")
+			binary.LittleEndian.PutUint64(request[len(request)-8:], uint64(os.Getpid()))
+			send(host.Done, request)
+		}
+	}
+	os.Exit(0)
 }
 
-func TestADamagedExecutableIsBuiltAgain(t *testing.T) {
-	g, icpx := NewWithT(t), compiler(t)
-	executable, err := buildInCache(icpx, "ours")
+func TestAChildServesUntilItFailsAndTheRightCaseIsBlamed(t *testing.T) {
+	g, settings := NewWithT(t), harness.Settings{SYCLCompiler: compiler(t)}
+	self, err := os.Executable()
 	g.Expect(err).To(Succeed())
-	g.Expect(os.Truncate(executable, 0)).To(Succeed())
-	g.Expect(buildInCache(icpx, "ours")).To(Equal(executable))
-	g.Expect(start(executable)).To(Succeed())
+	program := fmt.Sprintf("#!/bin/sh\ntest $# = 0 && exit 64\nexec %q serve", self)
+	host.Worker.Device = &host.Choice{Device: host.Device{Name: "toy"}}
+	defer stop()
+
+	var last, process uint64
+	for _, step := range []struct {
+		request string
+		status  reports.Status
+		message string
+		isNew   bool // a process that has not replied before
+	}{
+		{"work", reports.Pass, "", true},
+		{"work", reports.Pass, "", false},
+		{"lack", reports.Skip, "does not claim an aspect", false},
+		{"work", reports.Pass, "", false},
+		{"die", reports.Fail, "killed\n  last words", false},
+		{"damage", reports.Pass, "", true},
+		{"work", reports.Warn, "only after earlier requests", true},
+		{"throw", reports.Fail, "an exception: what", false},
+		{"garble", reports.Fail, "garbled", false},
+		{"work", reports.Pass, "", true},
+	} {
+		c := harness.Case{Labels: []harness.Label{Label}, Run: func(t *harness.T) {
+			Run(t, program, [][]byte{[]byte(step.request), make([]byte, 8)}, func(after [][]byte) {
+				process = binary.LittleEndian.Uint64(after[1])
+				t.Right(1)
+			})
+		}}
+		outcome := harness.NewSession(nil, nil).Run(c, settings)
+		result := outcome.Result
+		g.Expect(outcome.Spoiled).To(Equal(step.request == "throw"))
+		g.Expect(result).To(HaveField("Status", step.status), "%+v", step)
+		g.Expect(result.Message).To(ContainSubstring(step.message))
+		g.Expect(process != last).To(Equal(step.isNew), "%+v", step)
+		last = process
+	}
 }
 
 func TestExportJudgesItsOwnRun(t *testing.T) {
@@ -93,8 +118,8 @@ func TestExportJudgesItsOwnRun(t *testing.T) {
 		program string
 		value   float32
 		status  int
-	}{{"cp $3 $4", 1.5, 0}, {"cp $3 $4", 2.5, 1}, {"exit 3", 1.5, 1}, {"exit 77", 1.5, 2}, {"exit 78", 1.5, 2}} {
-		r := run{program: "#!/bin/sh\n" + c.program, output: make([]byte, 8)}
+	}{{"cp $2 $3", 1.5, 0}, {"cp $2 $3", 2.5, 1}, {"exit 3", 1.5, 1}, {"exit 77", 1.5, 2}, {"exit 78", 1.5, 2}} {
+		r := run{compiler: &host.Compiler{Path: icpx}, program: "#!/bin/sh\n" + c.program, output: make([]byte, 8)}
 		r.input = binary.LittleEndian.AppendUint32(make([]byte, 4), math.Float32bits(c.value))
 		want := [][]harness.Range{{harness.Bits(7)}, {harness.Between(1, 2)}}
 		x := r.export(harness.Check{Got: harness.Values{Scalar: harness.Float, Seen: r.output[4:], Want: want}})
