@@ -27,10 +27,16 @@ var language = []Fault{
 	},
 	{Name: "kernelwriter/switch-has-at-most-1022-cases", Inject: replacingMatches(`\n\tcase 1022: .*`, "")},
 	{Name: "kernelwriter/null-pointer-is-not-zero", Inject: replacingMatches(`(T \*\w+) = 0,`, "$1 = (SPACE T *)16,")},
-	{Name: "kernelwriter/largest-short-is-one-too-small", Inject: prepend("SHRT_MAX", "#undef SHRT_MAX\n#define SHRT_MAX 32766")},
+	{
+		Name:   "kernelwriter/largest-short-is-one-too-small",
+		Inject: prepend("SHRT_MAX", "#undef SHRT_MAX\n#define SHRT_MAX 32766"),
+	},
 	{Name: "kernelwriter/error-directive-only-warns", Inject: replacing("\n#error ", "\n#warning ")},
 	{Name: "kernelwriter/precision-of-a-string-is-ignored", Inject: replacing("%.2s", "%s")},
-	{Name: "kernelwriter/default-is-not-fallen-into", Inject: replacingMatches(`(\tcase \d+: .*;)(\n\tdefault:)`, "$1 break;$2")},
+	{
+		Name:   "kernelwriter/default-is-not-fallen-into",
+		Inject: replacingMatches(`(\tcase \d+: .*;)(\n\tdefault:)`, "$1 break;$2"),
+	},
 	{Name: "kernelwriter/trigraph-for-xor-is-or", Inject: replacing("??'", "|")},
 	{Name: "kernelwriter/upper-case-swizzle-is-off-by-one", Inject: replacingMatches(`(\.S[0-9A-F]*)A`, "${1}B")},
 	{
