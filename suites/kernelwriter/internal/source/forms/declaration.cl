@@ -184,8 +184,8 @@ TEST {
 	ROOM($node, nodes, 4);
 	for (int i = 0; i < 4; i++) nodes[i] = ($node){(T)(i + 1), i < IN(3) ? &nodes[i + 1] : 0};
 	nodes[IN(1)].next = nodes[1].next->next;
-	int digits = 0;
-	for (SPACE $node *n = nodes; n; n = n->next) digits = 10 * digits + (int)n->value;
+	int digits = 0, steps = 0; // with a limit on the steps, a wrong pointer cannot cause a hang
+	for (SPACE $node *n = nodes; n && steps++ < IN(8); n = n->next) digits = 10 * digits + (int)n->value;
 	EXPECT(digits, 124);
 }
 
