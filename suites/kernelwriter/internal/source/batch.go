@@ -17,15 +17,15 @@ type formBatch struct {
 // batchKey is what the instances of a batch must have in common.
 type batchKey struct {
 	variant
-	quick, typed, spaces       bool
+	quick, typed               bool
 	mayExceedLimit, fromSource bool
 	apart                      *form // set for a form that shares with no other
 }
 
 // size limits the forms in a program. A compiler that inlines everything takes more than twice as long for a kernel of
-// twice the size, above all if it has many loads and stores.
+// twice the size, above all if it loads and stores wide vectors.
 func (k batchKey) size() int {
-	if k.spaces {
+	if k.typed {
 		return 16
 	}
 	return 48
@@ -36,7 +36,7 @@ var batches = sync.OnceValue(func() map[instance]*formBatch {
 	alike := map[batchKey][]instance{}
 	for _, file := range fileNames() {
 		for _, i := range instancesIn(file) {
-			key := batchKey{i.variant, i.quick(), i.types != nil, i.spaces, i.mayExceedLimit, i.fromSource, nil}
+			key := batchKey{i.variant, i.quick(), i.types != nil, i.mayExceedLimit, i.fromSource, nil}
 			if i.apart {
 				key.apart = i.form
 			}
