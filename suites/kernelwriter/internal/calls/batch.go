@@ -6,7 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reports"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // This file groups the calls into batches. A call is one case: a built-in function with one type. The calls of a batch

@@ -13,7 +13,7 @@ import (
 	"clconform/internal/launch"
 	"clconform/reference/numeric"
 	"clconform/suites/internal/batch"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // call is one case: a function with one type, width and form (overload).

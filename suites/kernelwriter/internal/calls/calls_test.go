@@ -12,7 +12,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // BenchmarkQuickExpectations is the Go side of the quick profile.

@@ -6,7 +6,7 @@ import (
 	"clconform/harness"
 	"clconform/reference/lanes"
 	"clconform/suites/internal/batch"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // This file compares the results of a built-in function with those that package builtin accepts. A batch.Findings

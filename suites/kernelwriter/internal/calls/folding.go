@@ -7,7 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // foldingCalls has each function, operator and conversion with operands of which the compiler knows something.

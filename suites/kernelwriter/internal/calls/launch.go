@@ -6,7 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // This file launches the kernel that calls a built-in function. A call is one case: the function with one type.

@@ -7,7 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // quickCalls selects every function on every scalar type, and enough vector calls to cover every type, width and form.

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // relaxedCalls has each floating-point function, operator and conversion with each option that relaxes the arithmetic.

@@ -9,7 +9,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // This file writes the OpenCL C source that calls built-in functions. A call is one case: a function with one type. A

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 
 	"clconform/harness"
-	"clconform/suites/kernelwriter/internal/builtin"
+	"clconform/suites/internal/builtin"
 )
 
 // This file checks the results of a sweep on all the host's cores. A fast screen clears almost every result, and the

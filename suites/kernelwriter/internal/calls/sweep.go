@@ -14,8 +14,8 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
 	"clconform/suites/internal/batch"
+	"clconform/suites/internal/builtin"
 	"clconform/suites/internal/ctype"
-	"clconform/suites/kernelwriter/internal/builtin"
 )
 
 // This file has the sweeps. A sweep calls a function of one argument, or a conversion, on every half or every float.

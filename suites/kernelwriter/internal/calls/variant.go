@@ -8,8 +8,8 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/claims"
+	"clconform/suites/internal/builtin"
 	"clconform/suites/internal/ctype"
-	"clconform/suites/kernelwriter/internal/builtin"
 )
 
 // variant is a way to build or to write a call. The zero value has no build option, and variables as operands.

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"clconform/harness/cl"
+	"clconform/suites/internal/builtin"
 	"clconform/suites/internal/ctype"
-	"clconform/suites/kernelwriter/internal/builtin"
 )
 
 // languages lists the versions of OpenCL C that -cl-std can ask for.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file has the models of the approximate maths functions of one argument. A model returns the acceptable results

@@ -14,7 +14,7 @@ import (
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
 	"clconform/suites/internal/ctype"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 func callOf(t *testing.T, title string, typ ctype.Type) Call {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"clconform/reference/lanes"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // halfAngleLimit is the largest magnitude for which half_cos, half_sin and half_tan are defined.

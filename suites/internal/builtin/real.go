@@ -8,7 +8,7 @@ import (
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file has what the models of floating-point functions share. A model returns the acceptable results of a call.

@@ -6,7 +6,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/lanes"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file has the models of roots, powers, hypot and atan2. A model returns the acceptable results of a call: a.near

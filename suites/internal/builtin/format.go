@@ -6,7 +6,7 @@ import (
 	"clconform/harness"
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file rounds precise numbers to half, float or double, and builds the ranges of acceptable results.

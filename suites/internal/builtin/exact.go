@@ -8,7 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file has the models of the exact maths functions. A model returns the acceptable results of a call: a.exactly

@@ -7,7 +7,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/lanes"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file has the models of the "Common Functions" of OpenCL C. A model returns the acceptable results of a call:

@@ -10,7 +10,7 @@ import (
 	"clconform/reference/lanes"
 	"clconform/reference/numeric"
 	"clconform/reference/tile"
-	"clconform/suites/kernelwriter/internal/precise"
+	"clconform/suites/internal/precise"
 )
 
 // This file describes the operators as if they were functions. Package tile has their models.
