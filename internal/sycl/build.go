@@ -119,7 +119,7 @@ func (c *Compiler) cacheFolder(program string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	key := sha256.Sum256(fmt.Appendln(nil, c.fingerprint, c.Flags, header, program))
+	key := sha256.Sum256(fmt.Appendln(nil, c.fingerprint, c.FlagsFor(program), header, program))
 	dir := filepath.Join(cache, "clconform", "sycl", fmt.Sprintf("%x", key[:12]))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
@@ -182,7 +182,7 @@ func (c *Compiler) compile(program, dir string, limit time.Duration) error {
 	}
 	// The SYCL runtime is installed beside the compiler, where the dynamic linker may not look.
 	runtime := "-Wl,-rpath," + filepath.Dir(c.Path) + "/../lib"
-	args := slices.Concat([]string{"program.cpp", "-o", "program", runtime}, c.Flags)
+	args := slices.Concat([]string{"program.cpp", "-o", "program", runtime}, c.FlagsFor(program))
 	output, err := hosttool.Tool{Path: c.Path, Args: args, Dir: dir, Limit: limit}.Run()
 	if _, missing := os.Stat(executable); err == nil && missing != nil {
 		output, err = "", errors.New("it wrote no executable")

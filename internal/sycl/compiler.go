@@ -24,6 +24,8 @@ type implementation struct {
 	version       *regexp.Regexp
 	versionOption string
 	flags         []string
+	// precise are further flags for a program that needs precise arithmetic. They turn off a fast default.
+	precise []string
 	// parts are patterns for the files and folders that a build depends on, relative to the compiler's folder.
 	parts []string
 	// onlyOpenCL is an environment variable that hides the devices of the other back ends.
@@ -32,8 +34,9 @@ type implementation struct {
 
 var (
 	// Each kernel gets a module of its own, so that the driver compiles only the kernels that a run launches.
-	dpcppFlags = []string{"-fsycl", "-fsycl-device-code-split=per_kernel", "-O2", "-w"}
-	dpcppParts = []string{
+	dpcppFlags   = []string{"-fsycl", "-fsycl-device-code-split=per_kernel", "-O2", "-w"}
+	dpcppPrecise = []string{"-ffp-model=precise"}
+	dpcppParts   = []string{
 		"compiler", "*.cfg", "clang*", "llvm-spirv", "sycl-post-link",
 		"../include/sycl", "../lib/*sycl*", "../lib/libur_*",
 	}
@@ -41,7 +44,7 @@ var (
 	implementations = []implementation{{
 		name: "DPC++", versionOption: "--version",
 		version: regexp.MustCompile(`DPC\+\+(?:/C\+\+)? [Cc]ompiler (\d\S*)`),
-		flags:   dpcppFlags, parts: dpcppParts,
+		flags:   dpcppFlags, precise: dpcppPrecise, parts: dpcppParts,
 		onlyOpenCL: "ONEAPI_DEVICE_SELECTOR=opencl:*",
 	}, {
 		name: "AdaptiveCpp", versionOption: "--acpp-version",
@@ -56,7 +59,7 @@ var (
 	// other is taken for a build of DPC++ that calls itself only Clang, unless the user gives flags.
 	other = implementation{
 		version: regexp.MustCompile(`(\d+\.\d\S*)`), versionOption: "--version",
-		flags: dpcppFlags, parts: dpcppParts,
+		flags: dpcppFlags, precise: dpcppPrecise, parts: dpcppParts,
 		onlyOpenCL: "ONEAPI_DEVICE_SELECTOR=opencl:*",
 	}
 )
@@ -69,8 +72,20 @@ type Compiler struct {
 	// OnlyOpenCL is an environment variable with which a program sees only the devices of the OpenCL back end.
 	OnlyOpenCL string
 
+	precise     []string // see FlagsFor
 	fingerprint string   // changes when the compiler or its runtime is rebuilt
 	devices     []Device // see Devices
+}
+
+// preciseMark is the line with which a program asks for precise arithmetic.
+const preciseMark = "\n// clconform: precise arithmetic\n"
+
+// FlagsFor returns the flags with which a program is built.
+func (c *Compiler) FlagsFor(program string) []string {
+	if strings.Contains(program, preciseMark) {
+		return slices.Concat(c.Flags, c.precise)
+	}
+	return c.Flags
 }
 
 // compilers caches [Find] for this process.
@@ -101,12 +116,12 @@ func identify(file, flags string) (*Compiler, error) {
 	}
 	defer os.RemoveAll(dir)
 	kind, answer := recognise(path, dir)
-	c := &Compiler{Path: path, Title: kind.name, Flags: kind.flags, OnlyOpenCL: kind.onlyOpenCL}
+	c := &Compiler{Path: path, Title: kind.name, Flags: kind.flags, OnlyOpenCL: kind.onlyOpenCL, precise: kind.precise}
 	if match := kind.version.FindStringSubmatch(answer); match != nil {
 		c.Title = plain.Line(kind.name + " " + match[1])
 	}
 	if flags != "" {
-		c.Flags = strings.Fields(flags)
+		c.Flags, c.precise = strings.Fields(flags), nil
 	}
 	c.fingerprint = fingerprint(path, answer, kind.parts)
 	return c, nil

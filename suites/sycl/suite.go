@@ -1,6 +1,8 @@
-// Package sycl checks the group functions and algorithms of SYCL 2020, in programs that use no extension. The cases of
-// sycl/image are in the package images, whose data and checks they share.
+// Package sycl checks the group functions and the built-in functions of SYCL 2020, in programs that use no extension.
+// The cases of sycl/image are in the package images, whose data and checks they share.
 package sycl
 
-// Suite lists the tests of the group sycl/group.
-var Suite = groupTests()
+import "slices"
+
+// Suite lists the tests of the groups sycl/group and sycl/builtin.
+var Suite = slices.Concat(groupTests(), builtinTests())

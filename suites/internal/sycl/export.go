@@ -34,7 +34,7 @@ func (r run) replay(more string) *harness.Export {
 		`(c=%s; c=$(command -v "${SYCL_COMPILER:-$c}") || exit 2; `+
 			`"$c" program.cpp -o program -Wl,-rpath,"${c%%/*}/../lib" %s || exit 1; `+
 			`./program "$DEVICE" input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
-		plain.Shell(filepath.Base(r.compiler.Path)), plain.Shell(r.compiler.Flags...),
+		plain.Shell(filepath.Base(r.compiler.Path)), plain.Shell(r.compiler.FlagsFor(r.program)...),
 		host.DeviceLacks, host.HostLacks, more)}
 }
 
