@@ -36,3 +36,26 @@ func TestASYCLDeviceIsADevice(t *testing.T) {
 	u.Expect(results[subBufferCase].Cause).To(Equal(reports.NotClaimed + "OpenCL"))
 	u.Expect(u.read("out/results.jsonl")).To(ContainSubstring(`"sycl":"toycc 1.2"`))
 }
+
+func TestReportsNameTheSYCLCompilerOfAnOpenCLDevice(t *testing.T) {
+	u := newReader(t)
+	save := func(dir, compiler string, status reports.Status) {
+		u.save(dir, func(run *reports.Run) { run.SYCL, run.Claims = compiler, map[int][]string{0: {"cl_khr_fp16"}} },
+			resultOf("api/one", reports.Pass), resultOf("images/sycl/one", status))
+	}
+	save("old", "toycc 1.2", reports.Pass)
+	save("new", "toycc 1.3", reports.Pass)
+	save("skipped", "toycc 1.3", reports.Skip)
+
+	u.Expect(u.clconform(0, "coverage", "old")).To(ContainSubstring("SYCL by toycc 1.2"))
+	u.Expect(u.clconform(0, "coverage", "old", "--format", "json")).To(ContainSubstring(`"sycl": "toycc 1.2"`))
+	u.Expect(u.clconform(0, "coverage", "skipped")).NotTo(ContainSubstring("toycc"))
+	u.Expect(u.clconform(0, "compare", "old", "new")).To(MatchRegexp(`(?s)toycc\s1\.2.*toycc\s1\.3`))
+
+	u.Expect(u.update("old")).To(ContainSubstring("SYCL by toycc 1.2"))
+	u.Expect(u.read("known.csv.record")).To(ContainSubstring("\nsycl toycc 1.2\n"))
+	u.Expect(u.clconform(0, "report", "new", "--baseline", "known.csv")).
+		To(ContainSubstring("made with the SYCL compiler toycc 1.2, and this is toycc 1.3"))
+	u.update("new")
+	u.Expect(u.read("known.csv.record")).To(ContainSubstring("\nsycl toycc 1.3\n"))
+}

@@ -26,6 +26,7 @@ const (
 type Record struct {
 	Driver, Device string
 	Build          string // the mode, as --build takes it
+	SYCL           string // the compiler of the SYCL cases, if they ran on an OpenCL device
 	Seed           *uint64
 
 	outcomes map[recordKey]Outcome
@@ -115,6 +116,7 @@ func (r *Record) Lines() []string {
 	origin("driver", r.Driver)
 	origin("device", r.Device)
 	origin("build", r.Build)
+	origin("sycl", r.SYCL)
 	if r.Seed != nil {
 		origin("seed", fmt.Sprint(*r.Seed))
 	}

@@ -20,7 +20,7 @@ import (
 // recordWords are the words that a line of a record can start with, and "record", which names the record file. Comments
 // with [RecordMark] that go on with another word come from a later release or from a script, and are ignored.
 var recordWords = []string{
-	"record", "format", "driver", "device", "build", "seed", "case", "bench", "digest",
+	"record", "format", "driver", "device", "build", "sycl", "seed", "case", "bench", "digest",
 	"pass", "warn", "ran", "fail", "crash", "timeout",
 }
 
@@ -113,6 +113,8 @@ func (r *recordReader) read(key string, words []string) (err error) {
 		r.Device = value
 	case "build":
 		r.Build = strings.ToLower(value)
+	case "sycl":
+		r.SYCL = value
 	case "seed":
 		seed, err := strconv.ParseUint(value, 10, 64)
 		r.Seed = &seed

@@ -94,7 +94,7 @@ type Run struct {
 	Cases   int      `json:"cases,omitempty"`   // the number of cases selected for each device
 	Started string   `json:"started,omitempty"` // RFC 3339
 	Layers  string   `json:"layers,omitempty"`  // the value of OPENCL_LAYERS
-	SYCL    string   `json:"sycl,omitempty"`    // the name and version of the compiler that --sycl-compiler names
+	SYCL    string   `json:"sycl,omitempty"`    // the name and version of the SYCL compiler
 	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
 	Claims map[int][]string `json:"claims,omitempty"`
 	// Startup holds what the driver of each device printed when it started, by the device's ID.

@@ -63,8 +63,26 @@ func NewColumn(device reports.Device, build reports.Build) *Column {
 	return c
 }
 
-// Heading returns the full name of the device, and the build mode unless it is the default.
-func (c *Column) Heading() string { return c.Device.String() + c.buildSuffix() }
+// Heading returns the full name of the device, the build mode unless it is the default, and the SYCL compiler.
+func (c *Column) Heading() string {
+	heading := c.Device.String() + c.buildSuffix()
+	if compiler := c.SYCLCompiler(); compiler != "" {
+		heading += ", SYCL by " + compiler
+	}
+	return heading
+}
+
+// SYCLCompiler returns the name and version of the compiler, if SYCL cases ran on an OpenCL device. The platform of a
+// SYCL device names the compiler already.
+func (c *Column) SYCLCompiler() string {
+	ranSYCL := func(r *Row) bool { return r.Status != reports.Skip && strings.Contains("/"+r.Name, "/sycl/") }
+	for _, run := range c.Runs {
+		if run.SYCL != "" && !strings.Contains(c.Device.Platform, run.SYCL) && slices.ContainsFunc(c.Rows, ranSYCL) {
+			return run.SYCL
+		}
+	}
+	return ""
+}
 
 func (c *Column) buildSuffix() string {
 	if c.Build == (reports.Build{}) {

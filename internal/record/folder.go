@@ -172,6 +172,8 @@ func sameRun(then, now reports.Run) error {
 		return differs("profile", then.Profile, now.Profile)
 	case then.Build != now.Build:
 		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
+	case then.SYCL != now.SYCL && then.SYCL != "" && now.SYCL != "":
+		return differs("the SYCL compiler", then.SYCL, now.SYCL)
 	case then.Shard != now.Shard:
 		return differs("shard",
 			fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count),

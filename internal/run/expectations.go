@@ -77,6 +77,10 @@ func (e Expectations) For(run reports.Run, device reports.Device, notes io.Write
 	}
 	var differences []string
 	e.baseline, differences = e.baseline.For(run.Seed, device)
+	if then := e.baseline.Record().SYCL; then != "" && run.SYCL != "" && then != run.SYCL {
+		differences = append(differences,
+			fmt.Sprintf("the baseline was made with the SYCL compiler %s, and this is %s", then, run.SYCL))
+	}
 	if e.baseline.Outdated() && !isFuzzRun {
 		differences = append(differences, "the baseline's record has an older version, so symptoms and warnings "+
 			"are not compared: renew it with `report DIR --format baseline --output FILE`")

@@ -124,8 +124,10 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
 	h.Layers = isolate.Layers()
-	if p.Settings.SYCLCompiler != "" {
-		if compiler, err := sycl.Find(p.Settings.SYCLCompiler, p.Settings.SYCLFlags); err == nil {
+	isSYCL := func(c harness.Case) bool { return slices.Contains(c.Labels, harness.SYCL) }
+	if slices.ContainsFunc(p.Selection.Cases, isSYCL) {
+		file := cmp.Or(p.Settings.SYCLCompiler, sycl.DefaultCompiler)
+		if compiler, err := sycl.Find(file, p.Settings.SYCLFlags); err == nil {
 			h.SYCL = compiler.Title
 		}
 	}

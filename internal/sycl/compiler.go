@@ -64,6 +64,9 @@ var (
 	}
 )
 
+// DefaultCompiler is sought on PATH if the user names no compiler.
+const DefaultCompiler = "icpx"
+
 // Compiler is a SYCL compiler with its flags.
 type Compiler struct {
 	Path  string

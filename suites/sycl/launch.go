@@ -78,14 +78,19 @@ func (l *launch) rangeOf(ranges []byte, teamIndex int) []byte {
 
 // run calls check for each team, unless the ids that the work-items report do not form teams.
 func (l *launch) run(t *harness.T, check func(team)) {
+	program := groupProgram
+	if !sycl.Builds(t, program) {
+		program = "#define PARTS " + l.part + "_part\n" + program
+	}
+	l.runProgram(t, program, check)
+}
+
+// runProgram is run for another program that takes the same options and blobs.
+func (l *launch) runProgram(t *harness.T, program string, check func(team)) {
 	options := sycl.Options{
 		"kernel": l.kernel, "function": l.function, "scope": l.scope, "argument": l.argument, "count": l.count,
 		"init": l.hasInit, "in_place": l.inPlace,
 		"work_groups": workGroups, "size0": l.local[0], "size1": l.local[1], "size2": l.local[2],
-	}
-	program := groupProgram
-	if !sycl.Builds(t, program) {
-		program = "#define PARTS " + l.part + "_part\n" + program
 	}
 	sycl.RunWith(t, program, options, [][]byte{l.items, l.inputs, l.outputs, l.ranges}, func(after [][]byte) {
 		l.items, l.outputs, l.ranges = after[0], after[2], after[3]

@@ -2,7 +2,11 @@
 // The cases of sycl/image are in the package images, whose data and checks they share.
 package sycl
 
-import "slices"
+import (
+	"slices"
+
+	"clconform/harness"
+)
 
 // Suite lists the tests of the groups sycl/group and sycl/builtin.
-var Suite = slices.Concat(groupTests(), builtinTests())
+var Suite = slices.Concat(groupTests(), harness.Suite{moveTest}, builtinTests())

@@ -32,6 +32,9 @@ func (u *Update) renewRecord() {
 	if r.Build == "" {
 		r.Build = c.Build.ModeName()
 	}
+	if compiler := c.SYCLCompiler(); compiler != "" && (r.SYCL == "" || untried == 0) {
+		r.SYCL = compiler
+	}
 	hasOtherSeed := r.Seed != nil && *r.Seed != c.Seed() && !c.IsCampaign()
 	if !c.IsCampaign() && (r.Seed == nil || untried == 0) {
 		r.Seed = new(c.Seed())

@@ -34,11 +34,13 @@ func (p *Page) Coverage(c *record.Column, checks record.Checks) {
 func CoverageAsJSON(w io.Writer, columns []*record.Column, checks record.Checks) error {
 	type device struct {
 		Device reports.Device    `json:"device"`
+		SYCL   string            `json:"sycl,omitempty"`
 		Claims []record.Coverage `json:"claims"`
 	}
 	devices := []device{}
 	for _, c := range columns {
-		devices = append(devices, device{c.Device, append([]record.Coverage{}, c.Coverage(checks)...)})
+		claims := append([]record.Coverage{}, c.Coverage(checks)...)
+		devices = append(devices, device{c.Device, c.SYCLCompiler(), claims})
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", " ")

@@ -621,6 +621,12 @@ documents:
   SYCL 2020:
     url: https://registry.khronos.org/SYCL/specs/sycl-2020/html/sycl-2020.html
     sections:
+      Common functions:
+        anchor: sec:common-functions
+        says: Each function works on a scalar, or on each element of a vec or an marray.
+      Geometric functions:
+        anchor: sec:geometric-functions
+        says: The functions take a float, a double or a half, or a vec or an marray of two to four of them.
       Group algorithms library:
         anchor: sec:algorithms
         says: >-
@@ -639,6 +645,23 @@ documents:
       Images:
         anchor: subsec:images
         says: An image has the range, the format and the pitch in bytes that it was constructed with.
+      Integer functions:
+        anchor: sec:integer-functions
+        says: Each function gives an exact result for a scalar, or for each element of a vec or an marray.
+      Math functions:
+        anchor: sec:math-functions
+        says: Each function works on a float, a double or a half, or on each element of a vec or an marray of them.
+      Precision of built-in math functions:
+        anchor: _precision_of_built_in_math_functions
+        says: On the OpenCL back end, a built-in function is as precise as the OpenCL function of the same name.
+      Relational functions:
+        anchor: sec:relational-functions
+        says: A truth value is a bool for a scalar or an marray. In a vec, true is -1, and a condition is the sign bit.
+      Rounding modes:
+        anchor: table.vec.roundingmodes
+        says: >-
+          vec::convert rounds as its mode says. The automatic mode rounds toward zero for an integer type, and to the
+          nearest even value for a floating-point type.
       Unsampled image accessors:
         anchor: _unsampled_image_accessors
         says: >-
@@ -927,6 +950,7 @@ subjects:
     image: a SYCL $3 of an image
     image/pitched image/query image/aspect: a SYCL image ($3)
     group: a SYCL group function ($words)
+    builtin: SYCL's $4
   commands:
     reject: "($3: $words)"
     build/header: clCompileProgram with headers ($words)

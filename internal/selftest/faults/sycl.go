@@ -2,7 +2,9 @@ package faults
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"clconform/harness/cl"
 	"clconform/internal/sycl"
@@ -28,10 +30,11 @@ func offBy(key string, change int) sycl.Fault {
 	}}
 }
 
-// The blobs of the image program and of the group program that the faults change.
+// The blobs of the programs for groups, images and built-ins that the faults change.
 const (
-	itemsBlob  = 0
-	colorsBlob = 2
+	itemsBlob   = 0
+	colorsBlob  = 2
+	resultsBlob = 2
 )
 
 // inImageReply changes the 32-bit words that an operation of the image program returns.
@@ -50,6 +53,17 @@ func inEachItem(change func(groupItem)) sycl.Fault {
 	return sycl.Fault{After: func(_ sycl.Options, blobs [][]byte) {
 		for w := range slices.Chunk(cl.View[uint32](blobs[itemsBlob]), 7) {
 			change(groupItem{&w[0], &w[1], &w[2], &w[3], &w[4], &w[5], &w[6]})
+		}
+	}}
+}
+
+// inEachSlot changes the results of a built-in function. Each component has a slot, and each call has perCall slots.
+func inEachSlot(change func(i, perCall int, slot *uint64)) sycl.Fault {
+	return sycl.Fault{After: func(o sycl.Options, blobs [][]byte) {
+		slots := cl.View[uint64](blobs[resultsBlob])
+		calls, _ := o["calls"].(int)
+		for i := range slots {
+			change(i, len(slots)/calls, &slots[i])
 		}
 	}}
 }
@@ -95,6 +109,36 @@ var syclFaults = []Fault{
 	syclFault("init-is-ignored", "group/combine", instead("init", "true", "false")),
 	syclFault("joint-scan-is-not-in-place", "group/combine/joint_inc", instead("in_place", "true", "false")),
 	syclFault("joint-scan-returns-last", "group/combine/joint_inc", inEachItem(func(it groupItem) { *it.returned-- })),
+	syclFault("striped-is-blocked", "group/move", sycl.Fault{Before: func(o sycl.Options) {
+		o["function"] = strings.Replace(fmt.Sprint(o["function"]), "striped", "blocked", 1)
+	}}),
+
+	syclFault("rint-rounds-away", "builtin/maths/rint", instead("function", "rint", "round")),
+	syclFault("remainder-is-fmod", "builtin/maths/remainder", instead("function", "remainder", "fmod")),
+	syclFault("powr-is-pow", "builtin/maths/powr", instead("function", "powr", "pow")),
+	syclFault("frexp-stores-one-more", "builtin/maths/frexp", inEachSlot(func(i, perCall int, slot *uint64) {
+		if i%perCall == perCall-1 {
+			*slot++
+		}
+	})),
+	syclFault("float-is-imprecise", "builtin/maths/a", inEachSlot(func(_, _ int, slot *uint64) {
+		const half = 0x3f000000
+		if *slot>>23 == half>>23 {
+			*slot ^= 16
+		}
+	})),
+	syclFault("radians-are-degrees", "builtin/common/radians", instead("function", "radians", "degrees")),
+	syclFault("distance-is-dot", "builtin/geometric/distance", instead("function", "distance", "dot")),
+	syclFault("true-is-minus-one", "builtin/relational/is", inEachSlot(func(_, _ int, slot *uint64) {
+		if *slot == 1 {
+			*slot = math.MaxUint64
+		}
+	})),
+	syclFault("any-is-all", "builtin/relational/any", instead("function", "any", "all")),
+	syclFault("hadd-rounds-up", "builtin/integer/hadd", instead("function", "hadd", "rhadd")),
+	syclFault("convert-ignores-mode", "builtin/convert", sycl.Fault{Before: func(o sycl.Options) {
+		o["function"] = strings.TrimSuffix(fmt.Sprint(o["function"]), "_rtp")
+	}}),
 }
 
 var ignoresPitch = sycl.Fault{Before: func(o sycl.Options) { o["row_pitch"] = 0 }}

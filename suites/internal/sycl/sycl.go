@@ -32,7 +32,7 @@ var spirv = harness.Need{Feature: "SPIR-V", Met: func(d *cl.Device) bool {
 // Compiler returns the run's compiler. It skips the case if there is none, or the device cannot take its output.
 func Compiler(t *harness.T) (compiler *host.Compiler) {
 	settings := t.Settings()
-	file := cmp.Or(settings.SYCLCompiler, "icpx")
+	file := cmp.Or(settings.SYCLCompiler, host.DefaultCompiler)
 	if _, err := exec.LookPath(file); err != nil && settings.SYCLCompiler == "" {
 		t.SkipWithout("SYCL compiler (--sycl-compiler, or icpx on PATH)")
 	}
