@@ -86,16 +86,24 @@ var allCalls = sync.OnceValue(func() (calls []call) {
 			}
 			// The quick profile has each function once, and takes the types in turn.
 			own := callsOf(f, t)
-			shared := i % len(own)
-			if own[shared].isBuiltAlone() {
-				shared = 0
+			turn := i % len(own)
+			if own[turn].isBuiltAlone() {
+				turn = 0
 			}
-			own[shared].quick = true
+			own[turn].quick = true
 			calls = append(calls, own...)
 		}
 	}
 	return calls
 })
+
+// knownFaults are further quick cases, each of which has found a fault.
+var knownFaults = []string{
+	"pown/type=float/in=scalar", "fract/type=half/in=vec2", "step/type=float/in=vec4",
+	"length/type=half/in=scalar", "normalize/type=float/in=vec4",
+	"mad_sat/type=int/in=vec4", "mad_sat/type=long/in=vec2",
+	"convert_int/type=float/in=vec4", "convert_float_rtp/type=int/in=vec4",
+}
 
 // conversions has each target type with each rounding mode.
 func conversions() (rows []builtin.Function) {
@@ -142,7 +150,7 @@ func builtinTests() (suite harness.Suite) {
 			Name: "sycl/builtin/" + t.name, Rule: sycl.Rule(t.rule), Patience: sycl.TimeFactor,
 			Params: harness.Combine(func(c *call) harness.Fields {
 				return harness.Fields{harness.Expand("", c, calls)}
-			}).QuickOnly(func(c call) bool { return c.quick }),
+			}).QuickOnly(func(c call) bool { return c.quick || slices.Contains(knownFaults, c.String()) }),
 			Program: call.program,
 			Run:     checkBuiltin,
 		})

@@ -21,6 +21,9 @@ var InSYCL = sync.OnceValue(func() (rows []Function) {
 		if isExtension || f.Section == Memory || f.Section == Vectors || f.Form == Global || f.Form == Local {
 			continue
 		}
+		if f.Name == "clamp" && f.Section == Common {
+			f.Results = returns(gentype, reals(clampBetweenNumbers))
+		}
 		switch f.Name {
 		case "abs", "abs_diff": // the result has the type of the arguments, and must fit it
 			f.Results = returns(gentype, changing(f.Results[0].model, undefinedOnOverflow))
@@ -35,6 +38,14 @@ var InSYCL = sync.OnceValue(func() (rows []Function) {
 	}
 	return rows
 })
+
+// clampBetweenNumbers is the model of SYCL's clamp, whose limits must be in order. So neither may be a NaN.
+func clampBetweenNumbers(a arithmetic, x []float64) Acceptable {
+	if x[1] <= x[2] {
+		return clamp(a, x)
+	}
+	return undefined
+}
 
 // changing applies change to each component that a model returns.
 func changing(m model, change func(evaluation, Acceptable) Acceptable) model {
