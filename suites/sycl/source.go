@@ -66,7 +66,19 @@ func (c call) callee() string {
 		}
 		return "convert<" + scalarNames[c.Results[0].Of(c.Call).Scalar] + ", sycl::rounding_mode::" + mode + ">"
 	}
-	return "sycl::" + strings.NewReplacer("half_", "half_precision::", "native_", "native::").Replace(c.Name)
+	namespace, name := c.qualified()
+	return namespace + "::" + name
+}
+
+// qualified turns OpenCL's prefixes into SYCL's namespaces.
+func (c call) qualified() (namespace, name string) {
+	if name, ok := strings.CutPrefix(c.Name, "half_"); ok {
+		return "sycl::half_precision", name
+	}
+	if name, ok := strings.CutPrefix(c.Name, "native_"); ok {
+		return "sycl::native", name
+	}
+	return "sycl", c.Name
 }
 
 var scalarNames = map[harness.Scalar]string{
@@ -109,7 +121,7 @@ func (c call) caller() string {
 
 // sourceOf writes a program with the calls that keep accepts.
 func sourceOf(keep func(call) bool) string {
-	type function struct{ Name, Callee string }
+	type function struct{ Name, Namespace, Function string }
 	type caller struct{ Name, Type string }
 	type kernel struct {
 		Name  string
@@ -123,7 +135,8 @@ func sourceOf(keep func(call) bool) string {
 		if !keep(c) {
 			continue
 		}
-		f := function{"call_" + c.Name, c.callee()}
+		namespace, unqualified := c.qualified()
+		f := function{"call_" + c.Name, namespace, unqualified}
 		if c.Section != builtin.Conversions && !slices.Contains(program.Functions, f) {
 			program.Functions = append(program.Functions, f)
 		}
