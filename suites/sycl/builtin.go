@@ -84,13 +84,13 @@ var allCalls = sync.OnceValue(func() (calls []call) {
 			if f.Section != t.section {
 				continue
 			}
-			// The quick profile has each function once, and takes the types in turn.
+			// The quick profile has each function, and takes the types in turn.
 			own := callsOf(f, t)
-			turn := i % len(own)
-			if own[turn].isBuiltAlone() {
-				turn = 0
+			chosen := &own[i%len(own)]
+			chosen.quick = !chosen.isBuiltAlone()
+			if chosen.Type.Scalar == harness.Half { // which many devices lack
+				own[0].quick = true
 			}
-			own[turn].quick = true
 			calls = append(calls, own...)
 		}
 	}

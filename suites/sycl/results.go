@@ -123,10 +123,10 @@ func (c call) report(t *harness.T, device builtin.Device, isOpenCL bool, o outco
 	switch {
 	case kind == builtin.Policy:
 		cause, fails = c.Title()+" gives an unusual result where the specification defines none", false
-	case kind == builtin.Exact:
+	case kind == builtin.Exact && c.Limit(device) == 0: // an exact result of an approximate function is an edge case
 	case !isOpenCL:
 		cause, fails = c.Title()+" is less precise than on the OpenCL back end", false
-	case kind == builtin.Prescribed:
+	case kind != builtin.Approximate:
 		cause, rule = c.Title()+" does not give a prescribed result", sycl.Rule("Precision of built-in math functions")
 	default:
 		cause, rule = c.Title()+" exceeds the limit on its error", sycl.Rule("Precision of built-in math functions")
