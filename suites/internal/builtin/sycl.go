@@ -86,13 +86,7 @@ func (f *Function) TakesCondition() bool {
 // is 1. A true argument has all its bits set, which the caller must turn into a bool.
 func (f Function) WithBools() Function {
 	if f.IsRelation() {
-		f.Results = returns(relationResult, changing(f.Results[0].model, func(e evaluation, want Acceptable) Acceptable {
-			bools := Acceptable{RuleKind: want.RuleKind}
-			for _, r := range want.Ranges {
-				bools.Ranges = append(bools.Ranges, e.integer(int64(r.Bits&1)).Ranges...)
-			}
-			return bools
-		}))
+		f.Results = returns(relationResult, changing(f.Results[0].model, asBool))
 	}
 	if f.TakesCondition() {
 		original := f
@@ -108,6 +102,14 @@ func (f Function) WithBools() Function {
 		}
 	}
 	return f
+}
+
+func asBool(e evaluation, want Acceptable) Acceptable {
+	bools := Acceptable{RuleKind: want.RuleKind}
+	for _, r := range want.Ranges {
+		bools.Ranges = append(bools.Ranges, e.integer(int64(r.Bits&1)).Ranges...)
+	}
+	return bools
 }
 
 // WithHalfLimit returns the call with another limit on the error of a half, in ULP.
