@@ -33,6 +33,8 @@ const (
 	halfLimit = 8192
 )
 
+var precisionRule = harness.Rule{Document: "SYCL 2020", Section: "Precision of built-in math functions"}
+
 // arithmeticOf decodes what the function `properties` of builtin.cpp.txt returns.
 func arithmeticOf(properties uint32) tile.Arithmetic {
 	const denorm, infNaN, roundToNearest = 1, 2, 4
@@ -127,9 +129,9 @@ func (c call) report(t *harness.T, device builtin.Device, isOpenCL bool, o outco
 	case !isOpenCL:
 		cause, fails = c.Title()+" is less precise than on the OpenCL back end", false
 	case kind != builtin.Approximate:
-		cause, rule = c.Title()+" does not give a prescribed result", sycl.Rule("Precision of built-in math functions")
+		cause, rule = c.Title()+" does not give a prescribed result", precisionRule
 	default:
-		cause, rule = c.Title()+" exceeds the limit on its error", sycl.Rule("Precision of built-in math functions")
+		cause, rule = c.Title()+" exceeds the limit on its error", precisionRule
 		if scalar == harness.Half && c.Section == builtin.Maths {
 			loose := c.WithHalfLimit(halfLimit).Expect(device, o.args)[o.result][o.component]
 			if loose.Holds(scalar, cl.Uint(o.seen)) {
