@@ -84,24 +84,36 @@ var allCalls = sync.OnceValue(func() (calls []call) {
 			if f.Section != t.section {
 				continue
 			}
-			// The quick profile has each function, and takes the types in turn.
 			own := callsOf(f, t)
-			chosen := &own[i%len(own)]
-			chosen.quick = !chosen.isBuiltAlone()
-			if chosen.Type.Scalar == harness.Half { // which many devices lack
-				own[0].quick = true
-			}
+			chooseQuick(own, i)
 			calls = append(calls, own...)
 		}
 	}
 	return calls
 })
 
-// knownFaults are further quick cases, each of which has found a fault.
-var knownFaults = []string{
+// quickTypes are few, because the driver takes up to a second to compile the kernel of each.
+var quickTypes = []string{
+	"float scalar", "float vec4", "double marray4", "int vec4", "uchar marray4", "long scalar",
+}
+
+// chooseQuick marks one call of a function. Neighbouring functions have different turns, and so different types.
+func chooseQuick(calls []call, turn int) {
+	var candidates []*call
+	for i, c := range calls {
+		if slices.Contains(quickTypes, fmt.Sprintf("%v %v", c.Type.Scalar, c.container)) {
+			candidates = append(candidates, &calls[i])
+		}
+	}
+	candidates[turn%len(candidates)].quick = true
+}
+
+// alsoQuick has the cases that have found a fault, and any and all of vectors, because on a scalar the two agree.
+var alsoQuick = []string{
 	"pown/type=float/in=scalar", "fract/type=half/in=vec2", "step/type=float/in=vec4",
 	"length/type=half/in=scalar", "normalize/type=float/in=vec4",
 	"mad_sat/type=int/in=vec4", "mad_sat/type=long/in=vec2",
+	"any/type=int/in=vec4", "all/type=int/in=vec4",
 	"convert_int/type=float/in=vec4", "convert_float_rtp/type=int/in=vec4",
 }
 
@@ -150,7 +162,7 @@ func builtinTests() (suite harness.Suite) {
 			Name: "sycl/builtin/" + t.name, Rule: sycl.Rule(t.rule), Patience: sycl.TimeFactor,
 			Params: harness.Combine(func(c *call) harness.Fields {
 				return harness.Fields{harness.Expand("", c, calls)}
-			}).QuickOnly(func(c call) bool { return c.quick || slices.Contains(knownFaults, c.String()) }),
+			}).QuickOnly(func(c call) bool { return c.quick || slices.Contains(alsoQuick, c.String()) }),
 			Program: call.program,
 			Run:     checkBuiltin,
 		})
