@@ -22,8 +22,9 @@ var language = []Fault{
 		Inject: replacingMatches(`return (\w+ << \w+) \| \w+ >> \(\w+ - \w+\);`, "return $1;"),
 	},
 	{
-		Name:   "kernelwriter/initialiser-restarts-after-a-designator",
-		Inject: replacingMatches(`(\{(\.\w+)\[1\]\.low = [^;]*?\)\)), (\w+\(\d+\))`, "$1, $2[0].low = $3, $2[1].high = 0"),
+		Name: "kernelwriter/initialiser-restarts-after-a-designator",
+		Inject: replacingMatches(`(\{(\.\w+)\[1\]\.low = [^;]*?\)\)), (\w+\(\d+\))`,
+			"$1, $2[0].low = $3, $2[1].high = 0"),
 	},
 	{Name: "kernelwriter/switch-has-at-most-1022-cases", Inject: replacingMatches(`\n\tcase 1022: .*`, "")},
 	{Name: "kernelwriter/null-pointer-is-not-zero", Inject: replacingMatches(`(T \*\w+) = 0,`, "$1 = (SPACE T *)16,")},

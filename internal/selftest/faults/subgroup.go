@@ -163,7 +163,8 @@ var subGroupBuiltIns = []Fault{
 #define intel_sub_group_block_write4(p, v) vstore4(v, get_sub_group_local_id(), p)`)},
 	{Name: "subgroup/required-size-stops-at-32", Inject: prepend(anywhere,
 		"#define intel_reqd_sub_group_size(n) intel_reqd_sub_group_size(n > 32 ? 32 : n)")},
-	{Name: "subgroup/id-has-five-bits", Inject: prepend(anywhere, "#define get_sub_group_id() (get_sub_group_id() & 31)")},
+	{Name: "subgroup/id-has-five-bits", Inject: prepend(anywhere,
+		"#define get_sub_group_id() (get_sub_group_id() & 31)")},
 	{Name: "subgroup/id-ignores-the-second-dimension", Inject: prepend(anywhere,
 		"#define get_sub_group_id() (uint)(get_local_id(0) / get_max_sub_group_size())")},
 	{

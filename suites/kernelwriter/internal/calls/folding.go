@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/reference/numeric"
 	"clconform/suites/internal/builtin"
+	"clconform/suites/internal/ctype"
 )
 
 // foldingCalls has each function, operator and conversion with operands of which the compiler knows something.
@@ -50,6 +51,7 @@ var quickFolding = []quickRow{
 		vstore_half_rtz sqrt rsqrt exp2 log2 cos`},
 	{allConstant, int1, "mul_hi rotate clz add_sat hadd abs convert_float_rtz convert_uchar_sat"},
 	{allConstant, uchar4, "rotate clz mad_sat"},
+	{allConstant, ctype.Vector(harness.Double, 8), "convert_ulong_sat_rte"},
 	{someConstant, float1, "pow pown rootn ldexp fma fmax clamp operator_mul operator_div operator_add"},
 	{someConstant, int1, "rotate mul_hi clamp mul24"},
 	{someConstant, int4, "shuffle select"},

@@ -43,7 +43,7 @@ var quickRelaxed = []quickRow{
 		operator_div operator_reciprocal operator_mul_add operator_less convert_int_sat_rte
 		acos acosh acospi asin asinh asinpi atan atanh atanpi atan2 atan2pi cbrt cos cosh cospi exp exp2 exp10 expm1
 		log log2 log10 log1p pow pown powr rootn sin sincos sinh sinpi tan tanh tanpi
-		sqrt rsqrt fma fmod floor round rint`},
+		sqrt rsqrt fma fmod floor round rint half_cos`},
 	{variant{option: fastMath}, float4, "operator_div exp log sin"},
 	{variant{option: fastMath}, double1, "sin"},
 	{variant{option: fastMath, language: 120}, float1, "sin convert_int_rtn"},
@@ -52,5 +52,5 @@ var quickRelaxed = []quickRow{
 	{variant{option: "-cl-no-signed-zeros"}, float1, `
 		operator_sub operator_not_equal fmax isnan isinf convert_int_rtn`},
 	{variant{option: "-cl-mad-enable"}, float1, "operator_mul_add operator_mul fma isnan"},
-	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp isnan vstore_half_rte"},
+	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp minmag isnan vstore_half_rte"},
 }

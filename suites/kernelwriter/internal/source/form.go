@@ -37,11 +37,11 @@ type form struct {
 	fenced     bool // it reads up to the end of a buffer, which an inaccessible page follows
 	oneItem    bool // it needs work-groups of one work-item
 	fromSource bool // it checks the driver's own front end, so the run's build mode and options do not apply
-	// mayExceedLimit is set if a compiler may refuse the form for its size. A refusal is then only a warning.
+	// mayExceedLimit is set if a compiler may refuse the form, as for its size. A refusal is then only a warning.
 	mayExceedLimit bool
 	// advisory is set if the specification allows other results, although applications expect these.
 	advisory bool
-	// invalid says what the specification asks of a compiler if INVALID is defined. It is empty for a form without that.
+	// invalid says what the specification asks of a compiler if INVALID is defined. It is empty for other forms.
 	invalid demand
 }
 
@@ -143,7 +143,8 @@ func parseForms(file, text string) (parsed []*form, err error) {
 		if match == nil {
 			return nil, fmt.Errorf("%s.cl: cannot read the heading %q", file, first)
 		}
-		f := &form{file: file, name: match[1], sections: strings.Split(match[2], "; "), text: rest, since: 110, until: 310}
+		f := &form{file: file, name: match[1], sections: strings.Split(match[2], "; "), text: rest}
+		f.since, f.until = 110, 310
 		for _, word := range strings.Fields(match[3]) {
 			apply := tags[word]
 			if apply == nil {

@@ -45,6 +45,10 @@ func (f invalidForm) instance() instance {
 	return i
 }
 
+func (f invalidForm) allNeeds() []harness.Need {
+	return append(f.instance().needs(), harness.Compiler())
+}
+
 var invalidPrograms = harness.Test[invalidForm]{
 	Name: group + "/invalid",
 	Rule: harness.OpenCLC("Restrictions"),
@@ -52,7 +56,7 @@ var invalidPrograms = harness.Test[invalidForm]{
 	Params: harness.Combine(func(f *invalidForm) harness.Fields {
 		return harness.Fields{harness.Expand("", f, invalidForms)}
 	}).QuickOnly(func(f invalidForm) bool { return f.invalid == anError }),
-	Needs:                 func(f invalidForm) []harness.Need { return append(f.instance().needs(), harness.Compiler()) },
+	Needs:                 invalidForm.allNeeds,
 	ImplementationDefined: func(f invalidForm) bool { return f.invalid == unsupported },
 	Run: func(t *harness.T, f invalidForm) {
 		i := f.instance()

@@ -21,7 +21,8 @@ func (models) MathConstants() []mathConstant {
 	return []mathConstant{
 		{"M_E", math.E}, {"M_LOG2E", math.Log2E}, {"M_LOG10E", math.Log10E}, {"M_LN2", math.Ln2}, {"M_LN10", math.Ln10},
 		{"M_PI", math.Pi}, {"M_PI_2", math.Pi / 2}, {"M_PI_4", math.Pi / 4}, {"M_1_PI", 1 / math.Pi},
-		{"M_2_PI", 2 / math.Pi}, {"M_2_SQRTPI", 2 / math.SqrtPi}, {"M_SQRT2", math.Sqrt2}, {"M_SQRT1_2", 1 / math.Sqrt2},
+		{"M_2_PI", 2 / math.Pi}, {"M_2_SQRTPI", 2 / math.SqrtPi}, {"M_SQRT2", math.Sqrt2},
+		{"M_SQRT1_2", 1 / math.Sqrt2},
 	}
 }
 

@@ -24,7 +24,8 @@ func TestTheCommonTypeOfTwoScalars(t *testing.T) {
 		{harness.Float, harness.Double, 8, 1},
 	} {
 		if p := scalarPair(c.a, c.b); p.CommonSize() != c.size || p.CommonIsSigned() != c.signed {
-			t.Errorf("%v with %v: size %d, signed %d; want %d, %d", c.a, c.b, p.CommonSize(), p.CommonIsSigned(), c.size, c.signed)
+			t.Errorf("%v with %v: size %d, signed %d; want %d, %d",
+				c.a, c.b, p.CommonSize(), p.CommonIsSigned(), c.size, c.signed)
 		}
 	}
 }

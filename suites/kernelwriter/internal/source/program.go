@@ -155,7 +155,8 @@ func (i instance) macros() (macros []macro) {
 		if i.space == generic {
 			qualifier = ""
 		}
-		macros = append(macros, macro{Name: "SPACE", Value: qualifier}, macro{Name: "ROOM", Value: "ROOM_" + string(i.space)})
+		macros = append(macros, macro{Name: "SPACE", Value: qualifier})
+		macros = append(macros, macro{Name: "ROOM", Value: "ROOM_" + string(i.space)})
 	}
 	return macros
 }

@@ -100,7 +100,7 @@ func mostConstants(instances []instance) (count int) {
 func (i instance) ownKernel(t *harness.T) *cl.Kernel {
 	k, err := i.kernelAmong(t, []instance{i})
 	if _, byDriver := errors.AsType[*cl.Error](err); byDriver && i.mayExceedLimit {
-		t.Advise(func() { t.Code("a program within C99's translation limits is refused", i.citation(), err, cl.Success) })
+		t.Advise(func() { t.Code("a program that most compilers accept is refused", i.citation(), err, cl.Success) })
 		return nil
 	}
 	return harness.Must(k, err)

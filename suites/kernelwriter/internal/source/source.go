@@ -180,7 +180,7 @@ func (i instance) sampled() bool {
 // turn counts up from one scalar type to the next, from a start that depends on the form.
 func (i instance) turn() int { return int(crc32.ChecksumIEEE([]byte(i.name))%1000) + int(i.typ.Scalar) }
 
-// quick has every form with every scalar type. Optimising takes most of the time, so only one type in five is optimised.
+// quick has every form with every scalar type. Optimising takes most of the time, so one type in five is optimised.
 func (i instance) quick() bool {
 	switch {
 	case i.types == nil:
