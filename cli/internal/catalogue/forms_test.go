@@ -14,7 +14,7 @@ func TestEachFileOfFormsNoticesAFaultInItsConstructs(t *testing.T) {
 	unchanged := isolate.NewWorker(testdriver.Config(t, testdriver.Intel))
 	defer unchanged.Close()
 	for fault, form := range map[string]string{
-		"enumeration-is-never-packed":             "attribute/packed_enumeration" + usual,
+		"member-is-never-packed":                  "attribute/packed_member" + usual,
 		"returned-bool-is-the-lowest-bit":         "conversion/to_bool/type=int/width=1" + usual,
 		"enumerator-counts-from-the-start":        "declaration/enumeration" + usual,
 		"constant-shift-count-saturates":          "expression/shift_count_wraps/type=short/width=3" + usual,

@@ -3,7 +3,7 @@ package faults
 // language has faults in a compiler's handling of one construct of C. Generated kernels do not use these constructs, or
 // not in the way that shows the fault.
 var language = []Fault{
-	{Name: "kernelwriter/enumeration-is-never-packed", Inject: replacing("enum __attribute__((packed))", "enum")},
+	{Name: "kernelwriter/member-is-never-packed", Inject: replacing("] __attribute__((packed));", "];")},
 	{
 		Name:   "kernelwriter/returned-bool-is-the-lowest-bit",
 		Inject: replacingMatches(`(?m)^(bool \w+\(\w+ x\) \{ return) x;`, "$1 (int)x & 1;"),

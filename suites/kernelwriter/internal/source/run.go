@@ -113,7 +113,8 @@ func (i instance) try(t *harness.T, k *cl.Kernel, which int) (findings batch.Fin
 	}
 	w, group := i.write(t.Device(), which), i.groupSize(t, k)
 	items := workGroups * group
-	out := t.Buffer(bytes.Repeat([]byte{untouched}, items*max(w.words, 1)*wordSize))
+	seen := bytes.Repeat([]byte{untouched}, items*max(w.words, 1)*wordSize)
+	out := t.Buffer(seen)
 	zeros, globalRoom := i.zeros(t), t.Buffer(make([]byte, items*room))
 	numbers := t.Buffer(cl.Bytes(slices.Repeat([]int32{int32(which)}, items)))
 	launch := func() {
@@ -129,7 +130,7 @@ func (i instance) try(t *harness.T, k *cl.Kernel, which int) (findings batch.Fin
 		launch()
 	}
 
-	seen := t.Read(out, items*max(w.words, 1)*wordSize)
+	harness.Do(out.Read(0, seen))
 	for _, e := range w.expected {
 		want := make([]harness.Range, len(e.bits))
 		for c, bits := range e.bits {
