@@ -52,5 +52,6 @@ var quickRelaxed = []quickRow{
 	{variant{option: "-cl-no-signed-zeros"}, float1, `
 		operator_sub operator_not_equal fmax isnan isinf convert_int_rtn`},
 	{variant{option: "-cl-mad-enable"}, float1, "operator_mul_add operator_mul fma isnan"},
-	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp minmag isnan vstore_half_rte"},
+	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp isnan vstore_half_rte"},
+	{variant{option: "-cl-denorms-are-zero"}, float4, "minmag"},
 }
