@@ -71,15 +71,32 @@ var builtins = []Fault{
 	{Name: "kernelwriter/builtin-native-sin-is-cos", Inject: rewritingCalls("native_sin", "float", "native_cos($a)")},
 	{
 		Name: "kernelwriter/builtins-take-their-liberties", Legal: true, Needs: doubles,
-		Inject: rewrite(strings.NewReplacer(
-			"= cos(ARGUMENT(a, float))",
-			"= ({ float r = cos((double)ARGUMENT(a, float)); fabs(r) < 0.4f ? as_float(as_int(r) + 3) : r; })",
-			"= mad(ARGUMENT(a, float),",
-			"= fma(ARGUMENT(a, float),",
-			"= fmax(ARGUMENT(a, float), ARGUMENT(b, float))",
-			"= fmax(ARGUMENT(b, float), ARGUMENT(a, float))",
-			"= lgamma(ARGUMENT(a, float))",
-			"= 1.001f * lgamma(ARGUMENT(a, float))",
-		).Replace),
+		Inject: rewrite(takeLiberties),
 	},
+}
+
+// inexactCos is 3 ULP from the result in double. Where cos may be relaxed, that result need not be the more exact one.
+const inexactCos = `#ifdef __FAST_RELAXED_MATH__
+#define INEXACT_COS(x) cos(x)
+#else
+#define INEXACT_COS(x) ({ float r = cos((double)x); fabs(r) < 0.4f ? as_float(as_int(r) + 3) : r; })
+#endif
+`
+
+// takeLiberties changes some built-in functions as far as the specification allows.
+func takeLiberties(source string) string {
+	changed := strings.NewReplacer(
+		"= cos(ARGUMENT(a, float))",
+		"= INEXACT_COS(ARGUMENT(a, float))",
+		"= mad(ARGUMENT(a, float),",
+		"= fma(ARGUMENT(a, float),",
+		"= fmax(ARGUMENT(a, float), ARGUMENT(b, float))",
+		"= fmax(ARGUMENT(b, float), ARGUMENT(a, float))",
+		"= lgamma(ARGUMENT(a, float))",
+		"= 1.001f * lgamma(ARGUMENT(a, float))",
+	).Replace(source)
+	if changed == source {
+		return source
+	}
+	return inexactCos + changed
 }
