@@ -96,14 +96,23 @@ func Doubles() Need {
 	return need
 }
 
+// LanguageFeature needs something that OpenCL C 2.0 demands, and that is an optional feature since 3.0.
+func LanguageFeature(name string) Need {
+	return Need{Feature: name, Met: func(d *cl.Device) bool { return d.Feature(name) }, Covers: []string{name}}
+}
+
 // GenericSpace needs the generic address space.
 func GenericSpace() Need {
-	const feature = "__opencl_c_generic_address_space"
-	return Need{
-		Feature: "the generic address space",
-		Met:     func(d *cl.Device) bool { return d.Feature(feature) },
-		Covers:  []string{feature},
-	}
+	need := LanguageFeature("__opencl_c_generic_address_space")
+	need.Feature = "the generic address space"
+	return need
+}
+
+// CorrectRounding needs the build option -cl-fp32-correctly-rounded-divide-sqrt.
+func CorrectRounding() Need {
+	return Need{Feature: "correctly rounded division", Met: func(d *cl.Device) bool {
+		return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPCorrectlyRoundedDivideSqrt != 0
+	}}
 }
 
 // LongIntegers needs 64-bit integers.

@@ -52,15 +52,7 @@ func TestTheRulesOfQueuesOnTheDevice(t *testing.T) {
 		"a parent on the peer":        {steps{defaultQueue, inQueue(peer, parentOn(0))}, ErrInvalid},
 		"a marker with children":      {steps{defaultQueue, {Op: Marker, Children: OneChild}}, ErrInvalid},
 	} {
-		t.Run(name, func(t *testing.T) {
-			g := NewWithT(t)
-			g.Expect(playOptional(c.steps[:len(c.steps)-1]...)).Error().To(Succeed())
-			if _, err := playOptional(c.steps...); c.want == nil {
-				g.Expect(err).To(Succeed())
-			} else {
-				g.Expect(err).To(MatchError(c.want))
-			}
-		})
+		t.Run(name, func(t *testing.T) { checkLastStep(t, c.steps, c.want) })
 	}
 }
 

@@ -141,15 +141,18 @@ func TestWhichUsesOfOptionalFeaturesHaveADefinedResult(t *testing.T) {
 		},
 		"SVM needs the context": {steps{call(lifecycle.ReleaseContext, 0)}, ErrInvalid},
 	} {
-		t.Run(name, func(t *testing.T) {
-			g := NewWithT(t)
-			g.Expect(playOptional(c.steps[:len(c.steps)-1]...)).Error().To(Succeed())
-			if _, err := playOptional(c.steps...); c.want == nil {
-				g.Expect(err).To(Succeed())
-			} else {
-				g.Expect(err).To(MatchError(c.want))
-			}
-		})
+		t.Run(name, func(t *testing.T) { checkLastStep(t, c.steps, c.want) })
+	}
+}
+
+// checkLastStep checks that every step but the last is valid, and that the last gives the error want, or none.
+func checkLastStep(t *testing.T, all steps, want error) {
+	g := NewWithT(t)
+	g.Expect(playOptional(all[:len(all)-1]...)).Error().To(Succeed())
+	if _, err := playOptional(all...); want == nil {
+		g.Expect(err).To(Succeed())
+	} else {
+		g.Expect(err).To(MatchError(want))
 	}
 }
 

@@ -20,11 +20,6 @@ var hasLanguage2 = harness.Need{Feature: "OpenCL C 2.0 or later", Met: func(d *c
 	return d.Language() != ""
 }}
 
-// languageFeature needs something that OpenCL C 2.0 demands, and that is an optional feature since 3.0.
-func languageFeature(name string) harness.Need {
-	return harness.Need{Feature: name, Met: func(d *cl.Device) bool { return d.Feature(name) }, Covers: []string{name}}
-}
-
 var has64BitAtomics = harness.Need{Feature: "both extensions for 64-bit atomics", Met: func(d *cl.Device) bool {
 	return d.Has("cl_khr_int64_base_atomics") && d.Has("cl_khr_int64_extended_atomics")
 }}
@@ -69,7 +64,7 @@ type memoryScope struct {
 
 func (m memoryScope) String() string { return m.name }
 
-var deviceScope = needs(languageFeature("__opencl_c_atomic_scope_device"))
+var deviceScope = needs(harness.LanguageFeature("__opencl_c_atomic_scope_device"))
 
 var memoryScopes = []memoryScope{
 	{"sub_group", "sub_group", needs(hasSubGroupFunctions), 0},
@@ -78,7 +73,7 @@ var memoryScopes = []memoryScope{
 	// A function that is given no scope has that of the device.
 	{"default", "device", deviceScope, constants.DeviceAtomicScopeDevice},
 	{
-		"all_devices", "all_svm_devices", needs(languageFeature("__opencl_c_atomic_scope_all_devices")),
+		"all_devices", "all_svm_devices", needs(harness.LanguageFeature("__opencl_c_atomic_scope_all_devices")),
 		constants.DeviceAtomicScopeAllDevices,
 	},
 }
@@ -94,7 +89,7 @@ type ordering struct {
 func (o ordering) needs() []harness.Need {
 	list := append(needs(hasLanguage2), o.scope.needs...)
 	if o.order.feature != "" {
-		list = append(list, languageFeature(o.order.feature))
+		list = append(list, harness.LanguageFeature(o.order.feature))
 	}
 	if o.typ.Size() == 8 {
 		list = append(list, has64BitAtomics)

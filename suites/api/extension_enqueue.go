@@ -90,7 +90,7 @@ func describedRanges([]uint32) (out []uint32) {
 
 var (
 	enqueueRule  = harness.OpenCLC("Enqueuing Kernels")
-	enqueueNeeds = needs(hasDeviceQueues, languageFeature("__opencl_c_device_enqueue"))
+	enqueueNeeds = needs(hasDeviceQueues, harness.LanguageFeature("__opencl_c_device_enqueue"))
 	inFours      = cl.Range{Global: []int{childItems}, Local: []int{4}}
 )
 

@@ -42,7 +42,7 @@ func (s fixture) checkVariables(cause string, program *cl.Program, want []uint32
 var programVariables = harness.Test[struct{}]{
 	Name:  "api/language/program_variables",
 	Rule:  harness.OpenCLC("Address Space Qualifiers"),
-	Needs: harness.Always[struct{}](languageFeature("__opencl_c_program_scope_global_variables")),
+	Needs: harness.Always[struct{}](harness.LanguageFeature("__opencl_c_program_scope_global_variables")),
 	Run: func(t *harness.T, _ struct{}) {
 		s := newFixture(t)
 		program := s.built(variablesSource, s.Device.Language())

@@ -118,7 +118,7 @@ func onFifo(name string, steps func(*fifo)) scenario {
 }
 
 var pipeFunctions = sharingABuild("language/pipe", harness.OpenCLC("Pipe Functions"),
-	needs(hasPipes, languageFeature("__opencl_c_pipes")), []string{"sub_group", "wrap_around"},
+	needs(hasPipes, harness.LanguageFeature("__opencl_c_pipes")), []string{"sub_group", "wrap_around"},
 	onFifo("in_order", func(f *fifo) {
 		f.query()
 		f.write(50)

@@ -39,9 +39,7 @@ func needOf(option string) (need harness.Need, isStandard bool) {
 	case option == "-cl-no-subgroup-ifp":
 		return harness.OpenCL(210), true
 	case option == "-cl-fp32-correctly-rounded-divide-sqrt":
-		return harness.Need{Feature: "correctly rounded division", Met: func(d *cl.Device) bool {
-			return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPCorrectlyRoundedDivideSqrt != 0
-		}}, true
+		return harness.CorrectRounding(), true
 	}
 	return harness.OpenCL(120), slices.Contains(plainOptions, option)
 }

@@ -2,7 +2,6 @@ package faults
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,11 +37,6 @@ func implying(option, implied string) injection {
 		}
 		x.Do(c)
 	}
-}
-
-func replacingMatches(pattern, replacement string) injection {
-	compiled := regexp.MustCompile(pattern)
-	return rewrite(func(source string) string { return compiled.ReplaceAllString(source, replacement) })
 }
 
 const fastRelaxedMath = "defined __FAST_RELAXED_MATH__"

@@ -12,12 +12,16 @@ import (
 // replacement $a, $b and $c are the arguments.
 func rewritingCalls(function, scalar, replacement string) injection {
 	const others = `(?:, (?P<b>ARGUMENT\(b, \w+\)))?(?:, (?P<c>ARGUMENT\(c, \w+\)))?`
-	call := regexp.MustCompile(`\b` + function + `\((?P<a>ARGUMENT\(a, ` + scalar + `\))` + others + `\)`)
-	return rewrite(func(source string) string { return call.ReplaceAllString(source, replacement) })
+	return replacingMatches(`\b`+function+`\((?P<a>ARGUMENT\(a, `+scalar+`\))`+others+`\)`, replacement)
 }
 
 func replacing(old, replacement string) injection {
 	return rewrite(func(source string) string { return strings.ReplaceAll(source, old, replacement) })
+}
+
+func replacingMatches(pattern, replacement string) injection {
+	compiled := regexp.MustCompile(pattern)
+	return rewrite(func(source string) string { return compiled.ReplaceAllString(source, replacement) })
 }
 
 // builtins are faults in the built-in functions: one for each section of the specification, and one for each way in

@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/reference/numeric"
 )
 
 // This file reads the results that a form states, and replaces each statement of one by code that stores the value.
@@ -36,12 +37,7 @@ var deviceValues = map[string]func(*cl.Device, language) int{
 	"VERSION_UP_TO_201":  func(d *cl.Device, _ language) int { return int(min(d.Version, 201)) },
 }
 
-func truth(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
+func truth(b bool) int { return numeric.FromBool[int](b) }
 
 // expectCall matches a whole statement on one line. The result is a list in braces, or else has no comma.
 var expectCall = regexp.MustCompile(`(?m)\bEXPECT\((.+), (\{[^{}]+\}|[^,{}\n]+)\);( //.*)?$`)

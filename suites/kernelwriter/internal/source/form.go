@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"clconform/harness"
-	"clconform/harness/cl"
 	"clconform/suites/internal/ctype"
 )
 
@@ -66,12 +65,12 @@ var tags = map[string]func(*form){
 	"half":    needing(harness.Extension("cl_khr_fp16")),
 	"images":  needing(harness.Images()),
 	"generic": needing(harness.GenericSpace()),
-	"globals": needing(feature("__opencl_c_program_scope_global_variables")),
-	"blocks":  needing(feature("__opencl_c_device_enqueue")),
+	"globals": needing(harness.LanguageFeature("__opencl_c_program_scope_global_variables")),
+	"blocks":  needing(harness.LanguageFeature("__opencl_c_device_enqueue")),
 
 	"correctly_rounded": func(f *form) {
 		f.buildOption, f.apart = "-cl-fp32-correctly-rounded-divide-sqrt", true
-		f.needs = append(f.needs, correctRounding)
+		f.needs = append(f.needs, harness.CorrectRounding())
 	},
 
 	"kernel":      func(f *form) { f.isKernel = true },
@@ -88,19 +87,6 @@ var tags = map[string]func(*form){
 
 func needing(need harness.Need) func(*form) {
 	return func(f *form) { f.needs = append(f.needs, need) }
-}
-
-func feature(name string) harness.Need {
-	need := harness.Extension(name)
-	need.Met = func(d *cl.Device) bool { return d.Feature(name) }
-	return need
-}
-
-var correctRounding = harness.Need{
-	Feature: "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
-	Met: func(d *cl.Device) bool {
-		return cl.FPConfig(d.Int(cl.DeviceSingleFPConfig))&cl.FPCorrectlyRoundedDivideSqrt != 0
-	},
 }
 
 var (
