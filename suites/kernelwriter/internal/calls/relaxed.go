@@ -54,4 +54,5 @@ var quickRelaxed = []quickRow{
 	{variant{option: "-cl-mad-enable"}, float1, "operator_mul_add operator_mul fma isnan"},
 	{variant{option: "-cl-denorms-are-zero"}, float1, "operator_mul operator_equal frexp isnan vstore_half_rte"},
 	{variant{option: "-cl-denorms-are-zero"}, float4, "minmag"},
+	{variant{option: "-cl-denorms-are-zero"}, float8, "rsqrt"},
 }

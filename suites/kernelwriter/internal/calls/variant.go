@@ -168,6 +168,7 @@ func onOtherTypes(v variant, titles string) (rows []quickRow) {
 // The types of the quick rows.
 var (
 	float1, float4 = ctype.Scalar(harness.Float), ctype.Vector(harness.Float, 4)
+	float8         = ctype.Vector(harness.Float, 8)
 	double1        = ctype.Scalar(harness.Double)
 	int1, int4     = ctype.Scalar(harness.Int32), ctype.Vector(harness.Int32, 4)
 	uint1, uchar4  = ctype.Scalar(harness.Uint32), ctype.Vector(harness.Uint8, 4)
