@@ -197,13 +197,14 @@ func (o ordering) checkMessages(t *harness.T, kernel *cl.Kernel) {
 		t.Read(out, len(in)), in, func(i int) string { return fmt.Sprint("the message of work-item ", i) })
 }
 
-// isQuick chooses two builds that have all the optional features between them, and one that needs none of them.
+// isQuick chooses two builds that have all the optional features between them, one that needs none of them, and one
+// for each of the other types.
 func (o ordering) isQuick() bool {
 	switch fmt.Sprint(o.order, " ", o.scope, " ", o.space, " ", o.typ) {
 	case "acq_rel device global uint", "seq_cst all_devices global uint", "relaxed work_group local uint":
 		return true
 	}
-	return false
+	return o.typ != harness.Uint32 && o.order.name == "relaxed" && !o.inLocal()
 }
 
 var atomicOrders = harness.Test[ordering]{

@@ -140,7 +140,7 @@ var floatAtomics = harness.Test[floatAtomic]{
 			harness.Vary("type", &f.typ, floatTypes...),
 			harness.Vary("functions", &f.functions, allFloatAtomicFunctions...),
 		}
-	}).QuickOnly(func(f floatAtomic) bool { return f.typ.name == "float" && f.functions.space == "global" }),
+	}).QuickOnly(func(f floatAtomic) bool { return f.functions.space == "global" }),
 	Needs:   func(f floatAtomic) []harness.Need { return append(needs(f.claim(), hasLanguage2), f.typ.needs...) },
 	Program: func(f floatAtomic) string { return "api/language/float_atomic/" + f.typ.name + f.functions.space },
 	Run:     func(t *harness.T, f floatAtomic) { f.run(t) },

@@ -179,19 +179,21 @@ var svmAllocations = harness.Test[allocation]{
 		const size = 13
 		s := newFixture(t)
 		given := args{"flags": cl.Int(p.grain | p.access), "size": cl.Int(size), "alignment": cl.Int(p.alignment)}
-		r := harness.Must(s.run(s.prepare("clSVMAlloc", given).Exposes(size)))
-		if !checkNotNull(t, "clSVMAlloc returns NULL for a valid call", r.Result) {
-			return
+		for range 4 { // one allocation could be aligned by chance
+			r := harness.Must(s.run(s.prepare("clSVMAlloc", given).Exposes(size)))
+			if !checkNotNull(t, "clSVMAlloc returns NULL for a valid call", r.Result) {
+				return
+			}
+			s.AtScopeEnd(func() error { return errorOf(s.try("clSVMFree", args{"svm_pointer": cl.Object(r.Result)})) })
+			if alignment := cmp.Or(p.alignment, largestType); alignment > 1 {
+				checkAmong(t, "an SVM allocation is not aligned", s.HandleBytes(r.Result),
+					harness.Range{Mask: uint64(alignment - 1)})
+			}
+			content, seen := t.Random(size), make([]byte, size)
+			harness.Do(s.CopySVM(r.Mapped, content))
+			harness.Do(s.CopySVM(seen, r.Mapped))
+			checkBytes(t, "an SVM allocation does not keep its content", seen, content)
 		}
-		s.AtScopeEnd(func() error { return errorOf(s.try("clSVMFree", args{"svm_pointer": cl.Object(r.Result)})) })
-		if alignment := cmp.Or(p.alignment, largestType); alignment > 1 {
-			checkAmong(t, "an SVM allocation is not aligned", s.HandleBytes(r.Result),
-				harness.Range{Mask: uint64(alignment - 1)})
-		}
-		content, seen := t.Random(size), make([]byte, size)
-		harness.Do(s.CopySVM(r.Mapped, content))
-		harness.Do(s.CopySVM(seen, r.Mapped))
-		checkBytes(t, "an SVM allocation does not keep its content", seen, content)
 	},
 }
 

@@ -36,6 +36,11 @@ var badCreations = []badCall{
 	{"sub_misaligned", cl.MisalignedSubBufferOffset, func(s fixture) error {
 		return errorOf(subBuffer(s.buffer(), 0, 1, 4))
 	}},
+	{"sub_half_aligned", cl.MisalignedSubBufferOffset, func(s fixture) error {
+		alignment := s.Device.Int(cl.DeviceMemBaseAddrAlign) / 8
+		parent := harness.Must(s.NewBuffer(cl.MemReadWrite, 2*alignment, nil))
+		return errorOf(subBuffer(parent, 0, alignment/2, 4))
+	}},
 	{"sub_of_sub", cl.InvalidMemObject, func(s fixture) error {
 		return errorOf(subBuffer(harness.Must(subBuffer(s.buffer(), 0, 0, 64)), 0, 0, 4))
 	}},

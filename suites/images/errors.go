@@ -119,6 +119,12 @@ func badRead(name string, b cl.Box, slicePitch int) invalidCommand {
 
 var invalidCommands = []invalidCommand{
 	badRead("read_past_the_edge", box(1, 0, 8, 1), 0),
+	// The region would fit if the image were as high as it is wide.
+	{"read_past_the_bottom", func(t *harness.T, _ *cl.Mem) error {
+		wide := texel.NewImage(texel.Format{Order: texel.RGBA, Type: texel.UnormInt8}, texel.Image2D, [3]int{8, 3})
+		lastRows := cl.Box{Origin: [3]int{0, 2, 0}, Region: [3]int{1, 2, 1}}
+		return upload(t, wide, readOnly).ReadImage(lastRows, 0, 0, make([]byte, 8))
+	}, cl.InvalidValue},
 	badRead("read_an_empty_region", box(0, 0, 0, 1), 0),
 	badRead("read_a_second_slice", box(0, 1, 1, 1), 0),
 	badRead("read_2d_with_a_slice_pitch", box(0, 0, 8, 8), 256),

@@ -91,7 +91,7 @@ func imageTest(name string, d direction, params harness.Params[imageMove]) harne
 	}
 }
 
-// isQuickType selects the element type and the numbers of rows that the quick profile uses.
+// isQuickType selects the element type and the numbers of rows with which the quick profile varies the kind of image.
 func (m imageMove) isQuickType() bool { return m.element == u32 && m.perLane < 16 }
 
 func placedImages(d direction) harness.Test[imageMove] {
@@ -147,10 +147,10 @@ var quickImages = map[direction][]imageSample{
 	},
 }
 
-// quick takes the samples at size 16, and all the cases at the size that the device chooses.
+// quick takes the samples at size 16, and every type at the size that the device chooses.
 func (m imageMove) quick() bool {
-	if !m.isQuickType() {
-		return false
+	if m.element != u32 {
+		return m.size == anySize && m.perLane < 16
 	}
 	isSample := slices.Contains(quickImages[m.direction], imageSample{m.place, m.format, m.perLane, m.backing})
 	return m.size == anySize || m.size == 16 && isSample

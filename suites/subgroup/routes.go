@@ -19,7 +19,7 @@ type routeTest struct {
 	rule  harness.Rule
 	types []element
 	sizes []subgroups.Size
-	quick []program // the programs that the quick profile builds
+	quick []program // programs that the quick profile builds, beside one for each type
 }
 
 // program identifies the moves that share one build.
@@ -86,9 +86,6 @@ var routeTests = []routeTest{
 		quick: []program{
 			{memory: global, element: u8, size: subgroups.WarpSize, fit: partial},
 			{memory: local, element: f32x2, size: subgroups.WarpSize, fit: whole},
-			{memory: global, element: u16, size: subgroups.WarpSize, fit: whole},
-			{memory: global, element: u32, size: subgroups.WarpSize, fit: whole},
-			{memory: global, element: u64, size: subgroups.WarpSize, fit: whole},
 		},
 	},
 	{
@@ -117,21 +114,25 @@ func moveTests() harness.Suite {
 	return append(suite, blockVariants()...)
 }
 
-// atAnySize lists the programs that the quick profile builds for every route with sub-group functions: each element
-// width, at the sub-group size that the device chooses. Most devices have only that size.
-var atAnySize = []program{
-	{memory: global, element: u8, size: anySize, fit: whole},
-	{memory: global, element: u16, size: anySize, fit: whole},
-	{memory: global, element: u32, size: anySize, fit: whole},
-	{memory: global, element: u32, size: anySize, fit: partial},
-	{memory: global, element: u64, size: anySize, fit: whole},
+// quickPrograms adds a program for each type that the route's own list lacks. A route with sub-group functions has all
+// its types at the sub-group size that the device chooses, because most devices have only that size.
+func (r routeTest) quickPrograms() []program {
+	programs, size := slices.Clone(r.quick), r.sizes[0]
+	if r.route.Native() {
+		size = anySize
+		programs = append(programs, program{memory: global, element: u32, size: size, fit: partial})
+	}
+	for _, e := range r.types {
+		listed := slices.ContainsFunc(r.quick, func(p program) bool { return p.element == e })
+		if r.route.Native() || !listed {
+			programs = append(programs, program{memory: global, element: e, size: size, fit: whole})
+		}
+	}
+	return programs
 }
 
 func (r routeTest) test(d direction) harness.Test[move] {
-	programs := r.quick
-	if r.route.Native() {
-		programs = slices.Concat(programs, atAnySize)
-	}
+	programs := r.quickPrograms()
 	// A launch is cheap compared with a build, so the quick profile runs all the cases of its programs. Only the block
 	// functions may take another path for well-aligned memory, so the other routes use only the least alignment.
 	quick := func(m move) bool {

@@ -156,17 +156,16 @@ func (s stagingCase) aligned(shape lanes.Staging) bool {
 func (s stagingCase) packed() bool { return s.vnni*s.typ.Size() == 4 }
 
 // alsoQuick adds to the quick profile every number of elements per lane and every element width, at the sub-group size
-// that the device chooses and within NVIDIA's work-group limit. Half is left out, because it uses the same program as
-// bfloat16.
+// that the device chooses and within NVIDIA's work-group limit. Half and bfloat16 share a program.
 func (s stagingCase) alsoQuick() bool {
-	if s.route == localBlock && s.typ != staging.BFloat16 || s.typ == staging.Half || !s.packed() {
+	if s.route == localBlock && s.typ.Size() != 2 || !s.packed() {
 		return false
 	}
 	return (s.tiling.ownSize() || s.tiling.items != 0) && s.tiling.perA*s.tiling.perB != 32
 }
 
 func (s stagingCase) alsoQuickProduct() bool {
-	return s.alsoQuick() && s.typ == staging.Int8 && !s.byBlocks()
+	return s.alsoQuick() && !s.byBlocks() && (s.typ == staging.Int8 || s.route == subgroups.Indexed)
 }
 
 // quick selects one program for each route, and shapes that share their local sizes.

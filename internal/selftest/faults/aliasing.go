@@ -96,6 +96,14 @@ var aliasing = needing([]Fault{
 		Inject: after(func(_ *Injector, c prototype.EnqueueMapImage) { view[int](c.ImageRowPitch)[0] = 1 }),
 	},
 	{
+		Name: "commands/sub-buffer-needs-only-word-alignment",
+		Inject: before(func(_ *Injector, c prototype.CreateSubBuffer) {
+			if region := view[int](c.BufferCreateInfo); len(region) > 0 && region[0]%4 == 0 {
+				edit[int](c.BufferCreateInfo)[0] &^= 127
+			}
+		}),
+	},
+	{
 		Name:   "commands/overlapping-copy-has-another-code",
 		Inject: changingCode("clEnqueueCopyBuffer", cl.MemCopyOverlap, cl.InvalidValue),
 	},

@@ -59,6 +59,18 @@ func swapAddressing(from, to cl.Addressing, filter cl.Filter) injection {
 
 var imageCalls = []Fault{
 	{
+		Name: "images/rows-are-checked-against-the-width",
+		Inject: after(func(x *Injector, c prototype.EnqueueReadImage) {
+			if c.Code != cl.InvalidValue || x.Origin(c.Image).Func != "clCreateImage" {
+				return
+			}
+			top, rows := view[int](c.Origin)[originY], view[int](c.Region)[originY]
+			if top > 0 && top+rows <= imageOf(x, c.Image).width {
+				c.Code = cl.Success
+			}
+		}),
+	},
+	{
 		Name:   "images/linear-mirror-repeats",
 		Inject: swapAddressing(cl.AddressMirroredRepeat, cl.AddressRepeat, cl.FilterLinear),
 	},
