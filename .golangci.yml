@@ -82,6 +82,7 @@ linters:
             - clconform/internal/spirv
             - clconform/internal/sycl
             - clconform/internal/text
+            - clconform/internal/userfile
             - clconform/reference
             - clconform/reports
             - clconform/suites/api/internal

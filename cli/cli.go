@@ -98,6 +98,8 @@ Exit status:
 		a.compareCommand(),
 		a.coverageCommand(),
 		a.reproCommand(),
+		captureCommand(),
+		expectCommand(),
 		a.fuzzCommand(),
 		selftestCommand(),
 	)
@@ -120,8 +122,9 @@ func (a *app) execute(ctx context.Context, args []string, stdout, stderr io.Writ
 	if err != nil && err.Error() != "" {
 		fmt.Fprintln(stderr, "clconform:", plain.Text(err.Error()))
 	}
-	// Look at the arguments and not at the parsed flag, because the parser may have stopped before it.
-	if slices.Contains(args, "--bisect") || slices.Contains(args, "--bisect=true") {
+	// Look at the arguments and not at the parsed flag, because the parser may have stopped before it. Those of capture
+	// are an application's.
+	if (slices.Contains(args, "--bisect") || slices.Contains(args, "--bisect=true")) && args[0] != "capture" {
 		return exit.Of(err).ForBisect()
 	}
 	return exit.Of(err)

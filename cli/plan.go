@@ -14,11 +14,12 @@ import (
 
 // planFlags are the flags that `run` and `bench` share.
 type planFlags struct {
-	devices deviceFlags
-	query   selection.Query
-	expect  run.ExpectationFiles
-	files   filePaths
-	plan    run.Plan
+	devices   deviceFlags
+	query     selection.Query
+	expect    run.ExpectationFiles
+	files     filePaths
+	reference referenceDriver
+	plan      run.Plan
 }
 
 func (f *planFlags) register(cmd *cobra.Command) {
@@ -69,6 +70,12 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	plan.Workers, err = f.devices.workers(cmd)
 	if err != nil {
 		return err
+	}
+	if f.reference != "" {
+		if plan.Referee, err = f.reference.open(cmd, f.files, f.devices.timeout); err != nil {
+			return err
+		}
+		defer plan.Referee.Close()
 	}
 	plan.Program, plan.Files = a.program(), f.files
 	plan.Header = reports.Run{

@@ -20,11 +20,12 @@ import (
 
 // reproFlags are the flags of `repro`.
 type reproFlags struct {
-	devices  deviceFlags
-	settings harness.Settings
-	files    filePaths
-	shrink   time.Duration // the time limit for making the reproducer smaller
-	out      string
+	devices   deviceFlags
+	settings  harness.Settings
+	files     filePaths
+	reference referenceDriver
+	shrink    time.Duration // the time limit for making the reproducer smaller
+	out       string
 }
 
 func (a *app) reproCommand() *cobra.Command {
@@ -41,12 +42,14 @@ func (a *app) reproCommand() *cobra.Command {
 	}
 	f.devices.register(cmd)
 	f.files.register(cmd)
+	f.reference.register(cmd)
 	registerSeed(cmd, &f.settings)
 	registerBuild(cmd, &f.settings)
 	f.devices.registerSYCL(cmd, &f.settings)
 	cmd.Flags().StringVar(&f.out, "out", "", "the new or empty `folder` to write to")
 	cmd.Flags().DurationVar(&f.shrink, "shrink", 30*time.Second,
-		"the longest time to spend shrinking a generated kernel, a batch or the inputs; 0 turns shrinking off")
+		"the longest time to spend shrinking a kernel, a batch or the inputs; 0 turns shrinking off; "+
+			"a kernel from --files gets 10m unless this is given")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
 }
@@ -102,6 +105,15 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	}
 	runner.Worker = config
 	shrink := run.Shrink{Limit: f.shrink}
+	if runner.Referee, err = f.reference.open(cmd, f.files, f.devices.timeout); err != nil {
+		return err
+	}
+	defer runner.Referee.Close()
+	if c.File != nil {
+		if c, err = f.judgeFile(cmd, runner, c); err != nil {
+			return err
+		}
+	}
 	if f.shrink > 0 && runner.Settings.Input == nil { // a program that fuzz saved is already shrunk
 		campaign := &fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}
 		shrink.Kernel = campaign.Reduce

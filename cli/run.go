@@ -34,6 +34,7 @@ The full name of a case selects that case, even if it is not in the profile.`,
 	f.register(cmd)
 	f.jobs.register(cmd)
 	f.files.register(cmd)
+	f.reference.register(cmd)
 	f.devices.registerSYCL(cmd, &f.plan.Settings)
 	flags := cmd.Flags()
 	flags.StringVar(&f.plan.Debug.Wrap, "wrap", "",

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"os/exec"
 	"os/signal"
 	"syscall"
 	"time"
@@ -34,6 +35,33 @@ func interruptible() context.Context {
 func leaveInterruptsToWrapper() {
 	signal.Reset(os.Interrupt)
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+}
+
+// runInOurPlace runs an application that gets the signals which are meant for us, and returns its exit status as a
+// shell does. A terminal sends Ctrl-C and Ctrl-\ to the application by itself.
+func runInOurPlace(application *exec.Cmd) (exit.Status, error) {
+	signals := make(chan os.Signal, 4)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Reset(s)
+			signal.Notify(signals, s)
+		}
+	}
+	if err := application.Start(); err != nil {
+		return 0, err
+	}
+	go func() {
+		for s := range signals {
+			if s == syscall.SIGTERM || s == syscall.SIGHUP {
+				_ = application.Process.Signal(s) // it fails only if the application has ended
+			}
+		}
+	}()
+	_ = application.Wait() // the status is in ProcessState
+	if status, ok := application.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return exit.Status(128 + status.Signal()), nil
+	}
+	return exit.Status(application.ProcessState.ExitCode()), nil
 }
 
 // catchSIGPIPE turns a closed output pipe into a write error. If the signal killed the process, a resumed run would

@@ -70,6 +70,9 @@ func (w *Worker) NewRetryWorker() *Worker {
 // timeout.
 func (w *Worker) ShortenTimeoutAfter(hung *Worker) { w.hungIn = hung.lastHang }
 
+// Device is the device on which the worker runs its cases.
+func (w *Worker) Device() Target { return w.config.Device }
+
 // Start starts the child process, if there is none.
 func (w *Worker) Start(ctx context.Context) error { return w.ensureProcess(ctx) }
 

@@ -174,6 +174,8 @@ func sameRun(then, now reports.Run) error {
 		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
 	case then.SYCL != now.SYCL && then.SYCL != "" && now.SYCL != "":
 		return differs("the SYCL compiler", then.SYCL, now.SYCL)
+	case then.Reference != now.Reference:
+		return differs("the reference", strconv.Quote(then.Reference), strconv.Quote(now.Reference))
 	case then.Shard != now.Shard:
 		return differs("shard",
 			fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count),

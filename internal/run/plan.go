@@ -17,6 +17,7 @@ import (
 	"clconform/internal/run/selection"
 	"clconform/internal/sycl"
 	"clconform/internal/text/plain"
+	"clconform/internal/userfile/referee"
 	"clconform/reports"
 )
 
@@ -28,6 +29,7 @@ type Plan struct {
 	Workers   []isolate.Config // one for each device
 	Settings  harness.Settings
 	Expect    Expectations
+	Referee   *referee.Referee // nil without a reference
 
 	Debug          isolate.Debug
 	EarlierRounds  int // how many rounds of benchmarks come before the last
@@ -123,7 +125,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
-	h.Layers = isolate.Layers()
+	h.Layers, h.Reference = isolate.Layers(), p.Referee.Name()
 	isSYCL := func(c harness.Case) bool { return slices.Contains(c.Labels, harness.SYCL) }
 	if slices.ContainsFunc(p.Selection.Cases, isSYCL) {
 		file := cmp.Or(p.Settings.SYCLCompiler, sycl.DefaultCompiler)
@@ -157,7 +159,7 @@ func (p *Plan) runOn(
 	}
 	r := &Runner{
 		Worker: config.Shared(), Settings: p.Settings, Expect: g.expect, Suite: p.Suite,
-		Folder: folder, Program: p.Program, Files: p.Files,
+		Folder: folder, Program: p.Program, Files: p.Files, Referee: p.Referee,
 	}
 	for _, row := range g.column.Rows {
 		if row.Extra {

@@ -93,6 +93,9 @@ func (r *Runner) Reproduce(
 		case hasFewerInputs && first.Wrong > 0:
 			result.Message += fmt.Sprintf("\nwrong with all the inputs: %d of %d", first.Wrong, first.Checks)
 		}
+		for _, line := range r.Evidence {
+			result.Message += "\n" + line
+		}
 		result.Message += "\nagain: " + r.again(c)
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,

@@ -49,13 +49,11 @@ func (rs *rounds) final(c harness.Case) (harness.Outcome, bool) {
 }
 
 // measure runs a case, and combines its figure with those of its earlier rounds.
-func (rs *rounds) measure(
-	ctx context.Context, w *isolate.Worker, c harness.Case, settings harness.Settings,
-) (harness.Outcome, error) {
+func (rs *rounds) measure(c harness.Case, run func() (harness.Outcome, error)) (harness.Outcome, error) {
 	if outcome, final := rs.final(c); final {
 		return outcome, nil
 	}
-	outcome, err := w.Run(ctx, c, settings)
+	outcome, err := run()
 	if err != nil || outcome.Result.Repeats == 0 || rs.byCase[c.Name] == nil {
 		return outcome, err
 	}

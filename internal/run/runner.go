@@ -15,6 +15,7 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
+	"clconform/internal/userfile/referee"
 	"clconform/reports"
 )
 
@@ -31,6 +32,10 @@ type Runner struct {
 	// "clconform".
 	Program []string
 	Files   []string // the values of --files
+	// Referee, if set, decides whose fault the result of a user's kernel is.
+	Referee *referee.Referee
+	// Evidence has lines to add to the failure in a bug report.
+	Evidence []string
 	// Again, if set, returns the whole command of that line.
 	Again func(name string) string
 
@@ -65,7 +70,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
-	outcome, err := r.rounds.measure(ctx, w, c, settings)
+	outcome, err := r.rounds.measure(c, func() (harness.Outcome, error) { return r.judge(ctx, w, c, settings) })
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +89,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	// The result is saved even if the retry fails to start, for example because the case has made the device
 	// unavailable.
 	tryErr := r.retry(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
-		return w.Run(ctx, c, r.Settings)
+		return r.judge(ctx, w, c, r.Settings)
 	})
 	if ctx.Err() != nil && outcome.Result.SecondTry == "" && !outcome.Result.Status.Faulty() && tryErr != nil {
 		return rows, tryErr // interrupted: a resumed run will repeat both tries
@@ -94,6 +99,13 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	}
 	rows, err = r.save(rows, c, outcome.Result)
 	return rows, cmp.Or(err, tryErr)
+}
+
+func (r *Runner) judge(
+	ctx context.Context, w *isolate.Worker, c harness.Case, settings harness.Settings,
+) (harness.Outcome, error) {
+	judged, err := r.Referee.Judge(ctx, w, c, settings)
+	return judged.Outcome, err
 }
 
 // saveFiles saves a failure's pictures, the dump files of a driver that crashed, and what the driver printed.
@@ -167,6 +179,7 @@ func (r *Runner) again(c harness.Case) string {
 		for _, path := range r.Files {
 			words = append(words, "--files", path)
 		}
+		words = append(words, r.Referee.Flags()...)
 	}
 	words = append(words, r.Worker.Flags...)
 	if r.Settings.Bench && r.Settings.TunerCache == "" {

@@ -31,6 +31,7 @@ type Inspection struct {
 	Compiles  bool
 	Kernels   map[string][]cl.Parameter
 	Undefined []string // the functions that the source declares and calls, but does not define
+	Assembly  string   // the unoptimised LLVM assembly, with debug information
 }
 
 // inspectionLimit is short, because the time counts towards the timeout of a case.
@@ -39,30 +40,68 @@ const inspectionLimit = 20 * time.Second
 // Inspect compiles a source with clang for a device of any OpenCL version. It does not need llvm-spirv. Each of the
 // arguments is one build option, in clang's syntax.
 func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error) {
+	return inspect(source, inspectionArguments(d, arguments))
+}
+
+// undefinedBehaviour has clang's warnings about code whose behaviour is undefined, or that other compilers refuse.
+var undefinedBehaviour = []string{
+	"uninitialized", "sometimes-uninitialized", "return-type", "implicit-function-declaration", "implicit-int",
+	"int-conversion", "incompatible-pointer-types", "pointer-integer-compare", "array-bounds", "division-by-zero",
+	"unsequenced", "integer-overflow", "null-dereference", "return-stack-address", "excess-initializers",
+	"zero-length-array", "gnu", "infinite-recursion", "literal-conversion", "pointer-to-int-cast", "int-to-pointer-cast",
+}
+
+// InspectStrictly is [Inspect] for a device with every extension. It refuses code that clang can see is undefined.
+func InspectStrictly(source string, arguments []string) (Inspection, error) {
+	args := toAssembly("spir64")
+	for _, warning := range undefinedBehaviour {
+		args = append(args, "-Werror="+warning)
+	}
+	for _, argument := range arguments {
+		args = append(args, strings.Replace(argument, "-cl-std=CL3.1", "-cl-std=CL3.0", 1))
+	}
+	return inspect(source, args)
+}
+
+// Preprocess expands a source's own macros and headers, and keeps the macros that OpenCL C defines. A header's folder
+// in the arguments must be an absolute path. It returns "" if clang is missing or fails.
+func Preprocess(source string, arguments []string) (string, error) {
+	args := []string{"-target", "spir64", "-U__SPIR__", "-cl-no-stdinc", "-E", "-P", sourceFile, "-o", textFile}
+	text, _, err := runClang(source, append(args, arguments...))
+	return text, err
+}
+
+func inspect(source string, arguments []string) (Inspection, error) {
+	text, complaints, err := runClang(source, arguments)
+	if text == "" {
+		return Inspection{Errors: diagnostics(complaints)}, err
+	}
+	return readAssembly(text), nil
+}
+
+// runClang returns the file that clang has written, or else what it has printed.
+func runClang(source string, arguments []string) (text, complaints string, err error) {
 	compiler := findCompiler()
 	if compiler == "" {
-		return Inspection{}, nil
+		return "", "", nil
 	}
 	dir, err := os.MkdirTemp("", "clconform-clang-")
 	if err != nil {
-		return Inspection{}, err
+		return "", "", err
 	}
 	defer os.RemoveAll(dir)
 	if _, err := headers.Copy(strings.Join(arguments, " "), dir); err != nil {
-		return Inspection{}, err
+		return "", "", err
 	}
 	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600); err != nil {
-		return Inspection{}, err
+		return "", "", err
 	}
-	clang := hosttool.Tool{Path: compiler, Args: inspectionArguments(d, arguments), Dir: dir, Limit: inspectionLimit}
+	clang := hosttool.Tool{Path: compiler, Args: arguments, Dir: dir, Limit: inspectionLimit}
 	if output, err := clang.Run(); err != nil {
-		return Inspection{Errors: diagnostics(output)}, nil
+		return "", output, nil
 	}
-	text, err := os.ReadFile(filepath.Join(dir, textFile))
-	if err != nil {
-		return Inspection{}, nil // the program is named clang but is something else
-	}
-	return readAssembly(string(text)), nil
+	written, _ := os.ReadFile(filepath.Join(dir, textFile)) // a program that is only named clang writes nothing
+	return string(written), "", nil
 }
 
 // findCompiler returns the newest clang on PATH, or "".
@@ -76,19 +115,24 @@ func findCompiler() string {
 	return path
 }
 
+func toAssembly(target string) []string {
+	return []string{
+		"-target", target, "-O0", "-g", "-S", "-emit-llvm", sourceFile, "-o", textFile,
+		"-fno-caret-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-show-category=name",
+	}
+}
+
 func inspectionArguments(d *cl.Device, custom []string) []string {
 	target := "spir64"
 	if d.Int(cl.DeviceAddressBits) == 32 {
 		target = "spir"
 	}
-	args := []string{
-		"-target", target, "-O0", "-S", "-emit-llvm", sourceFile, "-o", textFile,
-		"-fno-caret-diagnostics", "-fno-color-diagnostics", "-fdiagnostics-show-category=name",
+	args := append(toAssembly(target),
 		"-U__SPIR__", // with this macro, clang's header enables extensions by itself
 		// C forbids these, but older versions of clang only warn about them.
 		"-Werror=incompatible-pointer-types", "-Wno-error=incompatible-pointer-types-discards-qualifiers",
 		"-Werror=int-conversion", "-Werror=implicit-int",
-	}
+	)
 	args = append(args, Target{OpenCL: d.Version, Embedded: d.Embedded, Images: d.Images}.macros()...)
 	hasFeatures := false
 	for _, argument := range custom {

@@ -9,7 +9,8 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/spirv"
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile"
+	"clconform/internal/userfile/csource"
 	"clconform/suites/files/internal/mistake"
 )
 
@@ -18,16 +19,16 @@ import (
 
 // build is a file's program on one device.
 type build struct {
-	job
+	userfile.Job
 	t          *harness.T
 	ownOptions string           // the file's options, and those that we add for it
 	options    []csource.Option // the run's options, followed by ownOptions
 }
 
 // newBuild prepares a job's build. headerOptions are the -I options for the folder that holds the job's headers.
-func newBuild(t *harness.T, j job, headerOptions string) *build {
+func newBuild(t *harness.T, j userfile.Job, headerOptions string) *build {
 	words := []string{j.Source.Options, headerOptions}
-	chosen := strings.Contains(j.Source.Options+t.Settings().BuildOptions, "-cl-std")
+	chosen := j.KeepsLanguage || strings.Contains(j.Source.Options+t.Settings().BuildOptions, "-cl-std")
 	if v := j.Language(t.Device()); !chosen && v > 100 { // there is no option for 1.0
 		words = append(words, languageOption+"CL"+v.String())
 	}
@@ -35,12 +36,16 @@ func newBuild(t *harness.T, j job, headerOptions string) *build {
 		words = append(words, "-cl-kernel-arg-info")
 	}
 	ownOptions := strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
-	b := &build{job: j, t: t, ownOptions: ownOptions}
+	b := &build{Job: j, t: t, ownOptions: ownOptions}
 	b.options, _ = csource.ParseOptions(t.BuildOptions(b.ownOptions)) // both parts have been parsed before
 	return b
 }
 
 func (b *build) program() (*cl.Program, error) {
+	if b.IsModule {
+		program := harness.Must(b.t.CL().IL(b.Binary))
+		return program, program.Build(b.t.BuildOptions(b.ownOptions))
+	}
 	if b.Binary != nil {
 		return b.t.CL().BuildBinary(b.Binary, b.t.BuildOptions(b.ownOptions))
 	}
@@ -52,7 +57,7 @@ func (b *build) inspect(more string) spirv.Inspection {
 	if b.Binary != nil {
 		return spirv.Inspection{}
 	}
-	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, b.clangArguments()))
+	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, csource.ForClang(b.options)))
 }
 
 // checkBuildFailure ends the case if the build failed because of the file or the device's features, and not because of
@@ -87,6 +92,9 @@ func (b *build) checkWithoutModule(frontEndLog string) {
 
 // checkSource ends the case with an error if clang and the driver's log show a mistake in the source.
 func (b *build) checkSource(clang spirv.Inspection, log string) {
+	if !clang.Compiles {
+		b.t.Require(extensionNeeds(b.OptionalExtensions)...)
+	}
 	failure := mistake.BuildFailure{
 		Program: b.Source, Log: log, Extensions: b.t.Device().Extensions, Required: b.DeviceExtensions,
 	}
@@ -97,20 +105,7 @@ func (b *build) checkSource(clang spirv.Inspection, log string) {
 	if b.IsIncluded {
 		b.t.SkipWithout("whole program in this file, which another one includes")
 	}
-	b.t.Unusable(fmt.Errorf("%s: %s", b.place(found), found.Message))
-}
-
-// place returns the user's file and line for a diagnostic.
-func (b *build) place(d spirv.Diagnostic) string {
-	switch origin := b.Source.Origins[b.Source.Headers.Path(d.File)]; {
-	case d.Line == 0:
-		return b.Path
-	case d.File == "":
-		return fmt.Sprintf("%s:%d", b.Path, b.LinesBefore+d.Line)
-	case origin != "":
-		return fmt.Sprintf("%s: in %s:%d", b.Path, origin, d.Line)
-	}
-	return fmt.Sprintf("%s: in %s:%d", b.Path, d.File, d.Line)
+	b.t.Unusable(fmt.Errorf("%s: %s", b.Place(found.File, found.Line), found.Message))
 }
 
 // kernel creates a kernel of the program. place is where the file names it.

@@ -1,9 +1,7 @@
 package files
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,8 +10,9 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/fuzz"
-	"clconform/suites/files/internal/csource"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile"
+	"clconform/internal/userfile/csource"
+	"clconform/internal/userfile/piglit"
 	"clconform/suites/internal/programs"
 	"clconform/suites/internal/sequences"
 )
@@ -23,19 +22,6 @@ import (
 // targets are the kinds of program that the fuzzer saves, in the order that [fuzz.Decode] needs.
 var targets = []fuzz.Target{sequences.Target{}, programs.Kernels{}}
 
-// job is everything that a worker needs to run a case, so that it never reads a user's file. Only one of these is set:
-// Problem (why the file is invalid), Saved (a program that the fuzzer saved) and Program (a piglit file).
-type job struct {
-	Problem string
-	Saved   []byte
-	*piglit.Program
-	Source csource.Program // empty for a binary
-	Test   *piglit.Test    // nil if the program is only to be built
-	// IsIncluded means that the file was found by searching a folder, has no /*! !*/ comment with piglit's
-	// configuration, and is included by another file.
-	IsIncluded bool
-}
-
 const servedName = "served/file"
 
 // Served is the test through which a worker runs the cases of [Load].
@@ -43,9 +29,7 @@ var Served harness.Declaration = harness.Test[struct{}]{
 	Name: servedName,
 	Rule: harness.Rule{Document: "the user", Section: "a file"},
 	Run: func(t *harness.T, _ struct{}) {
-		var j job
-		harness.Do(gob.NewDecoder(bytes.NewReader(t.Settings().Input)).Decode(&j))
-		switch {
+		switch j := userfile.Decode(t.Settings().Input); {
 		case j.Problem != "":
 			t.Unusable(errors.New(j.Problem))
 		case j.Saved != nil:
@@ -54,12 +38,6 @@ var Served harness.Declaration = harness.Test[struct{}]{
 			check(t, j)
 		}
 	},
-}
-
-func (j job) encode() []byte {
-	var b bytes.Buffer
-	harness.Do(gob.NewEncoder(&b).Encode(j))
-	return b.Bytes()
 }
 
 // cases returns a case for each of a file's tests, or one for the whole file if it has none.
@@ -72,7 +50,7 @@ func (l *loader) cases(d document) (cases []harness.Case) {
 	}
 	name = l.names.unique(name + "/" + segment(filepath.Base(d.relativePath)))
 	add := func(caseName string, rule harness.Rule, test *piglit.Test) {
-		input := func() []byte { return l.job(d, test).encode() }
+		input := func() []byte { return l.job(d, test).Encode() }
 		cases = append(cases, harness.Case{
 			Name: caseName, Rule: rule, Labels: []harness.Label{"files"}, Quick: true, Program: name,
 			File: &harness.FromFile{Path: filepath.ToSlash(d.relativePath), Test: servedName, Input: input},
@@ -90,24 +68,27 @@ func (l *loader) cases(d document) (cases []harness.Case) {
 }
 
 // job makes a case's job. It is called only when the case runs, so that no headers are read for the other cases.
-func (l *loader) job(d document, test *piglit.Test) job {
+func (l *loader) job(d document, test *piglit.Test) userfile.Job {
 	switch {
 	case d.err != nil:
-		return job{Problem: d.err.Error()}
+		return userfile.Job{Problem: d.err.Error()}
 	case d.program == nil:
-		return job{Saved: d.saved}
+		return userfile.Job{Saved: d.saved}
 	}
-	j := job{Program: &d.program.Program, Test: test}
+	j := userfile.Job{Program: &d.program.Program}
 	var err error
 	if j.Source, err = l.gather(d.program); err != nil {
-		return job{Problem: fmt.Sprintf("%s: %v", d.path, err)}
+		return userfile.Job{Problem: fmt.Sprintf("%s: %v", d.path, err)}
 	}
 	kernel, place := j.Kernel, j.Path
 	if test != nil {
 		kernel, place = test.Kernel, test.Place
+		if j.Test, err = test.Load(); err != nil {
+			return userfile.Job{Problem: err.Error()}
+		}
 	}
 	if kernel != "" && j.Binary == nil && !j.MustNotBuild && !j.Source.MayDeclare(kernel) {
-		return job{Problem: noKernel(place, kernel).Error()}
+		return userfile.Job{Problem: noKernel(place, kernel).Error()}
 	}
 	j.IsIncluded = d.found && !d.program.Configured && l.isIncluded(d.path)
 	return j

@@ -3,11 +3,12 @@ package files
 import (
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/userfile"
 )
 
 // check builds the program of a user's file, and runs the job's test (one launch, with its expected outputs) if it has
 // one.
-func check(t *harness.T, j job) {
+func check(t *harness.T, j userfile.Job) {
 	t.Require(needs(j.Program, j.Test)...)
 	headerOptions, removeHeaders, err := j.Source.Headers.Write()
 	harness.Do(err)

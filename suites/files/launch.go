@@ -3,11 +3,10 @@ package files
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile/piglit"
 )
 
 // This file launches one test of a user's piglit file, and compares its outputs with the values that the file lists. A
@@ -19,14 +18,14 @@ type launch struct {
 	kernel *cl.Kernel
 	// parameters has what clGetKernelArgInfo reports, by index.
 	parameters map[int]cl.Parameter
-	memory     map[int]*cl.Mem // the buffer or image of each argument, by index
-	guards     map[int][]byte  // the bytes placed after each buffer's content, to detect writes past its end
+	memory     map[string]*memory // by the argument's name
+	before     map[string][]byte  // the content of each arg_in, by its name
 }
 
 func newLaunch(b *build, kernel *cl.Kernel) *launch {
 	l := &launch{
 		build: b, kernel: kernel,
-		parameters: map[int]cl.Parameter{}, memory: map[int]*cl.Mem{}, guards: map[int][]byte{},
+		parameters: map[int]cl.Parameter{}, memory: map[string]*memory{}, before: map[string][]byte{},
 	}
 	for i := range l.checkCount() {
 		parameter, err := kernel.Parameter(i)
@@ -48,13 +47,10 @@ func (l *launch) run() {
 	if test.HasUnusedSizes {
 		t.Note("work sizes beyond a test's dimensions", "not used")
 	}
-	for _, a := range test.In {
-		l.setArgument(a, cl.MemReadOnly, a.Content(t.Random))
-	}
-	for _, a := range test.Out {
-		if l.memory[a.Index] == nil {
-			// An output starts with wrong values, so that a missing store is noticed.
-			l.setArgument(a, cl.MemWriteOnly, a.WithWrongValues().Content(nil))
+	l.createMemory()
+	for _, a := range test.Distinct() {
+		if a.Index != piglit.NoParameter {
+			l.setArgument(a)
 		}
 	}
 	if !t.Failed() {
@@ -68,44 +64,40 @@ func (l *launch) run() {
 }
 
 func (l *launch) checkOutputs() {
+	results := map[string][]byte{}
 	for _, a := range l.Test.Out {
-		seen := a.WithWrongValues().Content(nil)
-		if a.Kind == piglit.Image {
-			harness.Do(l.memory[a.Index].ReadImage(cl.Box{Region: [3]int{a.Width, a.Height, 1}}, 0, 0, seen))
+		results[a.Name] = l.read(a, a.WrongContent())
+		if a.Trust.Members != nil {
+			checkTrusted(l.t, a, l.before[a.Name], results[a.Name])
 		} else {
-			harness.Do(l.memory[a.Index].Read(0, seen))
+			checkOutput(l.t, a, results[a.Name], l.Test.MustDiffer)
 		}
-		checkOutput(l.t, a, seen, l.Test.MustDiffer)
 	}
-	for _, a := range l.Test.Arguments() {
-		if guard := l.guards[a.Index]; len(guard) > 0 {
-			checkGuard(l.t, a, l.memory[a.Index], guard)
+	for _, a := range l.Test.Distinct() {
+		if m := l.memory[a.Name]; m != nil && len(m.guard) > 0 {
+			checkGuard(l.t, a, m.object, m.guard)
 		}
+	}
+	if l.Observe {
+		l.observe(results)
 	}
 }
 
-// setArgument sets a kernel argument. access applies only to an image.
-func (l *launch) setArgument(a piglit.Argument, access cl.MemFlags, content []byte) {
-	var value cl.KernelArg
+func (l *launch) setArgument(a piglit.Argument) {
+	var err error
 	switch {
 	case a.Fill == piglit.Null:
-		value = l.null(a)
+		err = l.kernel.SetArg(a.Index, l.null(a))
 	case a.Kind == piglit.Value:
-		value = cl.Value(content...)
-	case a.Kind == piglit.Buffer:
-		l.guards[a.Index] = guardOf(a, l.guardSize(a))
-		l.memory[a.Index] = l.t.Buffer(slices.Concat(content, l.guards[a.Index]))
-		value = l.memory[a.Index]
-	case a.Kind == piglit.Image:
-		if l.parameters[a.Index].Access == cl.KernelArgAccessReadWrite {
-			access = cl.MemReadWrite
-		}
-		l.memory[a.Index] = newImage(l.t, a, access, content)
-		value = l.memory[a.Index]
+		err = l.setValue(a.Index, l.before[a.Name])
 	case a.Kind == piglit.Sampler:
-		value = harness.Must(l.t.CL().NewSampler(a.Normalized, a.Addressing, a.Filter))
+		err = l.kernel.SetArg(a.Index, harness.Must(l.t.CL().NewSampler(a.Normalized, a.Addressing, a.Filter)))
+	case a.Kind == piglit.Alias:
+		err = l.setMemory(a.Index, a.Part)
+	default:
+		err = l.setMemory(a.Index, piglit.Part{Of: a.Name})
 	}
-	if err := l.kernel.SetArg(a.Index, value); err != nil {
+	if err != nil {
 		where := fmt.Sprintf("argument %d, line %d", a.Index, a.Line)
 		l.t.Code("an argument is refused: check that its type matches the kernel's", where, err, cl.Success)
 	}
@@ -129,22 +121,10 @@ func (l *launch) isLocal(a piglit.Argument) bool {
 	if parameter, known := l.parameters[a.Index]; known {
 		return parameter.Address == cl.KernelArgAddressLocal
 	}
-	if a.Kind == piglit.Value {
+	if a.Kind != piglit.Buffer {
 		return true
 	}
 	before := harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize))
 	accepted := l.kernel.SetArg(a.Index, nullPointer) == nil // setArgument reports a failure
 	return accepted && harness.Must(l.kernel.WorkGroupInfo(cl.KernelLocalMemSize)) != before
-}
-
-func newImage(t *harness.T, a piglit.Argument, access cl.MemFlags, content []byte) *cl.Mem {
-	format := cl.Format{Order: uint32(a.Format.Order), Type: uint32(a.Format.Type)}
-	if !slices.Contains(harness.Must(t.CL().ImageFormats(access, cl.MemObjectImage2D)), format) {
-		t.Skip("the image format " + a.Format.String())
-	}
-	if a.Width > t.Device().Int(cl.DeviceImage2DMaxWidth) || a.Height > t.Device().Int(cl.DeviceImage2DMaxHeight) {
-		t.Skip(fmt.Sprintf("images of %dx%d", a.Width, a.Height))
-	}
-	shape := &cl.ImageDesc{Kind: cl.MemObjectImage2D, Width: a.Width, Height: a.Height}
-	return harness.Must(t.CL().NewImage(access|cl.MemCopyHostPtr, &format, shape, content))
 }

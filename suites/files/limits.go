@@ -8,8 +8,8 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/text/plain"
-	"clconform/suites/files/internal/csource"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile/csource"
+	"clconform/internal/userfile/piglit"
 )
 
 // This file checks a test from a user's file against the kernel's and the device's limits. t.Unusable ends the case as
@@ -75,7 +75,7 @@ func (l *launch) checkGroups() {
 // never make the buffer too large for the device.
 func (l *launch) guardSize(a piglit.Argument) int {
 	const wanted = 4096
-	if l.mayBeConstant(a) { // the kernel cannot write to it, and constant memory is scarce
+	if l.Unguarded || l.mayBeConstant(a) { // the kernel cannot write to it, and constant memory is scarce
 		return 0
 	}
 	return min(wanted, l.t.Device().Int(cl.DeviceMaxMemAllocSize)-a.Bytes())
@@ -85,7 +85,7 @@ func (l *launch) mayBeConstant(a piglit.Argument) bool {
 	if parameter, known := l.parameters[a.Index]; known {
 		return parameter.Address == cl.KernelArgAddressConstant
 	}
-	if slices.ContainsFunc(l.Test.Out, func(out piglit.Argument) bool { return out.Index == a.Index }) {
+	if out, found := piglit.Find(l.Test.Out, a.Name); found && out.Trust.Members == nil {
 		return false
 	}
 	return l.Binary != nil || l.Source.Mentions("constant") || l.Source.Mentions("__constant")

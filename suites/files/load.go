@@ -20,8 +20,9 @@ import (
 	"clconform/harness"
 	"clconform/internal/fuzz"
 	"clconform/internal/text/lines"
-	"clconform/suites/files/internal/csource"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile"
+	"clconform/internal/userfile/csource"
+	"clconform/internal/userfile/piglit"
 )
 
 // maxFiles limits a search, so that a wrong folder is refused quickly.
@@ -106,7 +107,7 @@ func find(path string) (found []file, err error) {
 		switch {
 		case f.unreadable != nil:
 			found = append(found, f)
-		case entry.IsDir() && strings.HasPrefix(entry.Name(), ".") && f.relativePath != ".":
+		case entry.IsDir() && f.relativePath != "." && (strings.HasPrefix(entry.Name(), ".") || holdsParts(below)):
 			return fs.SkipDir
 		case !entry.IsDir() && slices.Contains([]string{sourceExtension, testExtension, savedExtension}, f.extension()):
 			found = append(found, f)
@@ -114,6 +115,12 @@ func find(path string) (found []file, err error) {
 		return err
 	})
 	return found, err
+}
+
+// holdsParts reports whether a folder has only the programs or the data of the tests beside it.
+func holdsParts(folder string) bool {
+	_, err := os.Stat(filepath.Join(folder, userfile.PartsMark))
+	return err == nil
 }
 
 // document is a file that has been read. It has a piglit program, a program that the fuzzer saved, or an error.

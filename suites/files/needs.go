@@ -8,7 +8,8 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/spirv"
+	"clconform/internal/userfile/piglit"
 )
 
 // needs lists what a user's piglit file requires of a device. The test may be nil.
@@ -18,15 +19,19 @@ func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
 		matching("a platform", p.PlatformPattern, func(d *cl.Device) string { return d.Platform }),
 		matching("a device", p.DevicePattern, func(d *cl.Device) string { return d.Name }),
 	}
-	forImages := func(a piglit.Argument) bool { return a.Kind == piglit.Image || a.Kind == piglit.Sampler }
-	if p.NeedsImages || test != nil && slices.ContainsFunc(test.Arguments(), forImages) {
+	has := func(kind piglit.Kind) bool {
+		return test != nil && slices.ContainsFunc(test.Arguments(), func(a piglit.Argument) bool { return a.Kind == kind })
+	}
+	if p.NeedsImages || has(piglit.Image) || has(piglit.Sampler) {
 		all = append(all, harness.Images())
 	}
-	for _, extension := range p.DeviceExtensions {
-		all = append(all, harness.Need{Feature: extension, Met: func(d *cl.Device) bool {
-			return d.Has(extension) || lists(d.Extensions, extension)
-		}})
+	if has(piglit.SVM) {
+		all = append(all, hasSVM)
 	}
+	if p.IsModule {
+		all = append(all, takesModule(p.Binary))
+	}
+	all = append(all, extensionNeeds(p.DeviceExtensions)...)
 	for _, extension := range p.PlatformExtensions {
 		all = append(all, harness.Need{Feature: extension + " for its platform", Met: func(d *cl.Device) bool {
 			return lists(harness.Must(d.PlatformExtensions()), extension)
@@ -35,6 +40,27 @@ func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
 	for _, feature := range p.DeviceFeatures {
 		all = append(all, harness.Need{Feature: feature, Met: func(d *cl.Device) bool {
 			return hasFeature(d, feature)
+		}})
+	}
+	return all
+}
+
+var hasSVM = harness.Need{Feature: "SVM", Met: func(d *cl.Device) bool {
+	return d.Version >= 200 && d.Int(cl.DeviceSVMCapabilities) != 0
+}}
+
+// takesModule needs the version of SPIR-V that is the second word of a module.
+func takesModule(module []byte) harness.Need {
+	version := spirv.Version(cl.Uint(module[min(4, len(module)):min(8, len(module))]))
+	return harness.Need{Feature: fmt.Sprint("SPIR-V ", version), Met: func(d *cl.Device) bool {
+		return slices.Contains(spirv.TargetOf(d).Versions, version)
+	}}
+}
+
+func extensionNeeds(extensions []string) (all []harness.Need) {
+	for _, extension := range extensions {
+		all = append(all, harness.Need{Feature: extension, Met: func(d *cl.Device) bool {
+			return d.Has(extension) || lists(d.Extensions, extension)
 		}})
 	}
 	return all

@@ -72,16 +72,3 @@ func (b *build) language() (v cl.Version) {
 	}
 	return v
 }
-
-// clangArguments returns the options that affect whether a source is valid.
-func (b *build) clangArguments() (arguments []string) {
-	relevant := []string{"-w", "-Werror", "-cl-single-precision-constant", "-cl-fast-relaxed-math"}
-	for _, o := range b.options {
-		if o.Value != "" {
-			arguments = append(arguments, o.Name, o.Value)
-		} else if slices.Contains(relevant, o.Name) || strings.HasPrefix(o.Name, languageOption) {
-			arguments = append(arguments, o.Name)
-		}
-	}
-	return arguments
-}

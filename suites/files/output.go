@@ -6,12 +6,14 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile"
+	"clconform/internal/userfile/piglit"
+	"clconform/internal/userfile/rounding"
 )
 
 // checkOutput compares an argument's content with its arg_out line. With mustDiffer, at least one value must be wrong.
 func checkOutput(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) {
-	const cause = "wrong result"
+	const cause = userfile.WrongResult
 	differs := false
 	if !mustDiffer && bytes.Equal(seen, a.Content(nil)) {
 		t.Right(a.Components())
@@ -26,7 +28,7 @@ func checkOutput(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) 
 			t.Right(1)
 		default:
 			t.WrongBy(cause, func() harness.Check {
-				where := fmt.Sprintf("value %d of argument %d, line %d", i, a.Index, a.Line)
+				where := fmt.Sprintf("value %d of argument %s, line %d", i, a.Name, a.Line)
 				return harness.Check{Cause: cause, Where: where, Got: got}
 			})
 		}
@@ -37,10 +39,31 @@ func checkOutput(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) 
 	case mustDiffer:
 		t.Check(harness.Check{
 			Cause: "a test passes although the file expects it to fail",
-			Where: fmt.Sprintf("argument %d, line %d", a.Index, a.Line),
+			Where: fmt.Sprintf("argument %s, line %d", a.Name, a.Line),
 			Got:   harness.Finding{Seen: "the values that the file lists", Acceptable: "any others"},
 		})
 	}
+}
+
+// checkTrusted compares an argument's content with that of a trusted run. before is its content before the launch.
+func checkTrusted(t *harness.T, a piglit.Argument, before, seen []byte) {
+	report := func(cause string, tally rounding.Tally) {
+		where := fmt.Sprintf("byte %d of argument %s, line %d", tally.Offset, a.Name, a.Line)
+		for range tally.Count {
+			t.WrongBy(cause, func() harness.Check { return harness.Check{Cause: cause, Where: where, Got: tally.First} })
+		}
+	}
+	d := rounding.Compare(a.Trust, before, a.Data, seen)
+	t.Right(d.Equal)
+	if d.Far.Count > a.Trust.Outliers {
+		t.Right(d.Near.Count)
+		report(userfile.WrongResult, d.Far)
+		return
+	}
+	t.Advise(func() {
+		report("a result differs, but rounding can change it that much", d.Far)
+		report("a result differs only as floating-point arithmetic may", d.Near)
+	})
 }
 
 // guardOf returns the guard bytes that follow a buffer's content, so that a kernel that overruns the buffer does not
@@ -61,7 +84,7 @@ func checkGuard(t *harness.T, a piglit.Argument, buffer *cl.Mem, guard []byte) {
 	t.Spoil()
 	t.Advise(func() {
 		t.Equal("a kernel writes past the end of a buffer", harness.Uint8, seen, guard, func(i int) string {
-			return fmt.Sprintf("byte %d after argument %d, line %d", i, a.Index, a.Line)
+			return fmt.Sprintf("byte %d after argument %s, line %d", i, a.Name, a.Line)
 		})
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/text/plain"
-	"clconform/suites/files/internal/piglit"
+	"clconform/internal/userfile/piglit"
 )
 
 // This file compares the arguments in a user's test with the kernel's parameters. A mismatch is a mistake in the file,
@@ -22,7 +22,9 @@ func (l *launch) checkCount() int {
 	given, count := map[int]bool{}, harness.Must(l.kernel.Arguments())
 	has := fmt.Sprintf("%s: the kernel has %s", l.Test.Place, plain.Count(count, "argument"))
 	for _, a := range l.Test.Arguments() {
-		given[a.Index] = true
+		if a.Index != piglit.NoParameter {
+			given[a.Index] = true
+		}
 		if a.Index >= count {
 			l.t.Unusable(fmt.Errorf("%s, counted from 0, and line %d has argument %d", has, a.Line, a.Index))
 		}
@@ -35,11 +37,21 @@ func (l *launch) checkCount() int {
 
 // checkArguments ends a test with an argument that its parameter cannot take.
 func (l *launch) checkArguments() {
-	for i, a := range l.Test.Arguments() {
-		if p, known := l.parameters[a.Index]; known {
-			if wanted := mismatch(p, a, i >= len(l.Test.In)); wanted != "" {
-				l.badArgument(a, wanted)
-			}
+	// Without expected values of the author's, an image that the kernel writes can only be an arg_in.
+	isJudgedByFile := slices.ContainsFunc(l.Test.Out, func(a piglit.Argument) bool { return a.Trust.Members == nil })
+	for _, a := range l.Test.Distinct() {
+		p, known := l.parameters[a.Index]
+		if !known {
+			continue
+		}
+		given := a
+		if a.Kind == piglit.Alias {
+			given, _ = piglit.Find(l.Test.Distinct(), a.Part.Of)
+		}
+		_, goesIn := piglit.Find(l.Test.In, given.Name)
+		_, comesOut := piglit.Find(l.Test.Out, given.Name)
+		if wanted := mismatch(p, given, goesIn, comesOut || !isJudgedByFile || a.Fill == piglit.FromFile); wanted != "" {
+			l.badArgument(a, wanted)
 		}
 	}
 }
@@ -50,30 +62,36 @@ func (l *launch) badArgument(a piglit.Argument, wanted string) {
 }
 
 // otherObject matches the types that the format has no argument for.
-var otherObject = regexp.MustCompile(`^(image\dd\w*_t|queue_t)$`)
+var otherObject = regexp.MustCompile(`^(image\dd\w*_msaa\w*_t|queue_t)$`)
+
+// imageType matches the type of an image, and gives its shape. The format says whether it holds depths.
+var imageType = regexp.MustCompile(`^image(\dd(?:_array|_buffer)?)(?:_depth)?_t$`)
 
 // mismatch says what kind of argument a parameter needs, or returns "" if it accepts a.
-func mismatch(p cl.Parameter, a piglit.Argument, isOut bool) (wanted string) {
+func mismatch(p cl.Parameter, a piglit.Argument, goesIn, mayBeWritten bool) (wanted string) {
 	isNull := a.Fill == piglit.Null
 	declared, isBuiltIn := piglit.ParseType(p.Type)
+	shape := imageType.FindStringSubmatch(p.Type)
 	var fits bool
 	switch {
-	case p.Type != "image2d_t" && otherObject.MatchString(p.Type):
+	case otherObject.MatchString(p.Type):
 		wanted = "an object that the format does not have"
+	case shape != nil && a.Kind == piglit.Image && a.Shape.String() != shape[1]:
+		wanted = "an image of type " + shape[1]
 	case p.Access == cl.KernelArgAccessReadOnly:
-		fits, wanted = a.Kind == piglit.Image && !isOut, "an image as an arg_in"
-	case p.Access == cl.KernelArgAccessWriteOnly: // as an arg_in it would be made read-only
-		fits, wanted = a.Kind == piglit.Image && isOut, "an image as an arg_out"
-	case p.Access == cl.KernelArgAccessReadWrite || p.Type == "image2d_t":
+		fits, wanted = a.Kind == piglit.Image && goesIn, "an image as an arg_in"
+	case p.Access == cl.KernelArgAccessWriteOnly:
+		fits, wanted = a.Kind == piglit.Image && mayBeWritten, "an image as an arg_out"
+	case p.Access == cl.KernelArgAccessReadWrite || shape != nil:
 		fits, wanted = a.Kind == piglit.Image, "an image"
 	case p.Type == "sampler_t":
 		fits, wanted = a.Kind == piglit.Sampler, "a sampler"
 	case p.Address == cl.KernelArgAddressLocal:
 		fits, wanted = isNull, "NULL, for local memory"
 	case p.Address == cl.KernelArgAddressGlobal || p.Address == cl.KernelArgAddressConstant:
-		fits, wanted = a.Kind == piglit.Buffer || isNull || isNullPointer(a), "a buffer"
+		fits, wanted = a.Kind == piglit.Buffer || a.Kind == piglit.SVM || isNullPointer(a), "a buffer"
 	case isBuiltIn:
-		fits, wanted = a.Kind == piglit.Value && !isNull && a.Size() == declared.Size(), "a value of that type"
+		fits, wanted = a.Kind == piglit.Value && !isNull && a.Bytes() == declared.Size(), "a value of that type"
 	case p.Address == cl.KernelArgAddressPrivate: // a struct, or any type under another name
 		fits, wanted = a.Kind == piglit.Value && !isNull || a.Kind == piglit.Sampler, "a value"
 	default:
@@ -86,7 +104,8 @@ func mismatch(p cl.Parameter, a piglit.Argument, isOut bool) (wanted string) {
 }
 
 func isNullPointer(a piglit.Argument) bool {
-	return a.Kind == piglit.Value && a.Size() == 8 && a.Fill == piglit.Listed && cl.Uint(a.Content(nil)) == 0
+	isZero := a.Bytes() == 8 && a.Fill == piglit.Listed && cl.Uint(a.Content(nil)) == 0
+	return a.Kind == piglit.Value && (isZero || a.Fill == piglit.Null)
 }
 
 // checkAfterFailure looks for a mistake in the argument types of a test that has failed. A test that passes is taken to
@@ -105,8 +124,8 @@ func (l *launch) checkAfterFailure() {
 		switch {
 		case isBuiltIn && l.isOfOtherType(a, declared):
 			l.badArgument(a, fmt.Sprintf("values of %v, and not of %v", declared.Scalar, a.Scalar))
-		case p.Address == cl.KernelArgAddressPrivate && !isBuiltIn && l.hasOtherSize(p.Type, a.Size()):
-			l.badArgument(a, fmt.Sprintf("a value of that size, and not of %s", plain.Count(a.Size(), "byte")))
+		case p.Address == cl.KernelArgAddressPrivate && !isBuiltIn && l.hasOtherSize(p.Type, a.Bytes()):
+			l.badArgument(a, fmt.Sprintf("a value of that size, and not of %s", plain.Count(a.Bytes(), "byte")))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"clconform/harness/cl"
 	"clconform/reference/numeric"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // This file compares what a kernel or a command read or wrote with the model in reference/texel. t.Right counts an
@@ -140,25 +141,6 @@ func ranges(intervals []numeric.Interval) []harness.Range {
 	return all
 }
 
-// The integer types, by their size.
-var (
-	signedWords   = map[int]harness.Scalar{1: harness.Int8, 2: harness.Int16, 4: harness.Int32}
-	unsignedWords = map[int]harness.Scalar{1: harness.Uint8, 2: harness.Uint16, 4: harness.Uint32}
-)
-
-// wordScalar is the type of a stored word, in the form that texel.Format.Write uses.
-func wordScalar(typ texel.Type) harness.Scalar {
-	switch class := typ.Class(); {
-	case typ == texel.HalfFloat:
-		return harness.Half
-	case typ == texel.Float:
-		return harness.Float
-	case class == texel.Snorm || class == texel.Signed:
-		return signedWords[typ.WordSize()]
-	}
-	return unsignedWords[typ.WordSize()]
-}
-
 // checkWrites checks that the texels at the indices hold the colours, and that no other texel changed. A wrong texel is
 // only a warning if onlyWarns (which may be nil) returns true, or, before OpenCL 3.1, if only its NaNs are wrong.
 func checkWrites(
@@ -180,7 +162,7 @@ func checkWrites(
 		}
 		f.Encode(want.Texel(index), colors[i])
 		wrong := func() harness.Check {
-			got := harness.Values{Scalar: wordScalar(f.Type), Seen: raw}
+			got := harness.Values{Scalar: climage.WordScalar(f.Type), Seen: raw}
 			for _, words := range f.Write(colors[i]) {
 				got.Want = append(got.Want, ranges(words))
 			}

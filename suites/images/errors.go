@@ -4,6 +4,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // This file makes invalid calls on images, and checks their error codes.
@@ -165,7 +166,7 @@ func errorTests() harness.Suite {
 		Run: func(t *harness.T, m invalidRequest) {
 			image := valid(m.shape)
 			params{shape: m.shape, format: image.Format}.requireFormat(t)
-			r := request{flags: cl.MemReadOnly, format: clFormat(image.Format), desc: imageDesc(image)}
+			r := request{flags: cl.MemReadOnly, format: climage.Format(image.Format), desc: climage.Desc(image.Shape, image.Size)}
 			m.invalidate(t, &r)
 			_, err := t.CL().NewImage(r.flags, r.format, r.desc, r.host)
 			t.Code(wrongErrorCause("image", err), m.name, err, m.codes(t.Device())...)

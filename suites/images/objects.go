@@ -11,6 +11,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // This file has what the image tests share: the features that a case needs, its kernel, and the creation of images. A
@@ -295,32 +296,14 @@ func limits(d *cl.Device, shape texel.Shape) [3]int {
 	}
 }
 
-func clFormat(f texel.Format) *cl.Format {
-	return &cl.Format{Order: uint32(f.Order), Type: uint32(f.Type)}
-}
-
-func imageDesc(m texel.Image) *cl.ImageDesc {
-	desc := &cl.ImageDesc{Kind: cl.MemKind(m.Shape), Width: m.Size[0]}
-	if m.Shape.Dims() > 1 {
-		desc.Height = m.Size[1]
-	}
-	if m.Shape.Dims() > 2 {
-		desc.Depth = m.Size[2]
-	}
-	if m.Shape.Layered() {
-		desc.ArraySize = m.Size[m.Shape.Dims()]
-	}
-	return desc
-}
-
 // upload makes an image that holds a copy of m.
 func upload(t *harness.T, m texel.Image, a access) *cl.Mem {
-	desc := imageDesc(m)
+	desc := climage.Desc(m.Shape, m.Size)
 	if m.Shape == texel.Buffer1D {
 		desc.Buffer = t.Buffer(m.Data)
-		return harness.Must(t.CL().NewImage(a.flags(), clFormat(m.Format), desc, nil))
+		return harness.Must(t.CL().NewImage(a.flags(), climage.Format(m.Format), desc, nil))
 	}
-	return harness.Must(t.CL().NewImage(a.flags()|cl.MemCopyHostPtr, clFormat(m.Format), desc, m.Data))
+	return harness.Must(t.CL().NewImage(a.flags()|cl.MemCopyHostPtr, climage.Format(m.Format), desc, m.Data))
 }
 
 // download reads back an image that has the format and size of m.
@@ -333,7 +316,7 @@ func download(image *cl.Mem, m texel.Image) texel.Image {
 // overBuffer creates an image from a buffer that holds m, with padding after each row.
 func overBuffer(t *harness.T, m texel.Image, a access) (image, buffer *cl.Mem, stored view) {
 	unit := max(1, t.Device().Int(cl.DeviceImagePitchAlignment))
-	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), imageDesc(m)
+	row, desc := (m.Size[0]/unit+2)*unit*m.Format.Size(), climage.Desc(m.Shape, m.Size)
 	if m.Shape == texel.Image2D {
 		t.Require(imagesFromBuffers)
 		desc.RowPitch = row
@@ -341,5 +324,5 @@ func overBuffer(t *harness.T, m texel.Image, a access) (image, buffer *cl.Mem, s
 	stored = view{t.Random(row * m.Size[1]), [3]int{m.Format.Size(), row}}
 	stored.copyFrom(viewOf(m), m.Size)
 	desc.Buffer = t.Buffer(stored.bytes)
-	return harness.Must(t.CL().NewImage(a.flags(), clFormat(m.Format), desc, nil)), desc.Buffer, stored
+	return harness.Must(t.CL().NewImage(a.flags(), climage.Format(m.Format), desc, nil)), desc.Buffer, stored
 }

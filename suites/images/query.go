@@ -6,6 +6,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // queryTests checks what the host and a kernel are told about images, samplers and supported formats. byOrder makes a
@@ -103,7 +104,7 @@ func (a answer) check(t *harness.T, seen []byte) {
 
 func queryInfo(t *harness.T, p params) {
 	m := p.randomImage(t, transferSize)
-	image, desc := upload(t, m, readOnly), imageDesc(m)
+	image, desc := upload(t, m, readOnly), climage.Desc(m.Shape, m.Size)
 	orderAndType := int(p.format.Type)<<32 | int(p.format.Order)
 	expect(t, image.Info, []answer{{"CL_MEM_TYPE", cl.MemType, clUint, int(p.shape)}})
 	expect(t, image.ImageInfo, []answer{
@@ -178,7 +179,7 @@ func querySampler(t *harness.T, p params) {
 
 func queryInKernel(t *harness.T, p params) {
 	m := p.randomImage(t, transferSize)
-	desc := imageDesc(m)
+	desc := climage.Desc(m.Shape, m.Size)
 	var dim [4]int // a 1D image has no get_image_dim
 	if p.shape.Dims() > 1 {
 		dim = [4]int{desc.Width, desc.Height, desc.Depth, 0}

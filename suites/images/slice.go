@@ -5,6 +5,7 @@ import (
 
 	"clconform/harness"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 	"clconform/suites/internal/slice"
 )
 
@@ -67,7 +68,7 @@ func sliceTests() harness.Suite {
 		Run: func(t *harness.T, s slicing) {
 			seen, want, err := s.start(t).Input()
 			harness.Do(err)
-			t.Equal("wrong element in a packed tensor", wordScalar(s.typ), seen, want, func(i int) string {
+			t.Equal("wrong element in a packed tensor", climage.WordScalar(s.typ), seen, want, func(i int) string {
 				return fmt.Sprintf("component %d of texel %d", i%4, i/4)
 			})
 		},
@@ -92,7 +93,7 @@ func sliceChannels(t *harness.T, s slicing) {
 	for k := range s.outputs {
 		seen, want, err := slicer.Output(k)
 		harness.Do(err)
-		t.Equal("wrong element in a slice", wordScalar(s.typ), seen, want, func(i int) string {
+		t.Equal("wrong element in a slice", climage.WordScalar(s.typ), seen, want, func(i int) string {
 			return fmt.Sprintf("component %d of texel %d of output %d", i%4, i/4, k)
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // This file tests the commands that move texels without a kernel. Each test applies a command both to the device's
@@ -114,9 +115,9 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 	if p.shape == texel.Buffer1D {
 		return upload(t, m, readOnly), view{}
 	}
-	l, desc := p.layout(m.Size), imageDesc(m)
+	l, desc := p.layout(m.Size), climage.Desc(m.Shape, m.Size)
 	if p.host == noHost {
-		image := harness.Must(t.CL().NewImage(p.access.flags(), clFormat(m.Format), desc, nil))
+		image := harness.Must(t.CL().NewImage(p.access.flags(), climage.Format(m.Format), desc, nil))
 		harness.Do(image.WriteImage(cl.Box{Region: m.Size}, 0, 0, m.Data))
 		return image, view{nil, l.stride}
 	}
@@ -125,7 +126,7 @@ func (p params) fromHost(t *harness.T, m texel.Image) (*cl.Mem, view) {
 	copy(memory.bytes, t.Random(l.size))
 	memory.copyFrom(viewOf(m), m.Size)
 	flags := p.access.flags() | hostFlags[p.host]
-	image := harness.Must(t.CL().NewImage(flags, clFormat(m.Format), desc, memory.bytes))
+	image := harness.Must(t.CL().NewImage(flags, climage.Format(m.Format), desc, memory.bytes))
 	if p.host != used {
 		clear(memory.bytes) // the driver must have copied the data by now
 	}

@@ -8,6 +8,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/texel"
+	"clconform/suites/internal/climage"
 )
 
 // This file tests writes from a kernel. The image is read back, and each texel is compared with the values that the
@@ -60,7 +61,7 @@ func writeTests() harness.Suite {
 			want, color := p.signedZeros()
 			image := upload(t, p.randomImage(t, want.Size), p.access)
 			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kindArg(p.format))
-			t.Equal("the sign of zero is lost", wordScalar(p.format.Type), download(image, want).Data, want.Data,
+			t.Equal("the sign of zero is lost", climage.WordScalar(p.format.Type), download(image, want).Data, want.Data,
 				componentOf(want))
 		},
 	}, test{

@@ -60,6 +60,9 @@ const Self = "/proc/self/exe"
 // OwnGroup puts a child into a new process group, together with any process that its driver starts.
 func OwnGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
+// MakeFIFO creates a named pipe.
+func MakeFIFO(name string) error { return unix.Mkfifo(name, 0o600) }
+
 // KillGroup kills the group that a process leads.
 func KillGroup(pid int) {
 	_ = unix.Kill(-pid, unix.SIGKILL) // it fails only if they are gone

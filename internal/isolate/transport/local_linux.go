@@ -14,14 +14,17 @@ import (
 )
 
 // Local runs each worker (the process that loads a driver) as a child process of this program's own executable.
-type Local struct{}
+type Local struct {
+	// Variables, each as NAME=VALUE, replace those of our own environment.
+	Variables []string
+}
 
 // Path makes the path absolute, because a worker has another current folder.
 func (Local) Path(file string) string { return absolute(file) }
 
 // Open starts the child process. If there is an error, no process and no file is left.
-func (Local) Open(library string, options Options) (Connection, error) {
-	c := &child{options: options, exited: make(chan struct{})}
+func (l Local) Open(library string, options Options) (Connection, error) {
+	c := &child{options: options, variables: l.Variables, exited: make(chan struct{})}
 	if err := c.start(library); err != nil {
 		c.removeFiles()
 		return nil, err
@@ -31,11 +34,12 @@ func (Local) Open(library string, options Options) (Connection, error) {
 
 // child is the Connection of [Local].
 type child struct {
-	options Options
-	cmd     *exec.Cmd
-	folder  worker.Folder
-	status  worker.StatusFile
-	output  *output
+	options   Options
+	variables []string
+	cmd       *exec.Cmd
+	folder    worker.Folder
+	status    worker.StatusFile
+	output    *output
 
 	requests, replies pipe
 	lifeline          pipe // never written to; the worker ends when it closes
@@ -86,7 +90,7 @@ func (c *child) start(library string) (err error) {
 
 func (c *child) command() (*exec.Cmd, error) {
 	cmd := &exec.Cmd{
-		Env:    environment(c.folder),
+		Env:    append(environment(c.folder), c.variables...),
 		Stdout: c.printed.write,
 		Stderr: c.printed.write,
 		// The order is that of the descriptors in worker/connect_linux.go.

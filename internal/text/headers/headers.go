@@ -40,17 +40,23 @@ func (s Set) Path(named string) string { return strings.TrimPrefix(path.Clean(na
 
 // Write makes the set's folder, unless the set is empty, and returns the build options that name it.
 func (s Set) Write() (options string, remove func() error, err error) {
+	options, err = s.WriteIn(".")
+	return options, func() error { return os.RemoveAll(s.Folder()) }, err
+}
+
+// WriteIn is like Write for a compiler whose current folder is dir.
+func (s Set) WriteIn(dir string) (options string, err error) {
 	folder := s.Folder()
 	for name, text := range s.Files {
-		if err := writeFile(filepath.Join(folder, name), text); err != nil {
-			return "", nil, err
+		if err := writeFile(filepath.Join(dir, folder, name), text); err != nil {
+			return "", err
 		}
 	}
 	var words []string
 	for _, searched := range s.Search {
 		words = append(words, "-I", path.Join(folder, searched))
 	}
-	return strings.Join(words, " "), func() error { return os.RemoveAll(folder) }, nil
+	return strings.Join(words, " "), nil
 }
 
 // writeFile backdates the file, because after a crash every new file in the current folder is saved as a dump that the

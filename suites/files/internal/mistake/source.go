@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"clconform/internal/spirv"
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile/csource"
 )
 
 // BuildFailure is a build that the driver has failed.

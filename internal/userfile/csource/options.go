@@ -42,3 +42,16 @@ func ParseOptions(text string) (options []Option, err error) {
 	}
 	return options, nil
 }
+
+// ForClang returns the options that affect whether a source is valid, as clang's arguments.
+func ForClang(options []Option) (arguments []string) {
+	relevant := []string{"-w", "-Werror", "-cl-single-precision-constant", "-cl-fast-relaxed-math"}
+	for _, o := range options {
+		if o.Value != "" {
+			arguments = append(arguments, o.Name, o.Value)
+		} else if slices.Contains(relevant, o.Name) || strings.HasPrefix(o.Name, "-cl-std=") {
+			arguments = append(arguments, o.Name)
+		}
+	}
+	return arguments
+}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/reference/numeric"
 )
 
@@ -60,8 +62,11 @@ func (a Argument) component(memory []byte, i int) []byte {
 
 // Content lays the values out in memory.
 func (a Argument) Content(random func(size int) []byte) []byte {
-	if a.Fill == Random {
+	switch a.Fill {
+	case Random:
 		return random(a.Bytes())
+	case FromFile:
+		return slices.Clone(a.Data)
 	}
 	content := make([]byte, a.Bytes())
 	for i := 0; len(a.Values) > 0 && i < a.Components(); i++ {
@@ -72,26 +77,41 @@ func (a Argument) Content(random func(size int) []byte) []byte {
 	return content
 }
 
-// WithWrongValues returns the argument with values that it does not accept, where such values exist. They fill an
-// output before the launch, so that a missing store is noticed.
-func (a Argument) WithWrongValues() Argument {
+// WrongContent lays out values that an arg_out does not accept, where such values exist. They fill an output before
+// the launch, so that a missing store is noticed.
+func (a Argument) WrongContent() []byte {
 	const alternatingBits, signBits = 0x5a5a5a5a5a5a5a5a, 0x8080808080808080
-	single, values := a, make([]uint64, len(a.Values))
-	for i, want := range a.Values {
-		single.Values = a.Values[i:]
+	count := len(a.Values)
+	if a.Fill == FromFile {
+		count = a.Components()
+	}
+	values := make([]uint64, count)
+	for i := range values {
+		want := a.value(i)
 		for _, values[i] = range []uint64{want ^ alternatingBits, math.MaxUint64, signBits, ^uint64(signBits), 0} {
-			if !single.Evidence(binary.LittleEndian.AppendUint64(nil, values[i]), 0).Holds() {
+			if !a.evidence(binary.LittleEndian.AppendUint64(nil, values[i])[:a.Scalar.Size()], want).Holds() {
 				break
 			}
 		}
 	}
-	a.Values = values
-	return a
+	a.Fill, a.Values = Listed, values
+	return a.Content(nil)
+}
+
+// value returns the bits of one of the argument's values.
+func (a Argument) value(i int) uint64 {
+	if a.Fill == FromFile {
+		return cl.Uint(a.component(a.Data, i))
+	}
+	return a.Values[i%len(a.Values)]
 }
 
 // Evidence is one value in what was read back, with those that are acceptable there.
 func (a Argument) Evidence(seen []byte, i int) harness.Evidence {
-	want, got := a.Values[i%len(a.Values)], a.component(seen, i)
+	return a.evidence(a.component(seen, i), a.value(i))
+}
+
+func (a Argument) evidence(got []byte, want uint64) harness.Evidence {
 	format, isFloat := floatFormats[a.Scalar]
 	x, amount := a.Scalar.Value(want), a.Tolerance.Amount
 	acceptable := harness.Between(x-amount, x+amount)

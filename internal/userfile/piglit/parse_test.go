@@ -12,7 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile/csource"
 )
 
 const head = "[config]\nkernel_name: k\n[program source]\nk\n[test] # its only one\n"
@@ -223,7 +223,7 @@ func TestWhatAnArgumentAccepts(t *testing.T) {
 		g.Expect(err).To(Succeed())
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.accepts), 0).Holds()).To(BeTrue(), c.line)
 		g.Expect(a.Evidence(binary.LittleEndian.AppendUint64(nil, c.fails), 0).Holds()).To(BeFalse(), c.line)
-		g.Expect(a.Evidence(a.WithWrongValues().Content(nil), 0).Holds()).To(BeFalse(), c.line)
+		g.Expect(a.Evidence(a.WrongContent(), 0).Holds()).To(BeFalse(), c.line)
 	}
 }
 

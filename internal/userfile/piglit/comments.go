@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile/csource"
 )
 
 // This file finds the piglit configuration of a .cl file, which stands in comments between /*! and !*/.

@@ -13,12 +13,17 @@ import (
 	"clconform/harness/cl"
 	"clconform/internal/claims"
 	"clconform/internal/text/lines"
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile/csource"
 )
 
-// The limits on one test.
+// Version is that of the format. Version 1 is the format of release 8a56350, and needs no key format_version.
+const Version = 2
+
+// MaxTestBytes limits the arguments of one test.
+const MaxTestBytes = 256 << 20
+
+// The other limits on one test.
 const (
-	maxTestBytes = 64 << 20 // in its arguments
 	maxWorkItems = 1 << 32
 	maxOffset    = 1 << 48
 )
@@ -33,19 +38,24 @@ type File struct {
 
 // Program says how a file's program is built, and which devices it is for.
 type Program struct {
-	Path         string // of the file that holds the source or the binary
-	LinesBefore  int    // the number of lines before the source in that file
-	Binary       []byte // in place of a source
-	Options      []csource.Option
-	OptionsPlace string // the file and the line that give Options
-	Kernel       string // the kernel of the tests that name none
-	MustNotBuild bool
+	Path        string // of the file that holds the source or the binary
+	LinesBefore int    // the number of lines before the source in that file
+	Binary      []byte // in place of a source
+	IsModule    bool   // Binary is a SPIR-V module
+	// KeepsLanguage means that no -cl-std is added to the options.
+	KeepsLanguage bool
+	Options       []csource.Option
+	OptionsPlace  string // the file and the line that give Options
+	Kernel        string // the kernel of the tests that name none
+	MustNotBuild  bool
 
 	NeedsImages                          bool
 	MinC, MaxC                           cl.Version // of OpenCL C, or 0
 	PlatformPattern, DevicePattern       string     // regular expressions
 	PlatformExtensions, DeviceExtensions []string
 	DeviceFeatures                       []string // of OpenCL C, with their prefix
+	// OptionalExtensions are those that the source may use. A device without one of them need not build it.
+	OptionalExtensions []string
 }
 
 // Language is the version of OpenCL C that the program is built for on a device, unless an option names one.
@@ -62,6 +72,7 @@ func (p *Program) Language(d *cl.Device) cl.Version {
 // Test is one launch.
 type Test struct {
 	Name       string
+	File       string // the one that declares the test
 	Line       int
 	Place      string // the file and the line that declare the test
 	Kernel     string
@@ -77,9 +88,37 @@ type Test struct {
 // Arguments lists those that go in, and then those that come out.
 func (t *Test) Arguments() []Argument { return slices.Concat(t.In, t.Out) }
 
+// Distinct is like Arguments, but leaves out the arg_out of an argument that has an arg_in.
+func (t *Test) Distinct() []Argument {
+	all := slices.Clone(t.In)
+	for _, a := range t.Out {
+		if _, goesIn := Find(t.In, a.Name); !goesIn {
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+// Find returns the argument that has a name.
+func Find(list []Argument, name string) (Argument, bool) {
+	if i := slices.IndexFunc(list, func(a Argument) bool { return a.Name == name }); i >= 0 {
+		return list[i], true
+	}
+	return Argument{}, false
+}
+
+// Clone returns a test whose arguments and range can be changed. It shares their values.
+func (t *Test) Clone() *Test {
+	clone := *t
+	clone.In, clone.Out = slices.Clone(t.In), slices.Clone(t.Out)
+	r := t.Range
+	clone.Range = cl.Range{Global: slices.Clone(r.Global), Local: slices.Clone(r.Local), Offset: slices.Clone(r.Offset)}
+	return &clone
+}
+
 // Bytes is the size of all the arguments.
 func (t *Test) Bytes() (bytes int) {
-	for _, a := range t.Arguments() {
+	for _, a := range t.Distinct() {
 		bytes += a.Bytes()
 	}
 	return bytes
@@ -116,10 +155,11 @@ func (p *parser) read(sources *csource.Reader, isSource bool) error {
 	}
 	if p.programFile.value != "" {
 		p.Path = beside(filepath.Dir(p.path), lines.Unquote(p.programFile.value))
-		if p.programFile.key == binaryFileKey {
-			p.Binary, err = lines.ReadRegular(p.Path, csource.MaxFileBytes)
-		} else {
+		if p.programFile.key == sourceFileKey {
 			p.Source, err = sources.Read(p.Path)
+		} else {
+			p.Binary, err = lines.ReadRegular(p.Path, MaxTestBytes)
+			p.IsModule = p.programFile.key == moduleFileKey
 		}
 		if err != nil {
 			return &lineError{p.programFile.line, err}

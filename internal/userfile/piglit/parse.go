@@ -1,20 +1,23 @@
 package piglit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"clconform/harness/cl"
-	"clconform/suites/files/internal/csource"
+	"clconform/internal/userfile/csource"
 )
 
 // This file parses the [config] and [test] sections of a piglit file.
 
-const sourceFileKey, binaryFileKey = "program_source_file", "program_binary_file"
+const sourceFileKey, binaryFileKey, moduleFileKey = "program_source_file", "program_binary_file", "program_il_file"
 
 // FeaturePrefix begins the name of each of OpenCL C's optional features.
 const FeaturePrefix = "__opencl_c_"
@@ -119,7 +122,8 @@ func (p *parser) begin(e entry) error {
 		if !p.Configured || p.MustNotBuild {
 			return errors.New("a [test] needs a [config] section before it, of a program that builds")
 		}
-		p.Tests = append(p.Tests, Test{Name: fmt.Sprint("test", len(p.Tests)+1), Line: e.line, Place: p.place(e.line)})
+		name := fmt.Sprint("test", len(p.Tests)+1)
+		p.Tests = append(p.Tests, Test{Name: name, File: p.path, Line: e.line, Place: p.place(e.line)})
 		p.current = p.defaults
 	case sourceSection:
 		p.Source, p.LinesBefore = csource.Parse(e.value), e.line
@@ -146,6 +150,12 @@ func (p *parser) countProgram(e entry) error {
 func (p *parser) configure(e entry) (err error) {
 	switch e.key {
 	case "name": // a case is named after its file
+	case "format_version":
+		err = checkVersion(e.value)
+	case "keep_build_options":
+		p.KeepsLanguage, err = parseBool(e.value)
+	case "optional_device_extensions":
+		p.OptionalExtensions, err = parseExtensions(e.value)
 	case "clc_version_min":
 		p.MinC, err = parseVersion(e.value)
 	case "clc_version_max":
@@ -171,7 +181,7 @@ func (p *parser) configure(e entry) (err error) {
 		p.MustNotBuild, err = parseBool(e.value)
 	case "arg_in", "arg_out":
 		err = fmt.Errorf("%s needs a [test] section before it", e.key)
-	case sourceFileKey, binaryFileKey:
+	case sourceFileKey, binaryFileKey, moduleFileKey:
 		p.programFile, err = e, p.countProgram(e)
 	case "kernel_name":
 		err = p.defaults.set(e)
@@ -180,6 +190,14 @@ func (p *parser) configure(e entry) (err error) {
 	}
 	if err == nil && p.MaxC != 0 && p.MinC > p.MaxC {
 		err = errors.New("clc_version_min is above clc_version_max, so no device could run the file")
+	}
+	return err
+}
+
+func checkVersion(text string) error {
+	version, err := parseCount(text, math.MaxInt32)
+	if err == nil && version > Version {
+		err = fmt.Errorf("the file has format %d, and this clconform reads only formats up to %d", version, Version)
 	}
 	return err
 }
@@ -235,32 +253,37 @@ func (p *parser) describeTest(e entry) error {
 		test.Name = e.value
 		return nil
 	case "arg_in":
-		return addArgument(&test.In, test.Out, e, false)
+		return p.addArgument(&test.In, test.Out, e, false)
 	case "arg_out":
-		return addArgument(&test.Out, test.In, e, true)
+		return p.addArgument(&test.Out, test.In, e, true)
 	}
 	return p.current.set(e)
 }
 
-func addArgument(list *[]Argument, others []Argument, e entry, isOut bool) error {
+func (p *parser) addArgument(list *[]Argument, others []Argument, e entry, isOut bool) error {
 	a, err := parseArgument(e.value, isOut)
 	if err != nil {
 		return err
 	}
 	a.Line = e.line
-	same := func(b Argument) bool { return b.Index == a.Index }
-	if slices.ContainsFunc(*list, same) {
-		return fmt.Errorf("argument %d has an %s already", a.Index, e.key)
+	if _, repeated := Find(*list, a.Name); repeated {
+		return fmt.Errorf("argument %s has an %s already", a.Name, e.key)
 	}
-	if i := slices.IndexFunc(others, same); i >= 0 {
-		b := others[i]
-		if a.Kind != Buffer || b.Kind != Buffer || a.Bytes() != b.Bytes() || a.Fill == Null || b.Fill == Null {
-			return fmt.Errorf("argument %d is on line %d too: only a buffer of one size can go both in and out",
-				a.Index, b.Line)
-		}
+	if b, both := Find(others, a.Name); both && !areAlike(a, b) {
+		return fmt.Errorf("argument %s is on line %d too: only memory of one kind and size can go both in and out",
+			a.Name, b.Line)
+	}
+	if a.Fill == FromFile {
+		a.File = beside(filepath.Dir(p.path), filepath.FromSlash(a.File))
+		err = a.checkFile()
 	}
 	*list = append(*list, a)
-	return nil
+	return err
+}
+
+func areAlike(a, b Argument) bool {
+	sameImage := a.Shape == b.Shape && a.Extent == b.Extent && a.Format == b.Format
+	return a.IsMemory() && b.IsMemory() && a.Kind == b.Kind && a.Bytes() == b.Bytes() && sameImage
 }
 
 // endSection completes the test whose section ends, if it is one.
@@ -275,12 +298,12 @@ func (p *parser) endSection() error {
 		return &lineError{test.Line, err}
 	}
 	switch {
-	case test.Bytes() > maxTestBytes:
-		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", maxTestBytes>>20)
+	case test.Bytes() > MaxTestBytes:
+		return errorAt(test.Line, "the test's arguments pass the limit of %d MiB", MaxTestBytes>>20)
 	case test.MustDiffer && len(test.Out) == 0:
 		return errorAt(test.Line, "the test has no arg_out for expect_test_fail to apply to")
 	}
-	return test.checkRanges()
+	return cmp.Or(test.checkAliases(), test.checkRanges())
 }
 
 // checkRanges refuses a value that its type cannot hold, unless it is in a buffer of a test that only copies values.

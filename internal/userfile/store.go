@@ -1,0 +1,88 @@
+package userfile
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"clconform/internal/userfile/csource"
+	"clconform/internal/userfile/piglit"
+)
+
+// This file saves a test, with its program and its data, in a folder that needs nothing else.
+
+// The folders beside saved tests.
+const (
+	DataFolder     = "data"
+	ProgramsFolder = "programs"
+)
+
+// PartsMark is the file that keeps a search for tests out of the folder of programs.
+const PartsMark = "no-tests-here.txt"
+
+// contentName names a file after its content, so that tests share equal data and nothing else is overwritten.
+func contentName(content []byte) string { return fmt.Sprintf("%.12x", sha256.Sum256(content)) }
+
+// save writes a file that is named after its content, unless it is there already. name is relative to dir.
+func save(dir, name string, content []byte) error {
+	name = filepath.Join(dir, name)
+	if info, err := os.Stat(name); err == nil && info.Size() == int64(len(content)) {
+		return nil
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, content, 0o666))
+}
+
+// SaveData saves the Data of the arguments below dir, and replaces it by a File whose path starts there.
+func SaveData(dir string, arguments []piglit.Argument) error {
+	for i, a := range arguments {
+		if a.Fill != piglit.FromFile || a.Data == nil {
+			continue
+		}
+		arguments[i].File = path.Join(DataFolder, contentName(a.Data)+".bin")
+		arguments[i].Data = nil
+		if err := save(dir, arguments[i].File, a.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SaveProgram saves a job's program and headers below dir. It returns the program as a file in dir must give it.
+func (j Job) SaveProgram(dir string) (p piglit.Program, err error) {
+	p = *j.Program
+	content, extension, options := []byte(j.Source.Source), ".cl", j.Source.Options
+	if p.Binary != nil {
+		content, extension = p.Binary, ".bin"
+	}
+	p.Path = path.Join(ProgramsFolder, contentName(content)+extension)
+	mark := []byte("This folder has the programs of the tests beside it, so clconform does not search it for tests.\n")
+	if err := errors.Join(save(dir, path.Join(ProgramsFolder, PartsMark), mark), save(dir, p.Path, content)); err != nil {
+		return p, err
+	}
+	headerOptions, err := j.Source.Headers.WriteIn(filepath.Join(dir, ProgramsFolder))
+	if err != nil {
+		return p, err
+	}
+	p.Options, err = csource.ParseOptions(options + " " + headerOptions)
+	if strings.Contains(options, "#") {
+		err = errors.New("its build options have a #, which would begin a comment in a test file")
+	}
+	return p, err
+}
+
+// Save saves the job's program and its test in dir. name is that of the test's file.
+func (j Job) Save(dir, name string) error {
+	program, err := j.SaveProgram(dir)
+	if err != nil {
+		return err
+	}
+	test := j.Test.Clone()
+	if err := errors.Join(SaveData(dir, test.In), SaveData(dir, test.Out)); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, name), []byte(piglit.Text(program, test)), 0o666)
+}
