@@ -164,7 +164,7 @@ func TestMisplacedTestsInASourceAreAnError(t *testing.T) {
 
 func TestEncodingLineEndingsAndLetterCaseDoNotMatter(t *testing.T) {
 	g := NewWithT(t)
-	content, err := os.ReadFile("../../testdata/arguments.program_test")
+	content, err := os.ReadFile("../../../suites/files/testdata/arguments.program_test")
 	g.Expect(err).To(Succeed())
 	configuration, _, _ := strings.Cut(string(content), "[program source]")
 	meaning := func(text string) string {
@@ -255,7 +255,7 @@ func TestAnyWordsParseOrAreRefused(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	for _, name := range []string{"scale.cl", "arguments.program_test", "images/mirror.program_test"} {
-		content, err := os.ReadFile("../../testdata/" + name)
+		content, err := os.ReadFile("../../../suites/files/testdata/" + name)
 		NewWithT(f).Expect(err).To(Succeed())
 		f.Add(string(content), strings.HasSuffix(name, ".cl"))
 	}
