@@ -50,7 +50,7 @@ func (f *deviceFlags) survey(cmd *cobra.Command, listAll bool) (isolate.Inventor
 	if errors.Is(err, isolate.ErrDriverFile) {
 		return inventory, fmt.Errorf("--driver: %w", err)
 	}
-	if f.sycl != nil && f.sycl.SYCLCompiler != "" && (listAll || err != nil || !f.matchesAny(inventory)) {
+	if f.sycl != nil && f.sycl.SYCLCompiler != "" && (listAll || !inventory.Offers(f.selector)) {
 		if syclErr := inventory.AddSYCL(cmd.Context(), f.sycl.SYCLCompiler, f.sycl.SYCLFlags, limit); syclErr != nil {
 			warn(cmd, []string{syclErr.Error()})
 		} else {
@@ -61,11 +61,6 @@ func (f *deviceFlags) survey(cmd *cobra.Command, listAll bool) (isolate.Inventor
 		warn(cmd, inventory.Notes)
 	}
 	return inventory, exit.CannotRun.Wrap(err)
-}
-
-func (f *deviceFlags) matchesAny(inventory isolate.Inventory) bool {
-	_, err := inventory.Select(f.selector)
-	return err == nil
 }
 
 // workers returns, for each chosen device, the configuration of the worker processes that run its cases.

@@ -1,6 +1,6 @@
 package harness
 
-// SYCL labels the cases that need a SYCL compiler. They make no OpenCL call if [T.Device] is nil.
+// SYCL labels the cases that need a SYCL compiler. They make no OpenCL call if [T.OnSYCLDevice].
 const SYCL Label = "sycl"
 
 // hostObserver is an [Observer] that enforces a time limit on the case, as a worker process does.
@@ -16,5 +16,22 @@ func (t *T) AwaitHost(work func()) {
 		observer.AwaitHost(work)
 	} else {
 		work()
+	}
+}
+
+// processObserver is an [Observer] that can record a reproducer, as a worker process does.
+type processObserver interface {
+	// AwaitProcess calls wait. While it records, it first saves the reproducer of a hang.
+	AwaitProcess(hang func() *Export, wait func())
+}
+
+// AwaitProcess calls wait, which waits for another process that uses the device, such as a SYCL program. If the case
+// runs out of time meanwhile, its reproducer is the Command that hang returns. That command finds its time limit, in
+// seconds, in the shell variable TIME_LIMIT.
+func (t *T) AwaitProcess(hang func() *Export, wait func()) {
+	if observer, ok := t.session.observer.(processObserver); ok {
+		observer.AwaitProcess(hang, wait)
+	} else {
+		wait()
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -68,7 +67,9 @@ type Observer interface {
 // Session runs cases in this process, one at a time. If the driver crashes, so does the process. That is why the
 // clconform command and the package spec run their sessions in child processes.
 type Session struct {
+	runtime  deviceRuntime
 	context  *cl.Context
+	device   *cl.Device
 	pair     []*cl.Context              // a context with a second device; see T.Pair
 	other    *cl.Context                // see T.OtherContext
 	origins  map[*cl.Device]*cl.Context // where the mode Reloaded first builds its programs
@@ -77,13 +78,20 @@ type Session struct {
 	claims   map[cl.Param]claims.Validity
 }
 
-// NewSession starts a session. The observer may be nil. The context is nil for a SYCL device, on which only the cases
-// with the label [SYCL] run.
+// NewSession starts a session on an OpenCL device. The observer may be nil.
 func NewSession(context *cl.Context, observer Observer) *Session {
-	return &Session{
-		context: context, observer: observer,
+	s := &Session{
+		context: context, device: context.Device, observer: observer,
 		origins: map[*cl.Device]*cl.Context{}, claims: map[cl.Param]claims.Validity{},
 	}
+	s.runtime = openCLRuntime{s}
+	return s
+}
+
+// NewSYCLSession starts a session on a SYCL device, where only the cases with the label [SYCL] run. The observer may be
+// nil.
+func NewSYCLSession(observer Observer) *Session {
+	return &Session{runtime: syclRuntime{}, observer: observer}
 }
 
 // Run runs one case.
@@ -91,14 +99,9 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	start := time.Now()
 	t := &T{session: s, c: c, settings: settings, failures: failures{}, advisory: c.ImplementationDefined}
-	if s.context != nil {
-		defer t.Device().Watch(t.onClaimUsed)()
-	}
+	defer s.runtime.watchClaims(t)()
 	t.guard(func() {
-		if s.context == nil && !slices.Contains(c.Labels, SYCL) {
-			t.Skip("OpenCL")
-		}
-		Do(s.trimBuilds(cachedPrograms))
+		s.runtime.admit(t)
 		t.Require(c.Needs...)
 		c.Run(t)
 	})
@@ -126,32 +129,13 @@ func (s *Session) Run(c Case, settings Settings) Outcome {
 }
 
 // Close releases the session's programs and contexts, including the context that NewSession was given.
-func (s *Session) Close() error {
-	if s.context == nil {
-		return nil
-	}
-	err := s.trimBuilds(0)
-	if s.pair != nil {
-		err = errors.Join(err, s.pair[0].Release())
-	}
-	if s.other != nil {
-		err = errors.Join(err, s.other.Release())
-	}
-	for _, origin := range s.origins {
-		err = errors.Join(err, origin.Release())
-	}
-	return errors.Join(err, s.context.Release())
-}
+func (s *Session) Close() error { return s.runtime.close() }
 
 // guard runs a case or subcase, then releases its objects.
 func (t *T) guard(run func()) {
-	if t.CL() == nil {
-		t.catch(run)
-		return
-	}
-	release := t.CL().Scope()
+	end := t.session.runtime.scope()
 	t.catch(run)
-	t.catch(func() { Do(errors.Join(t.CL().Finish(), release())) })
+	t.catch(func() { Do(end()) })
 }
 
 // catch calls run, and records the reason if a panic ends it early.

@@ -50,13 +50,12 @@ func (t *T) Settings() Settings { return t.settings }
 // CL is the context that all cases in this process share.
 func (t *T) CL() *cl.Context { return t.session.context }
 
-// Device is the device under test. Like [T.CL], it is nil if a case with the label [SYCL] runs on a SYCL device.
-func (t *T) Device() *cl.Device {
-	if t.session.context == nil {
-		return nil
-	}
-	return t.session.context.Device
-}
+// Device is the device under test.
+func (t *T) Device() *cl.Device { return t.session.device }
+
+// OnSYCLDevice tells whether the device under test is one that a SYCL implementation lists. [T.CL] and [T.Device] are
+// nil then. Only a case with the label [SYCL] needs to ask.
+func (t *T) OnSYCLDevice() bool { return t.session.runtime == syclRuntime{} }
 
 // Rand is seeded by the run's seed, the case's name and the subcase's.
 func (t *T) Rand() *rand.Rand {
@@ -136,7 +135,7 @@ func (t *T) Unusable(why error) {
 // asks for aspects instead.
 func (t *T) Require(needs ...Need) {
 	for _, need := range needs {
-		if t.Device() != nil && !need.Met(t.Device()) {
+		if !t.session.runtime.meets(need) {
 			t.Skip(need.Feature)
 		}
 	}
@@ -272,6 +271,9 @@ func (t *T) Exporting(export func(Check) *Export, run func()) {
 
 // Failed tells whether a check has failed so far.
 func (t *T) Failed() bool { return t.wrong > 0 }
+
+// Stop ends the case or subcase, after a failure that leaves nothing more to check.
+func (t *T) Stop() { panic(ended{}) }
 
 // Spoil asks for a new worker process after this case, because the driver may have damaged this one's memory.
 func (t *T) Spoil() { t.outcome.Spoiled = true }

@@ -97,6 +97,8 @@ type Run struct {
 	SYCL    string   `json:"sycl,omitempty"`    // the name and version of the SYCL compiler
 	// Reference is the device that gave the expected values of the tests that have none.
 	Reference string `json:"reference,omitempty"`
+	// SYCLFlags is the value of --sycl-flags.
+	SYCLFlags string `json:"sycl_flags,omitempty"`
 	// Claims holds the extensions and OpenCL C features of each device, by its ID. It is nil in older files.
 	Claims map[int][]string `json:"claims,omitempty"`
 	// Startup holds what the driver of each device printed when it started, by the device's ID.

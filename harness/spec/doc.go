@@ -25,6 +25,8 @@
 //
 // A relative file name is looked for in the package's folder, and then in each parent folder.
 //
-// If the machine has no OpenCL device, the suite is skipped. It fails instead if the variable CI is set, or if a device
-// or a driver was named.
+// If a SYCL compiler is named and no OpenCL device fits, the suite runs on a device of that SYCL implementation.
+//
+// If the machine has no device, the suite is skipped. It fails instead if the variable CI is set, or if a device, a
+// driver or a SYCL compiler was named.
 package spec

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
@@ -74,7 +75,7 @@ func configure(ctx context.Context) (*run.Runner, selection.Profile, error) {
 		return nil, "", err
 	}
 	driver := file("DRIVER")
-	config, err := chooseDevice(ctx, driver, timeout)
+	config, err := chooseDevice(ctx, driver, settings, timeout)
 	if err != nil {
 		return nil, "", err
 	}
@@ -105,7 +106,11 @@ func readSettings() (s harness.Settings, err error) {
 	if err != nil {
 		return s, fmt.Errorf("CLCONFORM_BUILD_OPTIONS: %w", err)
 	}
-	s.SYCLCompiler = file("SYCL_COMPILER")
+	if compiler := file("SYCL_COMPILER"); compiler != "" {
+		if s.SYCLCompiler, err = exec.LookPath(compiler); err != nil {
+			return s, fmt.Errorf("CLCONFORM_SYCL_COMPILER: %w", err)
+		}
+	}
 	s.SYCLFlags = os.Getenv("CLCONFORM_SYCL_FLAGS")
 	s.SPIRVCompiler = file("SPIRV_COMPILER")
 	return s, nil
@@ -113,10 +118,15 @@ func readSettings() (s harness.Settings, err error) {
 
 // chooseDevice returns the configuration for the device's workers. If there is no device and the environment does not
 // require one, the error is errNoDevice.
-func chooseDevice(ctx context.Context, driver string, timeout time.Duration) (isolate.Config, error) {
+func chooseDevice(
+	ctx context.Context, driver string, s harness.Settings, timeout time.Duration,
+) (isolate.Config, error) {
 	selector := setting("DEVICE", "")
-	isRequired := driver != "" || selector != "" || os.Getenv("CI") != ""
+	isRequired := driver != "" || selector != "" || s.SYCLCompiler != "" || os.Getenv("CI") != ""
 	inventory, err := isolate.Survey(ctx, driver, timeout)
+	if s.SYCLCompiler != "" && !errors.Is(err, isolate.ErrDriverFile) && !inventory.Offers(selector) {
+		err = inventory.AddSYCL(ctx, s.SYCLCompiler, s.SYCLFlags, timeout)
+	}
 	if err != nil && !isRequired {
 		return isolate.Config{}, fmt.Errorf("%w: %w", errNoDevice, err)
 	}
@@ -153,6 +163,8 @@ func rerunCommand(s harness.Settings, driver string, device isolate.Target) func
 			"BUILD=" + run.BuildOf(s).Mode,
 			"BUILD_OPTIONS=" + s.BuildOptions,
 			"SPIRV_COMPILER=" + s.SPIRVCompiler,
+			"SYCL_COMPILER=" + s.SYCLCompiler,
+			"SYCL_FLAGS=" + s.SYCLFlags,
 		} {
 			if _, value, _ := strings.Cut(variable, "="); value != "" {
 				words = append(words, "CLCONFORM_"+variable)

@@ -16,6 +16,7 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/selection"
+	"clconform/internal/sycl"
 	"clconform/reports"
 )
 
@@ -50,7 +51,11 @@ func Run(t *testing.T, suite harness.Suite) {
 				ginkgo.It(c.Name, ginkgo.Label(selection.Labels(c)...), func(ctx ginkgo.SpecContext) {
 					rows, err := r.Case(ctx, w, c)
 					expect(rows, err)
-					report(rows[len(rows)-1])
+					row := rows[len(rows)-1]
+					if r.Settings.SYCLCompiler != "" && sycl.CompilerIsBroken(row.HostLacks) {
+						ginkgo.Fail("CLCONFORM_SYCL_COMPILER: " + row.HostLacks)
+					}
+					report(row)
 				})
 			}
 		})

@@ -45,6 +45,15 @@ func (v *Inventory) AddSYCL(ctx context.Context, compiler, flags string, timeout
 	return nil
 }
 
+// Offers tells whether [Inventory.Select] finds a device.
+func (v Inventory) Offers(selector string) bool {
+	if len(v.Devices) == 0 {
+		return false
+	}
+	_, err := v.Select(selector)
+	return err == nil
+}
+
 // absoluteIfThere keeps the meaning of a path in a worker, which has another current folder.
 func absoluteIfThere(path string) string {
 	whole, err := filepath.Abs(path)

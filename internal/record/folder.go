@@ -7,6 +7,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -163,6 +164,8 @@ func sameRun(then, now reports.Run) error {
 	differs := func(what string, then, now string) error {
 		return fmt.Errorf("it was run with %s %s, not %s: use the same, or give --out another folder", what, then, now)
 	}
+	// Earlier releases did not record the SYCL compiler.
+	namesCompiler := then.SYCL != "" || then.Version == now.Version
 	switch {
 	case then.Bench != now.Bench:
 		return errors.New("one is a run and the other a benchmark: give --out another folder")
@@ -172,10 +175,12 @@ func sameRun(then, now reports.Run) error {
 		return differs("profile", then.Profile, now.Profile)
 	case then.Build != now.Build:
 		return differs("the build", strconv.Quote(then.Build.String()), strconv.Quote(now.Build.String()))
-	case then.SYCL != now.SYCL && then.SYCL != "" && now.SYCL != "":
-		return differs("the SYCL compiler", then.SYCL, now.SYCL)
 	case then.Reference != now.Reference:
 		return differs("the reference", strconv.Quote(then.Reference), strconv.Quote(now.Reference))
+	case then.SYCL != now.SYCL && namesCompiler:
+		return differs("the SYCL compiler", cmp.Or(then.SYCL, "(none)"), cmp.Or(now.SYCL, "(none)"))
+	case then.SYCLFlags != now.SYCLFlags && namesCompiler:
+		return differs("--sycl-flags", strconv.Quote(then.SYCLFlags), strconv.Quote(now.SYCLFlags))
 	case then.Shard != now.Shard:
 		return differs("shard",
 			fmt.Sprintf("%d/%d", then.Shard.Index, then.Shard.Count),

@@ -22,7 +22,7 @@ var driverPrefixes = []string{
 	"AMD_", "GPU_", "HSA_", "ROC_", "ROCR_", // AMD
 	"MALI_",
 	"CLVK_", "VK_", // clvk
-	"SYCL_", "ONEAPI_", "UR_",
+	"SYCL_", "ONEAPI_", "UR_", "ACPP_",
 }
 
 // choosesDriver lists the variables that [Bundle.Run] sets in its own way.

@@ -80,9 +80,6 @@ type Recorder struct {
 
 // NewRecorder records into dir the calls made in an open context.
 func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
-	if c == nil { // a SYCL device, whose cases make no OpenCL call
-		return &Recorder{dir: dir}
-	}
 	names := map[cl.Handle]string{
 		0:                       "NULL",
 		c.Device.PlatformHandle: "platform",
@@ -95,6 +92,9 @@ func NewRecorder(dir string, c *cl.Context, next cl.Driver) *Recorder {
 	}
 	return &Recorder{next: next, dir: dir, names: names}
 }
+
+// NewExportRecorder records into dir only the [harness.Export] of a check, for cases that make no OpenCL call.
+func NewExportRecorder(dir string) *Recorder { return &Recorder{dir: dir} }
 
 // Err is what went wrong with writing the record.
 func (r *Recorder) Err() error { return r.err }

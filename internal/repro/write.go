@@ -66,6 +66,9 @@ var ErrNoFault = errors.New("the fault does not show without calls that ought to
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
+	if b, err := writeAwaited(out, record, f); b != nil || err != nil {
+		return b, err
+	}
 	steps, final, err := readRecord(record, f)
 	if err != nil {
 		return nil, err
@@ -105,11 +108,16 @@ func readRecord(record string, f Subject) (steps []step, final finalCheck, err e
 		}
 		return steps, final, nil
 	}
+	final, err = readFinalCheck(record)
+	return steps[:final.Steps], final, err
+}
+
+func readFinalCheck(record string) (final finalCheck, err error) {
 	text, err := os.ReadFile(filepath.Join(record, finalCheckFile))
 	if err == nil {
 		err = json.Unmarshal(text, &final)
 	}
-	return steps[:final.Steps], final, err
+	return final, err
 }
 
 // buildsSource tells whether the last step builds a program from source, and so must succeed. Any other call may be

@@ -93,7 +93,7 @@ func (p *Plan) collectors(stderr io.Writer) (collectors []*collector, err error)
 			return nil, err
 		}
 		column := record.NewColumn(device, p.Header.Build)
-		column.Startup = p.Header.Startup[device.ID]
+		column.Runs, column.Startup = []reports.Run{p.Header}, p.Header.Startup[device.ID]
 		collectors = append(collectors, newCollector(column, p.Selection.Cases, expect))
 	}
 	return collectors, nil
@@ -130,7 +130,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	if slices.ContainsFunc(p.Selection.Cases, isSYCL) {
 		file := cmp.Or(p.Settings.SYCLCompiler, sycl.DefaultCompiler)
 		if compiler, err := sycl.Find(file, p.Settings.SYCLFlags); err == nil {
-			h.SYCL = compiler.Title
+			h.SYCL, h.SYCLFlags = compiler.Title, p.Settings.SYCLFlags
 		}
 	}
 	h.Claims, h.Startup = map[int][]string{}, map[int]string{}

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
+	"clconform/internal/sycl"
 	"clconform/internal/text/pattern"
 	"clconform/internal/text/plain"
 	"clconform/reports"
@@ -22,13 +24,20 @@ type Count struct {
 	badFiles     map[string]bool // the user's files that cannot be used
 	fileErrors   int             // the number of cases in the bad files
 	verdicts     map[reports.Verdict]int
+	brokenSYCL   string // what is wrong with the SYCL compiler, if the user named it
 }
 
 // CountOf counts the results (rows) of all devices (columns). An Extra result belongs to no case.
 func CountOf(columns []*record.Column) Count {
 	count := Count{verdicts: map[reports.Verdict]int{}, badFiles: map[string]bool{}}
 	for _, c := range columns {
+		namesCompiler := slices.ContainsFunc(c.Runs, func(r reports.Run) bool {
+			return r.Selection != nil && r.Selection.SYCL
+		})
 		for _, r := range c.Rows {
+			if namesCompiler && sycl.CompilerIsBroken(r.HostLacks) {
+				count.brokenSYCL = r.HostLacks
+			}
 			count.verdicts[r.Verdict]++
 			if !r.Extra {
 				count.Cases++
@@ -86,6 +95,8 @@ func (c Count) Verdict() error {
 		return exit.Usage.Wrap(fmt.Errorf("%s cannot be used", plain.Count(len(c.badFiles), "file")))
 	case c.verdicts[reports.NewFailure]+c.verdicts[reports.Changed] > 0:
 		return exit.Unexpected
+	case c.brokenSYCL != "":
+		return exit.CannotRun.Wrap(fmt.Errorf("--sycl-compiler: %s", plain.Line(c.brokenSYCL)))
 	case untested > 0:
 		return exit.CannotRun.Wrap(fmt.Errorf(
 			"%s ran before, but this host lacks a tool that they need: this is not a fault of the driver",

@@ -47,6 +47,11 @@ type Device struct {
 	Images                 bool
 }
 
+// CompilerIsBroken tells whether the reason for a skip is that the compiler fails on the trivial program.
+func CompilerIsBroken(reason string) bool {
+	return strings.HasPrefix(reason, "there is no SYCL compiler that works")
+}
+
 // Trivial is the source of a program that does next to nothing. Like every program, it lists the devices.
 func Trivial() string { return trivialProgram }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/repro"
 	"clconform/internal/selftest/faults"
@@ -13,21 +14,21 @@ import (
 
 // openSYCL lists the devices of a SYCL implementation, and chooses one unless start asks only for the list. This
 // process loads no driver: the SYCL programs are its children.
-func (w *worker) openSYCL(start Start, ready *Ready) error {
+func (w *worker) openSYCL(start Start, ready *Ready) (*harness.Session, error) {
 	for name, value := range start.SYCL.Variables {
 		err := os.Setenv(name, value)
 		if value == "" {
 			err = os.Unsetenv(name)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	compiler, devices, err := w.syclDevices(start.SYCL)
 	if fault, ok := errors.AsType[sycl.HostFault](err); ok {
-		return fmt.Errorf("there is no %w", fault)
+		return nil, fmt.Errorf("there is no %w", fault)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	kinds := map[string]cl.DeviceKind{"cpu": cl.DeviceTypeCPU, "gpu": cl.DeviceTypeGPU}
 	for _, d := range devices {
@@ -37,10 +38,10 @@ func (w *worker) openSYCL(start Start, ready *Ready) error {
 		})
 	}
 	if start.List {
-		return nil
+		return nil, nil
 	}
 	if start.Device >= len(devices) {
-		return fmt.Errorf("the SYCL runtime no longer lists device %d", start.Device)
+		return nil, fmt.Errorf("the SYCL runtime no longer lists device %d", start.Device)
 	}
 	sycl.Worker.Device = &sycl.Choice{Device: devices[start.Device], Index: start.Device}
 	if fault, ok := faults.Find(start.Fault); ok && fault.Inject != nil {
@@ -49,9 +50,9 @@ func (w *worker) openSYCL(start Start, ready *Ready) error {
 		sycl.Worker.Fault = fault.SYCL
 	}
 	if start.Record != "" {
-		w.recorder = repro.NewRecorder(start.Record, nil, nil)
+		w.recorder = repro.NewExportRecorder(start.Record)
 	}
-	return nil
+	return harness.NewSYCLSession(w), nil
 }
 
 func (w *worker) syclDevices(s *SYCL) (compiler *sycl.Compiler, devices []sycl.Device, err error) {

@@ -91,6 +91,15 @@ func (w *worker) AwaitHost(work func()) {
 	work()
 }
 
+// AwaitProcess gives the recorder the reproducer of a hang in another process.
+func (w *worker) AwaitProcess(hang func() *harness.Export, wait func()) {
+	if w.recorder != nil {
+		w.recorder.Await(hang(), wait)
+	} else {
+		wait()
+	}
+}
+
 func (w *worker) serve(suite harness.Suite) error {
 	// An error in decoding or encoding means that the supervisor has gone, or has refused our greeting.
 	var start Start
@@ -101,13 +110,11 @@ func (w *worker) serve(suite harness.Suite) error {
 		return nil
 	}
 	var ready Ready
-	var context *cl.Context
-	var err error
+	open := w.openOpenCL
 	if start.SYCL != nil {
-		err = w.openSYCL(start, &ready)
-	} else {
-		context, err = w.open(start, &ready)
+		open = w.openSYCL
 	}
+	session, err := open(start, &ready)
 	if err != nil {
 		ready.Problem = err.Error()
 	}
@@ -115,7 +122,7 @@ func (w *worker) serve(suite harness.Suite) error {
 	if w.replies.Encode(ready) != nil || err != nil || start.List {
 		return nil
 	}
-	session, find := harness.NewSession(context, w), append(harness.Suite{trial}, suite...).Finder()
+	find := append(harness.Suite{trial}, suite...).Finder()
 	growth := watchGrowth()
 	for {
 		var job Job
@@ -156,8 +163,8 @@ func (w *worker) exit(session *harness.Session) {
 	cl.Exit(0)
 }
 
-// open gives no context when there is nothing more to do.
-func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
+// openOpenCL gives no session when there is nothing more to do.
+func (w *worker) openOpenCL(start Start, ready *Ready) (*harness.Session, error) {
 	driver, err := load(start.Library)
 	if err != nil {
 		ready.NoLoader = true
@@ -202,7 +209,7 @@ func (w *worker) open(start Start, ready *Ready) (*cl.Context, error) {
 		w.recorder = repro.NewRecorder(start.Record, context, driver)
 		driver = w.recorder
 	}
-	return context, nil
+	return harness.NewSession(context, w), nil
 }
 
 func load(library string) (cl.Driver, error) {

@@ -32,7 +32,7 @@ func TestEachSYCLFaultHasCasesAndChangesARequest(t *testing.T) {
 		}
 		for _, c := range cases {
 			if c.Quick && !changed && strings.HasPrefix(c.Name, f.Under) {
-				harness.NewSession(nil, nil).Run(c, harness.Settings{Seed: 1, SYCLCompiler: "true"})
+				harness.NewSYCLSession(nil).Run(c, harness.Settings{Seed: 1, SYCLCompiler: "true"})
 			}
 		}
 		if !changed {

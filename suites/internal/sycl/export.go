@@ -27,15 +27,20 @@ var (
 
 // replay returns a shell command that builds and runs the program on the first device, or the one that $DEVICE
 // names, and then runs the commands in more. It is a subshell, so that it can be pasted at a prompt.
-func (r run) replay(more string) *harness.Export {
+func (r run) replay(more string) *harness.Export { return r.replayUnder("", more) }
+
+// hang returns the reproducer of a request that gets no answer. The command timeout says when it stops the program.
+func (r run) hang() *harness.Export { return r.replayUnder(`timeout -v -k 5 "$TIME_LIMIT" `, "") }
+
+func (r run) replayUnder(wrapper, more string) *harness.Export {
 	files := host.Sources(r.program)
 	files["input"] = r.input
 	return &harness.Export{Files: files, Command: fmt.Sprintf(
 		`(c=%s; c=$(command -v "${SYCL_COMPILER:-$c}") || exit 2; `+
 			`"$c" program.cpp -o program -Wl,-rpath,"${c%%/*}/../lib" %s || exit 1; `+
-			`./program "$DEVICE" input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
+			`%s./program "$DEVICE" input output || { case $? in %d|%d) exit 2;; esac; exit 1; }%s)`,
 		plain.Shell(filepath.Base(r.compiler.Path)), plain.Shell(r.compiler.FlagsFor(r.program)...),
-		host.DeviceLacks, host.HostLacks, more)}
+		wrapper, host.DeviceLacks, host.HostLacks, more)}
 }
 
 // export returns a reproducer: the replay, followed by a C program that repeats the check on the replay's output.

@@ -55,11 +55,20 @@ type Options = host.Options
 
 // RunWith is [Run] for a program whose first blob holds options. verify gets only the other blobs.
 func RunWith(t *harness.T, program string, options Options, blobs [][]byte, verify func(blobs [][]byte)) {
+	run{program: program}.withOptions(t, options, blobs, verify)
+}
+
+// Continue is [RunWith] for a request that uses what the case's earlier requests have left in the program.
+func Continue(t *harness.T, program string, options Options, blobs [][]byte, verify func(blobs [][]byte)) {
+	run{program: program, continues: true}.withOptions(t, options, blobs, verify)
+}
+
+func (r run) withOptions(t *harness.T, options Options, blobs [][]byte, verify func(blobs [][]byte)) {
 	fault := host.Worker.Fault
 	if fault.Before != nil {
 		fault.Before(options)
 	}
-	Run(t, program, append([][]byte{options.Blob()}, blobs...), func(after [][]byte) {
+	r.do(t, append([][]byte{options.Blob()}, blobs...), func(after [][]byte) {
 		if fault.After != nil {
 			fault.After(options, after[1:])
 		}
@@ -82,10 +91,14 @@ const failsOrDies = "a valid SYCL program fails or dies"
 // so the check should either compare harness.Values within those blobs, or have its own C code in a harness.Export. A
 // program that does not build, or that dies, fails the case, unless the host is at fault.
 func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byte)) {
-	r := run{compiler: Compiler(t), program: program, input: host.Pack(blobs)}
+	run{program: program}.do(t, blobs, verify)
+}
+
+func (r run) do(t *harness.T, blobs [][]byte, verify func(blobs [][]byte)) {
+	r.compiler, r.input = Compiler(t), host.Pack(blobs)
 	var err error
 	// AwaitHost stops the case's clock while the host compiles.
-	t.AwaitHost(func() { r.executable, err = r.compiler.Build(program) })
+	t.AwaitHost(func() { r.executable, err = r.compiler.Build(r.program) })
 	if failure, ok := errors.AsType[*host.BuildFailure](err); ok {
 		cause := "a valid SYCL program does not build"
 		if failure.Compiled {
@@ -96,7 +109,9 @@ func Run(t *harness.T, program string, blobs [][]byte, verify func(blobs [][]byt
 	}
 	skipIfHostFails(t, err)
 
-	status, reply, err := r.askBlamingNoOther(t)
+	var status host.Status
+	var reply []byte
+	t.AwaitProcess(r.hang, func() { status, reply, err = r.askBlamingNoOther(t) })
 	if death, ok := errors.AsType[*host.Death](err); ok {
 		r.fail(t, failsOrDies, death.Error())
 		return
@@ -123,6 +138,7 @@ type run struct {
 	compiler            *host.Compiler
 	program, executable string
 	input, output       []byte
+	continues           bool // a new process could not serve it
 }
 
 func (r run) fail(t *harness.T, cause, seen string) {
@@ -151,7 +167,7 @@ func stop() {
 func (r run) askBlamingNoOther(t *harness.T) (host.Status, []byte, error) {
 	isUsed := running.executable == r.executable
 	status, reply, first := r.ask(t)
-	if _, died := errors.AsType[*host.Death](first); !died || !isUsed {
+	if _, died := errors.AsType[*host.Death](first); !died || !isUsed || r.continues {
 		return status, reply, first
 	}
 	status, reply, err := r.ask(t)
@@ -165,7 +181,7 @@ const errNotListed = host.HostFault("SYCL runtime that lists this device")
 
 // variables hides the other back ends from a program, if the device under test is an OpenCL device.
 func variables(t *harness.T, compiler *host.Compiler) []string {
-	if t.Device() == nil {
+	if t.OnSYCLDevice() {
 		return nil
 	}
 	return []string{compiler.OnlyOpenCL}
@@ -179,7 +195,7 @@ func deviceIndex(t *harness.T, devices []host.Device) (int, error) {
 		}
 		return own.Index, nil
 	}
-	if t.Device() == nil {
+	if t.OnSYCLDevice() {
 		return 0, errNotListed
 	}
 	i := slices.IndexFunc(devices, func(d host.Device) bool {
@@ -197,7 +213,9 @@ func Device(t *harness.T) host.Device {
 	var err error
 	t.AwaitHost(func() { _, err = compiler.Build(host.Trivial()) })
 	skipIfHostFails(t, err)
-	devices, err := compiler.Devices(variables(t, compiler)...)
+	var devices []host.Device
+	trivial := run{compiler: compiler, program: host.Trivial(), input: host.Pack([][]byte{nil})}
+	t.AwaitProcess(trivial.hang, func() { devices, err = compiler.Devices(variables(t, compiler)...) })
 	skipIfHostFails(t, err)
 	i, err := deviceIndex(t, devices)
 	skipIfHostFails(t, err)

@@ -99,7 +99,7 @@ func TestAChildServesUntilItFailsAndTheRightCaseIsBlamed(t *testing.T) {
 				t.Right(1)
 			})
 		}}
-		outcome := harness.NewSession(nil, nil).Run(c, settings)
+		outcome := harness.NewSYCLSession(nil).Run(c, settings)
 		result := outcome.Result
 		g.Expect(outcome.Spoiled).To(Equal(step.request == "throw"))
 		g.Expect(result).To(HaveField("Status", step.status), "%+v", step)
