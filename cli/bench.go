@@ -32,6 +32,8 @@ func (a *app) benchCommand() *cobra.Command {
 		RunE:              func(cmd *cobra.Command, patterns []string) error { return f.run(cmd, a, patterns) },
 	}
 	f.register(cmd)
+	f.devices.registerSYCL(cmd, &f.plan.Settings)
+	cmd.Flags().Lookup("sycl-compiler").Usage = "the `file` of a SYCL compiler, which adds the benchmarks in SYCL"
 	flags := cmd.Flags()
 	flags.IntVar(&f.repeats, "repeats", 1, fmt.Sprintf(
 		"measure each benchmark in `N` rounds; compare needs 3 or more for a statistical test; "+

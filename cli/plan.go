@@ -51,7 +51,7 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	plan.Suite = suite
 	candidates := f.query.Relevant(suite).Cases() // Relevant drops the tests that no pattern can match
 	if plan.Settings.Bench {
-		candidates = benchmarks(candidates)
+		candidates = benchmarks(candidates, plan.Settings)
 	}
 	plan.Selection, err = f.query.Select(candidates)
 	warn(cmd, plan.Selection.Warnings)
@@ -87,9 +87,11 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	return plan.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }
 
-func benchmarks(cases []harness.Case) (selected []harness.Case) {
+// benchmarks has those in SYCL only if the user has named a compiler.
+func benchmarks(cases []harness.Case, s harness.Settings) (selected []harness.Case) {
 	for _, c := range cases {
-		if slices.Contains(c.Labels, "bandwidth") {
+		lacksCompiler := s.SYCLCompiler == "" && slices.Contains(c.Labels, harness.SYCL)
+		if slices.Contains(c.Labels, "bandwidth") && !lacksCompiler {
 			selected = append(selected, c)
 		}
 	}

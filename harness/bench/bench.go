@@ -15,7 +15,6 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/isolate/system"
 	"clconform/reports"
 )
 
@@ -34,6 +33,7 @@ type Work struct {
 	Bytes     int // the bytes that one repeat reads, plus those that it writes
 	Footprint int // the device memory that it touches; if 0, Bytes
 	Clock     Clock
+	Queue     Queue // if nil, the work uses the case's OpenCL queue
 	// Floor is the least time in which a repeat could move its bytes. A faster result is labelled zero-copy: the driver
 	// has moved no data.
 	Floor time.Duration
@@ -101,7 +101,7 @@ func Measure(t *harness.T, w Work) {
 			w.Footprint = w.Bytes
 		}
 		figure.Bytes, figure.GBps = int64(w.Bytes), float64(w.Bytes)/float64(s.median.Nanoseconds())
-		figure.Cached = w.Clock == Device && w.Footprint < PastCache(t)
+		figure.Cached = w.Clock == Device && w.Footprint < w.queue(t).Memory().PastCache()
 	}
 	t.Measured(figure, s.median)
 }
@@ -122,7 +122,7 @@ func (w Work) series(t *harness.T, launch Launch) (samples []sample) {
 		return nil
 	}
 	if w.Clock != Host {
-		checkTimer(t, append([]sample{warmUp}, samples...))
+		w.checkTimer(t, append([]sample{warmUp}, samples...))
 	}
 	if w.Witness != nil {
 		w.Verify(launch)
@@ -143,17 +143,6 @@ func enough(times []time.Duration, spent, budget time.Duration) bool {
 	}
 	mayStopEarly := spent > budget/minTimeDivisor && len(times) > 2*minRepeats
 	return mayStopEarly && summarize(times).uncertainty < steadyUncertainty/4
-}
-
-// PastCache gives a size in bytes that does not fit in the device's caches. A driver may report only an inner cache
-// level. So for a CPU the host's last level counts too, and for a GPU the size grows with its memory.
-func PastCache(t *harness.T) int {
-	d := t.Device()
-	cache := max(d.Int(cl.DeviceGlobalMemCacheSize), 8<<20)
-	if d.Kind&cl.DeviceTypeCPU == 0 {
-		return 4 * max(cache, d.Int(cl.DeviceGlobalMemSize)/1024)
-	}
-	return 4 * max(cache, system.LastCache())
 }
 
 // sample is one repeat, timed by the host's clock and by its events.
@@ -202,18 +191,19 @@ func (w Work) try(t *harness.T, launch Launch) (s sample, err error) {
 	if w.Prepare != nil {
 		w.Prepare()
 	}
-	harness.Do(t.CL().Finish())
+	queue := w.queue(t)
+	harness.Do(queue.Finish())
 	s.called = time.Now()
 	if w.Clock == Host {
 		err = w.Run(launch)
 		if err == nil {
-			err = t.CL().Finish()
+			err = queue.Finish()
 		}
 		s.returned = time.Now()
 		s.took = s.returned.Sub(s.called)
 		return s, err
 	}
-	s.commands, err = t.CL().Time(func() error { return w.Run(launch) })
+	s.commands, err = queue.Time(func() error { return w.Run(launch) })
 	s.returned = time.Now()
 	if err != nil {
 		return s, err

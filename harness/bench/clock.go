@@ -1,7 +1,6 @@
 package bench
 
 import (
-	_ "embed"
 	"fmt"
 	"math"
 	"slices"
@@ -13,11 +12,6 @@ import (
 
 // This file checks the times that a driver reports through events against the host's clock.
 
-var (
-	timerRule  = harness.API("Profiling Operations on Memory Objects and Kernels")
-	finishRule = harness.API("Flush and Finish")
-)
-
 // CheckTimer runs some commands twice, and compares the time between them by the device's event timer with that by the
 // host's clock.
 func CheckTimer(t *harness.T, enqueue func() error) {
@@ -25,16 +19,16 @@ func CheckTimer(t *harness.T, enqueue func() error) {
 	w.repeat(t, Launch{}) // the first may compile, which would loosen the bounds
 	first := w.repeat(t, Launch{})
 	time.Sleep(100 * time.Millisecond)
-	checkTimer(t, []sample{first, w.repeat(t, Launch{})})
+	w.checkTimer(t, []sample{first, w.repeat(t, Launch{})})
 }
 
 // checkTimer compares the device's time from the first sample to the last with the host's. It works on a busy machine
 // too: each of the device's readings was taken between two of the host's, whatever the delays.
-func checkTimer(t *harness.T, samples []sample) {
+func (w Work) checkTimer(t *harness.T, samples []sample) {
 	first, last := samples[0], samples[len(samples)-1]
 	const drift = 0.01 // far more than two hardware clocks differ by
-	tick := time.Duration(t.Device().Int(cl.DeviceProfilingTimerResolution))
-	slack := 2*tick + 200*time.Microsecond
+	timer := w.queue(t).Timer()
+	slack := 2*timer.Tick + 200*time.Microsecond
 	lo := time.Duration(float64(last.called.Sub(first.returned))*(1-drift)) - slack
 	hi := time.Duration(float64(last.returned.Sub(first.called))*(1+drift)) + slack
 	span := last.commands[len(last.commands)-1].End - first.commands[0].Start
@@ -42,7 +36,7 @@ func checkTimer(t *harness.T, samples []sample) {
 		return slices.ContainsFunc(s.commands, func(c cl.Timing) bool { return c.End < c.Start })
 	})
 	fail := func(cause, seen, acceptable string) {
-		t.Check(harness.Check{Cause: cause, Rule: timerRule, Got: harness.Finding{Seen: seen, Acceptable: acceptable}})
+		t.Check(harness.Check{Cause: cause, Rule: timer.Rule, Got: harness.Finding{Seen: seen, Acceptable: acceptable}})
 	}
 	switch {
 	case span < lo || span > hi:
@@ -75,7 +69,7 @@ func (w Work) confirmedByHost(t *harness.T, launch Launch, samples []sample) boo
 	if h.plausible() {
 		return !t.Failed()
 	}
-	h.launching = time.Duration(max(len(last.commands), 1)) * roundTrip(t)
+	h.launching = time.Duration(max(len(last.commands), 1)) * w.roundTrip(t)
 	for i := 0; i < extraRepeats && !h.plausible() && !t.Failed(); i++ {
 		s := w.checked(t, launch)
 		h.add(s)
@@ -118,18 +112,19 @@ func (h *hostTimes) plausible() bool {
 
 // reportMismatch reports times that are not plausible. It only warns if a conforming driver could cause them.
 func (w Work) reportMismatch(t *harness.T, h hostTimes, samples []sample) {
+	timer := w.queue(t).Timer()
 	check := harness.Check{
-		Cause: "commands take longer than their event times say", Rule: timerRule,
+		Cause: "commands take longer than their event times say", Rule: timer.Rule,
 		Where: fmt.Sprintf("the fastest of %d repeats, whose median time is %v", len(samples)+extraRepeats, h.claimed),
 		Got: harness.Finding{
 			Seen:       fmt.Sprintf("%v by the host's clock", h.waited),
 			Acceptable: fmt.Sprintf("up to %v", h.allowance(h.claimed)),
 		},
 	}
-	certain := true
+	certain := !timer.Approximate
 	switch {
 	case h.waited <= h.allowance(h.claimed):
-		check.Cause, check.Rule = "work is delayed until its output is used", finishRule
+		check.Cause, check.Rule = "work is delayed until its output is used", timer.FinishRule
 		check.Got = harness.Finding{
 			Seen:       fmt.Sprintf("%v until the output was checked; a check takes %v", h.untilChecked, h.checking),
 			Acceptable: fmt.Sprintf("up to %v", h.checkAllowance()),
@@ -152,13 +147,10 @@ func (s sample) sinceQueued() time.Duration {
 	return s.commands[len(s.commands)-1].End - s.commands[0].Queued
 }
 
-//go:embed idle.cl
-var idleSource string
-
 // roundTrip is how long the host usually waits for a kernel that does almost nothing.
-func roundTrip(t *harness.T) time.Duration {
-	kernel, out := t.Kernel(idleSource, "", "idle"), t.Buffer(make([]byte, 4))
-	idle := Work{Clock: Host, Run: func(Launch) error { return kernel.Launch(cl.Range{Global: []int{1}}, out) }}
+func (w Work) roundTrip(t *harness.T) time.Duration {
+	enqueue := w.queue(t).Idle()
+	idle := Work{Clock: Host, Queue: w.Queue, Run: func(Launch) error { return enqueue() }}
 	times := make([]time.Duration, 9)
 	for i := range times {
 		times[i] = idle.repeat(t, Launch{}).took

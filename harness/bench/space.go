@@ -48,7 +48,8 @@ type Space struct {
 	Extent []int
 	// Items lists the choices of Launch.Items, if any.
 	Items []int
-	// Kernel gives the kernel for a value of Launch.Items. Its largest work-group size limits the launch.
+	// Kernel gives the kernel for a value of Launch.Items. Its largest work-group size limits the launch. Work
+	// on another [Queue] has none, and checks that limit in Legal.
 	Kernel func(items int) *cl.Kernel
 	// Legal, if set, narrows the space further.
 	Legal func(Launch) bool
@@ -64,7 +65,10 @@ func (s Space) allows(l Launch) bool {
 			return false
 		}
 	}
-	return (s.Legal == nil || s.Legal(l)) && harness.Must(s.Kernel(l.Items).Fits(l.Local...))
+	if s.Legal != nil && !s.Legal(l) {
+		return false
+	}
+	return s.Kernel == nil || harness.Must(s.Kernel(l.Items).Fits(l.Local...))
 }
 
 // start halves the default launch until it is legal: first where it is larger than the global size, and then on its

@@ -29,11 +29,12 @@ func tune(t *harness.T, w Work, start Launch) (launch Launch, remember func()) {
 	if file == "" || start.Local == nil || w.Space.Fixed {
 		return start, func() {}
 	}
-	d, legal := t.Device(), w.Space.allows
+	device, driver := w.queue(t).Identity()
+	legal := w.Space.allows
 	hash := sha256.Sum256([]byte(w.Space.Key + buildKey(t.Settings())))
 	key := cacheKey{
-		Device: d.Name,
-		Driver: d.Platform + " " + d.DriverVersion,
+		Device: device,
+		Driver: driver,
 		Case:   t.Name(),
 		Kernel: fmt.Sprintf("%.8x", hash),
 		Shape:  fmt.Sprint(w.Space.Extent),

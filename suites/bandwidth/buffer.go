@@ -92,18 +92,18 @@ type reader struct {
 
 // readsRuns reports whether each work-item reads long contiguous runs, which is fastest on a CPU. Scalars are left out,
 // because a CPU's compiler vectorises them across neighbouring work-items.
-func readsRuns(t *harness.T, width int) bool { return onCPU(t) && width > 1 }
+func readsRuns(isCPU bool, width int) bool { return isCPU && width > 1 }
 
 func bufferOptions(t *harness.T, width int) string {
-	return fmt.Sprintf("-DWIDTH=%d", width) + harness.DefineIf(readsRuns(t, width), "RUNS")
+	return fmt.Sprintf("-DWIDTH=%d", width) + harness.DefineIf(readsRuns(onCPU(t), width), "RUNS")
 }
 
-func newReader(t *harness.T, width int) reader {
+func newReader(isCPU bool, width int) reader {
 	r := reader{kernel: "read", width: width, run: 1, items: []int{4, 8, 16, 32}, start: 16}
 	switch {
-	case readsRuns(t, width):
+	case readsRuns(isCPU, width):
 		r.kernel, r.run, r.items, r.start = "read_runs", 1024/width, []int{4, 8, 16}, 8
-	case onCPU(t):
+	case isCPU:
 		r.start = 8 // as many streams as a first-level cache has ways
 	case width > 4: // a GPU loads such a vector in parts, and its cache must hold the lines until the last
 		r.items, r.start = []int{1, 2, 4, 8}, 2
@@ -129,7 +129,7 @@ func (r reader) work(t *harness.T, size, rounds int) bench.Work {
 	}
 	groups := func(l bench.Launch) int { return count / l.Items / l.Size() }
 	input := source{data: data, size: size, rounds: rounds, unit: 4, store: in.Write}
-	return withSumCheck(t, work, input, sums, sumsSize, groups)
+	return withSumCheck(t, work, input, openCLOutput{t, sums}, sumsSize, groups)
 }
 
 // streamSpace returns the launch configurations of a 1D kernel over count elements, and a function that launches one.
@@ -149,6 +149,9 @@ func streamSpace(
 	}
 }
 
+// movedItems are the numbers of vectors that a work-item may write.
+var movedItems = []int{1, 2, 4, 8}
+
 // buffersOf gives the number of buffers that each operation reads or writes.
 var buffersOf = map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}
 
@@ -156,9 +159,9 @@ func (p bufferCase) work(t *harness.T) bench.Work {
 	buffers := buffersOf[p.op]
 	size := bufferSize(t, footprint(t), buffers)
 	if p.op == opRead {
-		return newReader(t, p.width).work(t, size, 1)
+		return newReader(onCPU(t), p.width).work(t, size, 1)
 	}
-	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), 1, 2, 4, 8)
+	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), movedItems...)
 	a, key := newRandomData(t), t.Rand().Uint32()
 	var want stream
 	var args []cl.KernelArg

@@ -22,8 +22,7 @@ var checksumSource string
 type checksummer struct {
 	t             *harness.T
 	poison, addUp *cl.Kernel // the kernels that overwrite the output, and that add it up
-	local         int        // the work-items in a work-group
-	busyItems     int        // about how many work-items keep the device busy
+	checksumGrid
 	// poisonMarks has a word from each work-item of the poisoning kernel. These words enter the sum, and so show that
 	// the kernel ran.
 	poisonMarks *cl.Mem
@@ -31,12 +30,27 @@ type checksummer struct {
 	fetched     []byte  // host memory of the size of sums
 }
 
+// checksumGrid is how the kernels of a checksum are launched.
+type checksumGrid struct {
+	local     int // the work-items in a work-group
+	busyItems int // about how many work-items keep the device busy
+}
+
+var cpuGrid, gpuGrid = checksumGrid{local: 1, busyItems: 256}, checksumGrid{local: 256, busyItems: 1 << 17}
+
+// divide returns how many vectors each work-item takes, and how many work-items there are.
+func (g checksumGrid) divide(vectors int) (each, items int) {
+	each = min(max(vectors/g.busyItems, 16), 4096)
+	return each, (vectors/(each*g.local) + 1) * g.local
+}
+
 func newChecksummer(t *harness.T) *checksummer {
 	kernel := func(name string) *cl.Kernel { return t.Kernel(scrambleSource+checksumSource, "", name) }
-	c := &checksummer{t: t, poison: kernel("spoil"), addUp: kernel("add_up"), local: 1, busyItems: 256}
+	c := &checksummer{t: t, poison: kernel("spoil"), addUp: kernel("add_up"), checksumGrid: cpuGrid}
 	if !onCPU(t) {
 		sides := cl.View[int](harness.Must(t.Device().Info(cl.DeviceMaxWorkItemSizes)))
-		c.local, c.busyItems = min(256, sides[0]), 1<<17
+		c.checksumGrid = gpuGrid
+		c.local = min(c.local, sides[0])
 		for _, kernel := range []*cl.Kernel{c.poison, c.addUp} {
 			c.local = min(c.local, max(harness.Must(kernel.WorkGroupInfo(cl.KernelWorkGroupSize)), 1))
 		}
@@ -48,8 +62,7 @@ func newChecksummer(t *harness.T) *checksummer {
 // the sum of the buffer's words with want.
 func (c *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, check func(want uint32)) {
 	vectors, seed := size/16, c.t.Rand().Uint32()
-	each := min(max(vectors/c.busyItems, 16), 4096)
-	items := (vectors/(each*c.local) + 1) * c.local
+	each, items := c.divide(vectors)
 	if len(c.fetched) < 4*items {
 		c.poisonMarks, c.sums, c.fetched = newBuffer(c.t, 4*items), newBuffer(c.t, 4*items), make([]byte, 4*items)
 	}
@@ -65,22 +78,63 @@ func (c *checksummer) poisonBuffer(buffer *cl.Mem, size int) (poisoned stream, c
 	return scrambled(seed, normalClear, normalSet), func(want uint32) {
 		launch(c.addUp, c.sums)
 		harness.Do(c.sums.Read(0, sums))
-		c.t.Equal("a repeat of a benchmark leaves a wrong output", harness.Uint32,
-			cl.Bytes([]uint32{sum(sums) - poisonMarks}), cl.Bytes([]uint32{want}),
-			func(int) string { return fmt.Sprintf("the sum of its %d words, taken on the device", size/4) })
+		expectChecksum(c.t, sum(sums)-poisonMarks, want, size)
+	}
+}
+
+func expectChecksum(t *harness.T, seen, want uint32, size int) {
+	t.Equal("a repeat of a benchmark leaves a wrong output", harness.Uint32,
+		cl.Bytes([]uint32{seen}), cl.Bytes([]uint32{want}),
+		func(int) string { return fmt.Sprintf("the sum of its %d words, taken on the device", size/4) })
+}
+
+// output is the device memory that a benchmark writes, through OpenCL or through SYCL.
+type output interface {
+	// overwrite fills the first size bytes with 0xff.
+	overwrite(size int)
+	// fetch reads the first size bytes in chunks of whole words, until visit returns false.
+	fetch(size int, visit func(offset int, chunk []byte) bool)
+	// poisoner prepares the kernels of a checksum.
+	poisoner() poisoner
+}
+
+// A poisoner overwrites the first size bytes of an output. The check compares the sum of their words with want.
+type poisoner func(size int) (check func(want uint32))
+
+type openCLOutput struct {
+	t      *harness.T
+	buffer *cl.Mem
+}
+
+func (o openCLOutput) overwrite(size int) { overwrite(o.buffer, size)() }
+
+func (o openCLOutput) fetch(size int, visit func(int, []byte) bool) {
+	fetch(o.t, size, 4, o.buffer.Read, visit)
+}
+
+func (o openCLOutput) poisoner() poisoner {
+	checker := newChecksummer(o.t)
+	return func(size int) func(uint32) {
+		_, check := checker.poisonBuffer(o.buffer, size)
+		return check
 	}
 }
 
 // withOutputCheck adds verification to work that must write the bytes of want to the buffer out.
 func withOutputCheck(t *harness.T, work bench.Work, out *cl.Mem, size int, want stream) bench.Work {
-	work.Scrub = overwrite(out, size)
-	work.Verify = func(bench.Launch) { expect(t, out, size, want) }
+	return withCheckOf(t, work, openCLOutput{t, out}, size, want)
+}
+
+// withCheckOf is withOutputCheck for any kind of output.
+func withCheckOf(t *harness.T, work bench.Work, out output, size int, want stream) bench.Work {
+	work.Scrub = func() { out.overwrite(size) }
+	work.Verify = func(bench.Launch) { expectIn(t, out, size, want) }
 	if !t.Settings().Bench {
 		return work
 	}
-	checker, total := newChecksummer(t), want.sum(size)
+	poison, total := out.poisoner(), want.sum(size)
 	work.Witness = func(bench.Launch) func() {
-		_, check := checker.poisonBuffer(out, size)
+		check := poison(size)
 		return func() { check(total) }
 	}
 	return work
@@ -115,15 +169,15 @@ type source struct {
 
 // withSumCheck adds verification to work that must leave count partial sums of its input in a buffer.
 func withSumCheck(
-	t *harness.T, work bench.Work, in source, sums *cl.Mem, size int, count func(bench.Launch) int,
+	t *harness.T, work bench.Work, in source, sums output, size int, count func(bench.Launch) int,
 ) bench.Work {
 	total := uint32(in.rounds) * in.data.sum(in.size)
-	work.Scrub = overwrite(sums, size)
+	work.Scrub = func() { sums.overwrite(size) }
 	work.Verify = func(l bench.Launch) { expectSum(t, sums, count(l), total) }
 	if !t.Settings().Bench {
 		return work
 	}
-	checker, changed := newChecksummer(t), map[int][]byte{}
+	poison, changed := sums.poisoner(), map[int][]byte{}
 	work.Witness = func(l bench.Launch) func() {
 		// There are so few sums that a driver could cache them, so the input changes too.
 		offset, fresh := in.unit*t.Rand().IntN(in.size/in.unit), randomData(t.Random(in.unit)).withNormalFloats()
@@ -134,7 +188,7 @@ func withSumCheck(
 		harness.Do(in.store(offset, fresh))
 		changed[offset] = fresh
 		total += uint32(in.rounds) * (sum(fresh) - sum(old))
-		_, check := checker.poisonBuffer(sums, 4*count(l))
+		check := poison(4 * count(l))
 		return func() { check(total) }
 	}
 	return work

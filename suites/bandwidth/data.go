@@ -194,7 +194,11 @@ func fetch(
 
 // expect compares the whole of a buffer with a stream.
 func expect(t *harness.T, buffer *cl.Mem, size int, want stream) {
-	fetch(t, size, 4, buffer.Read, func(offset int, chunk []byte) bool { return compare(t, offset, chunk, want) })
+	expectIn(t, openCLOutput{t, buffer}, size, want)
+}
+
+func expectIn(t *harness.T, out output, size int, want stream) {
+	out.fetch(size, func(offset int, chunk []byte) bool { return compare(t, offset, chunk, want) })
 }
 
 // compare checks, on all cores, that seen equals the stream at an offset.
@@ -224,9 +228,9 @@ var sumCheckSource string
 
 // expectSum checks the partial sums that a reading kernel left. A word that it skipped or read twice changes their
 // total.
-func expectSum(t *harness.T, partials *cl.Mem, count int, want uint32) {
+func expectSum(t *harness.T, partials output, count int, want uint32) {
 	var total uint32
-	fetch(t, 4*count, 4, partials.Read, func(offset int, chunk []byte) bool {
+	partials.fetch(4*count, func(offset int, chunk []byte) bool {
 		total += sum(chunk)
 		if offset+len(chunk) == 4*count {
 			before := total - sum(chunk)

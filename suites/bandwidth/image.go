@@ -178,7 +178,7 @@ func (p imageCase) measure(t *harness.T) {
 		groups := func(l bench.Launch) int { return texels / l.Items / l.Size() }
 		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
 		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }
-		work = withSumCheck(t, work, input, sums, sumsSize, groups)
+		work = withSumCheck(t, work, input, openCLOutput{t, sums}, sumsSize, groups)
 	case opWrite:
 		seed := t.Rand().Uint32()
 		args = []cl.KernelArg{image, cl.Value(seed)}

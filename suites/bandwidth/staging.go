@@ -78,36 +78,49 @@ var tileStaging = harness.Test[staging.Config]{
 	}).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 || c.Route != subgroups.Emulated }),
 	Run: func(t *harness.T, c staging.Config) {
 		kernel := stagingKernel(t, c)
-		c = kernel.Config
-		s, size := c.Shape, c.Type.Size()
-
-		// Matrix A has down x across tiles, and matrix B has across x down.
-		tiles := bufferSize(t, slowFootprint(t), 2) / c.Bytes()
-		across := min(tiles, 64)
-		down := tiles / across
-		total, position := across*down*c.Bytes(), lanes.Cut{ColumnsA: across * s.K, ColumnsB: down * s.N}
-		dataA, dataB := newRandomData(t), newRandomData(t)
-		sizeA := total / (s.M + s.N) * s.M
-		a, b, out := dataA.upload(t, sizeA), dataB.upload(t, total-sizeA), newBuffer(t, total)
-
-		staged := func(offset int, scratch []byte) []byte {
-			for rest := scratch; len(rest) > 0; {
-				tile, at := offset/c.Bytes(), position
-				at.M, at.N, at.K = tile/across, tile/across, tile%across
-				inA, index, run := s.Source(at, offset%c.Bytes()/size)
-				part := rest[:min(len(rest), run*size)]
-				data := dataB
-				if inA {
-					data = dataA
-				}
-				copy(part, data.stream(index*size, part))
-				rest, offset = rest[len(part):], offset+len(part)
-			}
-			return scratch
-		}
+		m := newTiledMatrices(t, kernel.Config, bufferSize(t, slowFootprint(t), 2))
+		a, b, out := m.a.upload(t, m.sizeA), m.b.upload(t, m.total-m.sizeA), newBuffer(t, m.total)
 		bench.Measure(t, withOutputCheck(t, bench.Work{
-			Bytes: 2 * total,
-			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, position, across, down) },
-		}, out, total, staged))
+			Bytes: 2 * m.total,
+			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, m.first, m.across, m.down) },
+		}, out, m.total, m.staged))
 	},
+}
+
+// tiledMatrices are the inputs of staging. Matrix A has down x across tiles, and matrix B has across x down.
+type tiledMatrices struct {
+	staging.Config
+	across, down int
+	total, sizeA int       // the bytes of both matrices, and of A
+	first        lanes.Cut // the first pair of tiles
+	a, b         randomData
+}
+
+// newTiledMatrices makes matrices of at most size bytes in all.
+func newTiledMatrices(t *harness.T, c staging.Config, size int) tiledMatrices {
+	s, tiles := c.Shape, size/c.Bytes()
+	m := tiledMatrices{Config: c, across: min(tiles, 64), a: newRandomData(t), b: newRandomData(t)}
+	m.down = tiles / m.across
+	m.total = m.across * m.down * c.Bytes()
+	m.sizeA = m.total / (s.M + s.N) * s.M
+	m.first = lanes.Cut{ColumnsA: m.across * s.K, ColumnsB: m.down * s.N}
+	return m
+}
+
+// staged is the stream of all the pairs of tiles.
+func (m tiledMatrices) staged(offset int, scratch []byte) []byte {
+	size := m.Type.Size()
+	for rest := scratch; len(rest) > 0; {
+		tile, at := offset/m.Bytes(), m.first
+		at.M, at.N, at.K = tile/m.across, tile/m.across, tile%m.across
+		inA, index, run := m.Shape.Source(at, offset%m.Bytes()/size)
+		part := rest[:min(len(rest), run*size)]
+		data := m.b
+		if inA {
+			data = m.a
+		}
+		copy(part, data.stream(index*size, part))
+		rest, offset = rest[len(part):], offset+len(part)
+	}
+	return scratch
 }

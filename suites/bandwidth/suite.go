@@ -23,6 +23,7 @@ var tests = harness.Suite{
 	timer,
 	buffer,
 	sweep,
+	syclBuffer,
 	hostTransfer,
 	queuedTransfer,
 	imageTransfer,
@@ -33,6 +34,7 @@ var tests = harness.Suite{
 	laneCopy,
 	anySizeCopy,
 	tileStaging,
+	syclStaging,
 	tensorCopy,
 	generated,
 	localWidths,
@@ -50,13 +52,21 @@ var kernelRule = harness.API("Executing Kernels")
 // GPU large enough that the launch overhead is negligible.
 func footprint(t *harness.T) int {
 	if !t.Settings().Bench {
-		return floorPower(min(1<<20, t.MemoryLimit()))
+		return floorPower(min(checkedFootprint, t.MemoryLimit()))
 	}
-	size := 2 * bench.PastCache(t)
-	if !onCPU(t) {
-		size = max(size, min(t.Device().Int(cl.DeviceGlobalMemSize)/16, 4<<30))
+	return measuredFootprint(bench.MemoryOf(t), t.MemoryLimit())
+}
+
+// checkedFootprint is the footprint of a benchmark that runs only as a check.
+const checkedFootprint = 1 << 20
+
+// measuredFootprint is the footprint under `bench`, if a case may allocate limit bytes.
+func measuredFootprint(m bench.Memory, limit int) int {
+	size := 2 * m.PastCache()
+	if !m.OfCPU {
+		size = max(size, min(m.Size/16, 4<<30))
 	}
-	return floorPower(min(size, t.MemoryLimit()/2))
+	return floorPower(min(size, limit/2))
 }
 
 // cpuSlowdown divides the size of work that a GPU does in hardware, but that a CPU emulates far below memory speed.

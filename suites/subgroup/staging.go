@@ -31,7 +31,7 @@ var (
 	stageTypes  = []staging.Type{staging.Int8, staging.Half, staging.BFloat16, staging.Float}
 )
 
-// varyTiles leaves out the route, which the SYCL tests do not choose.
+// varyTiles leaves out the route, which some tests do not choose.
 func (s *stagingCase) varyTiles() harness.Fields {
 	return harness.Fields{
 		harness.Vary("type", &s.typ, stageTypes...),

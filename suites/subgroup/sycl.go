@@ -8,21 +8,15 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/reference/lanes"
-	"clconform/suites/internal/staging"
 	"clconform/suites/internal/subgroups"
 	"clconform/suites/internal/sycl"
 )
 
-// This file tests SYCL's group_load and group_store, and the staging of matrix tiles in local memory. A SYCL program
-// runs as a child process on byte arrays, called blobs. Its results get the same checks as those of the OpenCL C
-// kernels. A lane is a work-item of a sub-group.
+// This file tests SYCL's group_load and group_store. A SYCL program runs as a child process on byte arrays, called
+// blobs. Its results get the same checks as those of the OpenCL C kernels. A lane is a work-item of a sub-group.
 
-var (
-	//go:embed move.cpp.txt
-	moveProgram string
-	//go:embed staging.cpp.txt
-	stagingProgram string
-)
+//go:embed move.cpp.txt
+var moveProgram string
 
 var syclRule = harness.Rule{Document: "sycl_ext_oneapi_group_load_store", Section: "Load API, Store API"}
 
@@ -120,34 +114,6 @@ func (m syclMove) run(t *harness.T) {
 	})
 }
 
-// result is what staging.cpp.txt outputs: the staged tiles, their product, or their product by joint_matrix.
-type result int
-
-const (
-	tiles result = iota
-	product
-	jointProduct
-)
-
-func (r result) run(t *harness.T, s stagingCase) {
-	sycl.Compiler(t)
-	m := newMatrices(t, s.shape(), s.typ)
-	want := m.blankTiles()
-	if r != tiles {
-		want = m.fillWithIntegers(t)
-	}
-	shape, cut := m.shape, m.cut
-	job := words(int(s.typ), int(r), shape.M, shape.N, shape.K, shape.Groups, shape.Lanes, shape.VNNI,
-		cut.ColumnsA, cut.ColumnsB, cut.M, cut.N, steps)
-	sycl.Run(t, stagingProgram, [][]byte{job, m.a, m.b, make([]byte, len(want))}, func(after [][]byte) {
-		if r == tiles {
-			m.checkTiles(t, after[3])
-		} else {
-			m.checkProduct(t, after[3], want)
-		}
-	})
-}
-
 func syclTests() harness.Suite {
 	suite := harness.Suite{harness.Test[syclMove]{
 		Name: "subgroup/sycl", Rule: syclRule, Patience: sycl.TimeFactor, Labels: harness.Always[syclMove](sycl.Label),
@@ -168,32 +134,5 @@ func syclTests() harness.Suite {
 		},
 		Run: func(t *harness.T, m syclMove) { m.run(t) },
 	}}
-	for r, name := range []string{tiles: "tiles", product: "product", jointProduct: "joint_matrix"} {
-		// Each sub-group size is another kernel, so the small shapes use only one, and check only the tiles.
-		params := harness.Combine((*stagingCase).varyTiles).Where(stagingCase.defined).Where(func(s stagingCase) bool {
-			if result(r) == jointProduct {
-				return s.tiling.fromDPCPP() && s.tiling.lanes == 16 && s.vnni > 1
-			}
-			return s.tiling.fromDPCPP() || result(r) == tiles && s.tiling.lanes == 8
-		})
-		rule := syclRule
-		if result(r) == jointProduct {
-			rule = harness.Rule{Document: "sycl_ext_oneapi_matrix", Section: "Multiply and Add"}
-		}
-		suite = append(suite, harness.Test[stagingCase]{
-			Name: "subgroup/sycl/staging/" + name, Rule: rule, Patience: sycl.TimeFactor,
-			Labels: harness.Always[stagingCase](sycl.Label),
-			Params: params.QuickSingles(), Run: result(r).run,
-			Program: func(stagingCase) string { return "staging.cpp" },
-			Needs: func(s stagingCase) []harness.Need {
-				s.route = subgroups.Indexed
-				needs := append(s.config().Needs(), needsGroupOf(s.shape().Groups*s.shape().Lanes))
-				if s.typ == staging.Half {
-					return append(needs, harness.Extension("cl_khr_fp16"))
-				}
-				return needs
-			},
-		})
-	}
-	return suite
+	return append(suite, syclStagingTests()...)
 }

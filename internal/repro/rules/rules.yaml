@@ -624,6 +624,9 @@ documents:
       Common functions:
         anchor: sec:common-functions
         says: Each function works on a scalar, or on each element of a vec or an marray.
+      Event class:
+        anchor: sec:event-class
+        says: A wait for an event returns when its command has completed.
       Geometric functions:
         anchor: sec:geometric-functions
         says: The functions take a float, a double or a half, or a vec or an marray of two to four of them.
@@ -648,12 +651,18 @@ documents:
       Integer functions:
         anchor: sec:integer-functions
         says: Each function gives an exact result for a scalar, or for each element of a vec or an marray.
+      Local accessor:
+        anchor: sec:accessor.local
+        says: The work-items of a work-group share the memory of a local accessor, and see each other's stores after a barrier.
       Math functions:
         anchor: sec:math-functions
         says: Each function works on a float, a double or a half, or on each element of a vec or an marray of them.
       Precision of built-in math functions:
         anchor: _precision_of_built_in_math_functions
         says: On the OpenCL back end, a built-in function is as precise as the OpenCL function of the same name.
+      Profiling information descriptors:
+        anchor: sec:event-profiling-info-descriptors
+        says: The timestamps of a command's submission, start and end are in order, and count nanoseconds from one base.
       Relational functions:
         anchor: sec:relational-functions
         says: A truth value is a bool for a scalar or an marray. In a vec, true is -1, and a condition is the sign bit.
@@ -662,6 +671,9 @@ documents:
         says: >-
           vec::convert rounds as its mode says. The automatic mode rounds toward zero for an integer type, and to the
           nearest even value for a floating-point type.
+      SYCL functions for invoking kernels:
+        anchor: subsec:invokingkernels
+        says: parallel_for runs the kernel once for each work-item of its range.
       Unsampled image accessors:
         anchor: _unsampled_image_accessors
         says: >-
@@ -885,7 +897,7 @@ tests:
     build/siblings: A kernel gives the same results whichever other kernels share its program.
 
   bandwidth:
-    buffer image slice subgroup tensor generated local latency compute: The kernel that is timed gives right results.
+    buffer image slice subgroup tensor generated local latency compute sycl: The kernel that is timed gives right results.
 
   tensor_ext:
     absent/property: A device without cl_exp_tensor refuses its buffer property with CL_INVALID_PROPERTY.
@@ -946,6 +958,7 @@ subjects:
     image/store*: intel_sub_group_block_write to an image
     staging: matrix tiles in sub-groups
     sycl: SYCL group_load and group_store
+    sycl/plain_staging: matrix tiles in SYCL's local memory
   sycl:
     image: a SYCL $3 of an image
     image/pitched image/query image/aspect: a SYCL image ($3)

@@ -31,5 +31,6 @@ func All() []Fault {
 		accessFaults,
 		launchStates,
 		syclFaults,
+		syclFaultsElsewhere,
 	)
 }

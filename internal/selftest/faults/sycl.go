@@ -141,4 +141,48 @@ var syclFaults = []Fault{
 	}}),
 }
 
+// syclFaultsElsewhere must be noticed by the SYCL cases of the suites subgroup and bandwidth.
+var syclFaultsElsewhere = []Fault{
+	{Name: "sycl/group-load-has-wrong-pitch", Under: "subgroup/sycl/staging/tiles", SYCL: offBy("columns_a", -4)},
+	{Name: "sycl/tile-has-wrong-pitch", Under: "subgroup/sycl/plain_staging/tiles", SYCL: offBy("columns_b", -4)},
+	{Name: "sycl/product-lacks-a-step", Under: "subgroup/sycl/plain_staging/product", SYCL: offBy("steps", -1)},
+	{Name: "sycl/read-skips-a-group", Under: "bandwidth/sycl/buffer/read", SYCL: offBy("groups", -1)},
+	{Name: "sycl/copy-skips-a-group", Under: "bandwidth/sycl/buffer/copy", SYCL: offBy("groups", -1)},
+	{Name: "sycl/staging-has-wrong-pitch", Under: "bandwidth/sycl/staging", SYCL: offBy("columns_a", -4)},
+	{Name: "sycl/one-repeat-is-short", Benchmarks: []string{syclCopy}, SYCL: shortensThirdLaunch()},
+	{Name: "sycl/timer-counts-microseconds", Benchmarks: []string{syclCopy}, SYCL: inTimes(func(times []uint64) {
+		for i := range times {
+			times[i] /= 1000
+		}
+	})},
+	{Name: "sycl/kernel-starts-late", Benchmarks: []string{syclCopy}, SYCL: inTimes(func(times []uint64) {
+		const submit, start, end = 0, 1, 2
+		times[start] = times[end] - (times[end]-times[start])/10
+		times[submit] = times[start]
+	})},
+}
+
+const syclCopy = "bandwidth/sycl/buffer/copy/width=4"
+
+// shortensThirdLaunch leaves out a work-group of a benchmark, but neither in its first repeat nor in its last.
+func shortensThirdLaunch() sycl.Fault {
+	launches := 0
+	return sycl.Fault{Before: func(o sycl.Options) {
+		if groups, ok := o["groups"].(int); ok {
+			if launches++; launches == 3 {
+				o["groups"] = groups - 1
+			}
+		}
+	}}
+}
+
+// inTimes changes the timestamps of a benchmark's kernel, which are the last blob of its request.
+func inTimes(change func(times []uint64)) sycl.Fault {
+	return sycl.Fault{After: func(o sycl.Options, blobs [][]byte) {
+		if o["kernel"] != nil {
+			change(cl.View[uint64](blobs[len(blobs)-1]))
+		}
+	}}
+}
+
 var ignoresPitch = sycl.Fault{Before: func(o sycl.Options) { o["row_pitch"] = 0 }}
