@@ -51,9 +51,10 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	plan.Suite = suite
 	candidates := f.query.Relevant(suite).Cases() // Relevant drops the tests that no pattern can match
 	if plan.Settings.Bench {
-		candidates = benchmarks(candidates, plan.Settings)
+		plan.Selection, err = f.selectBenchmarks(candidates)
+	} else {
+		plan.Selection, err = f.query.Select(candidates)
 	}
-	plan.Selection, err = f.query.Select(candidates)
 	warn(cmd, plan.Selection.Warnings)
 	if err != nil {
 		return err
@@ -87,13 +88,17 @@ func (f *planFlags) execute(cmd *cobra.Command, a *app, patterns []string) (err 
 	return plan.Run(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 }
 
-// benchmarks has those in SYCL only if the user has named a compiler.
-func benchmarks(cases []harness.Case, s harness.Settings) (selected []harness.Case) {
-	for _, c := range cases {
-		lacksCompiler := s.SYCLCompiler == "" && slices.Contains(c.Labels, harness.SYCL)
-		if slices.Contains(c.Labels, "bandwidth") && !lacksCompiler {
-			selected = append(selected, c)
-		}
+// selectBenchmarks takes those in SYCL only if the user has named a compiler.
+func (f *planFlags) selectBenchmarks(cases []harness.Case) (selection.Selection, error) {
+	all := slices.DeleteFunc(cases, func(c harness.Case) bool { return !slices.Contains(c.Labels, "bandwidth") })
+	withSYCL, errWithSYCL := f.query.Select(all)
+	if f.plan.Settings.SYCLCompiler != "" {
+		return withSYCL, errWithSYCL
 	}
-	return selected
+	isSYCL := func(c harness.Case) bool { return slices.Contains(c.Labels, harness.SYCL) }
+	selected, err := f.query.Select(slices.DeleteFunc(all, isSYCL))
+	if err != nil && errWithSYCL == nil {
+		err = errors.New("the benchmarks in SYCL need --sycl-compiler")
+	}
+	return selected, err
 }

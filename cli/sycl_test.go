@@ -1,6 +1,11 @@
 package cli
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -14,6 +19,7 @@ const hangingCompiler = `test "$1" = --version && exec echo toy compiler 1.2
 cat >program <<'END'
 #!/bin/sh
 test $# = 0 && exit 64
+test $# = 3 && exec sleep "${DELAY:-60}"
 printf 'clconform 1\n\0\0\0\0\0\0\0\0\020\0\0\0\0\0\0\0'
 printf '%s\0' toy p 7 cpu 1 0
 cat 3>&1 >/dev/null
@@ -58,4 +64,75 @@ func TestReportsNameTheSYCLCompilerOfAnOpenCLDevice(t *testing.T) {
 		To(ContainSubstring("made with the SYCL compiler toycc 1.2, and this is toycc 1.3"))
 	u.update("new")
 	u.Expect(u.read("known.csv.record")).To(ContainSubstring("\nsycl toycc 1.3\n"))
+}
+
+const syclCase = "sycl/group/ids/scope=work_group"
+
+func TestASYCLCaseThatHangsHasAReproducer(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Fake).with("XDG_CACHE_HOME=" + t.TempDir())
+	compiler, out := u.script("toycc", hangingCompiler), t.TempDir()
+	printed := u.clconform(0, "repro", syclCase, "--sycl-compiler", compiler, "--device", "sycl",
+		"--timeout", "100ms", "--out", out)
+	u.Expect(printed).To(ContainSubstring("timeout: "))
+	u.Expect(os.ReadFile(filepath.Join(out, "program.cpp"))).To(ContainSubstring("group_barrier"))
+	u.Expect(filepath.Join(out, "repro.c")).NotTo(BeAnExistingFile())
+
+	command := regexp.MustCompile(`(?m)^  (cd .*)$`).FindStringSubmatch(printed)[1]
+	for delay, status := range map[string]int{"60": 1, "0": 0} {
+		cmd := exec.CommandContext(t.Context(), "sh", "-c", command)
+		cmd.Env = append(os.Environ(), "DELAY="+delay, "SYCL_COMPILER="+compiler)
+		said, _ := cmd.CombinedOutput()
+		u.Expect(cmd.ProcessState.ExitCode()).To(Equal(status), string(said))
+	}
+}
+
+func TestResumingRefusesAnotherSYCLCompiler(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Fake).with("XDG_CACHE_HOME=" + t.TempDir())
+	resume := func(u *user, status int, out string, args ...string) string {
+		return u.clconform(status, append([]string{"run", subBufferCase, syclCase, "--out", out, "--resume"}, args...)...)
+	}
+	old := u.script("toycc", hangingCompiler)
+	resume(u, 0, "named", "--sycl-compiler", old)
+	resume(u, 0, "named", "--sycl-compiler", old)
+	u.Expect(resume(u, 2, "named", "--sycl-compiler", old, "--sycl-flags", "-O0")).To(ContainSubstring("--sycl-flags"))
+	upgraded := u.script("toycc", strings.Replace(hangingCompiler, "1.2", "1.3", 1))
+	u.Expect(resume(u, 2, "named", "--sycl-compiler", upgraded)).
+		To(ContainSubstring("the SYCL compiler toycc 1.2, not toycc 1.3"))
+
+	u.script("icpx", hangingCompiler)
+	with, without := u.with("PATH=/usr/bin:/bin:"+u.dir), u.with("PATH=/usr/bin:/bin")
+	resume(with, 0, "found")
+	u.Expect(resume(without, 2, "found")).To(ContainSubstring("icpx 1.2, not (none)"))
+	resume(without, 0, "missing")
+	u.Expect(resume(with, 2, "missing")).To(ContainSubstring("(none), not icpx 1.2"))
+}
+
+func TestABrokenSYCLCompilerIsNotHiddenByOpenCLCases(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Intel).with("XDG_CACHE_HOME=" + t.TempDir())
+	const openCLCase = "bandwidth/buffer/copy/width=4"
+	broken := u.script("icpx", "echo error: no licence; exit 1")
+	out := u.clconform(3, "run", openCLCase, syclCase, "--sycl-compiler", broken, "--out", "named")
+	u.Expect(out).To(MatchRegexp("--sycl-compiler: .* trivial program: error: no licence"))
+	u.Expect(u.results("named")[openCLCase].Status).To(Equal(reports.Pass))
+	u.clconform(3, "report", "named", "--check")
+
+	// A user who has not asked for SYCL gets skips.
+	u.with("PATH="+u.dir+":"+os.Getenv("PATH")).clconform(0, "run", openCLCase, syclCase)
+}
+
+func TestBenchHasSYCLRowsOnlyWithACompiler(t *testing.T) {
+	t.Parallel()
+	const inSYCL = "bandwidth/sycl/buffer/copy/width=4"
+	u := newUser(t, testdriver.Fake).with("XDG_CACHE_HOME=" + t.TempDir())
+	u.write("skips", ".")
+	bench := func(out string, args ...string) map[string]reports.Result {
+		u.clconform(3, append([]string{"bench", "--skips", "skips", "--out", out}, args...)...)
+		return u.results(out)
+	}
+	u.Expect(bench("without")).NotTo(HaveKey(ContainSubstring("sycl")))
+	u.Expect(bench("with", "--sycl-compiler", "true")).To(HaveKey(inSYCL))
+	u.Expect(u.clconform(2, "bench", inSYCL)).To(ContainSubstring("--sycl-compiler"))
 }

@@ -108,6 +108,7 @@ var leftOut = []string{
 	"images/transfer/fill/",                   // a colour that overflows is a failure in OpenCL 1.2 alone
 	"images/sycl/",                            // their programs are not behind the limits
 	"subgroup/sycl/",
+	"bandwidth/sycl/",
 	"sycl/",
 	"commands/random/generator2/objects/", // the list of flakes has these, and the baseline does not
 

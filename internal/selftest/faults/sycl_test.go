@@ -9,7 +9,9 @@ import (
 	"clconform/harness"
 	"clconform/internal/selftest/faults"
 	"clconform/internal/sycl"
+	"clconform/suites/bandwidth"
 	"clconform/suites/images"
+	"clconform/suites/subgroup"
 	syclsuite "clconform/suites/sycl"
 )
 
@@ -17,9 +19,9 @@ import (
 func TestEachSYCLFaultHasCasesAndChangesARequest(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	defer func() { sycl.Worker.Fault = sycl.Fault{} }()
-	cases := slices.Concat(images.SYCLSuite, syclsuite.Suite).Cases()
+	cases := slices.Concat(images.SYCLSuite, syclsuite.Suite, subgroup.Suite.Under("subgroup/sycl/")).Cases()
 	for _, f := range faults.All() {
-		if f.Suite() != "sycl" {
+		if f.Suite() != "sycl" || isOfBenchmark(f) {
 			continue
 		}
 		changed := false
@@ -37,6 +39,23 @@ func TestEachSYCLFaultHasCasesAndChangesARequest(t *testing.T) {
 		}
 		if !changed {
 			t.Errorf("%s changes nothing", f.Name)
+		}
+	}
+}
+
+func isOfBenchmark(f faults.Fault) bool {
+	return f.Benchmarks != nil || strings.HasPrefix(f.Under, "bandwidth/")
+}
+
+// A benchmark asks the program about the device first, so it gets no further without a compiler.
+func TestEachSYCLFaultOfABenchmarkHasCases(t *testing.T) {
+	cases := bandwidth.Suite.Cases()
+	for _, f := range faults.All() {
+		notices := func(c harness.Case) bool {
+			return slices.Contains(f.Benchmarks, c.Name) || f.Under != "" && c.Quick && strings.HasPrefix(c.Name, f.Under)
+		}
+		if f.Suite() == "sycl" && isOfBenchmark(f) && !slices.ContainsFunc(cases, notices) {
+			t.Errorf("%s has no case", f.Name)
 		}
 	}
 }
