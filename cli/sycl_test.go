@@ -129,7 +129,7 @@ func TestBenchHasSYCLRowsOnlyWithACompiler(t *testing.T) {
 	u := newUser(t, testdriver.Fake).with("XDG_CACHE_HOME=" + t.TempDir())
 	u.write("skips", ".")
 	bench := func(out string, args ...string) map[string]reports.Result {
-		u.clconform(3, append([]string{"bench", "--skips", "skips", "--out", out}, args...)...)
+		u.clconform(3, append([]string{"bench", "*copy/width=4", "--skips", "skips", "--out", out}, args...)...)
 		return u.results(out)
 	}
 	u.Expect(bench("without")).NotTo(HaveKey(ContainSubstring("sycl")))

@@ -24,12 +24,13 @@ func (r *Recorder) Await(x *harness.Export, wait func()) {
 	wait()
 }
 
-// writeAwaited writes the reproducer that [Recorder.Await] has left in record. It returns nil if there is none.
+// writeAwaited writes the reproducer that [Recorder.Await] has left in record. There is none if the time ran out
+// between two waits.
 func writeAwaited(out, record string, f Subject) (*Bundle, error) {
 	record = filepath.Join(record, awaitedFolder)
 	final, err := readFinalCheck(record)
 	if os.IsNotExist(err) {
-		return nil, nil
+		return nil, ErrNoFault
 	} else if err != nil {
 		return nil, err
 	}

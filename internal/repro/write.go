@@ -42,6 +42,7 @@ type Subject struct {
 	Cut     bool // some of the case's inputs were removed, so the reproducer must be seen to show the fault
 	// InvalidCall is set if the last call may be one that a driver must refuse, even if it builds a program.
 	InvalidCall bool
+	InSYCL      bool // the case's work is that of a SYCL program, and not OpenCL calls
 
 	Processor   string
 	Environment []string // the driver's whole environment; the report shows a part
@@ -66,8 +67,8 @@ var ErrNoFault = errors.New("the fault does not show without calls that ought to
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
-	if b, err := writeAwaited(out, record, f); b != nil || err != nil {
-		return b, err
+	if f.InSYCL && f.Result.Status == reports.Timeout {
+		return writeAwaited(out, record, f)
 	}
 	steps, final, err := readRecord(record, f)
 	if err != nil {

@@ -100,6 +100,7 @@ func (r *Runner) Reproduce(
 		bundle, err := repro.Write(ctx, out, record, repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
 			Seed: r.Settings.Seed, Version: version, Cut: hasFewerInputs, InvalidCall: c.InvalidCall,
+			InSYCL: slices.Contains(c.Labels, harness.SYCL),
 			// Patience and Limits are the factors by which a case extends its time limit.
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1)*max(c.Limits, 1) + 1,
 

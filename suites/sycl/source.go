@@ -162,12 +162,18 @@ func (c call) source(t *harness.T) string {
 	if wholePrograms[name] == "" {
 		wholePrograms[name] = sourceOf(func(other call) bool { return other.program() == name })
 	}
-	if sycl.Builds(t, wholePrograms[name]) {
-		return wholePrograms[name]
+	whole, compiler := wholePrograms[name], sycl.Compiler(t)
+	if compiler.IsCached(whole) && sycl.Builds(t, whole) {
+		return whole
 	}
 	inKernel := func(other call) bool { return other.program() == name && other.kernel() == c.kernel() }
-	if source := sourceOf(inKernel); sycl.Builds(t, source) {
-		return source
+	part := sourceOf(inKernel)
+	// A part is cached only if this compiler has refused the whole, which would take each new worker a minute to learn.
+	if !compiler.IsCached(part) && sycl.Builds(t, whole) {
+		return whole
+	}
+	if sycl.Builds(t, part) {
+		return part
 	}
 	return sourceOf(func(other call) bool { return inKernel(other) && other.function() == c.function() })
 }

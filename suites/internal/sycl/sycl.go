@@ -109,9 +109,7 @@ func (r run) do(t *harness.T, blobs [][]byte, verify func(blobs [][]byte)) {
 	}
 	skipIfHostFails(t, err)
 
-	var status host.Status
-	var reply []byte
-	t.AwaitProcess(r.hang, func() { status, reply, err = r.askBlamingNoOther(t) })
+	status, reply, err := r.askBlamingNoOther(t)
 	if death, ok := errors.AsType[*host.Death](err); ok {
 		r.fail(t, failsOrDies, death.Error())
 		return
@@ -222,7 +220,12 @@ func Device(t *harness.T) host.Device {
 	return devices[i]
 }
 
-func (r run) ask(t *harness.T) (host.Status, []byte, error) {
+func (r run) ask(t *harness.T) (status host.Status, reply []byte, err error) {
+	t.AwaitProcess(r.hang, func() { status, reply, err = r.startAndAsk(t) })
+	return status, reply, err
+}
+
+func (r run) startAndAsk(t *harness.T) (host.Status, []byte, error) {
 	if running.executable != r.executable {
 		stop()
 		child, err := host.Start(r.executable, variables(t, r.compiler)...)
