@@ -91,7 +91,8 @@ func TestResumingRefusesAnotherSYCLCompiler(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.Fake).with("XDG_CACHE_HOME=" + t.TempDir())
 	resume := func(u *user, status int, out string, args ...string) string {
-		return u.clconform(status, append([]string{"run", subBufferCase, syclCase, "--out", out, "--resume"}, args...)...)
+		args = append([]string{"run", subBufferCase, syclCase, "--out", out, "--resume"}, args...)
+		return u.clconform(status, args...)
 	}
 	old := u.script("toycc", hangingCompiler)
 	resume(u, 0, "named", "--sycl-compiler", old)

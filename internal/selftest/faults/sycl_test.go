@@ -52,7 +52,10 @@ func TestEachSYCLFaultOfABenchmarkHasCases(t *testing.T) {
 	cases := bandwidth.Suite.Cases()
 	for _, f := range faults.All() {
 		notices := func(c harness.Case) bool {
-			return slices.Contains(f.Benchmarks, c.Name) || f.Under != "" && c.Quick && strings.HasPrefix(c.Name, f.Under)
+			if f.Benchmarks != nil {
+				return slices.Contains(f.Benchmarks, c.Name)
+			}
+			return c.Quick && strings.HasPrefix(c.Name, f.Under)
 		}
 		if f.Suite() == "sycl" && isOfBenchmark(f) && !slices.ContainsFunc(cases, notices) {
 			t.Errorf("%s has no case", f.Name)
