@@ -129,7 +129,8 @@ func (q *syclQueue) Identity() (device, driver string) {
 func (q *syclQueue) Timer() bench.Timer {
 	return bench.Timer{
 		Tick: time.Duration(q.facts.timerTick), Approximate: true,
-		Rule: sycl.Rule("Profiling information descriptors"), FinishRule: sycl.Rule("Event class"),
+		Rule:       harness.Rule{Document: "SYCL 2020", Section: "Profiling information descriptors"},
+		FinishRule: harness.Rule{Document: "SYCL 2020", Section: "Event class"},
 	}
 }
 
