@@ -79,7 +79,7 @@ func (l *launch) rangeOf(ranges []byte, teamIndex int) []byte {
 // run calls check for each team, unless the ids that the work-items report do not form teams.
 func (l *launch) run(t *harness.T, check func(team)) {
 	program := groupProgram
-	if !sycl.Builds(t, program) {
+	if !sycl.Takes(t, program) {
 		program = "#define PARTS " + l.part + "_part\n" + program
 	}
 	l.runProgram(t, program, check)

@@ -162,18 +162,12 @@ func (c call) source(t *harness.T) string {
 	if wholePrograms[name] == "" {
 		wholePrograms[name] = sourceOf(func(other call) bool { return other.program() == name })
 	}
-	whole, compiler := wholePrograms[name], sycl.Compiler(t)
-	if compiler.IsCached(whole) && sycl.Builds(t, whole) {
-		return whole
+	if sycl.Takes(t, wholePrograms[name]) {
+		return wholePrograms[name]
 	}
 	inKernel := func(other call) bool { return other.program() == name && other.kernel() == c.kernel() }
-	part := sourceOf(inKernel)
-	// A part is cached only if this compiler has refused the whole, which would take each new worker a minute to learn.
-	if !compiler.IsCached(part) && sycl.Builds(t, whole) {
-		return whole
-	}
-	if sycl.Builds(t, part) {
-		return part
+	if source := sourceOf(inKernel); sycl.Takes(t, source) {
+		return source
 	}
 	return sourceOf(func(other call) bool { return inKernel(other) && other.function() == c.function() })
 }

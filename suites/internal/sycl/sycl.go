@@ -85,6 +85,13 @@ func Builds(t *harness.T, program string) bool {
 	return !refused
 }
 
+// Takes is [Builds] for a program of many cases. It remembers a refusal for a while, also in other workers.
+func Takes(t *harness.T, program string) (takes bool) {
+	compiler := Compiler(t)
+	t.AwaitHost(func() { takes = compiler.Takes(program) })
+	return takes
+}
+
 const failsOrDies = "a valid SYCL program fails or dies"
 
 // Run runs a program on the blobs, and passes the blobs as it left them to verify. A reproducer repeats a failed check,
