@@ -126,7 +126,7 @@ func syclStagingKernels() (kernels []syclStagingKernel) {
 func (q *syclQueue) stagingKernel(c staging.Config) syclStagingKernel {
 	kernels := syclStagingKernels()
 	i := slices.IndexFunc(kernels, func(k syclStagingKernel) bool {
-		isOffered := k.Route == subgroups.Emulated || q.facts.subGroupSizes&int64(k.Shape.Lanes) != 0
+		isOffered := k.Route == subgroups.Emulated || q.facts.subGroupSizes&k.Shape.Lanes != 0
 		return k.Route == c.Route && k.Type == c.Type && isOffered
 	})
 	if i < 0 {

@@ -2,6 +2,7 @@ package bandwidth
 
 import (
 	"maps"
+	"math"
 	"time"
 
 	"clconform/harness"
@@ -16,8 +17,16 @@ import (
 
 // syclFacts is the struct Facts of the program.
 type syclFacts struct {
-	isCPU, hasTimer, memory, cache, largestAllocation, timerTick int64
-	subGroupSizes                                                int64 // the powers of two, as one bit each
+	isCPU, hasTimer, memory, cache, largestAllocation, timerTick int
+	subGroupSizes                                                int // the powers of two, as one bit each
+}
+
+const factWords = 7
+
+func syclFactsOf(data []byte) syclFacts {
+	// An implementation may report the largest size_t for a size that it does not limit.
+	word := func(i int) int { return int(min(cl.View[uint64](data)[i], math.MaxInt)) }
+	return syclFacts{word(0), word(1), word(2), word(3), word(4), word(5), word(6)}
 }
 
 // syclQueue collects steps, and sends them when their outcome is needed. If the benchmark runs only as a check, that is
@@ -33,8 +42,10 @@ type syclQueue struct {
 
 func newSYCLQueue(t *harness.T) *syclQueue {
 	q := &syclQueue{t: t, timed: sycl.Options{}}
-	f := cl.View[int64](q.ask("describe", nil, make([]byte, 7*8)))
-	q.facts = syclFacts{f[0], f[1], f[2], f[3], f[4], f[5], f[6]}
+	q.facts = syclFactsOf(q.ask("describe", nil, make([]byte, 8*factWords)))
+	if min(q.facts.memory/4, q.facts.largestAllocation) < checkedFootprint {
+		t.Skip("enough global memory for a benchmark")
+	}
 	if t.Settings().Bench && q.facts.hasTimer == 0 {
 		t.Skip("the SYCL aspect queue_profiling")
 	}
@@ -135,22 +146,21 @@ func (q *syclQueue) Timer() bench.Timer {
 }
 
 func (q *syclQueue) Memory() bench.Memory {
-	return bench.Memory{OfCPU: q.onCPU(), Size: int(q.facts.memory), Cache: int(q.facts.cache)}
+	return bench.Memory{OfCPU: q.onCPU(), Size: q.facts.memory, Cache: q.facts.cache}
 }
 
 func (q *syclQueue) onCPU() bool { return q.facts.isCPU != 0 }
 
 // footprint and bufferSize give the same sizes as their namesakes do for OpenCL.
 func (q *syclQueue) footprint() int {
-	limit := min(int(q.facts.memory), harness.Must(system.Memory())) / 4
 	if !q.t.Settings().Bench {
-		return floorPower(min(checkedFootprint, limit))
+		return checkedFootprint
 	}
-	return measuredFootprint(q.Memory(), limit)
+	return measuredFootprint(q.Memory(), min(q.facts.memory, harness.Must(system.Memory()))/4)
 }
 
 func (q *syclQueue) bufferSize(footprint, n int) int {
-	return floorPower(min(footprint/n, int(q.facts.largestAllocation)))
+	return floorPower(min(footprint/n, q.facts.largestAllocation))
 }
 
 // measure is bench.Measure on this queue. It then frees the device's memory for the next benchmark.
