@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,11 +69,7 @@ func (c *Capture) gather(p program, text string, options []csource.Option) (csou
 	if err != nil {
 		return csource.Program{}, err
 	}
-	for i, o := range options {
-		if o.Name == "-I" && !filepath.IsAbs(o.Value) {
-			options[i].Value = filepath.Join(string(folder), o.Value)
-		}
-	}
+	options = withFoldersToSearch(options, string(folder), text)
 	embedded := filepath.Join(c.spool, "headers-"+string(p.Headers))
 	if err := c.writeEmbeddedHeaders(p.Headers, embedded); err != nil {
 		return csource.Program{}, err
@@ -83,6 +80,26 @@ func (c *Capture) gather(p program, text string, options []csource.Option) (csou
 		c.programs[p] = gathered
 	}
 	return gathered, err
+}
+
+var includeByMacro = regexp.MustCompile(`#\s*include\s+\w`)
+
+// withFoldersToSearch makes each -I folder absolute. A source may also build the names of its headers from a macro that
+// holds a folder. That folder gets an -I, and the macro becomes ".", so that the copies of the headers are found.
+func withFoldersToSearch(options []csource.Option, current, source string) (changed []csource.Option) {
+	for _, o := range options {
+		macro, value, _ := strings.Cut(o.Value, "=")
+		info, err := os.Stat(value)
+		switch {
+		case o.Name == "-I" && !filepath.IsAbs(o.Value):
+			o.Value = filepath.Join(current, o.Value)
+		case o.Name == "-D" && filepath.IsAbs(value) && err == nil && info.IsDir() && includeByMacro.MatchString(source):
+			changed = append(changed, csource.Option{Name: "-I", Value: value})
+			o.Value, o.Text = macro+"=.", "-D "+macro+"=."
+		}
+		changed = append(changed, o)
+	}
+	return changed
 }
 
 func (c *Capture) writeEmbeddedHeaders(list blob, dir string) error {

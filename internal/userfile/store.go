@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"clconform/internal/userfile/csource"
 	"clconform/internal/userfile/piglit"
 )
 
@@ -51,38 +50,32 @@ func SaveData(dir string, arguments []piglit.Argument) error {
 	return nil
 }
 
-// SaveProgram saves a job's program and headers below dir. It returns the program as a file in dir must give it.
-func (j Job) SaveProgram(dir string) (p piglit.Program, err error) {
-	p = *j.Program
-	content, extension, options := []byte(j.Source.Source), ".cl", j.Source.Options
-	if p.Binary != nil {
-		content, extension = p.Binary, ".bin"
+// saveProgram saves a job's program and headers below dir. It returns the program's path from there, and its options.
+func (j Job) saveProgram(dir string) (name, options string, err error) {
+	content, extension := []byte(j.Source.Source), ".cl"
+	if j.Binary != nil {
+		content, extension = j.Binary, ".bin"
 	}
-	p.Path = path.Join(ProgramsFolder, contentName(content)+extension)
+	name = path.Join(ProgramsFolder, contentName(content)+extension)
 	mark := []byte("This folder has the programs of the tests beside it, so clconform does not search it for tests.\n")
-	if err := errors.Join(save(dir, path.Join(ProgramsFolder, PartsMark), mark), save(dir, p.Path, content)); err != nil {
-		return p, err
-	}
 	headerOptions, err := j.Source.Headers.WriteIn(filepath.Join(dir, ProgramsFolder))
-	if err != nil {
-		return p, err
-	}
-	p.Options, err = csource.ParseOptions(options + " " + headerOptions)
-	if strings.Contains(options, "#") {
-		err = errors.New("its build options have a #, which would begin a comment in a test file")
-	}
-	return p, err
+	err = errors.Join(err, save(dir, path.Join(ProgramsFolder, PartsMark), mark), save(dir, name, content))
+	return name, strings.TrimSpace(j.Source.Options + " " + headerOptions), err
 }
 
 // Save saves the job's program and its test in dir. name is that of the test's file.
-func (j Job) Save(dir, name string) error {
-	program, err := j.SaveProgram(dir)
-	if err != nil {
+func (j Job) Save(dir, name string) (err error) {
+	program, test := *j.Program, j.Test.Clone()
+	var options, optionsFile string
+	if program.Path, options, err = j.saveProgram(dir); err != nil {
 		return err
 	}
-	test := j.Test.Clone()
-	if err := errors.Join(SaveData(dir, test.In), SaveData(dir, test.Out)); err != nil {
+	if !piglit.FitsOnALine(options) {
+		optionsFile = path.Join(ProgramsFolder, contentName([]byte(options))+".options")
+		options, err = "", save(dir, optionsFile, []byte(options))
+	}
+	if err := errors.Join(err, SaveData(dir, test.In), SaveData(dir, test.Out)); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, name), []byte(piglit.Text(program, test)), 0o666)
+	return os.WriteFile(filepath.Join(dir, name), []byte(piglit.Text(program, options, optionsFile, test)), 0o666)
 }

@@ -234,7 +234,7 @@ func (t Type) Name() string {
 	if t.VectorWidth == 1 {
 		return t.Scalar.String()
 	}
-	return fmt.Sprint(t.Scalar, t.VectorWidth)
+	return fmt.Sprintf("%v%d", t.Scalar, t.VectorWidth)
 }
 
 // IsFloat reports whether it is a floating-point type.

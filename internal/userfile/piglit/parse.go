@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"clconform/harness/cl"
+	"clconform/internal/text/lines"
 	"clconform/internal/userfile/csource"
 )
 
@@ -174,9 +175,8 @@ func (p *parser) configure(e entry) (err error) {
 		p.DeviceFeatures, err = parseFeatures(e.value)
 	case "need_image_support":
 		p.NeedsImages, err = parseBool(e.value)
-	case "build_options":
-		p.OptionsPlace = p.place(e.line)
-		p.Options, err = csource.ParseOptions(e.value)
+	case "build_options", "build_options_file":
+		err = p.setOptions(e)
 	case "expect_build_fail":
 		p.MustNotBuild, err = parseBool(e.value)
 	case "arg_in", "arg_out":
@@ -191,6 +191,21 @@ func (p *parser) configure(e entry) (err error) {
 	if err == nil && p.MaxC != 0 && p.MinC > p.MaxC {
 		err = errors.New("clc_version_min is above clc_version_max, so no device could run the file")
 	}
+	return err
+}
+
+func (p *parser) setOptions(e entry) (err error) {
+	if p.OptionsPlace != "" {
+		return errors.New("the file has build options already")
+	}
+	text := e.value
+	if e.key == "build_options_file" {
+		if text, err = csource.ReadText(beside(filepath.Dir(p.path), lines.Unquote(e.value))); err != nil {
+			return err
+		}
+	}
+	p.OptionsPlace = p.place(e.line)
+	p.Options, err = csource.ParseOptions(text)
 	return err
 }
 

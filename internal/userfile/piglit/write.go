@@ -17,18 +17,19 @@ import (
 
 // This file writes a test in the format that the rest of the package reads.
 
-// Text is a .program_test file that has one test. The paths in the program and in the arguments must be relative to
-// that file. Of the program's needs, only the optional extensions are written.
-func Text(p Program, t *Test) string {
+// FitsOnALine reports whether a value reads back unchanged as the value of a key.
+func FitsOnALine(value string) bool {
+	return !strings.ContainsAny(value, "#\r\n") && !strings.HasSuffix(value, `\`)
+}
+
+// Text is a .program_test file that has one test. The program's options are given as text, or else as a file. All paths
+// must be relative to the test's file. Of the program's needs, only the optional extensions are written.
+func Text(p Program, options, optionsFile string, t *Test) string {
 	programKey := sourceFileKey
 	if p.IsModule {
 		programKey = moduleFileKey
 	} else if p.Binary != nil {
 		programKey = binaryFileKey
-	}
-	var options []string
-	for _, o := range p.Options {
-		options = append(options, o.Text)
 	}
 	var text strings.Builder
 	write := func(key, value string) {
@@ -39,7 +40,8 @@ func Text(p Program, t *Test) string {
 	text.WriteString("[config]\n")
 	write("format_version", fmt.Sprint(Version))
 	write(programKey, filepath.ToSlash(p.Path))
-	write("build_options", strings.Join(options, " "))
+	write("build_options", options)
+	write("build_options_file", optionsFile)
 	write("keep_build_options", fmt.Sprint(p.KeepsLanguage))
 	write("optional_device_extensions", strings.Join(p.OptionalExtensions, " "))
 	text.WriteString("\n[test]\n")
