@@ -37,7 +37,7 @@ func (f *reproFlags) judgeFile(cmd *cobra.Command, runner *run.Runner, c harness
 		return c, exit.CannotRun.Wrap(err)
 	case result.Cause == reports.BadFile:
 		return c, errors.New(result.Message)
-	case result.Status == reports.Warn && judged.ByReference:
+	case result.Status == reports.Warn && judged.IsComparison:
 		return c, exit.Unexpected.Wrap(fmt.Errorf("there is no fault of the driver to report: %s", result.Message))
 	}
 	runner.Evidence = judged.Evidence

@@ -29,7 +29,7 @@ var (
 
 // readAssembly finds the kernels and the undefined functions in the LLVM assembly that clang produced.
 func readAssembly(text string) Inspection {
-	found := Inspection{Compiles: true, Kernels: map[string][]cl.Parameter{}}
+	found := Inspection{Compiles: true, Assembly: text, Kernels: map[string][]cl.Parameter{}}
 	for _, match := range declarationLine.FindAllStringSubmatch(text, -1) {
 		found.Undefined = append(found.Undefined, match[1])
 	}

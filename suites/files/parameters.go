@@ -37,8 +37,6 @@ func (l *launch) checkCount() int {
 
 // checkArguments ends a test with an argument that its parameter cannot take.
 func (l *launch) checkArguments() {
-	// Without expected values of the author's, an image that the kernel writes can only be an arg_in.
-	isJudgedByFile := slices.ContainsFunc(l.Test.Out, func(a piglit.Argument) bool { return a.Trust.Members == nil })
 	for _, a := range l.Test.Distinct() {
 		p, known := l.parameters[a.Index]
 		if !known {
@@ -50,7 +48,9 @@ func (l *launch) checkArguments() {
 		}
 		_, goesIn := piglit.Find(l.Test.In, given.Name)
 		_, comesOut := piglit.Find(l.Test.Out, given.Name)
-		if wanted := mismatch(p, given, goesIn, comesOut || !isJudgedByFile || a.Fill == piglit.FromFile); wanted != "" {
+		// Without expected values of the author's, an image that the kernel writes can only be an arg_in.
+		mayBeWritten := comesOut || !l.Test.HasAuthorsValues() || given.Fill == piglit.FromFile
+		if wanted := mismatch(p, given, goesIn, mayBeWritten); wanted != "" {
 			l.badArgument(a, wanted)
 		}
 	}

@@ -99,6 +99,11 @@ func (t *Test) Distinct() []Argument {
 	return all
 }
 
+// HasAuthorsValues reports whether the test has an arg_out that does not come from a trusted run.
+func (t *Test) HasAuthorsValues() bool {
+	return slices.ContainsFunc(t.Out, func(a Argument) bool { return a.Trust.Members == nil })
+}
+
 // Find returns the argument that has a name.
 func Find(list []Argument, name string) (Argument, bool) {
 	if i := slices.IndexFunc(list, func(a Argument) bool { return a.Name == name }); i >= 0 {

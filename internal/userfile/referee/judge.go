@@ -32,9 +32,9 @@ const (
 type Judgement struct {
 	harness.Outcome
 	// Case has the expected values that the reference gave, so it fails without a referee too.
-	Case        harness.Case
-	ByReference bool     // the file has no expected values of its own
-	Evidence    []string // the last lines of a fault's message, which say why it is the driver's
+	Case         harness.Case
+	IsComparison bool     // the expected values are those of a trusted run, so a warning is no fault
+	Evidence     []string // the last lines of a fault's message, which say why it is the driver's
 }
 
 func (r *Referee) newTrial(c harness.Case, j userfile.Job, s harness.Settings) *trial {
@@ -53,9 +53,10 @@ func (r *Referee) Judge(ctx context.Context, w *isolate.Worker, c harness.Case, 
 		return Judgement{Outcome: outcome, Case: c}, err
 	}
 	t := r.newTrial(c, j, s)
-	judged := Judgement{Case: c, ByReference: len(j.Test.Out) == 0 && r.HasReference()}
+	needsReference := len(j.Test.Out) == 0 && r.HasReference()
+	judged := Judgement{Case: c, IsComparison: needsReference || len(j.Test.Out) > 0 && !j.Test.HasAuthorsValues()}
 	var err error
-	if judged.ByReference {
+	if needsReference {
 		judged.Outcome, err = t.judgeByReference(ctx, w)
 		judged.Case = t.expecting().In(c)
 	} else {

@@ -66,7 +66,7 @@ func setting(variable string, on bool) string {
 func (c checks) variables() []string {
 	return []string{
 		noLayers, setting("OCLGRIND_DATA_RACES", c.races), setting("OCLGRIND_UNINITIALIZED", c.uninitialised),
-		"OCLGRIND_MAX_ERRORS=4", "OCLGRIND_QUICK=0", "OCLGRIND_UNIFORM_WRITES=0",
+		"OCLGRIND_MAX_ERRORS=2000", "OCLGRIND_QUICK=0", "OCLGRIND_UNIFORM_WRITES=0",
 		// The simulated device must hold whatever a real one does.
 		"OCLGRIND_GLOBAL_MEM_SIZE=1073741824", "OCLGRIND_CONSTANT_MEM_SIZE=268435456",
 		"OCLGRIND_LOCAL_MEM_SIZE=16777216", "OCLGRIND_MAX_WGSIZE=8192",
@@ -101,7 +101,7 @@ func (o *Oclgrind) Simulate(
 	}
 	wanted := checks{races: j.Test.Bytes() <= maxRaceBytes, uninitialised: true}
 	found, err := o.run(ctx, c, j, s, wanted, limit)
-	// The check for uninitialised values dies on some vectors and built-in functions.
+	// The check for uninitialised values dies on some vectors and built-in functions, or fills the limit on reports.
 	if err == nil && found.Mistake == "" && found.Unchecked != "" && found.Result.Status != reports.Timeout {
 		wanted.uninitialised = false
 		if found, err = o.run(ctx, c, j, s, wanted, limit); found.Unchecked == "" {
@@ -160,13 +160,14 @@ func (o *Oclgrind) run(
 	if i := slices.IndexFunc(found.Files, func(f harness.File) bool { return f.Name == isolate.OutputFile }); i >= 0 {
 		printed = string(found.Files[i].Content)
 	}
-	if found.Mistake = firstMistake(j, printed); printed != "" {
-		w.Close() // a process prints only its first few reports
+	found.Mistake = firstMistake(j, printed)
+	if hasGivenUp.MatchString(printed) {
+		w.Close() // the limit on reports is for the whole process
 	}
 	switch {
 	case found.Result.Status == reports.Timeout:
 		found.Unchecked = fmt.Sprint("does not finish within ", limit)
-	case found.Observation == nil || strings.Contains(printed, "OCLGRIND FATAL ERROR"):
+	case found.Observation == nil || hasGivenUp.MatchString(printed):
 		found.Observation, found.Unchecked = nil, "cannot run it"
 	}
 	return found, nil
@@ -174,8 +175,11 @@ func (o *Oclgrind) run(
 
 var (
 	// mistakeReport matches a report of Oclgrind's: a headline, and indented lines of which one names the kernel.
-	mistakeReport = regexp.MustCompile(`(?m)^((?:\S+ data race|Invalid (?:read|write|memory|wait)|Index \(|Uninitialized |` +
-		`Controlflow depends|Instruction depends|Work-group divergence|Work-item finished).*)\n(\tKernel:.*\n(?:\t.*\n)*)`)
+	// Copying an uninitialised value to private or local memory is no mistake yet: its use gets a report of its own.
+	mistakeReport = regexp.MustCompile(`(?m)^((?:\S+ data race|Invalid (?:read|write|memory|wait)|Index \(|` +
+		`Uninitialized address|Uninitialized value written to global|Controlflow depends|Instruction depends|` +
+		`Work-group divergence|Work-item finished).*)\n(\tKernel:.*\n(?:\t.*\n)*)`)
+	hasGivenUp = regexp.MustCompile(`OCLGRIND FATAL ERROR|suppressing further errors`)
 	sourceLine = regexp.MustCompile(`At line (\d+) \(column \d+\) of (.*):\n\t *(.*)`)
 	address    = regexp.MustCompile(` address 0x\w+`)
 )
@@ -186,15 +190,17 @@ func firstMistake(j userfile.Job, printed string) string {
 	if report == nil {
 		return ""
 	}
-	place, quotes := j.Test.Place, ""
+	place, other, quotes := j.Test.Place, "", ""
 	for i, match := range sourceLine.FindAllStringSubmatch(report[2], -1) {
 		line, _ := strconv.Atoi(match[1])
 		here := j.Place(strings.TrimPrefix(match[2], "input.cl"), line)
 		if i == 0 {
 			place = here
+		} else if here != place {
+			other = ", with " + here
 		}
 		quotes += "\n" + plain.Line(here+": "+plain.Cut(match[3], 200))
 	}
 	what := address.ReplaceAllString(report[1], "")
-	return plain.Line(fmt.Sprintf("%s: the kernel is at fault, says Oclgrind: %s", place, what)) + quotes
+	return plain.Line(fmt.Sprintf("%s: the kernel is at fault, says Oclgrind: %s%s", place, what, other)) + quotes
 }

@@ -17,8 +17,8 @@ const (
 
 // arithmetic matches an LLVM instruction that computes with a floating-point type.
 func arithmetic(typ string) *regexp.Regexp {
-	const operation = `(fadd|fsub|fmul|fdiv|fcmp|fptrunc|sitofp|uitofp|call) `
-	return regexp.MustCompile(operation + `.*[ (]` + typ + `[ ,>]`)
+	const operation = `(fadd|fsub|fmul|fdiv|fcmp|fptrunc|sitofp|uitofp|call)`
+	return regexp.MustCompile(` ` + operation + `( .*)?[ (]` + typ + `[ ,>]`)
 }
 
 // precisions is tried in order, so the least precise operation of a kernel decides.
