@@ -15,6 +15,7 @@
  *   HOSTILE_NTH    if set, only that one of a process's calls goes wrong
  *   HOSTILE_HAS    if set, only the build of a source with all these words goes wrong
  *   HOSTILE_TYPE   if set, only images of these channel types are misread or unlisted
+ *   HOSTILE_FROM   if set, each source has this word replaced by HOSTILE_TO
  *   HOSTILE_xxxx   the answer to the device query of that hexadecimal number: a number, text, or "error"
  */
 #define CL_TARGET_OPENCL_VERSION 300
@@ -93,6 +94,16 @@ static cl_mem create_sub_buffer(cl_mem m, cl_mem_flags f, cl_buffer_create_type 
 {
 	if (misbehave("clCreateSubBuffer")) return *status = CL_INVALID_OPERATION, NULL;
 	return real.clCreateSubBuffer(m, f, t, info, status);
+}
+
+static cl_program create_program(cl_context c, cl_uint n, const char **texts, const size_t *lengths, cl_int *status)
+{
+	static char source[1 << 20];
+	const char *changed = source;
+	if (!getenv("HOSTILE_FROM") || n != 1) return real.clCreateProgramWithSource(c, n, texts, lengths, status);
+	snprintf(source, sizeof source, "#undef %1$s\n#define %1$s %2$s\n#line 1\n%3$s", getenv("HOSTILE_FROM"),
+		getenv("HOSTILE_TO"), texts[0]);
+	return real.clCreateProgramWithSource(c, 1, &changed, NULL, status);
 }
 
 static int has_words(cl_program program)
@@ -212,6 +223,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *our_
 	memcpy(&real, target, size);
 	if (getenv("HOSTILE_HELLO")) puts(getenv("HOSTILE_HELLO"));
 	ours = real;
+	ours.clCreateProgramWithSource = create_program;
 	ours.clGetDeviceIDs = get_device_ids;
 	ours.clCreateContext = create_context;
 	ours.clCreateSubBuffer = create_sub_buffer;

@@ -46,6 +46,11 @@ type Observation struct {
 type Description struct {
 	Members   map[string][]piglit.Member // of each argument that has a content, by its name
 	Precision int                        // see [piglit.Trust]
+	// UsesSubGroups means that the result may depend on the size of a sub-group.
+	UsesSubGroups bool
+	// HidesIDs means that the result may depend on a work-item's ids by other ways than get_global_id, get_local_id and
+	// get_group_id.
+	HidesIDs bool
 }
 
 const observationFile = "observation"

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,12 +45,18 @@ func (l *launch) subGroupSize() int {
 	return size[0]
 }
 
+var hidesIDs = regexp.MustCompile(`sub_group|work_group_(scan|broadcast)|_linear_id|\b(__)?asm`)
+
+// describe looks at the code that the kernel can reach. Without clang, it looks at all the source.
 func (l *launch) describe() userfile.Description {
 	clang := l.inspect("")
 	d := userfile.Description{Members: map[string][]piglit.Member{}, Precision: rounding.Unknown}
+	code := l.Source.Source + strings.Join(slices.Collect(maps.Values(l.Source.Headers.Files)), "\n")
 	if clang.Compiles {
-		d.Precision = rounding.PrecisionOf(assembly.Reachable(clang.Assembly, l.Test.Kernel))
+		code = assembly.Reachable(clang.Assembly, l.Test.Kernel)
+		d.Precision = rounding.PrecisionOf(code)
 	}
+	d.UsesSubGroups, d.HidesIDs = strings.Contains(code, "sub_group"), hidesIDs.MatchString(code)
 	filtersLinearly := func(a piglit.Argument) bool { return a.Filter == cl.FilterLinear }
 	isRelaxed := numeric.RelaxationsOf(l.t.BuildOptions(l.ownOptions)).Allow(numeric.UnsafeMath)
 	if d.Precision != rounding.Exact && (isRelaxed || slices.ContainsFunc(l.Test.In, filtersLinearly)) {

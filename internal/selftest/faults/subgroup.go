@@ -58,7 +58,8 @@ var subGroupsOfAnySize = []Fault{
 		Needs: withExtension("cl_khr_subgroup_shuffle"),
 		Inject: prepend(onBuffers, `
 #ifndef REQUIRE
-#define sub_group_shuffle(v, lane) rotate((T)sub_group_shuffle(v, lane), (T)(sizeof(T) == 2 ? 8 : 0))
+#define sub_group_shuffle(v, lane) \
+	(sizeof(T) == 2 ? (T)rotate((ushort)sub_group_shuffle(v, lane), (ushort)8) : sub_group_shuffle(v, lane))
 #endif`),
 	},
 	{Name: "subgroup/staging-barrier-is-dropped-at-own-size", Inject: prepend(inStaging, `

@@ -3,8 +3,6 @@ package referee
 import (
 	"context"
 	"errors"
-	"maps"
-	"regexp"
 	"slices"
 
 	"clconform/harness"
@@ -153,19 +151,8 @@ const reversedIDs = `#define get_local_id(d) (get_local_size(d) - 1 - get_local_
 #define get_global_id(d) (2 * get_global_offset(d) + get_global_size(d) - 1 - get_global_id(d))
 `
 
-var (
-	subGroupFunction = regexp.MustCompile(`sub_group_`)
-	// usesOwnIDs matches the functions that do not see the macros of reversedIDs.
-	usesOwnIDs = regexp.MustCompile(`sub_group_|work_group_(scan|broadcast)|_linear_id|\basm\b|__asm`)
-)
-
-func mentions(j userfile.Job, pattern *regexp.Regexp) bool {
-	return pattern.MatchString(j.Source.Source) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(j.Source.Headers.Files)), pattern.MatchString)
-}
-
 func reverseOrder(t *trial, j *userfile.Job) bool {
-	return !mentions(*j, usesOwnIDs) && isUniform(j.Test.Range) && prepend(reversedIDs)(t, j)
+	return !t.trusted.HidesIDs && isUniform(j.Test.Range) && prepend(reversedIDs)(t, j)
 }
 
 func isUniform(r cl.Range) bool {

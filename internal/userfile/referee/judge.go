@@ -134,7 +134,7 @@ func (t *trial) judgeWithoutResult(ctx context.Context, w *isolate.Worker) (harn
 func (t *trial) explainDifference(
 	ctx context.Context, w *isolate.Worker, seen Launch, simulated Simulation,
 ) (harness.Outcome, error) {
-	if mentions(t.job, subGroupFunction) && (seen.SubGroupSize != t.trusted.SubGroupSize || seen.SubGroupSize == 0) {
+	if t.trusted.UsesSubGroups && (seen.SubGroupSize != t.trusted.SubGroupSize || seen.SubGroupSize == 0) {
 		return excuse(seen.Outcome, varies, "it may depend on the size of a sub-group, which the device chooses"), nil
 	}
 	if err := t.tryVariants(ctx); err != nil {
@@ -207,14 +207,14 @@ func (r *Referee) Expect(
 	if slices.ContainsFunc(j.Test.In, func(a piglit.Argument) bool { return a.Fill == piglit.Random }) {
 		return nil, "", Unfit("it has a random input, which changes with --seed")
 	}
-	if mentions(j, subGroupFunction) {
-		return nil, "", Unfit("its result may depend on the size of a sub-group")
-	}
 	t := r.newTrial(c, j, s)
 	if err := t.trust(ctx); errors.Is(err, errNoResult) {
 		return nil, "", Unfit(t.trusted.why())
 	} else if err != nil {
 		return nil, "", err
+	}
+	if t.trusted.UsesSubGroups {
+		return nil, "", Unfit("its result may depend on the size of a sub-group")
 	}
 	simulated, err := r.Oclgrind.Simulate(ctx, c, j, s, glance)
 	if err != nil {
