@@ -44,7 +44,7 @@ list_debian() { # name, package, library
 }
 
 test_drivers() {
-	apt_install ocl-icd-libopencl1 ocl-icd-opencl-dev gcc g++ gdb libc6-dev pocl-opencl-icd mesa-opencl-icd oclgrind
+	apt_install ocl-icd-libopencl1 ocl-icd-opencl-dev gcc g++ gdb libc6-dev pocl-opencl-icd mesa-opencl-icd oclgrind cvise
 	# Debian 12 and Ubuntu 24.04 have a SPIR-V front end of LLVM 15, and later releases one of 19.
 	local llvm=15
 	! apt-cache show llvm-spirv-19 clang-19 2>/dev/null | grep -qx 'Package: llvm-spirv-19' || llvm=19

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"runtime"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -32,6 +33,8 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 		return
 	}
 	w.decorate = decorate
+	// The driver sees its calls come from one thread, as it does in a reproducer. Go would move them between threads.
+	runtime.LockOSThread()
 	if err := w.serve(suite); err != nil {
 		panic(err) // the supervisor reads the panic from the status file, and reports a fault of the suite
 	}

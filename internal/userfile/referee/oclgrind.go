@@ -1,7 +1,6 @@
 package referee
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,13 +26,12 @@ type Oclgrind struct {
 	timeout time.Duration
 
 	mu      sync.Mutex // one launch at a time, because the checks need much memory
-	configs map[checks]isolate.Config
-	kept    *isolate.Worker // that of SimulateQuickly
+	workers map[checks]*isolate.Worker
 }
 
 // FindOclgrind looks for the driver library beside the program oclgrind on PATH.
 func FindOclgrind(timeout time.Duration) *Oclgrind {
-	o := &Oclgrind{timeout: timeout, configs: map[checks]isolate.Config{}}
+	o := &Oclgrind{timeout: timeout, workers: map[checks]*isolate.Worker{}}
 	program, err := exec.LookPath("oclgrind")
 	if err != nil {
 		return o
@@ -114,30 +112,16 @@ func (o *Oclgrind) Simulate(
 	return found, err
 }
 
-// SimulateQuickly leaves out the check for uninitialised values, and so needs no new process.
-func (o *Oclgrind) SimulateQuickly(
-	ctx context.Context, c harness.Case, j userfile.Job, s harness.Settings, limit time.Duration,
-) (Simulation, error) {
-	return o.run(ctx, c, j, s, checks{races: j.Test.Bytes() <= maxRaceBytes}, limit)
-}
-
-// worker returns a worker that makes these checks, and a function to call after its launch. The check for
-// uninitialised values crashes in a second launch, so only a worker without it is used again.
-func (o *Oclgrind) worker(ctx context.Context, wanted checks) (w *isolate.Worker, done func(), err error) {
-	config, known := o.configs[wanted]
-	if !known {
-		if config, err = open(ctx, o.Library, o.timeout, wanted.variables()...); err != nil {
-			return nil, nil, err
+func (o *Oclgrind) worker(ctx context.Context, wanted checks) (*isolate.Worker, error) {
+	if o.workers[wanted] == nil {
+		config, err := open(ctx, o.Library, o.timeout, wanted.variables()...)
+		if err != nil {
+			return nil, err
 		}
 		config.KeepOutput = true
-		o.configs[wanted] = config
+		o.workers[wanted] = isolate.NewWorker(config)
 	}
-	w = isolate.NewWorker(config)
-	if wanted != (checks{races: true}) {
-		return w, w.Close, nil
-	}
-	o.kept = cmp.Or(o.kept, w)
-	return o.kept, func() {}, nil
+	return o.workers[wanted], nil
 }
 
 func (o *Oclgrind) run(
@@ -145,11 +129,10 @@ func (o *Oclgrind) run(
 ) (found Simulation, err error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	w, done, err := o.worker(ctx, wanted)
+	w, err := o.worker(ctx, wanted)
 	if err != nil {
 		return Simulation{Unchecked: "does not start"}, ctx.Err()
 	}
-	defer done()
 	limit = min(limit, o.timeout)
 	w.SetTimeout(limit)
 	j.Test, j.Unguarded, s.Build = WithoutExpectations(j.Test), true, harness.Unoptimised
@@ -161,7 +144,7 @@ func (o *Oclgrind) run(
 		printed = string(found.Files[i].Content)
 	}
 	found.Mistake = firstMistake(j, printed)
-	if hasGivenUp.MatchString(printed) {
+	if printed != "" {
 		w.Close() // the limit on reports is for the whole process
 	}
 	switch {

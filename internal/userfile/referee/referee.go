@@ -78,13 +78,13 @@ func (r *Referee) Flags() []string {
 	return []string{"--reference", r.file}
 }
 
-// Close ends the reference's workers.
+// Close ends the workers of the reference and of Oclgrind.
 func (r *Referee) Close() {
 	for _, w := range r.idle {
 		w.Close()
 	}
-	if r.Oclgrind.kept != nil {
-		r.Oclgrind.kept.Close()
+	for _, w := range r.Oclgrind.workers {
+		w.Close()
 	}
 }
 

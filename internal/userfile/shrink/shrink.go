@@ -42,7 +42,7 @@ type shrinker struct {
 	worker *isolate.Worker
 	// description is that of the first launch. Its names stay with the arguments, even when their indices change.
 	description userfile.Description
-	// unchecked is what Oclgrind could not check in the first launch. It may not check less in a smaller one.
+	// unchecked is what Oclgrind could not check in the latest launch. It may not check less in a smaller one.
 	unchecked string
 	patience  time.Duration // for one launch on Oclgrind, since a smaller kernel may never end
 

@@ -46,14 +46,17 @@ func (s *shrinker) begin(original userfile.Job) error {
 // try accepts a job if it shows the fault and has no undefined behaviour.
 func (s *shrinker) try(j userfile.Job) bool {
 	judged, began := j, time.Now()
+	var simulated referee.Simulation
 	if j.Test != nil {
-		quick, err := s.Referee.Oclgrind.SimulateQuickly(s.ctx, s.Case, j, s.Settings, s.patience)
-		if err != nil || quick.Mistake != "" || quick.Observation == nil {
+		var err error
+		simulated, err = s.Referee.Oclgrind.Simulate(s.ctx, s.Case, j, s.Settings, s.patience)
+		checksLess := len(s.accepted) > 0 && simulated.Unchecked != "" && simulated.Unchecked != s.unchecked
+		if err != nil || simulated.Mistake != "" || simulated.Observation == nil || checksLess {
 			return false
 		}
-		quick.Description = s.description
+		simulated.Description = s.description
 		var expected []piglit.Argument
-		judged.Test, expected = referee.Expecting(j.Test, quick.Observation)
+		judged.Test, expected = referee.Expecting(j.Test, simulated.Observation)
 		judged.Test.Out = expected
 	}
 	simulating := time.Since(began)
@@ -61,22 +64,7 @@ func (s *shrinker) try(j userfile.Job) bool {
 	if err != nil || !s.isSameFault(outcome.Result) {
 		return false
 	}
-	if j.Test != nil && !s.passesAllChecks(j) {
-		return false
-	}
-	s.accepted, s.patience = append(s.accepted, j), min(s.patience, time.Second+4*simulating)
-	return true
-}
-
-func (s *shrinker) passesAllChecks(j userfile.Job) bool {
-	const slowdown = 5 // of the check for uninitialised values
-	full, err := s.Referee.Oclgrind.Simulate(s.ctx, s.Case, j, s.Settings, slowdown*s.patience)
-	if err != nil || full.Mistake != "" || full.Observation == nil {
-		return false
-	}
-	if len(s.accepted) > 0 && full.Unchecked != "" && full.Unchecked != s.unchecked {
-		return false
-	}
-	s.unchecked = full.Unchecked
+	s.accepted, s.unchecked = append(s.accepted, j), simulated.Unchecked
+	s.patience = min(s.patience, time.Second+4*simulating)
 	return true
 }
