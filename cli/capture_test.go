@@ -112,3 +112,9 @@ func TestCaptureNamesWhatItLacks(t *testing.T) {
 	u.Expect(u.clconform(7, "capture", "--out", "c", "sh", "-c", "exit 7", "--bisect")).
 		To(ContainSubstring("the layer was never loaded"))
 }
+
+func TestCapturedTestsOfFormat2StillRun(t *testing.T) {
+	u := newUser(t, testdriver.PoCL7)
+	u.clconform(0, "run", "--files", filepath.Join(testdriver.Root(), "suites/files/testdata/captured"), "--out", "out")
+	u.Expect(u.results("out")).To(And(HaveLen(5), HaveEach(HaveField("Status", reports.Pass))))
+}

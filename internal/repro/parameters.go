@@ -93,9 +93,13 @@ func memoryProperties(r *Recorder, s *step, arg cl.Arg) string {
 	return name
 }
 
-func kernelValue(_ *Recorder, _ *step, arg cl.Arg) string {
-	if b := arg.Block; b != nil && len(b.Links) == 0 && len(b.Bytes) > 0 && len(b.Bytes) <= shortList {
-		return wordList(b.Bytes, 4)
+func kernelValue(r *Recorder, _ *step, arg cl.Arg) string {
+	b := arg.Block
+	if b == nil || len(b.Links) > 0 || len(b.Bytes) == 0 || len(b.Bytes) > shortList {
+		return ""
 	}
-	return ""
+	if reg, _ := r.find(b.Bytes); reg != nil && reg.mapped { // a pointer into SVM, and not a value
+		return ""
+	}
+	return wordList(b.Bytes, 4)
 }

@@ -54,6 +54,16 @@ func TestABadFileIsNamedWithItsLine(t *testing.T) {
 		head + "arg_in: 0 buffer long16[20000000] random":                "5: the test's arguments pass the limit",
 		head + "arg_in: 0 image float 1" + image:                         "6: a texel of",
 
+		"[config]\nformat_version: 3":                                "2: the file has format 3",
+		head + "arg_in: 0 buffer int[1] file Missing.bin":            "6: stat",
+		head + "arg_in: 0 buffer int[1] file t.program_test":         "6: the argument has 4 bytes, and",
+		head + "arg_in: 0 alias 1":                                   "6: the test has no buffer, image or SVM 1",
+		head + "arg_in: heap int 1":                                  "6: only memory with a content can have a name",
+		head + "arg_in: buffer int[1] 1":                             "6: an argument begins with its index",
+		head + "arg_in: m svm int[1] 1\narg_in: 0 alias m offset 4":  "7: the alias ends after the 4 bytes",
+		head + "arg_in: 0 image float4 random image_depth 2" + image: "6: an image of type 2d has no image_depth",
+		head + "arg_out: 0 buffer int[1] file x members float4":      "6: members needs a list",
+
 		head + "arg_in: 0 buffer int[3] 1 \\\n 2":      "6: the argument holds 3 values, and the line has 2",
 		head + "arg_in: 0 buffer int[1] repeat":        "6: the argument holds 1 value, and the line has 0",
 		head + "arg_in: 0 sampler normalized_coords 1": "6: addressing_mode and its value are missing",
@@ -171,7 +181,7 @@ func TestEncodingLineEndingsAndLetterCaseDoNotMatter(t *testing.T) {
 		f, err := read(t, text+"[Program Source]\n##")
 		g.Expect(err).To(Succeed())
 		for i := range f.Tests {
-			f.Tests[i].Line, f.Tests[i].Place = 0, ""
+			f.Tests[i].Line, f.Tests[i].Place, f.Tests[i].File = 0, "", ""
 			for _, list := range [][]Argument{f.Tests[i].In, f.Tests[i].Out} {
 				for j := range list {
 					list[j].Line = 0

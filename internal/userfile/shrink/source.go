@@ -29,6 +29,11 @@ const cviseProgram, sourceFile = "cvise", "kernel.cl"
 //go:embed ask.sh
 var askScript []byte
 
+// passes are those of C-Vise's own that suit OpenCL C. They remove statements first, which makes every later try cheap.
+//
+//go:embed passes.json
+var passes []byte
+
 // clangArguments returns a job's options for clang, which finds the job's headers below dir.
 func (s *shrinker) clangArguments(j userfile.Job, dir string) (arguments []string) {
 	options, _ := csource.ParseOptions(s.Settings.BuildOptions + " " + j.Source.Options) // both were parsed before
@@ -113,6 +118,7 @@ func (s *shrinker) shrinkSource() error {
 func serveCVise(ctx context.Context, dir, source string, isInteresting func(source string) bool) error {
 	fifo := filepath.Join(dir, "questions")
 	err := errors.Join(system.MakeFIFO(fifo), os.WriteFile(filepath.Join(dir, "ask.sh"), askScript, 0o700),
+		os.WriteFile(filepath.Join(dir, "passes.json"), passes, 0o600),
 		os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600))
 	if err != nil {
 		return err
@@ -123,8 +129,8 @@ func serveCVise(ctx context.Context, dir, source string, isInteresting func(sour
 	}
 	defer questions.Close()
 	var output strings.Builder
-	cvise := exec.CommandContext(ctx, cviseProgram, "--n", "1", "--tidy", "--skip-key-off", "--skip-interestingness-test-check",
-		"./ask.sh", sourceFile)
+	cvise := exec.CommandContext(ctx, cviseProgram, "--n", "1", "--tidy", "--skip-key-off",
+		"--skip-interestingness-test-check", "--pass-group-file", "passes.json", "./ask.sh", sourceFile)
 	cvise.Dir, cvise.Env = dir, append(os.Environ(), "QUESTIONS="+fifo, "TMPDIR="+dir)
 	cvise.Stdout, cvise.Stderr, cvise.SysProcAttr, cvise.WaitDelay = &output, &output, system.OwnGroup(), time.Second
 	if err := cvise.Start(); err != nil {
