@@ -11,11 +11,12 @@ import (
 	"clconform/reference/tile"
 )
 
-// This file turns a program's statements into OpenCL C. A tile is a small matrix, and each of its rows becomes one
+// This file turns a program's statements into source code. A tile is a small matrix, and each of its rows becomes one
 // vector variable. e.row returns the C text of a row as a value, and e.place returns it as the target of an assignment.
+// The methods of emitter write what OpenCL C and SYCL have in common, and ask e.language for the rest.
 
-// Kernel is emitted OpenCL C. It is OpenCL C 1.2, unless [tile.Feature.Newer] is true of its program's features. The
-// sources of kernels with different names can be joined into one program.
+// Kernel is emitted code. From [Emit] it is OpenCL C 1.2, unless [tile.Feature.Newer] is true of its program's
+// features. From [Style.EmitSYCL] it is C++. The sources of kernels with different names can be joined into one program.
 type Kernel struct {
 	Name      string // of the kernel function: the program's name after "ckw_"
 	Source    string
@@ -35,6 +36,7 @@ type Argument struct {
 type emitter struct {
 	*tile.Program
 	speller
+	language  language
 	arguments map[Argument]bool  // the kernel parameters that are in use
 	stored    map[int]bool       // by tensor: whether the kernel stores to it
 	constants map[int]bool       // the objects in constant memory that are in use
@@ -67,14 +69,20 @@ func newEmitter(p *tile.Program, style Style) *emitter {
 	}
 }
 
-func (e *emitter) kernel() *Kernel {
-	var before, after string
+// functions returns a kernel that lacks only its source, and the parts of that source: the helpers that go before the
+// kernel, the kernel's body, and the helpers that go after it.
+func (e *emitter) functions() (k *Kernel, before, body, after string) {
 	for i := range e.Functions {
 		early, late := e.helper(i)
 		before, after = before+early, after+late
 	}
-	body := e.definition(tile.Function{Body: e.Body})
-	k := &Kernel{Name: "ckw_" + e.Name, Arguments: slices.SortedFunc(maps.Keys(e.arguments), compareArguments)}
+	body = e.definition(tile.Function{Body: e.Body})
+	k = &Kernel{Name: "ckw_" + e.Name, Arguments: slices.SortedFunc(maps.Keys(e.arguments), compareArguments)}
+	return k, before, body, after
+}
+
+func (e openCL) kernel() *Kernel {
+	k, before, body, after := e.functions()
 	head := fmt.Sprintf("\n%s%s void %s(%s)\n", e.kernelHint(), e.keyword("kernel"), k.Name, e.parameters(k.Arguments))
 	globals := e.globals()
 	k.Source = e.pragmas() + e.definitions + globals + before + head + body + after
@@ -139,17 +147,17 @@ func (e *emitter) statement(s *tile.Stmt) {
 	case tile.Call:
 		e.call(s)
 	case tile.Read, tile.Write, tile.Address, tile.SizeOf, tile.OffsetOf, tile.Remainder:
-		e.accessPlace(s)
+		e.language.accessPlace(s)
 	case tile.Atomic:
-		e.atomic(s)
+		e.language.atomic(s)
 	case tile.AsyncCopy:
-		e.asyncCopy(s)
+		e.language.asyncCopy(s)
 	case tile.Lane, tile.Reduce, tile.ScanInclusive, tile.ScanExclusive, tile.Broadcast:
-		e.subGroup(s)
+		e.assign(s.Dst, e.language.subGroup(s))
 	case tile.GlobalID, tile.LocalID, tile.GroupID, tile.GlobalOffset:
-		e.assign(s.Dst, workItemFunction(s))
+		e.assign(s.Dst, e.language.workItem(s))
 	case tile.Barrier:
-		e.line("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);")
+		e.line("%s;", e.language.barrier())
 	case tile.MatMul:
 		e.matMul(s)
 	case tile.Load, tile.Store:
@@ -169,7 +177,9 @@ func (e *emitter) statement(s *tile.Stmt) {
 	}
 }
 
-func workItemFunction(s *tile.Stmt) string { return fmt.Sprintf("get_%v(%d)", s.Op, s.Dim) }
+func (openCL) workItem(s *tile.Stmt) string { return fmt.Sprintf("get_%v(%d)", s.Op, s.Dim) }
+
+func (openCL) barrier() string { return "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" }
 
 func (e *emitter) returnStatement() {
 	if e.result == (tile.View{}) {
@@ -188,22 +198,21 @@ func (e *emitter) assign(dst tile.View, expression string) {
 }
 
 func (e *emitter) call(s *tile.Stmt) {
-	var arguments []string
+	_, arguments := e.language.implicitParameters()
 	for _, a := range s.Args {
 		arguments = append(arguments, e.row(a, 0))
 	}
 	e.assign(s.Dst, e.global("f", s.Target)+"("+strings.Join(arguments, ", ")+")")
 }
 
-func (e *emitter) subGroup(s *tile.Stmt) {
+func (e openCL) subGroup(s *tile.Stmt) string {
 	switch s.Op {
 	case tile.Lane:
-		e.assign(s.Dst, "get_sub_group_local_id()")
+		return "get_sub_group_local_id()"
 	case tile.Broadcast:
-		e.assign(s.Dst, "sub_group_broadcast("+e.row(s.Args[0], 0)+", 0u)")
-	default:
-		e.assign(s.Dst, fmt.Sprintf("sub_group_%v_%v(%s)", s.Op, s.Step, e.row(s.Args[0], 0)))
+		return "sub_group_broadcast(" + e.row(s.Args[0], 0) + ", 0u)"
 	}
+	return fmt.Sprintf("sub_group_%v_%v(%s)", s.Op, s.Step, e.row(s.Args[0], 0))
 }
 
 func (e *emitter) matMul(s *tile.Stmt) {

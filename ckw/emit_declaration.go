@@ -14,7 +14,7 @@ import (
 // type, and an aggregate is a struct or a union.
 
 // pragmas must be called last, when the types in use are known.
-func (e *emitter) pragmas() string {
+func (e openCL) pragmas() string {
 	enable := func(extension string) string { return "#pragma OPENCL EXTENSION " + extension + " : enable\n" }
 	text, features := "#pragma OPENCL FP_CONTRACT OFF\n", e.Features()
 	if e.types[tile.Half] {
@@ -44,7 +44,7 @@ func (e *emitter) global(prefix string, number int) string {
 }
 
 // globals declares the aggregates and the objects in constant memory.
-func (e *emitter) globals() string {
+func (e openCL) globals() string {
 	var out strings.Builder
 	for i, a := range e.Aggregates {
 		keyword := aggregateKeyword(a)
@@ -64,10 +64,15 @@ func (e *emitter) globals() string {
 		}
 		fmt.Fprintf(&out, "%s;\n", e.global("s", i+1))
 	}
+	return out.String() + e.constantObjects()
+}
+
+// constantObjects declares the objects at program scope that are in use.
+func (e *emitter) constantObjects() (text string) {
 	for _, i := range slices.Sorted(maps.Keys(e.constants)) {
-		out.WriteString(e.variableLine(i))
+		text += e.variableLine(i)
 	}
-	return out.String()
+	return text
 }
 
 func aggregateKeyword(a tile.Aggregate) string {
@@ -82,7 +87,7 @@ func (e *emitter) helper(index int) (before, after string) {
 	f := e.Functions[index]
 	defer e.enter(fmt.Sprintln(f.Inlining, e.siteOfView(f.Result)))()
 	body := e.definition(f)
-	var parameters []string
+	parameters, _ := e.language.implicitParameters()
 	for _, v := range f.Parameters {
 		parameters = append(parameters, e.variable(v.Tile, true))
 	}
@@ -90,8 +95,7 @@ func (e *emitter) helper(index int) (before, after string) {
 	if f.Result != (tile.View{}) {
 		result = e.formName(e.FormOf(f.Result))
 	}
-	variants := specifiers[f.Inlining]
-	specifier := e.either(StorageClass, variants[0], variants[1:]...)
+	specifier := e.language.specifier(f.Inlining)
 	list := cmp.Or(strings.Join(parameters, ", "), "void")
 	head := fmt.Sprintf("\n%s%s %s(%s)", specifier, result, e.global("f", index), list)
 	if e.spells(Prototype) {
@@ -123,7 +127,7 @@ func (e *emitter) definition(f tile.Function) string {
 	return "{\n" + declarations.String() + e.body.String() + "}\n"
 }
 
-func (e *emitter) parameters(arguments []Argument) string {
+func (e openCL) parameters(arguments []Argument) string {
 	var list []string
 	for _, a := range arguments {
 		list = append(list, "\n    "+e.parameter(a))
@@ -132,7 +136,7 @@ func (e *emitter) parameters(arguments []Argument) string {
 }
 
 // parameter returns the declaration of a parameter of the kernel.
-func (e *emitter) parameter(a Argument) string {
+func (e openCL) parameter(a Argument) string {
 	tensor, name := e.Tensors[a.Tensor], e.argument(a)
 	defer e.enter(fmt.Sprintln(tensor.Name, tensor.Type, a.Memory, a.Component))()
 	readOnly := e.optional(Const, "const", true)
@@ -159,8 +163,10 @@ func (e *emitter) parameter(a Argument) string {
 // variableLine returns the line that declares a tile which is no parameter.
 func (e *emitter) variableLine(i int) string {
 	defer e.atTile(i)()
-	return e.spelledLine(e.variable(i, false)+";") + "\n"
+	return e.spelledLine(e.language.declare(i)+";") + "\n"
 }
+
+func (e openCL) declare(i int) string { return e.variable(i, false) }
 
 // variable returns the declaration of a tile.
 func (e *emitter) variable(i int, isParameter bool) string {
@@ -201,7 +207,7 @@ func (e *emitter) rowVariables(i int, space, readOnly string) string {
 func (e *emitter) object(i int, isParameter bool) string {
 	t, space := e.Tiles[i], e.private(isParameter)
 	if t.Space != tile.PrivateSpace {
-		space = e.keyword(t.Space.String())
+		space = e.language.addressSpace(t.Space)
 	}
 	name := declarator(t.Form, e.tileName(i))
 	if len(t.Bits) > 0 && t.Form.Length > 0 {
@@ -229,7 +235,7 @@ func (e *emitter) formName(f tile.Form) string {
 		name := e.global("s", f.Aggregate)
 		return e.either(StructTag, name, aggregateKeyword(e.Aggregates[f.Aggregate-1])+" "+name)
 	case f.Atomic:
-		return "atomic_" + e.typeName(f.Type, 1)
+		return e.language.atomicType(f.Type)
 	}
 	return e.spelledType(f.Type, f.Width)
 }
@@ -247,7 +253,7 @@ func (e *emitter) pointee(space tile.Space, f tile.Form) string {
 	if space == tile.GenericSpace {
 		return e.formName(f)
 	}
-	return e.qualified(e.keyword(space.String()), e.formName(f))
+	return e.qualified(e.language.addressSpace(space), e.formName(f))
 }
 
 // initialiser takes the values of a form from the front of bits.
@@ -260,6 +266,8 @@ func (e *emitter) initialiser(f tile.Form, bits *[]uint64) string {
 		row := (*bits)[:f.Width]
 		*bits = (*bits)[f.Width:]
 		return e.constant(f.Type, row)
+	case e.language.isBytes(e.Aggregates[f.Aggregate-1]):
+		return e.bytesInitialiser(f, bits)
 	case e.Aggregates[f.Aggregate-1].Union:
 		parts = e.Aggregates[f.Aggregate-1].Members[:1]
 	default:

@@ -24,6 +24,10 @@ var operators = map[tile.Op]string{
 
 func (e *emitter) typeName(t tile.Type, width int) string {
 	e.types[t] = true
+	return e.language.vectorType(t, width)
+}
+
+func (openCL) vectorType(t tile.Type, width int) string {
 	if width == 1 {
 		return t.Number().CName()
 	}
@@ -37,7 +41,7 @@ func (e *emitter) tileName(i int) string {
 		return e.nested[i].text
 	case t.Kind == tile.Passed:
 		return e.argument(Argument{Tensor: t.Tensor, Memory: true})
-	case t.Kind == tile.Object && t.Space == tile.ConstantSpace:
+	case t.Kind == tile.Object && t.Space == tile.ConstantSpace && e.language.canBeStatic(t.Form):
 		e.constants[i] = true
 		return e.global("c", i)
 	}
@@ -72,7 +76,7 @@ func (e *emitter) place(v tile.View, r int) string {
 	if v.Width == e.Tiles[v.Tile].Width {
 		return name
 	}
-	return name + e.swizzle(v, e.Tiles[v.Tile].Width)
+	return name + e.language.swizzle(v, e.Tiles[v.Tile].Width)
 }
 
 // row returns row r of a view, or its only row, with exactly the view's type.
@@ -88,13 +92,15 @@ func (e *emitter) row(v tile.View, r int) string {
 		return e.constant(t.Type, t.Bits[(v.Row+r)*t.Width+v.Column:][:v.Width])
 	case t.Kind == tile.Private && t.Type == tile.Bool && t.Width == 1:
 		// A true bool would become -1 on its way into a vector.
-		return "(uchar)" + e.place(v, r)
+		return "(" + e.typeName(tile.Uint8, 1) + ")" + e.place(v, r)
+	case 1 < v.Width && v.Width < t.Width:
+		return e.language.swizzled(v, e.place(v, r))
 	}
 	return e.place(v, r)
 }
 
 func (e *emitter) splat(t tile.Type, width int, scalar string) string {
-	return "(" + e.spelledType(t, width) + ")(" + scalar + ")"
+	return e.language.construct(e.spelledType(t, width), scalar)
 }
 
 func (e *emitter) broadcast(v tile.View, r, width int) string {
@@ -154,7 +160,7 @@ func (e *emitter) expression(s *tile.Stmt, r int) string {
 	case s.Op == tile.Assign:
 		return args[0]
 	case s.Op == tile.Cast && to == tile.Bool:
-		return e.truth(args[0]+" != "+e.splat(from, width, "0"), from, to, width)
+		return e.language.truth(args[0]+" != "+e.language.zeros(from, width), from, to, width)
 	case s.Op == tile.Cast:
 		return e.cast(s, args[0])
 	case s.Op == tile.Select:
@@ -166,15 +172,15 @@ func (e *emitter) expression(s *tile.Stmt, r int) string {
 	}
 	text := operator + args[0]
 	if len(args) == 2 {
-		text = e.binary(args[0], s.Op, args[1])
+		text = e.language.arithmetic(args[0], s.Op, args[1], from, width)
 	}
 	if s.Op.Tests() {
-		return e.truth(text, from, to, width)
+		return e.language.truth(text, from, to, width)
 	}
 	return text
 }
 
-func (e *emitter) convert(value string, to tile.Type, width int, c tile.Conversion) string {
+func (e openCL) convert(value string, to tile.Type, width int, c tile.Conversion) string {
 	name := "convert_" + e.typeName(to, width)
 	if c.Saturate {
 		name += "_sat"
@@ -186,7 +192,7 @@ func (e *emitter) convert(value string, to tile.Type, width int, c tile.Conversi
 }
 
 // truth converts the result of a comparison to the type to. The operands of the comparison have the type from.
-func (e *emitter) truth(test string, from, to tile.Type, width int) string {
+func (e openCL) truth(test string, from, to tile.Type, width int) string {
 	switch {
 	case width == 1 || to == from.Mask():
 		return test
@@ -202,10 +208,10 @@ func (e *emitter) selection(s *tile.Stmt, r int, yes, no string) string {
 		return condition + " ? " + yes + " : " + no
 	}
 	if e.TypeOf(s.Args[0]) == tile.Bool {
-		condition = e.convert(condition, mask, width, tile.Conversion{})
+		condition = e.language.convert(condition, mask, width, tile.Conversion{})
 		if width > 1 {
 			condition = "-" + condition
 		}
 	}
-	return e.either(Conditional, "select("+no+", "+yes+", "+condition+")", condition+" ? "+yes+" : "+no)
+	return e.either(Conditional, e.language.selectBy(no, yes, condition), condition+" ? "+yes+" : "+no)
 }

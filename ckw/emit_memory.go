@@ -111,7 +111,7 @@ func (e *emitter) rows(s *tile.Stmt, width int) {
 }
 
 func (e *emitter) zero(v tile.View, r int) {
-	e.line("%s = %s;", e.place(v, r), e.splat(e.TypeOf(v), v.Width, "0"))
+	e.line("%s = %s;", e.place(v, r), e.language.zeros(e.TypeOf(v), v.Width))
 }
 
 func (e *emitter) moveRow(s *tile.Stmt, r int, y string, width int) {
@@ -138,7 +138,7 @@ func (e *emitter) moveVector(s *tile.Stmt, v tile.View, r int, x, y string) {
 	}
 	// vload and vstore take no pointer to volatile.
 	volatile := e.optional(Volatile, "volatile", v.Width == 1)
-	pointee := e.qualified(e.keyword("global"), qualifier, volatile, e.spelledType(t, 1))
+	pointee := e.qualified(e.language.addressSpace(tile.GlobalSpace), qualifier, volatile, e.spelledType(t, 1))
 	pointer := fmt.Sprintf("(%s *)(%s)", pointee, plus(
 		e.argument(Argument{Tensor: s.Tensor, Memory: true}),
 		e.component(s, tile.Offset)(),
@@ -150,12 +150,20 @@ func (e *emitter) moveVector(s *tile.Stmt, v tile.View, r int, x, y string) {
 	case s.Op == tile.Load && v.Width == 1:
 		e.line("%s = *%s;", e.place(v, r), pointer)
 	case s.Op == tile.Load:
-		e.line("%s = vload%d(0, %s);", e.place(v, r), v.Width, pointer)
+		e.line("%s = %s;", e.place(v, r), e.language.loadVector(v.Width, pointer))
 	case v.Width == 1:
 		e.line("*%s = %s;", pointer, e.row(v, r))
 	default:
-		e.line("vstore%d(%s, 0, %s);", v.Width, e.row(v, r), pointer)
+		e.line("%s;", e.language.storeVector(v.Width, e.row(v, r), pointer))
 	}
+}
+
+func (openCL) loadVector(width int, pointer string) string {
+	return fmt.Sprintf("vload%d(0, %s)", width, pointer)
+}
+
+func (openCL) storeVector(width int, value, pointer string) string {
+	return fmt.Sprintf("vstore%d(%s, 0, %s)", width, value, pointer)
 }
 
 func (e *emitter) moveTexel(s *tile.Stmt, r int, y string) {

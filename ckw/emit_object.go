@@ -47,7 +47,7 @@ func (e *emitter) address(s *tile.Stmt) string {
 	return "&" + e.lvalue(s)
 }
 
-func (e *emitter) accessPlace(s *tile.Stmt) {
+func (e openCL) accessPlace(s *tile.Stmt) {
 	space, isAtomic := e.Tiles[s.Args[0].Tile].Space, e.FormAt(s).Atomic
 	switch {
 	case s.Op == tile.Read && isAtomic:
@@ -101,7 +101,7 @@ var atomicNames = map[tile.Op]struct{ old, c11, byOne string }{
 	tile.Equal:  {old: "cmpxchg"},
 }
 
-func (e *emitter) atomic(s *tile.Stmt) {
+func (e openCL) atomic(s *tile.Stmt) {
 	form, names, operands := e.FormAt(s), atomicNames[s.Step], s.Operands()
 	address, first, last := e.address(s), e.row(operands[0], 0), e.row(operands[len(operands)-1], 0)
 	order, prefix := relaxed(e.Tiles[s.Args[0].Tile].Space), "atomic_"
@@ -124,7 +124,7 @@ func (e *emitter) atomic(s *tile.Stmt) {
 	}
 }
 
-func (e *emitter) asyncCopy(s *tile.Stmt) {
+func (e openCL) asyncCopy(s *tile.Stmt) {
 	name, arguments := "async_work_group_copy", e.row(s.Args[0], 0)+", "+e.row(s.Args[1], 0)+", "+e.row(s.Args[2], 0)
 	if stride := e.row(s.Args[3], 0); stride != "1" {
 		name, arguments = "async_work_group_strided_copy", arguments+", "+stride

@@ -109,8 +109,13 @@ var specifiers = [...][]string{
 	tile.NoInline: {"__attribute__((noinline)) ", "static __attribute__((noinline)) "},
 }
 
+func (e openCL) specifier(inlining tile.Inlining) string {
+	variants := specifiers[inlining]
+	return e.either(StorageClass, variants[0], variants[1:]...)
+}
+
 // kernelHint returns an attribute of the kernel that changes no result, or nothing.
-func (e *emitter) kernelHint() string {
+func (e openCL) kernelHint() string {
 	return e.either(KernelHint, "",
 		"__attribute__((vec_type_hint(float4))) ",
 		"__attribute__((vec_type_hint(uchar))) ",

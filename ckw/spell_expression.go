@@ -11,7 +11,7 @@ import (
 // evaluate operands twice, not at all, or in another order.
 
 // swizzle selects the columns of a view from a vector of the given width.
-func (e *emitter) swizzle(v tile.View, whole int) string {
+func (e openCL) swizzle(v tile.View, whole int) string {
 	isHalving := whole != 3 && v.Width != 3 && v.Column%v.Width == 0
 	switch variant := e.choose(HalfSwizzle, 2, uint64(v.Column)); {
 	case variant == 2 && isHalving && v.Width == 1:
@@ -113,7 +113,7 @@ func (e *emitter) cast(s *tile.Stmt, value string) string {
 			return value
 		}
 	}
-	return e.convert(value, to, s.Dst.Width, s.Conversion)
+	return e.language.convert(value, to, s.Dst.Width, s.Conversion)
 }
 
 // extreme returns the lesser or the greater of two operands.

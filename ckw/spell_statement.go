@@ -72,7 +72,7 @@ func (e *emitter) value(s *tile.Stmt) string {
 	if s.Op.Elementwise() {
 		return e.expression(s, 0)
 	}
-	return workItemFunction(s)
+	return e.language.workItem(s)
 }
 
 // assignment returns such a statement as an expression.

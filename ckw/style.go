@@ -29,7 +29,9 @@ func (s Style) Emit(p *tile.Program) (*Kernel, error) {
 	if err := s.check(p); err != nil {
 		return nil, err
 	}
-	return newEmitter(p, s).kernel(), nil
+	e := openCL{newEmitter(p, s)}
+	e.language = e
+	return e.kernel(), nil
 }
 
 func (s Style) check(p *tile.Program) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
+	"clconform/internal/sycl"
 	"clconform/reports"
 )
 
@@ -32,6 +34,7 @@ type fuzzFlags struct {
 	target      string
 	out, replay string   // the folder for the results, and a saved program to run
 	program     []string // the command that starts this program
+	syclTitle   string   // the name and version of the SYCL compiler, if the target uses it
 }
 
 func (a *app) fuzzCommand() *cobra.Command {
@@ -43,6 +46,7 @@ func (a *app) fuzzCommand() *cobra.Command {
 		Example: `  clconform fuzz --duration 10m --out findings
   clconform fuzz --duration 1h --seed "$(date +%s)000" --baseline known.csv
   clconform fuzz --target commands --programs 10000
+  clconform fuzz --target sycl --sycl-compiler icpx --device sycl
   clconform fuzz --seed 4711 --programs 1 --build unoptimised --generator 1
   clconform fuzz --replay findings/1/seed4711/program.json`,
 		Args: cobra.NoArgs,
@@ -52,10 +56,10 @@ func (a *app) fuzzCommand() *cobra.Command {
 	f.jobs.register(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.target, "target", defaultTarget,
-		"the `kind` of program: kernels, or commands for sequences of OpenCL commands")
+		"the `kind` of program: kernels, commands for sequences of OpenCL commands, or sycl for SYCL kernels")
 	flags.Uint64Var(&c.Seed, "seed", 1, "the seed of the first program; later programs count up from it")
 	flags.IntVar(&c.Generator, "generator", 0, "the `version` of the generator (default: the newest)")
-	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of sequences, such as svm,discard")
+	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of the programs, such as svm,discard")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
 	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the longest time to spend shrinking one finding")
@@ -63,11 +67,12 @@ func (a *app) fuzzCommand() *cobra.Command {
 		"the `modes` in which to build each program: "+strings.Join(buildModeNames(), ", ")+
 			", or all for every mode that builds from source")
 	registerCompiler(cmd, &c.Settings)
+	f.devices.registerSYCL(cmd, &c.Settings)
 	registerExpectations(cmd, &f.expect)
 	flags.StringVar(&f.out, "out", "", "save results.jsonl and each finding in this new or empty `folder`")
 	flags.StringVar(&f.replay, "replay", "", "run only the program saved in a `file`")
 	cmd.MarkFlagsMutuallyExclusive("programs", "duration", "replay")
-	completeFlag(cmd, "target", "kernels", "commands")
+	completeFlag(cmd, "target", "kernels", "commands", "sycl")
 	completeFlag(cmd, "build", append(buildModeNames(), "all")...)
 	return cmd
 }
@@ -110,14 +115,14 @@ func chooseTarget(name string) (fuzz.Target, error) {
 			return target, nil
 		}
 	}
-	return nil, fmt.Errorf("--target %q: choose kernels or commands", name)
+	return nil, fmt.Errorf("--target %q: choose kernels, commands or sycl", name)
 }
 
 func checkFeatures(target fuzz.Target, without []string) error {
 	features := target.Features()
 	for _, feature := range without {
 		if features == nil {
-			return errors.New("--without needs --target commands")
+			return errors.New("--without needs --target commands or sycl")
 		}
 		if !slices.Contains(features, feature) {
 			return fmt.Errorf("--without %q: choose among %s", feature, strings.Join(features, ", "))
@@ -153,6 +158,9 @@ func (f *fuzzFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
 		return config, err
 	}
 	settings := f.campaign.Settings
+	if err := f.checkSYCL(config.Device); err != nil {
+		return config, err
+	}
 	for _, mode := range f.campaign.Modes {
 		settings.Build = mode
 		if err := run.TryBuild(cmd.Context(), config, settings, cmd.ErrOrStderr()); err != nil {
@@ -160,6 +168,26 @@ func (f *fuzzFlags) worker(cmd *cobra.Command) (isolate.Config, error) {
 		}
 	}
 	return config, nil
+}
+
+// checkSYCL checks that the target suits the device and the flags. For a SYCL target, it finds the compiler.
+func (f *fuzzFlags) checkSYCL(device isolate.Target) error {
+	c := &f.campaign
+	_, isSYCL := c.Target.(fuzz.SYCLTarget)
+	switch {
+	case !isSYCL && device.IsSYCL():
+		return errors.New("a SYCL device runs only the programs of --target sycl")
+	case !isSYCL:
+		return nil
+	case !slices.Equal(c.Modes, []harness.BuildMode{harness.Optimised}) || c.Settings.BuildOptions != "":
+		return errors.New("--build and --build-options are for OpenCL C: use --sycl-flags")
+	}
+	compiler, err := sycl.Find(cmp.Or(c.Settings.SYCLCompiler, sycl.DefaultCompiler), c.Settings.SYCLFlags)
+	if err != nil {
+		return exit.CannotRun.Wrap(fmt.Errorf("there is no %w", err))
+	}
+	f.syclTitle = compiler.Title
+	return nil
 }
 
 func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
@@ -185,7 +213,7 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 		expect:  expect,
 		out:     f.out,
 		program: f.program,
-		flags:   slices.Concat(run.CompilerFlags(f.campaign.Settings), config.Flags),
+		flags:   slices.Concat(run.CompilerFlags(f.campaign.Settings), run.SYCLFlags(f.campaign.Settings), config.Flags),
 	}
 	if f.out != "" {
 		if err := makeEmptyFolder(f.out); err != nil {
@@ -228,6 +256,7 @@ func (f *fuzzFlags) header(config isolate.Config, began time.Time) reports.Run {
 	return reports.Run{
 		Kind: reports.KindRun, Format: reports.Format, Version: release(), Started: began.UTC().Format(time.RFC3339),
 		Seed: f.campaign.Seed, Profile: reports.FuzzProfile, Build: build, Layers: isolate.Layers(),
+		SYCL:    f.syclTitle,
 		Devices: []reports.Device{config.Device.Identity()},
 		Claims:  map[int][]string{config.Device.ID: config.Device.Claims()},
 	}

@@ -164,7 +164,11 @@ func (l *fuzzLog) message(found fuzz.Counterexample, dir string) string {
 		file := filepath.Join(dir, fuzz.ProgramFile)
 		message += "\nshrunk: " + l.command("fuzz", "--replay", file, "--build", b.Mode.String())
 		reproDir := filepath.Join(dir, "repro")
-		message += "\nas C: " + l.command("repro", file, "--build", b.Mode.String(), "--out", reproDir)
+		language := "C"
+		if _, isSYCL := l.target.(fuzz.SYCLTarget); isSYCL {
+			language = "C++"
+		}
+		message += "\nas " + language + ": " + l.command("repro", file, "--build", b.Mode.String(), "--out", reproDir)
 	}
 	return message
 }

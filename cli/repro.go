@@ -80,7 +80,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	}
 	runner.Again = func(string) string {
 		replay := []string{"fuzz", "--replay", name, "--build", f.settings.Build.String()}
-		words := slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), runner.Worker.Flags)
+		words := slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), run.SYCLFlags(f.settings), runner.Worker.Flags)
 		return isolate.Command(words...)
 	}
 	c, runner.Settings, err = fuzz.CaseFor(target, program, f.settings)
@@ -116,6 +116,9 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	}
 	if f.shrink > 0 && runner.Settings.Input == nil { // a program that fuzz saved is already shrunk
 		campaign := &fuzz.Campaign{Target: catalogue.Kernels(), Settings: f.settings, Shrink: f.shrink}
+		if slices.Contains(c.Labels, harness.SYCL) {
+			campaign.Target = catalogue.SYCL()
+		}
 		shrink.Kernel = campaign.Reduce
 	}
 	bundle, err := runner.Reproduce(cmd.Context(), c, shrink, f.out, release())

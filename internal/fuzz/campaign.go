@@ -11,7 +11,7 @@ import (
 	"clconform/internal/run/pool"
 )
 
-// batchSize is the number of programs that a worker process is given at once.
+// batchSize is the number of programs that a worker process is given at once, unless the target has its own.
 const batchSize = 16
 
 // minHangLimit is the shortest time after which a request is suspected of hanging.
@@ -69,6 +69,13 @@ func (c *Campaign) Run(ctx context.Context, config isolate.Config, jobs int) (Su
 	return c.summary, err
 }
 
+func (c *Campaign) batchSize() int {
+	if target, isSYCL := c.Target.(SYCLTarget); isSYCL {
+		return target.BuildSize()
+	}
+	return batchSize
+}
+
 // next hands out the seeds in their order. The batch has no mode yet.
 func (c *Campaign) next(int) (Batch, bool) {
 	c.mu.Lock()
@@ -76,11 +83,12 @@ func (c *Campaign) next(int) (Batch, bool) {
 	b := Batch{Generator: c.Generator, Without: c.Without, First: c.Seed + uint64(c.started)}
 	switch {
 	case c.Programs > 0:
-		b.Count = min(batchSize, c.Programs-c.started)
+		b.Count = min(c.batchSize(), c.Programs-c.started)
 	case c.started == 0 || time.Now().Before(c.end):
-		b.Count = batchSize
+		b.Count = c.batchSize()
 	}
 	c.started += b.Count
+	b.Built = Seeds{b.First, b.Count}
 	return b, b.Count > 0
 }
 
@@ -137,6 +145,6 @@ func (c *Campaign) hangLimit(programs int) time.Duration {
 	if c.slowest == 0 {
 		return c.timeout
 	}
-	limit := minHangLimit + 2*c.slowest*time.Duration(programs+1)/batchSize
+	limit := minHangLimit + 2*c.slowest*time.Duration(programs+1)/time.Duration(c.batchSize())
 	return min(c.timeout, limit).Round(time.Millisecond)
 }

@@ -23,19 +23,20 @@ func (c *Campaign) Reduce(
 		return harness.Case{}, c.Settings, false
 	}
 	end := time.Now().Add(c.Shrink)
-	fails := func(p Program) bool {
-		if ctx.Err() != nil || time.Now().After(end) {
+	fails := func(check func() (reports.Result, error)) bool {
+		if ctx.Err() != nil {
 			return false
 		}
-		result, err := client{c.Target, c.Settings, w}.check(ctx, p, job.Build)
+		result, err := check()
 		return err == nil && result.Status.Faulty() && c.Target.Symptom(result) == c.Target.Symptom(failure)
 	}
+	asker := client{c.Target, c.Settings, w}
 	p, err := c.Target.Decode(saved)
-	if err != nil || !fails(p) {
+	if err != nil || !fails(func() (reports.Result, error) { return asker.check(ctx, p, job.Build) }) {
 		return harness.Case{}, c.Settings, false
 	}
-	// The second function says that no program is a known fault, so the shrinking never stops early.
-	shrunk := p.Shrink(fails, func(Program) bool { return false })
+	// The last function says that no program is a known fault, so the shrinking never stops early.
+	shrunk := asker.shrink(ctx, p, job.Build, end, fails, func(Program) bool { return false })
 	served, settings, err := caseInMode(c.Target, shrunk, job.Build, c.Settings)
 	return served, settings, err == nil
 }

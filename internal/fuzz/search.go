@@ -43,7 +43,8 @@ func (s *searcher) search(ctx context.Context, b Batch) (faulty bool, err error)
 	}
 	if !a.Status.Faulty() {
 		// Scale the time to that of a full batch. A small batch counts as half of one, so that it is at most doubled.
-		s.campaign.recordDuration(time.Since(began) * batchSize / time.Duration(max(b.Count, batchSize/2)))
+		full := s.campaign.batchSize()
+		s.campaign.recordDuration(time.Since(began) * time.Duration(full) / time.Duration(max(b.Count, full/2)))
 		printed := warningCount.ReplaceAllString(s.client.worker.Printed(), "")
 		s.covered.add(Summary{Checks: a.Checks, Coverage: a.Coverage, DriverOutput: strings.TrimSpace(printed)})
 		return false, nil
@@ -125,7 +126,9 @@ func (s *searcher) shrinkAndReport(ctx context.Context, found Counterexample) (f
 	}
 	if found.Result.Status == reports.Timeout && !s.fullTimeout && !s.campaign.isKnown(found) {
 		s.client.worker.SetTimeout(s.campaign.timeout)
-		hangs, err := s.reproduces(ctx, &found, found.Program)
+		hangs, err := s.reproduces(&found, func() (reports.Result, error) {
+			return s.client.check(ctx, found.Program, found.Batch.Mode)
+		})
 		if err != nil {
 			return false, err
 		}
@@ -144,25 +147,26 @@ func (s *searcher) shrink(ctx context.Context, found *Counterexample) (err error
 	if err := s.measureFrequency(ctx, found); err != nil {
 		return err
 	}
-	fails := func(candidate Program) (shown bool) {
-		if err == nil && time.Now().Before(end) {
-			shown, err = s.reproduces(ctx, found, candidate)
+	fails := func(check func() (reports.Result, error)) (shown bool) {
+		if err == nil {
+			shown, err = s.reproduces(found, check)
 		}
 		return shown
 	}
 	isKnown := func(p Program) bool { return s.campaign.isKnown(Counterexample{Program: p, Symptom: found.Symptom}) }
-	found.Program = found.Program.Shrink(fails, isKnown) // each call of fails may set err
+	// Each call of fails may set err.
+	found.Program = s.client.shrink(ctx, found.Program, found.Batch.Mode, end, fails, isKnown)
 	if err != nil {
 		return err
 	}
 	return s.measureFrequency(ctx, found)
 }
 
-// reproduces reports whether a program has the counterexample's symptom, in as many runs as that is likely to need. If
+// reproduces reports whether a check shows the counterexample's symptom, in as many runs as that is likely to need. If
 // so, it stores the result in the counterexample.
-func (s *searcher) reproduces(ctx context.Context, found *Counterexample, p Program) (bool, error) {
+func (s *searcher) reproduces(found *Counterexample, check func() (reports.Result, error)) (bool, error) {
 	for range found.Frequency.likelyRuns() {
-		result, err := s.client.check(ctx, p, found.Batch.Mode)
+		result, err := check()
 		if err != nil {
 			return false, err
 		}

@@ -43,6 +43,16 @@ type Target interface {
 	Symptom(failure reports.Result) string
 }
 
+// SYCLTarget is a [Target] whose programs a SYCL compiler builds. They can run on a SYCL device. A build takes seconds
+// however small it is, so they share builds wherever they can.
+type SYCLTarget interface {
+	Target
+	// BuildSize returns how many random programs share a build.
+	BuildSize() int
+	// CheckAmong is CheckSaved for a program that shares its build with other saved programs.
+	CheckAmong(t *harness.T, saved []byte, build [][]byte)
+}
+
 // Symptom returns a failure's cause without the call in which the driver crashed. The driver's own threads can crash
 // during any call.
 func Symptom(failure reports.Result) string {
@@ -78,6 +88,14 @@ type Batch struct {
 	Mode      harness.BuildMode
 	// UntilFault lets the target leave out the programs after the first that fails.
 	UntilFault bool
+	// Built, if set, is a larger range of seeds whose build a target may use for the batch.
+	Built Seeds
+}
+
+// Seeds is a range of consecutive seeds.
+type Seeds struct {
+	First uint64
+	Count int
 }
 
 // Subcase is the name under which a target checks the program of a seed.

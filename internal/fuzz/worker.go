@@ -14,9 +14,10 @@ import (
 // request asks a worker (the child process that holds the driver) to query the device, to check a saved program, or to
 // check the programs of a batch of seeds.
 type request struct {
-	Survey bool   // only query the device
-	Saved  []byte // a program to check, in Batch.Mode
-	Batch  Batch  // the seeds to check, if Survey and Saved are not set
+	Survey bool     // only query the device
+	Saved  []byte   // a program to check, in Batch.Mode
+	Build  [][]byte // the saved programs that share its build, for a [SYCLTarget]
+	Batch  Batch    // the seeds to check, if Survey and Saved are not set
 }
 
 // reply is attached to the outcome of a request.
@@ -46,6 +47,8 @@ func serve(t *harness.T, target Target) {
 	case r.Survey:
 		answer.Survey = target.Survey(t)
 		t.Right(1) // a case that checks nothing would be an error
+	case r.Build != nil:
+		target.(SYCLTarget).CheckAmong(t, r.Saved, r.Build)
 	case r.Saved != nil:
 		target.CheckSaved(t, r.Saved, r.Batch.Mode)
 	default:
@@ -87,7 +90,8 @@ func caseInMode(
 func (r request) asCase(target Target, settings harness.Settings) (_ harness.Case, _ harness.Settings, err error) {
 	name, rule := target.Case()
 	settings.Input, err = json.Marshal(r)
-	return harness.Case{Name: name, Rule: rule}, settings, err
+	// A larger batch gets as much time for each program as one of the usual size.
+	return harness.Case{Name: name, Rule: rule, Patience: r.Batch.Count / batchSize}, settings, err
 }
 
 func (c client) ask(ctx context.Context, r request) (answer, error) {
@@ -129,10 +133,16 @@ func (c client) checkSeeds(ctx context.Context, b Batch) (answer, error) {
 }
 
 func (c client) check(ctx context.Context, p Program, mode harness.BuildMode) (reports.Result, error) {
+	return c.checkAmong(ctx, p, nil, mode)
+}
+
+func (c client) checkAmong(
+	ctx context.Context, p Program, build [][]byte, mode harness.BuildMode,
+) (reports.Result, error) {
 	saved, err := p.Save()
 	if err != nil {
 		return reports.Result{}, err
 	}
-	a, err := c.ask(ctx, request{Saved: saved, Batch: Batch{Mode: mode}})
+	a, err := c.ask(ctx, request{Saved: saved, Build: build, Batch: Batch{Mode: mode}})
 	return a.Result, err
 }

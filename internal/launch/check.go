@@ -106,12 +106,14 @@ func compare(t *harness.T, j Job, want *tile.Result, seen [][]byte) {
 }
 
 // warningCause gives the cause of a warning if an expected value depends on behaviour that the device's version of
-// OpenCL does not require. Otherwise it gives an empty string.
+// OpenCL does not require. Otherwise it gives an empty string. A SYCL device is nil.
 func warningCause(d *cl.Device, assumes tile.Assumption) string {
 	switch {
 	case assumes&tile.StrictArithmetic != 0:
 		return "a result differs, but it assumes arithmetic that the build options have relaxed"
-	case assumes&tile.NaNSaturatesToZero != 0 && d.Version < 310:
+	case assumes&tile.OpenCLAccuracy != 0:
+		return "a result differs, but it assumes the accuracy that OpenCL demands of a function or a division"
+	case assumes&tile.NaNSaturatesToZero != 0 && d != nil && d.Version < 310:
 		return "a result differs, but it assumes that a saturating conversion turns NaN into 0"
 	case assumes&tile.NarrowVectorsWrap != 0:
 		return "a result differs, but it assumes that char and short vectors wrap on overflow"

@@ -15,12 +15,19 @@ type Job struct {
 	Program *tile.Program
 	tile.Launch
 	Style ckw.Style `json:",omitzero"` // how the kernel's source is spelled
+	// SYCL, if set, makes it a SYCL kernel that gets its tensors in this way.
+	SYCL *ckw.Memory `json:",omitzero"`
 	// Explain, if set, tells in a failure's message what an element of a tensor was computed from.
 	Explain func(tensor, index int) string `json:"-"`
 }
 
-// Emit returns the job's kernel as OpenCL C.
-func (j Job) Emit() (*ckw.Kernel, error) { return j.Style.Emit(j.Program) }
+// Emit returns the job's kernel as OpenCL C, or as SYCL.
+func (j Job) Emit() (*ckw.Kernel, error) {
+	if j.SYCL != nil {
+		return j.Style.EmitSYCL(j.Program, *j.SYCL)
+	}
+	return j.Style.Emit(j.Program)
+}
 
 // Arguments returns a kernel's arguments, given the shape and the memory of each
 // tensor. It does not look at the tensors' Data.

@@ -13,16 +13,24 @@ import (
 // This file lists the features and limits that a device needs for a generated kernel. In a program, Tiles are the
 // variables, Tensors the buffer and image arguments, and Aggregates the structs and unions.
 
-// languageNeeds is what a device must claim for a program's features and types.
-func languageNeeds(p *tile.Program) []harness.Need {
-	needs := NeedsOf(p.Features())
+// TypesOf lists the element types of a program, some of them several times.
+func TypesOf(p *tile.Program) (types []tile.Type) {
 	for _, t := range p.Tiles {
-		needs = append(needs, Needs(t.Type, t.Form.Type)...)
+		types = append(types, t.Type, t.Form.Type)
 	}
 	for _, a := range p.Aggregates {
 		for _, member := range a.Members {
-			needs = append(needs, Needs(member.Type)...)
+			types = append(types, member.Type)
 		}
+	}
+	return types
+}
+
+// languageNeeds is what a device must claim for a program's features and types.
+func languageNeeds(p *tile.Program) []harness.Need {
+	needs := NeedsOf(p.Features())
+	for _, t := range TypesOf(p) {
+		needs = append(needs, Needs(t)...)
 	}
 	return needs
 }
@@ -65,41 +73,54 @@ func imageOf(box cl.Box) harness.Need {
 	}
 }
 
-// buildNeeds lists the limits that a device must reach to build a kernel. The embedded profile may have only 1 KB of
-// local memory and 256 bytes of arguments.
-func buildNeeds(p *tile.Program, k *ckw.Kernel) []harness.Need {
+// Demands are the bytes that a kernel takes of each limited resource.
+type Demands struct {
+	Local     int // of the variables in local memory
+	Constant  int // of the largest object in constant memory
+	Arguments int
+}
+
+// DemandsOf measures the kernel of a program. An argument that is a memory object takes objectSize bytes.
+func DemandsOf(p *tile.Program, k *ckw.Kernel, objectSize int) (d Demands) {
 	sizes := harness.Must(tile.SizesOf(p.Aggregates))
-	var local, constant, arguments int
 	for _, t := range p.Tiles {
 		switch {
 		case t.Kind == tile.Local:
-			local += sizes.Size(tile.Vector(t.Type, t.Width).Array(t.Height))
+			d.Local += sizes.Size(tile.Vector(t.Type, t.Width).Array(t.Height))
 		case t.Kind == tile.Pointer:
 		case t.Space == tile.LocalSpace:
-			local += sizes.Size(t.Form)
+			d.Local += sizes.Size(t.Form)
 		case t.Space == tile.ConstantSpace:
-			constant = max(constant, sizes.Size(t.Form))
+			d.Constant = max(d.Constant, sizes.Size(t.Form))
 		}
 	}
 	for _, a := range k.Arguments {
 		switch passed := p.PassedAs(a.Tensor); {
 		case !a.Memory:
-			arguments += tile.Int32.Size()
+			d.Arguments += tile.Int32.Size()
 		case passed != nil && passed.Space == tile.PrivateSpace:
-			arguments += sizes.Size(passed.Form) + sizes.Alignment(passed.Form) - 1
+			d.Arguments += sizes.Size(passed.Form) + sizes.Alignment(passed.Form) - 1
 		default:
-			arguments += pointerSize
+			d.Arguments += objectSize
 		}
 	}
+	return d
+}
+
+// buildNeeds lists the limits that a device must reach to build a kernel. The embedded profile may have only 1 KB of
+// local memory and 256 bytes of arguments.
+func buildNeeds(p *tile.Program, k *ckw.Kernel) []harness.Need {
+	demands := DemandsOf(p, k, pointerSize)
 	needs := []harness.Need{
-		bytesOf("local memory", cl.DeviceLocalMemSize, local),
-		bytesOf("kernel arguments", cl.DeviceMaxParameterSize, arguments),
+		bytesOf("local memory", cl.DeviceLocalMemSize, demands.Local),
+		bytesOf("kernel arguments", cl.DeviceMaxParameterSize, demands.Arguments),
 	}
 	constants := constantCount(p)
 	if constants == 0 {
 		return needs
 	}
-	return append(needs, bytesOf("constant memory", cl.DeviceMaxConstantBufferSize, constant), harness.Need{
+	needs = append(needs, bytesOf("constant memory", cl.DeviceMaxConstantBufferSize, demands.Constant))
+	return append(needs, harness.Need{
 		Feature: fmt.Sprintf("%d constant arguments", constants),
 		Met:     func(d *cl.Device) bool { return d.Int(cl.DeviceMaxConstantArgs) >= constants },
 	})

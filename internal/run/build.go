@@ -87,6 +87,17 @@ func CompilerFlags(s harness.Settings) (words []string) {
 	return words
 }
 
+// SYCLFlags returns the flags that choose the SYCL compiler.
+func SYCLFlags(s harness.Settings) (words []string) {
+	if s.SYCLCompiler != "" {
+		words = append(words, "--sycl-compiler", s.SYCLCompiler)
+	}
+	if s.SYCLFlags != "" {
+		words = append(words, "--sycl-flags", s.SYCLFlags)
+	}
+	return words
+}
+
 // TryBuild builds one small kernel with the front end and the options that the user asked for. If they do not work at
 // all, the user gets one error, and not a failure of the driver in every case. The error carries the exit status.
 func TryBuild(ctx context.Context, config isolate.Config, s harness.Settings, notes io.Writer) error {

@@ -195,12 +195,7 @@ func (r *Runner) again(c harness.Case) string {
 	if c.Name == reports.ExitName && r.Worker.Wrap != "" {
 		words = append(words, "--wrap", r.Worker.Wrap)
 	}
-	if r.Settings.SYCLCompiler != "" {
-		words = append(words, "--sycl-compiler", r.Settings.SYCLCompiler)
-	}
-	if r.Settings.SYCLFlags != "" {
-		words = append(words, "--sycl-flags", r.Settings.SYCLFlags)
-	}
+	words = append(words, SYCLFlags(r.Settings)...)
 	return isolate.Command(words...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,6 +37,10 @@ const (
 
 // cachedPrograms is how many programs the cache keeps. The least recently used are removed.
 const cachedPrograms = 32
+
+// Transient is the line that marks a program which a later run is unlikely to need, such as one of the fuzzer. These
+// have a cache of their own, so that they do not push out the others.
+const Transient = "\n// clconform: transient\n"
 
 // Sources gives the files of a program, by name. The compiler is given program.cpp.
 func Sources(program string) map[string][]byte {
@@ -65,7 +70,7 @@ func noFolder(err error) error { return HostFault("folder for SYCL programs: " +
 type (
 	buildKey struct {
 		compiler *Compiler
-		program  string
+		program  [sha256.Size]byte
 	}
 	buildResult struct {
 		executable string
@@ -79,8 +84,12 @@ var builds = map[buildKey]buildResult{}
 // Build returns a program's executable, from the user's cache if it is there. The error is a [HostFault], or a
 // [*BuildFailure] if the same compiler handles a trivial program correctly.
 func (c *Compiler) Build(program string) (string, error) {
-	key := buildKey{c, program}
+	key := buildKey{c, sha256.Sum256([]byte(program))}
 	result, known := builds[key]
+	if known && result.err == nil {
+		_, err := os.Stat(result.executable) // the cache may have been trimmed since
+		known = err == nil
+	}
 	if !known {
 		result.executable, result.err = c.buildInCache(program)
 		builds[key] = result
@@ -120,7 +129,11 @@ func (c *Compiler) cacheFolder(program string) (string, error) {
 		return "", err
 	}
 	key := sha256.Sum256(fmt.Appendln(nil, c.fingerprint, c.FlagsFor(program), header, program))
-	dir := filepath.Join(cache, "clconform", "sycl", fmt.Sprintf("%x", key[:12]))
+	name := "sycl"
+	if strings.Contains(program, Transient) {
+		name = "sycl-transient"
+	}
+	dir := filepath.Join(cache, "clconform", name, fmt.Sprintf("%x", key[:12]))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}

@@ -19,7 +19,17 @@ const (
 	NarrowVectorsWrap
 	// StrictArithmetic is that the compiler does not use a liberty that [Device.Relaxed] gives it.
 	StrictArithmetic
+	// OpenCLAccuracy is that a division or a function is within OpenCL's limit, although [Arithmetic.Unbounded] is set.
+	OpenCLAccuracy
 )
+
+// assumedAccurate returns OpenCLAccuracy if the device need not keep the limit that OpenCL has for an operation.
+func (d Device) assumedAccurate(op Op, t Type) Assumption {
+	if d.arithmetic(t).Unbounded && ops[op].ulps != (ulpLimit{}) {
+		return OpenCLAccuracy
+	}
+	return 0
+}
 
 // assumedStrict returns StrictArithmetic if the relaxations may change an operation that has these operands or results
 // of type t.
@@ -36,7 +46,8 @@ func (d Device) assumedStrict(op Op, t Type, values ...Value) Assumption {
 	return 0
 }
 
-// Assumes returns the assumptions that one operation adds to those of its operands, apart from [StrictArithmetic].
+// Assumes returns the assumptions that one operation adds to those of its operands, apart from those that depend
+// on the device.
 func (o Operation) Assumes(args ...Value) Assumption {
 	switch o.Op {
 	case Cast:

@@ -29,6 +29,9 @@ type Arithmetic struct {
 	Flush    bool             // it lacks CL_FP_DENORM
 	Finite   bool             // it lacks CL_FP_INF_NAN
 	Rounding numeric.Rounding // its default mode
+	// Unbounded is set if OpenCL's limits in ULP do not bind the device, as on most back ends of SYCL. It widens no
+	// result, but those that have such a limit assume [OpenCLAccuracy].
+	Unbounded bool `json:",omitzero"`
 }
 
 func (d Device) arithmetic(t Type) Arithmetic {

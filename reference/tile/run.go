@@ -328,7 +328,7 @@ func (m *machine) elementwise(s *Stmt, item int) error {
 	return m.apply(s, item, func(args []Value) (cell, error) {
 		v, err := m.device.Evaluate(o, args...)
 		assumes := o.Assumes(args...) | m.device.assumedStrict(o.Op, o.From, args...) |
-			m.device.assumedStrict(o.Op, o.To, v)
+			m.device.assumedStrict(o.Op, o.To, v) | m.device.assumedAccurate(o.Op, o.From)
 		return cell{Value: v, set: true, assumes: assumes}, err
 	})
 }

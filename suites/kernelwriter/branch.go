@@ -1,6 +1,8 @@
 package kernelwriter
 
 import (
+	"math/rand/v2"
+
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/internal/launch"
@@ -32,16 +34,21 @@ var branch = harness.Test[tile.Type]{
 	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Limits: timeFactor,
 	Run: func(t *harness.T, typ tile.Type) {
-		// tuples has the pairs of operands: samples pairs of edge values for which the comparison is defined.
-		d := operation{op: tile.Equal, typ: typ}.domain(launch.Model(t.Device()))
-		tuples := d.edges(t.Rand(), samples)
-		job := linearJob(samples, 16, tensorOf(typ, column(tuples, 0), samples),
-			tensorOf(typ, column(tuples, 1), samples),
-			tiledata.Blank(tile.Int32, samples, len(comparisons)))
-		job.Explain = func(_, i int) string {
-			d.Op = comparisons[i/samples]
-			return "the arm taken for " + d.describe(tuples[i%samples])
-		}
+		job := branchJob(t.Rand(), launch.Model(t.Device()), typ)
 		bundle[tile.Type](numberTypes).check(t, typ, branchKernel, job)
 	},
+}
+
+func branchJob(r *rand.Rand, model tile.Device, typ tile.Type) launch.Job {
+	// tuples has the pairs of operands: samples pairs of edge values for which the comparison is defined.
+	d := operation{op: tile.Equal, typ: typ}.domain(model)
+	tuples := d.edges(r, samples)
+	job := linearJob(samples, 16, tensorOf(typ, column(tuples, 0), samples),
+		tensorOf(typ, column(tuples, 1), samples),
+		tiledata.Blank(tile.Int32, samples, len(comparisons)))
+	job.Explain = func(_, i int) string {
+		d.Op = comparisons[i/samples]
+		return "the arm taken for " + d.describe(tuples[i%samples])
+	}
+	return job
 }

@@ -133,10 +133,7 @@ var broadcast = harness.Test[operation]{
 		return fmt.Sprint("kernelwriter broadcast ", o)
 	},
 	Run: func(t *harness.T, o operation) {
-		// The results of all widths lie side by side in the output: 1+2+3+4+8+16 columns.
-		const items, columns = 8, 34
-		tuples := o.domain(launch.Model(t.Device())).definedInAnyCombination(t.Rand(), 2*items*16)
-		job := linearJob(items, items, o.data(tuples, 16, columns, 2*items, len(forms(o.op.Operands())))...)
+		job := o.broadcastJob(t.Rand(), launch.Model(t.Device()))
 		if quickBroadcasts.has(o) {
 			quickBroadcasts.check(t, o, operation.broadcastKernel, job)
 		} else {
@@ -160,4 +157,11 @@ func (o operation) apply(w *ckw.Writer, height, width int, operands []ckw.Tile) 
 	dst := w.Tile("result", t, height, width)
 	w.Apply(dst, o.op, operands...)
 	return dst
+}
+
+func (o operation) broadcastJob(r *rand.Rand, model tile.Device) launch.Job {
+	// The results of all widths lie side by side in the output: 1+2+3+4+8+16 columns.
+	const items, columns = 8, 34
+	tuples := o.domain(model).definedInAnyCombination(r, 2*items*16)
+	return linearJob(items, items, o.data(tuples, 16, columns, 2*items, len(forms(o.op.Operands())))...)
 }

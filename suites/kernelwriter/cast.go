@@ -116,26 +116,32 @@ func (c conversion) tie(r *rand.Rand) tile.Value {
 	return tiledata.Nearest(c.from, float64(sign)*(float64(r.IntN(1<<r.IntN(12)))+0.5))
 }
 
+// conversionsFrom lists the conversions from a type to the supported ones, either inside or outside the quick profile.
+func conversionsFrom(from tile.Type, quick bool, supports func(tile.Type) bool) (list []conversion) {
+	for _, width := range tile.Widths() {
+		for _, to := range tile.Types() {
+			for i := range 2 * len(roundings) {
+				m := conversion{from, to, i%2 == 1, roundings[i/2], width}
+				if m.exists() && m.quick() == quick && supports(to) {
+					list = append(list, m)
+				}
+			}
+		}
+	}
+	return list
+}
+
 // family returns the conversions that share c's kernel, in which an argument selects one of them: those from the same
 // source type that are, like c, inside or outside the quick profile. Tensor 0 is the source, and the others are
 // numbered by the type that they receive.
-func (c conversion) family(t *harness.T) family[conversion] {
+func (c conversion) family(supports func(tile.Type) bool) family[conversion] {
 	f := family[conversion]{name: c.program(), tensors: []tile.Argument{{Name: "source", Type: stored(c.from)}}}
 	for _, to := range tile.Types() {
 		if to != tile.Bool {
 			f.tensors = append(f.tensors, tile.Argument{Name: to.String(), Type: to})
 		}
 	}
-	for _, width := range tile.Widths() {
-		for _, to := range tile.Types() {
-			for i := range 2 * len(roundings) {
-				m := conversion{c.from, to, i%2 == 1, roundings[i/2], width}
-				if m.exists() && m.quick() == c.quick() && launch.Supports(t.Device(), to) {
-					f.members = append(f.members, m)
-				}
-			}
-		}
-	}
+	f.members = conversionsFrom(c.from, c.quick(), supports)
 	f.write = func(w *ckw.Writer, tensors []ckw.Tensor, members choice[conversion]) {
 		item := id(w, w.GlobalID, 0)
 		sameWidth := func(a, b conversion) bool { return a.width == b.width }
@@ -172,22 +178,27 @@ var cast = harness.Test[conversion]{
 	Limits:  timeFactor,
 	Program: conversion.program,
 	Run: func(t *harness.T, c conversion) {
-		// A domain draws operands for which the operation is defined. A tuple is one value for each operand.
-		cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
-		d := domain{cast, launch.Model(t.Device()), []tile.Type{c.from}}
-		const critical = 500 // enough for all the critical values
-		tuples := append(d.shuffled(t.Rand(), critical, c.critical(t.Rand())),
-			d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })...)
-		f := c.family(t)
-		// The work-group size 26 divides samples/c.width for every width.
-		job := linearJob(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
-		for _, a := range f.tensors[1:] {
-			job.Tensors = append(job.Tensors, tiledata.Blank(a.Type))
-		}
-		job.Tensors[stored(c.to)] = tiledata.Blank(c.to, samples)
-		job.Explain = func(_, i int) string {
-			return fmt.Sprintf("%s in element %d", d.describe(tuples[i]), i%c.width)
-		}
-		f.check(t, c, job)
+		f := c.family(func(typ tile.Type) bool { return launch.Supports(t.Device(), typ) })
+		f.check(t, c, c.job(t.Rand(), launch.Model(t.Device())))
 	},
+}
+
+// job has the tensors of c's family.
+func (c conversion) job(r *rand.Rand, model tile.Device) launch.Job {
+	// A domain draws operands for which the operation is defined. A tuple is one value for each operand.
+	cast := tile.Operation{Op: tile.Cast, From: c.from, To: c.to, Conversion: c.modifiers()}
+	d := domain{cast, model, []tile.Type{c.from}}
+	const critical = 500 // enough for all the critical values
+	tuples := append(d.shuffled(r, critical, c.critical(r)),
+		d.random(samples-critical, func(typ tile.Type) tile.Value { return tiledata.AnyValue(r, typ) })...)
+	// The work-group size 26 divides samples/c.width for every width.
+	job := linearJob(samples/c.width, 26, tensorOf(c.from, column(tuples, 0), samples))
+	for _, typ := range numberTypes {
+		job.Tensors = append(job.Tensors, tiledata.Blank(typ))
+	}
+	job.Tensors[stored(c.to)] = tiledata.Blank(c.to, samples)
+	job.Explain = func(_, i int) string {
+		return fmt.Sprintf("%s in element %d", d.describe(tuples[i]), i%c.width)
+	}
+	return job
 }

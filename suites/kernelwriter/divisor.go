@@ -1,6 +1,7 @@
 package kernelwriter
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"clconform/ckw"
@@ -48,19 +49,23 @@ var divisor = harness.Test[tile.Type]{
 	Needs:  func(t tile.Type) []harness.Need { return launch.Needs(t) },
 	Limits: timeFactor,
 	Run: func(t *harness.T, typ tile.Type) {
-		const count = dividendItems * dividendWidth
-		dividends, divisors := tiledata.Edges(typ), divisorsOf(typ)
-		for len(dividends) < count {
-			dividends = append(dividends, tiledata.AnyValue(t.Rand(), typ))
-		}
-		job := linearJob(dividendItems, 16,
-			tensorOf(typ, dividends, count),
-			tiledata.Blank(typ, count, len(divisors), 2, 2))
-		job.Explain = func(_, i int) string {
-			row := i / count
-			o := operation{op: divisions[row/len(divisors)/2], typ: typ}
-			return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%count], divisors[row%len(divisors)]})
-		}
-		integerTypes.check(t, typ, divisorKernel, job)
+		integerTypes.check(t, typ, divisorKernel, divisorJob(t.Rand(), typ))
 	},
+}
+
+func divisorJob(r *rand.Rand, typ tile.Type) launch.Job {
+	const count = dividendItems * dividendWidth
+	dividends, divisors := tiledata.Edges(typ), divisorsOf(typ)
+	for len(dividends) < count {
+		dividends = append(dividends, tiledata.AnyValue(r, typ))
+	}
+	job := linearJob(dividendItems, 16,
+		tensorOf(typ, dividends, count),
+		tiledata.Blank(typ, count, len(divisors), 2, 2))
+	job.Explain = func(_, i int) string {
+		row := i / count
+		o := operation{op: divisions[row/len(divisors)/2], typ: typ}
+		return o.domain(tile.Device{}).describe([]tile.Value{dividends[i%count], divisors[row%len(divisors)]})
+	}
+	return job
 }

@@ -81,13 +81,22 @@ func (f family[M]) withOwnKernel(member M, j launch.Job) launch.Job {
 	return j
 }
 
-// sharedKernel returns the kernel with all members. Its last tensor holds no data: the size of its first dimension
+// sharedProgram returns the kernel with all members. Its last tensor holds no data: the size of its first dimension
 // (Dim0) selects the member.
-func (f family[M]) sharedKernel() (*tile.Program, *ckw.Kernel) {
+func (f family[M]) sharedProgram() *tile.Program {
 	w, tensors := newKernel(f.tensors)
 	selector := w.Buffer("member", tile.Uint8).Component(tile.Dim0)
 	f.write(w, tensors, choice[M]{w: w, members: f.members, selector: selector})
-	p := harness.Must(w.Program())
+	return harness.Must(w.Program())
+}
+
+// selector returns the last tensor of the shared kernel.
+func (f family[M]) selector(member M) tile.Tensor {
+	return tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1)
+}
+
+func (f family[M]) sharedKernel() (*tile.Program, *ckw.Kernel) {
+	p := f.sharedProgram()
 	return p, harness.Must(ckw.Emit(p))
 }
 
@@ -150,7 +159,7 @@ func (f family[M]) runner(t *harness.T) func(M, launch.Job) [][]byte {
 			return launch.Run(t, j, t.Settings().Build)
 		}
 		j.Program = p
-		j.Tensors = append(slices.Clone(j.Tensors), tile.NewTensor(tile.Uint8, slices.Index(f.members, member)+1))
+		j.Tensors = append(slices.Clone(j.Tensors), f.selector(member))
 		launch.SaveForShrinking(t, j, t.Settings().Build)
 		harness.Do(err)
 		return launch.Execute(t, program, kernel, j)

@@ -1,6 +1,8 @@
 package kernelwriter
 
 import (
+	"math/rand/v2"
+
 	"clconform/ckw"
 	"clconform/harness"
 	"clconform/internal/launch"
@@ -29,30 +31,34 @@ var matMul = harness.Test[product]{
 	Needs:  func(p product) []harness.Need { return launch.Needs(p.typ) },
 	Limits: timeFactor,
 	Run: func(t *harness.T, p product) {
-		const items = 64
-		w := ckw.New("matmul")
-		in, sums := w.Buffer("in", p.typ), w.Buffer("sums", p.typ)
-		item, x := id(w, w.GlobalID, 0), 0
-		// Rows 0 and 1 hold the left operand. The other 16 hold the right operand, transposed.
-		both := load(w, in, p.typ, 18, p.k, ckw.At{Z: item})
-		for _, n := range tile.Widths() {
-			m, at := 1+n%2, ckw.At{X: w.Int(x), Z: item}
-			sum := load(w, sums, p.typ, m, n, at)
-			w.MatMul(sum, both.View(0, 0, m, p.k), both.View(2, 0, n, p.k))
-			store(w, sums, sum, at)
-			x += n
-		}
-		job := linearJob(items, 16,
-			tiledata.Filled(t.Rand(), p.typ, p.k, 18, items),
-			tiledata.Filled(t.Rand(), p.typ, x, 2, items))
-		// The inputs of the first half of the work-items also include edge values.
-		edges := tiledata.Edges(p.typ)
-		for _, n := range job.Tensors {
-			for i := 0; i < len(n.Data)/p.typ.Size()/2; i += 1 + t.Rand().IntN(2*p.k) {
-				p.typ.Put(n.Data, i, edges[t.Rand().IntN(len(edges))])
-			}
-		}
-		job.Program = harness.Must(w.Program())
-		launch.Check(t, job, t.Settings().Build)
+		launch.Check(t, p.job(t.Rand()), t.Settings().Build)
 	},
+}
+
+func (p product) job(r *rand.Rand) launch.Job {
+	const items = 64
+	w := ckw.New("matmul")
+	in, sums := w.Buffer("in", p.typ), w.Buffer("sums", p.typ)
+	item, x := id(w, w.GlobalID, 0), 0
+	// Rows 0 and 1 hold the left operand. The other 16 hold the right operand, transposed.
+	both := load(w, in, p.typ, 18, p.k, ckw.At{Z: item})
+	for _, n := range tile.Widths() {
+		m, at := 1+n%2, ckw.At{X: w.Int(x), Z: item}
+		sum := load(w, sums, p.typ, m, n, at)
+		w.MatMul(sum, both.View(0, 0, m, p.k), both.View(2, 0, n, p.k))
+		store(w, sums, sum, at)
+		x += n
+	}
+	job := linearJob(items, 16,
+		tiledata.Filled(r, p.typ, p.k, 18, items),
+		tiledata.Filled(r, p.typ, x, 2, items))
+	// The inputs of the first half of the work-items also include edge values.
+	edges := tiledata.Edges(p.typ)
+	for _, n := range job.Tensors {
+		for i := 0; i < len(n.Data)/p.typ.Size()/2; i += 1 + r.IntN(2*p.k) {
+			p.typ.Put(n.Data, i, edges[r.IntN(len(edges))])
+		}
+	}
+	job.Program = harness.Must(w.Program())
+	return job
 }

@@ -166,24 +166,34 @@ var elementwise = harness.Test[operation]{
 	Limits:  timeFactor,
 	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
 	Run: func(t *harness.T, o operation) {
-		d := o.domain(launch.Model(t.Device()))
-		var tuples [][]tile.Value
-		if o.edges {
-			tuples = d.edges(t.Rand(), samples)
-		} else {
-			tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.AnyValue(t.Rand(), typ) })
-		}
-		job := linearJob(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
-		job.Explain = d.explain(tuples)
-		o.family("elementwise", func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
-			atEveryWidth(w, func(width int, from, to ckw.At) {
-				withSharedOperands(w, tensors, c, 1, width, from, to,
-					func(o operation, result ckw.Tile, operands []ckw.Tile) {
-						w.Apply(result, o.op, operands...)
-					})
-			})
-		}).check(t, operation{op: o.op, typ: o.typ}, job)
+		job := o.elementwiseJob(t.Rand(), launch.Model(t.Device()))
+		o.atEveryWidth().check(t, operation{op: o.op, typ: o.typ}, job)
 	},
+}
+
+func (o operation) elementwiseJob(r *rand.Rand, model tile.Device) launch.Job {
+	d := o.domain(model)
+	var tuples [][]tile.Value
+	if o.edges {
+		tuples = d.edges(r, samples)
+	} else {
+		tuples = d.random(samples, func(typ tile.Type) tile.Value { return tiledata.AnyValue(r, typ) })
+	}
+	job := linearJob(samples, 16, o.data(tuples, samples, samples, len(tile.Widths()))...)
+	job.Explain = d.explain(tuples)
+	return job
+}
+
+// atEveryWidth returns the family in which each operation on o's type has loaded operands.
+func (o operation) atEveryWidth() family[operation] {
+	return o.family("elementwise", func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
+		atEveryWidth(w, func(width int, from, to ckw.At) {
+			withSharedOperands(w, tensors, c, 1, width, from, to,
+				func(o operation, result ckw.Tile, operands []ckw.Tile) {
+					w.Apply(result, o.op, operands...)
+				})
+		})
+	})
 }
 
 // foldedWidths lists the vector widths that a kernel with literal operands uses.
@@ -192,17 +202,29 @@ var foldedWidths = []int{1, 1, 1, 3, 16}
 const foldedSamples = 22 // the sum of foldedWidths
 
 // literals depend only on the seed, because several cases share the kernel.
-func (o operation) literals(t *harness.T) [][]tile.Value {
-	r := rand.New(rand.NewPCG(t.Settings().Seed, uint64(o.op)))
-	return o.domain(launch.Model(t.Device())).edges(r, foldedSamples)
+func (o operation) literals(seed uint64, model tile.Device) [][]tile.Value {
+	return o.domain(model).edges(rand.New(rand.NewPCG(seed, uint64(o.op))), foldedSamples)
+}
+
+func (o operation) literalsJob(seed uint64, model tile.Device) launch.Job {
+	tuples := o.literals(seed, model)
+	job := linearJob(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
+	job.Explain = func(_, i int) string {
+		operands := o.domain(model).describe(tuples[i%foldedSamples])
+		if i < foldedSamples {
+			return operands + ", all literals"
+		}
+		return operands + ", literals but for the first"
+	}
+	return job
 }
 
 // onLiterals returns the family in which each operation on o's type has literal operands.
-func (o operation) onLiterals(t *harness.T) family[operation] {
+func (o operation) onLiterals(seed uint64, model tile.Device) family[operation] {
 	return o.family("constant", func(w *ckw.Writer, tensors []ckw.Tensor, c choice[operation]) {
 		literalsOf, x := map[operation][][]tile.Value{}, 0
 		for _, m := range c.members {
-			literalsOf[m] = m.literals(t)
+			literalsOf[m] = m.literals(seed, model)
 		}
 		for _, width := range foldedWidths {
 			at := ckw.At{X: w.Int(x)}
@@ -247,19 +269,13 @@ var constant = harness.Test[operation]{
 		return "kernelwriter constant " + o.typ.String()
 	},
 	Run: func(t *harness.T, o operation) {
-		tuples := o.literals(t)
-		job := linearJob(1, 1, o.data(tuples, foldedSamples, foldedSamples, 2)...)
-		job.Explain = func(_, i int) string {
-			operands := o.domain(launch.Model(t.Device())).describe(tuples[i%foldedSamples])
-			if i < foldedSamples {
-				return operands + ", all literals"
-			}
-			return operands + ", literals but for the first"
-		}
+		seed, model := t.Settings().Seed, launch.Model(t.Device())
+		job := o.literalsJob(seed, model)
 		if quickLiterals.has(o) {
-			quickLiterals.check(t, o, func(o operation) *tile.Program { return o.onLiterals(t).ownKernel(o) }, job)
+			kernelOf := func(o operation) *tile.Program { return o.onLiterals(seed, model).ownKernel(o) }
+			quickLiterals.check(t, o, kernelOf, job)
 		} else {
-			o.onLiterals(t).check(t, o, job)
+			o.onLiterals(seed, model).check(t, o, job)
 		}
 	},
 }

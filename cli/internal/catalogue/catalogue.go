@@ -29,6 +29,7 @@ func Listed() harness.Suite {
 		hostapi.Suite,
 		images.SYCLSuite,
 		sycl.Suite,
+		kernelwriter.SYCLSuite,
 	)
 }
 
@@ -43,7 +44,10 @@ func Served() harness.Suite {
 }
 
 // Targets lists what `fuzz` can generate, in the order that [fuzz.Load] needs.
-func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), Kernels()} }
+func Targets() []fuzz.Target { return []fuzz.Target{commands.FuzzTarget(), SYCL(), Kernels()} }
+
+// SYCL is the fuzzer's target for SYCL kernels. The cases of sycl/kernel are programs of this target too.
+func SYCL() fuzz.Target { return kernelwriter.SYCLFuzzTarget() }
 
 // Kernels is the fuzzer's target for kernels. The cases of the kernelwriter suite are programs of this target too.
 func Kernels() fuzz.Target { return kernelwriter.FuzzTarget() }

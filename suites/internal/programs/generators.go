@@ -50,15 +50,29 @@ const (
 	attempts  = 50
 )
 
-// generate returns the random program of a seed, with about size statements, and its result. Rarely, a program has no
-// single result, for example because a branch depends on a subnormal that may be flushed. It is then generated again.
-func generate(d device, version int, seed uint64, size int) (job launch.Job, want *tile.Result, err error) {
+func generatorOf(version int) (func(device, string, *rand.Rand, int) (launch.Job, error), error) {
 	if version < 1 || version > len(generators) {
-		return job, nil, fmt.Errorf("there is no generator %d", version)
+		return nil, fmt.Errorf("there is no generator %d", version)
 	}
-	draw := generators[version-1]
+	return generators[version-1], nil
+}
+
+// generate returns the random program of a seed, with about size statements, and its result.
+func generate(d device, version int, seed uint64, size int) (launch.Job, *tile.Result, error) {
+	draw, err := generatorOf(version)
+	if err != nil {
+		return launch.Job{}, nil, err
+	}
+	return drawDefined(d, seed, func(name string, r *rand.Rand) (launch.Job, error) { return draw(d, name, r, size) })
+}
+
+// drawDefined returns the program that draw makes for a seed, and its result. Rarely, a program has no single result,
+// for example because a branch depends on a subnormal that may be flushed. It is then drawn again.
+func drawDefined(
+	d device, seed uint64, draw func(name string, r *rand.Rand) (launch.Job, error),
+) (job launch.Job, want *tile.Result, err error) {
 	for attempt := range uint64(attempts) {
-		job, err = draw(d, fuzz.Subcase(seed), rand.New(rand.NewPCG(seed, attempt)), size)
+		job, err = draw(fuzz.Subcase(seed), rand.New(rand.NewPCG(seed, attempt)))
 		if err == nil {
 			want, err = d.Model.Run(job.Program, job.Launch)
 		}

@@ -150,12 +150,16 @@ func (k kernel) Listing(mode harness.BuildMode) (harness.File, error) {
 	if offset := k.job.Program.Offset; offset != [3]int{} {
 		heading += fmt.Sprintf(", offset %v", offset)
 	}
-	heading += fmt.Sprintf(", %v.\n", mode)
+	name, how := "kernel.cl", mode.String()
+	if k.job.SYCL != nil {
+		name, how = "kernel.cpp", "memory "+k.job.SYCL.String()
+	}
+	heading += ", " + how + ".\n"
 	if spellings := k.job.Style.Spellings; len(spellings) > 0 {
 		heading += fmt.Sprintf("// Spellings: %v\n", spellings)
 	}
 	source := strings.NewReplacer(",\n    int ", ", int ", "\n\n", "\n").Replace(emitted.Source)
 	joinLines := func(lines string) string { return strings.ReplaceAll(lines, ";\n    ", "; ") }
 	source = declarations.ReplaceAllStringFunc(source, joinLines)
-	return harness.File{Name: "kernel.cl", Content: []byte(heading + source)}, nil
+	return harness.File{Name: name, Content: []byte(heading + source)}, nil
 }
