@@ -26,6 +26,8 @@ type implementation struct {
 	flags         []string
 	// precise are further flags for a program that needs precise arithmetic. They turn off a fast default.
 	precise []string
+	// lean are further flags for a program whose host code only launches kernels. They save time.
+	lean []string
 	// parts are patterns for the files and folders that a build depends on, relative to the compiler's folder.
 	parts []string
 	// onlyOpenCL is an environment variable that hides the devices of the other back ends.
@@ -45,6 +47,7 @@ var (
 		name: "DPC++", versionOption: "--version",
 		version: regexp.MustCompile(`DPC\+\+(?:/C\+\+)? [Cc]ompiler (\d\S*)`),
 		flags:   dpcppFlags, precise: dpcppPrecise, parts: dpcppParts,
+		lean:       []string{"-Xarch_host", "-O0"},
 		onlyOpenCL: "ONEAPI_DEVICE_SELECTOR=opencl:*",
 	}, {
 		name: "AdaptiveCpp", versionOption: "--acpp-version",
@@ -76,20 +79,27 @@ type Compiler struct {
 	// OnlyOpenCL is an environment variable with which a program sees only the devices of the OpenCL back end.
 	OnlyOpenCL string
 
-	precise     []string // see FlagsFor
-	fingerprint string   // changes when the compiler or its runtime is rebuilt
-	devices     []Device // see Devices
+	precise, lean []string // see FlagsFor
+	fingerprint   string   // changes when the compiler or its runtime is rebuilt
+	devices       []Device // see Devices
 }
 
-// preciseMark is the line with which a program asks for precise arithmetic.
-const preciseMark = "\n// clconform: precise arithmetic\n"
+// The lines with which a program asks for further flags.
+const (
+	preciseMark = "\n// clconform: precise arithmetic\n"
+	leanMark    = "\n// clconform: the host only launches kernels\n"
+)
 
 // FlagsFor returns the flags with which a program is built.
 func (c *Compiler) FlagsFor(program string) []string {
+	flags := c.Flags
 	if strings.Contains(program, preciseMark) {
-		return slices.Concat(c.Flags, c.precise)
+		flags = slices.Concat(flags, c.precise)
 	}
-	return c.Flags
+	if strings.Contains(program, leanMark) {
+		flags = slices.Concat(flags, c.lean)
+	}
+	return flags
 }
 
 // compilers caches [Find] for this process.
@@ -120,12 +130,13 @@ func identify(file, flags string) (*Compiler, error) {
 	}
 	defer os.RemoveAll(dir)
 	kind, answer := recognise(path, dir)
-	c := &Compiler{Path: path, Title: kind.name, Flags: kind.flags, OnlyOpenCL: kind.onlyOpenCL, precise: kind.precise}
+	c := &Compiler{Path: path, Title: kind.name, Flags: kind.flags, OnlyOpenCL: kind.onlyOpenCL}
+	c.precise, c.lean = kind.precise, kind.lean
 	if match := kind.version.FindStringSubmatch(answer); match != nil {
 		c.Title = plain.Line(kind.name + " " + match[1])
 	}
 	if flags != "" {
-		c.Flags, c.precise = strings.Fields(flags), nil
+		c.Flags, c.precise, c.lean = strings.Fields(flags), nil, nil
 	}
 	c.fingerprint = fingerprint(path, answer, kind.parts)
 	return c, nil

@@ -21,7 +21,7 @@ import (
 // syclCase is one case of sycl/kernel.
 type syclCase struct {
 	test, params string
-	build        string // the name of the C++ program that has its kernel
+	build        string // the name of the C++ program that has its kernel, unless it is quick
 	quick        bool
 	memory       ckw.Memory
 	types        []tile.Type // those that the device must have before job is called
@@ -38,8 +38,16 @@ type syclCase struct {
 
 func (c *syclCase) String() string { return c.params }
 
-// program names the case's build. The quick profile builds only the kernels that it runs.
-func (c *syclCase) program() string { return fmt.Sprint("sycl kernel ", c.build, " ", c.quick) }
+// program names the case's build. The quick profile has two builds of its own, with only the kernels that it runs.
+func (c *syclCase) program() string {
+	switch {
+	case !c.quick:
+		return "sycl kernel " + c.build
+	case c.family != "":
+		return "sycl kernel quick families"
+	}
+	return "sycl kernel quick"
+}
 
 // syclRun is all that the kernels depend on.
 type syclRun struct {

@@ -63,12 +63,12 @@ func inTurn(cases []syclCase) []syclCase {
 	return cases
 }
 
-// buildOfType divides the heavy tests among a few builds.
-func buildOfType(test string, t tile.Type) string {
-	if t.IsFloat() {
-		return test + " of floats"
+// buildOfType divides the heaviest tests between two builds.
+func buildOfType(t tile.Type) string {
+	if t.IsInteger() && t.Size() <= 4 {
+		return "narrow integers"
 	}
-	return test + " of integers"
+	return "operations"
 }
 
 func (o operation) inSYCL(build string, quick bool, job func(syclRun, *rand.Rand) launch.Job) syclCase {
@@ -91,12 +91,8 @@ func elementwiseInSYCL() []syclCase {
 		job := func(run syclRun, r *rand.Rand) launch.Job {
 			return operation{o.op, o.typ, true}.elementwiseJob(r, run.Model())
 		}
-		build := buildOfType("operations", o.typ)
-		if quick {
-			build = "operations"
-		}
 		of := func(syclRun) family[operation] { return o.atEveryWidth() }
-		return inFamily(o.inSYCL(build, quick, job), "elementwise "+o.typ.String(), o, of)
+		return inFamily(o.inSYCL(buildOfType(o.typ), quick, job), "elementwise "+o.typ.String(), o, of)
 	})
 }
 
@@ -104,11 +100,7 @@ func constantInSYCL() []syclCase {
 	return eachOperation([]tile.Type{tile.Uint8, tile.Int32, tile.Uint64, tile.Float}, func(o operation) syclCase {
 		job := func(run syclRun, _ *rand.Rand) launch.Job { return o.literalsJob(run.seed, run.Model()) }
 		of := func(run syclRun) family[operation] { return o.onLiterals(run.seed, run.Model()) }
-		quick, build := o.typ == tile.Float, buildOfType("operations", o.typ)
-		if quick {
-			build = "operations"
-		}
-		return inFamily(o.inSYCL(build, quick, job), "constant "+o.typ.String(), o, of)
+		return inFamily(o.inSYCL(buildOfType(o.typ), o.typ == tile.Float, job), "constant "+o.typ.String(), o, of)
 	})
 }
 

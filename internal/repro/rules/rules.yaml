@@ -621,6 +621,12 @@ documents:
   SYCL 2020:
     url: https://registry.khronos.org/SYCL/specs/sycl-2020/html/sycl-2020.html
     sections:
+      Atomic references:
+        anchor: sec:atomic-references
+        says: An operation through an atomic_ref is indivisible among the work-items of its memory scope.
+      Barriers and fences:
+        anchor: sec:barriers-fences
+        says: What a work-item stores in local or global memory before a barrier, the others of its group see after it.
       Common functions:
         anchor: sec:common-functions
         says: Each function works on a scalar, or on each element of a vec or an marray.
@@ -654,6 +660,9 @@ documents:
       Local accessor:
         anchor: sec:accessor.local
         says: The work-items of a work-group share the memory of a local accessor, and see each other's stores after a barrier.
+      Language restrictions for device functions:
+        anchor: sec:language.restrictions.kernels
+        says: A kernel may use C++17, apart from a list of features such as recursion, exceptions and virtual calls.
       Math functions:
         anchor: sec:math-functions
         says: Each function works on a float, a double or a half, or on each element of a vec or an marray of them.
@@ -674,11 +683,22 @@ documents:
       SYCL functions for invoking kernels:
         anchor: subsec:invokingkernels
         says: parallel_for runs the kernel once for each work-item of its range.
+      Rules for parameter passing to kernels:
+        anchor: sec:kernel.parameter.passing
+        says: The members of a kernel's function object are copied to the device, and may be scalars, vecs or structs.
       Unsampled image accessors:
         anchor: _unsampled_image_accessors
         says: >-
           An accessor reads and writes the texel at a coordinate, and converts between the image's format and a vector.
           The constructor of one for a kernel throws feature_not_supported if the device lacks the aspect image.
+      Vector types:
+        anchor: sec:vector.type
+        says: >-
+          An operator of vec works on each element as it does on a scalar, but a true comparison gives -1. Swizzles,
+          load and store move the elements that they name.
+      device_event class:
+        anchor: device-event-class
+        says: When a work-group has waited for the event of an asynchronous copy, all the elements have been copied.
       sub_group class:
         anchor: sub-group-class
         says: Each work-item has an id of its own in one sub-group, and can ask for the size and number of sub-groups.

@@ -27,6 +27,7 @@ func All() []Fault {
 		programLives,
 		optionalFeatures,
 		answerFaults,
+		syclKernelFaults,
 		leaks,
 		accessFaults,
 		launchStates,

@@ -37,7 +37,7 @@ func TestEachSYCLFaultHasCasesAndChangesARequest(t *testing.T) {
 				harness.NewSYCLSession(nil).Run(c, harness.Settings{Seed: 1, SYCLCompiler: "true"})
 			}
 		}
-		if !changed {
+		if !changed && !isOfKernel(f) {
 			t.Errorf("%s changes nothing", f.Name)
 		}
 	}
