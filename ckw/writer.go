@@ -5,7 +5,8 @@
 // source and an argument list. Package tile defines what each operation means,
 // and can interpret the same program to give the results that a device must match.
 //
-// A [Style] writes the same program in other ways, each of which must give the same result.
+// A [Style] writes the same program in other ways, each of which must give the same result. [Style.EmitSYCL] writes it
+// as SYCL 2020.
 //
 // No method fails or panics on a mistake. [Writer.Program] and [Writer.Emit]
 // return the first one, naming the operation and its operands. Names get a prefix

@@ -88,7 +88,7 @@ func TestEveryCommandInAFindingReproducesItsSequence(t *testing.T) {
 	// PoCL 7.1 refuses an image over a sub-buffer.
 	const cause = "cause 1: clCreateImage refused a valid call"
 	u := newUser(t, testdriver.PoCL7)
-	u.Expect(u.clconform(2, "fuzz", "--target", "images")).To(ContainSubstring("choose kernels or commands"))
+	u.Expect(u.clconform(2, "fuzz", "--target", "images")).To(ContainSubstring("choose kernels, commands or sycl"))
 	campaign := func(status int, without string, args ...string) string {
 		const races = "barrier,marker,release" // PoCL's faults with these are intermittent
 		command := []string{"fuzz", "--target", "commands", "--programs", "48", "--without", races + without}
@@ -114,6 +114,7 @@ func TestEveryCommandInAFindingReproducesItsSequence(t *testing.T) {
 	u.Expect(out).To(MatchRegexp(`again: .*--without barrier,marker,release`))
 	u.Expect(u.clconform(2, "fuzz", "--target", "commands", "--without", "write")).
 		To(ContainSubstring("choose among sub_buffer"))
+	u.Expect(u.clconform(2, "fuzz", "--target", "sycl", "--build", "all")).To(ContainSubstring("use --sycl-flags"))
 	u.Expect(u.clconform(2, "fuzz", "--without", "svm")).To(ContainSubstring("needs --target commands"))
 }
 

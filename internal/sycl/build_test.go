@@ -120,6 +120,20 @@ func TestTheCacheKeepsTheProgramsLastUsed(t *testing.T) {
 	g.Expect(os.ReadFile(c.Path+".runs")).To(HaveLen(cachedPrograms+5), "the program in use was built once")
 }
 
+func TestTransientProgramsPushOutOnlyEachOther(t *testing.T) {
+	g := NewWithT(t)
+	c, err := identify(compiler(t), "")
+	g.Expect(err).To(Succeed())
+	lasting, _ := c.Build("lasting")
+	first, _ := c.Build(Transient)
+	for i := range cachedPrograms {
+		g.Expect(c.Build(fmt.Sprint(i, Transient))).To(BeARegularFile())
+	}
+	g.Expect(lasting).To(BeARegularFile())
+	g.Expect(first).NotTo(BeAnExistingFile())
+	g.Expect(c.Build(Transient)).To(BeARegularFile(), "a process builds again what the cache has lost")
+}
+
 func TestACompilerIsKnownByItsVersion(t *testing.T) {
 	for _, c := range []struct{ version, given, title, flag string }{
 		{"Intel(R) oneAPI DPC++/C++ Compiler 2025.3.2 (2025.3.2.20260112)", "", "DPC++ 2025.3.2", "-fsycl"},

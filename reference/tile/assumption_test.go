@@ -57,3 +57,23 @@ func TestAssumptionsReachWhatIsComputedFromThem(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnOperationWithALimitAssumesOpenCLsAccuracy(t *testing.T) {
+	for op, want := range map[tile.Op]tile.Assumption{tile.Div: tile.OpenCLAccuracy, tile.Mul: 0} {
+		w := ckw.New("p")
+		v := w.Tile("v", tile.Float, 1, 1)
+		w.Apply(v, op, ckw.Scalar(w, tile.Float, 1), ckw.Scalar(w, tile.Float, 3))
+		w.Store(w.Buffer("out", tile.Float), v, tile.Sampler{}, ckw.At{})
+		p, err := w.Program()
+		if err != nil {
+			t.Fatal(err)
+		}
+		one, unbounded := [3]int{1, 1, 1}, tile.Arithmetic{Unbounded: true}
+		l := tile.Launch{Global: one, Local: one, Tensors: []tile.Tensor{tile.NewTensor(tile.Float, 1)}}
+		for d, want := range map[tile.Device]tile.Assumption{{Float: unbounded}: want, {Half: unbounded}: 0} {
+			if r, err := d.Run(p, l); err != nil || r.Assumes(0, 0) != want {
+				t.Errorf("%v on %+v does not assume %v, or has the error %v", op, d, want, err)
+			}
+		}
+	}
+}

@@ -1,5 +1,6 @@
 // Package sycl checks the group functions and the built-in functions of SYCL 2020, in programs that use no extension.
-// The cases of sycl/image are in the package images, whose data and checks they share.
+// The cases of sycl/image are in the package images, whose data and checks they share. Likewise, those of
+// sycl/kernel are in the package kernelwriter.
 package sycl
 
 import (

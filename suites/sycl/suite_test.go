@@ -8,10 +8,11 @@ import (
 
 	"clconform/harness/spec"
 	"clconform/suites/images"
+	"clconform/suites/kernelwriter"
 	"clconform/suites/sycl"
 )
 
-var suite = slices.Concat(images.SYCLSuite, sycl.Suite)
+var suite = slices.Concat(images.SYCLSuite, sycl.Suite, kernelwriter.SYCLSuite)
 
 func TestMain(m *testing.M)  { spec.Main(m, suite) }
 func TestSuite(t *testing.T) { spec.Run(t, suite) }

@@ -141,7 +141,7 @@ func TestDecodeRefusesOtherData(t *testing.T) {
 		``:                         "unexpected end",
 		`{}`:                       "no program",
 		`{"Format":2}`:             "no program",
-		`{"Format":4,"Program":7}`: "upgrade clconform",
+		`{"Format":5,"Program":7}`: "upgrade clconform",
 		`{"Format":1,"Program":{"Name":"p","Body":[{"Op":12}]}}`:    "add(): it takes 2 operands",
 		`{"Format":1,"Program":{"Name":"p","Body":[{"Op":255}]}}`:   "unknown operation",
 		`{"Format":2,"Program":{"Name":"p","Body":[{"Op":12}]}}`:    "cannot unmarshal number",
