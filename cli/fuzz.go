@@ -21,7 +21,11 @@ import (
 	"clconform/reports"
 )
 
-const defaultTarget = "kernels"
+const (
+	defaultTarget = "kernels"
+	// syclShrink is the default of --shrink for SYCL, where each round of shrinking takes a C++ build.
+	syclShrink = 3 * time.Minute
+)
 
 // fuzzFlags are the flags of `fuzz`.
 type fuzzFlags struct {
@@ -62,7 +66,8 @@ func (a *app) fuzzCommand() *cobra.Command {
 	flags.StringSliceVar(&c.Without, "without", nil, "the `features` to leave out of the programs, such as svm,discard")
 	flags.IntVar(&c.Programs, "programs", 1000, "how many programs to run")
 	flags.DurationVar(&c.Duration, "duration", 0, "run for this long, in place of a count")
-	flags.DurationVar(&c.Shrink, "shrink", time.Minute, "the longest time to spend shrinking one finding")
+	flags.DurationVar(&c.Shrink, "shrink", time.Minute,
+		"the longest time to spend shrinking one finding; for SYCL the default is 3m")
 	flags.StringSliceVar(&f.builds, "build", []string{"optimised"},
 		"the `modes` in which to build each program: "+strings.Join(buildModeNames(), ", ")+
 			", or all for every mode that builds from source")
@@ -92,6 +97,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	c.Target, err = chooseTarget(f.target)
 	if err != nil {
 		return err
+	}
+	if _, isSYCL := c.Target.(fuzz.SYCLTarget); isSYCL && !given("shrink") {
+		c.Shrink = syclShrink
 	}
 	newest := c.Target.NewestGenerator()
 	if !given("generator") {
