@@ -52,7 +52,7 @@ var (
 	}, {
 		name: "AdaptiveCpp", versionOption: "--acpp-version",
 		version: regexp.MustCompile(`AdaptiveCpp version: (\S+)`),
-		flags:   []string{"-O2", "-w", "-DNO_KERNEL_BUNDLES"},
+		flags:   []string{"-O2", "-w", "-DNO_KERNEL_BUNDLES", "-DNO_SCOPE_QUERY"},
 		precise: []string{"-ffp-contract=off"},
 		parts: []string{
 			"../etc/AdaptiveCpp", "../include/AdaptiveCpp", "../lib/libacpp*", "../lib/hipSYCL",
