@@ -14,8 +14,12 @@ import (
 // This file shrinks the programs of a target whose builds take seconds. One build for each candidate would allow only a
 // few steps. So it works in rounds: it builds many candidates together, and goes on from the smallest that fails.
 
-// roundSize is the most candidates in one build.
-const roundSize = 24
+const (
+	roundSize = 24 // the most candidates in one build
+	// listSize is the most candidates from which a round is chosen. A large program has thousands, and the shrinker
+	// interprets each. It makes the boldest changes first.
+	listSize = 8 * roundSize
+)
 
 // candidate is a program that a round may try.
 type candidate struct {
@@ -35,15 +39,27 @@ func candidateOf(p Program) (candidate, error) {
 
 func compareSizes(a, b candidate) int { return cmp.Or(a.text-b.text, len(a.saved)-len(b.saved)) }
 
-// smallerThan lists the smaller programs that the shrinker would try if none of them failed, the smallest first.
-func smallerThan(best candidate, isKnown func(Program) bool) (smaller []candidate) {
+// listIsFull is the panic value that stops a shrinker.
+type listIsFull struct{}
+
+// smallerThan lists the first untried, smaller programs that the shrinker would try if none of them failed. They are
+// sorted by size.
+func smallerThan(best candidate, isTried func(candidate) bool, isKnown func(Program) bool) (smaller []candidate) {
+	defer func() {
+		if value := recover(); value != nil && value != (listIsFull{}) {
+			panic(value)
+		}
+		slices.SortStableFunc(smaller, compareSizes)
+	}()
 	best.Shrink(func(p Program) bool {
-		if c, err := candidateOf(p); err == nil && compareSizes(c, best) < 0 {
+		if c, err := candidateOf(p); err == nil && compareSizes(c, best) < 0 && !isTried(c) {
 			smaller = append(smaller, c)
+		}
+		if len(smaller) == listSize {
+			panic(listIsFull{})
 		}
 		return false
 	}, isKnown)
-	slices.SortStableFunc(smaller, compareSizes)
 	return smaller
 }
 
@@ -66,8 +82,11 @@ func shrinkInRounds(p Program, end time.Time, fails func(Program, [][]byte) bool
 	}
 	tried := map[[sha256.Size]byte]bool{}
 	isTried := func(c candidate) bool { return tried[sha256.Sum256(c.saved)] }
-	for untried := smallerThan(best, isKnown); len(untried) > 0 && time.Now().Before(end); {
-		round := spread(untried, roundSize)
+	for time.Now().Before(end) {
+		round := spread(smallerThan(best, isTried, isKnown), roundSize)
+		if len(round) == 0 {
+			break
+		}
 		var build [][]byte
 		for _, c := range round {
 			build = append(build, c.saved)
@@ -75,11 +94,10 @@ func shrinkInRounds(p Program, end time.Time, fails func(Program, [][]byte) bool
 		for _, c := range round {
 			tried[sha256.Sum256(c.saved)] = true
 			if fails(c.Program, build) {
-				best, untried = c, smallerThan(c, isKnown)
+				best = c
 				break
 			}
 		}
-		untried = slices.DeleteFunc(untried, isTried)
 	}
 	return best.Program
 }

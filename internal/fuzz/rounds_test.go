@@ -11,11 +11,11 @@ import (
 	"clconform/harness"
 )
 
-// statements is a program whose shrinker tries to remove each range of 1, 2, 4 and so on of them.
+// statements is a program whose shrinker tries to remove each half of them, each quarter, and so on.
 type statements []int
 
 func (s statements) Shrink(fails, _ func(Program) bool) Program {
-	for size := 1; size < len(s); size *= 2 {
+	for size := len(s) / 2; size > 0; size /= 2 {
 		for at := 0; at < len(s); at += size {
 			if smaller := slices.Delete(slices.Clone(s), at, min(at+size, len(s))); fails(smaller) {
 				return smaller.Shrink(fails, nil)
@@ -32,7 +32,7 @@ func (s statements) Listing(harness.BuildMode) (harness.File, error) {
 }
 
 func TestShrinkingInRoundsNeedsFewBuilds(t *testing.T) {
-	g, whole := NewWithT(t), statements(BatchNumbers(64))
+	g, whole := NewWithT(t), statements(BatchNumbers(listSize))
 	builds := map[string]bool{}
 	fails := func(p Program, build [][]byte) bool {
 		g.Expect(build).To(ContainElement(harness.Must(p.Save())))
@@ -44,5 +44,5 @@ func TestShrinkingInRoundsNeedsFewBuilds(t *testing.T) {
 	g.Expect(builds).To(BeEmpty())
 
 	g.Expect(shrinkInRounds(whole, time.Now().Add(time.Hour), fails, nil)).To(Equal(statements{7, 40}))
-	g.Expect(len(builds)).To(BeNumerically("<=", len(whole)/4))
+	g.Expect(len(builds)).To(BeNumerically("<=", len(whole)/8))
 }

@@ -50,12 +50,12 @@ var syclKernelFaults = []Fault{
 	syclFault("wrong-operator", "kernel/op/elementwise", picksNeighbour),
 	syclFault("wrong-folding", "kernel/op/constant", picksNeighbour),
 	syclFault("wrong-conversion", "kernel/cast", picksNeighbour),
-	syclFault("vector-true-is-one", "kernel/op/elementwise", inTensors(func(word *uint32) {
+	syclFault("vector-true-is-one", "kernel/op/elementwise/op=less", inTensors(func(word *uint32) {
 		if *word == math.MaxUint32 {
 			*word = 1
 		}
 	})),
-	syclFault("zero-loses-its-sign", "kernel/op/elementwise", inTensors(func(word *uint32) {
+	syclFault("zero-loses-its-sign", "kernel/op/elementwise/op=mul/type=float", inTensors(func(word *uint32) {
 		if *word == 1<<31 {
 			*word = 0
 		}
