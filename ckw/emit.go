@@ -16,7 +16,8 @@ import (
 // The methods of emitter write what OpenCL C and SYCL have in common, and ask e.language for the rest.
 
 // Kernel is emitted code. From [Emit] it is OpenCL C 1.2, unless [tile.Feature.Newer] is true of its program's
-// features. From [Style.EmitSYCL] it is C++. The sources of kernels with different names can be joined into one program.
+// features. From [Style.EmitSYCL] it is C++. The sources of kernels with different names can be joined into one
+// program.
 type Kernel struct {
 	Name      string // of the kernel function: the program's name after "ckw_"
 	Source    string

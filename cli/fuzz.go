@@ -221,7 +221,7 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 		expect:  expect,
 		out:     f.out,
 		program: f.program,
-		flags:   slices.Concat(run.CompilerFlags(f.campaign.Settings), run.SYCLFlags(f.campaign.Settings), config.Flags),
+		flags:   slices.Concat(buildFlags(f.campaign.Settings), config.Flags),
 	}
 	if f.out != "" {
 		if err := makeEmptyFolder(f.out); err != nil {
@@ -252,6 +252,11 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 		return exit.CannotRun.Wrap(errors.New("every program was skipped: choose other seeds or another device"))
 	}
 	return nil
+}
+
+// buildFlags returns the flags that choose the compilers and their options.
+func buildFlags(s harness.Settings) []string {
+	return slices.Concat(run.CompilerFlags(s), run.SYCLFlags(s))
 }
 
 func (f *fuzzFlags) header(config isolate.Config, began time.Time) reports.Run {

@@ -80,7 +80,7 @@ func (f *reproFlags) subject(a *app, name string, runner *run.Runner) (c harness
 	}
 	runner.Again = func(string) string {
 		replay := []string{"fuzz", "--replay", name, "--build", f.settings.Build.String()}
-		words := slices.Concat(runner.Program, replay, run.CompilerFlags(f.settings), run.SYCLFlags(f.settings), runner.Worker.Flags)
+		words := slices.Concat(runner.Program, replay, buildFlags(f.settings), runner.Worker.Flags)
 		return isolate.Command(words...)
 	}
 	c, runner.Settings, err = fuzz.CaseFor(target, program, f.settings)

@@ -113,5 +113,6 @@ func (c client) shrink(
 	if _, isSYCL := c.target.(SYCLTarget); isSYCL {
 		return shrinkInRounds(p, end, failsAmong, isKnown)
 	}
-	return p.Shrink(func(candidate Program) bool { return time.Now().Before(end) && failsAmong(candidate, nil) }, isKnown)
+	failsInTime := func(candidate Program) bool { return time.Now().Before(end) && failsAmong(candidate, nil) }
+	return p.Shrink(failsInTime, isKnown)
 }

@@ -138,6 +138,8 @@ type inlining struct {
 
 func (i inlining) String() string { return i.name }
 
+var inlinings = []inlining{{"plain", tile.Plain}, {"inline", tile.Inline}, {"noinline", tile.NoInline}}
+
 type helperCase struct {
 	use      helperUse
 	inlining inlining
@@ -152,8 +154,7 @@ var helper = harness.Test[helperCase]{
 	Params: harness.Combine(func(h *helperCase) harness.Fields {
 		return harness.Fields{
 			harness.Vary("", &h.use, helperUses...),
-			harness.Vary("inlining", &h.inlining,
-				inlining{"plain", tile.Plain}, inlining{"inline", tile.Inline}, inlining{"noinline", tile.NoInline}),
+			harness.Vary("inlining", &h.inlining, inlinings...),
 			harness.Vary("build", &h.build, optimisedAndNot...),
 		}
 	}).QuickOnly(func(h helperCase) bool {

@@ -204,7 +204,8 @@ func nestInSYCL() (cases []syclCase) {
 			var valid []nest
 			for _, inner := range levels {
 				for _, guard := range guards {
-					if n := (nest{outer: outer, inner: inner, leaf: leaf, guard: guard, around: betweenBarriers}); n.valid() {
+					n := nest{outer: outer, inner: inner, leaf: leaf, guard: guard, around: betweenBarriers}
+					if n.valid() {
 						valid = append(valid, n)
 					}
 				}
@@ -222,7 +223,7 @@ func nestInSYCL() (cases []syclCase) {
 
 func helperInSYCL() (cases []syclCase) {
 	for _, use := range helperUses {
-		for _, inlining := range []inlining{{"plain", tile.Plain}, {"inline", tile.Inline}, {"noinline", tile.NoInline}} {
+		for _, inlining := range inlinings {
 			s := scenario{use.name, func(s hashKernel) { use.write(s, inlining.Inlining) }}
 			params := fmt.Sprint(use, "/inlining=", inlining)
 			cases = append(cases, s.inSYCL(params, "language", inlining.Inlining == tile.NoInline, unevenGroup))
@@ -231,12 +232,13 @@ func helperInSYCL() (cases []syclCase) {
 	return inTurn(cases)
 }
 
-// layoutInSYCL has each compound in the locations that the suite's quick profile gives it, and in one more.
+// layoutInSYCL has each compound as an argument, in its location of the suite's quick profile, and in one more.
 func layoutInSYCL() (cases []syclCase) {
 	for i, c := range compounds {
 		for j, in := range locations {
 			isArgument, isChosen := in.name == "argument", in.name == quickLocations[c.name]
-			if isArgument && (c.overAligned() || c.name == "half") || !isArgument && !isChosen && j != i%len(locations) {
+			isInTurn, canBePassed := j == i%len(locations), !c.overAligned() && c.name != "half"
+			if isArgument && !canBePassed || !isArgument && !isChosen && !isInTurn {
 				continue
 			}
 			s := scenario{c.name, placement{compound: c, location: in}.write}
