@@ -88,7 +88,9 @@ func (c *Campaign) next(int) (Batch, bool) {
 		b.Count = c.batchSize()
 	}
 	c.started += b.Count
-	b.Built = Seeds{b.First, b.Count}
+	if _, isSYCL := c.Target.(SYCLTarget); isSYCL {
+		b.Built = Seeds{b.First, b.Count}
+	}
 	return b, b.Count > 0
 }
 
