@@ -1,6 +1,7 @@
 package kernelwriter
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -341,19 +342,34 @@ func operatorInSYCL() (cases []syclCase) {
 	return cases
 }
 
-// regressionInSYCL has the programs that some OpenCL driver got wrong, except those with images, and those that hang.
+// syclRegressionFiles holds programs that `clconform fuzz --target sycl` has found.
+//
+//go:embed sycl_regressions/*.json
+var syclRegressionFiles embed.FS
+
+// quickRegressions are the programs of OpenCL C's regressions that some SYCL implementation gets wrong too.
+var quickRegressions = []string{
+	"branch_before_barrier_in_loop", "float_stepped_by_group", "float_stepped_in_loop", "max_across_barrier",
+	"negation_across_barrier", "pointer_to_one_of_two_arrays", "struct_through_helper_with_barrier",
+	"untaken_barrier_in_helper",
+}
+
+// regressionInSYCL has the programs that some implementation got wrong, except those with images, and those that hang.
 func regressionInSYCL() (cases []syclCase) {
-	for _, file := range harness.Must(fs.Glob(regressionFiles, "regressions/*.json")) {
-		name := strings.TrimSuffix(path.Base(file), ".json")
-		if strings.HasPrefix(name, "hang_") || strings.Contains(name, "image") {
-			continue
+	for _, folder := range []embed.FS{regressionFiles, syclRegressionFiles} {
+		for _, file := range harness.Must(fs.Glob(folder, "*/*.json")) {
+			name := strings.TrimSuffix(path.Base(file), ".json")
+			if strings.HasPrefix(name, "hang_") || strings.Contains(name, "image") {
+				continue
+			}
+			cases = append(cases, syclCase{
+				params: name, build: "memory",
+				quick: folder == syclRegressionFiles || slices.Contains(quickRegressions, name),
+				job: func(syclRun, *rand.Rand) launch.Job {
+					return harness.Must(programs.InSYCL(harness.Must(folder.ReadFile(file))))
+				},
+			})
 		}
-		cases = append(cases, syclCase{
-			params: name, build: "memory", quick: strings.HasPrefix(name, "barrier"),
-			job: func(syclRun, *rand.Rand) launch.Job {
-				return harness.Must(programs.InSYCL(harness.Must(regressionFiles.ReadFile(file))))
-			},
-		})
 	}
 	return cases
 }
