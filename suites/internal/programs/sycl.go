@@ -210,5 +210,4 @@ func (SYCL) CheckAmong(t *harness.T, saved []byte, build [][]byte) {
 	own := kernels[len(build)]
 	d.Require(t, own)
 	d.Together(kernels...).Transient().Check(t, own, harness.Must(d.Model().Run(own.Program, own.Launch)))
-	t.Right(1) // it has built and run, which is all that a program without stores can show
 }

@@ -60,6 +60,7 @@ func (b Batch) Check(t *harness.T, k Kernel, want *tile.Result) {
 			for i, tensor := range tensors {
 				seen[tensor] = after[i]
 			}
+			t.Right(1) // it has built and run, which is all that a program without stores can show
 			t.Exporting(export, func() { launch.Compare(t, k.Job, want, seen) })
 		})
 	})
