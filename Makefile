@@ -49,7 +49,8 @@ dpcpp: ## Install the test drivers and DPC++ (3.4 GB)
 test-sycl: DPCPP = --sycl-compiler .drivers/dpcpp/bin/icpx --driver .drivers/icd/intel-2026.2.icd
 test-sycl: HOLDS = env $$(scripts/holds.sh baselines/dpcpp-2025.3.csv)
 test-sycl: build dpcpp ## Run the SYCL cases with DPC++ on Intel's CPU runtime, and inject their faults
-	$(HOLDS) bin/clconform run --label sycl --profile full $(DPCPP) --device sycl --baseline baselines/dpcpp-2025.3.csv $(ARGS)
+	$(HOLDS) bin/clconform run --label sycl --profile full $(DPCPP) --device sycl \
+		--baseline baselines/dpcpp-2025.3.csv --flakes baselines/dpcpp-2025.3.flakes $(ARGS)
 	$(HOLDS) bin/clconform selftest sycl $(DPCPP)
 
 test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 and its SPIR-V tools, and run the quick profile against its baseline
