@@ -53,7 +53,7 @@ chmod +x program`, refuses)
 		run(t)
 		finished = true
 	}}
-	outcome := harness.NewSession(nil, nil).Run(c, harness.Settings{SYCLCompiler: path})
+	outcome := harness.NewSYCLSession(nil).Run(c, harness.Settings{SYCLCompiler: path})
 	NewWithT(t).Expect(finished).To(BeTrue(), outcome.Result.Message)
 }
 
