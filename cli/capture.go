@@ -72,7 +72,8 @@ func (f *captureFlags) run(cmd *cobra.Command, words []string) error {
 	warn(cmd, c.Warnings())
 	cmd.PrintErrf("clconform: captured %v, in %s\n", c.Summary, plain.Line(f.out))
 	if len(c.LeftOut) > 0 {
-		cmd.PrintErrln("clconform: some launches were left out: see", plain.Line(filepath.Join(f.out, capture.SummaryFile)))
+		list := filepath.Join(f.out, capture.SummaryFile)
+		cmd.PrintErrln("clconform: some launches were left out: see", plain.Line(list))
 	}
 	if status == exit.OK {
 		return nil

@@ -53,7 +53,8 @@ func TestTheReferenceTellsWhoseFaultItIs(t *testing.T) {
 		},
 		"order": {"int", "out[i] = atomic_inc(out + 16);", reports.Warn, "varies from run to run"},
 		"order_and_wrong": {
-			"int", "out[i] = atomic_inc(out + 16); ((global int *)in)[i] = mad_hi(i, i, 1);", reports.Fail, "argument 1",
+			"int", "out[i] = atomic_inc(out + 16); ((global int *)in)[i] = mad_hi(i, i, 1);",
+			reports.Fail, "argument 1",
 		},
 		"race":          {"int", "out[i] = out[i ^ 1] + 1;", reports.Error, atFault + "Read-write data race"},
 		"past_the_end":  {"int", "out[i] = in[i + 1];", reports.Error, atFault + "Invalid read"},
@@ -76,8 +77,8 @@ func TestTheReferenceTellsWhoseFaultItIs(t *testing.T) {
 	u.Expect(u.miscompiling().clconform(2, "run", "--files", "mine", "--out", "out", "--resume")).
 		To(ContainSubstring("it was run with the reference"))
 
-	u.Expect(u.miscompiling().clconform(1, "repro", "files/k.cl/test1", "--files", "mine/sine", "--reference", reference,
-		"--out", "bug")).To(ContainSubstring("no fault of the driver"))
+	u.Expect(u.miscompiling().clconform(1, "repro", "files/k.cl/test1", "--files", "mine/sine",
+		"--reference", reference, "--out", "bug")).To(ContainSubstring("no fault of the driver"))
 	u.Expect(u.clconform(0, "expect", "mine/race", "mine/right")).
 		To(And(ContainSubstring("no expected values: mine/race/"+atFault), ContainSubstring("to 1 test")))
 }
@@ -86,7 +87,8 @@ func TestReproDoesNotBlameTheDriverForARace(t *testing.T) {
 	testdriver.File(t, testdriver.Oclgrind)
 	u := newUser(t, testdriver.Intel)
 	racy := withoutOutputs("int", "out[i] = out[i ^ 1] + 1;")
-	u.write("k.cl", strings.Replace(racy, "arg_in: 0 buffer uchar[256] repeat 0", "arg_out: 0 buffer int[16] repeat 1", 1))
+	const output = "arg_out: 0 buffer int[16] repeat 1"
+	u.write("k.cl", strings.Replace(racy, "arg_in: 0 buffer uchar[256] repeat 0", output, 1))
 	u.Expect(u.clconform(2, "repro", "files/k.cl/test1", "--files", "k.cl", "--out", "bug")).
 		To(ContainSubstring("k.cl:11: the kernel is at fault"))
 	u.Expect(u.path("bug/report.md")).NotTo(BeAnExistingFile())
@@ -98,9 +100,11 @@ func TestReproShrinksAUsersKernel(t *testing.T) {
 	testdriver.Require(t, "C-Vise", err == nil)
 	u := newUser(t, testdriver.Intel).miscompiling()
 	// Without the line that sets x, the result would differ too, but the kernel would be at fault.
-	u.write("k.cl", withoutOutputs("int", "int x[2];\nout[i + 16] = in[i];\nx[i & 1] = 7;\nout[i] = mad_hi(x[i & 1], 9, 1);"))
+	const body = "int x[2];\nout[i + 16] = in[i];\nx[i & 1] = 7;\nout[i] = mad_hi(x[i & 1], 9, 1);"
+	u.write("k.cl", withoutOutputs("int", body))
 	reference := testdriver.File(t, testdriver.Intel)
-	u.clconform(0, "repro", "files/k.cl/test1", "--files", "k.cl", "--reference", reference, "--out", "bug", "--shrink", "20s")
+	u.clconform(0, "repro", "files/k.cl/test1", "--files", "k.cl", "--reference", reference, "--out", "bug",
+		"--shrink", "10s")
 	test := u.read("bug/shrunk/test.program_test")
 	source := u.read("bug/shrunk/" + regexp.MustCompile(`programs/\w+\.cl`).FindString(test))
 	u.Expect(test).To(ContainSubstring("global_size: 1\n"))

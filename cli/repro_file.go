@@ -56,8 +56,8 @@ func (f *reproFlags) judgeFile(cmd *cobra.Command, runner *run.Runner, c harness
 		cmd.PrintErrln("clconform: note: the kernel is not shrunk:", plain.Line(err.Error()))
 		return judged.Case, cmd.Context().Err()
 	}
-	runner.Evidence = append(runner.Evidence, fmt.Sprintf("shrunk: from %s to %d", plain.Count(lineCount(original), "line"),
-		lineCount(smaller)))
+	runner.Evidence = append(runner.Evidence,
+		fmt.Sprintf("shrunk: from %s to %d", plain.Count(lineCount(original), "line"), lineCount(smaller)))
 	if smaller.Test != nil {
 		err = smaller.Save(filepath.Join(f.out, "shrunk"), "test.program_test")
 	}

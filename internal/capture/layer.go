@@ -60,9 +60,8 @@ func buildLayer() (string, error) {
 }
 
 func compile(dir string) error {
-	cc := hosttool.Tool{
-		Path: "cc", Args: strings.Fields("-O2 -shared -fPIC -pthread -o layer.so layer.c"), Dir: dir, Limit: time.Minute,
-	}
+	args := []string{"-O2", "-shared", "-fPIC", "-pthread", "-o", "layer.so", "layer.c"}
+	cc := hosttool.Tool{Path: "cc", Args: args, Dir: dir, Limit: time.Minute}
 	output, err := cc.Run()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -90,10 +90,11 @@ func withFoldersToSearch(options []csource.Option, current, source string) (chan
 	for _, o := range options {
 		macro, value, _ := strings.Cut(o.Value, "=")
 		info, err := os.Stat(value)
+		isFolder := filepath.IsAbs(value) && err == nil && info.IsDir()
 		switch {
 		case o.Name == "-I" && !filepath.IsAbs(o.Value):
 			o.Value = filepath.Join(current, o.Value)
-		case o.Name == "-D" && filepath.IsAbs(value) && err == nil && info.IsDir() && includeByMacro.MatchString(source):
+		case o.Name == "-D" && isFolder && includeByMacro.MatchString(source):
 			changed = append(changed, csource.Option{Name: "-I", Value: value})
 			o.Value, o.Text = macro+"=.", "-D "+macro+"=."
 		}
@@ -115,7 +116,8 @@ func (c *Capture) writeEmbeddedHeaders(list blob, dir string) error {
 			return fmt.Errorf("the name of its header %q leaves the folder", name)
 		}
 		file := filepath.Join(dir, string(name))
-		if err := errors.Join(err1, err2, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600)); err != nil {
+		err := errors.Join(err1, err2, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, content, 0o600))
+		if err != nil {
 			return err
 		}
 	}

@@ -30,8 +30,8 @@ func (s *Summary) leaveOut(kernel, reason string) {
 }
 
 func (s Summary) String() string {
-	return fmt.Sprintf("%s of %s, with %.1f MiB of data", plain.Count(s.Tests, "test"), plain.Count(s.Kernels, "kernel"),
-		float64(s.Bytes)/(1<<20))
+	return fmt.Sprintf("%s of %s, with %.1f MiB of data",
+		plain.Count(s.Tests, "test"), plain.Count(s.Kernels, "kernel"), float64(s.Bytes)/(1<<20))
 }
 
 // Warnings are about a capture that is not what the user will expect.
@@ -42,7 +42,8 @@ func (s Summary) Warnings() (warnings []string) {
 	}
 	if s.Binaries > 0 {
 		warnings = append(warnings, fmt.Sprintf("the program of %s is a binary, which only this driver runs: "+
-			"if the application caches its programs, empty that cache and capture again", plain.Count(s.Binaries, "test")))
+			"if the application caches its programs, empty that cache and capture again",
+			plain.Count(s.Binaries, "test")))
 	}
 	return warnings
 }

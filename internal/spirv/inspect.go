@@ -48,7 +48,8 @@ var undefinedBehaviour = []string{
 	"uninitialized", "sometimes-uninitialized", "return-type", "implicit-function-declaration", "implicit-int",
 	"int-conversion", "incompatible-pointer-types", "pointer-integer-compare", "array-bounds", "division-by-zero",
 	"unsequenced", "integer-overflow", "null-dereference", "return-stack-address", "excess-initializers",
-	"zero-length-array", "gnu", "infinite-recursion", "literal-conversion", "pointer-to-int-cast", "int-to-pointer-cast",
+	"zero-length-array", "gnu", "infinite-recursion", "literal-conversion", "pointer-to-int-cast",
+	"int-to-pointer-cast",
 }
 
 // InspectStrictly is [Inspect] for a device with every extension. It refuses code that clang can see is undefined.

@@ -131,7 +131,7 @@ func (l *launch) eachPointer(
 func (l *launch) access(a piglit.Argument) cl.MemFlags {
 	_, goesIn := piglit.Find(l.Test.In, a.Name)
 	_, comesOut := piglit.Find(l.Test.Out, a.Name)
-	isAliased := slices.ContainsFunc(l.Test.In, func(b piglit.Argument) bool { return b.Part.Of == a.Name })
+	_, isAliased := l.Test.AliasOf(a.Name)
 	switch p, known := l.parameters[a.Index]; {
 	case isAliased || p.Access == cl.KernelArgAccessReadWrite:
 		return cl.MemReadWrite

@@ -20,7 +20,8 @@ func needs(p *piglit.Program, test *piglit.Test) []harness.Need {
 		matching("a device", p.DevicePattern, func(d *cl.Device) string { return d.Name }),
 	}
 	has := func(kind piglit.Kind) bool {
-		return test != nil && slices.ContainsFunc(test.Arguments(), func(a piglit.Argument) bool { return a.Kind == kind })
+		isOfKind := func(a piglit.Argument) bool { return a.Kind == kind }
+		return test != nil && slices.ContainsFunc(test.Arguments(), isOfKind)
 	}
 	if p.NeedsImages || has(piglit.Image) || has(piglit.Sampler) {
 		all = append(all, harness.Images())

@@ -65,8 +65,8 @@ func (l *launch) describe() userfile.Description {
 	parameters := assembly.Parameters(clang.Assembly, l.Test.Kernel)
 	for _, a := range l.Test.Distinct() {
 		index := a.Index
-		if i := slices.IndexFunc(l.Test.In, func(b piglit.Argument) bool { return b.Part.Of == a.Name }); index < 0 && i >= 0 {
-			index = l.Test.In[i].Index
+		if alias, found := l.Test.AliasOf(a.Name); found && index == piglit.NoParameter {
+			index = alias.Index
 		}
 		if a.IsMemory() || a.Kind == piglit.Value && a.Fill != piglit.Null {
 			d.Members[a.Name] = membersOf(a, parameters[index].Members, l.parameters[index])

@@ -49,8 +49,9 @@ func checkOutput(t *harness.T, a piglit.Argument, seen []byte, mustDiffer bool) 
 func checkTrusted(t *harness.T, a piglit.Argument, before, seen []byte) {
 	report := func(cause string, tally rounding.Tally) {
 		where := fmt.Sprintf("byte %d of argument %s, line %d", tally.Offset, a.Name, a.Line)
+		explain := func() harness.Check { return harness.Check{Cause: cause, Where: where, Got: tally.First} }
 		for range tally.Count {
-			t.WrongBy(cause, func() harness.Check { return harness.Check{Cause: cause, Where: where, Got: tally.First} })
+			t.WrongBy(cause, explain)
 		}
 	}
 	d := rounding.Compare(a.Trust, before, a.Data, seen)

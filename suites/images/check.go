@@ -170,7 +170,7 @@ func checkWrites(
 				colors[i], before.Position(index), before, before.Texel(index))
 			return harness.Check{Cause: cause, Where: where, Got: got}
 		}
-		onlyNaN := (t.Device() == nil || t.Device().Version < 310) && f.AcceptsWriteBesideNaN(colors[i], raw)
+		onlyNaN := (t.OnSYCLDevice() || t.Device().Version < 310) && f.AcceptsWriteBesideNaN(colors[i], raw)
 		if onlyNaN || onlyWarns != nil && onlyWarns(colors[i], raw) {
 			t.Advise(func() { t.Wrong(wrong) })
 		} else {

@@ -166,7 +166,8 @@ func errorTests() harness.Suite {
 		Run: func(t *harness.T, m invalidRequest) {
 			image := valid(m.shape)
 			params{shape: m.shape, format: image.Format}.requireFormat(t)
-			r := request{flags: cl.MemReadOnly, format: climage.Format(image.Format), desc: climage.Desc(image.Shape, image.Size)}
+			format, desc := climage.Format(image.Format), climage.Desc(image.Shape, image.Size)
+			r := request{flags: cl.MemReadOnly, format: format, desc: desc}
 			m.invalidate(t, &r)
 			_, err := t.CL().NewImage(r.flags, r.format, r.desc, r.host)
 			t.Code(wrongErrorCause("image", err), m.name, err, m.codes(t.Device())...)

@@ -225,7 +225,7 @@ func supportedFormats(t *harness.T, shape texel.Shape, a access) []texel.Format 
 }
 
 func (p params) requireFormat(t *harness.T) {
-	if t.Device() == nil {
+	if t.OnSYCLDevice() {
 		return // a SYCL device with images has all the formats of SYCL
 	}
 	if p.filter == texel.Linear && p.format.Type.Class() == texel.Floating && earlyEmbedded(t.Device()) {

@@ -61,7 +61,8 @@ func writeTests() harness.Suite {
 			want, color := p.signedZeros()
 			image := upload(t, p.randomImage(t, want.Size), p.access)
 			launch(t, p.kernel(t, "access.cl", "store"), image, everyTexel(want), color, kindArg(p.format))
-			t.Equal("the sign of zero is lost", climage.WordScalar(p.format.Type), download(image, want).Data, want.Data,
+			t.Equal("the sign of zero is lost",
+				climage.WordScalar(p.format.Type), download(image, want).Data, want.Data,
 				componentOf(want))
 		},
 	}, test{

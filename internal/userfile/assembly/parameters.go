@@ -133,7 +133,8 @@ func scalarOf(size int, encoding string) harness.Scalar {
 // extend appends members, and joins neighbours of one type.
 func extend(members []piglit.Member, more ...piglit.Member) []piglit.Member {
 	for _, m := range more {
-		if last := len(members) - 1; last >= 0 && members[last].Scalar == m.Scalar && members[last].IsPadding == m.IsPadding {
+		last := len(members) - 1
+		if last >= 0 && members[last].Scalar == m.Scalar && members[last].IsPadding == m.IsPadding {
 			members[last].Count += m.Count
 		} else {
 			members = append(members, m)

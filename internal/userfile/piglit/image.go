@@ -63,7 +63,8 @@ func (a *Argument) parseExtent(p properties) (err error) {
 	}
 	keys := extentKeys[a.Shape]
 	if keys == nil {
-		return fmt.Errorf("an %s is 1d, 1d_buffer, 1d_array, 2d, 2d_array or 3d, not %s", imageType, quoted(p[imageType]))
+		return fmt.Errorf("an %s is 1d, 1d_buffer, 1d_array, 2d, 2d_array or 3d, not %s",
+			imageType, quoted(p[imageType]))
 	}
 	for _, key := range []string{imageHeight, imageDepth, arraySize} {
 		if p[key] != "" && !slices.Contains(keys, key) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"clconform/harness"
 	"clconform/internal/text/lines"
@@ -30,6 +31,14 @@ func parsePart(w *words) (p Part, err error) {
 		p.Size, err = parseSize(w.next())
 	}
 	return p, err
+}
+
+// AliasOf returns the first alias of the memory that has a name.
+func (t *Test) AliasOf(name string) (Argument, bool) {
+	if i := slices.IndexFunc(t.In, func(a Argument) bool { return a.Part.Of == name }); i >= 0 {
+		return t.In[i], true
+	}
+	return Argument{}, false
 }
 
 func (t *Test) checkAliases() error {

@@ -41,6 +41,7 @@ func TestOutputsAreAddedWithTheFilesOwnLineEndings(t *testing.T) {
 	out, _ := parseArgument("0 buffer int[1] 0x7", true)
 	g.Expect(os.WriteFile(file, []byte("\ufeff[test]\r\narg_in: 1 int 1\r\n"), 0o600)).To(Succeed())
 	g.Expect(AddOutputs(file, map[int][]Argument{2: {out}})).To(Succeed())
-	g.Expect(os.ReadFile(file)).To(BeEquivalentTo("\ufeff[test]\r\narg_out: 0 buffer int[1] 0x7\r\narg_in: 1 int 1\r\n"))
+	g.Expect(os.ReadFile(file)).
+		To(BeEquivalentTo("\ufeff[test]\r\narg_out: 0 buffer int[1] 0x7\r\narg_in: 1 int 1\r\n"))
 	g.Expect(AddOutputs(file, map[int][]Argument{9: {out}})).To(MatchError(ContainSubstring("cannot be changed")))
 }

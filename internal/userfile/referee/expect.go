@@ -100,9 +100,10 @@ func (t *trial) farValues(out piglit.Argument, want, seen *userfile.Observation)
 
 // agree reports whether two launches have ended, and with the same results but for rounding.
 func (t *trial) agree(a, b Launch) bool {
-	return a.Observation != nil && b.Observation != nil && !slices.ContainsFunc(t.expected, func(out piglit.Argument) bool {
+	differs := func(out piglit.Argument) bool {
 		return t.farValues(out, a.Observation, b.Observation) > out.Trust.Outliers
-	})
+	}
+	return a.Observation != nil && b.Observation != nil && !slices.ContainsFunc(t.expected, differs)
 }
 
 // A variant is another way to run a test that a correct device might have chosen itself.

@@ -1,5 +1,5 @@
-// Package referee decides whose fault the result of a user's kernel is: the driver's, the kernel's, or nobody's. It asks
-// a reference driver what the result should be, and the simulator Oclgrind whether the kernel has undefined behaviour.
+// Package referee decides whose fault the result of a user's kernel is: the driver's, the kernel's, or nobody's. It
+// asks a reference driver what the result should be, and the simulator Oclgrind whether the kernel is sound.
 package referee
 
 import (

@@ -22,7 +22,7 @@ func ints(x ...int32) []byte      { return cl.Bytes(x) }
 
 func TestThePolicy(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
-	float, exact := of(harness.Float, floatBits), of(harness.Float, Exact)
+	float, double, exact := of(harness.Float, floatBits), of(harness.Double, doubleBits), of(harness.Float, Exact)
 	padded := piglit.Trust{Members: []piglit.Member{
 		{Scalar: harness.Float, Count: 3}, {Scalar: harness.Uint8, Count: 4, IsPadding: true},
 	}}
@@ -42,7 +42,7 @@ func TestThePolicy(t *testing.T) {
 		"large values that the kernel has not written": {
 			float, floats(1e9, 1e9, 0), floats(1e9, 1e9, 1), floats(1e9, 1e9, 2), 0, 1,
 		},
-		"doubles":             {of(harness.Double, doubleBits), nil, doubles(1, 1), doubles(1+0x1p-41, 1+0x1p-30), 1, 1},
+		"doubles":             {double, nil, doubles(1, 1), doubles(1+0x1p-41, 1+0x1p-30), 1, 1},
 		"floats from doubles": {of(harness.Float, doubleBits), nil, floats(1), floats(1 + 0x1p-23), 1, 0},
 		"padding":             {padded, nil, floats(1, 2, 3, 4, 5), floats(1, 2, 3, 0, 0), 0, 1},
 		"one integer of four": {of(harness.Int32, floatBits), nil, ints(0, 2, 3, 4), ints(-1, 2, 3, 4), 1, 0},

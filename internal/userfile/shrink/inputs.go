@@ -81,7 +81,8 @@ func smallerGroups(axis int) step {
 }
 
 func isAliased(t *piglit.Test, a piglit.Argument) bool {
-	return slices.ContainsFunc(t.In, func(other piglit.Argument) bool { return other.Part.Of == a.Name })
+	_, found := t.AliasOf(a.Name)
+	return found
 }
 
 func halfOfBuffer(i int) step {
@@ -119,7 +120,9 @@ func rebound(test *piglit.Test, before, after []string) (*piglit.Test, bool) {
 			t.In[i].Index = slices.Index(after, before[a.Index])
 		}
 	}
-	t.In = slices.DeleteFunc(t.In, func(a piglit.Argument) bool { return a.Index == piglit.NoParameter && !a.IsMemory() })
+	t.In = slices.DeleteFunc(t.In, func(a piglit.Argument) bool {
+		return a.Index == piglit.NoParameter && !a.IsMemory()
+	})
 	aliases := t.Clone()
 	t.In = slices.DeleteFunc(t.In, func(a piglit.Argument) bool {
 		return a.Index == piglit.NoParameter && a.Kind != piglit.SVM && !isAliased(aliases, a)

@@ -40,7 +40,7 @@ func (s *shrinker) begin(original userfile.Job) error {
 			return nil
 		}
 	}
-	return errors.New("Oclgrind cannot run it, or the fault does not show against Oclgrind's results")
+	return errors.New("the fault does not show against Oclgrind's results, or Oclgrind cannot run the kernel")
 }
 
 // try accepts a job if it shows the fault and has no undefined behaviour.
