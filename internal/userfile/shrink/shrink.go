@@ -55,7 +55,10 @@ func (s *shrinker) current() userfile.Job { return s.accepted[len(s.accepted)-1]
 // Shrink returns a smaller job that fails in the same way, with expected values if it has a launch. The error says why
 // there is none.
 func Shrink(ctx context.Context, f Failure, limit time.Duration) (userfile.Job, error) {
-	searching, cancel := context.WithTimeout(ctx, limit)
+	// The last steps are few, and get a tenth of the time.
+	finishing, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	searching, cancel := context.WithTimeout(ctx, limit-limit/10)
 	defer cancel()
 	s := &shrinker{Failure: f, ctx: searching, worker: isolate.NewWorker(f.Device), patience: f.Device.Timeout}
 	defer s.worker.Close()
@@ -64,13 +67,13 @@ func Shrink(ctx context.Context, f Failure, limit time.Duration) (userfile.Job, 
 	}
 	s.shrinkInputs()
 	s.preprocess()
-	err := s.shrinkSource()
-	s.shrinkInputs()
-	if err != nil && searching.Err() == nil {
+	if err := s.runCVise(passes); err != nil && searching.Err() == nil {
 		return userfile.Job{}, err
 	}
+	s.ctx = finishing
+	s.shrinkInputs()
+	_ = s.runCVise(formatting) // a source that is not formatted still shows the fault
 	s.ctx = ctx
-	s.worker.SetTimeout(f.Device.Timeout)
 	return s.confirmed()
 }
 

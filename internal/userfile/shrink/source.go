@@ -34,6 +34,9 @@ var askScript []byte
 //go:embed passes.json
 var passes []byte
 
+//go:embed formatting.json
+var formatting []byte
+
 // clangArguments returns a job's options for clang, which finds the job's headers below dir.
 func (s *shrinker) clangArguments(j userfile.Job, dir string) (arguments []string) {
 	options, _ := csource.ParseOptions(s.Settings.BuildOptions + " " + j.Source.Options) // both were parsed before
@@ -89,7 +92,7 @@ func (s *shrinker) parameters(j userfile.Job, dir string) (names []string, isVal
 	return names, exists
 }
 
-func (s *shrinker) shrinkSource() error {
+func (s *shrinker) runCVise(passes []byte) error {
 	dir, err := os.MkdirTemp("", "clconform-cvise-")
 	if err != nil {
 		return err
@@ -103,7 +106,7 @@ func (s *shrinker) shrinkSource() error {
 	if !isValid {
 		return errors.New("clang is not installed, refuses the source, or finds undefined behaviour in it")
 	}
-	return serveCVise(s.ctx, dir, first.Source.Source, func(source string) bool {
+	return serveCVise(s.ctx, dir, passes, first.Source.Source, func(source string) bool {
 		j := first
 		j.Source.Source = source
 		names, isValid := s.parameters(j, dir)
@@ -115,7 +118,7 @@ func (s *shrinker) shrinkSource() error {
 }
 
 // serveCVise runs C-Vise in dir until it ends or the context does, and answers its questions.
-func serveCVise(ctx context.Context, dir, source string, isInteresting func(source string) bool) error {
+func serveCVise(ctx context.Context, dir string, passes []byte, source string, isInteresting func(string) bool) error {
 	fifo := filepath.Join(dir, "questions")
 	err := errors.Join(system.MakeFIFO(fifo), os.WriteFile(filepath.Join(dir, "ask.sh"), askScript, 0o700),
 		os.WriteFile(filepath.Join(dir, "passes.json"), passes, 0o600),
