@@ -43,6 +43,10 @@ func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error
 	return inspect(source, inspectionArguments(d, arguments))
 }
 
+// KeepInlineFunctions is the argument with which the assembly has the code of functions that are only inline. By C99's
+// rules, an unoptimised build merely declares them.
+const KeepInlineFunctions = "-fgnu89-inline"
+
 // undefinedBehaviour has clang's warnings about code whose behaviour is undefined, or that other compilers refuse.
 var undefinedBehaviour = []string{
 	"uninitialized", "sometimes-uninitialized", "return-type", "implicit-function-declaration", "implicit-int",
@@ -54,7 +58,7 @@ var undefinedBehaviour = []string{
 
 // InspectStrictly is [Inspect] for a device with every extension. It refuses code that clang can see is undefined.
 func InspectStrictly(source string, arguments []string) (Inspection, error) {
-	args := toAssembly("spir64")
+	args := append(toAssembly("spir64"), KeepInlineFunctions)
 	for _, warning := range undefinedBehaviour {
 		args = append(args, "-Werror="+warning)
 	}

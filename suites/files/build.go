@@ -53,11 +53,12 @@ func (b *build) program() (*cl.Program, error) {
 }
 
 // inspect runs clang on the program's source, followed by the text in more.
-func (b *build) inspect(more string) spirv.Inspection {
+func (b *build) inspect(more string, arguments ...string) spirv.Inspection {
 	if b.Binary != nil {
 		return spirv.Inspection{}
 	}
-	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, csource.ForClang(b.options)))
+	arguments = append(csource.ForClang(b.options), arguments...)
+	return harness.Must(spirv.Inspect(b.t.Device(), b.Source.Source+more, arguments))
 }
 
 // checkBuildFailure ends the case if the build failed because of the file or the device's features, and not because of

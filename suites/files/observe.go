@@ -8,6 +8,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/spirv"
 	"clconform/internal/userfile"
 	"clconform/internal/userfile/assembly"
 	"clconform/internal/userfile/piglit"
@@ -49,7 +50,7 @@ var hidesIDs = regexp.MustCompile(`sub_group|work_group_(scan|broadcast)|_linear
 
 // describe looks at the code that the kernel can reach. Without clang, it looks at all the source.
 func (l *launch) describe() userfile.Description {
-	clang := l.inspect("")
+	clang := l.inspect("", spirv.KeepInlineFunctions)
 	d := userfile.Description{Members: map[string][]piglit.Member{}, Precision: rounding.Unknown}
 	code := l.Source.Source + strings.Join(slices.Collect(maps.Values(l.Source.Headers.Files)), "\n")
 	if clang.Compiles {

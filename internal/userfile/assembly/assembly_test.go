@@ -16,8 +16,10 @@ const source = `
 typedef float real;
 typedef struct { char c; float3 v; double d[2]; struct { short a; uint b; } in[2]; } S;
 union U { int a; float b; };
-float twice(float x) { return x + x; }
-kernel void types(global S *s, global const real *r, global int3 *v, global union U *u, global void *any, long n) {}
+typedef union { struct { float x, y; }; float parts[2]; } complex_number;
+inline float twice(float x) { return x + x; }
+kernel void types(global S *s, global const real *r, global int3 *v, global union U *u, global void *any, long n,
+	complex_number c) {}
 kernel void copies(global float *x) { x[0] = x[1]; }
 kernel void calls(global float *x) { x[0] = twice(x[1]); }
 kernel void vectors(global double4 *x) { x[0] *= x[1]; }
@@ -46,6 +48,7 @@ func TestWhatClangTellsOfAKernel(t *testing.T) {
 		3: "{u [uchar[4]]}",
 		4: "{any []}",
 		5: "{n [long]}",
+		6: "{c [float[2]]}",
 	}))
 	for kernel, bits := range map[string]int{
 		"copies": rounding.Exact, "calls": 10, "vectors": 40, "builtin": 10, "native": 5, "filters": 5,

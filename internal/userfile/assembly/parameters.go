@@ -103,11 +103,25 @@ func (info debugInfo) members(typ node) (members []piglit.Member) {
 			members = padTo(members, field.number("offset")/8)
 			members = extend(members, info.members(info.resolve(field.fields["baseType"]))...)
 		}
+	case typ.fields["tag"] == "DW_TAG_union_type":
+		members = info.commonLayout(typ)
 	}
-	if members == nil || len(members) > maxMembers || sizeOf(members) > size { // as for a union or a pointer
+	if members == nil || len(members) > maxMembers || sizeOf(members) > size { // as for a pointer
 		return []piglit.Member{{Scalar: harness.Uint8, Count: size}}
 	}
 	return padTo(members, size)
+}
+
+// commonLayout returns the layout of a union's members if they all have the same one, and otherwise nil.
+func (info debugInfo) commonLayout(union node) (layout []piglit.Member) {
+	for i, name := range info[union.fields["elements"]].items {
+		members := info.members(info.resolve(info[name].fields["baseType"]))
+		if i > 0 && !slices.Equal(members, layout) {
+			return nil
+		}
+		layout = members
+	}
+	return layout
 }
 
 // length is the number of elements in all the dimensions of an array.
