@@ -99,6 +99,28 @@ func TestCaptureSurvivesUserEventsAndCrashes(t *testing.T) {
 		To(MatchRegexp(`\.cl:5: the kernel is at fault, says Oclgrind: Invalid write`))
 }
 
+func TestCaptureDoesNotWaitForTheApplication(t *testing.T) {
+	u := withApplication(t)
+	printed := u.clconform(applicationStatus, "capture", "--out", "flagged", "timeout", "60", "./application", "flagged")
+	u.clconform(0, "expect", "flagged")
+	u.Expect(printed).To(ContainSubstring(u.expectedSum("flagged", "add", 0)))
+
+	u.clconform(applicationStatus, "capture", "--out", "stuck", "--launches", "2", "./application", "stuck")
+	u.Expect(u.read("stuck/capture.txt")).To(And(
+		ContainSubstring("add: the application ended before"), ContainSubstring("add: launches past the limit")))
+}
+
+func TestACapturedBinaryIsOnlyForItsDevice(t *testing.T) {
+	u := withApplication(t)
+	u.Expect(u.clconform(applicationStatus, "capture", "--out", "cached", "./application", "cached")).
+		To(ContainSubstring("empty that cache"))
+	u.clconform(0, "run", "--files", "cached", "--out", "same")
+	u.Expect(u.results("same")).To(ConsistOf(HaveField("Status", reports.Pass)))
+	other := newUser(t, testdriver.PoCL7)
+	other.Expect(other.clconform(3, "run", "--files", u.path("cached"))).
+		To(ContainSubstring("a device that matches"))
+}
+
 func TestCaptureNamesWhatItLacks(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.Fake)

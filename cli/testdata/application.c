@@ -3,6 +3,9 @@
  *   kinds    launches a kernel with each kind of argument, and prints a sum of each result
  *   repeat   launches one kernel with the same inputs three times, then with four other values, from two threads
  *   gated    launches a kernel behind a user event, which it sets only afterwards
+ *   stuck    does the same five times, and never sets the event
+ *   flagged  launches a kernel behind a command that ends only after the launch has been queued
+ *   cached   launches a kernel from a binary
  *   refused  makes a launch that the driver refuses
  *   crash    launches a kernel that crashes the process
  */
@@ -12,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char *source =
 	"#include \"factor.h\"\n"
@@ -167,6 +171,41 @@ static void gated(void)
 	print_buffer("add", x);
 }
 
+static void stuck(void)
+{
+	cl_event gate = clCreateUserEvent(context, NULL);
+	for (int n = 0; n < 5; n++)
+		CHECK(clEnqueueNDRangeKernel(queue, new_add(new_buffer(0), n), 1, NULL, &(size_t){8}, NULL, 1, &gate, NULL));
+	_exit(5);
+}
+
+static _Atomic int is_queued;
+
+static void await_flag(void *unused)
+{
+	while (!is_queued) usleep(1000);
+}
+
+static void flagged(void)
+{
+	cl_mem x = new_buffer(0);
+	CHECK(clEnqueueNativeKernel(queue, await_flag, NULL, 0, 0, NULL, NULL, 0, NULL, NULL));
+	CHECK(clEnqueueNDRangeKernel(queue, new_add(x, 1), 1, NULL, &(size_t){8}, NULL, 0, NULL, NULL));
+	is_queued = 1;
+	print_buffer("add", x);
+}
+
+static void cached(cl_device_id device)
+{
+	size_t size;
+	CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
+	const unsigned char *binary = malloc(size);
+	CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+	program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, NULL);
+	CHECK(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+	launch(new_add(new_buffer(0), 1), 8);
+}
+
 int main(int count, char **words)
 {
 	cl_platform_id platform;
@@ -182,6 +221,9 @@ int main(int count, char **words)
 	if (!strcmp(words[1], "kinds")) launch_buffers(), launch_images(), launch_svm();
 	if (!strcmp(words[1], "repeat")) repeat();
 	if (!strcmp(words[1], "gated")) gated();
+	if (!strcmp(words[1], "stuck")) stuck();
+	if (!strcmp(words[1], "flagged")) flagged();
+	if (!strcmp(words[1], "cached")) cached(device);
 	if (!strcmp(words[1], "refused"))
 		printf("%d\n", clEnqueueNDRangeKernel(queue, new_add(new_buffer(0), 1), 1, NULL, &(size_t){7}, &(size_t){4}, 0, NULL, NULL));
 	if (!strcmp(words[1], "crash")) {

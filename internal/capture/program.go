@@ -44,7 +44,11 @@ func (c *Capture) programOf(r record) (userfile.Job, error) {
 	if r.Program.Kind != source {
 		job.Binary, job.IsModule = content, r.Program.Kind == module
 		job.Source.Options = strings.Join(strings.Fields(string(optionText)), " ")
-		return job, nil
+		device, err := c.read(r.Device)
+		if r.Program.Kind == binary { // another device is right to refuse it
+			job.DevicePattern = patternOf(string(device))
+		}
+		return job, err
 	}
 	var err error
 	if job.Source, err = c.gather(r.Program, string(content), options); err != nil {
@@ -57,6 +61,11 @@ func (c *Capture) programOf(r record) (userfile.Job, error) {
 		}
 	}
 	return job, err
+}
+
+// patternOf matches a device's name. In a test's file, # would start a comment.
+func patternOf(name string) string {
+	return `^\s*` + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(name)), "#", `\x23`) + `\s*$`
 }
 
 // gather looks for headers as the application's driver did: among those of clCompileProgram, and then from the

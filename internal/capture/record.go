@@ -45,6 +45,7 @@ type record struct {
 	Kernel     string
 	LeftOut    string // if set, the launch was not captured, and this is why
 	Program    program
+	Device     blob // its name
 	Extensions blob
 	cl.Range
 	Arguments []argument

@@ -23,7 +23,7 @@ func FitsOnALine(value string) bool {
 }
 
 // Text is a .program_test file that has one test. The program's options are given as text, or else as a file. All paths
-// must be relative to the test's file. Of the program's needs, only the optional extensions are written.
+// must be relative to the test's file. Of the program's needs, it has only the device and optional extensions.
 func Text(p Program, options, optionsFile string, t *Test) string {
 	programKey := sourceFileKey
 	if p.IsModule {
@@ -43,6 +43,7 @@ func Text(p Program, options, optionsFile string, t *Test) string {
 	write("build_options", options)
 	write("build_options_file", optionsFile)
 	write("keep_build_options", fmt.Sprint(p.KeepsLanguage))
+	write("device_regex", p.DevicePattern)
 	write("optional_device_extensions", strings.Join(p.OptionalExtensions, " "))
 	text.WriteString("\n[test]\n")
 	write("name", plain.Line(t.Name))
