@@ -8,7 +8,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/internal/fakedriver"
 	"clconform/internal/isolate/testdriver"
+	"clconform/internal/spirv"
 	"clconform/reports"
 )
 
@@ -51,10 +53,21 @@ func TestTheReferenceTellsWhoseFaultItIs(t *testing.T) {
 			"float", "float x = in[i]; for (int n = 0; n < 60; n++) x = 3 * sin(3 * x); out[i] = x;",
 			reports.Warn, "rounding can change it that much",
 		},
-		"order": {"int", "out[i] = atomic_inc(out + 16);", reports.Warn, "varies from run to run"},
+		"order":        {"int", "out[i] = atomic_inc(out + 16);", reports.Warn, "varies from run to run"},
+		"linear_order": {"int", "out[get_global_linear_id()] = atomic_inc(out + 16);", reports.Warn, "varies from run"},
 		"order_and_wrong": {
 			"int", "out[i] = atomic_inc(out + 16); ((global int *)in)[i] = mad_hi(i, i, 1);",
 			reports.Fail, "argument 1",
+		},
+		"order_and_chaos": {
+			"float", "float x = in[i]; for (int n = 0; n < 60; n++) x = 3 * sin(3 * x);" +
+				"out[atomic_inc((global int *)out + 16)] = x;",
+			reports.Warn, "varies from run to run",
+		},
+		"doubles_from_floats": {"double", "out[i] = cos((double)in[i]);", reports.Fail, "wrong result"},
+		"swap_loop": {
+			"int", "int x; do x = *(volatile global int *)out; while (atomic_cmpxchg(out, x, x + i) != x);",
+			reports.Pass, "",
 		},
 		"race":          {"int", "out[i] = out[i ^ 1] + 1;", reports.Error, atFault + "Read-write data race"},
 		"past_the_end":  {"int", "out[i] = in[i + 1];", reports.Error, atFault + "Invalid read"},
@@ -81,6 +94,32 @@ func TestTheReferenceTellsWhoseFaultItIs(t *testing.T) {
 		"--reference", reference, "--out", "bug")).To(ContainSubstring("no fault of the driver"))
 	u.Expect(u.clconform(0, "expect", "mine/race", "mine/right")).
 		To(And(ContainSubstring("no expected values: mine/race/"+atFault), ContainSubstring("to 1 test")))
+	u.Expect(u.clconform(0, "expect", "mine/chaos")).To(ContainSubstring("argument 0: rounding can change too many"))
+}
+
+func TestADriverDoesNotExcuseItsOwnHang(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Fake).faulty("clBuildProgram", fakedriver.Hang).with("PATH=")
+	u.write("k.cl", withoutOutputs("int", "out[i] = i;"))
+	u.clconform(1, "run", "--files", "k.cl", "--reference", testdriver.File(t, testdriver.Fake), "--timeout", "500ms",
+		"--out", "out")
+	u.Expect(u.results("out")).To(ConsistOf(HaveField("Status", reports.Timeout)))
+}
+
+func TestExpectReadsWhatAModuleDoes(t *testing.T) {
+	testdriver.FrontEnd(t)
+	u := newUser(t, testdriver.Intel)
+	frontEnd, _ := spirv.Find("")
+	target := spirv.Target{Versions: []spirv.Version{spirv.NewVersion(1, 0)}, OpenCL: 120, AddressBits: 64}
+	for name, body := range map[string]string{"counts": "atomic_inc(out);", "appends": "out[1 + atomic_inc(out)] = i;"} {
+		configuration, source, _ := strings.Cut(withoutOutputs("int", body)[len("/*!\n"):], "!*/")
+		module, err := frontEnd.Compile(spirv.Job{Target: target, Source: source})
+		u.Expect(err).NotTo(HaveOccurred())
+		u.write(name+".spv", string(module))
+		u.write(name+".program_test", strings.Replace(configuration, "[test]", "program_il_file: "+name+".spv\n[test]", 1))
+	}
+	u.Expect(u.clconform(0, "expect", ".")).To(MatchRegexp("appends.*may depend on the order of atomic operations"))
+	u.Expect(u.read("counts.program_test")).To(And(ContainSubstring("arg_out"), Not(ContainSubstring("precision"))))
 }
 
 func TestReproDoesNotBlameTheDriverForARace(t *testing.T) {

@@ -48,9 +48,11 @@ type Description struct {
 	Precision int                        // see [piglit.Trust]
 	// UsesSubGroups means that the result may depend on the size of a sub-group.
 	UsesSubGroups bool
-	// HidesIDs means that the result may depend on a work-item's ids by other ways than get_global_id, get_local_id and
-	// get_group_id.
+	// HidesIDs means that the result may depend on a work-item's ids by other ways than the work-item functions.
 	HidesIDs bool
+	// HidesOrder means that the result may depend on the order of atomic operations, and that there is no source in
+	// which to change that order.
+	HidesOrder bool
 }
 
 const observationFile = "observation"

@@ -46,7 +46,7 @@ func (l *launch) subGroupSize() int {
 	return size[0]
 }
 
-var hidesIDs = regexp.MustCompile(`sub_group|work_group_(scan|broadcast)|_linear_id|\b(__)?asm`)
+var hidesIDs = regexp.MustCompile(`sub_group|work_group_(scan|broadcast)|\b(__)?asm`)
 
 // describe looks at the code that the kernel can reach. Without clang, it looks at all the source.
 func (l *launch) describe() userfile.Description {
@@ -58,6 +58,9 @@ func (l *launch) describe() userfile.Description {
 		d.Precision = rounding.PrecisionOf(code)
 	}
 	d.UsesSubGroups, d.HidesIDs = strings.Contains(code, "sub_group"), hidesIDs.MatchString(code)
+	if uses, isModule := spirv.UsesOf(l.Binary, l.Test.Kernel); isModule {
+		d.Precision, d.UsesSubGroups, d.HidesOrder = rounding.PrecisionOfModule(uses), uses.SubGroups, uses.AtomicOrder
+	}
 	filtersLinearly := func(a piglit.Argument) bool { return a.Filter == cl.FilterLinear }
 	isRelaxed := numeric.RelaxationsOf(l.t.BuildOptions(l.ownOptions)).Allow(numeric.UnsafeMath)
 	if d.Precision != rounding.Exact && (isRelaxed || slices.ContainsFunc(l.Test.In, filtersLinearly)) {

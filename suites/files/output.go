@@ -54,7 +54,7 @@ func checkTrusted(t *harness.T, a piglit.Argument, before, seen []byte) {
 			t.WrongBy(cause, explain)
 		}
 	}
-	d := rounding.Compare(a.Trust, before, a.Data, seen)
+	d := rounding.Compare(a, before, a.Data, seen)
 	t.Right(d.Equal)
 	if d.Far.Count > a.Trust.Outliers {
 		t.Right(d.Near.Count)

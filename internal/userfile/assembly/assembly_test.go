@@ -25,6 +25,10 @@ kernel void calls(global float *x) { x[0] = twice(x[1]); }
 kernel void vectors(global double4 *x) { x[0] *= x[1]; }
 kernel void builtin(global float *x) { x[0] = exp(x[1]); }
 kernel void native(global float *x) { x[0] = native_exp(x[1]); }
+void swap(global float *x, float first) { x[0] = x[1], x[1] = first; }
+kernel void sorts(global float *x) { if (x[0] > x[1]) swap(x, x[0]); vstore4(vload4(1, x), 2, x); }
+kernel void unpacks(global float *x, global half *h) { x[0] = 3 * vload_half(0, h); }
+kernel void rough(global float *x) { x[0] = half_exp(x[1]); }
 kernel void filters(global float4 *x, read_only image2d_t m) {
 	const sampler_t s = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP;
 	x[0] = read_imagef(m, s, x[0].xy);
@@ -52,6 +56,7 @@ func TestWhatClangTellsOfAKernel(t *testing.T) {
 	}))
 	for kernel, bits := range map[string]int{
 		"copies": rounding.Exact, "calls": 10, "vectors": 40, "builtin": 10, "native": 5, "filters": 5,
+		"sorts": rounding.Exact, "unpacks": 10, "rough": 6,
 	} {
 		g.Expect(rounding.PrecisionOf(Reachable(clang.Assembly, kernel))).To(Equal(bits), kernel)
 	}

@@ -95,7 +95,7 @@ func (t *trial) expecting() userfile.Job {
 // farValues counts the values of an argument that rounding does not explain.
 func (t *trial) farValues(out piglit.Argument, want, seen *userfile.Observation) int {
 	in, _ := piglit.Find(t.job.Test.In, out.Name)
-	return rounding.Compare(out.Trust, in.Content(nil), want.Results[out.Name], seen.Results[out.Name]).Far.Count
+	return rounding.Compare(out, in.Content(nil), want.Results[out.Name], seen.Results[out.Name]).Far.Count
 }
 
 // agree reports whether two launches have ended, and with the same results but for rounding.
@@ -114,16 +114,17 @@ type variant struct {
 	change func(t *trial, j *userfile.Job) bool
 }
 
+// variants has those with a reason first. A result that varies would otherwise count as one that rounding changes.
 var variants = []variant{
+	{"it changes when the reference runs the kernel again", func(*trial, *userfile.Job) bool { return true }},
+	{"it depends on the order in which work-items run", reverseOrder},
+	{"it depends on the size of a work-group, which the test leaves to the device", singleItemGroups},
 	{"", nudgeInputs},
 	{"", whenInexact(prepend("#pragma OPENCL FP_CONTRACT OFF\n"))},
 	{"", whenInexact(func(_ *trial, j *userfile.Job) bool {
 		j.Source.Options += " -cl-unsafe-math-optimizations"
 		return true
 	})},
-	{"it changes when the reference runs the kernel again", func(*trial, *userfile.Job) bool { return true }},
-	{"it depends on the order in which work-items run", reverseOrder},
-	{"it depends on the size of a work-group, which the test leaves to the device", singleItemGroups},
 }
 
 func whenInexact(change func(*trial, *userfile.Job) bool) func(*trial, *userfile.Job) bool {
@@ -140,7 +141,8 @@ func prepend(text string) func(*trial, *userfile.Job) bool {
 var nudgeInputs = whenInexact(func(t *trial, j *userfile.Job) bool {
 	for i, a := range j.Test.In {
 		if members := t.trusted.Members[a.Name]; members != nil {
-			j.Test.In[i].Fill, j.Test.In[i].Data = piglit.FromFile, rounding.Nudge(members, a.Content(nil))
+			trust := piglit.Trust{Members: members, Precision: t.trusted.Precision}
+			j.Test.In[i].Fill, j.Test.In[i].Data = piglit.FromFile, rounding.Nudge(trust, a.Content(nil))
 		}
 	}
 	return true
@@ -150,6 +152,9 @@ var nudgeInputs = whenInexact(func(t *trial, j *userfile.Job) bool {
 const reversedIDs = `#define get_local_id(d) (get_local_size(d) - 1 - get_local_id(d))
 #define get_group_id(d) (get_num_groups(d) - 1 - get_group_id(d))
 #define get_global_id(d) (2 * get_global_offset(d) + get_global_size(d) - 1 - get_global_id(d))
+#define get_local_linear_id() (get_local_size(0) * get_local_size(1) * get_local_size(2) - 1 - get_local_linear_id())
+#define get_global_linear_id() \
+	(get_global_size(0) * get_global_size(1) * get_global_size(2) - 1 - get_global_linear_id())
 `
 
 func reverseOrder(t *trial, j *userfile.Job) bool {
@@ -218,5 +223,18 @@ func (t *trial) dropDiffering(l Launch, reason string) {
 			t.varying[out.Name] = reason
 		}
 		return differs
+	})
+}
+
+// dropUncheckable stops expecting each result that has so many outliers that a kernel which stores nothing would do.
+func (t *trial) dropUncheckable() {
+	t.expected = slices.DeleteFunc(t.expected, func(out piglit.Argument) bool {
+		in, _ := piglit.Find(t.job.Test.In, out.Name)
+		before := in.Content(nil)
+		far := rounding.Compare(out, before, out.Data, before).Far.Count
+		if 0 < far && far <= out.Trust.Outliers {
+			t.varying[out.Name] = "rounding can change too many of its values"
+		}
+		return t.varying[out.Name] != ""
 	})
 }

@@ -124,10 +124,15 @@ func (t *trial) judgeWithoutResult(ctx context.Context, w *isolate.Worker) (harn
 	switch status := outcome.Result.Status; {
 	case status == reports.Pass:
 		outcome = excuse(outcome, notJudged, onReference)
-	case status == reports.Timeout && t.trusted.Result.Status == reports.Timeout:
+	case status == reports.Timeout && t.trusted.Result.Status == reports.Timeout && t.isAnotherDriver(w):
 		outcome = excuse(outcome, bothTimeOut, onReference)
 	}
 	return outcome, err
+}
+
+// isAnotherDriver is false if the reference is the driver under test, which cannot excuse a fault by repeating it.
+func (t *trial) isAnotherDriver(w *isolate.Worker) bool {
+	return t.reference.Device.Library != w.Device().Library
 }
 
 // explainDifference looks for an innocent reason why the device's results differ from the reference's.
@@ -136,6 +141,9 @@ func (t *trial) explainDifference(
 ) (harness.Outcome, error) {
 	if t.trusted.UsesSubGroups && (seen.SubGroupSize != t.trusted.SubGroupSize || seen.SubGroupSize == 0) {
 		return excuse(seen.Outcome, varies, "it may depend on the size of a sub-group, which the device chooses"), nil
+	}
+	if t.trusted.HidesOrder {
+		return excuse(seen.Outcome, varies, "it may depend on the order of atomic operations"), nil
 	}
 	if err := t.tryVariants(ctx); err != nil {
 		return seen.Outcome, err
@@ -146,9 +154,7 @@ func (t *trial) explainDifference(
 	if t.agree(simulated.Launch, seen) {
 		return excuse(seen.Outcome, oddOneOut, "Oclgrind gives the same result as the device"), nil
 	}
-	// If the reference is the driver under test, its optimiser is what the comparison checks.
-	isAnotherDriver := t.reference.Device.Library != w.Device().Library
-	if isAnotherDriver && t.agree(t.optimised, seen) && !t.agree(simulated.Launch, t.trusted) {
+	if t.isAnotherDriver(w) && t.agree(t.optimised, seen) && !t.agree(simulated.Launch, t.trusted) {
 		return excuse(seen.Outcome, oddOneOut, "with its optimiser, it gives the same result as the device"), nil
 	}
 	return t.blameDriver(ctx, w, seen)
@@ -216,6 +222,9 @@ func (r *Referee) Expect(
 	if t.trusted.UsesSubGroups {
 		return nil, "", Unfit("its result may depend on the size of a sub-group")
 	}
+	if t.trusted.HidesOrder {
+		return nil, "", Unfit("its result may depend on the order of atomic operations")
+	}
 	simulated, err := r.Oclgrind.Simulate(ctx, c, j, s, glance)
 	if err != nil {
 		return nil, "", err
@@ -226,6 +235,7 @@ func (r *Referee) Expect(
 		return nil, "", err
 	}
 	t.dropDiffering(t.optimised, "it changes with the optimiser")
+	t.dropUncheckable()
 	if len(t.expected) == 0 {
 		err = Unfit(cmp.Or(t.whatVaries(), "it has no buffer or image"))
 	}

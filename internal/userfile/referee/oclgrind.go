@@ -165,21 +165,34 @@ var (
 	hasGivenUp = regexp.MustCompile(`OCLGRIND FATAL ERROR|suppressing further errors`)
 	sourceLine = regexp.MustCompile(`At line (\d+) \(column \d+\) of (.*):\n\t *(.*)`)
 	address    = regexp.MustCompile(` address 0x\w+`)
+
+	loadInstruction = regexp.MustCompile(`%\S+ = load `)
+	swapInstruction = regexp.MustCompile(`@_Z\d+atom(ic)?_cmpxchg`)
 )
+
+// isSwapLoop reports whether a race is between a plain load and an atomic_cmpxchg. That is how kernels add floats
+// atomically in OpenCL C 1.2, which has no atomic load. A stale value only makes their loop go round again.
+func isSwapLoop(report []string) bool {
+	return strings.Contains(report[1], "data race") &&
+		loadInstruction.MatchString(report[2]) && swapInstruction.MatchString(report[2])
+}
 
 // firstMistake describes the first report in Oclgrind's output, with the user's files and lines.
 func firstMistake(j userfile.Job, printed string) string {
-	report := mistakeReport.FindStringSubmatch(printed)
-	if report == nil {
+	all := slices.DeleteFunc(mistakeReport.FindAllStringSubmatch(printed, -1), isSwapLoop)
+	if len(all) == 0 {
 		return ""
 	}
+	report := all[0]
 	place, other, quotes := j.Test.Place, "", ""
 	for i, match := range sourceLine.FindAllStringSubmatch(report[2], -1) {
 		line, _ := strconv.Atoi(match[1])
 		here := j.Place(strings.TrimPrefix(match[2], "input.cl"), line)
 		if i == 0 {
 			place = here
-		} else if here != place {
+		} else if here == place {
+			continue
+		} else {
 			other = ", with " + here
 		}
 		quotes += "\n" + plain.Line(here+": "+plain.Cut(match[3], 200))

@@ -122,6 +122,9 @@ func (r *Referee) OnReference(ctx context.Context, c harness.Case, j userfile.Jo
 // why says in one line how a launch has ended.
 func (l Launch) why() string {
 	line, _, _ := strings.Cut(l.Result.Message, "\n")
+	if said := l.Result.Said; !strings.Contains(line, said) {
+		line += ": " + said
+	}
 	return fmt.Sprintf("%s: %s", l.Result.Status, line)
 }
 

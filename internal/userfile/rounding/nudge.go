@@ -16,11 +16,13 @@ var nudges = map[harness.Scalar]uint64{harness.Half: 1, harness.Float: 64, harne
 
 // Nudge returns a copy of an input in which the floating-point values are slightly changed. A result that then changes
 // a lot is one that rounding can change a lot. Whole numbers stay, because a kernel may use them as indices.
-func Nudge(members []piglit.Member, memory []byte) []byte {
+// So do the values of a type that is less precise than the kernel, because their nudge would be more than it may round.
+func Nudge(trust piglit.Trust, memory []byte) []byte {
 	nudged, random := slices.Clone(memory), rand.New(rand.NewPCG(1, 1))
-	for v := range values(members, len(memory)) {
+	for v := range values(trust.Members, len(memory)) {
 		x := v.number(memory)
-		if !v.isFloat() || x == math.Trunc(x) || !(math.Abs(x) > 2*leastNormal[v.scalar]) {
+		isRounded := v.isFloat() && bitsOf[v.scalar] >= trust.Precision
+		if !isRounded || x == math.Trunc(x) || !(math.Abs(x) > 2*leastNormal[v.scalar]) {
 			continue
 		}
 		bits := v.bits(memory) + nudges[v.scalar]

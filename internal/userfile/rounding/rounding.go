@@ -11,6 +11,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/cl"
 	"clconform/internal/userfile/piglit"
+	"clconform/reference/texel"
 )
 
 // value is one scalar in a block of memory.
@@ -26,6 +27,8 @@ func (v value) number(memory []byte) float64 { return v.scalar.Value(v.bits(memo
 func (v value) isFloat() bool { return leastNormal[v.scalar] != 0 }
 
 var leastNormal = map[harness.Scalar]float64{harness.Half: 0x1p-14, harness.Float: 0x1p-126, harness.Double: 0x1p-1022}
+
+var bitsOf = map[harness.Scalar]int{harness.Half: halfBits, harness.Float: floatBits, harness.Double: doubleBits}
 
 // values repeats the members through memory of a size, and leaves out their padding. If the memory ends within a
 // scalar, the rest is bytes.
@@ -64,17 +67,22 @@ type Difference struct {
 // comparison has an argument's memory before the launch, after the trusted run, and after the run that is judged.
 type comparison struct {
 	piglit.Trust
+	format             texel.Format // of an image
 	before, want, seen []byte
 	written            int     // how many values the trusted run has changed
 	typical            float64 // the median magnitude of the floating-point values among them
+	// inBytes has the floating-point types that its bytes seem to hold, each with its median magnitude.
+	inBytes map[harness.Scalar]float64
 }
 
-// Compare compares the memory that was seen with the trusted one. before is the memory before the launch, or nil.
-func Compare(trust piglit.Trust, before, want, seen []byte) (d Difference) {
+// Compare compares the memory that was seen in an arg_out with the trusted one. before is the memory before the launch,
+// or nil.
+func Compare(out piglit.Argument, before, want, seen []byte) (d Difference) {
+	trust := out.Trust
 	if bytes.Equal(want, seen) {
 		return Difference{Equal: max(1, len(want)/trust.Members[0].Scalar.Size())}
 	}
-	c := comparison{Trust: trust, before: before, want: want, seen: seen}
+	c := comparison{Trust: trust, format: out.Format, before: before, want: want, seen: seen}
 	c.measure()
 	var offByOne Tally
 	for v := range values(trust.Members, len(want)) {
@@ -83,7 +91,7 @@ func Compare(trust piglit.Trust, before, want, seen []byte) (d Difference) {
 			d.Equal++
 		case c.Precision == Exact:
 			c.count(&d.Far, v, harness.Bits(v.bits(want)))
-		case v.isFloat() && c.isNear(v, c.typical) || !v.isFloat() && c.isPartOfNearFloat(v):
+		case v.isFloat() && c.isNear(v, c.typical) || !v.isFloat() && (c.isNearTexel(v) || c.isPartOfNearFloat(v)):
 			c.count(&d.Near, v, harness.Bits(v.bits(want)))
 		case v.isFloat():
 			c.count(&d.Far, v, c.acceptable(v, c.typical))
@@ -129,21 +137,32 @@ func (c *comparison) measure() {
 			magnitudes = append(magnitudes, x)
 		}
 	}
-	if len(magnitudes) > 0 {
-		slices.Sort(magnitudes)
-		c.typical = magnitudes[(len(magnitudes)-1)/2]
+	c.typical, c.inBytes = median(magnitudes), map[harness.Scalar]float64{}
+	isByte := func(m piglit.Member) bool { return m.Scalar.Size() == 1 && !m.IsPadding }
+	if c.format.Valid() || !slices.ContainsFunc(c.Members, isByte) {
+		return
 	}
+	if doubles := c.wordsAs(harness.Double); doubles != nil {
+		c.inBytes[harness.Double] = median(doubles)
+	}
+	if floats := c.wordsAs(harness.Float); floats != nil {
+		c.inBytes[harness.Float] = median(floats)
+		c.inBytes[harness.Double] = 0 // two floats read as a double, and its size says little about the first
+	}
+}
+
+func median(numbers []float64) float64 {
+	if len(numbers) == 0 {
+		return 0
+	}
+	slices.Sort(numbers)
+	return numbers[(len(numbers)-1)/2]
 }
 
 // acceptable gives the floating-point values that are near the trusted one. The error of a sum is relative to its
 // terms, so a result that is smaller than the typical one gets the limit of the typical one.
 func (c *comparison) acceptable(v value, typical float64) harness.Range {
-	x, bits := v.number(c.want), c.Precision
-	if v.scalar == harness.Half {
-		bits = min(bits, halfBits)
-	} else if v.scalar == harness.Float {
-		bits = min(bits, floatBits)
-	}
+	x, bits := v.number(c.want), min(c.Precision, bitsOf[v.scalar])
 	switch {
 	case math.IsNaN(x):
 		return harness.Range{Lo: 1, Hi: 0, NaN: true}
@@ -160,16 +179,68 @@ func (c *comparison) isNear(v value, typical float64) bool {
 	return r.Lo <= seen && seen <= r.Hi || !isFinite && c.Precision == Approximate
 }
 
+// isNearTexel is for an image of normalized integers. They stand for fractions, and each that lies halfway between two
+// of them may be stored as either.
+func (c *comparison) isNearTexel(v value) bool {
+	if !c.format.Valid() || c.format.Type.Class().Integer() {
+		return false
+	}
+	word := c.format
+	if word.Size() > word.Type.WordSize() { // each word is one channel
+		word.Order = texel.R
+	}
+	if word.Size() != v.scalar.Size() {
+		return false
+	}
+	want, seen := word.Decode(v.bytes(c.want)), word.Decode(v.bytes(c.seen))
+	for i, bits := range word.Bits() {
+		if word.Type.Class() == texel.Snorm {
+			bits--
+		}
+		step := math.Ldexp(1.5, -bits) // more than one step, and less than two
+		if math.Abs(want[i]-seen[i]) > max(step, math.Ldexp(1, -c.Precision)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOrdinary reports whether a number has a size that programs compute with. Small integers would read as subnormals.
+func isOrdinary(x float64) bool { return 0x1p-64 < math.Abs(x) && math.Abs(x) < 0x1p64 }
+
+// wordsAs returns the magnitudes of the written words that are ordinary numbers of a type, or nil unless most are. Half
+// of all random words are ordinary floats. Words that may be small integers do not count.
+func (c *comparison) wordsAs(s harness.Scalar) (ordinary []float64) {
+	others := 0
+	for word := (value{0, s}); word.offset+s.Size() <= len(c.want); word.offset += s.Size() {
+		switch top := word.bytes(c.want)[s.Size()-1]; {
+		case top == 0 || top == 0xff || c.before != nil && word.bits(c.before) == word.bits(c.want):
+		case isOrdinary(word.number(c.want)):
+			ordinary = append(ordinary, math.Abs(word.number(c.want)))
+		default:
+			others++
+		}
+	}
+	if len(ordinary) <= 3*others {
+		return nil
+	}
+	return ordinary
+}
+
 // isPartOfNearFloat is for a kernel that stores floating-point values through a pointer to bytes, to void or to a
-// union. Small integers would read as subnormals, and so do not count.
+// union, or whose types are not known.
 func (c *comparison) isPartOfNearFloat(v value) bool {
-	return v.scalar.Size() == 1 && slices.ContainsFunc([]harness.Scalar{harness.Float, harness.Double},
-		func(s harness.Scalar) bool {
-			word := value{v.offset - v.offset%s.Size(), s}
-			if word.offset+s.Size() > len(c.want) {
-				return false
-			}
-			x := math.Abs(word.number(c.want))
-			return 0x1p-64 < x && x < 0x1p64 && c.isNear(word, 0)
-		})
+	for s, typical := range c.inBytes {
+		word, asType := value{v.offset - v.offset%s.Size(), s}, *c
+		if v.scalar.Size() > 1 || word.offset+s.Size() > len(c.want) {
+			continue
+		}
+		if s == harness.Double { // with fewer bits, the first of two floats could be anything
+			asType.Precision = doubleBits
+		}
+		if (isOrdinary(word.number(c.want)) || isOrdinary(word.number(c.seen))) && asType.isNear(word, typical) {
+			return true
+		}
+	}
+	return false
 }
