@@ -90,8 +90,8 @@ func (a Argument) IsMemory() bool {
 // words is what is left of an argument's line.
 type words []string
 
-// argumentWord is a word, or a text in double quotes.
-var argumentWord = regexp.MustCompile(`"[^"]*"|\S+`)
+// argumentWord is a word, or a text in double quotes. Any space of Unicode ends a word.
+var argumentWord = regexp.MustCompile(`"[^"]*"|[^\s\v\x85\p{Z}]+`)
 
 func (w *words) peek() string {
 	if len(*w) == 0 {

@@ -28,6 +28,11 @@ func TestAnArgumentIsWrittenAsItWasRead(t *testing.T) {
 	NewWithT(t).Expect(a.String(), err).To(Equal(trusted))
 }
 
+func TestANoBreakSpaceEndsAWord(t *testing.T) {
+	a, err := parseArgument("0\u00a0int\u20030x7", false)
+	NewWithT(t).Expect(a.String(), err).To(Equal("0 int 0x7"))
+}
+
 func TestAValueOfAnySizeKeepsItsBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		bits := rapid.SliceOfN(rapid.Byte(), 1, 40).Draw(t, "bits")
