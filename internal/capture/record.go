@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
-	"clconform/internal/text/plain"
 	"clconform/internal/userfile/csource"
 	"clconform/internal/userfile/piglit"
 	"clconform/reference/texel"
@@ -112,6 +112,14 @@ func (c *Capture) take(file string) {
 	}
 }
 
+var notInStems = regexp.MustCompile(`\W`)
+
+// stemOf begins the name of a kernel's files. In a SPIR-V module, a kernel's name may be any text.
+func stemOf(kernel string) string {
+	stem := strings.ToLower(notInStems.ReplaceAllString(kernel, "_"))
+	return stem[:min(len(stem), 100)]
+}
+
 func (c *Capture) save(r record) error {
 	job, err := c.programOf(r)
 	if err != nil {
@@ -121,7 +129,7 @@ func (c *Capture) save(r record) error {
 	if job.Test.In, err = c.argumentsOf(r); err != nil {
 		return err
 	}
-	stem := strings.ToLower(plain.Cut(r.Kernel, 100))
+	stem := stemOf(r.Kernel)
 	name := fmt.Sprintf("%s-%d.program_test", stem, c.numbers[stem]+1)
 	if err := job.Save(c.dir, name); err != nil {
 		return err
