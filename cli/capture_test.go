@@ -101,7 +101,8 @@ func TestCaptureSurvivesUserEventsAndCrashes(t *testing.T) {
 
 func TestCaptureDoesNotWaitForTheApplication(t *testing.T) {
 	u := withApplication(t)
-	printed := u.clconform(applicationStatus, "capture", "--out", "flagged", "timeout", "60", "./application", "flagged")
+	printed := u.clconform(applicationStatus, "capture", "--out", "flagged",
+		"timeout", "60", "./application", "flagged")
 	u.clconform(0, "expect", "flagged")
 	u.Expect(printed).To(ContainSubstring(u.expectedSum("flagged", "add", 0)))
 

@@ -111,12 +111,13 @@ func TestExpectReadsWhatAModuleDoes(t *testing.T) {
 	u := newUser(t, testdriver.Intel)
 	frontEnd, _ := spirv.Find("")
 	target := spirv.Target{Versions: []spirv.Version{spirv.NewVersion(1, 0)}, OpenCL: 120, AddressBits: 64}
-	for name, body := range map[string]string{"counts": "atomic_inc(out);", "appends": "out[1 + atomic_inc(out)] = i;"} {
-		configuration, source, _ := strings.Cut(withoutOutputs("int", body)[len("/*!\n"):], "!*/")
+	bodies := map[string]string{"counts": "atomic_inc(out);", "appends": "out[1 + atomic_inc(out)] = i;"}
+	for name, body := range bodies {
+		configuration, source, _ := strings.Cut(withoutOutputs("int", body)[len("/*!\n[config]"):], "!*/")
 		module, err := frontEnd.Compile(spirv.Job{Target: target, Source: source})
 		u.Expect(err).NotTo(HaveOccurred())
 		u.write(name+".spv", string(module))
-		u.write(name+".program_test", strings.Replace(configuration, "[test]", "program_il_file: "+name+".spv\n[test]", 1))
+		u.write(name+".program_test", "[config]\nprogram_il_file: "+name+".spv"+configuration)
 	}
 	u.Expect(u.clconform(0, "expect", ".")).To(MatchRegexp("appends.*may depend on the order of atomic operations"))
 	u.Expect(u.read("counts.program_test")).To(And(ContainSubstring("arg_out"), Not(ContainSubstring("precision"))))

@@ -188,11 +188,12 @@ func firstMistake(j userfile.Job, printed string) string {
 	for i, match := range sourceLine.FindAllStringSubmatch(report[2], -1) {
 		line, _ := strconv.Atoi(match[1])
 		here := j.Place(strings.TrimPrefix(match[2], "input.cl"), line)
-		if i == 0 {
+		switch {
+		case i == 0:
 			place = here
-		} else if here == place {
+		case here == place:
 			continue
-		} else {
+		default:
 			other = ", with " + here
 		}
 		quotes += "\n" + plain.Line(here+": "+plain.Cut(match[3], 200))

@@ -43,18 +43,18 @@ func TestThePolicy(t *testing.T) {
 		"large values that the kernel has not written": {
 			float, floats(1e9, 1e9, 0), floats(1e9, 1e9, 1), floats(1e9, 1e9, 2), 0, 1,
 		},
-		"doubles":                          {double, nil, doubles(1, 1), doubles(1+0x1p-41, 1+0x1p-30), 1, 1},
-		"floats from doubles":              {of(harness.Float, doubleBits), nil, floats(1), floats(1 + 0x1p-23), 1, 0},
-		"padding":                          {padded, nil, floats(1, 2, 3, 4, 5), floats(1, 2, 3, 0, 0), 0, 1},
-		"one integer of four":              {of(harness.Int32, floatBits), nil, ints(0, 2, 3, 4), ints(-1, 2, 3, 4), 1, 0},
-		"half the integers":                {of(harness.Int32, floatBits), nil, ints(1, 2, 3, 4), ints(2, 3, 3, 4), 0, 2},
-		"an integer off by 2":              {of(harness.Int32, floatBits), nil, ints(1, 2, 3, 4), ints(3, 2, 3, 4), 0, 1},
-		"floats as bytes":                  {of(harness.Uint8, floatBits), nil, floats(1), floats(1 + 0x1p-20), 1, 0},
-		"integers as bytes":                {of(harness.Uint8, floatBits), nil, ints(1000), ints(1008), 0, 1},
-		"doubles as bytes":                 {of(harness.Uint8, doubleBits), nil, doubles(1.1), doubles(1.1 + 0x1p-50), 1, 0},
-		"the first of two floats as bytes": {of(harness.Uint8, floatBits), nil, floats(1, 1), floats(256, 1), 0, 1},
-		"pixels, of which one reads as a float": {
-			of(harness.Uint8, floatBits), nil, []byte{9, 0, 0, 60, 9, 0, 0, 120}, []byte{99, 0, 0, 60, 9, 0, 0, 120}, 0, 1,
+		"doubles":             {double, nil, doubles(1, 1), doubles(1+0x1p-41, 1+0x1p-30), 1, 1},
+		"floats from doubles": {of(harness.Float, doubleBits), nil, floats(1), floats(1 + 0x1p-23), 1, 0},
+		"padding":             {padded, nil, floats(1, 2, 3, 4, 5), floats(1, 2, 3, 0, 0), 0, 1},
+		"one integer of four": {of(harness.Int32, floatBits), nil, ints(0, 2, 3, 4), ints(-1, 2, 3, 4), 1, 0},
+		"half the integers":   {of(harness.Int32, floatBits), nil, ints(1, 2, 3, 4), ints(2, 3, 3, 4), 0, 2},
+		"an integer off by 2": {of(harness.Int32, floatBits), nil, ints(1, 2, 3, 4), ints(3, 2, 3, 4), 0, 1},
+		"floats as bytes":     {of(harness.Uint8, floatBits), nil, floats(1), floats(1 + 0x1p-20), 1, 0},
+		"integers as bytes":   {of(harness.Uint8, floatBits), nil, ints(1000), ints(1008), 0, 1},
+		"doubles as bytes":    {of(harness.Uint8, doubleBits), nil, doubles(1.1), doubles(1.1 + 0x1p-50), 1, 0},
+		"two floats as bytes": {of(harness.Uint8, floatBits), nil, floats(1, 1), floats(256, 1), 0, 1},
+		"pixels, one like a float": {
+			of(harness.Uint8, floatBits), nil, ints(0x3c000009, 0x78000009), ints(0x3c000063, 0x78000009), 0, 1,
 		},
 		"cancellation in bytes": {of(harness.Uint8, floatBits), nil, floats(8, 8, 0), floats(8, 8, 0x1p-9), 1, 0},
 		"a cut element":         {float, nil, append(floats(1), 7), append(floats(1), 9), 0, 1},
@@ -83,7 +83,9 @@ func TestNormalizedTexelsAreFractions(t *testing.T) {
 		"no rounding": {texel.RG, texel.UnormInt8, of(harness.Uint8, Exact), []byte{1, 2}, []byte{2, 3}, 2},
 		"integers":    {texel.RG, texel.UnsignedInt8, of(harness.Uint8, floatBits), []byte{1, 2}, []byte{2, 3}, 2},
 		"a filter":    {texel.R, texel.UnormInt16, of(harness.Uint16, Approximate), shorts(9, 9), shorts(300, 3000), 1},
-		"packed":      {texel.RGB, texel.UnormShort565, of(harness.Uint16, floatBits), shorts(0, 0), shorts(0x821, 0x40), 1},
+		"packed": {
+			texel.RGB, texel.UnormShort565, of(harness.Uint16, floatBits), shorts(0, 0), shorts(0x821, 0x40), 1,
+		},
 	} {
 		out := piglit.Argument{Trust: c.trust, Format: texel.Format{Order: c.order, Type: c.typ}}
 		NewWithT(t).Expect(Compare(out, nil, c.want, c.seen).Far.Count).To(Equal(c.far), name)
