@@ -55,7 +55,7 @@ func (s *shrinker) current() userfile.Job { return s.accepted[len(s.accepted)-1]
 // Shrink returns a smaller job that fails in the same way, with expected values if it has a launch. The error says why
 // there is none.
 func Shrink(ctx context.Context, f Failure, limit time.Duration) (userfile.Job, error) {
-	// The last steps are few, and get a tenth of the time.
+	// The inputs get the last tenth of the time, since a small kernel needs less of them.
 	finishing, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	searching, cancel := context.WithTimeout(ctx, limit-limit/10)
@@ -72,15 +72,16 @@ func Shrink(ctx context.Context, f Failure, limit time.Duration) (userfile.Job, 
 	}
 	s.ctx = finishing
 	s.shrinkInputs()
-	_ = s.runCVise(formatting) // a source that is not formatted still shows the fault
 	s.ctx = ctx
+	_ = s.runCVise(formatting) // a source that is not formatted still shows the fault
 	return s.confirmed()
 }
 
-// confirmed returns the smallest of the accepted jobs that the referee too blames on the driver. The search itself
-// trusts Oclgrind's results, and does not ask how much rounding or the order of work-items can change them.
+// confirmed returns a small one of the accepted jobs that the referee too blames on the driver. The search itself trusts
+// Oclgrind's results, and does not ask how much rounding or the order of work-items can change them. A judgement is
+// slow, so this goes back in ever longer steps.
 func (s *shrinker) confirmed() (userfile.Job, error) {
-	for back := 0; back < len(s.accepted); back = max(1, 2*back) {
+	for back := 0; back < len(s.accepted); back = 2*back + 1 {
 		j := s.accepted[len(s.accepted)-1-back]
 		if j.Test == nil {
 			return j, nil
