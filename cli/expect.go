@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -72,7 +71,7 @@ func (f *expectFlags) run(cmd *cobra.Command, paths []string) error {
 		} else if note != "" {
 			fmt.Fprintf(out, "%s: some results have no expected values: %s\n", c.Name, note)
 		}
-		if err := userfile.SaveData(filepath.Dir(job.Test.File), expected); err != nil {
+		if err := userfile.SaveOutputs(job.Test, expected); err != nil {
 			return exit.CannotRun.Wrap(err)
 		}
 		if added[job.Test.File] == nil {

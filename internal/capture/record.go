@@ -1,11 +1,14 @@
 package capture
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +17,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/userfile"
 	"clconform/internal/userfile/csource"
 	"clconform/internal/userfile/piglit"
 	"clconform/reference/texel"
@@ -188,8 +192,16 @@ func (c *Capture) argumentsOf(r record) (all []piglit.Argument, err error) {
 }
 
 func (c *Capture) memoryOf(m memory) (piglit.Argument, error) {
-	content, err := c.read(m.Content)
-	a := piglit.Argument{Kind: piglit.Buffer}.WithData(content)
+	a := piglit.Argument{Kind: piglit.Buffer}.WithData(nil)
+	a.Length, a.File = m.Content.size(), path.Join(userfile.DataFolder, string(m.Content)+".bin")
+	// A link saves writing the data again, which would be half the cost of capturing.
+	err := cmp.Or(os.MkdirAll(filepath.Join(c.dir, userfile.DataFolder), 0o777),
+		os.Link(filepath.Join(c.spool, string(m.Content)), filepath.Join(c.dir, a.File)))
+	if errors.Is(err, fs.ErrExist) {
+		err = nil
+	} else if err != nil { // as on a file system without links
+		a.Data, err = c.read(m.Content)
+	}
 	switch m.Type {
 	case cl.MemObjectBuffer:
 	case 0:

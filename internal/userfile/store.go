@@ -1,6 +1,7 @@
 package userfile
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -35,8 +36,8 @@ func save(dir, name string, content []byte) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, content, 0o666))
 }
 
-// SaveData saves the Data of the arguments below dir, and replaces it by a File whose path starts there.
-func SaveData(dir string, arguments []piglit.Argument) error {
+// saveData saves the Data of the arguments below dir, and replaces it by a File whose path starts there.
+func saveData(dir string, arguments []piglit.Argument) error {
 	for i, a := range arguments {
 		if a.Fill != piglit.FromFile || a.Data == nil {
 			continue
@@ -48,6 +49,19 @@ func SaveData(dir string, arguments []piglit.Argument) error {
 		}
 	}
 	return nil
+}
+
+// SaveOutputs saves the data of new arg_out lines beside a test's file. Memory that the kernel has not changed keeps
+// the file of its arg_in.
+func SaveOutputs(test *piglit.Test, outputs []piglit.Argument) error {
+	dir := filepath.Dir(test.File)
+	for i, out := range outputs {
+		in, _ := piglit.Find(test.In, out.Name)
+		if file, err := filepath.Rel(dir, in.File); err == nil && in.File != "" && bytes.Equal(in.Data, out.Data) {
+			outputs[i].File, outputs[i].Data = file, nil
+		}
+	}
+	return saveData(dir, outputs)
 }
 
 // saveProgram saves a job's program and headers below dir. It returns the program's path from there, and its options.
@@ -74,7 +88,7 @@ func (j Job) Save(dir, name string) (err error) {
 		optionsFile = path.Join(ProgramsFolder, contentName([]byte(options))+".options")
 		options, err = "", save(dir, optionsFile, []byte(options))
 	}
-	if err := errors.Join(err, SaveData(dir, test.In), SaveData(dir, test.Out)); err != nil {
+	if err := errors.Join(err, saveData(dir, test.In), saveData(dir, test.Out)); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(dir, name), []byte(piglit.Text(program, options, optionsFile, test)), 0o666)
