@@ -15,6 +15,7 @@ import (
 
 	"clconform/cli/internal/catalogue"
 	"clconform/harness"
+	"clconform/internal/isolate/remote"
 	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/released"
@@ -32,6 +33,7 @@ var version string
 // Call Main at the start of main, because each worker process is another instance of the same program.
 func Main(extra ...harness.Suite) {
 	a := &app{extra: slices.Concat(extra...)}
+	remote.Main(release)
 	worker.Main(slices.Concat(catalogue.Served(), a.extra))
 	os.Exit(int(a.execute(interruptible(), os.Args[1:], os.Stdout, os.Stderr)))
 }

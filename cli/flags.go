@@ -27,6 +27,7 @@ type deviceFlags struct {
 	selector, driver string // the values of --device and --driver
 	timeout          time.Duration
 	sycl             *harness.Settings // set if the command takes a SYCL compiler
+	remote           remoteFlags
 }
 
 func (f *deviceFlags) register(cmd *cobra.Command) {
@@ -36,6 +37,7 @@ func (f *deviceFlags) register(cmd *cobra.Command) {
 			"(default: the first GPU, else the first device)")
 	flags.StringVar(&f.driver, "driver", "", "an .icd `file` or driver library to use in place of the installed ones")
 	flags.DurationVar(&f.timeout, "timeout", isolate.DefaultTimeout, "the time limit of one case")
+	f.remote.register(cmd)
 }
 
 // survey asks the drivers for their devices. It asks the SYCL implementation too, if a compiler is named and either
@@ -45,7 +47,11 @@ func (f *deviceFlags) survey(cmd *cobra.Command, listAll bool) (isolate.Inventor
 		return isolate.Inventory{}, errors.New("--timeout must be a positive duration, such as 60s")
 	}
 	limit := min(max(f.timeout, 3*time.Second), 30*time.Second)
-	inventory, err := isolate.Survey(cmd.Context(), f.driver, limit)
+	machine, err := f.remote.machine(cmd)
+	if err != nil {
+		return isolate.Inventory{}, err
+	}
+	inventory, err := isolate.SurveyOn(cmd.Context(), machine, f.driver, limit)
 	warn(cmd, inventory.Broken)
 	if errors.Is(err, isolate.ErrDriverFile) {
 		return inventory, fmt.Errorf("--driver: %w", err)
@@ -99,6 +105,14 @@ type jobs int
 func (j *jobs) register(cmd *cobra.Command) {
 	*j = jobs(pool.DefaultJobs())
 	cmd.Flags().VarP(j, "jobs", "j", "how many workers run at once")
+}
+
+// given is the value, or 0 if the flag was left out. The default then depends on the device's machine.
+func (j *jobs) given(cmd *cobra.Command) int {
+	if !cmd.Flags().Changed("jobs") {
+		return 0
+	}
+	return int(*j)
 }
 
 func (j *jobs) String() string { return strconv.Itoa(int(*j)) }

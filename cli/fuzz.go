@@ -17,6 +17,7 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/run"
 	"clconform/internal/run/exit"
+	"clconform/internal/run/pool"
 	"clconform/internal/sycl"
 	"clconform/reports"
 )
@@ -187,6 +188,8 @@ func (f *fuzzFlags) checkSYCL(device isolate.Target) error {
 		return errors.New("a SYCL device runs only the programs of --target sycl")
 	case !isSYCL:
 		return nil
+	case device.Remote != nil:
+		return errRemoteSYCL
 	case !slices.Equal(c.Modes, []harness.BuildMode{harness.Optimised}) || c.Settings.BuildOptions != "":
 		return errors.New("--build and --build-options are for OpenCL C: use --sycl-flags")
 	}
@@ -234,7 +237,7 @@ func (f *fuzzFlags) runCampaign(cmd *cobra.Command) error {
 	}
 	f.campaign.Found = log.add
 	cmd.PrintErrf("fuzzing %v\n", config.Device.Identity())
-	summary, err := f.campaign.Run(cmd.Context(), config, int(f.jobs))
+	summary, err := f.campaign.Run(cmd.Context(), config, cmp.Or(f.jobs.given(cmd), pool.JobsFor(config.Device)))
 	if err == nil {
 		runner := run.Runner{Worker: config, Settings: f.campaign.Settings, Expect: expect, Program: f.program}
 		log.exit, err = runner.Exit(cmd.Context(), summary.Ending)
@@ -268,7 +271,7 @@ func (f *fuzzFlags) header(config isolate.Config, began time.Time) reports.Run {
 	}
 	return reports.Run{
 		Kind: reports.KindRun, Format: reports.Format, Version: release(), Started: began.UTC().Format(time.RFC3339),
-		Seed: f.campaign.Seed, Profile: reports.FuzzProfile, Build: build, Layers: isolate.Layers(),
+		Seed: f.campaign.Seed, Profile: reports.FuzzProfile, Build: build, Layers: config.Device.Layers(),
 		SYCL:    f.syclTitle,
 		Devices: []reports.Device{config.Device.Identity()},
 		Claims:  map[int][]string{config.Device.ID: config.Device.Claims()},

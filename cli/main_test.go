@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -21,10 +22,14 @@ import (
 // The tests run the test binary itself as the clconform command, on real drivers.
 const asCommand = "CLCONFORM_TEST_AS_COMMAND"
 
+// versionVariable makes the command claim another version.
+const versionVariable = "CLCONFORM_TEST_VERSION"
+
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		if !slices.Contains(os.Args, "--version") {
-			version = "test" // without a version, each command would first compute a digest of this large executable
+			// Without a version, each command would first compute a digest of this large executable.
+			version = cmp.Or(os.Getenv(versionVariable), "test")
 		}
 		Main()
 	}

@@ -45,7 +45,7 @@ The full name of a case selects that case, even if it is not in the profile.`,
 }
 
 func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
-	f.plan.Jobs = int(f.jobs)
+	f.plan.Jobs = f.jobs.given(cmd)
 	if f.query.Cases != "" && !cmd.Flags().Changed("jobs") {
 		f.plan.Jobs = 1 // a list is replayed in its order
 	}

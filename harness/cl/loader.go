@@ -63,6 +63,9 @@ func (l *loader) symbol(f Func, platform Handle) uintptr {
 		l.symbols[f], _ = purego.Dlsym(l.library, string(f)) // zero stands for a missing function
 		return l.symbols[f]
 	}
+	if l.symbol(lookUp, 0) == 0 {
+		return 0
+	}
 	name := Text(string(f))
 	address, _, _ := purego.SyscallN(l.symbol(lookUp, 0),
 		uintptr(platform), uintptr(unsafe.Pointer(&name.Bytes[0])))

@@ -23,6 +23,9 @@
 //	CLCONFORM_SYCL_FLAGS      --sycl-flags
 //	CLCONFORM_FILES           --files; see [Files]
 //
+// CLCONFORM_REMOTE, CLCONFORM_REMOTE_EXECUTABLE, CLCONFORM_REMOTE_RESET, CLCONFORM_REMOTE_WAIT and CLCONFORM_REMOTE_ENV
+// (with one variable on each line) stand for the flags of a remote target. Its executable is the package's test binary.
+//
 // A relative file name is looked for in the package's folder, and then in each parent folder.
 //
 // If a SYCL compiler is named and no OpenCL device fits, the suite runs on a device of that SYCL implementation.

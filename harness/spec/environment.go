@@ -75,6 +75,9 @@ func configure(ctx context.Context) (*run.Runner, selection.Profile, error) {
 		return nil, "", err
 	}
 	driver := file("DRIVER")
+	if isRemote() {
+		driver = setting("DRIVER", "") // it is one of the target's files
+	}
 	config, err := chooseDevice(ctx, driver, settings, timeout)
 	if err != nil {
 		return nil, "", err
@@ -122,8 +125,12 @@ func chooseDevice(
 	ctx context.Context, driver string, s harness.Settings, timeout time.Duration,
 ) (isolate.Config, error) {
 	selector := setting("DEVICE", "")
-	isRequired := driver != "" || selector != "" || s.SYCLCompiler != "" || os.Getenv("CI") != ""
-	inventory, err := isolate.Survey(ctx, driver, timeout)
+	isRequired := driver != "" || selector != "" || s.SYCLCompiler != "" || os.Getenv("CI") != "" || isRemote()
+	machine, err := reach(ctx, s)
+	if err != nil {
+		return isolate.Config{}, err
+	}
+	inventory, err := isolate.SurveyOn(ctx, machine, driver, timeout)
 	if s.SYCLCompiler != "" && !errors.Is(err, isolate.ErrDriverFile) && !inventory.Offers(selector) {
 		err = inventory.AddSYCL(ctx, s.SYCLCompiler, s.SYCLFlags, timeout)
 	}
@@ -165,6 +172,10 @@ func rerunCommand(s harness.Settings, driver string, device isolate.Target) func
 			"SPIRV_COMPILER=" + s.SPIRVCompiler,
 			"SYCL_COMPILER=" + s.SYCLCompiler,
 			"SYCL_FLAGS=" + s.SYCLFlags,
+			"REMOTE=" + setting("REMOTE", ""),
+			"REMOTE_EXECUTABLE=" + file("REMOTE_EXECUTABLE"),
+			"REMOTE_RESET=" + setting("REMOTE_RESET", ""),
+			"REMOTE_ENV=" + setting("REMOTE_ENV", ""),
 		} {
 			if _, value, _ := strings.Cut(variable, "="); value != "" {
 				words = append(words, "CLCONFORM_"+variable)

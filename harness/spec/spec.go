@@ -12,6 +12,7 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/isolate"
+	"clconform/internal/isolate/remote"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/record"
 	"clconform/internal/record/render"
@@ -22,6 +23,7 @@ import (
 
 // Main runs the tests or, in a worker process, serves the suite's cases. Call it from TestMain.
 func Main(m *testing.M, suite harness.Suite) {
+	remote.Main(version)
 	worker.Main(suite)
 	os.Exit(m.Run())
 }
@@ -33,6 +35,9 @@ func Run(t *testing.T, suite harness.Suite) {
 		t.Fatal(err)
 	}
 	r, profile, err := configure(t.Context())
+	if r != nil {
+		defer r.Worker.Device.Remote.Close()
+	}
 	if errors.Is(err, errNoDevice) {
 		t.Skip(err)
 	} else if err != nil {

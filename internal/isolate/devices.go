@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"clconform/harness/cl"
+	"clconform/internal/isolate/remote"
+	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/transport"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
@@ -26,9 +29,12 @@ type Target struct {
 	worker.Listing
 	ID      int // in the inventory
 	Library string
-	Startup string // the last lines that its driver printed while it was loaded and asked for its devices
+	Startup string         // the last lines that its driver printed while it was loaded and asked for its devices
+	Direct  bool           // the library is called without an ICD loader
+	Remote  *remote.Target // nil on this machine
 
 	machine transport.Transport
+	retries *retries
 	index   int          // within the driver
 	sycl    *worker.SYCL // set for a device of a SYCL implementation
 }
@@ -79,20 +85,13 @@ func SurveyOn(ctx context.Context, machine transport.Transport, file string, tim
 	if err != nil {
 		return inventory, err
 	}
-	answers, failures := make([]worker.Ready, len(libraries)), make([]error, len(libraries))
-	printed := make([]string, len(libraries))
+	answers := make([]listing, len(libraries))
 	var asking errgroup.Group
 	for i, library := range libraries {
 		asking.Go(func() error {
-			var p *process
-			request := worker.Start{Library: library, List: true}
-			p, answers[i], failures[i] = start(ctx, machine, request, timeout, Debug{})
-			if p != nil {
-				printed[i] = plain.Text(lastLines(p.Output().Tail()))
-				p.Close()
-			}
-			if answers[i].NoLoader || errors.Is(failures[i], transport.ErrTemporaryFolder) {
-				return failures[i] // no driver can be asked
+			answers[i] = list(ctx, machine, library, file, timeout)
+			if answers[i].NoLoader || errors.Is(answers[i].failure, transport.ErrTemporaryFolder) {
+				return answers[i].failure // no driver can be asked
 			}
 			return nil
 		})
@@ -103,21 +102,26 @@ func SurveyOn(ctx context.Context, machine transport.Transport, file string, tim
 	if ctx.Err() != nil {
 		return inventory, ctx.Err()
 	}
+	var secondTries *retries
+	target, isRemote := machine.(*remote.Target)
+	if isRemote {
+		secondTries = new(retries)
+	}
 	for i, library := range libraries {
-		if failures[i] != nil {
-			problem := fmt.Sprintf("driver %s could not list its devices: %v", library, failures[i])
+		if answers[i].failure != nil {
+			problem := fmt.Sprintf("driver %s could not list its devices: %v", library, answers[i].failure)
 			inventory.Broken = append(inventory.Broken, problem)
 		}
-		if printed[i] != "" && len(answers[i].Devices) == 0 {
-			answers[i].Notes = append(answers[i].Notes, "it printed: "+printed[i])
+		if answers[i].printed != "" && len(answers[i].Devices) == 0 {
+			answers[i].Notes = append(answers[i].Notes, "it printed: "+answers[i].printed)
 		}
 		for _, note := range answers[i].Notes {
 			inventory.Notes = append(inventory.Notes, fmt.Sprintf("driver %s: %s", library, note))
 		}
 		for index, device := range answers[i].Devices {
 			inventory.Devices = append(inventory.Devices, Target{
-				Listing: device, ID: len(inventory.Devices), Library: library, Startup: printed[i],
-				machine: machine, index: index,
+				Listing: device, ID: len(inventory.Devices), Library: library, Startup: answers[i].printed,
+				Direct: answers[i].direct, Remote: target, machine: machine, retries: secondTries, index: index,
 			})
 		}
 	}
@@ -160,16 +164,50 @@ func (v Inventory) Select(selector string) ([]Target, error) {
 	return v.Devices[i : i+1], nil
 }
 
-// Layers lists the OpenCL layers that workers get.
-func Layers() string { return os.Getenv(transport.LayersVariable) }
+// Layers lists the OpenCL layers that the device's workers get.
+func (d Target) Layers() string {
+	if d.Direct {
+		return "" // only a loader has layers
+	}
+	layers := os.Getenv(transport.LayersVariable)
+	if d.Remote != nil {
+		for _, variable := range d.Environment() {
+			if value, ok := strings.CutPrefix(variable, transport.LayersVariable+"="); ok {
+				layers = value
+			}
+		}
+	}
+	return layers
+}
 
-// Environment is the environment of the workers on this machine.
-func Environment() []string { return transport.Environment() }
+// Environment is the environment of the device's workers.
+func (d Target) Environment() []string {
+	if d.Remote != nil {
+		return d.Remote.Machine.Environment
+	}
+	return transport.Environment()
+}
+
+// Processor describes the processor of the device's machine.
+func (d Target) Processor() string {
+	if d.Remote != nil {
+		return plain.Line(d.Remote.Machine.Processor)
+	}
+	return system.Processor()
+}
+
+// Cores is the number of processor cores that the device's workers can use.
+func (d Target) Cores() int {
+	if d.Remote != nil {
+		return max(d.Remote.Machine.Cores, 1)
+	}
+	return runtime.GOMAXPROCS(0)
+}
 
 // Command quotes a command line for a shell, and adds the layers that a verdict may depend on.
 func Command(words ...string) string {
 	command := plain.Shell(words...)
-	if layers := Layers(); layers != "" {
+	if layers := os.Getenv(transport.LayersVariable); layers != "" {
 		command = transport.LayersVariable + "=" + plain.Shell(layers) + " " + command
 	}
 	return plain.Line(command)
@@ -178,8 +216,11 @@ func Command(words ...string) string {
 // Config returns the configuration for a worker that uses the device d.
 func (v Inventory) Config(d Target, timeout time.Duration) Config {
 	config := Config{Device: d, Timeout: timeout}
+	if d.Remote != nil {
+		config.Flags = d.Remote.Flags()
+	}
 	if v.file != "" {
-		config.Flags = []string{"--driver", v.file}
+		config.Flags = append(config.Flags, "--driver", v.file)
 	}
 	if len(v.Devices) > 1 {
 		config.Flags = append(config.Flags, "--device", strconv.Itoa(d.ID))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"clconform/harness"
+	"clconform/internal/isolate/remote"
 	"clconform/internal/isolate/worker"
 	"clconform/reports"
 )
@@ -46,7 +47,7 @@ func (w *Worker) End(ctx context.Context) Ending {
 
 func (w *Worker) end(ctx context.Context, judged bool) {
 	defer w.Close()
-	if w.process == nil || ctx.Err() != nil {
+	if w.process == nil || ctx.Err() != nil || len(w.process.ahead) > 0 {
 		return
 	}
 	allowed, began := limit{timeout: w.config.Timeout}, time.Now()
@@ -54,8 +55,8 @@ func (w *Worker) end(ctx context.Context, judged bool) {
 		judged, allowed.timeout = false, min(uncheckedExitTimeout, allowed.timeout)
 	}
 	w.process.Output().Reset()
-	err := exchange(ctx, w.process, worker.Job{End: true}, new(harness.Outcome), allowed)
-	w.endJudged = w.endJudged || judged
+	err := exchange(ctx, w.process, worker.Job{End: true}, new(worker.Reply), allowed)
+	w.endJudged = w.endJudged || judged && !errors.Is(err, remote.ErrLost)
 	if d, died := errors.AsType[*death](err); judged && died && d.status != reports.Pass {
 		result := w.resultOf(d, harness.Case{Name: reports.ExitName, Rule: exitRule}, began)
 		result.Extra = true

@@ -1,6 +1,7 @@
 package isolate
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"clconform/internal/isolate/remote"
 	"clconform/internal/isolate/transport"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
@@ -21,6 +23,7 @@ type process struct {
 	wrapped  bool // it runs under the --wrap command, such as a debugger
 	requests *gob.Encoder
 	replies  *gob.Decoder
+	ahead    []worker.Job // sent before their turn, and not yet answered
 
 	mu         sync.Mutex
 	killReason *death // set once the supervisor has killed the process
@@ -28,6 +31,17 @@ type process struct {
 
 // start starts a process and waits until it is ready. If there is an error, no process is left.
 func start(
+	ctx context.Context, machine transport.Transport, request worker.Start, timeout time.Duration, debug Debug,
+) (*process, worker.Ready, error) {
+	for range maxLostStarts {
+		if p, ready, err := startOnce(ctx, machine, request, timeout, debug); !errors.Is(err, remote.ErrLost) {
+			return p, ready, err
+		}
+	}
+	return nil, worker.Ready{}, fmt.Errorf("the target was lost %d times while the driver was loaded", maxLostStarts)
+}
+
+func startOnce(
 	ctx context.Context, machine transport.Transport, request worker.Start, timeout time.Duration, debug Debug,
 ) (*process, worker.Ready, error) {
 	var ready worker.Ready
@@ -90,11 +104,19 @@ func (p *process) whyKilled() *death {
 	return p.killReason
 }
 
-// exchange sends a request and waits for its reply. Its error is the context's, or a *death.
+// exchange sends a request and waits for its reply. Its error is the context's, remote.ErrLost, or a *death.
 func exchange[Request, Reply any](ctx context.Context, p *process, request Request, reply *Reply, l limit) error {
+	return exchangeAll(ctx, p, []Request{request}, reply, l)
+}
+
+// exchangeAll is like exchange, but sends any number of requests before it waits for the next reply.
+func exchangeAll[Request, Reply any](ctx context.Context, p *process, requests []Request, reply *Reply, l limit) error {
 	watchdog := watch(p, l)
 	stopWatchingContext := context.AfterFunc(ctx, func() { p.killFor(new(death)) })
-	err := p.requests.Encode(request)
+	var err error
+	for i := 0; err == nil && i < len(requests); i++ {
+		err = p.requests.Encode(requests[i])
+	}
 	if err == nil {
 		err = p.replies.Decode(reply)
 	}
@@ -107,6 +129,9 @@ func exchange[Request, Reply any](ctx context.Context, p *process, request Reque
 		return ctx.Err()
 	}
 	exit := p.Wait()
+	if exit.Lost {
+		return cmp.Or(ctx.Err(), remote.ErrLost)
+	}
 	if slices.Contains([]string{"SIGHUP", "SIGINT", "SIGTERM"}, exit.Signal) {
 		// If the signal was sent to all processes, it reaches the supervisor a moment later. Then this is no crash.
 		select {

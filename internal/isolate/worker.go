@@ -9,6 +9,7 @@ import (
 
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/isolate/remote"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/text/plain"
 	"clconform/internal/text/said"
@@ -45,6 +46,11 @@ const OutputFile = "output.txt"
 
 // Worker runs cases in a child process, which it starts when there is none. It is not safe for concurrent use.
 type Worker struct {
+	// Upcoming lists the cases that the pool will give a remote worker next. See [Worker.Plan].
+	Upcoming []harness.Case
+	planned  []Planned
+	cautious int // for how many more jobs none is sent ahead
+
 	config   Config
 	process  *process
 	slot     *slot
@@ -127,21 +133,24 @@ func (w *Worker) limitFor(c harness.Case) limit {
 	return limit{timeout: timeout, timeouts: c.Limits, hungIn: w.hungIn, slot: w.slot, known: w.config.knownFaults}
 }
 
-func (w *Worker) try(
-	ctx context.Context, c harness.Case, settings harness.Settings, allowed limit,
+// tryOnce is one try of a case. If a remote target is lost and ifLost is set, that is the case's death.
+func (w *Worker) tryOnce(
+	ctx context.Context, c harness.Case, settings harness.Settings, allowed limit, ifLost *death,
 ) (harness.Outcome, *death, error) {
-	var outcome harness.Outcome
+	job := w.jobOf(c, settings)
+	if w.process != nil && !w.process.canTake(job) {
+		w.Close()
+	}
 	if err := w.ensureProcess(ctx); err != nil {
-		return outcome, nil, err
+		return harness.Outcome{}, nil, err
 	}
 	w.history = append(w.history, c.Name)
 	began := time.Now()
-	job := w.jobOf(c, settings)
-	if !c.Batched || settings.Alone { // a batch must really hang, or Run could not report the hang for the batch
-		job.HungBuilds = w.config.knownFaults.hungBuilds()
-	}
 	w.process.Output().Reset()
-	err := exchange(ctx, w.process, job, &outcome, allowed)
+	outcome, err := w.process.runJob(ctx, job, w.jobsAhead(), allowed)
+	if ifLost != nil && errors.Is(err, remote.ErrLost) {
+		err = ifLost
+	}
 	d, died := errors.AsType[*death](err)
 	if died && d.status == reports.Timeout {
 		w.lastHang = d.call
@@ -193,6 +202,12 @@ func (w *Worker) jobOf(c harness.Case, settings harness.Settings) worker.Job {
 	job := worker.Job{Name: c.Name, Settings: settings}
 	machine := w.config.Device.machine
 	job.Settings.TunerCache, job.Settings.JobFile = machine.Path(settings.TunerCache), machine.Path(settings.JobFile)
+	if cut := settings.Cut; cut != nil {
+		job.Settings.Cut = &harness.Cut{Lengths: machine.Path(cut.Lengths), Keep: cut.Keep}
+	}
+	if !c.Batched || settings.Alone { // a batch must really hang, or Run could not report the hang for the batch
+		job.HungBuilds = w.config.knownFaults.hungBuilds()
+	}
 	if c.File != nil {
 		job.Test, job.Rule, job.Settings.Input = c.File.Test, c.Rule, c.File.Input()
 	}
@@ -226,7 +241,7 @@ func (w *Worker) ensureProcess(ctx context.Context) error {
 	d := w.config.Device
 	request := worker.Start{
 		Library: d.Library, Device: d.index, Fault: w.config.Fault, Record: d.machine.Path(w.config.Record),
-		SYCL: d.sycl,
+		SYCL: d.sycl, Direct: d.Direct, Remote: d.Remote != nil,
 	}
 	// A user may choose a short timeout for the cases, but the driver still needs time to load.
 	p, ready, err := start(ctx, d.machine, request, max(w.config.Timeout, 20*time.Second), w.config.Debug)

@@ -3,12 +3,14 @@ package repro
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"clconform/harness"
 	"clconform/internal/repro/rules"
+	"clconform/internal/text/plain"
 	"clconform/reports"
 )
 
@@ -18,12 +20,25 @@ import (
 func (b *Bundle) Judges() bool { return !b.Unjudged }
 
 // Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
-func (b *Bundle) Build() string { return cmp.Or(b.Command, "cc repro.c -lOpenCL -o repro && ./repro") }
+func (b *Bundle) Build() string {
+	return cmp.Or(b.Command, "cc repro.c "+plain.Shell(b.linkArguments()...)+" -o repro && ./repro")
+}
+
+// linkArguments name the ICD loader, or a driver that works without one.
+func (b *Bundle) linkArguments() []string {
+	switch {
+	case !b.Direct:
+		return []string{"-lOpenCL"}
+	case path.IsAbs(b.Library):
+		return []string{b.Library, "-Xlinker", "-rpath=" + path.Dir(b.Library)}
+	}
+	return []string{"-l:" + b.Library}
+}
 
 // Run is Build with the driver's environment variables, and with only the faulty driver visible to the ICD loader.
 // OCL_ICD_VENDORS names a folder, because Khronos's loader does not accept a file there.
 func (b *Bundle) Run() string {
-	if b.Library == "" { // a SYCL device, with whatever drivers the machine has
+	if b.Library == "" || b.Direct { // a SYCL device with the machine's drivers, or a driver that needs no loader
 		return "(" + exports(b.Variables()) + b.Build() + ")"
 	}
 	variables := append(b.Variables(), fmt.Sprintf(`OCL_ICD_VENDORS="$PWD/%s/"`, vendorsFolder))

@@ -26,13 +26,17 @@ func (b *Bundle) try(ctx context.Context, record string) error {
 
 // compile builds the reproducer in a new folder within record, the folder of recorded calls.
 func (b *Bundle) compile(ctx context.Context, record string) (dir string, err error) {
+	if b.Remote {
+		return "", errors.New("the driver is on a remote target, where fewer calls could not be tried")
+	}
 	if dir, err = os.MkdirTemp(record, "trial"); err != nil {
 		return "", err
 	}
 	if err := b.save(dir, record); err != nil {
 		return "", err
 	}
-	if b.command(ctx, dir, "cc", "-g", "repro.c", "-lOpenCL", "-o", "repro").Run() != nil {
+	arguments := append([]string{"-g", "repro.c", "-o", "repro"}, b.linkArguments()...)
+	if b.command(ctx, dir, "cc", arguments...).Run() != nil {
 		return "", errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
 	}
 	return dir, nil

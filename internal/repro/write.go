@@ -43,6 +43,8 @@ type Subject struct {
 	// InvalidCall is set if the last call may be one that a driver must refuse, even if it builds a program.
 	InvalidCall bool
 	InSYCL      bool // the case's work is that of a SYCL program, and not OpenCL calls
+	Remote      bool // the driver is on another machine, so the reproducer cannot be tried here
+	Direct      bool // the reproducer is linked with Library, and with no ICD loader
 
 	Processor   string
 	Environment []string // the driver's whole environment; the report shows a part
@@ -131,7 +133,7 @@ func buildsSource(steps []step) bool {
 }
 
 func (b *Bundle) saveVendors(out string) error {
-	if b.Library == "" {
+	if b.Library == "" || b.Direct {
 		return nil
 	}
 	vendors := filepath.Join(out, vendorsFolder)

@@ -14,6 +14,7 @@ import (
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
+	"clconform/internal/run/pool"
 	"clconform/internal/run/selection"
 	"clconform/internal/sycl"
 	"clconform/internal/text/plain"
@@ -34,7 +35,7 @@ type Plan struct {
 	Debug          isolate.Debug
 	EarlierRounds  int // how many rounds of benchmarks come before the last
 	HostRounds     int // how many rounds the host-bound benchmarks get if EarlierRounds is 0
-	Jobs           int // how many workers run at once
+	Jobs           int // how many workers run at once, or 0 for the default
 	KeepGoing      bool
 	All            bool     // list every bug and case
 	Bisect         bool     // give the verdict that `git bisect run` needs
@@ -125,7 +126,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Kind, h.Format, h.Started = reports.KindRun, reports.Format, began.UTC().Format(time.RFC3339)
 	h.Seed, h.Bench, h.Build = p.Settings.Seed, p.Settings.Bench, BuildOf(p.Settings)
 	h.Cases, h.Selection = len(p.Selection.Cases), &selected
-	h.Layers, h.Reference = isolate.Layers(), p.Referee.Name()
+	h.Reference = p.Referee.Name()
 	isSYCL := func(c harness.Case) bool { return slices.Contains(c.Labels, harness.SYCL) }
 	if slices.ContainsFunc(p.Selection.Cases, isSYCL) {
 		file := cmp.Or(p.Settings.SYCLCompiler, sycl.DefaultCompiler)
@@ -136,6 +137,7 @@ func (p *Plan) fillHeader(began time.Time) {
 	h.Claims, h.Startup = map[int][]string{}, map[int]string{}
 	for _, config := range p.Workers {
 		h.Devices = append(h.Devices, config.Device.Identity())
+		h.Layers = cmp.Or(h.Layers, config.Device.Layers())
 		h.Claims[config.Device.ID] = config.Device.Claims()
 		if config.Device.Startup != "" {
 			h.Startup[config.Device.ID] = config.Device.Startup
@@ -202,7 +204,8 @@ func (p *Plan) runRounds(
 	if err := r.measureRounds(ctx, cases, earlierRounds, func() { progress.Add(false) }); err != nil {
 		return err
 	}
-	return r.All(ctx, cases, p.Jobs, p.KeepGoing, func(row record.Row) {
+	jobs := cmp.Or(p.Jobs, pool.JobsFor(r.Worker.Device))
+	return r.All(ctx, cases, jobs, p.KeepGoing, func(row record.Row) {
 		g.add(row)
 		if !row.Extra {
 			progress.Add(row.Verdict.Unexpected())

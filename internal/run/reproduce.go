@@ -12,7 +12,6 @@ import (
 
 	"clconform/harness"
 	"clconform/internal/isolate"
-	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
 	"clconform/internal/repro"
 	"clconform/internal/run/exit"
@@ -104,7 +103,8 @@ func (r *Runner) Reproduce(
 			// Patience and Limits are the factors by which a case extends its time limit.
 			Seconds: int(r.Worker.Timeout.Seconds())*max(c.Patience, 1)*max(c.Limits, 1) + 1,
 
-			Processor: system.Processor(), Environment: isolate.Environment(), Startup: r.Worker.Device.Startup,
+			Processor: r.Worker.Device.Processor(), Environment: r.Worker.Device.Environment(),
+			Startup: r.Worker.Device.Startup, Remote: r.Worker.Device.Remote != nil, Direct: r.Worker.Device.Direct,
 		})
 		if errors.Is(err, repro.ErrNoFault) {
 			continue

@@ -70,6 +70,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 		defer context.AfterFunc(ctx, func() { r.Folder.Abandoned(device, c.Name) })()
 		settings.Pictures = r.wantsPictures(c.Name, 0)
 	}
+	w.Plan(r.planAfter(c, w.Upcoming))
 	outcome, err := r.rounds.measure(c, func() (harness.Outcome, error) { return r.judge(ctx, w, c, settings) })
 	if err != nil {
 		return nil, err
@@ -99,6 +100,26 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	}
 	rows, err = r.save(rows, c, outcome.Result)
 	return rows, cmp.Or(err, tryErr)
+}
+
+// planAfter tells how the upcoming cases will run if all goes well. It stops where even a pass may lead to other work.
+func (r *Runner) planAfter(c harness.Case, upcoming []harness.Case) (calls []isolate.Planned) {
+	for _, next := range upcoming {
+		if r.Expect.skips.match(next.Name) {
+			continue
+		}
+		expected, _ := r.Expect.baseline.Expected(c.Name)
+		if expected.Faulty() || r.Settings.Bench || c.File != nil || next.File != nil {
+			break
+		}
+		if r.Folder != nil && r.Folder.Deaths(r.Worker.Device.ID, next.Name) > 0 {
+			break
+		}
+		settings := r.Settings
+		settings.Pictures = r.Folder != nil && r.wantsPictures(next.Name, 0)
+		calls, c = append(calls, isolate.Planned{Case: next, Settings: settings}), next
+	}
+	return calls
 }
 
 func (r *Runner) judge(

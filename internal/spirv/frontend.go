@@ -43,6 +43,9 @@ type FrontEnd struct {
 
 // Find returns the user's front end or, if custom is empty, looks for clang on PATH. The error is a [*NoModule].
 func Find(custom string) (f FrontEnd, err error) {
+	if Delegate != nil {
+		return f, nil
+	}
 	f.validator, _ = exec.LookPath("spirv-val")
 	f.custom = custom
 	if custom == "" {
@@ -59,11 +62,26 @@ func (f FrontEnd) Validates() bool { return f.validator != "" }
 
 // Compile returns the job's module, from the cache if it is there. The error is a [*NoModule].
 func (f FrontEnd) Compile(j Job) ([]byte, error) {
+	included, err := headers.Read(j.Options)
+	if err != nil {
+		return nil, &NoModule{err}
+	}
+	if Delegate == nil {
+		return f.compileWith(j, included)
+	}
+	answer, err := ask(Question{Job: &j, Headers: included})
+	if err != nil {
+		return nil, &NoModule{err}
+	}
+	return answer.Module, nil
+}
+
+func (f FrontEnd) compileWith(j Job, included []headers.File) ([]byte, error) {
 	entry := f.cacheEntry(j)
 	if module := entry.module(); j.Target.validate(module) == nil {
 		return module, nil
 	}
-	module, err := f.make(j)
+	module, err := f.make(j, included)
 	if err != nil {
 		return nil, &NoModule{err}
 	}
@@ -74,13 +92,13 @@ func (f FrontEnd) Compile(j Job) ([]byte, error) {
 // The files of a scratch folder.
 const sourceFile, moduleFile = "kernel.cl", "kernel.spv"
 
-func (f FrontEnd) make(j Job) ([]byte, error) {
+func (f FrontEnd) make(j Job, included []headers.File) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "clconform-spirv-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if _, err := headers.Copy(j.Options, dir); err != nil {
+	if err := headers.WriteAll(dir, included); err != nil {
 		return nil, err
 	}
 	s := scratch{dir: dir, environment: j.Target.environment()}

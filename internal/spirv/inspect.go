@@ -86,6 +86,18 @@ func inspect(source string, arguments []string) (Inspection, error) {
 
 // runClang returns the file that clang has written, or else what it has printed.
 func runClang(source string, arguments []string) (text, complaints string, err error) {
+	included, err := headers.Read(strings.Join(arguments, " "))
+	if err != nil {
+		return "", "", err
+	}
+	if Delegate == nil {
+		return runClangWith(source, arguments, included)
+	}
+	answer, err := ask(Question{Source: source, Arguments: arguments, Headers: included})
+	return answer.Text, answer.Complaints, err
+}
+
+func runClangWith(source string, arguments []string, included []headers.File) (text, complaints string, err error) {
 	compiler := findCompiler()
 	if compiler == "" {
 		return "", "", nil
@@ -95,7 +107,7 @@ func runClang(source string, arguments []string) (text, complaints string, err e
 		return "", "", err
 	}
 	defer os.RemoveAll(dir)
-	if _, err := headers.Copy(strings.Join(arguments, " "), dir); err != nil {
+	if err := headers.WriteAll(dir, included); err != nil {
 		return "", "", err
 	}
 	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600); err != nil {

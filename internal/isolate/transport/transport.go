@@ -2,7 +2,7 @@
 // cases. The supervisor is the main process, which survives a driver's crash.
 //
 // The supervisor knows a worker only as a [Connection]. Everything that depends on the operating system, or on where
-// the worker runs, is behind that interface. [Local] runs workers on this machine.
+// the worker runs, is behind that interface. [Local] runs workers on this machine, and package remote on another.
 package transport
 
 import (
@@ -86,6 +86,8 @@ type Exit struct {
 	Status int    // the exit status, if there was no signal
 	// StillRan is set if the process had not ended by itself, so Wait had to kill it.
 	StillRan bool
+	// Lost is set if the link to the worker's machine went down. Nothing else is then known.
+	Lost bool
 
 	Frames  []backtrace.Frame // of a crash in the driver
 	GoCrash string            // the start of the Go runtime's report, if that ended the worker

@@ -4,19 +4,21 @@ package worker
 import (
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/spirv"
+	"clconform/reports"
 )
 
 // The supervisor sends requests, and the worker answers each. Both are encoded with gob:
 //
 //	Greeting    Greeting
 //	Start       Ready
-//	Job         harness.Outcome    (any number of times)
+//	Job         Reply      (any number of times)
 
 // Greeting is the first message in each direction. Its fields never change, so that any two versions can read it.
 type Greeting struct{ Protocol int }
 
 // OurGreeting has the version of the protocol. Raise it when another message changes.
-var OurGreeting = Greeting{Protocol: 2}
+var OurGreeting = Greeting{Protocol: 3}
 
 // Start tells the worker which device to open.
 type Start struct {
@@ -26,6 +28,8 @@ type Start struct {
 	Fault   string // the name of a fault that the selftest injects
 	Record  string // a folder to record the calls in, for a reproducer
 	SYCL    *SYCL  // if set, the devices are those of this implementation
+	Direct  bool   // call the library itself, and no ICD loader
+	Remote  bool   // ask the supervisor to run the SPIR-V front end and clang
 }
 
 // SYCL names a SYCL implementation by its compiler.
@@ -58,6 +62,10 @@ type Listing struct {
 type Job struct {
 	// End makes the worker release its context and exit as an application does. There is no reply.
 	End bool
+	// Answer is set if this is no new job, but answers a [Reply.Question].
+	Answer *spirv.Answer
+	// Ahead marks a job that was sent to a remote target before its turn. See [Reply.CancelsAhead].
+	Ahead bool
 
 	Name     string
 	Settings harness.Settings
@@ -66,4 +74,18 @@ type Job struct {
 	Rule harness.Rule
 	// HungBuilds has the cause of each build that is known to hang, and so must not be tried again.
 	HungBuilds map[string]string
+}
+
+// Reply is the outcome of a job, or a question that the worker needs answered before it can go on.
+type Reply struct {
+	Outcome  harness.Outcome
+	Question *spirv.Question
+}
+
+// CancelsAhead tells whether the supervisor may have to act on the reply, for example by trying the case again. The
+// jobs that it has sent ahead so far are then dropped.
+func (r *Reply) CancelsAhead() bool {
+	status := r.Outcome.Result.Status
+	return r.Question != nil || r.Outcome.Spoiled || r.Outcome.Batch != nil ||
+		status != reports.Pass && status != reports.Skip
 }

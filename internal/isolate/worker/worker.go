@@ -103,6 +103,15 @@ func (w *worker) AwaitProcess(hang func() *harness.Export, wait func()) {
 	}
 }
 
+// askHost has the supervisor run one of its compilers.
+func (w *worker) askHost(q spirv.Question) spirv.Answer {
+	var job Job
+	if w.replies.Encode(Reply{Question: &q}) != nil || w.requests.Decode(&job) != nil || job.Answer == nil {
+		return spirv.Answer{Problem: "the host does not answer"}
+	}
+	return *job.Answer
+}
+
 func (w *worker) serve(suite harness.Suite) error {
 	// An error in decoding or encoding means that the supervisor has gone, or has refused our greeting.
 	var start Start
@@ -111,6 +120,9 @@ func (w *worker) serve(suite harness.Suite) error {
 	}
 	if w.requests.Decode(&start) != nil {
 		return nil
+	}
+	if start.Remote {
+		spirv.Delegate = w.askHost
 	}
 	var ready Ready
 	open := w.openOpenCL
@@ -152,7 +164,7 @@ func (w *worker) serve(suite harness.Suite) error {
 		if w.recorder != nil && w.recorder.Err() != nil {
 			return w.recorder.Err()
 		}
-		if w.replies.Encode(outcome) != nil {
+		if w.replies.Encode(Reply{Outcome: outcome}) != nil {
 			return nil
 		}
 	}
@@ -168,7 +180,7 @@ func (w *worker) exit(session *harness.Session) {
 
 // openOpenCL gives no session when there is nothing more to do.
 func (w *worker) openOpenCL(start Start, ready *Ready) (*harness.Session, error) {
-	driver, err := load(start.Library)
+	driver, err := load(start)
 	if err != nil {
 		ready.NoLoader = true
 		return nil, err
@@ -215,9 +227,12 @@ func (w *worker) openOpenCL(start Start, ready *Ready) (*harness.Session, error)
 	return harness.NewSession(context, w), nil
 }
 
-func load(library string) (cl.Driver, error) {
-	if open, ok := builtInDrivers[library]; ok {
+func load(start Start) (cl.Driver, error) {
+	if open, ok := builtInDrivers[start.Library]; ok {
 		return open(), nil
+	}
+	if start.Direct {
+		return cl.LoadDirectly(start.Library)
 	}
 	return cl.Load()
 }

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"clconform/harness"
@@ -50,11 +51,34 @@ func (q *queue) next(worker int) (c harness.Case, ok bool) {
 	return c, true
 }
 
+// upcoming gives the cases that next will give a worker. They are too few for another worker to take.
+func (q *queue) upcoming(worker int) []harness.Case {
+	const count = min(isolate.MaxAhead, minCasesToMove)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	mine := &q.assigned[worker]
+	for len(*mine) < count && len(q.waiting) > 0 {
+		*mine, q.waiting = slices.Concat(*mine, q.waiting[0]), q.waiting[1:]
+	}
+	return (*mine)[:min(len(*mine), count)]
+}
+
 // Cases calls [Each] for a list of cases. Cases that share a build stay on one worker. A single worker runs the cases
 // in their order.
 func Cases(
 	ctx context.Context, config isolate.Config, jobs int, cases []harness.Case, visit Visit[harness.Case],
 ) (isolate.Ending, error) {
 	jobs = min(jobs, len(cases))
-	return Each(ctx, config, jobs, newQueue(cases, jobs).next, visit)
+	q := newQueue(cases, jobs)
+	if config.Device.Remote == nil {
+		return Each(ctx, config, jobs, q.next, visit)
+	}
+	next := func(worker int) ([]harness.Case, bool) {
+		c, ok := q.next(worker)
+		return append([]harness.Case{c}, q.upcoming(worker)...), ok
+	}
+	return Each(ctx, config, jobs, next, func(ctx context.Context, w *isolate.Worker, cases []harness.Case) error {
+		w.Upcoming = cases[1:]
+		return visit(ctx, w, cases[0])
+	})
 }

@@ -3,7 +3,6 @@ package pool
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -12,7 +11,10 @@ import (
 )
 
 // DefaultJobs returns the default number of workers that run at once.
-func DefaultJobs() int { return min(runtime.GOMAXPROCS(0), 8) }
+func DefaultJobs() int { return JobsFor(isolate.Target{}) }
+
+// JobsFor is [DefaultJobs] for the machine of a device.
+func JobsFor(device isolate.Target) int { return min(device.Cores(), 8) }
 
 // Next returns the next piece of work for a slot of the pool, or false if there is none. Slots count from 0. It is
 // called concurrently for different slots.

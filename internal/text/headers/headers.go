@@ -74,9 +74,37 @@ func writeFile(name, text string) error {
 
 var folderOption = regexp.MustCompile(`(?:^| )-I (headers-[0-9a-f]{10})/`)
 
+// File is a header, by its path below the compiler's current folder.
+type File struct{ Path, Text string }
+
 // Copy copies the folder that [Set.Write] has named in the options, if there is one, into dir. It lists the files by
 // their paths below dir.
-func Copy(options, dir string) (files []string, err error) {
+func Copy(options, dir string) (paths []string, err error) {
+	files, err := Read(options)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return paths, WriteAll(dir, files)
+}
+
+// WriteAll writes the files that [Read] has given into dir.
+func WriteAll(dir string, files []File) error {
+	for _, f := range files {
+		if !filepath.IsLocal(f.Path) {
+			return fmt.Errorf("the header %s lies outside the program's folder", f.Path)
+		}
+		if err := writeFile(filepath.Join(dir, f.Path), f.Text); err != nil {
+			return fmt.Errorf("cannot copy the program's headers: %w", err)
+		}
+	}
+	return nil
+}
+
+// Read reads the folder that [Set.Write] has named in the options, if there is one.
+func Read(options string) (files []File, err error) {
 	match := folderOption.FindStringSubmatch(options)
 	if match == nil {
 		return nil, nil
@@ -86,11 +114,8 @@ func Copy(options, dir string) (files []string, err error) {
 			return err
 		}
 		text, err := os.ReadFile(name)
-		if err != nil {
-			return err
-		}
-		files = append(files, name)
-		return writeFile(filepath.Join(dir, name), string(text))
+		files = append(files, File{name, string(text)})
+		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy the program's headers: %w", err)

@@ -1,0 +1,127 @@
+package remote
+
+import (
+	"bufio"
+	"encoding/gob"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"clconform/internal/isolate/system"
+	"clconform/internal/isolate/transport"
+)
+
+// Main serves a host and exits, if this process was started as the agent. Otherwise it returns at once.
+func Main(version func() string) {
+	if len(os.Args) != 2 || os.Args[1] != agentFlag {
+		return
+	}
+	fmt.Printf("\n%s\n", agentMarker)
+	a := &agent{events: gob.NewEncoder(os.Stdout), workers: map[int]*relay{}}
+	if err := a.serve(os.Stdin, version()); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}
+
+// agent is the target's end of a link.
+type agent struct {
+	machine transport.Local
+	files   *mirror
+	workers map[int]*relay
+	running sync.WaitGroup
+
+	sending sync.Mutex
+	events  *gob.Encoder
+}
+
+// send ignores errors, because the requests end too when the link is lost.
+func (a *agent) send(message any) {
+	a.sending.Lock()
+	defer a.sending.Unlock()
+	_ = a.events.Encode(message)
+}
+
+func (a *agent) serve(input io.Reader, version string) error {
+	requests := gob.NewDecoder(bufio.NewReader(input))
+	a.send(greetingOf(version))
+	var s setup
+	if err := requests.Decode(&s); err != nil {
+		return err
+	}
+	// The folder is chosen before TMPDIR can change.
+	a.files = newMirror(filepath.Join(os.TempDir(), "clconform-files-"+s.Session))
+	defer a.files.remove()
+	for _, variable := range s.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		if err := os.Setenv(name, value); err != nil {
+			return err
+		}
+	}
+	a.send(Machine{
+		Processor: system.Processor(), Cores: runtime.GOMAXPROCS(0), Environment: transport.Environment(),
+		Shared: a.files.folder,
+	})
+	go a.beat()
+	defer a.closeWorkers()
+	for {
+		var r request
+		if requests.Decode(&r) != nil {
+			return nil // the host has gone
+		}
+		if err := a.handle(r); err != nil {
+			return err
+		}
+	}
+}
+
+// beat shows the host that the target is alive. It also sends the files, so that the host has the record of a case that
+// takes the target down.
+func (a *agent) beat() {
+	for range time.Tick(heartbeatPeriod) {
+		a.send(event{})
+		a.sendFiles()
+	}
+}
+
+func (a *agent) sendFiles() { a.files.eachChanged(func(f *file) { a.send(event{File: f}) }) }
+
+func (a *agent) handle(r request) error {
+	w := a.workers[r.ID]
+	switch {
+	case r.File != nil:
+		return a.files.add(r.File)
+	case r.Drivers != nil:
+		drivers, err := a.machine.Drivers(r.Drivers.File)
+		a.send(event{ID: r.ID, Drivers: drivers, Failure: failureOf(err)})
+	case r.Open != nil:
+		w, err := a.open(r.ID, r.Open)
+		a.send(event{ID: r.ID, Failure: failureOf(err)})
+		if err == nil {
+			a.workers[r.ID] = w
+			a.running.Go(w.run)
+		}
+	case w == nil:
+	case r.Kill:
+		w.kill()
+	case r.Close:
+		w.kill()
+		delete(a.workers, r.ID)
+	default:
+		w.input.put(r.Input)
+	}
+	return nil
+}
+
+func (a *agent) closeWorkers() {
+	for _, w := range a.workers {
+		w.kill()
+	}
+	a.running.Wait()
+}
