@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"clconform/internal/isolate/system"
@@ -21,6 +23,8 @@ func Main(version func() string) {
 	if len(os.Args) != 2 || os.Args[1] != agentFlag {
 		return
 	}
+	// Go would end the agent at its first write to a lost link, before it has removed its files.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	fmt.Printf("\n%s\n", agentMarker)
 	a := &agent{events: gob.NewEncoder(os.Stdout), workers: map[int]*relay{}}
 	if err := a.serve(os.Stdin, version()); err != nil {
