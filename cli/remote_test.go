@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -184,6 +185,28 @@ func TestARemoteReproducerIsTheLocalOne(t *testing.T) {
 	u.Expect(u.read("remote/repro.c")).To(And(ContainSubstring("clCreateSubBuffer("), Equal(u.read("local/repro.c"))))
 }
 
+func TestARemoteReproducerIsShrunk(t *testing.T) {
+	u := newUser(t, testdriver.Intel)
+	u.remotely(0, "repro", "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", "--out", "bug")
+	u.Expect(u.read("bug/report.md")).To(ContainSubstring("wrong with all the inputs"))
+	u.Expect(filepath.Glob(u.path("bug/record*"))).To(BeEmpty())
+}
+
+func TestCasesAreSentAheadOverASlowLink(t *testing.T) {
+	testdriver.Slow(t, "the build of a tool")
+	t.Parallel()
+	u := newUser(t, testdriver.Fake)
+	tool := exec.Command("go", "build", "-o", u.path("delay"), "clconform/internal/isolate/remote/delay")
+	u.Expect(tool.CombinedOutput()).To(BeEmpty())
+	const roundTrip = 200 * time.Millisecond
+	began := time.Now()
+	u.remotely(0, "run", "subgroup/load/block", "tensor_ext", "-j", "1", "--out", "out",
+		"--remote", fmt.Sprint("./delay ", roundTrip, " ", board))
+	cases := len(u.results("out"))
+	u.Expect(cases).To(BeNumerically(">", 200))
+	u.Expect(time.Since(began)).To(BeNumerically("<", time.Duration(cases)*roundTrip/2))
+}
+
 func TestTheCompilersAndTheTunerCacheStayOnTheHost(t *testing.T) {
 	u := newBuilder(t, testdriver.Intel)
 	const noTools = "--remote-env=PATH=/nowhere"
@@ -192,9 +215,13 @@ func TestTheCompilersAndTheTunerCacheStayOnTheHost(t *testing.T) {
 	u.write("bad.cl", sourceFile("", "", "*out = undeclared;"))
 	u.remotely(2, "run", noTools, "--files", "bad.cl")
 
+	const tuned = "bandwidth/slice/type=float/shape=1x128x128x128/local=tuned"
 	u.write("tuner.json", `{"format":1,"winners":[{"kernel":"of another device"}]}`)
-	u.remotely(0, "bench", "bandwidth/slice/type=float/shape=1x128x128x128/local=tuned", "--tuner-cache", "tuner.json")
+	u.remotely(0, "bench", tuned, "--tuner-cache", "tuner.json")
 	u.Expect(strings.Count(u.read("tuner.json"), `"kernel"`)).To(Equal(2))
+	u.write("tuner.json", "my notes")
+	u.remotely(0, "bench", tuned, "--tuner-cache", "tuner.json")
+	u.Expect(u.read("tuner.json.damaged")).To(Equal("my notes"))
 }
 
 // Oclgrind has a library that takes the place of the loader. The broken loader stands for a machine that has none.

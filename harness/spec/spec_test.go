@@ -74,6 +74,10 @@ func TestGinkgoRunsTheCasesAgainstABaseline(t *testing.T) {
 	g.Expect(out).To(ContainSubstring("1 Passed | 0 Failed"))
 	g.Expect(os.ReadFile(junit)).To(MatchRegexp(`tensor_ext/absent/property [^>]*status="skipped"`))
 
+	out, err = ginkgo(intel, "CLCONFORM_REMOTE=sh -c", "TMPDIR="+t.TempDir())
+	g.Expect(err).To(HaveOccurred())
+	g.Expect(out).To(And(ContainSubstring("1 Passed | 1 Failed"), ContainSubstring("--remote 'sh -c'")))
+
 	out, err = ginkgo("OCL_ICD_VENDORS="+t.TempDir(), "OCL_ICD_FILENAMES=", "CI=true")
 	g.Expect(err).To(HaveOccurred())
 	g.Expect(out).To(ContainSubstring("no OpenCL device"))

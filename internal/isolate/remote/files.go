@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,6 +64,9 @@ func (s *shares) sendNew(l *link) {
 	}
 }
 
+// setAside ends the name that the tuner gives to a cache that it cannot read.
+const setAside = ".damaged"
+
 // store saves a file that has changed on the target, if it is a shared file or lies in a shared folder.
 func (s *shares) store(f *file) error {
 	s.mu.Lock()
@@ -71,10 +75,10 @@ func (s *shares) store(f *file) error {
 		if f.Name == s.nameOf(i) {
 			return replace(shared, f.Content)
 		}
+		if f.Name == s.nameOf(i)+setAside {
+			return replace(shared+setAside, f.Content)
+		}
 		if rest, ok := strings.CutPrefix(f.Name, s.nameOf(i)+"/"); ok && filepath.IsLocal(rest) {
-			if _, err := os.Stat(shared); err != nil {
-				return nil // the supervisor has finished with the folder
-			}
 			return replace(filepath.Join(shared, rest), f.Content)
 		}
 	}
@@ -100,7 +104,8 @@ type mirror struct {
 
 	mu    sync.Mutex
 	inUse bool
-	sent  map[string]stamp // what the host has
+	sent  map[string][sha256.Size]byte // the content that the host has
+	seen  map[string]stamp             // the files that need not be read again
 }
 
 type stamp struct{ size, modified int64 }
@@ -108,7 +113,7 @@ type stamp struct{ size, modified int64 }
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
 
 func newMirror(folder string) *mirror {
-	m := &mirror{folder: folder, sent: map[string]stamp{}}
+	m := &mirror{folder: folder, sent: map[string][sha256.Size]byte{}, seen: map[string]stamp{}}
 	m.remove() // an agent that has lost its link may have left it
 	return m
 }
@@ -123,11 +128,8 @@ func (m *mirror) add(f *file) error {
 	if f.IsFolder {
 		return os.MkdirAll(name, 0o700)
 	}
-	// With an old date, any later change gives another stamp.
-	date := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
-	m.sent[f.Name] = stamp{int64(len(f.Content)), date.UnixNano()}
-	return errors.Join(
-		os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, f.Content, 0o600), os.Chtimes(name, date, date))
+	m.sent[f.Name] = sha256.Sum256(f.Content)
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, f.Content, 0o600))
 }
 
 // eachChanged calls send for each file that the host does not have as it is now.
@@ -144,14 +146,16 @@ func (m *mirror) eachChanged(send func(*file)) {
 			return nil // a file may be renamed during the walk
 		}
 		info, err := entry.Info()
-		if err != nil || m.sent[name] == stampOf(info) {
+		if err != nil || m.seen[name] == stampOf(info) {
 			return nil
 		}
 		// A file that is this new could change again and keep its stamp.
 		if time.Since(info.ModTime()) > timeResolution {
-			m.sent[name] = stampOf(info)
+			m.seen[name] = stampOf(info)
 		}
-		if content, err := fs.ReadFile(copies, name); err == nil {
+		content, err := fs.ReadFile(copies, name)
+		if sum := sha256.Sum256(content); err == nil && sum != m.sent[name] {
+			m.sent[name] = sum
 			send(&file{Name: name, Content: content})
 		}
 		return nil
