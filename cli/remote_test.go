@@ -108,22 +108,29 @@ func TestARunWhoseTargetNeverReturnsCanBeResumed(t *testing.T) {
 	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Pass))
 }
 
-// A board that freezes does not close its connection.
+// A network that fails closes neither end of a connection.
 func TestASilentTargetIsLostAndItsCaseHasNotTimedOut(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, testdriver.Fake).faultyOnce("clCreateSubBuffer", fakedriver.Hang)
-	args := u.onBoard("run", subBufferCase, "--timeout", "3s", "--remote-wait", "5s", "--out", "out")
-	run := u.command(self(), args...)
+	u := newUser(t, testdriver.Fake).faultyOnce("clCreateBuffer", fakedriver.Hang)
+	const wire = `sh -c 'echo $$ >>wires; exec cat'`
+	network := u.script("network", wire+" | "+board+` "$1" | `+wire)
+	run := u.command(self(), u.onBoard("run", subBufferCase, "--timeout", "3s", "--out", "out",
+		"--remote", network, "--remote-wait", "5s", "--remote-reset", "rm wires")...)
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, time.Minute).WithArguments("mark").Should(HaveSuffix("\n"))
-	status, _ := os.ReadFile("/proc/" + strings.TrimSpace(u.read("mark")) + "/stat")
-	agent, err := strconv.Atoi(strings.Fields(string(status))[3])
-	u.Expect(err).To(Succeed())
-	u.Expect(syscall.Kill(agent, syscall.SIGSTOP)).To(Succeed())
-	defer func() { _ = syscall.Kill(agent, syscall.SIGCONT) }() // it has been killed, unless the test fails
+	for text := range strings.FieldsSeq(u.read("wires")) {
+		pid, err := strconv.Atoi(text)
+		u.Expect(err).To(Succeed())
+		u.Expect(syscall.Kill(pid, syscall.SIGSTOP)).To(Succeed())
+		t.Cleanup(func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
+	}
 	u.Expect(run.Wait()).To(Succeed())
 	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Pass))
 	u.Expect(u.logins()).To(Equal(2))
+	u.Eventually(func() string {
+		program, _ := os.Readlink("/proc/" + strings.TrimSpace(u.read("mark")) + "/exe")
+		return program
+	}, "10s").Should(BeEmpty(), "the first agent's worker still runs")
 }
 
 func TestMistakesWithARemoteTarget(t *testing.T) {
@@ -157,7 +164,8 @@ func TestPathsAndVariablesReachTheTargetAsText(t *testing.T) {
 	u := newUser(t, testdriver.Fake)
 	driver, _ := os.ReadFile(testdriver.File(t, testdriver.Fake))
 	u.write("board/"+odd+"/my.icd", string(driver))
-	name, value := fakedriver.Misbehaviour{At: "clCreateSubBuffer", Does: fakedriver.Refuse, Mark: u.path(odd)}.Variable()
+	refusal := fakedriver.Misbehaviour{At: "clCreateSubBuffer", Does: fakedriver.Refuse, Mark: u.path(odd)}
+	name, value := refusal.Variable()
 	// This one copies the program itself.
 	u.with("TMPDIR="+u.path("board/"+odd), "OPENCL_LAYERS=/"+odd).clconform(1, "run", subBufferCase, "--out", "out",
 		"--remote", board, "--driver", odd+"/my.icd", "--remote-env", name+"="+value)

@@ -26,7 +26,8 @@ type listing struct {
 // library, since a vendor's libOpenCL.so need not be an ICD.
 func list(ctx context.Context, machine transport.Transport, library, file string, timeout time.Duration) listing {
 	ask := func(direct bool) listing {
-		p, ready, err := start(ctx, machine, worker.Start{Library: library, List: true, Direct: direct}, timeout, Debug{})
+		request := worker.Start{Library: library, List: true, Direct: direct}
+		p, ready, err := start(ctx, machine, request, timeout, Debug{})
 		l := listing{Ready: ready, direct: direct, failure: err}
 		if p != nil {
 			l.printed = plain.Text(lastLines(p.Output().Tail()))

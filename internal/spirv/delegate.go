@@ -6,7 +6,7 @@ import (
 	"clconform/internal/text/headers"
 )
 
-// Delegate, if set, takes the place of this machine's compilers. A worker on a remote target sets it, to ask the host.
+// Delegate replaces this machine's compilers if it is set. A worker on a remote target sets it, to ask the host.
 var Delegate func(Question) Answer
 
 // Question asks another machine for the module of a job or, without a job, to run clang on a source.

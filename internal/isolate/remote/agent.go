@@ -2,7 +2,9 @@ package remote
 
 import (
 	"bufio"
+	"crypto/rand"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -60,8 +62,18 @@ func (a *agent) serve(input io.Reader, version string) error {
 		return err
 	}
 	// The folder is chosen before TMPDIR can change.
-	a.files = newMirror(filepath.Join(os.TempDir(), "clconform-files-"+s.Session))
-	defer a.files.remove()
+	folder := filepath.Join(os.TempDir(), "clconform-files-"+s.Session)
+	owner, err := takeOver(folder + ".owner")
+	if err != nil {
+		return err
+	}
+	a.files = newMirror(folder)
+	defer func() {
+		if !owner.isReplaced() {
+			a.files.remove()
+			_ = os.Remove(owner.file)
+		}
+	}()
 	for _, variable := range s.Variables {
 		name, value, _ := strings.Cut(variable, "=")
 		if err := os.Setenv(name, value); err != nil {
@@ -83,6 +95,31 @@ func (a *agent) serve(input io.Reader, version string) error {
 			return err
 		}
 	}
+}
+
+// ownership names the latest agent of a session in a file. After a fault of the network, the agent before it may not
+// know that its link is lost, and its workers would go on using the device.
+type ownership struct{ file, name string }
+
+// takeOver makes this agent the latest. It exits once there is a later one, and so ends its workers.
+func takeOver(file string) (ownership, error) {
+	o := ownership{file, rand.Text()}
+	if err := os.WriteFile(file, []byte(o.name), 0o600); err != nil {
+		return o, err
+	}
+	go func() {
+		for !o.isReplaced() {
+			time.Sleep(heartbeatPeriod)
+		}
+		os.Exit(0)
+	}()
+	return o, nil
+}
+
+func (o ownership) isReplaced() bool {
+	name, err := os.ReadFile(o.file)
+	// A later agent removes the file when it ends.
+	return errors.Is(err, os.ErrNotExist) || err == nil && string(name) != o.name
 }
 
 // beat shows the host that the target is alive. It also sends the files, so that the host has the record of a case that
