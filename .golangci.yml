@@ -29,7 +29,7 @@ linters:
       # The layers of docs/architecture.md, from the bottom up. Tests may reach upwards for a driver or a suite.
       rules:
         only-the-binding-touches-c:
-          files: ["!**/harness/cl/**"]
+          files: ["!**/harness/cl/**", "!**/internal/isolate/system/*_windows.go"] # Windows's calls take pointers
           deny:
             - {pkg: unsafe, desc: only harness/cl touches C memory}
             - {pkg: github.com/ebitengine/purego, desc: only harness/cl calls C}

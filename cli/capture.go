@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clconform/internal/capture"
+	"clconform/internal/isolate/system"
 	"clconform/internal/run/exit"
 	"clconform/internal/text/plain"
 )
@@ -42,6 +43,9 @@ The folder then holds the application's kernels and data. The exit status is the
 }
 
 func (f *captureFlags) run(cmd *cobra.Command, words []string) error {
+	if err := system.NeedLinux("capture"); err != nil {
+		return err
+	}
 	const most = 1 << 20
 	if min(f.launches, f.size) < 1 || max(f.launches, f.size) > most {
 		return fmt.Errorf("--launches and --size need a number from 1 to %d", most)

@@ -11,12 +11,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/google/renameio/v2"
 	"github.com/spf13/cobra"
 
 	"clconform/internal/record"
 	"clconform/internal/record/baseline"
 	"clconform/internal/run/exit"
+	"clconform/internal/text/atomicfile"
 	"clconform/internal/text/lines"
 	"clconform/reports"
 )
@@ -70,8 +70,7 @@ func (d destination) write(cmd *cobra.Command, content func(io.Writer) error) er
 	if what := d.protected(name); what != "" {
 		return fmt.Errorf("--output would replace %s, which is %s: give another name", name, what)
 	}
-	file, err := renameio.NewPendingFile(name,
-		renameio.WithTempDir(filepath.Dir(name)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	file, err := atomicfile.Create(name)
 	if err != nil {
 		return fmt.Errorf("cannot write %s (%w): give --output a file in a folder that exists and can be written",
 			name, errors.Unwrap(err))

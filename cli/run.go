@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"clconform/internal/isolate"
+	"clconform/internal/isolate/system"
 	"clconform/internal/run/exit"
 )
 
@@ -50,6 +51,9 @@ func (f *runFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 		f.plan.Jobs = 1 // a list is replayed in its order
 	}
 	if f.plan.Debug.Wrap != "" {
+		if err := system.NeedLinux("--wrap"); err != nil {
+			return err
+		}
 		f.plan.Jobs = 1
 		leaveInterruptsToWrapper()
 	}

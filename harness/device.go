@@ -39,13 +39,14 @@ func (t *T) Stdout(launch func()) string {
 	defer capture.Close()
 	cl.FlushStdio()
 	restore := Must(system.RedirectStdout(capture))
-	defer func() {
-		cl.FlushStdio()
-		Do(restore())
+	func() {
+		defer func() {
+			cl.FlushStdio()
+			Do(restore())
+		}()
+		launch()
+		Do(t.CL().Finish())
 	}()
-	launch()
-	Do(t.CL().Finish())
-	cl.FlushStdio()
 	return string(Must(io.ReadAll(io.NewSectionReader(capture, 0, 16<<20))))
 }
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
+	"clconform/internal/text/atomicfile"
 )
 
 // The tuner searches for the fastest work-group size of each benchmark. This file saves its choices between runs.
@@ -105,5 +105,5 @@ func store(file string, key cacheKey, launch Launch) error {
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o777)); err != nil {
 		return err
 	}
-	return renameio.WriteFile(file, append(text, '\n'), 0o666)
+	return atomicfile.Write(file, append(text, '\n'), 0o666)
 }

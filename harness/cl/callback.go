@@ -49,11 +49,12 @@ var (
 	// allNotes is never emptied, because a faulty driver may call back at any time.
 	allNotes []*notes
 
+	// The drivers expect no result, but Go makes a callback on Windows only from a function that has one.
 	callbacks = sync.OnceValue(func() [5]uintptr {
-		onEvent := func(event Handle, status int32, n *notes) { n.record(event, status) }
-		onDestruction := func(object Handle, n *notes) { n.record(object, 0) }
-		onFree := func(queue Handle, count uint32, _ uintptr, n *notes) { n.record(queue, int32(count)) }
-		onError := func(_, _, _ uintptr, n *notes) { n.record(n.object, 0) }
+		onEvent := func(event Handle, status int32, n *notes) uintptr { return n.record(event, status) }
+		onDestruction := func(object Handle, n *notes) uintptr { return n.record(object, 0) }
+		onFree := func(queue Handle, count int32, _ uintptr, n *notes) uintptr { return n.record(queue, count) }
+		onError := func(_, _, _ uintptr, n *notes) uintptr { return n.record(n.object, 0) }
 		return [...]uintptr{
 			EventCallback:      purego.NewCallback(onEvent),
 			DestructorCallback: purego.NewCallback(onDestruction),
@@ -69,20 +70,22 @@ type nativeArguments struct {
 	count          int
 }
 
-func nativeKernel(args *nativeArguments) {
+func nativeKernel(args *nativeArguments) uintptr {
 	target := unsafe.Slice(args.target, args.count)
 	for i, b := range unsafe.Slice(args.source, args.count) {
 		target[i] = b + 1
 	}
+	return 0
 }
 
-func (n *notes) record(object Handle, status int32) {
+func (n *notes) record(object Handle, status int32) uintptr {
 	if object != n.object {
 		n.wrongObjects.Add(1)
 	}
 	n.status.Store(status)
 	n.sequence.Store(callCount.Add(1))
 	n.calls.Add(1)
+	return 0
 }
 
 // NewCallback makes a callback of a kind such as [EventCallback], which the driver must call with this object.

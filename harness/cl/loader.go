@@ -27,28 +27,27 @@ type loader struct {
 }
 
 // Load opens the system's ICD loader. A driver can crash, so call it only in a child process.
-func Load() (Driver, error) { return load("libOpenCL.so.1") }
+func Load() (Driver, error) { return load(loaderName) }
 
 func load(name string) (Driver, error) {
 	l := &loader{symbols: map[Func]uintptr{}, signals: takeSignals()}
 	var err error
-	if l.library, err = purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL); err != nil {
-		const advice = "install one, such as Debian's ocl-icd-libopencl1"
-		return nil, fmt.Errorf("there is no OpenCL loader (%w): %s", err, advice)
+	if l.library, err = openLibrary(name); err != nil {
+		return nil, fmt.Errorf("there is no OpenCL loader (%w): %s", err, loaderAdvice)
 	}
 	return l, nil
 }
 
 // FlushStdio writes out what C code, a kernel's printf included, has left in its stdio buffers.
 func FlushStdio() {
-	if fflush, err := purego.Dlsym(purego.RTLD_DEFAULT, "fflush"); err == nil {
+	for _, fflush := range cFunctions("fflush") {
 		purego.SyscallN(fflush, 0)
 	}
 }
 
 // Exit ends the process as a C program does, so that the exit handlers of a driver and of its tools run.
 func Exit(status int) {
-	if exit, err := purego.Dlsym(purego.RTLD_DEFAULT, "exit"); err == nil {
+	for _, exit := range cFunctions("exit") {
 		takeSignals().enterDriver()
 		purego.SyscallN(exit, uintptr(status))
 	}
@@ -60,7 +59,7 @@ func (l *loader) symbol(f Func, platform Handle) uintptr {
 		return address
 	}
 	if platform == 0 {
-		l.symbols[f], _ = purego.Dlsym(l.library, string(f)) // zero stands for a missing function
+		l.symbols[f], _ = findSymbol(l.library, string(f)) // zero stands for a missing function
 		return l.symbols[f]
 	}
 	if l.symbol(lookUp, 0) == 0 {
@@ -162,7 +161,4 @@ func place(pins *runtime.Pinner, b *Block) uintptr {
 
 // Probe tells why a driver's library does not load, which the ICD loader does not report. It returns nil
 // if the library loads.
-func Probe(library string) error {
-	_, err := purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL)
-	return err
-}
+func Probe(library string) error { return probe(library) }

@@ -22,7 +22,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"clconform/internal/text/pattern"
 	"clconform/reports"
@@ -51,7 +50,7 @@ type Folder struct {
 // Open starts a run in dir. If resume is set, it continues the run that is already there, and calls earlier with each
 // saved result. An error from earlier stops it.
 func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result) error) (f *Folder, err error) {
-	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, reports.FileName)), unfinished: map[string]int{}}
+	f = &Folder{dir: dir, lock: flock.New(filepath.Join(dir, lockName)), unfinished: map[string]int{}}
 	f.header, err = encodeLine(run)
 	if err != nil {
 		return nil, err
@@ -67,7 +66,7 @@ func Open(dir string, run reports.Run, resume bool, earlier func(reports.Result)
 		return nil, fmt.Errorf("cannot write to the folder %s (%w): give --out another", dir, err)
 	}
 	if err := f.lockAndOpen(run, resume, earlier); err != nil {
-		_, _ = f.file.Close(), f.lock.Close()
+		_, _ = f.file.Close(), f.unlock()
 		return nil, err
 	}
 	return f, nil
@@ -274,7 +273,7 @@ func (f *Folder) Save(device int, caseName, name string, content []byte) (string
 	if err == nil {
 		err = os.WriteFile(filepath.Join(f.dir, path), content, 0o666)
 	}
-	return path, f.saveError(err)
+	return filepath.ToSlash(path), f.saveError(err)
 }
 
 // Replace atomically replaces all the results that were appended. Only Close may be called afterwards.
@@ -287,15 +286,15 @@ func (f *Folder) Replace(results []reports.Result) error {
 		}
 		text = append(text, line...)
 	}
-	return f.saveError(renameio.WriteFile(f.file.Name(), text, 0o666))
+	return f.saveError(f.replace(text))
 }
 
 // Close unlocks the folder.
 func (f *Folder) Close(complete bool) error {
 	// This run did not die, so remove its lines from the journal. Truncating works even on a full disk.
-	err := errors.Join(f.file.Sync(), f.journal.Truncate(f.earlier), f.journal.Close())
+	err := errors.Join(f.file.Sync(), f.truncateJournal(), f.journal.Close())
 	if complete {
 		err = errors.Join(err, os.Remove(f.journal.Name()))
 	}
-	return f.saveError(errors.Join(err, f.file.Close(), f.lock.Close()))
+	return f.saveError(errors.Join(err, f.file.Close(), f.unlock()))
 }

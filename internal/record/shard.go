@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"clconform/internal/text/atomicfile"
 )
 
 // shardName is the file that lists a shard's cases. With it, a later release can resume the shard even if it would
@@ -16,7 +16,7 @@ const shardName = "shard.txt"
 // SaveShard lists the cases of the folder's shard.
 func (f *Folder) SaveShard(names []string) error {
 	text := strings.Join(names, "\n") + "\n"
-	return f.saveError(renameio.WriteFile(filepath.Join(f.dir, shardName), []byte(text), 0o666))
+	return f.saveError(atomicfile.Write(filepath.Join(f.dir, shardName), []byte(text), 0o666))
 }
 
 // ReadShard returns the names that [Folder.SaveShard] saved in a folder, or none if the folder has no such list.

@@ -25,7 +25,7 @@ const (
 // debug runs the reproducer (the generated C program) of a crash or a hang in gdb, and gives the backtrace. Without gdb
 // or cc it gives "".
 func (b *Bundle) debug(ctx context.Context, record string) string {
-	if _, err := exec.LookPath("gdb"); err != nil || b.Command != "" || deathVerb(b.Result) == "" {
+	if _, err := exec.LookPath("gdb"); err != nil || b.Command != "" || b.OnWindows() || deathVerb(b.Result) == "" {
 		return ""
 	}
 	dir, err := b.compile(ctx, record)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func (r *Recorder) values(final *finalCheck, v harness.Values) {
 		kind = "SIGNED"
 	}
 	final.Statements = []string{"static const struct range acceptable[] = {"}
+	if runtime.GOOS == "windows" { // MSVC's NAN is not a constant in every version
+		final.Statements = []string{"const struct range acceptable[] = {"}
+	}
 	for _, alternative := range v.Want {
 		for _, want := range alternative {
 			final.Statements = append(final.Statements, "\t{"+rangeFields(want, v.Scalar)+"},")
@@ -95,6 +99,8 @@ func (r *Recorder) values(final *finalCheck, v harness.Values) {
 // rangeFields initialises a struct range.
 func rangeFields(want harness.Range, s harness.Scalar) string {
 	switch {
+	case want.Following != 0 && runtime.GOOS == "windows": // there a long double cannot hold every 64-bit integer
+		return fmt.Sprintf(".bits = %#xu, .following = %du", want.Bits, want.Following)
 	case want.Following != 0:
 		return fmt.Sprintf(".lo = %s, .hi = %s", integer(want.Bits, s), integer(want.Bits+want.Following, s))
 	case want.Mask != 0:

@@ -21,6 +21,9 @@ func (b *Bundle) Judges() bool { return !b.Unjudged }
 
 // Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
 func (b *Bundle) Build() string {
+	if b.OnWindows() {
+		return cmp.Or(b.Command, windowsBuild)
+	}
 	return cmp.Or(b.Command, "cc repro.c "+plain.Shell(b.linkArguments()...)+" -o repro && ./repro")
 }
 
@@ -38,6 +41,9 @@ func (b *Bundle) linkArguments() []string {
 // Run is Build with the driver's environment variables, and with only the faulty driver visible to the ICD loader.
 // OCL_ICD_VENDORS names a folder, because Khronos's loader does not accept a file there.
 func (b *Bundle) Run() string {
+	if b.OnWindows() {
+		return b.runInPowerShell()
+	}
 	if b.Library == "" || b.Direct { // a SYCL device with the machine's drivers, or a driver that needs no loader
 		return "(" + exports(b.Variables()) + b.Build() + ")"
 	}

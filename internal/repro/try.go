@@ -3,8 +3,10 @@ package repro
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 
 	"clconform/internal/isolate/system"
@@ -35,9 +37,16 @@ func (b *Bundle) compile(ctx context.Context, record string) (dir string, err er
 	if err := b.save(dir, record); err != nil {
 		return "", err
 	}
+	if b.OnWindows() != (runtime.GOOS == "windows") {
+		return "", errors.New("the reproducer is for another system, so fewer calls could not be tried")
+	}
+	compiler := "cc"
+	if b.OnWindows() {
+		compiler = "gcc"
+	}
 	arguments := append([]string{"-g", "repro.c", "-o", "repro"}, b.linkArguments()...)
-	if b.command(ctx, dir, "cc", arguments...).Run() != nil {
-		return "", errors.New("`cc repro.c -lOpenCL` does not work here, so fewer calls could not be tried")
+	if b.command(ctx, dir, compiler, arguments...).Run() != nil {
+		return "", fmt.Errorf("`%s repro.c -lOpenCL` does not work here, so fewer calls could not be tried", compiler)
 	}
 	return dir, nil
 }
@@ -47,6 +56,9 @@ func (b *Bundle) command(ctx context.Context, dir, program string, args ...strin
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = dir
 	cmd.Env = append(slices.Clone(b.Environment), "OCL_ICD_FILENAMES=", "OCL_ICD_VENDORS="+vendorsFolder+"/")
+	if b.OnWindows() {
+		cmd.Env = append(cmd.Env, b.windowsDriver()...)
+	}
 	cmd.SysProcAttr = system.OwnGroup()
 	cmd.Cancel = func() error {
 		system.KillGroup(cmd.Process.Pid)

@@ -23,12 +23,16 @@ import (
 var (
 	//go:embed repro.c.tmpl
 	programText string
+	//go:embed windows.c.tmpl
+	windowsText string
 	//go:embed report.md.tmpl
 	reportText string
 
 	functions = template.FuncMap{"c": plain.C, "md": plain.Markdown, "fenced": plain.Fenced}
 	program   = template.Must(template.New("repro.c").Funcs(functions).Parse(programText))
 	report    = template.Must(template.New("report.md").Funcs(functions).Parse(reportText))
+
+	windowsProgram = template.Must(template.Must(program.Clone()).Parse(windowsText))
 )
 
 // Subject is the fault that the recorded calls show.
@@ -133,7 +137,7 @@ func buildsSource(steps []step) bool {
 }
 
 func (b *Bundle) saveVendors(out string) error {
-	if b.Library == "" || b.Direct {
+	if b.Library == "" || b.Direct || b.OnWindows() {
 		return nil
 	}
 	vendors := filepath.Join(out, vendorsFolder)
@@ -152,8 +156,12 @@ func (b *Bundle) save(out, record string) error {
 			return err
 		}
 	}
-	for _, t := range []*template.Template{report, program} {
-		if t == program && b.Command != "" {
+	source := program
+	if b.OnWindows() {
+		source = windowsProgram
+	}
+	for _, t := range []*template.Template{report, source} {
+		if t == source && b.Command != "" {
 			break
 		}
 		var text bytes.Buffer

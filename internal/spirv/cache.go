@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/google/renameio/v2"
+	"clconform/internal/text/atomicfile"
 )
 
 const (
@@ -63,5 +63,5 @@ func (e cacheEntry) write(module []byte) {
 		oldest := slices.MinFunc(others, func(a, b os.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
 		_ = os.Remove(filepath.Join(dir, oldest.Name()))
 	}
-	_ = renameio.WriteFile(string(e), module, 0o600)
+	_ = atomicfile.Write(string(e), module, 0o600)
 }

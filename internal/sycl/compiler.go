@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -117,6 +118,9 @@ func Find(file, flags string) (*Compiler, error) {
 }
 
 func identify(file, flags string) (*Compiler, error) {
+	if runtime.GOOS == "windows" {
+		return nil, HostFault("SYCL does not work on Windows yet: use it on Linux")
+	}
 	path, err := exec.LookPath(file)
 	if err == nil {
 		path, err = filepath.Abs(path)

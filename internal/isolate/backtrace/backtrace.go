@@ -141,7 +141,8 @@ func (l *library) frame(offset uint64) Frame {
 }
 
 // runtimes matches the libraries through which any program copies memory or aborts.
-var runtimes = regexp.MustCompile(`^(libc|libm|libpthread|libgcc_s|libstdc\+\+|libc\+\+(abi)?|ld-linux.*)[.-]`)
+var runtimes = regexp.MustCompile(`^(libc|libm|libpthread|libgcc_s|libstdc\+\+|libc\+\+(abi)?|ld-linux.*)[.-]|` +
+	`(?i)^(ntdll|kernel32|kernelbase|ucrtbase|msvcrt|(vcruntime|msvcp)\w+)\.dll$`)
 
 var allocators = regexp.MustCompile(`^(__libc_|_int_)?(c?free|[mc]alloc|realloc|\w*memalign|aligned_alloc)$`)
 

@@ -41,3 +41,6 @@ func RedirectStdout(file *os.File) (restore func() error, err error) {
 	}
 	return func() error { return errors.Join(unix.Dup3(saved, unix.Stdout, 0), unix.Close(saved)) }, nil
 }
+
+// EnableEscapes makes a terminal obey escape sequences, such as colours, and tells whether it does.
+func EnableEscapes(*os.File) bool { return true }

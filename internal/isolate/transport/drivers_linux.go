@@ -19,9 +19,6 @@ const nvidiaLibrary = "libnvidia-opencl.so.1"
 var errNotForLoaders = errors.New(
 	"so no ICD loader finds the driver: make the library's name its only line, ending in LF")
 
-// ErrDriverFile marks a driver file that cannot be read.
-var ErrDriverFile = errors.New("give an .icd file or a driver library")
-
 // Drivers reads the .icd files as the ICD loader does. It loads no driver.
 func (Local) Drivers(file string) (Drivers, error) {
 	if file == "" {

@@ -35,18 +35,19 @@ func environment(folder worker.Folder) []string {
 
 // Environment is the environment that local workers get: ours, with relative paths made absolute.
 func Environment() (variables []string) {
+	const separator = string(os.PathListSeparator)
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
-		if name == "OCL_ICD_FILENAMES" || name == "PWD" {
+		if canonicalName(name) == "OCL_ICD_FILENAMES" || name == "PWD" {
 			continue
 		}
-		parts := strings.Split(value, ":")
+		parts := strings.Split(value, separator)
 		for i, part := range parts {
-			if !filepath.IsAbs(part) && isPath(name, part) {
+			if !filepath.IsAbs(part) && isPath(canonicalName(name), filepath.ToSlash(part)) {
 				parts[i] = absolute(part)
 			}
 		}
-		variables = append(variables, name+"="+strings.Join(parts, ":"))
+		variables = append(variables, name+"="+strings.Join(parts, separator))
 	}
 	return variables
 }

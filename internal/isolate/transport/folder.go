@@ -13,7 +13,7 @@ import (
 )
 
 // ErrTemporaryFolder marks a worker that could not be given a folder.
-var ErrTemporaryFolder = errors.New("set TMPDIR to a folder that exists and has free space")
+var ErrTemporaryFolder = errors.New("set " + temporaryVariable + " to a folder that exists and has free space")
 
 // newFolder makes the temporary folder of a worker, the child process that runs a driver. Some drivers crash if another
 // is loaded too, so its list of vendors has only one.

@@ -13,25 +13,6 @@ import (
 	"clconform/internal/isolate/worker"
 )
 
-// Local runs each worker (the process that loads a driver) as a child process of this program's own executable.
-type Local struct {
-	// Variables, each as NAME=VALUE, replace those of our own environment.
-	Variables []string
-}
-
-// Path makes the path absolute, because a worker has another current folder.
-func (Local) Path(file string) string { return absolute(file) }
-
-// Open starts the child process. If there is an error, no process and no file is left.
-func (l Local) Open(library string, options Options) (Connection, error) {
-	c := &child{options: options, variables: l.Variables, exited: make(chan struct{})}
-	if err := c.start(library); err != nil {
-		c.removeFiles()
-		return nil, err
-	}
-	return c, nil
-}
-
 // child is the Connection of [Local].
 type child struct {
 	options   Options
@@ -182,3 +163,9 @@ func (c *child) removeFiles() {
 	_ = c.status.Close()
 	_ = os.RemoveAll(string(c.folder))
 }
+
+// temporaryVariable names the folder for temporary files.
+const temporaryVariable = "TMPDIR"
+
+// canonicalName is the spelling by which the names of variables are compared.
+func canonicalName(variable string) string { return variable }

@@ -7,10 +7,7 @@ import (
 	"time"
 )
 
-const (
-	pipeBytes = 64 << 10 // the capacity of a pipe
-	tailBytes = 16 << 10 // enough for the message of an abort and the stack dump after it
-)
+const pipeBytes = 64 << 10 // the capacity of a pipe
 
 // output reads what a worker process prints, and keeps the end of it.
 type output struct {

@@ -15,6 +15,7 @@ import (
 	"github.com/olekukonko/tablewriter/tw"
 	"golang.org/x/term"
 
+	"clconform/internal/isolate/system"
 	"clconform/internal/text/plain"
 )
 
@@ -42,7 +43,7 @@ func isTerminal(w io.Writer) bool {
 		w = wrapper.Unwrap()
 	}
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && system.EnableEscapes(file)
 }
 
 // Flush ends the output, and reports any error in writing it.

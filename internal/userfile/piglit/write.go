@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"clconform/harness"
 	"clconform/harness/cl"
+	"clconform/internal/text/atomicfile"
 	"clconform/internal/text/plain"
 )
 
@@ -86,7 +85,7 @@ func AddOutputs(file string, before map[int][]Argument) error {
 	if added != len(before) {
 		return fmt.Errorf("%s cannot be changed: save it as UTF-8, with LF or CRLF line endings", file)
 	}
-	return renameio.WriteFile(file, []byte(text.String()), 0o666)
+	return atomicfile.Write(file, []byte(text.String()), 0o666)
 }
 
 func (s sizes) String() string {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"clconform/harness"
@@ -26,6 +27,9 @@ type Failure struct {
 
 // Missing returns what the host lacks for shrinking, or "".
 func Missing(r *referee.Referee) string {
+	if runtime.GOOS == "windows" {
+		return "shrinking does not work on Windows yet"
+	}
 	if _, err := exec.LookPath(cviseProgram); err != nil {
 		return "C-Vise is not installed"
 	}

@@ -1,10 +1,6 @@
 package cl
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/unix"
-)
+import "unsafe"
 
 // Texts gives the answer to a clGetDeviceInfo query that returns a list of pointers to strings, or nil if the query
 // fails.
@@ -14,7 +10,7 @@ func (d *Device) Texts(p Param) (texts []string) {
 		return nil
 	}
 	for _, text := range unsafe.Slice((**byte)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8) {
-		texts = append(texts, unix.BytePtrToString(text))
+		texts = append(texts, stringAt(text))
 	}
 	return texts
 }

@@ -1,0 +1,32 @@
+package cl
+
+import (
+	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
+)
+
+const (
+	loaderName   = "libOpenCL.so.1"
+	loaderAdvice = "install one, such as Debian's ocl-icd-libopencl1"
+)
+
+func openLibrary(name string) (uintptr, error) {
+	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
+}
+
+func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
+
+func probe(library string) error {
+	_, err := purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL)
+	return err
+}
+
+// cFunctions gives the address of a function in each C library that the process has loaded.
+func cFunctions(name string) []uintptr {
+	if address, err := purego.Dlsym(purego.RTLD_DEFAULT, name); err == nil {
+		return []uintptr{address}
+	}
+	return nil
+}
+
+func stringAt(text *byte) string { return unix.BytePtrToString(text) }

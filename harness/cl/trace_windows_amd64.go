@@ -1,0 +1,12 @@
+package cl
+
+// registers is the start of Windows's CONTEXT.
+type registers struct {
+	_  [0x98]byte
+	sp uintptr
+	_  [0x58]byte
+	pc uintptr
+}
+
+// leaveLeaf returns from a function that has no frame.
+func (r *registers) leaveLeaf() { r.pc, r.sp = *pointerTo[uintptr](r.sp), r.sp+8 }
