@@ -5,11 +5,14 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 BUILD := CGO_ENABLED=0 go build -ldflags '-s -w -X clconform/cli.version=$(VERSION)'
 GO_TEST := go run $(GOTESTSUM) --format-hide-empty-pkg
 UNIT_TESTS := -short -vet=off -p 4 -timeout 20m -skip '^TestSuite$$' ./...
+# The packages that have files for Windows. Their tests are for Linux, so they are linted without them.
+PORTED := ./harness/cl ./internal/isolate/system ./internal/isolate/transport ./internal/isolate/worker \
+	./internal/record ./internal/text/atomicfile
 # To save time, these get a sample of the cases, provided that Intel's runtime is there to take them all.
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
 .PHONY: help build run test test-fast lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
-.PHONY: dpcpp selftest benchmarks benchmark-docs dist
+.PHONY: test-windows test-cgo dpcpp selftest benchmarks benchmark-docs dist
 
 help: ## List the targets
 	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -28,6 +31,8 @@ test-fast: ## Run the tests that need no real driver, if their code has changed
 lint: ## Vet and lint the code and the workflows
 	go vet ./...
 	go run $(GOLANGCI_LINT) run
+	GOBIN=$(CURDIR)/bin go install $(GOLANGCI_LINT)
+	CGO_ENABLED=0 GOOS=windows bin/golangci-lint run --tests=false $(PORTED)
 	cd testdata/acme && go vet ./... && go run $(GOLANGCI_LINT) run --disable depguard
 	go run $(ACTIONLINT) .github/workflows/*.yml docs/ci/github.yml
 
@@ -59,6 +64,12 @@ test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 and its SPIR-V tools, a
 test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 build on a few cases
 	@scripts/test-arm64.sh
 
+test-windows: build drivers ## Unpack Debian 13's Wine and MinGW (2 GB), and run the Windows build on a few cases
+	@scripts/test-windows.sh
+
+test-cgo: drivers ## Build with cgo, as Android needs, and run a few cases on PoCL
+	@scripts/test-cgo.sh
+
 selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
 	bin/clconform selftest tensor_ext '*/*device-address*' --driver .drivers/icd/pocl-7.1.icd
@@ -70,15 +81,15 @@ benchmarks: ## Time the Go side (docs/speed.md)
 benchmark-docs: ## Write the tables of docs/benchmark-results.md from docs/results
 	go test -count=1 ./docs -update
 
-dist: ## Build the linux/amd64 and linux/arm64 archives in dist/
+dist: ## Build the archives for Linux and Windows, on amd64 and arm64, in dist/
 	rm -rf dist
-	set -e; for arch in amd64 arm64; do \
-		name=clconform-$(VERSION)-linux-$$arch; \
-		GOOS=linux GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/clconform ./cmd/clconform; \
+	set -e; for system in linux windows; do for arch in amd64 arm64; do \
+		name=clconform-$(VERSION)-$$system-$$arch; \
+		GOOS=$$system GOARCH=$$arch $(BUILD) -trimpath -o dist/$$name/ ./cmd/clconform; \
 		cp -r README.md CHANGELOG.md CONTRIBUTING.md docs baselines dist/$$name; \
 		sed -f scripts/archive-readme.sed README.md >dist/$$name/README.md; \
 		find dist/$$name -name '*.go' -delete; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \
-	done
+	done; done
 	cd dist && sha256sum *.tar.gz >SHA256SUMS

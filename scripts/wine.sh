@@ -21,7 +21,9 @@ program=(/usr/lib/wine/wine64 "$@")
 [[ $checkout != /usr/* ]] || die "The checkout must be outside /usr, which Debian 13's will hide."
 [[ -L /lib ]] || die "This takes a machine whose /lib is a link into /usr, as in Debian 12."
 unshare --user --map-root-user --mount true || die "This takes user namespaces."
-"$checkout/scripts/unpack.sh" "$root" trixie amd64 wine64 wine ocl-icd-libopencl1 gcc-mingw-w64-x86-64-win32 || exit 2
+# PoCL needs the linker, and test-windows.sh the packages after it.
+"$checkout/scripts/unpack.sh" "$root" trixie amd64 wine64 wine ocl-icd-libopencl1 \
+	gcc-mingw-w64-x86-64-win32 binutils bash libc-bin coreutils diffutils grep sed || exit 2
 
 # Installing the packages would have put this library where Wine finds it.
 system32=$root/prefix/drive_c/windows/system32
@@ -30,6 +32,8 @@ mkdir -p "$system32" "$root/run"
 
 export WINEPREFIX=$root/prefix WINESERVER=/usr/lib/wine/wineserver64 XDG_RUNTIME_DIR=$root/run
 export WINEDEBUG=${WINEDEBUG:--all} WINEDLLOVERRIDES="mscoree,mshtml,winemenubuilder.exe=;${WINEDLLOVERRIDES:-}"
+# Go interrupts a thread by suspending it, for which Wine uses SIGUSR1. The LLVM in a Linux driver takes that signal.
+export GODEBUG=asyncpreemptoff=1
 unset DISPLAY WAYLAND_DISPLAY
 # shellcheck disable=SC2016 # the inner shell expands these
 exec unshare --user --map-root-user --mount sh -c 'mount --bind "$0/usr" /usr && exec "$@"' "$root" "${program[@]}"

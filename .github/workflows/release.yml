@@ -12,7 +12,7 @@ jobs:
       - uses: actions/setup-go@v7
         with:
           go-version-file: go.mod
-      - name: Build for linux/amd64 and linux/arm64
+      - name: Build for Linux and Windows, on amd64 and arm64
         run: make dist VERSION="$GITHUB_REF_NAME"
       - name: Publish
         run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes

@@ -5,11 +5,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	loaderName   = "libOpenCL.so.1"
-	loaderAdvice = "install one, such as Debian's ocl-icd-libopencl1"
-)
-
 func openLibrary(name string) (uintptr, error) {
 	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
 }

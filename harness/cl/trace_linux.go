@@ -36,12 +36,7 @@ func TraceCrashes(memory []byte) {
 
 	// The C library's sigaction installs the signal trampoline that unwinders recognise.
 	const onSignalStack = 0x08000000
-	action := &struct {
-		handler  uintptr
-		mask     [16]uint64
-		flags    int32
-		restorer uintptr
-	}{handler: crashHandler, flags: onSignalStack}
+	action := &cSigaction{handler: crashHandler, flags: onSignalStack}
 	s := takeSignals()
 	purego.SyscallN(install, uintptr(unix.SIGSEGV), uintptr(unsafe.Pointer(action)), 0)
 	swapAction(unix.SIGSEGV, &s.goHandler, &s.inDriver)

@@ -7,6 +7,7 @@
 package tensorext
 
 import (
+	"errors"
 	"fmt"
 
 	"clconform/harness"
@@ -55,6 +56,9 @@ func geometry(d tensor.Descriptor) tensor.Geometry { return harness.Must(d.Geome
 func supportsType(t *harness.T, dtype tensor.DType) bool {
 	d := tensor.New(dtype, 2)
 	mem, err := create(t, d, geometry(d).Size)
+	if _, missing := errors.AsType[cl.NotExported](err); missing {
+		harness.Do(err) // that says nothing of the device
+	}
 	if err == nil {
 		harness.Do(mem.Release())
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func libraryOf(file string) (string, error) {
 
 // installed lists the driver libraries that the ICD loader would find.
 func installed() (found Drivers) {
-	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
+	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), vendorsFolder(runtime.GOOS))
 	vendors := cmp.Or(os.Getenv("OCL_ICD_VENDORS"), system)
 	files := filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES"))
 	if entries, err := os.ReadDir(vendors); err == nil {
@@ -96,6 +97,9 @@ func installed() (found Drivers) {
 		case library != "" && !slices.Contains(found.Libraries, library):
 			found.Libraries = append(found.Libraries, library)
 		}
+	}
+	if runtime.GOOS == "android" && found.Libraries == nil {
+		found.Libraries = androidDriver("/")
 	}
 	isNVIDIA := func(library string) bool { return strings.Contains(library, "libnvidia-opencl") }
 	if !slices.ContainsFunc(found.Libraries, isNVIDIA) && present(nvidiaLibrary) {

@@ -83,7 +83,7 @@ func (c *child) startProcess(library string) error {
 	if err != nil {
 		return err
 	}
-	attributes, handles := system.OwnGroup(), ""
+	attributes, handles := new(syscall.SysProcAttr), ""
 	// The order is that of worker.HandlesEnv.
 	for _, workersEnd := range []*os.File{c.requests.read, c.replies.write, status} {
 		defer workersEnd.Close()

@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 
 	"clconform/harness/cl"
@@ -30,7 +31,8 @@ func connect() (*worker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is set, but no supervisor started this process: unset it", Env)
 	}
-	go func() { // for a supervisor that dies before it has put this process in a job
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C reaches all processes, and is for the supervisor
+	go func() {                                          // for a supervisor that dies before it has put this process in a job
 		system.AwaitExit(os.Getppid())
 		os.Exit(0)
 	}()
