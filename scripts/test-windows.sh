@@ -47,7 +47,7 @@ build_driver() { # name, file
 
 # The flags refuse GCC's additions to C, which MSVC lacks.
 build_reproducer() { # folder
-	exits_with 0 "$mingw" -std=c11 -Wall -Werror -Wpointer-arith -Wvla -I . "$1/repro.c" \
+	exits_with 0 "$mingw" -std=c11 -Wall -Werror -Wno-unused-variable -Wpointer-arith -Wvla -I . "$1/repro.c" \
 		/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/opencl.dll -o "$1/repro.exe"
 }
 
@@ -141,6 +141,10 @@ test_reproducers() {
 	printed 'seen the exception 0xC0000005'
 	DRIVER_DOES=hang exits_with 1 stand_in crash-bug/repro.exe
 	printed 'seen a hang'
+
+	build_reproducer helpers # internal/repro's TestWindowsProgram has written it
+	exits_with 0 wine helpers/repro.exe
+	printed 'seen 18446744073709551615 .*, acceptable \[18446744073709551613, 18446744073709551614\]  <- outside'
 }
 
 test_loader() {
@@ -180,6 +184,7 @@ if [[ ${1:-} != in-namespace ]]; then
 	rm -rf "$work" bin/on-linux
 	mkdir -p "$work/stand-in"
 	cp -r /usr/include/CL "$work"
+	go test -count=1 -run WindowsProgram ./internal/repro -windows-program "$work/helpers"
 	bin/clconform run --cases testdata/windows/cases.txt --jobs 2 --out bin/on-linux >/dev/null || (($? == 1))
 	exec scripts/wine.sh --exec bash scripts/test-windows.sh in-namespace "$@"
 fi

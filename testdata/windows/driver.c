@@ -1,8 +1,8 @@
-/* A driver for Windows that lists one device, and refuses every buffer or misbehaves. scripts/test-windows.sh builds it.
+/* A driver for Windows that lists one device, and can misbehave. scripts/test-windows.sh builds it.
  * It works as an ICD, and also in the place of OpenCL.dll.
  *
  *   NAME         a macro: the name of the platform and of its device
- *   DRIVER_DOES  a variable: what clCreateBuffer does instead of refusing the call
+ *   DRIVER_DOES  a variable: what clCreateBuffer does before it refuses an empty buffer
  *   DRIVER_MARK  a variable: a file that gets a line when the library is loaded, and one when it hangs
  */
 #define CL_TARGET_OPENCL_VERSION 120
@@ -16,7 +16,7 @@
 #include <windows.h>
 
 static cl_icd_dispatch table;
-static struct { cl_icd_dispatch *table; } object = {&table}; /* it stands for every object */
+static struct object { cl_icd_dispatch *table; } the_platform = {&table}, the_device = {&table};
 
 static void mark(const char *event)
 {
@@ -35,9 +35,9 @@ static cl_int answer(const void *value, size_t size, size_t room, void *to, size
 #define TEXT_ANSWER(text) answer(text, sizeof text, room, to, size)
 #define ANSWER(type, value) answer(&(type){value}, sizeof(type), room, to, size)
 
-static cl_int list(void **objects, cl_uint *count)
+static cl_int list(struct object *object, void **objects, cl_uint *count)
 {
-	if (objects) *objects = &object;
+	if (objects) *objects = object;
 	if (count) *count = 1;
 	return CL_SUCCESS;
 }
@@ -45,14 +45,17 @@ static cl_int list(void **objects, cl_uint *count)
 static void *create(cl_int *status)
 {
 	if (status) *status = CL_SUCCESS;
-	return &object;
+	return memcpy(malloc(sizeof the_device), &the_device, sizeof the_device);
 }
 
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count) { return list((void **)platforms, count); }
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+	return list(&the_platform, (void **)platforms, count);
+}
 
 cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count)
 {
-	return list((void **)devices, count);
+	return list(&the_device, (void **)devices, count);
 }
 
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t room, void *to, size_t *size)
@@ -112,13 +115,14 @@ static int does(const char *action) { return getenv("DRIVER_DOES") && !strcmp(ge
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status)
 {
+	if (size) return create(status);
 	if (getenv("DRIVER_DOES")) fputs("last words\n", stderr), fflush(stderr);
 	if (does("crash")) crash(NULL);
 	if (does("crash-in-thread")) WaitForSingleObject(CreateThread(NULL, 0, crash, NULL, 0, NULL), INFINITE);
 	if (does("exit")) exit(7);
 	if (does("hang")) mark("hangs"), Sleep(INFINITE);
 	if (does("recover")) recover();
-	while (does("flood")) printf("%65535s\n", "last words");
+	while (does("flood")) printf("%999s\n", "last words");
 	if (status) *status = CL_INVALID_BUFFER_SIZE;
 	return NULL;
 }

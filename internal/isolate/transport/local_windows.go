@@ -100,8 +100,8 @@ func (c *child) startProcess(library string) error {
 		Args:        []string{os.Args[0]},
 		Dir:         c.folder.Work(),
 		Env:         slices.Concat(environment(c.folder), showOnly(library), c.variables),
-		Stdout:      c.output.stdout.file,
-		Stderr:      c.output.stderr.file,
+		Stdout:      c.output.stdout.writer,
+		Stderr:      c.output.stderr.writer,
 		SysProcAttr: attributes,
 	}
 	c.cmd.Env = append(c.cmd.Env, worker.HandlesEnv+"="+handles)

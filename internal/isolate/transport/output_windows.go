@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -26,24 +27,26 @@ type output struct {
 	all      []byte // all that was printed since it was last taken
 }
 
-// stream is a file to which the worker appends.
+// stream is a file to which the worker writes.
 type stream struct {
-	file *os.File
-	read int64
+	writer *os.File // it shares its position with the worker
+	reader *os.File
+	read   int64
+}
+
+func (s *stream) open(name string) (err error) {
+	if s.writer, err = os.Create(name); err == nil {
+		s.reader, err = os.Open(name)
+	}
+	return err
 }
 
 func (o *output) streams() []*stream { return []*stream{&o.stdout, &o.stderr} }
 
-func (o *output) open(folder worker.Folder, options Options) (err error) {
+func (o *output) open(folder worker.Folder, options Options) error {
 	o.keepsAll, o.closed = options.KeepOutput, make(chan struct{})
-	create := func(name string) (*os.File, error) {
-		return os.OpenFile(filepath.Join(string(folder), name), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-	}
-	if o.stdout.file, err = create("stdout"); err != nil {
-		return err
-	}
-	o.stderr.file, err = create("stderr")
-	return err
+	return errors.Join(
+		o.stdout.open(filepath.Join(string(folder), "stdout")), o.stderr.open(filepath.Join(string(folder), "stderr")))
 }
 
 // watch calls onFlood when the worker has printed too much. It returns when the output is closed.
@@ -67,7 +70,7 @@ func (o *output) watch(onFlood func()) {
 // readPending reads what has been added to the files. The caller holds the lock.
 func (o *output) readPending() {
 	for _, s := range o.streams() {
-		added, _ := io.ReadAll(io.NewSectionReader(s.file, s.read, FloodLimit+1)) // a closed file has nothing to add
+		added, _ := io.ReadAll(io.NewSectionReader(s.reader, s.read, FloodLimit+1)) // a closed file adds nothing
 		s.read, o.total = s.read+int64(len(added)), o.total+len(added)
 		added = system.FromTextMode(added)
 		if o.keepsAll {
@@ -85,8 +88,8 @@ func (o *output) Reset() {
 	o.readPending()
 	o.last, o.total = o.last[:0], 0
 	for _, s := range o.streams() {
-		if s.read > 1<<20 && os.Truncate(s.file.Name(), 0) == nil {
-			s.read = 0
+		if s.read > 1<<20 && s.writer.Truncate(0) == nil {
+			s.read, _ = s.writer.Seek(0, io.SeekStart) // a file can always seek
 		}
 	}
 }
@@ -111,8 +114,8 @@ func (o *output) Take() (all []byte) {
 
 // close may be called again, and after a failed open.
 func (o *output) close() {
-	if o.stdout.file.Close() == nil {
+	if o.stdout.reader.Close() == nil {
 		close(o.closed)
 	}
-	_ = o.stderr.file.Close()
+	_, _, _ = o.stdout.writer.Close(), o.stderr.reader.Close(), o.stderr.writer.Close()
 }
