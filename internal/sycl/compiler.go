@@ -119,7 +119,7 @@ func Find(file, flags string) (*Compiler, error) {
 
 func identify(file, flags string) (*Compiler, error) {
 	if runtime.GOOS == "windows" {
-		return nil, HostFault("SYCL does not work on Windows yet: use it on Linux")
+		return nil, HostFault("SYCL compiler: clconform cannot use one on Windows yet")
 	}
 	path, err := exec.LookPath(file)
 	if err == nil {

@@ -31,8 +31,10 @@ func connect() (*worker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is set, but no supervisor started this process: unset it", Env)
 	}
-	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // Ctrl-C reaches all processes, and is for the supervisor
-	go func() {                                          // for a supervisor that dies before it has put this process in a job
+	// Ctrl-C reaches all processes of a console, and is meant for the supervisor.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	// The supervisor may die before it has put this process in a job.
+	go func() {
 		system.AwaitExit(os.Getppid())
 		os.Exit(0)
 	}()
