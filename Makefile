@@ -64,7 +64,7 @@ test-rusticl25: build ## Unpack Debian 13's Rusticl 25.0 and its SPIR-V tools, a
 test-arm64: ## Unpack qemu and Debian's arm64 PoCL (1 GB), and run the arm64 build on a few cases
 	@scripts/test-arm64.sh
 
-test-windows: build drivers ## Unpack Debian 13's Wine and MinGW (2 GB), and run the Windows build on a few cases
+test-windows: build drivers ## Unpack Debian 13's Wine and MinGW (2.3 GB), and run the Windows build on a few cases
 	@scripts/test-windows.sh
 
 test-cgo: drivers ## Build with cgo, as Android needs, and run a few cases on PoCL

@@ -38,13 +38,23 @@ type exception struct {
 	registers *registers
 }
 
+// noteException writes the frames of a fault that the driver may yet deal with, and lets Windows look for a handler.
+func noteException(e *exception) uintptr {
+	const systemError = 0xC // the top bits of the code; a C++ exception has others
+	if *e.code>>28 == systemError && crashTrace != nil && crashing.TryLock() {
+		writeFrames(*e.registers)
+		crashing.Unlock()
+	}
+	return 0
+}
+
 // onCrash ends the process with the exception's code as its exit status, as Windows would.
 func onCrash(e *exception) uintptr {
 	crashing.Lock()
 	code := *e.code
 	if crashTrace != nil {
 		binary.LittleEndian.PutUint32(crashTrace[traceSignalAt:], code)
-		writeFrames(e.registers)
+		writeFrames(*e.registers)
 	}
 	_ = windows.TerminateProcess(windows.CurrentProcess(), code) // a process may always end itself
 	return 0
@@ -52,7 +62,12 @@ func onCrash(e *exception) uintptr {
 
 // writeFrames unwinds the stack up to this program's own code. It writes each frame at once, because a damaged stack
 // may end the process.
-func writeFrames(r *registers) {
+func writeFrames(start registers) {
+	r := &start
+	if r.pc == 0 { // a call through a null pointer
+		r.leaveLeaf()
+	}
+	clear(crashTrace[traceFramesAt:traceMapsAt])
 	var self windows.Handle
 	_ = windows.GetModuleHandleEx(0, nil, &self) // it cannot fail for the program itself
 	maps := crashTrace[traceMapsAt:traceMapsAt]
@@ -64,6 +79,7 @@ func writeFrames(r *registers) {
 		}
 		binary.LittleEndian.PutUint64(crashTrace[at:], uint64(r.pc))
 		maps = append(maps, mapsLine(module, r.pc)...)
+		crashTrace[traceMapsAt+len(maps)] = 0
 		var base, data, frame uintptr
 		function, _, _ := lookUpFunctionEntry.Call(r.pc, uintptr(unsafe.Pointer(&base)), 0)
 		switch {

@@ -1,9 +1,10 @@
 package cl
 
-// registers is the start of Windows's CONTEXT.
+// registers is Windows's CONTEXT.
 type registers struct {
 	_         [0xf8]byte
 	lr, _, pc uintptr
+	_         [0x280]byte
 }
 
 // leaveLeaf returns from a function that has no frame.

@@ -16,7 +16,7 @@
 #include <windows.h>
 
 static cl_icd_dispatch table;
-static struct object { cl_icd_dispatch *table; } the_platform = {&table}, the_device = {&table};
+static struct object { cl_icd_dispatch *table; void *data; } the_platform = {&table}, the_device = {&table};
 
 static void mark(const char *event)
 {
@@ -103,11 +103,12 @@ static DWORD WINAPI crash(void *nothing) { return *(volatile DWORD *)nothing = 1
 
 static LONG WINAPI ignore(EXCEPTION_POINTERS *exception) { return EXCEPTION_CONTINUE_EXECUTION; }
 
-/* Raises an exception and deals with it, as libraries do to name a thread. */
+/* Raises exceptions and deals with them, as libraries do to name a thread or to notice an access to a page. */
 static void recover(void)
 {
-	void *handler = AddVectoredExceptionHandler(1, ignore);
+	void *handler = AddVectoredExceptionHandler(0, ignore);
 	RaiseException(0x406D1388, 0, 0, NULL);
+	RaiseException(EXCEPTION_ACCESS_VIOLATION, 0, 0, NULL);
 	RemoveVectoredExceptionHandler(handler);
 }
 
@@ -115,7 +116,12 @@ static int does(const char *action) { return getenv("DRIVER_DOES") && !strcmp(ge
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *status)
 {
-	if (size) return create(status);
+	if (size) {
+		struct object *buffer = create(status);
+		buffer->data = calloc(1, size);
+		if (host) memcpy(buffer->data, host, size);
+		return (cl_mem)buffer;
+	}
 	if (getenv("DRIVER_DOES")) fputs("last words\n", stderr), fflush(stderr);
 	if (does("crash")) crash(NULL);
 	if (does("crash-in-thread")) WaitForSingleObject(CreateThread(NULL, 0, crash, NULL, 0, NULL), INFINITE);
@@ -125,6 +131,13 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
 	while (does("flood")) printf("%999s\n", "last words");
 	if (status) *status = CL_INVALID_BUFFER_SIZE;
 	return NULL;
+}
+
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size, void *to,
+			   cl_uint count, const cl_event *events, cl_event *event)
+{
+	memcpy(to, (char *)((struct object *)buffer)->data + offset, size);
+	return CL_SUCCESS;
 }
 
 void *clGetExtensionFunctionAddress(const char *name) { return strcmp(name, "clIcdGetPlatformIDsKHR") ? NULL : clGetPlatformIDs; }
@@ -140,6 +153,7 @@ BOOL WINAPI DllMain(HINSTANCE library, DWORD reason, void *reserved)
 		.clCreateContext = clCreateContext,
 		.clCreateCommandQueue = clCreateCommandQueue,
 		.clCreateBuffer = clCreateBuffer,
+		.clEnqueueReadBuffer = clEnqueueReadBuffer,
 		.clFinish = clFinish,
 		.clReleaseCommandQueue = clReleaseCommandQueue,
 		.clReleaseContext = clReleaseContext,

@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -132,8 +133,8 @@ func (c *child) Wait() (exit Exit) {
 		exit.Signal, exit.Status = system.FatalSignal(c.cmd.ProcessState), int(int32(c.cmd.ProcessState.ExitCode()))
 	}
 	exit.GoCrash = c.status.GoCrash()
-	if signal := c.Activity().Signal; signal != "" {
-		exit.Signal, exit.Frames = signal, backtrace.Frames(c.status.Trace())
+	if exit.Signal = cmp.Or(c.Activity().Signal, exit.Signal); exit.Signal != "" {
+		exit.Frames = backtrace.Frames(c.status.Trace())
 	}
 	return exit
 }
