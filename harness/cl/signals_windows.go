@@ -12,6 +12,8 @@ type signals struct{}
 
 // Windows cannot always unwind a goroutine's stack, and then ends the process without calling the filter for unhandled
 // exceptions. So on the thread that has called the driver, the frames are written before any handler is looked for.
+//
+//nolint:unused // the linter does not read assembly
 var (
 	firstChance   uintptr // the address of a vectored exception handler, which the assembly sets
 	callingThread uint32  // firstChance passes on only the exceptions of this thread; 0 between calls
