@@ -14,6 +14,6 @@ func Example() {
 	}
 	// Output:
 	// images/query/bad_command/read_past_the_edge
+	// images/query/bad_command/read_past_the_bottom
 	// images/query/bad_command/read_an_empty_region
-	// images/query/bad_command/read_a_second_slice
 }

@@ -19,6 +19,7 @@ var (
 	imageDesc      = api.StructNamed("cl_image_desc")
 	descKind       = imageDesc.Offset("image_type") / 8
 	descWidth      = imageDesc.Offset("image_width") / 8
+	descHeight     = imageDesc.Offset("image_height") / 8
 	descSlicePitch = imageDesc.Offset("image_slice_pitch") / 8
 )
 
@@ -38,15 +39,18 @@ const (
 
 // image is what an image was made with.
 type image struct {
-	kind       cl.MemKind
-	width      int
-	order, typ uint32
+	kind          cl.MemKind
+	width, height int
+	order, typ    uint32
 }
 
 func imageOf(x *Injector, object *cl.Arg) image {
 	made := prototype.Must[prototype.CreateImage](x.Origin(object))
 	format, desc := view[uint32](made.ImageFormat), view[int](made.ImageDesc)
-	return image{kind: cl.MemKind(desc[descKind]), width: desc[descWidth], order: format[0], typ: format[1]}
+	return image{
+		kind: cl.MemKind(desc[descKind]), width: desc[descWidth], height: desc[descHeight],
+		order: format[0], typ: format[1],
+	}
 }
 
 func swapAddressing(from, to cl.Addressing, filter cl.Filter) injection {
@@ -60,13 +64,13 @@ func swapAddressing(from, to cl.Addressing, filter cl.Filter) injection {
 var imageCalls = []Fault{
 	{
 		Name: "images/rows-are-checked-against-the-width",
-		Inject: after(func(x *Injector, c prototype.EnqueueReadImage) {
-			if c.Code != cl.InvalidValue || x.Origin(c.Image).Func != "clCreateImage" {
+		Inject: before(func(x *Injector, c prototype.EnqueueReadImage) {
+			if x.Origin(c.Image).Func != "clCreateImage" {
 				return
 			}
-			top, rows := view[int](c.Origin)[originY], view[int](c.Region)[originY]
-			if top > 0 && top+rows <= imageOf(x, c.Image).width {
-				c.Code = cl.Success
+			m, end := imageOf(x, c.Image), view[int](c.Origin)[originY]+view[int](c.Region)[originY]
+			if m.kind == cl.MemObjectImage2D && m.height < end && end <= m.width {
+				edit[int](c.Origin)[originY] = 0
 			}
 		}),
 	},

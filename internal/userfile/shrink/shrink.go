@@ -81,9 +81,9 @@ func Shrink(ctx context.Context, f Failure, limit time.Duration) (userfile.Job, 
 	return s.confirmed()
 }
 
-// confirmed returns a small one of the accepted jobs that the referee too blames on the driver. The search itself trusts
-// Oclgrind's results, and does not ask how much rounding or the order of work-items can change them. A judgement is
-// slow, so this goes back in ever longer steps.
+// confirmed returns a small one of the accepted jobs that the referee too blames on the driver. The search itself
+// trusts Oclgrind's results, and does not ask how much rounding or the order of work-items can change them. A judgement
+// is slow, so this goes back in ever longer steps.
 func (s *shrinker) confirmed() (userfile.Job, error) {
 	for back := 0; back < len(s.accepted); back = 2*back + 1 {
 		j := s.accepted[len(s.accepted)-1-back]
