@@ -17,7 +17,7 @@ func TestTheBenchmarksNoticeEachCheat(t *testing.T) {
 	defer tester.Close()
 	cheats := slices.DeleteFunc(faults.All(), func(f faults.Fault) bool {
 		_, isAboutTime := timingFaults[f.Name]
-		return f.Benchmarks == nil || isAboutTime
+		return f.Benchmarks == nil || isAboutTime || f.Suite() == "sycl" // `make test-sycl` has those
 	})
 	for i, fault := range cheats {
 		if testing.Short() && i%3 != 0 { // `make selftest` runs them all
