@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"clconform/internal/text/atomicfile"
 )
 
 // A worker touches a few of the host's files, such as the tuner cache and the record of a reproducer. The target gets a
@@ -90,12 +92,10 @@ func replace(name string, content []byte) error {
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s is not a plain file", name)
 	}
-	temporary := fmt.Sprintf("%s.%d.new", name, os.Getpid())
-	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(temporary, content, 0o666)); err != nil {
-		_ = os.Remove(temporary)
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return os.Rename(temporary, name)
+	return atomicfile.Write(name, content, 0o666)
 }
 
 // mirror is the target's folder of copies.

@@ -10,8 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-
-	"clconform/internal/text/lines"
 )
 
 const nvidiaLibrary = "libnvidia-opencl.so.1"
@@ -46,18 +44,10 @@ func libraryOf(file string) (string, error) {
 		}
 		return file, nil // the dynamic linker will search for it
 	}
-	raw, err := lines.ReadRegular(file, 1<<20)
+	library, raw, err := readICD(file)
 	if err != nil {
 		return "", err
 	}
-	entries, err := lines.Read(file, bytes.NewReader(raw))
-	if err != nil {
-		return "", err
-	}
-	if len(entries) == 0 {
-		return "", fmt.Errorf("%s names no library", file)
-	}
-	library := entries[0].Text
 	// Loaders take the whole file as the name, except for one final line feed.
 	switch content := strings.TrimSuffix(string(raw), "\n"); {
 	case strings.Contains(content, "\r"):

@@ -1,7 +1,6 @@
 package transport
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 
 	"clconform/internal/isolate/system"
 	"clconform/internal/isolate/worker"
-	"clconform/internal/text/lines"
 )
 
 // loader stands for the drivers of an OpenCL.dll that does not find them as Khronos's does, such as Wine's.
@@ -46,18 +44,11 @@ func libraryOf(file string) (string, error) {
 		}
 		return file, nil // Windows will search for it
 	}
-	raw, err := lines.ReadRegular(file, 1<<20)
+	library, _, err := readICD(file)
 	if err != nil {
 		return "", err
 	}
-	entries, err := lines.Read(file, bytes.NewReader(raw))
-	if err != nil {
-		return "", err
-	}
-	if len(entries) == 0 {
-		return "", fmt.Errorf("%s names no library", file)
-	}
-	return located(entries[0].Text), nil
+	return located(library), nil
 }
 
 // located makes a path absolute, and leaves a name that Windows will search for.
