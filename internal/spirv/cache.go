@@ -26,7 +26,7 @@ const (
 // a script that the key does not cover, and may be repaired at any moment.
 type cacheEntry string
 
-func (f FrontEnd) cacheEntry(j Job) cacheEntry {
+func (f FrontEnd) cacheEntry(j Job, from inputs) cacheEntry {
 	cache, err := os.UserCacheDir()
 	if err != nil || !f.Validates() {
 		return ""
@@ -38,6 +38,10 @@ func (f FrontEnd) cacheEntry(j Job) cacheEntry {
 		}
 	}
 	fmt.Fprintln(key, cacheVersion, j.Target, j.Arguments(), j.Source)
+	// The options name the headers' folder by its digest, but a remote target may give that name to any headers.
+	if from.isRemote {
+		fmt.Fprintf(key, "remote %q\n", from.headers)
+	}
 	sum := key.Sum(nil)
 	return cacheEntry(filepath.Join(cache, "clconform", "spirv", fmt.Sprintf("%x/%x.spv", sum[:1], sum[1:16])))
 }

@@ -44,8 +44,12 @@ var intelHeader []byte
 const headerFile, textFile, bitcodeFile = "intel.h", "kernel.ll", "kernel.bc"
 
 func (c clang) compile(s scratch, j Job) ([]byte, error) {
+	confinement, err := s.inputs.confine(c.compiler, s.dir)
+	if err != nil {
+		return nil, err
+	}
 	// The full header is slow to parse, so try without it first. Only it declares the functions of some extensions.
-	args := c.arguments(j)
+	args := slices.Concat(confinement, c.arguments(j))
 	text, err := s.produce(textFile, c.compiler, args...)
 	if err != nil {
 		if err := s.write(headerFile, intelHeader); err != nil {

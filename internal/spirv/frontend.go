@@ -67,21 +67,21 @@ func (f FrontEnd) Compile(j Job) ([]byte, error) {
 		return nil, &NoModule{err}
 	}
 	if Delegate == nil {
-		return f.compileWith(j, included)
+		return f.compileWith(j, inputs{headers: included})
 	}
-	answer, err := ask(Question{Job: &j, Headers: included})
+	answer, err := ask(Question{Compile: &j, Headers: included})
 	if err != nil {
 		return nil, &NoModule{err}
 	}
 	return answer.Module, nil
 }
 
-func (f FrontEnd) compileWith(j Job, included []headers.File) ([]byte, error) {
-	entry := f.cacheEntry(j)
+func (f FrontEnd) compileWith(j Job, from inputs) ([]byte, error) {
+	entry := f.cacheEntry(j, from)
 	if module := entry.module(); j.Target.validate(module) == nil {
 		return module, nil
 	}
-	module, err := f.make(j, included)
+	module, err := f.make(j, from)
 	if err != nil {
 		return nil, &NoModule{err}
 	}
@@ -92,16 +92,16 @@ func (f FrontEnd) compileWith(j Job, included []headers.File) ([]byte, error) {
 // The files of a scratch folder.
 const sourceFile, moduleFile = "kernel.cl", "kernel.spv"
 
-func (f FrontEnd) make(j Job, included []headers.File) ([]byte, error) {
+func (f FrontEnd) make(j Job, from inputs) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "clconform-spirv-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := headers.WriteAll(dir, included); err != nil {
+	if err := headers.WriteAll(dir, from.headers); err != nil {
 		return nil, err
 	}
-	s := scratch{dir: dir, environment: j.Target.environment()}
+	s := scratch{dir: dir, inputs: from, environment: j.Target.environment()}
 
 	binary, err := f.translate(s, j)
 	if err != nil {

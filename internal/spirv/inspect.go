@@ -37,10 +37,43 @@ type Inspection struct {
 // inspectionLimit is short, because the time counts towards the timeout of a case.
 const inspectionLimit = 20 * time.Second
 
-// Inspect compiles a source with clang for a device of any OpenCL version. It does not need llvm-spirv. Each of the
-// arguments is one build option, in clang's syntax.
+// InspectionJob is a source to inspect for one device.
+type InspectionJob struct {
+	Target  Target // only what OpenCL C knows of the device
+	Source  string
+	Options []string // each with its value, as in -DN=1
+}
+
+// Inspect compiles a source with clang for a device of any OpenCL version. It does not need llvm-spirv. The arguments
+// are build options, in clang's syntax.
 func Inspect(d *cl.Device, source string, arguments []string) (Inspection, error) {
-	return inspect(source, inspectionArguments(d, arguments))
+	included, err := headers.Read(strings.Join(arguments, " "))
+	if err != nil {
+		return Inspection{}, err
+	}
+	j := InspectionJob{Source: source, Options: joinValues(arguments), Target: Target{
+		OpenCL: d.Version, AddressBits: d.Int(cl.DeviceAddressBits), Embedded: d.Embedded, Images: d.Images,
+		Extensions: claimed(d),
+	}}
+	if Delegate == nil {
+		return inspect(source, j.arguments(), inputs{headers: included})
+	}
+	answer, err := ask(Question{Inspect: &j, Headers: included})
+	return answer.Inspection, err
+}
+
+// joinValues makes one argument of -D, -U or -I and the value that follows it.
+func joinValues(arguments []string) (options []string) {
+	name := ""
+	for _, argument := range arguments {
+		if name == "" && (argument == "-D" || argument == "-U" || argument == "-I") {
+			name = argument
+			continue
+		}
+		options = append(options, name+argument)
+		name = ""
+	}
+	return options
 }
 
 // KeepInlineFunctions is the argument with which the assembly has the code of functions that are only inline. By C99's
@@ -56,7 +89,8 @@ var undefinedBehaviour = []string{
 	"int-to-pointer-cast",
 }
 
-// InspectStrictly is [Inspect] for a device with every extension. It refuses code that clang can see is undefined.
+// InspectStrictly is [Inspect] for a device with every extension. It refuses code that clang can see is undefined. A
+// header's folder in the arguments must be an absolute path.
 func InspectStrictly(source string, arguments []string) (Inspection, error) {
 	args := append(toAssembly("spir64"), KeepInlineFunctions)
 	for _, warning := range undefinedBehaviour {
@@ -65,19 +99,19 @@ func InspectStrictly(source string, arguments []string) (Inspection, error) {
 	for _, argument := range arguments {
 		args = append(args, strings.Replace(argument, "-cl-std=CL3.1", "-cl-std=CL3.0", 1))
 	}
-	return inspect(source, args)
+	return inspect(source, args, inputs{})
 }
 
 // Preprocess expands a source's own macros and headers, and keeps the macros that OpenCL C defines. A header's folder
 // in the arguments must be an absolute path. It returns "" if clang is missing or fails.
 func Preprocess(source string, arguments []string) (string, error) {
 	args := []string{"-target", "spir64", "-U__SPIR__", "-cl-no-stdinc", "-E", "-P", sourceFile, "-o", textFile}
-	text, _, err := runClang(source, append(args, arguments...))
+	text, _, err := runClang(source, append(args, arguments...), inputs{})
 	return text, err
 }
 
-func inspect(source string, arguments []string) (Inspection, error) {
-	text, complaints, err := runClang(source, arguments)
+func inspect(source string, arguments []string, from inputs) (Inspection, error) {
+	text, complaints, err := runClang(source, arguments, from)
 	if text == "" {
 		return Inspection{Errors: diagnostics(complaints)}, err
 	}
@@ -85,19 +119,7 @@ func inspect(source string, arguments []string) (Inspection, error) {
 }
 
 // runClang returns the file that clang has written, or else what it has printed.
-func runClang(source string, arguments []string) (text, complaints string, err error) {
-	included, err := headers.Read(strings.Join(arguments, " "))
-	if err != nil {
-		return "", "", err
-	}
-	if Delegate == nil {
-		return runClangWith(source, arguments, included)
-	}
-	answer, err := ask(Question{Source: source, Arguments: arguments, Headers: included})
-	return answer.Text, answer.Complaints, err
-}
-
-func runClangWith(source string, arguments []string, included []headers.File) (text, complaints string, err error) {
+func runClang(source string, arguments []string, from inputs) (text, complaints string, err error) {
 	compiler := findCompiler()
 	if compiler == "" {
 		return "", "", nil
@@ -107,13 +129,17 @@ func runClangWith(source string, arguments []string, included []headers.File) (t
 		return "", "", err
 	}
 	defer os.RemoveAll(dir)
-	if err := headers.WriteAll(dir, included); err != nil {
+	if err := headers.WriteAll(dir, from.headers); err != nil {
 		return "", "", err
 	}
 	if err := os.WriteFile(filepath.Join(dir, sourceFile), []byte(source), 0o600); err != nil {
 		return "", "", err
 	}
-	clang := hosttool.Tool{Path: compiler, Args: arguments, Dir: dir, Limit: inspectionLimit}
+	confinement, err := from.confine(compiler, dir)
+	if err != nil {
+		return "", "", err
+	}
+	clang := hosttool.Tool{Path: compiler, Args: slices.Concat(confinement, arguments), Dir: dir, Limit: inspectionLimit}
 	if output, err := clang.Run(); err != nil {
 		return "", output, nil
 	}
@@ -139,9 +165,9 @@ func toAssembly(target string) []string {
 	}
 }
 
-func inspectionArguments(d *cl.Device, custom []string) []string {
+func (j InspectionJob) arguments() []string {
 	target := "spir64"
-	if d.Int(cl.DeviceAddressBits) == 32 {
+	if j.Target.AddressBits == 32 {
 		target = "spir"
 	}
 	args := append(toAssembly(target),
@@ -150,9 +176,9 @@ func inspectionArguments(d *cl.Device, custom []string) []string {
 		"-Werror=incompatible-pointer-types", "-Wno-error=incompatible-pointer-types-discards-qualifiers",
 		"-Werror=int-conversion", "-Werror=implicit-int",
 	)
-	args = append(args, Target{OpenCL: d.Version, Embedded: d.Embedded, Images: d.Images}.macros()...)
+	args = append(args, j.Target.macros()...)
 	hasFeatures := false
-	for _, argument := range custom {
+	for _, argument := range j.Options {
 		// With the same features, OpenCL C 3.1 means the same as 3.0.
 		if argument == "-cl-std=CL3.1" || argument == "-cl-std=CL3.0" {
 			argument, hasFeatures = "-cl-std=CL3.0", true
@@ -160,8 +186,8 @@ func inspectionArguments(d *cl.Device, custom []string) []string {
 		args = append(args, argument)
 	}
 	extensions := []string{"-cl-ext=-all"}
-	for _, name := range claimed(d) {
-		if identifier.MatchString(name) && (hasFeatures || !strings.HasPrefix(name, "__")) {
+	for _, name := range j.Target.Extensions {
+		if hasFeatures || !strings.HasPrefix(name, "__") {
 			args, extensions = append(args, "-D"+name+"=1"), append(extensions, "+"+name)
 		}
 	}
@@ -178,6 +204,7 @@ func claimed(d *cl.Device) []string {
 			names = append(names, pair...)
 		}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return !identifier.MatchString(name) })
 	slices.Sort(names)
 	return slices.Compact(names)
 }

@@ -15,6 +15,7 @@ const timeLimit = 2 * time.Minute
 // scratch is the folder in which one module is made.
 type scratch struct {
 	dir         string
+	inputs      inputs
 	environment []string
 }
 

@@ -18,7 +18,7 @@ import (
 type Greeting struct{ Protocol int }
 
 // OurGreeting has the version of the protocol. Raise it when another message changes.
-var OurGreeting = Greeting{Protocol: 3}
+var OurGreeting = Greeting{Protocol: 4}
 
 // Start tells the worker which device to open.
 type Start struct {

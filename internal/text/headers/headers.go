@@ -77,6 +77,11 @@ var folderOption = regexp.MustCompile(`(?:^| )-I (headers-[0-9a-f]{10})/`)
 // File is a header, by its path below the compiler's current folder.
 type File struct{ Path, Text string }
 
+var inFolder = regexp.MustCompile(`^headers-[0-9a-f]{10}/`)
+
+// IsInSet tells whether the file lies in a folder that is named like that of a [Set].
+func (f File) IsInSet() bool { return inFolder.MatchString(filepath.ToSlash(filepath.Clean(f.Path))) }
+
 // Copy copies the folder that [Set.Write] has named in the options, if there is one, into dir. It lists the files by
 // their paths below dir.
 func Copy(options, dir string) (paths []string, err error) {
