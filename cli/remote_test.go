@@ -193,11 +193,18 @@ func TestARemoteReproducerIsTheLocalOne(t *testing.T) {
 	u.Expect(u.read("remote/repro.c")).To(And(ContainSubstring("clCreateSubBuffer("), Equal(u.read("local/repro.c"))))
 }
 
-func TestARemoteReproducerIsShrunk(t *testing.T) {
+func TestARemoteReproducerIsShrunkAndTriedOnTheTarget(t *testing.T) {
 	u := newUser(t, testdriver.Intel)
-	u.remotely(0, "repro", "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", "--out", "bug")
+	const failing = "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural"
+	u.Expect(u.remotely(0, "repro", failing, "--out", "bug")).NotTo(ContainSubstring("has all the calls"))
 	u.Expect(u.read("bug/report.md")).To(ContainSubstring("wrong with all the inputs"))
 	u.Expect(filepath.Glob(u.path("bug/record*"))).To(BeEmpty())
+
+	u.script("board/cc", "exit 1")
+	brokenCompiler := "--remote-env=PATH=" + u.path("board") + ":" + os.Getenv("PATH")
+	u.Expect(u.remotely(0, "repro", failing, brokenCompiler, "--out", "long")).
+		To(ContainSubstring("does not work on the target"))
+	u.Expect(len(u.read("bug/repro.c"))).To(BeNumerically("<", len(u.read("long/repro.c"))))
 }
 
 func TestCasesAreSentAheadOverASlowLink(t *testing.T) {

@@ -47,8 +47,11 @@ type Subject struct {
 	// InvalidCall is set if the last call may be one that a driver must refuse, even if it builds a program.
 	InvalidCall bool
 	InSYCL      bool // the case's work is that of a SYCL program, and not OpenCL calls
-	Remote      bool // the driver is on another machine, so the reproducer cannot be tried here
 	Direct      bool // the reproducer is linked with Library, and with no ICD loader
+
+	Remote bool // the driver is on another machine, the target
+	// RunOnTarget runs a shell command on the target, in a copy of a folder. It is nil if no program may be tried there.
+	RunOnTarget func(command, folder string) (status int, err error)
 
 	Processor   string
 	Environment []string // the driver's whole environment; the report shows a part

@@ -96,7 +96,7 @@ func (r *Runner) Reproduce(
 			result.Message += "\n" + line
 		}
 		result.Message += "\nagain: " + r.again(c)
-		bundle, err := repro.Write(ctx, out, record, repro.Subject{
+		subject := repro.Subject{
 			Result: result, Device: r.Worker.Device.Identity(), Library: r.Worker.Device.Library,
 			Seed: r.Settings.Seed, Version: version, Cut: hasFewerInputs, InvalidCall: c.InvalidCall,
 			InSYCL: slices.Contains(c.Labels, harness.SYCL),
@@ -105,7 +105,11 @@ func (r *Runner) Reproduce(
 
 			Processor: r.Worker.Device.Processor(), Environment: r.Worker.Device.Environment(),
 			Startup: r.Worker.Device.Startup, Remote: r.Worker.Device.Remote != nil, Direct: r.Worker.Device.Direct,
-		})
+		}
+		if subject.Remote && result.Cause != isolate.LostTarget {
+			subject.RunOnTarget = r.Worker.Device.Remote.RunScript
+		}
+		bundle, err := repro.Write(ctx, out, record, subject)
 		if errors.Is(err, repro.ErrNoFault) {
 			continue
 		}

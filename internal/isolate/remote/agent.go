@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"context"
 	"crypto/rand"
 	"encoding/gob"
 	"errors"
@@ -86,12 +87,14 @@ func (a *agent) serve(input io.Reader, version string) error {
 	})
 	go a.beat()
 	defer a.closeWorkers()
+	ctx, endScripts := context.WithCancel(context.Background())
+	defer endScripts()
 	for {
 		var r request
 		if requests.Decode(&r) != nil {
 			return nil // the host has gone
 		}
-		if err := a.handle(r); err != nil {
+		if err := a.handle(ctx, r); err != nil {
 			return err
 		}
 	}
@@ -133,7 +136,7 @@ func (a *agent) beat() {
 
 func (a *agent) sendFiles() { a.files.eachChanged(func(f *file) { a.send(event{File: f}) }) }
 
-func (a *agent) handle(r request) error {
+func (a *agent) handle(ctx context.Context, r request) error {
 	w := a.workers[r.ID]
 	switch {
 	case r.File != nil:
@@ -141,6 +144,11 @@ func (a *agent) handle(r request) error {
 	case r.Drivers != nil:
 		drivers, err := a.machine.Drivers(r.Drivers.File)
 		a.send(event{ID: r.ID, Drivers: drivers, Failure: failureOf(err)})
+	case r.Script != nil:
+		a.running.Go(func() {
+			status, err := r.Script.run(ctx)
+			a.send(event{ID: r.ID, Status: status, Failure: failureOf(err)})
+		})
 	case r.Open != nil:
 		w, err := a.open(r.ID, r.Open)
 		a.send(event{ID: r.ID, Failure: failureOf(err)})

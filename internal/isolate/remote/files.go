@@ -129,7 +129,11 @@ func (m *mirror) add(f *file) error {
 		return os.MkdirAll(name, 0o700)
 	}
 	m.sent[f.Name] = sha256.Sum256(f.Content)
-	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, f.Content, 0o600))
+	return writeCopy(name, f.Content)
+}
+
+func writeCopy(name string, content []byte) error {
+	return errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, content, 0o600))
 }
 
 // eachChanged calls send for each file that the host does not have as it is now.

@@ -30,7 +30,7 @@ const (
 const agentFlag = "--remote-agent"
 
 // protocol is the version of the messages in this file.
-const protocol = 1
+const protocol = 2
 
 // greeting never changes, so that any two versions can read it.
 type greeting struct {
@@ -57,9 +57,10 @@ type Machine struct {
 
 // request is a message to the agent. One field besides the ID is set.
 type request struct {
-	ID int // of a worker, or of a question for the drivers
+	ID int // of a worker, or of a request that has one answer
 
 	Drivers *driversRequest
+	Script  *script
 	Open    *openRequest
 	Input   []byte // for the worker
 	Kill    bool
@@ -79,7 +80,8 @@ type event struct {
 	ID int
 
 	Drivers transport.Drivers
-	Failure *failure // of a request for drivers or for a worker
+	Status  int      // the exit status of a script
+	Failure *failure // of a request for drivers, a script or a worker
 
 	Sample *sample
 	Reply  []byte // one whole message of the worker

@@ -242,14 +242,19 @@ func (t *Target) Close() {
 
 // Drivers looks on the target. The file is one of the target's.
 func (t *Target) Drivers(file string) (transport.Drivers, error) {
+	e, err := t.ask(request{Drivers: &driversRequest{File: file}})
+	return e.Drivers, err
+}
+
+// ask sends a request that is about no worker, and waits for its answer.
+func (t *Target) ask(r request) (event, error) {
 	l, err := t.currentLink()
 	if err != nil {
-		return transport.Drivers{}, err
+		return event{}, err
 	}
 	c := l.newConnection()
 	defer l.forget(c)
-	e, err := c.ask(request{Drivers: &driversRequest{File: file}})
-	return e.Drivers, err
+	return c.ask(r)
 }
 
 // Open starts a worker on the target. It does not take [transport.Options.Wrap].
