@@ -267,6 +267,9 @@ func (f *Folder) Deaths(device int, name string) int {
 
 // Save stores a case's file and returns its path within the folder.
 func (f *Folder) Save(device int, caseName, name string, content []byte) (string, error) {
+	if !filepath.IsLocal(pattern.Group(caseName)) { // a remote target may send any name
+		return "", fmt.Errorf("%q is not the name of a case", caseName)
+	}
 	sum := sha256.Sum256([]byte(journalEntry(device, caseName)))
 	path := filepath.Join("files", pattern.Group(caseName), fmt.Sprintf("%x-%s", sum[:6], filepath.Base(name)))
 	err := os.MkdirAll(filepath.Join(f.dir, filepath.Dir(path)), 0o777)

@@ -73,6 +73,8 @@ const vendorsFolder = "vendors"
 // ErrNoFault means that a program does not show the fault that the case showed.
 var ErrNoFault = errors.New("the fault does not show without calls that ought to have no part in it")
 
+var errDamagedRecord = errors.New("the record of the calls is damaged")
+
 // Write makes a reproducer and a bug report in out, from what a Recorder left in record. It leaves out the calls that
 // the fault's check does not depend on, provided that the program then still shows the fault.
 func Write(ctx context.Context, out, record string, f Subject) (*Bundle, error) {
@@ -119,6 +121,9 @@ func readRecord(record string, f Subject) (steps []step, final finalCheck, err e
 		return steps, final, nil
 	}
 	final, err = readFinalCheck(record)
+	if final.Steps < 0 || final.Steps > len(steps) {
+		return nil, final, errDamagedRecord
+	}
 	return steps[:final.Steps], final, err
 }
 
@@ -155,6 +160,9 @@ func (b *Bundle) save(out, record string) error {
 		return err
 	}
 	for _, name := range b.Files {
+		if !filepath.IsLocal(name) { // a remote target may have written the record
+			return fmt.Errorf("%w: its file %q lies outside it", errDamagedRecord, name)
+		}
 		if err := copyFile(filepath.Join(out, name), filepath.Join(record, name)); err != nil {
 			return err
 		}
@@ -194,16 +202,22 @@ func readSteps(record string) (steps []step, err error) {
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, nil
 	}
-	for decoder := json.NewDecoder(bytes.NewReader(text)); err == nil; {
+	if err != nil {
+		return nil, err
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
 		var s step
-		if err = decoder.Decode(&s); err == nil {
-			steps = append(steps[:s.Index], s) // a step is logged before and after its call; the later line wins
+		switch err := decoder.Decode(&s); {
+		// A remote target may have been lost after it had sent a part of a line.
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return steps, nil
+		case err != nil:
+			return nil, err
+		case s.Index < 0 || s.Index > len(steps):
+			return nil, errDamagedRecord
 		}
+		steps = append(steps[:s.Index], s) // a step is logged before and after its call; the later line wins
 	}
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	return steps, err
 }
 
 // assemble lists the statements, without the queries whose answers nothing uses. MUST, a macro of repro.c.tmpl, ends

@@ -69,22 +69,28 @@ func (s *shares) sendNew(l *link) {
 // setAside ends the name that the tuner gives to a cache that it cannot read.
 const setAside = ".damaged"
 
-// store saves a file that has changed on the target, if it is a shared file or lies in a shared folder.
+// store saves a file that has changed on the target, if it is a shared file or lies in a shared folder. The target
+// chooses the name, so any other is ignored.
 func (s *shares) store(f *file) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, shared := range s.paths {
-		if f.Name == s.nameOf(i) {
-			return replace(shared, f.Content)
-		}
-		if f.Name == s.nameOf(i)+setAside {
-			return replace(shared+setAside, f.Content)
-		}
-		if rest, ok := strings.CutPrefix(f.Name, s.nameOf(i)+"/"); ok && filepath.IsLocal(rest) {
+		rest, isWithin := strings.CutPrefix(f.Name, s.nameOf(i)+"/")
+		switch {
+		case isWithin && filepath.IsLocal(rest) && isFolder(shared):
 			return replace(filepath.Join(shared, rest), f.Content)
+		case f.Name == s.nameOf(i):
+			return replace(shared, f.Content)
+		case f.Name == s.nameOf(i)+setAside && !isFolder(shared):
+			return replace(shared+setAside, f.Content)
 		}
 	}
 	return nil
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
 }
 
 // replace writes a file so that no reader sees a part of it.
