@@ -113,24 +113,29 @@ func TestASilentTargetIsLostAndItsCaseHasNotTimedOut(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.Fake).faultyOnce("clCreateBuffer", fakedriver.Hang)
 	const wire = `sh -c 'echo $$ >>wires; exec cat'`
-	network := u.script("network", wire+" | "+board+` "$1" | `+wire)
+	// With setsid the host cannot kill the agent, as on a real board.
+	network := u.script("network", wire+" | setsid "+board+` "$1" | `+wire)
 	run := u.command(self(), u.onBoard("run", subBufferCase, "--timeout", "3s", "--out", "out",
 		"--remote", network, "--remote-wait", "5s", "--remote-reset", "rm wires")...)
 	u.Expect(run.Start()).To(Succeed())
 	u.Eventually(u.read, time.Minute).WithArguments("mark").Should(HaveSuffix("\n"))
+	processes := []string{strings.TrimSpace(u.read("mark"))} // the first agent's worker
 	for text := range strings.FieldsSeq(u.read("wires")) {
 		pid, err := strconv.Atoi(text)
 		u.Expect(err).To(Succeed())
 		u.Expect(syscall.Kill(pid, syscall.SIGSTOP)).To(Succeed())
 		t.Cleanup(func() { _ = syscall.Kill(pid, syscall.SIGCONT) })
+		processes = append(processes, text)
 	}
 	u.Expect(run.Wait()).To(Succeed())
 	u.Expect(u.results("out")[subBufferCase].Status).To(Equal(reports.Pass))
 	u.Expect(u.logins()).To(Equal(2))
-	u.Eventually(func() string {
-		program, _ := os.Readlink("/proc/" + strings.TrimSpace(u.read("mark")) + "/exe")
-		return program
-	}, "10s").Should(BeEmpty(), "the first agent's worker still runs")
+	for _, pid := range processes {
+		u.Eventually(func() string {
+			program, _ := os.Readlink("/proc/" + pid + "/exe")
+			return program
+		}, "10s").Should(BeEmpty(), "a process of the first link still runs")
+	}
 }
 
 func TestMistakesWithARemoteTarget(t *testing.T) {

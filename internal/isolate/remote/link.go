@@ -38,7 +38,7 @@ func startLink(cmd *exec.Cmd, silenceLimit time.Duration) (l *link, err error) {
 	l = &link{
 		cmd: cmd, exited: make(chan struct{}), requests: newQueue[request](), connections: map[int]*connection{},
 	}
-	cmd.Stderr, cmd.WaitDelay = &l.said, 200*time.Millisecond
+	cmd.Stderr = &l.said
 	if l.input, err = cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -183,7 +183,7 @@ func (l *link) fail(reason error) {
 func (l *link) endCommand() {
 	defer close(l.exited)
 	_ = l.input.Close()
-	kill := time.AfterFunc(2*time.Second, func() { _ = l.cmd.Process.Kill() })
+	kill := time.AfterFunc(2*time.Second, func() { _ = l.cmd.Cancel() })
 	defer kill.Stop()
 	_ = l.cmd.Wait() // it also closes the output, and the reason is known already
 }

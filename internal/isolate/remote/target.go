@@ -222,8 +222,8 @@ func (t *Target) reset(deadline time.Time) {
 	defer cancel()
 	var printed lastText
 	cmd := userCommand(ctx, t.Reset)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &printed, &printed, 200*time.Millisecond
-	// The command may leave a process that keeps its output open.
+	cmd.Stdout, cmd.Stderr = &printed, &printed
+	// A command that has left a process behind gives an error, although it has succeeded.
 	if err := cmd.Run(); cmd.ProcessState == nil || !cmd.ProcessState.Success() {
 		t.note("--remote-reset has failed (%v): %s", err, printed.String())
 	}

@@ -68,6 +68,25 @@ func KillGroup(pid int) {
 	_ = unix.Kill(-pid, unix.SIGKILL) // it fails only if they are gone
 }
 
+// KillTree kills a child that shares our process group, and its descendants in that group. Those that have left the
+// group, as a daemon does, go on.
+func KillTree(pid int) {
+	const parentField, groupField = 1, 2
+	children := map[int][]int{}
+	files, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, file := range files {
+		if fields := stat(file); len(fields) > groupField && fields[groupField] == strconv.Itoa(unix.Getpgrp()) {
+			child, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
+			parent, _ := strconv.Atoi(fields[parentField])
+			children[parent] = append(children[parent], child)
+		}
+	}
+	for waiting := []int{pid}; len(waiting) > 0; {
+		_ = unix.Kill(waiting[0], unix.SIGKILL) // it fails only if the process is gone
+		waiting = append(waiting[1:], children[waiting[0]]...)
+	}
+}
+
 // AwaitExit waits for a child without reaping it, so that its group's number is not yet given to another.
 func AwaitExit(pid int) {
 	for errors.Is(unix.Waitid(unix.P_PID, pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {

@@ -104,6 +104,9 @@ func KillGroup(pid int) {
 	})
 }
 
+// KillTree is [KillGroup] on Windows.
+func KillTree(pid int) { KillGroup(pid) }
+
 // AwaitExit waits for a child without collecting its exit status.
 func AwaitExit(pid int) {
 	withProcess(pid, windows.SYNCHRONIZE, func(process windows.Handle) {
