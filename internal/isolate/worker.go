@@ -121,7 +121,8 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 	} else if hung && outcome.Result.Status == reports.Timeout {
 		outcome.Result.SecondTry = reports.Timeout
 	}
-	if err == nil && (shared.inBuild() || hung && alone == nil) {
+	isCostly := hung || shared.cause == LostTarget
+	if err == nil && (shared.inBuild() || isCostly && alone == nil) {
 		w.config.knownFaults.noteBatchDeath(c.Program, shared) // the other members need not try it
 	}
 	return outcome, err
