@@ -126,10 +126,8 @@ func SurveyOn(ctx context.Context, machine transport.Transport, file string, tim
 		}
 	}
 	if len(inventory.Devices) == 0 {
-		return inventory, errors.New(
-			"no OpenCL device was found: install a driver, such as Debian's pocl-opencl-icd, " +
-				"or name a working one with --driver",
-		)
+		const format = "no OpenCL device was found: %s, or name a working driver with --driver"
+		return inventory, fmt.Errorf(format, plain.Line(drivers.Advice))
 	}
 	return inventory, nil
 }

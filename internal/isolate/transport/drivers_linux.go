@@ -18,8 +18,8 @@ const nvidiaLibrary = "libnvidia-opencl.so.1"
 var errNotForLoaders = errors.New(
 	"so no ICD loader finds the driver: make the library's name its only line, ending in LF")
 
-// Drivers reads the .icd files as the ICD loader does. It loads no driver.
-func (Local) Drivers(file string) (Drivers, error) {
+// findDrivers reads the .icd files as the ICD loader does.
+func findDrivers(file string) (Drivers, error) {
 	if file == "" {
 		return installed(), nil
 	}

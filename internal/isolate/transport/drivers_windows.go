@@ -14,8 +14,8 @@ import (
 // loader stands for the drivers of an OpenCL.dll that does not find them as Khronos's does, such as Wine's.
 const loader = "OpenCL.dll"
 
-// Drivers looks for drivers as Khronos's ICD loader does. It loads no driver.
-func (Local) Drivers(file string) (found Drivers, err error) {
+// findDrivers looks where Khronos's ICD loader does.
+func findDrivers(file string) (found Drivers, err error) {
 	if file != "" {
 		library, err := libraryOf(file)
 		if err != nil {

@@ -1,6 +1,9 @@
 package transport
 
-import "errors"
+import (
+	"errors"
+	"runtime"
+)
 
 // ErrDriverFile marks a driver file that cannot be read.
 var ErrDriverFile = errors.New("give an .icd file or a driver library")
@@ -9,6 +12,19 @@ var ErrDriverFile = errors.New("give an .icd file or a driver library")
 type Local struct {
 	// Variables, each as NAME=VALUE, replace those of our own environment.
 	Variables []string
+}
+
+// Drivers looks for drivers as the system's ICD loader does. It loads no driver.
+func (Local) Drivers(file string) (Drivers, error) {
+	found, err := findDrivers(file)
+	found.Advice = driverAdvice[runtime.GOOS]
+	return found, err
+}
+
+var driverAdvice = map[string]string{
+	"linux":   "install a driver, such as Debian's pocl-opencl-icd",
+	"windows": "install your GPU vendor's graphics driver or Intel's CPU Runtime for OpenCL",
+	"android": "check that the vendor supplies OpenCL (a library such as /vendor/lib64/libOpenCL.so)",
 }
 
 // Path makes the path absolute, because a worker has another current folder.

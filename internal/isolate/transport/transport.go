@@ -30,6 +30,7 @@ type Drivers struct {
 	Libraries []string
 	Notes     []string // about files that name no driver, and drivers that no file names
 	Broken    []string // about .icd files that no loader can use
+	Advice    string   // how to get a driver for this system
 }
 
 // Options say how to start a worker.
