@@ -135,10 +135,10 @@ func (f *reproFlags) run(cmd *cobra.Command, a *app, name string) error {
 	out := cmd.OutOrStdout()
 	fmt.Fprintf(out, "%s: %s\n", bundle.Result.Status, bundle.Title())
 	fmt.Fprintln(out, "The bug report is report.md. To see the fault:")
-	then := " && "
+	enter := plain.Shell("cd", f.out) + " &&"
 	if bundle.OnWindows() {
-		then = "; " // Windows PowerShell has no &&
+		enter = plain.PowerShell("cd", "-LiteralPath", f.out) + ";" // Windows PowerShell has no &&
 	}
-	fmt.Fprintf(out, "  %s%s%s\n", plain.Line(plain.Shell("cd", f.out)), then, plain.Text(bundle.Run()))
+	fmt.Fprintln(out, " ", plain.Line(enter), plain.Text(bundle.Run()))
 	return nil
 }

@@ -202,11 +202,17 @@ func (d Target) Cores() int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// Command quotes a command line for a shell, and adds the layers that a verdict may depend on.
+// Command quotes a command line for this system's shell, and adds the layers that a verdict may depend on.
 func Command(words ...string) string {
+	layers := os.Getenv(transport.LayersVariable)
 	command := plain.Shell(words...)
-	if layers := os.Getenv(transport.LayersVariable); layers != "" {
-		command = transport.LayersVariable + "=" + plain.Shell(layers) + " " + command
+	setLayers := transport.LayersVariable + "=" + plain.Shell(layers) + " "
+	if runtime.GOOS == "windows" {
+		command = plain.PowerShell(words...)
+		setLayers = "$env:" + transport.LayersVariable + " = " + plain.PowerShellString(layers) + "; "
+	}
+	if layers != "" {
+		command = setLayers + command
 	}
 	return plain.Line(command)
 }

@@ -22,7 +22,7 @@ func (b *Bundle) Judges() bool { return !b.Unjudged }
 // Build is the shell line that builds the reproducer and runs it on whatever drivers the loader finds.
 func (b *Bundle) Build() string {
 	if b.OnWindows() {
-		return cmp.Or(b.Command, windowsBuild)
+		return cmp.Or(b.Command, b.buildInPowerShell())
 	}
 	return cmp.Or(b.Command, "cc repro.c "+plain.Shell(b.linkArguments()...)+" -o repro && ./repro")
 }
@@ -32,6 +32,8 @@ func (b *Bundle) linkArguments() []string {
 	switch {
 	case !b.Direct:
 		return []string{"-lOpenCL"}
+	case b.OnWindows() && b.directFolder() != "":
+		return []string{b.Library} // MinGW links with a DLL itself
 	case path.IsAbs(b.Library):
 		return []string{b.Library, "-Xlinker", "-rpath=" + path.Dir(b.Library)}
 	}

@@ -94,7 +94,7 @@ func (b *Bundle) command(ctx context.Context, dir, program string, args ...strin
 	cmd.Dir = dir
 	cmd.Env = slices.Concat(b.Environment, onlyItsDriver)
 	if b.OnWindows() {
-		cmd.Env = append(cmd.Env, b.windowsDriver()...)
+		cmd.Env = append(cmd.Env, b.windowsVariables()...)
 	}
 	cmd.SysProcAttr = system.OwnGroup()
 	cmd.Cancel = func() error {

@@ -28,4 +28,6 @@ func TestWindowsProgram(t *testing.T) {
 	const absentFromMSVC = `unistd|libgen|sys/|pthread|_Atomic|LDBL_MANT_DIG|aligned_alloc|mmap|fork|getpagesize|dup2`
 	g.Expect(string(source)).To(And(ContainSubstring("CreateProcessW"), Not(MatchRegexp(absentFromMSVC))))
 	g.Expect(b.Run()).To(HavePrefix(`$env:OCL_ICD_FILENAMES = 'C:\Ann''s\Driver.DLL'; gcc repro.c`))
+	b.Direct = true
+	g.Expect(b.Run()).To(HavePrefix(`$env:PATH = 'C:\Ann''s\;' + $env:PATH; gcc repro.c 'C:\Ann''s\Driver.DLL' -o`))
 }

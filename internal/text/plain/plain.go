@@ -5,6 +5,7 @@ package plain
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -73,6 +74,32 @@ func Shell(words ...string) string {
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+var (
+	powerShellSafe = regexp.MustCompile(`^(--?[A-Za-z][\w-]*|\d+|[A-Za-z][\w=:./\\-]*)$`)
+	// PowerShell also takes the typographic single quotes for quotes.
+	powerShellQuote = regexp.MustCompile(`['\x{2018}-\x{201B}]`)
+)
+
+// PowerShellString quotes s as a string of PowerShell.
+func PowerShellString(s string) string {
+	return "'" + powerShellQuote.ReplaceAllString(s, "$0$0") + "'"
+}
+
+// PowerShell joins words into a command line of PowerShell.
+func PowerShell(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !powerShellSafe.MatchString(word) {
+			quoted[i] = PowerShellString(word)
+		}
+	}
+	line := strings.Join(quoted, " ")
+	if strings.HasPrefix(line, "'") { // a string alone is no command
+		return "& " + line
+	}
+	return line
 }
 
 var markdown = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$#!@]")

@@ -21,6 +21,8 @@ func TestEscaping(t *testing.T) {
 		{Markdown("<b>|[x](y)"), `\<b\>\|\[x\](y)`},
 		{Fenced("```"), "````\n```\n````\n"},
 		{C("\"??/\x001"), `"\"\?\?/\0001"`},
+		{PowerShell("run", "a/b=1", "--seed", "7", "a,b", "@c", "1kb"), "run a/b=1 --seed 7 'a,b' '@c' '1kb'"},
+		{PowerShell(`C:\My tools\x.exe`, "Ann's \u2019; $x"), `& 'C:\My tools\x.exe' 'Ann''s ` + "\u2019\u2019; $x'"},
 		{Cut("ééééé", 4), "é..."},
 	} {
 		if c[0] != c[1] {
