@@ -9,6 +9,11 @@ func openLibrary(name string) (uintptr, error) {
 	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
 }
 
+// openDriver binds lazily, as an ICD loader does, so a driver may refer to functions that are absent.
+func openDriver(name string) (uintptr, error) {
+	return purego.Dlopen(name, purego.RTLD_LAZY|purego.RTLD_GLOBAL)
+}
+
 func findSymbol(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
 
 func probe(library string) error {

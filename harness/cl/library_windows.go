@@ -30,6 +30,8 @@ func openLibrary(name string) (uintptr, error) {
 	return uintptr(library), err
 }
 
+func openDriver(name string) (uintptr, error) { return openLibrary(name) }
+
 func findSymbol(library uintptr, name string) (uintptr, error) {
 	return windows.GetProcAddress(windows.Handle(library), name)
 }

@@ -29,8 +29,10 @@ type loader struct {
 // Load opens the system's ICD loader. A driver can crash, so call it only in a child process.
 func Load() (Driver, error) { return load(loaderName) }
 
+func newLoader() *loader { return &loader{symbols: map[Func]uintptr{}, signals: takeSignals()} }
+
 func load(name string) (Driver, error) {
-	l := &loader{symbols: map[Func]uintptr{}, signals: takeSignals()}
+	l := newLoader()
 	var err error
 	if l.library, err = openLibrary(name); err != nil {
 		return nil, fmt.Errorf("there is no OpenCL loader (%w): %s", err, loaderAdvice)
