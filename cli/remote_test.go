@@ -95,6 +95,15 @@ func TestOnlyTheCaseThatTakesTheTargetDownIsMarked(t *testing.T) {
 	}
 }
 
+func TestABatchThatTakesTheTargetDownIsNotTriedForEachOfItsCases(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "reboot", "HOSTILE_HAS=abs( clz(")
+	u.remotely(1, "run", absOfChar, clzOfChar, "-j", "1", "--out", "out")
+	u.Expect(u.extra("out").Cause).To(Equal(isolate.LostTarget))
+	u.Expect(u.results("out")[clzOfChar].Status).To(Equal(reports.Pass))
+	u.Expect(u.logins()).To(Equal(3))
+}
+
 func TestARunWhoseTargetNeverReturnsCanBeResumed(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, testdriver.Fake).faultyOnce("clCreateSubBuffer", fakedriver.KillSupervisor)

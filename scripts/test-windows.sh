@@ -147,6 +147,25 @@ test_reproducers() {
 	printed 'seen 18446744073709551615 .*, acceptable \[18446744073709551613, 18446744073709551614\]  <- outside'
 }
 
+test_fuzz() {
+	exits_with 0 wine "$clconform" fuzz --programs 4 --out fuzzed
+	exits_with 0 wine "$clconform" fuzz --target commands --programs 10 --out fuzzed-commands
+}
+
+test_selftest() {
+	exits_with 0 wine "$clconform" selftest images/fill-does-not-saturate bandwidth/fill-stops-short
+}
+
+# A vendor's own OpenCL.dll must be called, and not the one that the program would find.
+test_direct() {
+	mkdir "vendor's"
+	build_driver vendor "vendor's/OpenCL.dll"
+	DRIVER_DOES=crash exits_with 1 stand_in stand-in/clconform.exe run $refusal --driver "vendor's\\OpenCL.dll" --out direct
+	cp direct/results.jsonl output
+	printed '"platform":"vendor"'
+	printed "again: .* --driver 'vendor''s"
+}
+
 test_loader() {
 	if [[ -z ${OPENCL_ICD_LOADER:-} ]]; then
 		echo "Untested: Khronos's loader. Set OPENCL_ICD_LOADER and OPENCL_HEADERS to add it."
@@ -160,6 +179,8 @@ test_loader() {
 		-DOPENCL_ICD_LOADER_VERSION_{MAJOR,MINOR,REV}=0 "$source"/icd*.c "$source"/windows/{*.c,OpenCL.def} \
 		-lcfgmgr32 -lole32 -o khronos/OpenCL.dll
 	cp "$clconform" khronos
+	exits_with 3 stand_in khronos/clconform.exe devices
+	printed "no OpenCL device was found: install your GPU vendor's"
 	for name in first second disabled; do
 		build_driver $name $name.dll
 		wine reg add "$key" /v "Z:${work//\//\\}\\$name.dll" /t REG_DWORD /d "$([[ $name == disabled ]] && echo 1 || echo 0)" /f >output
@@ -190,7 +211,7 @@ if [[ ${1:-} != in-namespace ]]; then
 fi
 
 shift
-(($#)) || set -- verdicts missing crashes hang resume reproducers loader
+(($#)) || set -- verdicts missing crashes hang resume reproducers fuzz selftest direct loader
 cd "$work"
 /usr/lib/wine/wineserver64 -p60 || true # it stays between the commands; it fails if it runs already
 wine reg delete 'HKLM\SOFTWARE\Khronos' /f >output 2>&1 || true # this makes Wine's prefix too

@@ -3,7 +3,7 @@
  *   HOSTILE_AT     the call: clGetDeviceIDs, clCreateSubBuffer, clFinish, clEnqueueReadBuffer, clEnqueueReadImage,
  *                  clGetMemObjectInfo, clGetKernelWorkGroupInfo, clGetSupportedImageFormats, clBuildProgram,
  *                  clEnqueueNDRangeKernel, or exit (for an exit handler, once a context has been made)
- *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, rename (the device),
+ *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, reboot (kill the parent), rename (the device),
  *                  dump (writes a file and aborts), leak (exits with 23),
  *                  lose (the device, until the mark is removed),
  *                  overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
@@ -60,6 +60,7 @@ static int misbehave(const char *call)
 	if (does("abort") || does("dump")) abort();
 	if (does("exit")) exit(0);
 	if (does("leak")) _exit(23);
+	if (does("reboot")) kill(getppid(), SIGKILL), pause();
 	while (does("hang")) pause();
 	while (does("flood")) puts("last words, again and again and again and again and again and again");
 	return 1;

@@ -202,17 +202,23 @@ func (d Target) Cores() int {
 	return runtime.GOMAXPROCS(0)
 }
 
-// Command quotes a command line for this system's shell, and adds the layers that a verdict may depend on.
-func Command(words ...string) string {
-	layers := os.Getenv(transport.LayersVariable)
-	command := plain.Shell(words...)
-	setLayers := transport.LayersVariable + "=" + plain.Shell(layers) + " "
+// Quote joins words into a command line for this system's shell.
+func Quote(words ...string) string {
 	if runtime.GOOS == "windows" {
-		command = plain.PowerShell(words...)
-		setLayers = "$env:" + transport.LayersVariable + " = " + plain.PowerShellString(layers) + "; "
+		return plain.PowerShell(words...)
 	}
-	if layers != "" {
-		command = setLayers + command
+	return plain.Shell(words...)
+}
+
+// Command quotes a command line for a shell, and adds the layers that a verdict may depend on.
+func Command(words ...string) string {
+	command := Quote(words...)
+	switch layers := os.Getenv(transport.LayersVariable); {
+	case layers == "":
+	case runtime.GOOS == "windows":
+		command = "$env:" + transport.LayersVariable + " = " + plain.PowerShellString(layers) + "; " + command
+	default:
+		command = transport.LayersVariable + "=" + plain.Shell(layers) + " " + command
 	}
 	return plain.Line(command)
 }

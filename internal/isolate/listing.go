@@ -37,7 +37,8 @@ func list(ctx context.Context, machine transport.Transport, library, file string
 	}
 	namesLibrary := file != "" && !strings.EqualFold(filepath.Ext(file), ".icd")
 	// Such a library takes the place of the loader. Beside one, its calls to its own functions may never return.
-	replacesLoader := namesLibrary && strings.HasPrefix(filepath.Base(file), "libOpenCL")
+	name := filepath.Base(file)
+	replacesLoader := namesLibrary && (strings.HasPrefix(name, "libOpenCL") || strings.EqualFold(name, "OpenCL.dll"))
 	var direct listing
 	if replacesLoader {
 		if direct = ask(true); len(direct.Devices) > 0 {

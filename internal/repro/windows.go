@@ -22,10 +22,15 @@ func (b *Bundle) splitLibrary() (folder, name string) {
 	return b.Library[:i], b.Library[i:]
 }
 
+func (b *Bundle) isNamedAsLoader() bool {
+	_, name := b.splitLibrary()
+	return strings.EqualFold(name, "OpenCL.dll")
+}
+
 // windowsDriver gives the variable that makes the ICD loader list the driver first, even if it is not installed. The
 // library OpenCL.dll is the loader itself.
 func (b *Bundle) windowsDriver() []string {
-	if _, name := b.splitLibrary(); b.Direct || strings.EqualFold(name, "OpenCL.dll") {
+	if b.Direct || b.isNamedAsLoader() {
 		return nil
 	}
 	return []string{"OCL_ICD_FILENAMES=" + b.Library}
@@ -56,6 +61,9 @@ func (b *Bundle) runInPowerShell() string {
 	}
 	if folder := b.directFolder(); folder != "" {
 		fmt.Fprintf(&line, "$env:PATH = %s + $env:PATH; ", plain.PowerShellString(folder+";"))
+		if b.isNamedAsLoader() { // Windows would find its own before one on PATH
+			line.WriteString(plain.PowerShell("copy", "-LiteralPath", b.Library, ".") + "; ")
+		}
 	}
 	return line.String() + b.Build()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"clconform/internal/isolate"
 	"clconform/internal/record"
 	"clconform/internal/record/render"
 	"clconform/internal/run/exit"
@@ -113,7 +114,7 @@ func (c Count) Verdict() error {
 func (p *Plan) printSummary(page *render.Page, columns []*record.Column, took time.Duration, complete bool) error {
 	page.All, page.More = p.All, "--all"
 	if p.Out != "" {
-		page.More = "`clconform report " + plain.Shell(p.Out) + " --all`"
+		page.More = "`" + isolate.Quote("clconform", "report", p.Out, "--all") + "`"
 	}
 	page.Summary(columns)
 	for _, c := range columns {
