@@ -207,18 +207,24 @@ func TestARemoteReproducerIsTheLocalOne(t *testing.T) {
 	u.Expect(u.read("remote/repro.c")).To(And(ContainSubstring("clCreateSubBuffer("), Equal(u.read("local/repro.c"))))
 }
 
-func TestARemoteReproducerIsShrunkAndTriedOnTheTarget(t *testing.T) {
+func TestARemoteReproducerIsShrunk(t *testing.T) {
 	u := newUser(t, testdriver.Intel)
-	const failing = "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural"
-	u.Expect(u.remotely(0, "repro", failing, "--out", "bug")).NotTo(ContainSubstring("has all the calls"))
+	u.remotely(0, "repro", "images/write/edge/2d/order=rgba/type=unorm_int8/values=nan/color=natural", "--out", "bug")
 	u.Expect(u.read("bug/report.md")).To(ContainSubstring("wrong with all the inputs"))
 	u.Expect(filepath.Glob(u.path("bug/record*"))).To(BeEmpty())
+}
+
+func TestTheTargetsCompilerTriesAReproducerWithFewerCalls(t *testing.T) {
+	u := newUser(t, testdriver.PoCL7)
+	const failing = "tensor_ext/view/size/layout=pitched"
+	u.remotely(0, "repro", failing, "--out", "short")
+	u.Expect(strings.Count(u.read("short/repro.c"), "clCreateSubBuffer")).To(Equal(1))
 
 	u.script("board/cc", "exit 1")
 	brokenCompiler := "--remote-env=PATH=" + u.path("board") + ":" + os.Getenv("PATH")
 	u.Expect(u.remotely(0, "repro", failing, brokenCompiler, "--out", "long")).
 		To(ContainSubstring("does not work on the target"))
-	u.Expect(len(u.read("bug/repro.c"))).To(BeNumerically("<", len(u.read("long/repro.c"))))
+	u.Expect(strings.Count(u.read("long/repro.c"), "clCreateSubBuffer")).To(BeNumerically(">", 1))
 }
 
 func TestCasesAreSentAheadOverASlowLink(t *testing.T) {
@@ -240,7 +246,8 @@ func TestTheCompilersAndTheTunerCacheStayOnTheHost(t *testing.T) {
 	u := newBuilder(t, testdriver.Intel)
 	const noTools = "--remote-env=PATH=/nowhere"
 	u.write("my files/k.cl", u.writeHeaders())
-	u.Expect(u.remotely(0, "run", noTools, "--files", "my files", "--build", "spirv")).To(MatchRegexp(`total +1 +-`))
+	u.Expect(u.remotely(0, "run", noTools, "--files", "my files", "--build", "spirv",
+		"--build-options", "-D UNUSED=1 -I "+u.dir+" -cl-mad-enable")).To(MatchRegexp(`total +1 +-`))
 	u.write("bad.cl", sourceFile("", "", "*out = undeclared;"))
 	u.remotely(2, "run", noTools, "--files", "bad.cl")
 

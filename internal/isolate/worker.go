@@ -118,6 +118,9 @@ func (w *Worker) Run(ctx context.Context, c harness.Case, settings harness.Setti
 	outcome, alone, err := w.try(ctx, c, settings, allowed)
 	if alone == nil && err == nil {
 		outcome.Batch = new(w.resultOf(shared, c, time.Now()))
+		if shared.cause == LostTarget {
+			outcome.Batch.SecondTry = shared.status
+		}
 	} else if hung && outcome.Result.Status == reports.Timeout {
 		outcome.Result.SecondTry = reports.Timeout
 	}
