@@ -243,7 +243,7 @@ func (l *fuzzLog) summarise(s fuzz.Summary, took time.Duration) {
 	fmt.Fprintln(out)
 	if s.Skipped > 0 {
 		fmt.Fprintf(out, "%d of the programs were skipped: "+
-			"they exceed the device's limits, or cannot be built in that mode\n", s.Skipped)
+			"they need more than the device or the loader has, or cannot be built in that mode\n", s.Skipped)
 	}
 	if s.Precise.Whole > 0 {
 		fmt.Fprintf(out, "%.1f %% of %s\n", s.Precise.Percent(), s.Precise.Meaning)

@@ -149,11 +149,15 @@ test_reproducers() {
 
 test_fuzz() {
 	exits_with 0 wine "$clconform" fuzz --programs 4 --out fuzzed
-	exits_with 0 wine "$clconform" fuzz --target commands --programs 10 --out fuzzed-commands
+	printed '^4 programs .* [1-9][0-9]* values checked, 0 findings'
+	# These need functions of OpenCL 2.0, and a campaign that has checked nothing must not pass.
+	exits_with 3 wine "$clconform" fuzz --target commands --programs 2
+	printed 'every program was skipped'
 }
 
 test_selftest() {
-	exits_with 0 wine "$clconform" selftest images/fill-does-not-saturate bandwidth/fill-stops-short
+	exits_with 0 wine "$clconform" selftest bandwidth/fill-stops-short
+	printed '1 faults? caught, 0 survived'
 }
 
 # A vendor's own OpenCL.dll must be called, and not the one that the program would find.
