@@ -50,7 +50,7 @@ type Subject struct {
 	Direct      bool // the reproducer is linked with Library, and with no ICD loader
 
 	Remote bool // the driver is on another machine, the target
-	// RunOnTarget runs a shell command on the target, in a copy of a folder. It is nil if no program may be tried there.
+	// RunOnTarget runs a shell command on the target, in a copy of a folder. If it is nil, no program is tried.
 	RunOnTarget func(command, folder string) (status int, err error)
 
 	Processor   string

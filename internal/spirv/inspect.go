@@ -139,7 +139,8 @@ func runClang(source string, arguments []string, from inputs) (text, complaints 
 	if err != nil {
 		return "", "", err
 	}
-	clang := hosttool.Tool{Path: compiler, Args: slices.Concat(confinement, arguments), Dir: dir, Limit: inspectionLimit}
+	arguments = slices.Concat(confinement, arguments)
+	clang := hosttool.Tool{Path: compiler, Args: arguments, Dir: dir, Limit: inspectionLimit}
 	if output, err := clang.Run(); err != nil {
 		return "", output, nil
 	}

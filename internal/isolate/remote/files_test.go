@@ -21,5 +21,8 @@ func TestTheTargetWritesOnlyWhatTheHostHasShared(t *testing.T) {
 		g.Expect(s.store(&file{Name: name})).To(Succeed(), name)
 	}
 	g.Expect(readFiles(os.DirFS(dir))).To(ConsistOf(
-		HaveField("Name", "record/headers/a.h"), HaveField("Name", "cache.json"), HaveField("Name", "cache.json.damaged")))
+		HaveField("Name", "record/headers/a.h"),
+		HaveField("Name", "cache.json"),
+		HaveField("Name", "cache.json.damaged"),
+	))
 }
