@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -29,6 +30,35 @@ func (c Case) Batch() string {
 		return c.Program
 	}
 	return prefix + digest.Of(c.Program).String()
+}
+
+// Named is the parameters of a case, with the case's name.
+type Named[P any] struct {
+	Name   string
+	Params P
+}
+
+// QuickBatches maps the name of each quick case to the cases of its batch; see [Test.QuickBatch].
+func (t Test[P]) QuickBatches() map[string][]Named[P] {
+	byBatch := map[string][]Named[P]{}
+	for _, c := range t.Params.combinations(t.Name, true) {
+		if batch := t.QuickBatch(c.value); c.quick {
+			byBatch[batch] = append(byBatch[batch], Named[P]{c.name, c.value})
+		}
+	}
+	byCase := map[string][]Named[P]{}
+	for _, members := range byBatch {
+		for _, member := range members {
+			byCase[member.Name] = members
+		}
+	}
+	return byCase
+}
+
+// quickBatchName gives a name such as kernelwriter/control/batch/barrier/TEXT.
+func (t Test[P]) quickBatchName(p P) string {
+	group := pattern.Group(t.Name)
+	return path.Join(group, reports.BatchSegment, strings.TrimPrefix(t.Name, group), t.QuickBatch(p))
 }
 
 // Members gives the cases of the batch with this name.

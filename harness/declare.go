@@ -20,7 +20,10 @@ type Test[P any] struct {
 	Needs  func(P) []Need
 	Covers func(P) []string
 	// Program gives the same text for the cases that share a build. By default they all do.
-	Program               func(P) string
+	Program func(P) string
+	// QuickBatch, if set, gives the same text for the quick cases that form a batch. For those cases it replaces Program
+	// and sets Batched. [Test.QuickBatches] lists the batches.
+	QuickBatch            func(P) string
 	OnRequest             bool
 	Batched               bool
 	Patience              int
@@ -37,7 +40,7 @@ type Test[P any] struct {
 type Declaration interface {
 	name() string
 	caseNames() []string
-	// expand sets [Case.Quick] only if chooseQuick is true.
+	// expand need not set [Case.Quick] unless chooseQuick is true.
 	expand(chooseQuick bool) []Case
 }
 
@@ -53,7 +56,7 @@ func (t Test[P]) caseNames() (names []string) {
 func (t Test[P]) expand(chooseQuick bool) []Case {
 	suite, _, _ := strings.Cut(t.Name, "/")
 	labels := []Label{Label(suite)}
-	combinations := t.Params.combinations(t.Name, chooseQuick && !t.OnRequest)
+	combinations := t.Params.combinations(t.Name, chooseQuick && !t.OnRequest || t.QuickBatch != nil)
 	cases := make([]Case, len(combinations))
 	for i, combination := range combinations {
 		p := combination.value
@@ -81,6 +84,9 @@ func (t Test[P]) expand(chooseQuick bool) []Case {
 		}
 		if t.Program != nil {
 			c.Program = t.Program(p)
+		}
+		if t.QuickBatch != nil && c.Quick {
+			c.Program, c.Batched = t.quickBatchName(p), true
 		}
 		c.ImplementationDefined = t.ImplementationDefined != nil && t.ImplementationDefined(p)
 		cases[i] = c

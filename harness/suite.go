@@ -36,8 +36,8 @@ func (s Suite) Under(prefixes ...string) Suite {
 	})
 }
 
-// Finder returns a function that looks up a case by its whole name. It expands only the tests that it has to, and
-// leaves Quick unset.
+// Finder returns a function that looks up a case by its whole name. It expands only the tests that it has to, and may
+// leave Quick unset.
 func (s Suite) Finder() func(name string) (Case, bool) {
 	known := map[string]Case{}
 	expanded := make([]bool, len(s))

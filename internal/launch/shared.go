@@ -2,41 +2,66 @@ package launch
 
 import (
 	"slices"
-	"strings"
 
 	"clconform/ckw"
 	"clconform/harness"
+	"clconform/harness/cl"
 	"clconform/reference/tile"
 )
 
-// Among builds the kernel of own in one program with those of other cases, which saves each of them a build. all has
-// own too, and its kernels must have different names and need no build option. The returned function runs a job of
-// own's kernel; see [Execute].
-//
-// If the program does not build because of another kernel, own is built alone, so that only the other case fails.
-func Among(t *harness.T, own *tile.Program, all []*tile.Program, m harness.BuildMode) func(Job) [][]byte {
-	var sources []string
-	for _, p := range all {
+// Shared is the kernels of several cases. They are built in as few programs as possible, which saves each case a build.
+type Shared struct {
+	programs []*tile.Program
+	kernels  []*ckw.Kernel
+	builds   []*sharedBuild // without the kernels that the device cannot build
+}
+
+// Share writes the kernels of the programs, which must have different names.
+func Share(d *cl.Device, programs []*tile.Program) *Shared {
+	s := &Shared{programs: programs}
+	for _, p := range programs {
 		k := harness.Must(ckw.Emit(p))
-		if meets(t.Device(), append(languageNeeds(p), buildNeeds(p, k)...)) {
-			sources = append(sources, k.Source)
+		s.kernels = append(s.kernels, k)
+		if meets(d, append(languageNeeds(p), buildNeeds(p, k)...)) {
+			s.builds = join(s.builds, d, p, k)
 		}
 	}
-	kernel := harness.Must(ckw.Emit(own))
-	t.Require(append(languageNeeds(own), buildNeeds(own, kernel)...)...)
-	isRefused := func(source string) bool {
-		_, err := t.ProgramAs(m, source, "")
+	return s
+}
+
+// Runner builds the kernel with the number own, and returns a function that runs a job of it; see [Execute].
+//
+// If the program does not build because of another kernel, this one is built alone, so that only the other case fails.
+func (s *Shared) Runner(t *harness.T, own int, m harness.BuildMode) func(Job) [][]byte {
+	p, kernel := s.programs[own], s.kernels[own]
+	t.Require(append(languageNeeds(p), buildNeeds(p, kernel)...)...)
+	shared := s.builds[slices.IndexFunc(s.builds, func(b *sharedBuild) bool {
+		return slices.Contains(b.kernels, kernel)
+	})]
+	isRefused := func(k *ckw.Kernel) bool {
+		_, err := t.ProgramAs(m, k.Source, shared.options)
 		return err != nil
 	}
-	program, err := t.ProgramAs(m, strings.Join(sources, "\n"), "")
-	if err != nil && slices.ContainsFunc(sources, isRefused) {
-		program, err = t.ProgramAs(m, kernel.Source, "")
+	program, err := t.ProgramAs(m, shared.source, shared.options)
+	if err != nil && slices.ContainsFunc(shared.kernels, isRefused) {
+		program, err = t.ProgramAs(m, kernel.Source, shared.options)
 	}
 	return func(j Job) [][]byte {
-		j.Program = own
+		j.Program = p
 		t.Require(j.needs()...)
 		SaveForShrinking(t, j, m)
 		harness.Do(err)
 		return Execute(t, program, kernel, j)
 	}
+}
+
+// Check is the function [Check] for a job of the kernel with the number own.
+func (s *Shared) Check(t *harness.T, own int, j Job, m harness.BuildMode) {
+	j.Program = s.programs[own]
+	t.Require(j.needs()...)
+	if seesPadding(j.Program) && buildLayoutQueries(t, m, s.programs...).padsMore(t, j.Program) {
+		return
+	}
+	want := Expect(t, j)
+	Compare(t, j, want, s.Runner(t, own, m)(j))
 }

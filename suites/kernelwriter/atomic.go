@@ -121,13 +121,14 @@ func (c counting) sparse(s hashKernel, step tile.Op, operand ckw.Tile) ckw.Tile 
 	return bit
 }
 
-// run checks the updates within a work-group and then, in global memory, across work-groups. unevenGroup is a
-// work-group size that is no multiple of a SIMD width.
-func (c counting) run(t *harness.T) {
-	scenario{"atomic", func(s hashKernel) {
+func (c counting) withinGroups() scenarioCase {
+	return scenario{"atomic", func(s hashKernel) {
 		c.updatePerItem(s)
 		c.updateShared(s, false)
-	}}.check(t, unevenGroup, c.build)
+	}}.inUnevenGroup(c.build)
+}
+
+func (c counting) checkAcrossGroups(t *harness.T) {
 	if c.space == tile.LocalSpace {
 		return
 	}
@@ -160,8 +161,9 @@ func (c counting) covers() []string {
 	return names
 }
 
-// atomics is the test. The quick profile takes only optimised builds.
-var atomics = harness.Test[counting]{
+// atomics checks the updates within a work-group and then, in global memory, across work-groups. The quick profile
+// takes only optimised builds.
+var atomics = bundled(harness.Test[counting]{
 	Name: "kernelwriter/language/atomic",
 	Rule: harness.OpenCLC("Atomic Functions"),
 	Params: harness.Combine(func(c *counting) harness.Fields {
@@ -172,9 +174,8 @@ var atomics = harness.Test[counting]{
 			harness.Vary("build", &c.build, optimisedAndNot...),
 		}
 	}).QuickAmong(func(c counting) bool { return c.build == harness.Optimised }),
-	Needs:  func(c counting) []harness.Need { return launch.Needs(c.typ) },
-	Covers: counting.covers,
-	// Each case has a build of its own.
+	Needs:   func(c counting) []harness.Need { return launch.Needs(c.typ) },
+	Covers:  counting.covers,
 	Program: ownProgram[counting],
-	Run:     func(t *harness.T, c counting) { c.run(t) },
-}
+	Run:     func(t *harness.T, c counting) { c.checkAcrossGroups(t) },
+}, counting.withinGroups)

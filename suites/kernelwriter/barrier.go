@@ -167,7 +167,7 @@ var barriers = []scenario{
 }
 
 // barrier checks barriers inside and between loops and branches.
-var barrier = harness.Test[scenarioCase]{
+var barrier = bundled(harness.Test[scenarioCase]{
 	Name: "kernelwriter/control/barrier",
 	Rule: harness.OpenCLC("Synchronization Functions"),
 	// QuickOnly selects the cases of the quick profile.
@@ -181,5 +181,4 @@ var barrier = harness.Test[scenarioCase]{
 		return s.group[0] <= 2 // small enough for any device, even unoptimised
 	}),
 	Program: scenarioCase.program,
-	Run:     func(t *harness.T, s scenarioCase) { s.run(t) },
-}
+}, scenarioCase.itself)

@@ -3,6 +3,7 @@ package kernelwriter
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"clconform/harness"
 	"clconform/internal/launch"
@@ -15,24 +16,77 @@ type bundle[P comparable] []P
 
 func (b bundle[P]) has(p P) bool { return slices.Contains(b, p) }
 
-// runner returns a function that runs a job of one member. kernelOf gives the kernel of any member, which must be the
-// same in each of their cases.
-func (b bundle[P]) runner(
-	t *harness.T, member P, build harness.BuildMode, kernelOf func(P) *tile.Program,
-) func(launch.Job) [][]byte {
-	kernels := make([]*tile.Program, len(b))
-	for i, m := range b {
+// share writes the kernels of the members. kernelOf must give the same kernel in each of their cases.
+func share[P any](t *harness.T, members []P, kernelOf func(P) *tile.Program) *launch.Shared {
+	kernels := make([]*tile.Program, len(members))
+	for i, m := range members {
 		kernels[i] = kernelOf(m)
 		kernels[i].Name += strconv.Itoa(i)
 	}
-	return launch.Among(t, kernels[slices.Index(b, member)], kernels, build)
+	return launch.Share(t.Device(), kernels)
+}
+
+// runner returns a function that runs a job of one member.
+func (b bundle[P]) runner(
+	t *harness.T, member P, build harness.BuildMode, kernelOf func(P) *tile.Program,
+) func(launch.Job) [][]byte {
+	return share(t, b, kernelOf).Runner(t, slices.Index(b, member), build)
 }
 
 // check runs one member in the run's build mode, and compares its output with the interpreter's.
 func (b bundle[P]) check(t *harness.T, member P, kernelOf func(P) *tile.Program, j launch.Job) {
-	j.Program = kernelOf(member)
-	seen := b.runner(t, member, t.Settings().Build, kernelOf)(j)
-	launch.Compare(t, j, launch.Expect(t, j), seen)
+	share(t, b, kernelOf).Check(t, slices.Index(b, member), j, t.Settings().Build)
+}
+
+// writtenBundles saves writing the kernels of a bundle again for each case. It maps a [familyKey] to a [launch.Shared].
+var writtenBundles sync.Map
+
+// bundled completes a test whose cases each run a scenario. The quick cases of each build mode become a bundle. That is
+// also a batch, because these kernels are the ones that crash compilers. If the test has a Run, it is called afterwards.
+func bundled[P any](test harness.Test[P], scenarioOf func(P) scenarioCase) harness.Test[P] {
+	test.QuickBatch = func(p P) string { return "build=" + scenarioOf(p).build.String() }
+	batches, afterwards := sync.OnceValue(test.QuickBatches), test.Run
+	test.Run = func(t *harness.T, p P) {
+		own := scenarioOf(p)
+		check := func() { own.scenario.check(t, own.group, own.build) }
+		if members := batches()[t.Name()]; members != nil {
+			check = func() { checkInBundle(t, members, scenarioOf) }
+		}
+		if own.onlyWarns {
+			t.Advise(check)
+		} else {
+			check()
+		}
+		if afterwards != nil {
+			afterwards(t, p)
+		}
+	}
+	return test
+}
+
+func checkInBundle[P any](t *harness.T, members []harness.Named[P], scenarioOf func(P) scenarioCase) {
+	settings, key := t.Settings(), familyKey{device: t.Device(), seed: t.Settings().Seed}
+	isOwn := func(m harness.Named[P]) bool { return m.Name == t.Name() }
+	if settings.Alone || settings.Together != nil {
+		members = slices.DeleteFunc(slices.Clone(members), func(m harness.Named[P]) bool {
+			return !isOwn(m) && (settings.Alone || !slices.Contains(settings.Together, m.Name))
+		})
+	}
+	for _, m := range members {
+		key.name += m.Name + " "
+	}
+	written, found := writtenBundles.Load(key)
+	if !found {
+		written = share(t, members, func(m harness.Named[P]) *tile.Program {
+			s := scenarioOf(m.Params)
+			return s.scenario.sharedJob(t, nil, s.group).Program
+		})
+		writtenBundles.Store(key, written)
+	}
+	number := slices.IndexFunc(members, isOwn)
+	own := scenarioOf(members[number].Params)
+	job := own.scenario.sharedJob(t, t.Random(64*own.group.items()), own.group)
+	written.(*launch.Shared).Check(t, number, job, own.build)
 }
 
 // numberTypes lists the types other than bool.

@@ -41,7 +41,7 @@ func (c copying) write(s hashKernel) {
 }
 
 // copies is the test. Its quick cases cover each value of a parameter, but not each pair.
-var copies = harness.Test[copying]{
+var copies = bundled(harness.Test[copying]{
 	Name: "kernelwriter/language/async_copy",
 	Rule: harness.OpenCLC("Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch"),
 	Params: harness.Combine(func(c *copying) harness.Fields {
@@ -53,5 +53,4 @@ var copies = harness.Test[copying]{
 	}).QuickSingles(),
 	Needs:   func(c copying) []harness.Need { return launch.Needs(c.typ) },
 	Program: ownProgram[copying],
-	Run:     func(t *harness.T, c copying) { scenario{"copy", c.write}.check(t, c.group, t.Settings().Build) },
-}
+}, func(c copying) scenarioCase { return scenarioCase{scenario: scenario{"copy", c.write}, group: c.group} })

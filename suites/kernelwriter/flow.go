@@ -141,7 +141,7 @@ var flows = []scenario{
 }
 
 // flow checks loops, branches, switch, goto and the work-item functions.
-var flow = harness.Test[scenarioCase]{
+var flow = bundled(harness.Test[scenarioCase]{
 	Name: "kernelwriter/control/flow",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (statements of C99); " +
 		"Work-Item Functions; Vector Components"),
@@ -149,5 +149,4 @@ var flow = harness.Test[scenarioCase]{
 	Params: scenarioCases(flows, optimisedAndNot, group{1, 1, 1}, group{37, 1, 1}, group{4, 3, 2}).
 		QuickOnly(func(s scenarioCase) bool { return s.group[2] > 1 && s.build == harness.Optimised }),
 	Program: scenarioCase.program,
-	Run:     func(t *harness.T, s scenarioCase) { s.run(t) },
-}
+}, scenarioCase.itself)

@@ -147,7 +147,7 @@ type helperCase struct {
 }
 
 // helper checks calls of helper functions: their arguments, their results, and barriers inside them.
-var helper = harness.Test[helperCase]{
+var helper = bundled(harness.Test[helperCase]{
 	Name: "kernelwriter/language/helper",
 	Rule: harness.OpenCLC("The OpenCL C Programming Language (function calls of C99)"),
 	// QuickOnly selects the cases of the quick profile.
@@ -161,8 +161,7 @@ var helper = harness.Test[helperCase]{
 		return h.inlining.Inlining == tile.NoInline && h.build == harness.Optimised
 	}),
 	Program: func(h helperCase) string { return fmt.Sprint("kernelwriter helper ", h.use, h.inlining, h.build) },
-	Run: func(t *harness.T, h helperCase) {
-		write := func(s hashKernel) { h.use.write(s, h.inlining.Inlining) }
-		scenario{h.use.name, write}.check(t, unevenGroup, h.build)
-	},
-}
+}, func(h helperCase) scenarioCase {
+	write := func(s hashKernel) { h.use.write(s, h.inlining.Inlining) }
+	return scenario{h.use.name, write}.inUnevenGroup(h.build)
+})

@@ -196,12 +196,10 @@ func nests(builds ...harness.BuildMode) harness.Params[nest] {
 
 var nestRule = harness.OpenCLC("The OpenCL C Programming Language (statements of C99); Synchronization Functions")
 
-var nesting = harness.Test[nest]{
+var nesting = bundled(harness.Test[nest]{
 	Name: "kernelwriter/control/nest",
 	Rule: nestRule,
 	// QuickAlso adds cases to the quick profile.
-	Params: nests(optimisedAndNot...).QuickAlso(nest.isUntaken),
-	// Each case has a build of its own. unevenGroup is a work-group size that is no multiple of a SIMD width.
+	Params:  nests(optimisedAndNot...).QuickAlso(nest.isUntaken),
 	Program: ownProgram[nest],
-	Run:     func(t *harness.T, n nest) { n.scenario().check(t, unevenGroup, n.build) },
-}
+}, func(n nest) scenarioCase { return n.scenario().inUnevenGroup(n.build) })

@@ -185,7 +185,7 @@ func (l placement) quick() bool {
 }
 
 // layouts checks the size, alignment and member offsets of structs and unions in each address space.
-var layouts = harness.Test[placement]{
+var layouts = bundled(harness.Test[placement]{
 	Name: "kernelwriter/language/layout",
 	Rule: harness.OpenCLC("Alignment of Types; Specifying Attributes of Types; Reinterpreting Types Using Unions"),
 	// QuickOnly selects the cases of the quick profile.
@@ -200,16 +200,11 @@ var layouts = harness.Test[placement]{
 		return l.location.name != "argument" || !l.compound.overAligned() && l.compound.name != "half"
 	}).QuickOnly(placement.quick),
 	Program: func(l placement) string { return fmt.Sprint("kernelwriter layout ", l.compound, l.location, l.build) },
-	Run: func(t *harness.T, l placement) {
-		check := func() { scenario{l.compound.name, l.write}.check(t, unevenGroup, l.build) }
-		if l.compound.overAligned() {
-			// A failure is only a warning.
-			t.Advise(check)
-		} else {
-			check()
-		}
-	},
-}
+}, func(l placement) scenarioCase {
+	s := scenario{l.compound.name, l.write}.inUnevenGroup(l.build)
+	s.onlyWarns = l.compound.overAligned()
+	return s
+})
 
 // argumentWidths lists the vector widths in the order of the arguments. From the widest down, each char lies at a
 // multiple of the next argument's alignment. So a driver that packs them with any lesser alignment moves that argument.
@@ -279,7 +274,7 @@ func (i indirection) write(s hashKernel) {
 }
 
 // pointers checks pointers into each address space, also as generic pointers.
-var pointers = harness.Test[indirection]{
+var pointers = bundled(harness.Test[indirection]{
 	Name: "kernelwriter/language/pointer",
 	Rule: harness.OpenCLC("Address Space Qualifiers"),
 	Params: harness.Combine(func(i *indirection) harness.Fields {
@@ -297,5 +292,4 @@ var pointers = harness.Test[indirection]{
 		return nil
 	},
 	Program: func(i indirection) string { return fmt.Sprint("kernelwriter pointer ", i.location, i.generic, i.build) },
-	Run:     func(t *harness.T, i indirection) { scenario{"pointer", i.write}.check(t, unevenGroup, i.build) },
-}
+}, func(i indirection) scenarioCase { return scenario{"pointer", i.write}.inUnevenGroup(i.build) })

@@ -158,9 +158,10 @@ type group [3]int
 func (g group) String() string { return fmt.Sprintf("%dx%dx%d", g[0], g[1], g[2]) }
 
 type scenarioCase struct {
-	scenario scenario
-	group    group
-	build    harness.BuildMode
+	scenario  scenario
+	group     group
+	build     harness.BuildMode
+	onlyWarns bool // a failure is only a warning
 }
 
 func scenarioCases(scenarios []scenario, builds []harness.BuildMode, groups ...group) harness.Params[scenarioCase] {
@@ -177,7 +178,12 @@ func (s scenarioCase) program() string {
 	return fmt.Sprint("kernelwriter ", s.scenario, s.group, s.build)
 }
 
-func (s scenarioCase) run(t *harness.T) { s.scenario.check(t, s.group, s.build) }
+func (s scenarioCase) itself() scenarioCase { return s }
+
+// inUnevenGroup gives the scenario with a work-group size that is no multiple of a SIMD width.
+func (c scenario) inUnevenGroup(build harness.BuildMode) scenarioCase {
+	return scenarioCase{scenario: c, group: unevenGroup, build: build}
+}
 
 // unevenGroup fills the SIMD lanes of a driver that vectorises across work-items, and leaves a remainder.
 var unevenGroup = group{19, 1, 1}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"clconform/harness"
 	"clconform/reports"
 )
 
@@ -23,9 +24,9 @@ type batchKey struct {
 }
 
 // size limits the forms in a program. A compiler that inlines everything takes more than twice as long for a kernel of
-// twice the size, above all if it loads and stores wide vectors.
+// twice the size, above all if it optimises loads and stores of wide vectors.
 func (k batchKey) size() int {
-	if k.typed {
+	if k.typed && !(k.quick && k.build == harness.Unoptimised) {
 		return 16
 	}
 	return 48
