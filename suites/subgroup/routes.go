@@ -19,7 +19,8 @@ type routeTest struct {
 	rule  harness.Rule
 	types []element
 	sizes []subgroups.Size
-	quick []program // programs that the quick profile builds, beside one for each type
+	quick []program // programs that the quick profile builds, beside those that quickPrograms adds
+	plain bool      // the elements move only by plain loads and stores
 }
 
 // program identifies the moves that share one build.
@@ -40,7 +41,9 @@ var routeTests = []routeTest{
 		quick: []program{
 			{memory: global, element: u32, size: 8, fit: whole},
 			{memory: global, element: u32, size: 8, fit: partial},
+			{memory: global, element: u32, size: anySize, fit: whole},
 		},
+		plain: true,
 	},
 	{
 		route: subgroups.Block,
@@ -94,6 +97,7 @@ var routeTests = []routeTest{
 		types: allElements,
 		sizes: []subgroups.Size{16},
 		quick: []program{{memory: local, element: u32x4, size: 16, fit: partial}},
+		plain: true,
 	},
 	{
 		route: subgroups.WorkGroup,
@@ -101,6 +105,7 @@ var routeTests = []routeTest{
 		types: allElements,
 		sizes: []subgroups.Size{anySize},
 		quick: []program{{memory: global, element: u8x4, size: anySize, fit: whole}},
+		plain: true,
 	},
 }
 
@@ -114,13 +119,18 @@ func moveTests() harness.Suite {
 	return append(suite, blockVariants()...)
 }
 
-// quickPrograms adds a program for each type that the route's own list lacks. A route with sub-group functions has all
-// its types at the sub-group size that the device chooses, because most devices have only that size.
+// quickPrograms adds a program for each type that the route's own list lacks, if the route passes the elements to a
+// function of the driver. Otherwise the types differ only in plain loads and stores, which kernelwriter checks. A route
+// with sub-group functions has its types at the sub-group size that the device chooses, because most devices have only
+// that size.
 func (r routeTest) quickPrograms() []program {
 	programs, size := slices.Clone(r.quick), r.sizes[0]
 	if r.route.Native() {
 		size = anySize
 		programs = append(programs, program{memory: global, element: u32, size: size, fit: partial})
+	}
+	if r.plain {
+		return programs
 	}
 	for _, e := range r.types {
 		listed := slices.ContainsFunc(r.quick, func(p program) bool { return p.element == e })

@@ -6,6 +6,7 @@ package batch
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"clconform/harness"
 	"clconform/harness/cl"
@@ -69,6 +70,8 @@ type Member[F comparable] struct {
 	Name func(F) string
 	// Shared builds a kernel of some of the functions, and numbers them from 0.
 	Shared func([]F) (*cl.Kernel, error)
+	// Symbol, if set, gives the name by which the log of a failed build would mention a function.
+	Symbol func(F) string
 	// Own builds a kernel with only the function Self.
 	Own func() *cl.Kernel
 	// Try launches a kernel in which the function has the number which. It uses the same inputs each time.
@@ -111,9 +114,22 @@ func (m Member[F]) runShared(t *harness.T) {
 	}
 }
 
-// largestKernel builds the batch. If that fails, it keeps the half that has Self and tries again, and it returns nil
-// when only Self is left. The function that breaks the build fails in its own case. If both halves build, no single
-// function is the cause, and the batch fails.
+// byMention splits the functions into those that the error of a build mentions, and the others.
+func (m Member[F]) byMention(functions []F, buildErr error) (mentioned, others []F) {
+	log := buildErr.Error()
+	for _, f := range functions {
+		if m.Symbol != nil && strings.Contains(log, m.Symbol(f)) {
+			mentioned = append(mentioned, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return mentioned, others
+}
+
+// largestKernel builds the batch. If that fails, it splits the batch in two, keeps the part that has Self and tries
+// again. It returns nil when only Self is left, or if Self does not build. The function that breaks the build fails in
+// its own case. If both parts build, no single function is the cause, and the batch fails.
 func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
 	builds := func(functions []F) bool {
 		_, err := m.Shared(functions)
@@ -124,7 +140,13 @@ func (m Member[F]) largestKernel(t *harness.T) (*cl.Kernel, []F) {
 		if err == nil {
 			return k, functions
 		}
-		first, second := functions[:len(functions)/2], functions[len(functions)/2:]
+		first, second := m.byMention(functions, err)
+		if slices.Contains(first, m.Self) && !builds([]F{m.Self}) {
+			break
+		}
+		if len(first) == 0 || len(second) == 0 {
+			first, second = functions[:len(functions)/2], functions[len(functions)/2:]
+		}
 		// Any other error comes from the host's compiler from OpenCL C to SPIR-V.
 		_, byDriver := errors.AsType[*cl.Error](err)
 		if byDriver && builds(first) && builds(second) {

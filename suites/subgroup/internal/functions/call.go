@@ -45,6 +45,7 @@ func (c call) run(t *harness.T) {
 		All:    callSites,
 		Name:   func(p callSite) string { return functionGroup + "/" + p.name() },
 		Shared: func(callSites []callSite) (*cl.Kernel, error) { return c.shared(t, callSites) },
+		Symbol: func(p callSite) string { return p.function.name },
 		Own:    func() *cl.Kernel { return c.kernel(t) },
 		Try:    func(k *cl.Kernel, which int) batch.Findings { return c.try(t, k, which, seed) },
 	}.Run(t)

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"clconform/harness"
+	"clconform/suites/internal/subgroups"
 )
 
 // This file chooses the cases of the quick profile, the small selection that runs by default. A call site is one
@@ -72,9 +73,13 @@ var quickCallSites = sync.OnceValue(func() map[callSite]bool {
 	return quick
 })
 
+// quickUnoptimisedSizes leaves out the sizes that few devices offer.
+var quickUnoptimisedSizes = []subgroups.Size{4, 8, 16, 32, 64}
+
 func (family *family) isQuickIn(s setting) bool {
 	if s.isUnoptimisedAtSize() {
-		return slices.Contains([]string{"core", "arithmetic", "shuffle"}, family.name)
+		return slices.Contains(quickUnoptimisedSizes, s.unoptimisedSize()) &&
+			slices.Contains([]string{"core", "arithmetic", "shuffle"}, family.name)
 	}
 	return !s.sized() || family.name == "core" || family.name == "shuffle"
 }
