@@ -9,6 +9,10 @@ import (
 // maxGrowth is how much more memory than at its start a worker may keep between cases.
 const maxGrowth = 512 << 20
 
+// ballast is memory that a worker holds and never touches. The models make much garbage and keep little, so without it
+// Go would collect that garbage far too often.
+const ballast = 32 << 20
+
 // growth watches the process's memory, which grows because drivers keep caches and leak.
 type growth struct {
 	start     int // the resident memory when the watch began

@@ -35,6 +35,7 @@ func Main(suite harness.Suite, decorate ...func(cl.Driver) cl.Driver) {
 	w.decorate = decorate
 	// The driver sees its calls come from one thread, as it does in a reproducer. Go would move them between threads.
 	runtime.LockOSThread()
+	defer runtime.KeepAlive(make([]byte, ballast))
 	if err := w.serve(suite); err != nil {
 		panic(err) // the supervisor reads the panic from the status file, and reports a fault of the suite
 	}

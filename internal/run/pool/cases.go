@@ -15,30 +15,60 @@ import (
 const minCasesToMove = 16
 
 // queue hands out cases so that those with one program stay on one worker.
+//
+// Each worker begins in its own part of the list. The cases that keep the host's cores busy with builds then run beside
+// those that wait for the driver, which may make only one context at a time.
 type queue struct {
 	mu       sync.Mutex
-	waiting  [][]harness.Case // groups of cases that share a program, not yet assigned
+	waiting  [][]program      // for each worker, the programs that it will take next
 	assigned [][]harness.Case // the cases assigned to each worker
 }
 
+// program is the cases that share a build.
+type program = []harness.Case
+
 func newQueue(cases []harness.Case, jobs int) *queue {
-	q := &queue{assigned: make([][]harness.Case, jobs)}
+	q := &queue{waiting: make([][]program, jobs), assigned: make([][]harness.Case, jobs)}
 	if jobs == 1 { // a replayed list keeps its order
 		q.assigned[0] = cases
 		return q
 	}
-	q.waiting = selection.ByProgram(cases)
+	programs := selection.ByProgram(cases)
+	for worker := range jobs {
+		q.waiting[worker] = programs[worker*len(programs)/jobs : (worker+1)*len(programs)/jobs]
+	}
 	return q
+}
+
+// assignProgram gives a worker its next program, and tells whether one was left. A worker that has finished its part
+// takes the second half of the longest part.
+func (q *queue) assignProgram(worker int) bool {
+	if len(q.waiting[worker]) == 0 {
+		longest := 0
+		for other, programs := range q.waiting {
+			if len(programs) > len(q.waiting[longest]) {
+				longest = other
+			}
+		}
+		theirs := q.waiting[longest]
+		if len(theirs) == 0 {
+			return false
+		}
+		q.waiting[longest], q.waiting[worker] = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
+	}
+	q.assigned[worker] = slices.Concat(q.assigned[worker], q.waiting[worker][0])
+	q.waiting[worker] = q.waiting[worker][1:]
+	return true
 }
 
 func (q *queue) next(worker int) (c harness.Case, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	mine := &q.assigned[worker]
-	if len(*mine) == 0 && len(q.waiting) > 0 {
-		*mine, q.waiting = q.waiting[0], q.waiting[1:]
+	if len(*mine) == 0 {
+		q.assignProgram(worker)
 	}
-	// If no group is waiting, take half of another worker's cases.
+	// If no program is waiting, take half of another worker's cases.
 	for i := 0; len(*mine) == 0 && i < len(q.assigned); i++ {
 		if theirs := q.assigned[i]; len(theirs) >= 2*minCasesToMove {
 			q.assigned[i], *mine = theirs[:len(theirs)/2], theirs[len(theirs)/2:]
@@ -57,8 +87,10 @@ func (q *queue) upcoming(worker int) []harness.Case {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	mine := &q.assigned[worker]
-	for len(*mine) < count && len(q.waiting) > 0 {
-		*mine, q.waiting = slices.Concat(*mine, q.waiting[0]), q.waiting[1:]
+	for len(*mine) < count {
+		if !q.assignProgram(worker) {
+			break
+		}
 	}
 	return (*mine)[:min(len(*mine), count)]
 }
