@@ -106,14 +106,18 @@ func chooseFaults(patterns []string) ([]faults.Fault, error) {
 func runSelftest(cmd *cobra.Command, tester *selftest.Tester, chosen []faults.Fault) error {
 	page := render.Terminal(cmd.OutOrStdout())
 	page.Heading(tester.Worker.Device.Identity().String())
+	byFault := map[string]selftest.Report{}
+	err := tester.TryAll(cmd.Context(), chosen, func(fault faults.Fault, report selftest.Report) {
+		byFault[fault.Name] = report
+		cmd.PrintErrf("%d of %d: %s: %s\n", len(byFault), len(chosen), fault.Name, report.Verdict)
+	})
+	if err != nil {
+		return exit.CannotRun.Wrap(err)
+	}
 	var rows [][]string
 	count, bad := map[selftest.Verdict]int{}, 0
-	for i, fault := range chosen {
-		report, err := tester.Try(cmd.Context(), fault)
-		if err != nil {
-			return exit.CannotRun.Wrap(err)
-		}
-		cmd.PrintErrf("%d of %d: %s: %s\n", i+1, len(chosen), fault.Name, report.Verdict)
+	for _, fault := range chosen {
+		report := byFault[fault.Name]
 		rows = append(rows, []string{
 			fault.Name, string(report.Verdict), fmt.Sprintf("%.1f", report.Took.Seconds()),
 			cmp.Or(report.Result.Name, report.Result.Message),

@@ -52,8 +52,10 @@ type Tester struct {
 	Settings harness.Settings
 	Cases    []harness.Case // all cases; those of the quick profile are used
 
+	plainMu     sync.Mutex
+	plainWorker *isolate.Worker // runs cases without an injected fault
+
 	mu            sync.Mutex
-	plainWorker   *isolate.Worker        // runs cases without an injected fault
 	statusWithout map[job]reports.Status // of cases without any fault, as far as they were needed
 }
 
@@ -75,6 +77,10 @@ var errNoticed = errors.New("noticed")
 // Try runs the quick cases of the fault's suite, or measures its benchmarks. It stops at the first case that passes or
 // warns without the fault, and has another status with it.
 func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
+	return t.try(ctx, fault, t.schedule(fault))
+}
+
+func (t *Tester) try(ctx context.Context, fault faults.Fault, cases []harness.Case) (Report, error) {
 	began, config := time.Now(), t.Worker.Shared()
 	config.Fault = fault.Name
 	settings, jobs := t.Settings, t.Jobs
@@ -90,7 +96,7 @@ func (t *Tester) Try(ctx context.Context, fault faults.Fault) (Report, error) {
 		ctx,
 		config,
 		jobs,
-		t.schedule(fault),
+		cases,
 		func(workerCtx context.Context, w *isolate.Worker, c harness.Case) error {
 			if status, known := t.known(job{c.Name, settings.Bench}); known && !passesOrWarns(status) {
 				return nil
@@ -177,10 +183,12 @@ func (t *Tester) known(j job) (reports.Status, bool) {
 const crashTries = 5
 
 // without gives a case's status without any injected fault. If the case has crashed with a fault, it gives the worst
-// status of several runs, since a driver's own crash may come only sometimes. It must not be called concurrently.
+// status of several runs, since a driver's own crash may come only sometimes.
 func (t *Tester) without(
 	ctx context.Context, c harness.Case, settings harness.Settings, crashed bool,
 ) (reports.Status, error) {
+	t.plainMu.Lock()
+	defer t.plainMu.Unlock()
 	j, tries := job{c.Name, settings.Bench}, 1
 	status, known := t.known(j)
 	if crashed {
@@ -209,14 +217,19 @@ func (t *Tester) without(
 	return status, nil
 }
 
+// MayCatch tells whether a case is one of those that a fault is tried with.
+func MayCatch(c harness.Case, fault faults.Fault) bool {
+	if fault.Benchmarks != nil {
+		return slices.Contains(fault.Benchmarks, c.Name)
+	}
+	return c.Quick && strings.HasPrefix(c.Name, cmp.Or(fault.Under, fault.Suite()+"/"))
+}
+
 // schedule shuffles the groups of cases that share a build, in the same way each time. A fault that only the last test
 // group can catch is then found as soon as any other.
 func (t *Tester) schedule(fault faults.Fault) []harness.Case {
 	programs := selection.ByProgram(slices.DeleteFunc(slices.Clone(t.Cases), func(c harness.Case) bool {
-		if fault.Benchmarks != nil {
-			return !slices.Contains(fault.Benchmarks, c.Name)
-		}
-		return !c.Quick || !strings.HasPrefix(c.Name, cmp.Or(fault.Under, fault.Suite()+"/"))
+		return !MayCatch(c, fault)
 	}))
 	rand.New(rand.NewPCG(1, 1)).
 		Shuffle(len(programs), func(i, j int) { programs[i], programs[j] = programs[j], programs[i] })
