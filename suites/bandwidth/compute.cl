@@ -1,16 +1,20 @@
 // Peaks of arithmetic on TYPE. Each word of the input starts CHAINS chains of dependent steps, enough to fill the
-// pipelines, and a work-item takes a vector of N words. The values stay whole and small, so every step is exact.
+// pipelines, and a work-item takes a vector of N words. Floating-point values stay whole and small, so every step is exact.
 
-#if defined(HALF)
+#if defined(HALF) || defined(MIXED)
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #elif defined(DOUBLE)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-#ifdef DOT8
-#define STEP(x) (dot_4x8packed_uu_uint(x, a) + x)
+#if defined(DOT8)
+#define STEP(x, WIDTH) (dot_4x8packed_uu_uint(x, a) + x)
+#elif defined(INT24)
+#define STEP(x, WIDTH) mad24(x, (uint##WIDTH)a, (uint##WIDTH)b)
+#elif defined(MIXED)
+#define STEP(x, WIDTH) (convert_float##WIDTH(convert_half##WIDTH(x)) * (float)(half)a + b)
 #else
-#define STEP(x) (x * a + b)
+#define STEP(x, WIDTH) (x * a + b)
 #endif
 
 #define PASTE(a, b) a##b
@@ -26,7 +30,7 @@ kernel void peak##N(global uint##WIDTH *out, global const uint##WIDTH *in, uint 
 	JOIN(TYPE, WIDTH) x[CHAINS]; \
 	EACH(i, CHAINS) x[i] = JOIN(convert_, JOIN(TYPE, WIDTH))(word >> i & STARTS - 1); \
 	for (int done = 0; done < steps; done += UNROLLED(N)) \
-		EACH(step, UNROLLED(N)) EACH(i, CHAINS) x[i] = STEP(x[i]); \
+		EACH(step, UNROLLED(N)) EACH(i, CHAINS) x[i] = STEP(x[i], WIDTH); \
 	EACH(i, CHAINS) total += convert_uint##WIDTH(x[i]); \
 	out[get_global_id(0)] = total; \
 }
