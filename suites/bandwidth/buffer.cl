@@ -71,6 +71,17 @@ kernel void triad##N(global vector *restrict out, global const vector *restrict 
 	EACH(N) out[AT(N)] = v[i]; \
 }
 
+// A GPU stores a wide vector in parts of 16 bytes. Each store of neighbouring work-items then leaves gaps, which cost
+// bandwidth. So here the vectors go to local memory, and neighbours write out neighbouring parts.
+#ifdef THROUGH_LOCAL
+kernel void copy_through_local1(global uint4 *restrict out, global const vector *restrict a, local vector *block)
+{
+	block[get_local_id(0)] = a[get_global_id(0)];
+	barrier(CLK_LOCAL_MEM_FENCE);
+	EACH(WIDTH / 4) out[AT(WIDTH / 4)] = ((local uint4 *)block)[i * get_local_size(0) + get_local_id(0)];
+}
+#endif
+
 MOVE(1)
 SUM_UP(cycle, 16, (uint)AT(16) & mask) // goes round a small buffer many times
 #if defined RUNS

@@ -7,6 +7,7 @@ import (
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
+	"clconform/internal/api/constants"
 )
 
 // This file measures kernels that stream through large buffers. A bench.Work is something to time, and its Space is the
@@ -94,8 +95,15 @@ type reader struct {
 // because a CPU's compiler vectorises them across neighbouring work-items.
 func readsRuns(isCPU bool, width int) bool { return isCPU && width > 1 }
 
+// copiesThroughLocal reports whether a copy passes its vectors through local memory. That is fastest for vectors of more
+// than 16 bytes on a GPU, provided that its local memory is not a part of global memory.
+func copiesThroughLocal(t *harness.T, width int) bool {
+	return width > 4 && !onCPU(t) && t.Device().Int(cl.DeviceLocalMemType) == constants.Local
+}
+
 func bufferOptions(t *harness.T, width int) string {
-	return fmt.Sprintf("-DWIDTH=%d", width) + harness.DefineIf(readsRuns(onCPU(t), width), "RUNS")
+	return fmt.Sprintf("-DWIDTH=%d", width) + harness.DefineIf(readsRuns(onCPU(t), width), "RUNS") +
+		harness.DefineIf(copiesThroughLocal(t, width), "THROUGH_LOCAL")
 }
 
 func newReader(isCPU bool, width int) reader {
@@ -152,6 +160,21 @@ func streamSpace(
 // movedItems are the numbers of vectors that a work-item may write.
 var movedItems = []int{1, 2, 4, 8}
 
+// space is streamSpace for an operation that writes count vectors.
+func (p bufferCase) space(t *harness.T, count int) (bench.Space, func(bench.Launch, ...cl.KernelArg) error) {
+	if p.op != opCopy || !copiesThroughLocal(t, p.width) {
+		return streamSpace(t, p.width, string(p.op), count, movedItems...)
+	}
+	space, launch := streamSpace(t, p.width, "copy_through_local", count, 1)
+	block := func(l bench.Launch) int { return 4 * p.width * l.Size() }
+	divides, most := space.Legal, t.Device().Int(cl.DeviceLocalMemSize)/2 // the driver may need some too
+	space.Default.Local = []int{64}
+	space.Legal = func(l bench.Launch) bool { return divides(l) && block(l) <= most }
+	return space, func(l bench.Launch, args ...cl.KernelArg) error {
+		return launch(l, append(args, cl.Local(block(l)))...)
+	}
+}
+
 // buffersOf gives the number of buffers that each operation reads or writes.
 var buffersOf = map[operation]int{opRead: 1, opWrite: 1, opCopy: 2, opTriad: 3}
 
@@ -161,7 +184,7 @@ func (p bufferCase) work(t *harness.T) bench.Work {
 	if p.op == opRead {
 		return newReader(onCPU(t), p.width).work(t, size, 1)
 	}
-	space, launch := streamSpace(t, p.width, string(p.op), size/(4*p.width), movedItems...)
+	space, launch := p.space(t, size/(4*p.width))
 	a, key := newRandomData(t), t.Rand().Uint32()
 	var want stream
 	var args []cl.KernelArg

@@ -2,24 +2,18 @@ package bandwidth
 
 import (
 	_ "embed"
-	"fmt"
 	"math"
 
 	"clconform/harness"
 	"clconform/harness/bench"
 	"clconform/harness/cl"
 	"clconform/suites/internal/staging"
-	"clconform/suites/internal/subgroups"
 )
 
 // This file measures matrix multiplications. The product is compared with one that the host computes exactly.
 
-var (
-	//go:embed product.cl
-	productSource string
-	//go:embed product_tensor_cores.cl
-	tensorCoreProductSource string
-)
+//go:embed product.cl
+var productSource string
 
 // matrixProduct measures a tiled multiplication of float matrices.
 var matrixProduct = harness.Test[staging.Type]{
@@ -50,27 +44,6 @@ func productKernel(t *harness.T) (kernel *cl.Kernel, width int) {
 	return kernel, 8
 }
 
-// tensorCoreProduct measures a matrix multiplication on NVIDIA's tensor cores.
-var tensorCoreProduct = harness.Test[staging.Type]{
-	Name:   "bandwidth/compute/tensor_cores",
-	Rule:   kernelRule,
-	Params: harness.Each("type", staging.Half, staging.BFloat16, staging.Int8),
-	Needs: func(typ staging.Type) []harness.Need {
-		return append(subgroups.Warp.Needs(32, typ.Size()), staging.Ampere, harness.LocalMemory(32<<10))
-	},
-	Run: func(t *harness.T, typ staging.Type) {
-		const tile, group = 128, 128 // elements along a side, and work-items
-		options := fmt.Sprintf("-DTYPE_%v -DSIZE=%d -DOUT=%v -DPAIR=%[3]v2", typ, typ.Size(), typ.Sum())
-		kernel := t.Kernel(staging.MMASource+tensorCoreProductSource, options, "product")
-		t.RequireGroup(kernel, group, 1)
-		p := product{kernel, func(side int) cl.Range {
-			return cl.Range{Global: []int{side / tile * group, side / tile}, Local: []int{group, 1}}
-		}}
-		inputs := newFactors(t, typ, p.side(t, 2*tile))
-		p.measure(t, inputs, inputs.matrix(inputs.columns))
-	},
-}
-
 // product is a kernel that multiplies square matrices.
 type product struct {
 	kernel *cl.Kernel
@@ -88,17 +61,17 @@ func (p product) side(t *harness.T, least int) int {
 		return least
 	}
 	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
-	most := max(min(int(math.Sqrt(float64(bufferSize(t, footprint(t), 3)/4))), 4096), least)
+	most := max(min(int(math.Sqrt(float64(bufferSize(t, footprint(t), 3)/4))), longestFactor), least)
 	zeros, out := newBuffer(t, 4*most*most), newBuffer(t, 4*most*most)
 	harness.Do(zeros.Fill(make([]byte, 4), 0, 4*most*most))
 	return scaleUp(t, least, most, 8, func(side int) error { return p.launch(out, zeros, zeros, side) })
 }
 
 func (p product) measure(t *harness.T, inputs factors, right []byte) {
-	want := inputs.product()
-	a, b, out := t.Buffer(inputs.matrix(inputs.rows)), t.Buffer(right), newBuffer(t, len(want))
+	size := 4 * inputs.side * inputs.side
+	a, b, out := t.Buffer(inputs.matrix(inputs.rows)), t.Buffer(right), newBuffer(t, size)
 	bench.Measure(t, withOutputCheck(t, bench.Work{
-		Bytes: 2*len(right) + len(want), Ops: 2 * int64(inputs.side) * int64(inputs.side) * int64(inputs.side),
+		Bytes: 2*len(right) + size, Ops: 2 * int64(inputs.side) * int64(inputs.side) * int64(inputs.side),
 		Run: func(bench.Launch) error { return p.launch(out, a, b, inputs.side) },
-	}, out, len(want), func(offset int, scratch []byte) []byte { return want[offset:][:len(scratch)] }))
+	}, out, size, inputs.product()))
 }

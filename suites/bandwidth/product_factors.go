@@ -19,12 +19,20 @@ type factors struct {
 	rows, columns [][]int8
 }
 
+// longestFactor is the longest side of a matrix. The sums of that many products stay below 2^24, so a float holds them.
+const longestFactor = 8192
+
 func newFactors(t *harness.T, typ staging.Type, side int) factors {
-	lines := func(count int) [][]int8 {
-		lines := make([][]int8, count)
+	// Few floating-point values are negative, so that no sum is zero, which could have either sign.
+	least, count := -8, 48
+	if typ == staging.Int8 {
+		least, count = math.MinInt8, 256
+	}
+	lines := func(period int) [][]int8 {
+		lines := make([][]int8, period)
 		for i := range lines {
 			for range side {
-				lines[i] = append(lines[i], int8(t.Rand().IntN(16)))
+				lines[i] = append(lines[i], int8(least+t.Rand().IntN(count)))
 			}
 		}
 		return lines
@@ -49,7 +57,7 @@ func (f factors) right() []byte {
 	return matrix
 }
 
-func (f factors) product() []byte {
+func (f factors) product() stream {
 	var rows []byte
 	for _, row := range f.rows {
 		sums := make([]uint32, len(f.columns))
@@ -58,12 +66,13 @@ func (f factors) product() []byte {
 				sums[j] += uint32(row[k]) * uint32(column[k])
 			}
 			if f.typ.Sum() == harness.Float {
-				sums[j] = math.Float32bits(float32(sums[j]))
+				sums[j] = math.Float32bits(float32(int32(sums[j])))
 			}
 		}
 		rows = append(rows, repeated(cl.Bytes(sums), 4*f.side)...)
 	}
-	return repeated(rows, 4*f.side*f.side)
+	pattern := repeated(rows, len(rows)+pieceSize)
+	return func(offset int, scratch []byte) []byte { return pattern[offset%len(rows):][:len(scratch)] }
 }
 
 func repeated(pattern []byte, size int) []byte {

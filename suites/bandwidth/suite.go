@@ -44,6 +44,7 @@ var tests = harness.Suite{
 	peak,
 	matrixProduct,
 	tensorCoreProduct,
+	olderTensorCoreProduct,
 }
 
 var kernelRule = harness.API("Executing Kernels")
