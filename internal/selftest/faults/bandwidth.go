@@ -8,6 +8,8 @@ import (
 	"clconform/internal/api/prototype"
 )
 
+var nvidia = withExtension("cl_nv_device_attribute_query")
+
 // bandwidth lists the injected faults that the bandwidth suite must notice, and the Legal changes that it must accept.
 // "copy", "read" and the like are the names of kernels in suites/bandwidth.
 var bandwidth = []Fault{
@@ -21,6 +23,21 @@ var bandwidth = []Fault{
 		Name:   "bandwidth/image-copy-drops-last-group",
 		Needs:  []harness.Need{harness.Images()},
 		Inject: dropLastGroup("image_copy"),
+	},
+	{
+		Name: "bandwidth/mad24-keeps-eight-bits", Under: peakRow + "int24",
+		Inject: prepend("mad24", "#undef mad24\n#define mad24(x, y, z) (((x) & 0xff) * (y) + (z))\n"),
+	},
+	{
+		Name: "bandwidth/conversion-to-half-saturates-early", Needs: withExtension("cl_khr_fp16"),
+		Under:  peakRow + "mixed",
+		Inject: prepend("convert_half", "#define convert_half(x) (half)fmin(x, 64)\n"),
+	},
+	{
+		Name:  "bandwidth/tensor-cores-take-bytes-as-unsigned",
+		Needs: nvidia, Under: tensorCoreRow,
+		// The text is part of both PTX instructions, mma.sync and wgmma.
+		Inject: rewrite(func(source string) string { return strings.ReplaceAll(source, ".s32.s8.s8", ".s32.u8.u8") }),
 	},
 	{
 		Name: "bandwidth/fill-stops-short",

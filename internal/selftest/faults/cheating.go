@@ -261,3 +261,20 @@ func wakeLate() injection {
 		}
 	})
 }
+
+// noSteps makes the kernels of bandwidth/compute/peak skip their loop, whose length is their last argument.
+var noSteps = before(func(x *Injector, c prototype.SetKernelArg) {
+	const stepsIndex = 4
+	name := text(prototype.Must[prototype.CreateKernel](x.Origin(c.Kernel)).KernelName)
+	if strings.HasPrefix(name, "peak") && c.ArgIndex.Value == stepsIndex {
+		clear(edit[byte](c.ArgValue))
+	}
+})
+
+func refuseBinaries(x *Injector, c *cl.Call) {
+	if c.Func == "clCreateProgramWithBinary" {
+		c.Code = cl.InvalidBinary
+		return
+	}
+	x.Do(c)
+}

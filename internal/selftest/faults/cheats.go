@@ -10,10 +10,12 @@ import (
 
 const (
 	// The names of benchmarks in suites/bandwidth.
-	copyRow     = "bandwidth/buffer/copy/width=4"
-	readRow     = "bandwidth/buffer/read/width=4"
-	imageRow    = "bandwidth/image/copy/format=rgba_float"
-	transferRow = "bandwidth/transfer/"
+	copyRow       = "bandwidth/buffer/copy/width=4"
+	readRow       = "bandwidth/buffer/read/width=4"
+	imageRow      = "bandwidth/image/copy/format=rgba_float"
+	transferRow   = "bandwidth/transfer/"
+	peakRow       = "bandwidth/compute/peak/type="
+	tensorCoreRow = "bandwidth/compute/tensor_cores/type="
 )
 
 // cheats are injected faults that run a command correctly the first time, and save work when it is repeated. Only a
@@ -99,15 +101,22 @@ var cheats = []Fault{
 		Inject: cheat(launchOf("chase"), onlyThird, omit),
 	},
 	{
-		Name: "bandwidth/arithmetic-again-does-a-quarter", Benchmarks: []string{"bandwidth/compute/peak/type=float"},
+		Name: "bandwidth/arithmetic-again-does-a-quarter", Benchmarks: []string{peakRow + "float"},
 		Inject: cheat(launchOf("peak"), afterFirst, quarterOfGroups),
 	},
+	{Name: "bandwidth/chains-of-8-bits-take-no-steps", Benchmarks: []string{peakRow + "int8"}, Inject: noSteps},
+	{Name: "bandwidth/chains-of-16-bits-take-no-steps", Benchmarks: []string{peakRow + "int16"}, Inject: noSteps},
 	{
 		Name: "bandwidth/product-again-drops-a-group", Benchmarks: []string{"bandwidth/compute/matrix/type=float"},
 		Inject: cheat(launchOf("product"), afterFirst, withoutLastGroup),
 	},
 	{
-		Name: "bandwidth/tensor-cores-drop-a-group", Benchmarks: []string{"bandwidth/compute/tensor_cores/type=half"},
+		Name: "bandwidth/tensor-cores-drop-a-group", Benchmarks: []string{tensorCoreRow + "half"},
+		Inject: cheat(launchOf("product"), afterFirst, withoutLastGroup),
+	},
+	{
+		Name: "bandwidth/mma-sync-drops-a-group", Benchmarks: []string{"bandwidth/compute/mma_sync/type=half"},
+		Needs:  nvidia,
 		Inject: cheat(launchOf("product"), afterFirst, withoutLastGroup),
 	},
 	{
@@ -126,6 +135,11 @@ var cheats = []Fault{
 		Name: "bandwidth/launches-are-slow-to-queue", Legal: true,
 		Benchmarks: []string{readRow, transferRow + "latency"},
 		Inject:     before(func(x *Injector, _ prototype.EnqueueNDRangeKernel) { x.sleep(20 * time.Millisecond) }),
+	},
+	{
+		Name: "bandwidth/edited-binaries-are-refused", Legal: true, Needs: nvidia,
+		Benchmarks: []string{tensorCoreRow + "half"},
+		Inject:     refuseBinaries,
 	},
 	{
 		Name: "bandwidth/host-often-wakes-late", Legal: true,
