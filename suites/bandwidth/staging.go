@@ -65,17 +65,21 @@ func stagingKernel(t *harness.T, c staging.Config) staging.Kernel {
 	return kernel
 }
 
+var stagingCases = harness.Combine(func(c *staging.Config) harness.Fields {
+	return harness.Fields{
+		harness.Vary("type", &c.Type, stagedTypes...),
+		harness.Vary("route", &c.Route, stagedRoutes...),
+	}
+})
+
 // tileStaging measures staging: every tile of two large matrices is copied through local memory once.
 var tileStaging = harness.Test[staging.Config]{
 	Name: "bandwidth/subgroup/staging",
 	Rule: kernelRule,
 	// QuickAmong limits the cases from which the quick profile is drawn.
-	Params: harness.Combine(func(c *staging.Config) harness.Fields {
-		return harness.Fields{
-			harness.Vary("type", &c.Type, stagedTypes...),
-			harness.Vary("route", &c.Route, stagedRoutes...),
-		}
-	}).QuickAmong(func(c staging.Config) bool { return c.Type == staging.Int8 || c.Route != subgroups.Emulated }),
+	Params: stagingCases.QuickAmong(func(c staging.Config) bool {
+		return c.Type == staging.Int8 || c.Route != subgroups.Emulated
+	}),
 	Run: func(t *harness.T, c staging.Config) {
 		kernel := stagingKernel(t, c)
 		m := newTiledMatrices(t, kernel.Config, bufferSize(t, slowFootprint(t), 2))
@@ -84,6 +88,30 @@ var tileStaging = harness.Test[staging.Config]{
 			Bytes: 2 * m.total,
 			Run:   func(bench.Launch) error { return kernel.Launch(out, a, b, m.first, m.across, m.down) },
 		}, out, m.total, m.staged))
+	},
+}
+
+// stagingAlone measures staging that writes next to nothing, as in a matrix multiplication: a work-group adds up its
+// tiles. A sum does not show where the elements were put, which is left to tileStaging.
+var stagingAlone = harness.Test[staging.Config]{
+	Name:   "bandwidth/subgroup/staging_read",
+	Rule:   kernelRule,
+	Params: stagingCases.QuickAmong(func(c staging.Config) bool { return c.Route == subgroups.Warp }),
+	Run: func(t *harness.T, c staging.Config) {
+		c.Job = staging.AddUp
+		kernel := stagingKernel(t, c)
+		m := newTiledMatrices(t, kernel.Config, bufferSize(t, slowFootprint(t), 1))
+		// Both matrices lie in one buffer, B after A.
+		m.first.N = m.sizeA / (m.Shape.N * m.Shape.VNNI * c.Type.Size())
+		groups := m.across * m.down
+		in, sums := m.a.upload(t, m.total), newBuffer(t, max(4*groups, 16))
+		work := bench.Work{
+			Bytes: m.total,
+			Run:   func(bench.Launch) error { return kernel.Launch(sums, in, in, m.first, m.across, m.down) },
+		}
+		input := source{data: m.a, size: m.total, rounds: 1, unit: 4, store: in.Write}
+		count := func(bench.Launch) int { return groups }
+		bench.Measure(t, withSumCheck(t, work, input, openCLOutput{t, sums}, max(4*groups, 16), count))
 	},
 }
 

@@ -34,6 +34,7 @@ var tests = harness.Suite{
 	laneCopy,
 	anySizeCopy,
 	tileStaging,
+	stagingAlone,
 	syclStaging,
 	tensorCopy,
 	generated,

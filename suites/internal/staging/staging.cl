@@ -45,12 +45,16 @@ typedef union { uint4 aligned; OUT out[PER_CHUNK]; T element[16 / sizeof(T)]; } 
 
 // A cut is (M, N, K) in tiles, then the columns of A and of B.
 // Given a TYPE, one work-group adds to out the products of the first K tiles. Otherwise work-group (k, i) stages the
-// tiles (M + i, K + k) of A and (K + k, N + i) of B, and writes them out.
+// tiles (M + i, K + k) of A and (K + k, N + i) of B, and writes out either them or, with ADD_UP, the sum of their words.
 KERNEL void stage(global OUT *restrict out, global const T *restrict a, global const T *restrict b, local chunk *tiles,
                   uint8 shape, uint8 cut)
 {
 	local T *staged = (local T *)tiles;
 	uint lane = SUB_GROUP_LANE, id = get_local_id(1) * get_local_size(0) + get_local_id(0);
+#ifdef ADD_UP
+	local uint total;
+	if (id == 0) total = 0;
+#endif
 	uint rows = M / GROUPS, run = N * K / (GROUPS * RUNS), width = N * VNNI;
 	a += (size_t)(cut.s0 + get_group_id(1)) * M * cut.s3;
 	b += (cut.s1 + get_group_id(1)) * width;
@@ -101,6 +105,12 @@ KERNEL void stage(global OUT *restrict out, global const T *restrict a, global c
 			out[i] = sum;
 		}
 		barrier(CLK_LOCAL_MEM_FENCE);
+#elif defined ADD_UP
+		uint4 sum = 0;
+		for (uint i = id; i < (M + N) * K * sizeof(T) / 16; i += GROUPS * LANES) sum += tiles[i].aligned;
+		atomic_add(&total, sum.x + sum.y + sum.z + sum.w);
+		barrier(CLK_LOCAL_MEM_FENCE);
+		if (id == 0) out[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = total;
 #else
 		uint length = (M + N) * K * sizeof(T) / sizeof(OUT);
 		out += (get_group_id(1) * get_num_groups(0) + get_group_id(0)) * length;

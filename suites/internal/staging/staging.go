@@ -83,6 +83,8 @@ const (
 	Multiply
 	// TensorCores is Multiply with mma.sync, on the route Warp. M must be a multiple of 16.
 	TensorCores
+	// AddUp is Dump, except that each work-group writes only the sum of its tiles' 32-bit words.
+	AddUp
 )
 
 // Config picks a kernel.
@@ -138,6 +140,8 @@ func (c Config) Program() string {
 func (c Config) options() string {
 	s, options := c.Shape, subgroups.BlockOptions(c.Type.Size())
 	switch {
+	case c.Job == AddUp:
+		options += " -DADD_UP -DOUT=uint"
 	case c.Job != Dump:
 		options += fmt.Sprintf(" -DTYPE_%v -DOUT=%v", c.Type, c.Type.Sum())
 	case c.Constant: // faster to run
