@@ -31,7 +31,7 @@ func stagedShape(width int, typ staging.Type) lanes.Staging {
 func warpShape(typ staging.Type) lanes.Staging {
 	const warp = 32
 	if typ.Size() == 1 {
-		return lanes.Within(128, warp, 4, 8, 4)
+		return lanes.Within(256, warp, 4, 8, 4)
 	}
 	return lanes.Within(256, warp, 1, 8, 4/typ.Size())
 }

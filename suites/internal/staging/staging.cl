@@ -82,12 +82,11 @@ KERNEL void stage(global OUT *restrict out, global const T *restrict a, global c
 #endif
 			}
 #elif defined WORDS
-			// NVIDIA's memory serves only so many requests, whatever their size, so the lanes load whole words and trade.
-			LOOP (uint i = 0; i < 16; i++) if (i < count) {
-				uint at = lane + i * LANES, per_word = count * sizeof(T) < 4 ? 1 : 4 / sizeof(T);
-				uint word = per_word == 1 ? from[at] : ((global const uint *)from)[lane + i / per_word * LANES];
-				if (per_word > 1) __asm__("shfl.sync.idx.b32 %0, %0, %1, 31, -1;" : "+r"(word) : "r"(at / per_word % LANES));
-				to[at] = word >> 8 * sizeof(T) * (lane % per_word);
+			// NVIDIA's memory serves only so many requests, whatever their size, so the lanes move whole words.
+			uint words = count * sizeof(T) / 4;
+			LOOP (uint i = 0; i < 16; i++) {
+				if (i < words) ((local uint *)to)[lane + i * LANES] = ((global const uint *)from)[lane + i * LANES];
+				if (words == 0 && i < count) to[lane + i * LANES] = from[lane + i * LANES];
 			}
 #else
 			LOOP (uint i = 0; i < count; i++) to[lane + i * LANES] = from[lane + i * LANES];

@@ -99,8 +99,8 @@ type Config struct {
 	LocalBlock bool
 	// Constant passes the shape as compile-time constants.
 	Constant bool
-	// Words makes the route Warp load four bytes in each lane where a row is long enough, and shuffle them. All rows
-	// must be aligned to four bytes.
+	// Words makes the route Warp move four bytes in each lane where a row is long enough. All rows must be aligned to
+	// four bytes.
 	Words bool
 }
 
