@@ -33,14 +33,15 @@ var tensorCoreProduct = harness.Test[staging.Type]{
 	Needs:  tensorCoreNeeds,
 	Run: func(t *harness.T, typ staging.Type) {
 		const fact = "instruction of compute/tensor_cores"
-		p, err := wgmmaProduct(t, typ)
-		if err == nil {
-			t.Note(fact, "wgmma")
-		} else {
+		side := longestProductSide(t, leastTensorCoreSide) // every device with wgmma multiplies that briefly
+		p, err := wgmmaProduct(t, typ, side)
+		if err != nil {
 			t.Note(fact, "mma.sync, because "+err.Error())
-			p = mmaSyncProduct(t, typ)
+			measureMMASync(t, typ)
+			return
 		}
-		p.measureByColumns(t, typ)
+		t.Note(fact, "wgmma")
+		p.measureByColumns(t, typ, side)
 	},
 }
 
@@ -50,7 +51,7 @@ var olderTensorCoreProduct = harness.Test[staging.Type]{
 	Rule:   kernelRule,
 	Params: tensorCoreTypes.QuickOnly(func(typ staging.Type) bool { return typ == staging.Half }),
 	Needs:  tensorCoreNeeds,
-	Run:    func(t *harness.T, typ staging.Type) { mmaSyncProduct(t, typ).measureByColumns(t, typ) },
+	Run:    measureMMASync,
 }
 
 func tensorCoreNeeds(typ staging.Type) []harness.Need {
@@ -58,8 +59,8 @@ func tensorCoreNeeds(typ staging.Type) []harness.Need {
 }
 
 // measureByColumns measures a kernel that takes the right matrix column by column.
-func (p product) measureByColumns(t *harness.T, typ staging.Type) {
-	inputs := newFactors(t, typ, p.side(t, leastTensorCoreSide))
+func (p product) measureByColumns(t *harness.T, typ staging.Type, side int) {
+	inputs := newFactors(t, typ, side)
 	p.measure(t, inputs, inputs.matrix(inputs.columns))
 }
 
@@ -80,38 +81,39 @@ func inBands(group, columns int) func(side int) cl.Range {
 	}
 }
 
-func mmaSyncProduct(t *harness.T, typ staging.Type) product {
+func measureMMASync(t *harness.T, typ staging.Type) {
 	const group, columns = 128, 128
 	kernel := t.Kernel(staging.MMASource+mmaSyncSource, tensorCoreOptions(typ), "product")
 	t.RequireGroup(kernel, group, 1)
-	return product{kernel, inBands(group, columns)}
+	p := anySide(kernel, inBands(group, columns))
+	p.measureByColumns(t, typ, p.side(t, leastTensorCoreSide))
 }
 
-// wgmmaProduct makes the kernel with wgmma, or says why it cannot. The kernel comes from an edited binary, and has more
-// local memory than the device claims. OpenCL promises neither, so a refusal is no fault of the driver.
-func wgmmaProduct(t *harness.T, typ staging.Type) (product, error) {
+// wgmmaProduct makes the kernel with wgmma for one side, or says why it cannot. The kernel comes from an edited binary,
+// and has more local memory than the device claims. OpenCL promises neither, so a refusal is no fault of the driver.
+func wgmmaProduct(t *harness.T, typ staging.Type, side int) (product, error) {
 	const group, columns = 256, 256
 	d, settings := t.Device(), t.Settings()
 	if d.Int(cl.DeviceComputeCapabilityMajorNV) != 9 || d.Int(cl.DeviceComputeCapabilityMinorNV) != 0 {
-		return product{}, errors.New("wgmma needs compute capability 9.0")
+		return nil, errors.New("wgmma needs compute capability 9.0")
 	}
 	if settings.Build != harness.Optimised || settings.BuildOptions != "" {
 		// The sums must stay in their registers while the instruction runs, which only an optimised build ensures.
-		return product{}, errors.New("wgmma needs the default build mode and options")
+		return nil, errors.New("wgmma needs the default build mode and options")
 	}
-	ptx, err := forSM90a(harness.Must(harness.Must(t.Program(wgmmaSource, tensorCoreOptions(typ))).Binary()))
+	forSM90 := harness.Must(t.Program(wgmmaSource, fmt.Sprintf("%s -DSIDE=%du", tensorCoreOptions(typ), side)))
+	ptx, err := forSM90a(harness.Must(forSM90.Binary()))
 	if err != nil {
-		return product{}, err
+		return nil, err
 	}
 	program, err := t.CL().BuildBinary(ptx, "")
 	if err != nil {
-		return product{}, refusalOf("PTX for sm_90a", err)
+		return nil, refusalOf("PTX for sm_90a", err)
 	}
-	p := product{harness.Must(program.Kernel("product")), inBands(group, columns)}
-	const size = 4 * leastTensorCoreSide * leastTensorCoreSide
-	zeros := t.Buffer(make([]byte, size))
-	if err := p.launch(newBuffer(t, size), zeros, zeros, leastTensorCoreSide); err != nil {
-		return product{}, refusalOf("the kernel with wgmma", err)
+	kernel, extent := harness.Must(program.Kernel("product")), inBands(group, columns)(side)
+	p := product(func(out, a, b *cl.Mem, _ int) error { return kernel.Launch(extent, out, a, b) })
+	if err := p.onZeros(t, side)(side); err != nil {
+		return nil, refusalOf("the kernel with wgmma", err)
 	}
 	return p, nil
 }

@@ -1,7 +1,8 @@
 // The product of two square matrices with wgmma, the matrix instruction of compute capability 9.0; the rows of b are the
 // columns of the right one. Two warpgroups of four warps make a tile of 128 by 256, each 64 rows of it. The instruction
 // reads its operands from local memory, which holds a ring of strips: two are being multiplied while two are on their way.
-// Lengths along a row are in chunks of 16 bytes, so the type only chooses the instruction.
+// Lengths along a row are in chunks of 16 bytes, so the type only chooses the instruction. SIDE is a constant, because
+// computing the addresses of the copies would cost a tenth of the speed.
 
 // NVIDIA's compiler targets sm_90, which has neither wgmma nor more than 48 KiB of local memory. So those lines are
 // comments in its PTX, until the host changes the target and removes this prefix.
@@ -57,13 +58,13 @@
 
 // The work-groups go down a band of tiles, then across, and then to the next band.
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
-void product(global PAIR *restrict out, global const uint4 *a, global const uint4 *b, uint side)
+void product(global PAIR *restrict out, global const uint4 *a, global const uint4 *b)
 {
 	uint ring;
 	__asm__ volatile(SM_90A ".shared .align 1024 .b8 ring[%1]; mov.u32 %0, ring;" : "=r"(ring) : "n"(STAGES * STAGE_BYTES));
 	uint id = get_local_id(0), row = id / STRIP, chunk = id % STRIP, own = ring + row * ROW_BYTES + 16 * (chunk ^ row % 8);
 	uint top = (get_group_id(2) * get_num_groups(0) + get_group_id(0)) * 128, left = get_group_id(1) * 256;
-	uint pitch = side * SIZE / 16, steps = pitch / STRIP, warpgroup = id / 128;
+	uint pitch = SIDE * SIZE / 16, steps = pitch / STRIP, warpgroup = id / 128;
 	// This changes nothing, but shows the assembler that the descriptors are the same in all lanes.
 	__asm__("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(warpgroup));
 	a += (top + row) * pitch + chunk;
@@ -77,18 +78,18 @@ void product(global PAIR *restrict out, global const uint4 *a, global const uint
 		PTX("cp.async.wait_group 1;");
 		PTX("fence.proxy.async.shared::cta;");
 		barrier(CLK_LOCAL_MEM_FENCE); // this step's strips have arrived, and those of two steps ago are free
+		FETCH(step + 2);
 		uint strips = ring + step % STAGES * STAGE_BYTES;
 		ulong rows = DESCRIBE(strips + warpgroup * 64 * ROW_BYTES), columns = DESCRIBE(strips + 128 * ROW_BYTES);
 		PTX(SM_90A "wgmma.fence.sync.aligned;");
 		EACH(k, STRIP / 2) ADD_PRODUCT(rows + 2 * k, columns + 2 * k);
 		PTX(SM_90A "wgmma.commit_group.sync.aligned;");
-		FETCH(step + 2);
 		PTX(SM_90A "wgmma.wait_group.sync.aligned 1;");
 	}
 	__asm__ volatile(SM_90A "wgmma.wait_group.sync.aligned 0;" : SUMS : : "memory");
 
 	// A warp has 16 rows (PTX ISA, "Register Fragments" of wgmma).
-	out += ((top + id / 32 * 16 + id % 32 / 4) * side + left) / 2 + id % 4;
+	out += ((top + id / 32 * 16 + id % 32 / 4) * SIDE + left) / 2 + id % 4;
 	EACH(lower, 2) EACH(j, 32)
-		out[8 * lower * side / 2 + 4 * j] = (PAIR)(sums[4 * j + 2 * lower], sums[4 * j + 2 * lower + 1]);
+		out[8 * lower * SIDE / 2 + 4 * j] = (PAIR)(sums[4 * j + 2 * lower], sums[4 * j + 2 * lower + 1]);
 }
