@@ -152,16 +152,30 @@ func (c chain) totals(input randomData) randomData {
 	})
 }
 
+// nativeWidth is the query for the vector width from which the tuner starts on a CPU.
+func (a arithmetic) nativeWidth() cl.Param {
+	switch a.scalar {
+	case "double":
+		return cl.DeviceNativeVectorWidthDouble
+	case "ushort":
+		return cl.DeviceNativeVectorWidthShort
+	}
+	return cl.DeviceNativeVectorWidthFloat // a CPU widens bytes and halves before it multiplies them
+}
+
 // space returns the launches that the tuner may try. Here bench.Launch.Items is the vector width.
 func (a arithmetic) space(t *harness.T, words int) bench.Space {
-	widths, width := []int{1, 2, 4}, 1
+	widths, width, unrolled := []int{1, 2, 4}, 1, stepsPerIteration
+	if !t.Settings().Bench {
+		unrolled = 1 // faster to build
+	}
 	options := fmt.Sprintf("-D%s -DTYPE=%s -DCHAINS=%d -DSTARTS=%d -DLONGEST=%d",
-		strings.ToUpper(a.name), a.scalar, chains, startValues, stepsPerIteration)
+		strings.ToUpper(a.name), a.scalar, chains, startValues, unrolled)
 	if a.name == dotName {
 		widths, options = []int{1}, options+" "+t.Device().Language()
 	} else if t.Settings().TunerCache != "" && onCPU(t) {
 		widths, options = append(widths, 8, 16), options+" -DWIDE"
-		width = floorPower(min(max(t.Device().Int(cl.DeviceNativeVectorWidthFloat), 4), 16))
+		width = floorPower(min(max(t.Device().Int(a.nativeWidth()), 4), 16))
 	}
 	return bench.Space{
 		Key: computeSource + options, Default: bench.Launch{Local: []int{128}, Items: width}, Extent: []int{words},

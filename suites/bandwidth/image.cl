@@ -39,11 +39,27 @@ float4 texel(uint i, uint seed) { return as_float(TAME(SCRAMBLE(i, seed))); }
 	barrier(CLK_LOCAL_MEM_FENCE); \
 	if (first) sums[(get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0)] = total;
 
+#ifdef RUNS
+// A CPU reads fastest with no barrier. Each work-item takes a run of one row, and leaves its own sum.
+#define READ(N) \
+kernel void image_read##N(global uint *restrict sums, read_only image2d_t in) \
+{ \
+	uint4 own = 0; \
+	for (int i = 0; i < N; i++) own += PARTS_OF_SUM(read_imagef(in, exact, (int2)((int)get_global_id(0) * N + i, Y))); \
+	sums[Y * get_global_size(0) + get_global_id(0)] = own.x + own.y + own.z + own.w; \
+}
+#ifdef RGBA_FLOAT
+#define PARTS_OF_SUM(colour) as_uint4(colour)
+#else
+#define PARTS_OF_SUM(colour) (uint4)(sum(colour), 0, 0, 0)
+#endif
+#else
 #define READ(N) \
 kernel void image_read##N(global uint *restrict sums, read_only image2d_t in) \
 { \
 	SUM_UP(N, read_imagef(in, exact, DOWN(N))) \
 }
+#endif
 
 // The samples are at texel centres, where a linear filter fetches all its texels and gives one of them all the weight.
 #define SAMPLE(N) \

@@ -26,6 +26,10 @@ type imageFormat struct {
 
 func (f imageFormat) String() string { return f.name }
 
+func (f imageFormat) options(t *harness.T) string {
+	return "-D" + strings.ToUpper(f.name) + harness.DefineIf(onCPU(t), "RUNS")
+}
+
 var (
 	rgbaFloat  = imageFormat{"rgba_float", texel.Format{Order: texel.RGBA, Type: texel.Float}}
 	rgbaHalf   = imageFormat{"rgba_half", texel.Format{Order: texel.RGBA, Type: texel.HalfFloat}}
@@ -91,8 +95,7 @@ var imageTransfer = harness.Test[imageFormat]{
 	Run: func(t *harness.T, f imageFormat) {
 		image := newDeviceImage(t, f.format, squarestSize(transferSize(t)/f.format.Size(), 2, longestSide(t)))
 		host, out := harness.Must(t.CL().PinnedMemory(image.bytes())), newBuffer(t, 4)
-		options := "-D" + strings.ToUpper(f.name)
-		use := kernels(t, scrambleSource+imageSource, options, func(int) string { return "touch_image" })(0)
+		use := kernels(t, scrambleSource+imageSource, f.options(t), func(int) string { return "touch_image" })(0)
 		var data randomData
 		bench.Measure(t, bench.Work{
 			Bytes: image.bytes(), Clock: bench.Host,
@@ -118,6 +121,9 @@ func imageFootprint(t *harness.T) int {
 	return footprint(t)
 }
 
+// readsRuns reports whether each work-item reads a run of one row, and leaves its own sum.
+func (p imageCase) readsRuns(t *harness.T) bool { return p.op == opRead && onCPU(t) }
+
 // launches returns the launch configurations that do not depend on the image's size, and the axis along which the
 // texels of one work-item lie.
 func (p imageCase) launches(t *harness.T) (space bench.Space, axis int) {
@@ -126,6 +132,8 @@ func (p imageCase) launches(t *harness.T) (space bench.Space, axis int) {
 		return bench.Space{Default: bench.Launch{Local: []int{32, 4}, Items: 2}, Items: []int{1, 2, 4, 8}}, 0
 	case p.shape == texel.Image3D:
 		return bench.Space{Default: bench.Launch{Local: []int{8, 8, 2}, Items: 8}, Items: []int{8}}, 1
+	case p.readsRuns(t):
+		return bench.Space{Default: bench.Launch{Local: []int{128, 1}, Items: 8}, Items: []int{8, 16}}, 0
 	case onCPU(t): // a CPU stores images row by row
 		return bench.Space{Default: bench.Launch{Local: []int{128, 1}, Items: 8}, Items: []int{8, 16}}, 1
 	default:
@@ -135,7 +143,7 @@ func (p imageCase) launches(t *harness.T) (space bench.Space, axis int) {
 
 func (p imageCase) measure(t *harness.T) {
 	images, dimensions, limit := 1, 2, longestSide(t)
-	name, options, footprint := "image_"+string(p.op), "-D"+strings.ToUpper(p.format.name), imageFootprint(t)
+	name, options, footprint := "image_"+string(p.op), p.format.options(t), imageFootprint(t)
 	if p.op == opCopy {
 		images = 2
 	}
@@ -175,10 +183,13 @@ func (p imageCase) measure(t *harness.T) {
 		if p.op == opSample {
 			args = append(args, harness.Must(t.CL().NewSampler(false, cl.AddressClampToEdge, cl.Filter(p.filter))))
 		}
-		groups := func(l bench.Launch) int { return texels / l.Items / l.Size() }
+		count := func(l bench.Launch) int { return texels / l.Items / l.Size() }
+		if p.readsRuns(t) {
+			count = func(l bench.Launch) int { return texels / l.Items }
+		}
 		input := source{data: data, size: image.bytes(), rounds: 1, unit: image.texelSize}
 		input.store = func(offset int, b []byte) error { return image.WriteImage(image.texelAt(offset), 0, 0, b) }
-		work = withSumCheck(t, work, input, openCLOutput{t, sums}, sumsSize, groups)
+		work = withSumCheck(t, work, input, openCLOutput{t, sums}, sumsSize, count)
 	case opWrite:
 		seed := t.Rand().Uint32()
 		args = []cl.KernelArg{image, cl.Value(seed)}
