@@ -60,7 +60,11 @@ var (
 		{"single_precision_compute", "compute/peak/type=float"},
 		{"half_precision_compute", "compute/peak/type=half"},
 		{"double_precision_compute", "compute/peak/type=double"},
+		{"mixed_precision_compute", "compute/peak/type=mixed"},
 		{"integer_compute", "compute/peak/type=int"},
+		{"integer_compute_fast", "compute/peak/type=int24"},
+		{"integer_compute_short", "compute/peak/type=int16"},
+		{"integer_compute_char", "compute/peak/type=int8"},
 		{"integer_compute_int8_dp", "compute/peak/type=dot8"},
 	}
 	latencies = []counterpart{{"dispatch", "transfer/latency"}, {"roundtrip", "latency/round_trip"}}
@@ -102,11 +106,17 @@ func (m measurement) ratios(page *render.Page) {
 	var drifting [][]string
 	if len(m.CUDA) > 0 {
 		read, copied := m.best("buffer/read"), m.best("buffer/copy")
+		for _, typ := range []string{"half", "bfloat16", "int8"} {
+			ratio("product of "+typ+" on tensor cores / cuBLAS", m.best("compute/tensor_cores/type="+typ), m.CUDA[typ])
+		}
+		ratio("buffer copy at width 16 / at its best width", m.best("buffer/copy/width=16"), copied)
+		ratio("buffer copy / buffer read", copied, read)
 		ratio("buffer read at width 16 / at its best width", m.best("buffer/read/width=16"), read)
 		ratio("RGBA float image read / buffer read", m.best("image/read/format=rgba_float"), read)
 		for _, typ := range []string{"int8", "bfloat16", "float"} {
 			ratio("staging of "+typ+" over warps / buffer read",
 				m.best("subgroup/staging/type="+typ+"/route=warp"), read)
+			ratio("the same, writing only sums", m.best("subgroup/staging_read/type="+typ+"/route=warp"), read)
 		}
 		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"])
 		ratio("transposed copy / buffer copy", m.best("tensor/copy/layout=transposed"), copied)
