@@ -95,8 +95,8 @@ type reader struct {
 // because a CPU's compiler vectorises them across neighbouring work-items.
 func readsRuns(isCPU bool, width int) bool { return isCPU && width > 1 }
 
-// copiesThroughLocal reports whether a copy passes its vectors through local memory. That is fastest for vectors of more
-// than 16 bytes on a GPU, provided that its local memory is not a part of global memory.
+// copiesThroughLocal reports whether a copy passes its vectors through local memory. That is fastest for vectors of
+// more than 16 bytes on a GPU, provided that its local memory is not a part of global memory.
 func copiesThroughLocal(t *harness.T, width int) bool {
 	return width > 4 && !onCPU(t) && t.Device().Int(cl.DeviceLocalMemType) == constants.Local
 }

@@ -103,7 +103,8 @@ type chain struct {
 
 // multiplyAdd is a chain of the steps x*factor + addend, of which the bits of mask are kept.
 func multiplyAdd(factor, addend, mask uint32) chain {
-	return chain{factor: factor, addend: addend, ops: 2, step: func(x uint32) uint32 { return (x*factor + addend) & mask }}
+	step := func(x uint32) uint32 { return (x*factor + addend) & mask }
+	return chain{factor: factor, addend: addend, ops: 2, step: step}
 }
 
 // counting is a chain that counts its steps, which a floating-point type does exactly.

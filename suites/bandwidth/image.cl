@@ -1,6 +1,6 @@
 // Streaming kernels on images. A work-group takes one box of texels. Each of its work-items reads N texels of one
-// column, or moves N of one row, a group apart. sum adds up the words in which a texel is stored, and texel makes one
-// from scrambled words.
+// column (on a CPU, of one row), or moves N of one row, a group apart.
+// sum adds up the words in which a texel is stored, and texel makes one from scrambled words.
 
 #if defined(RGBA_FLOAT)
 uint sum(float4 c) { uint4 w = as_uint4(c); return w.x + w.y + w.z + w.w; }
