@@ -116,7 +116,8 @@ func (m measurement) ratios(page *render.Page) {
 		for _, typ := range []string{"int8", "bfloat16", "float"} {
 			ratio("staging of "+typ+" over warps / buffer read",
 				m.best("subgroup/staging/type="+typ+"/route=warp"), read)
-			ratio("the same, writing only sums", m.best("subgroup/staging_read/type="+typ+"/route=warp"), read)
+			ratio("staging_read of "+typ+" over warps / buffer read",
+				m.best("subgroup/staging_read/type="+typ+"/route=warp"), read)
 		}
 		ratio("buffer copy / CUDA's device copy", copied, m.CUDA["copy"])
 		ratio("transposed copy / buffer copy", m.best("tensor/copy/layout=transposed"), copied)
@@ -153,6 +154,9 @@ func TestBenchmarkTablesMatchTheResultFiles(t *testing.T) {
 		peers, err := os.ReadFile(dir + "/peers.json")
 		g.Expect(err).To(Succeed())
 		g.Expect(json.Unmarshal(peers, &m)).To(Succeed())
+		for _, row := range m.runs[0].Rows {
+			row.Facts = nil // they would get a heading of their own, between the tables
+		}
 		page.Summary(m.runs[:1])
 		m.ratios(page)
 	}
