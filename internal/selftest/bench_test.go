@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"clconform/harness"
 	"clconform/internal/isolate/testdriver"
 	"clconform/internal/selftest"
 	"clconform/internal/selftest/faults"
@@ -17,7 +18,10 @@ func TestTheBenchmarksNoticeEachCheat(t *testing.T) {
 	defer tester.Close()
 	cheats := slices.DeleteFunc(faults.All(), func(f faults.Fault) bool {
 		_, isAboutTime := timingFaults[f.Name]
-		return f.Benchmarks == nil || isAboutTime || f.Suite() == "sycl" // `make test-sycl` has those
+		needsNVIDIA := slices.ContainsFunc(f.Needs, func(n harness.Need) bool {
+			return n.Feature == "cl_nv_device_attribute_query"
+		})
+		return f.Benchmarks == nil || isAboutTime || needsNVIDIA || f.Suite() == "sycl" // `make test-sycl` has those
 	})
 	for i, fault := range cheats {
 		if testing.Short() && i%3 != 0 { // `make selftest` runs them all

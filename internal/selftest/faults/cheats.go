@@ -112,6 +112,7 @@ var cheats = []Fault{
 	},
 	{
 		Name: "bandwidth/tensor-cores-drop-a-group", Benchmarks: []string{tensorCoreRow + "half"},
+		Needs:  nvidia,
 		Inject: cheat(launchOf("product"), afterFirst, withoutLastGroup),
 	},
 	{
