@@ -12,7 +12,7 @@ PORTED := ./harness/cl ./internal/isolate/system ./internal/isolate/transport ./
 SAMPLED = $(if $(wildcard .drivers/intel/.installed),pocl-7.1 pocl-3.1 rusticl-22.3)
 
 .PHONY: help build run test test-fast lint drivers test-unit test-drivers baselines test-sycl test-rusticl25 test-arm64
-.PHONY: test-windows test-cgo dpcpp selftest benchmarks benchmark-docs dist
+.PHONY: test-windows test-cgo dpcpp selftest quick-builds benchmarks benchmark-docs dist
 
 help: ## List the targets
 	@sed -nE 's/^([a-z0-9-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -74,6 +74,9 @@ selftest: build drivers ## Inject every fault, and see that each is caught
 	bin/clconform selftest --driver .drivers/icd/intel-2026.2.icd
 	bin/clconform selftest tensor_ext '*/*device-address*' --driver .drivers/icd/pocl-7.1.icd
 	go test -count=1 -run DoesNothing ./cli/internal/catalogue
+
+quick-builds: build drivers ## Renew docs/quick-builds.csv, and the list of the cases that catch the injected faults
+	scripts/quick-builds.sh $(RUNS)
 
 benchmarks: ## Time the Go side (docs/speed.md)
 	go test -run '^$$' -bench . ./...

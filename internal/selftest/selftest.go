@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -144,13 +145,16 @@ func (t *Tester) try(ctx context.Context, fault faults.Fault, cases []harness.Ca
 	return report, nil
 }
 
+// failedBuild matches the message of a case whose build has failed, but not one that says that it should have failed.
+var failedBuild = regexp.MustCompile(`(?m)^seen: .*_PROGRAM_FAILURE`)
+
 func judge(fault faults.Fault, noticed reports.Result) Verdict {
 	switch {
 	case noticed.Name == "" && fault.Legal:
 		return Accepted
 	case noticed.Name == "":
 		return Survived
-	case noticed.Status == reports.Error || strings.Contains(noticed.Message, "_PROGRAM_FAILURE") && !fault.BreaksBuild:
+	case noticed.Status == reports.Error || failedBuild.MatchString(noticed.Message) && !fault.BreaksBuild:
 		return Malformed
 	case fault.Legal:
 		return FalseAlarm

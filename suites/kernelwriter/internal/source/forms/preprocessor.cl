@@ -234,6 +234,8 @@ kernel_exec(1, int) TEST {
 // FORM integer_macros (Integer Macros; 5.2.4.2)
 #if CHAR_BIT == 8 && CHAR_MIN == -128 && SHRT_MAX == 32767 && INT_MIN < 0 && UINT_MAX == 0xffffffff
 #define $IN_CONDITIONS 1
+#else
+#define $IN_CONDITIONS 0
 #endif
 TEST {
 	EXPECT((int8)(CHAR_BIT, CHAR_MAX, CHAR_MIN, SCHAR_MAX, SCHAR_MIN, UCHAR_MAX, SHRT_MAX, SHRT_MIN), {8, 127, -128, 127, -128, 255, 32767, -32768});
