@@ -21,8 +21,8 @@ type Test[P any] struct {
 	Covers func(P) []string
 	// Program gives the same text for the cases that share a build. By default they all do.
 	Program func(P) string
-	// QuickBatch, if set, gives the same text for the quick cases that form a batch. For those cases it replaces Program
-	// and sets Batched. [Test.QuickBatches] lists the batches.
+	// QuickBatch, if set, gives the same text for the quick cases that form a batch. For those cases it replaces
+	// Program and sets Batched. [Test.QuickBatches] lists the batches.
 	QuickBatch            func(P) string
 	OnRequest             bool
 	Batched               bool

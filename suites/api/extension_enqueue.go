@@ -113,7 +113,7 @@ var childKernels = sharingABuild("language/enqueue", enqueueRule, enqueueNeeds, 
 		s.checkWords("a child cannot run with the work-group size that its query gives", out, 1, 1)
 	}},
 	scenario{"profiled", nil, func(s fixture) {
-		times := s.t.Read(s.runParent("profiled", items(1), []uint32{0}, 4), 16)
+		times := s.readBack(s.runParent("profiled", items(1), []uint32{0}, 4), 16)
 		const day = 24 * 3600e9 // in nanoseconds; the output starts as a much larger number
 		checkRange(s.t, "capture_event_profiling_info stores no time", times[8:], 0, day)
 		hostcheck.Ascending(s.t, "a child is complete before its end",

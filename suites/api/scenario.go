@@ -1,6 +1,7 @@
 package hostapi
 
 import (
+	"bytes"
 	"fmt"
 
 	"clconform/harness"
@@ -36,8 +37,15 @@ func (s fixture) words(values ...uint32) *cl.Mem {
 }
 
 func (s fixture) checkWords(cause string, buffer *cl.Mem, want ...uint32) {
-	seen := s.t.Read(buffer, 4*len(want))
+	seen := s.readBack(buffer, 4*len(want))
 	s.t.Equal(cause, harness.Uint32, seen, cl.Bytes(want), func(i int) string { return fmt.Sprint("element ", i) })
+}
+
+// readBack reads into memory that does not hold zeros, since those may well be the right result.
+func (s fixture) readBack(buffer *cl.Mem, size int) []byte {
+	seen := bytes.Repeat([]byte{0xa5}, size)
+	harness.Do(buffer.Read(0, seen))
+	return seen
 }
 
 func uintArg(value uint32) cl.KernelArg { return cl.Value(value) }

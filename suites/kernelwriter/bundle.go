@@ -42,7 +42,7 @@ func (b bundle[P]) check(t *harness.T, member P, kernelOf func(P) *tile.Program,
 var writtenBundles sync.Map
 
 // bundled completes a test whose cases each run a scenario. The quick cases of each build mode become a bundle. That is
-// also a batch, because these kernels are the ones that crash compilers. If the test has a Run, it is called afterwards.
+// also a batch, because these kernels are the ones that crash compilers. A Run of the test is called afterwards.
 func bundled[P any](test harness.Test[P], scenarioOf func(P) scenarioCase) harness.Test[P] {
 	test.QuickBatch = func(p P) string { return "build=" + scenarioOf(p).build.String() }
 	batches, afterwards := sync.OnceValue(test.QuickBatches), test.Run

@@ -64,6 +64,10 @@ var notAboutResults = []string{
 	"bandwidth/timer",                        // it checks the clock
 	"bandwidth/transfer/to_host/host=mapped", // it maps what was written, and its kernel changes nothing
 	"commands/lifetime/growth/buffer",        // it checks the size of the process
+	// The marker that stands for an idle call has the same errors as the call.
+	"api/error/enqueue_nd_range_kernel/null_command_queue", "api/error/enqueue_nd_range_kernel/wait_list",
+	"api/error/enqueue_read_buffer/null_command_queue", "api/error/enqueue_read_buffer/wait_list",
+	"api/error/enqueue_read_image/null_command_queue", "api/error/enqueue_read_image/wait_list",
 	// These only have to be accepted, and read nothing back.
 	"commands/random/regression/buffer_argument_after_svm",
 	"commands/random/regression/release_of_image_over_buffer_behind_kernel",

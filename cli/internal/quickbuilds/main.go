@@ -3,8 +3,8 @@
 //
 //	quickbuilds SELFTEST_OUTPUT [RUN_FOLDER...]
 //
-// The first argument is what `clconform selftest` has printed. Each folder has a run of the quick profile, and gives its
-// name to a column of times.
+// The first argument is what `clconform selftest` has printed. Each folder has a run of the quick profile, and gives
+// its name to a column of times.
 package main
 
 import (

@@ -42,10 +42,11 @@ func TestEachCatcherIsTriedWithItsFault(t *testing.T) {
 }
 
 func TestTheSelfTestsRowsRenewTheCatchers(t *testing.T) {
-	const kept, renewed, survivor = "images/half-infinity-saturates", "bandwidth/fill-stops-short", "images/nans-replaced"
+	const kept, renewed = "images/half-infinity-saturates", "bandwidth/fill-stops-short"
 	old := map[string]string{kept: "images/a", renewed: "bandwidth/a", "images/no-such-fault": "images/b"}
-	printed := " " + renewed + "   caught   0.2  bandwidth/b \n " + survivor + "  SURVIVED  7.0  \n"
-	NewWithT(t).Expect(renewedCatchers(old, printed)).To(Equal(map[string]string{kept: "images/a", renewed: "bandwidth/b"}))
+	printed := " " + renewed + "   caught   0.2  bandwidth/b \n " + kept + "  SURVIVED  7.0  \n"
+	want := map[string]string{kept: "images/a", renewed: "bandwidth/b"}
+	NewWithT(t).Expect(renewedCatchers(old, printed)).To(Equal(want))
 }
 
 func TestAFaultCountsForItsCheapestBuild(t *testing.T) {
