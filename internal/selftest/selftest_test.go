@@ -110,3 +110,23 @@ func TestTheDriversOwnCrashCatchesNoFault(t *testing.T) {
 	passing := harness.Suite{fills}.Cases()[:1]
 	NewWithT(t).Expect(try(t, testdriver.Fake, fault, passing).Verdict).To(Equal(selftest.Survived))
 }
+
+func TestTheCatcherIsTriedFirstAndThenTheOtherCases(t *testing.T) {
+	fault, _ := faults.Find("bandwidth/fill-stops-short")
+	catcher, other := selftest.Catchers()[fault.Name], harness.Suite{fills}.Cases()[0]
+	cases := slices.DeleteFunc(bandwidth.Suite.Cases(), func(c harness.Case) bool { return c.Name != catcher })
+	firstToNotice := func() (names []string) {
+		tester := selftest.Tester{Worker: testdriver.Config(t, testdriver.Fake), Jobs: 1}
+		tester.Settings.Seed, tester.Cases = 1, append([]harness.Case{other}, cases...)
+		defer tester.Close()
+		NewWithT(t).Expect(tester.TryAll(t.Context(), []faults.Fault{fault}, func(_ faults.Fault, r selftest.Report) {
+			names = append(names, r.Result.Name)
+		})).To(Succeed())
+		return names
+	}
+	NewWithT(t).Expect(firstToNotice()).To(Equal([]string{catcher}))
+
+	// Only the catcher makes this call, so it now fails without the fault too.
+	t.Setenv(fakedriver.Misbehaviour{At: "clGetEventProfilingInfo", Does: fakedriver.Refuse}.Variable())
+	NewWithT(t).Expect(firstToNotice()).To(Equal([]string{other.Name}))
+}

@@ -5,7 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/onsi/gomega"
+
 	"clconform/harness"
+	"clconform/internal/fakedriver"
+	"clconform/internal/isolate"
 	"clconform/internal/isolate/testdriver"
 	"clconform/reports"
 )
@@ -95,4 +99,37 @@ func TestBatchesAreNamedAsCasesAre(t *testing.T) {
 	if err := names.Validate(); err != nil || len(names) == 0 {
 		t.Error(len(names), err)
 	}
+}
+
+// These two cases share a program, in which each has its own kernel.
+const (
+	loopsCase = "kernelwriter/control/flow/loops/group=4x3x2/build=optimised"
+	gotoCase  = "kernelwriter/control/flow/goto/group=4x3x2/build=optimised"
+)
+
+func outcomeOf(t *testing.T, w *isolate.Worker, name string) harness.Outcome {
+	t.Helper()
+	outcome, err := w.Run(t.Context(), listed()[name], harness.Settings{Seed: 1})
+	NewWithT(t).Expect(err).To(Succeed())
+	return outcome
+}
+
+func TestAWrongKernelFailsOnlyItsOwnCaseOfABundle(t *testing.T) {
+	for _, statement := range []string{"return;", "undeclared;"} {
+		t.Run(statement, func(t *testing.T) {
+			override{Pattern: `(kernel void ckw_loops\d+\([^{]*\{)`, Replacement: "$1 " + statement}.apply(t)
+			g, w := NewWithT(t), testdriver.Worker(t, testdriver.Intel)
+			g.Expect(outcomeOf(t, w, loopsCase).Result.Status).To(Equal(reports.Fail))
+			g.Expect(outcomeOf(t, w, gotoCase).Result.Status).To(Equal(reports.Pass))
+		})
+	}
+}
+
+func TestAKernelThatCrashesTheCompilerCrashesOnlyItsOwnCaseOfABundle(t *testing.T) {
+	t.Setenv(fakedriver.Misbehaviour{At: "clBuildProgram", Does: fakedriver.Segfault, Source: "ckw_loops"}.Variable())
+	g, w := NewWithT(t), testdriver.Worker(t, testdriver.Fake)
+	g.Expect(outcomeOf(t, w, loopsCase).Result.Status).To(Equal(reports.Crash))
+	other := outcomeOf(t, w, gotoCase)
+	g.Expect(other.Result.Cause).To(Equal("wrong uint32 result"), "the kernel ran, although it does nothing here")
+	g.Expect(other.Batch).To(HaveField("Status", reports.Crash))
 }
