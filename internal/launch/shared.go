@@ -63,5 +63,6 @@ func (s *Shared) Check(t *harness.T, own int, j Job, m harness.BuildMode) {
 		return
 	}
 	want := Expect(t, j)
+	SaveForShrinking(t, j, m) // before the build, which may crash
 	Compare(t, j, want, s.Runner(t, own, m)(j))
 }

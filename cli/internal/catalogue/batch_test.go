@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -132,4 +133,13 @@ func TestAKernelThatCrashesTheCompilerCrashesOnlyItsOwnCaseOfABundle(t *testing.
 	other := outcomeOf(t, w, gotoCase)
 	g.Expect(other.Result.Cause).To(Equal("wrong uint32 result"), "the kernel ran, although it does nothing here")
 	g.Expect(other.Batch).To(HaveField("Status", reports.Crash))
+}
+
+func TestAKernelThatCrashesTheCompilerIsSavedForShrinking(t *testing.T) {
+	t.Setenv(fakedriver.Misbehaviour{At: "clBuildProgram", Does: fakedriver.Segfault, Source: "ckw_loops"}.Variable())
+	g, settings := NewWithT(t), harness.Settings{Seed: 1, JobFile: filepath.Join(t.TempDir(), "job.json")}
+	outcome, err := testdriver.Worker(t, testdriver.Fake).Run(t.Context(), listed()[loopsCase], settings)
+	g.Expect(err).To(Succeed())
+	g.Expect(outcome.Result.Status).To(Equal(reports.Crash))
+	g.Expect(settings.JobFile).To(BeARegularFile())
 }
