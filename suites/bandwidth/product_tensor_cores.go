@@ -101,7 +101,10 @@ func wgmmaProduct(t *harness.T, typ staging.Type, side int) (product, error) {
 		// The sums must stay in their registers while the instruction runs, which only an optimised build ensures.
 		return nil, errors.New("wgmma needs the default build mode and options")
 	}
-	forSM90 := harness.Must(t.Program(wgmmaSource, fmt.Sprintf("%s -DSIDE=%du", tensorCoreOptions(typ), side)))
+	forSM90, err := t.Program(wgmmaSource, fmt.Sprintf("%s -DSIDE=%du", tensorCoreOptions(typ), side))
+	if err != nil { // the source has an instruction that came with PTX 8.0, later than the first drivers for sm_90
+		return nil, refusalOf("the source with wgmma", err)
+	}
 	ptx, err := forSM90a(harness.Must(forSM90.Binary()))
 	if err != nil {
 		return nil, err
@@ -110,12 +113,25 @@ func wgmmaProduct(t *harness.T, typ staging.Type, side int) (product, error) {
 	if err != nil {
 		return nil, refusalOf("PTX for sm_90a", err)
 	}
-	kernel, extent := harness.Must(program.Kernel("product")), inBands(group, columns)(side)
-	p := product(func(out, a, b *cl.Mem, _ int) error { return kernel.Launch(extent, out, a, b) })
-	if err := p.onZeros(t, side)(side); err != nil {
+	kernel, err := program.Kernel("product")
+	if err != nil {
 		return nil, refusalOf("the kernel with wgmma", err)
 	}
+	extent := inBands(group, columns)(side)
+	p := product(func(out, a, b *cl.Mem, _ int) error { return kernel.Launch(extent, out, a, b) })
+	if err := p.tryOnZeros(t, side); err != nil {
+		return nil, refusalOf("a launch of the kernel with wgmma", err)
+	}
 	return p, nil
+}
+
+// tryOnZeros waits for one launch, because a driver may refuse a kernel only when it starts it.
+func (p product) tryOnZeros(t *harness.T, side int) error {
+	defer func(release func() error) { harness.Do(release()) }(t.CL().Scope())
+	if err := p.onZeros(t, side)(side); err != nil {
+		return err
+	}
+	return t.CL().Finish()
 }
 
 // refusalOf describes the driver's error in one line.
