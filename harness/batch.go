@@ -42,7 +42,8 @@ type Named[P any] struct {
 func (t Test[P]) QuickBatches() map[string][]Named[P] {
 	byBatch := map[string][]Named[P]{}
 	for _, c := range t.Params.combinations(t.Name, true) {
-		if batch := t.QuickBatch(c.value); c.quick {
+		if c.quick {
+			batch := t.QuickBatch(c.value)
 			byBatch[batch] = append(byBatch[batch], Named[P]{c.name, c.value})
 		}
 	}

@@ -56,7 +56,8 @@ func (t Test[P]) caseNames() (names []string) {
 func (t Test[P]) expand(chooseQuick bool) []Case {
 	suite, _, _ := strings.Cut(t.Name, "/")
 	labels := []Label{Label(suite)}
-	combinations := t.Params.combinations(t.Name, chooseQuick && !t.OnRequest || t.QuickBatch != nil)
+	hasQuickBatches := t.QuickBatch != nil // then a case's program depends on whether it is quick
+	combinations := t.Params.combinations(t.Name, hasQuickBatches || (chooseQuick && !t.OnRequest))
 	cases := make([]Case, len(combinations))
 	for i, combination := range combinations {
 		p := combination.value
@@ -85,7 +86,7 @@ func (t Test[P]) expand(chooseQuick bool) []Case {
 		if t.Program != nil {
 			c.Program = t.Program(p)
 		}
-		if t.QuickBatch != nil && c.Quick {
+		if hasQuickBatches && c.Quick {
 			c.Program, c.Batched = t.quickBatchName(p), true
 		}
 		c.ImplementationDefined = t.ImplementationDefined != nil && t.ImplementationDefined(p)

@@ -272,7 +272,7 @@ func (w *Worker) Printed() string {
 }
 
 // mayMeetNaN tells whether the run's options let the compiler assume that all numbers are finite, although the case may
-// have others. A batched case is a single call, on which no branch or address depends.
+// have others. In a batched case, no branch or address depends on a floating-point value.
 func mayMeetNaN(c harness.Case, settings harness.Settings) bool {
 	return settings.Relaxations().Allow(numeric.FiniteMathOnly) && !c.Batched
 }

@@ -3,6 +3,7 @@ package kernelwriter
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"clconform/harness"
@@ -64,29 +65,40 @@ func bundled[P any](test harness.Test[P], scenarioOf func(P) scenarioCase) harne
 	return test
 }
 
+// checkInBundle runs the current case, which is one of the members, from the program that they share.
 func checkInBundle[P any](t *harness.T, members []harness.Named[P], scenarioOf func(P) scenarioCase) {
-	settings, key := t.Settings(), familyKey{device: t.Device(), seed: t.Settings().Seed}
-	isOwn := func(m harness.Named[P]) bool { return m.Name == t.Name() }
-	if settings.Alone || settings.Together != nil {
-		members = slices.DeleteFunc(slices.Clone(members), func(m harness.Named[P]) bool {
-			return !isOwn(m) && (settings.Alone || !slices.Contains(settings.Together, m.Name))
-		})
-	}
+	var names []string
+	var scenarios []scenarioCase
 	for _, m := range members {
-		key.name += m.Name + " "
+		if sharesWith(t, m.Name) {
+			names, scenarios = append(names, m.Name), append(scenarios, scenarioOf(m.Params))
+		}
 	}
+	key := familyKey{device: t.Device(), seed: t.Settings().Seed, name: strings.Join(names, " ")}
 	written, found := writtenBundles.Load(key)
 	if !found {
-		written = share(t, members, func(m harness.Named[P]) *tile.Program {
-			s := scenarioOf(m.Params)
+		written = share(t, scenarios, func(s scenarioCase) *tile.Program {
 			return s.scenario.sharedJob(t, nil, s.group).Program
 		})
 		writtenBundles.Store(key, written)
 	}
-	number := slices.IndexFunc(members, isOwn)
-	own := scenarioOf(members[number].Params)
+	number := slices.Index(names, t.Name())
+	own := scenarios[number]
 	job := own.scenario.sharedJob(t, t.Random(64*own.group.items()), own.group)
 	written.(*launch.Shared).Check(t, number, job, own.build)
+}
+
+// sharesWith reports whether the settings let the current case's program have the kernel of this member of its batch.
+func sharesWith(t *harness.T, member string) bool {
+	switch settings := t.Settings(); {
+	case member == t.Name():
+		return true
+	case settings.Alone:
+		return false
+	case settings.Together != nil:
+		return slices.Contains(settings.Together, member)
+	}
+	return true
 }
 
 // numberTypes lists the types other than bool.
