@@ -52,6 +52,24 @@ func (r *Runner) try(ctx context.Context, a attempt, record string) (harness.Out
 	return harness.Outcome{Result: reports.Result{Status: reports.Pass}}, nil
 }
 
+// These limit the tries of an attempt that passes. A fault that comes from a race shows only in some.
+const (
+	maxTriesOfAPass = 20
+	maxTimeForAPass = 5 * time.Second
+)
+
+// repeatWhilePassing calls try until its result is no pass, or a limit is reached.
+func repeatWhilePassing(try func() (harness.Outcome, error)) (outcome harness.Outcome, err error) {
+	end := time.Now().Add(maxTimeForAPass)
+	for range maxTriesOfAPass {
+		outcome, err = try()
+		if err != nil || outcome.Result.Status != reports.Pass || outcome.Batch != nil || time.Now().After(end) {
+			break
+		}
+	}
+	return outcome, err
+}
+
 // Reproduce records the OpenCL calls that lead to a fault, and writes a reproducer (a stand-alone C program) to the
 // folder out. The fault is that of a case, of a batch (a kernel that several cases share), or of a worker process's
 // exit. It records the smallest attempt that still fails, in this order: a shrunk kernel, a few inputs or a part of the
@@ -69,11 +87,13 @@ func (r *Runner) Reproduce(
 		return nil, err
 	}
 	for _, a := range attempts {
-		record, err := os.MkdirTemp(scratch, "")
-		if err != nil {
-			return nil, exit.CannotRun.Wrap(err)
-		}
-		second, err := r.try(ctx, a, record)
+		var record string
+		second, err := repeatWhilePassing(func() (outcome harness.Outcome, err error) {
+			if record, err = os.MkdirTemp(scratch, ""); err != nil {
+				return outcome, err
+			}
+			return r.try(ctx, a, record)
+		})
 		if err != nil {
 			return nil, exit.CannotRun.Wrap(err)
 		}
@@ -119,7 +139,7 @@ func (r *Runner) Reproduce(
 		fmt.Errorf("the case gave %s once but not while it was recorded, so it is flaky: try again", first.Status))
 }
 
-// attempts runs the case once. It returns the result and the attempts that may reproduce it, the smallest first.
+// attempts runs the case. It returns the result and the attempts that may reproduce it, the smallest first.
 func (r *Runner) attempts(
 	ctx context.Context, c harness.Case, shrink Shrink, scratch string,
 ) (reports.Result, []attempt, error) {
@@ -136,7 +156,7 @@ func (r *Runner) attempts(
 	if len(members) > 0 {
 		whole.Case, first, err = r.findFailingMember(ctx, members)
 	} else {
-		first, err = r.try(ctx, savingKernel, "")
+		first, err = repeatWhilePassing(func() (harness.Outcome, error) { return r.try(ctx, savingKernel, "") })
 	}
 	result := first.Result
 	switch status := result.Status; {
