@@ -68,7 +68,8 @@ var features = []struct {
 	{"the limit on work-groups", everyKind, "subgroup/layout/group_limit"},
 
 	{"ids", withSubGroups, "subgroup/layout/{ids,members,helper,enqueued,query/max_size,query/count}"},
-	{"indexing", withSubGroups, "subgroup/{load,store}/indexed/*/" + widths + "/*/*/placement={striped,blocked}"},
+	// The rows "staging" and "copy benchmarks" have indexing with the other widths.
+	{"indexing", withSubGroups, "subgroup/{load,store}/indexed/*/type=uint/*/*/placement={striped,blocked}"},
 	{"shuffles", withSubGroups, "subgroup/{load,store}/shuffle/*/" + widths},
 	{"a short sub-group", withSubGroups, "subgroup/{load,store}/{indexed,shuffle}/*/*/*/fit=partial"},
 	{"staging", withSubGroups, "subgroup/staging/tiles/route=indexed/type={int8,bfloat16,float}"},
