@@ -56,7 +56,7 @@ func (f *benchFlags) run(cmd *cobra.Command, a *app, patterns []string) error {
 	}
 	f.plan.Jobs = 1
 	f.plan.EarlierRounds = f.repeats - 1
-	f.plan.Settings.Bench = true
+	f.plan.Settings.Bench, f.query.Bench = true, true
 	if !cmd.Flags().Changed("repeats") {
 		f.plan.HostRounds = hostRounds
 	}

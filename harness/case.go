@@ -26,6 +26,9 @@ type Case struct {
 	Covers []string
 	// Quick is set if the case is in the quick profile, the short selection that runs by default.
 	Quick bool
+	// QuickInBench is set for a benchmark that `clconform bench` measures by default, although it is not Quick. That
+	// suits one whose figure matters, but whose output shows nothing that cheaper cases do not.
+	QuickInBench bool
 	// OnRequest is set if the case is in no profile. Only a pattern that begins with the case's suite and group selects
 	// it, in either profile.
 	OnRequest bool

@@ -21,6 +21,8 @@ type Test[P any] struct {
 	Covers func(P) []string
 	// Program gives the same text for the cases that share a build. By default they all do.
 	Program func(P) string
+	// QuickOnlyInBench, if set, picks the quick cases that get [Case.QuickInBench] in place of [Case.Quick].
+	QuickOnlyInBench func(P) bool
 	// QuickBatch, if set, gives the same text for the quick cases that form a batch. For those cases it replaces
 	// Program and sets Batched. [Test.QuickBatches] lists the batches.
 	QuickBatch            func(P) string
@@ -85,6 +87,9 @@ func (t Test[P]) expand(chooseQuick bool) []Case {
 		}
 		if t.Program != nil {
 			c.Program = t.Program(p)
+		}
+		if c.Quick && t.QuickOnlyInBench != nil && t.QuickOnlyInBench(p) {
+			c.Quick, c.QuickInBench = false, true
 		}
 		if hasQuickBatches && c.Quick {
 			c.Program, c.Batched = t.quickBatchName(p), true

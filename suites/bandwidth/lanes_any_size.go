@@ -35,6 +35,8 @@ var anySizeCopy = harness.Test[routeMove]{
 			harness.Vary("per_lane", &p.perLane, 1, 2, 4, 8),
 		}
 	}).QuickAmong(func(p routeMove) bool { return p.perLane == 4 }),
+	// The quick cases of the suite subgroup move the other widths by each route.
+	QuickOnlyInBench: func(p routeMove) bool { return p.bits != 64 },
 	Needs: func(p routeMove) []harness.Need {
 		needs := p.route.Needs(subgroups.AnySize, p.bits/8)
 		if p.bits == 64 {

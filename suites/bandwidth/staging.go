@@ -80,6 +80,8 @@ var tileStaging = harness.Test[staging.Config]{
 	Params: stagingCases.QuickAmong(func(c staging.Config) bool {
 		return c.Type == staging.Int8 || c.Route != subgroups.Emulated
 	}),
+	// These are slow to build, and subgroup/staging checks the same code.
+	QuickOnlyInBench: func(c staging.Config) bool { return c.Route == subgroups.Block || c.Route == subgroups.Indexed },
 	Run: func(t *harness.T, c staging.Config) {
 		kernel := stagingKernel(t, c)
 		m := newTiledMatrices(t, kernel.Config, bufferSize(t, slowFootprint(t), 2))

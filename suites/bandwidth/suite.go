@@ -16,8 +16,11 @@ import (
 )
 
 // Suite holds the benchmarks, in the order of their table.
-var Suite = sharedtests.WithBuildModes("bandwidth", tests,
-	sharedtests.Sample{Name: "copy", Case: "bandwidth/buffer/copy/width=4"})
+var Suite = sharedtests.WithBuildModes("bandwidth", tests, sharedtests.Sample{
+	Name:  "copy",
+	Case:  "bandwidth/buffer/copy/width=4",
+	Quick: []harness.BuildMode{harness.Reloaded},
+})
 
 var tests = harness.Suite{
 	timer,

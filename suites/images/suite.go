@@ -22,10 +22,15 @@ const SYCL2020 harness.Label = "sycl2020"
 // Suite lists the tests.
 var Suite = sharedtests.WithBuildModes("images", tests,
 	sharedtests.Sample{
-		Name: "sample",
-		Case: "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized",
+		Name:  "sample",
+		Case:  "images/sample/2d/order=rgba/type=unorm_int8/filter=linear/address=repeat/coords=normalized",
+		Quick: []harness.BuildMode{harness.Reloaded, harness.SPIRV},
 	},
-	sharedtests.Sample{Name: "write", Case: "images/write/2d/order=rgba/type=float/access=write_only/color=natural"},
+	sharedtests.Sample{
+		Name:  "write",
+		Case:  "images/write/2d/order=rgba/type=float/access=write_only/color=natural",
+		Quick: []harness.BuildMode{harness.Unoptimised, harness.Linked},
+	},
 )
 
 var tests = slices.Concat(

@@ -78,15 +78,14 @@ const (
 	moveBlocks = 3 // the number of blocks along x
 )
 
-// quickConfigs covers each width, element size, layout and border in the quick profile. The numbers are the width, the
-// tile.Layout and the tile.BorderY.
+// quickConfigs covers each layout, each border and each width but 16, which is slow to build and which the cases of
+// vload and vstore have. The numbers are the width, the tile.Layout and the tile.BorderY.
 var quickConfigs = []tensorConfig{
 	{buffer, tile.Int32, 1, 1, 2},
 	{buffer, tile.Int64, 2, 0, 2},
 	{buffer, tile.Uint16, 3, 0, 0},
 	{buffer, tile.Float, 4, 0, 1},
 	{buffer, tile.Half, 8, 0, 1},
-	{buffer, tile.Uint8, 16, 0, 1},
 	{image, tile.Float, 4, 1, 1},
 	{image, tile.Half, 4, 0, 2},
 }
@@ -106,7 +105,7 @@ func (s tensorConfig) wide() bool { return s.width > 4 }
 
 // quickTransfers has a load and a store of each type that quickConfigs lacks.
 var quickTransfers = func() (transfers bundle[transfer]) {
-	for _, typ := range []tile.Type{tile.Int8, tile.Int16, tile.Uint32, tile.Uint64, tile.Double} {
+	for _, typ := range []tile.Type{tile.Int8, tile.Uint8, tile.Int16, tile.Uint32, tile.Uint64, tile.Double} {
 		scalars := tensorConfig{buffer, typ, 1, layout(typ % 6 / 3), border(typ % 3)} // see exists
 		transfers = append(transfers, transfer{scalars, move{op: tile.Load}}, transfer{scalars, move{op: tile.Store}})
 	}

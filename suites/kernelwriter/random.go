@@ -2,6 +2,7 @@ package kernelwriter
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"clconform/harness"
@@ -52,11 +53,19 @@ func randomTest(name string, generator int, isQuick func(seedRange) bool) harnes
 }
 
 var (
-	random = randomTest("kernelwriter/random/programs", 1, func(b seedRange) bool { return b.number == 0 })
-	// The quick profile runs the first generator in every build mode, so one mode is enough here.
+	random = randomTest("kernelwriter/random/programs", 1, isFirstInQuickModes)
+	// The quick profile runs the first generator in several build modes, so one mode is enough here.
 	randomLanguage = randomTest("kernelwriter/random/language", 2, isFirstOptimised)
 	// These are the programs of randomLanguage, written in other ways.
 	randomSpelling = randomTest("kernelwriter/random/spelling", 3, isFirstOptimised)
 )
+
+// quickModes are the build modes in which a compiler does different work on a kernel. The modes linked and reloaded
+// have shown only the faults that optimised shows.
+var quickModes = []harness.BuildMode{harness.Optimised, harness.Unoptimised, harness.SPIRV}
+
+func isFirstInQuickModes(b seedRange) bool {
+	return b.number == 0 && slices.Contains(quickModes, b.build)
+}
 
 func isFirstOptimised(b seedRange) bool { return b.number == 0 && b.build == harness.Optimised }

@@ -20,7 +20,9 @@ type routeTest struct {
 	types []element
 	sizes []subgroups.Size
 	quick []program // programs that the quick profile builds, beside those that quickPrograms adds
-	plain bool      // the elements move only by plain loads and stores
+	// quickTypes each get a program in the quick profile. Plain loads and stores need none, because kernelwriter checks
+	// those on every type. Shuffles need only each width, because subgroup/function has their other types.
+	quickTypes []element
 }
 
 // program identifies the moves that share one build.
@@ -38,12 +40,7 @@ var routeTests = []routeTest{
 		rule:  idRule,
 		types: allElements,
 		sizes: sizes,
-		quick: []program{
-			{memory: global, element: u32, size: 8, fit: whole},
-			{memory: global, element: u32, size: 8, fit: partial},
-			{memory: global, element: u32, size: anySize, fit: whole},
-		},
-		plain: true,
+		quick: []program{{memory: global, element: u32, size: anySize, fit: whole}},
 	},
 	{
 		route: subgroups.Block,
@@ -52,14 +49,12 @@ var routeTests = []routeTest{
 		sizes: sizes,
 		quick: []program{
 			{memory: global, element: u8, size: 16, fit: whole},
-			{memory: global, element: u8, size: 16, fit: whole, wide: true},
 			{memory: global, element: u8, size: anySize, fit: whole, wide: true},
-			{memory: global, element: u16, size: 8, fit: whole},
 			{memory: global, element: u32, size: 32, fit: whole},
-			{memory: global, element: u64, size: 16, fit: whole},
-			{memory: local, element: u32, size: 16, fit: partial},
 			{memory: local, element: u32, size: anySize, fit: whole},
+			{memory: local, element: u32, size: anySize, fit: partial},
 		},
+		quickTypes: integers,
 	},
 	{
 		route: subgroups.Shuffle,
@@ -68,18 +63,17 @@ var routeTests = []routeTest{
 		sizes: sizes,
 		quick: []program{
 			{memory: global, element: u64, size: 16, fit: whole},
-			{memory: global, element: u8, size: 16, fit: whole},
+			{memory: global, element: f16, size: anySize, fit: whole},
 		},
+		quickTypes: integers,
 	},
 	{
-		route: subgroups.IntelShuffle,
-		rule:  harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"},
-		types: allElements,
-		sizes: sizes,
-		quick: []program{
-			{memory: global, element: u32, size: 16, fit: whole},
-			{memory: global, element: f32x2, size: 16, fit: whole},
-		},
+		route:      subgroups.IntelShuffle,
+		rule:       harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"},
+		types:      allElements,
+		sizes:      sizes,
+		quick:      []program{{memory: global, element: u8x4, size: anySize, fit: whole}},
+		quickTypes: integers,
 	},
 	{
 		route: subgroups.Warp,
@@ -90,6 +84,7 @@ var routeTests = []routeTest{
 			{memory: global, element: u8, size: subgroups.WarpSize, fit: partial},
 			{memory: local, element: f32x2, size: subgroups.WarpSize, fit: whole},
 		},
+		quickTypes: []element{u16, u32, u64, f16, f32, u8x4, u32x4},
 	},
 	{
 		route: subgroups.Emulated,
@@ -97,7 +92,6 @@ var routeTests = []routeTest{
 		types: allElements,
 		sizes: []subgroups.Size{16},
 		quick: []program{{memory: local, element: u32x4, size: 16, fit: partial}},
-		plain: true,
 	},
 	{
 		route: subgroups.WorkGroup,
@@ -105,7 +99,6 @@ var routeTests = []routeTest{
 		types: allElements,
 		sizes: []subgroups.Size{anySize},
 		quick: []program{{memory: global, element: u8x4, size: anySize, fit: whole}},
-		plain: true,
 	},
 }
 
@@ -119,24 +112,16 @@ func moveTests() harness.Suite {
 	return append(suite, blockVariants()...)
 }
 
-// quickPrograms adds a program for each type that the route's own list lacks, if the route passes the elements to a
-// function of the driver. Otherwise the types differ only in plain loads and stores, which kernelwriter checks. A route
-// with sub-group functions has its types at the sub-group size that the device chooses, because most devices have only
-// that size.
+// quickPrograms adds the programs of quickTypes, and one with a partial sub-group. A route with sub-group functions has
+// them at the sub-group size that the device chooses, because most devices have only that size.
 func (r routeTest) quickPrograms() []program {
 	programs, size := slices.Clone(r.quick), r.sizes[0]
 	if r.route.Native() {
 		size = anySize
 		programs = append(programs, program{memory: global, element: u32, size: size, fit: partial})
 	}
-	if r.plain {
-		return programs
-	}
-	for _, e := range r.types {
-		listed := slices.ContainsFunc(r.quick, func(p program) bool { return p.element == e })
-		if r.route.Native() || !listed {
-			programs = append(programs, program{memory: global, element: e, size: size, fit: whole})
-		}
+	for _, e := range r.quickTypes {
+		programs = append(programs, program{memory: global, element: e, size: size, fit: whole})
 	}
 	return programs
 }

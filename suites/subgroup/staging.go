@@ -164,16 +164,17 @@ func (s stagingCase) alsoQuick() bool {
 	return (s.tiling.ownSize() || s.tiling.items != 0) && s.tiling.perA*s.tiling.perB != 32
 }
 
+// alsoQuickProduct takes one type, because the other products add only arithmetic that kernelwriter checks.
 func (s stagingCase) alsoQuickProduct() bool {
-	return s.alsoQuick() && !s.byBlocks() && (s.typ == staging.Int8 || s.route == subgroups.Indexed)
+	return s.alsoQuick() && !s.byBlocks() && s.typ == staging.Int8
 }
 
 // quick selects one program for each route, and shapes that share their local sizes.
 func (s stagingCase) quick() bool {
 	shape := s.shape()
 	switch s.route {
-	case subgroups.Indexed:
-		return s.typ == staging.Float && shape.Lanes == 8 && shape.Groups == 16
+	case subgroups.Indexed: // it has the cases of alsoQuick
+		return false
 	case subgroups.Block:
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && shape.Groups == 32
 	case localBlock: // the route Block covers the small shapes with 32 sub-groups

@@ -25,10 +25,15 @@ import (
 // Suite lists the tests.
 var Suite = sharedtests.WithBuildModes("subgroup", tests,
 	sharedtests.Sample{
-		Name: "scan",
-		Case: "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101",
+		Name:  "scan",
+		Case:  "subgroup/function/core/sub_group_scan_exclusive_add/type=int/setting=plain/group=101",
+		Quick: []harness.BuildMode{harness.Unoptimised, harness.SPIRVUnoptimised},
 	},
-	sharedtests.Sample{Name: "staging", Case: "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8"},
+	sharedtests.Sample{
+		Name:  "staging",
+		Case:  "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8",
+		Quick: []harness.BuildMode{harness.Reloaded},
+	},
 )
 
 var tests = slices.Concat(

@@ -18,8 +18,11 @@ import (
 )
 
 // Suite holds the tests.
-var Suite = sharedtests.WithBuildModes("tensor_ext", tests,
-	sharedtests.Sample{Name: "walk", Case: "tensor_ext/data/kernel/store=false/layout=packed"})
+var Suite = sharedtests.WithBuildModes("tensor_ext", tests, sharedtests.Sample{
+	Name:  "walk",
+	Case:  "tensor_ext/data/kernel/store=false/layout=packed",
+	Quick: []harness.BuildMode{harness.Reloaded, harness.SPIRV},
+})
 
 var tests = harness.Suite{
 	createAny, createPacked, createPitched, createML, createValid, createSized, createUnspecified, highRank,

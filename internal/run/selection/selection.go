@@ -47,6 +47,7 @@ type Query struct {
 	Cases    string // a file of full case names, which run in the file's order
 	Fraction int    // if above 1, take a sample that needs about 1/Fraction of the time
 	Shard    Shard
+	Bench    bool // the cases will be measured, so the quick profile has all the default benchmarks
 }
 
 // Labels returns a case's labels as Ginkgo's filters see them.
@@ -94,6 +95,9 @@ func (q Query) Relevant(suite harness.Suite) harness.Suite {
 
 // Select returns the cases that the query selects. It is an error if a pattern selects nothing, or if no case is left.
 func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
+	if q.Bench {
+		catalogue = withDefaultBenchmarks(catalogue)
+	}
 	if q.Cases != "" {
 		catalogue, s.Warnings, err = listed(catalogue, q.Cases)
 		if err != nil {
@@ -123,6 +127,14 @@ func (q Query) Select(catalogue []harness.Case) (s Selection, err error) {
 	s.catalogue = catalogue
 	s.Cases, err = q.Shard.pick(s.Cases)
 	return s, err
+}
+
+func withDefaultBenchmarks(catalogue []harness.Case) []harness.Case {
+	cases := slices.Clone(catalogue)
+	for i, c := range cases {
+		cases[i].Quick = c.Quick || c.QuickInBench
+	}
+	return cases
 }
 
 // Names returns the cases' names.
@@ -239,6 +251,7 @@ func notSelected(run reports.Run, catalogue []harness.Case) map[string]bool {
 		Label:    run.Selection.Label,
 		Fraction: run.Selection.Fraction,
 		Profile:  Profile(run.Profile),
+		Bench:    run.Bench,
 	}
 	names := map[string]bool{}
 	selected, err := query.Select(catalogue)

@@ -11,7 +11,10 @@ import (
 )
 
 // Sample is a case of the suite, under a short name.
-type Sample struct{ Name, Case string }
+type Sample struct {
+	Name, Case string
+	Quick      []harness.BuildMode // the modes in which the quick profile runs it
+}
 
 func (s Sample) String() string { return s.Name }
 
@@ -20,8 +23,8 @@ type sampled struct {
 	mode   harness.BuildMode
 }
 
-// WithBuildModes adds a test to the suite that runs the samples in every build mode (such as linked, or from SPIR-V),
-// so that the quick profile uses each mode. Its cases are named NAME/build/SAMPLE/build=MODE.
+// WithBuildModes adds a test to the suite that runs the samples in every build mode, such as linked, or from SPIR-V.
+// Its cases are named NAME/build/SAMPLE/build=MODE.
 func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness.Suite {
 	finder := sync.OnceValue(suite.Finder)
 	params := harness.Combine(func(s *sampled) harness.Fields {
@@ -29,7 +32,7 @@ func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness
 			harness.Vary("", &s.sample, samples...),
 			harness.Vary("build", &s.mode, harness.BuildModes()[1:]...),
 		}
-	})
+	}).QuickOnly(func(s sampled) bool { return slices.Contains(s.sample.Quick, s.mode) })
 	return append(slices.Clip(suite), harness.Test[sampled]{
 		Name:    name + "/build",
 		Rule:    harness.API("Program Objects"),

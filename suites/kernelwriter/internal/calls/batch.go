@@ -45,6 +45,10 @@ func (c call) batchKey() batchKey {
 	if c.quick && c.variant != (variant{}) && !(largeCode && c.Type.Scalar == harness.Double) {
 		return batchKey{variant: c.variant, quick: true}
 	}
+	// The same holds for these, of which each integer type has only a handful.
+	if c.quick && !c.Type.Floating() && (largeCode || c.Needs != nil) {
+		return batchKey{largeCode: largeCode, needsFeature: c.Needs != nil, quick: true}
+	}
 	// Three such calls on wide vectors can take a compiler a minute, where one alone takes it under a second.
 	alone := c.known == builtin.SomeConstant && c.Type.Count > 1
 	return batchKey{c.variant, c.Type.Scalar, c.Needs != nil, largeCode, alone, c.quick}
