@@ -1,6 +1,7 @@
 package kernelwriter
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -161,14 +162,27 @@ var elementwise = harness.Test[operation]{
 	Rule: operationRule,
 	// QuickOnly selects the cases of the quick profile.
 	Params: operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)).
-		QuickOnly(func(o operation) bool { return o.edges || o.typ.IsFloat() }),
+		QuickOnly(func(o operation) bool { return (o.edges || o.typ.IsFloat()) && !o.repeatsSigned() }),
 	Needs:   operation.needs,
 	Limits:  timeFactor,
-	Program: func(o operation) string { return "kernelwriter elementwise " + o.typ.String() },
+	Program: func(o operation) string { return fmt.Sprint("kernelwriter elementwise ", o.typ, o.repeatsSigned()) },
 	Run: func(t *harness.T, o operation) {
 		job := o.elementwiseJob(t.Rand(), launch.Model(t.Device()))
-		o.atEveryWidth().check(t, operation{op: o.op, typ: o.typ}, job)
+		f := o.atEveryWidth()
+		f.name += fmt.Sprint(" ", o.repeatsSigned())
+		f.members = slices.DeleteFunc(f.members, func(m operation) bool { return m.repeatsSigned() != o.repeatsSigned() })
+		f.check(t, operation{op: o.op, typ: o.typ}, job)
 	},
+}
+
+// repeatsSigned reports whether the type is unsigned, and the operation does the same to its bits as to those of the
+// signed type. The quick profile leaves these out, so they share a kernel of their own.
+func (o operation) repeatsSigned() bool {
+	alike := []tile.Op{
+		tile.Assign, tile.Not, tile.Complement, tile.Add, tile.Sub, tile.Equal, tile.NotEqual, tile.And, tile.Or,
+		tile.BitAnd, tile.BitOr, tile.Xor, tile.ShiftLeft,
+	}
+	return o.typ.IsInteger() && !o.typ.IsSigned() && slices.Contains(alike, o.op)
 }
 
 func (o operation) elementwiseJob(r *rand.Rand, model tile.Device) launch.Job {

@@ -11,7 +11,7 @@ const maxGrowth = 512 << 20
 
 // ballast is memory that a worker holds and never touches. The models make much garbage and keep little, so without it
 // Go would collect that garbage far too often.
-const ballast = 32 << 20
+const ballast = 64 << 20
 
 // growth watches the process's memory, which grows because drivers keep caches and leak.
 type growth struct {

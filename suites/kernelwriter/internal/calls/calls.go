@@ -68,10 +68,13 @@ func Tests(timeFactor int) (suite harness.Suite) {
 			Run:     func(t *harness.T, c call) { t.DespiteRelaxations(func() { c.run(t) }) },
 		})
 	}
-	titles, byTitle := groupByTitle(builtinCalls())
-	for _, title := range titles {
-		rule := harness.OpenCLC(string(byTitle[title][0].Section))
-		add(builtinGroup+"/"+title, rule, harness.Each("", byTitle[title]...))
+	// Every worker comes here at its start, so the calls are listed only when they are needed.
+	functions, added := builtin.All(), map[string]bool{}
+	for i := range functions {
+		if title := functions[i].Title(); !added[title] {
+			added[title] = true
+			add(builtinGroup+"/"+title, harness.OpenCLC(string(functions[i].Section)), builtinsTitled(title))
+		}
 	}
 	add(relaxedGroup, harness.API("Optimization Options; Math Intrinsics Options"), titled(relaxedCalls))
 	add(versionGroup, harness.API("Options Controlling the OpenCL C Version"), titled(versionCalls))
@@ -88,6 +91,18 @@ func groupByTitle(calls []call) (titles []string, byTitle map[string][]call) {
 		byTitle[c.Title()] = append(byTitle[c.Title()], c)
 	}
 	return titles, byTitle
+}
+
+var builtinCallsByTitle = sync.OnceValue(func() map[string][]call {
+	_, byTitle := groupByTitle(builtinCalls())
+	return byTitle
+})
+
+// builtinsTitled gives the parameters of the test of one function.
+func builtinsTitled(title string) harness.Params[call] {
+	return harness.Combine(func(c *call) harness.Fields {
+		return harness.Fields{harness.Expand("", c, func() []call { return builtinCallsByTitle()[title] })}
+	})
 }
 
 // titled gives the parameters of a test that has calls of many functions. It lists the calls only when they are needed.
