@@ -148,6 +148,28 @@ func TestAMemberOfAHungBatchHasItsFullTimeLimit(t *testing.T) {
 	u.Expect(u.extra("out").Status).To(Equal(reports.Timeout))
 }
 
+func TestASecondTryBuildsTheBatchOnlyIfItMust(t *testing.T) {
+	const absOfChars = "kernelwriter/builtin/abs/type=char/width=3/form=plain"
+	for name, c := range map[string]struct {
+		abs    string
+		builds int
+	}{
+		"wrong alone too": {"(abs(x) ^ (uchar)1)", 1},
+		// The batch calls abs twice or more.
+		"wrong only together": {"(abs(x) ^ (uchar)(__COUNTER__ > 0))", 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "nothing", "HOSTILE_HAS=abs( clz(",
+				"HOSTILE_TALLY=1", "HOSTILE_FROM=abs(x)", "HOSTILE_TO="+c.abs)
+			u.clconform(1, "run", absOfChars, "--out", "out")
+			result := u.results("out")[absOfChars]
+			u.Expect(result).To(And(HaveField("SecondTry", reports.Fail), HaveField("Flaky", false)))
+			u.Expect(strings.Count(u.read("mark"), "\n")).To(Equal(c.builds))
+		})
+	}
+}
+
 func TestOnlyASkipThatNamesABatchIgnoresIt(t *testing.T) {
 	u := newUser(t, testdriver.Intel).hostile("clBuildProgram", "refuse", "HOSTILE_HAS=abs( clz(")
 	u.write("skips", "abs/")

@@ -5,7 +5,7 @@
  *                  clEnqueueNDRangeKernel, or exit (for an exit handler, once a context has been made)
  *   HOSTILE_DOES   segfault, abort, exit, hang, flood, refuse, reboot (kill the parent), rename (the device),
  *                  dump (writes a file and aborts), leak (exits with 23),
- *                  lose (the device, until the mark is removed),
+ *                  lose (the device, until the mark is removed), nothing (but write the mark),
  *                  overrun (by HOSTILE_N bytes), flip (a read's first byte), zero (the answer), unlist (formats)
  *   HOSTILE_MARK   a file that gets the process id; with HOSTILE_ONCE, nothing happens once it exists
  *   HOSTILE_TALLY  if set, the mark gets a line each time
@@ -63,7 +63,7 @@ static int misbehave(const char *call)
 	if (does("reboot")) kill(getppid(), SIGKILL), pause();
 	while (does("hang")) pause();
 	while (does("flood")) puts("last words, again and again and again and again and again and again");
-	return 1;
+	return !does("nothing");
 }
 
 /* Corrupts what a call has written to host memory. */

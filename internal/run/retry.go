@@ -61,6 +61,22 @@ func (r *Runner) refundRetry(result reports.Result) {
 // try runs a case once more on a worker.
 type try func(*isolate.Worker) (harness.Outcome, error)
 
+// tryAgain runs a case once more. A failed member of a batch first gets a kernel of its own, which builds much sooner.
+// It needs the batch's kernel only if it does not fail there as it did before.
+func (r *Runner) tryAgain(
+	ctx context.Context, w *isolate.Worker, c harness.Case, before reports.Result,
+) (harness.Outcome, error) {
+	if c.Batched && before.Status == reports.Fail {
+		alone := r.Settings
+		alone.Alone = true
+		outcome, err := r.judge(ctx, w, c, alone)
+		if err != nil || outcome.Result.Status == reports.Fail && outcome.Result.Symptom == before.Symptom {
+			return outcome, err
+		}
+	}
+	return r.judge(ctx, w, c, r.Settings)
+}
+
 // retry runs a case again if its verdict may be random. A retry on the same worker is cheap, so every warning gets one,
 // and so does a known fault of the baseline that changed or disappeared, if the worker survived it. A result that is
 // still unexpected is then retried in a new worker. Nothing is retried under --wrap, where the user may be debugging.

@@ -90,7 +90,7 @@ func (r *Runner) Case(ctx context.Context, w *isolate.Worker, c harness.Case) ([
 	// The result is saved even if the retry fails to start, for example because the case has made the device
 	// unavailable.
 	tryErr := r.retry(ctx, w, &outcome, func(w *isolate.Worker) (harness.Outcome, error) {
-		return r.judge(ctx, w, c, r.Settings)
+		return r.tryAgain(ctx, w, c, outcome.Result)
 	})
 	if ctx.Err() != nil && outcome.Result.SecondTry == "" && !outcome.Result.Status.Faulty() && tryErr != nil {
 		return rows, tryErr // interrupted: a resumed run will repeat both tries

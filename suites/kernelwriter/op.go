@@ -168,9 +168,9 @@ var elementwise = harness.Test[operation]{
 	Program: func(o operation) string { return fmt.Sprint("kernelwriter elementwise ", o.typ, o.repeatsSigned()) },
 	Run: func(t *harness.T, o operation) {
 		job := o.elementwiseJob(t.Rand(), launch.Model(t.Device()))
-		f := o.atEveryWidth()
-		f.name += fmt.Sprint(" ", o.repeatsSigned())
-		f.members = slices.DeleteFunc(f.members, func(m operation) bool { return m.repeatsSigned() != o.repeatsSigned() })
+		f, repeats := o.atEveryWidth(), o.repeatsSigned()
+		f.name += fmt.Sprint(" ", repeats)
+		f.members = slices.DeleteFunc(f.members, func(m operation) bool { return m.repeatsSigned() != repeats })
 		f.check(t, operation{op: o.op, typ: o.typ}, job)
 	},
 }

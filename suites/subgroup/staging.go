@@ -169,16 +169,14 @@ func (s stagingCase) alsoQuickProduct() bool {
 	return s.alsoQuick() && !s.byBlocks() && s.typ == staging.Int8
 }
 
-// quick selects one program for each route, and shapes that share their local sizes.
+// quick selects one program for a route, and shapes that share their local sizes.
 func (s stagingCase) quick() bool {
 	shape := s.shape()
 	switch s.route {
-	case subgroups.Indexed: // it has the cases of alsoQuick
+	case subgroups.Indexed, localBlock: // these have the cases of alsoQuick
 		return false
 	case subgroups.Block:
 		return s.typ == staging.BFloat16 && shape.Lanes == 16 && shape.Groups == 32
-	case localBlock: // the route Block covers the small shapes with 32 sub-groups
-		return s.typ == staging.BFloat16 && shape.Lanes == 16 && (s.tiling.fromDPCPP() || shape.Groups != 32)
 	case subgroups.Warp:
 		return s.typ == staging.Int8
 	default:
