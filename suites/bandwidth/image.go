@@ -59,7 +59,9 @@ var imageMove = harness.Test[imageCase]{
 			harness.Vary("format", &p.format, rgbaFloat, rgbaHalf, rgbaUnorm8, rFloat),
 		}
 	}).QuickAmong(func(p imageCase) bool { return p.format == rgbaFloat || p.op == opCopy && p.format != rFloat }),
-	Needs: harness.Always[imageCase](harness.Images()),
+	// The suite images checks every format.
+	QuickOnlyInBench: func(p imageCase) bool { return p.format != rgbaFloat },
+	Needs:            harness.Always[imageCase](harness.Images()),
 	Run: func(t *harness.T, p imageCase) {
 		p.shape = texel.Image2D
 		p.measure(t)

@@ -52,7 +52,9 @@ var channelSlice = harness.Test[slicing]{
 	}).QuickAmong(func(p slicing) bool {
 		return p.shape.N == 0 || p.element == floats && p.shape.H*p.shape.C == 128*128
 	}),
-	Needs: harness.Always[slicing](harness.Images()),
+	// The cases of images/slice check the other type, and small shapes.
+	QuickOnlyInBench: func(p slicing) bool { return p.element != floats || p.shape.N != 0 },
+	Needs:            harness.Always[slicing](harness.Images()),
 	Run: func(t *harness.T, p slicing) {
 		const outputs, channels = 2, 128
 		config := slice.Config{Tensor: slice.Tensor(p.shape), Outputs: outputs, Half: p.element == halves}

@@ -258,13 +258,11 @@ func (n network) byLoops(j launch.Job) *tile.Result {
 	return &tile.Result{Tensors: [][]tile.Value{2: values}, Written: [][]bool{2: written}}
 }
 
-// quickChannels gives each layer the number of channels that it has in the quick profile.
-var quickChannels = map[string]int{
-	"add_relu6": 20, "matmul": 3, "depthwise_dilated": 9, "convolution_indirect": 14,
-	"max_pool": 20, "average_pool": 20,
-}
+// quickChannels has the layers of the quick profile, each with its number of channels. The other layers add only
+// operations that cheaper cases check.
+var quickChannels = map[string]int{"add_relu6": 20, "matmul": 3, "convolution_indirect": 14}
 
-// quick takes each layer on float, and the cheapest on half too. They use images where the channels allow it.
+// quick takes those layers on float, and the cheapest on half too. They use images where the channels allow it.
 func (n network) quick() bool {
 	return n.channels == quickChannels[n.layer.name] && (n.storage == image) == (n.channels%tileWidth == 0) &&
 		(n.typ == tile.Float || n.layer.name == "add_relu6")

@@ -3,6 +3,7 @@ package calls
 import (
 	"hash/fnv"
 	"math/rand/v2"
+	"strings"
 	"sync"
 
 	"clconform/harness"
@@ -10,8 +11,8 @@ import (
 	"clconform/suites/internal/builtin"
 )
 
-// quickCalls selects every function on every scalar type, and enough vector calls to cover every type, width and form.
-// The selection is seeded by the function's name, so that adding a function does not change the others.
+// quickCalls selects every function on every scalar type, and enough vector calls to cover every type, every form and
+// most widths. The selection is seeded by the function's name, so that adding a function does not change the others.
 var quickCalls = sync.OnceValue(func() map[call]bool {
 	type group struct {
 		title   string
@@ -24,12 +25,26 @@ var quickCalls = sync.OnceValue(func() map[call]bool {
 	}
 	quick := map[call]bool{}
 	for g, rows := range forms {
+		hasItsVector := false
 		for _, c := range coveringCalls(rows, seedOf(g.title)) {
+			if c.Type.Count > 1 && c.needsOneWidthOnly() {
+				if hasItsVector {
+					continue
+				}
+				hasItsVector = true
+			}
 			quick[c] = true
 		}
 	}
 	return quick
 })
+
+// needsOneWidthOnly reports whether the call is of a maths function of low accuracy. These are slow to build, and a
+// driver usually makes them from the accurate function on float, which has its own cases.
+func (c call) needsOneWidthOnly() bool {
+	isFast := strings.HasPrefix(c.Name, "half_") || strings.HasPrefix(c.Name, "native_")
+	return c.Section == builtin.Maths && c.Form == builtin.Plain && (isFast || c.Type.Scalar == harness.Half)
+}
 
 func seedOf(name string) uint64 {
 	hash := fnv.New64a()
