@@ -84,7 +84,6 @@ var quickConfigs = []tensorConfig{
 	{buffer, tile.Int32, 1, 1, 2},
 	{buffer, tile.Int64, 2, 0, 2},
 	{buffer, tile.Uint16, 3, 0, 0},
-	{buffer, tile.Float, 4, 0, 1},
 	{buffer, tile.Half, 8, 0, 1},
 	{image, tile.Float, 4, 1, 1},
 	{image, tile.Half, 4, 0, 2},

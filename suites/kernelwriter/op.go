@@ -162,27 +162,37 @@ var elementwise = harness.Test[operation]{
 	Rule: operationRule,
 	// QuickOnly selects the cases of the quick profile.
 	Params: operations(harness.Over("edges", func(o *operation) *bool { return &o.edges }, false, true)).
-		QuickOnly(func(o operation) bool { return (o.edges || o.typ.IsFloat()) && !o.repeatsSigned() }),
+		QuickOnly(func(o operation) bool { return (o.edges || o.typ.IsFloat()) && !o.repeatsOthers() }),
 	Needs:   operation.needs,
 	Limits:  timeFactor,
-	Program: func(o operation) string { return fmt.Sprint("kernelwriter elementwise ", o.typ, o.repeatsSigned()) },
+	Program: func(o operation) string { return fmt.Sprint("kernelwriter elementwise ", o.typ, o.repeatsOthers()) },
 	Run: func(t *harness.T, o operation) {
 		job := o.elementwiseJob(t.Rand(), launch.Model(t.Device()))
-		f, repeats := o.atEveryWidth(), o.repeatsSigned()
+		f, repeats := o.atEveryWidth(), o.repeatsOthers()
 		f.name += fmt.Sprint(" ", repeats)
-		f.members = slices.DeleteFunc(f.members, func(m operation) bool { return m.repeatsSigned() != repeats })
+		f.members = slices.DeleteFunc(f.members, func(m operation) bool { return m.repeatsOthers() != repeats })
 		f.check(t, operation{op: o.op, typ: o.typ}, job)
 	},
 }
 
-// repeatsSigned reports whether the type is unsigned, and the operation does the same to its bits as to those of the
-// signed type. The quick profile leaves these out, so they share a kernel of their own.
-func (o operation) repeatsSigned() bool {
-	alike := []tile.Op{
-		tile.Assign, tile.Not, tile.Complement, tile.Add, tile.Sub, tile.Equal, tile.NotEqual, tile.And, tile.Or,
-		tile.BitAnd, tile.BitOr, tile.Xor, tile.ShiftLeft,
-	}
-	return o.typ.IsInteger() && !o.typ.IsSigned() && slices.Contains(alike, o.op)
+// builtInOps are written as calls of built-in functions.
+var builtInOps = []tile.Op{
+	tile.Exp, tile.Tanh, tile.Sqrt, tile.Erf, tile.Fabs, tile.Log, tile.Round, tile.Floor,
+	tile.Min, tile.Max, tile.Clamp,
+}
+
+// signlessOps do the same to the bits of an unsigned integer as to those of a signed one.
+var signlessOps = []tile.Op{
+	tile.Assign, tile.Not, tile.Complement, tile.Add, tile.Sub, tile.Equal, tile.NotEqual, tile.And, tile.Or,
+	tile.BitAnd, tile.BitOr, tile.Xor, tile.ShiftLeft,
+}
+
+// repeatsOthers reports whether other quick cases check the same: those of kernelwriter/builtin, or those on the signed
+// type. The quick profile leaves these operations out, so they have a shared kernel of their own. Float keeps its
+// functions, because drivers have got their edge cases wrong at only some widths.
+func (o operation) repeatsOthers() bool {
+	isUnsigned := o.typ.IsInteger() && !o.typ.IsSigned()
+	return o.typ != tile.Float && slices.Contains(builtInOps, o.op) || isUnsigned && slices.Contains(signlessOps, o.op)
 }
 
 func (o operation) elementwiseJob(r *rand.Rand, model tile.Device) launch.Job {

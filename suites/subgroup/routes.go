@@ -21,7 +21,7 @@ type routeTest struct {
 	sizes []subgroups.Size
 	quick []program // programs that the quick profile builds, beside those that quickPrograms adds
 	// quickTypes each get a program in the quick profile. Plain loads and stores need none, because kernelwriter checks
-	// those on every type. Shuffles need only each width, because subgroup/function has their other types.
+	// those on every type. Shuffles need only a few, because subgroup/function has them on every type.
 	quickTypes []element
 }
 
@@ -48,7 +48,6 @@ var routeTests = []routeTest{
 		types: integers,
 		sizes: sizes,
 		quick: []program{
-			{memory: global, element: u8, size: 16, fit: whole},
 			{memory: global, element: u8, size: anySize, fit: whole, wide: true},
 			{memory: global, element: u32, size: 32, fit: whole},
 			{memory: local, element: u32, size: anySize, fit: whole},
@@ -57,23 +56,19 @@ var routeTests = []routeTest{
 		quickTypes: integers,
 	},
 	{
-		route: subgroups.Shuffle,
-		rule:  builtInRule,
-		types: scalars,
-		sizes: sizes,
-		quick: []program{
-			{memory: global, element: u64, size: 16, fit: whole},
-			{memory: global, element: f16, size: anySize, fit: whole},
-		},
-		quickTypes: integers,
+		route:      subgroups.Shuffle,
+		rule:       builtInRule,
+		types:      scalars,
+		sizes:      sizes,
+		quick:      []program{{memory: global, element: u64, size: 16, fit: whole}},
+		quickTypes: []element{u32, u64, f16},
 	},
 	{
 		route:      subgroups.IntelShuffle,
 		rule:       harness.Rule{Document: "cl_intel_subgroups", Section: "Sub-group Shuffle Functions"},
 		types:      allElements,
 		sizes:      sizes,
-		quick:      []program{{memory: global, element: u8x4, size: anySize, fit: whole}},
-		quickTypes: integers,
+		quickTypes: []element{u32, u8x4},
 	},
 	{
 		route: subgroups.Warp,

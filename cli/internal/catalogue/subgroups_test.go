@@ -68,9 +68,10 @@ var features = []struct {
 	{"the limit on work-groups", everyKind, "subgroup/layout/group_limit"},
 
 	{"ids", withSubGroups, "subgroup/layout/{ids,members,helper,enqueued,query/max_size,query/count}"},
-	// The rows "staging" and "copy benchmarks" have indexing with the other widths.
+	// The rows "staging" and "copy benchmarks" have indexing with the other widths, and the rows of the functions have
+	// shuffles with them.
 	{"indexing", withSubGroups, "subgroup/{load,store}/indexed/*/type=uint/*/*/placement={striped,blocked}"},
-	{"shuffles", withSubGroups, "subgroup/{load,store}/shuffle/*/" + widths},
+	{"shuffles", withSubGroups, "subgroup/{load,store}/shuffle/*/type={uint,ulong}"},
 	{"a short sub-group", withSubGroups, "subgroup/{load,store}/{indexed,shuffle}/*/*/*/fit=partial"},
 	{"staging", withSubGroups, "subgroup/staging/tiles/route=indexed/type={int8,bfloat16,float}"},
 	{"staging's product", withSubGroups, "subgroup/staging/product/route=indexed"},
@@ -82,7 +83,8 @@ var features = []struct {
 	{"helpers and options", withSubGroups, "subgroup/function/core/*/*/setting={helper,long_helper,unoptimised}"},
 
 	{"Intel's functions", withIntels, "subgroup/function/{intel_shuffle,intel_narrow}"},
-	{"Intel's moves", withIntels, "subgroup/{load,store}/{block,intel_shuffle}/memory=global/" + widths},
+	{"Intel's blocks", withIntels, "subgroup/{load,store}/block/memory=global/" + widths},
+	{"Intel's shuffles", withIntels, "subgroup/{load,store}/intel_shuffle/memory=global/type={uint,uchar4}"},
 	{"blocks of 16", withIntels, "subgroup/{load,store}/block/*/*/*/*/*/per_lane=16"},
 	{"local blocks", withIntels, "subgroup/{load,store}/block/memory=local"},
 	{"blocks in other buffers", withIntels, "subgroup/{load,store}/block_in/{sub_buffer,host_pointer}"},
@@ -142,7 +144,7 @@ func overridden(t *testing.T, d override) func(name string) reports.Result {
 }
 
 func TestEveryClaimedFeatureHasAQuickCaseThatRuns(t *testing.T) {
-	quick := slices.DeleteFunc(Listed().Cases(), func(c harness.Case) bool { return !c.Quick })
+	quick := slices.DeleteFunc(Listed().Cases(), func(c harness.Case) bool { return !c.Quick && !c.QuickInBench })
 	for _, k := range everyKind {
 		t.Run(string(k), func(t *testing.T) {
 			d := kinds[k]

@@ -39,6 +39,11 @@ func TestTheQuickProfileHasEveryTypeWidthAndFormOfEachFunction(t *testing.T) {
 	var quick []string
 	for c := range quickCalls() {
 		quick = append(quick, aspects(c)...)
+		if c.Type.Count > 1 && c.needsOneWidthOnly() {
+			for _, c.Type.Count = range c.Widths {
+				quick = append(quick, aspects(c)...)
+			}
+		}
 	}
 	slices.Sort(quick)
 	for _, c := range builtinCalls() {

@@ -161,7 +161,7 @@ func (i instance) exists() bool {
 	if v := i.language.version(); v < i.oldestLanguage().version() || v > i.until.version() {
 		return false
 	}
-	return i.types == nil || i.usual() || i.sampled() && (i.build == harness.Unoptimised || i.literals)
+	return i.types == nil || i.usual() || (i.build == harness.Unoptimised || i.literals) && i.sampled()
 }
 
 // sampled chooses, for each scalar type of a form, one width and one address space. The choice differs between forms.
@@ -169,9 +169,13 @@ func (i instance) sampled() bool {
 	if i.types == nil {
 		return true
 	}
-	turn := i.turn()
-	widths := slices.DeleteFunc(slices.Clone(i.types), func(t ctype.Type) bool { return t.Scalar != i.typ.Scalar })
-	if i.typ != widths[turn%len(widths)] {
+	turn, counts := i.turn(), make([]int, 0, 8)
+	for _, t := range i.types {
+		if t.Scalar == i.typ.Scalar {
+			counts = append(counts, t.Count)
+		}
+	}
+	if i.typ.Count != counts[turn%len(counts)] {
 		return false
 	}
 	return !i.spaces || i.space == namedSpaces[turn/2%len(namedSpaces)]
