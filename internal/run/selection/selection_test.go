@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"clconform/harness"
+	"clconform/reports"
 )
 
 var catalogue = []harness.Case{
@@ -38,6 +39,20 @@ func TestACaseOnRequestNeedsAPatternWithItsGroup(t *testing.T) {
 		} {
 			g.Expect(isSelected(Query{Patterns: []string{text}, Profile: profile})).To(Equal(want), text)
 		}
+	}
+}
+
+func TestOnlyBenchSelectsEveryDefaultBenchmark(t *testing.T) {
+	const slow = "a/b/slow=true"
+	suite := harness.Suite{harness.Test[bool]{
+		Name: "a/b", Params: harness.Each("slow", false, true), QuickOnlyInBench: func(slow bool) bool { return slow },
+	}}
+	g, cases, recorded := NewWithT(t), suite.Cases(), Recorded(suite)
+	for _, bench := range []bool{true, false} {
+		selected, err := Query{Bench: bench}.Select(cases)
+		g.Expect(err).To(Succeed())
+		g.Expect(slices.Contains(Names(selected.Cases), slow)).To(Equal(bench))
+		g.Expect(recorded(reports.Run{Bench: bench, Selection: &selected.Record}, slow)).To(Equal(bench))
 	}
 }
 
