@@ -19,7 +19,7 @@ import (
 var Suite = sharedtests.WithBuildModes("bandwidth", tests, sharedtests.Sample{
 	Name:  "copy",
 	Case:  "bandwidth/buffer/copy/width=4",
-	Quick: []harness.BuildMode{harness.Reloaded},
+	Quick: []harness.BuildMode{harness.Reloaded, harness.SPIRV},
 })
 
 var tests = harness.Suite{

@@ -29,7 +29,7 @@ var Suite = sharedtests.WithBuildModes("images", tests,
 	sharedtests.Sample{
 		Name:  "write",
 		Case:  "images/write/2d/order=rgba/type=float/access=write_only/color=natural",
-		Quick: []harness.BuildMode{harness.Unoptimised, harness.Linked},
+		Quick: []harness.BuildMode{harness.Unoptimised, harness.Linked, harness.SPIRV},
 	},
 )
 

@@ -32,7 +32,7 @@ var Suite = sharedtests.WithBuildModes("subgroup", tests,
 	sharedtests.Sample{
 		Name:  "staging",
 		Case:  "subgroup/staging/tiles/route=emulated/type=int8/vnni=1/shape=s4_a1_b8",
-		Quick: []harness.BuildMode{harness.Reloaded},
+		Quick: []harness.BuildMode{harness.Reloaded, harness.SPIRV},
 	},
 )
 
