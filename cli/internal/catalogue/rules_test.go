@@ -31,7 +31,7 @@ var citingFunctions = map[string]string{
 // computedSections lists the sections in the source that are no literals. Each is a citer's own argument, an
 // agreement's, or the rule of a case too, so none hides from the test.
 var computedSections = []string{
-	"section", "a.Section", "b.name", "string(c.Section)", "string(byTitle[title][0].Section)",
+	"section", "a.Section", "b.name", "string(c.Section)", "string(functions[i].Section)",
 }
 
 // citation gives the document and section of a call of a citer, or of a harness.Rule with both its fields.

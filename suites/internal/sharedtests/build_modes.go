@@ -32,12 +32,14 @@ func WithBuildModes(name string, suite harness.Suite, samples ...Sample) harness
 			harness.Vary("", &s.sample, samples...),
 			harness.Vary("build", &s.mode, harness.BuildModes()[1:]...),
 		}
-	}).QuickOnly(func(s sampled) bool { return slices.Contains(s.sample.Quick, s.mode) })
+	})
 	return append(slices.Clip(suite), harness.Test[sampled]{
 		Name:    name + "/build",
 		Rule:    harness.API("Program Objects"),
 		Params:  params,
 		Program: func(s sampled) string { return fmt.Sprint(name, " ", s) },
+		// If the sample is a benchmark, `bench` measures it in every mode.
+		QuickOnlyInBench: func(s sampled) bool { return !slices.Contains(s.sample.Quick, s.mode) },
 		Run: func(t *harness.T, s sampled) {
 			c, found := finder()(s.sample.Case)
 			if !found {
