@@ -189,7 +189,7 @@ var signlessOps = []tile.Op{
 
 // repeatsOthers reports whether other quick cases check the same: those of kernelwriter/builtin, or those on the signed
 // type. The quick profile leaves these operations out, so they have a shared kernel of their own. Float keeps its
-// functions, because drivers have got their edge cases wrong at only some widths.
+// functions, so that each is also checked with every width in one kernel.
 func (o operation) repeatsOthers() bool {
 	isUnsigned := o.typ.IsInteger() && !o.typ.IsSigned()
 	return o.typ != tile.Float && slices.Contains(builtInOps, o.op) || isUnsigned && slices.Contains(signlessOps, o.op)
