@@ -58,6 +58,7 @@ var laneCopy = harness.Test[laneMove]{
 			harness.Vary("placement", &p.placement, striped, blocked, blockIO),
 		}
 	}).QuickAmong(func(p laneMove) bool { return p.bits == 32 && p.perLane >= 4 }),
+	// One count is enough to check this kernel.
 	QuickOnlyInBench: func(p laneMove) bool { return p.perLane != 4 },
 	Needs: func(p laneMove) (needs []harness.Need) {
 		if p.placement == blockIO {

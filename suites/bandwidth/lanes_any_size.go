@@ -35,7 +35,7 @@ var anySizeCopy = harness.Test[routeMove]{
 			harness.Vary("per_lane", &p.perLane, 1, 2, 4, 8),
 		}
 	}).QuickAmong(func(p routeMove) bool { return p.perLane == 4 }),
-	// The quick cases of the suite subgroup move the other widths by each route.
+	// The suite subgroup checks each route's functions on the other widths.
 	QuickOnlyInBench: func(p routeMove) bool { return p.bits != 64 },
 	Needs: func(p routeMove) []harness.Need {
 		needs := p.route.Needs(subgroups.AnySize, p.bits/8)

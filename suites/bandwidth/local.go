@@ -42,6 +42,7 @@ var localWidths = harness.Test[localTraffic]{
 	).QuickAmong(func(p localTraffic) bool {
 		return p.width == 4 || p.op == opRead && (p.width == 1 || p.width == 16)
 	}),
+	// The narrower widths check this kernel.
 	QuickOnlyInBench: func(p localTraffic) bool { return p.width == 16 },
 	Needs:            harness.Always[localTraffic](harness.LocalMemory(tileBytes + extraBytes)),
 	Program:          func(p localTraffic) string { return fmt.Sprint("bandwidth/local/", p.width) },
