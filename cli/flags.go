@@ -131,9 +131,9 @@ func (j *jobs) Set(text string) error {
 func registerQuery(cmd *cobra.Command, q *selection.Query) {
 	q.Profile = selection.Quick
 	flags := cmd.Flags()
-	flags.Var(&q.Profile, "profile", "quick runs a sample of every test; full runs every combination of parameters")
+	flags.Var(&q.Profile, "profile", "quick runs a sample of every group; full runs every combination of parameters")
 	flags.StringVar(&q.Label, "label", "", "select the cases whose labels match a Ginkgo filter `expression`")
-	const fractionUsage = "select a fixed sample of every group, which takes about 1/`N` of the time"
+	const fractionUsage = "select a fixed sample of every group, which has about 1/`N` of the cases"
 	flags.Func("fraction", fractionUsage, func(text string) error {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < 1 {
